@@ -1,0 +1,1 @@
+"""The folder that holds one installation's imports, settings and accounts."""

@@ -1,0 +1,141 @@
+"""Accounts, their roles, and the one check of what a role may do."""
+
+import re
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from enum import StrEnum
+
+import bcrypt
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from workspace import durable
+from workspace.errors import Refused
+from workspace.home import Home
+
+FILE_NAME = "accounts.json"
+MIN_PASSWORD_LENGTH = 8
+MAX_PASSWORD_BYTES = 72  # All that bcrypt reads.
+BCRYPT_ROUNDS = 12
+
+
+class Role(StrEnum):
+    """In rising order: each may do what those before it may."""
+
+    VIEWER = "viewer"
+    MANAGER = "manager"
+    ADMIN = "admin"
+
+
+def _new_stamp() -> str:
+    return secrets.token_hex(16)
+
+
+class Account(BaseModel):
+    name: str
+    role: Role
+    clients: tuple[str, ...] = ()
+    password_hash: str
+    # Every session and cookie carries the stamp it began with, so a new stamp ends them all.
+    stamp: str = Field(default_factory=_new_stamp)
+
+    def may(self, role: Role) -> bool:
+        order = list(Role)
+        return order.index(self.role) >= order.index(role)
+
+
+_FILE = TypeAdapter(list[Account])
+
+
+def load(home: Home) -> dict[str, Account]:
+    path = home.root / FILE_NAME
+    try:
+        stored = _FILE.validate_json(path.read_bytes()) if path.exists() else []
+    except ValidationError as error:
+        raise Refused(f"{FILE_NAME} is damaged. Restore it from a backup.") from error
+    return {account.name: account for account in stored}
+
+
+def key(name: str) -> str:
+    return name.strip().lower()
+
+
+def get(home: Home, name: str) -> Account:
+    return _find(load(home), name)
+
+
+def add(home: Home, name: str, password: str, role: Role, clients: Sequence[str] = ()) -> Account:
+    if not re.fullmatch(r"\w[\w.@+-]{0,63}", key(name)):
+        raise Refused("A user name has up to 64 letters, digits and . _ @ + -, and no spaces.")
+    account = Account(
+        name=key(name), role=role, clients=_limit(role, clients), password_hash=_hash(password)
+    )
+    with _editing(home) as accounts:
+        if account.name in accounts:
+            raise Refused(f"There is already a user {account.name}.")
+        accounts[account.name] = account
+    return account
+
+
+def set_password(home: Home, name: str, password: str) -> Account:
+    password_hash = _hash(password)
+    with _editing(home) as accounts:
+        account = _find(accounts, name)
+        account.password_hash, account.stamp = password_hash, _new_stamp()
+    return account
+
+
+def set_access(home: Home, name: str, role: Role, clients: Sequence[str] = ()) -> None:
+    with _editing(home) as accounts:
+        account = _find(accounts, name)
+        account.role, account.clients = role, _limit(role, clients)
+
+
+def end_sessions(home: Home, name: str) -> None:
+    with _editing(home) as accounts:
+        _find(accounts, name).stamp = _new_stamp()
+
+
+def remove(home: Home, name: str) -> None:
+    with _editing(home) as accounts:
+        del accounts[_find(accounts, name).name]
+
+
+@contextmanager
+def _editing(home: Home) -> Iterator[dict[str, Account]]:
+    with home.admin_lock:
+        accounts = load(home)
+        had_admin = _has_admin(accounts)
+        yield accounts
+        if had_admin and not _has_admin(accounts):
+            raise Refused("That is the last admin. Make another admin first.")
+        text = _FILE.dump_json(list(accounts.values()), indent=2).decode()
+        durable.write_text(home.root / FILE_NAME, text)
+
+
+def _has_admin(accounts: dict[str, Account]) -> bool:
+    return any(account.role is Role.ADMIN for account in accounts.values())
+
+
+def _find(accounts: dict[str, Account], name: str) -> Account:
+    if key(name) not in accounts:
+        raise Refused(f"There is no user {name}.")
+    return accounts[key(name)]
+
+
+def _limit(role: Role, clients: Sequence[str]) -> tuple[str, ...]:
+    ids = tuple(sorted({client.strip() for client in clients}))
+    if ids and role is not Role.VIEWER:
+        raise Refused("Only a viewer can be limited to clients.")
+    if {"", "unknown"} & set(ids):
+        raise Refused("A client id cannot be empty or 'unknown', which stands for no client.")
+    return ids
+
+
+def _hash(password: str) -> str:
+    if len(password) < MIN_PASSWORD_LENGTH or len(password.encode()) > MAX_PASSWORD_BYTES:
+        raise Refused(
+            f"A password has at least {MIN_PASSWORD_LENGTH} characters and at most "
+            f"{MAX_PASSWORD_BYTES} bytes."
+        )
+    return bcrypt.hashpw(password.encode(), bcrypt.gensalt(BCRYPT_ROUNDS)).decode()

@@ -1,0 +1,51 @@
+"""Writes that happen whole or not at all, even when the power goes."""
+
+import os
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+REPLACE_ATTEMPTS = 20
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace a file with one that only its owner can read."""
+    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    try:
+        with os.fdopen(handle, "w", encoding="utf-8", newline="") as draft:
+            draft.write(text)
+        publish(Path(name), path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+
+
+def publish(draft: Path, target: Path) -> None:
+    """Make a finished file, or a folder of files, visible by one rename."""
+    for file in draft.iterdir() if draft.is_dir() else [draft]:
+        with file.open("rb+") as written:
+            os.fsync(written.fileno())
+    if draft.is_dir():
+        _flush_folder(draft)
+    _replace(draft, target)
+    _flush_folder(target.parent)
+
+
+def _replace(draft: Path, target: Path) -> None:
+    # Windows refuses to replace a file during the moment in which somebody reads it.
+    for _ in range(REPLACE_ATTEMPTS):
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(0.05)
+    draft.replace(target)
+
+
+def _flush_folder(folder: Path) -> None:
+    # Windows cannot open a folder, and does not need to.
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

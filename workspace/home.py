@@ -1,0 +1,80 @@
+"""Where a workspace is, what lies where in it, and who may write to it when."""
+
+import json
+import os
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+from workspace import durable
+from workspace.errors import Refused
+
+FORMAT_VERSION = 1
+HOME_VARIABLE = "ORDERLENS_HOME"
+
+
+@dataclass(frozen=True)
+class Home:
+    root: Path
+
+    @classmethod
+    def open(cls, folder: Path | None = None) -> "Home":
+        """Open the workspace, creating it if it is new."""
+        chosen = folder or os.environ.get(HOME_VARIABLE) or user_data_path("orderlens", False)
+        home = cls(Path(chosen).expanduser().resolve())
+        home.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        marker = home.root / "format.json"
+        if not marker.exists():
+            durable.write_text(marker, json.dumps({"version": FORMAT_VERSION}))
+        try:
+            version = int(json.loads(marker.read_bytes())["version"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise Refused(f"{marker} is damaged. Restore it from a backup.") from error
+        if version > FORMAT_VERSION:
+            raise Refused(
+                f"This workspace has format version {version}, from a newer Orderlens; this one "
+                f"reads up to version {FORMAT_VERSION}. Upgrade Orderlens. Nothing was changed."
+            )
+        return home
+
+    def folder(self, name: str) -> Path:
+        path = self.root / name
+        path.mkdir(mode=0o700, exist_ok=True)
+        return path
+
+    @contextmanager
+    def scratch(self) -> Iterator[Path]:
+        """A folder for drafts, on the same disk so that a rename can publish them.
+
+        Use it under the data lock: a refresh clears away whatever it finds there.
+        """
+        with tempfile.TemporaryDirectory(dir=self.folder("tmp")) as name:
+            yield Path(name)
+
+    @property
+    def data_lock(self) -> FileLock:
+        """Held by whatever changes the imports or the build. Readers never take it."""
+        return FileLock(self.root / "data.lock", is_singleton=True)
+
+    @property
+    def admin_lock(self) -> FileLock:
+        """Held while settings or accounts change, so that they need not wait for a refresh."""
+        return FileLock(self.root / "admin.lock", is_singleton=True)
+
+    def secret(self, name: str) -> str:
+        """A random value that belongs to this workspace, made on first use."""
+        path = self.root / f"{name}.secret"
+        if not path.exists():
+            with self.admin_lock:
+                if not path.exists():
+                    durable.write_text(path, secrets.token_urlsafe(32))
+        return path.read_text(encoding="utf-8")
+
+    def forget_secret(self, name: str) -> None:
+        (self.root / f"{name}.secret").unlink(missing_ok=True)

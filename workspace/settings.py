@@ -1,0 +1,146 @@
+"""The settings in orderlens.toml: their defaults, their checks, reading and saving."""
+
+import re
+import tomllib
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from zoneinfo import available_timezones
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+
+from workspace import durable
+from workspace.errors import Refused
+from workspace.home import Home
+
+FILE_NAME = "orderlens.toml"
+Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
+Days = Annotated[int, Field(ge=0, le=3650, strict=True)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Stages(Section):
+    order_placed: list[str] = ["order_placed", "placed", "created", "new", "planned"]
+    picked: list[str] = ["picked"]
+    packed: list[str] = ["packed"]
+    shipped: list[str] = ["shipped", "dispatched", "despatched", "fulfilled"]
+    delivered: list[str] = ["delivered"]
+    cancelled: list[str] = ["cancelled", "canceled", "void", "voided"]
+    closed: list[str] = ["closed", "complete", "completed", "invoiced/closed"]
+
+    @model_validator(mode="after")
+    def _given_words_leave_their_default_stage(self) -> "Stages":
+        """A state means one stage, and the user's word for it outranks a default."""
+        owners: dict[str, str] = {}
+        for stage in sorted(self.model_fields_set):
+            for word in getattr(self, stage):
+                if owners.setdefault(_plain(word), stage) != stage:
+                    raise ValueError(f"{word!r} is under both {owners[_plain(word)]} and {stage}")
+        for stage in type(self).model_fields.keys() - self.model_fields_set:
+            words = getattr(self, stage)
+            words[:] = [word for word in words if _plain(word) not in owners]
+        return self
+
+
+def _plain(word: str) -> str:
+    return re.sub(r"[^\w*]|_", "", word.lower())
+
+
+class Sla(Section):
+    client_id: str | None = None
+    site_id: str | None = None
+    service_level: str | None = None
+    ship_within_days: int = Field(ge=0, le=365, strict=True)
+    cut_off: str | None = Field(default=None, pattern=r"^([01]?\d|2[0-3]):[0-5]\d$")
+
+
+class Stock(Section):
+    aged_stock_threshold_days: Annotated[Days, Field(ge=1)] = 90
+    lead_time_days: Days = 14
+    review_days: Days = 7
+    cover_days: Days = 30
+    excess_days: Annotated[Days, Field(ge=1)] = 120
+    stock_fresh_days: Days = 2
+    row_drift_pct: float = Field(default=20, ge=0, allow_inf_nan=False, strict=True)
+
+
+class Settings(Section):
+    time_zone: str | None = None
+    on_time_basis: Literal["ship", "delivery"] = "ship"
+    otif_target_pct: float = Field(default=95, ge=0, le=100, strict=True)
+    inbox_dir: str | None = None
+    system_users: list[str] = []
+    system_messages: list[str] = []
+    routine_states: list[str] = []
+    working_days: list[Weekday] = Field(default=["mon", "tue", "wed", "thu", "fri"], min_length=1)
+    holidays: list[date] = []
+    stages: Stages = Stages()
+    sla: list[Sla] = []
+    stock: Stock = Stock()
+
+    @field_validator("time_zone")
+    @classmethod
+    def _is_a_known_zone(cls, name: str | None) -> str | None:
+        if name is not None and name not in available_timezones():
+            raise ValueError(f"{name!r} is not a time zone such as 'Europe/Berlin'")
+        return name
+
+    @property
+    def zone(self) -> str:
+        return self.time_zone or "UTC"
+
+    def inbox(self, home: Home) -> Path | None:
+        return (home.root / Path(self.inbox_dir).expanduser()).resolve() if self.inbox_dir else None
+
+
+def load(home: Home) -> Settings:
+    return _parse(home, _text(home))
+
+
+def save(home: Home, changes: dict[str, Any]) -> None:
+    """Change some top-level keys and keep the rest of the file, comments too. None unsets."""
+    import tomlkit
+
+    with home.admin_lock:
+        document = tomlkit.parse(_text(home))
+        for key, value in changes.items():
+            if value is None:
+                document.pop(key, None)
+            else:
+                document[key] = value
+        text = tomlkit.dumps(document)
+        _parse(home, text)
+        durable.write_text(home.root / FILE_NAME, text)
+
+
+def _text(home: Home) -> str:
+    path = home.root / FILE_NAME
+    try:
+        return path.read_text(encoding="utf-8-sig") if path.exists() else ""
+    except UnicodeDecodeError as error:
+        raise Refused(f"{FILE_NAME} must be saved as UTF-8.") from error
+
+
+def _parse(home: Home, text: str) -> Settings:
+    try:
+        settings = Settings.model_validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise Refused(f"{FILE_NAME} is not valid TOML: {error}") from error
+    except ValidationError as error:
+        problems = [
+            ".".join(map(str, problem["loc"]))
+            + ": "
+            + ("no such setting" if problem["type"] == "extra_forbidden" else problem["msg"])
+            for problem in error.errors()
+        ]
+        raise Refused(f"{FILE_NAME}: {'; '.join(problems)}") from error
+    inbox = settings.inbox(home)
+    if inbox and inbox.is_relative_to(home.root):
+        raise Refused(
+            f"{FILE_NAME}: inbox_dir must be outside the workspace, as exports may hold "
+            "personal data."
+        )
+    return settings
