@@ -1,0 +1,1 @@
+"""The read side, and the SQL of every model, check and report."""

@@ -1,0 +1,55 @@
+"""A build: a Parquet file for each model, and one small pointer that says which files go together.
+
+Files are named by what made them and never change, so builds share the ones that they have in
+common, and moving the pointer publishes a whole build at once.
+"""
+
+from datetime import datetime
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from warehouse import sql_files
+from workspace import durable
+from workspace.home import Home
+
+POINTER = "build.json"
+
+
+class Finding(BaseModel):
+    check: str
+    severity: str
+    rows: int
+    message: str
+
+
+class Build(BaseModel):
+    version: str
+    built_at: datetime
+    zone: str
+    now: datetime
+    is_as_of: bool
+    is_sample: bool
+    # Stands for the imports and settings that went in, to tell when a refresh is due.
+    made_from: str
+    files: dict[str, str]
+    findings: list[Finding]
+
+
+def folder(home: Home) -> Path:
+    return home.folder("models")
+
+
+def current(home: Home) -> Build | None:
+    """The published build, unless it is missing, damaged or from another version."""
+    try:
+        build = Build.model_validate_json((home.root / POINTER).read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return None
+    files = folder(home)
+    is_whole = all((files / name).exists() for name in build.files.values())
+    return build if is_whole and build.version == sql_files.version() else None
+
+
+def publish(home: Home, build: Build) -> None:
+    durable.write_text(home.root / POINTER, build.model_dump_json(indent=2))

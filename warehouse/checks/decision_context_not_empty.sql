@@ -1,0 +1,4 @@
+-- error: An organization has stock and no row in decision_context
+select distinct 'organization ' || organization_id as example
+from int_stock_days
+anti join int_stock_context using (organization_id)

@@ -1,0 +1,7 @@
+-- warning: The latest stock count is old, so the stock lists may be out of date
+select organization_id || ' was counted on ' || max(snapshot_date) as example
+from int_stock_days
+cross join set_stock
+cross join today
+group by organization_id, stock_fresh_days, today.today
+having today.today - max(snapshot_date) > stock_fresh_days

@@ -1,0 +1,4 @@
+-- warning: Lines are waiting for their order, and are in no figure until it is added
+select 'order ' || order_id as example
+from src_order_lines
+anti join src_orders using (company_id, order_id)

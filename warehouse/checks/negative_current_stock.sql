@@ -1,0 +1,4 @@
+-- warning: Stock is below zero; it counts as none
+select 'product ' || variant_id || ' in shop ' || shop_id as example
+from int_stock_context
+where current_stock < 0

@@ -1,0 +1,4 @@
+-- warning: Days of supply are below zero
+select 'product ' || variant_id || ' in shop ' || shop_id as example
+from int_stock_context
+where days_of_cover < 0

@@ -1,0 +1,4 @@
+-- warning: A forecast adds up to less than zero; it counts as no demand
+select 'product ' || variant_id || ' in shop ' || shop_id as example
+from int_stock_context
+where forecast_30d < 0

@@ -1,0 +1,16 @@
+-- warning: The latest stock count differs much in size from the one before, and may be incomplete
+with compared as (
+    select
+        *,
+        lag(positions)
+            over (partition by organization_id order by snapshot_date)
+            as positions_before
+    from int_stock_days
+    qualify snapshot_date = max(snapshot_date) over (partition by organization_id)
+)
+
+select
+    printf('%s has %d positions, after %d', organization_id, positions, positions_before) as example
+from compared
+cross join set_stock
+where pct(abs(positions - positions_before), positions_before) > row_drift_pct

@@ -1,0 +1,93 @@
+"""Writes a table as CSV, Excel or Parquet, so that text stays text and numbers stay numbers."""
+
+from pathlib import Path
+from typing import Any
+
+from warehouse import sql
+from workspace.errors import Refused
+
+EXCEL_ROWS = 1_048_575
+TWO_DECIMALS = ("_pct", "_pts", "_hrs")
+FORMULA_START = r"^[\s]*[=+\-@]|^[\t\r]"
+
+
+def write(table: sql.Relation, path: Path, with_bom: bool = True) -> None:
+    suffix = path.suffix.lower()
+    if suffix == ".csv":
+        _write_csv(table, path, with_bom)
+    elif suffix == ".parquet":
+        table.query("exported", f"copy exported to {sql.literal(path)} (format parquet)")
+    elif suffix == ".xlsx":
+        _write_excel(table, path)
+    else:
+        raise Refused("The output file must end in .csv, .xlsx or .parquet.")
+
+
+def as_text(table: sql.Relation, guard_formulas: bool = False) -> sql.Relation:
+    columns = []
+    for name, kind in zip(table.columns, table.types, strict=True):
+        column = text = sql.identifier(name)
+        if kind.id == "timestamp":
+            text = f"strftime({column}, '%Y-%m-%d %H:%M:%S')"
+        elif kind.id == "double" and _has_two_decimals(name):
+            text = f"round({column}, 2)::decimal(38, 2)"
+        elif kind.id == "double":
+            text = f"rtrim(rtrim({column}::decimal(38, 6)::varchar, '0'), '.')"
+        elif kind.id == "varchar" and guard_formulas:
+            text = f"if(regexp_matches({column}, '{FORMULA_START}'), '''' || {column}, {column})"
+        columns.append(f"({text})::varchar as {column}")
+    return table.project(sql.listed(columns))
+
+
+def _has_two_decimals(name: str) -> bool:
+    return f"_{name}".endswith(TWO_DECIMALS)
+
+
+def _write_csv(table: sql.Relation, path: Path, with_bom: bool) -> None:
+    # The mark makes Excel read UTF-8. DuckDB writes a prefix only in place of the header.
+    header = "\ufeff" * with_bom + ",".join(table.columns) + "\n"
+    options = f"header false, new_line '\\n', prefix {sql.literal(header)}, suffix '\n'"
+    as_text(table, guard_formulas=True).query(
+        "exported", f"copy exported to {sql.literal(path)} (format csv, {options})"
+    )
+    # With no rows, the line end that closes the last row would make an empty line.
+    if path.stat().st_size == len(header.encode()) + 1:
+        path.write_bytes(header.encode())
+
+
+def _write_excel(table: sql.Relation, path: Path) -> None:
+    import xlsxwriter
+
+    options = {"constant_memory": True, "nan_inf_to_errors": True}
+    patterns = {"timestamp": "yyyy-mm-dd hh:mm:ss", "date": "yyyy-mm-dd", "decimal": "#,##0.00"}
+    with path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
+        styles = [
+            book.add_format(
+                {
+                    "num_format": patterns.get(
+                        kind.id, "0.00" if _has_two_decimals(name) else "General"
+                    )
+                }
+            )
+            for name, kind in zip(table.columns, table.types, strict=True)
+        ]
+        batches = table.to_arrow_reader(10_000)
+        rows = (row.values() for batch in batches for row in batch.to_pylist())
+        # What one sheet cannot hold goes on to the next.
+        for number, row in enumerate(rows):
+            if number % EXCEL_ROWS == 0:
+                sheet = _sheet(book, table.columns, styles)
+            sheet.write_row(1 + number % EXCEL_ROWS, 0, row)
+        if not book.worksheets():
+            _sheet(book, table.columns, styles)
+
+
+def _sheet(book: Any, columns: list[str], styles: list[Any]) -> Any:
+    sheet = book.add_worksheet()
+    # Left alone, write() takes text such as =A1 for a formula, and an address for a link.
+    sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+    sheet.freeze_panes(1, 0)
+    for place, (name, style) in enumerate(zip(columns, styles, strict=True)):
+        sheet.set_column(place, place, max(len(name) + 2, 19), style)
+    sheet.write_row(0, 0, columns, book.add_format({"bold": True}))
+    return sheet

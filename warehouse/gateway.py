@@ -1,0 +1,114 @@
+"""The one way to read a build, limited to what a user may see."""
+
+import tempfile
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from threading import Lock
+
+from warehouse import builds, sql, sql_files
+from warehouse.builds import Build
+from warehouse.sql_files import SqlFile
+from workspace.accounts import Account
+from workspace.errors import Refused
+from workspace.home import Home
+
+OWNER_COLUMNS = ("client_id", "organization_id")
+# Without an owner, yet nobody's data: the moment of the build, and thresholds.
+SHARED_TABLES = ("int_now", "set_stock")
+
+
+@dataclass(frozen=True, eq=False)
+class Gateway:
+    home: Home
+    build: Build
+    clients: tuple[str, ...]
+
+    @classmethod
+    def open(cls, home: Home, account: Account | None = None) -> "Gateway":
+        """Without an account it shows everything, as to whoever can read the folder anyway."""
+        build = builds.current(home)
+        if build is None:
+            raise Refused("Nothing is built yet. Run `orderlens refresh`.")
+        return cls(home, build, account.clients if account else ())
+
+    @property
+    def view_key(self) -> tuple[object, ...]:
+        """Equal for gateways that give equal answers."""
+        files = tuple(self.build.files.items())
+        return (builds.folder(self.home), files, self.build.zone, self.clients)
+
+    def __hash__(self) -> int:
+        return hash(self.view_key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Gateway) and self.view_key == other.view_key
+
+    def query(self, text: str, values: Mapping[str, object] | None = None) -> sql.Relation:
+        """Values reach the query through getvariable()."""
+        cursor = _database(*self.view_key).cursor_for(text)
+        for name, value in (values or {}).items():
+            cursor.execute(f"set variable {name} = ?", [value])
+        return cursor.sql(text)
+
+    def model(self, name: str) -> sql.Relation:
+        if name not in sql_files.public_models():
+            names = ", ".join(sql_files.public_models())
+            raise Refused(f"There is no model {name}. Choose from: {names}.")
+        return self.query(f"select columns(lambda c: c <> 'order_key') from {name} order by all")
+
+    @property
+    def findings(self) -> list[builds.Finding]:
+        return [] if self.clients else self.build.findings
+
+
+class _Database:
+    """In memory, with a view for each model that holds only these clients' rows."""
+
+    def __init__(
+        self, folder: Path, files: dict[str, str], zone: str, clients: tuple[str, ...]
+    ) -> None:
+        self._folder, self._files, self._clients = folder, files, clients
+        self._exposed: set[str] = set()
+        self._lock = Lock()
+        self._connection = sql.connect(
+            zone, Path(tempfile.gettempdir(), f"orderlens-{uuid.uuid4().hex}")
+        )
+        self._connection.execute("set global parquet_metadata_cache = true")
+
+    def cursor_for(self, text: str) -> sql.Connection:
+        # A connection that threads share can hand one caller another's rows.
+        with self._lock:
+            self._expose(SqlFile("", text))
+            cursor = self._connection.cursor()
+        cursor.execute("set enable_progress_bar = false")
+        return cursor
+
+    def _expose(self, reader: SqlFile) -> None:
+        models = sql_files.models()
+        for name in reader.reads:
+            if name not in models or name in self._exposed:
+                continue
+            if models[name].is_view:
+                self._expose(models[name])
+            rows = models[name].text if models[name].is_view else self._limited(name)
+            self._connection.execute(f"create view {name} as {rows}")
+            self._exposed.add(name)
+
+    def _limited(self, name: str) -> str:
+        rows = sql.read_parquet(self._folder / self._files[name])
+        if not self._clients or name in SHARED_TABLES:
+            return rows
+        columns = self._connection.sql(rows).columns
+        owner = next((column for column in OWNER_COLUMNS if column in columns), None)
+        clients = sql.listed(map(sql.literal, self._clients))
+        return f"{rows} where {f'{owner} in ({clients})' if owner else 'false'}"
+
+
+@lru_cache(maxsize=32)
+def _database(
+    folder: Path, files: tuple[tuple[str, str], ...], zone: str, clients: tuple[str, ...]
+) -> _Database:
+    return _Database(folder, dict(files), zone, clients)

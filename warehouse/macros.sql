@@ -1,0 +1,143 @@
+-- Definitions that several models and reports share.
+
+-- Times are stored as written. Models work with instants, and the session's zone makes them local.
+create macro instant(written) as
+case
+    when written.offset_min is null then written.wall::timestamptz
+    else (written.wall - to_minutes(written.offset_min)) at time zone 'UTC'
+end;
+
+-- Midnight names a calendar day, whatever offset the exporting system attached to it.
+create macro day_or_instant(written) as
+case
+    when written.wall::time = time '00:00:00' then written.wall::timestamptz
+    else instant(written)
+end;
+
+create macro local_day(written) as
+case
+    when written.offset_min is null then written.wall::date
+    else day_or_instant(written)::date
+end;
+
+create macro is_bare_day(moment) as moment = date_trunc('day', moment);
+
+-- A promise without a time lasts to the end of its day.
+create macro is_past(moment, promise) as
+case
+    when moment <= promise then false
+    when moment::date = promise::date then not is_bare_day(promise)
+    else moment > promise
+end;
+
+-- Empty where it would be negative, but a day without a time may follow any time on that day.
+create macro seconds_between(earlier, later) as
+case
+    when later >= earlier then (epoch_us(later) - epoch_us(earlier)) / 1e6
+    when is_bare_day(later) and later::date = earlier::date then 0
+end;
+
+-- States and messages are compared by their letters and digits alone.
+create macro plain(words) as regexp_replace(lower(words), '[^\pL\pN]', '', 'g');
+
+create macro plain_pattern(words) as
+replace(regexp_replace(lower(words), '[^\pL\pN*]', '', 'g'), '*', '%');
+
+-- In a rule only * is special.
+create macro like_pattern(rule) as replace(regexp_replace(rule, '([%_!])', '!\1', 'g'), '*', '%');
+
+create macro pct(part, whole) as 100.0 * part / nullif(whole, 0);
+
+create macro stage_name(stage_no) as
+['order_placed', 'picked', 'packed', 'shipped', 'delivered', 'closed'][stage_no];
+
+create macro stage_number(stage) as
+list_position(['order_placed', 'picked', 'packed', 'shipped', 'delivered', 'closed'], stage);
+
+create macro granularity_name(granularity) as
+if(
+    lower(coalesce(granularity, 'daily')) in ('day', 'days', 'd', '1d', 'daily'),
+    'daily',
+    lower(granularity)
+);
+
+-- What a later file gives for a whole order replaces what its lines had.
+create macro unless_replaced(on_line, line_import, on_order, order_import) as
+case when on_order is null or order_import <= line_import then on_line end;
+
+create macro judge(promise, done_at, has_happened, is_recorded, now_at) as
+case
+    when promise is null then 'unknown'
+    when done_at is not null then if(is_past(done_at, promise), 'late', 'on_time')
+    when has_happened then 'unknown'
+    when not is_past(now_at, promise) then 'pending'
+    when is_recorded then 'overdue'
+    else 'unknown'
+end;
+
+-- An order is as bad as its worst line.
+create macro severity(outcome) as
+list_position(['on_time', 'unknown', 'pending', 'late', 'overdue'], outcome);
+
+create macro outcome_of(severity) as
+['on_time', 'unknown', 'pending', 'late', 'overdue'][severity];
+
+-- The order's own date wins, unless it is a bare day and the events give the time on that day.
+create macro own_or_event(own, by_event) as
+case
+    when own is null then by_event
+    when by_event is null or by_event <= own then own
+    when own = date_trunc('day', by_event) then by_event
+    else own
+end;
+
+create macro days_differ(own, by_event) as
+case when own <> by_event then own::date <> by_event::date else false end;
+
+-- Too much on one line does not make up for too little on another.
+create macro units_short(ordered, picked) as
+greatest(ordered - greatest(coalesce(picked, 0), 0), 0);
+
+create macro rate(flag) as pct(count(*) filter (flag), count(flag));
+
+-- Overdue orders count against the rate; leaving them out would reward not shipping at all.
+create macro on_time_rate(outcome) as
+pct(
+    count(*) filter (outcome = 'on_time'),
+    count(*) filter (outcome in ('on_time', 'late', 'overdue'))
+);
+
+create macro hours_until(since, now_at) as greatest(epoch_us(now_at) - epoch_us(since), 0) / 3.6e9;
+
+-- How many standard errors one rate lies above another, on the arcsine scale, which also holds
+-- for rates near 0 and 1 and for small groups.
+create macro z_of_rates(hits, tries, other_hits, other_tries) as
+case
+    when tries > 0 and other_tries > 0
+        then
+            2
+            * (
+                asin(sqrt((hits + 0.375) / (tries + 0.75)))
+                - asin(sqrt((other_hits + 0.375) / (other_tries + 0.75)))
+            )
+            / sqrt(1 / (tries + 0.5) + 1 / (other_tries + 0.5))
+end;
+
+-- In a smoothed mean, each week counts this much against the latest.
+create macro week_weight(weeks_ago, half_life_weeks) as pow(0.5, weeks_ago / half_life_weeks);
+
+-- The weights of the last so many days, added up.
+create macro weighted_days(days, half_life_weeks) as
+7 * (1 - week_weight(days // 7, half_life_weeks)) / (1 - week_weight(1, half_life_weeks))
++ days % 7 * week_weight(days // 7, half_life_weeks);
+
+create macro sell_through(sold, stock) as
+greatest(sold, 0) / nullif(greatest(sold, 0) + greatest(stock, 0), 0);
+
+-- Rounding first keeps 44.000000001 from becoming 45.
+create macro whole_units(units) as ceil(round(units, 6));
+
+create macro clamped(share) as case when share < 0 then 0 when share > 1 then 1 else share end;
+
+create macro in_words(hours) as
+if(hours < 72, printf('%.1f h', hours), printf('%.1f days', hours / 24));

@@ -1,0 +1,19 @@
+-- view
+-- One row per order that is not cancelled: its channel and its money.
+select
+    order_key,
+    outcomes.order_date::date as ordered_on,
+    channels.channel,
+    channels.vendor,
+    channels.subchannel,
+    channels.media_type,
+    channels.code,
+    outcomes.currency,
+    outcomes.order_value,
+    coalesce(outcomes.discount_amount, channels.codes_discount) as discount,
+    outcomes.refunded_amount as refunds,
+    outcomes.outcome,
+    outcomes.is_otif
+from int_order_outcomes as outcomes
+inner join int_order_channels as channels using (order_key)
+where outcomes.outcome <> 'cancelled'

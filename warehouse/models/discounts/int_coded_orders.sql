@@ -1,0 +1,13 @@
+-- One row per order and code, with the rule that wins the code, if any.
+with winners as (
+    select
+        code,
+        int_rules.* exclude (rule_no)
+    from int_rule_matches
+    inner join int_rules using (rule_no)
+    where is_winner
+)
+
+select *
+from int_order_codes
+left join winners using (code)

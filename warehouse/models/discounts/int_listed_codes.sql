@@ -1,0 +1,17 @@
+-- view
+-- One row per order and code, with the order's number and value.
+select
+    order_key,
+    company_id,
+    order_id,
+    order_date::date as ordered_on,
+    code,
+    coalesce(channel, 'Unmapped') as code_channel,
+    vendor,
+    int_coded_orders.discount_amount,
+    order_value,
+    currency,
+    outcome
+from int_coded_orders
+inner join int_order_keys using (order_key)
+inner join int_order_outcomes using (order_key)

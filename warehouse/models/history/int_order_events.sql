@@ -1,0 +1,55 @@
+-- One row per order with events: when they put it at each stage, after rollbacks.
+with rollbacks as (
+    select
+        order_key,
+        event_no,
+        rollback_to
+    from int_events
+    where rollback_to is not null
+),
+
+-- A rollback clears the later stages that were reached before it.
+cleared as (
+    select
+        order_key,
+        count(*) as rollbacks,
+        [
+            0,
+            max(event_no) filter (rollback_to < 2),
+            max(event_no) filter (rollback_to < 3),
+            max(event_no) filter (rollback_to < 4),
+            max(event_no) filter (rollback_to < 5)
+        ] as cleared_up_to
+    from rollbacks
+    group by order_key
+),
+
+standing as (
+    select
+        int_events.*,
+        cleared.rollbacks,
+        if(event_no < cleared_up_to[stage_no], null, stage_no) as standing_stage_no
+    from int_events
+    left join cleared using (order_key)
+)
+
+select
+    order_key,
+    min(event_at) as first_event_at,
+    max(event_at) as last_event_at,
+    max(event_no) as last_event_no,
+    min(if(standing_stage_no = 1, event_at, null)) as placed_at,
+    max(if(standing_stage_no = 2, event_at, null)) as picked_at,
+    max(if(standing_stage_no = 3, event_at, null)) as packed_at,
+    max(if(standing_stage_no = 4, event_at, null)) as shipped_at,
+    max(if(standing_stage_no = 5, event_at, null)) as delivered_at,
+    coalesce(max(rollbacks), 0) as rollbacks,
+    max(if(is_cancellation, event_no, 0)) > max(if(stage_no < 6, event_no, 0)) as is_cancelled,
+    max(if(stage_no = 6, event_no, 0)) = max(if(is_note, 0, event_no)) as ends_closed,
+    bool_or(stage_no = 4) as has_ship_event,
+    bool_or(stage_no = 5) as has_delivery_event,
+    bool_or(stage_no is not null or is_cancellation) as has_matched_state,
+    bool_or(origin <> 'Unknown') as has_known_origin,
+    bool_or(is_intervention) as is_touched
+from standing
+group by order_key

@@ -1,0 +1,17 @@
+-- view
+-- One row per order that is waiting now.
+select
+    cycles.order_key,
+    dimensions.company_id,
+    dimensions.order_id,
+    dimensions.client_name,
+    dimensions.site_name,
+    dimensions.carrier,
+    stage_name(cycles.stage_no) as stage,
+    cycles.stage_instant::timestamp as waiting_since,
+    hours_until(cycles.stage_instant, int_now.now_at) as age_hrs,
+    dimensions.outcome
+from int_order_cycles as cycles
+inner join int_order_dimensions as dimensions on cycles.order_key = dimensions.order_key
+cross join int_now
+where cycles.is_waiting

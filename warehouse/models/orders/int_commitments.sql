@@ -1,0 +1,36 @@
+-- view
+-- One row per thing that is judged: each line where lines have dates of their own, else the order.
+with own_lines as (
+    select int_lines.*
+    from int_lines
+    semi join (
+        select order_key from int_order_lines
+        where has_own_dates
+    ) as dated
+        using (order_key)
+    where not is_cancelled
+)
+
+select
+    stages.order_key,
+    coalesce(lines.promised_date, orders.promised_date, slas.promised_date) as ship_promise,
+    coalesce(lines.promised_delivery_date, orders.promised_delivery_date) as delivery_promise,
+    slas.order_key is not null as is_by_sla,
+    -- Once an order's promise has moved to its lines, the order's was the first.
+    coalesce(
+        if(orders.promised_date is null, orders.first_promised_day, null),
+        lines.first_promised_day, orders.first_promised_day
+    ) as first_ship_promise,
+    coalesce(
+        if(orders.promised_delivery_date is null, orders.first_promised_delivery_day, null),
+        lines.first_promised_delivery_day, orders.first_promised_delivery_day
+    ) as first_delivery_promise,
+    coalesce(lines.ship_date, stages.shipped_at) as shipped_at,
+    coalesce(lines.delivered_date, stages.delivered_at) as delivered_at,
+    greatest(lines.status_stage_no, stages.status_stage_no) as status_stage_no,
+    stages.is_shipping_recorded,
+    stages.is_delivery_recorded
+from int_order_stages as stages
+inner join int_order_fields as orders on stages.order_key = orders.order_key
+left join own_lines as lines on stages.order_key = lines.order_key
+left join int_sla_promises as slas on stages.order_key = slas.order_key

@@ -1,0 +1,18 @@
+-- view
+-- One row per line, with its order's number and local times.
+select
+    order_key,
+    company_id,
+    order_id,
+    line_id,
+    variant_id,
+    units_ordered,
+    units_picked,
+    line_value,
+    promised_date::timestamp as promised_date,
+    promised_delivery_date::timestamp as promised_delivery_date,
+    ship_date::timestamp as ship_date,
+    delivered_date::timestamp as delivered_date,
+    is_cancelled
+from int_lines
+inner join int_order_keys using (order_key)

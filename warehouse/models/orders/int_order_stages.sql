@@ -1,0 +1,82 @@
+-- One row per order: its stage times from its own fields, else its lines, else its events.
+with companies as (
+    select
+        company_id,
+        bool_or(has_ship_event) as records_shipping,
+        bool_or(has_delivery_event) as records_delivery
+    from int_order_events
+    inner join int_order_keys using (order_key)
+    group by company_id
+),
+
+gathered as (
+    select
+        order_keys.order_key,
+        order_keys.company_id,
+        order_keys.client_id,
+        order_keys.is_in_orders,
+        orders.order_date,
+        orders.picked_at,
+        orders.packed_at,
+        coalesce(
+            orders.ship_date,
+            if(lines.shipped_lines = lines.total_lines, lines.last_ship_date, null)
+        ) as ship_date,
+        coalesce(
+            orders.delivered_date,
+            if(lines.delivered_lines = lines.total_lines, lines.last_delivered_date, null)
+        ) as delivered_date,
+        events.first_event_at,
+        events.last_event_at,
+        events.placed_at as event_placed_at,
+        events.picked_at as event_picked_at,
+        events.packed_at as event_packed_at,
+        events.shipped_at as event_shipped_at,
+        events.delivered_at as event_delivered_at,
+        coalesce(
+            orders.cancelled_at is not null
+            or statuses.is_cancelled or lines.is_cancelled or events.is_cancelled,
+            false
+        ) as is_cancelled,
+        greatest(
+            statuses.stage_no, lines.status_stage_no, if(events.ends_closed, 6, 0)
+        )::tinyint as status_stage_no,
+        coalesce(
+            orders.ship_date_import is not null or lines.has_ship_column
+            or (events.order_key is not null and companies.records_shipping),
+            false
+        ) as is_shipping_recorded,
+        coalesce(
+            orders.delivered_date_import is not null or lines.has_delivered_column
+            or (events.order_key is not null and companies.records_delivery),
+            false
+        ) as is_delivery_recorded
+    from int_order_keys as order_keys
+    left join int_order_fields as orders on order_keys.order_key = orders.order_key
+    left join int_order_lines as lines on order_keys.order_key = lines.order_key
+    left join int_order_events as events on order_keys.order_key = events.order_key
+    left join int_words as statuses on orders.order_status = statuses.spelling
+    left join companies on order_keys.company_id = companies.company_id
+)
+
+select
+    order_key,
+    company_id,
+    client_id,
+    is_in_orders,
+    coalesce(own_or_event(order_date, event_placed_at), first_event_at) as placed_at,
+    own_or_event(gathered.picked_at, event_picked_at) as picked_at,
+    own_or_event(gathered.packed_at, event_packed_at) as packed_at,
+    own_or_event(ship_date, event_shipped_at) as shipped_at,
+    own_or_event(delivered_date, event_delivered_at) as delivered_at,
+    last_event_at,
+    is_cancelled,
+    status_stage_no,
+    is_shipping_recorded,
+    is_delivery_recorded,
+    days_differ(order_date, event_placed_at)
+    or days_differ(gathered.picked_at, event_picked_at)
+    or days_differ(gathered.packed_at, event_packed_at)
+    or days_differ(ship_date, event_shipped_at)
+    or days_differ(delivered_date, event_delivered_at) as disagrees_with_events
+from gathered

@@ -1,0 +1,59 @@
+-- One row per order that has no promise at all and fits an SLA: the day by which it must ship.
+with fitted as (
+    select
+        orders.order_key,
+        arg_min(set_slas.ship_within_days, set_slas.sla_no) as ship_within_days,
+        arg_min_null(set_slas.cut_off, set_slas.sla_no) as cut_off
+    from int_order_fields as orders
+    left join int_order_lines as lines using (order_key)
+    inner join set_slas
+        on
+            coalesce(set_slas.client_id, orders.client_id) = orders.client_id
+            and (set_slas.site_id is null or orders.site_id = set_slas.site_id)
+            and (
+                set_slas.service_level is null
+                or lower(set_slas.service_level) = lower(orders.service_level)
+            )
+    where
+        coalesce(
+            orders.promised_date, orders.promised_delivery_date,
+            lines.promised_date, lines.promised_delivery_date
+        ) is null
+    group by all
+),
+
+started as (
+    select
+        order_key,
+        ship_within_days,
+        placed_at::date
+        + coalesce(placed_at::timestamp::time >= cut_off, false)::integer as from_day
+    from fitted
+    inner join int_order_stages using (order_key)
+    where placed_at is not null
+),
+
+calendar as (
+    -- Ten years hold the longest SLA, even with one working day a week.
+    select
+        unnest(generate_series(min(from_day), max(from_day) + 3650, interval 1 day))::date as on_day
+    from started
+),
+
+workdays as (
+    select
+        on_day,
+        row_number() over (order by on_day) as workday_no
+    from calendar
+    cross join set_calendar
+    where
+        list_contains(working_days, lower(strftime(on_day, '%a')))
+        and not list_contains(holidays, on_day)
+)
+
+select
+    started.order_key,
+    due.on_day::timestamptz as promised_date
+from started
+asof inner join workdays as counted on started.from_day <= counted.on_day
+inner join workdays as due on counted.workday_no + started.ship_within_days = due.workday_no

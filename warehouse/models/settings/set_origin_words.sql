@@ -1,0 +1,15 @@
+-- One row per system user, system message and routine state.
+select
+    'user' as kind,
+    lower(trim(unnest((document -> 'system_users')::varchar[]))) as pattern
+from settings
+union all
+select
+    'message' as kind,
+    plain_pattern(unnest((document -> 'system_messages')::varchar[])) as pattern
+from settings
+union all
+select
+    'state' as kind,
+    plain_pattern(unnest((document -> 'routine_states')::varchar[])) as pattern
+from settings

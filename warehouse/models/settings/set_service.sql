@@ -1,0 +1,5 @@
+-- One row: the settings that judge an order.
+select
+    document ->> 'on_time_basis' as on_time_basis,
+    (document ->> 'otif_target_pct')::double as otif_target_pct
+from settings

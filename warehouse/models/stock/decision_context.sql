@@ -1,0 +1,14 @@
+-- view
+-- One row per position and snapshot_date, for the 90 days up to the organization's latest count.
+select
+    * exclude (
+        position_key,
+        days_since_sale,
+        forecast_days,
+        is_latest,
+        product_name,
+        unit_cost,
+        unit_price,
+        list_margin_pct
+    )
+from int_stock_context

@@ -1,0 +1,54 @@
+-- One row per position and day counted: what had sold by then, as far as sales cover it.
+-- Counts and sales go on one timeline, so that a single pass gives every window.
+with counts as (
+    select
+        position_key,
+        organization_id,
+        snapshot_date,
+        least(snapshot_date, last_day) as window_end,
+        least(window_end - first_day + 1, 28) as days_covered
+    from int_stock
+    inner join int_sales_spans using (organization_id)
+    where snapshot_date >= first_day
+),
+
+earliest as (
+    select
+        organization_id,
+        min(window_end) - 90 as too_old_day
+    from counts
+    group by organization_id
+),
+
+timeline as (
+    select position_key, window_end as on_day, snapshot_date, days_covered
+    from counts
+    union all by name
+    -- Sales before every window matter only for their last day, so they shrink to one row.
+    select
+        position_key,
+        greatest(sold_on, too_old_day) as on_day,
+        sum(quantity) as quantity,
+        max(if(has_sale, sold_on, null)) as sold_on
+    from int_sales_days
+    inner join earliest using (organization_id)
+    group by all
+)
+
+select
+    position_key,
+    snapshot_date,
+    on_day as window_end,
+    days_covered,
+    max(sold_on) over by_day as last_sold_on,
+    sum(quantity) over (by_day range between interval 6 days preceding and current row) as sold_7d,
+    sum(quantity)
+        over (by_day range between interval 27 days preceding and current row)
+        as sold_28d,
+    sum(quantity)
+        over (by_day range between interval 29 days preceding and current row)
+        as sold_30d,
+    sum(quantity) over (by_day range between interval 89 days preceding and current row) as sold_90d
+from timeline
+window by_day as (partition by position_key order by on_day)
+qualify snapshot_date is not null

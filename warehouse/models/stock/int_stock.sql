@@ -1,0 +1,40 @@
+-- One row per position and day counted, for the 90 days up to its organization's latest count.
+with counted as (
+    select
+        position_key,
+        organization_id,
+        shop_id,
+        local_day(snapshot_date) as counted_on,
+        sum(current_stock_qty) as current_stock,
+        sum(on_order_qty) as on_order_qty,
+        sum(target_stock) as target_stock,
+        min(days_of_supply) as days_of_supply,
+        max(local_day(last_sale_date)) as last_sale_date,
+        min(brand_id) as brand_id,
+        min(first_added_at) as created_at,
+        max(last_added_at) as updated_at
+    from src_stock_snapshot
+    inner join int_positions using (organization_id, variant_id, shop_id)
+    inner join (
+        select organization_id, max(snapshot_date) as latest from int_stock_days
+        group by all
+    ) as organizations using (organization_id)
+    where local_day(snapshot_date) > latest - 90
+    group by all
+),
+
+shops as (
+    select
+        organization_id,
+        shop_id,
+        max(counted_on) as latest
+    from counted
+    group by all
+)
+
+select
+    counted.* exclude (shop_id, counted_on),
+    counted_on as snapshot_date,
+    counted_on = shops.latest as is_latest
+from counted
+inner join shops using (organization_id, shop_id)

@@ -1,0 +1,117 @@
+"""The reports: which rows each reads, what dates them, and what they can be split by.
+
+Each has a SQL file of its name, which reads `selected` (the rows within the period and filters)
+and groups by `segment` (the chosen groupings, as one value). A list that shows its rows as they
+are needs no file.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from workspace.errors import Refused
+
+ORDER_DIMENSIONS = (
+    *("company_id", "client_id", "client_name", "client_segment", "client_tier", "home_region"),
+    *("site_id", "site_name", "site_region", "site_type", "carrier", "service_level"),
+    *("order_type", "temp_class", "dest_region", "consignee_country", "channel", "outcome"),
+    "promise_basis",
+)
+STOCK_DIMENSIONS = ("organization_id", "shop_id", "brand_id", "category_id", "supplier_id")
+PLAIN_LIST = "select columns(lambda name: name <> 'order_key') from selected"
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    rows: str
+    # The column that dates a row. Without one, the report is about Now.
+    dated_by: str | None
+    order_by: str = ""
+    # Columns of its rows that it can be split and filtered by, beside the order dimensions.
+    own_dimensions: tuple[str, ...] = ()
+    # Columns that it always has a row for, which can be filtered too.
+    keys: tuple[str, ...] = ()
+    is_list: bool = False
+    is_about_orders: bool = True
+    needs_period_before: bool = False
+
+    @property
+    def text(self) -> str:
+        path = Path(__file__).with_name(f"{self.name}.sql")
+        return path.read_text(encoding="utf-8") if path.exists() else PLAIN_LIST
+
+    @property
+    def dimensions(self) -> tuple[str, ...]:
+        shared = ORDER_DIMENSIONS if self.is_about_orders else ()
+        return tuple(dict.fromkeys((*shared, *self.own_dimensions, *self.keys)))
+
+
+def _list(name: str, rows: str, dated_by: str | None, order_by: str, *keys: str) -> Report:
+    return Report(name, rows, dated_by, order_by, keys=keys, is_list=True)
+
+
+def _stock(name: str, rows: str, order_by: str, *keys: str, is_list: bool = True) -> Report:
+    dimensions = (*STOCK_DIMENSIONS, "variant_id")
+    return Report(name, rows, None, order_by, dimensions, keys, is_list, is_about_orders=False)
+
+
+_ORDER = "company_id, order_id"
+_POSITION = "organization_id, variant_id, shop_id"
+_WORST_FIRST = f"days_late desc, due_date desc, {_ORDER}"
+_LEG, _LEG_ORDER = ("from_stage", "to_stage"), "stage_number(to_stage), stage_number(from_stage)"
+_EVENT = ("state", "user_id", "message", "origin", "origin_basis")
+_CODE = ("vendor", "subchannel", "media_type", "code")
+
+# fmt: off
+REPORTS = {report.name: report for report in [
+    Report("otif", "int_order_outcomes", "due_date"),
+    _list("orders", "mart_order_outcomes", "due_date", _WORST_FIRST, "order_id", "is_otif", "is_in_full", "is_promise_moved"),
+    Report("fill", "int_fill_lines", "due_date", "units_short desc, variant_id", keys=("variant_id",)),
+    Report("otif_drivers", "int_order_outcomes", "due_date", needs_period_before=True),
+    _list("at_risk", "int_at_risk", None, f"late_risk desc, left_hrs, {_ORDER}", "stage"),
+    Report("outlook", "int_at_risk", None),
+
+    Report("cycle_time", "int_order_times", "left_on"),
+    Report("spread", "int_order_times", "left_on", "from_hrs"),
+    Report("cohorts", "int_order_times", "ordered_on"),
+    Report("stages", "int_legs", "ended_on", _LEG_ORDER, keys=_LEG),
+    Report("slowdowns", "int_legs", "started_on", _LEG_ORDER, keys=_LEG),
+    Report("backlog", "int_waiting_orders", None, "stage_number(stage)", keys=("stage",)),
+    _list("waiting", "int_waiting_orders", None, f"age_hrs desc, {_ORDER}", "stage"),
+    Report("states", "int_stays", "ended_on", "total_hrs desc, state", ("next_state",), ("state",)),
+
+    Report("interventions", "int_events", "event_day", own_dimensions=_EVENT),
+    Report("touched", "int_touched_orders", "ordered_on", "is_touched", keys=("is_touched",)),
+    Report("touchless_change", "int_touched_orders", "ordered_on", needs_period_before=True),
+    Report("detours", "int_order_outcomes", "due_date", "extra_missed desc, state"),
+    _list("detour_orders", "int_detour_orders", "due_date", f"{_WORST_FIRST}, state", "state"),
+    _list("audit_log", "int_audit_log", "event_day", f"event_ts desc, {_ORDER}, event_no desc", "order_id", "is_intervention", *_EVENT),
+
+    _list("order_summary", "int_order_summaries", "due_date", _ORDER, "order_id"),
+    _list("order_lines", "int_listed_lines", None, f"{_ORDER}, try_cast(line_id as double), line_id, variant_id", "order_id"),
+    _list("order_codes", "int_listed_codes", "ordered_on", f"{_ORDER}, code", "order_id", "code"),
+    _list("order_history", "int_audit_log", "event_day", f"{_ORDER}, event_no", "order_id"),
+
+    Report("channels", "int_channel_orders", "ordered_on", "currency, revenue desc, channel", _CODE, ("channel", "currency")),
+    Report("revenue", "int_channel_orders", "ordered_on", "orders desc, currency", keys=("currency",)),
+    Report("unmapped_codes", "int_listed_codes", "ordered_on", "currency, revenue desc, orders desc, code", keys=("code", "currency")),
+    _list("channel_orders", "int_channel_orders", "ordered_on", f"ordered_on desc, {_ORDER}", "channel", "currency", *_CODE),
+
+    _stock("stock", "stock_signals", "status", "status", is_list=False),
+    _stock("stock_summary", "int_position_facts", "", is_list=False),
+    _stock("reorder", "stock_signals", f"restock_score desc, {_POSITION}"),
+    _stock("move", "int_listed_transfers", f"rebalance_score desc, {_POSITION}, from_shop_id"),
+    _stock("mark_down", "stock_signals", f"markdown_score desc, {_POSITION}"),
+    _stock("never_sold", "stock_signals", f"stock_value desc, {_POSITION}"),
+    _stock("positions", "stock_signals", f"value_at_stake desc, {_POSITION}", "status"),
+    _stock("stock_history", "decision_context", f"snapshot_date desc, {_POSITION}"),
+    _stock("weekly_sales", "int_position_facts", "week_end", is_list=False),
+    Report("snapshots", "int_stock_days", None, "snapshot_date desc, organization_id", ("organization_id",), is_list=True, is_about_orders=False),
+]}
+# fmt: on
+
+
+def get(name: str) -> Report:
+    if name not in REPORTS:
+        raise Refused(f"There is no report {name}. Choose from: {', '.join(REPORTS)}.")
+    return REPORTS[name]

@@ -1,0 +1,11 @@
+-- Which products go out short.
+select
+    segment,
+    variant_id,
+    count(*) as lines,
+    sum(units_ordered) as units_ordered,
+    sum(units_short) as units_short,
+    pct(count(*) filter (units_short = 0), count(*)) as line_fill_pct,
+    100 - pct(sum(units_short), sum(units_ordered)) as unit_fill_pct
+from selected
+group by segment, variant_id

@@ -1,0 +1,3 @@
+-- What to mark down.
+select * from selected
+where markdown_qty > 0

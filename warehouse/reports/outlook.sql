@@ -1,0 +1,8 @@
+-- How many pending orders are expected to miss their promise.
+select
+    segment,
+    count(*) as pending,
+    sum(late_risk) as expected_late,
+    count(*) filter (late_risk >= 0.5) as likely_late
+from selected
+group by segment

@@ -1,0 +1,3 @@
+-- What to order.
+select * from selected
+where restock_score > 0

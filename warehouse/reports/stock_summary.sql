@@ -1,0 +1,24 @@
+-- The size of the three worklists, and the built-in forecast's error on the last twelve weeks.
+select
+    segment,
+    count(*) as positions,
+    max(snapshot_date) as snapshot_date,
+    sum(stock_value) as stock_value,
+    count(*) filter (current_stock > 0 and stock_value is null) as unvalued_positions,
+    count(*) filter (status = 'stocked_out') as stocked_out,
+    count(*) filter (restock_score > 0) as to_reorder,
+    sum(restock_value) as restock_value,
+    count(*) filter (transfer_in_qty > 0) as to_receive,
+    sum(transfer_in_qty)::bigint as transfer_qty,
+    sum(rebalance_value) filter (transfer_in_qty > 0) as rebalance_value,
+    count(*) filter (markdown_qty > 0) as to_mark_down,
+    sum(markdown_value) as markdown_value,
+    count(*) filter (current_stock > 0 and days_since_sale is null) as never_sold,
+    sum(stock_value) filter (days_since_sale is null) as never_sold_value,
+    sum(30 * daily_demand) as demand_30d,
+    sum(restock_qty)::bigint as restock_qty,
+    count(error_units) as tested_positions,
+    pct(sum(error_units), sum(tested_units)) as forecast_error_pct,
+    pct(sum(mean_error_units), sum(tested_units)) as mean_error_pct
+from selected
+group by segment

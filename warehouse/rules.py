@@ -1,0 +1,34 @@
+"""The discount rules of a build, and what a draft of them would match."""
+
+import json
+from pathlib import Path
+
+from warehouse import sql, sql_files
+from warehouse.gateway import Gateway
+
+Rule = dict[str, str | None]
+
+
+def saved(gateway: Gateway) -> sql.Relation:
+    return gateway.query(
+        "select rule as code, channel, vendor, subchannel, media_type from int_rules order "
+        "by rule_no"
+    )
+
+
+def preview(gateway: Gateway, draft: list[Rule]) -> sql.Relation:
+    """Runs the models themselves on the draft, so the preview cannot differ from the build."""
+    models = sql_files.models()
+    shape = json.dumps(
+        [dict.fromkeys(["code", "channel", "vendor", "subchannel", "media_type"], "varchar")]
+    )
+    summary = Path(__file__).with_name("rule_preview.sql").read_text(encoding="utf-8")
+    return gateway.query(
+        f"""with src_discount_rules as (
+            select unnest(rule), arrival from unnest(from_json(getvariable('draft'), '{shape}'))
+            with ordinality as listed (rule, arrival)),
+        int_rules as ({models["int_rules"].text}),
+        int_rule_matches as ({models["int_rule_matches"].text})
+        from ({summary})""",
+        {"draft": json.dumps(draft)},
+    )
