@@ -1,0 +1,116 @@
+"""How commands print: tables, progress and what was done."""
+
+import re
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
+
+import duckdb
+import typer
+
+from warehouse import export, sql
+from warehouse.builds import Build
+
+if TYPE_CHECKING:
+    from etl.add import Added
+
+Target = Annotated[
+    Path | None, typer.Option("-o", "--output", help="A .csv, .xlsx or .parquet file.")
+]
+TERMINAL_ROWS = 200
+
+
+def printable(text: str) -> str:
+    """Users' text without the control characters that a terminal would obey."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
+def print_table(table: sql.Relation, target: Path | None) -> None:
+    if target is None and sys.stdout.isatty():
+        _print_aligned(table)
+        return
+    with TemporaryDirectory(prefix="orderlens-") as folder:
+        draft = Path(folder, f"table{target.suffix if target else '.csv'}")
+        export.write(table, draft, with_bom=target is not None)
+        if target:
+            shutil.copyfile(draft, target)
+            return
+        with draft.open("rb") as written:
+            shutil.copyfileobj(written, sys.stdout.buffer)
+            sys.stdout.buffer.flush()
+
+
+def print_rows(columns: str, rows: Sequence[tuple[object, ...]], target: Path | None) -> None:
+    with duckdb.connect() as connection:
+        connection.execute(f"create table listed ({columns})")
+        table = connection.table("listed")
+        if rows:
+            marks = sql.listed("?" for _ in table.columns)
+            connection.executemany(f"insert into listed values ({marks})", rows)
+        print_table(table, target)
+
+
+def _print_aligned(table: sql.Relation) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    rows = export.as_text(table).limit(TERMINAL_ROWS + 1).fetchall()
+    shown = Table(box=None, pad_edge=False)
+    for name, kind in zip(table.columns, table.types, strict=True):
+        shown.add_column(name, justify="left" if kind.id == "varchar" else "right", no_wrap=True)
+    for row in rows[:TERMINAL_ROWS]:
+        shown.add_row(*(Text(printable(cell or "")) for cell in row))
+    # A table that is too wide wraps; a figure that is cut off would mislead.
+    Console(width=10_000).print(shown)
+    if len(rows) > TERMINAL_ROWS:
+        typer.echo(f"The first {TERMINAL_ROWS} rows. For all of them, add -o FILE or use a pipe.")
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str, float], object]]:
+    """A bar on a terminal. A script or scheduler hears only why it is kept waiting."""
+    if not sys.stderr.isatty():
+        yield lambda step, _share: step.startswith("Waiting") and sys.stderr.write(f"{step}.\n")
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = (BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False))
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=1)
+        yield lambda step, share: bar.update(task, description=printable(step), completed=share)
+
+
+def print_build(build: Build) -> None:
+    typer.echo(f"Refreshed. Now is {build.now:%Y-%m-%d %H:%M:%S} ({build.zone}).")
+    for finding in build.findings:
+        typer.echo(printable(f"Warning, {finding.check} ({finding.rows:,}): {finding.message}"))
+
+
+def print_added(file: Path, added: "Added") -> None:
+    reading = added.reading
+    lines = [
+        f"{file.name}{f', sheet {reading.sheet},' if reading.sheet else ''} as {reading.dataset}:"
+    ]
+    lines += [f"  {field} = {' + '.join(names)}" for field, names in reading.mapping.items()]
+    lines += [f"  {field} is set to {value}" for field, value in reading.constants.items()]
+    if added.unused_columns:
+        lines.append(f"Not stored: {', '.join(added.unused_columns)}.")
+    if reading.date_order:
+        lines.append(f"Date order: {reading.date_order}.")
+    lines += added.notes
+    for place, (dataset, (new, updated)) in enumerate(added.counts.items()):
+        skipped = f", {added.skipped} skipped" if place == 0 else ""
+        lines.append(f"{dataset}: {new} new, {updated} updated{skipped}.")
+    if added.is_repeat:
+        lines.append("This is already the dataset's latest file, so nothing changed.")
+    elif added.import_id:
+        lines.append(f"Stored as import {added.import_id}. Run `orderlens refresh` to see it.")
+    else:
+        lines.append("Dry run: nothing was stored.")
+    typer.echo(printable("\n".join(lines)))

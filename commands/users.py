@@ -1,0 +1,74 @@
+"""The `user` commands."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from commands import output
+from commands.context import home_of
+from workspace import accounts, sign_in
+from workspace.accounts import Role
+
+app = typer.Typer(help="Manage accounts.", no_args_is_help=True)
+
+Clients = Annotated[
+    list[str] | None, typer.Option("--client", help="Limit a viewer to this client.")
+]
+FromStdin = Annotated[bool, typer.Option("--password-stdin", help="Read the password from a pipe.")]
+
+
+@app.command()
+def add(
+    context: typer.Context,
+    name: str,
+    role: Annotated[Role, typer.Option()],
+    clients: Clients = None,
+    password_stdin: FromStdin = False,
+) -> None:
+    """Add an account."""
+    account = accounts.add(home_of(context), name, _password(password_stdin), role, clients or [])
+    typer.echo(f"Added {account.name} as {role}.")
+
+
+@app.command("list")
+def list_accounts(context: typer.Context, out: output.Target = None) -> None:
+    """List the accounts."""
+    everyone = accounts.load(home_of(context)).values()
+    rows = [(account.name, account.role.value, ", ".join(account.clients)) for account in everyone]
+    output.print_rows("name text, role text, clients text", rows, out)
+
+
+@app.command()
+def passwd(context: typer.Context, name: str, password_stdin: FromStdin = False) -> None:
+    """Set a password. This signs the user out everywhere and lifts any lock-out."""
+    home = home_of(context)
+    account = accounts.get(home, name)
+    accounts.set_password(home, account.name, _password(password_stdin))
+    sign_in.forget_attempts(home, account.name)
+    typer.echo(f"Changed the password of {account.name}.")
+
+
+@app.command()
+def access(
+    context: typer.Context,
+    name: str,
+    role: Annotated[Role, typer.Option()],
+    clients: Clients = None,
+) -> None:
+    """Replace a user's role and clients."""
+    accounts.set_access(home_of(context), name, role, clients or [])
+    typer.echo(f"{name} is now {role}, and sees {', '.join(clients or ['every client'])}.")
+
+
+@app.command()
+def remove(context: typer.Context, name: str) -> None:
+    """Remove an account."""
+    accounts.remove(home_of(context), name)
+    typer.echo(f"Removed {name}.")
+
+
+def _password(from_stdin: bool) -> str:
+    if from_stdin:
+        return sys.stdin.readline().rstrip("\r\n")
+    return str(typer.prompt("Password", hide_input=True, confirmation_prompt=True))

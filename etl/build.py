@@ -1,0 +1,149 @@
+"""Runs the models and checks whose SQL or inputs have changed, and reuses the rest."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+from graphlib import TopologicalSorter
+from pathlib import Path
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from etl.log import Log
+from etl.merge import Merged
+from warehouse import builds, sql, sql_files
+from warehouse.builds import Build, Finding
+from warehouse.datasets import DATASETS
+from warehouse.sql_files import Check, SqlFile
+from workspace import durable
+from workspace.settings import Settings
+
+Progress = Callable[[str, float], object]
+# A result this small is identified by its content, so that one that came out the same as before
+# (Now, or one group of settings) does not make everything after it run again.
+SMALL_FILE_BYTES = 20_000
+EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Table:
+    fingerprint: str
+    query: Callable[[], str]
+    reads: tuple[str, ...] = ()
+
+
+def made_from(log: Log, config: Settings) -> str:
+    imports = [(record.import_id, record.added_at.isoformat()) for record in log.imports()]
+    return _digest(imports, config.model_dump_json())
+
+
+def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) -> Build:
+    """Makes a build without publishing it. The caller holds the data lock."""
+    with sql.workbench(config.zone) as (connection, _), log.home.scratch() as scratch:
+        connection.execute("set preserve_insertion_order = false")
+        builder = _Builder(connection, builds.folder(log.home), scratch, config.zone)
+        builder.tables |= _inputs(connection, log, config, as_of)
+        models, checks = sql_files.models(), sql_files.checks()
+        graph = {
+            name: [read for read in model.reads if read in models] for name, model in models.items()
+        }
+        steps = len(models) + len(checks)
+        for step, name in enumerate(TopologicalSorter(graph).static_order()):
+            progress(f"Building {name.removeprefix('int_').replace('_', ' ')}", step / steps)
+            builder.model(models[name])
+        findings = []
+        for step, check in enumerate(checks.values(), start=len(models)):
+            progress("Running the checks", step / steps)
+            findings += builder.check(check)
+        return Build(
+            version=sql_files.version(),
+            built_at=datetime.now(UTC),
+            zone=config.zone,
+            now=builder.row("int_now", "now_local")[0],
+            is_as_of=as_of is not None,
+            is_sample=log == Log.sample(log.home),
+            made_from=made_from(log, config),
+            files=builder.files,
+            findings=findings,
+        )
+
+
+def _inputs(
+    connection: sql.Connection, log: Log, config: Settings, as_of: datetime | None
+) -> dict[str, Table]:
+    """What models read that no model makes. A dataset without imports is an empty table."""
+    imports, now = log.imports(), datetime.now(ZoneInfo(config.zone))
+    counts = [f"({sql.literal(r.file)}, {r.rows}, {r.skipped_rows})" for r in imports]
+    queries = {
+        "settings": f"select {sql.literal(config.model_dump_json())}::json as document",
+        "today": f"select date {sql.literal(now.date())} as today",
+        "clock": f"""select timestamptz {sql.literal(now.astimezone(UTC))} as real_time,
+            {sql.literal(as_of) if as_of else "null"}::timestamptz as as_of""",
+        "imports": f"""from (values {sql.listed(["('', 0, 0)", *counts])})
+            as imports (file, stored_rows, skipped_rows)""",
+    }
+    tables = {name: Table(query, partial(str, query)) for name, query in queries.items()}
+    for name, dataset in DATASETS.items():
+        merged = Merged.of(log, imports, dataset, config.zone)
+        tables[f"src_{name}"] = Table(merged.path.name, partial(merged.query, connection))
+    return tables
+
+
+class _Builder:
+    def __init__(self, connection: sql.Connection, folder: Path, scratch: Path, zone: str) -> None:
+        self._connection, self._folder, self._scratch, self._zone = (
+            connection,
+            folder,
+            scratch,
+            zone,
+        )
+        self._views: set[str] = set()
+        self.tables: dict[str, Table] = {}
+        self.files: dict[str, str] = {}
+
+    def model(self, model: SqlFile) -> None:
+        reads = tuple(name for name in model.reads if name in self.tables)
+        key = _digest(
+            sql.MACROS, self._zone, model.text, [self.tables[name].fingerprint for name in reads]
+        )
+        if model.is_view:
+            self.tables[model.name] = Table(key, lambda: model.text, reads)
+            return
+        path = self._folder / f"{model.name}-{key}.parquet"
+        if not path.exists():
+            self._expose(reads)
+            draft = self._scratch / path.name
+            self._connection.execute(f"copy ({model.text}\n) to {sql.literal(draft)}")
+            durable.publish(draft, path)
+        if path.stat().st_size < SMALL_FILE_BYTES:
+            key = _digest(path.read_bytes())
+        self.tables[model.name] = Table(key, partial(sql.read_parquet, path))
+        self.files[model.name] = path.name
+
+    def check(self, check: Check) -> list[Finding]:
+        name = f"check_{check.name}"
+        counted = f"""
+            select coalesce(sum(found), 0)::bigint as found, min(example, {EXAMPLES}) as examples
+            from (select example, count(*) as found from ({check.text}\n) group by example)"""
+        self.model(SqlFile(name, counted))
+        rows, examples = self.row(name, "found, examples")
+        severity, message = check.heading
+        message += f". For example: {', '.join(examples)}." if examples else "."
+        return [Finding(check=check.name, severity=severity, rows=rows, message=message)] * (
+            rows > 0
+        )
+
+    def row(self, name: str, columns: str) -> tuple[Any, ...]:
+        return sql.row(self._connection, f"select {columns} {self.tables[name].query()}")
+
+    def _expose(self, names: tuple[str, ...]) -> None:
+        for name in names:
+            if name not in self._views:
+                self._expose(self.tables[name].reads)
+                self._connection.execute(f"create view {name} as {self.tables[name].query()}")
+                self._views.add(name)
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]

@@ -1,0 +1,26 @@
+"""What the app needs before its first visitor: something to show, and a way in."""
+
+from etl import sample
+from etl.build import Progress
+from etl.log import Log
+from etl.refresh import refresh
+from warehouse import builds
+from workspace import sign_in
+from workspace.home import Home
+
+EVERY_INTERFACE = ("0.0.0.0", "::")
+
+
+def prepare(home: Home, progress: Progress = lambda _step, _share: None) -> None:
+    is_empty = not Log.shown(home).imports() and not Log.own(home).history()
+    if is_empty:
+        sample.load(home, progress=progress)
+    if is_empty or builds.current(home) is None:
+        refresh(home, by="start-up", progress=progress)
+
+
+def address(home: Home, host: str, port: int) -> str:
+    """While there is no account, it carries the one-time code that creates the first admin."""
+    code = sign_in.setup_code(home)
+    name = "127.0.0.1" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
+    return f"http://{name}:{port}/{f'?setup={code}' if code else ''}"

@@ -1,0 +1,165 @@
+"""Each dataset's merged table, made by one step: merged and an import give merged.
+
+A result is cached under the list of imports that made it. So a new import costs one step, however
+many came before, and a removal replays the log.
+"""
+
+import hashlib
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from etl import keys
+from etl.log import Import, Log
+from warehouse import sql
+from warehouse.datasets import LINE_FIELDS, LINE_OR_ORDER_FIELDS, PROMISES, Dataset, Later
+from workspace import durable
+
+# For these, the column NAME_import holds the latest import that had a column for the field.
+TRACKED = (*LINE_OR_ORDER_FIELDS, "size_taxonomy_id")
+KEPT_FROM_FIRST = ("arrival", "first_added_at", "source_system", *(f"first_{p}" for p in PROMISES))
+SAME_ORDER = "old.company_id = new.company_id and old.order_id = new.order_id"
+_CODE = hashlib.sha256(Path(__file__).read_bytes() + Path(keys.__file__).read_bytes()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Merged:
+    log: Log
+    dataset: Dataset
+    records: list[Import]
+    zone: str
+
+    @classmethod
+    def of(cls, log: Log, imports: list[Import], dataset: Dataset, zone: str) -> "Merged":
+        records = [record for record in imports if dataset.name in record.tables]
+        return cls(
+            log, dataset, records[-1:] if dataset.later is Later.IS_THE_LIST else records, zone
+        )
+
+    @cached_property
+    def fields(self) -> list[str]:
+        is_orders = self.dataset.name == "orders"
+        return [name for name in self.dataset.fields if not (is_orders and name in LINE_FIELDS)]
+
+    @property
+    def path(self) -> Path:
+        return self._path(len(self.records))
+
+    def _path(self, steps: int) -> Path:
+        made_from = [(r.import_id, r.sha256, r.added_at.isoformat()) for r in self.records[:steps]]
+        name = hashlib.sha256(repr((_CODE, self.fields, self.zone, made_from)).encode()).hexdigest()
+        return self.log.home.folder("merged") / f"{self.dataset.name}-{name[:24]}.parquet"
+
+    def query(self, connection: sql.Connection) -> str:
+        """SQL for the merged table, after taking the steps that are not cached."""
+        if not self.records:
+            return self.widened("(select 0 as row_no where false)", [])
+        cached = (n for n in range(len(self.records), 1, -1) if self._path(n).exists())
+        done = next(cached, 1)
+        merged = sql.read_parquet(self._path(done)) if done > 1 else self._stored(self.records[0])
+        for step, record in enumerate(self.records[done:], start=done + 1):
+            result = self._step(merged, self._stored(record), record.tables[self.dataset.name])
+            with self.log.home.scratch() as folder:
+                connection.execute(f"copy ({result}) to {sql.literal(folder / 'merged.parquet')}")
+                durable.publish(folder / "merged.parquet", self._path(step))
+            self._path(step - 1).unlink(missing_ok=True)
+            merged = sql.read_parquet(self._path(step))
+        return merged
+
+    def _stored(self, record: Import) -> str:
+        rows = sql.read_parquet(self.log.table(record, self.dataset.name))
+        return self.widened(f"({rows})", record.tables[self.dataset.name], record)
+
+    def widened(self, rows: str, mapped: Collection[str], record: Import | None = None) -> str:
+        """An import's rows with every column of the merged table."""
+        import_id = record.import_id if record else 0
+        added_at = f"{sql.literal(record.added_at) if record else 'null'}::timestamptz"
+        columns = [
+            f"({import_id}::bigint << 32) + row_no as arrival",
+            f"{added_at} as first_added_at",
+            f"{added_at} as last_added_at",
+            f"{sql.literal(record.source_system if record else '')} as source_system",
+        ]
+        for name in self.fields:
+            value = name if name in mapped else f"null::{self.dataset.fields[name].kind.sql_type}"
+            columns.append(f"{value} as {name}")
+            if name in TRACKED:
+                columns.append(f"{import_id if name in mapped else 'null'}::int as {name}_import")
+            if name in PROMISES:
+                columns.append(f"{value} as first_{name}")
+        return f"select {sql.listed(columns)} from {rows}"
+
+    def overlap(self) -> str:
+        """The condition on which a row `new` changes a row `old`."""
+        if self.dataset.name == "order_lines":
+            return f"{SAME_ORDER} and (old.line_id = new.line_id) is not false"
+        if self.dataset.later is Later.REPLACES and "size_taxonomy_id" in self.fields:
+            # A total and its sizes are the same stock, so either replaces the other.
+            return f"""{self._same_key("size_taxonomy_id")} and (
+                old.size_taxonomy_id is not distinct from new.size_taxonomy_id
+                or old.size_taxonomy_id_import is null or new.size_taxonomy_id_import is null)"""
+        return self._same_key()
+
+    def _same_key(self, without: str = "") -> str:
+        fields = [name for name in self.fields if name != without]
+        pairs = zip(*(keys.of(self.dataset, side, fields) for side in ("old", "new")), strict=True)
+        return " and ".join(f"({old}) is not distinct from ({new})" for old, new in pairs)
+
+    def _step(self, old: str, new: str, mapped: list[str]) -> str:
+        if self.dataset.later is Later.REPLACES:
+            return self._replace(old, new)
+        match = self._same_key()
+        if self.dataset.name == "order_lines":
+            old, new = _without_replaced_lines(old, new), _with_first_promises(old, new)
+            match = f"{SAME_ORDER} and old.line_id = new.line_id"
+        elif self.dataset.name == "order_events":
+            # The same event, exported once with its number and once without.
+            old = f"""select old.* from ({old}) as old anti join ({new}) as new
+                on {self._same_key("event_id")}
+                and (old.event_id is null) = (new.event_id is not null)"""
+        columns = [
+            f"coalesce(old.{name}, new.{name}) as {name}"
+            for name in KEPT_FROM_FIRST
+            if name.removeprefix("first_") in self.fields or "promised" not in name
+        ]
+        columns.append("coalesce(new.last_added_at, old.last_added_at) as last_added_at")
+        for name in self.fields:
+            for column in [name, f"{name}_import"] if name in TRACKED else [name]:
+                latest = f"if(new.arrival is null, old.{column}, new.{column})"
+                columns.append(f"{latest if name in mapped else f'old.{column}'} as {column}")
+        return (
+            f"select {sql.listed(columns)} from ({old}) as old full join ({new}) as new on {match}"
+        )
+
+    def _replace(self, old: str, new: str) -> str:
+        return f"""
+            select old.* from ({old}) as old anti join ({new}) as new on {self.overlap()}
+            union all by name
+            select new.* replace (coalesce(
+                (select min(old.first_added_at) from ({old}) as old
+                where {self._same_key("size_taxonomy_id")}),
+                new.first_added_at) as first_added_at)
+            from ({new}) as new"""
+
+
+def _without_replaced_lines(old: str, new: str) -> str:
+    """Lines without a number cannot be matched, so the later file's lines replace the order's."""
+    return f"""
+        select old.* from ({old}) as old anti join (
+            select company_id, order_id, count(line_id) as numbered from ({new}) group by all
+        ) as new on {SAME_ORDER} and (old.line_id is null or new.numbered = 0)"""
+
+
+def _with_first_promises(old: str, new: str) -> str:
+    """A replaced line without a number hands its first promise on by product."""
+    firsts = [f"first_{name}" for name in PROMISES]
+    return f"""
+        select new.* replace (
+            {sql.listed(f"coalesce(old.{first}, new.{first}) as {first}" for first in firsts)})
+        from ({new}) as new left join (
+            select company_id, order_id, variant_id, count(line_id) as numbered,
+                {sql.listed(f"arg_max({first}, {first}.wall) as {first}" for first in firsts)}
+            from ({old}) group by all
+        ) as old on {SAME_ORDER} and old.variant_id is not distinct from new.variant_id
+            and (new.line_id is null or old.numbered = 0)"""

@@ -1,0 +1,88 @@
+"""What adding a file would do, and what is still to be answered, without storing anything."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import duckdb
+
+from etl import add, mapping, values
+from etl.log import Log, Reading
+from etl.reading.cells import Cells
+from warehouse import datasets, sql
+from warehouse.fields import FIELDS, Kind
+from workspace.errors import Refused
+
+if TYPE_CHECKING:
+    from pyarrow import Table
+
+SAMPLED_ROWS, EXAMPLES, PREVIEWED_ROWS = 500, 3, 100
+
+
+@dataclass
+class Preview:
+    """Filled as far as the file could be read."""
+
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    sheets: list[str] = field(default_factory=list)
+    reading: Reading = field(default_factory=Reading)
+    is_remembered: bool = False
+    # Fields that need a column or a value before the file can be added.
+    missing: list[str] = field(default_factory=list)
+    refusal: Refused | None = None
+    added: add.Added | None = None
+    rows: "Table | None" = None
+    bad_rows: "Table | None" = None
+
+
+def preview(log: Log, path: Path, asked: Reading) -> Preview:
+    seen = Preview()
+    try:
+        with add.open_for(log, path, asked) as cells:
+            _fill(seen, log, cells, path, asked)
+    except Refused as refusal:
+        seen.refusal = refusal.with_traceback(None)
+    except duckdb.Error as error:
+        seen.refusal = Refused(str(error))
+    return seen
+
+
+def _fill(seen: Preview, log: Log, cells: Cells, path: Path, asked: Reading) -> None:
+    connection = cells.connection
+    lists = sql.listed(
+        f"list({cell} order by rowid) filter ({cell} is not null)" for cell in cells.columns
+    )
+    sampled = sql.row(connection, f"select {lists} from cells where rowid < {SAMPLED_ROWS}")
+    seen.examples = {
+        name: list(dict.fromkeys(texts or []))[:EXAMPLES]
+        for name, texts in zip(cells.header, sampled, strict=True)
+    }
+    seen.sheets, seen.reading = cells.sheets, Reading(sheet=cells.sheet)
+    values.prepare(connection)
+    seen.reading = mapping.decide(cells, asked, log, path.name)
+    earlier = mapping.remembered(log, cells.header, seen.reading.dataset)
+    seen.is_remembered = earlier is not None
+    given = seen.reading.mapping.keys() | seen.reading.constants.keys()
+    required = [
+        name for name in datasets.get(str(seen.reading.dataset)).required if name not in given
+    ]
+    seen.missing = list(
+        dict.fromkeys(required + mapping.still_to_set(seen.reading, asked, earlier))
+    )
+    if seen.missing:
+        return
+    seen.added = add.add_cells(log, cells, path, asked, skip_bad_rows=True, dry_run=True)
+    seen.reading = seen.added.reading
+    shown = sql.listed(
+        _as_shown(name) for name in connection.table("typed").columns if name in FIELDS
+    )
+    query = f"select {shown} from typed order by row_no limit {PREVIEWED_ROWS}"
+    seen.rows = connection.sql(query).to_arrow_table()
+    if seen.added.skipped:
+        seen.bad_rows = connection.sql(f"from skipped limit {PREVIEWED_ROWS}").to_arrow_table()
+
+
+def _as_shown(name: str) -> str:
+    if FIELDS[name].kind is Kind.MONEY:
+        return f"{name}::double as {name}"
+    return f"day_or_instant({name})::timestamp as {name}" if FIELDS[name].kind.is_time else name

@@ -1,0 +1,72 @@
+"""Turns a file of any supported kind into the table `cells`: tidy text under a header."""
+
+import gzip
+import hashlib
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from etl.reading import delimited, limits, parquet, workbook
+from etl.reading.cells import Cells
+from warehouse import sql
+from workspace.errors import Refused
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".psv", ".gz", ".xlsx", ".xlsm", ".xls", ".parquet")
+ZIP, OLD_EXCEL, GZIP, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"PAR1"
+
+
+@contextmanager
+def open_file(
+    path: Path,
+    zone: str = "UTC",
+    sheet: str | None = None,
+    encoding: str | None = None,
+    expected: Collection[str] = (),
+) -> Iterator[Cells]:
+    """`expected` are column names that help to tell the header from titles above it.
+
+    Working copies stay outside the workspace, because unmapped columns may hold personal data.
+    """
+    if not path.is_file():
+        raise Refused(f"There is no file {path}.")
+    limits.check_bytes(path.stat().st_size, limits.MAX_FILE_BYTES, "The file")
+    with sql.workbench(zone) as (connection, folder):
+        unpacked = _gunzip(path, folder) if _start(path).startswith(GZIP) else path
+        start = _start(unpacked)
+        if start in (ZIP, OLD_EXCEL):
+            cells = workbook.read(connection, unpacked, sheet, expected)
+        elif start == PARQUET:
+            try:
+                cells = parquet.read(connection, unpacked)
+            except duckdb.Error as error:
+                raise Refused(f"The Parquet file cannot be read: {error}") from error
+        else:
+            cells = delimited.read(connection, unpacked, folder, encoding, expected)
+        limits.check_cells(cells)
+        yield cells
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _start(path: Path) -> bytes:
+    # By content, because exports are often named .xls when they are text, and the reverse.
+    with path.open("rb") as file:
+        return file.read(4)
+
+
+def _gunzip(path: Path, folder: Path) -> Path:
+    target = folder / "unpacked"
+    try:
+        with gzip.open(path) as packed, target.open("wb") as unpacked:
+            while chunk := packed.read(1 << 22):
+                unpacked.write(chunk)
+                limits.check_bytes(unpacked.tell(), limits.MAX_FILE_BYTES, "Unpacked, the file")
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise Refused(f"The gzip file is damaged or cut short: {error}") from error
+    return target

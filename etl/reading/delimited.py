@@ -1,0 +1,158 @@
+"""CSV and other delimited text.
+
+DuckDB's sniffer is not used: it can drop rows and reinterpret ids without an error.
+"""
+
+import csv
+import io
+import re
+import shutil
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import duckdb
+
+from etl.reading import cells, limits
+from warehouse import sql
+from workspace.errors import Refused
+
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+SEPARATORS = ",;\t|"
+HEAD_CHARACTERS = 1 << 20
+MAX_LINE_BYTES = 2_000_000
+
+
+@dataclass(frozen=True)
+class Header:
+    names: list[str]
+    separator: str
+    last_line: int
+    # Some programs end every row with a separator, but not the header.
+    row_width: int
+
+
+def read(
+    connection: sql.Connection,
+    path: Path,
+    folder: Path,
+    encoding: str | None,
+    expected: Collection[str],
+) -> cells.Cells:
+    csv.field_size_limit(MAX_LINE_BYTES)
+    encoding = encoding or _detect(path)
+    body = folder / "body.csv"
+    try:
+        with path.open(encoding=encoding) as text, body.open("w", -1, "utf-8", newline="") as copy:
+            head = io.StringIO(text.read(HEAD_CHARACTERS).removeprefix("\ufeff"))
+            header = _find_header(head.getvalue(), expected)
+            copy.writelines(islice(head, header.last_line, None))
+            shutil.copyfileobj(text, copy, 1 << 20)
+    except (UnicodeError, LookupError) as error:
+        raise Refused(
+            f"The file cannot be read as {encoding} ({error}). Name its encoding with --encoding."
+        ) from error
+    try:
+        _load(connection, body, header, header.row_width + 1, is_parallel=True)
+    except duckdb.Error:
+        _load_irregular(connection, body, header)
+    return cells.Cells(
+        connection,
+        cells.distinct_names(header.names),
+        lambda: _number_lines(connection, body, header),
+        encoding=encoding,
+    )
+
+
+def _detect(path: Path) -> str:
+    import chardet
+
+    data = path.read_bytes()
+    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) or 1)["encoding"]
+    if found is None:
+        raise Refused("This is not a CSV, Excel or Parquet file.")
+    return found
+
+
+def _reader(lines: Iterable[str], separator: str) -> "csv._reader":  # type: ignore[name-defined]
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _find_header(head: str, expected: Collection[str]) -> Header:
+    if not head.strip():
+        raise Refused("The file is empty.")
+    if head.lstrip().startswith(("<", '{"', "[{", "{\n", "[\n", "%PDF")):
+        raise Refused("This is a web page, XML, JSON or PDF. Save it as CSV or .xlsx.")
+    stated = re.match(r'"?sep=(.)', head, re.IGNORECASE)
+    candidates = []
+    for separator in stated[1] if stated else SEPARATORS:
+        reader = _reader(io.StringIO(head), separator)
+        rows = [(row, reader.line_num) for row in islice(reader, cells.HEADER_SEARCH_ROWS) if row]
+        for place, (row, line) in enumerate(rows):
+            score = cells.header_score(row[: limits.MAX_COLUMNS], expected)
+            below = [later for later, _ in rows[place + 1 :] if len(later) > 1]
+            is_open_ended = bool(below) and all(
+                len(later) == len(row) + 1 and not later[-1].strip() for later in below
+            )
+            candidates.append((score, Header(row, separator, line, len(row) + is_open_ended)))
+    header = max(candidates, key=lambda candidate: candidate[0])[1]
+    limits.check_columns(len(header.names))
+    return header
+
+
+def _load(
+    connection: sql.Connection, body: Path, header: Header, width: int, is_parallel: bool
+) -> None:
+    # No cell equals the null string, so a null is a cell that the row does not have.
+    columns = sql.listed(f"'c{place}': 'varchar'" for place in range(width))
+    source = f"""
+        from read_csv(
+            {sql.exact_path(body)}, auto_detect = false, header = false, columns = {{{columns}}},
+            delim = {sql.literal(header.separator)}, quote = '"', escape = '"', new_line = '\\n',
+            nullstr = chr(1), null_padding = true, parallel = {is_parallel},
+            max_line_size = {MAX_LINE_BYTES}, hive_partitioning = false)"""
+    extra = f"c{header.row_width} is not null"
+    if header.row_width > len(header.names):
+        extra += f" or coalesce(trim(c{len(header.names)}), '') <> ''"
+    cells.store(connection, source, len(header.names), extra)
+
+
+def _load_irregular(connection: sql.Connection, body: Path, header: Header) -> None:
+    """For line breaks within cells and rows that are far too long, which need a serial read."""
+    widest = max((width for _, width in _records(body, header, is_strict=True)), default=0)
+    limits.check_columns(widest)
+    try:
+        _load(connection, body, header, max(widest, header.row_width) + 1, is_parallel=False)
+    except duckdb.InvalidInputException as error:
+        raise Refused(f"The rows below the header cannot be read. {error}") from error
+
+
+def _records(body: Path, header: Header, is_strict: bool = False) -> Iterator[tuple[int, int]]:
+    """The line on which each row starts, and its number of cells."""
+    with body.open(encoding="utf-8", newline="\n") as text:
+        reader = csv.reader(text, delimiter=header.separator, strict=is_strict)
+        line = header.last_line + 1
+        try:
+            for row in reader:
+                if row:
+                    yield line, len(row)
+                line = header.last_line + reader.line_num + 1
+        except csv.Error as error:
+            if "field limit" in str(error):
+                raise limits.cell_too_long(line) from error
+            raise Refused(
+                f"Line {line} has a quote that is not closed at the end of its cell, so it is "
+                'unclear where the row ends. A quote within a quoted cell is written "".'
+            ) from error
+
+
+def _number_lines(connection: sql.Connection, body: Path, header: Header) -> None:
+    # DuckDB counts rows, not lines; empty lines and line breaks within cells set them apart.
+    starts = body.with_name("lines.csv")
+    with starts.open("w", encoding="utf-8") as file:
+        file.writelines(f"{no},{line}\n" for no, (line, _) in enumerate(_records(body, header)))
+    connection.execute(f"""
+        create or replace table lines as from read_csv(
+            {sql.exact_path(starts)}, auto_detect = false, header = false,
+            columns = {{'row_no': 'bigint', 'line': 'bigint'}})""")

@@ -1,0 +1,34 @@
+"""Stores an edited list of discount rules, as an import like any other."""
+
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from etl.add import add
+from etl.log import Log, Reading
+from warehouse.datasets import DATASETS
+from warehouse.rules import Rule
+from workspace.errors import Refused
+from workspace.home import Home
+
+DATASET = "discount_rules"
+
+
+def save(home: Home, rules: list[Rule], edited_from: datetime, by: str) -> None:
+    """`edited_from` is when the list that was edited was built."""
+    import pyarrow as pa
+    from pyarrow import parquet
+
+    for place, rule in enumerate(rules, start=1):
+        if not (rule.get("code") and rule.get("channel")):
+            raise Refused(f"Rule {place} needs both a code and a channel.")
+    schema = pa.schema([(name, pa.string()) for name in DATASETS[DATASET].fields])
+    with TemporaryDirectory(prefix="orderlens-") as folder, home.data_lock:
+        log = Log.shown(home)
+        if any(each.dataset == DATASET and each.added_at > edited_from for each in log.imports()):
+            raise Refused(
+                "The rules have changed since this list was built. Refresh, then edit them."
+            )
+        path = Path(folder, "Rule editor")
+        parquet.write_table(pa.Table.from_pylist(rules, schema), path)
+        add(log, path, Reading(dataset=DATASET), added_by=by)

@@ -1,0 +1,76 @@
+"""Sample data: a year of a warehouse business, written as ordinary files and added the usual way.
+
+Each dataset has a SQL file of its name. They draw on the tables that the files in `world` make.
+"""
+
+import shutil
+from datetime import date, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zoneinfo import ZoneInfo
+
+from etl.add import add
+from etl.build import Progress
+from etl.log import Log, Reading
+from warehouse import sql
+from warehouse.datasets import DATASETS
+from workspace import settings
+from workspace.home import Home
+
+DEFAULT_ORDERS = 20_000
+_FOLDER = Path(__file__).parent
+
+
+def write(
+    folder: Path,
+    orders: int = DEFAULT_ORDERS,
+    seed: int = 1,
+    today: date | None = None,
+    is_eventful: bool = True,
+) -> list[Path]:
+    """Without `is_eventful` the year is the same all through, and there is nothing to find."""
+    folder.mkdir(parents=True, exist_ok=True)
+    given = {
+        "orders": orders,
+        "seed": seed,
+        "today": today or date.today(),
+        "eventful": is_eventful,
+    }
+    written = []
+    with sql.workbench() as (connection, _):
+        for name, value in given.items():
+            connection.execute(f"set variable {name} = ?", [value])
+        for script in sorted((_FOLDER / "world").glob("*.sql")):
+            connection.execute(script.read_text(encoding="utf-8"))
+        for name in DATASETS:
+            if (script := _FOLDER / f"{name}.sql").exists():
+                written.append(folder / f"{name}.csv")
+                query = script.read_text(encoding="utf-8")
+                connection.execute(f"copy ({query}) to {sql.literal(written[-1])}")
+    return written
+
+
+def load(
+    home: Home,
+    orders: int = DEFAULT_ORDERS,
+    seed: int = 1,
+    progress: Progress = lambda _step, _share: None,
+    is_eventful: bool = True,
+) -> None:
+    """Replaces the sample's log, which appears only once it is whole."""
+    today = datetime.now(ZoneInfo(settings.load(home).zone)).date()
+    with (
+        TemporaryDirectory(prefix="orderlens-") as folder,
+        home.data_lock,
+        home.scratch() as scratch,
+    ):
+        progress("Writing the sample", 0)
+        files = write(Path(folder), orders, seed, today, is_eventful)
+        draft = Log(home, scratch / "sample")
+        for place, path in enumerate(files):
+            progress(f"Adding {path.name}", place / len(files))
+            add(draft, path, Reading(dataset=path.stem, decimal="point"), added_by="sample")
+        target = Log.sample(home).folder
+        if target.exists():
+            target.rename(scratch / "replaced")
+        shutil.move(draft.folder, target)

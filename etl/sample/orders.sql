@@ -1,0 +1,48 @@
+with valued as (
+    select
+        n,
+        sum(units_ordered * price(product_no)) as list_value
+    from planned_lines
+    group by n
+)
+
+select
+    order_id,
+    client_id,
+    site_id,
+    'ST-' || (1 + floor(chance(n, 'ship to') * 200)::integer) as consignee_id,
+    carrier,
+    service_level,
+    one_of(['Web', 'Wholesale', 'Store'], n, 'type') as order_type,
+    if(client_id in ('C03', 'C06'), 'Chilled', 'Ambient') as temp_class,
+    one_of(['West', 'North', 'South', 'East'], n, 'region') as dest_region,
+    case
+        when is_cancelled then 'Cancelled'
+        when by_now(delivered_at) is not null then 'Delivered'
+        when by_now(shipped_at) is not null then 'Shipped'
+        else 'Open'
+    end as order_status,
+    order_date,
+    promised_date,
+    promised_delivery_date,
+    if(is_cancelled, null, by_now(shipped_at)) as ship_date,
+    if(is_cancelled, null, by_now(delivered_at)) as delivered_date,
+    -- What happens: a new code takes off, and no rule knows it.
+    case
+        when in_last_days(order_date, 18) and chance(n, 'new code') < 0.09 then 'TRAIL25'
+        when chance(n, 'has code') < 0.3
+            then one_of(
+                [
+                    'WELCOME10', 'NEWS-WEEKLY', 'POD-MILES', 'CREATOR-07', 'NEWS-VIP', 'CREATOR-12',
+                    'POD-PANTRY', 'AFF-DEALS', 'WELCOME15', 'CREATOR-31'
+                ], n, 'code'
+            )
+    end as discount_code,
+    round(list_value * if(discount_code is null, 0, 0.1), 2)::decimal(14, 2) as discount_amount,
+    (list_value - discount_amount)::decimal(14, 2) as order_value,
+    if(chance(n, 'refund') < 0.03 and order_status = 'Delivered', order_value, 0)
+        as refunded_amount,
+    if(client_id = 'C07', 'GBP', 'EUR') as currency
+from planned
+inner join valued using (n)
+order by n

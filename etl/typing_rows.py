@@ -1,0 +1,202 @@
+"""Turns the text of a file's mapped columns into typed rows, and finds the bad ones.
+
+Leaves the tables `typed` (row_no and the fields) and `bad` (row_no, field, reason), and the view
+`mapped` with the same fields as text.
+"""
+
+from dataclasses import dataclass
+
+from etl import shopify, spellings, values
+from etl.log import Import, Reading
+from etl.reading.cells import Cells
+from warehouse import sql
+from warehouse.datasets import DEFAULTED_FIELDS, Dataset
+from warehouse.fields import FIELDS, Kind
+from workspace.errors import Refused, Unanswered
+
+LARGEST_NUMBER = 1e12
+MOST_WORDS_LISTED = 5
+
+
+@dataclass
+class Typed:
+    fields: list[str]
+    reading: Reading
+    notes: list[str]
+
+
+def type_rows(
+    cells: Cells, target: Dataset, reading: Reading, earlier: Import | None, has_zone: bool
+) -> Typed:
+    connection = cells.connection
+    texts = _texts(cells, target, reading)
+    connection.execute(f"""
+        create or replace view mapped as
+        select rowid as row_no, has_extra_cells,
+            {sql.listed(f"{text} as {name}" for name, text in texts.items())}
+        from cells where rowid not in (select row_no from furniture)""")
+    times = [name for name in texts if FIELDS[name].kind.is_time]
+    numbers = [name for name in texts if FIELDS[name].kind.is_number]
+    native = [name for name in numbers if cells.numeric & set(reading.mapping.get(name, []))]
+    # The cells of a row that is too long have slipped, so they are no evidence of anything.
+    source = "mapped where not has_extra_cells"
+    values.read_times(connection, source, times)
+    values.read_numbers(connection, source, numbers)
+    before = earlier.reading if earlier else Reading()
+    order = values.settle(connection, values.DATE_ORDER, reading.date_order, before.date_order)
+    spelled = " or ".join(
+        f"cell in (select {name} from mapped)" for name in numbers if name not in native
+    )
+    among = (spelled or "false") if native else "true"
+    mark = values.settle(connection, values.DECIMAL, reading.decimal, before.decimal, among)
+    if not has_zone:
+        _refuse_offsets(connection)
+    if "currency" not in texts:
+        _refuse_mixed_currencies(connection)
+
+    notes = [note for name in times for note in _emptied_words(connection, name)]
+    expressions = {name: _expression(name, order or "dmy") for name in texts}
+    for name in numbers:
+        way = "point" if name in native else mark or "point"
+        expressions[name], note = _number(connection, name, way)
+        notes += note
+    _store(connection, target, expressions)
+    reading = reading.model_copy(update={"date_order": order, "decimal": mark})
+    return Typed(list(texts), reading, notes)
+
+
+def _texts(cells: Cells, target: Dataset, reading: Reading) -> dict[str, str]:
+    texts = {}
+    for name, columns in reading.mapping.items():
+        sources = [cells.column(column) for column in columns]
+        if len(sources) > 1:
+            is_clock_first = sql.value(
+                cells.connection,
+                f"select bool_or(regexp_full_match({sources[0]}, '(1899\\S+ "
+                ")?\\d?\\d:\\d\\d.*')) from cells",
+            )
+            day, clock = reversed(sources) if is_clock_first else sources
+            sources = [f"day_and_clock({day}, {clock})"]
+        texts[name] = sources[0]
+    if shopify.is_export(cells.header):
+        texts |= shopify.derived(cells, reading.mapping)
+    for name, constant in reading.constants.items():
+        texts[name] = f"nullif({sql.literal(constant.strip())}, '')"
+    amounts = reading.mapping.get("order_value") or reading.mapping.get("line_value")
+    currency = spellings.currency_in(amounts[0]) if amounts else None
+    if currency and "currency" in target.fields:
+        texts.setdefault("currency", sql.literal(currency))
+    for name in DEFAULTED_FIELDS:
+        if name in target.fields:
+            texts[name] = f"coalesce({texts.get(name, 'null')}, 'default')"
+    return {name: texts[name] for name in target.fields if name in texts}
+
+
+def _refuse_offsets(connection: sql.Connection) -> None:
+    cell = sql.value(connection, "select min(cell) from times where offset_min <> 0")
+    if cell:
+        raise Unanswered(
+            f"The file has times with an offset, such as {cell!r}, and no time zone is set, so "
+            "it is unclear which day they fall on.",
+            'Put your zone in the workspace\'s orderlens.toml, as in time_zone = "Europe/Berlin".',
+            "time_zone",
+            {},
+        )
+
+
+def _refuse_mixed_currencies(connection: sql.Connection) -> None:
+    examples = sql.value(
+        connection,
+        """select list(cell order by cell) from (
+            select min(cell) as cell from numbers
+            where currency_sign is not null and coalesce(point, comma) is not null
+            group by currency_sign)""",
+    )
+    if len(examples or []) > 1:
+        raise Refused(
+            f"The amounts are in several currencies, such as {examples[0]!r} and {examples[1]!r}, "
+            "and must not be added up. Give the file a currency column."
+        )
+
+
+def _emptied_words(connection: sql.Connection, name: str) -> list[str]:
+    words = connection.execute(f"""
+        select cell, count(*) as cells from mapped
+        inner join (from times where is_empty) as words on mapped.{name} = words.cell
+        group by cell order by cells desc, cell""").fetchall()
+    listed = sql.listed(f"{word!r} ({count:,})" for word, count in words[:MOST_WORDS_LISTED])
+    more = f" and {len(words) - MOST_WORDS_LISTED:,} more" * (len(words) > MOST_WORDS_LISTED)
+    return [f"Read as empty in {name}: {listed}{more}."] if words else []
+
+
+def _expression(name: str, date_order: str) -> str:
+    kind = FIELDS[name].kind
+    if kind.is_time:
+        wall = f"coalesce(iso_time(mapped.{name}), {name}_read.{date_order})"
+        return f"written_time({wall}, {name}_read.offset_min)"
+    return f"flag(mapped.{name})" if kind is Kind.FLAG else f"mapped.{name}"
+
+
+def _number(connection: sql.Connection, name: str, way: str) -> tuple[str, list[str]]:
+    kind, number, notes = FIELDS[name].kind, f"{name}_read.{way}", []
+    if kind in (Kind.PERCENT, Kind.SHARE):
+        largest = sql.value(
+            connection,
+            f"""select max(abs({way})) from numbers
+            where not is_percent and cell in (select {name} from mapped)""",
+        )
+        # A spreadsheet holds a cell that shows 45% as 0.45.
+        is_fraction = largest is not None and largest <= 1
+        percent = f"if({name}_read.is_percent, {number}, {number} * {100 if is_fraction else 1})"
+        number = f"round({percent}{' / 100' * (kind is Kind.SHARE)}, 10)"
+        if largest and is_fraction == (kind is Kind.PERCENT):
+            notes.append(f"{name} is read as {'fractions of 1' if is_fraction else 'percent'}.")
+    elif kind is Kind.MONEY:
+        number = f"if({name}_read.is_percent, null, {number})"
+    return f"if(abs({number}) < {LARGEST_NUMBER}, {number}, null)::{kind.sql_type}", notes
+
+
+def _store(connection: sql.Connection, target: Dataset, expressions: dict[str, str]) -> None:
+    joins, problems = [], []
+
+    def problem(condition: str, name: str, reason: str) -> None:
+        problems.append(f"when {condition} then {sql.literal(f'{name}|{reason}')}")
+
+    problem("mapped.has_extra_cells", "", "has more cells than the header")
+    for name in expressions:
+        kind, text = FIELDS[name].kind, f"mapped.{name}"
+        is_empty = f"is_gap({text})"
+        if kind.is_time or kind.is_number:
+            table = "times" if kind.is_time else "numbers"
+            joins.append(f"left join {table} as {name}_read on {text} = {name}_read.cell")
+            is_empty = f"{name}_read.is_empty"
+        if kind is not Kind.TEXT and name != "last_sale_date":
+            unread = f"{name}_typed is null and {text} is not null and {is_empty} is not true"
+            problem(unread, name, f"cannot be read as {_EXPECTED.get(kind, 'a number')}")
+        if name in target.required:
+            problem(f"{name}_typed is null", name, "is required")
+        if name in target.key and kind is Kind.TEXT:
+            rounded = (
+                f"contains({text}, 'E+') and regexp_full_match({text}, '\\d[.,]\\d+E\\+\\d\\d')"
+            )
+            problem(rounded, name, "is an id that a spreadsheet has rounded; export it as text")
+    connection.execute(f"""
+        create or replace table typed as
+        select row_no, {sql.listed(f"{name}_typed as {name}" for name in expressions)}, problem
+        from (
+            select mapped.row_no,
+                {sql.listed(f"{value} as {name}_typed" for name, value in expressions.items())},
+                case {" ".join(problems)} end as problem
+            from mapped {" ".join(joins)});
+
+        create or replace table bad as
+        select row_no, split_part(problem, '|', 1) as field, split_part(problem, '|', 2) as reason
+        from typed where problem is not null""")
+
+
+_EXPECTED = {
+    Kind.TIME: "a date",
+    Kind.DAY: "a date",
+    Kind.MONEY: "an amount",
+    Kind.FLAG: "yes or no",
+}

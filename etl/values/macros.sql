@@ -1,0 +1,47 @@
+-- The usual spelling of a time, which needs none of the work in times.sql.
+create or replace macro iso_time(cell) as
+case
+    when cell not between '1901' and '2199' then null
+    when strlen(cell) = 10 then try_cast(cell as timestamp)
+    when strlen(cell) = 19 and substr(cell, 17, 1) = ':' and not contains(cell, ' 24:')
+        then try_cast(cell as timestamp)
+end;
+
+create or replace macro flag(cell) as
+case
+    when
+        lower(cell) in (
+            '1', '1.0', '1.00', '1,0', '1,00', 'true', 't', 'yes', 'y', 'x', 'ja', 'wahr'
+        )
+        then true
+    when
+        lower(cell) in (
+            '0', '0.0', '0.00', '0,0', '0,00', 'false', 'f', 'no', 'n', 'nein', 'falsch'
+        )
+        then false
+end;
+
+-- What data tools write for a missing number or flag. In a text field these are real values.
+create or replace macro is_gap(cell) as lower(cell) in (
+    'na', 'nan', 'none', '<na>', '--', '–', '—'
+);
+
+-- A date and a time column as one text. Spreadsheets add a midnight to one and a day to the other.
+create or replace macro day_and_clock(day, clock) as
+case
+    when clock is null then day
+    when regexp_full_match(clock, '0[.,]\d+')
+        then
+            regexp_replace(day, '[ T]0?0:00(:00(\.0+)?)?$', '') || ' '
+            || (
+                time '00:00:00' + to_seconds(round(replace(clock, ',', '.')::double * 86400))
+            )::varchar
+    else
+        regexp_replace(day, '[ T]0?0:00(:00(\.0+)?)?$', '') || ' ' || regexp_replace(
+            regexp_replace(clock, '^(1899-12-3\d|1900-01-01|1970-01-01)[ T]', ''),
+            '^(\d?\d)(\d\d)(\d\d)$', '\1:\2:\3'
+        )
+end;
+
+create or replace macro written_time(wall, offset_min) as
+case when wall is not null then struct_pack(wall := wall, offset_min := offset_min) end;
