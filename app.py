@@ -1,0 +1,39 @@
+"""Navigation and the sign-in gate."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+
+from etl import first_run
+from pages import PAGES
+from ui import frame, session
+from workspace import sign_in
+from workspace.home import Home
+
+
+def main() -> None:
+    with frame.page_frame():
+        home = Home.open()
+        account = session.current(home)
+        # Before the gate, or a link to a page would be lost on the way through it.
+        page, links = frame.navigate(PAGES, account)
+        if account is None:
+            session.ask(home)
+        else:
+            frame.show(page, links, home, account)
+
+
+@asynccontextmanager
+async def lifespan(_app: st.App) -> AsyncIterator[None]:
+    home = Home.open()
+    first_run.prepare(home)
+    if sign_in.setup_code(home):
+        host = st.get_option("server.address")
+        link = first_run.address(home, host, st.get_option("server.port"))
+        print(f"\n  Open this link to create the first admin:\n  {link}\n", flush=True)
+    yield
+
+
+# With a callable entry point Streamlit does not serve pages/*.py on their own, past the gate.
+app = st.App(main, lifespan=lifespan)

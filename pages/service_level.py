@@ -1,0 +1,276 @@
+"""Are we on time and in full, where are we not, and which orders are they?"""
+
+from datetime import date
+
+import streamlit as st
+
+from ui import cards, charts, findings, splits, tables, words
+from ui.cards import Card
+from ui.labels import label
+from ui.view import Row, View
+from ui.words import safe
+
+# For each rate: the column with the orders that it rests on, its target's, and its colour.
+RATES = {
+    "otif_pct": ("otif_judged_orders", "otif_target_pct", charts.MAIN),
+    "on_time_pct": ("judged_orders", "on_time_target_pct", charts.SECOND),
+    "in_full_pct": ("in_full_judged_orders", "in_full_target_pct", charts.THIRD),
+}
+ENOUGH_TO_RANK = 20
+RANKED = 12
+ORDER_COLUMNS = (
+    *("order_id", "client_name", "site_name", "carrier", "due_date", "outcome", "days_late"),
+    *("is_in_full", "ship_date", "delivered_date"),
+)
+LISTS: dict[str, dict[str, list[str]]] = {
+    "Not on time": {"outcome": ["late", "overdue"]},
+    "Overdue": {"outcome": ["overdue"]},
+    "Not in full": {"is_in_full": ["false"]},
+    "Not OTIF": {"is_otif": ["false"]},
+    "Promise moved": {"is_promise_moved": ["true"]},
+    "All": {},
+}
+
+
+def render(view: View) -> None:
+    total = view.total("otif")
+    if not total:
+        cards.nothing_selected(
+            view,
+            "otif",
+            "This page needs a file of **orders** with an order number, a promised date and a ship "
+            "or delivered date. Quantities ordered and sent add in full and OTIF.",
+        )
+        return
+    rate = headline_rate(total)
+    cards.answer(sentence(total, view.total_before("otif")))
+    _cards(view, total)
+    _what_is_missing(total)
+    behind, chosen = view, []
+    if rate in total:
+        if period := _trend(view, total):
+            behind = view.in_period(*period)
+            chosen.append(f"{period[1]} of {words.day(period[0])}")
+        if group := _ranking(view, rate):
+            behind = behind.narrowed(**{group[0]: [group[1]]})
+            chosen.append(group[2])
+        _drivers(view)
+    _orders(behind, chosen, "Not on time" if total["not_on_time"] else "All")
+    _at_risk(view)
+    if "line_fill_pct" in total:
+        _fill(view, total)
+
+
+def headline_rate(total: Row) -> str:
+    return "otif_pct" if "otif_pct" in total else "on_time_pct"
+
+
+def sentence(total: Row, before: Row) -> str:
+    rate = headline_rate(total)
+    if rate not in total:
+        return f"None of the {words.count(total['orders'], 'order')} can be judged yet."
+    judged, target, _ = RATES[rate]
+    what = "on time and in full" if rate == "otif_pct" else "on time"
+    text = f"**{words.percent(total[rate])}** of {words.count(total[judged], 'order')} were {what}"
+    if target in total:
+        gap = total[rate] - total[target]
+        side = f"{abs(gap):.1f} points {'below' if gap < 0 else 'above'}" if gap else "at"
+        text += f", {side} the target of {words.percent(total[target])}"
+    earlier = (
+        f" In the period before it was {words.percent(before[rate])}." if rate in before else ""
+    )
+    return f"{text}.{earlier}"
+
+
+def _cards(view: View, total: Row) -> None:
+    before = view.total_before("otif")
+
+    def note(rate: str) -> str:
+        judged, target, _ = RATES[rate]
+        if rate not in total:
+            return "Not known"
+        aim = f"  \nTarget {words.percent(total[target])}" if target in total else ""
+        moved = total["promises_moved"] if rate == "on_time_pct" else 0
+        flattered = f"  \n:orange[{words.count(moved, 'promise')} moved]" if moved else ""
+        return cards.rests_on(total, judged) + aim + flattered
+
+    others = [
+        f"{total[name]:,} {name}"
+        for name in ("late", "pending", "cancelled", "unknown")
+        if total[name]
+    ]
+    cards.row(
+        *(Card(rate, total, before, note(rate)) for rate in RATES),
+        Card("overdue", total, {}, f"Also {', '.join(others)}" if others else "", "lower"),
+    )
+
+
+def _what_is_missing(total: Row) -> None:
+    if total["unknown"]:
+        st.caption(
+            f"{words.count(total['unknown'], 'order')} cannot be judged: they need a promised "
+            "date (or an SLA in Settings) and the ship or delivered date that goes with it."
+        )
+    if "otif_pct" not in total:
+        st.caption(
+            "OTIF is empty because nothing says whether orders were complete. Add the units "
+            "ordered and sent on each line, or an in-full column."
+        )
+    if "shipped_on_time_pct" in total and "delivered_on_time_pct" in total:
+        st.caption(
+            f"Shipped on time: {words.percent(total['shipped_on_time_pct'])}. Delivered on time: "
+            f"{words.percent(total['delivered_on_time_pct'])}. Of the {total['late_deliveries']:,} "
+            f"late deliveries, {total['left_late']:,} had already missed their ship promise."
+        )
+
+
+def _trend(view: View, total: Row) -> tuple[date, str] | None:
+    grain = charts.heading_with_grain(view, "Over time, by due date", "service_grain")
+    frame = charts.dated(view.frame("otif", grain))
+    if frame.empty:
+        st.caption("The orders have no dates.")
+        return None
+    provisional = charts.is_partial(view, frame, grain) | (frame["pending"] > 0)
+    chart = charts.over_time(grain, yaxis={"ticksuffix": "%"})
+    for rate, (judged, _, colour) in RATES.items():
+        if rate in total:
+            hover = (
+                frame[rate].map(words.percent) + " of " + frame[judged].map("{:,} orders".format)
+            )
+            chart.add_trace(
+                charts.line(frame, frame[rate], label(rate), colour, provisional, hover)
+            )
+    target = RATES[headline_rate(total)][1]
+    if target in total:
+        chart.add_scatter(
+            x=frame["period"],
+            y=frame[target],
+            name="Target",
+            mode="lines",
+            line={"color": charts.MUTED, "dash": "dash", "width": 1.5},
+            hovertemplate="%{y:.1f}%",
+        )
+    point = charts.choose(chart, "service_trend")
+    tables.downloads(view, view.query("otif", grain).run, f"otif_by_{grain}", charts.PROVISIONAL)
+    return (date.fromisoformat(point["x"][:10]), grain) if point else None
+
+
+def _ranking(view: View, rate: str) -> tuple[str, str, str] | None:
+    """Returns the dimension, value and name of the bar that was clicked."""
+    options = splits.available(view)
+    if not options:
+        return None
+    dimension = splits.heading(
+        f"{label(rate)}, worst first", options, "service_split", findings.telling_dimension(view)
+    )
+    by, (judged, target, colour) = splits.with_name(dimension), RATES[rate]
+    frame = view.frame("otif", *by).dropna(subset=rate)
+    frame["is_small"] = frame[judged] < ENOUGH_TO_RANK
+    frame = frame.sort_values(["is_small", rate, judged], ascending=[True, True, False]).head(
+        RANKED
+    )
+    colours = (frame[rate] < frame[target]).map({True: charts.BAD, False: colour})
+    texts = frame[rate].map(words.percent) + " of " + frame[judged].map("{:,}".format)
+    chart = charts.ranking(
+        frame[by[-1]].tolist(),
+        frame[rate].tolist(),
+        texts.tolist(),
+        colours.mask(frame["is_small"], charts.MUTED).tolist(),
+        range=[0, 100],
+        ticksuffix="%",
+    )
+    point = charts.choose(chart, f"service_ranking_{dimension}")
+    note = (
+        "Click a bar for its orders. "
+        + "Orange is below its target. " * (charts.BAD in colours.tolist())
+        + f"Grey rests on fewer than {ENOUGH_TO_RANK} orders, and is ranked last."
+        * bool(frame["is_small"].any())
+    )
+    tables.downloads(view, view.query("otif", *by).run, f"otif_by_{dimension}", note)
+    if not point or point["point_index"] >= len(frame):
+        return None
+    row = frame.iloc[point["point_index"]]
+    return dimension, row[dimension], row[by[-1]]
+
+
+def _drivers(view: View) -> None:
+    telling = findings.telling_dimension(view)
+    if not telling:
+        return
+    dimension = splits.heading("Why it moved", splits.available(view), "drivers_split", telling)
+    frame = view.frame("otif_drivers", dimension)
+    frame["effect"] = frame["rate_effect_pts"] + frame["mix_effect_pts"]
+    change = frame["total_change_pts"].iloc[0]
+    st.write(
+        f"Against the period before, {'OTIF' if frame['measure'].iloc[0] == 'otif' else 'on time'} "
+        f"moved by **{change:+.1f} points**: {frame['rate_effect_pts'].sum():+.1f} from doing "
+        f"better or worse, and {frame['mix_effect_pts'].sum():+.1f} from a shift in the mix by "
+        f"{label(dimension).lower()}."
+    )
+    top = frame.sort_values("effect", key=abs, ascending=False).head(RANKED)
+    top = top.sort_values("effect", ascending=change < 0)
+    names = [splits.name_of(view, dimension, value) for value in top[dimension]]
+    rates = top["previous_pct"].map(words.percent) + " to " + top["pct"].map(words.percent)
+    names = [f"{charts.cut(name, 16)}, {rate}" for name, rate in zip(names, rates, strict=True)]
+    colours = (top["rate_effect_pts"] < 0).map({True: charts.BAD, False: charts.MAIN})
+    chart = charts.ranking(
+        names,
+        top["rate_effect_pts"].tolist(),
+        top["rate_effect_pts"].map("{:+.2f} points".format).tolist(),
+        colours.tolist(),
+        title="Points of the change",
+    )
+    chart.update_traces(showlegend=False, textposition="none")
+    chart.add_bar(
+        y=list(range(len(top))),
+        x=top["mix_effect_pts"],
+        orientation="h",
+        name="Shift in the mix",
+        marker_color=charts.MUTED,
+        hovertemplate="%{x:+.2f} points",
+        showlegend=True,
+    )
+    charts.show(chart.update_layout(barmode="relative", height=130 + 30 * len(top)), "drivers")
+    note = "Orange did worse and blue better; the labels give each one's rate before and now."
+    tables.downloads(view, view.query("otif_drivers", dimension).run, "otif_drivers", note)
+
+
+def _at_risk(view: View) -> None:
+    outlook = view.total("outlook")
+    if not outlook:
+        return
+    st.subheader("About to miss", anchor="about-to-miss")
+    pending = words.count(outlook["pending"], "pending order")
+    if "expected_late" in outlook:
+        st.write(f"Of {pending}, about **{outlook['expected_late']:,.0f}** are expected to miss.")
+    else:
+        st.write(
+            f"There is too little history to give chances. Here are the {pending} by time left."
+        )
+    columns = ("order_id", "client_name", "due_date", "late_risk", "reason")
+    tables.orders(view, view.query("at_risk"), columns, "at_risk")
+
+
+def _orders(view: View, chosen: list[str], usual: str) -> None:
+    st.subheader(
+        ": ".join(["Orders", safe(", ".join(chosen))] if chosen else ["Orders"]), anchor=False
+    )
+    which = st.pills("Which orders", LISTS, default=usual, label_visibility="collapsed") or "All"
+    tables.orders(view, view.narrowed(**LISTS[which]).query("orders"), ORDER_COLUMNS, "orders")
+
+
+def _fill(view: View, total: Row) -> None:
+    st.subheader("Products that went out short", anchor=False)
+    rates = ("line_fill_pct", "unit_fill_pct", "line_accuracy_pct")
+    st.caption(
+        " ".join(f"{label(rate)}: {words.percent(total[rate])}." for rate in rates if rate in total)
+    )
+    columns = (
+        "variant_id",
+        "lines",
+        "units_ordered",
+        "units_short",
+        "line_fill_pct",
+        "unit_fill_pct",
+    )
+    tables.show(view, view.query("fill"), columns, "fill")

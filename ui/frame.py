@@ -1,0 +1,72 @@
+"""What surrounds every page: the navigation, the sidebar and the sample's label."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from ui import filters, session, status
+from ui.view import Page, View, showing_refusals
+from warehouse import builds
+from warehouse.gateway import Gateway
+from warehouse.selection import Selection
+from workspace import sign_in
+from workspace.accounts import Account, Role
+from workspace.home import Home
+
+STYLE = """<style>
+.st-key-cookie, div:has(> .st-key-cookie) {display: none}
+[data-testid="stMainBlockContainer"] {padding: 4rem 2.5rem 4rem}
+[data-testid="stSidebarHeader"] {height: 2.5rem; margin-bottom: 0}
+[data-testid="stMain"] h1 {font-size: 1.9rem; padding: 0.5rem 0 0}
+[data-testid="stMain"] h3 {font-size: 1.25rem; padding-bottom: 0.55rem}
+.st-key-answer p {font-size: 1.12rem}
+</style>"""
+
+
+@contextmanager
+def page_frame() -> Iterator[None]:
+    st.set_page_config("Orderlens", layout="wide", page_icon="📦")
+    st.html(STYLE)
+    with showing_refusals():
+        yield
+
+
+def navigate(
+    pages: Sequence[Page], account: Account | None
+) -> tuple[Page, dict[str, StreamlitPage]]:
+    """The page in the address, and a link to each. Drawing it is left until after the gate."""
+    links = {
+        page.path: st.Page(
+            lambda: None,
+            title=page.title,
+            url_path=page.path,
+            default=page is pages[0],
+            visibility="visible" if account and account.may(page.role) else "hidden",
+        )
+        for page in pages
+    }
+    chosen = st.navigation(list(links.values()), position="top" if account else "hidden")
+    return next(page for page in pages if page.title == chosen.title), links
+
+
+def show(page: Page, links: dict[str, StreamlitPage], home: Home, account: Account) -> None:
+    st.set_page_config(f"{page.title} · Orderlens")
+    build = builds.current(home)
+    if build is None:
+        status.ask_for_first_build(home, account)
+        return
+    view = View(home, account, Gateway(home, build, account.clients), links, Selection())
+    with st.sidebar:
+        st.header("Orderlens")
+        view = replace(view, selection=filters.choose(view, page))
+        status.show(view)
+        session.watch(home, account)
+    st.title(page.title, anchor=False)
+    if build.is_sample:
+        how = " Add a file on the Data page to see your own." * account.may(Role.MANAGER)
+        st.caption(f":orange-badge[Sample data] These figures are made up.{how}")
+    sign_in.require(home, account, page.role)
+    page.render(view)

@@ -1,0 +1,58 @@
+"""Which fields each page needs, and which of them the imports have."""
+
+from etl.log import Import
+from warehouse.datasets import DATASETS
+from warehouse.fields import FIELDS
+
+# For each thing that a page shows, the groups of fields of which it needs one each.
+NEEDS = {
+    "Service level": {
+        "On time": [
+            "promised_date promised_delivery_date is_on_time",
+            "ship_date delivered_date state is_on_time",
+        ],
+        "In full and OTIF": ["units_ordered is_in_full is_otif", "units_picked is_in_full is_otif"],
+        "By client": ["client_id"],
+        "By site": ["site_id"],
+        "By carrier": ["carrier"],
+    },
+    "Cycle time": {
+        "Time to ship or deliver": ["order_date event_ts", "ship_date delivered_date state"],
+        "Picking and packing": ["picked_at packed_at state"],
+        "The flow between states": ["state"],
+    },
+    "Interventions": {
+        "Manual against system": ["state", "origin message user_id"],
+        "By whom": ["user_id"],
+    },
+    "Discount channels": {
+        "Codes": ["discount_code order_discount_codes.code"],
+        "Channels": ["channel"],
+        "Revenue": ["order_value line_value order_lines.unit_price"],
+    },
+    "Stock": {
+        "The three lists": ["current_stock_qty", "sale_date forecast_date days_of_supply"],
+        "Money at stake": ["unit_cost", "products.unit_price"],
+        "Real lead times": ["lead_time_days"],
+    },
+}
+
+
+def lacking(imports: list[Import], groups: list[str]) -> list[str]:
+    """In words, the first field of each group of which no import has any."""
+    stored = {
+        name
+        for record in imports
+        for dataset, fields in record.tables.items()
+        for field in fields
+        for name in (field, f"{dataset}.{field}")
+    }
+    return [_in_words(group.split()[0]) for group in groups if stored.isdisjoint(group.split())]
+
+
+def _in_words(name: str) -> str:
+    dataset, _, field = name.rpartition(".")
+    holder = DATASETS.get(dataset) or next(
+        each for each in DATASETS.values() if field in each.fields
+    )
+    return f"{FIELDS[field].label} (in {holder.label.lower()})"

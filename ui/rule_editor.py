@@ -1,0 +1,72 @@
+"""Editing the discount rules, with what each would match shown before it is saved."""
+
+import pandas as pd
+import streamlit as st
+
+from etl import rules as stored_rules
+from ui import tables, words
+from ui.labels import label
+from ui.view import View, showing_refusals
+from ui.words import safe
+from warehouse import rules
+from warehouse.rules import Rule
+from workspace.accounts import Role
+
+
+def quick_rule(view: View, code: str) -> None:
+    saved = rules.saved(view.gateway).df()
+    with st.form(f"quick_rule_{code}"), st.container(horizontal=True, vertical_alignment="bottom"):
+        channel = st.selectbox(
+            f"Channel for {safe(code)}",
+            sorted(set(saved["channel"])),
+            index=None,
+            accept_new_options=True,
+            placeholder="Choose or type a channel",
+        )
+        vendor = st.text_input("Vendor (optional)")
+        is_sent = st.form_submit_button("Add rule", type="primary")
+    if is_sent:
+        _save(view, [*_listed(saved), {"code": code, "channel": channel, "vendor": vendor}])
+
+
+def show(view: View) -> None:
+    st.subheader("Rules", anchor=False)
+    st.caption(
+        "In a code, \\* stands for any characters. An exact rule beats a wildcard, a longer "
+        "wildcard beats a shorter, and of equals the later wins. Rules apply to all history."
+    )
+    saved = rules.saved(view.gateway).df().astype("string")
+    edited = st.data_editor(
+        saved,
+        num_rows="dynamic",
+        hide_index=True,
+        placeholder="",
+        column_config={name: st.column_config.TextColumn(label(name)) for name in saved},
+        key=f"rules_{view.gateway.build.files['int_rules']}",
+    )
+    draft = _listed(edited)
+    preview = rules.preview(view.gateway, [rule for rule in draft if rule["code"]]).df()
+    if not preview.empty:
+        idle = (preview["codes_won"] == 0).sum()
+        note = f" {words.count(idle, 'rule')} would have no effect." if idle else ""
+        st.write(f"What the rules above match, before you save them.{note}")
+        tables.grid(preview, ("rule", "channel", "rule_state", "codes_won", "orders", "examples"))
+    if st.button("Save rules and refresh", type="primary", disabled=draft == _listed(saved)):
+        _save(view, draft)
+    tables.downloads(view, rules.saved, "discount_rules", role=Role.MANAGER)
+
+
+def _listed(frame: pd.DataFrame) -> list[Rule]:
+    tidy = frame.astype("string").fillna("").map(str.strip)
+    filled = tidy[(tidy != "").any(axis="columns")]
+    return [
+        {str(name): text or None for name, text in rule.items()}
+        for rule in filled.to_dict("records")
+    ]
+
+
+def _save(view: View, draft: list[Rule]) -> None:
+    with showing_refusals():
+        view.require(Role.MANAGER)
+        stored_rules.save(view.home, draft, view.gateway.build.built_at, view.account.name)
+        view.refresh()

@@ -1,0 +1,93 @@
+"""The foot of the sidebar: how current the data is, the Refresh button, and the user."""
+
+from zoneinfo import ZoneInfo
+
+import streamlit as st
+
+from etl import refresh_history
+from etl.background import Job
+from etl.refresh import is_due
+from ui import session, words
+from ui.view import View, showing_refusals
+from ui.words import safe
+from workspace import accounts, sign_in
+from workspace.accounts import Account, Role
+from workspace.home import Home
+
+
+def show(view: View) -> None:
+    build = view.gateway.build
+    built_at = build.built_at.astimezone(ZoneInfo(build.zone))
+    with st.container(border=True, gap="small"):
+        st.markdown(f"{'As of' if build.is_as_of else 'Data up to'} **{words.moment(build.now)}**")
+        st.caption(f"Refreshed {words.moment(built_at)}  \nTimes in {safe(build.zone)}")
+        _warnings(view)
+        if view.account.may(Role.MANAGER):
+            is_running = "kept_job" in st.session_state
+            if st.button(
+                "Refresh", icon=":material/refresh:", width="stretch", disabled=is_running
+            ):
+                view.refresh()
+        if _follow_job() and (page := st.session_state.pop("kept_next_page", None)):
+            st.switch_page(view.links[page], query_params={"period": "90"})
+    _user(view)
+
+
+def ask_for_first_build(home: Home, account: Account) -> None:
+    st.info("The figures have not been built yet. A manager or an admin can do that here.")
+    if account.may(Role.MANAGER) and st.button("Refresh", type="primary"):
+        st.session_state.kept_job = Job(home, account.name)
+    _follow_job()
+
+
+def _follow_job() -> bool:
+    """Shows a running refresh until it ends. True on the run after one has ended well."""
+    job: Job | None = st.session_state.get("kept_job")
+    if job:
+        bar = st.empty()
+        while not job.is_done_within(0.15):
+            bar.progress(job.share, safe(job.step))
+        st.session_state.kept_ended = st.session_state.pop("kept_job")
+        st.rerun()
+    ended: Job | None = st.session_state.pop("kept_ended", None)
+    if ended and ended.problem:
+        st.error(safe(ended.problem))
+    elif ended:
+        st.toast("Refreshed.")
+    return bool(ended and not ended.problem)
+
+
+def _warnings(view: View) -> None:
+    if view.account.clients:
+        return
+    runs = refresh_history.runs(view.home)
+    if runs and runs[0].result in ("failed", "interrupted"):
+        st.markdown(":red[The last refresh did not finish.]", help=safe(runs[0].message))
+    elif "kept_job" not in st.session_state:
+        with showing_refusals():
+            if is_due(view.home):
+                st.markdown(":orange[Files or settings have changed since.]")
+    if findings := view.gateway.findings:
+        label = words.count(len(findings), "data warning")
+        with st.popover(label, icon=":material/warning:", width="stretch"):
+            for finding in findings:
+                st.markdown(f"**{finding.rows:,}** · {safe(finding.message)}")
+
+
+def _user(view: View) -> None:
+    account = view.account
+    with st.container(horizontal=True):
+        with st.popover(safe(account.name), icon=":material/person:"), showing_refusals():
+            with st.form("own_password", clear_on_submit=True, border=False):
+                st.caption(f"Signed in as {account.role}")
+                old = st.text_input("Current password", type="password")
+                typed = session.new_password()
+                is_sent = st.form_submit_button("Change password")
+            if is_sent:
+                sign_in.by_password(view.home, account.name, old)
+                session.begin(
+                    accounts.set_password(view.home, account.name, session.confirmed(typed))
+                )
+                st.toast("Password changed. Your other sessions are signed out.")
+                st.rerun()
+        st.button("Sign out", type="tertiary", on_click=session.end, args=(view.home, account))

@@ -1,0 +1,118 @@
+"""Which column of an upload fills which field, and values that hold for the whole file."""
+
+from datetime import date
+
+import streamlit as st
+
+from etl.log import Reading
+from etl.preview import Preview
+from ui.words import safe
+from warehouse.datasets import DATASETS, Dataset
+from warehouse.fields import Field
+
+# What a file often does not say about itself, and can be answered once for all its rows.
+ASKED_FOR = {
+    "snapshot_date": ("On which day was this stock counted?", None),
+    "client_id": ("Whose orders are these?", "A client's id, if they are all one client's"),
+    "company_id": ("Which system numbered them?", "Only if another system uses the same numbers"),
+    "organization_id": ("Whose stock is this?", "A client's id, if you hold stock for several"),
+}
+LONGEST_EXAMPLES = 80
+
+
+def show(key: str, asked: Reading, seen: Preview) -> None:
+    target = DATASETS[str(seen.reading.dataset)]
+    used = [
+        name for name in target.fields if name in seen.reading.mapping or name in target.required
+    ]
+    with st.container(gap="xsmall"):
+        for name in used:
+            _field(key, target, target.fields[name], asked, seen)
+    mapped = {column for columns in seen.reading.mapping.values() for column in columns}
+    if unused := [column for column in seen.examples if column not in mapped]:
+        st.caption(f"Not stored: {safe(', '.join(unused[:30]))}{' and more' * (len(unused) > 30)}.")
+    if others := [field for name, field in target.fields.items() if name not in used]:
+        with st.expander("Fill another field"), st.container(gap="xsmall"):
+            for field in others:
+                _field(key, target, field, asked, seen)
+    open_fields = [
+        name
+        for name in target.fields
+        if name not in seen.reading.mapping
+        and (
+            name in ASKED_FOR
+            or name in asked.constants
+            or (name in seen.missing and name not in target.required)
+        )
+        and (name != "snapshot_date" or name in target.required)
+    ]
+    with st.container(horizontal=True):
+        for name in open_fields:
+            _constant(key, target.fields[name], asked)
+    for name in seen.missing:
+        title = target.fields[name].label.lower()
+        if name in target.required:
+            st.warning(
+                f"The file needs its {title}. "
+                f"{'Give it' if name in open_fields else 'Choose its column'} above."
+            )
+        else:
+            st.warning(f"Last time, the {title} was given by hand. Give it again for this file.")
+            st.button(
+                f"It has no {title}",
+                key=f"none_{key}_{name}",
+                on_click=asked.mapping.update,
+                args=({name: []},),
+            )
+
+
+def _field(key: str, target: Dataset, field: Field, asked: Reading, seen: Preview) -> None:
+    widget = f"map_{key}_{field.name}"
+
+    def on_change() -> None:
+        # From the first change on, what is shown is what is meant: nothing else is suggested anew.
+        chosen = st.session_state[widget][-(1 + field.kind.is_time) :]
+        shown = {
+            name: seen.reading.mapping.get(name, [])
+            for name in target.fields
+            if name not in seen.missing
+        }
+        asked.dataset, asked.mapping = target.name, shown | {field.name: chosen}
+        asked.constants.pop(field.name, None)
+
+    columns = st.session_state[widget] = seen.reading.mapping.get(field.name, [])
+    name, choice, examples = st.columns([2, 3, 4], vertical_alignment="center")
+    name.markdown(
+        field.label + " (required)" * (field.name in target.required), help=safe(field.meaning)
+    )
+    choice.multiselect(
+        field.label,
+        seen.examples,
+        key=widget,
+        on_change=on_change,
+        placeholder="No column",
+        label_visibility="collapsed",
+        select_all=False,
+    )
+    sample = " · ".join(text for column in columns for text in seen.examples[column])
+    examples.caption(safe(sample[:LONGEST_EXAMPLES]))
+
+
+def _constant(key: str, field: Field, asked: Reading) -> None:
+    widget = f"set_{key}_{field.name}"
+
+    def on_change() -> None:
+        asked.constants.pop(field.name, None)
+        if answer := str(st.session_state[widget] or "").strip():
+            asked.constants[field.name] = answer
+
+    question, hint = ASKED_FOR.get(field.name, (f"{field.label}, for every row", None))
+    given = asked.constants.get(field.name, "")
+    if field.kind.is_time:
+        st.session_state[widget] = date.fromisoformat(given) if given else None
+        st.date_input(
+            question, None, date(1990, 1, 1), key=widget, on_change=on_change, format="YYYY-MM-DD"
+        )
+    else:
+        st.session_state[widget] = given
+        st.text_input(question, key=widget, on_change=on_change, placeholder=hint)
