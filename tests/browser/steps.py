@@ -1,0 +1,52 @@
+"""What a person does in the browser."""
+
+import csv
+
+from playwright.sync_api import expect
+
+from tests.desk import PASSWORD
+
+
+def settle(page):
+    page.wait_for_timeout(500)
+    page.wait_for_selector("[data-test-script-state=notRunning]")
+
+
+def sign_in(page, name):
+    page.get_by_label("User name").fill(name)
+    page.get_by_label("Password", exact=True).fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+    expect(page.get_by_role("button", name="Sign out")).to_be_visible()
+    while not any(cookie["name"].startswith("orderlens") for cookie in page.context.cookies()):
+        page.wait_for_timeout(100)
+    settle(page)
+
+
+def card(page, title):
+    label = page.get_by_text(title, exact=True)
+    return page.get_by_test_id("stMetric").filter(has=label).get_by_test_id("stMetricValue")
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option, exact=True).click()
+    page.keyboard.press("Escape")
+    settle(page)
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        page.locator(f".st-key-export_{name}-csv button").click()
+    with started.value.path().open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def tick_first_row(page, heading):
+    """In the table under a heading."""
+    table = page.get_by_role("heading", name=heading, exact=True).locator(
+        "xpath=following::*[@data-testid='stDataFrame'][1]"
+    )
+    settle(page)
+    table.scroll_into_view_if_needed()
+    table.click(position={"x": 18, "y": 52})
+    settle(page)

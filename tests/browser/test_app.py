@@ -1,0 +1,134 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import card, choose, download, settle, sign_in, tick_first_row
+from tests.desk import PASSWORD, PUBLIC_DATA, needs_public_data
+from workspace import accounts, settings
+
+IMAGE, TAG = "![x](http://127.0.0.1/image)", "<b>x</b>"
+ORDERS = f"""
+    order_id,client_id,carrier,site_id,order_date,promised_date,ship_date,discount_code,order_value
+    A1,A,=1+1,{IMAGE},2026-03-01T23:30:00Z,2026-03-03,2026-03-03 10:00,NEW,-42
+    A2,A,Müller,{TAG},2026-03-02 09:00,2026-03-03,2026-03-05 10:00,,10
+    B1,B,Müller,{TAG},2026-03-02 09:00,2026-03-03,2026-03-04 10:00,,10
+"""
+
+
+@pytest.fixture
+def visit(desk, serve):
+    desk.set(time_zone="Europe/Copenhagen")
+    desk.add(ORDERS)
+    desk.refresh()
+    desk.user("admin", "admin")
+    return serve(desk)
+
+
+def test_sign_in_on_a_cold_server_filter_refresh_and_download(desk, visit):
+    page = visit("/service-level?client_id=A", timezone_id="America/Los_Angeles")
+    expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+    expect(page.get_by_test_id("stMetric")).to_have_count(0)
+    sign_in(page, "admin")
+    expect(card(page, "On time")).to_have_text("50.0%")
+
+    choose(page, "Carrier", "=1+1")
+    expect(card(page, "On time")).to_have_text("100.0%")
+    page.reload()
+    expect(card(page, "On time")).to_have_text("100.0%")
+    (row,) = download(page, "orders")
+    assert (row["carrier"], row["order_date"], row["order_value"]) == (
+        "'=1+1",
+        "2026-03-02 00:30:00",
+        "-42.00",
+    )
+
+    desk.add("order_id,ship_date\nA1,2026-03-04")
+    page.get_by_role("button", name="Refresh").click()
+    expect(card(page, "On time")).to_have_text("0.0%")
+
+    tick_first_row(page, "Orders")
+    expect(page.get_by_text("Order A1 was late by 1 day.")).to_be_visible()
+    expect(page.get_by_text("2 Mar 2026, 00:30")).to_be_visible()
+    expect(page.get_by_test_id("stMain")).to_contain_text("![x](http:")
+    expect(page.locator("[data-testid=stMain] :is(img, a[href*=image])")).to_have_count(0)
+
+    page.get_by_role("link", name="Cycle time").click()
+    expect(page).to_have_url(re.compile(r"cycle-time.*client_id=A"))
+
+    saved_cookies = page.context.cookies()
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+    page.context.add_cookies(saved_cookies)
+    page.reload()
+    expect(page.get_by_role("button", name="Sign in")).to_be_visible()
+
+
+def test_each_client_sees_and_exports_only_their_own_until_that_changes(desk, visit):
+    pages = {}
+    for client, orders in [("A", ["A2"]), ("B", ["B1"])]:
+        desk.user(client, "viewer", client)
+        page = pages[client] = visit("/service-level")
+        sign_in(page, client)
+        assert [row["order_id"] for row in download(page, "orders")] == orders
+        expect(page.get_by_role("button", name="Refresh")).to_have_count(0)
+    expect(pages["A"].locator(".ytick").filter(has_text=TAG)).to_be_visible()
+
+    accounts.set_access(desk.home, "A", accounts.Role.VIEWER, ["B"])
+    expect(card(pages["A"], "On time")).to_have_text("0.0%")
+    accounts.set_password(desk.home, "B", "another password")
+    expect(pages["B"].get_by_role("button", name="Sign in")).to_be_visible()
+    pages["B"].reload()
+    expect(pages["B"].get_by_role("button", name="Sign in")).to_be_visible()
+
+
+def test_an_unmapped_code_becomes_a_rule(desk, visit):
+    page = visit("/discount-channels")
+    sign_in(page, "admin")
+    tick_first_row(page, "Codes without a rule")
+    page.get_by_role("combobox", name="Channel for NEW").fill("Podcast")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Add rule").click()
+    expect(page.get_by_text("Podcast brought most.")).to_be_visible()
+    assert desk.log.imports()[-1].added_by == "admin"
+
+
+def test_from_an_empty_workspace_through_an_upload_to_the_figure(desk, serve):
+    visit = serve(desk)
+    link = re.search(r"http://\S+setup=\S+", (desk.folder / "server.log").read_text())[0]
+    page = visit(link, timezone_id="Asia/Tokyo")
+    page.get_by_label("User name").fill("admin")
+    page.get_by_label("New password", exact=True).fill(PASSWORD)
+    page.get_by_label("New password again").fill(PASSWORD)
+    page.get_by_role("button", name="Create admin").click()
+    expect(page.get_by_text("Sample data")).to_be_visible()
+    assert settings.load(desk.home).time_zone == "Asia/Tokyo"
+
+    page.get_by_role("link", name="Data", exact=True).click()
+    export = "Order No.;Due;Left on\n1;03/04/2026;03/04/2026\n2;03/04/2026;02/05/2026\n3;soon 1;"
+    page.locator("input[type=file]").set_input_files(desk.file(export))
+    page.get_by_text("Day first: 03/04 is 3 April").click()
+    settle(page)
+    page.get_by_text("Fill another field").click()
+    choose(page, "Shipped", "Left on")
+    expect(page.get_by_role("button", name="Import and refresh")).to_be_disabled()
+    page.get_by_text("Import the rest, and keep a list of these").click()
+    page.get_by_role("button", name="Import and refresh").click()
+    expect(card(page, "On time")).to_have_text("50.0%")
+    expect(page.get_by_text("Sample data")).to_have_count(0)
+
+
+@needs_public_data
+@pytest.mark.parametrize(
+    ("file", "mapping", "sentence"),
+    [
+        ("olist/olist_orders_dataset.csv", {}, "91.6% of 7,940 orders were on time"),
+        ("scms/SCMS_Delivery_History_Dataset.csv", {"order_id": ["ID"]}, "88.5% of 10,324 orders"),
+    ],
+)
+def test_public_files_give_their_known_rates(desk, serve, file, mapping, sentence):
+    desk.add(PUBLIC_DATA / file, mapping=mapping)
+    desk.user("viewer")
+    page = serve(desk)("/service-level?period=all")
+    sign_in(page, "viewer")
+    expect(page.get_by_text(sentence)).to_be_visible()

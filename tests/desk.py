@@ -1,0 +1,123 @@
+"""A real workspace, driven with literal files."""
+
+import csv
+import io
+import subprocess
+import sys
+from datetime import date, datetime
+from pathlib import Path
+from textwrap import dedent
+
+import pytest
+
+from etl.add import add
+from etl.log import Log, Reading
+from etl.refresh import refresh
+from warehouse import selection
+from warehouse.gateway import Gateway
+from workspace import accounts, settings
+from workspace.home import Home
+
+ROOT = Path(__file__).parent.parent
+PUBLIC_DATA = ROOT.parent / "shared" / "data"
+PASSWORD = "a long password"
+needs_public_data = pytest.mark.skipif(
+    not PUBLIC_DATA.is_dir(), reason="the folder of public data sets is absent"
+)
+
+
+class Desk:
+    def __init__(self, folder):
+        self.folder = folder
+        self.home = Home.open(folder / "home")
+        self.log = Log.own(self.home)
+
+    def file(self, content, name="export.csv"):
+        path = self.folder / name
+        is_text = isinstance(content, str)
+        path.write_bytes((dedent(content).strip("\n") + "\n").encode() if is_text else content)
+        return path
+
+    def add(self, content, dataset=None, skip_bad_rows=False, name="export.csv", **reading):
+        path = content if isinstance(content, Path) else self.file(content, name)
+        return add(self.log, path, Reading(dataset=dataset, **reading), skip_bad_rows=skip_bad_rows)
+
+    def stored(self, content, dataset=None, **options):
+        """The rows that adding a file stores, without a build."""
+        import duckdb
+
+        added = self.add(content, dataset, **options)
+        record = self.log.imports()[-1]
+        table = duckdb.connect().read_parquet(str(self.log.table(record, added.reading.dataset)))
+        return as_dicts(table.order("row_no"))
+
+    def set(self, **changes):
+        settings.save(self.home, changes)
+
+    def user(self, name, role="viewer", *clients):
+        return accounts.add(self.home, name, PASSWORD, accounts.Role(role), clients)
+
+    def refresh(self, as_of=None):
+        return refresh(self.home, as_of and datetime.fromisoformat(as_of))
+
+    def gateway(self, user=None):
+        return Gateway.open(self.home, user and accounts.get(self.home, user))
+
+    def report(self, name, *by, first=None, last=None, user=None, **where):
+        days = [day and date.fromisoformat(day) for day in (first, last)]
+        chosen = selection.Selection(*days, {key: [value] for key, value in where.items()})
+        return as_dicts(selection.run(self.gateway(user), name, chosen, by))
+
+    def total(self, name, **options):
+        (row,) = self.report(name, **options)
+        return row
+
+    def model(self, name, user=None):
+        return as_dicts(self.gateway(user).model(name))
+
+    def by_order(self, name="mart_order_outcomes"):
+        return {row["order_id"]: row for row in self.model(name)}
+
+    def checks(self):
+        return {finding.check: finding.rows for finding in self.gateway().findings}
+
+    def command(self, *arguments):
+        return [
+            sys.executable,
+            str(ROOT / "cli.py"),
+            "--home",
+            str(self.home.root),
+            *map(str, arguments),
+        ]
+
+    def run(self, *arguments, given=None):
+        return subprocess.run(
+            self.command(*arguments), input=given, capture_output=True, encoding="utf-8"
+        )
+
+    def printed(self, *arguments):
+        done = self.run(*arguments)
+        assert done.returncode == 0, done.stderr
+        return list(csv.DictReader(io.StringIO(done.stdout)))
+
+
+def as_dicts(table):
+    return [dict(zip(table.columns, row, strict=True)) for row in table.fetchall()]
+
+
+def pick(row, *names):
+    return tuple(row[name] for name in names)
+
+
+def column(rows, name):
+    return {key: row[name] for key, row in rows.items()}
+
+
+def at(text):
+    return datetime.fromisoformat(text)
+
+
+def lines(header, rows):
+    return "\n".join(
+        [header, *(",".join("" if cell is None else str(cell) for cell in row) for row in rows)]
+    )

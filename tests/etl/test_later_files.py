@@ -1,0 +1,104 @@
+import pytest
+
+from etl import sample
+from etl.log import Log
+from tests.desk import at, column, lines, pick
+from workspace.errors import Refused
+
+
+def test_a_later_file_replaces_what_it_maps_and_removal_undoes_it(desk):
+    desk.add("order_id,carrier,site_id\nA,DHL,S1\nB,UPS,S1")
+    later = desk.add("order_id,carrier,delivered_date\nA,,2026-03-05\nC,GLS,")
+    assert later.counts == {"orders": (1, 1)}
+    desk.refresh()
+    assert pick(desk.by_order()["A"], "carrier", "site_id", "delivered_date") == (
+        "unknown",
+        "S1",
+        at("2026-03-05"),
+    )
+    desk.log.remove(later.import_id)
+    desk.refresh()
+    assert column(desk.by_order(), "carrier") == {"A": "DHL", "B": "UPS"}
+    assert desk.add("order_id,carrier\nD,x").import_id == 3
+
+
+def test_a_date_for_the_whole_order_replaces_its_lines_dates(desk):
+    desk.add("""
+        order_id,line_id,promised_delivery_date,delivered_date
+        A,1,2026-03-05,2026-03-09
+        A,2,2026-03-06,
+        B,1,2026-03-05,2026-03-09
+    """)
+    desk.add("order_id,delivered_date\nA,2026-03-04\nB,")
+    desk.refresh()
+    assert column(desk.by_order(), "outcome") == {"A": "on_time", "B": "late"}
+
+
+def test_lines_without_a_number_add_up_and_are_replaced_by_order(desk):
+    desk.add("order_id,carrier\nA,x\nB,x")
+    desk.add("order_id,units_picked\nA,1\nA,1\nB,5\nB,5")
+    desk.add("order_id,units_picked\nA,7")
+    desk.refresh()
+    assert column(desk.by_order(), "units") == {"A": 7, "B": 10}
+
+
+def test_an_orders_rows_roll_up(desk):
+    desk.add("""
+        order_id,line_id,order_date,site_id,carrier,picked_at,discount_code,is_in_full,order_value
+        A,1,2026-03-02,S1,DHL,2026-03-03,X,yes,10
+        A,2,2026-03-01,S2,,2026-03-04,Y,no,10
+        A,2,2026-03-01,S2,,2026-03-04,Y,no,10
+    """)
+    desk.refresh()
+    assert pick(
+        desk.by_order()["A"],
+        "order_date",
+        "site_id",
+        "carrier",
+        "is_in_full",
+        "order_value",
+        "total_lines",
+    ) == (at("2026-03-01"), "multiple", "DHL", False, 10, 2)
+    assert desk.by_order("accumulating_orders")["A"]["picked_at"] == at("2026-03-04")
+    assert [row["code"] for row in desk.report("order_codes")] == ["X", "Y"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("order_id,carrier\nA,x\nA,y", "--map line_id=COLUMN"),
+        ("order_id,line_id,order_value\nA,1,5\nA,2,6", "--map line_value=COLUMN"),
+        ("order_id,line_id,client_id\nA,1,x\nA,2,y", "--map company_id=COLUMN"),
+    ],
+)
+def test_rows_that_share_a_key_and_differ_are_bad(desk, text, message):
+    with pytest.raises(Refused, match=message):
+        desk.add(text)
+
+
+def test_other_orders_with_the_same_numbers_are_refused(desk):
+    desk.add(lines("order_id,order_date", [(n, "2025-03-02") for n in range(10)]))
+    other = lines("order_id,order_date", [(n, "2026-07-01") for n in range(10)])
+    with pytest.raises(Refused, match="company_id"):
+        desk.add(other)
+    assert desk.add(other, constants={"company_id": "shop 2"}).counts == {"orders": (10, 0)}
+
+
+def test_sales_are_replaced_by_the_day(desk):
+    desk.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,1")
+    desk.add(
+        "variant_id,sale_date,quantity\nV,2026-03-01 09:00,1\nV,2026-03-02 "
+        "09:00,2\nV,2026-03-02 09:00,2"
+    )
+    desk.add("variant_id,sale_date,quantity\nV,2026-03-02 17:00,10")
+    desk.refresh()
+    assert desk.total("weekly_sales")["quantity"] == 11
+
+
+def test_the_sample_gives_way_to_the_users_own_files(desk):
+    sample.load(desk.home, orders=50)
+    assert desk.refresh().is_sample
+    assert desk.add("order_id,carrier\nSO-100001,x").counts == {"orders": (1, 0)}
+    assert not desk.refresh().is_sample
+    assert (desk.total("otif")["orders"], desk.model("stock_signals")) == (1, [])
+    assert Log.shown(desk.home) == desk.log

@@ -1,0 +1,165 @@
+import pytest
+
+from tests.desk import lines
+from workspace.errors import Refused
+
+D, T = "2026-03-02", "2026-03-02 10:00"
+# The dataset, then each column with the field that it should fill and its values in two rows.
+EXPORTS = {
+    "erp lines": (
+        "orders",
+        [
+            ("Sales Order No", "order_id", 1, 1),
+            ("Customer Code", "client_id", "A", "A"),
+            ("SKU", "variant_id", "X", "Y"),
+            ("Order Placement Date", "order_date", D, D),
+            ("Agreed Delivery Date", "promised_delivery_date", D, D),
+            ("Actual Delivery Date", "delivered_date", D, D),
+            ("order_qty", "units_ordered", 1, 2),
+            ("delivery_qty", "units_picked", 1, 2),
+            ("In Full", "is_in_full", 1, 1),
+            ("Sales", "line_value", 5, 6),
+            ("Discount", None, 0.1, 0.2),
+            ("Customer Name", None, "A b", "A b"),
+            ("Customer Email", None, "a@b.c", "a@b.c"),
+        ],
+    ),
+    "required date against shipping": (
+        "orders",
+        [
+            ("orderNumber", "order_id", 1, 2),
+            ("requiredDate", "promised_date", D, D),
+            ("shippedDate", "ship_date", D, D),
+            ("status", "order_status", "Shipped", "Open"),
+            ("comments", None, "x", "y"),
+        ],
+    ),
+    "due date against delivery": (
+        "orders",
+        [
+            ("Order #", "order_id", 1, 2),
+            ("Due", "promised_delivery_date", D, D),
+            ("Delivered On", "delivered_date", D, D),
+        ],
+    ),
+    "a due date that could be either": (
+        "orders",
+        [
+            ("Order", "order_id", 1, 2),
+            ("Due Date", None, D, D),
+            ("Ship Date", "ship_date", D, D),
+            ("Delivery Date", "delivered_date", D, D),
+        ],
+    ),
+    "names that the values belie": (
+        "orders",
+        [
+            ("Order ID", "order_id", 1, 2),
+            ("Shipped", None, "yes", "no"),
+            ("Shipping Time", None, 3, 4),
+            ("Ship Date (planned)", "promised_date", D, D),
+            ("Status", None, 5, 5),
+            ("order_value_eur", "order_value", 1, 2),
+        ],
+    ),
+    "process mining": (
+        "order_events",
+        [
+            ("Case ID", "order_id", 1, 1),
+            ("Activity", "state", "a", "b"),
+            ("Resource", "user_id", "u", "v"),
+            ("Start Timestamp", None, T, T),
+            ("Complete Timestamp", "event_ts", T, T),
+        ],
+    ),
+    "status log": (
+        "order_events",
+        [("Order", "order_id", 1, 1), ("Status", "state", "a", "b"), ("Date", "event_ts", D, T)],
+    ),
+    "targets": (
+        "clients",
+        [("customer_id", "client_id", 1, 2), ("ontime_target%", "on_time_target_pct", 90, 91)],
+    ),
+    "till": (
+        "sales",
+        [
+            ("Date", "sale_date", D, D),
+            ("Store", "shop_id", 1, 1),
+            ("Item", "variant_id", 1, 2),
+            ("Qty", "quantity", 1, 2),
+        ],
+    ),
+    "count": (
+        "stock_snapshot",
+        [
+            ("Date", "snapshot_date", D, D),
+            ("SKU", "variant_id", 1, 2),
+            ("On Hand", "current_stock_qty", 1, 2),
+        ],
+    ),
+    "plan": (
+        "sales_forecasts",
+        [
+            ("Date", "forecast_date", D, D),
+            ("SKU", "variant_id", 1, 2),
+            ("Forecast", "quantity", 1, 2),
+        ],
+    ),
+}
+
+
+@pytest.mark.parametrize("export", EXPORTS)
+def test_suggestions(desk, export):
+    dataset, columns = EXPORTS[export]
+    header, _, *rows = zip(*columns, strict=True)
+    reading = desk.add(lines(",".join(header), rows)).reading
+    assert (reading.dataset, reading.mapping) == (
+        dataset,
+        {field: [name] for name, field, *_ in columns if field},
+    )
+
+
+@pytest.mark.parametrize(
+    ("customer", "field"),
+    [
+        ("C{few}", "client_id"),
+        ("C{n}", "consignee_id"),
+        ("Some Name{n}", None),
+        ("{few}@example.com", None),
+    ],
+)
+def test_a_customer_is_a_client_only_if_they_come_back(desk, customer, field):
+    rows = [(n, D, customer.format(n=n, few=n % 3)) for n in range(20)]
+    assert set(desk.add(lines("Order,Order Date,Customer", rows)).reading.mapping) - {
+        "order_id",
+        "order_date",
+    } == {field} - {None}
+
+
+def test_a_mapping_is_remembered_and_a_set_value_is_asked_for_again(desk):
+    mapping = {"order_id": ["Nummer"], "ship_date": ["Raus"], "carrier": []}
+    desk.add(
+        f"Nummer,Raus,Carrier\n1,{D},x", "orders", mapping=mapping, constants={"client_id": "ACME"}
+    )
+    later = f"CARRIER,raus,nummer\nx,{D},2"
+    with pytest.raises(Refused, match="--set client_id=VALUE"):
+        desk.add(later)
+    assert desk.add(later, mapping={"client_id": []}).reading.mapping == {
+        "order_id": ["nummer"],
+        "ship_date": ["raus"],
+    }
+
+
+@pytest.mark.parametrize(
+    ("reading", "message"),
+    [
+        ({"dataset": "order"}, "no dataset order"),
+        ({"dataset": "orders", "mapping": {"ship": ["b"]}}, "no field ship"),
+        ({"mapping": {"order_id": ["z"]}}, "no column 'z'"),
+        ({"dataset": "orders"}, "--map order_id=COLUMN"),
+        ({}, "Choose one with --as"),
+    ],
+)
+def test_what_cannot_be_mapped_is_named(desk, reading, message):
+    with pytest.raises(Refused, match=message):
+        desk.add("a,b\n1,2", **reading)

@@ -1,0 +1,209 @@
+import os
+import shutil
+import subprocess
+import time
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from etl import refresh, refresh_history
+from tests.desk import Desk, column
+from warehouse import builds, sql_files
+from workspace import durable
+from workspace.errors import Refused
+
+ONE, TWO = "order_id,carrier\nA,x", "order_id,carrier\nB,x"
+
+
+def test_an_empty_workspace_builds_and_every_model_is_empty(desk):
+    assert desk.refresh().findings == []
+    assert [desk.model(name) for name in sql_files.public_models() if desk.model(name)] == []
+
+
+def test_only_what_changed_is_built_again(desk):
+    desk.add("order_id,order_date,discount_code\nA,2026-03-02,X")
+    first = desk.refresh().files
+    desk.add("code,channel\nX,Email")
+    changed = {name for name, file in desk.refresh().files.items() if file != first[name]}
+    assert "int_order_channels" in changed
+    assert not changed & {"int_order_outcomes", "int_events", "stock_signals"}
+
+
+def test_a_failing_check_leaves_the_last_build_live(desk, monkeypatch):
+    desk.add(ONE)
+    desk.refresh()
+    desk.add(TWO)
+    broken = sql_files.Check("broken", "-- error: It is broken\nselect 'this' as example")
+    monkeypatch.setitem(sql_files.checks(), "broken", broken)
+    with pytest.raises(Refused, match="broken: It is broken"):
+        desk.refresh()
+    assert list(desk.by_order()) == ["A"]
+    assert [run.result for run in refresh_history.runs(desk.home)] == ["failed", "done"]
+
+
+def test_a_full_disk_leaves_the_last_build_live(desk, monkeypatch):
+    desk.add(ONE)
+    desk.refresh()
+    desk.add(TWO)
+    publish = durable.publish
+
+    def full(draft, target):
+        if target.name.startswith("int_order_outcomes"):
+            raise OSError(28, "No space left on device")
+        publish(draft, target)
+
+    with monkeypatch.context() as patch, pytest.raises(Refused, match=r"stays live.*No space left"):
+        patch.setattr(durable, "publish", full)
+        desk.refresh()
+    assert list(desk.by_order()) == ["A"]
+    desk.refresh()
+    assert list(desk.by_order()) == ["A", "B"]
+
+
+def test_a_killed_refresh_is_reported_and_cleared_away(desk):
+    desk.add(ONE)
+    desk.refresh()
+    desk.add(TWO)
+    drafts = desk.home.folder("tmp")
+    with subprocess.Popen(desk.command("refresh")) as process:
+        while not any(drafts.iterdir()) and process.poll() is None:
+            time.sleep(0.002)
+        process.kill()
+    assert list(desk.by_order()) == ["A"]
+    assert refresh_history.runs(desk.home)[0].result == "interrupted"
+    desk.refresh()
+    assert (list(desk.by_order()), list(drafts.iterdir())) == (["A", "B"], [])
+
+
+def test_a_second_refresh_says_that_it_waits(desk):
+    desk.add(ONE)
+    with desk.home.data_lock:
+        process = subprocess.Popen(
+            desk.command("refresh"), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        )
+        assert refresh.WAITING in process.stderr.readline()
+    assert "Refreshed" in process.communicate()[0]
+
+
+def test_a_replaced_build_stays_readable_for_a_while_and_is_then_deleted(desk, monkeypatch):
+    desk.add(ONE)
+    desk.refresh()
+    opened = desk.gateway()
+    desk.add(TWO)
+    desk.refresh()
+    desk.refresh()
+    assert len(opened.model("orders_enriched").fetchall()) == 1
+    monkeypatch.setattr(refresh, "GRACE_SECONDS", -1)
+    desk.refresh()
+    assert not (builds.folder(desk.home) / opened.build.files["int_order_outcomes"]).exists()
+
+
+def test_a_copy_works_at_another_path(desk, tmp_path):
+    desk.add(ONE)
+    desk.add(TWO)
+    desk.refresh()
+    folder = tmp_path / "it's a [copy] x=1"
+    shutil.copytree(desk.home.root, folder / "home")
+    shutil.rmtree(desk.home.root)
+    copy = Desk(folder)
+    assert list(copy.by_order()) == ["A", "B"]
+    copy.add("order_id,carrier\nC,x")
+    copy.refresh()
+    assert list(copy.by_order()) == ["A", "B", "C"]
+
+
+FILES = [
+    "order_id,order_date,promised_date,ship_date,discount_code\nA,2026-03-01T23:30Z,2026-03-02,,X\nB,2026-03-02,,2026-03-09,",
+    "order_id,promised_date,ship_date\nA,2026-03-09,2026-03-08",
+    "order_id,line_id,units_ordered,units_picked\nA,1,2,1\nB,1,1,1",
+    "order_id,event_ts,state,user_id\nA,2026-03-02 08:00,Ready,u\nC,2026-03-12 08:00,Shipped,v",
+    "code,channel\nX,Email",
+    "variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,5",
+    "variant_id,sale_date,quantity\nV,2026-03-01T23:30Z,3",
+    "variant_id,sale_date,quantity\nV,2026-03-02,9",
+]
+CHANGES = [
+    {"time_zone": "Asia/Tokyo"},
+    {"stages": {"picked": ["ready"]}},
+    {"system_users": ["u"]},
+    {"sla": [{"ship_within_days": 1}]},
+    {"stock": {"lead_time_days": 3}},
+]
+
+
+@settings(max_examples=4)
+@given(st.permutations([*FILES, *CHANGES, 0, 3, "refresh", "refresh", "refresh"]))
+def test_reusing_earlier_work_gives_what_a_rebuild_gives(new_desk, steps):
+    desk = new_desk()
+    desk.add(FILES[0])
+    desk.refresh()
+    for step in steps:
+        if step == "refresh":
+            desk.refresh()
+        elif isinstance(step, dict):
+            desk.set(**step)
+        elif isinstance(step, str):
+            desk.add(step)
+        elif imports := desk.log.imports():
+            desk.log.remove(imports[step % len(imports)].import_id)
+    findings = desk.refresh().findings
+    reused = {name: desk.model(name) for name in sql_files.public_models()}
+    fresh = new_desk()
+    shutil.copytree(
+        desk.home.root,
+        fresh.home.root,
+        ignore=shutil.ignore_patterns("models", "merged"),
+        dirs_exist_ok=True,
+    )
+    assert fresh.refresh().findings == findings
+    assert {name: fresh.model(name) for name in reused} == reused
+
+
+def drop(folder, name, text, day):
+    (folder / name).write_text(text)
+    saved_at = 1772366400 + 86400 * (day - 1)  # Noon on that day of March 2026.
+    os.utime(folder / name, (saved_at, saved_at))
+
+
+@pytest.fixture
+def inbox(desk):
+    (folder := desk.folder / "inbox").mkdir()
+    desk.set(inbox_dir=str(folder))
+    return folder
+
+
+def test_the_inbox_is_taken_oldest_first_and_once(desk, inbox):
+    desk.add("Nr,Wer\nA,by hand", "orders", mapping={"order_id": ["Nr"], "carrier": ["Wer"]})
+    drop(inbox, "z.csv", "Nr,Wer\nA,older\nB,older", 1)
+    drop(inbox, "bad.csv", "Nr,Wer\nA,x,y", 2)
+    drop(inbox, "new.csv", "Order,Courier\nA,unseen", 2)
+    drop(inbox, "a.csv", "Nr,Wer\nA,newer", 3)
+    (finding,) = desk.refresh().findings
+    assert column(desk.by_order(), "carrier") == {"A": "newer", "B": "older"}
+    assert (finding.check, finding.rows, "line 2" in finding.message) == ("inbox", 2, True)
+    desk.log.remove(2)
+    desk.add("Nr,Wer\nA,corrected")
+    desk.refresh()
+    assert column(desk.by_order(), "carrier") == {"A": "corrected"}
+
+
+def test_an_undated_count_in_the_inbox_takes_the_day_it_was_saved(desk, inbox):
+    desk.add("SKU,On hand\nV,1", constants={"snapshot_date": "2026-03-01"})
+    drop(inbox, "stock.csv", "SKU,On hand\nV,2", 5)
+    desk.refresh()
+    desk.refresh()
+    drop(inbox, "stock.csv", "SKU,On hand\nV,2", 8)
+    drop(inbox, "stock friday.csv", "SKU,On hand\nV,2", 6)
+    desk.refresh()
+    assert [row["snapshot_date"].day for row in desk.model("decision_context")] == [1, 5, 6]
+
+
+def test_a_file_that_is_still_being_written_is_left(desk, inbox, monkeypatch):
+    (inbox / "orders.csv").write_text(ONE)
+    monkeypatch.setattr(
+        time, "sleep", lambda _seconds: (inbox / "orders.csv").write_text(ONE + "\nB,y")
+    )
+    (finding,) = desk.refresh().findings
+    assert "still being written" in finding.message
+    assert desk.log.imports() == []

@@ -1,0 +1,58 @@
+"""Runs the whole app without a browser."""
+
+from datetime import UTC, datetime, timedelta
+from unittest.mock import patch
+
+from streamlit.testing.v1 import AppTest
+
+from pages import PAGES
+from ui import frame
+from ui.session import Session
+from workspace import accounts
+
+PATHS = [page.path for page in PAGES]
+TEXT_KINDS = ("title", "subheader", "markdown", "caption", "info", "warning", "error", "success")
+
+
+class App:
+    def __init__(self, desk, user, path, **address):
+        account = accounts.get(desk.home, user)
+        self.desk, self.page = desk, next(page for page in PAGES if page.path == path)
+        self.test = AppTest.from_string("import app\napp.main()", default_timeout=120)
+        self.test.session_state.session = Session(
+            account.name, account.stamp, datetime.now(UTC) + timedelta(1)
+        )
+        self.test.query_params.update(address)
+        self.run()
+
+    def run(self):
+        navigate = frame.navigate
+        with (
+            patch.dict("os.environ", ORDERLENS_HOME=str(self.desk.home.root)),
+            # AppTest cannot open a page that is a function by its address.
+            patch.object(frame, "navigate", lambda *given: (self.page, navigate(*given)[1])),
+        ):
+            self.test.run()
+        assert not self.test.exception, self.test.exception[0]
+        return self
+
+    def widget(self, kind, label):
+        return next(each for each in self.test.get(kind) if each.label == label)
+
+    @property
+    def text(self):
+        """What a reader sees as prose, without Markdown's escapes."""
+        parts = [each.value for kind in TEXT_KINDS for each in getattr(self.test, kind)]
+        return "\n".join(parts).replace("\\", "").replace("\u2060", "")
+
+    @property
+    def cards(self):
+        return {each.label: each.value.replace("\\", "") for each in self.test.metric}
+
+    @property
+    def everything(self):
+        """All that is sent to the browser: prose, options, charts and table cells."""
+        sent = [str(getattr(element, "proto", "")) for element in self.test._tree]
+        return "\n".join(
+            [self.text, *sent, *(table.value.to_csv() for table in self.test.dataframe)]
+        )

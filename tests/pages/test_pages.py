@@ -1,0 +1,125 @@
+import pytest
+
+from tests.desk import PUBLIC_DATA, needs_public_data
+from tests.pages.running import PATHS, App
+from ui.words import safe
+from workspace import settings
+
+THIN_FILES = {
+    "nothing": [],
+    "numbers only": ["order_id,carrier\nA,x\nB,y"],
+    "promises only": ["order_id,site_id,promised_date\nA,1,2026-03-02\nB,2,2026-03-03"],
+    "flags only": ["order_id,is_on_time,is_in_full\nA,yes,no"],
+    "deliveries only": [
+        "order_id,order_date,delivered_date\nA,2026-03-01,2026-03-01\nB,2026-03-01,"
+    ],
+    "codes without values": [
+        "order_id,order_date,discount_code\nA,2026-03-01,X",
+        "code,channel\nY,Z",
+    ],
+    "one event": ["order_id,event_ts,state,message\nA,2026-03-02 10:00,Hold,Called"],
+    "a count alone": ["variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,4\nW,2026-03-02,0"],
+}
+
+
+@pytest.mark.parametrize("path", PATHS)
+def test_every_page_draws_the_sample_and_says_that_it_is_one(sample_desk, path):
+    app = App(sample_desk, "admin", path, order="SO-100100")
+    assert "Sample data" in app.text
+    assert not app.test.error
+
+
+@pytest.mark.parametrize("files", THIN_FILES)
+def test_every_page_stands_on_thin_data(desk, files):
+    for text in THIN_FILES[files]:
+        desk.add(text)
+    desk.refresh()
+    desk.user("admin", "admin")
+    for path in PATHS:
+        for period in ["90", "all"] if path in PATHS[:5] else ["90"]:
+            assert not App(desk, "admin", path, order="A", period=period).test.error
+
+
+@pytest.mark.parametrize("path", PATHS[:5])
+def test_a_period_that_holds_nothing_gets_a_plain_message(sample_desk, path):
+    app = App(
+        sample_desk,
+        "admin",
+        path,
+        carrier="no such carrier",
+        **{"from": "2001-01-01", "to": "2001-01-31"},
+    )
+    assert "Nothing falls within" in app.text or path == "overview"
+    assert "OTIF" not in app.cards
+
+
+def test_half_a_range_of_dates_leaves_the_page_standing(sample_desk):
+    app = App(sample_desk, "admin", "service-level", period="custom")
+    figure, dates = app.cards["OTIF"], app.widget("date_input", "Dates")
+    dates.set_value(dates.value[:1])
+    assert "Choose the last day too" in app.run().text
+    assert app.cards["OTIF"] == figure
+
+
+def test_without_quantities_the_page_says_why_otif_is_empty(desk):
+    desk.add("order_id,promised_date,ship_date\nA,2026-03-02,2026-03-02\nB,2026-03-01,2026-03-02")
+    desk.refresh()
+    desk.user("viewer")
+    app = App(desk, "viewer", "service-level")
+    assert (app.cards["On time"], app.cards["OTIF"]) == ("50.0%", "–")
+    assert "OTIF is empty because" in app.text
+
+    desk.add("order_id,promised_date,ship_date\nB,2026-03-02,2026-03-02")
+    desk.refresh()
+    assert app.run().cards["On time"] == "100.0%"
+    assert "1 promise moved" in app.text
+
+
+def test_a_filter_goes_into_the_address(sample_desk):
+    app = App(sample_desk, "admin", "service-level", period="all")
+    app.widget("multiselect", "Site").set_value(["LYS"])
+    expected = sample_desk.total("otif", site_id="LYS")["otif_pct"]
+    assert app.run().cards["OTIF"] == f"{expected:.1f}%"
+    assert "LYS" in app.test.query_params["site_id"]
+
+
+@pytest.mark.parametrize(
+    ("role", "path"), [("viewer", "data"), ("viewer", "settings"), ("manager", "settings")]
+)
+def test_a_page_above_ones_role_is_refused(desk, role, path):
+    desk.refresh()
+    desk.user("user", role)
+    app = App(desk, "user", path)
+    assert "needs the role" in app.text
+    assert not app.test.tabs
+
+
+def test_settings_saved_on_the_page_come_back_unchanged(desk):
+    desk.set(
+        sla=[{"client_id": "007", "ship_within_days": 2, "cut_off": "14:00"}],
+        holidays=["2026-12-25"],
+        time_zone="UTC",
+    )
+    desk.refresh()
+    desk.user("admin", "admin")
+    before = settings.load(desk.home).model_dump()
+    app = App(desk, "admin", "settings")
+    app.widget("number_input", "OTIF target for clients without their own, %").set_value(90)
+    for form in range(5):
+        [button for button in app.test.button if button.label == "Save and refresh"][form].click()
+        assert not app.run().test.error
+    assert settings.load(desk.home).model_dump() == before | {"otif_target_pct": 90}
+
+
+def test_markdown_in_users_text_is_escaped():
+    assert safe("![x](u) <b> $1$") == r"\!\[x\]\(u\) \<b\> \$1\$"
+    assert "http\\:\u2060" in safe("http://a/b")
+
+
+@needs_public_data
+def test_the_pages_show_olists_figures(desk):
+    desk.add(PUBLIC_DATA / "olist/olist_orders_dataset.csv")
+    desk.refresh()
+    desk.user("viewer")
+    cards = App(desk, "viewer", "cycle-time", period="all").cards
+    assert (cards["To ship, median"], cards["To ship, 90th percentile"]) == ("53.2 h", "6.5 days")

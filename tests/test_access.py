@@ -1,0 +1,119 @@
+"""Walks every report, model and page as a limited viewer. New ones are found by themselves."""
+
+from datetime import date
+
+import duckdb
+import pytest
+
+from etl import sample
+from tests.desk import as_dicts
+from tests.pages.running import PATHS, App
+from ui import tables
+from ui.view import View
+from warehouse import reports, selection, sql_files
+from warehouse.datasets import DATASETS
+from warehouse.selection import Selection
+from workspace import accounts
+from workspace.errors import Refused
+
+TODAY = date(2026, 3, 20)
+SECRET, AMOUNT = "zzsecret", "987654"
+KEPT_AS_THEY_ARE = ("state", "granularity", "order_status")
+
+
+def add_other_client(desk, files, company):
+    """The same files again, with every text marked and every amount recognisable."""
+    for path in files:
+        rows = duckdb.read_csv(str(path), all_varchar=True)
+        changed = {"company_id": f"'{company}'"} if "order_id" in rows.columns else {}
+        for name in rows.columns:
+            kind = DATASETS[path.stem].fields[name].kind.name
+            marked = (
+                f"'{SECRET}' || {name}" if kind == "TEXT" and name not in KEPT_AS_THEY_ARE else name
+            )
+            changed[name] = AMOUNT if kind == "MONEY" else marked
+        if path.stem != "discount_rules":
+            other = path.with_name(f"{SECRET}-{company}-{path.name}")
+            table = rows.project(", ".join(f"{value} as {name}" for name, value in changed.items()))
+            table.query("other", f"copy other to '{other}'")
+            desk.add(other, path.stem)
+    desk.add(
+        f"order_id,company_id,event_ts,state\n{SECRET},{company},2026-03-01,{SECRET} without "
+        "a client"
+    )
+    desk.refresh(str(TODAY))
+
+
+def walk(desk):
+    gateway, seen = desk.gateway("client"), {}
+    period = Selection(date(2026, 1, 1), TODAY)
+    for name, report in reports.REPORTS.items():
+        for by in [[]] if report.is_list else [[], [report.dimensions[0]], [report.dimensions[-1]]]:
+            seen[name, *by] = as_dicts(selection.run(gateway, name, period, by))
+    for name in sql_files.public_models():
+        seen[name] = as_dicts(gateway.model(name))
+    return seen
+
+
+def rounded(seen):
+    """Sums of floats differ in their last digits with the order in which they are added."""
+    return {
+        key: [
+            {
+                name: round(value, 6) if isinstance(value, float) else value
+                for name, value in row.items()
+            }
+            for row in rows
+        ]
+        for key, rows in seen.items()
+    }
+
+
+@pytest.fixture
+def files(desk):
+    written = sample.write(desk.folder, 3000, today=TODAY)
+    for path in written:
+        desk.add(path, path.stem)
+    desk.user("client", "viewer", "C01")
+    return written
+
+
+def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
+    desk.refresh(str(TODAY))
+    alone = rounded(walk(desk))
+    cards = {path: App(desk, "client", path).cards for path in PATHS}
+    assert {row["client_id"] for row in alone["orders_enriched"]} == {"C01"}
+    assert all(alone[name] for name in sql_files.public_models())
+
+    add_other_client(desk, files, "own company")
+    assert rounded(walk(desk)) == alone
+    assert {path: App(desk, "client", path).cards for path in PATHS} == cards
+
+    add_other_client(desk, files, "default")
+    gateway = desk.gateway("client")
+    shown = [str(walk(desk)), str(gateway.findings)]
+    shown += [
+        str(gateway.query(f"from {name}").project("columns(*)::varchar").fetchall())
+        for name in sql_files.models()
+    ]
+    shown += [App(desk, "client", path, order="SO-100001").everything for path in PATHS]
+    assert not [
+        text[:80]
+        for text in shown
+        if SECRET in text.lower() or f"{AMOUNT}.0" in text or "Brightwell" in text
+    ]
+    desk.user("everyone")
+    assert SECRET in App(desk, "everyone", "service-level").everything
+
+
+def test_a_download_checks_the_user_again_when_it_is_clicked(desk):
+    desk.add("order_id,client_id\nof A,A\nof B,B")
+    desk.refresh()
+    view = View(desk.home, desk.user("user"), desk.gateway("user"), {}, Selection())
+    source = view.query("orders").run
+    assert b"of B" in tables.exported(view, source, ".csv")
+    accounts.set_access(desk.home, "user", accounts.Role.VIEWER, ["A"])
+    assert b"of B" not in tables.exported(view, source, ".csv")
+    accounts.remove(desk.home, "user")
+    with pytest.raises(Refused):
+        tables.exported(view, source, ".csv")

@@ -1,0 +1,88 @@
+"""Public exports, added with no more help than their own shape needs, against known answers."""
+
+import pytest
+from pytest import approx
+
+from tests.desk import PUBLIC_DATA, needs_public_data, pick
+from workspace.errors import Refused
+
+pytestmark = needs_public_data
+OUTCOMES = ("on_time", "late", "overdue", "cancelled", "on_time_pct", "otif_pct")
+
+
+def test_olist(desk):
+    assert desk.run("add", PUBLIC_DATA / "olist/olist_orders_dataset.csv").returncode == 0
+    assert desk.run("refresh").returncode == 0
+    assert pick(desk.printed("report", "otif")[0], *OUTCOMES) == (
+        "7274",
+        "499",
+        "167",
+        "60",
+        "91.61",
+        "",
+    )
+    assert pick(
+        desk.printed("report", "cycle_time")[0], "shipped_orders", "median_hrs", "p90_hrs"
+    ) == ("7834", "53.18", "155.08")
+    desk.add(PUBLIC_DATA / "olist/olist_order_items_dataset.csv")
+    assert (
+        desk.add(PUBLIC_DATA / "olist/olist_customers_dataset.csv").reading.dataset == "consignees"
+    )
+    desk.refresh()
+    total = desk.total("otif")
+    assert total["delivered_on_time_pct"] == approx(91.61, abs=0.005) != total["on_time_pct"]
+    assert [row["client_id"] for row in desk.report("otif", "client_id")] == ["unknown"]
+
+
+def test_scms(desk):
+    desk.add(PUBLIC_DATA / "scms/SCMS_Delivery_History_Dataset.csv", mapping={"order_id": ["ID"]})
+    desk.refresh()
+    assert pick(desk.printed("report", "otif")[0], *OUTCOMES) == (
+        "9138",
+        "1186",
+        "0",
+        "0",
+        "88.51",
+        "",
+    )
+
+
+def test_receipt_log(desk):
+    desk.set(time_zone="Europe/Amsterdam")
+    desk.add(PUBLIC_DATA / "receipt_log/receipt.csv")
+    desk.refresh()
+    assert pick(desk.total("interventions"), "events", "unknown_events") == (8577, 8577)
+    assert (len(desk.model("accumulating_orders")), len(desk.report("interventions", "state"))) == (
+        1434,
+        27,
+    )
+    assert desk.checks() == {"unmatched_states": 1}
+
+
+def test_wide_world_importers(desk):
+    assert desk.add(PUBLIC_DATA / "wwi/Sales.OrderLines.parquet").counts == {
+        "order_lines": (231_412, 0)
+    }
+    desk.add(PUBLIC_DATA / "wwi/Sales.Orders.parquet")
+    desk.refresh()
+    assert pick(desk.total("otif"), "orders", "late", "overdue") == (73_595, 0, 0)
+
+
+def test_northwind(desk):
+    with pytest.raises(Refused, match=r"176 bad rows.*\n  line 4 "):
+        desk.add(PUBLIC_DATA / "northwind/orders.csv")
+    added = desk.add(PUBLIC_DATA / "northwind/orders.csv", skip_bad_rows=True)
+    assert (added.counts, added.skipped) == ({"orders": (654, 0)}, 176)
+
+
+def test_maven_toys(desk):
+    desk.add(PUBLIC_DATA / "maven_toys/inventory.csv", constants={"snapshot_date": "2018-09-30"})
+    desk.add(PUBLIC_DATA / "maven_toys/products.csv")
+    assert (
+        sum(row["quantity"] for row in desk.stored(PUBLIC_DATA / "maven_toys/sales.csv.gz"))
+        == 1_090_565
+    )
+    desk.refresh()
+    stock = [row["current_stock"] for row in desk.model("decision_context")]
+    assert (len(stock), sum(stock), stock.count(0)) == (1593, 29_742, 77)
+    assert desk.checks()["sold_without_stock_row"] == 41

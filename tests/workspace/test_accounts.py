@@ -1,0 +1,86 @@
+import os
+import time
+
+import pytest
+
+from tests.desk import PASSWORD
+from workspace import accounts, sign_in
+from workspace.accounts import Role
+from workspace.errors import Refused
+
+
+def test_the_set_up_code_works_once(desk):
+    code = sign_in.setup_code(desk.home)
+    with pytest.raises(Refused):
+        sign_in.create_first_admin(desk.home, "a guess", "admin", PASSWORD)
+    assert sign_in.create_first_admin(desk.home, code, "Admin", PASSWORD).role is Role.ADMIN
+    with pytest.raises(Refused):
+        sign_in.create_first_admin(desk.home, code, "second", PASSWORD)
+    assert sign_in.by_password(desk.home, " ADMIN", PASSWORD).name == "admin"
+
+
+def test_the_last_admin_stays(desk):
+    desk.user("admin", "admin")
+    with pytest.raises(Refused, match="last admin"):
+        accounts.remove(desk.home, "admin")
+    with pytest.raises(Refused, match="last admin"):
+        accounts.set_access(desk.home, "admin", Role.VIEWER)
+    assert accounts.get(desk.home, "admin").role is Role.ADMIN
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda home: accounts.end_sessions(home, "user"),
+        lambda home: accounts.set_password(home, "user", "another password"),
+        lambda home: accounts.set_access(home, "user", Role.VIEWER),
+        lambda home: accounts.remove(home, "user"),
+        lambda home: (
+            accounts.remove(home, "user"),
+            accounts.add(home, "user", PASSWORD, Role.ADMIN),
+        ),
+    ],
+)
+def test_a_change_to_an_account_takes_effect_on_its_open_sessions(desk, change):
+    signed_in = desk.user("user", "manager")
+    assert sign_in.require(desk.home, signed_in, Role.MANAGER) == signed_in
+    change(desk.home)
+    with pytest.raises(Refused):
+        sign_in.require(desk.home, signed_in, Role.MANAGER)
+
+
+@pytest.mark.parametrize("name", ["user", "nobody"])
+def test_wrong_passwords_are_slowed_alike_for_any_name(desk, name, monkeypatch):
+    desk.user("user")
+    for _ in range(sign_in.FREE_ATTEMPTS):
+        with pytest.raises(Refused, match="Wrong user name or password"):
+            sign_in.by_password(desk.home, name, "wrong" * 30)
+    with pytest.raises(Refused, match="Too many"):
+        sign_in.by_password(desk.home, name, PASSWORD)
+    later = time.time() + sign_in.FIRST_WAIT_SECONDS + 1
+    monkeypatch.setattr(time, "time", lambda: later)
+    assert sign_in.by_password(desk.home, "user", PASSWORD).name == "user"
+
+
+@pytest.mark.parametrize(
+    ("password", "role", "clients"),
+    [
+        ("short", Role.VIEWER, []),
+        ("é" * 37, Role.VIEWER, []),
+        (PASSWORD, Role.MANAGER, ["A"]),
+        (PASSWORD, Role.VIEWER, ["unknown"]),
+        (PASSWORD, Role.VIEWER, [" "]),
+    ],
+)
+def test_an_unsafe_account_is_refused(desk, password, role, clients):
+    with pytest.raises(Refused):
+        accounts.add(desk.home, "user", password, role, clients)
+    assert accounts.load(desk.home) == {}
+
+
+@pytest.mark.skipif(os.name != "posix", reason="file modes are a POSIX matter")
+def test_secrets_belong_to_one_workspace_and_its_owner(desk, new_desk):
+    desk.user("user")
+    assert desk.home.secret("cookie") != new_desk().home.secret("cookie")
+    for name in ("cookie.secret", accounts.FILE_NAME):
+        assert (desk.home.root / name).stat().st_mode & 0o077 == 0

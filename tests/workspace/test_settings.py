@@ -1,0 +1,47 @@
+import pytest
+
+from workspace import settings
+from workspace.errors import Refused
+from workspace.home import Home
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ('timezone = "UTC"', "timezone: no such setting"),
+        ('time_zone = "Berlin"', "time_zone"),
+        ("otif_target_pct = 101", "otif_target_pct"),
+        ("[stock]\nlead_time_days = -1", "stock.lead_time_days"),
+        ('[[sla]]\nship_within_days = 1\ncut_off = "2pm"', "sla.0.cut_off"),
+        ('[stages]\npicked = ["Done"]\npacked = ["done"]', "under both"),
+        ('inbox_dir = "inbox"', "outside the workspace"),
+        ("time_zone = ", "not valid TOML"),
+    ],
+)
+def test_a_bad_setting_is_refused_by_name(desk, text, named):
+    (desk.home.root / settings.FILE_NAME).write_text(text)
+    with pytest.raises(Refused, match=named):
+        settings.load(desk.home)
+
+
+def test_saving_keeps_comments_and_a_refused_change_keeps_everything(desk):
+    path = desk.home.root / settings.FILE_NAME
+    path.write_text("# agreed in March\n[stock]\ncover_days = 9\n")
+    desk.set(otif_target_pct=90)
+    with pytest.raises(Refused):
+        desk.set(otif_target_pct=900)
+    saved = settings.load(desk.home)
+    assert (saved.otif_target_pct, saved.stock.cover_days) == (90, 9)
+    assert "# agreed in March" in path.read_text()
+
+
+def test_a_word_given_to_a_stage_leaves_its_default_stage(desk):
+    desk.set(stages={"shipped": ["Delivered"]})
+    assert settings.load(desk.home).stages.delivered == []
+    assert settings.Settings().stages.delivered == ["delivered"]
+
+
+def test_a_newer_workspace_is_refused(desk):
+    (desk.home.root / "format.json").write_text('{"version": 2}')
+    with pytest.raises(Refused, match="newer Orderlens"):
+        Home.open(desk.home.root)
