@@ -3,6 +3,7 @@
 Each command imports what it needs when it runs, so that the others start quickly.
 """
 
+import io
 import sys
 from datetime import datetime
 from enum import StrEnum
@@ -210,6 +211,10 @@ def _pairs(options: list[str] | None) -> dict[str, list[str]]:
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A console that cannot show a character must not turn a finished import into a failure.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="orderlens")
     except (Refused, OSError, duckdb.Error) as error:

@@ -99,7 +99,7 @@ def add_cells(
             import_id=log.next_id(),
             dataset=target.name,
             file=path.name,
-            sha256=reading.digest(path),
+            sha256=cells.sha256,
             header=cells.header,
             reading=typed.reading,
             source_system=mapping.source_system(cells.header, path.name),
@@ -134,6 +134,7 @@ def _compare(
     if not merged.records:
         return rows, 0
     old, new = merged.query(connection), merged.widened(f"({query})", fields, merged.records[-1])
+    old = merged.related(old, new)
     if merged.dataset.name == "orders":
         _refuse_other_orders(connection, old, new)
     updated = sql.value(
@@ -169,7 +170,7 @@ def _store(connection: sql.Connection, log: Log, record: Import, tables: Tables,
         draft = scratch / "import"
         draft.mkdir()
         for name, query in queries.items():
-            connection.execute(f"copy ({query}) to {sql.literal(draft / f'{name}.parquet')}")
+            sql.write_parquet(connection, query, draft / f"{name}.parquet")
         log.append(record, draft)
     # Merging now, while the user waits for this file anyway, keeps every refresh equally fast.
     connection.execute("drop table typed; drop table cells")

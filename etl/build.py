@@ -86,7 +86,7 @@ def _inputs(
     tables = {name: Table(query, partial(str, query)) for name, query in queries.items()}
     for name, dataset in DATASETS.items():
         merged = Merged.of(log, imports, dataset, config.zone)
-        tables[f"src_{name}"] = Table(merged.path.name, partial(merged.query, connection))
+        tables[f"src_{name}"] = Table(merged.fingerprint, partial(merged.query, connection))
     return tables
 
 
@@ -114,7 +114,7 @@ class _Builder:
         if not path.exists():
             self._expose(reads)
             draft = self._scratch / path.name
-            self._connection.execute(f"copy ({model.text}\n) to {sql.literal(draft)}")
+            sql.write_parquet(self._connection, model.text, draft)
             durable.publish(draft, path)
         if path.stat().st_size < SMALL_FILE_BYTES:
             key = _digest(path.read_bytes())

@@ -51,8 +51,8 @@ def find(cells: Cells, target: Dataset, reading: Reading) -> list[str]:
         select rowid as row_no, case
             when first_cell is null then 'empty'
             when {repeats_header or "false"} then 'a repeated header'
-            when prefix(first_cell, '--') and regexp_full_match(concat({every}), '[- ]+')
-                then 'a ruled line'
+            when (prefix(first_cell, '--') or prefix(first_cell, '```'))
+                and regexp_full_match(concat({every}), '[- ]+|```\\w*') then 'a ruled line'
             when regexp_full_match(first_cell, '{TOTAL}') and {no_dates} and ({has_no_key})
                 and {no_words} then 'a totals row'
             when rowid > {last_full_row} and regexp_full_match(first_cell, '{FOOTER}')

@@ -51,13 +51,18 @@ def settle_repeats(connection: sql.Connection, target: Dataset, fields: list[str
     key = sql.listed(of(target, "typed", fields))
     rows = f"typed where problem is null {'and line_id is not null' * is_lines}"
     content = sql.listed(compared(name, "typed") for name in fields)
-    # Hashes narrow the search cheaply; the comparison itself is exact.
+    # Hashes narrow the search, and sorting them is cheaper than grouping. The comparison is exact.
+    connection.execute(f"""
+        create or replace table suspects as
+        select key_hash from (select hash({key}) as key_hash from {rows})
+        qualify key_hash = lag(key_hash) over (order by key_hash)""")
+    if not sql.value(connection, "select count(*) from suspects"):
+        return 0
     connection.execute(f"""
         create or replace table repeats as
         select row_no, min(row_no) over (partition by {key}) as first_of_key,
             min(row_no) over (partition by {content}) as first_of_content
-        from {rows} and hash({key}) in (
-            select hash({key}) as key_hash from {rows} group by key_hash having count(*) > 1)""")
+        from {rows} and hash({key}) in (from suspects)""")
     named = [name for name in target.key if name in fields and name != "company_id"]
     remedy = REMEDIES.get(target.name, "keep one of them, or unmap the field that differs")
     connection.execute(

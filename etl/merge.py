@@ -19,6 +19,10 @@ from workspace import durable
 # For these, the column NAME_import holds the latest import that had a column for the field.
 TRACKED = (*LINE_OR_ORDER_FIELDS, "size_taxonomy_id")
 KEPT_FROM_FIRST = ("arrival", "first_added_at", "source_system", *(f"first_{p}" for p in PROMISES))
+COARSE_KEYS = ("order_id", "snapshot_date", "sale_date", "forecast_date")
+# A step either rewrites the table, or leaves a marker that its import only adds rows.
+REWRITTEN, APPENDED = ".parquet", ".appended"
+MOST_PARTS = 16
 SAME_ORDER = "old.company_id = new.company_id and old.order_id = new.order_id"
 _CODE = hashlib.sha256(Path(__file__).read_bytes() + Path(keys.__file__).read_bytes()).hexdigest()
 
@@ -43,29 +47,53 @@ class Merged:
         return [name for name in self.dataset.fields if not (is_orders and name in LINE_FIELDS)]
 
     @property
-    def path(self) -> Path:
-        return self._path(len(self.records))
+    def fingerprint(self) -> str:
+        return self._path(len(self.records)).stem
 
-    def _path(self, steps: int) -> Path:
+    def _path(self, steps: int, suffix: str = REWRITTEN) -> Path:
         made_from = [(r.import_id, r.sha256, r.added_at.isoformat()) for r in self.records[:steps]]
         name = hashlib.sha256(repr((_CODE, self.fields, self.zone, made_from)).encode()).hexdigest()
-        return self.log.home.folder("merged") / f"{self.dataset.name}-{name[:24]}.parquet"
+        return self.log.home.folder("merged") / f"{self.dataset.name}-{name[:24]}{suffix}"
+
+    def _last_rewrite(self) -> int:
+        cached = (n for n in range(len(self.records), 1, -1) if self._path(n).exists())
+        return next(cached, 1)
+
+    def files_in_use(self) -> set[Path]:
+        start = self._last_rewrite()
+        later = range(start + 1, len(self.records) + 1)
+        return {self._path(start), *(self._path(step, APPENDED) for step in later)}
 
     def query(self, connection: sql.Connection) -> str:
         """SQL for the merged table, after taking the steps that are not cached."""
         if not self.records:
             return self.widened("(select 0 as row_no where false)", [])
-        cached = (n for n in range(len(self.records), 1, -1) if self._path(n).exists())
-        done = next(cached, 1)
-        merged = sql.read_parquet(self._path(done)) if done > 1 else self._stored(self.records[0])
-        for step, record in enumerate(self.records[done:], start=done + 1):
-            result = self._step(merged, self._stored(record), record.tables[self.dataset.name])
+        start = self._last_rewrite()
+        merged = sql.read_parquet(self._path(start)) if start > 1 else self._stored(self.records[0])
+        for step, record in enumerate(self.records[start:], start=start + 1):
+            new, marker = self._stored(record), self._path(step, APPENDED)
+            if marker.exists() or (
+                step - start < MOST_PARTS
+                and sql.value(connection, f"select not exists ({self.related(merged, new)})")
+            ):
+                marker.touch()
+                merged = f"{merged} union all by name {new}"
+                continue
+            result = self._step(merged, new, record.tables[self.dataset.name])
             with self.log.home.scratch() as folder:
-                connection.execute(f"copy ({result}) to {sql.literal(folder / 'merged.parquet')}")
+                sql.write_parquet(connection, result, folder / "merged.parquet")
                 durable.publish(folder / "merged.parquet", self._path(step))
-            self._path(step - 1).unlink(missing_ok=True)
-            merged = sql.read_parquet(self._path(step))
+            self._path(start).unlink(missing_ok=True)
+            start, merged = step, sql.read_parquet(self._path(step))
         return merged
+
+    def related(self, old: str, new: str) -> str:
+        """The old rows that an import could change: those of its orders, or of its days."""
+        name = next((n for n in self.dataset.key if n in COARSE_KEYS), self.dataset.key[-1])
+        old_key, new_key = (keys.compared(name, side) for side in ("old", "new"))
+        return f"""select * from ({old}) as old
+            semi join (select distinct {new_key} as shared from ({new}) as new) as new
+            on {old_key} is not distinct from shared"""
 
     def _stored(self, record: Import) -> str:
         rows = sql.read_parquet(self.log.table(record, self.dataset.name))

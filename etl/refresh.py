@@ -67,7 +67,8 @@ def _build_and_publish(home: Home, as_of: datetime | None, progress: build.Progr
     builds.publish(home, made)
 
     imports = log.imports()
-    in_use = {Merged.of(log, imports, dataset, config.zone).path for dataset in DATASETS.values()}
+    tables = [Merged.of(log, imports, dataset, config.zone) for dataset in DATASETS.values()]
+    in_use = {path for merged in tables for path in merged.files_in_use()}
     for path in set(home.folder("merged").iterdir()) - in_use:
         path.unlink()
     return made

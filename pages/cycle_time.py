@@ -15,7 +15,11 @@ TO_DELIVER = ("median_delivery_hrs", "p90_delivery_hrs", "delivered_orders")
 
 
 def render(view: View) -> None:
-    total, legs, states = view.total("cycle_time"), view.frame("stages"), view.frame("states")
+    total, legs, states = (
+        view.total("cycle_time"),
+        view.frame("stages"),
+        view.frame("states", limit=tables.SHOWN_ROWS),
+    )
     backlog = view.frame("backlog")
     if legs.empty and states.empty and backlog.empty:
         cards.nothing_selected(

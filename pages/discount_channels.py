@@ -4,7 +4,7 @@ import streamlit as st
 
 from ui import cards, charts, rule_editor, tables, words
 from ui.cards import Card
-from ui.view import Row, View
+from ui.view import Query, Row, View
 from ui.words import safe
 from workspace.accounts import Role
 
@@ -36,7 +36,8 @@ def render(view: View) -> None:
 
 def _figures(view: View, total: Row) -> None:
     measure = "revenue" if "revenue" in total else "orders"
-    channels = view.fetch(view.query("channels", largest_first=(measure,)))
+    query = view.query("channels", largest_first=(measure,))
+    channels = view.fetch(query, tables.SHOWN_ROWS)
     mapped = channels[~channels["channel"].isin([NO_CODE, UNMAPPED])]
     amount = (
         f", worth {safe(words.money(total['coded_revenue'], total.get('currency')))}"
@@ -65,15 +66,15 @@ def _figures(view: View, total: Row) -> None:
         Card("refunds", total, before, currency, "lower", written=words.money),
         Card("avg_order_value", total, before, currency, written=words.money),
     )
-    _drill_down(view)
+    _drill_down(view, query)
     _trend(view, measure, mapped["channel"].tolist())
     _unmapped(view)
 
 
-def _drill_down(view: View) -> None:
+def _drill_down(view: View, query: Query) -> None:
     st.subheader("By channel", anchor=False)
     hint = "Tick a channel for its vendors, codes and orders."
-    row = tables.show(view, view.query("channels"), ("channel", *FIGURES), "channels", hint)
+    row = tables.show(view, query, ("channel", *FIGURES), "channels", hint)
     if not row:
         return
     view = view.narrowed(channel=[row["channel"]])

@@ -160,9 +160,7 @@ def _ranking(view: View, rate: str) -> tuple[str, str, str] | None:
     options = splits.available(view)
     if not options:
         return None
-    dimension = splits.heading(
-        f"{label(rate)}, worst first", options, "service_split", findings.telling_dimension(view)
-    )
+    dimension = splits.heading(f"{label(rate)}, worst first", options, "service_split", "site_id")
     by, (judged, target, colour) = splits.with_name(dimension), RATES[rate]
     frame = view.frame("otif", *by).dropna(subset=rate)
     frame["is_small"] = frame[judged] < ENOUGH_TO_RANK

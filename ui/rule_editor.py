@@ -9,6 +9,7 @@ from ui.labels import label
 from ui.view import View, showing_refusals
 from ui.words import safe
 from warehouse import rules
+from warehouse.gateway import Gateway
 from warehouse.rules import Rule
 from workspace.accounts import Role
 
@@ -45,7 +46,9 @@ def show(view: View) -> None:
         key=f"rules_{view.gateway.build.files['int_rules']}",
     )
     draft = _listed(edited)
-    preview = rules.preview(view.gateway, [rule for rule in draft if rule["code"]]).df()
+    preview = _preview(
+        repr(view.gateway.view_key), view.gateway, [rule for rule in draft if rule["code"]]
+    )
     if not preview.empty:
         idle = (preview["codes_won"] == 0).sum()
         note = f" {words.count(idle, 'rule')} would have no effect." if idle else ""
@@ -54,6 +57,12 @@ def show(view: View) -> None:
     if st.button("Save rules and refresh", type="primary", disabled=draft == _listed(saved)):
         _save(view, draft)
     tables.downloads(view, rules.saved, "discount_rules", role=Role.MANAGER)
+
+
+@st.cache_data(max_entries=20, show_spinner=False)
+def _preview(view_key: str, _gateway: Gateway, draft: list[Rule]) -> pd.DataFrame:
+    frame: pd.DataFrame = rules.preview(_gateway, draft).df()
+    return frame
 
 
 def _listed(frame: pd.DataFrame) -> list[Rule]:

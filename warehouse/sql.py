@@ -1,5 +1,6 @@
 """DuckDB connections, set up the same way everywhere."""
 
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +11,7 @@ import duckdb
 
 Connection = duckdb.DuckDBPyConnection
 Relation = duckdb.DuckDBPyRelation
+MEMORY_VARIABLE, MOST_MEMORY_BYTES = "ORDERLENS_MEMORY_LIMIT", 6 * 1024**3
 MACROS = Path(__file__).with_name("macros.sql").read_text(encoding="utf-8")
 
 
@@ -25,6 +27,10 @@ def connect(zone: str, spill_folder: Path) -> Connection:
     # Left alone, DuckDB takes its calendar from the machine's locale.
     connection.execute("set global calendar = 'gregorian'; set enable_progress_bar = false")
     connection.execute(MACROS)
+    # DuckDB's own limit is most of the machine's memory. Beyond a limit it works from disk.
+    own_limit = value(connection, "select parse_formatted_bytes(current_setting('memory_limit'))")
+    limit = os.environ.get(MEMORY_VARIABLE) or f"{min(own_limit, MOST_MEMORY_BYTES)} bytes"
+    connection.execute(f"set global memory_limit = {literal(limit)}")
     return connection
 
 
@@ -62,6 +68,12 @@ def row(connection: Connection, query: str, parameters: object = None) -> tuple[
 
 def value(connection: Connection, query: str, parameters: object = None) -> Any:
     return row(connection, query, parameters)[0]
+
+
+def write_parquet(connection: Connection, query: str, path: Path) -> None:
+    # Giving up on a dictionary early saves time on ids and times, which have too many values.
+    options = "format parquet, parquet_version v2, dictionary_size_limit 4000"
+    connection.execute(f"copy ({query}\n) to {literal(path)} ({options})")
 
 
 def read_parquet(path: Path) -> str:

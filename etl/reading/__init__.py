@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import zlib
 from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -33,7 +34,9 @@ def open_file(
     if not path.is_file():
         raise Refused(f"There is no file {path}.")
     limits.check_bytes(path.stat().st_size, limits.MAX_FILE_BYTES, "The file")
-    with sql.workbench(zone) as (connection, folder):
+    with sql.workbench(zone) as (connection, folder), ThreadPoolExecutor(1) as aside:
+        # Decoding keeps only one core busy.
+        sha256 = aside.submit(digest, path)
         unpacked = _gunzip(path, folder) if _start(path).startswith(GZIP) else path
         start = _start(unpacked)
         if start in (ZIP, OLD_EXCEL):
@@ -46,6 +49,7 @@ def open_file(
         else:
             cells = delimited.read(connection, unpacked, folder, encoding, expected)
         limits.check_cells(cells)
+        cells.sha256 = sha256.result()
         yield cells
 
 

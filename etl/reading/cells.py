@@ -9,6 +9,8 @@ from etl import spellings
 from warehouse.sql import Connection, listed, literal
 
 HEADER_SEARCH_ROWS = 50
+# Space, tab, line ends, and the NUL and end-of-file marks that old systems leave behind.
+PADDING = "' ' || chr(9) || chr(10) || chr(13) || chr(0) || chr(26)"
 EMPTY_MARKS = (
     *("", "NULL", "null", "Null", "(null)", "N/A", "n/a", "#N/A", "\\N", "-"),
     *("0000-00-00", "0000-00-00 00:00:00"),
@@ -28,6 +30,7 @@ class Cells:
     sheet: str | None = None
     sheets: list[str] = field(default_factory=list)
     encoding: str | None = None
+    sha256: str = ""
 
     def column(self, name: str) -> str:
         return f"c{self.header.index(name)}"
@@ -39,27 +42,24 @@ class Cells:
 
 def store(connection: Connection, source: str, width: int, has_extra_cells: str = "false") -> None:
     """Fill `cells` from a query with the columns c0, c1..., keeping the order of its rows."""
-    columns = [f"c{place}" for place in range(width)]
-    trimmed = listed(
-        f"""case
-            when {cell} < '!' or suffix({cell}, ' ') or suffix({cell}, chr(9))
-                or suffix({cell}, chr(10)) or contains({cell}, chr(160))
-            then trim(replace({cell}, chr(160), ' '), ' ' || chr(9) || chr(10) || chr(13))
-            -- ="007" is how exports stop a spreadsheet from dropping the zeros.
-            when prefix({cell}, '="') then regexp_replace({cell}, '^="([^"]*)"$', '\\1')
-            else {cell}
-        end as {cell}"""
-        for cell in columns
-    )
     marks = listed(map(literal, EMPTY_MARKS))
-    emptied = listed(
-        f"case when not list_contains([{marks}], {cell}) then {cell} end as {cell}"
-        for cell in columns
-    )
+    # The tests before the trim are cheap, and spare nearly every cell the trim itself.
+    connection.execute(f"""
+        create or replace macro unless_empty(cell) as
+            if(list_contains([{marks}], cell), null, cell);
+        create or replace macro tidy(cell) as case
+            when cell < '!' or suffix(cell, ' ') or suffix(cell, chr(9)) or suffix(cell, chr(10))
+                or suffix(cell, chr(0)) or contains(cell, chr(160))
+                then unless_empty(trim(replace(cell, chr(160), ' '), {PADDING}))
+            -- ="007" is how exports stop a spreadsheet from dropping the zeros.
+            when prefix(cell, '="') then nullif(regexp_replace(cell, '^="([^"]*)"$', '\\1'), '')
+            when cell in ({marks}) then null
+            else cell
+        end""")
+    tidied = listed(f"tidy(c{place}) as c{place}" for place in range(width))
     connection.execute(f"""
         create or replace table cells as
-        select {emptied}, has_extra_cells
-        from (select {trimmed}, {has_extra_cells} as has_extra_cells from ({source}))""")
+        select {tidied}, {has_extra_cells} as has_extra_cells from ({source})""")
 
 
 def number_lines_from(connection: Connection, first_line: int) -> Callable[[], object]:
@@ -72,10 +72,10 @@ def number_lines_from(connection: Connection, first_line: int) -> Callable[[], o
 def header_score(row: Sequence[str | None], expected: Collection[str]) -> int:
     """Known names count most, other words a little, and figures against."""
     filled = {cell.strip() for cell in row if cell and cell.strip()}
+    words = {cell for cell in filled if not re.match(r"\W*\d", cell)}
     wanted = set(map(spellings.reduce, expected))
-    known = sum(spellings.reduce(cell) in wanted or spellings.is_known(cell) for cell in filled)
-    figures = sum(bool(re.match(r"\W*\d", cell)) for cell in filled)
-    return 3 * known + len(filled) - 2 * figures
+    known = sum(spellings.reduce(cell) in wanted or spellings.is_known(cell) for cell in words)
+    return 3 * known + len(words) - len(filled - words)
 
 
 def distinct_names(row: Sequence[str | None]) -> list[str]:

@@ -86,7 +86,7 @@ def _find_header(head: str, expected: Collection[str]) -> Header:
         raise Refused("This is a web page, XML, JSON or PDF. Save it as CSV or .xlsx.")
     stated = re.match(r'"?sep=(.)', head, re.IGNORECASE)
     candidates = []
-    for separator in stated[1] if stated else SEPARATORS:
+    for separator in stated[1] if stated else [each for each in SEPARATORS if each in head] or ",":
         reader = _reader(io.StringIO(head), separator)
         rows = [(row, reader.line_num) for row in islice(reader, cells.HEADER_SEARCH_ROWS) if row]
         for place, (row, line) in enumerate(rows):

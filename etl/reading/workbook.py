@@ -1,6 +1,7 @@
 """Excel workbooks, old and new."""
 
 import zipfile
+from collections import defaultdict
 from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from warehouse import sql
 from workspace.errors import Refused
 
 if TYPE_CHECKING:
-    from fastexcel import ExcelReader
+    from fastexcel import CellErrors, ExcelReader
 
 
 def read(
@@ -42,18 +43,20 @@ def _read(
         if not loaded.width:
             continue
         limits.check_columns(loaded.width)
-        batch = loaded.to_arrow()
+        batch, errors = loaded.to_arrow_with_errors()
         batch = batch.rename_columns([f"c{place}" for place in range(batch.num_columns)])
         for place, row in enumerate(batch.slice(0, cells.HEADER_SEARCH_ROWS).to_pylist()):
             names = list(row.values())
             rank = (loaded.visible == "visible", cells.header_score(names, expected))
-            candidates.append((rank, name, batch, place + 1, names))
+            candidates.append((rank, name, batch, place + 1, names, errors))
     if not candidates:
         raise Refused("The workbook is empty.")
-    _, name, batch, header_line, names = max(candidates, key=lambda candidate: candidate[0])
+    _, name, batch, header_line, names, errors = max(candidates, key=lambda candidate: candidate[0])
     connection.register("sheet", batch.slice(header_line))
     cells.store(connection, "from sheet", len(names))
     connection.unregister("sheet")
+    if errors:
+        _mark_errors(connection, errors, header_line)
     header = cells.distinct_names(names)
     typed = book.load_sheet(name, header_row=None, skip_rows=min(header_line, batch.num_rows - 1))
     return cells.Cells(
@@ -68,3 +71,15 @@ def _read(
         sheet=name,
         sheets=book.sheet_names,
     )
+
+
+def _mark_errors(connection: sql.Connection, errors: "CellErrors", header_line: int) -> None:
+    """A formula that failed would otherwise read as empty. Only #N/A means that."""
+    rows_by_column = defaultdict(list)
+    for error in errors.errors:
+        if "Error(NA)" not in error.detail:
+            rows_by_column[error.position[1]].append(error.position[0] - header_line)
+    for place, rows in rows_by_column.items():
+        connection.execute(
+            f"update cells set c{place} = '#ERROR' where rowid in (select unnest(?))", [rows]
+        )

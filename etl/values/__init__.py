@@ -35,8 +35,8 @@ DECIMAL = Doubt(
 
 
 def prepare(connection: sql.Connection) -> None:
-    connection.execute(_SQL["macros"])
     connection.execute("set variable currencies = ?", ["|".join(CURRENCIES)])
+    connection.execute(_SQL["macros"])
 
 
 def read_times(connection: sql.Connection, source: str, columns: list[str]) -> None:

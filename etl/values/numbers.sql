@@ -1,22 +1,16 @@
 -- One row per text in `texts`, read as a number with a decimal point and with a decimal comma.
-with marked as (
+with stripped as (
     select
         cell,
-        '(?:us|r|a|c|ca|au|nz)?\$|[€£¥₹₩]|kr\.?|zł|' || getvariable('currencies') as signs,
-        lower(cell) as lowered
-    from texts
-),
-
-stripped as (
-    select
-        cell,
-        nullif(regexp_extract(lowered, signs), '') as currency_sign,
+        nullif(regexp_extract(lower(cell), currency_signs()), '') as currency_sign,
         suffix(cell, '%') as is_percent,
         trim(replace(
-            regexp_replace(lowered, ' ?(' || signs || ') ?| ?(%|pcs|ea|units?|days?)$', '', 'g'),
+            regexp_replace(
+                lower(cell), ' ?(' || currency_signs() || ') ?| ?(%|pcs|ea|units?|days?)$', '', 'g'
+            ),
             '−', '-'
         )) as signed
-    from marked
+    from texts
 ),
 
 unsigned as (

@@ -153,6 +153,10 @@ def test_a_late_accent_in_a_windows_file(desk):
             "line 5, column ship_date: '2026-02-30'",
         ),
         ("order_id,order_value\nA,1\nB,12x", "line 3, column order_value: '12x'"),
+        (
+            workbook(("A", [[], ["order_id", "order_value"], ["A", "#N/A"], ["B", "#DIV/0!"]])),
+            "(?s)1 bad row.*line 4",
+        ),
         ("order_id,is_otif\nA,maybe", "'maybe' cannot be read as yes or no"),
         ("order_id,carrier\n,DHL\nA,x", "line 2, column order_id: a value is required"),
         ("order_id,carrier\n1.10011E+15,DHL", "rounded"),

@@ -1,0 +1,42 @@
+"""Runs the benchmarks that are named, or all but the tenfold one."""
+
+import argparse
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import forecast, mining, pages, risk, rules, speed, stock, stress
+from benchmarks.bench import Bench
+
+BENCHMARKS = {
+    "load": speed.load,
+    "spelled": speed.spelled_times,
+    "reuse": speed.reuse,
+    "reports": speed.reports,
+    "pages": pages.run,
+    "mining": mining.run,
+    "daily": speed.daily_exports,
+    "rules": rules.run,
+    "stock": stock.run,
+    "forecast": forecast.run,
+    "risk": risk.run,
+    "stress": stress.run,
+    "tenfold": speed.tenfold,
+}
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(BENCHMARKS))
+parser.add_argument("--orders", type=int, default=1_000_000, help="the base size")
+parser.add_argument(
+    "--public-data",
+    type=Path,
+    default=Path("../shared/data"),
+    help="a folder with olist/ and maven_toys/, for the back-tests",
+)
+options = parser.parse_args()
+if unknown := set(options.names) - set(BENCHMARKS):
+    parser.error(f"no such benchmark: {', '.join(unknown)}")
+with TemporaryDirectory(prefix="orderlens-benchmark-") as folder:
+    bench = Bench(Path(folder), options.orders, options.public_data)
+    for name in options.names or list(BENCHMARKS)[:-1]:
+        print(f"\n## {name}", flush=True)
+        BENCHMARKS[name](bench)

@@ -1,0 +1,135 @@
+"""What the benchmarks share: the base files, the floor, and timed commands."""
+
+import shutil
+import subprocess
+import sys
+import time
+import venv
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import psutil
+
+from etl import sample
+
+ROOT = Path(__file__).parent.parent
+BASE_DATASETS = ("orders", "order_lines", "order_events")
+FLOOR = """
+import sys, duckdb
+database = duckdb.connect(sys.argv[1])
+for number, path in enumerate(sys.argv[2:]):
+    database.execute(f"create table t{number} as from read_csv(?)", [path])
+database.execute("checkpoint")
+"""
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float = 0
+    peak_gib: float = 0
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(self.seconds + other.seconds, max(self.peak_gib, other.peak_gib))
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.peak_gib:.1f} GiB"
+
+
+@dataclass
+class Bench:
+    folder: Path
+    orders: int
+    public_data: Path
+
+    @cached_property
+    def sample(self) -> Path:
+        """Written by a process of its own, so that this one stays small."""
+        measure(
+            command(self.folder, "demo", "--orders", self.orders, "--out", self.folder / "sample")
+        )
+        return self.folder / "sample"
+
+    @property
+    def files(self) -> list[Path]:
+        return [self.sample / f"{name}.csv" for name in BASE_DATASETS]
+
+    @cached_property
+    def floor(self) -> float:
+        """The median of three loads of the base files into a DuckDB file."""
+        runs = []
+        for _ in range(3):
+            runs.append(
+                measure([sys.executable, "-c", FLOOR, self.folder / "floor.db", *self.files])
+            )
+            (self.folder / "floor.db").unlink()
+        return sorted(run.seconds for run in runs)[1]
+
+    @cached_property
+    def base(self) -> tuple[Path, Cost, Cost]:
+        """A workspace with the base files, and what adding and refreshing cost."""
+        home = self.folder / "base"
+        return home, add(home, self.files), orderlens(home, "refresh")
+
+    def copy_of_base(self, name: str) -> Path:
+        return Path(shutil.copytree(self.base[0], self.folder / name))
+
+    def small_sample(self, orders: int) -> list[Path]:
+        return sample.write(self.folder / f"sample-{orders}", orders)
+
+    def has_public(self, name: str) -> bool:
+        if not (self.public_data / name).is_dir():
+            print(f"Skipped: there is no folder {self.public_data / name}.")
+        return (self.public_data / name).is_dir()
+
+
+def command(home: Path, *arguments: object) -> list[object]:
+    return [sys.executable, ROOT / "cli.py", "--home", home, *arguments]
+
+
+def orderlens(home: Path, *arguments: object) -> Cost:
+    return measure(command(home, *arguments))
+
+
+def add(home: Path, files: Sequence[Path], *options: str) -> Cost:
+    return sum((orderlens(home, "add", path, *options) for path in files), Cost())
+
+
+def measure(arguments: Sequence[object]) -> Cost:
+    """Wall time from start to exit, and the most memory seen resident."""
+    started, peak = time.perf_counter(), 0
+    with subprocess.Popen(list(map(str, arguments)), stdout=subprocess.DEVNULL) as process:
+        watched = psutil.Process(process.pid)
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(peak, watched.memory_info().rss)
+            time.sleep(0.03)
+    if process.returncode:
+        raise SystemExit(f"Failed: {arguments}")
+    return Cost(time.perf_counter() - started, peak / 1024**3)
+
+
+def timed(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def verdict(what: str, value: float, limit: float, is_floor: bool = False) -> None:
+    is_met = value >= limit if is_floor else value <= limit
+    bound = "at least" if is_floor else "at most"
+    print(f"{what}: {value:.3g} ({bound} {limit:g}: {'met' if is_met else 'MISSED'})", flush=True)
+
+
+def rivals_python() -> Path:
+    """An environment with the libraries that Orderlens is compared with, made on first use."""
+    folder = ROOT / ".venv" / "rivals"
+    python = folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+    if not (folder / "ready").exists():
+        venv.create(folder, with_pip=True)
+        wanted = Path(__file__).with_name("requirements.txt")
+        subprocess.run([python, "-m", "pip", "install", "--quiet", "-r", wanted], check=True)
+        (folder / "ready").touch()
+    return python
