@@ -1,0 +1,135 @@
+"""Writes the manual's reference pages from the code. Run `python -m docs.reference`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from etl.refresh import refresh
+from warehouse import selection, sql_files
+from warehouse.datasets import DATASETS
+from warehouse.gateway import Gateway
+from warehouse.reports import ORDER_DIMENSIONS, PLAIN_LIST, REPORTS
+from workspace.home import Home
+
+NOTICE = "<!-- Written by `python -m docs.reference`. Change the code, then run that. -->"
+
+
+def pages() -> dict[str, str]:
+    with TemporaryDirectory() as folder:
+        home = Home.open(Path(folder))
+        refresh(home)
+        gateway = Gateway.open(home)
+        written = {
+            "datasets.md": _datasets(),
+            "reports.md": _reports(gateway),
+            "models.md": _models(gateway),
+        }
+    return {name: "\n\n".join([NOTICE, *parts]) + "\n" for name, parts in written.items()}
+
+
+def _datasets() -> list[str]:
+    parts = [
+        "# Datasets and fields",
+        "Any subset of datasets works. **Bold** fields are required. A missing `company_id`, "
+        "`organization_id` or `shop_id` is `default`. [Getting data in](getting-data-in.md) "
+        "says how "
+        "columns are mapped to fields and how later files change earlier ones.",
+    ]
+    for dataset in DATASETS.values():
+        rows = [
+            (
+                f"**`{name}`**" if name in dataset.required else f"`{name}`",
+                field.kind.value,
+                field.meaning,
+            )
+            for name, field in dataset.fields.items()
+        ]
+        parts += [
+            f"## `{dataset.name}`",
+            f"One row per {dataset.grain}. The key is {_names(dataset.key)}. A later file "
+            f"{dataset.later.value}.",
+            _table(("Field", "Holds", "Meaning"), rows),
+        ]
+    return parts
+
+
+def _reports(gateway: Gateway) -> list[str]:
+    parts = [
+        "# Reports",
+        "The pages and `orderlens report NAME` run the same reports. [Metrics](metrics.md) and "
+        "[Stock](stock.md) define their columns. `--by` takes `day`, `week` or `month` (a column "
+        "`period` with its first day) and any dimension; a list cannot be grouped. "
+        "`--where` takes any "
+        "dimension, and the value `unknown` also selects rows that have none.",
+        f"The order dimensions are {_names(ORDER_DIMENSIONS)}.",
+    ]
+    for name, report in REPORTS.items():
+        source = sql_files.models()[report.rows].text if report.text == PLAIN_LIST else report.text
+        own = [
+            each
+            for each in report.dimensions
+            if not (report.is_about_orders and each in ORDER_DIMENSIONS)
+        ]
+        dimensions = ["the order dimensions"] * report.is_about_orders + [_names(own)] * bool(own)
+        facts = [
+            f"- {'A list, dated' if report.is_list else 'Dated'} by `{report.dated_by}`."
+            if report.dated_by
+            else f"- {'A list that takes' if report.is_list else 'Takes'} no period.",
+            f"- Dimensions: {', and '.join(dimensions)}.",
+            f"- Columns: {_names(selection.run(gateway, name).columns)}.",
+        ]
+        parts += [f"## `{name}`", _heading(source), "\n".join(facts)]
+    return parts
+
+
+def _models(gateway: Gateway) -> list[str]:
+    models, public = sql_files.models(), sql_files.public_models()
+    parts = [
+        "# Models and checks",
+        "`orderlens export MODEL` prints any of the models that have a heading here.",
+    ]
+    for name in public:
+        parts += [
+            f"## `{name}`",
+            _heading(models[name].text),
+            f"Columns: {_names(gateway.model(name).columns)}.",
+        ]
+    graph = [
+        (
+            f"`{name}`" + " (view)" * model.is_view,
+            _names(read for read in model.reads if read in models or read.startswith("src_")),
+        )
+        for name, model in models.items()
+    ]
+    checks = [(f"`{name}`", *check.heading) for name, check in sql_files.checks().items()]
+    return [
+        *parts,
+        "## Checks",
+        "An error stops the refresh, and the last build stays live. `orderlens checks` also lists "
+        "`inbox`, a warning with the inbox's files that were left alone.",
+        _table(("Check", "Severity", "Finds"), checks),
+        "## What each model reads",
+        "`src_` tables are the merged datasets, and `set_` models hold settings. These and "
+        "the `int_` "
+        "models are internal, and change freely.",
+        _table(("Model", "Reads"), graph),
+    ]
+
+
+def _heading(text: str) -> str:
+    comment = re.match(r"(?:-- view\n)?((?:-- .*\n)+)", text)
+    return " ".join(line[3:] for line in comment[1].splitlines()) if comment else ""
+
+
+def _names(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+
+
+if __name__ == "__main__":
+    for name, text in pages().items():
+        Path(__file__).with_name(name).write_text(text, encoding="utf-8")
