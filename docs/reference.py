@@ -59,7 +59,7 @@ def _reports(gateway: Gateway) -> list[str]:
         "# Reports",
         "The pages and `orderlens report NAME` run the same reports. [Metrics](metrics.md) and "
         "[Stock](stock.md) define their columns. `--by` takes `day`, `week` or `month` (a column "
-        "`period` with its first day) and any dimension; a list cannot be grouped. "
+        "`period` with its first day) and any dimension; a list is only sorted by them. "
         "`--where` takes any "
         "dimension, and the value `unknown` also selects rows that have none.",
         f"The order dimensions are {_names(ORDER_DIMENSIONS)}.",

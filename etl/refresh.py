@@ -81,8 +81,11 @@ def _clear_up(home: Home) -> None:
     Log.own(home).delete_removed_rows()
     current = builds.current(home)
     in_use = set(current.files.values()) if current else set()
+    published_at = (home.root / builds.POINTER).stat().st_mtime if current else time.time()
     for path in builds.folder(home).iterdir():
-        if path.name not in in_use and path.stat().st_mtime < time.time() - GRACE_SECONDS:
+        # A file that is newer than the pointer was never published.
+        may_be_read = time.time() - GRACE_SECONDS <= path.stat().st_mtime <= published_at
+        if path.name not in in_use and not may_be_read:
             # Windows will not delete a file that is open; the next refresh tries again.
             with suppress(PermissionError):
                 path.unlink()

@@ -16,6 +16,8 @@ GRAINS = ("day", "week", "month")
 DEFAULT_DAYS = 90
 # As a filter's value, this also selects the rows that have none.
 UNKNOWN = "unknown"
+# Joined to a report's rows only when a grouping or a filter needs them.
+JOINED = {"dimensions": "int_order_dimensions", "channels": "int_order_channels"}
 
 
 @dataclass(frozen=True)
@@ -48,59 +50,59 @@ class Selection:
 def run(
     gateway: Gateway, name: str, selection: Selection | None = None, by: Sequence[str] = ()
 ) -> sql.Relation:
+    """The groupings come first, as columns and as the order. A list is only sorted by them."""
     report, selection = reports.get(name), selection or Selection()
-    by = [
-        grouping for grouping in dict.fromkeys(by) if report.is_list or grouping not in report.keys
-    ]
+    by = [each for each in dict.fromkeys(by) if report.is_list or each not in report.keys]
     _check(report, selection, by)
-    values: dict[str, object] = {"first_day": selection.first_day, "last_day": selection.last_day}
+    values: dict[str, object] = {"today": gateway.build.now.date()}
     if report.needs_period_before:
         selection = _with_period_before(gateway, selection, values)
+    conditions = _conditions(report, selection, values)
+    groups = {("period" if each in GRAINS else each): _column(report, each) for each in by}
+    # Shares are taken within the groupings that are not the report's own.
+    outer = {name: value for name, value in groups.items() if name not in report.own_dimensions}
+    joins = " ".join(
+        f"inner join {table} as {alias} on facts.order_key = {alias}.order_key"
+        for alias, table in JOINED.items()
+        if f"{alias}." in " ".join([conditions, *groups.values()])
+    )
+    leading = "".join(f"segment.{name} as {name}, " for name in groups)
+    hidden = ["segment", "whole", "order_key", *groups]
+    order = sql.listed(filter(None, [*groups, report.order_by]))
+    text = f"""
+        with selected as not materialized (
+            select facts.*, {_packed(groups)} as segment, {_packed(outer)} as whole
+            from {report.rows} as facts {joins} where {conditions})
+        select {leading} columns(lambda name: name not in {hidden})
+        from ({report.text}) {f"order by {order}" if order else ""}"""
+    return gateway.query(text, values)
 
-    def column(dimension: str) -> str:
-        if dimension in GRAINS:
-            return f"date_trunc('{dimension}', facts.{report.dated_by})::date"
-        is_own = dimension in (*report.own_dimensions, *report.keys)
-        table = "facts" if is_own else "channels" if dimension == "channel" else "dimensions"
-        return f"{table}.{dimension}"
 
+def _column(report: Report, dimension: str) -> str:
+    if dimension in GRAINS:
+        day = f"facts.{report.dated_by}" if report.dated_by else "getvariable('today')"
+        return f"date_trunc('{dimension}', {day})::date"
+    if dimension in (*report.own_dimensions, *report.keys):
+        return f"facts.{dimension}"
+    return f"{'channels' if dimension == 'channel' else 'dimensions'}.{dimension}"
+
+
+def _conditions(report: Report, selection: Selection, values: dict[str, object]) -> str:
+    """Adds the variables that the conditions name to `values`."""
     conditions = ["true"]
-    for bound, sign, day in [
-        ("low", ">=", selection.first_day),
-        ("high", "<=", selection.last_day),
-    ]:
+    bounds = [("low", ">=", selection.first_day), ("high", "<=", selection.last_day)]
+    for bound, sign, day in bounds:
         if day and report.dated_by:
             conditions.append(f"facts.{report.dated_by} {sign} getvariable('{bound}')")
             values[bound] = day
     for dimension, wanted in selection.where.items():
         names = {f"{dimension}_{place}": value for place, value in enumerate(wanted)}
-        listed = sql.listed(f"getvariable('{name}')" for name in names)
-        or_empty = f" or {column(dimension)} is null" * (UNKNOWN in wanted)
-        conditions.append(f"({column(dimension)}::varchar in ({listed or 'null'}){or_empty})")
+        listed = sql.listed(f"getvariable('{name}')" for name in names) or "null"
+        column = _column(report, dimension)
+        or_empty = f" or {column} is null" * (UNKNOWN in wanted)
+        conditions.append(f"({column}::varchar in ({listed}){or_empty})")
         values |= names
-
-    groups = {("period" if grouping in GRAINS else grouping): column(grouping) for grouping in by}
-    # Shares are taken within the groupings that are not the report's own.
-    outer = {name: value for name, value in groups.items() if name not in report.own_dimensions}
-    used = " ".join([*conditions, *groups.values()])
-    joins = [
-        f"inner join {table} as {alias} on facts.order_key = {alias}.order_key"
-        for alias, table in [
-            ("dimensions", "int_order_dimensions"),
-            ("channels", "int_order_channels"),
-        ]
-        if f"{alias}." in used
-    ]
-    extra = "" if report.is_list else f", {_packed(groups)} as segment, {_packed(outer)} as whole"
-    unpacked = "".join(f"segment.{name} as {name}, " for name in groups)
-    shown = "*" if report.is_list else f"{unpacked}* exclude (segment)"
-    order = sql.listed(filter(None, [*groups, report.order_by]))
-    text = f"""
-        with selected as not materialized (
-            select facts.* {extra} from {report.rows} as facts {" ".join(joins)}
-            where {" and ".join(conditions)})
-        select {shown} from ({report.text}) {f"order by {order}" if order else ""}"""
-    return gateway.query(text, values)
+    return " and ".join(conditions)
 
 
 def _packed(groups: dict[str, str]) -> str:
@@ -110,12 +112,8 @@ def _packed(groups: dict[str, str]) -> str:
 
 def _check(report: Report, selection: Selection, by: Sequence[str]) -> None:
     grains = [grouping for grouping in by if grouping in GRAINS]
-    if by and report.is_list:
-        raise Refused(f"The report {report.name} lists rows, and cannot be grouped.")
     if len(grains) > 1:
         raise Refused("Choose one of day, week and month.")
-    if grains and not report.dated_by:
-        raise Refused(f"The report {report.name} is about now, and has no {grains[0]}s.")
     if report.needs_period_before and (grains or len(by) > 1):
         raise Refused(f"The report {report.name} takes one dimension, as in --by carrier.")
     for name in [*(grouping for grouping in by if grouping not in GRAINS), *selection.where]:

@@ -57,6 +57,8 @@ def test_a_full_disk_leaves_the_last_build_live(desk, monkeypatch):
         patch.setattr(durable, "publish", full)
         desk.refresh()
     assert list(desk.by_order()) == ["A"]
+    left = {path.name for path in builds.folder(desk.home).iterdir()}
+    assert left == set(desk.gateway().build.files.values())
     desk.refresh()
     assert list(desk.by_order()) == ["A", "B"]
 

@@ -17,7 +17,7 @@ ORDER_DIMENSIONS = (
     "promise_basis",
 )
 STOCK_DIMENSIONS = ("organization_id", "shop_id", "brand_id", "category_id", "supplier_id")
-PLAIN_LIST = "select columns(lambda name: name <> 'order_key') from selected"
+PLAIN_LIST = "select * from selected"
 
 
 @dataclass(frozen=True)

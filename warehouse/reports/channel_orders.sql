@@ -2,6 +2,6 @@
 select
     company_id,
     order_id,
-    selected.* exclude (order_key)
+    selected.*
 from selected
 inner join int_order_keys using (order_key)

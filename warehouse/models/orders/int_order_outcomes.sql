@@ -44,10 +44,7 @@ judged as (
             when based.delivery_promise is not null then 'delivery'
         end as promise_basis,
         coalesce(
-            case
-                when stages.is_cancelled then null when is_on_ship then missed_ship_day else
-                    missed_delivery_day
-            end,
+            if(stages.is_cancelled, null, if(is_on_ship, missed_ship_day, missed_delivery_day)),
             if(is_on_ship, based.ship_promise, based.delivery_promise)::date,
             coalesce(stages.placed_at, stages.shipped_at, stages.delivered_at)::date
         ) as due_date,
