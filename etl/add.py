@@ -73,6 +73,8 @@ def add_cells(
     mapping.check(chosen, asked, earlier, cells.header)
     target = datasets.get(str(chosen.dataset))
     notes = furniture.find(cells, target, chosen)
+    if other_sheets := [name for name in cells.sheets if name != cells.sheet]:
+        notes.append(f"Other sheets are not read: {', '.join(other_sheets)}. Add each on its own.")
     typed = type_rows(cells, target, chosen, earlier, config.time_zone is not None)
     notes += typed.notes
     if identical := keys.settle_repeats(connection, target, typed.fields):

@@ -7,9 +7,9 @@ from warehouse.datasets import Dataset
 from warehouse.fields import Kind
 
 TOTAL_WORD = "totals?|totaal|totale|sum|summe|gesamt(summe|ergebnis)?"
-TOTAL = f"(?i)(grand |sub[ -]?)?({TOTAL_WORD})([ :(].*)?|.* total:?"
+TOTAL = f"(?i)(grand |sub[ -]?)?({TOTAL_WORD})([ :(].*)?|.* total:?|[*]+|(overall )?result"
 WORDS = r"\pL(.*\pL)?"
-FOOTER = r".*( .* |: ).*|(?i)\d+ (rows?|records?).*"
+FOOTER = r".*( .* |: ).*|(?i)\(?\d+ (rows?|records?).*"
 FOOTER_ROWS = 10
 
 
@@ -52,7 +52,7 @@ def find(cells: Cells, target: Dataset, reading: Reading) -> list[str]:
             when first_cell is null then 'empty'
             when {repeats_header or "false"} then 'a repeated header'
             when (prefix(first_cell, '--') or prefix(first_cell, '```'))
-                and regexp_full_match(concat({every}), '[- ]+|```\\w*') then 'a ruled line'
+                and regexp_full_match(concat({every}), '[-+| ]+|```\\w*') then 'a ruled line'
             when regexp_full_match(first_cell, '{TOTAL}') and {no_dates} and ({has_no_key})
                 and {no_words} then 'a totals row'
             when rowid > {last_full_row} and regexp_full_match(first_cell, '{FOOTER}')

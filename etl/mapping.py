@@ -1,6 +1,7 @@
 """Decides how a file is read: what the user says, else what was used before, else a suggestion."""
 
 from etl import shopify, spellings, suggest
+from etl.fit import Mapping
 from etl.log import Import, Log, Reading
 from etl.profile import Profile
 from etl.reading.cells import Cells
@@ -27,7 +28,7 @@ def remembered(log: Log, header: list[str], dataset: str | None) -> Import | Non
 
 def decide(cells: Cells, asked: Reading, log: Log, file: str) -> Reading:
     """The dataset and mapping for a file. `check` says whether they are complete."""
-    given: suggest.Mapping = {field: [] for field in asked.constants} | {
+    given: Mapping = {field: [] for field in asked.constants} | {
         field: [_column(cells.header, name) for name in names]
         for field, names in asked.mapping.items()
     }
@@ -95,9 +96,7 @@ def source_system(header: list[str], file: str) -> str:
     return IFS_SOURCE if _signature(header) >= IFS_COLUMNS else file
 
 
-def _dataset(
-    profile: Profile, asked: Reading, given: suggest.Mapping, log: Log, file: str
-) -> Dataset:
+def _dataset(profile: Profile, asked: Reading, given: Mapping, log: Log, file: str) -> Dataset:
     if asked.dataset:
         return datasets.get(asked.dataset)
     has_orders = any(record.dataset == "orders" for record in log.imports())
@@ -112,13 +111,13 @@ def _dataset(
     return found
 
 
-def _overridden(known: suggest.Mapping, given: suggest.Mapping) -> suggest.Mapping:
+def _overridden(known: Mapping, given: Mapping) -> Mapping:
     """A column that is given to one field is taken from the field that had it."""
     moved = {name for field, names in given.items() if known.get(field) != names for name in names}
     return {field: names for field, names in known.items() if moved.isdisjoint(names)} | given
 
 
-def _check_fields(target: Dataset, given: suggest.Mapping) -> None:
+def _check_fields(target: Dataset, given: Mapping) -> None:
     for field in given.keys() - target.fields.keys():
         raise Refused(
             f"{target.name} has no field {field}. Its fields are: {', '.join(target.fields)}."

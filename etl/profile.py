@@ -66,6 +66,30 @@ class Profile:
         query = f"select bool_or(regexp_matches({self._cells.column(column)}, ?)) from profiled"
         return bool(sql.value(self._cells.connection, query, [pattern]))
 
+    def has_column(self, patterns: str) -> bool:
+        return any(spellings.is_spelled(column, patterns) for column in self.header)
+
+    def is_mostly_filled(self, column: str) -> bool:
+        filled = f"count({self._cells.column(column)})"
+        rows = f"count(coalesce({sql.listed(self._cells.columns)}))"
+        return self._none(f"select 1 from profiled having {filled} < {MOST} * ({rows} - 1)")
+
+    def say_the_same(self, one: str, other: str, in_any_words: bool) -> bool:
+        """With `in_any_words`, as an order's id and its number do."""
+        if in_any_words:
+            return self.distinct([one]) == self.distinct([other]) == self.distinct([one, other]) > 1
+        cells = " is distinct from ".join(map(self._cells.column, [one, other]))
+        return self._none(f"from profiled where {cells}")
+
+    def has_future(self, column: str) -> bool:
+        """Whether it has days to come, however they are read, and not just one slip."""
+        cell = self._cells.column(column)
+        values.read_times(self._cells.connection, "profiled", [cell])
+        return not self._none(f"""
+            select 1 from profiled left join times on {cell} = times.cell
+            having count(*) filter (least(iso_time({cell}), dmy, mdy) > current_date + 2)
+                > count({cell}) / 100""")
+
     def is_clock(self, column: str) -> bool:
         return self.matches(column, r"((1899-12-3.|1970-01-01) )?\d?\d:\d\d.*|\d{6}|0[.,]\d+")
 

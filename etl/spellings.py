@@ -11,6 +11,11 @@ CURRENCIES = (
     *("jpy", "krw", "mxn", "nok", "nzd", "pln", "ron", "sek", "sgd", "usd", "zar"),
 )
 LONGEST_HEADER = 100
+# Only a remark on the format. Any other, such as (planned) or (tax), changes the meaning.
+HARMLESS_REMARK = (
+    r"\((date\w*|time|utc|gmt|local( time)?|[dmyhs:/. -]{4,}|units?|pcs|ea|y/n|[$€£])\)"
+)
+TABLE_PREFIX = r"^(case:|event |\w{3,}\.(?=\w{4})|[a-z]_)"
 
 
 def reduce(header: str) -> str:
@@ -45,13 +50,13 @@ def is_known(header: str) -> bool:
 @lru_cache(maxsize=4096)
 def _forms(header: str, is_money: bool) -> list[str]:
     """The header, then without a remark in brackets or the prefix of its table."""
+    # A repeated name is as good a match as the first, so that neither is taken on trust.
+    header = re.sub(r" \[\d+\]$", "", header)
     whole = reduce(header)
     if is_money and currency_in(header):
         whole = whole[:-3]
-    # A remark such as (planned) or (%) changes what the column means, so it is never dropped.
-    remark = r"\((?![^)]*(plan|sched|est|exp|req|promis|target|%|day|week|hour|min))[^)]*\)"
-    bare = re.sub(remark, "", header.lower())
-    return [whole, reduce(bare), reduce(re.sub(r"^(case:|\w{3,}\.(?=\w{4})|[a-z]_)", "", bare))]
+    bare = re.sub(HARMLESS_REMARK, "", header.lower())
+    return [whole, reduce(bare), reduce(re.sub(TABLE_PREFIX, "", bare))]
 
 
 @cache

@@ -6,15 +6,24 @@ A doubtful column is left unmapped: a missing field shows as empty, a wrong one 
 import re
 
 from etl import spellings
+from etl.fit import Mapping, fits, order_columns
 from etl.profile import Profile
 from warehouse.datasets import DATASETS, LINE_FIELDS, Dataset
-from warehouse.fields import BARE_AMOUNT, BARE_PROMISE, FIELDS
+from warehouse.fields import (
+    ACTUAL_DELIVERY,
+    ACTUAL_SHIP,
+    BARE_AMOUNT,
+    BARE_PROMISE,
+    DONE_OR_PLANNED,
+    FIELDS,
+    Kind,
+)
 
-Mapping = dict[str, list[str]]
-NEARLY_UNIQUE = 0.9
-ENOUGH_ORDERS_TO_TELL = 10
 # Without a word of their own in the header, these would be guessed from a bare date and quantity.
-TELLING_WORDS = {"sales_forecasts": "forecast|fcst", "stock_snapshot": "stock|invent|hand|qoh|soh"}
+TELLING_WORDS = {
+    "sales_forecasts": "forecast|fcst",
+    "stock_snapshot": "stock|invent|hand|qoh|soh|unrestricted",
+}
 
 
 def dataset(
@@ -34,7 +43,9 @@ def dataset(
         if fields & set(LINE_FIELDS):
             # On a line these are the line's own times, and no sign of a file of orders.
             fields -= {"picked_at", "packed_at"}
-        score = len(fields) + len(candidate.required) / 4 - 1.5 * len(missing)
+        # Stock counts often come without their date.
+        score = len(fields) + len(candidate.required) / 4 - 3 * len(missing - {"snapshot_date"})
+        score -= 0.5 * ("snapshot_date" in missing)
         if candidate.name in TELLING_WORDS:
             score += 0.6 if re.search(TELLING_WORDS[candidate.name], words) else -1.5
         scores[candidate.name] = score + _by_shape(profile, candidate, columns, has_orders)
@@ -77,12 +88,14 @@ def mapping(profile: Profile, target: Dataset, given: Mapping) -> Mapping:
             if (other_rank, other_name) == (rank, name) and not _is_used(other, chosen)
         ]
         if rank != spellings.OWN_NAME:
-            rivals = [other for other in rivals if _fits(profile, target, name, other, chosen)]
-        if rivals == [column]:
-            chosen[name] = [column]
-        elif column in rivals:
-            chosen[name] = []
+            rivals = [other for other in rivals if fits(profile, target, name, other, chosen)]
+        if column in rivals:
+            # Equally good columns leave the field unmapped, unless they say the same.
+            is_text = FIELDS[name].kind is Kind.TEXT
+            agree = all(profile.say_the_same(rivals[0], other, is_text) for other in rivals[1:])
+            chosen[name] = rivals[:agree]
     if "promised_date" in target.fields:
+        _tell_planned_from_actual(profile, chosen, given)
         _place_bare_promise(profile, chosen)
         _place_bare_amount(profile, target, chosen)
     for name in [name for name in chosen if FIELDS[name].kind.is_time and name not in given]:
@@ -92,38 +105,6 @@ def mapping(profile: Profile, target: Dataset, given: Mapping) -> Mapping:
 
 def _is_used(column: str, chosen: Mapping) -> bool:
     return any(column in columns for columns in chosen.values())
-
-
-def _fits(profile: Profile, target: Dataset, name: str, column: str, chosen: Mapping) -> bool:
-    if not profile.holds(column, FIELDS[name].kind):
-        return False
-    order = [*chosen.get("company_id", []), *chosen.get("order_id", [])]
-    if name in ("line_id", "event_id"):
-        return profile.is_unique([*order, column])
-    if name in ("order_value", "refunded_amount", "discount_amount") and target.name == "orders":
-        return not profile.varies_within(order, column)
-    if name == "origin":
-        return profile.matches(column, "(?i)system|auto(matic)?|batch|robot|api|manual|human|user")
-    if name == "order_status":
-        return not profile.matches(column, r"\d+")
-    if name in ("client_id", "consignee_id") and profile.has_any(column, "@"):
-        return False
-    if name in ("client_id", "consignee_id") and target.name == "orders":
-        return _fits_customer(profile, name, column, order)
-    return True
-
-
-def _fits_customer(profile: Profile, name: str, column: str, order: list[str]) -> bool:
-    """A customer who orders about once is a consumer, and a consumer's name is never stored."""
-    if not re.match("cust|soldto|kunde", spellings.reduce(column).removeprefix("o")):
-        return name == "client_id" or not profile.has_any(column, r"\pL \pL")
-    orders = profile.distinct(order or profile.header)
-    is_consumer = (
-        orders >= ENOUGH_ORDERS_TO_TELL and profile.distinct([column]) >= NEARLY_UNIQUE * orders
-    )
-    if name == "client_id":
-        return not is_consumer and not profile.varies_within(order, column)
-    return is_consumer and not profile.has_any(column, r"\pL \pL")
 
 
 def _loose(profile: Profile, name: str, patterns: str, chosen: Mapping) -> str | None:
@@ -138,9 +119,39 @@ def _loose(profile: Profile, name: str, patterns: str, chosen: Mapping) -> str |
     return found[0] if len(found) == 1 else None
 
 
+def _tell_planned_from_actual(profile: Profile, chosen: Mapping, given: Mapping) -> None:
+    """A "delivery date" is the promise if an actual one stands beside it, or if it is to come."""
+    for done, promise, actual_names in [
+        ("ship_date", "promised_date", ACTUAL_SHIP),
+        ("delivered_date", "promised_delivery_date", ACTUAL_DELIVERY),
+    ]:
+        if done in given:
+            continue
+        actual = _loose(profile, done, actual_names, chosen)
+        taken = chosen.get(done, [])
+        if actual or any(
+            spellings.is_spelled(column, DONE_OR_PLANNED) and profile.has_future(column)
+            for column in taken
+        ):
+            chosen[done] = [actual] if actual else []
+            planned = taken[0] if taken else None
+        else:
+            has_actual = any(spellings.is_spelled(column, actual_names) for column in taken)
+            planned = (
+                _loose(profile, promise, FIELDS[done].spellings, chosen) if has_actual else None
+            )
+            planned = (
+                planned if planned and spellings.is_spelled(planned, DONE_OR_PLANNED) else None
+            )
+        if planned:
+            chosen.setdefault(promise, [planned])
+
+
 def _place_bare_promise(profile: Profile, chosen: Mapping) -> None:
     """A "due date" is the promise for whichever of shipping and delivery the file records."""
     column = _loose(profile, "promised_date", BARE_PROMISE, chosen)
+    if column and "due" in column.lower() and profile.has_column("(payment)?terms.* invoicedate"):
+        return  # It is when payment is due.
     ships, delivers = bool(chosen.get("ship_date")), bool(chosen.get("delivered_date"))
     if column and not (ships and delivers):
         chosen.setdefault("promised_delivery_date" if delivers else "promised_date", [column])
@@ -154,7 +165,7 @@ def _place_bare_amount(profile: Profile, target: Dataset, chosen: Mapping) -> No
     column = _loose(profile, "order_value", BARE_AMOUNT, chosen)
     if not column:
         return
-    order = [*chosen.get("company_id", []), *chosen.get("order_id", [])]
+    order = order_columns(chosen)
     is_of_lines = target.name == "order_lines" and any(map(chosen.get, LINE_FIELDS))
     if is_of_lines or profile.varies_within(order, column):
         chosen.setdefault("line_value", [column])

@@ -7,10 +7,11 @@ import csv
 import io
 import re
 import shutil
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import Final
 
 import duckdb
 
@@ -31,6 +32,7 @@ class Header:
     last_line: int
     # Some programs end every row with a separator, but not the header.
     row_width: int
+    has_quoting: bool = True
 
 
 def read(
@@ -56,7 +58,7 @@ def read(
     try:
         _load(connection, body, header, header.row_width + 1, is_parallel=True)
     except duckdb.Error:
-        _load_irregular(connection, body, header)
+        header = _load_irregular(connection, body, header)
     return cells.Cells(
         connection,
         cells.distinct_names(header.names),
@@ -75,10 +77,6 @@ def _detect(path: Path) -> str:
     return found
 
 
-def _reader(lines: Iterable[str], separator: str) -> "csv._reader":  # type: ignore[name-defined]
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
 def _find_header(head: str, expected: Collection[str]) -> Header:
     if not head.strip():
         raise Refused("The file is empty.")
@@ -87,7 +85,7 @@ def _find_header(head: str, expected: Collection[str]) -> Header:
     stated = re.match(r'"?sep=(.)', head, re.IGNORECASE)
     candidates = []
     for separator in stated[1] if stated else [each for each in SEPARATORS if each in head] or ",":
-        reader = _reader(io.StringIO(head), separator)
+        reader = csv.reader(io.StringIO(head), delimiter=separator, skipinitialspace=True)
         rows = [(row, reader.line_num) for row in islice(reader, cells.HEADER_SEARCH_ROWS) if row]
         for place, (row, line) in enumerate(rows):
             score = cells.header_score(row[: limits.MAX_COLUMNS], expected)
@@ -106,10 +104,12 @@ def _load(
 ) -> None:
     # No cell equals the null string, so a null is a cell that the row does not have.
     columns = sql.listed(f"'c{place}': 'varchar'" for place in range(width))
+    quote = sql.literal('"' * header.has_quoting)
     source = f"""
         from read_csv(
             {sql.exact_path(body)}, auto_detect = false, header = false, columns = {{{columns}}},
-            delim = {sql.literal(header.separator)}, quote = '"', escape = '"', new_line = '\\n',
+            delim = {sql.literal(header.separator)}, quote = {quote}, escape = {quote},
+            new_line = '\\n',
             nullstr = chr(1), null_padding = true, parallel = {is_parallel},
             max_line_size = {MAX_LINE_BYTES}, hive_partitioning = false)"""
     extra = f"c{header.row_width} is not null"
@@ -118,20 +118,28 @@ def _load(
     cells.store(connection, source, len(header.names), extra)
 
 
-def _load_irregular(connection: sql.Connection, body: Path, header: Header) -> None:
+def _load_irregular(connection: sql.Connection, body: Path, header: Header) -> Header:
     """For line breaks within cells and rows that are far too long, which need a serial read."""
-    widest = max((width for _, width in _records(body, header, is_strict=True)), default=0)
+    try:
+        widest = max((width for _, width in _records(body, header, is_strict=True)), default=0)
+    except Refused:
+        # Tab-separated reports seldom quote, so a cell may start with a quote of its own.
+        header, widest = replace(header, has_quoting=False), header.row_width
+        if header.separator != "\t" or any(width != widest for _, width in _records(body, header)):
+            raise
     limits.check_columns(widest)
     try:
         _load(connection, body, header, max(widest, header.row_width) + 1, is_parallel=False)
     except duckdb.InvalidInputException as error:
         raise Refused(f"The rows below the header cannot be read. {error}") from error
+    return header
 
 
 def _records(body: Path, header: Header, is_strict: bool = False) -> Iterator[tuple[int, int]]:
     """The line on which each row starts, and its number of cells."""
     with body.open(encoding="utf-8", newline="\n") as text:
-        reader = csv.reader(text, delimiter=header.separator, strict=is_strict)
+        quoting: Final = csv.QUOTE_MINIMAL if header.has_quoting else csv.QUOTE_NONE
+        reader = csv.reader(text, delimiter=header.separator, quoting=quoting, strict=is_strict)
         line = header.last_line + 1
         try:
             for row in reader:

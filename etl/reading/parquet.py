@@ -33,6 +33,10 @@ def _as_text(column: str, kind: str) -> str:
     if kind in ("float", "double"):
         # Ids become floats when a data frame has a gap in them.
         return f"if(isnan({column}), null, regexp_replace({column}::varchar, '\\.0$', ''))"
+    if kind == "decimal":
+        return f"regexp_replace({column}::varchar, '\\.0+$', '')"
+    if kind == "list":
+        return f"array_to_string({column}, ',')"
     if kind == "timestamp with time zone":
         return f"({column} at time zone 'UTC')::varchar || 'Z'"
     return f"{column}::varchar"

@@ -47,4 +47,4 @@ create or replace macro written_time(wall, offset_min) as
 case when wall is not null then struct_pack(wall := wall, offset_min := offset_min) end;
 
 create or replace macro currency_signs() as
-'(?:us|r|a|c|ca|au|nz)?\$|[€£¥₹₩]|kr\.?|zł|' || getvariable('currencies');
+'[a-z]{0,3}\$|[€£¥₹₩]|kr\.?|rs\.?|zł|' || getvariable('currencies');

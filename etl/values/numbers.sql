@@ -13,6 +13,12 @@ with stripped as (
     from texts
 ),
 
+-- In 1.234,- the dash stands for no cents, and is no minus.
+completed as (
+    select * replace (regexp_replace(signed, '(\d[.,])[-–]+$', '\100') as signed)
+    from stripped
+),
+
 unsigned as (
     select
         cell,
@@ -24,7 +30,7 @@ unsigned as (
             regexp_replace(signed, '^[-+](.+)$|^\((.+)\)$|^(.+)-$', '\1\2\3'),
             '[ ''’\x{202f}\x{2009}](\d{3})', '\1', 'g'
         ) as digits
-    from stripped
+    from completed
 )
 
 select

@@ -9,6 +9,7 @@ with unpacked as (
                     regexp_replace(cell, '^(\d{8})[T ]?(\d\d)(\d\d)', '\1 \2:\3'),
                     ':(\d\d)(\d\d)', ':\1:\2'
                 )
+            when regexp_full_match(cell, '\d{8}\.0') then left(cell, 8)
             when regexp_full_match(cell, '1\d{9}(\d{3})?')
                 then epoch_ms(rpad(cell, 13, '0')::bigint)::varchar || 'Z'
             when regexp_full_match(cell, '[1-7]\d{4}([.,]\d+)?')
@@ -27,10 +28,11 @@ split as materialized (
         cell,
         regexp_extract(
             lower(spelled),
-            '^(.*?)(?:[ t,:]+(?:at )?(\d\d?)(?::(\d\d)(?::(\d\d)(?:[.,](\d+))?)?'
-            || ' ?(?:([ap])\.?m\.?)?| ?([ap])\.?m\.?)'
-            || ' ?(z|utc|gmt)? ?(?:([+-])(\d\d?):?(\d\d)?)?(?: utc)?)?$',
-            ['day', 'hh', 'mm', 'ss', 'fraction', 'half', 'hour_half', 'utc', 'sign', 'zh', 'zm']
+            '^(.*?)(?:(?:[ t,:]+(?:at )?| - )(\d\d?)'
+            || '(?:[:.](\d\d)(?:[:.](\d\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\.?)?| ?([ap])\.?m\.?)'
+            || ' ?(z|utc|gmt|[ecmp]dt|[emp]st|ces?t|bst)?'
+            || ' ?(?:([+-])(\d\d?):?(\d\d)?)?(?: utc| uhr)?)?$',
+            ['day', 'hh', 'mm', 'ss', 'fraction', 'half', 'hour_half', 'zone', 'sign', 'zh', 'zm']
         ) as part
     from unpacked
 ),
@@ -110,7 +112,12 @@ clocks as (
                 then
                     if(part.sign = '-', -1, 1)
                     * (part.zh::integer * 60 + coalesce(nullif(part.zm, '')::integer, 0))
-            when part.utc <> '' then 0
+            -- CST is left out, because it is also China's.
+            when part.zone <> ''
+                then 60 * map {
+                    'z': 0, 'utc': 0, 'gmt': 0, 'bst': 1, 'cet': 1, 'cest': 2, 'edt': -4, 'est': -5,
+                    'cdt': -5, 'mdt': -6, 'mst': -7, 'pdt': -7, 'pst': -8
+                }[part.zone]
         end as offset_min
     from split
 ),

@@ -62,6 +62,27 @@ EXPORTS = {
             ("order_value_eur", "order_value", 1, 2),
         ],
     ),
+    "a planned date beside the actual": (
+        "orders",
+        [
+            ("Order", "order_id", 1, 2),
+            ("Ship Date", "promised_date", D, D),
+            ("Actual Ship Date", "ship_date", D, D),
+            ("Delivery Date", "promised_delivery_date", D, "2150-01-01"),
+        ],
+    ),
+    "an invoice": (
+        "orders",
+        [
+            ("OrderID", "order_id", 1, 2),
+            ("OrderNumber", None, "S1", "S2"),
+            ("Ship Date", "ship_date", D, D),
+            ("Terms", None, "Net 30", "Net 30"),
+            ("Due Date", None, D, D),
+            ("Total (Tax)", None, 1, 2),
+            ("Customer Ref", None, "a", "b"),
+        ],
+    ),
     "process mining": (
         "order_events",
         [
@@ -125,11 +146,13 @@ def test_suggestions(desk, export):
         ("C{few}", "client_id"),
         ("C{n}", "consignee_id"),
         ("Some Name{n}", None),
+        ("Some Name{half}", None),
+        ("Some Firm{few}", "client_id"),
         ("{few}@example.com", None),
     ],
 )
 def test_a_customer_is_a_client_only_if_they_come_back(desk, customer, field):
-    rows = [(n, D, customer.format(n=n, few=n % 3)) for n in range(20)]
+    rows = [(n, D, customer.format(n=n, few=n % 3, half=n % 10)) for n in range(20)]
     assert set(desk.add(lines("Order,Order Date,Customer", rows)).reading.mapping) - {
         "order_id",
         "order_date",

@@ -127,6 +127,16 @@ def test_words_and_placeholders_in_a_date_field_are_empty_and_listed(desk):
     assert added.notes == ["Read as empty in ship_date: 'TBD' (2), '9999-12-31' (1)."]
 
 
+def test_a_dash_for_no_cents_is_no_minus(desk):
+    rows = desk.stored("order_id;order_value\nA;1.234,- €\nB;12,50-")
+    assert [row["order_value"] for row in rows] == [1234, Decimal("-12.5")]
+
+
+def test_a_tab_separated_report_need_not_quote(desk):
+    rows = desk.stored('order_id\tcarrier\nA\t"Best" post\nB\tDHL')
+    assert [row["carrier"] for row in rows] == ['"Best" post', "DHL"]
+
+
 def test_a_client_called_total_is_not_a_totals_row(desk):
     assert len(desk.stored("client_id,order_id,order_value\nAcme,1,5\nTotal,2,6")) == 2
 
