@@ -217,7 +217,7 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="orderlens")
-    except (Refused, OSError, duckdb.Error) as error:
+    except (Refused, OSError, OverflowError, duckdb.Error) as error:
         typer.echo(output.printable(str(error)), err=True)
         sys.exit(1)
 

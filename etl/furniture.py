@@ -37,6 +37,10 @@ def find(cells: Cells, target: Dataset, reading: Reading) -> list[str]:
     has_no_key = " or ".join(
         ["false", *(f"{column} is null or {column} = first_cell" for column in required)]
     )
+    # Nor is a rule for the code * or TOTAL, which has its second required text, the channel.
+    required_texts = [column for column in required if column in texts]
+    is_incomplete = " or ".join(f"{column} is null" for column in required_texts)
+    has_no_key = is_incomplete if len(required_texts) > 1 else has_no_key
     repeats_header = " and ".join(
         f"{cells.column(names[0])} = {sql.literal(names[0])}" for names in reading.mapping.values()
     )

@@ -32,6 +32,8 @@ class Seen(BaseModel):
     size: int = 0
     saved_at: float = 0
     sha256: str = ""
+    # Overwritten and not yet taken. It is news, even if it holds what an earlier version did.
+    is_rewritten: bool = False
     problem: str | None = None
 
 
@@ -57,7 +59,7 @@ def take(home: Home, config: Settings, progress: Progress) -> None:
     if folder is None:
         (home.root / FILE_NAME).unlink(missing_ok=True)
         return
-    hashes = {(each.file, each.size, each.saved_at): each.sha256 for each in seen(home)}
+    earlier = {each.file: each for each in seen(home)}
     try:
         files = _listing(folder)
     except OSError as error:
@@ -66,13 +68,17 @@ def take(home: Home, config: Settings, progress: Progress) -> None:
         time.sleep(SETTLE_SECONDS)
     log = Log.own(home)
     for each in [each for each in files if not each.problem]:
+        last = earlier.get(each.file, Seen(file=each.file))
+        each.sha256, each.is_rewritten = last.sha256, last.is_rewritten
         try:
             _check_unchanged(folder, each)
-            known = hashes.get((each.file, each.size, each.saved_at))
-            each.sha256 = known or reading.digest(folder / each.file)
-            if not any(_is_same(record, each) for record in log.history()):
+            if (each.size, each.saved_at) != (last.size, last.saved_at) or last.problem:
+                each.sha256 = reading.digest(folder / each.file)
+            each.is_rewritten |= last.sha256 not in ("", each.sha256)
+            if each.is_rewritten or not any(_is_same(record, each) for record in log.history()):
                 progress(f"Adding {each.file}", 0)
                 _add(log, folder, each, config)
+            each.is_rewritten = False
         except (Refused, OSError, duckdb.Error) as error:
             each.problem = str(error)
     durable.write_text(home.root / FILE_NAME, _FILE.dump_json(files).decode())

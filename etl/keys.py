@@ -26,6 +26,8 @@ def compared(name: str, table: str) -> str:
     column = f"{table}.{name}"
     if FIELDS[name].kind is Kind.DAY:
         return f"local_day({column})"
+    if name == "event_ts":
+        return f"instant({column})"
     if name == "granularity":
         return f"granularity_name({column})"
     return f"upper({column})" if name == "code" else column
@@ -37,7 +39,9 @@ def of(target: Dataset, table: str, fields: Collection[str]) -> list[str]:
     if target.name == "order_events":
         event_id = f"{table}.event_id" if "event_id" in fields else "null"
         content = [name for name in EVENT_CONTENT if name in fields]
-        key += [f"case when {event_id} is null then {table}.{name} end" for name in content]
+        key += [
+            f"case when {event_id} is null then {compared(name, table)} end" for name in content
+        ]
     return key
 
 

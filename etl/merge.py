@@ -16,9 +16,12 @@ from warehouse import sql
 from warehouse.datasets import LINE_FIELDS, LINE_OR_ORDER_FIELDS, PROMISES, Dataset, Later
 from workspace import durable
 
-# For these, the column NAME_import holds the latest import that had a column for the field.
-TRACKED = (*LINE_OR_ORDER_FIELDS, "size_taxonomy_id")
-KEPT_FROM_FIRST = ("arrival", "first_added_at", "source_system", *(f"first_{p}" for p in PROMISES))
+# Beside its fields, a merged table says where some of them came from:
+#   NAME_import        the latest import that had a column for the field
+#   NAME_lines_import  on an order, the latest file of orders that gave the field line by line
+#   first_NAME         a promise as it was first given, and first_NAME_import by which import
+TRACKED = (*LINE_OR_ORDER_FIELDS, "units_picked", "size_taxonomy_id")
+FIRST_PROMISES = [f"first_{name}{suffix}" for name in PROMISES for suffix in ("", "_import")]
 COARSE_KEYS = ("order_id", "snapshot_date", "sale_date", "forecast_date")
 # A step either rewrites the table, or leaves a marker that its import only adds rows.
 REWRITTEN, APPENDED = ".parquet", ".appended"
@@ -79,7 +82,7 @@ class Merged:
                 marker.touch()
                 merged = f"{merged} union all by name {new}"
                 continue
-            result = self._step(merged, new, record.tables[self.dataset.name])
+            result = self._step(merged, new, record)
             with self.log.home.scratch() as folder:
                 sql.write_parquet(connection, result, folder / "merged.parquet")
                 durable.publish(folder / "merged.parquet", self._path(step))
@@ -112,11 +115,20 @@ class Merged:
         for name in self.fields:
             value = name if name in mapped else f"null::{self.dataset.fields[name].kind.sql_type}"
             columns.append(f"{value} as {name}")
-            if name in TRACKED:
-                columns.append(f"{import_id if name in mapped else 'null'}::int as {name}_import")
             if name in PROMISES:
                 columns.append(f"{value} as first_{name}")
+                columns.append(f"if({value} is null, null, {import_id}) as first_{name}_import")
+        for column, is_set in self._sources(mapped, record).items():
+            columns.append(f"{import_id if is_set else 'null'}::int as {column}")
         return f"select {sql.listed(columns)} from {rows}"
+
+    def _sources(self, mapped: Collection[str], record: Import | None) -> dict[str, bool]:
+        """The columns that name an import, and whether this import sets each."""
+        sources = {f"{name}_import": name in mapped for name in TRACKED if name in self.fields}
+        if self.dataset.name == "orders":
+            on_lines = record.tables.get("order_lines", []) if record else []
+            sources |= {f"{name}_lines_import": name in on_lines for name in LINE_OR_ORDER_FIELDS}
+        return sources
 
     def overlap(self) -> str:
         """The condition on which a row `new` changes a row `old`."""
@@ -134,31 +146,30 @@ class Merged:
         pairs = zip(*(keys.of(self.dataset, side, fields) for side in ("old", "new")), strict=True)
         return " and ".join(f"({old}) is not distinct from ({new})" for old, new in pairs)
 
-    def _step(self, old: str, new: str, mapped: list[str]) -> str:
+    def _step(self, old: str, new: str, record: Import) -> str:
         if self.dataset.later is Later.REPLACES:
             return self._replace(old, new)
-        match = self._same_key()
+        match, mapped = self._same_key(), record.tables[self.dataset.name]
         if self.dataset.name == "order_lines":
             old, new = _without_replaced_lines(old, new), _with_first_promises(old, new)
             match = f"{SAME_ORDER} and old.line_id = new.line_id"
         elif self.dataset.name == "order_events":
-            # The same event, exported once with its number and once without.
-            old = f"""select old.* from ({old}) as old anti join ({new}) as new
-                on {self._same_key("event_id")}
-                and (old.event_id is null) = (new.event_id is not null)"""
-        columns = [
-            f"coalesce(old.{name}, new.{name}) as {name}"
-            for name in KEPT_FROM_FIRST
-            if name.removeprefix("first_") in self.fields or "promised" not in name
-        ]
-        columns.append("coalesce(new.last_added_at, old.last_added_at) as last_added_at")
+            # Of an event that is exported with its number and without, the numbered copy stays.
+            same = self._same_key("event_id")
+            old, new = (
+                _unless_numbered("old", old, "new", new, same),
+                _unless_numbered("new", new, "old", old, same),
+            )
+        first = ["arrival", "first_added_at", "source_system"]
+        first += FIRST_PROMISES * (PROMISES[0] in self.fields)
+        columns = [f"coalesce(old.{name}, new.{name}) as {name}" for name in first]
+        for name in ["last_added_at", *self._sources(mapped, record)]:
+            columns.append(f"coalesce(new.{name}, old.{name}) as {name}")
         for name in self.fields:
-            for column in [name, f"{name}_import"] if name in TRACKED else [name]:
-                latest = f"if(new.arrival is null, old.{column}, new.{column})"
-                columns.append(f"{latest if name in mapped else f'old.{column}'} as {column}")
-        return (
-            f"select {sql.listed(columns)} from ({old}) as old full join ({new}) as new on {match}"
-        )
+            latest = f"if(new.arrival is null, old.{name}, new.{name})"
+            columns.append(f"{latest if name in mapped else f'old.{name}'} as {name}")
+        joined = f"({old}) as old full join ({new}) as new on {match}"
+        return f"select {sql.listed(columns)} from {joined}"
 
     def _replace(self, old: str, new: str) -> str:
         return f"""
@@ -171,6 +182,14 @@ class Merged:
             from ({new}) as new"""
 
 
+def _unless_numbered(side: str, rows: str, other_side: str, others: str, same: str) -> str:
+    return f"""
+        select * from ({rows}) where event_id is not null
+        union all
+        select {side}.* from (from ({rows}) where event_id is null) as {side}
+        anti join (from ({others}) where event_id is not null) as {other_side} on {same}"""
+
+
 def _without_replaced_lines(old: str, new: str) -> str:
     """Lines without a number cannot be matched, so the later file's lines replace the order's."""
     return f"""
@@ -181,13 +200,14 @@ def _without_replaced_lines(old: str, new: str) -> str:
 
 def _with_first_promises(old: str, new: str) -> str:
     """A replaced line without a number hands its first promise on by product."""
-    firsts = [f"first_{name}" for name in PROMISES]
+    handed_on = sql.listed(f"coalesce(old.{name}, new.{name}) as {name}" for name in FIRST_PROMISES)
+    latest = sql.listed(
+        f"arg_max({name}, {name.removesuffix('_import')}.wall) as {name}" for name in FIRST_PROMISES
+    )
     return f"""
-        select new.* replace (
-            {sql.listed(f"coalesce(old.{first}, new.{first}) as {first}" for first in firsts)})
+        select new.* replace ({handed_on})
         from ({new}) as new left join (
-            select company_id, order_id, variant_id, count(line_id) as numbered,
-                {sql.listed(f"arg_max({first}, {first}.wall) as {first}" for first in firsts)}
+            select company_id, order_id, variant_id, count(line_id) as numbered, {latest}
             from ({old}) group by all
         ) as old on {SAME_ORDER} and old.variant_id is not distinct from new.variant_id
             and (new.line_id is null or old.numbered = 0)"""

@@ -30,12 +30,8 @@ def split(fields: list[str], dates_are_the_orders: bool) -> dict[str, tuple[list
     """For orders and for lines: their fields, and a query over `typed`."""
     on_lines = set(LINE_FIELDS) | (set() if dates_are_the_orders else set(LINE_OR_ORDER_FIELDS))
     line_fields = KEY + [name for name in fields if name in on_lines]
-    order_fields = [name for name in fields if name not in LINE_FIELDS and name not in KEY]
-    # What now belongs to the lines is emptied on the order, so that an older value cannot win.
-    rolled_up = [
-        f"{f'null::{FIELDS[name].kind.sql_type}' if name in on_lines else _roll_up(name)} as {name}"
-        for name in order_fields
-    ]
+    order_fields = [name for name in fields if name not in line_fields]
+    rolled_up = [f"{_roll_up(name)} as {name}" for name in order_fields]
     orders = sql.listed(["min(row_no) as row_no", *KEY, *rolled_up])
     return {
         "orders": (KEY + order_fields, f"select {orders} from typed group by {sql.listed(KEY)}"),

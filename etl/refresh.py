@@ -29,6 +29,8 @@ def refresh(
     by: str = "command line",
     progress: build.Progress = lambda _step, _share: None,
 ) -> Build:
+    if as_of and not 1900 <= as_of.year < 2200:
+        raise Refused("--as-of must lie between the years 1900 and 2199.")
     try:
         held = home.data_lock.acquire(blocking=False)
     except Timeout:

@@ -56,6 +56,9 @@ def type_rows(
 
     notes = [note for name in times for note in _emptied_words(connection, name)]
     expressions = {name: _expression(name, order or "dmy") for name in texts}
+    for name in [name for name in times if FIELDS[name].kind is Kind.DAY]:
+        if _has_only_midnights(connection, name):
+            expressions[name] = f"written_time({expressions[name]}.wall, null::smallint)"
     for name in numbers:
         way = "point" if name in native else mark or "point"
         expressions[name], note = _number(connection, name, way)
@@ -117,6 +120,14 @@ def _refuse_mixed_currencies(connection: sql.Connection) -> None:
             f"The amounts are in several currencies, such as {examples[0]!r} and {examples[1]!r}, "
             "and must not be added up. Give the file a currency column."
         )
+
+
+def _has_only_midnights(connection: sql.Connection, name: str) -> bool:
+    """Then the values name days, whatever offset the exporting system attached to them."""
+    query = f"""
+        select bool_and(coalesce(dmy, mdy)::time = time '00:00:00') from times
+        where offset_min is not null and cell in (select {name} from mapped)"""
+    return bool(sql.value(connection, query))
 
 
 def _emptied_words(connection: sql.Connection, name: str) -> list[str]:

@@ -44,8 +44,8 @@ def add_other_client(desk, files, company):
     desk.refresh(str(TODAY))
 
 
-def walk(desk):
-    gateway, seen = desk.gateway("client"), {}
+def walk(desk, user="client"):
+    gateway, seen = desk.gateway(user), {}
     period = Selection(date(2026, 1, 1), TODAY)
     for name, report in reports.REPORTS.items():
         for by in [[]] if report.is_list else [[], [report.dimensions[0]], [report.dimensions[-1]]]:
@@ -104,6 +104,12 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
     ]
     desk.user("everyone")
     assert SECRET in App(desk, "everyone", "service-level").everything
+
+
+def test_a_limited_viewer_sees_all_of_their_own(desk, files):
+    desk.refresh(str(TODAY))
+    desk.user("each", "viewer", *(f"C0{n}" for n in range(1, 9)))
+    assert rounded(walk(desk, "each")) == rounded(walk(desk, None))
 
 
 def test_a_download_checks_the_user_again_when_it_is_clicked(desk):

@@ -43,7 +43,10 @@ LINE_FIELDS = (
 )
 PROMISES = ("promised_date", "promised_delivery_date")
 # In a file with a row per line, these belong to the line and not to the order.
-LINE_OR_ORDER_FIELDS = (*PROMISES, "ship_date", "delivered_date", "order_status", "cancelled_at")
+LINE_OR_ORDER_FIELDS = (
+    *(*PROMISES, "ship_date", "delivered_date", "order_status", "cancelled_at"),
+    *("is_on_time", "is_in_full", "is_otif"),
+)
 DEFAULTED_FIELDS = ("company_id", "organization_id", "shop_id")
 
 _ORDER = "company_id order_id"

@@ -30,7 +30,7 @@ class Kind(Enum):
     def sql_type(self) -> str:
         if self.is_time:
             return "struct(wall timestamp, offset_min smallint)"
-        other = {Kind.TEXT: "varchar", Kind.MONEY: "decimal(18, 4)", Kind.FLAG: "boolean"}
+        other = {Kind.TEXT: "varchar", Kind.MONEY: "decimal(18, 6)", Kind.FLAG: "boolean"}
         return other.get(self, "double")
 
 
@@ -121,7 +121,7 @@ FIELDS = {field.name: field for field in [
     Field("consignee_region", TEXT, "Ship-to region", "The destination of orders that give none", f"{SHIP_TO}(state|province|region) (state|province)"),
     Field("event_id", TEXT, "Event number", "The entry's number within its order", f"(event|history|hist|log){ID} (history)?seq(uence)?{ID}?"),
     Field("event_ts", TIME, "Event time", "When it happened", f"(event|status|activity|change|changed){WHEN} (timetimestamp|dateentered) (completed?|completion|end){WHEN} (timestamp|datetime|zeitstempel) (occurred|created|updated|logged|start){WHEN} (date|time|ts)"),
-    Field("state", TEXT, "State", "The state entered, or the activity done", "(hist|new|to|event)(state|status) (activity|event)(name|type)? conceptname (order)?(status|state) (step|action|task|stage|aktivität)"),
+    Field("state", TEXT, "State", "The state entered, or the activity done", "(hist|new|to|event)(state|status) (activity|event)(name|type|en)? conceptname (order)?(status|state) (step|action|task|stage|aktivität)"),
     Field("message", TEXT, "Message", "The note written with it", "(messagetext|notes?|comments?|remarks?) description"),
     Field("user_id", TEXT, "User", "Who or what did it", f"user({ID}|name)? (org)?resource{ID}? (changed|modified|performed|updated|created|entered)by (operator|actor|employee|agent){ID}?"),
     Field("origin", TEXT, "Origin", "system, automatic, auto, batch, robot or api; manual, human or user", "(user|actor|event|change)(type|origin|source) source"),

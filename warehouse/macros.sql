@@ -15,10 +15,10 @@ case
 end;
 
 create macro local_day(written) as
-case
-    when written.offset_min is null then written.wall::date
-    else day_or_instant(written)::date
-end;
+if(written.offset_min is null, written.wall::date, instant(written)::date);
+
+create macro promised_day(written) as
+if(written.offset_min is null, written.wall::date, day_or_instant(written)::date);
 
 create macro is_bare_day(moment) as moment = date_trunc('day', moment);
 
@@ -36,6 +36,10 @@ case
     when later >= earlier then (epoch_us(later) - epoch_us(earlier)) / 1e6
     when is_bare_day(later) and later::date = earlier::date then 0
 end;
+
+-- The leg after one that counted as 0 starts where that one did, and not at midnight before it.
+create macro next_start(start, reached, seconds) as
+if(seconds = 0, start, coalesce(reached, start));
 
 -- States and messages are compared by their letters and digits alone.
 create macro plain(words) as regexp_replace(lower(words), '[^\pL\pN]', '', 'g');
@@ -61,9 +65,18 @@ if(
     lower(granularity)
 );
 
--- What a later file gives for a whole order replaces what its lines had.
-create macro unless_replaced(on_line, line_import, on_order, order_import) as
-case when on_order is null or order_import <= line_import then on_line end;
+-- A field that can be the order's or its lines' is the order's, until a later file of orders gives
+-- it line by line.
+create macro of_order(given, order_import, lines_import) as
+if(lines_import > order_import, null, given);
+
+-- A value given for the whole order replaces what its lines had before. If it then stops being the
+-- order's, those lines keep it as their own.
+create macro of_line(given, line_import, for_order, order_import, lines_import) as
+case
+    when for_order is null or order_import <= line_import then given
+    when lines_import > order_import then for_order
+end;
 
 create macro judge(promise, done_at, has_happened, is_recorded, now_at) as
 case

@@ -29,9 +29,10 @@ split as materialized (
         regexp_extract(
             lower(spelled),
             '^(.*?)(?:(?:[ t,:]+(?:at )?| - )(\d\d?)'
-            || '(?:[:.](\d\d)(?:[:.](\d\d)(?:[.,](\d+))?)? ?(?:([ap])\.?m\.?)?| ?([ap])\.?m\.?)'
+            || '(?:[:.](\d\d)(?:[:.](\d\d)(?:[.,:](\d+))?)?'
+            || ' ?(?:([ap])\.?m\.?)?| ?([ap])\.?m\.?)'
             || ' ?(z|utc|gmt|[ecmp]dt|[emp]st|ces?t|bst)?'
-            || ' ?(?:([+-])(\d\d?):?(\d\d)?)?(?: utc| uhr)?)?$',
+            || ' ?(?:([+-])(\d\d?):?(\d\d)?)?(?: utc| uhr| \(.*\))?)?$',
             ['day', 'hh', 'mm', 'ss', 'fraction', 'half', 'hour_half', 'zone', 'sign', 'zh', 'zm']
         ) as part
     from unpacked

@@ -102,3 +102,44 @@ def test_the_sample_gives_way_to_the_users_own_files(desk):
     assert not desk.refresh().is_sample
     assert (desk.total("otif")["orders"], desk.model("stock_signals")) == (1, [])
     assert Log.shown(desk.home) == desk.log
+
+
+def test_a_file_with_only_some_lines_leaves_the_others_as_they_were(desk):
+    header = "order_id,line_id,order_status,promised_date,ship_date,is_in_full\n"
+    desk.add(header + "A,1,Open,2026-03-02,,yes\nA,2,Open,2026-03-02,,yes")
+    desk.add("order_id,ship_date\nA,2026-03-02")
+    desk.add(
+        "order_id,promised_date,ship_date\nB,2026-03-02,2026-03-02\nC,2026-03-02,\nD,2026-03-02,2026-03-02"
+    )
+    desk.add("order_id,line_id,units_ordered\nB,1,1\nB,2,1\nC,1,1\nC,2,1")
+    desk.add(
+        header + "A,2,Cancelled,2026-03-02,,no\nB,2,Cancelled,,,\nC,2,Open,2026-03-20,,\n"
+        "D,1,Open,2026-03-02,,\nE,1,Cancelled,2026-03-04,,"
+    )
+    desk.refresh("2026-03-10")
+    orders = desk.by_order()
+    assert column(orders, "outcome") == {
+        "A": "on_time",
+        "B": "on_time",
+        "C": "overdue",
+        "D": "overdue",
+        "E": "cancelled",
+    }
+    assert (orders["A"]["is_otif"], orders["E"]["due_date"].day) == (True, 4)
+
+
+def test_a_moved_promise_is_remembered_as_it_passes_between_order_and_lines(desk):
+    desk.add("order_id,line_id,promised_date\nA,1,2026-03-02")
+    desk.add("order_id,promised_date\nA,2026-03-09\nB,2026-03-02")
+    desk.add("order_id,line_id,promised_date\nA,1,2026-03-09\nB,1,2026-03-09")
+    desk.refresh()
+    assert desk.total("otif")["promises_moved"] == 2
+
+
+def test_midnight_names_a_day_only_in_a_column_of_days(desk):
+    desk.set(time_zone="America/Los_Angeles")
+    desk.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-01T00:00:00Z,30")
+    desk.add("variant_id,sale_date,quantity\nV,2026-03-01T20:00Z,5\nV,2026-03-02T00:00:00Z,10")
+    desk.refresh()
+    (row,) = desk.model("decision_context")
+    assert (row["snapshot_date"].day, row["days_of_cover"]) == (1, 2)

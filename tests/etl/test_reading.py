@@ -182,7 +182,7 @@ def test_a_late_accent_in_a_windows_file(desk):
         ("order_id," + ",".join(f"c{n}" for n in range(1000)) + "\nA", "limit is 1,000"),
         ("order_id,carrier\nA," + "x" * 100_001, "Line 2 has a cell longer"),
     ],
-    ids=lambda value: repr(value)[:40],
+    ids=lambda value: value[:40] if isinstance(value, str) else "bytes",
 )
 def test_a_bad_file_is_refused_with_its_cause_and_nothing_is_stored(desk, content, message):
     with pytest.raises(Refused, match=message):

@@ -209,3 +209,10 @@ def test_a_file_that_is_still_being_written_is_left(desk, inbox, monkeypatch):
     (finding,) = desk.refresh().findings
     assert "still being written" in finding.message
     assert desk.log.imports() == []
+
+
+def test_a_file_that_is_overwritten_is_taken_even_if_it_returns_to_earlier_content(desk, inbox):
+    for day, carrier in enumerate(["x", "y", "x"], start=1):
+        drop(inbox, "orders.csv", f"order_id,carrier\nA,{carrier}", day)
+        desk.refresh()
+    assert (desk.by_order()["A"]["carrier"], len(desk.log.imports())) == ("x", 3)

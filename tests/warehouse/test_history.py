@@ -92,7 +92,26 @@ def test_the_same_history_with_and_without_ids_is_stored_once(desk):
     desk.add("order_id,event_id,event_ts,state\nA,1,2026-03-02 10:00,Picked")
     desk.add("order_id,event_ts,state\nA,2026-03-02 10:00,Picked\nA,2026-03-02 11:00,Packed")
     desk.refresh()
-    assert [row["state"] for row in desk.model("order_events")] == ["Picked", "Packed"]
+    assert [pick(row, "state", "event_id") for row in desk.model("order_events")] == [
+        ("Picked", "1"),
+        ("Packed", None),
+    ]
+
+
+def test_one_instant_written_two_ways_is_one_event(desk):
+    desk.set(time_zone="Europe/Berlin")
+    desk.add("order_id,event_ts,state\nA,2026-03-02T10:00:00Z,Picked")
+    assert desk.add("order_id,event_ts,state\nA,2026-03-02 11:00,Picked").counts == {
+        "order_events": (0, 1)
+    }
+
+
+def test_a_bare_day_between_two_times_adds_no_hours(desk):
+    desk.add(
+        "order_id,order_date,picked_at,ship_date\nA,2026-03-02 10:00,2026-03-02,2026-03-02 12:00"
+    )
+    desk.refresh()
+    assert [row["total_hrs"] for row in desk.report("stages")] == [0, 2]
 
 
 def test_origin_follows_the_first_rule_that_applies(desk):

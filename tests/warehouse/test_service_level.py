@@ -266,3 +266,12 @@ def test_now_is_the_latest_time_that_is_not_in_the_future(desk):
     assert desk.refresh().now == at("2020-03-04 09:00")
     assert desk.refresh("2020-03-02").now == at("2020-03-02")
     assert desk.refresh().now == at("2020-03-04 09:00")
+
+
+def test_an_order_with_nothing_sent_counts_in_the_fill_rates(desk):
+    desk.add(
+        "order_id,promised_date,ship_date,is_in_full\nA,2026-03-02,2026-03-02,yes\nB,2026-03-01,,no"
+    )
+    desk.add("order_id,units_ordered,units_picked\nA,10,10\nB,10,")
+    desk.refresh()
+    assert pick(desk.total("otif"), "line_fill_pct", "unit_fill_pct") == (50, 50)

@@ -194,3 +194,19 @@ def test_transfers_create_no_units_and_markdowns_stay_above_cost(new_desk, posit
             assert row["markdown_pct"] <= 70
             assert 99.5 * (1 - row["markdown_pct"] / 100) >= costs[int(row["variant_id"])]
         assert all(0 <= row[f"{work}_score"] <= 1 for work in ("restock", "rebalance", "markdown"))
+
+
+def test_odd_rows_give_sane_signals(desk):
+    rows = [("residue", 50, "5.55E-17", None), ("owed", 1, 99999999, -30)]
+    rows += [("fractions", units, None, None) for units in (0.1, 0.2, -0.3)]
+    desk.add(
+        lines("variant_id,current_stock_qty,days_of_supply,on_order_qty", rows),
+        constants={"snapshot_date": str(DAY)},
+    )
+    desk.refresh()
+    found = signals(desk)
+    assert (
+        found["residue"]["daily_demand"],
+        found["owed"]["stockout_date"],
+        found["fractions"]["current_stock"],
+    ) == (None, DAY, 0)

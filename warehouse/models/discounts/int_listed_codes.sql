@@ -8,7 +8,7 @@ select
     code,
     coalesce(channel, 'Unmapped') as code_channel,
     vendor,
-    int_coded_orders.discount_amount,
+    int_coded_orders.discount_amount::decimal(18, 2) as discount_amount,
     order_value,
     currency,
     outcome

@@ -17,7 +17,7 @@ read_events as (
         int_order_keys.order_key,
         int_order_keys.client_id,
         instant(events.event_ts) as event_at,
-        if(events.event_ts.offset_min is null, events.event_ts.wall::date, event_at::date) as event_day,
+        local_day(events.event_ts) as event_day,
         events.event_id,
         events.arrival,
         events.state as spelling,

@@ -1,6 +1,6 @@
 -- One row per order that has an order date or an event: its legs, and where it stands.
 -- A leg starts at the nearest earlier stage that the order has.
-with legs as (
+with early_legs as (
     select
         *,
         case
@@ -10,15 +10,27 @@ with legs as (
             when picked_at is not null then 2
             else 1
         end as stage_no,
-        coalesce(picked_at, placed_at) as packing_from,
-        coalesce(packed_at, packing_from) as shipping_from,
-        coalesce(shipped_at, shipping_from) as delivery_from,
         seconds_between(placed_at, picked_at) as to_picked_sec,
-        seconds_between(packing_from, packed_at) as to_packed_sec,
-        seconds_between(shipping_from, shipped_at) as to_shipped_sec,
-        seconds_between(delivery_from, delivered_at) as to_delivered_sec
+        next_start(placed_at, picked_at, to_picked_sec) as packing_from,
+        seconds_between(packing_from, packed_at) as to_packed_sec
     from int_order_stages
     where placed_at is not null
+),
+
+late_legs as (
+    select
+        *,
+        next_start(packing_from, packed_at, to_packed_sec) as shipping_from,
+        seconds_between(shipping_from, shipped_at) as to_shipped_sec
+    from early_legs
+),
+
+legs as (
+    select
+        *,
+        next_start(shipping_from, shipped_at, to_shipped_sec) as delivery_from,
+        seconds_between(delivery_from, delivered_at) as to_delivered_sec
+    from late_legs
 ),
 
 companies as (

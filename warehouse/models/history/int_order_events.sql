@@ -35,6 +35,7 @@ standing as (
 
 select
     order_key,
+    client_id,
     min(event_at) as first_event_at,
     max(event_at) as last_event_at,
     max(event_no) as last_event_no,
@@ -52,4 +53,4 @@ select
     bool_or(origin <> 'Unknown') as has_known_origin,
     bool_or(is_intervention) as is_touched
 from standing
-group by order_key
+group by order_key, client_id

@@ -3,12 +3,9 @@
 with own_lines as (
     select int_lines.*
     from int_lines
-    semi join (
-        select order_key from int_order_lines
-        where has_own_dates
-    ) as dated
-        using (order_key)
-    where not is_cancelled
+    inner join int_order_lines as totals on int_lines.order_key = totals.order_key
+    -- An order with nothing but cancelled lines still has their promise, which dates it.
+    where (totals.has_own_dates or totals.is_cancelled) and int_lines.is_cancelled = totals.is_cancelled
 )
 
 select
@@ -16,15 +13,9 @@ select
     coalesce(lines.promised_date, orders.promised_date, slas.promised_date) as ship_promise,
     coalesce(lines.promised_delivery_date, orders.promised_delivery_date) as delivery_promise,
     slas.order_key is not null as is_by_sla,
-    -- Once an order's promise has moved to its lines, the order's was the first.
-    coalesce(
-        if(orders.promised_date is null, orders.first_promised_day, null),
-        lines.first_promised_day, orders.first_promised_day
-    ) as first_ship_promise,
-    coalesce(
-        if(orders.promised_delivery_date is null, orders.first_promised_delivery_day, null),
-        lines.first_promised_delivery_day, orders.first_promised_delivery_day
-    ) as first_delivery_promise,
+    coalesce(lines.first_promised_day, orders.first_promised_day) as first_ship_promise,
+    coalesce(lines.first_promised_delivery_day, orders.first_promised_delivery_day)
+        as first_delivery_promise,
     coalesce(lines.ship_date, stages.shipped_at) as shipped_at,
     coalesce(lines.delivered_date, stages.delivered_at) as delivered_at,
     greatest(lines.status_stage_no, stages.status_stage_no) as status_stage_no,

@@ -8,7 +8,7 @@ select
     variant_id,
     units_ordered,
     units_picked,
-    line_value,
+    line_value::decimal(18, 2) as line_value,
     promised_date::timestamp as promised_date,
     promised_delivery_date::timestamp as promised_delivery_date,
     ship_date::timestamp as ship_date,

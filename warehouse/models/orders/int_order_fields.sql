@@ -1,38 +1,41 @@
--- One row per order in `orders`: its own fields, with times as instants.
+-- One row per order in `orders`: the fields that are its own, with times as instants.
+with own as (
+    select
+        * replace (
+            of_order(order_status, order_status_import, order_status_lines_import) as order_status,
+            of_order(promised_date, promised_date_import, promised_date_lines_import)
+                as promised_date,
+            of_order(
+                promised_delivery_date, promised_delivery_date_import,
+                promised_delivery_date_lines_import
+            ) as promised_delivery_date,
+            of_order(ship_date, ship_date_import, ship_date_lines_import) as ship_date,
+            of_order(delivered_date, delivered_date_import, delivered_date_lines_import)
+                as delivered_date,
+            of_order(cancelled_at, cancelled_at_import, cancelled_at_lines_import) as cancelled_at,
+            of_order(is_on_time, is_on_time_import, is_on_time_lines_import) as is_on_time,
+            of_order(is_in_full, is_in_full_import, is_in_full_lines_import) as is_in_full,
+            of_order(is_otif, is_otif_import, is_otif_lines_import) as is_otif
+        )
+    from src_orders
+)
+
 select
-    int_order_keys.order_key,
-    orders.company_id,
-    int_order_keys.client_id,
-    orders.site_id,
-    orders.consignee_id,
-    orders.carrier,
-    orders.service_level,
-    orders.order_type,
-    orders.temp_class,
-    orders.dest_region,
-    orders.order_status,
-    instant(orders.order_date) as order_date,
-    day_or_instant(orders.promised_date) as promised_date,
-    day_or_instant(orders.promised_delivery_date) as promised_delivery_date,
-    local_day(orders.first_promised_date) as first_promised_day,
-    local_day(orders.first_promised_delivery_date) as first_promised_delivery_day,
-    instant(orders.picked_at) as picked_at,
-    instant(orders.packed_at) as packed_at,
-    instant(orders.ship_date) as ship_date,
-    instant(orders.delivered_date) as delivered_date,
-    instant(orders.cancelled_at) as cancelled_at,
-    orders.order_value,
-    orders.refunded_amount,
-    upper(orders.currency) as currency,
-    orders.discount_code,
-    orders.discount_amount,
-    orders.is_on_time,
-    orders.is_in_full,
-    orders.is_otif,
-    orders.order_status_import,
-    orders.promised_date_import,
-    orders.promised_delivery_date_import,
-    orders.ship_date_import,
-    orders.delivered_date_import
-from src_orders as orders
+    order_key, company_id, int_order_keys.client_id, site_id, consignee_id, carrier, service_level,
+    order_type, temp_class, dest_region, order_status,
+    instant(order_date) as order_date,
+    day_or_instant(promised_date) as promised_date,
+    day_or_instant(promised_delivery_date) as promised_delivery_date,
+    promised_day(first_promised_date) as first_promised_day,
+    promised_day(first_promised_delivery_date) as first_promised_delivery_day,
+    instant(picked_at) as picked_at,
+    instant(packed_at) as packed_at,
+    instant(ship_date) as ship_date,
+    instant(delivered_date) as delivered_date,
+    cancelled_at is not null as has_cancelled_at,
+    upper(currency) as currency,
+    order_value, refunded_amount, discount_code, discount_amount, is_on_time, is_in_full, is_otif,
+    ship_date_import is not null as has_ship_column,
+    delivered_date_import is not null as has_delivered_column
+from own
 inner join int_order_keys using (company_id, order_id)

@@ -21,9 +21,14 @@ with live as (
         max(delivered_date) as last_delivered_date,
         if(min(line_status) <> max(line_status), 'multiple', min(line_status)) as line_status,
         min(coalesce(status_stage_no, 0)) as status_stage_no,
+        bool_and(is_on_time) as is_on_time,
+        bool_and(is_in_full) as is_in_full,
+        bool_and(is_otif) as is_otif,
+        bool_or(has_picked_column) as has_picked_column,
         bool_or(has_ship_column) as has_ship_column,
         bool_or(has_delivered_column) as has_delivered_column,
-        count(coalesce(first_promised_day, first_promised_delivery_day)) > 0 as had_promises
+        count(coalesce(first_promised_day, first_promised_delivery_day)) + count(promised_date)
+        + count(promised_delivery_date) > 0 as had_promises
     from int_lines
     where not is_cancelled
     group by order_key

@@ -33,11 +33,14 @@ judged as (
         if(
             stages.is_cancelled, 'cancelled', coalesce(based.delivery_outcome, 'unknown')
         ) as delivery_outcome,
+        coalesce(orders.is_on_time, lines.is_on_time) as on_time_flag,
+        coalesce(orders.is_in_full, lines.is_in_full) as in_full_flag,
+        coalesce(orders.is_otif, lines.is_otif) as otif_flag,
         coalesce(if(is_on_ship, based.ship_outcome, based.delivery_outcome), 'unknown') as by_dates,
         case
             when stages.is_cancelled then 'cancelled'
-            when by_dates <> 'unknown' or orders.is_on_time is null then by_dates
-            else if(orders.is_on_time, 'on_time', 'late')
+            when by_dates <> 'unknown' or on_time_flag is null then by_dates
+            else if(on_time_flag, 'on_time', 'late')
         end as outcome,
         case
             when is_on_ship then if(is_by_sla, 'sla', 'ship')
@@ -63,12 +66,11 @@ judged as (
             when has_quantities and lines.quantity_lines = lines.total_lines then true
         end as by_quantities,
         if(
-            outcome in ('cancelled', 'pending'), null, coalesce(orders.is_in_full, by_quantities)
+            outcome in ('cancelled', 'pending'), null, coalesce(in_full_flag, by_quantities)
         ) as is_complete,
-        orders.is_on_time as on_time_flag,
-        orders.is_in_full as in_full_flag,
-        orders.is_otif as otif_flag,
-        lines.* exclude (order_key, promised_date, promised_delivery_date)
+        lines.* exclude (
+            order_key, promised_date, promised_delivery_date, is_on_time, is_in_full, is_otif
+        )
     from based
     inner join int_order_stages as stages using (order_key)
     inner join int_order_fields as orders using (order_key)
@@ -97,10 +99,15 @@ select
             outcome in ('late', 'overdue') and measuring_companies.company_id is not null
             then false
     end as is_otif,
-    -- Without any quantity sent, an empty cell is a missing column and not a shortfall.
-    is_complete is not null and units is not null as counts_for_fill,
+    -- With no quantity sent at all, empty cells are a shortfall only where the flag says so too.
     coalesce(
-        on_time_flag <> is_on_time or in_full_flag <> by_quantities or otif_flag <> is_otif, false
+        is_complete is not null and (units is not null or (has_picked_column and not is_complete)),
+        false
+    ) as counts_for_fill,
+    coalesce(
+        on_time_flag <> is_on_time or (on_time_flag and outcome = 'overdue')
+        or in_full_flag <> by_quantities or otif_flag <> is_otif,
+        false
     ) and outcome <> 'cancelled' as disagrees_with_flags
 from judged
 left join measuring_companies using (company_id)

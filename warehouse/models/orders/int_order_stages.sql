@@ -34,7 +34,7 @@ gathered as (
         events.shipped_at as event_shipped_at,
         events.delivered_at as event_delivered_at,
         coalesce(
-            orders.cancelled_at is not null
+            orders.has_cancelled_at
             or statuses.is_cancelled or lines.is_cancelled or events.is_cancelled,
             false
         ) as is_cancelled,
@@ -42,12 +42,12 @@ gathered as (
             statuses.stage_no, lines.status_stage_no, if(events.ends_closed, 6, 0)
         )::tinyint as status_stage_no,
         coalesce(
-            orders.ship_date_import is not null or lines.has_ship_column
+            orders.has_ship_column or lines.has_ship_column
             or (events.order_key is not null and companies.records_shipping),
             false
         ) as is_shipping_recorded,
         coalesce(
-            orders.delivered_date_import is not null or lines.has_delivered_column
+            orders.has_delivered_column or lines.has_delivered_column
             or (events.order_key is not null and companies.records_delivery),
             false
         ) as is_delivery_recorded

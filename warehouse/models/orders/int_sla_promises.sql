@@ -19,6 +19,7 @@ with fitted as (
             orders.promised_date, orders.promised_delivery_date,
             lines.promised_date, lines.promised_delivery_date
         ) is null
+        and lines.is_cancelled is not true
     group by all
 ),
 

@@ -32,7 +32,8 @@ select
     greatest(floor(coalesce(least(gross_margin_pct, list_margin_pct), 30) + 1e-9), 0)
         as deepest_pct,
     if(
-        markdown_qty > 0, least(5 * round(2 + 6 * staleness + 6 * overhang), deepest_pct, 70), null
+        markdown_qty > 0 and deepest_pct > 0,
+        least(5 * round(2 + 6 * staleness + 6 * overhang), deepest_pct, 70), null
     )::double as markdown_pct,
     (greatest(current_stock, 0) * unit_cost)::decimal(38, 2) as stock_value,
     (nullif(restock_qty, 0) * unit_price)::decimal(38, 2) as restock_value,

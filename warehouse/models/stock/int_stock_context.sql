@@ -29,7 +29,7 @@ select
     stock.target_stock,
     coalesce(
         stock.days_of_supply,
-        if(sold_28d > 0, greatest(stock.current_stock, 0) * sales.days_covered / sold_28d, null)
+        if(sold_28d > 1e-6, greatest(stock.current_stock, 0) * sales.days_covered / sold_28d, null)
     ) as days_of_cover,
     coalesce(margins.gross_margin_pct, products.list_margin_pct) as gross_margin_pct,
     if(window_end is null, null, sell_through(sold_7d, stock.current_stock)) as sell_through_7d,

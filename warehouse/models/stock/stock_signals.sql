@@ -60,6 +60,8 @@ select
             else printf('Sells %s, so lasts %.0f days.', pace, floor(days_left))
         end,
         if(is_short, 'Delivery takes ' || lead_text || '.', null),
+        if(not is_short and daily_demand > 0 and lead_time_days is null, 'Lead time assumed.', null),
+        if(markdown_qty > 0 and deepest_pct = 0, 'The margin allows no cut.', null),
         if(transfer_in_qty > 0, printf('Other shops can send %d.', transfer_in_qty), null),
         if(transfer_out_qty > 0, printf('Other shops need %d.', transfer_out_qty), null),
         if(
