@@ -6,13 +6,15 @@ from contextlib import asynccontextmanager
 import streamlit as st
 
 from etl import first_run
-from pages import PAGES
-from ui import frame, session
 from workspace import sign_in
 from workspace.home import Home
 
 
 def main() -> None:
+    # Imported within a run, when Streamlit's caches have a server to belong to.
+    from pages import PAGES
+    from ui import frame, session
+
     with frame.page_frame():
         home = Home.open()
         account = session.current(home)

@@ -85,4 +85,5 @@ def _fill(seen: Preview, log: Log, cells: Cells, path: Path, asked: Reading) -> 
 def _as_shown(name: str) -> str:
     if FIELDS[name].kind is Kind.MONEY:
         return f"{name}::double as {name}"
-    return f"day_or_instant({name})::timestamp as {name}" if FIELDS[name].kind.is_time else name
+    moment = "day_or_instant" if name in datasets.PROMISES else "instant"
+    return f"{moment}({name})::timestamp as {name}" if FIELDS[name].kind.is_time else name

@@ -173,7 +173,11 @@ def _store(connection: sql.Connection, target: Dataset, expressions: dict[str, s
     def problem(condition: str, name: str, reason: str) -> None:
         problems.append(f"when {condition} then {sql.literal(f'{name}|{reason}')}")
 
-    problem("mapped.has_extra_cells", "", "has more cells than the header")
+    problem(
+        "mapped.has_extra_cells",
+        "",
+        "has more cells than the header; a value may hold the separator without quotes",
+    )
     for name in expressions:
         kind, text = FIELDS[name].kind, f"mapped.{name}"
         is_empty = f"is_gap({text})"

@@ -5,7 +5,7 @@ import streamlit as st
 
 from ui import cards, charts, findings, flow, splits, tables, words
 from ui.cards import Card
-from ui.view import Row, View, first_row
+from ui.view import Row, View, as_rows
 from ui.words import safe
 
 HEAT_ROWS = 15
@@ -64,17 +64,28 @@ def _answer(
             f"**{words.duration(total[median])}**, and nine in ten within "
             f"{words.duration(total[p90])}."
         )
-    steps = states.assign(leg=states["state"]) if legs.empty else legs
-    if steps["share_of_time_pct"].notna().any():
-        worst = first_row(steps.nlargest(1, "share_of_time_pct"))
-        parts.append(
-            "The bottleneck is "
-            f"**{safe(worst['leg'] if legs.empty else worst['leg'].lower())}**, with "
-            f"{words.percent(worst['share_of_time_pct'])} of all the time."
-        )
-    cards.answer(" ".join(parts) or "No order finished a stage in this period.")
+    parts.append(_bottleneck(states.assign(leg=states["state"]) if legs.empty else legs))
+    cards.answer(" ".join(parts).strip() or "No order finished a stage in this period.")
     for finding in findings.slowdowns(view)[:3]:
         st.warning(finding.sentence, icon=":material/trending_up:")
+
+
+def _bottleneck(steps: pd.DataFrame) -> str:
+    ranked = as_rows(steps.dropna(subset="share_of_time_pct").nlargest(3, "share_of_time_pct"))
+    if len(ranked) < 2:
+        return "Picking and packing times, or a history, would show where that time goes." * len(
+            ranked
+        )
+
+    def named(step: Row) -> str:
+        name = step["leg"] if "state" in step else step["leg"].lower()
+        share, median = words.percent(step["share_of_time_pct"]), words.duration(step["median_hrs"])
+        return f"**{safe(name)}** ({share} of all the time; median {median})"
+
+    if ranked[0].get("from_stage") == "shipped" and len(ranked) > 2:
+        return f"The bottleneck is {named(ranked[0])} and, before shipping, {named(ranked[1])}."
+    slowest = words.duration(ranked[0]["p90_hrs"])
+    return f"The bottleneck is {named(ranked[0])}, where one in ten takes over {slowest}."
 
 
 def _cards(view: View, total: Row, backlog: pd.DataFrame) -> None:
@@ -103,7 +114,9 @@ def _trend_and_spread(view: View, measures: tuple[str, str, str]) -> None:
         grain = charts.heading_with_grain(view, f"Time to {goal}", "cycle_grain")
         frame = charts.dated(view.frame("cycle_time", grain))
         unit, hours = charts.time_unit(frame[p90])
-        chart = charts.over_time(grain, yaxis={"title": unit, "rangemode": "tozero"})
+        chart = charts.over_time(
+            frame["period"], grain, yaxis={"title": unit, "rangemode": "tozero"}
+        )
         partial = charts.is_partial(view, frame, grain)
         for column, name, colour in [
             (median, "Median", charts.MAIN),
@@ -142,7 +155,7 @@ def _stages(view: View, legs: pd.DataFrame) -> None:
     unit, hours = charts.time_unit(legs["median_hrs"])
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        texts = legs["median_hrs"].map(words.duration) + legs["orders"].map(", {:,} orders".format)
+        texts = legs["median_hrs"].map(words.duration)
         chart = charts.ranking(
             legs["leg"].tolist(),
             (legs["median_hrs"] / hours).tolist(),
@@ -151,12 +164,21 @@ def _stages(view: View, legs: pd.DataFrame) -> None:
             title=f"Median, {unit.lower()}",
         )
         charts.show(chart.update_layout(height=300), "stages")
-        tables.downloads(view, view.query("stages").run, "stages")
-    with right:
-        chart = charts.over_time(
-            grain, 300, yaxis={"title": f"Median, {unit.lower()}", "rangemode": "tozero"}
+        tables.downloads(
+            view,
+            view.query("stages").run,
+            "stages",
+            f"Up to {words.count(legs['orders'].max(), 'order')}.",
         )
-        for leg, frame in _named(view.frame("stages", grain)).groupby("leg", sort=False):
+    with right:
+        trend = _named(view.frame("stages", grain))
+        chart = charts.over_time(
+            trend["period"],
+            grain,
+            300,
+            yaxis={"title": f"Median, {unit.lower()}", "rangemode": "tozero"},
+        )
+        for leg, frame in trend.groupby("leg", sort=False):
             partial, hover = (
                 charts.is_partial(view, frame, grain),
                 frame["median_hrs"].map(words.duration),
@@ -210,7 +232,7 @@ def _waiting(view: View) -> None:
         "stage",
         "waiting_since",
         "age_hrs",
-        "outcome",
+        "is_overdue",
     )
     tables.orders(view, behind.query("waiting"), listed, "waiting")
 

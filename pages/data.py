@@ -142,6 +142,8 @@ def _one_import(view: View, log: Log, record: Import) -> None:
         st.write(
             f"This deletes the {words.count(record.rows, 'row')} from {safe(record.file)} for good."
         )
+        if len(log.imports()) == 1 and Log.sample(view.home).imports():
+            st.write("It is your only import, so the sample data will show again.")
         if st.button("Remove and refresh", type="primary", key=f"remove_{record.import_id}"):
             view.require(Role.MANAGER)
             log.remove(record.import_id)
@@ -151,7 +153,7 @@ def _one_import(view: View, log: Log, record: Import) -> None:
 def _checks(view: View, _log: Log) -> None:
     for finding in view.gateway.findings:
         if finding.check != "inbox":
-            st.warning(f"{safe(finding.message)} ({finding.rows:,} in all)")
+            st.warning(words.finding(finding))
     for file in inbox.seen(view.home):
         if file.problem:
             st.warning(f"Left in the inbox: **{safe(file.file)}**. {safe(file.problem)}")

@@ -82,6 +82,8 @@ def _drill_down(view: View, query: Query) -> None:
     levels = {NO_CODE: [], UNMAPPED: ["code"]}.get(row["channel"], ["vendor", "code"])
     for level in levels:
         query = view.query("channels", level, largest_first=("revenue", "orders"))
+        if view.fetch(query, tables.SHOWN_ROWS)[level].isna().all():
+            continue
         if row := tables.show(
             view, query, (level, *FIGURES), f"channels_by_{level}", "Tick one to narrow down."
         ):
@@ -97,7 +99,7 @@ def _trend(view: View, measure: str, ranked: list[str]) -> None:
     frame = frame[frame["channel"] != NO_CODE]
     colours = dict(zip(ranked, charts.SERIES, strict=False)) | {UNMAPPED: charts.BAD}
     frame["channel"] = frame["channel"].where(frame["channel"].isin(list(colours)), "All others")
-    chart = charts.over_time(grain, barmode="stack")
+    chart = charts.over_time(frame["period"], grain, barmode="stack")
     for channel, colour in (colours | {"All others": charts.MUTED}).items():
         bars = frame[frame["channel"] == channel].groupby("period")[[measure]].sum().reset_index()
         if len(bars):

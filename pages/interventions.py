@@ -82,7 +82,9 @@ def _trend(view: View) -> None:
     ]
     for place, (rate, count, colour) in zip(st.columns(2, gap="medium"), lines, strict=True):
         hover = frame[rate].map(words.percent) + frame[count].map(" of {:,}".format)
-        chart = charts.over_time(grain, 260, yaxis={"ticksuffix": "%", "rangemode": "tozero"})
+        chart = charts.over_time(
+            frame["period"], grain, 260, yaxis={"ticksuffix": "%", "rangemode": "tozero"}
+        )
         with place:
             charts.show(
                 chart.add_trace(
@@ -156,7 +158,11 @@ def _breakdown(view: View, ranked_by: str) -> View:
     hint = f"Tick one for its entries{', or to mark it' * is_admin}."
     query = view.query("interventions", by, largest_first=(ranked_by, "events"))
     row = tables.show(
-        view, query, (by, "interventions", "events", "manual_pct"), f"interventions_by_{by}", hint
+        view,
+        query,
+        (by, *dict.fromkeys([ranked_by, "events"]), "manual_pct"),
+        f"interventions_by_{by}",
+        hint,
     )
     if not row:
         return view

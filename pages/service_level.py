@@ -4,7 +4,7 @@ from datetime import date
 
 import streamlit as st
 
-from ui import cards, charts, findings, splits, tables, words
+from ui import cards, charts, drivers, splits, tables, words
 from ui.cards import Card
 from ui.labels import label
 from ui.view import Row, View
@@ -16,6 +16,7 @@ RATES = {
     "on_time_pct": ("judged_orders", "on_time_target_pct", charts.SECOND),
     "in_full_pct": ("in_full_judged_orders", "in_full_target_pct", charts.THIRD),
 }
+BASES = {"ship": "shipping", "delivery": "delivery"}
 ENOUGH_TO_RANK = 20
 RANKED = 12
 ORDER_COLUMNS = (
@@ -45,7 +46,7 @@ def render(view: View) -> None:
     rate = headline_rate(total)
     cards.answer(sentence(total, view.total_before("otif")))
     _cards(view, total)
-    _what_is_missing(total)
+    _what_is_missing(total, BASES[view.gateway.build.on_time_basis])
     behind, chosen = view, []
     if rate in total:
         if period := _trend(view, total):
@@ -54,8 +55,8 @@ def render(view: View) -> None:
         if group := _ranking(view, rate):
             behind = behind.narrowed(**{group[0]: [group[1]]})
             chosen.append(group[2])
-        _drivers(view)
     _orders(behind, chosen, "Not on time" if total["not_on_time"] else "All")
+    drivers.show(view)
     _at_risk(view)
     if "line_fill_pct" in total:
         _fill(view, total)
@@ -68,7 +69,11 @@ def headline_rate(total: Row) -> str:
 def sentence(total: Row, before: Row) -> str:
     rate = headline_rate(total)
     if rate not in total:
-        return f"None of the {words.count(total['orders'], 'order')} can be judged yet."
+        return (
+            f"None of the {words.count(total['orders'], 'order')} can be judged yet. That takes a "
+            "promised date, or an SLA under Settings, and the ship or delivered date that "
+            "goes with it."
+        )
     judged, target, _ = RATES[rate]
     what = "on time and in full" if rate == "otif_pct" else "on time"
     text = f"**{words.percent(total[rate])}** of {words.count(total[judged], 'order')} were {what}"
@@ -105,13 +110,13 @@ def _cards(view: View, total: Row) -> None:
     )
 
 
-def _what_is_missing(total: Row) -> None:
-    if total["unknown"]:
+def _what_is_missing(total: Row, basis: str) -> None:
+    if total["unknown"] and "on_time_pct" in total:
         st.caption(
             f"{words.count(total['unknown'], 'order')} cannot be judged: they need a promised "
             "date (or an SLA in Settings) and the ship or delivered date that goes with it."
         )
-    if "otif_pct" not in total:
+    if "otif_pct" not in total and "in_full_pct" not in total:
         st.caption(
             "OTIF is empty because nothing says whether orders were complete. Add the units "
             "ordered and sent on each line, or an in-full column."
@@ -120,7 +125,8 @@ def _what_is_missing(total: Row) -> None:
         st.caption(
             f"Shipped on time: {words.percent(total['shipped_on_time_pct'])}. Delivered on time: "
             f"{words.percent(total['delivered_on_time_pct'])}. Of the {total['late_deliveries']:,} "
-            f"late deliveries, {total['left_late']:,} had already missed their ship promise."
+            f"late deliveries, {total['left_late']:,} had already missed their ship promise. "
+            f"An order with both promises is judged on {basis}."
         )
 
 
@@ -131,7 +137,7 @@ def _trend(view: View, total: Row) -> tuple[date, str] | None:
         st.caption("The orders have no dates.")
         return None
     provisional = charts.is_partial(view, frame, grain) | (frame["pending"] > 0)
-    chart = charts.over_time(grain, yaxis={"ticksuffix": "%"})
+    chart = charts.over_time(frame["period"], grain, yaxis={"ticksuffix": "%"})
     for rate, (judged, _, colour) in RATES.items():
         if rate in total:
             hover = (
@@ -150,7 +156,7 @@ def _trend(view: View, total: Row) -> tuple[date, str] | None:
             line={"color": charts.MUTED, "dash": "dash", "width": 1.5},
             hovertemplate="%{y:.1f}%",
         )
-    point = charts.choose(chart, "service_trend")
+    point = charts.choose(chart, f"service_trend_{_clears()}")
     tables.downloads(view, view.query("otif", grain).run, f"otif_by_{grain}", charts.PROVISIONAL)
     return (date.fromisoformat(point["x"][:10]), grain) if point else None
 
@@ -161,25 +167,26 @@ def _ranking(view: View, rate: str) -> tuple[str, str, str] | None:
     if not options:
         return None
     dimension = splits.heading(f"{label(rate)}, worst first", options, "service_split", "site_id")
-    by, (judged, target, colour) = splits.with_name(dimension), RATES[rate]
+    by, (judged, target, _) = splits.with_name(dimension), RATES[rate]
     frame = view.frame("otif", *by).dropna(subset=rate)
     frame["is_small"] = frame[judged] < ENOUGH_TO_RANK
     frame = frame.sort_values(["is_small", rate, judged], ascending=[True, True, False]).head(
         RANKED
     )
-    colours = (frame[rate] < frame[target]).map({True: charts.BAD, False: colour})
+    colours = (frame[rate] < frame[target]).map({True: charts.BAD, False: charts.MAIN})
     texts = frame[rate].map(words.percent) + " of " + frame[judged].map("{:,}".format)
     chart = charts.ranking(
         frame[by[-1]].tolist(),
         frame[rate].tolist(),
         texts.tolist(),
         colours.mask(frame["is_small"], charts.MUTED).tolist(),
-        range=[0, 100],
+        range=[0, 118],
+        tickvals=[0, 25, 50, 75, 100],
         ticksuffix="%",
     )
-    point = charts.choose(chart, f"service_ranking_{dimension}")
+    point = charts.choose(chart, f"service_ranking_{dimension}_{_clears()}")
     note = (
-        "Click a bar for its orders. "
+        "Click a bar to list its orders below. "
         + "Orange is below its target. " * (charts.BAD in colours.tolist())
         + f"Grey rests on fewer than {ENOUGH_TO_RANK} orders, and is ranked last."
         * bool(frame["is_small"].any())
@@ -191,48 +198,6 @@ def _ranking(view: View, rate: str) -> tuple[str, str, str] | None:
     return dimension, row[dimension], row[by[-1]]
 
 
-def _drivers(view: View) -> None:
-    telling = findings.telling_dimension(view)
-    if not telling:
-        return
-    dimension = splits.heading("Why it moved", splits.available(view), "drivers_split", telling)
-    frame = view.frame("otif_drivers", dimension)
-    frame["effect"] = frame["rate_effect_pts"] + frame["mix_effect_pts"]
-    change = frame["total_change_pts"].iloc[0]
-    st.write(
-        f"Against the period before, {'OTIF' if frame['measure'].iloc[0] == 'otif' else 'on time'} "
-        f"moved by **{change:+.1f} points**: {frame['rate_effect_pts'].sum():+.1f} from doing "
-        f"better or worse, and {frame['mix_effect_pts'].sum():+.1f} from a shift in the mix by "
-        f"{label(dimension).lower()}."
-    )
-    top = frame.sort_values("effect", key=abs, ascending=False).head(RANKED)
-    top = top.sort_values("effect", ascending=change < 0)
-    names = [splits.name_of(view, dimension, value) for value in top[dimension]]
-    rates = top["previous_pct"].map(words.percent) + " to " + top["pct"].map(words.percent)
-    names = [f"{charts.cut(name, 16)}, {rate}" for name, rate in zip(names, rates, strict=True)]
-    colours = (top["rate_effect_pts"] < 0).map({True: charts.BAD, False: charts.MAIN})
-    chart = charts.ranking(
-        names,
-        top["rate_effect_pts"].tolist(),
-        top["rate_effect_pts"].map("{:+.2f} points".format).tolist(),
-        colours.tolist(),
-        title="Points of the change",
-    )
-    chart.update_traces(showlegend=False, textposition="none")
-    chart.add_bar(
-        y=list(range(len(top))),
-        x=top["mix_effect_pts"],
-        orientation="h",
-        name="Shift in the mix",
-        marker_color=charts.MUTED,
-        hovertemplate="%{x:+.2f} points",
-        showlegend=True,
-    )
-    charts.show(chart.update_layout(barmode="relative", height=130 + 30 * len(top)), "drivers")
-    note = "Orange did worse and blue better; the labels give each one's rate before and now."
-    tables.downloads(view, view.query("otif_drivers", dimension).run, "otif_drivers", note)
-
-
 def _at_risk(view: View) -> None:
     outlook = view.total("outlook")
     if not outlook:
@@ -240,7 +205,10 @@ def _at_risk(view: View) -> None:
     st.subheader("About to miss", anchor="about-to-miss")
     pending = words.count(outlook["pending"], "pending order")
     if "expected_late" in outlook:
-        st.write(f"Of {pending}, about **{outlook['expected_late']:,.0f}** are expected to miss.")
+        st.write(
+            f"Of all {pending}, whenever they are due, about "
+            f"**{outlook['expected_late']:,.0f}** are expected to miss."
+        )
     else:
         st.write(
             f"There is too little history to give chances. Here are the {pending} by time left."
@@ -249,10 +217,18 @@ def _at_risk(view: View) -> None:
     tables.orders(view, view.query("at_risk"), columns, "at_risk")
 
 
+def _clears() -> int:
+    """Part of the charts' keys, as only a new chart has nothing chosen."""
+    return int(st.session_state.get("service_clears", 0))
+
+
 def _orders(view: View, chosen: list[str], usual: str) -> None:
-    st.subheader(
-        ": ".join(["Orders", safe(", ".join(chosen))] if chosen else ["Orders"]), anchor=False
-    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.subheader(f"Orders: {safe(', '.join(chosen))}" if chosen else "Orders", anchor=False)
+        if chosen:
+            st.button(
+                "Clear", on_click=st.session_state.update, args=({"service_clears": _clears() + 1},)
+            )
     which = st.pills("Which orders", LISTS, default=usual, label_visibility="collapsed") or "All"
     tables.orders(view, view.narrowed(**LISTS[which]).query("orders"), ORDER_COLUMNS, "orders")
 

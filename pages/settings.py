@@ -128,8 +128,11 @@ def _origins(view: View, saved: Settings) -> dict[str, object]:
 def _slas(view: View, saved: Settings) -> dict[str, object]:
     st.caption(
         "An order with no promise gets one from the first row that fits it. An empty cell "
-        "fits every order."
+        "fits every order. Click the empty row to add one."
     )
+    if saved.sla:
+        judged = view.narrowed(promise_basis=["sla"]).total("otif").get("orders", 0)
+        st.write(f"These give a promise to {words.count(judged, 'order')}.")
     slas = pd.DataFrame([sla.model_dump() for sla in saved.sla], columns=list(Sla.model_fields))
     config = st.column_config
 

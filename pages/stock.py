@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pandas as pd
 import streamlit as st
 
 from ui import cards, charts, tables, words
@@ -10,49 +11,19 @@ from ui.view import Row, View
 from ui.words import safe
 
 PRODUCT = ("variant_id", "product_name")
+PLACE = (*PRODUCT, "shop_id", "current_stock")
 LISTS = {
-    "reorder": (
-        "Reorder",
-        (
-            *PRODUCT,
-            "shop_id",
-            "restock_qty",
-            "stockout_date",
-            "restock_value",
-            "reason",
-            "supplier_id",
-            "restock_score",
-        ),
-    ),
+    "reorder": ("Reorder", (*PLACE, "restock_qty", "restock_value", "reason")),
     "move": (
         "Move",
-        (
-            *PRODUCT,
-            "from_shop_id",
-            "to_shop_id",
-            "quantity",
-            "rebalance_value",
-            "reason",
-            "rebalance_score",
-        ),
+        (*PRODUCT, "from_shop_id", "to_shop_id", "quantity", "rebalance_value", "reason"),
     ),
     "mark_down": (
         "Mark down",
-        (
-            *PRODUCT,
-            "shop_id",
-            "markdown_qty",
-            "markdown_pct",
-            "markdown_value",
-            "reason",
-            "markdown_score",
-        ),
+        (*PLACE, "markdown_qty", "markdown_pct", "markdown_value", "reason"),
     ),
-    "never_sold": ("No sale on record", (*PRODUCT, "shop_id", "current_stock", "stock_value")),
-    "positions": (
-        "All positions",
-        (*PRODUCT, "shop_id", "status", "current_stock", "stock_value", "reason"),
-    ),
+    "never_sold": ("No sale on record", (*PLACE, "stock_value")),
+    "positions": ("All positions", (*PLACE, "status", "stock_value", "reason")),
 }
 CONTEXT_COLUMNS = (
     *("snapshot_date", "variant_id", "shop_id", "current_stock", "on_order_qty", "days_of_cover"),
@@ -87,7 +58,13 @@ def render(view: View) -> None:
         )
         or "reorder"
     )
-    row = tables.show(view, view.query(name), LISTS[name][1], name, "Tick a row for its chart.")
+    row = tables.show(
+        view,
+        view.query(name),
+        LISTS[name][1],
+        name,
+        "Ranked by urgency and money. Tick a row for its chart.",
+    )
     _position(view, row or view.total(name) or view.total("positions"))
     st.subheader("By status", anchor=False)
     query = view.query("stock", largest_first=("positions",))
@@ -145,9 +122,7 @@ def _position(view: View, chosen: Row) -> None:
         view.frame("stock_history"),
         view.frame("weekly_sales"),
     )
-    shop = f" in {'shop ' * signal['shop_id'].isdigit()}{signal['shop_id']}" * (
-        signal["shop_id"] != "default"
-    )
+    shop = f" in {words.shop(signal['shop_id'])}" * (signal["shop_id"] != "default")
     st.subheader(safe(f"{signal.get('product_name', signal['variant_id'])}{shop}"), anchor=False)
     runs_out = (
         f" It runs out on **{words.day(signal['stockout_date'])}**."
@@ -156,7 +131,9 @@ def _position(view: View, chosen: Row) -> None:
     )
     st.write(safe(signal["reason"]) + runs_out)
     today, demand = signal["snapshot_date"], signal.get("daily_demand")
-    stock = charts.over_time("day", 260, yaxis={"title": "Units", "rangemode": "tozero"})
+    stock = charts.over_time(
+        pd.Series(), "day", 260, yaxis={"title": "Units", "rangemode": "tozero"}
+    )
     stock.add_scatter(
         x=history["snapshot_date"],
         y=history["current_stock"],
@@ -165,7 +142,9 @@ def _position(view: View, chosen: Row) -> None:
         line_color=charts.MAIN,
         marker_size=5,
     )
-    sales = charts.over_time("day", 260, yaxis={"title": "Units a week", "rangemode": "tozero"})
+    sales = charts.over_time(
+        pd.Series(), "day", 260, yaxis={"title": "Units a week", "rangemode": "tozero"}
+    )
     sales.add_bar(x=weeks["week_end"], y=weeks["quantity"], name="Sold", marker_color=charts.SECOND)
     if demand is not None:
         days = min(signal["available"] / demand, DAYS_AHEAD) if demand else DAYS_AHEAD
@@ -196,7 +175,10 @@ def _position(view: View, chosen: Row) -> None:
         strict=True,
     ):
         with place:
-            charts.show(chart, key)
+            if key == "position_sales" and weeks.empty:
+                st.caption("No sales are on record for the last 26 weeks.")
+            else:
+                charts.show(chart, key)
 
 
 def _health(view: View, total: Row) -> None:
@@ -221,4 +203,4 @@ def _health(view: View, total: Row) -> None:
     )
     for finding in view.gateway.findings:
         if finding.check.startswith(STOCK_CHECKS):
-            st.warning(f"{safe(finding.message)} ({finding.rows:,} in all)")
+            st.warning(words.finding(finding))

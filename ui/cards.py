@@ -46,7 +46,10 @@ def rests_on(total: Row, column: str, noun: str = "order") -> str:
 
 def needs(view: View, what: str) -> None:
     """An empty state that names what would fill it."""
-    st.info(what, icon=":material/info:")
+    st.info(
+        "There is no data of this kind for you." if view.account.clients else what,
+        icon=":material/info:",
+    )
     if view.account.may(Role.MANAGER):
         st.page_link(view.links["data"], label="Add a file", icon=":material/upload:")
 

@@ -20,7 +20,12 @@ MANUAL = "#CC79A7"  # Done by hand.
 MUTED = "#8C959F"  # Targets, context and what is unknown.
 SERIES = (MAIN, SECOND, THIRD, "#7E6BC4", "#56B4E9", "#A6761D", "#4D6A85", "#B5B83A")
 LONGEST_LABEL = 36
+MOST_TICKS = 8
 PROVISIONAL = "Hollow points are provisional: the period is incomplete or has orders still pending."
+
+
+def ink() -> str:
+    return "#FAFAFA" if st.context.theme.type == "dark" else "#31333F"
 
 
 def plain(text: object) -> str:
@@ -124,15 +129,15 @@ def line(
     )
 
 
-def over_time(grain: str, height: int = 320, **layout: Any) -> go.Figure:
-    written = {"day": "%a %-d %b %Y", "week": "Week of %-d %b %Y", "month": "%B %Y"}[grain]
-    return figure(
-        height,
-        xaxis={"hoverformat": written, "type": "date"},
-        hovermode="x unified",
-        showlegend=True,
-        **layout,
-    )
+def over_time(periods: "pd.Series[Any]", grain: str, height: int = 320, **layout: Any) -> go.Figure:
+    """Ticks fall on the periods themselves, so that none is labelled with its neighbour's date."""
+    hover = {"day": "%a %-d %b %Y", "week": "Week of %-d %b %Y", "month": "%B %Y"}[grain]
+    axis: dict[str, Any] = {"hoverformat": hover, "type": "date"}
+    if len(starts := sorted(set(periods))):
+        is_long = grain == "month" or (starts[-1] - starts[0]).days > 365
+        axis["tickvals"] = starts[:: 1 + len(starts) // MOST_TICKS]
+        axis["tickformat"] = "%b %Y" if is_long else "%-d %b"
+    return figure(height, xaxis=axis, hovermode="x unified", showlegend=True, **layout)
 
 
 def ranking(
@@ -143,32 +148,30 @@ def ranking(
     **axis: Any,
 ) -> go.Figure:
     """Horizontal bars, the first on top. A click's `point_index` is the bar's place."""
-    places = list(range(len(names)))
-    chart = figure(
-        max(70 + 30 * len(names), 130),
-        yaxis={
-            "tickvals": places,
-            "ticktext": list(map(short, names)),
-            "autorange": "reversed",
-            "zeroline": False,
-            "showgrid": False,
-        },
-        xaxis=axis,
+    # The room on the right is for the texts, which within a bar could be cut off or hard to read.
+    room = (
+        {"range": [0, 1.3 * (max(values, default=0) or 1)]} if min(values, default=0) >= 0 else {}
     )
+    chart = figure(max(70 + 30 * len(names), 130), yaxis=_rows(names), xaxis=room | axis)
     return chart.add_bar(
-        y=places,
+        y=list(range(len(names))),
         x=list(values),
         orientation="h",
         marker_color=colours,
         text=list(texts),
-        textposition="auto",
-        textangle=0,
+        textposition="outside",
         constraintext="none",
         textfont_size=12,
         cliponaxis=False,
         hovertext=[f"{plain(name)}: {text}" for name, text in zip(names, texts, strict=True)],
         hoverinfo="text",
     )
+
+
+def _rows(names: Sequence[object]) -> dict[str, Any]:
+    """An axis by place and not by name, as names can repeat or look like numbers."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": list(map(short, names))}
+    return ticks | {"autorange": "reversed", "zeroline": False, "showgrid": False}
 
 
 def time_unit(hours: "pd.Series[float]") -> tuple[str, float]:
@@ -180,29 +183,24 @@ def heat_map(
     names: Sequence[str], ratios: pd.DataFrame, texts: pd.DataFrame, orders: pd.DataFrame
 ) -> go.Figure:
     """Coloured by a ratio around 1."""
-    places = list(range(len(names)))
     chart = figure(
-        50 + 36 * len(names),
-        xaxis={"side": "top"},
-        yaxis={
-            "tickvals": places,
-            "ticktext": list(map(short, names)),
-            "autorange": "reversed",
-            "showgrid": False,
-            "zeroline": False,
-        },
+        50 + 36 * len(names), xaxis={"side": "top", "showgrid": False}, yaxis=_rows(names)
     )
     return chart.add_heatmap(
         x=list(ratios.columns),
-        y=places,
+        y=list(range(len(names))),
         z=ratios.to_numpy(),
         text=texts.to_numpy(),
         customdata=orders.to_numpy(),
         texttemplate="%{text}",
-        textfont={"size": 13, "color": "#1A1A1A"},
+        textfont={"size": 13, "color": ink()},
         hovertemplate="%{text} over %{customdata:,} orders<extra></extra>",
         hoverongaps=False,
-        colorscale=[[0, "#56B4E9"], [0.5, "#EEF0F2"], [1, "#F08A3C"]],
+        colorscale=[
+            [0, "rgba(43,140,203,0.7)"],
+            [0.5, "rgba(140,149,159,0.15)"],
+            [1, "rgba(213,94,0,0.7)"],
+        ],
         zmin=0.5,
         zmax=1.5,
         showscale=False,

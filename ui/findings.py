@@ -6,8 +6,8 @@ The reports work out the sizes and z-scores. This module holds the bar that each
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ui import filters, splits, words
-from ui.view import Row, View, first_row
+from ui import drivers, splits, words
+from ui.view import Row, View
 from ui.words import safe
 from warehouse.selection import Selection
 
@@ -16,8 +16,6 @@ MOST_FINDINGS = 7
 TOTAL_Z, SEGMENT_Z = 3.3, 4.0
 SMALLEST_CHANGE_PTS = 1.0
 FEWEST_ORDERS = 5
-MOST_SEGMENTS = 60
-MAIN_DIMENSIONS = ("site_id", "carrier", "client_id", "service_level", "dest_region", "order_type")
 
 
 @dataclass(frozen=True)
@@ -44,23 +42,6 @@ def top(view: View) -> list[Finding]:
     return sorted(found, key=lambda finding: -finding.stake)[:MOST_FINDINGS]
 
 
-def _drivers(view: View) -> Iterator[tuple[str, Row]]:
-    """For each dimension, the segment that stands out most in the direction of the change."""
-    if not view.before():
-        return
-    for dimension in MAIN_DIMENSIONS:
-        if 1 < len(filters.values(view, dimension)) <= MOST_SEGMENTS:
-            frame = view.frame("otif_drivers", dimension).dropna(subset="stands_out_pts")
-            if len(frame) > 1:
-                is_fall = frame["total_change_pts"].iloc[0] < 0
-                yield dimension, first_row(frame.sort_values("stands_out_pts", ascending=is_fall))
-
-
-def telling_dimension(view: View) -> str | None:
-    """The dimension that explains most of the change in service level."""
-    return max(_drivers(view), key=lambda pair: abs(pair[1]["stands_out_pts"]), default=[None])[0]
-
-
 def _service(view: View) -> Iterator[Finding]:
     change = view.total("otif_drivers") if view.before() else {}
     if "z_score" not in change:
@@ -73,8 +54,8 @@ def _service(view: View) -> Iterator[Finding]:
             f"**{verb} from {words.percent(row['previous_pct'])} to {words.percent(row['pct'])}**"
         )
 
-    drivers = [pair for pair in _drivers(view) if _is_clear(pair[1], SEGMENT_Z)]
-    driver = max(drivers, key=lambda pair: abs(pair[1]["stands_out_pts"]), default=None)
+    clear = [pair for pair in drivers.standing_out(view) if _is_clear(pair[1], SEGMENT_Z)]
+    driver = max(clear, key=lambda pair: abs(pair[1]["stands_out_pts"]), default=None)
     if driver:
         dimension, row = driver
         name = safe(splits.name_of(view, dimension, row[dimension]))
@@ -127,9 +108,9 @@ def slowdowns(view: View) -> list[Finding]:
                 f"has taken **{words.times(row['times_as_long'])} as long** since "
                 f"{words.day(row['since'])} ({words.duration(row['median_hrs'])}, was "
                 f"{words.duration(row['previous_median_hrs'])}). "
-                f"{words.count(waiting, 'order')} {'is' if waiting == 1 else 'are'} waiting "
-                "there now."
             )
+            verb = "is" if waiting == 1 else "are"
+            sentence += f"{words.count(waiting, 'order')} {verb} waiting there now." * bool(waiting)
             stake = row["orders"] / max(_orders(view), row["orders"])
             found.append(Finding("change", sentence, "cycle-time", there.selection, stake))
     return sorted(found, key=lambda finding: -finding.stake)
@@ -167,16 +148,18 @@ def _by_hand(view: View) -> Iterator[Finding]:
 
 
 def _open_orders(view: View) -> Iterator[Finding]:
-    overdue = view.total("otif").get("overdue", 0)
+    # An overdue order needs chasing however long ago it was due.
+    ever = view.within(None, None)
+    overdue = ever.narrowed(outcome=["overdue"]).total("otif").get("overdue", 0)
     likely = view.total("outlook").get("likely_late", 0)
-    parts = [f"**{words.count(overdue, 'order')}** overdue"] * bool(overdue)
+    parts = [f"**{words.count(overdue, 'order')}** overdue in all"] * bool(overdue)
     parts += [f"**{words.count(likely, 'pending order')}** more likely than not to miss"] * bool(
         likely
     )
     if parts:
         stake = (overdue + likely) / max(_orders(view), overdue + likely)
         yield Finding(
-            "to do", f"To chase: {', and '.join(parts)}.", "service-level", view.selection, stake
+            "to do", f"To chase: {', and '.join(parts)}.", "service-level", ever.selection, stake
         )
 
 
@@ -213,8 +196,9 @@ def _stock(view: View) -> Iterator[Finding]:
             "to do",
             f"**{words.count(total['transfer_qty'], 'unit')} can be moved** to shops that "
             "are short, "
-            f"starting with {move['quantity']:,} of {product} from {safe(move['from_shop_id'])} to "
-            f"{safe(move['to_shop_id'])}.",
+            f"starting with {move['quantity']:,} of {product} from "
+            f"{safe(words.shop(move['from_shop_id']))} to "
+            f"{safe(words.shop(move['to_shop_id']))}.",
             "stock",
             Selection(where={"list": ["move"]}),
             total["transfer_qty"] / demand,

@@ -19,7 +19,7 @@ def show(moves: pd.DataFrame) -> int:
         dict.fromkeys(name for arrow in arrows for name in (arrow["state"], arrow["next_state"]))
     )
     is_wide = len(names) <= 10 and sum(map(len, names)) <= 110
-    ink = "#FAFAFA" if st.context.theme.type == "dark" else "#31333F"
+    ink = charts.ink()
     lines = [
         f"rankdir={'LR' if is_wide else 'TB'}; bgcolor=transparent; ranksep=0.25; nodesep=0.4",
         f'node [shape=box, style=rounded, fontname="sans-serif", fontsize=13, margin="0.16,0.08", '
@@ -30,9 +30,12 @@ def show(moves: pd.DataFrame) -> int:
     forward: dict[str, set[str]] = {}
     for arrow in arrows:
         is_loop = not _added_without_cycle(forward, arrow["state"], arrow["next_state"])
+        ends = [names.index(arrow["state"]), names.index(arrow["next_state"])]
+        # A loop is laid out forwards and drawn backwards, so that the main path stays straight.
+        start, end = reversed(ends) if is_loop else ends
         lines.append(
-            f"{names.index(arrow['state'])} -> {names.index(arrow['next_state'])} "
-            f'[label=" {arrow["stays"]:,} \\n {words.duration(arrow["median_hrs"])} ", '
+            f"{start} -> {end} [dir={'back' if is_loop else 'forward'}, "
+            f'label=" {arrow["stays"]:,} \\n {words.duration(arrow["median_hrs"])} \\n ", '
             f"penwidth={1 + 3 * arrow['stays'] / arrows[0]['stays']:.1f}, "
             f"weight={1 + 20 * arrow['stays'] // arrows[0]['stays']}, "
             f'color="{charts.BAD if is_loop else charts.MAIN}", '

@@ -20,7 +20,7 @@ STYLE = """<style>
 .st-key-cookie, div:has(> .st-key-cookie) {display: none}
 [data-testid="stMainBlockContainer"] {padding: 4rem 2.5rem 4rem}
 [data-testid="stSidebarHeader"] {height: 2.5rem; margin-bottom: 0}
-[data-testid="stMain"] h1 {font-size: 1.9rem; padding: 0.5rem 0 0}
+[data-testid="stMain"] h1 {font-size: 1.9rem; padding: 0.5rem 0 0.4rem}
 [data-testid="stMain"] h3 {font-size: 1.25rem; padding-bottom: 0.55rem}
 .st-key-answer p {font-size: 1.12rem}
 </style>"""
@@ -67,6 +67,6 @@ def show(page: Page, links: dict[str, StreamlitPage], home: Home, account: Accou
     st.title(page.title, anchor=False)
     if build.is_sample:
         how = " Add a file on the Data page to see your own." * account.may(Role.MANAGER)
-        st.caption(f":orange-badge[Sample data] These figures are made up.{how}")
+        st.markdown(f":orange-badge[**Sample data**] :small[These figures are made up.{how}]")
     sign_in.require(home, account, page.role)
     page.render(view)

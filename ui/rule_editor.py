@@ -17,24 +17,23 @@ from workspace.accounts import Role
 def quick_rule(view: View, code: str) -> None:
     saved = rules.saved(view.gateway).df()
     with st.form(f"quick_rule_{code}"), st.container(horizontal=True, vertical_alignment="bottom"):
-        channel = st.selectbox(
-            f"Channel for {safe(code)}",
-            sorted(set(saved["channel"])),
-            index=None,
-            accept_new_options=True,
-            placeholder="Choose or type a channel",
-        )
+        known = sorted(set(saved["channel"]))
+        chosen = st.selectbox(f"Channel for {safe(code)}", known, index=None) if known else None
+        typed = st.text_input("Or a new channel" if known else f"Channel for {safe(code)}").strip()
         vendor = st.text_input("Vendor (optional)")
         is_sent = st.form_submit_button("Add rule", type="primary")
-    if is_sent:
-        _save(view, [*_listed(saved), {"code": code, "channel": channel, "vendor": vendor}])
+    if is_sent and not (typed or chosen):
+        st.error("Choose or type a channel.")
+    elif is_sent:
+        _save(view, [*_listed(saved), {"code": code, "channel": typed or chosen, "vendor": vendor}])
 
 
 def show(view: View) -> None:
     st.subheader("Rules", anchor=False)
     st.caption(
         "In a code, \\* stands for any characters. An exact rule beats a wildcard, a longer "
-        "wildcard beats a shorter, and of equals the later wins. Rules apply to all history."
+        "wildcard beats a shorter, and of equals the later wins. Rules apply to all "
+        "history. Click the empty row to add one."
     )
     saved = rules.saved(view.gateway).df().astype("string")
     edited = st.data_editor(
@@ -53,7 +52,9 @@ def show(view: View) -> None:
         idle = (preview["codes_won"] == 0).sum()
         note = f" {words.count(idle, 'rule')} would have no effect." if idle else ""
         st.write(f"What the rules above match, before you save them.{note}")
-        tables.grid(preview, ("rule", "channel", "rule_state", "codes_won", "orders", "examples"))
+        tables.grid(
+            preview, ("rule", "channel", "rule_state", "codes_won", "matched_orders", "examples")
+        )
     if st.button("Save rules and refresh", type="primary", disabled=draft == _listed(saved)):
         _save(view, draft)
     tables.downloads(view, rules.saved, "discount_rules", role=Role.MANAGER)

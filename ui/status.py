@@ -71,7 +71,7 @@ def _warnings(view: View) -> None:
         label = words.count(len(findings), "data warning")
         with st.popover(label, icon=":material/warning:", width="stretch"):
             for finding in findings:
-                st.markdown(f"**{finding.rows:,}** · {safe(finding.message)}")
+                st.markdown(words.finding(finding))
 
 
 def _user(view: View) -> None:
@@ -79,7 +79,15 @@ def _user(view: View) -> None:
     with st.container(horizontal=True):
         with st.popover(safe(account.name), icon=":material/person:"), showing_refusals():
             with st.form("own_password", clear_on_submit=True, border=False):
-                st.caption(f"Signed in as {account.role}")
+                st.caption(
+                    safe(
+                        " for ".join(
+                            filter(
+                                None, [f"Signed in as {account.role}", ", ".join(account.clients)]
+                            )
+                        )
+                    )
+                )
                 old = st.text_input("Current password", type="password")
                 typed = session.new_password()
                 is_sent = st.form_submit_button("Change password")

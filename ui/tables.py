@@ -14,6 +14,7 @@ from ui import charts, words
 from ui.labels import MEANINGS, label
 from ui.view import Query, Row, View, first_row
 from warehouse import export, sql
+from warehouse.fields import FIELDS, Kind
 from warehouse.gateway import Gateway
 from workspace import sign_in
 from workspace.accounts import Role
@@ -21,8 +22,9 @@ from workspace.accounts import Role
 SHOWN_ROWS = 500
 VISIBLE_ROWS = 10
 MONEY_COLUMNS = (
-    *("order_value", "line_value", "revenue", "discount", "refunds", "avg_order_value"),
-    *("discount_amount", "stock_value", "restock_value", "rebalance_value", "markdown_value"),
+    *(name for name, field in FIELDS.items() if field.kind is Kind.MONEY),
+    *("revenue", "discount", "refunds", "avg_order_value"),
+    *("stock_value", "restock_value", "rebalance_value", "markdown_value"),
 )
 FORMATS = {
     "CSV": (".csv", "text/csv"),
@@ -37,9 +39,11 @@ def show(
     """With `choosing`, which says what choosing a row does, returns the chosen row."""
     frame = view.fetch(query, SHOWN_ROWS)
     if frame.empty:
-        st.caption("None.")
+        st.caption("There are none.")
         return {}
-    chosen = grid(frame, columns, f"{name}_{hash(repr(query))}" if choosing else None)
+    chosen = grid(
+        frame, columns, f"{name}_{hash((view.gateway, repr(query)))}" if choosing else None
+    )
     rows = view.count(query) if len(frame) == SHOWN_ROWS else len(frame)
     note = words.count(rows, "row") + "."
     if rows > len(frame):
@@ -72,8 +76,10 @@ def grid(
         shown[column] = shown[column].map(partial(words.value, column), na_action="ignore")
     for column in shown.select_dtypes(["bool", "boolean"]).columns:
         shown[column] = shown[column].map({True: "Yes", False: "No"})
+    # Durations are shown in words and still sort as numbers.
+    written: dict[Any, Any] = {name: words.duration for name in filled if name.endswith("_hrs")}
     event: Any = st.dataframe(
-        shown,
+        shown.style.format(written) if written else shown,
         hide_index=True,
         column_config={column: _column(column, shown[column]) for column in filled},
         height=35 + 32 * min(len(shown), visible_rows),
@@ -131,12 +137,14 @@ def _column(name: str, values: "pd.Series[Any]") -> Any:
             width=130,
             color=charts.BAD,
         )
-    if name.endswith(("_score", "_confidence")):
+    if name.endswith("_hrs"):
+        return config.NumberColumn(title, help=meaning)
+    if name == "forecast_confidence":
         return config.ProgressColumn(
             title, help=meaning, min_value=0, max_value=1, format="%.2f", width="small"
         )
     if name.endswith("_pct"):
         return config.NumberColumn(title, help=meaning, format="%.1f%%")
     is_whole = (values.dropna() % 1 == 0).all()
-    decimals = 2 if name in MONEY_COLUMNS else 0 if is_whole else 1
+    decimals = 2 if name in MONEY_COLUMNS else 0 if is_whole else 2 if name in FIELDS else 1
     return config.NumberColumn(title, help=meaning, format=f"%,.{decimals}f")

@@ -6,6 +6,7 @@ import streamlit as st
 
 from etl.log import Reading
 from etl.preview import Preview
+from ui import charts
 from ui.words import safe
 from warehouse.datasets import DATASETS, Dataset
 from warehouse.fields import Field
@@ -95,7 +96,7 @@ def _field(key: str, target: Dataset, field: Field, asked: Reading, seen: Previe
         select_all=False,
     )
     sample = " · ".join(text for column in columns for text in seen.examples[column])
-    examples.caption(safe(sample[:LONGEST_EXAMPLES]))
+    examples.caption(safe(charts.cut(sample, LONGEST_EXAMPLES)))
 
 
 def _constant(key: str, field: Field, asked: Reading) -> None:

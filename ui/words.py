@@ -5,6 +5,8 @@ from datetime import date, datetime
 
 import pandas as pd
 
+from warehouse.builds import Finding
+
 NOTHING = "–"
 # Columns whose values are Orderlens's own codes. All other values are users' text, shown as is.
 CODED_COLUMNS = (
@@ -17,6 +19,8 @@ CODES = {
     "ok": "OK",
     "no_signal": "No signal",
     "at_risk": "Will run out",
+    "reorder": "Running low",
+    "stocked_out": "Out of stock",
     "file": "Your forecast",
     "sales": "Built in",
     "none": "Nothing to go by",
@@ -55,6 +59,14 @@ def without_options(message: str) -> str:
 
 def value(column: str, text: str) -> str:
     return CODES.get(text, text.replace("_", " ").capitalize()) if column in CODED_COLUMNS else text
+
+
+def finding(found: Finding) -> str:
+    return safe(found.message) + f" There are {found.rows:,} in all." * (found.rows > 1)
+
+
+def shop(shop_id: str) -> str:
+    return f"shop {shop_id}" if shop_id.isdigit() else shop_id
 
 
 def leg(from_stage: str, to_stage: str) -> str:

@@ -79,7 +79,8 @@ DATASETS = {dataset.name: dataset for dataset in [
         "site_id", Later.UPDATES, "service-level",
     ),
     _dataset(
-        "consignees", "Ship-tos", "ship-to", "consignee_id* consignee_country consignee_region",
+        "consignees", "Ship-to places", "ship-to",
+        "consignee_id* consignee_country consignee_region",
         "consignee_id", Later.UPDATES, "service-level",
     ),
     _dataset(

@@ -154,3 +154,6 @@ create macro clamped(share) as case when share < 0 then 0 when share > 1 then 1 
 
 create macro in_words(hours) as
 if(hours < 72, printf('%.1f h', hours), printf('%.1f days', hours / 24));
+
+create macro count_of_days(days) as
+printf('%.0f day', floor(days)::double) || if(floor(days) = 1, '', 's');

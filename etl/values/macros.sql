@@ -48,3 +48,16 @@ case when wall is not null then struct_pack(wall := wall, offset_min := offset_m
 
 create or replace macro currency_signs() as
 '[a-z]{0,3}\$|[€£¥₹₩]|kr\.?|rs\.?|zł|' || getvariable('currencies');
+
+-- CST is left out, because it is also China's.
+create or replace macro zone_minutes(zone) as
+60 * case
+    when zone in ('z', 'utc', 'gmt') then 0
+    when zone in ('bst', 'cet') then 1
+    when zone = 'cest' then 2
+    when zone = 'edt' then -4
+    when zone in ('est', 'cdt') then -5
+    when zone = 'mdt' then -6
+    when zone in ('mst', 'pdt') then -7
+    when zone = 'pst' then -8
+end;

@@ -113,12 +113,7 @@ clocks as (
                 then
                     if(part.sign = '-', -1, 1)
                     * (part.zh::integer * 60 + coalesce(nullif(part.zm, '')::integer, 0))
-            -- CST is left out, because it is also China's.
-            when part.zone <> ''
-                then 60 * map {
-                    'z': 0, 'utc': 0, 'gmt': 0, 'bst': 1, 'cet': 1, 'cest': 2, 'edt': -4, 'est': -5,
-                    'cdt': -5, 'mdt': -6, 'mst': -7, 'pdt': -7, 'pst': -8
-                }[part.zone]
+            else zone_minutes(part.zone)
         end as offset_min
     from split
 ),

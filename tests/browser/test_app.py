@@ -86,8 +86,7 @@ def test_an_unmapped_code_becomes_a_rule(desk, visit):
     page = visit("/discount-channels")
     sign_in(page, "admin")
     tick_first_row(page, "Codes without a rule")
-    page.get_by_role("combobox", name="Channel for NEW").fill("Podcast")
-    page.keyboard.press("Enter")
+    page.get_by_label("Channel for NEW").fill("Podcast")
     page.get_by_role("button", name="Add rule").click()
     expect(page.get_by_text("Podcast brought most.")).to_be_visible()
     assert desk.log.imports()[-1].added_by == "admin"

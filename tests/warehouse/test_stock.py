@@ -124,7 +124,7 @@ def test_statuses(desk):
         "negative": "no_signal",
     }
     assert pick(found["at risk"], "target", "restock_qty", "stockout_date") == (44, 31, ago(-13))
-    assert "lead time assumed" in found["at risk"]["reason"]
+    assert "Lead time 14 days, assumed" in found["at risk"]["reason"]
     assert desk.checks() == {"freshness": 1, "negative_current_stock": 1}
 
 

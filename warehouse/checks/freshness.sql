@@ -1,5 +1,7 @@
 -- warning: The latest stock count is old, so the stock lists may be out of date
-select organization_id || ' was counted on ' || max(snapshot_date) as example
+select
+    concat_ws(' for ', 'the count of ' || max(snapshot_date), nullif(organization_id, 'default'))
+        as example
 from int_stock_days
 cross join set_stock
 cross join today

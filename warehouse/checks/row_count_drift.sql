@@ -10,7 +10,10 @@ with compared as (
 )
 
 select
-    printf('%s has %d positions, after %d', organization_id, positions, positions_before) as example
+    concat_ws(
+        ' for ', positions || ' positions after ' || positions_before,
+        nullif(organization_id, 'default')
+    ) as example
 from compared
 cross join set_stock
 where pct(abs(positions - positions_before), positions_before) > row_drift_pct

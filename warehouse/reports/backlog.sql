@@ -3,7 +3,7 @@ select
     segment,
     stage,
     count(*) as orders,
-    count(*) filter (outcome = 'overdue') as overdue_orders,
+    count(*) filter (is_overdue) as overdue_orders,
     median(age_hrs) as median_age_hrs,
     max(age_hrs) as max_age_hrs
 from selected

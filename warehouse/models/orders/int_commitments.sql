@@ -5,7 +5,9 @@ with own_lines as (
     from int_lines
     inner join int_order_lines as totals on int_lines.order_key = totals.order_key
     -- An order with nothing but cancelled lines still has their promise, which dates it.
-    where (totals.has_own_dates or totals.is_cancelled) and int_lines.is_cancelled = totals.is_cancelled
+    where
+        (totals.has_own_dates or totals.is_cancelled)
+        and int_lines.is_cancelled = totals.is_cancelled
 )
 
 select

@@ -29,11 +29,10 @@ select
         else clamped(((current_stock - transfer_out_qty) / daily_demand / excess_days - 1) / 3)
     end as overhang,
     -- Where the margin is unknown, 30% is the most that is suggested.
-    greatest(floor(coalesce(least(gross_margin_pct, list_margin_pct), 30) + 1e-9), 0)
-        as deepest_pct,
+    least(coalesce(least(gross_margin_pct, list_margin_pct), 30), 70) as deepest_pct,
     if(
-        markdown_qty > 0 and deepest_pct > 0,
-        least(5 * round(2 + 6 * staleness + 6 * overhang), deepest_pct, 70), null
+        markdown_qty > 0 and deepest_pct >= 1,
+        greatest(floor(deepest_pct * (0.2 + 0.4 * staleness + 0.4 * overhang) + 1e-9), 1), null
     )::double as markdown_pct,
     (greatest(current_stock, 0) * unit_cost)::decimal(38, 2) as stock_value,
     (nullif(restock_qty, 0) * unit_price)::decimal(38, 2) as restock_value,

@@ -32,7 +32,8 @@ select
         else 'ok'
     end as status,
     status in ('stocked_out', 'at_risk', 'reorder') as is_short,
-    if(status = 'stocked_out', 0, round(greatest(available, 0) / nullif(daily_demand, 0), 6)) as days_left,
+    if(status = 'stocked_out', 0, round(greatest(available, 0) / nullif(daily_demand, 0), 6))
+        as days_left,
     if(
         status in ('aged', 'excess'), greatest(floor(current_stock - greatest(target, 0)), 0), 0
     ) as surplus

@@ -14,8 +14,8 @@ with scaled as (
             when daily_demand >= 1 then printf('%.1f a day', daily_demand)
             else printf('%.1f a month', 30 * daily_demand)
         end as pace,
-        printf('%.0f days', lead_days)
-        || if(lead_time_days is null, ' (lead time assumed)', '') as lead_text
+        count_of_days(lead_days)
+        || if(lead_time_days is null, ', assumed', '') as lead_text
     from int_stock_actions
     window org as (partition by organization_id)
 )
@@ -50,23 +50,24 @@ select
                 then 'Out of stock; sells ' || pace || '.'
             when status = 'stocked_out'
                 then
-                    printf(
-                        'Out of stock; last sold %d days ago, at an unknown rate.', days_since_sale
-                    )
+                    'Out of stock; last sold ' || count_of_days(days_since_sale) || ' ago.'
             when status = 'aged' then printf('No sale for %d days.', days_since_sale)
             when status = 'no_signal' and days_since_sale is null then 'No sale on record.'
             when status = 'no_signal' then 'Nothing says how fast it would sell.'
             when daily_demand = 0 then 'No sales are expected.'
-            else printf('Sells %s, so lasts %.0f days.', pace, floor(days_left))
+            when days_left < 1 then printf('Sells %s, so runs out today.', pace)
+            else printf('Sells %s, so lasts %s.', pace, count_of_days(days_left))
         end,
-        if(is_short, 'Delivery takes ' || lead_text || '.', null),
-        if(not is_short and daily_demand > 0 and lead_time_days is null, 'Lead time assumed.', null),
-        if(markdown_qty > 0 and deepest_pct = 0, 'The margin allows no cut.', null),
+        if(is_short, 'Lead time ' || lead_text || '.', null),
+        if(
+            not is_short and daily_demand > 0 and lead_time_days is null, 'Lead time assumed.', null
+        ),
+        if(markdown_qty > 0 and deepest_pct < 1, 'The margin allows no cut.', null),
         if(transfer_in_qty > 0, printf('Other shops can send %d.', transfer_in_qty), null),
         if(transfer_out_qty > 0, printf('Other shops need %d.', transfer_out_qty), null),
         if(
-            markdown_pct = deepest_pct and gross_margin_pct is not null,
-            'The margin allows no deeper cut.',
+            markdown_pct = floor(gross_margin_pct),
+            'The cut goes down to cost.',
             null
         ),
         if(
