@@ -7,7 +7,7 @@ run: .venv/run
 	$(BIN)/python cli.py serve $(ARGS)
 
 test: .venv/dev
-	$(BIN)/python -m pytest -n 2 -q
+	$(BIN)/python -m pytest -n 2 --dist worksteal -q
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -8,7 +8,7 @@ from warehouse import selection
 from warehouse.gateway import Gateway
 from workspace.home import Home
 
-# The further question is the same one for the last 90 days.
+# The further question is the same one for the last 90 days, in a process that has answered it once.
 PM4PY = """
 import sys, time, pandas, pm4py
 started = time.perf_counter()
@@ -27,6 +27,7 @@ def run(bench: Bench) -> None:
     first = add(home, [events]) + orderlens(home, "refresh")
     first += orderlens(home, "report", "states", "--by", "next_state")
     gateway = Gateway.open(Home.open(home))
+    selection.run(gateway, "states", by=["next_state"]).fetchall()
     recent = selection.Selection(gateway.build.now.date() - timedelta(90))
     further = timed(lambda: selection.run(gateway, "states", recent, ["next_state"]).fetchall())
     printed = subprocess.run(

@@ -128,7 +128,7 @@ def _comparison(view: View) -> None:
     )
     note = "A comparison, not a cause: people often step in because an order is already in trouble."
     tables.downloads(view, view.query("touched").run, "touched", note)
-    if view.frame("detours").empty:
+    if view.frame("detours", limit=tables.SHOWN_ROWS).empty:
         return
     st.subheader("Orders that took a detour", anchor=False)
     columns = ("state", "orders", "missed_pct", "others_missed_pct", "times_as_often")

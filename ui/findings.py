@@ -4,10 +4,10 @@ The reports work out the sizes and z-scores. This module holds the bar that each
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from ui import drivers, splits, words
-from ui.view import Row, View
+from ui import drivers, splits, tables, words
+from ui.view import Row, View, as_rows
 from ui.words import safe
 from warehouse.selection import Selection
 
@@ -24,21 +24,16 @@ class Finding:
     sentence: str
     page: str
     selection: Selection
-    # Orders or money at stake, as a share of all in the period, so that the two can be ranked.
+    # Orders at stake. To be ranked, orders and money both become shares of all in the period.
     stake: float
     is_good: bool = False
 
 
 def top(view: View) -> list[Finding]:
-    found = [
-        *_service(view),
-        *slowdowns(view)[:3],
-        *detours(view)[:1],
-        *_by_hand(view),
-        *_open_orders(view),
-        *_unmapped(view),
-        *_stock(view.unfiltered()),
-    ]
+    orders = view.total("otif").get("orders") or view.total("cohorts").get("orders", 1)
+    in_orders = [*slowdowns(view)[:3], *detours(view)[:1], *_open_orders(view)]
+    found = [replace(each, stake=min(each.stake / orders, 1)) for each in in_orders]
+    found += [*_service(view), *_by_hand(view), *_unmapped(view), *_stock(view.unfiltered())]
     return sorted(found, key=lambda finding: -finding.stake)[:MOST_FINDINGS]
 
 
@@ -111,8 +106,7 @@ def slowdowns(view: View) -> list[Finding]:
             )
             verb = "is" if waiting == 1 else "are"
             sentence += f"{words.count(waiting, 'order')} {verb} waiting there now." * bool(waiting)
-            stake = row["orders"] / max(_orders(view), row["orders"])
-            found.append(Finding("change", sentence, "cycle-time", there.selection, stake))
+            found.append(Finding("change", sentence, "cycle-time", there.selection, row["orders"]))
     return sorted(found, key=lambda finding: -finding.stake)
 
 
@@ -126,9 +120,9 @@ def detours(view: View) -> list[Finding]:
             f"{words.percent(row['others_missed_pct'])}).",
             "interventions",
             view.selection,
-            row["missed"] / _orders(view),
+            row["missed"],
         )
-        for row in view.rows("detours")
+        for row in as_rows(view.frame("detours", limit=tables.SHOWN_ROWS))
         if row.get("z_score", 0) >= SEGMENT_Z and row.get("times_as_often", 0) >= 1.5
     ]
 
@@ -157,9 +151,12 @@ def _open_orders(view: View) -> Iterator[Finding]:
         likely
     )
     if parts:
-        stake = (overdue + likely) / max(_orders(view), overdue + likely)
         yield Finding(
-            "to do", f"To chase: {', and '.join(parts)}.", "service-level", ever.selection, stake
+            "to do",
+            f"To chase: {', and '.join(parts)}.",
+            "service-level",
+            ever.selection,
+            overdue + likely,
         )
 
 
@@ -216,7 +213,3 @@ def _stock(view: View) -> Iterator[Finding]:
             Selection(where={"list": ["reorder"]}),
             total.get("restock_qty", 0) / demand,
         )
-
-
-def _orders(view: View) -> int:
-    return int(view.total("otif").get("orders") or view.total("cohorts").get("orders", 1))

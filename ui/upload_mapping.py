@@ -33,7 +33,7 @@ def show(key: str, asked: Reading, seen: Preview) -> None:
     if unused := [column for column in seen.examples if column not in mapped]:
         st.caption(f"Not stored: {safe(', '.join(unused[:30]))}{' and more' * (len(unused) > 30)}.")
     if others := [field for name, field in target.fields.items() if name not in used]:
-        with st.expander("Fill another field"), st.container(gap="xsmall"):
+        with st.expander("Fill another field", key=f"more_{key}"), st.container(gap="xsmall"):
             for field in others:
                 _field(key, target, field, asked, seen)
     open_fields = [

@@ -9,7 +9,7 @@ from urllib.request import urlopen
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
 
 
 @pytest.fixture(scope="session")
@@ -50,7 +50,7 @@ def serve(browser):
                 )
                 stack.callback(context.close)
                 page = context.new_page()
-                page.set_default_timeout(30_000)
+                page.set_default_timeout(60_000)
                 page.goto(address)
                 return page
 

@@ -2,6 +2,7 @@
 
 import csv
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from tests.desk import PASSWORD
@@ -28,8 +29,21 @@ def card(page, title):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).first.click()
-    page.get_by_role("option", name=option, exact=True).click()
+    box, entry = (
+        page.get_by_role("combobox", name=label).first,
+        page.get_by_role("option", name=option, exact=True),
+    )
+    # A list closes again if the page scrolls or redraws just as it opens.
+    for attempts_left in range(4, -1, -1):
+        settle(page)
+        box.click()
+        try:
+            entry.click(timeout=3000)
+            break
+        except PlaywrightTimeout:
+            page.keyboard.press("Escape")
+            if not attempts_left:
+                raise
     page.keyboard.press("Escape")
     settle(page)
 

@@ -107,6 +107,7 @@ def test_from_an_empty_workspace_through_an_upload_to_the_figure(desk, serve):
     export = "Order No.;Due;Left on\n1;03/04/2026;03/04/2026\n2;03/04/2026;02/05/2026\n3;soon 1;"
     page.locator("input[type=file]").set_input_files(desk.file(export))
     page.get_by_text("Day first: 03/04 is 3 April").click()
+    expect(page.get_by_text("1 row cannot be stored")).to_be_visible()
     settle(page)
     page.get_by_text("Fill another field").click()
     choose(page, "Shipped", "Left on")
