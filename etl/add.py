@@ -1,10 +1,13 @@
 """Adds a file to the import log, or says why not."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
+
+import duckdb
 
 from etl import bad_rows, furniture, keys, mapping, order_rows, reading, shopify, values
 from etl.log import SKIPPED, Import, Log, Reading
@@ -49,11 +52,21 @@ def add(
         return add_cells(log, cells, path, asked, skip_bad_rows, dry_run, added_by)
 
 
-def open_for(log: Log, path: Path, asked: Reading) -> AbstractContextManager[Cells]:
+@contextmanager
+def open_for(log: Log, path: Path, asked: Reading) -> Iterator[Cells]:
+    """Opens a file with the help of what earlier imports say about its header."""
     used = [asked, *(record.reading for record in log.history())]
     expected = {name for each in used for names in each.mapping.values() for name in names}
-    zone = settings.load(log.home).zone
-    return reading.open_file(path, zone, asked.sheet, asked.encoding, expected)
+    opened = partial(
+        reading.open_file, path, settings.load(log.home).zone, asked.sheet, expected=expected
+    )
+    with opened(asked.encoding) as cells:
+        earlier = mapping.remembered(log, cells.header, asked.dataset)
+        if not (cells.is_encoding_assumed and earlier and earlier.reading.encoding):
+            yield cells
+            return
+    with opened(earlier.reading.encoding) as cells:
+        yield cells
 
 
 def add_cells(
@@ -75,6 +88,8 @@ def add_cells(
     notes = furniture.find(cells, target, chosen)
     if other_sheets := [name for name in cells.sheets if name != cells.sheet]:
         notes.append(f"Other sheets are not read: {', '.join(other_sheets)}. Add each on its own.")
+    if cells.is_encoding_assumed:
+        notes.append("The file is not Unicode, so its letters are read as Western European.")
     typed = type_rows(cells, target, chosen, earlier, config.time_zone is not None)
     notes += typed.notes
     if identical := keys.settle_repeats(connection, target, typed.fields):
@@ -176,5 +191,7 @@ def _store(connection: sql.Connection, log: Log, record: Import, tables: Tables,
         log.append(record, draft)
     # Merging now, while the user waits for this file anyway, keeps every refresh equally fast.
     connection.execute("drop table typed; drop table cells")
-    for name in tables:
-        Merged.of(log, log.imports(), datasets.get(name), zone).query(connection)
+    # The import is stored. If this fails, as on a full disk, the next refresh takes the step.
+    with suppress(OSError, duckdb.Error):
+        for name in tables:
+            Merged.of(log, log.imports(), datasets.get(name), zone).query(connection)

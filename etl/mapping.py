@@ -51,7 +51,12 @@ def decide(cells: Cells, asked: Reading, log: Log, file: str) -> Reading:
     _check_fields(target, given)
     ordered = {field: mapping[field] for field in target.fields if mapping.get(field)}
     return asked.model_copy(
-        update={"dataset": target.name, "mapping": ordered, "sheet": cells.sheet}
+        update={
+            "dataset": target.name,
+            "mapping": ordered,
+            "sheet": cells.sheet,
+            "encoding": cells.encoding,
+        }
     )
 
 

@@ -9,6 +9,8 @@ from warehouse.fields import FIELDS, Kind
 PROFILED_ROWS = 100_000
 TRIED_VALUES = 200
 MOST = 0.8
+# A time of day alone, as text, as a spreadsheet holds it, or as HHMMSS.
+CLOCK = r"((1899-12-3.|1970-01-01) )?\d?\d:\d\d.*|\d{6}|0[.,]\d+"
 
 
 class Profile:
@@ -91,7 +93,7 @@ class Profile:
                 > count({cell}) / 100""")
 
     def is_clock(self, column: str) -> bool:
-        return self.matches(column, r"((1899-12-3.|1970-01-01) )?\d?\d:\d\d.*|\d{6}|0[.,]\d+")
+        return self.matches(column, CLOCK)
 
     def distinct(self, columns: list[str]) -> int:
         names = sql.listed(map(self._cells.column, columns))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from etl import shopify, spellings, values
 from etl.log import Import, Reading
+from etl.profile import CLOCK
 from etl.reading.cells import Cells
 from warehouse import sql
 from warehouse.datasets import DEFAULTED_FIELDS, Dataset
@@ -73,11 +74,8 @@ def _texts(cells: Cells, target: Dataset, reading: Reading) -> dict[str, str]:
     for name, columns in reading.mapping.items():
         sources = [cells.column(column) for column in columns]
         if len(sources) > 1:
-            is_clock_first = sql.value(
-                cells.connection,
-                f"select bool_or(regexp_full_match({sources[0]}, '(1899\\S+ "
-                ")?\\d?\\d:\\d\\d.*')) from cells",
-            )
+            query = f"select bool_or(regexp_full_match({sources[0]}, ?)) from cells"
+            is_clock_first = sql.value(cells.connection, query, [CLOCK])
             day, clock = reversed(sources) if is_clock_first else sources
             sources = [f"day_and_clock({day}, {clock})"]
         texts[name] = sources[0]

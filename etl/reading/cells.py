@@ -29,7 +29,9 @@ class Cells:
     numeric: set[str] = field(default_factory=set)
     sheet: str | None = None
     sheets: list[str] = field(default_factory=list)
+    # The encoding, if it was named. Otherwise any file that is not Unicode is taken as cp1252.
     encoding: str | None = None
+    is_encoding_assumed: bool = False
     sha256: str = ""
 
     def column(self, name: str) -> str:

@@ -3,6 +3,7 @@
 DuckDB's sniffer is not used: it can drop rows and reinterpret ids without an error.
 """
 
+import codecs
 import csv
 import io
 import re
@@ -43,7 +44,7 @@ def read(
     expected: Collection[str],
 ) -> cells.Cells:
     csv.field_size_limit(MAX_LINE_BYTES)
-    encoding = encoding or _detect(path)
+    named, encoding = encoding, encoding or _detect(path)
     body = folder / "body.csv"
     try:
         with path.open(encoding=encoding) as text, body.open("w", -1, "utf-8", newline="") as copy:
@@ -63,7 +64,8 @@ def read(
         connection,
         cells.distinct_names(header.names),
         lambda: _number_lines(connection, body, header),
-        encoding=encoding,
+        encoding=named,
+        is_encoding_assumed=not named and codecs.lookup(encoding).name == "cp1252",
     )
 
 

@@ -1,8 +1,11 @@
 """Excel workbooks, old and new."""
 
+import re
 import zipfile
+import zlib
 from collections import defaultdict
 from collections.abc import Collection
+from functools import reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,14 +25,26 @@ def read(
     try:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
-                size = sum(part.file_size for part in archive.infolist())
-            limits.check_bytes(size, limits.MAX_WORKBOOK_UNPACKED_BYTES, "Unpacked, the workbook")
+                _check_size(archive)
         return _read(connection, fastexcel.read_excel(path.read_bytes()), sheet, expected)
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+    except (fastexcel.FastExcelError, zipfile.BadZipFile, zlib.error) as error:
         raise Refused(
             "The file cannot be opened as a workbook. If it is a zip archive, unpack it; if it "
             f"has a password, save a copy without one. ({str(error).splitlines()[0]})"
         ) from error
+
+
+def _check_size(archive: zipfile.ZipFile) -> None:
+    """The reader lays a sheet out in full, so one stray cell far to the right would exhaust it."""
+    size = sum(part.file_size for part in archive.infolist())
+    limits.check_bytes(size, limits.MAX_WORKBOOK_UNPACKED_BYTES, "Unpacked, the workbook")
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/"):
+            columns = re.findall(rb'<c r="([A-Z]{3})\d+"[^>/]*><(?:v|is|f)', archive.read(name))
+            letters = max(columns, default=b"")
+            limits.check_columns(
+                reduce(lambda number, letter: 26 * number + letter - 64, letters, 0)
+            )
 
 
 def _read(

@@ -137,6 +137,22 @@ def test_a_tab_separated_report_need_not_quote(desk):
     assert [row["carrier"] for row in rows] == ['"Best" post', "DHL"]
 
 
+def test_an_encoding_that_was_named_is_remembered_for_files_that_are_not_unicode(desk):
+    export = "order_id,carrier\n{},Почта"
+    desk.add(export.format("A").encode("cp1251"), encoding="cp1251")
+    assert desk.stored(export.format("B").encode("cp1251"))[0]["carrier"] == "Почта"
+    assert desk.stored(export.format("C").encode("cp1251"))[0]["carrier"] == "Почта"
+    assert desk.stored(export.format("D"))[0]["carrier"] == "Почта"
+
+
+def test_a_stray_cell_in_a_workbooks_far_corner_is_refused_and_not_laid_out(desk):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD1048576"] = "order_id", "x"
+    book.save(desk.folder / "stray.xlsx")
+    with pytest.raises(Refused, match="16,384 columns"):
+        desk.add(desk.folder / "stray.xlsx")
+
+
 def test_a_client_called_total_is_not_a_totals_row(desk):
     assert len(desk.stored("client_id,order_id,order_value\nAcme,1,5\nTotal,2,6")) == 2
 
