@@ -69,9 +69,12 @@ class Bench:
 
     @cached_property
     def base(self) -> tuple[Path, Cost, Cost]:
-        """A workspace with the base files, and what adding and refreshing cost."""
-        home = self.folder / "base"
-        return home, add(home, self.files), orderlens(home, "refresh")
+        """A workspace with the base files, and the median of three costs to add and refresh."""
+        home, runs = self.folder / "base", []
+        for _ in range(3):
+            shutil.rmtree(home, ignore_errors=True)
+            runs.append((add(home, self.files), orderlens(home, "refresh")))
+        return home, *sorted(runs, key=lambda run: (run[0] + run[1]).seconds)[1]
 
     def copy_of_base(self, name: str) -> Path:
         return Path(shutil.copytree(self.base[0], self.folder / name))

@@ -52,7 +52,10 @@ def _fill(seen: Preview, log: Log, cells: Cells, path: Path, asked: Reading) -> 
     lists = sql.listed(
         f"list({cell} order by rowid) filter ({cell} is not null)" for cell in cells.columns
     )
-    sampled = sql.row(connection, f"select {lists} from cells where rowid < {SAMPLED_ROWS}")
+    sampled = sql.row(
+        connection,
+        f"select {lists} from cells where rowid < {SAMPLED_ROWS} and not has_extra_cells",
+    )
     seen.examples = {
         name: list(dict.fromkeys(texts or []))[:EXAMPLES]
         for name, texts in zip(cells.header, sampled, strict=True)

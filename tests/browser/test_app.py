@@ -92,6 +92,17 @@ def test_an_unmapped_code_becomes_a_rule(desk, visit):
     assert desk.log.imports()[-1].added_by == "admin"
 
 
+def test_an_admin_marks_a_state_as_routine_where_it_is_shown(desk, serve):
+    desk.add("order_id,event_ts,state,message\nA,2026-03-02 10:00,Entry,Typed in")
+    desk.user("admin", "admin")
+    page = serve(desk)("/interventions")
+    sign_in(page, "admin")
+    expect(card(page, "Touchless orders")).to_have_text("0.0%")
+    tick_first_row(page, "Where and by whom")
+    page.get_by_role("button", name="Mark as a routine step: Entry").click()
+    expect(card(page, "Touchless orders")).to_have_text("100.0%")
+
+
 def test_from_an_empty_workspace_through_an_upload_to_the_figure(desk, serve):
     visit = serve(desk)
     link = re.search(r"http://\S+setup=\S+", (desk.folder / "server.log").read_text())[0]
