@@ -28,7 +28,14 @@ LINE_COLUMNS = (
 
 
 def render(view: View) -> None:
-    number = st.text_input("Order number", key="order", bind="query-params", width=360).strip()
+    # Not bound to the address: that would keep signing out from clearing it.
+    st.session_state.order = st.query_params.get("order", "")
+    number = st.text_input(
+        "Order number",
+        key="order",
+        width=360,
+        on_change=lambda: st.query_params.update(order=st.session_state.order),
+    ).strip()
     if not number:
         st.info("Type an order number, or tick an order in a list on any page.")
         return

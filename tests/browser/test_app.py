@@ -56,6 +56,13 @@ def test_sign_in_on_a_cold_server_filter_refresh_and_download(desk, visit):
     page.get_by_role("link", name="Cycle time").click()
     expect(page).to_have_url(re.compile(r"cycle-time.*client_id=A"))
 
+    page.get_by_role("link", name="Order", exact=True).click()
+    expect(page.get_by_text("Type an order number")).to_be_visible()
+    settle(page)
+    page.get_by_label("Order number").fill("B1")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Order B1 was late")).to_be_visible()
+
     saved_cookies = page.context.cookies()
     page.get_by_role("button", name="Sign out").click()
     expect(page.get_by_role("button", name="Sign in")).to_be_visible()
