@@ -101,7 +101,6 @@ def _refuse_offsets(connection: sql.Connection) -> None:
             "it is unclear which day they fall on.",
             'Put your zone in the workspace\'s orderlens.toml, as in time_zone = "Europe/Berlin".',
             "time_zone",
-            {},
         )
 
 

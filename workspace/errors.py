@@ -8,8 +8,7 @@ class Refused(Exception):
 class Unanswered(Refused):
     """A file cannot be read until the user says something that it does not."""
 
-    def __init__(self, problem: str, remedy: str, option: str, choices: dict[str, str]) -> None:
+    def __init__(self, problem: str, remedy: str, option: str) -> None:
         super().__init__(f"{problem} {remedy}")
         self.problem = problem
         self.option = option
-        self.choices = choices

@@ -95,4 +95,4 @@ def settle(
         )
     flag = "--" + doubt.option.replace("_", "-")
     remedy = f"Add {flag} {one} or {flag} {other}."
-    raise Unanswered(problem, remedy, doubt.option, doubt.ways)
+    raise Unanswered(problem, remedy, doubt.option)
