@@ -316,3 +316,22 @@ def test_accumulating_orders_equal_a_replay_however_events_arrive(new_desk, draw
             "rollbacks",
             "last_event_id",
         )
+
+
+def test_each_time_between_stages_runs_from_the_stage_just_before(desk):
+    desk.add("""
+        order_id,order_date,picked_at,packed_at,ship_date,delivered_date
+        whole,2026-03-02 08:00,2026-03-02 08:01,2026-03-02 08:03,2026-03-02 08:06,2026-03-02 08:10
+        gaps,2026-03-02 08:00,,2026-03-02 08:03,,2026-03-02 08:10
+    """)
+    desk.refresh()
+    names = (
+        "time_to_pick",
+        "time_to_pack",
+        "time_to_ship",
+        "time_to_deliver",
+        "time_placed_to_shipped",
+    )
+    orders = desk.by_order("accumulating_orders")
+    assert pick(orders["whole"], *names) == (60, 120, 180, 240, 360)
+    assert pick(orders["gaps"], *names) == (None,) * 5

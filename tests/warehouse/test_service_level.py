@@ -275,3 +275,23 @@ def test_an_order_with_nothing_sent_counts_in_the_fill_rates(desk):
     desk.add("order_id,units_ordered,units_picked\nA,10,10\nB,10,")
     desk.refresh()
     assert pick(desk.total("otif"), "line_fill_pct", "unit_fill_pct") == (50, 50)
+
+
+def test_the_daily_mart_counts_shipped_orders_that_are_not_cancelled(desk):
+    desk.add("""
+        order_id,order_status,promised_date,ship_date,is_in_full
+        good,,2026-03-02,2026-03-02 09:00,yes
+        late,,2026-03-01,2026-03-02 10:00,yes
+        short,,2026-03-02,2026-03-02 11:00,no
+        off,Cancelled,2026-03-02,2026-03-02 12:00,yes
+        open,,2026-03-02,,
+    """)
+    desk.refresh()
+    (day,) = desk.model("mart_fulfillment_daily")
+    assert pick(day, "ship_day", "orders", "on_time_orders", "in_full_orders", "otif_orders") == (
+        date(2026, 3, 2),
+        3,
+        2,
+        2,
+        1,
+    )

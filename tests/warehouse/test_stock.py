@@ -82,6 +82,7 @@ def test_days_that_sales_do_not_cover_are_not_days_without_sales(desk):
     assert {found[name]["days_of_cover"] for name in names - {"new"}} == {30}
     assert found["whole"]["forecast_confidence"] == 1
     context = {row["organization_id"]: row for row in desk.model("decision_context")}
+    assert context["whole"]["sell_through_90d"] == 0.75
     assert pick(context["stale"], "sell_through_7d", "sell_through_30d") == (approx(14 / 74), 0.5)
 
 
