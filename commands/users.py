@@ -55,10 +55,16 @@ def access(
     name: str,
     role: Annotated[Role, typer.Option()],
     clients: Clients = None,
+    all_clients: Annotated[
+        bool, typer.Option("--all-clients", help="Let a limited viewer see every client.")
+    ] = False,
 ) -> None:
-    """Replace a user's role and clients."""
-    accounts.set_access(home_of(context), name, role, clients or [])
-    typer.echo(f"{name} is now {role}, and sees {', '.join(clients or ['every client'])}.")
+    """Change a user's role or clients. A viewer keeps their clients unless others are named."""
+    if all_clients and clients:
+        raise typer.BadParameter("Give either --client or --all-clients.")
+    account = accounts.set_access(home_of(context), name, role, [] if all_clients else clients)
+    seen = ", ".join(account.clients) or "every client"
+    typer.echo(f"{account.name} is now {role}, and sees {seen}.")
 
 
 @app.command()

@@ -77,7 +77,8 @@ def _add(view: View, number: int) -> None:
 
 
 def _change(view: View, account: Account) -> None:
-    with st.form(f"change_{account.name}", border=False):
+    # A new key gives a new form: with no password left in it, and no access that is out of date.
+    with st.form(f"change_{hash(account.model_dump_json())}", border=False):
         role, clients = _access(view, account)
         password = st.text_input(
             "New password",
@@ -88,9 +89,8 @@ def _change(view: View, account: Account) -> None:
         is_sent = st.form_submit_button("Save user", type="primary")
     if is_sent:
         view.require(Role.ADMIN)
-        accounts.set_access(view.home, account.name, role, clients)
+        accounts.set_access(view.home, account.name, role, clients, password or None)
         if password:
-            accounts.set_password(view.home, account.name, password)
             sign_in.forget_attempts(view.home, account.name)
         _done(f"Saved {account.name}.")
     with st.popover("Remove this user", icon=":material/delete:"):

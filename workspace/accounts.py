@@ -85,10 +85,26 @@ def set_password(home: Home, name: str, password: str) -> Account:
     return account
 
 
-def set_access(home: Home, name: str, role: Role, clients: Sequence[str] = ()) -> None:
+def set_access(
+    home: Home,
+    name: str,
+    role: Role,
+    clients: Sequence[str] | None = None,
+    password: str | None = None,
+) -> Account:
+    """Saves all of the change or none of it.
+
+    With `clients` left out a viewer keeps theirs. An empty list lifts the limit.
+    """
+    password_hash = None if password is None else _hash(password)
     with _editing(home) as accounts:
         account = _find(accounts, name)
+        if clients is None:
+            clients = account.clients if role is Role.VIEWER else ()
         account.role, account.clients = role, _limit(role, clients)
+        if password_hash:
+            account.password_hash, account.stamp = password_hash, _new_stamp()
+    return account
 
 
 def end_sessions(home: Home, name: str) -> None:

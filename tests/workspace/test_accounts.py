@@ -84,3 +84,20 @@ def test_secrets_belong_to_one_workspace_and_its_owner(desk, new_desk):
     assert desk.home.secret("cookie") != new_desk().home.secret("cookie")
     for name in ("cookie.secret", accounts.FILE_NAME):
         assert (desk.home.root / name).stat().st_mode & 0o077 == 0
+
+
+def test_a_change_with_a_password_that_is_too_short_saves_nothing(desk):
+    before = desk.user("client", "viewer", "A")
+    with pytest.raises(Refused, match="at least 8 characters"):
+        accounts.set_access(desk.home, "client", Role.VIEWER, ["A", "B"], "short")
+    assert accounts.get(desk.home, "client") == before
+
+
+def test_a_viewer_keeps_their_clients_until_the_limit_is_lifted(desk):
+    desk.user("client", "viewer", "A")
+    access = ("user", "access", "client", "--role", "viewer")
+    assert "sees A." in desk.run(*access).stdout
+    assert desk.run(*access, "--client", "B", "--all-clients").returncode == 2
+    assert accounts.get(desk.home, "client").clients == ("A",)
+    assert "sees every client." in desk.run(*access, "--all-clients").stdout
+    assert accounts.get(desk.home, "client").clients == ()
