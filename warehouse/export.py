@@ -7,6 +7,7 @@ from warehouse import sql
 from workspace.errors import Refused
 
 EXCEL_ROWS = 1_048_575
+EXCEL_CELL_CHARACTERS = 32_767
 TWO_DECIMALS = ("_pct", "_pts", "_hrs")
 FORMULA_START = r"^[\s]*[=+\-@]|^[\t\r]"
 
@@ -85,9 +86,16 @@ def _write_excel(table: sql.Relation, path: Path) -> None:
 def _sheet(book: Any, columns: list[str], styles: list[Any]) -> Any:
     sheet = book.add_worksheet()
     # Left alone, write() takes text such as =A1 for a formula, and an address for a link.
-    sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+    sheet.add_write_handler(str, _write_text)
     sheet.freeze_panes(1, 0)
     for place, (name, style) in enumerate(zip(columns, styles, strict=True)):
         sheet.set_column(place, place, max(len(name) + 2, 19), style)
     sheet.write_row(0, 0, columns, book.add_format({"bold": True}))
     return sheet
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> Any:
+    """Cuts the text to what a cell holds, as a longer one would end the writing of its row."""
+    # Excel counts in UTF-16, where an emoji is two characters.
+    fitting = text.encode("utf-16-le")[: 2 * EXCEL_CELL_CHARACTERS].decode("utf-16-le", "ignore")
+    return sheet.write_string(row, column, fitting, style)

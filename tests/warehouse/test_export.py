@@ -54,3 +54,11 @@ def test_excel_goes_on_to_another_sheet(table, tmp_path, monkeypatch):
 def test_an_empty_table_is_its_header(table, tmp_path):
     export.write(table.limit(0), tmp_path / "out.csv", with_bom=False)
     assert (tmp_path / "out.csv").read_text() == "text,number,on_time_pct,flag,at_time,missing\n"
+
+
+@pytest.mark.parametrize(("character", "kept"), [("x", 32_767), ("📦", 16_383)])
+def test_a_text_too_long_for_excel_is_cut_and_its_row_stays_whole(tmp_path, character, kept):
+    query = "select repeat(?, 40000) as message, 'anna' as user_id, 7 as event_no"
+    export.write(duckdb.connect().sql(query, params=[character]), tmp_path / "out.xlsx")
+    _, row = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
+    assert row == (character * kept, "anna", 7)
