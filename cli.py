@@ -15,7 +15,7 @@ import typer
 
 from commands import output, users
 from commands.context import home_of
-from warehouse import selection
+from warehouse import reports, selection
 from warehouse.gateway import Gateway
 from workspace import accounts, settings
 from workspace.errors import Refused
@@ -176,6 +176,8 @@ def report(
     out: output.Target = None,
 ) -> None:
     """Print a report."""
+    if (first or last) and not reports.get(name).dated_by:
+        raise Refused(f"The report {name} takes no period. Leave out --from and --to.")
     chosen = selection.Selection(first and first.date(), last and last.date(), _pairs(where))
     output.print_table(selection.run(_gateway(context, user), name, chosen, by or []), out)
 

@@ -71,6 +71,7 @@ def test_accounts(desk):
         ("report otf", 1, "Choose from: otif"),
         ("report otif --by colour", 1, "no dimension colour"),
         ("report otif -o out.pdf", 1, ".xlsx"),
+        ("report backlog --from 2026-03-01 --to 2026-03-31", 1, "backlog takes no period"),
         ("export int_events", 1, "no model"),
         ("report otif --from yesterday", 2, "--from"),
         ("report otif --where carrier", 2, "FIELD=VALUE"),

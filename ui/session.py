@@ -3,7 +3,6 @@
 import hashlib
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from zoneinfo import available_timezones
 
 import jwt
 import streamlit as st
@@ -117,7 +116,7 @@ def confirmed(typed: tuple[str, str]) -> str:
 
 def zone_picker(saved: str | None) -> str:
     """Proposes the browser's zone while none is saved."""
-    zones = sorted(available_timezones())
+    zones = sorted(settings.time_zones())
     proposed = saved or st.context.timezone
     return st.selectbox(
         "Time zone",

@@ -18,6 +18,11 @@ Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 Days = Annotated[int, Field(ge=0, le=3650, strict=True)]
 
 
+def time_zones() -> set[str]:
+    # Some systems list `localtime`, which is a link to the machine's own zone and no name of one.
+    return available_timezones() - {"localtime"}
+
+
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
@@ -84,7 +89,7 @@ class Settings(Section):
     @field_validator("time_zone")
     @classmethod
     def _is_a_known_zone(cls, name: str | None) -> str | None:
-        if name is not None and name not in available_timezones():
+        if name is not None and name not in time_zones():
             raise ValueError(f"{name!r} is not a time zone such as 'Europe/Berlin'")
         return name
 

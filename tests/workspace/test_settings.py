@@ -1,3 +1,4 @@
+import duckdb
 import pytest
 
 from workspace import settings
@@ -45,3 +46,11 @@ def test_a_newer_workspace_is_refused(desk):
     (desk.home.root / "format.json").write_text('{"version": 2}')
     with pytest.raises(Refused, match="newer Orderlens"):
         Home.open(desk.home.root)
+
+
+def test_every_zone_that_is_accepted_can_be_used(desk):
+    with pytest.raises(Refused, match="'localtime' is not a time zone"):
+        desk.set(time_zone="localtime")
+    connection = duckdb.connect()
+    for zone in settings.time_zones():
+        connection.execute(f"set timezone = '{zone}'")
