@@ -15,9 +15,10 @@ import typer
 
 from commands import output, users
 from commands.context import home_of
+from etl import failures
 from warehouse import reports, selection
 from warehouse.gateway import Gateway
-from workspace import accounts, settings
+from workspace import accounts, settings, work_folders
 from workspace.errors import Refused
 
 app = typer.Typer(
@@ -72,6 +73,7 @@ def demo(
     from etl.refresh import refresh
 
     if out:
+        work_folders.delete_abandoned()
         sample.write(out, orders, seed)
         typer.echo(f"Wrote the sample files to {out}.")
         return
@@ -100,7 +102,8 @@ def add(
 ) -> None:
     """Store a file. It shows in reports after the next refresh."""
     from etl.add import add as add_file
-    from etl.log import Log, Reading
+    from etl.log import Log
+    from etl.records import Reading
 
     asked = Reading(
         dataset=dataset,
@@ -135,6 +138,7 @@ def imports(context: typer.Context, out: output.Target = None) -> None:
         for r in Log.own(home).imports()
     ]
     output.print_rows(columns, rows, out)
+    Log.own(home).refuse_damage()
 
 
 @app.command()
@@ -143,9 +147,13 @@ def remove(
 ) -> None:
     """Take an import out again."""
     from etl.log import Log
+    from etl.merged_files import delete_unused
 
-    record = Log.own(home_of(context)).remove(import_id)
-    typer.echo(f"Removed import {import_id} ({record.file}). Run `orderlens refresh` to update.")
+    log = Log.own(home_of(context))
+    file = log.remove(import_id)
+    delete_unused(log)
+    said = f"Removed import {import_id} ({file}). Run `orderlens refresh` to update."
+    typer.echo(output.printable(said))
 
 
 @app.command()
@@ -179,7 +187,8 @@ def report(
     if (first or last) and not reports.get(name).dated_by:
         raise Refused(f"The report {name} takes no period. Leave out --from and --to.")
     chosen = selection.Selection(first and first.date(), last and last.date(), _pairs(where))
-    output.print_table(selection.run(_gateway(context, user), name, chosen, by or []), out)
+    with _gateway(context, user) as gateway:
+        output.print_table(selection.run(gateway, name, chosen, by or []), out)
 
 
 @app.command()
@@ -187,13 +196,15 @@ def export(
     context: typer.Context, model: str, user: User = None, out: output.Target = None
 ) -> None:
     """Print a whole model."""
-    output.print_table(_gateway(context, user).model(model), out)
+    with _gateway(context, user) as gateway:
+        output.print_table(gateway.model(model), out)
 
 
 @app.command()
 def checks(context: typer.Context, out: output.Target = None) -> None:
     """List what the published build's checks found."""
-    rows = [(f.check, f.severity, f.rows, f.message) for f in _gateway(context, None).findings]
+    with _gateway(context, None) as gateway:
+        rows = [(f.check, f.severity, f.rows, f.message) for f in gateway.findings]
     output.print_rows('"check" text, severity text, rows bigint, message text', rows, out)
 
 
@@ -219,8 +230,8 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="orderlens")
-    except (Refused, OSError, OverflowError, duckdb.Error) as error:
-        typer.echo(output.printable(str(error)), err=True)
+    except (Refused, OSError, MemoryError, OverflowError, duckdb.Error) as error:
+        typer.echo(output.printable(failures.in_words(error)), err=True)
         sys.exit(1)
 
 

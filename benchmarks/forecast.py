@@ -6,7 +6,8 @@ import duckdb
 
 from benchmarks.bench import Bench, rivals_python, verdict
 from etl.add import add
-from etl.log import Log, Reading
+from etl.log import Log
+from etl.records import Reading
 from etl.refresh import refresh
 from warehouse.gateway import Gateway
 from warehouse.sql import listed, literal

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import duckdb
@@ -14,6 +13,7 @@ import typer
 
 from warehouse import export, sql
 from warehouse.builds import Build
+from workspace.work_folders import WorkFolder
 
 if TYPE_CHECKING:
     from etl.add import Added
@@ -33,7 +33,7 @@ def print_table(table: sql.Relation, target: Path | None) -> None:
     if target is None and sys.stdout.isatty():
         _print_aligned(table)
         return
-    with TemporaryDirectory(prefix="orderlens-") as folder:
+    with WorkFolder() as folder:
         draft = Path(folder, f"table{target.suffix if target else '.csv'}")
         export.write(table, draft, with_bom=target is not None)
         if target:

@@ -10,9 +10,10 @@ from pathlib import Path
 import duckdb
 
 from etl import bad_rows, furniture, keys, mapping, order_rows, reading, shopify, values
-from etl.log import SKIPPED, Import, Log, Reading
+from etl.log import SKIPPED, Log
 from etl.merge import SAME_ORDER, Merged
 from etl.reading.cells import Cells
+from etl.records import Import, Reading
 from etl.typing_rows import type_rows
 from warehouse import datasets, sql
 from warehouse.datasets import Later
@@ -112,6 +113,7 @@ def add_cells(
         typed.reading, [name for name in cells.header if name not in used], notes, skipped
     )
     with log.home.data_lock:
+        log.refuse_damage()
         record = Import(
             import_id=log.next_id(),
             dataset=target.name,

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 from threading import Thread
 
+from etl import failures
 from etl.refresh import refresh
 from workspace.errors import Refused
 from workspace.home import Home
@@ -45,4 +46,4 @@ if __name__ == "__main__":
     try:
         refresh(Home.open(Path(sys.argv[1])), by=sys.argv[2], progress=_say)
     except (Refused, OSError) as error:
-        _say("Failed", 1, str(error))
+        _say("Failed", 1, failures.in_words(error))

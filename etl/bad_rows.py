@@ -1,7 +1,7 @@
 """Sets bad rows aside with their lines, and words the refusal."""
 
-from etl.log import Reading
 from etl.reading.cells import Cells
+from etl.records import Reading
 from warehouse import sql
 from workspace.errors import Refused
 

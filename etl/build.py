@@ -112,7 +112,7 @@ class _Builder:
             self.tables[model.name] = Table(key, lambda: model.text, reads)
             return
         path = self._folder / f"{model.name}-{key}.parquet"
-        if not path.exists():
+        if not sql.is_whole_parquet(path):
             self._expose(reads)
             draft = self._scratch / path.name
             sql.write_parquet(self._connection, model.text, draft)

@@ -2,6 +2,7 @@
 
 from etl import sample
 from etl.build import Progress
+from etl.clearing_up import clear_up
 from etl.log import Log
 from etl.refresh import refresh
 from warehouse import builds
@@ -12,6 +13,7 @@ EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 def prepare(home: Home, progress: Progress = lambda _step, _share: None) -> None:
+    clear_up(home)
     is_empty = not Log.shown(home).imports() and not Log.own(home).history()
     if is_empty:
         sample.load(home, progress=progress)

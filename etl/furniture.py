@@ -1,7 +1,7 @@
 """Rows that are part of a report's layout and not data: blanks, totals, footers, headers again."""
 
-from etl.log import Reading
 from etl.reading.cells import Cells
+from etl.records import Reading
 from warehouse import sql
 from warehouse.datasets import Dataset
 from warehouse.fields import Kind

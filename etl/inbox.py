@@ -10,7 +10,8 @@ from pydantic import BaseModel, TypeAdapter
 
 from etl import add, mapping, reading
 from etl.build import Progress
-from etl.log import Import, Log, Reading
+from etl.log import Log
+from etl.records import Import, Reading, digest
 from warehouse.builds import Finding
 from workspace import durable
 from workspace.errors import Refused
@@ -41,8 +42,7 @@ _FILE = TypeAdapter(list[Seen])
 
 
 def seen(home: Home) -> list[Seen]:
-    path = home.root / FILE_NAME
-    return _FILE.validate_json(path.read_bytes()) if path.exists() else []
+    return durable.read_or(home.root / FILE_NAME, _FILE, [])
 
 
 def findings(home: Home) -> list[Finding]:
@@ -73,7 +73,7 @@ def take(home: Home, config: Settings, progress: Progress) -> None:
         try:
             _check_unchanged(folder, each)
             if (each.size, each.saved_at) != (last.size, last.saved_at) or last.problem:
-                each.sha256 = reading.digest(folder / each.file)
+                each.sha256 = digest(folder / each.file)
             each.is_rewritten |= last.sha256 not in ("", each.sha256)
             if each.is_rewritten or not any(_is_same(record, each) for record in log.history()):
                 progress(f"Adding {each.file}", 0)

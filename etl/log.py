@@ -5,50 +5,31 @@ changes. Removal deletes its rows and keeps the record, so that its number is no
 mapping is remembered and the inbox does not take the same file again.
 """
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
+from etl.records import Import, Seal
+from warehouse import sql
 from workspace import durable
 from workspace.errors import Refused
-from workspace.home import FORMAT_VERSION, Home
+from workspace.home import Home
 
 RECORD, REMOVED, SKIPPED = "record.json", "removed", "skipped"
+# Holds the number of the latest import, so that the loss of its whole folder shows.
+LATEST = "latest"
 
 
-class Reading(BaseModel):
-    """How a file is read. As a request, what is empty is still to be worked out."""
-
-    dataset: str | None = None
-    mapping: dict[str, list[str]] = {}
-    constants: dict[str, str] = {}
-    sheet: str | None = None
-    encoding: str | None = None
-    date_order: str | None = None
-    decimal: str | None = None
-
-
-class Import(BaseModel):
-    version: int = FORMAT_VERSION
+@dataclass(frozen=True)
+class Damage:
     import_id: int
-    dataset: str
-    file: str
-    sha256: str
-    header: list[str]
-    reading: Reading
-    source_system: str
-    # The fields stored for each dataset. A file of orders with their lines fills two.
-    tables: dict[str, list[str]]
-    rows: int
-    skipped_rows: int
-    added_at: datetime
-    added_by: str
+    problem: str
 
-    def added_in(self, zone: str) -> datetime:
-        return self.added_at.astimezone(ZoneInfo(zone)).replace(tzinfo=None, microsecond=0)
+    def __str__(self) -> str:
+        return f"Import {self.import_id} is damaged: {self.problem}."
 
 
 @dataclass(frozen=True)
@@ -71,46 +52,86 @@ class Log:
         return sample if not own.imports() and sample.imports() else own
 
     def history(self) -> list[Import]:
-        """Every import there has been, oldest first, removed ones too."""
-        records = []
-        for path in self.folder.glob(f"[0-9]*/{RECORD}"):
-            try:
-                records.append(Import.model_validate_json(path.read_bytes()))
-            except ValidationError as error:
-                raise Refused(f"{path} is damaged. Restore it from a backup.") from error
-        return sorted(records, key=lambda record: record.import_id)
+        """Every import there has been, oldest first, removed ones too. See also `damage`."""
+        records = (self._record(import_id) for import_id in range(1, self.next_id()))
+        return [record for record in records if record]
 
     def imports(self) -> list[Import]:
-        return [
-            record
-            for record in self.history()
-            if not (self._place(record.import_id) / REMOVED).exists()
-        ]
+        return [record for record in self.history() if not self._is_removed(record.import_id)]
 
     def table(self, record: Import, name: str) -> Path:
         return self._place(record.import_id) / f"{name}.parquet"
 
+    def rows(self, record: Import, name: str) -> str:
+        """SQL for one of an import's tables."""
+        return sql.read_parquet(self.table(record, name))
+
     def next_id(self) -> int:
-        return max((record.import_id for record in self.history()), default=0) + 1
+        numbers = [int(path.name) for path in self.folder.glob("[0-9]" * 6)]
+        with suppress(OSError, ValueError):
+            numbers.append(int((self.folder / LATEST).read_bytes()))
+        return max(numbers, default=0) + 1
 
     def append(self, record: Import, draft: Path) -> None:
+        record.seals = {path.stem: Seal.of(path) for path in draft.glob("*.parquet")}
         (draft / RECORD).write_text(record.model_dump_json(indent=2), encoding="utf-8")
         self.folder.mkdir(mode=0o700, exist_ok=True)
         durable.publish(draft, self._place(record.import_id))
+        # The import is stored, so nothing after this may report a failure.
+        with suppress(OSError):
+            durable.write_text(self.folder / LATEST, str(record.import_id))
 
-    def remove(self, import_id: int) -> Import:
+    def remove(self, import_id: int) -> str:
+        """Returns the name of its file. A damaged import can be removed too."""
         with self.home.data_lock:
-            record = next((each for each in self.imports() if each.import_id == import_id), None)
-            if record is None:
+            if not 0 < import_id < self.next_id() or self._is_removed(import_id):
                 raise Refused(f"There is no import {import_id}. `orderlens imports` lists them.")
+            self._place(import_id).mkdir(mode=0o700, exist_ok=True)
             durable.write_text(self._place(import_id) / REMOVED, datetime.now(UTC).isoformat())
             self.delete_removed_rows()
-        return record
+        record = self._record(import_id)
+        return record.file if record else "its record was lost"
 
     def delete_removed_rows(self) -> None:
         for marker in self.folder.glob(f"*/{REMOVED}"):
             for rows in marker.parent.glob("*.parquet"):
                 rows.unlink()
+
+    def damage(self) -> list[Damage]:
+        """The imports that should be there and cannot be read whole."""
+        return [
+            Damage(import_id, problem)
+            for import_id in range(1, self.next_id())
+            if not self._is_removed(import_id) and (problem := self._problem(import_id))
+        ]
+
+    def refuse_damage(self) -> None:
+        if found := self.damage():
+            raise Refused(
+                f"{' '.join(map(str, found))} Restore its folder from a backup, or remove the "
+                f"import (on the Data page, or with `orderlens remove {found[0].import_id}`) and "
+                "add its file again."
+            )
+
+    def _problem(self, import_id: int) -> str | None:
+        place = self._place(import_id).relative_to(self.home.root)
+        record = self._record(import_id)
+        if record is None:
+            return f"{place / RECORD} is missing or cannot be read"
+        for name in [*record.tables, SKIPPED] if record.skipped_rows else record.tables:
+            path, seal = self.table(record, name), record.seals.get(name)
+            if not sql.is_whole_parquet(path) or (seal and not seal.fits(path)):
+                return f"{place / path.name}, from {record.file}, is missing, cut short or changed"
+        return None
+
+    def _record(self, import_id: int) -> Import | None:
+        try:
+            return Import.model_validate_json((self._place(import_id) / RECORD).read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return None
+
+    def _is_removed(self, import_id: int) -> bool:
+        return (self._place(import_id) / REMOVED).exists()
 
     def _place(self, import_id: int) -> Path:
         return self.folder / f"{import_id:06}"

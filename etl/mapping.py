@@ -2,9 +2,10 @@
 
 from etl import shopify, spellings, suggest
 from etl.fit import Mapping
-from etl.log import Import, Log, Reading
+from etl.log import Log
 from etl.profile import Profile
 from etl.reading.cells import Cells
+from etl.records import Import, Reading
 from warehouse import datasets
 from warehouse.datasets import Dataset
 from workspace.errors import Refused

@@ -6,12 +6,14 @@ many came before, and a removal replays the log.
 
 import hashlib
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from etl import keys
-from etl.log import Import, Log
+from etl.log import Log
+from etl.records import Import
 from warehouse import sql
 from warehouse.datasets import LINE_FIELDS, LINE_OR_ORDER_FIELDS, PROMISES, Dataset, Later
 from workspace import durable
@@ -59,7 +61,7 @@ class Merged:
         return self.log.home.folder("merged") / f"{self.dataset.name}-{name[:24]}{suffix}"
 
     def _last_rewrite(self) -> int:
-        cached = (n for n in range(len(self.records), 1, -1) if self._path(n).exists())
+        cached = (n for n in range(len(self.records), 1, -1) if sql.is_whole_parquet(self._path(n)))
         return next(cached, 1)
 
     def files_in_use(self) -> set[Path]:
@@ -86,7 +88,8 @@ class Merged:
             with self.log.home.scratch() as folder:
                 sql.write_parquet(connection, result, folder / "merged.parquet")
                 durable.publish(folder / "merged.parquet", self._path(step))
-            self._path(start).unlink(missing_ok=True)
+            with suppress(OSError):
+                self._path(start).unlink()
             start, merged = step, sql.read_parquet(self._path(step))
         return merged
 
@@ -99,7 +102,7 @@ class Merged:
             on {old_key} is not distinct from shared"""
 
     def _stored(self, record: Import) -> str:
-        rows = sql.read_parquet(self.log.table(record, self.dataset.name))
+        rows = self.log.rows(record, self.dataset.name)
         return self.widened(f"({rows})", record.tables[self.dataset.name], record)
 
     def widened(self, rows: str, mapped: Collection[str], record: Import | None = None) -> str:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import duckdb
 
 from etl import add, mapping, values
-from etl.log import Log, Reading
+from etl.log import Log
 from etl.reading.cells import Cells
+from etl.records import Reading
 from warehouse import datasets, sql
 from warehouse.fields import FIELDS, Kind
 from workspace.errors import Refused
@@ -60,7 +61,7 @@ def _fill(seen: Preview, log: Log, cells: Cells, path: Path, asked: Reading) -> 
         name: list(dict.fromkeys(texts or []))[:EXAMPLES]
         for name, texts in zip(cells.header, sampled, strict=True)
     }
-    seen.sheets, seen.reading = cells.sheets, Reading(sheet=cells.sheet)
+    seen.sheets, seen.reading = list(cells.sheets), Reading(sheet=cells.sheet)
     values.prepare(connection)
     seen.reading = mapping.decide(cells, asked, log, path.name)
     earlier = mapping.remembered(log, cells.header, seen.reading.dataset)

@@ -1,25 +1,19 @@
 """A refresh: take the inbox's files, build, check, publish and clear up."""
 
-import shutil
-import time
-from contextlib import suppress
 from datetime import datetime
 
 import duckdb
 from filelock import Timeout
 
-from etl import build, inbox, refresh_history
+from etl import absurd_numbers, build, failures, inbox, merged_files, refresh_history, sample
+from etl.clearing_up import clear_up
 from etl.log import Log
-from etl.merge import Merged
 from warehouse import builds
 from warehouse.builds import Build
-from warehouse.datasets import DATASETS
 from workspace import settings
 from workspace.errors import Refused
 from workspace.home import Home
 
-# How long the files of a replaced build are kept for pages and exports that are reading them.
-GRACE_SECONDS = 15 * 60
 WAITING = "Waiting for another refresh or import to finish"
 
 
@@ -37,15 +31,12 @@ def refresh(
         progress(WAITING, 0)
         held = home.data_lock.acquire()
     with held:
-        _clear_up(home)
-        with refresh_history.recorded(home, by):
-            try:
+        clear_up(home)
+        try:
+            with refresh_history.recorded(home, by):
                 return _build_and_publish(home, as_of, progress)
-            except (OSError, duckdb.Error) as error:
-                _clear_up(home)
-                raise Refused(
-                    f"The refresh failed, and the last build stays live. {error}"
-                ) from error
+        finally:
+            clear_up(home)
 
 
 def is_due(home: Home) -> bool:
@@ -56,38 +47,25 @@ def is_due(home: Home) -> bool:
 
 def _build_and_publish(home: Home, as_of: datetime | None, progress: build.Progress) -> Build:
     config = settings.load(home)
-    inbox.take(home, config, progress)
-    log = Log.shown(home)
-    made = build.run(log, config, as_of, progress)
-    failed = [f"{each.check}: {each.message}" for each in made.findings if each.severity == "error"]
-    if failed:
-        raise Refused(" ".join(["A check failed, so the last build stays live.", *failed]))
-    made.findings += inbox.findings(home)
-    previous = builds.current(home)
-    for name in previous.files.values() if previous else []:
-        (builds.folder(home) / name).touch()
-    builds.publish(home, made)
-
-    imports = log.imports()
-    tables = [Merged.of(log, imports, dataset, config.zone) for dataset in DATASETS.values()]
-    in_use = {path for merged in tables for path in merged.files_in_use()}
-    for path in set(home.folder("merged").iterdir()) - in_use:
-        path.unlink()
+    Log.own(home).refuse_damage()
+    try:
+        inbox.take(home, config, progress)
+        if not Log.own(home).imports() and Log.sample(home).damage():
+            sample.load(home, progress=progress)
+        made = build.run(Log.shown(home), config, as_of, progress)
+        _refuse_failed_checks(made)
+        made.findings += inbox.findings(home)
+        builds.publish(home, made)
+    except (OSError, MemoryError, duckdb.Error) as error:
+        cause = failures.in_words(error)
+        if failures.is_overflow(error):
+            cause = absurd_numbers.find(Log.shown(home)) or cause
+        raise Refused(f"The refresh failed, and the last build stays live. {cause}") from error
+    merged_files.delete_unused(Log.shown(home))
     return made
 
 
-def _clear_up(home: Home) -> None:
-    """Deletes what a killed command left behind, and builds that nobody can still be reading."""
-    for draft in home.folder("tmp").iterdir():
-        shutil.rmtree(draft, ignore_errors=True)
-    Log.own(home).delete_removed_rows()
-    current = builds.current(home)
-    in_use = set(current.files.values()) if current else set()
-    published_at = (home.root / builds.POINTER).stat().st_mtime if current else time.time()
-    for path in builds.folder(home).iterdir():
-        # A file that is newer than the pointer was never published.
-        may_be_read = time.time() - GRACE_SECONDS <= path.stat().st_mtime <= published_at
-        if path.name not in in_use and not may_be_read:
-            # Windows will not delete a file that is open; the next refresh tries again.
-            with suppress(PermissionError):
-                path.unlink()
+def _refuse_failed_checks(made: Build) -> None:
+    failed = [f"{each.check}: {each.message}" for each in made.findings if each.severity == "error"]
+    if failed:
+        raise Refused(" ".join(["A check failed, so the last build stays live.", *failed]))

@@ -63,8 +63,7 @@ def _closed(history: list[Run]) -> list[Run]:
 
 
 def _load(home: Home) -> list[Run]:
-    path = home.root / FILE_NAME
-    return _FILE.validate_json(path.read_bytes()) if path.exists() else []
+    return durable.read_or(home.root / FILE_NAME, _FILE, [])
 
 
 def _save(home: Home, history: list[Run]) -> None:

@@ -2,14 +2,15 @@
 
 from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from etl.add import add
-from etl.log import Log, Reading
+from etl.log import Log
+from etl.records import Reading
 from warehouse.datasets import DATASETS
 from warehouse.rules import Rule
 from workspace.errors import Refused
 from workspace.home import Home
+from workspace.work_folders import WorkFolder
 
 DATASET = "discount_rules"
 
@@ -23,7 +24,7 @@ def save(home: Home, rules: list[Rule], edited_from: datetime, by: str) -> None:
         if not (rule.get("code") and rule.get("channel")):
             raise Refused(f"Rule {place} needs both a code and a channel.")
     schema = pa.schema([(name, pa.string()) for name in DATASETS[DATASET].fields])
-    with TemporaryDirectory(prefix="orderlens-") as folder, home.data_lock:
+    with WorkFolder() as folder, home.data_lock:
         log = Log.shown(home)
         if any(each.dataset == DATASET and each.added_at > edited_from for each in log.imports()):
             raise Refused(

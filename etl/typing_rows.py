@@ -6,17 +6,20 @@ Leaves the tables `typed` (row_no and the fields) and `bad` (row_no, field, reas
 
 from dataclasses import dataclass
 
-from etl import shopify, spellings, values
-from etl.log import Import, Reading
+from etl import absurd_numbers, shopify, spellings, values
 from etl.profile import CLOCK
 from etl.reading.cells import Cells
+from etl.records import Import, Reading
 from warehouse import sql
 from warehouse.datasets import DEFAULTED_FIELDS, Dataset
 from warehouse.fields import FIELDS, Kind
 from workspace.errors import Refused, Unanswered
 
-LARGEST_NUMBER = 1e12
 MOST_WORDS_LISTED = 5
+# Leaving out a position for this would do more harm than going without it.
+EMPTY_IF_UNREADABLE = ("last_sale_date",)
+# The latest of these says how far the data goes. Tomorrow may be today in another time zone.
+PAST_DAYS = (("stock_snapshot", "snapshot_date"), ("sales", "sale_date"))
 
 
 @dataclass
@@ -55,7 +58,7 @@ def type_rows(
     if "currency" not in texts:
         _refuse_mixed_currencies(connection)
 
-    notes = [note for name in times for note in _emptied_words(connection, name)]
+    notes = [note for name in times for note in _emptied_words(connection, name, order or "dmy")]
     expressions = {name: _expression(name, order or "dmy") for name in texts}
     for name in [name for name in times if FIELDS[name].kind is Kind.DAY]:
         if _has_only_midnights(connection, name):
@@ -64,7 +67,7 @@ def type_rows(
         way = "point" if name in native else mark or "point"
         expressions[name], note = _number(connection, name, way)
         notes += note
-    _store(connection, target, expressions)
+    _store(cells, target, expressions)
     reading = reading.model_copy(update={"date_order": order, "decimal": mark})
     return Typed(list(texts), reading, notes)
 
@@ -127,10 +130,11 @@ def _has_only_midnights(connection: sql.Connection, name: str) -> bool:
     return bool(sql.value(connection, query))
 
 
-def _emptied_words(connection: sql.Connection, name: str) -> list[str]:
+def _emptied_words(connection: sql.Connection, name: str, date_order: str) -> list[str]:
+    is_emptied = f"{date_order} is null" if name in EMPTY_IF_UNREADABLE else "is_empty"
     words = connection.execute(f"""
         select cell, count(*) as cells from mapped
-        inner join (from times where is_empty) as words on mapped.{name} = words.cell
+        inner join (from times where {is_emptied}) as words on mapped.{name} = words.cell
         group by cell order by cells desc, cell""").fetchall()
     listed = sql.listed(f"{word!r} ({count:,})" for word, count in words[:MOST_WORDS_LISTED])
     more = f" and {len(words) - MOST_WORDS_LISTED:,} more" * (len(words) > MOST_WORDS_LISTED)
@@ -161,10 +165,11 @@ def _number(connection: sql.Connection, name: str, way: str) -> tuple[str, list[
             notes.append(f"{name} is read as {'fractions of 1' if is_fraction else 'percent'}.")
     elif kind is Kind.MONEY:
         number = f"if({name}_read.is_percent, null, {number})"
-    return f"if(abs({number}) < {LARGEST_NUMBER}, {number}, null)::{kind.sql_type}", notes
+    limit = absurd_numbers.limit(name)
+    return f"if(abs({number}) < {limit}, {number}, null)::{kind.sql_type}", notes
 
 
-def _store(connection: sql.Connection, target: Dataset, expressions: dict[str, str]) -> None:
+def _store(cells: Cells, target: Dataset, expressions: dict[str, str]) -> None:
     joins, problems = [], []
 
     def problem(condition: str, name: str, reason: str) -> None:
@@ -175,6 +180,9 @@ def _store(connection: sql.Connection, target: Dataset, expressions: dict[str, s
         "",
         "has more cells than the header; a value may hold the separator without quotes",
     )
+    if cells.cut_row_no is not None:
+        reason = "has fewer cells than the header and no line end, so the file seems to be cut off"
+        problem(f"mapped.row_no = {cells.cut_row_no}", "", reason)
     for name in expressions:
         kind, text = FIELDS[name].kind, f"mapped.{name}"
         is_empty = f"is_gap({text})"
@@ -182,9 +190,16 @@ def _store(connection: sql.Connection, target: Dataset, expressions: dict[str, s
             table = "times" if kind.is_time else "numbers"
             joins.append(f"left join {table} as {name}_read on {text} = {name}_read.cell")
             is_empty = f"{name}_read.is_empty"
-        if kind is not Kind.TEXT and name != "last_sale_date":
+        if kind.is_number:
+            limit = absurd_numbers.limit(name)
+            is_large = f"greatest(abs({name}_read.point), abs({name}_read.comma)) >= {limit}"
+            reason = f"is too large for {name}, which must be below {limit:,}"
+            problem(f"{name}_typed is null and {is_large}", name, reason)
+        if kind is not Kind.TEXT and name not in EMPTY_IF_UNREADABLE:
             unread = f"{name}_typed is null and {text} is not null and {is_empty} is not true"
             problem(unread, name, f"cannot be read as {_EXPECTED.get(kind, 'a number')}")
+        if (target.name, name) in PAST_DAYS:
+            problem(f"local_day({name}_typed) > current_date + 1", name, "is after tomorrow")
         if name in target.required:
             problem(f"{name}_typed is null", name, "is required")
         if name in target.key and kind is Kind.TEXT:
@@ -192,7 +207,7 @@ def _store(connection: sql.Connection, target: Dataset, expressions: dict[str, s
                 f"contains({text}, 'E+') and regexp_full_match({text}, '\\d[.,]\\d+E\\+\\d\\d')"
             )
             problem(rounded, name, "is an id that a spreadsheet has rounded; export it as text")
-    connection.execute(f"""
+    cells.connection.execute(f"""
         create or replace table typed as
         select row_no, {sql.listed(f"{name}_typed as {name}" for name in expressions)}, problem
         from (

@@ -8,12 +8,12 @@ import streamlit as st
 
 from etl import inbox, reading, refresh_history
 from etl.add import add
-from etl.log import SKIPPED, Import, Log
+from etl.log import SKIPPED, Log
+from etl.records import Import
 from ui import needs, tables, upload, words
 from ui.upload import Upload
 from ui.view import View, showing_refusals
 from ui.words import safe
-from warehouse import sql
 from warehouse.datasets import DATASETS
 from workspace.accounts import Role
 from workspace.errors import Refused
@@ -95,6 +95,13 @@ def _page_filled_by(uploads: list[Upload]) -> str:
 
 
 def _imports(view: View, log: Log) -> None:
+    for damage in log.damage():
+        st.error(
+            f"{safe(damage)} No refresh runs until its folder is restored from a backup, or it is "
+            "removed. Add its file again after that."
+        )
+        if st.button(f"Remove import {damage.import_id} and refresh"):
+            _remove(view, log, damage.import_id)
     records = log.imports()[::-1]
     if not records:
         st.info("You have imported nothing yet.")
@@ -131,7 +138,7 @@ def _one_import(view: View, log: Log, record: Import) -> None:
     ]
     st.caption(safe("; ".join(mapping)))
     if record.skipped_rows:
-        rows = f"{sql.read_parquet(log.table(record, SKIPPED))} order by line"
+        rows = f"{log.rows(record, SKIPPED)} order by line"
         st.write("Skipped rows")
         skipped = duckdb.connect().sql(rows).limit(tables.SHOWN_ROWS).df()
         tables.grid(skipped, ("line", "column", "value", "reason"))
@@ -145,9 +152,13 @@ def _one_import(view: View, log: Log, record: Import) -> None:
         if len(log.imports()) == 1 and Log.sample(view.home).imports():
             st.write("It is your only import, so the sample data will show again.")
         if st.button("Remove and refresh", type="primary", key=f"remove_{record.import_id}"):
-            view.require(Role.MANAGER)
-            log.remove(record.import_id)
-            view.refresh()
+            _remove(view, log, record.import_id)
+
+
+def _remove(view: View, log: Log, import_id: int) -> None:
+    view.require(Role.MANAGER)
+    log.remove(import_id)
+    view.refresh()
 
 
 def _checks(view: View, _log: Log) -> None:

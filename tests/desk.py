@@ -11,7 +11,8 @@ from textwrap import dedent
 import pytest
 
 from etl.add import add
-from etl.log import Log, Reading
+from etl.log import Log
+from etl.records import Reading
 from etl.refresh import refresh
 from warehouse import selection
 from warehouse.gateway import Gateway

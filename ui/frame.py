@@ -9,8 +9,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from ui import filters, session, status
 from ui.view import Page, View, showing_refusals
-from warehouse import builds
-from warehouse.gateway import Gateway
+from warehouse.gateway import Gateway, NotBuilt
 from warehouse.selection import Selection
 from workspace import sign_in
 from workspace.accounts import Account, Role
@@ -54,18 +53,24 @@ def navigate(
 
 def show(page: Page, links: dict[str, StreamlitPage], home: Home, account: Account) -> None:
     st.set_page_config(f"{page.title} · Orderlens")
-    build = builds.current(home)
-    if build is None:
+    try:
+        gateway = Gateway.open(home, account)
+    except NotBuilt:
         status.ask_for_first_build(home, account)
         return
-    view = View(home, account, Gateway(home, build, account.clients), links, Selection())
+    with gateway:
+        _draw(page, View(home, account, gateway, links, Selection()))
+
+
+def _draw(page: Page, view: View) -> None:
+    home, account = view.home, view.account
     with st.sidebar:
         st.header("Orderlens")
         view = replace(view, selection=filters.choose(view, page))
         status.show(view)
-        session.watch(home, account)
+        session.watch(home, account, view.gateway.reader)
     st.title(page.title, anchor=False)
-    if build.is_sample:
+    if view.gateway.build.is_sample:
         how = " Add a file on the Data page to see your own." * account.may(Role.MANAGER)
         st.markdown(f":orange-badge[**Sample data**] :small[These figures are made up.{how}]")
     sign_in.require(home, account, page.role)

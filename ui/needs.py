@@ -1,6 +1,6 @@
 """Which fields each page needs, and which of them the imports have."""
 
-from etl.log import Import
+from etl.records import Import
 from warehouse.datasets import DATASETS
 from warehouse.fields import FIELDS
 

@@ -9,6 +9,7 @@ import streamlit as st
 
 from etl.background import Job
 from ui.words import safe
+from warehouse.readers import Reader
 from workspace import accounts, settings, sign_in
 from workspace.accounts import Account
 from workspace.errors import Refused
@@ -71,9 +72,9 @@ def end(home: Home, account: Account) -> None:
 
 
 @st.fragment(run_every=WATCH_SECONDS)
-def watch(home: Home, shown_to: Account) -> None:
-    """Redraws a tab that is left open as soon as its user's access changes."""
-    if _account(home, st.session_state.get("session")) != shown_to:
+def watch(home: Home, shown_to: Account, reader: Reader) -> None:
+    """Redraws a tab that is left open as soon as its user's access or the build changes."""
+    if reader.is_outdated or _account(home, st.session_state.get("session")) != shown_to:
         st.rerun()
 
 

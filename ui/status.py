@@ -34,7 +34,7 @@ def show(view: View) -> None:
 
 
 def ask_for_first_build(home: Home, account: Account) -> None:
-    st.info("The figures have not been built yet. A manager or an admin can do that here.")
+    st.info("The figures have yet to be built. A manager or an admin can do that here.")
     if account.may(Role.MANAGER) and st.button("Refresh", type="primary"):
         st.session_state.kept_job = Job(home, account.name)
     _follow_job()

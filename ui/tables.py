@@ -1,10 +1,8 @@
 """Tables with their exports. The screen shows the top, and the export has every row."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
@@ -18,6 +16,7 @@ from warehouse.fields import FIELDS, Kind
 from warehouse.gateway import Gateway
 from workspace import sign_in
 from workspace.accounts import Role
+from workspace.work_folders import WorkFolder
 
 SHOWN_ROWS = 500
 VISIBLE_ROWS = 10
@@ -113,9 +112,9 @@ def downloads(
 def exported(view: View, source: Source, suffix: str, role: Role = Role.VIEWER) -> bytes:
     """Runs on the click, outside the page and its gate, so it checks the user again."""
     account = sign_in.require(view.home, view.account, role)
-    with TemporaryDirectory(prefix="orderlens-") as folder:
+    with WorkFolder() as folder, Gateway.open(view.home, account) as gateway:
         path = Path(folder, f"table{suffix}")
-        export.write(source(replace(view.gateway, clients=account.clients)), path)
+        export.write(source(gateway), path)
         return path.read_bytes()
 
 

@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from etl.log import Log, Reading
+from etl.log import Log
 from etl.preview import Preview, preview
+from etl.records import Reading
 from ui import session, tables, upload_mapping, words
 from ui.view import View, showing_refusals
 from ui.words import safe
@@ -17,6 +17,7 @@ from warehouse.datasets import DATASETS
 from workspace import settings
 from workspace.accounts import Role
 from workspace.errors import Unanswered
+from workspace.work_folders import WorkFolder
 
 QUESTIONS = {
     "date_order": (
@@ -35,7 +36,7 @@ class Upload:
     key: str
     path: Path
     # Outside the workspace, and deleted when the upload is let go of.
-    folder: TemporaryDirectory[str]
+    folder: WorkFolder
     asked: Reading = field(default_factory=Reading)
     skips_bad_rows: bool = False
     is_imported: bool = False
@@ -44,9 +45,9 @@ class Upload:
 
     @classmethod
     def of(cls, file: UploadedFile) -> "Upload":
-        folder = TemporaryDirectory(prefix="orderlens-")
+        folder = WorkFolder()
         path = Path(
-            folder.name,
+            folder.path,
             re.sub(r'[\\/:*?"<>|\x00-\x1f]', "_", file.name)[-80:].strip(". ") or "file",
         )
         path.write_bytes(file.getbuffer())

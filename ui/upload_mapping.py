@@ -4,8 +4,8 @@ from datetime import date
 
 import streamlit as st
 
-from etl.log import Reading
 from etl.preview import Preview
+from etl.records import Reading
 from ui import charts
 from ui.words import safe
 from warehouse.datasets import DATASETS, Dataset

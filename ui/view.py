@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from typing import Any
 
+import duckdb
 import pandas as pd
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from etl import failures
 from etl.background import Job
 from ui.words import safe
 from warehouse import selection, sql
@@ -126,8 +128,8 @@ class View:
 def showing_refusals() -> Iterator[None]:
     try:
         yield
-    except (Refused, OSError) as error:
-        st.error(safe(error))
+    except (Refused, OSError, duckdb.Error) as error:
+        st.error(safe(failures.in_words(error)))
 
 
 def as_rows(frame: pd.DataFrame) -> list[Row]:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from warehouse import sql_files
+from warehouse import sql, sql_files
 from workspace import durable
 from workspace.home import Home
 
@@ -41,15 +41,37 @@ def folder(home: Home) -> Path:
     return home.folder("models")
 
 
-def current(home: Home) -> Build | None:
-    """The published build, unless it is missing, damaged or from another version."""
+def pointer(home: Home) -> bytes:
     try:
-        build = Build.model_validate_json((home.root / POINTER).read_bytes())
-    except (FileNotFoundError, ValidationError):
+        return (home.root / POINTER).read_bytes()
+    except FileNotFoundError:
+        return b""
+
+
+def current(home: Home) -> Build | None:
+    return from_pointer(home, pointer(home))
+
+
+def from_pointer(home: Home, text: bytes) -> Build | None:
+    """The build, unless it is missing, damaged or from another version."""
+    build = _parsed(text)
+    if build is None or build.version != sql_files.version():
         return None
     files = folder(home)
-    is_whole = all((files / name).exists() for name in build.files.values())
-    return build if is_whole and build.version == sql_files.version() else None
+    is_whole = all(sql.is_whole_parquet(files / name) for name in build.files.values())
+    return build if is_whole else None
+
+
+def published_files(home: Home) -> set[str]:
+    build = _parsed(pointer(home))
+    return set(build.files.values()) if build else set()
+
+
+def _parsed(text: bytes) -> Build | None:
+    try:
+        return Build.model_validate_json(text)
+    except ValidationError:
+        return None
 
 
 def publish(home: Home, build: Build) -> None:

@@ -1,7 +1,5 @@
 """The one way to read a build, limited to what a user may see."""
 
-import tempfile
-import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,14 +8,20 @@ from threading import Lock
 
 from warehouse import builds, sql, sql_files
 from warehouse.builds import Build
+from warehouse.readers import Reader
 from warehouse.sql_files import SqlFile
 from workspace.accounts import Account
 from workspace.errors import Refused
 from workspace.home import Home
+from workspace.work_folders import WorkFolder
 
 OWNER_COLUMNS = ("client_id", "organization_id")
 # Without an owner, yet nobody's data: the moment of the build, and thresholds.
 SHARED_TABLES = ("int_now", "set_stock")
+
+
+class NotBuilt(Refused):
+    """There is no build that this version can read."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,14 +29,27 @@ class Gateway:
     home: Home
     build: Build
     clients: tuple[str, ...]
+    reader: Reader
 
     @classmethod
     def open(cls, home: Home, account: Account | None = None) -> "Gateway":
-        """Without an account it shows everything, as to whoever can read the folder anyway."""
-        build = builds.current(home)
-        if build is None:
-            raise Refused("Nothing is built yet. Run `orderlens refresh`.")
-        return cls(home, build, account.clients if account else ())
+        """Without an account it shows everything, as to whoever can read the folder anyway.
+
+        Its build stays readable until the end of its `with`, or until it is let go of.
+        """
+        reader = Reader(home)
+        if reader.build is None:
+            reader.leave()
+            raise NotBuilt(
+                "Nothing is built yet, or a built file is damaged. Run `orderlens refresh`."
+            )
+        return cls(home, reader.build, account.clients if account else (), reader)
+
+    def __enter__(self) -> "Gateway":
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.reader.leave()
 
     @property
     def view_key(self) -> tuple[object, ...]:
@@ -73,9 +90,8 @@ class _Database:
         self._folder, self._files, self._clients = folder, files, clients
         self._exposed: set[str] = set()
         self._lock = Lock()
-        self._connection = sql.connect(
-            zone, Path(tempfile.gettempdir(), f"orderlens-{uuid.uuid4().hex}")
-        )
+        self._spill = WorkFolder()
+        self._connection = sql.connect(zone, self._spill.path)
         self._connection.execute("set global parquet_metadata_cache = true")
 
     def cursor_for(self, text: str) -> sql.Connection:

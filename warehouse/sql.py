@@ -4,14 +4,16 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import duckdb
 
+from workspace.work_folders import WorkFolder
+
 Connection = duckdb.DuckDBPyConnection
 Relation = duckdb.DuckDBPyRelation
 MEMORY_VARIABLE, MOST_MEMORY_BYTES = "ORDERLENS_MEMORY_LIMIT", 6 * 1024**3
+PARQUET_MARK = b"PAR1"
 MACROS = Path(__file__).with_name("macros.sql").read_text(encoding="utf-8")
 
 
@@ -37,11 +39,8 @@ def connect(zone: str, spill_folder: Path) -> Connection:
 @contextmanager
 def workbench(zone: str = "UTC") -> Iterator[tuple[Connection, Path]]:
     """A connection and a folder outside the workspace, both gone afterwards."""
-    with (
-        TemporaryDirectory(prefix="orderlens-") as folder,
-        connect(zone, Path(folder) / "spill") as connection,
-    ):
-        yield connection, Path(folder)
+    with WorkFolder() as folder, connect(zone, folder / "spill") as connection:
+        yield connection, folder
 
 
 def literal(text: object) -> str:
@@ -78,3 +77,13 @@ def write_parquet(connection: Connection, query: str, path: Path) -> None:
 
 def read_parquet(path: Path) -> str:
     return f"from read_parquet({exact_path(path)}, hive_partitioning = false)"
+
+
+def is_whole_parquet(path: Path) -> bool:
+    """Whether the file is there and not cut short. A Parquet file ends as it begins."""
+    try:
+        with path.open("rb") as file:
+            size = file.seek(-len(PARQUET_MARK), os.SEEK_END)
+            return size > len(PARQUET_MARK) and file.read() == PARQUET_MARK
+    except OSError:
+        return False

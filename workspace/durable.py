@@ -5,8 +5,20 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
+
+from pydantic import TypeAdapter, ValidationError
 
 REPLACE_ATTEMPTS = 20
+Content = TypeVar("Content")
+
+
+def read_or(path: Path, shape: TypeAdapter[Content], empty: Content) -> Content:
+    """For a JSON file that can be begun again if it is missing or damaged."""
+    try:
+        return shape.validate_json(path.read_bytes())
+    except (FileNotFoundError, ValidationError):
+        return empty
 
 
 def write_text(path: Path, text: str) -> None:

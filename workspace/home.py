@@ -15,8 +15,9 @@ from platformdirs import user_data_path
 from workspace import durable
 from workspace.errors import Refused
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 HOME_VARIABLE = "ORDERLENS_HOME"
+SECRET_CHARACTERS = 43
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,10 @@ class Home:
                 f"This workspace has format version {version}, from a newer Orderlens; this one "
                 f"reads up to version {FORMAT_VERSION}. Upgrade Orderlens. Nothing was changed."
             )
+        if version < FORMAT_VERSION:
+            # Format 2 only adds to what format 1 stores. The number keeps the older program out,
+            # which would merge imports in the wrong order.
+            durable.write_text(marker, json.dumps({"version": FORMAT_VERSION}))
         return home
 
     def folder(self, name: str) -> Path:
@@ -59,7 +64,7 @@ class Home:
 
     @property
     def data_lock(self) -> FileLock:
-        """Held by whatever changes the imports or the build. Readers never take it."""
+        """Held by whatever changes the imports or the build. Readers never wait for it."""
         return FileLock(self.root / "data.lock", is_singleton=True)
 
     @property
@@ -68,11 +73,15 @@ class Home:
         return FileLock(self.root / "admin.lock", is_singleton=True)
 
     def secret(self, name: str) -> str:
-        """A random value that belongs to this workspace, made on first use."""
+        """A random value of this workspace, made on first use or if its file is cut short."""
         path = self.root / f"{name}.secret"
-        if not path.exists():
+
+        def is_whole() -> bool:
+            return path.exists() and path.stat().st_size >= SECRET_CHARACTERS
+
+        if not is_whole():
             with self.admin_lock:
-                if not path.exists():
+                if not is_whole():
                     durable.write_text(path, secrets.token_urlsafe(32))
         return path.read_text(encoding="utf-8")
 

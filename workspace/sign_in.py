@@ -7,6 +7,7 @@ import math
 import time
 
 import bcrypt
+from pydantic import TypeAdapter
 
 from workspace import accounts, durable
 from workspace.accounts import Account, Role
@@ -18,6 +19,7 @@ FIRST_WAIT_SECONDS = 30
 LONGEST_WAIT_SECONDS = 15 * 60
 FORGET_AFTER_SECONDS = 24 * 3600
 ATTEMPTS_FILE = "attempts.json"
+_ATTEMPTS = TypeAdapter(dict[str, tuple[int, float]])
 
 
 def by_password(home: Home, name: str, password: str) -> Account:
@@ -89,8 +91,7 @@ def _count_attempt(home: Home, name: str) -> None:
 
 
 def _attempts(home: Home) -> dict[str, tuple[int, float]]:
-    path = home.root / ATTEMPTS_FILE
-    stored = json.loads(path.read_bytes()) if path.exists() else {}
+    stored = durable.read_or(home.root / ATTEMPTS_FILE, _ATTEMPTS, {})
     oldest = time.time() - FORGET_AFTER_SECONDS
     return {who: (count, at) for who, (count, at) in stored.items() if at > oldest}
 

@@ -1,22 +1,21 @@
 """Turns a file of any supported kind into the table `cells`: tidy text under a header."""
 
 import gzip
-import hashlib
+import os
 import zlib
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-import duckdb
-
 from etl.reading import delimited, limits, parquet, workbook
 from etl.reading.cells import Cells
+from etl.records import digest
 from warehouse import sql
 from workspace.errors import Refused
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".psv", ".gz", ".xlsx", ".xlsm", ".xls", ".parquet")
-ZIP, OLD_EXCEL, GZIP, PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"PAR1"
+ZIP, OLD_EXCEL, GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
 
 
 @contextmanager
@@ -40,12 +39,9 @@ def open_file(
         unpacked = _gunzip(path, folder) if _start(path).startswith(GZIP) else path
         start = _start(unpacked)
         if start in (ZIP, OLD_EXCEL):
-            cells = workbook.read(connection, unpacked, sheet, expected)
-        elif start == PARQUET:
-            try:
-                cells = parquet.read(connection, unpacked)
-            except duckdb.Error as error:
-                raise Refused(f"The Parquet file cannot be read: {error}") from error
+            cells = workbook.read(connection, unpacked, folder, sheet, expected)
+        elif start == sql.PARQUET_MARK:
+            cells = parquet.read(connection, unpacked, folder)
         else:
             cells = delimited.read(connection, unpacked, folder, encoding, expected)
         limits.check_cells(cells)
@@ -53,9 +49,9 @@ def open_file(
         yield cells
 
 
-def digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def name_of(path: Path) -> str:
+    """A file's name as text that can be stored, even if it is not UTF-8."""
+    return os.fsencode(path.name).decode(errors="backslashreplace")
 
 
 def _start(path: Path) -> bytes:

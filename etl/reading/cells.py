@@ -28,7 +28,10 @@ class Cells:
     # Columns that the file itself holds as numbers, so that they have no decimal mark to guess.
     numeric: set[str] = field(default_factory=set)
     sheet: str | None = None
-    sheets: list[str] = field(default_factory=list)
+    # The header of each sheet that is not empty.
+    sheets: dict[str, list[str]] = field(default_factory=dict)
+    # The last row, if the file ends in the middle of it.
+    cut_row_no: int | None = None
     # The encoding, if it was named. Otherwise any file that is not Unicode is taken as cp1252.
     encoding: str | None = None
     is_encoding_assumed: bool = False

@@ -6,8 +6,8 @@ DuckDB's sniffer is not used: it can drop rows and reinterpret ids without an er
 import codecs
 import csv
 import io
+import os
 import re
-import shutil
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -51,7 +51,12 @@ def read(
             head = io.StringIO(text.read(HEAD_CHARACTERS).removeprefix("\ufeff"))
             header = _find_header(head.getvalue(), expected)
             copy.writelines(islice(head, header.last_line, None))
-            shutil.copyfileobj(text, copy, 1 << 20)
+            lines = 0
+            while chunk := text.read(1 << 20):
+                copy.write(chunk)
+                lines += chunk.count("\n")
+                # Short rows are filled up to the header's width, so a small file can be vast.
+                limits.check_table(lines, header.row_width)
     except (UnicodeError, LookupError) as error:
         raise Refused(
             f"The file cannot be read as {encoding} ({error}). Name its encoding with --encoding."
@@ -64,6 +69,7 @@ def read(
         connection,
         cells.distinct_names(header.names),
         lambda: _number_lines(connection, body, header),
+        cut_row_no=_cut_row_no(body, header),
         encoding=named,
         is_encoding_assumed=not named and codecs.lookup(encoding).name == "cp1252",
     )
@@ -155,6 +161,20 @@ def _records(body: Path, header: Header, is_strict: bool = False) -> Iterator[tu
                 f"Line {line} has a quote that is not closed at the end of its cell, so it is "
                 'unclear where the row ends. A quote within a quoted cell is written "".'
             ) from error
+
+
+def _cut_row_no(body: Path, header: Header) -> int | None:
+    """The last row, if it has no line end and is shorter than the header and every other row."""
+    with body.open("rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - MAX_LINE_BYTES))
+        last_line = file.read().rpartition(b"\n")[2].decode(errors="ignore")
+    last_cells = next(csv.reader([last_line], delimiter=header.separator))
+    if not 0 < len(last_cells) < len(header.names):
+        return None
+    *others, last = (width for _, width in _records(body, header))
+    # Some programs leave out the empty cells at the end of any row. One cell is a title or a note.
+    is_usual = any(1 < width <= last for width in others)
+    return None if is_usual or last >= len(header.names) else len(others)
 
 
 def _number_lines(connection: sql.Connection, body: Path, header: Header) -> None:

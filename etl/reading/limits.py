@@ -6,7 +6,7 @@ from workspace.errors import Refused
 
 MAX_FILE_BYTES = 2 * 1024**3
 MAX_WORKBOOK_UNPACKED_BYTES = 1024**3
-MAX_PARQUET_CELLS = 1_000_000_000
+MAX_CELLS = 1_000_000_000
 MAX_COLUMNS = 1000
 MAX_CELL_CHARACTERS = 100_000
 
@@ -16,6 +16,22 @@ def check_bytes(size: int, limit: int, what: str) -> None:
         raise Refused(
             f"{what} is larger than the limit of {limit / 1024**3:g} GB. Export it in parts, "
             "such as a file for each year."
+        )
+
+
+def workbook_memory(unpacked_bytes: int) -> int:
+    return 2 * 1024**3 + 40 * unpacked_bytes
+
+
+def workbook_seconds(unpacked_bytes: int) -> float:
+    return 60 + unpacked_bytes / 1024**2
+
+
+def check_table(rows: int, columns: int) -> None:
+    if rows * columns > MAX_CELLS:
+        raise Refused(
+            f"The file has {rows:,} rows of {columns:,} columns, and the limit is {MAX_CELLS:,} "
+            "cells. Export it in parts, such as a file for each year."
         )
 
 

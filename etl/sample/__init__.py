@@ -6,16 +6,17 @@ Each dataset has a SQL file of its name. They draw on the tables that the files 
 import shutil
 from datetime import date, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from zoneinfo import ZoneInfo
 
 from etl.add import add
 from etl.build import Progress
-from etl.log import Log, Reading
+from etl.log import Log
+from etl.records import Reading
 from warehouse import sql
 from warehouse.datasets import DATASETS
 from workspace import settings
 from workspace.home import Home
+from workspace.work_folders import WorkFolder
 
 DEFAULT_ORDERS = 20_000
 _FOLDER = Path(__file__).parent
@@ -59,13 +60,9 @@ def load(
 ) -> None:
     """Replaces the sample's log, which appears only once it is whole."""
     today = datetime.now(ZoneInfo(settings.load(home).zone)).date()
-    with (
-        TemporaryDirectory(prefix="orderlens-") as folder,
-        home.data_lock,
-        home.scratch() as scratch,
-    ):
+    with WorkFolder() as folder, home.data_lock, home.scratch() as scratch:
         progress("Writing the sample", 0)
-        files = write(Path(folder), orders, seed, today, is_eventful)
+        files = write(folder, orders, seed, today, is_eventful)
         draft = Log(home, scratch / "sample")
         for place, path in enumerate(files):
             progress(f"Adding {path.name}", place / len(files))

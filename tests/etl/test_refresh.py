@@ -53,7 +53,10 @@ def test_a_full_disk_leaves_the_last_build_live(desk, monkeypatch):
             raise OSError(28, "No space left on device")
         publish(draft, target)
 
-    with monkeypatch.context() as patch, pytest.raises(Refused, match=r"stays live.*No space left"):
+    with (
+        monkeypatch.context() as patch,
+        pytest.raises(Refused, match=r"stays live. The disk is full"),
+    ):
         patch.setattr(durable, "publish", full)
         desk.refresh()
     assert list(desk.by_order()) == ["A"]
@@ -88,17 +91,16 @@ def test_a_second_refresh_says_that_it_waits(desk):
     assert "Refreshed" in process.communicate()[0]
 
 
-def test_a_replaced_build_stays_readable_for_a_while_and_is_then_deleted(desk, monkeypatch):
+def test_a_replaced_build_stays_until_its_last_reader_leaves(desk):
     desk.add(ONE)
     desk.refresh()
-    opened = desk.gateway()
-    desk.add(TWO)
-    desk.refresh()
-    desk.refresh()
-    assert len(opened.model("orders_enriched").fetchall()) == 1
-    monkeypatch.setattr(refresh, "GRACE_SECONDS", -1)
-    desk.refresh()
-    assert not (builds.folder(desk.home) / opened.build.files["int_order_outcomes"]).exists()
+    with desk.gateway() as opened:
+        replaced = builds.folder(desk.home) / opened.build.files["int_order_outcomes"]
+        desk.add(TWO)
+        desk.refresh()
+        desk.refresh()
+        assert len(opened.model("orders_enriched").fetchall()) == 1
+    assert not replaced.exists()
 
 
 def test_a_copy_works_at_another_path(desk, tmp_path):

@@ -1,0 +1,223 @@
+"""Files that are damaged, too large or left behind."""
+
+import gzip
+import io
+import os
+import shutil
+import subprocess
+import time
+import zipfile
+from datetime import date, timedelta
+from pathlib import Path
+
+import duckdb
+import openpyxl
+import pytest
+
+from etl import absurd_numbers, failures, refresh_history, sample
+from etl.log import Log
+from etl.reading import limits
+from tests.desk import PASSWORD, column, lines
+from workspace import sign_in
+from workspace.errors import Refused
+
+
+def cut_short(path):
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+
+
+def change_a_byte(path):
+    content = bytearray(path.read_bytes())
+    content[20] ^= 1
+    path.write_bytes(content)
+
+
+def stray_cell_workbook(cell):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["order_id", "carrier"])
+    book.active.append(["A", "DHL"])
+    book.active[cell] = "x"
+    book.save(saved)
+    return saved.getvalue()
+
+
+def test_a_workbook_that_would_take_33_gb_is_refused(desk):
+    with pytest.raises(Refused, match="stray cell"):
+        desk.add(stray_cell_workbook("ALL1048576"))
+
+
+def test_a_far_cell_is_refused_however_the_sheet_is_written(desk):
+    rewritten = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(stray_cell_workbook("XFD1048576"))) as original,
+        zipfile.ZipFile(rewritten, "w") as copy,
+    ):
+        for name in original.namelist():
+            copy.writestr(name, original.read(name).replace(b'<c r="XFD', b'<c s="0" r="XFD'))
+    with pytest.raises(Refused, match="stray cell"):
+        desk.add(rewritten.getvalue())
+
+
+def test_small_files_that_unpack_to_vast_tables_are_refused(desk, monkeypatch):
+    header = "order_id," + ",".join(f"c{n}" for n in range(999))
+    with pytest.raises(Refused, match="limit is 1,000,000,000 cells"):
+        desk.add(gzip.compress(f"{header}\n".encode() + b"A\n" * 3_000_000))
+    path = desk.folder / "orders.parquet"
+    duckdb.sql(f"copy (select repeat('x', 9000) as order_id from range(2000)) to '{path}'")
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 1_000_000)
+    with pytest.raises(Refused, match="Unpacked, the file is larger"):
+        desk.add(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "harm"),
+    [
+        ("000002/record.json", Path.unlink),
+        ("000002/record.json", cut_short),
+        ("000002/orders.parquet", cut_short),
+        ("000002/orders.parquet", change_a_byte),
+        ("000002/orders.parquet", Path.unlink),
+        ("000002", shutil.rmtree),
+    ],
+)
+def test_a_damaged_import_stops_the_refresh_by_name_until_it_is_removed(desk, name, harm):
+    desk.add("order_id,carrier\nA,x")
+    desk.add("order_id,carrier\nA,y\nB,y")
+    desk.refresh()
+    harm(desk.log.folder / name)
+    with pytest.raises(Refused, match=r"Import 2 is damaged: imports.000002"):
+        desk.refresh()
+    with pytest.raises(Refused, match="Import 2 is damaged"):
+        desk.add("order_id,carrier\nC,z")
+    assert column(desk.by_order(), "carrier") == {"A": "y", "B": "y"}
+
+    desk.log.remove(2)
+    assert desk.add("order_id,carrier\nC,z").import_id == 3
+    desk.refresh()
+    assert column(desk.by_order(), "carrier") == {"A": "x", "C": "z"}
+
+
+def test_what_can_be_made_again_is_made_again(desk):
+    (inbox := desk.folder / "inbox").mkdir()
+    desk.set(inbox_dir=str(inbox))
+    desk.add("order_id,carrier\nA,x")
+    desk.add("order_id,carrier\nA,y", name="inbox/orders.csv")
+    os.utime(inbox / "orders.csv", (0, 0))
+    desk.user("user")
+    sign_in.by_password(desk.home, "user", PASSWORD)
+    desk.refresh()
+    root = desk.home.root
+    named = ["refreshes.json", "inbox.json", "attempts.json", "attempts.secret"]
+    for path in [*root.glob("models/*"), *root.glob("merged/*"), *(root / name for name in named)]:
+        cut_short(path)
+    assert "Run `orderlens refresh`" in desk.run("report", "otif").stderr
+
+    assert desk.refresh().findings == []
+    assert (column(desk.by_order(), "carrier"), len(desk.log.imports())) == ({"A": "y"}, 2)
+    assert [run.result for run in refresh_history.runs(desk.home)] == ["done"]
+    assert sign_in.by_password(desk.home, "user", PASSWORD).name == "user"
+
+
+def test_a_damaged_sample_is_made_again(desk):
+    sample.load(desk.home, orders=50)
+    cut_short(next(Log.sample(desk.home).folder.glob("*/orders.parquet")))
+    assert desk.refresh().is_sample
+    assert desk.total("otif")["orders"] > 0
+
+
+def test_a_merged_file_that_is_in_use_fails_no_refresh(desk, monkeypatch):
+    unlink = Path.unlink
+
+    def refuse_merged(path, missing_ok=False):
+        if path.parent.name == "merged":
+            raise PermissionError(13, "The file is being used by another process")
+        unlink(path, missing_ok)
+
+    monkeypatch.setattr(Path, "unlink", refuse_merged)
+    for carrier in "xyz":
+        desk.add(f"order_id,carrier\nA,{carrier}")
+    desk.refresh()
+    assert column(desk.by_order(), "carrier") == {"A": "z"}
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_full_disk_is_named_in_plain_words():
+    with pytest.raises(duckdb.Error) as raised:
+        duckdb.connect().execute("copy (from range(9)) to '/dev/full' (use_tmp_file false)")
+    assert failures.in_words(raised.value).startswith("The disk is full")
+
+
+PRODUCTS = "variant_id,lead_time_days\nV,885909950805"
+SALES = "variant_id,sale_date,quantity\nV,2026-03-02,885909950805"
+
+
+@pytest.mark.parametrize("text", [PRODUCTS, SALES])
+def test_a_bar_code_in_a_column_of_units_or_days_is_a_bad_row(desk, text):
+    with pytest.raises(Refused, match=r"line 2, column \w+: '885909950805' is too large"):
+        desk.add(text)
+
+
+def test_a_stored_number_that_is_too_large_is_named_with_its_file(desk, monkeypatch):
+    desk.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,1")
+    with monkeypatch.context() as without_limits:
+        without_limits.setattr(absurd_numbers, "LARGEST", {})
+        desk.add(PRODUCTS, name="products.csv")
+        desk.add(SALES)
+    with pytest.raises(Refused, match=r"In products.csv \(import 2\), lead time.* 885909950805"):
+        desk.refresh()
+
+
+def test_no_copy_of_a_killed_import_outlives_the_next_command(desk, monkeypatch):
+    (temporary := desk.folder / "temporary").mkdir()
+    monkeypatch.setenv("TMPDIR", str(temporary))
+    path = desk.file(lines("order_id,name", [(n, "A Person") for n in range(300_000)]))
+    with subprocess.Popen(desk.command("add", path, "--as", "orders")) as process:
+        while not any(temporary.glob("*/body.csv")) and process.poll() is None:
+            time.sleep(0.002)
+        process.kill()
+    assert any(temporary.glob("*/body.csv"))
+    desk.printed("user", "list")
+    assert list(temporary.iterdir()) == []
+
+
+def test_a_removed_imports_rows_are_in_no_file_after_the_refresh(desk):
+    desk.add("order_id,order_date,carrier\nA,2026-03-02,kept")
+    desk.add("order_id,order_date,carrier\nA,2026-03-02,secret\nsecret,2026-03-02,x")
+    desk.refresh()
+
+    def holders():
+        files = desk.home.root.rglob("*.parquet")
+        texts = {
+            path: str(duckdb.sql(f"select r::varchar from '{path}' r").fetchall()) for path in files
+        }
+        return {path.parent.name for path, text in texts.items() if "secret" in text}
+
+    assert holders() == {"000002", "merged", "models"}
+    assert desk.run("remove", 2).returncode == 0
+    assert holders() == {"models"}
+    desk.refresh()
+    assert holders() == set()
+
+
+def test_a_file_that_is_cut_off_in_its_last_row_has_a_bad_row(desk):
+    whole = "order_id,client_id,promised_date,ship_date\nD5,DUNE,2026-03-02,\nD6,DUNE,2026-03-02,"
+    desk.add(whole.encode())
+    cut = whole[: whole.index("D6,DU") + 5].encode()
+    with pytest.raises(Refused, match=r"line 3 has fewer cells.*cut off"):
+        desk.add(cut)
+    assert [row["order_id"] for row in desk.stored(cut, skip_bad_rows=True)] == ["D5"]
+
+
+@pytest.mark.parametrize("ending", ["B,y\nC,z", "B,y,\nC,z\n", "B,y,\nC,z,\n(3 rows affected)"])
+def test_short_rows_and_footers_are_not_taken_for_a_cut(desk, ending):
+    assert len(desk.stored(f"order_id,carrier,ship_date\nA,x,2026-03-02\n{ending}".encode())) == 3
+
+
+@pytest.mark.parametrize(
+    "header", ["variant_id,snapshot_date,current_stock_qty", "variant_id,sale_date,quantity"]
+)
+def test_a_count_or_a_sale_after_tomorrow_is_a_bad_row(desk, header):
+    today = date.today()
+    text = lines(header, [("U", today, 1), ("V", today, 1), ("W", today + timedelta(365), 1)])
+    with pytest.raises(Refused, match=r"1 bad row.*\n  line 4.* is after tomorrow"):
+        desk.add(text)

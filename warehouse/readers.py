@@ -1,0 +1,60 @@
+"""Who is reading which build, so that a replaced build is deleted once nobody needs it."""
+
+import hashlib
+import uuid
+from contextlib import suppress
+
+from filelock import Timeout
+
+from warehouse import builds
+from workspace import claims
+from workspace.home import Home
+
+FOLDER = "readers"
+
+
+class Reader:
+    """Keeps the files of the build that was published when it was made."""
+
+    def __init__(self, home: Home) -> None:
+        self._home, self._claim = home, None
+        while True:
+            self._pointer = builds.pointer(home)
+            # On a full disk no claim can be written, and no new build can be either.
+            with suppress(OSError):
+                name = f"{_name_of(self._pointer)}-{uuid.uuid4().hex}.lock"
+                self._claim = claims.Claim(home.folder(FOLDER) / name)
+            # A refresh that publishes from here on will see the claim.
+            if not self.is_outdated:
+                break
+        self.build = builds.from_pointer(home, self._pointer)
+
+    @property
+    def is_outdated(self) -> bool:
+        return builds.pointer(self._home) != self._pointer
+
+    def leave(self) -> None:
+        if self._claim:
+            self._claim.release()
+        if self.is_outdated:
+            # If a refresh holds the lock, it clears up when it ends.
+            with suppress(Timeout), self._home.data_lock.acquire(blocking=False):
+                delete_unread_files(self._home)
+
+
+def delete_unread_files(home: Home) -> None:
+    """Deletes the files that the published build does not use. The caller holds the data lock."""
+    published = _name_of(builds.pointer(home))
+    reading = [path for path in home.folder(FOLDER).iterdir() if claims.is_held(path)]
+    if any(not path.name.startswith(published) for path in reading):
+        return
+    in_use = builds.published_files(home)
+    for path in builds.folder(home).iterdir():
+        if path.name not in in_use:
+            # Windows will not delete a file that is open; the next command tries again.
+            with suppress(OSError):
+                path.unlink()
+
+
+def _name_of(pointer: bytes) -> str:
+    return hashlib.sha256(pointer).hexdigest()[:16]

@@ -1,0 +1,39 @@
+"""Folders for working copies. They lie outside the workspace, as files may hold personal data."""
+
+import shutil
+import tempfile
+import uuid
+import weakref
+from pathlib import Path
+
+from workspace import claims
+
+PREFIX = "orderlens-work-"
+
+
+class WorkFolder:
+    """Deleted at the end of its `with`, or when it is let go of."""
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.gettempdir(), f"{PREFIX}{uuid.uuid4().hex}")
+        claim = claims.Claim(self.path.with_suffix(".lock"))
+        self.path.mkdir(mode=0o700)
+        self.delete = weakref.finalize(self, _delete, self.path, claim)
+
+    def __enter__(self) -> Path:
+        return self.path
+
+    def __exit__(self, *_error: object) -> None:
+        self.delete()
+
+
+def delete_abandoned() -> None:
+    """Deletes the folders of processes that were killed."""
+    for path in Path(tempfile.gettempdir()).glob(f"{PREFIX}*"):
+        if not claims.is_held(path.with_suffix(".lock")):
+            shutil.rmtree(path.with_suffix(""), ignore_errors=True)
+
+
+def _delete(path: Path, claim: claims.Claim) -> None:
+    shutil.rmtree(path, ignore_errors=True)
+    claim.release()
