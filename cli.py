@@ -97,6 +97,10 @@ def add(
     encoding: str | None = None,
     date_order: DateOrder | None = None,
     decimal: Decimal | None = None,
+    answers: Annotated[
+        list[str] | None,
+        typer.Option("--answer", metavar="NAME=CHOICE", help="Answers a question about the file."),
+    ] = None,
     skip_bad_rows: Annotated[bool, typer.Option("--skip-bad-rows")] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run")] = False,
 ) -> None:
@@ -114,12 +118,14 @@ def add(
         date_order=date_order,
         decimal=decimal,
     )
+    for question, choices in _pairs(answers).items():
+        asked.answer(question, choices[-1])
     log = Log.own(home_of(context))
     with output.progress() as show:
         added = add_file(
             log, file, asked, skip_bad_rows=skip_bad_rows, dry_run=dry_run, progress=show
         )
-    output.print_added(file, added)
+    output.print_added(added, asked)
 
 
 @app.command()
@@ -131,11 +137,14 @@ def imports(context: typer.Context, out: output.Target = None) -> None:
     zone = settings.load(home).zone
     columns = (
         "import_id int, dataset text, file text, rows bigint, skipped_rows bigint, "
-        "added_at timestamp, added_by text"
+        "added_at timestamp, added_by text, notes text"
     )
     rows = [
-        (r.import_id, r.dataset, r.file, r.rows, r.skipped_rows, r.added_in(zone), r.added_by)
-        for r in Log.own(home).imports()
+        (
+            *(record.import_id, record.dataset, record.file, record.rows, record.skipped_rows),
+            *(record.added_in(zone), record.added_by, " ".join(record.noticed()) or None),
+        )
+        for record in Log.own(home).imports()
     ]
     output.print_rows(columns, rows, out)
     Log.own(home).refuse_damage()

@@ -17,6 +17,7 @@ from workspace.work_folders import WorkFolder
 
 if TYPE_CHECKING:
     from etl.add import Added
+    from etl.records import Reading
 
 Target = Annotated[
     Path | None, typer.Option("-o", "--output", help="A .csv, .xlsx or .parquet file.")
@@ -92,23 +93,31 @@ def print_build(build: Build) -> None:
         typer.echo(printable(f"Warning, {finding.check} ({finding.rows:,}): {finding.message}"))
 
 
-def print_added(file: Path, added: "Added") -> None:
+def print_added(added: "Added", asked: "Reading") -> None:
     reading = added.reading
-    lines = [
-        f"{file.name}{f', sheet {reading.sheet},' if reading.sheet else ''} as {reading.dataset}:"
-    ]
+    sheet = f", sheet {reading.sheet}," if reading.sheet else ""
+    lines = [f"{added.record.file}{sheet} as {reading.dataset}:"]
     lines += [f"  {field} = {' + '.join(names)}" for field, names in reading.mapping.items()]
     lines += [f"  {field} is set to {value}" for field, value in reading.constants.items()]
     if added.unused_columns:
         lines.append(f"Not stored: {', '.join(added.unused_columns)}.")
     if reading.date_order:
         lines.append(f"Date order: {reading.date_order}.")
-    lines += added.notes
+    lines += [*added.notes, *added.effects]
+    for question, choice in added.settled:
+        if not asked.answer_to(question.name):
+            others = [
+                f"--answer {question.name}={each}" for each in question.choices if each != choice
+            ]
+            otherwise = (
+                f" If that is wrong, add it again with {' or '.join(others)}." if others else ""
+            )
+            lines.append(f"{question.facts} Taken as {question.name}={choice}.{otherwise}")
     for place, (dataset, (new, updated)) in enumerate(added.counts.items()):
         skipped = f", {added.skipped} skipped" if place == 0 else ""
         lines.append(f"{dataset}: {new} new, {updated} updated{skipped}.")
     if added.is_repeat:
-        lines.append("This is already the dataset's latest file, so nothing changed.")
+        lines.append("This file is already in, so nothing changed.")
     elif added.import_id:
         lines.append(f"Stored as import {added.import_id}. Run `orderlens refresh` to see it.")
     else:

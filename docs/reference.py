@@ -33,8 +33,8 @@ def _datasets() -> list[str]:
         "# Datasets and fields",
         "Any subset of datasets works. **Bold** fields are required. A missing `company_id`, "
         "`organization_id` or `shop_id` is `default`. [Getting data in](getting-data-in.md) "
-        "says how "
-        "columns are mapped to fields and how later files change earlier ones.",
+        "says how columns are mapped to fields, and [Files over time](files-over-time.md) how "
+        "later files change earlier ones.",
     ]
     for dataset in DATASETS.values():
         rows = [
@@ -107,7 +107,8 @@ def _models(gateway: Gateway) -> list[str]:
         *parts,
         "## Checks",
         "An error stops the refresh, and the last build stays live. `orderlens checks` also lists "
-        "`inbox`, a warning with the inbox's files that were left alone.",
+        "the warnings `inbox`, with the inbox's files that were left alone, and `import_notes`, "
+        "with what imports noticed.",
         _table(("Check", "Severity", "Finds"), checks),
         "## What each model reads",
         "`src_` tables are the merged datasets, and `set_` models hold settings. These and "

@@ -32,7 +32,7 @@ def find(log: Log) -> str | None:
                     largest = sql.value(connection, query) or 0
                     if largest >= limit(name):
                         return (
-                            f"In {record.file} (import {record.import_id}), "
+                            f"In {record.title}, "
                             f"{FIELDS[name].label.lower()} is {largest:.0f}, which is too large "
                             "to calculate with. Remove that import, and add the file corrected."
                         )

@@ -1,6 +1,6 @@
 """Adds a file to the import log, or says why not."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -9,31 +9,56 @@ from pathlib import Path
 
 import duckdb
 
-from etl import bad_rows, furniture, keys, mapping, order_rows, reading, shopify, values
+from etl import intake, layouts, mapping, order_rows, outlines, reading
 from etl.log import SKIPPED, Log
-from etl.merge import SAME_ORDER, Merged
+from etl.merge import Merged
+from etl.questions import Answers, Question
 from etl.reading.cells import Cells
-from etl.records import Import, Reading
-from etl.typing_rows import type_rows
+from etl.records import OWN_OPTIONS, Import, Reading
+from etl.settling import changes, clients, corrections, older_exports, open_lists, sales_days
+from etl.settling.arrival import Arrival
+from etl.settling.older_exports import NO_REACH
 from warehouse import datasets, sql
-from warehouse.datasets import Later
 from workspace import settings
-from workspace.errors import Refused
 
-ENOUGH_SHARED_ORDERS = 10
-Tables = dict[str, tuple[list[str], str]]
+
+@dataclass(frozen=True)
+class Options:
+    skip_bad_rows: bool = False
+    dry_run: bool = False
+    added_by: str = "command line"
+    # With nobody to look over a suggestion, a new column is mapped only by a field's own name.
+    is_unattended: bool = False
+    # Order numbers about which another waiting file has a question.
+    contested: Collection[str] = ()
 
 
 @dataclass
 class Added:
-    reading: Reading
+    record: Import
     unused_columns: list[str]
-    notes: list[str]
-    skipped: int
+    # The questions that came up, each with its answer.
+    settled: list[tuple[Question, str]]
     # For each dataset that the file fills, its rows that are new and those that update.
     counts: dict[str, tuple[int, int]] = field(default_factory=dict)
+    # What else it does to what is stored, in sentences.
+    effects: list[str] = field(default_factory=list)
+    # Known in a dry run.
+    reach: float = NO_REACH
     import_id: int | None = None
     is_repeat: bool = False
+
+    @property
+    def reading(self) -> Reading:
+        return self.record.reading
+
+    @property
+    def skipped(self) -> int:
+        return self.record.skipped_rows
+
+    @property
+    def notes(self) -> list[str]:
+        return self.record.noticed()
 
 
 def add(
@@ -46,143 +71,144 @@ def add(
     added_by: str = "command line",
     progress: Callable[[str, float], object] = lambda _step, _share: None,
 ) -> Added:
-    asked = asked or Reading()
+    answers = Answers(asked or Reading())
     progress("Reading the file", 0)
-    with open_for(log, path, asked) as cells:
+    with open_for(log, path, answers) as cells:
         progress("Checking and storing the rows", 0.4)
-        return add_cells(log, cells, path, asked, skip_bad_rows, dry_run, added_by)
+        return add_cells(log, cells, answers, Options(skip_bad_rows, dry_run, added_by))
+
+
+def turn(dataset: str | None, reach: float, name: str, saved_at: float = 0) -> tuple[object, ...]:
+    """The order in which files that come together go in.
+
+    Orders go first, because they say whose the numbers in the other files are.
+    """
+    age = (False, reach) if reach != NO_REACH else (True, saved_at)
+    return (dataset != "orders", age, name)
 
 
 @contextmanager
-def open_for(log: Log, path: Path, asked: Reading) -> Iterator[Cells]:
-    """Opens a file with the help of what earlier imports say about its header."""
-    used = [asked, *(record.reading for record in log.history())]
+def open_for(log: Log, path: Path, answers: Answers) -> Iterator[Cells]:
+    """Opens a file with the sheet and the encoding that its layout had."""
+    asked, history = answers.asked, log.history()
+    history = [record for record in history if asked.dataset in (None, record.dataset)]
+    used = [asked, *(record.reading for record in history)]
     expected = {name for each in used for names in each.mapping.values() for name in names}
-    opened = partial(
-        reading.open_file, path, settings.load(log.home).zone, asked.sheet, expected=expected
-    )
-    with opened(asked.encoding) as cells:
-        earlier = mapping.remembered(log, cells.header, asked.dataset)
-        if not (cells.is_encoding_assumed and earlier and earlier.reading.encoding):
+    opened = partial(reading.open_file, path, settings.load(log.home).zone, expected=expected)
+    with opened(asked.sheet, asked.encoding) as cells:
+        sheet, encoding = cells.sheet, asked.encoding
+        if len(cells.sheets) > 1 and not asked.sheet:
+            sheet = layouts.sheet(history, cells, answers)
+        if cells.is_encoding_assumed and (fits := layouts.fitting(history, cells.header)):
+            encoding = fits[-1].reading.encoding
+        if (sheet, encoding) == (cells.sheet, asked.encoding):
             yield cells
             return
-    with opened(earlier.reading.encoding) as cells:
+    with opened(sheet, encoding) as cells:
         yield cells
 
 
-def add_cells(
-    log: Log,
-    cells: Cells,
-    path: Path,
-    asked: Reading,
-    skip_bad_rows: bool = False,
-    dry_run: bool = False,
-    added_by: str = "",
-) -> Added:
-    """Afterwards the connection holds the rows in `typed`, and any bad ones in `skipped`."""
-    connection, config = cells.connection, settings.load(log.home)
-    values.prepare(connection)
-    chosen = mapping.decide(cells, asked, log, path.name)
-    earlier = mapping.remembered(log, cells.header, chosen.dataset)
-    mapping.check(chosen, asked, earlier, cells.header)
-    target = datasets.get(str(chosen.dataset))
-    notes = furniture.find(cells, target, chosen)
-    if other_sheets := [name for name in cells.sheets if name != cells.sheet]:
-        notes.append(f"Other sheets are not read: {', '.join(other_sheets)}. Add each on its own.")
-    if cells.is_encoding_assumed:
-        notes.append("The file is not Unicode, so its letters are read as Western European.")
-    typed = type_rows(cells, target, chosen, earlier, config.time_zone is not None)
-    notes += typed.notes
-    if identical := keys.settle_repeats(connection, target, typed.fields):
-        notes.append(f"Counted once: {identical:,} rows that repeat another exactly.")
-    tables = {target.name: (typed.fields, "select * exclude (problem) from typed")}
-    if keys.has_lines(target, typed.fields):
-        order_rows.find_disagreements(connection, typed.fields)
-        tables = order_rows.split(typed.fields, shopify.is_export(cells.header))
-    skipped = bad_rows.set_aside(cells, chosen, typed.fields)
-    if skipped and not skip_bad_rows:
-        raise bad_rows.refusal(connection)
-    rows = sql.value(connection, "select count(*) from typed")
-    if not rows and skipped:
-        raise Refused(str(bad_rows.refusal(connection)).rpartition("\n")[0] + "\nNo row is left.")
-    if not rows and target.later is not Later.IS_THE_LIST:
-        raise Refused("The file has a header but no rows.")
-
-    used = {column for columns in chosen.mapping.values() for column in columns}
-    added = Added(
-        typed.reading, [name for name in cells.header if name not in used], notes, skipped
-    )
-    with log.home.data_lock:
-        log.refuse_damage()
-        record = Import(
-            import_id=log.next_id(),
-            dataset=target.name,
-            file=path.name,
-            sha256=cells.sha256,
-            header=cells.header,
-            reading=typed.reading,
-            source_system=mapping.source_system(cells.header, path.name),
-            tables={name: fields for name, (fields, _) in tables.items()},
-            rows=rows,
-            skipped_rows=skipped,
-            added_at=datetime.now(UTC),
-            added_by=added_by,
-        )
-        added.is_repeat = _is_repeat(log, record)
-        for name, (fields, query) in tables.items():
-            merged = Merged.of(log, log.imports(), datasets.get(name), config.zone)
-            added.counts[name] = (
-                (0, 0) if added.is_repeat else _compare(connection, merged, fields, query)
-            )
-        if not (dry_run or added.is_repeat):
-            _store(connection, log, record, tables, config.zone)
+def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Added:
+    """After a dry run the connection holds the rows in `typed`, and any bad ones in `skipped`."""
+    with _arriving(log, cells, answers, options) as arrival:
+        record = arrival.record
+        used = {column for columns in record.reading.mapping.values() for column in columns}
+        added = Added(record, [name for name in cells.header if name not in used], answers.settled)
+        if corrections.is_repeat(arrival):
+            added.is_repeat, added.counts = True, dict.fromkeys(arrival.tables, (0, 0))
+            return added
+        _settle(arrival, options, added)
+        if not options.dry_run:
+            _store(arrival)
             added.import_id = record.import_id
     return added
 
 
-def _is_repeat(log: Log, record: Import) -> bool:
-    latest = [each for each in log.imports() if each.dataset == record.dataset][-1:]
-    return any((each.sha256, each.reading) == (record.sha256, record.reading) for each in latest)
+def measure(log: Log, cells: Cells, answers: Answers, options: Options) -> tuple[str, float]:
+    """A file's dataset and how far it reaches, whatever questions it would raise."""
+    with _arriving(log, cells, answers, options) as arrival:
+        return arrival.record.dataset, _reach(arrival)
 
 
-def _compare(
-    connection: sql.Connection, merged: Merged, fields: list[str], query: str
-) -> tuple[int, int]:
-    """How many rows are new, and how many update stored ones."""
-    rows = sql.value(connection, f"select count(*) from ({query})")
-    if not merged.records:
-        return rows, 0
-    old, new = merged.query(connection), merged.widened(f"({query})", fields, merged.records[-1])
-    old = merged.related(old, new)
-    if merged.dataset.name == "orders":
-        _refuse_other_orders(connection, old, new)
-    updated = sql.value(
-        connection,
-        f"select count(*) from ({new}) as new semi join ({old}) as old on {merged.overlap()}",
+@contextmanager
+def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Iterator[Arrival]:
+    log.refuse_damage()
+    config = settings.load(log.home)
+    rows = intake.read_rows(
+        log, cells, config, answers, options.skip_bad_rows, options.is_unattended
     )
-    return rows - updated, updated
-
-
-def _refuse_other_orders(connection: sql.Connection, old: str, new: str) -> None:
-    shared, different, example = sql.row(
-        connection,
-        f"""select count(*), count(*) filter (differs), min(order_id) filter (differs)
-        from (
-            select new.order_id, old.client_id <> new.client_id
-                or local_day(old.order_date) <> local_day(new.order_date) as differs
-            from ({new}) as new inner join ({old}) as old on {SAME_ORDER})""",
-    )
-    if shared >= ENOUGH_SHARED_ORDERS and different > shared / 2:
-        raise Refused(
-            f"{different:,} of the {shared:,} order numbers that are already stored, such as "
-            f"{example!r}, have another order day or client here, so these look like other orders "
-            "with the same numbers. Keep them apart with --set company_id=NAME, or remove the "
-            "earlier import if this file corrects it."
+    with log.home.data_lock:
+        record = Import(
+            import_id=log.next_id(),
+            dataset=str(rows.reading.dataset),
+            file=cells.file,
+            sha256=cells.sha256,
+            header=cells.header,
+            reading=rows.reading,
+            source_system=mapping.source_system(cells.header, cells.file),
+            tables={},
+            rows=rows.count,
+            skipped_rows=rows.skipped,
+            added_at=datetime.now(UTC),
+            added_by=options.added_by,
+            notes=rows.notes,
+            other_sheets=[name for name in cells.sheets if name != cells.sheet],
         )
+        yield Arrival(cells.connection, log, config, answers, record, rows.fields)
 
 
-def _store(connection: sql.Connection, log: Log, record: Import, tables: Tables, zone: str) -> None:
-    queries = {name: query for name, (_, query) in tables.items()}
+def _settle(arrival: Arrival, options: Options, added: Added) -> None:
+    record = arrival.record
+    corrections.replace_earlier(arrival)
+    clients.settle(arrival, options.contested)
+    record.tables = order_rows.fields_of(arrival.tables)
+    added.counts = {name: changes.count(arrival, name) for name in record.tables}
+    if record.dataset in ("orders", "order_lines"):
+        has_earlier = arrival.of_its_layout(arrival.others)
+        reaches = older_exports.reaches(arrival) if has_earlier else {}
+        older_exports.place(arrival, reaches)
+        if record.dataset == "orders":
+            open_lists.settle(arrival, reaches)
+    if record.dataset == "sales":
+        sales_days.settle(arrival)
+    for question, choice in arrival.answers.settled:
+        if question.name not in OWN_OPTIONS:
+            record.reading.answers[question.name] = choice
+    added.effects = _effects(arrival)
+    if options.dry_run:
+        added.reach = _reach(arrival)
+
+
+def _reach(arrival: Arrival) -> float:
+    if arrival.record.dataset in outlines.ORDER_DATASETS:
+        return older_exports.reaches(arrival)[arrival.record.import_id]
+    return older_exports.latest_day(arrival)
+
+
+def _effects(arrival: Arrival) -> list[str]:
+    record = arrival.record
+    effects = [
+        f"It replaces {each.title}, which is the same file read in another way."
+        for each in arrival.imports
+        if each.import_id in record.replaces
+    ]
+    if codes := changes.dropped_codes(arrival):
+        rules = "1 stored rule" if len(codes) == 1 else f"{len(codes):,} stored rules"
+        more = " and more" if len(codes) > 5 else ""
+        effects.append(
+            f"A file of rules is the whole list, so {rules} will go: {', '.join(codes[:5])}{more}."
+        )
+    if record.separated_clients:
+        effects.append(
+            "Some numbers are kept apart in a company named after their client: "
+            f"{', '.join(record.separated_clients[:5])}."
+        )
+    return effects
+
+
+def _store(arrival: Arrival) -> None:
+    connection, log, record = arrival.connection, arrival.log, arrival.record
+    queries = {name: query for name, (_, query) in arrival.tables.items()}
     if record.skipped_rows:
         queries[SKIPPED] = "from skipped"
     with log.home.scratch() as scratch:
@@ -195,5 +221,5 @@ def _store(connection: sql.Connection, log: Log, record: Import, tables: Tables,
     connection.execute("drop table typed; drop table cells")
     # The import is stored. If this fails, as on a full disk, the next refresh takes the step.
     with suppress(OSError, duckdb.Error):
-        for name in tables:
-            Merged.of(log, log.imports(), datasets.get(name), zone).query(connection)
+        for name in record.tables:
+            Merged.of(log, log.imports(), datasets.get(name), arrival.config.zone).query(connection)

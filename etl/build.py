@@ -10,6 +10,8 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
+from etl import outlines
+from etl.import_warnings import ImportWarnings
 from etl.log import Log
 from etl.merge import Merged
 from warehouse import builds, sql, sql_files
@@ -22,7 +24,7 @@ from workspace.settings import Settings
 Progress = Callable[[str, float], object]
 # A result this small is identified by its content, so that one that came out the same as before
 # (Now, or one group of settings) does not make everything after it run again.
-SMALL_FILE_BYTES = 20_000
+SMALL_FILE_BYTES = 500_000
 EXAMPLES = 3
 
 
@@ -44,6 +46,8 @@ def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) 
         connection.execute("set preserve_insertion_order = false")
         builder = _Builder(connection, builds.folder(log.home), scratch, config.zone)
         builder.tables |= _inputs(connection, log, config, as_of)
+        warnings = ImportWarnings(connection, log, config.zone)
+        builder.tables["skipped_imports"] = _skipped_imports(warnings)
         models, checks = sql_files.models(), sql_files.checks()
         graph = {
             name: [read for read in model.reads if read in models] for name, model in models.items()
@@ -66,7 +70,7 @@ def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) 
             is_sample=log == Log.sample(log.home),
             made_from=made_from(log, config),
             files=builder.files,
-            findings=findings,
+            findings=findings + warnings.notes(),
         )
 
 
@@ -74,21 +78,40 @@ def _inputs(
     connection: sql.Connection, log: Log, config: Settings, as_of: datetime | None
 ) -> dict[str, Table]:
     """What models read that no model makes. A dataset without imports is an empty table."""
-    imports, now = log.imports(), datetime.now(ZoneInfo(config.zone))
-    counts = [f"({sql.literal(r.file)}, {r.rows}, {r.skipped_rows})" for r in imports]
+    imports, today = log.imports(), datetime.now(ZoneInfo(config.zone)).date()
     queries = {
         "settings": f"select {sql.literal(config.model_dump_json())}::json as document",
-        "today": f"select date {sql.literal(now.date())} as today",
-        "clock": f"""select timestamptz {sql.literal(now.astimezone(UTC))} as real_time,
-            {sql.literal(as_of) if as_of else "null"}::timestamptz as as_of""",
-        "imports": f"""from (values {sql.listed(["('', 0, 0)", *counts])})
-            as imports (file, stored_rows, skipped_rows)""",
+        "today": f"select date {sql.literal(today)} as today",
+        "clock": f"select {sql.literal(as_of) if as_of else 'null'}::timestamptz as as_of",
     }
-    tables = {name: Table(query, partial(str, query)) for name, query in queries.items()}
+    tables = {name: _fixed(query) for name, query in queries.items()}
     for name, dataset in DATASETS.items():
         merged = Merged.of(log, imports, dataset, config.zone)
         tables[f"src_{name}"] = Table(merged.fingerprint, partial(merged.query, connection))
+    of_orders = [record for record in imports if record.dataset in outlines.ORDER_DATASETS]
+    described = outlines.described(log, of_orders)
+    fingerprint = _digest(outlines.VERSION, described, [each.identity for each in of_orders])
+
+    def files() -> str:
+        outlined = outlines.stored(connection, log, of_orders, config.zone)
+        return f"from ({described}) inner join ({outlined}) using (import_id)"
+
+    tables["src_files"] = Table(fingerprint, files)
+    tables["src_listed_items"] = Table(fingerprint, partial(outlines.listed_items, log, of_orders))
     return tables
+
+
+def _skipped_imports(warnings: ImportWarnings) -> Table:
+    rows = [
+        f"({sql.literal(record.file)}, {record.rows + record.skipped_rows}, {missing})"
+        for record, missing in warnings.skipped()
+    ]
+    values = sql.listed(["('', 0, 0)", *rows])
+    return _fixed(f"from (values {values}) as imports (file, all_rows, missing_rows)")
+
+
+def _fixed(query: str) -> Table:
+    return Table(query, lambda: query)
 
 
 class _Builder:
@@ -136,7 +159,8 @@ class _Builder:
         )
 
     def row(self, name: str, columns: str) -> tuple[Any, ...]:
-        return sql.row(self._connection, f"select {columns} {self.tables[name].query()}")
+        self._expose((name,))
+        return sql.row(self._connection, f"select {columns} from {name}")
 
     def _expose(self, names: tuple[str, ...]) -> None:
         for name in names:

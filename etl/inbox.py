@@ -1,124 +1,181 @@
 """The inbox folder: files that a refresh adds by their remembered mappings."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-import duckdb
-from pydantic import BaseModel, TypeAdapter
-
-from etl import add, mapping, reading
+from etl import add, failures, inbox_state, layouts, reading
 from etl.build import Progress
+from etl.inbox_state import InboxFile
 from etl.log import Log
+from etl.questions import Answers, Unanswered
+from etl.reading.cells import Cells
 from etl.records import Import, Reading, digest
-from warehouse.builds import Finding
-from workspace import durable
+from etl.settling.clients import ContestedOrders
+from etl.settling.older_exports import NO_REACH
 from workspace.errors import Refused
 from workspace.home import Home
 from workspace.settings import Settings
 
-FILE_NAME = "inbox.json"
 # A file that changed this recently is watched for as long again, to see whether it still grows.
 SETTLE_SECONDS = 2.0
 STILL_WRITTEN = "It is still being written, and will be tried again at the next refresh."
-# Temporary files of Excel, LibreOffice and copying tools.
+MOST_STOPS = 2
+KEPT_STOPPING = (
+    f"{MOST_STOPS} refreshes ended while they read it, so it is not tried again until it changes. "
+    "Add it by hand, or export it in parts."
+)
+# What Excel, LibreOffice, browsers, copying tools and file managers leave in a folder.
 HIDDEN_PREFIXES = ("~$", ".")
-
-
-class Seen(BaseModel):
-    """A file in the inbox. Its size and time spare hashing it again at every refresh."""
-
-    file: str
-    size: int = 0
-    saved_at: float = 0
-    sha256: str = ""
-    # Overwritten and not yet taken. It is news, even if it holds what an earlier version did.
-    is_rewritten: bool = False
-    problem: str | None = None
-
-
-_FILE = TypeAdapter(list[Seen])
-
-
-def seen(home: Home) -> list[Seen]:
-    return durable.read_or(home.root / FILE_NAME, _FILE, [])
-
-
-def findings(home: Home) -> list[Finding]:
-    left = [f"{each.file}: {each.problem}" for each in seen(home) if each.problem]
-    message = "Files in the inbox were left alone. " + " ".join(left)
-    return [Finding(check="inbox", severity="warning", rows=len(left), message=message)] * bool(
-        left
-    )
+HIDDEN_ENDINGS = (".tmp", ".temp", ".part", ".partial", ".filepart", ".crdownload")
+HIDDEN_NAMES = ("thumbs.db", "desktop.ini")
 
 
 def take(home: Home, config: Settings, progress: Progress) -> None:
-    """Adds the files not yet taken, oldest first. One that is refused stops no other."""
+    """Adds the files not yet taken. One that is refused or has a question stops no other."""
     folder = config.inbox(home)
     if folder is None:
-        (home.root / FILE_NAME).unlink(missing_ok=True)
+        inbox_state.forget(home)
         return
-    earlier = {each.file: each for each in seen(home)}
     try:
-        files = _listing(folder)
+        listed = listing(folder)
     except OSError as error:
-        files = [Seen(file=folder.name, problem=f"The folder cannot be read: {error.strerror}.")]
-    if any(abs(time.time() - each.saved_at) < SETTLE_SECONDS for each in files):
-        time.sleep(SETTLE_SECONDS)
-    log = Log.own(home)
-    for each in [each for each in files if not each.problem]:
-        last = earlier.get(each.file, Seen(file=each.file))
-        each.sha256, each.is_rewritten = last.sha256, last.is_rewritten
-        try:
-            _check_unchanged(folder, each)
-            if (each.size, each.saved_at) != (last.size, last.saved_at) or last.problem:
-                each.sha256 = digest(folder / each.file)
-            each.is_rewritten |= last.sha256 not in ("", each.sha256)
-            if each.is_rewritten or not any(_is_same(record, each) for record in log.history()):
-                progress(f"Adding {each.file}", 0)
-                _add(log, folder, each, config)
-            each.is_rewritten = False
-        except (Refused, OSError, duckdb.Error) as error:
-            each.problem = str(error)
-    durable.write_text(home.root / FILE_NAME, _FILE.dump_json(files).decode())
+        problem = f"The folder cannot be read: {error.strerror}."
+        unreadable = InboxFile(file=folder.name, problem=problem)
+        # What is known of its files is kept for when it is back.
+        known = [each for each in inbox_state.load(home) if each.sha256 and not each.problem]
+        inbox_state.save(home, [unreadable, *known])
+        return
+    _Round(Log.own(home), config, listed).run(progress)
 
 
-def _listing(folder: Path) -> list[Seen]:
-    files = [
-        Seen(file=path.name, size=path.stat().st_size, saved_at=path.stat().st_mtime)
-        for path in folder.iterdir()
+def listing(folder: Path) -> dict[str, Path]:
+    """The folder's files by name."""
+    return {
+        reading.name_of(path): path
+        for path in sorted(folder.iterdir())
         if path.is_file()
-        and path.suffix.lower() in reading.SUFFIXES
         and not path.name.startswith(HIDDEN_PREFIXES)
-    ]
-    return sorted(files, key=lambda each: (each.saved_at, each.file))
+        and not path.name.lower().endswith(HIDDEN_ENDINGS)
+        and path.name.lower() not in HIDDEN_NAMES
+    }
 
 
-def _check_unchanged(folder: Path, listed: Seen) -> None:
-    status = (folder / listed.file).stat()
-    if (status.st_size, status.st_mtime) != (listed.size, listed.saved_at):
-        raise Refused(STILL_WRITTEN)
+class _Round:
+    """One refresh's pass through the folder."""
+
+    def __init__(self, log: Log, config: Settings, paths: dict[str, Path]) -> None:
+        self._log, self._config, self._paths = log, config, paths
+        self._earlier = {each.file: each for each in inbox_state.load(log.home)}
+        self._files: list[InboxFile] = []
+        self._contested: list[str] = []
+        for name, path in paths.items():
+            with suppress(FileNotFoundError):
+                status = path.stat()
+                self._files.append(
+                    InboxFile(file=name, size=status.st_size, saved_at=status.st_mtime)
+                )
+
+    def run(self, progress: Progress) -> None:
+        if any(abs(time.time() - each.saved_at) < SETTLE_SECONDS for each in self._files):
+            time.sleep(SETTLE_SECONDS)
+        history, new = self._log.history(), []
+        for file in self._files:
+            with self._noting_problems(file):
+                self._recognise(file)
+                if not _is_taken(file, history):
+                    self._check_readable(file)
+                    new.append(file)
+        if len(new) > 1:
+            progress("Putting the inbox's files in order", 0)
+            new.sort(key=self._turn)
+        for file in new:
+            # The folder may hold one export twice.
+            if not _is_taken(file, self._log.history()):
+                progress(f"Adding {file.file}", 0)
+                with self._noting_problems(file), self._opened(file) as (cells, answers):
+                    add.add_cells(self._log, cells, answers, self._options())
+                    file.news_after = 0
+        inbox_state.save(self._log.home, self._files)
+
+    def _recognise(self, file: InboxFile) -> None:
+        last = self._earlier.get(file.file, InboxFile(file=file.file))
+        file.sha256, file.news_after = last.sha256, last.news_after
+        self._check_unchanged(file)
+        if (file.size, file.saved_at) == (last.size, last.saved_at):
+            file.stops = last.stops
+            if last.sha256 and not last.problem:
+                return
+        file.sha256 = digest(self._paths[file.file])
+        if last.sha256 not in ("", file.sha256):
+            file.news_after = self._log.next_id() - 1
+
+    def _check_readable(self, file: InboxFile) -> None:
+        if file.stops >= MOST_STOPS:
+            raise Refused(KEPT_STOPPING)
+        if not file.file.lower().endswith(reading.SUFFIXES):
+            raise Refused(f"Only these kinds of file are read: {' '.join(reading.SUFFIXES)}.")
+
+    def _check_unchanged(self, file: InboxFile) -> None:
+        status = self._paths[file.file].stat()
+        if (status.st_size, status.st_mtime) != (file.size, file.saved_at):
+            raise Refused(STILL_WRITTEN)
+
+    def _turn(self, file: InboxFile) -> tuple[object, ...]:
+        dataset, reach = None, NO_REACH
+        # Whatever is wrong with it comes up again when it is added.
+        with suppress(Exception), self._opened(file) as (cells, answers):
+            dataset, reach = add.measure(self._log, cells, answers, self._options())
+        return add.turn(dataset, reach, file.file, file.saved_at)
+
+    def _options(self) -> add.Options:
+        return add.Options(added_by="inbox", is_unattended=True, contested=self._contested)
+
+    @contextmanager
+    def _opened(self, file: InboxFile) -> Iterator[tuple[Cells, Answers]]:
+        # Counted first and taken back after, so it stays counted only if the process is ended.
+        file.stops += 1
+        inbox_state.save(self._log.home, self._files)
+        try:
+            answers = Answers(Reading())
+            with add.open_for(self._log, self._paths[file.file], answers) as cells:
+                self._check_unchanged(file)
+                fits = layouts.fitting(self._log.history(), cells.header)
+                if fits and _is_undated(fits[-1]):
+                    saved = datetime.fromtimestamp(file.saved_at, ZoneInfo(self._config.zone))
+                    answers.asked.constants["snapshot_date"] = saved.date().isoformat()
+                yield cells, answers
+        finally:
+            file.stops -= 1
+
+    @contextmanager
+    def _noting_problems(self, file: InboxFile) -> Iterator[None]:
+        try:
+            yield
+        except Unanswered as unanswered:
+            file.question = unanswered.question
+            file.problem = (
+                f"{file.question.facts} {file.question.title} Answer on the Data page, or add the "
+                f"file by hand with --answer {file.question.name}=CHOICE."
+            )
+            if isinstance(unanswered, ContestedOrders):
+                self._contested += unanswered.order_ids
+        except Exception as error:
+            file.problem = failures.in_words(error)
 
 
-def _is_same(record: Import, file: Seen) -> bool:
+def _is_taken(file: InboxFile, history: list[Import]) -> bool:
     """Two undated counts can be equal and yet be two days' stock; their names tell them apart."""
-    is_other_count = record.added_by == "inbox" and _is_undated(record) and record.file != file.file
-    return record.sha256 == file.sha256 and not is_other_count
+    return any(
+        record.sha256 == file.sha256
+        and record.import_id > file.news_after
+        and not (record.added_by == "inbox" and _is_undated(record) and record.file != file.file)
+        for record in history
+    )
 
 
 def _is_undated(record: Import) -> bool:
     return record.dataset == "stock_snapshot" and "snapshot_date" in record.reading.constants
-
-
-def _add(log: Log, folder: Path, file: Seen, config: Settings) -> None:
-    path, asked = folder / file.file, Reading()
-    with add.open_for(log, path, asked) as cells:
-        _check_unchanged(folder, file)
-        earlier = mapping.remembered(log, cells.header, None)
-        if not earlier and not mapping.is_known_layout(cells.header):
-            raise Refused("Its header is new. Add one such file by hand, and the rest will follow.")
-        if earlier and _is_undated(earlier):
-            saved_on = datetime.fromtimestamp(file.saved_at, ZoneInfo(config.zone)).date()
-            asked = Reading(constants={"snapshot_date": saved_on.isoformat()})
-        add.add_cells(log, cells, path, asked, added_by="inbox")

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from warehouse import sql
-from warehouse.datasets import DATASETS, LINE_FIELDS, Dataset, Later
+from warehouse.datasets import DATASETS, EVENT_DETAILS, LINE_FIELDS, Dataset, Later
 from warehouse.fields import FIELDS, Kind
 
-EVENT_CONTENT = ("event_ts", "state", "message", "user_id", "origin")
+EVENT_CONTENT = ("event_ts", "state", *EVENT_DETAILS)
 REMEDIES = {
     "orders": "if the rows are lines of one order, add --map line_id=COLUMN or --map "
     "variant_id=COLUMN; if they are different companies' orders, --map company_id=COLUMN",

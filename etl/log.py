@@ -53,11 +53,21 @@ class Log:
 
     def history(self) -> list[Import]:
         """Every import there has been, oldest first, removed ones too. See also `damage`."""
-        records = (self._record(import_id) for import_id in range(1, self.next_id()))
-        return [record for record in records if record]
+        numbers = range(1, self.next_id())
+        records = [record for record in map(self._record, numbers) if record]
+        positions = _positions(numbers, records)
+        for record in records:
+            record.position = positions[record.import_id]
+        return records
 
     def imports(self) -> list[Import]:
-        return [record for record in self.history() if not self._is_removed(record.import_id)]
+        history = self.history()
+        replaced = {import_id for record in history for import_id in record.replaces}
+        return [
+            record
+            for record in history
+            if record.import_id not in replaced and not self._is_removed(record.import_id)
+        ]
 
     def table(self, record: Import, name: str) -> Path:
         return self._place(record.import_id) / f"{name}.parquet"
@@ -65,6 +75,10 @@ class Log:
     def rows(self, record: Import, name: str) -> str:
         """SQL for one of an import's tables."""
         return sql.read_parquet(self.table(record, name))
+
+    def tables(self, record: Import) -> dict[str, tuple[list[str], str]]:
+        """For each dataset that an import fills, its fields and SQL for its rows."""
+        return {name: (fields, self.rows(record, name)) for name, fields in record.tables.items()}
 
     def next_id(self) -> int:
         numbers = [int(path.name) for path in self.folder.glob("[0-9]" * 6)]
@@ -80,19 +94,24 @@ class Log:
         # The import is stored, so nothing after this may report a failure.
         with suppress(OSError):
             durable.write_text(self.folder / LATEST, str(record.import_id))
+            self.delete_removed_rows()
 
     def remove(self, import_id: int) -> str:
         """Returns the name of its file. A damaged import can be removed too."""
         with self.home.data_lock:
             if not 0 < import_id < self.next_id() or self._is_removed(import_id):
                 raise Refused(f"There is no import {import_id}. `orderlens imports` lists them.")
-            self._place(import_id).mkdir(mode=0o700, exist_ok=True)
-            durable.write_text(self._place(import_id) / REMOVED, datetime.now(UTC).isoformat())
+            self._mark_removed(import_id)
             self.delete_removed_rows()
         record = self._record(import_id)
         return record.file if record else "its record was lost"
 
     def delete_removed_rows(self) -> None:
+        # Only the latest import can have been stopped before it removed those that it replaces.
+        latest = self._record(self.next_id() - 1)
+        for import_id in latest.replaces if latest else []:
+            if not self._is_removed(import_id):
+                self._mark_removed(import_id)
         for marker in self.folder.glob(f"*/{REMOVED}"):
             for rows in marker.parent.glob("*.parquet"):
                 rows.unlink()
@@ -130,8 +149,27 @@ class Log:
         except (FileNotFoundError, ValidationError):
             return None
 
+    def _mark_removed(self, import_id: int) -> None:
+        self._place(import_id).mkdir(mode=0o700, exist_ok=True)
+        durable.write_text(self._place(import_id) / REMOVED, datetime.now(UTC).isoformat())
+
     def _is_removed(self, import_id: int) -> bool:
         return (self._place(import_id) / REMOVED).exists()
 
     def _place(self, import_id: int) -> Path:
         return self.folder / f"{import_id:06}"
+
+
+def _positions(numbers: range, records: list[Import]) -> dict[int, int]:
+    """The order of merging. Removed imports keep their place, so a removal moves no other."""
+    inserted = {record.import_id: record for record in records if record.merged_before}
+    order: list[int] = []
+    for import_id in numbers:
+        record = inserted.get(import_id)
+        if record is None or record.merged_before not in order:
+            order.append(import_id)
+            continue
+        order = [each for each in order if each not in record.takes_along]
+        place = order.index(record.merged_before)
+        order[place:place] = [*record.takes_along, import_id]
+    return {import_id: position for position, import_id in enumerate(order, start=1)}

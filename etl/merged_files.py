@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from etl import outlines
 from etl.log import Log
 from etl.merge import Merged
 from warehouse.datasets import DATASETS
@@ -15,6 +16,7 @@ def delete_unused(log: Log) -> None:
         imports = log.imports()
         tables = [Merged.of(log, imports, dataset, zone) for dataset in DATASETS.values()]
         in_use = {path for merged in tables for path in merged.files_in_use()}
+        in_use |= {outlines.path(log, record, zone) for record in imports}
         for path in set(log.home.folder("merged").iterdir()) - in_use:
             # A virus scanner or a backup may have it open; the next refresh tries again.
             with suppress(OSError):

@@ -1,9 +1,12 @@
 """Splits a file of orders that has a row per line into its orders and its lines."""
 
+from etl import keys, shopify
 from warehouse import sql
-from warehouse.datasets import LINE_FIELDS, LINE_OR_ORDER_FIELDS
+from warehouse.datasets import DATASETS, LINE_FIELDS, LINE_OR_ORDER_FIELDS
 from warehouse.fields import FIELDS, Kind
 
+# For each dataset, its fields and SQL for its rows.
+Tables = dict[str, tuple[list[str], str]]
 KEY = ["company_id", "order_id"]
 MUST_AGREE = {
     "client_id": "if they are different orders, add --map company_id=COLUMN",
@@ -26,8 +29,18 @@ def find_disagreements(connection: sql.Connection, fields: list[str]) -> None:
         )
 
 
-def split(fields: list[str], dates_are_the_orders: bool) -> dict[str, tuple[list[str], str]]:
-    """For orders and for lines: their fields, and a query over `typed`."""
+def tables(dataset: str, fields: list[str], header: list[str]) -> Tables:
+    """The datasets that the rows in `typed` fill."""
+    if keys.has_lines(DATASETS[dataset], fields):
+        return _split(fields, dates_are_the_orders=shopify.is_export(header))
+    return {dataset: (fields, f"select row_no, {sql.listed(fields)} from typed")}
+
+
+def fields_of(tables: Tables) -> dict[str, list[str]]:
+    return {name: fields for name, (fields, _) in tables.items()}
+
+
+def _split(fields: list[str], dates_are_the_orders: bool) -> Tables:
     on_lines = set(LINE_FIELDS) | (set() if dates_are_the_orders else set(LINE_OR_ORDER_FIELDS))
     line_fields = KEY + [name for name in fields if name in on_lines]
     order_fields = [name for name in fields if name not in line_fields]

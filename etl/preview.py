@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import duckdb
-
-from etl import add, mapping, values
+from etl import add, failures, mapping, values
 from etl.log import Log
+from etl.questions import Answers, Question
 from etl.reading.cells import Cells
 from etl.records import Reading
 from warehouse import datasets, sql
 from warehouse.fields import FIELDS, Kind
+from workspace import settings
 from workspace.errors import Refused
 
 if TYPE_CHECKING:
@@ -30,6 +30,8 @@ class Preview:
     is_remembered: bool = False
     # Fields that need a column or a value before the file can be added.
     missing: list[str] = field(default_factory=list)
+    # The questions that have an answer. An open one is the refusal.
+    settled: list[tuple[Question, str]] = field(default_factory=list)
     refusal: Refused | None = None
     added: add.Added | None = None
     rows: "Table | None" = None
@@ -37,18 +39,20 @@ class Preview:
 
 
 def preview(log: Log, path: Path, asked: Reading) -> Preview:
-    seen = Preview()
+    answers = Answers(asked)
+    seen = Preview(settled=answers.settled)
     try:
-        with add.open_for(log, path, asked) as cells:
-            _fill(seen, log, cells, path, asked)
+        with add.open_for(log, path, answers) as cells:
+            _fill(seen, log, cells, answers)
     except Refused as refusal:
         seen.refusal = refusal.with_traceback(None)
-    except duckdb.Error as error:
-        seen.refusal = Refused(str(error))
+    except Exception as error:
+        # Whatever a file does, the page must stand, so that the file can be taken out again.
+        seen.refusal = Refused(failures.in_words(error))
     return seen
 
 
-def _fill(seen: Preview, log: Log, cells: Cells, path: Path, asked: Reading) -> None:
+def _fill(seen: Preview, log: Log, cells: Cells, answers: Answers) -> None:
     connection = cells.connection
     lists = sql.listed(
         f"list({cell} order by rowid) filter ({cell} is not null)" for cell in cells.columns
@@ -63,19 +67,16 @@ def _fill(seen: Preview, log: Log, cells: Cells, path: Path, asked: Reading) -> 
     }
     seen.sheets, seen.reading = list(cells.sheets), Reading(sheet=cells.sheet)
     values.prepare(connection)
-    seen.reading = mapping.decide(cells, asked, log, path.name)
-    earlier = mapping.remembered(log, cells.header, seen.reading.dataset)
-    seen.is_remembered = earlier is not None
+    mapped = mapping.decide(log, cells, answers.asked, settings.load(log.home).zone)
+    seen.reading, seen.is_remembered = mapped.reading, mapped.earlier is not None
     given = seen.reading.mapping.keys() | seen.reading.constants.keys()
     required = [
         name for name in datasets.get(str(seen.reading.dataset)).required if name not in given
     ]
-    seen.missing = list(
-        dict.fromkeys(required + mapping.still_to_set(seen.reading, asked, earlier))
-    )
+    seen.missing = list(dict.fromkeys(required + mapped.still_to_set(answers.asked)))
     if seen.missing:
         return
-    seen.added = add.add_cells(log, cells, path, asked, skip_bad_rows=True, dry_run=True)
+    seen.added = add.add_cells(log, cells, answers, add.Options(skip_bad_rows=True, dry_run=True))
     seen.reading = seen.added.reading
     shown = sql.listed(
         _as_shown(name) for name in connection.table("typed").columns if name in FIELDS

@@ -1,13 +1,17 @@
 """What is stored about an import beside its rows. A field that format 1 lacks has a default."""
 
 import hashlib
-from datetime import datetime
+from collections.abc import Collection
+from datetime import date, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from workspace.home import FORMAT_VERSION
+
+# Questions that `add` also has an option for.
+OWN_OPTIONS = ("sheet", "date_order", "decimal")
 
 
 def digest(path: Path) -> str:
@@ -25,6 +29,17 @@ class Reading(BaseModel):
     encoding: str | None = None
     date_order: str | None = None
     decimal: str | None = None
+    # By the question's name. Those in OWN_OPTIONS have the fields above.
+    answers: dict[str, str] = {}
+
+    def answer(self, question: str, choice: str) -> None:
+        if question in OWN_OPTIONS:
+            setattr(self, question, choice)
+        else:
+            self.answers[question] = choice
+
+    def answer_to(self, question: str) -> str | None:
+        return getattr(self, question) if question in OWN_OPTIONS else self.answers.get(question)
 
 
 class Seal(BaseModel):
@@ -62,6 +77,39 @@ class Import(BaseModel):
     added_at: datetime
     added_by: str
     seals: dict[str, Seal] = {}
+    # What was noticed in the file, as sentences.
+    notes: list[str] = []
+    other_sheets: list[str] = []
+    # The imports of the same file that this one corrects.
+    replaces: list[int] = []
+    # It is merged before this import and not last, and after those that it takes along.
+    merged_before: int | None = None
+    takes_along: list[int] = []
+    # Clients whose orders it put into a company of their own.
+    separated_clients: list[str] = []
+    # Days on which its sales add to the stored ones.
+    adds_to_days: list[date] = []
+    # Its place in the order of merging, from 1. The log works this out.
+    position: int = Field(default=0, exclude=True)
+
+    @property
+    def identity(self) -> tuple[int, str, str]:
+        """Tells it from an import of the same number in the sample, or in a restored backup."""
+        return (self.import_id, self.sha256, self.added_at.isoformat())
+
+    @property
+    def title(self) -> str:
+        return f"{self.file} (import {self.import_id})"
+
+    def noticed(self, sheets_read: Collection[str | None] = ()) -> list[str]:
+        """Its notes, with one on the sheets that no import has read."""
+        unread = [name for name in self.other_sheets if name not in sheets_read]
+        if not unread:
+            return self.notes
+        return [
+            *self.notes,
+            f"Other sheets are not read: {', '.join(unread)}. Add each on its own.",
+        ]
 
     def added_in(self, zone: str) -> datetime:
         return self.added_at.astimezone(ZoneInfo(zone)).replace(tzinfo=None, microsecond=0)

@@ -5,7 +5,16 @@ from datetime import datetime
 import duckdb
 from filelock import Timeout
 
-from etl import absurd_numbers, build, failures, inbox, merged_files, refresh_history, sample
+from etl import (
+    absurd_numbers,
+    build,
+    failures,
+    inbox,
+    inbox_state,
+    merged_files,
+    refresh_history,
+    sample,
+)
 from etl.clearing_up import clear_up
 from etl.log import Log
 from warehouse import builds
@@ -54,7 +63,7 @@ def _build_and_publish(home: Home, as_of: datetime | None, progress: build.Progr
             sample.load(home, progress=progress)
         made = build.run(Log.shown(home), config, as_of, progress)
         _refuse_failed_checks(made)
-        made.findings += inbox.findings(home)
+        made.findings += inbox_state.findings(home)
         builds.publish(home, made)
     except (OSError, MemoryError, duckdb.Error) as error:
         cause = failures.in_words(error)

@@ -8,12 +8,14 @@ from dataclasses import dataclass
 
 from etl import absurd_numbers, shopify, spellings, values
 from etl.profile import CLOCK
+from etl.questions import Answers, NoTimeZone
 from etl.reading.cells import Cells
-from etl.records import Import, Reading
-from warehouse import sql
+from etl.records import Reading
+from etl.values import Remembered
+from warehouse import datasets, sql
 from warehouse.datasets import DEFAULTED_FIELDS, Dataset
 from warehouse.fields import FIELDS, Kind
-from workspace.errors import Refused, Unanswered
+from workspace.errors import Refused
 
 MOST_WORDS_LISTED = 5
 # Leaving out a position for this would do more harm than going without it.
@@ -30,15 +32,11 @@ class Typed:
 
 
 def type_rows(
-    cells: Cells, target: Dataset, reading: Reading, earlier: Import | None, has_zone: bool
+    cells: Cells, reading: Reading, answers: Answers, remembered: Remembered, has_zone: bool
 ) -> Typed:
-    connection = cells.connection
+    connection, target = cells.connection, datasets.get(str(reading.dataset))
     texts = _texts(cells, target, reading)
-    connection.execute(f"""
-        create or replace view mapped as
-        select rowid as row_no, has_extra_cells,
-            {sql.listed(f"{text} as {name}" for name, text in texts.items())}
-        from cells where rowid not in (select row_no from furniture)""")
+    _create_mapped(connection, texts)
     times = [name for name in texts if FIELDS[name].kind.is_time]
     numbers = [name for name in texts if FIELDS[name].kind.is_number]
     native = [name for name in numbers if cells.numeric & set(reading.mapping.get(name, []))]
@@ -46,17 +44,18 @@ def type_rows(
     source = "mapped where not has_extra_cells"
     values.read_times(connection, source, times)
     values.read_numbers(connection, source, numbers)
-    before = earlier.reading if earlier else Reading()
-    order = values.settle(connection, values.DATE_ORDER, reading.date_order, before.date_order)
+    order = values.settle(connection, values.DATE_ORDER, answers, remembered)
     spelled = " or ".join(
         f"cell in (select {name} from mapped)" for name in numbers if name not in native
     )
     among = (spelled or "false") if native else "true"
-    mark = values.settle(connection, values.DECIMAL, reading.decimal, before.decimal, among)
+    mark = values.settle(connection, values.DECIMAL, answers, remembered, among)
     if not has_zone:
         _refuse_offsets(connection)
-    if "currency" not in texts:
-        _refuse_mixed_currencies(connection)
+    currency = None if "currency" in texts else _currency_by_sign(connection)
+    if currency and "currency" in target.fields:
+        texts["currency"] = sql.literal(currency)
+        _create_mapped(connection, texts)
 
     notes = [note for name in times for note in _emptied_words(connection, name, order or "dmy")]
     expressions = {name: _expression(name, order or "dmy") for name in texts}
@@ -70,6 +69,14 @@ def type_rows(
     _store(cells, target, expressions)
     reading = reading.model_copy(update={"date_order": order, "decimal": mark})
     return Typed(list(texts), reading, notes)
+
+
+def _create_mapped(connection: sql.Connection, texts: dict[str, str]) -> None:
+    connection.execute(f"""
+        create or replace view mapped as
+        select rowid as row_no, has_extra_cells,
+            {sql.listed(f"{text} as {name}" for name, text in texts.items())}
+        from cells where rowid not in (select row_no from furniture)""")
 
 
 def _texts(cells: Cells, target: Dataset, reading: Reading) -> dict[str, str]:
@@ -99,27 +106,21 @@ def _texts(cells: Cells, target: Dataset, reading: Reading) -> dict[str, str]:
 def _refuse_offsets(connection: sql.Connection) -> None:
     cell = sql.value(connection, "select min(cell) from times where offset_min <> 0")
     if cell:
-        raise Unanswered(
-            f"The file has times with an offset, such as {cell!r}, and no time zone is set, so "
-            "it is unclear which day they fall on.",
-            'Put your zone in the workspace\'s orderlens.toml, as in time_zone = "Europe/Berlin".',
-            "time_zone",
-        )
+        raise NoTimeZone(cell)
 
 
-def _refuse_mixed_currencies(connection: sql.Connection) -> None:
-    examples = sql.value(
-        connection,
-        """select list(cell order by cell) from (
-            select min(cell) as cell from numbers
-            where currency_sign is not null and coalesce(point, comma) is not null
-            group by currency_sign)""",
-    )
-    if len(examples or []) > 1:
+def _currency_by_sign(connection: sql.Connection) -> str | None:
+    """The currency that the amounts carry, so that no other file's are added to them."""
+    found = connection.execute("""
+        select currency_of(currency_sign), min(cell) from numbers
+        where currency_sign is not null and coalesce(point, comma) is not null
+        group by all order by 2""").fetchall()
+    if len(found) > 1:
         raise Refused(
-            f"The amounts are in several currencies, such as {examples[0]!r} and {examples[1]!r}, "
+            f"The amounts are in several currencies, such as {found[0][1]!r} and {found[1][1]!r}, "
             "and must not be added up. Give the file a currency column."
         )
+    return found[0][0] if found else None
 
 
 def _has_only_midnights(connection: sql.Connection, name: str) -> bool:

@@ -6,23 +6,20 @@ import duckdb
 import pandas as pd
 import streamlit as st
 
-from etl import inbox, reading, refresh_history
-from etl.add import add
+from etl import inbox_state, refresh_history
 from etl.log import SKIPPED, Log
 from etl.records import Import
-from ui import needs, tables, upload, words
-from ui.upload import Upload
+from ui import add_files, needs, tables, words
 from ui.view import View, showing_refusals
 from ui.words import safe
 from warehouse.datasets import DATASETS
 from workspace.accounts import Role
-from workspace.errors import Refused
 
 
 def render(view: View) -> None:
     log = Log.own(view.home)
     sections = {
-        "Add files": _add_files,
+        "Add files": add_files.show,
         "Imports": _imports,
         "Checks": _checks,
         "What pages need": _needs,
@@ -32,66 +29,6 @@ def render(view: View) -> None:
     for tab, section in zip(st.tabs(list(sections)), sections.values(), strict=True):
         with tab, showing_refusals():
             section(view, log)
-
-
-def _add_files(view: View, log: Log) -> None:
-    files = st.file_uploader(
-        "Drop in your exports as they are. Only the columns that you map are stored.",
-        type=list(reading.SUFFIXES),
-        accept_multiple_files=True,
-        key=f"files_{st.session_state.get('upload_round', 0)}",
-    )
-    kept: dict[str, Upload] = st.session_state.get("kept_uploads", {})
-    kept = st.session_state.kept_uploads = {
-        file.file_id: kept.get(file.file_id) or Upload.of(file) for file in files
-    }
-    waiting = [each for each in kept.values() if not each.is_imported]
-    for each in waiting:
-        with st.container(border=True):
-            st.subheader(safe(each.path.name), anchor=False)
-            upload.show(view, each)
-    if not waiting:
-        return
-    open_files = [each.path.name for each in waiting if not each.is_ready]
-    if open_files:
-        st.caption(f"Answer the points above, or take out the file: {safe(', '.join(open_files))}")
-    if st.button("Import and refresh", type="primary", disabled=bool(open_files)):
-        view.require(Role.MANAGER)
-        for each in waiting:
-            _import(view, log, each)
-        st.session_state.upload_round = st.session_state.get("upload_round", 0) + 1
-        view.refresh(then_open=_page_filled_by(waiting))
-
-
-def _import(view: View, log: Log, each: Upload) -> None:
-    # Exactly what was previewed, even if an earlier file of this batch would change a suggestion.
-    shown = each.seen.reading
-    unmapped: dict[str, list[str]] = {name: [] for name in DATASETS[str(shown.dataset)].fields}
-    exact = shown.model_copy(update={"mapping": unmapped | shown.mapping})
-    try:
-        with st.spinner(f"Importing {safe(each.path.name)}"):
-            add(
-                log, each.path, exact, skip_bad_rows=each.skips_bad_rows, added_by=view.account.name
-            )
-    except Refused as refusal:
-        raise Refused(f"{each.path.name}: {words.without_options(str(refusal))}") from refusal
-    each.is_imported = True
-
-
-def _page_filled_by(uploads: list[Upload]) -> str:
-    readings = [each.seen.reading for each in uploads]
-    fields = {name for each in readings for name in each.mapping}
-    first = next(
-        each for name, each in DATASETS.items() if any(r.dataset == name for r in readings)
-    )
-    if first.name == "orders" and fields.isdisjoint(
-        ["promised_date", "promised_delivery_date", "is_on_time"]
-    ):
-        if "discount_code" in fields:
-            return "discount-channels"
-        if "order_date" in fields and fields & {"ship_date", "delivered_date"}:
-            return "cycle-time"
-    return first.page
 
 
 def _imports(view: View, log: Log) -> None:
@@ -116,6 +53,7 @@ def _imports(view: View, log: Log) -> None:
             "skipped_rows": record.skipped_rows,
             "added_at": record.added_in(zone),
             "added_by": record.added_by,
+            "notes": " ".join(record.noticed()) or None,
         }
         for record in records
     )
@@ -137,6 +75,10 @@ def _one_import(view: View, log: Log, record: Import) -> None:
         for name, columns in record.reading.mapping.items()
     ]
     st.caption(safe("; ".join(mapping)))
+    for note in record.noticed():
+        st.info(safe(note))
+    if answers := [f"{name} = {choice}" for name, choice in record.reading.answers.items()]:
+        st.caption(safe(f"Answers: {'; '.join(answers)}"))
     if record.skipped_rows:
         rows = f"{log.rows(record, SKIPPED)} order by line"
         st.write("Skipped rows")
@@ -165,9 +107,9 @@ def _checks(view: View, _log: Log) -> None:
     for finding in view.gateway.findings:
         if finding.check != "inbox":
             st.warning(words.finding(finding))
-    for file in inbox.seen(view.home):
-        if file.problem:
-            st.warning(f"Left in the inbox: **{safe(file.file)}**. {safe(file.problem)}")
+    if waiting := inbox_state.waiting(view.home):
+        names = safe(", ".join(file.file for file in waiting))
+        st.warning(f"Left in the inbox: {names}. **Add files** gives the reasons.")
     if not view.gateway.findings:
         st.success("The checks found nothing in the last refresh.")
 

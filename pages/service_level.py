@@ -63,7 +63,7 @@ def render(view: View) -> None:
 
 
 def headline_rate(total: Row) -> str:
-    return "otif_pct" if "otif_pct" in total else "on_time_pct"
+    return f"{total['leading_measure']}_pct"
 
 
 def sentence(total: Row, before: Row) -> str:
@@ -84,7 +84,16 @@ def sentence(total: Row, before: Row) -> str:
     earlier = (
         f" In the period before it was {words.percent(before[rate])}." if rate in before else ""
     )
-    return f"{text}.{earlier}"
+    return f"{text}.{earlier}{_why_not_otif(total)}"
+
+
+def _why_not_otif(total: Row) -> str:
+    if headline_rate(total) == "otif_pct" or total.keys().isdisjoint(["otif_pct", "in_full_pct"]):
+        return ""
+    return (
+        f" OTIF is known for only {total['otif_judged_orders']:,} of them, because for too many "
+        "nothing says whether they were complete."
+    )
 
 
 def _cards(view: View, total: Row) -> None:

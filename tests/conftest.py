@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -35,3 +37,23 @@ def sample_desk(new_desk):
     desk.user("admin", "admin")
     desk.user("client", "viewer", "C02")
     return desk
+
+
+@pytest.fixture
+def inbox(desk):
+    (folder := desk.folder / "inbox").mkdir()
+    desk.set(inbox_dir=str(folder))
+    return folder
+
+
+@pytest.fixture
+def drop(desk, inbox):
+    """Puts a file into the inbox, saved at noon on a day of March 2026."""
+
+    def dropped(name, content, day=1):
+        path = desk.file(content, f"inbox/{name}")
+        saved_at = 1772366400 + 86400 * (day - 1)
+        os.utime(path, (saved_at, saved_at))
+        return path
+
+    return dropped

@@ -8,6 +8,7 @@ from datetime import date, datetime
 from pathlib import Path
 from textwrap import dedent
 
+import openpyxl
 import pytest
 
 from etl.add import add
@@ -122,3 +123,37 @@ def lines(header, rows):
     return "\n".join(
         [header, *(",".join("" if cell is None else str(cell) for cell in row) for row in rows)]
     )
+
+
+def workbook(*sheets):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets:
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
+def stray_cell_workbook(cell):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["order_id", "carrier"])
+    book.active.append(["A", "DHL"])
+    book.active[cell] = "x"
+    book.save(saved)
+    return saved.getvalue()
+
+
+def rounded(seen):
+    """Sums of floats differ in their last digits with the order in which they are added."""
+    return {
+        key: [
+            {
+                name: round(value, 6) if isinstance(value, float) else value
+                for name, value in row.items()
+            }
+            for row in rows
+        ]
+        for key, rows in seen.items()
+    }

@@ -6,7 +6,7 @@ import duckdb
 import pytest
 
 from etl import sample
-from tests.desk import as_dicts
+from tests.desk import as_dicts, rounded
 from tests.pages.running import PATHS, App
 from ui import tables
 from ui.view import View
@@ -53,20 +53,6 @@ def walk(desk, user="client"):
     for name in sql_files.public_models():
         seen[name] = as_dicts(gateway.model(name))
     return seen
-
-
-def rounded(seen):
-    """Sums of floats differ in their last digits with the order in which they are added."""
-    return {
-        key: [
-            {
-                name: round(value, 6) if isinstance(value, float) else value
-                for name, value in row.items()
-            }
-            for row in rows
-        ]
-        for key, rows in seen.items()
-    }
 
 
 @pytest.fixture

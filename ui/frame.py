@@ -67,7 +67,7 @@ def _draw(page: Page, view: View) -> None:
     with st.sidebar:
         st.header("Orderlens")
         view = replace(view, selection=filters.choose(view, page))
-        status.show(view)
+        status.show(view, page)
         session.watch(home, account, view.gateway.reader)
     st.title(page.title, anchor=False)
     if view.gateway.build.is_sample:

@@ -103,6 +103,7 @@ LABELS = {name: field.label for name, field in FIELDS.items()} | {
     "skipped_rows": "Skipped",
     "added_at": "Added",
     "added_by": "By",
+    "notes": "Noticed",
     "started_at": "Started",
     "by": "By",
     "result": "Result",

@@ -1,25 +1,29 @@
 """The foot of the sidebar: how current the data is, the Refresh button, and the user."""
 
+from datetime import timedelta
 from zoneinfo import ZoneInfo
 
 import streamlit as st
 
-from etl import refresh_history
+from etl import inbox_state, refresh_history
 from etl.background import Job
 from etl.refresh import is_due
 from ui import session, words
-from ui.view import View, showing_refusals
+from ui.view import Page, View, showing_refusals
 from ui.words import safe
+from warehouse.reports import STOCK_DIMENSIONS
 from workspace import accounts, sign_in
 from workspace.accounts import Account, Role
 from workspace.home import Home
 
+NOTABLE_LAG_DAYS = 3
 
-def show(view: View) -> None:
+
+def show(view: View, page: Page) -> None:
     build = view.gateway.build
     built_at = build.built_at.astimezone(ZoneInfo(build.zone))
     with st.container(border=True, gap="small"):
-        st.markdown(f"{'As of' if build.is_as_of else 'Data up to'} **{words.moment(build.now)}**")
+        _reach(view, page)
         st.caption(f"Refreshed {words.moment(built_at)}  \nTimes in {safe(build.zone)}")
         _warnings(view)
         if view.account.may(Role.MANAGER):
@@ -28,8 +32,8 @@ def show(view: View) -> None:
                 "Refresh", icon=":material/refresh:", width="stretch", disabled=is_running
             ):
                 view.refresh()
-        if _follow_job() and (page := st.session_state.pop("kept_next_page", None)):
-            st.switch_page(view.links[page], query_params={"period": "90"})
+        if _follow_job() and (path := st.session_state.pop("kept_next_page", None)):
+            st.switch_page(view.links[path], query_params={"period": "90"})
     _user(view)
 
 
@@ -57,6 +61,21 @@ def _follow_job() -> bool:
     return bool(ended and not ended.problem)
 
 
+def _reach(view: View, page: Page) -> None:
+    """How far the selected data goes."""
+    if page.filters == STOCK_DIMENSIONS:
+        if counted := view.total("stock_summary").get("snapshot_date"):
+            st.markdown(f"Stock counted up to **{words.day(counted)}**")
+        return
+    now = view.total("now")
+    latest = now.get("latest_now", view.gateway.now)
+    st.markdown(
+        f"{'As of' if view.gateway.build.is_as_of else 'Data up to'} **{words.moment(latest)}**"
+    )
+    if latest - now.get("earliest_now", latest) > timedelta(NOTABLE_LAG_DAYS):
+        st.markdown(f":orange[For some clients only up to {words.day(now['earliest_now'])}]")
+
+
 def _warnings(view: View) -> None:
     if view.account.clients:
         return
@@ -67,6 +86,9 @@ def _warnings(view: View) -> None:
         with showing_refusals():
             if is_due(view.home):
                 st.markdown(":orange[Files or settings have changed since.]")
+    if view.account.may(Role.MANAGER) and (waiting := inbox_state.waiting(view.home)):
+        label = f"{words.count(len(waiting), 'file')} waiting"
+        st.page_link(view.links["data"], label=label, icon=":material/inbox:")
     if findings := view.gateway.findings:
         label = words.count(len(findings), "data warning")
         with st.popover(label, icon=":material/warning:", width="stretch"):

@@ -7,36 +7,26 @@ from pathlib import Path
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from etl import add
 from etl.log import Log
 from etl.preview import Preview, preview
+from etl.questions import NoTimeZone, Unanswered
+from etl.reading import name_of
 from etl.records import Reading
-from ui import session, tables, upload_mapping, words
-from ui.view import View, showing_refusals
+from ui import tables, upload_mapping, upload_questions, words
+from ui.view import View
 from ui.words import safe
 from warehouse.datasets import DATASETS
 from workspace import settings
-from workspace.accounts import Role
-from workspace.errors import Unanswered
 from workspace.work_folders import WorkFolder
-
-QUESTIONS = {
-    "date_order": (
-        "How are the dates written?",
-        {"dmy": "Day first: 03/04 is 3 April", "mdy": "Month first: 03/04 is March 4"},
-    ),
-    "decimal": (
-        "How are the numbers written?",
-        {"point": "Decimal point: 1,234.50", "comma": "Decimal comma: 1.234,50"},
-    ),
-}
 
 
 @dataclass
 class Upload:
     key: str
     path: Path
-    # Outside the workspace, and deleted when the upload is let go of.
-    folder: WorkFolder
+    # Holds the copy of a file that was dropped in, and is deleted when the upload is let go of.
+    folder: WorkFolder | None = None
     asked: Reading = field(default_factory=Reading)
     skips_bad_rows: bool = False
     is_imported: bool = False
@@ -54,6 +44,15 @@ class Upload:
         return cls(file.file_id, path, folder)
 
     @property
+    def name(self) -> str:
+        return name_of(self.path)
+
+    @property
+    def turn(self) -> tuple[object, ...]:
+        assert self.seen.added
+        return add.turn(self.seen.reading.dataset, self.seen.added.reach, self.name)
+
+    @property
     def is_ready(self) -> bool:
         return bool(self.seen.added and (self.skips_bad_rows or not self.seen.added.skipped))
 
@@ -69,14 +68,12 @@ def show(view: View, upload: Upload) -> None:
     seen = upload.seen
     if seen.examples:
         _what_it_is(upload)
+    upload_questions.show(view, upload.key, upload.asked, seen)
     if seen.reading.dataset:
         upload_mapping.show(upload.key, upload.asked, seen)
-        _spelling(upload)
-    if isinstance(seen.refusal, Unanswered) and seen.refusal.option == "time_zone":
-        _time_zone(view, upload, seen.refusal)
-    elif seen.examples and not seen.reading.dataset:
+    if seen.examples and not seen.reading.dataset:
         st.warning("The header does not say what this file holds. Choose that above.")
-    elif seen.refusal and not isinstance(seen.refusal, Unanswered):
+    elif seen.refusal and not isinstance(seen.refusal, Unanswered | NoTimeZone):
         st.error(safe(words.without_options(str(seen.refusal))))
     if seen.added:
         _result(upload)
@@ -111,39 +108,6 @@ def _what_it_is(upload: Upload) -> None:
             st.caption("Read as the last file with these columns was.")
 
 
-def _spelling(upload: Upload) -> None:
-    refusal = upload.seen.refusal
-    for option, (question, choices) in QUESTIONS.items():
-        is_open = isinstance(refusal, Unanswered) and refusal.option == option
-        used = getattr(upload.asked, option) or getattr(upload.seen.reading, option)
-        if isinstance(refusal, Unanswered) and is_open:
-            st.warning(safe(refusal.problem))
-        # Almost every file has a decimal mark, so that is shown only if it had to be asked.
-        if is_open or getattr(upload.asked, option) or (used and option == "date_order"):
-            key = f"{option}_{upload.key}"
-            st.session_state[key] = used
-            st.radio(
-                question,
-                choices,
-                index=None,
-                format_func=choices.__getitem__,
-                key=key,
-                horizontal=True,
-                on_change=lambda option, key: setattr(upload.asked, option, st.session_state[key]),
-                args=(option, key),
-            )
-
-
-def _time_zone(view: View, upload: Upload, question: Unanswered) -> None:
-    is_admin = view.account.may(Role.ADMIN)
-    st.warning(safe(question.problem) + " Ask an admin to set it under Settings." * (not is_admin))
-    if is_admin:
-        with st.form(f"zone_{upload.key}"), showing_refusals():
-            zone = session.zone_picker(None)
-            if st.form_submit_button("Use this time zone"):
-                view.save_settings({"time_zone": zone})
-
-
 def _result(upload: Upload) -> None:
     seen = upload.seen
     assert seen.added and seen.rows is not None
@@ -156,6 +120,8 @@ def _result(upload: Upload) -> None:
         if seen.added.is_repeat
         else " ".join(counts)
     )
+    for effect in seen.added.effects:
+        st.info(safe(effect))
     for note in seen.added.notes:
         st.caption(safe(note))
     if seen.rows.num_rows:

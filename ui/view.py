@@ -62,7 +62,7 @@ class View:
     @property
     def today(self) -> date:
         """The day of Now, which is how far the data goes."""
-        return self.gateway.build.now.date()
+        return self.gateway.now.date()
 
     def narrowed(self, **where: Sequence[str]) -> "View":
         return replace(self, selection=self.selection.narrowed(**where))

@@ -34,6 +34,8 @@ ADVICE = [
     (r"(?:add )?--map (\w+)=COLUMN", r"map \1"),
     (r"add --map (\w+)=", r"unmap \1"),
     (r"add --map for", "map"),
+    (r"Correct the file, or add --skip-bad-rows to store the rest\.", ""),
+    (r"Add --set \w+=VALUE, or --map \w+= to go without\.", ""),
 ]
 LEGS = {
     ("order_placed", "picked"): "Picking",
@@ -62,6 +64,8 @@ def value(column: str, text: str) -> str:
 
 
 def finding(found: Finding) -> str:
+    if found.check == "inbox":
+        return f"The inbox has {count(found.rows, 'file')} left alone. The Data page says why."
     return safe(found.message) + f" There are {found.rows:,} in all." * (found.rows > 1)
 
 

@@ -47,6 +47,10 @@ LINE_OR_ORDER_FIELDS = (
     *(*PROMISES, "ship_date", "delivered_date", "order_status", "cancelled_at"),
     *("is_on_time", "is_in_full", "is_otif"),
 )
+# In the order of the stages.
+STAGE_TIMES = ("order_date", "picked_at", "packed_at", "ship_date", "delivered_date")
+# What an event may say beside its order, time and state.
+EVENT_DETAILS = ("message", "user_id", "origin")
 DEFAULTED_FIELDS = ("company_id", "organization_id", "shop_id")
 
 _ORDER = "company_id order_id"
@@ -65,7 +69,7 @@ DATASETS = {dataset.name: dataset for dataset in [
     ),
     _dataset(
         "order_lines", "Order lines", "line",
-        f"order_id* company_id {_LINES} {' '.join(LINE_OR_ORDER_FIELDS)}",
+        f"order_id* company_id {_LINES} {' '.join(LINE_OR_ORDER_FIELDS)} currency",
         f"{_ORDER} line_id", Later.UPDATES, "service-level",
     ),
     _dataset(
@@ -105,7 +109,7 @@ DATASETS = {dataset.name: dataset for dataset in [
     ),
     _dataset(
         "sales", "Sales", "sale, or day",
-        "organization_id variant_id* shop_id sale_date* quantity*",
+        "organization_id variant_id* shop_id sale_date* quantity* sale_id",
         f"{_POSITION} sale_date", Later.REPLACES, "stock",
     ),
     _dataset(

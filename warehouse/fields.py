@@ -141,6 +141,7 @@ FIELDS = {field.name: field for field in [
     Field("target_stock", NUMBER, "Target stock", "The level to fill up to", f"target({QTY}|level|stocklevel) (parlevel|orderuptolevel)"),
     Field("brand_id", TEXT, "Brand", "The brand", f"(product)?brand({ID}|name)?"),
     Field("sale_date", DAY, "Sale date", "The day of the sale", f"(sales?|sold|transaction|invoice){WHEN} (date|day|datum) (week|weekstart|weekending|weekend){WHEN}? order{WHEN}"),
+    Field("sale_id", TEXT, "Sale number", "The sale's or receipt's number. Sales that have one merge by it, and not by their day", f"(sales?|transaction|receipt){ID}"),
     Field("quantity", NUMBER, "Units", "Units sold or forecast; a return is negative", f"({QTY}sold|(sold|sales?){QTY}|unitsales) forecast(ed)?({QTY}|demand)? (net)?{QTY} (sold|menge) transaction{QTY} demand sales"),
     Field("gross_margin_pct", PERCENT, "Gross margin, %", "Margin as a share of the price", "(gross)?margin(pct|percent)? gm(pct)?"),
     Field("forecast_date", DAY, "Forecast date", "The day that is forecast", f"forecast{WHEN} (date|day|ds)"),

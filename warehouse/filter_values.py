@@ -26,6 +26,7 @@ def states(gateway: Gateway) -> dict[str, bool]:
     """The states and statuses in the data, and whether each means something."""
     return dict(
         gateway.query(f"""
-            select distinct state, coalesce(stage_no, rollback_to) is not null or is_cancelled
+            select distinct state,
+                coalesce(stage_no, rollback_to) is not null or is_cancelled or is_open
             from int_words order by state limit {MOST_VALUES}""").fetchall()
     )

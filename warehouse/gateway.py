@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from datetime import datetime
+from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
 
@@ -17,7 +18,7 @@ from workspace.work_folders import WorkFolder
 
 OWNER_COLUMNS = ("client_id", "organization_id")
 # Without an owner, yet nobody's data: the moment of the build, and thresholds.
-SHARED_TABLES = ("int_now", "set_stock")
+SHARED_TABLES = ("int_clock", "set_stock")
 
 
 class NotBuilt(Refused):
@@ -75,6 +76,14 @@ class Gateway:
             names = ", ".join(sql_files.public_models())
             raise Refused(f"There is no model {name}. Choose from: {names}.")
         return self.query(f"select columns(lambda c: c <> 'order_key') from {name} order by all")
+
+    @cached_property
+    def now(self) -> datetime:
+        """The latest Now that the user may see."""
+        if not self.clients:
+            return self.build.now
+        moment: datetime = self.query("from int_now").fetchall()[0][0]
+        return moment
 
     @property
     def findings(self) -> list[builds.Finding]:

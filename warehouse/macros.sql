@@ -65,6 +65,22 @@ if(
     lower(granularity)
 );
 
+-- Where two clients use one order number, the later one's order goes to a company of its own.
+create macro own_company(company_id, client_id) as
+if(company_id = 'default', client_id, client_id || ' (' || company_id || ')');
+
+-- The other way: for its Now and its files, such an order still belongs with the client's others.
+create macro home_company(company_id, client_id) as
+case
+    when company_id = client_id then 'default'
+    when prefix(company_id, client_id || ' (') then company_id[length(client_id) + 3:-2]
+    else company_id
+end;
+
+-- A stray date that is more than 180 days from its order's other times enters no duration.
+create macro unless_stray(duration, per_day, has_stray_date) as
+if(has_stray_date and duration > 180 * per_day, null, duration);
+
 -- A field that can be the order's or its lines' is the order's, until a later file of orders gives
 -- it line by line.
 create macro of_order(given, order_import, lines_import) as
@@ -78,11 +94,13 @@ case
     when lines_import > order_import then for_order
 end;
 
-create macro judge(promise, done_at, has_happened, is_recorded, now_at) as
+-- listed_until is set once the order has left a complete list of open orders.
+create macro judge(promise, done_at, has_happened, is_recorded, now_at, listed_until) as
 case
     when promise is null then 'unknown'
     when done_at is not null then if(is_past(done_at, promise), 'late', 'on_time')
     when has_happened then 'unknown'
+    when listed_until is not null then if(is_past(listed_until, promise), 'late', 'unknown')
     when not is_past(now_at, promise) then 'pending'
     when is_recorded then 'overdue'
     else 'unknown'
@@ -120,7 +138,13 @@ pct(
     count(*) filter (outcome in ('on_time', 'late', 'overdue'))
 );
 
-create macro hours_until(since, now_at) as greatest(epoch_us(now_at) - epoch_us(since), 0) / 3.6e9;
+-- Whether OTIF covers at least half of the judged orders. Otherwise on time leads.
+create macro is_mostly_otif(is_otif, outcome) as
+count(is_otif) > 0
+and count(is_otif) >= count(*) filter (outcome in ('on_time', 'late', 'overdue')) / 2;
+
+create macro hours_until(since, now_at) as
+if(since > now_at, 0, (epoch_us(now_at) - epoch_us(since)) / 3.6e9);
 
 -- How many standard errors one rate lies above another, on the arcsine scale, which also holds
 -- for rates near 0 and 1 and for small groups.

@@ -54,7 +54,7 @@ def run(
     report, selection = reports.get(name), selection or Selection()
     by = [each for each in dict.fromkeys(by) if report.is_list or each not in report.keys]
     _check(report, selection, by)
-    values: dict[str, object] = {"today": gateway.build.now.date()}
+    values: dict[str, object] = {"today": gateway.now.date()}
     if report.needs_period_before:
         selection = _with_period_before(gateway, selection, values)
     conditions = _conditions(report, selection, values)
@@ -130,7 +130,7 @@ def _with_period_before(
     gateway: Gateway, selection: Selection, values: dict[str, object]
 ) -> Selection:
     """Widens the rows to two periods. Without dates, it is the last 90 days of the data."""
-    last_day = selection.last_day or gateway.build.now.date()
+    last_day = selection.last_day or gateway.now.date()
     first_day = selection.first_day or last_day - timedelta(DEFAULT_DAYS - 1)
     values["first_day"] = first_day
     before = selection.within(first_day, last_day).before()

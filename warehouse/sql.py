@@ -8,6 +8,8 @@ from typing import Any
 
 import duckdb
 
+from workspace import durable
+from workspace.home import Home
 from workspace.work_folders import WorkFolder
 
 Connection = duckdb.DuckDBPyConnection
@@ -75,8 +77,15 @@ def write_parquet(connection: Connection, query: str, path: Path) -> None:
     connection.execute(f"copy ({query}\n) to {literal(path)} ({options})")
 
 
-def read_parquet(path: Path) -> str:
-    return f"from read_parquet({exact_path(path)}, hive_partitioning = false)"
+def publish_parquet(connection: Connection, query: str, path: Path, home: Home) -> None:
+    """The file appears in the workspace whole or not at all. The caller holds the data lock."""
+    with home.scratch() as folder:
+        write_parquet(connection, query, folder / path.name)
+        durable.publish(folder / path.name, path)
+
+
+def read_parquet(*paths: Path) -> str:
+    return f"from read_parquet([{listed(map(exact_path, paths))}], hive_partitioning = false)"
 
 
 def is_whole_parquet(path: Path) -> bool:

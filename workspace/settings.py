@@ -2,7 +2,9 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from datetime import date
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import available_timezones
@@ -28,13 +30,18 @@ class Section(BaseModel):
 
 
 class Stages(Section):
+    open: list[str] = [
+        *("open", "pending", "processing", "in progress", "in process", "confirmed", "approved"),
+        *("released", "allocated", "reserved", "picking", "packing", "ready to ship", "on hold"),
+        *("backorder", "backordered", "unfulfilled", "unshipped", "not shipped", "awaiting*"),
+    ]
     order_placed: list[str] = ["order_placed", "placed", "created", "new", "planned"]
     picked: list[str] = ["picked"]
     packed: list[str] = ["packed"]
     shipped: list[str] = ["shipped", "dispatched", "despatched", "fulfilled"]
     delivered: list[str] = ["delivered"]
     cancelled: list[str] = ["cancelled", "canceled", "void", "voided"]
-    closed: list[str] = ["closed", "complete", "completed", "invoiced/closed"]
+    closed: list[str] = ["closed", "complete", "completed", "invoiced/closed", "done"]
 
     @model_validator(mode="after")
     def _given_words_leave_their_default_stage(self) -> "Stages":
@@ -47,7 +54,14 @@ class Stages(Section):
         for stage in type(self).model_fields.keys() - self.model_fields_set:
             words = getattr(self, stage)
             words[:] = [word for word in words if _plain(word) not in owners]
+        if "open" not in self.model_fields_set:
+            # Of two patterns the longer wins, and `picking` must not win over a given `pick*`.
+            self.open[:] = [word for word in self.open if not _is_among(word, owners)]
         return self
+
+
+def _is_among(word: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(_plain(word), pattern) for pattern in patterns)
 
 
 def _plain(word: str) -> str:

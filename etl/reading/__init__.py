@@ -45,7 +45,7 @@ def open_file(
         else:
             cells = delimited.read(connection, unpacked, folder, encoding, expected)
         limits.check_cells(cells)
-        cells.sha256 = sha256.result()
+        cells.file, cells.sha256 = name_of(path), sha256.result()
         yield cells
 
 

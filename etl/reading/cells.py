@@ -35,6 +35,7 @@ class Cells:
     # The encoding, if it was named. Otherwise any file that is not Unicode is taken as cp1252.
     encoding: str | None = None
     is_encoding_assumed: bool = False
+    file: str = ""
     sha256: str = ""
 
     def column(self, name: str) -> str:

@@ -3,33 +3,47 @@
 Each different text is read once, into a table of readings that the rows then join.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from etl.questions import Answers, Question
 from etl.spellings import CURRENCIES
 from warehouse import sql
-from workspace.errors import Unanswered
 
 _SQL = {path.stem: path.read_text("utf-8") for path in Path(__file__).parent.glob("*.sql")}
 
 
+# Gives the earlier answer to a question, by its name.
+Remembered = Callable[[str], str | None]
+
+
 @dataclass(frozen=True)
-class Doubt:
+class TwoWays:
     """Two ways to read a file. Each is also a column of the table of readings."""
 
-    option: str
+    name: str
+    title: str
     table: str
     ways: dict[str, str]
+    choices: dict[str, str]
     shown_as: str
 
 
-DATE_ORDER = Doubt(
-    "date_order", "times", {"dmy": "day first", "mdy": "month first"}, "strftime({}, '%-d %B %Y')"
+DATE_ORDER = TwoWays(
+    "date_order",
+    "How are the dates written?",
+    "times",
+    {"dmy": "day first", "mdy": "month first"},
+    {"dmy": "Day first: 03/04 is 3 April", "mdy": "Month first: 03/04 is March 4"},
+    "strftime({}, '%-d %B %Y')",
 )
-DECIMAL = Doubt(
+DECIMAL = TwoWays(
     "decimal",
+    "How are the numbers written?",
     "numbers",
     {"point": "with a decimal point", "comma": "with a decimal comma"},
+    {"point": "Decimal point: 1,234.50", "comma": "Decimal comma: 1.234,50"},
     "regexp_replace({}::varchar, '\\.0$', '')",
 )
 
@@ -60,14 +74,12 @@ def _read(
 
 def settle(
     connection: sql.Connection,
-    doubt: Doubt,
-    given: str | None,
-    remembered: str | None,
+    doubt: TwoWays,
+    answers: Answers,
+    remembered: Remembered,
     among: str = "true",
 ) -> str | None:
     """The way to read the whole file, or None where it makes no difference."""
-    if given:
-        return given
     one, other = doubt.ways
     only_one, only_other, open_cell, as_one, as_other = sql.row(
         connection,
@@ -79,20 +91,23 @@ def settle(
             arg_min({doubt.shown_as.format(other)}, cell) filter ({one} <> {other})
         from {doubt.table} where {among}""",
     )
+    given, earlier = answers.given(doubt.name), None
     if only_one and only_other:
-        problem = (
+        facts = (
             f"The values contradict each other: {only_one!r} can only be read {doubt.ways[one]}, "
             f"and {only_other!r} only {doubt.ways[other]}."
         )
     elif only_one or only_other:
-        return one if only_one else other
-    elif remembered or not open_cell:
-        return remembered
-    else:
-        problem = (
+        proven = one if only_one else other
+        if given in (None, proven):
+            return proven
+        facts = f"{only_one or only_other!r} can only be read {doubt.ways[proven]}."
+    elif open_cell:
+        facts = (
             f"{open_cell!r} is {as_one} if read {doubt.ways[one]}, and {as_other} if read "
             f"{doubt.ways[other]}. Nothing in the file says which."
         )
-    flag = "--" + doubt.option.replace("_", "-")
-    remedy = f"Add {flag} {one} or {flag} {other}."
-    raise Unanswered(problem, remedy, doubt.option)
+        earlier = None if given else remembered(doubt.name)
+    else:
+        return given
+    return answers.to(Question(doubt.name, facts, doubt.title, doubt.choices), earlier)

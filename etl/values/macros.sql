@@ -61,3 +61,13 @@ create or replace macro zone_minutes(zone) as
     when zone in ('mst', 'pdt') then -7
     when zone = 'pst' then -8
 end;
+
+-- A sign that several currencies share, such as $, ¥ or kr, stays as it is.
+create or replace macro currency_of(mark) as
+coalesce(
+    map {
+        '€': 'EUR', '£': 'GBP', '₹': 'INR', '₩': 'KRW', 'zł': 'PLN', 'us$': 'USD', 'r$': 'BRL',
+        'a$': 'AUD', 'au$': 'AUD', 'ca$': 'CAD', 'nz$': 'NZD', 'hk$': 'HKD', 'mx$': 'MXN'
+    }[mark],
+    upper(rtrim(mark, '.'))
+);

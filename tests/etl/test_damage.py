@@ -2,7 +2,6 @@
 
 import gzip
 import io
-import os
 import shutil
 import subprocess
 import time
@@ -11,13 +10,12 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import duckdb
-import openpyxl
 import pytest
 
 from etl import absurd_numbers, failures, refresh_history, sample
 from etl.log import Log
 from etl.reading import limits
-from tests.desk import PASSWORD, column, lines
+from tests.desk import PASSWORD, column, lines, stray_cell_workbook
 from workspace import sign_in
 from workspace.errors import Refused
 
@@ -30,15 +28,6 @@ def change_a_byte(path):
     content = bytearray(path.read_bytes())
     content[20] ^= 1
     path.write_bytes(content)
-
-
-def stray_cell_workbook(cell):
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["order_id", "carrier"])
-    book.active.append(["A", "DHL"])
-    book.active[cell] = "x"
-    book.save(saved)
-    return saved.getvalue()
 
 
 def test_a_workbook_that_would_take_33_gb_is_refused(desk):
@@ -97,12 +86,9 @@ def test_a_damaged_import_stops_the_refresh_by_name_until_it_is_removed(desk, na
     assert column(desk.by_order(), "carrier") == {"A": "x", "C": "z"}
 
 
-def test_what_can_be_made_again_is_made_again(desk):
-    (inbox := desk.folder / "inbox").mkdir()
-    desk.set(inbox_dir=str(inbox))
+def test_what_can_be_made_again_is_made_again(desk, drop):
     desk.add("order_id,carrier\nA,x")
-    desk.add("order_id,carrier\nA,y", name="inbox/orders.csv")
-    os.utime(inbox / "orders.csv", (0, 0))
+    drop("orders.csv", "order_id,carrier\nA,y")
     desk.user("user")
     sign_in.by_password(desk.home, "user", PASSWORD)
     desk.refresh()

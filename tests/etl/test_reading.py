@@ -1,5 +1,4 @@
 import gzip
-import io
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -8,7 +7,7 @@ import openpyxl
 import pytest
 
 from etl.reading import limits
-from tests.desk import at, lines, pick
+from tests.desk import at, lines, pick, workbook
 from workspace.errors import Refused
 
 ROWS = [
@@ -21,17 +20,6 @@ EXPECTED = [("007", "Müller", at("2026-03-04"), Decimal("1234.5")), ("B", "NA",
 
 def text(separator=",", end="\n", rows=ROWS):
     return "".join(separator.join(row) + end for row in rows)
-
-
-def workbook(*sheets):
-    book, saved = openpyxl.Workbook(), io.BytesIO()
-    book.remove(book.active)
-    for name, rows in sheets:
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(saved)
-    return saved.getvalue()
 
 
 TYPED = [ROWS[0], ["007", "Müller", date(2026, 3, 4), 1234.5], ["B", "NA", None, -12]]
@@ -100,7 +88,7 @@ def test_ids_stay_as_written_from_file_to_export(desk):
 
 def test_day_and_month_order_is_never_guessed(desk):
     doubtful = "order_id,ship_date\nA,03/04/2026\nB,03/05/2026"
-    with pytest.raises(Refused, match=r"3 April 2026.*4 March 2026.*--date-order"):
+    with pytest.raises(Refused, match=r"(?s)3 April 2026.*4 March 2026.*--date-order"):
         desk.add(doubtful)
     with pytest.raises(Refused, match="contradict"):
         desk.add(doubtful + "\nC,03/13/2026\nD,13/03/2026")
@@ -115,7 +103,7 @@ def test_day_and_month_order_is_never_guessed(desk):
 
 
 def test_the_decimal_mark_is_never_guessed(desk):
-    with pytest.raises(Refused, match=r"1234 if.*1\.234 if.*--decimal"):
+    with pytest.raises(Refused, match=r"(?s)1234 if.*1\.234 if.*--decimal"):
         desk.add('order_id,order_value\nA,"1,234"')
     assert desk.stored('order_id,order_value\nA,"1,234"', decimal="comma")[0][
         "order_value"

@@ -1,4 +1,3 @@
-import os
 import shutil
 import subprocess
 import time
@@ -8,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from etl import refresh, refresh_history
-from tests.desk import Desk, column
+from tests.desk import Desk
 from warehouse import builds, sql_files
 from workspace import durable
 from workspace.errors import Refused
@@ -162,59 +161,3 @@ def test_reusing_earlier_work_gives_what_a_rebuild_gives(new_desk, steps):
     )
     assert fresh.refresh().findings == findings
     assert {name: fresh.model(name) for name in reused} == reused
-
-
-def drop(folder, name, text, day):
-    (folder / name).write_text(text)
-    saved_at = 1772366400 + 86400 * (day - 1)  # Noon on that day of March 2026.
-    os.utime(folder / name, (saved_at, saved_at))
-
-
-@pytest.fixture
-def inbox(desk):
-    (folder := desk.folder / "inbox").mkdir()
-    desk.set(inbox_dir=str(folder))
-    return folder
-
-
-def test_the_inbox_is_taken_oldest_first_and_once(desk, inbox):
-    desk.add("Nr,Wer\nA,by hand", "orders", mapping={"order_id": ["Nr"], "carrier": ["Wer"]})
-    drop(inbox, "z.csv", "Nr,Wer\nA,older\nB,older", 1)
-    drop(inbox, "bad.csv", "Nr,Wer\nA,x,y", 2)
-    drop(inbox, "new.csv", "Order,Courier\nA,unseen", 2)
-    drop(inbox, "a.csv", "Nr,Wer\nA,newer", 3)
-    (finding,) = desk.refresh().findings
-    assert column(desk.by_order(), "carrier") == {"A": "newer", "B": "older"}
-    assert (finding.check, finding.rows, "line 2" in finding.message) == ("inbox", 2, True)
-    desk.log.remove(2)
-    desk.add("Nr,Wer\nA,corrected")
-    desk.refresh()
-    assert column(desk.by_order(), "carrier") == {"A": "corrected"}
-
-
-def test_an_undated_count_in_the_inbox_takes_the_day_it_was_saved(desk, inbox):
-    desk.add("SKU,On hand\nV,1", constants={"snapshot_date": "2026-03-01"})
-    drop(inbox, "stock.csv", "SKU,On hand\nV,2", 5)
-    desk.refresh()
-    desk.refresh()
-    drop(inbox, "stock.csv", "SKU,On hand\nV,2", 8)
-    drop(inbox, "stock friday.csv", "SKU,On hand\nV,2", 6)
-    desk.refresh()
-    assert [row["snapshot_date"].day for row in desk.model("decision_context")] == [1, 5, 6]
-
-
-def test_a_file_that_is_still_being_written_is_left(desk, inbox, monkeypatch):
-    (inbox / "orders.csv").write_text(ONE)
-    monkeypatch.setattr(
-        time, "sleep", lambda _seconds: (inbox / "orders.csv").write_text(ONE + "\nB,y")
-    )
-    (finding,) = desk.refresh().findings
-    assert "still being written" in finding.message
-    assert desk.log.imports() == []
-
-
-def test_a_file_that_is_overwritten_is_taken_even_if_it_returns_to_earlier_content(desk, inbox):
-    for day, carrier in enumerate(["x", "y", "x"], start=1):
-        drop(inbox, "orders.csv", f"order_id,carrier\nA,{carrier}", day)
-        desk.refresh()
-    assert (desk.by_order()["A"]["carrier"], len(desk.log.imports())) == ("x", 3)

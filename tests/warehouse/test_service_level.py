@@ -91,8 +91,8 @@ def test_late_orders_miss_otif_even_where_in_full_is_unknown(desk):
         A,1,2026-03-02,2026-03-02,yes
         B,1,2026-03-02,2026-03-04,
         C,1,2026-03-02,2026-03-04,
-        D,2,2026-03-02,2026-03-04,
     """)
+    desk.add("order_id,company_id,promised_date,ship_date\nD,2,2026-03-02,2026-03-04")
     desk.refresh()
     assert [row["otif_pct"] for row in desk.report("otif", "company_id")] == [approx(100 / 3), None]
 

@@ -70,6 +70,7 @@ REPORTS = {report.name: report for report in [
     Report("otif_drivers", "int_order_outcomes", "due_date", needs_period_before=True),
     _list("at_risk", "int_at_risk", None, f"late_risk desc, left_hrs, {_ORDER}", "stage"),
     Report("outlook", "int_at_risk", None),
+    Report("now", "int_order_now", None),
 
     Report("cycle_time", "int_order_times", "left_on"),
     Report("spread", "int_order_times", "left_on", "from_hrs"),

@@ -34,7 +34,8 @@ select
     count(*) filter (delivery_outcome in ('late', 'overdue')) as late_deliveries,
     count(*) filter (
         delivery_outcome in ('late', 'overdue') and ship_outcome in ('late', 'overdue')
-    ) as left_late
+    ) as left_late,
+    if(is_mostly_otif(is_otif, outcome), 'otif', 'on_time') as leading_measure
 from selected
 inner join int_client_targets as targets using (client_id)
 group by segment

@@ -1,10 +1,15 @@
 -- Splits the change against the period before into each segment doing better or worse, and the mix
 -- shifting. The effects add up to the change of the total.
-with basis as (
+with periods as (
     select
-        count(is_otif) filter (due_date >= getvariable('first_day')) > 0
-        and count(is_otif) filter (due_date < getvariable('first_day')) > 0 as has_otif
+        due_date >= getvariable('first_day') as is_current,
+        is_mostly_otif(is_otif, outcome) as is_mostly_otif
     from selected
+    group by is_current
+),
+
+basis as (
+    select count(*) filter (is_mostly_otif) = 2 as has_otif from periods
 ),
 
 judged as (

@@ -48,3 +48,4 @@ left join int_order_events as events on cycles.order_key = events.order_key
 left join int_events as last_event
     on cycles.order_key = last_event.order_key and events.last_event_no = last_event.event_no
 left join retries on cycles.order_key = retries.order_key
+where cycles.order_placed_at is not null

@@ -16,10 +16,12 @@ read_events as (
     select
         int_order_keys.order_key,
         int_order_keys.client_id,
+        int_order_keys.client_key,
         instant(events.event_ts) as event_at,
         local_day(events.event_ts) as event_day,
         events.event_id,
         events.arrival,
+        events.last_import,
         events.state as spelling,
         events.message,
         events.user_id,
@@ -76,6 +78,7 @@ ordered as (
 select
     order_key,
     client_id,
+    client_key,
     event_no::integer as event_no,
     event_id,
     event_at,
@@ -98,6 +101,8 @@ select
     if(is_note, null, stage_no) as stage_no,
     if(is_note, null, rollback_to) as rollback_to,
     is_cancelled and not is_note as is_cancellation,
+    (arrival >> 32)::integer as first_import,
+    last_import,
     first_added_at,
     source_system
 from ordered

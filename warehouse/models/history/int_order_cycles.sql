@@ -1,5 +1,5 @@
--- One row per order that has an order date or an event: its legs, and where it stands.
--- A leg starts at the nearest earlier stage that the order has.
+-- One row per order that has an order date, an event or an open status: its legs, and where it
+-- stands. A leg starts at the nearest earlier stage that the order has.
 with early_legs as (
     select
         *,
@@ -14,7 +14,7 @@ with early_legs as (
         next_start(placed_at, picked_at, to_picked_sec) as packing_from,
         seconds_between(packing_from, packed_at) as to_packed_sec
     from int_order_stages
-    where placed_at is not null
+    where placed_at is not null or is_still_open
 ),
 
 late_legs as (
@@ -31,19 +31,12 @@ legs as (
         next_start(shipping_from, shipped_at, to_shipped_sec) as delivery_from,
         seconds_between(delivery_from, delivered_at) as to_delivered_sec
     from late_legs
-),
-
-companies as (
-    select
-        company_id,
-        max(stage_no) as last_stage_no
-    from legs
-    group by company_id
 )
 
 select
     order_key,
-    client_id,
+    legs.client_id,
+    client_key,
     placed_at::timestamp as order_placed_at,
     picked_at::timestamp as picked_at,
     packed_at::timestamp as packed_at,
@@ -52,21 +45,32 @@ select
     greatest(
         placed_at, legs.picked_at, legs.packed_at, legs.shipped_at, legs.delivered_at, last_event_at
     )::timestamp as last_updated_at,
-    placed_at as placed_instant,
     coalesce(legs.delivered_at, delivery_from) as stage_instant,
     stage_no,
     is_cancelled,
-    not is_cancelled and greatest(stage_no, status_stage_no) < last_stage_no as is_waiting,
-    greatest(stage_no, status_stage_no) < 4 as is_unshipped,
-    to_picked_sec,
-    to_packed_sec,
-    to_shipped_sec,
-    to_delivered_sec,
-    seconds_between(placed_at, legs.shipped_at) as placed_to_shipped_sec,
-    seconds_between(placed_at, legs.delivered_at) as placed_to_delivered_sec,
-    (legs.picked_at is not null and to_picked_sec is null)
-    or (legs.packed_at is not null and to_packed_sec is null)
-    or (legs.shipped_at is not null and to_shipped_sec is null)
-    or (legs.delivered_at is not null and to_delivered_sec is null) as is_out_of_sequence
+    not is_cancelled and int_finished_orders.order_key is null
+    and (greatest(stage_no, status_stage_no) < last_stage_no or is_still_open) as is_waiting,
+    int_stray_orders.order_key is not null as has_stray_date,
+    unless_stray(hours_until(stage_instant, now_at), 24, has_stray_date) as age_hrs,
+    case
+        when is_waiting and greatest(stage_no, status_stage_no) < 4
+            then unless_stray(hours_until(placed_at, now_at), 24, has_stray_date)
+    end as open_hrs,
+    unless_stray(legs.to_picked_sec, 86400, has_stray_date) as to_picked_sec,
+    unless_stray(legs.to_packed_sec, 86400, has_stray_date) as to_packed_sec,
+    unless_stray(legs.to_shipped_sec, 86400, has_stray_date) as to_shipped_sec,
+    unless_stray(legs.to_delivered_sec, 86400, has_stray_date) as to_delivered_sec,
+    unless_stray(seconds_between(placed_at, legs.shipped_at), 86400, has_stray_date)
+        as placed_to_shipped_sec,
+    unless_stray(seconds_between(placed_at, legs.delivered_at), 86400, has_stray_date)
+        as placed_to_delivered_sec,
+    placed_at is not null and (
+        (legs.picked_at is not null and legs.to_picked_sec is null)
+        or (legs.packed_at is not null and legs.to_packed_sec is null)
+        or (legs.shipped_at is not null and legs.to_shipped_sec is null)
+        or (legs.delivered_at is not null and legs.to_delivered_sec is null)
+    ) as is_out_of_sequence
 from legs
-inner join companies using (company_id)
+inner join int_client_now using (client_key)
+left join int_stray_orders using (order_key)
+left join int_finished_orders using (order_key)

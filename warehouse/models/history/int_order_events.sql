@@ -36,6 +36,8 @@ standing as (
 select
     order_key,
     client_id,
+    client_key,
+    [min(first_import), max(first_import), max(last_import)] as imports,
     min(event_at) as first_event_at,
     max(event_at) as last_event_at,
     max(event_no) as last_event_no,
@@ -47,10 +49,8 @@ select
     coalesce(max(rollbacks), 0) as rollbacks,
     max(if(is_cancellation, event_no, 0)) > max(if(stage_no < 6, event_no, 0)) as is_cancelled,
     max(if(stage_no = 6, event_no, 0)) = max(if(is_note, 0, event_no)) as ends_closed,
-    bool_or(stage_no = 4) as has_ship_event,
-    bool_or(stage_no = 5) as has_delivery_event,
     bool_or(stage_no is not null or is_cancellation) as has_matched_state,
     bool_or(origin <> 'Unknown') as has_known_origin,
     bool_or(is_intervention) as is_touched
 from standing
-group by order_key, client_id
+group by order_key, client_id, client_key

@@ -19,8 +19,9 @@ select
     stages.packed_at::timestamp as packed_at,
     stages.shipped_at::timestamp as ship_date,
     stages.delivered_at::timestamp as delivered_date,
-    seconds_between(stages.placed_at, stages.shipped_at) / 3600 as ship_hrs,
-    seconds_between(stages.placed_at, stages.delivered_at) / 3600 as delivery_hrs
+    cycles.placed_to_shipped_sec / 3600 as ship_hrs,
+    cycles.placed_to_delivered_sec / 3600 as delivery_hrs
 from int_order_dimensions as dimensions
 inner join int_order_stages as stages using (order_key)
 left join int_order_outcomes as outcomes using (order_key)
+left join int_order_cycles as cycles using (order_key)

@@ -7,7 +7,6 @@ select
     placed_to_shipped_sec / 3600 as ship_hrs,
     placed_to_delivered_sec / 3600 as delivery_hrs,
     shipped_at is not null as is_shipped,
-    if(is_waiting and is_unshipped, hours_until(placed_instant, now_at), null) as open_hrs
+    open_hrs
 from int_order_cycles
-cross join int_now
-where not is_cancelled
+where not is_cancelled and order_placed_at is not null

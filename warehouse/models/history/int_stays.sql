@@ -29,4 +29,7 @@ from changes
 inner join int_order_stages as stages on changes.order_key = stages.order_key
 inner join names as left_state on changes.state_no = left_state.state_no
 inner join names as entered_state on changes.next_state_no = entered_state.state_no
-where not stages.is_cancelled
+left join int_stray_orders as strays on changes.order_key = strays.order_key
+where
+    not stages.is_cancelled
+    and unless_stray(changes.hours, 24, strays.order_key is not null) is not null

@@ -9,10 +9,9 @@ select
     dimensions.carrier,
     stage_name(cycles.stage_no) as stage,
     cycles.stage_instant::timestamp as waiting_since,
-    hours_until(cycles.stage_instant, int_now.now_at) as age_hrs,
+    cycles.age_hrs,
     coalesce('overdue' in (outcomes.ship_outcome, outcomes.delivery_outcome), false) as is_overdue
 from int_order_cycles as cycles
 inner join int_order_dimensions as dimensions on cycles.order_key = dimensions.order_key
 left join int_order_outcomes as outcomes on cycles.order_key = outcomes.order_key
-cross join int_now
 where cycles.is_waiting

@@ -11,14 +11,14 @@ with pending as (
         if(outcomes.promise_basis = 'delivery', 5, 4) as goal_no,
         least(coalesce(cycles.stage_no, 1), if(outcomes.promise_basis = 'delivery', 4, 3))
             as stage_no,
-        if(cycles.order_key is null, null, hours_until(cycles.stage_instant, now_at)) as age_hrs,
+        cycles.age_hrs,
         hours_until(
             now_at, next_promise_at + to_days(is_bare_day(next_promise_at)::integer)
         ) as left_hrs
     from int_order_outcomes as outcomes
     inner join int_order_dimensions as dimensions using (order_key)
     left join int_order_cycles as cycles using (order_key)
-    cross join int_now
+    inner join int_client_now on outcomes.client_key = int_client_now.client_key
     where outcomes.outcome = 'pending'
 ),
 

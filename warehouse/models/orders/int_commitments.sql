@@ -12,6 +12,7 @@ with own_lines as (
 
 select
     stages.order_key,
+    stages.client_key,
     coalesce(lines.promised_date, orders.promised_date, slas.promised_date) as ship_promise,
     coalesce(lines.promised_delivery_date, orders.promised_delivery_date) as delivery_promise,
     slas.order_key is not null as is_by_sla,
@@ -22,8 +23,12 @@ select
     coalesce(lines.delivered_date, stages.delivered_at) as delivered_at,
     greatest(lines.status_stage_no, stages.status_stage_no) as status_stage_no,
     stages.is_shipping_recorded,
-    stages.is_delivery_recorded
+    stages.is_delivery_recorded,
+    coalesce(finished_lines.listed_until, finished_orders.listed_until) as listed_until
 from int_order_stages as stages
 inner join int_order_fields as orders on stages.order_key = orders.order_key
 left join own_lines as lines on stages.order_key = lines.order_key
 left join int_sla_promises as slas on stages.order_key = slas.order_key
+left join int_finished_orders as finished_orders on stages.order_key = finished_orders.order_key
+left join int_finished_items as finished_lines
+    on lines.order_key = finished_lines.order_key and lines.line_id = finished_lines.line_id

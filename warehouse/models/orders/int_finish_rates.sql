@@ -14,7 +14,9 @@ with recent as (
         now_at
     from int_order_stages as stages
     inner join int_order_peers as peers using (order_key)
-    cross join int_now
+    inner join int_client_now using (client_key)
+    anti join int_stray_orders using (order_key)
+    anti join int_finished_orders using (order_key)
     where
         not is_cancelled
         and coalesce(shipped_at, packed_at, picked_at, placed_at) > now_at - interval 180 days

@@ -3,6 +3,7 @@ with orders as (
     select
         int_order_keys.order_key,
         int_order_keys.client_id,
+        int_order_keys.client_key,
         src_orders.* exclude (client_id)
     from src_orders
     inner join int_order_keys using (company_id, order_id)
@@ -12,6 +13,7 @@ own as (
     select
         orders.order_key,
         orders.client_id,
+        orders.client_key,
         lines.* exclude (
             order_status, promised_date, promised_delivery_date, ship_date, delivered_date,
             is_on_time, is_in_full, is_otif
@@ -67,8 +69,9 @@ own as (
 )
 
 select
-    order_key, client_id, line_id, variant_id, units_ordered, units_picked, is_accurate,
+    order_key, client_id, client_key, line_id, variant_id, units_ordered, units_picked, is_accurate,
     pick_time_sec, is_on_time, is_in_full, is_otif,
+    upper(currency) as currency,
     coalesce(line_value, try_cast(units_ordered * unit_price as decimal(18, 6))) as line_value,
     order_status as line_status,
     day_or_instant(promised_date) as promised_date,
@@ -80,6 +83,11 @@ select
     ship_date_import is not null as has_ship_column,
     delivered_date_import is not null as has_delivered_column,
     units_picked_import is not null as has_picked_column,
+    coalesce(is_in_full_import, is_otif_import) is not null as has_in_full_column,
+    [(arrival >> 32)::integer, last_import, ship_date_import, delivered_date_import] as imports,
+    order_status is not null
+    and (int_words.is_open or order_status_import in (select import_no from int_open_lists))
+        as is_open,
     if(order_status is null, null, int_words.stage_no) as status_stage_no,
     cancelled_at is not null or was_cancelled_with_order
     or coalesce(int_words.is_cancelled, false) as is_cancelled

@@ -21,8 +21,8 @@ with own as (
 )
 
 select
-    order_key, company_id, int_order_keys.client_id, site_id, consignee_id, carrier, service_level,
-    order_type, temp_class, dest_region, order_status,
+    order_key, company_id, int_order_keys.client_id, client_key, site_id, consignee_id, carrier,
+    service_level, order_type, temp_class, dest_region, order_status,
     instant(order_date) as order_date,
     day_or_instant(promised_date) as promised_date,
     day_or_instant(promised_delivery_date) as promised_delivery_date,
@@ -36,6 +36,13 @@ select
     upper(currency) as currency,
     order_value, refunded_amount, discount_code, discount_amount, is_on_time, is_in_full, is_otif,
     ship_date_import is not null as has_ship_column,
-    delivered_date_import is not null as has_delivered_column
+    delivered_date_import is not null as has_delivered_column,
+    coalesce(is_in_full_import, is_otif_import) is not null as has_in_full_column,
+    order_status is not null
+    and order_status_import in (select import_no from int_open_lists) as is_in_open_list,
+    [
+        (arrival >> 32)::integer, last_import, order_date_import, picked_at_import,
+        packed_at_import, ship_date_import, delivered_date_import
+    ] as imports
 from own
 inner join int_order_keys using (company_id, order_id)

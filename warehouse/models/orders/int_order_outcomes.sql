@@ -1,91 +1,39 @@
 -- One row per order in `orders`: its outcome, and the facts that service figures add up.
-with based as (
+with judged as materialized (
     select
-        promises.*,
-        ship_promise is not null
-        and (on_time_basis = 'ship' or delivery_promise is null) as is_on_ship
-    from int_order_promises as promises
-    cross join set_service
+        *,
+        date_trunc('month', due_date) as due_month
+    from int_judged_orders
 ),
 
-judged as (
+-- Where in full is mostly unknown, the late orders alone would drag OTIF towards 0%.
+months as (
     select
-        order_key,
-        stages.company_id,
-        stages.client_id,
-        stages.placed_at::timestamp as order_date,
-        based.ship_promise::timestamp as promised_date,
-        based.delivery_promise::timestamp as promised_delivery_date,
-        stages.shipped_at::timestamp as ship_date,
-        stages.delivered_at::timestamp as delivered_date,
-        -- Hour marks passed, counted in elapsed time so that a change of clocks adds none.
-        floor((
-            epoch(stages.shipped_at) - epoch(stages.placed_at)
-            + epoch(stages.placed_at::timestamp) % 3600
-        ) / 3600)::bigint as cycle_time_hrs,
-        coalesce(orders.order_status, lines.line_status) as order_status,
-        try_cast(coalesce(orders.order_value, lines.lines_value) as decimal(14, 2)) as order_value,
-        orders.currency,
-        orders.refunded_amount,
-        orders.discount_amount,
-        if(stages.is_cancelled, 'cancelled', coalesce(based.ship_outcome, 'unknown'))
-            as ship_outcome,
-        if(
-            stages.is_cancelled, 'cancelled', coalesce(based.delivery_outcome, 'unknown')
-        ) as delivery_outcome,
-        coalesce(orders.is_on_time, lines.is_on_time) as on_time_flag,
-        coalesce(orders.is_in_full, lines.is_in_full) as in_full_flag,
-        coalesce(orders.is_otif, lines.is_otif) as otif_flag,
-        coalesce(if(is_on_ship, based.ship_outcome, based.delivery_outcome), 'unknown') as by_dates,
-        case
-            when stages.is_cancelled then 'cancelled'
-            when by_dates <> 'unknown' or on_time_flag is null then by_dates
-            else if(on_time_flag, 'on_time', 'late')
-        end as outcome,
-        case
-            when is_on_ship then if(is_by_sla, 'sla', 'ship')
-            when based.delivery_promise is not null then 'delivery'
-        end as promise_basis,
-        coalesce(
-            if(stages.is_cancelled, null, if(is_on_ship, missed_ship_day, missed_delivery_day)),
-            if(is_on_ship, based.ship_promise, based.delivery_promise)::date,
-            coalesce(stages.placed_at, stages.shipped_at, stages.delivered_at)::date
-        ) as due_date,
-        case
-            when outcome = 'on_time' then 0
-            when outcome <> 'cancelled' then if(is_on_ship, ship_days_late, delivery_days_late)
-        end as days_late,
-        coalesce(
-            if(is_on_ship, is_ship_promise_moved, is_delivery_promise_moved), false
-        ) as is_promise_moved,
-        if(is_on_ship, next_ship_promise, next_delivery_promise) as next_promise_at,
-        coalesce(has_left and lines.quantity_lines > 0 and lines.units is not null, false)
-            as has_quantities,
-        case
-            when has_quantities and lines.full_lines < lines.quantity_lines then false
-            when has_quantities and lines.quantity_lines = lines.total_lines then true
-        end as by_quantities,
-        if(
-            outcome in ('cancelled', 'pending'), null, coalesce(in_full_flag, by_quantities)
-        ) as is_complete,
-        lines.* exclude (
-            order_key, promised_date, promised_delivery_date, is_on_time, is_in_full, is_otif
-        )
-    from based
-    inner join int_order_stages as stages using (order_key)
-    inner join int_order_fields as orders using (order_key)
-    left join int_order_lines as lines using (order_key)
-),
-
-measuring_companies as (
-    select distinct company_id
+        client_key,
+        due_month,
+        count(coalesce(is_complete, otif_flag)) filter (outcome = 'on_time')
+        >= nullif(count(*) filter (outcome = 'on_time'), 0) / 2 as is_mostly_known,
+        bool_or(has_in_full_columns) as has_in_full_columns
     from judged
-    where coalesce(is_complete, otif_flag) is not null
+    group by client_key, due_month
+),
+
+-- A month with no on-time order follows the one before, and the first its files' columns.
+covered_months as (
+    select
+        client_key,
+        due_month,
+        coalesce(
+            last_value(is_mostly_known ignore nulls) over up_to_here,
+            first_value(has_in_full_columns) over up_to_here
+        ) as is_covered
+    from months
+    window up_to_here as (partition by client_key order by due_month)
 )
 
 select
-    order_key, client_id, order_date, promised_date, promised_delivery_date, ship_date,
-    delivered_date, cycle_time_hrs, order_status, order_value, currency, refunded_amount,
+    order_key, client_id, judged.client_key, order_date, promised_date, promised_delivery_date,
+    ship_date, delivered_date, cycle_time_hrs, order_status, order_value, currency, refunded_amount,
     discount_amount,
     ship_outcome, delivery_outcome, outcome, promise_basis, due_date, days_late, is_promise_moved,
     next_promise_at, total_lines, checked_lines, accurate_lines, timed_lines, pick_time_sec, units,
@@ -93,11 +41,9 @@ select
     case outcome when 'on_time' then true when 'late' then false end as is_on_time,
     is_complete as is_in_full,
     case
+        when not is_covered then null
         when outcome = 'on_time' then coalesce(is_complete, otif_flag)
-        -- Where nothing measures in full, late orders alone would make OTIF read 0%.
-        when
-            outcome in ('late', 'overdue') and measuring_companies.company_id is not null
-            then false
+        when outcome in ('late', 'overdue') then false
     end as is_otif,
     -- With no quantity sent at all, empty cells are a shortfall only where the flag says so too.
     coalesce(
@@ -110,4 +56,7 @@ select
         false
     ) and outcome <> 'cancelled' as disagrees_with_flags
 from judged
-left join measuring_companies using (company_id)
+inner join covered_months
+    on
+        judged.client_key = covered_months.client_key
+        and judged.due_month is not distinct from covered_months.due_month

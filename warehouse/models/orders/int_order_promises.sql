@@ -2,20 +2,22 @@
 with judged as (
     select
         int_commitments.*,
-        now_at,
+        -- Of an order that left a list of open orders, nothing says how late it was.
+        if(listed_until is null, now_at, null) as late_until,
         judge(
             ship_promise, shipped_at, delivered_at is not null or status_stage_no >= 4,
-            is_shipping_recorded, now_at
+            is_shipping_recorded, now_at, listed_until
         ) as ship_outcome,
         judge(
-            delivery_promise, delivered_at, status_stage_no >= 5, is_delivery_recorded, now_at
+            delivery_promise, delivered_at, status_stage_no >= 5, is_delivery_recorded, now_at,
+            listed_until
         ) as delivery_outcome,
         if(ship_outcome in ('late', 'overdue'), ship_promise::date, null) as missed_ship_day,
         if(
             delivery_outcome in ('late', 'overdue'), delivery_promise::date, null
         ) as missed_delivery_day
     from int_commitments
-    cross join int_now
+    inner join int_client_now using (client_key)
 )
 
 select
@@ -25,7 +27,7 @@ select
     outcome_of(max(if(ship_promise is null, null, severity(ship_outcome)))) as ship_outcome,
     min(missed_ship_day) as missed_ship_day,
     max(
-        if(missed_ship_day is null, null, coalesce(shipped_at, now_at)::date - missed_ship_day)
+        if(missed_ship_day is null, null, coalesce(shipped_at, late_until)::date - missed_ship_day)
     ) as ship_days_late,
     min(if(ship_outcome = 'pending', ship_promise, null)) as next_ship_promise,
     bool_or(ship_promise::date > first_ship_promise and not is_by_sla) as is_ship_promise_moved,
@@ -37,7 +39,7 @@ select
     max(if(
         missed_delivery_day is null,
         null,
-        coalesce(delivered_at, now_at)::date - missed_delivery_day
+        coalesce(delivered_at, late_until)::date - missed_delivery_day
     )) as delivery_days_late,
     min(if(delivery_outcome = 'pending', delivery_promise, null)) as next_delivery_promise,
     bool_or(delivery_promise::date > first_delivery_promise) as is_delivery_promise_moved,

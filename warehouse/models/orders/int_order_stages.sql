@@ -1,19 +1,10 @@
 -- One row per order: its stage times from its own fields, else its lines, else its events.
-with companies as (
-    select
-        company_id,
-        bool_or(has_ship_event) as records_shipping,
-        bool_or(has_delivery_event) as records_delivery
-    from int_order_events
-    inner join int_order_keys using (order_key)
-    group by company_id
-),
-
-gathered as (
+with gathered as (
     select
         order_keys.order_key,
         order_keys.company_id,
         order_keys.client_id,
+        order_keys.client_key,
         order_keys.is_in_orders,
         orders.order_date,
         orders.picked_at,
@@ -26,6 +17,7 @@ gathered as (
             orders.delivered_date,
             if(lines.delivered_lines = lines.total_lines, lines.last_delivered_date, null)
         ) as delivered_date,
+        greatest(lines.last_ship_date, lines.last_delivered_date) as last_line_at,
         events.first_event_at,
         events.last_event_at,
         events.placed_at as event_placed_at,
@@ -41,14 +33,17 @@ gathered as (
         greatest(
             statuses.stage_no, lines.status_stage_no, if(events.ends_closed, 6, 0)
         )::tinyint as status_stage_no,
+        coalesce(statuses.is_open or orders.is_in_open_list or lines.has_open_line, false)
+            as is_open,
+        clients.last_stage_no,
         coalesce(
             orders.has_ship_column or lines.has_ship_column
-            or (events.order_key is not null and companies.records_shipping),
+            or (events.order_key is not null and clients.has_ship_events),
             false
         ) as is_shipping_recorded,
         coalesce(
             orders.has_delivered_column or lines.has_delivered_column
-            or (events.order_key is not null and companies.records_delivery),
+            or (events.order_key is not null and clients.has_delivery_events),
             false
         ) as is_delivery_recorded
     from int_order_keys as order_keys
@@ -56,13 +51,14 @@ gathered as (
     left join int_order_lines as lines on order_keys.order_key = lines.order_key
     left join int_order_events as events on order_keys.order_key = events.order_key
     left join int_words as statuses on orders.order_status = statuses.spelling
-    left join companies on order_keys.company_id = companies.company_id
+    inner join int_client_stages as clients on order_keys.client_key = clients.client_key
 )
 
 select
     order_key,
     company_id,
     client_id,
+    client_key,
     is_in_orders,
     coalesce(own_or_event(order_date, event_placed_at), first_event_at) as placed_at,
     own_or_event(gathered.picked_at, event_picked_at) as picked_at,
@@ -70,10 +66,21 @@ select
     own_or_event(ship_date, event_shipped_at) as shipped_at,
     own_or_event(delivered_date, event_delivered_at) as delivered_at,
     last_event_at,
+    least(
+        order_date, gathered.picked_at, gathered.packed_at, ship_date, delivered_date,
+        last_line_at, first_event_at
+    ) as first_at,
+    greatest(
+        order_date, gathered.picked_at, gathered.packed_at, ship_date, delivered_date,
+        last_line_at, last_event_at
+    ) as last_at,
     is_cancelled,
     status_stage_no,
-    is_shipping_recorded,
-    is_delivery_recorded,
+    last_stage_no,
+    -- An open status says that the order has not left, as an empty ship date would.
+    is_open and coalesce(shipped_at, delivered_at) is null and status_stage_no < 4 as is_still_open,
+    is_shipping_recorded or is_still_open as is_shipping_recorded,
+    is_delivery_recorded or is_still_open as is_delivery_recorded,
     days_differ(order_date, event_placed_at)
     or days_differ(gathered.picked_at, event_picked_at)
     or days_differ(gathered.packed_at, event_packed_at)

@@ -1,0 +1,72 @@
+"""A layout is one kind of export: the columns that an import used, and how it used them.
+
+It fits any later file that has those columns, whatever else has been added.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from etl import spellings
+from etl.questions import Answers, Question
+from etl.reading.cells import Cells
+from etl.records import Import
+
+
+def signature(header: Iterable[str]) -> frozenset[str]:
+    """A header in whatever order, case and spacing."""
+    named = [column for column in header if not column.startswith("(column ")]
+    return frozenset(map(spellings.reduce, named))
+
+
+def used_columns(record: Import) -> set[str]:
+    return {spellings.reduce(name) for names in record.reading.mapping.values() for name in names}
+
+
+def fitting(history: Sequence[Import], header: list[str]) -> list[Import]:
+    """The imports whose layout fits, the best last: this very header, then the most columns."""
+    columns, wanted = set(map(spellings.reduce, header)), signature(header)
+    exact = [record for record in history if signature(record.header) == wanted]
+    if exact:
+        return exact
+    loose = [record for record in history if set() < used_columns(record) <= columns]
+    return sorted(loose, key=lambda record: len(used_columns(record)))
+
+
+def numbers(history: Sequence[Import]) -> dict[int, int]:
+    """For each import, its layout, which is named by the first import that had it."""
+    layouts: dict[int, int] = {}
+    # Daily exports are all alike, so one of each shape stands for the rest.
+    shapes: dict[object, Import] = {}
+    for record in history:
+        known = [each for each in shapes.values() if each.dataset == record.dataset]
+        fits = fitting(known, record.header)
+        layouts[record.import_id] = layouts[fits[-1].import_id] if fits else record.import_id
+        shapes[record.dataset, signature(record.header), frozenset(used_columns(record))] = record
+    return layouts
+
+
+def sheet(history: Sequence[Import], cells: Cells, answers: Answers) -> str | None:
+    """The sheet that was read in the last such workbook. `cells` is the one that looks best."""
+    workbooks = [record for record in history if record.reading.sheet]
+    for header in [cells.header, *cells.sheets.values()]:
+        if fits := fitting(workbooks, header):
+            break
+    else:
+        return cells.sheet
+    last = fits[-1]
+    alike = [name for name, header in cells.sheets.items() if fitting([last], header)]
+    # Where several sheets of that workbook were added one by one, the first needed no naming.
+    were_read = [record.reading.sheet for record in fits if record.sha256 == last.sha256]
+    if cells.sheet in were_read and cells.sheet in alike and were_read[0] == cells.sheet:
+        return cells.sheet
+    if last.reading.sheet in alike:
+        return last.reading.sheet
+    if len(alike) == 1:
+        return alike[0]
+    question = Question(
+        "sheet",
+        f"Last time the sheet {last.reading.sheet} was read. This workbook has none of that name, "
+        "and several with its columns.",
+        "Which sheet is to be read?",
+        {name: f"The sheet {name}" for name in alike},
+    )
+    return answers.to(question)

@@ -1,0 +1,78 @@
+"""A file on its way in, with what it is held against."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from etl import layouts, merge_columns, order_rows
+from etl.log import Log
+from etl.memory import Memory
+from etl.merge import Merged
+from etl.questions import Answers
+from etl.records import Import
+from warehouse import datasets, sql, sql_files
+from workspace.settings import Settings
+
+
+@dataclass
+class Arrival:
+    """Its rows are in the table `typed`. The caller holds the data lock."""
+
+    connection: sql.Connection
+    log: Log
+    config: Settings
+    answers: Answers
+    # Settling fills this in, and it is stored at the end.
+    record: Import
+    # Those of `typed`.
+    fields: list[str]
+
+    @property
+    def tables(self) -> order_rows.Tables:
+        return order_rows.tables(self.record.dataset, self.fields, self.record.header)
+
+    @cached_property
+    def imports(self) -> list[Import]:
+        """All that are stored, with any that this file corrects."""
+        return self.log.imports()
+
+    @property
+    def others(self) -> list[Import]:
+        """The imports that stay beside this one, in the order of merging."""
+        staying = [each for each in self.imports if each.import_id not in self.record.replaces]
+        return sorted(staying, key=lambda each: each.position)
+
+    @cached_property
+    def _layout_of(self) -> dict[int, int]:
+        return layouts.numbers([*self.log.history(), self.record])
+
+    def of_its_layout(self, imports: list[Import]) -> list[Import]:
+        own = self._layout_of[self.record.import_id]
+        return [each for each in imports if self._layout_of[each.import_id] == own]
+
+    def holds(self, dataset: str) -> bool:
+        """Whether anything of this dataset is stored."""
+        return any(dataset in each.tables for each in self.others)
+
+    def old(self, dataset: str) -> str:
+        """SQL for a merged table without this file."""
+        merged = Merged.of(self.log, self.others, datasets.get(dataset), self.config.zone)
+        return merged.query(self.connection)
+
+    def new(self, dataset: str) -> str:
+        """SQL for this file's rows, with the columns of the merged table."""
+        record = self.record.model_copy(update={"tables": order_rows.fields_of(self.tables)})
+        return merge_columns.widened(datasets.get(dataset), self.tables[dataset][1], record)
+
+    def remembered(self, question: str) -> str | None:
+        memory = Memory(self.connection, self.log, self.config.zone, "from typed", self.fields)
+        return memory.answer(question, self.of_its_layout(self.imports))
+
+    def meanings(self, spellings: str) -> str:
+        """SQL for what statuses and states mean, by the model that a build uses for that."""
+        models = sql_files.models()
+        document = sql.literal(self.config.model_dump_json())
+        return f"""
+            with settings as (select {document}::json as document),
+            set_stage_words as ({models["set_stage_words"].text}),
+            int_spellings as (select distinct * from ({spellings}) as given (spelling))
+            from ({models["int_meanings"].text})"""

@@ -1,0 +1,49 @@
+"""The same file again: it changes nothing, or corrects how it was read."""
+
+from etl.records import Import, Reading
+from etl.settling.arrival import Arrival
+
+
+def is_repeat(arrival: Arrival) -> bool:
+    """Whether adding it would change nothing."""
+    repeated = [each for each in _same_file(arrival) if _is_read_alike(each, arrival)]
+    of_dataset = [each for each in arrival.imports if each.dataset == arrival.record.dataset]
+    # Among sales that add up, a file that came again would count twice wherever it stands.
+    is_adding_up = any(each.adds_to_days for each in of_dataset)
+    return bool(repeated) and (is_adding_up or repeated[-1] is of_dataset[-1])
+
+
+def replace_earlier(arrival: Arrival) -> None:
+    """Puts the file in the place of its earlier imports, if it is now read in another way."""
+    earlier = _same_file(arrival)
+    if all(_is_read_alike(each, arrival) for each in earlier):
+        return
+    arrival.record.replaces = [each.import_id for each in earlier]
+    arrival.record.merged_before = max(earlier, key=lambda each: each.position).import_id
+
+
+def earlier_answer(arrival: Arrival, question: str) -> str | None:
+    """What was answered when this very file was last added."""
+    earlier = _same_file(arrival)
+    return earlier[-1].reading.answers.get(question) if earlier else None
+
+
+def _same_file(arrival: Arrival) -> list[Import]:
+    def source(record: Import) -> tuple[object, ...]:
+        return (record.sha256, record.dataset, record.reading.sheet, record.reading.constants)
+
+    return [each for each in arrival.imports if source(each) == source(arrival.record)]
+
+
+def _is_read_alike(earlier: Import, arrival: Arrival) -> bool:
+    def way(reading: Reading) -> tuple[object, ...]:
+        return (reading.mapping, reading.encoding, reading.date_order, reading.decimal)
+
+    is_answered_alike = arrival.answers.asked.answers.items() <= earlier.reading.answers.items()
+    # Format 1 did not store the currency that amounts carry as a sign.
+    has_currency = any("currency" in fields for fields in earlier.tables.values())
+    return (
+        way(earlier.reading) == way(arrival.record.reading)
+        and is_answered_alike
+        and has_currency == ("currency" in arrival.fields)
+    )

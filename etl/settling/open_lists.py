@@ -1,0 +1,139 @@
+"""A file of nothing but open orders: has an order that it lacks been finished?"""
+
+from etl import bad_rows
+from etl.order_rows import Tables
+from etl.questions import Question
+from etl.records import Import
+from etl.settling.arrival import Arrival
+from etl.settling.older_exports import Reaches
+from warehouse import sql
+
+NAME = "missing_orders"
+PROGRESS_FIELDS = ("order_status", "ship_date", "delivered_date", "cancelled_at")
+CHOICES = {
+    "finished": "Yes. The missing orders stop waiting: late if they were already overdue, and "
+    "otherwise not judged. This is remembered for such files.",
+    "unchanged": "No. The missing orders stay open until a file says more about them. This is "
+    "remembered for such files.",
+}
+
+
+def settle(arrival: Arrival, reach: Reaches) -> None:
+    """The answer is stored with the import, and the model int_finished_items acts on it."""
+    given = arrival.answers.given(NAME)
+    if not (given or _holds_only_open_orders(arrival)):
+        return
+    remembered = arrival.remembered(NAME)
+    if _has_lost_orders(arrival):
+        if "finished" in (given, remembered):
+            arrival.record.notes.append(
+                "Some skipped rows have no sure order number, so it is not taken as the list of "
+                "all open orders."
+            )
+        return
+    facts = _what_it_lacks(arrival, reach)
+    if facts or given or remembered:
+        facts = facts or "The file holds open orders."
+        arrival.answers.to(
+            Question(NAME, facts, "Does it list all open orders?", CHOICES), remembered
+        )
+
+
+def _has_lost_orders(arrival: Arrival) -> bool:
+    """A skipped row still says that its order is open, but only if its number could be read."""
+    query = (
+        """select bool_or(order_id is null or ("column" is null and reason <> ?)) from skipped"""
+    )
+    has_skipped = arrival.record.skipped_rows > 0
+    return has_skipped and sql.value(arrival.connection, query, [bad_rows.SAME_ORDER])
+
+
+def _holds_only_open_orders(arrival: Arrival) -> bool:
+    standing = _standing(arrival, arrival.tables)
+    query = f"select bool_or(is_finished), bool_or(is_open) from ({standing})"
+    finished, said_open = sql.row(arrival.connection, query)
+    has_column = not {"ship_date", "delivered_date"}.isdisjoint(arrival.fields)
+    return not finished and (said_open or has_column)
+
+
+def _standing(arrival: Arrival, tables: Tables) -> str:
+    """For each order of a file: whether it is finished, and whether a status says it is open."""
+    # In a file with a row per line, the lines have the dates and the status.
+    fields, rows = max(tables.values(), key=lambda table: len(set(table[0]) & set(PROGRESS_FIELDS)))
+    last_time, last_no = _last_stage(arrival)
+    signs = [f"{name} is not null" for name in (last_time, "cancelled_at") if name in fields]
+    signs += ["is_cancelled", f"stage_no >= {last_no}"]
+    status = "order_status" if "order_status" in fields else "null::varchar"
+    return f"""
+        select company_id, order_id,
+            bool_and(coalesce({" or ".join(signs)}, false)) as is_finished,
+            bool_or(is_open) as is_open
+        from ({rows})
+        left join ({arrival.meanings(f"select {status} from ({rows})")}) on {status} = spelling
+        group by all"""
+
+
+def _last_stage(arrival: Arrival) -> tuple[str, int]:
+    return ("delivered_date", 5) if "delivered_date" in arrival.fields else ("ship_date", 4)
+
+
+def _what_it_lacks(arrival: Arrival, reach: Reaches) -> str | None:
+    """In words, if it repeats some open orders of the last such file and lacks others."""
+    last = _last_file_in_common(arrival)
+    if last is None or reach[arrival.record.import_id] < reach[last.import_id]:
+        return None
+    skipped = "select order_id from skipped" if arrival.record.skipped_rows else "select ''"
+    repeated, lacking, example = sql.row(
+        arrival.connection,
+        f"""with orders as (
+            select company_id, order_id, client_id, site_id from ({arrival.old("orders")})),
+        listed as (
+            select company_id, order_id, coalesce(new.client_id, orders.client_id) as client_id,
+                coalesce(new.site_id, orders.site_id) as site_id
+            from ({arrival.new("orders")}) as new left join orders using (company_id, order_id)),
+        were_open as (
+            select *,
+                (company_id, order_id) in (select (company_id, order_id) from listed) as is_listed
+            from ({_standing(arrival, arrival.log.tables(last))})
+            inner join orders using (company_id, order_id)
+            where not is_finished)
+        select (select count(*) from were_open where is_listed), count(*), min(order_id)
+        from were_open
+        semi join listed as clients
+            on were_open.client_id is not distinct from clients.client_id
+            and home_company(were_open.company_id, were_open.client_id)
+                = home_company(clients.company_id, clients.client_id)
+        semi join listed as sites on were_open.site_id is not distinct from sites.site_id
+        anti join ({_finished_since(arrival)}) using (company_id, order_id)
+        where not is_listed and order_id not in ({skipped})""",
+    )
+    if not (repeated and lacking):
+        return None
+    which = f"{lacking:,} orders, such as {example}," if lacking > 1 else f"order {example},"
+    were = "were" if lacking > 1 else "was"
+    return f"The file holds only open orders. It lacks {which} which {were} open in {last.title}."
+
+
+def _last_file_in_common(arrival: Arrival) -> Import | None:
+    """Sites or clients may take turns with one layout, so the very last file may be another's."""
+    for record in reversed(arrival.of_its_layout(arrival.others)):
+        shared = f"""select exists (from ({arrival.log.rows(record, "orders")})
+            semi join typed using (company_id, order_id))"""
+        if sql.value(arrival.connection, shared):
+            return record
+    return None
+
+
+def _finished_since(arrival: Arrival) -> str:
+    """The orders that another file has finished, for which the answer makes no difference."""
+    parts = [
+        f"""select company_id, order_id
+        from ({_standing(arrival, {name: (list(PROGRESS_FIELDS), arrival.old(name))})})
+        where is_finished"""
+        for name in ("orders", "order_lines")
+    ]
+    events = arrival.old("order_events")
+    parts.append(f"""select company_id, order_id from ({events})
+        inner join ({arrival.meanings(f"select state from ({events})")}) on state = spelling
+        where is_cancelled or stage_no >= {_last_stage(arrival)[1]}""")
+    return " union all ".join(parts)

@@ -1,0 +1,71 @@
+"""Sales for a day that is already stored: are they the whole day, or more of it?"""
+
+from etl.merge_rules import POSITION
+from etl.questions import Question
+from etl.settling.arrival import Arrival
+from warehouse import sql
+
+NAME = "smaller_day"
+CHOICES = {
+    "add": "Further sales. They are added to what is stored. This is remembered.",
+    "replace": "The whole day. They replace what is stored. This is remembered.",
+}
+
+
+def settle(arrival: Arrival) -> None:
+    """Sets the days on which the file's sales add to the stored ones."""
+    if not arrival.holds("sales"):
+        return
+    connection = arrival.connection
+    connection.execute(f"create or replace table stored_days as {_stored_days(arrival)}")
+    deepest_cut = connection.execute("""
+        select strftime(sold_on, '%-d %B %Y'), stored, given, stored > 0 and given < stored / 2
+        from stored_days order by 4 desc, stored - given desc, sold_on limit 1""").fetchall()
+    if not deepest_cut:
+        return
+    day, stored, given, is_smaller = deepest_cut[0]
+    answer, remembered = arrival.answers.given(NAME), arrival.remembered(NAME)
+    if not (is_smaller or answer or remembered == "add"):
+        return
+    facts = (
+        f"For {day} the file has {given:,.10g} units, where {stored:,.10g} are stored for the "
+        "same products and shops."
+    )
+    question = Question(NAME, facts, "What are its sales?", CHOICES)
+    if arrival.answers.to(question, remembered) == "replace":
+        return
+    # Without the user's word for this very file, a day that it holds whole is not added again.
+    arrival.record.adds_to_days, whole_days = sql.row(
+        connection,
+        """select coalesce(list(sold_on order by sold_on) filter ($all or not is_whole), []),
+            count(*) filter (is_whole and not $all)
+        from stored_days""",
+        {"all": answer is not None},
+    )
+    if whole_days:
+        arrival.record.notes.append(
+            f"On {whole_days:,} of its days it holds at least all that was stored, so it replaces "
+            "those days and is not added to them."
+        )
+
+
+def _stored_days(arrival: Arrival) -> str:
+    """The days on which the file would replace sales by their day and not by their number."""
+
+    def totals(rows: str) -> str:
+        return f"""select {POSITION}, local_day(sale_date) as sold_on, sum(quantity) as units,
+            count(sale_id) < count(*) as has_unnumbered from ({rows}) group by all"""
+
+    return f"""
+        with new as ({totals(arrival.new("sales"))}),
+        old as (
+            from ({totals(arrival.old("sales"))})
+            semi join new using (organization_id, shop_id, sold_on))
+        select sold_on,
+            sum(old.units) filter (new.units is not null) as stored,
+            sum(new.units) as given,
+            bool_and(old.units is null or coalesce(new.units >= old.units, false)) as is_whole
+        from old full join new using ({POSITION}, sold_on)
+        group by sold_on
+        having bool_or(old.units is not null and new.units is not null
+            and (old.has_unnumbered or new.has_unnumbered))"""

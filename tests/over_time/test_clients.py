@@ -1,0 +1,278 @@
+"""One client's files leave another's orders and figures alone."""
+
+from datetime import date, timedelta
+
+import pytest
+from pytest import approx
+
+from etl.questions import Unanswered
+from tests.desk import at, column, lines, pick
+from tests.pages.running import App
+from workspace.errors import Refused
+
+HISTORY = "order_id,event_ts,state,message\n"
+
+
+def numbered(client, numbers, day="2026-03-02"):
+    return lines("order_id,client_id,order_date", [(n, client, day) for n in numbers])
+
+
+def orders_by_client(desk):
+    return {row["client_id"]: row["orders"] for row in desk.report("otif", "client_id")}
+
+
+def notes_seen_by(desk, client):
+    desk.user(client, "viewer", client)
+    return [pick(row, "order_id", "message") for row in desk.report("audit_log", user=client)]
+
+
+def test_one_order_with_another_client_is_asked_about_and_nothing_is_stored(desk):
+    desk.add(numbered("ACME", [1001]))
+    done = desk.run("add", desk.file(numbered("BETA", [1001], "2026-03-09")))
+    assert done.returncode == 1
+    assert "Order 1001 is stored as ACME's" in done.stderr
+    assert "--answer other_client=move" in done.stderr
+    assert "--answer other_client=separate" in done.stderr
+    assert len(desk.log.history()) == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "orders", "betas_notes"),
+    [("separate", {"ACME": 1, "BETA": 1}, []), ("move", {"BETA": 1}, [("1001", "Owes us money")])],
+)
+def test_the_answer_decides_who_sees_the_history(desk, answer, orders, betas_notes):
+    desk.add(numbered("ACME", [1001]))
+    desk.add(HISTORY + "1001,2026-03-02 10:00,Hold,Owes us money")
+    path = desk.file(numbered("BETA", [1001], "2026-03-09"))
+    assert desk.run("add", path, "--answer", f"other_client={answer}").returncode == 0
+    desk.refresh()
+    assert (orders_by_client(desk), notes_seen_by(desk, "BETA")) == (orders, betas_notes)
+
+
+def test_separate_moves_only_the_clashing_orders_and_is_remembered_for_that_client(desk):
+    desk.add(numbered("ACME", range(1001, 1101)))
+    desk.add(numbered("BETA", range(901, 1001)))
+    with pytest.raises(Unanswered, match="50 stored orders"):
+        desk.add(numbered("BETA", range(901, 1051)))
+    added = desk.add(numbered("BETA", range(901, 1051)), answers={"other_client": "separate"})
+    assert added.counts == {"orders": (50, 100)}
+    desk.refresh()
+    assert [
+        pick(row, "client_id", "company_id", "orders")
+        for row in desk.report("otif", "client_id", "company_id")
+    ] == [("ACME", "default", 100), ("BETA", "BETA", 50), ("BETA", "default", 100)]
+
+    assert desk.add(numbered("BETA", range(1041, 1061))).counts == {"orders": (10, 10)}
+    with pytest.raises(Unanswered):
+        desk.add(numbered("ACME", [901]))
+
+
+def test_an_empty_client_cell_leaves_the_order_with_its_client(desk):
+    desk.add(numbered("ACME", [1]))
+    desk.add(numbered(None, [1]))
+    with pytest.raises(Unanswered):
+        desk.add(numbered("BETA", [1]))
+
+
+def test_a_history_with_a_shared_number_is_asked_whose_it_is(desk):
+    desk.add(numbered("ACME", [1, 2]))
+    desk.add(numbered("BETA", [1, 7]), answers={"other_client": "separate"})
+    desk.add(HISTORY + "2,2026-03-02 09:00,Hold,Only ACME has a 2 so far")
+    betas = HISTORY + "\n".join(f"{n},2026-03-03 10:00,Hold,For BETA" for n in (1, 2, 7, 8))
+    with pytest.raises(
+        Unanswered, match=r"whose_orders=BETA.*\n.*whose_orders=ACME|ACME.*\n.*BETA"
+    ):
+        desk.add(betas)
+    with pytest.raises(Refused, match="No stored order has the client BETTA"):
+        desk.add(betas, answers={"whose_orders": "BETTA"})
+    desk.add(betas, answers={"whose_orders": "BETA"})
+    desk.add(numbered("ACME", [8]))
+    desk.add(numbered("BETA", [2, 8]))
+    desk.refresh()
+    assert notes_seen_by(desk, "ACME") == [("2", "Only ACME has a 2 so far")]
+    assert sorted(notes_seen_by(desk, "BETA")) == [(n, "For BETA") for n in "1278"]
+
+
+def test_orders_without_a_client_column_go_to_the_client_that_is_named(desk):
+    desk.add(numbered("ACME", [1]))
+    desk.add(numbered("BETA", [1]), constants={"company_id": "shop"})
+    desk.add("order_id,carrier\n1,DHL\n2,DHL", answers={"whose_orders": "BETA"})
+    desk.refresh()
+    assert [
+        pick(row, "company_id", "order_id", "client_id", "carrier")
+        for row in desk.model("orders_enriched")
+    ] == [
+        ("default", "1", "ACME", "unknown"),
+        ("shop", "1", "BETA", "DHL"),
+        ("shop", "2", "BETA", "DHL"),
+    ]
+
+
+@pytest.mark.parametrize("answer", ["other_client=keep", "colour=red"])
+def test_an_answer_that_does_not_exist_is_refused(desk, answer):
+    done = desk.run("add", desk.file(numbered("A", [1])), "--answer", answer)
+    assert (done.returncode, "other_client" in done.stderr, desk.log.history()) == (1, True, [])
+
+
+def test_another_clients_in_full_column_does_not_turn_on_time_into_otif(desk):
+    rows = [(n, "A", "2026-03-02", "2026-03-05" if n == 0 else "2026-03-02") for n in range(25)]
+    desk.add(lines("order_id,client_id,promised_date,ship_date", rows))
+    desk.add("order_id,client_id,promised_date,ship_date,is_in_full\nb,B,2026-03-02,2026-03-02,yes")
+    desk.refresh()
+    desk.user("a", "viewer", "A")
+    desk.user("everyone")
+    assert "**96.0%** of 25 orders were on time." in App(desk, "a", "service-level").text
+    whole = App(desk, "everyone", "overview").text
+    assert "**96.2%** of 26 orders were on time. OTIF is known for only 1 of them" in whole
+
+
+def test_otif_covers_the_months_in_which_in_full_is_mostly_known(desk):
+    def order(name, month, day, in_full):
+        return (name, f"2026-{month}-10", f"2026-{month}-{day}", in_full)
+
+    desk.add("order_id,promised_date,ship_date\njanuary late,2026-01-10,2026-01-11")
+    rows = [order(n, "02", 10, "yes" if n == 0 else None) for n in range(3)]
+    rows += [order("february late", "02", 11, "yes"), order("march late", "03", 11, "yes")]
+    rows += [order("a", "04", 10, "yes"), order("b", "04", 10, None), order("c", "04", 11, None)]
+    rows += [order("may late", "05", 11, None)]
+    desk.add(lines("order_id,promised_date,ship_date,is_in_full", rows))
+    desk.add("order_id,client_id,promised_date,ship_date,is_in_full\nx,X,2026-01-10,2026-01-11,no")
+    desk.refresh()
+    by_month = [row["otif_pct"] for row in desk.report("otif", "month", client_id="unknown")]
+    assert by_month == [None, None, None, 50, 0]
+    assert desk.total("otif", client_id="X")["otif_pct"] == 0
+
+
+DATED = "order_id,client_id,order_date,promised_date,ship_date\n"
+EARLY = DATED + "a1,A,2026-03-01,2026-03-03,2026-03-03\na2,A,2026-03-02,2026-03-05,"
+
+
+def test_a_later_export_of_another_client_makes_nothing_overdue(desk):
+    desk.add(EARLY)
+    desk.add(DATED + "b1,B,2026-03-19,2026-03-20,2026-03-20\nb2,,2026-03-19,,")
+    assert desk.refresh().now == at("2026-03-20")
+    assert pick(desk.total("otif", client_id="A"), "on_time_pct", "pending") == (100, 1)
+    (stale,) = desk.gateway().findings
+    assert (stale.check, "client A (up to 2026-03-03)" in stale.message) == ("stale_client", True)
+
+    desk.user("a", "viewer", "A")
+    desk.user("everyone")
+    own = App(desk, "a", "service-level").text
+    assert ("Data up to **3 Mar 2026**" in own, "20 Mar" in own) == (True, False)
+    assert "Data up to **3 Mar 2026**" in App(desk, "everyone", "overview", client_id="A").text
+    assert "For some clients only up to 3 Mar 2026" in App(desk, "everyone", "overview").text
+
+
+def test_a_quiet_client_in_a_shared_feed_keeps_up(desk):
+    desk.add(EARLY + "\nb1,B,2026-03-01,,")
+    desk.add(DATED + "b2,B,2026-03-20,,\nc1,C,2026-03-19,,")
+    desk.add(DATED + "x,X,2026-04-20,,\ny,Y,2026-04-19,,", constants={"company_id": "other"})
+    desk.refresh()
+    assert desk.total("now", client_id="A")["latest_now"] == at("2026-03-20")
+    assert desk.by_order()["a2"]["outcome"] == "overdue"
+
+
+def test_separated_orders_keep_up_with_their_clients_others(desk):
+    desk.add(DATED + "1,A,2026-03-01,,")
+    desk.add(DATED + "1,B,2026-03-01,2026-03-04,", answers={"other_client": "separate"})
+    desk.add(DATED + "2,B,2026-03-20,,")
+    desk.refresh()
+    assert desk.total("otif", client_id="B")["overdue"] == 1
+
+
+def test_a_file_that_brings_no_times_does_not_take_now_back(desk):
+    desk.add("order_id,order_date,ship_date\nA,2026-03-01,")
+    desk.add("order_id,order_date,ship_date\nA,2026-03-01,2026-03-09")
+    desk.add("order_id,carrier\nA,DHL")
+    assert desk.refresh().now == at("2026-03-09")
+
+
+def test_the_last_stage_is_the_clients_own(desk):
+    desk.add(EARLY)
+    desk.add("order_id,client_id,order_date,delivered_date\nb,B,2026-03-01,\nc,B,2026-03-01,")
+    desk.add(HISTORY + "c,2026-03-02,Delivered,")
+    desk.refresh()
+    assert sorted(row["order_id"] for row in desk.report("waiting")) == ["a2", "b"]
+
+
+def test_a_date_order_is_remembered_only_for_its_client(desk):
+    header = "order_id,client_id,order_date\n"
+    desk.add(header + "us1,US,03/25/2026")
+    with pytest.raises(Unanswered, match="--answer date_order=dmy"):
+        desk.add(header + "uk1,UK,03/04/2026")
+    assert desk.run("add", desk.folder / "export.csv", "--answer", "date_order=dmy").returncode == 0
+    desk.add(header + "us2,US,03/04/2026")
+    desk.add(header + "uk2,UK,03/04/2026")
+    desk.add(HISTORY + "us1,03/25/2026,Picked,")
+    desk.add(HISTORY + "us2,03/05/2026,Picked,")
+    for doubtful in (HISTORY + "uk1,03/05/2026,Picked,", header + "x,US,03/04/2026\ny,UK,"):
+        with pytest.raises(Unanswered):
+            desk.add(doubtful)
+    desk.refresh()
+    months = {name: row["order_date"].month for name, row in desk.by_order().items()}
+    assert months == {"us1": 3, "us2": 3, "uk1": 4, "uk2": 4}
+
+
+def test_two_clients_with_one_header_each_keep_their_mapping(desk):
+    header = "order_id,client_id,When\n"
+    desk.add(header + "a1,A,2026-03-02", mapping={"ship_date": ["When"]})
+    desk.add(header + "b1,B,2026-03-02", mapping={"promised_date": ["When"]})
+    assert "ship_date" in desk.add(header + "a2,A,2026-03-03").reading.mapping
+    assert "promised_date" in desk.add(header + "b2,B,2026-03-03").reading.mapping
+
+
+@pytest.mark.parametrize("value_of", ["order_value", "line_value"])
+def test_amounts_with_different_signs_in_two_files_are_two_currencies(desk, value_of):
+    desk.add("order_id,carrier\nA,x\nB,x\nC,x")
+    for order, amount in [("A", "$100"), ("B", "¥10000"), ("C", "7 €")]:
+        dataset = "orders" if value_of == "order_value" else "order_lines"
+        desk.add(f"order_id,{value_of}\n{order},{amount}", dataset)
+    desk.refresh()
+    revenue = {row["currency"]: row["revenue"] for row in desk.report("revenue")}
+    assert revenue == {"$": 100, "¥": 10000, "EUR": 7}
+
+
+def march(extra_rows):
+    """300 orders that take 48 hours, but for the 20 latest, which are still pending."""
+    rows = []
+    for n in range(300):
+        ordered = date(2026, 3, 1) + timedelta(n // 10)
+        shipped = ordered + timedelta(2) if n < 280 else None
+        rows.append((n, ordered, ordered + timedelta(3), shipped))
+    return lines("order_id,order_date,promised_date,ship_date", rows + extra_rows)
+
+
+def test_stray_dates_move_neither_now_nor_a_duration_until_they_are_corrected(desk):
+    strays = [
+        ("late", "2026-03-05", "2026-03-08", "2026-12-07"),
+        ("early", "1926-03-05", "2026-03-08", "2026-03-07"),
+        ("to come", "2026-03-05", "2026-03-08", "2126-03-07"),
+    ]
+    desk.add(march(strays))
+    assert desk.refresh().now == at("2026-03-30")
+    assert pick(desk.total("otif"), "pending", "overdue") == (20, 0)
+    assert pick(desk.total("cycle_time"), "shipped_orders", "mean_hrs") == (280, approx(48))
+    assert desk.total("stages")["total_hrs"] == approx(280 * 48)
+    assert column(desk.by_order(), "cycle_time_hrs")["early"] is None
+    assert desk.checks()["stray_dates"] == 3
+
+    desk.add(march([(name, "2026-03-05", "2026-03-08", "2026-03-07") for name, *_ in strays]))
+    assert (desk.refresh().now, desk.checks()) == (at("2026-03-30"), {})
+
+
+def test_a_stray_date_near_its_orders_other_times_stays_in_the_durations(desk):
+    desk.add(march([("slow", "2026-03-05", "2026-03-08", "2026-06-05")]))
+    assert desk.refresh().now == at("2026-03-30")
+    assert desk.total("cycle_time")["shipped_orders"] == 281
+
+
+def test_six_late_orders_are_not_stray(desk):
+    desk.add(march([(f"june {n}", "2026-06-05", None, None) for n in range(6)]))
+    assert desk.refresh().now == at("2026-06-05")
+
+
+def test_a_corrected_date_takes_now_back_in_a_small_file_too(desk):
+    desk.add(EARLY + "\na3,A,2026-03-01,,2026-12-01")
+    assert desk.refresh().now == at("2026-12-01")
+    desk.add(DATED + "a3,A,2026-03-01,,2026-03-02")
+    assert desk.refresh().now == at("2026-03-03")

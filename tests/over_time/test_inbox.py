@@ -1,0 +1,154 @@
+"""Files that come with nobody there."""
+
+import os
+import sys
+import time
+
+import duckdb
+import pytest
+
+from etl import add, inbox_state
+from tests.desk import column, stray_cell_workbook, workbook
+from tests.over_time.test_older_files import MONDAY, TUESDAY
+
+
+def waiting(desk):
+    return {file.file: file.problem for file in inbox_state.waiting(desk.home)}
+
+
+def test_files_go_in_by_their_reach_and_then_by_name(desk, drop):
+    header = "order_id,order_date,carrier\n"
+    drop("a.csv", header + "1,2026-03-03,reaches furthest", day=1)
+    drop("c.csv", header + "1,2026-03-02,c\n2,2026-03-02,c", day=2)
+    drop("b.csv", header + "1,2026-03-02,b\n2,2026-03-02,b", day=3)
+    desk.refresh()
+    assert column(desk.by_order(), "carrier") == {"1": "reaches furthest", "2": "c"}
+
+
+def test_an_older_export_that_comes_later_undoes_nothing(desk, drop):
+    drop("tuesday.csv", TUESDAY)
+    desk.refresh()
+    drop("monday.csv", MONDAY, day=9)
+    desk.refresh()
+    assert desk.total("otif")["on_time_pct"] == 100
+
+
+def test_a_question_keeps_its_file_and_the_history_of_its_orders_waiting(desk, drop):
+    desk.add("order_id,client_id\n1,ACME")
+    orders = drop("orders.csv", "order_id,client_id\n1,BETA")
+    history = drop("history.csv", "order_id,event_ts,state\n1,2026-03-02,Hold")
+    drop("others.csv", "order_id,event_ts,state\n2,2026-03-02,Hold")
+    desk.refresh()
+    assert "--answer other_client=" in desk.printed("checks")[-1]["message"]
+    assert waiting(desk).keys() == {"orders.csv", "history.csv"}
+    assert [row["order_id"] for row in desk.model("order_events")] == ["2"]
+
+    desk.add(orders, answers={"other_client": "separate"})
+    desk.refresh()
+    assert "Whose orders does it mean?" in waiting(desk)["history.csv"]
+    desk.add(history, answers={"whose_orders": "BETA"})
+    desk.refresh()
+    assert waiting(desk) == {}
+
+
+def test_an_overwritten_file_that_was_answered_by_hand_stops_waiting(desk, drop):
+    drop("orders.csv", "order_id,client_id\n1,ACME")
+    desk.refresh()
+    path = drop("orders.csv", "order_id,client_id\n1,BETA", day=2)
+    desk.refresh()
+    desk.add(path, answers={"other_client": "move"})
+    desk.add("order_id,carrier\n2,x")
+    desk.refresh()
+    assert (waiting(desk), len(desk.log.imports())) == ({}, 3)
+
+
+def test_everything_in_the_folder_is_read_or_named(desk, drop):
+    rows = [["order_id", "ship_date"], ["A", "shipped"]]
+    drop("two sheets.xlsx", workbook(("March", rows), ("April", rows)))
+    drop("bomb.xlsx", stray_cell_workbook("ALL1048576"))
+    drop("orders.zip", b"PK")
+    drop("orders.xlsb", b"PK")
+    drop("orders.csv.tmp", "order_id\nB")
+    desk.refresh()
+    assert list(desk.by_order()) == ["A"]
+    said = " ".join(row["message"] for row in desk.printed("checks"))
+    named = ("not read: April", "'shipped' (1)", "stray cell", "orders.zip", "orders.xlsb", ".tmp")
+    assert [word in said for word in named] == [True] * 5 + [False]
+
+
+def test_a_new_column_is_mapped_unattended_only_by_a_fields_own_name(desk, drop):
+    desk.add("Nr,Wer\nA,x", "orders", mapping={"order_id": ["Nr"], "carrier": ["Wer"]})
+    drop("next.csv", "Nr,Wer,site_id,Delivery Date\nB,y,S1,2026-03-02")
+    (finding,) = desk.refresh().findings
+    assert desk.by_order()["B"]["site_id"] == "S1"
+    assert "not stored: Delivery Date" in finding.message
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_whose_name_is_not_utf_8_is_taken_once(desk, drop):
+    drop(os.fsdecode(b"M\xfcller.csv"), "order_id,carrier\nA,x")
+    duckdb.sql(f"copy (select 'B' as order_id, 'x' as carrier) to '{desk.folder}/b.parquet'")
+    drop(os.fsdecode(b"M\xf6ller.parquet"), (desk.folder / "b.parquet").read_bytes())
+    desk.refresh()
+    assert desk.refresh().findings == []
+    assert [row["file"] for row in desk.printed("imports")] == [
+        "M\\xf6ller.parquet",
+        "M\\xfcller.csv",
+    ]
+
+
+def test_a_file_that_keeps_ending_the_refresh_is_passed_over(desk, drop, monkeypatch):
+    drop("deadly.csv", "order_id,carrier\nA,x")
+    with monkeypatch.context() as patch:
+        patch.setattr(add, "add_cells", lambda *_given: sys.exit())
+        for _ in range(2):
+            with pytest.raises(SystemExit):
+                desk.refresh()
+    drop("harmless.csv", "order_id,carrier\nB,x")
+    desk.refresh()
+    assert (list(desk.by_order()), list(waiting(desk))) == (["B"], ["deadly.csv"])
+
+
+def test_the_inbox_takes_files_without_times_oldest_first_and_once(desk, drop):
+    desk.add("Nr,Wer\nA,by hand", "orders", mapping={"order_id": ["Nr"], "carrier": ["Wer"]})
+    drop("z.csv", "Nr,Wer\nA,older\nB,older", 1)
+    drop("bad.csv", "Nr,Wer\nA,x,y", 2)
+    drop("new.csv", "Order,Courier\nA,unseen", 2)
+    drop("a.csv", "Nr,Wer\nA,newer", 3)
+    (finding,) = desk.refresh().findings
+    assert column(desk.by_order(), "carrier") == {"A": "newer", "B": "older"}
+    assert (finding.check, finding.rows, "line 2" in finding.message) == ("inbox", 2, True)
+    desk.log.remove(2)
+    desk.add("Nr,Wer\nA,corrected")
+    desk.refresh()
+    assert column(desk.by_order(), "carrier") == {"A": "corrected"}
+
+
+def test_an_undated_count_in_the_inbox_takes_the_day_it_was_saved(desk, drop):
+    desk.add("SKU,On hand\nV,1", constants={"snapshot_date": "2026-03-01"})
+    drop("stock.csv", "SKU,On hand\nV,2", 5)
+    desk.refresh()
+    desk.refresh()
+    drop("stock.csv", "SKU,On hand\nV,2", 8)
+    drop("stock friday.csv", "SKU,On hand\nV,2", 6)
+    desk.refresh()
+    assert [row["snapshot_date"].day for row in desk.model("decision_context")] == [1, 5, 6]
+
+
+def test_a_file_that_is_still_being_written_is_left(desk, inbox, monkeypatch):
+    (inbox / "orders.csv").write_text("order_id,carrier\nA,x")
+    monkeypatch.setattr(
+        time,
+        "sleep",
+        lambda _seconds: (inbox / "orders.csv").write_text("order_id,carrier\nA,x" + "\nB,y"),
+    )
+    (finding,) = desk.refresh().findings
+    assert "still being written" in finding.message
+    assert desk.log.imports() == []
+
+
+def test_a_file_that_is_overwritten_is_taken_even_if_it_returns_to_earlier_content(desk, drop):
+    for day, carrier in enumerate(["x", "y", "x"], start=1):
+        drop("orders.csv", f"order_id,carrier\nA,{carrier}", day)
+        desk.refresh()
+    assert (desk.by_order()["A"]["carrier"], len(desk.log.imports())) == ("x", 3)

@@ -1,0 +1,95 @@
+"""What is remembered of a kind of export, and what its imports noticed."""
+
+import pytest
+
+from etl.questions import Unanswered
+from tests.desk import workbook
+
+BY_HAND = {"order_id": ["Nr"], "ship_date": ["Raus"], "carrier": []}
+
+
+def test_a_mapping_survives_added_and_dropped_columns(desk):
+    desk.add("Nr,Raus,Courier,Alt\n1,2026-03-02,x,y", "orders", mapping=BY_HAND)
+    added = desk.add("Neu,Nr,Raus,Courier,Warehouse\nn,2,2026-03-03,x,S1")
+    assert added.reading.mapping == {
+        "order_id": ["Nr"],
+        "site_id": ["Warehouse"],
+        "ship_date": ["Raus"],
+    }
+    assert added.notes == ["Columns that are new, and not stored: Neu."]
+
+
+def test_a_short_layout_does_not_capture_another_kind_of_file(desk):
+    desk.add("SKU,Product Name\nV,Vase")
+    desk.add("order_id,carrier\nA,x")
+    stock = desk.add("SKU,Product Name,Stock Date,On Hand\nV,Vase,2026-03-02,4")
+    events = desk.add(
+        "order_id,carrier,event_ts,state\nA,x,2026-03-02,Picked\nA,x,2026-03-03,Packed"
+    )
+    assert (stock.reading.dataset, events.reading.dataset) == ("stock_snapshot", "order_events")
+
+
+def week(number, *names):
+    return workbook(
+        *[(name, [["order_id", "carrier"], [f"{name} {number}", "x"]]) for name in names]
+    )
+
+
+def test_the_sheet_is_remembered_and_asked_for_if_it_is_gone(desk):
+    desk.add(week(1, "Plan", "Actual"), sheet="Actual")
+    assert desk.stored(week(2, "Plan", "Actual"))[0]["order_id"] == "Actual 2"
+    with pytest.raises(Unanswered, match="--answer sheet=Ist"):
+        desk.add(week(3, "Soll", "Ist"))
+
+
+def test_sheets_that_are_added_one_by_one_stay_so_and_leave_no_warning(desk):
+    for number in (1, 2):
+        book = week(number, "North", "South")
+        assert desk.add(book).reading.sheet == "North"
+        assert "Other sheets are not read: South" in desk.refresh().findings[0].message
+        desk.add(book, sheet="South")
+        assert desk.refresh().findings == []
+
+
+def test_what_an_import_noticed_is_shown_until_a_later_file_mends_it(desk):
+    desk.add("order_id,ship_date\nA,shipped\nB,2026-03-02", name="first.csv")
+    desk.add("order_id,ship_date\nC,2026-03-02")
+    desk.refresh()
+    (check,) = desk.printed("checks")
+    assert check["message"] == "first.csv (import 1): Read as empty in ship_date: 'shipped' (1)."
+    desk.add("order_id,ship_date\nA,2026-03-02\nB,2026-03-02")
+    assert desk.refresh().findings == []
+    assert "'shipped' (1)" in desk.printed("imports")[0]["notes"]
+
+
+def test_an_unreadable_last_sale_is_named(desk):
+    added = desk.add(
+        "variant_id,snapshot_date,current_stock_qty,last_sale_date\nV,2026-03-02,1,wk 7"
+    )
+    assert added.notes == ["Read as empty in last_sale_date: 'wk 7' (1)."]
+
+
+ORDERS, STOCK = "order_id,order_value\n", "variant_id,snapshot_date,current_stock_qty\n"
+
+
+@pytest.mark.parametrize(
+    ("bad", "other", "corrected"),
+    [
+        (ORDERS + "A,1\nB,12x", ORDERS + "A,1\nC,3", ORDERS + "B,12"),
+        (ORDERS + "A,1\nB,1,2", ORDERS + "C,3", ORDERS + "A,1\nB,1.2"),
+        (ORDERS + "A,1\n1.1E+15,2", ORDERS + "C,3", ORDERS + "A,1\n1100000000000001,2"),
+        (
+            STOCK + "V,2026-03-02,1\nW,2126-03-02,1",
+            STOCK + "W,2026-03-09,1",
+            STOCK + "W,2026-03-02,1",
+        ),
+    ],
+)
+def test_the_warning_about_skipped_rows_goes_with_the_corrected_file(desk, bad, other, corrected):
+    desk.add(bad, skip_bad_rows=True)
+    desk.add(other)
+    desk.refresh()
+    assert desk.checks()["skipped_rows"] == 1
+    desk.add(corrected)
+    desk.refresh()
+    assert "skipped_rows" not in desk.checks()

@@ -1,0 +1,118 @@
+"""An older export undoes nothing, and the same file again corrects its import."""
+
+import pytest
+
+from tests.desk import at, column, pick
+
+HEADER = "order_id,order_date,promised_date,ship_date\n"
+MONDAY = HEADER + "1,2026-03-01,2026-03-02,\n2,2026-03-02,2026-03-03,"
+TUESDAY = HEADER + "1,2026-03-01,2026-03-02,2026-03-02\n2,2026-03-02,2026-03-03,2026-03-03"
+
+
+def test_an_older_export_is_merged_before_the_newer_one_and_says_so(desk):
+    desk.add(TUESDAY, name="tuesday.csv")
+    monday = desk.file(MONDAY + "\n0,2026-03-01,2026-03-02,2026-03-01", "monday.csv")
+    said = desk.run("add", monday).stdout
+    assert "older export than tuesday.csv" in said
+    assert "--answer behind=undo" in said
+    (finding,) = desk.refresh().findings
+    assert pick(desk.total("otif"), "orders", "on_time_pct") == (3, 100)
+    assert "monday.csv (import 2): It is an older export" in finding.message
+
+    assert desk.run("add", monday, "--answer", "behind=undo").returncode == 0
+    assert desk.refresh().findings == []
+    assert column(desk.by_order(), "ship_date") == {"0": at("2026-03-01"), "1": None, "2": None}
+
+
+@pytest.mark.parametrize(
+    ("header", "newer", "older", "status"),
+    [
+        ("order_id,order_status", "1,Cancelled", "1,Shipped", "Cancelled"),
+        ("order_id,order_status", "1,Picked", "1,On hold", "Picked"),
+        ("order_id,order_status", "1,New", "1,Processing", "Processing"),
+        ("order_id,order_status", "1,Delivered", "1,Returned", "Returned"),
+        ("order_id,line_id,order_status", "1,1,Packed", "1,1,Picked", "Packed"),
+        ("order_id,variant_id,order_status", "1,V,Closed", "1,V,Open", "Closed"),
+    ],
+)
+def test_only_a_lower_status_is_behind(desk, header, newer, older, status):
+    desk.add(f"{header}\n{newer}", "orders")
+    desk.add(f"{header}\n{older}", "orders")
+    desk.refresh()
+    assert desk.by_order()["1"]["order_status"] == status
+
+
+@pytest.mark.parametrize("later", [MONDAY + "\n3,2026-03-04,,", "order_id,ship_date\n1,\n2,"])
+def test_a_file_that_reaches_further_or_has_another_layout_may_empty_a_date(desk, later):
+    desk.add(TUESDAY)
+    desk.add(later)
+    desk.refresh()
+    assert desk.by_order()["1"]["ship_date"] is None
+
+
+def test_an_older_export_takes_what_is_older_still_along(desk):
+    desk.add(HEADER + "2,2026-03-02,,2026-03-05")
+    desk.add(HEADER + "1,2026-03-01,,")
+    desk.add(HEADER + "1,2026-03-01,,2026-03-03\n2,2026-03-02,,")
+    desk.refresh()
+    assert column(desk.by_order(), "ship_date") == {"1": at("2026-03-03"), "2": at("2026-03-05")}
+
+
+def test_a_stray_date_does_not_make_an_older_export_newer(desk):
+    others = "".join(f"\nx{n},2026-03-01,," for n in range(100))
+    desk.add(TUESDAY + others)
+    assert "older export" in desk.add(MONDAY + "\n3,2026-11-02,,").notes[0]
+
+
+PLANNED = "Order No,Order Date,Delivery Date\n1,2026-03-01,2026-03-06\n2,2026-03-01,2026-03-06"
+
+
+def test_the_same_file_with_another_mapping_replaces_its_import_in_its_place(desk):
+    assert "delivered_date" in desk.add(PLANNED, name="plan.csv").reading.mapping
+    desk.add("order_id,promised_delivery_date\n2,2026-03-09")
+    done = desk.run(
+        "add", desk.folder / "plan.csv", "--map", "promised_delivery_date=Delivery Date"
+    )
+    assert "It replaces plan.csv (import 1)" in done.stdout
+    desk.refresh()
+    assert [record.import_id for record in desk.log.imports()] == [2, 3]
+    assert not (desk.log.folder / "000001/orders.parquet").exists()
+    assert {
+        name: pick(row, "delivered_date", "promised_delivery_date")
+        for name, row in desk.by_order().items()
+    } == {"1": (None, at("2026-03-06")), "2": (None, at("2026-03-09"))}
+
+
+def test_the_same_file_with_other_set_values_is_another_import(desk):
+    for state, time in [("Picked", "p"), ("Shipped", "s")]:
+        text = "order_id,p,s\nA,2026-03-02,2026-03-03"
+        desk.add(text, "order_events", mapping={"event_ts": [time]}, constants={"state": state})
+    assert len(desk.log.imports()) == 2
+
+
+PLAIN = "order_id,event_ts,state\nA,2026-03-02 10:00,Picked\nA,2026-03-02 12:00,Packed"
+WITH_USERS = """order_id,event_ts,state,user_id
+A,2026-03-02 10:00,Picked,u1\nA,2026-03-02 12:00,Packed,u2\nA,2026-03-02 12:00,Packed,u3"""
+
+
+@pytest.mark.parametrize("files", [(PLAIN, WITH_USERS), (WITH_USERS, PLAIN)])
+def test_events_are_the_same_when_they_agree_in_the_fields_that_both_files_have(desk, files):
+    for text in files:
+        desk.add(text)
+    desk.refresh()
+    events = [pick(row, "state", "user_id") for row in desk.model("order_events")]
+    assert events == [("Picked", "u1"), ("Packed", "u2"), ("Packed", "u3")]
+
+
+def test_events_with_different_details_are_paired_and_not_multiplied(desk):
+    desk.add("order_id,event_ts,state,message\nA,2026-03-02,Hold,one\nA,2026-03-02,Hold,two")
+    desk.add("order_id,event_ts,state,user_id\nA,2026-03-02,Hold,u1\nA,2026-03-02,Hold,u2")
+    desk.refresh()
+    events = [pick(row, "message", "user_id") for row in desk.model("order_events")]
+    assert events == [("one", "u1"), ("two", "u2")]
+
+
+def test_a_file_of_rules_says_which_stored_rules_will_go(desk):
+    desk.add("code,channel\nA,Email\nB,Email")
+    said = desk.run("add", desk.file("code,channel\nC,Radio"), "--dry-run").stdout
+    assert "2 stored rules will go: A, B." in said

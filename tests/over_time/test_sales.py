@@ -1,0 +1,67 @@
+"""Sales for days that are already stored."""
+
+import pytest
+
+from etl.questions import Unanswered
+from tests.desk import lines
+from workspace.errors import Refused
+
+
+def sales(*rows, header="variant_id,sale_date,quantity"):
+    return lines(header, [(variant, f"2026-03-{day:02}", *rest) for variant, day, *rest in rows])
+
+
+def numbered(*rows):
+    return sales(*rows, header="variant_id,sale_date,quantity,sale_id")
+
+
+def sold(desk):
+    desk.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-31,1\nW,2026-03-31,1")
+    desk.refresh()
+    return sum(row["quantity"] for row in desk.report("weekly_sales"))
+
+
+@pytest.mark.parametrize(("answer", "units"), [("add", 42), ("replace", 2)])
+def test_a_much_smaller_day_is_asked_about(desk, answer, units):
+    desk.add(sales(("V", 2, 40)))
+    with pytest.raises(Unanswered, match=r"(?s)2 March 2026.* 2 units.* 40 .*smaller_day=add"):
+        desk.add(sales(("V", 2, 2)))
+    desk.add(sales(("V", 2, 2)), answers={"smaller_day": answer})
+    assert sold(desk) == units
+
+
+def test_add_is_remembered_and_counts_no_file_and_no_whole_day_twice(desk):
+    desk.add(sales(("V", 2, 40), ("V", 3, 10), ("W", 3, 10)))
+    desk.add(sales(("V", 2, 2)), answers={"smaller_day": "add"})
+    desk.add(sales(("V", 2, 30), ("V", 3, 15)))
+    assert desk.add(sales(("V", 2, 2))).is_repeat
+    assert sold(desk) == 72 + 25 + 10
+    assert "replaces those days" in desk.add(sales(("V", 3, 26), ("W", 3, 10))).notes[0]
+    assert sold(desk) == 72 + 26 + 10
+
+
+def test_other_positions_and_smaller_cuts_raise_no_question(desk):
+    desk.add(sales(("V", 2, 40)))
+    desk.add(sales(("W", 2, 2)))
+    desk.add(sales(("V", 2, 20)))
+    assert sold(desk) == 22
+
+
+def test_sales_with_a_number_merge_by_it(desk):
+    desk.add(numbered(("V", 2, 40, "r1"), ("W", 2, 5, "r1"), ("V", 2, 7, "r2")))
+    assert desk.add(numbered(("V", 2, 2, "r3"), ("V", 3, 1, "r2"))).counts == {"sales": (1, 1)}
+    assert sold(desk) == 40 + 5 + 2 + 1
+
+
+def test_a_day_with_numbers_and_the_same_day_without_are_not_added_up(desk):
+    desk.add(sales(("V", 2, 9)))
+    desk.add(numbered(("V", 2, 4, "r1"), ("V", 2, 6, "r2")))
+    assert sold(desk) == 10
+    desk.add(sales(("V", 2, 11)))
+    assert sold(desk) == 11
+
+
+def test_numbers_that_begin_again_in_each_file_are_refused(desk):
+    desk.add(numbered(*[("V", 2, 1, n) for n in range(10)]))
+    with pytest.raises(Refused, match="other sales with the same numbers"):
+        desk.add(numbered(*[("V", 3, 1, n) for n in range(10)]))

@@ -1,0 +1,128 @@
+"""The Data page's first tab: files that are dropped in, and files that wait in the inbox."""
+
+import streamlit as st
+
+from etl import add, inbox, inbox_state, reading
+from etl.inbox_state import InboxFile
+from etl.log import Log
+from etl.questions import Unanswered
+from ui import upload, words
+from ui.upload import Upload
+from ui.view import View
+from ui.words import safe
+from warehouse.datasets import DATASETS
+from workspace import settings
+from workspace.accounts import Role
+from workspace.errors import Refused
+
+MOST_WAITING_SHOWN = 20
+
+
+def show(view: View, log: Log) -> None:
+    files = [each for each in [*_from_inbox(view), *_dropped_in()] if not each.is_imported]
+    if message := st.session_state.pop("kept_batch_message", None):
+        st.info(safe(message))
+    for each in files:
+        with st.container(border=True):
+            st.subheader(safe(each.name), anchor=False)
+            upload.show(view, each)
+    if not files:
+        return
+    open_files = [each.name for each in files if not each.is_ready]
+    if open_files:
+        st.caption(f"Answer the points above, or take out the file: {safe(', '.join(open_files))}")
+    if st.button("Import and refresh", type="primary", disabled=bool(open_files)):
+        view.require(Role.MANAGER)
+        _import_all(view, log, files)
+        st.session_state.upload_round = st.session_state.get("upload_round", 0) + 1
+        st.session_state.kept_from_inbox = {}
+        view.refresh(then_open=_page_filled_by(files))
+
+
+def _dropped_in() -> list[Upload]:
+    files = st.file_uploader(
+        "Drop in your exports as they are. Only the columns that you map are stored.",
+        type=list(reading.SUFFIXES),
+        accept_multiple_files=True,
+        key=f"files_{st.session_state.get('upload_round', 0)}",
+    )
+    kept: dict[str, Upload] = st.session_state.get("kept_uploads", {})
+    kept = {file.file_id: kept.get(file.file_id) or Upload.of(file) for file in files}
+    st.session_state.kept_uploads = kept
+    return list(kept.values())
+
+
+def _from_inbox(view: View) -> list[Upload]:
+    """Lists the waiting files, and returns those that the user has opened."""
+    opened: dict[str, Upload] = st.session_state.setdefault("kept_from_inbox", {})
+    waiting = sorted(inbox_state.waiting(view.home), key=lambda file: file.question is None)
+    for name in opened.keys() - {file.file for file in waiting}:
+        del opened[name]
+    if waiting:
+        st.subheader("Waiting in the inbox", anchor=False)
+    for file in waiting[:MOST_WAITING_SHOWN]:
+        _waiting_file(view, file, opened)
+    if more := len(waiting[MOST_WAITING_SHOWN:]):
+        st.caption(f"And {words.count(more, 'more file')}.")
+    return list(opened.values())
+
+
+def _waiting_file(view: View, file: InboxFile, opened: dict[str, Upload]) -> None:
+    def open_or_close() -> None:
+        folder = settings.load(view.home).inbox(view.home)
+        path = inbox.listing(folder).get(file.file) if folder and folder.is_dir() else None
+        if opened.pop(file.file, None) is None and path:
+            opened[file.file] = Upload(f"inbox_{file.file}_{file.sha256}", path)
+
+    why = file.question.facts if file.question else words.without_options(str(file.problem))
+    label = "Close" if file.file in opened else "Answer" if file.question else "Open"
+    with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{safe(file.file)}**  \n{safe(why)}", width="stretch")
+        # The folder itself is listed here when it cannot be read.
+        if file.size:
+            st.button(label, key=f"waiting_{file.file}", on_click=open_or_close)
+
+
+def _import_all(view: View, log: Log, files: list[Upload]) -> None:
+    done: list[str] = []
+    for each in sorted(files, key=lambda each: each.turn):
+        try:
+            _import(view, log, each)
+        except Unanswered:
+            # Each was previewed alone, and only now meets the files that came with it.
+            before = f"Imported: {', '.join(done)}. " if done else ""
+            st.session_state.kept_batch_message = f"{before}{each.name} now has a question."
+            st.rerun()
+        except Refused as refusal:
+            raise Refused(f"{each.name}: {words.without_options(str(refusal))}") from refusal
+        each.is_imported = True
+        done.append(each.name)
+
+
+def _import(view: View, log: Log, each: Upload) -> None:
+    # Exactly what was previewed, even if an earlier file of this batch would change a suggestion.
+    shown = each.seen.reading
+    unmapped: dict[str, list[str]] = {name: [] for name in DATASETS[str(shown.dataset)].fields}
+    exact = shown.model_copy(
+        update={"mapping": unmapped | shown.mapping, "answers": each.asked.answers}
+    )
+    with st.spinner(f"Importing {safe(each.name)}"):
+        add.add(
+            log, each.path, exact, skip_bad_rows=each.skips_bad_rows, added_by=view.account.name
+        )
+
+
+def _page_filled_by(uploads: list[Upload]) -> str:
+    readings = [each.seen.reading for each in uploads]
+    fields = {name for each in readings for name in each.mapping}
+    first = next(
+        each for name, each in DATASETS.items() if any(r.dataset == name for r in readings)
+    )
+    if first.name == "orders" and fields.isdisjoint(
+        ["promised_date", "promised_delivery_date", "is_on_time"]
+    ):
+        if "discount_code" in fields:
+            return "discount-channels"
+        if "order_date" in fields and fields & {"ship_date", "delivered_date"}:
+            return "cycle-time"
+    return first.page

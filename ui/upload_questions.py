@@ -1,0 +1,47 @@
+"""The questions that an uploaded or waiting file raises, each with what its choices would do."""
+
+import streamlit as st
+
+from etl.preview import Preview
+from etl.questions import NoTimeZone, Question, Unanswered
+from etl.records import Reading
+from ui import session
+from ui.view import View, showing_refusals
+from ui.words import safe
+from workspace.accounts import Role
+
+
+def show(view: View, key: str, asked: Reading, seen: Preview) -> None:
+    """Those that have an answer stay, so that it can be seen and changed."""
+    for question, choice in seen.settled:
+        st.caption(safe(question.facts))
+        _choices(key, asked, question, choice)
+    if isinstance(seen.refusal, Unanswered):
+        st.warning(safe(seen.refusal.question.facts), icon=":material/help:")
+        _choices(key, asked, seen.refusal.question, None)
+    if isinstance(seen.refusal, NoTimeZone):
+        _time_zone(view, key, seen.refusal)
+
+
+def _choices(key: str, asked: Reading, question: Question, choice: str | None) -> None:
+    widget = f"{question.name}_answer_{key}"
+    st.session_state[widget] = choice if choice in question.choices else None
+    st.radio(
+        f"**{question.title}**",
+        question.choices,
+        index=None,
+        format_func=lambda each: safe(question.choices[each]),
+        key=widget,
+        on_change=lambda: asked.answer(question.name, st.session_state[widget]),
+    )
+
+
+def _time_zone(view: View, key: str, refusal: NoTimeZone) -> None:
+    if not view.account.may(Role.ADMIN):
+        st.warning(f"{safe(refusal.facts)} Ask an admin to set it under Settings.")
+        return
+    st.warning(safe(refusal.facts))
+    with st.form(f"zone_{key}"), showing_refusals():
+        zone = session.zone_picker(None)
+        if st.form_submit_button("Use this time zone"):
+            view.save_settings({"time_zone": zone})

@@ -1,0 +1,19 @@
+-- warning: Clients have open orders, and data that ends days before the others'. Add their latest
+with open_orders as (
+    select client_key from int_order_cycles
+    where is_waiting
+    union
+    select client_key from int_order_outcomes
+    where outcome in ('pending', 'overdue')
+)
+
+select
+    concat_ws(
+        ' ',
+        if(client_id = 'unknown', 'orders without a client', 'client ' || client_id),
+        'in ' || nullif(company_id, 'default'),
+        '(up to ' || reached_at::date || ')'
+    ) as example
+from int_client_now
+semi join open_orders using (client_key)
+where reached_at + interval 3 days < (select max(reached_at) from int_client_now)

@@ -1,0 +1,35 @@
+-- One row per client and import that holds any of its orders, lines or events.
+with listed as (
+    select distinct
+        client_key,
+        imports
+    from int_order_files
+    where client_key is not null
+),
+
+named as (
+    select
+        import_no,
+        unnest(clients, recursive := true) as client
+    from src_files
+),
+
+held as (
+    select client_key, unnest(imports) as import_no from listed
+    union
+    select client_key, import_no
+    from named
+    inner join int_clients using (company_id, client_id)
+    where client_id <> 'unknown'
+)
+
+select
+    client_key,
+    company_id,
+    client_id,
+    import_no,
+    layout
+from held
+inner join int_clients using (client_key)
+inner join src_files using (import_no)
+order by client_key, import_no

@@ -1,0 +1,27 @@
+-- One row per client: the moment from which its promises have passed and its orders are waiting.
+with reaches as (
+    select feed_no, max(reached_at) as reached_at from int_file_reaches
+    group by feed_no
+),
+
+counts as (
+    select
+        if(organization_id = 'default', 'unknown', organization_id) as client_id,
+        max(snapshot_date)::timestamptz as counted_at
+    from int_stock_days
+    group by all
+)
+
+select
+    client_key,
+    int_clients.company_id,
+    client_id,
+    feed_no,
+    reached_at,
+    coalesce(as_of, reached_at, counted_at, today_at) as now_at
+from int_clients
+inner join int_feeds using (client_key)
+left join reaches using (feed_no)
+left join counts using (client_id)
+cross join int_clock
+order by client_key

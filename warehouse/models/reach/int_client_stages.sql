@@ -1,0 +1,32 @@
+-- One row per client: the stages that its files have a column or an event for.
+with file_events as (
+    select
+        import_no,
+        max(stage_no) filter (stage_no <= 5) as last_event_no,
+        bool_or(stage_no = 4) as has_ship_event,
+        bool_or(stage_no = 5) as has_delivery_event
+    from (select import_no, unnest(states) as spelling from src_files) as states
+    inner join int_words using (spelling)
+    group by import_no
+),
+
+feeds as (
+    select
+        feed_no,
+        max(greatest(last_column_no, last_event_no)) as last_stage_no,
+        coalesce(bool_or(has_ship_event), false) as has_ship_events,
+        coalesce(bool_or(has_delivery_event), false) as has_delivery_events
+    from int_feed_files
+    inner join src_files using (import_no)
+    left join file_events using (import_no)
+    group by feed_no
+)
+
+select
+    client_key,
+    last_stage_no,
+    has_ship_events,
+    has_delivery_events
+from int_feeds
+inner join feeds using (feed_no)
+order by client_key

@@ -1,0 +1,6 @@
+-- One row: the day of the refresh, and the Now that it was given, if any.
+select
+    clock.as_of,
+    today.today::timestamptz as today_at
+from clock
+cross join today

@@ -1,0 +1,45 @@
+-- One row per feed and import: its latest time that is not stray, in the future or since corrected.
+with candidates as materialized (
+    select
+        int_file_times.*,
+        order_key
+    from int_file_times
+    left join int_order_keys using (company_id, order_id)
+),
+
+latest_imports as (
+    select
+        order_key,
+        max(list_max(imports)) as latest_import
+    from int_order_files
+    semi join candidates using (order_key)
+    group by order_key
+),
+
+times as (
+    select
+        import_no,
+        moment,
+        if(
+            latest_import > import_no and moment > coalesce(last_at, '-infinity'),
+            latest_import,
+            null
+        ) as corrected_in
+    from candidates
+    left join latest_imports using (order_key)
+    left join int_order_stages using (order_key)
+)
+
+select
+    files.feed_no,
+    files.import_no,
+    max(times.moment) as reached_at
+from int_feed_files as files
+inner join times on files.import_no = times.import_no
+left join int_feed_limits as limits on files.feed_no = limits.feed_no
+-- A correction in another client's own file must not move this one's Now.
+anti join int_feed_files as corrections
+    on files.feed_no = corrections.feed_no and times.corrected_in = corrections.import_no
+where (times.moment > limits.stray_after) is not true
+group by all
+order by all
