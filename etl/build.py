@@ -25,7 +25,7 @@ Progress = Callable[[str, float], object]
 # A result this small is identified by its content, so that one that came out the same as before
 # (Now, or one group of settings) does not make everything after it run again.
 SMALL_FILE_BYTES = 500_000
-EXAMPLES = 3
+EXAMPLES = 5
 
 
 @dataclass(frozen=True)

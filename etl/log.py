@@ -93,8 +93,12 @@ class Log:
         durable.publish(draft, self._place(record.import_id))
         # The import is stored, so nothing after this may report a failure.
         with suppress(OSError):
-            durable.write_text(self.folder / LATEST, str(record.import_id))
+            self.note_latest()
             self.delete_removed_rows()
+
+    def note_latest(self) -> None:
+        """The caller holds the data lock."""
+        durable.write_text(self.folder / LATEST, str(self.next_id() - 1))
 
     def remove(self, import_id: int) -> str:
         """Returns the name of its file. A damaged import can be removed too."""

@@ -58,6 +58,8 @@ def _build_and_publish(home: Home, as_of: datetime | None, progress: build.Progr
     config = settings.load(home)
     Log.own(home).refuse_damage()
     try:
+        # Format 1 did not keep this number.
+        Log.own(home).note_latest()
         inbox.take(home, config, progress)
         if not Log.own(home).imports() and Log.sample(home).damage():
             sample.load(home, progress=progress)

@@ -113,8 +113,9 @@ def _cards(view: View, total: Row) -> None:
         for name in ("late", "pending", "cancelled", "unknown")
         if total[name]
     ]
+    rates = dict.fromkeys([headline_rate(total), *RATES])
     cards.row(
-        *(Card(rate, total, before, note(rate)) for rate in RATES),
+        *(Card(rate, total, before, note(rate)) for rate in rates),
         Card("overdue", total, {}, f"Also {', '.join(others)}" if others else "", "lower"),
     )
 

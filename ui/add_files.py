@@ -19,7 +19,7 @@ MOST_WAITING_SHOWN = 20
 
 
 def show(view: View, log: Log) -> None:
-    files = [each for each in [*_from_inbox(view), *_dropped_in()] if not each.is_imported]
+    files = [each for each in [*_dropped_in(), *_from_inbox(view)] if not each.is_imported]
     if message := st.session_state.pop("kept_batch_message", None):
         st.info(safe(message))
     for each in files:
@@ -58,6 +58,9 @@ def _from_inbox(view: View) -> list[Upload]:
     waiting = sorted(inbox_state.waiting(view.home), key=lambda file: file.question is None)
     for name in opened.keys() - {file.file for file in waiting}:
         del opened[name]
+    if opened:
+        # The others step back, so that the form comes right below.
+        waiting = [file for file in waiting if file.file in opened]
     if waiting:
         st.subheader("Waiting in the inbox", anchor=False)
     for file in waiting[:MOST_WAITING_SHOWN]:

@@ -73,7 +73,7 @@ def _reach(view: View, page: Page) -> None:
         f"{'As of' if view.gateway.build.is_as_of else 'Data up to'} **{words.moment(latest)}**"
     )
     if latest - now.get("earliest_now", latest) > timedelta(NOTABLE_LAG_DAYS):
-        st.markdown(f":orange[For some clients only up to {words.day(now['earliest_now'])}]")
+        st.caption(f"For some clients only up to {words.day(now['earliest_now'])}")
 
 
 def _warnings(view: View) -> None:

@@ -1,4 +1,4 @@
--- warning: Clients have open orders, and data that ends days before the others'. Add their latest
+-- warning: Some clients' data ends over three days before the rest, while they have open orders
 with open_orders as (
     select client_key from int_order_cycles
     where is_waiting
