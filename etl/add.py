@@ -1,6 +1,6 @@
 """Adds a file to the import log, or says why not."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 
-from etl import intake, layouts, mapping, order_rows, outlines, reading
+from etl import intake, layouts, mapping, order_rows, outlines, reading, values
 from etl.log import SKIPPED, Log
 from etl.merge import Merged
 from etl.questions import Answers, Question
@@ -20,6 +20,7 @@ from etl.settling.arrival import Arrival
 from etl.settling.older_exports import NO_REACH
 from warehouse import datasets, sql
 from workspace import settings
+from workspace.errors import Refused
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,8 @@ class Options:
     added_by: str = "command line"
     # With nobody to look over a suggestion, a new column is mapped only by a field's own name.
     is_unattended: bool = False
-    # Order numbers about which another waiting file has a question.
-    contested: Collection[str] = ()
+    # Order numbers that a waiting file may give to another client, each with that file's name.
+    contested: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass
@@ -83,8 +84,10 @@ def turn(dataset: str | None, reach: float, name: str, saved_at: float = 0) -> t
 
     Orders go first, because they say whose the numbers in the other files are.
     """
-    age = (False, reach) if reach != NO_REACH else (True, saved_at)
-    return (dataset != "orders", age, name)
+    has_reach = reach != NO_REACH
+    # A day says little, so a day's second file of sales or stock goes by when it was saved.
+    is_told_by_reach = has_reach and dataset in outlines.ORDER_DATASETS
+    return (dataset != "orders", not has_reach, reach, 0 if is_told_by_reach else saved_at, name)
 
 
 @contextmanager
@@ -126,8 +129,21 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
 
 def measure(log: Log, cells: Cells, answers: Answers, options: Options) -> tuple[str, float]:
     """A file's dataset and how far it reaches, whatever questions it would raise."""
-    with _arriving(log, cells, answers, options) as arrival:
+    with suppress(Refused), _arriving(log, cells, answers, options) as arrival:
         return arrival.record.dataset, _reach(arrival)
+    mapped = mapping.decide(log, cells, answers.asked, settings.load(log.home).zone)
+    return str(mapped.reading.dataset), NO_REACH
+
+
+def contested_orders(log: Log, cells: Cells) -> list[str]:
+    """The stored orders that a file which was refused may give to another client."""
+    zone = settings.load(log.home).zone
+    values.prepare(cells.connection)
+    mapped = mapping.decide(log, cells, Reading(), zone)
+    fields = mapped.reading.mapping.keys() | set(mapped.still_to_set(Reading()))
+    if mapped.reading.dataset != "orders" or not fields >= {"order_id", "client_id"}:
+        return []
+    return mapping.memory_of(log, cells, mapped.reading, Reading(), zone).orders_of_others()
 
 
 @contextmanager

@@ -56,7 +56,12 @@ class ImportWarnings:
         ]
         skipped = self._log.rows(record, SKIPPED)
         ids = [name for name in ids if name in self._connection.sql(skipped).columns]
-        if record.separated_clients or "whose_orders" in record.reading.answers:
+        # Its rows may have gone to their client's own company, and another's have that number.
+        is_by_client = (
+            record.dataset == "orders"
+            and "client_id" in record.reading.mapping.keys() | record.reading.constants.keys()
+        )
+        if is_by_client or "whose_orders" in record.reading.answers:
             ids.remove("company_id")
         later = f"from ({self._merged(record.dataset)}) where last_import > {record.position}"
         for day in [
@@ -66,6 +71,8 @@ class ImportWarnings:
             own = self._log.rows(record, record.dataset)
             later += f" and local_day({day}) <= (select max(local_day({day})) {own})"
         same = " and ".join(f"skipped.{name} is not distinct from later.{name}" for name in ids)
+        if is_by_client:
+            same += " and (skipped.client_id <> later.client_id) is not true"
         id_columns = sql.listed(
             sql.literal(" + ".join(record.reading.mapping.get(name, [name]))) for name in ids
         )

@@ -14,7 +14,7 @@ from etl.log import Log
 from etl.questions import Answers, Unanswered
 from etl.reading.cells import Cells
 from etl.records import Import, Reading, digest
-from etl.settling.clients import ContestedOrders
+from etl.settling.clients import HeldBack
 from etl.settling.older_exports import NO_REACH
 from workspace.errors import Refused
 from workspace.home import Home
@@ -44,7 +44,7 @@ def take(home: Home, config: Settings, progress: Progress) -> None:
         listed = listing(folder)
     except OSError as error:
         problem = f"The folder cannot be read: {error.strerror}."
-        unreadable = InboxFile(file=folder.name, problem=problem)
+        unreadable = InboxFile(file=folder.name, problem=problem, can_be_opened=False)
         # What is known of its files is kept for when it is back.
         known = [each for each in inbox_state.load(home) if each.sha256 and not each.problem]
         inbox_state.save(home, [unreadable, *known])
@@ -71,7 +71,7 @@ class _Round:
         self._log, self._config, self._paths = log, config, paths
         self._earlier = {each.file: each for each in inbox_state.load(log.home)}
         self._files: list[InboxFile] = []
-        self._contested: list[str] = []
+        self._contested: dict[str, str] = {}
         for name, path in paths.items():
             with suppress(FileNotFoundError):
                 status = path.stat()
@@ -99,6 +99,8 @@ class _Round:
                 with self._noting_problems(file), self._opened(file) as (cells, answers):
                     add.add_cells(self._log, cells, answers, self._options())
                     file.news_after = 0
+            if file.problem and file.can_be_opened:
+                self._note_contested_orders(file)
         inbox_state.save(self._log.home, self._files)
 
     def _recognise(self, file: InboxFile) -> None:
@@ -117,6 +119,7 @@ class _Round:
         if file.stops >= MOST_STOPS:
             raise Refused(KEPT_STOPPING)
         if not file.file.lower().endswith(reading.SUFFIXES):
+            file.can_be_opened = False
             raise Refused(f"Only these kinds of file are read: {' '.join(reading.SUFFIXES)}.")
 
     def _check_unchanged(self, file: InboxFile) -> None:
@@ -130,6 +133,11 @@ class _Round:
         with suppress(Exception), self._opened(file) as (cells, answers):
             dataset, reach = add.measure(self._log, cells, answers, self._options())
         return add.turn(dataset, reach, file.file, file.saved_at)
+
+    def _note_contested_orders(self, file: InboxFile) -> None:
+        """Its history or lines must not go to another client's orders while it waits."""
+        with suppress(Exception), self._opened(file) as (cells, _):
+            self._contested |= dict.fromkeys(add.contested_orders(self._log, cells), file.file)
 
     def _options(self) -> add.Options:
         return add.Options(added_by="inbox", is_unattended=True, contested=self._contested)
@@ -161,8 +169,8 @@ class _Round:
                 f"{file.question.facts} {file.question.title} Answer on the Data page, or add the "
                 f"file by hand with --answer {file.question.name}=CHOICE."
             )
-            if isinstance(unanswered, ContestedOrders):
-                self._contested += unanswered.order_ids
+        except HeldBack as error:
+            file.problem, file.can_be_opened = str(error), False
         except Exception as error:
             file.problem = failures.in_words(error)
 

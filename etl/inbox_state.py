@@ -22,6 +22,8 @@ class InboxFile(BaseModel):
     stops: int = 0
     problem: str | None = None
     question: Question | None = None
+    # Whether a manager can do anything about its problem on the Data page.
+    can_be_opened: bool = True
 
 
 _FILE = TypeAdapter(list[InboxFile])

@@ -10,6 +10,8 @@ from etl.questions import Answers, Question
 from etl.reading.cells import Cells
 from etl.records import Import
 
+MOST_COLUMNS = 0.75
+
 
 def signature(header: Iterable[str]) -> frozenset[str]:
     """A header in whatever order, case and spacing."""
@@ -38,10 +40,21 @@ def numbers(history: Sequence[Import]) -> dict[int, int]:
     shapes: dict[object, Import] = {}
     for record in history:
         known = [each for each in shapes.values() if each.dataset == record.dataset]
-        fits = fitting(known, record.header)
+        fits = fitting(known, record.header) or _grown_from(record, known)
         layouts[record.import_id] = layouts[fits[-1].import_id] if fits else record.import_id
         shapes[record.dataset, signature(record.header), frozenset(used_columns(record))] = record
     return layouts
+
+
+def _grown_from(record: Import, others: Sequence[Import]) -> list[Import]:
+    """Those that are this export with a column or so added, although they came first."""
+    columns = signature(record.header)
+    return [
+        other
+        for other in others
+        if columns < signature(other.header)
+        and len(columns & used_columns(other)) >= MOST_COLUMNS * len(used_columns(other))
+    ]
 
 
 def sheet(history: Sequence[Import], cells: Cells, answers: Answers) -> str | None:

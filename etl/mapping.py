@@ -96,8 +96,9 @@ def remembered_answer(
         return None
     layout_of = layouts.numbers(log.history())
     layout = layout_of[mapped.earlier.import_id]
-    imports = [record for record in log.imports() if layout_of.get(record.import_id) == layout]
-    return _memory(log, cells, mapped.reading, asked, zone).answer(question, imports)
+    with log.home.data_lock:
+        imports = [record for record in log.imports() if layout_of.get(record.import_id) == layout]
+        return memory_of(log, cells, mapped.reading, asked, zone).answer(question, imports)
 
 
 def _remembered(log: Log, cells: Cells, asked: Reading, zone: str) -> Import | None:
@@ -114,11 +115,12 @@ def _remembered(log: Log, cells: Cells, asked: Reading, zone: str) -> Import | N
     rivals = [each for each in fits if each.dataset == best.dataset and each.import_id in stored]
     if all(each.reading.mapping == best.reading.mapping for each in rivals):
         return best
-    own = _memory(log, cells, best.reading, asked, zone).latest(rivals)
+    with log.home.data_lock:
+        own = memory_of(log, cells, best.reading, asked, zone).latest(rivals)
     return own[0] if own else best
 
 
-def _memory(log: Log, cells: Cells, reading: Reading, asked: Reading, zone: str) -> Memory:
+def memory_of(log: Log, cells: Cells, reading: Reading, asked: Reading, zone: str) -> Memory:
     """Knows the file by its ids alone, which need no reading."""
     fields = datasets.get(str(reading.dataset)).fields
     mapping = _in_header(cells, reading.mapping)

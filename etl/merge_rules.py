@@ -74,6 +74,8 @@ def _updated(name: str) -> str:
     if name == "client_id":
         # An order that lost its client could then pass to another without a question.
         return "coalesce(new.client_id, old.client_id)"
+    if name == "event_id":
+        return "coalesce(new.event_id, old.event_id)"
     if name == "currency":
         # Several currencies share a sign such as $, so a code that is known says more.
         is_sign = "length(new.currency) < 3 and length(old.currency) = 3"
@@ -120,18 +122,15 @@ class UpdateEvents(UpdateFields):
     """Events are updated by their number or, without one, by the fields that both files have."""
 
     def step(self, old: str, new: str, record: Import, earlier: list[Import]) -> str:
+        field_sets = {frozenset(each.tables[self.dataset.name]) for each in [*earlier, record]}
+        if len(field_sets) > 1:
+            return self._joined(old, _with_partners(old, new), "old.arrival = new.partner", record)
         # Of an event that is exported with its number and without, the numbered copy stays.
-        old, new = (
+        kept, added = (
             _unless_numbered("old", old, "new", new),
             _unless_numbered("new", new, "old", old),
         )
-        details = {
-            frozenset(EVENT_DETAILS).intersection(each.tables[self.dataset.name])
-            for each in [*earlier, record]
-        }
-        if len(details) == 1:
-            return self._joined(old, new, self._same_key(), record)
-        return self._joined(old, _with_partners(old, new), "old.arrival = new.partner", record)
+        return self._joined(kept, added, self._same_key(), record)
 
     def unseen(self, old: str, new: str) -> str:
         unnumbered = "(old.event_id is null or new.event_id is null)"
@@ -166,8 +165,11 @@ def _with_partners(old: str, new: str) -> str:
             from ({old}) as old inner join ({new}) as new on {SAME_EVENT_ID}
             union all
             select new.arrival, old.arrival as partner
-            from (from ({old}) where event_id is null) as old
-            inner join (from ({new}) where event_id is null) as new on {_same_event()}
+            from (
+                select old.* from ({old}) as old anti join ({new}) as new on {SAME_EVENT_ID}
+            ) as old inner join (
+                select new.* from ({new}) as new anti join ({old}) as old on {SAME_EVENT_ID}
+            ) as new on {_same_event()} and (old.event_id is null or new.event_id is null)
             qualify row_number() over (partition by new.arrival order by old.arrival)
                 = row_number() over (partition by old.arrival order by new.arrival)
         ) using (arrival)"""
@@ -197,10 +199,8 @@ class ReplaceSales(Rule):
     """A sale replaces the one with its number. Where either has none, it replaces the day's."""
 
     def step(self, old: str, new: str, record: Import, earlier: list[Import]) -> str:
-        added_days = f"[{sql.listed(map(sql.literal, record.adds_to_days))}]::date[]"
-        replacing = f"from ({new}) where not list_contains({added_days}, local_day(sale_date))"
-        kept = _sales_not_in(old, by_number=new, by_day=replacing)
-        return f"{kept} union all by name {new}"
+        replacing = f"from ({new}) where false" if record.adds_to_days else new
+        return f"{_sales_not_in(old, by_number=new, by_day=replacing)} union all by name {new}"
 
     def unseen(self, old: str, new: str) -> str:
         return _sales_not_in(new, by_number=old, by_day=old)
@@ -214,7 +214,11 @@ class ReplaceSales(Rule):
 def _sales_not_in(sales: str, by_number: str, by_day: str) -> str:
     return f"""
         select sales.* from ({sales}) as sales
-        anti join ({by_number}) as numbered using ({POSITION}, sale_id)
+        anti join ({by_number}) as numbered
+            on numbered.organization_id = sales.organization_id and numbered.shop_id = sales.shop_id
+            and numbered.variant_id = sales.variant_id and numbered.sale_id = sales.sale_id
+            -- A return often carries the number of its sale.
+            and (numbered.quantity < 0) = (sales.quantity < 0)
         anti join (
             select {POSITION}, local_day(sale_date) as sold_on,
                 count(sale_id) < count(*) as has_unnumbered

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Collection
-from datetime import date, datetime
+from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -87,8 +87,8 @@ class Import(BaseModel):
     takes_along: list[int] = []
     # Clients whose orders it put into a company of their own.
     separated_clients: list[str] = []
-    # Days on which its sales add to the stored ones.
-    adds_to_days: list[date] = []
+    # Its sales add to the days that are stored, and do not replace them.
+    adds_to_days: bool = False
     # Its place in the order of merging, from 1. The log works this out.
     position: int = Field(default=0, exclude=True)
 

@@ -35,8 +35,9 @@ def show(view: View, log: Log) -> None:
         view.require(Role.MANAGER)
         _import_all(view, log, files)
         st.session_state.upload_round = st.session_state.get("upload_round", 0) + 1
-        st.session_state.kept_from_inbox = {}
-        view.refresh(then_open=_page_filled_by(files))
+        answered = st.session_state.pop("kept_from_inbox")
+        is_more_to_do = 0 < len(answered) < len(inbox_state.waiting(view.home))
+        view.refresh(then_open=None if is_more_to_do else _page_filled_by(files))
 
 
 def _dropped_in() -> list[Upload]:
@@ -81,8 +82,7 @@ def _waiting_file(view: View, file: InboxFile, opened: dict[str, Upload]) -> Non
     label = "Close" if file.file in opened else "Answer" if file.question else "Open"
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{safe(file.file)}**  \n{safe(why)}", width="stretch")
-        # The folder itself is listed here when it cannot be read.
-        if file.size:
+        if file.can_be_opened:
             st.button(label, key=f"waiting_{file.file}", on_click=open_or_close)
 
 

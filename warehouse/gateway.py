@@ -42,7 +42,8 @@ class Gateway:
         if reader.build is None:
             reader.leave()
             raise NotBuilt(
-                "Nothing is built yet, or a built file is damaged. Run `orderlens refresh`."
+                "The figures must be built first, as after an upgrade or if a built file is "
+                "damaged. Run `orderlens refresh`."
             )
         return cls(home, reader.build, account.clients if account else (), reader)
 

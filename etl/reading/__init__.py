@@ -68,5 +68,5 @@ def _gunzip(path: Path, folder: Path) -> Path:
                 unpacked.write(chunk)
                 limits.check_bytes(unpacked.tell(), limits.MAX_FILE_BYTES, "Unpacked, the file")
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise Refused(f"The gzip file is damaged or cut short: {error}") from error
+        raise Refused("The gzip file is damaged or cut short. Export it again.") from error
     return target

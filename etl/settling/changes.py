@@ -1,5 +1,7 @@
 """Counts what a file would change, and refuses one whose numbers mean something else."""
 
+from dataclasses import dataclass
+
 from etl import merge_rules
 from etl.merge_rules import POSITION, SAME_ORDER
 from etl.settling.arrival import Arrival
@@ -19,7 +21,7 @@ def count(arrival: Arrival, dataset: str) -> tuple[int, int]:
     rule = merge_rules.for_dataset(datasets.get(dataset))
     old = rule.related(arrival.old(dataset), new)
     if dataset == "orders":
-        _refuse_other_orders(connection, old, new)
+        _check_order_days(arrival, old, new)
     if dataset == "sales":
         _refuse_other_sales(connection, old, new)
     unseen = sql.value(connection, f"select count(*) from ({rule.unseen(old, new)})")
@@ -39,41 +41,62 @@ def dropped_codes(arrival: Arrival) -> list[str]:
     return codes
 
 
-def _refuse_other_orders(connection: sql.Connection, old: str, new: str) -> None:
+def _check_order_days(arrival: Arrival, old: str, new: str) -> None:
     # An order with another client has been asked about.
     pairs = f"""
         select new.order_id as number,
             local_day(old.order_date) <> local_day(new.order_date) as differs
         from ({new}) as new inner join ({old}) as old on {SAME_ORDER}
         where (old.client_id <> new.client_id) is not true"""
-    if found := _mostly_different(connection, pairs, "order"):
+    days = _OtherDays.among(arrival.connection, pairs)
+    if days.are_most:
         raise Refused(
-            f"{found} Keep them apart with --set company_id=NAME, or remove the earlier import if "
-            "this file corrects it."
+            f"{days.in_words('order')} Keep them apart with --set company_id=NAME, or remove the "
+            "earlier import if this file corrects it."
+        )
+    # A later export of a known layout corrects a day; a new kind of file may mean other orders.
+    if days.different and not arrival.of_its_layout(arrival.imports):
+        arrival.record.notes.append(
+            f"Stored orders that have another order day here: {days.different:,}, such as "
+            f"{days.example}. They are taken as the same orders."
         )
 
 
 def _refuse_other_sales(connection: sql.Connection, old: str, new: str) -> None:
     def days(rows: str) -> str:
         return f"""select {POSITION}, sale_id, min(local_day(sale_date)) as sold_on
-            from ({rows}) where sale_id is not null group by all"""
+            from ({rows}) where sale_id is not null and quantity >= 0 group by all"""
 
     pairs = f"""
         select sale_id as number, old.sold_on <> new.sold_on as differs
         from ({days(new)}) as new inner join ({days(old)}) as old using ({POSITION}, sale_id)"""
-    if found := _mostly_different(connection, pairs, "sale"):
-        raise Refused(f"{found} If that column only counts the rows, add --map sale_id=")
+    found = _OtherDays.among(connection, pairs)
+    if found.are_most:
+        raise Refused(
+            f"{found.in_words('sale')} If that column only counts the rows, add --map sale_id="
+        )
 
 
-def _mostly_different(connection: sql.Connection, pairs: str, noun: str) -> str | None:
-    shared, different, example = sql.row(
-        connection,
-        f"select count(*), count(*) filter (differs), min(number) filter (differs) from ({pairs})",
-    )
-    if shared < ENOUGH_SHARED or different <= shared / 2:
-        return None
-    return (
-        f"{different:,} of the {shared:,} {noun} numbers that are already stored, such as "
-        f"{example!r}, have another day here, so these look like other {noun}s with the same "
-        "numbers."
-    )
+@dataclass(frozen=True)
+class _OtherDays:
+    """Of the numbers that are stored already, those that have another day in the file."""
+
+    shared: int
+    different: int
+    example: str | None
+
+    @classmethod
+    def among(cls, connection: sql.Connection, pairs: str) -> "_OtherDays":
+        counts = "count(*), count(*) filter (differs), min(number) filter (differs)"
+        return cls(*sql.row(connection, f"select {counts} from ({pairs})"))
+
+    @property
+    def are_most(self) -> bool:
+        return self.shared >= ENOUGH_SHARED and self.different > self.shared / 2
+
+    def in_words(self, noun: str) -> str:
+        return (
+            f"{self.different:,} of the {self.shared:,} {noun} numbers that are already stored, "
+            f"such as {self.example!r}, have another day here, so these look like other {noun}s "
+            "with the same numbers."
+        )

@@ -1,8 +1,8 @@
 """Keeps each client's orders its own where two clients use the same order numbers."""
 
-from collections.abc import Collection
+from collections.abc import Mapping
 
-from etl.questions import Question, Unanswered
+from etl.questions import Question
 from etl.settling import corrections
 from etl.settling.arrival import Arrival
 from warehouse import datasets, sql
@@ -11,25 +11,21 @@ from workspace.errors import Refused
 OF_ORDERS = [name for name, dataset in datasets.DATASETS.items() if "order_id" in dataset.fields]
 
 
-class ContestedOrders(Unanswered):
-    """The question `other_client`, with the numbers that it is about."""
-
-    def __init__(self, question: Question, order_ids: list[str]) -> None:
-        super().__init__(question)
-        self.order_ids = order_ids
+class HeldBack(Refused):
+    """The file must wait for another in the inbox."""
 
 
-def settle(arrival: Arrival, contested: Collection[str] = ()) -> None:
+def settle(arrival: Arrival, contested: Mapping[str, str]) -> None:
     """Moves rows of `typed` to the company of their order.
 
-    `contested` are the numbers about which another file has an open question.
+    `contested` are the numbers that a waiting file may give to another client, each with that file.
     """
     if "order_id" not in arrival.fields or not any(map(arrival.holds, OF_ORDERS)):
         return
     reading = arrival.record.reading
     arrival.connection.execute(f"""
         create or replace view stored_orders as
-        select company_id, order_id, client_id from ({arrival.old("orders")});
+        select company_id, order_id, client_id, order_date from ({arrival.old("orders")});
         create or replace view kept_apart as {_kept_apart(arrival)}""")
     if "client_id" in arrival.fields:
         _settle_other_clients(arrival)
@@ -85,10 +81,12 @@ def _asks_to_separate(arrival: Arrival) -> bool:
         from (select *, list_contains({_separated(arrival)}, client_id) as is_remembered
             from clashes)""",
     )
+    days = _order_days(arrival, order_id, client)
     more = f" In all, it gives {count:,} stored orders another client." if count > 1 else ""
     question = Question(
         "other_client",
-        f"Order {order_id} is stored as {holder}'s, and this file gives it to {client}.{more}",
+        f"Order {order_id} is stored as {holder}'s, and this file gives it to {client}."
+        f"{days}{more}",
         "Are they the same orders?" if count > 1 else "Is it the same order?",
         {
             "separate": f"No, {client} uses the same numbers. Both clients keep their own orders, "
@@ -97,13 +95,29 @@ def _asks_to_separate(arrival: Arrival) -> bool:
             "with its lines and history.",
         },
     )
-    if not (is_remembered or arrival.answers.given(question.name)):
-        order_ids = sql.value(arrival.connection, "select list(order_id) from clashes")
-        raise ContestedOrders(question, order_ids)
-    return arrival.answers.to(question, "separate") == "separate"
+    return arrival.answers.to(question, "separate" if is_remembered else None) == "separate"
 
 
-def _settle_whose_orders(arrival: Arrival, contested: Collection[str]) -> None:
+def _order_days(arrival: Arrival, order_id: str, client: str) -> str:
+    """The evidence that a manager would look at first."""
+    if "order_date" not in arrival.fields:
+        return ""
+    stored, given = sql.row(
+        arrival.connection,
+        """select strftime(min(local_day(stored_orders.order_date)), '%-d %b %Y'),
+            strftime(min(local_day(typed.order_date)), '%-d %b %Y')
+        from typed inner join stored_orders using (company_id, order_id)
+        where order_id = ? and typed.client_id = ?""",
+        [order_id, client],
+    )
+    if not (stored and given):
+        return ""
+    if stored == given:
+        return f" Both were ordered on {given}."
+    return f" The stored one was ordered on {stored}, and this one on {given}."
+
+
+def _settle_whose_orders(arrival: Arrival, contested: Mapping[str, str]) -> None:
     connection, name = arrival.connection, "whose_orders"
     client = arrival.answers.given(name) or corrections.earlier_answer(arrival, name)
     if not client and contested:
@@ -143,12 +157,12 @@ def _settle_whose_orders(arrival: Arrival, contested: Collection[str]) -> None:
         arrival.fields = [*arrival.fields, "client_id"]
 
 
-def _wait_for_other_file(connection: sql.Connection, contested: Collection[str]) -> None:
+def _wait_for_other_file(connection: sql.Connection, contested: Mapping[str, str]) -> None:
     query = "select min(order_id) from typed where order_id in (select unnest(?))"
     if order_id := sql.value(connection, query, [list(contested)]):
-        raise Refused(
-            f"It names no client and holds order {order_id}, which another waiting file gives to "
-            "another client. Answer that file first."
+        raise HeldBack(
+            f"It names no client and holds order {order_id}, which may be another client's in "
+            f"{contested[order_id]}. It is taken after that file."
         )
 
 

@@ -7,7 +7,7 @@ from etl.records import Import
 from etl.settling import corrections
 from etl.settling.arrival import Arrival
 from warehouse import sql, sql_files
-from warehouse.datasets import STAGE_TIMES
+from warehouse.datasets import PROMISES, STAGE_TIMES
 
 # Seconds since 1970 by the import's number. A file without times reaches less far than any other.
 Reaches = dict[int, float]
@@ -48,9 +48,11 @@ def place(arrival: Arrival, reach: Reaches) -> None:
         return
 
     newer = [each for each in stored if _is_older(arrival, record, each, reach)]
-    if newer and arrival.answers.to(_question(arrival, newer[0]), "older") == "undo":
+    if newer and _settle_behind(arrival, newer[0]) == "undo":
         record.merged_before = None
         return
+    if not (newer or record.replaces):
+        _note_earlier_promises(arrival, stored, reach)
     if newer:
         record.notes.append(
             f"It is an older export than {newer[0].title}, so it is merged before that one."
@@ -68,12 +70,16 @@ def place(arrival: Arrival, reach: Reaches) -> None:
     record.takes_along = [each.import_id for each in moved[:-1]]
 
 
-def _question(arrival: Arrival, newer: Import) -> Question:
-    order_id = _order_behind(arrival, arrival.record, newer)
-    return Question(
+def _settle_behind(arrival: Arrival, newer: Import) -> str:
+    behind = _order_behind(arrival, arrival.record, newer)
+    facts = f"Order {behind} is further along in {newer.title}, whose dates go at least as far."
+    # No older export is ahead of a newer one, so then the answer is not obvious.
+    ahead = _order_behind(arrival, newer, arrival.record)
+    if ahead:
+        facts += f" But order {ahead} is further along in this file."
+    question = Question(
         "behind",
-        f"Order {order_id} is further along in {newer.title} than here, and this file has nothing "
-        "more recent.",
+        facts,
         "Is it an older export?",
         {
             "older": "Yes. It adds what is new, and takes back nothing that is stored.",
@@ -81,6 +87,33 @@ def _question(arrival: Arrival, newer: Import) -> Question:
             "stored ones.",
         },
     )
+    return arrival.answers.to(question, None if ahead else "older")
+
+
+def _note_earlier_promises(arrival: Arrival, stored: list[Import], reach: Reaches) -> None:
+    """With no row behind, the file counts as a correction, and the user must hear what it does."""
+    further = [each for each in stored if reach[each.import_id] > reach[arrival.record.import_id]]
+    if not further:
+        return
+    theirs = arrival.log.tables(further[-1])
+    for name, (fields, rows) in arrival.tables.items():
+        shared = set(fields) & set(theirs[name][0] if name in theirs else [])
+        key = sql.listed(shared & {"company_id", "order_id", "line_id", "variant_id"})
+        for promise in [each for each in PROMISES if each in shared]:
+            order_id = sql.value(
+                arrival.connection,
+                f"""select min(order_id) from (
+                    select order_id from ({rows}) as ours
+                    inner join ({theirs[name][1]}) as theirs using ({key}) group by {key}
+                    having max(ours.{promise}.wall) < max(theirs.{promise}.wall))""",
+            )
+            if order_id:
+                arrival.record.notes.append(
+                    f"Its dates end before those of {further[-1].title}, and it gives order "
+                    f"{order_id} an earlier promise. If it is an older export, add the newer one "
+                    "again."
+                )
+                return
 
 
 def _is_older(arrival: Arrival, one: Import, other: Import, reach: Reaches) -> bool:

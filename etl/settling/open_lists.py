@@ -10,6 +10,7 @@ from warehouse import sql
 
 NAME = "missing_orders"
 PROGRESS_FIELDS = ("order_status", "ship_date", "delivered_date", "cancelled_at")
+TITLE = "Does it list all open orders?"
 CHOICES = {
     "finished": "Yes. The missing orders stop waiting: late if they were already overdue, and "
     "otherwise not judged. This is remembered for such files.",
@@ -31,12 +32,18 @@ def settle(arrival: Arrival, reach: Reaches) -> None:
                 "all open orders."
             )
         return
-    facts = _what_it_lacks(arrival, reach)
+    last = _last_file_in_common(arrival)
+    facts = _what_it_lacks(arrival, last) if last else None
+    if last and facts and reach[arrival.record.import_id] < reach[last.import_id]:
+        facts = None
+        if (given or remembered) == "finished":
+            arrival.record.notes.append(
+                f"Its dates end before those of {last.title}, so the orders that it lacks stay "
+                "open until a later list comes."
+            )
     if facts or given or remembered:
-        facts = facts or "The file holds open orders."
-        arrival.answers.to(
-            Question(NAME, facts, "Does it list all open orders?", CHOICES), remembered
-        )
+        question = Question(NAME, facts or "The file holds open orders.", TITLE, CHOICES)
+        arrival.answers.to(question, remembered)
 
 
 def _has_lost_orders(arrival: Arrival) -> bool:
@@ -77,11 +84,8 @@ def _last_stage(arrival: Arrival) -> tuple[str, int]:
     return ("delivered_date", 5) if "delivered_date" in arrival.fields else ("ship_date", 4)
 
 
-def _what_it_lacks(arrival: Arrival, reach: Reaches) -> str | None:
+def _what_it_lacks(arrival: Arrival, last: Import) -> str | None:
     """In words, if it repeats some open orders of the last such file and lacks others."""
-    last = _last_file_in_common(arrival)
-    if last is None or reach[arrival.record.import_id] < reach[last.import_id]:
-        return None
     skipped = "select order_id from skipped" if arrival.record.skipped_rows else "select ''"
     repeated, lacking, example = sql.row(
         arrival.connection,

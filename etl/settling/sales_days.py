@@ -6,6 +6,8 @@ from etl.settling.arrival import Arrival
 from warehouse import sql
 
 NAME = "smaller_day"
+# Further sales seldom match or exceed the stored ones on this many positions and days at once.
+ENOUGH_TO_BE_WHOLE = 3
 CHOICES = {
     "add": "Further sales. They are added to what is stored. This is remembered.",
     "replace": "The whole day. They replace what is stored. This is remembered.",
@@ -13,7 +15,7 @@ CHOICES = {
 
 
 def settle(arrival: Arrival) -> None:
-    """Sets the days on which the file's sales add to the stored ones."""
+    """Sets whether the file's sales add to the stored ones."""
     if not arrival.holds("sales"):
         return
     connection = arrival.connection
@@ -31,22 +33,14 @@ def settle(arrival: Arrival) -> None:
         f"For {day} the file has {given:,.10g} units, where {stored:,.10g} are stored for the "
         "same products and shops."
     )
-    question = Question(NAME, facts, "What are its sales?", CHOICES)
-    if arrival.answers.to(question, remembered) == "replace":
-        return
-    # Without the user's word for this very file, a day that it holds whole is not added again.
-    arrival.record.adds_to_days, whole_days = sql.row(
-        connection,
-        """select coalesce(list(sold_on order by sold_on) filter ($all or not is_whole), []),
-            count(*) filter (is_whole and not $all)
-        from stored_days""",
-        {"all": answer is not None},
+    repeated = sql.value(
+        connection, "select if(bool_and(is_whole), sum(positions), 0) from stored_days"
     )
-    if whole_days:
-        arrival.record.notes.append(
-            f"On {whole_days:,} of its days it holds at least all that was stored, so it replaces "
-            "those days and is not added to them."
-        )
+    if remembered == "add" and repeated >= ENOUGH_TO_BE_WHOLE:
+        remembered = None
+        facts += " Such files are usually added, but this one holds at least all that is stored."
+    question = Question(NAME, facts, "What are its sales?", CHOICES)
+    arrival.record.adds_to_days = arrival.answers.to(question, remembered) == "add"
 
 
 def _stored_days(arrival: Arrival) -> str:
@@ -64,6 +58,7 @@ def _stored_days(arrival: Arrival) -> str:
         select sold_on,
             sum(old.units) filter (new.units is not null) as stored,
             sum(new.units) as given,
+            count(old.units) as positions,
             bool_and(old.units is null or coalesce(new.units >= old.units, false)) as is_whole
         from old full join new using ({POSITION}, sold_on)
         group by sold_on

@@ -64,5 +64,6 @@ def test_a_file_that_waits_in_the_inbox_is_answered_on_the_data_page(desk, drop,
     page.get_by_role("button", name="Answer").click()
     page.get_by_text("No, BETA uses the same numbers").click()
     import_and_refresh(page)
-    expect(card(page, "On time")).to_have_text("50.0%")
     expect(page.get_by_role("link", name="1 file waiting")).to_be_visible()
+    page.get_by_role("link", name="Service level").click()
+    expect(card(page, "On time")).to_have_text("50.0%")

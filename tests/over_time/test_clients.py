@@ -276,3 +276,19 @@ def test_a_corrected_date_takes_now_back_in_a_small_file_too(desk):
     assert desk.refresh().now == at("2026-12-01")
     desk.add(DATED + "a3,A,2026-03-01,,2026-03-02")
     assert desk.refresh().now == at("2026-03-03")
+
+
+def test_a_client_that_never_shared_a_file_follows_no_shared_feed(desk):
+    desk.add(EARLY)
+    desk.add(DATED + "b,B,2026-03-20,,\nc,C,2026-03-19,,")
+    desk.refresh()
+    assert desk.by_order()["a2"]["outcome"] == "pending"
+
+
+def test_a_date_order_passes_to_a_new_client_only_in_a_file_that_clients_share(desk):
+    header = "order_id,client_id,order_date\n"
+    desk.add(header + "1,A,03/25/2026")
+    with pytest.raises(Unanswered):
+        desk.add(header + "2,A,03/04/2026\n3,B,03/04/2026")
+    desk.add(header + "2,A,03/26/2026\n3,B,03/26/2026")
+    assert desk.add(header + "4,B,04/03/2026\n5,C,04/03/2026").reading.date_order == "mdy"

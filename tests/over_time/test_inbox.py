@@ -152,3 +152,13 @@ def test_a_file_that_is_overwritten_is_taken_even_if_it_returns_to_earlier_conte
         drop("orders.csv", f"order_id,carrier\nA,{carrier}", day)
         desk.refresh()
     assert (desk.by_order()["A"]["carrier"], len(desk.log.imports())) == ("x", 3)
+
+
+@pytest.mark.parametrize("orders", ["1,BETA,2026-03-46", "1,BETA,03/04/2026"])
+def test_a_history_waits_for_its_orders_whatever_they_wait_for(desk, drop, orders):
+    desk.add("order_id,client_id,order_date\n1,ACME,2026-03-01")
+    drop("orders.csv", f"order_id,client_id,order_date\n{orders}")
+    drop("history.csv", "order_id,event_ts,state\n1,2026-03-02,Hold")
+    desk.refresh()
+    assert desk.model("order_events") == []
+    assert "another client's in orders.csv" in waiting(desk)["history.csv"]

@@ -93,3 +93,12 @@ def test_the_warning_about_skipped_rows_goes_with_the_corrected_file(desk, bad, 
     desk.add(corrected)
     desk.refresh()
     assert "skipped_rows" not in desk.checks()
+
+
+def test_another_clients_order_of_that_number_mends_no_skipped_row(desk):
+    desk.add("order_id,client_id,order_value\n1,A,1\n2,A,12x", skip_bad_rows=True)
+    desk.add("order_id,client_id,order_value\n2,B,5")
+    desk.refresh()
+    assert desk.checks() == {"skipped_rows": 1}
+    desk.add("order_id,client_id,order_value\n2,A,12", answers={"other_client": "separate"})
+    assert desk.refresh().findings == []

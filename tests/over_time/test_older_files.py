@@ -2,6 +2,7 @@
 
 import pytest
 
+from etl.questions import Unanswered
 from tests.desk import at, column, pick
 
 HEADER = "order_id,order_date,promised_date,ship_date\n"
@@ -116,3 +117,35 @@ def test_a_file_of_rules_says_which_stored_rules_will_go(desk):
     desk.add("code,channel\nA,Email\nB,Email")
     said = desk.run("add", desk.file("code,channel\nC,Radio"), "--dry-run").stdout
     assert "2 stored rules will go: A, B." in said
+
+
+def test_an_export_is_older_also_if_the_newer_one_has_a_column_more(desk):
+    desk.add("order_id,order_date,promised_date,ship_date,carrier\n1,2026-03-01,,2026-03-02,DHL")
+    assert "older export" in desk.add(HEADER + "1,2026-03-01,,").notes[0]
+
+
+def test_a_file_that_is_both_behind_and_ahead_is_asked_about(desk):
+    desk.add(HEADER + "1,2026-03-01,,2026-08-03\n2,2026-03-01,,")
+    with pytest.raises(Unanswered, match="But order 2 is further along in this file"):
+        desk.add(HEADER + "1,2026-03-01,,\n2,2026-03-01,,2026-03-03")
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        (HEADER + "1,2026-03-01,2026-03-01,2026-03-02", "gives order 1 an earlier promise"),
+        ("Order No,Order Date\n1,2026-04-15", "another order day here: 1"),
+    ],
+)
+def test_a_doubtful_change_is_made_and_noted(desk, text, note):
+    desk.add(TUESDAY)
+    (noticed,) = desk.add(text).notes
+    assert note in noticed
+
+
+@pytest.mark.parametrize("turn", [1, -1])
+def test_an_event_with_its_number_and_without_keeps_what_either_file_gave(desk, turn):
+    for name, value in [("user_id", "u"), ("event_id", "e1")][::turn]:
+        desk.add(f"order_id,event_ts,state,{name}\nA,2026-03-02,Picked,{value}")
+    desk.refresh()
+    assert [pick(row, "event_id", "user_id") for row in desk.model("order_events")] == [("e1", "u")]

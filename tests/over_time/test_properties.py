@@ -84,6 +84,7 @@ def test_files_of_a_second_client_change_no_report_of_the_first(desk, seed):
         fields = chance.choice([own_fields, drawn_fields(chance)])
         answers = {
             "other_client": "separate",
+            "behind": chance.choice(["older", "undo"]),
             "missing_orders": chance.choice(["finished", "unchanged"]),
         }
         mapping = {name: [name] for name in fields}
@@ -93,7 +94,7 @@ def test_files_of_a_second_client_change_no_report_of_the_first(desk, seed):
             desk.add(text, "orders", mapping=mapping, answers=answers)
         for dataset, columns in [("order_events", history), ("order_lines", [*LINE, "ship_date"])]:
             text = drawn_file(chance, "B", numbers, columns, days)
-            desk.add(text, dataset, answers={"whose_orders": "B"})
+            desk.add(text, dataset, answers=answers | {"whose_orders": "B"})
     desk.add("organization_id,variant_id,snapshot_date,current_stock_qty\nB,V,2026-06-01,1")
     desk.refresh()
     assert desk.total("otif", client_id="B")["orders"] > 0

@@ -30,14 +30,27 @@ def test_a_much_smaller_day_is_asked_about(desk, answer, units):
     assert sold(desk) == units
 
 
-def test_add_is_remembered_and_counts_no_file_and_no_whole_day_twice(desk):
+def test_add_is_remembered_and_counts_no_file_and_no_whole_export_twice(desk):
     desk.add(sales(("V", 2, 40), ("V", 3, 10), ("W", 3, 10)))
     desk.add(sales(("V", 2, 2)), answers={"smaller_day": "add"})
-    desk.add(sales(("V", 2, 30), ("V", 3, 15)))
+    desk.add(sales(("V", 2, 50)))
     assert desk.add(sales(("V", 2, 2))).is_repeat
-    assert sold(desk) == 72 + 25 + 10
-    assert "replaces those days" in desk.add(sales(("V", 3, 26), ("W", 3, 10))).notes[0]
-    assert sold(desk) == 72 + 26 + 10
+    assert sold(desk) == 92 + 20
+    with pytest.raises(Unanswered, match="holds at least all that is stored"):
+        desk.add(sales(("V", 2, 92), ("V", 3, 11), ("W", 3, 10)))
+
+
+def test_a_days_files_in_the_inbox_go_in_as_they_were_saved(desk, drop):
+    drop("morning.csv", sales(("V", 2, 40)), day=2)
+    drop("evening.csv", sales(("V", 2, 2)), day=3)
+    assert "evening.csv: For 2 March" in desk.refresh().findings[-1].message
+
+
+def test_a_return_under_its_sales_number_does_not_replace_the_sale(desk):
+    desk.add(numbered(("V", 2, 30, "r1")))
+    desk.add(numbered(("V", 9, -5, "r1")))
+    desk.add(numbered(("V", 9, -4, "r1")))
+    assert sold(desk) == 26
 
 
 def test_other_positions_and_smaller_cuts_raise_no_question(desk):

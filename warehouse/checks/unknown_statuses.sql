@@ -1,4 +1,4 @@
--- warning: Statuses in a list of open orders fit no stage, so they count as open. See Settings
+-- warning: With no ship date, only the status says if an order is open, and some fit no list
 select distinct 'the status ' || spelling as example
 from (
     select order_status as spelling, order_status_import as import_no from src_orders
@@ -6,5 +6,6 @@ from (
     select order_status as spelling, order_status_import as import_no from src_order_lines
 ) as statuses
 semi join int_open_lists using (import_no)
+inner join src_files using (import_no)
 inner join int_words using (spelling)
-where stage_no is null and not is_open
+where last_column_no < 4 and stage_no is null and not is_open and not is_cancelled

@@ -86,8 +86,10 @@ select
     coalesce(is_in_full_import, is_otif_import) is not null as has_in_full_column,
     [(arrival >> 32)::integer, last_import, ship_date_import, delivered_date_import] as imports,
     order_status is not null
-    and (int_words.is_open or order_status_import in (select import_no from int_open_lists))
-        as is_open,
+    and (int_words.is_open or order_status_import in (
+        select import_no from int_open_lists
+        where is_open_list
+    )) as is_open,
     if(order_status is null, null, int_words.stage_no) as status_stage_no,
     cancelled_at is not null or was_cancelled_with_order
     or coalesce(int_words.is_cancelled, false) as is_cancelled

@@ -39,7 +39,10 @@ select
     delivered_date_import is not null as has_delivered_column,
     coalesce(is_in_full_import, is_otif_import) is not null as has_in_full_column,
     order_status is not null
-    and order_status_import in (select import_no from int_open_lists) as is_in_open_list,
+    and order_status_import in (
+        select import_no from int_open_lists
+        where is_open_list
+    ) as is_in_open_list,
     [
         (arrival >> 32)::integer, last_import, order_date_import, picked_at_import,
         packed_at_import, ship_date_import, delivered_date_import

@@ -78,7 +78,8 @@ select
     status_stage_no,
     last_stage_no,
     -- An open status says that the order has not left, as an empty ship date would.
-    is_open and coalesce(shipped_at, delivered_at) is null and status_stage_no < 4 as is_still_open,
+    is_open and not is_cancelled and status_stage_no < 4
+    and coalesce(shipped_at, delivered_at) is null as is_still_open,
     is_shipping_recorded or is_still_open as is_shipping_recorded,
     is_delivery_recorded or is_still_open as is_delivery_recorded,
     days_differ(order_date, event_placed_at)

@@ -1,5 +1,5 @@
 -- One row per feed and import that is one of its clients' files: those that hold only that client,
--- and every shared one of its layouts since its first, so that a quiet client keeps up.
+-- and a layout's shared ones since the first that held it, so that a quiet client keeps up.
 with layouts as (
     select
         feed_no,
@@ -13,5 +13,5 @@ union all
 select feed_no, import_no
 from layouts
 inner join int_shared_files using (layout)
-where import_no >= first_import and coalesce(only_company_id = company_id, true)
+where import_no >= first_shared_import and coalesce(only_company_id = company_id, true)
 order by feed_no, import_no

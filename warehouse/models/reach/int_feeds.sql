@@ -5,7 +5,7 @@ with layouts as (
         client_key,
         company_id,
         int_client_files.layout,
-        min(import_no) as first_import,
+        min(import_no) filter (int_shared_files.layout is not null) as first_shared_import,
         list(import_no order by import_no) filter (int_shared_files.layout is null) as sole_imports
     from int_client_files
     left join int_shared_files using (import_no)
@@ -16,7 +16,7 @@ sources as (
     select
         client_key,
         company_id,
-        list(struct_pack(layout, first_import, sole_imports) order by layout) as layouts
+        list(struct_pack(layout, first_shared_import, sole_imports) order by layout) as layouts
     from layouts
     group by all
 )
