@@ -1,6 +1,5 @@
 """Writes the manual's reference pages from the code. Run `python -m docs.reference`."""
 
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -79,12 +78,12 @@ def _reports(gateway: Gateway) -> list[str]:
             f"- Dimensions: {', and '.join(dimensions)}.",
             f"- Columns: {_names(selection.run(gateway, name).columns)}.",
         ]
-        parts += [f"## `{name}`", _heading(source), "\n".join(facts)]
+        parts += [f"## `{name}`", sql_files.description(source), "\n".join(facts)]
     return parts
 
 
 def _models(gateway: Gateway) -> list[str]:
-    models, public = sql_files.models(), sql_files.public_models()
+    models, public = sql_files.models(), sql_files.exported_models()
     parts = [
         "# Models and checks",
         "`orderlens export MODEL` prints any of the models that have a heading here.",
@@ -92,7 +91,7 @@ def _models(gateway: Gateway) -> list[str]:
     for name in public:
         parts += [
             f"## `{name}`",
-            _heading(models[name].text),
+            sql_files.description(models[name].text),
             f"Columns: {_names(gateway.model(name).columns)}.",
         ]
     graph = [
@@ -102,7 +101,9 @@ def _models(gateway: Gateway) -> list[str]:
         )
         for name, model in models.items()
     ]
-    checks = [(f"`{name}`", *check.heading) for name, check in sql_files.checks().items()]
+    checks = [
+        (f"`{name}`", check.severity, check.message) for name, check in sql_files.checks().items()
+    ]
     return [
         *parts,
         "## Checks",
@@ -116,11 +117,6 @@ def _models(gateway: Gateway) -> list[str]:
         "models are internal, and change freely.",
         _table(("Model", "Reads"), graph),
     ]
-
-
-def _heading(text: str) -> str:
-    comment = re.match(r"(?:-- view\n)?((?:-- .*\n)+)", text)
-    return " ".join(line[3:] for line in comment[1].splitlines()) if comment else ""
 
 
 def _names(names: Iterable[str]) -> str:

@@ -1,6 +1,6 @@
 """Adds a file to the import log, or says why not."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -12,6 +12,7 @@ import duckdb
 from etl import intake, layouts, mapping, order_rows, outlines, reading, values
 from etl.log import SKIPPED, Log
 from etl.merge import Merged
+from etl.progress import Progress, unseen
 from etl.questions import Answers, Question
 from etl.reading.cells import Cells
 from etl.records import OWN_OPTIONS, Import, Reading
@@ -70,7 +71,7 @@ def add(
     skip_bad_rows: bool = False,
     dry_run: bool = False,
     added_by: str = "command line",
-    progress: Callable[[str, float], object] = lambda _step, _share: None,
+    progress: Progress = unseen,
 ) -> Added:
     answers = Answers(asked or Reading())
     progress("Reading the file", 0)

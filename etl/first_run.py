@@ -1,9 +1,9 @@
 """What the app needs before its first visitor: something to show, and a way in."""
 
 from etl import sample
-from etl.build import Progress
 from etl.clearing_up import clear_up
 from etl.log import Log
+from etl.progress import Progress, unseen
 from etl.refresh import refresh
 from warehouse import builds
 from workspace import sign_in
@@ -12,7 +12,7 @@ from workspace.home import Home
 EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
-def prepare(home: Home, progress: Progress = lambda _step, _share: None) -> None:
+def prepare(home: Home, progress: Progress = unseen) -> None:
     clear_up(home)
     is_empty = not Log.shown(home).imports() and not Log.own(home).history()
     if is_empty:

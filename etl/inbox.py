@@ -8,9 +8,9 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from etl import add, failures, inbox_state, layouts, reading
-from etl.build import Progress
 from etl.inbox_state import InboxFile
 from etl.log import Log
+from etl.progress import Progress
 from etl.questions import Answers, Unanswered
 from etl.reading.cells import Cells
 from etl.records import Import, Reading, digest

@@ -5,18 +5,11 @@ from datetime import datetime
 import duckdb
 from filelock import Timeout
 
-from etl import (
-    absurd_numbers,
-    build,
-    failures,
-    inbox,
-    inbox_state,
-    merged_files,
-    refresh_history,
-    sample,
-)
+from etl import absurd_numbers, failures, inbox, inbox_state, merged_files, refresh_history, sample
+from etl.build import runner
 from etl.clearing_up import clear_up
 from etl.log import Log
+from etl.progress import Progress, unseen
 from warehouse import builds
 from warehouse.builds import Build
 from workspace import settings
@@ -27,10 +20,7 @@ WAITING = "Waiting for another refresh or import to finish"
 
 
 def refresh(
-    home: Home,
-    as_of: datetime | None = None,
-    by: str = "command line",
-    progress: build.Progress = lambda _step, _share: None,
+    home: Home, as_of: datetime | None = None, by: str = "command line", progress: Progress = unseen
 ) -> Build:
     if as_of and not 1900 <= as_of.year < 2200:
         raise Refused("--as-of must lie between the years 1900 and 2199.")
@@ -51,10 +41,12 @@ def refresh(
 def is_due(home: Home) -> bool:
     """Whether the imports or settings have changed since the published build."""
     current = builds.current(home)
-    return not current or current.made_from != build.made_from(Log.shown(home), settings.load(home))
+    return not current or current.made_from != runner.made_from(
+        Log.shown(home), settings.load(home)
+    )
 
 
-def _build_and_publish(home: Home, as_of: datetime | None, progress: build.Progress) -> Build:
+def _build_and_publish(home: Home, as_of: datetime | None, progress: Progress) -> Build:
     config = settings.load(home)
     Log.own(home).refuse_damage()
     try:
@@ -63,7 +55,7 @@ def _build_and_publish(home: Home, as_of: datetime | None, progress: build.Progr
         inbox.take(home, config, progress)
         if not Log.own(home).imports() and Log.sample(home).damage():
             sample.load(home, progress=progress)
-        made = build.run(Log.shown(home), config, as_of, progress)
+        made = runner.run(Log.shown(home), config, as_of, progress)
         _refuse_failed_checks(made)
         made.findings += inbox_state.findings(home)
         builds.publish(home, made)

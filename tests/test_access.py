@@ -50,7 +50,7 @@ def walk(desk, user="client"):
     for name, report in reports.REPORTS.items():
         for by in [[]] if report.is_list else [[], [report.dimensions[0]], [report.dimensions[-1]]]:
             seen[name, *by] = as_dicts(selection.run(gateway, name, period, by))
-    for name in sql_files.public_models():
+    for name in sql_files.exported_models():
         seen[name] = as_dicts(gateway.model(name))
     return seen
 
@@ -69,7 +69,7 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
     alone = rounded(walk(desk))
     cards = {path: App(desk, "client", path).cards for path in PATHS}
     assert {row["client_id"] for row in alone["orders_enriched"]} == {"C01"}
-    assert all(alone[name] for name in sql_files.public_models())
+    assert all(alone[name] for name in sql_files.exported_models())
 
     add_other_client(desk, files, "own company")
     assert rounded(walk(desk)) == alone
@@ -80,7 +80,8 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
     shown = [str(walk(desk)), str(gateway.findings)]
     shown += [
         str(gateway.query(f"from {name}").project("columns(*)::varchar").fetchall())
-        for name in sql_files.models()
+        for name, model in sql_files.models().items()
+        if not model.is_view or model.layer in ("marts", "exports")
     ]
     shown += [App(desk, "client", path, order="SO-100001").everything for path in PATHS]
     assert not [

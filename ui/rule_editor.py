@@ -42,7 +42,7 @@ def show(view: View) -> None:
         hide_index=True,
         placeholder="",
         column_config={name: st.column_config.TextColumn(label(name)) for name in saved},
-        key=f"rules_{view.gateway.build.files['int_rules']}",
+        key=f"rules_{view.gateway.build.files['stg_rules']}",
     )
     draft = _listed(edited)
     preview = _preview(

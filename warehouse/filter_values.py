@@ -12,7 +12,7 @@ NAMES = {"client_id": "client_name", "site_id": "site_name"}
 @lru_cache(maxsize=1000)
 def of(gateway: Gateway, dimension: str) -> dict[str, str]:
     """The commonest values with their names, in the order of the names."""
-    table = "int_order_channels" if dimension == "channel" else "int_order_dimensions"
+    table = "mart_order_channels" if dimension == "channel" else "mart_order_dimensions"
     table = "stock_signals" if dimension in STOCK_DIMENSIONS else table
     rows = gateway.query(f"""
         select * from (
@@ -28,5 +28,5 @@ def states(gateway: Gateway) -> dict[str, bool]:
         gateway.query(f"""
             select distinct state,
                 coalesce(stage_no, rollback_to) is not null or is_cancelled or is_open
-            from int_words order by state limit {MOST_VALUES}""").fetchall()
+            from stg_words order by state limit {MOST_VALUES}""").fetchall()
     )

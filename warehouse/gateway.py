@@ -10,7 +10,6 @@ from threading import Lock
 from warehouse import builds, sql, sql_files
 from warehouse.builds import Build
 from warehouse.readers import Reader
-from warehouse.sql_files import SqlFile
 from workspace.accounts import Account
 from workspace.errors import Refused
 from workspace.home import Home
@@ -73,8 +72,8 @@ class Gateway:
         return cursor.sql(text)
 
     def model(self, name: str) -> sql.Relation:
-        if name not in sql_files.public_models():
-            names = ", ".join(sql_files.public_models())
+        if name not in sql_files.exported_models():
+            names = ", ".join(sql_files.exported_models())
             raise Refused(f"There is no model {name}. Choose from: {names}.")
         return self.query(f"select columns(lambda c: c <> 'order_key') from {name} order by all")
 
@@ -83,7 +82,7 @@ class Gateway:
         """The latest Now that the user may see."""
         if not self.clients:
             return self.build.now
-        moment: datetime = self.query("from int_now").fetchall()[0][0]
+        moment: datetime = self.query("from mart_now").fetchall()[0][0]
         return moment
 
     @property
@@ -107,18 +106,18 @@ class _Database:
     def cursor_for(self, text: str) -> sql.Connection:
         # A connection that threads share can hand one caller another's rows.
         with self._lock:
-            self._expose(SqlFile("", text))
+            self._expose(sql_files.tables_in(text))
             cursor = self._connection.cursor()
         cursor.execute("set enable_progress_bar = false")
         return cursor
 
-    def _expose(self, reader: SqlFile) -> None:
+    def _expose(self, names: tuple[str, ...]) -> None:
         models = sql_files.models()
-        for name in reader.reads:
+        for name in names:
             if name not in models or name in self._exposed:
                 continue
             if models[name].is_view:
-                self._expose(models[name])
+                self._expose(models[name].reads)
             rows = models[name].text if models[name].is_view else self._limited(name)
             self._connection.execute(f"create view {name} as {rows}")
             self._exposed.add(name)

@@ -37,6 +37,10 @@ case
     when is_bare_day(later) and later::date = earlier::date then 0
 end;
 
+-- As warehouses count a cycle time, but in elapsed time, so that a change of clocks adds none.
+create macro hour_marks_between(earlier, later) as
+floor((epoch(later) - epoch(earlier) + epoch(earlier::timestamp) % 3600) / 3600)::bigint;
+
 -- The leg after one that counted as 0 starts where that one did, and not at midnight before it.
 create macro next_start(start, reached, seconds) as
 if(seconds = 0, start, coalesce(reached, start));
@@ -57,6 +61,10 @@ create macro stage_name(stage_no) as
 
 create macro stage_number(stage) as
 list_position(['order_placed', 'picked', 'packed', 'shipped', 'delivered', 'closed'], stage);
+
+-- The stage by which a promise is kept.
+create macro goal_number(promise_basis) as
+stage_number(if(promise_basis = 'delivery', 'delivered', 'shipped'));
 
 create macro granularity_name(granularity) as
 if(

@@ -18,7 +18,7 @@ select
     count(*) filter (is_winner) as codes_won,
     coalesce(sum(orders) filter (is_winner), 0)::bigint as matched_orders,
     array_to_string(arg_max(code, (is_winner, orders), 3), ', ') as examples
-from int_rules
+from stg_rules
 left join int_rule_matches using (rule_no)
 left join uses using (code)
 group by rule_no, rule, channel

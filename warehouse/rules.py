@@ -11,7 +11,7 @@ Rule = dict[str, str | None]
 
 def saved(gateway: Gateway) -> sql.Relation:
     return gateway.query(
-        "select rule as code, channel, vendor, subchannel, media_type from int_rules order "
+        "select rule as code, channel, vendor, subchannel, media_type from stg_rules order "
         "by rule_no"
     )
 
@@ -27,7 +27,7 @@ def preview(gateway: Gateway, draft: list[Rule]) -> sql.Relation:
         f"""with src_discount_rules as (
             select unnest(rule), arrival from unnest(from_json(getvariable('draft'), '{shape}'))
             with ordinality as listed (rule, arrival)),
-        int_rules as ({models["int_rules"].text}),
+        stg_rules as ({models["stg_rules"].text}),
         int_rule_matches as ({models["int_rule_matches"].text})
         from ({summary})""",
         {"draft": json.dumps(draft)},

@@ -17,7 +17,7 @@ DEFAULT_DAYS = 90
 # As a filter's value, this also selects the rows that have none.
 UNKNOWN = "unknown"
 # Joined to a report's rows only when a grouping or a filter needs them.
-JOINED = {"dimensions": "int_order_dimensions", "channels": "int_order_channels"}
+JOINED = {"dimensions": "mart_order_dimensions", "channels": "mart_order_channels"}
 
 
 @dataclass(frozen=True)

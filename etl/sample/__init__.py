@@ -9,8 +9,8 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from etl.add import add
-from etl.build import Progress
 from etl.log import Log
+from etl.progress import Progress, unseen
 from etl.records import Reading
 from warehouse import sql
 from warehouse.datasets import DATASETS
@@ -55,7 +55,7 @@ def load(
     home: Home,
     orders: int = DEFAULT_ORDERS,
     seed: int = 1,
-    progress: Progress = lambda _step, _share: None,
+    progress: Progress = unseen,
     is_eventful: bool = True,
 ) -> None:
     """Replaces the sample's log, which appears only once it is whole."""

@@ -74,5 +74,5 @@ class Arrival:
         return f"""
             with settings as (select {document}::json as document),
             set_stage_words as ({models["set_stage_words"].text}),
-            int_spellings as (select distinct * from ({spellings}) as given (spelling))
-            from ({models["int_meanings"].text})"""
+            stg_spellings as (select distinct * from ({spellings}) as given (spelling))
+            from ({models["stg_meanings"].text})"""

@@ -20,14 +20,14 @@ def reaches(arrival: Arrival) -> Reaches:
     stored = arrival.of_its_layout(arrival.others)
     models = sql_files.models()
     found = connection.execute(f"""
-        with src_files as materialized (
+        with stg_files as materialized (
             select *, import_id as import_no from (
                 {outlines.stored(connection, arrival.log, stored, arrival.config.zone)}
                 union all by name
                 from ({outlines.query(record.import_id, arrival.tables, record.added_at)}))),
         int_feed_files as (
-            select 0 as feed_no, import_no from src_files where list_has_any(
-                clients, (select clients from src_files where import_id = {record.import_id}))),
+            select 0 as feed_no, import_no from stg_files where list_has_any(
+                clients, (select clients from stg_files where import_id = {record.import_id}))),
         int_file_times as ({models["int_file_times"].text}),
         int_feed_limits as ({models["int_feed_limits"].text})
         select import_no, epoch(max(moment)) from int_file_times left join int_feed_limits on true

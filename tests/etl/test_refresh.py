@@ -17,7 +17,7 @@ ONE, TWO = "order_id,carrier\nA,x", "order_id,carrier\nB,x"
 
 def test_an_empty_workspace_builds_and_every_model_is_empty(desk):
     assert desk.refresh().findings == []
-    assert [desk.model(name) for name in sql_files.public_models() if desk.model(name)] == []
+    assert [desk.model(name) for name in sql_files.exported_models() if desk.model(name)] == []
 
 
 def test_only_what_changed_is_built_again(desk):
@@ -25,8 +25,8 @@ def test_only_what_changed_is_built_again(desk):
     first = desk.refresh().files
     desk.add("code,channel\nX,Email")
     changed = {name for name, file in desk.refresh().files.items() if file != first[name]}
-    assert "int_order_channels" in changed
-    assert not changed & {"int_order_outcomes", "int_events", "stock_signals"}
+    assert "mart_order_channels" in changed
+    assert not changed & {"int_order_verdicts", "int_events", "stock_signals"}
 
 
 def test_a_failing_check_leaves_the_last_build_live(desk, monkeypatch):
@@ -48,7 +48,7 @@ def test_a_full_disk_leaves_the_last_build_live(desk, monkeypatch):
     publish = durable.publish
 
     def full(draft, target):
-        if target.name.startswith("int_order_outcomes"):
+        if target.name.startswith("int_order_verdicts"):
             raise OSError(28, "No space left on device")
         publish(draft, target)
 
@@ -94,7 +94,7 @@ def test_a_replaced_build_stays_until_its_last_reader_leaves(desk):
     desk.add(ONE)
     desk.refresh()
     with desk.gateway() as opened:
-        replaced = builds.folder(desk.home) / opened.build.files["int_order_outcomes"]
+        replaced = builds.folder(desk.home) / opened.build.files["int_order_verdicts"]
         desk.add(TWO)
         desk.refresh()
         desk.refresh()
@@ -151,7 +151,7 @@ def test_reusing_earlier_work_gives_what_a_rebuild_gives(new_desk, steps):
         elif imports := desk.log.imports():
             desk.log.remove(imports[step % len(imports)].import_id)
     findings = desk.refresh().findings
-    reused = {name: desk.model(name) for name in sql_files.public_models()}
+    reused = {name: desk.model(name) for name in sql_files.exported_models()}
     fresh = new_desk()
     shutil.copytree(
         desk.home.root,

@@ -1,5 +1,5 @@
 -- warning: An order's own date is on another day than its history says; the order's own is used
 select 'order ' || order_id as example
 from int_order_stages
-inner join int_order_keys using (order_key)
+inner join stg_order_keys using (order_key)
 where disagrees_with_events

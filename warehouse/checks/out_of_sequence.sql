@@ -1,5 +1,5 @@
 -- warning: A stage is dated before the one it follows, so that time is left out of cycle times
 select 'order ' || order_id as example
 from int_order_cycles
-inner join int_order_keys using (order_key)
+inner join stg_order_keys using (order_key)
 where is_out_of_sequence and not is_cancelled

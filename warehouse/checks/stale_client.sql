@@ -3,7 +3,7 @@ with open_orders as (
     select client_key from int_order_cycles
     where is_waiting
     union
-    select client_key from int_order_outcomes
+    select client_key from int_order_verdicts
     where outcome in ('pending', 'overdue')
 )
 

@@ -5,7 +5,9 @@ from (
     union
     select order_status as spelling, order_status_import as import_no from src_order_lines
 ) as statuses
-semi join int_open_lists using (import_no)
+semi join stg_open_lists using (import_no)
 inner join src_files using (import_no)
-inner join int_words using (spelling)
-where last_column_no < 4 and stage_no is null and not is_open and not is_cancelled
+inner join stg_words using (spelling)
+where
+    last_column_no < stage_number('shipped')
+    and stage_no is null and not is_open and not is_cancelled

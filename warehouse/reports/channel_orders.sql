@@ -4,4 +4,4 @@ select
     order_id,
     selected.*
 from selected
-inner join int_order_keys using (order_key)
+inner join mart_order_dimensions using (order_key)

@@ -5,7 +5,7 @@ with judged as (
         order_key,
         outcome <> 'on_time' as is_missed
     from selected
-    semi join int_order_events using (order_key)
+    semi join mart_histories using (order_key)
     where outcome in ('on_time', 'late', 'overdue')
 ),
 
@@ -25,7 +25,7 @@ by_state as (
         count(*) as orders,
         count(*) filter (is_missed) as missed
     from judged
-    inner join int_detours using (order_key)
+    inner join mart_detours using (order_key)
     group by segment, state
 )
 

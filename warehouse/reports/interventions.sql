@@ -23,7 +23,7 @@ counted as (
         count(*) filter (manual_events + system_events > 0) as orders,
         count(*) filter (manual_events + system_events > 0 and not is_touched) as touchless_orders
     from by_order
-    inner join int_order_events using (order_key)
+    inner join mart_histories using (order_key)
     group by segment
 )
 

@@ -37,5 +37,5 @@ select
     ) as left_late,
     if(is_mostly_otif(is_otif, outcome), 'otif', 'on_time') as leading_measure
 from selected
-inner join int_client_targets as targets using (client_id)
+inner join mart_client_targets as targets using (client_id)
 group by segment

@@ -3,8 +3,8 @@
 with days as (
     select
         segment,
-        from_no,
-        to_no,
+        from_stage,
+        to_stage,
         started_on,
         count(*) as legs,
         avg(ln(hours + 0.1)) as level,
@@ -27,8 +27,8 @@ splits as (
         sum(legs * spread_within) over leg / sum(legs) over leg as order_variance
     from days
     window
-        leg as (partition by segment, from_no, to_no),
-        later as (partition by segment, from_no, to_no order by started_on desc)
+        leg as (partition by segment, from_stage, to_stage),
+        later as (partition by segment, from_stage, to_stage order by started_on desc)
 ),
 
 scored as (
@@ -45,13 +45,13 @@ scored as (
     -- The bar is high because the best of many days, legs and segments is being taken.
     qualify
         z_score >= 5
-        and row_number() over (partition by segment, from_no, to_no order by z_score desc) = 1
+        and row_number() over (partition by segment, from_stage, to_stage order by z_score desc) = 1
 )
 
 select
     scored.segment,
-    stage_name(scored.from_no) as from_stage,
-    stage_name(scored.to_no) as to_stage,
+    scored.from_stage,
+    scored.to_stage,
     scored.started_on as since,
     scored.legs_after::bigint as orders,
     median(hours) filter (selected.started_on < scored.started_on) as previous_median_hrs,
@@ -62,12 +62,12 @@ from scored
 inner join selected
     on
         scored.segment is not distinct from selected.segment
-        and scored.from_no = selected.from_no
-        and scored.to_no = selected.to_no
+        and scored.from_stage = selected.from_stage
+        and scored.to_stage = selected.to_stage
 group by
     scored.segment,
-    scored.from_no,
-    scored.to_no,
+    scored.from_stage,
+    scored.to_stage,
     scored.started_on,
     scored.legs_after,
     scored.z_score

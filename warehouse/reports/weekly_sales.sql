@@ -6,8 +6,7 @@ with ages as (
         least(snapshot_date, last_day) as window_end,
         (window_end - sold_on) // 7 as weeks_ago
     from selected
-    inner join int_sales_days using (position_key)
-    inner join int_sales_spans on selected.organization_id = int_sales_spans.organization_id
+    inner join mart_sales_days using (position_key)
     where sold_on <= window_end
 )
 

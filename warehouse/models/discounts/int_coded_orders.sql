@@ -1,10 +1,12 @@
 -- One row per order and code, with the rule that wins the code, if any.
+-- model: per order, stored
+-- key: order_key, code
 with winners as (
     select
         code,
-        int_rules.* exclude (rule_no)
+        stg_rules.* exclude (rule_no)
     from int_rule_matches
-    inner join int_rules using (rule_no)
+    inner join stg_rules using (rule_no)
     where is_winner
 )
 

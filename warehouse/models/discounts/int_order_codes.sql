@@ -1,12 +1,14 @@
 -- One row per order and code. An order's own cell counts only if it has no rows of codes.
+-- model: per order, stored
+-- key: order_key, code
 with listed as (
     select
         order_key,
         client_id,
-        upper(code) as code,
+        code,
         discount_amount
-    from src_order_discount_codes
-    inner join int_order_keys using (company_id, order_id)
+    from stg_order_codes
+    inner join stg_order_keys using (company_id, order_id)
     where is_in_orders
 ),
 
@@ -15,7 +17,7 @@ in_cells as (
         order_key,
         client_id,
         upper(trim(unnest(string_split(discount_code, ',')))) as code
-    from int_order_fields
+    from stg_orders
     anti join listed using (order_key)
     where discount_code is not null
 )

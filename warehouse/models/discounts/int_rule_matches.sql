@@ -1,6 +1,8 @@
 -- One row per code and rule that fits it, and whether that rule wins the code.
 -- Trying every wildcard on every code would take codes times rules. A wildcard can fit only a code
 -- that holds each of its pieces of plain text, so it is tried on those that hold its rarest piece.
+-- model: global, stored
+-- key: code, rule_no
 with codes as (
     select distinct code from int_order_codes
 ),
@@ -11,7 +13,7 @@ wildcards as (
         rule,
         length(replace(rule, '*', '')) as strength,
         like_pattern(rule) as pattern
-    from int_rules
+    from stg_rules
     where match_type = 'wildcard'
 ),
 
@@ -79,7 +81,7 @@ matches as (
         rule_no,
         length(code) + 1 as strength
     from codes
-    inner join int_rules on code = rule and match_type = 'direct'
+    inner join stg_rules on code = rule and match_type = 'direct'
 )
 
 select

@@ -1,39 +1,29 @@
 -- One row per event, numbered within its order, with its origin and what its state means.
-with system_users as (
-    select user_id
-    from (select distinct user_id from src_order_events) as users
-    semi join set_origin_words
-        on kind = 'user' and like_escape(lower(user_id), like_pattern(pattern), '!')
-),
-
-system_messages as (
-    select message
-    from (select distinct message from src_order_events) as messages
-    semi join set_origin_words on kind = 'message' and plain(message) like pattern
-),
-
-read_events as (
+-- model: per order, stored
+-- key: order_key, event_no
+with read_events as (
     select
-        int_order_keys.order_key,
-        int_order_keys.client_id,
-        int_order_keys.client_key,
-        instant(events.event_ts) as event_at,
-        local_day(events.event_ts) as event_day,
+        stg_order_keys.order_key,
+        stg_order_keys.client_id,
+        stg_order_keys.client_key,
+        events.event_at,
+        events.event_day,
         events.event_id,
         events.arrival,
-        events.last_import,
+        events.first_import_no,
+        events.last_import_no,
         events.state as spelling,
         events.message,
         events.user_id,
-        int_words.state,
-        int_words.state_no,
-        int_words.stage_no,
-        int_words.rollback_to,
-        int_words.is_cancelled,
-        int_words.is_routine,
+        stg_words.state,
+        stg_words.state_no,
+        stg_words.stage_no,
+        stg_words.rollback_to,
+        stg_words.is_cancelled,
+        stg_words.is_routine,
         case
             when events.message = events.state then false
-            else plain(events.message) <> int_words.word
+            else plain(events.message) <> stg_words.word
         end as says_more,
         case
             when lower(events.origin) in ('system', 'automatic', 'auto', 'batch', 'robot', 'api')
@@ -42,25 +32,27 @@ read_events as (
         end as stated_origin,
         case
             when stated_origin is not null then 'origin'
-            when system_users.user_id is not null then 'system_user'
-            when system_messages.message is not null then 'system_message'
+            when system_users.marked is not null then 'system_user'
+            when system_messages.marked is not null then 'system_message'
             when events.message is not null then 'message'
             when
                 events.user_id is not null
                 and exists (
                     select 1 from set_origin_words
-                    where kind = 'user'
+                    where set_origin_words.kind = 'user'
                 )
                 then 'named_user'
             else 'none'
         end as origin_basis,
         events.first_added_at,
         events.source_system
-    from src_order_events as events
-    inner join int_order_keys using (company_id, order_id)
-    inner join int_words on events.state = int_words.spelling
-    left join system_users on events.user_id = system_users.user_id
-    left join system_messages on events.message = system_messages.message
+    from stg_events as events
+    inner join stg_order_keys using (company_id, order_id)
+    inner join stg_words on events.state = stg_words.spelling
+    left join int_system_marks as system_users
+        on system_users.kind = 'user' and events.user_id = system_users.marked
+    left join int_system_marks as system_messages
+        on system_messages.kind = 'message' and events.message = system_messages.marked
 ),
 
 ordered as (
@@ -101,8 +93,8 @@ select
     if(is_note, null, stage_no) as stage_no,
     if(is_note, null, rollback_to) as rollback_to,
     is_cancelled and not is_note as is_cancellation,
-    (arrival >> 32)::integer as first_import,
-    last_import,
+    first_import_no,
+    last_import_no,
     first_added_at,
     source_system
 from ordered

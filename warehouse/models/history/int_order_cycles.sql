@@ -1,14 +1,16 @@
 -- One row per order that has an order date, an event or an open status: its legs, and where it
 -- stands. A leg starts at the nearest earlier stage that the order has.
+-- model: per order, stored
+-- key: order_key
 with early_legs as (
     select
         *,
         case
-            when delivered_at is not null then 5
-            when shipped_at is not null then 4
-            when packed_at is not null then 3
-            when picked_at is not null then 2
-            else 1
+            when delivered_at is not null then stage_number('delivered')
+            when shipped_at is not null then stage_number('shipped')
+            when packed_at is not null then stage_number('packed')
+            when picked_at is not null then stage_number('picked')
+            else stage_number('order_placed')
         end as stage_no,
         seconds_between(placed_at, picked_at) as to_picked_sec,
         next_start(placed_at, picked_at, to_picked_sec) as packing_from,
@@ -53,7 +55,7 @@ select
     int_stray_orders.order_key is not null as has_stray_date,
     unless_stray(hours_until(stage_instant, now_at), 24, has_stray_date) as age_hrs,
     case
-        when is_waiting and greatest(stage_no, status_stage_no) < 4
+        when is_waiting and greatest(stage_no, status_stage_no) < stage_number('shipped')
             then unless_stray(hours_until(placed_at, now_at), 24, has_stray_date)
     end as open_hrs,
     unless_stray(legs.to_picked_sec, 86400, has_stray_date) as to_picked_sec,

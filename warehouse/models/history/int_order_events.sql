@@ -1,4 +1,6 @@
 -- One row per order with events: when they put it at each stage, after rollbacks.
+-- model: per order, stored
+-- key: order_key
 with rollbacks as (
     select
         order_key,
@@ -15,10 +17,10 @@ cleared as (
         count(*) as rollbacks,
         [
             0,
-            max(event_no) filter (rollback_to < 2),
-            max(event_no) filter (rollback_to < 3),
-            max(event_no) filter (rollback_to < 4),
-            max(event_no) filter (rollback_to < 5)
+            max(event_no) filter (rollback_to < stage_number('picked')),
+            max(event_no) filter (rollback_to < stage_number('packed')),
+            max(event_no) filter (rollback_to < stage_number('shipped')),
+            max(event_no) filter (rollback_to < stage_number('delivered'))
         ] as cleared_up_to
     from rollbacks
     group by order_key
@@ -37,18 +39,20 @@ select
     order_key,
     client_id,
     client_key,
-    [min(first_import), max(first_import), max(last_import)] as imports,
+    [min(first_import_no), max(first_import_no), max(last_import_no)] as imports,
     min(event_at) as first_event_at,
     max(event_at) as last_event_at,
     max(event_no) as last_event_no,
-    min(if(standing_stage_no = 1, event_at, null)) as placed_at,
-    max(if(standing_stage_no = 2, event_at, null)) as picked_at,
-    max(if(standing_stage_no = 3, event_at, null)) as packed_at,
-    max(if(standing_stage_no = 4, event_at, null)) as shipped_at,
-    max(if(standing_stage_no = 5, event_at, null)) as delivered_at,
+    min(if(standing_stage_no = stage_number('order_placed'), event_at, null)) as placed_at,
+    max(if(standing_stage_no = stage_number('picked'), event_at, null)) as picked_at,
+    max(if(standing_stage_no = stage_number('packed'), event_at, null)) as packed_at,
+    max(if(standing_stage_no = stage_number('shipped'), event_at, null)) as shipped_at,
+    max(if(standing_stage_no = stage_number('delivered'), event_at, null)) as delivered_at,
     coalesce(max(rollbacks), 0) as rollbacks,
-    max(if(is_cancellation, event_no, 0)) > max(if(stage_no < 6, event_no, 0)) as is_cancelled,
-    max(if(stage_no = 6, event_no, 0)) = max(if(is_note, 0, event_no)) as ends_closed,
+    max(if(is_cancellation, event_no, 0))
+    > max(if(stage_no < stage_number('closed'), event_no, 0)) as is_cancelled,
+    max(if(stage_no = stage_number('closed'), event_no, 0))
+    = max(if(is_note, 0, event_no)) as ends_closed,
     bool_or(stage_no is not null or is_cancellation) as has_matched_state,
     bool_or(origin <> 'Unknown') as has_known_origin,
     bool_or(is_intervention) as is_touched

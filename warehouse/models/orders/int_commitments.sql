@@ -1,13 +1,14 @@
--- view
 -- One row per thing that is judged: each line where lines have dates of their own, else the order.
+-- model: per order, view
+-- key: none
 with own_lines as (
-    select int_lines.*
-    from int_lines
-    inner join int_order_lines as totals on int_lines.order_key = totals.order_key
+    select stg_lines.*
+    from stg_lines
+    inner join int_order_lines as totals on stg_lines.order_key = totals.order_key
     -- An order with nothing but cancelled lines still has their promise, which dates it.
     where
         (totals.has_own_dates or totals.is_cancelled)
-        and int_lines.is_cancelled = totals.is_cancelled
+        and stg_lines.is_cancelled = totals.is_cancelled
 )
 
 select
@@ -26,7 +27,7 @@ select
     stages.is_delivery_recorded,
     coalesce(finished_lines.listed_until, finished_orders.listed_until) as listed_until
 from int_order_stages as stages
-inner join int_order_fields as orders on stages.order_key = orders.order_key
+inner join stg_orders as orders on stages.order_key = orders.order_key
 left join own_lines as lines on stages.order_key = lines.order_key
 left join int_sla_promises as slas on stages.order_key = slas.order_key
 left join int_finished_orders as finished_orders on stages.order_key = finished_orders.order_key

@@ -1,5 +1,7 @@
 -- One row per order, or numbered line, that a complete list of open orders no longer holds.
 -- listed_until is how far the last list that held it reached.
+-- model: global, stored
+-- key: order_key, line_id
 with lists as (
     select
         feed_no,
@@ -9,10 +11,10 @@ with lists as (
         -- A list without times shows how things stood when it was added.
         coalesce(reached_at, date_trunc('day', added_at)) as reached_at
     from int_feed_files
-    inner join src_files using (import_no)
+    inner join stg_files using (import_no)
     left join int_file_reaches using (feed_no, import_no)
     where layout in (
-        select layout from src_files
+        select layout from stg_files
         where lists_all_open
     )
 ),
@@ -25,9 +27,9 @@ listed as materialized (
         client_key,
         client_id,
         coalesce(site_id, 'unknown') as site_id
-    from src_listed_items
-    inner join int_order_keys using (company_id, order_id)
-    inner join (select order_key, site_id from int_order_fields) as sites using (order_key)
+    from stg_listed_items
+    inner join stg_order_keys using (company_id, order_id)
+    inner join (select order_key, site_id from stg_orders) as sites using (order_key)
     inner join int_feeds using (client_key)
     inner join lists using (feed_no, import_no)
 ),

@@ -1,5 +1,6 @@
--- view
 -- One row per order of which a complete list of open orders no longer holds anything.
+-- model: per order, view
+-- key: order_key
 select
     order_key,
     max(listed_until) as listed_until

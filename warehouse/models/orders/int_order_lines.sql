@@ -1,4 +1,6 @@
 -- One row per order that has lines: what they add up to. Cancelled lines are left out.
+-- model: per order, stored
+-- key: order_key
 with live as (
     select
         order_key,
@@ -32,7 +34,7 @@ with live as (
         bool_or(has_delivered_column) as has_delivered_column,
         count(coalesce(first_promised_day, first_promised_delivery_day)) + count(promised_date)
         + count(promised_delivery_date) > 0 as had_promises
-    from int_lines
+    from stg_lines
     where not is_cancelled
     group by order_key
 ),
@@ -41,7 +43,7 @@ with_cancelled_lines as (
     select
         order_key,
         min(line_status) as cancelled_status
-    from int_lines
+    from stg_lines
     where is_cancelled
     group by order_key
 )

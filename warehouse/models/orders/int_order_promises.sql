@@ -1,16 +1,19 @@
 -- One row per order: how its promise to ship and its promise to deliver turned out.
+-- model: per order, stored
+-- key: order_key
 with judged as (
     select
         int_commitments.*,
         -- Of an order that left a list of open orders, nothing says how late it was.
         if(listed_until is null, now_at, null) as late_until,
         judge(
-            ship_promise, shipped_at, delivered_at is not null or status_stage_no >= 4,
+            ship_promise, shipped_at,
+            delivered_at is not null or status_stage_no >= stage_number('shipped'),
             is_shipping_recorded, now_at, listed_until
         ) as ship_outcome,
         judge(
-            delivery_promise, delivered_at, status_stage_no >= 5, is_delivery_recorded, now_at,
-            listed_until
+            delivery_promise, delivered_at, status_stage_no >= stage_number('delivered'),
+            is_delivery_recorded, now_at, listed_until
         ) as delivery_outcome,
         if(ship_outcome in ('late', 'overdue'), ship_promise::date, null) as missed_ship_day,
         if(

@@ -1,4 +1,6 @@
 -- One row per order: its stage times from its own fields, else its lines, else its events.
+-- model: per order, stored
+-- key: order_key
 with gathered as (
     select
         order_keys.order_key,
@@ -31,7 +33,8 @@ with gathered as (
             false
         ) as is_cancelled,
         greatest(
-            statuses.stage_no, lines.status_stage_no, if(events.ends_closed, 6, 0)
+            statuses.stage_no, lines.status_stage_no,
+            if(events.ends_closed, stage_number('closed'), 0)
         )::tinyint as status_stage_no,
         coalesce(statuses.is_open or orders.is_in_open_list or lines.has_open_line, false)
             as is_open,
@@ -46,11 +49,11 @@ with gathered as (
             or (events.order_key is not null and clients.has_delivery_events),
             false
         ) as is_delivery_recorded
-    from int_order_keys as order_keys
-    left join int_order_fields as orders on order_keys.order_key = orders.order_key
+    from stg_order_keys as order_keys
+    left join stg_orders as orders on order_keys.order_key = orders.order_key
     left join int_order_lines as lines on order_keys.order_key = lines.order_key
     left join int_order_events as events on order_keys.order_key = events.order_key
-    left join int_words as statuses on orders.order_status = statuses.spelling
+    left join stg_words as statuses on orders.order_status = statuses.spelling
     inner join int_client_stages as clients on order_keys.client_key = clients.client_key
 )
 
@@ -78,7 +81,7 @@ select
     status_stage_no,
     last_stage_no,
     -- An open status says that the order has not left, as an empty ship date would.
-    is_open and not is_cancelled and status_stage_no < 4
+    is_open and not is_cancelled and status_stage_no < stage_number('shipped')
     and coalesce(shipped_at, delivered_at) is null as is_still_open,
     is_shipping_recorded or is_still_open as is_shipping_recorded,
     is_delivery_recorded or is_still_open as is_delivery_recorded,

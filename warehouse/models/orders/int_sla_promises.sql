@@ -1,10 +1,12 @@
 -- One row per order that has no promise at all and fits an SLA: the day by which it must ship.
+-- model: per order, stored
+-- key: order_key
 with fitted as (
     select
         orders.order_key,
         arg_min(set_slas.ship_within_days, set_slas.sla_no) as ship_within_days,
         arg_min_null(set_slas.cut_off, set_slas.sla_no) as cut_off
-    from int_order_fields as orders
+    from stg_orders as orders
     left join int_order_lines as lines using (order_key)
     inner join set_slas
         on

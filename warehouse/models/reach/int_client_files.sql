@@ -1,4 +1,6 @@
 -- One row per client and import that holds any of its orders, lines or events.
+-- model: global, stored
+-- key: client_key, import_no
 with listed as (
     select distinct
         client_key,
@@ -11,7 +13,7 @@ named as (
     select
         import_no,
         unnest(clients, recursive := true) as client
-    from src_files
+    from stg_files
 ),
 
 held as (
@@ -31,5 +33,5 @@ select
     layout
 from held
 inner join int_clients using (client_key)
-inner join src_files using (import_no)
+inner join stg_files using (import_no)
 order by client_key, import_no

@@ -1,4 +1,6 @@
 -- One row per client: the moment from which its promises have passed and its orders are waiting.
+-- model: global, stored
+-- key: client_key
 with reaches as (
     select feed_no, max(reached_at) as reached_at from int_file_reaches
     group by feed_no

@@ -1,12 +1,14 @@
 -- One row per client: the stages that its files have a column or an event for.
+-- model: global, stored
+-- key: client_key
 with file_events as (
     select
         import_no,
-        max(stage_no) filter (stage_no <= 5) as last_event_no,
-        bool_or(stage_no = 4) as has_ship_event,
-        bool_or(stage_no = 5) as has_delivery_event
-    from (select import_no, unnest(states) as spelling from src_files) as states
-    inner join int_words using (spelling)
+        max(stage_no) filter (stage_no <= stage_number('delivered')) as last_event_no,
+        bool_or(stage_no = stage_number('shipped')) as has_ship_event,
+        bool_or(stage_no = stage_number('delivered')) as has_delivery_event
+    from (select import_no, unnest(states) as spelling from stg_files) as states
+    inner join stg_words using (spelling)
     group by import_no
 ),
 
@@ -17,7 +19,7 @@ feeds as (
         coalesce(bool_or(has_ship_event), false) as has_ship_events,
         coalesce(bool_or(has_delivery_event), false) as has_delivery_events
     from int_feed_files
-    inner join src_files using (import_no)
+    inner join stg_files using (import_no)
     left join file_events using (import_no)
     group by feed_no
 )

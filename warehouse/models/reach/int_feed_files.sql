@@ -1,5 +1,7 @@
 -- One row per feed and import that is one of its clients' files: those that hold only that client,
 -- and a layout's shared ones since the first that held it, so that a quiet client keeps up.
+-- model: global, stored
+-- key: feed_no, import_no
 with layouts as (
     select
         feed_no,
@@ -13,5 +15,5 @@ union all
 select feed_no, import_no
 from layouts
 inner join int_shared_files using (layout)
-where import_no >= first_shared_import and coalesce(only_company_id = company_id, true)
+where import_no >= first_shared_no and coalesce(only_company_id = company_id, true)
 order by feed_no, import_no

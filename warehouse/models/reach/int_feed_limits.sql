@@ -1,9 +1,11 @@
 -- One row per feed with 100 orders or more: the times beyond which a date is stray.
 -- Up to five orders are, if they lie 30 days after all the others or five years before them.
+-- model: global, stored
+-- key: feed_no
 with large_feeds as (
     select feed_no
     from int_feed_files
-    inner join src_files using (import_no)
+    inner join stg_files using (import_no)
     group by feed_no
     having
         bool_or(len(some_orders) >= 100)

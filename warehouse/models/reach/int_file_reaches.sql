@@ -1,16 +1,18 @@
 -- One row per feed and import: its latest time that is not stray, in the future or since corrected.
+-- model: global, stored
+-- key: feed_no, import_no
 with candidates as materialized (
     select
         int_file_times.*,
         order_key
     from int_file_times
-    left join int_order_keys using (company_id, order_id)
+    left join stg_order_keys using (company_id, order_id)
 ),
 
 latest_imports as (
     select
         order_key,
-        max(list_max(imports)) as latest_import
+        max(list_max(imports)) as latest_no
     from int_order_files
     semi join candidates using (order_key)
     group by order_key
@@ -21,8 +23,8 @@ times as (
         import_no,
         moment,
         if(
-            latest_import > import_no and moment > coalesce(last_at, '-infinity'),
-            latest_import,
+            latest_no > import_no and moment > coalesce(last_at, '-infinity'),
+            latest_no,
             null
         ) as corrected_in
     from candidates

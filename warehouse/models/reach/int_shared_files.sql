@@ -1,5 +1,7 @@
 -- One row per import that holds several clients, with their company if they have the same.
 -- Rows without a client do not make a named client's own file a shared one.
+-- model: global, stored
+-- key: import_no
 select
     import_no,
     layout,

@@ -1,4 +1,6 @@
 -- One row per order that has a stray date.
+-- model: per order, stored
+-- key: order_key
 select
     order_key,
     client_id,

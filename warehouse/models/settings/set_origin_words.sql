@@ -1,4 +1,6 @@
 -- One row per system user, system message and routine state.
+-- model: global, stored
+-- key: none
 select
     'user' as kind,
     lower(trim(unnest((document -> 'system_users')::varchar[]))) as pattern

@@ -1,4 +1,6 @@
 -- One row: the settings that judge an order.
+-- model: global, stored
+-- key: one row
 select
     document ->> 'on_time_basis' as on_time_basis,
     (document ->> 'otif_target_pct')::double as otif_target_pct

@@ -1,4 +1,6 @@
 -- One row per SLA, numbered in the order of the settings.
+-- model: global, stored
+-- key: sla_no
 with listed as (
     select
         unnest((document -> 'sla')::json[]) as sla,

@@ -1,4 +1,6 @@
 -- One row: the thresholds for stock.
+-- model: global, stored
+-- key: one row
 select
     (document ->> '$.stock.aged_stock_threshold_days')::integer as aged_stock_threshold_days,
     (document ->> '$.stock.lead_time_days')::integer as assumed_lead_days,

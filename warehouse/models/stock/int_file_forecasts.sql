@@ -1,14 +1,16 @@
 -- One row per position and day counted that has daily forecasts for the 30 days after it.
+-- model: global, stored
+-- key: position_key, snapshot_date
 with daily as (
     select
         organization_id,
         variant_id,
         shop_id,
-        local_day(forecast_date) as on_day,
+        forecast_date as on_day,
         sum(quantity) as quantity,
         avg(forecast_confidence) as confidence
-    from src_sales_forecasts
-    where granularity_name(granularity) = 'daily'
+    from stg_forecasts
+    where granularity = 'daily'
     group by all
 ),
 

@@ -1,6 +1,8 @@
 -- One row per position in its shop's latest count and per run of the built-in forecast: run 0 is
 -- the forecast, and runs 1 to 3 repeat it 4, 8 and 12 weeks earlier to see how it would have done.
 -- Sales are taken in whole weeks, so neither the weekday nor weekly totals can tilt a mean.
+-- model: global, stored
+-- key: position_key, run
 with weeks as (
     select
         position_key,

@@ -1,7 +1,9 @@
 -- One row per position that was ever counted. position_key stands for it within a build.
+-- model: global, stored
+-- key: position_key
 select
     organization_id,
     variant_id,
     shop_id,
     row_number() over (order by organization_id, variant_id, shop_id)::integer as position_key
-from (select distinct organization_id, variant_id, shop_id from src_stock_snapshot) as counted
+from (select distinct organization_id, variant_id, shop_id from stg_stock_counts) as counted

@@ -1,4 +1,6 @@
 -- One row per position with a built-in forecast, and how the method did on that position's past.
+-- model: global, stored
+-- key: position_key
 select
     position_key,
     organization_id,

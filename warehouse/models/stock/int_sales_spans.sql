@@ -1,9 +1,11 @@
 -- One row per organization with sales: the days that they cover. Other days are unknown, not zero.
+-- model: global, stored
+-- key: organization_id
 with days as (
     select distinct
         organization_id,
-        local_day(sale_date) as sold_on
-    from src_sales
+        sale_date as sold_on
+    from stg_sales
 )
 
 select

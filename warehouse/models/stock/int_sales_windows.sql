@@ -1,5 +1,7 @@
 -- One row per position and day counted: what had sold by then, as far as sales cover it.
 -- Counts and sales go on one timeline, so that a single pass gives every window.
+-- model: global, stored
+-- key: position_key, snapshot_date
 with counts as (
     select
         position_key,

@@ -1,4 +1,6 @@
 -- One row per position in its shop's latest count: how much to move, order and mark down.
+-- model: global, stored
+-- key: position_key
 with moved_in as (
     select organization_id, variant_id, to_shop_id as shop_id, sum(quantity) as units_in
     from stock_transfers

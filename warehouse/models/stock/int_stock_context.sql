@@ -1,10 +1,12 @@
 -- One row per position and day counted: decision_context, with what the signals need besides.
+-- model: global, stored
+-- key: position_key, snapshot_date
 with margins as (
     select
         position_key,
-        coalesce(local_day(snapshot_date), date '0001-01-01') as known_from,
+        coalesce(snapshot_date, date '0001-01-01') as known_from,
         avg(gross_margin_pct) as gross_margin_pct
-    from src_sales_kpis
+    from stg_margins
     inner join int_positions using (organization_id, variant_id, shop_id)
     group by all
 ),
@@ -12,10 +14,10 @@ with margins as (
 products as (
     select
         int_positions.*,
-        src_products.* exclude (organization_id, variant_id),
+        stg_products.* exclude (organization_id, variant_id),
         pct(unit_price - unit_cost, greatest(unit_price, 0)) as list_margin_pct
     from int_positions
-    left join src_products using (organization_id, variant_id)
+    left join stg_products using (organization_id, variant_id)
 )
 
 select

@@ -1,4 +1,6 @@
 -- One row per position in its shop's latest count: its demand, target and status.
+-- model: global, stored
+-- key: position_key
 with measured as (
     select
         int_stock_context.*,

@@ -1,5 +1,7 @@
 -- One row per move of a variant from a shop with too much to a shop with too little.
 -- Spare units and wanted units are each laid end to end; a move is where the two overlap.
+-- model: global, stored, exported
+-- key: organization_id, variant_id, from_shop_id, to_shop_id
 with spare as (
     select
         organization_id,

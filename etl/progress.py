@@ -1,0 +1,9 @@
+"""How long work says where it is: a step in words, and the share that is done."""
+
+from collections.abc import Callable
+
+Progress = Callable[[str, float], object]
+
+
+def unseen(_step: str, _share: float) -> None:
+    """For work that nobody is watching."""

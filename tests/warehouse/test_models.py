@@ -1,0 +1,122 @@
+"""Every model keeps what its file declares. New models are found by themselves."""
+
+from datetime import date
+
+import pytest
+
+from etl import sample
+from etl.build import inputs
+from etl.build.runner import Runner
+from warehouse import reports, selection, sql, sql_files
+from workspace import settings
+
+MODELS = sql_files.models()
+# Each layer may read itself and those before it.
+LAYERS = [
+    {"settings"},
+    {"staging"},
+    {"orders", "history", "reach", "discounts", "stock"},
+    {"marts"},
+    {"exports"},
+]
+OPEN_LIST = "company_id,order_id,order_status,order_date,promised_date\n"
+# What the sample lacks, so that no model is empty.
+MORE_FILES = [
+    "order_id,client_id,order_date\nno promise,C01,2026-03-02\nstray,C01,1926-03-02",
+    "order_id,code\nSO-100001,SPRING",
+    "organization_id,variant_id,gross_margin_pct\nC01,V,40",
+    OPEN_LIST + "lists,1,Open,2026-03-01,2026-03-02\nlists,2,Open,2026-03-02,2026-03-25",
+]
+
+
+@pytest.fixture(scope="module")
+def built(new_desk):
+    """A connection in which every model and source is a view."""
+    desk = new_desk()
+    desk.set(sla=[{"ship_within_days": 1}], system_users=["*a*"])
+    for file in [*sample.write(desk.folder, 3000, today=date(2026, 3, 20)), *MORE_FILES]:
+        desk.add(file)
+    desk.add(
+        OPEN_LIST + "lists,2,Open,2026-03-02,2026-03-25", answers={"missing_orders": "finished"}
+    )
+    config = settings.load(desk.home)
+    with sql.workbench() as (connection, _):
+        tables = inputs.tables(connection, desk.log, config, None)
+        runner = Runner(connection, desk.home, "UTC", tables)
+        runner.run_models()
+        runner.expose(MODELS)
+        yield connection
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_a_models_key_is_unique(built, name):
+    key = MODELS[name].key
+    rows = sql.value(built, f"select count(*) from {name}")
+    if key == ["one row"]:
+        assert rows == 1
+    elif key == ["none"]:
+        assert rows > 0
+    else:
+        keys = sql.value(
+            built, f"select count(*) from (select distinct {sql.listed(key)} from {name})"
+        )
+        assert rows == keys > 0
+
+
+def of_some_orders(connection, table):
+    """Every third order's rows. Whole clients are left out too."""
+    columns = connection.sql(f"from {table}").columns
+    some = "(from stg_order_keys where order_key % 3 = 0 and client_id <> 'C03')"
+    if "order_key" in columns:
+        return f"from main.{table} semi join {some} using (order_key)"
+    if "order_id" in columns:
+        return f"from main.{table} semi join {some} using (company_id, order_id)"
+    return f"from main.{table}"
+
+
+@pytest.mark.parametrize("name", [name for name, model in MODELS.items() if model.is_per_order])
+def test_a_per_order_model_gives_the_same_rows_without_the_other_orders(built, name):
+    model = MODELS[name]
+    for read in model.reads:
+        built.execute(f"create or replace temp table part_{read} as {of_some_orders(built, read)}")
+    parts = sql.listed(f"{read} as (from part_{read})" for read in model.reads)
+
+    def rows(query):
+        table = built.sql(query)
+        # Sums of floats differ in their last digits with the order in which they are added.
+        texts = [
+            f'round("{column}", 6)' if kind.id == "double" else f'"{column}"::varchar'
+            for column, kind in zip(table.columns, table.types, strict=True)
+        ]
+        return sorted(map(str, table.project(sql.listed(texts)).fetchall()))
+
+    alone = rows(f"with {parts} from ({model.text})")
+    beside_the_others = rows(of_some_orders(built, name))
+    if {"order_key", "order_id"}.isdisjoint(built.sql(f"from {name}").columns):
+        assert set() < set(alone) < set(beside_the_others)
+    else:
+        assert alone == beside_the_others
+
+
+def test_models_read_no_later_layer_and_only_staging_reads_the_merged_datasets():
+    def rank(model):
+        return next(place for place, layers in enumerate(LAYERS) if model.layer in layers)
+
+    for model in MODELS.values():
+        assert all(rank(MODELS[read]) <= rank(model) for read in model.reads if read in MODELS)
+        if model.layer != "staging":
+            assert not [read for read in model.reads if read.startswith("src_")], model.name
+            assert "_import " not in model.text and "of_line" not in model.text, model.name
+
+
+def test_reports_read_only_marts():
+    for report in reports.REPORTS.values():
+        read = {report.rows, *sql_files.tables_in(report.text), *selection.JOINED.values()}
+        assert {MODELS[name].layer for name in read - {"selected"}} == {"marts"}, report.name
+
+
+def test_inputs_are_found_in_a_comma_join_and_not_in_words():
+    query = """-- from comment
+        with own as (select 'from text' from first, second)
+        select extract(year from day), (select 1 from third) from own"""
+    assert sql_files.tables_in(query) == ("first", "second", "third")

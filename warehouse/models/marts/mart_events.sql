@@ -1,0 +1,6 @@
+-- One row per event, with its origin.
+-- model: per order, view
+-- key: order_key, event_no
+select
+    order_key, event_no, event_day, state, message, user_id, origin, origin_basis, is_intervention
+from int_events

@@ -1,0 +1,15 @@
+-- One row per line that counts in the fill rates.
+-- model: per order, view
+-- key: none
+select
+    lines.order_key,
+    verdicts.due_date,
+    coalesce(lines.variant_id, 'unknown') as variant_id,
+    greatest(lines.units_ordered, 0) as units_ordered,
+    units_short(lines.units_ordered, lines.units_picked) as units_short
+from stg_lines as lines
+inner join int_order_verdicts as verdicts on lines.order_key = verdicts.order_key
+where
+    verdicts.counts_for_fill
+    and not lines.is_cancelled
+    and lines.units_ordered is not null

@@ -1,0 +1,34 @@
+-- One row per move, with the receiving shop's need. The shop filter means that shop.
+-- model: global, view
+-- key: organization_id, variant_id, from_shop_id, to_shop_id
+select
+    moves.*,
+    receivers.shop_id,
+    receivers.product_name,
+    receivers.brand_id,
+    receivers.category_id,
+    receivers.supplier_id,
+    receivers.rebalance_score,
+    (receivers.rebalance_value * moves.quantity / receivers.transfer_in_qty)::decimal(38, 2)
+        as rebalance_value,
+    receivers.stockout_date,
+    printf(
+        'Receiver has %.0f and should hold %.0f; sender has %.0f %s.',
+        greatest(receivers.current_stock, 0), receivers.target, senders.current_stock,
+        if(
+            senders.status = 'aged',
+            'that are not selling',
+            printf('and needs %.0f', senders.target)
+        )
+    ) as reason
+from stock_transfers as moves
+inner join stock_signals as receivers
+    on
+        moves.organization_id = receivers.organization_id
+        and moves.variant_id = receivers.variant_id
+        and moves.to_shop_id = receivers.shop_id
+inner join stock_signals as senders
+    on
+        moves.organization_id = senders.organization_id
+        and moves.variant_id = senders.variant_id
+        and moves.from_shop_id = senders.shop_id

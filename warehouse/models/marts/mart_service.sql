@@ -1,0 +1,13 @@
+-- One row per order in `orders`: its outcome, and the facts that service figures add up.
+-- model: per order, view
+-- key: order_key
+select
+    verdicts.*,
+    case outcome when 'on_time' then true when 'late' then false end as is_on_time,
+    case
+        when not months.is_covered then null
+        when outcome = 'on_time' then coalesce(is_in_full, otif_flag)
+        when outcome in ('late', 'overdue') then false
+    end as is_otif
+from int_order_verdicts as verdicts
+inner join int_otif_months as months using (client_key, due_month)

@@ -1,0 +1,110 @@
+-- One row per order in `orders`: its outcome, whether it was complete, and the facts behind both.
+-- model: per order, stored
+-- key: order_key
+with with_basis as (
+    select
+        promises.*,
+        ship_promise is not null
+        and (on_time_basis = 'ship' or delivery_promise is null) as is_on_ship
+    from int_order_promises as promises
+    cross join set_service
+),
+
+-- Of an order's two promises, one is judged.
+judged_promises as (
+    select
+        order_key, ship_promise, delivery_promise, ship_outcome, delivery_outcome, has_left,
+        case
+            when is_on_ship then if(is_by_sla, 'sla', 'ship')
+            when delivery_promise is not null then 'delivery'
+        end as promise_basis,
+        if(is_on_ship, ship_promise, delivery_promise) as promise_at,
+        if(is_on_ship, next_ship_promise, next_delivery_promise) as next_promise_at,
+        coalesce(if(is_on_ship, ship_outcome, delivery_outcome), 'unknown') as outcome_by_dates,
+        if(is_on_ship, missed_ship_day, missed_delivery_day) as missed_day,
+        if(is_on_ship, ship_days_late, delivery_days_late) as days_after_promise,
+        coalesce(if(is_on_ship, is_ship_promise_moved, is_delivery_promise_moved), false)
+            as is_promise_moved
+    from with_basis
+),
+
+-- What the order's own row leaves empty, its lines may say.
+facts as (
+    select
+        judged_promises.*,
+        stages.client_key, stages.client_id, stages.is_cancelled,
+        stages.placed_at, stages.shipped_at, stages.delivered_at,
+        orders.refunded_amount, orders.discount_amount,
+        lines.total_lines, lines.checked_lines, lines.accurate_lines, lines.timed_lines,
+        lines.pick_time_sec, lines.units, lines.quantity_lines, lines.full_lines,
+        lines.units_ordered, lines.units_short, lines.has_picked_column,
+        coalesce(orders.order_status, lines.line_status) as order_status,
+        try_cast(coalesce(orders.order_value, lines.lines_value) as decimal(14, 2)) as order_value,
+        coalesce(if(orders.order_value is null, lines.lines_currency, null), orders.currency)
+            as currency,
+        coalesce(orders.is_on_time, lines.is_on_time) as on_time_flag,
+        coalesce(orders.is_in_full, lines.is_in_full) as in_full_flag,
+        coalesce(orders.is_otif, lines.is_otif) as otif_flag,
+        orders.has_in_full_column or lines.has_in_full_column
+        or (lines.has_picked_column and lines.quantity_lines > 0) as has_in_full_columns,
+        int_stray_orders.order_key is not null as has_stray_date
+    from judged_promises
+    inner join int_order_stages as stages using (order_key)
+    inner join stg_orders as orders using (order_key)
+    left join int_order_lines as lines using (order_key)
+    left join int_stray_orders using (order_key)
+),
+
+-- The file's own flag decides only what the dates cannot.
+with_outcome as (
+    select
+        *,
+        case
+            when is_cancelled then 'cancelled'
+            when outcome_by_dates <> 'unknown' or on_time_flag is null then outcome_by_dates
+            else if(on_time_flag, 'on_time', 'late')
+        end as outcome,
+        coalesce(
+            if(is_cancelled, null, missed_day),
+            coalesce(promise_at, placed_at, shipped_at, delivered_at)::date
+        ) as due_date
+    from facts
+),
+
+-- Quantities count once something has left.
+with_quantities as (
+    select
+        *,
+        case
+            when (has_left and quantity_lines > 0 and units is not null) is not true then null
+            when full_lines < quantity_lines then false
+            when quantity_lines = total_lines then true
+        end as in_full_by_quantities
+    from with_outcome
+)
+
+select
+    order_key, client_key, client_id, order_status, order_value, currency, refunded_amount,
+    discount_amount, outcome, promise_basis, due_date, is_promise_moved, next_promise_at,
+    total_lines, checked_lines, accurate_lines, timed_lines, pick_time_sec, units, quantity_lines,
+    full_lines, units_ordered, units_short, has_in_full_columns,
+    on_time_flag, in_full_flag, otif_flag, in_full_by_quantities,
+    coalesce(date_trunc('month', due_date), 'infinity')::date as due_month,
+    placed_at::timestamp as order_date,
+    ship_promise::timestamp as promised_date,
+    delivery_promise::timestamp as promised_delivery_date,
+    shipped_at::timestamp as ship_date,
+    delivered_at::timestamp as delivered_date,
+    unless_stray(hour_marks_between(placed_at, shipped_at), 24, has_stray_date) as cycle_time_hrs,
+    if(is_cancelled, 'cancelled', coalesce(ship_outcome, 'unknown')) as ship_outcome,
+    if(is_cancelled, 'cancelled', coalesce(delivery_outcome, 'unknown')) as delivery_outcome,
+    case outcome when 'on_time' then 0 when 'cancelled' then null else days_after_promise end
+        as days_late,
+    if(outcome in ('cancelled', 'pending'), null, coalesce(in_full_flag, in_full_by_quantities))
+        as is_in_full,
+    -- With no quantity sent at all, empty cells are a shortfall only where the flag says so too.
+    coalesce(
+        is_in_full is not null and (units is not null or (has_picked_column and not is_in_full)),
+        false
+    ) as counts_for_fill
+from with_quantities

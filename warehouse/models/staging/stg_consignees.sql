@@ -1,0 +1,8 @@
+-- One row per ship-to in the list of ship-tos.
+-- model: global, view
+-- key: consignee_id
+select
+    consignee_id,
+    consignee_country,
+    consignee_region
+from src_consignees

@@ -1,0 +1,19 @@
+-- One row per event. `arrival` numbers the events as they came.
+-- model: per order, view
+-- key: arrival
+select
+    company_id,
+    order_id,
+    event_id,
+    instant(event_ts) as event_at,
+    local_day(event_ts) as event_day,
+    state,
+    message,
+    user_id,
+    origin,
+    arrival,
+    (arrival >> 32)::integer as first_import_no,
+    last_import as last_import_no,
+    first_added_at,
+    source_system
+from src_order_events

@@ -1,0 +1,15 @@
+-- One row per import of orders, lines or events: its outline. import_no is its place in the merge.
+-- model: global, view
+-- key: import_no
+select
+    import_no,
+    layout,
+    added_at,
+    last_column_no,
+    lists_all_open,
+    clients,
+    statuses,
+    states,
+    ends,
+    some_orders
+from src_files

@@ -1,0 +1,70 @@
+-- One row per line of an order in `orders`, as written. A field that can be the order's or the
+-- line's is filled only where it is the line's; `of_line` in macros.sql has the rule.
+-- model: per order, view
+-- key: arrival
+with orders as (
+    select
+        stg_order_keys.order_key,
+        stg_order_keys.client_id,
+        stg_order_keys.client_key,
+        src_orders.* exclude (client_id)
+    from src_orders
+    inner join stg_order_keys using (company_id, order_id)
+)
+
+select
+    orders.order_key,
+    orders.client_id,
+    orders.client_key,
+    lines.* exclude (
+        order_status, promised_date, promised_delivery_date, ship_date, delivered_date,
+        is_on_time, is_in_full, is_otif
+    ),
+    of_line(
+        lines.order_status, lines.order_status_import,
+        orders.order_status, orders.order_status_import, orders.order_status_lines_import
+    ) as order_status,
+    of_line(
+        lines.promised_date, lines.promised_date_import,
+        orders.promised_date, orders.promised_date_import, orders.promised_date_lines_import
+    ) as promised_date,
+    of_line(
+        lines.promised_delivery_date, lines.promised_delivery_date_import,
+        orders.promised_delivery_date, orders.promised_delivery_date_import,
+        orders.promised_delivery_date_lines_import
+    ) as promised_delivery_date,
+    of_line(
+        lines.ship_date, lines.ship_date_import,
+        orders.ship_date, orders.ship_date_import, orders.ship_date_lines_import
+    ) as ship_date,
+    of_line(
+        lines.delivered_date, lines.delivered_date_import,
+        orders.delivered_date, orders.delivered_date_import, orders.delivered_date_lines_import
+    ) as delivered_date,
+    of_line(
+        lines.is_on_time, lines.is_on_time_import,
+        orders.is_on_time, orders.is_on_time_import, orders.is_on_time_lines_import
+    ) as is_on_time,
+    of_line(
+        lines.is_in_full, lines.is_in_full_import,
+        orders.is_in_full, orders.is_in_full_import, orders.is_in_full_lines_import
+    ) as is_in_full,
+    of_line(
+        lines.is_otif, lines.is_otif_import,
+        orders.is_otif, orders.is_otif_import, orders.is_otif_lines_import
+    ) as is_otif,
+    lines.order_status as written_status,
+    of_line(
+        null, lines.cancelled_at_import,
+        orders.cancelled_at, orders.cancelled_at_import, orders.cancelled_at_lines_import
+    ) is not null as was_cancelled_with_order,
+    if(
+        orders.first_promised_date_import < lines.first_promised_date_import,
+        orders.first_promised_date, lines.first_promised_date
+    ) as first_ship_promise,
+    if(
+        orders.first_promised_delivery_date_import < lines.first_promised_delivery_date_import,
+        orders.first_promised_delivery_date, lines.first_promised_delivery_date
+    ) as first_delivery_promise
+from src_order_lines as lines
+inner join orders using (company_id, order_id)

@@ -1,0 +1,53 @@
+-- One row per order in `orders`: the fields that are its own, with times as instants.
+-- model: per order, stored
+-- key: order_key
+with own as (
+    select
+        * replace (
+            of_order(order_status, order_status_import, order_status_lines_import) as order_status,
+            of_order(promised_date, promised_date_import, promised_date_lines_import)
+                as promised_date,
+            of_order(
+                promised_delivery_date, promised_delivery_date_import,
+                promised_delivery_date_lines_import
+            ) as promised_delivery_date,
+            of_order(ship_date, ship_date_import, ship_date_lines_import) as ship_date,
+            of_order(delivered_date, delivered_date_import, delivered_date_lines_import)
+                as delivered_date,
+            of_order(cancelled_at, cancelled_at_import, cancelled_at_lines_import) as cancelled_at,
+            of_order(is_on_time, is_on_time_import, is_on_time_lines_import) as is_on_time,
+            of_order(is_in_full, is_in_full_import, is_in_full_lines_import) as is_in_full,
+            of_order(is_otif, is_otif_import, is_otif_lines_import) as is_otif
+        )
+    from src_orders
+)
+
+select
+    order_key, company_id, stg_order_keys.client_id, client_key, site_id, consignee_id, carrier,
+    service_level, order_type, temp_class, dest_region, order_status,
+    instant(order_date) as order_date,
+    day_or_instant(promised_date) as promised_date,
+    day_or_instant(promised_delivery_date) as promised_delivery_date,
+    promised_day(first_promised_date) as first_promised_day,
+    promised_day(first_promised_delivery_date) as first_promised_delivery_day,
+    instant(picked_at) as picked_at,
+    instant(packed_at) as packed_at,
+    instant(ship_date) as ship_date,
+    instant(delivered_date) as delivered_date,
+    cancelled_at is not null as has_cancelled_at,
+    upper(currency) as currency,
+    order_value, refunded_amount, discount_code, discount_amount, is_on_time, is_in_full, is_otif,
+    ship_date_import is not null as has_ship_column,
+    delivered_date_import is not null as has_delivered_column,
+    coalesce(is_in_full_import, is_otif_import) is not null as has_in_full_column,
+    order_status is not null
+    and order_status_import in (
+        select import_no from stg_open_lists
+        where is_open_list
+    ) as is_in_open_list,
+    [
+        (arrival >> 32)::integer, last_import, order_date_import, picked_at_import,
+        packed_at_import, ship_date_import, delivered_date_import
+    ] as imports
+from own
+inner join stg_order_keys using (company_id, order_id)

@@ -1,0 +1,22 @@
+-- One row per state or status as it is spelled, with what it means.
+-- Working this out once per spelling spares a pattern match on every row.
+-- model: global, stored
+-- key: spelling
+select
+    spelling,
+    word,
+    -- It is shown as the first file with it mostly spelled it, so no later file renames it.
+    first(spelling) over (
+        partition by word order by first_import asc, events_in_first_import desc, spelling asc
+    ) as state,
+    dense_rank() over (order by word)::integer as state_no,
+    stage_no,
+    rollback_to,
+    is_cancelled,
+    is_open,
+    exists(
+        select 1 from set_origin_words
+        where kind = 'state' and stg_meanings.word like pattern
+    ) as is_routine
+from stg_meanings
+order by spelling
