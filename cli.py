@@ -13,9 +13,8 @@ from typing import Annotated
 import duckdb
 import typer
 
-from commands import output, users
+from commands import output, users, wording
 from commands.context import home_of
-from etl import failures
 from warehouse import reports, selection
 from warehouse.gateway import Gateway
 from workspace import accounts, settings, work_folders
@@ -70,7 +69,7 @@ def demo(
 ) -> None:
     """Load and refresh sample data."""
     from etl import sample
-    from etl.refresh import refresh
+    from etl.build.refresh import refresh
 
     if out:
         work_folders.delete_abandoned()
@@ -106,8 +105,8 @@ def add(
 ) -> None:
     """Store a file. It shows in reports after the next refresh."""
     from etl.add import add as add_file
-    from etl.log import Log
-    from etl.records import Reading
+    from etl.store.log import Log
+    from etl.store.records import Reading
 
     asked = Reading(
         dataset=dataset,
@@ -131,7 +130,7 @@ def add(
 @app.command()
 def imports(context: typer.Context, out: output.Target = None) -> None:
     """List the stored imports, oldest first."""
-    from etl.log import Log
+    from etl.store.log import Log
 
     home = home_of(context)
     zone = settings.load(home).zone
@@ -142,7 +141,7 @@ def imports(context: typer.Context, out: output.Target = None) -> None:
     rows = [
         (
             *(record.import_id, record.dataset, record.file, record.rows, record.skipped_rows),
-            *(record.added_in(zone), record.added_by, " ".join(record.noticed()) or None),
+            *(record.added_in(zone), record.added_by, " ".join(map(str, record.noticed())) or None),
         )
         for record in Log.own(home).imports()
     ]
@@ -155,8 +154,8 @@ def remove(
     context: typer.Context, import_id: Annotated[int, typer.Argument(metavar="IMPORT")]
 ) -> None:
     """Take an import out again."""
-    from etl.log import Log
-    from etl.merged_files import delete_unused
+    from etl.store.log import Log
+    from etl.store.merged_files import delete_unused
 
     log = Log.own(home_of(context))
     file = log.remove(import_id)
@@ -174,7 +173,7 @@ def refresh(
     ] = None,
 ) -> None:
     """Add the inbox's files, rebuild the models, run the checks and publish."""
-    from etl.refresh import refresh as run
+    from etl.build.refresh import refresh as run
 
     with output.progress() as show:
         build = run(home_of(context), as_of, progress=show)
@@ -240,7 +239,7 @@ def main() -> None:
     try:
         app(prog_name="orderlens")
     except (Refused, OSError, MemoryError, OverflowError, duckdb.Error) as error:
-        typer.echo(output.printable(failures.in_words(error)), err=True)
+        typer.echo(output.printable(wording.of(error)), err=True)
         sys.exit(1)
 
 

@@ -6,9 +6,9 @@ import duckdb
 
 from benchmarks.bench import Bench, rivals_python, verdict
 from etl.add import add
-from etl.log import Log
-from etl.records import Reading
-from etl.refresh import refresh
+from etl.build.refresh import refresh
+from etl.store.log import Log
+from etl.store.records import Reading
 from warehouse.gateway import Gateway
 from warehouse.sql import listed, literal
 from workspace.home import Home

@@ -6,8 +6,8 @@ import duckdb
 
 from benchmarks.bench import Bench, verdict
 from etl.add import add
-from etl.log import Log
-from etl.refresh import refresh
+from etl.build.refresh import refresh
+from etl.store.log import Log
 from warehouse import selection
 from warehouse.gateway import Gateway
 from warehouse.sql import literal

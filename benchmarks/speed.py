@@ -8,7 +8,7 @@ import duckdb
 
 from benchmarks.bench import Bench, Cost, add, orderlens, timed, verdict
 from warehouse import selection
-from warehouse.datasets import DATASETS
+from warehouse.catalogue.datasets import DATASETS
 from warehouse.gateway import Gateway
 from warehouse.reports import REPORTS
 from warehouse.sql import listed, literal

@@ -11,7 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from benchmarks.bench import Bench, command, orderlens, verdict
-from etl.log import Log
+from etl.store.log import Log
 from warehouse import selection
 from warehouse.gateway import Gateway
 from workspace.accounts import Account, Role

@@ -2,7 +2,7 @@
 
 import typer
 
-from etl.clearing_up import clear_up
+from etl.build.clearing_up import clear_up
 from workspace.home import Home
 
 

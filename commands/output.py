@@ -17,7 +17,7 @@ from workspace.work_folders import WorkFolder
 
 if TYPE_CHECKING:
     from etl.add import Added
-    from etl.records import Reading
+    from etl.store.records import Reading
 
 Target = Annotated[
     Path | None, typer.Option("-o", "--output", help="A .csv, .xlsx or .parquet file.")

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from etl.refresh import refresh
+from etl.build.refresh import refresh
 from warehouse import selection, sql_files
-from warehouse.datasets import DATASETS
+from warehouse.catalogue.datasets import DATASETS
 from warehouse.gateway import Gateway
 from warehouse.reports import ORDER_DIMENSIONS, PLAIN_LIST, REPORTS
 from workspace.home import Home

@@ -9,17 +9,21 @@ from pathlib import Path
 
 import duckdb
 
-from etl import intake, layouts, mapping, order_rows, outlines, reading, values
-from etl.log import SKIPPED, Log
-from etl.merge import Merged
+from etl import intake, sources, systems
+from etl.intake import mapping, remembered, values
+from etl.problems import Question, Remedy
 from etl.progress import Progress, unseen
-from etl.questions import Answers, Question
-from etl.reading.cells import Cells
-from etl.records import OWN_OPTIONS, Import, Reading
-from etl.settling import changes, clients, corrections, older_exports, open_lists, sales_days
+from etl.questions import Answers
+from etl.settling import corrections, older_exports, steps
 from etl.settling.arrival import Arrival
 from etl.settling.older_exports import NO_REACH
-from warehouse import datasets, sql
+from etl.sources.cells import Cells
+from etl.store import layouts
+from etl.store.log import SKIPPED, Log
+from etl.store.merge import Merged
+from etl.store.records import Import, Reading
+from warehouse import sql
+from warehouse.catalogue import datasets
 from workspace import settings
 from workspace.errors import Refused
 
@@ -41,6 +45,8 @@ class Added:
     unused_columns: list[str]
     # The questions that came up, each with its answer.
     settled: list[tuple[Question, str]]
+    # What might mend the rows that are skipped.
+    remedies: tuple[Remedy, ...]
     # For each dataset that the file fills, its rows that are new and those that update.
     counts: dict[str, tuple[int, int]] = field(default_factory=dict)
     # What else it does to what is stored, in sentences.
@@ -60,7 +66,7 @@ class Added:
 
     @property
     def notes(self) -> list[str]:
-        return self.record.noticed()
+        return list(map(str, self.record.noticed()))
 
 
 def add(
@@ -87,7 +93,7 @@ def turn(dataset: str | None, reach: float, name: str, saved_at: float = 0) -> t
     """
     has_reach = reach != NO_REACH
     # A day says little, so a day's second file of sales or stock goes by when it was saved.
-    is_told_by_reach = has_reach and dataset in outlines.ORDER_DATASETS
+    is_told_by_reach = has_reach and datasets.get(str(dataset)).has_stages
     return (dataset != "orders", not has_reach, reach, 0 if is_told_by_reach else saved_at, name)
 
 
@@ -98,11 +104,11 @@ def open_for(log: Log, path: Path, answers: Answers) -> Iterator[Cells]:
     history = [record for record in history if asked.dataset in (None, record.dataset)]
     used = [asked, *(record.reading for record in history)]
     expected = {name for each in used for names in each.mapping.values() for name in names}
-    opened = partial(reading.open_file, path, settings.load(log.home).zone, expected=expected)
+    opened = partial(sources.open_file, path, settings.load(log.home).zone, expected=expected)
     with opened(asked.sheet, asked.encoding) as cells:
         sheet, encoding = cells.sheet, asked.encoding
         if len(cells.sheets) > 1 and not asked.sheet:
-            sheet = layouts.sheet(history, cells, answers)
+            sheet = remembered.sheet(history, cells, answers)
         if cells.is_encoding_assumed and (fits := layouts.fitting(history, cells.header)):
             encoding = fits[-1].reading.encoding
         if (sheet, encoding) == (cells.sheet, asked.encoding):
@@ -117,12 +123,16 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
     with _arriving(log, cells, answers, options) as arrival:
         record = arrival.record
         used = {column for columns in record.reading.mapping.values() for column in columns}
-        added = Added(record, [name for name in cells.header if name not in used], answers.settled)
+        unused = [name for name in cells.header if name not in used]
+        added = Added(record, unused, answers.settled, arrival.remedies)
         if corrections.is_repeat(arrival):
             added.is_repeat, added.counts = True, dict.fromkeys(arrival.tables, (0, 0))
             return added
-        _settle(arrival, options, added)
-        if not options.dry_run:
+        added.counts = steps.settle(arrival, options.contested)
+        added.effects = steps.effects(arrival)
+        if options.dry_run:
+            added.reach = older_exports.own_reach(arrival)
+        else:
             _store(arrival)
             added.import_id = record.import_id
     return added
@@ -131,7 +141,7 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
 def measure(log: Log, cells: Cells, answers: Answers, options: Options) -> tuple[str, float]:
     """A file's dataset and how far it reaches, whatever questions it would raise."""
     with suppress(Refused), _arriving(log, cells, answers, options) as arrival:
-        return arrival.record.dataset, _reach(arrival)
+        return arrival.record.dataset, older_exports.own_reach(arrival)
     mapped = mapping.decide(log, cells, answers.asked, settings.load(log.home).zone)
     return str(mapped.reading.dataset), NO_REACH
 
@@ -144,7 +154,7 @@ def contested_orders(log: Log, cells: Cells) -> list[str]:
     fields = mapped.reading.mapping.keys() | set(mapped.still_to_set(Reading()))
     if mapped.reading.dataset != "orders" or not fields >= {"order_id", "client_id"}:
         return []
-    return mapping.memory_of(log, cells, mapped.reading, Reading(), zone).orders_of_others()
+    return remembered.memory_of(log, cells, mapped.reading, Reading(), zone).orders_of_others()
 
 
 @contextmanager
@@ -154,6 +164,7 @@ def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Ite
     rows = intake.read_rows(
         log, cells, config, answers, options.skip_bad_rows, options.is_unattended
     )
+    system = systems.of(cells.header)
     with log.home.data_lock:
         record = Import(
             import_id=log.next_id(),
@@ -162,7 +173,7 @@ def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Ite
             sha256=cells.sha256,
             header=cells.header,
             reading=rows.reading,
-            source_system=mapping.source_system(cells.header, cells.file),
+            source_system=(system and system.source_system) or cells.file,
             tables={},
             rows=rows.count,
             skipped_rows=rows.skipped,
@@ -171,56 +182,7 @@ def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Ite
             notes=rows.notes,
             other_sheets=[name for name in cells.sheets if name != cells.sheet],
         )
-        yield Arrival(cells.connection, log, config, answers, record, rows.fields)
-
-
-def _settle(arrival: Arrival, options: Options, added: Added) -> None:
-    record = arrival.record
-    corrections.replace_earlier(arrival)
-    clients.settle(arrival, options.contested)
-    record.tables = order_rows.fields_of(arrival.tables)
-    added.counts = {name: changes.count(arrival, name) for name in record.tables}
-    if record.dataset in ("orders", "order_lines"):
-        has_earlier = arrival.of_its_layout(arrival.others)
-        reaches = older_exports.reaches(arrival) if has_earlier else {}
-        older_exports.place(arrival, reaches)
-        if record.dataset == "orders":
-            open_lists.settle(arrival, reaches)
-    if record.dataset == "sales":
-        sales_days.settle(arrival)
-    for question, choice in arrival.answers.settled:
-        if question.name not in OWN_OPTIONS:
-            record.reading.answers[question.name] = choice
-    added.effects = _effects(arrival)
-    if options.dry_run:
-        added.reach = _reach(arrival)
-
-
-def _reach(arrival: Arrival) -> float:
-    if arrival.record.dataset in outlines.ORDER_DATASETS:
-        return older_exports.reaches(arrival)[arrival.record.import_id]
-    return older_exports.latest_day(arrival)
-
-
-def _effects(arrival: Arrival) -> list[str]:
-    record = arrival.record
-    effects = [
-        f"It replaces {each.title}, which is the same file read in another way."
-        for each in arrival.imports
-        if each.import_id in record.replaces
-    ]
-    if codes := changes.dropped_codes(arrival):
-        rules = "1 stored rule" if len(codes) == 1 else f"{len(codes):,} stored rules"
-        more = " and more" if len(codes) > 5 else ""
-        effects.append(
-            f"A file of rules is the whole list, so {rules} will go: {', '.join(codes[:5])}{more}."
-        )
-    if record.separated_clients:
-        effects.append(
-            "Some numbers are kept apart in a company named after their client: "
-            f"{', '.join(record.separated_clients[:5])}."
-        )
-    return effects
+        yield Arrival(cells.connection, log, config, answers, record, rows.fields, rows.remedies)
 
 
 def _store(arrival: Arrival) -> None:

@@ -1,10 +1,10 @@
 """What the app needs before its first visitor: something to show, and a way in."""
 
 from etl import sample
-from etl.clearing_up import clear_up
-from etl.log import Log
+from etl.build.clearing_up import clear_up
+from etl.build.refresh import refresh
 from etl.progress import Progress, unseen
-from etl.refresh import refresh
+from etl.store.log import Log
 from warehouse import builds
 from workspace import sign_in
 from workspace.home import Home

@@ -1,12 +1,9 @@
-"""What is asked when a file can be read in two ways that give different figures.
-
-A question is a value. The browser shows it as a choice, the command line as the options that answer
-it, and the inbox keeps the file waiting.
-"""
+"""What is asked when a file can be read in two ways that give different figures."""
 
 from dataclasses import dataclass, field
 
-from etl.records import OWN_OPTIONS, Reading
+from etl.problems import FileRefused, Problem, Question
+from etl.store.records import Reading
 from workspace.errors import Refused
 
 # The choices of each question, or None where they depend on the file.
@@ -22,46 +19,9 @@ CHOICES: dict[str, tuple[str, ...] | None] = {
 }
 
 
-@dataclass(frozen=True)
-class Question:
-    name: str
-    # What was found in the file.
-    facts: str
-    title: str
-    # What each choice would do.
-    choices: dict[str, str]
-
-    def as_options(self) -> str:
-        lines = []
-        for choice, effect in self.choices.items():
-            option = f"--answer {self.name}={choice}"
-            if self.name in OWN_OPTIONS:
-                option += f" (or --{self.name.replace('_', '-')} {choice})"
-            lines.append(f"  {option}: {effect}")
-        return "\n".join(lines)
-
-
-class Unanswered(Refused):
+class Unanswered(FileRefused):
     def __init__(self, question: Question) -> None:
-        super().__init__(
-            f"{question.facts} {question.title} Nothing is stored until you add one of these:\n"
-            f"{question.as_options()}"
-        )
-        self.question = question
-
-
-class NoTimeZone(Refused):
-    """Answered by a setting, which only an admin may change."""
-
-    def __init__(self, example: str) -> None:
-        self.facts = (
-            f"The file has times with an offset, such as {example!r}, and no time zone is set, so "
-            "it is unclear which day they fall on."
-        )
-        super().__init__(
-            f"{self.facts} Put your zone in the workspace's orderlens.toml, as in "
-            'time_zone = "Europe/Berlin".'
-        )
+        super().__init__(Problem(question.facts, question=question))
 
 
 @dataclass

@@ -4,9 +4,9 @@ from datetime import datetime
 from pathlib import Path
 
 from etl.add import add
-from etl.log import Log
-from etl.records import Reading
-from warehouse.datasets import DATASETS
+from etl.store.log import Log
+from etl.store.records import Reading
+from warehouse.catalogue.datasets import DATASETS
 from warehouse.rules import Rule
 from workspace.errors import Refused
 from workspace.home import Home

@@ -1,10 +1,13 @@
-"""Compares a column's header with the names and usual spellings of fields."""
+"""Compares a column's header with the names of fields, and their spellings in spellings.toml."""
 
 import re
+import tomllib
 from functools import cache, lru_cache
+from pathlib import Path
 
-from warehouse.fields import BARE_AMOUNT, BARE_PROMISE, FIELDS, Field, Kind
+from warehouse.catalogue.fields import FIELDS, Field, Kind
 
+_LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 OWN_NAME = 0
 CURRENCIES = (
     *("aed", "aud", "brl", "cad", "chf", "cny", "czk", "dkk", "eur", "gbp", "hkd", "huf", "inr"),
@@ -19,6 +22,7 @@ TABLE_PREFIX = r"^(case:|event |\w{3,}\.(?=\w{4})|[a-z]_)"
 
 
 def reduce(header: str) -> str:
+    """`Order #` and `ORDER_NO` are both `orderno`."""
     return re.sub(r"[\W_]", "", header.lower().replace("#", "no").replace("%", "pct"))
 
 
@@ -28,23 +32,35 @@ def currency_in(header: str) -> str | None:
     return words[-1].upper() if len(words) > 1 and words[-1] in CURRENCIES else None
 
 
+def of_field(name: str) -> list[str]:
+    """Best first."""
+    spellings: list[str] = _LISTS["fields"].get(name, [])
+    return spellings
+
+
 def rank(header: str, field: Field) -> int | None:
     """How well a header names a field: OWN_NAME, then ever looser, or None."""
     forms = _forms(header, field.kind is Kind.MONEY)
     if forms[0] == reduce(field.name):
         return OWN_NAME
-    for place, pattern in enumerate([reduce(field.name), *field.spellings.split()], start=1):
-        if any(map(_compiled(pattern).fullmatch, forms)):
+    for place, spelling in enumerate([reduce(field.name), *of_field(field.name)], start=1):
+        if any(map(_compiled(spelling).fullmatch, forms)):
             return place
     return None
 
 
-def is_spelled(header: str, patterns: str) -> bool:
-    return any(map(_compiled("|".join(patterns.split())).fullmatch, _forms(header, True)))
+def is_spelled(header: str, spelling: str) -> bool:
+    """As in `is_spelled("Order No.", "{order} {id}")`."""
+    return matches(header, _compiled(spelling))
+
+
+def matches(header: str, pattern: str | re.Pattern[str]) -> bool:
+    """The same for a regular expression."""
+    return any(re.fullmatch(pattern, form) for form in _forms(header, True))
 
 
 def is_known(header: str) -> bool:
-    return len(header) <= LONGEST_HEADER and any(map(_any_field().fullmatch, _forms(header, True)))
+    return len(header) <= LONGEST_HEADER and is_spelled(header, _any_field())
 
 
 @lru_cache(maxsize=4096)
@@ -52,19 +68,33 @@ def _forms(header: str, is_money: bool) -> list[str]:
     """The header, then without a remark in brackets or the prefix of its table."""
     # A repeated name is as good a match as the first, so that neither is taken on trust.
     header = re.sub(r" \[\d+\]$", "", header)
-    whole = reduce(header)
+    reduced = reduce(header)
     if is_money and currency_in(header):
-        whole = whole[:-3]
+        reduced = reduced[:-3]
     bare = re.sub(HARMLESS_REMARK, "", header.lower())
-    return [whole, reduce(bare), reduce(re.sub(TABLE_PREFIX, "", bare))]
+    return [reduced, reduce(bare), reduce(re.sub(TABLE_PREFIX, "", bare))]
 
 
 @cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern)
+def _compiled(spelling: str) -> re.Pattern[str]:
+    return re.compile(_as_regex(spelling))
+
+
+def _as_regex(spelling: str) -> str:
+    """`ship/dispatch [date], left` is `(?:ship|dispatch)(?:date)?|(?:left)`."""
+    return "|".join("".join(map(_word_as_regex, name.split())) for name in spelling.split(","))
+
+
+def _word_as_regex(word: str) -> str:
+    choices = [
+        _as_regex(_LISTS["words"][choice[1:-1]]) if choice.startswith("{") else choice
+        for choice in word.strip("[]").split("/")
+    ]
+    group = f"(?:{'|'.join(choices)})"
+    return f"{group}?" if word.startswith("[") else group
 
 
 @cache
-def _any_field() -> re.Pattern[str]:
-    patterns = [f"{reduce(name)} {field.spellings}" for name, field in FIELDS.items()]
-    return re.compile("|".join(" ".join([*patterns, BARE_PROMISE, BARE_AMOUNT]).split()))
+def _any_field() -> str:
+    names = [spelling for name in FIELDS for spelling in [reduce(name), *of_field(name)]]
+    return ", ".join([*names, "{bare_promise}", "{bare_amount}"])

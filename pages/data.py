@@ -6,13 +6,14 @@ import duckdb
 import pandas as pd
 import streamlit as st
 
-from etl import inbox_state, refresh_history
-from etl.log import SKIPPED, Log
-from etl.records import Import
+from etl.build import refresh_history
+from etl.inbox import state as inbox_state
+from etl.store.log import SKIPPED, Log
+from etl.store.records import Import
 from ui import add_files, needs, tables, words
 from ui.view import View, showing_refusals
 from ui.words import safe
-from warehouse.datasets import DATASETS
+from warehouse.catalogue.datasets import DATASETS
 from workspace.accounts import Role
 
 
@@ -53,7 +54,7 @@ def _imports(view: View, log: Log) -> None:
             "skipped_rows": record.skipped_rows,
             "added_at": record.added_in(zone),
             "added_by": record.added_by,
-            "notes": " ".join(record.noticed()) or None,
+            "notes": " ".join(map(str, record.noticed())) or None,
         }
         for record in records
     )

@@ -2,8 +2,10 @@
 
 import csv
 import io
+import re
 import subprocess
 import sys
+from contextlib import contextmanager
 from datetime import date, datetime
 from pathlib import Path
 from textwrap import dedent
@@ -11,13 +13,15 @@ from textwrap import dedent
 import openpyxl
 import pytest
 
+from commands import wording
 from etl.add import add
-from etl.log import Log
-from etl.records import Reading
-from etl.refresh import refresh
+from etl.build.refresh import refresh
+from etl.store.log import Log
+from etl.store.records import Reading
 from warehouse import selection
 from warehouse.gateway import Gateway
 from workspace import accounts, settings
+from workspace.errors import Refused
 from workspace.home import Home
 
 ROOT = Path(__file__).parent.parent
@@ -157,3 +161,11 @@ def rounded(seen):
         ]
         for key, rows in seen.items()
     }
+
+
+@contextmanager
+def refused(pattern="", kind=Refused):
+    """Expects a refusal, in the words of the command line."""
+    with pytest.raises(kind) as raised:
+        yield
+    assert re.search(pattern, wording.of(raised.value)), wording.of(raised.value)

@@ -11,7 +11,7 @@ from tests.pages.running import PATHS, App
 from ui import tables
 from ui.view import View
 from warehouse import reports, selection, sql_files
-from warehouse.datasets import DATASETS
+from warehouse.catalogue.datasets import DATASETS
 from warehouse.selection import Selection
 from workspace import accounts
 from workspace.errors import Refused

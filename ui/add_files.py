@@ -2,15 +2,18 @@
 
 import streamlit as st
 
-from etl import add, inbox, inbox_state, reading
-from etl.inbox_state import InboxFile
-from etl.log import Log
+from etl import add, sources
+from etl.inbox import state as inbox_state
+from etl.inbox import taking
+from etl.inbox.state import InboxFile
+from etl.problems import problem_of
 from etl.questions import Unanswered
-from ui import upload, words
+from etl.store.log import Log
+from ui import upload, wording, words
 from ui.upload import Upload
 from ui.view import View
 from ui.words import safe
-from warehouse.datasets import DATASETS
+from warehouse.catalogue.datasets import DATASETS
 from workspace import settings
 from workspace.accounts import Role
 from workspace.errors import Refused
@@ -43,7 +46,7 @@ def show(view: View, log: Log) -> None:
 def _dropped_in() -> list[Upload]:
     files = st.file_uploader(
         "Drop in your exports as they are. Only the columns that you map are stored.",
-        type=list(reading.SUFFIXES),
+        type=list(sources.SUFFIXES),
         accept_multiple_files=True,
         key=f"files_{st.session_state.get('upload_round', 0)}",
     )
@@ -56,7 +59,7 @@ def _dropped_in() -> list[Upload]:
 def _from_inbox(view: View) -> list[Upload]:
     """Lists the waiting files, and returns those that the user has opened."""
     opened: dict[str, Upload] = st.session_state.setdefault("kept_from_inbox", {})
-    waiting = sorted(inbox_state.waiting(view.home), key=lambda file: file.question is None)
+    waiting = sorted(inbox_state.waiting(view.home), key=lambda file: not _has_question(file))
     for name in opened.keys() - {file.file for file in waiting}:
         del opened[name]
     if opened:
@@ -71,15 +74,21 @@ def _from_inbox(view: View) -> list[Upload]:
     return list(opened.values())
 
 
+def _has_question(file: InboxFile) -> bool:
+    return bool(file.problem and file.problem.question)
+
+
 def _waiting_file(view: View, file: InboxFile, opened: dict[str, Upload]) -> None:
     def open_or_close() -> None:
         folder = settings.load(view.home).inbox(view.home)
-        path = inbox.listing(folder).get(file.file) if folder and folder.is_dir() else None
+        path = taking.listing(folder).get(file.file) if folder and folder.is_dir() else None
         if opened.pop(file.file, None) is None and path:
             opened[file.file] = Upload(f"inbox_{file.file}_{file.sha256}", path)
 
-    why = file.question.facts if file.question else words.without_options(str(file.problem))
-    label = "Close" if file.file in opened else "Answer" if file.question else "Open"
+    why = wording.of(file.problem) if file.problem else ""
+    label = "Answer" if _has_question(file) else "Open"
+    if file.file in opened:
+        label = "Close"
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{safe(file.file)}**  \n{safe(why)}", width="stretch")
         if file.can_be_opened:
@@ -97,7 +106,7 @@ def _import_all(view: View, log: Log, files: list[Upload]) -> None:
             st.session_state.kept_batch_message = f"{before}{each.name} now has a question."
             st.rerun()
         except Refused as refusal:
-            raise Refused(f"{each.name}: {words.without_options(str(refusal))}") from refusal
+            raise Refused(f"{each.name}: {wording.of(problem_of(refusal))}") from refusal
         each.is_imported = True
         done.append(each.name)
 

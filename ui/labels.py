@@ -1,6 +1,6 @@
 """What columns are called on screen, and what the figures mean."""
 
-from warehouse.fields import FIELDS
+from warehouse.catalogue.fields import FIELDS
 
 LABELS = {name: field.label for name, field in FIELDS.items()} | {
     "client_name": "Client",

@@ -1,8 +1,8 @@
 """Which fields each page needs, and which of them the imports have."""
 
-from etl.records import Import
-from warehouse.datasets import DATASETS
-from warehouse.fields import FIELDS
+from etl.store.records import Import
+from warehouse.catalogue.datasets import DATASETS
+from warehouse.catalogue.fields import FIELDS
 
 # For each thing that a page shows, the groups of fields of which it needs one each.
 NEEDS = {

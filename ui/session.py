@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 import jwt
 import streamlit as st
 
-from etl.background import Job
+from etl.build.background import Job
 from ui.words import safe
 from warehouse.readers import Reader
 from workspace import accounts, settings, sign_in

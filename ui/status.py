@@ -5,9 +5,10 @@ from zoneinfo import ZoneInfo
 
 import streamlit as st
 
-from etl import inbox_state, refresh_history
-from etl.background import Job
-from etl.refresh import is_due
+from etl.build import refresh_history
+from etl.build.background import Job
+from etl.build.refresh import is_due
+from etl.inbox import state as inbox_state
 from ui import session, words
 from ui.view import Page, View, showing_refusals
 from ui.words import safe

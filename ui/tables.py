@@ -12,7 +12,7 @@ from ui import charts, words
 from ui.labels import MEANINGS, label
 from ui.view import Query, Row, View, first_row
 from warehouse import export, sql
-from warehouse.fields import FIELDS, Kind
+from warehouse.catalogue.fields import FIELDS, Kind
 from warehouse.gateway import Gateway
 from workspace import sign_in
 from workspace.accounts import Role

@@ -8,15 +8,14 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from etl import add
-from etl.log import Log
 from etl.preview import Preview, preview
-from etl.questions import NoTimeZone, Unanswered
-from etl.reading import name_of
-from etl.records import Reading
-from ui import tables, upload_mapping, upload_questions, words
+from etl.sources import name_of
+from etl.store.log import Log
+from etl.store.records import Reading
+from ui import tables, upload_mapping, upload_questions, wording, words
 from ui.view import View
 from ui.words import safe
-from warehouse.datasets import DATASETS
+from warehouse.catalogue.datasets import DATASETS
 from workspace import settings
 from workspace.work_folders import WorkFolder
 
@@ -73,8 +72,8 @@ def show(view: View, upload: Upload) -> None:
         upload_mapping.show(upload.key, upload.asked, seen)
     if seen.examples and not seen.reading.dataset:
         st.warning("The header does not say what this file holds. Choose that above.")
-    elif seen.refusal and not isinstance(seen.refusal, Unanswered | NoTimeZone):
-        st.error(safe(words.without_options(str(seen.refusal))))
+    elif seen.problem and not upload_questions.is_shown_here(seen.problem):
+        st.error(safe(wording.of(seen.problem)))
     if seen.added:
         _result(upload)
 
@@ -131,9 +130,10 @@ def _result(upload: Upload) -> None:
             f"{words.count(seen.added.skipped, 'row')} cannot be stored. Correct the file, "
             "or import the rest."
         )
-        bad_rows = seen.bad_rows.to_pandas()
-        bad_rows["reason"] = bad_rows["reason"].map(words.without_options)
-        tables.grid(bad_rows, ("line", "column", "value", "reason"), visible_rows=5)
+        for remedy in wording.remedies(seen.added.remedies):
+            st.caption(safe(remedy))
+        columns = ("line", "column", "value", "reason")
+        tables.grid(seen.bad_rows.to_pandas(), columns, visible_rows=5)
         upload.skips_bad_rows = st.checkbox(
             "Import the rest, and keep a list of these", key=f"skip_{upload.key}"
         )

@@ -5,11 +5,11 @@ from datetime import date
 import streamlit as st
 
 from etl.preview import Preview
-from etl.records import Reading
+from etl.store.records import Reading
 from ui import charts
 from ui.words import safe
-from warehouse.datasets import DATASETS, Dataset
-from warehouse.fields import Field
+from warehouse.catalogue.datasets import DATASETS, Dataset
+from warehouse.catalogue.fields import Field
 
 # What a file often does not say about itself, and can be answered once for all its rows.
 ASKED_FOR = {

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from etl.preview import Preview
-from etl.questions import NoTimeZone, Question, Unanswered
-from etl.records import Reading
+from etl.problems import Action, Problem, Question, Remedy
+from etl.store.records import Reading
 from ui import session
 from ui.view import View, showing_refusals
 from ui.words import safe
@@ -16,11 +16,16 @@ def show(view: View, key: str, asked: Reading, seen: Preview) -> None:
     for question, choice in seen.settled:
         st.caption(safe(question.facts))
         _choices(key, asked, question, choice)
-    if isinstance(seen.refusal, Unanswered):
-        st.warning(safe(seen.refusal.question.facts), icon=":material/help:")
-        _choices(key, asked, seen.refusal.question, None)
-    if isinstance(seen.refusal, NoTimeZone):
-        _time_zone(view, key, seen.refusal)
+    problem = seen.problem
+    if problem and problem.question:
+        st.warning(safe(problem.facts), icon=":material/help:")
+        _choices(key, asked, problem.question, None)
+    elif problem and Remedy(Action.SET_TIME_ZONE) in problem.remedies:
+        _time_zone(view, key, problem)
+
+
+def is_shown_here(problem: Problem) -> bool:
+    return problem.question is not None or Remedy(Action.SET_TIME_ZONE) in problem.remedies
 
 
 def _choices(key: str, asked: Reading, question: Question, choice: str | None) -> None:
@@ -36,11 +41,11 @@ def _choices(key: str, asked: Reading, question: Question, choice: str | None) -
     )
 
 
-def _time_zone(view: View, key: str, refusal: NoTimeZone) -> None:
+def _time_zone(view: View, key: str, problem: Problem) -> None:
     if not view.account.may(Role.ADMIN):
-        st.warning(f"{safe(refusal.facts)} Ask an admin to set it under Settings.")
+        st.warning(f"{safe(problem.facts)} Ask an admin to set it under Settings.")
         return
-    st.warning(safe(refusal.facts))
+    st.warning(safe(problem.facts))
     with st.form(f"zone_{key}"), showing_refusals():
         zone = session.zone_picker(None)
         if st.form_submit_button("Use this time zone"):

@@ -12,7 +12,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from etl import failures
-from etl.background import Job
+from etl.build.background import Job
 from ui.words import safe
 from warehouse import selection, sql
 from warehouse.gateway import Gateway

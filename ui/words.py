@@ -27,16 +27,6 @@ CODES = {
     "message": "Message (a guess)",
     "origin": "Stated in the file",
 }
-ADVICE = [
-    (r"with --set company_id=NAME", "by saying which system numbered them"),
-    (r"Name its encoding with --encoding\.", "Save it as CSV UTF-8."),
-    (r"add --map (\w+)= --map (\w+)=COLUMN", r"map it as \2 and not as \1"),
-    (r"(?:add )?--map (\w+)=COLUMN", r"map \1"),
-    (r"add --map (\w+)=", r"unmap \1"),
-    (r"add --map for", "map"),
-    (r"Correct the file, or add --skip-bad-rows to store the rest\.", ""),
-    (r"Add --set \w+=VALUE, or --map \w+= to go without\.", ""),
-]
 LEGS = {
     ("order_placed", "picked"): "Picking",
     ("picked", "packed"): "Packing",
@@ -50,13 +40,6 @@ def safe(text: object) -> str:
     # Addresses and :codes: are found after escapes are undone, so a word joiner breaks them up.
     broken = re.sub(r"(:(?=[^\s\d])|@|www(?=\.)|[-<>](?=[->=]))", "\\1\u2060", str(text))
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", broken).replace("\n", "  \n")
-
-
-def without_options(message: str) -> str:
-    """A refusal's advice in the words of the upload form, in place of the command line's."""
-    for option, advice in ADVICE:
-        message = re.sub(option, advice, message)
-    return message
 
 
 def value(column: str, text: str) -> str:

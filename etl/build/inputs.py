@@ -7,12 +7,12 @@ from datetime import datetime
 from functools import partial
 from zoneinfo import ZoneInfo
 
-from etl import outlines
-from etl.import_warnings import ImportWarnings
-from etl.log import Log
-from etl.merge import Merged
+from etl.build.import_warnings import ImportWarnings
+from etl.store import outlines
+from etl.store.log import Log
+from etl.store.merge import Merged
 from warehouse import sql
-from warehouse.datasets import DATASETS
+from warehouse.catalogue.datasets import DATASETS
 from workspace.settings import Settings
 
 
@@ -43,7 +43,7 @@ def tables(
         merged = Merged.of(log, imports, dataset, config.zone)
         found[f"src_{name}"] = Table(merged.fingerprint, partial(merged.query, connection))
 
-    of_orders = [record for record in imports if record.dataset in outlines.ORDER_DATASETS]
+    of_orders = [record for record in imports if DATASETS[record.dataset].has_stages]
     described = outlines.described(log, of_orders)
     fingerprint = fingerprint_of(outlines.VERSION, described, [each.identity for each in of_orders])
 

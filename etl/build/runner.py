@@ -7,10 +7,10 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from etl.build import inputs
+from etl.build.import_warnings import ImportWarnings
 from etl.build.inputs import Table, fingerprint_of
-from etl.import_warnings import ImportWarnings
-from etl.log import Log
 from etl.progress import Progress, unseen
+from etl.store.log import Log
 from warehouse import builds, sql, sql_files
 from warehouse.builds import Build, Finding
 from warehouse.sql_files import Check, Model

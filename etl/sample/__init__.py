@@ -9,11 +9,11 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from etl.add import add
-from etl.log import Log
 from etl.progress import Progress, unseen
-from etl.records import Reading
+from etl.store.log import Log
+from etl.store.records import Reading
 from warehouse import sql
-from warehouse.datasets import DATASETS
+from warehouse.catalogue.datasets import DATASETS
 from workspace import settings
 from workspace.home import Home
 from workspace.work_folders import WorkFolder

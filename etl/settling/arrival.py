@@ -3,13 +3,17 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from etl import layouts, merge_columns, order_rows
-from etl.log import Log
-from etl.memory import Memory
-from etl.merge import Merged
+from etl.intake import order_rows
+from etl.intake.memory import Memory
+from etl.problems import Remedy
 from etl.questions import Answers
-from etl.records import Import
-from warehouse import datasets, sql, sql_files
+from etl.store import layouts, merge_columns
+from etl.store.log import Log, Tables
+from etl.store.merge import Merged
+from etl.store.records import Import
+from warehouse import sql, sql_files
+from warehouse.catalogue import datasets
+from warehouse.catalogue.datasets import Dataset
 from workspace.settings import Settings
 
 
@@ -25,9 +29,15 @@ class Arrival:
     record: Import
     # Those of `typed`.
     fields: list[str]
+    # What might mend the rows that are skipped.
+    remedies: tuple[Remedy, ...]
 
     @property
-    def tables(self) -> order_rows.Tables:
+    def dataset(self) -> Dataset:
+        return datasets.get(self.record.dataset)
+
+    @property
+    def tables(self) -> Tables:
         return order_rows.tables(self.record.dataset, self.fields, self.record.header)
 
     @cached_property

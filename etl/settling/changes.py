@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from etl import merge_rules
-from etl.merge_rules import POSITION, SAME_ORDER
+from etl.problems import Action, NoteKind, Remedy, refusal
 from etl.settling.arrival import Arrival
-from warehouse import datasets, sql
-from warehouse.datasets import Later
-from workspace.errors import Refused
+from etl.store import merge_rules
+from etl.store.merge_rules import POSITION, SAME_ORDER
+from warehouse import sql
+from warehouse.catalogue import datasets
+from warehouse.catalogue.datasets import Later
 
 ENOUGH_SHARED = 10
 
@@ -20,9 +21,9 @@ def count(arrival: Arrival, dataset: str) -> tuple[int, int]:
         return rows, 0
     rule = merge_rules.for_dataset(datasets.get(dataset))
     old = rule.related(arrival.old(dataset), new)
-    if dataset == "orders":
+    if "order_date" in arrival.tables[dataset][0]:
         _check_order_days(arrival, old, new)
-    if dataset == "sales":
+    if "sale_id" in arrival.fields:
         _refuse_other_sales(connection, old, new)
     unseen = sql.value(connection, f"select count(*) from ({rule.unseen(old, new)})")
     return unseen, rows - unseen
@@ -50,15 +51,16 @@ def _check_order_days(arrival: Arrival, old: str, new: str) -> None:
         where (old.client_id <> new.client_id) is not true"""
     days = _OtherDays.among(arrival.connection, pairs)
     if days.are_most:
-        raise Refused(
-            f"{days.in_words('order')} Keep them apart with --set company_id=NAME, or remove the "
-            "earlier import if this file corrects it."
+        raise refusal(
+            f"{days.in_words('order')} If this file corrects an earlier import, remove that first.",
+            Remedy(Action.SET, "company_id", "to keep them apart"),
         )
     # A later export of a known layout corrects a day; a new kind of file may mean other orders.
     if days.different and not arrival.of_its_layout(arrival.imports):
-        arrival.record.notes.append(
+        arrival.record.note(
+            NoteKind.CHANGES_STORED,
             f"Stored orders that have another order day here: {days.different:,}, such as "
-            f"{days.example}. They are taken as the same orders."
+            f"{days.example}. They are taken as the same orders.",
         )
 
 
@@ -72,9 +74,8 @@ def _refuse_other_sales(connection: sql.Connection, old: str, new: str) -> None:
         from ({days(new)}) as new inner join ({days(old)}) as old using ({POSITION}, sale_id)"""
     found = _OtherDays.among(connection, pairs)
     if found.are_most:
-        raise Refused(
-            f"{found.in_words('sale')} If that column only counts the rows, add --map sale_id="
-        )
+        remedy = Remedy(Action.UNMAP, "sale_id", "if that column only counts the rows")
+        raise refusal(found.in_words("sale"), remedy)
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping
 
-from etl.questions import Question
+from etl.problems import Action, Question, Remedy, refusal
 from etl.settling import corrections
 from etl.settling.arrival import Arrival
-from warehouse import datasets, sql
+from warehouse import sql
+from warehouse.catalogue import datasets
 from workspace.errors import Refused
 
 OF_ORDERS = [name for name, dataset in datasets.DATASETS.items() if "order_id" in dataset.fields]
@@ -152,7 +153,7 @@ def _settle_whose_orders(arrival: Arrival, contested: Mapping[str, str]) -> None
         {"client": client},
     )
     _follow_routes(arrival)
-    if arrival.record.dataset == "orders":
+    if "client_id" in arrival.dataset.fields:
         connection.execute(f"alter table typed add client_id varchar default {sql.literal(client)}")
         arrival.fields = [*arrival.fields, "client_id"]
 
@@ -213,9 +214,10 @@ def _follow_routes(arrival: Arrival) -> None:
             and routes.order_id = stored_orders.order_id
         where routes.client_id <> stored_orders.client_id limit 1""").fetchall()
     for order_id, company, holder in taken:
-        raise Refused(
+        raise refusal(
             f"Order {order_id} cannot be kept apart in the company {company}, where {holder} has "
-            "that number too. Keep this file's orders apart with --set company_id=NAME."
+            "that number too.",
+            Remedy(Action.SET, "company_id", "to keep this file's orders apart"),
         )
     connection.execute("""
         update typed set company_id = to_company from routes

@@ -1,7 +1,7 @@
 """The same file again: it changes nothing, or corrects how it was read."""
 
-from etl.records import Import, Reading
 from etl.settling.arrival import Arrival
+from etl.store.records import Import, Reading
 
 
 def is_repeat(arrival: Arrival) -> bool:

@@ -1,13 +1,13 @@
 """Finds the place of a file that is older than one already stored, so that it undoes nothing."""
 
-from etl import outlines
-from etl.order_rows import Tables
-from etl.questions import Question
-from etl.records import Import
+from etl.problems import NoteKind, Question
 from etl.settling import corrections
 from etl.settling.arrival import Arrival
+from etl.store import outlines
+from etl.store.log import Tables
+from etl.store.records import Import
 from warehouse import sql, sql_files
-from warehouse.datasets import PROMISES, STAGE_TIMES
+from warehouse.catalogue.datasets import PROMISES, STAGE_TIMES
 
 # Seconds since 1970 by the import's number. A file without times reaches less far than any other.
 Reaches = dict[int, float]
@@ -54,8 +54,9 @@ def place(arrival: Arrival, reach: Reaches) -> None:
     if not (newer or record.replaces):
         _note_earlier_promises(arrival, stored, reach)
     if newer:
-        record.notes.append(
-            f"It is an older export than {newer[0].title}, so it is merged before that one."
+        record.note(
+            NoteKind.OLDER_EXPORT,
+            f"It is an older export than {newer[0].title}, so it is merged before that one.",
         )
         if newer[0].position < start:
             record.merged_before, start = newer[0].import_id, newer[0].position
@@ -108,10 +109,11 @@ def _note_earlier_promises(arrival: Arrival, stored: list[Import], reach: Reache
                     having max(ours.{promise}.wall) < max(theirs.{promise}.wall))""",
             )
             if order_id:
-                arrival.record.notes.append(
+                arrival.record.note(
+                    NoteKind.CHANGES_STORED,
                     f"Its dates end before those of {further[-1].title}, and it gives order "
                     f"{order_id} an earlier promise. If it is an older export, add the newer one "
-                    "again."
+                    "again.",
                 )
                 return
 
@@ -170,10 +172,12 @@ def _progress(arrival: Arrival, rows: str, line: str, times: list[str], fields: 
     return f"select {sql.listed(columns)} from {source} group by all"
 
 
-def latest_day(arrival: Arrival) -> float:
-    """For stock and sales, which have no stages: the reach by which files are put in order."""
-    for name in ("snapshot_date", "sale_date"):
-        if name in arrival.fields:
-            query = f"select epoch(max(instant({name}))) from typed"
-            return sql.value(arrival.connection, query) or NO_REACH
+def own_reach(arrival: Arrival) -> float:
+    """How far the file reaches. Stock and sales have no stages, and reach to their latest date."""
+    dataset = arrival.dataset
+    if dataset.has_stages:
+        return reaches(arrival)[arrival.record.import_id]
+    if dataset.dated_by:
+        query = f"select epoch(max(instant({dataset.dated_by}))) from typed"
+        return sql.value(arrival.connection, query) or NO_REACH
     return NO_REACH

@@ -1,11 +1,11 @@
 """A file of nothing but open orders: has an order that it lacks been finished?"""
 
-from etl import bad_rows
-from etl.order_rows import Tables
-from etl.questions import Question
-from etl.records import Import
+from etl.intake import bad_rows
+from etl.problems import NoteKind, Question
 from etl.settling.arrival import Arrival
 from etl.settling.older_exports import Reaches
+from etl.store.log import Tables
+from etl.store.records import Import
 from warehouse import sql
 
 NAME = "missing_orders"
@@ -27,9 +27,10 @@ def settle(arrival: Arrival, reach: Reaches) -> None:
     remembered = arrival.remembered(NAME)
     if _has_lost_orders(arrival):
         if "finished" in (given, remembered):
-            arrival.record.notes.append(
+            arrival.record.note(
+                NoteKind.INCOMPLETE_LIST,
                 "Some skipped rows have no sure order number, so it is not taken as the list of "
-                "all open orders."
+                "all open orders.",
             )
         return
     last = _last_file_in_common(arrival)
@@ -37,9 +38,10 @@ def settle(arrival: Arrival, reach: Reaches) -> None:
     if last and facts and reach[arrival.record.import_id] < reach[last.import_id]:
         facts = None
         if (given or remembered) == "finished":
-            arrival.record.notes.append(
+            arrival.record.note(
+                NoteKind.INCOMPLETE_LIST,
                 f"Its dates end before those of {last.title}, so the orders that it lacks stay "
-                "open until a later list comes."
+                "open until a later list comes.",
             )
     if facts or given or remembered:
         question = Question(NAME, facts or "The file holds open orders.", TITLE, CHOICES)

@@ -1,8 +1,8 @@
 """Sales for a day that is already stored: are they the whole day, or more of it?"""
 
-from etl.merge_rules import POSITION
-from etl.questions import Question
+from etl.problems import Question
 from etl.settling.arrival import Arrival
+from etl.store.merge_rules import POSITION
 from warehouse import sql
 
 NAME = "smaller_day"

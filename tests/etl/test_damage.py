@@ -6,18 +6,20 @@ import shutil
 import subprocess
 import time
 import zipfile
+from dataclasses import replace
 from datetime import date, timedelta
 from pathlib import Path
 
 import duckdb
 import pytest
 
-from etl import absurd_numbers, failures, refresh_history, sample
-from etl.log import Log
-from etl.reading import limits
-from tests.desk import PASSWORD, column, lines, stray_cell_workbook
+from etl import failures, sample
+from etl.build import refresh_history
+from etl.sources import limits
+from etl.store.log import Log
+from tests.desk import PASSWORD, column, lines, refused, stray_cell_workbook
+from warehouse.catalogue.fields import FIELDS
 from workspace import sign_in
-from workspace.errors import Refused
 
 
 def cut_short(path):
@@ -31,7 +33,7 @@ def change_a_byte(path):
 
 
 def test_a_workbook_that_would_take_33_gb_is_refused(desk):
-    with pytest.raises(Refused, match="stray cell"):
+    with refused("stray cell"):
         desk.add(stray_cell_workbook("ALL1048576"))
 
 
@@ -43,18 +45,18 @@ def test_a_far_cell_is_refused_however_the_sheet_is_written(desk):
     ):
         for name in original.namelist():
             copy.writestr(name, original.read(name).replace(b'<c r="XFD', b'<c s="0" r="XFD'))
-    with pytest.raises(Refused, match="stray cell"):
+    with refused("stray cell"):
         desk.add(rewritten.getvalue())
 
 
 def test_small_files_that_unpack_to_vast_tables_are_refused(desk, monkeypatch):
     header = "order_id," + ",".join(f"c{n}" for n in range(999))
-    with pytest.raises(Refused, match="limit is 1,000,000,000 cells"):
+    with refused("limit is 1,000,000,000 cells"):
         desk.add(gzip.compress(f"{header}\n".encode() + b"A\n" * 3_000_000))
     path = desk.folder / "orders.parquet"
     duckdb.sql(f"copy (select repeat('x', 9000) as order_id from range(2000)) to '{path}'")
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 1_000_000)
-    with pytest.raises(Refused, match="Unpacked, the file is larger"):
+    with refused("Unpacked, the file is larger"):
         desk.add(path)
 
 
@@ -74,9 +76,9 @@ def test_a_damaged_import_stops_the_refresh_by_name_until_it_is_removed(desk, na
     desk.add("order_id,carrier\nA,y\nB,y")
     desk.refresh()
     harm(desk.log.folder / name)
-    with pytest.raises(Refused, match=r"Import 2 is damaged: imports.000002"):
+    with refused(r"Import 2 is damaged: imports.000002"):
         desk.refresh()
-    with pytest.raises(Refused, match="Import 2 is damaged"):
+    with refused("Import 2 is damaged"):
         desk.add("order_id,carrier\nC,z")
     assert column(desk.by_order(), "carrier") == {"A": "y", "B": "y"}
 
@@ -139,17 +141,18 @@ SALES = "variant_id,sale_date,quantity\nV,2026-03-02,885909950805"
 
 @pytest.mark.parametrize("text", [PRODUCTS, SALES])
 def test_a_bar_code_in_a_column_of_units_or_days_is_a_bad_row(desk, text):
-    with pytest.raises(Refused, match=r"line 2, column \w+: '885909950805' is too large"):
+    with refused(r"line 2, column \w+: '885909950805' is too large"):
         desk.add(text)
 
 
 def test_a_stored_number_that_is_too_large_is_named_with_its_file(desk, monkeypatch):
     desk.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,1")
     with monkeypatch.context() as without_limits:
-        without_limits.setattr(absurd_numbers, "LARGEST", {})
+        for name in ("lead_time_days", "quantity"):
+            without_limits.setitem(FIELDS, name, replace(FIELDS[name], limit=10**12))
         desk.add(PRODUCTS, name="products.csv")
         desk.add(SALES)
-    with pytest.raises(Refused, match=r"In products.csv \(import 2\), lead time.* 885909950805"):
+    with refused(r"In products.csv \(import 2\), lead time.* 885909950805"):
         desk.refresh()
 
 
@@ -189,7 +192,7 @@ def test_a_file_that_is_cut_off_in_its_last_row_has_a_bad_row(desk):
     whole = "order_id,client_id,promised_date,ship_date\nD5,DUNE,2026-03-02,\nD6,DUNE,2026-03-02,"
     desk.add(whole.encode())
     cut = whole[: whole.index("D6,DU") + 5].encode()
-    with pytest.raises(Refused, match=r"line 3 has fewer cells.*cut off"):
+    with refused(r"line 3 has fewer cells.*cut off"):
         desk.add(cut)
     assert [row["order_id"] for row in desk.stored(cut, skip_bad_rows=True)] == ["D5"]
 
@@ -205,5 +208,5 @@ def test_short_rows_and_footers_are_not_taken_for_a_cut(desk, ending):
 def test_a_count_or_a_sale_after_tomorrow_is_a_bad_row(desk, header):
     today = date.today()
     text = lines(header, [("U", today, 1), ("V", today, 1), ("W", today + timedelta(365), 1)])
-    with pytest.raises(Refused, match=r"1 bad row.*\n  line 4.* is after tomorrow"):
+    with refused(r"1 bad row.*\n  line 4.* is after tomorrow"):
         desk.add(text)

@@ -1,9 +1,8 @@
 import pytest
 
 from etl import sample
-from etl.log import Log
-from tests.desk import at, column, lines, pick
-from workspace.errors import Refused
+from etl.store.log import Log
+from tests.desk import at, column, lines, pick, refused
 
 
 def test_a_later_file_replaces_what_it_maps_and_removal_undoes_it(desk):
@@ -72,14 +71,14 @@ def test_an_orders_rows_roll_up(desk):
     ],
 )
 def test_rows_that_share_a_key_and_differ_are_bad(desk, text, message):
-    with pytest.raises(Refused, match=message):
+    with refused(message):
         desk.add(text)
 
 
 def test_other_orders_with_the_same_numbers_are_refused(desk):
     desk.add(lines("order_id,order_date", [(n, "2025-03-02") for n in range(10)]))
     other = lines("order_id,order_date", [(n, "2026-07-01") for n in range(10)])
-    with pytest.raises(Refused, match="company_id"):
+    with refused("company_id"):
         desk.add(other)
     assert desk.add(other, constants={"company_id": "shop 2"}).counts == {"orders": (10, 0)}
 

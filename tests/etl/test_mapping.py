@@ -1,7 +1,6 @@
 import pytest
 
-from tests.desk import lines
-from workspace.errors import Refused
+from tests.desk import lines, refused
 
 D, T = "2026-03-02", "2026-03-02 10:00"
 # The dataset, then each column with the field that it should fill and its values in two rows.
@@ -165,7 +164,7 @@ def test_a_mapping_is_remembered_and_a_set_value_is_asked_for_again(desk):
         f"Nummer,Raus,Carrier\n1,{D},x", "orders", mapping=mapping, constants={"client_id": "ACME"}
     )
     later = f"CARRIER,raus,nummer\nx,{D},2"
-    with pytest.raises(Refused, match="--set client_id=VALUE"):
+    with refused("--set client_id=VALUE"):
         desk.add(later)
     assert desk.add(later, mapping={"client_id": []}).reading.mapping == {
         "order_id": ["nummer"],
@@ -180,9 +179,9 @@ def test_a_mapping_is_remembered_and_a_set_value_is_asked_for_again(desk):
         ({"dataset": "orders", "mapping": {"ship": ["b"]}}, "no field ship"),
         ({"mapping": {"order_id": ["z"]}}, "no column 'z'"),
         ({"dataset": "orders"}, "--map order_id=COLUMN"),
-        ({}, "Choose one with --as"),
+        ({}, "Choose a dataset with --as"),
     ],
 )
 def test_what_cannot_be_mapped_is_named(desk, reading, message):
-    with pytest.raises(Refused, match=message):
+    with refused(message):
         desk.add("a,b\n1,2", **reading)

@@ -6,9 +6,8 @@ import duckdb
 import openpyxl
 import pytest
 
-from etl.reading import limits
-from tests.desk import at, lines, pick, workbook
-from workspace.errors import Refused
+from etl.sources import limits
+from tests.desk import at, lines, pick, refused, workbook
 
 ROWS = [
     ["Order No.", "Carrier", "Ship Date", "Order Value"],
@@ -88,9 +87,9 @@ def test_ids_stay_as_written_from_file_to_export(desk):
 
 def test_day_and_month_order_is_never_guessed(desk):
     doubtful = "order_id,ship_date\nA,03/04/2026\nB,03/05/2026"
-    with pytest.raises(Refused, match=r"(?s)3 April 2026.*4 March 2026.*--date-order"):
+    with refused(r"(?s)3 April 2026.*4 March 2026.*--date-order"):
         desk.add(doubtful)
-    with pytest.raises(Refused, match="contradict"):
+    with refused("contradict"):
         desk.add(doubtful + "\nC,03/13/2026\nD,13/03/2026")
     assert [row["ship_date"]["wall"].day for row in desk.stored(doubtful + "\nC,03/13/2026")] == [
         4,
@@ -103,7 +102,7 @@ def test_day_and_month_order_is_never_guessed(desk):
 
 
 def test_the_decimal_mark_is_never_guessed(desk):
-    with pytest.raises(Refused, match=r"(?s)1234 if.*1\.234 if.*--decimal"):
+    with refused(r"(?s)1234 if.*1\.234 if.*--decimal"):
         desk.add('order_id,order_value\nA,"1,234"')
     assert desk.stored('order_id,order_value\nA,"1,234"', decimal="comma")[0][
         "order_value"
@@ -137,7 +136,7 @@ def test_a_stray_cell_in_a_workbooks_far_corner_is_refused_and_not_laid_out(desk
     book = openpyxl.Workbook()
     book.active["A1"], book.active["XFD1048576"] = "order_id", "x"
     book.save(desk.folder / "stray.xlsx")
-    with pytest.raises(Refused, match="16,384 columns"):
+    with refused("16,384 columns"):
         desk.add(desk.folder / "stray.xlsx")
 
 
@@ -189,14 +188,14 @@ def test_a_late_accent_in_a_windows_file(desk):
     ids=lambda value: value[:40] if isinstance(value, str) else "bytes",
 )
 def test_a_bad_file_is_refused_with_its_cause_and_nothing_is_stored(desk, content, message):
-    with pytest.raises(Refused, match=message):
+    with refused(message):
         desk.add(content)
     assert desk.log.history() == []
 
 
 def test_unpacking_stops_at_the_limit(desk, monkeypatch):
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 1000)
-    with pytest.raises(Refused, match="Unpacked, the file is larger"):
+    with refused("Unpacked, the file is larger"):
         desk.add(gzip.compress(text().encode() * 100))
 
 

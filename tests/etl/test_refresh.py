@@ -2,15 +2,13 @@ import shutil
 import subprocess
 import time
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from etl import refresh, refresh_history
-from tests.desk import Desk
+from etl.build import refresh, refresh_history
+from tests.desk import Desk, refused
 from warehouse import builds, sql_files
 from workspace import durable
-from workspace.errors import Refused
 
 ONE, TWO = "order_id,carrier\nA,x", "order_id,carrier\nB,x"
 
@@ -35,7 +33,7 @@ def test_a_failing_check_leaves_the_last_build_live(desk, monkeypatch):
     desk.add(TWO)
     broken = sql_files.Check("broken", "-- error: It is broken\nselect 'this' as example")
     monkeypatch.setitem(sql_files.checks(), "broken", broken)
-    with pytest.raises(Refused, match="broken: It is broken"):
+    with refused("broken: It is broken"):
         desk.refresh()
     assert list(desk.by_order()) == ["A"]
     assert [run.result for run in refresh_history.runs(desk.home)] == ["failed", "done"]
@@ -52,10 +50,7 @@ def test_a_full_disk_leaves_the_last_build_live(desk, monkeypatch):
             raise OSError(28, "No space left on device")
         publish(draft, target)
 
-    with (
-        monkeypatch.context() as patch,
-        pytest.raises(Refused, match=r"stays live. The disk is full"),
-    ):
+    with monkeypatch.context() as patch, refused(r"stays live. The disk is full"):
         patch.setattr(durable, "publish", full)
         desk.refresh()
     assert list(desk.by_order()) == ["A"]
@@ -123,7 +118,7 @@ FILES = [
     "order_id,event_ts,state,user_id\nA,2026-03-02 08:00,Ready,u\nC,2026-03-12 08:00,Shipped,v",
     "code,channel\nX,Email",
     "variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,5",
-    "variant_id,sale_date,quantity\nV,2026-03-01T23:30Z,3",
+    "variant_id,sale_date,quantity\nV,2026-03-01T23:30Z,5",
     "variant_id,sale_date,quantity\nV,2026-03-02,9",
 ]
 CHANGES = [

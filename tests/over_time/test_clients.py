@@ -6,9 +6,8 @@ import pytest
 from pytest import approx
 
 from etl.questions import Unanswered
-from tests.desk import at, column, lines, pick
+from tests.desk import at, column, lines, pick, refused
 from tests.pages.running import App
-from workspace.errors import Refused
 
 HISTORY = "order_id,event_ts,state,message\n"
 
@@ -52,7 +51,7 @@ def test_the_answer_decides_who_sees_the_history(desk, answer, orders, betas_not
 def test_separate_moves_only_the_clashing_orders_and_is_remembered_for_that_client(desk):
     desk.add(numbered("ACME", range(1001, 1101)))
     desk.add(numbered("BETA", range(901, 1001)))
-    with pytest.raises(Unanswered, match="50 stored orders"):
+    with refused("50 stored orders", Unanswered):
         desk.add(numbered("BETA", range(901, 1051)))
     added = desk.add(numbered("BETA", range(901, 1051)), answers={"other_client": "separate"})
     assert added.counts == {"orders": (50, 100)}
@@ -79,11 +78,9 @@ def test_a_history_with_a_shared_number_is_asked_whose_it_is(desk):
     desk.add(numbered("BETA", [1, 7]), answers={"other_client": "separate"})
     desk.add(HISTORY + "2,2026-03-02 09:00,Hold,Only ACME has a 2 so far")
     betas = HISTORY + "\n".join(f"{n},2026-03-03 10:00,Hold,For BETA" for n in (1, 2, 7, 8))
-    with pytest.raises(
-        Unanswered, match=r"whose_orders=BETA.*\n.*whose_orders=ACME|ACME.*\n.*BETA"
-    ):
+    with refused(r"whose_orders=BETA.*\n.*whose_orders=ACME|ACME.*\n.*BETA", Unanswered):
         desk.add(betas)
-    with pytest.raises(Refused, match="No stored order has the client BETTA"):
+    with refused("No stored order has the client BETTA"):
         desk.add(betas, answers={"whose_orders": "BETTA"})
     desk.add(betas, answers={"whose_orders": "BETA"})
     desk.add(numbered("ACME", [8]))
@@ -198,7 +195,7 @@ def test_the_last_stage_is_the_clients_own(desk):
 def test_a_date_order_is_remembered_only_for_its_client(desk):
     header = "order_id,client_id,order_date\n"
     desk.add(header + "us1,US,03/25/2026")
-    with pytest.raises(Unanswered, match="--answer date_order=dmy"):
+    with refused("--answer date_order=dmy", Unanswered):
         desk.add(header + "uk1,UK,03/04/2026")
     assert desk.run("add", desk.folder / "export.csv", "--answer", "date_order=dmy").returncode == 0
     desk.add(header + "us2,US,03/04/2026")

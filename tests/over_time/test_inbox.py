@@ -7,13 +7,14 @@ import time
 import duckdb
 import pytest
 
-from etl import add, inbox_state
+from etl import add
+from etl.inbox import state as inbox_state
 from tests.desk import column, stray_cell_workbook, workbook
 from tests.over_time.test_older_files import MONDAY, TUESDAY
 
 
 def waiting(desk):
-    return {file.file: file.problem for file in inbox_state.waiting(desk.home)}
+    return {file.file: str(file.problem) for file in inbox_state.waiting(desk.home)}
 
 
 def test_files_go_in_by_their_reach_and_then_by_name(desk, drop):
@@ -45,7 +46,7 @@ def test_a_question_keeps_its_file_and_the_history_of_its_orders_waiting(desk, d
 
     desk.add(orders, answers={"other_client": "separate"})
     desk.refresh()
-    assert "Whose orders does it mean?" in waiting(desk)["history.csv"]
+    assert "ACME and BETA each have an order 1" in waiting(desk)["history.csv"]
     desk.add(history, answers={"whose_orders": "BETA"})
     desk.refresh()
     assert waiting(desk) == {}

@@ -3,7 +3,7 @@
 import pytest
 
 from etl.questions import Unanswered
-from tests.desk import workbook
+from tests.desk import refused, workbook
 
 BY_HAND = {"order_id": ["Nr"], "ship_date": ["Raus"], "carrier": []}
 
@@ -38,7 +38,7 @@ def week(number, *names):
 def test_the_sheet_is_remembered_and_asked_for_if_it_is_gone(desk):
     desk.add(week(1, "Plan", "Actual"), sheet="Actual")
     assert desk.stored(week(2, "Plan", "Actual"))[0]["order_id"] == "Actual 2"
-    with pytest.raises(Unanswered, match="--answer sheet=Ist"):
+    with refused("--answer sheet=Ist", Unanswered):
         desk.add(week(3, "Soll", "Ist"))
 
 

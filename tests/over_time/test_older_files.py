@@ -3,7 +3,7 @@
 import pytest
 
 from etl.questions import Unanswered
-from tests.desk import at, column, pick
+from tests.desk import at, column, pick, refused
 
 HEADER = "order_id,order_date,promised_date,ship_date\n"
 MONDAY = HEADER + "1,2026-03-01,2026-03-02,\n2,2026-03-02,2026-03-03,"
@@ -126,7 +126,7 @@ def test_an_export_is_older_also_if_the_newer_one_has_a_column_more(desk):
 
 def test_a_file_that_is_both_behind_and_ahead_is_asked_about(desk):
     desk.add(HEADER + "1,2026-03-01,,2026-08-03\n2,2026-03-01,,")
-    with pytest.raises(Unanswered, match="But order 2 is further along in this file"):
+    with refused("But order 2 is further along in this file", Unanswered):
         desk.add(HEADER + "1,2026-03-01,,\n2,2026-03-01,,2026-03-03")
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from etl.questions import Unanswered
-from tests.desk import column, lines, pick
+from tests.desk import column, lines, pick, refused
 
 FINISHED = {"missing_orders": "finished"}
 
@@ -58,7 +58,7 @@ def test_a_pattern_that_was_given_to_a_stage_outranks_the_usual_open_words(desk)
 
 def test_missing_orders_are_asked_about_and_finished_is_remembered(desk):
     desk.add(FIRST)
-    with pytest.raises(Unanswered, match=r"(?s)lacks 2 orders.*missing_orders=finished"):
+    with refused(r"(?s)lacks 2 orders.*missing_orders=finished", Unanswered):
         desk.add(SECOND)
     second = desk.add(SECOND, answers=FINISHED)
     assert outcomes(desk) == {

@@ -3,8 +3,7 @@
 import pytest
 
 from etl.questions import Unanswered
-from tests.desk import lines
-from workspace.errors import Refused
+from tests.desk import lines, refused
 
 
 def sales(*rows, header="variant_id,sale_date,quantity"):
@@ -24,7 +23,7 @@ def sold(desk):
 @pytest.mark.parametrize(("answer", "units"), [("add", 42), ("replace", 2)])
 def test_a_much_smaller_day_is_asked_about(desk, answer, units):
     desk.add(sales(("V", 2, 40)))
-    with pytest.raises(Unanswered, match=r"(?s)2 March 2026.* 2 units.* 40 .*smaller_day=add"):
+    with refused(r"(?s)2 March 2026.* 2 units.* 40 .*smaller_day=add", Unanswered):
         desk.add(sales(("V", 2, 2)))
     desk.add(sales(("V", 2, 2)), answers={"smaller_day": answer})
     assert sold(desk) == units
@@ -36,7 +35,7 @@ def test_add_is_remembered_and_counts_no_file_and_no_whole_export_twice(desk):
     desk.add(sales(("V", 2, 50)))
     assert desk.add(sales(("V", 2, 2))).is_repeat
     assert sold(desk) == 92 + 20
-    with pytest.raises(Unanswered, match="holds at least all that is stored"):
+    with refused("holds at least all that is stored", Unanswered):
         desk.add(sales(("V", 2, 92), ("V", 3, 11), ("W", 3, 10)))
 
 
@@ -76,5 +75,5 @@ def test_a_day_with_numbers_and_the_same_day_without_are_not_added_up(desk):
 
 def test_numbers_that_begin_again_in_each_file_are_refused(desk):
     desk.add(numbered(*[("V", 2, 1, n) for n in range(10)]))
-    with pytest.raises(Refused, match="other sales with the same numbers"):
+    with refused("other sales with the same numbers"):
         desk.add(numbered(*[("V", 3, 1, n) for n in range(10)]))

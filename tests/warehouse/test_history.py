@@ -2,13 +2,11 @@ import hashlib
 import json
 from datetime import timedelta
 
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from tests.desk import at, column, lines, pick
-from workspace.errors import Refused
+from tests.desk import at, column, lines, pick, refused
 
 IFS = """
     COMPANY,ORDER_NO,HISTORY_NO,DATE_ENTERED,USERID,HIST_STATE,MESSAGE_TEXT
@@ -83,7 +81,7 @@ def test_an_event_id_that_repeats_with_other_content_is_refused(desk):
     text = (
         "order_id,Event_ID,event_ts,state\nA,1,2026-03-02 10:00,Picked\nA,1,2026-03-02 11:00,Packed"
     )
-    with pytest.raises(Refused, match=r"(?s)line 2.*line 3.*--map event_id="):
+    with refused(r"(?s)line 2.*line 3.*--map event_id="):
         desk.add(text)
     assert desk.add(text, mapping={"event_id": []}).counts == {"order_events": (2, 0)}
 

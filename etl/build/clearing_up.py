@@ -1,0 +1,21 @@
+"""Deletes what killed commands left behind, and what nothing needs any more."""
+
+import shutil
+from contextlib import suppress
+
+from filelock import Timeout
+
+from etl.store.log import Log
+from warehouse import readers
+from workspace import work_folders
+from workspace.home import Home
+
+
+def clear_up(home: Home) -> None:
+    """Never waits: a refresh or import that is running clears up for itself."""
+    work_folders.delete_abandoned()
+    with suppress(Timeout, OSError), home.data_lock.acquire(blocking=False):
+        for draft in home.folder("tmp").iterdir():
+            shutil.rmtree(draft, ignore_errors=True)
+        Log.own(home).delete_removed_rows()
+        readers.delete_unread_files(home)

@@ -1,0 +1,110 @@
+"""What imports noticed and skipped, for as long as no later file has mended it."""
+
+from functools import cached_property
+
+from etl.intake import bad_rows
+from etl.store import layouts
+from etl.store.log import SKIPPED, Log
+from etl.store.merge import Merged
+from etl.store.records import Import
+from warehouse import sql
+from warehouse.builds import Finding
+from warehouse.catalogue import datasets
+from warehouse.catalogue.fields import Kind
+
+MOST_NOTED_IMPORTS = 20
+
+
+class ImportWarnings:
+    def __init__(self, connection: sql.Connection, log: Log, zone: str) -> None:
+        self._connection, self._log, self._zone = connection, log, zone
+        self._imports = log.imports()
+        self._standing: dict[str, set[int]] = {}
+
+    def notes(self) -> list[Finding]:
+        """One for each import that noticed something, newest first."""
+        sheets_read: dict[str, list[str | None]] = {}
+        for record in self._imports:
+            sheets_read.setdefault(record.sha256, []).append(record.reading.sheet)
+        messages = [
+            f"{record.title}: {' '.join(map(str, notes))}"
+            for record in reversed(self._imports)
+            if (notes := record.noticed(sheets_read[record.sha256]))
+            and not self._is_outdated(record)
+        ]
+        if more := len(messages[MOST_NOTED_IMPORTS:]):
+            messages[MOST_NOTED_IMPORTS:] = [
+                f"{more:,} earlier imports have notes too. The Data page and `orderlens imports` "
+                "show them."
+            ]
+        return [
+            Finding(check="import_notes", severity="warning", rows=1, message=message)
+            for message in messages
+        ]
+
+    def skipped(self) -> list[tuple[Import, int]]:
+        """The imports that skipped rows, each with how many of those are still missing."""
+        return [
+            (record, self._still_missing(record)) for record in self._imports if record.skipped_rows
+        ]
+
+    def _still_missing(self, record: Import) -> int:
+        """A row is known again by its ids. If they were bad, the whole file must come again."""
+        dataset, fields = datasets.get(record.dataset), record.tables[record.dataset]
+        ids = [
+            name
+            for name in dict.fromkeys([*dataset.key, *dataset.required])
+            if name in fields and dataset.fields[name].kind is Kind.TEXT
+        ]
+        skipped = self._log.rows(record, SKIPPED)
+        ids = [name for name in ids if name in self._connection.sql(skipped).columns]
+        # Its rows may have gone to their client's own company, and another's have that number.
+        is_by_client = (
+            "order_id" in fields
+            and "client_id" in record.reading.mapping.keys() | record.reading.constants.keys()
+        )
+        if is_by_client or "whose_orders" in record.reading.answers:
+            ids.remove("company_id")
+        later = f"from ({self._merged(record.dataset)}) where last_import > {record.position}"
+        for day in [
+            name for name in dataset.key if name in fields and dataset.fields[name].kind.is_time
+        ]:
+            # A later day's file holds the same products, and mends nothing.
+            own = self._log.rows(record, record.dataset)
+            later += f" and local_day({day}) <= (select max(local_day({day})) {own})"
+        same = " and ".join(f"skipped.{name} is not distinct from later.{name}" for name in ids)
+        if is_by_client:
+            same += " and (skipped.client_id <> later.client_id) is not true"
+        id_columns = sql.listed(
+            sql.literal(" + ".join(record.reading.mapping.get(name, [name]))) for name in ids
+        )
+        missing, with_good_ids = sql.row(
+            self._connection,
+            f"""select count(*), count(*) filter (("column" not in ({id_columns})) is true
+                or reason = {sql.literal(bad_rows.SAME_ORDER)})
+            from ({skipped}) as skipped anti join ({later}) as later on {same}""",
+        )
+        is_whole_list = dataset.later is datasets.Later.IS_THE_LIST
+        if self._is_outdated(record):
+            return 0 if is_whole_list else int(with_good_ids)
+        return int(missing)
+
+    def _is_outdated(self, record: Import) -> bool:
+        """Whether another file of its layout has come since, and later files hold all its rows."""
+        is_list = datasets.get(record.dataset).later is datasets.Later.IS_THE_LIST
+        if not is_list and self._latest_of_layout[record.import_id] == record.import_id:
+            return False
+        if record.dataset not in self._standing:
+            query = f"select list(distinct last_import) from ({self._merged(record.dataset)})"
+            self._standing[record.dataset] = set(sql.value(self._connection, query) or [])
+        return record.position not in self._standing[record.dataset]
+
+    @cached_property
+    def _latest_of_layout(self) -> dict[int, int]:
+        layout_of = layouts.numbers(self._log.history())
+        latest = {layout_of[each.import_id]: each.import_id for each in self._imports}
+        return {each.import_id: latest[layout_of[each.import_id]] for each in self._imports}
+
+    def _merged(self, dataset: str) -> str:
+        merged = Merged.of(self._log, self._imports, datasets.get(dataset), self._zone)
+        return merged.query(self._connection)

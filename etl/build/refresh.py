@@ -1,0 +1,77 @@
+"""A refresh: take the inbox's files, build, check, publish and clear up."""
+
+from datetime import datetime
+
+import duckdb
+from filelock import Timeout
+
+from etl import failures, sample
+from etl.build import absurd_numbers, refresh_history, runner
+from etl.build.clearing_up import clear_up
+from etl.inbox import state as inbox_state
+from etl.inbox import taking
+from etl.progress import Progress, unseen
+from etl.store import merged_files
+from etl.store.log import Log
+from warehouse import builds
+from warehouse.builds import Build
+from workspace import settings
+from workspace.errors import Refused
+from workspace.home import Home
+
+WAITING = "Waiting for another refresh or import to finish"
+
+
+def refresh(
+    home: Home, as_of: datetime | None = None, by: str = "command line", progress: Progress = unseen
+) -> Build:
+    if as_of and not 1900 <= as_of.year < 2200:
+        raise Refused("--as-of must lie between the years 1900 and 2199.")
+    try:
+        held = home.data_lock.acquire(blocking=False)
+    except Timeout:
+        progress(WAITING, 0)
+        held = home.data_lock.acquire()
+    with held:
+        clear_up(home)
+        try:
+            with refresh_history.recorded(home, by):
+                return _build_and_publish(home, as_of, progress)
+        finally:
+            clear_up(home)
+
+
+def is_due(home: Home) -> bool:
+    """Whether the imports or settings have changed since the published build."""
+    current = builds.current(home)
+    return not current or current.made_from != runner.made_from(
+        Log.shown(home), settings.load(home)
+    )
+
+
+def _build_and_publish(home: Home, as_of: datetime | None, progress: Progress) -> Build:
+    config = settings.load(home)
+    Log.own(home).refuse_damage()
+    try:
+        # Format 1 did not keep this number.
+        Log.own(home).note_latest()
+        taking.take(home, config, progress)
+        if not Log.own(home).imports() and Log.sample(home).damage():
+            sample.load(home, progress=progress)
+        made = runner.run(Log.shown(home), config, as_of, progress)
+        _refuse_failed_checks(made)
+        made.findings += inbox_state.findings(home)
+        builds.publish(home, made)
+    except (OSError, MemoryError, duckdb.Error) as error:
+        cause = failures.in_words(error)
+        if failures.is_overflow(error):
+            cause = absurd_numbers.find(Log.shown(home)) or cause
+        raise Refused(f"The refresh failed, and the last build stays live. {cause}") from error
+    merged_files.delete_unused(Log.shown(home))
+    return made
+
+
+def _refuse_failed_checks(made: Build) -> None:
+    failed = [f"{each.check}: {each.message}" for each in made.findings if each.severity == "error"]
+    if failed:
+        raise Refused(" ".join(["A check failed, so the last build stays live.", *failed]))

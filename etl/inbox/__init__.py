@@ -1,0 +1,1 @@
+"""The inbox folder, whose files a refresh adds with nobody there."""

@@ -1,0 +1,30 @@
+"""From a file's cells to typed rows. stages.py says what each stage takes and gives."""
+
+from functools import partial
+
+from etl.intake import bad_rows, mapping, order_rows, remembered, repeats, texts, values
+from etl.intake.stages import Rows
+from etl.intake.typing_rows import type_rows
+from etl.questions import Answers
+from etl.sources.cells import Cells
+from etl.store.log import Log
+from workspace.settings import Settings
+
+
+def read_rows(
+    log: Log,
+    cells: Cells,
+    config: Settings,
+    answers: Answers,
+    skip_bad_rows: bool,
+    is_unattended: bool,
+) -> Rows:
+    values.prepare(cells.connection)
+    mapped = mapping.decide(log, cells, answers.asked, config.zone, is_unattended)
+    mapping.check(mapped, answers.asked, cells.header)
+    as_text = texts.select(cells, mapped)
+    earlier_answer = partial(remembered.answer, log, cells, mapped, config.zone, answers.asked)
+    typed = type_rows(cells, as_text, mapped.reading, answers, earlier_answer, config.time_zone)
+    typed = repeats.settle(cells.connection, typed)
+    typed = order_rows.check_agreement(cells.connection, typed)
+    return bad_rows.set_aside(cells, typed, skip_bad_rows)

@@ -1,0 +1,70 @@
+"""Sets bad rows aside with their lines, or refuses the file for them."""
+
+from etl.intake.stages import Rows, Typed
+from etl.problems import Action, BadRow, FileRefused, Problem, Remedy
+from etl.sources.cells import Cells
+from etl.store.records import Reading
+from warehouse import sql
+from warehouse.catalogue.datasets import Later
+from workspace.errors import Refused
+from workspace.plurals import counted
+
+MOST_LISTED = 10
+LONGEST_VALUE_SHOWN = 60
+SAME_ORDER = "belongs to an order with a bad row"
+
+
+def set_aside(cells: Cells, typed: Typed, skip_bad_rows: bool) -> Rows:
+    skipped = _move_to_skipped(cells, typed.reading, typed.fields)
+    count = sql.value(cells.connection, "select count(*) from typed")
+    if skipped and not count:
+        raise _refusal(cells.connection, "and no other row is left", typed.remedies)
+    if skipped and not skip_bad_rows:
+        remedies = (*typed.remedies, Remedy(Action.SKIP_BAD_ROWS))
+        raise _refusal(cells.connection, "so nothing was stored", remedies)
+    if not count and typed.dataset.later is not Later.IS_THE_LIST:
+        raise Refused("The file has a header but no rows.")
+    return Rows(typed.fields, typed.reading, typed.notes, typed.remedies, count, skipped)
+
+
+def _move_to_skipped(cells: Cells, reading: Reading, fields: list[str]) -> int:
+    """Moves bad rows, and the other rows of their orders, from `typed` to `skipped`."""
+    connection = cells.connection
+    if not sql.value(connection, "select count(*) from bad"):
+        return 0
+    if "order_id" in fields:
+        connection.execute(
+            """insert into bad select row_no, '', ? from typed
+            semi join (from typed semi join bad using (row_no)) as spoilt
+                using (company_id, order_id)
+            where row_no not in (select row_no from bad)""",
+            [SAME_ORDER],
+        )
+    cells.number_lines()
+    names = {name: " + ".join(reading.mapping.get(name, [name])) for name in fields}
+    column = " ".join(f"when '{name}' then {sql.literal(names[name])}" for name in fields)
+    value = " ".join(f"when '{name}' then shown.{name}" for name in fields)
+    connection.execute(f"""
+        create or replace table skipped as
+        select lines.line, case field {column} end as "column", case field {value} end as "value",
+            reason, {sql.listed(f"shown.{name}" for name in fields)}
+        from (select distinct on (row_no) * from bad order by row_no, field) as bad
+        left join lines using (row_no)
+        -- In a row that is too long, an unmapped cell such as an address may have slipped in.
+        left join (from texts where not has_extra_cells) as shown using (row_no)
+        order by lines.line;
+
+        delete from typed where row_no in (select row_no from bad)""")
+    return int(sql.value(connection, "select count(*) from skipped"))
+
+
+def _refusal(connection: sql.Connection, outcome: str, remedies: tuple[Remedy, ...]) -> FileRefused:
+    rows = connection.execute(
+        f"""select line, "column", left("value", {LONGEST_VALUE_SHOWN}), reason, count(*) over ()
+        from skipped where reason <> ? order by line limit {MOST_LISTED}""",
+        [SAME_ORDER],
+    ).fetchall()
+    count = rows[0][-1]
+    listed = tuple(BadRow(*row[:-1]) for row in rows)
+    facts = f"{counted(count, 'bad row')}, {outcome}:"
+    return FileRefused(Problem(facts, remedies, bad_rows=listed, more_bad_rows=count - len(rows)))

@@ -1,0 +1,116 @@
+"""Finds the earlier import whose layout a file has, and what was settled for it."""
+
+from collections.abc import Sequence
+
+from etl import spellings, systems
+from etl.intake import suggest
+from etl.intake.memory import Memory
+from etl.intake.plausibility import Mapping
+from etl.intake.profile import Profile
+from etl.intake.stages import Mapped
+from etl.problems import Question
+from etl.questions import Answers
+from etl.sources.cells import Cells
+from etl.store import layouts
+from etl.store.log import Log
+from etl.store.records import Import, Reading
+from warehouse import sql
+from warehouse.catalogue import datasets
+from warehouse.catalogue.datasets import DEFAULTED_FIELDS
+
+
+def layout(log: Log, cells: Cells, asked: Reading, zone: str) -> Import | None:
+    """The import whose mapping is used again."""
+    history = [record for record in log.history() if asked.dataset in (None, record.dataset)]
+    system = systems.of(cells.header)
+    if system and system.columns:
+        history = [record for record in history if systems.of(record.header) is system]
+    fits = layouts.fitting(history, cells.header)
+    if not fits or (not asked.dataset and _is_another_dataset(cells, fits[-1])):
+        return None
+    best = fits[-1]
+    # One header can mean different things for two clients, and then each keeps its own mapping.
+    stored = {record.import_id for record in log.imports()}
+    rivals = [each for each in fits if each.dataset == best.dataset and each.import_id in stored]
+    if all(each.reading.mapping == best.reading.mapping for each in rivals):
+        return best
+    with log.home.data_lock:
+        own = memory_of(log, cells, best.reading, asked, zone).latest(rivals)
+    return own[0] if own else best
+
+
+def answer(
+    log: Log, cells: Cells, mapped: Mapped, zone: str, asked: Reading, question: str
+) -> str | None:
+    """How the dates or numbers were written in this client's earlier files of the layout."""
+    if mapped.earlier is None:
+        return None
+    with log.home.data_lock:
+        layout_of = layouts.numbers(log.history())
+        own = layout_of[mapped.earlier.import_id]
+        imports = [record for record in log.imports() if layout_of[record.import_id] == own]
+        return memory_of(log, cells, mapped.reading, asked, zone).answer(question, imports)
+
+
+def memory_of(log: Log, cells: Cells, reading: Reading, asked: Reading, zone: str) -> Memory:
+    """Knows the file by its ids alone, which need no reading."""
+    fields = datasets.get(str(reading.dataset)).fields
+    texts = {name: cells.column(cells.find(names[0])) for name, names in reading.mapping.items()}
+    texts |= {name: sql.literal(text.strip()) for name, text in asked.constants.items()}
+    if "whose_orders" in asked.answers:
+        texts.setdefault("client_id", sql.literal(asked.answers["whose_orders"]))
+    for name in fields.keys() & DEFAULTED_FIELDS:
+        texts[name] = f"coalesce({texts.get(name, 'null')}, 'default')"
+    columns = sql.listed(f"{text} as {sql.identifier(name)}" for name, text in texts.items())
+    return Memory(cells.connection, log, zone, f"select {columns} from cells", texts.keys())
+
+
+def new_columns(cells: Cells, earlier: Import, mapping: Mapping) -> list[str]:
+    """Those that the earlier file did not have, and that are not mapped."""
+    used = {column for columns in mapping.values() for column in columns}
+    new = layouts.signature(cells.header) - layouts.signature(earlier.header)
+    return [name for name in cells.header if spellings.reduce(name) in new and name not in used]
+
+
+def _is_another_dataset(cells: Cells, earlier: Import) -> bool:
+    """A stock count has the columns of a short list of products, and is not one."""
+    added = new_columns(cells, earlier, {})
+    if not added:
+        return False
+    profile = Profile(cells)
+    other = suggest.dataset(profile, {}, set(), cells.file, has_orders=True)
+    if other is None:
+        return False
+    suggested = suggest.mapping(profile, other, {})
+    own_fields = datasets.get(earlier.dataset).fields
+    return suggested.keys() >= set(other.required_columns) and any(
+        name not in own_fields and columns[0] in added for name, columns in suggested.items()
+    )
+
+
+def sheet(history: Sequence[Import], cells: Cells, answers: Answers) -> str | None:
+    """The sheet that was read in the last such workbook. `cells` is the one that looks best."""
+    workbooks = [record for record in history if record.reading.sheet]
+    for header in [cells.header, *cells.sheets.values()]:
+        if fits := layouts.fitting(workbooks, header):
+            break
+    else:
+        return cells.sheet
+    last = fits[-1]
+    alike = [name for name, header in cells.sheets.items() if layouts.fitting([last], header)]
+    # Where several sheets of that workbook were added one by one, the first needed no naming.
+    were_read = [record.reading.sheet for record in fits if record.sha256 == last.sha256]
+    if cells.sheet in were_read and cells.sheet in alike and were_read[0] == cells.sheet:
+        return cells.sheet
+    if last.reading.sheet in alike:
+        return last.reading.sheet
+    if len(alike) == 1:
+        return alike[0]
+    question = Question(
+        "sheet",
+        f"Last time the sheet {last.reading.sheet} was read. This workbook has none of that name, "
+        "and several with its columns.",
+        "Which sheet is to be read?",
+        {name: f"The sheet {name}" for name in alike},
+    )
+    return answers.to(question)

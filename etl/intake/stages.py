@@ -1,0 +1,75 @@
+"""What each stage of intake gives to the next.
+
+    Cells -> Mapped -> Texts -> Typed -> Rows
+
+The rows themselves stay in the file's own DuckDB connection. Each value names the tables that hold
+them from its stage on, and no stage reads a table that the values it is given do not name.
+"""
+
+from dataclasses import dataclass
+
+from etl.problems import Note, Remedy
+from etl.store.records import Import, Reading
+from warehouse.catalogue import datasets
+from warehouse.catalogue.datasets import Dataset
+
+
+@dataclass(frozen=True)
+class Mapped:
+    """Which dataset the file is, and which column fills which field. It has no table."""
+
+    reading: Reading
+    # The import whose layout the file has.
+    earlier: Import | None
+    notes: list[Note]
+
+    @property
+    def dataset(self) -> Dataset:
+        return datasets.get(str(self.reading.dataset))
+
+    def still_to_set(self, asked: Reading) -> list[str]:
+        """Fields that were set by hand last time. This file may be another client's or day's."""
+        answered = self.reading.mapping.keys() | asked.constants.keys() | asked.mapping.keys()
+        set_before = self.earlier.reading.constants if self.earlier else {}
+        return [name for name in set_before if name not in answered]
+
+
+@dataclass(frozen=True)
+class Texts:
+    """The view `texts`: row_no, has_extra_cells and each field as text, for the rows of data."""
+
+    dataset: Dataset
+    # For each field, the SQL over `cells` that the view has for it.
+    sources: dict[str, str]
+    notes: list[Note]
+
+
+@dataclass(frozen=True)
+class Typed:
+    """The table `typed` has row_no, each field in its type, and `problem` if it could not be read.
+
+    The table `bad` has row_no, field and reason for each row that cannot be stored.
+    """
+
+    dataset: Dataset
+    fields: list[str]
+    # Now with the date order and decimal mark.
+    reading: Reading
+    notes: list[Note]
+    # What might mend the bad rows.
+    remedies: tuple[Remedy, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Now `typed` has only good rows.
+
+    If any were bad, the table `skipped` has their line, column, value, reason and fields as text.
+    """
+
+    fields: list[str]
+    reading: Reading
+    notes: list[Note]
+    remedies: tuple[Remedy, ...]
+    count: int
+    skipped: int

@@ -1,0 +1,195 @@
+"""Turns each field's text into its type, and finds the rows that cannot be read."""
+
+from collections.abc import Iterator
+
+from etl.intake import texts as text_stage
+from etl.intake import values
+from etl.intake.stages import Texts, Typed
+from etl.intake.values import Remembered
+from etl.problems import Action, Note, NoteKind, Remedy, refusal
+from etl.questions import Answers
+from etl.sources.cells import Cells
+from etl.store.records import Reading
+from warehouse import sql
+from warehouse.catalogue.datasets import Dataset
+from warehouse.catalogue.fields import FIELDS, Field, Kind
+from workspace.errors import Refused
+
+MOST_WORDS_LISTED = 5
+# Leaving out a position for this would do more harm than going without it.
+EMPTY_IF_UNREADABLE = ("last_sale_date",)
+EXPECTED = {
+    Kind.TIME: "a date",
+    Kind.DAY: "a date",
+    Kind.MONEY: "an amount",
+    Kind.FLAG: "yes or no",
+}
+TOO_MANY_CELLS = "has more cells than the header; a value may hold the separator without quotes"
+CUT_OFF = "has fewer cells than the header and no line end, so the file seems to be cut off"
+
+
+def type_rows(
+    cells: Cells,
+    texts: Texts,
+    reading: Reading,
+    answers: Answers,
+    remembered: Remembered,
+    time_zone: str | None,
+) -> Typed:
+    connection = cells.connection
+    times = [name for name in texts.sources if FIELDS[name].kind.is_time]
+    numbers = [name for name in texts.sources if FIELDS[name].kind.is_number]
+    # The cells of a row that is too long have slipped, so they are no evidence of anything.
+    values.read_times(connection, "texts where not has_extra_cells", times)
+    values.read_numbers(connection, "texts where not has_extra_cells", numbers)
+
+    date_order = values.settle(connection, values.DATE_ORDER, answers, remembered)
+    # What the file itself holds as a number has no decimal mark to settle.
+    native = [name for name in numbers if cells.numeric & set(reading.mapping.get(name, []))]
+    spelled = [f"cell in (select {name} from texts)" for name in numbers if name not in native]
+    among = " or ".join(["false", *spelled]) if native else "true"
+    decimal = values.settle(connection, values.DECIMAL, answers, remembered, among)
+    if time_zone is None:
+        _refuse_offsets(connection)
+    currency = None if "currency" in texts.sources else _currency_by_sign(connection)
+    if currency and "currency" in texts.dataset.fields:
+        texts = text_stage.with_constant(connection, texts, "currency", currency)
+
+    expressions, notes = {}, list(texts.notes)
+    for name in texts.sources:
+        if name in times:
+            expressions[name] = _time(connection, name, date_order or "dmy")
+            notes += _emptied_words(connection, name, date_order or "dmy")
+        elif name in numbers:
+            mark = "point" if name in native else decimal or "point"
+            expressions[name], scale_notes = _number(connection, FIELDS[name], mark)
+            notes += scale_notes
+        else:
+            is_flag = FIELDS[name].kind is Kind.FLAG
+            expressions[name] = f"flag(texts.{name})" if is_flag else f"texts.{name}"
+    _create_tables(cells, texts.dataset, expressions)
+    reading = reading.model_copy(update={"date_order": date_order, "decimal": decimal})
+    return Typed(texts.dataset, list(texts.sources), reading, notes)
+
+
+def _refuse_offsets(connection: sql.Connection) -> None:
+    if cell := sql.value(connection, "select min(cell) from times where offset_min <> 0"):
+        raise refusal(
+            f"The file has times with an offset, such as {cell!r}, and no time zone is set, so "
+            "it is unclear which day they fall on.",
+            Remedy(Action.SET_TIME_ZONE),
+        )
+
+
+def _currency_by_sign(connection: sql.Connection) -> str | None:
+    """The currency that the amounts carry, so that no other file's are added to them."""
+    found = connection.execute("""
+        select currency_of(currency_sign), min(cell) from numbers
+        where currency_sign is not null and coalesce(point, comma) is not null
+        group by all order by 2""").fetchall()
+    if len(found) > 1:
+        raise Refused(
+            f"The amounts are in several currencies, such as {found[0][1]!r} and {found[1][1]!r}, "
+            "and must not be added up. Give the file a currency column."
+        )
+    return found[0][0] if found else None
+
+
+def _time(connection: sql.Connection, name: str, date_order: str) -> str:
+    offset = f"{name}_read.offset_min"
+    only_midnights = f"""
+        select bool_and(coalesce(dmy, mdy)::time = time '00:00:00') from times
+        where offset_min is not null and cell in (select {name} from texts)"""
+    # Then the values name days, whatever offset the exporting system attached to them.
+    if FIELDS[name].kind is Kind.DAY and sql.value(connection, only_midnights):
+        offset = "null::smallint"
+    return f"written_time(coalesce(iso_time(texts.{name}), {name}_read.{date_order}), {offset})"
+
+
+def _emptied_words(connection: sql.Connection, name: str, date_order: str) -> list[Note]:
+    is_emptied = f"{date_order} is null" if name in EMPTY_IF_UNREADABLE else "is_empty"
+    words = connection.execute(f"""
+        select cell, count(*) as cells from texts
+        inner join (from times where {is_emptied}) as words on texts.{name} = words.cell
+        group by cell order by cells desc, cell""").fetchall()
+    if not words:
+        return []
+    listed = sql.listed(f"{word!r} ({count:,})" for word, count in words[:MOST_WORDS_LISTED])
+    if more := len(words[MOST_WORDS_LISTED:]):
+        listed += f" and {more:,} more"
+    return [Note(NoteKind.READ_AS_EMPTY, f"Read as empty in {name}: {listed}.")]
+
+
+def _number(connection: sql.Connection, field: Field, mark: str) -> tuple[str, list[Note]]:
+    name, kind = field.name, field.kind
+    number, notes = f"{name}_read.{mark}", []
+    if kind in (Kind.PERCENT, Kind.SHARE):
+        largest = sql.value(
+            connection,
+            f"""select max(abs({mark})) from numbers
+            where not is_percent and cell in (select {name} from texts)""",
+        )
+        # A spreadsheet holds a cell that shows 45% as 0.45.
+        is_fraction = largest is not None and largest <= 1
+        percent = f"if({name}_read.is_percent, {number}, {number} * {100 if is_fraction else 1})"
+        number = f"round({percent} / 100, 10)" if kind is Kind.SHARE else f"round({percent}, 10)"
+        if largest and is_fraction == (kind is Kind.PERCENT):
+            scale = "fractions of 1" if is_fraction else "percent"
+            notes.append(Note(NoteKind.SCALE_ASSUMED, f"{name} is read as {scale}."))
+    elif kind is Kind.MONEY:
+        number = f"if({name}_read.is_percent, null, {number})"
+    return f"if(abs({number}) < {field.limit}, {number}, null)::{kind.sql_type}", notes
+
+
+def _create_tables(cells: Cells, dataset: Dataset, expressions: dict[str, str]) -> None:
+    # Each is a condition, the field that it is about, and the reason. The first that holds counts.
+    faults = [("texts.has_extra_cells", "", TOO_MANY_CELLS)]
+    if cells.cut_row_no is not None:
+        faults.append((f"texts.row_no = {cells.cut_row_no}", "", CUT_OFF))
+    joins = []
+    for name in expressions:
+        faults += [(test, name, reason) for test, reason in _faults_of(FIELDS[name], dataset)]
+        if FIELDS[name].kind.is_time or FIELDS[name].kind.is_number:
+            readings = "times" if FIELDS[name].kind.is_time else "numbers"
+            joins.append(f"left join {readings} as {name}_read on texts.{name} = {name}_read.cell")
+    first_fault = " ".join(f"when {test} then {place}" for place, (test, *_) in enumerate(faults))
+    described = sql.listed(
+        f"({place}, {sql.literal(name)}, {sql.literal(reason)})"
+        for place, (_, name, reason) in enumerate(faults)
+    )
+    cells.connection.execute(f"""
+        create or replace table typed as
+        select row_no, {sql.listed(f"{name}_typed as {name}" for name in expressions)}, problem
+        from (
+            select texts.row_no,
+                {sql.listed(f"{value} as {name}_typed" for name, value in expressions.items())},
+                case {first_fault} end as problem
+            from texts {" ".join(joins)});
+
+        create or replace table bad as
+        select row_no, field, reason
+        from typed
+        inner join (values {described}) as faults (problem, field, reason) using (problem)""")
+
+
+def _faults_of(field: Field, dataset: Dataset) -> Iterator[tuple[str, str]]:
+    name, kind = field.name, field.kind
+    text, is_missing = f"texts.{name}", f"{name}_typed is null"
+    if kind.is_number:
+        is_large = f"greatest(abs({name}_read.point), abs({name}_read.comma)) >= {field.limit}"
+        reason = f"is too large for {name}, which must be below {field.limit:,}"
+        yield f"{is_missing} and {is_large}", reason
+    if kind is not Kind.TEXT and name not in EMPTY_IF_UNREADABLE:
+        is_empty = f"is_gap({text})" if kind is Kind.FLAG else f"{name}_read.is_empty"
+        reason = f"cannot be read as {EXPECTED.get(kind, 'a number')}"
+        yield f"{is_missing} and {text} is not null and {is_empty} is not true", reason
+    if name == dataset.dated_by:
+        # Tomorrow may be today in another time zone.
+        yield f"local_day({name}_typed) > current_date + 1", "is after tomorrow"
+    if name in dataset.required:
+        yield is_missing, "is required"
+    if name in dataset.key and kind is Kind.TEXT:
+        is_rounded = (
+            f"contains({text}, 'E+') and regexp_full_match({text}, '\\d[.,]\\d+E\\+\\d\\d')"
+        )
+        yield is_rounded, "is an id that a spreadsheet has rounded; export it as text"

@@ -1,0 +1,148 @@
+-- One row per text in `different_texts`, read as a time both day first and month first.
+-- The two differ only where the order matters; where one is empty the text settles the order.
+with unpacked as (
+    select
+        cell,
+        case
+            when regexp_full_match(cell, '\d{8}[T ]?\d{4}(\d\d)?Z?')
+                then regexp_replace(
+                    regexp_replace(cell, '^(\d{8})[T ]?(\d\d)(\d\d)', '\1 \2:\3'),
+                    ':(\d\d)(\d\d)', ':\1:\2'
+                )
+            when regexp_full_match(cell, '\d{8}\.0') then left(cell, 8)
+            when regexp_full_match(cell, '1\d{9}(\d{3})?')
+                then epoch_ms(rpad(cell, 13, '0')::bigint)::varchar || 'Z'
+            when regexp_full_match(cell, '[1-7]\d{4}([.,]\d+)?')
+                then (
+                    timestamp '1899-12-30'
+                    + to_seconds(round(replace(cell, ',', '.')::double * 86400))
+                )::varchar
+            -- Word and recent Windows versions put a narrow space before AM and PM.
+            else replace(cell, chr(8239), ' ')
+        end as spelled
+    from different_texts
+),
+
+split as materialized (
+    select
+        cell,
+        regexp_extract(
+            lower(spelled),
+            '^(.*?)(?:(?:[ t,:]+(?:at )?| - )(\d\d?)'
+            || '(?:[:.](\d\d)(?:[:.](\d\d)(?:[.,:](\d+))?)?'
+            || ' ?(?:([ap])\.?m\.?)?| ?([ap])\.?m\.?)'
+            || ' ?(z|utc|gmt|[ecmp]dt|[emp]st|ces?t|bst)?'
+            || ' ?(?:([+-])(\d\d?):?(\d\d)?)?(?: utc| uhr| \(.*\))?)?$',
+            ['day', 'hh', 'mm', 'ss', 'fraction', 'half', 'hour_half', 'zone', 'sign', 'zh', 'zm']
+        ) as part
+    from unpacked
+),
+
+day_texts as (
+    select distinct part.day as day_text from split
+),
+
+day_parts as (
+    select
+        day_text,
+        regexp_extract(
+            regexp_replace(
+                regexp_replace(day_text, '^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ', ''),
+                '^(\d{4})(\d\d)(\d\d)$|^(\d\d?)([a-z]{3})(\d+)$', '\1\4-\2\5-\3\6'
+            ),
+            '^(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?([-/., ]+)(\d\d?|[a-z]{3,9})(?:st|nd|rd|th)?'
+            || '[-/., ]+(\d{4}|\d\d?)\.?$',
+            ['a', 'separator', 'b', 'c']
+        ) as piece
+    from day_texts
+),
+
+day_numbers as (
+    select
+        day_text,
+        ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec']
+            as months,
+        list_position(months, left(piece.a, 3)) as leading_month,
+        list_position(months, left(piece.b, 3)) as middle_month,
+        try_cast(piece.a as integer) as a,
+        try_cast(piece.b as integer) as b,
+        try_cast(piece.c as integer) as c,
+        length(piece.a) = 4 and a is not null as is_year_first,
+        prefix(piece.separator, '.') as has_dots,
+        case
+            when length(piece.c) = 4 then c
+            when length(piece.c) = 2 then c + if(c < 69, 2000, 1900)
+        end as last_year
+    from day_parts
+),
+
+days as (
+    select
+        day_text,
+        case
+            when is_year_first then try(make_date(a, coalesce(middle_month, b), c))
+            when leading_month is not null then try(make_date(last_year, leading_month, b))
+            else try(make_date(last_year, coalesce(middle_month, b), a))
+        end as day_first,
+        case
+            when is_year_first or has_dots or a is null or b is null then day_first
+            else try(make_date(last_year, a, b))
+        end as month_first
+    from day_numbers
+),
+
+clocks as (
+    select
+        cell,
+        part.day as day_text,
+        part.half || part.hour_half as half,
+        coalesce(try_cast(nullif(part.hh, '') as integer), 0) as hh,
+        coalesce(try_cast(nullif(part.mm, '') as integer), 0) as mm,
+        coalesce(try_cast(nullif(part.ss, '') as integer), 0) as ss,
+        case
+            -- 24:00 is the end of its own day, where midnight would name the next.
+            when hh = 24 and mm = 0 and ss = 0 and half = '' then to_seconds(86399)
+            when hh < if(half = '', 24, 13) and mm < 60 and ss < 60
+                then to_microseconds(
+                    (if(half = '', hh, hh % 12 + if(half = 'p', 12, 0)) * 3600 + mm * 60 + ss)
+                    * 1000000::bigint + rpad(part.fraction, 6, '0')::integer
+                )
+        end as since_midnight,
+        case
+            when part.sign <> ''
+                then
+                    if(part.sign = '-', -1, 1)
+                    * (part.zh::integer * 60 + coalesce(nullif(part.zm, '')::integer, 0))
+            else zone_minutes(part.zone)
+        end as offset_min
+    from split
+),
+
+read_both_ways as (
+    select
+        clocks.cell,
+        clocks.offset_min::smallint as offset_min,
+        days.day_first + clocks.since_midnight as dmy,
+        days.month_first + clocks.since_midnight as mdy,
+        -- Words, and the dates that ERP systems write in place of "none".
+        coalesce(
+            (regexp_matches(clocks.cell, '\pL') and not regexp_matches(clocks.cell, '\d'))
+            or regexp_full_match(clocks.cell, '[0./ :-]+|\?+')
+            or year(coalesce(days.day_first, days.month_first)) in (1, 1753, 1899, 2999, 4712, 9999)
+            or days.day_first = date '1900-01-01',
+            false
+        ) as is_empty,
+        not is_empty
+        and year(coalesce(dmy, mdy)) between 1900 and 2198
+        and abs(coalesce(clocks.offset_min, 0)) <= 14 * 60 as is_plausible
+    from clocks
+    inner join days on clocks.day_text = days.day_text
+)
+
+select
+    cell,
+    offset_min,
+    is_empty,
+    if(is_plausible, dmy, null) as dmy,
+    if(is_plausible, mdy, null) as mdy
+from read_both_ways

@@ -1,0 +1,113 @@
+"""What is wrong with a file, or worth knowing about it, as values.
+
+They hold facts, and what could be done about them. The command line words that as options, in
+commands/wording.py, and the browser as the controls of its form, in ui/wording.py.
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from etl import failures
+from workspace.errors import Refused
+
+
+class Action(StrEnum):
+    MAP = auto()
+    UNMAP = auto()
+    # Give one value for all rows.
+    SET = auto()
+    CHOOSE_DATASET = auto()
+    NAME_ENCODING = auto()
+    SKIP_BAD_ROWS = auto()
+    SET_TIME_ZONE = auto()
+
+
+@dataclass(frozen=True)
+class Remedy:
+    action: Action
+    field: str = ""
+    # When it is the right one, as in "if the rows are lines of one order".
+    case: str = ""
+
+    def sentence(self, what_to_do: str) -> str:
+        text = f"{self.case}, {what_to_do}" if self.case else what_to_do
+        return f"{text[0].upper()}{text[1:]}."
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    # What was found in the file.
+    facts: str
+    title: str
+    # What each choice would do.
+    choices: dict[str, str]
+
+
+@dataclass(frozen=True)
+class BadRow:
+    line: int
+    column: str | None
+    value: str | None
+    reason: str
+
+    def __str__(self) -> str:
+        if not self.column:
+            return f"line {self.line} {self.reason}"
+        value = repr(self.value) if self.value else "a value"
+        return f"line {self.line}, column {self.column}: {value} {self.reason}"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why a file was not stored."""
+
+    facts: str
+    remedies: tuple[Remedy, ...] = ()
+    question: Question | None = None
+    # The first few, and how many more there are.
+    bad_rows: tuple[BadRow, ...] = ()
+    more_bad_rows: int = 0
+
+    def __str__(self) -> str:
+        lines = [self.facts, *(f"  {row}" for row in self.bad_rows)]
+        if self.more_bad_rows:
+            lines.append(f"  and {self.more_bad_rows:,} more")
+        return "\n".join(lines)
+
+
+class FileRefused(Refused):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(str(problem))
+        self.problem = problem
+
+
+def problem_of(error: BaseException) -> Problem:
+    return error.problem if isinstance(error, FileRefused) else Problem(failures.in_words(error))
+
+
+def refusal(facts: str, *remedies: Remedy) -> FileRefused:
+    return FileRefused(Problem(facts, remedies))
+
+
+class NoteKind(StrEnum):
+    NEW_COLUMNS = auto()
+    OTHER_SHEETS = auto()
+    ENCODING_ASSUMED = auto()
+    ROWS_LEFT_OUT = auto()
+    READ_AS_EMPTY = auto()
+    SCALE_ASSUMED = auto()
+    OLDER_EXPORT = auto()
+    CHANGES_STORED = auto()
+    INCOMPLETE_LIST = auto()
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that was noticed in a file that is stored all the same."""
+
+    kind: NoteKind
+    facts: str
+
+    def __str__(self) -> str:
+        return self.facts

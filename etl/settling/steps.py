@@ -1,0 +1,56 @@
+"""The steps of settling, in their order, and what they find that a file would do."""
+
+from collections.abc import Mapping
+
+from etl.intake import order_rows
+from etl.settling import changes, clients, corrections, older_exports, open_lists, sales_days
+from etl.settling.arrival import Arrival
+from etl.store.records import OWN_OPTIONS
+from warehouse.catalogue.datasets import Later
+from workspace.plurals import counted
+
+MOST_NAMED = 5
+
+
+def settle(arrival: Arrival, contested: Mapping[str, str]) -> dict[str, tuple[int, int]]:
+    """Completes the record. Returns each dataset's counts of new and updating rows."""
+    record, dataset = arrival.record, arrival.dataset
+    corrections.replace_earlier(arrival)
+    clients.settle(arrival, contested)
+    record.tables = order_rows.fields_of(arrival.tables)
+    counts = {name: changes.count(arrival, name) for name in record.tables}
+    if "order_status" in dataset.fields:
+        reaches = older_exports.reaches(arrival) if arrival.of_its_layout(arrival.others) else {}
+        older_exports.place(arrival, reaches)
+        if "orders" in record.tables:
+            open_lists.settle(arrival, reaches)
+    if dataset.later is Later.REPLACES_SALES:
+        sales_days.settle(arrival)
+    for question, choice in arrival.answers.settled:
+        if question.name not in OWN_OPTIONS:
+            record.reading.answers[question.name] = choice
+    return counts
+
+
+def effects(arrival: Arrival) -> list[str]:
+    """What else the file does to what is stored, in sentences."""
+    record = arrival.record
+    found = [
+        f"It replaces {each.title}, which is the same file read in another way."
+        for each in arrival.imports
+        if each.import_id in record.replaces
+    ]
+    if codes := changes.dropped_codes(arrival):
+        rules = counted(len(codes), "stored rule")
+        found.append(f"A file of rules is the whole list, so {rules} will go: {_some(codes)}.")
+    if record.separated_clients:
+        found.append(
+            "Some numbers are kept apart in a company named after their client: "
+            f"{_some(record.separated_clients)}."
+        )
+    return found
+
+
+def _some(names: list[str]) -> str:
+    named = ", ".join(names[:MOST_NAMED])
+    return f"{named} and more" if len(names) > MOST_NAMED else named

@@ -1,0 +1,65 @@
+"""Parquet files. Their values go through text too, so that one set of rules reads every file."""
+
+import shutil
+from pathlib import Path
+
+import duckdb
+
+from etl.sources import cells, limits
+from warehouse import sql
+from workspace.errors import Refused
+
+
+def read(connection: sql.Connection, path: Path, folder: Path) -> cells.Cells:
+    # DuckDB opens only paths that are UTF-8.
+    copy = shutil.copyfile(path, folder / "copy.parquet")
+    try:
+        return _read(connection, copy)
+    except (duckdb.IOException, duckdb.OutOfMemoryException):
+        raise
+    except duckdb.Error as error:
+        raise Refused("The Parquet file is damaged or cut short. Export it again.") from error
+
+
+def _read(connection: sql.Connection, path: Path) -> cells.Cells:
+    source = f"read_parquet({sql.exact_path(path)}, hive_partitioning = false)"
+    table = connection.sql(f"from {source}")
+    limits.check_columns(len(table.columns))
+    rows = sql.value(connection, f"select count(*) from {source}")
+    limits.check_table(rows, len(table.columns))
+    header = cells.distinct_names(table.columns)
+    kinds = [kind.id for kind in table.types]
+    texts = sql.listed(
+        f"{_as_text(sql.identifier(name), kind)} as c{place}"
+        for place, (name, kind) in enumerate(zip(table.columns, kinds, strict=True))
+    )
+    _check_unpacked_size(connection, f"select {texts} from {source}")
+    cells.store(connection, f"select {texts} from {source}", len(header))
+    numeric = {
+        name
+        for name, kind in zip(header, kinds, strict=True)
+        if kind in ("float", "double", "decimal")
+    }
+    return cells.Cells(connection, header, cells.number_lines_from(connection, 1), numeric)
+
+
+def _check_unpacked_size(connection: sql.Connection, texts: str) -> None:
+    """A long value that repeats takes next to no room in the file. This stops at the limit."""
+    sizes = connection.sql(f"select strlen(concat(*columns(*))) as size from ({texts})")
+    total = 0
+    for batch in sizes.to_arrow_reader(10_000):
+        total += batch["size"].sum().as_py() or 0
+        limits.check_bytes(total, limits.MAX_FILE_BYTES, "Unpacked, the file")
+
+
+def _as_text(column: str, kind: str) -> str:
+    if kind in ("float", "double"):
+        # Ids become floats when a data frame has a gap in them.
+        return f"if(isnan({column}), null, regexp_replace({column}::varchar, '\\.0$', ''))"
+    if kind == "decimal":
+        return f"regexp_replace({column}::varchar, '\\.0+$', '')"
+    if kind == "list":
+        return f"array_to_string({column}, ',')"
+    if kind == "timestamp with time zone":
+        return f"({column} at time zone 'UTC')::varchar || 'Z'"
+    return f"{column}::varchar"

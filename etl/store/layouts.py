@@ -1,0 +1,55 @@
+"""A layout is one kind of export: the columns that an import used, and how it used them.
+
+It fits any later file that has those columns, whatever else has been added.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from etl import spellings
+from etl.store.records import Import
+
+MOST_COLUMNS = 0.75
+
+
+def signature(header: Iterable[str]) -> frozenset[str]:
+    """A header in whatever order, case and spacing."""
+    named = [column for column in header if not column.startswith("(column ")]
+    return frozenset(map(spellings.reduce, named))
+
+
+def used_columns(record: Import) -> set[str]:
+    return {spellings.reduce(name) for names in record.reading.mapping.values() for name in names}
+
+
+def fitting(history: Sequence[Import], header: list[str]) -> list[Import]:
+    """The imports whose layout fits, the best last: this very header, then the most columns."""
+    columns, wanted = set(map(spellings.reduce, header)), signature(header)
+    exact = [record for record in history if signature(record.header) == wanted]
+    if exact:
+        return exact
+    loose = [record for record in history if set() < used_columns(record) <= columns]
+    return sorted(loose, key=lambda record: len(used_columns(record)))
+
+
+def numbers(history: Sequence[Import]) -> dict[int, int]:
+    """For each import, its layout, which is named by the first import that had it."""
+    layouts: dict[int, int] = {}
+    # Daily exports are all alike, so one of each shape stands for the rest.
+    shapes: dict[object, Import] = {}
+    for record in history:
+        known = [each for each in shapes.values() if each.dataset == record.dataset]
+        fits = fitting(known, record.header) or _grown_from(record, known)
+        layouts[record.import_id] = layouts[fits[-1].import_id] if fits else record.import_id
+        shapes[record.dataset, signature(record.header), frozenset(used_columns(record))] = record
+    return layouts
+
+
+def _grown_from(record: Import, others: Sequence[Import]) -> list[Import]:
+    """Those that are this export with a column or so added, although they came first."""
+    columns = signature(record.header)
+    return [
+        other
+        for other in others
+        if columns < signature(other.header)
+        and len(columns & used_columns(other)) >= MOST_COLUMNS * len(used_columns(other))
+    ]

@@ -1,0 +1,180 @@
+"""The import log, from which everything but settings and accounts can be rebuilt.
+
+An import is a numbered folder with a record and Parquet files. It appears by one rename and never
+changes. Removal deletes its rows and keeps the record, so that its number is not used again, its
+mapping is remembered and the inbox does not take the same file again.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from etl.store.records import Import, Seal
+from warehouse import sql
+from workspace import durable
+from workspace.errors import Refused
+from workspace.home import Home
+
+# For each dataset that a file fills, its fields and SQL for its rows.
+Tables = dict[str, tuple[list[str], str]]
+RECORD, REMOVED, SKIPPED = "record.json", "removed", "skipped"
+# Holds the number of the latest import, so that the loss of its whole folder shows.
+LATEST = "latest"
+
+
+@dataclass(frozen=True)
+class Damage:
+    import_id: int
+    problem: str
+
+    def __str__(self) -> str:
+        return f"Import {self.import_id} is damaged: {self.problem}."
+
+
+@dataclass(frozen=True)
+class Log:
+    home: Home
+    folder: Path
+
+    @classmethod
+    def own(cls, home: Home) -> "Log":
+        return cls(home, home.folder("imports"))
+
+    @classmethod
+    def sample(cls, home: Home) -> "Log":
+        return cls(home, home.root / "sample")
+
+    @classmethod
+    def shown(cls, home: Home) -> "Log":
+        """The sample shows only while the user has imported nothing."""
+        own, sample = cls.own(home), cls.sample(home)
+        return sample if not own.imports() and sample.imports() else own
+
+    def history(self) -> list[Import]:
+        """Every import there has been, oldest first, removed ones too. See also `damage`."""
+        numbers = range(1, self.next_id())
+        records = [record for record in map(self._record, numbers) if record]
+        positions = _positions(numbers, records)
+        for record in records:
+            record.position = positions[record.import_id]
+        return records
+
+    def imports(self) -> list[Import]:
+        history = self.history()
+        replaced = {import_id for record in history for import_id in record.replaces}
+        return [
+            record
+            for record in history
+            if record.import_id not in replaced and not self._is_removed(record.import_id)
+        ]
+
+    def table(self, record: Import, name: str) -> Path:
+        return self._place(record.import_id) / f"{name}.parquet"
+
+    def rows(self, record: Import, name: str) -> str:
+        """SQL for one of an import's tables."""
+        return sql.read_parquet(self.table(record, name))
+
+    def tables(self, record: Import) -> Tables:
+        return {name: (fields, self.rows(record, name)) for name, fields in record.tables.items()}
+
+    def next_id(self) -> int:
+        numbers = [int(path.name) for path in self.folder.glob("[0-9]" * 6)]
+        with suppress(OSError, ValueError):
+            numbers.append(int((self.folder / LATEST).read_bytes()))
+        return max(numbers, default=0) + 1
+
+    def append(self, record: Import, draft: Path) -> None:
+        record.seals = {path.stem: Seal.of(path) for path in draft.glob("*.parquet")}
+        (draft / RECORD).write_text(record.model_dump_json(indent=2), encoding="utf-8")
+        self.folder.mkdir(mode=0o700, exist_ok=True)
+        durable.publish(draft, self._place(record.import_id))
+        # The import is stored, so nothing after this may report a failure.
+        with suppress(OSError):
+            self.note_latest()
+            self.delete_removed_rows()
+
+    def note_latest(self) -> None:
+        """The caller holds the data lock."""
+        durable.write_text(self.folder / LATEST, str(self.next_id() - 1))
+
+    def remove(self, import_id: int) -> str:
+        """Returns the name of its file. A damaged import can be removed too."""
+        with self.home.data_lock:
+            if not 0 < import_id < self.next_id() or self._is_removed(import_id):
+                raise Refused(f"There is no import {import_id}. `orderlens imports` lists them.")
+            self._mark_removed(import_id)
+            self.delete_removed_rows()
+        record = self._record(import_id)
+        return record.file if record else "its record was lost"
+
+    def delete_removed_rows(self) -> None:
+        # Only the latest import can have been stopped before it removed those that it replaces.
+        latest = self._record(self.next_id() - 1)
+        for import_id in latest.replaces if latest else []:
+            if not self._is_removed(import_id):
+                self._mark_removed(import_id)
+        for marker in self.folder.glob(f"*/{REMOVED}"):
+            for rows in marker.parent.glob("*.parquet"):
+                rows.unlink()
+
+    def damage(self) -> list[Damage]:
+        """The imports that should be there and cannot be read whole."""
+        return [
+            Damage(import_id, problem)
+            for import_id in range(1, self.next_id())
+            if not self._is_removed(import_id) and (problem := self._problem(import_id))
+        ]
+
+    def refuse_damage(self) -> None:
+        if found := self.damage():
+            raise Refused(
+                f"{' '.join(map(str, found))} Restore its folder from a backup, or remove the "
+                f"import (on the Data page, or with `orderlens remove {found[0].import_id}`) and "
+                "add its file again."
+            )
+
+    def _problem(self, import_id: int) -> str | None:
+        place = self._place(import_id).relative_to(self.home.root)
+        record = self._record(import_id)
+        if record is None:
+            return f"{place / RECORD} is missing or cannot be read"
+        for name in [*record.tables, SKIPPED] if record.skipped_rows else record.tables:
+            path, seal = self.table(record, name), record.seals.get(name)
+            if not sql.is_whole_parquet(path) or (seal and not seal.fits(path)):
+                return f"{place / path.name}, from {record.file}, is missing, cut short or changed"
+        return None
+
+    def _record(self, import_id: int) -> Import | None:
+        try:
+            return Import.model_validate_json((self._place(import_id) / RECORD).read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return None
+
+    def _mark_removed(self, import_id: int) -> None:
+        self._place(import_id).mkdir(mode=0o700, exist_ok=True)
+        durable.write_text(self._place(import_id) / REMOVED, datetime.now(UTC).isoformat())
+
+    def _is_removed(self, import_id: int) -> bool:
+        return (self._place(import_id) / REMOVED).exists()
+
+    def _place(self, import_id: int) -> Path:
+        return self.folder / f"{import_id:06}"
+
+
+def _positions(numbers: range, records: list[Import]) -> dict[int, int]:
+    """The order of merging. Removed imports keep their place, so a removal moves no other."""
+    inserted = {record.import_id: record for record in records if record.merged_before}
+    order: list[int] = []
+    for import_id in numbers:
+        record = inserted.get(import_id)
+        if record is None or record.merged_before not in order:
+            order.append(import_id)
+            continue
+        order = [each for each in order if each not in record.takes_along]
+        place = order.index(record.merged_before)
+        order[place:place] = [*record.takes_along, import_id]
+    return {import_id: position for position, import_id in enumerate(order, start=1)}

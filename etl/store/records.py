@@ -1,0 +1,116 @@
+"""What is stored about an import beside its rows. A field that format 1 lacks has a default."""
+
+import hashlib
+from collections.abc import Collection
+from datetime import datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel, Field
+
+from etl.problems import Note, NoteKind
+from workspace.home import FORMAT_VERSION
+
+# Questions that `add` also has an option for.
+OWN_OPTIONS = ("sheet", "date_order", "decimal")
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class Reading(BaseModel):
+    """How a file is read. As a request, what is empty is still to be worked out."""
+
+    dataset: str | None = None
+    mapping: dict[str, list[str]] = {}
+    constants: dict[str, str] = {}
+    sheet: str | None = None
+    encoding: str | None = None
+    date_order: str | None = None
+    decimal: str | None = None
+    # By the question's name. Those in OWN_OPTIONS have the fields above.
+    answers: dict[str, str] = {}
+
+    def answer(self, question: str, choice: str) -> None:
+        if question in OWN_OPTIONS:
+            setattr(self, question, choice)
+        else:
+            self.answers[question] = choice
+
+    def answer_to(self, question: str) -> str | None:
+        return getattr(self, question) if question in OWN_OPTIONS else self.answers.get(question)
+
+
+class Seal(BaseModel):
+    """A stored file as it was written."""
+
+    size: int
+    saved_ns: int
+    sha256: str
+
+    @classmethod
+    def of(cls, path: Path) -> "Seal":
+        status = path.stat()
+        return cls(size=status.st_size, saved_ns=status.st_mtime_ns, sha256=digest(path))
+
+    def fits(self, path: Path) -> bool:
+        """Only a file that has been written to or copied since is read again."""
+        status = path.stat()
+        is_untouched = (status.st_size, status.st_mtime_ns) == (self.size, self.saved_ns)
+        return is_untouched or digest(path) == self.sha256
+
+
+class Import(BaseModel):
+    version: int = FORMAT_VERSION
+    import_id: int
+    dataset: str
+    file: str
+    sha256: str
+    header: list[str]
+    reading: Reading
+    source_system: str
+    # The fields stored for each dataset. A file of orders with their lines fills two.
+    tables: dict[str, list[str]]
+    rows: int
+    skipped_rows: int
+    added_at: datetime
+    added_by: str
+    seals: dict[str, Seal] = {}
+    notes: list[Note] = []
+    other_sheets: list[str] = []
+    # The imports of the same file that this one corrects.
+    replaces: list[int] = []
+    # It is merged before this import and not last, and after those that it takes along.
+    merged_before: int | None = None
+    takes_along: list[int] = []
+    # Clients whose orders it put into a company of their own.
+    separated_clients: list[str] = []
+    # Its sales add to the days that are stored, and do not replace them.
+    adds_to_days: bool = False
+    # Its place in the order of merging, from 1. The log works this out.
+    position: int = Field(default=0, exclude=True)
+
+    @property
+    def identity(self) -> tuple[int, str, str]:
+        """Tells it from an import of the same number in the sample, or in a restored backup."""
+        return (self.import_id, self.sha256, self.added_at.isoformat())
+
+    @property
+    def title(self) -> str:
+        return f"{self.file} (import {self.import_id})"
+
+    def noticed(self, sheets_read: Collection[str | None] = ()) -> list[Note]:
+        """Its notes, with one on the sheets that no import has read."""
+        unread = [name for name in self.other_sheets if name not in sheets_read]
+        if not unread:
+            return self.notes
+        facts = f"Other sheets are not read: {', '.join(unread)}. Add each on its own."
+        return [*self.notes, Note(NoteKind.OTHER_SHEETS, facts)]
+
+    def note(self, kind: NoteKind, facts: str) -> None:
+        self.notes.append(Note(kind, facts))
+
+    def added_in(self, zone: str) -> datetime:
+        return self.added_at.astimezone(ZoneInfo(zone)).replace(tzinfo=None, microsecond=0)

@@ -1,0 +1,30 @@
+"""A file's problem in the words of the browser: its facts, and what to do in the upload form."""
+
+from collections.abc import Iterable
+
+from etl.problems import Action, Problem, Remedy
+from warehouse.catalogue.fields import FIELDS
+
+# The form has controls that speak for themselves for the other actions.
+ACTIONS = {
+    Action.MAP: "choose the column for {label}",
+    Action.UNMAP: "take the column out of {label}",
+    Action.SET: "give one {label} for all rows",
+    Action.NAME_ENCODING: "save it as CSV UTF-8",
+}
+
+
+def of(problem: Problem) -> str:
+    return "\n".join([str(problem), *remedies(problem.remedies)])
+
+
+def remedies(offered: Iterable[Remedy]) -> list[str]:
+    return [
+        remedy.sentence(ACTIONS[remedy.action].format(label=_label(remedy.field)))
+        for remedy in offered
+        if remedy.action in ACTIONS
+    ]
+
+
+def _label(field: str) -> str:
+    return f"“{FIELDS[field].label}”" if field else ""

@@ -1,0 +1,38 @@
+"""Every name that Orderlens shows, declared once.
+
+`fields` and `datasets` say what files can hold. `dimensions`, `measures` and `details` say what
+reports give. Filters, labels, help texts, the formats of exports and the manual all come from here.
+"""
+
+from warehouse.catalogue.columns import Column, Unit
+from warehouse.catalogue.details import DETAILS
+from warehouse.catalogue.dimensions import DIMENSIONS
+from warehouse.catalogue.fields import FIELDS, Kind
+from warehouse.catalogue.measures import MEASURES
+
+_UNITS = {
+    Kind.TEXT: Unit.TEXT,
+    Kind.TIME: Unit.TIME,
+    Kind.DAY: Unit.TIME,
+    Kind.NUMBER: Unit.QUANTITY,
+    Kind.MONEY: Unit.MONEY,
+    Kind.PERCENT: Unit.PERCENT,
+    Kind.SHARE: Unit.SHARE,
+    Kind.FLAG: Unit.FLAG,
+}
+# A field that a report shows as it was stored needs no second entry.
+COLUMNS: dict[str, Column] = {
+    **{name: Column(name, _UNITS[f.kind], f.label, f.meaning) for name, f in FIELDS.items()},
+    **DETAILS,
+    **DIMENSIONS,
+    **MEASURES,
+}
+
+
+def label(name: str) -> str:
+    return COLUMNS[name].label
+
+
+def unit(name: str) -> Unit | None:
+    """None for a column that is not a report's, such as one of the list of imports."""
+    return COLUMNS[name].unit if name in COLUMNS else None

@@ -1,0 +1,237 @@
+"""The datasets that files can be added as: their fields, and how later files change them."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+
+from warehouse.catalogue.fields import FIELDS, Field
+from workspace.errors import Refused
+
+
+class Later(Enum):
+    """What a later file does to the stored rows. Each has a rule in etl/store/merge_rules.py."""
+
+    UPDATES = "replaces the fields that it maps and leaves the rest"
+    UPDATES_LINES = "updates lines by their number, and without one replaces the order's"
+    UPDATES_EVENTS = "updates events by their number, or by the fields that both files have"
+    REPLACES = "replaces the rows, which add up within one file"
+    REPLACES_SALES = "replaces sales by their number or their day; they add up within one file"
+    IS_THE_LIST = "is the whole list"
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    label: str
+    # What one row is.
+    grain: str
+    # The page that it fills.
+    page: str
+    field_names: tuple[str, ...]
+    required: tuple[str, ...]
+    key: tuple[str, ...]
+    later: Later = Later.UPDATES
+    # The dataset that its line fields go to, if a file has a row per line.
+    lines: str | None = None
+    # A date that cannot lie ahead, and whose latest value says how far the data goes.
+    dated_by: str | None = None
+    # Whether that date may be missing from the file, and be given for all its rows.
+    is_often_undated: bool = False
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        return {name: FIELDS[name] for name in self.field_names}
+
+    @property
+    def required_columns(self) -> list[str]:
+        """The required fields that a file is expected to have a column for."""
+        undated = self.dated_by if self.is_often_undated else None
+        return [name for name in self.required if name != undated]
+
+    def has_lines(self, fields: Collection[str]) -> bool:
+        """Whether a file with these fields has a row per line, and so fills two datasets."""
+        return self.lines is not None and any(name in fields for name in LINE_FIELDS)
+
+    @property
+    def has_stages(self) -> bool:
+        """Whether its times say how far an order has come."""
+        return any(name in self.fields for name in (*STAGE_TIMES, "event_ts"))
+
+    @property
+    def has_one_row_per_key(self) -> bool:
+        return self.later in (Later.UPDATES, Later.UPDATES_LINES, Later.UPDATES_EVENTS)
+
+
+LINE_FIELDS = (
+    *("line_id", "variant_id", "units_ordered", "units_picked"),
+    *("is_accurate", "pick_time_sec", "unit_price", "line_value"),
+)
+PROMISES = ("promised_date", "promised_delivery_date")
+# In a file with a row per line, these belong to the line and not to the order.
+LINE_OR_ORDER_FIELDS = (
+    *(*PROMISES, "ship_date", "delivered_date", "order_status", "cancelled_at"),
+    *("is_on_time", "is_in_full", "is_otif"),
+)
+# In the order of the stages.
+STAGE_TIMES = ("order_date", "picked_at", "packed_at", "ship_date", "delivered_date")
+# What an event may say beside its order, time and state.
+EVENT_DETAILS = ("message", "user_id", "origin")
+DEFAULTED_FIELDS = ("company_id", "organization_id", "shop_id")
+ORDER = ("company_id", "order_id")
+POSITION = ("organization_id", "variant_id", "shop_id")
+
+_DATASETS = [
+    Dataset(
+        "orders",
+        "Orders",
+        grain="order, or line",
+        page="service-level",
+        field_names=(
+            *("order_id", "company_id", "client_id", "site_id", "consignee_id", "carrier"),
+            *("service_level", "order_type", "temp_class", "dest_region", "order_status"),
+            *("order_date", *PROMISES, "picked_at", "packed_at", "ship_date", "delivered_date"),
+            *("cancelled_at", "order_value", "refunded_amount", "currency", "discount_code"),
+            *("discount_amount", "is_on_time", "is_in_full", "is_otif", *LINE_FIELDS),
+        ),
+        required=("order_id",),
+        key=ORDER,
+        lines="order_lines",
+    ),
+    Dataset(
+        "order_lines",
+        "Order lines",
+        grain="line",
+        page="service-level",
+        field_names=("order_id", "company_id", *LINE_FIELDS, *LINE_OR_ORDER_FIELDS, "currency"),
+        required=("order_id",),
+        key=(*ORDER, "line_id"),
+        later=Later.UPDATES_LINES,
+    ),
+    Dataset(
+        "clients",
+        "Clients",
+        grain="client",
+        page="service-level",
+        field_names=(
+            *("client_id", "client_name", "client_segment", "client_tier", "home_region"),
+            *("otif_target_pct", "on_time_target_pct", "in_full_target_pct"),
+        ),
+        required=("client_id",),
+        key=("client_id",),
+    ),
+    Dataset(
+        "sites",
+        "Sites",
+        grain="site",
+        page="service-level",
+        field_names=("site_id", "site_name", "site_region", "site_type"),
+        required=("site_id",),
+        key=("site_id",),
+    ),
+    Dataset(
+        "consignees",
+        "Ship-to places",
+        grain="ship-to",
+        page="service-level",
+        field_names=("consignee_id", "consignee_country", "consignee_region"),
+        required=("consignee_id",),
+        key=("consignee_id",),
+    ),
+    Dataset(
+        "order_events",
+        "Order history",
+        grain="history entry",
+        page="cycle-time",
+        field_names=("order_id", "company_id", "event_id", "event_ts", "state", *EVENT_DETAILS),
+        required=("order_id", "event_ts", "state"),
+        key=(*ORDER, "event_id"),
+        later=Later.UPDATES_EVENTS,
+    ),
+    Dataset(
+        "order_discount_codes",
+        "Discount codes of orders",
+        grain="order and code",
+        page="discount-channels",
+        field_names=("order_id", "company_id", "code", "discount_amount"),
+        required=("order_id", "code"),
+        key=(*ORDER, "code"),
+    ),
+    Dataset(
+        "discount_rules",
+        "Discount rules",
+        grain="rule",
+        page="discount-channels",
+        field_names=("code", "channel", "vendor", "subchannel", "media_type"),
+        required=("code", "channel"),
+        key=("code",),
+        later=Later.IS_THE_LIST,
+    ),
+    Dataset(
+        "stock_snapshot",
+        "Stock count",
+        grain="position, day and size",
+        page="stock",
+        field_names=(
+            *(*POSITION, "snapshot_date", "size_taxonomy_id", "current_stock_qty", "on_order_qty"),
+            *("days_of_supply", "last_sale_date", "target_stock", "brand_id"),
+        ),
+        required=("variant_id", "snapshot_date", "current_stock_qty"),
+        key=(*POSITION, "snapshot_date", "size_taxonomy_id"),
+        later=Later.REPLACES,
+        dated_by="snapshot_date",
+        is_often_undated=True,
+    ),
+    Dataset(
+        "sales",
+        "Sales",
+        grain="sale, or day",
+        page="stock",
+        field_names=(*POSITION, "sale_date", "quantity", "sale_id"),
+        required=("variant_id", "sale_date", "quantity"),
+        key=(*POSITION, "sale_date"),
+        later=Later.REPLACES_SALES,
+        dated_by="sale_date",
+    ),
+    Dataset(
+        "sales_kpis",
+        "Margins",
+        grain="position, day and size",
+        page="stock",
+        field_names=(*POSITION, "snapshot_date", "size_taxonomy_id", "gross_margin_pct"),
+        required=("variant_id", "gross_margin_pct"),
+        key=(*POSITION, "snapshot_date", "size_taxonomy_id"),
+    ),
+    Dataset(
+        "sales_forecasts",
+        "Forecasts",
+        grain="position, day and size",
+        page="stock",
+        field_names=(
+            *(*POSITION, "size_taxonomy_id", "forecast_date", "granularity", "quantity"),
+            "forecast_confidence",
+        ),
+        required=("variant_id", "forecast_date", "quantity"),
+        key=(*POSITION, "forecast_date", "granularity", "size_taxonomy_id"),
+        later=Later.REPLACES,
+    ),
+    Dataset(
+        "products",
+        "Products",
+        grain="variant",
+        page="stock",
+        field_names=(
+            *("organization_id", "variant_id", "product_name", "brand_id", "category_id"),
+            *("supplier_id", "unit_cost", "unit_price", "lead_time_days"),
+        ),
+        required=("variant_id",),
+        key=("organization_id", "variant_id"),
+    ),
+]
+DATASETS = {dataset.name: dataset for dataset in _DATASETS}
+
+
+def get(name: str) -> Dataset:
+    if name not in DATASETS:
+        raise Refused(f"There is no dataset {name}. Choose from: {', '.join(DATASETS)}.")
+    return DATASETS[name]

@@ -1,0 +1,58 @@
+"""What reports can be split and filtered by, in the order of the sidebar."""
+
+from dataclasses import dataclass
+
+from warehouse.catalogue.columns import Column, Unit
+
+# The marts that hold a dimension for every order or position.
+ORDERS, CHANNELS, STOCK = "mart_order_dimensions", "mart_order_channels", "stock_signals"
+
+
+@dataclass(frozen=True)
+class Dimension(Column):
+    source: str = ORDERS
+    # The dimension that has the names for its ids.
+    named_by: str | None = None
+    # Whether findings look for the segment that stands out in it.
+    is_searched: bool = False
+    # One that follows from how an order turned out cannot explain that.
+    follows_outcome: bool = False
+
+
+TEXT, CODE = Unit.TEXT, Unit.CODE
+
+# fmt: off
+DIMENSIONS = {dimension.name: dimension for dimension in [
+    Dimension("client_id", TEXT, "Client", "Whose order it is", named_by="client_name", is_searched=True),
+    Dimension("client_name", TEXT, "Client", "The client's name, or else its id"),
+    Dimension("site_id", TEXT, "Site", "The warehouse or plant that ships", named_by="site_name", is_searched=True),
+    Dimension("site_name", TEXT, "Site", "The site's name, or else its id"),
+    Dimension("carrier", TEXT, "Carrier", "Who carries the order", is_searched=True),
+    Dimension("company_id", TEXT, "Company", "Whatever numbers the orders: an ERP company or a web shop"),
+    Dimension("client_segment", TEXT, "Client segment", "The client's segment, such as retail or pharma"),
+    Dimension("client_tier", TEXT, "Client tier", "The client's tier, such as gold or silver"),
+    Dimension("home_region", TEXT, "Client region", "Where the client is based"),
+    Dimension("site_region", TEXT, "Site region", "Where the site is"),
+    Dimension("site_type", TEXT, "Site type", "The kind of site, such as hub or cross-dock"),
+    Dimension("service_level", TEXT, "Service level", "The service ordered, such as express or standard", is_searched=True),
+    Dimension("order_type", TEXT, "Order type", "The kind of order, such as B2B or web", is_searched=True),
+    Dimension("temp_class", TEXT, "Temperature class", "How the goods are kept, such as ambient or chilled"),
+    Dimension("dest_region", TEXT, "Destination", "Where the order goes, or else its ship-to's region", is_searched=True),
+    Dimension("consignee_country", TEXT, "Ship-to country", "The receiver's country"),
+    Dimension("channel", TEXT, "Channel", "The one channel that the order's discount codes credit", CHANNELS),
+    Dimension("outcome", CODE, "Outcome", "Whether the order was on time, late, overdue, pending, cancelled or unknown", follows_outcome=True),
+    Dimension("promise_basis", CODE, "Judged on", "The promise that is judged: to ship, to deliver, or an SLA's", follows_outcome=True),
+
+    Dimension("organization_id", TEXT, "Organization", "Whose stock it is", STOCK),
+    Dimension("shop_id", TEXT, "Shop", "The shop or warehouse that holds the stock", STOCK),
+    Dimension("brand_id", TEXT, "Brand", "The product's brand", STOCK),
+    Dimension("category_id", TEXT, "Category", "The product's category", STOCK),
+    Dimension("supplier_id", TEXT, "Supplier", "Who the product is bought from", STOCK),
+]}
+# fmt: on
+
+ORDER_DIMENSIONS = tuple(name for name, each in DIMENSIONS.items() if each.source != STOCK)
+STOCK_DIMENSIONS = tuple(name for name, each in DIMENSIONS.items() if each.source == STOCK)
+# Clients and sites are chosen by id, and only shown by name.
+_NAMES = {each.named_by for each in DIMENSIONS.values()}
+ORDER_FILTERS = tuple(name for name in ORDER_DIMENSIONS if name not in _NAMES)

@@ -1,0 +1,129 @@
+"""Every field that a dataset can have. What exports call them is in etl/spellings.toml."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+
+class Kind(Enum):
+    TEXT = "text"
+    TIME = "date or time"
+    DAY = "date"
+    NUMBER = "number"
+    MONEY = "amount"
+    PERCENT = "percent"
+    SHARE = "0 to 1"
+    FLAG = "yes or no"
+
+    @property
+    def is_time(self) -> bool:
+        return self in (Kind.TIME, Kind.DAY)
+
+    @property
+    def is_number(self) -> bool:
+        return self in (Kind.NUMBER, Kind.MONEY, Kind.PERCENT, Kind.SHARE)
+
+    @property
+    def sql_type(self) -> str:
+        if self.is_time:
+            return "struct(wall timestamp, offset_min smallint)"
+        other = {Kind.TEXT: "varchar", Kind.MONEY: "decimal(18, 6)", Kind.FLAG: "boolean"}
+        return other.get(self, "double")
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    kind: Kind
+    label: str
+    meaning: str
+    # For a number: it must stay below this, which keeps bar codes out of units and days.
+    limit: int = 10**12
+
+
+TEXT, TIME, DAY, NUMBER, MONEY, PERCENT, SHARE, FLAG = Kind
+MOST_UNITS = 10**9
+
+# fmt: off
+FIELDS = {field.name: field for field in [
+    Field("company_id", TEXT, "Company", "Whatever numbers the orders: an ERP company or a web shop"),
+    Field("order_id", TEXT, "Order number", "The order's number within its company"),
+    Field("client_id", TEXT, "Client", "Whose orders they are; access is limited by it"),
+    Field("site_id", TEXT, "Site", "The warehouse or plant that ships"),
+    Field("consignee_id", TEXT, "Ship-to", "The id of the receiver, never a name"),
+    Field("carrier", TEXT, "Carrier", "Who carries it"),
+    Field("service_level", TEXT, "Service level", "Such as express or standard"),
+    Field("order_type", TEXT, "Order type", "Such as B2B or web"),
+    Field("temp_class", TEXT, "Temperature class", "Such as ambient or chilled"),
+    Field("dest_region", TEXT, "Destination", "The region or country it goes to"),
+    Field("order_status", TEXT, "Order status", "Read by the stages setting; on a line, the line's"),
+    Field("order_date", TIME, "Ordered", "When the order was placed"),
+    Field("promised_date", TIME, "Promised to ship", "The promise to ship"),
+    Field("promised_delivery_date", TIME, "Promised to deliver", "The promise to deliver"),
+    Field("picked_at", TIME, "Picked", "When picking ended"),
+    Field("packed_at", TIME, "Packed", "When packing ended"),
+    Field("ship_date", TIME, "Shipped", "When it left"),
+    Field("delivered_date", TIME, "Delivered", "When it arrived"),
+    Field("cancelled_at", TIME, "Cancelled", "When it was cancelled"),
+    Field("order_value", MONEY, "Order value", "The value of the whole order"),
+    Field("refunded_amount", MONEY, "Refunded", "What was paid back on the order"),
+    Field("currency", TEXT, "Currency", "The currency of the amounts"),
+    Field("discount_code", TEXT, "Discount code", "One code, or several separated by commas"),
+    Field("discount_amount", MONEY, "Discount", "The amount taken off"),
+    Field("is_on_time", FLAG, "On time", "The source's own verdict, used where dates cannot tell"),
+    Field("is_in_full", FLAG, "In full", "The source's own verdict, used before quantities"),
+    Field("is_otif", FLAG, "OTIF", "The source's own verdict, used where in full is not known"),
+    Field("line_id", TEXT, "Line number", "The line's number within its order"),
+    Field("variant_id", TEXT, "Product", "The SKU"),
+    Field("units_ordered", NUMBER, "Units ordered", "What the line asked for", MOST_UNITS),
+    Field("units_picked", NUMBER, "Units sent", "What went out on the line", MOST_UNITS),
+    Field("is_accurate", FLAG, "Picked accurately", "Whether the line was picked without error"),
+    Field("pick_time_sec", NUMBER, "Pick time, seconds", "How long the line took to pick"),
+    Field("unit_price", MONEY, "Unit price", "The selling price of one unit"),
+    Field("line_value", MONEY, "Line value", "The value of the whole line"),
+    Field("client_name", TEXT, "Client name", "Shown in place of the id"),
+    Field("client_segment", TEXT, "Client segment", "Such as retail or pharma"),
+    Field("client_tier", TEXT, "Client tier", "Such as gold or silver"),
+    Field("home_region", TEXT, "Client region", "Where the client is based"),
+    Field("otif_target_pct", PERCENT, "OTIF target, %", "The client's own OTIF target"),
+    Field("on_time_target_pct", PERCENT, "On-time target, %", "The client's own on-time target"),
+    Field("in_full_target_pct", PERCENT, "In-full target, %", "The client's own in-full target"),
+    Field("site_name", TEXT, "Site name", "Shown in place of the id"),
+    Field("site_region", TEXT, "Site region", "Where the site is"),
+    Field("site_type", TEXT, "Site type", "Such as hub or cross-dock"),
+    Field("consignee_country", TEXT, "Ship-to country", "The receiver's country"),
+    Field("consignee_region", TEXT, "Ship-to region", "The destination of orders that give none"),
+    Field("event_id", TEXT, "Event number", "The entry's number within its order"),
+    Field("event_ts", TIME, "Event time", "When it happened"),
+    Field("state", TEXT, "State", "The state entered, or the activity done"),
+    Field("message", TEXT, "Message", "The note written with it"),
+    Field("user_id", TEXT, "User", "Who or what did it"),
+    Field("origin", TEXT, "Origin", "system, automatic, auto, batch, robot or api; manual, human or user"),
+    Field("code", TEXT, "Code", "A discount code; in a rule, * stands for any characters"),
+    Field("channel", TEXT, "Channel", "The channel that the code is credited to"),
+    Field("vendor", TEXT, "Vendor", "The partner behind the code"),
+    Field("subchannel", TEXT, "Subchannel", "A part of the channel"),
+    Field("media_type", TEXT, "Media type", "Such as audio or video"),
+    Field("organization_id", TEXT, "Organization", "Whose stock it is; access is limited by it"),
+    Field("shop_id", TEXT, "Shop", "The shop or warehouse that holds or sells it"),
+    Field("snapshot_date", DAY, "Stock date", "The day that the figures are for"),
+    Field("size_taxonomy_id", TEXT, "Size", "The size, where a variant has several"),
+    Field("current_stock_qty", NUMBER, "Stock on hand", "Units in stock", MOST_UNITS),
+    Field("on_order_qty", NUMBER, "On order", "Units ordered and not yet in", MOST_UNITS),
+    Field("days_of_supply", NUMBER, "Days of supply", "How long the source expects the stock to last"),
+    Field("last_sale_date", DAY, "Last sale", "When it last sold"),
+    Field("target_stock", NUMBER, "Target stock", "The level to fill up to", MOST_UNITS),
+    Field("brand_id", TEXT, "Brand", "The brand"),
+    Field("sale_date", DAY, "Sale date", "The day of the sale"),
+    Field("sale_id", TEXT, "Sale number", "The sale's or receipt's number. Sales that have one merge by it, and not by their day"),
+    Field("quantity", NUMBER, "Units", "Units sold or forecast; a return is negative", MOST_UNITS),
+    Field("gross_margin_pct", PERCENT, "Gross margin, %", "Margin as a share of the price"),
+    Field("forecast_date", DAY, "Forecast date", "The day that is forecast"),
+    Field("granularity", TEXT, "Granularity", "Only daily forecasts are used; empty is daily"),
+    Field("forecast_confidence", SHARE, "Forecast confidence", "How sure the source is"),
+    Field("product_name", TEXT, "Product name", "Shown beside the SKU"),
+    Field("category_id", TEXT, "Category", "The product's category"),
+    Field("supplier_id", TEXT, "Supplier", "Who it is bought from"),
+    Field("unit_cost", MONEY, "Unit cost", "What one unit costs to buy"),
+    Field("lead_time_days", NUMBER, "Lead time, days", "Days from ordering to having it", 10_000),
+]}
+# fmt: on

@@ -1,0 +1,144 @@
+"""The figures that reports work out. Each one's SQL is in the reports that give it."""
+
+from dataclasses import dataclass
+from enum import Enum
+
+from warehouse.catalogue.columns import Column, Unit
+
+
+class Better(Enum):
+    HIGHER = "higher"
+    LOWER = "lower"
+    NEITHER = "neither"
+
+
+@dataclass(frozen=True)
+class Measure(Column):
+    better: Better = Better.NEITHER
+    # The measures with the number of rows that it rests on, and with its target.
+    rests_on: str | None = None
+    target: str | None = None
+
+
+HIGHER, LOWER = Better.HIGHER, Better.LOWER
+COUNT, QUANTITY, NUMBER, MONEY = Unit.COUNT, Unit.QUANTITY, Unit.NUMBER, Unit.MONEY
+PERCENT, POINTS, HOURS = Unit.PERCENT, Unit.POINTS, Unit.HOURS
+
+# fmt: off
+_SERVICE = [
+    Measure("orders", COUNT, "Orders", "The orders behind the row"),
+    Measure("on_time", COUNT, "On time", "Orders that met their promise", HIGHER),
+    Measure("late", COUNT, "Late", "Orders that were done after their promise", LOWER),
+    Measure("overdue", COUNT, "Overdue", "Orders whose promise has passed and that are still not done. They count as missed", LOWER),
+    Measure("pending", COUNT, "Pending", "Orders that are not done and whose promise has not passed"),
+    Measure("cancelled", COUNT, "Cancelled", "Orders that were cancelled. They are in no rate"),
+    Measure("unknown", COUNT, "Not judged", "Orders that lack a promise, or the date that goes with it"),
+    Measure("judged_orders", COUNT, "Orders judged", "Orders that are on time, late or overdue"),
+    Measure("in_full_judged_orders", COUNT, "Orders judged in full", "Orders for which it is known whether they were complete"),
+    Measure("otif_judged_orders", COUNT, "Orders judged for OTIF", "Orders that OTIF covers, and for which it is known"),
+    Measure("not_on_time", COUNT, "Not on time", "Orders that are late or overdue", LOWER),
+    Measure("not_otif", COUNT, "Not OTIF", "Orders that OTIF covers and that were late, overdue or short", LOWER),
+    Measure("otif_pct", PERCENT, "OTIF", "On time and in full: orders that met their promise and were complete, of those where both are known. Late and overdue orders count as missed", HIGHER, "otif_judged_orders", "otif_target_pct"),
+    Measure("on_time_pct", PERCENT, "On time", "Orders that met their promise, of those that are on time, late or overdue. A promise without a time lasts to the end of its day", HIGHER, "judged_orders", "on_time_target_pct"),
+    Measure("in_full_pct", PERCENT, "In full", "Orders on which every line got what was ordered, of those where that is known", HIGHER, "in_full_judged_orders", "in_full_target_pct"),
+    Measure("shipped_on_time_pct", PERCENT, "Shipped on time", "Orders shipped by their promised ship date, of those that were shipped or are overdue", HIGHER),
+    Measure("delivered_on_time_pct", PERCENT, "Delivered on time", "Orders delivered by their promised delivery date, of those that were delivered or are overdue", HIGHER),
+    Measure("otif_target_pct", PERCENT, "OTIF target", "The orders' mean of their clients' OTIF targets"),
+    Measure("on_time_target_pct", PERCENT, "On-time target", "The orders' mean of their clients' on-time targets"),
+    Measure("in_full_target_pct", PERCENT, "In-full target", "The orders' mean of their clients' in-full targets"),
+    Measure("otif_gap_pts", POINTS, "Against target, points", "OTIF less its target", HIGHER),
+    Measure("promises_moved", COUNT, "Promises moved", "Orders, not cancelled, whose promise a later file put on a later day than the first did", LOWER),
+    Measure("late_deliveries", COUNT, "Late deliveries", "Orders that missed their promise to deliver", LOWER),
+    Measure("left_late", COUNT, "Left late", "Late deliveries that had missed their promise to ship too", LOWER),
+    Measure("lines", COUNT, "Lines", "The order lines behind the row"),
+    Measure("units_short", QUANTITY, "Units short", "Units ordered and not sent. Too much on one line makes up for no other", LOWER),
+    Measure("line_fill_pct", PERCENT, "Line fill", "Lines that got everything, of those with a quantity", HIGHER),
+    Measure("unit_fill_pct", PERCENT, "Unit fill", "Units sent, with each line capped at its order, of the units ordered", HIGHER),
+    Measure("line_accuracy_pct", PERCENT, "Pick accuracy", "Lines picked without error, of those that say", HIGHER),
+    Measure("avg_pick_time_sec", NUMBER, "Mean pick time, seconds", "The mean time to pick a line, over those that say", LOWER),
+    Measure("expected_late", NUMBER, "Expected to miss", "The pending orders' chances of a miss, added up", LOWER),
+    Measure("likely_late", COUNT, "Likely to miss", "Pending orders whose chance of a miss is a half or more", LOWER),
+]
+_CHANGES = [
+    Measure("previous_orders", COUNT, "Orders before", "The orders behind the row in the period before"),
+    Measure("pct", PERCENT, "Now", "The rate in the period", HIGHER),
+    Measure("previous_pct", PERCENT, "Before", "The rate in the period before"),
+    Measure("rate_effect_pts", POINTS, "From doing better or worse", "The segment's share now, times the change of its rate", HIGHER),
+    Measure("mix_effect_pts", POINTS, "From the mix", "The segment's change of share, times how far it stood from the total", HIGHER),
+    Measure("stands_out_pts", POINTS, "Stands out by", "The segment's two effects, less its fair share of the total's change", HIGHER),
+    Measure("total_change_pts", POINTS, "Change of the total", "The change of the rate over all segments", HIGHER),
+    Measure("z_score", NUMBER, "Standard errors", "How many standard errors the row's difference amounts to"),
+]
+_TIMES = [
+    Measure("shipped_orders", COUNT, "Orders shipped", "Orders that have shipped. In a report of times, those with a time to ship"),
+    Measure("delivered_orders", COUNT, "Orders delivered", "Orders with a time to deliver"),
+    Measure("open_orders", COUNT, "Not yet shipped", "Orders that are still waiting to ship"),
+    Measure("mean_hrs", HOURS, "Mean", "The mean time from placed to shipped", LOWER),
+    Measure("median_hrs", HOURS, "Median", "Half took less than this, and half more. Elapsed time, with nights and weekends", LOWER, "shipped_orders"),
+    Measure("p90_hrs", HOURS, "90th percentile", "Nine in ten took less than this", LOWER, "shipped_orders"),
+    Measure("median_delivery_hrs", HOURS, "Median to deliver", "Half of the orders were delivered within this time of being placed", LOWER, "delivered_orders"),
+    Measure("p90_delivery_hrs", HOURS, "90th percentile to deliver", "Nine in ten were delivered within this time of being placed", LOWER, "delivered_orders"),
+    Measure("previous_median_hrs", HOURS, "Median before", "The median before the day on which the leg became slower"),
+    Measure("times_as_long", NUMBER, "Times as long", "The median since that day, over the median before", LOWER),
+    Measure("total_hrs", HOURS, "Total time", "The time of all these legs or stays, added up"),
+    Measure("share_of_time_pct", PERCENT, "Share of the time", "This leg's or state's total time, of that of all"),
+    Measure("stays", COUNT, "Stays", "How often an order entered the state and left it again"),
+    Measure("overdue_orders", COUNT, "Overdue", "Waiting orders that are overdue on either promise", LOWER),
+    Measure("median_age_hrs", HOURS, "Median wait", "Half of the orders have waited longer than this in their stage", LOWER),
+    Measure("max_age_hrs", HOURS, "Longest wait", "The longest that an order has waited in its stage", LOWER),
+]
+_INTERVENTIONS = [
+    Measure("events", COUNT, "Events", "Entries in the order history"),
+    Measure("manual_events", COUNT, "Manual events", "Events that a person made"),
+    Measure("system_events", COUNT, "System events", "Events that a system made"),
+    Measure("unknown_events", COUNT, "Events of unknown origin", "Events of which nothing says who made them"),
+    Measure("known_events", COUNT, "Events of known origin", "Manual and system events together"),
+    Measure("manual_pct", PERCENT, "Done by hand", "Manual events, of the events whose origin is known", LOWER, "known_events"),
+    Measure("guessed_pct", PERCENT, "Judged by message", "Events judged by their message alone, of those whose origin is known"),
+    Measure("interventions", COUNT, "Interventions", "Manual events, except steps that people always do", LOWER),
+    Measure("touchless_orders", COUNT, "Orders untouched", "Orders with no intervention in their whole history", HIGHER),
+    Measure("touchless_pct", PERCENT, "Touchless orders", "Orders with no intervention in their whole history, of the orders with an event of known origin in the period", HIGHER, "orders"),
+    Measure("missed", COUNT, "Missed", "Orders through this state that are late or overdue", LOWER),
+    Measure("missed_pct", PERCENT, "Missed their promise", "Late and overdue orders, of the judged ones that passed through this state", LOWER),
+    Measure("others_missed_pct", PERCENT, "Other orders missed", "The same for the orders with a history that did not pass through it"),
+    Measure("times_as_often", NUMBER, "Times as often", "The first of those rates over the second", LOWER),
+    Measure("extra_missed", NUMBER, "Extra misses", "The misses beyond what the other orders' rate would give", LOWER),
+]
+_MONEY = [
+    Measure("revenue", MONEY, "Revenue", "The value of orders placed in the period and not cancelled, before refunds", HIGHER),
+    Measure("discount", MONEY, "Discount", "The orders' own discounts, or else the sum of their codes'"),
+    Measure("refunds", MONEY, "Refunds", "What was paid back on these orders, whenever that was", LOWER),
+    Measure("avg_order_value", MONEY, "Average order", "Revenue over the orders that have a value", HIGHER),
+    Measure("coded_orders", COUNT, "Orders with a code", "Orders that carry a discount code"),
+    Measure("coded_revenue", MONEY, "Revenue with a code", "The value of the orders that carry a discount code"),
+    Measure("coded_revenue_pct", PERCENT, "Revenue with a code", "The share of revenue from orders that carry a discount code"),
+    Measure("codes_won", COUNT, "Codes", "The codes in the data that this rule wins"),
+    Measure("matched_orders", COUNT, "Orders, all dates", "The orders that carry one of those codes"),
+]
+_STOCK = [
+    Measure("positions", COUNT, "Positions", "Pairs of a product and a shop"),
+    Measure("units", QUANTITY, "Units", "Of an order, the units sent. Of positions, the units in stock"),
+    Measure("stock_value", MONEY, "Stock at cost", "Units in stock times their unit cost"),
+    Measure("unvalued_positions", COUNT, "Without a cost", "Positions that have stock and no unit cost"),
+    Measure("stocked_out", COUNT, "Out of stock", "Positions with no stock that have demand or a recent sale", LOWER, "positions"),
+    Measure("to_reorder", COUNT, "To reorder", "Positions that run out within the lead time and review period, and that moving stock does not fill"),
+    Measure("restock_qty", QUANTITY, "To order", "The target, less what is available and what other shops can send"),
+    Measure("restock_value", MONEY, "Sales at stake", "The units to order, at their selling price: what would go unsold over the lead time and the days of cover if nothing were ordered"),
+    Measure("to_receive", COUNT, "To fill by moving", "Positions that are short of a product of which another shop has too much"),
+    Measure("transfer_qty", QUANTITY, "To move", "The units to move between shops"),
+    Measure("rebalance_value", MONEY, "Sales at stake", "The units to move, at their selling price"),
+    Measure("to_mark_down", COUNT, "To mark down", "Positions with aged or excess stock that no other shop needs"),
+    Measure("markdown_value", MONEY, "Cost tied up", "The units above target, at cost"),
+    Measure("never_sold", COUNT, "No sale on record", "Positions that have stock and no sale on record"),
+    Measure("never_sold_value", MONEY, "Unsold stock at cost", "The stock of the positions with no sale on record, at cost"),
+    Measure("demand_30d", QUANTITY, "Demand, 30 days", "Thirty days of the positions' daily demand"),
+    Measure("tested_positions", COUNT, "Positions tested", "Positions with enough sales to try the built-in forecast on"),
+    Measure("forecast_error_pct", PERCENT, "Forecast error", "The built-in forecast's error over the last twelve weeks, of the units sold", LOWER),
+    Measure("mean_error_pct", PERCENT, "Error of the 28-day mean", "The same for the plain mean of the 28 days before"),
+]
+# fmt: on
+
+MEASURES = {
+    measure.name: measure
+    for measure in [*_SERVICE, *_CHANGES, *_TIMES, *_INTERVENTIONS, *_MONEY, *_STOCK]
+}
