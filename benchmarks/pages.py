@@ -27,8 +27,7 @@ def run(bench: Bench) -> None:
 
 
 def _times(folder: Path) -> dict[str, float]:
-    import streamlit as st
-
+    from analysis import figures
     from pages import PAGES
     from tests.pages.running import App
 
@@ -39,7 +38,7 @@ def _times(folder: Path) -> dict[str, float]:
     for page in [page for page in PAGES if page.has_period]:
         app, runs = App(desk, "admin", page.path), []
         for site in SITES:
-            st.cache_data.clear()
+            figures._fetch.cache_clear()
             app.widget("multiselect", "Site").set_value([site])
             runs.append(timed(app.run))
         times[page.path] = median(runs)

@@ -1,1 +1,1 @@
-"""The parts of the command line that are too large for cli.py."""
+"""Every command, grouped by subject: each parses, calls and prints. cli.py lists them."""

@@ -1,9 +1,19 @@
 """What every command is given."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 from etl.build.clearing_up import clear_up
 from workspace.home import Home
+
+
+def remember_home(
+    context: typer.Context,
+    home: Annotated[Path | None, typer.Option(help="The workspace folder.")] = None,
+) -> None:
+    context.obj = home
 
 
 def home_of(context: typer.Context) -> Home:
@@ -11,3 +21,14 @@ def home_of(context: typer.Context) -> Home:
     home = Home.open(context.obj)
     clear_up(home)
     return home
+
+
+def pairs(options: list[str] | None) -> dict[str, list[str]]:
+    """`["site_id=A", "site_id=B"]` is `{"site_id": ["A", "B"]}`."""
+    found: dict[str, list[str]] = {}
+    for option in options or []:
+        field, sign, value = option.partition("=")
+        if not sign:
+            raise typer.BadParameter(f"{option!r} needs the form FIELD=VALUE.")
+        found.setdefault(field.strip(), []).append(value.strip())
+    return found

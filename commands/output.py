@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import duckdb
 import typer
 
+from etl.progress import WAITING
 from warehouse import export, sql
 from warehouse.builds import Build
 from workspace.work_folders import WorkFolder
@@ -76,7 +77,7 @@ def _print_aligned(table: sql.Relation) -> None:
 def progress() -> Iterator[Callable[[str, float], object]]:
     """A bar on a terminal. A script or scheduler hears only why it is kept waiting."""
     if not sys.stderr.isatty():
-        yield lambda step, _share: step.startswith("Waiting") and sys.stderr.write(f"{step}.\n")
+        yield _say_if_waiting
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
@@ -85,6 +86,11 @@ def progress() -> Iterator[Callable[[str, float], object]]:
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("Starting", total=1)
         yield lambda step, share: bar.update(task, description=printable(step), completed=share)
+
+
+def _say_if_waiting(step: str, _share: float) -> None:
+    if step == WAITING:
+        typer.echo(f"{step}.", err=True)
 
 
 def print_build(build: Build) -> None:

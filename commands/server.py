@@ -7,32 +7,49 @@ import time
 import webbrowser
 from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from commands import output
-from etl import first_run
-from etl.first_run import EVERY_INTERFACE
+from commands.context import home_of
 from workspace.errors import Refused
-from workspace.home import HOME_VARIABLE, Home
+from workspace.home import HOME_VARIABLE
 
 APP = Path(__file__).resolve().parent.parent / "app.py"
 OWN_NAMES = ("localhost", "127.0.0.1", "[::1]")
 BROWSER_ATTEMPTS = 100
 
 
-def serve(home: Home, host: str, port: int, allowed_hosts: list[str], opens_browser: bool) -> None:
+def serve(
+    context: typer.Context,
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
+    host: str = "127.0.0.1",
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(help="A name by which browsers reach it, as through a proxy."),
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser")] = False,
+) -> None:
+    """Start the app. An empty workspace gets the sample data first."""
+    from etl import first_run
+    from etl.first_run import EVERY_INTERFACE
+
+    home = home_of(context)
     local_host = "127.0.0.1" if host in EVERY_INTERFACE else host
     if _is_listening(local_host, port):
         raise Refused(f"Port {port} is in use. Choose another with --port.")
     with output.progress() as show:
         first_run.prepare(home, show)
-    if opens_browser:
+    if not no_browser:
         address = first_run.address(home, local_host, port)
         threading.Thread(target=_open, args=(address, local_host, port), daemon=True).start()
 
     from streamlit.web import cli
 
     os.environ[HOME_VARIABLE] = str(home.root)
-    names = [*OWN_NAMES, socket.gethostname() if host in EVERY_INTERFACE else host, *allowed_hosts]
+    names = [*OWN_NAMES, socket.gethostname() if host in EVERY_INTERFACE else host]
+    names += allow_host or []
     options = [f"--server.address={host}", f"--server.port={port}"]
     options += [f"--server.allowedHosts={name}" for name in names]
     cli.main(["run", str(APP), *options])

@@ -6,9 +6,13 @@ from tempfile import TemporaryDirectory
 
 from etl.build.refresh import refresh
 from warehouse import selection, sql_files
+from warehouse.catalogue.columns import Column
 from warehouse.catalogue.datasets import DATASETS
+from warehouse.catalogue.details import DETAILS
+from warehouse.catalogue.dimensions import DIMENSIONS, ORDER_DIMENSIONS
+from warehouse.catalogue.measures import MEASURES
 from warehouse.gateway import Gateway
-from warehouse.reports import ORDER_DIMENSIONS, PLAIN_LIST, REPORTS
+from warehouse.reports import PLAIN_LIST, REPORTS
 from workspace.home import Home
 
 NOTICE = "<!-- Written by `python -m docs.reference`. Change the code, then run that. -->"
@@ -22,6 +26,7 @@ def pages() -> dict[str, str]:
         written = {
             "datasets.md": _datasets(),
             "reports.md": _reports(gateway),
+            "columns.md": _columns(),
             "models.md": _models(gateway),
         }
     return {name: "\n\n".join([NOTICE, *parts]) + "\n" for name, parts in written.items()}
@@ -56,21 +61,19 @@ def _datasets() -> list[str]:
 def _reports(gateway: Gateway) -> list[str]:
     parts = [
         "# Reports",
-        "The pages and `orderlens report NAME` run the same reports. [Metrics](metrics.md) and "
-        "[Stock](stock.md) define their columns. `--by` takes `day`, `week` or `month` (a column "
-        "`period` with its first day) and any dimension; a list is only sorted by them. "
-        "`--where` takes any "
-        "dimension, and the value `unknown` also selects rows that have none.",
+        "The pages and `orderlens report NAME` run the same reports. [Columns](columns.md) defines "
+        "every name here. `--by` takes `day`, `week` or `month` (a column `period` with its first "
+        "day) and any dimension; a list is only sorted by them. `--where` takes any dimension, and "
+        "the value `unknown` also selects rows that have none.",
         f"The order dimensions are {_names(ORDER_DIMENSIONS)}.",
     ]
     for name, report in REPORTS.items():
         source = sql_files.models()[report.rows].text if report.text == PLAIN_LIST else report.text
-        own = [
-            each
-            for each in report.dimensions
-            if not (report.is_about_orders and each in ORDER_DIMENSIONS)
-        ]
-        dimensions = ["the order dimensions"] * report.is_about_orders + [_names(own)] * bool(own)
+        shared = ORDER_DIMENSIONS if report.is_about_orders else ()
+        own = [each for each in report.dimensions if each not in shared]
+        dimensions = ["the order dimensions"] if shared else []
+        if own:
+            dimensions.append(_names(own))
         facts = [
             f"- {'A list, dated' if report.is_list else 'Dated'} by `{report.dated_by}`."
             if report.dated_by
@@ -80,6 +83,22 @@ def _reports(gateway: Gateway) -> list[str]:
         ]
         parts += [f"## `{name}`", sql_files.description(source), "\n".join(facts)]
     return parts
+
+
+def _columns() -> list[str]:
+    def table(columns: Iterable[Column]) -> str:
+        rows = [(f"`{each.name}`", each.label, each.unit.value, each.meaning) for each in columns]
+        return _table(("Name", "On a page", "Holds", "Meaning"), rows)
+
+    return [
+        "# Columns",
+        "What the columns of the [reports](reports.md) mean. One that is not here is a field, "
+        "shown as [Datasets and fields](datasets.md) describes it. [Metrics](metrics.md) and "
+        "[Stock](stock.md) give the rules behind them.",
+        *("## Dimensions", table(DIMENSIONS.values())),
+        *("## Measures", table(MEASURES.values())),
+        *("## Other columns", table(DETAILS.values())),
+    ]
 
 
 def _models(gateway: Gateway) -> list[str]:
@@ -96,8 +115,11 @@ def _models(gateway: Gateway) -> list[str]:
         ]
     graph = [
         (
-            f"`{name}`" + " (view)" * model.is_view,
-            _names(read for read in model.reads if read in models or read.startswith("src_")),
+            f"`{name}`",
+            model.layer,
+            "per order" if model.is_per_order else "global",
+            "view" if model.is_view else "stored",
+            _names(model.reads),
         )
         for name, model in models.items()
     ]
@@ -112,10 +134,9 @@ def _models(gateway: Gateway) -> list[str]:
         "with what imports noticed.",
         _table(("Check", "Severity", "Finds"), checks),
         "## What each model reads",
-        "`src_` tables are the merged datasets, and `set_` models hold settings. These and "
-        "the `int_` "
-        "models are internal, and change freely.",
-        _table(("Model", "Reads"), graph),
+        "`src_` tables are the merged datasets. Models without a heading above are internal, and "
+        "change freely. [Architecture](architecture.md#models) explains the layers.",
+        _table(("Model", "Layer", "Scope", "Kept as", "Reads"), graph),
     ]
 
 

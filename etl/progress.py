@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 Progress = Callable[[str, float], object]
+WAITING = "Waiting for another refresh or import to finish"
 
 
 def unseen(_step: str, _share: float) -> None:

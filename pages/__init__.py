@@ -11,9 +11,8 @@ from pages import (
     settings,
     stock,
 )
-from ui.filters import ORDER_FILTERS
 from ui.view import Page
-from warehouse.reports import STOCK_DIMENSIONS
+from warehouse.catalogue.dimensions import ORDER_FILTERS, STOCK_DIMENSIONS
 from workspace.accounts import Role
 
 PAGES = [

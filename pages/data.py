@@ -6,19 +6,40 @@ import duckdb
 import pandas as pd
 import streamlit as st
 
+from analysis import needs
 from etl.build import refresh_history
 from etl.inbox import state as inbox_state
 from etl.store.log import SKIPPED, Log
 from etl.store.records import Import
-from ui import add_files, needs, tables, words
-from ui.view import View, showing_refusals
-from ui.words import safe
+from ui import actions, add_files, downloads, markdown, tables, upload
+from ui.actions import showing_refusals
+from ui.markdown import safe
+from ui.view import View
 from warehouse.catalogue.datasets import DATASETS
 from workspace.accounts import Role
+from workspace.plurals import counted
+
+IMPORT_TITLES = {
+    "import_id": "Import",
+    "file": "File",
+    "dataset": "Holds",
+    "rows": "Rows",
+    "skipped_rows": "Skipped",
+    "added_at": "Added",
+    "added_by": "By",
+    "notes": "Noticed",
+}
+REFRESH_TITLES = {
+    "started_at": "Started",
+    "by": "By",
+    "result": "Result",
+    "seconds": "Seconds",
+    "message": "Message",
+}
 
 
 def render(view: View) -> None:
-    log = Log.own(view.home)
+    log = Log.own(view.user.home)
     sections = {
         "Add files": add_files.show,
         "Imports": _imports,
@@ -44,7 +65,7 @@ def _imports(view: View, log: Log) -> None:
     if not records:
         st.info("You have imported nothing yet.")
         return
-    zone = view.gateway.build.zone
+    zone = view.figures.gateway.build.zone
     frame = pd.DataFrame(
         {
             "import_id": record.import_id,
@@ -58,7 +79,7 @@ def _imports(view: View, log: Log) -> None:
         }
         for record in records
     )
-    tables.grid(frame, list(frame.columns))
+    tables.grid(frame, list(IMPORT_TITLES), titles=IMPORT_TITLES)
     record = st.selectbox(
         "Look into or remove",
         records,
@@ -84,39 +105,42 @@ def _one_import(view: View, log: Log, record: Import) -> None:
         rows = f"{log.rows(record, SKIPPED)} order by line"
         st.write("Skipped rows")
         skipped = duckdb.connect().sql(rows).limit(tables.SHOWN_ROWS).df()
-        tables.grid(skipped, ("line", "column", "value", "reason"))
-        tables.downloads(
-            view, lambda _gateway: duckdb.connect().sql(rows), "skipped_rows", role=Role.MANAGER
+        upload.show_bad_rows(skipped, tables.VISIBLE_ROWS)
+        downloads.show(
+            view.user,
+            lambda _gateway: duckdb.connect().sql(rows),
+            "skipped_rows",
+            role=Role.MANAGER,
         )
     with st.popover("Remove this import", icon=":material/delete:"):
         st.write(
-            f"This deletes the {words.count(record.rows, 'row')} from {safe(record.file)} for good."
+            f"This deletes the {counted(record.rows, 'row')} from {safe(record.file)} for good."
         )
-        if len(log.imports()) == 1 and Log.sample(view.home).imports():
+        if len(log.imports()) == 1 and Log.sample(view.user.home).imports():
             st.write("It is your only import, so the sample data will show again.")
         if st.button("Remove and refresh", type="primary", key=f"remove_{record.import_id}"):
             _remove(view, log, record.import_id)
 
 
 def _remove(view: View, log: Log, import_id: int) -> None:
-    view.require(Role.MANAGER)
+    view.user.require(Role.MANAGER)
     log.remove(import_id)
-    view.refresh()
+    actions.refresh(view.user)
 
 
 def _checks(view: View, _log: Log) -> None:
-    for finding in view.gateway.findings:
+    for finding in view.figures.gateway.findings:
         if finding.check != "inbox":
-            st.warning(words.finding(finding))
-    if waiting := inbox_state.waiting(view.home):
+            st.warning(markdown.warning(finding))
+    if waiting := inbox_state.waiting(view.user.home):
         names = safe(", ".join(file.file for file in waiting))
         st.warning(f"Left in the inbox: {names}. **Add files** gives the reasons.")
-    if not view.gateway.findings:
+    if not view.figures.gateway.findings:
         st.success("The checks found nothing in the last refresh.")
 
 
 def _needs(view: View, _log: Log) -> None:
-    imports = Log.shown(view.home).imports()
+    imports = Log.shown(view.user.home).imports()
     for page, parts in needs.NEEDS.items():
         lines = []
         for part, groups in parts.items():
@@ -151,7 +175,7 @@ def _templates(_view: View, _log: Log) -> None:
             {
                 "Column": name,
                 "Holds": field.kind.value,
-                "Required": "Yes" * (name in target.required),
+                "Required": "Yes" if name in target.required else "",
                 "Meaning": field.meaning,
             }
             for name, field in target.fields.items()
@@ -161,10 +185,10 @@ def _templates(_view: View, _log: Log) -> None:
 
 
 def _refreshes(view: View, _log: Log) -> None:
-    zone = ZoneInfo(view.gateway.build.zone)
+    zone = ZoneInfo(view.figures.gateway.build.zone)
     frame = pd.DataFrame(
         run.model_dump() | {"started_at": run.started_at.astimezone(zone).replace(tzinfo=None)}
-        for run in refresh_history.runs(view.home)
+        for run in refresh_history.runs(view.user.home)
     )
     if not frame.empty:
-        tables.grid(frame, ("started_at", "by", "result", "seconds", "message"))
+        tables.grid(frame, list(REFRESH_TITLES), titles=REFRESH_TITLES)

@@ -7,11 +7,14 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
-from ui import account_editor, session, words
-from ui.view import View, showing_refusals
-from ui.words import safe
+from analysis import words
+from ui import account_editor, actions, session
+from ui.actions import showing_refusals
+from ui.markdown import safe
+from ui.view import View
 from warehouse import filter_values
 from workspace import settings
+from workspace.plurals import counted
 from workspace.settings import Settings, Sla, Weekday
 
 BASES = {"ship": "The promise to ship", "delivery": "The promise to deliver"}
@@ -28,7 +31,7 @@ SAVE = "Save and refresh"
 
 
 def render(view: View) -> None:
-    saved = settings.load(view.home)
+    saved = settings.load(view.user.home)
     sections = {
         "General": _general,
         "Stages": _stages,
@@ -46,7 +49,7 @@ def render(view: View) -> None:
         ):
             changes = section(view, saved)
             if st.form_submit_button(SAVE, type="primary"):
-                view.save_settings(changes)
+                actions.save_settings(view.user, changes)
     with accounts_tab, showing_refusals():
         account_editor.show(view)
 
@@ -91,16 +94,13 @@ def _words(title: str, chosen: Sequence[str], found: Sequence[str] = ()) -> list
 
 
 def _stages(view: View, saved: Settings) -> dict[str, object]:
-    found = filter_values.states(view.gateway)
+    found = filter_values.states(view.figures.gateway)
     st.caption(
         "Which states and order statuses mean which stage. Case, spaces and signs do not "
         "count, and \\* stands for any characters."
     )
     if unmatched := [state for state, is_matched in found.items() if not is_matched]:
-        st.info(
-            "In your data, and not a stage: "
-            f"{safe(', '.join(unmatched[:40]))}{' and more' * (len(unmatched) > 40)}."
-        )
+        st.info(f"In your data, and not a stage: {safe(words.some(unmatched, 40))}.")
     return {
         "stages": {
             stage: _words(words.value("stage", stage), chosen, list(found))
@@ -120,7 +120,7 @@ def _origins(view: View, saved: Settings) -> dict[str, object]:
         "routine_states": _words(
             "Routine steps, which people always do",
             saved.routine_states,
-            list(filter_values.states(view.gateway)),
+            list(filter_values.states(view.figures.gateway)),
         ),
     }
 
@@ -131,13 +131,13 @@ def _slas(view: View, saved: Settings) -> dict[str, object]:
         "fits every order. Click the empty row to add one."
     )
     if saved.sla:
-        judged = view.narrowed(promise_basis=["sla"]).total("otif").get("orders", 0)
-        st.write(f"These give a promise to {words.count(judged, 'order')}.")
+        judged = view.figures.narrowed(promise_basis=["sla"]).total("otif").get("orders", 0)
+        st.write(f"These give a promise to {counted(judged, 'order')}.")
     slas = pd.DataFrame([sla.model_dump() for sla in saved.sla], columns=list(Sla.model_fields))
     config = st.column_config
 
     def choice(title: str, name: str) -> Any:
-        known = filter_values.of(view.gateway, name)
+        known = filter_values.of(view.figures.gateway, name)
         options = list(dict.fromkeys([*known, *slas[name].dropna()]))
         return config.SelectboxColumn(
             title, options=options, format_func=lambda value: known.get(str(value), str(value))

@@ -169,3 +169,8 @@ def refused(pattern="", kind=Refused):
     with pytest.raises(kind) as raised:
         yield
     assert re.search(pattern, wording.of(raised.value)), wording.of(raised.value)
+
+
+def unsold_stock(organization):
+    header = "organization_id,variant_id,shop_id,snapshot_date,current_stock_qty"
+    return f"{header}\n{organization},new,new,2026-03-19,5"

@@ -5,11 +5,12 @@ from datetime import date
 import duckdb
 import pytest
 
+from analysis.figures import Figures
 from etl import sample
-from tests.desk import as_dicts, rounded
+from tests.desk import as_dicts, rounded, unsold_stock
 from tests.pages.running import PATHS, App
-from ui import tables
-from ui.view import View
+from ui import downloads
+from ui.user import User
 from warehouse import reports, selection, sql_files
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.selection import Selection
@@ -60,6 +61,7 @@ def files(desk):
     written = sample.write(desk.folder, 3000, today=TODAY)
     for path in written:
         desk.add(path, path.stem)
+    desk.add(unsold_stock("C01"))
     desk.user("client", "viewer", "C01")
     return written
 
@@ -70,6 +72,8 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
     cards = {path: App(desk, "client", path).cards for path in PATHS}
     assert {row["client_id"] for row in alone["orders_enriched"]} == {"C01"}
     assert all(alone[name] for name in sql_files.exported_models())
+    # One client's few hundred orders cannot show a slowdown.
+    assert [key for key, rows in alone.items() if not rows and key[0] != "slowdowns"] == []
 
     add_other_client(desk, files, "own company")
     assert rounded(walk(desk)) == alone
@@ -102,11 +106,11 @@ def test_a_limited_viewer_sees_all_of_their_own(desk, files):
 def test_a_download_checks_the_user_again_when_it_is_clicked(desk):
     desk.add("order_id,client_id\nof A,A\nof B,B")
     desk.refresh()
-    view = View(desk.home, desk.user("user"), desk.gateway("user"), {}, Selection())
-    source = view.query("orders").run
-    assert b"of B" in tables.exported(view, source, ".csv")
+    user = User(desk.home, desk.user("user"))
+    source = Figures(desk.gateway("user")).query("orders").run
+    assert b"of B" in downloads.exported(user, source, ".csv")
     accounts.set_access(desk.home, "user", accounts.Role.VIEWER, ["A"])
-    assert b"of B" not in tables.exported(view, source, ".csv")
+    assert b"of B" not in downloads.exported(user, source, ".csv")
     accounts.remove(desk.home, "user")
     with pytest.raises(Refused):
-        tables.exported(view, source, ".csv")
+        downloads.exported(user, source, ".csv")

@@ -94,3 +94,12 @@ def test_the_readmes_make_targets_exist():
     targets = re.findall(r"^make (\w+)", read(ROOT / "README.md"), re.MULTILINE)
     assert targets == ["run", "test"]
     assert all(f"\n{target}:" in read(ROOT / "Makefile") for target in targets)
+
+
+def test_the_examples_in_the_architecture_are_real_code():
+    folders = ("analysis", "etl", "warehouse")
+    files = [path for name in folders for path in (ROOT / name).rglob("*.*")]
+    code = "".join(read(path) for path in files if path.suffix in (".py", ".sql", ".toml"))
+    examples = re.findall(r"```\w+\n(.*?)\n```", read(DOCS / "architecture.md"), re.DOTALL)
+    assert len(examples) >= 4
+    assert [example for example in examples if example not in code] == []

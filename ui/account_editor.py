@@ -3,8 +3,8 @@
 import streamlit as st
 
 from ui import session
+from ui.markdown import safe
 from ui.view import View
-from ui.words import safe
 from warehouse import filter_values
 from workspace import accounts, sign_in
 from workspace.accounts import Account, Role
@@ -17,7 +17,7 @@ ROLES = {
 
 
 def show(view: View) -> None:
-    everyone = accounts.load(view.home)
+    everyone = accounts.load(view.user.home)
     st.dataframe(
         [
             {
@@ -41,8 +41,8 @@ def show(view: View) -> None:
 
 
 def _access(view: View, account: Account | None) -> tuple[Role, list[str]]:
-    known = filter_values.of(view.gateway, "organization_id") | filter_values.of(
-        view.gateway, "client_id"
+    known = filter_values.of(view.figures.gateway, "organization_id") | filter_values.of(
+        view.figures.gateway, "client_id"
     )
     known.pop("unknown", None)
     has = account.clients if account else ()
@@ -71,8 +71,8 @@ def _add(view: View, number: int) -> None:
         typed = session.new_password()
         is_sent = st.form_submit_button("Add user", type="primary")
     if is_sent:
-        view.require(Role.ADMIN)
-        added = accounts.add(view.home, name, session.confirmed(typed), role, clients)
+        view.user.require(Role.ADMIN)
+        added = accounts.add(view.user.home, name, session.confirmed(typed), role, clients)
         _done(f"Added {added.name}.")
 
 
@@ -88,16 +88,16 @@ def _change(view: View, account: Account) -> None:
         )
         is_sent = st.form_submit_button("Save user", type="primary")
     if is_sent:
-        view.require(Role.ADMIN)
-        accounts.set_access(view.home, account.name, role, clients, password or None)
+        view.user.require(Role.ADMIN)
+        accounts.set_access(view.user.home, account.name, role, clients, password or None)
         if password:
-            sign_in.forget_attempts(view.home, account.name)
+            sign_in.forget_attempts(view.user.home, account.name)
         _done(f"Saved {account.name}.")
     with st.popover("Remove this user", icon=":material/delete:"):
         is_confirmed = st.button(f"Remove {safe(account.name)} for good", type="primary")
     if is_confirmed:
-        view.require(Role.ADMIN)
-        accounts.remove(view.home, account.name)
+        view.user.require(Role.ADMIN)
+        accounts.remove(view.user.home, account.name)
         _done(f"Removed {account.name}.")
 
 

@@ -9,14 +9,15 @@ from etl.inbox.state import InboxFile
 from etl.problems import problem_of
 from etl.questions import Unanswered
 from etl.store.log import Log
-from ui import upload, wording, words
+from ui import actions, upload, wording
+from ui.markdown import safe
 from ui.upload import Upload
 from ui.view import View
-from ui.words import safe
 from warehouse.catalogue.datasets import DATASETS
 from workspace import settings
 from workspace.accounts import Role
 from workspace.errors import Refused
+from workspace.plurals import counted
 
 MOST_WAITING_SHOWN = 20
 
@@ -35,12 +36,12 @@ def show(view: View, log: Log) -> None:
     if open_files:
         st.caption(f"Answer the points above, or take out the file: {safe(', '.join(open_files))}")
     if st.button("Import and refresh", type="primary", disabled=bool(open_files)):
-        view.require(Role.MANAGER)
+        view.user.require(Role.MANAGER)
         _import_all(view, log, files)
         st.session_state.upload_round = st.session_state.get("upload_round", 0) + 1
         answered = st.session_state.pop("kept_from_inbox")
-        is_more_to_do = 0 < len(answered) < len(inbox_state.waiting(view.home))
-        view.refresh(then_open=None if is_more_to_do else _page_filled_by(files))
+        is_more_to_do = 0 < len(answered) < len(inbox_state.waiting(view.user.home))
+        actions.refresh(view.user, then_open=None if is_more_to_do else _page_filled_by(files))
 
 
 def _dropped_in() -> list[Upload]:
@@ -59,7 +60,7 @@ def _dropped_in() -> list[Upload]:
 def _from_inbox(view: View) -> list[Upload]:
     """Lists the waiting files, and returns those that the user has opened."""
     opened: dict[str, Upload] = st.session_state.setdefault("kept_from_inbox", {})
-    waiting = sorted(inbox_state.waiting(view.home), key=lambda file: not _has_question(file))
+    waiting = sorted(inbox_state.waiting(view.user.home), key=lambda file: not _has_question(file))
     for name in opened.keys() - {file.file for file in waiting}:
         del opened[name]
     if opened:
@@ -70,7 +71,7 @@ def _from_inbox(view: View) -> list[Upload]:
     for file in waiting[:MOST_WAITING_SHOWN]:
         _waiting_file(view, file, opened)
     if more := len(waiting[MOST_WAITING_SHOWN:]):
-        st.caption(f"And {words.count(more, 'more file')}.")
+        st.caption(f"And {counted(more, 'more file')}.")
     return list(opened.values())
 
 
@@ -80,7 +81,7 @@ def _has_question(file: InboxFile) -> bool:
 
 def _waiting_file(view: View, file: InboxFile, opened: dict[str, Upload]) -> None:
     def open_or_close() -> None:
-        folder = settings.load(view.home).inbox(view.home)
+        folder = settings.load(view.user.home).inbox(view.user.home)
         path = taking.listing(folder).get(file.file) if folder and folder.is_dir() else None
         if opened.pop(file.file, None) is None and path:
             opened[file.file] = Upload(f"inbox_{file.file}_{file.sha256}", path)
@@ -119,9 +120,7 @@ def _import(view: View, log: Log, each: Upload) -> None:
         update={"mapping": unmapped | shown.mapping, "answers": each.asked.answers}
     )
     with st.spinner(f"Importing {safe(each.name)}"):
-        add.add(
-            log, each.path, exact, skip_bad_rows=each.skips_bad_rows, added_by=view.account.name
-        )
+        add.add(log, each.path, exact, skip_bad_rows=each.skips_bad_rows, added_by=view.user.name)
 
 
 def _page_filled_by(uploads: list[Upload]) -> str:

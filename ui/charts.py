@@ -1,61 +1,19 @@
-"""Charts. One colour means one thing, and all are from the Okabe-Ito set or near it."""
+"""Draws chart data with Plotly."""
 
 import html
 from collections.abc import Sequence
-from datetime import date
 from typing import Any
 
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from ui.view import View, period_end
-from warehouse.selection import GRAINS
+from analysis import chart_data, words
+from analysis.chart_data import HeatMap, Ranking, Series, Style, TimeChart
 
-MAIN = "#2B8CCB"  # The page's headline measure.
-SECOND = "#009E73"  # The measures beside it.
-THIRD = "#E69F00"
-BAD = "#D55E00"  # Missed, late, worse.
-MANUAL = "#CC79A7"  # Done by hand.
-MUTED = "#8C959F"  # Targets, context and what is unknown.
-SERIES = (MAIN, SECOND, THIRD, "#7E6BC4", "#56B4E9", "#A6761D", "#4D6A85", "#B5B83A")
 LONGEST_LABEL = 36
 MOST_TICKS = 8
-PROVISIONAL = "Hollow points are provisional: the period is incomplete or has orders still pending."
-
-
-def ink() -> str:
-    return "#FAFAFA" if st.context.theme.type == "dark" else "#31333F"
-
-
-def plain(text: object) -> str:
-    """Plotly reads tags and links in labels and hovers."""
-    return html.escape(str(text), quote=False)
-
-
-def cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
-
-
-def short(text: object) -> str:
-    return plain(cut(str(text), LONGEST_LABEL))
-
-
-def figure(height: int = 320, **layout: Any) -> go.Figure:
-    defaults = {
-        "height": height,
-        "margin": {"l": 0, "r": 8, "t": 12, "b": 0},
-        "legend": {
-            "orientation": "h",
-            "yanchor": "bottom",
-            "y": 1.02,
-            "x": 0,
-            "traceorder": "normal",
-        },
-        "dragmode": False,
-        "separators": ".,",
-    }
-    return go.Figure(layout=defaults | layout)
+HOVER_DATES = {"day": "%a %-d %b %Y", "week": "Week of %-d %b %Y", "month": "%B %Y"}
+DASHES = {Style.DASHED: "dash", Style.DOTTED: "dot"}
 
 
 def show(chart: go.Figure, key: str) -> None:
@@ -70,128 +28,113 @@ def choose(chart: go.Figure, key: str) -> dict[str, Any] | None:
     return next(iter(event.selection.points), None)
 
 
-def grain_picker(view: View, key: str) -> str:
-    first_day, last_day = view.selection.first_day, view.selection.last_day
-    days = (last_day - first_day).days if first_day and last_day else 9999
-    usual = "day" if days <= 45 else "week" if days <= 400 else "month"
-    chosen = st.segmented_control(
-        "By",
-        GRAINS,
-        default=usual,
-        format_func=str.capitalize,
-        key=f"{key}_{usual}",
-        label_visibility="collapsed",
+def ink() -> str:
+    return "#FAFAFA" if st.context.theme.type == "dark" else "#31333F"
+
+
+def over_time(data: TimeChart, height: int = 320) -> go.Figure:
+    values: dict[str, Any] = {"ticksuffix": "%"} if data.unit == "%" else {"title": data.unit}
+    if data.is_from_zero:
+        values["rangemode"] = "tozero"
+    chart = _figure(
+        height,
+        xaxis=_time_axis(data),
+        yaxis=values,
+        hovermode="x unified",
+        showlegend=True,
+        barmode="stack",
     )
-    return chosen or usual
+    return chart.add_traces([_trace(series) for series in data.series])
 
 
-def heading_with_grain(view: View, title: str, key: str) -> str:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.subheader(title, anchor=False)
-        return grain_picker(view, key)
-
-
-def is_partial(view: View, frame: pd.DataFrame, grain: str) -> "pd.Series[bool]":
-    """Periods that the selection cuts short, or that are not over yet."""
-    starts = frame["period"].dt.date
-    ends = starts.map(lambda start: period_end(start, grain))
-    first_day, last_day = view.selection.first_day or date.min, view.selection.last_day or date.max
-    partial: pd.Series[bool] = (starts < first_day) | (ends > last_day) | (ends >= view.today)
-    return partial
-
-
-def dated(frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.dropna(subset="period")
-
-
-def line(
-    frame: pd.DataFrame,
-    values: "pd.Series[float]",
-    name: str,
-    colour: str,
-    provisional: "pd.Series[bool]",
-    hover: "pd.Series[str]",
-) -> go.Scatter:
-    return go.Scatter(
-        x=frame["period"],
-        y=values,
-        name=plain(name),
-        mode="lines+markers",
-        line={"color": colour, "width": 2},
-        marker={
-            "size": provisional.map({True: 10, False: 4 if len(frame) < 60 else 1}),
-            "symbol": provisional.map({True: "circle-open", False: "circle"}),
-            "opacity": 1,
-            "line": {"width": 2, "color": colour},
-        },
-        hovertext=hover,
-        hovertemplate="%{hovertext}",
-    )
-
-
-def over_time(periods: "pd.Series[Any]", grain: str, height: int = 320, **layout: Any) -> go.Figure:
+def _time_axis(data: TimeChart) -> dict[str, Any]:
     """Ticks fall on the periods themselves, so that none is labelled with its neighbour's date."""
-    hover = {"day": "%a %-d %b %Y", "week": "Week of %-d %b %Y", "month": "%B %Y"}[grain]
-    axis: dict[str, Any] = {"hoverformat": hover, "type": "date"}
-    if len(starts := sorted(set(periods))):
-        is_long = grain == "month" or (starts[-1] - starts[0]).days > 365
+    axis: dict[str, Any] = {"hoverformat": HOVER_DATES[data.grain or "day"], "type": "date"}
+    starts = sorted({point.day for series in data.series for point in series.points})
+    if data.grain and starts:
+        is_long = data.grain == "month" or (starts[-1] - starts[0]).days > 365
         axis["tickvals"] = starts[:: 1 + len(starts) // MOST_TICKS]
         axis["tickformat"] = "%b %Y" if is_long else "%-d %b"
-    return figure(height, xaxis=axis, hovermode="x unified", showlegend=True, **layout)
+    return axis
 
 
-def ranking(
-    names: Sequence[object],
-    values: Sequence[float],
-    texts: Sequence[str],
-    colours: str | Sequence[str] = MAIN,
-    **axis: Any,
-) -> go.Figure:
-    """Horizontal bars, the first on top. A click's `point_index` is the bar's place."""
+def _trace(series: Series) -> go.Scatter | go.Bar:
+    points = series.points
+    common = {
+        "x": [point.day for point in points],
+        "y": [point.value for point in points],
+        "name": _short(series.name, 2 * LONGEST_LABEL),
+        "hovertext": [point.text for point in points],
+        "hovertemplate": "%{hovertext}",
+    }
+    if series.style is Style.BARS:
+        opacity = [0.45 if point.is_provisional else 1.0 for point in points]
+        return go.Bar(marker={"color": series.colour, "opacity": opacity}, **common)
+    line = {"color": series.colour, "width": 2, "dash": DASHES.get(series.style)}
+    if series.style is not Style.LINE:
+        return go.Scatter(mode="lines", line=line, **common)
+    dot = 4 if len(points) < 60 else 1
+    marker = {
+        "size": [10 if point.is_provisional else dot for point in points],
+        "symbol": ["circle-open" if point.is_provisional else "circle" for point in points],
+        "opacity": 1,
+        "line": {"width": 2, "color": series.colour},
+    }
+    return go.Scatter(mode="lines+markers", line=line, marker=marker, **common)
+
+
+def ranking(data: Ranking, height: int | None = None) -> go.Figure:
+    """Horizontal bars. A click's `point_index` is the bar's place."""
+    bars = data.bars
+    values = [bar.value for bar in bars]
     # The room on the right is for the texts, which within a bar could be cut off or hard to read.
-    room = (
-        {"range": [0, 1.3 * (max(values, default=0) or 1)]} if min(values, default=0) >= 0 else {}
+    axis = {"title": data.unit, "range": [0, 1.3 * (max(values, default=0) or 1)]}
+    if data.unit == "%":
+        axis = {"range": [0, 118], "tickvals": [0, 25, 50, 75, 100], "ticksuffix": "%"}
+    chart = _figure(
+        height or max(70 + 30 * len(bars), 130), xaxis=axis, yaxis=_rows([bar.name for bar in bars])
     )
-    chart = figure(max(70 + 30 * len(names), 130), yaxis=_rows(names), xaxis=room | axis)
     return chart.add_bar(
-        y=list(range(len(names))),
-        x=list(values),
+        y=list(range(len(bars))),
+        x=values,
         orientation="h",
-        marker_color=colours,
-        text=list(texts),
+        marker_color=[bar.colour for bar in bars],
+        text=[bar.text for bar in bars],
         textposition="outside",
         constraintext="none",
         textfont_size=12,
         cliponaxis=False,
-        hovertext=[f"{plain(name)}: {text}" for name, text in zip(names, texts, strict=True)],
+        hovertext=[f"{_plain(bar.name)}: {bar.text}" for bar in bars],
         hoverinfo="text",
     )
 
 
-def _rows(names: Sequence[object]) -> dict[str, Any]:
-    """An axis by place and not by name, as names can repeat or look like numbers."""
-    ticks = {"tickvals": list(range(len(names))), "ticktext": list(map(short, names))}
-    return ticks | {"autorange": "reversed", "zeroline": False, "showgrid": False}
+def ranking_in_two_parts(first: Ranking, second_name: str, second: list[float]) -> go.Figure:
+    """Bars to either side of zero, each with a grey second part."""
+    chart = ranking(first, 130 + 30 * len(second))
+    chart.update_traces(showlegend=False, textposition="none")
+    chart.add_bar(
+        y=list(range(len(second))),
+        x=second,
+        orientation="h",
+        name=second_name,
+        marker_color=chart_data.MUTED,
+        hovertemplate="%{x:+.2f} points",
+        showlegend=True,
+    )
+    return chart.update_layout(barmode="relative", xaxis_autorange=True)
 
 
-def time_unit(hours: "pd.Series[float]") -> tuple[str, float]:
-    """The unit in which an axis of these durations reads best, and its hours."""
-    return ("Days", 24.0) if hours.max() >= 96 else ("Hours", 1.0)
-
-
-def heat_map(
-    names: Sequence[str], ratios: pd.DataFrame, texts: pd.DataFrame, orders: pd.DataFrame
-) -> go.Figure:
-    """Coloured by a ratio around 1."""
-    chart = figure(
-        50 + 36 * len(names), xaxis={"side": "top", "showgrid": False}, yaxis=_rows(names)
+def heat_map(data: HeatMap) -> go.Figure:
+    chart = _figure(
+        50 + 36 * len(data.names), xaxis={"side": "top", "showgrid": False}, yaxis=_rows(data.names)
     )
     return chart.add_heatmap(
-        x=list(ratios.columns),
-        y=list(range(len(names))),
-        z=ratios.to_numpy(),
-        text=texts.to_numpy(),
-        customdata=orders.to_numpy(),
+        x=data.columns,
+        y=list(range(len(data.names))),
+        z=[[cell.ratio for cell in cells] for cells in data.cells],
+        text=[[cell.text for cell in cells] for cells in data.cells],
+        customdata=[[cell.orders for cell in cells] for cells in data.cells],
         texttemplate="%{text}",
         textfont={"size": 13, "color": ink()},
         hovertemplate="%{text} over %{customdata:,} orders<extra></extra>",
@@ -207,3 +150,30 @@ def heat_map(
         xgap=3,
         ygap=3,
     )
+
+
+def _figure(height: int, **layout: Any) -> go.Figure:
+    legend = {"orientation": "h", "yanchor": "bottom", "y": 1.02, "x": 0, "traceorder": "normal"}
+    defaults = {
+        "height": height,
+        "margin": {"l": 0, "r": 8, "t": 12, "b": 0},
+        "legend": legend,
+        "dragmode": False,
+        "separators": ".,",
+    }
+    return go.Figure(layout=defaults | layout)
+
+
+def _rows(names: Sequence[str]) -> dict[str, Any]:
+    """An axis by place and not by name, as names can repeat or look like numbers."""
+    ticks = {"tickvals": list(range(len(names))), "ticktext": list(map(_short, names))}
+    return ticks | {"autorange": "reversed", "zeroline": False, "showgrid": False}
+
+
+def _plain(text: str) -> str:
+    """Plotly reads tags and links in labels and hovers."""
+    return html.escape(text, quote=False)
+
+
+def _short(text: str, length: int = LONGEST_LABEL) -> str:
+    return _plain(words.cut(text, length))

@@ -5,21 +5,14 @@ from datetime import date, timedelta
 
 import streamlit as st
 
-from ui import words
-from ui.labels import label
+from analysis import segments, words
 from ui.view import Page, View
 from warehouse import filter_values
-from warehouse.reports import ORDER_DIMENSIONS, STOCK_DIMENSIONS
+from warehouse.catalogue import label
+from warehouse.catalogue.dimensions import ORDER_FILTERS, STOCK_DIMENSIONS
 from warehouse.selection import DEFAULT_DAYS, Selection
 
 Choices = dict[str, list[str]]
-ORDER_FILTERS = tuple(
-    dict.fromkeys(
-        name
-        for name in ("client_id", "site_id", "carrier", *ORDER_DIMENSIONS)
-        if name not in filter_values.NAMES.values()
-    )
-)
 PERIODS = {
     "7": "Last 7 days",
     "30": "Last 30 days",
@@ -36,35 +29,22 @@ EARLIEST, LATEST = date(1900, 1, 1), date(2199, 12, 31)
 def choose(view: View, page: Page) -> Selection:
     chosen = _from_address()
     days = _period(view, chosen) if page.has_period else (None, None)
-    offered = [name for name in page.filters if chosen.get(name) or len(values(view, name)) > 1]
+    offered = [
+        name
+        for name in page.filters
+        if chosen.get(name) or len(segments.values(view.figures, name)) > 1
+    ]
     shown = len(offered) if len(offered) <= ALWAYS_SHOWN + 1 else ALWAYS_SHOWN
     for name in offered[:shown]:
         _filter(view, name, chosen)
     if more := offered[shown:]:
         active = sum(bool(chosen.get(name)) for name in more)
-        with st.popover(
-            f"More filters{f' ({active} set)' * bool(active)}", width="stretch", key="more"
-        ):
+        title = f"More filters ({active} set)" if active else "More filters"
+        with st.popover(title, width="stretch", key="more"):
             for name in more:
                 _filter(view, name, chosen)
     _to_address(chosen)
     return Selection(*days, {name: chosen[name] for name in page.filters if chosen.get(name)})
-
-
-def values(view: View, dimension: str) -> dict[str, str]:
-    return filter_values.of(view.gateway, dimension)
-
-
-def address_of(selection: Selection) -> Choices:
-    """The query parameters of a link that opens a page on this selection."""
-    period = {"period": ["all"]}
-    if selection.first_day and selection.last_day:
-        period = {
-            "period": ["custom"],
-            "from": [str(selection.first_day)],
-            "to": [str(selection.last_day)],
-        }
-    return period | {name: list(wanted) for name, wanted in selection.where.items()}
 
 
 def _from_address() -> Choices:
@@ -100,7 +80,7 @@ def _period(view: View, chosen: Choices) -> tuple[date | None, date | None]:
     if period == "all":
         return None, None
     length = DEFAULT_DAYS if period == "custom" else int(period)
-    first_day, last_day = view.today - timedelta(length - 1), view.today
+    first_day, last_day = view.figures.today - timedelta(length - 1), view.figures.today
     if period == "custom":
         return _dates(chosen, first_day, last_day)
     st.caption(words.span(first_day, last_day))
@@ -135,7 +115,7 @@ def _dates(chosen: Choices, first_day: date, last_day: date) -> tuple[date, date
 
 
 def _filter(view: View, name: str, chosen: Choices) -> None:
-    key, known = f"filter_{name}", values(view, name)
+    key, known = f"filter_{name}", segments.values(view.figures, name)
 
     def on_change() -> None:
         chosen[name] = st.session_state[key]

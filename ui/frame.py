@@ -7,11 +7,12 @@ from dataclasses import replace
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from analysis.figures import Figures
 from ui import filters, session, status
-from ui.view import Page, View, showing_refusals
+from ui.actions import showing_refusals
+from ui.user import User
+from ui.view import Page, View
 from warehouse.gateway import Gateway, NotBuilt
-from warehouse.selection import Selection
-from workspace import sign_in
 from workspace.accounts import Account, Role
 from workspace.home import Home
 
@@ -59,19 +60,19 @@ def show(page: Page, links: dict[str, StreamlitPage], home: Home, account: Accou
         status.ask_for_first_build(home, account)
         return
     with gateway:
-        _draw(page, View(home, account, gateway, links, Selection()))
+        _draw(page, View(User(home, account), Figures(gateway), links))
 
 
 def _draw(page: Page, view: View) -> None:
-    home, account = view.home, view.account
+    user, gateway = view.user, view.figures.gateway
     with st.sidebar:
         st.header("Orderlens")
-        view = replace(view, selection=filters.choose(view, page))
+        view = replace(view, figures=Figures(gateway, filters.choose(view, page)))
         status.show(view, page)
-        session.watch(home, account, view.gateway.reader)
+        session.watch(user.home, user.account, gateway.reader)
     st.title(page.title, anchor=False)
-    if view.gateway.build.is_sample:
-        how = " Add a file on the Data page to see your own." * account.may(Role.MANAGER)
+    if gateway.build.is_sample:
+        how = " Add a file on the Data page to see your own." if user.may(Role.MANAGER) else ""
         st.markdown(f":orange-badge[**Sample data**] :small[These figures are made up.{how}]")
-    sign_in.require(home, account, page.role)
+    user.require(page.role)
     page.render(view)

@@ -4,18 +4,20 @@ import pandas as pd
 import streamlit as st
 
 from etl import rules as stored_rules
-from ui import tables, words
-from ui.labels import label
-from ui.view import View, showing_refusals
-from ui.words import safe
+from ui import actions, downloads, tables
+from ui.actions import showing_refusals
+from ui.markdown import safe
+from ui.view import View
 from warehouse import rules
+from warehouse.catalogue import label
 from warehouse.gateway import Gateway
 from warehouse.rules import Rule
 from workspace.accounts import Role
+from workspace.plurals import counted
 
 
 def quick_rule(view: View, code: str) -> None:
-    saved = rules.saved(view.gateway).df()
+    saved = rules.saved(view.figures.gateway).df()
     with st.form(f"quick_rule_{code}"), st.container(horizontal=True, vertical_alignment="bottom"):
         known = sorted(set(saved["channel"]))
         chosen = st.selectbox(f"Channel for {safe(code)}", known, index=None) if known else None
@@ -35,29 +37,31 @@ def show(view: View) -> None:
         "wildcard beats a shorter, and of equals the later wins. Rules apply to all "
         "history. Click the empty row to add one."
     )
-    saved = rules.saved(view.gateway).df().astype("string")
+    saved = rules.saved(view.figures.gateway).df().astype("string")
     edited = st.data_editor(
         saved,
         num_rows="dynamic",
         hide_index=True,
         placeholder="",
         column_config={name: st.column_config.TextColumn(label(name)) for name in saved},
-        key=f"rules_{view.gateway.build.files['stg_rules']}",
+        key=f"rules_{view.figures.gateway.build.files['stg_rules']}",
     )
     draft = _listed(edited)
     preview = _preview(
-        repr(view.gateway.view_key), view.gateway, [rule for rule in draft if rule["code"]]
+        repr(view.figures.gateway.view_key),
+        view.figures.gateway,
+        [rule for rule in draft if rule["code"]],
     )
     if not preview.empty:
         idle = (preview["codes_won"] == 0).sum()
-        note = f" {words.count(idle, 'rule')} would have no effect." if idle else ""
+        note = f" {counted(idle, 'rule')} would have no effect." if idle else ""
         st.write(f"What the rules above match, before you save them.{note}")
         tables.grid(
             preview, ("rule", "channel", "rule_state", "codes_won", "matched_orders", "examples")
         )
     if st.button("Save rules and refresh", type="primary", disabled=draft == _listed(saved)):
         _save(view, draft)
-    tables.downloads(view, rules.saved, "discount_rules", role=Role.MANAGER)
+    downloads.show(view.user, rules.saved, "discount_rules", role=Role.MANAGER)
 
 
 @st.cache_data(max_entries=20, show_spinner=False)
@@ -77,6 +81,8 @@ def _listed(frame: pd.DataFrame) -> list[Rule]:
 
 def _save(view: View, draft: list[Rule]) -> None:
     with showing_refusals():
-        view.require(Role.MANAGER)
-        stored_rules.save(view.home, draft, view.gateway.build.built_at, view.account.name)
-        view.refresh()
+        view.user.require(Role.MANAGER)
+        stored_rules.save(
+            view.user.home, draft, view.figures.gateway.build.built_at, view.user.name
+        )
+        actions.refresh(view.user)

@@ -8,7 +8,7 @@ import jwt
 import streamlit as st
 
 from etl.build.background import Job
-from ui.words import safe
+from ui.markdown import safe
 from warehouse.readers import Reader
 from workspace import accounts, settings, sign_in
 from workspace.accounts import Account

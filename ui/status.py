@@ -5,34 +5,37 @@ from zoneinfo import ZoneInfo
 
 import streamlit as st
 
+from analysis import words
 from etl.build import refresh_history
 from etl.build.background import Job
 from etl.build.refresh import is_due
 from etl.inbox import state as inbox_state
-from ui import session, words
-from ui.view import Page, View, showing_refusals
-from ui.words import safe
-from warehouse.reports import STOCK_DIMENSIONS
+from ui import actions, markdown, session
+from ui.actions import showing_refusals
+from ui.markdown import safe
+from ui.view import Page, View
+from warehouse.catalogue.dimensions import STOCK_DIMENSIONS
 from workspace import accounts, sign_in
 from workspace.accounts import Account, Role
 from workspace.home import Home
+from workspace.plurals import counted
 
 NOTABLE_LAG_DAYS = 3
 
 
 def show(view: View, page: Page) -> None:
-    build = view.gateway.build
+    build = view.figures.gateway.build
     built_at = build.built_at.astimezone(ZoneInfo(build.zone))
     with st.container(border=True, gap="small"):
         _reach(view, page)
         st.caption(f"Refreshed {words.moment(built_at)}  \nTimes in {safe(build.zone)}")
         _warnings(view)
-        if view.account.may(Role.MANAGER):
+        if view.user.may(Role.MANAGER):
             is_running = "kept_job" in st.session_state
             if st.button(
                 "Refresh", icon=":material/refresh:", width="stretch", disabled=is_running
             ):
-                view.refresh()
+                actions.refresh(view.user)
         if _follow_job() and (path := st.session_state.pop("kept_next_page", None)):
             st.switch_page(view.links[path], query_params={"period": "90"})
     _user(view)
@@ -65,60 +68,52 @@ def _follow_job() -> bool:
 def _reach(view: View, page: Page) -> None:
     """How far the selected data goes."""
     if page.filters == STOCK_DIMENSIONS:
-        if counted := view.total("stock_summary").get("snapshot_date"):
-            st.markdown(f"Stock counted up to **{words.day(counted)}**")
+        if day := view.figures.total("stock_summary").get("snapshot_date"):
+            st.markdown(f"Stock counted up to **{words.day(day)}**")
         return
-    now = view.total("now")
-    latest = now.get("latest_now", view.gateway.now)
-    st.markdown(
-        f"{'As of' if view.gateway.build.is_as_of else 'Data up to'} **{words.moment(latest)}**"
-    )
+    now = view.figures.total("now")
+    latest = now.get("latest_now", view.figures.gateway.now)
+    opening = "As of" if view.figures.gateway.build.is_as_of else "Data up to"
+    st.markdown(f"{opening} **{words.moment(latest)}**")
     if latest - now.get("earliest_now", latest) > timedelta(NOTABLE_LAG_DAYS):
         st.caption(f"For some clients only up to {words.day(now['earliest_now'])}")
 
 
 def _warnings(view: View) -> None:
-    if view.account.clients:
+    if view.user.is_limited:
         return
-    runs = refresh_history.runs(view.home)
+    runs = refresh_history.runs(view.user.home)
     if runs and runs[0].result in ("failed", "interrupted"):
         st.markdown(":red[The last refresh did not finish.]", help=safe(runs[0].message))
     elif "kept_job" not in st.session_state:
         with showing_refusals():
-            if is_due(view.home):
+            if is_due(view.user.home):
                 st.markdown(":orange[Files or settings have changed since.]")
-    if view.account.may(Role.MANAGER) and (waiting := inbox_state.waiting(view.home)):
-        label = f"{words.count(len(waiting), 'file')} waiting"
+    if view.user.may(Role.MANAGER) and (waiting := inbox_state.waiting(view.user.home)):
+        label = f"{counted(len(waiting), 'file')} waiting"
         st.page_link(view.links["data"], label=label, icon=":material/inbox:")
-    if findings := view.gateway.findings:
-        label = words.count(len(findings), "data warning")
+    if findings := view.figures.gateway.findings:
+        label = counted(len(findings), "data warning")
         with st.popover(label, icon=":material/warning:", width="stretch"):
             for finding in findings:
-                st.markdown(words.finding(finding))
+                st.markdown(markdown.warning(finding))
 
 
 def _user(view: View) -> None:
-    account = view.account
+    account = view.user.account
     with st.container(horizontal=True):
         with st.popover(safe(account.name), icon=":material/person:"), showing_refusals():
             with st.form("own_password", clear_on_submit=True, border=False):
-                st.caption(
-                    safe(
-                        " for ".join(
-                            filter(
-                                None, [f"Signed in as {account.role}", ", ".join(account.clients)]
-                            )
-                        )
-                    )
-                )
+                clients = f" for {', '.join(account.clients)}" if account.clients else ""
+                st.caption(safe(f"Signed in as {account.role}{clients}"))
                 old = st.text_input("Current password", type="password")
                 typed = session.new_password()
                 is_sent = st.form_submit_button("Change password")
             if is_sent:
-                sign_in.by_password(view.home, account.name, old)
+                sign_in.by_password(view.user.home, account.name, old)
                 session.begin(
-                    accounts.set_password(view.home, account.name, session.confirmed(typed))
+                    accounts.set_password(view.user.home, account.name, session.confirmed(typed))
                 )
                 st.toast("Password changed. Your other sessions are signed out.")
                 st.rerun()
-        st.button("Sign out", type="tertiary", on_click=session.end, args=(view.home, account))
+        st.button("Sign out", type="tertiary", on_click=session.end, args=(view.user.home, account))

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
@@ -12,11 +13,13 @@ from etl.preview import Preview, preview
 from etl.sources import name_of
 from etl.store.log import Log
 from etl.store.records import Reading
-from ui import tables, upload_mapping, upload_questions, wording, words
+from ui import tables, upload_mapping, upload_questions, wording
+from ui.markdown import safe
 from ui.view import View
-from ui.words import safe
 from warehouse.catalogue.datasets import DATASETS
+from warehouse.catalogue.fields import FIELDS
 from workspace import settings
+from workspace.plurals import counted
 from workspace.work_folders import WorkFolder
 
 
@@ -57,9 +60,9 @@ class Upload:
 
 
 def show(view: View, upload: Upload) -> None:
-    log = Log.own(view.home)
+    log = Log.own(view.user.home)
     state = repr(
-        (upload.asked, len(log.imports()), log.next_id(), settings.load(view.home).time_zone)
+        (upload.asked, len(log.imports()), log.next_id(), settings.load(view.user.home).time_zone)
     )
     if upload.seen_for != state:
         with st.spinner("Reading the file"):
@@ -124,16 +127,21 @@ def _result(upload: Upload) -> None:
     for note in seen.added.notes:
         st.caption(safe(note))
     if seen.rows.num_rows:
-        tables.grid(seen.rows.slice(0, 50).to_pandas(), seen.rows.column_names, visible_rows=5)
+        titles = {name: FIELDS[name].label for name in seen.rows.column_names}
+        tables.grid(seen.rows.slice(0, 50).to_pandas(), list(titles), visible_rows=5, titles=titles)
     if seen.bad_rows is not None:
         st.error(
-            f"{words.count(seen.added.skipped, 'row')} cannot be stored. Correct the file, "
+            f"{counted(seen.added.skipped, 'row')} cannot be stored. Correct the file, "
             "or import the rest."
         )
         for remedy in wording.remedies(seen.added.remedies):
             st.caption(safe(remedy))
-        columns = ("line", "column", "value", "reason")
-        tables.grid(seen.bad_rows.to_pandas(), columns, visible_rows=5)
+        show_bad_rows(seen.bad_rows.to_pandas(), visible_rows=5)
         upload.skips_bad_rows = st.checkbox(
             "Import the rest, and keep a list of these", key=f"skip_{upload.key}"
         )
+
+
+def show_bad_rows(rows: pd.DataFrame, visible_rows: int) -> None:
+    titles = {"line": "Line", "column": "Column", "value": "Value", "reason": "Why"}
+    tables.grid(rows, list(titles), visible_rows=visible_rows, titles=titles)

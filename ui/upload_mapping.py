@@ -4,10 +4,10 @@ from datetime import date
 
 import streamlit as st
 
+from analysis import words
 from etl.preview import Preview
 from etl.store.records import Reading
-from ui import charts
-from ui.words import safe
+from ui.markdown import safe
 from warehouse.catalogue.datasets import DATASETS, Dataset
 from warehouse.catalogue.fields import Field
 
@@ -31,7 +31,7 @@ def show(key: str, asked: Reading, seen: Preview) -> None:
             _field(key, target, target.fields[name], asked, seen)
     mapped = {column for columns in seen.reading.mapping.values() for column in columns}
     if unused := [column for column in seen.examples if column not in mapped]:
-        st.caption(f"Not stored: {safe(', '.join(unused[:30]))}{' and more' * (len(unused) > 30)}.")
+        st.caption(f"Not stored: {safe(words.some(unused, 30))}.")
     if others := [field for name, field in target.fields.items() if name not in used]:
         with st.expander("Fill another field", key=f"more_{key}"), st.container(gap="xsmall"):
             for field in others:
@@ -72,7 +72,8 @@ def _field(key: str, target: Dataset, field: Field, asked: Reading, seen: Previe
 
     def on_change() -> None:
         # From the first change on, what is shown is what is meant: nothing else is suggested anew.
-        chosen = st.session_state[widget][-(1 + field.kind.is_time) :]
+        most = 2 if field.kind.is_time else 1
+        chosen = st.session_state[widget][-most:]
         shown = {
             name: seen.reading.mapping.get(name, [])
             for name in target.fields
@@ -83,9 +84,8 @@ def _field(key: str, target: Dataset, field: Field, asked: Reading, seen: Previe
 
     columns = st.session_state[widget] = seen.reading.mapping.get(field.name, [])
     name, choice, examples = st.columns([2, 3, 4], vertical_alignment="center")
-    name.markdown(
-        field.label + " (required)" * (field.name in target.required), help=safe(field.meaning)
-    )
+    title = f"{field.label} (required)" if field.name in target.required else field.label
+    name.markdown(title, help=safe(field.meaning))
     choice.multiselect(
         field.label,
         seen.examples,
@@ -96,7 +96,7 @@ def _field(key: str, target: Dataset, field: Field, asked: Reading, seen: Previe
         select_all=False,
     )
     sample = " · ".join(text for column in columns for text in seen.examples[column])
-    examples.caption(safe(charts.cut(sample, LONGEST_EXAMPLES)))
+    examples.caption(safe(words.cut(sample, LONGEST_EXAMPLES)))
 
 
 def _constant(key: str, field: Field, asked: Reading) -> None:

@@ -5,9 +5,10 @@ import streamlit as st
 from etl.preview import Preview
 from etl.problems import Action, Problem, Question, Remedy
 from etl.store.records import Reading
-from ui import session
-from ui.view import View, showing_refusals
-from ui.words import safe
+from ui import actions, session
+from ui.actions import showing_refusals
+from ui.markdown import safe
+from ui.view import View
 from workspace.accounts import Role
 
 
@@ -42,11 +43,11 @@ def _choices(key: str, asked: Reading, question: Question, choice: str | None) -
 
 
 def _time_zone(view: View, key: str, problem: Problem) -> None:
-    if not view.account.may(Role.ADMIN):
+    if not view.user.may(Role.ADMIN):
         st.warning(f"{safe(problem.facts)} Ask an admin to set it under Settings.")
         return
     st.warning(safe(problem.facts))
     with st.form(f"zone_{key}"), showing_refusals():
         zone = session.zone_picker(None)
         if st.form_submit_button("Use this time zone"):
-            view.save_settings({"time_zone": zone})
+            actions.save_settings(view.user, {"time_zone": zone})

@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from warehouse import sql
+from warehouse import catalogue, sql
+from warehouse.catalogue.columns import Unit
 from workspace.errors import Refused
 
 EXCEL_ROWS = 1_048_575
 EXCEL_CELL_CHARACTERS = 32_767
-TWO_DECIMALS = ("_pct", "_pts", "_hrs")
+TWO_DECIMALS = (Unit.PERCENT, Unit.POINTS, Unit.HOURS)
 FORMULA_START = r"^[\s]*[=+\-@]|^[\t\r]"
 
 
@@ -41,12 +42,13 @@ def as_text(table: sql.Relation, guard_formulas: bool = False) -> sql.Relation:
 
 
 def _has_two_decimals(name: str) -> bool:
-    return f"_{name}".endswith(TWO_DECIMALS)
+    return catalogue.unit(name) in TWO_DECIMALS
 
 
 def _write_csv(table: sql.Relation, path: Path, with_bom: bool) -> None:
     # The mark makes Excel read UTF-8. DuckDB writes a prefix only in place of the header.
-    header = "\ufeff" * with_bom + ",".join(table.columns) + "\n"
+    mark = "\ufeff" if with_bom else ""
+    header = mark + ",".join(table.columns) + "\n"
     options = f"header false, new_line '\\n', prefix {sql.literal(header)}, suffix '\n'"
     as_text(table, guard_formulas=True).query(
         "exported", f"copy exported to {sql.literal(path)} (format csv, {options})"
@@ -60,16 +62,9 @@ def _write_excel(table: sql.Relation, path: Path) -> None:
     import xlsxwriter
 
     options = {"constant_memory": True, "nan_inf_to_errors": True}
-    patterns = {"timestamp": "yyyy-mm-dd hh:mm:ss", "date": "yyyy-mm-dd", "decimal": "#,##0.00"}
     with path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
         styles = [
-            book.add_format(
-                {
-                    "num_format": patterns.get(
-                        kind.id, "0.00" if _has_two_decimals(name) else "General"
-                    )
-                }
-            )
+            book.add_format({"num_format": _excel_format(name, kind.id)})
             for name, kind in zip(table.columns, table.types, strict=True)
         ]
         batches = table.to_arrow_reader(10_000)
@@ -81,6 +76,11 @@ def _write_excel(table: sql.Relation, path: Path) -> None:
             sheet.write_row(1 + number % EXCEL_ROWS, 0, row)
         if not book.worksheets():
             _sheet(book, table.columns, styles)
+
+
+def _excel_format(name: str, kind: str) -> str:
+    by_type = {"timestamp": "yyyy-mm-dd hh:mm:ss", "date": "yyyy-mm-dd", "decimal": "#,##0.00"}
+    return by_type.get(kind, "0.00" if _has_two_decimals(name) else "General")
 
 
 def _sheet(book: Any, columns: list[str], styles: list[Any]) -> Any:

@@ -2,22 +2,20 @@
 
 from functools import lru_cache
 
+from warehouse.catalogue.dimensions import DIMENSIONS
 from warehouse.gateway import Gateway
-from warehouse.reports import STOCK_DIMENSIONS
 
 MOST_VALUES = 1000
-NAMES = {"client_id": "client_name", "site_id": "site_name"}
 
 
 @lru_cache(maxsize=1000)
 def of(gateway: Gateway, dimension: str) -> dict[str, str]:
     """The commonest values with their names, in the order of the names."""
-    table = "mart_order_channels" if dimension == "channel" else "mart_order_dimensions"
-    table = "stock_signals" if dimension in STOCK_DIMENSIONS else table
+    entry = DIMENSIONS[dimension]
     rows = gateway.query(f"""
         select * from (
-            select coalesce({dimension}, 'unknown'), {NAMES.get(dimension, dimension)} as name
-            from {table} group by all order by count(*) desc, 1 limit {MOST_VALUES})
+            select coalesce({dimension}, 'unknown'), {entry.named_by or dimension} as name
+            from {entry.source} group by all order by count(*) desc, 1 limit {MOST_VALUES})
         order by lower(name), 1""").fetchall()
     return {value: name or value for value, name in rows}
 

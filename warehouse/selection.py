@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 
 from warehouse import reports, sql
+from warehouse.catalogue.dimensions import DIMENSIONS
 from warehouse.gateway import Gateway
 from warehouse.reports import Report
 from workspace.errors import Refused
@@ -16,8 +17,6 @@ GRAINS = ("day", "week", "month")
 DEFAULT_DAYS = 90
 # As a filter's value, this also selects the rows that have none.
 UNKNOWN = "unknown"
-# Joined to a report's rows only when a grouping or a filter needs them.
-JOINED = {"dimensions": "mart_order_dimensions", "channels": "mart_order_channels"}
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,15 @@ class Selection:
     first_day: date | None = None
     last_day: date | None = None
     where: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def __hash__(self) -> int:
+        where = frozenset((name, tuple(wanted)) for name, wanted in self.where.items())
+        return hash((self.first_day, self.last_day, where))
+
+    def with_both_days(self, today: date) -> "Selection":
+        """A missing last day is today, and a missing first day makes it 90 days."""
+        last_day = self.last_day or today
+        return self.within(self.first_day or last_day - timedelta(DEFAULT_DAYS - 1), last_day)
 
     def narrowed(self, **where: Sequence[str]) -> "Selection":
         """A dimension that is filtered already keeps only the values that are in both."""
@@ -50,8 +58,17 @@ class Selection:
 def run(
     gateway: Gateway, name: str, selection: Selection | None = None, by: Sequence[str] = ()
 ) -> sql.Relation:
-    """The groupings come first, as columns and as the order. A list is only sorted by them."""
-    report, selection = reports.get(name), selection or Selection()
+    return gateway.query(*as_sql(gateway, name, selection or Selection(), by))
+
+
+def as_sql(
+    gateway: Gateway, name: str, selection: Selection, by: Sequence[str]
+) -> tuple[str, dict[str, object]]:
+    """A query and its variables. The groupings come first, as columns and as the order.
+
+    A list is only sorted by them.
+    """
+    report = reports.get(name)
     by = [each for each in dict.fromkeys(by) if report.is_list or each not in report.keys]
     _check(report, selection, by)
     values: dict[str, object] = {"today": gateway.now.date()}
@@ -61,10 +78,10 @@ def run(
     groups = {("period" if each in GRAINS else each): _column(report, each) for each in by}
     # Shares are taken within the groupings that are not the report's own.
     outer = {name: value for name, value in groups.items() if name not in report.own_dimensions}
+    sources = {_source(report, each) for each in [*by, *selection.where] if each not in GRAINS}
     joins = " ".join(
-        f"inner join {table} as {alias} on facts.order_key = {alias}.order_key"
-        for alias, table in JOINED.items()
-        if f"{alias}." in " ".join([conditions, *groups.values()])
+        f"inner join {source} on facts.order_key = {source}.order_key"
+        for source in sorted(sources - {"facts"})
     )
     leading = "".join(f"segment.{name} as {name}, " for name in groups)
     hidden = ["segment", "whole", "order_key", *groups]
@@ -75,16 +92,20 @@ def run(
             from {report.rows} as facts {joins} where {conditions})
         select {leading} columns(lambda name: name not in {hidden})
         from ({report.text}) {f"order by {order}" if order else ""}"""
-    return gateway.query(text, values)
+    return text, values
 
 
 def _column(report: Report, dimension: str) -> str:
     if dimension in GRAINS:
         day = f"facts.{report.dated_by}" if report.dated_by else "getvariable('today')"
         return f"date_trunc('{dimension}', {day})::date"
-    if dimension in (*report.own_dimensions, *report.keys):
-        return f"facts.{dimension}"
-    return f"{'channels' if dimension == 'channel' else 'dimensions'}.{dimension}"
+    return f"{_source(report, dimension)}.{dimension}"
+
+
+def _source(report: Report, dimension: str) -> str:
+    """The report's own rows, or a mart that is joined to them only when it is needed."""
+    is_own = dimension in (*report.own_dimensions, *report.keys)
+    return "facts" if is_own else DIMENSIONS[dimension].source
 
 
 def _conditions(report: Report, selection: Selection, values: dict[str, object]) -> str:
@@ -99,7 +120,7 @@ def _conditions(report: Report, selection: Selection, values: dict[str, object])
         names = {f"{dimension}_{place}": value for place, value in enumerate(wanted)}
         listed = sql.listed(f"getvariable('{name}')" for name in names) or "null"
         column = _column(report, dimension)
-        or_empty = f" or {column} is null" * (UNKNOWN in wanted)
+        or_empty = f" or {column} is null" if UNKNOWN in wanted else ""
         conditions.append(f"({column}::varchar in ({listed}){or_empty})")
         values |= names
     return " and ".join(conditions)
@@ -130,8 +151,7 @@ def _with_period_before(
     gateway: Gateway, selection: Selection, values: dict[str, object]
 ) -> Selection:
     """Widens the rows to two periods. Without dates, it is the last 90 days of the data."""
-    last_day = selection.last_day or gateway.now.date()
-    first_day = selection.first_day or last_day - timedelta(DEFAULT_DAYS - 1)
-    values["first_day"] = first_day
-    before = selection.within(first_day, last_day).before()
-    return selection.within(before.first_day if before else None, last_day)
+    period = selection.with_both_days(gateway.now.date())
+    values["first_day"] = period.first_day
+    before = period.before()
+    return period.within(before.first_day if before else None, period.last_day)

@@ -10,7 +10,7 @@ from etl.build import absurd_numbers, refresh_history, runner
 from etl.build.clearing_up import clear_up
 from etl.inbox import state as inbox_state
 from etl.inbox import taking
-from etl.progress import Progress, unseen
+from etl.progress import WAITING, Progress, unseen
 from etl.store import merged_files
 from etl.store.log import Log
 from warehouse import builds
@@ -18,8 +18,6 @@ from warehouse.builds import Build
 from workspace import settings
 from workspace.errors import Refused
 from workspace.home import Home
-
-WAITING = "Waiting for another refresh or import to finish"
 
 
 def refresh(

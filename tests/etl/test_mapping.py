@@ -1,6 +1,11 @@
+import tomllib
+
 import pytest
 
-from tests.desk import lines, refused
+from etl import systems
+from tests.desk import ROOT, lines, refused
+from warehouse.catalogue.datasets import DATASETS
+from warehouse.catalogue.fields import FIELDS
 
 D, T = "2026-03-02", "2026-03-02 10:00"
 # The dataset, then each column with the field that it should fill and its values in two rows.
@@ -185,3 +190,15 @@ def test_a_mapping_is_remembered_and_a_set_value_is_asked_for_again(desk):
 def test_what_cannot_be_mapped_is_named(desk, reading, message):
     with refused(message):
         desk.add("a,b\n1,2", **reading)
+
+
+def test_every_spelling_and_known_system_names_real_fields():
+    assert (
+        tomllib.loads((ROOT / "etl/spellings.toml").read_text("utf-8"))["fields"].keys()
+        <= FIELDS.keys()
+    )
+    for path in (ROOT / "etl/systems").glob("*.toml"):
+        system = systems.of(tomllib.loads(path.read_text("utf-8"))["identified_by"])
+        assert (
+            system.derived.keys() <= system.columns.keys() <= DATASETS[system.dataset].fields.keys()
+        )

@@ -2,10 +2,10 @@ from datetime import date, timedelta
 
 import pytest
 
+from analysis import findings
+from analysis.figures import Figures
 from etl import sample
 from tests.pages.running import App
-from ui import findings
-from ui.view import View
 from warehouse.selection import Selection
 
 ORDER_FILES = ("orders", "order_lines", "order_events")
@@ -34,13 +34,34 @@ def test_where_nothing_happens_next_to_nothing_is_found(new_desk):
             if path.stem in ORDER_FILES:
                 desk.add(path, path.stem)
         desk.refresh()
-        view = View(
-            desk.home,
-            None,
-            desk.gateway(),
-            {},
-            Selection(today - timedelta(90), today - timedelta(1)),
-        )
-        if [finding for finding in findings.top(view) if finding.kind != "to do"]:
+        figures = Figures(desk.gateway(), Selection(today - timedelta(90), today - timedelta(1)))
+        if [finding for finding in findings.top(figures) if finding.kind != "to_do"]:
             alarmed.append(seed)
     assert len(alarmed) <= 1, alarmed
+
+
+def test_the_command_prints_what_the_overview_shows(sample_desk):
+    printed = sample_desk.printed("findings")
+    page = App(sample_desk, "admin", "overview").text.replace("**", "")
+    assert len(printed) == findings.MOST_FINDINGS
+    assert [row["text"] for row in printed if row["text"] not in page] == []
+
+
+def test_a_finding_keeps_its_id_while_its_figures_change_and_is_limited_to_the_user(desk):
+    header = "order_id,client_id,order_date,promised_date,ship_date\n"
+    desk.add(header + "a,A,2026-03-01,2026-03-02,\nb,B,2026-03-09,2026-03-09,2026-03-09")
+    desk.user("b", "viewer", "B")
+    desk.refresh()
+    assert desk.printed("findings", "--where", "client_id=A") == [
+        {
+            "finding_id": "orders_to_chase",
+            "kind": "to_do",
+            "text": "To chase: 1 order overdue in all.",
+            "link": "/service-level?period=all&client_id=A",
+        }
+    ]
+    desk.add(header + "a2,A,2026-03-01,2026-03-02,")
+    desk.refresh()
+    (later,) = desk.printed("findings", "--from", "2026-03-01")
+    assert (later["finding_id"], "2 orders" in later["text"]) == ("orders_to_chase", True)
+    assert desk.printed("findings", "--user", "b") == []

@@ -1,8 +1,11 @@
 import pytest
 
+from etl.preview import preview
+from etl.store.records import Reading
 from tests.desk import PUBLIC_DATA, needs_public_data
 from tests.pages.running import PATHS, App
-from ui.words import safe
+from ui import wording
+from ui.markdown import safe
 from workspace import settings
 
 THIN_FILES = {
@@ -123,3 +126,11 @@ def test_the_pages_show_olists_figures(desk):
     desk.user("viewer")
     cards = App(desk, "viewer", "cycle-time", period="all").cards
     assert (cards["To ship, median"], cards["To ship, 90th percentile"]) == ("53.2 h", "6.5 days")
+
+
+def test_the_browser_words_a_remedy_as_its_form_and_not_as_an_option(desk):
+    problem = preview(desk.log, desk.file("order_id,carrier\nA,x\nA,y"), Reading()).problem
+    assert "If the rows are lines of one order, choose the column for “Line number”." in wording.of(
+        problem
+    )
+    assert "--" not in wording.of(problem)

@@ -7,7 +7,8 @@ import pytest
 from etl import sample
 from etl.build import inputs
 from etl.build.runner import Runner
-from warehouse import reports, selection, sql, sql_files
+from warehouse import reports, sql, sql_files
+from warehouse.catalogue.dimensions import DIMENSIONS
 from workspace import settings
 
 MODELS = sql_files.models()
@@ -111,7 +112,11 @@ def test_models_read_no_later_layer_and_only_staging_reads_the_merged_datasets()
 
 def test_reports_read_only_marts():
     for report in reports.REPORTS.values():
-        read = {report.rows, *sql_files.tables_in(report.text), *selection.JOINED.values()}
+        read = {
+            report.rows,
+            *sql_files.tables_in(report.text),
+            *(each.source for each in DIMENSIONS.values()),
+        }
         assert {MODELS[name].layer for name in read - {"selected"}} == {"marts"}, report.name
 
 

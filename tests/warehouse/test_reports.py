@@ -1,19 +1,52 @@
 import pytest
 
+from etl import sample
+from tests.desk import unsold_stock
+from warehouse import catalogue, selection
+from warehouse.catalogue.columns import Unit
+from warehouse.catalogue.measures import MEASURES
 from warehouse.reports import REPORTS
 
-DATED = [name for name, report in REPORTS.items() if not report.needs_period_before]
+UNITS_BY_ENDING = {"pct": Unit.PERCENT, "pts": Unit.POINTS, "hrs": Unit.HOURS}
 
 
-@pytest.mark.parametrize("name", DATED)
-def test_every_report_can_be_split_by_week_and_a_dimension(sample_desk, name):
-    dimension = "organization_id" if not REPORTS[name].is_about_orders else "channel"
-    where = {} if dimension == "organization_id" else {"client_id": "C08", "site_id": "POZ"}
-    for row in sample_desk.report(name, "week", dimension, **where)[:1]:
-        assert next(iter(row)) == "period"
-        assert row["period"].weekday() == 0
-        assert dimension in row
-        assert not {"segment", "whole", "order_key"} & set(row)
+@pytest.fixture(scope="module")
+def full_desk(new_desk):
+    """The sample, and stock that never sold, so that no report is empty."""
+    desk = new_desk()
+    for file in [*sample.write(desk.folder), unsold_stock("another")]:
+        desk.add(file)
+    desk.refresh()
+    return desk
+
+
+@pytest.mark.parametrize("name", REPORTS)
+def test_every_report_has_rows_when_it_is_split_and_filtered(full_desk, name):
+    report = REPORTS[name]
+    by, where = ["organization_id"], {}
+    if report.is_about_orders:
+        by, where = ["channel"], {"site_id": "LEJ"}
+    # A slowdown shows only over weeks, and these compare two periods of their own.
+    if not (report.needs_period_before or name == "slowdowns"):
+        by = ["week", *by]
+    rows = full_desk.report(name, *by, **where)
+    assert rows
+    assert list(rows[0])[: len(by)] == ["period" if each == "week" else each for each in by]
+    assert all(row["period"].weekday() == 0 for row in rows if "week" in by)
+    assert not {"segment", "whole", "order_key"} & set(rows[0])
+
+
+@pytest.mark.parametrize("name", REPORTS)
+def test_every_column_and_dimension_of_a_report_is_in_the_catalogue(sample_desk, name):
+    columns = [*selection.run(sample_desk.gateway(), name).columns, *REPORTS[name].dimensions]
+    assert [column for column in columns if column not in catalogue.COLUMNS] == []
+
+
+def test_a_names_ending_tells_its_unit_and_measures_name_only_measures():
+    for name, column in catalogue.COLUMNS.items():
+        assert UNITS_BY_ENDING.get(name.rpartition("_")[2], column.unit) is column.unit, name
+    named = {each for measure in MEASURES.values() for each in (measure.rests_on, measure.target)}
+    assert named - {None} <= MEASURES.keys()
 
 
 @pytest.mark.parametrize("by", ["month", "carrier", "channel", "outcome"])

@@ -8,15 +8,9 @@ are needs no file.
 from dataclasses import dataclass
 from pathlib import Path
 
+from warehouse.catalogue.dimensions import ORDER_DIMENSIONS, STOCK_DIMENSIONS
 from workspace.errors import Refused
 
-ORDER_DIMENSIONS = (
-    *("company_id", "client_id", "client_name", "client_segment", "client_tier", "home_region"),
-    *("site_id", "site_name", "site_region", "site_type", "carrier", "service_level"),
-    *("order_type", "temp_class", "dest_region", "consignee_country", "channel", "outcome"),
-    "promise_basis",
-)
-STOCK_DIMENSIONS = ("organization_id", "shop_id", "brand_id", "category_id", "supplier_id")
 PLAIN_LIST = "select * from selected"
 
 

@@ -1,18 +1,12 @@
-"""How numbers, dates and users' own text are written on every page."""
+"""How numbers, dates and Orderlens's own codes are written, wherever they are shown."""
 
-import re
+import math
 from datetime import date, datetime
 
-import pandas as pd
-
-from warehouse.builds import Finding
+from warehouse import catalogue
+from warehouse.catalogue.columns import Unit
 
 NOTHING = "–"
-# Columns whose values are Orderlens's own codes. All other values are users' text, shown as is.
-CODED_COLUMNS = (
-    *("outcome", "ship_outcome", "delivery_outcome", "promise_basis", "origin_basis", "match_type"),
-    *("stage", "from_stage", "to_stage", "current_status", "status", "forecast_source"),
-)
 CODES = {
     "order_placed": "Ordered",
     "sla": "SLA",
@@ -35,21 +29,19 @@ LEGS = {
 }
 
 
-def safe(text: object) -> str:
-    """Text that Markdown shows as it is: no image, link, formula, colour or emoji."""
-    # Addresses and :codes: are found after escapes are undone, so a word joiner breaks them up.
-    broken = re.sub(r"(:(?=[^\s\d])|@|www(?=\.)|[-<>](?=[->=]))", "\\1\u2060", str(text))
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", broken).replace("\n", "  \n")
+class Strong(str):
+    """The part of a sentence that should catch the eye."""
+
+
+# Its parts in order, all plain text: "".join(sentence) is the sentence.
+Sentence = list[str]
 
 
 def value(column: str, text: str) -> str:
-    return CODES.get(text, text.replace("_", " ").capitalize()) if column in CODED_COLUMNS else text
-
-
-def finding(found: Finding) -> str:
-    if found.check == "inbox":
-        return f"The inbox has {count(found.rows, 'file')} left alone. The Data page says why."
-    return safe(found.message) + f" There are {found.rows:,} in all." * (found.rows > 1)
+    """A code in words. Any other value is the user's text, and stays as it is."""
+    if catalogue.unit(column) is not Unit.CODE:
+        return text
+    return CODES.get(text, text.replace("_", " ").capitalize())
 
 
 def shop(shop_id: str) -> str:
@@ -60,23 +52,28 @@ def leg(from_stage: str, to_stage: str) -> str:
     return LEGS.get((from_stage, to_stage), f"{value('stage', from_stage)} to {to_stage}")
 
 
+def cut(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def some(names: list[str], most: int) -> str:
+    named = ", ".join(names[:most])
+    return f"{named} and more" if len(names) > most else named
+
+
 def number(amount: float | None, decimals: int = 0) -> str:
-    return NOTHING if amount is None or pd.isna(amount) else f"{amount:,.{decimals}f}"
-
-
-def count(amount: float, noun: str) -> str:
-    return f"{amount:,.0f} {noun}{'' if amount == 1 else 's'}"
+    return NOTHING if amount is None else f"{amount:,.{decimals}f}"
 
 
 def percent(share: float | None) -> str:
     """One decimal, which never rounds a miss up to 100% or a hit down to 0%."""
-    if share is None or pd.isna(share):
+    if share is None:
         return NOTHING
     return f"{min(max(share, 0.1), 99.9) if 0 < share < 100 else share:.1f}%"
 
 
 def duration(hours: float | None) -> str:
-    if hours is None or pd.isna(hours):
+    if hours is None or math.isnan(hours):
         return NOTHING
     if 0 < hours < 0.5:
         return f"{hours * 60:.0f} min" if hours >= 1 / 60 else f"{hours * 3600:.0f} s"
@@ -84,9 +81,17 @@ def duration(hours: float | None) -> str:
 
 
 def money(amount: float | None, currency: str | None = None) -> str:
-    if amount is None or pd.isna(amount):
+    if amount is None:
         return NOTHING
     return f"{number(amount, 0 if abs(amount) >= 1000 else 2)} {currency or ''}".strip()
+
+
+def in_unit(unit: Unit, amount: float | None) -> str:
+    if unit is Unit.PERCENT:
+        return percent(amount)
+    if unit is Unit.HOURS:
+        return duration(amount)
+    return money(amount) if unit is Unit.MONEY else number(amount)
 
 
 def times(ratio: float) -> str:
@@ -99,9 +104,9 @@ def day(when: date) -> str:
 
 def moment(when: datetime | None) -> str:
     """A time at midnight is a day without a time."""
-    if when is None or pd.isna(when):
+    if when is None:
         return NOTHING
-    return day(when) + (f", {when:%H:%M}" if when.hour or when.minute or when.second else "")
+    return f"{day(when)}, {when:%H:%M}" if when.hour or when.minute or when.second else day(when)
 
 
 def span(first_day: date, last_day: date) -> str:

@@ -1,0 +1,60 @@
+"""A card is one figure with its change. A headline is what a page opens with."""
+
+from dataclasses import dataclass, field
+
+from analysis import words
+from analysis.figures import Row
+from analysis.words import Sentence
+from warehouse.catalogue.columns import Unit
+from warehouse.catalogue.measures import MEASURES, Better
+from workspace.plurals import counted
+
+
+@dataclass(frozen=True)
+class Card:
+    title: str
+    value: str
+    meaning: str
+    # Lines below the figure, such as how many orders it rests on.
+    notes: list[str]
+    # Against the period before, with its sign.
+    change: str | None = None
+    better: Better = Better.NEITHER
+    # A reason not to take the figure at face value.
+    caution: str | None = None
+
+
+@dataclass(frozen=True)
+class Headline:
+    sentence: Sentence
+    cards: list[Card]
+    # What the figures leave out or rest on.
+    remarks: list[str] = field(default_factory=list)
+
+
+def card(name: str, now: Row, before: Row, *notes: str, title: str | None = None) -> Card:
+    """For a measure of the catalogue. `before` is empty where there is nothing to compare with."""
+    measure = MEASURES[name]
+    change = (
+        _change(measure.unit, now[name], before[name]) if name in now and name in before else None
+    )
+    meaning = f"{measure.meaning}."
+    if change:
+        earlier = words.in_unit(measure.unit, before[name])
+        meaning += f" The change is against {earlier} in the period before."
+    value = words.in_unit(measure.unit, now.get(name))
+    lines = [note for note in notes if note]
+    return Card(title or measure.label, value, meaning, lines, change, measure.better)
+
+
+def rests_on(name: str, row: Row, noun: str = "order") -> str:
+    """As in `of 240 orders`."""
+    return f"of {counted(row.get(str(MEASURES[name].rests_on), 0), noun)}"
+
+
+def _change(unit: Unit, now: float, before: float) -> str | None:
+    size = abs(now - before)
+    written = f"{size:.1f} pts" if unit is Unit.PERCENT else words.in_unit(unit, size)
+    if not any(digit in written for digit in "123456789"):
+        return None
+    return f"+{written}" if now > before else f"-{written}"

@@ -1,0 +1,90 @@
+"""What each channel's discount codes brought in and cost. Currencies are never added together."""
+
+from collections import defaultdict
+from datetime import date
+
+from analysis import cards, chart_data, words
+from analysis.cards import Headline
+from analysis.chart_data import Point, Series, Style, TimeChart
+from analysis.figures import Figures, Query
+from analysis.words import Strong
+from warehouse.selection import UNKNOWN
+from workspace.plurals import counted
+
+NO_CODE, UNMAPPED, OTHERS = "No code", "Unmapped", "All others"
+
+
+def currencies(figures: Figures) -> list[str]:
+    """The commonest first. Empty if no selected order has a code."""
+    totals = figures.rows("revenue")
+    if not any(total["coded_orders"] for total in totals):
+        return []
+    return [total.get("currency", UNKNOWN) for total in totals]
+
+
+def measure(figures: Figures) -> str:
+    """What channels are compared by. Here and below, the figures are of one currency."""
+    return "revenue" if "revenue" in figures.total("revenue") else "orders"
+
+
+def largest_first(figures: Figures) -> Query:
+    return figures.query("channels").largest_first(measure(figures))
+
+
+def _leaders(figures: Figures) -> list[str]:
+    """The largest channels that rules give, as many as there are colours."""
+    rows = figures.fetch(largest_first(figures), len(chart_data.SERIES) + 2).rows
+    return [row["channel"] for row in rows if row["channel"] not in (NO_CODE, UNMAPPED)]
+
+
+def headline(figures: Figures) -> Headline:
+    total, before = figures.total("revenue"), figures.total_before("revenue")
+    currency: str = total.get("currency", "")
+    sentence = [
+        Strong(counted(total["coded_orders"], "order")),
+        f" of {total['orders']:,} came with a code",
+    ]
+    if "coded_revenue" in total:
+        sentence.append(f", worth {words.money(total['coded_revenue'], currency)}")
+    if leaders := _leaders(figures):
+        sentence += [". ", Strong(leaders[0]), " brought most."]
+    else:
+        sentence.append(". No rule gives them a channel yet.")
+    notes = {
+        "revenue": f"{currency} from {counted(total['orders'], 'order')}",
+        "discount": currency,
+        "refunds": currency,
+        "avg_order_value": currency,
+    }
+    return Headline(
+        sentence, [cards.card(name, total, before, note) for name, note in notes.items()]
+    )
+
+
+def trend(figures: Figures, grain: str) -> TimeChart:
+    colours = dict(zip(_leaders(figures), chart_data.SERIES, strict=False))
+    colours |= {UNMAPPED: chart_data.BAD, OTHERS: chart_data.MUTED}
+    compared = measure(figures)
+    amounts: dict[str, dict[date, float]] = {name: defaultdict(float) for name in colours}
+    for row in figures.over_time("channels", grain):
+        if row["channel"] != NO_CODE:
+            amounts.get(row["channel"], amounts[OTHERS])[row["period"]] += row.get(compared, 0)
+
+    def points(channel: str) -> list[Point]:
+        return [
+            Point(day, amount, words.number(amount), figures.is_partial(day, grain))
+            for day, amount in amounts[channel].items()
+        ]
+
+    series = [Series(name, colours[name], points(name), Style.BARS) for name in colours]
+    return TimeChart([each for each in series if each.points], grain)
+
+
+def levels_below(channel: str) -> list[str]:
+    """What a channel's orders can be split by, from coarse to fine."""
+    return {NO_CODE: [], UNMAPPED: ["code"]}.get(channel, ["vendor", "code"])
+
+
+def has_values(figures: Figures, level: str) -> bool:
+    filled = figures.query("channels", level).refined(f"from report where {level} is not null")
+    return bool(figures.fetch(filled, 1).values)

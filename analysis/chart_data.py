@@ -1,0 +1,100 @@
+"""What a chart shows. One colour means one thing, and all are from the Okabe-Ito set or near it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from enum import Enum, auto
+
+MAIN = "#2B8CCB"  # The page's headline measure.
+SECOND = "#009E73"  # The measures beside it.
+THIRD = "#E69F00"
+BAD = "#D55E00"  # Missed, late, worse.
+MANUAL = "#CC79A7"  # Done by hand.
+MUTED = "#8C959F"  # Targets, context and what is unknown.
+SERIES = (MAIN, SECOND, THIRD, "#7E6BC4", "#56B4E9", "#A6761D", "#4D6A85", "#B5B83A")
+
+
+class Style(Enum):
+    LINE = auto()
+    DASHED = auto()
+    DOTTED = auto()
+    BARS = auto()
+
+
+@dataclass(frozen=True)
+class Point:
+    day: date
+    value: float | None
+    # The value in words.
+    text: str
+    # Its period is not complete, so it may still change.
+    is_provisional: bool = False
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    colour: str
+    points: list[Point]
+    style: Style = Style.LINE
+
+
+@dataclass(frozen=True)
+class TimeChart:
+    series: list[Series]
+    # day, week or month if each point is one; None if the points are just days.
+    grain: str | None
+    # The title of the axis, or %.
+    unit: str = ""
+    is_from_zero: bool = True
+
+
+@dataclass(frozen=True)
+class Bar:
+    name: str
+    value: float
+    text: str
+    colour: str = MAIN
+    # The value of the dimension that it stands for.
+    key: str = ""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Bars, the first on top."""
+
+    bars: list[Bar]
+    unit: str = ""
+    # How to read it, in sentences.
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Cell:
+    # Against what is usual in its column.
+    ratio: float | None
+    text: str
+    orders: int
+
+
+@dataclass(frozen=True)
+class HeatMap:
+    columns: list[str]
+    names: list[str]
+    # A list for each name.
+    cells: list[list[Cell]]
+    notes: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class TimeUnit:
+    name: str
+    hours: int
+
+    @classmethod
+    def for_axis(cls, durations: Iterable[float]) -> "TimeUnit":
+        """The unit in which these hours read best."""
+        return cls("Days", 24) if max(durations, default=0) >= 96 else cls("Hours", 1)
+
+    def of(self, hours: float | None) -> float | None:
+        return None if hours is None else hours / self.hours

@@ -1,0 +1,74 @@
+"""Why the service level moved against the period before."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from analysis import chart_data, segments, words
+from analysis.chart_data import Bar, Ranking
+from analysis.figures import Figures, Row
+from analysis.words import Sentence, Strong
+from warehouse import catalogue
+from warehouse.catalogue.dimensions import DIMENSIONS
+
+MOST_SEGMENTS, DRAWN = 60, 12
+
+
+@dataclass(frozen=True)
+class Drivers:
+    sentence: Sentence
+    # What each segment's doing better or worse did to the total, and what its share's shift did.
+    by_rate: Ranking
+    by_mix: list[float]
+
+
+def standing_out(figures: Figures) -> Iterator[tuple[str, Row]]:
+    """For each dimension, the segment that stands out most in the direction of the change."""
+    if not figures.before():
+        return
+    for name, dimension in DIMENSIONS.items():
+        if dimension.is_searched and 1 < len(segments.values(figures, name)) <= MOST_SEGMENTS:
+            rows = [row for row in figures.rows("otif_drivers", name) if "stands_out_pts" in row]
+            if len(rows) > 1:
+                furthest = min if rows[0]["total_change_pts"] < 0 else max
+                yield name, furthest(rows, key=lambda row: row["stands_out_pts"])
+
+
+def telling_dimension(figures: Figures) -> str | None:
+    """The dimension that explains most of the change."""
+    sizes = {name: abs(row["stands_out_pts"]) for name, row in standing_out(figures)}
+    return max(sizes, key=sizes.__getitem__, default=None)
+
+
+def explain(figures: Figures, dimension: str) -> Drivers:
+    largest = figures.query("otif_drivers", dimension).refined(f"""
+        select *, rate_effect_pts + mix_effect_pts as effect_pts,
+            sum(rate_effect_pts) over () as all_rate_effects_pts
+        from report order by abs(effect_pts) desc, {dimension}""")
+    rows = figures.fetch(largest, DRAWN).rows
+    # Rounded so that the two parts add up to the whole as it is shown.
+    change = round(rows[0]["total_change_pts"], 1)
+    by_rates = round(rows[0]["all_rate_effects_pts"], 1)
+    measure = "OTIF" if rows[0]["measure"] == "otif" else "on time"
+    sentence = [
+        f"Against the period before, {measure} moved by ",
+        Strong(f"{change:+.1f} points"),
+        f": {by_rates:+.1f} from doing better or worse, and {change - by_rates:+.1f} from a shift "
+        f"in the mix by {catalogue.label(dimension).lower()}.",
+    ]
+    rows.sort(key=lambda row: row["effect_pts"], reverse=change >= 0)
+    bars = [_bar(segments.name_of(figures, dimension, row[dimension]), row) for row in rows]
+    note = "Orange did worse and blue better; the labels give each one's rate before and now."
+    by_rate = Ranking(bars, "Points of the change", [note])
+    return Drivers(sentence, by_rate, [row["mix_effect_pts"] for row in rows])
+
+
+def _bar(name: str, row: Row) -> Bar:
+    if "pct" not in row:
+        rates = "gone"
+    elif "previous_pct" not in row:
+        rates = "new"
+    else:
+        rates = f"{words.percent(row['previous_pct'])} to {words.percent(row['pct'])}"
+    effect = row["rate_effect_pts"]
+    colour = chart_data.BAD if effect < 0 else chart_data.MAIN
+    return Bar(f"{words.cut(name, 16)}, {rates}", effect, f"{effect:+.2f} points", colour)

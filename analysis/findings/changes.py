@@ -1,0 +1,136 @@
+"""Finders of changes and patterns that are larger than chance."""
+
+from collections.abc import Iterator
+
+from analysis import drivers, segments, words
+from analysis.figures import Figures, Row
+from analysis.findings.finding import Finding, Kind, share_of_orders
+from analysis.links import Link
+from analysis.words import Strong
+from warehouse.selection import UNKNOWN
+from workspace.plurals import counted
+
+# Dozens of comparisons are made at each look, so each has to be far beyond the usual two.
+TOTAL_Z, SEGMENT_Z = 3.3, 4.0
+SMALLEST_CHANGE_PTS = 1.0
+SMALLEST_RATIO = 1.5
+# The list that the Interventions page shows is as long, so one query serves both.
+MOST_DETOURS = 500
+
+
+def service_level(figures: Figures) -> Iterator[Finding]:
+    """The segment that stands out most or, if none does, the total."""
+    total = figures.total("otif_drivers") if figures.before() else {}
+    if "z_score" not in total:
+        return
+    measure = "OTIF" if total["measure"] == "otif" else "On time"
+    clear = [
+        (name, row) for name, row in drivers.standing_out(figures) if _is_clear(row, SEGMENT_Z)
+    ]
+    if clear:
+        dimension, row = max(clear, key=lambda pair: abs(pair[1]["stands_out_pts"]))
+        subject = f"{measure} for {segments.name_of(figures, dimension, row[dimension])} "
+        about, behind = (
+            f"{dimension}={row[dimension]}",
+            figures.narrowed(**{dimension: [row[dimension]]}),
+        )
+    elif _is_clear(total, TOTAL_Z):
+        row, subject, about, behind = total, f"{measure} ", "total", figures
+    else:
+        return
+    sentence = [
+        subject,
+        Strong(_moved(row)),
+        f" against the period before, over {counted(row['orders'], 'order')}.",
+    ]
+    if clear and _is_clear(total, TOTAL_Z):
+        sentence.append(f" Overall it {_moved(total)}.")
+    yield Finding(
+        f"service_{_direction(row)}:{about}",
+        Kind.CHANGE,
+        sentence,
+        row,
+        Link("service-level", behind.selection),
+        stake=max(abs(row["rate_effect_pts"]), abs(row["total_change_pts"])) / 100,
+        is_good=row["z_score"] > 0,
+    )
+
+
+def _is_clear(row: Row, bar: float) -> bool:
+    return bool(
+        abs(row.get("z_score", 0)) >= bar
+        and abs(row["pct"] - row["previous_pct"]) >= SMALLEST_CHANGE_PTS
+    )
+
+
+def _direction(row: Row) -> str:
+    return "rose" if row["pct"] > row["previous_pct"] else "fell"
+
+
+def _from_to(row: Row) -> str:
+    return f"from {words.percent(row['previous_pct'])} to {words.percent(row['pct'])}"
+
+
+def _moved(row: Row) -> str:
+    return f"{_direction(row)} {_from_to(row)}"
+
+
+def touchless_share(figures: Figures) -> Iterator[Finding]:
+    row = figures.total("touchless_change") if figures.before() else {}
+    if _is_clear(row, TOTAL_Z):
+        yield Finding(
+            f"touchless_{_direction(row)}",
+            Kind.CHANGE,
+            ["Touchless orders went ", Strong(_from_to(row)), " against the period before."],
+            row,
+            Link("interventions", figures.selection),
+            stake=abs(row["pct"] - row["previous_pct"]) / 100,
+            is_good=row["z_score"] > 0,
+        )
+
+
+def slowdowns(figures: Figures) -> list[Finding]:
+    """A site answers for the legs within it, and a carrier for transport."""
+    inside = figures.narrowed(to_stage=["picked", "packed", "shipped"]).rows("slowdowns", "site_id")
+    outside = figures.narrowed(to_stage=["delivered"]).rows("slowdowns", "carrier")
+    found = [_slowdown(figures, row, "site_id", "at") for row in inside]
+    found += [_slowdown(figures, row, "carrier", "by") for row in outside]
+    return sorted(found, key=lambda finding: -finding.figures["orders"])
+
+
+def _slowdown(figures: Figures, row: Row, dimension: str, preposition: str) -> Finding:
+    value, subject = row[dimension], words.leg(row["from_stage"], row["to_stage"])
+    if value != UNKNOWN:
+        subject += f" {preposition} {segments.name_of(figures, dimension, value)}"
+    sentence = [
+        f"{subject} has taken ",
+        Strong(f"{words.times(row['times_as_long'])} as long"),
+        f" since {words.day(row['since'])} ({words.duration(row['median_hrs'])}, was "
+        f"{words.duration(row['previous_median_hrs'])}).",
+    ]
+    there = figures.narrowed(**{dimension: [value]})
+    if waiting := there.narrowed(stage=[row["from_stage"]]).total("backlog").get("orders"):
+        verb = "is" if waiting == 1 else "are"
+        sentence.append(f" {counted(waiting, 'order')} {verb} waiting there now.")
+    return Finding(
+        f"slowdown:{row['from_stage']}-{row['to_stage']}:{dimension}={value}",
+        Kind.CHANGE,
+        sentence,
+        row,
+        Link("cycle-time", there.selection),
+        share_of_orders(figures, row["orders"]),
+    )
+
+
+def detours(figures: Figures) -> Iterator[Finding]:
+    for row in figures.rows("detours", limit=MOST_DETOURS):
+        if row.get("z_score", 0) >= SEGMENT_Z and row.get("times_as_often", 0) >= SMALLEST_RATIO:
+            sentence = [
+                f"Orders that pass through {row['state']} miss their promise ",
+                Strong(f"{words.times(row['times_as_often'])} as often"),
+                f" as the others ({words.percent(row['missed_pct'])} of {row['orders']:,}, against "
+                f"{words.percent(row['others_missed_pct'])}).",
+            ]
+            link = Link("interventions", figures.selection)
+            stake = share_of_orders(figures, row["missed"])
+            yield Finding(f"detour:{row['state']}", Kind.PATTERN, sentence, row, link, stake)

@@ -1,0 +1,38 @@
+"""A finding as data. A page and the command line each render it."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from analysis.figures import Figures, Row
+from analysis.links import Link
+from analysis.words import Sentence
+
+
+class Kind(StrEnum):
+    CHANGE = auto()
+    PATTERN = auto()
+    TO_DO = auto()
+
+
+@dataclass(frozen=True)
+class Finding:
+    # Says what it is about and holds no figure, so it stays the same while the finding holds.
+    finding_id: str
+    kind: Kind
+    sentence: Sentence
+    # The report's row that it rests on.
+    figures: Row
+    # Opens what is behind it.
+    link: Link
+    # The share of the period's orders or revenue, or of a quarter's demand, that is at stake.
+    stake: float
+    is_good: bool = False
+
+    @property
+    def text(self) -> str:
+        return "".join(self.sentence)
+
+
+def share_of_orders(figures: Figures, orders: float) -> float:
+    in_period = figures.total("otif").get("orders") or figures.total("cohorts").get("orders", 1)
+    return min(orders / int(in_period), 1)

@@ -1,0 +1,71 @@
+"""How much is touched by hand, and how those orders fare."""
+
+from analysis import cards, chart_data, words
+from analysis.cards import Card, Headline
+from analysis.chart_data import Point, Series, TimeChart
+from analysis.figures import Figures
+from analysis.words import Strong
+from warehouse.catalogue.measures import MEASURES
+from workspace.plurals import counted
+
+RATE_COLOURS = {"touchless_pct": chart_data.MAIN, "manual_pct": chart_data.MANUAL}
+
+
+def headline(figures: Figures) -> Headline:
+    """It has no cards if no event's origin is known."""
+    total = figures.total("interventions")
+    if "manual_pct" not in total:
+        events = counted(total["events"], "event")
+        return Headline([f"Nothing says which of the {events} were done by hand."], [])
+    before, remarks = figures.total_before("interventions"), []
+    sentence = [
+        Strong(words.percent(total["touchless_pct"])),
+        f" of {counted(total['orders'], 'order')} went through untouched. People stepped in "
+        f"{counted(total['interventions'], 'time')}.",
+    ]
+    unknown = total["unknown_events"]
+    notes = {
+        "touchless_pct": cards.rests_on("touchless_pct", total),
+        "manual_pct": cards.rests_on("manual_pct", total, "event"),
+        "interventions": f"{unknown:,} events of unknown origin" if unknown else "",
+    }
+    if total["guessed_pct"]:
+        remarks.append(
+            f"{words.percent(total['guessed_pct'])} of these events are judged by their message "
+            "alone, which is a rule of thumb: a message that only repeats the state counts as the "
+            "system's, and any other as a person's. An admin can correct that below."
+        )
+    shown = [cards.card(name, total, before, note) for name, note in notes.items()]
+    return Headline(sentence, shown, remarks)
+
+
+def trends(figures: Figures, grain: str) -> dict[str, TimeChart]:
+    """One chart for each rate."""
+    rows, charts = figures.over_time("interventions", grain), {}
+    for rate, colour in RATE_COLOURS.items():
+        points = [
+            Point(
+                row["period"],
+                row.get(rate),
+                f"{words.percent(row.get(rate))} of {row[str(MEASURES[rate].rests_on)]:,}",
+                figures.is_partial(row["period"], grain),
+            )
+            for row in rows
+        ]
+        charts[rate] = TimeChart([Series(MEASURES[rate].label, colour, points)], grain, "%")
+    return charts
+
+
+def touched_against_touchless(figures: Figures) -> list[Card]:
+    """Empty unless there are orders of both kinds."""
+    groups = {row["is_touched"]: row for row in figures.rows("touched")}
+    if len(groups) < 2:
+        return []
+    on_time, to_ship = [], []
+    for name, row in [("Touched", groups[True]), ("Touchless", groups[False])]:
+        judged, shipped = cards.rests_on("on_time_pct", row), cards.rests_on("median_hrs", row)
+        on_time.append(cards.card("on_time_pct", row, {}, judged, title=f"{name}: on time"))
+        to_ship.append(
+            cards.card("median_hrs", row, {}, f"Median {shipped}", title=f"{name}: time to ship")
+        )
+    return on_time + to_ship

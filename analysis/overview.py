@@ -1,0 +1,51 @@
+"""How are we doing: one card from each area that has data."""
+
+from collections.abc import Iterator
+
+from analysis import cards, cycle_time, service, words
+from analysis.cards import Card, Headline
+from analysis.figures import Figures
+from warehouse.selection import UNKNOWN
+
+
+def headline(figures: Figures) -> Headline:
+    total = figures.total("otif")
+    sentence = service.sentence(total, figures.total_before("otif")) if total else []
+    areas = (_service, _cycle_time, _interventions, _discounts, _stock)
+    return Headline(sentence, [card for area in areas for card in area(figures)])
+
+
+def _service(figures: Figures) -> Iterator[Card]:
+    if total := figures.total("otif"):
+        rate = service.leading_rate(total)
+        yield cards.card(rate, total, figures.total_before("otif"), cards.rests_on(rate, total))
+
+
+def _cycle_time(figures: Figures) -> Iterator[Card]:
+    if goal := cycle_time.goal(figures):
+        total, before = figures.total("cycle_time"), figures.total_before("cycle_time")
+        note = f"Median {cards.rests_on(goal.median, total)}"
+        yield cards.card(goal.median, total, before, note, title=f"Time to {goal.verb}")
+
+
+def _interventions(figures: Figures) -> Iterator[Card]:
+    if total := figures.total("interventions"):
+        before = figures.total_before("interventions")
+        if "touchless_pct" in total:
+            note = cards.rests_on("touchless_pct", total)
+            yield cards.card("touchless_pct", total, before, note, title="Touchless")
+        else:
+            yield cards.card("events", total, before, "In the order history")
+
+
+def _discounts(figures: Figures) -> Iterator[Card]:
+    total = figures.total("revenue")
+    if total.get("coded_orders") and "coded_revenue_pct" in total:
+        before = figures.narrowed(currency=[total.get("currency", UNKNOWN)]).total_before("revenue")
+        note = f"of {words.money(total['revenue'], total.get('currency'))}"
+        yield cards.card("coded_revenue_pct", total, before, note, title="With a code")
+
+
+def _stock(figures: Figures) -> Iterator[Card]:
+    if total := figures.unfiltered().total("stock_summary"):
+        yield cards.card("stocked_out", total, {}, cards.rests_on("stocked_out", total, "position"))

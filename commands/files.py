@@ -1,0 +1,130 @@
+"""The commands that change the imports and the build."""
+
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from commands import output
+from commands.context import home_of, pairs
+from workspace import settings, work_folders
+
+DateOrder = StrEnum("DateOrder", ["dmy", "mdy"])
+Decimal = StrEnum("Decimal", ["point", "comma"])
+
+
+def demo(
+    context: typer.Context,
+    orders: Annotated[int, typer.Option(min=1)] = 20_000,
+    seed: int = 1,
+    out: Annotated[Path | None, typer.Option(help="Only write CSV files to this folder.")] = None,
+) -> None:
+    """Load and refresh sample data."""
+    from etl import sample
+    from etl.build.refresh import refresh
+
+    if out:
+        work_folders.delete_abandoned()
+        sample.write(out, orders, seed)
+        typer.echo(f"Wrote the sample files to {out}.")
+        return
+    home = home_of(context)
+    with output.progress() as show:
+        sample.load(home, orders, seed, show)
+        build = refresh(home, progress=show)
+    output.print_build(build)
+    if not build.is_sample:
+        typer.echo("The sample stays hidden while the workspace has imports of your own.")
+
+
+def add(
+    context: typer.Context,
+    file: Path,
+    dataset: Annotated[str | None, typer.Option("--as", metavar="DATASET")] = None,
+    maps: Annotated[list[str] | None, typer.Option("--map", metavar="FIELD=COLUMN")] = None,
+    sets: Annotated[list[str] | None, typer.Option("--set", metavar="FIELD=VALUE")] = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    date_order: DateOrder | None = None,
+    decimal: Decimal | None = None,
+    answers: Annotated[
+        list[str] | None,
+        typer.Option("--answer", metavar="NAME=CHOICE", help="Answers a question about the file."),
+    ] = None,
+    skip_bad_rows: Annotated[bool, typer.Option("--skip-bad-rows")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run")] = False,
+) -> None:
+    """Store a file. It shows in reports after the next refresh."""
+    from etl.add import add as add_file
+    from etl.store.log import Log
+    from etl.store.records import Reading
+
+    asked = Reading(
+        dataset=dataset,
+        mapping={field: list(filter(None, names)) for field, names in pairs(maps).items()},
+        constants={field: given[-1] for field, given in pairs(sets).items()},
+        sheet=sheet,
+        encoding=encoding,
+        date_order=date_order,
+        decimal=decimal,
+    )
+    for question, choices in pairs(answers).items():
+        asked.answer(question, choices[-1])
+    log = Log.own(home_of(context))
+    with output.progress() as show:
+        added = add_file(
+            log, file, asked, skip_bad_rows=skip_bad_rows, dry_run=dry_run, progress=show
+        )
+    output.print_added(added, asked)
+
+
+def imports(context: typer.Context, out: output.Target = None) -> None:
+    """List the stored imports, oldest first."""
+    from etl.store.log import Log
+
+    home = home_of(context)
+    zone = settings.load(home).zone
+    columns = (
+        "import_id int, dataset text, file text, rows bigint, skipped_rows bigint, "
+        "added_at timestamp, added_by text, notes text"
+    )
+    rows = [
+        (
+            *(record.import_id, record.dataset, record.file, record.rows, record.skipped_rows),
+            *(record.added_in(zone), record.added_by, " ".join(map(str, record.noticed())) or None),
+        )
+        for record in Log.own(home).imports()
+    ]
+    output.print_rows(columns, rows, out)
+    Log.own(home).refuse_damage()
+
+
+def remove(
+    context: typer.Context, import_id: Annotated[int, typer.Argument(metavar="IMPORT")]
+) -> None:
+    """Take an import out again."""
+    from etl.store.log import Log
+    from etl.store.merged_files import delete_unused
+
+    log = Log.own(home_of(context))
+    file = log.remove(import_id)
+    delete_unused(log)
+    said = f"Removed import {import_id} ({file}). Run `orderlens refresh` to update."
+    typer.echo(output.printable(said))
+
+
+def refresh(
+    context: typer.Context,
+    as_of: Annotated[
+        datetime | None,
+        typer.Option(parser=datetime.fromisoformat, metavar="TIME", help="Now, for this build."),
+    ] = None,
+) -> None:
+    """Add the inbox's files, rebuild the models, run the checks and publish."""
+    from etl.build.refresh import refresh as run
+
+    with output.progress() as show:
+        build = run(home_of(context), as_of, progress=show)
+    output.print_build(build)

@@ -1,0 +1,69 @@
+"""Each check finds its fault, and nothing in data without it."""
+
+from dataclasses import replace
+from datetime import date, timedelta
+
+import pytest
+
+from tests.desk import ROOT, refused
+from warehouse import sql_files
+
+TODAY = date.today()
+STOCK = "variant_id,snapshot_date,current_stock_qty"
+COUNT = f"{STOCK}\nV,{TODAY},5"
+HISTORY = "order_id,event_ts,state\nA,2026-03-02 10:00,Shipped"
+# For each check: the files that are right, and one more that brings the fault.
+WARNINGS = {
+    "codes_without_order": (["order_id,carrier\nA,x"], "order_id,code\nA,X\nB,X"),
+    "dates_differ_from_events": ([HISTORY], "order_id,ship_date\nA,2026-03-03"),
+    "freshness": ([], f"{STOCK}\nV,{TODAY - timedelta(4)},5"),
+    "future_dates": ([HISTORY], f"order_id,ship_date\nB,{TODAY + timedelta(9)}"),
+    "negative_current_stock": ([COUNT], f"{STOCK}\nW,{TODAY},-1"),
+    "negative_days_of_cover": ([COUNT], f"{STOCK},days_of_supply\nW,{TODAY},1,-3"),
+    "negative_forecast_30d": (
+        [COUNT],
+        f"variant_id,forecast_date,quantity\nV,{TODAY + timedelta(1)},-2",
+    ),
+    "out_of_sequence": ([HISTORY], "order_id,order_date,ship_date\nB,2026-03-05,2026-03-04"),
+    "row_count_drift": (
+        [COUNT],
+        f"{STOCK}\nV,{TODAY - timedelta(1)},5\nW,{TODAY - timedelta(1)},5",
+    ),
+    "sold_without_stock_row": ([COUNT], f"variant_id,sale_date,quantity\nW,{TODAY},1"),
+}
+# No file can bring these about, so each comes with a fault in the model that it guards.
+ERRORS = {
+    "decision_context_not_empty": "from ({model}) where false",
+    "decision_context_pk_unique": "from ({model}) union all from ({model})",
+    "decision_context_required_fields": (
+        "select * replace (null::boolean as aged_stock_flag) from ({model})"
+    ),
+}
+
+
+@pytest.mark.parametrize("check", WARNINGS)
+def test_a_warning_comes_with_its_fault(desk, check):
+    right, faulty = WARNINGS[check]
+    for text in right:
+        desk.add(text)
+    assert desk.refresh().findings == []
+    desk.add(faulty)
+    desk.refresh()
+    assert desk.checks() == {check: 1}
+
+
+@pytest.mark.parametrize("check", ERRORS)
+def test_an_error_stops_the_refresh_and_leaves_the_last_build_live(desk, monkeypatch, check):
+    desk.add(COUNT)
+    desk.refresh()
+    model = sql_files.models()["int_stock_context"]
+    faulty = replace(model, text=ERRORS[check].format(model=model.text))
+    monkeypatch.setitem(sql_files.models(), model.name, faulty)
+    with refused(f"A check failed.*{check}"):
+        desk.refresh()
+    assert [row["current_stock"] for row in desk.model("decision_context")] == [5]
+
+
+def test_every_check_is_named_by_a_test():
+    tests = " ".join(path.read_text("utf-8") for path in (ROOT / "tests").rglob("test_*.py"))
+    assert [name for name in sql_files.checks() if f'"{name}"' not in tests] == []
