@@ -64,7 +64,7 @@ list_position(['order_placed', 'picked', 'packed', 'shipped', 'delivered', 'clos
 
 -- The stage by which a promise is kept.
 create macro goal_number(promise_basis) as
-stage_number(if(promise_basis = 'delivery', 'delivered', 'shipped'));
+if(promise_basis = 'delivery', stage_number('delivered'), stage_number('shipped'));
 
 create macro granularity_name(granularity) as
 if(

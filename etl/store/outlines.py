@@ -40,8 +40,8 @@ def query(import_id: int, tables: Tables, added_at: datetime) -> str:
             union
             (from spans order by first_at, company_id, order_id limit {ORDERS_AT_EACH_END})),
         holders as (
-            select distinct home_company(company_id, {client}) as company_id, {client} as client_id
-            from ({rows}))
+            select distinct home_company(company_id, client_id) as company_id, client_id
+            from (select distinct company_id, {client} as client_id from ({rows})))
         select {import_id} as import_id,
             (select coalesce(list(holders order by holders), []) from holders) as clients,
             {gathered("order_status", "varchar")} as statuses,
@@ -65,7 +65,8 @@ def _spans(tables: Tables, added_at: datetime) -> str:
                 from (select company_id, order_id, {instants} from ({rows}))""")
     return f"""
         select company_id, order_id, min(first_at) as first_at, max(last_at) as last_at
-        from ({" union all ".join(parts)}) where last_at is not null group by all"""
+        from ({" union all ".join(parts)}) as times
+        group by all having max(times.last_at) is not null"""
 
 
 def path(log: Log, record: Import, zone: str) -> Path:

@@ -1,4 +1,4 @@
--- One row per text in `different_texts`, read as a number with a decimal point and with a decimal comma.
+-- One row per text in `different_texts`, as a number with a decimal point and with a decimal comma.
 with stripped as (
     select
         cell,

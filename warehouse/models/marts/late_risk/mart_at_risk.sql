@@ -23,14 +23,20 @@ with pending as (
     where outcomes.outcome = 'pending'
 ),
 
+-- Kept apart, or the rates would first be joined to all orders.
+with_peers as materialized (
+    select pending.*, peers
+    from pending
+    inner join int_order_peers using (order_key, goal_no)
+),
+
 risks as (
     select
         order_key,
         exp(-sum(finished_per_hour * greatest(
             least(age_hrs + left_hrs, (band + 1) ** 2) - greatest(age_hrs, band ** 2), 0
         ))) as late_risk
-    from pending
-    inner join int_order_peers using (order_key, goal_no)
+    from with_peers
     inner join int_finish_rates using (company_id, goal_no, stage_no, peers)
     where history_orders >= 30 and age_hrs is not null
     group by order_key
