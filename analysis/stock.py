@@ -8,7 +8,7 @@ from analysis.cards import Headline
 from analysis.chart_data import Point, Series, Style, TimeChart
 from analysis.figures import Figures, Row
 from analysis.words import Sentence, Strong
-from warehouse.builds import Finding
+from warehouse.builds import CheckResult
 from warehouse.catalogue.datasets import POSITION
 from workspace.plurals import counted
 
@@ -122,5 +122,7 @@ def trust(figures: Figures) -> list[Sentence]:
     return [tested, [counted_on]]
 
 
-def warnings(figures: Figures) -> list[Finding]:
-    return [found for found in figures.gateway.findings if found.check.startswith(STOCK_CHECKS)]
+def warnings(figures: Figures) -> list[CheckResult]:
+    return [
+        found for found in figures.gateway.check_results if found.check.startswith(STOCK_CHECKS)
+    ]

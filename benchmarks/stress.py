@@ -37,7 +37,9 @@ def run(bench: Bench) -> None:
     try:
         while killed.total() < KILLS:
             name, path = chance.choice(list(usual)), _file(bench, Log.own(home).next_id())
-            arguments = command(home.root, name, *[path] * (name == "add"))
+            arguments = (
+                command(home.root, name, path) if name == "add" else command(home.root, name)
+            )
             with subprocess.Popen(list(map(str, arguments)), stdout=subprocess.DEVNULL) as process:
                 try:
                     process.wait(chance.uniform(0.2, 1) * usual[name])

@@ -34,7 +34,7 @@ def demo(
     with output.progress() as show:
         sample.load(home, orders, seed, show)
         build = refresh(home, progress=show)
-    output.print_build(build)
+    output.print_build(build, home)
     if not build.is_sample:
         typer.echo("The sample stays hidden while the workspace has imports of your own.")
 
@@ -125,6 +125,7 @@ def refresh(
     """Add the inbox's files, rebuild the models, run the checks and publish."""
     from etl.build.refresh import refresh as run
 
+    home = home_of(context)
     with output.progress() as show:
-        build = run(home_of(context), as_of, progress=show)
-    output.print_build(build)
+        build = run(home, as_of, progress=show)
+    output.print_build(build, home)

@@ -11,9 +11,12 @@ from typing import TYPE_CHECKING, Annotated
 import duckdb
 import typer
 
+from commands import wording
+from etl import systems
 from etl.progress import WAITING
 from warehouse import export, sql
 from warehouse.builds import Build
+from workspace.home import Home
 from workspace.work_folders import WorkFolder
 
 if TYPE_CHECKING:
@@ -93,23 +96,26 @@ def _say_if_waiting(step: str, _share: float) -> None:
         typer.echo(f"{step}.", err=True)
 
 
-def print_build(build: Build) -> None:
+def print_build(build: Build, home: Home) -> None:
     typer.echo(f"Refreshed. Now is {build.now:%Y-%m-%d %H:%M:%S} ({build.zone}).")
-    for finding in build.findings:
-        typer.echo(printable(f"Warning, {finding.check} ({finding.rows:,}): {finding.message}"))
+    for result in build.check_results:
+        message = wording.check_result(result, home)
+        typer.echo(printable(f"Warning, {result.check} ({result.rows:,}): {message}"))
 
 
 def print_added(added: "Added", asked: "Reading") -> None:
     reading = added.reading
     sheet = f", sheet {reading.sheet}," if reading.sheet else ""
     lines = [f"{added.record.file}{sheet} as {reading.dataset}:"]
+    if system := systems.of(added.record.header):
+        lines.insert(0, f"This is {system.name}.")
     lines += [f"  {field} = {' + '.join(names)}" for field, names in reading.mapping.items()]
     lines += [f"  {field} is set to {value}" for field, value in reading.constants.items()]
     if added.unused_columns:
         lines.append(f"Not stored: {', '.join(added.unused_columns)}.")
     if reading.date_order:
         lines.append(f"Date order: {reading.date_order}.")
-    lines += [*added.notes, *added.effects]
+    lines += [*map(wording.note, added.record.noticed()), *added.effects]
     for question, choice in added.settled:
         if not asked.answer_to(question.name):
             others = [

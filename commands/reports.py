@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from commands import output
+from commands import output, wording
 from commands.context import home_of, pairs
 from warehouse import reports, selection
-from warehouse.catalogue.dimensions import ORDER_DIMENSIONS
+from warehouse.catalogue.dimensions import ORDER_FILTERS
 from warehouse.gateway import Gateway
 from warehouse.selection import Selection
 from workspace import accounts
@@ -47,15 +47,22 @@ def findings(
     user: User = None,
     out: output.Target = None,
 ) -> None:
-    """Print the Overview's findings. Without dates, for the 90 days up to Now."""
+    """Print the Overview's findings. Without dates, for the 90 days up to Now.
+
+    Orders to chase are of any date, and stock takes neither dates nor filters.
+    """
     from analysis.figures import Figures
     from analysis.findings import top
 
     chosen = _selection(first, last, where)
-    for name in chosen.where.keys() - ORDER_DIMENSIONS:
-        raise Refused(f"There is no dimension {name}. Choose from: {', '.join(ORDER_DIMENSIONS)}.")
+    # A link could not carry any other filter.
+    if unknown := sorted(chosen.where.keys() - ORDER_FILTERS):
+        raise Refused(f"There is no filter {unknown[0]}. Choose from: {', '.join(ORDER_FILTERS)}.")
     with _gateway(context, user) as gateway:
-        found = top(Figures(gateway, chosen.with_both_days(gateway.now.date())))
+        figures = Figures(gateway, chosen.with_both_days(gateway.now.date()))
+        found = top(figures)
+        if (first or last or where) and not (figures.total("otif") or figures.total("cohorts")):
+            typer.echo("No order falls within this period and these filters.", err=True)
     rows = [(each.finding_id, each.kind.value, each.text, str(each.link)) for each in found]
     output.print_rows("finding_id text, kind text, text text, link text", rows, out)
 
@@ -71,7 +78,10 @@ def export(
 def checks(context: typer.Context, out: output.Target = None) -> None:
     """List what the published build's checks found."""
     with _gateway(context, None) as gateway:
-        rows = [(each.check, each.severity, each.rows, each.message) for each in gateway.findings]
+        rows = [
+            (each.check, each.severity, each.rows, wording.check_result(each, gateway.home))
+            for each in gateway.check_results
+        ]
     output.print_rows('"check" text, severity text, rows bigint, message text', rows, out)
 
 

@@ -1,16 +1,18 @@
 """A failure in the words of the command line: its facts, and the options that would mend it."""
 
-from etl import failures
-from etl.problems import Action, FileRefused, Question, Remedy
+from etl.inbox import state as inbox_state
+from etl.problems import Action, Note, NoteKind, Problem, Question, Remedy, problem_of
 from etl.store.records import OWN_OPTIONS
+from warehouse.builds import CheckResult
 from warehouse.catalogue.datasets import DATASETS
+from workspace.home import Home
 
 ACTIONS = {
     Action.MAP: "add --map {field}=COLUMN",
     Action.UNMAP: "add --map {field}= to go without that field",
     Action.SET: "add --set {field}=VALUE to give one value for all rows",
     Action.CHOOSE_DATASET: f"choose a dataset with --as ({', '.join(DATASETS)})",
-    Action.NAME_ENCODING: "name its encoding with --encoding",
+    Action.NAME_ENCODING: "name the encoding that it was saved in with --encoding",
     Action.SKIP_BAD_ROWS: "correct the file, or add --skip-bad-rows to store the rest",
     Action.SET_TIME_ZONE: (
         'put your zone in the workspace\'s orderlens.toml, as in time_zone = "Europe/Berlin"'
@@ -19,12 +21,30 @@ ACTIONS = {
 
 
 def of(error: BaseException) -> str:
-    lines = [failures.in_words(error)]
-    if isinstance(error, FileRefused):
-        if error.problem.question:
-            lines += _question(error.problem.question)
-        lines += map(_remedy, error.problem.remedies)
-    return "\n".join(lines)
+    return _problem(problem_of(error))
+
+
+def check_result(result: CheckResult, home: Home) -> str:
+    if result.check != inbox_state.CHECK:
+        return result.message
+    waiting = [
+        f"{file.file}: {_problem(file.problem)}" for file in inbox_state.load(home) if file.problem
+    ]
+    advice = "Mend each, add it by hand with the options below, or open it on the Data page."
+    return "\n".join([f"{result.message} {advice}", *waiting])
+
+
+def note(noticed: Note) -> str:
+    if noticed.kind is NoteKind.ENCODING_ASSUMED:
+        return f"{noticed} {_remedy(Remedy(Action.NAME_ENCODING, case='if they are not'))}"
+    return str(noticed)
+
+
+def _problem(problem: Problem) -> str:
+    lines = [str(problem)]
+    if problem.question:
+        lines += _question(problem.question)
+    return "\n".join([*lines, *map(_remedy, problem.remedies)])
 
 
 def _remedy(remedy: Remedy) -> str:

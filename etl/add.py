@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 
@@ -86,15 +87,24 @@ def add(
         return add_cells(log, cells, answers, Options(skip_bad_rows, dry_run, added_by))
 
 
-def turn(dataset: str | None, reach: float, name: str, saved_at: float = 0) -> tuple[object, ...]:
-    """The order in which files that come together go in.
+class Turn(NamedTuple):
+    """Files that come together go in sorted by this."""
 
-    Orders go first, because they say whose the numbers in the other files are.
-    """
-    has_reach = reach != NO_REACH
-    # A day says little, so a day's second file of sales or stock goes by when it was saved.
-    is_told_by_reach = has_reach and datasets.get(str(dataset)).has_stages
-    return (dataset != "orders", not has_reach, reach, 0 if is_told_by_reach else saved_at, name)
+    # Orders go first, because they say whose the numbers in the other files are.
+    is_not_orders: bool
+    has_no_times: bool
+    reach: float
+    saved_at: float
+    name: str
+
+    @classmethod
+    def of(cls, dataset: str | None, reach: float, name: str, saved_at: float = 0) -> "Turn":
+        has_times = reach != NO_REACH
+        # A day says little, so a day's second file of sales or stock goes by when it was saved.
+        is_told_by_reach = has_times and datasets.get(str(dataset)).has_stages
+        return cls(
+            dataset != "orders", not has_times, reach, 0 if is_told_by_reach else saved_at, name
+        )
 
 
 @contextmanager

@@ -40,7 +40,7 @@ class Preview:
     bad_rows: "Table | None" = None
 
 
-def preview(log: Log, path: Path, asked: Reading) -> Preview:
+def preview_of(log: Log, path: Path, asked: Reading) -> Preview:
     answers = Answers(asked)
     found = Preview(settled=answers.settled)
     try:

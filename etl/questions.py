@@ -32,8 +32,8 @@ class Answers:
     settled: list[tuple[Question, str]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        for name in self.asked.answers.keys() - CHOICES.keys():
-            raise Refused(f"There is no question {name}. They are: {', '.join(CHOICES)}.")
+        if unknown := sorted(self.asked.answers.keys() - CHOICES.keys()):
+            raise Refused(f"There is no question {unknown[0]}. They are: {', '.join(CHOICES)}.")
         for name, choices in CHOICES.items():
             if choices and self.given(name) not in (None, *choices):
                 raise Refused(f"The answer to {name} is {' or '.join(choices)}.")

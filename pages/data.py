@@ -129,13 +129,13 @@ def _remove(view: View, log: Log, import_id: int) -> None:
 
 
 def _checks(view: View, _log: Log) -> None:
-    for finding in view.figures.gateway.findings:
+    for finding in view.figures.gateway.check_results:
         if finding.check != "inbox":
             st.warning(markdown.warning(finding))
     if waiting := inbox_state.waiting(view.user.home):
         names = safe(", ".join(file.file for file in waiting))
         st.warning(f"Left in the inbox: {names}. **Add files** gives the reasons.")
-    if not view.figures.gateway.findings:
+    if not view.figures.gateway.check_results:
         st.success("The checks found nothing in the last refresh.")
 
 

@@ -3,14 +3,14 @@
 import streamlit as st
 
 from analysis import findings, overview
-from analysis.findings.finding import Finding, Kind
+from analysis.findings.finding import Finding, FindingKind
 from ui import cards, markdown
 from ui.view import View
 
 BADGES = {
-    Kind.CHANGE: ":red-badge[Change]",
-    Kind.PATTERN: ":violet-badge[Pattern]",
-    Kind.TO_DO: ":orange-badge[To do]",
+    FindingKind.CHANGE: ":red-badge[Change]",
+    FindingKind.PATTERN: ":violet-badge[Pattern]",
+    FindingKind.TO_DO: ":orange-badge[To do]",
 }
 NEEDS = (
     "There is nothing to show yet. Start with any export of **orders**, an **order history**, or a "

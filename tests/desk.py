@@ -85,7 +85,7 @@ class Desk:
         return {row["order_id"]: row for row in self.model(name)}
 
     def checks(self):
-        return {finding.check: finding.rows for finding in self.gateway().findings}
+        return {finding.check: finding.rows for finding in self.gateway().check_results}
 
     def command(self, *arguments):
         return [

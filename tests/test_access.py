@@ -81,7 +81,7 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
 
     add_other_client(desk, files, "default")
     gateway = desk.gateway("client")
-    shown = [str(walk(desk)), str(gateway.findings)]
+    shown = [str(walk(desk)), str(gateway.check_results)]
     shown += [
         str(gateway.query(f"from {name}").project("columns(*)::varchar").fetchall())
         for name, model in sql_files.models().items()

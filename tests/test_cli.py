@@ -72,7 +72,7 @@ def test_accounts(desk):
         ("report otif --by colour", 1, "no dimension colour"),
         ("report otif -o out.pdf", 1, ".xlsx"),
         ("report backlog --from 2026-03-01 --to 2026-03-31", 1, "backlog takes no period"),
-        ("findings --where shop_id=1", 1, "no dimension shop_id"),
+        ("findings --where shop_id=1", 1, "no filter shop_id"),
         ("export int_events", 1, "no model"),
         ("report otif --from yesterday", 2, "--from"),
         ("report otif --where carrier", 2, "FIELD=VALUE"),

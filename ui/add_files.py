@@ -114,7 +114,7 @@ def _import_all(view: View, log: Log, files: list[Upload]) -> None:
 
 def _import(view: View, log: Log, each: Upload) -> None:
     # Exactly what was previewed, even if an earlier file of this batch would change a suggestion.
-    shown = each.seen.reading
+    shown = each.preview.reading
     unmapped: dict[str, list[str]] = {name: [] for name in DATASETS[str(shown.dataset)].fields}
     exact = shown.model_copy(
         update={"mapping": unmapped | shown.mapping, "answers": each.asked.answers}
@@ -124,7 +124,7 @@ def _import(view: View, log: Log, each: Upload) -> None:
 
 
 def _page_filled_by(uploads: list[Upload]) -> str:
-    readings = [each.seen.reading for each in uploads]
+    readings = [each.preview.reading for each in uploads]
     fields = {name for each in readings for name in each.mapping}
     first = next(
         each for name, each in DATASETS.items() if any(r.dataset == name for r in readings)

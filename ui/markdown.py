@@ -3,7 +3,7 @@
 import re
 
 from analysis.words import Sentence, Strong
-from warehouse.builds import Finding
+from warehouse.builds import CheckResult
 from workspace.plurals import counted
 
 
@@ -19,7 +19,7 @@ def of(sentence: Sentence) -> str:
     return "".join(parts).strip()
 
 
-def warning(found: Finding) -> str:
+def warning(found: CheckResult) -> str:
     """What a check found."""
     if found.check == "inbox":
         return f"The inbox has {counted(found.rows, 'file')} left alone. The Data page says why."

@@ -92,7 +92,7 @@ def _warnings(view: View) -> None:
     if view.user.may(Role.MANAGER) and (waiting := inbox_state.waiting(view.user.home)):
         label = f"{counted(len(waiting), 'file')} waiting"
         st.page_link(view.links["data"], label=label, icon=":material/inbox:")
-    if findings := view.figures.gateway.findings:
+    if findings := view.figures.gateway.check_results:
         label = counted(len(findings), "data warning")
         with st.popover(label, icon=":material/warning:", width="stretch"):
             for finding in findings:

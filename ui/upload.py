@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from etl import add
-from etl.preview import Preview, preview
+from etl.preview import Preview, preview_of
 from etl.sources import name_of
 from etl.store.log import Log
 from etl.store.records import Reading
@@ -32,8 +32,8 @@ class Upload:
     asked: Reading = field(default_factory=Reading)
     skips_bad_rows: bool = False
     is_imported: bool = False
-    seen: Preview = field(default_factory=Preview)
-    seen_for: str = ""
+    preview: Preview = field(default_factory=Preview)
+    previewed_for: str = ""
 
     @classmethod
     def of(cls, file: UploadedFile) -> "Upload":
@@ -50,13 +50,13 @@ class Upload:
         return name_of(self.path)
 
     @property
-    def turn(self) -> tuple[object, ...]:
-        assert self.seen.added
-        return add.turn(self.seen.reading.dataset, self.seen.added.reach, self.name)
+    def turn(self) -> add.Turn:
+        assert self.preview.added
+        return add.Turn.of(self.preview.reading.dataset, self.preview.added.reach, self.name)
 
     @property
     def is_ready(self) -> bool:
-        return bool(self.seen.added and (self.skips_bad_rows or not self.seen.added.skipped))
+        return bool(self.preview.added and (self.skips_bad_rows or not self.preview.added.skipped))
 
 
 def show(view: View, upload: Upload) -> None:
@@ -64,20 +64,20 @@ def show(view: View, upload: Upload) -> None:
     state = repr(
         (upload.asked, len(log.imports()), log.next_id(), settings.load(view.user.home).time_zone)
     )
-    if upload.seen_for != state:
+    if upload.previewed_for != state:
         with st.spinner("Reading the file"):
-            upload.seen, upload.seen_for = preview(log, upload.path, upload.asked), state
-    seen = upload.seen
-    if seen.examples:
+            upload.preview, upload.previewed_for = preview_of(log, upload.path, upload.asked), state
+    preview = upload.preview
+    if preview.examples:
         _what_it_is(upload)
-    upload_questions.show(view, upload.key, upload.asked, seen)
-    if seen.reading.dataset:
-        upload_mapping.show(upload.key, upload.asked, seen)
-    if seen.examples and not seen.reading.dataset:
+    upload_questions.show(view, upload.key, upload.asked, preview)
+    if preview.reading.dataset:
+        upload_mapping.show(upload.key, upload.asked, preview)
+    if preview.examples and not preview.reading.dataset:
         st.warning("The header does not say what this file holds. Choose that above.")
-    elif seen.problem and not upload_questions.is_shown_here(seen.problem):
-        st.error(safe(wording.of(seen.problem)))
-    if seen.added:
+    elif preview.problem and not upload_questions.is_shown_here(preview.problem):
+        st.error(safe(wording.of(preview.problem)))
+    if preview.added:
         _result(upload)
 
 
@@ -85,18 +85,18 @@ def _what_it_is(upload: Upload) -> None:
     def start_again(sheet: str | None, dataset: str | None) -> None:
         upload.asked = Reading(sheet=sheet, dataset=dataset)
 
-    seen, sheet_key, dataset_key = upload.seen, f"sheet_{upload.key}", f"dataset_{upload.key}"
+    preview, sheet_key, dataset_key = upload.preview, f"sheet_{upload.key}", f"dataset_{upload.key}"
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        if len(seen.sheets) > 1:
-            st.session_state[sheet_key] = seen.reading.sheet
+        if len(preview.sheets) > 1:
+            st.session_state[sheet_key] = preview.reading.sheet
             st.selectbox(
                 "Sheet",
-                seen.sheets,
+                preview.sheets,
                 key=sheet_key,
                 width=240,
                 on_change=lambda: start_again(st.session_state[sheet_key], None),
             )
-        st.session_state[dataset_key] = seen.reading.dataset
+        st.session_state[dataset_key] = preview.reading.dataset
         st.selectbox(
             "This file holds",
             DATASETS,
@@ -106,37 +106,39 @@ def _what_it_is(upload: Upload) -> None:
             width=280,
             on_change=lambda: start_again(upload.asked.sheet, st.session_state[dataset_key]),
         )
-        if seen.is_remembered:
+        if preview.is_remembered:
             st.caption("Read as the last file with these columns was.")
 
 
 def _result(upload: Upload) -> None:
-    seen = upload.seen
-    assert seen.added and seen.rows is not None
+    preview = upload.preview
+    assert preview.added and preview.rows is not None
     counts = [
         f"{DATASETS[name].label}: **{new:,} new**, {updated:,} updated."
-        for name, (new, updated) in seen.added.counts.items()
+        for name, (new, updated) in preview.added.counts.items()
     ]
     st.markdown(
         "This file is already in, so importing it changes nothing."
-        if seen.added.is_repeat
+        if preview.added.is_repeat
         else " ".join(counts)
     )
-    for effect in seen.added.effects:
+    for effect in preview.added.effects:
         st.info(safe(effect))
-    for note in seen.added.notes:
+    for note in preview.added.notes:
         st.caption(safe(note))
-    if seen.rows.num_rows:
-        titles = {name: FIELDS[name].label for name in seen.rows.column_names}
-        tables.grid(seen.rows.slice(0, 50).to_pandas(), list(titles), visible_rows=5, titles=titles)
-    if seen.bad_rows is not None:
+    if preview.rows.num_rows:
+        titles = {name: FIELDS[name].label for name in preview.rows.column_names}
+        tables.grid(
+            preview.rows.slice(0, 50).to_pandas(), list(titles), visible_rows=5, titles=titles
+        )
+    if preview.bad_rows is not None:
         st.error(
-            f"{counted(seen.added.skipped, 'row')} cannot be stored. Correct the file, "
+            f"{counted(preview.added.skipped, 'row')} cannot be stored. Correct the file, "
             "or import the rest."
         )
-        for remedy in wording.remedies(seen.added.remedies):
+        for remedy in wording.remedies(preview.added.remedies):
             st.caption(safe(remedy))
-        show_bad_rows(seen.bad_rows.to_pandas(), visible_rows=5)
+        show_bad_rows(preview.bad_rows.to_pandas(), visible_rows=5)
         upload.skips_bad_rows = st.checkbox(
             "Import the rest, and keep a list of these", key=f"skip_{upload.key}"
         )

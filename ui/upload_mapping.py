@@ -21,36 +21,36 @@ ASKED_FOR = {
 LONGEST_EXAMPLES = 80
 
 
-def show(key: str, asked: Reading, seen: Preview) -> None:
-    target = DATASETS[str(seen.reading.dataset)]
+def show(key: str, asked: Reading, preview: Preview) -> None:
+    target = DATASETS[str(preview.reading.dataset)]
     used = [
-        name for name in target.fields if name in seen.reading.mapping or name in target.required
+        name for name in target.fields if name in preview.reading.mapping or name in target.required
     ]
     with st.container(gap="xsmall"):
         for name in used:
-            _field(key, target, target.fields[name], asked, seen)
-    mapped = {column for columns in seen.reading.mapping.values() for column in columns}
-    if unused := [column for column in seen.examples if column not in mapped]:
+            _field(key, target, target.fields[name], asked, preview)
+    mapped = {column for columns in preview.reading.mapping.values() for column in columns}
+    if unused := [column for column in preview.examples if column not in mapped]:
         st.caption(f"Not stored: {safe(words.some(unused, 30))}.")
     if others := [field for name, field in target.fields.items() if name not in used]:
         with st.expander("Fill another field", key=f"more_{key}"), st.container(gap="xsmall"):
             for field in others:
-                _field(key, target, field, asked, seen)
+                _field(key, target, field, asked, preview)
     open_fields = [
         name
         for name in target.fields
-        if name not in seen.reading.mapping
+        if name not in preview.reading.mapping
         and (
             name in ASKED_FOR
             or name in asked.constants
-            or (name in seen.missing and name not in target.required)
+            or (name in preview.missing and name not in target.required)
         )
         and (name != "snapshot_date" or name in target.required)
     ]
     with st.container(horizontal=True):
         for name in open_fields:
             _constant(key, target.fields[name], asked)
-    for name in seen.missing:
+    for name in preview.missing:
         title = target.fields[name].label.lower()
         if name in target.required:
             st.warning(
@@ -67,7 +67,7 @@ def show(key: str, asked: Reading, seen: Preview) -> None:
             )
 
 
-def _field(key: str, target: Dataset, field: Field, asked: Reading, seen: Preview) -> None:
+def _field(key: str, target: Dataset, field: Field, asked: Reading, preview: Preview) -> None:
     widget = f"map_{key}_{field.name}"
 
     def on_change() -> None:
@@ -75,27 +75,27 @@ def _field(key: str, target: Dataset, field: Field, asked: Reading, seen: Previe
         most = 2 if field.kind.is_time else 1
         chosen = st.session_state[widget][-most:]
         shown = {
-            name: seen.reading.mapping.get(name, [])
+            name: preview.reading.mapping.get(name, [])
             for name in target.fields
-            if name not in seen.missing
+            if name not in preview.missing
         }
         asked.dataset, asked.mapping = target.name, shown | {field.name: chosen}
         asked.constants.pop(field.name, None)
 
-    columns = st.session_state[widget] = seen.reading.mapping.get(field.name, [])
+    columns = st.session_state[widget] = preview.reading.mapping.get(field.name, [])
     name, choice, examples = st.columns([2, 3, 4], vertical_alignment="center")
     title = f"{field.label} (required)" if field.name in target.required else field.label
     name.markdown(title, help=safe(field.meaning))
     choice.multiselect(
         field.label,
-        seen.examples,
+        preview.examples,
         key=widget,
         on_change=on_change,
         placeholder="No column",
         label_visibility="collapsed",
         select_all=False,
     )
-    sample = " · ".join(text for column in columns for text in seen.examples[column])
+    sample = " · ".join(text for column in columns for text in preview.examples[column])
     examples.caption(safe(words.cut(sample, LONGEST_EXAMPLES)))
 
 

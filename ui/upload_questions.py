@@ -12,12 +12,12 @@ from ui.view import View
 from workspace.accounts import Role
 
 
-def show(view: View, key: str, asked: Reading, seen: Preview) -> None:
+def show(view: View, key: str, asked: Reading, preview: Preview) -> None:
     """Those that have an answer stay, so that it can be seen and changed."""
-    for question, choice in seen.settled:
+    for question, choice in preview.settled:
         st.caption(safe(question.facts))
         _choices(key, asked, question, choice)
-    problem = seen.problem
+    problem = preview.problem
     if problem and problem.question:
         st.warning(safe(problem.facts), icon=":material/help:")
         _choices(key, asked, problem.question, None)

@@ -16,7 +16,9 @@ from workspace.home import Home
 POINTER = "build.json"
 
 
-class Finding(BaseModel):
+class CheckResult(BaseModel):
+    """What a check found. A check that finds nothing has none."""
+
     check: str
     severity: str
     rows: int
@@ -34,7 +36,7 @@ class Build(BaseModel):
     # Stands for the imports and settings that went in, to tell when a refresh is due.
     made_from: str
     files: dict[str, str]
-    findings: list[Finding]
+    check_results: list[CheckResult]
 
 
 def folder(home: Home) -> Path:

@@ -86,8 +86,8 @@ class Gateway:
         return moment
 
     @property
-    def findings(self) -> list[builds.Finding]:
-        return [] if self.clients else self.build.findings
+    def check_results(self) -> list[builds.CheckResult]:
+        return [] if self.clients else self.build.check_results
 
 
 class _Database:

@@ -89,6 +89,9 @@ end;
 create macro unless_stray(duration, per_day, has_stray_date) as
 if(has_stray_date and duration > 180 * per_day, null, duration);
 
+-- A merged row's `arrival` is its first import's position and its row number, as one number.
+create macro import_of(arrival) as (arrival >> 32)::integer;
+
 -- A field that can be the order's or its lines' is the order's, until a later file of orders gives
 -- it line by line.
 create macro of_order(given, order_import, lines_import) as

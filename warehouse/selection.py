@@ -33,7 +33,7 @@ class Selection:
 
     def with_both_days(self, today: date) -> "Selection":
         """A missing last day is today, and a missing first day makes it 90 days."""
-        last_day = self.last_day or today
+        last_day = self.last_day or max(today, self.first_day or today)
         return self.within(self.first_day or last_day - timedelta(DEFAULT_DAYS - 1), last_day)
 
     def narrowed(self, **where: Sequence[str]) -> "Selection":
@@ -84,11 +84,11 @@ def as_sql(
         for source in sorted(sources - {"facts"})
     )
     leading = "".join(f"segment.{name} as {name}, " for name in groups)
-    hidden = ["segment", "whole", "order_key", *groups]
+    hidden = ["segment", "outer_segment", "order_key", *groups]
     order = sql.listed(filter(None, [*groups, report.order_by]))
     text = f"""
         with selected as not materialized (
-            select facts.*, {_packed(groups)} as segment, {_packed(outer)} as whole
+            select facts.*, {_packed(groups)} as segment, {_packed(outer)} as outer_segment
             from {report.rows} as facts {joins} where {conditions})
         select {leading} columns(lambda name: name not in {hidden})
         from ({report.text}) {f"order by {order}" if order else ""}"""

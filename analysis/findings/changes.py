@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from analysis import drivers, segments, words
 from analysis.figures import Figures, Row
-from analysis.findings.finding import Finding, Kind, share_of_orders
+from analysis.findings.finding import Finding, FindingKind, share_of_orders
 from analysis.links import Link
 from analysis.words import Strong
 from warehouse.selection import UNKNOWN
@@ -47,7 +47,7 @@ def service_level(figures: Figures) -> Iterator[Finding]:
         sentence.append(f" Overall it {_moved(total)}.")
     yield Finding(
         f"service_{_direction(row)}:{about}",
-        Kind.CHANGE,
+        FindingKind.CHANGE,
         sentence,
         row,
         Link("service-level", behind.selection),
@@ -80,7 +80,7 @@ def touchless_share(figures: Figures) -> Iterator[Finding]:
     if _is_clear(row, TOTAL_Z):
         yield Finding(
             f"touchless_{_direction(row)}",
-            Kind.CHANGE,
+            FindingKind.CHANGE,
             ["Touchless orders went ", Strong(_from_to(row)), " against the period before."],
             row,
             Link("interventions", figures.selection),
@@ -114,7 +114,7 @@ def _slowdown(figures: Figures, row: Row, dimension: str, preposition: str) -> F
         sentence.append(f" {counted(waiting, 'order')} {verb} waiting there now.")
     return Finding(
         f"slowdown:{row['from_stage']}-{row['to_stage']}:{dimension}={value}",
-        Kind.CHANGE,
+        FindingKind.CHANGE,
         sentence,
         row,
         Link("cycle-time", there.selection),
@@ -133,4 +133,4 @@ def detours(figures: Figures) -> Iterator[Finding]:
             ]
             link = Link("interventions", figures.selection)
             stake = share_of_orders(figures, row["missed"])
-            yield Finding(f"detour:{row['state']}", Kind.PATTERN, sentence, row, link, stake)
+            yield Finding(f"detour:{row['state']}", FindingKind.PATTERN, sentence, row, link, stake)

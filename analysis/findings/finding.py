@@ -8,7 +8,7 @@ from analysis.links import Link
 from analysis.words import Sentence
 
 
-class Kind(StrEnum):
+class FindingKind(StrEnum):
     CHANGE = auto()
     PATTERN = auto()
     TO_DO = auto()
@@ -18,7 +18,7 @@ class Kind(StrEnum):
 class Finding:
     # Says what it is about and holds no figure, so it stays the same while the finding holds.
     finding_id: str
-    kind: Kind
+    kind: FindingKind
     sentence: Sentence
     # The report's row that it rests on.
     figures: Row

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from analysis import words
 from analysis.figures import Figures, Row
-from analysis.findings.finding import Finding, Kind, share_of_orders
+from analysis.findings.finding import Finding, FindingKind, share_of_orders
 from analysis.links import Link
 from analysis.words import Strong
 from warehouse.selection import UNKNOWN, Selection
@@ -29,7 +29,7 @@ def orders_to_chase(figures: Figures) -> Iterator[Finding]:
         sentence += [Strong(counted(likely, "pending order")), " more likely than not to miss"]
     yield Finding(
         "orders_to_chase",
-        Kind.TO_DO,
+        FindingKind.TO_DO,
         [*sentence, "."],
         {"overdue": overdue, "likely_late": likely},
         Link("service-level", ever.selection),
@@ -52,7 +52,7 @@ def unmapped_code(figures: Figures) -> Iterator[Finding]:
     ]
     measure = "revenue" if code.get("revenue") and total["revenue"] else "orders"
     link, stake = Link("discount-channels", figures.selection), code[measure] / total[measure]
-    yield Finding(f"unmapped_code:{code['code']}", Kind.TO_DO, sentence, code, link, stake)
+    yield Finding(f"unmapped_code:{code['code']}", FindingKind.TO_DO, sentence, code, link, stake)
 
 
 def stock_to_move(figures: Figures) -> Iterator[Finding]:
@@ -66,7 +66,9 @@ def stock_to_move(figures: Figures) -> Iterator[Finding]:
             f"{words.shop(move['from_shop_id'])} to {words.shop(move['to_shop_id'])}.",
         ]
         stake = _share_of_demand(total, total["transfer_qty"])
-        yield Finding("stock_to_move", Kind.TO_DO, sentence, total, _stock_list("move"), stake)
+        yield Finding(
+            "stock_to_move", FindingKind.TO_DO, sentence, total, _stock_list("move"), stake
+        )
 
 
 def stock_to_reorder(figures: Figures) -> Iterator[Finding]:
@@ -76,7 +78,7 @@ def stock_to_reorder(figures: Figures) -> Iterator[Finding]:
         if "restock_value" in total:
             sentence.append(f", with {words.money(total['restock_value'])} of sales at stake")
         link, stake = _stock_list("reorder"), _share_of_demand(total, total.get("restock_qty", 0))
-        yield Finding("stock_to_reorder", Kind.TO_DO, [*sentence, "."], total, link, stake)
+        yield Finding("stock_to_reorder", FindingKind.TO_DO, [*sentence, "."], total, link, stake)
 
 
 def _share_of_demand(total: Row, units: float) -> float:

@@ -8,7 +8,7 @@ from etl.store.log import SKIPPED, Log
 from etl.store.merge import Merged
 from etl.store.records import Import
 from warehouse import sql
-from warehouse.builds import Finding
+from warehouse.builds import CheckResult
 from warehouse.catalogue import datasets
 from warehouse.catalogue.fields import Kind
 
@@ -21,7 +21,7 @@ class ImportWarnings:
         self._imports = log.imports()
         self._standing: dict[str, set[int]] = {}
 
-    def notes(self) -> list[Finding]:
+    def notes(self) -> list[CheckResult]:
         """One for each import that noticed something, newest first."""
         sheets_read: dict[str, list[str | None]] = {}
         for record in self._imports:
@@ -38,7 +38,7 @@ class ImportWarnings:
                 "show them."
             ]
         return [
-            Finding(check="import_notes", severity="warning", rows=1, message=message)
+            CheckResult(check="import_notes", severity="warning", rows=1, message=message)
             for message in messages
         ]
 
@@ -84,14 +84,14 @@ class ImportWarnings:
                 or reason = {sql.literal(bad_rows.SAME_ORDER)})
             from ({skipped}) as skipped anti join ({later}) as later on {same}""",
         )
-        is_whole_list = dataset.later is datasets.Later.IS_THE_LIST
+        is_whole_list = dataset.later is datasets.LaterFile.IS_THE_LIST
         if self._is_outdated(record):
             return 0 if is_whole_list else int(with_good_ids)
         return int(missing)
 
     def _is_outdated(self, record: Import) -> bool:
         """Whether another file of its layout has come since, and later files hold all its rows."""
-        is_list = datasets.get(record.dataset).later is datasets.Later.IS_THE_LIST
+        is_list = datasets.get(record.dataset).later is datasets.LaterFile.IS_THE_LIST
         if not is_list and self._latest_of_layout[record.import_id] == record.import_id:
             return False
         if record.dataset not in self._standing:

@@ -58,7 +58,7 @@ def _build_and_publish(home: Home, as_of: datetime | None, progress: Progress) -
             sample.load(home, progress=progress)
         made = runner.run(Log.shown(home), config, as_of, progress)
         _refuse_failed_checks(made)
-        made.findings += inbox_state.findings(home)
+        made.check_results += inbox_state.check_results(home)
         builds.publish(home, made)
     except (OSError, MemoryError, duckdb.Error) as error:
         cause = failures.in_words(error)
@@ -70,6 +70,8 @@ def _build_and_publish(home: Home, as_of: datetime | None, progress: Progress) -
 
 
 def _refuse_failed_checks(made: Build) -> None:
-    failed = [f"{each.check}: {each.message}" for each in made.findings if each.severity == "error"]
+    failed = [
+        f"{each.check}: {each.message}" for each in made.check_results if each.severity == "error"
+    ]
     if failed:
         raise Refused(" ".join(["A check failed, so the last build stays live.", *failed]))

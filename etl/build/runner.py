@@ -12,7 +12,7 @@ from etl.build.inputs import Table, fingerprint_of
 from etl.progress import Progress, unseen
 from etl.store.log import Log
 from warehouse import builds, sql, sql_files
-from warehouse.builds import Build, Finding
+from warehouse.builds import Build, CheckResult
 from warehouse.sql_files import Check, Model
 from workspace.home import Home
 from workspace.settings import Settings
@@ -36,9 +36,7 @@ def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) 
         runner = Runner(connection, log.home, config.zone, tables)
         runner.run_models(progress)
         progress("Running the checks", 1)
-        findings = [
-            found for check in sql_files.checks().values() if (found := runner.check(check))
-        ]
+        results = [found for check in sql_files.checks().values() if (found := runner.check(check))]
         return Build(
             version=sql_files.version(),
             built_at=datetime.now(UTC),
@@ -49,7 +47,7 @@ def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) 
             is_sample=log == Log.sample(log.home),
             made_from=made_from(log, config),
             files=runner.files,
-            findings=findings + warnings.notes(),
+            check_results=results + warnings.notes(),
         )
 
 
@@ -70,7 +68,7 @@ class Runner:
             progress(f"Building {models[name].layer}", step / len(models))
             self._run(models[name])
 
-    def check(self, check: Check) -> Finding | None:
+    def check(self, check: Check) -> CheckResult | None:
         name = f"check_{check.name}"
         counted = f"""
             select coalesce(sum(found), 0)::bigint as found, min(example, {EXAMPLES}) as examples
@@ -82,7 +80,7 @@ class Runner:
         message = f"{check.message}."
         if examples:
             message += f" For example: {', '.join(examples)}."
-        return Finding(check=check.name, severity=check.severity, rows=rows, message=message)
+        return CheckResult(check=check.name, severity=check.severity, rows=rows, message=message)
 
     def row(self, name: str) -> tuple[Any, ...]:
         self.expose([name])

@@ -3,11 +3,12 @@
 from pydantic import BaseModel, TypeAdapter
 
 from etl.problems import Problem
-from warehouse.builds import Finding
+from warehouse.builds import CheckResult
 from workspace import durable
 from workspace.home import Home
 
 FILE_NAME = "inbox.json"
+CHECK = "inbox"
 
 
 class InboxFile(BaseModel):
@@ -44,18 +45,10 @@ def waiting(home: Home) -> list[InboxFile]:
     return [each for each in load(home) if each.problem]
 
 
-def findings(home: Home) -> list[Finding]:
-    left = [f"{each.file}: {_in_words(each.problem)}" for each in load(home) if each.problem]
-    if not left:
+def check_results(home: Home) -> list[CheckResult]:
+    """Only the names. The command line and the Data page each word the files' problems."""
+    names = [each.file for each in waiting(home)]
+    if not names:
         return []
-    message = "Files in the inbox were left alone. " + " ".join(left)
-    return [Finding(check="inbox", severity="warning", rows=len(left), message=message)]
-
-
-def _in_words(problem: Problem) -> str:
-    if problem.question is None:
-        return str(problem)
-    return (
-        f"{problem} {problem.question.title} Answer on the Data page, or add the file by hand with "
-        f"--answer {problem.question.name}=CHOICE."
-    )
+    message = f"Files in the inbox were left alone: {', '.join(names)}."
+    return [CheckResult(check=CHECK, severity="warning", rows=len(names), message=message)]

@@ -131,12 +131,12 @@ class _Pass:
         if (status.st_size, status.st_mtime) != (file.size, file.saved_at):
             raise Refused(STILL_WRITTEN)
 
-    def _turn(self, file: InboxFile) -> tuple[object, ...]:
+    def _turn(self, file: InboxFile) -> add.Turn:
         dataset, reach = None, NO_REACH
         # Whatever is wrong with it comes up again when it is added.
         with suppress(Exception), self._opened(file) as (cells, answers):
             dataset, reach = add.measure(self._log, cells, answers, self._options())
-        return add.turn(dataset, reach, file.file, file.saved_at)
+        return add.Turn.of(dataset, reach, file.file, file.saved_at)
 
     def _note_contested_orders(self, file: InboxFile) -> None:
         """Its history or lines must not go to another client's orders while it waits."""

@@ -5,7 +5,7 @@ from etl.problems import Action, BadRow, FileRefused, Problem, Remedy
 from etl.sources.cells import Cells
 from etl.store.records import Reading
 from warehouse import sql
-from warehouse.catalogue.datasets import Later
+from warehouse.catalogue.datasets import LaterFile
 from workspace.errors import Refused
 from workspace.plurals import counted
 
@@ -22,7 +22,7 @@ def set_aside(cells: Cells, typed: Typed, skip_bad_rows: bool) -> Rows:
     if skipped and not skip_bad_rows:
         remedies = (*typed.remedies, Remedy(Action.SKIP_BAD_ROWS))
         raise _refusal(cells.connection, "so nothing was stored", remedies)
-    if not count and typed.dataset.later is not Later.IS_THE_LIST:
+    if not count and typed.dataset.later is not LaterFile.IS_THE_LIST:
         raise Refused("The file has a header but no rows.")
     return Rows(typed.fields, typed.reading, typed.notes, typed.remedies, count, skipped)
 

@@ -38,7 +38,12 @@ def decide(
         mapping = _overridden(system.mapping(cells.header), given)
     else:
         profile = Profile(cells)
-        target = _dataset(profile, asked, given, log, cells.file)
+        named = asked.dataset or (system.dataset if system else None)
+        target = (
+            datasets.get(named)
+            if named
+            else _suggested_dataset(profile, asked, given, log, cells.file)
+        )
         _check_fields(target, given)
         mapping = suggest.mapping(profile, target, given)
     _check_fields(target, given)
@@ -59,19 +64,24 @@ def check(mapped: Mapped, asked: Reading, header: list[str]) -> None:
     for name, columns in reading.mapping.items():
         if len(columns) > (2 if target.fields[name].kind.is_time else 1):
             raise Refused(f"{name} takes one column; only a date can take a second, for its time.")
-    for name in target.required:
-        if name not in reading.mapping and name not in reading.constants:
-            raise refusal(
-                f"As {target.name}, the file needs {name}. The columns are: {', '.join(header)}.",
-                Remedy(Action.MAP, name, "if one of them holds it"),
-                Remedy(Action.SET, name, "if none does"),
-                Remedy(Action.CHOOSE_DATASET, case="if the file holds something else"),
-            )
-    for name in mapped.still_to_set(asked):
+    filled = reading.mapping.keys() | reading.constants.keys()
+    if missing := [name for name in target.required if name not in filled]:
+        name = missing[0]
+        remedies = [Remedy(Action.MAP, name, "if one of them holds it")]
+        if name not in target.required_columns:
+            remedies.append(Remedy(Action.SET, name, "if none does"))
         raise refusal(
-            f"Last time, {name} was set by hand for a file like this, and that is never assumed.",
-            Remedy(Action.SET, name),
-            Remedy(Action.UNMAP, name, "if it has none"),
+            f"As {target.label.lower()}, the file needs its {target.fields[name].label.lower()}. "
+            f"The columns are: {', '.join(header)}.",
+            *remedies,
+            Remedy(Action.CHOOSE_DATASET, case="if the file holds something else"),
+        )
+    if unset := mapped.still_to_set(asked):
+        raise refusal(
+            f"Last time, {unset[0]} was set by hand for a file like this, and that is never "
+            "assumed.",
+            Remedy(Action.SET, unset[0]),
+            Remedy(Action.UNMAP, unset[0], "if it has none"),
         )
 
 
@@ -93,9 +103,9 @@ def _has_only_field_names(header: list[str]) -> bool:
     return any(names <= layouts.signature(each.fields) for each in datasets.DATASETS.values())
 
 
-def _dataset(profile: Profile, asked: Reading, given: Mapping, log: Log, file: str) -> Dataset:
-    if asked.dataset:
-        return datasets.get(asked.dataset)
+def _suggested_dataset(
+    profile: Profile, asked: Reading, given: Mapping, log: Log, file: str
+) -> Dataset:
     has_orders = any(record.dataset == "orders" for record in log.imports())
     found = suggest.dataset(profile, given, set(asked.constants), file, has_orders)
     if found is None:
@@ -115,9 +125,9 @@ def _overridden(known: Mapping, given: Mapping) -> Mapping:
 
 
 def _check_fields(target: Dataset, given: Mapping) -> None:
-    for field in given.keys() - target.fields.keys():
+    if unknown := sorted(given.keys() - target.fields.keys()):
         raise Refused(
-            f"{target.name} has no field {field}. Its fields are: {', '.join(target.fields)}."
+            f"{target.name} has no field {unknown[0]}. Its fields are: {', '.join(target.fields)}."
         )
 
 

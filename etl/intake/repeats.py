@@ -6,7 +6,7 @@ from etl.intake.stages import Typed
 from etl.problems import Action, Note, NoteKind, Remedy
 from etl.store import keys
 from warehouse import sql
-from warehouse.catalogue.datasets import DATASETS, Dataset, Later
+from warehouse.catalogue.datasets import DATASETS, Dataset, LaterFile
 
 SETS_THEM_APART = "if that is what sets them apart"
 REMEDIES = {
@@ -57,7 +57,7 @@ def settle(connection: sql.Connection, typed: Typed) -> Typed:
 
 def _find_repeats(connection: sql.Connection, dataset: Dataset, fields: list[str]) -> bool:
     """Whether rows may share a key. If so, it makes the table `repeats` of them."""
-    is_lines = dataset.later is Later.UPDATES_LINES
+    is_lines = dataset.later is LaterFile.UPDATES_LINES
     if not dataset.has_one_row_per_key or (is_lines and "line_id" not in fields):
         return False
     key = sql.listed(keys.of(dataset, "typed", fields))

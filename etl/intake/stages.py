@@ -2,8 +2,9 @@
 
     Cells -> Mapped -> Texts -> Typed -> Rows
 
-The rows themselves stay in the file's own DuckDB connection. Each value names the tables that hold
-them from its stage on, and no stage reads a table that the values it is given do not name.
+`read_rows` in __init__.py runs them. The rows themselves stay in the file's own DuckDB connection,
+and each value names the tables that its stage adds there. Those stay for the stages after it, for
+settling and for the preview.
 """
 
 from dataclasses import dataclass
@@ -36,7 +37,10 @@ class Mapped:
 
 @dataclass(frozen=True)
 class Texts:
-    """The view `texts`: row_no, has_extra_cells and each field as text, for the rows of data."""
+    """The view `texts`: row_no, has_extra_cells and each field as text, for the rows of data.
+
+    The table `layout_rows` has the row_no of the others, such as totals.
+    """
 
     dataset: Dataset
     # For each field, the SQL over `cells` that the view has for it.

@@ -8,7 +8,7 @@ from etl.store import merge_rules
 from etl.store.merge_rules import POSITION, SAME_ORDER
 from warehouse import sql
 from warehouse.catalogue import datasets
-from warehouse.catalogue.datasets import Later
+from warehouse.catalogue.datasets import LaterFile
 
 ENOUGH_SHARED = 10
 
@@ -32,7 +32,7 @@ def count(arrival: Arrival, dataset: str) -> tuple[int, int]:
 def dropped_codes(arrival: Arrival) -> list[str]:
     """The stored rules that would go, because a file of rules is the whole list."""
     dataset = datasets.get(arrival.record.dataset)
-    if dataset.later is not Later.IS_THE_LIST:
+    if dataset.later is not LaterFile.IS_THE_LIST:
         return []
     codes: list[str] = sql.value(
         arrival.connection,

@@ -213,7 +213,8 @@ def _follow_routes(arrival: Arrival) -> None:
         inner join stored_orders on to_company = stored_orders.company_id
             and routes.order_id = stored_orders.order_id
         where routes.client_id <> stored_orders.client_id limit 1""").fetchall()
-    for order_id, company, holder in taken:
+    if taken:
+        order_id, company, holder = taken[0]
         raise refusal(
             f"Order {order_id} cannot be kept apart in the company {company}, where {holder} has "
             "that number too.",

@@ -6,7 +6,7 @@ from etl.intake import order_rows
 from etl.settling import changes, clients, corrections, older_exports, open_lists, sales_days
 from etl.settling.arrival import Arrival
 from etl.store.records import OWN_OPTIONS
-from warehouse.catalogue.datasets import Later
+from warehouse.catalogue.datasets import LaterFile
 from workspace.plurals import counted
 
 MOST_NAMED = 5
@@ -24,7 +24,7 @@ def settle(arrival: Arrival, contested: Mapping[str, str]) -> dict[str, tuple[in
         older_exports.place(arrival, reaches)
         if "orders" in record.tables:
             open_lists.settle(arrival, reaches)
-    if dataset.later is Later.REPLACES_SALES:
+    if dataset.later is LaterFile.REPLACES_SALES:
         sales_days.settle(arrival)
     for question, choice in arrival.answers.settled:
         if question.name not in OWN_OPTIONS:

@@ -58,8 +58,12 @@ def read(
                 lines += chunk.count("\n")
                 # Short rows are filled up to the header's width, so a small file can be vast.
                 limits.check_table(lines, header.row_width)
-    except (UnicodeError, LookupError) as error:
-        facts = f"The file cannot be read as {encoding}."
+    except LookupError as error:
+        raise Refused(
+            f"There is no encoding {encoding}. Try utf-8, cp1251 or shift_jis."
+        ) from error
+    except UnicodeError as error:
+        facts = f"The file has letters that are not {encoding}."
         raise refusal(facts, Remedy(Action.NAME_ENCODING)) from error
     try:
         _load(connection, body, header, header.row_width + 1, is_parallel=True)

@@ -13,7 +13,7 @@ from etl.store import merge_columns, merge_rules
 from etl.store.log import Log
 from etl.store.records import Import
 from warehouse import sql
-from warehouse.catalogue.datasets import Dataset, Later
+from warehouse.catalogue.datasets import Dataset, LaterFile
 
 # A step either rewrites the table, or leaves a marker that its import only adds rows.
 REWRITTEN, APPENDED = ".parquet", ".appended"
@@ -32,7 +32,7 @@ class Merged:
         records = [record for record in imports if dataset.name in record.tables]
         records.sort(key=lambda record: record.position)
         return cls(
-            log, dataset, records[-1:] if dataset.later is Later.IS_THE_LIST else records, zone
+            log, dataset, records[-1:] if dataset.later is LaterFile.IS_THE_LIST else records, zone
         )
 
     @property

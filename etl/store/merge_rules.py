@@ -9,7 +9,7 @@ from etl.store import keys, merge_columns
 from etl.store.merge_columns import FIRST_PROMISES
 from etl.store.records import Import
 from warehouse import sql
-from warehouse.catalogue.datasets import EVENT_DETAILS, PROMISES, Dataset, Later
+from warehouse.catalogue.datasets import EVENT_DETAILS, PROMISES, Dataset, LaterFile
 
 # Raise this with any change to what merging gives, so that no cached result is used again.
 VERSION = 2
@@ -230,13 +230,13 @@ def _sales_not_in(sales: str, by_number: str, by_day: str) -> str:
 
 
 def for_dataset(dataset: Dataset) -> Rule:
-    rules: dict[Later, type[Rule]] = {
-        Later.UPDATES: UpdateFields,
-        Later.UPDATES_LINES: UpdateLines,
-        Later.UPDATES_EVENTS: UpdateEvents,
-        Later.REPLACES: ReplaceRows,
-        Later.REPLACES_SALES: ReplaceSales,
+    rules: dict[LaterFile, type[Rule]] = {
+        LaterFile.UPDATES: UpdateFields,
+        LaterFile.UPDATES_LINES: UpdateLines,
+        LaterFile.UPDATES_EVENTS: UpdateEvents,
+        LaterFile.REPLACES: ReplaceRows,
+        LaterFile.REPLACES_SALES: ReplaceSales,
         # Only its latest file is merged, so this only counts what is new in it.
-        Later.IS_THE_LIST: UpdateFields,
+        LaterFile.IS_THE_LIST: UpdateFields,
     }
     return rules[dataset.later](dataset)

@@ -4,9 +4,10 @@ import tomllib
 from functools import cache
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, model_validator
 
 from etl import spellings
+from warehouse.catalogue.datasets import DATASETS
 
 
 class System(BaseModel):
@@ -18,12 +19,20 @@ class System(BaseModel):
     identified_by: list[str]
     # The column for each field. Without any, they are suggested as for any file.
     columns: dict[str, str] = {}
-    # SQL for fields that are worked out and not copied. {Name} is the text of the column Name.
+    # SQL for those of `columns` that are worked out and not copied. {Name} is that column's text.
     derived: dict[str, str] = {}
     # In a file with a row per line, whether dates and statuses are the order's and not the line's.
     dates_are_the_orders: bool = False
     # What the model item_dates_stage calls it, in place of the file's name.
     source_system: str | None = None
+
+    @model_validator(mode="after")
+    def _names_its_datasets_fields(self) -> "System":
+        if not self.derived.keys() <= self.columns.keys() <= DATASETS[self.dataset].fields.keys():
+            raise ValueError(
+                f"{self.name}: `derived` must be in `columns`, and those in the dataset"
+            )
+        return self
 
     def mapping(self, header: list[str]) -> dict[str, list[str]]:
         found = {field: column_in(header, name) for field, name in self.columns.items()}

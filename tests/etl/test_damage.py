@@ -100,7 +100,7 @@ def test_what_can_be_made_again_is_made_again(desk, drop):
         cut_short(path)
     assert "Run `orderlens refresh`" in desk.run("report", "otif").stderr
 
-    assert desk.refresh().findings == []
+    assert desk.refresh().check_results == []
     assert (column(desk.by_order(), "carrier"), len(desk.log.imports())) == ({"A": "y"}, 2)
     assert [run.result for run in refresh_history.runs(desk.home)] == ["done"]
     assert sign_in.by_password(desk.home, "user", PASSWORD).name == "user"

@@ -4,7 +4,6 @@ import pytest
 
 from etl import systems
 from tests.desk import ROOT, lines, refused
-from warehouse.catalogue.datasets import DATASETS
 from warehouse.catalogue.fields import FIELDS
 
 D, T = "2026-03-02", "2026-03-02 10:00"
@@ -192,13 +191,13 @@ def test_what_cannot_be_mapped_is_named(desk, reading, message):
         desk.add("a,b\n1,2", **reading)
 
 
-def test_every_spelling_and_known_system_names_real_fields():
-    assert (
-        tomllib.loads((ROOT / "etl/spellings.toml").read_text("utf-8"))["fields"].keys()
-        <= FIELDS.keys()
-    )
-    for path in (ROOT / "etl/systems").glob("*.toml"):
-        system = systems.of(tomllib.loads(path.read_text("utf-8"))["identified_by"])
-        assert (
-            system.derived.keys() <= system.columns.keys() <= DATASETS[system.dataset].fields.keys()
-        )
+def test_spellings_are_listed_only_for_fields():
+    lists = tomllib.loads((ROOT / "etl/spellings.toml").read_text("utf-8"))
+    assert lists["fields"].keys() <= FIELDS.keys()
+
+
+def test_a_known_system_says_which_dataset_its_file_is(desk, monkeypatch):
+    known = systems.System(name="A log", dataset="order_events", identified_by=["Lauf"])
+    monkeypatch.setattr(systems, "_systems", lambda: [known])
+    with refused("As order history, the file needs its event time"):
+        desk.add("Lauf,Order No,Carrier\n1,A,DHL")

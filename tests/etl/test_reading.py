@@ -209,5 +209,5 @@ def test_skipping_leaves_out_whole_orders_and_lists_no_unmapped_cell(desk):
     skipped = duckdb.read_parquet(str(desk.log.table(desk.log.imports()[0], "skipped"))).fetchall()
     assert [row[0] for row in skipped] == [2, 3, 5]
     assert "Private" not in str(skipped)
-    (finding,) = desk.refresh().findings
+    (finding,) = desk.refresh().check_results
     assert (finding.check, finding.rows, "75.0%" in finding.message) == ("skipped_rows", 3, True)

@@ -14,7 +14,7 @@ ONE, TWO = "order_id,carrier\nA,x", "order_id,carrier\nB,x"
 
 
 def test_an_empty_workspace_builds_and_every_model_is_empty(desk):
-    assert desk.refresh().findings == []
+    assert desk.refresh().check_results == []
     assert [desk.model(name) for name in sql_files.exported_models() if desk.model(name)] == []
 
 
@@ -145,7 +145,7 @@ def test_reusing_earlier_work_gives_what_a_rebuild_gives(new_desk, steps):
             desk.add(step)
         elif imports := desk.log.imports():
             desk.log.remove(imports[step % len(imports)].import_id)
-    findings = desk.refresh().findings
+    findings = desk.refresh().check_results
     reused = {name: desk.model(name) for name in sql_files.exported_models()}
     fresh = new_desk()
     shutil.copytree(
@@ -154,5 +154,5 @@ def test_reusing_earlier_work_gives_what_a_rebuild_gives(new_desk, steps):
         ignore=shutil.ignore_patterns("models", "merged"),
         dirs_exist_ok=True,
     )
-    assert fresh.refresh().findings == findings
+    assert fresh.refresh().check_results == findings
     assert {name: fresh.model(name) for name in reused} == reused

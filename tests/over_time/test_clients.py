@@ -149,7 +149,7 @@ def test_a_later_export_of_another_client_makes_nothing_overdue(desk):
     desk.add(DATED + "b1,B,2026-03-19,2026-03-20,2026-03-20\nb2,,2026-03-19,,")
     assert desk.refresh().now == at("2026-03-20")
     assert pick(desk.total("otif", client_id="A"), "on_time_pct", "pending") == (100, 1)
-    (stale,) = desk.gateway().findings
+    (stale,) = desk.gateway().check_results
     assert (stale.check, "client A (up to 2026-03-03)" in stale.message) == ("stale_client", True)
 
     desk.user("a", "viewer", "A")

@@ -80,7 +80,7 @@ def test_everything_in_the_folder_is_read_or_named(desk, drop):
 def test_a_new_column_is_mapped_unattended_only_by_a_fields_own_name(desk, drop):
     desk.add("Nr,Wer\nA,x", "orders", mapping={"order_id": ["Nr"], "carrier": ["Wer"]})
     drop("next.csv", "Nr,Wer,site_id,Delivery Date\nB,y,S1,2026-03-02")
-    (finding,) = desk.refresh().findings
+    (finding,) = desk.refresh().check_results
     assert desk.by_order()["B"]["site_id"] == "S1"
     assert "not stored: Delivery Date" in finding.message
 
@@ -91,7 +91,7 @@ def test_a_file_whose_name_is_not_utf_8_is_taken_once(desk, drop):
     duckdb.sql(f"copy (select 'B' as order_id, 'x' as carrier) to '{desk.folder}/b.parquet'")
     drop(os.fsdecode(b"M\xf6ller.parquet"), (desk.folder / "b.parquet").read_bytes())
     desk.refresh()
-    assert desk.refresh().findings == []
+    assert desk.refresh().check_results == []
     assert [row["file"] for row in desk.printed("imports")] == [
         "M\\xf6ller.parquet",
         "M\\xfcller.csv",
@@ -116,9 +116,9 @@ def test_the_inbox_takes_files_without_times_oldest_first_and_once(desk, drop):
     drop("bad.csv", "Nr,Wer\nA,x,y", 2)
     drop("new.csv", "Order,Courier\nA,unseen", 2)
     drop("a.csv", "Nr,Wer\nA,newer", 3)
-    (finding,) = desk.refresh().findings
+    (finding,) = desk.refresh().check_results
     assert column(desk.by_order(), "carrier") == {"A": "newer", "B": "older"}
-    assert (finding.check, finding.rows, "line 2" in finding.message) == ("inbox", 2, True)
+    assert (finding.check, finding.rows, "line 2" in waiting(desk)["bad.csv"]) == ("inbox", 2, True)
     desk.log.remove(2)
     desk.add("Nr,Wer\nA,corrected")
     desk.refresh()
@@ -143,8 +143,8 @@ def test_a_file_that_is_still_being_written_is_left(desk, inbox, monkeypatch):
         "sleep",
         lambda _seconds: (inbox / "orders.csv").write_text("order_id,carrier\nA,x" + "\nB,y"),
     )
-    (finding,) = desk.refresh().findings
-    assert "still being written" in finding.message
+    (finding,) = desk.refresh().check_results
+    assert "still being written" in waiting(desk)["orders.csv"] and finding.rows == 1
     assert desk.log.imports() == []
 
 

@@ -46,9 +46,9 @@ def test_sheets_that_are_added_one_by_one_stay_so_and_leave_no_warning(desk):
     for number in (1, 2):
         book = week(number, "North", "South")
         assert desk.add(book).reading.sheet == "North"
-        assert "Other sheets are not read: South" in desk.refresh().findings[0].message
+        assert "Other sheets are not read: South" in desk.refresh().check_results[0].message
         desk.add(book, sheet="South")
-        assert desk.refresh().findings == []
+        assert desk.refresh().check_results == []
 
 
 def test_what_an_import_noticed_is_shown_until_a_later_file_mends_it(desk):
@@ -58,7 +58,7 @@ def test_what_an_import_noticed_is_shown_until_a_later_file_mends_it(desk):
     (check,) = desk.printed("checks")
     assert check["message"] == "first.csv (import 1): Read as empty in ship_date: 'shipped' (1)."
     desk.add("order_id,ship_date\nA,2026-03-02\nB,2026-03-02")
-    assert desk.refresh().findings == []
+    assert desk.refresh().check_results == []
     assert "'shipped' (1)" in desk.printed("imports")[0]["notes"]
 
 
@@ -101,4 +101,4 @@ def test_another_clients_order_of_that_number_mends_no_skipped_row(desk):
     desk.refresh()
     assert desk.checks() == {"skipped_rows": 1}
     desk.add("order_id,client_id,order_value\n2,A,12", answers={"other_client": "separate"})
-    assert desk.refresh().findings == []
+    assert desk.refresh().check_results == []

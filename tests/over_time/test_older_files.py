@@ -16,12 +16,12 @@ def test_an_older_export_is_merged_before_the_newer_one_and_says_so(desk):
     said = desk.run("add", monday).stdout
     assert "older export than tuesday.csv" in said
     assert "--answer behind=undo" in said
-    (finding,) = desk.refresh().findings
+    (finding,) = desk.refresh().check_results
     assert pick(desk.total("otif"), "orders", "on_time_pct") == (3, 100)
     assert "monday.csv (import 2): It is an older export" in finding.message
 
     assert desk.run("add", monday, "--answer", "behind=undo").returncode == 0
-    assert desk.refresh().findings == []
+    assert desk.refresh().check_results == []
     assert column(desk.by_order(), "ship_date") == {"0": at("2026-03-01"), "1": None, "2": None}
 
 

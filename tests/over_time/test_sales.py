@@ -42,7 +42,9 @@ def test_add_is_remembered_and_counts_no_file_and_no_whole_export_twice(desk):
 def test_a_days_files_in_the_inbox_go_in_as_they_were_saved(desk, drop):
     drop("morning.csv", sales(("V", 2, 40)), day=2)
     drop("evening.csv", sales(("V", 2, 2)), day=3)
-    assert "evening.csv: For 2 March" in desk.refresh().findings[-1].message
+    said = desk.run("refresh").stdout
+    assert "evening.csv: For 2 March" in said
+    assert "--answer smaller_day=add" in said
 
 
 def test_a_return_under_its_sales_number_does_not_replace_the_sale(desk):

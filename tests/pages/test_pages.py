@@ -1,6 +1,6 @@
 import pytest
 
-from etl.preview import preview
+from etl.preview import preview_of
 from etl.store.records import Reading
 from tests.desk import PUBLIC_DATA, needs_public_data
 from tests.pages.running import PATHS, App
@@ -12,6 +12,7 @@ THIN_FILES = {
     "nothing": [],
     "numbers only": ["order_id,carrier\nA,x\nB,y"],
     "promises only": ["order_id,site_id,promised_date\nA,1,2026-03-02\nB,2,2026-03-03"],
+    "undated open orders": ["order_id,order_status,promised_date\nA,Open,2026-03-02"],
     "flags only": ["order_id,is_on_time,is_in_full\nA,yes,no"],
     "deliveries only": [
         "order_id,order_date,delivered_date\nA,2026-03-01,2026-03-01\nB,2026-03-01,"
@@ -129,7 +130,7 @@ def test_the_pages_show_olists_figures(desk):
 
 
 def test_the_browser_words_a_remedy_as_its_form_and_not_as_an_option(desk):
-    problem = preview(desk.log, desk.file("order_id,carrier\nA,x\nA,y"), Reading()).problem
+    problem = preview_of(desk.log, desk.file("order_id,carrier\nA,x\nA,y"), Reading()).problem
     assert "If the rows are lines of one order, choose the column for “Line number”." in wording.of(
         problem
     )

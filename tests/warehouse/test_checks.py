@@ -46,7 +46,7 @@ def test_a_warning_comes_with_its_fault(desk, check):
     right, faulty = WARNINGS[check]
     for text in right:
         desk.add(text)
-    assert desk.refresh().findings == []
+    assert desk.refresh().check_results == []
     desk.add(faulty)
     desk.refresh()
     assert desk.checks() == {check: 1}

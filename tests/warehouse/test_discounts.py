@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from etl import rules as stored_rules
-from tests.desk import as_dicts, at, column, lines, pick
+from tests.desk import as_dicts, at, column, lines, pick, refused
 from warehouse import rules
 from workspace.errors import Refused
 
@@ -29,7 +29,7 @@ then wait",,0.00,,US
 
 
 def test_a_shopify_export_gives_the_shops_totals_and_stores_nobodys_name(desk):
-    with pytest.raises(Refused, match="time_zone"):
+    with refused("time_zone"):
         desk.add(SHOPIFY)
     desk.set(time_zone="America/New_York")
     desk.add(SHOPIFY)

@@ -33,7 +33,7 @@ def test_every_report_has_rows_when_it_is_split_and_filtered(full_desk, name):
     assert rows
     assert list(rows[0])[: len(by)] == ["period" if each == "week" else each for each in by]
     assert all(row["period"].weekday() == 0 for row in rows if "week" in by)
-    assert not {"segment", "whole", "order_key"} & set(rows[0])
+    assert not {"segment", "outer_segment", "order_key"} & set(rows[0])
 
 
 @pytest.mark.parametrize("name", REPORTS)

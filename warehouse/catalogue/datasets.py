@@ -9,7 +9,7 @@ from warehouse.catalogue.fields import FIELDS, Field
 from workspace.errors import Refused
 
 
-class Later(Enum):
+class LaterFile(Enum):
     """What a later file does to the stored rows. Each has a rule in etl/store/merge_rules.py."""
 
     UPDATES = "replaces the fields that it maps and leaves the rest"
@@ -31,7 +31,7 @@ class Dataset:
     field_names: tuple[str, ...]
     required: tuple[str, ...]
     key: tuple[str, ...]
-    later: Later = Later.UPDATES
+    later: LaterFile = LaterFile.UPDATES
     # The dataset that its line fields go to, if a file has a row per line.
     lines: str | None = None
     # A date that cannot lie ahead, and whose latest value says how far the data goes.
@@ -60,7 +60,7 @@ class Dataset:
 
     @property
     def has_one_row_per_key(self) -> bool:
-        return self.later in (Later.UPDATES, Later.UPDATES_LINES, Later.UPDATES_EVENTS)
+        return self.later in (LaterFile.UPDATES, LaterFile.UPDATES_LINES, LaterFile.UPDATES_EVENTS)
 
 
 LINE_FIELDS = (
@@ -106,7 +106,7 @@ _DATASETS = [
         field_names=("order_id", "company_id", *LINE_FIELDS, *LINE_OR_ORDER_FIELDS, "currency"),
         required=("order_id",),
         key=(*ORDER, "line_id"),
-        later=Later.UPDATES_LINES,
+        later=LaterFile.UPDATES_LINES,
     ),
     Dataset(
         "clients",
@@ -146,7 +146,7 @@ _DATASETS = [
         field_names=("order_id", "company_id", "event_id", "event_ts", "state", *EVENT_DETAILS),
         required=("order_id", "event_ts", "state"),
         key=(*ORDER, "event_id"),
-        later=Later.UPDATES_EVENTS,
+        later=LaterFile.UPDATES_EVENTS,
     ),
     Dataset(
         "order_discount_codes",
@@ -165,7 +165,7 @@ _DATASETS = [
         field_names=("code", "channel", "vendor", "subchannel", "media_type"),
         required=("code", "channel"),
         key=("code",),
-        later=Later.IS_THE_LIST,
+        later=LaterFile.IS_THE_LIST,
     ),
     Dataset(
         "stock_snapshot",
@@ -178,7 +178,7 @@ _DATASETS = [
         ),
         required=("variant_id", "snapshot_date", "current_stock_qty"),
         key=(*POSITION, "snapshot_date", "size_taxonomy_id"),
-        later=Later.REPLACES,
+        later=LaterFile.REPLACES,
         dated_by="snapshot_date",
         is_often_undated=True,
     ),
@@ -190,7 +190,7 @@ _DATASETS = [
         field_names=(*POSITION, "sale_date", "quantity", "sale_id"),
         required=("variant_id", "sale_date", "quantity"),
         key=(*POSITION, "sale_date"),
-        later=Later.REPLACES_SALES,
+        later=LaterFile.REPLACES_SALES,
         dated_by="sale_date",
     ),
     Dataset(
@@ -213,7 +213,7 @@ _DATASETS = [
         ),
         required=("variant_id", "forecast_date", "quantity"),
         key=(*POSITION, "forecast_date", "granularity", "size_taxonomy_id"),
-        later=Later.REPLACES,
+        later=LaterFile.REPLACES,
     ),
     Dataset(
         "products",

@@ -7,6 +7,6 @@ select
     median(hours) as median_hrs,
     quantile_cont(hours, 0.9) as p90_hrs,
     sum(hours) as total_hrs,
-    pct(total_hrs, sum(total_hrs) over (partition by whole)) as share_of_time_pct
+    pct(total_hrs, sum(total_hrs) over (partition by outer_segment)) as share_of_time_pct
 from selected
-group by segment, whole, state
+group by segment, outer_segment, state

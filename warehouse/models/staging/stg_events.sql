@@ -12,7 +12,7 @@ select
     user_id,
     origin,
     arrival,
-    (arrival >> 32)::integer as first_import_no,
+    import_of(arrival) as first_import_no,
     last_import as last_import_no,
     first_added_at,
     source_system

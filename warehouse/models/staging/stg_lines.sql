@@ -17,7 +17,7 @@ select
     delivered_date_import is not null as has_delivered_column,
     units_picked_import is not null as has_picked_column,
     coalesce(is_in_full_import, is_otif_import) is not null as has_in_full_column,
-    [(arrival >> 32)::integer, last_import, ship_date_import, delivered_date_import] as imports,
+    [import_of(arrival), last_import, ship_date_import, delivered_date_import] as imports,
     order_status is not null
     and (stg_words.is_open or order_status_import in (
         select import_no from stg_open_lists

@@ -46,7 +46,7 @@ select
         where is_open_list
     ) as is_in_open_list,
     [
-        (arrival >> 32)::integer, last_import, order_date_import, picked_at_import,
+        import_of(arrival), last_import, order_date_import, picked_at_import,
         packed_at_import, ship_date_import, delivered_date_import
     ] as imports
 from own

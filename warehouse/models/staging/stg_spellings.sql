@@ -4,7 +4,7 @@
 with uses as (
     select
         state as spelling,
-        arrival >> 32 as import_no,
+        import_of(arrival) as import_no,
         count(*) as events
     from src_order_events
     group by all
