@@ -49,6 +49,8 @@ def choose(page, label, option):
 
 
 def download(page, name):
+    # Streamlit forgets a button's file when the page is drawn again, as it is just after loading.
+    settle(page)
     with page.expect_download() as started:
         page.locator(f".st-key-export_{name}-csv button").click()
     with started.value.path().open(encoding="utf-8-sig", newline="") as file:
