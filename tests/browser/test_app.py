@@ -83,6 +83,9 @@ def test_each_client_sees_and_exports_only_their_own_until_that_changes(desk, vi
 
     accounts.set_access(desk.home, "A", accounts.Role.VIEWER, ["B"])
     expect(card(pages["A"], "On time")).to_have_text("0.0%")
+    desk.add("order_id,ship_date\nB1,2026-03-03")
+    desk.refresh()
+    expect(card(pages["B"], "On time")).to_have_text("100.0%")
     accounts.set_password(desk.home, "B", "another password")
     expect(pages["B"].get_by_role("button", name="Sign in")).to_be_visible()
     pages["B"].reload()
