@@ -56,11 +56,6 @@ def cut(text: str, length: int) -> str:
     return text if len(text) <= length else text[: length - 1] + "…"
 
 
-def some(names: list[str], most: int) -> str:
-    named = ", ".join(names[:most])
-    return f"{named} and more" if len(names) > most else named
-
-
 def number(amount: float | None, decimals: int = 0) -> str:
     return NOTHING if amount is None else f"{amount:,.{decimals}f}"
 

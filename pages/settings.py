@@ -14,7 +14,7 @@ from ui.markdown import safe
 from ui.view import View
 from warehouse import filter_values
 from workspace import settings
-from workspace.plurals import counted
+from workspace.plurals import counted, some
 from workspace.settings import Settings, Sla, Weekday
 
 BASES = {"ship": "The promise to ship", "delivery": "The promise to deliver"}
@@ -100,7 +100,7 @@ def _stages(view: View, saved: Settings) -> dict[str, object]:
         "count, and \\* stands for any characters."
     )
     if unmatched := [state for state, is_matched in found.items() if not is_matched]:
-        st.info(f"In your data, and not a stage: {safe(words.some(unmatched, 40))}.")
+        st.info(f"In your data, and not a stage: {safe(some(unmatched, 40))}.")
     return {
         "stages": {
             stage: _words(words.value("stage", stage), chosen, list(found))

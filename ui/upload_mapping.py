@@ -10,6 +10,7 @@ from etl.store.records import Reading
 from ui.markdown import safe
 from warehouse.catalogue.datasets import DATASETS, Dataset
 from warehouse.catalogue.fields import Field
+from workspace.plurals import some
 
 # What a file often does not say about itself, and can be answered once for all its rows.
 ASKED_FOR = {
@@ -31,7 +32,7 @@ def show(key: str, asked: Reading, preview: Preview) -> None:
             _field(key, target, target.fields[name], asked, preview)
     mapped = {column for columns in preview.reading.mapping.values() for column in columns}
     if unused := [column for column in preview.examples if column not in mapped]:
-        st.caption(f"Not stored: {safe(words.some(unused, 30))}.")
+        st.caption(f"Not stored: {safe(some(unused, 30))}.")
     if others := [field for name, field in target.fields.items() if name not in used]:
         with st.expander("Fill another field", key=f"more_{key}"), st.container(gap="xsmall"):
             for field in others:

@@ -7,7 +7,7 @@ from etl.settling import changes, clients, corrections, older_exports, open_list
 from etl.settling.arrival import Arrival
 from etl.store.records import OWN_OPTIONS
 from warehouse.catalogue.datasets import LaterFile
-from workspace.plurals import counted
+from workspace.plurals import counted, some
 
 MOST_NAMED = 5
 
@@ -42,15 +42,11 @@ def effects(arrival: Arrival) -> list[str]:
     ]
     if codes := changes.dropped_codes(arrival):
         rules = counted(len(codes), "stored rule")
-        found.append(f"A file of rules is the whole list, so {rules} will go: {_some(codes)}.")
+        named = some(codes, MOST_NAMED)
+        found.append(f"A file of rules is the whole list, so {rules} will go: {named}.")
     if record.separated_clients:
         found.append(
             "Some numbers are kept apart in a company named after their client: "
-            f"{_some(record.separated_clients)}."
+            f"{some(record.separated_clients, MOST_NAMED)}."
         )
     return found
-
-
-def _some(names: list[str]) -> str:
-    named = ", ".join(names[:MOST_NAMED])
-    return f"{named} and more" if len(names) > MOST_NAMED else named
