@@ -24,7 +24,6 @@ def states(gateway: Gateway) -> dict[str, bool]:
     """The states and statuses in the data, and whether each means something."""
     return dict(
         gateway.query(f"""
-            select distinct state,
-                coalesce(stage_no, rollback_to) is not null or is_cancelled or is_open
+            select distinct state, meaning is not null or rollback_to is not null
             from stg_words order by state limit {MOST_VALUES}""").fetchall()
     )

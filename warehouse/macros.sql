@@ -62,6 +62,16 @@ create macro stage_name(stage_no) as
 create macro stage_number(stage) as
 list_position(['order_placed', 'picked', 'packed', 'shipped', 'delivered', 'closed'], stage);
 
+-- These take a status's meaning, which is the name of a list in the stages setting.
+create macro status_stage(meaning) as
+stage_number(if(meaning = 'under_way', 'shipped', meaning))::tinyint;
+
+create macro says_open(meaning) as
+coalesce(meaning in ('open', 'order_placed', 'picked', 'packed'), false);
+
+create macro says_cancelled(meaning, has_left) as
+coalesce(meaning = 'cancelled' or (meaning = 'abandoned' and not has_left), false);
+
 -- The stage by which a promise is kept.
 create macro goal_number(promise_basis) as
 if(promise_basis = 'delivery', stage_number('delivered'), stage_number('shipped'));

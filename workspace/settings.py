@@ -31,17 +31,40 @@ class Section(BaseModel):
 
 class Stages(Section):
     open: list[str] = [
-        *("open", "pending", "processing", "in progress", "in process", "confirmed", "approved"),
-        *("released", "allocated", "reserved", "picking", "packing", "ready to ship", "on hold"),
-        *("backorder", "backordered", "unfulfilled", "unshipped", "not shipped", "awaiting*"),
+        *("open", "pending*", "processing", "in progress", "in process", "confirmed", "approved"),
+        *("accepted", "entered", "booked", "submitted", "scheduled", "released", "allocated"),
+        *("reserved", "picking", "packing", "ready", "ready to*", "ready for*", "on hold", "hold"),
+        *("blocked", "backorder", "backordered", "unfulfilled", "unshipped", "not shipped"),
+        *("not started", "awaiting*", "waiting*", "to pick", "to pack", "to ship", "to deliver*"),
+        *("partial", "part* shipped", "part* delivered", "part* fulfilled", "part* picked"),
+        *("pending billing/partially fulfilled", "offen", "in bearbeitung", "en cours"),
+        *("en attente", "pendiente", "pendente", "in lavorazione", "in behandeling"),
     ]
     order_placed: list[str] = ["order_placed", "placed", "created", "new", "planned"]
     picked: list[str] = ["picked"]
     packed: list[str] = ["packed"]
-    shipped: list[str] = ["shipped", "dispatched", "despatched", "fulfilled"]
-    delivered: list[str] = ["delivered"]
-    cancelled: list[str] = ["cancelled", "canceled", "void", "voided"]
-    closed: list[str] = ["closed", "complete", "completed", "invoiced/closed", "done"]
+    shipped: list[str] = [
+        *("shipped", "dispatched", "despatched", "fulfilled", "fully shipped", "versendet"),
+        *("versandt", "expédié", "expédiée", "enviado", "spedito", "verzonden"),
+    ]
+    delivered: list[str] = [
+        *("delivered", "fully delivered", "geliefert", "zugestellt", "livré", "livrée"),
+        *("entregado", "entregue", "consegnato", "geleverd", "bezorgd"),
+    ]
+    cancelled: list[str] = [
+        *("cancelled", "canceled", "void", "voided", "cancelled by*", "canceled by*", "storniert"),
+        *("annulé", "annulée", "cancelado", "annullato", "geannuleerd"),
+    ]
+    closed: list[str] = [
+        *("closed", "complete", "completed", "invoiced/closed", "done", "finished", "billed"),
+        *("to bill", "pending billing", "refunded", "returned", "abgeschlossen", "terminé"),
+        *("terminée", "completado", "concluído", "completato", "afgerond"),
+    ]
+    # These two hold only for a current status. As events they say nothing about a stage.
+    under_way: list[str] = ["in transit", "out for delivery"]
+    abandoned: list[str] = [
+        *("failed", "draft", "expired", "rejected", "declined", "checkout-draft", "trash")
+    ]
 
     @model_validator(mode="after")
     def _given_words_leave_their_default_stage(self) -> "Stages":

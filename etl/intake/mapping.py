@@ -1,7 +1,7 @@
 """Decides how a file is read: what the user says, else what was used before, else a suggestion."""
 
 from etl import spellings, systems
-from etl.intake import remembered, suggest
+from etl.intake import remembered, suggest, words
 from etl.intake.plausibility import Mapping
 from etl.intake.profile import Profile
 from etl.intake.stages import Mapped
@@ -47,12 +47,14 @@ def decide(
         _check_fields(target, given)
         mapping = suggest.mapping(profile, target, given)
     _check_fields(target, given)
+    words.check(asked.words, target)
     reading = Reading(
         dataset=target.name,
         mapping={name: mapping[name] for name in target.fields if mapping.get(name)},
         constants=asked.constants,
         sheet=cells.sheet,
         encoding=cells.encoding,
+        words=words.combined(earlier.reading.words if earlier else {}, asked.words),
         date_order=asked.date_order,
         decimal=asked.decimal,
     )

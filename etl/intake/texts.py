@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 
 from etl import spellings, systems
-from etl.intake import layout_rows
+from etl.intake import layout_rows, words
 from etl.intake.profile import CLOCK
 from etl.intake.stages import Mapped, Texts
 from etl.problems import Note, NoteKind
 from etl.sources.cells import Cells
 from warehouse import sql
 from warehouse.catalogue.datasets import DEFAULTED_FIELDS
+from warehouse.catalogue.fields import Kind
 
 
 def select(cells: Cells, mapped: Mapped) -> Texts:
@@ -39,6 +40,8 @@ def _sources(cells: Cells, mapped: Mapped) -> dict[str, str]:
     reading, fields = mapped.reading, mapped.dataset.fields
     sources = {name: _joined(cells, columns) for name, columns in reading.mapping.items()}
     sources |= _derived(cells, reading.mapping)
+    for name in [name for name in sources if fields[name].kind is not Kind.TEXT]:
+        sources[name] = words.replaced(fields[name], sources[name], reading)
     for name, constant in reading.constants.items():
         sources[name] = f"nullif({sql.literal(constant.strip())}, '')"
     amounts = reading.mapping.get("order_value") or reading.mapping.get("line_value")

@@ -7,11 +7,11 @@ from etl.intake import order_rows
 from etl.intake.memory import Memory
 from etl.problems import Remedy
 from etl.questions import Answers
-from etl.store import layouts, merge_columns
+from etl.store import layouts, merge_columns, status_words
 from etl.store.log import Log, Tables
 from etl.store.merge import Merged
 from etl.store.records import Import
-from warehouse import sql, sql_files
+from warehouse import sql
 from warehouse.catalogue import datasets
 from warehouse.catalogue.datasets import Dataset
 from workspace.settings import Settings
@@ -77,12 +77,7 @@ class Arrival:
         memory = Memory(self.connection, self.log, self.config.zone, "from typed", self.fields)
         return memory.answer(question, self.of_its_layout(self.imports))
 
-    def meanings(self, spellings: str) -> str:
-        """SQL for what statuses and states mean, by the model that a build uses for that."""
-        models = sql_files.models()
-        document = sql.literal(self.config.model_dump_json())
-        return f"""
-            with settings as (select {document}::json as document),
-            set_stage_words as ({models["set_stage_words"].text}),
-            stg_spellings as (select distinct * from ({spellings}) as given (spelling))
-            from ({models["stg_meanings"].text})"""
+    def with_meanings(self, rows: str, record: Import) -> str:
+        """SQL for an import's rows with what their status means, as `meaning`."""
+        given = status_words.given_meaning(record.reading, "order_status")
+        return status_words.with_meanings(rows, "order_status", given, self.config)

@@ -37,7 +37,8 @@ def _same_file(arrival: Arrival) -> list[Import]:
 
 def _is_read_alike(earlier: Import, arrival: Arrival) -> bool:
     def way(reading: Reading) -> tuple[object, ...]:
-        return (reading.mapping, reading.encoding, reading.date_order, reading.decimal)
+        spelling = (reading.encoding, reading.date_order, reading.decimal)
+        return (reading.mapping, reading.words, reading.fill_down or [], *spelling)
 
     is_answered_alike = arrival.answers.asked.answers.items() <= earlier.reading.answers.items()
     # Format 1 did not store the currency that amounts carry as a sign.

@@ -12,6 +12,7 @@ from warehouse.catalogue.datasets import PROMISES, STAGE_TIMES
 # Seconds since 1970 by the import's number. A file without times reaches less far than any other.
 Reaches = dict[int, float]
 NO_REACH = float("-inf")
+PROGRESS_TIMES = (*STAGE_TIMES, "cancelled_at")
 
 
 def reaches(arrival: Arrival) -> Reaches:
@@ -134,7 +135,7 @@ def _order_behind(arrival: Arrival, one: Import, other: Import) -> str | None:
     ours, theirs = tables(one), tables(other)
     for name in [name for name in ours if name in theirs]:
         shared = [field for field in ours[name][0] if field in theirs[name][0]]
-        times = [field for field in (*STAGE_TIMES, "cancelled_at") if field in shared]
+        times = [field for field in PROGRESS_TIMES if field in shared]
         tests = [
             f"(ours.{time}_given < theirs.{time}_given and ours.{time}_empty > theirs.{time}_empty)"
             for time in times
@@ -148,8 +149,8 @@ def _order_behind(arrival: Arrival, one: Import, other: Import) -> str | None:
         order_id: str | None = sql.value(
             arrival.connection,
             f"""select min(order_id)
-            from ({_progress(arrival, ours[name][1], line, times, shared)}) as ours
-            inner join ({_progress(arrival, theirs[name][1], line, times, shared)}) as theirs
+            from ({_progress(arrival, one, ours[name][1], line, shared)}) as ours
+            inner join ({_progress(arrival, other, theirs[name][1], line, shared)}) as theirs
                 using (company_id, order_id, line)
             where {" or ".join(tests)}""",
         )
@@ -158,18 +159,17 @@ def _order_behind(arrival: Arrival, one: Import, other: Import) -> str | None:
     return None
 
 
-def _progress(arrival: Arrival, rows: str, line: str, times: list[str], fields: list[str]) -> str:
+def _progress(arrival: Arrival, record: Import, rows: str, line: str, fields: list[str]) -> str:
     """For each order or line: how many of its times are given and empty, and its lowest status."""
     columns = ["company_id", "order_id", f"coalesce({line}, '') as line"]
-    for time in times:
+    for time in [field for field in PROGRESS_TIMES if field in fields]:
         columns.append(f"count({time}) as {time}_given, count(*) - count({time}) as {time}_empty")
-    source = f"({rows})"
     if "order_status" in fields:
-        meanings = arrival.meanings(f"select order_status from ({rows})")
-        source += f" left join ({meanings}) on order_status = spelling"
+        rows = arrival.with_meanings(rows, record)
         # Open and placed both mean that nothing is done yet, so neither is below the other.
-        columns.append("min(if(is_cancelled, 7, if(is_open, 1, stage_no))) as lowest")
-    return f"select {sql.listed(columns)} from {source} group by all"
+        columns.append("""min(case meaning
+            when 'cancelled' then 7 when 'open' then 1 else status_stage(meaning) end) as lowest""")
+    return f"select {sql.listed(columns)} from ({rows}) group by all"
 
 
 def own_reach(arrival: Arrival) -> float:

@@ -1,9 +1,12 @@
 """A file of nothing but open orders: has an order that it lacks been finished?"""
 
+from collections.abc import Collection
+
 from etl.intake import bad_rows
 from etl.problems import NoteKind, Question
 from etl.settling.arrival import Arrival
 from etl.settling.older_exports import Reaches
+from etl.store import status_words
 from etl.store.log import Tables
 from etl.store.records import Import
 from warehouse import sql
@@ -58,28 +61,31 @@ def _has_lost_orders(arrival: Arrival) -> bool:
 
 
 def _holds_only_open_orders(arrival: Arrival) -> bool:
-    standing = _standing(arrival, arrival.tables)
+    standing = _standing_in(arrival, arrival.record, arrival.tables)
     query = f"select bool_or(is_finished), bool_or(is_open) from ({standing})"
     finished, said_open = sql.row(arrival.connection, query)
     has_column = not {"ship_date", "delivered_date"}.isdisjoint(arrival.fields)
     return not finished and (said_open or has_column)
 
 
-def _standing(arrival: Arrival, tables: Tables) -> str:
-    """For each order of a file: whether it is finished, and whether a status says it is open."""
+def _standing_in(arrival: Arrival, record: Import, tables: Tables) -> str:
     # In a file with a row per line, the lines have the dates and the status.
     fields, rows = max(tables.values(), key=lambda table: len(set(table[0]) & set(PROGRESS_FIELDS)))
+    if "order_status" in fields:
+        return _standing(arrival, fields, arrival.with_meanings(rows, record))
+    return _standing(arrival, fields, f"select *, null::varchar as meaning from ({rows})")
+
+
+def _standing(arrival: Arrival, fields: Collection[str], rows: str) -> str:
+    """For each order of these rows: whether it is finished, and whether a status says open."""
     last_time, last_no = _last_stage(arrival)
     signs = [f"{name} is not null" for name in (last_time, "cancelled_at") if name in fields]
-    signs += ["is_cancelled", f"stage_no >= {last_no}"]
-    status = "order_status" if "order_status" in fields else "null::varchar"
+    signs += ["says_cancelled(meaning, false)", f"status_stage(meaning) >= {last_no}"]
     return f"""
         select company_id, order_id,
             bool_and(coalesce({" or ".join(signs)}, false)) as is_finished,
-            bool_or(is_open) as is_open
-        from ({rows})
-        left join ({arrival.meanings(f"select {status} from ({rows})")}) on {status} = spelling
-        group by all"""
+            bool_or(says_open(meaning)) as is_open
+        from ({rows}) group by all"""
 
 
 def _last_stage(arrival: Arrival) -> tuple[str, int]:
@@ -100,7 +106,7 @@ def _what_it_lacks(arrival: Arrival, last: Import) -> str | None:
         were_open as (
             select *,
                 (company_id, order_id) in (select (company_id, order_id) from listed) as is_listed
-            from ({_standing(arrival, arrival.log.tables(last))})
+            from ({_standing_in(arrival, last, arrival.log.tables(last))})
             inner join orders using (company_id, order_id)
             where not is_finished)
         select (select count(*) from were_open where is_listed), count(*), min(order_id)
@@ -132,14 +138,17 @@ def _last_file_in_common(arrival: Arrival) -> Import | None:
 
 def _finished_since(arrival: Arrival) -> str:
     """The orders that another file has finished, for which the answer makes no difference."""
+
+    def stored(dataset: str, field: str) -> str:
+        given = status_words.MEANING_COLUMNS[field]
+        return status_words.with_meanings(arrival.old(dataset), field, given, arrival.config)
+
     parts = [
         f"""select company_id, order_id
-        from ({_standing(arrival, {name: (list(PROGRESS_FIELDS), arrival.old(name))})})
+        from ({_standing(arrival, PROGRESS_FIELDS, stored(name, "order_status"))})
         where is_finished"""
         for name in ("orders", "order_lines")
     ]
-    events = arrival.old("order_events")
-    parts.append(f"""select company_id, order_id from ({events})
-        inner join ({arrival.meanings(f"select state from ({events})")}) on state = spelling
-        where is_cancelled or stage_no >= {_last_stage(arrival)[1]}""")
+    parts.append(f"""select company_id, order_id from ({stored("order_events", "state")})
+        where meaning = 'cancelled' or stage_number(meaning) >= {_last_stage(arrival)[1]}""")
     return " union all ".join(parts)

@@ -6,10 +6,12 @@ Beside the fields there are these. An import is named by its position in the ord
   NAME_import        the latest import that had a column for the field
   NAME_lines_import  on an order, the latest file of orders that gave the field line by line
   first_NAME         a promise as it was first given, and first_NAME_import by which import
+  status_meaning, state_meaning   what its file's reading says that the word means, if anything
 """
 
 from collections.abc import Collection
 
+from etl.store import status_words
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue.datasets import (
@@ -26,6 +28,8 @@ TRACKED = (
     *("order_date", "picked_at", "packed_at", "units_picked", "size_taxonomy_id"),
 )
 FIRST_PROMISES = [f"first_{name}{suffix}" for name in PROMISES for suffix in ("", "_import")]
+# The columns that are replaced whenever a field is.
+COMPANIONS = status_words.MEANING_COLUMNS
 
 
 def fields(dataset: Dataset) -> list[str]:
@@ -49,6 +53,10 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
         if name in PROMISES:
             columns.append(f"{value} as first_{name}")
             columns.append(f"if({value} is null, null, {position}) as first_{name}_import")
+        if name in status_words.MEANING_COLUMNS:
+            meaning = status_words.given_meaning(record.reading, name) if record else "null"
+            meaning = meaning if name in mapped else "null"
+            columns.append(f"({meaning})::varchar as {status_words.MEANING_COLUMNS[name]}")
     for column, is_set in sources(dataset, record).items():
         columns.append(f"{position if is_set else 'null'}::int as {column}")
     return f"select {sql.listed(columns)} from ({rows})"

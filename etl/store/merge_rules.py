@@ -12,7 +12,7 @@ from warehouse import sql
 from warehouse.catalogue.datasets import EVENT_DETAILS, PROMISES, Dataset, LaterFile
 
 # Raise this with any change to what merging gives, so that no cached result is used again.
-VERSION = 2
+VERSION = 3
 SAME_ORDER = "old.company_id = new.company_id and old.order_id = new.order_id"
 SAME_EVENT_ID = f"{SAME_ORDER} and old.event_id = new.event_id"
 POSITION = "organization_id, variant_id, shop_id"
@@ -64,7 +64,8 @@ class UpdateFields(Rule):
             columns.append(f"coalesce(new.{name}, old.{name}) as {name}")
         for name in fields:
             is_mapped = name in record.tables[self.dataset.name]
-            columns.append(f"{_updated(name) if is_mapped else f'old.{name}'} as {name}")
+            for column in filter(None, [name, merge_columns.COMPANIONS.get(name)]):
+                columns.append(f"{_updated(column) if is_mapped else f'old.{column}'} as {column}")
         return (
             f"select {sql.listed(columns)} from ({old}) as old full join ({new}) as new on {match}"
         )

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from etl.store import layouts
+from etl.store import layouts, status_words
 from etl.store.log import SKIPPED, Log, Tables
-from etl.store.records import Import
+from etl.store.records import Import, Reading
 from warehouse import sql
 from warehouse.catalogue.datasets import STAGE_TIMES
 
@@ -88,17 +88,21 @@ def stored(connection: sql.Connection, log: Log, records: Sequence[Import], zone
 def described(log: Log, records: Sequence[Import]) -> str:
     """SQL for what these imports' records say that the models need beside their outlines."""
     layout_of = layouts.numbers(log.history())
-    rows = ["(0, 0, 0, 0, false, null::timestamptz)"]
+    no_words = status_words.given(Reading(), "")
+    rows = [f"(0, 0, 0, 0, false, null::timestamptz, {no_words}, {no_words})"]
     for record in records:
         fields = {name for names in record.tables.values() for name in names}
         stages = [number for number, name in enumerate(STAGE_TIMES, start=1) if name in fields]
         rows.append(
             f"""({record.import_id}, {record.position}, {layout_of[record.import_id]},
             {max(stages, default=0)}, {lists_all_open(record)},
-            {sql.literal(record.added_at)}::timestamptz)"""
+            {sql.literal(record.added_at)}::timestamptz,
+            {status_words.given(record.reading, "order_status")},
+            {status_words.given(record.reading, "state")})"""
         )
-    return f"""from (values {sql.listed(rows)})
-        as files (import_id, import_no, layout, last_column_no, lists_all_open, added_at)"""
+    return f"""from (values {sql.listed(rows)}) as files (
+        import_id, import_no, layout, last_column_no, lists_all_open, added_at, status_words,
+        state_words)"""
 
 
 def listed_items(log: Log, records: Sequence[Import]) -> str:

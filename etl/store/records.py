@@ -20,6 +20,14 @@ def digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+class RowFilter(BaseModel):
+    """Keeps the rows whose cell is one of the values, or drops them. `*` is any characters."""
+
+    column: str
+    values: list[str]
+    keeps: bool
+
+
 class Reading(BaseModel):
     """How a file is read. As a request, what is empty is still to be worked out."""
 
@@ -28,6 +36,12 @@ class Reading(BaseModel):
     constants: dict[str, str] = {}
     sheet: str | None = None
     encoding: str | None = None
+    has_header: bool | None = None
+    filters: list[RowFilter] | None = None
+    # The columns whose empty cells take the value above them.
+    fill_down: list[str] | None = None
+    # By field and word in lower case: what a status means, or what a flag or a number is.
+    words: dict[str, dict[str, str]] = {}
     date_order: str | None = None
     decimal: str | None = None
     # By the question's name. Those in OWN_OPTIONS have the fields above.

@@ -11,12 +11,14 @@ create or replace macro flag(cell) as
 case
     when
         lower(cell) in (
-            '1', '1.0', '1.00', '1,0', '1,00', 'true', 't', 'yes', 'y', 'x', 'ja', 'wahr'
+            '1', '1.0', '1.00', '1,0', '1,00', 'true', 't', 'yes', 'y', 'x', 'ja', 'wahr',
+            'oui', 'vrai', 'si', 'sí', 'sì', 'sim', 'verdadero', 'verdadeiro', 'vero', 'waar'
         )
         then true
     when
         lower(cell) in (
-            '0', '0.0', '0.00', '0,0', '0,00', 'false', 'f', 'no', 'n', 'nein', 'falsch'
+            '0', '0.0', '0.00', '0,0', '0,00', 'false', 'f', 'no', 'n', 'nein', 'falsch',
+            'non', 'faux', 'não', 'nao', 'falso', 'nee', 'onwaar'
         )
         then false
 end;

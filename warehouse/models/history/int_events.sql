@@ -17,9 +17,12 @@ with read_events as (
         events.user_id,
         stg_words.state,
         stg_words.state_no,
-        stg_words.stage_no,
+        if(
+            events.state_meaning is null, stg_words.stage_no,
+            stage_number(events.state_meaning)::tinyint
+        ) as stage_no,
         stg_words.rollback_to,
-        stg_words.is_cancelled,
+        coalesce(events.state_meaning, stg_words.meaning, '') = 'cancelled' as is_cancelled,
         stg_words.is_routine,
         case
             when events.message = events.state then false

@@ -46,6 +46,7 @@ select
     )) as delivery_days_late,
     min(if(delivery_outcome = 'pending', delivery_promise, null)) as next_delivery_promise,
     bool_or(delivery_promise::date > first_delivery_promise) as is_delivery_promise_moved,
-    count(coalesce(shipped_at, delivered_at)) > 0 as has_left
+    count(coalesce(shipped_at, delivered_at)) > 0
+    or max(status_stage_no) >= stage_number('shipped') as has_left
 from judged
 group by order_key

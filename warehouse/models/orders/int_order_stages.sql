@@ -20,6 +20,10 @@ with gathered as (
             if(lines.delivered_lines = lines.total_lines, lines.last_delivered_date, null)
         ) as delivered_date,
         greatest(lines.last_ship_date, lines.last_delivered_date) as last_line_at,
+        coalesce(
+            orders.ship_date, orders.delivered_date, last_line_at, events.shipped_at,
+            events.delivered_at
+        ) is not null as has_left,
         events.first_event_at,
         events.last_event_at,
         events.placed_at as event_placed_at,
@@ -28,16 +32,17 @@ with gathered as (
         events.shipped_at as event_shipped_at,
         events.delivered_at as event_delivered_at,
         coalesce(
-            orders.has_cancelled_at
-            or statuses.is_cancelled or lines.is_cancelled or events.is_cancelled,
+            orders.has_cancelled_at or lines.is_cancelled or events.is_cancelled
+            or says_cancelled(orders.status_meaning, has_left),
             false
         ) as is_cancelled,
         greatest(
-            statuses.stage_no, lines.status_stage_no,
+            status_stage(orders.status_meaning), lines.status_stage_no,
             if(events.ends_closed, stage_number('closed'), 0)
         )::tinyint as status_stage_no,
-        coalesce(statuses.is_open or orders.is_in_open_list or lines.has_open_line, false)
-            as is_open,
+        coalesce(
+            says_open(orders.status_meaning) or orders.is_in_open_list or lines.has_open_line, false
+        ) as is_open,
         clients.last_stage_no,
         coalesce(
             orders.has_ship_column or lines.has_ship_column
@@ -53,7 +58,6 @@ with gathered as (
     left join stg_orders as orders on order_keys.order_key = orders.order_key
     left join int_order_lines as lines on order_keys.order_key = lines.order_key
     left join int_order_events as events on order_keys.order_key = events.order_key
-    left join stg_words as statuses on orders.order_status = statuses.spelling
     inner join int_client_stages as clients on order_keys.client_key = clients.client_key
 )
 

@@ -1,14 +1,21 @@
 -- One row per client: the stages that its files have a column or an event for.
 -- model: global, stored
 -- key: client_key
-with file_events as (
+with stage_words as (
+    select
+        import_no,
+        stage_number(meaning) as stage_no
+    from stg_file_words
+    where not is_status
+),
+
+file_events as (
     select
         import_no,
         max(stage_no) filter (stage_no <= stage_number('delivered')) as last_event_no,
         bool_or(stage_no = stage_number('shipped')) as has_ship_event,
         bool_or(stage_no = stage_number('delivered')) as has_delivery_event
-    from (select import_no, unnest(states) as spelling from stg_files) as states
-    inner join stg_words using (spelling)
+    from stage_words
     group by import_no
 ),
 

@@ -8,6 +8,7 @@ select
     instant(event_ts) as event_at,
     local_day(event_ts) as event_day,
     state,
+    state_meaning,
     message,
     user_id,
     origin,

@@ -53,7 +53,10 @@ select
         lines.is_otif, lines.is_otif_import,
         orders.is_otif, orders.is_otif_import, orders.is_otif_lines_import
     ) as is_otif,
+    coalesce(lines.ship_date, lines.delivered_date, orders.ship_date, orders.delivered_date)
+    is not null as has_left,
     lines.order_status as written_status,
+    orders.status_meaning as order_status_meaning,
     of_line(
         null, lines.cancelled_at_import,
         orders.cancelled_at, orders.cancelled_at_import, orders.cancelled_at_lines_import

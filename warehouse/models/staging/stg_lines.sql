@@ -18,14 +18,17 @@ select
     units_picked_import is not null as has_picked_column,
     coalesce(is_in_full_import, is_otif_import) is not null as has_in_full_column,
     [import_of(arrival), last_import, ship_date_import, delivered_date_import] as imports,
+    coalesce(
+        if(order_status <> written_status, order_status_meaning, status_meaning), stg_words.meaning
+    ) as written_meaning,
     order_status is not null
-    and (stg_words.is_open or order_status_import in (
+    and (says_open(written_meaning) or order_status_import in (
         select import_no from stg_open_lists
         where is_open_list
     )) as is_open,
-    if(order_status is null, null, stg_words.stage_no) as status_stage_no,
+    if(order_status is null, null, status_stage(written_meaning)) as status_stage_no,
     cancelled_at is not null or was_cancelled_with_order
-    or coalesce(stg_words.is_cancelled, false) as is_cancelled
+    or says_cancelled(written_meaning, has_left) as is_cancelled
 from stg_line_values
 -- A status for the whole order says how far it has come, but brings no cancelled line back.
 left join stg_words on coalesce(order_status, written_status) = stg_words.spelling

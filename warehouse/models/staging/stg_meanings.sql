@@ -1,36 +1,52 @@
--- One row per spelling: the stage that it means, or that it is open, cancelled or a rollback.
+-- One row per spelling: the list of the stages setting that it is in, or its rollback.
 -- model: global, view
 -- key: spelling
-with words as (
+with trimmed as (
     select
         *,
-        coalesce(nullif(plain(spelling), ''), spelling) as word
+        -- As in `9 - Delivered` and `wc-cancelled`.
+        regexp_replace(spelling, '(?i)^(\d+[\s.:)_–-]+|wc-)', '') as without_prefix
     from stg_spellings
 ),
 
-meant as (
+words as (
     select
-        words.*,
+        * exclude (without_prefix),
+        coalesce(nullif(plain(spelling), ''), spelling) as word,
+        -- The closest first. The last is `Shipped` of `Shipped - Delivered to Buyer`.
+        [word, plain(without_prefix), plain(regexp_replace(without_prefix, '\s[-–—]\s.*', ''))]
+            as forms
+    from trimmed
+),
+
+meanings as (
+    select
+        spelling,
         -- Of several patterns that fit, the one with most letters says it best.
-        (
-            select first(meaning order by length(replace(pattern, '%', '')) desc, meaning)
-            from set_stage_words
-            where words.word like pattern
-        ) as meaning,
-        (
-            select min(stage_number(meaning))
-            from set_stage_words
-            where
-                words.word like 'rollbackto' || pattern
-                or words.word = 'rollbackto' || plain(meaning)
-        ) as rollback_to
+        first(
+            meaning order by list_position(forms, form) asc,
+            length(replace(pattern, '%', '')) desc, meaning asc
+        ) as meaning
+    from (select spelling, forms, unnest(forms) as form from words) as each_form
+    inner join set_stage_words on form like pattern
+    group by spelling
+),
+
+rollbacks as (
+    select
+        spelling,
+        min(stage_number(meaning))::tinyint as rollback_to
     from words
+    inner join set_stage_words
+        on word like 'rollbackto' || pattern or word = 'rollbackto' || plain(meaning)
+    where prefix(word, 'rollbackto')
+    group by spelling
 )
 
 select
-    * exclude (meaning, rollback_to),
-    if(rollback_to is null, stage_number(meaning), null)::tinyint as stage_no,
-    rollback_to::tinyint as rollback_to,
-    coalesce(meaning = 'cancelled', false) as is_cancelled,
-    coalesce(meaning = 'open', false) as is_open
-from meant
+    words.* exclude (forms),
+    rollback_to,
+    if(rollback_to is null, meaning, null) as meaning
+from words
+left join meanings using (spelling)
+left join rollbacks using (spelling)

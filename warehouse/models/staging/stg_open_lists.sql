@@ -4,9 +4,9 @@
 -- key: import_no
 select
     import_no,
-    not bool_or(coalesce(stage_no >= stage_number('shipped'), false)) as is_open_list
-from (select import_no, unnest(statuses) as spelling from src_files) as statuses
-inner join stg_words using (spelling)
+    not bool_or(coalesce(status_stage(meaning) >= stage_number('shipped'), false)) as is_open_list
+from stg_file_words
+where is_status
 group by import_no
-having bool_or(is_open)
+having bool_or(says_open(meaning))
 order by import_no

@@ -25,6 +25,8 @@ with own as (
 select
     order_key, company_id, stg_order_keys.client_id, client_key, site_id, consignee_id, carrier,
     service_level, order_type, temp_class, dest_region, order_status,
+    if(order_status is null, null, coalesce(own.status_meaning, stg_words.meaning))
+        as status_meaning,
     instant(order_date) as order_date,
     day_or_instant(promised_date) as promised_date,
     day_or_instant(promised_delivery_date) as promised_delivery_date,
@@ -51,3 +53,4 @@ select
     ] as imports
 from own
 inner join stg_order_keys using (company_id, order_id)
+left join stg_words on order_status = stg_words.spelling

@@ -1,6 +1,14 @@
--- One row per status that an order or a line has, and import that gave it.
+-- One row per status that an order or a line has, and what it means there.
 -- model: global, view
--- key: spelling, import_no
-select order_status as spelling, order_status_import as import_no from src_orders
-union
-select order_status as spelling, order_status_import as import_no from src_order_lines
+-- key: none
+with used as (
+    select order_status as spelling, status_meaning from src_orders
+    union
+    select order_status as spelling, status_meaning from src_order_lines
+)
+
+select
+    spelling,
+    coalesce(status_meaning, stg_words.meaning) as meaning
+from used
+inner join stg_words using (spelling)

@@ -10,10 +10,9 @@ select
         partition by word order by first_import asc, events_in_first_import desc, spelling asc
     ) as state,
     dense_rank() over (order by word)::integer as state_no,
-    stage_no,
+    meaning,
+    stage_number(meaning)::tinyint as stage_no,
     rollback_to,
-    is_cancelled,
-    is_open,
     exists(
         select 1 from set_origin_words
         where kind = 'state' and stg_meanings.word like pattern

@@ -1,0 +1,83 @@
+"""Words that stand for a flag or a number, and the meanings that are given to statuses."""
+
+import re
+
+from etl import spellings
+from etl.store import status_words
+from etl.store.records import Reading
+from warehouse import sql
+from warehouse.catalogue.datasets import Dataset
+from warehouse.catalogue.fields import Field, Kind
+from workspace.errors import Refused
+
+# By field, and then by word in lower case.
+Words = dict[str, dict[str, str]]
+# As in `plain` in macros.sql, these are letters and digits alone.
+USUAL_WORDS = {
+    "is_on_time": {"yes": ["early", "intime"], "no": ["late"]},
+    "is_in_full": {"yes": ["full", "complete"], "no": ["short", "partial", "incomplete"]},
+    "is_otif": {"yes": ["ontimeinfull", "difot"], "no": ["late", "short"]},
+    "is_accurate": {"yes": ["correct"], "no": ["inaccurate", "incorrect", "wrong"]},
+    "in_stock": {"yes": ["available"], "no": ["outofstock", "soldout", "unavailable"]},
+}
+VERDICTS = {"yes": ["hit", "met", "pass", "ok"], "no": ["miss", "missed", "notmet", "fail"]}
+
+
+def combined(*sources: Words) -> Words:
+    """Of two that have a word, the later wins."""
+    found: Words = {}
+    for source in sources:
+        for field, words in source.items():
+            found.setdefault(field, {}).update({word.lower(): words[word] for word in words})
+    return found
+
+
+def check(given: Words, target: Dataset) -> None:
+    for name, words in given.items():
+        field = target.fields.get(name)
+        if field is None or not (
+            name in status_words.MEANING_COLUMNS or field.kind is Kind.FLAG or field.kind.is_number
+        ):
+            raise Refused(f"{name} is no status, state, flag or number of {target.name}.")
+        for word, value in words.items():
+            _check_value(field, word, value)
+
+
+def _check_value(field: Field, word: str, value: str) -> None:
+    if field.kind.is_number:
+        is_valid, expected = bool(re.fullmatch(r"(-?\d+(\.\d+)?)?", value)), "a number such as 2.5"
+    elif field.kind is Kind.FLAG:
+        is_valid, expected = (
+            value.lower() in ("yes", "no", "true", "false", "1", "0", ""),
+            "yes or no",
+        )
+    else:
+        is_valid = value in status_words.MEANINGS
+        expected = f"one of {', '.join(status_words.MEANINGS)}"
+    if not is_valid:
+        raise Refused(f"In {field.name}, {word!r} cannot stand for {value!r}. It takes {expected}.")
+
+
+def replaced(field: Field, text: str, reading: Reading) -> str:
+    """SQL for a flag's or a number's text, with each word as what it stands for."""
+    cases = []
+    for word, value in reading.words.get(field.name, {}).items():
+        # In this form a number is the same with either decimal mark.
+        whole, _, fraction = value.partition(".")
+        spelled = f"{whole}{fraction}e-{len(fraction)}" if fraction else value
+        cases.append(f"when lower({text}) = {sql.literal(word)} then nullif('{spelled}', '')")
+    if field.kind is Kind.FLAG:
+        cases.append(f"when flag({text}) is null then coalesce({usual_flag(field, text)}, {text})")
+    return f"case {' '.join(cases)} else {text} end" if cases else text
+
+
+def usual_flag(field: Field, text: str) -> str:
+    """SQL that gives 'yes' or 'no' for a word that needs no explaining."""
+    own = spellings.reduce(field.name.removeprefix("is_"))
+    own_words = {"yes": [own, spellings.reduce(field.name)], "no": [f"not{own}", f"non{own}"]}
+    lists = [own_words, VERDICTS, USUAL_WORDS.get(field.name, {})]
+    cases = []
+    for value in ("yes", "no"):
+        words = sql.listed(sql.literal(word) for each in lists for word in each.get(value, []))
+        cases.append(f"when plain({text}) in ({words}) then '{value}'")
+    return f"case {' '.join(cases)} end"

@@ -1,0 +1,93 @@
+"""Status words as real systems write them, and words in flags and numbers."""
+
+from tests.desk import column, lines, pick, refused
+
+HEADER = "order_id,order_status,order_date,promised_date,ship_date,order_value"
+LATEST = ("now", "Shipped", "2026-03-20", "2026-03-20", "2026-03-20", 0)
+
+
+def past_due(statuses):
+    rows = [(status, status, "2026-03-01", "2026-03-04", None, 1) for status in statuses]
+    return lines(HEADER, [*rows, LATEST])
+
+
+def test_words_match_without_their_number_and_by_what_stands_before_a_dash(desk):
+    expected = {
+        "9 - Delivered": "unknown",
+        "Done": "unknown",
+        "99 - Cancelled": "cancelled",
+        "wc-cancelled": "cancelled",
+        "Shipped - Delivered to Buyer": "unknown",
+        "In transit": "unknown",
+        "Pending Billing": "unknown",
+        "Pending Billing/Partially Fulfilled": "overdue",
+        "Storniert": "cancelled",
+        "10. Open": "overdue",
+        "Shipped-ish": "overdue",
+    }
+    desk.add(past_due(expected))
+    (warning,) = desk.refresh().check_results
+    assert column(desk.by_order(), "outcome") == expected | {"now": "on_time"}
+    assert (warning.check, warning.rows) == ("unknown_statuses", 1)
+    assert "Shipped-ish" in warning.message
+
+
+def test_failed_and_draft_cancel_only_as_the_status_of_an_order_that_has_not_left(desk):
+    desk.add("""
+        order_id,order_status,order_date,ship_date,order_value
+        1,Completed,2026-03-01,,100
+        2,Failed,2026-03-01,,70
+        3,wc-cancelled,2026-03-01,,30
+        4,Draft,2026-03-01,,5
+        5,Rejected,2026-03-01,2026-03-02,1000
+        6,,2026-03-01,,10000""")
+    desk.add("order_id,event_ts,state\n6,2026-03-01,Created\n6,2026-03-02,Failed")
+    desk.refresh()
+    assert desk.total("revenue")["revenue"] == 11_100
+
+
+def test_a_list_of_open_orders_needs_no_ship_column(desk):
+    desk.add("""
+        Sales Order,Order Date,Order Status,Expected Ship Date
+        S1,2026-03-01,Open,2026-03-04
+        S2,2026-03-20,Open,2026-03-25""")
+    desk.refresh()
+    assert pick(desk.total("backlog"), "orders", "overdue_orders") == (2, 1)
+
+
+def test_a_meaning_that_is_given_holds_for_that_layout_alone_and_is_remembered(desk):
+    words = {"order_status": {"Klaar": "cancelled", "delivered": "open"}}
+    desk.add(past_due(["klaar"]), words=words)
+    desk.add(past_due(["KLAAR", "Delivered"]))
+    desk.add("Order,Status,Promised Ship Date,Shipped On\nother,Klaar,2026-03-04,")
+    desk.refresh("2026-03-20")
+    assert column(desk.by_order(), "outcome") == {
+        "klaar": "cancelled",
+        "KLAAR": "cancelled",
+        "Delivered": "overdue",
+        "other": "overdue",
+        "now": "on_time",
+    }
+
+
+def test_flags_and_numbers_in_words(desk):
+    export = """
+        order_id;is_on_time;is_otif;order_value
+        A;On Time;OTIF;1,5
+        B;LATE;Not OTIF;free
+        C;DELAYED;Miss;half
+        D;Hit;oui;"""
+    with refused("'DELAYED' cannot be read as yes or no"):
+        desk.add(export)
+    words = {"is_on_time": {"DELAYED": "no"}, "order_value": {"free": "0", "half": "0.5"}}
+    rows = desk.stored(export, words=words)
+    assert [pick(row, "is_on_time", "is_otif", "order_value") for row in rows] == [
+        (True, True, 1.5),
+        (False, False, 0),
+        (False, False, 0.5),
+        (True, True, None),
+    ]
+    with refused("cannot stand for 'perhaps'. It takes yes or no"):
+        desk.add(export, words={"is_on_time": {"x": "perhaps"}})
+    with refused("carrier is no status"):
+        desk.add(export, words={"carrier": {"x": "y"}})
