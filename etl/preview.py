@@ -90,5 +90,4 @@ def _fill(found: Preview, log: Log, cells: Cells, answers: Answers) -> None:
 def _as_shown(name: str) -> str:
     if FIELDS[name].kind is Kind.MONEY:
         return f"{name}::double as {name}"
-    moment = "day_or_instant" if name in datasets.PROMISES else "instant"
-    return f"{moment}({name})::timestamp as {name}" if FIELDS[name].kind.is_time else name
+    return f"instant({name})::timestamp as {name}" if FIELDS[name].kind.is_time else name

@@ -71,6 +71,9 @@ def _general(_view: View, saved: Settings) -> dict[str, object]:
                 float(saved.otif_target_pct),
                 0.5,
             ),
+            "non_stock_items": _words(
+                "Items that never ship, such as freight and fees", saved.non_stock_items
+            ),
             "inbox_dir": st.text_input(
                 "Inbox folder",
                 saved.inbox_dir or "",

@@ -7,20 +7,12 @@ case
     else (written.wall - to_minutes(written.offset_min)) at time zone 'UTC'
 end;
 
--- Midnight names a calendar day, whatever offset the exporting system attached to it.
-create macro day_or_instant(written) as
-case
-    when written.wall::time = time '00:00:00' then written.wall::timestamptz
-    else instant(written)
-end;
-
 create macro local_day(written) as
 if(written.offset_min is null, written.wall::date, instant(written)::date);
 
-create macro promised_day(written) as
-if(written.offset_min is null, written.wall::date, day_or_instant(written)::date);
-
 create macro is_bare_day(moment) as moment = date_trunc('day', moment);
+
+create macro days_after(moment, days) as (moment::date + ceil(days)::integer)::timestamptz;
 
 -- A promise without a time lasts to the end of its day.
 create macro is_past(moment, promise) as
@@ -50,6 +42,9 @@ create macro plain(words) as regexp_replace(lower(words), '[^\pL\pN]', '', 'g');
 
 create macro plain_pattern(words) as
 replace(regexp_replace(lower(words), '[^\pL\pN*]', '', 'g'), '*', '%');
+
+-- Items keep the gaps between their words, so that `* fee` fits SERVICE-FEE and not COFFEE.
+create macro item_words(item) as trim(regexp_replace(lower(item), '[^\pL\pN*]+', ' ', 'g'));
 
 -- In a rule only * is special.
 create macro like_pattern(rule) as replace(regexp_replace(rule, '([%_!])', '!\1', 'g'), '*', '%');
@@ -146,9 +141,12 @@ end;
 create macro days_differ(own, by_event) as
 case when own <> by_event then own::date <> by_event::date else false end;
 
--- Too much on one line does not make up for too little on another.
+-- Too much on one line does not make up for too little on another. What is weighed or measured
+-- may be short by less than a hundredth of a unit.
 create macro units_short(ordered, picked) as
-greatest(ordered - greatest(coalesce(picked, 0), 0), 0);
+if(
+    round(ordered - greatest(picked, 0), 6) < 0.01, 0, greatest(ordered - greatest(picked, 0), 0)
+);
 
 create macro rate(flag) as pct(count(*) filter (flag), count(flag));
 

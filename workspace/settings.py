@@ -117,6 +117,14 @@ class Settings(Section):
     system_users: list[str] = []
     system_messages: list[str] = []
     routine_states: list[str] = []
+    non_stock_items: list[str] = [
+        *("freight", "freight in", "freight out", "freight charge*", "freight cost*", "shipping"),
+        *("shipping charge*", "shipping cost*", "shipping and handling", "shipping & handling"),
+        *("postage", "postage and packing", "p&p", "carriage", "delivery", "handling"),
+        *("delivery charge*", "fee", "fees", "* fee", "* fees", "surcharge", "* surcharge"),
+        *("discount", "fracht", "versand", "versandkosten", "porto", "frais de port"),
+        *("gastos de envío", "frete", "spese di spedizione", "verzendkosten"),
+    ]
     working_days: list[Weekday] = Field(default=["mon", "tue", "wed", "thu", "fri"], min_length=1)
     holidays: list[date] = []
     stages: Stages = Stages()

@@ -18,6 +18,7 @@ FINDERS: dict[Callable[[Figures], Iterable[Finding]], int] = {
     to_do.orders_to_chase: 1,
     changes.service_level: 1,
     changes.touchless_share: 1,
+    to_do.items_never_sent: 1,
     to_do.unmapped_code: 1,
     to_do.stock_to_move: 1,
     to_do.stock_to_reorder: 1,

@@ -11,6 +11,7 @@ from warehouse.selection import UNKNOWN, Selection
 from workspace.plurals import counted
 
 FEWEST_CODED_ORDERS = 5
+FEWEST_UNSENT_ORDERS, MOST_ITEMS_NAMED = 5, 3
 
 
 def orders_to_chase(figures: Figures) -> Iterator[Finding]:
@@ -34,6 +35,29 @@ def orders_to_chase(figures: Figures) -> Iterator[Finding]:
         {"overdue": overdue, "likely_late": likely},
         Link("service-level", ever.selection),
         share_of_orders(figures, overdue + likely),
+    )
+
+
+def items_never_sent(figures: Figures) -> Iterator[Finding]:
+    rows = figures.rows("never_sent", limit=MOST_ITEMS_NAMED)
+    items = [row for row in rows if row["orders"] >= FEWEST_UNSENT_ORDERS]
+    if not items:
+        return
+    named = ", ".join(f"{row['variant_id']} ({counted(row['orders'], 'order')})" for row in items)
+    sentence = [
+        "Often ordered and never sent: ",
+        Strong(named),
+        ". Their orders count as missed. A fee or a service belongs among the items that never "
+        "ship, under Settings.",
+    ]
+    link, stake = Link("service-level", figures.selection), items[0]["orders"]
+    yield Finding(
+        "items_never_sent",
+        FindingKind.TO_DO,
+        sentence,
+        items[0],
+        link,
+        share_of_orders(figures, stake),
     )
 
 

@@ -56,7 +56,9 @@ def fields_of(tables: Tables) -> dict[str, list[str]]:
 
 
 def _split(fields: list[str], dates_are_the_orders: bool) -> Tables:
-    on_lines = set(LINE_FIELDS) | (set() if dates_are_the_orders else set(LINE_OR_ORDER_FIELDS))
+    on_lines = set(LINE_FIELDS) | (
+        {"needs_shipping"} if dates_are_the_orders else set(LINE_OR_ORDER_FIELDS)
+    )
     line_fields = KEY + [name for name in fields if name in on_lines]
     order_fields = [name for name in fields if name not in line_fields]
     rolled_up = [f"{_roll_up(name)} as {name}" for name in order_fields]

@@ -49,8 +49,9 @@ def type_rows(
     spelled = [f"cell in (select {name} from texts)" for name in numbers if name not in native]
     among = " or ".join(["false", *spelled]) if native else "true"
     decimal = values.settle(connection, values.DECIMAL, answers, remembered, among)
+    with_offsets = [name for name in times if _has_telling_offsets(connection, name)]
     if time_zone is None:
-        _refuse_offsets(connection)
+        _refuse_offsets(connection, with_offsets)
     currency = None if "currency" in texts.sources else _currency_by_sign(connection)
     if currency and "currency" in texts.dataset.fields:
         texts = text_stage.with_constant(connection, texts, "currency", currency)
@@ -58,7 +59,7 @@ def type_rows(
     expressions, notes = {}, list(texts.notes)
     for name in texts.sources:
         if name in times:
-            expressions[name] = _time(connection, name, date_order or "dmy")
+            expressions[name] = _time(name, date_order or "dmy", name in with_offsets)
             notes += _emptied_words(connection, name, date_order or "dmy")
         elif name in numbers:
             mark = "point" if name in native else decimal or "point"
@@ -72,8 +73,20 @@ def type_rows(
     return Typed(texts.dataset, list(texts.sources), reading, notes)
 
 
-def _refuse_offsets(connection: sql.Connection) -> None:
-    if cell := sql.value(connection, "select min(cell) from times where offset_min <> 0"):
+def _has_telling_offsets(connection: sql.Connection, name: str) -> bool:
+    """A column that is all midnights names days, whatever offset its system attached to them."""
+    query = f"""
+        select bool_or(offset_min is not null)
+            and bool_or(coalesce(iso_time({name}), dmy, mdy)::time <> time '00:00:00')
+        from texts left join times on {name} = cell"""
+    has_any = sql.value(connection, "select exists (from times where offset_min is not null)")
+    return bool(has_any and sql.value(connection, query))
+
+
+def _refuse_offsets(connection: sql.Connection, fields: list[str]) -> None:
+    among = " or ".join(["false", *(f"cell in (select {name} from texts)" for name in fields)])
+    query = f"select min(cell) from times where offset_min <> 0 and ({among})"
+    if cell := sql.value(connection, query):
         raise refusal(
             f"The file has times with an offset, such as {cell!r}, and no time zone is set, so "
             "it is unclear which day they fall on.",
@@ -95,14 +108,8 @@ def _currency_by_sign(connection: sql.Connection) -> str | None:
     return found[0][0] if found else None
 
 
-def _time(connection: sql.Connection, name: str, date_order: str) -> str:
-    offset = f"{name}_read.offset_min"
-    only_midnights = f"""
-        select bool_and(coalesce(dmy, mdy)::time = time '00:00:00') from times
-        where offset_min is not null and cell in (select {name} from texts)"""
-    # Then the values name days, whatever offset the exporting system attached to them.
-    if FIELDS[name].kind is Kind.DAY and sql.value(connection, only_midnights):
-        offset = "null::smallint"
+def _time(name: str, date_order: str, has_offsets: bool) -> str:
+    offset = f"{name}_read.offset_min" if has_offsets else "null::smallint"
     return f"written_time(coalesce(iso_time(texts.{name}), {name}_read.{date_order}), {offset})"
 
 

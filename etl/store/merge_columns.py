@@ -7,6 +7,7 @@ Beside the fields there are these. An import is named by its position in the ord
   NAME_lines_import  on an order, the latest file of orders that gave the field line by line
   first_NAME         a promise as it was first given, and first_NAME_import by which import
   status_meaning, state_meaning   what its file's reading says that the word means, if anything
+  dated_statuses     each status that a file gave with its date, so that a later one loses no stage
 """
 
 from collections.abc import Collection
@@ -21,6 +22,7 @@ from warehouse.catalogue.datasets import (
     PROMISES,
     Dataset,
 )
+from warehouse.catalogue.fields import Kind
 
 TRACKED = (
     *LINE_OR_ORDER_FIELDS,
@@ -28,6 +30,7 @@ TRACKED = (
     *("order_date", "picked_at", "packed_at", "units_picked", "size_taxonomy_id"),
 )
 FIRST_PROMISES = [f"first_{name}{suffix}" for name in PROMISES for suffix in ("", "_import")]
+DATED_STATUSES = f"struct(status varchar, given_meaning varchar, reached {Kind.TIME.sql_type})[]"
 # The columns that are replaced whenever a field is.
 COMPANIONS = status_words.MEANING_COLUMNS
 
@@ -49,6 +52,8 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
     ]
     for name in fields(dataset):
         value = name if name in mapped else f"null::{dataset.fields[name].kind.sql_type}"
+        if name in PROMISES and name in mapped and record and record.version == 1:
+            value = _as_days_if_all_midnight(name, rows)
         columns.append(f"{value} as {name}")
         if name in PROMISES:
             columns.append(f"{value} as first_{name}")
@@ -57,9 +62,28 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
             meaning = status_words.given_meaning(record.reading, name) if record else "null"
             meaning = meaning if name in mapped else "null"
             columns.append(f"({meaning})::varchar as {status_words.MEANING_COLUMNS[name]}")
+    if "status_date" in dataset.fields:
+        columns.append(f"{_dated_status(record, mapped)}::{DATED_STATUSES} as dated_statuses")
     for column, is_set in sources(dataset, record).items():
         columns.append(f"{position if is_set else 'null'}::int as {column}")
     return f"select {sql.listed(columns)} from ({rows})"
+
+
+def _as_days_if_all_midnight(name: str, rows: str) -> str:
+    """Format 1 kept the offset of such a column. Intake now drops it."""
+    is_midnight = f"select bool_and({name}.wall::time = time '00:00:00') from ({rows})"
+    as_day = f"struct_pack(wall := {name}.wall, offset_min := null::smallint)"
+    return f"if({name} is not null and ({is_midnight}), {as_day}, {name})"
+
+
+def _dated_status(record: Import | None, mapped: Collection[str]) -> str:
+    if record is None or not {"order_status", "status_date"} <= set(mapped):
+        return "null"
+    meaning = status_words.given_meaning(record.reading, "order_status")
+    entry = (
+        f"struct_pack(status := order_status, given_meaning := {meaning}, reached := status_date)"
+    )
+    return f"if(order_status is null or status_date is null, null, [{entry}])"
 
 
 def sources(dataset: Dataset, record: Import | None) -> dict[str, bool]:

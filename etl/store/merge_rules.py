@@ -16,6 +16,9 @@ VERSION = 3
 SAME_ORDER = "old.company_id = new.company_id and old.order_id = new.order_id"
 SAME_EVENT_ID = f"{SAME_ORDER} and old.event_id = new.event_id"
 POSITION = "organization_id, variant_id, shop_id"
+ALL_DATED_STATUSES = """if(new.dated_statuses is null, old.dated_statuses, list_concat(
+    new.dated_statuses,
+    list_filter(old.dated_statuses, lambda dated: dated.status <> new.order_status)))"""
 COARSE_KEYS = ("order_id", "snapshot_date", "sale_date", "forecast_date")
 
 
@@ -66,6 +69,8 @@ class UpdateFields(Rule):
             is_mapped = name in record.tables[self.dataset.name]
             for column in filter(None, [name, merge_columns.COMPANIONS.get(name)]):
                 columns.append(f"{_updated(column) if is_mapped else f'old.{column}'} as {column}")
+        if "status_date" in fields:
+            columns.append(f"{ALL_DATED_STATUSES} as dated_statuses")
         return (
             f"select {sql.listed(columns)} from ({old}) as old full join ({new}) as new on {match}"
         )

@@ -55,7 +55,7 @@ def _spans(tables: Tables, added_at: datetime) -> str:
     """Each order's first and last time. One that was still to come says nothing of the file."""
     parts = [f"select *, null::timestamptz as first_at, first_at as last_at from ({NO_ROWS})"]
     for fields, rows in tables.values():
-        times = [name for name in (*STAGE_TIMES, "event_ts") if name in fields]
+        times = [name for name in (*STAGE_TIMES, "status_date", "event_ts") if name in fields]
         if times:
             instants = sql.listed(f"instant({name}) as {name}" for name in times)
             past = sql.listed(
@@ -89,20 +89,20 @@ def described(log: Log, records: Sequence[Import]) -> str:
     """SQL for what these imports' records say that the models need beside their outlines."""
     layout_of = layouts.numbers(log.history())
     no_words = status_words.given(Reading(), "")
-    rows = [f"(0, 0, 0, 0, false, null::timestamptz, {no_words}, {no_words})"]
+    rows = [f"(0, 0, 0, 0, false, false, null::timestamptz, {no_words}, {no_words})"]
     for record in records:
         fields = {name for names in record.tables.values() for name in names}
         stages = [number for number, name in enumerate(STAGE_TIMES, start=1) if name in fields]
         rows.append(
             f"""({record.import_id}, {record.position}, {layout_of[record.import_id]},
-            {max(stages, default=0)}, {lists_all_open(record)},
+            {max(stages, default=0)}, {lists_all_open(record)}, {"status_date" in fields},
             {sql.literal(record.added_at)}::timestamptz,
             {status_words.given(record.reading, "order_status")},
             {status_words.given(record.reading, "state")})"""
         )
     return f"""from (values {sql.listed(rows)}) as files (
-        import_id, import_no, layout, last_column_no, lists_all_open, added_at, status_words,
-        state_words)"""
+        import_id, import_no, layout, last_column_no, lists_all_open, has_status_dates, added_at,
+        status_words, state_words)"""
 
 
 def listed_items(log: Log, records: Sequence[Import]) -> str:

@@ -77,7 +77,7 @@ def test_flags_and_numbers_in_words(desk):
         B;LATE;Not OTIF;free
         C;DELAYED;Miss;half
         D;Hit;oui;"""
-    with refused("'DELAYED' cannot be read as yes or no"):
+    with refused("'free' cannot be read as an amount"):
         desk.add(export)
     words = {"is_on_time": {"DELAYED": "no"}, "order_value": {"free": "0", "half": "0.5"}}
     rows = desk.stored(export, words=words)

@@ -68,10 +68,11 @@ LINE_FIELDS = (
     *("is_accurate", "pick_time_sec", "unit_price", "line_value"),
 )
 PROMISES = ("promised_date", "promised_delivery_date")
+DAY_COUNTS = ("ship_within_days", "deliver_within_days")
 # In a file with a row per line, these belong to the line and not to the order.
 LINE_OR_ORDER_FIELDS = (
-    *(*PROMISES, "ship_date", "delivered_date", "order_status", "cancelled_at"),
-    *("is_on_time", "is_in_full", "is_otif"),
+    *(*PROMISES, *DAY_COUNTS, "ship_date", "delivered_date", "order_status", "status_date"),
+    *("cancelled_at", "is_on_time", "is_in_full", "is_otif", "needs_shipping"),
 )
 # In the order of the stages.
 STAGE_TIMES = ("order_date", "picked_at", "packed_at", "ship_date", "delivered_date")
@@ -90,9 +91,10 @@ _DATASETS = [
         field_names=(
             *("order_id", "company_id", "client_id", "site_id", "consignee_id", "carrier"),
             *("service_level", "order_type", "temp_class", "dest_region", "order_status"),
-            *("order_date", *PROMISES, "picked_at", "packed_at", "ship_date", "delivered_date"),
-            *("cancelled_at", "order_value", "refunded_amount", "currency", "discount_code"),
-            *("discount_amount", "is_on_time", "is_in_full", "is_otif", *LINE_FIELDS),
+            *("status_date", "order_date", *PROMISES, *DAY_COUNTS, "picked_at", "packed_at"),
+            *("ship_date", "delivered_date", "cancelled_at", "order_value", "refunded_amount"),
+            *("currency", "discount_code", "discount_amount", "is_on_time", "is_in_full"),
+            *("is_otif", "needs_shipping", *LINE_FIELDS),
         ),
         required=("order_id",),
         key=ORDER,

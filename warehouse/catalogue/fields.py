@@ -41,7 +41,7 @@ class Field:
 
 
 TEXT, TIME, DAY, NUMBER, MONEY, PERCENT, SHARE, FLAG = Kind
-MOST_UNITS = 10**9
+MOST_UNITS, MOST_DAYS = 10**9, 10_000
 
 # fmt: off
 FIELDS = {field.name: field for field in [
@@ -56,9 +56,12 @@ FIELDS = {field.name: field for field in [
     Field("temp_class", TEXT, "Temperature class", "Such as ambient or chilled"),
     Field("dest_region", TEXT, "Destination", "The region or country it goes to"),
     Field("order_status", TEXT, "Order status", "Read by the stages setting; on a line, the line's"),
+    Field("status_date", TIME, "Status reached", "When the status was reached. It gives the date of that stage"),
     Field("order_date", TIME, "Ordered", "When the order was placed"),
     Field("promised_date", TIME, "Promised to ship", "The promise to ship"),
     Field("promised_delivery_date", TIME, "Promised to deliver", "The promise to deliver"),
+    Field("ship_within_days", NUMBER, "Days to ship", "The promise to ship, as calendar days after the order's day", MOST_DAYS),
+    Field("deliver_within_days", NUMBER, "Days to deliver", "The promise to deliver, as calendar days after the order's day or, without one, the ship day", MOST_DAYS),
     Field("picked_at", TIME, "Picked", "When picking ended"),
     Field("packed_at", TIME, "Packed", "When packing ended"),
     Field("ship_date", TIME, "Shipped", "When it left"),
@@ -72,6 +75,7 @@ FIELDS = {field.name: field for field in [
     Field("is_on_time", FLAG, "On time", "The source's own verdict, used where dates cannot tell"),
     Field("is_in_full", FLAG, "In full", "The source's own verdict, used before quantities"),
     Field("is_otif", FLAG, "OTIF", "The source's own verdict, used where in full is not known"),
+    Field("needs_shipping", FLAG, "Needs shipping", "If no, it counts as revenue and not as fulfilment work"),
     Field("line_id", TEXT, "Line number", "The line's number within its order"),
     Field("variant_id", TEXT, "Product", "The SKU"),
     Field("units_ordered", NUMBER, "Units ordered", "What the line asked for", MOST_UNITS),
@@ -124,6 +128,6 @@ FIELDS = {field.name: field for field in [
     Field("category_id", TEXT, "Category", "The product's category"),
     Field("supplier_id", TEXT, "Supplier", "Who it is bought from"),
     Field("unit_cost", MONEY, "Unit cost", "What one unit costs to buy"),
-    Field("lead_time_days", NUMBER, "Lead time, days", "Days from ordering to having it", 10_000),
+    Field("lead_time_days", NUMBER, "Lead time, days", "Days from ordering to having it", MOST_DAYS),
 ]}
 # fmt: on

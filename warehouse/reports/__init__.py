@@ -61,6 +61,7 @@ REPORTS = {report.name: report for report in [
     Report("otif", "mart_service", "due_date"),
     _list("orders", "mart_order_outcomes", "due_date", _WORST_FIRST, "order_id", "is_otif", "is_in_full", "is_promise_moved"),
     Report("fill", "mart_fill_lines", "due_date", "units_short desc, variant_id", keys=("variant_id",)),
+    Report("never_sent", "mart_sent_lines", "due_date", "orders desc, variant_id", keys=("variant_id",)),
     Report("otif_drivers", "mart_service", "due_date", needs_period_before=True),
     _list("at_risk", "mart_at_risk", None, f"late_risk desc, left_hrs, {_ORDER}", "stage"),
     Report("outlook", "mart_at_risk", None),

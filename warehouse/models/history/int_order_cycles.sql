@@ -1,5 +1,5 @@
--- One row per order that has an order date, an event or an open status: its legs, and where it
--- stands. A leg starts at the nearest earlier stage that the order has.
+-- One row per order to ship that has an order date, an event or an open status: its legs, and where
+-- it stands. A leg starts at the nearest earlier stage that the order has.
 -- model: per order, stored
 -- key: order_key
 with early_legs as (
@@ -16,7 +16,7 @@ with early_legs as (
         next_start(placed_at, picked_at, to_picked_sec) as packing_from,
         seconds_between(packing_from, packed_at) as to_packed_sec
     from int_order_stages
-    where placed_at is not null or is_still_open
+    where (placed_at is not null or is_still_open) and (needs_shipping or is_cancelled)
 ),
 
 late_legs as (

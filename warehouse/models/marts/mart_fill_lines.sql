@@ -11,5 +11,5 @@ from stg_lines as lines
 inner join int_order_verdicts as verdicts on lines.order_key = verdicts.order_key
 where
     verdicts.counts_for_fill
-    and not lines.is_cancelled
+    and lines.needs_shipping and not lines.is_cancelled
     and lines.units_ordered is not null

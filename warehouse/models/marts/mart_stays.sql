@@ -33,5 +33,5 @@ inner join names as left_state on changes.state_no = left_state.state_no
 inner join names as entered_state on changes.next_state_no = entered_state.state_no
 left join int_stray_orders as strays on changes.order_key = strays.order_key
 where
-    not stages.is_cancelled
+    not stages.is_cancelled and stages.needs_shipping
     and unless_stray(changes.hours, 24, strays.order_key is not null) is not null

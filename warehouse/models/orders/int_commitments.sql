@@ -5,17 +5,28 @@ with own_lines as (
     select stg_lines.*
     from stg_lines
     inner join int_order_lines as totals on stg_lines.order_key = totals.order_key
-    -- An order with nothing but cancelled lines still has their promise, which dates it.
+    -- An order with nothing left to ship still has its lines' promise, which dates it.
     where
-        (totals.has_own_dates or totals.is_cancelled)
-        and stg_lines.is_cancelled = totals.is_cancelled
+        not totals.has_lines_to_ship
+        or (totals.has_own_dates and stg_lines.needs_shipping and not stg_lines.is_cancelled)
 )
 
 select
     stages.order_key,
     stages.client_key,
-    coalesce(lines.promised_date, orders.promised_date, slas.promised_date) as ship_promise,
-    coalesce(lines.promised_delivery_date, orders.promised_delivery_date) as delivery_promise,
+    stages.needs_shipping,
+    coalesce(
+        lines.promised_date, orders.promised_date,
+        days_after(stages.placed_at, coalesce(lines.ship_within_days, orders.ship_within_days)),
+        slas.promised_date
+    ) as ship_promise,
+    coalesce(
+        lines.promised_delivery_date, orders.promised_delivery_date,
+        days_after(
+            coalesce(stages.placed_at, lines.ship_date, stages.shipped_at),
+            coalesce(lines.deliver_within_days, orders.deliver_within_days)
+        )
+    ) as delivery_promise,
     slas.order_key is not null as is_by_sla,
     coalesce(lines.first_promised_day, orders.first_promised_day) as first_ship_promise,
     coalesce(lines.first_promised_delivery_day, orders.first_promised_delivery_day)

@@ -1,4 +1,5 @@
--- One row per order that has lines: what they add up to. Cancelled lines are left out.
+-- One row per order that has lines: what they add up to. Cancelled lines are left out, and lines
+-- that never ship count only in the value.
 -- model: per order, stored
 -- key: order_key
 with live as (
@@ -10,14 +11,14 @@ with live as (
         count(pick_time_sec) as timed_lines,
         sum(pick_time_sec) as pick_time_sec,
         sum(units_picked) as units,
-        if(min(currency) <> max(currency), null, sum(line_value)) as lines_value,
-        min(currency) as lines_currency,
         count(units_ordered) as quantity_lines,
-        count(*) filter (coalesce(units_picked, 0) >= units_ordered) as full_lines,
+        count(*) filter (units_ordered is not null and units_short(units_ordered, units_picked) = 0)
+            as full_lines,
         sum(greatest(units_ordered, 0)) as units_ordered,
         sum(units_short(units_ordered, units_picked)) as units_short,
         max(promised_date) as promised_date,
         max(promised_delivery_date) as promised_delivery_date,
+        count(coalesce(ship_within_days, deliver_within_days)) > 0 as has_day_counts,
         count(ship_date) as shipped_lines,
         max(ship_date) as last_ship_date,
         count(delivered_date) as delivered_lines,
@@ -30,29 +31,37 @@ with live as (
         bool_or(is_open) as has_open_line,
         bool_or(has_picked_column) as has_picked_column,
         bool_or(has_in_full_column) as has_in_full_column,
+        bool_or(has_status_date_column) as has_status_date_column,
         bool_or(has_ship_column) as has_ship_column,
         bool_or(has_delivered_column) as has_delivered_column,
         count(coalesce(first_promised_day, first_promised_delivery_day)) + count(promised_date)
         + count(promised_delivery_date) > 0 as had_promises
     from stg_lines
-    where not is_cancelled
+    where not is_cancelled and needs_shipping
     group by order_key
 ),
 
-with_cancelled_lines as (
+every_line as (
     select
         order_key,
-        min(line_status) as cancelled_status
+        bool_and(is_cancelled) as is_cancelled,
+        arg_min(line_status, (is_cancelled, line_status)) as any_status,
+        min(currency) filter (not stg_lines.is_cancelled) as lines_currency,
+        max(currency) filter (not stg_lines.is_cancelled) as last_currency,
+        sum(line_value) filter (not stg_lines.is_cancelled) as summed_value
     from stg_lines
-    where is_cancelled
     group by order_key
 )
 
 select
     order_key,
     live.* exclude (order_key, line_status),
-    if(total_lines is null, cancelled_status, line_status) as line_status,
-    total_lines is null as is_cancelled,
-    had_promises or line_status is not null or shipped_lines + delivered_lines > 0 as has_own_dates
-from live
-full join with_cancelled_lines using (order_key)
+    if(total_lines is null, any_status, line_status) as line_status,
+    if(lines_currency <> last_currency, null, summed_value) as lines_value,
+    lines_currency,
+    is_cancelled,
+    total_lines is not null as has_lines_to_ship,
+    had_promises or has_day_counts or line_status is not null
+    or shipped_lines + delivered_lines > 0 as has_own_dates
+from every_line
+left join live using (order_key)

@@ -7,13 +7,13 @@ with judged as (
         -- Of an order that left a list of open orders, nothing says how late it was.
         if(listed_until is null, now_at, null) as late_until,
         judge(
-            ship_promise, shipped_at,
+            if(needs_shipping, ship_promise, null), shipped_at,
             delivered_at is not null or status_stage_no >= stage_number('shipped'),
             is_shipping_recorded, now_at, listed_until
         ) as ship_outcome,
         judge(
-            delivery_promise, delivered_at, status_stage_no >= stage_number('delivered'),
-            is_delivery_recorded, now_at, listed_until
+            if(needs_shipping, delivery_promise, null), delivered_at,
+            status_stage_no >= stage_number('delivered'), is_delivery_recorded, now_at, listed_until
         ) as delivery_outcome,
         if(ship_outcome in ('late', 'overdue'), ship_promise::date, null) as missed_ship_day,
         if(

@@ -43,15 +43,20 @@ with gathered as (
         coalesce(
             says_open(orders.status_meaning) or orders.is_in_open_list or lines.has_open_line, false
         ) as is_open,
+        orders.needs_shipping is not false and lines.has_lines_to_ship is not false
+            as needs_shipping,
         clients.last_stage_no,
+        -- Statuses with their dates record stages as events do.
+        events.order_key is not null or orders.has_status_date_column
+        or lines.has_status_date_column as has_history,
         coalesce(
             orders.has_ship_column or lines.has_ship_column
-            or (events.order_key is not null and clients.has_ship_events),
+            or (has_history and clients.has_ship_events),
             false
         ) as is_shipping_recorded,
         coalesce(
             orders.has_delivered_column or lines.has_delivered_column
-            or (events.order_key is not null and clients.has_delivery_events),
+            or (has_history and clients.has_delivery_events),
             false
         ) as is_delivery_recorded
     from stg_order_keys as order_keys
@@ -82,6 +87,7 @@ select
         last_line_at, last_event_at
     ) as last_at,
     is_cancelled,
+    needs_shipping,
     status_stage_no,
     last_stage_no,
     -- An open status says that the order has not left, as an empty ship date would.

@@ -32,7 +32,7 @@ judged_promises as (
 facts as (
     select
         judged_promises.*,
-        stages.client_key, stages.client_id, stages.is_cancelled,
+        stages.client_key, stages.client_id, stages.is_cancelled, stages.needs_shipping,
         stages.placed_at, stages.shipped_at, stages.delivered_at,
         orders.refunded_amount, orders.discount_amount,
         lines.total_lines, lines.checked_lines, lines.accurate_lines, lines.timed_lines,
@@ -61,6 +61,7 @@ with_outcome as (
         *,
         case
             when is_cancelled then 'cancelled'
+            when not needs_shipping then 'unknown'
             when outcome_by_dates <> 'unknown' or on_time_flag is null then outcome_by_dates
             else if(on_time_flag, 'on_time', 'late')
         end as outcome,
@@ -85,9 +86,9 @@ with_quantities as (
 
 select
     order_key, client_key, client_id, order_status, order_value, currency, refunded_amount,
-    discount_amount, outcome, promise_basis, due_date, is_promise_moved, next_promise_at,
-    total_lines, checked_lines, accurate_lines, timed_lines, pick_time_sec, units, quantity_lines,
-    full_lines, units_ordered, units_short, has_in_full_columns,
+    discount_amount, needs_shipping, outcome, promise_basis, due_date, is_promise_moved,
+    next_promise_at, total_lines, checked_lines, accurate_lines, timed_lines, pick_time_sec, units,
+    quantity_lines, full_lines, units_ordered, units_short, has_in_full_columns,
     on_time_flag, in_full_flag, otif_flag, in_full_by_quantities,
     coalesce(date_trunc('month', due_date), 'infinity')::date as due_month,
     placed_at::timestamp as order_date,
@@ -95,13 +96,18 @@ select
     delivery_promise::timestamp as promised_delivery_date,
     shipped_at::timestamp as ship_date,
     delivered_at::timestamp as delivered_date,
-    unless_stray(hour_marks_between(placed_at, shipped_at), 24, has_stray_date) as cycle_time_hrs,
+    case
+        when needs_shipping or is_cancelled
+            then unless_stray(hour_marks_between(placed_at, shipped_at), 24, has_stray_date)
+    end as cycle_time_hrs,
     if(is_cancelled, 'cancelled', coalesce(ship_outcome, 'unknown')) as ship_outcome,
     if(is_cancelled, 'cancelled', coalesce(delivery_outcome, 'unknown')) as delivery_outcome,
     case outcome when 'on_time' then 0 when 'cancelled' then null else days_after_promise end
         as days_late,
-    if(outcome in ('cancelled', 'pending'), null, coalesce(in_full_flag, in_full_by_quantities))
-        as is_in_full,
+    case
+        when needs_shipping and outcome not in ('cancelled', 'pending')
+            then coalesce(in_full_flag, in_full_by_quantities)
+    end as is_in_full,
     -- With no quantity sent at all, empty cells are a shortfall only where the flag says so too.
     coalesce(
         is_in_full is not null and (units is not null or (has_picked_column and not is_in_full)),

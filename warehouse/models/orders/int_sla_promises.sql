@@ -21,7 +21,9 @@ with fitted as (
             orders.promised_date, orders.promised_delivery_date,
             lines.promised_date, lines.promised_delivery_date
         ) is null
-        and lines.is_cancelled is not true
+        and coalesce(orders.ship_within_days, orders.deliver_within_days) is null
+        and lines.has_day_counts is not true
+        and lines.has_lines_to_ship is not false and orders.needs_shipping is not false
     group by all
 ),
 

@@ -1,4 +1,4 @@
--- One row per client: the stages that its files have a column or an event for.
+-- One row per client: the stages that its files have a column, an event or a dated status for.
 -- model: global, stored
 -- key: client_key
 with stage_words as (
@@ -6,7 +6,7 @@ with stage_words as (
         import_no,
         stage_number(meaning) as stage_no
     from stg_file_words
-    where not is_status
+    where not is_status or has_status_dates
 ),
 
 file_events as (

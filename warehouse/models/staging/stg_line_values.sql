@@ -18,7 +18,7 @@ select
     orders.client_key,
     lines.* exclude (
         order_status, promised_date, promised_delivery_date, ship_date, delivered_date,
-        is_on_time, is_in_full, is_otif
+        ship_within_days, deliver_within_days, is_on_time, is_in_full, is_otif, needs_shipping
     ),
     of_line(
         lines.order_status, lines.order_status_import,
@@ -33,6 +33,18 @@ select
         orders.promised_delivery_date, orders.promised_delivery_date_import,
         orders.promised_delivery_date_lines_import
     ) as promised_delivery_date,
+    of_line(
+        lines.ship_within_days, lines.ship_within_days_import, orders.ship_within_days,
+        orders.ship_within_days_import, orders.ship_within_days_lines_import
+    ) as ship_within_days,
+    of_line(
+        lines.deliver_within_days, lines.deliver_within_days_import, orders.deliver_within_days,
+        orders.deliver_within_days_import, orders.deliver_within_days_lines_import
+    ) as deliver_within_days,
+    of_line(
+        lines.needs_shipping, lines.needs_shipping_import, orders.needs_shipping,
+        orders.needs_shipping_import, orders.needs_shipping_lines_import
+    ) as needs_shipping,
     of_line(
         lines.ship_date, lines.ship_date_import,
         orders.ship_date, orders.ship_date_import, orders.ship_date_lines_import

@@ -11,6 +11,13 @@ with own as (
                 promised_delivery_date, promised_delivery_date_import,
                 promised_delivery_date_lines_import
             ) as promised_delivery_date,
+            of_order(ship_within_days, ship_within_days_import, ship_within_days_lines_import)
+                as ship_within_days,
+            of_order(
+                deliver_within_days, deliver_within_days_import, deliver_within_days_lines_import
+            ) as deliver_within_days,
+            of_order(needs_shipping, needs_shipping_import, needs_shipping_lines_import)
+                as needs_shipping,
             of_order(ship_date, ship_date_import, ship_date_lines_import) as ship_date,
             of_order(delivered_date, delivered_date_import, delivered_date_lines_import)
                 as delivered_date,
@@ -20,6 +27,11 @@ with own as (
             of_order(is_otif, is_otif_import, is_otif_lines_import) as is_otif
         )
     from src_orders
+),
+
+by_status as (
+    select * exclude (company_id, order_id, is_line) from stg_status_dates
+    where not is_line
 )
 
 select
@@ -27,15 +39,17 @@ select
     service_level, order_type, temp_class, dest_region, order_status,
     if(order_status is null, null, coalesce(own.status_meaning, stg_words.meaning))
         as status_meaning,
-    instant(order_date) as order_date,
-    day_or_instant(promised_date) as promised_date,
-    day_or_instant(promised_delivery_date) as promised_delivery_date,
-    promised_day(first_promised_date) as first_promised_day,
-    promised_day(first_promised_delivery_date) as first_promised_delivery_day,
-    instant(picked_at) as picked_at,
-    instant(packed_at) as packed_at,
-    instant(ship_date) as ship_date,
-    instant(delivered_date) as delivered_date,
+    coalesce(instant(order_date), by_status.placed_at) as order_date,
+    instant(promised_date) as promised_date,
+    instant(promised_delivery_date) as promised_delivery_date,
+    local_day(first_promised_date) as first_promised_day,
+    local_day(first_promised_delivery_date) as first_promised_delivery_day,
+    ship_within_days, deliver_within_days, needs_shipping,
+    coalesce(instant(own.picked_at), by_status.picked_at) as picked_at,
+    coalesce(instant(own.packed_at), by_status.packed_at) as packed_at,
+    coalesce(instant(ship_date), by_status.shipped_at) as ship_date,
+    coalesce(instant(delivered_date), by_status.delivered_at) as delivered_date,
+    status_date_import is not null as has_status_date_column,
     cancelled_at is not null as has_cancelled_at,
     upper(currency) as currency,
     order_value, refunded_amount, discount_code, discount_amount, is_on_time, is_in_full, is_otif,
@@ -48,9 +62,10 @@ select
         where is_open_list
     ) as is_in_open_list,
     [
-        import_of(arrival), last_import, order_date_import, picked_at_import,
+        import_of(own.arrival), last_import, order_date_import, picked_at_import,
         packed_at_import, ship_date_import, delivered_date_import
     ] as imports
 from own
 inner join stg_order_keys using (company_id, order_id)
 left join stg_words on order_status = stg_words.spelling
+left join by_status on own.arrival = by_status.arrival and order_status is not null
