@@ -1,7 +1,7 @@
 """A failure in the words of the command line: its facts, and the options that would mend it."""
 
 from etl.inbox import state as inbox_state
-from etl.problems import Action, Note, NoteKind, Problem, Question, Remedy, problem_of
+from etl.problems import Action, Note, Problem, Question, Remedy, problem_of
 from etl.store.records import OWN_OPTIONS
 from warehouse.builds import CheckResult
 from warehouse.catalogue.datasets import DATASETS
@@ -35,9 +35,7 @@ def check_result(result: CheckResult, home: Home) -> str:
 
 
 def note(noticed: Note) -> str:
-    if noticed.kind is NoteKind.ENCODING_ASSUMED:
-        return f"{noticed} {_remedy(Remedy(Action.NAME_ENCODING, case='if they are not'))}"
-    return str(noticed)
+    return " ".join([str(noticed), *map(_remedy, noticed.remedies)])
 
 
 def _problem(problem: Problem) -> str:

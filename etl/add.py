@@ -192,7 +192,16 @@ def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Ite
             notes=rows.notes,
             other_sheets=[name for name in cells.sheets if name != cells.sheet],
         )
-        yield Arrival(cells.connection, log, config, answers, record, rows.fields, rows.remedies)
+        yield Arrival(
+            cells.connection,
+            log,
+            config,
+            answers,
+            record,
+            rows.fields,
+            rows.remedies,
+            rows.has_parts,
+        )
 
 
 def _store(arrival: Arrival) -> None:

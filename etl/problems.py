@@ -95,6 +95,7 @@ class NoteKind(StrEnum):
     OTHER_SHEETS = auto()
     ENCODING_ASSUMED = auto()
     ROWS_LEFT_OUT = auto()
+    ROWS_JOINED = auto()
     READ_AS_EMPTY = auto()
     SCALE_ASSUMED = auto()
     OLDER_EXPORT = auto()
@@ -108,6 +109,8 @@ class Note:
 
     kind: NoteKind
     facts: str
+    # What the user can do if that is not what they want.
+    remedies: tuple[Remedy, ...] = ()
 
     def __str__(self) -> str:
         return self.facts

@@ -15,6 +15,8 @@ CHOICES: dict[str, tuple[str, ...] | None] = {
     "whose_orders": None,
     "missing_orders": ("finished", "unchanged"),
     "smaller_day": ("replace", "add"),
+    "further_delivery": ("replace", "add"),
+    "subtotals": ("leave_out", "keep"),
     "behind": ("older", "undo"),
 }
 

@@ -3,12 +3,15 @@
 from dataclasses import replace
 
 from etl import systems
-from etl.intake.stages import Typed
-from etl.problems import Action, Remedy
+from etl.intake import parts
+from etl.intake.stages import Rows, Typed
+from etl.problems import Action, Note, NoteKind, Remedy
+from etl.sources.cells import Cells
 from etl.store.log import Tables
 from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS, LINE_FIELDS, LINE_OR_ORDER_FIELDS
 from warehouse.catalogue.fields import FIELDS, Kind
+from workspace.plurals import counted
 
 KEY = ["company_id", "order_id"]
 OTHER_ORDERS = Remedy(Action.MAP, "company_id", "if they are different orders")
@@ -43,30 +46,48 @@ def check_agreement(connection: sql.Connection, typed: Typed) -> Typed:
     return replace(typed, remedies=tuple(dict.fromkeys(remedies)))
 
 
-def tables(dataset: str, fields: list[str], header: list[str]) -> Tables:
+def join_parts(cells: Cells, rows: Rows) -> Rows:
+    if _has_dates_by_order(cells.header) or not parts.can_have_parts(rows.fields):
+        return rows
+    lines = parts.find(cells.connection, rows.fields)
+    if not lines:
+        return rows
+    count = sql.value(cells.connection, "select count(*) from parts")
+    facts = f"{count:,} rows are deliveries of {counted(lines, 'line')}, so what was ordered counts once."
+    return replace(rows, has_parts=True, notes=[*rows.notes, Note(NoteKind.ROWS_JOINED, facts)])
+
+
+def tables(dataset: str, fields: list[str], header: list[str], has_parts: bool) -> Tables:
     """The datasets that the rows in `typed` fill."""
-    if DATASETS[dataset].has_lines(fields):
-        system = systems.of(header)
-        return _split(fields, dates_are_the_orders=bool(system and system.dates_are_the_orders))
-    return {dataset: (fields, f"select row_no, {sql.listed(fields)} from typed")}
+    if not DATASETS[dataset].has_lines(fields):
+        return {dataset: _rows(fields, has_parts)}
+    of_either = ["needs_shipping"] if _has_dates_by_order(header) else LINE_OR_ORDER_FIELDS
+    line_fields = [name for name in fields if name in (*LINE_FIELDS, *of_either)]
+    return {
+        "orders": _orders([name for name in fields if name not in (*KEY, *line_fields)]),
+        "order_lines": _rows(KEY + line_fields, has_parts),
+    }
 
 
 def fields_of(tables: Tables) -> dict[str, list[str]]:
     return {name: fields for name, (fields, _) in tables.items()}
 
 
-def _split(fields: list[str], dates_are_the_orders: bool) -> Tables:
-    on_lines = set(LINE_FIELDS) | (
-        {"needs_shipping"} if dates_are_the_orders else set(LINE_OR_ORDER_FIELDS)
-    )
-    line_fields = KEY + [name for name in fields if name in on_lines]
-    order_fields = [name for name in fields if name not in line_fields]
-    rolled_up = [f"{_roll_up(name)} as {name}" for name in order_fields]
-    orders = sql.listed(["min(row_no) as row_no", *KEY, *rolled_up])
-    return {
-        "orders": (KEY + order_fields, f"select {orders} from typed group by {sql.listed(KEY)}"),
-        "order_lines": (line_fields, f"select row_no, {sql.listed(line_fields)} from typed"),
-    }
+def _has_dates_by_order(header: list[str]) -> bool:
+    system = systems.of(header)
+    return bool(system and system.dates_are_the_orders)
+
+
+def _rows(fields: list[str], has_parts: bool) -> tuple[list[str], str]:
+    if has_parts:
+        return fields, parts.whole_lines(fields)
+    return fields, f"select row_no, {sql.listed(fields)} from typed"
+
+
+def _orders(fields: list[str]) -> tuple[list[str], str]:
+    rolled_up = [f"{_roll_up(name)} as {name}" for name in fields]
+    columns = sql.listed(["min(row_no) as row_no", *KEY, *rolled_up])
+    return KEY + fields, f"select {columns} from typed group by {sql.listed(KEY)}"
 
 
 def _roll_up(name: str) -> str:

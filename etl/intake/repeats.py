@@ -1,13 +1,17 @@
-"""Several rows for one key: identical ones count once, and differing ones are bad rows."""
+"""Several rows for one key: equal ones count once, and differing ones are bad rows."""
 
 from dataclasses import replace
 
+from etl.intake import parts
 from etl.intake.stages import Typed
 from etl.problems import Action, Note, NoteKind, Remedy
+from etl.sources.cells import Cells
 from etl.store import keys
 from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS, Dataset, LaterFile
+from workspace.plurals import counted, some
 
+MOST_COLUMNS_NAMED = 5
 SETS_THEM_APART = "if that is what sets them apart"
 REMEDIES = {
     "orders": (
@@ -15,7 +19,10 @@ REMEDIES = {
         Remedy(Action.MAP, "variant_id", "if those lines have no number"),
         Remedy(Action.MAP, "company_id", "if they are different companies' or clients' orders"),
     ),
-    "order_lines": (Remedy(Action.UNMAP, "line_id", "if that column does not number the lines"),),
+    "order_lines": (
+        Remedy(Action.UNMAP, "line_id", "if that column does not number the lines"),
+        Remedy(Action.MAP, "units_picked", "if the rows are deliveries of one line"),
+    ),
     "order_events": (
         Remedy(Action.UNMAP, "event_id", "if that column does not number the events"),
     ),
@@ -26,55 +33,91 @@ REMEDIES = {
 }
 
 
-def settle(connection: sql.Connection, typed: Typed) -> Typed:
-    """Deletes identical rows from `typed`, and adds those that clash to `bad`."""
-    dataset = typed.dataset
-    if dataset.lines and dataset.has_lines(typed.fields):
-        dataset = DATASETS[dataset.lines]
-    if not _find_repeats(connection, dataset, typed.fields):
+def settle(cells: Cells, typed: Typed) -> Typed:
+    """Deletes repeated rows from `typed`, and adds those that clash to `bad`."""
+    connection, dataset = cells.connection, typed.dataset
+    if dataset.has_lines(typed.fields):
+        dataset = DATASETS[str(dataset.lines)]
+    if not _find_repeats(cells, dataset, typed.fields):
         return typed
     named = [name for name in dataset.key if name in typed.fields and name != "company_id"]
     clashing = sql.value(
         connection,
         """insert into bad select row_no, ?, 'is repeated in rows that differ' from repeats
-        where first_of_key in (
-            select first_of_key from repeats where first_of_content <> first_of_key)""",
+        where first_of_key in (select first_of_key from repeats where differs_from_first)""",
         [named[-1]],
     )
-    identical = sql.value(
-        connection,
-        """delete from typed where row_no in (
-            select row_no from repeats where row_no <> first_of_content
-            except select row_no from bad)""",
-    )
+    connection.execute("""
+        delete from repeats where row_no = repeated_row_no or row_no in (select row_no from bad);
+        delete from typed where row_no in (select row_no from repeats)""")
     if clashing:
         typed = replace(typed, remedies=REMEDIES.get(dataset.name, ()))
-    if identical:
-        facts = f"Counted once: {identical:,} rows that repeat another exactly."
-        typed = replace(typed, notes=[*typed.notes, Note(NoteKind.ROWS_LEFT_OUT, facts)])
-    return typed
+    return replace(typed, notes=[*typed.notes, *_counted_once(cells, typed)])
 
 
-def _find_repeats(connection: sql.Connection, dataset: Dataset, fields: list[str]) -> bool:
+def _find_repeats(cells: Cells, dataset: Dataset, fields: list[str]) -> bool:
     """Whether rows may share a key. If so, it makes the table `repeats` of them."""
     is_lines = dataset.later is LaterFile.UPDATES_LINES
     if not dataset.has_one_row_per_key or (is_lines and "line_id" not in fields):
         return False
     key = sql.listed(keys.of(dataset, "typed", fields))
-    rows = "typed where problem is null"
-    if is_lines:
-        rows += " and line_id is not null"
-    content = sql.listed(keys.compared(name, "typed") for name in fields)
+    is_keyed = "problem is null and line_id is not null" if is_lines else "problem is null"
     # Hashes narrow the search, and sorting them is cheaper than grouping. The comparison is exact.
-    connection.execute(f"""
+    cells.connection.execute(f"""
         create or replace table suspects as
-        select key_hash from (select hash({key}) as key_hash from {rows})
+        select key_hash from (select hash({key}) as key_hash from typed where {is_keyed})
         qualify key_hash = lag(key_hash) over (order by key_hash)""")
-    if not sql.value(connection, "select count(*) from suspects"):
+    if not sql.value(cells.connection, "select count(*) from suspects"):
         return False
-    connection.execute(f"""
+    must_agree = to_repeat = sql.listed(keys.compared(name, "typed") for name in fields)
+    if is_lines and parts.can_have_parts(fields):
+        # Two deliveries may differ in nothing but a number that is not mapped.
+        must_agree = sql.listed([key, *(n for n in parts.OF_THE_WHOLE_LINE if n in fields)])
+        to_repeat = f"[{sql.listed(cells.columns)}]"
+    cells.connection.execute(f"""
         create or replace table repeats as
         select row_no, min(row_no) over (partition by {key}) as first_of_key,
-            min(row_no) over (partition by {content}) as first_of_content
-        from {rows} and hash({key}) in (from suspects)""")
+            min(row_no) over (partition by {must_agree}) <> first_of_key as differs_from_first,
+            min(row_no) over (partition by {to_repeat}) as repeated_row_no
+        from typed inner join cells on row_no = cells.rowid
+        where {is_keyed} and hash({key}) in (from suspects)""")
     return True
+
+
+def _counted_once(cells: Cells, typed: Typed) -> list[Note]:
+    differences = sql.listed(
+        f"if(later.{cell} is distinct from earlier.{cell}, {sql.literal(name)}, null)"
+        for name, cell in zip(cells.header, cells.columns, strict=True)
+    )
+    exact, inexact, differing = sql.row(
+        cells.connection,
+        f"""select count(*) filter (names = []), count(*) filter (names <> []),
+            list_sort(list_distinct(flatten(list(distinct names))))
+        from (
+            select list_filter([{differences}], lambda name: name is not null) as names
+            from repeats inner join cells as later on row_no = later.rowid
+            inner join cells as earlier on repeated_row_no = earlier.rowid)""",
+    )
+    notes = []
+    if exact:
+        facts = f"Counted once: {counted(exact, 'row')} equal to another in every column."
+        notes.append(Note(NoteKind.ROWS_LEFT_OUT, facts))
+    if inexact:
+        facts = (
+            f"Counted once: {counted(inexact, 'row')} equal to another in all that is stored, and "
+            f"different in {some(differing, MOST_COLUMNS_NAMED)}."
+        )
+        notes.append(Note(NoteKind.ROWS_LEFT_OUT, facts, _to_keep_apart(typed, differing[0])))
+    return notes
+
+
+def _to_keep_apart(typed: Typed, column: str) -> tuple[Remedy, ...]:
+    if typed.dataset.later is not LaterFile.UPDATES_EVENTS:
+        return REMEDIES.get(typed.dataset.name, ())
+    cases = {
+        "message": f"to keep {column}, and each of these events",
+        "event_id": f"to keep them if {column} numbers the events",
+    }
+    return tuple(
+        Remedy(Action.MAP, name, case) for name, case in cases.items() if name not in typed.fields
+    )

@@ -77,3 +77,5 @@ class Rows:
     remedies: tuple[Remedy, ...]
     count: int
     skipped: int
+    # Whether the table `parts` has rows that are deliveries of one line.
+    has_parts: bool = False

@@ -7,7 +7,7 @@ from etl import spellings, systems
 from etl.intake import layout_rows, words
 from etl.intake.profile import CLOCK
 from etl.intake.stages import Mapped, Texts
-from etl.problems import Note, NoteKind
+from etl.problems import Action, Note, NoteKind, Remedy
 from etl.sources.cells import Cells
 from warehouse import sql
 from warehouse.catalogue.datasets import DEFAULTED_FIELDS
@@ -18,7 +18,8 @@ def select(cells: Cells, mapped: Mapped) -> Texts:
     notes = mapped.notes + layout_rows.find(cells, mapped.dataset, mapped.reading)
     if cells.is_encoding_assumed:
         facts = "The file is not Unicode, so its letters are read as Western European."
-        notes.append(Note(NoteKind.ENCODING_ASSUMED, facts))
+        remedy = Remedy(Action.NAME_ENCODING, case="if they are not")
+        notes.append(Note(NoteKind.ENCODING_ASSUMED, facts, (remedy,)))
     return _with_view(cells.connection, Texts(mapped.dataset, _sources(cells, mapped), notes))
 
 

@@ -31,6 +31,7 @@ class Arrival:
     fields: list[str]
     # What might mend the rows that are skipped.
     remedies: tuple[Remedy, ...]
+    has_parts: bool
 
     @property
     def dataset(self) -> Dataset:
@@ -38,7 +39,9 @@ class Arrival:
 
     @property
     def tables(self) -> Tables:
-        return order_rows.tables(self.record.dataset, self.fields, self.record.header)
+        return order_rows.tables(
+            self.record.dataset, self.fields, self.record.header, self.has_parts
+        )
 
     @cached_property
     def imports(self) -> list[Import]:

@@ -41,10 +41,13 @@ def _is_read_alike(earlier: Import, arrival: Arrival) -> bool:
         return (reading.mapping, reading.words, reading.fill_down or [], *spelling)
 
     is_answered_alike = arrival.answers.asked.answers.items() <= earlier.reading.answers.items()
-    # Format 1 did not store the currency that amounts carry as a sign.
-    has_currency = any("currency" in fields for fields in earlier.tables.values())
+    # Format 1 stored fewer of the fields that are worked out, and took deliveries for lines.
+    stored = {name for fields in earlier.tables.values() for name in fields}
+    is_stored_alike = stored >= set(arrival.fields) and not (
+        earlier.version == 1 and arrival.has_parts
+    )
     return (
         way(earlier.reading) == way(arrival.record.reading)
         and is_answered_alike
-        and has_currency == ("currency" in arrival.fields)
+        and is_stored_alike
     )

@@ -3,7 +3,15 @@
 from collections.abc import Mapping
 
 from etl.intake import order_rows
-from etl.settling import changes, clients, corrections, older_exports, open_lists, sales_days
+from etl.settling import (
+    changes,
+    clients,
+    corrections,
+    further_deliveries,
+    older_exports,
+    open_lists,
+    sales_days,
+)
 from etl.settling.arrival import Arrival
 from etl.store.records import OWN_OPTIONS
 from warehouse.catalogue.datasets import LaterFile
@@ -24,6 +32,7 @@ def settle(arrival: Arrival, contested: Mapping[str, str]) -> dict[str, tuple[in
         older_exports.place(arrival, reaches)
         if "orders" in record.tables:
             open_lists.settle(arrival, reaches)
+    further_deliveries.settle(arrival)
     if dataset.later is LaterFile.REPLACES_SALES:
         sales_days.settle(arrival)
     for question, choice in arrival.answers.settled:

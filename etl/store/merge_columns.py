@@ -7,12 +7,13 @@ Beside the fields there are these. An import is named by its position in the ord
   NAME_lines_import  on an order, the latest file of orders that gave the field line by line
   first_NAME         a promise as it was first given, and first_NAME_import by which import
   status_meaning, state_meaning   what its file's reading says that the word means, if anything
+  deliveries         the parts in which a line was sent; see deliveries.py
   dated_statuses     each status that a file gave with its date, so that a later one loses no stage
 """
 
 from collections.abc import Collection
 
-from etl.store import status_words
+from etl.store import deliveries, status_words
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue.datasets import (
@@ -32,7 +33,7 @@ TRACKED = (
 FIRST_PROMISES = [f"first_{name}{suffix}" for name in PROMISES for suffix in ("", "_import")]
 DATED_STATUSES = f"struct(status varchar, given_meaning varchar, reached {Kind.TIME.sql_type})[]"
 # The columns that are replaced whenever a field is.
-COMPANIONS = status_words.MEANING_COLUMNS
+COMPANIONS = {**status_words.MEANING_COLUMNS, "units_picked": "deliveries"}
 
 
 def fields(dataset: Dataset) -> list[str]:
@@ -62,6 +63,10 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
             meaning = status_words.given_meaning(record.reading, name) if record else "null"
             meaning = meaning if name in mapped else "null"
             columns.append(f"({meaning})::varchar as {status_words.MEANING_COLUMNS[name]}")
+    if "units_picked" in fields(dataset):
+        # Only an import that has a line in parts has this column.
+        rows = f"from ({rows}) union all by name (select null::{deliveries.TYPE} as deliveries limit 0)"
+        columns.append("deliveries")
     if "status_date" in dataset.fields:
         columns.append(f"{_dated_status(record, mapped)}::{DATED_STATUSES} as dated_statuses")
     for column, is_set in sources(dataset, record).items():

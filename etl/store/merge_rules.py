@@ -5,7 +5,7 @@ A rule's SQL speaks of `old`, the merged rows so far, and `new`, the import's.
 
 from dataclasses import dataclass
 
-from etl.store import keys, merge_columns
+from etl.store import deliveries, keys, merge_columns
 from etl.store.merge_columns import FIRST_PROMISES
 from etl.store.records import Import
 from warehouse import sql
@@ -93,6 +93,10 @@ class UpdateLines(UpdateFields):
     """Lines are updated by their number. Without one, a file's lines replace the order's."""
 
     def step(self, old: str, new: str, record: Import, earlier: list[Import]) -> str:
+        if record.adds_deliveries:
+            # Such a file lacks the lines that were sent in full before, so it replaces none.
+            new = deliveries.added_up(self.related(old, new), new)
+            return self._joined(old, new, "old.arrival = new.partner", record)
         match = f"{SAME_ORDER} and old.line_id = new.line_id"
         return self._joined(
             _without_replaced_lines(old, new), _with_first_promises(old, new), match, record

@@ -103,6 +103,8 @@ class Import(BaseModel):
     separated_clients: list[str] = []
     # Its sales add to the days that are stored, and do not replace them.
     adds_to_days: bool = False
+    # Its units sent add to those of the stored lines.
+    adds_deliveries: bool = False
     # Its place in the order of merging, from 1. The log works this out.
     position: int = Field(default=0, exclude=True)
 

@@ -1,0 +1,72 @@
+"""SQL for the deliveries of a line that come in several files.
+
+A line that was sent in parts has them in the column `deliveries`. Any other is its own one part.
+"""
+
+from collections.abc import Collection
+
+TYPE = "struct(sent_at timestamp, units double)[]"
+DATES = ("ship_date", "delivered_date", "status_date")
+# These say how far a line has come, and so are those of its last part.
+OF_THE_LAST_PART = ("ship_date", "delivered_date", "order_status", "status_meaning")
+
+
+def sent_at(fields: Collection[str], table: str) -> str:
+    dates = [f"{table}.{name}.wall" for name in DATES if name in fields]
+    return f"coalesce({', '.join([*dates, 'null::timestamp'])})"
+
+
+def paired(old: str, new: str) -> str:
+    """Each new line, with the stored line that it is as `stored`.
+
+    `other_parts` are the stored deliveries that the new line does not repeat. They are empty where
+    its units can only be a running total.
+    """
+    return f"""
+        select new.*, old as stored, old.arrival as partner,
+            if(
+                new.units_picked >= new.units_ordered or (
+                    new.units_picked >= old.units_picked
+                    and new.units_picked + old.units_picked > new.units_ordered + 0.01),
+                [],
+                list_filter(old.parts, lambda part: not list_contains(new.part_times, part.sent_at))
+            ) as other_parts
+        from ({_with_parts(new)}) as new
+        left join ({_with_parts(old)}) as old using (company_id, order_id, line_key)"""
+
+
+def _with_parts(lines: str) -> str:
+    # A line without a number is known by its product and units, and its place among its equals.
+    alike = "company_id, order_id, variant_id, units_ordered"
+    return f"""
+        select *,
+            coalesce(line_id, to_json([
+                variant_id, units_ordered::varchar,
+                (row_number() over (partition by {alike} order by arrival))::varchar
+            ])::varchar) as line_key,
+            list_filter(
+                coalesce(deliveries, [{{sent_at: {sent_at(DATES, "lines")}, units: units_picked}}]),
+                lambda part: part.units > 0 and part.sent_at is not null) as parts,
+            [part.sent_at for part in parts] as part_times
+        from ({lines}) as lines"""
+
+
+def added_up(old: str, new: str) -> str:
+    """The new lines with the stored deliveries added, and the stored line as `partner`."""
+    of_last_part = ", ".join(
+        f"if(is_stored_last, stored.{name}, {name}) as {name}" for name in OF_THE_LAST_PART
+    )
+    return f"""
+        select * replace (
+            if(adds, coalesce(units_picked, 0) + list_sum([part.units for part in other_parts]),
+                units_picked) as units_picked,
+            if(adds, list_concat(other_parts, parts), deliveries) as deliveries,
+            -- A value that is the same in both files is the whole line's.
+            if(adds and line_value <> stored.line_value and other_parts = stored.parts,
+                line_value + stored.line_value, line_value)::decimal(18, 6) as line_value,
+            {of_last_part})
+        from (
+            select *, coalesce(len(other_parts) > 0, false) as adds,
+                adds and list_max([part.sent_at for part in other_parts])
+                    > coalesce(list_max(part_times), '-infinity') as is_stored_last
+            from ({paired(old, new)}))"""

@@ -1,0 +1,122 @@
+"""Lines that are sent in parts, in one file or in several."""
+
+from datetime import date, timedelta
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.desk import at, column, lines, pick, refused
+
+HEADER = "Order No,SKU,Promised Ship Date,Ship Date,Qty Ordered,Qty Shipped"
+
+
+def export(*rows, is_numbered=False):
+    """Each row is an order, a product, a day of March and the units sent of 10."""
+    header = HEADER + (",Line No" if is_numbered else "")
+    return lines(
+        header,
+        [
+            (order, sku, "2026-03-10", day and f"2026-03-{day:02}", 10, sent, *[sku][:is_numbered])
+            for order, sku, day, sent in rows
+        ],
+    )
+
+
+def line_figures(desk):
+    return sorted(
+        pick(row, "order_id", "variant_id", "units_ordered", "units_picked", "ship_date")
+        for row in desk.report("order_lines")
+    )
+
+
+@pytest.mark.parametrize("is_numbered", [False, True])
+def test_the_parts_of_a_line_add_up_and_it_leaves_with_the_last_that_sent_anything(
+    desk, is_numbered
+):
+    rows = [
+        *[("in time", "bolt", 5, 6), ("in time", "bolt", 8, 4)],
+        *[("late", "bolt", 11, 4), ("late", "bolt", 5, 6)],
+        *[("zero", "bolt", None, 0), ("zero", "bolt", 5, 10), ("zero", "bolt", 12, 0)],
+        *[("short", "bolt", 5, 6), ("short", "bolt", 8, 3)],
+    ]
+    added = desk.add(export(*rows, is_numbered=is_numbered))
+    desk.refresh()
+    assert added.counts["order_lines"] == (4, 0)
+    assert {key: pick(row, "outcome", "is_in_full") for key, row in desk.by_order().items()} == {
+        "in time": ("on_time", True),
+        "late": ("late", True),
+        "zero": ("on_time", True),
+        "short": ("on_time", False),
+    }
+    assert desk.total("fill")["unit_fill_pct"] == 97.5
+
+
+def test_equal_rows_are_separate_lines_parts_or_repeats(desk):
+    desk.add(export(*[("twice", "bolt", 5, 10)] * 2, *[("open", "bolt", None, 0)] * 2))
+    desk.add("""
+        order_id,line_id,units_ordered,units_picked,line_value,Delivery
+        parts,1,10,5,100,801
+        parts,1,10,5,100,802
+        parts,1,10,5,100,802
+        valued by part,1,10,6,60,803
+        valued by part,1,10,4,40,804""")
+    desk.add("order_id\nparts\nvalued by part", "orders")
+    desk.refresh()
+    assert {
+        key: pick(row, "total_lines", "units", "order_value")
+        for key, row in desk.by_order().items()
+    } == {
+        "twice": (2, 20, None),
+        "open": (2, 0, None),
+        "parts": (1, 10, 100),
+        "valued by part": (1, 10, 100),
+    }
+
+
+@pytest.mark.parametrize("is_numbered", [False, True])
+def test_a_further_delivery_is_asked_about_once(desk, is_numbered):
+    def add(*rows, **reading):
+        desk.add(export(*rows, is_numbered=is_numbered), **reading)
+
+    add(("A", "bolt", 5, 6), ("A", "nut", 5, 10), ("B", "bolt", 5, 2), ("C", "bolt", 5, 6))
+    with refused("(?s)6 sent on 2026-03-05.*4 sent on 2026-03-08.*further_delivery=add"):
+        add(("A", "bolt", 8, 4))
+    add(("A", "bolt", 8, 4), answers={"further_delivery": "add"})
+    # The exports overlap, and C's 10 can only be a running total.
+    add(("A", "bolt", 8, 4), ("B", "bolt", 9, 7), ("C", "bolt", 9, 10))
+    desk.refresh()
+    assert line_figures(desk) == [
+        ("A", "bolt", 10, 10, at("2026-03-08")),
+        ("A", "nut", 10, 10, at("2026-03-05")),
+        ("B", "bolt", 10, 9, at("2026-03-09")),
+        ("C", "bolt", 10, 10, at("2026-03-09")),
+    ]
+
+
+def test_a_running_total_raises_no_question_and_a_correction_replaces(desk):
+    desk.add(export(("A", "bolt", 5, 6), ("B", "bolt", 5, 6)))
+    desk.add(export(("A", "bolt", 8, 10), ("B", "bolt", 5, 4)))
+    desk.add(export(("B", "bolt", 8, 3)), answers={"further_delivery": "replace"})
+    desk.refresh()
+    assert column(desk.by_order(), "units") == {"A": 10, "B": 3}
+
+
+@settings(max_examples=3)
+@given(st.lists(st.integers(1, 9), min_size=4, max_size=6), st.randoms())
+def test_deliveries_add_up_however_the_files_split_and_repeat_them(new_desk, units, chance):
+    days = [date(2026, 3, 1) + timedelta(place) for place in range(len(units))]
+    rows = [("A", 1, "bolt", day, 100, sent) for day, sent in zip(days, units, strict=True)]
+    desk, mixed = new_desk(), chance.sample(rows, len(rows))
+    for part in (mixed[:2], mixed[1:3], mixed[3:] + mixed[:1]):
+        header = "order_id,line_id,variant_id,ship_date,units_ordered,units_picked"
+        desk.add(lines(header, part), "orders", answers={"further_delivery": "add"})
+    desk.refresh()
+    assert line_figures(desk) == [("A", "bolt", 100, sum(units), at(str(days[-1])))]
+
+
+def test_events_that_differ_only_in_an_unmapped_column_are_not_called_equal(desk):
+    event = "A,2026-03-02 10:00,Picked"
+    done = desk.run("add", desk.file(f"order_id,event_ts,state,Bin\n{event},7\n{event},8"))
+    assert "1 row equal to another in all that is stored, and different in Bin" in done.stdout
+    assert "To keep Bin, and each of these events, add --map message=COLUMN." in done.stdout
