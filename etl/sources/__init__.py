@@ -1,21 +1,23 @@
 """Turns a file of any supported kind into the table `cells`: tidy text under a header."""
 
-import gzip
 import os
-import zlib
 from collections.abc import Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-from etl.sources import delimited, limits, parquet, workbook
+from etl.sources import archives, delimited, limits, parquet, workbook, xes
 from etl.sources.cells import Cells
 from etl.store.records import digest
 from warehouse import sql
 from workspace.errors import Refused
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".tab", ".psv", ".gz", ".xlsx", ".xlsm", ".xls", ".parquet")
-ZIP, OLD_EXCEL, GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
+SUFFIXES = (
+    *(".csv", ".tsv", ".txt", ".tab", ".psv"),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    *(".parquet", ".xes", ".gz", ".zip"),
+)
+OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 @contextmanager
@@ -25,8 +27,11 @@ def open_file(
     sheet: str | None = None,
     encoding: str | None = None,
     expected: Collection[str] = (),
+    has_header: bool | None = None,
 ) -> Iterator[Cells]:
     """`expected` are column names that help to tell the header from titles above it.
+
+    Unless `has_header` is given, the rows decide it. Parquet and XES always name their columns.
 
     Working copies stay outside the workspace, because unmapped columns may hold personal data.
     """
@@ -36,14 +41,16 @@ def open_file(
     with sql.workbench(zone) as (connection, folder), ThreadPoolExecutor(1) as aside:
         # Decoding keeps only one core busy.
         sha256 = aside.submit(digest, path)
-        unpacked = _gunzip(path, folder) if _start(path).startswith(GZIP) else path
-        start = _start(unpacked)
-        if start in (ZIP, OLD_EXCEL):
-            cells = workbook.read(connection, unpacked, folder, sheet, expected)
+        unpacked = _unpacked(path, folder)
+        start = archives.start_of(unpacked)
+        if start in (archives.ZIP, OLD_EXCEL):
+            cells = workbook.read(connection, unpacked, folder, sheet, expected, has_header)
         elif start == sql.PARQUET_MARK:
             cells = parquet.read(connection, unpacked, folder)
+        elif xes.is_log(unpacked):
+            cells = xes.read(connection, unpacked)
         else:
-            cells = delimited.read(connection, unpacked, folder, encoding, expected)
+            cells = delimited.read(connection, unpacked, folder, encoding, expected, has_header)
         limits.check_cells(cells)
         cells.file, cells.sha256 = name_of(path), sha256.result()
         yield cells
@@ -54,19 +61,15 @@ def name_of(path: Path) -> str:
     return os.fsencode(path.name).decode(errors="backslashreplace")
 
 
-def _start(path: Path) -> bytes:
-    # By content, because exports are often named .xls when they are text, and the reverse.
-    with path.open("rb") as file:
-        return file.read(4)
+def _unpacked(path: Path, folder: Path) -> Path:
+    if _is_archive(path):
+        path = archives.unzip(path, folder / "unzipped", SUFFIXES)
+    if archives.is_gzip(path):
+        path = archives.gunzip(path, folder / "gunzipped")
+    if _is_archive(path) or archives.is_gzip(path):
+        raise Refused("The file is packed more than once. Unpack it, and add what is in it.")
+    return path
 
 
-def _gunzip(path: Path, folder: Path) -> Path:
-    target = folder / "unpacked"
-    try:
-        with gzip.open(path) as packed, target.open("wb") as unpacked:
-            while chunk := packed.read(1 << 22):
-                unpacked.write(chunk)
-                limits.check_bytes(unpacked.tell(), limits.MAX_FILE_BYTES, "Unpacked, the file")
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise Refused("The gzip file is damaged or cut short. Export it again.") from error
-    return target
+def _is_archive(path: Path) -> bool:
+    return archives.is_zip(path) and not archives.is_document(path)

@@ -1,5 +1,5 @@
 """Where `workbook` starts its process."""
 
-from etl.sources import sheet_reader
+from etl.sources.sheets import reader
 
-sheet_reader.main()
+reader.main()

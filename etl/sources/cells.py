@@ -1,21 +1,20 @@
-"""What every reader produces, and how the header is told from the rows around it."""
+"""What every reader produces."""
 
-import re
-from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from etl import spellings
 from warehouse.sql import Connection, listed, literal
 from workspace.errors import Refused
 
-HEADER_SEARCH_ROWS = 50
 # Space, tab, line ends, and the NUL and end-of-file marks that old systems leave behind.
 PADDING = "' ' || chr(9) || chr(10) || chr(13) || chr(0) || chr(26)"
 EMPTY_MARKS = (
-    *("", "NULL", "null", "Null", "(null)", "N/A", "n/a", "#N/A", "\\N", "-"),
+    *("", "NULL", "null", "Null", "(null)", "N/A", "n/a", "#N/A", "\\N", "-", "--"),
     *("0000-00-00", "0000-00-00 00:00:00"),
 )
+# What stands in a workbook's cell for a formula that failed, and for one that has no result.
+ERROR_MARK, UNCALCULATED_MARK = "#ERROR", "#NOT CALCULATED"
 
 
 @dataclass
@@ -28,6 +27,10 @@ class Cells:
     number_lines: Callable[[], object]
     # Columns that the file itself holds as numbers, so that they have no decimal mark to guess.
     numeric: set[str] = field(default_factory=set)
+    # Without one, the columns are named A, B... and every row is data.
+    has_header: bool = True
+    # Whether a workbook's plain serial numbers count from 1 January 1904. Its dates are right.
+    counts_days_from_1904: bool = False
     sheet: str | None = None
     # The header of each sheet that is not empty.
     sheets: dict[str, list[str]] = field(default_factory=dict)
@@ -83,23 +86,3 @@ def number_lines_from(connection: Connection, first_line: int) -> Callable[[], o
         f"create or replace view lines as select rowid as row_no, rowid + {first_line} as line "
         "from cells"
     )
-
-
-def header_score(row: Sequence[str | None], expected: Collection[str]) -> int:
-    """Known names count most, other words a little, and figures against."""
-    filled = {cell.strip() for cell in row if cell and cell.strip()}
-    words = {cell for cell in filled if not re.match(r"\W*\d", cell)}
-    wanted = set(map(spellings.reduce, expected))
-    known = sum(spellings.reduce(cell) in wanted or spellings.is_known(cell) for cell in words)
-    return 3 * known + len(words) - len(filled - words)
-
-
-def distinct_names(row: Sequence[str | None]) -> list[str]:
-    """Every column needs a name of its own, so that it can be mapped."""
-    seen: Counter[str] = Counter()
-    names = []
-    for place, cell in enumerate(row, start=1):
-        name = " ".join((cell or "").replace("\ufeff", "").split()) or f"(column {place})"
-        seen[name] += 1
-        names.append(name if seen[name] == 1 else f"{name} [{seen[name]}]")
-    return names

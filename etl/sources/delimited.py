@@ -7,9 +7,8 @@ import codecs
 import csv
 import io
 import os
-import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Final
@@ -17,24 +16,14 @@ from typing import Final
 import duckdb
 
 from etl.problems import Action, Remedy, refusal
-from etl.sources import cells, limits
+from etl.sources import cells, headers, limits, text_layout
+from etl.sources.text_layout import Header
 from warehouse import sql
 from workspace.errors import Refused
 
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-SEPARATORS = ",;\t|"
 HEAD_CHARACTERS = 1 << 20
 MAX_LINE_BYTES = 2_000_000
-
-
-@dataclass(frozen=True)
-class Header:
-    names: list[str]
-    separator: str
-    last_line: int
-    # Some programs end every row with a separator, but not the header.
-    row_width: int
-    has_quoting: bool = True
 
 
 def read(
@@ -43,6 +32,7 @@ def read(
     folder: Path,
     encoding: str | None,
     expected: Collection[str],
+    has_header: bool | None,
 ) -> cells.Cells:
     csv.field_size_limit(MAX_LINE_BYTES)
     named, encoding = encoding, encoding or _detect(path)
@@ -50,7 +40,7 @@ def read(
     try:
         with path.open(encoding=encoding) as text, body.open("w", -1, "utf-8", newline="") as copy:
             head = io.StringIO(text.read(HEAD_CHARACTERS).removeprefix("\ufeff"))
-            header = _find_header(head.getvalue(), expected)
+            header = text_layout.find(head.getvalue(), expected, has_header)
             copy.writelines(islice(head, header.last_line, None))
             lines = 0
             while chunk := text.read(1 << 20):
@@ -71,8 +61,9 @@ def read(
         header = _load_irregular(connection, body, header)
     return cells.Cells(
         connection,
-        cells.distinct_names(header.names),
+        headers.distinct_names(header.names),
         lambda: _number_lines(connection, body, header),
+        has_header=header.is_in_file,
         cut_row_no=_cut_row_no(body, header),
         encoding=named,
         is_encoding_assumed=not named and codecs.lookup(encoding).name == "cp1252",
@@ -85,31 +76,8 @@ def _detect(path: Path) -> str:
     data = path.read_bytes()
     found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) or 1)["encoding"]
     if found is None:
-        raise Refused("This is not a CSV, Excel or Parquet file.")
+        raise Refused("This is not a CSV file, a workbook, a Parquet file or an XES log.")
     return found
-
-
-def _find_header(head: str, expected: Collection[str]) -> Header:
-    if not head.strip():
-        raise Refused("The file is empty.")
-    if head.lstrip().startswith(("<", '{"', "[{", "{\n", "[\n", "%PDF")):
-        raise Refused("This is a web page, XML, JSON or PDF. Save it as CSV or .xlsx.")
-    stated = re.match(r'"?sep=(.)', head, re.IGNORECASE)
-    candidates = []
-    for separator in stated[1] if stated else [each for each in SEPARATORS if each in head] or ",":
-        reader = csv.reader(io.StringIO(head), delimiter=separator, skipinitialspace=True)
-        rows = [(row, reader.line_num) for row in islice(reader, cells.HEADER_SEARCH_ROWS) if row]
-        for place, (row, line) in enumerate(rows):
-            score = cells.header_score(row[: limits.MAX_COLUMNS], expected)
-            below = [later for later, _ in rows[place + 1 :] if len(later) > 1]
-            is_open_ended = bool(below) and all(
-                len(later) == len(row) + 1 and not later[-1].strip() for later in below
-            )
-            width = len(row) + 1 if is_open_ended else len(row)
-            candidates.append((score, Header(row, separator, line, width)))
-    header = max(candidates, key=lambda candidate: candidate[0])[1]
-    limits.check_columns(len(header.names))
-    return header
 
 
 def _load(
@@ -143,8 +111,12 @@ def _load_irregular(connection: sql.Connection, body: Path, header: Header) -> H
     limits.check_columns(widest)
     try:
         _load(connection, body, header, max(widest, header.row_width) + 1, is_parallel=False)
-    except duckdb.InvalidInputException as error:
-        raise Refused(f"The rows below the header cannot be read. {error}") from error
+    except (duckdb.InvalidInputException, duckdb.BinderException) as error:
+        raise Refused(
+            "The rows cannot be told apart. The usual causes are a quote in the middle of a cell, "
+            f"and a row of more than {MAX_LINE_BYTES // 1_000_000} MB. Export the file again, or "
+            "save it as .xlsx."
+        ) from error
     return header
 
 

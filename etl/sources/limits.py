@@ -6,6 +6,7 @@ from workspace.errors import Refused
 
 MAX_FILE_BYTES = 2 * 1024**3
 MAX_WORKBOOK_UNPACKED_BYTES = 1024**3
+MAX_ZIP_LIST_BYTES = 8 * 1024**2
 MAX_CELLS = 1_000_000_000
 MAX_COLUMNS = 1000
 MAX_CELL_CHARACTERS = 100_000
@@ -17,6 +18,10 @@ def check_bytes(size: int, limit: int, what: str) -> None:
             f"{what} is larger than the limit of {limit / 1024**3:g} GB. Export it in parts, "
             "such as a file for each year."
         )
+
+
+def check_unpacked(size: int) -> None:
+    check_bytes(size, MAX_FILE_BYTES, "Unpacked, the file")
 
 
 def workbook_memory(unpacked_bytes: int) -> int:

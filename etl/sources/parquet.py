@@ -1,11 +1,13 @@
 """Parquet files. Their values go through text too, so that one set of rules reads every file."""
 
+import re
 import shutil
 from pathlib import Path
 
 import duckdb
 
-from etl.sources import cells, limits
+from etl import failures
+from etl.sources import cells, headers, limits
 from warehouse import sql
 from workspace.errors import Refused
 
@@ -15,9 +17,10 @@ def read(connection: sql.Connection, path: Path, folder: Path) -> cells.Cells:
     copy = shutil.copyfile(path, folder / "copy.parquet")
     try:
         return _read(connection, copy)
-    except (duckdb.IOException, duckdb.OutOfMemoryException):
-        raise
-    except duckdb.Error as error:
+    # Damage shows in many ways: as DuckDB's errors, as Arrow's, and as names that are not UTF-8.
+    except (duckdb.Error, OSError, ValueError, RuntimeError) as error:
+        if re.search(f"{failures.FULL_DISK}|Out of Memory", str(error)):
+            raise
         raise Refused("The Parquet file is damaged or cut short. Export it again.") from error
 
 
@@ -27,8 +30,8 @@ def _read(connection: sql.Connection, path: Path) -> cells.Cells:
     limits.check_columns(len(table.columns))
     rows = sql.value(connection, f"select count(*) from {source}")
     limits.check_table(rows, len(table.columns))
-    header = cells.distinct_names(table.columns)
-    kinds = [kind.id for kind in table.types]
+    header = headers.distinct_names(table.columns)
+    kinds = ["blobs" if str(kind) == "BLOB[]" else kind.id for kind in table.types]
     texts = sql.listed(
         f"{_as_text(sql.identifier(name), kind)} as c{place}"
         for place, (name, kind) in enumerate(zip(table.columns, kinds, strict=True))
@@ -49,7 +52,7 @@ def _check_unpacked_size(connection: sql.Connection, texts: str) -> None:
     total = 0
     for batch in sizes.to_arrow_reader(10_000):
         total += batch["size"].sum().as_py() or 0
-        limits.check_bytes(total, limits.MAX_FILE_BYTES, "Unpacked, the file")
+        limits.check_unpacked(total)
 
 
 def _as_text(column: str, kind: str) -> str:
@@ -58,6 +61,11 @@ def _as_text(column: str, kind: str) -> str:
         return f"if(isnan({column}), null, regexp_replace({column}::varchar, '\\.0$', ''))"
     if kind == "decimal":
         return f"regexp_replace({column}::varchar, '\\.0+$', '')"
+    if kind == "blob":
+        # Some writers do not mark their text as text. A picture must not make the file unreadable.
+        return f"coalesce(try(decode({column})), {column}::varchar)"
+    if kind == "blobs":
+        return _as_text(f"[{_as_text('each', 'blob')} for each in {column}]", "list")
     if kind == "list":
         return f"array_to_string({column}, ',')"
     if kind == "timestamp with time zone":

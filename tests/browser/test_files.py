@@ -50,7 +50,7 @@ def test_a_file_that_waits_in_the_inbox_is_answered_on_the_data_page(desk, drop,
     drop("beta.csv", header + "1,BETA,2026-03-02,2026-03-03")
     rows = [["order_id", "ship_date"], ["2", "shipped"]]
     drop("two sheets.xlsx", workbook(("March", rows), ("April", rows)))
-    drop("orders.zip", b"PK")
+    drop("orders.pdf", b"%PDF")
     desk.user("manager", "manager")
     page = serve(desk)("/service-level")
     sign_in(page, "manager")

@@ -67,13 +67,13 @@ def test_everything_in_the_folder_is_read_or_named(desk, drop):
     rows = [["order_id", "ship_date"], ["A", "shipped"]]
     drop("two sheets.xlsx", workbook(("March", rows), ("April", rows)))
     drop("bomb.xlsx", stray_cell_workbook("ALL1048576"))
-    drop("orders.zip", b"PK")
-    drop("orders.xlsb", b"PK")
+    drop("orders.pdf", b"%PDF")
+    drop("orders.zip", b"PK\x03\x04")
     drop("orders.csv.tmp", "order_id\nB")
     desk.refresh()
     assert list(desk.by_order()) == ["A"]
     said = " ".join(row["message"] for row in desk.printed("checks"))
-    named = ("not read: April", "'shipped' (1)", "stray cell", "orders.zip", "orders.xlsb", ".tmp")
+    named = ("not read: April", "'shipped' (1)", "stray cell", "orders.pdf", "orders.zip", ".tmp")
     assert [word in said for word in named] == [True] * 5 + [False]
 
 
