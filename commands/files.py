@@ -1,5 +1,6 @@
 """The commands that change the imports and the build."""
 
+import re
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
@@ -45,6 +46,26 @@ def add(
     dataset: Annotated[str | None, typer.Option("--as", metavar="DATASET")] = None,
     maps: Annotated[list[str] | None, typer.Option("--map", metavar="FIELD=COLUMN")] = None,
     sets: Annotated[list[str] | None, typer.Option("--set", metavar="FIELD=VALUE")] = None,
+    only: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Keeps only these rows.")
+    ] = None,
+    without: Annotated[
+        list[str] | None,
+        typer.Option("--except", metavar="COLUMN=VALUE", help="Leaves out these rows."),
+    ] = None,
+    has_header: Annotated[
+        bool | None,
+        typer.Option("--header/--no-header", help="Without one, the columns are A, B and so on."),
+    ] = None,
+    fill_down: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Fills its empty cells from above.")
+    ] = None,
+    words: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--word", metavar="FIELD:WORD=VALUE", help="What a status, flag or number stands for."
+        ),
+    ] = None,
     sheet: str | None = None,
     encoding: str | None = None,
     date_order: DateOrder | None = None,
@@ -57,14 +78,24 @@ def add(
     dry_run: Annotated[bool, typer.Option("--dry-run")] = False,
 ) -> None:
     """Store a file. It shows in reports after the next refresh."""
+    from commands.added import print_added
     from etl.add import add as add_file
     from etl.store.log import Log
-    from etl.store.records import Reading
+    from etl.store.records import Reading, RowFilter
 
+    filters = [
+        RowFilter(column=column, values=values, keeps=keeps)
+        for keeps, options in [(True, only), (False, without)]
+        for column, values in pairs(options).items()
+    ]
     asked = Reading(
         dataset=dataset,
         mapping={field: list(filter(None, names)) for field, names in pairs(maps).items()},
         constants={field: given[-1] for field, given in pairs(sets).items()},
+        has_header=has_header,
+        filters=filters or None,
+        fill_down=fill_down and list(filter(None, fill_down)),
+        words=_words(words),
         sheet=sheet,
         encoding=encoding,
         date_order=date_order,
@@ -77,7 +108,18 @@ def add(
         added = add_file(
             log, file, asked, skip_bad_rows=skip_bad_rows, dry_run=dry_run, progress=show
         )
-    output.print_added(added, asked)
+    print_added(added, asked)
+
+
+def _words(options: list[str] | None) -> dict[str, dict[str, str]]:
+    found: dict[str, dict[str, str]] = {}
+    for option in options or []:
+        parts = re.fullmatch(r"(\w+):(.+)=(.*)", option)
+        if not parts:
+            raise typer.BadParameter(f"{option!r} needs the form FIELD:WORD=VALUE.")
+        field, word, value = (part.strip() for part in parts.groups())
+        found.setdefault(field, {})[word] = value
+    return found
 
 
 def imports(context: typer.Context, out: output.Target = None) -> None:

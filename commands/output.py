@@ -6,22 +6,17 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import duckdb
 import typer
 
 from commands import wording
-from etl import systems
 from etl.progress import WAITING
 from warehouse import export, sql
 from warehouse.builds import Build
 from workspace.home import Home
 from workspace.work_folders import WorkFolder
-
-if TYPE_CHECKING:
-    from etl.add import Added
-    from etl.store.records import Reading
 
 Target = Annotated[
     Path | None, typer.Option("-o", "--output", help="A .csv, .xlsx or .parquet file.")
@@ -101,37 +96,3 @@ def print_build(build: Build, home: Home) -> None:
     for result in build.check_results:
         message = wording.check_result(result, home)
         typer.echo(printable(f"Warning, {result.check} ({result.rows:,}): {message}"))
-
-
-def print_added(added: "Added", asked: "Reading") -> None:
-    reading = added.reading
-    sheet = f", sheet {reading.sheet}," if reading.sheet else ""
-    lines = [f"{added.record.file}{sheet} as {reading.dataset}:"]
-    if system := systems.of(added.record.header):
-        lines.insert(0, f"This is {system.name}.")
-    lines += [f"  {field} = {' + '.join(names)}" for field, names in reading.mapping.items()]
-    lines += [f"  {field} is set to {value}" for field, value in reading.constants.items()]
-    if added.unused_columns:
-        lines.append(f"Not stored: {', '.join(added.unused_columns)}.")
-    if reading.date_order:
-        lines.append(f"Date order: {reading.date_order}.")
-    lines += [*map(wording.note, added.record.noticed()), *added.effects]
-    for question, choice in added.settled:
-        if not asked.answer_to(question.name):
-            others = [
-                f"--answer {question.name}={each}" for each in question.choices if each != choice
-            ]
-            otherwise = (
-                f" If that is wrong, add it again with {' or '.join(others)}." if others else ""
-            )
-            lines.append(f"{question.facts} Taken as {question.name}={choice}.{otherwise}")
-    for place, (dataset, (new, updated)) in enumerate(added.counts.items()):
-        skipped = f", {added.skipped} skipped" if place == 0 else ""
-        lines.append(f"{dataset}: {new} new, {updated} updated{skipped}.")
-    if added.is_repeat:
-        lines.append("This file is already in, so nothing changed.")
-    elif added.import_id:
-        lines.append(f"Stored as import {added.import_id}. Run `orderlens refresh` to see it.")
-    else:
-        lines.append("Dry run: nothing was stored.")
-    typer.echo(printable("\n".join(lines)))

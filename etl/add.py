@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import duckdb
 
-from etl import intake, sources, systems
-from etl.intake import mapping, remembered, values
+from etl import intake, sources, systems, trial
+from etl.intake import mapping, remembered
+from etl.intake.shaping import dated_columns
 from etl.problems import Question, Remedy
 from etl.progress import Progress, unseen
 from etl.questions import Answers
@@ -23,6 +24,7 @@ from etl.store import layouts
 from etl.store.log import SKIPPED, Log
 from etl.store.merge import Merged
 from etl.store.records import Import, Reading
+from etl.trial import Trial
 from warehouse import sql
 from warehouse.catalogue import datasets
 from workspace import settings
@@ -48,12 +50,17 @@ class Added:
     settled: list[tuple[Question, str]]
     # What might mend the rows that are skipped.
     remedies: tuple[Remedy, ...]
+    # For each suggestion that may well be wrong, why.
+    unsure: dict[str, str]
+    # The fields that are stored without a column of their own, such as the currency.
+    worked_out: list[str]
     # For each dataset that the file fills, its rows that are new and those that update.
     counts: dict[str, tuple[int, int]] = field(default_factory=dict)
     # What else it does to what is stored, in sentences.
     effects: list[str] = field(default_factory=list)
     # Known in a dry run.
     reach: float = NO_REACH
+    trial: Trial | None = None
     import_id: int | None = None
     is_repeat: bool = False
 
@@ -109,23 +116,30 @@ class Turn(NamedTuple):
 
 @contextmanager
 def open_for(log: Log, path: Path, answers: Answers) -> Iterator[Cells]:
-    """Opens a file with the sheet and the encoding that its layout had."""
+    """Opens a file with the sheet, the encoding and the header that its layout had."""
     asked, history = answers.asked, log.history()
     history = [record for record in history if asked.dataset in (None, record.dataset)]
     used = [asked, *(record.reading for record in history)]
-    expected = {name for each in used for names in each.mapping.values() for name in names}
+    expected = {name for each in used if each.has_header is not False for name in each.columns}
     opened = partial(sources.open_file, path, settings.load(log.home).zone, expected=expected)
-    with opened(asked.sheet, asked.encoding) as cells:
-        sheet, encoding = cells.sheet, asked.encoding
+    with opened(asked.sheet, asked.encoding, has_header=asked.has_header) as as_saved:
+        cells = dated_columns.as_rows(as_saved)
+        sheet, encoding, has_header = cells.sheet, asked.encoding, cells.has_header
         if len(cells.sheets) > 1 and not asked.sheet:
             sheet = remembered.sheet(history, cells, answers)
         if cells.is_encoding_assumed and (fits := layouts.fitting(history, cells.header)):
             encoding = fits[-1].reading.encoding
-        if (sheet, encoding) == (cells.sheet, asked.encoding):
+        if asked.has_header is None and remembered.is_headless(history, cells):
+            has_header = False
+        if (sheet, encoding, has_header) == (cells.sheet, asked.encoding, cells.has_header):
             yield cells
             return
-    with opened(sheet, encoding) as cells:
-        yield cells
+    with opened(
+        sheet,
+        encoding,
+        has_header=asked.has_header if has_header or sheet != cells.sheet else False,
+    ) as as_saved:
+        yield dated_columns.as_rows(as_saved)
 
 
 def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Added:
@@ -134,7 +148,12 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
         record = arrival.record
         used = {column for columns in record.reading.mapping.values() for column in columns}
         unused = [name for name in cells.header if name not in used]
-        added = Added(record, unused, answers.settled, arrival.remedies)
+        named = [*record.reading.mapping, *record.reading.constants, *datasets.DEFAULTED_FIELDS]
+        worked_out = [name for name in arrival.fields if name not in named]
+        rows = arrival.rows
+        added = Added(record, unused, answers.settled, rows.remedies, rows.unsure, worked_out)
+        if options.dry_run:
+            added.trial = trial.run(arrival)
         if corrections.is_repeat(arrival):
             added.is_repeat, added.counts = True, dict.fromkeys(arrival.tables, (0, 0))
             return added
@@ -152,19 +171,20 @@ def measure(log: Log, cells: Cells, answers: Answers, options: Options) -> tuple
     """A file's dataset and how far it reaches, whatever questions it would raise."""
     with suppress(Refused), _arriving(log, cells, answers, options) as arrival:
         return arrival.record.dataset, older_exports.own_reach(arrival)
-    mapped = mapping.decide(log, cells, answers.asked, settings.load(log.home).zone)
+    mapped = mapping.decide(log, cells, answers.asked, settings.load(log.home))
     return str(mapped.reading.dataset), NO_REACH
 
 
 def contested_orders(log: Log, cells: Cells) -> list[str]:
     """The stored orders that a file which was refused may give to another client."""
-    zone = settings.load(log.home).zone
-    values.prepare(cells.connection)
-    mapped = mapping.decide(log, cells, Reading(), zone)
+    config = settings.load(log.home)
+    mapped = mapping.decide(log, cells, Reading(), config)
     fields = mapped.reading.mapping.keys() | set(mapped.still_to_set(Reading()))
     if mapped.reading.dataset != "orders" or not fields >= {"order_id", "client_id"}:
         return []
-    return remembered.memory_of(log, cells, mapped.reading, Reading(), zone).orders_of_others()
+    return remembered.memory_of(
+        log, cells, mapped.reading, Reading(), config.zone
+    ).orders_of_others()
 
 
 @contextmanager
@@ -192,16 +212,7 @@ def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Ite
             notes=rows.notes,
             other_sheets=[name for name in cells.sheets if name != cells.sheet],
         )
-        yield Arrival(
-            cells.connection,
-            log,
-            config,
-            answers,
-            record,
-            rows.fields,
-            rows.remedies,
-            rows.has_parts,
-        )
+        yield Arrival(cells.connection, log, config, answers, record, rows, rows.fields)
 
 
 def _store(arrival: Arrival) -> None:

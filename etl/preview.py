@@ -4,15 +4,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from etl import add
-from etl.intake import mapping, values
-from etl.problems import Problem, Question, problem_of
+from etl import add, spellings, systems
+from etl.intake import mapping
+from etl.intake.suggest.profile import PROFILED_ROWS
+from etl.problems import Action, FileRefused, Problem, Question, Remedy, problem_of
 from etl.questions import Answers
 from etl.sources.cells import Cells
 from etl.store.log import Log
 from etl.store.records import Reading
 from warehouse import sql
-from warehouse.catalogue import datasets
 from warehouse.catalogue.fields import FIELDS, Kind
 from workspace import settings
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from pyarrow import Table
 
 SAMPLED_ROWS, EXAMPLES, PREVIEWED_ROWS = 500, 3, 100
+OFFERED_VALUES, OFFERED_WORDS = 30, 12
 
 
 @dataclass
@@ -27,7 +28,16 @@ class Preview:
     """Filled as far as the file could be read."""
 
     examples: dict[str, list[str]] = field(default_factory=dict)
+    # Each column's commonest values, for a filter to choose from.
+    values: dict[str, list[str]] = field(default_factory=dict)
     sheets: list[str] = field(default_factory=list)
+    system: str | None = None
+    is_encoding_assumed: bool = False
+    # Whether the header has a name that means anything to Orderlens.
+    has_known_column: bool = True
+    unsure: dict[str, str] = field(default_factory=dict)
+    # By field, the words that cannot be read as a flag or a number.
+    unread_words: dict[str, list[str]] = field(default_factory=dict)
     reading: Reading = field(default_factory=Reading)
     is_remembered: bool = False
     # Fields that need a column or a value before the file can be added.
@@ -39,20 +49,37 @@ class Preview:
     rows: "Table | None" = None
     bad_rows: "Table | None" = None
 
+    @property
+    def remedies(self) -> list[Remedy]:
+        """All that is offered, for its problem, its bad rows or its notes."""
+        offered = list(self.problem.remedies if self.problem else ())
+        if self.added:
+            offered += self.added.remedies
+            offered += [each for note in self.added.record.notes for each in note.remedies]
+        return offered
+
+    def offers(self, action: Action) -> bool:
+        return any(remedy.action is action for remedy in self.remedies)
+
 
 def preview_of(log: Log, path: Path, asked: Reading) -> Preview:
     answers = Answers(asked)
     found = Preview(settled=answers.settled)
     try:
         with add.open_for(log, path, answers) as cells:
-            _fill(found, log, cells, answers)
+            _describe(found, cells)
+            try:
+                _fill(found, log, cells, answers)
+            except FileRefused as refusal:
+                found.problem = refusal.problem
+            found.unread_words = _unread_words(found, cells)
     except Exception as error:
         # Whatever a file does, the page must stand, so that the file can be taken out again.
         found.problem = problem_of(error)
     return found
 
 
-def _fill(found: Preview, log: Log, cells: Cells, answers: Answers) -> None:
+def _describe(found: Preview, cells: Cells) -> None:
     connection = cells.connection
     lists = sql.listed(
         f"list({cell} order by rowid) filter ({cell} is not null)" for cell in cells.columns
@@ -65,14 +92,22 @@ def _fill(found: Preview, log: Log, cells: Cells, answers: Answers) -> None:
         name: list(dict.fromkeys(texts or []))[:EXAMPLES]
         for name, texts in zip(cells.header, sampled, strict=True)
     }
-    found.sheets, found.reading = list(cells.sheets), Reading(sheet=cells.sheet)
-    values.prepare(connection)
-    mapped = mapping.decide(log, cells, answers.asked, settings.load(log.home).zone)
+    tops = sql.listed(f"approx_top_k({cell}, {OFFERED_VALUES})" for cell in cells.columns)
+    commonest = sql.row(connection, f"select {tops} from cells where rowid < {PROFILED_ROWS}")
+    found.values = {name: top or [] for name, top in zip(cells.header, commonest, strict=True)}
+    found.sheets, found.is_encoding_assumed = list(cells.sheets), cells.is_encoding_assumed
+    found.reading = Reading(sheet=cells.sheet, encoding=cells.encoding, has_header=cells.has_header)
+    found.has_known_column = any(map(spellings.is_known, cells.header))
+    found.system = system.name if (system := systems.of(cells.header)) else None
+
+
+def _fill(found: Preview, log: Log, cells: Cells, answers: Answers) -> None:
+    connection = cells.connection
+    mapped = mapping.decide(log, cells, answers.asked, settings.load(log.home))
     found.reading, found.is_remembered = mapped.reading, mapped.earlier is not None
+    found.unsure = mapped.unsure
     given = found.reading.mapping.keys() | found.reading.constants.keys()
-    required = [
-        name for name in datasets.get(str(found.reading.dataset)).required if name not in given
-    ]
+    required = mapped.dataset.missing(given)
     found.missing = list(dict.fromkeys(required + mapped.still_to_set(answers.asked)))
     if found.missing:
         return
@@ -85,6 +120,18 @@ def _fill(found: Preview, log: Log, cells: Cells, answers: Answers) -> None:
     found.rows = connection.sql(query).to_arrow_table()
     if found.added.skipped:
         found.bad_rows = connection.sql(f"from skipped limit {PREVIEWED_ROWS}").to_arrow_table()
+
+
+def _unread_words(found: Preview, cells: Cells) -> dict[str, list[str]]:
+    def words(name: str) -> list[str]:
+        rows = cells.connection.execute(f"""
+            select min({name}) from texts semi join (from bad where field = '{name}') using (row_no)
+            where regexp_matches({name}, '\\pL')
+            group by lower({name}) order by count(*) desc, 1 limit {OFFERED_WORDS}""").fetchall()
+        return [word for (word,) in rows]
+
+    fields = [each.field for each in found.remedies if each.action is Action.EXPLAIN_WORD]
+    return {name: words(name) for name in fields}
 
 
 def _as_shown(name: str) -> str:

@@ -16,6 +16,8 @@ class Action(StrEnum):
     UNMAP = auto()
     # Give one value for all rows.
     SET = auto()
+    FILL_DOWN = auto()
+    EXPLAIN_WORD = auto()
     CHOOSE_DATASET = auto()
     NAME_ENCODING = auto()
     SKIP_BAD_ROWS = auto()

@@ -1,13 +1,16 @@
-"""Compares a column's header with the names of fields, and their spellings in spellings.toml."""
+"""Compares a column's header with the names of fields, and with their spellings in TOML files."""
 
 import re
 import tomllib
+import unicodedata
 from functools import cache, lru_cache
+from itertools import zip_longest
 from pathlib import Path
 
 from warehouse.catalogue.fields import FIELDS, Field, Kind
 
 _LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+_LANGUAGES = tomllib.loads(Path(__file__).with_name("spellings_abroad.toml").read_text("utf-8"))
 OWN_NAME = 0
 CURRENCIES = (
     *("aed", "aud", "brl", "cad", "chf", "cny", "czk", "dkk", "eur", "gbp", "hkd", "huf", "inr"),
@@ -32,10 +35,26 @@ def currency_in(header: str) -> str | None:
     return words[-1].upper() if len(words) > 1 and words[-1] in CURRENCIES else None
 
 
+@cache
 def of_field(name: str) -> list[str]:
     """Best first."""
-    spellings: list[str] = _LISTS["fields"].get(name, [])
-    return spellings
+    abroad = [words[name] for words in _LANGUAGES.values() if name in words]
+    english: list[str] = _LISTS["fields"].get(name, [])
+    vague = [_LISTS["vague"][name]] if name in _LISTS["vague"] else []
+    # In each language the names come best first too.
+    ranks = [", ".join(filter(None, names)) for names in zip_longest(*abroad)]
+    return [*english, *ranks, *vague]
+
+
+def is_vague(header: str, name: str) -> bool:
+    """Whether it names the field only for want of a better column."""
+    return name in _LISTS["vague"] and rank(header, FIELDS[name]) == len(of_field(name)) + 1
+
+
+def before(header: str, spelling: str) -> str | None:
+    """`before("Ship Year", "{year}")` is `ship`. It is None if the header ends otherwise."""
+    found = re.fullmatch(f"(.*?)(?:{_as_regex(spelling)})", _forms(header, False)[0])
+    return found[1] if found else None
 
 
 def rank(header: str, field: Field) -> int | None:
@@ -67,7 +86,7 @@ def is_known(header: str) -> bool:
 def _forms(header: str, is_money: bool) -> list[str]:
     """The header, then without a remark in brackets or the prefix of its table."""
     # A repeated name is as good a match as the first, so that neither is taken on trust.
-    header = re.sub(r" \[\d+\]$", "", header)
+    header = _without_accents(re.sub(r" \[\d+\]$", "", header))
     reduced = reduce(header)
     if is_money and currency_in(header):
         reduced = reduced[:-3]
@@ -75,9 +94,15 @@ def _forms(header: str, is_money: bool) -> list[str]:
     return [reduced, reduce(bare), reduce(re.sub(TABLE_PREFIX, "", bare))]
 
 
+def _without_accents(text: str) -> str:
+    """`Nº` is `No` and `Größe` is `Grosse`."""
+    letters = unicodedata.normalize("NFKD", text.replace("ß", "ss").replace("°", "o"))
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
 @cache
 def _compiled(spelling: str) -> re.Pattern[str]:
-    return re.compile(_as_regex(spelling))
+    return re.compile(_without_accents(_as_regex(spelling)))
 
 
 def _as_regex(spelling: str) -> str:

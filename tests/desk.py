@@ -17,8 +17,10 @@ from commands import wording
 from etl.add import add
 from etl.build.refresh import refresh
 from etl.store.log import Log
+from etl.store.merge import Merged
 from etl.store.records import Reading
-from warehouse import selection
+from warehouse import selection, sql
+from warehouse.catalogue.datasets import DATASETS
 from warehouse.gateway import Gateway
 from workspace import accounts, settings
 from workspace.errors import Refused
@@ -56,6 +58,18 @@ class Desk:
         record = self.log.imports()[-1]
         table = duckdb.connect().read_parquet(str(self.log.table(record, added.reading.dataset)))
         return as_dicts(table.order("row_no"))
+
+    def tried(self, content, name="export.csv", **reading):
+        """A dry run."""
+        path = content if isinstance(content, Path) else self.file(content, name)
+        return add(self.log, path, Reading(**reading), dry_run=True)
+
+    def merged(self, dataset, columns):
+        """Columns of a merged table, grouped and sorted."""
+        table = Merged.of(self.log, self.log.imports(), DATASETS[dataset], "UTC")
+        with sql.workbench() as (connection, _):
+            query = f"select {columns} from ({table.query(connection)}) group by all order by all"
+            return connection.execute(query).fetchall()
 
     def set(self, **changes):
         settings.save(self.home, changes)

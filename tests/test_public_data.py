@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from tests.desk import PUBLIC_DATA, needs_public_data, pick
+from tests.desk import PUBLIC_DATA, column, needs_public_data, pick
 from workspace.errors import Refused
 
 pytestmark = needs_public_data
@@ -73,6 +73,47 @@ def test_northwind(desk):
         desk.add(PUBLIC_DATA / "northwind/orders.csv")
     added = desk.add(PUBLIC_DATA / "northwind/orders.csv", skip_bad_rows=True)
     assert (added.counts, added.skipped) == ({"orders": (654, 0)}, 176)
+
+
+def test_vn2(desk):
+    trial = desk.tried(PUBLIC_DATA / "vn2/sales.csv").trial
+    assert (trial.positions, trial.units) == (599, 276_648)
+    desk.add(PUBLIC_DATA / "vn2/sales.csv")
+    desk.add(PUBLIC_DATA / "vn2/in_stock.csv")
+    assert desk.merged("sales", "sum(quantity), count(in_stock)") == [(276_648, 599 * 165)]
+
+
+def test_just_in_time(desk):
+    added = desk.add(PUBLIC_DATA / "just_in_time/orders_and_shipments.csv.gz")
+    assert added.counts == {"orders": (11_072, 0), "order_lines": (30_871, 0)}
+    assert "ship_within_days" in added.reading.mapping
+    desk.refresh()
+    assert desk.total("revenue")["revenue"] == 6_181_476
+    ordered = column(desk.by_order(), "order_date")
+    rows = desk.report("order_lines")
+    assert sum(row["units_ordered"] for row in rows) == 66_367
+    assert sum(row["ship_date"].date() < ordered[row["order_id"]].date() for row in rows) == 2735
+
+
+def test_adventure_works(desk):
+    fields = ("order_id", "line_id", "promised_delivery_date", "units_ordered", "variant_id")
+    mapping = {field: [name] for field, name in zip(fields, "ABCDE", strict=True)}
+    added = desk.tried(PUBLIC_DATA / "adventure_works/PurchaseOrderDetail.csv", mapping=mapping)
+    assert added.counts["order_lines"] == (8845, 0)
+    assert (added.trial.orders, added.trial.units) == (4012, 2_348_637)
+
+
+def test_reviewing_log(desk):
+    desk.set(time_zone="Europe/Amsterdam")
+    desk.add(PUBLIC_DATA / "reviewing_log/reviewing.csv")
+    desk.refresh()
+    assert pick(desk.total("interventions"), "events", "unknown_events") == (2278, 2278)
+    assert len(desk.model("accumulating_orders")) == 100
+
+
+def test_bpi_2019(desk):
+    trial = desk.tried(PUBLIC_DATA / "bpi_2019/one_case_per_path.xes.gz").trial
+    assert (trial.orders, trial.events, len(trial.words["state"])) == (11_973, 338_247, 42)
 
 
 def test_maven_toys(desk):

@@ -37,8 +37,8 @@ class Stages(Section):
         *("blocked", "backorder", "backordered", "unfulfilled", "unshipped", "not shipped"),
         *("not started", "awaiting*", "waiting*", "to pick", "to pack", "to ship", "to deliver*"),
         *("partial", "part* shipped", "part* delivered", "part* fulfilled", "part* picked"),
-        *("pending billing/partially fulfilled", "offen", "in bearbeitung", "en cours"),
-        *("en attente", "pendiente", "pendente", "in lavorazione", "in behandeling"),
+        *("pending billing/partially fulfilled", "offen", "in bearbeitung", "en cours*"),
+        *("en attente*", "pendiente", "pendente", "in lavorazione", "in behandeling"),
     ]
     order_placed: list[str] = ["order_placed", "placed", "created", "new", "planned"]
     picked: list[str] = ["picked"]

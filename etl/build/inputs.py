@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from zoneinfo import ZoneInfo
 
+from etl import fixed_inputs
 from etl.build.import_warnings import ImportWarnings
-from etl.store import outlines
+from etl.store import layouts, outlines
 from etl.store.log import Log
 from etl.store.merge import Merged
 from warehouse import sql
@@ -33,18 +33,14 @@ def tables(
     connection: sql.Connection, log: Log, config: Settings, as_of: datetime | None
 ) -> dict[str, Table]:
     """A dataset without imports is an empty table."""
-    imports, today = log.imports(), datetime.now(ZoneInfo(config.zone)).date()
-    found = {
-        "settings": _fixed(f"select {sql.literal(config.model_dump_json())}::json as document"),
-        "today": _fixed(f"select date {sql.literal(today)} as today"),
-        "clock": _fixed(f"select {sql.literal(as_of) if as_of else 'null'}::timestamptz as as_of"),
-    }
+    imports = log.imports()
+    found = {name: _fixed(query) for name, query in fixed_inputs.queries(config, as_of).items()}
     for name, dataset in DATASETS.items():
         merged = Merged.of(log, imports, dataset, config.zone)
         found[f"src_{name}"] = Table(merged.fingerprint, partial(merged.query, connection))
 
     of_orders = [record for record in imports if DATASETS[record.dataset].has_stages]
-    described = outlines.described(log, of_orders)
+    described = outlines.described(of_orders, layouts.numbers(log.history()))
     fingerprint = fingerprint_of(outlines.VERSION, described, [each.identity for each in of_orders])
 
     def files() -> str:

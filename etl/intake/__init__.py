@@ -1,8 +1,10 @@
 """From a file's cells to typed rows. stages.py says what each stage takes and gives."""
 
+from dataclasses import replace
 from functools import partial
 
-from etl.intake import bad_rows, mapping, order_rows, remembered, repeats, texts, values
+from etl.intake import bad_rows, mapping, order_rows, remembered, repeats, texts
+from etl.intake.shaping import subtotals
 from etl.intake.stages import Rows
 from etl.intake.typing_rows import type_rows
 from etl.questions import Answers
@@ -19,13 +21,13 @@ def read_rows(
     skip_bad_rows: bool,
     is_unattended: bool,
 ) -> Rows:
-    values.prepare(cells.connection)
-    mapped = mapping.decide(log, cells, answers.asked, config.zone, is_unattended)
+    mapped = mapping.decide(log, cells, answers.asked, config, is_unattended)
     mapping.check(mapped, answers.asked, cells.header)
     as_text = texts.select(cells, mapped)
     earlier_answer = partial(remembered.answer, log, cells, mapped, config.zone, answers.asked)
     typed = type_rows(cells, as_text, mapped.reading, answers, earlier_answer, config.time_zone)
+    typed = subtotals.leave_out(cells, mapped, typed, answers)
     typed = repeats.settle(cells, typed)
     typed = order_rows.check_agreement(cells.connection, typed)
     rows = bad_rows.set_aside(cells, typed, skip_bad_rows)
-    return order_rows.join_parts(cells, rows)
+    return replace(order_rows.join_parts(cells, rows), unsure=mapped.unsure)

@@ -49,9 +49,9 @@ def _move_to_skipped(cells: Cells, reading: Reading, fields: list[str]) -> int:
         select lines.line, case field {column} end as "column", case field {value} end as "value",
             reason, {sql.listed(f"shown.{name}" for name in fields)}
         from (select distinct on (row_no) * from bad order by row_no, field) as bad
-        left join lines using (row_no)
+        left join lines on lines.row_no = {cells.source_row_no("bad.row_no")}
         -- In a row that is too long, an unmapped cell such as an address may have slipped in.
-        left join (from texts where not has_extra_cells) as shown using (row_no)
+        left join (from texts where not has_extra_cells) as shown on bad.row_no = shown.row_no
         order by lines.line;
 
         delete from typed where row_no in (select row_no from bad)""")

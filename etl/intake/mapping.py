@@ -1,73 +1,189 @@
 """Decides how a file is read: what the user says, else what was used before, else a suggestion."""
 
+from functools import cached_property
+
 from etl import spellings, systems
-from etl.intake import remembered, suggest, words
-from etl.intake.plausibility import Mapping
-from etl.intake.profile import Profile
+from etl.intake import known_words, remembered, times_in_parts, values, words
+from etl.intake.shaping import row_filters
+from etl.intake.shaping.dated_columns import DATE
 from etl.intake.stages import Mapped
+from etl.intake.suggest import columns as by_columns
+from etl.intake.suggest import dataset as by_dataset
+from etl.intake.suggest.profile import Profile
+from etl.intake.suggest.suggestion import Mapping
 from etl.problems import Action, Note, NoteKind, Remedy, refusal
 from etl.sources.cells import Cells
 from etl.store import layouts
 from etl.store.log import Log
-from etl.store.records import Reading
+from etl.store.records import Import, Reading
 from warehouse.catalogue import datasets
 from warehouse.catalogue.datasets import Dataset
 from workspace.errors import Refused
+from workspace.settings import Settings
+
+NEW_HEADER = "Its header is new. Add one such file by hand, and the rest will follow."
 
 
 def decide(
-    log: Log, cells: Cells, asked: Reading, zone: str, is_unattended: bool = False
+    log: Log, cells: Cells, asked: Reading, config: Settings, is_unattended: bool = False
 ) -> Mapped:
-    """The dataset and mapping for a file. `check` says whether they are complete."""
-    given: Mapping = {name: [] for name in asked.constants} | _in_header(cells, asked.mapping)
-    earlier, system = remembered.layout(log, cells, asked, zone), systems.of(cells.header)
-    notes = []
+    """The dataset, shaping and mapping for a file. `check` says whether they are complete."""
+    values.prepare(cells)
+    decision = _Decision(log, cells, asked, config)
+    earlier, system = decision.earlier, decision.system
     if earlier:
-        target = datasets.get(earlier.dataset)
-        _check_fields(target, given)
-        mapping = _overridden(_in_header(cells, earlier.reading.mapping), given)
+        return decision.as_remembered(earlier, is_unattended)
+    if is_unattended and not (system or _has_only_field_names(cells.header)):
+        raise Refused(NEW_HEADER)
+    return decision.by_system(system) if system else decision.by_suggestion()
+
+
+class _Decision:
+    def __init__(self, log: Log, cells: Cells, asked: Reading, config: Settings) -> None:
+        self._log, self._cells, self._asked, self._config = log, cells, asked, config
+        self._given: Mapping = {name: [] for name in asked.constants}
+        self._given |= _in_header(cells, asked.mapping)
+        self.earlier = remembered.layout(log, cells, asked, config)
+        system = systems.of(cells.header)
+        self.system = system if system and asked.dataset in (None, system.dataset) else None
+        self._before = self.earlier.reading if self.earlier else Reading()
+
+    def as_remembered(self, earlier: Import, is_unattended: bool) -> Mapped:
+        cells, target = self._cells, self._checked(datasets.get(earlier.dataset))
+        mapping = _overridden(_in_header(cells, earlier.reading.mapping), self._given)
+        unsure, notes = {}, []
         if new_columns := remembered.new_columns(cells, earlier, mapping):
-            mapping |= _for_new_columns(cells, target, mapping, new_columns, is_unattended)
+            found = by_columns.suggest(self._profile, target, mapping)
+            added = {
+                name: columns
+                for name, columns in found.chosen.items()
+                if name not in mapping
+                and set(columns) <= set(new_columns)
+                and not (is_unattended and spellings.reduce(columns[0]) != spellings.reduce(name))
+            }
+            mapping, unsure = (
+                mapping | added,
+                {n: found.unsure[n] for n in added if n in found.unsure},
+            )
             if unused := remembered.new_columns(cells, earlier, mapping):
                 facts = f"Columns that are new, and not stored: {', '.join(unused)}."
                 notes.append(Note(NoteKind.NEW_COLUMNS, facts))
-    elif is_unattended and not (system or _has_only_field_names(cells.header)):
-        raise Refused("Its header is new. Add one such file by hand, and the rest will follow.")
-    elif system and system.columns and asked.dataset in (None, system.dataset):
-        target = datasets.get(system.dataset)
-        mapping = _overridden(system.mapping(cells.header), given)
-    else:
-        profile = Profile(cells)
-        named = asked.dataset or (system.dataset if system else None)
-        target = (
-            datasets.get(named)
-            if named
-            else _suggested_dataset(profile, asked, given, log, cells.file)
+        return Mapped(self._reading(target, mapping), earlier, notes, unsure)
+
+    def by_system(self, system: systems.System) -> Mapped:
+        target = self._checked(datasets.get(system.dataset))
+        mapping = _overridden(system.mapping(self._cells.header), self._given)
+        if system.has_other_columns or not system.columns:
+            return self._suggested(target, mapping)
+        return Mapped(self._reading(target, mapping), None, [], {})
+
+    def by_suggestion(self) -> Mapped:
+        named = datasets.get(self._asked.dataset) if self._asked.dataset else None
+        if not self._cells.is_unpivoted:
+            return self._suggested(self._checked(named or self._suggested_dataset()), self._given)
+        evident, field = by_dataset.of_dated_columns(self._profile, self._cells.title) or (
+            None,
+            None,
         )
-        _check_fields(target, given)
-        mapping = suggest.mapping(profile, target, given)
-    _check_fields(target, given)
-    words.check(asked.words, target)
-    reading = Reading(
-        dataset=target.name,
-        mapping={name: mapping[name] for name in target.fields if mapping.get(name)},
-        constants=asked.constants,
-        sheet=cells.sheet,
-        encoding=cells.encoding,
-        words=words.combined(earlier.reading.words if earlier else {}, asked.words),
-        date_order=asked.date_order,
-        decimal=asked.decimal,
-    )
-    return Mapped(reading, earlier, notes)
+        target = self._checked(named or evident or self._dataset_of_dated_columns())
+        dated = by_dataset.dated_mapping(
+            self._profile, target, field if target is evident else None
+        )
+        mapped = self._suggested(target, _overridden(dated, self._given))
+        if not (named or evident) and target.units:
+            mapped.unsure[target.units] = (
+                "Nothing says whether the figures are sales, stock or a forecast."
+            )
+        return mapped
+
+    def _dataset_of_dated_columns(self) -> Dataset:
+        names = ["sales", "stock_snapshot", "sales_forecasts"]
+        if self._profile.has_future(DATE):
+            names.reverse()
+        fitting = [name for name in names if self._given.keys() <= datasets.get(name).fields.keys()]
+        return datasets.get((fitting or names)[0])
+
+    def _suggested(self, target: Dataset, given: Mapping) -> Mapped:
+        found = by_columns.suggest(self._profile, target, given)
+        return Mapped(self._reading(target, found.chosen), None, [], found.unsure)
+
+    def _suggested_dataset(self) -> Dataset:
+        has_orders = any(record.dataset == "orders" for record in self._log.imports())
+        set_fields, cells = set(self._asked.constants), self._cells
+        found = by_dataset.suggest(self._profile, self._given, set_fields, cells.file, has_orders)
+        if found is None:
+            fields = f" with the fields {', '.join(self._given)}" if self._given else ""
+            lead = "The header does not say" if cells.has_header else "With no header, nothing says"
+            raise refusal(
+                f"{lead} which dataset{fields} this is. The columns are: "
+                f"{', '.join(cells.header)}.",
+                Remedy(Action.CHOOSE_DATASET),
+            )
+        return found
+
+    def _checked(self, target: Dataset) -> Dataset:
+        if unknown := sorted(self._given.keys() - target.fields.keys()):
+            fields = ", ".join(target.fields)
+            raise Refused(f"{target.name} has no field {unknown[0]}. Its fields are: {fields}.")
+        words.check(self._asked.words, target)
+        return target
+
+    @cached_property
+    def _profile(self) -> Profile:
+        return Profile(self._cells, self._shaping, self._config)
+
+    @cached_property
+    def _shaping(self) -> Reading:
+        asked, before, cells = self._asked, self._before, self._cells
+        filters = before.filters if asked.filters is None else asked.filters
+        if filters is None:
+            usual = self.system.filters(cells.header) if self.system else []
+            filters = usual or row_filters.for_a_ledger(cells)
+        filled = before.fill_down if asked.fill_down is None else asked.fill_down
+        return Reading(
+            filters=filters
+            and [
+                each.model_copy(update={"column": cells.find(each.column)})
+                for each in filters
+                if each.values
+            ],
+            fill_down=filled and list(map(cells.find, filled)),
+            words=words.combined(before.words, asked.words),
+        )
+
+    def _reading(self, target: Dataset, mapping: Mapping) -> Reading:
+        asked, cells, earlier_words = self._asked, self._cells, self._before.words
+        usual, stand_ins = {}, {}
+        if self.system:
+            usual = known_words.usual(self.system, mapping)
+            stand_ins = known_words.stand_ins(
+                self.system, cells, mapping, self._config, earlier_words
+            )
+        return Reading(
+            dataset=target.name,
+            mapping={name: mapping[name] for name in target.fields if mapping.get(name)},
+            constants=asked.constants,
+            sheet=cells.sheet,
+            encoding=cells.encoding,
+            has_header=cells.has_header,
+            filters=self._shaping.filters,
+            fill_down=self._shaping.fill_down,
+            words=words.combined(usual, earlier_words, stand_ins, asked.words),
+            date_order=asked.date_order,
+            decimal=asked.decimal,
+        )
 
 
 def check(mapped: Mapped, asked: Reading, header: list[str]) -> None:
     reading, target = mapped.reading, mapped.dataset
     for name, columns in reading.mapping.items():
-        if len(columns) > (2 if target.fields[name].kind.is_time else 1):
-            raise Refused(f"{name} takes one column; only a date can take a second, for its time.")
+        if len(columns) > (times_in_parts.MOST_COLUMNS if target.fields[name].kind.is_time else 1):
+            raise Refused(
+                f"{name} takes one column. Only a date can take more: a date and a time, or a "
+                "year, a month, a day and a time."
+            )
     filled = reading.mapping.keys() | reading.constants.keys()
-    if missing := [name for name in target.required if name not in filled]:
+    if missing := target.missing(filled):
         name = missing[0]
         remedies = [Remedy(Action.MAP, name, "if one of them holds it")]
         if name not in target.required_columns:
@@ -87,50 +203,15 @@ def check(mapped: Mapped, asked: Reading, header: list[str]) -> None:
         )
 
 
-def _for_new_columns(
-    cells: Cells, target: Dataset, mapping: Mapping, new_columns: list[str], is_unattended: bool
-) -> Mapping:
-    """Suggestions for the columns that the layout has not seen."""
-    return {
-        name: columns
-        for name, columns in suggest.mapping(Profile(cells), target, mapping).items()
-        if name not in mapping
-        and set(columns) <= set(new_columns)
-        and not (is_unattended and spellings.reduce(columns[0]) != spellings.reduce(name))
-    }
-
-
 def _has_only_field_names(header: list[str]) -> bool:
     names = layouts.signature(header)
     return any(names <= layouts.signature(each.fields) for each in datasets.DATASETS.values())
-
-
-def _suggested_dataset(
-    profile: Profile, asked: Reading, given: Mapping, log: Log, file: str
-) -> Dataset:
-    has_orders = any(record.dataset == "orders" for record in log.imports())
-    found = suggest.dataset(profile, given, set(asked.constants), file, has_orders)
-    if found is None:
-        fields = f" with the fields {', '.join(given)}" if given else ""
-        raise refusal(
-            f"The header does not say which dataset{fields} this is. The columns are: "
-            f"{', '.join(profile.header)}.",
-            Remedy(Action.CHOOSE_DATASET),
-        )
-    return found
 
 
 def _overridden(known: Mapping, given: Mapping) -> Mapping:
     """A column that is given to one field is taken from the field that had it."""
     moved = {name for field, names in given.items() if known.get(field) != names for name in names}
     return {field: names for field, names in known.items() if moved.isdisjoint(names)} | given
-
-
-def _check_fields(target: Dataset, given: Mapping) -> None:
-    if unknown := sorted(given.keys() - target.fields.keys()):
-        raise Refused(
-            f"{target.name} has no field {unknown[0]}. Its fields are: {', '.join(target.fields)}."
-        )
 
 
 def _in_header(cells: Cells, mapping: Mapping) -> Mapping:

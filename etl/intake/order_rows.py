@@ -1,4 +1,4 @@
-"""Splits a file of orders that has a row per line into its orders and its lines."""
+"""Splits a file that has a row per line or event into its orders and those rows."""
 
 from dataclasses import replace
 
@@ -31,7 +31,7 @@ MUST_AGREE = {
 
 def check_agreement(connection: sql.Connection, typed: Typed) -> Typed:
     """Adds to `bad` the lines of orders that differ in what an order has only one of."""
-    if not typed.dataset.has_lines(typed.fields):
+    if not (typed.dataset.has_lines(typed.fields) or typed.dataset.order_fields):
         return typed
     remedies = list(typed.remedies)
     for name in [name for name in MUST_AGREE if name in typed.fields]:
@@ -53,18 +53,24 @@ def join_parts(cells: Cells, rows: Rows) -> Rows:
     if not lines:
         return rows
     count = sql.value(cells.connection, "select count(*) from parts")
-    facts = f"{count:,} rows are deliveries of {counted(lines, 'line')}, so what was ordered counts once."
+    facts = (
+        f"{count:,} rows are deliveries of {counted(lines, 'line')}, so what was ordered "
+        "counts once."
+    )
     return replace(rows, has_parts=True, notes=[*rows.notes, Note(NoteKind.ROWS_JOINED, facts)])
 
 
 def tables(dataset: str, fields: list[str], header: list[str], has_parts: bool) -> Tables:
     """The datasets that the rows in `typed` fill."""
+    if of_orders := [name for name in fields if name in DATASETS[dataset].order_fields]:
+        own = [name for name in fields if name not in of_orders]
+        return {"orders": orders(of_orders), dataset: _rows(own, has_parts)}
     if not DATASETS[dataset].has_lines(fields):
         return {dataset: _rows(fields, has_parts)}
     of_either = ["needs_shipping"] if _has_dates_by_order(header) else LINE_OR_ORDER_FIELDS
     line_fields = [name for name in fields if name in (*LINE_FIELDS, *of_either)]
     return {
-        "orders": _orders([name for name in fields if name not in (*KEY, *line_fields)]),
+        "orders": orders([name for name in fields if name not in (*KEY, *line_fields)]),
         "order_lines": _rows(KEY + line_fields, has_parts),
     }
 
@@ -84,7 +90,8 @@ def _rows(fields: list[str], has_parts: bool) -> tuple[list[str], str]:
     return fields, f"select row_no, {sql.listed(fields)} from typed"
 
 
-def _orders(fields: list[str]) -> tuple[list[str], str]:
+def orders(fields: list[str]) -> tuple[list[str], str]:
+    """The orders of the rows in `typed`, with these fields beside their key."""
     rolled_up = [f"{_roll_up(name)} as {name}" for name in fields]
     columns = sql.listed(["min(row_no) as row_no", *KEY, *rolled_up])
     return KEY + fields, f"select {columns} from typed group by {sql.listed(KEY)}"

@@ -37,7 +37,8 @@ def find(connection: sql.Connection, fields: Collection[str]) -> int:
         select row_no, min(row_no) over same_line as line_no
         from typed where hash({key}) in (from suspects)
         window same_line as (partition by {key})
-        qualify count(*) over same_line > 1 and ({line_id} is not null or ({is_unnumbered_part}))""")
+        qualify count(*) over same_line > 1
+            and ({line_id} is not null or ({is_unnumbered_part}))""")
     return int(sql.value(connection, "select count(distinct line_no) from parts"))
 
 

@@ -1,13 +1,16 @@
 """Finds the earlier import whose layout a file has, and what was settled for it."""
 
+import re
 from collections.abc import Sequence
 
 from etl import spellings, systems
-from etl.intake import suggest
 from etl.intake.memory import Memory
-from etl.intake.plausibility import Mapping
-from etl.intake.profile import Profile
+from etl.intake.shaping.dated_columns import VALUE
 from etl.intake.stages import Mapped
+from etl.intake.suggest import columns as by_columns
+from etl.intake.suggest import dataset as by_dataset
+from etl.intake.suggest.profile import Profile
+from etl.intake.suggest.suggestion import Mapping
 from etl.problems import Question
 from etl.questions import Answers
 from etl.sources.cells import Cells
@@ -17,39 +20,65 @@ from etl.store.records import Import, Reading
 from warehouse import sql
 from warehouse.catalogue import datasets
 from warehouse.catalogue.datasets import DEFAULTED_FIELDS
+from workspace.settings import Settings
 
 
-def layout(log: Log, cells: Cells, asked: Reading, zone: str) -> Import | None:
+def layout(log: Log, cells: Cells, asked: Reading, config: Settings) -> Import | None:
     """The import whose mapping is used again."""
     history = [record for record in log.history() if asked.dataset in (None, record.dataset)]
     system = systems.of(cells.header)
     if system and system.columns:
         history = [record for record in history if systems.of(record.header) is system]
+    if cells.is_unpivoted:
+        history = _with_such_values(history, cells, config)
     fits = layouts.fitting(history, cells.header)
-    if not fits or (not asked.dataset and _is_another_dataset(cells, fits[-1])):
+    if not fits or (not asked.dataset and _is_another_dataset(cells, fits[-1], config)):
         return None
     best = fits[-1]
     # One header can mean different things for two clients, and then each keeps its own mapping.
     stored = {record.import_id for record in log.imports()}
     rivals = [each for each in fits if each.dataset == best.dataset and each.import_id in stored]
-    if all(each.reading.mapping == best.reading.mapping for each in rivals):
+    if all(each.reading.layout == best.reading.layout for each in rivals):
         return best
     with log.home.data_lock:
-        own = memory_of(log, cells, best.reading, asked, zone).latest(rivals)
+        own = memory_of(log, cells, best.reading, asked, config.zone).latest(rivals)
     return own[0] if own else best
+
+
+def _with_such_values(history: list[Import], cells: Cells, config: Settings) -> list[Import]:
+    """Sales, counts and forecasts with dated columns all have the same header."""
+    profile = Profile(cells, Reading(), config)
+    dataset, field = by_dataset.of_dated_columns(profile, cells.title) or (None, None)
+    is_of_flags = field == "in_stock"
+    return [
+        record
+        for record in history
+        if (record.reading.mapping.get("in_stock") == [VALUE]) == is_of_flags
+        # What was settled for a file of this name outranks what the name suggests.
+        and (dataset is None or dataset.name == record.dataset or _is_named_alike(record, cells))
+    ]
+
+
+def _is_named_alike(record: Import, cells: Cells) -> bool:
+    """But for its digits, which tend to be a date."""
+    return re.sub(r"\d", "", record.file) == re.sub(r"\d", "", cells.file) and (
+        record.reading.sheet == cells.sheet
+    )
 
 
 def answer(
     log: Log, cells: Cells, mapped: Mapped, zone: str, asked: Reading, question: str
 ) -> str | None:
     """How the dates or numbers were written in this client's earlier files of the layout."""
+    system = systems.of(cells.header)
+    usual = system.date_order if system and question == "date_order" else None
     if mapped.earlier is None:
-        return None
+        return usual
     with log.home.data_lock:
         layout_of = layouts.numbers(log.history())
         own = layout_of[mapped.earlier.import_id]
         imports = [record for record in log.imports() if layout_of[record.import_id] == own]
-        return memory_of(log, cells, mapped.reading, asked, zone).answer(question, imports)
+        return memory_of(log, cells, mapped.reading, asked, zone).answer(question, imports) or usual
 
 
 def memory_of(log: Log, cells: Cells, reading: Reading, asked: Reading, zone: str) -> Memory:
@@ -72,16 +101,16 @@ def new_columns(cells: Cells, earlier: Import, mapping: Mapping) -> list[str]:
     return [name for name in cells.header if spellings.reduce(name) in new and name not in used]
 
 
-def _is_another_dataset(cells: Cells, earlier: Import) -> bool:
+def _is_another_dataset(cells: Cells, earlier: Import, config: Settings) -> bool:
     """A stock count has the columns of a short list of products, and is not one."""
     added = new_columns(cells, earlier, {})
     if not added:
         return False
-    profile = Profile(cells)
-    other = suggest.dataset(profile, {}, set(), cells.file, has_orders=True)
+    profile = Profile(cells, Reading(), config)
+    other = by_dataset.suggest(profile, {}, set(), cells.file, has_orders=True)
     if other is None:
         return False
-    suggested = suggest.mapping(profile, other, {})
+    suggested = by_columns.suggest(profile, other, {}).chosen
     own_fields = datasets.get(earlier.dataset).fields
     return suggested.keys() >= set(other.required_columns) and any(
         name not in own_fields and columns[0] in added for name, columns in suggested.items()
@@ -114,3 +143,13 @@ def sheet(history: Sequence[Import], cells: Cells, answers: Answers) -> str | No
         {name: f"The sheet {name}" for name in alike},
     )
     return answers.to(question)
+
+
+def is_headless(history: Sequence[Import], cells: Cells) -> bool:
+    """Whether a row of words that was taken for the header is rather data, as it was last time."""
+    is_known = layouts.fitting(history, cells.header) or any(map(spellings.is_known, cells.header))
+    return not is_known and any(
+        record.reading.has_header is False and len(record.header) == len(cells.header)
+        for record in history
+        if _is_named_alike(record, cells)
+    )

@@ -51,7 +51,7 @@ def settle(cells: Cells, typed: Typed) -> Typed:
         delete from repeats where row_no = repeated_row_no or row_no in (select row_no from bad);
         delete from typed where row_no in (select row_no from repeats)""")
     if clashing:
-        typed = replace(typed, remedies=REMEDIES.get(dataset.name, ()))
+        typed = replace(typed, remedies=(*typed.remedies, *REMEDIES.get(dataset.name, ())))
     return replace(typed, notes=[*typed.notes, *_counted_once(cells, typed)])
 
 

@@ -7,7 +7,7 @@ and each value names the tables that its stage adds there. Those stay for the st
 settling and for the preview.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from etl.problems import Note, Remedy
 from etl.store.records import Import, Reading
@@ -23,6 +23,8 @@ class Mapped:
     # The import whose layout the file has.
     earlier: Import | None
     notes: list[Note]
+    # For each suggestion that may well be wrong, why.
+    unsure: dict[str, str]
 
     @property
     def dataset(self) -> Dataset:
@@ -79,3 +81,4 @@ class Rows:
     skipped: int
     # Whether the table `parts` has rows that are deliveries of one line.
     has_parts: bool = False
+    unsure: dict[str, str] = field(default_factory=dict)

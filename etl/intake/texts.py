@@ -1,11 +1,9 @@
 """Picks each field's text from the cells, for the rows that hold data."""
 
-import re
 from dataclasses import replace
 
 from etl import spellings, systems
-from etl.intake import layout_rows, words
-from etl.intake.profile import CLOCK
+from etl.intake import shaping, times_in_parts, words
 from etl.intake.stages import Mapped, Texts
 from etl.problems import Action, Note, NoteKind, Remedy
 from etl.sources.cells import Cells
@@ -13,9 +11,15 @@ from warehouse import sql
 from warehouse.catalogue.datasets import DEFAULTED_FIELDS
 from warehouse.catalogue.fields import Kind
 
+# What a dataset's own field for it calls a week and a month.
+PERIOD_NAMES = {
+    "sale_period": {"week": "week_starting", "month": "month"},
+    "granularity": {"week": "weekly", "month": "monthly"},
+}
+
 
 def select(cells: Cells, mapped: Mapped) -> Texts:
-    notes = mapped.notes + layout_rows.find(cells, mapped.dataset, mapped.reading)
+    notes = mapped.notes + shaping.shape(cells, mapped)
     if cells.is_encoding_assumed:
         facts = "The file is not Unicode, so its letters are read as Western European."
         remedy = Remedy(Action.NAME_ENCODING, case="if they are not")
@@ -39,44 +43,43 @@ def _with_view(connection: sql.Connection, texts: Texts) -> Texts:
 
 def _sources(cells: Cells, mapped: Mapped) -> dict[str, str]:
     reading, fields = mapped.reading, mapped.dataset.fields
-    sources = {name: _joined(cells, columns) for name, columns in reading.mapping.items()}
-    sources |= _derived(cells, reading.mapping)
+    sources = {name: times_in_parts.joined(cells, names) for name, names in reading.mapping.items()}
+    system = systems.of(cells.header)
+    if system and system.dataset == reading.dataset:
+        sources |= system.derived_sql(cells.header, cells.column, reading.mapping)
     for name in [name for name in sources if fields[name].kind is not Kind.TEXT]:
         sources[name] = words.replaced(fields[name], sources[name], reading)
+    sources |= _days_of_periods(cells, mapped, sources)
     for name, constant in reading.constants.items():
         sources[name] = f"nullif({sql.literal(constant.strip())}, '')"
-    amounts = reading.mapping.get("order_value") or reading.mapping.get("line_value")
-    if amounts and (currency := spellings.currency_in(amounts[0])):
-        sources.setdefault("currency", sql.literal(currency))
+    sources = _from_headers(reading.mapping) | sources
     for name in DEFAULTED_FIELDS:
         sources[name] = f"coalesce({sources.get(name, 'null')}, 'default')"
     return {name: sources[name] for name in fields if name in sources}
 
 
-def _joined(cells: Cells, columns: list[str]) -> str:
-    """One column, or a date and a time column in either order."""
-    first, *others = map(cells.column, columns)
-    if not others:
-        return first
-    is_clock = f"select bool_or(regexp_full_match({first}, ?)) from cells"
-    if sql.value(cells.connection, is_clock, [CLOCK]):
-        return f"day_and_clock({others[0]}, {first})"
-    return f"day_and_clock({first}, {others[0]})"
+def _days_of_periods(cells: Cells, mapped: Mapped, sources: dict[str, str]) -> dict[str, str]:
+    """A count is at the end of its week or month. A total is dated by its start, and says so."""
+    fields, found = mapped.dataset.fields, {}
+    for name in [name for name in sources if fields[name].kind is Kind.DAY]:
+        if period := times_in_parts.period_of(cells, sources[name]):
+            saying = [each for each in PERIOD_NAMES if each in fields]
+            found[name] = times_in_parts.as_day(cells, sources[name], name, not saying)
+            found |= {each: sql.literal(PERIOD_NAMES[each][period]) for each in saying}
+    return found
 
 
-def _derived(cells: Cells, mapping: dict[str, list[str]]) -> dict[str, str]:
-    """The fields that a known system works out, unless the user has mapped them otherwise."""
-    system = systems.of(cells.header)
-    if system is None:
-        return {}
-
-    def cell(placeholder: re.Match[str]) -> str:
-        column = systems.column_in(cells.header, placeholder[1])
-        return cells.column(column) if column else "null::varchar"
-
-    usual = system.mapping(cells.header)
-    return {
-        field: re.sub(r"\{(.+?)\}", cell, expression)
-        for field, expression in system.derived.items()
-        if field in mapping and mapping[field] == usual.get(field)
-    }
+def _from_headers(mapping: dict[str, list[str]]) -> dict[str, str]:
+    """What the name of a mapped column says about all rows."""
+    found = {}
+    amounts = mapping.get("order_value") or mapping.get("line_value")
+    if amounts and (currency := spellings.currency_in(amounts[0])):
+        found["currency"] = currency
+    if "state" in mapping and spellings.is_spelled(mapping["state"][0], "{activity}"):
+        found["event_kind"] = "activity"
+    for period in ("week_starting", "week_ending"):
+        if "sale_date" in mapping and spellings.is_spelled(
+            mapping["sale_date"][0], f"{{{period}}}"
+        ):
+            found["sale_period"] = period
+    return {field: sql.literal(value) for field, value in found.items()}

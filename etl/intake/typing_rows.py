@@ -8,7 +8,7 @@ from etl.intake.stages import Texts, Typed
 from etl.intake.values import Remembered
 from etl.problems import Action, Note, NoteKind, Remedy, refusal
 from etl.questions import Answers
-from etl.sources.cells import Cells
+from etl.sources.cells import ERROR_MARK, UNCALCULATED_MARK, Cells
 from etl.store.records import Reading
 from warehouse import sql
 from warehouse.catalogue.datasets import Dataset
@@ -24,7 +24,11 @@ EXPECTED = {
     Kind.MONEY: "an amount",
     Kind.FLAG: "yes or no",
 }
+IS_REQUIRED, UNREADABLE = "is required", "cannot be read as"
 TOO_MANY_CELLS = "has more cells than the header; a value may hold the separator without quotes"
+FORMULA_ERRORS = rf"{ERROR_MARK}|#(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|BEZUG|WERT)!|#NAME\?|#{{4,}}"
+FAILED = "is the error of a formula; mend it in the spreadsheet"
+NOT_CALCULATED = "is a formula that was never calculated; open the workbook, and save it again"
 CUT_OFF = "has fewer cells than the header and no line end, so the file seems to be cut off"
 
 
@@ -66,11 +70,21 @@ def type_rows(
             expressions[name], scale_notes = _number(connection, FIELDS[name], mark)
             notes += scale_notes
         else:
-            is_flag = FIELDS[name].kind is Kind.FLAG
-            expressions[name] = f"flag(texts.{name})" if is_flag else f"texts.{name}"
+            expressions[name] = _flag_or_text(FIELDS[name])
     _create_tables(cells, texts.dataset, expressions)
     reading = reading.model_copy(update={"date_order": date_order, "decimal": decimal})
-    return Typed(texts.dataset, list(texts.sources), reading, notes)
+    return Typed(texts.dataset, list(texts.sources), reading, notes, _remedies(connection))
+
+
+def _remedies(connection: sql.Connection) -> tuple[Remedy, ...]:
+    faults = connection.execute("select distinct field, reason from bad order by all").fetchall()
+    remedies = []
+    for name, reason in faults:
+        if reason == IS_REQUIRED and FIELDS[name].kind is Kind.TEXT:
+            remedies.append(Remedy(Action.FILL_DOWN, name, "if an empty cell means the one above"))
+        elif reason.startswith(UNREADABLE) and not FIELDS[name].kind.is_time:
+            remedies.append(Remedy(Action.EXPLAIN_WORD, name, "if a word stands for a value"))
+    return tuple(remedies)
 
 
 def _has_telling_offsets(connection: sql.Connection, name: str) -> bool:
@@ -106,6 +120,14 @@ def _currency_by_sign(connection: sql.Connection) -> str | None:
             "and must not be added up. Give the file a currency column."
         )
     return found[0][0] if found else None
+
+
+def _flag_or_text(field: Field) -> str:
+    text = f"texts.{field.name}"
+    if field.choices:
+        cases = (f"when plain('{choice}') then '{choice}'" for choice in field.choices)
+        return f"case plain({text}) {' '.join(cases)} end"
+    return f"flag({text})" if field.kind is Kind.FLAG else text
 
 
 def _time(name: str, date_order: str, has_offsets: bool) -> str:
@@ -152,7 +174,7 @@ def _create_tables(cells: Cells, dataset: Dataset, expressions: dict[str, str]) 
     # Each is a condition, the field that it is about, and the reason. The first that holds counts.
     faults = [("texts.has_extra_cells", "", TOO_MANY_CELLS)]
     if cells.cut_row_no is not None:
-        faults.append((f"texts.row_no = {cells.cut_row_no}", "", CUT_OFF))
+        faults.append((f"{cells.source_row_no('texts.row_no')} = {cells.cut_row_no}", "", CUT_OFF))
     joins = []
     for name in expressions:
         faults += [(test, name, reason) for test, reason in _faults_of(FIELDS[name], dataset)]
@@ -182,19 +204,25 @@ def _create_tables(cells: Cells, dataset: Dataset, expressions: dict[str, str]) 
 def _faults_of(field: Field, dataset: Dataset) -> Iterator[tuple[str, str]]:
     name, kind = field.name, field.kind
     text, is_missing = f"texts.{name}", f"{name}_typed is null"
+    if name not in EMPTY_IF_UNREADABLE:
+        # A CSV that was saved from a spreadsheet has the errors as they were shown.
+        yield f"prefix({text}, '#') and regexp_full_match({text}, '{FORMULA_ERRORS}')", FAILED
+        yield f"{text} = '{UNCALCULATED_MARK}'", NOT_CALCULATED
+    if field.choices:
+        yield f"{is_missing} and {text} is not null", f"is not {' or '.join(field.choices)}"
     if kind.is_number:
         is_large = f"greatest(abs({name}_read.point), abs({name}_read.comma)) >= {field.limit}"
         reason = f"is too large for {name}, which must be below {field.limit:,}"
         yield f"{is_missing} and {is_large}", reason
     if kind is not Kind.TEXT and name not in EMPTY_IF_UNREADABLE:
         is_empty = f"is_gap({text})" if kind is Kind.FLAG else f"{name}_read.is_empty"
-        reason = f"cannot be read as {EXPECTED.get(kind, 'a number')}"
+        reason = f"{UNREADABLE} {EXPECTED.get(kind, 'a number')}"
         yield f"{is_missing} and {text} is not null and {is_empty} is not true", reason
     if name == dataset.dated_by:
         # Tomorrow may be today in another time zone.
         yield f"local_day({name}_typed) > current_date + 1", "is after tomorrow"
     if name in dataset.required:
-        yield is_missing, "is required"
+        yield is_missing, IS_REQUIRED
     if name in dataset.key and kind is Kind.TEXT:
         is_rounded = (
             f"contains({text}, 'E+') and regexp_full_match({text}, '\\d[.,]\\d+E\\+\\d\\d')"

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from etl.intake import order_rows
 from etl.intake.memory import Memory
-from etl.problems import Remedy
+from etl.intake.stages import Rows
 from etl.questions import Answers
 from etl.store import layouts, merge_columns, status_words
 from etl.store.log import Log, Tables
@@ -27,11 +27,9 @@ class Arrival:
     answers: Answers
     # Settling fills this in, and it is stored at the end.
     record: Import
-    # Those of `typed`.
+    rows: Rows
+    # Those of `typed`. Settling may add the client.
     fields: list[str]
-    # What might mend the rows that are skipped.
-    remedies: tuple[Remedy, ...]
-    has_parts: bool
 
     @property
     def dataset(self) -> Dataset:
@@ -40,7 +38,7 @@ class Arrival:
     @property
     def tables(self) -> Tables:
         return order_rows.tables(
-            self.record.dataset, self.fields, self.record.header, self.has_parts
+            self.record.dataset, self.fields, self.record.header, self.rows.has_parts
         )
 
     @cached_property

@@ -153,7 +153,7 @@ def _settle_whose_orders(arrival: Arrival, contested: Mapping[str, str]) -> None
         {"client": client},
     )
     _follow_routes(arrival)
-    if "client_id" in arrival.dataset.fields:
+    if "orders" in arrival.tables:
         connection.execute(f"alter table typed add client_id varchar default {sql.literal(client)}")
         arrival.fields = [*arrival.fields, "client_id"]
 

@@ -1,7 +1,8 @@
 """The same file again: it changes nothing, or corrects how it was read."""
 
+from etl import systems
 from etl.settling.arrival import Arrival
-from etl.store.records import Import, Reading
+from etl.store.records import Import, Reading, RowFilter
 
 
 def is_repeat(arrival: Arrival) -> bool:
@@ -28,23 +29,40 @@ def earlier_answer(arrival: Arrival, question: str) -> str | None:
     return earlier[-1].reading.answers.get(question) if earlier else None
 
 
+def with_other_filters(arrival: Arrival) -> list[Import]:
+    """The imports of this very file that hold other rows of it, and so stay."""
+    own = _filters(arrival.record)
+    return [each for each in _same_source(arrival) if _filters(each) != own]
+
+
 def _same_file(arrival: Arrival) -> list[Import]:
+    own = _filters(arrival.record)
+    return [each for each in _same_source(arrival) if _filters(each) == own]
+
+
+def _same_source(arrival: Arrival) -> list[Import]:
     def source(record: Import) -> tuple[object, ...]:
         return (record.sha256, record.dataset, record.reading.sheet, record.reading.constants)
 
     return [each for each in arrival.imports if source(each) == source(arrival.record)]
 
 
+def _filters(record: Import) -> list[RowFilter]:
+    # Format 1 had none, so the filters of a known system are no choice of other rows.
+    system = systems.of(record.header)
+    usual = system.filters(record.header) if system else []
+    return [each for each in record.reading.filters or [] if each not in usual]
+
+
 def _is_read_alike(earlier: Import, arrival: Arrival) -> bool:
     def way(reading: Reading) -> tuple[object, ...]:
-        spelling = (reading.encoding, reading.date_order, reading.decimal)
-        return (reading.mapping, reading.words, reading.fill_down or [], *spelling)
+        return (reading.layout, reading.encoding, reading.date_order, reading.decimal)
 
     is_answered_alike = arrival.answers.asked.answers.items() <= earlier.reading.answers.items()
     # Format 1 stored fewer of the fields that are worked out, and took deliveries for lines.
     stored = {name for fields in earlier.tables.values() for name in fields}
     is_stored_alike = stored >= set(arrival.fields) and not (
-        earlier.version == 1 and arrival.has_parts
+        earlier.version == 1 and arrival.rows.has_parts
     )
     return (
         way(earlier.reading) == way(arrival.record.reading)

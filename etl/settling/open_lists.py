@@ -128,7 +128,8 @@ def _what_it_lacks(arrival: Arrival, last: Import) -> str | None:
 
 def _last_file_in_common(arrival: Arrival) -> Import | None:
     """Sites or clients may take turns with one layout, so the very last file may be another's."""
-    for record in reversed(arrival.of_its_layout(arrival.others)):
+    with_orders = [each for each in arrival.others if "orders" in each.tables]
+    for record in reversed(arrival.of_its_layout(with_orders)):
         shared = f"""select exists (from ({arrival.log.rows(record, "orders")})
             semi join typed using (company_id, order_id))"""
         if sql.value(arrival.connection, shared):

@@ -48,7 +48,8 @@ def _stored_days(arrival: Arrival) -> str:
 
     def totals(rows: str) -> str:
         return f"""select {POSITION}, local_day(sale_date) as sold_on, sum(quantity) as units,
-            count(sale_id) < count(*) as has_unnumbered from ({rows}) group by all"""
+            count(sale_id) < count(*) as has_unnumbered
+            from ({rows}) where quantity is not null group by all"""
 
     return f"""
         with new as ({totals(arrival.new("sales"))}),

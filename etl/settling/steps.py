@@ -27,13 +27,13 @@ def settle(arrival: Arrival, contested: Mapping[str, str]) -> dict[str, tuple[in
     clients.settle(arrival, contested)
     record.tables = order_rows.fields_of(arrival.tables)
     counts = {name: changes.count(arrival, name) for name in record.tables}
-    if "order_status" in dataset.fields:
+    if record.tables.keys() & {"orders", "order_lines"}:
         reaches = older_exports.reaches(arrival) if arrival.of_its_layout(arrival.others) else {}
         older_exports.place(arrival, reaches)
         if "orders" in record.tables:
             open_lists.settle(arrival, reaches)
     further_deliveries.settle(arrival)
-    if dataset.later is LaterFile.REPLACES_SALES:
+    if dataset.later is LaterFile.REPLACES_SALES and "quantity" in arrival.fields:
         sales_days.settle(arrival)
     for question, choice in arrival.answers.settled:
         if question.name not in OWN_OPTIONS:
@@ -48,6 +48,11 @@ def effects(arrival: Arrival) -> list[str]:
         f"It replaces {each.title}, which is the same file read in another way."
         for each in arrival.imports
         if each.import_id in record.replaces
+    ]
+    found += [
+        f"This file is also stored as {each.title}, with other rows. Remove that import if this "
+        "one is to take its place."
+        for each in corrections.with_other_filters(arrival)
     ]
     if codes := changes.dropped_codes(arrival):
         rules = counted(len(codes), "stored rule")

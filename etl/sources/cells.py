@@ -39,8 +39,22 @@ class Cells:
     # The encoding, if it was named. Otherwise any file that is not Unicode is taken as cp1252.
     encoding: str | None = None
     is_encoding_assumed: bool = False
+    # Where dated columns have been turned into rows: how many rows the file itself has.
+    rows_per_date: int | None = None
     file: str = ""
     sha256: str = ""
+
+    @property
+    def title(self) -> str:
+        return f"{self.file} {self.sheet or ''}"
+
+    @property
+    def is_unpivoted(self) -> bool:
+        return self.rows_per_date is not None
+
+    def source_row_no(self, row_no: str) -> str:
+        """SQL for the row of the file that a row of `cells` came from."""
+        return f"{row_no} % {self.rows_per_date}" if self.rows_per_date else row_no
 
     def column(self, name: str) -> str:
         return f"c{self.header.index(name)}"

@@ -18,7 +18,7 @@ def signature(header: Iterable[str]) -> frozenset[str]:
 
 
 def used_columns(record: Import) -> set[str]:
-    return {spellings.reduce(name) for names in record.reading.mapping.values() for name in names}
+    return set(map(spellings.reduce, record.reading.columns))
 
 
 def fitting(history: Sequence[Import], header: list[str]) -> list[Import]:
@@ -27,6 +27,8 @@ def fitting(history: Sequence[Import], header: list[str]) -> list[Import]:
     exact = [record for record in history if signature(record.header) == wanted]
     if exact:
         return exact
+    # The letters that name the columns of a file without a header say nothing about them.
+    history = [record for record in history if record.reading.has_header is not False]
     loose = [record for record in history if set() < used_columns(record) <= columns]
     return sorted(loose, key=lambda record: len(used_columns(record)))
 
@@ -50,6 +52,7 @@ def _grown_from(record: Import, others: Sequence[Import]) -> list[Import]:
     return [
         other
         for other in others
-        if columns < signature(other.header)
+        if record.reading.has_header is not False
+        and columns < signature(other.header)
         and len(columns & used_columns(other)) >= MOST_COLUMNS * len(used_columns(other))
     ]

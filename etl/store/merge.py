@@ -47,7 +47,7 @@ class Merged:
     def query(self, connection: sql.Connection) -> str:
         """SQL for the merged table, after taking the steps that are not cached."""
         if not self.records:
-            return merge_columns.widened(self.dataset, "select 0 as row_no where false", None)
+            return merge_columns.no_rows(self.dataset)
         rule, start = merge_rules.for_dataset(self.dataset), self._last_rewrite()
         merged = sql.read_parquet(self._path(start)) if start > 1 else self._stored(self.records[0])
         for step, record in enumerate(self.records[start:], start=start + 1):

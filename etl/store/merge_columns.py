@@ -37,7 +37,13 @@ COMPANIONS = {**status_words.MEANING_COLUMNS, "units_picked": "deliveries"}
 
 
 def fields(dataset: Dataset) -> list[str]:
-    return [name for name in dataset.fields if not (dataset.lines and name in LINE_FIELDS)]
+    """Without those that are stored with another dataset."""
+    elsewhere = LINE_FIELDS if dataset.lines else dataset.order_fields
+    return [name for name in dataset.fields if name not in elsewhere]
+
+
+def no_rows(dataset: Dataset) -> str:
+    return widened(dataset, "select 0 as row_no where false", None)
 
 
 def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
@@ -65,9 +71,10 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
             columns.append(f"({meaning})::varchar as {status_words.MEANING_COLUMNS[name]}")
     if "units_picked" in fields(dataset):
         # Only an import that has a line in parts has this column.
-        rows = f"from ({rows}) union all by name (select null::{deliveries.TYPE} as deliveries limit 0)"
+        no_deliveries = f"select null::{deliveries.TYPE} as deliveries limit 0"
+        rows = f"from ({rows}) union all by name ({no_deliveries})"
         columns.append("deliveries")
-    if "status_date" in dataset.fields:
+    if "status_date" in fields(dataset):
         columns.append(f"{_dated_status(record, mapped)}::{DATED_STATUSES} as dated_statuses")
     for column, is_set in sources(dataset, record).items():
         columns.append(f"{position if is_set else 'null'}::int as {column}")

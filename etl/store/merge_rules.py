@@ -206,11 +206,24 @@ class ReplaceRows(Rule):
 
 
 class ReplaceSales(Rule):
-    """A sale replaces the one with its number. Where either has none, it replaces the day's."""
+    """A sale replaces the one with its number. Where either has none, it replaces the day's.
+
+    Whether a product was in stock is replaced by day, and apart from its sales.
+    """
 
     def step(self, old: str, new: str, record: Import, earlier: list[Import]) -> str:
-        replacing = f"from ({new}) where false" if record.adds_to_days else new
-        return f"{_sales_not_in(old, by_number=new, by_day=replacing)} union all by name {new}"
+        sales = f"from ({new}) where quantity is not null"
+        replacing = f"from ({new}) where false" if record.adds_to_days else sales
+        old_sales = (
+            f"select * replace (null::boolean as in_stock) from ({old}) where quantity is not null"
+        )
+        return f"""
+            {_sales_not_in(old_sales, by_number=sales, by_day=replacing)}
+            union all by name
+            select old.* replace (null::double as quantity, null::varchar as sale_id)
+            from (from ({old}) where in_stock is not null) as old
+            anti join (from ({new}) where in_stock is not null) as new on {self._same_key()}
+            union all by name {new}"""
 
     def unseen(self, old: str, new: str) -> str:
         return _sales_not_in(new, by_number=old, by_day=old)

@@ -20,6 +20,7 @@ ORDERS_AT_EACH_END = 8
 # Enough to tell whether a client's files hold the 100 orders that stray dates take.
 COUNTED_ORDERS = 100
 NO_ROWS = "select null::varchar as company_id, null::varchar as order_id where false"
+NO_LISTED_ITEMS = f"select 0 as import_no, *, null::varchar as line_id from ({NO_ROWS})"
 
 
 def query(import_id: int, tables: Tables, added_at: datetime) -> str:
@@ -85,9 +86,8 @@ def stored(connection: sql.Connection, log: Log, records: Sequence[Import], zone
     return sql.read_parquet(*(path(log, record, zone) for record in records))
 
 
-def described(log: Log, records: Sequence[Import]) -> str:
+def described(records: Sequence[Import], layout_of: dict[int, int]) -> str:
     """SQL for what these imports' records say that the models need beside their outlines."""
-    layout_of = layouts.numbers(log.history())
     no_words = status_words.given(Reading(), "")
     rows = [f"(0, 0, 0, 0, false, false, null::timestamptz, {no_words}, {no_words})"]
     for record in records:
@@ -109,7 +109,7 @@ def listed_items(log: Log, records: Sequence[Import]) -> str:
     """SQL for the orders and lines in each import of the layouts that list all open orders."""
     layout_of = layouts.numbers(log.history())
     of_lists = {layout_of[record.import_id] for record in records if lists_all_open(record)}
-    parts = [f"select 0 as import_no, *, null::varchar as line_id from ({NO_ROWS})"]
+    parts = [NO_LISTED_ITEMS]
     for record in records:
         if layout_of[record.import_id] in of_lists:
             has_lines = "line_id" in record.tables.get("order_lines", [])

@@ -47,6 +47,17 @@ class Reading(BaseModel):
     # By the question's name. Those in OWN_OPTIONS have the fields above.
     answers: dict[str, str] = {}
 
+    @property
+    def layout(self) -> tuple[object, ...]:
+        """What a later file of the same kind takes over."""
+        return (self.mapping, self.words, self.filters or [], self.fill_down or [])
+
+    @property
+    def columns(self) -> set[str]:
+        """Those that it uses."""
+        mapped = {column for columns in self.mapping.values() for column in columns}
+        return mapped | {each.column for each in self.filters or []} | set(self.fill_down or [])
+
     def answer(self, question: str, choice: str) -> None:
         if question in OWN_OPTIONS:
             setattr(self, question, choice)

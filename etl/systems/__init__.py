@@ -1,13 +1,19 @@
 """Systems whose exports are known. Each is one TOML file here, with the keys of `System`."""
 
+import re
 import tomllib
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from etl import spellings
+from etl.store.records import RowFilter
+from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS
+
+PLACEHOLDER = r"\{(.+?)\}"
 
 
 class System(BaseModel):
@@ -17,26 +23,87 @@ class System(BaseModel):
     dataset: str
     # A header that has all of these columns is this system's.
     identified_by: list[str]
-    # The column for each field. Without any, they are suggested as for any file.
-    columns: dict[str, str] = {}
-    # SQL for those of `columns` that are worked out and not copied. {Name} is that column's text.
+    # Rows are kept only with these values, or except with them. `*` is any characters.
+    only: dict[str, list[str]] = {}
+    except_: dict[str, list[str]] = Field(default={}, alias="except")
+    # The column for each field, or several of which the first that is there counts.
+    columns: dict[str, str | list[str]] = {}
+    # Where users choose the columns, the other fields are suggested as for any file.
+    has_other_columns: bool = False
+    # SQL for fields that are worked out and not copied. {Name} is that column's text. One that is
+    # not in `columns` needs the first column that it names.
     derived: dict[str, str] = {}
     # In a file with a row per line, whether dates and statuses are the order's and not the line's.
     dates_are_the_orders: bool = False
+    # For dates whose values do not settle it.
+    date_order: str | None = None
+    # What statuses or states mean here, whatever the settings say.
+    meanings: dict[str, str] = {}
+    # The same, but only while no other word in the file means that.
+    stand_in_meanings: dict[str, str] = {}
+    # Events by these users, or with these messages, are the system's.
+    system_users: list[str] = []
+    system_messages: list[str] = []
     # What the model item_dates_stage calls it, in place of the file's name.
     source_system: str | None = None
 
     @model_validator(mode="after")
     def _names_its_datasets_fields(self) -> "System":
-        if not self.derived.keys() <= self.columns.keys() <= DATASETS[self.dataset].fields.keys():
-            raise ValueError(
-                f"{self.name}: `derived` must be in `columns`, and those in the dataset"
-            )
+        if not {*self.derived, *self.columns} <= DATASETS[self.dataset].fields.keys():
+            raise ValueError(f"{self.name}: `columns` and `derived` must be fields of the dataset")
         return self
 
     def mapping(self, header: list[str]) -> dict[str, list[str]]:
-        found = {field: column_in(header, name) for field, name in self.columns.items()}
-        return {field: [column] for field, column in found.items() if column}
+        found = {}
+        for field, names in self.columns.items():
+            present = [
+                column_in(header, name) for name in ([names] if isinstance(names, str) else names)
+            ]
+            found[field] = [column for column in present if column][:1]
+        return {field: columns for field, columns in found.items() if columns}
+
+    def filters(self, header: list[str]) -> list[RowFilter]:
+        return [
+            RowFilter(column=column, values=values, keeps=keeps)
+            for keeps, columns in [(True, self.only), (False, self.except_)]
+            for name, values in columns.items()
+            if (column := column_in(header, name))
+        ]
+
+    def columns_read(self, header: list[str]) -> list[str]:
+        """Those that derived fields are worked out from."""
+        names = re.findall(PLACEHOLDER, " ".join(self.derived.values()))
+        return [column for name in names if (column := column_in(header, name))]
+
+    def derived_sql(
+        self, header: list[str], cell_of: Callable[[str], str], mapping: dict[str, list[str]]
+    ) -> dict[str, str]:
+        """The fields that it works out, unless the user has mapped them otherwise."""
+
+        def cell(placeholder: re.Match[str]) -> str:
+            column = column_in(header, placeholder[1])
+            return cell_of(column) if column else "null::varchar"
+
+        usual, found = self.mapping(header), {}
+        for field, expression in self.derived.items():
+            needed = re.findall(PLACEHOLDER, expression)[0]
+            is_there = field in mapping if field in self.columns else column_in(header, needed)
+            if is_there and mapping.get(field) == usual.get(field):
+                found[field] = re.sub(PLACEHOLDER, cell, expression)
+        if (self.system_users or self.system_messages) and "origin" not in mapping:
+            found["origin"] = self._origin(
+                {name: cell_of(each[0]) for name, each in mapping.items()}
+            )
+        return found
+
+    def _origin(self, cells: dict[str, str]) -> str:
+        user, message = cells.get("user_id", "''"), cells.get("message", "''")
+        signs = [f"lower({user}) = lower({sql.literal(name)})" for name in self.system_users]
+        signs += [
+            f"plain({message}) like plain_pattern({sql.literal(pattern)})"
+            for pattern in self.system_messages
+        ]
+        return f"if({' or '.join(signs)}, 'system', null)"
 
 
 def of(header: list[str]) -> System | None:

@@ -92,7 +92,7 @@ EXPORTS = {
             ("Case ID", "order_id", 1, 1),
             ("Activity", "state", "a", "b"),
             ("Resource", "user_id", "u", "v"),
-            ("Start Timestamp", None, T, T),
+            ("Start Timestamp", "started_at", T, T),
             ("Complete Timestamp", "event_ts", T, T),
         ],
     ),

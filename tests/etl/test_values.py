@@ -45,7 +45,8 @@ def read(desk, field, texts, **reading):
 @given(st.lists(TIMES, min_size=10, max_size=20), st.sampled_from(["dmy", "mdy"]))
 def test_times(new_desk, times, order):
     cases = []
-    for t in times:
+    # A column of nothing but midnights would name days, and lose its offsets.
+    for t in [*times, datetime(2026, 3, 2, 8)]:
         for day in DAYS + SLASHED[order]:
             cases.append((day.format(t=t), t.replace(hour=0, minute=0, second=0), None))
             cases += [((day + clock).format(t=t), t, offset) for clock, offset in CLOCKS]

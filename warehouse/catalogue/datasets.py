@@ -34,6 +34,10 @@ class Dataset:
     later: LaterFile = LaterFile.UPDATES
     # The dataset that its line fields go to, if a file has a row per line.
     lines: str | None = None
+    # Those of its fields that describe the order, and are stored with the orders.
+    order_fields: tuple[str, ...] = ()
+    # The field that a subtotal would add up.
+    units: str | None = None
     # A date that cannot lie ahead, and whose latest value says how far the data goes.
     dated_by: str | None = None
     # Whether that date may be missing from the file, and be given for all its rows.
@@ -48,6 +52,12 @@ class Dataset:
         """The required fields that a file is expected to have a column for."""
         undated = self.dated_by if self.is_often_undated else None
         return [name for name in self.required if name != undated]
+
+    def missing(self, fields: Collection[str]) -> list[str]:
+        """The required fields that are not among these."""
+        # A file may say only on which days a product could be bought.
+        excused = ["quantity"] if "in_stock" in fields else []
+        return [name for name in self.required if name not in (*fields, *excused)]
 
     def has_lines(self, fields: Collection[str]) -> bool:
         """Whether a file with these fields has a row per line, and so fills two datasets."""
@@ -74,10 +84,17 @@ LINE_OR_ORDER_FIELDS = (
     *(*PROMISES, *DAY_COUNTS, "ship_date", "delivered_date", "order_status", "status_date"),
     *("cancelled_at", "is_on_time", "is_in_full", "is_otif", "needs_shipping"),
 )
+ORDER_FIELDS = (
+    *("client_id", "site_id", "consignee_id", "carrier", "service_level", "order_type"),
+    *("temp_class", "dest_region", "order_status", "status_date", "order_date", *PROMISES),
+    *(*DAY_COUNTS, "picked_at", "packed_at", "ship_date", "delivered_date", "cancelled_at"),
+    *("order_value", "refunded_amount", "currency", "discount_code", "discount_amount"),
+    *("is_on_time", "is_in_full", "is_otif", "needs_shipping"),
+)
 # In the order of the stages.
 STAGE_TIMES = ("order_date", "picked_at", "packed_at", "ship_date", "delivered_date")
 # What an event may say beside its order, time and state.
-EVENT_DETAILS = ("message", "user_id", "origin")
+EVENT_DETAILS = ("message", "user_id", "origin", "lifecycle")
 DEFAULTED_FIELDS = ("company_id", "organization_id", "shop_id")
 ORDER = ("company_id", "order_id")
 POSITION = ("organization_id", "variant_id", "shop_id")
@@ -88,14 +105,7 @@ _DATASETS = [
         "Orders",
         grain="order, or line",
         page="service-level",
-        field_names=(
-            *("order_id", "company_id", "client_id", "site_id", "consignee_id", "carrier"),
-            *("service_level", "order_type", "temp_class", "dest_region", "order_status"),
-            *("status_date", "order_date", *PROMISES, *DAY_COUNTS, "picked_at", "packed_at"),
-            *("ship_date", "delivered_date", "cancelled_at", "order_value", "refunded_amount"),
-            *("currency", "discount_code", "discount_amount", "is_on_time", "is_in_full"),
-            *("is_otif", "needs_shipping", *LINE_FIELDS),
-        ),
+        field_names=("order_id", "company_id", *ORDER_FIELDS, *LINE_FIELDS),
         required=("order_id",),
         key=ORDER,
         lines="order_lines",
@@ -145,10 +155,14 @@ _DATASETS = [
         "Order history",
         grain="history entry",
         page="cycle-time",
-        field_names=("order_id", "company_id", "event_id", "event_ts", "state", *EVENT_DETAILS),
+        field_names=(
+            *("order_id", "company_id", "event_id", "event_ts", "state", *EVENT_DETAILS),
+            *("started_at", "event_kind", *ORDER_FIELDS),
+        ),
         required=("order_id", "event_ts", "state"),
         key=(*ORDER, "event_id"),
         later=LaterFile.UPDATES_EVENTS,
+        order_fields=ORDER_FIELDS,
     ),
     Dataset(
         "order_discount_codes",
@@ -181,6 +195,7 @@ _DATASETS = [
         required=("variant_id", "snapshot_date", "current_stock_qty"),
         key=(*POSITION, "snapshot_date", "size_taxonomy_id"),
         later=LaterFile.REPLACES,
+        units="current_stock_qty",
         dated_by="snapshot_date",
         is_often_undated=True,
     ),
@@ -189,10 +204,11 @@ _DATASETS = [
         "Sales",
         grain="sale, or day",
         page="stock",
-        field_names=(*POSITION, "sale_date", "quantity", "sale_id"),
+        field_names=(*POSITION, "sale_date", "quantity", "sale_id", "sale_period", "in_stock"),
         required=("variant_id", "sale_date", "quantity"),
         key=(*POSITION, "sale_date"),
         later=LaterFile.REPLACES_SALES,
+        units="quantity",
         dated_by="sale_date",
     ),
     Dataset(
@@ -216,6 +232,7 @@ _DATASETS = [
         required=("variant_id", "forecast_date", "quantity"),
         key=(*POSITION, "forecast_date", "granularity", "size_taxonomy_id"),
         later=LaterFile.REPLACES,
+        units="quantity",
     ),
     Dataset(
         "products",

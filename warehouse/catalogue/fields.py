@@ -38,6 +38,8 @@ class Field:
     meaning: str
     # For a number: it must stay below this, which keeps bar codes out of units and days.
     limit: int = 10**12
+    # For a text: the only values that it can have.
+    choices: tuple[str, ...] = ()
 
 
 TEXT, TIME, DAY, NUMBER, MONEY, PERCENT, SHARE, FLAG = Kind
@@ -98,6 +100,9 @@ FIELDS = {field.name: field for field in [
     Field("consignee_region", TEXT, "Ship-to region", "The destination of orders that give none"),
     Field("event_id", TEXT, "Event number", "The entry's number within its order"),
     Field("event_ts", TIME, "Event time", "When it happened"),
+    Field("started_at", TIME, "Event start", "When work on the activity began"),
+    Field("lifecycle", TEXT, "Lifecycle", "Such as start or complete. Starts, schedules and aborts are stored, and are no steps"),
+    Field("event_kind", TEXT, "Kind of event", "A state that was entered, or an activity that was completed", choices=("state", "activity")),
     Field("state", TEXT, "State", "The state entered, or the activity done"),
     Field("message", TEXT, "Message", "The note written with it"),
     Field("user_id", TEXT, "User", "Who or what did it"),
@@ -120,6 +125,8 @@ FIELDS = {field.name: field for field in [
     Field("sale_date", DAY, "Sale date", "The day of the sale"),
     Field("sale_id", TEXT, "Sale number", "The sale's or receipt's number. Sales that have one merge by it, and not by their day"),
     Field("quantity", NUMBER, "Units", "Units sold or forecast; a return is negative", MOST_UNITS),
+    Field("sale_period", TEXT, "Sales period", "What a row's date stands for: day, week_starting, week_ending or month", choices=("day", "week_starting", "week_ending", "month")),
+    Field("in_stock", FLAG, "In stock", "Whether it could be bought then. A file with this needs no quantity"),
     Field("gross_margin_pct", PERCENT, "Gross margin, %", "Margin as a share of the price"),
     Field("forecast_date", DAY, "Forecast date", "The day that is forecast"),
     Field("granularity", TEXT, "Granularity", "Only daily forecasts are used; empty is daily"),

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from etl.problems import Question
 from etl.questions import Answers
+from etl.sources.cells import Cells
 from etl.spellings import CURRENCIES
 from warehouse import sql
 
@@ -49,13 +50,20 @@ DECIMAL = TwoWays(
 )
 
 
-def prepare(connection: sql.Connection) -> None:
+def prepare(cells: Cells) -> None:
+    connection = cells.connection
     connection.execute("set variable currencies = ?", ["|".join(CURRENCIES)])
+    serial_zero = "1904-01-01" if cells.counts_days_from_1904 else "1899-12-30"
+    connection.execute("set variable serial_zero = ?", [serial_zero])
     connection.execute(_SQL["macros"])
 
 
 def read_times(connection: sql.Connection, source: str, columns: list[str]) -> None:
     _read(connection, "times", source, columns, "iso_time(cell) is null")
+
+
+def read_periods(connection: sql.Connection, source: str, columns: list[str]) -> None:
+    _read(connection, "periods", source, columns, "true")
 
 
 def read_numbers(connection: sql.Connection, source: str, columns: list[str]) -> None:

@@ -28,6 +28,31 @@ create or replace macro is_gap(cell) as lower(cell) in (
     'na', 'nan', 'none', '<na>', '--', '–', '—'
 );
 
+-- In English, German, French, Spanish, Portuguese, Italian and Dutch, whole or shortened.
+create or replace macro month_number(word) as
+list_position([
+    regexp_full_match(strip_accents(word), '(?:' || spelled || ')') for spelled in [
+        'jan(uary?|vier|v|eiro|uari|ner)?|ene(ro)?|gen(naio)?',
+        'feb(ruary?|rero|braio|ruari|r)?|fev(rier|r|ereiro)?',
+        'mar(ch|z|s|zo|co)?|maerz|mrz|maart|mrt',
+        'apr(il|ile)?|avr(il)?|abr(il)?',
+        'mayo?|maio?|mag(gio)?|mei',
+        'jun(e|i|io|ho)?|juin|giu(gno)?',
+        'jul(y|i|io|ho)?|juil(let|l)?|lug(lio)?',
+        'aug(ust|ustus)?|aout?|ago(sto)?',
+        'sep(t|tember|tembre|tiembre)?|set(embro|tembre|iembre)?',
+        'o[ck]t(ober|obre|ubre)?|out(ubro)?|ott(obre)?',
+        'nov(ember|embre|iembre|embro)?',
+        'de[cz](ember|embre|embro)?|dic(iembre|embre)?'
+    ]
+], true);
+
+-- Part of a date that a column holds by itself. A spreadsheet may have made it 2026.0.
+create or replace macro date_part_text(cell) as regexp_replace(cell, '[.,]0+$', '');
+
+create or replace macro year_text(cell) as
+regexp_replace(date_part_text(cell), '^(\d\d)$', '20\1');
+
 -- A date and a time column as one text. Spreadsheets add a midnight to one and a day to the other.
 create or replace macro day_and_clock(day, clock) as
 case

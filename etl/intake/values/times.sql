@@ -4,6 +4,9 @@ with unpacked as (
     select
         cell,
         case
+            -- As Db2 writes it: 2026-03-02-08.00.00.
+            when regexp_full_match(cell, '\d{4}-\d\d-\d\d-\d\d\.\d\d.*')
+                then cell[:10] || ' ' || cell[12:]
             when regexp_full_match(cell, '\d{8}[T ]?\d{4}(\d\d)?Z?')
                 then regexp_replace(
                     regexp_replace(cell, '^(\d{8})[T ]?(\d\d)(\d\d)', '\1 \2:\3'),
@@ -14,7 +17,7 @@ with unpacked as (
                 then epoch_ms(rpad(cell, 13, '0')::bigint)::varchar || 'Z'
             when regexp_full_match(cell, '[1-7]\d{4}([.,]\d+)?')
                 then (
-                    timestamp '1899-12-30'
+                    getvariable('serial_zero')::timestamp
                     + to_seconds(round(replace(cell, ',', '.')::double * 86400))
                 )::varchar
             -- Word and recent Windows versions put a narrow space before AM and PM.
@@ -28,7 +31,7 @@ split as materialized (
         cell,
         regexp_extract(
             lower(spelled),
-            '^(.*?)(?:(?:[ t,:]+(?:at )?| - )(\d\d?)'
+            '^(.*?)(?:(?:[ t,:]+(?:at |à |às |um |a las |alle |om )?| - )(\d\d?)'
             || '(?:[:.](\d\d)(?:[:.](\d\d)(?:[.,:](\d+))?)?'
             || ' ?(?:([ap])\.?m\.?)?| ?([ap])\.?m\.?)'
             || ' ?(z|utc|gmt|[ecmp]dt|[emp]st|ces?t|bst)?'
@@ -42,28 +45,43 @@ day_texts as (
     select distinct part.day as day_text from split
 ),
 
+-- Without a weekday or `week of` before it, and with `4 de marzo de 2026` as `4 marzo 2026`.
+bare_days as (
+    select
+        day_text,
+        regexp_replace(
+            regexp_replace(
+                strip_accents(day_text),
+                '^(?:w/?[ce]|week (?:of|commencing|starting|beginning|ending)'
+                || '|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|[a-z]{2}|[a-z]+(?:tag|dag|di|-feira)'
+                || '|mittwoch|dimanche|lunes|martes|miercoles|jueves|viernes|sabado|domingo'
+                || '|sabato|domenica)\.?,? (?:den |le )?',
+                ''
+            ),
+            ' del? ', ' ', 'g'
+        ) as bare
+    from day_texts
+),
+
 day_parts as (
     select
         day_text,
         regexp_extract(
             regexp_replace(
-                regexp_replace(day_text, '^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ', ''),
-                '^(\d{4})(\d\d)(\d\d)$|^(\d\d?)([a-z]{3})(\d+)$', '\1\4-\2\5-\3\6'
+                bare, '^(\d{4})(\d\d)(\d\d)$|^(\d\d?)([a-z]{3})(\d+)$', '\1\4-\2\5-\3\6'
             ),
-            '^(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?([-/., ]+)(\d\d?|[a-z]{3,9})(?:st|nd|rd|th)?'
-            || '[-/., ]+(\d{4}|\d\d?)\.?$',
+            '^(\d{1,4}|[a-z]{3,10})(?:st|nd|rd|th|er|º|°)?([-/., ]+)(\d\d?|[a-z]{3,10})'
+            || '(?:st|nd|rd|th)?[-/., ]+(\d{4}|\d\d?)\.?$',
             ['a', 'separator', 'b', 'c']
         ) as piece
-    from day_texts
+    from bare_days
 ),
 
 day_numbers as (
     select
         day_text,
-        ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec']
-            as months,
-        list_position(months, left(piece.a, 3)) as leading_month,
-        list_position(months, left(piece.b, 3)) as middle_month,
+        if(piece.a >= 'a', month_number(piece.a), null) as leading_month,
+        if(piece.b >= 'a', month_number(piece.b), null) as middle_month,
         try_cast(piece.a as integer) as a,
         try_cast(piece.b as integer) as b,
         try_cast(piece.c as integer) as c,
@@ -126,7 +144,7 @@ read_both_ways as (
         days.month_first + clocks.since_midnight as mdy,
         -- Words, and the dates that ERP systems write in place of "none".
         coalesce(
-            (regexp_matches(clocks.cell, '\pL') and not regexp_matches(clocks.cell, '\d'))
+            (regexp_matches(clocks.cell, '\pL') and not regexp_matches(clocks.cell, '^#|\d'))
             or regexp_full_match(clocks.cell, '[0./ :-]+|\?+')
             or year(coalesce(days.day_first, days.month_first)) in (1, 1753, 1899, 2999, 4712, 9999)
             or days.day_first = date '1900-01-01',

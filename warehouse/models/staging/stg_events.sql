@@ -1,4 +1,4 @@
--- One row per event. `arrival` numbers the events as they came.
+-- One row per event that is a step. `arrival` numbers the events as they came.
 -- model: per order, view
 -- key: arrival
 select
@@ -18,3 +18,8 @@ select
     first_added_at,
     source_system
 from src_order_events
+-- The other transitions of the XES standard say that a step has not happened, or not yet.
+where (lower(lifecycle) in (
+    'schedule', 'scheduled', 'assign', 'reassign', 'start', 'started', 'suspend', 'resume',
+    'withdraw', 'abort', 'aborted', 'ate_abort', 'pi_abort', 'autoskip', 'manualskip'
+)) is not true

@@ -8,3 +8,4 @@ select
     local_day(sale_date) as sale_date,
     quantity
 from src_sales
+where quantity is not null

@@ -1,5 +1,6 @@
 """Rows that are part of a report's layout and not data: blanks, totals, footers, headers again."""
 
+from etl.intake.shaping.dated_columns import DATE, VALUE
 from etl.problems import Note, NoteKind
 from etl.sources.cells import Cells
 from etl.store.records import Reading
@@ -8,8 +9,8 @@ from warehouse.catalogue.datasets import Dataset
 from warehouse.catalogue.fields import Kind
 from workspace.plurals import counted
 
-TOTAL_WORD = "totals?|totaal|totale|sum|summe|gesamt(summe|ergebnis)?"
-TOTAL = f"(?i)(grand |sub[ -]?)?({TOTAL_WORD})([ :(].*)?|.* total:?|[*]+|(overall )?result"
+TOTAL_WORD = "totals?|totaal|totales?|totaux|sum|(zwischen)?summe|gesamt(summe|ergebnis)?"
+TOTAL = f"(?i)(grand |sub[ -]?|sous[ -])?({TOTAL_WORD})([ :(].*)?|.* total:?|[*]+|(overall )?result"
 WORDS = r"\pL(.*\pL)?"
 FOOTER = r".*( .* |: ).*|(?i)\(?\d+ (rows?|records?).*"
 FOOTER_ROWS = 10
@@ -26,11 +27,15 @@ def find(cells: Cells, target: Dataset, reading: Reading) -> list[Note]:
     def all_empty(columns: list[str]) -> str:
         return " and ".join(["true", *(f"{column} is null" for column in columns)])
 
-    every = sql.listed(cells.columns)
+    # Every row that came from a dated column has that date, a totals row too.
+    dates = [cells.column(DATE)] if cells.is_unpivoted else []
+    every = sql.listed(column for column in cells.columns if column not in dates)
+    has_no_value = f"{cells.column(VALUE)} is null" if cells.is_unpivoted else "false"
     filled = f"list_filter([{every}], lambda cell: cell is not null)"
     required = mapped(list(target.required))
     texts = mapped([name for name, field in target.fields.items() if field.kind is Kind.TEXT])
     times = mapped([name for name, field in target.fields.items() if field.kind.is_time])
+    times = [column for column in times if column not in dates]
     # "Total" can also be a client or a code, but then words or dates stand beside it.
     no_words = f"[cell for cell in {filled}[2:] if regexp_full_match(cell, '{WORDS}')] = []"
     no_dates = " and ".join(
@@ -55,7 +60,7 @@ def find(cells: Cells, target: Dataset, reading: Reading) -> list[Note]:
     cells.connection.execute(f"""
         create or replace table layout_rows as
         select rowid as row_no, case
-            when first_cell is null then 'empty'
+            when first_cell is null or {has_no_value} then 'empty'
             when {repeats_header or "false"} then 'a repeated header'
             when (prefix(first_cell, '--') or prefix(first_cell, '```'))
                 and regexp_full_match(concat({every}), '[-+| ]+|```\\w*') then 'a ruled line'

@@ -1,43 +1,76 @@
 """Questions about a file's columns that a suggestion is checked with."""
 
+from typing import Any
+
 from etl import spellings
-from etl.intake import values
+from etl.intake import values, words
+from etl.intake.shaping import row_filters
+from etl.intake.shaping.layout_rows import TOTAL
 from etl.sources.cells import Cells
+from etl.store import status_words
+from etl.store.records import Reading
 from warehouse import sql
-from warehouse.catalogue.fields import FIELDS, Kind
+from warehouse.catalogue.fields import FIELDS, Field, Kind
+from workspace.settings import Settings
 
 # Enough rows to see orders repeat, and few enough that a large file is no slower to profile.
 PROFILED_ROWS = 100_000
-TRIED_VALUES = 200
+TRIED_VALUES, CALCULATED_ROWS = 200, 5000
 MOST = 0.8
 # A time of day alone, as text, as a spreadsheet holds it, or as HHMMSS.
 CLOCK = r"((1899-12-3.|1970-01-01) )?\d?\d:\d\d.*|\d{6}|0[.,]\d+"
 
 
 class Profile:
-    def __init__(self, cells: Cells) -> None:
-        self._cells = cells
+    def __init__(self, cells: Cells, shaping: Reading, config: Settings) -> None:
+        """It sees the rows as the filters and filling in `shaping` leave them."""
+        self._cells, self._shaping, self._config = cells, shaping, config
         self._answers: dict[object, bool] = {}
+        self._filled: set[str] = set()
         self.header = cells.header
         cells.connection.execute(
             f"""create or replace table profiled as
             select * from cells where rowid < {PROFILED_ROWS} and not has_extra_cells"""
         )
+        self.fill_down(shaping.fill_down or [])
+        for each in shaping.filters or []:
+            cells.connection.execute(
+                f"delete from profiled where not ({row_filters.passes(cells, each)})"
+            )
 
-    def holds(self, column: str, kind: Kind) -> bool:
-        """Whether most values can be read as that kind. An empty column suits every kind."""
-        if kind is Kind.TEXT:
-            return True
-        question = (column, kind.is_time, kind.is_number)
+    def fill_down(self, columns: list[str]) -> None:
+        """A further line often lacks its order's number, and still belongs to it."""
+        for cell in set(map(self._cells.column, columns)) - self._filled:
+            self._filled.add(cell)
+            first_cell = f"coalesce({sql.listed(self._cells.columns)})"
+            self._cells.connection.execute(f"""
+                update profiled set {cell} = above.cell
+                from (
+                    select rowid as row_no,
+                        last_value({cell} ignore nulls) over (order by rowid) as cell
+                    from profiled
+                    where rowid < (select max(rowid) from profiled where {cell} is not null)
+                        and not regexp_full_match({first_cell}, '{TOTAL}')
+                ) as above
+                where profiled.rowid = above.row_no and {cell} is null""")
+
+    def holds(self, column: str, field: Field) -> bool:
+        """Whether most values can be read as the field's. An empty column suits every field."""
+        if field.kind is Kind.TEXT:
+            return not field.choices or self.matches(column, f"(?i){'|'.join(field.choices)}")
+        has_own_words = field.kind is Kind.FLAG or field.name in self._shaping.words
+        question = (column, field.name if has_own_words else field.kind, field.limit)
         if question not in self._answers:
-            self._answers[question] = self._holds(column, kind)
+            self._answers[question] = self._holds(column, field)
         return self._answers[question]
 
-    def _holds(self, column: str, kind: Kind) -> bool:
-        connection, cell = self._cells.connection, self._cells.column(column)
+    def _holds(self, column: str, field: Field) -> bool:
+        connection, kind = self._cells.connection, field.kind
+        cell = self._cells.column(column)
         connection.execute(f"""
             create or replace table tried as
-            select {cell} as cell from profiled where {cell} is not null limit {TRIED_VALUES}""")
+            select {words.replaced(field, cell, self._shaping)} as cell from profiled
+            where {cell} is not null and not prefix({cell}, '#') limit {TRIED_VALUES}""")
         if kind.is_time and self.is_clock(column):
             return False
         if kind.is_time:
@@ -46,10 +79,14 @@ class Profile:
             is_read = "coalesce(iso_time(cell), dmy, mdy) is not null"
             # Words such as TBD are empty dates, but a column of yes and no is not one of dates.
             is_empty = "is_empty and flag(cell) is null"
+            if kind is Kind.DAY:
+                values.read_periods(connection, "tried", ["cell"])
+                is_read = f"({is_read} or cell in (select cell from periods))"
         elif kind.is_number:
             values.read_numbers(connection, "tried", ["cell"])
             readings = "left join numbers using (cell)"
-            is_read, is_empty = "coalesce(point, comma) is not null", "is_empty"
+            is_read = f"coalesce(abs(least(point, comma)) < {field.limit}, false)"
+            is_empty = "is_empty"
         else:
             readings, is_read, is_empty = "", "flag(cell) is not null", "is_gap(cell)"
         read, wrong = sql.row(
@@ -60,6 +97,43 @@ class Profile:
         )
         # One slip in a short file must show as a bad row, not hide the whole column.
         return bool(wrong <= max(min(read, 1), (1 - MOST) * (read + wrong)))
+
+    def figure(self, query: str, numbers: dict[str, str], product: str | None = None) -> Any:
+        """The result of a query on `figures`, which has these columns as numbers, and `product`."""
+        connection, cells = self._cells.connection, self._cells
+        rows = f"(from profiled limit {CALCULATED_ROWS})"
+        values.read_numbers(connection, rows, list(map(cells.column, numbers.values())))
+        columns = sql.listed(
+            f"(select coalesce(point, comma) from numbers where cell = {cells.column(column)})"
+            f" as {name}"
+            for name, column in numbers.items()
+        )
+        product_cell = cells.column(product) if product else "null"
+        figures = f"select {columns}, {product_cell} as product from {rows}"
+        return sql.value(connection, f"with figures as materialized ({figures}) {query}")
+
+    def is_always_filled(self, column: str) -> bool:
+        return self._none(f"from profiled where {self._cells.column(column)} is null")
+
+    def is_filled_while_open(self, column: str, status: str) -> bool:
+        """Whether most rows whose status says that they are not done have a value."""
+        rows = f"""select {self._cells.column(column)} as cell,
+            {self._cells.column(status)} as order_status from profiled"""
+        given = status_words.given_meaning(self._shaping, "order_status")
+        return not self._none(f"""
+            select 1 from ({status_words.with_meanings(rows, "order_status", given, self._config)})
+            where says_open(meaning)
+            having avg(coalesce(regexp_matches(cell, '[1-9]'), false)::int) >= {MOST}""")
+
+    def is_the_orders_own(self, order: list[str], column: str) -> bool:
+        """Whether orders have several rows, and each has the same text on all of them."""
+        cell = self._cells.column(column)
+        return bool(order) and not self._none(f"""
+            select 1 from (
+                select count(distinct coalesce({cell}, '')) as texts, count({cell}) as filled
+                from profiled group by {sql.listed(map(self._cells.column, order))}
+                having count(*) > 1)
+            having max(texts) = 1 and max(filled) > 0""")
 
     def matches(self, column: str, pattern: str) -> bool:
         query = f"select avg(regexp_full_match({self._cells.column(column)}, ?)::int) from profiled"
@@ -123,12 +197,12 @@ class Profile:
     @property
     def orders_repeat(self) -> bool:
         """Whether orders come back in other states, as they do in a history."""
-        orders, states = self._named("order_id"), self._named("state")
+        orders, states = self.named("order_id"), self.named("state")
         return any(self.varies_within(orders[:1], state) for state in states) and not (
-            self._named("variant_id") or self._named("line_id") or self._named("units_ordered")
+            self.named("variant_id") or self.named("line_id") or self.named("units_ordered")
         )
 
-    def _named(self, field: str) -> list[str]:
+    def named(self, field: str) -> list[str]:
         return [name for name in self.header if spellings.rank(name, FIELDS[field]) is not None]
 
     def _none(self, query: str) -> bool:

@@ -1,0 +1,73 @@
+"""What `add` prints about a file."""
+
+import typer
+
+from analysis import trials
+from commands import wording
+from commands.output import printable
+from etl import systems
+from etl.add import Added
+from etl.store.records import Reading
+from etl.trial import Trial
+
+
+def print_added(added: Added, asked: Reading) -> None:
+    lines = [*_how_it_is_read(added), *map(wording.note, added.record.noticed()), *added.effects]
+    lines += _answers_taken(added, asked)
+    if added.trial:
+        lines += _what_it_means(added.trial)
+    for place, (dataset, (new, updated)) in enumerate(added.counts.items()):
+        skipped = f", {added.skipped} skipped" if place == 0 else ""
+        lines.append(f"{dataset}: {new} new, {updated} updated{skipped}.")
+    if added.is_repeat:
+        lines.append("This file is already in, so nothing changed.")
+    elif added.import_id:
+        lines.append(f"Stored as import {added.import_id}. Run `orderlens refresh` to see it.")
+    else:
+        lines.append("Dry run: nothing was stored.")
+    typer.echo(printable("\n".join(lines)))
+
+
+def _how_it_is_read(added: Added) -> list[str]:
+    reading = added.reading
+    sheet = f", sheet {reading.sheet}," if reading.sheet else ""
+    lines = [f"{added.record.file}{sheet} as {reading.dataset}:"]
+    if system := systems.of(added.record.header):
+        lines.insert(0, f"This is {system.name}.")
+    for field, names in reading.mapping.items():
+        unsure = f" (unsure: {added.unsure[field]})" if field in added.unsure else ""
+        lines.append(f"  {field} = {' + '.join(names)}{unsure}")
+    lines += [f"  {field} is set to {value}" for field, value in reading.constants.items()]
+    lines += [f"  {field} is worked out" for field in added.worked_out]
+    if added.unused_columns:
+        lines.append(f"Not stored: {', '.join(added.unused_columns)}.")
+    if reading.date_order:
+        lines.append(f"Date order: {reading.date_order}.")
+    return lines
+
+
+def _answers_taken(added: Added, asked: Reading) -> list[str]:
+    lines = []
+    for question, choice in added.settled:
+        if not asked.answer_to(question.name):
+            others = [
+                f"--answer {question.name}={each}" for each in question.choices if each != choice
+            ]
+            otherwise = (
+                f" If that is wrong, add it again with {' or '.join(others)}." if others else ""
+            )
+            lines.append(f"{question.facts} Taken as {question.name}={choice}.{otherwise}")
+    return lines
+
+
+def _what_it_means(trial: Trial) -> list[str]:
+    lines = []
+    for field, words in trial.words.items():
+        lines.append(f"Words in {field} (change one with --word {field}:WORD=MEANING):")
+        lines += [
+            f"  {each.word} ({each.rows:,}): {each.meaning or 'in no list'}" for each in words
+        ]
+    if facts := trials.facts(trial):
+        lines.append("By itself, the file would mean:")
+        lines += [f"  {label}: {value}" for label, value in facts.items()]
+    return lines

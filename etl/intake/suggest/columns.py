@@ -1,0 +1,76 @@
+"""Which column fills which field: first by their names, then as the values bear that out."""
+
+from collections.abc import Iterable
+
+from etl import spellings
+from etl.intake.suggest import amounts, dates
+from etl.intake.suggest.plausibility import fits
+from etl.intake.suggest.profile import Profile
+from etl.intake.suggest.suggestion import Mapping, Suggestion
+from warehouse.catalogue.datasets import Dataset
+from warehouse.catalogue.fields import FIELDS, Kind
+
+CASE_PREFIX = "case:"
+# `In Stock` is as often the units in stock, and `Discount Amount` that of one line.
+ALSO_OTHERS_NAMES = ("in_stock", "discount_amount")
+
+
+def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
+    found = Suggestion(profile, given, dict(given))
+    own = [name for name in target.fields if name not in target.order_fields]
+    # The order number comes first, because whether other columns fit depends on it.
+    keys = [name for name in own if name == "order_id"]
+    _by_names(found, target, keys, profile.header)
+    profile.fill_down(found.chosen.get("order_id", []))
+    of_case = [name for name in profile.header if name.startswith(CASE_PREFIX)]
+    of_rows = [name for name in profile.header if not (target.order_fields and name in of_case)]
+    _by_names(found, target, own, of_rows)
+    if target.order_fields:
+        _by_names(found, target, target.order_fields, _order_attributes(found, target))
+    dates.join_parts(found, own)
+    if "promised_date" in own:
+        dates.tell_planned_from_actual(found)
+        dates.place_bare_promise(found)
+        amounts.settle(found, target)
+    dates.add_clocks(found)
+    found.chosen = {name: found.chosen[name] for name in target.fields if found.chosen.get(name)}
+    found.unsure = {name: found.unsure[name] for name in found.chosen if name in found.unsure}
+    return found
+
+
+def _by_names(found: Suggestion, target: Dataset, fields: Iterable[str], header: list[str]) -> None:
+    ranked = sorted(
+        (rank, field_place, name, column)
+        for field_place, name in enumerate(fields)
+        for column in header
+        if (rank := spellings.rank(column, FIELDS[name])) is not None
+    )
+    for rank, _, name, column in ranked:
+        if name in found.chosen or found.is_used(column):
+            continue
+        rivals = [
+            other
+            for other_rank, _, other_name, other in ranked
+            if (other_rank, other_name) == (rank, name) and not found.is_used(other)
+        ]
+        if rank != spellings.OWN_NAME or (name in ALSO_OTHERS_NAMES and column.lower() != name):
+            rivals = [other for other in rivals if fits(found, target, name, other)]
+        if column not in rivals:
+            continue
+        # Equally good columns leave the field unmapped, unless they say the same.
+        is_text = FIELDS[name].kind is Kind.TEXT
+        agree = all(found.profile.say_the_same(rivals[0], other, is_text) for other in rivals[1:])
+        found.chosen[name] = rivals[:1] if agree else []
+        if rank != spellings.OWN_NAME and spellings.is_vague(column, name):
+            found.unsure[name] = "The column's name could mean other things too."
+
+
+def _order_attributes(found: Suggestion, target: Dataset) -> list[str]:
+    """Columns of a log that are marked as the case's or bear a field's name, and never change."""
+    return [
+        column
+        for column in found.profile.header
+        if (column.startswith(CASE_PREFIX) or column.lower() in target.order_fields)
+        and not found.is_used(column)
+        and not found.profile.varies_within(found.order_columns, column)
+    ]

@@ -1,0 +1,104 @@
+"""Which dataset a file is."""
+
+import re
+
+from etl import spellings
+from etl.intake.shaping.dated_columns import DATE, VALUE
+from etl.intake.suggest import columns as by_columns
+from etl.intake.suggest.profile import Profile
+from etl.intake.suggest.suggestion import Mapping
+from warehouse.catalogue.datasets import DATASETS, LINE_FIELDS, Dataset
+from warehouse.catalogue.fields import FIELDS, Kind
+
+# Without a word of their own in the header, these would be guessed from a bare date and quantity.
+TELLING_WORDS = {
+    "sales_forecasts": "forecast|fcst|prognos|previsi",
+    "stock_snapshot": "stock|invent|hand|qoh|soh|unrestricted|bestand|existencia|estoque|giacenz"
+    "|voorraad",
+}
+SALES_WORDS = "sales|sold|absatz|verkauf|vente|venta|vend|verkoop"
+
+
+def suggest(
+    profile: Profile, given: Mapping, set_fields: set[str], file: str, has_orders: bool
+) -> Dataset | None:
+    """The dataset that explains most of the header, if any explains enough."""
+    words = spellings.reduce(" ".join([file, *profile.header, *given, *set_fields]))
+    scores = {}
+    for candidate in DATASETS.values():
+        if not (given.keys() | set_fields) <= candidate.fields.keys():
+            continue
+        columns = by_columns.suggest(profile, candidate, given).chosen
+        fields = (columns.keys() | set_fields) - set(candidate.order_fields)
+        missing = candidate.missing(fields)
+        if len(fields) < 2 or len(missing) == len(candidate.required) > 1:
+            continue
+        if fields & set(LINE_FIELDS):
+            # On a line these are the line's own times, and no sign of a file of orders.
+            fields -= {"picked_at", "packed_at"}
+        # Stock counts often come without their date.
+        penalties = [3 if name in candidate.required_columns else 0.5 for name in missing]
+        score = len(fields) + len(candidate.required) / 4 - sum(penalties)
+        if candidate.name in TELLING_WORDS:
+            score += 0.6 if re.search(TELLING_WORDS[candidate.name], words) else -1.5
+        scores[candidate.name] = score + _by_shape(profile, candidate, columns, has_orders)
+    return DATASETS[max(scores, key=scores.__getitem__)] if scores else None
+
+
+def _by_shape(profile: Profile, candidate: Dataset, columns: Mapping, has_orders: bool) -> float:
+    """Tips the balance between datasets that share column names, by what the rows look like."""
+    key = columns.get(candidate.required[0])
+    match candidate.name:
+        case "order_lines":
+            # Lines wait for their orders, so a file that can stand alone is better read as orders.
+            stands_alone = not has_orders and (
+                columns.keys() & {"ship_date", "delivered_date"}
+                or columns.keys().isdisjoint({"line_id", "variant_id"})
+            )
+            return 0.1 if columns.keys() & set(LINE_FIELDS) and not stands_alone else -0.1
+        case "order_discount_codes":
+            return 0.1 if key and not profile.is_unique(key) else -0.4
+        case "order_events" if columns.keys() >= set(candidate.required):
+            return 2 if profile.orders_repeat else -0.6
+        case "sales" if "in_stock" in columns and "quantity" not in columns:
+            return 0 if profile.holds(columns["in_stock"][0], FIELDS["in_stock"]) else -3
+        case "stock_snapshot" if key:
+            # A list of products may say what is in stock, but not place by place.
+            return 2 if columns.keys() >= {"shop_id", "current_stock_qty"} else 0
+        case "sales_kpis" if "gross_margin_pct" not in columns:
+            return -1
+        case "clients" | "sites" | "consignees" | "products":
+            return -3 if key and not profile.is_unique(key) else 0
+    return 0
+
+
+def of_dated_columns(profile: Profile, name: str) -> tuple[Dataset, str] | None:
+    """The dataset and field of the values under dated columns, where anything says which.
+
+    `name` is that of the file and its sheet.
+    """
+    words = spellings.reduce(name)
+    if profile.matches(VALUE, "(?i)true|false|yes|no|y|n") or (
+        re.search("instock|availab", words) and profile.holds(VALUE, FIELDS["in_stock"])
+    ):
+        return DATASETS["sales"], "in_stock"
+    if re.search(TELLING_WORDS["sales_forecasts"], words):
+        return DATASETS["sales_forecasts"], "quantity"
+    if re.search(SALES_WORDS, words):
+        return DATASETS["sales"], "quantity"
+    if re.search(TELLING_WORDS["stock_snapshot"], words):
+        return DATASETS["stock_snapshot"], "current_stock_qty"
+    return None
+
+
+def dated_mapping(profile: Profile, target: Dataset, value_field: str | None) -> Mapping:
+    """For `date` and `value`. A month or week without its year takes it from a column."""
+    day = next((name for name in target.required if FIELDS[name].kind is Kind.DAY), None)
+    value_field = value_field or target.units
+    if not (day and value_field):
+        return {}
+    years = [name for name in profile.header if spellings.is_spelled(name, "{year}")]
+    needs_year = not profile.has_any(DATE, r"\d{4}|\w\W+\d\d$") or profile.matches(
+        DATE, r"(?i)[wkc]\pL* \d+"
+    )
+    return {day: [*(years[:1] if needs_year else []), DATE], value_field: [VALUE]}

@@ -1,0 +1,105 @@
+"""Whether a column's values suit a field that its header only loosely names."""
+
+import re
+
+from etl import spellings
+from etl.intake.suggest.profile import Profile
+from etl.intake.suggest.suggestion import Suggestion
+from warehouse.catalogue.datasets import Dataset
+from warehouse.catalogue.fields import FIELDS, Kind
+
+NEARLY_UNIQUE = 0.9
+ENOUGH_ORDERS_TO_TELL = 10
+# A name is taken for a business's only if it comes back this often.
+ORDERS_PER_NAMED_CLIENT = 3
+# So does any customer, once there are more of them than a business has clients.
+MOST_CLIENTS = 500
+NAME = r"\pL\.? \pL"
+PERSONAL_COLUMNS = (
+    "gender|(dateof)?birth.*|dob|age|.*firstname|.*lastname|(customer)?email(address)?"
+)
+ORIGINS = "(?i)system|auto(matic)?|batch|robot|api|manual|human|user"
+
+SIGNS_OF_ORDERS = ("order_status", "order_value", "ship_date", "delivered_date", "promised_date")
+
+
+def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
+    profile, field, order = found.profile, FIELDS[name], found.order_columns
+    # A nested value holds more than the field, perhaps a person's details.
+    if not profile.holds(column, field) or (
+        field.kind is Kind.TEXT and profile.matches(column, r"\{.*")
+    ):
+        return False
+    if field.kind is Kind.DAY and spellings.is_spelled(column, "{month}, {week}"):
+        # Otherwise it needs the column that has its year.
+        return profile.has_any(column, r"\d{4}|\pL\W\d\d$")
+    match name:
+        case "order_id" if spellings.is_vague(column, name):
+            is_of_orders = target.name == "orders" and any(map(profile.named, SIGNS_OF_ORDERS))
+            return is_of_orders and profile.is_mostly_filled(column) and profile.is_unique([column])
+        case "line_id":
+            # The deliveries of one line share its number, its product and what was ordered.
+            alike = [*profile.named("variant_id")[:1], *profile.named("units_ordered")[:1]]
+            return profile.is_unique([*order, column]) or (
+                bool(alike and profile.named("units_picked"))
+                and not any(profile.varies_within([*order, column], each) for each in alike)
+            )
+        case "event_id":
+            return profile.is_unique([*order, column])
+        case "message":
+            return not profile.is_the_orders_own(order, column)
+        case "started_at":
+            return any(other != column for other in profile.named("event_ts"))
+        case "is_on_time" if spellings.is_spelled(column, "{verdict}"):
+            return profile.has_any(column, "(?i)on.?time|late")
+        case "carrier" if spellings.is_spelled(column, "shipping/delivery company"):
+            # Among the parts of an address, it is the receiver's.
+            return not profile.has_column("(shipping|delivery)(first|last)?name")
+        case "order_value" | "refunded_amount" | "discount_amount" if target.name == "orders":
+            return not profile.varies_within(order, column)
+        case "origin":
+            return profile.matches(column, ORIGINS)
+        case "currency":
+            return not (profile.matches(column, r"\d+") or profile.varies_within(order, column))
+        case "order_status":
+            is_a_verdict = profile.matches(column, r"(?i)on.?time|late|early|hit|miss(ed)?")
+            return not (is_a_verdict or profile.matches(column, r"\d+|[A-Z]{2}"))
+        case "status_date":
+            return bool(profile.named("order_status"))
+        case "quantity" if spellings.reduce(column) == "sales":
+            return not profile.has_any(column, r"[^\d-]")
+        case "company_id":
+            # A buyer's company is often missing, and is different on most orders.
+            most = max(3, profile.distinct(order or profile.header) / ENOUGH_ORDERS_TO_TELL)
+            return profile.is_mostly_filled(column) and profile.distinct([column]) <= most
+        case "client_name":
+            return "company" in column.lower() or not profile.has_column(PERSONAL_COLUMNS)
+        case "client_id" | "consignee_id":
+            is_orders = target.name == "orders"
+            return not profile.has_any(column, "@") and (
+                not is_orders or _fits_customer(profile, name, column, order)
+            )
+    return True
+
+
+def _fits_customer(profile: Profile, name: str, column: str, order: list[str]) -> bool:
+    """A customer who orders about once is a consumer, and a consumer's name is never stored."""
+    orders, customers = profile.distinct(order or profile.header), profile.distinct([column])
+    can_tell, is_named = orders >= ENOUGH_ORDERS_TO_TELL, profile.has_any(column, NAME)
+    is_either = bool(re.search("cust|soldto|kunde|kunnr|klant|cliente", spellings.reduce(column)))
+    seldom_return = orders < ORDERS_PER_NAMED_CLIENT * customers
+    is_consumer = can_tell and (
+        customers >= NEARLY_UNIQUE * orders or (seldom_return and customers > MOST_CLIENTS)
+    )
+    if name == "consignee_id":
+        return not is_named and (is_consumer or not is_either)
+    if is_named and can_tell and seldom_return:
+        return False
+    if profile.varies_within(order, column):
+        return False
+    if is_either:
+        return not is_consumer
+    # In SAP, "client" is the number of the installation.
+    return not (
+        customers == 1 and profile.has_column("soldto.*") and profile.matches(column, r"\d{3}")
+    )

@@ -1,0 +1,151 @@
+"""What a file would mean by itself, worked out by the models that a build uses."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from decimal import Decimal
+
+from etl import fixed_inputs
+from etl.intake import order_rows
+from etl.settling.arrival import Arrival
+from etl.store import merge_columns, outlines, status_words
+from etl.store.log import Tables
+from warehouse import sql, sql_files
+from warehouse.catalogue.datasets import DATASETS
+from warehouse.catalogue.fields import Kind
+
+MOST_WORDS = 60
+
+
+@dataclass(frozen=True)
+class StatusWord:
+    word: str
+    rows: int
+    # A list of the stages setting, or None.
+    meaning: str | None
+
+
+@dataclass
+class Trial:
+    """What the file cannot tell is None."""
+
+    orders: int | None = None
+    cancelled: int | None = None
+    events: int | None = None
+    positions: int | None = None
+    first_day: date | None = None
+    last_day: date | None = None
+    judged: int | None = None
+    # Orders with a promise, of which nothing says when they were done.
+    undated: int | None = None
+    on_time_pct: float | None = None
+    # By currency, which may be unknown.
+    revenue: dict[str | None, Decimal] = field(default_factory=dict)
+    units: float | None = None
+    # The commonest words of each field that holds statuses or states.
+    words: dict[str, list[StatusWord]] = field(default_factory=dict)
+
+
+def run(arrival: Arrival) -> Trial:
+    worded = [name for name in status_words.MEANING_COLUMNS if name in arrival.fields]
+    found = Trial(words={name: _words(arrival, name) for name in worded})
+    if arrival.dataset.has_stages:
+        _add_orders(found, arrival)
+    elif arrival.dataset.units:
+        _add_positions(found, arrival)
+    return found
+
+
+def _words(arrival: Arrival, name: str) -> list[StatusWord]:
+    # Of orders and not of their lines, as that is what the user can check.
+    count = "count(*)" if name == "state" else "count(distinct (company_id, order_id))"
+    counted = f"""select min({name}) as {name}, {count} as rows from typed
+        where {name} is not null group by lower({name})"""
+    given = status_words.given_meaning(arrival.record.reading, name)
+    rows = arrival.connection.execute(f"""
+        select {name}, rows, meaning
+        from ({status_words.with_meanings(counted, name, given, arrival.config)})
+        order by rows desc, {name} limit {MOST_WORDS}""").fetchall()
+    return [StatusWord(*row) for row in rows]
+
+
+def _add_positions(found: Trial, arrival: Arrival) -> None:
+    dataset = arrival.dataset
+    day = next(name for name in dataset.required if dataset.fields[name].kind is Kind.DAY)
+    units = dataset.units if dataset.units in arrival.fields else "null::double"
+    # Counts of several days do not add up, so it is the stock on the last.
+    counted = "on_day = last_day" if dataset.is_often_undated else "true"
+    found.positions, found.first_day, found.last_day, found.units = sql.row(
+        arrival.connection,
+        f"""select count(distinct (organization_id, variant_id, shop_id)), min(on_day), max(on_day),
+            sum({units}) filter ({counted})
+        from (select *, local_day({day}) as on_day, max(on_day) over () as last_day from typed)""",
+    )
+
+
+def _add_orders(found: Trial, arrival: Arrival) -> None:
+    connection, models = arrival.connection, _Models(arrival)
+    if "order_events" in arrival.tables:
+        models.make("stg_events")
+        found.orders, found.events, found.first_day, found.last_day = sql.row(
+            connection,
+            """select count(distinct (company_id, order_id)), count(*), min(event_day),
+                max(event_day) from stg_events""",
+        )
+        return
+    models.make("mart_service")
+    (found.orders, found.cancelled, found.judged, found.on_time_pct, found.undated, *rest) = (
+        sql.row(
+            connection,
+            """select count(*), count(*) filter (outcome = 'cancelled'),
+            count(*) filter (outcome in ('on_time', 'late', 'overdue')), on_time_rate(outcome),
+            count(promise_basis) filter (outcome = 'unknown' and needs_shipping),
+            coalesce(min(order_date::date), min(due_date)),
+            coalesce(max(order_date::date), max(due_date)),
+            sum(if(quantity_lines > 0, units_ordered, units)) filter (outcome <> 'cancelled')
+        from mart_service""",
+        )
+    )
+    found.first_day, found.last_day, found.units = rest
+    revenue = """
+        select currency, sum(order_value) from mart_service
+        where outcome <> 'cancelled' and order_value is not null
+        group by currency order by count(*) desc, currency"""
+    found.revenue = dict(connection.execute(revenue).fetchall())
+
+
+class _Models:
+    """Makes models in the file's own connection, as if nothing else were stored."""
+
+    def __init__(self, arrival: Arrival) -> None:
+        self._connection = arrival.connection
+        tables: Tables = dict(arrival.tables)
+        if "order_lines" in tables and "orders" not in tables:
+            tables = {"orders": order_rows.orders([]), **tables}
+        changes = {"tables": order_rows.fields_of(tables), "position": 1}
+        record = arrival.record.model_copy(update=changes)
+        self._inputs = fixed_inputs.queries(arrival.config, as_of=None)
+        for name, dataset in DATASETS.items():
+            self._inputs[f"src_{name}"] = (
+                merge_columns.widened(dataset, tables[name][1], record)
+                if name in tables
+                else merge_columns.no_rows(dataset)
+            )
+        described = outlines.described([record], {record.import_id: 1})
+        outline = outlines.query(record.import_id, tables, record.added_at)
+        self._inputs["src_files"] = f"from ({described}) inner join ({outline}) using (import_id)"
+        self._inputs["src_listed_items"] = outlines.NO_LISTED_ITEMS
+        self._made: set[str] = set()
+
+    def make(self, name: str) -> None:
+        if name in self._made:
+            return
+        self._made.add(name)
+        if name in self._inputs:
+            kind = "table" if name == "src_files" else "view"
+            self._connection.execute(f"create {kind} {name} as {self._inputs[name]}")
+            return
+        model = sql_files.models()[name]
+        for read in model.reads:
+            self.make(read)
+        kind = "view" if model.is_view else "table"
+        self._connection.execute(f"create {kind} {name} as {model.text}")

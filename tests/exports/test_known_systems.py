@@ -1,0 +1,186 @@
+"""Each habit of each system in etl/systems."""
+
+from tests.desk import at, column, lines, pick
+
+SHOPIFY_HEADER = (
+    "Name,Financial Status,Fulfillment Status,Fulfilled at,Total,Discount Code,Payment Method,"
+    "Source,Created at,Lineitem sku,Lineitem quantity,Lineitem requires shipping,"
+    "Lineitem fulfillment status"
+)
+PLACED, LEFT = "2026-03-02 09:00:00", "2026-03-03 09:00:00"
+
+
+def shopify_order(name, paid, status, total, *items, code=None, method="Card", source="web"):
+    own = [paid, status, LEFT if status == "fulfilled" else None, total, code, method, source]
+    return [
+        (name, *(own if place == 0 else [None] * len(own)), PLACED, *item)
+        for place, item in enumerate(items)
+    ]
+
+
+SENT, WAITING = ("cup", 2, "true", "fulfilled"), ("pot", 1, "true", "pending")
+VOUCHER, TIP = ("gift", 1, "false", "pending"), ("tip", 1, "true", "not_eligible")
+SHOPIFY = lines(
+    SHOPIFY_HEADER,
+    [
+        *shopify_order("#edited", "paid", "fulfilled", 1, SENT, WAITING, source=580111),
+        *shopify_order("#partly", "paid", "partial", 2, SENT, WAITING),
+        *shopify_order("#with a voucher", "paid", "fulfilled", 4, SENT, VOUCHER, TIP),
+        *shopify_order("#voucher", "paid", "unfulfilled", 8, VOUCHER),
+        *shopify_order("#till", "paid", "fulfilled", 16, SENT, SENT, source="pos"),
+        *shopify_order("#stacked", "paid", "fulfilled", 32, SENT, code='"MAIL10, FREESHIP"'),
+        *shopify_order(
+            "#test", "paid", "unfulfilled", 64, SENT, SENT, method="(for testing) Bogus Gateway"
+        ),
+        *shopify_order("#restocked", "paid", "restocked", 128, WAITING),
+        *shopify_order("#expired", "expired", "unfulfilled", 256, WAITING),
+        *shopify_order("#voided", "voided", "unfulfilled", 512, WAITING),
+    ],
+)
+
+
+def test_shopify_orders(desk):
+    desk.set(sla=[{"ship_within_days": 1}])
+    desk.add(SHOPIFY)
+    desk.add("code,channel\nMAIL*,Email")
+    desk.refresh("2026-03-20")
+    assert {key: pick(row, "outcome", "is_in_full") for key, row in desk.by_order().items()} == {
+        "#edited": ("on_time", True),
+        "#partly": ("overdue", False),
+        "#with a voucher": ("on_time", True),
+        "#voucher": ("unknown", None),
+        "#till": ("unknown", None),
+        "#stacked": ("on_time", True),
+        **dict.fromkeys(["#restocked", "#expired", "#voided"], ("cancelled", None)),
+    }
+    assert {row["channel"]: row["revenue"] for row in desk.report("channels")} == {
+        "Email": 32,
+        "No code": 31,
+    }
+    assert [row["order_id"] for row in desk.report("waiting")] == ["#partly"]
+    assert desk.total("cycle_time")["shipped_orders"] == 3
+    assert {row["variant_id"]: row["units_short"] for row in desk.report("fill")} == {
+        "pot": 1,
+        "cup": 0,
+    }
+
+
+def test_shopify_inventory(desk):
+    export = """
+        Handle,Title,Option1 Name,Option1 Value,SKU,HS Code,COO,Location,Bin name,Incoming (not editable),Unavailable (not editable),Committed (not editable),Available (not editable),On hand (current),On hand (new)
+        cup,Cup,Title,Default Title,CUP,,,Shop,,5,0,2,8,10,
+        cup,Cup,Title,Default Title,CUP,,,Depot,,not stocked,not stocked,not stocked,not stocked,not stocked,
+        pot,Pot,Size,Large,,,,Shop,,0,0,0,0,0,"""
+    rows = desk.stored(export, constants={"snapshot_date": "2026-03-01"})
+    assert [
+        pick(row, "variant_id", "shop_id", "current_stock_qty", "on_order_qty") for row in rows
+    ] == [("CUP", "Shop", 10, 5), ("pot / Large", "Shop", 0, 0)]
+
+
+IFS = "Company,Order No,History No,Date Entered,Hist State,Userid,Message Text\n"
+
+
+def test_ifs_history(desk):
+    desk.add(f"""{IFS}10,A,1,2026-03-01 08:00,Planned,ANNA,Order confirmation sent via e-mail
+10,A,2,2026-03-01 09:00,Reserved,IFSAPP,Reserved by the night job
+10,A,3,2026-03-01 10:00,Reserved,ANNA,Picklist 1001 created
+10,A,4,2026-03-01 11:00,Reserved,ANNA,Address corrected
+10,A,5,2026-03-02 08:00,Delivered,ANNA,Delivered""")
+    desk.add("order_id,event_ts,state\nother,2026-03-01,Created\nother,2026-03-02,Delivered")
+    desk.add(f"""{IFS}10,B,1,2026-03-03 08:00,Shipped,ANNA,Shipped
+10,B,2,2026-03-04 08:00,Delivered,ANNA,Delivered""")
+    desk.add(f"{IFS}10,C,1,2026-03-05 08:00,Delivered,ANNA,Delivered")
+    desk.refresh()
+    assert {
+        key: pick(row, "shipped_at", "delivered_at")
+        for key, row in desk.by_order("accumulating_orders").items()
+    } == {
+        "A": (at("2026-03-02 08:00"), None),
+        "other": (None, at("2026-03-02")),
+        "B": (at("2026-03-03 08:00"), at("2026-03-04 08:00")),
+        "C": (None, at("2026-03-05 08:00")),
+    }
+    manual = desk.report("audit_log", origin="Manual")
+    assert [row["message"] for row in manual] == ["Address corrected"]
+
+
+def test_etsy(desk):
+    (row,) = desk.stored("""
+        Sale Date,Order ID,Order Value,Coupon Code,Discount Amount,Order Total
+        03/04/2026,1,60.00,SPRING;SHIP,12.00,48.00""")
+    assert pick(row, "order_value", "discount_code") == (48, "SPRING,SHIP")
+    assert row["order_date"]["wall"] == at("2026-03-04")
+
+
+def test_ebay(desk):
+    trial = desk.tried("""
+        Transaction date,Type,Order number,Legacy order ID,Buyer username,Net amount,Item ID,Custom label,Quantity,Item subtotal,Gross transaction amount,Transaction currency
+        2 Mar 2026,Order,11-1,11-1,b,44.00,7,CUP,2,45.00,50.00,GBP
+        3 Mar 2026,Refund,11-1,11-1,b,-9.00,7,CUP,--,--,-10.00,GBP
+        3 Mar 2026,Hold,11-1,11-1,b,-44.00,--,--,--,--,-44.00,GBP
+        4 Mar 2026,Payout,--,--,--,-35.00,--,--,--,--,--,--""").trial
+    assert (trial.orders, trial.revenue, trial.units) == (1, {"GBP": 50}, 2)
+
+
+def test_amazon(desk):
+    export = """
+        amazon-order-id,purchase-date,order-status,sku,quantity,item-price
+        701-2,2026-03-03,Shipped - Delivered to Buyer,CUP,3,45.00
+        701-3,2026-03-03,Shipping,CUP,1,15.00
+        701-3,2026-03-03,Shipping,CUP,1,15.00
+        701-4,2026-03-03,Cancelled,CUP,0,"""
+    desk.add(export.replace(",", "\t"))
+    desk.refresh()
+    assert column(desk.by_order(), "order_value") == {"701-2": 45, "701-3": 30, "701-4": None}
+    assert [row["order_id"] for row in desk.report("waiting")] == ["701-3"]
+    assert desk.checks() == {}
+
+
+def test_odoo(desk):
+    desk.add("""
+        Status,Reference,Carrier,Sales Order/Order Date,Stock Moves/Product/Internal Reference,Stock Moves/Demand,Stock Moves/Quantity
+        Done,WH/OUT/1,DHL,2026-03-01,bolt,5,5
+        ,,,,nut,5,4
+        Cancelled,WH/OUT/2,DHL,2026-03-01,bolt,5,0
+        ,,,,nut,5,0
+        Done,WH/IN/1,,,bolt,50,50
+        ,,,,nut,50,50
+        Ready,WH/OUT/3,UPS,2026-03-02,bolt,5,5""")
+    desk.refresh()
+    assert {
+        key: pick(row, "outcome", "total_lines", "is_in_full")
+        for key, row in desk.by_order().items()
+    } == {
+        "WH/OUT/1": ("unknown", 2, False),
+        "WH/OUT/2": ("cancelled", 0, None),
+        "WH/OUT/3": ("unknown", 1, None),
+    }
+    assert [row["order_id"] for row in desk.report("waiting")] == ["WH/OUT/3"]
+
+
+def test_sap(desk):
+    desk.add("""
+        Sales Doc.,Item,Material,Plnt,Req.dlv.dt,Delivery,Deliv.Date,Delivery quantity,Ship-to,Order Quantity
+        1,10,bolt,P1,10.03.2026,801,12.03.2026,0,77,10
+        1,10,bolt,P1,10.03.2026,802,09.03.2026,6,77,10
+        1,10,bolt,P1,10.03.2026,802,09.03.2026,4,77,10""")
+    desk.refresh()
+    order = desk.by_order()["1"]
+    assert pick(order, "is_otif", "total_lines", "units", "site_id") == (True, 1, 10, "P1")
+
+
+def test_a_warehouses_list_whose_status_is_the_only_record_of_delivery(desk):
+    desk.add("""
+        Orderid,Created Date,Requested Delivery Date,Order Status,Order Status Date,OrderLineid,Orderline Status,Delivered quantity,Ordered quantity,Article
+        1,2026-03-01,2026-03-05,9 - Delivered,2026-03-05 16:00,11,9 - Delivered,5,5,bolt
+        1,2026-03-01,2026-03-05,9 - Delivered,2026-03-05 16:00,12,9 - Delivered,4,5,nut
+        2,2026-03-01,2026-03-05,9 - Delivered,2026-03-09 16:00,21,9 - Delivered,5,5,bolt
+        3,2026-03-01,2026-03-05,4 - Picked,2026-03-02 16:00,31,4 - Picked,0,5,bolt
+        4,2026-03-01,2026-03-05,99 - Cancelled,2026-03-02 16:00,41,99 - Cancelled,0,5,bolt""")
+    desk.refresh()
+    assert {key: pick(row, "outcome", "is_in_full") for key, row in desk.by_order().items()} == {
+        "1": ("on_time", False),
+        "2": ("late", True),
+        "3": ("overdue", None),
+        "4": ("cancelled", None),
+    }

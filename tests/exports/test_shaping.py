@@ -1,0 +1,197 @@
+"""Reports that are not a plain table."""
+
+from datetime import date, datetime
+
+import pytest
+
+from etl.store.records import RowFilter
+from tests.desk import at, pick, refused, workbook
+
+
+def ids(rows):
+    return [row["order_id"] for row in rows]
+
+
+def dated(rows, day, value):
+    return sorted((row["variant_id"], str(row[day]["wall"].date()), row[value]) for row in rows)
+
+
+def test_filters_are_counted_remembered_and_take_further_lines_along(desk):
+    export = """
+        Order No,Kind,Site,SKU
+        {0}1,Sale,North,bolt
+        ,,,nut
+        {0}2,sale,Test 1,bolt
+        ,,,nut
+        {0}3,Quote,North,bolt
+        ,,,nut
+        {0}4,Sample,North,bolt"""
+    options = ["--only", "kind=Sale", "--only", "kind=Sam*", "--except", "Site=test*"]
+    done = desk.run("add", desk.file(export.format("A")), *options)
+    assert "Left out because Kind is not Sale or Sam*: 2 rows." in done.stdout
+    assert "Left out because Site is test*: 2 rows." in done.stdout
+    assert "order_lines: 3 new" in done.stdout
+    assert ids(desk.stored(export.format("B"))) == ["B1", "B4"]
+
+    everything = [RowFilter(column="Kind", values=["*"], keeps=True)]
+    added = desk.add(export.format("B"), filters=everything)
+    assert (added.counts["orders"], "also stored as" in added.effects[0]) == ((2, 2), True)
+    with refused("No row is left, because in every one Kind is not Sold.*Quote, Sale"):
+        desk.add(export, filters=[RowFilter(column="Kind", values=["Sold"], keeps=True)])
+
+
+def test_a_ledger_keeps_only_its_orders(desk):
+    desk.add("""
+        Type,Order number,Quantity,Net amount
+        Order,11-1,1,50.00
+        Shipping label,11-1,--,-8.00
+        Payout,--,--,-42.00""")
+    desk.refresh()
+    assert pick(desk.total("revenue"), "orders", "revenue") == (1, 50)
+
+
+def test_rows_that_continue_an_order(desk):
+    desk.add("""
+        Order No,Ship Date,SKU,Qty Ordered,Qty Shipped
+        OUT/1,2026-03-02,bolt,5,5
+        ,,nut,5,0
+        Total,,,10,5""")
+    desk.add("""
+        Order,Order Date,Status,Shipped On,Item,Qty,Amount
+        repeated,2026-03-01,Shipped,2026-03-02,cup,1,10
+        repeated,,,,pot,1,20""")
+    desk.refresh()
+    orders = desk.by_order()
+    assert pick(orders["OUT/1"], "total_lines", "is_in_full") == (2, False)
+    assert pick(orders["repeated"], "ship_date", "order_value") == (at("2026-03-02"), 30)
+    with refused("(?s)line 3, column Order: a value is required.*--fill-down"):
+        desk.add("Order,Order Date,Item\nA,2026-03-01,cup\n,2026-03-02,pot")
+
+
+def test_filling_down(desk):
+    export = """
+        Store,SKU,On Hand,Date
+        North,,,
+        ,bolt,1,{0}
+        ,nut,2,{0}
+        Total,,3,
+        South,bolt,4,{0}
+        ,nut,8,{0}"""
+    desk.add(export.format("2026-03-01"), fill_down=["store"])
+    rows = desk.stored(export.format("2026-03-02"))
+    assert [pick(row, "shop_id", "current_stock_qty") for row in rows] == [
+        ("North", 1),
+        ("North", 2),
+        ("South", 4),
+        ("South", 8),
+    ]
+    grouped = (
+        "Branch,SKU,Stock,Day\nN,a,1,2026-03-01\n,b,7,2026-03-01\nS,a,9,2026-03-01\n,b,3,2026-03-01"
+    )
+    assert desk.add(grouped).notes == ["Branch is empty in 2 rows."]
+
+
+def test_a_file_without_a_header_is_remembered_only_at_its_own_width(desk):
+    maps = ["--as", "orders", "--map", "order_id=A", "--map", "carrier=B"]
+    assert desk.run("add", desk.file("one,DHL\ntwo,UPS", "w1.csv"), "--no-header", *maps).stdout
+    assert ids(desk.stored("three,DHL\nfour,UPS", name="w2.csv")) == ["three", "four"]
+    with refused("With no header, nothing says which dataset"):
+        desk.add("1,2026-03-01,5\n2,2026-03-02,6")
+
+
+def test_a_date_in_several_columns(desk):
+    (row,) = desk.stored("""
+        Order ID,Order Year,Order Month,Order Day,Order Time,Ship Year,Ship Month,Ship Day
+        A,2026,3,4,07:37,26,März,5""")
+    assert (row["order_date"]["wall"], row["ship_date"]["wall"]) == (
+        at("2026-03-04 07:37"),
+        at("2026-03-05"),
+    )
+    (count,) = desk.stored("Year,Month,SKU,On Hand\n2024,2,a,5")
+    assert count["snapshot_date"]["wall"] == at("2024-02-29")
+    (sale,) = desk.stored("Year,Month,SKU,Units Sold\n2024,Feb,a,5")
+    assert (sale["sale_date"]["wall"], sale["sale_period"]) == (at("2024-02-01"), "month")
+    (week,) = desk.stored("Year,Week,Item,Units Sold\n2026,1,a,5")
+    assert (week["sale_date"]["wall"], week["sale_period"]) == (at("2025-12-29"), "week_starting")
+    with refused("'2026-2-30' cannot be read as a date"):
+        desk.add("order_id,y,m,d\nA,2026,2,30", "orders", mapping={"order_date": ["y", "m", "d"]})
+
+
+@pytest.mark.parametrize(
+    ("headers", "first_day", "period"),
+    [
+        ("2026-03-02,2026-03-09,2026-03-16", "2026-03-02", None),
+        ("w/c 02/03/2026,w/c 09/03/2026,w/c 16/03/2026", "2026-03-02", None),
+        ("2026-W10,2026-W11,2026-W12", "2026-03-02", "week_starting"),
+        ("Jan-26,Feb-26,Mar-26", "2026-01-01", "month"),
+        ("janv. 2026,févr. 2026,mars 2026", "2026-01-01", "month"),
+        ("202601,202602,202603", "2026-01-01", "month"),
+    ],
+)
+def test_dates_as_columns_become_rows(desk, headers, first_day, period):
+    rows = desk.stored(f"Store,Product,{headers},Total\n1,20,0,3,1,4\nTotal,,0,3,1,4")
+    assert [row["quantity"] for row in rows] == [0, 3, 1]
+    assert (rows[0]["sale_date"]["wall"], rows[0].get("sale_period")) == (at(first_day), period)
+
+
+def test_next_months_file_has_the_same_layout_and_a_bad_cell_its_own_line(desk):
+    def count(*days):
+        header = ["Thing", *(datetime(2026, 3, day) for day in days)]
+        return workbook(("Notes", [["Read me"]]), ("A", [header, ["a", *days], ["b", None, 0]]))
+
+    desk.add(count(1, 2, 3), "stock_snapshot", mapping={"variant_id": ["Thing"]})
+    assert dated(desk.stored(count(1, 2, 3, 4)), "snapshot_date", "current_stock_qty") == [
+        *(("a", f"2026-03-0{day}", day) for day in (1, 2, 3, 4)),
+        ("b", "2026-03-02", 0),
+    ]
+    with refused("1 bad row.*\n  line 3, column value: '2x'"):
+        desk.add("SKU,2026-03-01,2026-03-02,2026-03-03\na,1,1,1\nb,1,2x,1", "sales")
+
+
+def test_sales_and_whether_it_was_in_stock_come_in_files_with_one_header(desk):
+    header = "Store,Product,2026-03-02,2026-03-09,2026-03-16\n"
+    desk.add(header + "1,20,5,3,1")
+    flags = desk.add(header + "1,20,True,False,True")
+    assert flags.reading.mapping["in_stock"] == ["value"]
+    desk.add(header + "1,20,5,,2")
+    assert desk.tried(header + "1,20,5,3,1", "inventory.csv").reading.dataset == "stock_snapshot"
+    merged = desk.merged("sales", "sale_date.wall::date, sum(quantity), bool_and(in_stock)")
+    assert merged == [
+        (date(2026, 3, 2), 5, True),
+        (date(2026, 3, 9), 3, False),
+        (date(2026, 3, 16), 2, True),
+    ]
+
+
+STOCK_LISTS = {
+    "above": "Item,Stock\nFasteners,150\nbolt,100\nnut,50\nTools,7\nsaw,7\nGrand Total,157",
+    "below": "Item,Stock\nbolt,100\nnut,50\nFasteners,150\nsaw,7\nTools,7",
+    "told by a cell": "Item,Unit,Stock\nAll,,157\nFasteners,,150\nbolt,pc,100\nnut,pc,50\n"
+    "Tools,,7\nsaw,pc,7",
+    "without a product": "Group,SKU,Stock\nFasteners,,150\n,bolt,100\n,nut,50\nTools,,7\n,saw,7",
+}
+
+
+@pytest.mark.parametrize("way", STOCK_LISTS)
+def test_subtotals_are_left_out_and_listed(desk, way):
+    day = {"snapshot_date": "2026-03-01"}
+    rows = desk.stored(STOCK_LISTS[way], constants=day)
+    assert [row["variant_id"] for row in rows] == ["bolt", "nut", "saw"]
+    assert "Fasteners, Tools)" in str(desk.log.imports()[0].notes[-1])
+
+
+def test_sums_that_could_be_chance_are_asked_about_and_others_are_none(desk):
+    day = {"snapshot_date": "2026-03-01"}
+    small = "SKU,Stock\na,3\nb,1\nc,2\nd,4\ne,4"
+    with refused("subtotals=keep"):
+        desk.add(small, constants=day)
+    assert len(desk.stored(small, constants=day, answers={"subtotals": "keep"})) == 5
+    assert len(desk.stored("Item,Stock\na,30\nb,10\nc,20\nd,9", constants=day)) == 4
+
+
+def test_failed_and_uncalculated_formulas_are_bad_rows_with_their_cause(desk):
+    rows = [["order_id", "ship_date", "Remark"], ["A", "=TODAY()", "=1+1"], ["B", "#REF!", None]]
+    with refused("(?s)2 bad rows.*line 2.*never calculated.*line 3.*error of a formula"):
+        desk.add(workbook(("A", rows)))
+    with refused("'#SPILL!' is the error of a formula"):
+        desk.add("order_id,carrier\nA,#SPILL!\n#1001,DHL")
