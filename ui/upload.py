@@ -8,12 +8,15 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from analysis import trials
 from etl import add
 from etl.preview import Preview, preview_of
+from etl.problems import Action
 from etl.sources import name_of
 from etl.store.log import Log
 from etl.store.records import Reading
-from ui import tables, upload_mapping, upload_questions, wording
+from etl.trial import Trial
+from ui import tables, upload_mapping, upload_questions, upload_shaping, upload_words, wording
 from ui.markdown import safe
 from ui.view import View
 from warehouse.catalogue.datasets import DATASETS
@@ -34,6 +37,8 @@ class Upload:
     is_imported: bool = False
     preview: Preview = field(default_factory=Preview)
     previewed_for: str = ""
+    # Why a column was an unsure suggestion for a field. It outlasts changes to other fields.
+    unsure: dict[tuple[str, str], str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, file: UploadedFile) -> "Upload":
@@ -68,46 +73,68 @@ def show(view: View, upload: Upload) -> None:
         with st.spinner("Reading the file"):
             upload.preview, upload.previewed_for = preview_of(log, upload.path, upload.asked), state
     preview = upload.preview
-    if preview.examples:
-        _what_it_is(upload)
-    upload_questions.show(view, upload.key, upload.asked, preview)
+    key, asked, mapping = upload.key, upload.asked, preview.reading.mapping
+    upload.unsure |= {
+        (name, mapping[name][0]): why for name, why in preview.unsure.items() if name in mapping
+    }
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if preview.examples:
+            _what_it_is(upload)
+            upload_shaping.header(key, asked, preview)
+        upload_shaping.encoding(key, asked, preview)
+    if preview.is_remembered:
+        st.caption("Read as the last file with these columns was.")
+    elif preview.system:
+        st.caption(f"This is {safe(preview.system)}.")
+    upload_questions.show(view, key, asked, preview)
     if preview.reading.dataset:
-        upload_mapping.show(upload.key, upload.asked, preview)
-    if preview.examples and not preview.reading.dataset:
-        st.warning("The header does not say what this file holds. Choose that above.")
+        upload_mapping.show(key, asked, preview, upload.unsure)
+        upload_shaping.filters(key, asked, preview)
+        upload_shaping.fill_down(key, asked, preview)
+    upload_words.flags_and_numbers(key, asked, preview)
+    if preview.examples and preview.offers(Action.CHOOSE_DATASET) and not preview.reading.dataset:
+        st.warning("The columns' names do not say what this file holds. Choose that above.")
     elif preview.problem and not upload_questions.is_shown_here(preview.problem):
         st.error(safe(wording.of(preview.problem)))
-    if preview.added:
+    if preview.added and preview.added.trial:
+        upload_words.statuses(key, asked, preview.added.trial.words)
+        _what_it_would_mean(preview.added.trial)
         _result(upload)
 
 
 def _what_it_is(upload: Upload) -> None:
     def start_again(sheet: str | None, dataset: str | None) -> None:
-        upload.asked = Reading(sheet=sheet, dataset=dataset)
+        saved_as = {"encoding": upload.asked.encoding, "has_header": upload.asked.has_header}
+        upload.asked = Reading(sheet=sheet, dataset=dataset).model_copy(update=saved_as)
 
     preview, sheet_key, dataset_key = upload.preview, f"sheet_{upload.key}", f"dataset_{upload.key}"
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        if len(preview.sheets) > 1:
-            st.session_state[sheet_key] = preview.reading.sheet
-            st.selectbox(
-                "Sheet",
-                preview.sheets,
-                key=sheet_key,
-                width=240,
-                on_change=lambda: start_again(st.session_state[sheet_key], None),
-            )
-        st.session_state[dataset_key] = preview.reading.dataset
+    if len(preview.sheets) > 1:
+        st.session_state[sheet_key] = preview.reading.sheet
         st.selectbox(
-            "This file holds",
-            DATASETS,
-            index=None,
-            format_func=lambda name: DATASETS[name].label,
-            key=dataset_key,
-            width=280,
-            on_change=lambda: start_again(upload.asked.sheet, st.session_state[dataset_key]),
+            "Sheet",
+            preview.sheets,
+            key=sheet_key,
+            width=240,
+            on_change=lambda: start_again(st.session_state[sheet_key], None),
         )
-        if preview.is_remembered:
-            st.caption("Read as the last file with these columns was.")
+    st.session_state[dataset_key] = preview.reading.dataset
+    st.selectbox(
+        "This file holds",
+        DATASETS,
+        index=None,
+        format_func=lambda name: DATASETS[name].label,
+        key=dataset_key,
+        width=280,
+        on_change=lambda: start_again(upload.asked.sheet, st.session_state[dataset_key]),
+    )
+
+
+def _what_it_would_mean(trial: Trial) -> None:
+    if facts := trials.facts(trial):
+        st.markdown("**By itself, the file would mean**")
+        with st.container(horizontal=True, border=True, gap="large"):
+            for label, value in facts.items():
+                st.markdown(f":gray[{label}]  \n**{safe(value)}**", width="content")
 
 
 def _result(upload: Upload) -> None:
@@ -124,8 +151,8 @@ def _result(upload: Upload) -> None:
     )
     for effect in preview.added.effects:
         st.info(safe(effect))
-    for note in preview.added.notes:
-        st.caption(safe(note))
+    for note in preview.added.record.noticed():
+        st.caption(safe(" ".join([str(note), *wording.remedies(note.remedies)])))
     if preview.rows.num_rows:
         titles = {name: FIELDS[name].label for name in preview.rows.column_names}
         tables.grid(

@@ -5,6 +5,7 @@ from datetime import date
 import streamlit as st
 
 from analysis import words
+from etl.intake import times_in_parts
 from etl.preview import Preview
 from etl.store.records import Reading
 from ui.markdown import safe
@@ -20,16 +21,22 @@ ASKED_FOR = {
     "organization_id": ("Whose stock is this?", "A client's id, if you hold stock for several"),
 }
 LONGEST_EXAMPLES = 80
+IN_PARTS = ". If it is in several columns, choose them in this order: year, month, day, time"
 
 
-def show(key: str, asked: Reading, preview: Preview) -> None:
+def show(key: str, asked: Reading, preview: Preview, unsure: dict[tuple[str, str], str]) -> None:
     target = DATASETS[str(preview.reading.dataset)]
-    used = [
-        name for name in target.fields if name in preview.reading.mapping or name in target.required
-    ]
+    mapping = preview.reading.mapping
+    needed = target.missing(mapping)
+    used = [name for name in target.fields if name in mapping or name in needed]
     with st.container(gap="xsmall"):
         for name in used:
             _field(key, target, target.fields[name], asked, preview)
+            if why := unsure.get((name, mapping[name][0] if name in mapping else "")):
+                st.columns([2, 7])[1].markdown(f":orange-badge[Check this] :small[{safe(why)}]")
+    if preview.added and preview.added.worked_out:
+        labels = ", ".join(target.fields[name].label.lower() for name in preview.added.worked_out)
+        st.caption(f"Also worked out: {labels}.")
     mapped = {column for columns in preview.reading.mapping.values() for column in columns}
     if unused := [column for column in preview.examples if column not in mapped]:
         st.caption(f"Not stored: {safe(some(unused, 30))}.")
@@ -42,7 +49,7 @@ def show(key: str, asked: Reading, preview: Preview) -> None:
         for name in target.fields
         if name not in preview.reading.mapping
         and (
-            name in ASKED_FOR
+            (name in ASKED_FOR and name not in target.order_fields)
             or name in asked.constants
             or (name in preview.missing and name not in target.required)
         )
@@ -73,7 +80,7 @@ def _field(key: str, target: Dataset, field: Field, asked: Reading, preview: Pre
 
     def on_change() -> None:
         # From the first change on, what is shown is what is meant: nothing else is suggested anew.
-        most = 2 if field.kind.is_time else 1
+        most = times_in_parts.MOST_COLUMNS if field.kind.is_time else 1
         chosen = st.session_state[widget][-most:]
         shown = {
             name: preview.reading.mapping.get(name, [])
@@ -86,7 +93,7 @@ def _field(key: str, target: Dataset, field: Field, asked: Reading, preview: Pre
     columns = st.session_state[widget] = preview.reading.mapping.get(field.name, [])
     name, choice, examples = st.columns([2, 3, 4], vertical_alignment="center")
     title = f"{field.label} (required)" if field.name in target.required else field.label
-    name.markdown(title, help=safe(field.meaning))
+    name.markdown(title, help=safe(field.meaning + (IN_PARTS if field.kind.is_time else "")))
     choice.multiselect(
         field.label,
         preview.examples,

@@ -10,7 +10,9 @@ ACTIONS = {
     Action.MAP: "choose the column for {label}",
     Action.UNMAP: "take the column out of {label}",
     Action.SET: "give one {label} for all rows",
-    Action.NAME_ENCODING: "save it as CSV UTF-8",
+    Action.FILL_DOWN: "choose the column of {label} above, where empty cells are filled",
+    Action.EXPLAIN_WORD: "say above what it means",
+    Action.NAME_ENCODING: "choose above what its letters are",
 }
 
 
