@@ -30,6 +30,9 @@ class Preview:
     examples: dict[str, list[str]] = field(default_factory=dict)
     # Each column's commonest values, for a filter to choose from.
     values: dict[str, list[str]] = field(default_factory=dict)
+    # Its first rows as they are, under the names c0, c1...
+    first_rows: "Table | None" = None
+    is_unpivoted: bool = False
     sheets: list[str] = field(default_factory=list)
     system: str | None = None
     is_encoding_assumed: bool = False
@@ -97,6 +100,9 @@ def _describe(found: Preview, cells: Cells) -> None:
     found.values = {name: top or [] for name, top in zip(cells.header, commonest, strict=True)}
     found.sheets, found.is_encoding_assumed = list(cells.sheets), cells.is_encoding_assumed
     found.reading = Reading(sheet=cells.sheet, encoding=cells.encoding, has_header=cells.has_header)
+    first_rows = f"select {sql.listed(cells.columns)} from cells limit {EXAMPLES}"
+    found.first_rows = connection.sql(first_rows).to_arrow_table()
+    found.is_unpivoted = cells.is_unpivoted
     found.has_known_column = any(map(spellings.is_known, cells.header))
     found.system = system.name if (system := systems.of(cells.header)) else None
 

@@ -82,10 +82,7 @@ def show(view: View, upload: Upload) -> None:
             _what_it_is(upload)
             upload_shaping.header(key, asked, preview)
         upload_shaping.encoding(key, asked, preview)
-    if preview.is_remembered:
-        st.caption("Read as the last file with these columns was.")
-    elif preview.system:
-        st.caption(f"This is {safe(preview.system)}.")
+    _how_it_is_read(preview)
     upload_questions.show(view, key, asked, preview)
     if preview.reading.dataset:
         upload_mapping.show(key, asked, preview, upload.unsure)
@@ -127,6 +124,22 @@ def _what_it_is(upload: Upload) -> None:
         width=280,
         on_change=lambda: start_again(upload.asked.sheet, st.session_state[dataset_key]),
     )
+
+
+def _how_it_is_read(preview: Preview) -> None:
+    if preview.is_remembered:
+        st.caption("Read as the last file with these columns was.")
+    elif preview.system:
+        st.caption(f"This is {safe(preview.system)}.")
+    if preview.is_unpivoted:
+        st.caption(
+            "Its columns for days, weeks or months are read as rows, with a date and a value."
+        )
+    needs_a_look = preview.reading.has_header is False or not preview.has_known_column
+    if needs_a_look and preview.first_rows is not None:
+        # Where the names say nothing, only the values show which column is which.
+        titles = dict(zip(preview.first_rows.column_names, preview.examples, strict=True))
+        tables.grid(preview.first_rows.to_pandas(), list(titles), visible_rows=3, titles=titles)
 
 
 def _what_it_would_mean(trial: Trial) -> None:

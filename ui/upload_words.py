@@ -71,7 +71,14 @@ def _value(key: str, asked: Reading, name: str, word: str, value: str | None) ->
     if FIELDS[name].kind is Kind.FLAG:
         st.session_state[widget] = value if value in FLAGS else None
         st.selectbox(
-            label, FLAGS, None, FLAGS.__getitem__, widget, on_change=on_change, width=WIDTH
+            label,
+            FLAGS,
+            index=None,
+            format_func=FLAGS.__getitem__,
+            key=widget,
+            on_change=on_change,
+            placeholder="Yes or no?",
+            width=WIDTH,
         )
     else:
         st.session_state[widget] = value or ""

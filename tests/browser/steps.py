@@ -29,6 +29,13 @@ def card(page, title):
 
 
 def choose(page, label, option):
+    """In a list that takes several values, and so stays open."""
+    pick_one(page, label, option)
+    page.keyboard.press("Escape")
+    settle(page)
+
+
+def pick_one(page, label, option):
     box, entry = (
         page.get_by_role("combobox", name=label).first,
         page.get_by_role("option", name=option, exact=True),
@@ -44,7 +51,6 @@ def choose(page, label, option):
             page.keyboard.press("Escape")
             if not attempts_left:
                 raise
-    page.keyboard.press("Escape")
     settle(page)
 
 
