@@ -24,8 +24,9 @@ meanings as (
         spelling,
         -- Of several patterns that fit, the one with most letters says it best.
         first(
-            meaning order by list_position(forms, form) asc,
-            length(replace(pattern, '%', '')) desc, meaning asc
+            meaning
+            order by
+                list_position(forms, form) asc, length(replace(pattern, '%', '')) desc, meaning asc
         ) as meaning
     from (select spelling, forms, unnest(forms) as form from words) as each_form
     inner join set_stage_words on form like pattern

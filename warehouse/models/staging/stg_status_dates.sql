@@ -16,17 +16,17 @@ with items as (
 dated as (
     select
         * exclude (dated_statuses),
-        unnest(dated_statuses, max_depth := 2)
+        unnest(dated_statuses) as entry
     from items
     where dated_statuses is not null
 ),
 
 stages as (
     select
-        company_id, order_id, arrival, is_line, reached,
-        coalesce(given_meaning, at_the_time.meaning) as stage
+        company_id, order_id, arrival, is_line, entry.reached,
+        coalesce(entry.given_meaning, at_the_time.meaning) as stage
     from dated
-    inner join stg_words as at_the_time on dated.status = at_the_time.spelling
+    inner join stg_words as at_the_time on entry.status = at_the_time.spelling
     left join stg_words as latest on dated.order_status = latest.spelling
     -- A status that was set back takes the later stages with it.
     where (
