@@ -23,10 +23,10 @@ dated as (
 
 stages as (
     select
-        company_id, order_id, arrival, is_line, entry.reached,
-        coalesce(entry.given_meaning, at_the_time.meaning) as stage
+        company_id, order_id, arrival, is_line, dated.entry.reached,
+        coalesce(dated.entry.given_meaning, at_the_time.meaning) as stage
     from dated
-    inner join stg_words as at_the_time on entry.status = at_the_time.spelling
+    inner join stg_words as at_the_time on dated.entry.status = at_the_time.spelling
     left join stg_words as latest on dated.order_status = latest.spelling
     -- A status that was set back takes the later stages with it.
     where (
