@@ -119,7 +119,7 @@ class _Database:
             if models[name].is_view:
                 self._expose(models[name].reads)
             rows = models[name].text if models[name].is_view else self._limited(name)
-            self._connection.execute(f"create view {name} as {rows}")
+            sql.create_view(self._connection, name, rows)
             self._exposed.add(name)
 
     def _limited(self, name: str) -> str:

@@ -71,6 +71,12 @@ def value(connection: Connection, query: str, parameters: object = None) -> Any:
     return row(connection, query, parameters)[0]
 
 
+def create_view(connection: Connection, name: str, query: str) -> None:
+    """A mistake in the query shows when the view is read."""
+    # Otherwise DuckDB binds it now, with every view below it, and again at each reading.
+    connection.execute(f"create view {name} with (defer_binding) as {query}")
+
+
 def write_parquet(connection: Connection, query: str, path: Path) -> None:
     # Giving up on a dictionary early saves time on ids and times, which have too many values.
     options = "format parquet, parquet_version v2, dictionary_size_limit 4000"

@@ -91,7 +91,7 @@ class Runner:
         for name in names:
             if name not in self._exposed:
                 self.expose(self._tables[name].reads)
-                self._connection.execute(f"create view {name} as {self._tables[name].query()}")
+                sql.create_view(self._connection, name, self._tables[name].query())
                 self._exposed.add(name)
 
     def _run(self, model: Model) -> None:
