@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from functools import partial
 from graphlib import TopologicalSorter
+from pathlib import Path
 from typing import Any
 
 from etl.build import inputs
@@ -55,9 +56,13 @@ class Runner:
     def __init__(
         self, connection: sql.Connection, home: Home, zone: str, tables: dict[str, Table]
     ) -> None:
-        self._connection, self._home, self._zone = connection, home, zone
-        self._tables = tables
+        self._connection, self._home, self._tables = connection, home, tables
+        self._folder = builds.folder(home)
+        # What any model's result may depend on, besides its own SQL and inputs.
+        self._common = fingerprint_of(sql.MACROS, zone)
         self._exposed: set[str] = set()
+        # By fingerprint. All the checks that find nothing have the same one.
+        self._rows: dict[str, tuple[Any, ...]] = {}
         # The file of each stored model.
         self.files: dict[str, str] = {}
 
@@ -83,8 +88,11 @@ class Runner:
         return CheckResult(check=check.name, severity=check.severity, rows=rows, message=message)
 
     def row(self, name: str) -> tuple[Any, ...]:
-        self.expose([name])
-        return sql.row(self._connection, f"from {name}")
+        table = self._tables[name]
+        if table.fingerprint not in self._rows:
+            self.expose(table.reads)
+            self._rows[table.fingerprint] = sql.row(self._connection, table.query())
+        return self._rows[table.fingerprint]
 
     def expose(self, names: Iterable[str]) -> None:
         """Makes each a view of the connection. That waits until something has to read it."""
@@ -96,15 +104,18 @@ class Runner:
 
     def _run(self, model: Model) -> None:
         read = [self._tables[name].fingerprint for name in model.reads]
-        fingerprint = fingerprint_of(sql.MACROS, self._zone, model.text, read)
+        fingerprint = fingerprint_of(self._common, model.text, read)
         if model.is_view:
             self._tables[model.name] = Table(fingerprint, lambda: model.text, model.reads)
             return
-        path = builds.folder(self._home) / f"{model.name}-{fingerprint}.parquet"
+        path = self._folder / f"{model.name}-{fingerprint}.parquet"
         if not sql.is_whole_parquet(path):
-            self.expose(model.reads)
-            sql.publish_parquet(self._connection, model.text, path, self._home)
+            self._write(model, path)
         if path.stat().st_size < SMALL_FILE_BYTES:
             fingerprint = fingerprint_of(path.read_bytes())
         self._tables[model.name] = Table(fingerprint, partial(sql.read_parquet, path))
         self.files[model.name] = path.name
+
+    def _write(self, model: Model, path: Path) -> None:
+        self.expose(model.reads)
+        sql.publish_parquet(self._connection, model.text, path, self._home)
