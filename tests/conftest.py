@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from etl import sample
+from tests import shared_models
 from tests.desk import Desk
 from workspace import accounts
 
@@ -16,6 +17,12 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 accounts.BCRYPT_ROUNDS = 4
+
+
+@pytest.fixture(scope="session", autouse=True)
+def models_are_shared():
+    with shared_models.sharing():
+        yield
 
 
 @pytest.fixture

@@ -17,6 +17,7 @@ from etl import failures, sample
 from etl.build import refresh_history
 from etl.sources import limits
 from etl.store.log import Log
+from tests import shared_models
 from tests.desk import PASSWORD, column, lines, refused, stray_cell_workbook
 from warehouse.catalogue.fields import FIELDS
 from workspace import sign_in
@@ -100,7 +101,8 @@ def test_what_can_be_made_again_is_made_again(desk, drop):
         cut_short(path)
     assert "Run `orderlens refresh`" in desk.run("report", "otif").stderr
 
-    assert desk.refresh().check_results == []
+    with shared_models.not_sharing():
+        assert desk.refresh().check_results == []
     assert (column(desk.by_order(), "carrier"), len(desk.log.imports())) == ({"A": "y"}, 2)
     assert [run.result for run in refresh_history.runs(desk.home)] == ["done"]
     assert sign_in.by_password(desk.home, "user", PASSWORD).name == "user"

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from etl.build import refresh, refresh_history
+from tests import shared_models
 from tests.desk import Desk, refused
 from warehouse import builds, sql_files
 from workspace import durable
@@ -154,5 +155,6 @@ def test_reusing_earlier_work_gives_what_a_rebuild_gives(new_desk, steps):
         ignore=shutil.ignore_patterns("models", "merged"),
         dirs_exist_ok=True,
     )
-    assert fresh.refresh().check_results == findings
+    with shared_models.not_sharing():
+        assert fresh.refresh().check_results == findings
     assert {name: fresh.model(name) for name in reused} == reused
