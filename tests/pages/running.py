@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
 
+from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from pages import PAGES
@@ -31,6 +32,9 @@ class App:
             patch.dict("os.environ", ORDERLENS_HOME=str(self.desk.home.root)),
             # AppTest cannot open a page that is a function by its address.
             patch.object(frame, "navigate", lambda *given: (self.page, navigate(*given)[1])),
+            # A server searches the installed packages for components once, and AppTest does for
+            # each app, which takes longer than most pages. The app has none of that kind.
+            patch.object(BidiComponentManager, "discover_and_register_components"),
         ):
             self.test.run()
         assert not self.test.exception, self.test.exception[0]
