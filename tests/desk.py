@@ -9,10 +9,12 @@ from contextlib import contextmanager
 from datetime import date, datetime
 from pathlib import Path
 from textwrap import dedent
+from unittest.mock import patch
 
 import openpyxl
 import pytest
 
+import cli
 from commands import wording
 from etl.add import add
 from etl.build.refresh import refresh
@@ -111,6 +113,23 @@ class Desk:
         ]
 
     def run(self, *arguments, given=None):
+        """Runs a command in this process, which spares it Python's start and the imports."""
+        argv, status = self.command(*arguments)[1:], 0
+        stdin, stdout, stderr = (
+            io.TextIOWrapper(io.BytesIO(content), "utf-8", write_through=True)
+            for content in ((given or "").encode(), b"", b"")
+        )
+        with patch.multiple(sys, argv=argv, stdin=stdin, stdout=stdout, stderr=stderr):
+            try:
+                cli.main()
+            except SystemExit as end:
+                status = end.code
+        stdout.seek(0)
+        stderr.seek(0)
+        return subprocess.CompletedProcess(argv, status, stdout.read(), stderr.read())
+
+    def run_apart(self, *arguments, given=None):
+        """Runs a command in a process of its own, where its environment, locks or start matter."""
         return subprocess.run(
             self.command(*arguments), input=given, capture_output=True, encoding="utf-8"
         )

@@ -23,7 +23,7 @@ def test_from_a_file_to_a_report_and_back(desk):
     assert [pick(row, "import_id", "dataset", "rows") for row in desk.printed("imports")] == [
         ("1", "orders", "3")
     ]
-    desk.run("refresh", "--as-of", "2026-03-20 12:00")
+    desk.run_apart("refresh", "--as-of", "2026-03-20 12:00")
     rows = desk.printed(
         "report", "otif", "--by", "week", "--where", "client_id=A", "--where", "client_id=C"
     )
@@ -39,7 +39,7 @@ def test_from_a_file_to_a_report_and_back(desk):
 
 
 def test_accounts(desk):
-    desk.run(
+    desk.run_apart(
         "user",
         "add",
         "client",
@@ -60,7 +60,7 @@ def test_accounts(desk):
     desk.run("user", "passwd", "client", "--password-stdin", given="another password")
     assert sign_in.by_password(desk.home, "client", "another password")
     desk.run("user", "remove", "client")
-    assert desk.run("report", "orders", "--user", "client").returncode == 1
+    assert desk.run_apart("report", "orders", "--user", "client").returncode == 1
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_a_mistake_gets_a_message_and_no_traceback(sample_desk, arguments, statu
 
 def test_the_same_seed_writes_the_same_sample(desk):
     for folder in ("one", "two"):
-        desk.run("demo", "--orders", 200, "--seed", 7, "--out", desk.folder / folder)
+        desk.run_apart("demo", "--orders", 200, "--seed", 7, "--out", desk.folder / folder)
     files = sorted((desk.folder / "one").iterdir())
     assert len(files) > 5
     assert all(

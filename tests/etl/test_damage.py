@@ -167,7 +167,7 @@ def test_no_copy_of_a_killed_import_outlives_the_next_command(desk, monkeypatch)
             time.sleep(0.002)
         process.kill()
     assert any(temporary.glob("*/body.csv"))
-    desk.printed("user", "list")
+    assert desk.run_apart("user", "list").returncode == 0
     assert list(temporary.iterdir()) == []
 
 
