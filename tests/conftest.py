@@ -1,4 +1,5 @@
 import os
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +18,15 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 accounts.BCRYPT_ROUNDS = 4
+# Where this is set, each process that a test starts would compile the whole program again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_waiting_for_the_disk():
+    """Only a power cut could tell the difference, and a killed process could not."""
+    with patch.object(os, "fsync", lambda _file: None):
+        yield
 
 
 @pytest.fixture(scope="session", autouse=True)
