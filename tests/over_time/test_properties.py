@@ -1,9 +1,10 @@
 """Drawn files against the two rules: a client's figures are its own, and old undoes no new."""
 
 import random
+import shutil
 from contextlib import suppress
 from datetime import datetime, timedelta
-from itertools import permutations
+from math import factorial
 
 import pytest
 
@@ -134,6 +135,17 @@ def outcome(promised, shipped, now):
     return "overdue" if now.date() > promised else "pending"
 
 
+def in_every_order(new_desk, start, texts):
+    """A workspace for each order in which the texts can arrive. A common start is added once."""
+    if not texts:
+        yield start
+    for place, text in enumerate(texts):
+        desk = new_desk()
+        shutil.copytree(start.home.root, desk.home.root, dirs_exist_ok=True)
+        desk.add(text, "orders")
+        yield from in_every_order(new_desk, desk, texts[:place] + texts[place + 1 :])
+
+
 @pytest.mark.parametrize(
     ("seed", "days", "shape"),
     [
@@ -150,9 +162,8 @@ def test_rolling_exports_give_the_same_outcomes_in_any_order(new_desk, seed, day
     expected = {str(number): outcome(*times[1:], now) for number, times in latest.items()}
     assert len(set(expected.values())) == 4
 
-    for arrival in permutations(exports):
-        desk = new_desk()
-        for _, text in arrival:
-            desk.add(text, "orders")
+    desks = list(in_every_order(new_desk, new_desk(), [text for _, text in exports]))
+    assert len(desks) == factorial(len(exports))
+    for desk in desks:
         desk.refresh()
         assert column(desk.by_order(), "outcome") == expected
