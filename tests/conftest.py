@@ -1,3 +1,4 @@
+import gc
 import os
 from unittest.mock import patch
 
@@ -20,6 +21,11 @@ settings.load_profile("seeded")
 accounts.BCRYPT_ROUNDS = 4
 # Where this is set, each process that a test starts would compile the whole program again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+def pytest_collection_finish():
+    # The libraries are loaded by now and stay, so the collector need not go over them each time.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

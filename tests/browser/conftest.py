@@ -46,6 +46,8 @@ def serve(browser):
                 context = browser.new_context(
                     base_url=f"http://127.0.0.1:{port}",
                     viewport={"width": 1280, "height": 900},
+                    # Drawing a spinner takes time from the server that it waits for.
+                    reduced_motion="reduce",
                     **options,
                 )
                 stack.callback(context.close)
