@@ -1,5 +1,6 @@
 """Walks every report, model and page as a limited viewer. New ones are found by themselves."""
 
+import shutil
 from datetime import date
 
 import duckdb
@@ -56,18 +57,27 @@ def walk(desk, user="client"):
     return seen
 
 
-@pytest.fixture
-def files(desk):
+@pytest.fixture(scope="module")
+def original(new_desk):
+    desk = new_desk()
     written = sample.write(desk.folder, 3000, today=TODAY)
     for path in written:
         desk.add(path, path.stem)
     desk.add(unsold_stock("C01"))
     desk.user("client", "viewer", "C01")
-    return written
+    desk.refresh(str(TODAY))
+    return desk, written
+
+
+@pytest.fixture
+def files(desk, original):
+    """Fills the test's workspace with a small sample, and gives the files of it."""
+    source, written = original
+    shutil.copytree(source.folder, desk.folder, dirs_exist_ok=True)
+    return [desk.folder / path.name for path in written]
 
 
 def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
-    desk.refresh(str(TODAY))
     alone = rounded(walk(desk))
     cards = {path: App(desk, "client", path).cards for path in PATHS}
     assert {row["client_id"] for row in alone["orders_enriched"]} == {"C01"}
@@ -98,7 +108,6 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
 
 
 def test_a_limited_viewer_sees_all_of_their_own(desk, files):
-    desk.refresh(str(TODAY))
     desk.user("each", "viewer", *(f"C0{n}" for n in range(1, 9)))
     assert rounded(walk(desk, "each")) == rounded(walk(desk, None))
 
