@@ -2,12 +2,14 @@ import gc
 import os
 from unittest.mock import patch
 
+import duckdb
 import pytest
 from hypothesis import HealthCheck, settings
 
 from etl import sample
 from tests import shared_models
-from tests.desk import Desk
+from tests.desk import Desk, needs_public_data
+from warehouse import sql
 from workspace import accounts
 
 settings.register_profile(
@@ -38,6 +40,24 @@ def no_waiting_for_the_disk():
 @pytest.fixture(scope="session", autouse=True)
 def models_are_shared():
     with shared_models.sharing():
+        yield
+
+
+@pytest.fixture(autouse=True)
+def one_thread_for_small_data(request):
+    """The tests fill the cores already, and DuckDB's threads would mostly wait for each other.
+
+    DuckDB keeps its threads on public data, in fixtures that tests share, in processes that a test
+    starts, and under a memory limit, which is harder to keep with several.
+    """
+    connect, is_large = duckdb.connect, needs_public_data.mark in request.node.iter_markers()
+
+    def connect_with_one(*given, config=None, **options):
+        keeps_threads = is_large or sql.MEMORY_VARIABLE in os.environ
+        threads = {} if keeps_threads else {"threads": 1, "async_threads": 0}
+        return connect(*given, config=threads | (config or {}), **options)
+
+    with patch.object(duckdb, "connect", connect_with_one):
         yield
 
 
