@@ -3,6 +3,7 @@
 from analysis import words
 from etl.store.status_words import NO_MEANING
 from etl.trial import Trial
+from workspace.plurals import counted
 
 MOST_CURRENCIES = 3
 MEANINGS = {
@@ -46,4 +47,6 @@ def facts(trial: Trial) -> dict[str, str]:
         found["Revenue"] = " and ".join(amounts[:MOST_CURRENCIES]) + more
     if trial.units is not None:
         found["Units"] = f"{round(trial.units, 2):,.15g}"
+    if trial.backwards:
+        found["Done before ordered"] = counted(trial.backwards, "row")
     return found

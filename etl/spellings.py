@@ -122,4 +122,5 @@ def _word_as_regex(word: str) -> str:
 @cache
 def _any_field() -> str:
     names = [spelling for name in FIELDS for spelling in [reduce(name), *of_field(name)]]
+    names = [spelling for spelling in names if spelling not in _LISTS["vague"].values()]
     return ", ".join([*names, "{bare_promise}", "{bare_amount}"])

@@ -37,6 +37,8 @@ class Trial:
     judged: int | None = None
     # Orders with a promise, of which nothing says when they were done.
     undated: int | None = None
+    # Rows that left or arrived on a day before they were ordered.
+    backwards: int | None = None
     on_time_pct: float | None = None
     # By currency, which may be unknown.
     revenue: dict[str | None, Decimal] = field(default_factory=dict)
@@ -106,6 +108,12 @@ def _add_orders(found: Trial, arrival: Arrival) -> None:
         )
     )
     found.first_day, found.last_day, found.units = rest
+    done = [
+        f"local_day({name})" for name in ("ship_date", "delivered_date") if name in arrival.fields
+    ]
+    if done and "order_date" in arrival.fields:
+        is_backwards = f"least({sql.listed(done)}) < local_day(order_date)"
+        found.backwards = sql.value(connection, f"select count(*) from typed where {is_backwards}")
     revenue = """
         select currency, sum(order_value) from mart_service
         where outcome <> 'cancelled' and order_value is not null

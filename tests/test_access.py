@@ -1,7 +1,7 @@
 """Walks every report, model and page as a limited viewer. New ones are found by themselves."""
 
 import shutil
-from datetime import date
+from datetime import date, timedelta
 
 import duckdb
 import pytest
@@ -64,6 +64,10 @@ def original(new_desk):
     for path in written:
         desk.add(path, path.stem)
     desk.add(unsold_stock("C01"))
+    desk.add(f"""
+        order_id,client_id,variant_id,promised_date,ship_date
+        fitted,C01,shelf,{TODAY},{TODAY}
+        fitted,C01,fitting,{TODAY - timedelta(1)},""")
     desk.user("client", "viewer", "C01")
     desk.refresh(str(TODAY))
     return desk, written

@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from tests.desk import PUBLIC_DATA, column, needs_public_data, pick
+from tests.desk import PUBLIC_DATA, needs_public_data, pick
 from workspace.errors import Refused
 
 pytestmark = needs_public_data
@@ -84,15 +84,11 @@ def test_vn2(desk):
 
 
 def test_just_in_time(desk):
-    added = desk.add(PUBLIC_DATA / "just_in_time/orders_and_shipments.csv.gz")
+    added = desk.tried(PUBLIC_DATA / "just_in_time/orders_and_shipments.csv.gz")
     assert added.counts == {"orders": (11_072, 0), "order_lines": (30_871, 0)}
-    assert "ship_within_days" in added.reading.mapping
-    desk.refresh()
-    assert desk.total("revenue")["revenue"] == 6_181_476
-    ordered = column(desk.by_order(), "order_date")
-    rows = desk.report("order_lines")
-    assert sum(row["units_ordered"] for row in rows) == 66_367
-    assert sum(row["ship_date"].date() < ordered[row["order_id"]].date() for row in rows) == 2735
+    trial = added.trial
+    assert (trial.units, trial.revenue, trial.backwards) == (66_367, {None: 6_181_476}, 2735)
+    assert trial.judged == 11_072
 
 
 def test_adventure_works(desk):

@@ -30,4 +30,5 @@ def read_rows(
     typed = repeats.settle(cells, typed)
     typed = order_rows.check_agreement(cells.connection, typed)
     rows = bad_rows.set_aside(cells, typed, skip_bad_rows)
+    order_rows.count_days_from_first_line(cells.connection, rows)
     return replace(order_rows.join_parts(cells, rows), unsure=mapped.unsure)

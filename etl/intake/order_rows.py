@@ -9,7 +9,7 @@ from etl.problems import Action, Note, NoteKind, Remedy
 from etl.sources.cells import Cells
 from etl.store.log import Tables
 from warehouse import sql
-from warehouse.catalogue.datasets import DATASETS, LINE_FIELDS, LINE_OR_ORDER_FIELDS
+from warehouse.catalogue.datasets import DATASETS, DAY_COUNTS, LINE_FIELDS, LINE_OR_ORDER_FIELDS
 from warehouse.catalogue.fields import FIELDS, Kind
 from workspace.plurals import counted
 
@@ -44,6 +44,20 @@ def check_agreement(connection: sql.Connection, typed: Typed) -> Typed:
         if sql.value(connection, insert, [name]):
             remedies += MUST_AGREE[name]
     return replace(typed, remedies=tuple(dict.fromkeys(remedies)))
+
+
+def count_days_from_first_line(connection: sql.Connection, rows: Rows) -> None:
+    """The order keeps its earliest date, and a line that was added later still has all its days."""
+    if "order_date" not in rows.fields:
+        return
+    for name in [name for name in DAY_COUNTS if name in rows.fields]:
+        connection.execute(f"""
+            update typed set {name} = {name} + (local_day(order_date) - first_day)
+            from (
+                select company_id, order_id, min(local_day(order_date)) as first_day
+                from typed group by all) as whole
+            where typed.company_id = whole.company_id and typed.order_id = whole.order_id
+                and local_day(order_date) > first_day""")
 
 
 def join_parts(cells: Cells, rows: Rows) -> Rows:

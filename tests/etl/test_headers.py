@@ -59,7 +59,7 @@ def test_a_first_row_like_the_others_is_no_header(text):
         ("order_id,carrier", 1),
         ("Stand:,2026-04-01 / Nr,Wann / A,2026-03-02 / B,2026-03-03", 2),
         ("Printed,2026-04-01 / Nr,Wann,Wer / A,2026-03-02,Ann / B,2026-03-03,Bob", 2),
-        ("Umsatz, netto / März, 2026 / Nr;Wer;Wieviel / A;Müller, Hans;1,5", 3),
+        ("Bericht, netto / März, 2026 / Nr;Wer;Wieviel / A;Müller, Hans;1,5", 3),
         ("Store,Product,2026-03-02,2026-03-09,2026-03-16 / 1,20,0,3,1", 1),
         ("SKU,Jan 2026,Feb 2026,Mar 2026 / bolt,1,2,3", 1),
         ("Sales / Teil,2026-W10,2026-W11,2026-W12 / bolt,1,,3 / nut,,,", 2),

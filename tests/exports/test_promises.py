@@ -17,7 +17,9 @@ def test_a_promise_as_a_count_of_days(desk):
     desk.add("""
         order_id,line_id,order_date,ship_within_days,ship_date
         by line,1,2026-03-01,1,2026-03-03
-        by line,2,2026-03-01,5,2026-03-03""")
+        by line,2,2026-03-01,5,2026-03-03
+        added later,1,2026-03-01,1,2026-03-02
+        added later,2,2026-03-04,1,2026-03-05""")
     desk.refresh()
     assert {key: pick(row, "outcome", "due_date") for key, row in desk.by_order().items()} == {
         "kept": ("on_time", date(2026, 3, 8)),
@@ -26,6 +28,7 @@ def test_a_promise_as_a_count_of_days(desk):
         "from order": ("late", date(2026, 3, 4)),
         "from ship": ("on_time", date(2026, 3, 6)),
         "by line": ("late", date(2026, 3, 2)),
+        "added later": ("on_time", date(2026, 3, 5)),
     }
 
 

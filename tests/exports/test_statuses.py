@@ -26,7 +26,7 @@ def test_words_match_without_their_number_and_by_what_stands_before_a_dash(desk)
         "Shipped-ish": "overdue",
     }
     desk.add(past_due(expected))
-    (warning,) = desk.refresh().check_results
+    warning = desk.refresh().check_results[-1]
     assert column(desk.by_order(), "outcome") == expected | {"now": "on_time"}
     assert (warning.check, warning.rows) == ("unknown_statuses", 1)
     assert "Shipped-ish" in warning.message

@@ -43,10 +43,13 @@ def test_open_orders_wait_and_are_overdue_with_no_ship_column(desk):
 
 
 def test_beside_finished_orders_a_word_in_no_list_does_not_wait(desk):
-    rows = [(word, word, "2026-03-20", "2026-03-04") for word in ("Open", "Done", "Returned")]
+    rows = [(word, word, "2026-03-20", "2026-03-04") for word in ("Open", "Done", "Archived")]
     desk.add(lines("order_id,order_status,order_date,promised_date", rows))
-    assert outcomes(desk) == {"Open": "overdue", "Done": "unknown", "Returned": "unknown"}
-    assert (waiting(desk), desk.checks()) == (["Open"], {"unknown_statuses": 1})
+    assert outcomes(desk) == {"Open": "overdue", "Done": "unknown", "Archived": "unknown"}
+    assert (waiting(desk), desk.checks()) == (
+        ["Open"],
+        {"unknown_statuses": 1, "finished_without_date": 1},
+    )
 
 
 def test_a_pattern_that_was_given_to_a_stage_outranks_the_usual_open_words(desk):

@@ -85,6 +85,7 @@ def test_files_of_a_second_client_change_no_report_of_the_first(desk, seed):
         fields = chance.choice([own_fields, drawn_fields(chance)])
         answers = {
             "other_client": "separate",
+            "further_delivery": "add",
             "behind": chance.choice(["older", "undo"]),
             "missing_orders": chance.choice(["finished", "unchanged"]),
         }

@@ -37,9 +37,10 @@ def test_saving_keeps_comments_and_a_refused_change_keeps_everything(desk):
 
 
 def test_a_word_given_to_a_stage_leaves_its_default_stage(desk):
+    usual = list(settings.Settings().stages.delivered)
     desk.set(stages={"shipped": ["Delivered"]})
-    assert settings.load(desk.home).stages.delivered == []
-    assert settings.Settings().stages.delivered == ["delivered"]
+    assert settings.load(desk.home).stages.delivered == usual[1:]
+    assert settings.Settings().stages.delivered == usual == ["delivered", *usual[1:]]
 
 
 def test_a_newer_workspace_is_refused(desk):

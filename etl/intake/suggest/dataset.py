@@ -64,7 +64,9 @@ def _by_shape(profile: Profile, candidate: Dataset, columns: Mapping, has_orders
             return 0 if profile.holds(columns["in_stock"][0], FIELDS["in_stock"]) else -3
         case "stock_snapshot" if key:
             # A list of products may say what is in stock, but not place by place.
-            return 2 if columns.keys() >= {"shop_id", "current_stock_qty"} else 0
+            units = spellings.reduce("".join(columns.get("current_stock_qty", [])))
+            is_stock = re.search(TELLING_WORDS["stock_snapshot"], units)
+            return 2 if is_stock and "shop_id" in columns else 0
         case "sales_kpis" if "gross_margin_pct" not in columns:
             return -1
         case "clients" | "sites" | "consignees" | "products":

@@ -11,11 +11,7 @@ select
     ) as is_sent
 from stg_lines as lines
 inner join int_order_verdicts as verdicts using (order_key)
-inner join int_order_lines as totals using (order_key)
 where
     lines.needs_shipping and not lines.is_cancelled and lines.variant_id is not null
     and verdicts.outcome not in ('cancelled', 'pending')
-    and (
-        (verdicts.counts_for_fill and totals.units > 0)
-        or totals.shipped_lines + totals.delivered_lines > 0
-    )
+    and ((verdicts.counts_for_fill and verdicts.units > 0) or verdicts.has_dated_line)

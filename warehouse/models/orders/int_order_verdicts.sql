@@ -38,6 +38,7 @@ facts as (
         lines.total_lines, lines.checked_lines, lines.accurate_lines, lines.timed_lines,
         lines.pick_time_sec, lines.units, lines.quantity_lines, lines.full_lines,
         lines.units_ordered, lines.units_short, lines.has_picked_column,
+        lines.shipped_lines + lines.delivered_lines > 0 as has_dated_line,
         coalesce(orders.order_status, lines.line_status) as order_status,
         try_cast(coalesce(orders.order_value, lines.lines_value) as decimal(14, 2)) as order_value,
         coalesce(if(orders.order_value is null, lines.lines_currency, null), orders.currency)
@@ -88,7 +89,7 @@ select
     order_key, client_key, client_id, order_status, order_value, currency, refunded_amount,
     discount_amount, needs_shipping, outcome, promise_basis, due_date, is_promise_moved,
     next_promise_at, total_lines, checked_lines, accurate_lines, timed_lines, pick_time_sec, units,
-    quantity_lines, full_lines, units_ordered, units_short, has_in_full_columns,
+    quantity_lines, full_lines, units_ordered, units_short, has_dated_line, has_in_full_columns,
     on_time_flag, in_full_flag, otif_flag, in_full_by_quantities,
     coalesce(date_trunc('month', due_date), 'infinity')::date as due_month,
     placed_at::timestamp as order_date,
