@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
 
-from etl import intake, sources, systems, trial
+from etl import intake, systems, trial
 from etl.intake import mapping, remembered
-from etl.intake.shaping import dated_columns
+from etl.intake.opening import open_for
 from etl.problems import Question, Remedy
 from etl.progress import Progress, unseen
 from etl.questions import Answers
@@ -20,7 +19,6 @@ from etl.settling import corrections, older_exports, steps
 from etl.settling.arrival import Arrival
 from etl.settling.older_exports import NO_REACH
 from etl.sources.cells import Cells
-from etl.store import layouts
 from etl.store.log import SKIPPED, Log
 from etl.store.merge import Merged
 from etl.store.records import Import, Reading
@@ -112,34 +110,6 @@ class Turn(NamedTuple):
         return cls(
             dataset != "orders", not has_times, reach, 0 if is_told_by_reach else saved_at, name
         )
-
-
-@contextmanager
-def open_for(log: Log, path: Path, answers: Answers) -> Iterator[Cells]:
-    """Opens a file with the sheet, the encoding and the header that its layout had."""
-    asked, history = answers.asked, log.history()
-    history = [record for record in history if asked.dataset in (None, record.dataset)]
-    used = [asked, *(record.reading for record in history)]
-    expected = {name for each in used if each.has_header is not False for name in each.columns}
-    opened = partial(sources.open_file, path, settings.load(log.home).zone, expected=expected)
-    with opened(asked.sheet, asked.encoding, has_header=asked.has_header) as as_saved:
-        cells = dated_columns.as_rows(as_saved)
-        sheet, encoding, has_header = cells.sheet, asked.encoding, cells.has_header
-        if len(cells.sheets) > 1 and not asked.sheet:
-            sheet = remembered.sheet(history, cells, answers)
-        if cells.is_encoding_assumed and (fits := layouts.fitting(history, cells.header)):
-            encoding = fits[-1].reading.encoding
-        if asked.has_header is None and remembered.is_headless(history, cells):
-            has_header = False
-        if (sheet, encoding, has_header) == (cells.sheet, asked.encoding, cells.has_header):
-            yield cells
-            return
-    with opened(
-        sheet,
-        encoding,
-        has_header=asked.has_header if has_header or sheet != cells.sheet else False,
-    ) as as_saved:
-        yield dated_columns.as_rows(as_saved)
 
 
 def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Added:

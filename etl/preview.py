@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from etl import add, spellings, systems
 from etl.intake import mapping
+from etl.intake.opening import open_for
 from etl.intake.suggest.profile import PROFILED_ROWS
 from etl.problems import Action, FileRefused, Problem, Question, Remedy, problem_of
 from etl.questions import Answers
@@ -69,7 +70,7 @@ def preview_of(log: Log, path: Path, asked: Reading) -> Preview:
     answers = Answers(asked)
     found = Preview(settled=answers.settled)
     try:
-        with add.open_for(log, path, answers) as cells:
+        with open_for(log, path, answers) as cells:
             _describe(found, cells)
             try:
                 _fill(found, log, cells, answers)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import streamlit as st
 
 from analysis import trials, words
+from etl.intake.words import combined
 from etl.preview import Preview
 from etl.store.records import Reading
 from etl.store.status_words import MEANING_COLUMNS, NO_MEANING
@@ -53,11 +54,10 @@ def _meanings(key: str, asked: Reading, field: str, listed: list[StatusWord], no
 
 def flags_and_numbers(key: str, asked: Reading, preview: Preview) -> None:
     """Those that have been given a value stay, so that it can be seen and changed."""
-    given = {**preview.reading.words, **asked.words}
+    given = combined(preview.reading.words, asked.words)
     worded = {*given, *preview.unread_words} - MEANING_COLUMNS.keys()
     for name in sorted(worded):
-        values = preview.reading.words.get(name, {}) | asked.words.get(name, {})
-        unread = [word.lower() for word in preview.unread_words.get(name, [])]
+        values, unread = given.get(name, {}), preview.unread_words.get(name, [])
         if listed := sorted({*values, *unread}):
             st.markdown(f"**What these words mean for “{FIELDS[name].label}”**")
         with st.container(horizontal=True):
@@ -88,6 +88,6 @@ def _value(key: str, asked: Reading, name: str, word: str, value: str | None) ->
 def _setter(asked: Reading, field: str, word: str, widget: str, cleared: str) -> Callable[[], None]:
     def on_change() -> None:
         value = st.session_state[widget]
-        asked.words.setdefault(field, {})[word.lower()] = value.strip() if value else cleared
+        asked.words.setdefault(field, {})[word] = value.strip() if value else cleared
 
     return on_change

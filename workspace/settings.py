@@ -57,6 +57,7 @@ class Stages(Section):
     ]
     closed: list[str] = [
         *("closed", "complete", "completed", "invoiced/closed", "done", "finished", "billed"),
+        *("ready to invoice", "ready to bill", "awaiting invoice", "awaiting billing"),
         *("to bill", "pending billing", "refunded", "returned", "abgeschlossen", "terminé"),
         *("terminée", "completado", "concluído", "completato", "afgerond"),
     ]

@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from etl import add, sources
 from etl.inbox import state as inbox_state
 from etl.inbox.state import InboxFile
+from etl.intake.opening import open_for
 from etl.problems import Problem, problem_of
 from etl.progress import Progress
 from etl.questions import Answers
@@ -153,7 +154,7 @@ class _Pass:
         inbox_state.save(self._log.home, self._files)
         try:
             answers = Answers(Reading())
-            with add.open_for(self._log, self._paths[file.file], answers) as cells:
+            with open_for(self._log, self._paths[file.file], answers) as cells:
                 self._check_unchanged(file)
                 fits = layouts.fitting(self._log.history(), cells.header)
                 if fits and _is_undated(fits[-1]):

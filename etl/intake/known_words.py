@@ -28,7 +28,7 @@ def stand_ins(
             by_settings = meanings[word.lower()] or status_words.NO_MEANING
             if meaning in meanings.values():
                 found.setdefault(field, {})[word] = by_settings
-            elif word.lower() not in earlier.get(field, {}):
+            elif word.lower() not in map(str.lower, earlier.get(field, {})):
                 found.setdefault(field, {})[word] = meaning
     return found
 

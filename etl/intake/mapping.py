@@ -133,12 +133,20 @@ class _Decision:
         return Profile(self._cells, self._shaping, self._config)
 
     @cached_property
+    def _earlier_words(self) -> words.Words:
+        if self.earlier is None:
+            return {}
+        return remembered.words(
+            self._log, self._cells, self.earlier, self._asked, self._config.zone
+        )
+
+    @cached_property
     def _shaping(self) -> Reading:
         asked, before, cells = self._asked, self._before, self._cells
         filters = before.filters if asked.filters is None else asked.filters
         if filters is None:
             usual = self.system.filters(cells.header) if self.system else []
-            filters = usual or row_filters.for_a_ledger(cells)
+            filters = usual or (None if self.earlier else row_filters.for_a_ledger(cells))
         filled = before.fill_down if asked.fill_down is None else asked.fill_down
         return Reading(
             filters=filters
@@ -148,11 +156,11 @@ class _Decision:
                 if each.values
             ],
             fill_down=filled and list(map(cells.find, filled)),
-            words=words.combined(before.words, asked.words),
+            words=words.combined(self._earlier_words, asked.words),
         )
 
     def _reading(self, target: Dataset, mapping: Mapping) -> Reading:
-        asked, cells, earlier_words = self._asked, self._cells, self._before.words
+        asked, cells, earlier_words = self._asked, self._cells, self._earlier_words
         usual, stand_ins = {}, {}
         if self.system:
             usual = known_words.usual(self.system, mapping)

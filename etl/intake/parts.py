@@ -11,7 +11,9 @@ OF_THE_WHOLE_LINE = ("variant_id", "units_ordered")
 
 
 def can_have_parts(fields: Collection[str]) -> bool:
-    return "units_picked" in fields or ("line_id" in fields and "units_ordered" in fields)
+    """Without units sent or a date, nothing would tell two deliveries from a contradiction."""
+    is_dated = any(name in fields for name in deliveries.DATES)
+    return "units_picked" in fields or (is_dated and {"line_id", "units_ordered"} <= set(fields))
 
 
 def find(connection: sql.Connection, fields: Collection[str]) -> int:
@@ -74,9 +76,7 @@ def _combined(name: str, fields: Collection[str]) -> str:
         case "line_value":
             is_repeated = f"min({value}) = max({value})"
             if "unit_price" in fields and "units_picked" in fields:
-                # Two equal halves have equal values too.
-                is_of_part = f"abs({value} - part.unit_price * part.units_picked) < 0.01"
-                is_repeated += f" and bool_and({is_of_part}) is not true"
+                is_repeated += f" and bool_and({deliveries.is_value_of_part('part')}) is not true"
             return f"if({is_repeated}, min({value}), sum({value}))::decimal(18, 6)"
         case "cancelled_at":
             return f"arg_max_null({value}, lateness)"

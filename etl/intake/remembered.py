@@ -11,6 +11,7 @@ from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest import dataset as by_dataset
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping
+from etl.intake.words import Words, combined
 from etl.problems import Question
 from etl.questions import Answers
 from etl.sources.cells import Cells
@@ -75,10 +76,24 @@ def answer(
     if mapped.earlier is None:
         return usual
     with log.home.data_lock:
-        layout_of = layouts.numbers(log.history())
-        own = layout_of[mapped.earlier.import_id]
-        imports = [record for record in log.imports() if layout_of[record.import_id] == own]
-        return memory_of(log, cells, mapped.reading, asked, zone).answer(question, imports) or usual
+        memory = memory_of(log, cells, mapped.reading, asked, zone)
+        return memory.answer(question, _of_layout(log, mapped.earlier)) or usual
+
+
+def words(log: Log, cells: Cells, earlier: Import, asked: Reading, zone: str) -> Words:
+    """What words meant in this client's earlier files of the layout."""
+    with log.home.data_lock:
+        imports = _of_layout(log, earlier)
+        if not any(record.reading.words for record in imports):
+            return {}
+        own = memory_of(log, cells, earlier.reading, asked, zone).latest(imports)
+    return combined(*(record.reading.words for record in reversed(own)))
+
+
+def _of_layout(log: Log, earlier: Import) -> list[Import]:
+    layout_of = layouts.numbers(log.history())
+    own = layout_of[earlier.import_id]
+    return [record for record in log.imports() if layout_of[record.import_id] == own]
 
 
 def memory_of(log: Log, cells: Cells, reading: Reading, asked: Reading, zone: str) -> Memory:

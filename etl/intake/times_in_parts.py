@@ -2,12 +2,13 @@
 
 from etl import spellings
 from etl.intake import values
+from etl.intake.shaping import layout_rows
 from etl.intake.suggest.profile import CLOCK
 from etl.sources.cells import Cells
 from warehouse import sql
 
 MOST_COLUMNS = 4
-DATA_ROWS = "cells where not has_extra_cells and rowid not in (select row_no from layout_rows)"
+DATA_ROWS = f"{layout_rows.DATA_ROWS} and not has_extra_cells"
 
 
 def joined(cells: Cells, names: list[str]) -> str:

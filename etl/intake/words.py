@@ -10,7 +10,7 @@ from warehouse.catalogue.datasets import Dataset
 from warehouse.catalogue.fields import Field, Kind
 from workspace.errors import Refused
 
-# By field, and then by word in lower case.
+# By field, and then by word.
 Words = dict[str, dict[str, str]]
 # As in `plain` in macros.sql, these are letters and digits alone.
 USUAL_WORDS = {
@@ -25,11 +25,17 @@ VERDICTS = {"yes": ["hit", "met", "pass", "ok"], "no": ["miss", "missed", "notme
 
 def combined(*sources: Words) -> Words:
     """Of two that have a word, the later wins."""
-    found: Words = {}
+    found: dict[str, dict[str, tuple[str, str]]] = {}
     for source in sources:
         for field, words in source.items():
-            found.setdefault(field, {}).update({word.lower(): words[word] for word in words})
-    return found
+            for word, value in words.items():
+                found.setdefault(field, {})[_in_any_case(word)] = (word, value)
+    return {field: dict(words.values()) for field, words in found.items()}
+
+
+def _in_any_case(word: str) -> str:
+    # Python lowers the Turkish İ to two characters, and DuckDB to a plain i.
+    return word.replace("İ", "i").casefold()
 
 
 def check(given: Words, target: Dataset) -> None:
@@ -65,7 +71,9 @@ def replaced(field: Field, text: str, reading: Reading) -> str:
         # In this form a number is the same with either decimal mark.
         whole, _, fraction = value.partition(".")
         spelled = f"{whole}{fraction}e-{len(fraction)}" if fraction else value
-        cases.append(f"when lower({text}) = {sql.literal(word)} then nullif('{spelled}', '')")
+        cases.append(
+            f"when lower({text}) = lower({sql.literal(word)}) then nullif('{spelled}', '')"
+        )
     if field.kind is Kind.FLAG:
         cases.append(f"when flag({text}) is null then coalesce({usual_flag(field, text)}, {text})")
     return f"case {' '.join(cases)} else {text} end" if cases else text

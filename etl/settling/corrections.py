@@ -56,7 +56,13 @@ def _filters(record: Import) -> list[RowFilter]:
 
 def _is_read_alike(earlier: Import, arrival: Arrival) -> bool:
     def way(reading: Reading) -> tuple[object, ...]:
-        return (reading.layout, reading.encoding, reading.date_order, reading.decimal)
+        return (
+            reading.layout,
+            reading.words,
+            reading.encoding,
+            reading.date_order,
+            reading.decimal,
+        )
 
     is_answered_alike = arrival.answers.asked.answers.items() <= earlier.reading.answers.items()
     # Format 1 stored fewer of the fields that are worked out, and took deliveries for lines.

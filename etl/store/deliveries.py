@@ -16,39 +16,46 @@ def sent_at(fields: Collection[str], table: str) -> str:
     return f"coalesce({', '.join([*dates, 'null::timestamp'])})"
 
 
+def is_value_of_part(table: str) -> str:
+    """Whether a row's value is that of its own units. Two equal halves have equal values too."""
+    return f"abs({table}.line_value - {table}.unit_price * {table}.units_picked) < 0.01"
+
+
 def paired(old: str, new: str) -> str:
     """Each new line, with the stored line that it is as `stored`.
 
-    `other_parts` are the stored deliveries that the new line does not repeat. They are empty where
-    its units can only be a running total.
+    `other_parts` are the stored deliveries that the new line does not repeat.
     """
+    is_running_total = """new.units_picked >= new.units_ordered or (
+        new.units_picked >= old.units_picked
+        and new.units_picked + old.units_picked > new.units_ordered + 0.01)"""
+    not_repeated = "list_filter(old.parts, lambda part: not list_contains(new.parts, part))"
     return f"""
         select new.*, old as stored, old.arrival as partner,
-            if(
-                new.units_picked >= new.units_ordered or (
-                    new.units_picked >= old.units_picked
-                    and new.units_picked + old.units_picked > new.units_ordered + 0.01),
-                [],
-                list_filter(old.parts, lambda part: not list_contains(new.part_times, part.sent_at))
-            ) as other_parts
+            if({is_running_total}, [], {not_repeated}) as other_parts
         from ({_with_parts(new)}) as new
-        left join ({_with_parts(old)}) as old using (company_id, order_id, line_key)"""
+        left join ({_with_parts(old)}) as old
+            on new.company_id = old.company_id and new.order_id = old.order_id
+            and new.line_key = old.line_key
+            and ((new.is_only_one and old.is_only_one) or new.twin_key is not distinct from old.twin_key)"""
 
 
 def _with_parts(lines: str) -> str:
-    # A line without a number is known by its product and units, and its place among its equals.
-    alike = "company_id, order_id, variant_id, units_ordered"
+    """A line without a number is known by its product and units, and among twins by its promises."""
+    same_line = "company_id, order_id, line_key"
+    promises = "promised_date, promised_delivery_date"
     return f"""
-        select *,
-            coalesce(line_id, to_json([
-                variant_id, units_ordered::varchar,
-                (row_number() over (partition by {alike} order by arrival))::varchar
-            ])::varchar) as line_key,
-            list_filter(
-                coalesce(deliveries, [{{sent_at: {sent_at(DATES, "lines")}, units: units_picked}}]),
-                lambda part: part.units > 0 and part.sent_at is not null) as parts,
-            [part.sent_at for part in parts] as part_times
-        from ({lines}) as lines"""
+        select *, count(*) over (partition by {same_line}) = 1 as is_only_one,
+            ({promises}, row_number() over (partition by {same_line}, {promises} order by arrival))
+                as twin_key
+        from (
+            select *,
+                coalesce(line_id, to_json([variant_id, units_ordered::varchar])::varchar) as line_key,
+                list_filter(
+                    coalesce(deliveries, [{{sent_at: {sent_at(DATES, "lines")}, units: units_picked}}]),
+                    lambda part: part.units > 0 and part.sent_at is not null) as parts,
+                [part.sent_at for part in parts] as part_times
+            from ({lines}) as lines)"""
 
 
 def added_up(old: str, new: str) -> str:
@@ -56,17 +63,19 @@ def added_up(old: str, new: str) -> str:
     of_last_part = ", ".join(
         f"if(is_stored_last, stored.{name}, {name}) as {name}" for name in OF_THE_LAST_PART
     )
+    # A value that is the same in both files is the whole line's.
+    values_add_up = f"""other_parts = stored.parts
+        and (line_value <> stored.line_value or {is_value_of_part("lines")})"""
     return f"""
         select * replace (
             if(adds, coalesce(units_picked, 0) + list_sum([part.units for part in other_parts]),
                 units_picked) as units_picked,
             if(adds, list_concat(other_parts, parts), deliveries) as deliveries,
-            -- A value that is the same in both files is the whole line's.
-            if(adds and line_value <> stored.line_value and other_parts = stored.parts,
-                line_value + stored.line_value, line_value)::decimal(18, 6) as line_value,
+            if(adds and {values_add_up}, line_value + stored.line_value, line_value)::decimal(18, 6)
+                as line_value,
             {of_last_part})
         from (
             select *, coalesce(len(other_parts) > 0, false) as adds,
                 adds and list_max([part.sent_at for part in other_parts])
                     > coalesce(list_max(part_times), '-infinity') as is_stored_last
-            from ({paired(old, new)}))"""
+            from ({paired(old, new)})) as lines"""

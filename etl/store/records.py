@@ -40,7 +40,7 @@ class Reading(BaseModel):
     filters: list[RowFilter] | None = None
     # The columns whose empty cells take the value above them.
     fill_down: list[str] | None = None
-    # By field and word in lower case: what a status means, or what a flag or a number is.
+    # By field and word, in any case: what a status means, or what a flag or a number is.
     words: dict[str, dict[str, str]] = {}
     date_order: str | None = None
     decimal: str | None = None
@@ -50,7 +50,7 @@ class Reading(BaseModel):
     @property
     def layout(self) -> tuple[object, ...]:
         """What a later file of the same kind takes over."""
-        return (self.mapping, self.words, self.filters or [], self.fill_down or [])
+        return (self.mapping, self.filters or [], self.fill_down or [])
 
     @property
     def columns(self) -> set[str]:

@@ -14,7 +14,9 @@ MEANINGS = (*Stages.model_fields, NO_MEANING)
 def given(reading: Reading, field: str) -> str:
     """A map from the word in lower case to its meaning."""
     words = reading.words.get(field, {})
-    entries = sql.listed(f"{sql.literal(word)}: {sql.literal(words[word])}" for word in words)
+    entries = sql.listed(
+        f"lower({sql.literal(word)}): {sql.literal(words[word])}" for word in words
+    )
     return f"(map {{{entries}}})::map(varchar, varchar)"
 
 

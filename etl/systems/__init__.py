@@ -35,6 +35,8 @@ class System(BaseModel):
     derived: dict[str, str] = {}
     # In a file with a row per line, whether dates and statuses are the order's and not the line's.
     dates_are_the_orders: bool = False
+    # Whether an order's further lines always leave its own cells empty.
+    has_further_lines: bool = False
     # For dates whose values do not settle it.
     date_order: str | None = None
     # What statuses or states mean here, whatever the settings say.

@@ -26,7 +26,7 @@ def test_a_manager_shapes_a_report_and_says_what_its_words_mean(desk, serve):
     file = desk.file(desk.file(export).read_text("utf-8").encode("cp1251"))
     page = open_with(desk, serve, file)
     pick_one(page, "Its letters are", "Cyrillic")
-    pick_one(page, "delayed", "No")
+    pick_one(page, "DELAYED", "No")
     choose(page, "an empty cell means the same as the cell above", "Client")
     page.get_by_text("Leave out some rows").click()
     pick_one(page, "Column to filter by", "Kind")

@@ -120,3 +120,19 @@ def test_events_that_differ_only_in_an_unmapped_column_are_not_called_equal(desk
     done = desk.run("add", desk.file(f"order_id,event_ts,state,Bin\n{event},7\n{event},8"))
     assert "1 row equal to another in all that is stored, and different in Bin" in done.stdout
     assert "To keep Bin, and each of these events, add --map message=COLUMN." in done.stdout
+
+
+def test_a_further_delivery_finds_its_own_line_and_brings_its_value(desk):
+    header = "order_id,variant_id,promised_date,ship_date,units_ordered,units_picked,"
+    header += "unit_price,line_value\n"
+    desk.add(f"{header}A,x,2026-03-10,2026-03-09,10,10,5,50\nA,x,2026-04-10,2026-04-05,10,5,5,25")
+    further = {"further_delivery": "add"}
+    desk.add(f"{header}A,x,2026-04-10,2026-04-08,10,4,5,20", answers=further)
+    desk.add(f"{header}A,x,2026-04-10,2026-04-08,10,1,5,5")
+    desk.refresh()
+    assert pick(desk.by_order()["A"], "is_otif", "units", "order_value") == (True, 20, 100)
+
+
+def test_two_values_for_one_line_are_no_deliveries(desk):
+    with refused("repeated in rows that differ"):
+        desk.add("order_id,line_id,units_ordered,line_value\nA,1,10,100\nA,1,10,120")

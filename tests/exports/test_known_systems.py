@@ -140,7 +140,7 @@ def test_odoo(desk):
     desk.add("""
         Status,Reference,Carrier,Sales Order/Order Date,Stock Moves/Product/Internal Reference,Stock Moves/Demand,Stock Moves/Quantity
         Done,WH/OUT/1,DHL,2026-03-01,bolt,5,5
-        ,,,,nut,5,4
+        ,,,,,5,4
         Cancelled,WH/OUT/2,DHL,2026-03-01,bolt,5,0
         ,,,,nut,5,0
         Done,WH/IN/1,,,bolt,50,50
@@ -175,6 +175,7 @@ def test_a_warehouses_list_whose_status_is_the_only_record_of_delivery(desk):
         1,2026-03-01,2026-03-05,9 - Delivered,2026-03-05 16:00,11,9 - Delivered,5,5,bolt
         1,2026-03-01,2026-03-05,9 - Delivered,2026-03-05 16:00,12,9 - Delivered,4,5,nut
         2,2026-03-01,2026-03-05,9 - Delivered,2026-03-09 16:00,21,9 - Delivered,5,5,bolt
+        2,2026-03-01,2026-03-05,9 - Delivered,2026-03-09 16:00,22,99 - Cancelled,0,5,nut
         3,2026-03-01,2026-03-05,4 - Picked,2026-03-02 16:00,31,4 - Picked,0,5,bolt
         4,2026-03-01,2026-03-05,99 - Cancelled,2026-03-02 16:00,41,99 - Cancelled,0,5,bolt""")
     desk.refresh()

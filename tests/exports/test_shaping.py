@@ -195,3 +195,27 @@ def test_failed_and_uncalculated_formulas_are_bad_rows_with_their_cause(desk):
         desk.add(workbook(("A", rows)))
     with refused("'#SPILL!' is the error of a formula"):
         desk.add("order_id,carrier\nA,#SPILL!\n#1001,DHL")
+
+
+def test_dated_columns_beside_a_whole_row_are_an_extra(desk):
+    export = "SKU,On Hand,Date,Jan-26,Feb-26,Mar-26\nA,50,2026-04-01,1,2,3\nC,7,2026-04-01,,,"
+    assert [row["current_stock_qty"] for row in desk.stored(export)] == [50, 7]
+    assert desk.tried(export, dataset="products").counts == {"products": (2, 0)}
+    beside = "SKU,On Hand,Jan-26,Feb-26,Mar-26\nA,50,1,2,3"
+    assert desk.tried(beside, dataset="sales").trial.units == 6
+    named = desk.tried("Item,Jan-26,Feb-26,Mar-26\nA,1,2,3", "Stockholm.csv")
+    assert (named.reading.dataset, list(named.unsure)) == ("sales", ["quantity"])
+
+
+def test_ordinary_rows_are_no_ledger_subtotal_or_further_line(desk):
+    assert desk.add("Order,Type,Order Value\nA,Sale,10\nB,Transfer,20").record.rows == 2
+    sales = "date,shop,sku,quantity,promo\n2026-03-01,1,A,2,X\n2026-03-01,1,B,1,\n2026-03-01,1,C,1,"
+    assert desk.add(sales).record.rows == 3
+    with refused("subtotals=keep"):
+        desk.add(
+            "SKU,Stock\na,30\nb,10\nc,20\nd,12\ne,12", constants={"snapshot_date": "2026-03-01"}
+        )
+    with refused("line 3, column Order No: a value is required"):
+        desk.add("Order No,Qty,Line Value\nA,5,50\n,5,50\nB,2,20")
+    trial = desk.tried("Order No,SKU,Qty,Line Value\nA,x,5,50\nA,Total,5,50").trial
+    assert trial.revenue == {None: 50}

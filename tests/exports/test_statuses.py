@@ -91,3 +91,25 @@ def test_flags_and_numbers_in_words(desk):
         desk.add(export, words={"is_on_time": {"x": "perhaps"}})
     with refused("carrier is no status"):
         desk.add(export, words={"carrier": {"x": "y"}})
+
+
+def test_a_line_that_has_left_is_not_cancelled_by_a_failure(desk):
+    header = "order_id,line_id,order_status,status_date,line_value\n"
+    desk.add(f"{header}dated,1,Shipped,2026-03-05,1", "orders")
+    desk.add(f"{header}dated,1,Failed,2026-03-08,1\nevent,1,Rejected,,2\nnever,1,Failed,,4")
+    desk.add("order_id,event_ts,state\nevent,2026-03-05,Shipped")
+    desk.refresh()
+    assert desk.total("revenue")["revenue"] == 3
+
+
+def test_one_clients_words_are_not_anothers(desk):
+    header = "order_id,client_id,order_status,order_date\n"
+    desk.add(f"{header}1,A,İPTAL,2026-03-02", words={"order_status": {"İPTAL": "cancelled"}})
+    desk.add(f"{header}2,B,İPTAL,2026-03-02")
+    desk.add(f"{header}3,A,İptal,2026-03-02")
+    desk.refresh()
+    assert column(desk.by_order(), "outcome") == {
+        "1": "cancelled",
+        "2": "unknown",
+        "3": "cancelled",
+    }

@@ -158,3 +158,10 @@ def test_a_rate_that_rests_only_on_overdue_orders_is_warned_of(desk):
         2,Open,2026-03-09,2026-03-05""")
     desk.refresh()
     assert desk.checks() == {"finished_without_date": 1}
+
+
+def test_one_row_does_not_decide_for_a_large_file(desk):
+    rows = [(n, "Shipped", "2026-03-02", f"P{n}", 5, 10) for n in range(60)]
+    rows.append((99, "Open", "2026-03-02", "P0", 10, 20))
+    found = suggested(desk.tried(lines("Order,Status,Ship Date,SKU,Qty,Price", rows)))
+    assert (found["ship_date"], found["unit_price"]) == ("Ship Date", "Price")

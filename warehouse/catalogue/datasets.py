@@ -74,7 +74,7 @@ class Dataset:
 
 
 LINE_FIELDS = (
-    *("line_id", "variant_id", "units_ordered", "units_picked"),
+    *("line_id", "variant_id", "item_status", "units_ordered", "units_picked"),
     *("is_accurate", "pick_time_sec", "unit_price", "line_value"),
 )
 PROMISES = ("promised_date", "promised_delivery_date")

@@ -80,6 +80,7 @@ FIELDS = {field.name: field for field in [
     Field("needs_shipping", FLAG, "Needs shipping", "If no, it counts as revenue and not as fulfilment work"),
     Field("line_id", TEXT, "Line number", "The line's number within its order"),
     Field("variant_id", TEXT, "Product", "The SKU"),
+    Field("item_status", TEXT, "Line status", "The line's own status, where the order has one too. A cancelled line is left out"),
     Field("units_ordered", NUMBER, "Units ordered", "What the line asked for", MOST_UNITS),
     Field("units_picked", NUMBER, "Units sent", "What went out on the line", MOST_UNITS),
     Field("is_accurate", FLAG, "Picked accurately", "Whether the line was picked without error"),

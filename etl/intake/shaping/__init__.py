@@ -3,7 +3,7 @@
 Rows keep their place in `cells`. Those that are left out are listed in the table `layout_rows`.
 """
 
-from etl.intake.shaping import filling, layout_rows, row_filters
+from etl.intake.shaping import filling, further_lines, layout_rows, row_filters
 from etl.intake.stages import Mapped
 from etl.problems import Note
 from etl.sources.cells import Cells
@@ -12,7 +12,7 @@ from etl.sources.cells import Cells
 def shape(cells: Cells, mapped: Mapped) -> list[Note]:
     notes = layout_rows.find(cells, mapped.dataset, mapped.reading)
     # Before the filters, so that a further line goes or stays with its order.
-    notes += filling.continue_orders(cells, mapped)
+    notes += further_lines.complete(cells, mapped)
     notes += filling.fill_down(cells, mapped.reading.fill_down or [])
     notes += filling.notice_gaps(cells, mapped)
     return notes + row_filters.apply(cells, mapped.reading.filters or [])

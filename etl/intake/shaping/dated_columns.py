@@ -14,7 +14,7 @@ DATE, VALUE = "date", "value"
 FEWEST = 3
 
 
-def _dated(cells: Cells, header: list[str]) -> list[str]:
+def among(cells: Cells, header: list[str]) -> list[str]:
     """The headers that name a day or a period, if there are enough of them."""
     has_year = any(spellings.is_spelled(name, "{year}") for name in header)
     # Five or ten digits would read as a serial number or a Unix time, and are rather ids.
@@ -42,14 +42,8 @@ def _dated(cells: Cells, header: list[str]) -> list[str]:
     return [name for name in candidates if name in found] if len(found or []) >= FEWEST else []
 
 
-def as_rows(cells: Cells) -> Cells:
-    """Gives `cells` the other columns, `date` and `value`. It is unchanged without dated ones."""
-    cells.sheets = {
-        sheet: _reshaped(header, _dated(cells, header)) for sheet, header in cells.sheets.items()
-    }
-    dated = _dated(cells, cells.header)
-    if not dated:
-        return cells
+def as_rows(cells: Cells, dated: list[str]) -> Cells:
+    """Gives `cells` the other columns, `date` and `value`."""
     connection, others = cells.connection, [name for name in cells.header if name not in dated]
     rows = sql.value(connection, "select count(*) from cells")
     limits.check_table(rows * len(dated), len(others) + 2)
@@ -73,11 +67,11 @@ def as_rows(cells: Cells) -> Cells:
     if cells.numeric & set(dated):
         numeric.add(VALUE)
     return replace(
-        cells, header=_reshaped(cells.header, dated), numeric=numeric, rows_per_date=rows
+        cells, header=header_of(cells.header, dated), numeric=numeric, rows_per_date=rows
     )
 
 
-def _reshaped(header: list[str], dated: list[str]) -> list[str]:
+def header_of(header: list[str], dated: list[str]) -> list[str]:
     if not dated:
         return header
     others = [name for name in header if name not in dated]

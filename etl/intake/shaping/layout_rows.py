@@ -14,6 +14,7 @@ TOTAL = f"(?i)(grand |sub[ -]?|sous[ -])?({TOTAL_WORD})([ :(].*)?|.* total:?|[*]
 WORDS = r"\pL(.*\pL)?"
 FOOTER = r".*( .* |: ).*|(?i)\(?\d+ (rows?|records?).*"
 FOOTER_ROWS = 10
+DATA_ROWS = "cells where rowid not in (select row_no from layout_rows)"
 
 
 def find(cells: Cells, target: Dataset, reading: Reading) -> list[Note]:
@@ -48,6 +49,13 @@ def find(cells: Cells, target: Dataset, reading: Reading) -> list[Note]:
     required_texts = [column for column in required if column in texts]
     is_incomplete = " or ".join(f"{column} is null" for column in required_texts)
     has_no_key = is_incomplete if len(required_texts) > 1 else has_no_key
+    products = mapped(["variant_id"]) if "order_id" in target.fields else []
+    is_total_of_order = " or ".join(
+        [
+            "false",
+            *(f"lower({column}) in ('total', 'subtotal', 'order total')" for column in products),
+        ]
+    )
     repeats_header = " and ".join(
         f"{cells.column(names[0])} = {sql.literal(names[0])}" for names in reading.mapping.values()
     )
@@ -66,6 +74,7 @@ def find(cells: Cells, target: Dataset, reading: Reading) -> list[Note]:
                 and regexp_full_match(concat({every}), '[-+| ]+|```\\w*') then 'a ruled line'
             when regexp_full_match(first_cell, '{TOTAL}') and {no_dates} and ({has_no_key})
                 and {no_words} then 'a totals row'
+            when {is_total_of_order} then 'a totals row'
             when rowid > {last_full_row} and regexp_full_match(first_cell, '{FOOTER}')
                 then 'a footer'
             when rowid = {last_row} and rowid > 1 and {bool(texts)}

@@ -1,6 +1,7 @@
 """Keeps or drops rows by what one of their cells says."""
 
 from etl import spellings
+from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.problems import Note, NoteKind
 from etl.sources.cells import Cells
 from etl.store.records import RowFilter
@@ -11,7 +12,7 @@ from workspace.plurals import counted, some
 MOST_VALUES_NAMED = 10
 # A ledger lists money that moved, and only some of its rows are orders.
 SALE_TYPES = "(?i)orders?|sales?|order payment"
-LEDGER_TYPES = "(?i)payouts?|transfers?|.*fees?|shipping labels?|holds?|withdrawals?"
+LEDGER_TYPES = "(?i)payouts?|(.* )?fees?|shipping labels?|withdrawals?"
 
 
 def passes(cells: Cells, row_filter: RowFilter) -> str:
@@ -32,14 +33,13 @@ def in_words(row_filter: RowFilter) -> str:
 
 def apply(cells: Cells, filters: list[RowFilter]) -> list[Note]:
     notes = []
-    rest = "cells where rowid not in (select row_no from layout_rows)"
     for each in filters:
         # The cells of a row that is too long have slipped, so it stays to be listed as bad.
         is_dropped = f"not ({passes(cells, each)} or has_extra_cells)"
         dropped, kept, seen = sql.row(
             cells.connection,
             f"""select count(*) filter ({is_dropped}), count(*) filter (not ({is_dropped})),
-                approx_top_k({cells.column(each.column)}, {MOST_VALUES_NAMED}) from {rest}""",
+                approx_top_k({cells.column(each.column)}, {MOST_VALUES_NAMED}) from {DATA_ROWS}""",
         )
         if dropped and not kept:
             raise Refused(
@@ -48,7 +48,7 @@ def apply(cells: Cells, filters: list[RowFilter]) -> list[Note]:
             )
         if dropped:
             cells.connection.execute(
-                f"insert into layout_rows select rowid, 'filtered' from {rest} and {is_dropped}"
+                f"insert into layout_rows select rowid, 'filtered' from {DATA_ROWS} and {is_dropped}"
             )
             facts = f"Left out because {in_words(each)}: {counted(dropped, 'row')}."
             notes.append(Note(NoteKind.ROWS_LEFT_OUT, facts))

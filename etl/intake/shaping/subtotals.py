@@ -3,7 +3,8 @@
 They are told by their figures, so this comes after the values are typed.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from etl.intake.stages import Mapped, Typed
 from etl.problems import Note, NoteKind, Question
@@ -20,105 +21,146 @@ CHOICES = {
 MOST_LEVELS, MOST_NAMED = 4, 10
 # Following the sums takes a step for each group, and no grouped report is longer than this.
 MOST_ROWS_FOLLOWED = 50_000
-# Sums that multiply to less than this are small enough to fit by chance.
-LEAST_PRODUCT_OF_SUMS = 100
-# The order of the rows in which each subtotal comes before its items.
-ABOVE, BELOW = "row_no", "-row_no"
+# A sum of 12 fits by chance about once in 12 times. These odds are of all groups together.
+ODDS_BEYOND_CHANCE = 100
+
+
+class Place(StrEnum):
+    """Where subtotals stand. The value sorts the rows so that each comes before its items."""
+
+    ABOVE = "row_no"
+    BELOW = "-row_no"
+
+
+@dataclass(frozen=True)
+class Groups:
+    row_nos: list[int]
+    # Against the sums fitting by chance.
+    odds: float
 
 
 def leave_out(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> Typed:
-    units, connection = typed.dataset.units, cells.connection
-    if units not in typed.fields:
+    field, connection = typed.dataset.units, cells.connection
+    if field not in typed.fields:
         return typed
-    connection.execute(f"""
-        create or replace table subtotals (row_no bigint);
-        create or replace view listed as
-        select row_no, coalesce({units}, 0)::decimal(18, 6) as units from typed
-        anti join subtotals using (row_no)""")
-    is_sure = _find_by_empty_cells(cells)
-    if not is_sure and (typed.dataset.is_often_undated or cells.is_unpivoted):
-        is_sure = _find_by_sums(connection)
-    count, names = sql.row(
+    rows = f"select row_no, variant_id, coalesce({field}, 0)::decimal(18, 6) as units from typed"
+    found = _by_empty_cells(cells, rows)
+    if not found and (typed.dataset.is_often_undated or cells.is_unpivoted):
+        found = _by_sums(connection, rows)
+    if not found:
+        return typed
+    connection.execute(
+        "create or replace table subtotals as select unnest(?) as row_no", [found.row_nos]
+    )
+    names = sql.value(
         connection,
-        f"""select count(*), list(distinct name order by name) from (
+        f"""select list(distinct name order by name) from (
             select coalesce(variant_id, {sql.listed(cells.columns)}) as name
             from typed semi join subtotals using (row_no)
             inner join cells on row_no = cells.rowid)""",
     )
-    if not count:
-        return typed
-    found = f"{counted(count, 'row')} ({some(names, MOST_NAMED)})"
-    question = Question(
-        NAME, f"The units of {found} are the sums of other rows.", "What are they?", CHOICES
-    )
+    named = f"{counted(len(found.row_nos), 'row')} ({some(names, MOST_NAMED)})"
+    facts = f"The units of {named} are the sums of other rows."
+    is_sure = found.odds >= ODDS_BEYOND_CHANCE or _total_agrees(cells, mapped, field, rows)
     earlier = mapped.earlier.reading.answers.get(NAME) if mapped.earlier else None
-    if answers.to(question, earlier or ("leave_out" if is_sure else None)) == "keep":
+    usual = earlier or ("leave_out" if is_sure else None)
+    if answers.to(Question(NAME, facts, "What are they?", CHOICES), usual) == "keep":
         return typed
     connection.execute("""
         delete from bad where row_no in (from subtotals);
         delete from typed where row_no in (from subtotals)""")
-    note = Note(NoteKind.ROWS_LEFT_OUT, f"Left out as subtotals: {found}.")
+    note = Note(NoteKind.ROWS_LEFT_OUT, f"Left out as subtotals: {named}.")
     return replace(typed, notes=[*typed.notes, note])
 
 
-def _find_by_empty_cells(cells: Cells) -> bool:
+def _total_agrees(cells: Cells, mapped: Mapped, field: str, rows: str) -> bool:
+    """Whether the file's own total is that of the rows without the subtotals."""
+    if field not in mapped.reading.mapping:
+        return False
+    cell = cells.column(mapped.reading.mapping[field][0])
+    query = f"""
+        select (select sum(units) from ({rows}) anti join subtotals using (row_no)) in (
+            select try_cast(replace({cell}, ',', '') as decimal(18, 6)) from cells
+            where rowid in (select row_no from layout_rows))"""
+    return bool(sql.value(cells.connection, query))
+
+
+def _by_empty_cells(cells: Cells, rows: str) -> Groups | None:
     """Subtotals often lack a cell that items have, such as the unit, or have one that they lack."""
     marks = [f"{cell} is {state}" for cell in cells.columns for state in ("null", "not null")]
-    rows = "listed inner join cells on row_no = cells.rowid"
+    with_cells = f"({rows}) inner join cells on row_no = cells.rowid"
     sums = sql.listed(f"sum(units) filter ({mark})" for mark in marks)
-    total, *marked = sql.row(cells.connection, f"select sum(units), {sums} from {rows}")
+    total, *marked = sql.row(cells.connection, f"select sum(units), {sums} from {with_cells}")
     for mark, units in zip(marks, marked, strict=True):
         # Each level of subtotals adds up to what the items do.
         if units and any(units == level * (total - units) for level in range(1, MOST_LEVELS + 1)):
-            marked_rows = f"select row_no, units, {mark} as is_marked from {rows}"
-            if any(_take_marked(cells.connection, marked_rows, way) for way in (ABOVE, BELOW)):
-                return True
-    return False
+            marked_rows = f"select row_no, variant_id, units, {mark} as is_marked from {with_cells}"
+            for place in Place:
+                if found := _marked_groups(cells.connection, marked_rows, place):
+                    return found
+    return None
 
 
-def _take_marked(connection: sql.Connection, rows: str, direction: str) -> bool:
-    """Takes the marked rows, if each that has items beside it is their sum."""
-    query = f"""
-        insert into subtotals
-        with groups as (
+def _marked_groups(connection: sql.Connection, rows: str, place: Place) -> Groups | None:
+    """The marked rows, if each that has items beside it is their sum."""
+    row_nos, fit, odds, lack_product = sql.row(
+        connection,
+        f"""with groups as (
             select any_value(row_no) filter (is_marked) as subtotal_row_no,
                 sum(units) filter (is_marked) as subtotal,
+                bool_or(is_marked and variant_id is null) as lacks_product,
                 sum(units) filter (not is_marked) as items,
                 count(*) filter (not is_marked and units <> 0) as item_count
-            from (
-                select *, sum(is_marked::int) over (order by {direction}) as group_no
-                from ({rows}))
+            from (select *, sum(is_marked::int) over (order by {place}) as group_no from ({rows}))
             group by group_no)
-        select subtotal_row_no from groups
-        qualify bool_and(items is null or subtotal is not distinct from items) over ()
-            and max(item_count) over () > 1"""
-    return bool(sql.value(connection, query))
+        select list(subtotal_row_no),
+            bool_and(items is null or subtotal is not distinct from items) and max(item_count) > 1,
+            {_odds("subtotal")}, bool_and(lacks_product)
+        from groups""",
+    )
+    if not fit:
+        return None
+    # Without a product they could not be stored anyway, and two groups are seldom chance.
+    if lack_product or len(row_nos) > 1:
+        return Groups(row_nos, ODDS_BEYOND_CHANCE)
+    return Groups(row_nos, odds) if odds >= ODDS_BEYOND_CHANCE else None
 
 
-def _find_by_sums(connection: sql.Connection) -> bool:
-    """Where the whole list falls into groups that add up. Returns whether chance is ruled out."""
-    if sql.value(connection, "select count(*) from listed") > MOST_ROWS_FOLLOWED:
-        return False
-    products: list[float] = []
-    for direction in (ABOVE, BELOW):
-        # Within the groups there may be groups again.
-        while len(products) < MOST_LEVELS and (product := _take_groups(connection, direction)):
-            products.append(product)
-        if products:
-            return products[0] >= LEAST_PRODUCT_OF_SUMS
-    return False
+def _odds(subtotal: str) -> str:
+    # A group of one item says little, as equal neighbours are common.
+    return f"exp(least(sum(ln(greatest({subtotal}, 1))) filter (item_count > 1), 100))"
 
 
-def _take_groups(connection: sql.Connection, direction: str) -> float | None:
-    """Takes one level of subtotals, and returns the product of their units."""
-    connection.execute(f"""
-        create or replace table running as
+def _by_sums(connection: sql.Connection, rows: str) -> Groups | None:
+    """Where the whole list falls into groups that add up."""
+    if sql.value(connection, f"select count(*) from ({rows})") > MOST_ROWS_FOLLOWED:
+        return None
+    for place in Place:
+        if outermost := _one_level(connection, rows, place, []):
+            row_nos = list(outermost.row_nos)
+            for _ in range(1, MOST_LEVELS):
+                inner = _one_level(connection, rows, place, row_nos)
+                if inner is None or inner.odds < ODDS_BEYOND_CHANCE:
+                    break
+                row_nos += inner.row_nos
+            return Groups(row_nos, outermost.odds)
+    return None
+
+
+def _one_level(
+    connection: sql.Connection, rows: str, place: Place, without: list[int]
+) -> Groups | None:
+    connection.execute(
+        f"""create or replace table running as
         select row_no, units, row_number() over down as place, sum(units) over down as so_far,
             count(nullif(units, 0)) over down as items_so_far
-        from listed window down as (order by {direction});
-
-        create or replace table groups as
-        with recursive possible as materialized (
+        from ({rows}) where row_no not in (select unnest(?::bigint[]))
+        window down as (order by {place})""",
+        [without],
+    )
+    row_nos, fit, odds = sql.row(
+        connection,
+        f"""with recursive possible as materialized (
             select head.row_no, head.units, head.place, ends.place as last_place,
                 ends.items_so_far - head.items_so_far as item_count
             from running as head
@@ -126,21 +168,16 @@ def _take_groups(connection: sql.Connection, direction: str) -> float | None:
                 select so_far, max(place) as place, max(items_so_far) as items_so_far
                 from running group by so_far
             ) as ends on ends.so_far = head.so_far + head.units and ends.place > head.place),
-        followed as (
+        groups as (
             from possible where place = 1
             union all
-            select possible.* from followed
-            inner join possible on possible.place = followed.last_place + 1)
-        from followed""")
-    product: float | None = sql.value(
-        connection,
-        """select if(
+            select possible.* from groups
+            inner join possible on possible.place = groups.last_place + 1),
+        items as (from running anti join groups using (row_no))
+        select list(row_no),
             max(last_place) = (select count(*) from running) and count(*) > 1
-                and max(item_count) > 1
-                and (select count(distinct nullif(units, 0)) > 1
-                    from running anti join groups using (row_no)),
-            exp(least(sum(ln(greatest(units, 1))), 100)), null) from groups""",
+                and max(item_count) > 1 and (select count(distinct nullif(units, 0)) > 1 from items),
+            {_odds("units")}
+        from groups""",
     )
-    if product:
-        connection.execute("insert into subtotals select row_no from groups")
-    return product
+    return Groups(row_nos, odds) if fit else None

@@ -23,12 +23,14 @@ def _price_or_line_value(found: Suggestion) -> None:
     if not (price and units) or found.is_settled("unit_price") or found.column("line_value"):
         return
     product = found.column("variant_id")
-    # Of each product that was ordered in different numbers: is the price steadier per unit?
+    # A product tells if it was ordered in clearly different numbers. One alone must not decide
+    # for a large file.
     query = """
-        select avg(grows::int) from (
-            select max(price / units) / min(price / units) < max(price) / min(price) as grows
+        select if(count(grows) >= least(3, count(*) / 5), avg(grows::int), null) from (
+            select case when max(units) >= 1.5 * min(units)
+                then max(price / units) < 1.2 * min(price / units) end as grows
             from figures where price > 0 and units > 0 and product is not null
-            group by product having min(units) <> max(units))"""
+            group by product)"""
     growing = found.profile.figure(query, {"price": price, "units": units}, product)
     if growing is not None and growing > MOST:
         del found.chosen["unit_price"]

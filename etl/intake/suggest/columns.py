@@ -11,8 +11,9 @@ from warehouse.catalogue.datasets import Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
 
 CASE_PREFIX = "case:"
-# `In Stock` is as often the units in stock, and `Discount Amount` that of one line.
-ALSO_OTHERS_NAMES = ("in_stock", "discount_amount")
+# `In Stock` is as often the units in stock, `Discount Amount` that of one line, and `Item Status`
+# the file's only status.
+ALSO_OTHERS_NAMES = ("in_stock", "discount_amount", "item_status")
 
 
 def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:

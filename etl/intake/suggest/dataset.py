@@ -16,7 +16,13 @@ TELLING_WORDS = {
     "stock_snapshot": "stock|invent|hand|qoh|soh|unrestricted|bestand|existencia|estoque|giacenz"
     "|voorraad",
 }
-SALES_WORDS = "sales|sold|absatz|verkauf|vente|venta|vend|verkoop"
+# Whole words in the name of a file with dated columns.
+NAMED_BY = {
+    "sales_forecasts": "forecasts?|fcst|prognose|pr[eé]visi(on|ons|ón|one|oni)",
+    "sales": "sales?|sold|absatz|verkauf|ventes|ventas|vendas|vendite|verkopen",
+    "stock_snapshot": "stocks?|inventory|inventario|on ?hand|soh|(lager)?bestand|existencias"
+    "|estoque|giacenze|voorraad",
+}
 
 
 def suggest(
@@ -79,17 +85,14 @@ def of_dated_columns(profile: Profile, name: str) -> tuple[Dataset, str] | None:
 
     `name` is that of the file and its sheet.
     """
-    words = spellings.reduce(name)
+    words = " ".join(re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).lower()
     if profile.matches(VALUE, "(?i)true|false|yes|no|y|n") or (
-        re.search("instock|availab", words) and profile.holds(VALUE, FIELDS["in_stock"])
+        re.search(r"\b(in ?stock|availab)", words) and profile.holds(VALUE, FIELDS["in_stock"])
     ):
         return DATASETS["sales"], "in_stock"
-    if re.search(TELLING_WORDS["sales_forecasts"], words):
-        return DATASETS["sales_forecasts"], "quantity"
-    if re.search(SALES_WORDS, words):
-        return DATASETS["sales"], "quantity"
-    if re.search(TELLING_WORDS["stock_snapshot"], words):
-        return DATASETS["stock_snapshot"], "current_stock_qty"
+    for dataset, pattern in NAMED_BY.items():
+        if re.search(rf"\b({pattern})\b", words):
+            return DATASETS[dataset], str(DATASETS[dataset].units)
     return None
 
 

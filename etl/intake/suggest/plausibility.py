@@ -64,6 +64,8 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
         case "order_status":
             is_a_verdict = profile.matches(column, r"(?i)on.?time|late|early|hit|miss(ed)?")
             return not (is_a_verdict or profile.matches(column, r"\d+|[A-Z]{2}"))
+        case "item_status":
+            return any(other != column for other in profile.named("order_status"))
         case "status_date":
             return bool(profile.named("order_status"))
         case "quantity" if spellings.reduce(column) == "sales":

@@ -17,6 +17,9 @@ from workspace.settings import Settings
 PROFILED_ROWS = 100_000
 TRIED_VALUES, CALCULATED_ROWS = 200, 5000
 MOST = 0.8
+# A stale status or two must not decide for a large file.
+ENOUGH_OPEN_ROWS = 5
+MAY_HAVE_LEFT = "(?i)part|backorder|payment"
 # A time of day alone, as text, as a spreadsheet holds it, or as HHMMSS.
 CLOCK = r"((1899-12-3.|1970-01-01) )?\d?\d:\d\d.*|\d{6}|0[.,]\d+"
 
@@ -116,14 +119,17 @@ class Profile:
         return self._none(f"from profiled where {self._cells.column(column)} is null")
 
     def is_filled_while_open(self, column: str, status: str) -> bool:
-        """Whether most rows whose status says that they are not done have a value."""
+        """Whether most rows whose status says that nothing has left have a value."""
         rows = f"""select {self._cells.column(column)} as cell,
             {self._cells.column(status)} as order_status from profiled"""
         given = status_words.given_meaning(self._shaping, "order_status")
         return not self._none(f"""
-            select 1 from ({status_words.with_meanings(rows, "order_status", given, self._config)})
-            where says_open(meaning)
-            having avg(coalesce(regexp_matches(cell, '[1-9]'), false)::int) >= {MOST}""")
+            select 1 from (
+                select cell, says_open(meaning)
+                    and not regexp_matches(order_status, '{MAY_HAVE_LEFT}') as is_open
+                from ({status_words.with_meanings(rows, "order_status", given, self._config)}))
+            having avg(coalesce(regexp_matches(cell, '[1-9]'), false)::int) filter (is_open) >= {MOST}
+                and count(*) filter (is_open) >= least({ENOUGH_OPEN_ROWS}, count(*) / 20)""")
 
     def is_the_orders_own(self, order: list[str], column: str) -> bool:
         """Whether orders have several rows, and each has the same text on all of them."""

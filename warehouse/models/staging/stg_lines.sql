@@ -4,6 +4,16 @@
 with by_status as (
     select arrival, shipped_at, delivered_at from stg_status_dates
     where is_line
+),
+
+-- Only an abandoned line needs to know, and most workspaces have none.
+left_by_events as (
+    select distinct company_id, order_id
+    from src_order_events
+    inner join stg_words on src_order_events.state = spelling
+    where
+        coalesce(state_meaning, meaning) in ('shipped', 'delivered')
+        and 'abandoned' in (select stg_file_words.meaning from stg_file_words)
 )
 
 select
@@ -37,9 +47,18 @@ select
     )) as is_open,
     if(order_status is null, null, status_stage(written_meaning)) as status_stage_no,
     cancelled_at is not null or was_cancelled_with_order
-    or says_cancelled(written_meaning, has_left) as is_cancelled
+    or coalesce(of_item.meaning = 'cancelled', false)
+    or says_cancelled(
+        written_meaning,
+        has_left
+        or coalesce(by_status.shipped_at, by_status.delivered_at) is not null
+        or left_by_events.order_id is not null
+    ) as is_cancelled
 from stg_line_values as lines
 left join by_status on lines.arrival = by_status.arrival and order_status is not null
+left join left_by_events
+    on lines.company_id = left_by_events.company_id and lines.order_id = left_by_events.order_id
+left join stg_words as of_item on lines.item_status = of_item.spelling
 left join stg_non_stock_items as non_stock on lines.variant_id = non_stock.variant_id
 -- A status for the whole order says how far it has come, but brings no cancelled line back.
 left join stg_words on coalesce(order_status, written_status) = stg_words.spelling

@@ -11,7 +11,8 @@ with uses as (
     union all by name
     select distinct order_status as spelling from src_orders
     union all by name
-    select distinct order_status as spelling from src_order_lines
+    select unnest([order_status, item_status]) as spelling
+    from (select distinct order_status, item_status from src_order_lines) as line_statuses
     union all by name
     select distinct unnest(list_concat(statuses, states)) as spelling from src_files
 )
