@@ -28,7 +28,7 @@ def facts(trial: Trial) -> dict[str, str]:
         cancelled = f" ({trial.cancelled:,} cancelled)" if trial.cancelled else ""
         found["Orders"] = f"{trial.orders:,}{cancelled}"
     if trial.events is not None:
-        found["Events"] = f"{trial.events:,}"
+        found["Steps done"] = f"{trial.events:,}"
     if trial.positions is not None:
         found["Products in places"] = f"{trial.positions:,}"
     if trial.first_day and trial.last_day:

@@ -13,7 +13,7 @@ from ui import actions, upload, wording
 from ui.markdown import safe
 from ui.upload import Upload
 from ui.view import View
-from warehouse.catalogue.datasets import DATASETS
+from warehouse.catalogue.datasets import DATASETS, DAY_COUNTS, PROMISES
 from workspace import settings
 from workspace.accounts import Role
 from workspace.errors import Refused
@@ -129,9 +129,7 @@ def _page_filled_by(uploads: list[Upload]) -> str:
     first = next(
         each for name, each in DATASETS.items() if any(r.dataset == name for r in readings)
     )
-    if first.name == "orders" and fields.isdisjoint(
-        ["promised_date", "promised_delivery_date", "is_on_time"]
-    ):
+    if first.name == "orders" and fields.isdisjoint([*PROMISES, *DAY_COUNTS, "is_on_time"]):
         if "discount_code" in fields:
             return "discount-channels"
         if "order_date" in fields and fields & {"ship_date", "delivered_date"}:

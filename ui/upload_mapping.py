@@ -103,7 +103,8 @@ def _field(key: str, target: Dataset, field: Field, asked: Reading, preview: Pre
         label_visibility="collapsed",
         select_all=False,
     )
-    sample = " · ".join(text for column in columns for text in preview.examples[column])
+    most = 1 if columns[1:] else None
+    sample = " · ".join(text for column in columns for text in preview.examples[column][:most])
     examples.caption(safe(words.cut(sample, LONGEST_EXAMPLES)))
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from etl.intake import bad_rows, mapping, order_rows, remembered, repeats, texts
-from etl.intake.shaping import subtotals
+from etl.intake.shaping import order_totals, subtotals
 from etl.intake.stages import Rows
 from etl.intake.typing_rows import type_rows
 from etl.questions import Answers
@@ -27,6 +27,7 @@ def read_rows(
     earlier_answer = partial(remembered.answer, log, cells, mapped, config.zone, answers.asked)
     typed = type_rows(cells, as_text, mapped.reading, answers, earlier_answer, config.time_zone)
     typed = subtotals.leave_out(cells, mapped, typed, answers)
+    typed = order_totals.leave_out(cells.connection, typed)
     typed = repeats.settle(cells, typed)
     typed = order_rows.check_agreement(cells.connection, typed)
     rows = bad_rows.set_aside(cells, typed, skip_bad_rows)

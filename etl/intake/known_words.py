@@ -1,5 +1,6 @@
-"""What the words of a known system's file mean."""
+"""What a file's words mean by its known system, or by the name of their column."""
 
+from etl import spellings
 from etl.intake.suggest.suggestion import Mapping
 from etl.intake.words import Words
 from etl.sources.cells import Cells
@@ -7,6 +8,26 @@ from etl.store import status_words
 from etl.systems import System
 from warehouse import sql
 from workspace.settings import Settings
+
+# For a field: the name of a column of yes and no that can fill it, and what these then mean.
+FLAG_COLUMNS = {
+    "order_status": ("{cancelled_flag}", "cancelled", status_words.NO_MEANING),
+    "is_on_time": ("{late_flag}", "no", "yes"),
+}
+
+
+def of_flag_columns(cells: Cells, mapping: Mapping) -> Words:
+    """A yes under `Cancelled` is a status, and one under `Late` is a no to on time."""
+    found = {}
+    for field, (spelling, if_yes, if_no) in FLAG_COLUMNS.items():
+        if mapping.get(field) and spellings.is_spelled(mapping[field][0], spelling):
+            cell = cells.column(mapping[field][0])
+            query = (
+                f"select distinct {cell}, flag({cell}) from cells where flag({cell}) is not null"
+            )
+            flags = cells.connection.execute(query).fetchall()
+            found[field] = {word: if_yes if is_yes else if_no for word, is_yes in flags}
+    return found
 
 
 def usual(system: System, mapping: Mapping) -> Words:

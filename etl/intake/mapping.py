@@ -1,6 +1,7 @@
 """Decides how a file is read: what the user says, else what was used before, else a suggestion."""
 
 from functools import cached_property
+from itertools import chain
 
 from etl import spellings, systems
 from etl.intake import known_words, remembered, times_in_parts, values, words
@@ -105,7 +106,21 @@ class _Decision:
 
     def _suggested(self, target: Dataset, given: Mapping) -> Mapped:
         found = by_columns.suggest(self._profile, target, given)
-        return Mapped(self._reading(target, found.chosen), None, [], found.unsure)
+        return Mapped(self._reading(target, found.chosen), None, self._lost_filters(), found.unsure)
+
+    def _lost_filters(self) -> list[Note]:
+        """Without the column that it filters by, a layout no longer fits."""
+        columns = layouts.signature(self._cells.header)
+        for record in reversed(self._log.imports()):
+            mapped = layouts.signature(chain.from_iterable(record.reading.mapping.values()))
+            filtered = [each.column for each in record.reading.filters or []]
+            if mapped <= columns and not layouts.signature(filtered) <= columns:
+                facts = (
+                    f"The rows of {record.title} were filtered by {', '.join(filtered)}. This file "
+                    "is like it and lacks that column, so that filter does not apply."
+                )
+                return [Note(NoteKind.NEW_COLUMNS, facts)]
+        return []
 
     def _suggested_dataset(self) -> Dataset:
         has_orders = any(record.dataset == "orders" for record in self._log.imports())
@@ -146,7 +161,7 @@ class _Decision:
         filters = before.filters if asked.filters is None else asked.filters
         if filters is None:
             usual = self.system.filters(cells.header) if self.system else []
-            filters = usual or (None if self.earlier else row_filters.for_a_ledger(cells))
+            filters = usual or (None if self.earlier else row_filters.suggested(cells))
         filled = before.fill_down if asked.fill_down is None else asked.fill_down
         return Reading(
             filters=filters
@@ -162,6 +177,7 @@ class _Decision:
     def _reading(self, target: Dataset, mapping: Mapping) -> Reading:
         asked, cells, earlier_words = self._asked, self._cells, self._earlier_words
         usual, stand_ins = {}, {}
+        of_flags = known_words.of_flag_columns(cells, mapping)
         if self.system:
             usual = known_words.usual(self.system, mapping)
             stand_ins = known_words.stand_ins(
@@ -176,7 +192,7 @@ class _Decision:
             has_header=cells.has_header,
             filters=self._shaping.filters,
             fill_down=self._shaping.fill_down,
-            words=words.combined(usual, earlier_words, stand_ins, asked.words),
+            words=words.combined(usual, of_flags, earlier_words, stand_ins, asked.words),
             date_order=asked.date_order,
             decimal=asked.decimal,
         )

@@ -1,4 +1,4 @@
-"""Opens a file as its layout had it: with that sheet, encoding and header, and its dated columns."""
+"""Opens a file as its layout had it: that sheet, encoding and header, and its dated columns."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

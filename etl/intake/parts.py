@@ -8,6 +8,8 @@ from warehouse.catalogue.datasets import DAY_COUNTS, PROMISES
 
 # The parts of a line agree in these, whether or not it has a number.
 OF_THE_WHOLE_LINE = ("variant_id", "units_ordered")
+# Of what was ordered. Goods that are weighed or made to order often come a little over.
+MOST_SENT = 1.05
 
 
 def can_have_parts(fields: Collection[str]) -> bool:
@@ -30,7 +32,7 @@ def find(connection: sql.Connection, fields: Collection[str]) -> int:
     )
     # Equal rows that have sent nothing, or more than was ordered, are lines of their own.
     is_unnumbered_part = f"""{column("variant_id")} is not null and {sent} > 0
-        and round({sent} - {column("units_ordered")}, 6) < 0.01"""
+        and {sent} <= {MOST_SENT} * {column("units_ordered")}"""
     connection.execute(f"""
         create or replace table parts as
         with suspects as (

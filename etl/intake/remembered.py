@@ -50,14 +50,19 @@ def _with_such_values(history: list[Import], cells: Cells, config: Settings) -> 
     """Sales, counts and forecasts with dated columns all have the same header."""
     profile = Profile(cells, Reading(), config)
     dataset, field = by_dataset.of_dated_columns(profile, cells.title) or (None, None)
-    is_of_flags = field == "in_stock"
-    return [
-        record
-        for record in history
-        if (record.reading.mapping.get("in_stock") == [VALUE]) == is_of_flags
+
+    def is_alike(record: Import) -> bool:
+        if (record.reading.mapping.get("in_stock") == [VALUE]) != (field == "in_stock"):
+            return False
         # What was settled for a file of this name outranks what the name suggests.
-        and (dataset is None or dataset.name == record.dataset or _is_named_alike(record, cells))
-    ]
+        if _is_named_alike(record, cells):
+            return True
+        if dataset:
+            return dataset.name == record.dataset
+        # A name that says nothing does not follow one that said something.
+        return by_dataset.named_by(f"{record.file} {record.reading.sheet or ''}") is None
+
+    return list(filter(is_alike, history))
 
 
 def _is_named_alike(record: Import, cells: Cells) -> bool:

@@ -49,6 +49,9 @@ def _sources(cells: Cells, mapped: Mapped) -> dict[str, str]:
         sources |= system.derived_sql(cells.header, cells.column, reading.mapping)
     for name in [name for name in sources if fields[name].kind is not Kind.TEXT]:
         sources[name] = words.replaced(fields[name], sources[name], reading)
+    for name in [name for name in reading.mapping if fields[name].kind is Kind.FLAG]:
+        if words.are_only_ticks(cells, reading.mapping[name][0]):
+            sources[name] = words.with_unticked(fields[name], sources[name], reading)
     sources |= _days_of_periods(cells, mapped, sources)
     for name, constant in reading.constants.items():
         sources[name] = f"nullif({sql.literal(constant.strip())}, '')"

@@ -3,6 +3,8 @@
 import re
 
 from etl import spellings
+from etl.intake.shaping.layout_rows import DATA_ROWS
+from etl.sources.cells import Cells
 from etl.store import status_words
 from etl.store.records import Reading
 from warehouse import sql
@@ -77,6 +79,16 @@ def replaced(field: Field, text: str, reading: Reading) -> str:
     if field.kind is Kind.FLAG:
         cases.append(f"when flag({text}) is null then coalesce({usual_flag(field, text)}, {text})")
     return f"case {' '.join(cases)} else {text} end" if cases else text
+
+
+def are_only_ticks(cells: Cells, name: str) -> bool:
+    query = f"select bool_and(lower({cells.column(name)}) = 'x') from {DATA_ROWS}"
+    return bool(sql.value(cells.connection, query))
+
+
+def with_unticked(field: Field, text: str, reading: Reading) -> str:
+    """In a column of nothing but X, an empty cell says the opposite."""
+    return f"coalesce({text}, if(flag({replaced(field, sql.literal('X'), reading)}), 'no', 'yes'))"
 
 
 def usual_flag(field: Field, text: str) -> str:

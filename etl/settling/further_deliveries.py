@@ -28,7 +28,7 @@ def settle(arrival: Arrival) -> None:
 
 
 def _doubtful_line(arrival: Arrival) -> str | None:
-    """In words, a line whose later date has fewer units, or just those that the earlier lacks."""
+    """In words, a line whose later date has no more units, or just those that the earlier lacks."""
     new = arrival.new(LINES)
     old = merge_rules.for_dataset(datasets.get(LINES)).related(arrival.old(LINES), new)
     found = arrival.connection.execute(f"""
@@ -37,7 +37,7 @@ def _doubtful_line(arrival: Arrival) -> str | None:
             from ({deliveries.paired(old, new)})
             where len(other_parts) > 0 and not list_has_all(stored.part_times, part_times))
         select order_id, units_picked, given_at, stored.units_picked, stored_at from lines
-        where (given_at > stored_at and units_picked < stored.units_picked)
+        where (given_at > stored_at and units_picked <= stored.units_picked)
             or (given_at < stored_at and units_picked > stored.units_picked)
             or abs(units_picked + stored.units_picked - units_ordered) < 0.01
         order by order_id limit 1""").fetchall()

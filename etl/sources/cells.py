@@ -27,6 +27,8 @@ class Cells:
     number_lines: Callable[[], object]
     # Columns that the file itself holds as numbers, so that they have no decimal mark to guess.
     numeric: set[str] = field(default_factory=set)
+    # The first row, last row and column of each range that is merged downwards.
+    merged: list[tuple[int, int, int]] = field(default_factory=list)
     # Without one, the columns are named A, B... and every row is data.
     has_header: bool = True
     # Whether a workbook's plain serial numbers count from 1 January 1904. Its dates are right.

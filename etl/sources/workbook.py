@@ -41,6 +41,7 @@ def read(
         sheet.header,
         cells.number_lines_from(connection, sheet.header_line + 1),
         numeric=sheet.numeric,
+        merged=sheet.merged,
         sheet=sheet.name,
         sheets=sheet.all_headers,
         has_header=sheet.header_line > 0,

@@ -37,22 +37,25 @@ def paired(old: str, new: str) -> str:
         left join ({_with_parts(old)}) as old
             on new.company_id = old.company_id and new.order_id = old.order_id
             and new.line_key = old.line_key
-            and ((new.is_only_one and old.is_only_one) or new.twin_key is not distinct from old.twin_key)"""
+            and ((new.is_only_one and old.is_only_one)
+                or new.twin_key is not distinct from old.twin_key)"""
 
 
 def _with_parts(lines: str) -> str:
-    """A line without a number is known by its product and units, and among twins by its promises."""
+    """A line without a number goes by its product and units, and among twins by its promises."""
     same_line = "company_id, order_id, line_key"
     promises = "promised_date, promised_delivery_date"
+    one_part = f"struct_pack(sent_at := {sent_at(DATES, 'lines')}, units := units_picked)"
     return f"""
         select *, count(*) over (partition by {same_line}) = 1 as is_only_one,
             ({promises}, row_number() over (partition by {same_line}, {promises} order by arrival))
                 as twin_key
         from (
             select *,
-                coalesce(line_id, to_json([variant_id, units_ordered::varchar])::varchar) as line_key,
+                coalesce(line_id, to_json([variant_id, units_ordered::varchar])::varchar)
+                    as line_key,
                 list_filter(
-                    coalesce(deliveries, [{{sent_at: {sent_at(DATES, "lines")}, units: units_picked}}]),
+                    coalesce(deliveries, [{one_part}]),
                     lambda part: part.units > 0 and part.sent_at is not null) as parts,
                 [part.sent_at for part in parts] as part_times
             from ({lines}) as lines)"""

@@ -136,3 +136,10 @@ def test_a_further_delivery_finds_its_own_line_and_brings_its_value(desk):
 def test_two_values_for_one_line_are_no_deliveries(desk):
     with refused("repeated in rows that differ"):
         desk.add("order_id,line_id,units_ordered,line_value\nA,1,10,100\nA,1,10,120")
+
+
+def test_an_equal_delivery_is_asked_about_and_a_little_too_much_is_one_line(desk):
+    desk.add(export(("A", "bolt", 4, 3)))
+    with refused("further_delivery"):
+        desk.add(export(("A", "bolt", 11, 3)))
+    assert desk.tried(export(("B", "salt", 4, 6), ("B", "salt", 5, 4.2))).trial.units == 10

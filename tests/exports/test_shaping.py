@@ -1,11 +1,13 @@
 """Reports that are not a plain table."""
 
+import io
 from datetime import date, datetime
 
+import openpyxl
 import pytest
 
 from etl.store.records import RowFilter
-from tests.desk import at, pick, refused, workbook
+from tests.desk import at, lines, pick, refused, workbook
 
 
 def ids(rows):
@@ -219,3 +221,39 @@ def test_ordinary_rows_are_no_ledger_subtotal_or_further_line(desk):
         desk.add("Order No,Qty,Line Value\nA,5,50\n,5,50\nB,2,20")
     trial = desk.tried("Order No,SKU,Qty,Line Value\nA,x,5,50\nA,Total,5,50").trial
     assert trial.revenue == {None: 50}
+
+
+def test_totals_by_month_are_spread_over_their_days(desk):
+    desk.add("SKU,Jan 2026,Feb 2026,Mar 2026\nA,310,280,620", name="sales.csv")
+    weeks = [("A", f"2026-03-{day:02}", 70) for day in (7, 14, 21, 28)]
+    desk.add(lines("SKU,Week Ending,Units Sold", weeks))
+    desk.add("variant_id,snapshot_date,current_stock_qty\nA,2026-03-28,100")
+    desk.refresh()
+    assert desk.total("positions")["daily_demand"] == pytest.approx(10)
+
+
+def test_other_documents_money_rows_and_an_orders_own_total_are_left_out(desk):
+    documents = "Document Type,Document No.,Item,Amount\nOrder,1,,90\nOrder,1,a,50\nOrder,1,b,40\n"
+    assert desk.tried(documents + "Quote,2,a,1000\nReturn Order,3,a,10").trial.revenue == {None: 90}
+    measures = "SKU,Measure,Jan-26,Feb-26,Mar-26\nA,Units,1,2,3\nA,Revenue,10,20,30"
+    assert desk.tried(measures).trial.units == 6
+
+
+def test_a_filter_whose_column_is_gone_is_named(desk):
+    desk.add(
+        "Order,Kind\n1,Sale\n2,Test",
+        "orders",
+        filters=[RowFilter(column="Kind", values=["Sale"], keeps=True)],
+    )
+    assert "were filtered by Kind" in desk.add("Order,Sort\n3,Test", "orders").notes[0]
+
+
+def test_a_merged_quantity_counts_once(desk):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in [["SKU", "Bin", "On Hand"], ["A", "1-1", 100], [None, "1-2"], ["B", "2-1", 7]]:
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.active.merge_cells("C2:C3")
+    book.save(saved)
+    trial = desk.tried(saved.getvalue(), constants={"snapshot_date": "2026-03-01"}).trial
+    assert (trial.positions, trial.units) == (2, 107)

@@ -113,3 +113,9 @@ def test_one_clients_words_are_not_anothers(desk):
         "2": "unknown",
         "3": "cancelled",
     }
+
+
+def test_columns_of_ticks_and_of_yes_and_no_that_say_something_else(desk):
+    assert desk.tried("Order,On Time\n1,X\n2,").trial.on_time_pct == 50
+    trial = desk.tried("Order,Late,Storniert\n1,Yes,N\n2,No,N\n3,No,N\n4,No,N\n5,No,J").trial
+    assert (trial.on_time_pct, trial.cancelled) == (75, 1)

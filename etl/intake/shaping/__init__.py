@@ -14,5 +14,6 @@ def shape(cells: Cells, mapped: Mapped) -> list[Note]:
     # Before the filters, so that a further line goes or stays with its order.
     notes += further_lines.complete(cells, mapped)
     notes += filling.fill_down(cells, mapped.reading.fill_down or [])
+    filling.count_merged_figures_once(cells, mapped)
     notes += filling.notice_gaps(cells, mapped)
     return notes + row_filters.apply(cells, mapped.reading.filters or [])

@@ -67,7 +67,7 @@ def as_rows(cells: Cells, dated: list[str]) -> Cells:
     if cells.numeric & set(dated):
         numeric.add(VALUE)
     return replace(
-        cells, header=header_of(cells.header, dated), numeric=numeric, rows_per_date=rows
+        cells, header=header_of(cells.header, dated), numeric=numeric, merged=[], rows_per_date=rows
     )
 
 

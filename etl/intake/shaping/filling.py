@@ -24,11 +24,36 @@ def fill_down(cells: Cells, names: list[str]) -> list[Note]:
         where cells.rowid = above.row_no""")
     headings = sql.value(
         cells.connection,
-        f"""insert into layout_rows
+        f"""insert into layout_rows (row_no, what)
         select rowid, 'a heading' from {DATA_ROWS} and coalesce({others}) is null""",
     )
     facts = f"Left out as the heading of the rows below: {counted(headings, 'row')}."
     return [Note(NoteKind.ROWS_LEFT_OUT, facts)] if headings else []
+
+
+def count_merged_figures_once(cells: Cells, mapped: Mapped) -> None:
+    """Units or a value that are merged over the rows of one product are for all of them."""
+    mapping = mapped.reading.mapping
+    adding_up = [mapped.dataset.units, "on_order_qty", "line_value", "units_picked"]
+    # With units sent, such rows are deliveries, which know what was ordered only once.
+    adding_up += [] if "units_picked" in mapping else ["units_ordered"]
+    product = (
+        cells.column(mapping["variant_id"][0]) if "variant_id" in mapping else "has_extra_cells"
+    )
+    for name in [mapping[field][0] for field in adding_up if field in mapping]:
+        ranges = [each[:2] for each in cells.merged if each[2] == cells.header.index(name)]
+        if ranges:
+            cells.connection.execute(
+                f"""update cells set {cells.column(name)} = '0'
+                from (
+                    select unnest(range(rows[1] + 1, rows[2] + 1)) as row_no,
+                        rows[1] as first_row_no
+                    from unnest(?::bigint[][]) as merged (rows)) as covered
+                inner join cells as first_row on first_row_no = first_row.rowid
+                where cells.rowid = covered.row_no
+                    and cells.{product} is not distinct from first_row.{product}""",
+                [ranges],
+            )
 
 
 def notice_gaps(cells: Cells, mapped: Mapped) -> list[Note]:

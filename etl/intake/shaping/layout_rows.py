@@ -7,18 +7,18 @@ from etl.store.records import Reading
 from warehouse import sql
 from warehouse.catalogue.datasets import Dataset
 from warehouse.catalogue.fields import Kind
-from workspace.plurals import counted
+from workspace.plurals import counted, some
 
 TOTAL_WORD = "totals?|totaal|totales?|totaux|sum|(zwischen)?summe|gesamt(summe|ergebnis)?"
 TOTAL = f"(?i)(grand |sub[ -]?|sous[ -])?({TOTAL_WORD})([ :(].*)?|.* total:?|[*]+|(overall )?result"
 WORDS = r"\pL(.*\pL)?"
 FOOTER = r".*( .* |: ).*|(?i)\(?\d+ (rows?|records?).*"
-FOOTER_ROWS = 10
+FOOTER_ROWS, MOST_NAMED = 10, 5
 DATA_ROWS = "cells where rowid not in (select row_no from layout_rows)"
 
 
 def find(cells: Cells, target: Dataset, reading: Reading) -> list[Note]:
-    """Makes the table `layout_rows (row_no, what)` and returns notes on what is in it."""
+    """Makes the table `layout_rows (row_no, what, first_cell)` and returns notes on it."""
 
     def mapped(fields: list[str]) -> list[str]:
         return [
@@ -79,13 +79,18 @@ def find(cells: Cells, target: Dataset, reading: Reading) -> list[Note]:
                 then 'a footer'
             when rowid = {last_row} and rowid > 1 and {bool(texts)}
                 and {all_empty(texts + times)} and {no_words} then 'a totals row'
-        end as what
+        end as what, first_cell
         from (select rowid, *, coalesce({every}) as first_cell from cells)
         where what is not null""")
-    found = cells.connection.execute(
-        "select what, count(*) from layout_rows where what <> 'empty' group by what order by what"
-    ).fetchall()
-    return [
-        Note(NoteKind.ROWS_LEFT_OUT, f"Left out as {what}: {counted(count, 'row')}.")
-        for what, count in found
-    ]
+    # A product can be called Total Care, so such rows are named.
+    found = cells.connection.execute("""
+        select what, count(*), list(distinct first_cell order by first_cell) filter (
+            what = 'a totals row' and regexp_matches(first_cell, '\\pL \\pL'))
+        from layout_rows where what <> 'empty' group by what order by what""").fetchall()
+    notes = []
+    for what, count, names in found:
+        named = f" ({some(names, MOST_NAMED)})" if names else ""
+        notes.append(
+            Note(NoteKind.ROWS_LEFT_OUT, f"Left out as {what}: {counted(count, 'row')}{named}.")
+        )
+    return notes

@@ -6,13 +6,19 @@ from etl.problems import Note, NoteKind
 from etl.sources.cells import Cells
 from etl.store.records import RowFilter
 from warehouse import sql
+from warehouse.catalogue.fields import FIELDS
 from workspace.errors import Refused
 from workspace.plurals import counted, some
 
 MOST_VALUES_NAMED = 10
+TYPE_COLUMN = "[transaction/entry/record/document/doc] type"
 # A ledger lists money that moved, and only some of its rows are orders.
 SALE_TYPES = "(?i)orders?|sales?|order payment"
 LEDGER_TYPES = "(?i)payouts?|(.* )?fees?|shipping labels?|withdrawals?"
+OTHER_DOCUMENTS = "(?i)quot(e|ation)|estimate|(return|blanket) order|credit (memo|note)"
+# Under dated columns, each product may have a row of units and another of money.
+UNIT_ROWS = "(?i)(sales |sold )?(units|qty|quantity)( sold)?"
+MONEY_ROWS = "(?i)(net |gross |sales )?(revenue|value|amount|sales|margin|cost|price)"
 
 
 def passes(cells: Cells, row_filter: RowFilter) -> str:
@@ -48,24 +54,32 @@ def apply(cells: Cells, filters: list[RowFilter]) -> list[Note]:
             )
         if dropped:
             cells.connection.execute(
-                f"insert into layout_rows select rowid, 'filtered' from {DATA_ROWS} and {is_dropped}"
+                f"""insert into layout_rows (row_no, what)
+                select rowid, 'filtered' from {DATA_ROWS} and {is_dropped}"""
             )
             facts = f"Left out because {in_words(each)}: {counted(dropped, 'row')}."
             notes.append(Note(NoteKind.ROWS_LEFT_OUT, facts))
     return notes
 
 
-def for_a_ledger(cells: Cells) -> list[RowFilter] | None:
-    """The filter that keeps the orders, if the file also lists payouts or fees."""
+def suggested(cells: Cells) -> list[RowFilter] | None:
+    """For a file that lists other things among its orders, or money among its units."""
+    has_orders = any(spellings.rank(name, FIELDS["order_id"]) is not None for name in cells.header)
     for name in cells.header:
-        if spellings.is_spelled(name, "[transaction/entry/record] type"):
-            cell = cells.column(name)
-            sale_types, is_ledger = sql.row(
-                cells.connection,
-                f"""select list(distinct {cell}) filter (regexp_full_match({cell}, ?)),
-                    bool_or(regexp_full_match({cell}, ?)) from cells""",
-                [SALE_TYPES, LEDGER_TYPES],
-            )
-            if sale_types and is_ledger:
-                return [RowFilter(column=name, values=sorted(sale_types), keeps=True)]
+        if has_orders and spellings.is_spelled(name, TYPE_COLUMN):
+            sales = _values(cells, name, SALE_TYPES)
+            if sales and _values(cells, name, LEDGER_TYPES):
+                return [RowFilter(column=name, values=sales, keeps=True)]
+            if sales and (others := _values(cells, name, OTHER_DOCUMENTS)):
+                return [RowFilter(column=name, values=others, keeps=False)]
+        units = _values(cells, name, UNIT_ROWS) if cells.is_unpivoted else []
+        if units and _values(cells, name, MONEY_ROWS):
+            return [RowFilter(column=name, values=units, keeps=True)]
     return None
+
+
+def _values(cells: Cells, name: str, pattern: str) -> list[str]:
+    query = f"""select list(cell order by cell)
+        from (select distinct {cells.column(name)} as cell from cells)
+        where regexp_full_match(cell, ?)"""
+    return sql.value(cells.connection, query, [pattern]) or []

@@ -176,7 +176,8 @@ def _one_level(
         items as (from running anti join groups using (row_no))
         select list(row_no),
             max(last_place) = (select count(*) from running) and count(*) > 1
-                and max(item_count) > 1 and (select count(distinct nullif(units, 0)) > 1 from items),
+                and max(item_count) > 1
+                and (select count(distinct nullif(units, 0)) > 1 from items),
             {_odds("units")}
         from groups""",
     )

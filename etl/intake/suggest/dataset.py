@@ -85,15 +85,24 @@ def of_dated_columns(profile: Profile, name: str) -> tuple[Dataset, str] | None:
 
     `name` is that of the file and its sheet.
     """
-    words = " ".join(re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).lower()
     if profile.matches(VALUE, "(?i)true|false|yes|no|y|n") or (
-        re.search(r"\b(in ?stock|availab)", words) and profile.holds(VALUE, FIELDS["in_stock"])
+        re.search(r"\b(in ?stock|availab)", _words_of(name))
+        and profile.holds(VALUE, FIELDS["in_stock"])
     ):
         return DATASETS["sales"], "in_stock"
-    for dataset, pattern in NAMED_BY.items():
-        if re.search(rf"\b({pattern})\b", words):
-            return DATASETS[dataset], str(DATASETS[dataset].units)
-    return None
+    dataset = named_by(name)
+    return (dataset, str(dataset.units)) if dataset else None
+
+
+def named_by(name: str) -> Dataset | None:
+    words = _words_of(name)
+    found = (each for each, pattern in NAMED_BY.items() if re.search(rf"\b({pattern})\b", words))
+    return DATASETS.get(next(found, ""))
+
+
+def _words_of(name: str) -> str:
+    """`StockReport_03.csv` is `stock report csv`."""
+    return " ".join(re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
 
 def dated_mapping(profile: Profile, target: Dataset, value_field: str | None) -> Mapping:

@@ -61,6 +61,8 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
             return profile.matches(column, ORIGINS)
         case "currency":
             return not (profile.matches(column, r"\d+") or profile.varies_within(order, column))
+        case "order_status" if spellings.is_spelled(column, "{cancelled_flag}"):
+            return profile.holds(column, FIELDS["needs_shipping"])
         case "order_status":
             is_a_verdict = profile.matches(column, r"(?i)on.?time|late|early|hit|miss(ed)?")
             return not (is_a_verdict or profile.matches(column, r"\d+|[A-Z]{2}"))

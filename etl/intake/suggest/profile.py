@@ -128,7 +128,8 @@ class Profile:
                 select cell, says_open(meaning)
                     and not regexp_matches(order_status, '{MAY_HAVE_LEFT}') as is_open
                 from ({status_words.with_meanings(rows, "order_status", given, self._config)}))
-            having avg(coalesce(regexp_matches(cell, '[1-9]'), false)::int) filter (is_open) >= {MOST}
+            having avg(coalesce(regexp_matches(cell, '[1-9]'), false)::int) filter (is_open)
+                    >= {MOST}
                 and count(*) filter (is_open) >= least({ENOUGH_OPEN_ROWS}, count(*) / 20)""")
 
     def is_the_orders_own(self, order: list[str], column: str) -> bool:

@@ -12,7 +12,7 @@ case
     when
         lower(cell) in (
             '1', '1.0', '1.00', '1,0', '1,00', 'true', 't', 'yes', 'y', 'x', 'ja', 'wahr',
-            'oui', 'vrai', 'si', 'sí', 'sì', 'sim', 'verdadero', 'verdadeiro', 'vero', 'waar'
+            'j', 'oui', 'vrai', 'si', 'sí', 'sì', 'sim', 'verdadero', 'verdadeiro', 'vero', 'waar'
         )
         then true
     when
@@ -65,7 +65,10 @@ case
             )::varchar
     else
         regexp_replace(day, '[ T]0?0:00(:00(\.0+)?)?$', '') || ' ' || regexp_replace(
-            regexp_replace(clock, '^(1899-12-3\d|1900-01-01|1970-01-01)[ T]', ''),
+            regexp_replace(
+                regexp_replace(clock, '^(1899-12-3\d|1900-01-01|1970-01-01)[ T]', ''),
+                '^(\d?\d)(\d\d)$', '\1:\2'
+            ),
             '^(\d?\d)(\d\d)(\d\d)$', '\1:\2:\3'
         )
 end;

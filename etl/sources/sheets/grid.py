@@ -57,6 +57,14 @@ class Grid:
                 covering.append((merged, row[merged.column]))
             yield row
 
+    def merged_below(self, header_line: int, first_column: int) -> list[MergedDown]:
+        """With rows and columns counted within the table."""
+        return [
+            MergedDown(first - header_line, last - header_line, column - first_column)
+            for first, last, column in self._merged
+            if first >= header_line and first_column <= column < self.width
+        ]
+
     def _merged_down(self) -> list[MergedDown]:
         return [
             MergedDown(first_row, last_row, column)

@@ -30,6 +30,7 @@ class Sheet(BaseModel):
     # It is 0 where there is no header.
     header_line: int
     numeric: set[str]
+    merged: list[tuple[int, int, int]]
     counts_days_from_1904: bool
     # Of every sheet in the workbook that is not empty.
     all_headers: dict[str, list[str]]

@@ -93,6 +93,7 @@ def _read(path: Path, task: Task, folder: Path) -> Sheet:
         header=best.header,
         header_line=best.header_line,
         numeric={name for name, at in zip(best.header, columns, strict=True) if at in numeric},
+        merged=list(best.grid.merged_below(best.header_line, best.first_column)),
         counts_days_from_1904=book_extras.counts_days_from_1904,
         all_headers=all_headers,
     )

@@ -14,8 +14,16 @@ words as (
         * exclude (without_prefix),
         coalesce(nullif(plain(spelling), ''), spelling) as word,
         -- The closest first. The last is `Shipped` of `Shipped - Delivered to Buyer`.
-        [word, plain(without_prefix), plain(regexp_replace(without_prefix, '\s[-–—]\s.*', ''))]
-            as forms
+        [
+            word,
+            plain(without_prefix),
+            -- But what was only attempted has not happened.
+            if(
+                regexp_matches(without_prefix, '(?i)\s[-–—]\s.*(fail|attempt)'),
+                word,
+                plain(regexp_replace(without_prefix, '\s[-–—]\s.*', ''))
+            )
+        ] as forms
     from trimmed
 ),
 
