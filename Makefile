@@ -6,8 +6,9 @@ BIN := .venv/bin
 run: .venv/run
 	$(BIN)/python cli.py serve $(ARGS)
 
+# One worker more than two cores, as browser tests spend much of their time waiting.
 test: .venv/dev
-	$(BIN)/python -m pytest -n 2 --dist worksteal -q
+	$(BIN)/python -m pytest -n 3 --dist worksteal -q
 
 lint: .venv/dev
 	$(BIN)/ruff check .

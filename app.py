@@ -14,16 +14,17 @@ def main() -> None:
     # Imported within a run, when Streamlit's caches have a server to belong to.
     from pages import PAGES
     from ui import frame, session
+    from ui.user import User
 
     with frame.page_frame():
         home = Home.open()
         account = session.current(home)
         # Before the gate, or a link to a page would be lost on the way through it.
-        page, links = frame.navigate(PAGES, account)
+        page, links = frame.navigate(PAGES)
         if account is None:
             session.ask(home)
         else:
-            frame.show(page, links, home, account)
+            frame.show(PAGES, page, links, User(home, account))
 
 
 @asynccontextmanager

@@ -1,5 +1,6 @@
 """A card is one figure with its change. A headline is what a page opens with."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from analysis import words
@@ -22,6 +23,10 @@ class Card:
     better: Better = Better.NEITHER
     # A reason not to take the figure at face value.
     caution: str | None = None
+    # That it is below its target, in words.
+    shortfall: str | None = None
+    # What a click opens on its page, to list exactly what it counts.
+    opens: Mapping[str, str] | None = None
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,7 @@ def card(name: str, now: Row, before: Row, *notes: str, title: str | None = None
     meaning = f"{measure.meaning}."
     if change:
         earlier = words.in_unit(measure.unit, before[name])
-        meaning += f" The change is against {earlier} in the period before."
+        meaning += f" The change is against {earlier} in the period named under the title."
     value = words.in_unit(measure.unit, now.get(name))
     lines = [note for note in notes if note]
     return Card(title or measure.label, value, meaning, lines, change, measure.better)

@@ -6,20 +6,25 @@ from datetime import date
 from analysis import cards, chart_data, words
 from analysis.cards import Headline
 from analysis.chart_data import Point, Series, Style, TimeChart
-from analysis.figures import Figures, Query
-from analysis.words import Strong
-from warehouse.selection import UNKNOWN
+from analysis.figures import Figures
+from analysis.words import Sentence, Strong
+from warehouse.catalogue.dimensions import UNKNOWN
 from workspace.plurals import counted
 
 NO_CODE, UNMAPPED, OTHERS = "No code", "Unmapped", "All others"
 
 
-def currencies(figures: Figures) -> list[str]:
-    """The commonest first. Empty if no selected order has a code."""
+def has_anything_to_show(figures: Figures) -> bool:
+    """Selected orders without a code still have their revenue, and count under No code."""
     totals = figures.rows("revenue")
-    if not any(total["coded_orders"] for total in totals):
-        return []
-    return [total.get("currency", UNKNOWN) for total in totals]
+    return bool(totals) and (
+        any("revenue" in each for each in totals) or figures.has_any("order_codes")
+    )
+
+
+def currencies(figures: Figures) -> list[str]:
+    """The commonest first."""
+    return [total.get("currency", UNKNOWN) for total in figures.rows("revenue")]
 
 
 def measure(figures: Figures) -> str:
@@ -27,19 +32,30 @@ def measure(figures: Figures) -> str:
     return "revenue" if "revenue" in figures.total("revenue") else "orders"
 
 
-def largest_first(figures: Figures) -> Query:
-    return figures.query("channels").largest_first(measure(figures))
-
-
 def _leaders(figures: Figures) -> list[str]:
     """The largest channels that rules give, as many as there are colours."""
-    rows = figures.fetch(largest_first(figures), len(chart_data.SERIES) + 2).rows
+    largest_first = figures.query("channels").largest_first(measure(figures))
+    rows = figures.fetch(largest_first, len(chart_data.SERIES) + 2).rows
     return [row["channel"] for row in rows if row["channel"] not in (NO_CODE, UNMAPPED)]
 
 
 def headline(figures: Figures) -> Headline:
     total, before = figures.total("revenue"), figures.total_before("revenue")
     currency: str = total.get("currency", "")
+    notes = {
+        "revenue": f"{currency} from {counted(total['orders'], 'order')}",
+        "discount": currency,
+        "refunds": currency,
+        "avg_order_value": currency,
+    }
+    shown = [cards.card(name, total, before, note) for name, note in notes.items()]
+    return Headline(_sentence(figures, currency), shown)
+
+
+def _sentence(figures: Figures, currency: str) -> Sentence:
+    total = figures.total("revenue")
+    if not total["coded_orders"]:
+        return [f"None of the {counted(total['orders'], 'order')} came with a code."]
     sentence = [
         Strong(counted(total["coded_orders"], "order")),
         f" of {total['orders']:,} came with a code",
@@ -47,18 +63,13 @@ def headline(figures: Figures) -> Headline:
     if "coded_revenue" in total:
         sentence.append(f", worth {words.money(total['coded_revenue'], currency)}")
     if leaders := _leaders(figures):
-        sentence += [". ", Strong(leaders[0]), " brought most."]
-    else:
-        sentence.append(". No rule gives them a channel yet.")
-    notes = {
-        "revenue": f"{currency} from {counted(total['orders'], 'order')}",
-        "discount": currency,
-        "refunds": currency,
-        "avg_order_value": currency,
-    }
-    return Headline(
-        sentence, [cards.card(name, total, before, note) for name, note in notes.items()]
-    )
+        return [
+            *sentence,
+            ". Of the channels that rules give, ",
+            Strong(leaders[0]),
+            " brought most.",
+        ]
+    return [*sentence, ". No rule gives them a channel yet."]
 
 
 def trend(figures: Figures, grain: str) -> TimeChart:
@@ -80,11 +91,12 @@ def trend(figures: Figures, grain: str) -> TimeChart:
     return TimeChart([each for each in series if each.points], grain)
 
 
-def levels_below(channel: str) -> list[str]:
+def levels_below(figures: Figures, channel: str) -> list[str]:
     """What a channel's orders can be split by, from coarse to fine."""
-    return {NO_CODE: [], UNMAPPED: ["code"]}.get(channel, ["vendor", "code"])
+    levels = {NO_CODE: [], UNMAPPED: ["code"]}.get(channel, ["vendor", "code"])
+    return [level for level in levels if _has_values(figures.narrowed(channel=[channel]), level)]
 
 
-def has_values(figures: Figures, level: str) -> bool:
+def _has_values(figures: Figures, level: str) -> bool:
     filled = figures.query("channels", level).refined(f"from report where {level} is not null")
     return bool(figures.fetch(filled, 1).values)

@@ -71,10 +71,13 @@ class Ranking:
 
 @dataclass(frozen=True)
 class Cell:
-    # Against what is usual in its column.
-    ratio: float | None
+    # From -1, which is much better than it should be, to 1, which is much worse.
+    heat: float | None
     text: str
     orders: int
+
+
+NO_CELL = Cell(None, "", 0)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from analysis import cards, chart_data, segments, words
+from analysis import cards, chart_data, scope, segments, words
 from analysis.cards import Card, Headline
 from analysis.chart_data import (
     Bar,
@@ -15,8 +15,9 @@ from analysis.chart_data import (
     TimeChart,
     TimeUnit,
 )
-from analysis.figures import Figures, Row
+from analysis.figures import Figures, Query, Row
 from analysis.words import Sentence, Strong
+from warehouse import sql
 from workspace.plurals import counted
 
 HEAT_ROWS = 15
@@ -60,6 +61,7 @@ def headline(figures: Figures) -> Headline:
     return Headline(
         sentence or ["No order finished a stage in this period."],
         _cards(figures) if has_stages else [],
+        scope.cancelled(figures),
     )
 
 
@@ -101,7 +103,22 @@ def _cards(figures: Figures) -> list[Card]:
     ]
     backlog = figures.rows("backlog")
     waiting, overdue = (sum(row[name] for row in backlog) for name in ("orders", "overdue_orders"))
-    return [*times, Card("Waiting now", words.number(waiting), WAITING, [f"{overdue:,} overdue"])]
+    note = f"{overdue:,} past a promise to ship or to deliver"
+    opens = {"tab": "waiting", "list": "overdue"} if overdue else None
+    return [*times, Card("Waiting now", words.number(waiting), WAITING, [note], opens=opens)]
+
+
+def waiting(figures: Figures, report: str, **where: list[str]) -> Query:
+    """The report backlog or waiting, with the leg that follows each stage, as findings name it."""
+    rarest_first = sorted(figures.rows("stages"), key=lambda row: row["orders"])
+    names = {stage: f"After {words.value('stage', stage).lower()}" for stage, _ in words.LEGS}
+    names |= {row["from_stage"]: _leg(row) for row in rarest_first}
+    cases = " ".join(f"when '{stage}' then '{name}'" for stage, name in names.items())
+    return (
+        figures.narrowed(**where)
+        .query(report)
+        .refined(f"select *, case stage {cases} end as waiting_in from report")
+    )
 
 
 def trend(figures: Figures, reached: Goal, grain: str) -> TimeChart:
@@ -141,11 +158,15 @@ def legs(figures: Figures) -> Ranking:
     rows = figures.rows("stages")
     unit, colours = TimeUnit.for_axis(row["median_hrs"] for row in rows), _leg_colours(rows)
     bars = [
-        Bar(name, row["median_hrs"] / unit.hours, words.duration(row["median_hrs"]), colour)
+        Bar(
+            name,
+            row["median_hrs"] / unit.hours,
+            f"{words.duration(row['median_hrs'])} of {row['orders']:,}",
+            colour,
+        )
         for row, (name, colour) in zip(rows, colours.items(), strict=True)
     ]
-    most = counted(max(row["orders"] for row in rows), "order")
-    return Ranking(bars, f"Median, {unit.name.lower()}", [f"Up to {most}."])
+    return Ranking(bars, f"Median, {unit.name.lower()}")
 
 
 def legs_over_time(figures: Figures, grain: str) -> TimeChart:
@@ -163,24 +184,25 @@ def legs_over_time(figures: Figures, grain: str) -> TimeChart:
 def legs_by(figures: Figures, dimension: str) -> HeatMap:
     """The busiest values of a dimension, each against the usual time of each leg."""
     usual = {_leg(row): row["median_hrs"] for row in figures.rows("stages")}
+    column = sql.identifier(dimension)
     busiest = figures.query("stages", dimension).refined(f"""
-        select *, max(place) over () as places from (
-            select *, dense_rank() over (order by all_orders desc, {dimension}) as place
-            from (select *, sum(orders) over (partition by {dimension}) as all_orders from report))
-        qualify place <= {HEAT_ROWS} order by place""")
+        select *, max(row_no) over () as row_count from (
+            select *, dense_rank() over (order by row_orders desc, {column}) as row_no
+            from (select *, sum(orders) over (partition by {column}) as row_orders from report))
+        qualify row_no <= {HEAT_ROWS} order by row_no""")
     rows = figures.fetch(busiest).rows
     by_value: dict[str, dict[str, Cell]] = {}
     for row in rows:
-        ratio = row["median_hrs"] / usual[_leg(row)] if usual[_leg(row)] else None
-        cell = Cell(ratio, words.duration(row["median_hrs"]), row["orders"])
+        # Half as long again as usual has the full colour.
+        heat = 2 * (row["median_hrs"] / usual[_leg(row)] - 1) if usual[_leg(row)] else 0
+        cell = Cell(heat, words.duration(row["median_hrs"]), row["orders"])
         by_value.setdefault(row[dimension], {})[_leg(row)] = cell
     notes = ["Medians. Orange is slower than that stage overall, and blue faster."]
-    if rows[0]["places"] > HEAT_ROWS:
+    if rows[0]["row_count"] > HEAT_ROWS:
         notes.append(f"The {HEAT_ROWS} busiest are shown.")
-    empty = Cell(None, words.NOTHING, 0)
     return HeatMap(
         list(usual),
         [segments.name_of(figures, dimension, value) for value in by_value],
-        [[cells.get(leg, empty) for leg in usual] for cells in by_value.values()],
+        [[cells.get(leg, chart_data.NO_CELL) for leg in usual] for cells in by_value.values()],
         notes,
     )

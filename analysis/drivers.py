@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from analysis import chart_data, segments, words
+from analysis import chart_data, scope, segments, words
 from analysis.chart_data import Bar, Ranking
 from analysis.figures import Figures, Row
 from analysis.words import Sentence, Strong
-from warehouse import catalogue
-from warehouse.catalogue.dimensions import DIMENSIONS
+from warehouse import filter_values, sql
 
 MOST_SEGMENTS, DRAWN = 60, 12
 
@@ -25,8 +24,12 @@ def standing_out(figures: Figures) -> Iterator[tuple[str, Row]]:
     """For each dimension, the segment that stands out most in the direction of the change."""
     if not figures.before():
         return
-    for name, dimension in DIMENSIONS.items():
-        if dimension.is_searched and 1 < len(segments.values(figures, name)) <= MOST_SEGMENTS:
+    for name in segments.available(figures):
+        dimension = figures.gateway.dimensions[name]
+        can_explain = dimension.is_searched and not dimension.follows_outcome
+        # A filter on a column in which lines differ would open more orders than were counted.
+        is_mixed = filter_values.is_mixed(figures.gateway, name)
+        if can_explain and not is_mixed and len(segments.values(figures, name)) <= MOST_SEGMENTS:
             rows = [row for row in figures.rows("otif_drivers", name) if "stands_out_pts" in row]
             if len(rows) > 1:
                 furthest = min if rows[0]["total_change_pts"] < 0 else max
@@ -43,17 +46,17 @@ def explain(figures: Figures, dimension: str) -> Drivers:
     largest = figures.query("otif_drivers", dimension).refined(f"""
         select *, rate_effect_pts + mix_effect_pts as effect_pts,
             sum(rate_effect_pts) over () as all_rate_effects_pts
-        from report order by abs(effect_pts) desc, {dimension}""")
+        from report order by abs(effect_pts) desc, {sql.identifier(dimension)}""")
     rows = figures.fetch(largest, DRAWN).rows
     # Rounded so that the two parts add up to the whole as it is shown.
     change = round(rows[0]["total_change_pts"], 1)
     by_rates = round(rows[0]["all_rate_effects_pts"], 1)
     measure = "OTIF" if rows[0]["measure"] == "otif" else "on time"
     sentence = [
-        f"Against the period before, {measure} moved by ",
+        f"Against {scope.period_before(figures)}, {measure} moved by ",
         Strong(f"{change:+.1f} points"),
         f": {by_rates:+.1f} from doing better or worse, and {change - by_rates:+.1f} from a shift "
-        f"in the mix by {catalogue.label(dimension).lower()}.",
+        f"in the mix by {segments.label(figures, dimension)}.",
     ]
     rows.sort(key=lambda row: row["effect_pts"], reverse=change >= 0)
     bars = [_bar(segments.name_of(figures, dimension, row[dimension]), row) for row in rows]

@@ -1,13 +1,15 @@
 """The reports of one build for one selection, as a user may see them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from warehouse import selection, sql
+from warehouse import catalogue, reports, selection, sql
+from warehouse.catalogue.columns import Column
+from warehouse.dimension_sql import OWN
 from warehouse.gateway import Gateway
 from warehouse.selection import Selection
 
@@ -22,21 +24,48 @@ class Query:
     report: str
     selection: Selection
     by: tuple[str, ...] = ()
-    # SQL over the report's rows, which it knows as `report`.
-    refinement: str | None = None
+    # SQL over the rows so far, which each knows as `report`.
+    refinements: tuple[str, ...] = ()
+    # What they read with getvariable(), as no user's text becomes SQL.
+    values: tuple[tuple[str, str], ...] = ()
 
-    def refined(self, refinement: str) -> "Query":
-        return replace(self, refinement=refinement)
+    def refined(self, refinement: str, **values: str) -> "Query":
+        return replace(
+            self,
+            refinements=(*self.refinements, refinement),
+            values=(*self.values, *values.items()),
+        )
 
     def largest_first(self, *columns: str) -> "Query":
-        order = [*(f"{column} desc" for column in columns), *self.by]
+        order = [*(f"{column} desc" for column in columns), *map(sql.identifier, self.by)]
         return self.refined(f"from report order by {sql.listed(order)}")
+
+    def containing(self, text: str, columns: Sequence[str]) -> "Query":
+        """The rows that have each word of the text in one of these columns, in any case."""
+        cells = sql.listed(f"{sql.identifier(name)}::varchar" for name in columns)
+        whole_row = f"strip_accents(lower(concat_ws(' ', {cells})))"
+        words = {f"word_{place}": word for place, word in enumerate(text.split())}
+        tests = [
+            f"contains({whole_row}, strip_accents(lower(getvariable('{name}'))))" for name in words
+        ]
+        return self.refined(f"from report where {' and '.join(tests)}", **words) if words else self
 
     def run(self, gateway: Gateway) -> sql.Relation:
         text, values = selection.as_sql(gateway, self.report, self.selection, self.by)
-        if self.refinement:
-            text = f"with report as ({text}) {self.refinement}"
-        return gateway.query(text, values)
+        for refinement in self.refinements:
+            text = f"with report as ({text}) {refinement}"
+        return gateway.query(text, values | dict(self.values))
+
+    def columns(self, gateway: Gateway) -> Mapping[str, Column]:
+        """What the names in its rows mean. A report's own `state` is not the user's column."""
+        report = reports.get(self.report)
+        own = {*report.own_dimensions, *report.keys}
+        shown = gateway.dimensions if report.shows_kept else self.by
+        return catalogue.COLUMNS | {
+            name: dimension
+            for name, dimension in gateway.dimensions.items()
+            if name in shown and name not in own
+        }
 
 
 @dataclass(frozen=True)
@@ -72,8 +101,12 @@ class Figures:
         """The day of Now, which is how far the data goes."""
         return self.gateway.now.date()
 
-    def narrowed(self, **where: Sequence[str]) -> "Figures":
+    def narrowed(self, /, **where: Sequence[str]) -> "Figures":
         return replace(self, selection=self.selection.narrowed(**where))
+
+    def by_own(self, /, **where: Sequence[str]) -> "Figures":
+        """Narrowed by columns of a report, such as `state`, whatever the user's are called."""
+        return self.narrowed(**{OWN + name: wanted for name, wanted in where.items()})
 
     def within(self, first_day: date | None, last_day: date | None) -> "Figures":
         return replace(self, selection=self.selection.within(first_day, last_day))
@@ -85,16 +118,16 @@ class Figures:
         earlier = self.selection.before()
         return replace(self, selection=earlier) if earlier else None
 
-    def in_period(self, start: date, grain: str) -> "Figures":
-        """The part of the selection that lies in one day, week or month."""
+    def in_period(self, start: date, grain: str) -> "Figures | None":
+        """The part of the selection that lies in one day, week or month, if any does."""
         first_day = max(start, self.selection.first_day or start)
         last_day = min(period_end(start, grain), self.selection.last_day or date.max)
-        return self.within(first_day, last_day)
+        return self.within(first_day, last_day) if first_day <= last_day else None
 
     def is_partial(self, start: date, grain: str) -> bool:
         """Whether the selection cuts this period short, or it is not over yet."""
-        end, covered = period_end(start, grain), self.in_period(start, grain).selection
-        return (covered.first_day, covered.last_day) != (start, end) or end >= self.today
+        end, covered = period_end(start, grain), self.in_period(start, grain)
+        return not covered or covered.selection.span != (start, end) or end >= self.today
 
     def query(self, report: str, *by: str) -> Query:
         return Query(report, self.selection, by)
@@ -117,6 +150,10 @@ class Figures:
         earlier = self.before()
         return earlier.total(report) if earlier else {}
 
+    def has_any(self, report: str) -> bool:
+        """Whether there is anything for a report to read, whatever is selected."""
+        return _has_rows(self.gateway, reports.get(report).rows)
+
     def count(self, query: Query) -> int:
         return int(self.fetch(query.refined("select count(*) from report")).values[0][0])
 
@@ -132,3 +169,8 @@ def period_end(start: date, grain: str) -> date:
 def _fetch(gateway: Gateway, query: Query, limit: int | None) -> Result:
     table = query.run(gateway)
     return Result.of(table if limit is None else table.limit(limit))
+
+
+@lru_cache(maxsize=500)
+def _has_rows(gateway: Gateway, mart: str) -> bool:
+    return bool(gateway.query(f"select 1 from {mart} limit 1").fetchall())

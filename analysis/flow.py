@@ -42,7 +42,7 @@ def between_states(figures: Figures) -> Flow:
     notes = [
         "Each arrow gives how often, and the median time before the step. Dashed arrows loop back."
     ]
-    if rows[0]["kinds"] > len(arrows):
+    if rows and rows[0]["kinds"] > len(arrows):
         notes.append(f"The {len(arrows)} commonest of {rows[0]['kinds']:,} are drawn.")
     return Flow(arrows, notes)
 

@@ -33,27 +33,24 @@ def headline(figures: Figures) -> Headline:
         remarks.append(
             f"{words.percent(total['guessed_pct'])} of these events are judged by their message "
             "alone, which is a rule of thumb: a message that only repeats the state counts as the "
-            "system's, and any other as a person's. An admin can correct that below."
+            "system's, and any other as a person's. An admin can correct that under Where and "
+            "by whom."
         )
     shown = [cards.card(name, total, before, note) for name, note in notes.items()]
     return Headline(sentence, shown, remarks)
 
 
-def trends(figures: Figures, grain: str) -> dict[str, TimeChart]:
-    """One chart for each rate."""
-    rows, charts = figures.over_time("interventions", grain), {}
-    for rate, colour in RATE_COLOURS.items():
-        points = [
-            Point(
-                row["period"],
-                row.get(rate),
-                f"{words.percent(row.get(rate))} of {row[str(MEASURES[rate].rests_on)]:,}",
-                figures.is_partial(row["period"], grain),
-            )
-            for row in rows
-        ]
-        charts[rate] = TimeChart([Series(MEASURES[rate].label, colour, points)], grain, "%")
-    return charts
+def trend(figures: Figures, rate: str, grain: str) -> TimeChart:
+    points = [
+        Point(
+            row["period"],
+            row.get(rate),
+            f"{words.percent(row.get(rate))} of {row[str(MEASURES[rate].rests_on)]:,}",
+            figures.is_partial(row["period"], grain),
+        )
+        for row in figures.over_time("interventions", grain)
+    ]
+    return TimeChart([Series(MEASURES[rate].label, RATE_COLOURS[rate], points)], grain, "%")
 
 
 def touched_against_touchless(figures: Figures) -> list[Card]:

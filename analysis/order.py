@@ -1,13 +1,13 @@
-"""One order in words, from its row of the report order_summary."""
+"""One order in words, from its row of the report order_summary and its lines."""
 
 from dataclasses import dataclass
 
 from analysis import words
-from analysis.figures import Row
+from analysis.figures import Figures, Row
 from analysis.words import Sentence, Strong
 from warehouse import catalogue
 from warehouse.catalogue.datasets import STAGE_TIMES
-from warehouse.selection import UNKNOWN
+from warehouse.catalogue.dimensions import UNKNOWN
 from workspace.plurals import counted
 
 DETAILS = ("client_name", "site_name", "carrier", "service_level", "dest_region", "order_status")
@@ -15,6 +15,7 @@ PROMISES = {
     "ship_date": ("promised_date", "ship_outcome"),
     "delivered_date": ("promised_delivery_date", "delivery_outcome"),
 }
+MOST_OFFERED = 12
 VERDICTS = {
     "on_time": ["was ", Strong("on time")],
     "late": ["was ", Strong("late")],
@@ -35,6 +36,39 @@ class Stage:
     is_missed: bool = False
 
 
+def look_up(figures: Figures, typed: str) -> tuple[str | None, list[str]]:
+    """The number that is meant, if only one can be. Otherwise, those that are like it.
+
+    Case, spaces and signs do not count, so `so 12` is SO-12. A part of a number is only offered.
+    """
+    if figures.narrowed(order_id=[typed]).total("order_summary"):
+        return typed, []
+    stored, wanted = (
+        f"regexp_replace(lower({text}), '[^\\pL\\pN]', '', 'g')"
+        for text in ("order_id", "getvariable('typed')")
+    )
+    alike = figures.query("order_numbers").refined(
+        f"""
+        select distinct order_id, {stored} = {wanted} as is_same from report
+        where {wanted} <> '' and contains({stored}, {wanted})
+        order by is_same desc, length(order_id), order_id""",
+        typed=typed,
+    )
+    rows = figures.fetch(alike, MOST_OFFERED).rows
+    same = [row["order_id"] for row in rows if row["is_same"]]
+    return (same[0], []) if len(same) == 1 else (None, [row["order_id"] for row in rows])
+
+
+def missed_line(figures: Figures) -> Row:
+    """Of an order with several lines, the first to miss a promise of its own."""
+    own_promise = figures.query("order_lines").refined("""
+        from (select *, count(*) over () as lines from report)
+        where lines > 1 and line_outcome in ('late', 'overdue')
+            and coalesce(promised_date, promised_delivery_date) is not null
+        order by coalesce(promised_date, promised_delivery_date), line_id""")
+    return next(iter(figures.fetch(own_promise, 1).rows), {})
+
+
 def verdict(order: Row) -> Sentence:
     sentence = [f"Order {order['order_id']} ", *VERDICTS[order["outcome"]]]
     sentence.append(f" by {counted(order['days_late'], 'day')}." if order.get("days_late") else ".")
@@ -49,26 +83,31 @@ def verdict(order: Row) -> Sentence:
     return sentence
 
 
-def details(order: Row) -> dict[str, str]:
+def details(figures: Figures, order: Row) -> list[tuple[str, str]]:
     """What is known of it, by label."""
-    known = [name for name in DETAILS if order.get(name, UNKNOWN) != UNKNOWN]
-    found = {catalogue.label(name): order[name] for name in known}
+    names = [*DETAILS, *(each.name for each in figures.gateway.kept)]
+    known = [name for name in names if order.get(name, UNKNOWN) != UNKNOWN]
+    found = [(figures.gateway.columns[name].label, order[name]) for name in known]
     if "order_value" in order:
-        found["Value"] = words.money(order["order_value"], order.get("currency"))
+        found.append(("Value", words.money(order["order_value"], order.get("currency"))))
     return found
 
 
-def stages(order: Row) -> list[Stage]:
-    return [_stage(order, name) for name in STAGE_TIMES]
+def stages(order: Row, line: Row) -> list[Stage]:
+    """`line` is the one that missed, if any."""
+    return [_stage(order, line, name) for name in STAGE_TIMES]
 
 
-def _stage(order: Row, name: str) -> Stage:
+def _stage(order: Row, line: Row, name: str) -> Stage:
     label, reached = catalogue.label(name), words.moment(order.get(name))
     promise, outcome = PROMISES.get(name, ("", ""))
     if promise not in order:
         return Stage(label, reached)
-    in_words, is_missed = (
-        words.value(outcome, order[outcome]),
-        order[outcome] in ("late", "overdue"),
-    )
-    return Stage(label, reached, words.moment(order[promise]), in_words, is_missed)
+    is_missed = order[outcome] in ("late", "overdue")
+    promised = f"Promised {words.moment(order[promise])}"
+    # The order has its last line's promise, beside which an earlier line's miss makes no sense.
+    if is_missed and line.get(promise, order[promise]) != order[promise]:
+        done = f"{label.lower()} {words.moment(line[name])}" if name in line else "is still open"
+        named = line.get("line_id") or line.get("variant_id", "")
+        promised = f"Line {named} was promised {words.moment(line[promise])}, and {done}"
+    return Stage(label, reached, promised, words.value(outcome, order[outcome]), is_missed)

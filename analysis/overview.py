@@ -2,23 +2,33 @@
 
 from collections.abc import Iterator
 
-from analysis import cards, cycle_time, service, words
+from analysis import cards, cycle_time, scope, service, stock, words
 from analysis.cards import Card, Headline
+from analysis.chart_data import TimeChart
 from analysis.figures import Figures
-from warehouse.selection import UNKNOWN
+from warehouse.catalogue.dimensions import UNKNOWN
 
 
 def headline(figures: Figures) -> Headline:
-    total = figures.total("otif")
-    sentence = service.sentence(total, figures.total_before("otif")) if total else []
+    sentence, remarks = [], []
+    if figures.total("otif"):
+        sentence, remarks = service.sentence(figures), scope.not_in_service_rates(figures)
     areas = (_service, _cycle_time, _interventions, _discounts, _stock)
-    return Headline(sentence, [card for area in areas for card in area(figures)])
+    return Headline(sentence, [card for area in areas for card in area(figures)], remarks)
+
+
+def trend(figures: Figures, grain: str) -> TimeChart | None:
+    """The leading service rate or, where no order can be judged, the cycle time."""
+    if figures.total("otif") and (rate := service.trend(figures, grain, only_leading=True)):
+        return rate
+    goal = cycle_time.goal(figures)
+    return cycle_time.trend(figures, goal, grain) if goal else None
 
 
 def _service(figures: Figures) -> Iterator[Card]:
     if total := figures.total("otif"):
         rate = service.leading_rate(total)
-        yield cards.card(rate, total, figures.total_before("otif"), cards.rests_on(rate, total))
+        yield service.rate_card(rate, total, figures.total_before("otif"))
 
 
 def _cycle_time(figures: Figures) -> Iterator[Card]:
@@ -47,5 +57,8 @@ def _discounts(figures: Figures) -> Iterator[Card]:
 
 
 def _stock(figures: Figures) -> Iterator[Card]:
-    if total := figures.unfiltered().total("stock_summary"):
+    total = figures.unfiltered().total("stock_summary")
+    if stock.knows_demand(total):
         yield cards.card("stocked_out", total, {}, cards.rests_on("stocked_out", total, "position"))
+    elif total:
+        yield cards.card("positions", total, {}, "Sales would show which are short")

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from analysis import cards, chart_data, segments, words
+from analysis import cards, chart_data, order_lists, scope, segments, words
 from analysis.cards import Card, Headline
 from analysis.chart_data import Bar, Point, Ranking, Series, Style, TimeChart
 from analysis.figures import Figures, Row
@@ -19,6 +19,8 @@ RATE_COLOURS = {
 BASES = {"ship": "shipping", "delivery": "delivery"}
 ENOUGH_TO_RANK = 20
 RANKED = 12
+# Anything less shows as 0.0 points.
+SMALLEST_GAP_PTS = 0.05
 
 
 def leading_rate(total: Row) -> str:
@@ -28,20 +30,25 @@ def leading_rate(total: Row) -> str:
 def headline(figures: Figures) -> Headline:
     total, before = figures.total("otif"), figures.total_before("otif")
     rates = dict.fromkeys([leading_rate(total), *RATE_COLOURS])
-    others = [
-        f"{total[name]:,} {name}"
-        for name in ("late", "pending", "cancelled", "unknown")
-        if total[name]
-    ]
-    overdue = cards.card("overdue", total, {}, f"Also {', '.join(others)}" if others else "")
+    basis = BASES[figures.gateway.build.on_time_basis]
     return Headline(
-        sentence(total, before),
-        [*(_rate_card(rate, total, before) for rate in rates), overdue],
-        _remarks(total, BASES[figures.gateway.build.on_time_basis]),
+        sentence(figures),
+        [*(rate_card(rate, total, before) for rate in rates), _overdue_card(figures)],
+        [*scope.not_in_service_rates(figures), *_remarks(total, basis)],
     )
 
 
-def sentence(total: Row, before: Row) -> Sentence:
+def _overdue_card(figures: Figures) -> Card:
+    total = figures.total("otif")
+    late = f"Also {total['late']:,} late" if total["late"] else ""
+    if not total["overdue"]:
+        return cards.card("overdue", total, {}, late)
+    card = cards.card("overdue", total, {}, f"Due {order_lists.overdue_promises(figures)}", late)
+    return replace(card, opens=order_lists.opened("overdue"))
+
+
+def sentence(figures: Figures) -> Sentence:
+    total, before = figures.total("otif"), figures.total_before("otif")
     rate = leading_rate(total)
     if rate not in total:
         return [
@@ -50,14 +57,14 @@ def sentence(total: Row, before: Row) -> Sentence:
             "goes with it."
         ]
     what = "on time and in full" if rate == "otif_pct" else "on time"
-    text = f" {cards.rests_on(rate, total)} were {what}"
-    if (target := _target(rate, total)) is not None:
-        gap = total[rate] - target
-        side = f"{abs(gap):.1f} points {'below' if gap < 0 else 'above'}" if gap else "at"
-        text += f", {side} the target of {words.percent(target)}"
-    parts = [Strong(words.percent(total[rate])), f"{text}."]
+    aim = target(rate, total)
+    parts = [
+        Strong(words.percent(total[rate])),
+        f" {cards.rests_on(rate, total)} were {what}, {_against(total[rate], aim)} the target of "
+        f"{words.percent(aim)}.",
+    ]
     if rate in before:
-        parts.append(f" In the period before it was {words.percent(before[rate])}.")
+        parts.append(f" For {scope.period_before(figures)} it was {words.percent(before[rate])}.")
     if rate != "otif_pct" and ("otif_pct" in total or "in_full_pct" in total):
         parts.append(
             f" OTIF is known for only {total['otif_judged_orders']:,} of them, because for too "
@@ -66,16 +73,27 @@ def sentence(total: Row, before: Row) -> Sentence:
     return parts
 
 
-def _target(rate: str, row: Row) -> float | None:
-    return row.get(str(MEASURES[rate].target))
+def target(rate: str, row: Row) -> float:
+    return float(row[str(MEASURES[rate].target)])
 
 
-def _rate_card(rate: str, total: Row, before: Row) -> Card:
+def _against(reached: float, aim: float) -> str:
+    gap = reached - aim
+    if abs(gap) < SMALLEST_GAP_PTS:
+        return "at"
+    return f"{abs(gap):.1f} points {'below' if gap < 0 else 'above'}"
+
+
+def rate_card(rate: str, total: Row, before: Row) -> Card:
     if rate not in total:
         return cards.card(rate, total, before, "Not known")
-    target = _target(rate, total)
-    aim = "" if target is None else f"Target {words.percent(target)}"
-    card = cards.card(rate, total, before, cards.rests_on(rate, total), aim)
+    aim = target(rate, total)
+    card = cards.card(rate, total, before, cards.rests_on(rate, total))
+    if aim - total[rate] >= SMALLEST_GAP_PTS:
+        # Better than last month is no good news while it is below target.
+        card = replace(card, shortfall=f"Below its target of {words.percent(aim)}")
+    else:
+        card = replace(card, notes=[*card.notes, f"Target {words.percent(aim)}"])
     if rate == "on_time_pct" and total["promises_moved"]:
         return replace(card, caution=f"{counted(total['promises_moved'], 'promise')} moved")
     return card
@@ -103,11 +121,14 @@ def _remarks(total: Row, basis: str) -> list[str]:
     return remarks
 
 
-def trend(figures: Figures, grain: str) -> TimeChart | None:
-    """None if the orders have no dates."""
+def trend(figures: Figures, grain: str, only_leading: bool = False) -> TimeChart | None:
+    """None if the orders have no dates, or none can be judged."""
     total, rows = figures.total("otif"), figures.over_time("otif", grain)
-    if not rows:
+    rates = [rate for rate in RATE_COLOURS if rate in total]
+    if not (rows and rates):
         return None
+    if only_leading and leading_rate(total) in rates:
+        rates = [leading_rate(total)]
 
     def point(rate: str, row: Row) -> Point:
         is_provisional = figures.is_partial(row["period"], grain) or row["pending"] > 0
@@ -115,31 +136,46 @@ def trend(figures: Figures, grain: str) -> TimeChart | None:
         return Point(row["period"], row.get(rate), text, is_provisional)
 
     series = [
-        Series(MEASURES[rate].label, colour, [point(rate, row) for row in rows])
-        for rate, colour in RATE_COLOURS.items()
-        if rate in total
+        Series(MEASURES[rate].label, RATE_COLOURS[rate], [point(rate, row) for row in rows])
+        for rate in rates
     ]
-    leading = leading_rate(total)
-    if _target(leading, total) is not None:
-        targets = [(row["period"], _target(leading, row)) for row in rows]
-        points = [Point(day, target, words.percent(target)) for day, target in targets]
-        series.append(Series("Target", chart_data.MUTED, points, Style.DASHED))
-    return TimeChart(series, grain, "%", is_from_zero=False)
+    return TimeChart([*series, *_target_lines(rates, rows)], grain, "%", is_from_zero=False)
+
+
+def _target_lines(rates: list[str], rows: list[Row]) -> list[Series]:
+    """One for each rate in its colour, or a grey one if they all have the same target."""
+
+    def points(rate: str) -> list[Point]:
+        return [
+            Point(row["period"], target(rate, row), words.percent(target(rate, row)))
+            for row in rows
+        ]
+
+    if all(points(rate) == points(rates[0]) for rate in rates):
+        return [Series("Target", chart_data.MUTED, points(rates[0]), Style.DASHED)]
+    return [
+        Series(f"{MEASURES[rate].label}, target", RATE_COLOURS[rate], points(rate), Style.DASHED)
+        for rate in rates
+    ]
 
 
 def ranking(figures: Figures, dimension: str) -> Ranking:
     """The worst values of a dimension by the leading rate. Small groups come last."""
-    rate, by = leading_rate(figures.total("otif")), segments.with_name(dimension)
-    judged = MEASURES[rate].rests_on
-    worst_first = figures.query("otif", *by).refined(f"""
-        select *, {judged} as judged, judged < {ENOUGH_TO_RANK} as is_small from report
-        where {rate} is not null order by is_small, {rate}, judged desc, {sql.listed(by)}""")
+    rate = leading_rate(figures.total("otif"))
+    judged = str(MEASURES[rate].rests_on)
+    worst_first = figures.query("otif", dimension).refined(f"""
+        from report where {rate} is not null
+        order by {judged} < {ENOUGH_TO_RANK}, {rate}, {judged} desc, {sql.identifier(dimension)}""")
 
     def bar(row: Row) -> Bar:
-        colour = chart_data.BAD if row[rate] < (_target(rate, row) or 0) else chart_data.MAIN
-        text = f"{words.percent(row[rate])} of {row['judged']:,}"
-        shown = chart_data.MUTED if row["is_small"] else colour
-        return Bar(row[by[-1]], row[rate], text, shown, key=row[dimension])
+        colour = chart_data.BAD if row[rate] < target(rate, row) else chart_data.MAIN
+        return Bar(
+            segments.name_of(figures, dimension, row[dimension]),
+            row[rate],
+            f"{words.percent(row[rate])} of {row[judged]:,}",
+            chart_data.MUTED if row[judged] < ENOUGH_TO_RANK else colour,
+            key=row[dimension],
+        )
 
     bars = list(map(bar, figures.fetch(worst_first, RANKED).rows))
     meanings = {

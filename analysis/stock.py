@@ -25,6 +25,11 @@ class Position:
     sales: TimeChart | None
 
 
+def knows_demand(total: Row) -> bool:
+    """Without it, nothing says whether an empty shelf is a stock-out."""
+    return "demand_30d" in total
+
+
 def headline(figures: Figures) -> Headline:
     total = figures.total("stock_summary")
     positions = counted(total["positions"], "position")
@@ -34,6 +39,9 @@ def headline(figures: Figures) -> Headline:
         f"{total['to_reorder']:,}, fill {total['to_receive']:,} from other shops, and mark down "
         f"{total['to_mark_down']:,}.",
     ]
+
+    if not knows_demand(total):
+        sentence = [f"{positions} were counted on {words.day(total['snapshot_date'])}."]
 
     def worth(name: str, what: str) -> str:
         return f"{words.money(total[name])} {what}" if name in total else ""
@@ -45,8 +53,10 @@ def headline(figures: Figures) -> Headline:
         "to_mark_down": worth("markdown_value", "of cost tied up"),
         "stock_value": unvalued if total["unvalued_positions"] else f"in {positions}",
     }
+    if not knows_demand(total):
+        notes = {"positions": "", "stock_value": notes["stock_value"]}
     remarks = []
-    if "demand_30d" in total and total["never_sold"]:
+    if knows_demand(total) and total["never_sold"]:
         value = (
             f", worth {worth('never_sold_value', 'at cost')},"
             if "never_sold_value" in total

@@ -1,15 +1,17 @@
 """How numbers, dates and Orderlens's own codes are written, wherever they are shown."""
 
 import math
+from collections.abc import Iterable
 from datetime import date, datetime
 
-from warehouse import catalogue
-from warehouse.catalogue.columns import Unit
+from warehouse import catalogue, periods
+from warehouse.catalogue.columns import Column, Unit
 
 NOTHING = "–"
 CODES = {
     "order_placed": "Ordered",
     "sla": "SLA",
+    "otif": "OTIF",
     "ok": "OK",
     "no_signal": "No signal",
     "at_risk": "Will run out",
@@ -37,11 +39,27 @@ class Strong(str):
 Sentence = list[str]
 
 
-def value(column: str, text: str) -> str:
+def in_column(column: Column, text: str) -> str:
     """A code in words. Any other value is the user's text, and stays as it is."""
-    if catalogue.unit(column) is not Unit.CODE:
+    if column.unit is not Unit.CODE:
         return text
     return CODES.get(text, text.replace("_", " ").capitalize())
+
+
+def value(name: str, text: str) -> str:
+    """The same for one of the built-in columns."""
+    return in_column(catalogue.COLUMNS[name], text)
+
+
+def headings(columns: Iterable[Column]) -> dict[str, str]:
+    """By name. Of columns that share a label, the first has it alone."""
+    found: dict[str, str] = {}
+    for column in columns:
+        by_unit = {Unit.PERCENT: "%", Unit.COUNT: "count"}.get(column.unit, column.name)
+        which = "id" if column.name.endswith("_id") else by_unit
+        is_taken = column.label in found.values()
+        found[column.name] = f"{column.label} ({which})" if is_taken else column.label
+    return found
 
 
 def shop(shop_id: str) -> str:
@@ -106,3 +124,16 @@ def moment(when: datetime | None) -> str:
 
 def span(first_day: date, last_day: date) -> str:
     return day(first_day) if first_day == last_day else f"{day(first_day)} to {day(last_day)}"
+
+
+def period(days: periods.Span) -> str:
+    """Whole months and years go by their names."""
+    first_day, last_day = days
+    months = periods.whole_months(days)
+    if months == 1:
+        return f"{first_day:%B %Y}"
+    if months == 12 and first_day.month == 1:
+        return str(first_day.year)
+    if months and first_day.year == last_day.year:
+        return f"{first_day:%B} to {last_day:%B %Y}"
+    return f"{first_day:%B %Y} to {last_day:%B %Y}" if months else span(first_day, last_day)

@@ -1,5 +1,7 @@
 """What `add` prints about a file."""
 
+import shlex
+
 import typer
 
 from analysis import trials
@@ -39,8 +41,12 @@ def _how_it_is_read(added: Added) -> list[str]:
         lines.append(f"  {field} = {' + '.join(names)}{unsure}")
     lines += [f"  {field} is set to {value}" for field, value in reading.constants.items()]
     lines += [f"  {field} is worked out" for field in added.worked_out]
+    lines += [f"  {name} = {column}, kept" for column, name in reading.kept_names.items()]
     if added.unused_columns:
         lines.append(f"Not stored: {', '.join(added.unused_columns)}.")
+    if added.could_keep:
+        options = " ".join(f"--keep {shlex.quote(column)}" for column in added.could_keep)
+        lines.append(f"To split and filter by these, add it with: {options}")
     if reading.date_order:
         lines.append(f"Date order: {reading.date_order}.")
     return lines

@@ -46,6 +46,10 @@ def add(
     dataset: Annotated[str | None, typer.Option("--as", metavar="DATASET")] = None,
     maps: Annotated[list[str] | None, typer.Option("--map", metavar="FIELD=COLUMN")] = None,
     sets: Annotated[list[str] | None, typer.Option("--set", metavar="FIELD=VALUE")] = None,
+    keep: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN[=NAME]", help="Stores it, to split and filter by."),
+    ] = None,
     only: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Keeps only these rows.")
     ] = None,
@@ -92,6 +96,7 @@ def add(
         dataset=dataset,
         mapping={field: list(filter(None, names)) for field, names in pairs(maps).items()},
         constants={field: given[-1] for field, given in pairs(sets).items()},
+        kept=dict.fromkeys(keep, "") if keep else None,
         has_header=has_header,
         filters=filters or None,
         fill_down=fill_down and list(filter(None, fill_down)),

@@ -1,14 +1,14 @@
 """The commands that read the published build."""
 
 from datetime import datetime
+from enum import StrEnum
 from typing import Annotated
 
 import typer
 
 from commands import output, wording
 from commands.context import home_of, pairs
-from warehouse import reports, selection
-from warehouse.catalogue.dimensions import ORDER_FILTERS
+from warehouse import periods, reports, selection
 from warehouse.gateway import Gateway
 from warehouse.selection import Selection
 from workspace import accounts
@@ -17,6 +17,10 @@ from workspace.errors import Refused
 DAY = ["%Y-%m-%d"]
 First = Annotated[datetime | None, typer.Option("--from", formats=DAY, metavar="DAY")]
 Last = Annotated[datetime | None, typer.Option("--to", formats=DAY, metavar="DAY")]
+PeriodName = StrEnum("PeriodName", periods.CALENDAR)  # type: ignore[misc]
+Period = Annotated[PeriodName | None, typer.Option(help="Counted from Now.")]
+Comparison = StrEnum("Comparison", ["before", "year"])
+Compare = Annotated[Comparison, typer.Option(help="With the period before, or a year earlier.")]
 Where = Annotated[list[str] | None, typer.Option(metavar="FIELD=VALUE")]
 User = Annotated[str | None, typer.Option(help="Show what this user would see.")]
 
@@ -26,16 +30,18 @@ def report(
     name: str,
     first: First = None,
     last: Last = None,
+    period: Period = None,
+    compare: Compare = Comparison.before,
     by: Annotated[list[str] | None, typer.Option(help="day, week, month or a dimension.")] = None,
     where: Where = None,
     user: User = None,
     out: output.Target = None,
 ) -> None:
     """Print a report."""
-    if (first or last) and not reports.get(name).dated_by:
-        raise Refused(f"The report {name} takes no period. Leave out --from and --to.")
-    chosen = _selection(first, last, where)
+    if (first or last or period) and not reports.get(name).dated_by:
+        raise Refused(f"The report {name} takes no period. Leave out --from, --to and --period.")
     with _gateway(context, user) as gateway:
+        chosen = _selection(gateway, first, last, period, compare, where)
         output.print_table(selection.run(gateway, name, chosen, by or []), out)
 
 
@@ -43,6 +49,8 @@ def findings(
     context: typer.Context,
     first: First = None,
     last: Last = None,
+    period: Period = None,
+    compare: Compare = Comparison.before,
     where: Where = None,
     user: User = None,
     out: output.Target = None,
@@ -51,17 +59,21 @@ def findings(
 
     Orders to chase are of any date, and stock takes neither dates nor filters.
     """
+    from analysis import segments
     from analysis.figures import Figures
-    from analysis.findings import top
+    from analysis.findings import ranked
 
-    chosen = _selection(first, last, where)
-    # A link could not carry any other filter.
-    if unknown := sorted(chosen.where.keys() - ORDER_FILTERS):
-        raise Refused(f"There is no filter {unknown[0]}. Choose from: {', '.join(ORDER_FILTERS)}.")
     with _gateway(context, user) as gateway:
+        chosen = _selection(gateway, first, last, period, compare, where)
         figures = Figures(gateway, chosen.with_both_days(gateway.now.date()))
-        found = top(figures)
-        if (first or last or where) and not (figures.total("otif") or figures.total("cohorts")):
+        # A link could not carry any other filter.
+        filters = segments.order_filters(figures)
+        if unknown := sorted(chosen.where.keys() - filters):
+            raise Refused(f"There is no filter {unknown[0]}. Choose from: {', '.join(filters)}.")
+        found = ranked(figures)
+        if (first or last or period or where) and not (
+            figures.total("otif") or figures.total("cohorts")
+        ):
             typer.echo("No order falls within this period and these filters.", err=True)
     rows = [(each.finding_id, each.kind.value, each.text, str(each.link)) for each in found]
     output.print_rows("finding_id text, kind text, text text, link text", rows, out)
@@ -85,8 +97,19 @@ def checks(context: typer.Context, out: output.Target = None) -> None:
     output.print_rows('"check" text, severity text, rows bigint, message text', rows, out)
 
 
-def _selection(first: datetime | None, last: datetime | None, where: list[str] | None) -> Selection:
-    return Selection(first.date() if first else None, last.date() if last else None, pairs(where))
+def _selection(
+    gateway: Gateway,
+    first: datetime | None,
+    last: datetime | None,
+    period: str | None,
+    compare: str,
+    where: list[str] | None,
+) -> Selection:
+    if period and (first or last):
+        raise typer.BadParameter("Give --period, or --from and --to.")
+    days = (first.date() if first else None, last.date() if last else None)
+    chosen = Selection(*days, pairs(where), compares_with_last_year=compare == "year")
+    return chosen.in_period(str(period), gateway.now.date()) if period else chosen
 
 
 def _gateway(context: typer.Context, user: str | None) -> Gateway:

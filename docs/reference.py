@@ -9,7 +9,7 @@ from warehouse import selection, sql_files
 from warehouse.catalogue.columns import Column
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.catalogue.details import DETAILS
-from warehouse.catalogue.dimensions import DIMENSIONS, ORDER_DIMENSIONS
+from warehouse.catalogue.dimensions import DIMENSIONS
 from warehouse.catalogue.measures import MEASURES
 from warehouse.gateway import Gateway
 from warehouse.reports import PLAIN_LIST, REPORTS
@@ -59,18 +59,22 @@ def _datasets() -> list[str]:
 
 
 def _reports(gateway: Gateway) -> list[str]:
+    of_orders = REPORTS["otif"].groupings()
+    of_lines = [name for name in REPORTS["otif"].filters() if name not in of_orders]
     parts = [
         "# Reports",
         "The pages and `orderlens report NAME` run the same reports. [Columns](columns.md) defines "
         "every name here. `--by` takes `day`, `week` or `month` (a column `period` with its first "
         "day) and any dimension; a list is only sorted by them. `--where` takes any dimension, and "
         "the value `unknown` also selects rows that have none.",
-        f"The order dimensions are {_names(ORDER_DIMENSIONS)}.",
+        f"The order dimensions are {_names(of_orders)}. Any report on orders can also be filtered "
+        f"by {_names(of_lines)}, which selects the orders that have such a line. "
+        "[Your own columns](own-columns.md) are dimensions too.",
     ]
     for name, report in REPORTS.items():
         source = sql_files.models()[report.rows].text if report.text == PLAIN_LIST else report.text
-        shared = ORDER_DIMENSIONS if report.is_about_orders else ()
-        own = [each for each in report.dimensions if each not in shared]
+        shared = of_orders if report.is_about_orders else ()
+        own = [each for each in report.groupings() if each not in shared]
         dimensions = ["the order dimensions"] if shared else []
         if own:
             dimensions.append(_names(own))

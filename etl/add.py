@@ -10,7 +10,7 @@ from typing import NamedTuple
 import duckdb
 
 from etl import intake, systems, trial
-from etl.intake import mapping, remembered
+from etl.intake import keeping, mapping, remembered
 from etl.intake.opening import open_for
 from etl.problems import Question, Remedy
 from etl.progress import Progress, unseen
@@ -56,6 +56,8 @@ class Added:
     counts: dict[str, tuple[int, int]] = field(default_factory=dict)
     # What else it does to what is stored, in sentences.
     effects: list[str] = field(default_factory=list)
+    # The unused columns that look like categories.
+    could_keep: list[str] = field(default_factory=list)
     # Known in a dry run.
     reach: float = NO_REACH
     trial: Trial | None = None
@@ -117,11 +119,15 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
     with _arriving(log, cells, answers, options) as arrival:
         record = arrival.record
         used = {column for columns in record.reading.mapping.values() for column in columns}
-        unused = [name for name in cells.header if name not in used]
+        unused = [name for name in cells.header if name not in {*used, *record.reading.kept_names}]
         named = [*record.reading.mapping, *record.reading.constants, *datasets.DEFAULTED_FIELDS]
         worked_out = [name for name in arrival.fields if name not in named]
         rows = arrival.rows
         added = Added(record, unused, answers.settled, rows.remedies, rows.unsure, worked_out)
+        if not options.is_unattended:
+            added.could_keep = [
+                name for name in keeping.suggested(cells, record.reading) if name in unused
+            ]
         if options.dry_run:
             added.trial = trial.run(arrival)
         if corrections.is_repeat(arrival):

@@ -5,15 +5,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from etl import add, spellings, systems
-from etl.intake import mapping
+from etl.intake import keeping, mapping
 from etl.intake.opening import open_for
 from etl.intake.suggest.profile import PROFILED_ROWS
 from etl.problems import Action, FileRefused, Problem, Question, Remedy, problem_of
 from etl.questions import Answers
 from etl.sources.cells import Cells
+from etl.store import kept_columns
 from etl.store.log import Log
 from etl.store.records import Reading
 from warehouse import sql
+from warehouse.catalogue import kept
 from warehouse.catalogue.fields import FIELDS, Kind
 from workspace import settings
 
@@ -109,8 +111,15 @@ def _describe(found: Preview, cells: Cells) -> None:
 
 
 def _fill(found: Preview, log: Log, cells: Cells, answers: Answers) -> None:
-    connection = cells.connection
-    mapped = mapping.decide(log, cells, answers.asked, settings.load(log.home))
+    connection, config = cells.connection, settings.load(log.home)
+    mapped = mapping.decide(log, cells, answers.asked, config)
+    if mapped.reading.kept is None and (suggested := keeping.suggested(cells, mapped.reading)):
+        # Nobody has decided yet, so the browser starts with these ticked.
+        room = kept.MOST_COLUMNS - len(kept_columns.of(log.imports(), config))
+        answers.asked = answers.asked.model_copy(
+            update={"kept": dict.fromkeys(suggested[:room], "")}
+        )
+        mapped = mapping.decide(log, cells, answers.asked, config)
     found.reading, found.is_remembered = mapped.reading, mapped.earlier is not None
     found.unsure = mapped.unsure
     given = found.reading.mapping.keys() | found.reading.constants.keys()

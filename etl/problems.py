@@ -16,6 +16,8 @@ class Action(StrEnum):
     UNMAP = auto()
     # Give one value for all rows.
     SET = auto()
+    # Its `field` is a column of the file.
+    KEEP = auto()
     FILL_DOWN = auto()
     EXPLAIN_WORD = auto()
     CHOOSE_DATASET = auto()

@@ -128,7 +128,7 @@ class _Models:
         self._connection = arrival.connection
         tables: Tables = dict(arrival.tables)
         if "order_lines" in tables and "orders" not in tables:
-            tables = {"orders": order_rows.orders([]), **tables}
+            tables = {"orders": order_rows.orders([], arrival.record.kept_columns), **tables}
         changes = {"tables": order_rows.fields_of(tables), "position": 1}
         record = arrival.record.model_copy(update=changes)
         self._inputs = fixed_inputs.queries(arrival.config, as_of=None)

@@ -12,22 +12,24 @@ from pages import (
     stock,
 )
 from ui.view import Page
-from warehouse.catalogue.dimensions import ORDER_FILTERS, STOCK_DIMENSIONS
+from warehouse.catalogue.dimensions import Level
 from workspace.accounts import Role
 
 PAGES = [
-    Page("Overview", "overview", overview.render, ORDER_FILTERS, has_period=True),
-    Page("Service level", "service-level", service_level.render, ORDER_FILTERS, has_period=True),
-    Page("Cycle time", "cycle-time", cycle_time.render, ORDER_FILTERS, has_period=True),
-    Page("Interventions", "interventions", interventions.render, ORDER_FILTERS, has_period=True),
+    Page("Overview", "overview", overview.render, Level.ORDER),
+    Page("Service level", "service-level", service_level.render, Level.ORDER, ("placed",)),
+    Page(
+        "Cycle time", "cycle-time", cycle_time.render, Level.ORDER, ("stages", "backlog", "states")
+    ),
+    Page("Interventions", "interventions", interventions.render, Level.ORDER, ("interventions",)),
     Page(
         "Discount channels",
         "discount-channels",
         discount_channels.render,
-        ORDER_FILTERS,
-        has_period=True,
+        Level.ORDER,
+        ("order_codes",),
     ),
-    Page("Stock", "stock", stock.render, STOCK_DIMENSIONS),
+    Page("Stock", "stock", stock.render, Level.POSITION, ("stock",)),
     Page("Order", "order", order.render),
     Page("Data", "data", data.render, role=Role.MANAGER),
     Page("Settings", "settings", settings.render, role=Role.ADMIN),

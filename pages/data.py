@@ -11,10 +11,9 @@ from etl.build import refresh_history
 from etl.inbox import state as inbox_state
 from etl.store.log import SKIPPED, Log
 from etl.store.records import Import
-from ui import actions, add_files, downloads, markdown, tables, upload
-from ui.actions import showing_refusals
+from ui import actions, add_files, choices, downloads, grids, markdown, tables, upload
 from ui.markdown import safe
-from ui.view import View
+from ui.view import Tab, View
 from warehouse.catalogue.datasets import DATASETS
 from workspace.accounts import Role
 from workspace.plurals import counted
@@ -39,21 +38,19 @@ REFRESH_TITLES = {
 
 
 def render(view: View) -> None:
+    tabs = [
+        Tab("add", "Add files", add_files.show),
+        Tab("imports", "Imports", _imports),
+        Tab("checks", "Checks", _checks),
+        Tab("needs", "What pages need", _needs),
+        Tab("templates", "Templates", _templates),
+        Tab("refreshes", "Refreshes", _refreshes),
+    ]
+    choices.tabs(view, tabs, draws_all=True)
+
+
+def _imports(view: View) -> None:
     log = Log.own(view.user.home)
-    sections = {
-        "Add files": add_files.show,
-        "Imports": _imports,
-        "Checks": _checks,
-        "What pages need": _needs,
-        "Templates": _templates,
-        "Refreshes": _refreshes,
-    }
-    for tab, section in zip(st.tabs(list(sections)), sections.values(), strict=True):
-        with tab, showing_refusals():
-            section(view, log)
-
-
-def _imports(view: View, log: Log) -> None:
     for damage in log.damage():
         st.error(
             f"{safe(damage)} No refresh runs until its folder is restored from a backup, or it is "
@@ -79,7 +76,7 @@ def _imports(view: View, log: Log) -> None:
         }
         for record in records
     )
-    tables.grid(frame, list(IMPORT_TITLES), titles=IMPORT_TITLES)
+    grids.plain(frame, IMPORT_TITLES)
     record = st.selectbox(
         "Look into or remove",
         records,
@@ -97,6 +94,8 @@ def _one_import(view: View, log: Log, record: Import) -> None:
         for name, columns in record.reading.mapping.items()
     ]
     st.caption(safe("; ".join(mapping)))
+    if record.reading.kept_names:
+        st.caption(safe(f"Also kept: {', '.join(record.reading.kept_names)}"))
     for note in record.noticed():
         st.info(safe(note))
     if answers := [f"{name} = {choice}" for name, choice in record.reading.answers.items()]:
@@ -105,13 +104,8 @@ def _one_import(view: View, log: Log, record: Import) -> None:
         rows = f"{log.rows(record, SKIPPED)} order by line"
         st.write("Skipped rows")
         skipped = duckdb.connect().sql(rows).limit(tables.SHOWN_ROWS).df()
-        upload.show_bad_rows(skipped, tables.VISIBLE_ROWS)
-        downloads.show(
-            view.user,
-            lambda _gateway: duckdb.connect().sql(rows),
-            "skipped_rows",
-            role=Role.MANAGER,
-        )
+        upload.show_bad_rows(skipped, grids.VISIBLE_ROWS)
+        downloads.for_managers(view.user, lambda _: duckdb.connect().sql(rows), "skipped_rows")
     with st.popover("Remove this import", icon=":material/delete:"):
         st.write(
             f"This deletes the {counted(record.rows, 'row')} from {safe(record.file)} for good."
@@ -128,7 +122,7 @@ def _remove(view: View, log: Log, import_id: int) -> None:
     actions.refresh(view.user)
 
 
-def _checks(view: View, _log: Log) -> None:
+def _checks(view: View) -> None:
     for finding in view.figures.gateway.check_results:
         if finding.check != "inbox":
             st.warning(markdown.warning(finding))
@@ -139,7 +133,7 @@ def _checks(view: View, _log: Log) -> None:
         st.success("The checks found nothing in the last refresh.")
 
 
-def _needs(view: View, _log: Log) -> None:
+def _needs(view: View) -> None:
     imports = Log.shown(view.user.home).imports()
     for page, parts in needs.NEEDS.items():
         lines = []
@@ -153,7 +147,7 @@ def _needs(view: View, _log: Log) -> None:
         st.markdown(f"**{page}**  \n" + "  \n".join(lines))
 
 
-def _templates(_view: View, _log: Log) -> None:
+def _templates(_view: View) -> None:
     st.caption(
         "Your own exports need no template. Use one to type up something that no system exports."
     )
@@ -184,11 +178,11 @@ def _templates(_view: View, _log: Log) -> None:
     )
 
 
-def _refreshes(view: View, _log: Log) -> None:
+def _refreshes(view: View) -> None:
     zone = ZoneInfo(view.figures.gateway.build.zone)
     frame = pd.DataFrame(
         run.model_dump() | {"started_at": run.started_at.astimezone(zone).replace(tzinfo=None)}
         for run in refresh_history.runs(view.user.home)
     )
     if not frame.empty:
-        tables.grid(frame, list(REFRESH_TITLES), titles=REFRESH_TITLES)
+        grids.plain(frame, REFRESH_TITLES)

@@ -1,11 +1,15 @@
 """What did each channel's codes bring in and cost, and which codes have no rule?"""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from analysis import channels
-from ui import cards, charts, downloads, headings, rule_editor, tables
+from analysis import channels, scope
+from analysis.sheets import Sheet
+from ui import address, cards, charts, choices, downloads, rule_editor, tables
 from ui.markdown import safe
-from ui.view import View
+from ui.view import Tab, View
+from warehouse.catalogue.dimensions import UNKNOWN
 from workspace.accounts import Role
 
 NEEDS = (
@@ -18,58 +22,74 @@ UNMAPPED_COLUMNS = ("code", "orders", "revenue", "first_used", "last_used")
 
 
 def render(view: View) -> None:
-    if currencies := channels.currencies(view.figures):
-        in_one_currency = view.narrowed(currency=[_currency(currencies)])
-        cards.headline(channels.headline(in_one_currency.figures))
-        _drill_down(in_one_currency)
-        _trend(in_one_currency)
-        _unmapped(in_one_currency)
+    figures, tabs = view.figures, []
+    if channels.has_anything_to_show(figures):
+        view = view.narrowed(currency=[_currency(channels.currencies(figures))])
+        headline = channels.headline(view.figures)
+        cards.headline(replace(headline, remarks=scope.cancelled(figures)))
+        has_codes = view.figures.total("revenue")["coded_orders"] > 0
+        tabs = [
+            Tab("trend", "Trend", _trend, has_codes),
+            Tab("channels", "By channel", _drill_down),
+            Tab("unmapped", "Codes without a rule", _unmapped, has_codes),
+        ]
     else:
         cards.nothing_selected(view, "order_codes", NEEDS)
-    if view.user.may(Role.MANAGER):
-        rule_editor.show(view)
+    choices.tabs(
+        view, [*tabs, Tab("rules", "Rules", rule_editor.show, view.user.may(Role.MANAGER))]
+    )
 
 
 def _currency(currencies: list[str]) -> str:
-    usual = currencies[0]
     if len(currencies) == 1:
-        return usual
-    return st.segmented_control("Currency", currencies, default=usual, format_func=safe) or usual
-
-
-def _drill_down(view: View) -> None:
-    st.subheader("By channel", anchor=False)
-    query, hint = (
-        channels.largest_first(view.figures),
-        "Tick a channel for its vendors, codes and orders.",
+        return currencies[0]
+    return choices.pills(
+        "currency", "Currency", {each: each for each in currencies}, resets=["pick"]
     )
-    row = tables.show(view, query, ("channel", *FIGURES), "channels", hint)
-    if not row:
-        return
-    view = view.narrowed(channel=[row["channel"]])
-    st.subheader(safe(row["channel"]), anchor=False)
-    for level in channels.levels_below(row["channel"]):
-        if not channels.has_values(view.figures, level):
-            continue
-        query = view.figures.query("channels", level).largest_first("revenue", "orders")
-        hint = "Tick one to narrow down."
-        if row := tables.show(view, query, (level, *FIGURES), f"channels_by_{level}", hint):
-            view = view.narrowed(**{level: [row.get(level, "unknown")]})
-    tables.orders(view, view.figures.query("channel_orders"), ORDER_COLUMNS, "channel_orders")
 
 
 def _trend(view: View) -> None:
     figures = view.figures
-    title = f"{channels.measure(figures).capitalize()} with a code, over time"
-    grain = headings.with_grain(title, "channels_grain", figures.selection)
+    grain = choices.grain(figures.selection)
     charts.show(charts.over_time(channels.trend(figures, grain)), "channels_trend")
-    note = "By order date. Pale bars are incomplete periods."
-    downloads.show(view.user, figures.query("channels", grain).run, f"channels_by_{grain}", note)
+    what = channels.measure(figures).capitalize()
+    note = f"{what} with a code, by order date. Pale bars are incomplete periods."
+    sheet = Sheet(f"Channels by {grain}", figures.query("channels", grain))
+    downloads.show(view, sheet, f"channels_by_{grain}", note)
+
+
+def _drill_down(view: View) -> None:
+    """Each tick goes one level down: from channels to vendors, codes and orders."""
+    figures, path = view.figures, address.read().get("pick", [])
+    levels = ["channel", *(channels.levels_below(figures, path[0]) if path else [])]
+    figures = figures.by_own(**{level: [value] for level, value in zip(levels, path, strict=False)})
+    if path:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            address.button(
+                "Up", {"pick": path[:-1]}, icon=":material/arrow_upward:", type="tertiary"
+            )
+            st.markdown(f"**{safe(' / '.join(path))}**")
+    for level in levels[len(path) :][:1]:
+        by = [] if level == "channel" else [level]
+        query = figures.query("channels", *by).largest_first("revenue", "orders")
+        sheet = Sheet(" / ".join(["Discount channels", *path]), query, (level, *FIGURES))
+        tables.show(view, sheet, "_by_".join(["channels", *by]), _one_level_down(path, level))
+    if path:
+        sheet = Sheet(" / ".join(["Orders", *path]), figures.query("channel_orders"), ORDER_COLUMNS)
+        tables.show(view, sheet, "channel_orders", tables.OPENS_ORDER)
+
+
+def _one_level_down(path: list[str], level: str) -> tables.Tick:
+    return tables.Tick(
+        "Tick a row to look into it.", lambda row: {"pick": [*path, row.get(level, UNKNOWN)]}
+    )
 
 
 def _unmapped(view: View) -> None:
-    st.subheader("Codes without a rule", anchor=False)
-    hint = "Tick one to give it a channel." if view.user.may(Role.MANAGER) else None
-    query = view.figures.query("unmapped_codes")
-    if row := tables.show(view, query, UNMAPPED_COLUMNS, "unmapped_codes", hint):
-        rule_editor.quick_rule(view, row["code"])
+    may_edit = view.user.may(Role.MANAGER)
+    tick = tables.picks("Tick one to give it a channel.", "code") if may_edit else None
+    sheet = Sheet("Codes without a rule", view.figures.query("unmapped_codes"), UNMAPPED_COLUMNS)
+    tables.show(view, sheet, "unmapped_codes", tick)
+    code = address.get("pick")
+    if may_edit and code and view.figures.by_own(code=[code]).total("unmapped_codes"):
+        rule_editor.quick_rule(view, code)

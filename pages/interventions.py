@@ -1,15 +1,18 @@
 """How much is touched by hand, where, by whom, and how do those orders fare?"""
 
+from dataclasses import replace
 from itertools import islice
 
 import streamlit as st
 
 from analysis import interventions
 from analysis.findings import changes
-from ui import actions, cards, charts, downloads, headings, tables
+from analysis.sheets import Sheet
+from ui import actions, address, cards, charts, choices, downloads, tables
 from ui.markdown import safe
-from ui.view import View
+from ui.view import Tab, View
 from warehouse import catalogue
+from warehouse.catalogue.dimensions import UNKNOWN
 from workspace import settings
 from workspace.accounts import Role
 
@@ -30,78 +33,88 @@ MOST_ALERTS = 2
 
 
 def render(view: View) -> None:
-    total = view.figures.total("interventions")
-    if not total:
+    figures = view.figures
+    if not figures.total("interventions"):
         cards.nothing_selected(view, "interventions", NEEDS)
         return
-    headline = interventions.headline(view.figures)
-    if headline.cards:
-        alerts = [
-            finding.sentence for finding in islice(changes.detours(view.figures), MOST_ALERTS)
-        ]
-        cards.headline(headline, alerts, ":material/alt_route:")
-        _trends(view)
-        _comparison(view)
-    else:
-        cards.headline(headline)
+    headline = interventions.headline(figures)
+    knows_origins = bool(headline.cards)
+    alerts = [finding.sentence for finding in islice(changes.detours(figures), MOST_ALERTS)]
+    cards.headline(headline, alerts, ":material/alt_route:")
+    if not knows_origins:
         st.info(
             "Add a history with an origin or a message column. Or, if an admin marks the system "
-            "users below, every other named user counts as a person."
+            "users under Where and by whom, every other named user counts as a person."
         )
-    behind = _breakdown(view, "interventions" if total["interventions"] else "events")
-    st.subheader("Audit log", anchor=False)
-    if st.toggle("Interventions only", value=bool(total["interventions"])):
-        behind = behind.narrowed(is_intervention=["true"])
-    tables.orders(view, behind.figures.query("audit_log"), LOG_COLUMNS, "audit_log")
+    has_detours = bool(figures.rows("detours", limit=changes.MOST_DETOURS))
+    tabs = [
+        Tab("trend", "Trend", _trend, knows_origins),
+        Tab("where", "Where and by whom", _breakdown),
+        Tab("touched", "Touched against touchless", _comparison, knows_origins),
+        Tab("detours", "Detours", _detours, has_detours),
+        Tab("log", "Audit log", _audit_log),
+    ]
+    choices.tabs(view, tabs)
 
 
-def _trends(view: View) -> None:
-    grain = headings.with_grain("Over time", "hands_grain", view.figures.selection)
-    trends = interventions.trends(view.figures, grain)
-    for place, rate in zip(st.columns(len(trends), gap="medium"), trends, strict=True):
-        with place:
-            charts.show(charts.over_time(trends[rate], 260), rate)
-    query, note = (
-        view.figures.query("interventions", grain),
-        "Hollow points are incomplete periods.",
+def _trend(view: View) -> None:
+    with st.container(horizontal=True):
+        titles = {rate: catalogue.label(rate) for rate in interventions.RATE_COLOURS}
+        rate = choices.pills("list", "Rate", titles)
+        grain = choices.grain(view.figures.selection)
+    charts.show(charts.over_time(interventions.trend(view.figures, rate, grain)), "hands_trend")
+    sheet = Sheet(f"Interventions by {grain}", view.figures.query("interventions", grain))
+    downloads.show(
+        view, sheet, f"interventions_by_{grain}", "Hollow points are incomplete periods."
     )
-    downloads.show(view.user, query.run, f"interventions_by_{grain}", note)
+
+
+def _breakdown(view: View) -> None:
+    titles = {name: catalogue.label(name) for name in MARKS}
+    by = choices.pills("by", "Split by", titles, resets=["pick"])
+    is_admin = view.user.may(Role.ADMIN)
+    ranked_by = (
+        "interventions" if view.figures.total("interventions")["interventions"] else "events"
+    )
+    query = view.figures.query("interventions", by).largest_first(ranked_by, "events")
+    columns = (by, *dict.fromkeys([ranked_by, "events"]), "manual_pct")
+    hint = "Tick one for its entries, or to mark it." if is_admin else "Tick one for its entries."
+    sheet = Sheet(f"Interventions by {titles[by]}", query, columns)
+    tables.show(view, sheet, f"interventions_by_{by}", tables.picks(hint, by))
+    if not (value := address.get("pick")):
+        return
+    setting, button = MARKS[by]
+    if is_admin and value != UNKNOWN and st.button(f"{button}: {safe(value[:60])}", type="primary"):
+        marked = getattr(settings.load(view.user.home), setting)
+        actions.save_settings(view.user, {setting: [*marked, value]})
+    _audit_log(replace(view, figures=view.figures.by_own(**{by: [value]})))
 
 
 def _comparison(view: View) -> None:
     compared = interventions.touched_against_touchless(view.figures)
     if not compared:
+        st.caption("The selected orders are all of one kind, so there is nothing to compare.")
         return
-    st.subheader("Touched against touchless orders", anchor=False)
     cards.row(compared)
     note = "A comparison, not a cause: people often step in because an order is already in trouble."
-    downloads.show(view.user, view.figures.query("touched").run, "touched", note)
-    if not view.figures.rows("detours", limit=tables.SHOWN_ROWS):
-        return
-    st.subheader("Orders that took a detour", anchor=False)
-    hint = "Tick a state to list its orders."
-    if row := tables.show(view, view.figures.query("detours"), DETOUR_COLUMNS, "detours", hint):
-        query = view.figures.narrowed(state=[row["state"]]).query("detour_orders")
-        tables.orders(view, query, ORDER_COLUMNS, "detour_orders")
+    sheet = Sheet("Touched against touchless orders", view.figures.query("touched"))
+    downloads.show(view, sheet, "touched", note)
 
 
-def _breakdown(view: View, ranked_by: str) -> View:
-    """Returns the view behind the row that was chosen."""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.subheader("Where and by whom", anchor=False)
-        chosen = st.segmented_control(
-            "By", MARKS, default="state", format_func=catalogue.label, label_visibility="collapsed"
-        )
-    by, is_admin = chosen or "state", view.user.may(Role.ADMIN)
-    hint = "Tick one for its entries, or to mark it." if is_admin else "Tick one for its entries."
-    query = view.figures.query("interventions", by).largest_first(ranked_by, "events")
-    columns = (by, *dict.fromkeys([ranked_by, "events"]), "manual_pct")
-    row = tables.show(view, query, columns, f"interventions_by_{by}", hint)
-    if not row:
-        return view
-    setting, button = MARKS[by]
-    if is_admin and by in row and st.button(f"{button}: {safe(row[by][:60])}", type="primary"):
-        with actions.showing_refusals():
-            marked = getattr(settings.load(view.user.home), setting)
-            actions.save_settings(view.user, {setting: [*marked, row[by]]})
-    return view.narrowed(**{by: [row.get(by, "unknown")]})
+def _detours(view: View) -> None:
+    sheet = Sheet("Detours", view.figures.query("detours"), DETOUR_COLUMNS)
+    tables.show(view, sheet, "detours", tables.picks("Tick a state to list its orders.", "state"))
+    if state := address.get("pick"):
+        query = view.figures.by_own(state=[state]).query("detour_orders")
+        sheet = Sheet(f"Orders through {state}", query, ORDER_COLUMNS)
+        tables.show(view, sheet, "detour_orders", tables.OPENS_ORDER)
+
+
+def _audit_log(view: View) -> None:
+    figures, titles = view.figures, {"manual": "Interventions", "all": "All events"}
+    usual = "manual" if figures.total("interventions").get("interventions") else "all"
+    listed = choices.pills("list", "Which events", titles, usual)
+    if listed == "manual":
+        figures = figures.narrowed(is_intervention=["true"])
+    sheet = Sheet(f"Audit log: {titles[listed]}", figures.query("audit_log"), LOG_COLUMNS)
+    tables.show(view, sheet, "audit_log", tables.OPENS_ORDER)

@@ -3,46 +3,32 @@
 import streamlit as st
 
 from analysis import findings, overview
-from analysis.findings.finding import Finding, FindingKind
-from ui import cards, markdown
+from ui import cards, charts, choices, finding_list
 from ui.view import View
+from workspace.plurals import counted
 
-BADGES = {
-    FindingKind.CHANGE: ":red-badge[Change]",
-    FindingKind.PATTERN: ":violet-badge[Pattern]",
-    FindingKind.TO_DO: ":orange-badge[To do]",
-}
 NEEDS = (
     "There is nothing to show yet. Start with any export of **orders**, an **order history**, or a "
     "**stock count** with **sales**."
 )
+FIRST_FINDINGS = 6
 
 
 def render(view: View) -> None:
-    headline = overview.headline(view.figures)
+    figures = view.figures
+    headline = overview.headline(figures)
     if not headline.cards:
         cards.nothing_selected(view, "cohorts", NEEDS)
         return
     cards.headline(headline)
+    if trend := overview.trend(figures, choices.usual_grain(figures.selection)):
+        charts.show(charts.over_time(trend, 190), "overview_trend")
     st.subheader("What needs you", anchor=False)
-    found = findings.top(view.figures)
-    for finding in found:
-        _finding(view, finding)
-    if found:
-        st.caption("Ranked by the share of orders or money at stake.")
-    else:
-        st.write("Nothing stands out: no change is larger than chance, and no list is waiting.")
-
-
-def _finding(view: View, finding: Finding) -> None:
-    page = view.links[finding.link.page]
-    with st.container(border=True):
-        kind, text, link = st.columns([1.1, 8, 2.3], vertical_alignment="center")
-        kind.markdown(":green-badge[Better]" if finding.is_good else BADGES[finding.kind])
-        text.markdown(markdown.of(finding.sentence))
-        link.page_link(
-            page,
-            label=page.title,
-            icon=":material/arrow_forward:",
-            query_params=finding.link.parameters,
-        )
+    found = findings.ranked(figures)
+    if not found:
+        st.write("Nothing stands out: no difference is larger than chance, and no list is waiting.")
+    with st.container(gap="xsmall"):
+        finding_list.show(view, found[:FIRST_FINDINGS])
+        if more := found[FIRST_FINDINGS:]:
+            with st.expander(counted(len(more), "more finding")):
+                finding_list.show(view, more)

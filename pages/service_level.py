@@ -1,37 +1,39 @@
 """Are we on time and in full, where are we not, and which orders are they?"""
 
-from dataclasses import replace
 from datetime import date
+from itertools import islice
+from typing import Any
 
 import streamlit as st
 
-from analysis import drivers, segments, service, words
-from analysis.chart_data import Bar
-from ui import cards, charts, downloads, headings, markdown, tables
+from analysis import drivers, links, order_lists, scorecard, segments, service, words
+from analysis.chart_data import Ranking
+from analysis.figures import Row
+from analysis.findings import misses
+from analysis.sheets import Sheet
+from ui import address, cards, charts, choices, downloads, filters, finding_list, markdown, tables
+from ui.address import Changes
 from ui.markdown import safe
-from ui.view import View
-from warehouse import catalogue
+from ui.view import Tab, View
+from warehouse import catalogue, reports
+from warehouse.selection import GRAINS
 
 NEEDS = (
     "This page needs a file of **orders** with an order number, a promised date and a ship or "
     "delivered date. Quantities ordered and sent add in full and OTIF."
 )
+RATES = ("on_time_pct", "in_full_pct", "otif_pct")
+SCORECARD_COLUMNS = ("rated_orders", *RATES, "unit_fill_pct", "target_pct", "gap_pts", "change_pts")
 ORDER_COLUMNS = (
-    *("order_id", "client_name", "site_name", "carrier", "due_date", "outcome", "days_late"),
+    *("site_name", "carrier", "due_date", "outcome", "days_late"),
     *("is_in_full", "ship_date", "delivered_date"),
 )
-AT_RISK_COLUMNS = ("order_id", "client_name", "due_date", "late_risk", "reason")
-FILL_COLUMNS = (
-    *("variant_id", "lines", "units_ordered", "units_short", "line_fill_pct", "unit_fill_pct"),
+LINE_COLUMNS = (
+    *("lines", "lines_missed", "line_on_time_pct", "units_short", "line_fill_pct"),
+    *("unit_fill_pct", "line_otif_pct"),
 )
-LISTS: dict[str, dict[str, list[str]]] = {
-    "Not on time": {"outcome": ["late", "overdue"]},
-    "Overdue": {"outcome": ["overdue"]},
-    "Not in full": {"is_in_full": ["false"]},
-    "Not OTIF": {"is_otif": ["false"]},
-    "Promise moved": {"is_promise_moved": ["true"]},
-    "All": {},
-}
+AT_RISK_COLUMNS = ("order_id", "client_name", "due_date", "late_risk", "reason")
+MOST_HOT_SPOTS = 8
 
 
 def render(view: View) -> None:
@@ -40,93 +42,186 @@ def render(view: View) -> None:
         cards.nothing_selected(view, "otif", NEEDS)
         return
     cards.headline(service.headline(figures))
-    rate, clicked = service.leading_rate(total), []
-    if rate in total and (period := _trend(view)):
-        start, grain = period
-        figures = figures.in_period(start, grain)
-        clicked.append(f"{grain} of {words.day(start)}")
-    if rate in total and (group := _ranking(view, rate)):
-        dimension, bar = group
-        figures = figures.narrowed(**{dimension: [bar.key]})
-        clicked.append(bar.name)
-    _orders(
-        replace(view, figures=figures), clicked, "Not on time" if total["not_on_time"] else "All"
-    )
-    _drivers(view)
-    _at_risk(view)
-    _fill(view)
+    is_judged = service.leading_rate(total) in total
+    can_split = is_judged and bool(segments.available(figures))
+    has_misses = bool(total[order_lists.of_misses(total)])
+    has_before = bool(figures.total_before("otif").get("judged_orders"))
+    tabs = [
+        Tab("trend", "Trend", _trend, is_judged),
+        Tab("hot_spots", "Hot spots", _hot_spots, can_split and has_misses),
+        Tab("ranking", "Worst first", _ranking, can_split),
+        Tab("scorecard", "Scorecard", _scorecard, can_split),
+        Tab("how_late", "How late", _how_late, total["not_on_time"] > 0),
+        Tab("orders", "Orders", _orders),
+        Tab("products", "Products", _products, bool(segments.of_lines(figures))),
+        Tab("drivers", "Why it moved", _drivers, can_split and has_before),
+        Tab("at_risk", "About to miss", _at_risk, figures.has_any("at_risk")),
+    ]
+    choices.tabs(view, tabs)
 
 
-def _clears() -> int:
-    """Part of the charts' keys, as only a new chart has nothing chosen."""
-    return int(st.session_state.get("service_clears", 0))
-
-
-def _trend(view: View) -> tuple[date, str] | None:
-    """Returns the first day and the grain of the point that was clicked."""
-    grain = headings.with_grain("Over time, by due date", "service_grain", view.figures.selection)
+def _trend(view: View) -> None:
+    grain = choices.grain(view.figures.selection)
     trend = service.trend(view.figures, grain)
     if trend is None:
         st.caption("The orders have no dates.")
-        return None
-    point = charts.choose(charts.over_time(trend), f"service_trend_{_clears()}")
-    note = "Hollow points are provisional: the period is incomplete or has orders still pending."
-    downloads.show(view.user, view.figures.query("otif", grain).run, f"otif_by_{grain}", note)
-    return (date.fromisoformat(point["x"][:10]), grain) if point else None
+        return
+
+    def to_orders(point: dict[str, Any]) -> Changes:
+        listed = order_lists.of_misses(view.figures.total("otif"))
+        return {"tab": "orders", "grain": grain, "point": point["x"][:10], "list": listed}
+
+    charts.clickable(charts.over_time(trend), "service_trend", to_orders)
+    sheet = Sheet(
+        f"Service by {grain}", view.figures.query("otif", grain), ("period", "orders", *RATES)
+    )
+    note = "By due date. Click a point for its orders. Hollow ones may still change."
+    downloads.show(view, sheet, f"otif_by_{grain}", note)
 
 
-def _ranking(view: View, rate: str) -> tuple[str, Bar] | None:
-    """Returns the dimension and the bar that was clicked."""
-    options = segments.available(view.figures)
-    if not options:
-        return None
-    title = f"{catalogue.label(rate)}, worst first"
-    dimension = headings.with_dimension(title, "service_split", options, "site_id")
-    ranking = service.ranking(view.figures, dimension)
-    point = charts.choose(charts.ranking(ranking), f"service_ranking_{dimension}_{_clears()}")
-    query = view.figures.query("otif", *segments.with_name(dimension))
-    hint = "Click a bar to list its orders below."
-    downloads.show(view.user, query.run, f"otif_by_{dimension}", hint, *ranking.notes)
-    if not point or point["point_index"] >= len(ranking.bars):
-        return None
-    return dimension, ranking.bars[point["point_index"]]
+def _hot_spots(view: View) -> None:
+    found = list(islice(misses.hot_spots(view.figures), MOST_HOT_SPOTS))
+    if not found:
+        st.write("Nothing has more misses than chance would give. A longer period may show more.")
+        return
+    with st.container(gap="xsmall"):
+        finding_list.show(view, found, is_on_their_page=True)
+    note = "Hot spots can share orders, so their gains do not add up."
+    downloads.show(view, Sheet("Hot spots", view.figures.query("hotspots")), "hotspots", note)
 
 
-def _orders(view: View, clicked: list[str], usual: str) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        st.subheader(f"Orders: {safe(', '.join(clicked))}" if clicked else "Orders", anchor=False)
+def _bars(ranking: Ranking, dimension: str, listed: str) -> None:
+    def to_orders(point: dict[str, Any]) -> Changes:
+        value = ranking.bars[point["point_index"]].key
+        return {"tab": "orders", "bar": [dimension, value], "list": listed}
+
+    charts.clickable(charts.ranking(ranking), f"bars_{dimension}", to_orders)
+
+
+def _ranking(view: View) -> None:
+    figures, total = view.figures, view.figures.total("otif")
+    dimension = choices.dimension(view, segments.available(figures), "site_id")
+    ranking = service.ranking(figures, dimension)
+    _bars(ranking, dimension, order_lists.of_misses(total))
+    by = segments.with_name(figures, dimension)
+    title = f"Service by {segments.label(figures, dimension)}"
+    sheet = Sheet(title, figures.query("otif", *by), (by[-1], "orders", *RATES))
+    hint = f"{catalogue.label(service.leading_rate(total))}. Click a bar for its orders."
+    downloads.show(view, sheet, f"otif_by_{dimension}", hint, *ranking.notes)
+
+
+def _scorecard(view: View) -> None:
+    figures, options = view.figures, segments.available(view.figures)
+    with st.container(horizontal=True):
+        dimension = choices.dimension(view, options)
+        titles = {"nothing": "Nothing", scorecard.MONTHS: "Months"}
+        titles |= {name: segments.label(figures, name) for name in options if name != dimension}
+        across = choices.from_list("across", "Across", list(titles), titles.__getitem__)
+    title = f"Scorecard by {segments.label(figures, dimension)}"
+    if across != "nothing":
+        matrix = scorecard.matrix(figures, dimension, across)
+        charts.show(charts.heat_map(matrix), "matrix")
+        sheet = Sheet(
+            f"{title} and {titles[across]}", scorecard.across_query(figures, dimension, across)
+        )
+        downloads.show(view, sheet, "matrix", *matrix.notes)
+        return
+    listed = order_lists.of_misses(figures.total("otif"))
+    tick = tables.Tick(
+        "Most misses first. Tick a row for its orders.",
+        lambda row: {"tab": "orders", "bar": [dimension, row[dimension]], "list": listed},
+    )
+    columns = (*segments.naming(figures, dimension), *SCORECARD_COLUMNS)
+    tables.show(view, Sheet(title, scorecard.table(figures, dimension), columns), "scorecard", tick)
+
+
+def _how_late(view: View) -> None:
+    bands = scorecard.how_late(view.figures)
+    _bars(bands, "days_late_band", "not_on_time")
+    sheet = Sheet(
+        "How late", view.figures.query("otif", "days_late_band"), ("days_late_band", "orders")
+    )
+    downloads.show(view, sheet, "how_late", "Click a bar for its orders.", *bands.notes)
+
+
+def _orders(view: View) -> None:
+    figures, clicked = view.figures, []
+    if start := links.day_in(address.get("point")):
+        grain = address.one_of("grain", GRAINS)
+        if part := figures.in_period(start, grain):
+            figures = part
+            clicked.append(_period_name(start, grain))
+    report, known = reports.get("otif"), figures.gateway.dimensions
+    of_a_line, segment = (
+        _segment("pick", report.filters(known)),
+        _segment("bar", report.groupings(known)),
+    )
+    figures = figures.narrowed(**{name: [value] for name, value in of_a_line.items()})
+    clicked += [segments.described(figures, *each) for each in (of_a_line | segment).items()]
+    with st.container(horizontal=True, vertical_alignment="center"):
+        titles = {name: each.title for name, each in order_lists.LISTS.items()}
+        usual = "not_on_time" if view.figures.total("otif")["not_on_time"] else "all"
+        listed = choices.pills("list", "Which orders", titles, usual)
         if clicked:
-            cleared = {"service_clears": _clears() + 1}
-            st.button("Clear", on_click=st.session_state.update, args=(cleared,))
-    which = st.pills("Which orders", LISTS, default=usual, label_visibility="collapsed") or "All"
-    query = view.figures.narrowed(**LISTS[which]).query("orders")
-    tables.orders(view, query, ORDER_COLUMNS, "orders")
+            st.markdown(f"**{safe(', '.join(clicked))}**", width="content")
+            cleared = dict.fromkeys(["point", "bar", "pick"])
+            address.button("Clear", cleared, icon=":material/close:", type="tertiary")
+    query = order_lists.query(figures, listed, segment)
+    columns = ("order_id", *segments.naming(figures, "client_id"), *ORDER_COLUMNS)
+    sheet = Sheet(f"Orders: {titles[listed]}", query, columns)
+    tables.show(view, sheet, "orders", tables.OPENS_ORDER)
+
+
+def _period_name(start: date, grain: str) -> str:
+    return {"week": f"Week of {words.day(start)}", "month": f"{start:%B %Y}"}.get(
+        grain, words.day(start)
+    )
+
+
+def _segment(key: str, dimensions: list[str]) -> dict[str, str]:
+    """A key of the address that holds dimensions, each followed by its value."""
+    parts = address.read().get(key, [])
+    pairs = zip(parts[::2], parts[1::2], strict=False)
+    asked = dict(pairs)
+    if unknown := asked.keys() - dimensions:
+        st.warning(filters.not_narrowed_by(sorted(unknown)))
+    return {name: value for name, value in asked.items() if name in dimensions}
+
+
+def _products(view: View) -> None:
+    figures = view.figures
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        dimension = choices.dimension(view, segments.of_lines(figures))
+        listed = choices.pills("list", "Which lines", {"missed": "Late or short", "all": "All"})
+        st.caption(service.fill_rates(figures) or "", width="stretch")
+    query = scorecard.products(figures, dimension, with_misses_only=listed == "missed")
+
+    def to_orders(row: Row) -> Changes:
+        pairs = [part for name in query.by for part in (name, row[name])]
+        return {"tab": "orders", "pick": pairs, "list": "all"}
+
+    tick = tables.Tick("Tick a row for the orders that have such a line.", to_orders)
+    columns = (*query.by, *LINE_COLUMNS)
+    sheet = Sheet(f"Lines by {segments.label(figures, dimension)}", query, columns)
+    tables.show(view, sheet, "lines", tick)
 
 
 def _drivers(view: View) -> None:
-    telling = drivers.telling_dimension(view.figures)
-    if not telling:
-        return
-    options = segments.available(view.figures)
-    dimension = headings.with_dimension("Why it moved", "drivers_split", options, telling)
-    found = drivers.explain(view.figures, dimension)
+    figures = view.figures
+    usual = drivers.telling_dimension(figures)
+    dimension = choices.dimension(view, segments.available(figures), usual)
+    found = drivers.explain(figures, dimension)
     st.write(markdown.of(found.sentence))
-    charts.show(
-        charts.ranking_in_two_parts(found.by_rate, "Shift in the mix", found.by_mix), "drivers"
-    )
-    query = view.figures.query("otif_drivers", dimension)
-    downloads.show(view.user, query.run, "otif_drivers", *found.by_rate.notes)
+    chart = charts.ranking_in_two_parts(found.by_rate, "Shift in the mix", found.by_mix)
+    charts.show(chart, "drivers")
+    sheet = Sheet("Why it moved", figures.query("otif_drivers", dimension))
+    downloads.show(view, sheet, "otif_drivers", *found.by_rate.notes)
 
 
 def _at_risk(view: View) -> None:
     if outlook := service.outlook(view.figures):
-        st.subheader("About to miss", anchor="about-to-miss")
         st.write(markdown.of(outlook))
-        tables.orders(view, view.figures.query("at_risk"), AT_RISK_COLUMNS, "at_risk")
-
-
-def _fill(view: View) -> None:
-    if rates := service.fill_rates(view.figures):
-        st.subheader("Products that went out short", anchor=False)
-        st.caption(rates)
-        tables.show(view, view.figures.query("fill"), FILL_COLUMNS, "fill")
+    titles = {"all": "All pending", "likely": "More likely than not"}
+    listed = choices.pills("list", "Which pending orders", titles)
+    query = order_lists.at_risk(view.figures, only_likely=listed == "likely")
+    tables.show(view, Sheet("About to miss", query, AT_RISK_COLUMNS), "at_risk", tables.OPENS_ORDER)

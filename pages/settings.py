@@ -1,22 +1,30 @@
 """Settings and accounts."""
 
-from collections.abc import Sequence
-from datetime import date
-from typing import Any, get_args
+from collections.abc import Callable, Sequence
+from functools import partial
 
-import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from analysis import words
-from ui import account_editor, actions, session
-from ui.actions import showing_refusals
+from ui import account_editor, actions, choices, column_editor, session, sla_editor
 from ui.markdown import safe
-from ui.view import View
+from ui.view import Tab, View
 from warehouse import filter_values
 from workspace import settings
-from workspace.plurals import counted, some
-from workspace.settings import Settings, Sla, Weekday
+from workspace.errors import Refused
+from workspace.plurals import some
+from workspace.settings import Settings
 
+# Draws the fields of a form, and returns the settings as they stand in them.
+Section = Callable[[View, Settings], dict[str, object]]
+TARGETS = {
+    "otif_target_pct": "OTIF target, %",
+    "on_time_target_pct": "On-time target, %",
+    "in_full_target_pct": "In-full target, %",
+}
+GENERAL = {"time_zone", "on_time_basis", *TARGETS, "non_stock_items", "inbox_dir"}
+ORIGINS = {"system_users", "system_messages", "routine_states"}
 BASES = {"ship": "The promise to ship", "delivery": "The promise to deliver"}
 STOCK_LABELS = {
     "lead_time_days": "Lead time where a product has none, days",
@@ -31,32 +39,40 @@ SAVE = "Save and refresh"
 
 
 def render(view: View) -> None:
+    tabs = [
+        Tab("general", "General", partial(_form, _general, GENERAL)),
+        Tab("stages", "Stages", partial(_form, _stages, {"stages"})),
+        Tab("origins", "Manual or system", partial(_form, _origins, ORIGINS)),
+        Tab("slas", "SLAs", partial(_form, sla_editor.show, {"sla", "working_days", "holidays"})),
+        Tab("stock", "Stock", partial(_form, _stock, {"stock"})),
+        Tab("columns", "Your columns", _columns),
+        Tab("accounts", "Accounts", account_editor.show),
+    ]
+    choices.tabs(view, tabs, draws_all=True)
+
+
+def _form(section: Section, names: set[str], view: View) -> None:
+    """`names` are the settings that the section edits."""
     saved = settings.load(view.user.home)
-    sections = {
-        "General": _general,
-        "Stages": _stages,
-        "Manual or system": _origins,
-        "SLAs": _slas,
-        "Stock": _stock,
-    }
-    *tabs, accounts_tab = st.tabs([*sections, "Accounts"])
-    for tab, (title, section) in zip(tabs, sections.items(), strict=True):
-        # The form's key changes with what is saved, so that it never shows stale values.
-        with (
-            tab,
-            showing_refusals(),
-            st.form(f"{title}_{hash(saved.model_dump_json())}", border=False),
-        ):
-            changes = section(view, saved)
-            if st.form_submit_button(SAVE, type="primary"):
-                actions.save_settings(view.user, changes)
-    with accounts_tab, showing_refusals():
-        account_editor.show(view)
+    # The key changes when these are saved, so that the form is never stale. A save of any other
+    # setting leaves its edits alone.
+    with st.form(f"settings_{hash(saved.model_dump_json(include=names))}", border=False):
+        changes = section(view, saved)
+        if st.form_submit_button(SAVE, type="primary"):
+            _check_inbox(view, saved, changes.get("inbox_dir"))
+            actions.save_settings(view.user, changes)
+
+
+def _check_inbox(view: View, saved: Settings, typed: object) -> None:
+    if typed and typed != saved.inbox_dir:
+        folder = saved.model_copy(update={"inbox_dir": typed}).inbox(view.user.home)
+        if not (folder and folder.is_dir()):
+            raise Refused(f"There is no folder {folder} on the machine that runs Orderlens.")
 
 
 def _general(_view: View, saved: Settings) -> dict[str, object]:
-    with st.container(width=520):
-        return {
+    with st.container(width=620):
+        changes: dict[str, object] = {
             "time_zone": session.zone_picker(saved.time_zone),
             "on_time_basis": st.radio(
                 "An order with both promises is judged on",
@@ -64,24 +80,48 @@ def _general(_view: View, saved: Settings) -> dict[str, object]:
                 list(BASES).index(saved.on_time_basis),
                 BASES.__getitem__,
             ),
-            "otif_target_pct": st.number_input(
-                "OTIF target for clients without their own, %",
-                0.0,
-                100.0,
-                float(saved.otif_target_pct),
-                0.5,
-            ),
-            "non_stock_items": _words(
-                "Items that never ship, such as freight and fees", saved.non_stock_items
-            ),
-            "inbox_dir": st.text_input(
-                "Inbox folder",
-                saved.inbox_dir or "",
-                help="A folder on the machine that runs Orderlens. Each refresh adds the "
-                "new files in it.",
-            ).strip()
-            or None,
         }
+        for place, name in zip(st.columns(len(TARGETS)), TARGETS, strict=True):
+            changes[name] = _target(place, name, getattr(saved, name))
+        changes["non_stock_items"] = _words(
+            "Items that never ship, such as freight and fees", saved.non_stock_items
+        )
+        folder = st.text_input(
+            "Inbox folder",
+            saved.inbox_dir or "",
+            help="A folder on the machine that runs Orderlens. Each refresh adds its new files.",
+        )
+    # Windows puts a copied path in quotes.
+    return changes | {"inbox_dir": folder.strip().strip("\"'") or None}
+
+
+def _target(place: DeltaGenerator, name: str, saved: float | None) -> float | None:
+    is_otif = name == "otif_target_pct"
+    key = f"{name}_{saved}"
+    # With a value of its own, the field could not be emptied again.
+    st.session_state.setdefault(key, None if saved is None else float(saved))
+    return place.number_input(
+        TARGETS[name],
+        0.0,
+        100.0,
+        None,
+        0.5,
+        key=key,
+        placeholder="" if is_otif else "As for OTIF",
+        help="For clients without one of their own." if is_otif else None,
+    )
+
+
+def _columns(view: View) -> None:
+    if columns := column_editor.stored(view):
+        _form(
+            partial(column_editor.labels_and_sharing, columns),
+            {"column_labels", "shared_columns"},
+            view,
+        )
+        column_editor.deleting(view, columns)
+    else:
+        st.info("When you add a file, you can keep its other columns to filter and split by.")
 
 
 def _words(title: str, chosen: Sequence[str], found: Sequence[str] = ()) -> list[str]:
@@ -125,68 +165,6 @@ def _origins(view: View, saved: Settings) -> dict[str, object]:
             saved.routine_states,
             list(filter_values.states(view.figures.gateway)),
         ),
-    }
-
-
-def _slas(view: View, saved: Settings) -> dict[str, object]:
-    st.caption(
-        "An order with no promise gets one from the first row that fits it. An empty cell "
-        "fits every order. Click the empty row to add one."
-    )
-    if saved.sla:
-        judged = view.figures.narrowed(promise_basis=["sla"]).total("otif").get("orders", 0)
-        st.write(f"These give a promise to {counted(judged, 'order')}.")
-    slas = pd.DataFrame([sla.model_dump() for sla in saved.sla], columns=list(Sla.model_fields))
-    config = st.column_config
-
-    def choice(title: str, name: str) -> Any:
-        known = filter_values.of(view.figures.gateway, name)
-        options = list(dict.fromkeys([*known, *slas[name].dropna()]))
-        return config.SelectboxColumn(
-            title, options=options, format_func=lambda value: known.get(str(value), str(value))
-        )
-
-    edited = st.data_editor(
-        slas.astype("string").astype({"ship_within_days": "Int64"}),
-        num_rows="dynamic",
-        hide_index=True,
-        placeholder="",
-        column_config={
-            "client_id": choice("Client", "client_id"),
-            "site_id": choice("Site", "site_id"),
-            "service_level": choice("Service level", "service_level"),
-            "ship_within_days": config.NumberColumn(
-                "Ship within, working days",
-                min_value=0,
-                max_value=365,
-                step=1,
-                default=1,
-                required=True,
-            ),
-            "cut_off": config.TextColumn(
-                "Cut-off, such as 14:00",
-                help="An order from then on counts from the next working day.",
-            ),
-        },
-    )
-    days = st.pills(
-        "Working days",
-        get_args(Weekday),
-        selection_mode="multi",
-        default=saved.working_days,
-        format_func=str.capitalize,
-    )
-    holidays = st.text_area(
-        "Holidays, one a line, as 2026-12-25", "\n".join(map(date.isoformat, saved.holidays))
-    )
-    rows = [
-        {name: value for name, value in row.items() if value not in (None, "")}
-        for row in edited.to_dict("records")
-    ]
-    return {
-        "sla": [row for row in rows if row] or None,
-        "working_days": days,
-        "holidays": holidays.replace(",", " ").split(),
     }
 
 

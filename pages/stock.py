@@ -1,12 +1,16 @@
 """What should be reordered, moved and marked down today?"""
 
+from functools import partial
+
 import streamlit as st
 
-from analysis import stock
+from analysis import stock, words
 from analysis.figures import Row
-from ui import cards, charts, markdown, tables
+from analysis.sheets import Sheet
+from ui import address, cards, charts, choices, markdown, tables
 from ui.markdown import safe
-from ui.view import View
+from ui.view import Tab, View
+from warehouse.catalogue.datasets import POSITION
 
 NEEDS = (
     "This page needs a **stock count** (product, shop, units) and **sales** (product, shop, date, "
@@ -39,35 +43,39 @@ def render(view: View) -> None:
         cards.nothing_selected(view, "stock", NEEDS)
         return
     cards.headline(stock.headline(figures))
-    if "demand_30d" not in total:
+    for warning in stock.warnings(figures):
+        st.warning(markdown.warning(warning))
+    if not stock.knows_demand(total):
         st.info(
             "Nothing says how fast these products sell. Add **sales** or **forecasts** to fill the "
             "lists."
         )
-    name = _choose_list([name for name in LISTS if name != "never_sold" or total["never_sold"]])
-    hint = "Ranked by urgency and money. Tick a row for its chart."
-    row = tables.show(view, figures.query(name), LISTS[name][1], name, hint)
-    _position(view, row or figures.total(name) or figures.total("positions"))
-    _by_status(view)
-    st.subheader("How far to trust this", anchor=False)
-    for sentence in stock.trust(figures):
-        st.write(markdown.of(sentence))
-    for warning in stock.warnings(figures):
-        st.warning(markdown.warning(warning))
-    st.subheader("Each position, day by day", anchor=False)
-    tables.show(view, figures.query("stock_history"), CONTEXT_COLUMNS, "decision_context")
+    has_rows = {"never_sold": total["never_sold"] > 0}
+    if not stock.knows_demand(total):
+        # A file's own targets can fill a list even so.
+        has_rows = {name: name != "never_sold" and bool(figures.total(name)) for name in LISTS}
+    tabs = [
+        Tab(name, title, partial(_list, name), has_rows.get(name, True))
+        for name, (title, _) in LISTS.items()
+    ]
+    tabs += [
+        Tab("status", "By status", _by_status),
+        Tab("history", "Day by day", _history),
+        Tab("trust", "How far to trust this", _trust),
+    ]
+    choices.tabs(view, tabs)
 
 
-def _choose_list(names: list[str]) -> str:
-    asked = st.query_params.get("list")
-    chosen = st.segmented_control(
-        "List",
-        names,
-        default=asked if asked in names else "reorder",
-        format_func=lambda name: LISTS[name][0],
-        label_visibility="collapsed",
-    )
-    return chosen or "reorder"
+def _list(name: str, view: View) -> None:
+    figures, (title, columns) = view.figures, LISTS[name]
+    # Two moves of one product to one shop differ in where they come from.
+    keys = (*POSITION, "from_shop_id") if name == "move" else POSITION
+    tick = tables.picks("Ranked by urgency and money. Tick a row for its chart.", *keys)
+    tables.show(view, Sheet(title, figures.query(name), columns), name, tick)
+    picked = dict(zip(POSITION, address.read().get("pick", []), strict=False))
+    ticked = figures.unfiltered().narrowed(**{key: [value] for key, value in picked.items()})
+    if chosen := (picked and ticked.total("positions")) or figures.total(name):
+        _position(view, chosen)
 
 
 def _position(view: View, chosen: Row) -> None:
@@ -85,8 +93,20 @@ def _position(view: View, chosen: Row) -> None:
 
 
 def _by_status(view: View) -> None:
-    st.subheader("By status", anchor=False)
     query = view.figures.query("stock").largest_first("positions")
-    if row := tables.show(view, query, STATUS_COLUMNS, "stock", "Tick a status for its positions."):
-        behind = view.figures.narrowed(status=[row["status"]]).query("positions")
-        tables.show(view, behind, LISTS["positions"][1], "positions_of_status")
+    tick = tables.picks("Tick a status for its positions.", "status")
+    tables.show(view, Sheet("Stock by status", query, STATUS_COLUMNS), "stock", tick)
+    if status := address.get("pick"):
+        behind = view.figures.narrowed(status=[status]).query("positions")
+        sheet = Sheet(f"Positions: {words.value('status', status)}", behind, LISTS["positions"][1])
+        tables.show(view, sheet, "positions_of_status")
+
+
+def _history(view: View) -> None:
+    sheet = Sheet("Each position, day by day", view.figures.query("stock_history"), CONTEXT_COLUMNS)
+    tables.show(view, sheet, "decision_context")
+
+
+def _trust(view: View) -> None:
+    for sentence in stock.trust(view.figures):
+        st.write(markdown.of(sentence))

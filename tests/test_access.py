@@ -6,9 +6,10 @@ from datetime import date, timedelta
 import duckdb
 import pytest
 
+from analysis import findings
 from analysis.figures import Figures
 from etl import sample
-from tests.desk import as_dicts, rounded, unsold_stock
+from tests.desk import as_dicts, lines, rounded, unsold_stock
 from tests.pages.running import PATHS, App
 from ui import downloads
 from ui.user import User
@@ -21,6 +22,23 @@ from workspace.errors import Refused
 TODAY = date(2026, 3, 20)
 SECRET, AMOUNT = "zzsecret", "987654"
 KEPT_AS_THEY_ARE = ("state", "granularity", "order_status")
+
+
+def routed(client, mark, company):
+    """Orders with two more columns, each of which has a value on which all orders are late."""
+    rows = [
+        (
+            f"{mark}r{n}",
+            company,
+            client,
+            "2026-03-02",
+            "2026-03-03" if n < 80 else "2026-03-02",
+            mark + ("hill" if n < 40 else "coast"),
+            f"{SECRET}{40 <= n < 80}",
+        )
+        for n in range(200)
+    ]
+    return lines("order_id,company_id,client_id,promised_date,ship_date,route,dock", rows)
 
 
 def add_other_client(desk, files, company):
@@ -39,6 +57,7 @@ def add_other_client(desk, files, company):
             table = rows.project(", ".join(f"{value} as {name}" for name, value in changed.items()))
             table.query("other", f"copy other to '{other}'")
             desk.add(other, path.stem)
+    desk.add(routed(SECRET, SECRET, company), kept={"route": ""})
     desk.add(
         f"order_id,company_id,event_ts,state\n{SECRET},{company},2026-03-01,{SECRET} without "
         "a client"
@@ -50,10 +69,16 @@ def walk(desk, user="client"):
     gateway, seen = desk.gateway(user), {}
     period = Selection(date(2026, 1, 1), TODAY)
     for name, report in reports.REPORTS.items():
-        for by in [[]] if report.is_list else [[], [report.dimensions[0]], [report.dimensions[-1]]]:
+        # The last is one of the user's own columns, where the report has any.
+        known = report.groupings(gateway.dimensions)
+        for by in [[]] if report.is_list or name == "hotspots" else [[], known[:1], known[-1:]]:
             seen[name, *by] = as_dicts(selection.run(gateway, name, period, by))
     for name in sql_files.exported_models():
         seen[name] = as_dicts(gateway.model(name))
+    seen["findings"] = [
+        {"text": each.text, "link": str(each.link)}
+        for each in findings.ranked(Figures(gateway, period))
+    ]
     return seen
 
 
@@ -68,6 +93,8 @@ def original(new_desk):
         order_id,client_id,variant_id,promised_date,ship_date
         fitted,C01,shelf,{TODAY},{TODAY}
         fitted,C01,fitting,{TODAY - timedelta(1)},""")
+    desk.add(routed("C01", "", "default"), kept={"route": ""})
+    desk.set(shared_columns=["route"])
     desk.user("client", "viewer", "C01")
     desk.refresh(str(TODAY))
     return desk, written
@@ -93,7 +120,10 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
     assert rounded(walk(desk)) == alone
     assert {path: App(desk, "client", path).cards for path in PATHS} == cards
 
+    # A column that is not shared tells nothing, even of the client's own orders.
+    desk.add(routed("C01", "", "default"), kept={"route": "", "dock": ""})
     add_other_client(desk, files, "default")
+    assert "hill" in str(alone["hotspots",]) and "hill" in str(alone["findings"])
     gateway = desk.gateway("client")
     shown = [str(walk(desk)), str(gateway.check_results)]
     shown += [
@@ -101,7 +131,9 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
         for name, model in sql_files.models().items()
         if not model.is_view or model.layer in ("marts", "exports")
     ]
-    shown += [App(desk, "client", path, order="SO-100001").everything for path in PATHS]
+    shown += [app.everything for path in PATHS for app in App(desk, "client", path).each_tab()]
+    shown.append(App(desk, "client", "order", order="r50").everything)
+    shown.append(App(desk, "client", "order", order="secret").everything)
     assert not [
         text[:80]
         for text in shown
@@ -120,7 +152,7 @@ def test_a_download_checks_the_user_again_when_it_is_clicked(desk):
     desk.add("order_id,client_id\nof A,A\nof B,B")
     desk.refresh()
     user = User(desk.home, desk.user("user"))
-    source = Figures(desk.gateway("user")).query("orders").run
+    source = downloads.as_it_is(Figures(desk.gateway("user")).query("orders").run)
     assert b"of B" in downloads.exported(user, source, ".csv")
     accounts.set_access(desk.home, "user", accounts.Role.VIEWER, ["A"])
     assert b"of B" not in downloads.exported(user, source, ".csv")

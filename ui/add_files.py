@@ -9,7 +9,7 @@ from etl.inbox.state import InboxFile
 from etl.problems import problem_of
 from etl.questions import Unanswered
 from etl.store.log import Log
-from ui import actions, upload, wording
+from ui import actions, upload, upload_mapping, wording
 from ui.markdown import safe
 from ui.upload import Upload
 from ui.view import View
@@ -22,7 +22,8 @@ from workspace.plurals import counted
 MOST_WAITING_SHOWN = 20
 
 
-def show(view: View, log: Log) -> None:
+def show(view: View) -> None:
+    log = Log.own(view.user.home)
     files = [each for each in [*_dropped_in(), *_from_inbox(view)] if not each.is_imported]
     if message := st.session_state.pop("kept_batch_message", None):
         st.info(safe(message))
@@ -46,7 +47,7 @@ def show(view: View, log: Log) -> None:
 
 def _dropped_in() -> list[Upload]:
     files = st.file_uploader(
-        "Drop in your exports as they are. Only the columns that you map are stored.",
+        "Drop in your exports as they are. Only the columns that you map or keep are stored.",
         type=list(sources.SUFFIXES),
         accept_multiple_files=True,
         key=f"files_{st.session_state.get('upload_round', 0)}",
@@ -116,8 +117,9 @@ def _import(view: View, log: Log, each: Upload) -> None:
     # Exactly what was previewed, even if an earlier file of this batch would change a suggestion.
     shown = each.preview.reading
     unmapped: dict[str, list[str]] = {name: [] for name in DATASETS[str(shown.dataset)].fields}
+    kept = upload_mapping.keeping_only(shown.kept_names, each.preview.examples)
     exact = shown.model_copy(
-        update={"mapping": unmapped | shown.mapping, "answers": each.asked.answers}
+        update={"mapping": unmapped | shown.mapping, "answers": each.asked.answers, "kept": kept}
     )
     with st.spinner(f"Importing {safe(each.name)}"):
         add.add(log, each.path, exact, skip_bad_rows=each.skips_bad_rows, added_by=view.user.name)

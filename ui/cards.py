@@ -5,9 +5,10 @@ from typing import Literal
 
 import streamlit as st
 
+from analysis import links
 from analysis.cards import Card, Headline
 from analysis.words import Sentence
-from ui import markdown
+from ui import address, markdown
 from ui.markdown import safe
 from ui.view import View
 from warehouse.catalogue.measures import Better
@@ -24,11 +25,11 @@ def headline(shown: Headline, alerts: Sequence[Sentence] = (), icon: str | None 
     """`alerts` stand between the sentence and the cards."""
     if shown.sentence:
         answer(shown.sentence)
-    for alert in alerts:
-        st.warning(markdown.of(alert), icon=icon)
+    if alerts:
+        st.warning("  \n".join(map(markdown.of, alerts)), icon=icon)
     row(shown.cards)
-    for remark in shown.remarks:
-        st.caption(safe(remark))
+    if shown.remarks:
+        st.caption(safe(" ".join(shown.remarks)))
 
 
 def answer(sentence: Sentence) -> None:
@@ -38,7 +39,8 @@ def answer(sentence: Sentence) -> None:
 def row(cards: Sequence[Card]) -> None:
     if not cards:
         return
-    for place, card in zip(st.columns(len(cards)), cards, strict=True):
+    places = st.container(key=f"cards_{cards[0].title}").columns(len(cards))
+    for place, card in zip(places, cards, strict=True):
         with place.container(border=True, gap=None, height="stretch"):
             _show(card)
 
@@ -47,6 +49,8 @@ def nothing_selected(view: View, report: str, what_it_needs: str) -> None:
     """Says to widen the selection or, if the report is empty anyway, what would fill it."""
     if view.figures.unfiltered().rows(report, limit=1):
         st.info("Nothing falls within this period and these filters. Widen them in the sidebar.")
+        if view.figures.selection.span:
+            address.button("Show all dates", {"period": links.ALL_DATES, "from": None, "to": None})
         return
     text = "There is no data of this kind for you." if view.user.is_limited else what_it_needs
     st.info(text, icon=":material/info:")
@@ -57,9 +61,14 @@ def nothing_selected(view: View, report: str, what_it_needs: str) -> None:
 def _show(card: Card) -> None:
     # Streamlit tells up from down by the bare sign.
     change = card.change[0] + safe(card.change[1:]) if card.change else None
-    colour = _CHANGE_COLOURS[card.better]
+    is_better = (card.change or "").startswith("+")
+    colour = "off" if card.shortfall and is_better else _CHANGE_COLOURS[card.better]
     st.metric(card.title, safe(card.value), change, colour, help=safe(card.meaning))
     lines = list(map(safe, card.notes))
+    if card.shortfall:
+        lines.insert(0, f":red[**{safe(card.shortfall)}**]")
     if card.caution:
         lines.append(f":orange[{safe(card.caution)}]")
     st.caption("  \n".join(lines))
+    if card.opens:
+        address.button("List them", card.opens, type="tertiary", key=f"opens_{card.title}")

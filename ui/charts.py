@@ -1,7 +1,8 @@
 """Draws chart data with Plotly."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import timedelta
 from typing import Any
 
 import plotly.graph_objects as go
@@ -9,9 +10,12 @@ import streamlit as st
 
 from analysis import chart_data, words
 from analysis.chart_data import HeatMap, Ranking, Series, Style, TimeChart
+from ui import address
+from ui.address import Changes
 
 LONGEST_LABEL = 36
 MOST_TICKS = 8
+FEWEST_DAYS = 6
 HOVER_DATES = {"day": "%a %-d %b %Y", "week": "Week of %-d %b %Y", "month": "%B %Y"}
 DASHES = {Style.DASHED: "dash", Style.DOTTED: "dot"}
 
@@ -20,12 +24,23 @@ def show(chart: go.Figure, key: str) -> None:
     st.plotly_chart(chart, key=key, config={"displayModeBar": False})
 
 
-def choose(chart: go.Figure, key: str) -> dict[str, Any] | None:
-    """Shows a chart, and returns the point that was clicked."""
-    event = st.plotly_chart(
-        chart, key=key, on_select="rerun", selection_mode="points", config={"displayModeBar": False}
+def clickable(chart: go.Figure, key: str, changes: Callable[[dict[str, Any]], Changes]) -> None:
+    """A click on a point or a bar makes these changes to the address."""
+
+    # A click goes to the first trace under the pointer, and a bare line has no point to choose.
+    chart.update_traces({"hoverinfo": "skip", "hovertemplate": None}, {"mode": "lines"})
+
+    def on_select() -> None:
+        for point in st.session_state[key]["selection"]["points"][:1]:
+            address.change(changes(point))
+
+    st.plotly_chart(
+        chart,
+        key=key,
+        on_select=on_select,
+        selection_mode="points",
+        config={"displayModeBar": False},
     )
-    return next(iter(event.selection.points), None)
 
 
 def ink() -> str:
@@ -55,6 +70,11 @@ def _time_axis(data: TimeChart) -> dict[str, Any]:
         is_long = data.grain == "month" or (starts[-1] - starts[0]).days > 365
         axis["tickvals"] = starts[:: 1 + len(starts) // MOST_TICKS]
         axis["tickformat"] = "%b %Y" if is_long else "%-d %b"
+    if starts and (starts[-1] - starts[0]).days < FEWEST_DAYS:
+        # Left alone, the axis of a day or two is marked in hours, or even milliseconds.
+        margin = timedelta(FEWEST_DAYS // 2)
+        axis["range"] = [starts[0] - margin, starts[-1] + margin]
+        axis.setdefault("tickformat", "%-d %b")
     return axis
 
 
@@ -94,6 +114,8 @@ def ranking(data: Ranking, height: int | None = None) -> go.Figure:
     chart = _figure(
         height or max(70 + 30 * len(bars), 130), xaxis=axis, yaxis=_rows([bar.name for bar in bars])
     )
+    # On a phone, that room is not enough.
+    chart.update_layout(margin_r=55)
     return chart.add_bar(
         y=list(range(len(bars))),
         x=values,
@@ -126,13 +148,19 @@ def ranking_in_two_parts(first: Ranking, second_name: str, second: list[float]) 
 
 
 def heat_map(data: HeatMap) -> go.Figure:
+    places = list(range(len(data.columns)))
+    longest = max(110 // max(len(places), 1), 9)
+    headings = {"tickvals": places, "ticktext": [_short(name, longest) for name in data.columns]}
     chart = _figure(
-        50 + 36 * len(data.names), xaxis={"side": "top", "showgrid": False}, yaxis=_rows(data.names)
+        60 + 30 * len(data.names),
+        xaxis=headings | {"side": "top", "showgrid": False, "zeroline": False},
+        yaxis=_rows(data.names),
+        margin={"l": 0, "r": 8, "t": 40, "b": 20},
     )
     return chart.add_heatmap(
-        x=data.columns,
+        x=places,
         y=list(range(len(data.names))),
-        z=[[cell.ratio for cell in cells] for cells in data.cells],
+        z=[[cell.heat for cell in cells] for cells in data.cells],
         text=[[cell.text for cell in cells] for cells in data.cells],
         customdata=[[cell.orders for cell in cells] for cells in data.cells],
         texttemplate="%{text}",
@@ -144,8 +172,8 @@ def heat_map(data: HeatMap) -> go.Figure:
             [0.5, "rgba(140,149,159,0.15)"],
             [1, "rgba(213,94,0,0.7)"],
         ],
-        zmin=0.5,
-        zmax=1.5,
+        zmin=-1,
+        zmax=1,
         showscale=False,
         xgap=3,
         ygap=3,

@@ -1,133 +1,127 @@
-"""The period and the filters. They carry from page to page and live in the address."""
+"""The period and the filters in the sidebar. They carry from page to page."""
 
-from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date
+from itertools import islice
 
 import streamlit as st
 
-from analysis import segments, words
-from ui.view import Page, View
-from warehouse import filter_values
-from warehouse.catalogue import label
-from warehouse.catalogue.dimensions import ORDER_FILTERS, STOCK_DIMENSIONS
-from warehouse.selection import DEFAULT_DAYS, Selection
+from analysis import links, segments
+from analysis.figures import Figures
+from ui import address, choices
+from ui.address import Changes
+from ui.markdown import safe
+from ui.view import Page
+from warehouse import filter_values, periods
+from warehouse.catalogue import kept
+from warehouse.catalogue.dimensions import Level
+from warehouse.selection import Selection
 
-Choices = dict[str, list[str]]
 PERIODS = {
-    "7": "Last 7 days",
-    "30": "Last 30 days",
-    "90": "Last 90 days",
-    "365": "Last 365 days",
-    "all": "All dates",
-    "custom": "Choose dates",
+    **{days: f"Last {days} days" for days in periods.ROLLING},
+    **{name: name.replace("_", " ").capitalize() for name in periods.CALENDAR},
+    links.ALL_DATES: "All dates",
+    links.CUSTOM: "Choose dates",
 }
-KEYS = ("period", "from", "to", *ORDER_FILTERS, *STOCK_DIMENSIONS)
 ALWAYS_SHOWN = 3
-EARLIEST, LATEST = date(1900, 1, 1), date(2199, 12, 31)
 
 
-def choose(view: View, page: Page) -> Selection:
-    chosen = _from_address()
-    days = _period(view, chosen) if page.has_period else (None, None)
-    offered = [
-        name
-        for name in page.filters
-        if chosen.get(name) or len(segments.values(view.figures, name)) > 1
-    ]
-    shown = len(offered) if len(offered) <= ALWAYS_SHOWN + 1 else ALWAYS_SHOWN
-    for name in offered[:shown]:
-        _filter(view, name, chosen)
-    if more := offered[shown:]:
-        active = sum(bool(chosen.get(name)) for name in more)
-        title = f"More filters ({active} set)" if active else "More filters"
-        with st.popover(title, width="stretch", key="more"):
-            for name in more:
-                _filter(view, name, chosen)
-    _to_address(chosen)
-    return Selection(*days, {name: chosen[name] for name in page.filters if chosen.get(name)})
+def choose(figures: Figures, page: Page) -> Selection:
+    if not page.about:
+        return Selection()
+    is_of_stock = page.about is Level.POSITION
+    names = segments.stock_filters(figures) if is_of_stock else segments.order_filters(figures)
+    selection = links.filters_in(address.read(), names)
+    if page.has_period:
+        selection = links.with_period(selection, address.read(), figures.today)
+        _period(selection, figures.today)
+    _filters(figures, names, selection, is_of_stock)
+    return selection
 
 
-def _from_address() -> Choices:
-    """A link overrides what was chosen. A change of page, which empties the address, does not."""
-    in_address = {key: st.query_params.get_all(key) for key in KEYS if key in st.query_params}
-    if in_address and in_address != st.session_state.get("kept_address"):
-        st.session_state.kept_choices = in_address
-    chosen: Choices = st.session_state.setdefault("kept_choices", {})
-    return chosen
+def carried(figures: Figures) -> dict[str, list[str]]:
+    """The part of the address that goes with the user to another page."""
+    keys = {*links.PERIOD_KEYS, *figures.gateway.dimensions}
+    return {key: values for key, values in address.read().items() if key in keys}
 
 
-def _to_address(chosen: Choices) -> None:
-    written = {key: list(wanted) for key, wanted in chosen.items() if wanted}
-    for key in KEYS:
-        if st.query_params.get_all(key) == written.get(key, []):
-            continue
-        if key in written:
-            st.query_params[key] = written[key]
-        else:
-            del st.query_params[key]
-    st.session_state.kept_address = written
+def unknown(figures: Figures) -> list[str]:
+    """What the address asks for and this user has no filter for, such as a deleted column."""
+    known = {*kept.ADDRESS_KEYS, *figures.gateway.dimensions}
+    return [key for key in address.read() if not (key in known or key.startswith(address.SEARCH))]
 
 
-def _period(view: View, chosen: Choices) -> tuple[date | None, date | None]:
-    def on_change() -> None:
-        chosen.update({"period": [st.session_state.period], "from": [], "to": []})
-
-    asked = (chosen.get("period") or ["custom" if chosen.get("from") else ""])[0]
-    st.session_state.period = asked if asked in PERIODS else str(DEFAULT_DAYS)
-    period = st.selectbox(
-        "Period", PERIODS, format_func=PERIODS.__getitem__, key="period", on_change=on_change
+def not_narrowed_by(names: list[str]) -> str:
+    return (
+        f"The address asks for {safe(', '.join(names))}, which is not one of your filters. "
+        "What you see is not narrowed by it."
     )
-    if period == "all":
-        return None, None
-    length = DEFAULT_DAYS if period == "custom" else int(period)
-    first_day, last_day = view.figures.today - timedelta(length - 1), view.figures.today
-    if period == "custom":
-        return _dates(chosen, first_day, last_day)
-    st.caption(words.span(first_day, last_day))
-    return first_day, last_day
 
 
-def _dates(chosen: Choices, first_day: date, last_day: date) -> tuple[date, date]:
-    def on_change() -> None:
-        st.session_state.kept_half_range = len(st.session_state.dates) < 2
-        if not st.session_state.kept_half_range:
-            chosen["from"], chosen["to"] = ([str(day)] for day in st.session_state.dates)
+def _period(selection: Selection, today: date) -> None:
+    first_day, last_day = selection.span or periods.named(str(periods.DEFAULT_DAYS), today)
 
-    with suppress(KeyError, IndexError, ValueError):
-        asked = (date.fromisoformat(chosen[key][0]) for key in ("from", "to"))
-        first_day, last_day = sorted(min(max(day, EARLIEST), LATEST) for day in asked)
-    is_half = st.session_state.get("kept_half_range") and "dates" in st.session_state
-    if not is_half:
-        st.session_state.dates = (first_day, last_day)
-    st.date_input(
-        "Dates",
-        key="dates",
-        min_value=EARLIEST,
-        max_value=LATEST,
-        on_change=on_change,
-        format="YYYY-MM-DD",
-    )
-    if is_half:
-        st.info(
-            f"Choose the last day too. Until then this shows {words.span(first_day, last_day)}."
+    def to_period(name: str) -> Changes:
+        if name == links.CUSTOM:
+            return _dates(first_day, last_day)
+        return {"period": name, "from": None, "to": None, "point": None}
+
+    name = selection.period or (links.CUSTOM if selection.span else links.ALL_DATES)
+    widget = address.showing("period", name, to_period)
+    st.selectbox("Period", PERIODS, format_func=PERIODS.__getitem__, **widget)
+    if name == links.CUSTOM:
+        _date_fields(first_day, last_day)
+    if selection.span and (last_day - first_day).days < 366:
+        widget = address.showing(
+            "compare",
+            selection.compares_with_last_year,
+            lambda is_on: {"compare": links.LAST_YEAR if is_on else None},
         )
-    return first_day, last_day
+        st.toggle("Compare with a year earlier", **widget)
 
 
-def _filter(view: View, name: str, chosen: Choices) -> None:
-    key, known = f"filter_{name}", segments.values(view.figures, name)
+def _date_fields(first_day: date, last_day: date) -> None:
+    # A day that passes the other takes it along.
+    widgets = {
+        "From": address.showing(
+            "first_day", first_day, lambda day: _dates(day, max(day, last_day))
+        ),
+        "To": address.showing("last_day", last_day, lambda day: _dates(min(day, first_day), day)),
+    }
+    for label, widget in widgets.items():
+        st.date_input(label, "today", links.EARLIEST, links.LATEST, format="YYYY-MM-DD", **widget)
 
-    def on_change() -> None:
-        chosen[name] = st.session_state[key]
 
+def _dates(first_day: date, last_day: date) -> Changes:
+    return {"period": links.CUSTOM, "from": str(first_day), "to": str(last_day), "point": None}
+
+
+def _filters(figures: Figures, names: list[str], selection: Selection, is_of_stock: bool) -> None:
+    # Finding a dimension's values takes a query, so most wait until they are asked for.
+    offered = (
+        name
+        for name in names
+        if name in selection.where or len(segments.values(figures, name, is_of_stock)) > 1
+    )
+    first = list(islice(offered, ALWAYS_SHOWN + 1))
+    for name in first[:ALWAYS_SHOWN]:
+        _filter(figures, name, selection, is_of_stock)
+    if first[ALWAYS_SHOWN:]:
+        with (more := st.popover("More filters", width="stretch", key="more", on_change="rerun")):
+            for name in [*first[ALWAYS_SHOWN:], *offered] if more.open else []:
+                _filter(figures, name, selection, is_of_stock)
+
+
+def _filter(figures: Figures, name: str, selection: Selection, is_of_stock: bool) -> None:
+    known, chosen = segments.values(figures, name, is_of_stock), list(selection.where.get(name, []))
     # A value from a link stays even if it matches nothing: dropping it would widen the figures.
-    st.session_state[key] = chosen.get(name, [])
+    titles = choices.distinct(
+        {value: segments.name_of(figures, name, value, is_of_stock) for value in [*known, *chosen]}
+    )
     st.multiselect(
-        label(name),
-        list(dict.fromkeys([*known, *chosen.get(name, [])])),
-        format_func=lambda value: words.value(name, known.get(value) or value),
-        key=key,
-        on_change=on_change,
+        safe(segments.label(figures, name)),
+        titles,
+        format_func=lambda value: titles.get(value, value),
         placeholder="All",
         accept_new_options=len(known) == filter_values.MOST_VALUES,
+        **address.showing(f"filter_{name}", chosen, lambda values: {name: values}),
     )

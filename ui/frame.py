@@ -3,76 +3,105 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
+from analysis import scope
 from analysis.figures import Figures
-from ui import filters, session, status
+from ui import address, filters, session, status
 from ui.actions import showing_refusals
+from ui.markdown import safe
 from ui.user import User
 from ui.view import Page, View
 from warehouse.gateway import Gateway, NotBuilt
-from workspace.accounts import Account, Role
-from workspace.home import Home
+from workspace.accounts import Role
 
-STYLE = """<style>
-.st-key-cookie, div:has(> .st-key-cookie) {display: none}
-[data-testid="stMainBlockContainer"] {padding: 4rem 2.5rem 4rem}
-[data-testid="stSidebarHeader"] {height: 2.5rem; margin-bottom: 0}
-[data-testid="stMain"] h1 {font-size: 1.9rem; padding: 0.5rem 0 0.4rem}
-[data-testid="stMain"] h3 {font-size: 1.25rem; padding-bottom: 0.55rem}
-.st-key-answer p {font-size: 1.12rem}
-</style>"""
+ORDER_PAGE = "order"
 
 
 @contextmanager
 def page_frame() -> Iterator[None]:
     st.set_page_config("Orderlens", layout="wide", page_icon="📦")
-    st.html(STYLE)
+    st.html(Path(__file__).with_name("style.css"))
+    script = Path(__file__).with_name("enter_applies.html")
+    st.container(key="script").html(script, unsafe_allow_javascript=True)
     with showing_refusals():
         yield
 
 
-def navigate(
-    pages: Sequence[Page], account: Account | None
-) -> tuple[Page, dict[str, StreamlitPage]]:
+def navigate(pages: Sequence[Page]) -> tuple[Page, dict[str, StreamlitPage]]:
     """The page in the address, and a link to each. Drawing it is left until after the gate."""
     links = {
         page.path: st.Page(
-            lambda: None,
-            title=page.title,
-            url_path=page.path,
-            default=page is pages[0],
-            visibility="visible" if account and account.may(page.role) else "hidden",
+            lambda: None, title=page.title, url_path=page.path, default=page is pages[0]
         )
         for page in pages
     }
-    chosen = st.navigation(list(links.values()), position="top" if account else "hidden")
+    # Streamlit's own navigation would drop the period and the filters from the address.
+    chosen = st.navigation(list(links.values()), position="hidden")
     return next(page for page in pages if page.title == chosen.title), links
 
 
-def show(page: Page, links: dict[str, StreamlitPage], home: Home, account: Account) -> None:
+def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], user: User) -> None:
     st.set_page_config(f"{page.title} · Orderlens")
     try:
-        gateway = Gateway.open(home, account)
+        gateway = Gateway.open(user.home, user.account)
     except NotBuilt:
-        status.ask_for_first_build(home, account)
+        status.ask_for_first_build(user.home, user.account)
         return
     with gateway:
-        _draw(page, View(User(home, account), Figures(gateway), links))
+        view = View(user, Figures(gateway), links)
+        _navigation(view, pages)
+        if page.has_period and address.get("order"):
+            # An order opens over its list, as a change of page would take two steps to undo.
+            back = {"order": None, "company": None}
+            address.button("Back to the list", back, icon=":material/arrow_back:", type="tertiary")
+            page = next(each for each in pages if each.path == ORDER_PAGE)
+        _draw(page, view)
+
+
+def _navigation(view: View, pages: Sequence[Page]) -> None:
+    carried = filters.carried(view.figures)
+    with st.container(key="navigation", horizontal=True, gap="xsmall", wrap=False):
+        for page in pages:
+            if view.user.may(page.role):
+                has_data = not page.reports or any(map(view.figures.has_any, page.reports))
+                key = f"{'with' if has_data else 'without'}_data_{page.path}"
+                place = st.container(key=key, width="content")
+                place.page_link(view.links[page.path], query_params=carried)
 
 
 def _draw(page: Page, view: View) -> None:
     user, gateway = view.user, view.figures.gateway
     with st.sidebar:
         st.header("Orderlens")
-        view = replace(view, figures=Figures(gateway, filters.choose(view, page)))
+        view = replace(view, figures=Figures(gateway, filters.choose(view.figures, page)))
         status.show(view, page)
         session.watch(user.home, user.account, gateway.reader)
-    st.title(page.title, anchor=False)
-    if gateway.build.is_sample:
-        how = " Add a file on the Data page to see your own." if user.may(Role.MANAGER) else ""
-        st.markdown(f":orange-badge[**Sample data**] :small[These figures are made up.{how}]")
+    with st.container(gap=None):
+        st.title(page.title, anchor=False)
+        _scope(view, page)
     user.require(page.role)
     page.render(view)
+
+
+def _scope(view: View, page: Page) -> None:
+    """Named on the page itself, as a phone and a printout have no sidebar."""
+    figures = view.figures
+    parts = [safe(scope.with_comparison(figures))] if page.has_period else []
+    parts += [f"**{safe(each)}**" for each in scope.filters(figures, not page.has_period)]
+    if page.has_period and scope.filters_lines(figures):
+        parts.append("Whole orders that have such a line")
+    if figures.gateway.build.is_sample:
+        how = "Add a file on the Data page to see your own." if view.user.may(Role.MANAGER) else ""
+        st.markdown(f":orange-badge[**Sample data**] :small[These figures are made up. {how}]")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if parts:
+            st.markdown(" · ".join(parts), width="content")
+        if figures.selection.where:
+            cleared = dict.fromkeys(figures.selection.where)
+            address.button("Clear filters", cleared, icon=":material/close:", type="tertiary")
+    if page.about and (unknown := filters.unknown(figures)):
+        st.warning(filters.not_narrowed_by(unknown))

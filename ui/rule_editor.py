@@ -1,19 +1,36 @@
 """Editing the discount rules, with what each would match shown before it is saved."""
 
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from uuid import uuid4
+
 import pandas as pd
 import streamlit as st
 
 from etl import rules as stored_rules
-from ui import actions, downloads, tables
+from ui import actions, address, downloads, grids
 from ui.actions import showing_refusals
 from ui.markdown import safe
 from ui.view import View
 from warehouse import rules
-from warehouse.catalogue import label
+from warehouse.catalogue import COLUMNS, label
 from warehouse.gateway import Gateway
 from warehouse.rules import Rule
 from workspace.accounts import Role
 from workspace.plurals import counted
+
+PREVIEW_COLUMNS = ("rule", "channel", "rule_state", "codes_won", "matched_orders", "examples")
+
+
+@dataclass
+class Draft:
+    # What was saved when the edits were made.
+    saved: list[Rule]
+    # What the table was given, and what it holds now.
+    opened_with: list[Rule]
+    rules: list[Rule]
+    has_met_a_change: bool = False
+    key: str = field(default_factory=lambda: f"rules_{uuid4()}")
 
 
 def quick_rule(view: View, code: str) -> None:
@@ -27,41 +44,59 @@ def quick_rule(view: View, code: str) -> None:
     if is_sent and not (typed or chosen):
         st.error("Choose or type a channel.")
     elif is_sent:
-        _save(view, [*_listed(saved), {"code": code, "channel": typed or chosen, "vendor": vendor}])
+        rule = {"code": code, "channel": typed or chosen, "vendor": vendor}
+        _save(view, [*_listed(saved), rule], on_saved=lambda: address.change({"pick": None}))
 
 
 def show(view: View) -> None:
-    st.subheader("Rules", anchor=False)
     st.caption(
         "In a code, \\* stands for any characters. An exact rule beats a wildcard, a longer "
         "wildcard beats a shorter, and of equals the later wins. Rules apply to all "
         "history. Click the empty row to add one."
     )
-    saved = rules.saved(view.figures.gateway).df().astype("string")
+    gateway = view.figures.gateway
+    saved = rules.saved(gateway).df()
+    draft = _draft(_listed(saved))
+    if draft.has_met_a_change:
+        st.info(
+            "The rules were changed while you were editing. This list has that change and your "
+            "unsaved edits, so look it over before you save."
+        )
     edited = st.data_editor(
-        saved,
+        pd.DataFrame(draft.opened_with, columns=saved.columns, dtype="string"),
         num_rows="dynamic",
         hide_index=True,
         placeholder="",
         column_config={name: st.column_config.TextColumn(label(name)) for name in saved},
-        key=f"rules_{view.figures.gateway.build.files['stg_rules']}",
+        key=draft.key,
     )
-    draft = _listed(edited)
+    draft.rules = _listed(edited)
     preview = _preview(
-        repr(view.figures.gateway.view_key),
-        view.figures.gateway,
-        [rule for rule in draft if rule["code"]],
+        repr(gateway.view_key), gateway, [rule for rule in draft.rules if rule["code"]]
     )
     if not preview.empty:
         idle = (preview["codes_won"] == 0).sum()
         note = f" {counted(idle, 'rule')} would have no effect." if idle else ""
         st.write(f"What the rules above match, before you save them.{note}")
-        tables.grid(
-            preview, ("rule", "channel", "rule_state", "codes_won", "matched_orders", "examples")
-        )
-    if st.button("Save rules and refresh", type="primary", disabled=draft == _listed(saved)):
-        _save(view, draft)
-    downloads.show(view.user, rules.saved, "discount_rules", role=Role.MANAGER)
+        grids.of_report(preview, [COLUMNS[name] for name in PREVIEW_COLUMNS])
+    if st.button("Save rules and refresh", type="primary", disabled=draft.rules == draft.saved):
+        _save(view, draft.rules, on_saved=lambda: st.session_state.pop("kept_rules"))
+    downloads.for_managers(view.user, rules.saved, "discount_rules")
+
+
+def _draft(saved: list[Rule]) -> Draft:
+    """The user's edits outlast a visit to another tab, and a save by anyone."""
+    draft: Draft = st.session_state.get("kept_rules") or Draft(saved, saved, saved)
+    if draft.saved != saved:
+        removed = [rule for rule in draft.saved if rule not in draft.rules]
+        added = [rule for rule in draft.rules if rule not in draft.saved and rule not in saved]
+        merged = [rule for rule in saved if rule not in removed] + added
+        draft = Draft(saved, merged, merged, has_met_a_change=merged != saved)
+    elif draft.key not in st.session_state:
+        # Streamlit forgets the edits in a table that was not drawn.
+        draft.opened_with = draft.rules
+    st.session_state.kept_rules = draft
+    return draft
 
 
 @st.cache_data(max_entries=20, show_spinner=False)
@@ -79,10 +114,11 @@ def _listed(frame: pd.DataFrame) -> list[Rule]:
     ]
 
 
-def _save(view: View, draft: list[Rule]) -> None:
+def _save(view: View, draft: list[Rule], on_saved: Callable[[], object]) -> None:
     with showing_refusals():
         view.user.require(Role.MANAGER)
         stored_rules.save(
             view.user.home, draft, view.figures.gateway.build.built_at, view.user.name
         )
+        on_saved()
         actions.refresh(view.user)

@@ -5,7 +5,8 @@ from zoneinfo import ZoneInfo
 
 import streamlit as st
 
-from analysis import words
+from analysis import links, words
+from analysis.figures import Figures
 from etl.build import refresh_history
 from etl.build.background import Job
 from etl.build.refresh import is_due
@@ -14,7 +15,8 @@ from ui import actions, markdown, session
 from ui.actions import showing_refusals
 from ui.markdown import safe
 from ui.view import Page, View
-from warehouse.catalogue.dimensions import STOCK_DIMENSIONS
+from warehouse import periods
+from warehouse.catalogue.dimensions import Level
 from workspace import accounts, sign_in
 from workspace.accounts import Account, Role
 from workspace.home import Home
@@ -37,8 +39,16 @@ def show(view: View, page: Page) -> None:
             ):
                 actions.refresh(view.user)
         if _follow_job() and (path := st.session_state.pop("kept_next_page", None)):
-            st.switch_page(view.links[path], query_params={"period": "90"})
+            st.switch_page(view.links[path], query_params={"period": _first_period(view.figures)})
     _user(view)
+
+
+def _first_period(figures: Figures) -> str:
+    """What an import opens on: the usual days, unless they hold no order that can be judged."""
+    usual = str(periods.DEFAULT_DAYS)
+    recent = figures.unfiltered().within(*periods.named(usual, figures.today)).total("otif")
+    has_older = figures.unfiltered().total("otif").get("judged_orders")
+    return links.ALL_DATES if has_older and not recent.get("judged_orders") else usual
 
 
 def ask_for_first_build(home: Home, account: Account) -> None:
@@ -67,7 +77,7 @@ def _follow_job() -> bool:
 
 def _reach(view: View, page: Page) -> None:
     """How far the selected data goes."""
-    if page.filters == STOCK_DIMENSIONS:
+    if page.about is Level.POSITION:
         if day := view.figures.total("stock_summary").get("snapshot_date"):
             st.markdown(f"Stock counted up to **{words.day(day)}**")
         return

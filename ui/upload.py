@@ -16,7 +16,7 @@ from etl.sources import name_of
 from etl.store.log import Log
 from etl.store.records import Reading
 from etl.trial import Trial
-from ui import tables, upload_mapping, upload_questions, upload_shaping, upload_words, wording
+from ui import grids, upload_mapping, upload_questions, upload_shaping, upload_words, wording
 from ui.markdown import safe
 from ui.view import View
 from warehouse.catalogue.datasets import DATASETS
@@ -139,7 +139,7 @@ def _how_it_is_read(preview: Preview) -> None:
     if needs_a_look and preview.first_rows is not None:
         # Where the names say nothing, only the values show which column is which.
         titles = dict(zip(preview.first_rows.column_names, preview.examples, strict=True))
-        tables.grid(preview.first_rows.to_pandas(), list(titles), visible_rows=3, titles=titles)
+        grids.plain(preview.first_rows.to_pandas(), titles, visible_rows=3)
 
 
 def _what_it_would_mean(trial: Trial) -> None:
@@ -168,9 +168,7 @@ def _result(upload: Upload) -> None:
         st.caption(safe(" ".join([str(note), *wording.remedies(note.remedies)])))
     if preview.rows.num_rows:
         titles = {name: FIELDS[name].label for name in preview.rows.column_names}
-        tables.grid(
-            preview.rows.slice(0, 50).to_pandas(), list(titles), visible_rows=5, titles=titles
-        )
+        grids.plain(preview.rows.slice(0, 50).to_pandas(), titles, visible_rows=5)
     if preview.bad_rows is not None:
         st.error(
             f"{counted(preview.added.skipped, 'row')} cannot be stored. Correct the file, "
@@ -186,4 +184,4 @@ def _result(upload: Upload) -> None:
 
 def show_bad_rows(rows: pd.DataFrame, visible_rows: int) -> None:
     titles = {"line": "Line", "column": "Column", "value": "Value", "reason": "Why"}
-    tables.grid(rows, list(titles), visible_rows=visible_rows, titles=titles)
+    grids.plain(rows, titles, visible_rows)

@@ -1,5 +1,6 @@
 """Which column of an upload fills which field, and values that hold for the whole file."""
 
+from collections.abc import Collection, Iterable
 from datetime import date
 
 import streamlit as st
@@ -9,6 +10,7 @@ from etl.intake import times_in_parts
 from etl.preview import Preview
 from etl.store.records import Reading
 from ui.markdown import safe
+from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import DATASETS, Dataset
 from warehouse.catalogue.fields import Field
 from workspace.plurals import some
@@ -37,9 +39,7 @@ def show(key: str, asked: Reading, preview: Preview, unsure: dict[tuple[str, str
     if preview.added and preview.added.worked_out:
         labels = ", ".join(target.fields[name].label.lower() for name in preview.added.worked_out)
         st.caption(f"Also worked out: {labels}.")
-    mapped = {column for columns in preview.reading.mapping.values() for column in columns}
-    if unused := [column for column in preview.examples if column not in mapped]:
-        st.caption(f"Not stored: {safe(some(unused, 30))}.")
+    _other_columns(key, asked, preview)
     if others := [field for name, field in target.fields.items() if name not in used]:
         with st.expander("Fill another field", key=f"more_{key}"), st.container(gap="xsmall"):
             for field in others:
@@ -73,6 +73,34 @@ def show(key: str, asked: Reading, preview: Preview, unsure: dict[tuple[str, str
                 on_click=asked.mapping.update,
                 args=({name: []},),
             )
+
+
+def _other_columns(key: str, asked: Reading, preview: Preview) -> None:
+    widget, keeping = f"keep_{key}", list(preview.reading.kept_names)
+    mapped = {column for columns in preview.reading.mapping.values() for column in columns}
+    others = [column for column in preview.examples if column not in mapped or column in keeping]
+
+    def on_change() -> None:
+        asked.kept = keeping_only(st.session_state[widget], others)
+
+    if others and preview.reading.dataset in kept.OWNERS:
+        st.session_state[widget] = keeping
+        st.multiselect(
+            "Also keep these columns, to filter and split by",
+            others,
+            key=widget,
+            on_change=on_change,
+            placeholder="None",
+            select_all=False,
+            help="For categories, such as a route or a vendor. Leave out personal data.",
+        )
+    if unused := [column for column in others if column not in keeping]:
+        st.caption(f"Not stored: {safe(some(unused, 30))}.")
+
+
+def keeping_only(chosen: Collection[str], columns: Iterable[str]) -> dict[str, str | None]:
+    """A request to keep these of a file's columns, whatever an earlier file kept."""
+    return {column: "" if column in chosen else None for column in columns}
 
 
 def _field(key: str, target: Dataset, field: Field, asked: Reading, preview: Preview) -> None:

@@ -7,6 +7,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from analysis.figures import Figures
 from ui.user import User
+from warehouse.catalogue.dimensions import Level
 from workspace.accounts import Role
 
 
@@ -18,7 +19,7 @@ class View:
     # To each page, by its path.
     links: dict[str, StreamlitPage]
 
-    def narrowed(self, **where: Sequence[str]) -> "View":
+    def narrowed(self, /, **where: Sequence[str]) -> "View":
         return replace(self, figures=self.figures.narrowed(**where))
 
 
@@ -27,7 +28,21 @@ class Page:
     title: str
     path: str
     render: Callable[[View], None]
-    # The dimensions that its sidebar offers, and whether it offers a period.
-    filters: tuple[str, ...] = ()
-    has_period: bool = False
+    # Orders have a period and filters in the sidebar, and stock positions only filters.
+    about: Level | None = None
+    # It steps back in the navigation while none of these reports has anything to read.
+    reports: tuple[str, ...] = ()
     role: Role = Role.VIEWER
+
+    @property
+    def has_period(self) -> bool:
+        return self.about is Level.ORDER
+
+
+@dataclass(frozen=True)
+class Tab:
+    # As the address has it.
+    name: str
+    title: str
+    render: Callable[[View], None]
+    has_data: bool = True

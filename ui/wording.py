@@ -10,6 +10,7 @@ ACTIONS = {
     Action.MAP: "choose the column for {label}",
     Action.UNMAP: "take the column out of {label}",
     Action.SET: "give one {label} for all rows",
+    Action.KEEP: "keep the column {label} above",
     Action.FILL_DOWN: "choose the column of {label} above, where empty cells are filled",
     Action.EXPLAIN_WORD: "say above what it means",
     Action.NAME_ENCODING: "choose above what its letters are",
@@ -29,4 +30,4 @@ def remedies(offered: Iterable[Remedy]) -> list[str]:
 
 
 def _label(field: str) -> str:
-    return f"“{FIELDS[field].label}”" if field else ""
+    return f"“{FIELDS[field].label if field in FIELDS else field}”"

@@ -10,6 +10,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from warehouse import sql, sql_files
+from warehouse.catalogue.kept import KeptColumn
 from workspace import durable
 from workspace.home import Home
 
@@ -36,6 +37,7 @@ class Build(BaseModel):
     # Stands for the imports and settings that went in, to tell when a refresh is due.
     made_from: str
     files: dict[str, str]
+    kept: list[KeptColumn] = []
     check_results: list[CheckResult]
 
 

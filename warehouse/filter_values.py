@@ -2,22 +2,63 @@
 
 from functools import lru_cache
 
-from warehouse.catalogue.dimensions import DIMENSIONS
+from warehouse.catalogue import kept
+from warehouse.catalogue.dimensions import PARTS, PRODUCTS, Dimension, Level
 from warehouse.gateway import Gateway
 
-MOST_VALUES = 1000
+MOST_VALUES = 2000
 
 
-@lru_cache(maxsize=1000)
-def of(gateway: Gateway, dimension: str) -> dict[str, str]:
-    """The commonest values with their names, in the order of the names."""
-    entry = DIMENSIONS[dimension]
+@lru_cache(maxsize=2000)
+def of(gateway: Gateway, name: str, is_of_stock: bool = False) -> dict[str, str]:
+    """The commonest values with their names, in the order of the names. No two names are equal."""
+    dimension = gateway.dimensions[name]
+    uses = _uses(gateway, dimension, is_of_stock or dimension.levels == {Level.POSITION})
     rows = gateway.query(f"""
-        select * from (
-            select coalesce({dimension}, 'unknown'), {entry.named_by or dimension} as name
-            from {entry.source} group by all order by count(*) desc, 1 limit {MOST_VALUES})
-        order by lower(name), 1""").fetchall()
-    return {value: name or value for value, name in rows}
+        select value, if(count(*) over (partition by name) > 1, name || ' (' || value || ')', name)
+        from (
+            select coalesce(value, 'unknown') as value,
+                coalesce(min(name), any_value(value), 'unknown') as name, count(*) as uses
+            from ({uses}) group by 1)
+        qualify row_number() over (order by uses desc, value) <= {MOST_VALUES}
+        order by lower(name), value""").fetchall()
+    return dict(rows)
+
+
+def _uses(gateway: Gateway, dimension: Dimension, is_of_stock: bool) -> str:
+    """SQL for a `value` and its `name` in each row that has the dimension."""
+    column = kept.column_of(dimension)
+    columns = f"{column} as value, {dimension.named_by or column} as name"
+    if is_of_stock and dimension.is_kept:
+        keys = "organization_id, variant_id, shop_id"
+        return f"select {columns} from stock_signals left join {kept.POSITIONS_MART} using ({keys})"
+    if is_of_stock:
+        return f"select {columns} from stock_signals"
+    if Level.ORDER not in dimension.levels:
+        ordered = "select distinct client_id, variant_id from mart_line_dimensions"
+        return (
+            f"select {columns} from ({ordered}) left join {PRODUCTS} using (client_id, variant_id)"
+        )
+    if not dimension.is_kept:
+        return f"select {columns} from {dimension.source}"
+    sources = [f"mart_order_dimensions left join {kept.ORDERS_MART} using (order_key)"]
+    if is_mixed(gateway, dimension.name):
+        sources += [
+            f"{rows} where {column} is not null"
+            for level, rows in PARTS.items()
+            if level in dimension.levels
+        ]
+    return " union all ".join(f"select {columns} from {source}" for source in sources)
+
+
+@lru_cache(maxsize=2000)
+def is_mixed(gateway: Gateway, name: str) -> bool:
+    """Whether it is a kept column in which the lines or events of some order differ."""
+    dimension = gateway.dimensions[name]
+    if not (dimension.is_kept and dimension.levels & {Level.LINE, Level.EVENT}):
+        return False
+    query = f"from {kept.ORDERS_MART} where {kept.stored_as(name)} = '{kept.MULTIPLE}' limit 1"
+    return bool(gateway.query(query).fetchall())
 
 
 def states(gateway: Gateway) -> dict[str, bool]:

@@ -1,6 +1,6 @@
 """The one way to read a build, limited to what a user may see."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache
@@ -9,6 +9,10 @@ from threading import Lock
 
 from warehouse import builds, sql, sql_files
 from warehouse.builds import Build
+from warehouse.catalogue import COLUMNS, kept
+from warehouse.catalogue.columns import Column
+from warehouse.catalogue.dimensions import DIMENSIONS, PRODUCTS, Dimension, Level
+from warehouse.catalogue.kept import KeptColumn
 from warehouse.readers import Reader
 from workspace.accounts import Account
 from workspace.errors import Refused
@@ -18,6 +22,7 @@ from workspace.work_folders import WorkFolder
 OWNER_COLUMNS = ("client_id", "organization_id")
 # Without an owner, yet nobody's data: the moment of the build, and thresholds.
 SHARED_TABLES = ("int_clock", "set_stock")
+EXPORTED_WITH_KEPT = ("orders_enriched", "mart_order_outcomes")
 
 
 class NotBuilt(Refused):
@@ -52,11 +57,25 @@ class Gateway:
     def __exit__(self, *_error: object) -> None:
         self.reader.leave()
 
-    @property
+    @cached_property
     def view_key(self) -> tuple[object, ...]:
         """Equal for gateways that give equal answers."""
         files = tuple(self.build.files.items())
-        return (builds.folder(self.home), files, self.build.zone, self.clients)
+        labels = tuple((each.name, each.label) for each in self.kept)
+        return (builds.folder(self.home), files, self.build.zone, self.clients, labels)
+
+    @property
+    def kept(self) -> list[KeptColumn]:
+        """The user's own columns, as far as this user may see them."""
+        return [each for each in self.build.kept if each.is_shared or not self.clients]
+
+    @cached_property
+    def dimensions(self) -> dict[str, Dimension]:
+        return DIMENSIONS | {each.name: each.dimension for each in self.kept}
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        return COLUMNS | self.dimensions
 
     def __hash__(self) -> int:
         return hash(self.view_key)
@@ -75,7 +94,17 @@ class Gateway:
         if name not in sql_files.exported_models():
             names = ", ".join(sql_files.exported_models())
             raise Refused(f"There is no model {name}. Choose from: {names}.")
-        return self.query(f"select columns(lambda c: c <> 'order_key') from {name} order by all")
+        own = "columns(lambda name: name <> 'order_key' and not prefix(name, 'kept_'))"
+        of_orders = [each.name for each in self.kept if Level.ORDER in each.dimension.levels]
+        if name not in EXPORTED_WITH_KEPT or not of_orders:
+            return self.query(f"select {own} from {name} order by all")
+        columns = sql.listed(
+            f"{kept.stored_as(each)} as {sql.identifier(each)}" for each in of_orders
+        )
+        return self.query(f"""
+            select {own}, {columns} from {name}
+            left join (select * exclude (client_id) from {kept.ORDERS_MART}) using (order_key)
+            order by all""")
 
     @cached_property
     def now(self) -> datetime:
@@ -94,9 +123,15 @@ class _Database:
     """In memory, with a view for each model that holds only these clients' rows."""
 
     def __init__(
-        self, folder: Path, files: dict[str, str], zone: str, clients: tuple[str, ...]
+        self,
+        folder: Path,
+        files: dict[str, str],
+        zone: str,
+        clients: tuple[str, ...],
+        kept_names: Collection[str],
     ) -> None:
         self._folder, self._files, self._clients = folder, files, clients
+        self._visible_kept = {kept.MARKER, *map(kept.stored_as, kept_names)}
         self._exposed: set[str] = set()
         self._lock = Lock()
         self._spill = WorkFolder()
@@ -129,11 +164,24 @@ class _Database:
         columns = self._connection.sql(rows).columns
         owner = next((column for column in OWNER_COLUMNS if column in columns), None)
         clients = sql.listed(map(sql.literal, self._clients))
-        return f"{rows} where {f'{owner} in ({clients})' if owner else 'false'}"
+        shown = sql.listed(
+            ("null::varchar as " if self._is_private(name, column) else "") + sql.identifier(column)
+            for column in columns
+        )
+        return f"select {shown} {rows} where {f'{owner} in ({clients})' if owner else 'false'}"
+
+    def _is_private(self, model: str, column: str) -> bool:
+        if column.startswith(kept.PREFIX):
+            return column not in self._visible_kept
+        return model == PRODUCTS and column in DIMENSIONS and not DIMENSIONS[column].is_shared
 
 
 @lru_cache(maxsize=32)
 def _database(
-    folder: Path, files: tuple[tuple[str, str], ...], zone: str, clients: tuple[str, ...]
+    folder: Path,
+    files: tuple[tuple[str, str], ...],
+    zone: str,
+    clients: tuple[str, ...],
+    labels: tuple[tuple[str, str], ...],
 ) -> _Database:
-    return _Database(folder, dict(files), zone, clients)
+    return _Database(folder, dict(files), zone, clients, dict(labels).keys())

@@ -162,6 +162,27 @@ create macro is_mostly_otif(is_otif, outcome) as
 count(is_otif) > 0
 and count(is_otif) >= count(*) filter (outcome in ('on_time', 'late', 'overdue')) / 2;
 
+-- Whether an order met the leading measure. It is empty for one that is not judged.
+create macro is_met(has_otif, is_otif, outcome) as
+case
+    when has_otif then is_otif
+    when outcome in ('on_time', 'late', 'overdue') then outcome = 'on_time'
+end;
+
+-- Half the G statistic, which grows as one rate is more surely above another. By chance it exceeds
+-- a bar less often than e to the minus that bar, also for small counts.
+create macro log_likelihood(hits, tries) as
+if(hits > 0, hits * ln(greatest(hits, 1) / greatest(tries, 1)), 0)
++ if(tries > hits, (tries - hits) * ln(greatest(tries - hits, 1) / greatest(tries, 1)), 0);
+
+create macro evidence_above(hits, tries, other_hits, other_tries) as
+if(
+    hits::double * other_tries > other_hits::double * tries,
+    log_likelihood(hits, tries) + log_likelihood(other_hits, other_tries)
+    - log_likelihood(hits + other_hits, tries + other_tries),
+    0
+);
+
 create macro hours_until(since, now_at) as
 if(since > now_at, 0, (epoch_us(now_at) - epoch_us(since)) / 3.6e9);
 

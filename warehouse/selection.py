@@ -1,22 +1,20 @@
 """Turns a report, a period, groupings and filters into a query.
 
-Identifiers come from the report's own lists, and values go in as variables.
+Identifiers come from the catalogue and the report's own lists, and values go in as variables.
 """
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from datetime import date
 
-from warehouse import reports, sql
-from warehouse.catalogue.dimensions import DIMENSIONS
+from warehouse import hotspots, periods, reports, sql
+from warehouse.catalogue import kept
+from warehouse.dimension_sql import OWN, DimensionSql
 from warehouse.gateway import Gateway
 from warehouse.reports import Report
 from workspace.errors import Refused
 
 GRAINS = ("day", "week", "month")
-DEFAULT_DAYS = 90
-# As a filter's value, this also selects the rows that have none.
-UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True)
@@ -26,17 +24,30 @@ class Selection:
     first_day: date | None = None
     last_day: date | None = None
     where: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    # The name that the days were chosen by, such as last_month.
+    period: str | None = None
+    compares_with_last_year: bool = False
 
     def __hash__(self) -> int:
         where = frozenset((name, tuple(wanted)) for name, wanted in self.where.items())
-        return hash((self.first_day, self.last_day, where))
+        return hash((self.first_day, self.last_day, where, self.period))
+
+    @property
+    def span(self) -> periods.Span | None:
+        return (self.first_day, self.last_day) if self.first_day and self.last_day else None
+
+    def in_period(self, name: str, today: date) -> "Selection":
+        return replace(self.within(*periods.named(name, today)), period=name)
 
     def with_both_days(self, today: date) -> "Selection":
         """A missing last day is today, and a missing first day makes it 90 days."""
+        if self.span:
+            return self
         last_day = self.last_day or max(today, self.first_day or today)
-        return self.within(self.first_day or last_day - timedelta(DEFAULT_DAYS - 1), last_day)
+        usual_first_day, _ = periods.named(str(periods.DEFAULT_DAYS), last_day)
+        return self.within(self.first_day or usual_first_day, last_day)
 
-    def narrowed(self, **where: Sequence[str]) -> "Selection":
+    def narrowed(self, /, **where: Sequence[str]) -> "Selection":
         """A dimension that is filtered already keeps only the values that are in both."""
         both = {
             name: [value for value in wanted if value in self.where.get(name, wanted)]
@@ -45,14 +56,12 @@ class Selection:
         return replace(self, where={**self.where, **both})
 
     def within(self, first_day: date | None, last_day: date | None) -> "Selection":
-        return replace(self, first_day=first_day, last_day=last_day)
+        return replace(self, first_day=first_day, last_day=last_day, period=None)
 
     def before(self) -> "Selection | None":
-        """The period of equal length that ends the day before this one begins."""
-        if not (self.first_day and self.last_day):
-            return None
-        length = min(self.last_day - self.first_day + timedelta(1), self.first_day - date.min)
-        return self.within(self.first_day - length, self.last_day - length)
+        """The period that this one is compared with."""
+        span = self.span and periods.before(self.span, self.period, self.compares_with_last_year)
+        return self.within(*span) if span else None
 
 
 def run(
@@ -66,92 +75,120 @@ def as_sql(
 ) -> tuple[str, dict[str, object]]:
     """A query and its variables. The groupings come first, as columns and as the order.
 
-    A list is only sorted by them.
+    A list is only sorted by them, and ends with the user's own columns.
     """
     report = reports.get(name)
     by = [each for each in dict.fromkeys(by) if report.is_list or each not in report.keys]
-    _check(report, selection, by)
-    values: dict[str, object] = {"today": gateway.now.date()}
-    if report.needs_period_before:
-        selection = _with_period_before(gateway, selection, values)
-    conditions = _conditions(report, selection, values)
-    groups = {("period" if each in GRAINS else each): _column(report, each) for each in by}
+    _check(gateway, report, selection, by)
+    if report.is_a_comparison:
+        selection = selection.with_both_days(gateway.now.date())
+    dimensions = DimensionSql(gateway, report)
+    groups = dict(_group(report, dimensions, each) for each in by)
     # Shares are taken within the groupings that are not the report's own.
     outer = {name: value for name, value in groups.items() if name not in report.own_dimensions}
-    sources = {_source(report, each) for each in [*by, *selection.where] if each not in GRAINS}
-    joins = " ".join(
-        f"inner join {source} on facts.order_key = {source}.order_key"
-        for source in sorted(sources - {"facts"})
-    )
-    leading = "".join(f"segment.{name} as {name}, " for name in groups)
-    hidden = ["segment", "outer_segment", "order_key", *groups]
-    order = sql.listed(filter(None, [*groups, report.order_by]))
-    text = f"""
-        with selected as not materialized (
-            select facts.*, {_packed(groups)} as segment, {_packed(outer)} as outer_segment
-            from {report.rows} as facts {joins} where {conditions})
-        select {leading} columns(lambda name: name not in {hidden})
-        from ({report.text}) {f"order by {order}" if order else ""}"""
+    extras = {name: dimensions.column(name) for name in _extras(gateway, report) if name not in by}
+    period, values = _period(gateway, report, selection)
+    conditions = " and ".join([period, *dimensions.conditions(selection.where)])
+    values |= dimensions.values
+    packed = f"{_packed(groups)} as segment, {_packed(outer)} as outer_segment"
+    if extras:
+        packed += f", {_packed(extras)} as extras"
+    selected = f"""selected as not materialized (
+        select facts.*, {packed} from {report.rows} as facts {dimensions.joins}
+        where {conditions})"""
+    if report.name == hotspots.NAME:
+        text, values = hotspots.query(gateway, selected, values, list(extras))
+        return f"{text} order by {report.order_by}", values
+
+    hidden = ["segment", "outer_segment", "extras", "order_key", *groups]
+    columns = [
+        *_unpacked("segment", groups),
+        f"columns(lambda name: name not in {hidden} and not prefix(name, '{kept.PREFIX}'))",
+        *_unpacked("extras", extras),
+    ]
+    order = sql.listed(filter(None, [*map(sql.identifier, groups), report.order_by]))
+    text = f"""with {selected}
+        select {sql.listed(columns)} from ({report.text}) {f"order by {order}" if order else ""}"""
     return text, values
 
 
-def _column(report: Report, dimension: str) -> str:
-    if dimension in GRAINS:
-        day = f"facts.{report.dated_by}" if report.dated_by else "getvariable('today')"
-        return f"date_trunc('{dimension}', {day})::date"
-    return f"{_source(report, dimension)}.{dimension}"
+def _group(report: Report, dimensions: DimensionSql, name: str) -> tuple[str, str]:
+    """A grouping's name in the result, and its SQL."""
+    if name not in GRAINS:
+        return name, dimensions.column(name)
+    day = f"facts.{report.dated_by}" if report.dated_by else "getvariable('today')"
+    return "period", f"date_trunc('{name}', {day})::date"
 
 
-def _source(report: Report, dimension: str) -> str:
-    """The report's own rows, or a mart that is joined to them only when it is needed."""
-    is_own = dimension in (*report.own_dimensions, *report.keys)
-    return "facts" if is_own else DIMENSIONS[dimension].source
+def _extras(gateway: Gateway, report: Report) -> list[str]:
+    """The dimensions that a report needs beside its groupings."""
+    if report.name == hotspots.NAME:
+        return hotspots.searched(gateway)
+    if not report.shows_kept:
+        return []
+    own = (*report.own_dimensions, *report.keys)
+    return [
+        each.name
+        for each in gateway.kept
+        if report.level in each.dimension.levels and each.name not in own
+    ]
 
 
-def _conditions(report: Report, selection: Selection, values: dict[str, object]) -> str:
-    """Adds the variables that the conditions name to `values`."""
-    conditions = ["true"]
-    bounds = [("low", ">=", selection.first_day), ("high", "<=", selection.last_day)]
-    for bound, sign, day in bounds:
-        if day and report.dated_by:
-            conditions.append(f"facts.{report.dated_by} {sign} getvariable('{bound}')")
-            values[bound] = day
-    for dimension, wanted in selection.where.items():
-        names = {f"{dimension}_{place}": value for place, value in enumerate(wanted)}
-        listed = sql.listed(f"getvariable('{name}')" for name in names) or "null"
-        column = _column(report, dimension)
-        or_empty = f" or {column} is null" if UNKNOWN in wanted else ""
-        conditions.append(f"({column}::varchar in ({listed}){or_empty})")
-        values |= names
-    return " and ".join(conditions)
+def _period(
+    gateway: Gateway, report: Report, selection: Selection
+) -> tuple[str, dict[str, object]]:
+    """The condition on the rows' dates, and its variables."""
+    values: dict[str, object] = {"today": gateway.now.date()}
+    if not report.dated_by:
+        return "true", values
+    day, bounds = f"facts.{report.dated_by}", ["true"]
+    for name, sign, bound in [
+        ("first_day", ">=", selection.first_day),
+        ("last_day", "<=", selection.last_day),
+    ]:
+        if bound:
+            bounds.append(f"{day} {sign} getvariable('{name}')")
+            values[name] = bound
+    condition = " and ".join(bounds)
+    before = selection.before() if report.needs_period_before else None
+    if before:
+        values |= {"before_first_day": before.first_day, "before_last_day": before.last_day}
+        earlier = (
+            f"{day} between getvariable('before_first_day') and getvariable('before_last_day')"
+        )
+        condition = f"({condition} or {earlier})"
+    return condition, values
 
 
-def _packed(groups: dict[str, str]) -> str:
-    parts = sql.listed(f"{name} := {value}" for name, value in groups.items())
+def _packed(columns: dict[str, str]) -> str:
+    parts = sql.listed(f"{sql.identifier(name)} := {value}" for name, value in columns.items())
     return f"struct_pack({parts})" if parts else "true"
 
 
-def _check(report: Report, selection: Selection, by: Sequence[str]) -> None:
+def _unpacked(struct: str, columns: dict[str, str]) -> list[str]:
+    return [f"{struct}.{name} as {name}" for name in map(sql.identifier, columns)]
+
+
+def _check(gateway: Gateway, report: Report, selection: Selection, by: Sequence[str]) -> None:
     grains = [grouping for grouping in by if grouping in GRAINS]
     if len(grains) > 1:
         raise Refused("Choose one of day, week and month.")
-    if report.needs_period_before and (grains or len(by) > 1):
+    if report.needs_period_before and (grains or (report.is_a_comparison and len(by) > 1)):
         raise Refused(f"The report {report.name} takes one dimension, as in --by carrier.")
+    if report.name == hotspots.NAME and by:
+        raise Refused("The report hotspots searches every dimension. Narrow it with --where.")
+    groupings, filters = report.groupings(gateway.dimensions), report.filters(gateway.dimensions)
+    filters += [OWN + name for name in (*report.own_dimensions, *report.keys)]
     for name in [*(grouping for grouping in by if grouping not in GRAINS), *selection.where]:
-        if name not in report.dimensions:
+        if name not in filters and name not in groupings:
             raise Refused(
                 f"The report {report.name} has no dimension {name}. Choose from: "
-                f"{', '.join(report.dimensions)}."
+                f"{', '.join(groupings)}."
+            )
+        if name in by and name not in groupings:
+            raise Refused(
+                f"An order can have several values of {name}, so the report {report.name} can "
+                "only be filtered by it. The report lines can be split by it."
             )
     if selection.first_day and selection.last_day and selection.first_day > selection.last_day:
         raise Refused("The period ends before it begins.")
-
-
-def _with_period_before(
-    gateway: Gateway, selection: Selection, values: dict[str, object]
-) -> Selection:
-    """Widens the rows to two periods. Without dates, it is the last 90 days of the data."""
-    period = selection.with_both_days(gateway.now.date())
-    values["first_day"] = period.first_day
-    before = period.before()
-    return period.within(before.first_day if before else None, period.last_day)

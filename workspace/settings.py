@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 from zoneinfo import available_timezones
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic_core import ErrorDetails
 
 from workspace import durable
 from workspace.errors import Refused
@@ -18,6 +19,7 @@ from workspace.home import Home
 FILE_NAME = "orderlens.toml"
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 Days = Annotated[int, Field(ge=0, le=3650, strict=True)]
+Target = Annotated[float, Field(ge=0, le=100, strict=True)]
 
 
 def time_zones() -> set[str]:
@@ -97,7 +99,14 @@ class Sla(Section):
     site_id: str | None = None
     service_level: str | None = None
     ship_within_days: int = Field(ge=0, le=365, strict=True)
-    cut_off: str | None = Field(default=None, pattern=r"^([01]?\d|2[0-3]):[0-5]\d$")
+    cut_off: str | None = None
+
+    @field_validator("cut_off")
+    @classmethod
+    def _is_a_time_of_day(cls, text: str | None) -> str | None:
+        if text is not None and not re.fullmatch(r"([01]?\d|2[0-3]):[0-5]\d", text):
+            raise ValueError(f"{text!r} is not a time of day such as '14:00'")
+        return text
 
 
 class Stock(Section):
@@ -113,7 +122,11 @@ class Stock(Section):
 class Settings(Section):
     time_zone: str | None = None
     on_time_basis: Literal["ship", "delivery"] = "ship"
-    otif_target_pct: float = Field(default=95, ge=0, le=100, strict=True)
+    otif_target_pct: Target = 95
+    on_time_target_pct: Target | None = None
+    in_full_target_pct: Target | None = None
+    shared_columns: list[str] = []
+    column_labels: dict[str, str] = {}
     inbox_dir: str | None = None
     system_users: list[str] = []
     system_messages: list[str] = []
@@ -175,18 +188,22 @@ def _text(home: Home) -> str:
         raise Refused(f"{FILE_NAME} must be saved as UTF-8.") from error
 
 
+def _in_words(problem: ErrorDetails) -> str:
+    cause = problem["msg"].removeprefix("Value error, ")
+    if problem["type"] == "extra_forbidden":
+        cause = "no such setting"
+    elif problem["type"].startswith("date_"):
+        cause = f"{problem['input']!r} is not a day such as 2026-12-25"
+    return f"{'.'.join(map(str, problem['loc']))}: {cause}"
+
+
 def _parse(home: Home, text: str) -> Settings:
     try:
         settings = Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise Refused(f"{FILE_NAME} is not valid TOML: {error}") from error
     except ValidationError as error:
-        problems = [
-            ".".join(map(str, problem["loc"]))
-            + ": "
-            + ("no such setting" if problem["type"] == "extra_forbidden" else problem["msg"])
-            for problem in error.errors()
-        ]
+        problems = map(_in_words, error.errors())
         raise Refused(f"{FILE_NAME}: {'; '.join(problems)}") from error
     inbox = settings.inbox(home)
     if inbox and inbox.is_relative_to(home.root):

@@ -7,15 +7,17 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 
 from analysis.figures import Figures
-from analysis.findings import changes, to_do
+from analysis.findings import changes, misses, to_do
 from analysis.findings.finding import Finding
 
-MOST_FINDINGS = 7
+Finder = Callable[[Figures], Iterable[Finding]]
+# These come first, in this order, however little is at stake.
+URGENT: list[Finder] = [to_do.overdue_orders, to_do.likely_misses, misses.below_target]
 # Each gives its findings largest first, and has this many places at most.
-FINDERS: dict[Callable[[Figures], Iterable[Finding]], int] = {
+FINDERS: dict[Finder, int] = {
+    misses.hot_spots: 3,
     changes.slowdowns: 3,
     changes.detours: 1,
-    to_do.orders_to_chase: 1,
     changes.service_level: 1,
     changes.touchless_share: 1,
     to_do.items_never_sent: 1,
@@ -25,6 +27,7 @@ FINDERS: dict[Callable[[Figures], Iterable[Finding]], int] = {
 }
 
 
-def top(figures: Figures) -> list[Finding]:
-    found = [each for finder, most in FINDERS.items() for each in islice(finder(figures), most)]
-    return sorted(found, key=lambda finding: -finding.stake)[:MOST_FINDINGS]
+def ranked(figures: Figures) -> list[Finding]:
+    urgent = [each for finder in URGENT for each in finder(figures)]
+    others = [each for finder, most in FINDERS.items() for each in islice(finder(figures), most)]
+    return urgent + sorted(others, key=lambda finding: -finding.stake)

@@ -2,19 +2,19 @@
 
 from collections.abc import Iterator
 
-from analysis import drivers, segments, words
+from analysis import drivers, scope, segments, words
 from analysis.figures import Figures, Row
 from analysis.findings.finding import Finding, FindingKind, share_of_orders
 from analysis.links import Link
 from analysis.words import Strong
-from warehouse.selection import UNKNOWN
+from warehouse.catalogue.dimensions import UNKNOWN
 from workspace.plurals import counted
 
 # Dozens of comparisons are made at each look, so each has to be far beyond the usual two.
 TOTAL_Z, SEGMENT_Z = 3.3, 4.0
 SMALLEST_CHANGE_PTS = 1.0
 SMALLEST_RATIO = 1.5
-# The list that the Interventions page shows is as long, so one query serves both.
+# A page's list is as long, so one query serves both.
 MOST_DETOURS = 500
 
 
@@ -29,7 +29,7 @@ def service_level(figures: Figures) -> Iterator[Finding]:
     ]
     if clear:
         dimension, row = max(clear, key=lambda pair: abs(pair[1]["stands_out_pts"]))
-        subject = f"{measure} for {segments.name_of(figures, dimension, row[dimension])} "
+        subject = f"{measure} for {segments.in_a_sentence(figures, dimension, row[dimension])} "
         about, behind = (
             f"{dimension}={row[dimension]}",
             figures.narrowed(**{dimension: [row[dimension]]}),
@@ -41,7 +41,7 @@ def service_level(figures: Figures) -> Iterator[Finding]:
     sentence = [
         subject,
         Strong(_moved(row)),
-        f" against the period before, over {counted(row['orders'], 'order')}.",
+        f" against {scope.period_before(figures)}, over {counted(row['orders'], 'order')}.",
     ]
     if clear and _is_clear(total, TOTAL_Z):
         sentence.append(f" Overall it {_moved(total)}.")
@@ -81,7 +81,11 @@ def touchless_share(figures: Figures) -> Iterator[Finding]:
         yield Finding(
             f"touchless_{_direction(row)}",
             FindingKind.CHANGE,
-            ["Touchless orders went ", Strong(_from_to(row)), " against the period before."],
+            [
+                "Touchless orders went ",
+                Strong(_from_to(row)),
+                f" against {scope.period_before(figures)}.",
+            ],
             row,
             Link("interventions", figures.selection),
             stake=abs(row["pct"] - row["previous_pct"]) / 100,
@@ -117,7 +121,7 @@ def _slowdown(figures: Figures, row: Row, dimension: str, preposition: str) -> F
         FindingKind.CHANGE,
         sentence,
         row,
-        Link("cycle-time", there.selection),
+        Link("cycle-time", there.selection, {"tab": "stages"}),
         share_of_orders(figures, row["orders"]),
     )
 
@@ -131,6 +135,8 @@ def detours(figures: Figures) -> Iterator[Finding]:
                 f" as the others ({words.percent(row['missed_pct'])} of {row['orders']:,}, against "
                 f"{words.percent(row['others_missed_pct'])}).",
             ]
-            link = Link("interventions", figures.selection)
+            link = Link(
+                "interventions", figures.selection, {"tab": "detours", "pick": row["state"]}
+            )
             stake = share_of_orders(figures, row["missed"])
             yield Finding(f"detour:{row['state']}", FindingKind.PATTERN, sentence, row, link, stake)

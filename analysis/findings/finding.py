@@ -9,6 +9,8 @@ from analysis.words import Sentence
 
 
 class FindingKind(StrEnum):
+    BELOW_TARGET = auto()
+    HOT_SPOT = auto()
     CHANGE = auto()
     PATTERN = auto()
     TO_DO = auto()

@@ -2,40 +2,46 @@
 
 from collections.abc import Iterator
 
-from analysis import words
+from analysis import order_lists, words
 from analysis.figures import Figures, Row
 from analysis.findings.finding import Finding, FindingKind, share_of_orders
 from analysis.links import Link
 from analysis.words import Strong
-from warehouse.selection import UNKNOWN, Selection
+from warehouse.catalogue.dimensions import UNKNOWN
 from workspace.plurals import counted
 
 FEWEST_CODED_ORDERS = 5
 FEWEST_UNSENT_ORDERS, MOST_ITEMS_NAMED = 5, 3
 
 
-def orders_to_chase(figures: Figures) -> Iterator[Finding]:
+def overdue_orders(figures: Figures) -> Iterator[Finding]:
     # An overdue order needs chasing however long ago it was due.
     ever = figures.within(None, None)
-    overdue = ever.narrowed(outcome=["overdue"]).total("otif").get("overdue", 0)
-    likely = figures.total("outlook").get("likely_late", 0)
-    if not (overdue or likely):
-        return
-    sentence = ["To chase: "]
-    if overdue:
-        sentence += [Strong(counted(overdue, "order")), " overdue in all"]
-    if overdue and likely:
-        sentence.append(", and ")
-    if likely:
-        sentence += [Strong(counted(likely, "pending order")), " more likely than not to miss"]
-    yield Finding(
-        "orders_to_chase",
-        FindingKind.TO_DO,
-        [*sentence, "."],
-        {"overdue": overdue, "likely_late": likely},
-        Link("service-level", ever.selection),
-        share_of_orders(figures, overdue + likely),
-    )
+    rows = ever.narrowed(outcome=["overdue"]).rows("otif", "promise_basis")
+    if overdue := sum(row["overdue"] for row in rows):
+        sentence = [
+            "To chase: ",
+            Strong(counted(overdue, "order")),
+            f" overdue {order_lists.overdue_promises(ever)}, of any date.",
+        ]
+        link = Link("service-level", ever.selection, order_lists.opened("overdue"))
+        stake = share_of_orders(figures, overdue)
+        yield Finding(
+            "orders_to_chase", FindingKind.TO_DO, sentence, {"overdue": overdue}, link, stake
+        )
+
+
+def likely_misses(figures: Figures) -> Iterator[Finding]:
+    total = figures.total("outlook")
+    if likely := total.get("likely_late"):
+        verb = "is" if likely == 1 else "are"
+        sentence = [
+            Strong(counted(likely, "pending order")),
+            f" {verb} more likely than not to miss.",
+        ]
+        link = Link("service-level", figures.selection, {"tab": "at_risk", "list": "likely"})
+        stake = share_of_orders(figures, likely)
+        yield Finding("likely_misses", FindingKind.TO_DO, sentence, total, link, stake)
 
 
 def items_never_sent(figures: Figures) -> Iterator[Finding]:
@@ -50,7 +56,7 @@ def items_never_sent(figures: Figures) -> Iterator[Finding]:
         ". Their orders count as missed. A fee or a service belongs among the items that never "
         "ship, under Settings.",
     ]
-    link, stake = Link("service-level", figures.selection), items[0]["orders"]
+    link, stake = Link("service-level", figures.selection, {"tab": "products"}), items[0]["orders"]
     yield Finding(
         "items_never_sent",
         FindingKind.TO_DO,
@@ -75,7 +81,8 @@ def unmapped_code(figures: Figures) -> Iterator[Finding]:
         "and no rule gives it a channel.",
     ]
     measure = "revenue" if code.get("revenue") and total["revenue"] else "orders"
-    link, stake = Link("discount-channels", figures.selection), code[measure] / total[measure]
+    link = Link("discount-channels", figures.selection, {"tab": "unmapped", "pick": code["code"]})
+    stake = code[measure] / total[measure]
     yield Finding(f"unmapped_code:{code['code']}", FindingKind.TO_DO, sentence, code, link, stake)
 
 
@@ -111,4 +118,4 @@ def _share_of_demand(total: Row, units: float) -> float:
 
 
 def _stock_list(name: str) -> Link:
-    return Link("stock", Selection(where={"list": [name]}))
+    return Link("stock", opened={"tab": name})

@@ -11,6 +11,7 @@ from etl.build import inputs
 from etl.build.import_warnings import ImportWarnings
 from etl.build.inputs import Table, fingerprint_of
 from etl.progress import Progress, unseen
+from etl.store import kept_columns
 from etl.store.log import Log
 from warehouse import builds, sql, sql_files
 from warehouse.builds import Build, CheckResult
@@ -48,6 +49,7 @@ def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) 
             is_sample=log == Log.sample(log.home),
             made_from=made_from(log, config),
             files=runner.files,
+            kept=kept_columns.of(log.imports(), config),
             check_results=results + warnings.notes(),
         )
 

@@ -4,7 +4,7 @@ from functools import cached_property
 from itertools import chain
 
 from etl import spellings, systems
-from etl.intake import known_words, remembered, times_in_parts, values, words
+from etl.intake import keeping, known_words, remembered, times_in_parts, values, words
 from etl.intake.shaping import row_filters
 from etl.intake.shaping.dated_columns import DATE
 from etl.intake.stages import Mapped
@@ -66,7 +66,8 @@ class _Decision:
                 mapping | added,
                 {n: found.unsure[n] for n in added if n in found.unsure},
             )
-            if unused := remembered.new_columns(cells, earlier, mapping):
+            unused = remembered.new_columns(cells, earlier, mapping)
+            if unused := [name for name in unused if (self._asked.kept or {}).get(name) is None]:
                 facts = f"Columns that are new, and not stored: {', '.join(unused)}."
                 notes.append(Note(NoteKind.NEW_COLUMNS, facts))
         return Mapped(self._reading(target, mapping), earlier, notes, unsure)
@@ -192,6 +193,13 @@ class _Decision:
             has_header=cells.has_header,
             filters=self._shaping.filters,
             fill_down=self._shaping.fill_down,
+            kept=keeping.decide(
+                cells,
+                target.name,
+                asked,
+                remembered.mapped_alike(self._log, self.earlier),
+                self._log.imports(),
+            ),
             words=words.combined(usual, of_flags, earlier_words, stand_ins, asked.words),
             date_order=asked.date_order,
             decimal=asked.decimal,

@@ -8,6 +8,7 @@ from etl.intake.stages import Rows, Typed
 from etl.problems import Action, Note, NoteKind, Remedy
 from etl.sources.cells import Cells
 from etl.store.log import Tables
+from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS, DAY_COUNTS, LINE_FIELDS, LINE_OR_ORDER_FIELDS
 from warehouse.catalogue.fields import FIELDS, Kind
@@ -74,18 +75,19 @@ def join_parts(cells: Cells, rows: Rows) -> Rows:
     return replace(rows, has_parts=True, notes=[*rows.notes, Note(NoteKind.ROWS_JOINED, facts)])
 
 
-def tables(dataset: str, fields: list[str], header: list[str], has_parts: bool) -> Tables:
-    """The datasets that the rows in `typed` fill."""
-    if of_orders := [name for name in fields if name in DATASETS[dataset].order_fields]:
+def tables(record: Import, fields: list[str], has_parts: bool) -> Tables:
+    """The datasets that the rows in `typed` fill. Each also gets the kept columns."""
+    dataset, kept = DATASETS[record.dataset], record.kept_columns
+    if of_orders := [name for name in fields if name in dataset.order_fields]:
         own = [name for name in fields if name not in of_orders]
-        return {"orders": orders(of_orders), dataset: _rows(own, has_parts)}
-    if not DATASETS[dataset].has_lines(fields):
-        return {dataset: _rows(fields, has_parts)}
-    of_either = ["needs_shipping"] if _has_dates_by_order(header) else LINE_OR_ORDER_FIELDS
+        return {"orders": orders(of_orders, kept), dataset.name: _rows(own, kept, has_parts)}
+    if not dataset.has_lines(fields):
+        return {dataset.name: _rows(fields, kept, has_parts)}
+    of_either = ["needs_shipping"] if _has_dates_by_order(record.header) else LINE_OR_ORDER_FIELDS
     line_fields = [name for name in fields if name in (*LINE_FIELDS, *of_either)]
     return {
-        "orders": orders([name for name in fields if name not in (*KEY, *line_fields)]),
-        "order_lines": _rows(KEY + line_fields, has_parts),
+        "orders": orders([name for name in fields if name not in (*KEY, *line_fields)], kept),
+        "order_lines": _rows(KEY + line_fields, kept, has_parts),
     }
 
 
@@ -98,21 +100,21 @@ def _has_dates_by_order(header: list[str]) -> bool:
     return bool(system and system.dates_are_the_orders)
 
 
-def _rows(fields: list[str], has_parts: bool) -> tuple[list[str], str]:
+def _rows(fields: list[str], kept: list[str], has_parts: bool) -> tuple[list[str], str]:
     if has_parts:
-        return fields, parts.whole_lines(fields)
-    return fields, f"select row_no, {sql.listed(fields)} from typed"
+        return fields, parts.whole_lines([*fields, *kept])
+    return fields, f"select row_no, {sql.listed([*fields, *kept])} from typed"
 
 
-def orders(fields: list[str]) -> tuple[list[str], str]:
+def orders(fields: list[str], kept: list[str]) -> tuple[list[str], str]:
     """The orders of the rows in `typed`, with these fields beside their key."""
-    rolled_up = [f"{_roll_up(name)} as {name}" for name in fields]
+    rolled_up = [f"{_roll_up(name)} as {name}" for name in [*fields, *kept]]
     columns = sql.listed(["min(row_no) as row_no", *KEY, *rolled_up])
     return KEY + fields, f"select {columns} from typed group by {sql.listed(KEY)}"
 
 
 def _roll_up(name: str) -> str:
-    kind = FIELDS[name].kind
+    kind = FIELDS[name].kind if name in FIELDS else Kind.TEXT
     if kind.is_time:
         return f"{'arg_min' if name == 'order_date' else 'arg_max'}({name}, instant({name}))"
     if name == "discount_code":

@@ -95,6 +95,19 @@ def words(log: Log, cells: Cells, earlier: Import, asked: Reading, zone: str) ->
     return combined(*(record.reading.words for record in reversed(own)))
 
 
+def mapped_alike(log: Log, earlier: Import | None) -> list[Import]:
+    """The imports up to `earlier` that have its mapping, the latest for each header."""
+    alike = [
+        record
+        for record in log.history()
+        if earlier
+        and record.import_id <= earlier.import_id
+        and (record.dataset, record.reading.mapping) == (earlier.dataset, earlier.reading.mapping)
+    ]
+    latest = {tuple(record.header): record for record in alike}
+    return sorted(latest.values(), key=lambda record: record.import_id)
+
+
 def _of_layout(log: Log, earlier: Import) -> list[Import]:
     layout_of = layouts.numbers(log.history())
     own = layout_of[earlier.import_id]

@@ -38,7 +38,7 @@ def settle(cells: Cells, typed: Typed) -> Typed:
     connection, dataset = cells.connection, typed.dataset
     if dataset.has_lines(typed.fields):
         dataset = DATASETS[str(dataset.lines)]
-    if not _find_repeats(cells, dataset, typed.fields):
+    if not _find_repeats(cells, dataset, typed.fields, typed.reading.kept_columns):
         return typed
     named = [name for name in dataset.key if name in typed.fields and name != "company_id"]
     clashing = sql.value(
@@ -55,12 +55,14 @@ def settle(cells: Cells, typed: Typed) -> Typed:
     return replace(typed, notes=[*typed.notes, *_counted_once(cells, typed)])
 
 
-def _find_repeats(cells: Cells, dataset: Dataset, fields: list[str]) -> bool:
+def _find_repeats(cells: Cells, dataset: Dataset, fields: list[str], kept: list[str]) -> bool:
     """Whether rows may share a key. If so, it makes the table `repeats` of them."""
     is_lines = dataset.later is LaterFile.UPDATES_LINES
     if not dataset.has_one_row_per_key or (is_lines and "line_id" not in fields):
         return False
     key = sql.listed(keys.of(dataset, "typed", fields))
+    if dataset.later is LaterFile.UPDATES_EVENTS and "event_id" not in fields:
+        key = sql.listed([key, *kept])
     is_keyed = "problem is null and line_id is not null" if is_lines else "problem is null"
     # Hashes narrow the search, and sorting them is cheaper than grouping. The comparison is exact.
     cells.connection.execute(f"""
@@ -69,7 +71,7 @@ def _find_repeats(cells: Cells, dataset: Dataset, fields: list[str]) -> bool:
         qualify key_hash = lag(key_hash) over (order by key_hash)""")
     if not sql.value(cells.connection, "select count(*) from suspects"):
         return False
-    must_agree = to_repeat = sql.listed(keys.compared(name, "typed") for name in fields)
+    must_agree = to_repeat = sql.listed([*(keys.compared(name, "typed") for name in fields), *kept])
     if is_lines and parts.can_have_parts(fields):
         # Two deliveries may differ in nothing but a number that is not mapped.
         must_agree = sql.listed([key, *(n for n in parts.OF_THE_WHOLE_LINE if n in fields)])
@@ -114,10 +116,4 @@ def _counted_once(cells: Cells, typed: Typed) -> list[Note]:
 def _to_keep_apart(typed: Typed, column: str) -> tuple[Remedy, ...]:
     if typed.dataset.later is not LaterFile.UPDATES_EVENTS:
         return REMEDIES.get(typed.dataset.name, ())
-    cases = {
-        "message": f"to keep {column}, and each of these events",
-        "event_id": f"to keep them if {column} numbers the events",
-    }
-    return tuple(
-        Remedy(Action.MAP, name, case) for name, case in cases.items() if name not in typed.fields
-    )
+    return (Remedy(Action.KEEP, column, "to keep each of these events"),)

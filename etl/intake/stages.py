@@ -47,12 +47,15 @@ class Texts:
     dataset: Dataset
     # For each field, the SQL over `cells` that the view has for it.
     sources: dict[str, str]
+    # The same for each kept column, by the name that it is stored under.
+    kept: dict[str, str]
     notes: list[Note]
 
 
 @dataclass(frozen=True)
 class Typed:
-    """The table `typed` has row_no, each field in its type, and `problem` if it could not be read.
+    """The table `typed` has row_no, each field in its type, the kept columns, and `problem` if it
+    could not be read.
 
     The table `bad` has row_no, field and reason for each row that cannot be stored.
     """

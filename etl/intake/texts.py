@@ -8,6 +8,7 @@ from etl.intake.stages import Mapped, Texts
 from etl.problems import Action, Note, NoteKind, Remedy
 from etl.sources.cells import Cells
 from warehouse import sql
+from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import DEFAULTED_FIELDS
 from warehouse.catalogue.fields import Kind
 
@@ -24,7 +25,11 @@ def select(cells: Cells, mapped: Mapped) -> Texts:
         facts = "The file is not Unicode, so its letters are read as Western European."
         remedy = Remedy(Action.NAME_ENCODING, case="if they are not")
         notes.append(Note(NoteKind.ENCODING_ASSUMED, facts, (remedy,)))
-    return _with_view(cells.connection, Texts(mapped.dataset, _sources(cells, mapped), notes))
+    own = {
+        kept.stored_as(name): cells.column(column)
+        for column, name in mapped.reading.kept_names.items()
+    }
+    return _with_view(cells.connection, Texts(mapped.dataset, _sources(cells, mapped), own, notes))
 
 
 def with_constant(connection: sql.Connection, texts: Texts, field: str, value: str) -> Texts:
@@ -33,7 +38,9 @@ def with_constant(connection: sql.Connection, texts: Texts, field: str, value: s
 
 
 def _with_view(connection: sql.Connection, texts: Texts) -> Texts:
-    fields = sql.listed(f"{source} as {name}" for name, source in texts.sources.items())
+    fields = sql.listed(
+        f"{source} as {name}" for name, source in (texts.sources | texts.kept).items()
+    )
     connection.execute(f"""
         create or replace view texts as
         select rowid as row_no, has_extra_cells, {fields}

@@ -71,7 +71,7 @@ def type_rows(
             notes += scale_notes
         else:
             expressions[name] = _flag_or_text(FIELDS[name])
-    _create_tables(cells, texts.dataset, expressions)
+    _create_tables(cells, texts, expressions)
     reading = reading.model_copy(update={"date_order": date_order, "decimal": decimal})
     return Typed(texts.dataset, list(texts.sources), reading, notes, _remedies(connection))
 
@@ -170,14 +170,14 @@ def _number(connection: sql.Connection, field: Field, mark: str) -> tuple[str, l
     return f"if(abs({number}) < {field.limit}, {number}, null)::{kind.sql_type}", notes
 
 
-def _create_tables(cells: Cells, dataset: Dataset, expressions: dict[str, str]) -> None:
+def _create_tables(cells: Cells, texts: Texts, expressions: dict[str, str]) -> None:
     # Each is a condition, the field that it is about, and the reason. The first that holds counts.
     faults = [("texts.has_extra_cells", "", TOO_MANY_CELLS)]
     if cells.cut_row_no is not None:
         faults.append((f"{cells.source_row_no('texts.row_no')} = {cells.cut_row_no}", "", CUT_OFF))
     joins = []
     for name in expressions:
-        faults += [(test, name, reason) for test, reason in _faults_of(FIELDS[name], dataset)]
+        faults += [(test, name, reason) for test, reason in _faults_of(FIELDS[name], texts.dataset)]
         if FIELDS[name].kind.is_time or FIELDS[name].kind.is_number:
             readings = "times" if FIELDS[name].kind.is_time else "numbers"
             joins.append(f"left join {readings} as {name}_read on texts.{name} = {name}_read.cell")
@@ -186,6 +186,7 @@ def _create_tables(cells: Cells, dataset: Dataset, expressions: dict[str, str]) 
         f"({place}, {sql.literal(name)}, {sql.literal(reason)})"
         for place, (_, name, reason) in enumerate(faults)
     )
+    expressions = expressions | {name: f"texts.{name}" for name in texts.kept}
     cells.connection.execute(f"""
         create or replace table typed as
         select row_no, {sql.listed(f"{name}_typed as {name}" for name in expressions)}, problem

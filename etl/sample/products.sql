@@ -1,5 +1,6 @@
+-- One client's for its stock, and the same under `default` for every client's lines.
 select
-    'C01' as organization_id,
+    organization_id,
     sku(product_no) as variant_id,
     ['Trail', 'Summit', 'River', 'Alpine', 'Coast', 'Forest'][1 + (product_no - 1) // 10] || ' '
     || [
@@ -37,4 +38,5 @@ select
     price(product_no) as unit_price,
     [10, 21, 14, null][1 + product_no % 4] as lead_time_days
 from range(1, 61) as products (product_no)
-order by product_no
+cross join unnest(['C01', 'default']) as owners (organization_id)
+order by organization_id, product_no

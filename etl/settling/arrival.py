@@ -37,9 +37,7 @@ class Arrival:
 
     @property
     def tables(self) -> Tables:
-        return order_rows.tables(
-            self.record.dataset, self.fields, self.record.header, self.rows.has_parts
-        )
+        return order_rows.tables(self.record, self.fields, self.rows.has_parts)
 
     @cached_property
     def imports(self) -> list[Import]:

@@ -1,8 +1,8 @@
 """The import log, from which everything but settings and accounts can be rebuilt.
 
-An import is a numbered folder with a record and Parquet files. It appears by one rename and never
-changes. Removal deletes its rows and keeps the record, so that its number is not used again, its
-mapping is remembered and the inbox does not take the same file again.
+An import is a numbered folder with a record and Parquet files. It appears by one rename and changes
+only to lose a kept column. Removal deletes its rows and keeps the record, so that its number is not
+used again, its mapping is remembered and the inbox does not take the same file again.
 """
 
 from contextlib import suppress
@@ -72,7 +72,7 @@ class Log:
         ]
 
     def table(self, record: Import, name: str) -> Path:
-        return self._place(record.import_id) / f"{name}.parquet"
+        return self._place(record.import_id) / record.file_of(name)
 
     def rows(self, record: Import, name: str) -> str:
         """SQL for one of an import's tables."""
@@ -97,6 +97,24 @@ class Log:
             self.note_latest()
             self.delete_removed_rows()
 
+    def revise(self, record: Import, draft: Path) -> None:
+        """Puts the tables in `draft` and their record in the place of an import's.
+
+        They have new names, so the one rename of the record is what makes the change.
+        """
+        for name in record.tables:
+            if (written := draft / record.file_of(name)).exists():
+                record.seals[name] = Seal.of(written)
+                durable.publish(written, self.table(record, name))
+        durable.write_text(self._place(record.import_id) / RECORD, record.model_dump_json(indent=2))
+        self._delete_outdated_tables(record)
+
+    def _delete_outdated_tables(self, record: Import) -> None:
+        current = {record.file_of(name) for name in [*record.tables, SKIPPED]}
+        for path in self._place(record.import_id).glob("*.parquet"):
+            if path.name not in current:
+                path.unlink()
+
     def note_latest(self) -> None:
         """The caller holds the data lock."""
         durable.write_text(self.folder / LATEST, str(self.next_id() - 1))
@@ -117,6 +135,10 @@ class Log:
         for import_id in latest.replaces if latest else []:
             if not self._is_removed(import_id):
                 self._mark_removed(import_id)
+        # A revision that was stopped halfway leaves files that no record names.
+        for import_id in {int(path.parent.name) for path in self.folder.glob("*/*-*.parquet")}:
+            if record := self._record(import_id):
+                self._delete_outdated_tables(record)
         for marker in self.folder.glob(f"*/{REMOVED}"):
             for rows in marker.parent.glob("*.parquet"):
                 rows.unlink()

@@ -8,6 +8,7 @@ Beside the fields there are these. An import is named by its position in the ord
   first_NAME         a promise as it was first given, and first_NAME_import by which import
   status_meaning, state_meaning   what its file's reading says that the word means, if anything
   deliveries         the parts in which a line was sent; see deliveries.py
+  kept_NAME, kept_   the user's own columns, and as text the latest import that gave any
   dated_statuses     each status that a file gave with its date, so that a later one loses no stage
 """
 
@@ -16,6 +17,7 @@ from collections.abc import Collection
 from etl.store import deliveries, status_words
 from etl.store.records import Import
 from warehouse import sql
+from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import (
     EVENT_DETAILS,
     LINE_FIELDS,
@@ -23,6 +25,7 @@ from warehouse.catalogue.datasets import (
     PROMISES,
     Dataset,
 )
+from warehouse.catalogue.dimensions import UNKNOWN
 from warehouse.catalogue.fields import Kind
 
 TRACKED = (
@@ -69,6 +72,10 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
             meaning = status_words.given_meaning(record.reading, name) if record else "null"
             meaning = meaning if name in mapped else "null"
             columns.append(f"({meaning})::varchar as {status_words.MEANING_COLUMNS[name]}")
+    own = record.kept_columns if record and mapped else []
+    columns.append(f"{position if own else 'null'}::varchar as {kept.MARKER}")
+    # An empty cell is told from a column that the row's file did not have.
+    columns += [f"coalesce({name}, '{UNKNOWN}') as {name}" for name in own]
     if "units_picked" in fields(dataset):
         # Only an import that has a line in parts has this column.
         no_deliveries = f"select null::{deliveries.TYPE} as deliveries limit 0"

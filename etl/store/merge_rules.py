@@ -3,16 +3,18 @@
 A rule's SQL speaks of `old`, the merged rows so far, and `new`, the import's.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from etl.store import deliveries, keys, merge_columns
 from etl.store.merge_columns import FIRST_PROMISES
 from etl.store.records import Import
 from warehouse import sql
+from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import EVENT_DETAILS, PROMISES, Dataset, LaterFile
 
 # Raise this with any change to what merging gives, so that no cached result is used again.
-VERSION = 3
+VERSION = 5
 SAME_ORDER = "old.company_id = new.company_id and old.order_id = new.order_id"
 SAME_EVENT_ID = f"{SAME_ORDER} and old.event_id = new.event_id"
 POSITION = "organization_id, variant_id, shop_id"
@@ -55,9 +57,18 @@ class UpdateFields(Rule):
     """A new row replaces the fields that its file maps, and leaves the rest."""
 
     def step(self, old: str, new: str, record: Import, earlier: list[Import]) -> str:
-        return self._joined(old, new, self._same_key(), record)
+        return self._joined(old, new, self._same_key(), record, earlier)
 
-    def _joined(self, old: str, new: str, match: str, record: Import) -> str:
+    def _joined(
+        self,
+        old: str,
+        new: str,
+        match: str,
+        record: Import,
+        earlier: list[Import],
+        handed_on: Collection[str] = (),
+    ) -> str:
+        """`handed_on` are kept columns that the new rows have from old rows that they replace."""
         fields = merge_columns.fields(self.dataset)
         as_first_given = ["arrival", "first_added_at", "source_system"]
         if PROMISES[0] in fields:
@@ -69,11 +80,26 @@ class UpdateFields(Rule):
             is_mapped = name in record.tables[self.dataset.name]
             for column in filter(None, [name, merge_columns.COMPANIONS.get(name)]):
                 columns.append(f"{_updated(column) if is_mapped else f'old.{column}'} as {column}")
+        columns += _kept_columns(record, earlier, handed_on)
         if "status_date" in fields:
             columns.append(f"{ALL_DATED_STATUSES} as dated_statuses")
         return (
             f"select {sql.listed(columns)} from ({old}) as old full join ({new}) as new on {match}"
         )
+
+
+def _kept_columns(record: Import, earlier: list[Import], handed_on: Collection[str]) -> list[str]:
+    """They are updated as fields are, but each side has only those of its own imports."""
+    old = {name for each in earlier for name in each.kept_columns}
+    columns = [f"coalesce(new.{kept.MARKER}, old.{kept.MARKER}) as {kept.MARKER}"]
+    for name in sorted(old | set(record.kept_columns)):
+        if name in handed_on:
+            columns.append(f"coalesce(old.{name}, new.{name}) as {name}")
+        elif name not in record.kept_columns:
+            columns.append(f"old.{name} as {name}")
+        else:
+            columns.append(f"{_updated(name) if name in old else f'new.{name}'} as {name}")
+    return columns
 
 
 def _updated(name: str) -> str:
@@ -96,11 +122,13 @@ class UpdateLines(UpdateFields):
         if record.adds_deliveries:
             # Such a file lacks the lines that were sent in full before, so it replaces none.
             new = deliveries.added_up(self.related(old, new), new)
-            return self._joined(old, new, "old.arrival = new.partner", record)
+            return self._joined(old, new, "old.arrival = new.partner", record, earlier)
         match = f"{SAME_ORDER} and old.line_id = new.line_id"
-        return self._joined(
-            _without_replaced_lines(old, new), _with_first_promises(old, new), match, record
+        lacking = sorted(
+            {name for each in earlier for name in each.kept_columns} - set(record.kept_columns)
         )
+        staying, arriving = _without_replaced_lines(old, new), _with_heritage(old, new, lacking)
+        return self._joined(staying, arriving, match, record, earlier, lacking)
 
     def _overlap(self) -> str:
         return f"{SAME_ORDER} and (old.line_id = new.line_id) is not false"
@@ -113,14 +141,23 @@ def _without_replaced_lines(old: str, new: str) -> str:
         ) as new on {SAME_ORDER} and (old.line_id is null or new.numbered = 0)"""
 
 
-def _with_first_promises(old: str, new: str) -> str:
-    """A replaced line without a number hands its first promise on by product."""
-    handed_on = sql.listed(f"coalesce(old.{name}, new.{name}) as {name}" for name in FIRST_PROMISES)
+def _with_heritage(old: str, new: str, lacking: list[str]) -> str:
+    """A replaced line without a number hands on, by product, its first promise and the kept
+    columns that the new file lacks."""
+    of_both = [f"coalesce(old.{name}, new.{name}) as {name}" for name in FIRST_PROMISES]
+    of_both.append(f"coalesce(new.{kept.MARKER}, old.{kept.MARKER}) as {kept.MARKER}")
+    of_old = "".join(f", old.{name}" for name in lacking)
     latest = sql.listed(
-        f"arg_max({name}, {name.removesuffix('_import')}.wall) as {name}" for name in FIRST_PROMISES
+        [
+            *(
+                f"arg_max({name}, {name.removesuffix('_import')}.wall) as {name}"
+                for name in FIRST_PROMISES
+            ),
+            *(f"arg_max({name}, arrival) as {name}" for name in (kept.MARKER, *lacking)),
+        ]
     )
     return f"""
-        select new.* replace ({handed_on})
+        select new.* replace ({sql.listed(of_both)}) {of_old}
         from ({new}) as new left join (
             select company_id, order_id, variant_id, count(line_id) as numbered, {latest}
             from ({old}) group by all
@@ -133,14 +170,18 @@ class UpdateEvents(UpdateFields):
 
     def step(self, old: str, new: str, record: Import, earlier: list[Import]) -> str:
         field_sets = {frozenset(each.tables[self.dataset.name]) for each in [*earlier, record]}
-        if len(field_sets) > 1:
-            return self._joined(old, _with_partners(old, new), "old.arrival = new.partner", record)
+        # With kept columns, or one that was deleted, events can be alike in all their fields.
+        may_be_alike = any(each.kept_columns or each.revision for each in [*earlier, record])
+        if len(field_sets) > 1 or may_be_alike:
+            return self._joined(
+                old, _with_partners(old, new), "old.arrival = new.partner", record, earlier
+            )
         # Of an event that is exported with its number and without, the numbered copy stays.
-        kept, added = (
+        staying, added = (
             _unless_numbered("old", old, "new", new),
             _unless_numbered("new", new, "old", old),
         )
-        return self._joined(kept, added, self._same_key(), record)
+        return self._joined(staying, added, self._same_key(), record, earlier)
 
     def unseen(self, old: str, new: str) -> str:
         unnumbered = "(old.event_id is null or new.event_id is null)"

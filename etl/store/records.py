@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel, Field
 
 from etl.problems import Note, NoteKind
+from warehouse.catalogue import kept
 from workspace.home import FORMAT_VERSION
 
 # Questions that `add` also has an option for.
@@ -40,6 +41,9 @@ class Reading(BaseModel):
     filters: list[RowFilter] | None = None
     # The columns whose empty cells take the value above them.
     fill_down: list[str] | None = None
+    # For each column that is kept, its name. In a request, an empty name is still to be given,
+    # and None stops keeping the column.
+    kept: dict[str, str | None] | None = None
     # By field and word, in any case: what a status means, or what a flag or a number is.
     words: dict[str, dict[str, str]] = {}
     date_order: str | None = None
@@ -50,13 +54,22 @@ class Reading(BaseModel):
     @property
     def layout(self) -> tuple[object, ...]:
         """What a later file of the same kind takes over."""
-        return (self.mapping, self.filters or [], self.fill_down or [])
+        return (self.mapping, self.filters or [], self.fill_down or [], self.kept_names)
 
     @property
     def columns(self) -> set[str]:
         """Those that it uses."""
         mapped = {column for columns in self.mapping.values() for column in columns}
         return mapped | {each.column for each in self.filters or []} | set(self.fill_down or [])
+
+    @property
+    def kept_names(self) -> dict[str, str]:
+        return {column: name for column, name in (self.kept or {}).items() if name}
+
+    @property
+    def kept_columns(self) -> list[str]:
+        """As each table of the import has them."""
+        return list(map(kept.stored_as, self.kept_names.values()))
 
     def answer(self, question: str, choice: str) -> None:
         if question in OWN_OPTIONS:
@@ -116,13 +129,23 @@ class Import(BaseModel):
     adds_to_days: bool = False
     # Its units sent add to those of the stored lines.
     adds_deliveries: bool = False
+    # How often its files were written again, which only deleting a kept column does.
+    revision: int = 0
     # Its place in the order of merging, from 1. The log works this out.
     position: int = Field(default=0, exclude=True)
 
     @property
-    def identity(self) -> tuple[int, str, str]:
+    def identity(self) -> tuple[int, str, str, int]:
         """Tells it from an import of the same number in the sample, or in a restored backup."""
-        return (self.import_id, self.sha256, self.added_at.isoformat())
+        return (self.import_id, self.sha256, self.added_at.isoformat(), self.revision)
+
+    @property
+    def kept_columns(self) -> list[str]:
+        return self.reading.kept_columns
+
+    def file_of(self, table: str) -> str:
+        is_rewritten = self.revision and table in self.tables
+        return f"{table}-{self.revision}.parquet" if is_rewritten else f"{table}.parquet"
 
     @property
     def title(self) -> str:

@@ -54,21 +54,29 @@ def pick_one(page, label, option):
     settle(page)
 
 
-def download(page, name):
+def open_tab(page, title):
+    page.get_by_role("tab", name=title, exact=True).click()
+    expect(page.get_by_role("tab", name=title, exact=True, selected=True)).to_be_visible()
+    settle(page)
+
+
+def exported(page, name, suffix):
     # Streamlit forgets a button's file when the page is drawn again, as it is just after loading.
     settle(page)
+    page.locator(f".st-key-menu_{name} button:visible").click()
     with page.expect_download() as started:
-        page.locator(f".st-key-export_{name}-csv button").click()
-    with started.value.path().open(encoding="utf-8-sig", newline="") as file:
+        page.locator(f".st-key-export_{name}-{suffix} button").click()
+    page.keyboard.press("Escape")
+    return started.value
+
+
+def download(page, name):
+    with exported(page, name, "csv").path().open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file))
 
 
-def tick_first_row(page, heading):
-    """In the table under a heading."""
-    table = page.get_by_role("heading", name=heading, exact=True).locator(
-        "xpath=following::*[@data-testid='stDataFrame'][1]"
-    )
+def tick_first_row(page):
+    """In the first table of the open tab."""
     settle(page)
-    table.scroll_into_view_if_needed()
-    table.click(position={"x": 18, "y": 52})
+    page.get_by_test_id("stDataFrame").first.click(position={"x": 18, "y": 52})
     settle(page)

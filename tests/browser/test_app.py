@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import card, choose, download, settle, sign_in, tick_first_row
+from tests.browser.steps import card, choose, download, open_tab, settle, sign_in, tick_first_row
 from tests.desk import PASSWORD, PUBLIC_DATA, needs_public_data
 from workspace import accounts, settings
 
@@ -26,7 +26,7 @@ def visit(desk, serve):
 
 
 def test_sign_in_on_a_cold_server_filter_refresh_and_download(desk, visit):
-    page = visit("/service-level?client_id=A", timezone_id="America/Los_Angeles")
+    page = visit("/service-level?client_id=A&tab=orders", timezone_id="America/Los_Angeles")
     expect(page.get_by_role("button", name="Sign in")).to_be_visible()
     expect(page.get_by_test_id("stMetric")).to_have_count(0)
     sign_in(page, "admin")
@@ -47,7 +47,7 @@ def test_sign_in_on_a_cold_server_filter_refresh_and_download(desk, visit):
     page.get_by_role("button", name="Refresh").click()
     expect(card(page, "On time")).to_have_text("0.0%")
 
-    tick_first_row(page, "Orders")
+    tick_first_row(page)
     expect(page.get_by_text("Order A1 was late by 1 day.")).to_be_visible()
     expect(page.get_by_text("2 Mar 2026, 00:30")).to_be_visible()
     expect(page.get_by_test_id("stMain")).to_contain_text("![x](http:")
@@ -75,10 +75,11 @@ def test_each_client_sees_and_exports_only_their_own_until_that_changes(desk, vi
     pages = {}
     for client, orders in [("A", ["A2"]), ("B", ["B1"])]:
         desk.user(client, "viewer", client)
-        page = pages[client] = visit("/service-level")
+        page = pages[client] = visit("/service-level?tab=orders")
         sign_in(page, client)
         assert [row["order_id"] for row in download(page, "orders")] == orders
         expect(page.get_by_role("button", name="Refresh")).to_have_count(0)
+    open_tab(pages["A"], "Worst first")
     expect(pages["A"].locator(".ytick").filter(has_text=TAG)).to_be_visible()
 
     accounts.set_access(desk.home, "A", accounts.Role.VIEWER, ["B"])
@@ -95,7 +96,8 @@ def test_each_client_sees_and_exports_only_their_own_until_that_changes(desk, vi
 def test_an_unmapped_code_becomes_a_rule(desk, visit):
     page = visit("/discount-channels")
     sign_in(page, "admin")
-    tick_first_row(page, "Codes without a rule")
+    open_tab(page, "Codes without a rule")
+    tick_first_row(page)
     page.get_by_label("Channel for NEW").fill("Podcast")
     page.get_by_role("button", name="Add rule").click()
     expect(page.get_by_text("Podcast brought most.")).to_be_visible()
@@ -108,7 +110,8 @@ def test_an_admin_marks_a_state_as_routine_where_it_is_shown(desk, serve):
     page = serve(desk)("/interventions")
     sign_in(page, "admin")
     expect(card(page, "Touchless orders")).to_have_text("0.0%")
-    tick_first_row(page, "Where and by whom")
+    open_tab(page, "Where and by whom")
+    tick_first_row(page)
     page.get_by_role("button", name="Mark as a routine step: Entry").click()
     expect(card(page, "Touchless orders")).to_have_text("100.0%")
 

@@ -119,7 +119,8 @@ def test_events_that_differ_only_in_an_unmapped_column_are_not_called_equal(desk
     event = "A,2026-03-02 10:00,Picked"
     done = desk.run("add", desk.file(f"order_id,event_ts,state,Bin\n{event},7\n{event},8"))
     assert "1 row equal to another in all that is stored, and different in Bin" in done.stdout
-    assert "To keep Bin, and each of these events, add --map message=COLUMN." in done.stdout
+    assert 'To keep each of these events, add --keep "Bin".' in done.stdout
+    assert desk.add(desk.folder / "export.csv", kept={"Bin": ""}).record.rows == 2
 
 
 def test_a_further_delivery_finds_its_own_line_and_brings_its_value(desk):

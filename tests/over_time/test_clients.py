@@ -118,9 +118,13 @@ def test_another_clients_in_full_column_does_not_turn_on_time_into_otif(desk):
     desk.refresh()
     desk.user("a", "viewer", "A")
     desk.user("everyone")
-    assert "**96.0%** of 25 orders were on time." in App(desk, "a", "service-level").text
+    assert (
+        "**96.0%** of 25 orders were on time, 1.0 points above"
+        in App(desk, "a", "service-level").text
+    )
     whole = App(desk, "everyone", "overview").text
-    assert "**96.2%** of 26 orders were on time. OTIF is known for only 1 of them" in whole
+    assert "**96.2%** of 26 orders were on time, 1.2 points above" in whole
+    assert "OTIF is known for only 1 of them" in whole
 
 
 def test_otif_covers_the_months_in_which_in_full_is_mostly_known(desk):

@@ -1,5 +1,6 @@
 """Runs the whole app without a browser."""
 
+import json
 from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
 
@@ -7,7 +8,7 @@ from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
 from pages import PAGES
-from ui import frame
+from ui import choices, frame
 from ui.session import Session
 from workspace import accounts
 
@@ -26,12 +27,38 @@ class App:
         self.test.query_params.update(address)
         self.run()
 
+    def go(self, **address):
+        self.test.query_params.update(address)
+        return self.run()
+
+    def each_tab(self):
+        """Opens the page's tabs in turn."""
+        yield self
+        for name in self.hidden_tabs:
+            yield self.go(tab=name)
+
+    def table(self, place=0):
+        return self.test.dataframe[place].value.to_dict("records")
+
+    @property
+    def charts(self):
+        return [json.loads(chart.proto.spec) for chart in self.test.get("plotly_chart")]
+
     def run(self):
-        navigate = frame.navigate
+        navigate, draw_tabs = frame.navigate, choices.tabs
+        self.hidden_tabs = []
+
+        def noting_tabs(view, offered, draws_all=False):
+            self.hidden_tabs = (
+                [] if draws_all else [tab.name for tab in offered if tab.has_data][1:]
+            )
+            draw_tabs(view, offered, draws_all)
+
         with (
             patch.dict("os.environ", ORDERLENS_HOME=str(self.desk.home.root)),
             # AppTest cannot open a page that is a function by its address.
             patch.object(frame, "navigate", lambda *given: (self.page, navigate(*given)[1])),
+            patch.object(choices, "tabs", noting_tabs),
             # A server searches the installed packages for components once, and AppTest does for
             # each app, which takes longer than most pages. The app has none of that kind.
             patch.object(BidiComponentManager, "discover_and_register_components"),

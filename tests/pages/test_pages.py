@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 
 from etl.preview import preview_of
@@ -28,9 +30,10 @@ THIN_FILES = {
 
 @pytest.mark.parametrize("path", PATHS)
 def test_every_page_draws_the_sample_and_says_that_it_is_one(sample_desk, path):
-    app = App(sample_desk, "admin", path, order="SO-100100")
-    assert "Sample data" in app.text
-    assert not app.test.error
+    address = {"order": "SO-100100"} if path == "order" else {}
+    for app in App(sample_desk, "admin", path, **address).each_tab():
+        assert "Sample data" in app.text
+        assert not app.test.error, app.test.query_params
 
 
 @pytest.mark.parametrize("files", THIN_FILES)
@@ -39,9 +42,11 @@ def test_every_page_stands_on_thin_data(desk, files):
         desk.add(text)
     desk.refresh()
     desk.user("admin", "admin")
+    assert not App(desk, "admin", "overview").test.error
     for path in PATHS:
-        for period in ["90", "all"] if path in PATHS[:5] else ["90"]:
-            assert not App(desk, "admin", path, order="A", period=period).test.error
+        address = {"order": "A"} if path == "order" else {"period": "all"}
+        for app in App(desk, "admin", path, **address).each_tab():
+            assert not app.test.error, (path, app.test.query_params)
 
 
 @pytest.mark.parametrize("path", PATHS[:5])
@@ -57,12 +62,11 @@ def test_a_period_that_holds_nothing_gets_a_plain_message(sample_desk, path):
     assert "OTIF" not in app.cards
 
 
-def test_half_a_range_of_dates_leaves_the_page_standing(sample_desk):
-    app = App(sample_desk, "admin", "service-level", period="custom")
-    figure, dates = app.cards["OTIF"], app.widget("date_input", "Dates")
-    dates.set_value(dates.value[:1])
-    assert "Choose the last day too" in app.run().text
-    assert app.cards["OTIF"] == figure
+def test_a_first_day_after_the_last_takes_it_along(sample_desk):
+    days = {"from": "2001-01-01", "to": "2001-01-31"}
+    app = App(sample_desk, "admin", "service-level", **days)
+    app.widget("date_input", "From").set_value(date(2001, 3, 5))
+    assert "5 Mar 2001, compared with 4 Mar 2001" in app.run().text
 
 
 def test_without_quantities_the_page_says_why_otif_is_empty(desk):
@@ -108,7 +112,7 @@ def test_settings_saved_on_the_page_come_back_unchanged(desk):
     desk.user("admin", "admin")
     before = settings.load(desk.home).model_dump()
     app = App(desk, "admin", "settings")
-    app.widget("number_input", "OTIF target for clients without their own, %").set_value(90)
+    app.widget("number_input", "OTIF target, %").set_value(90)
     for form in range(5):
         [button for button in app.test.button if button.label == "Save and refresh"][form].click()
         assert not app.run().test.error

@@ -4,7 +4,7 @@ import duckdb
 import openpyxl
 import pytest
 
-from warehouse import export
+from warehouse import export, workbook
 
 TEXTS = [
     "=1+1",
@@ -46,7 +46,7 @@ def test_excel_has_text_cells_and_number_cells(table, tmp_path):
 
 
 def test_excel_goes_on_to_another_sheet(table, tmp_path, monkeypatch):
-    monkeypatch.setattr(export, "EXCEL_ROWS", 4)
+    monkeypatch.setattr(workbook, "SHEET_ROWS", 5)
     export.write(table, tmp_path / "out.xlsx")
     assert [sheet.max_row for sheet in openpyxl.load_workbook(tmp_path / "out.xlsx")] == [5, 5, 3]
 

@@ -115,8 +115,8 @@ def test_a_bare_day_between_two_times_adds_no_hours(desk):
 def test_origin_follows_the_first_rule_that_applies(desk):
     desk.add("""
         order_id,event_ts,state,message,user_id,origin
-        stated,2026-03-02,Hold,Called,batch_1,Human
-        robot,2026-03-02,Hold,Called,BATCH_1,
+        stated,2026-03-02,Hold,Hold,desk,Human
+        robot,2026-03-02,Hold,Called,BATCH_1,Human
         other user,2026-03-02,Hold,,batchX1,
         canned,2026-03-02,Hold,Picklist 17 created,desk,
         echo,2026-03-02,On Hold,on-hold,desk,

@@ -7,6 +7,7 @@ import pytest
 from etl import sample
 from etl.build import inputs
 from etl.build.runner import Runner
+from tests.desk import lines
 from warehouse import reports, sql, sql_files
 from warehouse.catalogue.dimensions import DIMENSIONS
 from workspace import settings
@@ -29,6 +30,11 @@ MORE_FILES = [
     "organization_id,variant_id,gross_margin_pct\nC01,V,40",
     OPEN_LIST + "lists,1,Open,2026-03-01,2026-03-02\nlists,2,Open,2026-03-02,2026-03-25",
 ]
+ZONED_LINES = lines(
+    "order_id,line_id,promised_date,zone",
+    [(f"zoned {n // 2}", n, f"2026-03-0{1 + n % 2}", f"z{n % 3}") for n in range(12)],
+)
+COUNT_WITH_AISLE = "variant_id,snapshot_date,current_stock_qty,aisle\nV,2026-03-20,1,7"
 
 
 @pytest.fixture(scope="module")
@@ -41,6 +47,8 @@ def built(new_desk):
     desk.add(
         OPEN_LIST + "lists,2,Open,2026-03-02,2026-03-25", answers={"missing_orders": "finished"}
     )
+    desk.add(ZONED_LINES, "orders", kept={"zone": ""})
+    desk.add(COUNT_WITH_AISLE, kept={"aisle": ""})
     config = settings.load(desk.home)
     with sql.workbench() as (connection, _):
         tables = inputs.tables(connection, desk.log, config, None)
@@ -112,13 +120,15 @@ def test_models_read_no_later_layer_and_only_staging_reads_the_merged_datasets()
 
 
 def test_reports_read_only_marts():
+    # These are defined around a report's SQL, by selection.py and hotspots.py.
+    steps = {"selected", "segments", "search", "members"}
     for report in reports.REPORTS.values():
         read = {
             report.rows,
             *sql_files.tables_in(report.text),
             *(each.source for each in DIMENSIONS.values()),
         }
-        assert {MODELS[name].layer for name in read - {"selected"}} == {"marts"}, report.name
+        assert {MODELS[name].layer for name in read - steps} == {"marts"}, report.name
 
 
 def test_inputs_are_found_in_a_comma_join_and_not_in_words():

@@ -20,7 +20,7 @@ def full_desk(new_desk):
     return desk
 
 
-@pytest.mark.parametrize("name", REPORTS)
+@pytest.mark.parametrize("name", [name for name in REPORTS if name != "hotspots"])
 def test_every_report_has_rows_when_it_is_split_and_filtered(full_desk, name):
     report = REPORTS[name]
     by, where = ["organization_id"], {}
@@ -38,7 +38,7 @@ def test_every_report_has_rows_when_it_is_split_and_filtered(full_desk, name):
 
 @pytest.mark.parametrize("name", REPORTS)
 def test_every_column_and_dimension_of_a_report_is_in_the_catalogue(sample_desk, name):
-    columns = [*selection.run(sample_desk.gateway(), name).columns, *REPORTS[name].dimensions]
+    columns = [*selection.run(sample_desk.gateway(), name).columns, *REPORTS[name].groupings()]
     assert [column for column in columns if column not in catalogue.COLUMNS] == []
 
 

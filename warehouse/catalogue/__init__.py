@@ -1,7 +1,8 @@
 """Every name that Orderlens shows, declared once.
 
 `fields` and `datasets` say what files can hold. `dimensions`, `measures` and `details` say what
-reports give. Filters, labels, help texts, the formats of exports and the manual all come from here.
+reports give, and `kept` how the user's own columns join them in a build.
+Filters, labels, help texts, the formats of exports and the manual all come from here.
 """
 
 from warehouse.catalogue.columns import Column, Unit

@@ -16,6 +16,10 @@ _OF_GROUPS = [
     Column("from_hrs", HOURS, "From", "The time at which the band begins"),
     Column("band", TEXT, "Time taken", "The band of times, in words"),
     Column("since", TIME, "Since", "The day from which the leg has been slower"),
+    Column("dimension", TEXT, "Dimension", "The dimension that marks the segment"),
+    Column("value", TEXT, "Value", "The segment's value in that dimension"),
+    Column("second_dimension", TEXT, "Second dimension", "For a pair, the other dimension"),
+    Column("second_value", TEXT, "Second value", "For a pair, the value in the other dimension"),
     Column("week_end", TIME, "Week ending", "The last of the seven days"),
 ]
 _OF_ORDERS = [
@@ -26,6 +30,8 @@ _OF_ORDERS = [
     Column("days_late", COUNT, "Days late", "Calendar days after the promise, and up to Now while overdue"),
     Column("ship_outcome", CODE, "Shipping", "How the promise to ship turned out"),
     Column("delivery_outcome", CODE, "Delivery", "How the promise to deliver turned out"),
+    Column("waiting_in", TEXT, "Waiting in", "The leg that the order has begun and not finished"),
+    Column("line_outcome", CODE, "Outcome", "How the line's own promise turned out, or else its order's"),
     Column("is_on_time", FLAG, "On time", "Whether it was done by its promise. Empty until it is done"),
     Column("is_in_full", FLAG, "In full", "Whether its flag or its quantities say that it was complete"),
     Column("is_otif", FLAG, "OTIF", "Whether it was on time and in full. Empty where OTIF does not cover it"),
@@ -66,8 +72,6 @@ _OF_CODES = [
     Column("examples", TEXT, "For example", "Codes that the rule matches"),
 ]
 _OF_POSITIONS = [
-    Column("variant_id", TEXT, "SKU", "The product's SKU"),
-    Column("product_name", TEXT, "Product", "The product's name"),
     Column("status", CODE, "Status", "How the position stands, from out of stock to excess"),
     Column("current_stock", QUANTITY, "In stock", "Units counted, over all sizes"),
     Column("available", QUANTITY, "Available", "Stock, at least 0, plus what is on order"),

@@ -1,24 +1,49 @@
 """What reports can be split and filtered by, in the order of the sidebar."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from warehouse.catalogue.columns import Column, Unit
 
-# The marts that hold a dimension for every order or position.
-ORDERS, CHANNELS, STOCK = "mart_order_dimensions", "mart_order_channels", "stock_signals"
+# The marts that hold a dimension for every order, or for the products on its lines.
+ORDERS, CHANNELS, PRODUCTS = "mart_order_dimensions", "mart_order_channels", "mart_line_products"
+
+
+class Level(Enum):
+    """What a dimension describes, and what a row of a report's mart is."""
+
+    ORDER = auto()
+    LINE = auto()
+    EVENT = auto()
+    PRODUCT = auto()
+    POSITION = auto()
+
+
+# The rows among which a filter looks for one that makes its order count.
+PARTS = {Level.LINE: "mart_line_dimensions", Level.EVENT: "mart_events"}
+# What a row without a value has. As a filter's value, it also selects those.
+UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True)
 class Dimension(Column):
+    # For one of orders, the mart that has it.
     source: str = ORDERS
+    levels: frozenset[Level] = frozenset([Level.ORDER])
     # The dimension that has the names for its ids.
     named_by: str | None = None
-    # Whether findings look for the segment that stands out in it.
+    # Whether findings look for the segment that changed most in it.
     is_searched: bool = False
     # One that follows from how an order turned out cannot explain that.
     follows_outcome: bool = False
+    # Whether it is one of the user's own columns.
+    is_kept: bool = False
+    # Whether users who are limited to clients see it on lines, whose product may be the host's.
+    is_shared: bool = True
 
 
+OF_LINES, OF_STOCK = frozenset([Level.LINE]), frozenset([Level.POSITION])
+OF_PRODUCTS = frozenset([Level.PRODUCT, Level.POSITION])
 TEXT, CODE = Unit.TEXT, Unit.CODE
 
 # fmt: off
@@ -42,17 +67,17 @@ DIMENSIONS = {dimension.name: dimension for dimension in [
     Dimension("channel", TEXT, "Channel", "The one channel that the order's discount codes credit", CHANNELS),
     Dimension("outcome", CODE, "Outcome", "Whether the order was on time, late, overdue, pending, cancelled or unknown", follows_outcome=True),
     Dimension("promise_basis", CODE, "Judged on", "The promise that is judged: to ship, to deliver, or an SLA's", follows_outcome=True),
+    Dimension("days_late_band", CODE, "How late", "The days by which a late or overdue order missed its promise, in bands", follows_outcome=True),
 
-    Dimension("organization_id", TEXT, "Organization", "Whose stock it is", STOCK),
-    Dimension("shop_id", TEXT, "Shop", "The shop or warehouse that holds the stock", STOCK),
-    Dimension("brand_id", TEXT, "Brand", "The product's brand", STOCK),
-    Dimension("category_id", TEXT, "Category", "The product's category", STOCK),
-    Dimension("supplier_id", TEXT, "Supplier", "Who the product is bought from", STOCK),
+    Dimension("organization_id", TEXT, "Organization", "Whose stock it is", levels=OF_STOCK),
+    Dimension("shop_id", TEXT, "Shop", "The shop or warehouse that holds the stock", levels=OF_STOCK),
+    Dimension("category_id", TEXT, "Category", "The product's category", levels=OF_PRODUCTS),
+    Dimension("brand_id", TEXT, "Brand", "The product's brand", levels=OF_PRODUCTS, is_shared=False),
+    Dimension("supplier_id", TEXT, "Supplier", "Who the product is bought from", levels=OF_PRODUCTS, is_shared=False),
+    Dimension("variant_id", TEXT, "SKU", "The product's SKU", levels=OF_LINES | OF_STOCK, named_by="product_name"),
+    Dimension("product_name", TEXT, "Product", "The product's name", levels=frozenset([Level.PRODUCT])),
 ]}
 # fmt: on
 
-ORDER_DIMENSIONS = tuple(name for name, each in DIMENSIONS.items() if each.source != STOCK)
-STOCK_DIMENSIONS = tuple(name for name, each in DIMENSIONS.items() if each.source == STOCK)
-# Clients and sites are chosen by id, and only shown by name.
-_NAMES = {each.named_by for each in DIMENSIONS.values()}
-ORDER_FILTERS = tuple(name for name in ORDER_DIMENSIONS if name not in _NAMES)
+# Clients, sites and products are chosen by id, and only shown by name.
+NAMES = {each.named_by for each in DIMENSIONS.values() if each.named_by}

@@ -5,13 +5,19 @@ and groups by `segment` (the chosen groupings, as one value). A list that shows 
 are needs no file.
 """
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from warehouse.catalogue.dimensions import ORDER_DIMENSIONS, STOCK_DIMENSIONS
+from warehouse.catalogue.dimensions import DIMENSIONS, Dimension, Level
 from workspace.errors import Refused
 
 PLAIN_LIST = "select * from selected"
+_WITH_KEPT = (
+    *("orders", "at_risk", "waiting", "detour_orders", "audit_log"),
+    *("order_summary", "order_lines", "order_history"),
+    *("positions", "reorder", "move", "mark_down", "never_sold"),
+)
 
 
 @dataclass(frozen=True)
@@ -26,8 +32,14 @@ class Report:
     # Columns that it always has a row for, which can be filtered too.
     keys: tuple[str, ...] = ()
     is_list: bool = False
-    is_about_orders: bool = True
+    # What a row is. With None it has only its own dimensions.
+    level: Level | None = Level.ORDER
+    # Whether its rows are also those of the period before.
     needs_period_before: bool = False
+    # Whether it says nothing without that, so that it takes the last 90 days if it has no dates.
+    is_a_comparison: bool = False
+    # A filter on one of these dimensions looks at several of its columns, and any will do.
+    either: tuple[tuple[str, tuple[str, ...]], ...] = ()
 
     @property
     def text(self) -> str:
@@ -35,18 +47,45 @@ class Report:
         return path.read_text(encoding="utf-8") if path.exists() else PLAIN_LIST
 
     @property
-    def dimensions(self) -> tuple[str, ...]:
-        shared = ORDER_DIMENSIONS if self.is_about_orders else ()
-        return tuple(dict.fromkeys((*shared, *self.own_dimensions, *self.keys)))
+    def shows_kept(self) -> bool:
+        """Whether it is a list that ends with the user's own columns."""
+        return self.name in _WITH_KEPT
+
+    @property
+    def is_about_orders(self) -> bool:
+        return self.level in (Level.ORDER, Level.LINE, Level.EVENT)
+
+    def groupings(self, known: Mapping[str, Dimension] = DIMENSIONS) -> list[str]:
+        """What it can be split by."""
+        levels = {self.level, Level.ORDER} if self.is_about_orders else {self.level}
+        if self.level is Level.LINE:
+            levels.add(Level.PRODUCT)
+        return self._at(levels, known)
+
+    def filters(self, known: Mapping[str, Dimension] = DIMENSIONS) -> list[str]:
+        """Those, and for any report on orders also what their lines and products have."""
+        if not self.is_about_orders:
+            return self.groupings(known)
+        return self._at({Level.ORDER, Level.LINE, Level.PRODUCT}, known)
+
+    def _at(self, levels: set[Level | None], known: Mapping[str, Dimension]) -> list[str]:
+        shared = [name for name, dimension in known.items() if dimension.levels & levels]
+        return list(dict.fromkeys([*shared, *self.own_dimensions, *self.keys]))
 
 
-def _list(name: str, rows: str, dated_by: str | None, order_by: str, *keys: str) -> Report:
-    return Report(name, rows, dated_by, order_by, keys=keys, is_list=True)
+def _list(
+    name: str,
+    rows: str,
+    dated_by: str | None,
+    order_by: str,
+    *keys: str,
+    level: Level = Level.ORDER,
+) -> Report:
+    return Report(name, rows, dated_by, order_by, keys=keys, is_list=True, level=level)
 
 
 def _stock(name: str, rows: str, order_by: str, *keys: str, is_list: bool = True) -> Report:
-    dimensions = (*STOCK_DIMENSIONS, "variant_id")
-    return Report(name, rows, None, order_by, dimensions, keys, is_list, is_about_orders=False)
+    return Report(name, rows, None, order_by, keys=keys, is_list=is_list, level=Level.POSITION)
 
 
 _ORDER = "company_id, order_id"
@@ -60,12 +99,17 @@ _CODE = ("vendor", "subchannel", "media_type", "code")
 REPORTS = {report.name: report for report in [
     Report("otif", "mart_service", "due_date"),
     _list("orders", "mart_order_outcomes", "due_date", _WORST_FIRST, "order_id", "is_otif", "is_in_full", "is_promise_moved"),
-    Report("fill", "mart_fill_lines", "due_date", "units_short desc, variant_id", keys=("variant_id",)),
+    Report("fill", "mart_fill_lines", "due_date", "units_short desc, variant_id", keys=("variant_id",), level=Level.LINE),
+    Report("lines", "mart_lines", "due_date", level=Level.LINE),
+    Report("scorecard", "mart_service", "due_date", needs_period_before=True),
+    Report("hotspots", "mart_service", "due_date", "excess_missed desc, dimension, value, second_dimension, second_value"),
     Report("never_sent", "mart_sent_lines", "due_date", "orders desc, variant_id", keys=("variant_id",)),
-    Report("otif_drivers", "mart_service", "due_date", needs_period_before=True),
+    Report("otif_drivers", "mart_service", "due_date", needs_period_before=True, is_a_comparison=True),
     _list("at_risk", "mart_at_risk", None, f"late_risk desc, left_hrs, {_ORDER}", "stage"),
     Report("outlook", "mart_at_risk", None),
     Report("now", "mart_order_now", None),
+    Report("placed", "mart_placed_orders", "ordered_on"),
+    Report("undated", "mart_service", None),
 
     Report("cycle_time", "mart_order_times", "left_on"),
     Report("spread", "mart_order_times", "left_on", "from_hrs"),
@@ -73,20 +117,21 @@ REPORTS = {report.name: report for report in [
     Report("stages", "mart_legs", "ended_on", _LEG_ORDER, keys=_LEG),
     Report("slowdowns", "mart_legs", "started_on", _LEG_ORDER, keys=_LEG),
     Report("backlog", "mart_waiting_orders", None, "stage_number(stage)", keys=("stage",)),
-    _list("waiting", "mart_waiting_orders", None, f"age_hrs desc, {_ORDER}", "stage"),
+    _list("waiting", "mart_waiting_orders", None, f"age_hrs desc, {_ORDER}", "stage", "is_overdue"),
     Report("states", "mart_stays", "ended_on", "total_hrs desc, state", ("next_state",), ("state",)),
 
-    Report("interventions", "mart_events", "event_day", own_dimensions=_EVENT),
+    Report("interventions", "mart_events", "event_day", own_dimensions=_EVENT, level=Level.EVENT),
     Report("touched", "mart_touched_orders", "ordered_on", "is_touched", keys=("is_touched",)),
-    Report("touchless_change", "mart_touched_orders", "ordered_on", needs_period_before=True),
+    Report("touchless_change", "mart_touched_orders", "ordered_on", needs_period_before=True, is_a_comparison=True),
     Report("detours", "mart_service", "due_date", "extra_missed desc, state"),
     _list("detour_orders", "mart_detour_orders", "due_date", f"{_WORST_FIRST}, state", "state"),
-    _list("audit_log", "mart_audit_log", "event_day", f"event_ts desc, {_ORDER}, event_no desc", "order_id", "is_intervention", *_EVENT),
+    _list("audit_log", "mart_audit_log", "event_day", f"event_ts desc, {_ORDER}, event_no desc", "order_id", "is_intervention", *_EVENT, level=Level.EVENT),
 
+    _list("order_numbers", "mart_order_numbers", None, f"length(order_id), {_ORDER}"),
     _list("order_summary", "mart_order_summaries", "due_date", _ORDER, "order_id"),
-    _list("order_lines", "mart_order_lines", None, f"{_ORDER}, try_cast(line_id as double), line_id, variant_id", "order_id"),
+    _list("order_lines", "mart_order_lines", None, f"{_ORDER}, try_cast(line_id as double), line_id, variant_id", "order_id", level=Level.LINE),
     _list("order_codes", "mart_order_codes", "ordered_on", f"{_ORDER}, code", "order_id", "code"),
-    _list("order_history", "mart_audit_log", "event_day", f"{_ORDER}, event_no", "order_id"),
+    _list("order_history", "mart_audit_log", "event_day", f"{_ORDER}, event_no", "order_id", *_EVENT, level=Level.EVENT),
 
     Report("channels", "mart_channel_orders", "ordered_on", "currency, revenue desc, channel", _CODE, ("channel", "currency")),
     Report("revenue", "mart_channel_orders", "ordered_on", "orders desc, currency", keys=("currency",)),
@@ -96,13 +141,13 @@ REPORTS = {report.name: report for report in [
     _stock("stock", "stock_signals", "status", "status", is_list=False),
     _stock("stock_summary", "mart_positions", "", is_list=False),
     _stock("reorder", "stock_signals", f"restock_score desc, {_POSITION}"),
-    _stock("move", "mart_moves", f"rebalance_score desc, {_POSITION}, from_shop_id"),
+    replace(_stock("move", "mart_moves", f"rebalance_score desc, {_POSITION}, from_shop_id"), either=(("shop_id", ("from_shop_id", "to_shop_id")),)),
     _stock("mark_down", "stock_signals", f"markdown_score desc, {_POSITION}"),
     _stock("never_sold", "stock_signals", f"stock_value desc, {_POSITION}"),
     _stock("positions", "stock_signals", f"value_at_stake desc, {_POSITION}", "status"),
     _stock("stock_history", "decision_context", f"snapshot_date desc, {_POSITION}"),
     _stock("weekly_sales", "mart_positions", "week_end", is_list=False),
-    Report("snapshots", "mart_stock_days", None, "snapshot_date desc, organization_id", ("organization_id",), is_list=True, is_about_orders=False),
+    Report("snapshots", "mart_stock_days", None, "snapshot_date desc, organization_id", ("organization_id",), is_list=True, level=None),
 ]}
 # fmt: on
 

@@ -6,6 +6,10 @@ select
     sum(units_ordered) as units_ordered,
     sum(units_short) as units_short,
     pct(count(*) filter (units_short = 0), count(*)) as line_fill_pct,
-    100 - pct(sum(units_short), sum(units_ordered)) as unit_fill_pct
+    100 - pct(sum(units_short), sum(units_ordered)) as unit_fill_pct,
+    min(product_name) as product_name
 from selected
+left join (
+    select client_id, variant_id, product_name from mart_line_products
+) as products using (client_id, variant_id)
 group by segment, variant_id

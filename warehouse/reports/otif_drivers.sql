@@ -17,10 +17,7 @@ judged as (
         segment,
         has_otif,
         due_date >= getvariable('first_day') as is_current,
-        case
-            when has_otif then is_otif
-            when outcome in ('on_time', 'late', 'overdue') then outcome = 'on_time'
-        end as is_met
+        is_met(has_otif, is_otif, outcome) as is_met
     from selected
     cross join basis
     where is_met is not null

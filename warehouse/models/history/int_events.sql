@@ -34,9 +34,9 @@ with read_events as (
             when lower(events.origin) in ('manual', 'human', 'user') then 'Manual'
         end as stated_origin,
         case
-            when stated_origin is not null then 'origin'
             when system_users.marked is not null then 'system_user'
             when system_messages.marked is not null then 'system_message'
+            when stated_origin is not null then 'origin'
             when events.message is not null then 'message'
             when
                 events.user_id is not null
@@ -48,7 +48,8 @@ with read_events as (
             else 'none'
         end as origin_basis,
         events.first_added_at,
-        events.source_system
+        events.source_system,
+        columns('^kept_')
     from stg_events as events
     inner join stg_order_keys using (company_id, order_id)
     inner join stg_words on events.state = stg_words.spelling
@@ -99,5 +100,6 @@ select
     first_import_no,
     last_import_no,
     first_added_at,
-    source_system
+    source_system,
+    columns('^kept_')
 from ordered

@@ -14,6 +14,7 @@ select
     origin,
     origin_basis,
     is_note,
-    is_intervention
+    is_intervention,
+    columns('^kept_')
 from int_events
 inner join stg_order_keys using (order_key)

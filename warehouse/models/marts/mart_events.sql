@@ -2,5 +2,6 @@
 -- model: per order, view
 -- key: order_key, event_no
 select
-    order_key, event_no, event_day, state, message, user_id, origin, origin_basis, is_intervention
+    order_key, event_no, event_day, state, message, user_id, origin, origin_basis, is_intervention,
+    columns('^kept_')
 from int_events

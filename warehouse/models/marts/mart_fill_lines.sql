@@ -3,10 +3,12 @@
 -- key: none
 select
     lines.order_key,
+    lines.client_id,
     verdicts.due_date,
     coalesce(lines.variant_id, 'unknown') as variant_id,
     greatest(lines.units_ordered, 0) as units_ordered,
-    units_short(lines.units_ordered, lines.units_picked) as units_short
+    units_short(lines.units_ordered, lines.units_picked) as units_short,
+    columns('^kept_')
 from stg_lines as lines
 inner join int_order_verdicts as verdicts on lines.order_key = verdicts.order_key
 where

@@ -1,4 +1,4 @@
--- One row per move, with the receiving shop's need. The shop filter means that shop.
+-- One row per move, with the receiving shop's need.
 -- model: global, view
 -- key: organization_id, variant_id, from_shop_id, to_shop_id
 select

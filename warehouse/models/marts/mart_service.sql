@@ -3,6 +3,7 @@
 -- key: order_key
 select
     verdicts.*,
+    months.is_covered,
     case outcome when 'on_time' then true when 'late' then false end as is_on_time,
     case
         when not months.is_covered then null

@@ -13,7 +13,9 @@ with own_lines as (
 
 select
     stages.order_key,
+    stages.client_id,
     stages.client_key,
+    lines.line_key,
     stages.needs_shipping,
     coalesce(
         lines.promised_date, orders.promised_date,

@@ -9,5 +9,6 @@ select
     home_region,
     otif_target_pct,
     on_time_target_pct,
-    in_full_target_pct
+    in_full_target_pct,
+    columns('^kept_')
 from src_clients

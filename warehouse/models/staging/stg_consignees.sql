@@ -4,5 +4,6 @@
 select
     consignee_id,
     consignee_country,
-    consignee_region
+    consignee_region,
+    columns('^kept_')
 from src_consignees

@@ -16,7 +16,8 @@ select
     import_of(arrival) as first_import_no,
     last_import as last_import_no,
     first_added_at,
-    source_system
+    source_system,
+    columns('^kept_')
 from src_order_events
 -- The other transitions of the XES standard say that a step has not happened, or not yet.
 where (lower(lifecycle) in (

@@ -1,6 +1,6 @@
 -- One row per line of an order in `orders`. Its dates and flags are only those that are its own.
 -- model: per order, stored
--- key: none
+-- key: line_key
 with by_status as (
     select arrival, shipped_at, delivered_at from stg_status_dates
     where is_line
@@ -53,7 +53,9 @@ select
         has_left
         or coalesce(by_status.shipped_at, by_status.delivered_at) is not null
         or left_by_events.order_id is not null
-    ) as is_cancelled
+    ) as is_cancelled,
+    lines.arrival as line_key,
+    columns('^kept_')
 from stg_line_values as lines
 left join by_status on lines.arrival = by_status.arrival and order_status is not null
 left join left_by_events

@@ -10,5 +10,6 @@ select
     supplier_id,
     unit_cost,
     unit_price,
-    lead_time_days
+    lead_time_days,
+    columns('^kept_')
 from src_products

@@ -4,7 +4,8 @@
 select
     row_number() over (order by arrival) as rule_no,
     upper(trim(code)) as rule,
-    channel,
+    -- Email and email are one channel, spelled as its first rule does.
+    first(channel) over (partition by lower(trim(channel)) order by arrival) as channel,
     vendor,
     subchannel,
     media_type,

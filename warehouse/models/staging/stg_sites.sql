@@ -5,5 +5,6 @@ select
     site_id,
     site_name,
     site_region,
-    site_type
+    site_type,
+    columns('^kept_')
 from src_sites

@@ -13,5 +13,6 @@ select
     local_day(last_sale_date) as last_sale_date,
     brand_id,
     first_added_at,
-    last_added_at
+    last_added_at,
+    columns('^kept_')
 from src_stock_snapshot

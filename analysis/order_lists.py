@@ -1,0 +1,73 @@
+"""The lists of orders behind the service figures."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from analysis.figures import Figures, Query, Row
+from analysis.links import Link
+from warehouse import filter_values, sql
+
+
+@dataclass(frozen=True)
+class OrderList:
+    title: str
+    where: dict[str, list[str]]
+
+
+LISTS = {
+    "not_on_time": OrderList("Not on time", {"outcome": ["late", "overdue"]}),
+    "overdue": OrderList("Overdue", {"outcome": ["overdue"]}),
+    "not_in_full": OrderList("Not in full", {"is_in_full": ["false"]}),
+    "not_otif": OrderList("Not OTIF", {"is_otif": ["false"]}),
+    "promise_moved": OrderList("Promise moved", {"is_promise_moved": ["true"]}),
+    "all": OrderList("All", {}),
+}
+PROMISES = {"ship": "to ship", "sla": "to ship", "delivery": "to deliver"}
+
+
+def of_misses(total: Row) -> str:
+    """The list of the orders that the leading rate counts as missed."""
+    return f"not_{total['leading_measure']}"
+
+
+def opened(name: str) -> dict[str, str]:
+    """What a link to one of them opens on the Service level page."""
+    return {"tab": "orders", "list": name}
+
+
+def query(figures: Figures, name: str, segment: Mapping[str, str]) -> Query:
+    """Of a list, exactly the orders that a ranking or a hot spot counts under these values."""
+    where = {dimension: [value] for dimension, value in segment.items()}
+    found = figures.narrowed(**LISTS[name].where).narrowed(**where).query("orders")
+    for place, (dimension, value) in enumerate(segment.items()):
+        if filter_values.is_mixed(figures.gateway, dimension):
+            # A filter also takes the orders in which only some lines have the value.
+            is_such = f"{sql.identifier(dimension)} = getvariable('clicked_{place}')"
+            found = found.refined(f"from report where {is_such}", **{f"clicked_{place}": value})
+    return found
+
+
+def link(figures: Figures, name: str, segment: Mapping[str, str]) -> Link:
+    """Opens that list, with the segment among the page's filters where they can express it."""
+    if any(filter_values.is_mixed(figures.gateway, dimension) for dimension in segment):
+        bar = [part for pair in segment.items() for part in pair]
+        return Link("service-level", figures.selection, {**opened(name), "bar": bar})
+    where = {dimension: [value] for dimension, value in segment.items()}
+    return Link("service-level", figures.selection.narrowed(**where), opened(name))
+
+
+def overdue_promises(figures: Figures) -> str:
+    """Which promise the overdue orders have missed, as in `to ship`."""
+    orders: dict[str, int] = {}
+    for row in figures.narrowed(outcome=["overdue"]).rows("otif", "promise_basis"):
+        promise = PROMISES.get(row["promise_basis"], "by their flag")
+        orders[promise] = orders.get(promise, 0) + row["overdue"]
+    if len(orders) == 1:
+        return next(iter(orders))
+    return f"({', '.join(f'{count:,} {promise}' for promise, count in orders.items())})"
+
+
+def at_risk(figures: Figures, only_likely: bool) -> Query:
+    """Likely is what the report outlook counts as that."""
+    found = figures.query("at_risk")
+    return found.refined("from report where late_risk >= 0.5") if only_likely else found

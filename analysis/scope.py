@@ -1,0 +1,66 @@
+"""What the figures cover, in words: their period, their filters, and what they leave out."""
+
+from datetime import timedelta
+
+from analysis import segments, words
+from analysis.figures import Figures
+from warehouse import filter_values
+from warehouse.catalogue.dimensions import Level
+from workspace.plurals import counted, some
+
+MOST_VALUES_NAMED = 8
+
+
+def period(figures: Figures) -> str:
+    span = figures.selection.span
+    return words.period(span) if span else "All dates"
+
+
+def period_before(figures: Figures) -> str | None:
+    earlier = figures.before()
+    return period(earlier) if earlier else None
+
+
+def with_comparison(figures: Figures) -> str:
+    earlier = period_before(figures)
+    return f"{period(figures)}, compared with {earlier}" if earlier else period(figures)
+
+
+def filters(figures: Figures, is_of_stock: bool = False) -> list[str]:
+    return [
+        f"{segments.label(figures, name)}: "
+        + some(
+            [segments.name_of(figures, name, value, is_of_stock) for value in wanted],
+            MOST_VALUES_NAMED,
+        )
+        for name, wanted in figures.selection.where.items()
+        if name in figures.gateway.dimensions
+    ]
+
+
+def filters_lines(figures: Figures) -> bool:
+    """Whether a filter is on something in which an order's lines can differ."""
+    gateway = figures.gateway
+    return any(
+        Level.ORDER not in gateway.dimensions[name].levels or filter_values.is_mixed(gateway, name)
+        for name in figures.selection.where
+    )
+
+
+def not_in_service_rates(figures: Figures) -> list[str]:
+    """A sentence on the orders that the rates do not count, if there are any."""
+    total, span = figures.total("otif"), figures.selection.span
+    counts = {"cancelled": total["cancelled"], "still pending": total["pending"]}
+    if span:
+        counts["without any date"] = figures.total("undated").get("orders", 0)
+    if span and span[1] >= figures.today:
+        later = figures.within(span[1] + timedelta(1), None).total("otif")
+        counts["finished but due after this period"] = later.get("judged_orders", 0)
+    parts = [f"{counted(orders, 'order')} {why}" for why, orders in counts.items() if orders]
+    return [f"Left out of the rates: {', '.join(parts)}."] if parts else []
+
+
+def cancelled(figures: Figures) -> list[str]:
+    """The same for figures that go by order date and know no cancelled order."""
+    orders = figures.total("placed").get("cancelled")
+    return [f"Left out: {counted(orders, 'cancelled order')} of this period."] if orders else []

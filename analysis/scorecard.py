@@ -1,0 +1,95 @@
+"""Every value of a dimension in one table, the same across another, and how late the late are."""
+
+from analysis import chart_data, segments, service, words
+from analysis.chart_data import Bar, Cell, HeatMap, Ranking
+from analysis.figures import Figures, Query, Row
+from warehouse import sql
+from warehouse.catalogue.measures import MEASURES
+
+MONTHS = "month"
+MOST_ROWS, MOST_COLUMNS = 25, 12
+# The distance from the target at which a cell has its full colour.
+FULL_COLOUR_PTS = 10
+
+
+def table(figures: Figures, dimension: str) -> Query:
+    """The values with the most misses come first."""
+    by = segments.with_name(figures, dimension)
+    return figures.query("scorecard", *by).largest_first("missed", "orders")
+
+
+def across_query(figures: Figures, dimension: str, across: str) -> Query:
+    by = segments.with_name(figures, dimension)
+    keys = sql.listed(map(sql.identifier, [*by, "period" if across == MONTHS else across]))
+    return figures.query("otif", *by, across).refined(f"""
+        select {keys}, judged_orders, on_time_pct, in_full_pct, otif_pct, unit_fill_pct,
+            otif_target_pct from report""")
+
+
+def matrix(figures: Figures, dimension: str, across: str) -> HeatMap:
+    """The leading rate for the busiest values, in the last months or the busiest of `across`."""
+    rate = service.leading_rate(figures.total("otif"))
+    column = "period" if across == MONTHS else across
+    down, right = sql.identifier(dimension), sql.identifier(column)
+    column_order = "period desc" if across == MONTHS else f"column_orders desc, {right}"
+    rows = figures.fetch(
+        figures.query("otif", dimension, across).refined(f"""
+            select *, dense_rank() over (order by row_orders desc, {down}) as row_no,
+                dense_rank() over (order by {column_order}) as column_no
+            from (
+                select *, sum(orders) over (partition by {down}) as row_orders,
+                    sum(orders) over (partition by {right}) as column_orders
+                from report where {rate} is not null and {right} is not null)
+            qualify row_no <= {MOST_ROWS} and column_no <= {MOST_COLUMNS} order by row_no""")
+    ).rows
+    cells = {(row[dimension], row[column]): _cell(row, rate) for row in rows}
+    values = list(dict.fromkeys(row[dimension] for row in rows))
+    columns = sorted({row[column] for row in rows})
+    notes = [
+        f"{MEASURES[rate].label}. Orange is below its target, and blue above. A rate in brackets "
+        f"rests on fewer than {service.ENOUGH_TO_RANK} orders."
+    ]
+    if len(values) == MOST_ROWS or len(columns) == MOST_COLUMNS:
+        notes.append(f"Up to {MOST_ROWS} rows and {MOST_COLUMNS} columns. The export has them all.")
+    return HeatMap(
+        [
+            f"{each:%b %Y}" if across == MONTHS else segments.name_of(figures, across, each)
+            for each in columns
+        ],
+        [segments.name_of(figures, dimension, value) for value in values],
+        [[cells.get((value, each), chart_data.NO_CELL) for each in columns] for value in values],
+        notes,
+    )
+
+
+def _cell(row: Row, rate: str) -> Cell:
+    measure = MEASURES[rate]
+    orders, shortfall = row[str(measure.rests_on)], row[str(measure.target)] - row[rate]
+    if orders < service.ENOUGH_TO_RANK:
+        return Cell(0, f"({words.percent(row[rate])})", orders)
+    return Cell(shortfall / FULL_COLOUR_PTS, words.percent(row[rate]), orders)
+
+
+def how_late(figures: Figures) -> Ranking:
+    # The bands' names begin with their first day, so they come in their order.
+    rows = [row for row in figures.rows("otif", "days_late_band") if row["not_on_time"]]
+    missed = sum(row["not_on_time"] for row in rows)
+    bars = [
+        Bar(
+            words.value("days_late_band", row["days_late_band"]),
+            row["not_on_time"],
+            f"{row['not_on_time']:,} ({words.percent(100 * row['not_on_time'] / missed)})",
+            chart_data.BAD,
+            key=row["days_late_band"],
+        )
+        for row in rows
+    ]
+    return Ranking(bars, "Late and overdue orders", ["An overdue order counts its days up to Now."])
+
+
+def products(figures: Figures, dimension: str, with_misses_only: bool) -> Query:
+    """The lines by product, category or the like, those with the most misses first."""
+    found = figures.query("lines", *segments.with_name(figures, dimension))
+    if with_misses_only:
+        found = found.refined("from report where lines_missed > 0")
+    return found.largest_first("lines_missed", "units_short")

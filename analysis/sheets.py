@@ -1,0 +1,106 @@
+"""A query's rows as an Excel file for people: with a title, labels, formats and words."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from analysis import scope, words
+from analysis.figures import Figures, Query
+from warehouse import reports, sql, workbook
+from warehouse.catalogue.columns import Column, Unit
+from warehouse.catalogue.dimensions import Level
+from warehouse.gateway import Gateway
+
+FORMATS = {
+    Unit.PERCENT: '0.0"%"',
+    Unit.POINTS: "+0.0;-0.0;0.0",
+    Unit.SHARE: "0%",
+    Unit.HOURS: '#,##0.0" h"',
+    Unit.NUMBER: "#,##0.0",
+    Unit.COUNT: "#,##0",
+    Unit.MONEY: "#,##0.00",
+}
+MONTH, DAY, MOMENT = "mmm yyyy", "d mmm yyyy", "d mmm yyyy hh:mm"
+LONGEST_FILE_NAME = 120
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    query: Query
+    # The columns on the screen, which come first.
+    shown: Sequence[str] = ()
+
+    def heading(self, gateway: Gateway) -> list[str]:
+        report, selection = reports.get(self.query.report), self.query.selection
+        figures = Figures(gateway, selection)
+        if not report.dated_by:
+            when = f"As of {words.day(figures.today)}"
+        elif report.needs_period_before:
+            when = scope.with_comparison(figures)
+        else:
+            when = scope.period(figures)
+        sample = ["Sample data"] if gateway.build.is_sample else []
+        return [self.title, when, *scope.filters(figures, report.level is Level.POSITION), *sample]
+
+    def file_name(self, gateway: Gateway) -> str:
+        text = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "", ", ".join(self.heading(gateway)))
+        return f"{text[:LONGEST_FILE_NAME].strip('. ')}.xlsx"
+
+    def write(self, gateway: Gateway, path: Path) -> None:
+        table, known = self.query.run(gateway), self.query.columns(gateway)
+        types = {name: kind.id for name, kind in zip(table.columns, table.types, strict=True)}
+        facts = _facts(table, types)
+        # Nobody wants to be sent columns that hold nothing.
+        filled = [name for name in table.columns if facts[name]["longest"]]
+        names = [name for name in (*self.shown, *table.columns) if name in filled]
+        columns = {name: known[name] for name in names or self.shown or table.columns}
+        formats = {name: FORMATS.get(column.unit, "") for name, column in columns.items()}
+        for name in columns:
+            if types[name] in ("date", "timestamp"):
+                formats[name] = MOMENT if facts[name]["has_times"] else DAY
+        if "month" in self.query.by:
+            formats["period"] = MONTH
+        # A number's digits say nothing about how wide it is shown.
+        widths = {
+            name: 0 if types[name] == "double" else facts[name]["longest"] or 0 for name in columns
+        }
+        worded = sql.listed(
+            _in_words(gateway, column, types[name]) for name, column in columns.items()
+        )
+        layout = workbook.Layout(
+            self.heading(gateway), words.headings(columns.values()), formats, widths
+        )
+        workbook.write(table.project(worded), path, layout)
+
+
+def _facts(table: sql.Relation, types: Mapping[str, str]) -> dict[str, dict[str, int | None]]:
+    """For each column, the length of its longest value and whether any has a time of day."""
+
+    def facts_of(name: str) -> str:
+        column = sql.identifier(name)
+        has_times = (
+            f"bool_or({column} <> {column}::date)" if types[name] == "timestamp" else "false"
+        )
+        longest = f"max(length(nullif({column}::varchar, 'unknown')))"
+        return f"{{longest: {longest}, has_times: {has_times}}}"
+
+    (row,) = table.aggregate(sql.listed(map(facts_of, types))).fetchall()
+    return dict(zip(types, row, strict=True))
+
+
+def _in_words(gateway: Gateway, column: Column, kind: str) -> str:
+    name = value = sql.identifier(column.name)
+    if kind == "boolean":
+        value = f"case {name} when true then 'Yes' when false then 'No' end"
+    elif column.name in ("dimension", "second_dimension"):
+        cases = " ".join(
+            f"when {sql.literal(each.name)} then {sql.literal(each.label)}"
+            for each in gateway.dimensions.values()
+        )
+        value = f"case {name} {cases} end"
+    elif column.unit is Unit.CODE:
+        cases = " ".join(f"when '{code}' then '{word}'" for code, word in words.CODES.items())
+        value = f"case {name} {cases} else upper({name}[1]) || replace({name}[2:], '_', ' ') end"
+    return f"{value} as {name}"

@@ -1,0 +1,142 @@
+"""Which of a file's other columns are kept as dimensions, under which names, and which could be."""
+
+import re
+from itertools import chain, count
+
+from etl import systems
+from etl.sources.cells import Cells
+from etl.store.records import Import, Reading
+from warehouse import sql
+from warehouse.catalogue import datasets, kept
+from workspace.errors import Refused
+
+MOST_VALUES, MOST_SUGGESTED, LONGEST_VALUE, SAMPLED_ROWS = 200, 20, 80, 20_000
+# These patterns are for a header in snake case.
+PERSONAL_COLUMNS = "|".join(
+    [
+        ".*(e_?mail|phone|telefon|address|adresse|street|strasse|postcode|postal|birth|gender).*",
+        ".*(comment|remark|message|password|iban|tax_?id|(first|last|sur|full|user)_?name).*",
+        "(.*_)?(mail|mobile|fax|zip|plz|sex|notes?|vat|age|dob|ip)(_.*)?",
+        "(.*_)?(customer|contact|buyer|recipient|consignee|user|employee|driver|picker|packer)",
+        "(.*_)?(owner|person|salesperson|rep|agent|manager|patient|planner|operator|by)",
+        ".*name",
+    ]
+)
+NAMES_OF_THINGS = (
+    ".*(vendor|supplier|product|item|category|brand|route|carrier|store|shop|site|warehouse|plant"
+    "|city|state|country|region|department|market|project|service|channel)_?name"
+)
+# Amounts, dates, and anything that holds an address or a telephone number.
+NO_CATEGORY = r"[-+($€£]*\d*[.,]\d+\W*|\d{1,4}[-/.]\w+[-/.]\d{1,4}.*|.*@.*|.*\d{7}.*|\{.*|http.*"
+FIGURES = (
+    "(.*_)?(qty|quantity|amount|total|price|cost|value|weight|count|days|hours|units|tax|discount"
+    "|rate|profit|year|month|day|time|date|pct|usd|eur|kilograms|kg)"
+)
+
+
+def decide(
+    cells: Cells, dataset: str, asked: Reading, layout: list[Import], imports: list[Import]
+) -> dict[str, str | None] | None:
+    """What this layout's imports kept and this file has, changed by what is asked for."""
+    if asked.kept is None and all(record.reading.kept is None for record in layout):
+        return None
+    # For each column, the latest import that had it decides.
+    wanted: dict[str, str | None] = {
+        column: record.reading.kept_names.get(header)
+        for record in layout
+        for header in record.header
+        if (column := systems.column_in(cells.header, header))
+    }
+    for given, name in (asked.kept or {}).items():
+        column, name = _column_and_name(cells, given, name)
+        wanted[column] = (wanted.get(column) or "") if name == "" else name
+    wanted = {column: name for column, name in wanted.items() if name is not None}
+    if wanted and dataset not in kept.OWNERS:
+        raise Refused(f"Columns can be kept of these datasets only: {', '.join(kept.OWNERS)}.")
+    owners = {
+        name: kept.OWNERS[record.dataset][0]
+        for record in imports
+        for name in record.reading.kept_names.values()
+    }
+    named: dict[str, str | None] = {}
+    for column, name in wanted.items():
+        named[column] = _name(
+            column, name or "", kept.OWNERS[dataset][0], owners, list(named.values())
+        )
+    if len(owners.keys() | set(named.values())) > kept.MOST_COLUMNS:
+        raise Refused(
+            f"A workspace keeps up to {kept.MOST_COLUMNS} columns, and has {len(owners)} already. "
+            "Keep fewer, or have an admin delete some under Settings."
+        )
+    return named
+
+
+def _column_and_name(cells: Cells, given: str, name: str | None) -> tuple[str, str | None]:
+    """On the command line it is COLUMN=NAME, and a header may have an equals sign of its own."""
+    if given not in cells.header and "=" in given:
+        given, _, name = given.rpartition("=")
+        name = name.strip() or None
+    return cells.find(given.strip()), name
+
+
+def _name(
+    column: str, given: str, owner: str, owners: dict[str, str], in_this_file: list[str | None]
+) -> str:
+    """A client's region is not a site's, so one name has one kind of owner."""
+
+    def is_free(name: str) -> bool:
+        is_taken = name in kept.RESERVED or name in in_this_file or name.startswith(kept.PREFIX)
+        return not is_taken and owners.get(name, owner) == owner
+
+    if given:
+        if not is_free(name := kept.snake_case(given)):
+            raise Refused(f"The name {name} is taken. Choose another for the column {column}.")
+        return name
+    name = kept.snake_case(column)
+    prefix = "own" if owner == "order" else owner
+    numbered = (f"{prefix}_{name}_{number}" for number in count(2))
+    return next(filter(is_free, chain([name, f"{prefix}_{name}"], numbered)))
+
+
+def suggested(cells: Cells, reading: Reading) -> list[str]:
+    """The unused columns that look like categories, and not like personal data."""
+    if reading.dataset not in kept.OWNERS:
+        return []
+    used = {column for columns in reading.mapping.values() for column in columns}
+    names = [
+        name
+        for name in cells.header
+        if name not in used
+        and _may_be_a_category(kept.snake_case(name))
+        and not name.startswith("(column ")
+    ]
+    if not names or not cells.has_header:
+        return []
+    tests = sql.listed(_is_a_category(cells.column(name)) for name in names)
+    verdicts = sql.row(cells.connection, f"select {tests} from (from cells limit {SAMPLED_ROWS})")
+    found = [name for name, is_category in zip(names, verdicts, strict=True) if is_category]
+    return [name for name in found if not _splits_a_key(cells, reading, name)][:MOST_SUGGESTED]
+
+
+def _may_be_a_category(name: str) -> bool:
+    is_personal = re.fullmatch(PERSONAL_COLUMNS, name) and not re.fullmatch(NAMES_OF_THINGS, name)
+    return not (is_personal or re.fullmatch(FIGURES, name))
+
+
+def _is_a_category(cell: str) -> str:
+    return f"""count(distinct {cell}) between 2 and least({MOST_VALUES}, 0.8 * count({cell}))
+        and avg(length({cell})) < {LONGEST_VALUE} and not bool_or(contains({cell}, '@'))
+        and avg(regexp_full_match({cell}, '{NO_CATEGORY}')::int) < 0.2"""
+
+
+def _splits_a_key(cells: Cells, reading: Reading, name: str) -> bool:
+    """Whether rows that would count once differ in it, so that keeping it would make them bad."""
+    dataset = datasets.get(str(reading.dataset))
+    if dataset.later is not datasets.LaterFile.UPDATES or dataset.has_lines(reading.mapping):
+        return False
+    key = sql.listed(
+        cells.column(reading.mapping[each][0]) for each in dataset.key if each in reading.mapping
+    )
+    cell = cells.column(name)
+    query = f"select exists (select 1 from cells group by {key} having min({cell}) <> max({cell}))"
+    return bool(key and sql.value(cells.connection, query))

@@ -1,0 +1,57 @@
+"""The columns that the imports keep, and deleting one for good."""
+
+from collections.abc import Sequence
+
+from etl.store import merged_files
+from etl.store.log import Log
+from etl.store.records import Import
+from warehouse import sql
+from warehouse.catalogue import kept
+from warehouse.catalogue.kept import KeptColumn
+from workspace import settings
+from workspace.errors import Refused
+from workspace.settings import Settings
+
+
+def of(imports: Sequence[Import], config: Settings) -> list[KeptColumn]:
+    """In the order in which they came. A column is labelled as its first file named it."""
+    found: dict[str, KeptColumn] = {}
+    for record in imports:
+        for header, name in record.reading.kept_names.items():
+            label = config.column_labels.get(name) or header
+            is_shared = name in config.shared_columns
+            column = found.setdefault(
+                name, KeptColumn(name=name, label=label, datasets=[], is_shared=is_shared)
+            )
+            column.datasets = sorted({*column.datasets, *record.tables})
+    return list(found.values())
+
+
+def delete(log: Log, name: str) -> None:
+    """Takes it out of every import and layout. The built files lose it at the next refresh."""
+    with log.home.data_lock:
+        log.refuse_damage()
+        stored = {record.import_id for record in log.imports()}
+        keeping = [each for each in log.history() if name in each.reading.kept_names.values()]
+        if not keeping:
+            raise Refused(f"No import keeps a column {name}.")
+        for record in keeping:
+            _without(log, record, name, has_rows=record.import_id in stored)
+        merged_files.delete_unused(log)
+        # A later column of this name is another one, and must not come out shared.
+        saved = settings.load(log.home)
+        labels = {each: label for each, label in saved.column_labels.items() if each != name}
+        shared = [each for each in saved.shared_columns if each != name]
+        settings.save(log.home, {"column_labels": labels or None, "shared_columns": shared or None})
+
+
+def _without(log: Log, record: Import, name: str, has_rows: bool) -> None:
+    revised = record.model_copy(deep=True, update={"revision": record.revision + 1})
+    revised.reading.kept = {
+        column: each for column, each in record.reading.kept_names.items() if each != name
+    }
+    with sql.workbench() as (connection, _), log.home.scratch() as draft:
+        for table in record.tables if has_rows else []:
+            rows = f"select * exclude ({kept.stored_as(name)}) {log.rows(record, table)}"
+            sql.write_parquet(connection, rows, draft / revised.file_of(table))
+        log.revise(revised, draft)

@@ -1,0 +1,246 @@
+"""Each count names what it counts, opens exactly that, and says what it leaves out."""
+
+from io import BytesIO
+from urllib.parse import parse_qs, urlsplit
+
+import openpyxl
+import pytest
+
+from analysis.figures import Figures
+from analysis.sheets import Sheet
+from etl import rules
+from tests.desk import lines
+from tests.pages.running import App
+from ui import downloads
+from ui.user import User
+from warehouse.selection import Selection
+from workspace import accounts, settings
+
+ORDERS = """
+    order_id,client_id,order_date,promised_date,promised_delivery_date,ship_date,delivered_date,order_status,order_value,discount_amount,discount_code
+    SO-12446,A,2026-10-01,2026-10-01,,2026-10-01,2026-10-02,,10,,SPRING
+    #1004,A,2026-11-02,2026-11-03,,2026-11-03,2026-11-04,,20,2,
+    late,B,2026-11-02,2026-11-03,,2026-11-05,2026-11-06,,30,3,
+    unsent,B,2026-11-02,2026-11-03,,,,,40,,
+    on the road,B,2026-11-02,2026-11-03,2026-11-06,2026-11-03,,,50,,
+    void,B,2026-11-02,2026-11-03,,,,Cancelled,60,,
+    early,A,2026-12-01,2026-12-20,,2026-12-02,2026-12-03,,70,,
+"""
+LINES = """
+    order_id,line_id,client_id,variant_id,promised_date,ship_date
+    split,1,C,cup,2026-09-05,2026-09-07
+    split,2,C,pot,2026-09-10,2026-09-09
+    plain,1,C,pan,2026-09-10,2026-09-09
+"""
+NOVEMBER = {"from": "2026-11-01", "to": "2026-11-30"}
+
+
+@pytest.fixture(scope="module")
+def shop(new_desk):
+    desk = new_desk()
+    desk.add(ORDERS)
+    desk.add(LINES)
+    desk.add("client_id,client_name\nA,Acme\nB,Acme\nC,=Other")
+    desk.user("admin", "admin")
+    desk.refresh("2026-12-10")
+    return desk
+
+
+def admin_of(desk):
+    desk.refresh()
+    desk.user("admin", "admin")
+    return desk
+
+
+def follow(desk, link):
+    parts = urlsplit(link)
+    return App(desk, "admin", parts.path.strip("/"), **parse_qs(parts.query))
+
+
+def column_of(app, name, place=0):
+    return [row[name] for row in app.table(place)]
+
+
+def test_a_whole_month_is_compared_with_the_whole_one_before_by_name(shop):
+    text = App(shop, "admin", "service-level", **NOVEMBER).text
+    assert "November 2026, compared with October 2026" in text
+    assert "For October 2026 it was 100.0%" in text
+
+
+def test_the_page_says_which_orders_the_rates_leave_out(shop):
+    text = App(shop, "admin", "service-level").text
+    assert "1 order cancelled, 1 order finished but due after this period" in text
+
+
+def test_on_time_has_a_target_without_quantities(shop):
+    app = App(shop, "admin", "service-level", **NOVEMBER)
+    assert "45.0 points below the target of 95.0%" in app.text
+    assert [trace["name"] for trace in app.charts[0]["data"]] == ["On time", "Target"]
+
+
+def test_each_overdue_count_names_its_promise_and_opens_its_orders(shop):
+    chase = shop.printed("findings")[0]
+    assert "1 order overdue to ship" in chase["text"]
+    assert column_of(follow(shop, chase["link"]), "order_id") == ["unsent"]
+
+    app = App(shop, "admin", "cycle-time")
+    assert "2 past a promise to ship or to deliver" in app.text
+    app.widget("button", "List them").click()
+    app.run()
+    assert sorted(column_of(app, "order_id", 1)) == ["on the road", "unsent"]
+
+
+def test_the_order_page_shows_the_line_that_missed(shop):
+    app = App(shop, "admin", "order", order="split")
+    assert "Line 1 was promised 5 Sep 2026, and shipped 7 Sep 2026" in app.text
+    assert column_of(app, "line_outcome") == ["Late", "On time"]
+
+
+@pytest.mark.parametrize(("typed", "number"), [("so-12446", "SO-12446"), ("1004", "#1004")])
+def test_an_order_is_found_whatever_its_case_and_signs(shop, typed, number):
+    assert f"Order {number} was" in App(shop, "admin", "order", order=typed).text
+
+
+def test_a_part_of_a_number_is_offered(shop):
+    app = App(shop, "admin", "order", order="12446")
+    app.widget("button", "SO\\-12446").click()
+    assert "Order SO-12446 was" in app.run().text
+
+
+def test_orders_without_a_code_have_their_revenue_and_discount(shop):
+    app = App(shop, "admin", "discount-channels", **NOVEMBER)
+    (row,) = app.table()
+    assert (row["channel"], row["revenue"], row["discount"]) == ("No code", 140, 5)
+    assert "1 cancelled order" in app.text
+
+
+def test_products_that_missed_nothing_are_not_listed_with_those_that_did(shop):
+    app = App(shop, "admin", "service-level", period="all", tab="products")
+    assert column_of(app, "variant_id") == ["cup"]
+
+
+def test_a_filter_that_the_user_does_not_have_is_not_dropped_in_silence(shop):
+    assert "asks for route" in App(shop, "admin", "service-level", route="hill").text
+
+
+def test_an_excel_file_is_for_people(shop):
+    selection = Selection(where={"client_id": ["C"]}).in_period(
+        "last_quarter", shop.gateway().now.date()
+    )
+    sheet = Sheet(
+        "Orders",
+        Figures(shop.gateway(), selection).query("orders"),
+        ["client_name", "outcome", "due_date"],
+    )
+    assert sheet.file_name(shop.gateway()) == "Orders, July to September 2026, Client =Other.xlsx"
+    written = downloads.exported(
+        User(shop.home, accounts.get(shop.home, "admin")), sheet.write, ".xlsx"
+    )
+    *heading, _, labels, first, _ = openpyxl.load_workbook(BytesIO(written)).active.iter_rows()
+    assert [row[0].value for row in heading] == [
+        "Orders",
+        "July to September 2026",
+        "Client: =Other",
+    ]
+    assert [cell.value for cell in labels[:3]] == ["Client", "Outcome", "Due"]
+    assert len({cell.value for cell in labels}) == len(labels)
+    assert [(cell.value, cell.data_type) for cell in first[:2]] == [("=Other", "s"), ("Late", "s")]
+    assert first[2].number_format == "d mmm yyyy"
+
+
+def test_orders_wait_in_the_leg_that_the_finding_names(sample_desk):
+    (finding,) = [
+        row for row in sample_desk.printed("findings") if row["text"].startswith("Packing")
+    ]
+    waiting = {
+        row["waiting_in"]: row["orders"]
+        for row in follow(sample_desk, finding["link"]).go(tab="waiting").table()
+    }
+    assert f"{waiting['Packing']} orders are waiting there" in finding["text"]
+
+
+def test_a_heat_map_of_one_row_has_room_for_its_headings(sample_desk):
+    (chart,) = App(sample_desk, "admin", "cycle-time", tab="slow", site_id="LYS").charts
+    layout = chart["layout"]
+    assert layout["yaxis"]["ticktext"] == ["Lyon"]
+    assert layout["margin"]["t"] >= 30
+
+
+def test_moves_are_listed_for_the_shop_that_sends_and_the_one_that_gets(sample_desk):
+    sent = App(sample_desk, "admin", "stock", tab="move", shop_id="Ghent").table()
+    assert ("Ghent", "Utrecht") in {(row["from_shop_id"], row["to_shop_id"]) for row in sent}
+    assert all("Ghent" in (row["from_shop_id"], row["to_shop_id"]) for row in sent)
+
+
+def test_the_698th_product_can_be_opened_and_one_count_has_an_axis_in_days(desk):
+    rows = [(f"P{n:03}", "2026-03-02", 5) for n in range(1, 701)]
+    desk.add(lines("variant_id,snapshot_date,current_stock_qty", rows))
+    app = App(admin_of(desk), "admin", "stock", tab="positions")
+    assert "The first 500 of 700 rows" in app.text
+    app.widget("text_input", "Search").set_value("p698")
+    assert column_of(app.run(), "variant_id") == ["P698"]
+    app.go(pick=["default", "P698", "default"])
+    assert app.test.subheader[0].value == "P698"
+    assert app.charts[0]["layout"]["xaxis"]["range"] == ["2026-02-27", "2026-03-05"]
+
+
+def test_a_mark_as_system_wins_over_the_files_origin(desk):
+    desk.add("order_id,event_ts,state,user_id,origin\nA,2026-03-02 10:00,Hold,bot,Manual")
+    app = App(admin_of(desk), "admin", "interventions", tab="where", by="user_id", pick="bot")
+    assert app.cards["Touchless orders"] == "0.0%"
+    app.widget("button", "Mark as a system user: bot").click()
+    assert app.run().cards["Touchless orders"] == "100.0%"
+
+
+def test_a_channel_is_one_in_any_case(desk):
+    desk.add("order_id,order_date,discount_code\nA,2026-03-02,X\nB,2026-03-02,Y")
+    desk.add("code,channel\nX,Email\nY,email")
+    desk.refresh()
+    assert [(row["channel"], row["orders"]) for row in desk.report("channels")] == [("Email", 2)]
+
+
+def test_unsaved_rules_are_kept_when_somebody_else_saves(desk):
+    desk.add("code,channel\nA,Mail")
+    app = App(admin_of(desk), "admin", "discount-channels")
+    draft = app.test.session_state.kept_rules
+    draft.opened_with = [*draft.saved, draft.saved[0] | {"code": "MINE"}]
+    app.run()
+    theirs = [{"code": "A", "channel": "Mail"}, {"code": "THEIRS", "channel": "Radio"}]
+    rules.save(desk.home, theirs, desk.gateway().build.built_at, "other")
+    desk.refresh()
+    assert "changed while you were editing" in app.run().text
+    app.widget("button", "Save rules and refresh").click()
+    assert column_of(app.run(), "code") == ["A", "THEIRS", "MINE"]
+
+
+def test_settings_take_a_quoted_folder_refuse_a_missing_one_and_name_own_columns(desk):
+    desk.add(
+        "order_id,promised_date,ship_date,Route\nA,2026-03-02,2026-03-02,Hill", kept={"Route": ""}
+    )
+    app = App(admin_of(desk), "admin", "settings")
+
+    def save(form):
+        [button for button in app.test.button if button.label == "Save and refresh"][form].click()
+        return app.run().text
+
+    folder = desk.folder / "exports"
+    app.widget("text_input", "Inbox folder").set_value(f'"{folder}"')
+    app.widget("number_input", "On-time target, %").set_value(80)
+    assert f"There is no folder {folder}" in save(0)
+    folder.mkdir()
+    save(0)
+    assert settings.load(desk.home).inbox_dir == str(folder)
+    assert desk.total("otif")["on_time_target_pct"] == 80
+
+    app.widget("text_input", "Label of route").set_value("Way")
+    app.widget("checkbox", "Share with clients").check()
+    save(5)
+    assert [(each.label, each.is_shared) for each in desk.gateway().kept] == [("Way", True)]
+
+
+def test_without_sales_no_page_says_that_nothing_is_out_of_stock(desk):
+    desk.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,0\nW,2026-03-02,3")
+    assert App(admin_of(desk), "admin", "overview").cards == {"Positions": "2"}
+    app = App(desk, "admin", "stock")
+    assert "out of stock" not in app.text
+    assert sorted(column_of(app, "current_stock")) == [0, 3]

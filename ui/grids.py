@@ -1,0 +1,121 @@
+"""Draws a table of values, each column in the format of its unit."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from analysis import chart_data, words
+from analysis.figures import Result
+from ui.markdown import safe
+from warehouse.catalogue.columns import Column, Unit
+
+VISIBLE_ROWS = 10
+# By DuckDB's name for a type. Each of these can hold an empty value.
+PANDAS_TYPES = {
+    "date": "datetime64[us]",
+    "timestamp": "datetime64[us]",
+    "boolean": "boolean",
+    **dict.fromkeys(["double", "float", "decimal"], "float64"),
+    **dict.fromkeys(["tinyint", "integer", "bigint", "hugeint"], "Int64"),
+}
+
+
+@dataclass(frozen=True)
+class Ticking:
+    key: str
+    # The place of the row that is ticked.
+    ticked: int | None
+    on_tick: Callable[[int | None], None]
+
+
+def as_frame(result: Result) -> pd.DataFrame:
+    frame = pd.DataFrame(result.values, columns=list(result.types), dtype=object)
+    types: dict[str, Any] = {
+        name: PANDAS_TYPES.get(kind, "str") for name, kind in result.types.items()
+    }
+    return frame.astype(types)
+
+
+def plain(frame: pd.DataFrame, titles: Mapping[str, str], visible_rows: int = VISIBLE_ROWS) -> None:
+    """For a table that is no report's, and so is not in the catalogue."""
+    columns = [Column(name, Unit.NUMBER, title, "") for name, title in titles.items()]
+    of_report(frame, columns, visible_rows=visible_rows)
+
+
+def of_report(
+    frame: pd.DataFrame,
+    columns: Sequence[Column],
+    ticking: Ticking | None = None,
+    visible_rows: int = VISIBLE_ROWS,
+) -> None:
+    """Empty columns are left out."""
+    filled = [columns[0], *(each for each in columns[1:] if _is_filled(frame[each.name]))]
+    labels = words.headings(filled)
+    filled = [replace(column, label=labels[column.name]) for column in filled]
+    shown = frame[[column.name for column in filled]].copy()
+    for column in filled:
+        if column.unit is Unit.CODE:
+            in_words = partial(words.in_column, column)
+            shown[column.name] = shown[column.name].map(in_words, na_action="ignore")
+    for name in shown.select_dtypes(["bool", "boolean"]).columns:
+        shown[name] = shown[name].map({True: "Yes", False: "No"})
+    # Durations are shown in words and still sort as numbers.
+    written: dict[Any, Any] = {
+        column.name: words.duration for column in filled if column.unit is Unit.HOURS
+    }
+    st.dataframe(
+        shown.style.format(written) if written else shown,
+        hide_index=True,
+        column_config={column.name: _config(column, shown[column.name]) for column in filled},
+        height=35 + 32 * min(len(shown), visible_rows),
+        row_height=32,
+        placeholder="",
+        **(_selection(ticking) if ticking else {}),
+    )
+
+
+def _is_filled(values: "pd.Series[Any]") -> bool:
+    return bool((values.notna() & ~values.isin(["unknown", "default"])).any())
+
+
+def _selection(ticking: Ticking) -> dict[str, Any]:
+    def on_select() -> None:
+        ticking.on_tick(next(iter(st.session_state[ticking.key]["selection"]["rows"]), None))
+
+    rows = [] if ticking.ticked is None else [ticking.ticked]
+    return {
+        "key": ticking.key,
+        "on_select": on_select,
+        "selection_mode": "single-row",
+        "selection_default": {"selection": {"rows": rows}},
+    }
+
+
+def _config(column: Column, values: "pd.Series[Any]") -> Any:
+    config, title, unit = st.column_config, column.label, column.unit
+    meaning = safe(f"{column.meaning}.") if column.meaning else None
+    if pd.api.types.is_datetime64_any_dtype(values):
+        has_times = (values.dropna() != values.dropna().dt.normalize()).any()
+        pattern = "D MMM YYYY, HH:mm" if has_times else "D MMM YYYY"
+        return config.DatetimeColumn(title, help=meaning, format=pattern)
+    if not pd.api.types.is_numeric_dtype(values):
+        return config.TextColumn(title, help=meaning)
+    if unit is Unit.SHARE:
+        bar = partial(config.ProgressColumn, title, help=meaning, min_value=0, max_value=1)
+        if column.name == "late_risk":
+            return bar(format="percent", step=0.01, width=130, color=chart_data.BAD)
+        return bar(format="%.2f", width="small")
+    return config.NumberColumn(title, help=meaning, format=_number_format(unit, values))
+
+
+def _number_format(unit: Unit, values: "pd.Series[Any]") -> str | None:
+    formats = {Unit.HOURS: None, Unit.PERCENT: "%.1f%%", Unit.POINTS: "%+.1f", Unit.MONEY: "%,.2f"}
+    if unit in formats:
+        return formats[unit]
+    if (values.dropna() % 1 == 0).all():
+        return "%,.0f"
+    return "%,.2f" if unit is Unit.QUANTITY else "%,.1f"

@@ -1,0 +1,131 @@
+"""Where a report finds a dimension: in its own rows, or in a mart that is joined only if needed."""
+
+from collections.abc import Mapping, Sequence
+
+from warehouse import filter_values, sql
+from warehouse.catalogue import kept
+from warehouse.catalogue.dimensions import PARTS, PRODUCTS, UNKNOWN, Dimension, Level
+from warehouse.gateway import Gateway
+from warehouse.reports import Report
+
+# Before a filter's name, it means the report's own column even if the user has kept one so named.
+OWN = "report."
+
+
+class DimensionSql:
+    """The report's rows are `facts`. Ask for `joins` last, as columns and filters add to them."""
+
+    def __init__(self, gateway: Gateway, report: Report) -> None:
+        self._gateway, self._report = gateway, report
+        self._joins: dict[str, str] = {}
+        # The filters' values, which go in as variables.
+        self.values: dict[str, object] = {}
+
+    @property
+    def joins(self) -> str:
+        return " ".join(self._joins.values())
+
+    def column(self, name: str) -> str:
+        return f"facts.{name}" if self._is_own(name) else self._shared(name)
+
+    def _shared(self, name: str) -> str:
+        dimension, level = self._gateway.dimensions[name], self._report.level
+        if not dimension.is_kept and level is Level.POSITION:
+            return f"facts.{name}"
+        if not dimension.is_kept and Level.ORDER in dimension.levels:
+            return f"{self._joined('inner', dimension.source, 'order_key')}.{name}"
+        return f"coalesce({self._nullable(dimension)}, '{UNKNOWN}')"
+
+    def _nullable(self, dimension: Dimension) -> str:
+        stored, level = kept.column_of(dimension), self._report.level
+        if level is Level.POSITION:
+            keys = ("organization_id", "variant_id", "shop_id")
+            return f"{self._joined('left', kept.POSITIONS_MART, *keys)}.{stored}"
+        if Level.PRODUCT in dimension.levels:
+            return f"{self._joined('left', PRODUCTS, 'client_id', 'variant_id')}.{stored}"
+        if not dimension.is_kept:
+            return f"facts.{stored}"
+        of_order = f"{self._joined('left', kept.ORDERS_MART, 'order_key')}.{stored}"
+        is_its_own = level in PARTS and level in dimension.levels
+        if is_its_own and filter_values.is_mixed(self._gateway, dimension.name):
+            return f"coalesce(facts.{stored}, {of_order})"
+        return of_order
+
+    def conditions(self, where: Mapping[str, Sequence[str]]) -> list[str]:
+        found, of_a_line = [], []
+        for name, wanted in where.items():
+            if self._filters_its_own(name):
+                found.append(self._is_among(f"facts.{name.removeprefix(OWN)}", wanted))
+            elif self._is_only_on_lines(name):
+                dimension = self._gateway.dimensions[name]
+                table = PRODUCTS if Level.PRODUCT in dimension.levels else "part"
+                of_a_line.append(self._is_among(f"{table}.{kept.column_of(dimension)}", wanted))
+            else:
+                found.append(self._condition(name, wanted))
+        of_a_line += self._on_the_same_line(where, has_others=bool(of_a_line))
+        if of_a_line:
+            found.append(f"""facts.order_key in (
+                select order_key from {PARTS[Level.LINE]} as part
+                left join {PRODUCTS} using (client_id, variant_id)
+                where {" and ".join(of_a_line)})""")
+        return found
+
+    def _on_the_same_line(self, where: Mapping[str, Sequence[str]], has_others: bool) -> list[str]:
+        """Several filters on lines ask for one line that meets them all."""
+        mixed = [
+            name
+            for name, wanted in where.items()
+            if self._report.level in (Level.ORDER, Level.EVENT)
+            and not self._filters_its_own(name)
+            and Level.LINE in self._gateway.dimensions[name].levels
+            and filter_values.is_mixed(self._gateway, name)
+            and kept.MULTIPLE not in wanted
+        ]
+        if not has_others and len(mixed) < 2:
+            return []
+        columns = {name: f"part.{kept.stored_as(name)}" for name in mixed}
+        return [
+            f"({column} is null or {self._is_among(column, where[name])})"
+            for name, column in columns.items()
+        ]
+
+    def _condition(self, name: str, wanted: Sequence[str]) -> str:
+        either = dict(self._report.either).get(name)
+        columns = [f"facts.{each}" for each in either] if either else [self._shared(name)]
+        tests = [self._is_among(column, wanted) for column in columns]
+        dimension = self._gateway.dimensions[name]
+        if self._report.is_about_orders and filter_values.is_mixed(self._gateway, name):
+            # An order whose lines or events differ in it counts if any of them has the value.
+            is_such = self._is_among(kept.column_of(dimension), wanted)
+            tests += [
+                f"""({columns[0]} = '{kept.MULTIPLE}'
+                    and facts.order_key in (select order_key from {rows} where {is_such}))"""
+                for level, rows in PARTS.items()
+                if level in dimension.levels and level is not self._report.level
+            ]
+        return f"({' or '.join(tests)})"
+
+    def _is_among(self, column: str, wanted: Sequence[str]) -> str:
+        names = {f"wanted_{len(self.values) + place}": each for place, each in enumerate(wanted)}
+        self.values |= names
+        listed = sql.listed(f"getvariable('{name}')" for name in names) or "null"
+        or_empty = f" or {column} is null" if UNKNOWN in wanted else ""
+        return f"({column}::varchar in ({listed}){or_empty})"
+
+    def _is_own(self, name: str) -> bool:
+        return name in (*self._report.own_dimensions, *self._report.keys)
+
+    def _filters_its_own(self, name: str) -> bool:
+        """A filter on the user's `state` must mean the same on every page."""
+        is_kept = name in self._gateway.dimensions and self._gateway.dimensions[name].is_kept
+        return name.startswith(OWN) or (self._is_own(name) and not is_kept)
+
+    def _is_only_on_lines(self, name: str) -> bool:
+        if self._report.level not in (Level.ORDER, Level.EVENT):
+            return False
+        return Level.ORDER not in self._gateway.dimensions[name].levels
+
+    def _joined(self, kind: str, mart: str, *keys: str) -> str:
+        same = " and ".join(f"facts.{key} = {mart}.{key}" for key in keys)
+        self._joins[mart] = f"{kind} join {mart} on {same}"
+        return mart

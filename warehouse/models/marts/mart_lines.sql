@@ -1,0 +1,46 @@
+-- One row per line of an order in `orders`: how it turned out, and whether it got everything.
+-- model: per order, view
+-- key: line_key
+with judged as (
+    select
+        lines.*,
+        service.due_date,
+        service.counts_for_fill and lines.units_ordered is not null as has_quantities,
+        service.is_covered,
+        service.outcome <> 'cancelled' and lines.needs_shipping and not lines.is_cancelled
+            as is_in_service,
+        own.ship_promise,
+        own.delivery_promise,
+        case
+            when own.line_key is null then service.outcome
+            when service.promise_basis = 'delivery' then own.delivery_outcome
+            else own.ship_outcome
+        end as by_dates,
+        case
+            when service.outcome = 'cancelled' or lines.is_cancelled then 'cancelled'
+            when not lines.needs_shipping then 'unknown'
+            when
+                lines.is_on_time is not null
+                and (by_dates = 'unknown' or service.promise_basis is null)
+                then if(lines.is_on_time, 'on_time', 'late')
+            else by_dates
+        end as line_outcome
+    from stg_lines as lines
+    inner join mart_service as service on lines.order_key = service.order_key
+    left join int_line_outcomes as own on lines.line_key = own.line_key
+)
+
+select
+    order_key, client_id, line_key, line_id, variant_id, due_date, line_outcome, is_in_service,
+    is_cancelled, units_ordered, units_picked, line_value, ship_date, delivered_date,
+    coalesce(promised_date, ship_promise) as promised_date,
+    coalesce(promised_delivery_date, delivery_promise) as promised_delivery_date,
+    if(is_in_service and has_quantities, units_short(units_ordered, units_picked), null)
+        as units_short,
+    case
+        when not is_covered then null
+        when line_outcome = 'on_time' then coalesce(is_in_full, units_short = 0, is_otif)
+        when line_outcome in ('late', 'overdue') then false
+    end as is_line_otif,
+    columns('^kept_')
+from judged
