@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import forecast, mining, pages, risk, rules, speed, stock, stress
+from benchmarks import forecast, hotspots, mining, pages, risk, rules, speed, stock, stress
 from benchmarks.bench import Bench
 
 BENCHMARKS = {
@@ -12,6 +12,7 @@ BENCHMARKS = {
     "spelled": speed.spelled_times,
     "reuse": speed.reuse,
     "reports": speed.reports,
+    "hotspots": hotspots.run,
     "pages": pages.run,
     "mining": mining.run,
     "daily": speed.daily_exports,
