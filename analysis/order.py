@@ -43,14 +43,11 @@ def look_up(figures: Figures, typed: str) -> tuple[str | None, list[str]]:
     """
     if figures.narrowed(order_id=[typed]).total("order_summary"):
         return typed, []
-    stored, wanted = (
-        f"regexp_replace(lower({text}), '[^\\pL\\pN]', '', 'g')"
-        for text in ("order_id", "getvariable('typed')")
-    )
+    wanted = "plain(getvariable('typed'))"
     alike = figures.query("order_numbers").refined(
         f"""
-        select distinct order_id, {stored} = {wanted} as is_same from report
-        where {wanted} <> '' and contains({stored}, {wanted})
+        select distinct order_id, plain(order_id) = {wanted} as is_same from report
+        where {wanted} <> '' and contains(plain(order_id), {wanted})
         order by is_same desc, length(order_id), order_id""",
         typed=typed,
     )

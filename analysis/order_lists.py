@@ -68,6 +68,5 @@ def overdue_promises(figures: Figures) -> str:
 
 
 def at_risk(figures: Figures, only_likely: bool) -> Query:
-    """Likely is what the report outlook counts as that."""
     found = figures.query("at_risk")
-    return found.refined("from report where late_risk >= 0.5") if only_likely else found
+    return found.refined("from report where is_likely(late_risk)") if only_likely else found

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from warehouse import filter_values, sql
 from warehouse.catalogue import kept
+from warehouse.catalogue.datasets import POSITION
 from warehouse.catalogue.dimensions import PARTS, PRODUCTS, UNKNOWN, Dimension, Level
 from warehouse.gateway import Gateway
 from warehouse.reports import Report
@@ -39,8 +40,7 @@ class DimensionSql:
     def _nullable(self, dimension: Dimension) -> str:
         stored, level = kept.column_of(dimension), self._report.level
         if level is Level.POSITION:
-            keys = ("organization_id", "variant_id", "shop_id")
-            return f"{self._joined('left', kept.POSITIONS_MART, *keys)}.{stored}"
+            return f"{self._joined('left', kept.POSITIONS_MART, *POSITION)}.{stored}"
         if Level.PRODUCT in dimension.levels:
             return f"{self._joined('left', PRODUCTS, 'client_id', 'variant_id')}.{stored}"
         if not dimension.is_kept:

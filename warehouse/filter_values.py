@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from warehouse.catalogue import kept
+from warehouse.catalogue.datasets import POSITION_SQL
 from warehouse.catalogue.dimensions import PARTS, PRODUCTS, Dimension, Level
 from warehouse.gateway import Gateway
 
@@ -30,8 +31,8 @@ def _uses(gateway: Gateway, dimension: Dimension, is_of_stock: bool) -> str:
     column = kept.column_of(dimension)
     columns = f"{column} as value, {dimension.named_by or column} as name"
     if is_of_stock and dimension.is_kept:
-        keys = "organization_id, variant_id, shop_id"
-        return f"select {columns} from stock_signals left join {kept.POSITIONS_MART} using ({keys})"
+        positions = f"stock_signals left join {kept.POSITIONS_MART} using ({POSITION_SQL})"
+        return f"select {columns} from {positions}"
     if is_of_stock:
         return f"select {columns} from stock_signals"
     if Level.ORDER not in dimension.levels:

@@ -16,7 +16,11 @@ Connection = duckdb.DuckDBPyConnection
 Relation = duckdb.DuckDBPyRelation
 MEMORY_VARIABLE, MOST_MEMORY_BYTES = "ORDERLENS_MEMORY_LIMIT", 6 * 1024**3
 PARQUET_MARK = b"PAR1"
-MACROS = Path(__file__).with_name("macros.sql").read_text(encoding="utf-8")
+# The files are numbered, as a macro can only use those before it.
+MACROS = "".join(
+    path.read_text(encoding="utf-8")
+    for path in sorted(Path(__file__).with_name("macros").glob("*.sql"))
+)
 
 
 def connect(zone: str, spill_folder: Path) -> Connection:

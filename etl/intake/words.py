@@ -14,7 +14,7 @@ from workspace.errors import Refused
 
 # By field, and then by word.
 Words = dict[str, dict[str, str]]
-# As in `plain` in macros.sql, these are letters and digits alone.
+# As in the macro `plain`, these are letters and digits alone.
 USUAL_WORDS = {
     "is_on_time": {"yes": ["early", "intime"], "no": ["late"]},
     "is_in_full": {"yes": ["full", "complete"], "no": ["short", "partial", "incomplete"]},

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from etl.problems import Action, NoteKind, Remedy, refusal
 from etl.settling.arrival import Arrival
 from etl.store import merge_rules
-from etl.store.merge_rules import POSITION, SAME_ORDER
+from etl.store.merge_rules.rule import SAME_ORDER
 from warehouse import sql
 from warehouse.catalogue import datasets
-from warehouse.catalogue.datasets import LaterFile
+from warehouse.catalogue.datasets import POSITION_SQL, LaterFile
 
 ENOUGH_SHARED = 10
 
@@ -66,12 +66,12 @@ def _check_order_days(arrival: Arrival, old: str, new: str) -> None:
 
 def _refuse_other_sales(connection: sql.Connection, old: str, new: str) -> None:
     def days(rows: str) -> str:
-        return f"""select {POSITION}, sale_id, min(local_day(sale_date)) as sold_on
+        return f"""select {POSITION_SQL}, sale_id, min(local_day(sale_date)) as sold_on
             from ({rows}) where sale_id is not null and quantity >= 0 group by all"""
 
     pairs = f"""
         select sale_id as number, old.sold_on <> new.sold_on as differs
-        from ({days(new)}) as new inner join ({days(old)}) as old using ({POSITION}, sale_id)"""
+        from ({days(new)}) as new inner join ({days(old)}) as old using ({POSITION_SQL}, sale_id)"""
     found = _OtherDays.among(connection, pairs)
     if found.are_most:
         remedy = Remedy(Action.UNMAP, "sale_id", "if that column only counts the rows")

@@ -2,8 +2,8 @@
 
 from etl.problems import Question
 from etl.settling.arrival import Arrival
-from etl.store.merge_rules import POSITION
 from warehouse import sql
+from warehouse.catalogue.datasets import POSITION_SQL
 
 NAME = "smaller_day"
 # Further sales seldom match or exceed the stored ones on this many positions and days at once.
@@ -47,7 +47,7 @@ def _stored_days(arrival: Arrival) -> str:
     """The days on which the file would replace sales by their day and not by their number."""
 
     def totals(rows: str) -> str:
-        return f"""select {POSITION}, local_day(sale_date) as sold_on, sum(quantity) as units,
+        return f"""select {POSITION_SQL}, local_day(sale_date) as sold_on, sum(quantity) as units,
             count(sale_id) < count(*) as has_unnumbered
             from ({rows}) where quantity is not null group by all"""
 
@@ -61,7 +61,7 @@ def _stored_days(arrival: Arrival) -> str:
             sum(new.units) as given,
             count(old.units) as positions,
             bool_and(old.units is null or coalesce(new.units >= old.units, false)) as is_whole
-        from old full join new using ({POSITION}, sold_on)
+        from old full join new using ({POSITION_SQL}, sold_on)
         group by sold_on
         having bool_or(old.units is not null and new.units is not null
             and (old.has_unnumbered or new.has_unnumbered))"""

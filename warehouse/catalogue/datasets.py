@@ -10,7 +10,7 @@ from workspace.errors import Refused
 
 
 class LaterFile(Enum):
-    """What a later file does to the stored rows. Each has a rule in etl/store/merge_rules.py."""
+    """What a later file does to the stored rows. Each has a rule in etl/store/merge_rules."""
 
     UPDATES = "replaces the fields that it maps and leaves the rest"
     UPDATES_LINES = "updates lines by their number, and without one replaces the order's"
@@ -98,6 +98,7 @@ EVENT_DETAILS = ("message", "user_id", "origin", "lifecycle")
 DEFAULTED_FIELDS = ("company_id", "organization_id", "shop_id")
 ORDER = ("company_id", "order_id")
 POSITION = ("organization_id", "variant_id", "shop_id")
+POSITION_SQL = ", ".join(POSITION)
 
 _DATASETS = [
     Dataset(

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from warehouse.catalogue.datasets import POSITION_SQL
 from warehouse.catalogue.dimensions import DIMENSIONS, Dimension, Level
 from workspace.errors import Refused
 
@@ -89,7 +90,6 @@ def _stock(name: str, rows: str, order_by: str, *keys: str, is_list: bool = True
 
 
 _ORDER = "company_id, order_id"
-_POSITION = "organization_id, variant_id, shop_id"
 _WORST_FIRST = f"days_late desc, due_date desc, {_ORDER}"
 _LEG, _LEG_ORDER = ("from_stage", "to_stage"), "stage_number(to_stage), stage_number(from_stage)"
 _EVENT = ("state", "user_id", "message", "origin", "origin_basis")
@@ -140,12 +140,12 @@ REPORTS = {report.name: report for report in [
 
     _stock("stock", "stock_signals", "status", "status", is_list=False),
     _stock("stock_summary", "mart_positions", "", is_list=False),
-    _stock("reorder", "stock_signals", f"restock_score desc, {_POSITION}"),
-    replace(_stock("move", "mart_moves", f"rebalance_score desc, {_POSITION}, from_shop_id"), either=(("shop_id", ("from_shop_id", "to_shop_id")),)),
-    _stock("mark_down", "stock_signals", f"markdown_score desc, {_POSITION}"),
-    _stock("never_sold", "stock_signals", f"stock_value desc, {_POSITION}"),
-    _stock("positions", "stock_signals", f"value_at_stake desc, {_POSITION}", "status"),
-    _stock("stock_history", "decision_context", f"snapshot_date desc, {_POSITION}"),
+    _stock("reorder", "stock_signals", f"restock_score desc, {POSITION_SQL}"),
+    replace(_stock("move", "mart_moves", f"rebalance_score desc, {POSITION_SQL}, from_shop_id"), either=(("shop_id", ("from_shop_id", "to_shop_id")),)),
+    _stock("mark_down", "stock_signals", f"markdown_score desc, {POSITION_SQL}"),
+    _stock("never_sold", "stock_signals", f"stock_value desc, {POSITION_SQL}"),
+    _stock("positions", "stock_signals", f"value_at_stake desc, {POSITION_SQL}", "status"),
+    _stock("stock_history", "decision_context", f"snapshot_date desc, {POSITION_SQL}"),
     _stock("weekly_sales", "mart_positions", "week_end", is_list=False),
     Report("snapshots", "mart_stock_days", None, "snapshot_date desc, organization_id", ("organization_id",), is_list=True, level=None),
 ]}

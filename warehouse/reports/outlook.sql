@@ -3,6 +3,6 @@ select
     segment,
     count(*) as pending,
     sum(late_risk) as expected_late,
-    count(*) filter (late_risk >= 0.5) as likely_late
+    count(*) filter (is_likely(late_risk)) as likely_late
 from selected
 group by segment

@@ -1,0 +1,81 @@
+"""The rule for orders and lists: a row is updated field by field."""
+
+from collections.abc import Collection
+
+from etl.store import merge_columns
+from etl.store.merge_columns import FIRST_PROMISES
+from etl.store.merge_rules.rule import Rule
+from etl.store.records import Import
+from warehouse import sql
+from warehouse.catalogue import kept
+from warehouse.catalogue.datasets import PROMISES
+
+ALL_DATED_STATUSES = """if(new.dated_statuses is null, old.dated_statuses, list_concat(
+    new.dated_statuses,
+    list_filter(old.dated_statuses, lambda dated: dated.status <> new.order_status)))"""
+
+
+class UpdateFields(Rule):
+    """A new row replaces the fields that its file maps, and leaves the rest."""
+
+    def step(self, old: str, new: str, record: Import, earlier: list[Import]) -> str:
+        return self._joined(old, new, self._same_key(), record, earlier)
+
+    def _joined(
+        self,
+        old: str,
+        new: str,
+        match: str,
+        record: Import,
+        earlier: list[Import],
+        handed_on: Collection[str] = (),
+    ) -> str:
+        """`handed_on` are kept columns that the new rows have from old rows that they replace."""
+        fields = merge_columns.fields(self.dataset)
+        as_first_given = ["arrival", "first_added_at", "source_system"]
+        if PROMISES[0] in fields:
+            as_first_given += FIRST_PROMISES
+        columns = [f"coalesce(old.{name}, new.{name}) as {name}" for name in as_first_given]
+        for name in ["last_added_at", *merge_columns.sources(self.dataset, record)]:
+            columns.append(f"coalesce(new.{name}, old.{name}) as {name}")
+        for name in fields:
+            is_mapped = name in record.tables[self.dataset.name]
+            for column in filter(None, [name, merge_columns.COMPANIONS.get(name)]):
+                columns.append(f"{_updated(column) if is_mapped else f'old.{column}'} as {column}")
+        columns += _kept_columns(record, earlier, handed_on)
+        if "status_date" in fields:
+            columns.append(f"{ALL_DATED_STATUSES} as dated_statuses")
+        return (
+            f"select {sql.listed(columns)} from ({old}) as old full join ({new}) as new on {match}"
+        )
+
+
+def kept_by(imports: list[Import]) -> set[str]:
+    return {name for record in imports for name in record.kept_columns}
+
+
+def _kept_columns(record: Import, earlier: list[Import], handed_on: Collection[str]) -> list[str]:
+    """They are updated as fields are, but each side has only those of its own imports."""
+    old = kept_by(earlier)
+    columns = [f"coalesce(new.{kept.MARKER}, old.{kept.MARKER}) as {kept.MARKER}"]
+    for name in sorted(old | set(record.kept_columns)):
+        if name in handed_on:
+            columns.append(f"coalesce(old.{name}, new.{name}) as {name}")
+        elif name not in record.kept_columns:
+            columns.append(f"old.{name} as {name}")
+        else:
+            columns.append(f"{_updated(name) if name in old else f'new.{name}'} as {name}")
+    return columns
+
+
+def _updated(name: str) -> str:
+    if name == "client_id":
+        # An order that lost its client could then pass to another without a question.
+        return "coalesce(new.client_id, old.client_id)"
+    if name == "event_id":
+        return "coalesce(new.event_id, old.event_id)"
+    if name == "currency":
+        # Several currencies share a sign such as $, so a code that is known says more.
+        is_sign = "length(new.currency) < 3 and length(old.currency) = 3"
+        return f"if(new.arrival is null or ({is_sign}), old.currency, new.currency)"
+    return f"if(new.arrival is null, old.{name}, new.{name})"

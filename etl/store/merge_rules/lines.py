@@ -1,0 +1,57 @@
+"""The rule for lines, which may lack a number."""
+
+from etl.store import deliveries
+from etl.store.merge_columns import FIRST_PROMISES
+from etl.store.merge_rules.fields import UpdateFields, kept_by
+from etl.store.merge_rules.rule import SAME_ORDER
+from etl.store.records import Import
+from warehouse import sql
+from warehouse.catalogue import kept
+
+
+class UpdateLines(UpdateFields):
+    """Lines are updated by their number. Without one, a file's lines replace the order's."""
+
+    def step(self, old: str, new: str, record: Import, earlier: list[Import]) -> str:
+        if record.adds_deliveries:
+            # Such a file lacks the lines that were sent in full before, so it replaces none.
+            new = deliveries.added_up(self.related(old, new), new)
+            return self._joined(old, new, "old.arrival = new.partner", record, earlier)
+        match = f"{SAME_ORDER} and old.line_id = new.line_id"
+        lacking = sorted(kept_by(earlier) - set(record.kept_columns))
+        staying, arriving = _without_replaced_lines(old, new), _with_heritage(old, new, lacking)
+        return self._joined(staying, arriving, match, record, earlier, lacking)
+
+    def _overlap(self) -> str:
+        return f"{SAME_ORDER} and (old.line_id = new.line_id) is not false"
+
+
+def _without_replaced_lines(old: str, new: str) -> str:
+    return f"""
+        select old.* from ({old}) as old anti join (
+            select company_id, order_id, count(line_id) as numbered from ({new}) group by all
+        ) as new on {SAME_ORDER} and (old.line_id is null or new.numbered = 0)"""
+
+
+def _with_heritage(old: str, new: str, lacking: list[str]) -> str:
+    """A replaced line without a number hands on, by product, its first promise and the kept
+    columns that the new file lacks."""
+    of_both = [f"coalesce(old.{name}, new.{name}) as {name}" for name in FIRST_PROMISES]
+    of_both.append(f"coalesce(new.{kept.MARKER}, old.{kept.MARKER}) as {kept.MARKER}")
+    of_old = "".join(f", old.{name}" for name in lacking)
+    latest = sql.listed(
+        [
+            *(
+                f"arg_max({name}, {name.removesuffix('_import')}.wall) as {name}"
+                for name in FIRST_PROMISES
+            ),
+            *(f"arg_max({name}, arrival) as {name}" for name in (kept.MARKER, *lacking)),
+        ]
+    )
+    return f"""
+        select new.* replace ({sql.listed(of_both)}) {of_old}
+        from ({new}) as new left join (
+            select company_id, order_id, variant_id, count(line_id) as numbered, {latest}
+            from ({old}) group by all
+        ) as old on {SAME_ORDER} and old.variant_id is not distinct from new.variant_id
+            and (new.line_id is null or old.numbered = 0)"""

@@ -1,0 +1,40 @@
+-- Comparing users' words, and what stages and statuses mean.
+
+-- States and messages are compared by their letters and digits alone.
+create macro plain(words) as regexp_replace(lower(words), '[^\pL\pN]', '', 'g');
+
+create macro plain_pattern(words) as
+replace(regexp_replace(lower(words), '[^\pL\pN*]', '', 'g'), '*', '%');
+
+-- Items keep the gaps between their words, so that `* fee` fits SERVICE-FEE and not COFFEE.
+create macro item_words(item) as trim(regexp_replace(lower(item), '[^\pL\pN*]+', ' ', 'g'));
+
+-- In a rule only * is special.
+create macro like_pattern(rule) as replace(regexp_replace(rule, '([%_!])', '!\1', 'g'), '*', '%');
+
+create macro stage_name(stage_no) as
+['order_placed', 'picked', 'packed', 'shipped', 'delivered', 'closed'][stage_no];
+
+create macro stage_number(stage) as
+list_position(['order_placed', 'picked', 'packed', 'shipped', 'delivered', 'closed'], stage);
+
+-- These take a status's meaning, which is the name of a list in the stages setting.
+create macro status_stage(meaning) as
+stage_number(if(meaning = 'under_way', 'shipped', meaning))::tinyint;
+
+create macro says_open(meaning) as
+coalesce(meaning in ('open', 'order_placed', 'picked', 'packed'), false);
+
+create macro says_cancelled(meaning, has_left) as
+coalesce(meaning = 'cancelled' or (meaning = 'abandoned' and not has_left), false);
+
+-- The stage by which a promise is kept.
+create macro goal_number(promise_basis) as
+if(promise_basis = 'delivery', stage_number('delivered'), stage_number('shipped'));
+
+create macro granularity_name(granularity) as
+if(
+    lower(coalesce(granularity, 'daily')) in ('day', 'days', 'd', '1d', 'daily'),
+    'daily',
+    lower(granularity)
+);
