@@ -44,16 +44,17 @@ def render(view: View) -> None:
     cards.headline(service.headline(figures))
     is_judged = service.leading_rate(total) in total
     can_split = is_judged and bool(segments.available(figures))
+    has_products = bool(segments.of_lines(figures))
     has_misses = bool(total[order_lists.of_misses(total)])
     has_before = bool(figures.total_before("otif").get("judged_orders"))
     tabs = [
         Tab("trend", "Trend", _trend, is_judged),
-        Tab("hot_spots", "Hot spots", _hot_spots, can_split and has_misses),
+        Tab("hot_spots", "Hot spots", _hot_spots, has_misses and (can_split or has_products)),
         Tab("ranking", "Worst first", _ranking, can_split),
         Tab("scorecard", "Scorecard", _scorecard, can_split),
         Tab("how_late", "How late", _how_late, total["not_on_time"] > 0),
         Tab("orders", "Orders", _orders),
-        Tab("products", "Products", _products, bool(segments.of_lines(figures))),
+        Tab("products", "Products", _products, has_products),
         Tab("drivers", "Why it moved", _drivers, can_split and has_before),
         Tab("at_risk", "About to miss", _at_risk, figures.has_any("at_risk")),
     ]

@@ -38,15 +38,19 @@ def choose(figures: Figures, page: Page) -> Selection:
     return selection
 
 
+def _of_any_page(figures: Figures) -> set[str]:
+    return {*segments.order_filters(figures), *segments.stock_filters(figures)}
+
+
 def carried(figures: Figures) -> dict[str, list[str]]:
     """The part of the address that goes with the user to another page."""
-    keys = {*links.PERIOD_KEYS, *figures.gateway.dimensions}
+    keys = {*links.PERIOD_KEYS, *_of_any_page(figures)}
     return {key: values for key, values in address.read().items() if key in keys}
 
 
 def unknown(figures: Figures) -> list[str]:
     """What the address asks for and this user has no filter for, such as a deleted column."""
-    known = {*kept.ADDRESS_KEYS, *figures.gateway.dimensions}
+    known = {*kept.ADDRESS_KEYS, *_of_any_page(figures)}
     return [key for key in address.read() if not (key in known or key.startswith(address.SEARCH))]
 
 

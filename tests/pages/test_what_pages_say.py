@@ -121,6 +121,7 @@ def test_products_that_missed_nothing_are_not_listed_with_those_that_did(shop):
 
 def test_a_filter_that_the_user_does_not_have_is_not_dropped_in_silence(shop):
     assert "asks for route" in App(shop, "admin", "service-level", route="hill").text
+    assert "asks for client_name" in App(shop, "admin", "service-level", client_name="Acme").text
 
 
 def test_an_excel_file_is_for_people(shop):
@@ -244,3 +245,11 @@ def test_without_sales_no_page_says_that_nothing_is_out_of_stock(desk):
     app = App(desk, "admin", "stock")
     assert "out of stock" not in app.text
     assert sorted(column_of(app, "current_stock")) == [0, 3]
+
+
+def test_hot_spots_have_their_tab_where_only_products_differ(desk):
+    rows = [(n, "paint", "2026-03-02", "2026-03-03") for n in range(30)]
+    rows += [(n, "nail", "2026-03-02", "2026-03-02") for n in range(30, 100)]
+    desk.add(lines("order_id,variant_id,promised_date,ship_date", rows), "orders")
+    app = App(admin_of(desk), "admin", "service-level", tab="hot_spots")
+    assert "30 of 30 orders with such a line" in app.text
