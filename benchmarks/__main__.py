@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import forecast, hotspots, mining, pages, risk, rules, speed, stock, stress
+from benchmarks import alarms, forecast, hotspots, mining, pages, risk, rules, speed, stock, stress
 from benchmarks.bench import Bench
 
 BENCHMARKS = {
@@ -20,6 +20,7 @@ BENCHMARKS = {
     "stock": stock.run,
     "forecast": forecast.run,
     "risk": risk.run,
+    "alarms": alarms.run,
     "stress": stress.run,
     "tenfold": speed.tenfold,
 }

@@ -4,6 +4,7 @@ from unittest.mock import patch
 
 import duckdb
 import pytest
+from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from etl import sample
@@ -73,13 +74,31 @@ def new_desk(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def sample_desk(new_desk):
-    desk = new_desk()
-    sample.load(desk.home)
-    desk.refresh()
-    desk.user("admin", "admin")
-    desk.user("client", "viewer", "C02")
-    return desk
+def made_once(tmp_path_factory, worker_id):
+    """For a costly workspace that tests only read. The first process to need it fills it."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+
+    def desk_named(name, fill):
+        with FileLock(shared / f"{name}.lock"):
+            desk = Desk(shared / name)
+            if not (desk.folder / "filled").exists():
+                fill(desk)
+                (desk.folder / "filled").touch()
+        return desk
+
+    return desk_named
+
+
+@pytest.fixture(scope="session")
+def sample_desk(made_once):
+    def fill(desk):
+        sample.load(desk.home)
+        desk.refresh()
+        desk.user("admin", "admin")
+        desk.user("client", "viewer", "C02")
+
+    return made_once("sample", fill)
 
 
 @pytest.fixture

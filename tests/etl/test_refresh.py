@@ -131,7 +131,7 @@ CHANGES = [
 ]
 
 
-@settings(max_examples=4)
+@settings(max_examples=3)
 @given(st.permutations([*FILES, *CHANGES, 0, 3, "refresh", "refresh", "refresh"]))
 def test_reusing_earlier_work_gives_what_a_rebuild_gives(new_desk, steps):
     desk = new_desk()

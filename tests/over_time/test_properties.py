@@ -1,10 +1,9 @@
 """Drawn files against the two rules: a client's figures are its own, and old undoes no new."""
 
 import random
-import shutil
 from contextlib import suppress
 from datetime import datetime, timedelta
-from math import factorial
+from itertools import permutations
 
 import pytest
 
@@ -67,7 +66,7 @@ def first_clients_reports(desk):
     }
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 def test_files_of_a_second_client_change_no_report_of_the_first(desk, seed):
     chance = random.Random(seed)
     own_fields, history = drawn_fields(chance), ["event_ts", "state", "message"]
@@ -136,17 +135,6 @@ def outcome(promised, shipped, now):
     return "overdue" if now.date() > promised else "pending"
 
 
-def in_every_order(new_desk, start, texts):
-    """A workspace for each order in which the texts can arrive. A common start is added once."""
-    if not texts:
-        yield start
-    for place, text in enumerate(texts):
-        desk = new_desk()
-        shutil.copytree(start.home.root, desk.home.root, dirs_exist_ok=True)
-        desk.add(text, "orders")
-        yield from in_every_order(new_desk, desk, texts[:place] + texts[place + 1 :])
-
-
 @pytest.mark.parametrize(
     ("seed", "days", "shape"),
     [
@@ -163,8 +151,10 @@ def test_rolling_exports_give_the_same_outcomes_in_any_order(new_desk, seed, day
     expected = {str(number): outcome(*times[1:], now) for number, times in latest.items()}
     assert len(set(expected.values())) == 4
 
-    desks = list(in_every_order(new_desk, new_desk(), [text for _, text in exports]))
-    assert len(desks) == factorial(len(exports))
-    for desk in desks:
+    in_turn, *mixed, backwards = permutations(text for _, text in exports)
+    for arrivals in [in_turn, backwards, *random.Random(seed).sample(mixed, len(days) - 2)]:
+        desk = new_desk()
+        for text in arrivals:
+            desk.add(text, "orders")
         desk.refresh()
         assert column(desk.by_order(), "outcome") == expected

@@ -1,21 +1,7 @@
-from datetime import date, timedelta
-
 import pytest
 
-from analysis.figures import Figures
-from analysis.findings import changes
-from etl import sample
+from benchmarks import alarms
 from tests.pages.running import App
-from warehouse.selection import Selection
-
-# Hot spots are tried on chance in a test of their own.
-CHANGE_FINDERS = (
-    changes.slowdowns,
-    changes.detours,
-    changes.service_level,
-    changes.touchless_share,
-)
-ORDER_FILES = ("orders", "order_lines", "order_events")
 
 
 @pytest.mark.parametrize(
@@ -32,19 +18,9 @@ def test_the_overview_finds_what_happens_in_the_sample(sample_desk, story):
     assert story in App(sample_desk, "admin", "overview").text
 
 
-def test_where_nothing_happens_next_to_nothing_is_found(new_desk):
-    alarmed = []
-    for seed in range(20):
-        desk = new_desk()
-        today = date(2026, 1, 1) + timedelta(17 * seed)
-        for path in sample.write(desk.folder, 6000, seed, today, is_eventful=False):
-            if path.stem in ORDER_FILES:
-                desk.add(path, path.stem)
-        desk.refresh()
-        figures = Figures(desk.gateway(), Selection(today - timedelta(90), today - timedelta(1)))
-        if any(list(finder(figures)) for finder in CHANGE_FINDERS):
-            alarmed.append(seed)
-    assert len(alarmed) <= 1, alarmed
+@pytest.mark.parametrize("seed", range(2))
+def test_where_nothing_happens_no_change_is_found(tmp_path, seed):
+    assert alarms.found(tmp_path, seed) == []
 
 
 def test_the_command_prints_what_the_overview_shows(sample_desk):

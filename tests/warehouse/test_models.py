@@ -37,10 +37,7 @@ ZONED_LINES = lines(
 COUNT_WITH_AISLE = "variant_id,snapshot_date,current_stock_qty,aisle\nV,2026-03-20,1,7"
 
 
-@pytest.fixture(scope="module")
-def built(new_desk):
-    """A connection in which every model and source is a view."""
-    desk = new_desk()
+def fill(desk):
     desk.set(sla=[{"ship_within_days": 1}], system_users=["*a*"])
     for file in [*sample.write(desk.folder, 3000, today=date(2026, 3, 20)), *MORE_FILES]:
         desk.add(file)
@@ -49,6 +46,13 @@ def built(new_desk):
     )
     desk.add(ZONED_LINES, "orders", kept={"zone": ""})
     desk.add(COUNT_WITH_AISLE, kept={"aisle": ""})
+    desk.refresh()
+
+
+@pytest.fixture(scope="module")
+def built(made_once):
+    """A connection in which every model and source is a view."""
+    desk = made_once("every_model", fill)
     config = settings.load(desk.home)
     with sql.workbench() as (connection, _):
         tables = inputs.tables(connection, desk.log, config, None)
