@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from analysis import words
+from analysis import order_lists, words
 from analysis.figures import Figures, Row
 from analysis.words import Sentence, Strong
 from warehouse import catalogue
@@ -19,6 +19,7 @@ MOST_OFFERED = 12
 VERDICTS = {
     "on_time": ["was ", Strong("on time")],
     "late": ["was ", Strong("late")],
+    "early": ["was ", Strong("early"), ", which its terms count as a miss"],
     "overdue": ["is ", Strong("overdue")],
     "pending": ["is ", Strong("pending")],
     "cancelled": ["was ", Strong("cancelled")],
@@ -60,7 +61,7 @@ def missed_line(figures: Figures) -> Row:
     """Of an order with several lines, the first to miss a promise of its own."""
     own_promise = figures.query("order_lines").refined("""
         from (select *, count(*) over () as lines from report)
-        where lines > 1 and line_outcome in ('late', 'overdue')
+        where lines > 1 and is_not_on_time(line_outcome)
             and coalesce(promised_date, promised_delivery_date) is not null
         order by coalesce(promised_date, promised_delivery_date), line_id""")
     return next(iter(figures.fetch(own_promise, 1).rows), {})
@@ -100,7 +101,7 @@ def _stage(order: Row, line: Row, name: str) -> Stage:
     promise, outcome = PROMISES.get(name, ("", ""))
     if promise not in order:
         return Stage(label, reached)
-    is_missed = order[outcome] in ("late", "overdue")
+    is_missed = order[outcome] in order_lists.NOT_ON_TIME
     promised = f"Promised {words.moment(order[promise])}"
     # The order has its last line's promise, beside which an earlier line's miss makes no sense.
     if is_missed and line.get(promise, order[promise]) != order[promise]:

@@ -14,8 +14,9 @@ class OrderList:
     where: dict[str, list[str]]
 
 
+NOT_ON_TIME = ["late", "overdue", "early"]
 LISTS = {
-    "not_on_time": OrderList("Not on time", {"outcome": ["late", "overdue"]}),
+    "not_on_time": OrderList("Not on time", {"outcome": NOT_ON_TIME}),
     "overdue": OrderList("Overdue", {"outcome": ["overdue"]}),
     "not_in_full": OrderList("Not in full", {"is_in_full": ["false"]}),
     "not_otif": OrderList("Not OTIF", {"is_otif": ["false"]}),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis import cards, cycle_time, scope, service, stock, words
+from analysis import cards, cycle_time, scope, service, stock, terms, words
 from analysis.cards import Card, Headline
 from analysis.chart_data import TimeChart
 from analysis.figures import Figures
@@ -12,7 +12,8 @@ from warehouse.catalogue.dimensions import UNKNOWN
 def headline(figures: Figures) -> Headline:
     sentence, remarks = [], []
     if figures.total("otif"):
-        sentence, remarks = service.sentence(figures), scope.not_in_service_rates(figures)
+        sentence = service.sentence(figures)
+        remarks = [*terms.remarks(figures), *scope.not_in_service_rates(figures)]
     areas = (_service, _cycle_time, _interventions, _discounts, _stock)
     return Headline(sentence, [card for area in areas for card in area(figures)], remarks)
 

@@ -84,7 +84,9 @@ def how_late(figures: Figures) -> Ranking:
         )
         for row in rows
     ]
-    return Ranking(bars, "Late and overdue orders", ["An overdue order counts its days up to Now."])
+    return Ranking(
+        bars, "Orders that are not on time", ["An overdue order counts its days up to Now."]
+    )
 
 
 def products(figures: Figures, dimension: str, with_misses_only: bool) -> Query:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from analysis import cards, chart_data, order_lists, scope, segments, words
+from analysis import cards, chart_data, order_lists, scope, segments, terms, words
 from analysis.cards import Card, Headline
 from analysis.chart_data import Bar, Point, Ranking, Series, Style, TimeChart
 from analysis.figures import Figures, Row
@@ -16,7 +16,6 @@ RATE_COLOURS = {
     "on_time_pct": chart_data.SECOND,
     "in_full_pct": chart_data.THIRD,
 }
-BASES = {"ship": "shipping", "delivery": "delivery"}
 ENOUGH_TO_RANK = 20
 RANKED = 12
 # Anything less shows as 0.0 points.
@@ -30,17 +29,17 @@ def leading_rate(total: Row) -> str:
 def headline(figures: Figures) -> Headline:
     total, before = figures.total("otif"), figures.total_before("otif")
     rates = dict.fromkeys([leading_rate(total), *RATE_COLOURS])
-    basis = BASES[figures.gateway.build.on_time_basis]
     return Headline(
         sentence(figures),
         [*(rate_card(rate, total, before) for rate in rates), _overdue_card(figures)],
-        [*scope.not_in_service_rates(figures), *_remarks(total, basis)],
+        [*terms.remarks(figures), *scope.not_in_service_rates(figures), *_remarks(total)],
     )
 
 
 def _overdue_card(figures: Figures) -> Card:
     total = figures.total("otif")
-    late = f"Also {total['late']:,} late" if total["late"] else ""
+    others = [f"{total[outcome]:,} {outcome}" for outcome in ("late", "early") if total[outcome]]
+    late = f"Also {' and '.join(others)}" if others else ""
     if not total["overdue"]:
         return cards.card("overdue", total, {}, late)
     card = cards.card("overdue", total, {}, f"Due {order_lists.overdue_promises(figures)}", late)
@@ -99,7 +98,7 @@ def rate_card(rate: str, total: Row, before: Row) -> Card:
     return card
 
 
-def _remarks(total: Row, basis: str) -> list[str]:
+def _remarks(total: Row) -> list[str]:
     remarks = []
     if total["unknown"] and "on_time_pct" in total:
         remarks.append(
@@ -115,8 +114,7 @@ def _remarks(total: Row, basis: str) -> list[str]:
         remarks.append(
             f"Shipped on time: {words.percent(total['shipped_on_time_pct'])}. Delivered on time: "
             f"{words.percent(total['delivered_on_time_pct'])}. Of the {total['late_deliveries']:,} "
-            f"late deliveries, {total['left_late']:,} had already missed their ship promise. "
-            f"An order with both promises is judged on {basis}."
+            f"late deliveries, {total['left_late']:,} had already missed their ship promise."
         )
     return remarks
 

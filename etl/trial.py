@@ -99,7 +99,7 @@ def _add_orders(found: Trial, arrival: Arrival) -> None:
         sql.row(
             connection,
             """select count(*), count(*) filter (outcome = 'cancelled'),
-            count(*) filter (outcome in ('on_time', 'late', 'overdue')), on_time_rate(outcome),
+            count(*) filter (is_judged(outcome)), on_time_rate(outcome),
             count(promise_basis) filter (outcome = 'unknown' and needs_shipping),
             coalesce(min(order_date::date), min(due_date)),
             coalesce(max(order_date::date), max(due_date)),

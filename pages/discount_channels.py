@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from analysis import channels, scope
+from analysis import channels, scope, terms
 from analysis.sheets import Sheet
 from ui import address, cards, charts, choices, downloads, rule_editor, tables
 from ui.markdown import safe
@@ -26,7 +26,8 @@ def render(view: View) -> None:
     if channels.has_anything_to_show(figures):
         view = view.narrowed(currency=[_currency(channels.currencies(figures))])
         headline = channels.headline(view.figures)
-        cards.headline(replace(headline, remarks=scope.cancelled(figures)))
+        remarks = [*scope.cancelled(figures), *terms.remarks(figures)]
+        cards.headline(replace(headline, remarks=remarks))
         has_codes = view.figures.total("revenue")["coded_orders"] > 0
         tabs = [
             Tab("trend", "Trend", _trend, has_codes),

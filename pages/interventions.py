@@ -5,7 +5,7 @@ from itertools import islice
 
 import streamlit as st
 
-from analysis import interventions
+from analysis import interventions, terms
 from analysis.findings import changes
 from analysis.sheets import Sheet
 from ui import actions, address, cards, charts, choices, downloads, tables
@@ -98,12 +98,13 @@ def _comparison(view: View) -> None:
     cards.row(compared)
     note = "A comparison, not a cause: people often step in because an order is already in trouble."
     sheet = Sheet("Touched against touchless orders", view.figures.query("touched"))
-    downloads.show(view, sheet, "touched", note)
+    downloads.show(view, sheet, "touched", note, *terms.remarks(view.figures))
 
 
 def _detours(view: View) -> None:
     sheet = Sheet("Detours", view.figures.query("detours"), DETOUR_COLUMNS)
     tables.show(view, sheet, "detours", tables.picks("Tick a state to list its orders.", "state"))
+    st.caption(safe(" ".join(terms.remarks(view.figures))))
     if state := address.get("pick"):
         query = view.figures.by_own(state=[state]).query("detour_orders")
         sheet = Sheet(f"Orders through {state}", query, ORDER_COLUMNS)

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from analysis import words
-from ui import account_editor, actions, choices, column_editor, session, sla_editor
+from ui import account_editor, actions, choices, column_editor, session, sla_editor, terms_editor
 from ui.markdown import safe
 from ui.view import Tab, View
 from warehouse import filter_values
@@ -23,9 +23,8 @@ TARGETS = {
     "on_time_target_pct": "On-time target, %",
     "in_full_target_pct": "In-full target, %",
 }
-GENERAL = {"time_zone", "on_time_basis", *TARGETS, "non_stock_items", "inbox_dir"}
+GENERAL = {"time_zone", *TARGETS, "non_stock_items", "inbox_dir"}
 ORIGINS = {"system_users", "system_messages", "routine_states"}
-BASES = {"ship": "The promise to ship", "delivery": "The promise to deliver"}
 STOCK_LABELS = {
     "lead_time_days": "Lead time where a product has none, days",
     "review_days": "Days between one order and the next",
@@ -41,6 +40,7 @@ SAVE = "Save and refresh"
 def render(view: View) -> None:
     tabs = [
         Tab("general", "General", partial(_form, _general, GENERAL)),
+        Tab("terms", "Terms", partial(_form, terms_editor.show, {"on_time_basis", "terms"})),
         Tab("stages", "Stages", partial(_form, _stages, {"stages"})),
         Tab("origins", "Manual or system", partial(_form, _origins, ORIGINS)),
         Tab("slas", "SLAs", partial(_form, sla_editor.show, {"sla", "working_days", "holidays"})),
@@ -72,15 +72,7 @@ def _check_inbox(view: View, saved: Settings, typed: object) -> None:
 
 def _general(_view: View, saved: Settings) -> dict[str, object]:
     with st.container(width=620):
-        changes: dict[str, object] = {
-            "time_zone": session.zone_picker(saved.time_zone),
-            "on_time_basis": st.radio(
-                "An order with both promises is judged on",
-                BASES,
-                list(BASES).index(saved.on_time_basis),
-                BASES.__getitem__,
-            ),
-        }
+        changes: dict[str, object] = {"time_zone": session.zone_picker(saved.time_zone)}
         for place, name in zip(st.columns(len(TARGETS)), TARGETS, strict=True):
             changes[name] = _target(place, name, getattr(saved, name))
         changes["non_stock_items"] = _words(

@@ -7,8 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import streamlit as st
 
+from ui import list_editor
 from ui.view import View
-from warehouse import filter_values
 from workspace.plurals import counted
 from workspace.settings import Settings, Sla, Weekday
 
@@ -49,19 +49,12 @@ def _slas(view: View, saved: Settings) -> list[dict[Any, Any]]:
     config = st.column_config
 
     def choice(title: str, name: str) -> Any:
-        known = filter_values.of(view.figures.gateway, name)
-        options = list(dict.fromkeys([*known, *slas[name].dropna()]))
-        return config.SelectboxColumn(
-            title, options=options, format_func=lambda value: known.get(str(value), str(value))
-        )
+        return list_editor.among_values(view, title, name, slas[name].dropna())
 
     typed = slas.astype("string").astype({"ship_within_days": "Int64"})
-    edited = st.data_editor(
+    edited = list_editor.edit(
         typed.assign(cut_off=pd.Series(times, dtype=pd.ArrowDtype(pa.time64("us")))),
-        num_rows="dynamic",
-        hide_index=True,
-        placeholder="",
-        column_config={
+        {
             "client_id": choice("Client", "client_id"),
             "site_id": choice("Site", "site_id"),
             "service_level": choice("Service level", "service_level"),
@@ -80,10 +73,7 @@ def _slas(view: View, saved: Settings) -> list[dict[Any, Any]]:
                 step=60,
             ),
         },
+        "slas",
     )
     edited["cut_off"] = edited["cut_off"].astype("string").str[: len("14:00")]
-    rows = [
-        {name: value for name, value in row.items() if value not in (None, "")}
-        for row in edited.to_dict("records")
-    ]
-    return [row for row in rows if row]
+    return list_editor.as_setting(edited)

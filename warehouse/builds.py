@@ -30,7 +30,6 @@ class Build(BaseModel):
     version: str
     built_at: datetime
     zone: str
-    on_time_basis: str
     now: datetime
     is_as_of: bool
     is_sample: bool

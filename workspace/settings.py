@@ -19,6 +19,8 @@ from workspace.home import Home
 FILE_NAME = "orderlens.toml"
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 Days = Annotated[int, Field(ge=0, le=3650, strict=True)]
+DaysOfLeeway = Annotated[int, Field(ge=0, le=365, strict=True)]
+Basis = Literal["ship", "delivery"]
 Target = Annotated[float, Field(ge=0, le=100, strict=True)]
 
 
@@ -109,6 +111,15 @@ class Sla(Section):
         return text
 
 
+class Terms(Section):
+    client_id: str | None = None
+    on_time_basis: Basis | None = None
+    promise: Literal["latest", "first"] = "latest"
+    grace_days: DaysOfLeeway = 0
+    early_days: DaysOfLeeway | None = None
+    short_pct: float = Field(default=0, ge=0, lt=100, strict=True)
+
+
 class Stock(Section):
     aged_stock_threshold_days: Annotated[Days, Field(ge=1)] = 90
     lead_time_days: Days = 14
@@ -121,7 +132,7 @@ class Stock(Section):
 
 class Settings(Section):
     time_zone: str | None = None
-    on_time_basis: Literal["ship", "delivery"] = "ship"
+    on_time_basis: Basis = "ship"
     otif_target_pct: Target = 95
     on_time_target_pct: Target | None = None
     in_full_target_pct: Target | None = None
@@ -143,6 +154,7 @@ class Settings(Section):
     holidays: list[date] = []
     stages: Stages = Stages()
     sla: list[Sla] = []
+    terms: list[Terms] = []
     stock: Stock = Stock()
 
     @field_validator("time_zone")

@@ -43,7 +43,6 @@ def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) 
             version=sql_files.version(),
             built_at=datetime.now(UTC),
             zone=config.zone,
-            on_time_basis=config.on_time_basis,
             now=runner.row("mart_now")[0],
             is_as_of=as_of is not None,
             is_sample=log == Log.sample(log.home),

@@ -105,6 +105,7 @@ def test_a_page_above_ones_role_is_refused(desk, role, path):
 def test_settings_saved_on_the_page_come_back_unchanged(desk):
     desk.set(
         sla=[{"client_id": "007", "ship_within_days": 2, "cut_off": "14:00"}],
+        terms=[{"client_id": "007", "promise": "first", "early_days": 0, "short_pct": 2.5}],
         holidays=["2026-12-25"],
         time_zone="UTC",
     )
@@ -113,7 +114,7 @@ def test_settings_saved_on_the_page_come_back_unchanged(desk):
     before = settings.load(desk.home).model_dump()
     app = App(desk, "admin", "settings")
     app.widget("number_input", "OTIF target, %").set_value(90)
-    for form in range(5):
+    for form in range(6):
         [button for button in app.test.button if button.label == "Save and refresh"][form].click()
         assert not app.run().test.error
     assert settings.load(desk.home).model_dump() == before | {"otif_target_pct": 90}

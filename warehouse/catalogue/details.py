@@ -53,6 +53,13 @@ _OF_ORDERS = [
     Column("late_risk", SHARE, "Chance of a miss", "Of comparable orders that had waited this long in this stage, the share that took longer than the time that is left"),
     Column("reason", TEXT, "Why", "Why the row is on its list, in words"),
 ]
+_OF_TERMS = [
+    Column("on_time_basis", CODE, "Judged on", "Which promise judges an order that has both: ship or delivery"),
+    Column("promise", CODE, "Promise", "Whether an order is judged against its promise as first given, or the latest"),
+    Column("grace_days", COUNT, "Days of grace", "Calendar days after the promise that are still on time"),
+    Column("early_days", COUNT, "Days early allowed", "Calendar days before the promise that are still on time. Empty if any are"),
+    Column("short_pct", PERCENT, "Shortfall allowed", "A line that is short by no more than this is in full"),
+]
 _OF_EVENTS = [
     Column("event_ts", TIME, "When", "When it happened"),
     Column("event_day", TIME, "Day", "The day on which it happened"),
@@ -106,5 +113,5 @@ _OF_POSITIONS = [
 
 DETAILS = {
     column.name: column
-    for column in [*_OF_GROUPS, *_OF_ORDERS, *_OF_EVENTS, *_OF_CODES, *_OF_POSITIONS]
+    for column in [*_OF_GROUPS, *_OF_ORDERS, *_OF_TERMS, *_OF_EVENTS, *_OF_CODES, *_OF_POSITIONS]
 }

@@ -65,9 +65,9 @@ DIMENSIONS = {dimension.name: dimension for dimension in [
     Dimension("dest_region", TEXT, "Destination", "Where the order goes, or else its ship-to's region", is_searched=True),
     Dimension("consignee_country", TEXT, "Ship-to country", "The receiver's country"),
     Dimension("channel", TEXT, "Channel", "The one channel that the order's discount codes credit", CHANNELS),
-    Dimension("outcome", CODE, "Outcome", "Whether the order was on time, late, overdue, pending, cancelled or unknown", follows_outcome=True),
+    Dimension("outcome", CODE, "Outcome", "Whether the order was on time, late, overdue, early, pending, cancelled or unknown", follows_outcome=True),
     Dimension("promise_basis", CODE, "Judged on", "The promise that is judged: to ship, to deliver, or an SLA's", follows_outcome=True),
-    Dimension("days_late_band", CODE, "How late", "The days by which a late or overdue order missed its promise, in bands", follows_outcome=True),
+    Dimension("days_late_band", CODE, "How late", "The days by which a late or overdue order missed its promise, in bands, or that it was early", follows_outcome=True),
 
     Dimension("organization_id", TEXT, "Organization", "Whose stock it is", levels=OF_STOCK),
     Dimension("shop_id", TEXT, "Shop", "The shop or warehouse that holds the stock", levels=OF_STOCK),

@@ -9,4 +9,4 @@ qualify
     outcome = 'unknown' and status_stage_no >= stage_number('shipped')
     and count(*) filter (outcome = 'overdue') over client > 0
     and count(*) filter (outcome = 'unknown') over client
-    > count(*) filter (outcome in ('on_time', 'late')) over client
+    > count(*) filter (outcome in ('on_time', 'late', 'early')) over client

@@ -2,8 +2,11 @@
 select 'order ' || order_id as example
 from mart_service
 inner join stg_order_keys using (order_key)
+inner join int_client_terms as terms on mart_service.client_id = terms.client_id
 where
     outcome <> 'cancelled'
+    -- Other terms than the plain ones are meant to give another verdict than the file's.
+    and promise = 'latest' and grace_days = 0 and early_days is null and short_pct = 0
     and (
         on_time_flag <> is_on_time
         or (on_time_flag and outcome = 'overdue')

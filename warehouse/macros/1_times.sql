@@ -50,6 +50,9 @@ case
     else own
 end;
 
+create macro is_on_a_later_day(moment, other) as
+case when moment > other then moment::date > other::date else false end;
+
 create macro days_differ(own, by_event) as
 case when own <> by_event then own::date <> by_event::date else false end;
 

@@ -1,23 +1,40 @@
 -- How an order turned out, and the rates over orders.
 
--- listed_until is set once the order has left a complete list of open orders.
-create macro judge(promise, done_at, has_happened, is_recorded, now_at, listed_until) as
+-- Grace is in calendar days, and a promise without a time stays one across a change of the clocks.
+create macro with_grace(promise, grace_days) as
 case
-    when promise is null then 'unknown'
-    when done_at is not null then if(is_past(done_at, promise), 'late', 'on_time')
+    when grace_days = 0 then promise
+    when is_bare_day(promise) then days_after(promise, grace_days)
+    else promise + to_days(grace_days)
+end;
+
+create macro is_too_early(done_at, promise, early_days) as
+if(early_days is null, false, done_at::date < promise::date - early_days);
+
+-- The deadline is the promise with its grace. listed_until is set once the order has left a
+-- complete list of open orders.
+create macro judge(deadline, done_at, is_early, has_happened, is_recorded, now_at, listed_until) as
+case
+    when deadline is null then 'unknown'
+    when is_early then 'early'
+    when done_at is not null then if(is_past(done_at, deadline), 'late', 'on_time')
     when has_happened then 'unknown'
-    when listed_until is not null then if(is_past(listed_until, promise), 'late', 'unknown')
-    when not is_past(now_at, promise) then 'pending'
+    when listed_until is not null then if(is_past(listed_until, deadline), 'late', 'unknown')
+    when not is_past(now_at, deadline) then 'pending'
     when is_recorded then 'overdue'
     else 'unknown'
 end;
 
+create macro is_not_on_time(outcome) as outcome in ('late', 'overdue', 'early');
+
+create macro is_judged(outcome) as outcome in ('on_time', 'late', 'overdue', 'early');
+
 -- An order is as bad as its worst line.
 create macro severity(outcome) as
-list_position(['on_time', 'unknown', 'pending', 'late', 'overdue'], outcome);
+list_position(['on_time', 'unknown', 'pending', 'early', 'late', 'overdue'], outcome);
 
 create macro outcome_of(severity) as
-['on_time', 'unknown', 'pending', 'late', 'overdue'][severity];
+['on_time', 'unknown', 'pending', 'early', 'late', 'overdue'][severity];
 
 -- Too much on one line does not make up for too little on another. What is weighed or measured
 -- may be short by less than a hundredth of a unit.
@@ -26,23 +43,23 @@ if(
     round(ordered - greatest(picked, 0), 6) < 0.01, 0, greatest(ordered - greatest(picked, 0), 0)
 );
 
+-- Whether a line is in full by its client's terms.
+create macro is_enough(ordered, picked, short_pct) as
+round(units_short(ordered, picked) - greatest(ordered, 0) * short_pct / 100, 6) <= 0;
+
 -- Overdue orders count against the rate; leaving them out would reward not shipping at all.
 create macro on_time_rate(outcome) as
-pct(
-    count(*) filter (outcome = 'on_time'),
-    count(*) filter (outcome in ('on_time', 'late', 'overdue'))
-);
+pct(count(*) filter (outcome = 'on_time'), count(*) filter (is_judged(outcome)));
 
 -- Whether OTIF covers at least half of the judged orders. Otherwise on time leads.
 create macro is_mostly_otif(is_otif, outcome) as
-count(is_otif) > 0
-and count(is_otif) >= count(*) filter (outcome in ('on_time', 'late', 'overdue')) / 2;
+count(is_otif) > 0 and count(is_otif) >= count(*) filter (is_judged(outcome)) / 2;
 
 -- Whether an order met the leading measure. It is empty for one that is not judged.
 create macro is_met(has_otif, is_otif, outcome) as
 case
     when has_otif then is_otif
-    when outcome in ('on_time', 'late', 'overdue') then outcome = 'on_time'
+    when is_judged(outcome) then outcome = 'on_time'
 end;
 
 create macro is_likely(late_risk) as late_risk >= 0.5;

@@ -102,6 +102,7 @@ REPORTS = {report.name: report for report in [
     Report("fill", "mart_fill_lines", "due_date", "units_short desc, variant_id", keys=("variant_id",), level=Level.LINE),
     Report("lines", "mart_lines", "due_date", level=Level.LINE),
     Report("scorecard", "mart_service", "due_date", needs_period_before=True),
+    Report("terms", "mart_service", "due_date", "orders desc, client_id", keys=("client_id", "client_name")),
     Report("hotspots", "mart_service", "due_date", "excess_missed desc, dimension, value, second_dimension, second_value"),
     Report("never_sent", "mart_sent_lines", "due_date", "orders desc, variant_id", keys=("variant_id",)),
     Report("otif_drivers", "mart_service", "due_date", needs_period_before=True, is_a_comparison=True),

@@ -10,6 +10,6 @@ select
     avg(order_value)::decimal(38, 2) as avg_order_value,
     on_time_rate(outcome) as on_time_pct,
     rate(is_otif) as otif_pct,
-    count(*) filter (outcome in ('on_time', 'late', 'overdue')) as judged_orders
+    count(*) filter (is_judged(outcome)) as judged_orders
 from selected
 group by segment, channel, currency

@@ -6,7 +6,7 @@ with judged as (
         outcome <> 'on_time' as is_missed
     from selected
     semi join mart_histories using (order_key)
-    where outcome in ('on_time', 'late', 'overdue')
+    where is_judged(outcome)
 ),
 
 everyone as (

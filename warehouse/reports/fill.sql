@@ -5,7 +5,7 @@ select
     count(*) as lines,
     sum(units_ordered) as units_ordered,
     sum(units_short) as units_short,
-    pct(count(*) filter (units_short = 0), count(*)) as line_fill_pct,
+    rate(got_enough) as line_fill_pct,
     100 - pct(sum(units_short), sum(units_ordered)) as unit_fill_pct,
     min(product_name) as product_name
 from selected

@@ -2,13 +2,13 @@
 select
     segment,
     count(*) as lines,
-    pct(count(*) filter (units_short = 0), count(units_short)) as line_fill_pct,
+    rate(got_enough) as line_fill_pct,
     100 - pct(sum(units_short), sum(greatest(units_ordered, 0)) filter (units_short is not null))
         as unit_fill_pct,
     on_time_rate(line_outcome) as line_on_time_pct,
     rate(is_line_otif) as line_otif_pct,
     sum(units_short) as units_short,
-    count(*) filter (line_outcome in ('late', 'overdue') or units_short > 0) as lines_missed
+    count(*) filter (is_not_on_time(line_outcome) or not got_enough) as lines_missed
 from selected
 where is_in_service
 group by segment

@@ -26,16 +26,17 @@ select
     otif_pct - avg(targets.otif_target_pct) as otif_gap_pts,
     avg(targets.on_time_target_pct) as on_time_target_pct,
     avg(targets.in_full_target_pct) as in_full_target_pct,
-    on_time + late + overdue as judged_orders,
+    count(*) filter (is_judged(outcome)) as judged_orders,
     count(is_in_full) as in_full_judged_orders,
     count(is_otif) as otif_judged_orders,
-    late + overdue as not_on_time,
+    judged_orders - on_time as not_on_time,
     count(*) filter (not is_otif) as not_otif,
     count(*) filter (delivery_outcome in ('late', 'overdue')) as late_deliveries,
     count(*) filter (
         delivery_outcome in ('late', 'overdue') and ship_outcome in ('late', 'overdue')
     ) as left_late,
-    if(is_mostly_otif(is_otif, outcome), 'otif', 'on_time') as leading_measure
+    if(is_mostly_otif(is_otif, outcome), 'otif', 'on_time') as leading_measure,
+    count(*) filter (outcome = 'early') as early
 from selected
 inner join mart_client_targets as targets using (client_id)
 group by segment

@@ -3,7 +3,7 @@ select
     segment,
     is_touched,
     count(*) as orders,
-    count(*) filter (outcome in ('on_time', 'late', 'overdue')) as judged_orders,
+    count(*) filter (is_judged(outcome)) as judged_orders,
     on_time_rate(outcome) as on_time_pct,
     count(ship_hrs) as shipped_orders,
     median(ship_hrs) as median_hrs

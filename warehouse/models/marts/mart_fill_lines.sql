@@ -8,9 +8,11 @@ select
     coalesce(lines.variant_id, 'unknown') as variant_id,
     greatest(lines.units_ordered, 0) as units_ordered,
     units_short(lines.units_ordered, lines.units_picked) as units_short,
+    is_enough(lines.units_ordered, lines.units_picked, terms.short_pct) as got_enough,
     columns('^kept_')
 from stg_lines as lines
 inner join int_order_verdicts as verdicts on lines.order_key = verdicts.order_key
+inner join int_client_terms as terms on lines.client_id = terms.client_id
 where
     verdicts.counts_for_fill
     and lines.needs_shipping and not lines.is_cancelled

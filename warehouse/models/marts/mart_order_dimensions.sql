@@ -25,6 +25,7 @@ select
     coalesce(outcomes.promise_basis, 'unknown') as promise_basis,
     case
         when outcomes.outcome = 'on_time' then 'not late'
+        when outcomes.outcome = 'early' then 'early'
         when outcomes.outcome not in ('late', 'overdue') then 'unknown'
         when days_late = 0 then '0 days'
         when days_late = 1 then '1 day'

@@ -4,11 +4,11 @@
 select
     verdicts.*,
     months.is_covered,
-    case outcome when 'on_time' then true when 'late' then false end as is_on_time,
+    if(outcome in ('on_time', 'late', 'early'), outcome = 'on_time', null) as is_on_time,
     case
         when not months.is_covered then null
         when outcome = 'on_time' then coalesce(is_in_full, otif_flag)
-        when outcome in ('late', 'overdue') then false
+        when is_not_on_time(outcome) then false
     end as is_otif
 from int_order_verdicts as verdicts
 inner join int_otif_months as months using (client_key, due_month)

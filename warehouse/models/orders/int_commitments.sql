@@ -21,17 +21,17 @@ select
         lines.promised_date, orders.promised_date,
         days_after(stages.placed_at, coalesce(lines.ship_within_days, orders.ship_within_days)),
         slas.promised_date
-    ) as ship_promise,
+    ) as latest_ship_promise,
     coalesce(
         lines.promised_delivery_date, orders.promised_delivery_date,
         days_after(
             coalesce(stages.placed_at, lines.ship_date, stages.shipped_at),
             coalesce(lines.deliver_within_days, orders.deliver_within_days)
         )
-    ) as delivery_promise,
-    slas.order_key is not null as is_by_sla,
-    coalesce(lines.first_promised_day, orders.first_promised_day) as first_ship_promise,
-    coalesce(lines.first_promised_delivery_day, orders.first_promised_delivery_day)
+    ) as latest_delivery_promise,
+    slas.order_key is not null as has_sla,
+    coalesce(lines.first_promised_date, orders.first_promised_date) as first_ship_promise,
+    coalesce(lines.first_promised_delivery_date, orders.first_promised_delivery_date)
         as first_delivery_promise,
     coalesce(lines.ship_date, stages.shipped_at) as shipped_at,
     coalesce(lines.delivered_date, stages.delivered_at) as delivered_at,

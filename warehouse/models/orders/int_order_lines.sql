@@ -12,7 +12,7 @@ with live as (
         sum(pick_time_sec) as pick_time_sec,
         sum(units_picked) as units,
         count(units_ordered) as quantity_lines,
-        count(*) filter (units_ordered is not null and units_short(units_ordered, units_picked) = 0)
+        count(units_ordered) filter (is_enough(units_ordered, units_picked, short_pct))
             as full_lines,
         sum(greatest(units_ordered, 0)) as units_ordered,
         sum(units_short(units_ordered, units_picked)) as units_short,
@@ -34,9 +34,10 @@ with live as (
         bool_or(has_status_date_column) as has_status_date_column,
         bool_or(has_ship_column) as has_ship_column,
         bool_or(has_delivered_column) as has_delivered_column,
-        count(coalesce(first_promised_day, first_promised_delivery_day)) + count(promised_date)
+        count(coalesce(first_promised_date, first_promised_delivery_date)) + count(promised_date)
         + count(promised_delivery_date) > 0 as had_promises
     from stg_lines
+    inner join int_client_terms using (client_id)
     where not is_cancelled and needs_shipping
     group by order_key
 ),

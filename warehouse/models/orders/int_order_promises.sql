@@ -3,6 +3,7 @@
 -- key: order_key
 select
     order_key,
+    client_id,
     bool_or(is_by_sla) as is_by_sla,
     max(ship_promise) as ship_promise,
     outcome_of(max(if(ship_promise is null, null, severity(ship_outcome)))) as ship_outcome,
@@ -11,7 +12,8 @@ select
         if(missed_ship_day is null, null, coalesce(shipped_at, late_until)::date - missed_ship_day)
     ) as ship_days_late,
     min(if(ship_outcome = 'pending', ship_promise, null)) as next_ship_promise,
-    bool_or(ship_promise::date > first_ship_promise and not is_by_sla) as is_ship_promise_moved,
+    bool_or(is_on_a_later_day(latest_ship_promise, first_ship_promise) and not has_sla)
+        as is_ship_promise_moved,
     max(delivery_promise) as delivery_promise,
     outcome_of(
         max(if(delivery_promise is null, null, severity(delivery_outcome)))
@@ -23,8 +25,9 @@ select
         coalesce(delivered_at, late_until)::date - missed_delivery_day
     )) as delivery_days_late,
     min(if(delivery_outcome = 'pending', delivery_promise, null)) as next_delivery_promise,
-    bool_or(delivery_promise::date > first_delivery_promise) as is_delivery_promise_moved,
+    bool_or(is_on_a_later_day(latest_delivery_promise, first_delivery_promise))
+        as is_delivery_promise_moved,
     count(coalesce(shipped_at, delivered_at)) > 0
     or max(status_stage_no) >= stage_number('shipped') as has_left
 from int_judged_commitments
-group by order_key
+group by order_key, client_id

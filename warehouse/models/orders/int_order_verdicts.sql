@@ -7,7 +7,7 @@ with with_basis as (
         ship_promise is not null
         and (on_time_basis = 'ship' or delivery_promise is null) as is_on_ship
     from int_order_promises as promises
-    cross join set_service
+    inner join int_client_terms using (client_id)
 ),
 
 -- Of an order's two promises, one is judged.
@@ -103,11 +103,15 @@ select
     end as cycle_time_hrs,
     if(is_cancelled, 'cancelled', coalesce(ship_outcome, 'unknown')) as ship_outcome,
     if(is_cancelled, 'cancelled', coalesce(delivery_outcome, 'unknown')) as delivery_outcome,
-    case outcome when 'on_time' then 0 when 'cancelled' then null else days_after_promise end
-        as days_late,
     case
-        when needs_shipping and outcome not in ('cancelled', 'pending')
-            then coalesce(in_full_flag, in_full_by_quantities)
+        when outcome = 'on_time' then 0
+        when outcome not in ('cancelled', 'early') then days_after_promise
+    end as days_late,
+    case
+        when not needs_shipping or outcome in ('cancelled', 'pending') then null
+        -- The file's flag does not know what the client's terms allow.
+        when in_full_by_quantities and units_short > 0 then true
+        else coalesce(in_full_flag, in_full_by_quantities)
     end as is_in_full,
     -- With no quantity sent at all, empty cells are a shortfall only where the flag says so too.
     coalesce(

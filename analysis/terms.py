@@ -1,0 +1,57 @@
+"""The terms that the selected orders are judged by, in words."""
+
+from analysis.figures import Figures, Row
+from workspace.plurals import counted, some
+
+MOST_TERMS_NAMED, MOST_CLIENTS_NAMED = 3, 3
+
+
+def remarks(figures: Figures) -> list[str]:
+    """One remark, or none where no order is selected."""
+    clients: dict[str, list[str]] = {}
+    for row in figures.rows("terms"):
+        if described := _described(row):
+            clients.setdefault(described, []).append(row["client_name"])
+    if not clients:
+        return []
+    usual, *others = sorted(clients, key=lambda described: -len(clients[described]))
+    if not others:
+        return [f"Terms: {usual}."]
+    parts = [
+        f"For {some(clients[described], MOST_CLIENTS_NAMED)}: {described}."
+        for described in others[:MOST_TERMS_NAMED]
+    ]
+    if unnamed := [name for each in others[MOST_TERMS_NAMED:] for name in clients[each]]:
+        parts.append(f"Choose {some(unnamed, MOST_CLIENTS_NAMED)} as the client to see theirs.")
+    rest = clients[usual][0] if len(clients[usual]) == 1 else "the others"
+    return [" ".join(["Terms differ by client.", *parts, f"For {rest}: {usual}."])]
+
+
+def _described(terms: Row) -> str:
+    """As in `delivered by the first promise, with 1 day of grace`."""
+    parts = _of_time(terms)
+    if terms["short_pct"]:
+        parts.append(f"a line may be {terms['short_pct']:g}% short")
+    return ", ".join(parts)
+
+
+def _of_time(terms: Row) -> list[str]:
+    steps = [
+        step
+        for step, orders in [("shipped", "judged_on_shipping"), ("delivered", "judged_on_delivery")]
+        if terms[orders]
+    ]
+    if not steps:
+        return []
+    if terms["on_time_basis"] == "delivery":
+        steps.reverse()
+    parts = [f"{steps[0]} by the {terms['promise']} promise"]
+    if steps[1:]:
+        parts[0] += f" ({steps[1]}, where only that is promised)"
+    if terms["grace_days"]:
+        parts.append(f"with {counted(terms['grace_days'], 'day')} of grace")
+    if terms.get("early_days"):
+        parts.append(f"at most {counted(terms['early_days'], 'day')} early")
+    elif "early_days" in terms:
+        parts.append("not before that day")
+    return parts
