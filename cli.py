@@ -9,7 +9,7 @@ import sys
 import duckdb
 import typer
 
-from commands import context, files, output, reports, server, users, wording
+from commands import context, files, notes, output, reports, server, users, wording
 from workspace.errors import Refused
 
 app = typer.Typer(
@@ -22,7 +22,7 @@ app = typer.Typer(
 )
 for command in (
     *(server.serve, files.demo, files.add, files.imports, files.remove, files.refresh),
-    *(reports.report, reports.findings, reports.export, reports.checks),
+    *(reports.report, reports.findings, reports.export, reports.checks, notes.note),
 ):
     app.command()(command)
 app.add_typer(users.app, name="user")

@@ -57,6 +57,8 @@ class Bar:
     colour: str = MAIN
     # The value of the dimension that it stands for.
     key: str = ""
+    # Where it begins, for a step of a bridge.
+    start: float = 0
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from analysis import order_lists, words
+from analysis import order_lists, reasons, words
 from analysis.figures import Figures, Row
 from analysis.words import Sentence, Strong
 from warehouse import catalogue
@@ -15,6 +15,7 @@ PROMISES = {
     "ship_date": ("promised_date", "ship_outcome"),
     "delivered_date": ("promised_delivery_date", "delivery_outcome"),
 }
+SOURCES = {"by_hand": "given by hand", "by_file": "from its file", "by_rule": "by a rule"}
 MOST_OFFERED = 12
 VERDICTS = {
     "on_time": ["was ", Strong("on time")],
@@ -75,10 +76,50 @@ def verdict(order: Row) -> Sentence:
     elif "is_in_full" in order:
         sentence += [" It was ", Strong("not in full"), "."]
     if order.get("is_promise_moved"):
-        sentence.append(" Its promise was moved to a later day.")
+        sentence.append(" A later file moved its promise to a later day.")
     if order["promise_basis"] == "sla":
         sentence.append(" Its promise comes from an SLA.")
     return sentence
+
+
+def standing(order: Row) -> list[Sentence]:
+    """Its reason, and what else has been noted on it."""
+    found = [_reason(order)] if order.get("has_missed") else []
+    if "hand_reason" in order and not order.get("has_missed"):
+        found.append(["Should it miss, its reason is ", Strong(order["hand_reason"]), "."])
+    if "owner" in order:
+        found.append(["Owner: ", Strong(order["owner"]), "."])
+    if "snoozed_until" in order:
+        found.append(["Snoozed until ", Strong(words.day(order["snoozed_until"])), "."])
+    return found
+
+
+def _reason(order: Row) -> Sentence:
+    if "miss_reason" not in order:
+        return ["It has no reason yet."]
+    facts = [SOURCES[order["reason_source"]], "excused" if order["is_excused"] else "not excused"]
+    if "party" in order:
+        facts.insert(0, reasons.WHOSE[order["party"]])
+    return ["Reason: ", Strong(order["miss_reason"]), f" ({', '.join(facts)})."]
+
+
+def where_the_time_went(figures: Figures, order: Row) -> Sentence:
+    """For an order that is behind, the leg that most exceeded its usual time."""
+    if not {"late", "overdue"} & {order.get("ship_outcome"), order.get("delivery_outcome")}:
+        return []
+    # What happened on the road cannot explain why it left late.
+    has_left_late = order["outcome"] in ("late", "overdue") and order["promise_basis"] != "delivery"
+    slowest = figures.query("order_legs").refined(f"""
+        from report where excess_hrs > 0 and not ({has_left_late} and from_stage = 'shipped')
+        order by excess_hrs desc""")
+    for leg in figures.fetch(slowest, 1).rows:
+        return [
+            "Where the time went: ",
+            Strong(words.leg(leg["from_stage"], leg["to_stage"])),
+            f" {'has taken' if leg['is_waiting'] else 'took'} {words.duration(leg['leg_hrs'])}, "
+            f"against the usual {words.duration(leg['usual_hrs'])}.",
+        ]
+    return []
 
 
 def details(figures: Figures, order: Row) -> list[tuple[str, str]]:

@@ -20,6 +20,7 @@ LISTS = {
     "overdue": OrderList("Overdue", {"outcome": ["overdue"]}),
     "not_in_full": OrderList("Not in full", {"is_in_full": ["false"]}),
     "not_otif": OrderList("Not OTIF", {"is_otif": ["false"]}),
+    "missed": OrderList("Any miss", {"has_missed": ["true"]}),
     "promise_moved": OrderList("Promise moved", {"is_promise_moved": ["true"]}),
     "all": OrderList("All", {}),
 }

@@ -62,14 +62,25 @@ def sentence(figures: Figures) -> Sentence:
         f" {cards.rests_on(rate, total)} were {what}, {_against(total[rate], aim)} the target of "
         f"{words.percent(aim)}.",
     ]
+    if (net_pct := net(rate, total)) is not None:
+        parts += [" Net of excused misses it is ", Strong(words.percent(net_pct)), "."]
     if rate in before:
-        parts.append(f" For {scope.period_before(figures)} it was {words.percent(before[rate])}.")
+        earlier = "it was" if net_pct is None else "the gross rate was"
+        parts.append(
+            f" For {scope.period_before(figures)} {earlier} {words.percent(before[rate])}."
+        )
     if rate != "otif_pct" and ("otif_pct" in total or "in_full_pct" in total):
         parts.append(
             f" OTIF is known for only {total['otif_judged_orders']:,} of them, because for too "
             "many nothing says whether they were complete."
         )
     return parts
+
+
+def net(rate: str, row: Row) -> float | None:
+    """The rate without its excused misses. None where that makes no difference."""
+    net_pct: float | None = row.get(f"net_{rate}")
+    return net_pct if net_pct != row.get(rate) else None
 
 
 def target(rate: str, row: Row) -> float:
@@ -88,6 +99,8 @@ def rate_card(rate: str, total: Row, before: Row) -> Card:
         return cards.card(rate, total, before, "Not known")
     aim = target(rate, total)
     card = cards.card(rate, total, before, cards.rests_on(rate, total))
+    if (net_pct := net(rate, total)) is not None:
+        card = replace(card, notes=[*card.notes, f"Net of excused: {words.percent(net_pct)}"])
     if aim - total[rate] >= SMALLEST_GAP_PTS:
         # Better than last month is no good news while it is below target.
         card = replace(card, shortfall=f"Below its target of {words.percent(aim)}")
@@ -182,20 +195,6 @@ def ranking(figures: Figures, dimension: str) -> Ranking:
     }
     used = {each.colour for each in bars}
     return Ranking(bars, "%", [note for colour, note in meanings.items() if colour in used])
-
-
-def outlook(figures: Figures) -> Sentence | None:
-    """None if no order is pending."""
-    total = figures.total("outlook")
-    if not total:
-        return None
-    pending = counted(total["pending"], "pending order")
-    if "expected_late" not in total:
-        return [
-            f"There is too little history to give chances. Here are the {pending} by time left."
-        ]
-    expected = Strong(f"{total['expected_late']:,.0f}")
-    return [f"Of all {pending}, whenever they are due, about ", expected, " are expected to miss."]
 
 
 def fill_rates(figures: Figures) -> str | None:

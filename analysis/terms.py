@@ -27,6 +27,15 @@ def remarks(figures: Figures) -> list[str]:
     return [" ".join(["Terms differ by client.", *parts, f"For {rest}: {usual}."])]
 
 
+def of_order(figures: Figures, order: Row) -> list[str]:
+    alike = {name: [order[name]] for name in ("client_id", "promise_basis")}
+    return remarks(figures.unfiltered().narrowed(**alike))
+
+
+def has_promises(figures: Figures) -> bool:
+    return any(map(_of_time, figures.rows("terms")))
+
+
 def _described(terms: Row) -> str:
     """As in `delivered by the first promise, with 1 day of grace`."""
     parts = _of_time(terms)

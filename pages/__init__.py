@@ -10,6 +10,7 @@ from pages import (
     service_level,
     settings,
     stock,
+    today,
 )
 from ui.view import Page
 from warehouse.catalogue.dimensions import Level
@@ -17,6 +18,7 @@ from workspace.accounts import Role
 
 PAGES = [
     Page("Overview", "overview", overview.render, Level.ORDER),
+    Page("Today", "today", today.render, Level.ORDER, ("workload", "outlook"), is_about_now=True),
     Page("Service level", "service-level", service_level.render, Level.ORDER, ("placed",)),
     Page(
         "Cycle time", "cycle-time", cycle_time.render, Level.ORDER, ("stages", "backlog", "states")

@@ -5,8 +5,9 @@ from dataclasses import replace
 import streamlit as st
 
 from analysis import order as one_order
+from analysis import terms
 from analysis.sheets import Sheet
-from ui import address, cards, choices, tables
+from ui import address, cards, choices, markdown, note_editor, tables
 from ui.markdown import safe
 from ui.view import View
 
@@ -15,6 +16,7 @@ LINE_COLUMNS = (
     *("promised_date", "promised_delivery_date", "ship_date", "delivered_date", "line_value"),
     "is_cancelled",
 )
+NOTE_COLUMNS = ("noted_at", "noted_by", "noted_field", "noted_value")
 # By their reports: each table's title and columns.
 PARTS = {
     "order_lines": ("Lines", LINE_COLUMNS),
@@ -35,6 +37,7 @@ def render(view: View) -> None:
         company = choices.from_list("company", "Several companies have this number", companies, str)
     view = view.narrowed(company_id=[company])
     _summary(view)
+    _notes(view)
     for report, (title, columns) in PARTS.items():
         if view.figures.rows(report, limit=tables.SHOWN_ROWS):
             st.subheader(title, anchor=False)
@@ -74,3 +77,15 @@ def _summary(view: View) -> None:
             if stage.promised:
                 st.caption(safe(stage.promised))
                 st.markdown(f":{'red' if stage.is_missed else 'gray'}-badge[{stage.outcome}]")
+    st.caption(safe(" ".join(terms.of_order(view.figures, order))))
+
+
+def _notes(view: View) -> None:
+    figures, order = view.figures, view.figures.total("order_summary")
+    sentences = [*one_order.standing(order), one_order.where_the_time_went(figures, order)]
+    st.markdown(" ".join(map(markdown.of, sentences)))
+    note_editor.of_one(view, order)
+    if figures.total("notes"):
+        st.subheader("Notes", anchor=False)
+        sheet = Sheet(f"Notes on order {order['order_id']}", figures.query("notes"), NOTE_COLUMNS)
+        tables.show(view, sheet, "notes")

@@ -6,17 +6,29 @@ from typing import Any
 
 import streamlit as st
 
-from analysis import drivers, links, order_lists, scorecard, segments, service, words
+from analysis import drivers, links, order_lists, reasons, scorecard, segments, service, words
 from analysis.chart_data import Ranking
 from analysis.figures import Row
 from analysis.findings import misses
 from analysis.sheets import Sheet
-from ui import address, cards, charts, choices, downloads, filters, finding_list, markdown, tables
+from ui import (
+    address,
+    cards,
+    charts,
+    choices,
+    downloads,
+    filters,
+    finding_list,
+    markdown,
+    note_editor,
+    tables,
+)
 from ui.address import Changes
 from ui.markdown import safe
 from ui.view import Tab, View
 from warehouse import catalogue, reports
 from warehouse.selection import GRAINS
+from workspace.accounts import Role
 
 NEEDS = (
     "This page needs a file of **orders** with an order number, a promised date and a ship or "
@@ -26,13 +38,12 @@ RATES = ("on_time_pct", "in_full_pct", "otif_pct")
 SCORECARD_COLUMNS = ("rated_orders", *RATES, "unit_fill_pct", "target_pct", "gap_pts", "change_pts")
 ORDER_COLUMNS = (
     *("site_name", "carrier", "due_date", "outcome", "days_late"),
-    *("is_in_full", "ship_date", "delivered_date"),
+    *("is_in_full", "miss_reason", "ship_date", "delivered_date"),
 )
 LINE_COLUMNS = (
     *("lines", "lines_missed", "line_on_time_pct", "units_short", "line_fill_pct"),
     *("unit_fill_pct", "line_otif_pct"),
 )
-AT_RISK_COLUMNS = ("order_id", "client_name", "due_date", "late_risk", "reason")
 MOST_HOT_SPOTS = 8
 
 
@@ -53,10 +64,10 @@ def render(view: View) -> None:
         Tab("ranking", "Worst first", _ranking, can_split),
         Tab("scorecard", "Scorecard", _scorecard, can_split),
         Tab("how_late", "How late", _how_late, total["not_on_time"] > 0),
+        Tab("reasons", "Reasons", _reasons, total["missed_orders"] > 0),
         Tab("orders", "Orders", _orders),
         Tab("products", "Products", _products, has_products),
         Tab("drivers", "Why it moved", _drivers, can_split and has_before),
-        Tab("at_risk", "About to miss", _at_risk, figures.has_any("at_risk")),
     ]
     choices.tabs(view, tabs)
 
@@ -133,6 +144,8 @@ def _scorecard(view: View) -> None:
         lambda row: {"tab": "orders", "bar": [dimension, row[dimension]], "list": listed},
     )
     columns = (*segments.naming(figures, dimension), *SCORECARD_COLUMNS)
+    if figures.total("otif")["excused"]:
+        columns += ("net_pct",)
     tables.show(view, Sheet(title, scorecard.table(figures, dimension), columns), "scorecard", tick)
 
 
@@ -143,6 +156,23 @@ def _how_late(view: View) -> None:
         "How late", view.figures.query("otif", "days_late_band"), ("days_late_band", "orders")
     )
     downloads.show(view, sheet, "how_late", "Click a bar for its orders.", *bands.notes)
+
+
+def _reasons(view: View) -> None:
+    figures = view.figures
+    st.write(markdown.of(reasons.sentence(figures)))
+    bars, bridge = reasons.by_party(figures), reasons.bridge(figures)
+    places = st.columns([3, 2] if bridge else 1)
+    with places[0]:
+        _bars(bars, "miss_reason", "missed")
+    if bridge:
+        with places[1]:
+            charts.show(charts.bridge(bridge), "bridge")
+    sheet = Sheet("Reasons for misses", figures.query("reasons"))
+    verb = (
+        "list its orders, or to give them a reason" if view.user.may(Role.MANAGER) else "list them"
+    )
+    downloads.show(view, sheet, "reasons", f"Click a reason to {verb}.", *bars.notes)
 
 
 def _orders(view: View) -> None:
@@ -167,10 +197,11 @@ def _orders(view: View) -> None:
             st.markdown(f"**{safe(', '.join(clicked))}**", width="content")
             cleared = dict.fromkeys(["point", "bar", "pick"])
             address.button("Clear", cleared, icon=":material/close:", type="tertiary")
+        is_editing = note_editor.switch(view)
     query = order_lists.query(figures, listed, segment)
     columns = ("order_id", *segments.naming(figures, "client_id"), *ORDER_COLUMNS)
     sheet = Sheet(f"Orders: {titles[listed]}", query, columns)
-    tables.show(view, sheet, "orders", tables.OPENS_ORDER)
+    note_editor.orders(view, sheet, "orders", is_editing)
 
 
 def _period_name(start: date, grain: str) -> str:
@@ -217,12 +248,3 @@ def _drivers(view: View) -> None:
     charts.show(chart, "drivers")
     sheet = Sheet("Why it moved", figures.query("otif_drivers", dimension))
     downloads.show(view, sheet, "otif_drivers", *found.by_rate.notes)
-
-
-def _at_risk(view: View) -> None:
-    if outlook := service.outlook(view.figures):
-        st.write(markdown.of(outlook))
-    titles = {"all": "All pending", "likely": "More likely than not"}
-    listed = choices.pills("list", "Which pending orders", titles)
-    query = order_lists.at_risk(view.figures, only_likely=listed == "likely")
-    tables.show(view, Sheet("About to miss", query, AT_RISK_COLUMNS), "at_risk", tables.OPENS_ORDER)

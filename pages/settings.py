@@ -7,7 +7,16 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from analysis import words
-from ui import account_editor, actions, choices, column_editor, session, sla_editor, terms_editor
+from ui import (
+    account_editor,
+    actions,
+    choices,
+    column_editor,
+    reason_editor,
+    session,
+    sla_editor,
+    terms_editor,
+)
 from ui.markdown import safe
 from ui.view import Tab, View
 from warehouse import filter_values
@@ -24,6 +33,7 @@ TARGETS = {
     "in_full_target_pct": "In-full target, %",
 }
 GENERAL = {"time_zone", *TARGETS, "non_stock_items", "inbox_dir"}
+CALENDAR = {"sla", "working_days", "working_hours", "holidays"}
 ORIGINS = {"system_users", "system_messages", "routine_states"}
 STOCK_LABELS = {
     "lead_time_days": "Lead time where a product has none, days",
@@ -41,9 +51,10 @@ def render(view: View) -> None:
     tabs = [
         Tab("general", "General", partial(_form, _general, GENERAL)),
         Tab("terms", "Terms", partial(_form, terms_editor.show, {"on_time_basis", "terms"})),
+        Tab("reasons", "Reasons", partial(_form, reason_editor.show, {"reason"})),
         Tab("stages", "Stages", partial(_form, _stages, {"stages"})),
         Tab("origins", "Manual or system", partial(_form, _origins, ORIGINS)),
-        Tab("slas", "SLAs", partial(_form, sla_editor.show, {"sla", "working_days", "holidays"})),
+        Tab("slas", "SLAs and working time", partial(_form, sla_editor.show, CALENDAR)),
         Tab("stock", "Stock", partial(_form, _stock, {"stock"})),
         Tab("columns", "Your columns", _columns),
         Tab("accounts", "Accounts", account_editor.show),

@@ -13,7 +13,7 @@ from tests.desk import as_dicts, lines, rounded, unsold_stock
 from tests.pages.running import PATHS, App
 from ui import downloads
 from ui.user import User
-from warehouse import reports, selection, sql_files
+from warehouse import notes, reports, selection, sql_files
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.selection import Selection
 from workspace import accounts
@@ -97,6 +97,9 @@ def original(new_desk):
     desk.set(shared_columns=["route"])
     desk.user("client", "viewer", "C01")
     desk.refresh(str(TODAY))
+    noted = ["--text", SECRET, "--snooze-until", "2099-01-01", "--reason", "Other"]
+    desk.user(SECRET, "manager")
+    assert desk.run("note", "r50", "fitted", "--owner", SECRET, *noted).returncode == 0
     return desk, written
 
 
@@ -114,7 +117,8 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
     assert {row["client_id"] for row in alone["orders_enriched"]} == {"C01"}
     assert all(alone[name] for name in sql_files.exported_models())
     # One client's few hundred orders cannot show a slowdown.
-    assert [key for key, rows in alone.items() if not rows and key[0] != "slowdowns"] == []
+    assert {key[0] for key, rows in alone.items() if not rows} <= {"slowdowns", "notes", "snoozed"}
+    assert "Other" in str(alone["reasons",]) and "fitted" in str(alone["today",])
 
     add_other_client(desk, files, "own company")
     assert rounded(walk(desk)) == alone
@@ -144,6 +148,7 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
 
 
 def test_a_limited_viewer_sees_all_of_their_own(desk, files):
+    notes.path(desk.home, is_sample=False).unlink()
     desk.user("each", "viewer", *(f"C0{n}" for n in range(1, 9)))
     assert rounded(walk(desk, "each")) == rounded(walk(desk, None))
 

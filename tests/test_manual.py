@@ -10,7 +10,7 @@ import typer.main
 import cli
 from docs import reference
 from tests.desk import ROOT
-from workspace.settings import Settings, Sla, Stages, Stock
+from workspace.settings import Reason, Settings, Sla, Stages, Stock, Terms
 
 DOCS = ROOT / "docs"
 
@@ -46,7 +46,11 @@ def test_every_command_and_option_is_in_the_manual():
 
 
 def test_every_setting_is_in_the_manual():
-    names = [name for section in (Settings, Stages, Sla, Stock) for name in section.model_fields]
+    names = [
+        name
+        for section in (Settings, Stages, Sla, Terms, Reason, Stock)
+        for name in section.model_fields
+    ]
     assert [
         name for name in names if not re.search(rf"`\[?{name}\]?`", read(DOCS / "settings.md"))
     ] == []

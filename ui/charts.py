@@ -131,6 +131,15 @@ def ranking(data: Ranking, height: int | None = None) -> go.Figure:
     )
 
 
+def bridge(data: Ranking) -> go.Figure:
+    """Steps from the first rate to the last. The axis is cut, or they would be too small to see."""
+    first, last = data.bars[0].value, data.bars[-1].value
+    gain = last - first
+    ticks = {"tickvals": [first, last], "tickformat": ".1f", "tickmode": "array"}
+    chart = ranking(data).update_traces(base=[bar.start for bar in data.bars])
+    return chart.update_xaxes(range=[max(first - gain, 0), last + gain / 2], **ticks)
+
+
 def ranking_in_two_parts(first: Ranking, second_name: str, second: list[float]) -> go.Figure:
     """Bars to either side of zero, each with a grey second part."""
     chart = ranking(first, 130 + 30 * len(second))

@@ -15,6 +15,7 @@ from ui.actions import showing_refusals
 from ui.markdown import safe
 from ui.user import User
 from ui.view import Page, View
+from warehouse.catalogue.dimensions import Level
 from warehouse.gateway import Gateway, NotBuilt
 from workspace.accounts import Role
 
@@ -54,7 +55,7 @@ def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], use
     with gateway:
         view = View(user, Figures(gateway), links)
         _navigation(view, pages)
-        if page.has_period and address.get("order"):
+        if page.about is Level.ORDER and address.get("order"):
             # An order opens over its list, as a change of page would take two steps to undo.
             back = {"order": None, "company": None}
             address.button("Back to the list", back, icon=":material/arrow_back:", type="tertiary")
@@ -91,8 +92,8 @@ def _scope(view: View, page: Page) -> None:
     """Named on the page itself, as a phone and a printout have no sidebar."""
     figures = view.figures
     parts = [safe(scope.with_comparison(figures))] if page.has_period else []
-    parts += [f"**{safe(each)}**" for each in scope.filters(figures, not page.has_period)]
-    if page.has_period and scope.filters_lines(figures):
+    parts += [f"**{safe(each)}**" for each in scope.filters(figures, page.about is Level.POSITION)]
+    if page.about is Level.ORDER and scope.filters_lines(figures):
         parts.append("Whole orders that have such a line")
     if figures.gateway.build.is_sample:
         how = "Add a file on the Data page to see your own." if view.user.may(Role.MANAGER) else ""

@@ -13,6 +13,7 @@ from analysis.figures import Result
 from ui.markdown import safe
 from warehouse.catalogue.columns import Column, Unit
 
+Table = tuple[pd.DataFrame, Sequence[Column]]
 VISIBLE_ROWS = 10
 # By DuckDB's name for a type. Each of these can hold an empty value.
 PANDAS_TYPES = {
@@ -51,8 +52,9 @@ def of_report(
     columns: Sequence[Column],
     ticking: Ticking | None = None,
     visible_rows: int = VISIBLE_ROWS,
+    ticks_key: str | None = None,
 ) -> None:
-    """Empty columns are left out."""
+    """Empty columns are left out. With `ticks_key`, several rows can be ticked, for a form."""
     filled = [columns[0], *(each for each in columns[1:] if _is_filled(frame[each.name]))]
     labels = words.headings(filled)
     filled = [replace(column, label=labels[column.name]) for column in filled]
@@ -75,6 +77,7 @@ def of_report(
         row_height=32,
         placeholder="",
         **(_selection(ticking) if ticking else {}),
+        **(_several(ticks_key) if ticks_key else {}),
     )
 
 
@@ -93,6 +96,10 @@ def _selection(ticking: Ticking) -> dict[str, Any]:
         "selection_mode": "single-row",
         "selection_default": {"selection": {"rows": rows}},
     }
+
+
+def _several(key: str) -> dict[str, Any]:
+    return {"key": key, "on_select": "rerun", "selection_mode": "multi-row"}
 
 
 def _config(column: Column, values: "pd.Series[Any]") -> Any:

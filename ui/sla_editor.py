@@ -31,6 +31,13 @@ def show(view: View, saved: Settings) -> dict[str, object]:
         default=saved.working_days,
         format_func=str.capitalize,
     )
+    hours = st.text_input(
+        "Working hours",
+        saved.working_hours or "",
+        placeholder="All day, or such as 08:00-17:00",
+        help="For the chance of a miss. SLAs go by their cut-off.",
+        width=260,
+    )
     holidays = st.data_editor(
         pd.DataFrame({"day": pd.to_datetime(saved.holidays)}),
         num_rows="dynamic",
@@ -40,7 +47,12 @@ def show(view: View, saved: Settings) -> dict[str, object]:
         column_config={"day": st.column_config.DateColumn("Holidays", format="ddd D MMM YYYY")},
     )
     chosen = sorted(set(pd.to_datetime(holidays["day"].dropna()).dt.date))
-    return {"sla": slas or None, "working_days": days, "holidays": chosen}
+    return {
+        "sla": slas or None,
+        "working_days": days,
+        "working_hours": hours.strip() or None,
+        "holidays": chosen,
+    }
 
 
 def _slas(view: View, saved: Settings) -> list[dict[Any, Any]]:

@@ -7,6 +7,7 @@ import streamlit as st
 
 from analysis import links, words
 from analysis.figures import Figures
+from analysis.words import Sentence, Strong
 from etl.build import refresh_history
 from etl.build.background import Job
 from etl.build.refresh import is_due
@@ -23,6 +24,7 @@ from workspace.home import Home
 from workspace.plurals import counted
 
 NOTABLE_LAG_DAYS = 3
+UNFINISHED = "The last refresh did not finish."
 
 
 def show(view: View, page: Page) -> None:
@@ -89,12 +91,30 @@ def _reach(view: View, page: Page) -> None:
         st.caption(f"For some clients only up to {words.day(now['earliest_now'])}")
 
 
+def held_up(view: View) -> list[Sentence]:
+    """What keeps newer data from the pages, for those who may know."""
+    if view.user.is_limited:
+        return []
+    found: list[Sentence] = []
+    if _unfinished_refresh(view.user.home) is not None:
+        found.append([Strong(UNFINISHED)])
+    if waiting := inbox_state.waiting(view.user.home):
+        files = Strong(counted(len(waiting), "file"))
+        found.append(["Waiting in the inbox: ", files, ". The Data page says why."])
+    return found
+
+
+def _unfinished_refresh(home: Home) -> str | None:
+    """Why the last refresh did not finish, if it did not."""
+    runs = refresh_history.runs(home)
+    return runs[0].message if runs and runs[0].result in ("failed", "interrupted") else None
+
+
 def _warnings(view: View) -> None:
     if view.user.is_limited:
         return
-    runs = refresh_history.runs(view.user.home)
-    if runs and runs[0].result in ("failed", "interrupted"):
-        st.markdown(":red[The last refresh did not finish.]", help=safe(runs[0].message))
+    if (cause := _unfinished_refresh(view.user.home)) is not None:
+        st.markdown(f":red[{UNFINISHED}]", help=safe(cause))
     elif "kept_job" not in st.session_state:
         with showing_refusals():
             if is_due(view.user.home):

@@ -36,7 +36,14 @@ OPENS_ORDER = Tick(
 )
 
 
-def show(view: View, sheet: Sheet, name: str, tick: Tick | None = None) -> None:
+def show(
+    view: View,
+    sheet: Sheet,
+    name: str,
+    tick: Tick | None = None,
+    draw: Callable[[grids.Table, list[Row]], None] | None = None,
+) -> None:
+    """`draw` takes over the table itself, between the search and the export."""
     result = view.figures.fetch(sheet.query, SHOWN_ROWS)
     if reports.get(sheet.query.report).shows_kept:
         own = [each.name for each in view.figures.gateway.kept if each.name in result.types]
@@ -49,9 +56,12 @@ def show(view: View, sheet: Sheet, name: str, tick: Tick | None = None) -> None:
         st.caption("There are none.")
         return
     known = sheet.query.columns(view.figures.gateway)
-    key = f"{name}_{hash((view.figures.gateway, sheet.query))}"
-    ticking = _ticking(tick, result.rows, key) if tick else None
-    grids.of_report(grids.as_frame(result), [known[each] for each in sheet.shown], ticking)
+    table = (grids.as_frame(result), [known[each] for each in sheet.shown])
+    if draw:
+        draw(table, result.rows)
+    else:
+        key = f"{name}_{hash((sheet.query, *result.values))}"
+        grids.of_report(*table, _ticking(tick, result.rows, key) if tick else None)
     rows = view.figures.count(sheet.query) if shown == SHOWN_ROWS else shown
     note = f"{counted(rows, 'row')}."
     if rows > shown:

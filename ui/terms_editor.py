@@ -30,6 +30,8 @@ def show(view: View, saved: Settings) -> dict[str, object]:
         "A client's orders are judged by the first row that fits, also those of the past. A row "
         "without a client is for all the others. Click the empty row to add one."
     )
+    if view.figures.gateway.build.is_sample and "terms" not in saved.model_fields_set:
+        st.info("Two of the sample's clients have terms of their own, until you save some here.")
     entries = pd.DataFrame([each.model_dump() for each in saved.terms], columns=list(TYPES))
     days = partial(st.column_config.NumberColumn, min_value=0, max_value=365, step=1)
     columns = {

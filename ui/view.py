@@ -33,10 +33,12 @@ class Page:
     # It steps back in the navigation while none of these reports has anything to read.
     reports: tuple[str, ...] = ()
     role: Role = Role.VIEWER
+    # Then it has the filters for orders, and no period.
+    is_about_now: bool = False
 
     @property
     def has_period(self) -> bool:
-        return self.about is Level.ORDER
+        return self.about is Level.ORDER and not self.is_about_now
 
 
 @dataclass(frozen=True)

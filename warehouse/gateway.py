@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import cached_property, lru_cache
 from pathlib import Path
 from threading import Lock
+from zoneinfo import ZoneInfo
 
-from warehouse import builds, sql, sql_files
+from warehouse import builds, notes, sql, sql_files
 from warehouse.builds import Build
 from warehouse.catalogue import COLUMNS, kept
 from warehouse.catalogue.columns import Column
@@ -20,8 +21,8 @@ from workspace.home import Home
 from workspace.work_folders import WorkFolder
 
 OWNER_COLUMNS = ("client_id", "organization_id")
-# Without an owner, yet nobody's data: the moment of the build, and thresholds.
-SHARED_TABLES = ("int_clock", "set_stock")
+# Without an owner, yet nobody's data: the moment of the build, thresholds, and what reasons mean.
+SHARED_TABLES = ("int_clock", "set_stock", "set_reasons")
 EXPORTED_WITH_KEPT = ("orders_enriched", "mart_order_outcomes")
 
 
@@ -35,6 +36,9 @@ class Gateway:
     build: Build
     clients: tuple[str, ...]
     reader: Reader
+    noted: notes.Snapshot
+    # By the calendar, whatever the data reaches to.
+    calendar_day: date
 
     @classmethod
     def open(cls, home: Home, account: Account | None = None) -> "Gateway":
@@ -49,7 +53,9 @@ class Gateway:
                 "The figures must be built first, as after an upgrade or if a built file is "
                 "damaged. Run `orderlens refresh`."
             )
-        return cls(home, reader.build, account.clients if account else (), reader)
+        build, clients = reader.build, account.clients if account else ()
+        noted = notes.snapshot(notes.path(home, build.is_sample))
+        return cls(home, build, clients, reader, noted, datetime.now(ZoneInfo(build.zone)).date())
 
     def __enter__(self) -> "Gateway":
         return self
@@ -60,6 +66,10 @@ class Gateway:
     @cached_property
     def view_key(self) -> tuple[object, ...]:
         """Equal for gateways that give equal answers."""
+        return (*self._database_key, self.noted, self.calendar_day)
+
+    @cached_property
+    def _database_key(self) -> tuple[object, ...]:
         files = tuple(self.build.files.items())
         labels = tuple((each.name, each.label) for each in self.kept)
         return (builds.folder(self.home), files, self.build.zone, self.clients, labels)
@@ -85,7 +95,12 @@ class Gateway:
 
     def query(self, text: str, values: Mapping[str, object] | None = None) -> sql.Relation:
         """Values reach the query through getvariable()."""
-        cursor = _database(*self.view_key).cursor_for(text)
+        cursor = _database(*self._database_key).cursor_for(text)
+        # These change between refreshes, so they belong to the cursor and not to the database.
+        live = self.noted.tables(self.clients)
+        live["today"] = f"select date '{self.calendar_day}' as today"
+        for name, rows in live.items():
+            cursor.execute(f"create temp view {name} with (defer_binding) as {rows}")
         for name, value in (values or {}).items():
             cursor.execute(f"set variable {name} = ?", [value])
         return cursor.sql(text)

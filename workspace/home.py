@@ -72,6 +72,11 @@ class Home:
         """Held while settings or accounts change, so that they need not wait for a refresh."""
         return FileLock(self.root / "admin.lock", is_singleton=True)
 
+    @property
+    def notes_lock(self) -> FileLock:
+        """Held while something is noted on orders, which must not wait for a refresh either."""
+        return FileLock(self.root / "notes.lock", is_singleton=True)
+
     def secret(self, name: str) -> str:
         """A random value of this workspace, made on first use or if its file is cut short."""
         path = self.root / f"{name}.secret"

@@ -9,7 +9,15 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import available_timezones
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import ErrorDetails
 
 from workspace import durable
@@ -17,10 +25,12 @@ from workspace.errors import Refused
 from workspace.home import Home
 
 FILE_NAME = "orderlens.toml"
+TIME_OF_DAY = r"(?:[01]?\d|2[0-3]):[0-5]\d"
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 Days = Annotated[int, Field(ge=0, le=3650, strict=True)]
 DaysOfLeeway = Annotated[int, Field(ge=0, le=365, strict=True)]
 Basis = Literal["ship", "delivery"]
+Party = Literal["us", "client", "carrier", "supplier", "other"]
 Target = Annotated[float, Field(ge=0, le=100, strict=True)]
 
 
@@ -106,7 +116,7 @@ class Sla(Section):
     @field_validator("cut_off")
     @classmethod
     def _is_a_time_of_day(cls, text: str | None) -> str | None:
-        if text is not None and not re.fullmatch(r"([01]?\d|2[0-3]):[0-5]\d", text):
+        if text is not None and not re.fullmatch(TIME_OF_DAY, text):
             raise ValueError(f"{text!r} is not a time of day such as '14:00'")
         return text
 
@@ -118,6 +128,32 @@ class Terms(Section):
     grace_days: DaysOfLeeway = 0
     early_days: DaysOfLeeway | None = None
     short_pct: float = Field(default=0, ge=0, lt=100, strict=True)
+
+
+class Reason(Section):
+    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+    party: Party = "other"
+    excused: bool = Field(default=False, strict=True)
+    when_state: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] | None = None
+    when_left_on_time: bool = Field(default=False, strict=True)
+
+    @field_validator("name")
+    @classmethod
+    def _is_not_the_word_for_none(cls, name: str) -> str:
+        if name.lower() == "unknown":
+            raise ValueError("'unknown' is what a miss without a reason has")
+        return name
+
+
+# Something to start from. Nothing is excused unless somebody says so.
+USUAL_REASONS = [
+    Reason(name="Warehouse delay", party="us"),
+    Reason(name="Picking error", party="us"),
+    Reason(name="Client's request", party="client"),
+    Reason(name="Carrier delay", party="carrier"),
+    Reason(name="Supplier delay", party="supplier"),
+    Reason(name="Other"),
+]
 
 
 class Stock(Section):
@@ -151,10 +187,12 @@ class Settings(Section):
         *("gastos de envío", "frete", "spese di spedizione", "verzendkosten"),
     ]
     working_days: list[Weekday] = Field(default=["mon", "tue", "wed", "thu", "fri"], min_length=1)
+    working_hours: str | None = None
     holidays: list[date] = []
     stages: Stages = Stages()
     sla: list[Sla] = []
     terms: list[Terms] = []
+    reason: list[Reason] = USUAL_REASONS
     stock: Stock = Stock()
 
     @field_validator("time_zone")
@@ -163,6 +201,28 @@ class Settings(Section):
         if name is not None and name not in time_zones():
             raise ValueError(f"{name!r} is not a time zone such as 'Europe/Berlin'")
         return name
+
+    @field_validator("working_hours")
+    @classmethod
+    def _are_hours_within_a_day(cls, text: str | None) -> str | None:
+        if text is None:
+            return None
+        found = re.fullmatch(rf"({TIME_OF_DAY}) ?[-–] ?({TIME_OF_DAY}|24:00)", text.strip())
+        opens, closes = (time.zfill(len("08:00")) for time in found.groups()) if found else ("", "")
+        if opens >= closes:
+            raise ValueError(f"{text!r} is not a span within one day, such as '08:00-17:00'")
+        return f"{opens}-{closes}"
+
+    @field_validator("reason")
+    @classmethod
+    def _a_name_means_one_thing(cls, reasons: list[Reason]) -> list[Reason]:
+        """A name may come twice, to give it a second rule."""
+        meanings: dict[str, tuple[str, bool]] = {}
+        for each in reasons:
+            meaning = (each.party, each.excused)
+            if meanings.setdefault(each.name.lower(), meaning) != meaning:
+                raise ValueError(f"the entries for {each.name!r} differ in party or excused")
+        return reasons
 
     @property
     def zone(self) -> str:

@@ -39,7 +39,7 @@ def likely_misses(figures: Figures) -> Iterator[Finding]:
             Strong(counted(likely, "pending order")),
             f" {verb} more likely than not to miss.",
         ]
-        link = Link("service-level", figures.selection, {"tab": "at_risk", "list": "likely"})
+        link = Link("today", figures.selection, {"tab": "pending", "list": "likely"})
         stake = share_of_orders(figures, likely)
         yield Finding("likely_misses", FindingKind.TO_DO, sentence, total, link, stake)
 

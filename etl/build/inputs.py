@@ -11,7 +11,7 @@ from etl.build.import_warnings import ImportWarnings
 from etl.store import layouts, outlines
 from etl.store.log import Log
 from etl.store.merge import Merged
-from warehouse import sql
+from warehouse import notes, sql
 from warehouse.catalogue.datasets import DATASETS
 from workspace.settings import Settings
 
@@ -35,6 +35,8 @@ def tables(
     """A dataset without imports is an empty table."""
     imports = log.imports()
     found = {name: _fixed(query) for name, query in fixed_inputs.queries(config, as_of).items()}
+    # Only views read the notes, and the gateway gives them the real ones.
+    found |= {name: _fixed(query) for name, query in notes.Snapshot().tables().items()}
     for name, dataset in DATASETS.items():
         merged = Merged.of(log, imports, dataset, config.zone)
         found[f"src_{name}"] = Table(merged.fingerprint, partial(merged.query, connection))

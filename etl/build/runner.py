@@ -7,6 +7,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import Any
 
+from etl import sample
 from etl.build import inputs
 from etl.build.import_warnings import ImportWarnings
 from etl.build.inputs import Table, fingerprint_of
@@ -31,10 +32,12 @@ def made_from(log: Log, config: Settings) -> str:
 
 def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) -> Build:
     """Makes a build without publishing it. The caller holds the data lock."""
+    is_sample = log == Log.sample(log.home)
+    in_force = sample.with_its_settings(config) if is_sample else config
     with sql.workbench(config.zone) as (connection, _):
         connection.execute("set preserve_insertion_order = false")
         warnings = ImportWarnings(connection, log, config.zone)
-        tables = inputs.tables(connection, log, config, as_of) | inputs.skipped_imports(warnings)
+        tables = inputs.tables(connection, log, in_force, as_of) | inputs.skipped_imports(warnings)
         runner = Runner(connection, log.home, config.zone, tables)
         runner.run_models(progress)
         progress("Running the checks", 1)
@@ -45,7 +48,7 @@ def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) 
             zone=config.zone,
             now=runner.row("mart_now")[0],
             is_as_of=as_of is not None,
-            is_sample=log == Log.sample(log.home),
+            is_sample=is_sample,
             made_from=made_from(log, config),
             files=runner.files,
             kept=kept_columns.of(log.imports(), config),

@@ -4,6 +4,7 @@ Each dataset has a SQL file of its name. They draw on the tables that the files 
 """
 
 import shutil
+import tomllib
 from datetime import date, datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -12,10 +13,11 @@ from etl.add import add
 from etl.progress import Progress, unseen
 from etl.store.log import Log
 from etl.store.records import Reading
-from warehouse import sql
+from warehouse import notes, sql
 from warehouse.catalogue.datasets import DATASETS
 from workspace import settings
 from workspace.home import Home
+from workspace.settings import Settings
 from workspace.work_folders import WorkFolder
 
 DEFAULT_ORDERS = 20_000
@@ -71,3 +73,11 @@ def load(
         if target.exists():
             target.rename(scratch / "replaced")
         shutil.move(draft.folder, target)
+        notes.path(home, is_sample=True).unlink(missing_ok=True)
+
+
+def with_its_settings(config: Settings) -> Settings:
+    """The sample's terms and reasons are never saved, as they would then judge real orders."""
+    own = Settings.model_validate(tomllib.loads((_FOLDER / "settings.toml").read_text("utf-8")))
+    lacking = own.model_fields_set - config.model_fields_set
+    return config.model_copy(update={name: getattr(own, name) for name in lacking})

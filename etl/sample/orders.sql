@@ -1,7 +1,8 @@
 with valued as (
     select
         n,
-        sum(units_ordered * price(product_no)) as list_value
+        sum(units_ordered * price(product_no)) as list_value,
+        bool_or(has_left and is_short) as is_short
     from planned_lines
     group by n
 )
@@ -42,7 +43,14 @@ select
     (list_value - discount_amount)::decimal(14, 2) as order_value,
     if(chance(n, 'refund') < 0.03 and order_status = 'Delivered', order_value, 0)
         as refunded_amount,
-    if(client_id = 'C07', 'GBP', 'EUR') as currency
+    if(client_id = 'C07', 'GBP', 'EUR') as currency,
+    case
+        when is_short and chance(n, 'has reason') < 0.8 then 'Out of stock'
+        when is_cancelled or is_held or by_now(shipped_at)::date <= promised_date then null
+        when by_now(shipped_at) is null then null
+        when chance(n, 'has reason') < 0.1 then 'Order changed'
+        when chance(n, 'has reason') < 0.6 then 'Warehouse backlog'
+    end as miss_reason
 from planned
 inner join valued using (n)
 order by n

@@ -6,6 +6,7 @@ Beside the fields there are these. An import is named by its position in the ord
   NAME_import        the latest import that had a column for the field
   NAME_lines_import  on an order, the latest file of orders that gave the field line by line
   first_NAME         a promise as it was first given, and first_NAME_import by which import
+  first_client_id    the first client that any import gave the order
   status_meaning, state_meaning   what its file's reading says that the word means, if anything
   deliveries         the parts in which a line was sent; see deliveries.py
   kept_NAME, kept_   the user's own columns, and as text the latest import that gave any
@@ -22,6 +23,7 @@ from warehouse.catalogue.datasets import (
     EVENT_DETAILS,
     LINE_FIELDS,
     LINE_OR_ORDER_FIELDS,
+    ORDER,
     PROMISES,
     Dataset,
 )
@@ -43,6 +45,10 @@ def fields(dataset: Dataset) -> list[str]:
     """Without those that are stored with another dataset."""
     elsewhere = LINE_FIELDS if dataset.lines else dataset.order_fields
     return [name for name in dataset.fields if name not in elsewhere]
+
+
+def is_of_orders(dataset: Dataset) -> bool:
+    return dataset.key == ORDER
 
 
 def no_rows(dataset: Dataset) -> str:
@@ -68,6 +74,8 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
         if name in PROMISES:
             columns.append(f"{value} as first_{name}")
             columns.append(f"if({value} is null, null, {position}) as first_{name}_import")
+        if name == "client_id" and is_of_orders(dataset):
+            columns.append(f"{value} as first_client_id")
         if name in status_words.MEANING_COLUMNS:
             meaning = status_words.given_meaning(record.reading, name) if record else "null"
             meaning = meaning if name in mapped else "null"

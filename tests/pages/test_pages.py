@@ -49,7 +49,7 @@ def test_every_page_stands_on_thin_data(desk, files):
             assert not app.test.error, (path, app.test.query_params)
 
 
-@pytest.mark.parametrize("path", PATHS[:5])
+@pytest.mark.parametrize("path", [PATHS[0], *PATHS[2:6]])
 def test_a_period_that_holds_nothing_gets_a_plain_message(sample_desk, path):
     app = App(
         sample_desk,
@@ -106,6 +106,8 @@ def test_settings_saved_on_the_page_come_back_unchanged(desk):
     desk.set(
         sla=[{"client_id": "007", "ship_within_days": 2, "cut_off": "14:00"}],
         terms=[{"client_id": "007", "promise": "first", "early_days": 0, "short_pct": 2.5}],
+        reason=[{"name": "1", "excused": True, "when_state": "h*"}],
+        working_hours="08:00-17:00",
         holidays=["2026-12-25"],
         time_zone="UTC",
     )
@@ -114,7 +116,7 @@ def test_settings_saved_on_the_page_come_back_unchanged(desk):
     before = settings.load(desk.home).model_dump()
     app = App(desk, "admin", "settings")
     app.widget("number_input", "OTIF target, %").set_value(90)
-    for form in range(6):
+    for form in range(7):
         [button for button in app.test.button if button.label == "Save and refresh"][form].click()
         assert not app.run().test.error
     assert settings.load(desk.home).model_dump() == before | {"otif_target_pct": 90}

@@ -8,7 +8,7 @@ from etl import sample
 from etl.build import inputs
 from etl.build.runner import Runner
 from tests.desk import lines
-from warehouse import reports, sql, sql_files
+from warehouse import notes, reports, sql, sql_files
 from warehouse.catalogue.dimensions import DIMENSIONS
 from workspace import settings
 
@@ -39,6 +39,7 @@ COUNT_WITH_AISLE = "variant_id,snapshot_date,current_stock_qty,aisle\nV,2026-03-
 
 def fill(desk):
     desk.set(sla=[{"ship_within_days": 1}], system_users=["*a*"])
+    desk.set(terms=[{"grace_days": 0}], reason=[{"name": "Hold", "when_state": "Credit Hold"}])
     for file in [*sample.write(desk.folder, 3000, today=date(2026, 3, 20)), *MORE_FILES]:
         desk.add(file)
     desk.add(
@@ -47,6 +48,7 @@ def fill(desk):
     desk.add(ZONED_LINES, "orders", kept={"zone": ""})
     desk.add(COUNT_WITH_AISLE, kept={"aisle": ""})
     desk.refresh()
+    desk.run("note", *(f"SO-{100001 + n}" for n in range(12)), "--reason", "Hold")
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +58,8 @@ def built(made_once):
     config = settings.load(desk.home)
     with sql.workbench() as (connection, _):
         tables = inputs.tables(connection, desk.log, config, None)
+        noted = notes.snapshot(notes.path(desk.home, is_sample=False))
+        tables |= {name: inputs.Table(rows, rows.strip) for name, rows in noted.tables().items()}
         runner = Runner(connection, desk.home, "UTC", tables)
         runner.run_models()
         runner.expose(MODELS)

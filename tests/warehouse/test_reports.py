@@ -10,14 +10,18 @@ from warehouse.reports import REPORTS
 UNITS_BY_ENDING = {"pct": Unit.PERCENT, "pts": Unit.POINTS, "hrs": Unit.HOURS}
 
 
-@pytest.fixture(scope="module")
-def full_desk(new_desk):
-    """The sample, and stock that never sold, so that no report is empty."""
-    desk = new_desk()
+def fill(desk):
     for file in [*sample.write(desk.folder), unsold_stock("another")]:
         desk.add(file)
     desk.refresh()
-    return desk
+    snoozed = desk.report("today", site_id="LEJ")[0]["order_id"]
+    desk.run("note", snoozed, "--snooze-until", "2199-01-01")
+
+
+@pytest.fixture(scope="module")
+def full_desk(made_once):
+    """The sample, stock that never sold and a snooze, so that no report is empty."""
+    return made_once("every_report", fill)
 
 
 @pytest.mark.parametrize("name", [name for name in REPORTS if name != "hotspots"])

@@ -89,7 +89,7 @@ ORDER_FIELDS = (
     *("temp_class", "dest_region", "order_status", "status_date", "order_date", *PROMISES),
     *(*DAY_COUNTS, "picked_at", "packed_at", "ship_date", "delivered_date", "cancelled_at"),
     *("order_value", "refunded_amount", "currency", "discount_code", "discount_amount"),
-    *("is_on_time", "is_in_full", "is_otif", "needs_shipping"),
+    *("is_on_time", "is_in_full", "is_otif", "miss_reason", "needs_shipping"),
 )
 # In the order of the stages.
 STAGE_TIMES = ("order_date", "picked_at", "packed_at", "ship_date", "delivered_date")

@@ -50,8 +50,19 @@ _OF_ORDERS = [
     Column("waiting_since", TIME, "Waiting since", "When it reached its stage"),
     Column("age_hrs", HOURS, "Waiting", "How long it has been at its stage, up to Now"),
     Column("left_hrs", HOURS, "Time left", "The time from Now until its promise passes"),
-    Column("late_risk", SHARE, "Chance of a miss", "Of comparable orders that had waited this long in this stage, the share that took longer than the time that is left"),
+    Column("late_risk", SHARE, "Chance of a miss", "The chance that it is still not done when its promise passes, by how comparable orders went"),
     Column("reason", TEXT, "Why", "Why the row is on its list, in words"),
+]
+_OF_TODAY = [
+    Column("need", CODE, "Need", "Why it is on today's list: overdue, was_due, due_today or likely_to_miss"),
+    Column("next_step", CODE, "To", "What the most pressing promise is about: to ship or to deliver"),
+    Column("needed_by", TIME, "Promised for", "The day of that promise"),
+    Column("can_be_saved", FLAG, "Can be saved", "Whether it has not missed yet, and has a promise that can still be kept"),
+    Column("list_day", TIME, "Day of the list", "The day that counts as today"),
+    Column("is_waiting", FLAG, "Still waiting", "Whether the order is in this leg now"),
+    Column("leg_hrs", HOURS, "Took", "The time that the leg took, or has taken up to Now"),
+    Column("usual_hrs", HOURS, "Usual", "The median of that leg for the client's other orders within 90 days, if there are five"),
+    Column("excess_hrs", HOURS, "Beyond the usual", "The leg's time less the usual one"),
 ]
 _OF_TERMS = [
     Column("on_time_basis", CODE, "Judged on", "Which promise judges an order that has both: ship or delivery"),
@@ -59,6 +70,20 @@ _OF_TERMS = [
     Column("grace_days", COUNT, "Days of grace", "Calendar days after the promise that are still on time"),
     Column("early_days", COUNT, "Days early allowed", "Calendar days before the promise that are still on time. Empty if any are"),
     Column("short_pct", PERCENT, "Shortfall allowed", "A line that is short by no more than this is in full"),
+]
+_OF_NOTES = [
+    Column("has_missed", FLAG, "Missed", "Whether it was late, overdue, early or short"),
+    Column("is_excused", FLAG, "Excused", "Whether the settings excuse the reason for its miss"),
+    Column("reason_source", CODE, "Reason given", "Where its reason comes from: by_hand, by_file or by_rule"),
+    Column("hand_reason", TEXT, "Reason by hand", "The reason that somebody gave it, which counts only if it misses"),
+    Column("note", TEXT, "Note", "The latest note on it"),
+    Column("owner", TEXT, "Owner", "The user who looks after it"),
+    Column("snoozed_until", TIME, "Snoozed until", "The day from which it is on today's list again"),
+    Column("noted_at", TIME, "When", "When the change was made"),
+    Column("noted_by", TEXT, "Who", "The user who made the change, or the command line"),
+    Column("noted_field", CODE, "What", "What was changed: reason, note, owner or snoozed_until"),
+    Column("noted_value", TEXT, "Set to", "The new value. Empty where it was cleared"),
+    Column("change_no", COUNT, "Change", "The change's number. What was saved in one go has the same"),
 ]
 _OF_EVENTS = [
     Column("event_ts", TIME, "When", "When it happened"),
@@ -113,5 +138,14 @@ _OF_POSITIONS = [
 
 DETAILS = {
     column.name: column
-    for column in [*_OF_GROUPS, *_OF_ORDERS, *_OF_TERMS, *_OF_EVENTS, *_OF_CODES, *_OF_POSITIONS]
+    for column in [
+        *_OF_GROUPS,
+        *_OF_ORDERS,
+        *_OF_TODAY,
+        *_OF_TERMS,
+        *_OF_NOTES,
+        *_OF_EVENTS,
+        *_OF_CODES,
+        *_OF_POSITIONS,
+    ]
 }

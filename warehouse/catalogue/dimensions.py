@@ -7,6 +7,7 @@ from warehouse.catalogue.columns import Column, Unit
 
 # The marts that hold a dimension for every order, or for the products on its lines.
 ORDERS, CHANNELS, PRODUCTS = "mart_order_dimensions", "mart_order_channels", "mart_line_products"
+REASONS = "mart_order_reasons"
 
 
 class Level(Enum):
@@ -68,6 +69,8 @@ DIMENSIONS = {dimension.name: dimension for dimension in [
     Dimension("outcome", CODE, "Outcome", "Whether the order was on time, late, overdue, early, pending, cancelled or unknown", follows_outcome=True),
     Dimension("promise_basis", CODE, "Judged on", "The promise that is judged: to ship, to deliver, or an SLA's", follows_outcome=True),
     Dimension("days_late_band", CODE, "How late", "The days by which a late or overdue order missed its promise, in bands, or that it was early", follows_outcome=True),
+    Dimension("miss_reason", TEXT, "Reason", "Why the order missed: as given by hand, else by its file, else by a rule", REASONS, follows_outcome=True),
+    Dimension("party", CODE, "Party", "Whose the reason is: us, client, carrier, supplier or other", REASONS, follows_outcome=True),
 
     Dimension("organization_id", TEXT, "Organization", "Whose stock it is", levels=OF_STOCK),
     Dimension("shop_id", TEXT, "Shop", "The shop or warehouse that holds the stock", levels=OF_STOCK),

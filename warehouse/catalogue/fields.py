@@ -77,6 +77,7 @@ FIELDS = {field.name: field for field in [
     Field("is_on_time", FLAG, "On time", "The source's own verdict, used where dates cannot tell"),
     Field("is_in_full", FLAG, "In full", "The source's own verdict, used before quantities"),
     Field("is_otif", FLAG, "OTIF", "The source's own verdict, used where in full is not known"),
+    Field("miss_reason", TEXT, "Reason for a miss", "Why it was late or short. Clients who sign in see it"),
     Field("needs_shipping", FLAG, "Needs shipping", "If no, it counts as revenue and not as fulfilment work"),
     Field("line_id", TEXT, "Line number", "The line's number within its order"),
     Field("variant_id", TEXT, "Product", "The SKU"),

@@ -33,7 +33,7 @@ _FREE = {"vendor", "subchannel", "media_type", "code", "state", "user_id", "mess
 _GROUPINGS = {"day", "week", "month", "segment", "outer_segment", "order_key"}
 ADDRESS_KEYS = (
     *("period", "from", "to", "compare", "tab", "by", "across", "grain", "list", "bar", "point"),
-    *("pick", "order", "company", "currency", "setup", "embed", "embed_options"),
+    *("pick", "edit", "order", "company", "currency", "setup", "embed", "embed_options"),
 )
 # What the analysis calls the columns that it adds to a report's rows.
 _WORKING = {"row_no", "row_count", "row_orders", "column_no", "column_orders", "effect_pts"}

@@ -42,6 +42,11 @@ _SERVICE = [
     Measure("otif_pct", PERCENT, "OTIF", "On time and in full: orders that met their promise and were complete, of those where both are known. Late and overdue orders count as missed", HIGHER, "otif_judged_orders", "otif_target_pct"),
     Measure("on_time_pct", PERCENT, "On time", "Orders that met their promise, of those that are on time, late, overdue or early. A promise without a time lasts to the end of its day", HIGHER, "judged_orders", "on_time_target_pct"),
     Measure("in_full_pct", PERCENT, "In full", "Orders on which every line got what was ordered or what the terms allow, of those where that is known", HIGHER, "in_full_judged_orders", "in_full_target_pct"),
+    Measure("missed_orders", COUNT, "Misses", "Orders that were late, overdue, early or short", LOWER),
+    Measure("excused", COUNT, "Excused", "Orders that missed for a reason that the settings excuse"),
+    Measure("net_on_time_pct", PERCENT, "Net on time", "On time, without the excused orders that were not on time", HIGHER),
+    Measure("net_otif_pct", PERCENT, "Net OTIF", "OTIF, without the excused orders that missed it", HIGHER),
+    Measure("net_pct", PERCENT, "Net", "The leading rate, without the excused orders that missed it", HIGHER),
     Measure("shipped_on_time_pct", PERCENT, "Shipped on time", "Orders shipped by their promised ship date, of those that were shipped or are overdue", HIGHER),
     Measure("delivered_on_time_pct", PERCENT, "Delivered on time", "Orders delivered by their promised delivery date, of those that were delivered or are overdue", HIGHER),
     Measure("otif_target_pct", PERCENT, "OTIF target", "The orders' mean of their clients' OTIF targets"),
@@ -71,6 +76,11 @@ _SERVICE = [
     Measure("avg_pick_time_sec", NUMBER, "Mean pick time, seconds", "The mean time to pick a line, over those that say", LOWER),
     Measure("expected_late", NUMBER, "Expected to miss", "The pending orders' chances of a miss, added up", LOWER),
     Measure("likely_late", COUNT, "Likely to miss", "Pending orders whose chance of a miss is a half or more", LOWER),
+    Measure("savable_orders", COUNT, "Can be saved", "Orders on today's list that have not missed yet, and have a promise that can still be kept"),
+    Measure("due_today", COUNT, "Due today", "Open orders that are promised to ship or to deliver today, or are in their days of grace"),
+    Measure("likely_to_miss", COUNT, "Likely to miss", "Orders that are due after today, and whose chance of a miss is a half or more", LOWER),
+    Measure("was_due", COUNT, "Was due", "Orders that were open when the data ends, and whose last day has passed since. The next file will tell whether they made it", LOWER),
+    Measure("snoozed_orders", COUNT, "Snoozed", "Orders that would be on today's list, were they not snoozed"),
 ]
 _CHANGES = [
     Measure("previous_orders", COUNT, "Orders before", "The orders behind the row in the period before"),

@@ -27,3 +27,11 @@ case
     when for_order is null or order_import <= line_import then given
     when lines_import > order_import then for_order
 end;
+
+-- Of a note and an order with the same number, whether the note is that order's. One that was made
+-- before the order had a client belongs to its first.
+create macro is_noted_on(noted, orders) as
+noted.company_id = home_company(orders.company_id, orders.client_id)
+and (
+    noted.client_id = orders.client_id or (noted.client_id = 'unknown' and orders.is_first_client)
+);

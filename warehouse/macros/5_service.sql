@@ -51,6 +51,10 @@ round(units_short(ordered, picked) - greatest(ordered, 0) * short_pct / 100, 6) 
 create macro on_time_rate(outcome) as
 pct(count(*) filter (outcome = 'on_time'), count(*) filter (is_judged(outcome)));
 
+-- A net rate leaves out the orders that missed it and are excused.
+create macro net_rate(is_met, is_excused) as
+pct(count(*) filter (is_met), count(is_met) filter (is_met or is_excused is not true));
+
 -- Whether OTIF covers at least half of the judged orders. Otherwise on time leads.
 create macro is_mostly_otif(is_otif, outcome) as
 count(is_otif) > 0 and count(is_otif) >= count(*) filter (is_judged(outcome)) / 2;

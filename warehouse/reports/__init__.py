@@ -15,7 +15,7 @@ from workspace.errors import Refused
 
 PLAIN_LIST = "select * from selected"
 _WITH_KEPT = (
-    *("orders", "at_risk", "waiting", "detour_orders", "audit_log"),
+    *("orders", "at_risk", "today", "snoozed", "waiting", "detour_orders", "audit_log"),
     *("order_summary", "order_lines", "order_history"),
     *("positions", "reorder", "move", "mark_down", "never_sold"),
 )
@@ -91,6 +91,10 @@ def _stock(name: str, rows: str, order_by: str, *keys: str, is_list: bool = True
 
 _ORDER = "company_id, order_id"
 _WORST_FIRST = f"days_late desc, due_date desc, {_ORDER}"
+_MOST_PRESSING_FIRST = (
+    "can_be_saved desc, if(can_be_saved, late_risk, null) desc, "
+    f"if(can_be_saved, needed_by, null), needed_by desc, {_ORDER}"
+)
 _LEG, _LEG_ORDER = ("from_stage", "to_stage"), "stage_number(to_stage), stage_number(from_stage)"
 _EVENT = ("state", "user_id", "message", "origin", "origin_basis")
 _CODE = ("vendor", "subchannel", "media_type", "code")
@@ -98,15 +102,20 @@ _CODE = ("vendor", "subchannel", "media_type", "code")
 # fmt: off
 REPORTS = {report.name: report for report in [
     Report("otif", "mart_service", "due_date"),
-    _list("orders", "mart_order_outcomes", "due_date", _WORST_FIRST, "order_id", "is_otif", "is_in_full", "is_promise_moved"),
+    _list("orders", "mart_order_outcomes", "due_date", _WORST_FIRST, "order_id", "is_otif", "is_in_full", "is_promise_moved", "has_missed"),
     Report("fill", "mart_fill_lines", "due_date", "units_short desc, variant_id", keys=("variant_id",), level=Level.LINE),
     Report("lines", "mart_lines", "due_date", level=Level.LINE),
     Report("scorecard", "mart_service", "due_date", needs_period_before=True),
     Report("terms", "mart_service", "due_date", "orders desc, client_id", keys=("client_id", "client_name")),
+    Report("reasons", "mart_misses", "due_date", "orders desc, miss_reason", keys=("miss_reason", "party", "is_excused")),
+    _list("notes", "mart_notes", None, f"change_no desc, {_ORDER}, noted_field", "order_id", "noted_field", "noted_by"),
     Report("hotspots", "mart_service", "due_date", "excess_missed desc, dimension, value, second_dimension, second_value"),
     Report("never_sent", "mart_sent_lines", "due_date", "orders desc, variant_id", keys=("variant_id",)),
     Report("otif_drivers", "mart_service", "due_date", needs_period_before=True, is_a_comparison=True),
     _list("at_risk", "mart_at_risk", None, f"late_risk desc, left_hrs, {_ORDER}", "stage"),
+    _list("today", "mart_today", None, _MOST_PRESSING_FIRST, "order_id", "need", "owner", "can_be_saved"),
+    _list("snoozed", "mart_today", None, f"snoozed_until, {_ORDER}", "order_id", "need", "owner"),
+    Report("workload", "mart_today", None, own_dimensions=("owner", "need")),
     Report("outlook", "mart_at_risk", None),
     Report("now", "mart_order_now", None),
     Report("placed", "mart_placed_orders", "ordered_on"),
@@ -131,6 +140,7 @@ REPORTS = {report.name: report for report in [
     _list("order_numbers", "mart_order_numbers", None, f"length(order_id), {_ORDER}"),
     _list("order_summary", "mart_order_summaries", "due_date", _ORDER, "order_id"),
     _list("order_lines", "mart_order_lines", None, f"{_ORDER}, try_cast(line_id as double), line_id, variant_id", "order_id", level=Level.LINE),
+    _list("order_legs", "mart_order_legs", None, f"{_ORDER}, stage_number(from_stage)", "order_id"),
     _list("order_codes", "mart_order_codes", "ordered_on", f"{_ORDER}, code", "order_id", "code"),
     _list("order_history", "mart_audit_log", "event_day", f"{_ORDER}, event_no", "order_id", *_EVENT, level=Level.EVENT),
 

@@ -36,7 +36,15 @@ select
         delivery_outcome in ('late', 'overdue') and ship_outcome in ('late', 'overdue')
     ) as left_late,
     if(is_mostly_otif(is_otif, outcome), 'otif', 'on_time') as leading_measure,
-    count(*) filter (outcome = 'early') as early
+    count(*) filter (outcome = 'early') as early,
+    count(*) filter (has_missed) as missed_orders,
+    count(excuses.order_key) as excused,
+    net_rate(is_met(false, is_otif, outcome), is_excused) as net_on_time_pct,
+    net_rate(is_otif, is_excused) as net_otif_pct
 from selected
 inner join mart_client_targets as targets using (client_id)
+left join (
+    select order_key, is_excused from mart_miss_reasons
+    where is_excused
+) as excuses using (order_key)
 group by segment

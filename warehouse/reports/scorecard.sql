@@ -19,10 +19,12 @@ basis as (
 judged as (
     select
         flagged.*,
+        reasons.is_excused,
         is_met(has_otif, is_otif, outcome) as is_met,
         if(has_otif, otif_target_pct, on_time_target_pct) as own_target_pct
     from flagged
     cross join basis
+    left join mart_miss_reasons as reasons using (order_key)
 ),
 
 earlier as (
@@ -45,7 +47,9 @@ current_period as (
         rate(is_met) as leading_pct,
         count(*) filter (not is_met) as missed,
         avg(days_late) filter (outcome in ('late', 'overdue')) as mean_days_late,
-        count(is_met) as rated_orders
+        count(is_met) as rated_orders,
+        count(*) filter (is_excused) as excused,
+        net_rate(is_met, is_excused) as net_pct
     from judged
     where is_current
     group by segment

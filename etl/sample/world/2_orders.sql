@@ -70,6 +70,7 @@ select
     n * 10 + line_id as subject,
     1 + floor(pow(chance(subject, 'sku'), 1.5) * 60)::integer as product_no,
     1 + floor(pow(chance(subject, 'qty'), 3) * 6)::integer as units_ordered,
+    chance(subject, 'short') < if(product_no % 17 = 3, 0.04, 0.004) as is_short,
     if(is_cancelled, null, by_now(shipped_at)) is not null as has_left
 from planned
 cross join range(1, 6) as numbers (line_id)

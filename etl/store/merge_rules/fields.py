@@ -35,13 +35,15 @@ class UpdateFields(Rule):
         as_first_given = ["arrival", "first_added_at", "source_system"]
         if PROMISES[0] in fields:
             as_first_given += FIRST_PROMISES
+        if merge_columns.is_of_orders(self.dataset):
+            as_first_given.append("first_client_id")
         columns = [f"coalesce(old.{name}, new.{name}) as {name}" for name in as_first_given]
         for name in ["last_added_at", *merge_columns.sources(self.dataset, record)]:
             columns.append(f"coalesce(new.{name}, old.{name}) as {name}")
         for name in fields:
             is_mapped = name in record.tables[self.dataset.name]
             for column in filter(None, [name, merge_columns.COMPANIONS.get(name)]):
-                columns.append(f"{_updated(column) if is_mapped else f'old.{column}'} as {column}")
+                columns.append(f"{_updated(column) if is_mapped else _left(column)} as {column}")
         columns += _kept_columns(record, earlier, handed_on)
         if "status_date" in fields:
             columns.append(f"{ALL_DATED_STATUSES} as dated_statuses")
@@ -66,6 +68,14 @@ def _kept_columns(record: Import, earlier: list[Import], handed_on: Collection[s
         else:
             columns.append(f"{_updated(name) if name in old else f'new.{name}'} as {name}")
     return columns
+
+
+def _left(name: str) -> str:
+    """A field that the new file has no column for."""
+    if name == "miss_reason":
+        # It was about the other client, and this one's users would see it.
+        return "if(new.client_id <> old.client_id, null, old.miss_reason)"
+    return f"old.{name}"
 
 
 def _updated(name: str) -> str:

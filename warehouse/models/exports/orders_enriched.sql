@@ -9,6 +9,10 @@ select
         promise_basis,
         due_date,
         days_late,
-        is_promise_moved
+        is_promise_moved,
+        has_missed,
+        miss_reason,
+        party,
+        is_excused
     )
 from mart_order_outcomes

@@ -45,6 +45,11 @@ select
     facts.promise_basis,
     facts.due_date,
     facts.days_late,
-    facts.is_promise_moved
+    facts.is_promise_moved,
+    facts.has_missed,
+    reasons.miss_reason,
+    reasons.party,
+    reasons.is_excused
 from mart_service as facts
 inner join mart_order_dimensions as dimensions on facts.order_key = dimensions.order_key
+left join mart_miss_reasons as reasons on facts.order_key = reasons.order_key

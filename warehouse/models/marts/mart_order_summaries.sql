@@ -21,8 +21,19 @@ select
     stages.shipped_at::timestamp as ship_date,
     stages.delivered_at::timestamp as delivered_date,
     cycles.placed_to_shipped_sec / 3600 as ship_hrs,
-    cycles.placed_to_delivered_sec / 3600 as delivery_hrs
+    cycles.placed_to_delivered_sec / 3600 as delivery_hrs,
+    outcomes.has_missed,
+    reasons.miss_reason,
+    reasons.party,
+    reasons.is_excused,
+    reasons.reason_source,
+    notes.hand_reason,
+    notes.note,
+    notes.owner,
+    notes.snoozed_until
 from mart_order_dimensions as dimensions
 inner join int_order_stages as stages using (order_key)
 left join int_order_verdicts as outcomes using (order_key)
 left join int_order_cycles as cycles using (order_key)
+left join mart_miss_reasons as reasons using (order_key)
+left join mart_order_notes as notes using (order_key)

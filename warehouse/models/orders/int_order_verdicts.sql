@@ -113,6 +113,8 @@ select
         when in_full_by_quantities and units_short > 0 then true
         else coalesce(in_full_flag, in_full_by_quantities)
     end as is_in_full,
+    is_not_on_time(outcome)
+    or coalesce(is_in_full, if(outcome = 'on_time', otif_flag, null)) is false as has_missed,
     -- With no quantity sent at all, empty cells are a shortfall only where the flag says so too.
     coalesce(
         is_in_full is not null and (units is not null or (has_picked_column and not is_in_full)),

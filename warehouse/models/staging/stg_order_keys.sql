@@ -15,6 +15,7 @@ orders as materialized (
         company_id,
         order_id,
         coalesce(src_orders.client_id, 'unknown') as client_id,
+        coalesce(src_orders.client_id = first_client_id, true) as is_first_client,
         src_orders.arrival is not null as is_in_orders
     from src_orders
     full join with_events using (company_id, order_id)
@@ -34,6 +35,7 @@ select
     order_id,
     client_id,
     client_key::integer as client_key,
+    is_first_client,
     is_in_orders
 from orders
 inner join clients using (company_id, client_id)

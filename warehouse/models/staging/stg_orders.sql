@@ -36,7 +36,7 @@ by_status as (
 
 select
     order_key, company_id, stg_order_keys.client_id, client_key, site_id, consignee_id, carrier,
-    service_level, order_type, temp_class, dest_region, order_status,
+    service_level, order_type, temp_class, dest_region, order_status, miss_reason,
     if(order_status is null, null, coalesce(own.status_meaning, stg_words.meaning))
         as status_meaning,
     coalesce(instant(order_date), by_status.placed_at) as order_date,

@@ -1,0 +1,111 @@
+"""What needs someone today, and whether the data is fresh enough to say."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from analysis import cards, segments, terms, words
+from analysis.cards import Card, Headline
+from analysis.figures import Figures, Query, Row
+from analysis.words import Sentence, Strong
+from warehouse.catalogue.dimensions import UNKNOWN
+from workspace.plurals import counted, some
+
+# As in mart_today.sql: a weekend may lie between an export and the day on which it is read.
+LATE_AFTER = timedelta(3)
+MOST_CLIENTS_NAMED = 5
+# No user's name has brackets.
+EVERYONE, NOBODY = "(everyone)", "(nobody)"
+# For each need: the measure that counts it, and the line on its card.
+NEEDS = {
+    "due_today": ("due_today", "To ship or to deliver"),
+    "likely_to_miss": ("likely_to_miss", "Of those due after today"),
+    "was_due": ("was_due", "Still open when the data ends"),
+    "overdue": ("overdue_orders", "On either promise"),
+}
+
+
+def headline(figures: Figures) -> Headline:
+    total = figures.total("workload")
+    if not total:
+        return Headline(["No open order is overdue, due today or likely to miss."], [])
+    shown = [_card(need, total) for need in NEEDS if need != "was_due" or total["was_due"]]
+    return Headline(_sentence(total), shown, terms.remarks(figures))
+
+
+def _sentence(total: Row) -> Sentence:
+    orders, savable = total["orders"], total["savable_orders"]
+    opening = f"{total['list_day']:%A} {words.day(total['list_day'])}: "
+    snoozed = f" Snoozed: {total['snoozed_orders']:,}." if total["snoozed_orders"] else ""
+    if not orders:
+        return [opening, "no order needs anyone.", snoozed]
+    return [
+        f"{opening}{counted(orders, 'order')} {'needs' if orders == 1 else 'need'} someone, and ",
+        Strong(f"{savable:,} can still be saved" if savable else "none can still be saved"),
+        f".{snoozed}",
+    ]
+
+
+def _card(need: str, total: Row) -> Card:
+    measure, note = NEEDS[need]
+    card = cards.card(measure, total, {}, note)
+    return replace(card, opens={"tab": "to_do", "list": need}) if total[measure] else card
+
+
+def late_feeds(figures: Figures) -> list[Sentence]:
+    """Names the clients whose data is too old for today's list to be today's."""
+    gateway = figures.gateway
+    if gateway.build.is_as_of:
+        return []
+    clients = figures.rows("now", "client_id")
+    late = [
+        row for row in clients if gateway.calendar_day - row["earliest_now"].date() > LATE_AFTER
+    ]
+    if not late:
+        return []
+    last_days = {row["earliest_now"].date() for row in late}
+    if len(late) == len(clients) and len(last_days) == 1:
+        (day,) = last_days
+        ago = counted((gateway.calendar_day - day).days, "day")
+        return [[Strong(f"The data ends on {words.day(day)}"), f", {ago} ago. So does this list."]]
+    named = [
+        f"{segments.name_of(figures, 'client_id', row['client_id'])} "
+        f"({words.day(row['earliest_now'])})"
+        for row in sorted(late, key=lambda row: row["earliest_now"], reverse=True)
+    ]
+    return [
+        [
+            Strong(f"The data of {counted(len(late), 'client')} is late"),
+            f", so their orders stand as they did when it ends: {some(named, MOST_CLIENTS_NAMED)}.",
+        ]
+    ]
+
+
+def to_do(figures: Figures, need: str | None, owner: str) -> Query:
+    where = {"need": [need]} if need else {}
+    if owner != EVERYONE:
+        where["owner"] = [UNKNOWN if owner == NOBODY else owner]
+    return figures.narrowed(**where).query("today")
+
+
+def by(figures: Figures, dimension: str) -> Query:
+    """The figures for each site or owner, the busiest first."""
+    if dimension == "owner":
+        named = f"select * replace (coalesce(owner, '{NOBODY}') as owner) from report"
+        found = figures.query("workload", "owner").refined(named)
+    else:
+        found = figures.query("workload", *segments.with_name(figures, dimension))
+    return found.largest_first("savable_orders", "orders")
+
+
+def outlook(figures: Figures) -> Sentence | None:
+    """None if no order is pending."""
+    total = figures.total("outlook")
+    if not total:
+        return None
+    pending = counted(total["pending"], "pending order")
+    if "expected_late" not in total:
+        return [
+            f"There is too little history to give chances. Here are the {pending} by time left."
+        ]
+    expected = Strong(f"{total['expected_late']:,.0f}")
+    return [f"Of all {pending}, whenever they are due, about ", expected, " are expected to miss."]

@@ -1,0 +1,42 @@
+"""The command that notes something on orders."""
+
+from typing import Annotated
+
+import typer
+
+from commands import output
+from commands.context import home_of
+from warehouse import selection
+from warehouse.gateway import Gateway
+from warehouse.selection import Selection
+from workspace.plurals import counted
+
+
+def note(
+    context: typer.Context,
+    orders: Annotated[list[str], typer.Argument(metavar="ORDER...")],
+    company: Annotated[
+        str | None, typer.Option(metavar="ID", help="If several companies have the number.")
+    ] = None,
+    reason: Annotated[str | None, typer.Option(metavar="NAME", help="Why it missed.")] = None,
+    text: Annotated[str | None, typer.Option(help="A note, which clients never see.")] = None,
+    owner: Annotated[str | None, typer.Option(metavar="USER", help="Who looks after it.")] = None,
+    snooze_until: Annotated[
+        str | None, typer.Option(metavar="DAY", help="Keep it off today's list until then.")
+    ] = None,
+) -> None:
+    """Give orders a reason, a note, an owner or a snooze. An empty value clears one.
+
+    Without any of these, print what has been noted on them.
+    """
+    from etl import noting
+
+    change = noting.Change(reason, text, owner, snooze_until)
+    with Gateway.open(home_of(context)) as gateway:
+        found = {noting.find(gateway, number, company) for number in orders}
+        if not change.given:
+            where = {"order_id": orders, "company_id": [order.company_id for order in found]}
+            output.print_table(selection.run(gateway, "notes", Selection(where=where)), None)
+            return
+        noting.record(gateway, list(found), change, "command line")
+    typer.echo(f"Saved for {counted(len(found), 'order')}.")

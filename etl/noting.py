@@ -1,0 +1,141 @@
+"""Giving orders a reason, a note, an owner or a snooze. It shows at once, with no refresh."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from datetime import UTC, date, datetime
+from typing import NamedTuple
+
+from warehouse import notes, sql
+from warehouse.gateway import Gateway
+from workspace import accounts, durable
+from workspace.errors import Refused
+from workspace.home import Home
+from workspace.plurals import some
+
+LONGEST_NOTE = 2000
+MOST_NAMED = 20
+
+
+class OrderName(NamedTuple):
+    """What is noted belongs to all three, so it does not follow a number to another client."""
+
+    company_id: str
+    order_id: str
+    client_id: str
+
+
+@dataclass(frozen=True)
+class Change:
+    """None leaves a thing as it is, and an empty text clears it."""
+
+    reason: str | None = None
+    note: str | None = None
+    owner: str | None = None
+    snoozed_until: str | None = None
+
+    @property
+    def given(self) -> dict[str, str]:
+        return {name: value.strip() for name, value in asdict(self).items() if value is not None}
+
+
+def find(gateway: Gateway, number: str, company: str | None) -> OrderName:
+    rows = gateway.query(
+        """select company_id, order_id, client_id from stg_order_keys
+        where order_id = getvariable('number') order by company_id""",
+        {"number": number},
+    ).fetchall()
+    found = [OrderName(*row) for row in rows if company in (None, row[0])]
+    if len(found) == 1:
+        return found[0]
+    if not rows:
+        raise Refused(f"There is no order {number}. One from a new file needs a refresh first.")
+    companies = some([row[0] for row in rows], MOST_NAMED)
+    raise Refused(f"The order {number} is in: {companies}. Say which with --company.")
+
+
+def reasons(gateway: Gateway) -> list[str]:
+    """Those of the settings, and then the commonest others that files give."""
+    rows = gateway.query("select miss_reason from mart_reason_choices order by place").fetchall()
+    return [name for (name,) in rows]
+
+
+def owners(home: Home) -> list[str]:
+    """A user who is limited to clients could not see that an order is theirs."""
+    return sorted(name for name, account in accounts.load(home).items() if not account.clients)
+
+
+def record(
+    gateway: Gateway,
+    orders: Sequence[OrderName],
+    change: Change,
+    by: str,
+    at: datetime | None = None,
+) -> None:
+    """Keeps all of the change for all of the orders, or nothing."""
+    given = _checked(gateway, Change(**change.given)).given
+    home, file = gateway.home, notes.path(gateway.home, gateway.build.is_sample)
+    draft = file.with_name(f".{file.name}")
+    with home.notes_lock, sql.workbench() as (connection, _):
+        notes.refuse_damage(file)
+        stored = sql.read_parquet(file) if file.exists() else notes.NO_CHANGES
+        connection.execute(f"create table changes as {stored}")
+        connection.execute(
+            """insert into changes
+            select (select coalesce(max(change_no), 0) + 1 from changes),
+                home_company(named[1], named[3]), named[2], named[3], noted_field, noted_value,
+                $by, $at
+            from (select distinct unnest($orders) as named),
+                (select unnest($fields) as noted_field, unnest($values) as noted_value)""",
+            {
+                "orders": [list(order) for order in orders],
+                "fields": list(given),
+                "values": list(given.values()),
+                "by": by,
+                "at": at or datetime.now(UTC),
+            },
+        )
+        sql.write_parquet(connection, "from changes", draft)
+        durable.publish(draft, file)
+
+
+def _checked(gateway: Gateway, change: Change) -> Change:
+    """With each value as it is stored."""
+    if not change.given:
+        raise Refused("Give a reason, a note, an owner or a day to snooze until.")
+    if len(change.note or "") > LONGEST_NOTE:
+        raise Refused(f"A note can have up to {LONGEST_NOTE:,} characters. Nothing was saved.")
+    return replace(
+        change,
+        reason=change.reason and _known_reason(gateway, change.reason),
+        owner=change.owner and _known_owner(gateway.home, change.owner),
+        snoozed_until=change.snoozed_until and _as_day(change.snoozed_until),
+    )
+
+
+def _known_reason(gateway: Gateway, typed: str) -> str:
+    known = reasons(gateway)
+    for name in known:
+        if name.lower() == typed.lower():
+            return name
+    choices = f"Choose from: {some(known, MOST_NAMED)}. " if known else ""
+    raise Refused(
+        f"There is no reason {typed}. {choices}One that is new in the settings needs a refresh."
+    )
+
+
+def _known_owner(home: Home, typed: str) -> str:
+    name, known = accounts.key(typed), owners(home)
+    # Where only the command line is used, there are no accounts to go by.
+    if name not in known and accounts.load(home):
+        raise Refused(
+            f"An owner is a user who sees all clients, and {typed} is none. "
+            f"Choose from: {some(known, MOST_NAMED)}."
+        )
+    return name
+
+
+def _as_day(typed: str) -> str:
+    try:
+        return date.fromisoformat(typed).isoformat()
+    except ValueError as error:
+        raise Refused(f"{typed} is not a day such as 2026-03-31.") from error

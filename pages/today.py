@@ -1,0 +1,97 @@
+"""What needs someone today, and who looks after it?"""
+
+from functools import partial
+
+import streamlit as st
+
+from analysis import order_lists, segments, terms, today, words
+from analysis.figures import Row
+from analysis.sheets import Sheet
+from analysis.today import EVERYONE, NOBODY
+from ui import address, cards, choices, markdown, note_editor, status, tables
+from ui.address import Changes
+from ui.view import Tab, View
+from warehouse import catalogue
+
+NEEDS = (
+    "This page needs a file of **orders** that has the open ones too, each with a promised date "
+    "to ship or to deliver."
+)
+COLUMNS = (
+    *("order_id", "need", "next_step", "needed_by", "late_risk", "owner", "client_name"),
+    *("site_name", "stage", "miss_reason", "note"),
+)
+FIGURES = ("orders", "savable_orders", "due_today", "likely_to_miss", "was_due", "overdue_orders")
+PENDING_COLUMNS = ("order_id", "client_name", "due_date", "late_risk", "reason")
+
+
+def render(view: View) -> None:
+    figures = view.figures
+    if not terms.has_promises(figures):
+        cards.nothing_selected(view, "at_risk", NEEDS)
+        return
+    if alerts := [*today.late_feeds(figures), *status.held_up(view)]:
+        st.warning("  \n".join(map(markdown.of, alerts)), icon=":material/schedule:")
+    cards.headline(today.headline(figures))
+    total = figures.total("workload")
+    has_orders, has_sites = bool(total.get("orders")), len(segments.values(figures, "site_id")) > 1
+    tabs = [
+        Tab("to_do", "To do", _to_do, has_orders),
+        Tab("sites", "By site", partial(_workload, "site_id"), has_orders and has_sites),
+        Tab("owners", "By owner", partial(_workload, "owner"), bool(_owners(view))),
+        Tab("snoozed", "Snoozed", _snoozed, bool(total.get("snoozed_orders"))),
+        Tab("pending", "All pending", _pending, bool(figures.total("outlook"))),
+    ]
+    choices.tabs(view, tabs)
+
+
+def _owners(view: View) -> list[str]:
+    return [row["owner"] for row in view.figures.rows("workload", "owner") if "owner" in row]
+
+
+def _to_do(view: View) -> None:
+    total, owner = view.figures.total("workload"), EVERYONE
+    titles = {"all": "All"} | {
+        need: words.value("need", need)
+        for need, (measure, _) in today.NEEDS.items()
+        if total[measure] or address.get("list") == need
+    }
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        need = choices.pills("list", "Which orders", titles)
+        # An owner from a link stays even without orders: dropping it would widen the list.
+        if owners := list(dict.fromkeys(filter(None, [*_owners(view), address.get("pick")]))):
+            options = list(dict.fromkeys([EVERYONE, *owners, NOBODY]))
+            owner = choices.from_list("pick", "Owner", options, str)
+        is_editing = note_editor.switch(view)
+    query = today.to_do(view.figures, None if need == "all" else need, owner)
+    note_editor.orders(view, Sheet(f"Today: {titles[need]}", query, COLUMNS), "today", is_editing)
+
+
+def _workload(dimension: str, view: View) -> None:
+    def to_orders(row: Row) -> Changes:
+        key = "pick" if dimension == "owner" else dimension
+        return {"tab": "to_do", key: row[dimension]}
+
+    query = today.by(view.figures, dimension)
+    names = query.by if dimension == "owner" else segments.naming(view.figures, dimension)
+    title = f"Today by {catalogue.label(dimension)}"
+    tick = tables.Tick("Tick a row for its orders.", to_orders)
+    tables.show(view, Sheet(title, query, (*names, *FIGURES)), f"workload_{dimension}", tick)
+
+
+def _snoozed(view: View) -> None:
+    sheet = Sheet(
+        "Snoozed", view.figures.query("snoozed"), ("order_id", "snoozed_until", *COLUMNS[1:])
+    )
+    note_editor.orders(view, sheet, "snoozed", note_editor.switch(view))
+
+
+def _pending(view: View) -> None:
+    if outlook := today.outlook(view.figures):
+        st.write(markdown.of(outlook))
+    titles = {"all": "All pending", "likely": "More likely than not to miss"}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        listed = choices.pills("list", "Which pending orders", titles)
+        is_editing = note_editor.switch(view)
+    query = order_lists.at_risk(view.figures, only_likely=listed == "likely")
+    note_editor.orders(view, Sheet("Pending orders", query, PENDING_COLUMNS), "at_risk", is_editing)

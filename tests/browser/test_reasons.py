@@ -1,0 +1,42 @@
+from playwright.sync_api import expect
+
+from tests.browser.steps import card, pick_one, settle, sign_in
+from tests.desk import lines
+
+
+def test_ten_reasons_move_the_net_figure_at_once_and_the_client_sees_no_note(desk, serve):
+    rows = [(f"L{n}", "A", "2026-03-02", "2026-03-03") for n in range(10, 30)]
+    rows += [(f"T{n}", "A", "2026-03-02", "2026-03-02") for n in range(30)]
+    desk.add(lines("order_id,client_id,promised_date,ship_date", rows))
+    desk.set(reason=[{"name": "Credit hold", "party": "client", "excused": True}])
+    desk.user("anna", "manager")
+    desk.user("client", "viewer", "A")
+    built_at = desk.refresh().built_at
+    visit = serve(desk)
+
+    page = visit("/service-level?tab=orders&find-orders=L1")
+    sign_in(page, "anna")
+    page.get_by_text("Edit orders").click()
+    save = page.get_by_role("button", name="Save for the ticked orders")
+    page.get_by_label("Note", exact=True).fill("Their bank is slow")
+    save.click()
+    expect(page.get_by_text("Tick the orders first")).to_be_visible()
+    settle(page)
+    page.get_by_test_id("stDataFrame").click(position={"x": 18, "y": 18})
+    pick_one(page, "Reason", "Credit hold")
+    # Somebody else saves while her ticks and her note are on the screen.
+    desk.run("note", "L10", "--owner", "anna")
+    save.click()
+    expect(page.get_by_text("Saved for 10 orders.")).to_be_visible()
+    expect(page.get_by_text("Net of excused: 75.0%")).to_be_visible()
+    expect(card(page, "On time")).to_have_text("60.0%")
+    assert desk.gateway().build.built_at == built_at
+    assert {
+        (row["noted_by"], row["noted_value"]) for row in desk.report("notes", order_id="L10")
+    } == {("anna", "Credit hold"), ("anna", "Their bank is slow"), ("command line", "anna")}
+
+    theirs = visit("/order?order=L10")
+    sign_in(theirs, "client")
+    expect(theirs.get_by_text("Reason: Credit hold")).to_be_visible()
+    assert "bank" not in theirs.content() and "anna" not in theirs.content()
+    expect(theirs.get_by_role("button", name="Save")).to_be_hidden()

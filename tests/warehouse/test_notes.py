@@ -1,0 +1,139 @@
+import shutil
+import subprocess
+
+import pytest
+
+from etl import noting, sample
+from tests.desk import column, pick, refused
+from tests.pages.running import App
+from warehouse import notes, sql_files
+
+HEADER = "order_id,client_id,promised_date,ship_date\n"
+LATE = ",2026-03-02,2026-03-05"
+
+
+@pytest.fixture
+def desk(desk):
+    desk.set(reason=[{"name": "Hold", "excused": True}])
+    return desk
+
+
+def noted(desk, user=None):
+    return [pick(row, "order_id", "noted_value") for row in desk.report("notes", user=user)]
+
+
+def test_every_change_is_kept_and_outlives_the_imports_and_a_backup(desk, new_desk):
+    desk.add(HEADER + f"1,A{LATE}")
+    desk.user("anna", "manager")
+    desk.user("a", "viewer", "A")
+    desk.refresh()
+    desk.run("note", "1", "--reason", "Hold", "--text", "=it's *theirs*", "--owner", "Anna")
+    desk.run("note", "1", "--text", "second")
+    desk.add(HEADER + f"0,A{LATE}\n1,A{LATE}")
+    desk.log.remove(1)
+    desk.refresh()
+    restored = new_desk()
+    shutil.copytree(desk.home.root, restored.home.root, dirs_exist_ok=True)
+
+    history = restored.printed("note", "1")
+    assert [pick(row, "noted_field", "noted_value", "noted_by") for row in history] == [
+        ("note", "second", "command line"),
+        ("note", "'=it's *theirs*", "command line"),
+        ("owner", "anna", "command line"),
+        ("reason", "Hold", "command line"),
+    ]
+    shown = ("miss_reason", "note", "owner")
+    assert pick(restored.total("order_summary", order_id="1"), *shown) == ("Hold", "second", "anna")
+    theirs = restored.total("order_summary", order_id="1", user="a")
+    assert (pick(theirs, *shown), noted(restored, "a")) == (("Hold", None, None), [])
+    assert restored.total("otif", user="a")["excused"] == 1
+
+
+def test_reasons_and_notes_do_not_follow_a_number_to_another_client(desk):
+    desk.add(f"order_id,promised_date,ship_date,miss_reason\n1{LATE},\n2{LATE},\n3{LATE},Strike")
+    desk.refresh()
+    desk.run("note", "1", "--reason", "Hold")
+    desk.add("order_id,client_id\n1,A\n2,A\n3,A", "orders")
+    desk.refresh()
+    desk.run("note", "2", "--reason", "Hold", "--text", "about A")
+    assert column(desk.by_order(), "miss_reason") == {"1": "Hold", "2": "Hold", "3": "Strike"}
+
+    desk.add("order_id,client_id\n1,B\n2,B\n3,B", "orders", answers={"other_client": "move"})
+    desk.refresh()
+    assert (column(desk.by_order(), "miss_reason"), noted(desk)) == (dict.fromkeys("123"), [])
+
+
+def test_two_clients_orders_of_one_number_are_told_apart(desk):
+    desk.add(HEADER + f"1,A{LATE}")
+    desk.add(HEADER + f"1,B{LATE}", answers={"other_client": "separate"})
+    desk.refresh()
+    assert "Say which with --company" in desk.run("note", "1", "--text", "x").stderr
+    desk.run("note", "1", "--company", "B", "--text", "about B")
+    assert [row["client_id"] for row in desk.report("notes")] == ["B"]
+
+
+def test_a_mistake_is_named_and_saves_nothing_and_damage_is_not_passed_over(desk):
+    desk.add(HEADER + f"1,A{LATE}")
+    desk.user("a", "viewer", "A")
+    desk.refresh()
+    for arguments, message in [
+        (["2", "--text", "x"], "There is no order 2"),
+        (["--reason", "Hodl", "--text", "x"], "no reason Hodl. Choose from: Hold"),
+        (["--owner", "a"], "a user who sees all clients"),
+        (["--snooze-until", "Monday"], "not a day such as"),
+        (["--text", "x" * 2001], "up to 2,000 characters"),
+    ]:
+        done = desk.run("note", "1", *arguments)
+        assert (done.returncode, message in done.stderr) == (1, True), done.stderr
+    assert noted(desk) == []
+
+    desk.run("note", "1", "--text", "x")
+    file = notes.path(desk.home, is_sample=False)
+    file.write_bytes(file.read_bytes()[:-9])
+    with refused("notes.parquet in the workspace is damaged"):
+        desk.total("otif")
+
+
+def test_people_who_save_at_once_lose_nothing(desk):
+    desk.add(HEADER + f"1,A{LATE}")
+    desk.user("anna", "manager")
+    desk.refresh()
+    page = App(desk, "anna", "order", order="1")
+    others = [subprocess.Popen(desk.command("note", "1", "--text", f"p{n}")) for n in range(2)]
+    own = []
+    while any(process.poll() is None for process in others):
+        own.append(f"own {len(own)}")
+        change = noting.Change(note=own[-1], reason="Hold")
+        noting.record(desk.gateway(), [noting.OrderName("default", "1", "A")], change, "anna")
+    # Her form was drawn before any of that.
+    page.widget("selectbox", "Owner").set_value("anna")
+    page.widget("button", "Save").click()
+    assert "Reason: **Hold**" in page.run().text and "Owner: **anna**" in page.text
+    saved = [row["noted_value"] for row in desk.report("notes", noted_field="note")]
+    assert sorted(saved) == sorted([*own, "p0", "p1"])
+
+
+def test_what_is_tried_on_the_sample_does_not_reach_real_orders(new_desk):
+    desk = new_desk()
+    sample.load(desk.home, orders=50)
+    desk.refresh()
+    client = desk.by_order()["SO-100001"]["client_id"]
+    assert desk.run("note", "SO-100001", "--reason", "Credit hold").returncode == 0
+    desk.add(HEADER + f"SO-100001,{client}{LATE}\nlate,C05,2026-03-02,2026-03-03")
+    desk.refresh()
+    assert (pick(desk.total("otif"), "late", "excused"), noted(desk)) == ((2, 0), [])
+
+
+def test_nothing_that_a_refresh_stores_depends_on_the_notes():
+    models = sql_files.models()
+
+    def reads_notes(text):
+        return any(
+            name in notes.Snapshot().tables()
+            or (name in models and models[name].is_view and reads_notes(models[name].text))
+            for name in sql_files.tables_in(text)
+        )
+
+    stored = [*(each for each in models.values() if not each.is_view), *sql_files.checks().values()]
+    assert [each.name for each in stored if reads_notes(each.text)] == []
+    assert reads_notes(models["mart_today"].text)

@@ -1,0 +1,150 @@
+import random
+from collections import Counter
+
+import pytest
+from pytest import approx
+
+from etl import noting
+from tests.desk import column, lines, pick, refused, rounded
+from tests.pages.running import App
+from warehouse import reports
+
+REASONS = [
+    {"name": "Credit hold", "party": "client", "excused": True, "when_state": "credit*"},
+    {"name": "Carrier", "party": "carrier", "when_left_on_time": True},
+    {"name": "Credit hold", "party": "client", "excused": True, "when_state": "Blocked"},
+    {"name": "No stock", "party": "supplier"},
+    {"name": "Weather", "excused": True},
+]
+NET = ("excused", "net_on_time_pct", "net_otif_pct")
+
+
+def test_a_reason_is_by_hand_else_the_files_else_the_first_rules(desk):
+    desk.set(reason=REASONS, on_time_basis="delivery")
+    header = (
+        "order_id,promised_date,promised_delivery_date,ship_date,delivered_date,is_in_full,"
+        "order_status,Delay Reason"
+    )
+    orders = {
+        "by hand": (2, 9, "yes", "Delivered", "No stock"),
+        "by file": (2, 9, "yes", "Delivered", "no STOCK"),
+        "unlisted": (2, 9, "yes", "Delivered", "Strike"),
+        "held": (2, 9, "yes", "Delivered", None),
+        "blocked": (None, None, None, "Blocked", None),
+        "on the road": (2, 9, "yes", "Delivered", None),
+        "left late": (3, 9, "yes", "Delivered", None),
+        "only short": (2, 4, "no", "Delivered", None),
+        "fine": (2, 4, "yes", "Delivered", "Weather"),
+    }
+    rows = [
+        (
+            name,
+            "2026-03-02",
+            "2026-03-04",
+            *(day and f"2026-03-0{day}" for day in row[:2]),
+            *row[2:],
+        )
+        for name, row in orders.items()
+    ]
+    desk.add(lines(header, rows))
+    held = [(name, "2026-03-01", "Credit Hold") for name in ("held", "by file", "fine")]
+    desk.add(lines("order_id,event_ts,state", held))
+    desk.refresh()
+    assert desk.run("note", "by hand", "--reason", "weather").returncode == 0
+    assert column(desk.by_order(), "miss_reason") == {
+        "by hand": "Weather",
+        "by file": "No stock",
+        "unlisted": "Strike",
+        "held": "Credit hold",
+        "blocked": "Credit hold",
+        "on the road": "Carrier",
+        **dict.fromkeys(["left late", "only short", "fine"]),
+    }
+    total = desk.total("otif")
+    assert pick(total, "on_time_pct", "otif_pct") == approx((100 * 2 / 9, 100 / 9))
+    assert pick(total, *NET) == approx((3, 100 * 2 / 6, 100 / 6))
+    assert desk.total("otif", party="client")["orders"] == 2
+
+    desk.user("viewer")
+    page = App(desk, "viewer", "service-level", tab="reasons")
+    assert "Net of excused: 16.7%" in page.text and page.cards["OTIF"] == "11.1%"
+    assert "8 orders missed**: 2 the client's" in page.text and "2 without a reason" in page.text
+    bridge = page.charts[1]["data"][0]
+    assert bridge["text"] == ["11.1%", "+3.7 (2)", "+1.9 (1)", "16.7%"]
+
+    desk.run("note", "by hand", "--reason", "")
+    assert desk.by_order()["by hand"]["miss_reason"] == "No stock"
+
+
+def test_one_name_cannot_be_both_excused_and_not(desk):
+    with refused("'rain' differ in party or excused"):
+        desk.set(reason=[{"name": "Rain", "excused": True}, {"name": "rain"}])
+
+
+def gross_figures(desk):
+    of_reasons = {*NET, "net_pct", "miss_reason", "party", "is_excused"}
+    names = ["orders", "lines", "hotspots", "otif", "scorecard", "otif_drivers"]
+    seen = {
+        name: desk.report(name, *([] if name in names[:3] else ["client_id"])) for name in names
+    }
+    assert set(names) < set(reports.REPORTS)
+    return {
+        name: [{key: row[key] for key in row.keys() - of_reasons} for row in rows]
+        for name, rows in rounded(seen).items()
+    }
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_reasons_add_up_to_the_misses_and_move_only_the_net_figures(desk, seed):
+    chance = random.Random(seed)
+    names = ["Weather", "No stock", "Credit hold"]
+    orders = {
+        str(number): {
+            "client": chance.choice("ABC"),
+            "day": chance.choice([5, 9, 10, 10, 10, 12, None]),
+            "sent": chance.choice([5, 5, 5, 4]),
+            "in_file": chance.choice([*names, "Strike", None, None, None]),
+        }
+        for number in range(240)
+    }
+    header = "order_id,client_id,promised_date,ship_date,units_ordered,units_picked"
+    rows = [
+        (number, client, "2026-03-10", day and f"2026-03-{day:02}", 5, day and sent)
+        for number, order in orders.items()
+        for client, day, sent, _ in [order.values()]
+    ]
+    desk.set(terms=[{"early_days": 2}])
+    desk.add(lines(header, rows))
+    desk.refresh()
+    gross = gross_figures(desk)
+
+    desk.set(reason=REASONS)
+    desk.add(lines("order_id,miss_reason", [(n, order["in_file"]) for n, order in orders.items()]))
+    desk.refresh()
+    by_hand = {}
+    for reason in [*names, "", "Weather"]:
+        numbers = chance.sample(sorted(orders), 30)
+        named = [noting.OrderName("default", n, orders[n]["client"]) for n in numbers]
+        change = noting.Change(reason, "a note", "somebody", "2099-01-01")
+        noting.record(desk.gateway(), named, change, "somebody")
+        by_hand |= dict.fromkeys(numbers, reason)
+    assert gross_figures(desk) == gross
+
+    on_time = {n for n, order in orders.items() if order["day"] in (9, 10)}
+    otif = {n for n in on_time if orders[n]["sent"] == 5}
+    reason_of = {n: by_hand.get(n) or orders[n]["in_file"] for n in orders.keys() - otif}
+    excused = {n for n, reason in reason_of.items() if reason in ("Weather", "Credit hold")}
+    assert {row["miss_reason"]: row["orders"] for row in desk.report("reasons")} == Counter(
+        reason or "unknown" for reason in reason_of.values()
+    )
+    assert pick(desk.total("otif"), "missed_orders", *NET) == approx(
+        (
+            len(reason_of),
+            len(excused),
+            100 * len(on_time) / (240 - len(excused - on_time)),
+            100 * len(otif) / (240 - len(excused)),
+        )
+    )
+    for row in desk.report("otif", "client_id"):
+        assert row["net_otif_pct"] >= row["otif_pct"]
+        assert row["net_on_time_pct"] >= row["on_time_pct"]

@@ -1,0 +1,55 @@
+-- One row per order with a promise that is overdue or still to be kept: the most pressing such.
+-- model: per order, stored
+-- key: order_key
+with promises as (
+    select
+        order_key,
+        verdicts.client_id,
+        verdicts.client_key,
+        verdicts.outcome,
+        verdicts.due_date,
+        verdicts.ship_outcome,
+        verdicts.delivery_outcome,
+        missed_ship_day,
+        missed_delivery_day,
+        next_ship_promise,
+        -- Where no file records deliveries, an order that has left needs nobody any more.
+        if(is_delivery_recorded or not promises.has_left, next_delivery_promise, null)
+            as next_delivery_promise
+    from int_order_verdicts as verdicts
+    inner join int_order_promises as promises using (order_key)
+    inner join int_order_stages using (order_key)
+    where verdicts.outcome <> 'cancelled'
+),
+
+open_orders as (
+    select
+        *,
+        'overdue' in (ship_outcome, delivery_outcome) as is_overdue,
+        least(next_ship_promise, next_delivery_promise) as next_promise_at
+    from promises
+    where is_overdue or next_promise_at is not null
+)
+
+select
+    order_key,
+    open_orders.client_id,
+    outcome,
+    due_date,
+    is_overdue,
+    case
+        when ship_outcome = 'overdue' then 'ship'
+        when delivery_outcome = 'overdue' then 'deliver'
+        else if(next_promise_at = next_ship_promise, 'ship', 'deliver')
+    end as next_step,
+    case
+        when ship_outcome = 'overdue' then missed_ship_day
+        when delivery_outcome = 'overdue' then missed_delivery_day
+        else next_promise_at::date
+    end as needed_by,
+    -- The last day of the promise that can still be kept.
+    next_promise_at::date + grace_days as last_day,
+    now_at::date as now_day
+from open_orders
+inner join int_client_terms using (client_id)
+inner join int_client_now using (client_key)
