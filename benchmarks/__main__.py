@@ -32,7 +32,7 @@ parser.add_argument(
     "--public-data",
     type=Path,
     default=Path("../shared/data"),
-    help="a folder with olist/ and maven_toys/, for the back-tests",
+    help="a folder with olist/, scms/ and maven_toys/, for the back-tests",
 )
 options = parser.parse_args()
 if unknown := set(options.names) - set(BENCHMARKS):

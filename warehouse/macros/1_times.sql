@@ -22,6 +22,8 @@ case
     else moment > promise
 end;
 
+create macro passes_at(promise) as if(is_bare_day(promise), days_after(promise, 1), promise);
+
 -- Empty where it would be negative, but a day without a time may follow any time on that day.
 create macro seconds_between(earlier, later) as
 case
@@ -58,6 +60,10 @@ case when own <> by_event then own::date <> by_event::date else false end;
 
 create macro hours_until(since, now_at) as
 if(since > now_at, 0, (epoch_us(now_at) - epoch_us(since)) / 3.6e9);
+
+-- The working hours from the start of int_calendar to a moment, given the row of the moment's day.
+create macro working_hours_at(moment, its_day) as
+its_day.worked_hrs_before + least(hours_until(its_day.opens_at, moment), its_day.worked_hrs);
 
 create macro in_words(hours) as
 if(hours < 72, printf('%.1f h', hours), printf('%.1f days', hours / 24));

@@ -38,22 +38,9 @@ started as (
     where placed_at is not null
 ),
 
-calendar as (
-    -- Ten years hold the longest SLA, even with one working day a week.
-    select
-        unnest(generate_series(min(from_day), max(from_day) + 3650, interval 1 day))::date as on_day
-    from started
-),
-
 workdays as (
-    select
-        on_day,
-        row_number() over (order by on_day) as workday_no
-    from calendar
-    cross join set_calendar
-    where
-        list_contains(working_days, lower(strftime(on_day, '%a')))
-        and not list_contains(holidays, on_day)
+    select on_day, workday_no from int_calendar
+    where is_worked
 )
 
 select

@@ -4,6 +4,7 @@
 select distinct
     company_id,
     goal_number(promise_basis) as goal_no
-from mart_order_dimensions
+from int_order_verdicts
+inner join stg_order_keys using (order_key)
 where outcome = 'pending'
 order by all

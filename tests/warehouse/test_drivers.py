@@ -1,10 +1,8 @@
-from datetime import timedelta
-
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from tests.desk import at, lines, pick
+from tests.desk import lines, pick
 
 PERIOD = {"first": "2026-03-11", "last": "2026-03-20"}
 
@@ -56,37 +54,3 @@ def test_drivers_add_up_to_the_change_as_segments_come_and_go(new_desk, drawn):
     assert sum(row["rate_effect_pts"] + row["mix_effect_pts"] for row in rows) == approx(
         rate(True) - rate(False)
     )
-
-
-def test_an_order_at_a_slow_site_is_riskier_than_one_due_sooner_at_a_quick_one(desk):
-    rows = []
-    for n in range(200):
-        start, site = at("2026-03-01 08:00") + timedelta(hours=n), ["slow", "quick"][n % 2]
-        rows.append(
-            (
-                n,
-                site,
-                start,
-                "2026-03-25",
-                start + timedelta(hours=(90 if site == "slow" else 5) + n % 10),
-            )
-        )
-    rows += [
-        ("at slow", "slow", "2026-03-20 08:00", "2026-03-21", None),
-        ("at quick", "quick", "2026-03-20 08:00", "2026-03-20", None),
-    ]
-    desk.add(lines("order_id,site_id,order_date,promised_date,ship_date", rows))
-    desk.refresh("2026-03-20 09:00")
-    risky, safe = desk.report("at_risk")
-    assert (risky["order_id"], safe["order_id"]) == ("at slow", "at quick")
-    assert risky["late_risk"] > 0.7 > 0.3 > safe["late_risk"]
-
-
-def test_with_too_little_history_it_says_so_and_sorts_by_time_left(desk):
-    desk.add(
-        "order_id,order_date,promised_date,ship_date\nA,2026-03-01,2026-03-09,\nB,2026-03-01,2026-03-04,"
-    )
-    desk.refresh()
-    rows = desk.report("at_risk")
-    assert [pick(row, "order_id", "late_risk") for row in rows] == [("B", None), ("A", None)]
-    assert "Too little history" in rows[0]["reason"]

@@ -1,0 +1,112 @@
+import random
+from datetime import timedelta
+
+import pytest
+
+from tests.desk import at, column, lines, pick, refused
+
+HEADER = "order_id,site_id,order_date,promised_date,ship_date"
+
+
+def risks(desk):
+    return column({row["order_id"]: row for row in desk.report("at_risk")}, "late_risk")
+
+
+def after_working(start, hours):
+    """From Monday to Friday, 08:00 to 17:00."""
+    while hours:
+        hours -= start.weekday() < 5 and 8 <= start.hour < 17
+        start += timedelta(hours=1)
+    return start
+
+
+def test_a_weekend_counts_only_for_the_site_that_works_through_it(desk):
+    chance, rows = random.Random(1), []
+    for n in range(1000):
+        start, hours = at("2026-02-02") + timedelta(hours=n), chance.randrange(6, 12)
+        rows.append((f"w{n}", "weekdays", start, None, after_working(start, hours)))
+        rows.append((f"a{n}", "always", start, None, start + timedelta(hours=2 * hours)))
+    friday = "2026-03-20 15:00"
+    rows += [(site, site, friday, "2026-03-23 09:00", None) for site in ("weekdays", "always")]
+    rows.append(("by Tuesday", "weekdays", friday, "2026-03-24", None))
+    desk.set(working_hours="8:00 - 17:00")
+    desk.add(lines(HEADER, rows))
+    desk.refresh("2026-03-20 16:00")
+    found = risks(desk)
+    assert found["weekdays"] > 0.9 and found["always"] < 0.1 and found["by Tuesday"] < 0.1
+    assert "65.0 h left to ship, 2.0 h of it working time" in desk.report("at_risk")[0]["reason"]
+
+
+@pytest.mark.parametrize("hours", ["9-5", "17:00-08:00", "08:00"])
+def test_working_hours_that_make_no_sense_are_refused(desk, hours):
+    with refused("working_hours: .* such as '08:00-17:00'"):
+        desk.set(working_hours=hours)
+
+
+def test_a_kept_column_helps_unless_it_is_filled_in_afterwards(desk):
+    chance, rows = random.Random(2), []
+    for n in range(600):
+        start, route = at("2026-02-15") + timedelta(hours=n), ["hill", "coast"][n % 2]
+        is_stuck = chance.random() < 0.3
+        hours = chance.randrange(10, 20) * (4 if route == "hill" else 1) + 90 * is_stuck
+        claim = "yes" if is_stuck else "no"
+        rows.append((n, "S", start, None, start + timedelta(hours=hours), route, claim))
+    rows += [
+        (f"{route}{n}", "S", "2026-03-22 08:00", "2026-03-23 14:00", None, route, "no")
+        for route in ("hill", "coast")
+        for n in range(20)
+    ]
+    desk.add(lines(HEADER + ",route,claim", rows), kept={"route": "", "claim": ""})
+    desk.refresh("2026-03-22 09:00")
+    found = risks(desk)
+    # On the coast, only the three in ten that get stuck take over 30 hours.
+    assert found["hill0"] > 0.75 and 0.15 < found["coast0"] < 0.5
+
+
+def test_orders_that_are_made_to_their_promise_are_not_called_late_for_taking_long(desk):
+    chance, rows, now = random.Random(3), [], at("2026-03-20")
+    for n in range(900):
+        start = now - timedelta(1 + n // 3)
+        promise = start + timedelta(chance.choice([5, 20, 60]))
+        done = promise + timedelta(5 if chance.random() < 0.1 else 0)
+        rows.append((n, "S", start, promise, done if done < now else None))
+    desk.set(working_days=["mon", "tue", "wed", "thu", "fri", "sat", "sun"])
+    desk.add(lines(HEADER, rows))
+    desk.refresh(str(now))
+    total = desk.total("outlook")
+    assert total["expected_late"] / total["pending"] < 0.3
+    assert total["likely_late"] < 0.1 * total["pending"]
+
+
+def test_an_order_at_a_slow_site_is_riskier_than_one_due_sooner_at_a_quick_one(desk):
+    rows = []
+    for n in range(200):
+        start, site = at("2026-03-01 08:00") + timedelta(hours=n), ["slow", "quick"][n % 2]
+        rows.append(
+            (
+                n,
+                site,
+                start,
+                "2026-03-25",
+                start + timedelta(hours=(90 if site == "slow" else 5) + n % 10),
+            )
+        )
+    rows += [
+        ("at slow", "slow", "2026-03-20 08:00", "2026-03-21", None),
+        ("at quick", "quick", "2026-03-20 08:00", "2026-03-20", None),
+    ]
+    desk.add(lines("order_id,site_id,order_date,promised_date,ship_date", rows))
+    desk.refresh("2026-03-20 09:00")
+    risky, safe = desk.report("at_risk")
+    assert (risky["order_id"], safe["order_id"]) == ("at slow", "at quick")
+    assert risky["late_risk"] > 0.7 > 0.3 > safe["late_risk"]
+
+
+def test_with_too_little_history_it_says_so_and_sorts_by_time_left(desk):
+    desk.add(
+        "order_id,order_date,promised_date,ship_date\nA,2026-03-01,2026-03-09,\nB,2026-03-01,2026-03-04,"
+    )
+    desk.refresh()
+    rows = desk.report("at_risk")
+    assert [pick(row, "order_id", "late_risk") for row in rows] == [("B", None), ("A", None)]
+    assert "Too little history" in rows[0]["reason"]
