@@ -108,4 +108,7 @@ def outlook(figures: Figures) -> Sentence | None:
             f"There is too little history to give chances. Here are the {pending} by time left."
         ]
     expected = Strong(f"{total['expected_late']:,.0f}")
+    if others := total["pending"] - total["with_a_chance"]:
+        rest = f" are expected to miss. For {others:,} more there is too little history."
+        return [f"Of {counted(total['with_a_chance'], 'pending order')}, about ", expected, rest]
     return [f"Of all {pending}, whenever they are due, about ", expected, " are expected to miss."]

@@ -159,6 +159,8 @@ def remove(
     file = log.remove(import_id)
     delete_unused(log)
     said = f"Removed import {import_id} ({file}). Run `orderlens refresh` to update."
+    if settings.load(log.home).judges_first_promises:
+        said += " Any promise that this file was the first to give is now the next file's."
     typer.echo(output.printable(said))
 
 

@@ -39,4 +39,6 @@ def note(
             output.print_table(selection.run(gateway, "notes", Selection(where=where)), None)
             return
         noting.record(gateway, list(found), change, "command line")
+        if noting.snoozes_nothing(gateway, change):
+            typer.echo("That day is past, so the snooze is over already.", err=True)
     typer.echo(f"Saved for {counted(len(found), 'order')}.")

@@ -64,6 +64,12 @@ def owners(home: Home) -> list[str]:
     return sorted(name for name, account in accounts.load(home).items() if not account.clients)
 
 
+def snoozes_nothing(gateway: Gateway, change: Change) -> bool:
+    """Whether it asks for a snooze until a day that the data has passed already."""
+    day = (change.snoozed_until or "").strip()
+    return bool(day) and _as_day(day) < str(min(gateway.now.date(), gateway.calendar_day))
+
+
 def record(
     gateway: Gateway,
     orders: Sequence[OrderName],
@@ -82,7 +88,7 @@ def record(
         connection.execute(
             """insert into changes
             select (select coalesce(max(change_no), 0) + 1 from changes),
-                home_company(named[1], named[3]), named[2], named[3], noted_field, noted_value,
+                named[1], named[2], named[3], noted_field, noted_value,
                 $by, $at
             from (select distinct unnest($orders) as named),
                 (select unnest($fields) as noted_field, unnest($values) as noted_value)""",

@@ -15,6 +15,7 @@ from ui import actions, add_files, choices, downloads, grids, markdown, tables, 
 from ui.markdown import safe
 from ui.view import Tab, View
 from warehouse.catalogue.datasets import DATASETS
+from workspace import settings
 from workspace.accounts import Role
 from workspace.plurals import counted
 
@@ -110,6 +111,8 @@ def _one_import(view: View, log: Log, record: Import) -> None:
         st.write(
             f"This deletes the {counted(record.rows, 'row')} from {safe(record.file)} for good."
         )
+        if settings.load(view.user.home).judges_first_promises:
+            st.write("Some terms judge the first promise. Those that this file gave will be lost.")
         if len(log.imports()) == 1 and Log.sample(view.user.home).imports():
             st.write("It is your only import, so the sample data will show again.")
         if st.button("Remove and refresh", type="primary", key=f"remove_{record.import_id}"):

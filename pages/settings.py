@@ -67,11 +67,28 @@ def _form(section: Section, names: set[str], view: View) -> None:
     saved = settings.load(view.user.home)
     # The key changes when these are saved, so that the form is never stale. A save of any other
     # setting leaves its edits alone.
-    with st.form(f"settings_{hash(saved.model_dump_json(include=names))}", border=False):
+    key = f"settings_{hash(saved.model_dump_json(include=names))}"
+    memory = f"form_of_{min(names)}"
+    if _was_replaced(memory, key):
+        st.warning("These settings were saved elsewhere meanwhile, which undid any edits here.")
+    with st.form(key, border=False):
         changes = section(view, saved)
-        if st.form_submit_button(SAVE, type="primary"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            is_sent = st.form_submit_button(SAVE, type="primary", key=f"save_{key}")
+            st.caption("This saves only the open tab.")
+        if is_sent:
+            del st.session_state[memory]
             _check_inbox(view, saved, changes.get("inbox_dir"))
             actions.save_settings(view.user, changes)
+
+
+def _was_replaced(memory: str, key: str) -> bool:
+    """Whether the form's key has changed while it was on the screen."""
+    last_key, was_replaced = st.session_state.get(memory, (key, False))
+    # Streamlit forgets a button once it is no longer drawn.
+    was_replaced = f"save_{last_key}" in st.session_state and (was_replaced or last_key != key)
+    st.session_state[memory] = (key, was_replaced)
+    return bool(was_replaced)
 
 
 def _check_inbox(view: View, saved: Settings, typed: object) -> None:

@@ -18,8 +18,8 @@ NEEDS = (
     "to ship or to deliver."
 )
 COLUMNS = (
-    *("order_id", "need", "next_step", "needed_by", "late_risk", "owner", "client_name"),
-    *("site_name", "stage", "miss_reason", "note"),
+    *("order_id", "need", "next_step", "needed_by", "grace_until", "late_risk", "owner"),
+    *("client_name", "site_name", "stage", "miss_reason", "note"),
 )
 FIGURES = ("orders", "savable_orders", "due_today", "likely_to_miss", "was_due", "overdue_orders")
 PENDING_COLUMNS = ("order_id", "client_name", "due_date", "late_risk", "reason")

@@ -23,12 +23,12 @@ def edit(entries: pd.DataFrame, columns: dict[str, Any], key: str) -> pd.DataFra
 
 
 def as_setting(edited: pd.DataFrame) -> list[dict[Any, Any]]:
-    """Without empty cells and empty rows."""
+    """Without empty cells, and without rows that have nothing but boxes that are not ticked."""
     rows = [
         {name: value for name, value in row.items() if not pd.isna(value) and value != ""}
         for row in edited.to_dict("records")
     ]
-    return [row for row in rows if row]
+    return [row for row in rows if any(value is not False for value in row.values())]
 
 
 def among_values(view: View, title: str, dimension: str, saved: Iterable[str]) -> Any:

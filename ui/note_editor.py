@@ -82,7 +82,7 @@ def _fields(
     snooze.date_input(
         "Snooze until",
         None,
-        min(view.figures.today, view.figures.gateway.calendar_day),
+        links.EARLIEST,
         links.LATEST,
         key=prefix + "snooze",
         format="YYYY-MM-DD",
@@ -124,6 +124,8 @@ def _save(user: User, chosen: list[OrderName], change: Change) -> None:
         if not chosen:
             raise Refused("Tick the orders first. The box in the heading ticks them all.")
         with Gateway.open(user.home, user.require(Role.MANAGER)) as gateway:
+            if noting.snoozes_nothing(gateway, change):
+                raise Refused("The day to snooze until is past. Nothing was saved.")
             noting.record(gateway, chosen, change, user.name)
     except (Refused, OSError, duckdb.Error) as error:
         st.session_state[PROBLEM] = failures.in_words(error)

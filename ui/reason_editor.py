@@ -27,7 +27,8 @@ def show(view: View, saved: Settings) -> dict[str, object]:
     gateway, config = view.figures.gateway, st.column_config
     st.caption(
         "A miss takes the reason given by hand, else its file's, else that of the first row whose "
-        "rule fits. Excused misses are left out of the net rates, and the gross ones never change."
+        "rule fits. Excused misses are left out of the net rates, and the gross ones never change. "
+        "Orders keep a reason's old name if you rename it."
     )
     listed = {each.name.lower() for each in saved.reason}
     if gateway.build.is_sample and "reason" not in saved.model_fields_set:
@@ -38,8 +39,8 @@ def show(view: View, saved: Settings) -> dict[str, object]:
     states = [*filter_values.states(gateway), *entries["when_state"].dropna()]
     parties = {party: words.value("party", party) for party in get_args(Party)}
     columns = {
-        "name": config.TextColumn("Reason", help="Clients who sign in see it.", required=True),
-        "party": list_editor.among("Party", parties, default="other"),
+        "name": config.TextColumn("Reason", help="Clients who sign in see it."),
+        "party": list_editor.among("Party", parties),
         "excused": config.CheckboxColumn("Excused", default=False),
         "when_state": list_editor.among(
             "Rule: it was in the state", {state: state for state in states}

@@ -71,12 +71,7 @@ def _slas(view: View, saved: Settings) -> list[dict[Any, Any]]:
             "site_id": choice("Site", "site_id"),
             "service_level": choice("Service level", "service_level"),
             "ship_within_days": config.NumberColumn(
-                "Ship within, working days",
-                min_value=0,
-                max_value=365,
-                step=1,
-                default=1,
-                required=True,
+                "Ship within, working days", min_value=0, max_value=365, step=1
             ),
             "cut_off": config.TimeColumn(
                 "Cut-off",

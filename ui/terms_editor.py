@@ -39,7 +39,7 @@ def show(view: View, saved: Settings) -> dict[str, object]:
             view, "Client", "client_id", entries["client_id"].dropna()
         ),
         "on_time_basis": list_editor.among("Judged on", BASES),
-        "promise": list_editor.among("If a promise moves", PROMISES, default="latest"),
+        "promise": list_editor.among("If a promise moves", PROMISES),
         "grace_days": days("Days of grace", help="Calendar days after the promise."),
         "early_days": days(
             "Days early allowed", help="Any earlier is a miss. Leave it empty if early is on time."

@@ -50,8 +50,8 @@ class Gateway:
         if reader.build is None:
             reader.leave()
             raise NotBuilt(
-                "The figures must be built first, as after an upgrade or if a built file is "
-                "damaged. Run `orderlens refresh`."
+                "The figures must be built first, as in a new workspace, after an upgrade or if a "
+                "built file is damaged. Run `orderlens refresh`."
             )
         build, clients = reader.build, account.clients if account else ()
         noted = notes.snapshot(notes.path(home, build.is_sample))

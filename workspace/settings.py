@@ -228,6 +228,10 @@ class Settings(Section):
     def zone(self) -> str:
         return self.time_zone or "UTC"
 
+    @property
+    def judges_first_promises(self) -> bool:
+        return any(each.promise == "first" for each in self.terms)
+
     def inbox(self, home: Home) -> Path | None:
         return (home.root / Path(self.inbox_dir).expanduser()).resolve() if self.inbox_dir else None
 
@@ -264,6 +268,8 @@ def _in_words(problem: ErrorDetails) -> str:
     cause = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "extra_forbidden":
         cause = "no such setting"
+    elif problem["type"] == "missing":
+        cause = "this must be filled in"
     elif problem["type"].startswith("date_"):
         cause = f"{problem['input']!r} is not a day such as 2026-12-25"
     return f"{'.'.join(map(str, problem['loc']))}: {cause}"

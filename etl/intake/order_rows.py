@@ -119,6 +119,8 @@ def _roll_up(name: str) -> str:
         return f"{'arg_min' if name == 'order_date' else 'arg_max'}({name}, instant({name}))"
     if name == "discount_code":
         return f"nullif(array_to_string(list_sort(list_distinct(list({name}))), ','), '')"
+    if name == "miss_reason":
+        return f"if(min(lower({name})) <> max(lower({name})), 'multiple', max({name}))"
     if kind is Kind.TEXT:
         return f"if(min({name}) <> max({name}), 'multiple', min({name}))"
     return f"bool_and({name})" if kind is Kind.FLAG else f"min({name})"

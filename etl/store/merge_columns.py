@@ -10,6 +10,7 @@ Beside the fields there are these. An import is named by its position in the ord
   status_meaning, state_meaning   what its file's reading says that the word means, if anything
   deliveries         the parts in which a line was sent; see deliveries.py
   kept_NAME, kept_   the user's own columns, and as text the latest import that gave any
+  earlier_statuses   the statuses that later files replaced
   dated_statuses     each status that a file gave with its date, so that a later one loses no stage
 """
 
@@ -90,6 +91,7 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
         rows = f"from ({rows}) union all by name ({no_deliveries})"
         columns.append("deliveries")
     if "status_date" in fields(dataset):
+        columns.append("null::varchar[] as earlier_statuses")
         columns.append(f"{_dated_status(record, mapped)}::{DATED_STATUSES} as dated_statuses")
     for column, is_set in sources(dataset, record).items():
         columns.append(f"{position if is_set else 'null'}::int as {column}")

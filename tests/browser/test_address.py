@@ -135,7 +135,7 @@ def test_pickers_fill_the_settings_and_unsaved_edits_outlast_another_tabs_save(d
     desk.set(sla=[{"ship_within_days": 1, "cut_off": "9:00"}], holidays=["2026-12-24"])
     page.get_by_role("link", name="Settings").click()
     page.get_by_label("On-time target, %").fill("80")
-    open_tab(page, "SLAs")
+    open_tab(page, "SLAs and working time")
     slas, holidays = page.get_by_test_id("stDataFrame").locator("visible=true").all()
     for table, x, typed in [
         (slas, slas.bounding_box()["width"] - 40, "14:00"),

@@ -235,8 +235,12 @@ def test_settings_take_a_quoted_folder_refuse_a_missing_one_and_name_own_columns
 
     app.widget("text_input", "Label of route").set_value("Way")
     app.widget("checkbox", "Share with clients").check()
-    save(5)
+    save(-1)
     assert [(each.label, each.is_shared) for each in desk.gateway().kept] == [("Way", True)]
+
+    assert "saved elsewhere" not in app.run().text
+    desk.set(terms=[{"grace_days": 1}])
+    assert app.run().text.count("saved elsewhere") == 1
 
 
 def test_without_sales_no_page_says_that_nothing_is_out_of_stock(desk):

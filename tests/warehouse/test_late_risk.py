@@ -110,3 +110,15 @@ def test_with_too_little_history_it_says_so_and_sorts_by_time_left(desk):
     rows = desk.report("at_risk")
     assert [pick(row, "order_id", "late_risk") for row in rows] == [("B", None), ("A", None)]
     assert "Too little history" in rows[0]["reason"]
+
+
+def test_a_promise_shorter_than_any_order_took_is_likely_to_miss_also_from_a_rare_stage(desk):
+    days = [at("2026-02-01") + timedelta(n // 3) for n in range(120)]
+    rows = [(n, "S", day, *[day + timedelta(1)] * 2, None) for n, day in enumerate(days)]
+    rows += [
+        (name, "S", "2026-03-16", "2026-03-16", None, picked)
+        for name, picked in [("new", None), ("picked", "2026-03-16")]
+    ]
+    desk.add(lines(HEADER + ",picked_at", rows))
+    desk.refresh()
+    assert {name: risk > 0.9 for name, risk in risks(desk).items()} == {"new": True, "picked": True}

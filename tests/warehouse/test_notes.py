@@ -137,3 +137,21 @@ def test_nothing_that_a_refresh_stores_depends_on_the_notes():
     stored = [*(each for each in models.values() if not each.is_view), *sql_files.checks().values()]
     assert [each.name for each in stored if reads_notes(each.text)] == []
     assert reads_notes(models["mart_today"].text)
+
+
+def test_a_note_stays_on_its_own_order_as_that_gains_and_loses_its_client(desk):
+    desk.add(f"order_id,promised_date,ship_date\n1{LATE}")
+    desk.refresh()
+    desk.run("note", "1", "--text", "before")
+    desk.add("order_id,client_id\n1,A", "orders")
+    desk.add(HEADER + f"1,B{LATE}", answers={"other_client": "separate"})
+    desk.refresh()
+    desk.run("note", "1", "--company", "default", "--text", "about A")
+    desk.run("note", "1", "--company", "B", "--text", "about B")
+    desk.log.remove(2)
+    desk.refresh()
+    assert [pick(row, "client_id", "noted_value") for row in desk.report("notes")] == [
+        ("B", "about B"),
+        ("unknown", "about A"),
+        ("unknown", "before"),
+    ]

@@ -148,3 +148,23 @@ def test_reasons_add_up_to_the_misses_and_move_only_the_net_figures(desk, seed):
     for row in desk.report("otif", "client_id"):
         assert row["net_otif_pct"] >= row["otif_pct"]
         assert row["net_on_time_pct"] >= row["on_time_pct"]
+
+
+def test_a_status_keeps_its_excuse_an_early_arrival_is_no_delay_and_case_does_not_count(desk):
+    desk.set(reason=REASONS, terms=[{"on_time_basis": "delivery", "early_days": 0}])
+    header = "order_id,line_id,order_status,promised_date,ship_date,promised_delivery_date"
+    desk.add(f"{header}\nheld,1,Blocked,2026-03-01,,2026-03-03")
+    desk.add(f"""
+        {header},delivered_date,miss_reason
+        held,1,Delivered,2026-03-01,2026-03-04,2026-03-03,2026-03-05,Unknown
+        early,1,Delivered,2026-03-01,2026-03-01,2026-03-03,2026-03-02,
+        one,1,Delivered,2026-03-01,2026-03-04,2026-03-03,2026-03-05,Strike
+        one,2,Delivered,2026-03-01,2026-03-04,2026-03-03,2026-03-05,STRIKE
+        two,1,Delivered,2026-03-01,2026-03-04,2026-03-03,2026-03-05,STRIKE""")
+    desk.refresh()
+    assert column(desk.by_order(), "miss_reason") == {
+        "held": "Credit hold",
+        "early": None,
+        "one": "Strike",
+        "two": "Strike",
+    }

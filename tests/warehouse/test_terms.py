@@ -56,6 +56,21 @@ def test_a_tolerance_makes_a_line_full_and_leaves_its_units_short(desk):
     assert "flags_disagree" not in desk.checks()
 
 
+def test_terms_overrule_only_the_flags_that_they_could_explain(desk):
+    desk.set(terms=[{"short_pct": 2, "grace_days": 1}])
+    desk.add("""
+        order_id,line_id,promised_date,ship_date,units_ordered,units_picked,is_in_full
+        damaged,1,2026-03-02,2026-03-02,100,99,no
+        damaged,2,2026-03-02,2026-03-02,100,100,no""")
+    desk.add("""
+        order_id,promised_date,ship_date,is_otif
+        in grace,2026-03-02,2026-03-03,no
+        on the day,2026-03-02,2026-03-02,no""")
+    desk.refresh()
+    otif = column(desk.by_order(), "is_otif")
+    assert otif == {"damaged": False, "in grace": None, "on the day": False}
+
+
 @pytest.mark.parametrize("terms", [{"grace_days": -1}, {"short_pct": 100}, {"promise": "last"}])
 def test_terms_that_make_no_sense_are_refused_by_name(desk, terms):
     with refused(f"terms.0.{next(iter(terms))}"):
@@ -112,8 +127,11 @@ def replayed_outcome(line, step, terms):
 def replayed(its_lines, terms):
     steps = list(its_lines[0]["latest"])
     step = steps[0] if len(steps) == 1 else terms.get("on_time_basis", "ship")
-    outcome = max((replayed_outcome(line, step, terms) for line in its_lines), key=WORST_LAST.index)
-    if outcome == "pending" or not any(line["done"] for line in its_lines):
+    outcomes = {replayed_outcome(line, step, terms) for line in its_lines}
+    outcome = max(outcomes, key=WORST_LAST.index)
+    if ("pending" in outcomes and outcome in ("pending", "early")) or not any(
+        line["done"] for line in its_lines
+    ):
         return outcome, None
     enough = 200 * (1 - Fraction(terms.get("short_pct", 0)) / 100)
     return outcome, all((line["sent"] or 0) >= enough for line in its_lines)

@@ -39,7 +39,9 @@ ADDRESS_KEYS = (
 _WORKING = {"row_no", "row_count", "row_orders", "column_no", "column_orders", "effect_pts"}
 RESERVED = (COLUMNS.keys() - _FREE) | _GROUPINGS | _WORKING | set(ADDRESS_KEYS)
 # A column with such a name tells how the order turned out, and so cannot explain that.
-OF_THE_OUTCOME = r"(^|_)(late|delay(ed)?|on_?time|otif|otd|in_?full|overdue|status|reason)(_|$)"
+OF_THE_OUTCOME = (
+    r"(^|_)(late|early|delay(ed)?|on_?time|otif|otd|in_?full|overdue|status|reason)(_|$)"
+)
 
 
 class KeptColumn(BaseModel):

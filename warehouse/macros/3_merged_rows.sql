@@ -28,10 +28,15 @@ case
     when lines_import > order_import then for_order
 end;
 
--- Of a note and an order with the same number, whether the note is that order's. One that was made
--- before the order had a client belongs to its first.
+-- Of a note and an order with the same number, whether the note is that order's. An order that gets
+-- its first client, or has none any more, is still the same order.
 create macro is_noted_on(noted, orders) as
-noted.company_id = home_company(orders.company_id, orders.client_id)
-and (
-    noted.client_id = orders.client_id or (noted.client_id = 'unknown' and orders.is_first_client)
-);
+case
+    when noted.client_id = orders.client_id
+        then
+            home_company(noted.company_id, noted.client_id)
+            = home_company(orders.company_id, orders.client_id)
+    when noted.company_id <> orders.company_id then false
+    when noted.client_id = 'unknown' then orders.is_first_client
+    else orders.client_id = 'unknown'
+end;

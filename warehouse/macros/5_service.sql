@@ -47,6 +47,9 @@ if(
 create macro is_enough(ordered, picked, short_pct) as
 round(units_short(ordered, picked) - greatest(ordered, 0) * short_pct / 100, 6) <= 0;
 
+create macro is_forgiven(ordered, picked, short_pct) as
+units_short(ordered, picked) > 0 and is_enough(ordered, picked, short_pct);
+
 -- Overdue orders count against the rate; leaving them out would reward not shipping at all.
 create macro on_time_rate(outcome) as
 pct(count(*) filter (outcome = 'on_time'), count(*) filter (is_judged(outcome)));

@@ -13,6 +13,9 @@ from warehouse.catalogue.datasets import PROMISES
 ALL_DATED_STATUSES = """if(new.dated_statuses is null, old.dated_statuses, list_concat(
     new.dated_statuses,
     list_filter(old.dated_statuses, lambda dated: dated.status <> new.order_status)))"""
+EARLIER_STATUSES = """if(new.order_status <> old.order_status,
+    list_sort(list_distinct(list_append(old.earlier_statuses, old.order_status))),
+    old.earlier_statuses)"""
 
 
 class UpdateFields(Rule):
@@ -47,6 +50,7 @@ class UpdateFields(Rule):
         columns += _kept_columns(record, earlier, handed_on)
         if "status_date" in fields:
             columns.append(f"{ALL_DATED_STATUSES} as dated_statuses")
+            columns.append(f"{EARLIER_STATUSES} as earlier_statuses")
         return (
             f"select {sql.listed(columns)} from ({old}) as old full join ({new}) as new on {match}"
         )

@@ -42,7 +42,7 @@ select
         || if(goal_no = stage_number('shipped'), ' left to ship', ' left to arrive')
         || if(is_partly_idle, printf(', %.1f h of it working time.', working_hrs), '.'),
         coalesce(
-            printf('Of comparable orders, %.0f%% took longer.', 100 * late_risk),
+            printf('By comparable orders, its chance of a miss is %.0f%%.', 100 * late_risk),
             'Too little history to give a chance; sorted by time left.'
         )
     ) as reason,

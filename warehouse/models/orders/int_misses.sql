@@ -4,10 +4,8 @@
 with misses as (
     select
         order_key,
-        order_status,
-        -- That it left on time can explain a delay, but no shortfall.
-        is_not_on_time(outcome) and outcome <> ship_outcome
-        and ship_outcome in ('on_time', 'early') as has_left_on_time
+        -- That it left on time can explain a delay, but no shortfall and no early arrival.
+        outcome in ('late', 'overdue') and ship_outcome in ('on_time', 'early') as has_left_on_time
     from int_order_verdicts
     where has_missed
 ),
@@ -18,8 +16,8 @@ states as (
     inner join int_reason_states using (spelling)
     union
     select order_key, reason_no
-    from misses
-    inner join int_reason_states on order_status = spelling
+    from stg_statuses_so_far
+    inner join int_reason_states using (spelling)
 ),
 
 by_rule as (
@@ -40,7 +38,7 @@ select
     order_keys.order_id,
     order_keys.client_id,
     order_keys.is_first_client,
-    stg_orders.miss_reason as file_reason,
+    if(lower(stg_orders.miss_reason) = 'unknown', null, stg_orders.miss_reason) as file_reason,
     rule_reason
 from misses
 inner join stg_order_keys as order_keys using (order_key)

@@ -26,7 +26,9 @@ with live as (
         if(min(line_status) <> max(line_status), 'multiple', min(line_status)) as line_status,
         min(coalesce(status_stage_no, 0)) as status_stage_no,
         bool_and(is_on_time) as is_on_time,
-        bool_and(is_in_full) as is_in_full,
+        bool_and(
+            if(not is_in_full, is_forgiven(units_ordered, units_picked, short_pct), is_in_full)
+        ) as is_in_full,
         bool_and(is_otif) as is_otif,
         bool_or(is_open) as has_open_line,
         bool_or(has_picked_column) as has_picked_column,

@@ -8,6 +8,7 @@ select
     max(ship_promise) as ship_promise,
     outcome_of(max(if(ship_promise is null, null, severity(ship_outcome)))) as ship_outcome,
     min(missed_ship_day) as missed_ship_day,
+    min(if(ship_outcome = 'overdue', missed_ship_day, null)) as overdue_ship_day,
     max(
         if(missed_ship_day is null, null, coalesce(shipped_at, late_until)::date - missed_ship_day)
     ) as ship_days_late,
@@ -19,6 +20,7 @@ select
         max(if(delivery_promise is null, null, severity(delivery_outcome)))
     ) as delivery_outcome,
     min(missed_delivery_day) as missed_delivery_day,
+    min(if(delivery_outcome = 'overdue', missed_delivery_day, null)) as overdue_delivery_day,
     max(if(
         missed_delivery_day is null,
         null,
@@ -27,6 +29,13 @@ select
     min(if(delivery_outcome = 'pending', delivery_promise, null)) as next_delivery_promise,
     bool_or(is_on_a_later_day(latest_delivery_promise, first_delivery_promise))
         as is_delivery_promise_moved,
+    bool_or(
+        if(
+            grace_days = 0,
+            false,
+            is_past(shipped_at, ship_promise) or is_past(delivered_at, delivery_promise)
+        )
+    ) as has_used_grace,
     count(coalesce(shipped_at, delivered_at)) > 0
     or max(status_stage_no) >= stage_number('shipped') as has_left
 from int_judged_commitments

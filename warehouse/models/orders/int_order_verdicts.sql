@@ -14,6 +14,7 @@ with with_basis as (
 judged_promises as (
     select
         order_key, ship_promise, delivery_promise, ship_outcome, delivery_outcome, has_left,
+        has_used_grace,
         case
             when is_on_ship then if(is_by_sla, 'sla', 'ship')
             when delivery_promise is not null then 'delivery'
@@ -45,7 +46,10 @@ facts as (
             as currency,
         coalesce(orders.is_on_time, lines.is_on_time) as on_time_flag,
         coalesce(orders.is_in_full, lines.is_in_full) as in_full_flag,
-        coalesce(orders.is_otif, lines.is_otif) as otif_flag,
+        orders.is_in_full is not null as is_flagged_as_a_whole,
+        -- The file's flags do not know what the client's terms allow.
+        nullif(coalesce(orders.is_otif, lines.is_otif), if(has_used_grace, false, null))
+            as otif_flag,
         orders.has_in_full_column or lines.has_in_full_column
         or (lines.has_picked_column and lines.quantity_lines > 0) as has_in_full_columns,
         int_stray_orders.order_key is not null as has_stray_date
@@ -109,8 +113,9 @@ select
     end as days_late,
     case
         when not needs_shipping or outcome in ('cancelled', 'pending') then null
-        -- The file's flag does not know what the client's terms allow.
-        when in_full_by_quantities and units_short > 0 then true
+        -- One line came early, and the others are not due yet.
+        when outcome = 'early' and next_promise_at is not null then null
+        when is_flagged_as_a_whole and in_full_by_quantities and units_short > 0 then true
         else coalesce(in_full_flag, in_full_by_quantities)
     end as is_in_full,
     is_not_on_time(outcome)

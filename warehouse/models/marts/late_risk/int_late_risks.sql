@@ -5,6 +5,7 @@
 with waits as materialized (
     select
         paces.*,
+        wait_band(deadline_hrs) // 2 as time_allowed,
         expected_by(per_hour, waited_hrs / pace) as expected,
         expected_by(per_hour, least(waited_hrs, last_day_hrs) / pace) as expected_before_last_day,
         expected_by(per_band, waited_hrs / pace) as by_now,
@@ -27,9 +28,11 @@ before_last_days as (
     group by route_no
 ),
 
+-- Orders that were given a week tell nothing about the last day of one that is given a day.
 last_days as (
     select
         route_no,
+        time_allowed,
         weighted_mean(1 - exp(by_last_day - by_deadline), weight) as expected_share,
         (sum(if(is_done and waited_hrs <= deadline_hrs, weight, 0)) + 2 * expected_share)
         / (sum(weight) + 2) as real_share,
@@ -38,7 +41,7 @@ last_days as (
         greatest(rate_for(real_share) - rate_for(expected_share), 0) as last_day_rush
     from waits
     where is_learned_from and is_deadline_past and waited_hrs >= last_day_hrs
-    group by route_no
+    group by route_no, time_allowed
 ),
 
 -- An order that has not even left its stage after so many hours is slower than others of its age.
@@ -65,6 +68,6 @@ select
     )) as late_risk
 from waits
 left join before_last_days using (route_no)
-left join last_days using (route_no)
+left join last_days using (route_no, time_allowed)
 asof left join stalls on waits.route_no = stalls.route_no and in_stage_hrs >= stalled_hrs
 where is_asked_about

@@ -75,7 +75,9 @@ select
     route_no,
     is_done,
     is_learned_from,
-    is_asked_about and at_next_stage is null as is_asked_about,
+    -- It is asked about from its last stage that has enough history.
+    is_asked_about and stage_no = max(stage_no) over (partition by order_key, goal_no)
+        as is_asked_about,
     deadline <= now_at as is_deadline_past,
     greatest(at_end - at_entry, 0) as waited_hrs,
     greatest(least(at_next_stage, at_end) - at_entry, 0) as in_stage_hrs,

@@ -7,7 +7,7 @@ with from_files as (
         file_reason as miss_reason,
         count(*) as orders
     from int_misses
-    where file_reason not in ('multiple', 'unknown')
+    where file_reason <> 'multiple'
     group by file_reason
     order by orders desc, file_reason asc
     limit 50

@@ -8,10 +8,11 @@ with promises as (
         verdicts.client_key,
         verdicts.outcome,
         verdicts.due_date,
+        verdicts.next_promise_at as next_judged_promise,
         verdicts.ship_outcome,
         verdicts.delivery_outcome,
-        missed_ship_day,
-        missed_delivery_day,
+        overdue_ship_day,
+        overdue_delivery_day,
         next_ship_promise,
         -- Where no file records deliveries, an order that has left needs nobody any more.
         if(is_delivery_recorded or not promises.has_left, next_delivery_promise, null)
@@ -43,12 +44,12 @@ select
         else if(next_promise_at = next_ship_promise, 'ship', 'deliver')
     end as next_step,
     case
-        when ship_outcome = 'overdue' then missed_ship_day
-        when delivery_outcome = 'overdue' then missed_delivery_day
+        when ship_outcome = 'overdue' then overdue_ship_day
+        when delivery_outcome = 'overdue' then overdue_delivery_day
         else next_promise_at::date
     end as needed_by,
-    -- The last day of the promise that can still be kept.
     next_promise_at::date + grace_days as last_day,
+    coalesce(next_judged_promise, next_promise_at)::date + grace_days as savable_until,
     now_at::date as now_day
 from open_orders
 inner join int_client_terms using (client_id)

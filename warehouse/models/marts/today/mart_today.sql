@@ -39,7 +39,8 @@ select
     need,
     next_step,
     needed_by,
-    coalesce(last_day >= list_day, false) and not is_not_on_time(with_needs.outcome)
+    if(is_overdue, null, nullif(last_day, needed_by)) as grace_until,
+    coalesce(savable_until >= list_day, false) and not is_not_on_time(with_needs.outcome)
         as can_be_saved,
     with_needs.outcome,
     due_date,
