@@ -6,6 +6,7 @@ from statistics import median
 from types import SimpleNamespace
 
 from benchmarks.bench import Bench, add, orderlens, timed, verdict
+from warehouse.catalogue.dimensions import Level
 from workspace import accounts
 from workspace.home import Home
 
@@ -35,7 +36,7 @@ def _times(folder: Path) -> dict[str, float]:
     desk = SimpleNamespace(home=Home.open(folder))
     accounts.add(desk.home, "admin", "a long password", accounts.Role.ADMIN)
     times = {}
-    for page in [page for page in PAGES if page.has_period]:
+    for page in [page for page in PAGES if page.about is Level.ORDER]:
         app, runs = App(desk, "admin", page.path), []
         for site in SITES:
             figures._fetch.cache_clear()

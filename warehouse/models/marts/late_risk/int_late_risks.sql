@@ -5,7 +5,7 @@
 with waits as materialized (
     select
         paces.*,
-        wait_band(deadline_hrs) // 2 as time_allowed,
+        wait_band(least(deadline_hrs, 7 * 24)) // 2 as time_allowed,
         expected_by(per_hour, waited_hrs / pace) as expected,
         expected_by(per_hour, least(waited_hrs, last_day_hrs) / pace) as expected_before_last_day,
         expected_by(per_band, waited_hrs / pace) as by_now,

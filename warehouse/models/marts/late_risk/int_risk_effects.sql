@@ -28,7 +28,7 @@ by_trait as (
         / nullif(sqrt(sum(pending) * weighted_mean(effect ** 2, weights)), 0) as pending_z_score
     from by_value
     group by route_no, trait
-    having sum(pending) > 0
+    having sum(pending) > 0 and not regexp_matches(trait, (select pattern from outcome_names))
 )
 
 select

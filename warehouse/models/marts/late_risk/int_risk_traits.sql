@@ -20,5 +20,3 @@ select
     trait,
     trait_value
 from with_kept unpivot (trait_value for trait in (columns(* exclude (order_key))))
-cross join outcome_names
-where not regexp_matches(trait, outcome_names.pattern)
