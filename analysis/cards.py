@@ -39,15 +39,16 @@ class Headline:
 
 def card(name: str, now: Row, before: Row, *notes: str, title: str | None = None) -> Card:
     """For a measure of the catalogue. `before` is empty where there is nothing to compare with."""
-    measure = MEASURES[name]
-    change = (
-        _change(measure.unit, now[name], before[name]) if name in now and name in before else None
-    )
-    meaning = f"{measure.meaning}."
+    measure, is_working = MEASURES[name], "clock" in now
+    change, meaning = None, f"{measure.meaning}."
+    if name in now and name in before:
+        change = _change(measure.unit, now[name], before[name], is_working)
     if change:
-        earlier = words.in_unit(measure.unit, before[name])
+        earlier = words.in_unit(measure.unit, before[name], is_working)
         meaning += f" The change is against {earlier} in the period named under the title."
-    value = words.in_unit(measure.unit, now.get(name))
+    value = words.in_unit(measure.unit, now.get(name), is_working)
+    if is_working and measure.unit is Unit.HOURS:
+        notes = (*notes, "In working hours")
     lines = [note for note in notes if note]
     return Card(title or measure.label, value, meaning, lines, change, measure.better)
 
@@ -57,9 +58,9 @@ def rests_on(name: str, row: Row, noun: str = "order") -> str:
     return f"of {counted(row.get(str(MEASURES[name].rests_on), 0), noun)}"
 
 
-def _change(unit: Unit, now: float, before: float) -> str | None:
+def _change(unit: Unit, now: float, before: float, is_working: bool) -> str | None:
     size = abs(now - before)
-    written = f"{size:.1f} pts" if unit is Unit.PERCENT else words.in_unit(unit, size)
+    written = f"{size:.1f} pts" if unit is Unit.PERCENT else words.in_unit(unit, size, is_working)
     if not any(digit in written for digit in "123456789"):
         return None
     return f"+{written}" if now > before else f"-{written}"

@@ -1,9 +1,10 @@
 """What a chart shows. One colour means one thing, and all are from the Okabe-Ito set or near it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from enum import Enum, auto
+from typing import Any
 
 MAIN = "#2B8CCB"  # The page's headline measure.
 SECOND = "#009E73"  # The measures beside it.
@@ -97,9 +98,12 @@ class TimeUnit:
     hours: int
 
     @classmethod
-    def for_axis(cls, durations: Iterable[float]) -> "TimeUnit":
-        """The unit in which these hours read best."""
-        return cls("Days", 24) if max(durations, default=0) >= 96 else cls("Hours", 1)
+    def for_axis(cls, rows: Sequence[Mapping[str, Any]], name: str) -> "TimeUnit":
+        """The unit in which this duration of a report's rows reads best."""
+        if any("clock" in row for row in rows):
+            return cls("Working hours", 1)
+        longest = max((row.get(name, 0) for row in rows), default=0)
+        return cls("Days", 24) if longest >= 96 else cls("Hours", 1)
 
     def of(self, hours: float | None) -> float | None:
         return None if hours is None else hours / self.hours

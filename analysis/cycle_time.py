@@ -1,26 +1,14 @@
-"""How long orders take, and where the time goes."""
+"""How long orders take."""
 
 from dataclasses import dataclass
 
-from analysis import cards, chart_data, scope, segments, words
+from analysis import cards, chart_data, scope, time_parts, words
 from analysis.cards import Card, Headline
-from analysis.chart_data import (
-    Bar,
-    Cell,
-    HeatMap,
-    Point,
-    Ranking,
-    Series,
-    Style,
-    TimeChart,
-    TimeUnit,
-)
+from analysis.chart_data import Bar, Point, Ranking, Series, Style, TimeChart, TimeUnit
 from analysis.figures import Figures, Query, Row
-from analysis.words import Sentence, Strong
-from warehouse import sql
+from analysis.words import Strong
 from workspace.plurals import counted
 
-HEAT_ROWS = 15
 WAITING = "Orders that are not cancelled and have not reached the last stage, whatever the period."
 
 
@@ -28,69 +16,78 @@ WAITING = "Orders that are not cancelled and have not reached the last stage, wh
 class Goal:
     """What the time runs to, and the measures of that time."""
 
-    verb: str
-    # What the orders do, as in "half of the orders arrive within".
+    title: str
+    # As in "half of the orders arrive within".
     orders_verb: str
     median: str
     p90: str
     orders: str
+    report: str = "cycle_time"
+    spread_report: str = "spread"
+    dated_by: str = "the day they left"
 
 
-TO_SHIP = Goal("ship", "ship", "median_hrs", "p90_hrs", "shipped_orders")
+TO_SHIP = Goal("Time to ship", "ship", "median_hrs", "p90_hrs", "shipped_orders")
 TO_DELIVER = Goal(
-    "deliver", "arrive", "median_delivery_hrs", "p90_delivery_hrs", "delivered_orders"
+    "Time to deliver", "arrive", "median_delivery_hrs", "p90_delivery_hrs", "delivered_orders"
+)
+END_TO_END = Goal(
+    "End to end",
+    "run from their first step to their last",
+    "median_end_to_end_hrs",
+    "p90_end_to_end_hrs",
+    "timed_orders",
+    report="end_to_end",
+    spread_report="end_to_end_spread",
+    dated_by="the day they began, so recent ones have had less time",
 )
 
 
 def goal(figures: Figures) -> Goal | None:
-    """Shipping or, where nothing ships, delivery. None if no order has reached either."""
-    total = figures.total("cycle_time")
-    return next((each for each in (TO_SHIP, TO_DELIVER) if each.median in total), None)
+    """Shipping, else delivery, else the last step of a history in which nothing means either."""
+    for each in (TO_SHIP, TO_DELIVER):
+        if each.median in figures.total(each.report):
+            return each
+    # Orders that are on their way to shipping have not reached their end.
+    is_process = not figures.rows("backlog") or time_parts.telling(figures) is not time_parts.LEGS
+    return END_TO_END if is_process and END_TO_END.median in figures.total("end_to_end") else None
 
 
 def headline(figures: Figures) -> Headline:
-    total, reached, sentence = figures.total("cycle_time"), goal(figures), []
+    reached, sentence = goal(figures), []
     if reached:
+        total = figures.total(reached.report)
         sentence = [
             f"Half of the orders {reached.orders_verb} within ",
-            Strong(words.duration(total[reached.median])),
-            f", and nine in ten within {words.duration(total[reached.p90])}. ",
+            Strong(words.time_in(total, reached.median)),
+            f", and nine in ten within {words.time_in(total, reached.p90)}. ",
         ]
-    sentence += _bottleneck(figures)
-    has_stages = figures.rows("stages") or figures.rows("backlog")
+    sentence += time_parts.bottleneck(figures)
+    if reached is END_TO_END:
+        remark = (
+            "No step means shipped or delivered, so each order counts up to its last step so far. "
+            "An admin can say which step means which stage under Settings."
+        )
+        return Headline(sentence, _process_cards(figures), [remark])
+    has_stages = time_parts.rows(figures, time_parts.LEGS) or figures.rows("backlog")
     return Headline(
         sentence or ["No order finished a stage in this period."],
-        _cards(figures) if has_stages else [],
+        _stage_cards(figures) if has_stages else [],
         scope.cancelled(figures),
     )
 
 
-def _leg(row: Row) -> str:
-    return words.leg(row["from_stage"], row["to_stage"])
+def _process_cards(figures: Figures) -> list[Card]:
+    total, before = figures.total("end_to_end"), figures.total_before("end_to_end")
+    titles = {END_TO_END.median: "Median", END_TO_END.p90: "90th percentile", "rework_pct": None}
+    shown = [
+        cards.card(name, total, before, cards.rests_on(name, total), title=title)
+        for name, title in titles.items()
+    ]
+    return [*shown, cards.card("paths", total, {}, "Different sequences of steps")]
 
 
-def _bottleneck(figures: Figures) -> Sentence:
-    """Among the legs or, in a history without stages, among its states."""
-    steps = figures.rows("stages") or figures.rows("states", limit=3)
-    ranked = [step for step in steps if "share_of_time_pct" in step]
-    ranked.sort(key=lambda step: -step["share_of_time_pct"])
-    if not ranked:
-        return []
-    if len(ranked) == 1:
-        return ["Picking and packing times, or a history, would show where that time goes."]
-
-    def named(step: Row) -> Sentence:
-        name = step["state"] if "state" in step else _leg(step).lower()
-        share, median = words.percent(step["share_of_time_pct"]), words.duration(step["median_hrs"])
-        return [Strong(name), f" ({share} of all the time; median {median})"]
-
-    opening = ["The bottleneck is ", *named(ranked[0])]
-    if ranked[0].get("from_stage") == "shipped" and len(ranked) > 2:
-        return [*opening, " and, before shipping, ", *named(ranked[1]), "."]
-    return [*opening, f", where one in ten takes over {words.duration(ranked[0]['p90_hrs'])}."]
-
-
-def _cards(figures: Figures) -> list[Card]:
+def _stage_cards(figures: Figures) -> list[Card]:
     total, before = figures.total("cycle_time"), figures.total_before("cycle_time")
     titles = {
         "median_hrs": "To ship, median",
@@ -110,9 +107,9 @@ def _cards(figures: Figures) -> list[Card]:
 
 def waiting(figures: Figures, report: str, **where: list[str]) -> Query:
     """The report backlog or waiting, with the leg that follows each stage, as findings name it."""
-    rarest_first = sorted(figures.rows("stages"), key=lambda row: row["orders"])
+    rarest_first = sorted(time_parts.rows(figures, time_parts.LEGS), key=lambda row: row["orders"])
     names = {stage: f"After {words.value('stage', stage).lower()}" for stage, _ in words.LEGS}
-    names |= {row["from_stage"]: _leg(row) for row in rarest_first}
+    names |= {row["from_stage"]: time_parts.name_of(row) for row in rarest_first}
     cases = " ".join(f"when '{stage}' then '{name}'" for stage, name in names.items())
     return (
         figures.narrowed(**where)
@@ -122,11 +119,11 @@ def waiting(figures: Figures, report: str, **where: list[str]) -> Query:
 
 
 def trend(figures: Figures, reached: Goal, grain: str) -> TimeChart:
-    rows = figures.over_time("cycle_time", grain)
-    unit = TimeUnit.for_axis(row.get(reached.p90, 0) for row in rows)
+    rows = figures.over_time(reached.report, grain)
+    unit = TimeUnit.for_axis(rows, reached.p90)
 
     def point(row: Row, name: str) -> Point:
-        text = f"{words.duration(row.get(name))} of {counted(row[reached.orders], 'order')}"
+        text = f"{words.time_in(row, name)} of {counted(row[reached.orders], 'order')}"
         is_partial = figures.is_partial(row["period"], grain)
         return Point(row["period"], unit.of(row.get(name)), text, is_partial)
 
@@ -135,74 +132,15 @@ def trend(figures: Figures, reached: Goal, grain: str) -> TimeChart:
         Series("90th percentile", chart_data.SECOND, [point(row, reached.p90) for row in rows]),
     ]
     if reached is TO_SHIP:
-        cohorts = [
-            (row["period"], row.get("median_hrs")) for row in figures.over_time("cohorts", grain)
+        points = [
+            Point(row["period"], unit.of(row.get("median_hrs")), words.time_in(row, "median_hrs"))
+            for row in figures.over_time("cohorts", grain)
         ]
-        points = [Point(day, unit.of(hours), words.duration(hours)) for day, hours in cohorts]
         name = "Median by order date, with those still waiting"
         series.append(Series(name, chart_data.MUTED, points, Style.DOTTED))
     return TimeChart(series, grain, unit.name)
 
 
 def spread(figures: Figures, reached: Goal) -> Ranking:
-    bands = [(row["band"], row[reached.orders]) for row in figures.rows("spread")]
+    bands = [(row["band"], row[reached.orders]) for row in figures.rows(reached.spread_report)]
     return Ranking([Bar(band, orders, f"{orders:,}") for band, orders in bands if orders], "Orders")
-
-
-def _leg_colours(legs: list[Row]) -> dict[str, str]:
-    colours = chart_data.SERIES
-    return {_leg(row): colours[place % len(colours)] for place, row in enumerate(legs)}
-
-
-def legs(figures: Figures) -> Ranking:
-    rows = figures.rows("stages")
-    unit, colours = TimeUnit.for_axis(row["median_hrs"] for row in rows), _leg_colours(rows)
-    bars = [
-        Bar(
-            name,
-            row["median_hrs"] / unit.hours,
-            f"{words.duration(row['median_hrs'])} of {row['orders']:,}",
-            colour,
-        )
-        for row, (name, colour) in zip(rows, colours.items(), strict=True)
-    ]
-    return Ranking(bars, f"Median, {unit.name.lower()}")
-
-
-def legs_over_time(figures: Figures, grain: str) -> TimeChart:
-    overall = figures.rows("stages")
-    unit, colours = TimeUnit.for_axis(row["median_hrs"] for row in overall), _leg_colours(overall)
-    points: dict[str, list[Point]] = {}
-    for row in figures.over_time("stages", grain):
-        day, hours = row["period"], row["median_hrs"]
-        point = Point(day, unit.of(hours), words.duration(hours), figures.is_partial(day, grain))
-        points.setdefault(_leg(row), []).append(point)
-    series = [Series(name, colours[name], each) for name, each in points.items()]
-    return TimeChart(series, grain, f"Median, {unit.name.lower()}")
-
-
-def legs_by(figures: Figures, dimension: str) -> HeatMap:
-    """The busiest values of a dimension, each against the usual time of each leg."""
-    usual = {_leg(row): row["median_hrs"] for row in figures.rows("stages")}
-    column = sql.identifier(dimension)
-    busiest = figures.query("stages", dimension).refined(f"""
-        select *, max(row_no) over () as row_count from (
-            select *, dense_rank() over (order by row_orders desc, {column}) as row_no
-            from (select *, sum(orders) over (partition by {column}) as row_orders from report))
-        qualify row_no <= {HEAT_ROWS} order by row_no""")
-    rows = figures.fetch(busiest).rows
-    by_value: dict[str, dict[str, Cell]] = {}
-    for row in rows:
-        # Half as long again as usual has the full colour.
-        heat = 2 * (row["median_hrs"] / usual[_leg(row)] - 1) if usual[_leg(row)] else 0
-        cell = Cell(heat, words.duration(row["median_hrs"]), row["orders"])
-        by_value.setdefault(row[dimension], {})[_leg(row)] = cell
-    notes = ["Medians. Orange is slower than that stage overall, and blue faster."]
-    if rows[0]["row_count"] > HEAT_ROWS:
-        notes.append(f"The {HEAT_ROWS} busiest are shown.")
-    return HeatMap(
-        list(usual),
-        [segments.name_of(figures, dimension, value) for value in by_value],
-        [[cells.get(leg, chart_data.NO_CELL) for leg in usual] for cells in by_value.values()],
-        notes,
-    )

@@ -2,12 +2,13 @@
 
 from analysis import cards, chart_data, words
 from analysis.cards import Card, Headline
-from analysis.chart_data import Point, Series, TimeChart
+from analysis.chart_data import Bar, Point, Ranking, Series, TimeChart
 from analysis.figures import Figures
 from analysis.words import Strong
 from warehouse.catalogue.measures import MEASURES
 from workspace.plurals import counted
 
+MOST_BARS = 8
 RATE_COLOURS = {"touchless_pct": chart_data.MAIN, "manual_pct": chart_data.MANUAL}
 
 
@@ -66,3 +67,24 @@ def touched_against_touchless(figures: Figures) -> list[Card]:
             cards.card("median_hrs", row, {}, f"Median {shipped}", title=f"{name}: time to ship")
         )
     return on_time + to_ship
+
+
+def worth_automating(figures: Figures) -> Ranking:
+    """By hours of manual work if any step has them, and otherwise by how often people do it."""
+    rows = figures.rows("automation", limit=MOST_BARS)
+    if timed := [row for row in rows if "manual_hrs" in row]:
+        bars = [
+            Bar(
+                row["state"],
+                row["manual_hrs"],
+                f"{row['manual_hrs']:,.1f} h in {counted(row['timed_events'], 'time')}",
+                chart_data.MANUAL,
+            )
+            for row in timed
+        ]
+        return Ranking(bars, "Hours of manual work")
+    bars = [
+        Bar(row["state"], row["manual_events"], f"{row['manual_events']:,}", chart_data.MANUAL)
+        for row in rows
+    ]
+    return Ranking(bars, "Times done by hand", ["Start times would give the hours of work."])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from urllib.parse import urlencode
 
-from warehouse import periods
+from warehouse import clock, periods
 from warehouse.selection import Selection
 
 Parameters = Mapping[str, Sequence[str]]
@@ -40,6 +40,8 @@ def _parameters_of(selection: Selection) -> dict[str, list[str]]:
         found = {"period": [CUSTOM], "from": [str(first_day)], "to": [str(last_day)]}
     if selection.compares_with_last_year:
         found["compare"] = [LAST_YEAR]
+    if selection.counts_working_hours:
+        found["clock"] = [clock.WORKING]
     return found | {name: list(wanted) for name, wanted in selection.where.items()}
 
 

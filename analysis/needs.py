@@ -19,7 +19,8 @@ NEEDS = {
     "Cycle time": {
         "Time to ship or deliver": ["order_date event_ts", "ship_date delivered_date state"],
         "Picking and packing": ["picked_at packed_at state"],
-        "The flow between states": ["state"],
+        "Paths, rework and the map": ["state"],
+        "Waiting against work": ["started_at lifecycle"],
     },
     "Interventions": {
         "Manual against system": ["state", "origin message user_id"],

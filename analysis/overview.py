@@ -34,9 +34,9 @@ def _service(figures: Figures) -> Iterator[Card]:
 
 def _cycle_time(figures: Figures) -> Iterator[Card]:
     if goal := cycle_time.goal(figures):
-        total, before = figures.total("cycle_time"), figures.total_before("cycle_time")
+        total, before = figures.total(goal.report), figures.total_before(goal.report)
         note = f"Median {cards.rests_on(goal.median, total)}"
-        yield cards.card(goal.median, total, before, note, title=f"Time to {goal.verb}")
+        yield cards.card(goal.median, total, before, note, title=goal.title)
 
 
 def _interventions(figures: Figures) -> Iterator[Card]:

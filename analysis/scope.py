@@ -26,6 +26,12 @@ def with_comparison(figures: Figures) -> str:
     return f"{period(figures)}, compared with {earlier}" if earlier else period(figures)
 
 
+def clock(figures: Figures) -> list[str]:
+    if not figures.selection.counts_working_hours:
+        return []
+    return [f"Times in working hours: {figures.gateway.build.working_time}"]
+
+
 def filters(figures: Figures, is_of_stock: bool = False) -> list[str]:
     return [
         f"{segments.label(figures, name)}: "
@@ -42,7 +48,8 @@ def filters_lines(figures: Figures) -> bool:
     """Whether a filter is on something in which an order's lines can differ."""
     gateway = figures.gateway
     return any(
-        Level.ORDER not in gateway.dimensions[name].levels or filter_values.is_mixed(gateway, name)
+        gateway.dimensions[name].levels.isdisjoint([Level.ORDER, Level.STEP])
+        or filter_values.is_mixed(gateway, name)
         for name in figures.selection.where
     )
 

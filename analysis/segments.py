@@ -16,7 +16,7 @@ def _at(figures: Figures, *levels: Level) -> list[str]:
 
 
 def order_filters(figures: Figures) -> list[str]:
-    return _at(figures, Level.ORDER, Level.LINE, Level.PRODUCT)
+    return _at(figures, Level.ORDER, Level.LINE, Level.PRODUCT, Level.STEP)
 
 
 def stock_filters(figures: Figures) -> list[str]:

@@ -42,7 +42,9 @@ class Sheet:
         else:
             when = scope.period(figures)
         sample = ["Sample data"] if gateway.build.is_sample else []
-        return [self.title, when, *scope.filters(figures, report.level is Level.POSITION), *sample]
+        clock = scope.clock(figures) if report.has_durations else []
+        filters = scope.filters(figures, report.level is Level.POSITION)
+        return [self.title, when, *filters, *clock, *sample]
 
     def file_name(self, gateway: Gateway) -> str:
         text = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "", ", ".join(self.heading(gateway)))

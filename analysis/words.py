@@ -1,8 +1,9 @@
 """How numbers, dates and Orderlens's own codes are written, wherever they are shown."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import date, datetime
+from typing import Any
 
 from warehouse import catalogue, periods
 from warehouse.catalogue.columns import Column, Unit
@@ -85,12 +86,18 @@ def percent(share: float | None) -> str:
     return f"{min(max(share, 0.1), 99.9) if 0 < share < 100 else share:.1f}%"
 
 
-def duration(hours: float | None) -> str:
+def duration(hours: float | None, is_working: bool = False) -> str:
+    """Working hours never become days, which would be taken for working days."""
     if hours is None or math.isnan(hours):
         return NOTHING
     if 0 < hours < 0.5:
         return f"{hours * 60:.0f} min" if hours >= 1 / 60 else f"{hours * 3600:.0f} s"
-    return f"{hours:.1f} h" if hours < 72 else f"{hours / 24:,.1f} days"
+    return f"{hours:,.1f} h" if hours < 72 or is_working else f"{hours / 24:,.1f} days"
+
+
+def time_in(row: Mapping[str, Any], name: str) -> str:
+    """A duration in a report's row, which says whether it counts working hours."""
+    return duration(row.get(name), "clock" in row)
 
 
 def money(amount: float | None, currency: str | None = None) -> str:
@@ -99,11 +106,11 @@ def money(amount: float | None, currency: str | None = None) -> str:
     return f"{number(amount, 0 if abs(amount) >= 1000 else 2)} {currency or ''}".strip()
 
 
-def in_unit(unit: Unit, amount: float | None) -> str:
+def in_unit(unit: Unit, amount: float | None, is_working: bool = False) -> str:
     if unit is Unit.PERCENT:
         return percent(amount)
     if unit is Unit.HOURS:
-        return duration(amount)
+        return duration(amount, is_working)
     return money(amount) if unit is Unit.MONEY else number(amount)
 
 

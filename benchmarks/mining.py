@@ -1,40 +1,74 @@
-"""State-to-state counts and median times from the events file, against pm4py."""
+"""Paths, and the waits for each step, against pm4py: the same answers, and how fast."""
 
+import json
 import subprocess
-from datetime import timedelta
+from collections import defaultdict
+from math import isclose
+from typing import Any
+
+import duckdb
 
 from benchmarks.bench import Bench, add, orderlens, rivals_python, timed, verdict
 from warehouse import selection
 from warehouse.gateway import Gateway
+from warehouse.sql import literal
 from workspace.home import Home
 
-# The further question is the same one for the last 90 days, in a process that has answered it once.
 PM4PY = """
-import sys, time, pandas, pm4py
+import json, sys, time, pandas, pm4py
 started = time.perf_counter()
 log = pandas.read_csv(sys.argv[1], parse_dates=["event_ts"])
 log = pm4py.format_dataframe(log, "order_id", "state", "event_ts")
-pm4py.discover_dfg(log), pm4py.discover_performance_dfg(log, perf_aggregation_key="median")
 loaded = time.perf_counter()
-recent = log[log["event_ts"] >= log["event_ts"].max() - pandas.Timedelta(days=90)]
-pm4py.discover_dfg(recent), pm4py.discover_performance_dfg(recent, perf_aggregation_key="median")
-print(loaded - started, time.perf_counter() - loaded)
+paths = pm4py.get_variants(log)
+arrows, _, _ = pm4py.discover_performance_dfg(log)
+ended = time.perf_counter()
+print(json.dumps({
+    "loading": loaded - started,
+    "answering": ended - loaded,
+    "paths": {" > ".join(path): orders for path, orders in paths.items()},
+    "waits": [[*steps, wait["median"] / 3600, wait["sum"] / 3600] for steps, wait in arrows.items()],
+}))
 """
 
 
 def run(bench: Bench) -> None:
-    home, events = bench.folder / "mining", bench.files[-1]
-    first = add(home, [events]) + orderlens(home, "refresh")
-    first += orderlens(home, "report", "states", "--by", "next_state")
-    gateway = Gateway.open(Home.open(home))
-    selection.run(gateway, "states", by=["next_state"]).fetchall()
-    recent = selection.Selection(gateway.build.now.date() - timedelta(90))
-    further = timed(lambda: selection.run(gateway, "states", recent, ["next_state"]).fetchall())
+    home, events = bench.folder / "mining", bench.folder / "steps.csv"
+    # Without messages there are no notes, which pm4py does not know.
+    duckdb.execute(f"""
+        copy (select order_id, event_id, event_ts, state from {literal(bench.files[-1])})
+        to {literal(events)}""")
+    loading = add(home, [events]) + orderlens(home, "refresh")
+    gateway, answers = Gateway.open(Home.open(home)), {}
+
+    def answer() -> None:
+        for name in ("paths", "steps", "flow"):
+            answers[name] = selection.run(gateway, name).to_arrow_table().to_pylist()
+
+    answering = timed(answer)
     printed = subprocess.run(
         [rivals_python(), "-c", PM4PY, events], capture_output=True, text=True, check=True
     )
-    their_first, their_further = map(float, printed.stdout.split()[-2:])
-    print(f"from the file: {first.seconds:.1f} s against {their_first:.1f} s")
-    print(f"a further question: {further:.2f} s against {their_further:.2f} s")
-    verdict("from the file, times faster", their_first / first.seconds, 1, is_floor=True)
-    verdict("a further question, times faster", their_further / further, 20, is_floor=True)
+    theirs = json.loads(printed.stdout.splitlines()[-1])
+    print(f"loading: {loading.seconds:.1f} s against {theirs['loading']:.1f} s")
+    print(f"paths and waits: {answering:.2f} s against {theirs['answering']:.2f} s")
+    verdict("answers that differ", _differences(answers, theirs), 0)
+    verdict("share of its time once the file is in", answering / theirs["answering"], 0.2)
+
+
+def _differences(ours: dict[str, list[dict[str, Any]]], theirs: dict[str, Any]) -> int:
+    """In each path's orders, the median wait between two steps, and each step's total wait."""
+    expected, totals = dict(theirs["paths"]), defaultdict(float)
+    for previous, step, median, total in theirs["waits"]:
+        expected[previous, step] = median
+        totals[step,] += total
+    expected |= totals
+    found = {row["path"]: row["orders"] for row in ours["paths"]}
+    found |= {(row["state"],): row["total_wait_hrs"] for row in ours["steps"]}
+    found |= {(row["previous_state"], row["state"]): row["median_wait_hrs"] for row in ours["flow"]}
+    found = {key: value for key, value in found.items() if value is not None}
+    print(f"{len(expected)} answers compared")
+    return sum(
+        not isclose(found.get(key, -1), expected.get(key, -1), rel_tol=1e-9, abs_tol=1e-9)
+        for key in found.keys() | expected.keys()
+    )

@@ -1,5 +1,6 @@
 """The commands that read the published build."""
 
+from dataclasses import replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Annotated
@@ -21,6 +22,8 @@ PeriodName = StrEnum("PeriodName", periods.CALENDAR)  # type: ignore[misc]
 Period = Annotated[PeriodName | None, typer.Option(help="Counted from Now.")]
 Comparison = StrEnum("Comparison", ["before", "year"])
 Compare = Annotated[Comparison, typer.Option(help="With the period before, or a year earlier.")]
+ClockName = StrEnum("ClockName", ["elapsed", "working"])
+Clock = Annotated[ClockName, typer.Option(help="Count all hours, or only working hours.")]
 Where = Annotated[list[str] | None, typer.Option(metavar="FIELD=VALUE")]
 User = Annotated[str | None, typer.Option(help="Show what this user would see.")]
 
@@ -34,14 +37,19 @@ def report(
     compare: Compare = Comparison.before,
     by: Annotated[list[str] | None, typer.Option(help="day, week, month or a dimension.")] = None,
     where: Where = None,
+    clock: Clock = ClockName.elapsed,
     user: User = None,
     out: output.Target = None,
 ) -> None:
     """Print a report."""
     if (first or last or period) and not reports.get(name).dated_by:
         raise Refused(f"The report {name} takes no period. Leave out --from, --to and --period.")
+    is_working = clock is ClockName.working
+    if is_working and not reports.get(name).has_durations:
+        raise Refused(f"The report {name} has no times in working hours. Leave out --clock.")
     with _gateway(context, user) as gateway:
         chosen = _selection(gateway, first, last, period, compare, where)
+        chosen = replace(chosen, counts_working_hours=is_working)
         output.print_table(selection.run(gateway, name, chosen, by or []), out)
 
 

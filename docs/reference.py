@@ -9,7 +9,7 @@ from warehouse import selection, sql_files
 from warehouse.catalogue.columns import Column
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.catalogue.details import DETAILS
-from warehouse.catalogue.dimensions import DIMENSIONS
+from warehouse.catalogue.dimensions import DIMENSIONS, PASSES_THROUGH
 from warehouse.catalogue.measures import MEASURES
 from warehouse.gateway import Gateway
 from warehouse.reports import PLAIN_LIST, REPORTS
@@ -61,6 +61,7 @@ def _datasets() -> list[str]:
 def _reports(gateway: Gateway) -> list[str]:
     of_orders = REPORTS["otif"].groupings()
     of_lines = [name for name in REPORTS["otif"].filters() if name not in of_orders]
+    of_lines.remove(PASSES_THROUGH)
     parts = [
         "# Reports",
         "The pages and `orderlens report NAME` run the same reports. [Columns](columns.md) defines "
@@ -68,7 +69,8 @@ def _reports(gateway: Gateway) -> list[str]:
         "day) and any dimension; a list is only sorted by them. `--where` takes any dimension, and "
         "the value `unknown` also selects rows that have none.",
         f"The order dimensions are {_names(of_orders)}. Any report on orders can also be filtered "
-        f"by {_names(of_lines)}, which selects the orders that have such a line. "
+        f"by {_names(of_lines)}, which selects the orders that have such a line, and by "
+        f"`{PASSES_THROUGH}`. "
         "[Your own columns](own-columns.md) are dimensions too.",
     ]
     for name, report in REPORTS.items():
@@ -85,6 +87,8 @@ def _reports(gateway: Gateway) -> list[str]:
             f"- Dimensions: {', and '.join(dimensions)}.",
             f"- Columns: {_names(selection.run(gateway, name).columns)}.",
         ]
+        if report.has_durations:
+            facts.append("- Takes `--clock working`.")
         parts += [f"## `{name}`", sql_files.description(source), "\n".join(facts)]
     return parts
 

@@ -17,13 +17,25 @@ from warehouse.catalogue.dimensions import Level
 from workspace.accounts import Role
 
 PAGES = [
-    Page("Overview", "overview", overview.render, Level.ORDER),
+    Page("Overview", "overview", overview.render, Level.ORDER, has_times=True),
     Page("Today", "today", today.render, Level.ORDER, ("workload", "outlook"), is_about_now=True),
     Page("Service level", "service-level", service_level.render, Level.ORDER, ("placed",)),
     Page(
-        "Cycle time", "cycle-time", cycle_time.render, Level.ORDER, ("stages", "backlog", "states")
+        "Cycle time",
+        "cycle-time",
+        cycle_time.render,
+        Level.ORDER,
+        ("stages", "backlog", "steps"),
+        has_times=True,
     ),
-    Page("Interventions", "interventions", interventions.render, Level.ORDER, ("interventions",)),
+    Page(
+        "Interventions",
+        "interventions",
+        interventions.render,
+        Level.ORDER,
+        ("interventions",),
+        has_times=True,
+    ),
     Page(
         "Discount channels",
         "discount-channels",

@@ -4,12 +4,12 @@ from functools import partial
 
 import streamlit as st
 
-from analysis import cycle_time, segments
+from analysis import cycle_time, segments, time_parts
 from analysis.cycle_time import Goal
 from analysis.findings import changes
-from analysis.flow import between_states
 from analysis.sheets import Sheet
-from ui import address, cards, charts, choices, downloads, flow, tables
+from pages import process_tabs
+from ui import address, cards, charts, choices, downloads, tables
 from ui.view import Tab, View
 
 NEEDS = (
@@ -21,35 +21,39 @@ WAITING_COLUMNS = (
     *("order_id", "client_name", "site_name", "carrier", "waiting_in", "waiting_since"),
     *("age_hrs", "is_overdue"),
 )
-STATE_COLUMNS = ("state", "stays", "orders", "median_hrs", "p90_hrs", "share_of_time_pct")
 MOST_ALERTS = 2
 
 
 def render(view: View) -> None:
     figures = view.figures
-    legs, backlog = figures.rows("stages"), figures.rows("backlog")
-    has_states = figures.has_any("states") if legs else bool(figures.rows("states", limit=3))
-    if not (legs or backlog or has_states):
-        cards.nothing_selected(view, "stages", NEEDS)
+    legs, backlog = time_parts.rows(figures, time_parts.LEGS), figures.rows("backlog")
+    parts, process = time_parts.telling(figures), figures.total("end_to_end")
+    has_parts = bool(time_parts.largest(figures, parts, 1))
+    if not (legs or backlog or process or has_parts):
+        cards.nothing_selected(view, "stages" if figures.has_any("stages") else "paths", NEEDS)
         return
     alerts = [finding.sentence for finding in changes.slowdowns(figures)[:MOST_ALERTS]]
     cards.headline(cycle_time.headline(figures), alerts, ":material/trending_up:")
-    if has_states and not figures.has_any("stages"):
-        st.caption(
-            "No state in this history means picked, packed, shipped or delivered, so times are "
-            "shown by state. An admin can say which state means which stage under Settings."
-        )
     tabs = []
     if goal := cycle_time.goal(figures):
         tabs += [
             Tab("trend", "Trend", partial(_trend, goal)),
             Tab("spread", "Spread", partial(_spread, goal)),
         ]
+    has_steps = bool(process) or (has_parts and parts is not time_parts.LEGS)
+    can_split = has_parts and bool(segments.available(figures))
     tabs += [
-        Tab("stages", "Where the time goes", _legs, bool(legs)),
-        Tab("slow", "Who is slow", _heat_map, bool(legs and segments.available(figures))),
-        Tab("flow", "Flow", _flow, has_states),
-        Tab("states", "States", _states, has_states),
+        Tab("stages", "Stages", _legs, bool(legs)),
+        Tab(
+            "steps", "Waiting and work", process_tabs.steps, has_steps and parts is time_parts.WAITS
+        ),
+        Tab("states", "States", process_tabs.states, has_steps and parts is not time_parts.WAITS),
+        Tab("slow", "Who is slow", _heat_map, can_split),
+        Tab("paths", "Paths", process_tabs.commonest_paths, bool(process)),
+        Tab("flow", "Map", process_tabs.process_map, bool(process)),
+        Tab("rework", "Rework", process_tabs.rework, bool(process.get("reworked_orders"))),
+        Tab("compare", "Compare", process_tabs.compare, can_split),
+        Tab("orders", "Orders", process_tabs.orders, has_steps),
         Tab("waiting", "Waiting now", _waiting, bool(backlog)),
     ]
     choices.tabs(view, tabs)
@@ -58,15 +62,15 @@ def render(view: View) -> None:
 def _trend(goal: Goal, view: View) -> None:
     grain = choices.grain(view.figures.selection)
     charts.show(charts.over_time(cycle_time.trend(view.figures, goal, grain)), "cycle_trend")
-    sheet = Sheet(f"Cycle time by {grain}", view.figures.query("cycle_time", grain))
-    note = f"Time to {goal.verb}, by the day they left. Hollow points are incomplete periods."
+    sheet = Sheet(f"Cycle time by {grain}", view.figures.query(goal.report, grain))
+    note = f"{goal.title}, by {goal.dated_by}. Hollow points are incomplete periods."
     downloads.show(view, sheet, f"cycle_time_by_{grain}", note)
 
 
 def _spread(goal: Goal, view: View) -> None:
     charts.show(charts.ranking(cycle_time.spread(view.figures, goal)), "cycle_spread")
-    sheet = Sheet("Orders by the time taken", view.figures.query("spread"))
-    downloads.show(view, sheet, "spread", f"Orders by their time to {goal.verb}.")
+    sheet = Sheet("Orders by the time taken", view.figures.query(goal.spread_report))
+    downloads.show(view, sheet, "spread", f"{goal.title}.")
 
 
 def _legs(view: View) -> None:
@@ -74,9 +78,9 @@ def _legs(view: View) -> None:
     grain = choices.grain(figures.selection)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        charts.show(charts.ranking(cycle_time.legs(figures), 300), "stages")
+        charts.show(charts.ranking(time_parts.legs(figures), 300), "stages")
     with right:
-        over_time = cycle_time.legs_over_time(figures, grain)
+        over_time = time_parts.legs_over_time(figures, grain)
         charts.show(charts.over_time(over_time, 300), "stages_trend")
     sheet = Sheet(f"Stages by {grain}", figures.query("stages", grain))
     downloads.show(view, sheet, f"stages_by_{grain}", "Each bar names the orders that it rests on.")
@@ -85,10 +89,10 @@ def _legs(view: View) -> None:
 def _heat_map(view: View) -> None:
     figures = view.figures
     dimension = choices.dimension(view, segments.available(figures), "site_id")
-    heat_map = cycle_time.legs_by(figures, dimension)
+    heat_map = time_parts.by(figures, dimension)
     charts.show(charts.heat_map(heat_map), "heat_map")
-    query = figures.query("stages", *segments.with_name(figures, dimension))
-    sheet = Sheet(f"Stages by {segments.label(figures, dimension)}", query)
+    query = time_parts.by_query(figures, dimension)
+    sheet = Sheet(f"Times by {segments.label(figures, dimension)}", query)
     downloads.show(view, sheet, f"stages_by_{dimension}", *heat_map.notes)
 
 
@@ -106,17 +110,3 @@ def _waiting(view: View) -> None:
     query = cycle_time.waiting(figures, "waiting", **where)
     sheet = Sheet(f"Waiting orders: {titles[listed]}", query, WAITING_COLUMNS)
     tables.show(view, sheet, "waiting", tables.OPENS_ORDER)
-
-
-def _flow(view: View) -> None:
-    found = between_states(view.figures)
-    if not found.arrows:
-        st.caption("No order went from one state to another.")
-        return
-    flow.show(found)
-    sheet = Sheet("The flow between states", view.figures.query("states", "next_state"))
-    downloads.show(view, sheet, "flow", *found.notes)
-
-
-def _states(view: View) -> None:
-    tables.show(view, Sheet("Time by state", view.figures.query("states"), STATE_COLUMNS), "states")

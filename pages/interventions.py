@@ -29,6 +29,7 @@ MARKS = {
 LOG_COLUMNS = ("event_ts", "order_id", "state", "user_id", "message", "origin", "origin_basis")
 DETOUR_COLUMNS = ("state", "orders", "missed_pct", "others_missed_pct", "times_as_often")
 ORDER_COLUMNS = ("order_id", "client_name", "site_name", "due_date", "outcome", "days_late")
+AUTOMATION_COLUMNS = ("state", "manual_hrs", "manual_events", "manual_pct")
 MOST_ALERTS = 2
 
 
@@ -47,9 +48,11 @@ def render(view: View) -> None:
             "users under Where and by whom, every other named user counts as a person."
         )
     has_detours = bool(figures.rows("detours", limit=changes.MOST_DETOURS))
+    has_manual = figures.total("interventions")["manual_events"] > 0
     tabs = [
         Tab("trend", "Trend", _trend, knows_origins),
         Tab("where", "Where and by whom", _breakdown),
+        Tab("automate", "Worth automating", _automation, has_manual),
         Tab("touched", "Touched against touchless", _comparison, knows_origins),
         Tab("detours", "Detours", _detours, has_detours),
         Tab("log", "Audit log", _audit_log),
@@ -88,6 +91,15 @@ def _breakdown(view: View) -> None:
         marked = getattr(settings.load(view.user.home), setting)
         actions.save_settings(view.user, {setting: [*marked, value]})
     _audit_log(replace(view, figures=view.figures.by_own(**{by: [value]})))
+
+
+def _automation(view: View) -> None:
+    ranking = interventions.worth_automating(view.figures)
+    charts.show(charts.ranking(ranking), "automation")
+    note = "Routine steps and notes count too."
+    st.caption(" ".join([note, *ranking.notes]))
+    sheet = Sheet("Worth automating", view.figures.query("automation"), AUTOMATION_COLUMNS)
+    tables.show(view, sheet, "automation")
 
 
 def _comparison(view: View) -> None:

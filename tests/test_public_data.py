@@ -57,6 +57,8 @@ def test_receipt_log(desk):
         27,
     )
     assert desk.checks() == {"unmatched_states": 1}
+    assert pick(desk.total("end_to_end"), "paths", "reworked_orders") == (116, 91)
+    assert desk.report("paths")[0]["orders"] == 713
 
 
 def test_wide_world_importers(desk):
@@ -105,11 +107,17 @@ def test_reviewing_log(desk):
     desk.refresh()
     assert pick(desk.total("interventions"), "events", "unknown_events") == (2278, 2278)
     assert len(desk.model("accumulating_orders")) == 100
+    assert pick(desk.total("end_to_end"), "timed_orders", "paths") == (100, 96)
+    assert sum(row["times"] for row in desk.report("steps")) == 2278
 
 
 def test_bpi_2019(desk):
-    trial = desk.tried(PUBLIC_DATA / "bpi_2019/one_case_per_path.xes.gz").trial
-    assert (trial.orders, trial.events, len(trial.words["state"])) == (11_973, 338_247, 42)
+    desk.set(time_zone="Europe/Amsterdam")
+    desk.add(PUBLIC_DATA / "bpi_2019/one_case_per_path.xes.gz")
+    desk.refresh()
+    steps = desk.report("steps")
+    assert (len(steps), sum(row["times"] for row in steps)) == (42, 338_247)
+    assert pick(desk.total("end_to_end"), "orders", "paths") == (11_973, 11_973)
 
 
 def test_maven_toys(desk):

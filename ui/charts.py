@@ -131,6 +131,26 @@ def ranking(data: Ranking, height: int | None = None) -> go.Figure:
     )
 
 
+def stacked(first: Ranking, first_name: str, second: list[float], second_name: str) -> go.Figure:
+    """Each bar goes on with a second part."""
+    chart = ranking(first, 110 + 30 * len(second))
+    chart.update_traces(name=first_name, showlegend=True, textposition="none")
+    chart.add_bar(
+        y=list(range(len(second))),
+        x=second,
+        orientation="h",
+        name=second_name,
+        marker_color=chart_data.THIRD,
+        hovertemplate="%{x:.1f}%<extra></extra>",
+    )
+    return chart.update_layout(barmode="stack", xaxis_autorange=True)
+
+
+def on_one_scale(rankings: Sequence[Ranking]) -> list[go.Figure]:
+    longest = max((bar.value for each in rankings for bar in each.bars), default=0)
+    return [ranking(each).update_xaxes(range=[0, 1.6 * (longest or 1)]) for each in rankings]
+
+
 def bridge(data: Ranking) -> go.Figure:
     """Steps from the first rate to the last. The axis is cut, or they would be too small to see."""
     first, last = data.bars[0].value, data.bars[-1].value

@@ -1,5 +1,6 @@
 """The period and the filters in the sidebar. They carry from page to page."""
 
+from dataclasses import replace
 from datetime import date
 from itertools import islice
 
@@ -11,7 +12,7 @@ from ui import address, choices
 from ui.address import Changes
 from ui.markdown import safe
 from ui.view import Page
-from warehouse import filter_values, periods
+from warehouse import clock, filter_values, periods
 from warehouse.catalogue import kept
 from warehouse.catalogue.dimensions import Level
 from warehouse.selection import Selection
@@ -34,6 +35,8 @@ def choose(figures: Figures, page: Page) -> Selection:
     if page.has_period:
         selection = links.with_period(selection, address.read(), figures.today)
         _period(selection, figures.today)
+    if page.has_times:
+        selection = replace(selection, counts_working_hours=_clock(figures))
     _filters(figures, names, selection, is_of_stock)
     return selection
 
@@ -44,7 +47,7 @@ def _of_any_page(figures: Figures) -> set[str]:
 
 def carried(figures: Figures) -> dict[str, list[str]]:
     """The part of the address that goes with the user to another page."""
-    keys = {*links.PERIOD_KEYS, *_of_any_page(figures)}
+    keys = {*links.PERIOD_KEYS, "clock", *_of_any_page(figures)}
     return {key: values for key, values in address.read().items() if key in keys}
 
 
@@ -81,6 +84,14 @@ def _period(selection: Selection, today: date) -> None:
             lambda is_on: {"compare": links.LAST_YEAR if is_on else None},
         )
         st.toggle("Compare with a year earlier", **widget)
+
+
+def _clock(figures: Figures) -> bool:
+    is_on = address.get("clock") == clock.WORKING
+    widget = address.showing("clock", is_on, lambda new: {"clock": clock.WORKING if new else None})
+    hint = f"{figures.gateway.build.working_time}. An admin sets them under Settings."
+    st.toggle("Count working hours only", help=hint, **widget)
+    return is_on
 
 
 def _date_fields(first_day: date, last_day: date) -> None:

@@ -1,48 +1,62 @@
-"""Draws the flow between states with Graphviz."""
+"""Draws the map of the steps with Graphviz."""
 
 import textwrap
+from collections.abc import Callable
 
 import streamlit as st
 
-from analysis import chart_data, words
+from analysis import chart_data
 from analysis.flow import Arrow, Flow
 from ui import charts
 
 
-def show(flow: Flow) -> None:
-    states, ink = flow.states, charts.ink()
-    is_wide = len(states) <= 10 and sum(map(len, states)) <= 110
+def show(flow: Flow, shows_times: bool, link_of: Callable[[str], str]) -> None:
+    """`link_of` gives the address that a click on a step opens."""
+    ink, nodes = charts.ink(), {step: str(place) for place, step in enumerate(flow.steps)}
+    is_wide = len(nodes) <= 6 and sum(map(len, nodes)) <= 80
+    sizes = [arrow.median_hrs if shows_times else arrow.times for arrow in flow.arrows]
+    ends = f'shape=oval, style=filled, fillcolor="{chart_data.MUTED}", fontcolor=white, fontsize=11'
     lines = [
-        f"rankdir={'LR' if is_wide else 'TB'}; bgcolor=transparent; ranksep=0.25; nodesep=0.4",
-        f'node [shape=box, style=rounded, fontname="sans-serif", fontsize=13, margin="0.16,0.08", '
-        f'color="{chart_data.MUTED}", fontcolor="{ink}"]',
+        f"rankdir={'LR' if is_wide else 'TB'}; bgcolor=transparent; ranksep=0.12; nodesep=0.3",
+        f'node [shape=box, style="rounded,filled", fillcolor="{chart_data.MAIN}18", fontsize=13, '
+        f'fontname="sans-serif", height=0.3, margin="0.2,0.04", color="{chart_data.MUTED}", fontcolor="{ink}"]',
         f'edge [fontname="sans-serif", fontsize=11, fontcolor="{ink}", arrowsize=0.7]',
-        *(f'{place} [label="{_label(state)}"]' for place, state in enumerate(states)),
-        *(_edge(arrow, states, flow.arrows[0].times) for arrow in flow.arrows),
+        f'start [label="Start", margin=0, height=0.3, {ends}]',
+        f'end [label="End", margin=0, height=0.3, {ends}]',
+        *(
+            f'{nodes[step]} [label="{_label(step)}  ({times:,})", tooltip="List its orders", '
+            f'href="{link_of(step).replace("&", "&amp;")}", target="_self"]'
+            for step, times in flow.steps.items()
+        ),
+        *(
+            _edge(arrow, nodes, shows_times, size / (max(sizes) or 1))
+            for arrow, size in zip(flow.arrows, sizes, strict=True)
+        ),
     ]
-    st.graphviz_chart(
-        "digraph {\n" + "\n".join(lines) + "\n}",
-        width="stretch" if is_wide and len(states) > 5 else "content",
-    )
+    # A large map scrolls, as its words could not be read if it shrank to the page.
+    with st.container(key="map"):
+        st.graphviz_chart("digraph {\n" + "\n".join(lines) + "\n}")
 
 
-def _edge(arrow: Arrow, states: list[str], most_times: int) -> str:
-    start, end = states.index(arrow.start), states.index(arrow.end)
+def _edge(arrow: Arrow, nodes: dict[str, str], shows_times: bool, size: float) -> str:
+    start = "start" if arrow.start is None else nodes[arrow.start]
+    end = "end" if arrow.end is None else nodes[arrow.end]
     direction, colour, style = "forward", chart_data.MAIN, "solid"
     if arrow.leads_back:
         # It is laid out forwards and drawn backwards, so that the main path stays straight.
         start, end = end, start
         direction, colour, style = "back", chart_data.BAD, "dashed"
+    elif arrow.start is None or arrow.end is None:
+        colour = chart_data.MUTED
+    label = arrow.time if shows_times else f"{arrow.times:,}"
     return (
-        f"{start} -> {end} [dir={direction}, "
-        f'label=" {arrow.times:,} \\n {words.duration(arrow.median_hrs)} \\n ", '
-        f"penwidth={1 + 3 * arrow.times / most_times:.1f}, "
-        f'weight={1 + 20 * arrow.times // most_times}, color="{colour}", style={style}]'
+        f'{start} -> {end} [dir={direction}, label="  {label} ", penwidth={1 + 3 * size:.1f}, '
+        f'weight={arrow.times.bit_length()}, color="{colour}", style={style}, tooltip=" "]'
     )
 
 
 def _label(name: str) -> str:
-    rows = textwrap.wrap(name, 22, max_lines=3, placeholder="…")
+    rows = textwrap.wrap(name, 30, max_lines=2, placeholder="…")
     return "\\n".join(
         row.replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") for row in rows
     )

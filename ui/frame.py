@@ -93,6 +93,7 @@ def _scope(view: View, page: Page) -> None:
     figures = view.figures
     parts = [safe(scope.with_comparison(figures))] if page.has_period else []
     parts += [f"**{safe(each)}**" for each in scope.filters(figures, page.about is Level.POSITION)]
+    parts += [f"**{safe(each)}**" for each in scope.clock(figures)]
     if page.about is Level.ORDER and scope.filters_lines(figures):
         parts.append("Whole orders that have such a line")
     if figures.gateway.build.is_sample:

@@ -67,7 +67,9 @@ def of_report(
         shown[name] = shown[name].map({True: "Yes", False: "No"})
     # Durations are shown in words and still sort as numbers.
     written: dict[Any, Any] = {
-        column.name: words.duration for column in filled if column.unit is Unit.HOURS
+        column.name: partial(words.duration, is_working="clock" in frame)
+        for column in filled
+        if column.unit is Unit.HOURS
     }
     st.dataframe(
         shown.style.format(written) if written else shown,

@@ -35,7 +35,7 @@ def show(view: View, saved: Settings) -> dict[str, object]:
         "Working hours",
         saved.working_hours or "",
         placeholder="All day, or such as 08:00-17:00",
-        help="For the chance of a miss. SLAs go by their cut-off.",
+        help="For times in working hours, and the chance of a miss. SLAs go by their cut-off.",
         width=260,
     )
     holidays = st.data_editor(

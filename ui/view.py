@@ -35,6 +35,8 @@ class Page:
     role: Role = Role.VIEWER
     # Then it has the filters for orders, and no period.
     is_about_now: bool = False
+    # Whether it shows durations, and so has the switch for working hours.
+    has_times: bool = False
 
     @property
     def has_period(self) -> bool:

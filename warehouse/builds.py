@@ -30,6 +30,8 @@ class Build(BaseModel):
     version: str
     built_at: datetime
     zone: str
+    # In words.
+    working_time: str
     now: datetime
     is_as_of: bool
     is_sample: bool

@@ -5,11 +5,19 @@ from collections.abc import Mapping, Sequence
 from warehouse import filter_values, sql
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import POSITION
-from warehouse.catalogue.dimensions import PARTS, PRODUCTS, UNKNOWN, Dimension, Level
+from warehouse.catalogue.dimensions import (
+    PARTS,
+    PASSES_THROUGH,
+    PRODUCTS,
+    UNKNOWN,
+    Dimension,
+    Level,
+)
 from warehouse.gateway import Gateway
 from warehouse.reports import Report
 
 # Before a filter's name, it means the report's own column even if the user has kept one so named.
+# It also gives a second filter on steps, which holds beside the first.
 OWN = "report."
 
 
@@ -54,7 +62,9 @@ class DimensionSql:
     def conditions(self, where: Mapping[str, Sequence[str]]) -> list[str]:
         found, of_a_line = [], []
         for name, wanted in where.items():
-            if self._filters_its_own(name):
+            if name.removeprefix(OWN) == PASSES_THROUGH:
+                found.append(self._passes_through(wanted))
+            elif self._filters_its_own(name):
                 found.append(self._is_among(f"facts.{name.removeprefix(OWN)}", wanted))
             elif self._is_only_on_lines(name):
                 dimension = self._gateway.dimensions[name]
@@ -105,12 +115,22 @@ class DimensionSql:
             ]
         return f"({' or '.join(tests)})"
 
+    def _passes_through(self, wanted: Sequence[str]) -> str:
+        """As everywhere, a state is known by its letters and digits."""
+        words = sql.listed(f"state_word({each})" for each in self._as_variables(wanted))
+        return f"""facts.order_key in (
+            select order_key from mart_steps where state in (
+                select state from mart_step_names where state_word(state) in ({words or "null"})))"""
+
     def _is_among(self, column: str, wanted: Sequence[str]) -> str:
-        names = {f"wanted_{len(self.values) + place}": each for place, each in enumerate(wanted)}
-        self.values |= names
-        listed = sql.listed(f"getvariable('{name}')" for name in names) or "null"
+        listed = sql.listed(self._as_variables(wanted)) or "null"
         or_empty = f" or {column} is null" if UNKNOWN in wanted else ""
         return f"({column}::varchar in ({listed}){or_empty})"
+
+    def _as_variables(self, wanted: Sequence[str]) -> list[str]:
+        names = {f"wanted_{len(self.values) + place}": each for place, each in enumerate(wanted)}
+        self.values |= names
+        return [f"getvariable('{name}')" for name in names]
 
     def _is_own(self, name: str) -> bool:
         return name in (*self._report.own_dimensions, *self._report.keys)

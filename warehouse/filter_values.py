@@ -8,6 +8,8 @@ from warehouse.catalogue.dimensions import PARTS, PRODUCTS, Dimension, Level
 from warehouse.gateway import Gateway
 
 MOST_VALUES = 2000
+# A path can have hundreds of steps.
+LONGEST_NAME = 200
 
 
 @lru_cache(maxsize=2000)
@@ -19,7 +21,8 @@ def of(gateway: Gateway, name: str, is_of_stock: bool = False) -> dict[str, str]
         select value, if(count(*) over (partition by name) > 1, name || ' (' || value || ')', name)
         from (
             select coalesce(value, 'unknown') as value,
-                coalesce(min(name), any_value(value), 'unknown') as name, count(*) as uses
+                left(coalesce(min(name), any_value(value), 'unknown'), {LONGEST_NAME}) as name,
+                count(*) as uses
             from ({uses}) group by 1)
         qualify row_number() over (order by uses desc, value) <= {MOST_VALUES}
         order by lower(name), value""").fetchall()
@@ -35,6 +38,8 @@ def _uses(gateway: Gateway, dimension: Dimension, is_of_stock: bool) -> str:
         return f"select {columns} from {positions}"
     if is_of_stock:
         return f"select {columns} from stock_signals"
+    if Level.STEP in dimension.levels:
+        return "select state as value, state as name from mart_step_names"
     if Level.ORDER not in dimension.levels:
         ordered = "select distinct client_id, variant_id from mart_line_dimensions"
         return (

@@ -21,8 +21,8 @@ from workspace.home import Home
 from workspace.work_folders import WorkFolder
 
 OWNER_COLUMNS = ("client_id", "organization_id")
-# Without an owner, yet nobody's data: the moment of the build, thresholds, and what reasons mean.
-SHARED_TABLES = ("int_clock", "set_stock", "set_reasons")
+# Without an owner, yet nobody's data: the moment of the build, the calendar and some settings.
+SHARED_TABLES = ("int_clock", "int_calendar", "set_stock", "set_reasons")
 EXPORTED_WITH_KEPT = ("orders_enriched", "mart_order_outcomes")
 
 

@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from warehouse import hotspots, periods, reports, sql
+from warehouse import clock, hotspots, periods, reports, sql
 from warehouse.catalogue import kept
+from warehouse.catalogue.dimensions import PASSES_THROUGH
 from warehouse.dimension_sql import OWN, DimensionSql
 from warehouse.gateway import Gateway
 from warehouse.reports import Report
@@ -27,6 +28,7 @@ class Selection:
     # The name that the days were chosen by, such as last_month.
     period: str | None = None
     compares_with_last_year: bool = False
+    counts_working_hours: bool = False
 
     def __hash__(self) -> int:
         where = frozenset((name, tuple(wanted)) for name, wanted in self.where.items())
@@ -93,8 +95,11 @@ def as_sql(
     packed = f"{_packed(groups)} as segment, {_packed(outer)} as outer_segment"
     if extras:
         packed += f", {_packed(extras)} as extras"
+    is_working = selection.counts_working_hours and report.has_durations
+    values["clock"] = clock.WORKING if is_working else clock.ELAPSED
+    rows = clock.in_working_hours(report.rows) if is_working else report.rows
     selected = f"""selected as not materialized (
-        select facts.*, {packed} from {report.rows} as facts {dimensions.joins}
+        select facts.*, {packed} from {rows} as facts {dimensions.joins}
         where {conditions})"""
     if report.name == hotspots.NAME:
         text, values = hotspots.query(gateway, selected, values, list(extras))
@@ -103,8 +108,10 @@ def as_sql(
     hidden = ["segment", "outer_segment", "extras", "order_key", *groups]
     columns = [
         *_unpacked("segment", groups),
-        f"columns(lambda name: name not in {hidden} and not prefix(name, '{kept.PREFIX}'))",
+        f"""columns(lambda name: name not in {hidden} and not prefix(name, '{kept.PREFIX}')
+            and not suffix(name, '{clock.INSTANT}'))""",
         *_unpacked("extras", extras),
+        *([f"'{clock.WORKING}' as clock"] if is_working else []),
     ]
     order = sql.listed(filter(None, [*map(sql.identifier, groups), report.order_by]))
     text = f"""with {selected}
@@ -178,7 +185,7 @@ def _check(gateway: Gateway, report: Report, selection: Selection, by: Sequence[
     if report.name == hotspots.NAME and by:
         raise Refused("The report hotspots searches every dimension. Narrow it with --where.")
     groupings, filters = report.groupings(gateway.dimensions), report.filters(gateway.dimensions)
-    filters += [OWN + name for name in (*report.own_dimensions, *report.keys)]
+    filters += [OWN + name for name in (*report.own_dimensions, *report.keys, PASSES_THROUGH)]
     for name in [*(grouping for grouping in by if grouping not in GRAINS), *selection.where]:
         if name not in filters and name not in groupings:
             raise Refused(
@@ -186,9 +193,10 @@ def _check(gateway: Gateway, report: Report, selection: Selection, by: Sequence[
                 f"{', '.join(groupings)}."
             )
         if name in by and name not in groupings:
+            instead = f"Try the report {'steps' if name == PASSES_THROUGH else 'lines'}."
             raise Refused(
                 f"An order can have several values of {name}, so the report {report.name} can "
-                "only be filtered by it. The report lines can be split by it."
+                f"only be filtered by it. {instead}"
             )
     if selection.first_day and selection.last_day and selection.first_day > selection.last_day:
         raise Refused("The period ends before it begins.")

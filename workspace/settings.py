@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import date
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 from zoneinfo import available_timezones
 
 from pydantic import (
@@ -227,6 +227,16 @@ class Settings(Section):
     @property
     def zone(self) -> str:
         return self.time_zone or "UTC"
+
+    @property
+    def working_time(self) -> str:
+        """As in `Mon to Fri, 08:00-17:00`."""
+        week = [day.capitalize() for day in get_args(Weekday)]
+        days = [day for day in week if day.lower() in self.working_days]
+        is_a_run = len(days) > 2 and week.index(days[-1]) - week.index(days[0]) == len(days) - 1
+        named = f"{days[0]} to {days[-1]}" if is_a_run else ", ".join(days)
+        holidays = ", without holidays" if self.holidays else ""
+        return f"{named}, {self.working_hours or 'all day'}{holidays}"
 
     @property
     def judges_first_promises(self) -> bool:

@@ -109,8 +109,8 @@ def _slowdown(figures: Figures, row: Row, dimension: str, preposition: str) -> F
     sentence = [
         f"{subject} has taken ",
         Strong(f"{words.times(row['times_as_long'])} as long"),
-        f" since {words.day(row['since'])} ({words.duration(row['median_hrs'])}, was "
-        f"{words.duration(row['previous_median_hrs'])}).",
+        f" since {words.day(row['since'])} ({words.time_in(row, 'median_hrs')}, was "
+        f"{words.time_in(row, 'previous_median_hrs')}).",
     ]
     there = figures.narrowed(**{dimension: [value]})
     if waiting := there.narrowed(stage=[row["from_stage"]]).total("backlog").get("orders"):

@@ -46,6 +46,7 @@ def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) 
             version=sql_files.version(),
             built_at=datetime.now(UTC),
             zone=config.zone,
+            working_time=config.working_time,
             now=runner.row("mart_now")[0],
             is_as_of=as_of is not None,
             is_sample=is_sample,

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
+from etl import spellings
 from etl.store import layouts, status_words
 from etl.store.log import SKIPPED, Log, Tables
 from etl.store.records import Import, Reading
@@ -89,20 +90,26 @@ def stored(connection: sql.Connection, log: Log, records: Sequence[Import], zone
 def described(records: Sequence[Import], layout_of: dict[int, int]) -> str:
     """SQL for what these imports' records say that the models need beside their outlines."""
     no_words = status_words.given(Reading(), "")
-    rows = [f"(0, 0, 0, 0, false, false, null::timestamptz, {no_words}, {no_words})"]
+    rows = [f"(0, 0, 0, 0, false, false, false, null::timestamptz, {no_words}, {no_words})"]
     for record in records:
         fields = {name for names in record.tables.values() for name in names}
         stages = [number for number, name in enumerate(STAGE_TIMES, start=1) if name in fields]
         rows.append(
             f"""({record.import_id}, {record.position}, {layout_of[record.import_id]},
             {max(stages, default=0)}, {lists_all_open(record)}, {"status_date" in fields},
-            {sql.literal(record.added_at)}::timestamptz,
+            {_names_activities(record)}, {sql.literal(record.added_at)}::timestamptz,
             {status_words.given(record.reading, "order_status")},
             {status_words.given(record.reading, "state")})"""
         )
     return f"""from (values {sql.listed(rows)}) as files (
-        import_id, import_no, layout, last_column_no, lists_all_open, has_status_dates, added_at,
-        status_words, state_words)"""
+        import_id, import_no, layout, last_column_no, lists_all_open, has_status_dates,
+        names_activities, added_at, status_words, state_words)"""
+
+
+def _names_activities(record: Import) -> bool:
+    """Format 1 had no `event_kind`, which intake now takes from this same header."""
+    columns = record.reading.mapping.get("state", [])
+    return record.version == 1 and any(spellings.is_spelled(each, "{activity}") for each in columns)
 
 
 def listed_items(log: Log, records: Sequence[Import]) -> str:

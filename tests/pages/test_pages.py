@@ -24,6 +24,9 @@ THIN_FILES = {
         "code,channel\nY,Z",
     ],
     "one event": ["order_id,event_ts,state,message\nA,2026-03-02 10:00,Hold,Called"],
+    "activities at one moment": [
+        "order_id,event_ts,activity,site_id\nA,2026-03-02,x,1\nA,2026-03-02,y,1\nB,2026-03-02,y,2"
+    ],
     "a count alone": ["variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,4\nW,2026-03-02,0"],
 }
 

@@ -26,6 +26,14 @@ OPEN_LIST = "company_id,order_id,order_status,order_date,promised_date\n"
 MORE_FILES = [
     "order_id,client_id,order_date\nno promise,C01,2026-03-02\nstray,C01,1926-03-02",
     "order_id,variant_id,order_status,status_date\ndated,FREIGHT,Shipped,2026-03-02",
+    lines(
+        "order_id,event_ts,state,lifecycle",
+        [
+            (f"begun {n}", "2026-03-02", "Pick", end)
+            for n in range(6)
+            for end in ("start", "complete")
+        ],
+    ),
     "order_id,code\nSO-100001,SPRING",
     "organization_id,variant_id,gross_margin_pct\nC01,V,40",
     OPEN_LIST + "lists,1,Open,2026-03-01,2026-03-02\nlists,2,Open,2026-03-02,2026-03-25",

@@ -20,6 +20,7 @@ _OF_GROUPS = [
     Column("value", TEXT, "Value", "The segment's value in that dimension"),
     Column("second_dimension", TEXT, "Second dimension", "For a pair, the other dimension"),
     Column("second_value", TEXT, "Second value", "For a pair, the value in the other dimension"),
+    Column("clock", CODE, "Clock", "With the value working, the row's times count only working hours"),
     Column("week_end", TIME, "Week ending", "The last of the seven days"),
 ]
 _OF_ORDERS = [
@@ -90,6 +91,13 @@ _OF_EVENTS = [
     Column("event_ts", TIME, "When", "When it happened"),
     Column("event_day", TIME, "Day", "The day on which it happened"),
     Column("event_no", COUNT, "Step", "Its place in the order's history, from 1"),
+    Column("step_no", COUNT, "Step number", "Its place among the order's steps, from 1"),
+    Column("steps", COUNT, "Steps", "How many steps the path has"),
+    Column("has_rework", FLAG, "Rework", "Whether a step recurs in the order"),
+    Column("end_to_end_hrs", HOURS, "End to end", "The time from the order's first start to its last end so far"),
+    Column("wait_hrs", HOURS, "Wait", "The time from the end of the step before to this one's start, at least 0"),
+    Column("work_hrs", HOURS, "Work", "The time from the step's start to its end"),
+    Column("previous_state", TEXT, "After", "The step before this one"),
     Column("next_state", TEXT, "Next state", "The state that the order entered after this one"),
     Column("origin", TEXT, "Origin", "Who made it: System, Manual or Unknown"),
     Column("origin_basis", CODE, "Judged by", "The rule that gave its origin"),

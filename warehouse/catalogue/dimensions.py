@@ -7,7 +7,7 @@ from warehouse.catalogue.columns import Column, Unit
 
 # The marts that hold a dimension for every order, or for the products on its lines.
 ORDERS, CHANNELS, PRODUCTS = "mart_order_dimensions", "mart_order_channels", "mart_line_products"
-REASONS = "mart_order_reasons"
+REASONS, PATHS = "mart_order_reasons", "mart_order_paths"
 
 
 class Level(Enum):
@@ -16,6 +16,8 @@ class Level(Enum):
     ORDER = auto()
     LINE = auto()
     EVENT = auto()
+    # Only to filter by: an order has many steps.
+    STEP = auto()
     PRODUCT = auto()
     POSITION = auto()
 
@@ -24,6 +26,7 @@ class Level(Enum):
 PARTS = {Level.LINE: "mart_line_dimensions", Level.EVENT: "mart_events"}
 # What a row without a value has. As a filter's value, it also selects those.
 UNKNOWN = "unknown"
+PASSES_THROUGH = "passes_through"
 
 
 @dataclass(frozen=True)
@@ -66,11 +69,14 @@ DIMENSIONS = {dimension.name: dimension for dimension in [
     Dimension("dest_region", TEXT, "Destination", "Where the order goes, or else its ship-to's region", is_searched=True),
     Dimension("consignee_country", TEXT, "Ship-to country", "The receiver's country"),
     Dimension("channel", TEXT, "Channel", "The one channel that the order's discount codes credit", CHANNELS),
+    Dimension(PASSES_THROUGH, TEXT, "Passes through", "A step that the order has had. It filters, and cannot split", levels=frozenset([Level.STEP])),
     Dimension("outcome", CODE, "Outcome", "Whether the order was on time, late, overdue, early, pending, cancelled or unknown", follows_outcome=True),
     Dimension("promise_basis", CODE, "Judged on", "The promise that is judged: to ship, to deliver, or an SLA's", follows_outcome=True),
     Dimension("days_late_band", CODE, "How late", "The days by which a late or overdue order missed its promise, in bands, or that it was early", follows_outcome=True),
     Dimension("miss_reason", TEXT, "Reason", "Why the order missed: as given by hand, else by its file, else by a rule", REASONS, follows_outcome=True),
     Dimension("party", CODE, "Party", "Whose the reason is: us, client, carrier, supplier or other", REASONS, follows_outcome=True),
+    Dimension("path_id", TEXT, "Path", "A short name for the order's path, which stays the same between refreshes", PATHS, named_by="path", follows_outcome=True),
+    Dimension("path", TEXT, "Path", "The order's steps in their order, without notes", PATHS, follows_outcome=True),
 
     Dimension("organization_id", TEXT, "Organization", "Whose stock it is", levels=OF_STOCK),
     Dimension("shop_id", TEXT, "Shop", "The shop or warehouse that holds the stock", levels=OF_STOCK),
@@ -82,5 +88,5 @@ DIMENSIONS = {dimension.name: dimension for dimension in [
 ]}
 # fmt: on
 
-# Clients, sites and products are chosen by id, and only shown by name.
+# Clients, sites, products and paths are chosen by id, and only shown by name.
 NAMES = {each.named_by for each in DIMENSIONS.values() if each.named_by}

@@ -103,7 +103,7 @@ FIELDS = {field.name: field for field in [
     Field("event_id", TEXT, "Event number", "The entry's number within its order"),
     Field("event_ts", TIME, "Event time", "When it happened"),
     Field("started_at", TIME, "Event start", "When work on the activity began"),
-    Field("lifecycle", TEXT, "Lifecycle", "Such as start or complete. Starts, schedules and aborts are stored, and are no steps"),
+    Field("lifecycle", TEXT, "Lifecycle", "Such as start or complete. Only completes are steps, and a start gives its complete's start"),
     Field("event_kind", TEXT, "Kind of event", "A state that was entered, or an activity that was completed", choices=("state", "activity")),
     Field("state", TEXT, "State", "The state entered, or the activity done"),
     Field("message", TEXT, "Message", "The note written with it"),

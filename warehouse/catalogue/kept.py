@@ -32,8 +32,22 @@ OWNERS = {
 _FREE = {"vendor", "subchannel", "media_type", "code", "state", "user_id", "message", "origin"}
 _GROUPINGS = {"day", "week", "month", "segment", "outer_segment", "order_key"}
 ADDRESS_KEYS = (
-    *("period", "from", "to", "compare", "tab", "by", "across", "grain", "list", "bar", "point"),
+    *(
+        "period",
+        "from",
+        "to",
+        "compare",
+        "clock",
+        "tab",
+        "by",
+        "across",
+        "grain",
+        "list",
+        "bar",
+        "point",
+    ),
     *("pick", "edit", "order", "company", "currency", "setup", "embed", "embed_options"),
+    *("map-detail", "map-labels", "side-a", "side-b"),
 )
 # What the analysis calls the columns that it adds to a report's rows.
 _WORKING = {"row_no", "row_count", "row_orders", "column_no", "column_orders", "effect_pts"}

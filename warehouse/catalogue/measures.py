@@ -98,18 +98,39 @@ _TIMES = [
     Measure("delivered_orders", COUNT, "Orders delivered", "Orders with a time to deliver"),
     Measure("open_orders", COUNT, "Not yet shipped", "Orders that are still waiting to ship"),
     Measure("mean_hrs", HOURS, "Mean", "The mean time from placed to shipped", LOWER),
-    Measure("median_hrs", HOURS, "Median", "Half took less than this, and half more. Elapsed time, with nights and weekends", LOWER, "shipped_orders"),
+    Measure("median_hrs", HOURS, "Median", "Half took less than this, and half more. Nights and weekends count, unless working hours are chosen", LOWER, "shipped_orders"),
     Measure("p90_hrs", HOURS, "90th percentile", "Nine in ten took less than this", LOWER, "shipped_orders"),
     Measure("median_delivery_hrs", HOURS, "Median to deliver", "Half of the orders were delivered within this time of being placed", LOWER, "delivered_orders"),
     Measure("p90_delivery_hrs", HOURS, "90th percentile to deliver", "Nine in ten were delivered within this time of being placed", LOWER, "delivered_orders"),
     Measure("previous_median_hrs", HOURS, "Median before", "The median before the day on which the leg became slower"),
     Measure("times_as_long", NUMBER, "Times as long", "The median since that day, over the median before", LOWER),
     Measure("total_hrs", HOURS, "Total time", "The time of all these legs or stays, added up"),
-    Measure("share_of_time_pct", PERCENT, "Share of the time", "This leg's or state's total time, of that of all"),
+    Measure("share_of_time_pct", PERCENT, "Share of the time", "This leg's, state's or step's total time, of that of all"),
     Measure("stays", COUNT, "Stays", "How often an order entered the state and left it again"),
     Measure("overdue_orders", COUNT, "Overdue", "Waiting orders that are overdue on either promise", LOWER),
     Measure("median_age_hrs", HOURS, "Median wait", "Half of the orders have waited longer than this in their stage", LOWER),
     Measure("max_age_hrs", HOURS, "Longest wait", "The longest that an order has waited in its stage", LOWER),
+]
+_PROCESS = [
+    Measure("timed_orders", COUNT, "Orders timed", "Orders with a time from end to end"),
+    Measure("median_end_to_end_hrs", HOURS, "End to end, median", "Half of the orders took less than this from their first start to their last end so far", LOWER, "timed_orders"),
+    Measure("p90_end_to_end_hrs", HOURS, "End to end, 90th percentile", "Nine in ten took less than this from their first start to their last end so far", LOWER, "timed_orders"),
+    Measure("activity_orders", COUNT, "Orders with activities", "Orders whose history records activities that were done, and not states"),
+    Measure("paths", COUNT, "Paths", "The different sequences of steps that the orders take"),
+    Measure("share_pct", PERCENT, "Share", "The path's orders, of all orders with steps"),
+    Measure("times", COUNT, "Times", "How often the step was taken"),
+    Measure("waits", COUNT, "Waits", "The times that the step followed another"),
+    Measure("median_wait_hrs", HOURS, "Median wait", "Half of the waits for the step were shorter than this", LOWER),
+    Measure("total_wait_hrs", HOURS, "Total wait", "The waits from the end of the step before to this one's start, added up", LOWER),
+    Measure("median_work_hrs", HOURS, "Median work", "Half of the times from the step's start to its end were shorter than this", LOWER),
+    Measure("total_work_hrs", HOURS, "Total work", "The times from the step's start to its end, added up where its start is known", LOWER),
+    Measure("reworked_orders", COUNT, "Orders with rework", "Orders in which a step recurs", LOWER),
+    Measure("rework_pct", PERCENT, "With rework", "Orders in which a step recurs, of all orders with steps", LOWER, "orders"),
+    Measure("repeats", COUNT, "Repeats", "How often the step was taken again after its first time in an order", LOWER),
+    Measure("extra_hrs", HOURS, "Extra time", "From the step's first time in an order to its last, added up over orders", LOWER),
+    Measure("median_extra_hrs", HOURS, "Median extra time", "The median of that time, over the orders in which the step recurs", LOWER),
+    Measure("manual_hrs", HOURS, "Manual work", "The time from start to end of the manual events whose start is known", LOWER),
+    Measure("timed_events", COUNT, "Of them timed", "Manual events whose start is known"),
 ]
 _INTERVENTIONS = [
     Measure("events", COUNT, "Events", "Entries in the order history"),
@@ -164,5 +185,5 @@ _STOCK = [
 
 MEASURES = {
     measure.name: measure
-    for measure in [*_SERVICE, *_CHANGES, *_TIMES, *_INTERVENTIONS, *_MONEY, *_STOCK]
+    for measure in [*_SERVICE, *_CHANGES, *_TIMES, *_PROCESS, *_INTERVENTIONS, *_MONEY, *_STOCK]
 }

@@ -61,6 +61,16 @@ case when own <> by_event then own::date <> by_event::date else false end;
 create macro hours_until(since, now_at) as
 if(since > now_at, 0, (epoch_us(now_at) - epoch_us(since)) / 3.6e9);
 
+create macro hours_after(moment, hours) as moment + to_microseconds((hours * 3.6e9)::bigint);
+
+-- A band of times by its name in days and weeks, which working hours do not come in.
+create macro band_name(band, from_hrs, to_hrs) as
+case
+    when coalesce(getvariable('clock'), '') <> 'working' then band
+    when to_hrs is null then 'Over ' || from_hrs || ' h'
+    else from_hrs || '–' || to_hrs || ' h'
+end;
+
 -- The working hours from the start of int_calendar to a moment, given the row of the moment's day.
 create macro working_hours_at(moment, its_day) as
 its_day.worked_hrs_before + least(hours_until(its_day.opens_at, moment), its_day.worked_hrs);

@@ -3,6 +3,8 @@
 -- States and messages are compared by their letters and digits alone.
 create macro plain(words) as regexp_replace(lower(words), '[^\pL\pN]', '', 'g');
 
+create macro state_word(state) as coalesce(nullif(plain(state), ''), state);
+
 create macro plain_pattern(words) as
 replace(regexp_replace(lower(words), '[^\pL\pN*]', '', 'g'), '*', '%');
 
@@ -27,6 +29,21 @@ coalesce(meaning in ('open', 'order_placed', 'picked', 'packed'), false);
 
 create macro says_cancelled(meaning, has_left) as
 coalesce(meaning = 'cancelled' or (meaning = 'abandoned' and not has_left), false);
+
+-- What a row of a log says about its activity, by the transitions of the XES standard.
+create macro transition(lifecycle) as
+case
+    when lifecycle is null then 'complete'
+    when lower(lifecycle) in ('start', 'started', 'begin') then 'start'
+    when lower(lifecycle) in ('abort', 'aborted', 'ate_abort', 'pi_abort') then 'abort'
+    when
+        lower(lifecycle) in (
+            'schedule', 'scheduled', 'assign', 'reassign', 'suspend', 'resume', 'withdraw',
+            'autoskip', 'manualskip'
+        )
+        then 'other'
+    else 'complete'
+end;
 
 -- The stage by which a promise is kept.
 create macro goal_number(promise_basis) as

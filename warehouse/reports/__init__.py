@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from warehouse import clock
 from warehouse.catalogue.datasets import POSITION_SQL
 from warehouse.catalogue.dimensions import DIMENSIONS, Dimension, Level
 from workspace.errors import Refused
@@ -56,6 +57,11 @@ class Report:
     def is_about_orders(self) -> bool:
         return self.level in (Level.ORDER, Level.LINE, Level.EVENT)
 
+    @property
+    def has_durations(self) -> bool:
+        """Whether it has any that can be counted in working hours."""
+        return self.rows in clock.DURATIONS and (self.is_list or "_hrs" in self.text)
+
     def groupings(self, known: Mapping[str, Dimension] = DIMENSIONS) -> list[str]:
         """What it can be split by."""
         levels = {self.level, Level.ORDER} if self.is_about_orders else {self.level}
@@ -64,10 +70,10 @@ class Report:
         return self._at(levels, known)
 
     def filters(self, known: Mapping[str, Dimension] = DIMENSIONS) -> list[str]:
-        """Those, and for any report on orders also what their lines and products have."""
+        """Those, and for any report on orders also what their lines, products and steps have."""
         if not self.is_about_orders:
             return self.groupings(known)
-        return self._at({Level.ORDER, Level.LINE, Level.PRODUCT}, known)
+        return self._at({Level.ORDER, Level.LINE, Level.PRODUCT, Level.STEP}, known)
 
     def _at(self, levels: set[Level | None], known: Mapping[str, Dimension]) -> list[str]:
         shared = [name for name, dimension in known.items() if dimension.levels & levels]
@@ -130,6 +136,18 @@ REPORTS = {report.name: report for report in [
     _list("waiting", "mart_waiting_orders", None, f"age_hrs desc, {_ORDER}", "stage", "is_overdue"),
     Report("states", "mart_stays", "ended_on", "total_hrs desc, state", ("next_state",), ("state",)),
 
+    Report("paths", "mart_paths", "ordered_on", "orders desc, path", keys=("path", "path_id")),
+    Report("steps", "mart_steps", "event_day", "share_of_time_pct desc, times desc, state", keys=("state",), level=Level.EVENT),
+    Report("rework", "mart_rework", "ordered_on", "extra_hrs desc, orders desc, state", keys=("state",)),
+    Report("flow", "mart_steps", "ordered_on", "times desc, previous_state, state"),
+    Report("history_kinds", "mart_histories", None),
+    Report("end_to_end", "mart_paths", "ordered_on"),
+    Report("end_to_end_spread", "mart_paths", "ordered_on", "from_hrs"),
+    _list("path_orders", "mart_paths", "ordered_on", f"end_to_end_hrs desc, {_ORDER}", "has_rework"),
+    _list("step_times", "mart_steps", "event_day", f"wait_hrs desc, {_ORDER}, step_no", "state", level=Level.EVENT),
+    _list("rework_orders", "mart_rework", "ordered_on", f"extra_hrs desc, {_ORDER}, state", "state"),
+
+    Report("automation", "mart_events", "event_day", "manual_hrs desc, manual_events desc, state", keys=("state",), level=Level.EVENT),
     Report("interventions", "mart_events", "event_day", own_dimensions=_EVENT, level=Level.EVENT),
     Report("touched", "mart_touched_orders", "ordered_on", "is_touched", keys=("is_touched",)),
     Report("touchless_change", "mart_touched_orders", "ordered_on", needs_period_before=True, is_a_comparison=True),

@@ -1,4 +1,4 @@
--- How long orders took from being placed, in exact elapsed time.
+-- How long orders took from being placed, exactly.
 select
     segment,
     count(ship_hrs) as shipped_orders,

@@ -1,9 +1,14 @@
 -- How many orders took how long, in bands that widen with the time.
-with bands (from_hrs, band) as (
+with starts (from_hrs, band) as (
     values
     (0, 'Under 4 h'), (4, '4–8 h'), (8, '8–16 h'), (16, '16–24 h'), (24, '24–36 h'),
     (36, '36–48 h'), (48, '2–3 days'), (72, '3–5 days'), (120, '5–7 days'), (168, '1–2 weeks'),
     (336, '2–4 weeks'), (672, 'Over 4 weeks')
+),
+
+bands as (
+    select from_hrs, band_name(band, from_hrs, lead(from_hrs) over (order by from_hrs)) as band
+    from starts
 ),
 
 -- Every band starts on a whole hour, so whole hours can be counted first.

@@ -48,6 +48,10 @@ select
         placed_at, legs.picked_at, legs.packed_at, legs.shipped_at, legs.delivered_at, last_event_at
     )::timestamp as last_updated_at,
     coalesce(legs.delivered_at, delivery_from) as stage_instant,
+    placed_at as placed_instant,
+    packing_from,
+    shipping_from,
+    delivery_from,
     stage_no,
     is_cancelled,
     not is_cancelled and int_finished_orders.order_key is null

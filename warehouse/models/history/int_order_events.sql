@@ -40,10 +40,11 @@ select
     client_id,
     client_key,
     [min(first_import_no), max(first_import_no), max(last_import_no)] as imports,
-    min(event_at) as first_event_at,
+    min(least(started_at, event_at)) as first_event_at,
     max(event_at) as last_event_at,
     max(event_no) as last_event_no,
-    min(if(standing_stage_no = stage_number('order_placed'), event_at, null)) as placed_at,
+    min(if(standing_stage_no = stage_number('order_placed'), least(started_at, event_at), null))
+        as placed_at,
     max(if(standing_stage_no = stage_number('picked'), event_at, null)) as picked_at,
     max(if(standing_stage_no = stage_number('packed'), event_at, null)) as packed_at,
     max(if(standing_stage_no = stage_number('shipped'), event_at, null)) as shipped_at,
@@ -55,6 +56,7 @@ select
     = max(if(is_note, 0, event_no)) as ends_closed,
     bool_or(stage_no is not null or is_cancellation) as has_matched_state,
     bool_or(origin <> 'Unknown') as has_known_origin,
+    bool_or(is_activity) as has_activities,
     bool_or(is_intervention) as is_touched
 from standing
 group by order_key, client_id, client_key

@@ -19,6 +19,7 @@ timed as (
         goal_no,
         least(coalesce(cycles.stage_no, stage_number('order_placed')), goal_no - 1) as stage_no,
         cycles.age_hrs,
+        now_at,
         hours_until(now_at, deadline) as left_hrs,
         working_hours_at(deadline, last_day) - working_hours_at(now_at, first_day) as working_hrs,
         off_weight < 0.5 and working_hrs < left_hrs - 0.05 as is_partly_idle
@@ -49,7 +50,8 @@ select
     left_hrs,
     dimensions.client_id,
     dimensions.client_name,
-    dimensions.site_name
+    dimensions.site_name,
+    now_at as now_instant
 from timed
 inner join mart_order_dimensions as dimensions using (order_key)
 inner join (select order_key, due_date from int_order_verdicts) as verdicts using (order_key)

@@ -30,7 +30,8 @@ select
     notes.hand_reason,
     notes.note,
     notes.owner,
-    notes.snoozed_until
+    notes.snoozed_until,
+    cycles.placed_instant
 from mart_order_dimensions as dimensions
 inner join int_order_stages as stages using (order_key)
 left join int_order_verdicts as outcomes using (order_key)

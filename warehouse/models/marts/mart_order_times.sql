@@ -8,6 +8,7 @@ select
     placed_to_shipped_sec / 3600 as ship_hrs,
     placed_to_delivered_sec / 3600 as delivery_hrs,
     shipped_at is not null as is_shipped,
-    open_hrs
+    open_hrs,
+    placed_instant
 from int_order_cycles
 where not is_cancelled and order_placed_at is not null

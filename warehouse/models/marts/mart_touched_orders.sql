@@ -7,6 +7,7 @@ select
     is_touched,
     ship_hrs,
     open_hrs,
+    placed_instant,
     outcome
 from mart_order_times
 inner join int_order_events using (order_key)

@@ -1,26 +1,35 @@
--- One row per event that is a step. `arrival` numbers the events as they came.
+-- One row per event that has happened, which a start, a schedule or an abort has not.
+-- `arrival` numbers the events as they came.
 -- model: per order, view
 -- key: arrival
 select
-    company_id,
-    order_id,
+    events.company_id,
+    events.order_id,
     event_id,
     instant(event_ts) as event_at,
     local_day(event_ts) as event_day,
+    coalesce(instant(events.started_at), starts.started_at) as given_start,
+    given_start > event_at as starts_after_its_end,
+    if(starts_after_its_end, null, given_start) as began_at,
+    coalesce(
+        event_kind = 'activity',
+        given_start is not null
+        or last_import in (
+            select import_no from src_files
+            where names_activities
+        )
+    ) as is_activity,
     state,
     state_meaning,
     message,
     user_id,
     origin,
-    arrival,
-    import_of(arrival) as first_import_no,
+    events.arrival,
+    import_of(events.arrival) as first_import_no,
     last_import as last_import_no,
     first_added_at,
     source_system,
     columns('^kept_')
-from src_order_events
--- The other transitions of the XES standard say that a step has not happened, or not yet.
-where (lower(lifecycle) in (
-    'schedule', 'scheduled', 'assign', 'reassign', 'start', 'started', 'suspend', 'resume',
-    'withdraw', 'abort', 'aborted', 'ate_abort', 'pi_abort', 'autoskip', 'manualskip'
-)) is not true
+from src_order_events as events
+left join stg_event_starts as starts on events.arrival = starts.arrival
+where transition(lifecycle) = 'complete'

@@ -1,0 +1,63 @@
+"""Two segments side by side: their times, their commonest path, and where their time goes."""
+
+from dataclasses import dataclass
+
+from analysis import cards, chart_data, cycle_time, time_parts, words
+from analysis.chart_data import Bar, Ranking
+from analysis.figures import Figures, Row
+from warehouse import sql
+
+MOST_PARTS, MOST_VALUES = 8, 200
+
+
+@dataclass(frozen=True)
+class Side:
+    facts: list[str]
+    # Empty where its orders have no steps.
+    commonest_path: Row
+    # Means, as these add up to the whole time and medians do not.
+    means: Ranking
+
+
+def values(figures: Figures, dimension: str) -> list[str]:
+    """Those that the selected orders have, the busiest first."""
+    column = sql.identifier(dimension)
+    busiest = figures.query(time_parts.telling(figures).report, dimension).refined(
+        f"select {column} from report group by all order by max(orders) desc, {column}"
+    )
+    return [row[dimension] for row in figures.fetch(busiest, MOST_VALUES).rows]
+
+
+def sides(figures: Figures, dimension: str, chosen: tuple[str, str]) -> list[Side]:
+    """Their bars are for the same parts, in the same order."""
+    parts, goal = time_parts.telling(figures), cycle_time.goal(figures)
+    overall = time_parts.largest(figures, parts, MOST_PARTS)
+    found = []
+    for value, colour in zip(chosen, (chart_data.MAIN, chart_data.SECOND), strict=True):
+        own = figures.narrowed(**{dimension: [value]})
+        rows = {time_parts.name_of(row): row for row in time_parts.rows(own, parts)}
+        names = map(time_parts.name_of, overall)
+        bars = [_bar(name, rows.get(name, {}), parts, colour) for name in names]
+        means = Ranking(bars, f"Mean hours a {parts.noun}")
+        found.append(Side(_facts(own, goal), own.total("paths"), means))
+    return found
+
+
+def _bar(name: str, row: Row, parts: time_parts.Parts, colour: str) -> Bar:
+    hours = time_parts.mean_hrs(row, parts)
+    if hours is None:
+        return Bar(name, 0, "None", colour)
+    text = f"{words.duration(hours, 'clock' in row)} of {row[parts.count]:,}"
+    return Bar(name, hours, text, colour)
+
+
+def _facts(figures: Figures, goal: cycle_time.Goal | None) -> list[str]:
+    facts = []
+    if goal and goal.median in (times := figures.total(goal.report)):
+        median = words.time_in(times, goal.median)
+        facts.append(f"{goal.title}: median {median} {cards.rests_on(goal.median, times)}.")
+    if process := figures.total("end_to_end"):
+        facts.append(f"With rework: {words.percent(process['rework_pct'])}.")
+    if "on_time_pct" in (service := figures.total("otif")):
+        facts.append(f"On time: {words.percent(service['on_time_pct'])}.")
+    return facts

@@ -1,0 +1,55 @@
+"""The sequences of steps that orders take, and the steps that they take again."""
+
+from itertools import groupby
+
+from analysis import words
+from analysis.figures import Figures, Row
+from analysis.words import Sentence, Strong
+from workspace.plurals import counted
+
+MOST_STEPS_NAMED = 14
+
+
+def sentence(figures: Figures) -> Sentence:
+    total, commonest = figures.total("end_to_end"), figures.total("paths")
+    opening = [
+        f"{counted(total['orders'], 'order')} took ",
+        Strong(counted(total["paths"], "path")),
+    ]
+    if total["paths"] == 1 or commonest["orders"] == 1:
+        return [*opening, "."]
+    return [*opening, f". The commonest has {words.percent(commonest['share_pct'])} of them."]
+
+
+def steps_of(path: Row) -> list[str]:
+    """For reading: a step that comes several times in a row is named once, and the end is cut."""
+    runs = [(step, len(list(same))) for step, same in groupby(path["path"].split(" > "))]
+    named = [step if times == 1 else f"{step} ×{times}" for step, times in runs]
+    if left_out := sum(times for _, times in runs[MOST_STEPS_NAMED:]):
+        return [*named[:MOST_STEPS_NAMED], f"and {counted(left_out, 'more step')}"]
+    return named
+
+
+def facts_of(path: Row) -> Sentence:
+    facts = [f", {counted(path['orders'], 'order')}, median {words.time_in(path, 'median_hrs')}"]
+    if "on_time_pct" in path:
+        facts.append(f", {words.percent(path['on_time_pct'])} on time")
+    return [Strong(words.percent(path["share_pct"])), *facts]
+
+
+def rework_sentence(figures: Figures) -> Sentence:
+    total, costliest = figures.total("end_to_end"), figures.total("rework")
+    found = [
+        "A step recurs in ",
+        Strong(counted(total["reworked_orders"], "order")),
+        f" ({words.percent(total['rework_pct'])}).",
+    ]
+    if not costliest.get("extra_hrs"):
+        return found
+    return [
+        *found,
+        " The most time goes into repeating ",
+        Strong(costliest["state"]),
+        f": a median of {words.time_in(costliest, 'median_extra_hrs')} in each of "
+        f"{counted(costliest['orders'], 'order')}.",
+    ]

@@ -1,0 +1,201 @@
+"""Where the time goes: into legs between stages, stays in states, or waits for activities."""
+
+from dataclasses import dataclass
+
+from analysis import chart_data, segments, words
+from analysis.chart_data import Bar, Cell, HeatMap, Point, Ranking, Series, TimeChart, TimeUnit
+from analysis.figures import Figures, Query, Row
+from analysis.words import Sentence, Strong
+from warehouse import sql
+
+HEAT_ROWS, HEAT_COLUMNS, MOST_BARS = 15, 6, 8
+KINDS = ("wait", "work")
+# As many as a page's table has, so that one query serves both.
+MOST_PARTS = 500
+
+
+@dataclass(frozen=True)
+class Parts:
+    """A way to divide an order's time: a report, and its measures."""
+
+    report: str
+    median: str
+    total: str
+    count: str
+    # What one of them is called.
+    noun: str
+
+
+LEGS = Parts("stages", "median_hrs", "total_hrs", "orders", "stage")
+STAYS = Parts("states", "median_hrs", "total_hrs", "stays", "state")
+WAITS = Parts("steps", "median_wait_hrs", "total_wait_hrs", "waits", "wait")
+
+
+def has_activities(figures: Figures) -> bool:
+    """Whether most of the selected histories record what was done, and not states entered."""
+    kinds = figures.rows("history_kinds")
+    return bool(kinds) and 2 * kinds[0]["activity_orders"] > kinds[0]["orders"]
+
+
+def telling(figures: Figures) -> Parts:
+    """The division that says most about the selected orders."""
+    if has_activities(figures):
+        return WAITS
+    return STAYS if len(rows(figures, LEGS)) < 2 and rows(figures, STAYS) else LEGS
+
+
+def rows(figures: Figures, parts: Parts) -> list[Row]:
+    return figures.rows(parts.report, limit=MOST_PARTS)
+
+
+def largest(figures: Figures, parts: Parts, most: int) -> list[Row]:
+    """Legs stay in their order."""
+    timed = [row for row in rows(figures, parts) if parts.median in row]
+    return timed if parts is LEGS else sorted(timed, key=lambda row: -row[parts.total])[:most]
+
+
+def name_of(row: Row) -> str:
+    return str(row["state"]) if "state" in row else words.leg(row["from_stage"], row["to_stage"])
+
+
+def mean_hrs(row: Row, parts: Parts) -> float | None:
+    return row[parts.total] / row[parts.count] if parts.total in row else None
+
+
+def bottleneck(figures: Figures) -> Sentence:
+    parts = telling(figures)
+    if parts is WAITS:
+        return _longest_wait(rows(figures, WAITS))
+    ranked = [row for row in rows(figures, parts) if "share_of_time_pct" in row]
+    ranked.sort(key=lambda row: -row["share_of_time_pct"])
+    if not ranked:
+        return []
+    if len(ranked) == 1 and parts is LEGS:
+        return ["Picking and packing times, or a history, would show where that time goes."]
+
+    def named(row: Row) -> Sentence:
+        name = name_of(row).lower() if parts is LEGS else name_of(row)
+        return [Strong(name), _size(row["share_of_time_pct"], words.time_in(row, "median_hrs"))]
+
+    opening = ["The bottleneck is ", "the time in " if parts is STAYS else "", *named(ranked[0])]
+    if ranked[0].get("from_stage") == "shipped" and len(ranked) > 2:
+        return [*opening, " and, before shipping, ", *named(ranked[1]), "."]
+    return [*opening, f", where one in ten takes over {words.time_in(ranked[0], 'p90_hrs')}."]
+
+
+def _size(share_pct: float, median: str) -> str:
+    return f" ({words.percent(share_pct)} of all the time; median {median})"
+
+
+def _longest_wait(steps: list[Row]) -> Sentence:
+    waited, worked = (sum(row.get(f"total_{kind}_hrs", 0) for row in steps) for kind in KINDS)
+    if not waited + worked:
+        return []
+    kind = "wait" if waited else "work"
+    step = max(steps, key=lambda row: row.get(f"total_{kind}_hrs", 0))
+    times = words.time_in(step, f"median_{kind}_hrs")
+    if waited:
+        # Where a few long waits make the bottleneck, the median alone would make it look absurd.
+        times += f", mean {words.duration(mean_hrs(step, WAITS), 'clock' in step)}"
+    sentence = [
+        "The bottleneck is the wait for " if waited else "Nothing waits. The most work is in ",
+        Strong(step["state"]),
+        _size(100 * step[f"total_{kind}_hrs"] / (waited + worked), times),
+        ".",
+    ]
+    if waited and worked:
+        share = words.percent(100 * waited / (waited + worked))
+        sentence.append(f" In all, {share} of the time is waiting, and the rest is work.")
+    return sentence
+
+
+def waiting_against_work(figures: Figures) -> tuple[Ranking, list[float]]:
+    """The steps with the most time: bars for their waits, and the work that follows each."""
+    steps = [row for row in rows(figures, WAITS)[:MOST_BARS] if row.get("share_of_time_pct")]
+
+    def share(row: Row, kind: str) -> float:
+        both = sum(row.get(f"total_{each}_hrs", 0) for each in KINDS)
+        return float(row["share_of_time_pct"] * row.get(f"total_{kind}_hrs", 0) / both)
+
+    bars = [
+        Bar(row["state"], share(row, "wait"), words.percent(share(row, "wait")), key=row["state"])
+        for row in steps
+    ]
+    return Ranking(bars, "Share of all the time, %"), [share(row, "work") for row in steps]
+
+
+def stays(figures: Figures) -> Ranking:
+    bars = [
+        Bar(
+            row["state"],
+            share,
+            f"{words.percent(share)}, median {words.time_in(row, 'median_hrs')}",
+        )
+        for row in largest(figures, STAYS, MOST_BARS)
+        if (share := row.get("share_of_time_pct"))
+    ]
+    return Ranking(bars, "Share of all the time, %")
+
+
+def _leg_colours(legs: list[Row]) -> dict[str, str]:
+    colours = chart_data.SERIES
+    return {name_of(row): colours[place % len(colours)] for place, row in enumerate(legs)}
+
+
+def legs(figures: Figures) -> Ranking:
+    found = rows(figures, LEGS)
+    unit, colours = TimeUnit.for_axis(found, "median_hrs"), _leg_colours(found)
+    bars = [
+        Bar(
+            name,
+            row["median_hrs"] / unit.hours,
+            f"{words.time_in(row, 'median_hrs')} of {row['orders']:,}",
+            colour,
+        )
+        for row, (name, colour) in zip(found, colours.items(), strict=True)
+    ]
+    return Ranking(bars, f"Median, {unit.name.lower()}")
+
+
+def legs_over_time(figures: Figures, grain: str) -> TimeChart:
+    overall = rows(figures, LEGS)
+    unit, colours = TimeUnit.for_axis(overall, "median_hrs"), _leg_colours(overall)
+    points: dict[str, list[Point]] = {}
+    for row in figures.over_time("stages", grain):
+        day, text = row["period"], words.time_in(row, "median_hrs")
+        point = Point(day, unit.of(row["median_hrs"]), text, figures.is_partial(day, grain))
+        points.setdefault(name_of(row), []).append(point)
+    series = [Series(name, colours[name], each) for name, each in points.items()]
+    return TimeChart(series, grain, f"Median, {unit.name.lower()}")
+
+
+def by_query(figures: Figures, dimension: str) -> Query:
+    return figures.query(telling(figures).report, *segments.with_name(figures, dimension))
+
+
+def by(figures: Figures, dimension: str) -> HeatMap:
+    """The busiest values of a dimension, each against the usual time of the largest parts."""
+    parts, column = telling(figures), sql.identifier(dimension)
+    usual = {name_of(row): row[parts.median] for row in largest(figures, parts, HEAT_COLUMNS)}
+    busiest = figures.query(parts.report, dimension).refined(f"""
+        select *, max(row_no) over () as row_count from (
+            select *, dense_rank() over (order by row_orders desc, {column}) as row_no
+            from (select *, sum(orders) over (partition by {column}) as row_orders from report))
+        qualify row_no <= {HEAT_ROWS} order by row_no""")
+    found = figures.fetch(busiest).rows
+    by_value: dict[str, dict[str, Cell]] = {}
+    for row in found:
+        if (name := name_of(row)) in usual and parts.median in row:
+            # Half as long again as usual has the full colour.
+            heat = 2 * (row[parts.median] / usual[name] - 1) if usual[name] else 0
+            cell = Cell(heat, words.time_in(row, parts.median), row["orders"])
+            by_value.setdefault(row[dimension], {})[name] = cell
+    notes = [f"Medians. Orange is slower than that {parts.noun} overall, and blue faster."]
+    if found[0]["row_count"] > HEAT_ROWS:
+        notes.append(f"The {HEAT_ROWS} busiest are shown.")
+    return HeatMap(
+        list(usual),
+        [segments.name_of(figures, dimension, value) for value in by_value],
+        [[cells.get(name, chart_data.NO_CELL) for name in usual] for cells in by_value.values()],
+        notes,
+    )

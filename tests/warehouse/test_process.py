@@ -1,0 +1,275 @@
+import random
+from collections import Counter, defaultdict
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import pairwise
+from statistics import median
+from zoneinfo import ZoneInfo
+
+import pytest
+from pytest import approx
+
+from analysis import flow
+from analysis.figures import Figures
+from tests.desk import lines, pick
+from tests.pages.running import App
+from warehouse.selection import Selection
+
+
+def page_of(desk, path="cycle-time", **address):
+    desk.refresh()
+    desk.user("viewer")
+    return App(desk, "viewer", path, **address)
+
+
+@pytest.mark.parametrize(
+    ("header", "bottleneck"),
+    [("Activity", "the wait for **Analyze** (96.8%"), ("Status", "the time in **Amend** (96.8%")],
+)
+def test_the_bottleneck_is_the_wait_for_an_activity_or_the_time_in_a_state(
+    desk, header, bottleneck
+):
+    desk.add(f"""
+        Case ID,Timestamp,{header}
+        1,2026-03-02 09:00,Create
+        1,2026-03-02 10:00,Amend
+        1,2026-03-03 16:00,Analyze""")
+    page = page_of(desk)
+    assert f"The bottleneck is {bottleneck}" in page.text
+    assert (page.cards["Median"], page.cards["Paths"]) == ("31.0 h", "1")
+
+
+def test_an_orders_time_runs_from_its_first_start_and_tells_waiting_from_work(desk):
+    desk.add("""
+        Case ID,Start Timestamp,Complete Timestamp,Activity,origin
+        1,2026-03-02 08:00,2026-03-02 09:00,Created,manual
+        1,2026-03-02 10:00,2026-03-02 12:00,Picked,manual
+        1,2026-03-02 15:00,2026-03-02 18:00,Shipped,system
+        2,,2026-03-02 09:00,Called,manual
+        3,2026-03-02 11:00,2026-03-02 09:00,Called,manual""")
+    assert "40.0% of the time is waiting" in page_of(desk).text
+    assert desk.total("cycle_time")["median_hrs"] == 10
+    shown = ("state", "total_wait_hrs", "total_work_hrs", "share_of_time_pct", "manual_pct")
+    assert [pick(row, *shown) for row in desk.report("steps")] == [
+        ("Shipped", 3, 3, 60, 0),
+        ("Picked", 1, 2, 30, 100),
+        ("Created", None, 1, 10, 100),
+        ("Called", None, None, 0, 100),
+    ]
+    assert [
+        pick(row, "state", "manual_hrs", "manual_events") for row in desk.report("automation")
+    ] == [("Picked", 2, 1), ("Created", 1, 1), ("Called", None, 2)]
+    assert desk.checks()["starts_after_end"] == 1
+
+
+def test_only_completes_are_steps(desk):
+    desk.add("""
+        order_id,event_ts,state,lifecycle
+        picked,2026-03-02 09:00,Picked,start
+        picked,2026-03-02 10:00,Picked,complete
+        scheduled,2026-03-02 08:00,Created,complete
+        scheduled,2026-03-02 09:00,Shipped,schedule
+        aborted,2026-03-02 08:00,Created,complete
+        aborted,2026-03-02 09:00,Shipped,start
+        aborted,2026-03-02 10:00,Shipped,ate_abort""")
+    desk.refresh()
+    orders = desk.by_order("accumulating_orders")
+    assert orders["picked"]["attempts"] == "[]"
+    assert [row["shipped_at"] for row in orders.values()] == [None] * 3
+    assert pick(desk.total("steps", state="Picked"), "times", "total_work_hrs") == (1, 1)
+
+
+def test_friday_afternoon_to_monday_morning_is_two_working_hours(desk):
+    desk.set(working_hours="08:00-17:00")
+    desk.add("""
+        order_id,order_date,ship_date
+        1,2026-03-06 16:00,2026-03-09 09:00
+        2,2026-03-06 16:30,""")
+    page = page_of(desk, clock="working")
+    assert page.cards["To ship, median"] == "2.0 h"
+    assert "Times in working hours: Mon to Fri, 08:00-17:00" in page.text
+    for report, name, hours in [
+        ("cycle_time", "median_hrs", "2.00"),
+        ("stages", "total_hrs", "2.00"),
+        ("waiting", "age_hrs", "1.50"),
+        ("spread", "band", "0–4 h"),
+    ]:
+        (row,) = desk.printed("report", report, "--clock", "working")
+        assert pick(row, name, "clock") == (hours, "working")
+    assert desk.total("cycle_time")["median_hrs"] == 65
+    assert "Leave out --clock" in desk.run("report", "otif", "--clock", "working").stderr
+
+
+def test_paths_leave_out_notes_and_split_and_filter_other_reports(desk):
+    desk.add("order_id,promised_date\n1,2026-03-02\n2,2026-03-02\n3,2026-03-02\n4,2026-03-09")
+    desk.add(
+        """
+        order_id,event_ts,state,message,team
+        1,2026-03-02 08:00,Placed,,a
+        1,2026-03-02 09:00,Placed,Customer called,a
+        1,2026-03-02 10:00,Shipped,,a
+        2,2026-03-02 08:00,Placed,,b
+        2,2026-03-02 12:00,Shipped,,b
+        3,2026-03-02 08:00,Placed,,b
+        3,2026-03-02 09:00,On hold,,c
+        3,2026-03-02 11:00,Placed,,b
+        3,2026-03-03 08:00,Shipped,,b""",
+        kept={"team": ""},
+    )
+    page = page_of(desk, tab="paths")
+    plain, held = "Placed > Shipped", "Placed > On hold > Placed > Shipped"
+    shown = ("path", "orders", "share_pct", "median_hrs", "on_time_pct")
+    assert [pick(row, *shown) for row in desk.report("paths")] == [
+        (plain, 2, approx(200 / 3), 3, 100),
+        (held, 1, approx(100 / 3), 24, 0),
+    ]
+    assert pick(desk.total("rework"), "state", "orders", "repeats", "extra_hrs") == (
+        "Placed",
+        1,
+        1,
+        3,
+    )
+    assert [pick(row, "path", "late") for row in desk.report("otif", "path")] == [
+        (held, 1),
+        (plain, 0),
+        ("unknown", 0),
+    ]
+    assert desk.total("orders", passes_through="on-HOLD")["order_id"] == "3"
+    assert desk.total("steps", team="c")["state"] == "On hold"
+    assert [row["team"] for row in desk.report("paths", "team")] == ["a", "b", "multiple"]
+
+    page.widget("button", "Its orders").click()
+    assert [row["order_id"] for row in page.run().table()] == ["2", "1"]
+    page.go(tab="orders", bar=["step", "Shipped"], passes_through="On hold")
+    assert [row["order_id"] for row in page.table()] == ["3"]
+
+
+ZONE = ZoneInfo("Europe/Berlin")
+# The clocks go forward on the first of these Sundays, and back on the second.
+WEEKS = [datetime(2026, 3, 26, tzinfo=UTC), datetime(2026, 10, 22, tzinfo=UTC)]
+HOLIDAYS = [date(2026, 3, 31), date(2026, 10, 23)]
+MINUTE = timedelta(minutes=1)
+
+
+def drawn_rows(chance):
+    """An order's rows as (time, activity, lifecycle), in the order of their times."""
+    moment, rows = chance.choice(WEEKS), []
+    for _ in range(chance.randrange(1, 9)):
+        moment += MINUTE * 30 * chance.randrange(1, 60)
+        lifecycle = chance.choice(["start"] * 3 + ["complete"] * 5 + ["ate_abort", "schedule"])
+        rows.append((moment, chance.choice("ABC"), lifecycle))
+    return rows
+
+
+def replayed_steps(rows):
+    started, steps = defaultdict(list), []
+    for moment, activity, lifecycle in rows:
+        if lifecycle == "start":
+            started[activity].append(moment)
+        elif lifecycle != "schedule":
+            start = started[activity].pop(0) if started[activity] else None
+            if lifecycle == "complete":
+                steps.append((activity, start, moment))
+    return steps
+
+
+def elapsed(start, end):
+    return max((end - start) / timedelta(hours=1), 0)
+
+
+def working(days, opens, closes):
+    def hours(start, end):
+        halves = [
+            (start + MINUTE * 30 * n).astimezone(ZONE) for n in range(int(2 * elapsed(start, end)))
+        ]
+        return sum(
+            0.5
+            for half in halves
+            if f"{half:%a}".lower() in days
+            and half.date() not in HOLIDAYS
+            and opens <= half.time() < closes
+        )
+
+    return hours
+
+
+def replayed_reports(orders, hours):
+    times, waits, work, rework = (defaultdict(list) for _ in range(4))
+    for steps in orders:
+        first_start = min(start or end for _, start, end in steps)
+        times[" > ".join(step[0] for step in steps)].append(hours(first_start, steps[-1][2]))
+        for (_, _, ended), (activity, start, end) in pairwise(steps):
+            waits[activity].append(hours(ended, start or end))
+        for activity in "ABC":
+            own = [(start, end) for name, start, end in steps if name == activity]
+            work[activity] += [hours(start, end) for start, end in own if start]
+            if own[1:]:
+                rework[activity].append((len(own) - 1, hours(own[0][1], own[-1][1])))
+    return {
+        "paths": {path: (len(each), median(each)) for path, each in times.items()},
+        "steps": {
+            name: (median(waits[name]), sum(waits[name]), median(work[name]), sum(work[name]))
+            for name in "ABC"
+        },
+        "rework": {
+            name: (len(each), *map(sum, zip(*each, strict=True))) for name, each in rework.items()
+        },
+    }
+
+
+COMPARED = {
+    "paths": ("path", "orders", "median_hrs"),
+    "steps": ("state", "median_wait_hrs", "total_wait_hrs", "median_work_hrs", "total_work_hrs"),
+    "rework": ("state", "orders", "repeats", "extra_hrs"),
+}
+
+
+@pytest.mark.parametrize(
+    ("seed", "days", "opens", "closes"),
+    [
+        (1, ["mon", "tue", "wed", "thu", "fri"], time(8, 30), time(17)),
+        (2, ["fri", "sun", "tue"], time(1), time(23, 30)),
+    ],
+)
+def test_paths_waits_and_working_time_equal_a_plain_replay(desk, seed, days, opens, closes):
+    chance = random.Random(seed)
+    orders = [drawn_rows(chance) for _ in range(300)]
+    rows = [(n, at.isoformat(), *rest) for n, order in enumerate(orders) for at, *rest in order]
+    chance.shuffle(rows)
+    desk.set(
+        time_zone=ZONE.key,
+        working_days=days,
+        working_hours=f"{opens:%H:%M}-{closes:%H:%M}",
+        holidays=HOLIDAYS,
+    )
+    desk.add(lines("order_id,event_ts,state,lifecycle", rows))
+    desk.refresh()
+    with_steps = list(filter(None, map(replayed_steps, orders)))
+    for is_working, hours in [(False, elapsed), (True, working(days, opens, closes))]:
+        figures = Figures(desk.gateway(), Selection(counts_working_hours=is_working))
+        for report, expected in replayed_reports(with_steps, hours).items():
+            key, *names = COMPARED[report]
+            assert {row[key]: pick(row, *names) for row in figures.rows(report)} == expected
+
+
+def reached(links):
+    found, edge = set(), {None}
+    while edge := {far for near, far in links if near in edge} - found:
+        found |= edge
+    return found
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_map_is_connected_from_start_to_end_at_every_level_of_detail(seed):
+    chance, moves = random.Random(seed), Counter()
+    for _ in range(200):
+        # Busy loops lie behind rare ways in, so the commonest arrows alone would be islands.
+        loop = chance.choice(["xy", "uv", "w"]) * chance.randrange(9)
+        ways = [chance.choices("abcdefghijkl", k=chance.randrange(1, 4)) for _ in range(2)]
+        moves.update(pairwise([None, *ways[0], *loop, *ways[1], None]))
+    arrows = [flow.Arrow(*move, times, 0, "") for move, times in moves.most_common()]
+    for fewest in flow.DETAILS.values():
+        drawn = flow.connected(arrows, fewest)
+        links = [(arrow.start, arrow.end) for arrow in drawn]
+        everything = {step for link in links for step in link}
+        assert reached(links) == reached([link[::-1] for link in links]) == everything
+        assert arrows[0] in drawn and fewest <= len(drawn) < fewest + 12

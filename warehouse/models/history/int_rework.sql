@@ -1,0 +1,21 @@
+-- One row per order and step that it has more than once.
+-- model: per order, stored
+-- key: order_key, state
+with reworked as (
+    select order_key, has_stray_gap from int_order_paths
+    inner join int_paths using (client_id, path_key)
+    where has_rework
+)
+
+select
+    order_key,
+    int_steps.client_id,
+    state,
+    min(ordered_on) as ordered_on,
+    count(*) - 1 as repeats,
+    min(event_at) as first_instant,
+    unless_stray(hours_until(min(event_at), max(event_at)), 24, bool_or(has_stray_gap)) as extra_hrs
+from int_steps
+inner join reworked using (order_key)
+group by order_key, int_steps.client_id, state
+having count(*) > 1
