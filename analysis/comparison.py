@@ -47,7 +47,7 @@ def _bar(name: str, row: Row, parts: time_parts.Parts, colour: str) -> Bar:
     hours = time_parts.mean_hrs(row, parts)
     if hours is None:
         return Bar(name, 0, "None", colour)
-    text = f"{words.duration(hours, 'clock' in row)} of {row[parts.count]:,}"
+    text = f"{words.duration(hours, 'clock' in row)} ({row[parts.count]:,}×)"
     return Bar(name, hours, text, colour)
 
 

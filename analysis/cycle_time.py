@@ -39,7 +39,7 @@ END_TO_END = Goal(
     "timed_orders",
     report="end_to_end",
     spread_report="end_to_end_spread",
-    dated_by="the day they began, so recent ones have had less time",
+    dated_by="order day, so recent ones have had less time",
 )
 
 
@@ -48,9 +48,13 @@ def goal(figures: Figures) -> Goal | None:
     for each in (TO_SHIP, TO_DELIVER):
         if each.median in figures.total(each.report):
             return each
-    # Orders that are on their way to shipping have not reached their end.
-    is_process = not figures.rows("backlog") or time_parts.telling(figures) is not time_parts.LEGS
-    return END_TO_END if is_process and END_TO_END.median in figures.total("end_to_end") else None
+    is_timed = time_parts.lacks_stages(figures) and END_TO_END.median in figures.total("end_to_end")
+    return END_TO_END if is_timed else None
+
+
+def total_before(figures: Figures, reached: Goal) -> Row:
+    """Later orders have had less time to reach their last step, and would always look better."""
+    return {} if reached is END_TO_END else figures.total_before(reached.report)
 
 
 def headline(figures: Figures) -> Headline:
@@ -65,23 +69,24 @@ def headline(figures: Figures) -> Headline:
     sentence += time_parts.bottleneck(figures)
     if reached is END_TO_END:
         remark = (
-            "No step means shipped or delivered, so each order counts up to its last step so far. "
+            "No step means shipped or delivered, so each order counts up to its last step so far, "
+            "and recent ones look quick. "
             "An admin can say which step means which stage under Settings."
         )
-        return Headline(sentence, _process_cards(figures), [remark])
+        return Headline(sentence, _process_cards(figures), [remark, *time_parts.remarks(figures)])
     has_stages = time_parts.rows(figures, time_parts.LEGS) or figures.rows("backlog")
     return Headline(
         sentence or ["No order finished a stage in this period."],
         _stage_cards(figures) if has_stages else [],
-        scope.cancelled(figures),
+        [*scope.cancelled(figures), *time_parts.remarks(figures)],
     )
 
 
 def _process_cards(figures: Figures) -> list[Card]:
-    total, before = figures.total("end_to_end"), figures.total_before("end_to_end")
+    total = figures.total("end_to_end")
     titles = {END_TO_END.median: "Median", END_TO_END.p90: "90th percentile", "rework_pct": None}
     shown = [
-        cards.card(name, total, before, cards.rests_on(name, total), title=title)
+        cards.card(name, total, {}, cards.rests_on(name, total), title=title)
         for name, title in titles.items()
     ]
     return [*shown, cards.card("paths", total, {}, "Different sequences of steps")]

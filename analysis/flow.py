@@ -41,13 +41,19 @@ def of(figures: Figures, detail: str) -> Flow:
     for arrow in known:
         if arrow.end in steps:
             steps[arrow.end] += arrow.times
-    notes = ["Dashed arrows loop back."] if any(arrow.leads_back for arrow in drawn) else []
+    notes = (
+        ["Dashed arrows go against the main way."]
+        if any(arrow.leads_back for arrow in drawn)
+        else []
+    )
     if len(drawn) < len(known):
         share = 100 * sum(arrow.times for arrow in drawn) / sum(arrow.times for arrow in known)
         notes.append(
             f"These are {len(drawn)} of {len(known):,} arrows, with {words.percent(share)} of the "
             "moves. The export has them all."
         )
+    if len(known) == MOST_ARROWS_READ:
+        notes.append("There are rarer arrows still, which the steps' numbers leave out.")
     return Flow(drawn, steps, notes)
 
 

@@ -34,7 +34,7 @@ def _service(figures: Figures) -> Iterator[Card]:
 
 def _cycle_time(figures: Figures) -> Iterator[Card]:
     if goal := cycle_time.goal(figures):
-        total, before = figures.total(goal.report), figures.total_before(goal.report)
+        total, before = figures.total(goal.report), cycle_time.total_before(figures, goal)
         note = f"Median {cards.rests_on(goal.median, total)}"
         yield cards.card(goal.median, total, before, note, title=goal.title)
 

@@ -50,6 +50,6 @@ def rework_sentence(figures: Figures) -> Sentence:
         *found,
         " The most time goes into repeating ",
         Strong(costliest["state"]),
-        f": a median of {words.time_in(costliest, 'median_extra_hrs')} in each of "
+        f": {words.time_in(costliest, 'extra_hrs')} in all, over "
         f"{counted(costliest['orders'], 'order')}.",
     ]

@@ -28,6 +28,12 @@ def values(figures: Figures, dimension: str, is_of_stock: bool = False) -> dict[
     return filter_values.of(figures.gateway, dimension, is_of_stock)
 
 
+def is_offered(figures: Figures, dimension: str, is_of_stock: bool) -> bool:
+    """Whether it is worth a filter in the sidebar."""
+    known = figures.gateway.dimensions[dimension]
+    return known.is_offered and len(values(figures, dimension, is_of_stock)) > 1
+
+
 def available(figures: Figures) -> list[str]:
     """The dimensions in which the orders differ, and which could explain how they turned out."""
     known = figures.gateway.dimensions

@@ -7,6 +7,7 @@ from analysis.chart_data import Bar, Cell, HeatMap, Point, Ranking, Series, Time
 from analysis.figures import Figures, Query, Row
 from analysis.words import Sentence, Strong
 from warehouse import sql
+from workspace.plurals import counted
 
 HEAT_ROWS, HEAT_COLUMNS, MOST_BARS = 15, 6, 8
 KINDS = ("wait", "work")
@@ -31,10 +32,36 @@ STAYS = Parts("states", "median_hrs", "total_hrs", "stays", "state")
 WAITS = Parts("steps", "median_wait_hrs", "total_wait_hrs", "waits", "wait")
 
 
+def _kinds(figures: Figures) -> Row:
+    # A period can hold steps although no history ends in it.
+    return figures.total("history_kinds") or figures.within(None, None).total("history_kinds")
+
+
 def has_activities(figures: Figures) -> bool:
     """Whether most of the selected histories record what was done, and not states entered."""
-    kinds = figures.rows("history_kinds")
-    return bool(kinds) and 2 * kinds[0]["activity_orders"] > kinds[0]["orders"]
+    kinds = _kinds(figures)
+    return bool(kinds and 2 * kinds["activity_orders"] > kinds["orders"])
+
+
+def lacks_stages(figures: Figures) -> bool:
+    """Whether there are histories, and nothing in their clients' files means shipped."""
+    return _kinds(figures).get("staged_orders") == 0
+
+
+def remarks(figures: Figures) -> list[str]:
+    if telling(figures) is not WAITS:
+        return []
+    found = []
+    if figures.selection.span:
+        found.append(
+            "Waits are those of the steps taken in the period, whenever their orders began."
+        )
+    if overlapping := sum(row["overlapping_times"] for row in rows(figures, WAITS)):
+        found.append(
+            f"Steps overlap {counted(overlapping, 'time')}, so while an order waits for one, "
+            "work may be going on in another."
+        )
+    return found
 
 
 def telling(figures: Figures) -> Parts:

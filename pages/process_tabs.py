@@ -23,13 +23,14 @@ PATH_COLUMNS = ("share_pct", "orders", "median_hrs", "on_time_pct", "steps", "pa
 REWORK_COLUMNS = ("state", "orders", "repeats", "median_extra_hrs", "extra_hrs")
 ORDER_COLUMNS = ("order_id", "client_name", "ordered_on", "end_to_end_hrs", "outcome", "path")
 WAIT_COLUMNS = ("order_id", "event_ts", "previous_state", "wait_hrs", "work_hrs")
+STAY_COLUMNS = ("order_id", "client_name", "ended_on", "next_state", "stay_hrs")
 REPEAT_COLUMNS = ("order_id", "client_name", "ordered_on", "repeats", "extra_hrs")
 DETAILS = {"main": "Main way", "some": "Some", "more": "More", "most": "Most"}
 COMMONEST_PATHS = 5
 
 
 def _orders_of(kind: str, value: str) -> dict[str, str | list[str]]:
-    """What opens the Orders tab on a path, a step, the waits for one, or its repeats."""
+    """What opens the Orders tab on a path, a step, or its waits, stays or repeats."""
     return {"tab": "orders", "bar": [kind, value]}
 
 
@@ -56,7 +57,7 @@ def steps(view: View) -> None:
 def states(view: View) -> None:
     charts.show(charts.ranking(time_parts.stays(view.figures)), "states")
     sheet = Sheet("Time by state", view.figures.query("states"), STATE_COLUMNS)
-    tables.show(view, sheet, "states", _opens("step", "state", "Tick a state for its orders."))
+    tables.show(view, sheet, "states", _opens("stay", "state", "Tick a state for its stays."))
 
 
 def commonest_paths(view: View) -> None:
@@ -87,6 +88,7 @@ def process_map(view: View) -> None:
     with st.container(horizontal=True):
         detail = choices.pills("map-detail", "Detail", DETAILS, "some")
         labels = choices.pills("map-labels", "Arrows show", {"counts": "Counts", "times": "Times"})
+        size = choices.pills("map-size", "Size", {"fit": "Fit", "full": "Full size"})
     found = flow.of(view.figures, detail)
     if not found.arrows:
         st.caption("The steps differ too much from order to order for a map.")
@@ -95,7 +97,7 @@ def process_map(view: View) -> None:
     def link_of(step: str) -> str:
         return str(Link("cycle-time", view.figures.selection, _orders_of("step", step)))
 
-    flow_map.show(found, labels == "times", link_of)
+    flow_map.show(found, labels == "times", size == "full", link_of)
     what = (
         "The median time between two steps." if labels == "times" else "How often, by order date."
     )
@@ -167,6 +169,9 @@ def _list_of(view: View, kind: str, value: str) -> Sheet:
         case "wait":
             query = figures.by_own(state=[value]).query("step_times")
             return Sheet(f"Waits for {value}, the longest first", query, WAIT_COLUMNS)
+        case "stay":
+            query = figures.by_own(state=[value]).query("stay_times")
+            return Sheet(f"Stays in {value}, the longest first", query, STAY_COLUMNS)
         case "repeat":
             query = figures.by_own(state=[value]).query("rework_orders")
             return Sheet(f"Orders that repeat {value}", query, REPEAT_COLUMNS)

@@ -115,7 +115,7 @@ def _filters(figures: Figures, names: list[str], selection: Selection, is_of_sto
     offered = (
         name
         for name in names
-        if name in selection.where or len(segments.values(figures, name, is_of_stock)) > 1
+        if name in selection.where or segments.is_offered(figures, name, is_of_stock)
     )
     first = list(islice(offered, ALWAYS_SHOWN + 1))
     for name in first[:ALWAYS_SHOWN]:

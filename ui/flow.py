@@ -10,7 +10,7 @@ from analysis.flow import Arrow, Flow
 from ui import charts
 
 
-def show(flow: Flow, shows_times: bool, link_of: Callable[[str], str]) -> None:
+def show(flow: Flow, shows_times: bool, is_full_size: bool, link_of: Callable[[str], str]) -> None:
     """`link_of` gives the address that a click on a step opens."""
     ink, nodes = charts.ink(), {step: str(place) for place, step in enumerate(flow.steps)}
     is_wide = len(nodes) <= 6 and sum(map(len, nodes)) <= 80
@@ -33,8 +33,7 @@ def show(flow: Flow, shows_times: bool, link_of: Callable[[str], str]) -> None:
             for arrow, size in zip(flow.arrows, sizes, strict=True)
         ),
     ]
-    # A large map scrolls, as its words could not be read if it shrank to the page.
-    with st.container(key="map"):
+    with st.container(key="full_map" if is_full_size else "map"):
         st.graphviz_chart("digraph {\n" + "\n".join(lines) + "\n}")
 
 
@@ -48,6 +47,9 @@ def _edge(arrow: Arrow, nodes: dict[str, str], shows_times: bool, size: float) -
         direction, colour, style = "back", chart_data.BAD, "dashed"
     elif arrow.start is None or arrow.end is None:
         colour = chart_data.MUTED
+    if start == end:
+        # A thick loop would be a blob.
+        size = 0
     label = arrow.time if shows_times else f"{arrow.times:,}"
     return (
         f'{start} -> {end} [dir={direction}, label="  {label} ", penwidth={1 + 3 * size:.1f}, '

@@ -95,7 +95,7 @@ def _scope(view: View, page: Page) -> None:
     parts += [f"**{safe(each)}**" for each in scope.filters(figures, page.about is Level.POSITION)]
     parts += [f"**{safe(each)}**" for each in scope.clock(figures)]
     if page.about is Level.ORDER and scope.filters_lines(figures):
-        parts.append("Whole orders that have such a line")
+        parts.append("Whole orders that have such a line or step")
     if figures.gateway.build.is_sample:
         how = "Add a file on the Data page to see your own." if view.user.may(Role.MANAGER) else ""
         st.markdown(f":orange-badge[**Sample data**] :small[These figures are made up. {how}]")

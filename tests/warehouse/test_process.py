@@ -273,3 +273,44 @@ def test_the_map_is_connected_from_start_to_end_at_every_level_of_detail(seed):
         everything = {step for link in links for step in link}
         assert reached(links) == reached([link[::-1] for link in links]) == everything
         assert arrows[0] in drawn and fewest <= len(drawn) < fewest + 12
+
+
+def test_a_timed_repeat_is_no_note_and_steps_that_end_together_go_by_their_starts(desk):
+    desk.add("""
+        case,started_at,event_ts,activity,message
+        1,2026-03-02 15:00,2026-03-02 15:00,Value > 5,
+        1,2026-03-02 14:00,2026-03-02 15:00,Value < 5,
+        1,2026-03-02 10:00,2026-03-02 14:00,Inspect,passed
+        1,2026-03-02 08:00,2026-03-02 09:00,Inspect,failed""")
+    desk.refresh()
+    assert desk.total("paths")["path"] == "Inspect > Inspect > Value < 5 > Value > 5"
+    assert pick(desk.total("rework"), "state", "extra_hrs") == ("Inspect", 5)
+
+
+def test_what_failed_or_was_withdrawn_is_no_step_and_what_is_passed_over_is_named(desk):
+    desk.add("""
+        order_id,event_ts,state,lifecycle
+        1,2026-03-02 08:00,Credit check,start
+        1,2026-03-02 10:00,Credit check,withdraw
+        1,2026-03-20 09:00,Credit_Check,start
+        1,2026-03-20 10:00,Credit check,signed off
+        1,2026-03-20 11:00,Shipped,failed
+        2,2026-03-20 11:00,Credit check,In progress""")
+    desk.refresh()
+    assert pick(desk.total("steps"), "state", "total_work_hrs") == ("Credit check", 1)
+    assert pick(desk.checks(), "unknown_lifecycles", "nothing_completed") == (1, 1)
+
+
+def test_the_page_goes_by_the_selected_histories_and_a_state_lists_the_stays_that_it_counts(desk):
+    desk.add("""
+        order_id,client_id,event_ts,state
+        1,A,2025-02-27 08:00,Placed
+        1,A,2025-03-03 08:00,Shipped
+        2,A,2025-03-04 08:00,Placed
+        2,A,2025-03-05 08:00,Cancelled""")
+    desk.add("case,timestamp,activity\n9,2026-03-02 09:00,Amend\n9,2026-03-03 15:00,Analyze")
+    page = page_of(desk)
+    assert "the wait for **Analyze**" in page.text
+    page.go(tab="orders", bar=["stay", "Placed"], **{"from": "2025-03-01", "to": "2025-03-31"})
+    assert [row["order_id"] for row in page.table()] == ["1"]
+    assert "No step means shipped" not in page.go(passes_through="Cancelled").text

@@ -94,7 +94,7 @@ ORDER_FIELDS = (
 # In the order of the stages.
 STAGE_TIMES = ("order_date", "picked_at", "packed_at", "ship_date", "delivered_date")
 # What an event may say beside its order, time and state.
-EVENT_DETAILS = ("message", "user_id", "origin", "lifecycle")
+EVENT_DETAILS = ("message", "user_id", "origin", "lifecycle", "started_at")
 DEFAULTED_FIELDS = ("company_id", "organization_id", "shop_id")
 ORDER = ("company_id", "order_id")
 POSITION = ("organization_id", "variant_id", "shop_id")

@@ -97,6 +97,8 @@ _OF_EVENTS = [
     Column("end_to_end_hrs", HOURS, "End to end", "The time from the order's first start to its last end so far"),
     Column("wait_hrs", HOURS, "Wait", "The time from the end of the step before to this one's start, at least 0"),
     Column("work_hrs", HOURS, "Work", "The time from the step's start to its end"),
+    Column("stay_hrs", HOURS, "Stay", "The time from entering the state to entering the next"),
+    Column("ended_on", TIME, "Left", "The day on which the order left the state"),
     Column("previous_state", TEXT, "After", "The step before this one"),
     Column("next_state", TEXT, "Next state", "The state that the order entered after this one"),
     Column("origin", TEXT, "Origin", "Who made it: System, Manual or Unknown"),

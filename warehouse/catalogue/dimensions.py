@@ -44,6 +44,8 @@ class Dimension(Column):
     is_kept: bool = False
     # Whether users who are limited to clients see it on lines, whose product may be the host's.
     is_shared: bool = True
+    # Whether the sidebar offers it. If not, it is there only while the address asks for it.
+    is_offered: bool = True
 
 
 OF_LINES, OF_STOCK = frozenset([Level.LINE]), frozenset([Level.POSITION])
@@ -75,7 +77,7 @@ DIMENSIONS = {dimension.name: dimension for dimension in [
     Dimension("days_late_band", CODE, "How late", "The days by which a late or overdue order missed its promise, in bands, or that it was early", follows_outcome=True),
     Dimension("miss_reason", TEXT, "Reason", "Why the order missed: as given by hand, else by its file, else by a rule", REASONS, follows_outcome=True),
     Dimension("party", CODE, "Party", "Whose the reason is: us, client, carrier, supplier or other", REASONS, follows_outcome=True),
-    Dimension("path_id", TEXT, "Path", "A short name for the order's path, which stays the same between refreshes", PATHS, named_by="path", follows_outcome=True),
+    Dimension("path_id", TEXT, "Path", "A short name for the order's path, which stays the same between refreshes", PATHS, named_by="path", follows_outcome=True, is_offered=False),
     Dimension("path", TEXT, "Path", "The order's steps in their order, without notes", PATHS, follows_outcome=True),
 
     Dimension("organization_id", TEXT, "Organization", "Whose stock it is", levels=OF_STOCK),

@@ -47,7 +47,7 @@ ADDRESS_KEYS = (
         "point",
     ),
     *("pick", "edit", "order", "company", "currency", "setup", "embed", "embed_options"),
-    *("map-detail", "map-labels", "side-a", "side-b"),
+    *("map-detail", "map-labels", "map-size", "side-a", "side-b"),
 )
 # What the analysis calls the columns that it adds to a report's rows.
 _WORKING = {"row_no", "row_count", "row_orders", "column_no", "column_orders", "effect_pts"}

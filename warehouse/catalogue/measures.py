@@ -116,6 +116,8 @@ _PROCESS = [
     Measure("median_end_to_end_hrs", HOURS, "End to end, median", "Half of the orders took less than this from their first start to their last end so far", LOWER, "timed_orders"),
     Measure("p90_end_to_end_hrs", HOURS, "End to end, 90th percentile", "Nine in ten took less than this from their first start to their last end so far", LOWER, "timed_orders"),
     Measure("activity_orders", COUNT, "Orders with activities", "Orders whose history records activities that were done, and not states"),
+    Measure("staged_orders", COUNT, "Orders with stages", "Orders whose client has files that tell of shipping or delivery"),
+    Measure("overlapping_times", COUNT, "Overlapping", "The times that the step began before the one before it had ended"),
     Measure("paths", COUNT, "Paths", "The different sequences of steps that the orders take"),
     Measure("share_pct", PERCENT, "Share", "The path's orders, of all orders with steps"),
     Measure("times", COUNT, "Times", "How often the step was taken"),

@@ -3,7 +3,9 @@
 -- States and messages are compared by their letters and digits alone.
 create macro plain(words) as regexp_replace(lower(words), '[^\pL\pN]', '', 'g');
 
-create macro state_word(state) as coalesce(nullif(plain(state), ''), state);
+-- What makes two spellings one state. `Value < 500` is not `Value > 500`.
+create macro state_word(state) as
+coalesce(nullif(regexp_replace(lower(state), '[^\pL\pN<>]', '', 'g'), ''), state);
 
 create macro plain_pattern(words) as
 replace(regexp_replace(lower(words), '[^\pL\pN*]', '', 'g'), '*', '%');
@@ -30,18 +32,14 @@ coalesce(meaning in ('open', 'order_placed', 'picked', 'packed'), false);
 create macro says_cancelled(meaning, has_left) as
 coalesce(meaning = 'cancelled' or (meaning = 'abandoned' and not has_left), false);
 
--- What a row of a log says about its activity, by the transitions of the XES standard.
+-- What a row of a log says about its activity, by the transitions of the XES standard and their
+-- like.
 create macro transition(lifecycle) as
 case
     when lifecycle is null then 'complete'
-    when lower(lifecycle) in ('start', 'started', 'begin') then 'start'
-    when lower(lifecycle) in ('abort', 'aborted', 'ate_abort', 'pi_abort') then 'abort'
-    when
-        lower(lifecycle) in (
-            'schedule', 'scheduled', 'assign', 'reassign', 'suspend', 'resume', 'withdraw',
-            'autoskip', 'manualskip'
-        )
-        then 'other'
+    when regexp_full_match(lower(lifecycle), 'start(ed)?|beg[iu]n|in.?progress|running') then 'start'
+    when regexp_matches(lower(lifecycle), 'abort|withdraw|cancel|fail|skip') then 'abort'
+    when regexp_matches(lower(lifecycle), 'schedul|assign|suspend|resum|paus|queue') then 'other'
     else 'complete'
 end;
 

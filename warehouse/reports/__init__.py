@@ -137,14 +137,15 @@ REPORTS = {report.name: report for report in [
     Report("states", "mart_stays", "ended_on", "total_hrs desc, state", ("next_state",), ("state",)),
 
     Report("paths", "mart_paths", "ordered_on", "orders desc, path", keys=("path", "path_id")),
-    Report("steps", "mart_steps", "event_day", "share_of_time_pct desc, times desc, state", keys=("state",), level=Level.EVENT),
+    Report("steps", "mart_steps", "event_day", "share_of_time_pct desc, times desc, state", ("user_id",), ("state",), level=Level.EVENT),
     Report("rework", "mart_rework", "ordered_on", "extra_hrs desc, orders desc, state", keys=("state",)),
     Report("flow", "mart_steps", "ordered_on", "times desc, previous_state, state"),
-    Report("history_kinds", "mart_histories", None),
+    Report("history_kinds", "mart_histories", "last_event_day"),
     Report("end_to_end", "mart_paths", "ordered_on"),
     Report("end_to_end_spread", "mart_paths", "ordered_on", "from_hrs"),
     _list("path_orders", "mart_paths", "ordered_on", f"end_to_end_hrs desc, {_ORDER}", "has_rework"),
     _list("step_times", "mart_steps", "event_day", f"wait_hrs desc, {_ORDER}, step_no", "state", level=Level.EVENT),
+    _list("stay_times", "mart_stays", "ended_on", f"stay_hrs desc, {_ORDER}, ended_on, state", "state"),
     _list("rework_orders", "mart_rework", "ordered_on", f"extra_hrs desc, {_ORDER}, state", "state"),
 
     Report("automation", "mart_events", "event_day", "manual_hrs desc, manual_events desc, state", keys=("state",), level=Level.EVENT),

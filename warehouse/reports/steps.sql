@@ -14,6 +14,7 @@ select
             over (partition by outer_segment)
     ) as share_of_time_pct,
     rate(nullif(origin, 'Unknown') = 'Manual') as manual_pct,
-    count(wait_hrs) as waits
+    count(wait_hrs) as waits,
+    count(*) filter (overlaps_previous) as overlapping_times
 from selected
 group by segment, outer_segment, state

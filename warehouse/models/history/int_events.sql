@@ -69,7 +69,7 @@ ordered as (
     from read_events
     window history as (
         partition by order_key
-        order by event_at, try_cast(event_id as double), event_id, arrival
+        order by event_at, try_cast(event_id as double), event_id, started_at, arrival
     )
 )
 
@@ -96,7 +96,7 @@ select
     end as origin,
     origin_basis,
     repeats_state,
-    repeats_state and coalesce(says_more, false) as is_note,
+    repeats_state and coalesce(says_more, false) and started_at is null as is_note,
     origin = 'Manual' and (is_note or not is_routine) as is_intervention,
     if(is_note, null, stage_no) as stage_no,
     if(is_note, null, rollback_to) as rollback_to,

@@ -42,6 +42,7 @@ select
     [min(first_import_no), max(first_import_no), max(last_import_no)] as imports,
     min(least(started_at, event_at)) as first_event_at,
     max(event_at) as last_event_at,
+    max(event_day) as last_event_day,
     max(event_no) as last_event_no,
     min(if(standing_stage_no = stage_number('order_placed'), least(started_at, event_at), null))
         as placed_at,

@@ -4,7 +4,7 @@
 -- key: order_key, event_no
 with in_turn as (
     select
-        order_key, client_id, event_no, event_day, event_at, state, state_no, origin,
+        order_key, client_id, event_no, event_day, event_at, state, state_no, origin, user_id,
         started_at, repeats_state,
         coalesce(started_at, event_at) as began_at,
         (row_number() over history)::integer as step_no,
@@ -37,6 +37,7 @@ select
     in_turn.* exclude (started_at, repeats_state, previous_state_no, previous_end, state_entered_at),
     previous_state,
     ordered_on,
+    coalesce(started_at < previous_end, false) as overlaps_previous,
     -- Whether a stray date is at either end of the wait or the work.
     event_at > stray_after or least(previous_end, began_at) < stray_before as is_beside_stray,
     unless_stray(hours_until(previous_end, began_at), 24, is_beside_stray) as wait_hrs,

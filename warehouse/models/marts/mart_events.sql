@@ -3,7 +3,8 @@
 -- key: order_key, event_no
 select
     order_key, event_no, event_day, state, message, user_id, origin, origin_basis, is_intervention,
-    hours_until(started_at, event_at) as work_hrs,
+    unless_stray(hours_until(started_at, event_at), 24, stray_after is not null) as work_hrs,
     started_at as started_instant,
     columns('^kept_')
 from int_events
+left join int_stray_orders using (order_key)

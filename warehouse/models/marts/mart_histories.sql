@@ -4,5 +4,8 @@
 select
     order_key,
     is_touched,
-    has_activities
+    has_activities,
+    last_event_day,
+    last_stage_no >= stage_number('shipped') as can_ship
 from int_order_events
+inner join int_client_stages using (client_key)

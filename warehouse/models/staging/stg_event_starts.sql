@@ -5,7 +5,7 @@
 with transitions as (
     select
         company_id, order_id, arrival, event_id,
-        lower(state) as activity,
+        state_word(state) as activity,
         instant(event_ts) as event_at,
         transition(lifecycle) as kind
     from src_order_events

@@ -12,7 +12,7 @@ with trimmed as (
 words as (
     select
         * exclude (without_prefix),
-        state_word(spelling) as word,
+        coalesce(nullif(plain(spelling), ''), spelling) as word,
         -- The closest first. The last is `Shipped` of `Shipped - Delivered to Buyer`.
         [
             word,

@@ -7,9 +7,10 @@ select
     word,
     -- It is shown as the first file with it mostly spelled it, so no later file renames it.
     first(spelling) over (
-        partition by word order by first_import asc, events_in_first_import desc, spelling asc
+        partition by state_word(spelling)
+        order by first_import asc, events_in_first_import desc, spelling asc
     ) as state,
-    dense_rank() over (order by word)::integer as state_no,
+    dense_rank() over (order by state_word(spelling))::integer as state_no,
     meaning,
     stage_number(meaning)::tinyint as stage_no,
     rollback_to,

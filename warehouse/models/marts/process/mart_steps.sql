@@ -3,7 +3,7 @@
 -- key: order_key, step_no
 select
     order_key, step_no, event_day, ordered_on, state, previous_state, is_last, origin, wait_hrs,
-    work_hrs,
+    work_hrs, user_id, overlaps_previous,
     event_at as ended_instant,
     began_at as began_instant,
     hours_after(began_at, -wait_hrs) as waiting_instant,

@@ -1,0 +1,6 @@
+-- warning: Some events have a lifecycle word that is not known, and count as completed
+select lifecycle as example
+from src_order_events
+where
+    transition(lifecycle) = 'complete'
+    and plain(lifecycle) not in ('complete', 'completed', 'end', 'ended', 'finish', 'finished', 'done')
