@@ -41,6 +41,14 @@ class Series:
 
 
 @dataclass(frozen=True)
+class Band:
+    name: str
+    colour: str
+    low: list[Point]
+    high: list[Point]
+
+
+@dataclass(frozen=True)
 class TimeChart:
     series: list[Series]
     # day, week or month if each point is one; None if the points are just days.
@@ -48,6 +56,9 @@ class TimeChart:
     # The title of the axis, or %.
     unit: str = ""
     is_from_zero: bool = True
+    band: Band | None = None
+    # The first and last day of each stretch without stock.
+    days_out: Sequence[tuple[date, date]] = ()
 
 
 @dataclass(frozen=True)

@@ -34,6 +34,8 @@ NEEDS = {
     "Stock": {
         "The three lists": ["current_stock_qty", "sale_date forecast_date days_of_supply"],
         "Money at stake": ["unit_cost", "products.unit_price"],
+        "Orders by supplier": ["supplier_id"],
+        "Dated deliveries": ["expected_date"],
         "Real lead times": ["lead_time_days"],
     },
 }

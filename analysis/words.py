@@ -18,6 +18,9 @@ CODES = {
     "at_risk": "Will run out",
     "reorder": "Running low",
     "stocked_out": "Out of stock",
+    "listed": "Your file",
+    "undated": "Your count, without a date",
+    "marked": "Marked as ordered",
     "file": "Your forecast",
     "sales": "Built in",
     "none": "Nothing to go by",
@@ -100,10 +103,10 @@ def time_in(row: Mapping[str, Any], name: str) -> str:
     return duration(row.get(name), "clock" in row)
 
 
-def money(amount: float | None, currency: str | None = None) -> str:
+def money(amount: float | None, currency: str | None = None, is_exact: bool = False) -> str:
     if amount is None:
         return NOTHING
-    return f"{number(amount, 0 if abs(amount) >= 1000 else 2)} {currency or ''}".strip()
+    return f"{number(amount, 0 if abs(amount) >= 1000 and not is_exact else 2)} {currency or ''}".strip()
 
 
 def in_unit(unit: Unit, amount: float | None, is_working: bool = False) -> str:

@@ -4,7 +4,19 @@ import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks import alarms, forecast, hotspots, mining, pages, risk, rules, speed, stock, stress
+from benchmarks import (
+    alarms,
+    forecast,
+    hotspots,
+    mining,
+    ordering,
+    pages,
+    risk,
+    rules,
+    speed,
+    stock,
+    stress,
+)
 from benchmarks.bench import Bench
 
 BENCHMARKS = {
@@ -19,6 +31,7 @@ BENCHMARKS = {
     "rules": rules.run,
     "stock": stock.run,
     "forecast": forecast.run,
+    "ordering": ordering.run,
     "risk": risk.run,
     "alarms": alarms.run,
     "stress": stress.run,
@@ -32,7 +45,7 @@ parser.add_argument(
     "--public-data",
     type=Path,
     default=Path("../shared/data"),
-    help="a folder with olist/, scms/ and maven_toys/, for the back-tests",
+    help="a folder with olist/, scms/, vn2/ and maven_toys/, for the back-tests",
 )
 options = parser.parse_args()
 if unknown := set(options.names) - set(BENCHMARKS):

@@ -16,6 +16,7 @@ import psutil
 from etl import sample
 
 ROOT = Path(__file__).parent.parent
+FIRST_RELEASE = "88a681e"
 BASE_DATASETS = ("orders", "order_lines", "order_events")
 FLOOR = """
 import sys, duckdb
@@ -76,6 +77,14 @@ class Bench:
             runs.append((add(home, self.files), orderlens(home, "refresh")))
         return home, *sorted(runs, key=lambda run: (run[0] + run[1]).seconds)[1]
 
+    @cached_property
+    def first_release(self) -> Path:
+        """Its source, from this checkout's history."""
+        archive = self.folder / "first-release.zip"
+        subprocess.run(["git", "-C", ROOT, "archive", "-o", archive, FIRST_RELEASE], check=True)
+        shutil.unpack_archive(archive, archive.with_suffix(""))
+        return archive.with_suffix("")
+
     def copy_of_base(self, name: str) -> Path:
         return Path(shutil.copytree(self.base[0], self.folder / name))
 
@@ -88,16 +97,16 @@ class Bench:
         return (self.public_data / name).is_dir()
 
 
-def command(home: Path, *arguments: object) -> list[object]:
-    return [sys.executable, ROOT / "cli.py", "--home", home, *arguments]
+def command(home: Path, *arguments: object, program: Path = ROOT) -> list[object]:
+    return [sys.executable, program / "cli.py", "--home", home, *arguments]
 
 
-def orderlens(home: Path, *arguments: object) -> Cost:
-    return measure(command(home, *arguments))
+def orderlens(home: Path, *arguments: object, program: Path = ROOT) -> Cost:
+    return measure(command(home, *arguments, program=program))
 
 
-def add(home: Path, files: Sequence[Path], *options: str) -> Cost:
-    return sum((orderlens(home, "add", path, *options) for path in files), Cost())
+def add(home: Path, files: Sequence[Path], *options: str, program: Path = ROOT) -> Cost:
+    return sum((orderlens(home, "add", path, *options, program=program) for path in files), Cost())
 
 
 def measure(arguments: Sequence[object]) -> Cost:

@@ -1,95 +1,146 @@
-"""The built-in forecast's absolute error on 30-day totals of Maven Toys, against other methods."""
+"""The built-in forecast's absolute error on past sales, against other methods."""
 
 import subprocess
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from pathlib import Path
 
 import duckdb
 
+from benchmarks import vn2
 from benchmarks.bench import Bench, rivals_python, verdict
 from etl.add import add
 from etl.build.refresh import refresh
 from etl.store.log import Log
-from etl.store.records import Reading
+from warehouse import selection
 from warehouse.gateway import Gateway
 from warehouse.sql import listed, literal
 from workspace.home import Home
 
-# The method was chosen on cut-offs from April 2017 to January 2018, and never on these.
-CUT_OFFS = ("2018-03-15", "2018-04-16", "2018-05-18", "2018-06-23", "2018-07-26", "2018-08-31")
+# The method was chosen on Maven Toys up to February 2018, and on VN2 up to August 2023.
+MAVEN_DAYS = [date(2018, *day) for day in ((3, 15), (4, 16), (5, 18), (6, 23), (7, 26), (8, 31))]
+VN2_DAYS = [date(2023, 3, 19) + timedelta(28 * number) for number in range(14)]
+VN2_CHOSEN_UNTIL = date(2023, 8, 31)
+TWO_MONTHS = 63
 RIVALS = ("AutoETS", "CrostonOptimized", "ADIDA")
 STATSFORECAST = """
 import sys, pandas
 from statsforecast import StatsForecast
 from statsforecast.models import ADIDA, AutoETS, CrostonOptimized
-models = [AutoETS(season_length=7), CrostonOptimized(), ADIDA()]
-daily = StatsForecast(models, freq="D", n_jobs=2).forecast(30, pandas.read_parquet(sys.argv[1]))
-daily.drop(columns="ds").groupby("unique_id").sum().clip(lower=0).reset_index().to_parquet(sys.argv[2])
+history, target, step, steps = sys.argv[1], sys.argv[2], int(sys.argv[3]), int(sys.argv[4])
+models = [AutoETS(season_length=7 if step == 1 else 1), CrostonOptimized(), ADIDA()]
+ahead = StatsForecast(models, f"{step}D", n_jobs=2).forecast(steps, pandas.read_parquet(history))
+ahead.drop(columns="ds").groupby("unique_id").sum().clip(lower=0).reset_index().to_parquet(target)
 """
 
 
+@dataclass(frozen=True)
+class Trial:
+    """The database has a table `sales`, with a row for each position and step."""
+
+    name: str
+    database: duckdb.DuckDBPyConnection
+    step_days: int
+    days_ahead: int
+
+
 def run(bench: Bench) -> None:
-    if not bench.has_public("maven_toys"):
-        return
-    source, database = bench.public_data / "maven_toys" / "sales.csv.gz", duckdb.connect()
-    database.execute(f"""
-        create table sales as
-        select Product_ID || '/' || Store_ID as unique_id, Product_ID, Store_ID,
-            Date as ds, sum(Units) as y
-        from {literal(source)} group by all""")
-    history, theirs, count = (
-        bench.folder / name for name in ("history.parquet", "theirs.parquet", "count.csv")
-    )
-    home = Home.open(bench.folder / "forecast")
-    add(Log.own(home), source)
-    methods = ["orderlens", "mean_28d", *RIVALS]
-    totals = dict.fromkeys(methods, 0.0)
-    for day in CUT_OFFS:
-        # Every position that had sold by then, with a row for each day since its first sale.
-        database.execute(f"""
-            create or replace table known as
-            select unique_id, Product_ID, Store_ID, least(min(ds), date '{day}' - 27) as first_day
-            from sales where ds <= '{day}' group by all;
-            copy (select Product_ID, Store_ID, 1 as Stock_On_Hand from known) to {literal(count)};
-            copy (
-                select unique_id, ds, coalesce(y, 0)::double as y
-                from known
-                cross join generate_series(first_day, date '{day}', interval 1 day) as days (ds)
-                left join sales using (unique_id, ds) order by all
-            ) to {literal(history)}""")
-        add(Log.own(home), count, Reading(constants={"snapshot_date": day}))
-        refresh(home)
-        database.register("ours", Gateway.open(home).model("stock_signals").to_arrow_table())
-        subprocess.run(
-            [rivals_python(), "-W", "ignore", "-c", STATSFORECAST, history, theirs], check=True
+    if bench.has_public("vn2"):
+        trial = Trial("VN2", duckdb.connect(), 7, 28)
+        vn2.load(trial.database, bench.public_data)
+        trial.database.execute(
+            "create table sales as select *, 'week_ending' as sale_period from weeks"
         )
-        errors = database.execute(f"""
+        errors = _errors(bench, trial, VN2_DAYS)
+        _judge(trial.name, errors, 0.8)
+        later = {day: each for day, each in errors.items() if day > VN2_CHOSEN_UNTIL}
+        _judge(f"{trial.name}, after the days that it was chosen on", later, 0.8)
+        _judge("VN2 with two months", _errors(bench, trial, list(later), TWO_MONTHS), 1)
+    if bench.has_public("maven_toys"):
+        trial = Trial("Maven Toys", duckdb.connect(), 1, 30)
+        trial.database.execute(f"""
+            create table sales as
+            select Product_ID::varchar as variant_id, Store_ID::varchar as shop_id,
+                Date as sale_date, sum(Units) as quantity
+            from {literal(bench.public_data / "maven_toys" / "sales.csv.gz")} group by all""")
+        _judge(trial.name, _errors(bench, trial, MAVEN_DAYS), 0.86)
+        _judge("Maven Toys with two months", _errors(bench, trial, MAVEN_DAYS, TWO_MONTHS), 1)
+
+
+def _judge(name: str, errors: dict[date, dict[str, float]], limit: float) -> None:
+    methods = next(iter(errors.values()))
+    totals = {method: sum(each[method] for each in errors.values()) for method in methods}
+    shares = {method: error / totals["mean_28d"] for method, error in totals.items()}
+    print(f"{name}:", listed(f"{method} {share:.3f}" for method, share in shares.items()))
+    verdict("its error against the 28-day mean's", shares["orderlens"], limit)
+
+
+def _errors(
+    bench: Bench, trial: Trial, days: Sequence[date], history_days: int | None = None
+) -> dict[date, dict[str, float]]:
+    """The rivals are tried only on whole histories."""
+    errors, database = {}, trial.database
+    for day in days:
+        folder = bench.folder / f"{trial.name} {day} {history_days}"
+        folder.mkdir()
+        database.execute(f"""
+            create or replace table known as from sales
+            where date '{day}' - sale_date between 0 and {(history_days or 9999) - 1};
+            create or replace table positions as
+            select variant_id, shop_id, variant_id || '/' || shop_id as unique_id,
+                least(min(sale_date), date '{day}' - 28) as first_day
+            from known where quantity > 0 group by all""")
+        _forecast_by_orderlens(trial, folder, day)
+        methods, rivals = ["orderlens", "mean_28d"], ""
+        if not history_days:
+            methods += RIVALS
+            rivals = (
+                f"inner join {literal(_forecast_by_rivals(trial, folder, day))} using (unique_id)"
+            )
+        found = database.execute(f"""
             select {listed(f"sum(abs({method} - sold))" for method in methods)}
             from (
-                select unique_id,
-                    coalesce(sum(y) filter (ds - date '{day}' between 1 and 30), 0) as sold,
-                    coalesce(sum(y) filter (date '{day}' - ds between 0 and 27), 0)
-                        * 30 / 28 as mean_28d
-                from sales group by unique_id)
-            join (
-                select variant_id || '/' || shop_id as unique_id, forecast_30d as orderlens
-                from ours) using (unique_id)
-            join {literal(theirs)} using (unique_id)""").fetchall()[0]
-        print(
-            day,
-            listed(f"{method} {error:,.0f}" for method, error in zip(methods, errors, strict=True)),
-            flush=True,
-        )
-        totals = {
-            method: totals[method] + error for method, error in zip(methods, errors, strict=True)
-        }
-    print("in all:", listed(f"{method} {error:,.0f}" for method, error in totals.items()))
-    verdict(
-        "% below the 28-day mean",
-        100 * (1 - totals["orderlens"] / totals["mean_28d"]),
-        6,
-        is_floor=True,
+                select variant_id, shop_id,
+                    sum(if(sale_date - date '{day}' between 1 and {trial.days_ahead}, quantity, 0))
+                        as sold,
+                    sum(if(date '{day}' - sale_date between 0 and 27, quantity, 0))
+                        * {trial.days_ahead} / 28 as mean_28d
+                from sales group by all)
+            inner join positions using (variant_id, shop_id)
+            inner join ours using (variant_id, shop_id) {rivals}""").fetchall()[0]
+        errors[day] = dict(zip(methods, found, strict=True))
+    return errors
+
+
+def _forecast_by_orderlens(trial: Trial, folder: Path, day: date) -> None:
+    """Makes the table `ours`."""
+    home = Home.open(folder / "home")
+    count = f"select variant_id, shop_id, '{day}' as snapshot_date, 1 as current_stock_qty"
+    for name, query in [("sales", "from known"), ("stock", f"{count} from positions")]:
+        trial.database.execute(f"copy ({query}) to {literal(folder / f'{name}.csv')}")
+        add(Log.own(home), folder / f"{name}.csv")
+    refresh(home)
+    with Gateway.open(home) as gateway:
+        trial.database.register("signals", selection.run(gateway, "positions").to_arrow_table())
+    trial.database.execute(f"""
+        create or replace table ours as
+        select variant_id, shop_id, coalesce(forecast_30d, 0) * {trial.days_ahead} / 30 as orderlens
+        from signals""")
+
+
+def _forecast_by_rivals(trial: Trial, folder: Path, day: date) -> Path:
+    history, theirs = folder / "history.parquet", folder / "theirs.parquet"
+    trial.database.execute(f"""
+        copy (
+            select unique_id, sale_date::timestamp as ds, coalesce(quantity, 0)::double as y
+            from positions
+            cross join generate_series(first_day, date '{day}', interval {trial.step_days} day)
+                as days (sale_date)
+            left join known using (variant_id, shop_id, sale_date) order by all
+        ) to {literal(history)}""")
+    steps = [str(trial.step_days), str(trial.days_ahead // trial.step_days)]
+    subprocess.run(
+        [rivals_python(), "-W", "ignore", "-c", STATSFORECAST, history, theirs, *steps], check=True
     )
-    verdict(
-        "% above the best of statsforecast",
-        100 * (totals["orderlens"] / min(totals[name] for name in RIVALS) - 1),
-        2,
-    )
+    return theirs

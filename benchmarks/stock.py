@@ -30,3 +30,8 @@ def run(bench: Bench) -> None:
         seconds.append((adding + refreshing).seconds)
         shutil.rmtree(home)
     verdict("ten times the positions, times as long", seconds[1] / seconds[0], 10)
+    verdict("peak memory of the refresh, GiB", refreshing.peak_gib, 4)
+    add(home, [stock, sales], program=bench.first_release)
+    released = orderlens(home, "refresh", program=bench.first_release)
+    print(f"the first release refreshes them in {released}")
+    verdict("the refresh, times the first release's", refreshing.seconds / released.seconds, 1.5)

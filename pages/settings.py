@@ -38,12 +38,15 @@ ORIGINS = {"system_users", "system_messages", "routine_states"}
 STOCK_LABELS = {
     "lead_time_days": "Lead time where a product has none, days",
     "review_days": "Days between one order and the next",
-    "cover_days": "Days of stock to hold beyond the lead time",
+    "cover_days": "Days of stock to hold when an order arrives",
+    "service_level_pct": "Service level: review periods without a stock-out, %",
+    "min_move_qty": "Fewest units worth moving",
     "excess_days": "Stock is excess beyond this many days",
     "aged_stock_threshold_days": "Stock is aged after this many days without a sale",
     "stock_fresh_days": "Warn if the last count is older than, days",
     "row_drift_pct": "Warn if a count's size changes by more than, %",
 }
+UNMET = {"lost": "Goes elsewhere", "backordered": "Waits for it"}
 SAVE = "Save and refresh"
 
 
@@ -188,11 +191,21 @@ def _origins(view: View, saved: Settings) -> dict[str, object]:
     }
 
 
-def _stock(_view: View, saved: Settings) -> dict[str, object]:
-    with st.container(width=520):
-        return {
-            "stock": {
-                name: st.number_input(title, value=getattr(saved.stock, name))
-                for name, title in STOCK_LABELS.items()
-            }
-        }
+def _stock(view: View, saved: Settings) -> dict[str, object]:
+    numbers, others = st.columns(2, gap="large")
+    chosen: dict[str, object] = {
+        name: numbers.number_input(title, value=getattr(saved.stock, name))
+        for name, title in STOCK_LABELS.items()
+    }
+    with others:
+        chosen["unmet_demand"] = st.radio(
+            "A customer who finds no stock",
+            UNMET,
+            list(UNMET).index(saved.stock.unmet_demand),
+            UNMET.__getitem__,
+        )
+        chosen["transfers"] = st.checkbox("Propose moves between shops", saved.stock.transfers)
+        shops = list(filter_values.of(view.figures.gateway, "shop_id"))
+        title = "Hubs, which hold stock for the other shops and order for them"
+        chosen["hubs"] = _words(title, saved.stock.hubs, shops)
+    return {"stock": chosen}

@@ -4,13 +4,16 @@ from functools import partial
 
 import streamlit as st
 
-from analysis import stock, words
+from analysis import position, stock, words
 from analysis.figures import Row
+from analysis.findings import to_do
 from analysis.sheets import Sheet
+from pages import buy_tabs
 from ui import address, cards, charts, choices, markdown, tables
 from ui.markdown import safe
 from ui.view import Tab, View
 from warehouse.catalogue.datasets import POSITION
+from workspace.accounts import Role
 
 NEEDS = (
     "This page needs a **stock count** (product, shop, units) and **sales** (product, shop, date, "
@@ -27,6 +30,7 @@ LISTS = {
         "Mark down",
         (*PLACE, "markdown_qty", "markdown_pct", "markdown_value", "reason"),
     ),
+    "to_confirm": ("To confirm", (*PLACE, "reason")),
     "never_sold": ("No sale on record", (*PLACE, "stock_value")),
     "positions": ("All positions", (*PLACE, "status", "stock_value", "reason")),
 }
@@ -43,14 +47,17 @@ def render(view: View) -> None:
         cards.nothing_selected(view, "stock", NEEDS)
         return
     cards.headline(stock.headline(figures))
-    for warning in stock.warnings(figures):
-        st.warning(markdown.warning(warning))
+    warnings = [markdown.warning(each) for each in stock.warnings(figures)]
+    if view.user.may(Role.MANAGER):
+        warnings += [markdown.of(each.sentence) for each in to_do.possible_hubs(figures)]
+    if warnings:
+        st.warning("  \n".join(warnings))
     if not stock.knows_demand(total):
         st.info(
             "Nothing says how fast these products sell. Add **sales** or **forecasts** to fill the "
             "lists."
         )
-    has_rows = {"never_sold": total["never_sold"] > 0}
+    has_rows = {name: total[name] > 0 for name in ("never_sold", "to_confirm")}
     if not stock.knows_demand(total):
         # A file's own targets can fill a list even so.
         has_rows = {name: name != "never_sold" and bool(figures.total(name)) for name in LISTS}
@@ -58,10 +65,14 @@ def render(view: View) -> None:
         Tab(name, title, partial(_list, name), has_rows.get(name, True))
         for name, (title, _) in LISTS.items()
     ]
+    tabs[1:1] = [
+        Tab("buy", "Buy", buy_tabs.buy, bool(total.get("restock_qty"))),
+        Tab("incoming", "On order", buy_tabs.incoming, bool(figures.total("incoming"))),
+    ]
     tabs += [
         Tab("status", "By status", _by_status),
         Tab("history", "Day by day", _history),
-        Tab("trust", "How far to trust this", _trust),
+        Tab("trust", "Accuracy", _trust),
     ]
     choices.tabs(view, tabs)
 
@@ -79,15 +90,15 @@ def _list(name: str, view: View) -> None:
 
 
 def _position(view: View, chosen: Row) -> None:
-    position = stock.position(view.figures, chosen)
-    st.subheader(safe(position.title), anchor=False)
-    st.write(markdown.of(position.sentence))
+    shown = position.of(view.figures, chosen)
+    st.subheader(safe(shown.title), anchor=False)
+    st.write(markdown.of(shown.sentence))
     left, right = st.columns(2, gap="medium")
     with left:
-        charts.show(charts.over_time(position.stock, 260), "position_stock")
+        charts.show(charts.over_time(shown.stock, 290), "position_stock")
     with right:
-        if position.sales:
-            charts.show(charts.over_time(position.sales, 260), "position_sales")
+        if shown.sales:
+            charts.show(charts.over_time(shown.sales, 290), "position_sales")
         else:
             st.caption("No sales are on record for the last 26 weeks.")
 

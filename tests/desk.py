@@ -204,6 +204,13 @@ def refused(pattern="", kind=Refused):
     assert re.search(pattern, wording.of(raised.value)), wording.of(raised.value)
 
 
-def unsold_stock(organization):
-    header = "organization_id,variant_id,shop_id,snapshot_date,current_stock_qty"
-    return f"{header}\n{organization},new,new,2026-03-19,5"
+def odd_stock(organization):
+    """A place that holds what the sample's shops lack and never sells, and a shelf long empty."""
+    rows = [(f"SKU-{n:03}", "new", "2026-03-19", 5) for n in range(1, 61)]
+    rows += [("gone", "old", day, 0) for day in ("2025-06-01", "2026-03-19")]
+    counts = [(organization, *row) for row in rows]
+    sales = [(organization, "gone", "old", f"2025-05-{day:02}", 5) for day in range(1, 32)]
+    return [
+        lines("organization_id,variant_id,shop_id,snapshot_date,current_stock_qty", counts),
+        lines("organization_id,variant_id,shop_id,sale_date,quantity", sales),
+    ]

@@ -9,7 +9,7 @@ import pytest
 from analysis import findings
 from analysis.figures import Figures
 from etl import sample
-from tests.desk import as_dicts, lines, rounded, unsold_stock
+from tests.desk import as_dicts, lines, odd_stock, rounded
 from tests.pages.running import PATHS, App
 from ui import downloads
 from ui.user import User
@@ -88,7 +88,8 @@ def original(new_desk):
     written = sample.write(desk.folder, 3000, today=TODAY)
     for path in written:
         desk.add(path, path.stem)
-    desk.add(unsold_stock("C01"))
+    for text in odd_stock("C01"):
+        desk.add(text)
     desk.add(f"""
         order_id,client_id,variant_id,promised_date,ship_date
         fitted,C01,shelf,{TODAY},{TODAY}

@@ -2,14 +2,14 @@
 
 import html
 from collections.abc import Callable, Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from analysis import chart_data, words
-from analysis.chart_data import HeatMap, Ranking, Series, Style, TimeChart
+from analysis.chart_data import Band, HeatMap, Ranking, Series, Style, TimeChart
 from ui import address
 from ui.address import Changes
 
@@ -59,7 +59,36 @@ def over_time(data: TimeChart, height: int = 320) -> go.Figure:
         showlegend=True,
         barmode="stack",
     )
-    return chart.add_traces([_trace(series) for series in data.series])
+    chart.add_traces([_trace(series) for series in data.series])
+    if data.band:
+        chart.add_trace(_band(data.band))
+    chart.update_layout(
+        shapes=[_days_out(*days, place == 0) for place, days in enumerate(data.days_out)]
+    )
+    return chart
+
+
+def _band(band: Band) -> go.Scatter:
+    outline = [*band.low, *reversed(band.high)]
+    return go.Scatter(
+        x=[point.day for point in outline],
+        y=[point.value for point in outline],
+        name=band.name,
+        mode="none",
+        fill="toself",
+        fillcolor=band.colour,
+        opacity=0.2,
+        hoverinfo="skip",
+    )
+
+
+def _days_out(first_day: date, last_day: date, is_in_legend: bool) -> dict[str, Any]:
+    return {
+        **{"type": "rect", "x0": first_day - timedelta(1), "x1": last_day},
+        **{"yref": "paper", "y0": 0, "y1": 1, "layer": "below", "line_width": 0},
+        **{"fillcolor": chart_data.BAD, "opacity": 0.2},
+        **{"name": "Out of stock", "showlegend": is_in_legend},
+    }
 
 
 def _time_axis(data: TimeChart) -> dict[str, Any]:

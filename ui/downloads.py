@@ -37,6 +37,11 @@ def for_managers(user: User, source: Source, name: str) -> None:
     _menu(user, Role.MANAGER, name, {name + suffix: as_it_is(source) for suffix in TYPES}, ())
 
 
+def one_file(user: User, label: str, file_name: str, write: Writer) -> None:
+    content = partial(exported, user, write, Path(file_name).suffix)
+    st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")
+
+
 def as_it_is(source: Source) -> Writer:
     return lambda gateway, path: export.write(source(gateway), path)
 

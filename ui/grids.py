@@ -12,6 +12,7 @@ from analysis import chart_data, words
 from analysis.figures import Result
 from ui.markdown import safe
 from warehouse.catalogue.columns import Column, Unit
+from warehouse.catalogue.fields import MOST_UNITS
 
 Table = tuple[pd.DataFrame, Sequence[Column]]
 VISIBLE_ROWS = 10
@@ -80,6 +81,37 @@ def of_report(
         placeholder="",
         **(_selection(ticking) if ticking else {}),
         **(_several(ticks_key) if ticks_key else {}),
+    )
+
+
+def with_quantities(
+    frame: pd.DataFrame,
+    columns: Sequence[Column],
+    name: str,
+    key: str,
+    on_edit: Callable[[int, float | None], None],
+) -> None:
+    """One column can be edited. `on_edit` gets a row's place and its new quantity."""
+    filled = [each for each in columns if _is_filled(frame[each.name])]
+    config = {each.name: _config(each, frame[each.name]) for each in filled}
+    config[name] = st.column_config.NumberColumn(
+        f"{config[name]['label']} ✎", min_value=0, max_value=MOST_UNITS, format="localized"
+    )
+
+    def on_change() -> None:
+        for place, changes in st.session_state[key]["edited_rows"].items():
+            on_edit(int(place), changes[name])
+
+    st.data_editor(
+        frame[list(config)],
+        hide_index=True,
+        column_config=config,
+        disabled=[each for each in config if each != name],
+        height=35 + 32 * min(len(frame), VISIBLE_ROWS),
+        row_height=32,
+        placeholder="",
+        key=key,
+        on_change=on_change,
     )
 
 

@@ -22,6 +22,7 @@ FINDERS: dict[Finder, int] = {
     changes.touchless_share: 1,
     to_do.items_never_sent: 1,
     to_do.unmapped_code: 1,
+    to_do.possible_hubs: 1,
     to_do.stock_to_move: 1,
     to_do.stock_to_reorder: 1,
 }

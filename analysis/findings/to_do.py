@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis import order_lists, words
+from analysis import order_lists, stock, words
 from analysis.figures import Figures, Row
 from analysis.findings.finding import Finding, FindingKind, share_of_orders
 from analysis.links import Link
@@ -106,10 +106,25 @@ def stock_to_reorder(figures: Figures) -> Iterator[Finding]:
     total = figures.unfiltered().total("stock_summary")
     if total.get("to_reorder"):
         sentence = [Strong(counted(total["to_reorder"], "stock position")), " should be reordered"]
-        if "restock_value" in total:
-            sentence.append(f", with {words.money(total['restock_value'])} of sales at stake")
+        if money := stock.worth(figures.unfiltered(), "restock_value"):
+            sentence.append(f", with {money} of sales at stake")
         link, stake = _stock_list("reorder"), _share_of_demand(total, total.get("restock_qty", 0))
         yield Finding("stock_to_reorder", FindingKind.TO_DO, [*sentence, "."], total, link, stake)
+
+
+def possible_hubs(figures: Figures) -> Iterator[Finding]:
+    total = figures.unfiltered().total("stock_summary")
+    for row in figures.unfiltered().rows("hub_candidates", limit=1) if total else []:
+        sentence = [
+            Strong(f"{words.shop(row['shop_id'])} may be a hub"),
+            f": it has no sale on record, and holds {counted(row['transfer_qty'], 'unit')} that "
+            "other shops are about to order. If an admin names it a hub under Settings, they are "
+            "moved instead.",
+        ]
+        link = Link("stock", opened={"tab": "never_sold", "shop_id": row["shop_id"]})
+        stake = _share_of_demand(total, row["transfer_qty"])
+        about = f"possible_hub:{row['organization_id']}/{row['shop_id']}"
+        yield Finding(about, FindingKind.TO_DO, sentence, row, link, stake)
 
 
 def _share_of_demand(total: Row, units: float) -> float:

@@ -8,7 +8,7 @@ from functools import partial
 
 from etl import fixed_inputs
 from etl.build.import_warnings import ImportWarnings
-from etl.store import layouts, outlines
+from etl.store import layouts, marked_orders, outlines
 from etl.store.log import Log
 from etl.store.merge import Merged
 from warehouse import notes, sql
@@ -40,6 +40,8 @@ def tables(
     for name, dataset in DATASETS.items():
         merged = Merged.of(log, imports, dataset, config.zone)
         found[f"src_{name}"] = Table(merged.fingerprint, partial(merged.query, connection))
+
+    found["marked_orders"] = Table(marked_orders.fingerprint(log), partial(marked_orders.rows, log))
 
     of_orders = [record for record in imports if DATASETS[record.dataset].has_stages]
     described = outlines.described(of_orders, layouts.numbers(log.history()))

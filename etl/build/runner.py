@@ -12,7 +12,7 @@ from etl.build import inputs
 from etl.build.import_warnings import ImportWarnings
 from etl.build.inputs import Table, fingerprint_of
 from etl.progress import Progress, unseen
-from etl.store import kept_columns
+from etl.store import kept_columns, marked_orders
 from etl.store.log import Log
 from warehouse import builds, sql, sql_files
 from warehouse.builds import Build, CheckResult
@@ -27,7 +27,8 @@ EXAMPLES = 5
 
 
 def made_from(log: Log, config: Settings) -> str:
-    return fingerprint_of([record.identity for record in log.imports()], config.model_dump_json())
+    imports = [record.identity for record in log.imports()]
+    return fingerprint_of(imports, config.model_dump_json(), marked_orders.fingerprint(log))
 
 
 def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) -> Build:

@@ -11,6 +11,7 @@ from zoneinfo import ZoneInfo
 
 from etl.add import add
 from etl.progress import Progress, unseen
+from etl.store import marked_orders
 from etl.store.log import Log
 from etl.store.records import Reading
 from warehouse import notes, sql
@@ -74,6 +75,7 @@ def load(
             target.rename(scratch / "replaced")
         shutil.move(draft.folder, target)
         notes.path(home, is_sample=True).unlink(missing_ok=True)
+        marked_orders.path(Log.sample(home)).unlink(missing_ok=True)
 
 
 def with_its_settings(config: Settings) -> Settings:

@@ -36,7 +36,10 @@ select
         as supplier_id,
     round(price(product_no) * (0.4 + 0.2 * chance(product_no, 'cost')), 2) as unit_cost,
     price(product_no) as unit_price,
-    [10, 21, 14, null][1 + product_no % 4] as lead_time_days
+    [10, 21, 14, null][1 + product_no % 4] as lead_time_days,
+    [12, 6, 10, null][1 + product_no % 4] as pack_size,
+    if(product_no % 4 = 1, 48, null) as min_order_qty,
+    'EUR' as currency
 from range(1, 61) as products (product_no)
 cross join unnest(['C01', 'default']) as owners (organization_id)
 order by organization_id, product_no

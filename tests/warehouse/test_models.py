@@ -1,10 +1,11 @@
 """Every model keeps what its file declares. New models are found by themselves."""
 
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
-from etl import sample
+from analysis.figures import Figures
+from etl import ordering, sample
 from etl.build import inputs
 from etl.build.runner import Runner
 from tests.desk import lines
@@ -42,11 +43,19 @@ ZONED_LINES = lines(
     "order_id,line_id,promised_date,zone",
     [(f"zoned {n // 2}", n, f"2026-03-0{1 + n % 2}", f"z{n % 3}") for n in range(12)],
 )
+SALES_WITH_A_GAP = lines(
+    "organization_id,variant_id,sale_date,quantity",
+    [("O", "V", date(2026, 3, 16) - timedelta(7 * n), 9) for n in range(70) if n not in (5, 6)],
+)
+COUNTS_WITHOUT_ZEROS = """
+    organization_id,variant_id,snapshot_date,current_stock_qty
+    O,V,2026-03-01,1
+    O,W,2026-03-20,1"""
 COUNT_WITH_AISLE = "variant_id,snapshot_date,current_stock_qty,aisle\nV,2026-03-20,1,7"
 
 
 def fill(desk):
-    desk.set(sla=[{"ship_within_days": 1}], system_users=["*a*"])
+    desk.set(sla=[{"ship_within_days": 1}], system_users=["*a*"], stock={"hubs": ["Depot"]})
     desk.set(terms=[{"grace_days": 0}], reason=[{"name": "Hold", "when_state": "Credit Hold"}])
     for file in [*sample.write(desk.folder, 3000, today=date(2026, 3, 20)), *MORE_FILES]:
         desk.add(file)
@@ -54,8 +63,13 @@ def fill(desk):
         OPEN_LIST + "lists,2,Open,2026-03-02,2026-03-25", answers={"missing_orders": "finished"}
     )
     desk.add(ZONED_LINES, "orders", kept={"zone": ""})
+    desk.add(SALES_WITH_A_GAP)
+    desk.add(COUNTS_WITHOUT_ZEROS)
     desk.add(COUNT_WITH_AISLE, kept={"aisle": ""})
     desk.refresh()
+    figures = Figures(desk.gateway())
+    order, needs = (figures.query(name).run(figures.gateway) for name in ("buy", "reorder"))
+    ordering.mark(figures.gateway, order, needs, "anna")
     desk.run("note", *(f"SO-{100001 + n}" for n in range(12)), "--reason", "Hold")
 
 

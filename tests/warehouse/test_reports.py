@@ -1,7 +1,9 @@
+from datetime import date
+
 import pytest
 
 from etl import sample
-from tests.desk import unsold_stock
+from tests.desk import odd_stock
 from warehouse import catalogue, selection
 from warehouse.catalogue.columns import Unit
 from warehouse.catalogue.measures import MEASURES
@@ -11,7 +13,7 @@ UNITS_BY_ENDING = {"pct": Unit.PERCENT, "pts": Unit.POINTS, "hrs": Unit.HOURS}
 
 
 def fill(desk):
-    for file in [*sample.write(desk.folder), unsold_stock("another")]:
+    for file in [*sample.write(desk.folder, today=date(2026, 3, 20)), *odd_stock("C01")]:
         desk.add(file)
     desk.refresh()
     snoozed = desk.report("today", site_id="LEJ")[0]["order_id"]
@@ -20,7 +22,7 @@ def fill(desk):
 
 @pytest.fixture(scope="module")
 def full_desk(made_once):
-    """The sample, stock that never sold and a snooze, so that no report is empty."""
+    """The sample, odd stock and a snooze, so that no report is empty."""
     return made_once("every_report", fill)
 
 

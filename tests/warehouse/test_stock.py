@@ -90,7 +90,7 @@ def test_the_forecast_uses_nothing_after_the_count(desk):
     desk.add(lines(SALES, [("default", "V", ago(n), 1 if n >= 0 else 500) for n in range(-20, 60)]))
     desk.add(lines("variant_id,snapshot_date,current_stock_qty", [("V", ago(1), 9), ("V", DAY, 9)]))
     desk.refresh()
-    assert [row["forecast_30d"] for row in desk.model("decision_context")] == [None, approx(30)]
+    assert [row["forecast_30d"] for row in desk.model("decision_context")] == [30, 30]
 
 
 def test_statuses(desk):
@@ -124,7 +124,7 @@ def test_statuses(desk):
         "excess": "excess",
         "negative": "no_signal",
     }
-    assert pick(found["at risk"], "target", "restock_qty", "stockout_date") == (44, 31, ago(-13))
+    assert pick(found["at risk"], "target", "restock_qty", "stockout_date") == (44, 30, ago(-13))
     assert "Lead time 14 days, assumed" in found["at risk"]["reason"]
     assert desk.checks() == {"freshness": 1, "negative_current_stock": 1}
 
@@ -152,7 +152,13 @@ def test_a_much_smaller_count_and_sales_without_stock_are_warned_of(desk):
     )
     desk.add("variant_id,shop_id,sale_date,quantity\nX,S,2026-03-01,1")
     desk.refresh()
-    assert desk.checks() == {"freshness": 1, "row_count_drift": 1, "sold_without_stock_row": 1}
+    assert desk.checks() == {
+        "freshness": 1,
+        "missing_positions": 3,
+        "row_count_drift": 1,
+        "sales_gaps": 1,
+        "sold_without_stock_row": 1,
+    }
 
 
 POSITION = st.tuples(

@@ -17,6 +17,7 @@ class LaterFile(Enum):
     UPDATES_EVENTS = "updates events by their number, or by the fields that both files have"
     REPLACES = "replaces the rows, which add up within one file"
     REPLACES_SALES = "replaces sales by their number or their day; they add up within one file"
+    REPLACES_LIST = "is the whole list of each organization that it holds"
     IS_THE_LIST = "is the whole list"
 
 
@@ -191,7 +192,7 @@ _DATASETS = [
         page="stock",
         field_names=(
             *(*POSITION, "snapshot_date", "size_taxonomy_id", "current_stock_qty", "on_order_qty"),
-            *("days_of_supply", "last_sale_date", "target_stock", "brand_id"),
+            *("days_of_supply", "last_sale_date", "target_stock", "brand_id", "committed_qty"),
         ),
         required=("variant_id", "snapshot_date", "current_stock_qty"),
         key=(*POSITION, "snapshot_date", "size_taxonomy_id"),
@@ -211,6 +212,17 @@ _DATASETS = [
         later=LaterFile.REPLACES_SALES,
         units="quantity",
         dated_by="sale_date",
+    ),
+    Dataset(
+        "incoming_stock",
+        "Incoming stock",
+        grain="line of a purchase order",
+        page="stock",
+        field_names=(*POSITION, "po_id", "quantity", "expected_date"),
+        required=("variant_id", "quantity", "expected_date"),
+        key=("organization_id",),
+        later=LaterFile.REPLACES_LIST,
+        units="quantity",
     ),
     Dataset(
         "sales_kpis",
@@ -242,7 +254,8 @@ _DATASETS = [
         page="stock",
         field_names=(
             *("organization_id", "variant_id", "product_name", "brand_id", "category_id"),
-            *("supplier_id", "unit_cost", "unit_price", "lead_time_days"),
+            *("supplier_id", "unit_cost", "unit_price", "lead_time_days", "pack_size"),
+            *("min_order_qty", "currency"),
         ),
         required=("variant_id",),
         key=("organization_id", "variant_id"),

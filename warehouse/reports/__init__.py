@@ -18,7 +18,7 @@ PLAIN_LIST = "select * from selected"
 _WITH_KEPT = (
     *("orders", "at_risk", "today", "snoozed", "waiting", "detour_orders", "audit_log"),
     *("order_summary", "order_lines", "order_history"),
-    *("positions", "reorder", "move", "mark_down", "never_sold"),
+    *("positions", "reorder", "move", "mark_down", "never_sold", "to_confirm"),
 )
 
 
@@ -168,8 +168,8 @@ REPORTS = {report.name: report for report in [
     Report("unmapped_codes", "mart_order_codes", "ordered_on", "currency, revenue desc, orders desc, code", keys=("code", "currency")),
     _list("channel_orders", "mart_channel_orders", "ordered_on", f"ordered_on desc, {_ORDER}", "channel", "currency", *_CODE),
 
-    _stock("stock", "stock_signals", "status", "status", is_list=False),
-    _stock("stock_summary", "mart_positions", "", is_list=False),
+    replace(_stock("stock", "stock_signals", "status", "status", is_list=False), own_dimensions=("currency",)),
+    replace(_stock("stock_summary", "mart_positions", "", is_list=False), own_dimensions=("currency",)),
     _stock("reorder", "stock_signals", f"restock_score desc, {POSITION_SQL}"),
     replace(_stock("move", "mart_moves", f"rebalance_score desc, {POSITION_SQL}, from_shop_id"), either=(("shop_id", ("from_shop_id", "to_shop_id")),)),
     _stock("mark_down", "stock_signals", f"markdown_score desc, {POSITION_SQL}"),
@@ -177,6 +177,13 @@ REPORTS = {report.name: report for report in [
     _stock("positions", "stock_signals", f"value_at_stake desc, {POSITION_SQL}", "status"),
     _stock("stock_history", "decision_context", f"snapshot_date desc, {POSITION_SQL}"),
     _stock("weekly_sales", "mart_positions", "week_end", is_list=False),
+    _stock("weekly_forecast", "mart_positions", "week_end", is_list=False),
+    _stock("projection", "mart_positions", "on_day", is_list=False),
+    _stock("days_out_of_stock", "mart_positions", "on_day", is_list=False),
+    _stock("buy", "mart_positions", "organization_id, supplier_id, variant_id", "organization_id", "supplier_id", "variant_id", is_list=False),
+    _stock("to_confirm", "stock_signals", f"daily_demand desc, {POSITION_SQL}"),
+    _stock("incoming", "mart_deliveries", f"expected_date, {POSITION_SQL}, quantity", "delivery_kind"),
+    _stock("hub_candidates", "mart_positions", "transfer_qty desc, organization_id, shop_id", "organization_id", "shop_id", is_list=False),
     Report("snapshots", "mart_stock_days", None, "snapshot_date desc, organization_id", ("organization_id",), is_list=True, level=None),
 ]}
 # fmt: on

@@ -13,6 +13,7 @@ from warehouse.catalogue.fields import FIELDS, Kind
 # Without a word of their own in the header, these would be guessed from a bare date and quantity.
 TELLING_WORDS = {
     "sales_forecasts": "forecast|fcst|prognos|previsi",
+    "incoming_stock": "incoming|inbound|openpo|poid|pono|ponum|purchaseorder|purchasingdoc",
     "stock_snapshot": "stock|invent|hand|qoh|soh|unrestricted|bestand|existencia|estoque|giacenz"
     "|voorraad",
 }
@@ -73,6 +74,10 @@ def _by_shape(profile: Profile, candidate: Dataset, columns: Mapping, has_orders
             units = spellings.reduce("".join(columns.get("current_stock_qty", [])))
             is_stock = re.search(TELLING_WORDS["stock_snapshot"], units)
             return 2 if is_stock and "shop_id" in columns else 0
+        case "incoming_stock" if profile.named("delivered_date") or profile.named("ship_date"):
+            # With what has come in, it tells how well a supplier delivers, unless that is the due day.
+            done = {*profile.named("delivered_date"), *profile.named("ship_date")}
+            return -3 if done - set(columns.get("expected_date", [])) else 0
         case "sales_kpis" if "gross_margin_pct" not in columns:
             return -1
         case "clients" | "sites" | "consignees" | "products":

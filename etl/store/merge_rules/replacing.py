@@ -25,6 +25,15 @@ class ReplaceRows(Rule):
             or old.size_taxonomy_id_import is null or new.size_taxonomy_id_import is null)"""
 
 
+class ReplaceList(Rule):
+    """New rows take the place of all of their organization's."""
+
+    def step(self, old: str, new: str, record: Import, earlier: list[Import]) -> str:
+        return f"""
+            select old.* from ({old}) as old anti join ({new}) as new on {self._same_key()}
+            union all by name {new}"""
+
+
 class ReplaceSales(Rule):
     """A sale replaces the one with its number. Where either has none, it replaces the day's.
 

@@ -15,12 +15,13 @@ select
     printf(
         'Receiver has %.0f and should hold %.0f; sender has %.0f %s.',
         greatest(receivers.current_stock, 0), receivers.target, senders.current_stock,
-        if(
-            senders.status = 'aged',
-            'that are not selling',
-            printf('and needs %.0f', senders.target)
-        )
-    ) as reason
+        case senders.status
+            when 'aged' then 'that are not selling'
+            when 'hub' then 'for the other shops'
+            else printf('and needs %.0f', coalesce(senders.target, 0))
+        end
+    ) as reason,
+    receivers.currency
 from stock_transfers as moves
 inner join stock_signals as receivers
     on

@@ -1,12 +1,13 @@
--- One row per position in its shop's latest count, with its forecast's back-test.
+-- One row per position on the lists, with its forecast, that forecast's back-test, and how it is
+-- bought.
 -- model: global, view
 -- key: position_key
 select
     stock_signals.*,
-    position_key,
-    tested_units,
-    error_units,
-    mean_error_units
+    position_key, plan_day, unit_cost, pack_size, min_order_qty, curve, step_days, spread,
+    persistence, free_stock, tested_units, error_units, mean_error_units,
+    hub_no is not null as is_hub
 from stock_signals
-inner join int_positions using (organization_id, variant_id, shop_id)
-left join int_sales_forecasts using (position_key)
+inner join int_stock_now using (organization_id, variant_id, shop_id)
+inner join int_projections using (position_key, organization_id)
+left join int_sales_forecasts using (position_key, organization_id)

@@ -33,9 +33,11 @@ feeds as (
 
 select
     client_key,
+    clients.client_id,
     last_stage_no,
     has_ship_events,
     has_delivery_events
 from int_feeds
 inner join feeds using (feed_no)
+inner join (select client_key, client_id from int_clients) as clients using (client_key)
 order by client_key

@@ -8,5 +8,9 @@ select
     (document ->> '$.stock.cover_days')::integer as cover_days,
     (document ->> '$.stock.excess_days')::integer as excess_days,
     (document ->> '$.stock.stock_fresh_days')::integer as stock_fresh_days,
+    (document ->> '$.stock.service_level_pct')::double / 100 as service_level,
+    (document ->> '$.stock.unmet_demand') = 'lost' as is_lost,
+    (document ->> '$.stock.transfers')::boolean as has_transfers,
+    (document ->> '$.stock.min_move_qty')::integer as min_move_qty,
     (document ->> '$.stock.row_drift_pct')::double as row_drift_pct
 from settings

@@ -10,6 +10,10 @@ select
     supplier_id,
     unit_cost,
     unit_price,
+    pct(unit_price - unit_cost, greatest(unit_price, 0)) as list_margin_pct,
+    upper(currency) as currency,
     lead_time_days,
+    pack_size,
+    min_order_qty,
     columns('^kept_')
 from src_products

@@ -1,44 +1,19 @@
--- One row per sale or return. Those of one position and day add up. A total that says which week
--- or month it is for is spread over those days.
+-- One row per sale or return. Those of one position and day add up. A total for a week or a month
+-- is spread over its days.
 -- model: global, view
 -- key: none
-with sales as not materialized (
+with spread as (
     select
-        organization_id, variant_id, shop_id, quantity, last_added_at,
-        local_day(sale_date) as on_day,
-        coalesce(sale_period, 'day') as sale_period
-    from src_sales
-    where quantity is not null
-),
-
-totals as (
-    select
-        *,
-        case sale_period
-            when 'month' then date_trunc('month', on_day)::date
-            when 'week_ending' then on_day - 6
-            else on_day
-        end as first_day,
-        -- A period that was still running had sold nothing after the file was added.
-        least(
-            if(sale_period = 'month', last_day(on_day), first_day + 6),
-            greatest(last_added_at::date, on_day)
-        ) as final_day
-    from sales
-    where sale_period <> 'day'
-),
-
-spread as (
-    select
-        organization_id, variant_id, shop_id, sale_period,
+        organization_id, variant_id, shop_id, total_of,
         quantity / (final_day - first_day + 1) as quantity,
-        unnest(generate_series(first_day, final_day, interval 1 day))::date as on_day
-    from totals
+        first_day + unnest(range(final_day - first_day + 1))::integer as on_day
+    from stg_sale_rows
+    where total_of <> 'day' and stg_sale_rows.quantity is not null
 ),
 
 days as not materialized (
-    select organization_id, variant_id, shop_id, on_day, quantity from sales
-    where sale_period = 'day'
+    select organization_id, variant_id, shop_id, on_day, quantity from stg_sale_rows
+    where total_of = 'day' and quantity is not null
 )
 
 select organization_id, variant_id, shop_id, on_day as sale_date, quantity from days
@@ -48,6 +23,5 @@ select organization_id, variant_id, shop_id, on_day as sale_date, quantity
 from spread
 anti join days using (organization_id, variant_id, shop_id, on_day)
 qualify
-    sale_period <> 'month'
-    or bool_and(sale_period = 'month')
-        over (partition by organization_id, variant_id, shop_id, on_day)
+    total_of <> 'month'
+    or bool_and(total_of = 'month') over (partition by organization_id, variant_id, shop_id, on_day)

@@ -7,6 +7,7 @@ select
     shop_id,
     local_day(snapshot_date) as snapshot_date,
     current_stock_qty,
+    committed_qty,
     on_order_qty,
     target_stock,
     days_of_supply,

@@ -9,10 +9,12 @@ with spare as (
         shop_id,
         surplus,
         sum(surplus) over (
-            partition by organization_id, variant_id order by status asc, surplus desc, shop_id asc
+            partition by organization_id, variant_id
+            order by hub_no asc, status asc, surplus desc, shop_id asc
         ) as spare_end
     from int_stock_status
-    where surplus > 0
+    cross join set_stock
+    where surplus > 0 and (has_transfers or serves_shops)
 ),
 
 wanted as (
@@ -38,4 +40,5 @@ select
         as quantity
 from spare
 inner join wanted using (organization_id, variant_id)
-where quantity > 0
+cross join set_stock
+where quantity >= min_move_qty

@@ -1,23 +1,23 @@
--- One row per position and day counted: decision_context, with what the signals need besides.
+-- One row per position and day counted: decision_context, with the position's key.
 -- model: global, stored
 -- key: position_key, snapshot_date
-with margins as (
-    select
-        position_key,
-        coalesce(snapshot_date, date '0001-01-01') as known_from,
-        avg(gross_margin_pct) as gross_margin_pct
-    from stg_margins
-    inner join int_positions using (organization_id, variant_id, shop_id)
-    group by all
-),
-
-products as (
+with products as (
     select
         int_positions.*,
         stg_products.* exclude (organization_id, variant_id),
-        pct(unit_price - unit_cost, greatest(unit_price, 0)) as list_margin_pct
+        end_day
     from int_positions
     left join stg_products using (organization_id, variant_id)
+    left join int_sales_spans using (organization_id)
+),
+
+-- A shop's latest count has the forecast that the lists go by, and the others their week's run.
+built_in as (
+    select position_key, run, forecast_30d, null::double as forecast_confidence
+    from int_forecast_runs
+    union all
+    select position_key, -1 as run, forecast_30d, forecast_confidence from int_stock_now
+    where forecast_source = 'sales'
 )
 
 select
@@ -37,10 +37,14 @@ select
     if(window_end is null, null, sell_through(sold_7d, stock.current_stock)) as sell_through_7d,
     if(window_end is null, null, sell_through(sold_30d, stock.current_stock)) as sell_through_30d,
     if(window_end is null, null, sell_through(sold_90d, stock.current_stock)) as sell_through_90d,
-    coalesce(
-        stock.snapshot_date - stock.last_sale_date, sales.window_end - sales.last_sold_on
-    ) as days_since_sale,
-    coalesce(days_since_sale >= aged_stock_threshold_days, false) as aged_stock_flag,
+    case
+        when stock.is_latest then latest.is_aged
+        else coalesce(
+            coalesce(stock.snapshot_date - stock.last_sale_date, window_end - sales.last_sold_on)
+            >= aged_stock_threshold_days,
+            false
+        )
+    end as aged_stock_flag,
     coalesce(given.forecast_30d, built_in.forecast_30d) as forecast_30d,
     if(
         given.forecast_30d is null, built_in.forecast_confidence, given.forecast_confidence
@@ -54,13 +58,7 @@ select
     products.supplier_id,
     products.lead_time_days,
     stock.created_at::timestamp as created_at,
-    stock.updated_at::timestamp as updated_at,
-    coalesce(given.days_ahead, 30) as forecast_days,
-    stock.is_latest,
-    products.product_name,
-    products.unit_cost,
-    products.unit_price,
-    products.list_margin_pct
+    stock.updated_at::timestamp as updated_at
 from int_stock as stock
 cross join set_stock
 inner join products on stock.position_key = products.position_key
@@ -68,7 +66,11 @@ left join int_sales_windows as sales
     on stock.position_key = sales.position_key and stock.snapshot_date = sales.snapshot_date
 left join int_file_forecasts as given
     on stock.position_key = given.position_key and stock.snapshot_date = given.snapshot_date
-left join int_sales_forecasts as built_in
-    on if(stock.is_latest, stock.position_key, null) = built_in.position_key
-asof left join margins
+left join int_stock_now as latest on stock.position_key = latest.position_key
+left join built_in
+    on
+        stock.position_key = built_in.position_key
+        and if(stock.is_latest, -1, greatest(products.end_day - stock.snapshot_date + 6, 0) // 7)
+        = built_in.run
+asof left join int_margins as margins
     on stock.position_key = margins.position_key and stock.snapshot_date >= margins.known_from

@@ -4,7 +4,7 @@
 select
     organization_id,
     snapshot_date,
-    count(distinct struct_pack(variant_id, shop_id)) as positions
-from stg_stock_counts
+    count(*) as positions
+from int_counts
 group by all
 order by all

@@ -1,0 +1,110 @@
+"""One order for each supplier, with the quantities as the planner has changed them."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from analysis import words
+from analysis.figures import Figures, Query, Row
+from analysis.sheets import Sheet
+from analysis.words import Sentence, Strong
+from warehouse.catalogue.dimensions import UNKNOWN
+from workspace.plurals import counted
+
+# The quantity to order, by organization and product.
+Edits = Mapping[tuple[str, str], float]
+# What a supplier needs to see.
+SENT_COLUMNS = (
+    *("variant_id", "product_name", "order_qty", "pack_size", "unit_cost", "cost", "currency"),
+    "arrival_date",
+)
+
+
+@dataclass(frozen=True)
+class Order:
+    """Two organizations that buy from one supplier each have an order of their own."""
+
+    organization_id: str
+    supplier_id: str
+
+    @property
+    def title(self) -> str:
+        supplier = "No supplier" if self.supplier_id == UNKNOWN else self.supplier_id
+        whose = "" if self.organization_id == "default" else f", for {self.organization_id}"
+        return supplier + whose
+
+    def of(self, figures: Figures) -> Figures:
+        return figures.narrowed(
+            organization_id=[self.organization_id], supplier_id=[self.supplier_id]
+        )
+
+
+def orders(figures: Figures) -> list[Order]:
+    """Those with the most products first."""
+    suppliers = figures.query("buy").refined(f"""
+        select organization_id, coalesce(supplier_id, '{UNKNOWN}') from report
+        group by all order by count(*) desc, 1, 2""")
+    return [Order(*row) for row in figures.fetch(suppliers).values]
+
+
+def lines(figures: Figures, edits: Edits) -> Query:
+    """The report buy, with the edited quantities and what they cost."""
+    listed = [[*product, str(quantity)] for product, quantity in edits.items()]
+    return figures.query("buy").refined(
+        """
+        select report.* replace (
+            coalesce(edit[3]::double, order_qty) as order_qty,
+            (coalesce(edit[3]::double, order_qty) * unit_cost)::decimal(38, 2) as cost)
+        from report left join (select unnest(getvariable('edits')::json::varchar[][]) as edit)
+            on organization_id = edit[1] and variant_id = edit[2]
+        order by organization_id, supplier_id, variant_id""",
+        edits=json.dumps(listed),
+    )
+
+
+def totals(figures: Figures, edits: Edits) -> list[Row]:
+    """A row for each currency."""
+    summed = lines(figures, edits).refined("""
+        select currency, count(*) as products, sum(order_qty) as units, sum(cost) as cost,
+            count(*) - count(cost) as without_cost,
+            count(*) filter (
+                order_qty < min_order_qty or order_qty <> in_whole_packs(order_qty, pack_size)
+            ) as off_terms
+        from report where order_qty > 0 group by currency order by currency""")
+    return figures.fetch(summed).rows
+
+
+def sentence(figures: Figures, edits: Edits) -> Sentence:
+    rows = totals(figures, edits)
+    products, units, without_cost = (
+        sum(row[name] for row in rows) for name in ("products", "units", "without_cost")
+    )
+    found = [f"{counted(units, 'unit')} of {counted(products, 'product')}"]
+    if costs := [
+        words.money(row["cost"], row.get("currency"), True) for row in rows if "cost" in row
+    ]:
+        found += [", for ", Strong(" and ".join(costs))]
+        if without_cost:
+            found.append(f", not counting {counted(without_cost, 'product')} without a cost")
+    return [*found, "."]
+
+
+def off_terms(figures: Figures, edits: Edits) -> int:
+    """How many edited quantities are below their minimum, or no whole packs."""
+    return sum(row["off_terms"] for row in totals(figures, edits))
+
+
+def to_send(figures: Figures, order: Order, edits: Edits) -> Sheet:
+    wanted = lines(order.of(figures), edits).refined(
+        f"select {', '.join(SENT_COLUMNS)} from report where order_qty > 0"
+    )
+    return Sheet("Purchase order", wanted, SENT_COLUMNS)
+
+
+def marked(figures: Figures) -> list[Row]:
+    """The orders that were marked as placed and are still awaited, the latest first."""
+    found = figures.query("incoming").refined("""
+        select order_no, min(supplier_id) as supplier_id, count(distinct variant_id) as products,
+            sum(quantity) as units, max(expected_date) as expected_date
+        from report where order_no is not null group by order_no order by order_no desc""")
+    return figures.fetch(found).rows

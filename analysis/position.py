@@ -1,0 +1,88 @@
+"""Where one position has been and is heading."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from analysis import chart_data, words
+from analysis.chart_data import Band, Point, Series, Style, TimeChart
+from analysis.figures import Figures, Row
+from analysis.words import Sentence, Strong
+from warehouse.catalogue.datasets import POSITION
+
+
+@dataclass(frozen=True)
+class Position:
+    title: str
+    sentence: Sentence
+    stock: TimeChart
+    # None without a sale in the last 26 weeks, or a forecast.
+    sales: TimeChart | None
+
+
+def of(figures: Figures, chosen: Row) -> Position:
+    """`chosen` is a row of any list of positions."""
+    figures = figures.unfiltered().narrowed(**{name: [chosen[name]] for name in POSITION})
+    signal = figures.total("positions")
+    title: str = signal.get("product_name") or signal["variant_id"]
+    if signal["shop_id"] != "default":
+        title += f" in {words.shop(signal['shop_id'])}"
+    sentence = [signal["reason"]]
+    if signal["current_stock"] > 0 and "stockout_date" in signal:
+        sentence += [" It runs out on ", Strong(words.day(signal["stockout_date"])), "."]
+    days_out = _stretches([row["on_day"] for row in figures.rows("days_out_of_stock")])
+    return Position(title, sentence, _stock(figures, days_out), _sales(figures, days_out))
+
+
+def _stock(figures: Figures, days_out: list[tuple[date, date]]) -> TimeChart:
+    counts = _points(figures.rows("stock_history"), "snapshot_date", "current_stock")
+    series, ahead = [Series("Counted", chart_data.MAIN, counts)], figures.rows("projection")
+    if ahead:
+        projected = _points(ahead, "on_day", "projected_stock")
+        series.append(
+            Series("If nothing more is ordered", chart_data.MAIN, projected, Style.DASHED)
+        )
+    if deliveries := _points(ahead, "on_day", "incoming_qty"):
+        series.append(Series("Deliveries", chart_data.THIRD, deliveries, Style.BARS))
+    band = _band(ahead, "on_day", chart_data.MAIN)
+    return TimeChart(series, None, "Units", band=band, days_out=days_out)
+
+
+def _sales(figures: Figures, days_out: list[tuple[date, date]]) -> TimeChart | None:
+    sold, ahead = figures.rows("weekly_sales"), figures.rows("weekly_forecast")
+    series = [
+        Series("Sold", chart_data.SECOND, _points(sold, "week_end", "quantity"), Style.BARS),
+        Series(
+            "Forecast", chart_data.SECOND, _points(ahead, "week_end", "forecast_qty"), Style.DASHED
+        ),
+    ]
+    if not (series := [each for each in series if each.points]):
+        return None
+    band = _band(ahead, "week_end", chart_data.SECOND)
+    return TimeChart(series, None, "Units a week", band=band, days_out=days_out)
+
+
+def _points(rows: list[Row], day: str, name: str) -> list[Point]:
+    return [
+        Point(row[day], row[name], words.number(row[name], 0 if row[name] % 1 == 0 else 1))
+        for row in rows
+        if name in row
+    ]
+
+
+def _band(rows: list[Row], day: str, colour: str) -> Band | None:
+    if not any(row.get("low_qty") != row.get("high_qty") for row in rows):
+        return None
+    return Band(
+        "Likely range", colour, _points(rows, day, "low_qty"), _points(rows, day, "high_qty")
+    )
+
+
+def _stretches(days: list[date]) -> list[tuple[date, date]]:
+    """Days in their order, as the first and the last of each unbroken run."""
+    found: list[tuple[date, date]] = []
+    for day in days:
+        if found and found[-1][1] == day - timedelta(1):
+            found[-1] = (found[-1][0], day)
+        else:
+            found.append((day, day))
+    return found

@@ -1,0 +1,116 @@
+"""The tabs of the Stock page for buying: each supplier's order, and what is on its way."""
+
+import zipfile
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from analysis import buying, words
+from analysis.figures import Row
+from analysis.sheets import Sheet
+from etl import ordering
+from ui import actions, choices, downloads, grids, markdown, tables
+from ui.markdown import safe
+from ui.view import View
+from warehouse.gateway import Gateway
+from workspace.accounts import Role
+from workspace.plurals import counted
+
+LINE_COLUMNS = (
+    *("variant_id", "product_name", "needed_qty", "order_qty", "pack_size", "min_order_qty"),
+    *("unit_cost", "cost", "currency", "arrival_date"),
+)
+SHOP_COLUMNS = ("variant_id", "product_name", "shop_id", "current_stock", "restock_qty", "reason")
+INCOMING_COLUMNS = (
+    *("expected_date", "supplier_id", "variant_id", "product_name", "shop_id", "quantity"),
+    "delivery_kind",
+)
+# In the session: the quantities that the user has changed.
+EDITS = "kept_buy_edits"
+
+
+def buy(view: View) -> None:
+    orders = {order.title: order for order in buying.orders(view.figures)}
+    edits: dict[tuple[str, str], float] = st.session_state.setdefault(EDITS, {})
+    everything = markdown.of(buying.sentence(view.figures, edits))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        order = orders[choices.from_list("pick", "Supplier", list(orders), str)]
+        if len(orders) > 1:
+            st.markdown(f"All {len(orders)} orders: {everything}", width="stretch")
+            write = partial(
+                _write_all, [buying.to_send(view.figures, each, edits) for each in orders.values()]
+            )
+            downloads.one_file(view.user, "Export all", "Purchase orders.zip", write)
+    figures = order.of(view.figures)
+    _lines(view, order, edits)
+    if off_terms := buying.off_terms(figures, edits):
+        st.warning(f"Below the minimum, or not in whole packs: {counted(off_terms, 'product')}.")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(markdown.of(buying.sentence(figures, edits)), width="stretch")
+        if view.user.may(Role.MANAGER) and st.button("Mark as ordered", type="primary"):
+            _mark(view, order, edits)
+    hint = "Double-click a quantity to change it. The export is this supplier's order."
+    downloads.show(view, buying.to_send(view.figures, order, edits), "purchase_order", hint)
+    with st.expander("For which shops"):
+        by_shop = figures.query("reorder").refined(
+            "from report where restock_qty > 0 order by variant_id, shop_id"
+        )
+        tables.show(view, Sheet("Needs by shop", by_shop, SHOP_COLUMNS), "needs")
+
+
+def _lines(view: View, order: buying.Order, edits: dict[tuple[str, str], float]) -> None:
+    query = buying.lines(order.of(view.figures), edits)
+    result, known = view.figures.fetch(query), query.columns(view.figures.gateway)
+    products = [(row["organization_id"], row["variant_id"]) for row in result.rows]
+
+    def on_edit(place: int, quantity: float | None) -> None:
+        if quantity is None:
+            edits.pop(products[place], None)
+        else:
+            edits[products[place]] = quantity
+
+    columns = [known[name] for name in LINE_COLUMNS]
+    # An edit is known by its row's place, so other rows need another editor.
+    key = f"quantities_{hash((view.figures.gateway.build.built_at, *products))}"
+    grids.with_quantities(grids.as_frame(result), columns, "order_qty", key, on_edit)
+
+
+def _mark(view: View, order: buying.Order, edits: dict[tuple[str, str], float]) -> None:
+    view.user.require(Role.MANAGER)
+    figures, gateway = order.of(view.figures), view.figures.gateway
+    lines = buying.lines(figures, edits)
+    ordering.mark(
+        gateway, lines.run(gateway), figures.query("reorder").run(gateway), view.user.name
+    )
+    for row in figures.fetch(lines).rows:
+        edits.pop((row["organization_id"], row["variant_id"]), None)
+    actions.refresh(view.user)
+
+
+def _write_all(sheets: list[Sheet], gateway: Gateway, path: Path) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        for number, sheet in enumerate(sheets, start=1):
+            sheet.write(gateway, draft := path.with_name("order.xlsx"))
+            archive.write(draft, f"{number} {sheet.file_name(gateway)}")
+
+
+def incoming(view: View) -> None:
+    sheet = Sheet("On order", view.figures.query("incoming"), INCOMING_COLUMNS)
+    tables.show(view, sheet, "incoming")
+    marked = buying.marked(view.figures.unfiltered())
+    if marked and view.user.may(Role.MANAGER):
+        with st.popover("Take back an order", icon=":material/undo:"):
+            chosen = st.selectbox("Marked as ordered", marked, format_func=_described)
+            st.write(safe("It will be proposed again. Nothing is sent to the supplier."))
+            if st.button("Take it back", type="primary"):
+                view.user.require(Role.MANAGER)
+                ordering.take_back(view.figures.gateway, chosen["order_no"])
+                actions.refresh(view.user)
+
+
+def _described(order: Row) -> str:
+    return (
+        f"{order['order_no']}: {order.get('supplier_id', 'No supplier')}, "
+        f"{counted(order['units'], 'unit')} by {words.day(order['expected_date'])}"
+    )

@@ -1,0 +1,198 @@
+"""From the forecast to an order for each supplier."""
+
+import random
+from datetime import date, timedelta
+
+import pytest
+from pytest import approx
+
+from analysis import buying
+from analysis.figures import Figures
+from etl import ordering
+from tests.desk import column, lines, pick, refused
+from tests.pages.running import App
+
+DAY = date(2026, 3, 31)
+STOCK = "variant_id,shop_id,snapshot_date,current_stock_qty"
+INCOMING = "variant_id,shop_id,quantity,expected_date"
+
+
+def day(days):
+    return DAY + timedelta(days)
+
+
+def sell(desk, paces):
+    rows = [(*key.split("/"), day(-n), pace) for key, pace in paces.items() for n in range(42)]
+    desk.add(lines("variant_id,shop_id,sale_date,quantity", rows))
+
+
+def signals(desk, key="variant_id"):
+    return {row[key]: row for row in desk.report("positions")}
+
+
+def test_stock_counts_only_when_it_is_free_and_there_and_lost_sales_are_not_ordered(desk):
+    sell(desk, {"committed/S": 10, "far off/S": 10, "in time/S": 10, "slow boat/S": 3.8})
+    stock = {"committed": (500, 500), "far off": (20, 0), "in time": (90, 0), "slow boat": (10, 0)}
+    rows = [(name, "S", DAY, *units, 999) for name, units in stock.items()]
+    desk.add(lines(STOCK + ",committed_qty,on_order_qty", rows))
+    desk.add(lines(INCOMING, [("committed", "S", 5000, day(1))]))
+    desk.add(lines(INCOMING, [("far off", "S", 1000, day(180)), ("in time", "S", 400, day(5))]))
+    desk.add(
+        lines("variant_id,unit_price,lead_time_days", [("far off", 2, 14), ("slow boat", 1, 75)])
+    )
+    desk.refresh()
+    found = signals(desk)
+    assert column(found, "restock_qty") == {
+        "committed": 300,
+        "far off": 300,
+        "in time": 0,
+        "slow boat": 114,
+    }
+    assert pick(found["far off"], "stockout_date", "value_at_stake") == (day(2), 2 * (210 - 20))
+    assert found["far off"]["reason"] == (
+        "The forecast is 10.0 a day, so it lasts 2 days. 1,000 on order, next due on 27 Sep 2026. "
+        "Lead time 14 days. Order 300: 300 for 30 days, plus 0 safety stock, less 0 left or coming "
+        "in by then."
+    )
+    at_stake = desk.total("stock_summary")["restock_value"]
+
+    desk.set(stock={"cover_days": 60, "unmet_demand": "backordered"})
+    desk.refresh()
+    assert signals(desk)["far off"]["restock_qty"] == 600 + 140 - 20
+    assert desk.total("stock_summary")["restock_value"] == at_stake
+
+
+def test_the_reason_names_what_is_on_order_and_no_cut_is_guessed(desk):
+    sell(desk, {"V/S": 2, "heap/S": 1})
+    desk.add(lines(STOCK + ",on_order_qty", [("V", "S", DAY, 2, 60), ("heap", "S", DAY, 900, 0)]))
+    desk.refresh()
+    found = signals(desk)
+    assert found["V"]["reason"].startswith(
+        "The forecast is 2.0 a day, so it lasts 1 day. 60 on order, taken to come after the lead"
+    )
+    assert pick(found["heap"], "markdown_qty", "markdown_pct") == (856, None)
+
+
+def test_a_warehouse_is_proposed_as_a_hub_and_then_gives_and_orders_for_the_shops(desk):
+    sell(desk, {"V/A": 2, "W/A": 2, "W/B": 1})
+    rows = [("V", "A", 0), ("V", "Depot", 500), ("W", "A", 0), ("W", "B", 0), ("W", "Depot", 0)]
+    desk.add(lines(STOCK, [(*row[:2], DAY, row[2]) for row in rows]))
+    desk.refresh()
+    assert "Depot may be a hub" in str(desk.printed("findings"))
+
+    desk.set(stock={"hubs": ["Depot"]})
+    desk.add("variant_id,quantity,expected_date\nW,20,2026-04-10")
+    desk.refresh()
+    assert pick(desk.total("move"), "from_shop_id", "to_shop_id", "quantity") == ("Depot", "A", 88)
+    assert pick(desk.total("reorder"), "variant_id", "shop_id", "restock_qty") == ("W", "Depot", 70)
+    assert desk.report("mark_down") == [] and "may be a hub" not in str(desk.printed("findings"))
+
+
+def replayed(stock, pace, lead, deliveries, is_lost):
+    """Day by day: the units to order, and the sales lost until the next order would arrive."""
+    lost = 0
+    for n in range(1, lead + 1):
+        stock += deliveries.get(n, 0) - pace
+        if is_lost and stock < 0:
+            lost, stock = lost - stock, 0
+    ahead = [
+        stock + sum(deliveries.get(lead + k, 0) - pace for k in range(1, n + 1)) for n in range(31)
+    ]
+    lowest = min(ahead[1:8])
+    return (max(-ahead[30], -lowest) if lowest < 0 else 0), lost - min(lowest, 0)
+
+
+@pytest.mark.parametrize("unmet", ["lost", "backordered"])
+def test_quantities_equal_a_replay_day_by_day(desk, unmet):
+    chance, cases = random.Random(unmet), {}
+    for number in range(200):
+        deliveries = {chance.randrange(1, 60): chance.randrange(1, 200) for _ in range(number % 4)}
+        cases[str(number)] = (
+            chance.randrange(150),
+            chance.randrange(1, 9),
+            chance.randrange(1, 40),
+            deliveries,
+        )
+    sell(desk, {f"{name}/S": case[1] for name, case in cases.items()})
+    desk.add(lines(STOCK, [(name, "S", DAY, case[0]) for name, case in cases.items()]))
+    products = [(name, 1, case[2]) for name, case in cases.items()]
+    desk.add(lines("variant_id,unit_price,lead_time_days", products))
+    due = [
+        (name, "S", units, day(n)) for name, case in cases.items() for n, units in case[3].items()
+    ]
+    desk.add(lines(INCOMING, due))
+    desk.set(stock={"unmet_demand": unmet})
+    desk.refresh()
+    found = signals(desk)
+    expected = {name: replayed(*case, unmet == "lost") for name, case in cases.items()}
+    assert column(found, "restock_qty") == {name: order for name, (order, _) in expected.items()}
+    if unmet == "lost":
+        assert {name: row["value_at_stake"] or 0 for name, row in found.items()} == {
+            name: lost for name, (_, lost) in expected.items()
+        }
+
+
+@pytest.fixture
+def short(desk):
+    sell(desk, {"V/A": 1, "V/B": 2, "W/A": 1, "X/A": 1})
+    rows = [("V", "A", DAY, 0), ("V", "B", DAY, 0), ("W", "A", DAY, 0), ("X", "A", DAY, 5)]
+    desk.add(lines(STOCK, rows))
+    desk.add("""
+        SKU,Supplier,Cost,Pack size,MOQ,Currency
+        V,Acme,2.50,12,,EUR
+        W,Acme,1,25,40,EUR
+        X,Brit,3,,,GBP""")
+    desk.user("anna", "manager")
+    desk.refresh()
+    return desk
+
+
+def test_an_order_has_packs_minimums_and_a_total_in_each_currency(short):
+    shown = (
+        "supplier_id",
+        "variant_id",
+        "needed_qty",
+        "order_qty",
+        "cost",
+        "currency",
+        "arrival_date",
+    )
+    assert [pick(row, *shown) for row in short.report("buy")] == [
+        ("Acme", "V", 90, 96, 240, "EUR", day(14)),
+        ("Acme", "W", 30, 50, 50, "EUR", day(14)),
+        ("Brit", "X", 30, 30, 90, "GBP", day(14)),
+    ]
+    assert short.total("stock_summary")["stock_value"] is None
+    assert "290.00 EUR and 90.00 GBP" in App(short, "anna", "stock", tab="buy").text
+
+
+def test_what_is_marked_as_ordered_is_not_proposed_again_until_it_is_due_or_a_list_comes(short):
+    def mark(supplier, edits):
+        gateway = short.gateway()
+        figures = buying.Order("default", supplier).of(Figures(gateway))
+        order = buying.lines(figures, edits).run(gateway)
+        ordering.mark(gateway, order, figures.query("reorder").run(gateway), "anna")
+
+    def proposed():
+        short.refresh()
+        return [row["variant_id"] for row in short.report("buy")]
+
+    mark("Acme", {("default", "V"): 120, ("default", "W"): 0})
+    with refused("Refresh first"):
+        mark("Acme", {})
+    assert proposed() == ["W", "X"]
+    assert [pick(row, "shop_id", "quantity") for row in short.report("incoming")] == [
+        ("A", approx(40)),
+        ("B", approx(80)),
+    ]
+    mark("Brit", {})
+    assert proposed() == ["W"]
+    ordering.take_back(short.gateway(), 2)
+    assert proposed() == ["W", "X"]
+
+    short.add(
+        lines(STOCK, [("V", "A", day(14), 0), ("W", "A", day(14), 0), ("X", "A", day(14), 0)])
+    )
+    assert proposed() == ["V", "W", "X"] and short.total("buy", variant_id="V")["needed_qty"] == 30
+    short.add(lines(INCOMING, [("W", "A", 500, day(16))]))
+    assert proposed() == ["V", "X"] and short.total("buy", variant_id="V")["needed_qty"] == 90

@@ -1,0 +1,38 @@
+-- One row per position whose forecast has a spread: the stock that meets the service level until
+-- the next order arrives. Demand is uncertain until then, and so is what will be left when this one
+-- does.
+-- model: global, stored
+-- key: position_key
+with errors as (
+    select
+        position_key, safety_factor, is_lost,
+        standard_error(spread, persistence, review_demand, review_days) as review_error,
+        standard_error(spread, persistence, lead_demand, lead_days) + 1e-9 as lead_error,
+        greatest(free_stock, 0) + in_before_arrival as supply,
+        (supply - lead_demand) / lead_error as margin
+    from int_projections
+    inner join int_stock_now using (position_key)
+    cross join set_stock
+    where spread > 0 and curve is not null
+),
+
+-- Where sales are lost, stock cannot fall below zero. So more is left on average than the forecast
+-- says, and a position that is empty anyway loses nothing more by a busy lead time.
+left_over as (
+    select
+        *,
+        least(lead_error * mean_above_zero(margin), supply) as mean_left,
+        if(is_lost, greatest(mean_left - lead_error * greatest(margin, 0), 0), 0) as extra_left,
+        if(
+            is_lost,
+            least(lead_error ** 2 * variance_above_zero(margin), supply ** 2 / 4),
+            lead_error ** 2
+        ) as left_variance
+    from errors
+)
+
+select
+    position_key,
+    round(greatest(safety_factor * sqrt(review_error ** 2 + left_variance) - extra_left, 0), 2)
+        as safety_stock
+from left_over

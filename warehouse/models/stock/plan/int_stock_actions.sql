@@ -1,0 +1,27 @@
+-- One row per position on the lists: how much to mark down, what its work is worth, and how
+-- pressing.
+-- model: global, stored
+-- key: position_key
+select
+    *,
+    if(serves_shops, 0, surplus - transfer_out_qty)::bigint as markdown_qty,
+    -- Each is 0.5, neutral, where its input is missing.
+    coalesce(clamped(1 - days_left / greatest(lead_days + review_days, 1)), 0.5) as urgency,
+    coalesce(clamped(days_since_sale / (2 * aged_stock_threshold_days)), 0.5) as staleness,
+    case
+        when daily_demand is null then 0.5
+        when daily_demand = 0 then 1
+        else clamped(((current_stock - transfer_out_qty) / daily_demand / excess_days - 1) / 3)
+    end as overhang,
+    if(gross_margin_pct is null, null, least(gross_margin_pct, list_margin_pct, 70)) as deepest_pct,
+    if(
+        markdown_qty > 0 and deepest_pct >= 1,
+        greatest(floor(deepest_pct * (0.2 + 0.4 * staleness + 0.4 * overhang) + 1e-9), 1), null
+    )::double as markdown_pct,
+    (greatest(current_stock, 0) * unit_cost)::decimal(38, 2) as stock_value,
+    if(is_short and daily_demand is not null, lost_units * unit_price, null)::decimal(38, 2) as value_at_stake,
+    if(restock_qty > 0 and (orders_for_all or daily_demand is not null), lost_without_order * unit_price, null)::decimal(38, 2) as restock_value,
+    if(transfer_in_qty > 0 and daily_demand is not null, least(transfer_in_qty, lost_units) * unit_price, null)::decimal(38, 2)
+        as rebalance_value,
+    (nullif(markdown_qty, 0) * unit_cost)::decimal(38, 2) as markdown_value
+from int_stock_orders

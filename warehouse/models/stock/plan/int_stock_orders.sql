@@ -1,0 +1,64 @@
+-- One row per position on the lists: what is moved, what is then still to order, and the sales that
+-- are lost if nothing is done until the next review.
+-- model: global, stored
+-- key: position_key
+with moved_in as (
+    select organization_id, variant_id, to_shop_id as shop_id, sum(quantity) as units_in
+    from stock_transfers
+    group by all
+),
+
+moved_out as (
+    select organization_id, variant_id, from_shop_id as shop_id, sum(quantity) as units_out
+    from stock_transfers
+    group by all
+),
+
+after_moves as (
+    select
+        int_stock_status.*,
+        coalesce(units_in, 0)::bigint as transfer_in_qty,
+        coalesce(units_out, 0)::bigint as transfer_out_qty,
+        on_arrival(free_stock + transfer_in_qty, lead_deficit, lead_net, is_lost) as left_on_arrival,
+        safety + review_deficit - left_on_arrival as to_bridge,
+        safety + cover_demand - in_cover - left_on_arrival as to_cover,
+        case
+            when not is_short then 0
+            when target_stock is not null
+                then greatest(whole_units(target_stock - available - transfer_in_qty), 0)
+            when daily_demand is null then null
+            when units_for(to_bridge, safety) <= 0 then 0
+            -- A delivery late in the days of cover is no help before it comes.
+            else units_for(greatest(to_cover, to_bridge), safety)
+        end::bigint as own_need,
+        if(is_short, greatest(whole_deficit - greatest(free_stock, 0), 0), 0) as lost_units,
+        min(if(serves_shops, hub_no, null)) over (partition by organization_id, variant_id)
+            as ordering_hub_no
+    from int_stock_status
+    left join moved_in using (organization_id, variant_id, shop_id)
+    left join moved_out using (organization_id, variant_id, shop_id)
+),
+
+-- The first hub that has the product orders for all, less what hubs have to spare or coming in.
+for_all as (
+    select
+        *,
+        greatest(whole_units(
+            sum(own_need) over product
+            - sum(if(serves_shops, greatest(available - transfer_out_qty - greatest(target, 0), 0), 0)) over product
+        ), 0)::bigint as hub_need,
+        sum(greatest(lost_units - transfer_in_qty, 0)) over product as hub_lost_units
+    from after_moves
+    window product as (partition by organization_id, variant_id)
+)
+
+select
+    * exclude (hub_need, hub_lost_units),
+    coalesce(hub_no = ordering_hub_no, false) as orders_for_all,
+    case
+        when orders_for_all then hub_need
+        when ordering_hub_no is not null then 0
+        else own_need
+    end as restock_qty,
+    if(orders_for_all, hub_lost_units, greatest(lost_units - transfer_in_qty, 0)) as lost_without_order
+from for_all

@@ -1,0 +1,88 @@
+-- One row per position on the lists: why it stands as it does, in words that match its figures.
+-- model: global, view
+-- key: position_key
+with worded as (
+    select
+        *,
+        case forecast_source
+            when 'file' then 'Your forecast is '
+            when 'sales' then 'The forecast is '
+            else 'Its days of supply mean '
+        end
+        || if(
+            daily_demand >= 1, printf('%.1f a day', daily_demand), printf('%.1f a month', 30 * daily_demand)
+        ) as pace,
+        case
+            when days_left is null then '.'
+            when days_left < 1 then ', so it runs out at once.'
+            else ', so it lasts ' || count_of_days(days_left) || '.'
+        end as lasts
+    from int_stock_actions
+)
+
+select
+    position_key,
+    concat_ws(
+        ' ',
+        case basis
+            when 'at_zero' then 'The latest count lacks it, so it is taken to be at zero.'
+            when 'carried' then 'Last counted on ' || day_in_words(snapshot_date) || '.'
+        end,
+        case
+            when status = 'hub' then 'It holds stock for the other shops.'
+            when status = 'to_confirm'
+                then 'Out of stock for ' || count_of_days(days_empty) || ', so it is not bought. ' || pace || '.'
+            when status = 'stocked_out' and daily_demand > 0 then 'Out of stock. ' || pace || '.'
+            when status = 'stocked_out'
+                then 'Out of stock; last sold ' || count_of_days(days_since_sale) || ' ago.'
+            when status = 'aged' then printf('No sale for %d days.', days_since_sale)
+            when status = 'no_signal' and days_since_sale is null then 'No sale on record.'
+            when status = 'no_signal' then 'Nothing says how fast it would sell.'
+            when daily_demand = 0 then 'No sales are expected.'
+            else pace || lasts
+        end,
+        case
+            when status in ('at_risk', 'reorder', 'excess', 'ok') and days_since_sale >= 14
+                then 'The last sale on record was ' || count_of_days(days_since_sale) || ' ago.'
+        end,
+        if(committed_qty > 0, units_in_words(committed_qty) || ' committed.', null),
+        units_in_words(incoming_qty) || ' on order'
+        || case
+            when next_delivery is not null then ', next due on ' || day_in_words(next_delivery) || '.'
+            when has_overdue_delivery then ' and overdue, taken to come after the lead time.'
+            else ', taken to come after the lead time.'
+        end,
+        case
+            when is_short or restock_qty > 0
+                then 'Lead time ' || count_of_days(lead_days) || if(lead_time_days is null, ', assumed.', '.')
+            when daily_demand > 0 and lead_time_days is null then 'Lead time assumed.'
+        end,
+        if(transfer_in_qty > 0, printf('Other shops can send %d.', transfer_in_qty), null),
+        if(transfer_out_qty > 0, printf('Other shops need %d.', transfer_out_qty), null),
+        case
+            when orders_for_all and restock_qty > 0 then printf('Order %d for all shops.', restock_qty)
+            when own_need > 0 and restock_qty = 0 then printf('It needs %d by way of the hub.', own_need)
+            when coalesce(restock_qty, 0) = 0 then null
+            when target_stock is not null
+                then printf('Order %d to reach your target of %s.', restock_qty, units_in_words(target))
+            else
+                printf(
+                    'Order %d: %s, plus %s safety stock, %s.',
+                    restock_qty,
+                    if(
+                        to_cover >= to_bridge - 1e-6,
+                        units_in_words(cover_demand) || ' for ' || count_of_days(cover_days),
+                        units_in_words(review_deficit) || ' until the next delivery'
+                    ),
+                    units_in_words(safety),
+                    stock_in_words(left_on_arrival + if(to_cover >= to_bridge - 1e-6, in_cover, 0))
+                )
+        end,
+        case
+            when markdown_qty = 0 then null
+            when gross_margin_pct is null then 'No cost or margin is known, so no cut is suggested.'
+            when deepest_pct < 1 then 'The margin allows no cut.'
+            when markdown_pct = floor(gross_margin_pct) then 'The cut goes down to cost.'
+        end
+    ) as reason
+from worded
