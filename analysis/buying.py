@@ -11,12 +11,15 @@ from analysis.words import Sentence, Strong
 from warehouse.catalogue.dimensions import UNKNOWN
 from workspace.plurals import counted
 
-# The quantity to order, by organization and product.
-Edits = Mapping[tuple[str, str], float]
+# A line is its organization, product and need, so that an edit lapses when the need changes.
+Line = tuple[str, str, int]
+Edits = Mapping[Line, float]
+# An order that is planned from an older count is taken to be a trial on an old export.
+FRESH_COUNT_DAYS = 45
 # What a supplier needs to see.
 SENT_COLUMNS = (
     *("variant_id", "product_name", "order_qty", "pack_size", "unit_cost", "cost", "currency"),
-    "arrival_date",
+    *("arrival_date", "supplier_id"),
 )
 
 
@@ -47,16 +50,24 @@ def orders(figures: Figures) -> list[Order]:
     return [Order(*row) for row in figures.fetch(suppliers).values]
 
 
+def line_of(row: Row) -> Line:
+    return (row["organization_id"], row["variant_id"], row["needed_qty"])
+
+
 def lines(figures: Figures, edits: Edits) -> Query:
-    """The report buy, with the edited quantities and what they cost."""
-    listed = [[*product, str(quantity)] for product, quantity in edits.items()]
+    """The report buy as it would be ordered today, with the edited quantities and their cost."""
+    listed = [list(map(str, [*line, quantity])) for line, quantity in edits.items()]
     return figures.query("buy").refined(
-        """
+        f"""
         select report.* replace (
-            coalesce(edit[3]::double, order_qty) as order_qty,
-            (coalesce(edit[3]::double, order_qty) * unit_cost)::decimal(38, 2) as cost)
-        from report left join (select unnest(getvariable('edits')::json::varchar[][]) as edit)
-            on organization_id = edit[1] and variant_id = edit[2]
+            coalesce(edit[4]::double, order_qty) as order_qty,
+            unit_cost::double as unit_cost,
+            (coalesce(edit[4]::double, order_qty) * unit_cost)::decimal(38, 2) as cost,
+            if(today - snapshot_date between 0 and {FRESH_COUNT_DAYS}, today, snapshot_date)
+                + (arrival_date - snapshot_date)::integer as arrival_date)
+        from report cross join today
+        left join (select unnest(getvariable('edits')::json::varchar[][]) as edit)
+            on [organization_id, variant_id, needed_qty::varchar] = edit[:3]
         order by organization_id, supplier_id, variant_id""",
         edits=json.dumps(listed),
     )
@@ -66,10 +77,7 @@ def totals(figures: Figures, edits: Edits) -> list[Row]:
     """A row for each currency."""
     summed = lines(figures, edits).refined("""
         select currency, count(*) as products, sum(order_qty) as units, sum(cost) as cost,
-            count(*) - count(cost) as without_cost,
-            count(*) filter (
-                order_qty < min_order_qty or order_qty <> in_whole_packs(order_qty, pack_size)
-            ) as off_terms
+            count(*) - count(cost) as without_cost
         from report where order_qty > 0 group by currency order by currency""")
     return figures.fetch(summed).rows
 
@@ -89,16 +97,20 @@ def sentence(figures: Figures, edits: Edits) -> Sentence:
     return [*found, "."]
 
 
-def off_terms(figures: Figures, edits: Edits) -> int:
-    """How many edited quantities are below their minimum, or no whole packs."""
-    return sum(row["off_terms"] for row in totals(figures, edits))
+def off_terms(figures: Figures, edits: Edits) -> list[str]:
+    """The products whose edited quantity is below their minimum, or not in whole packs."""
+    found = lines(figures, edits).refined("""
+        select variant_id from report where order_qty > 0
+            and (order_qty < min_order_qty or order_qty <> in_whole_packs(order_qty, pack_size))""")
+    return [name for (name,) in figures.fetch(found).values]
 
 
 def to_send(figures: Figures, order: Order, edits: Edits) -> Sheet:
     wanted = lines(order.of(figures), edits).refined(
         f"select {', '.join(SENT_COLUMNS)} from report where order_qty > 0"
     )
-    return Sheet("Purchase order", wanted, SENT_COLUMNS)
+    total = "".join(sentence(order.of(figures), edits))
+    return Sheet("Purchase order", wanted, SENT_COLUMNS, total)
 
 
 def marked(figures: Figures) -> list[Row]:

@@ -31,6 +31,8 @@ class Sheet:
     query: Query
     # The columns on the screen, which come first.
     shown: Sequence[str] = ()
+    # A line below the heading, which is no part of the file's name.
+    remark: str = ""
 
     def heading(self, gateway: Gateway) -> list[str]:
         report, selection = reports.get(self.query.report), self.query.selection
@@ -72,7 +74,10 @@ class Sheet:
             _in_words(gateway, column, types[name]) for name, column in columns.items()
         )
         layout = workbook.Layout(
-            self.heading(gateway), words.headings(columns.values()), formats, widths
+            [*self.heading(gateway), *filter(None, [self.remark])],
+            words.headings(columns.values()),
+            formats,
+            widths,
         )
         workbook.write(table.project(worded), path, layout)
 

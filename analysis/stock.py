@@ -11,7 +11,7 @@ from workspace.plurals import counted
 
 STOCK_CHECKS = (
     *("freshness", "row_count_drift", "sold_without_stock_row", "negative_", "sales_gaps"),
-    *("missing_positions", "overdue_incoming", "incoming_without_position"),
+    *("missing_positions", "overdue_incoming", "incoming_without_position", "marked_orders"),
 )
 # For each list: the measure that counts it, and its amount.
 LIST_AMOUNTS = {
@@ -64,6 +64,8 @@ def headline(figures: Figures) -> Headline:
     for name, (amount, what) in LIST_AMOUNTS.items():
         money = worth(figures, amount)
         shown.append(cards.card(name, total, {}, money and f"{money} {what}"))
+    if total["to_confirm"]:
+        sentence.append(f" Another {total['to_confirm']:,} have been out for half a year.")
     return Headline(sentence, [*shown, value], _unsold(figures, total))
 
 

@@ -106,7 +106,8 @@ def time_in(row: Mapping[str, Any], name: str) -> str:
 def money(amount: float | None, currency: str | None = None, is_exact: bool = False) -> str:
     if amount is None:
         return NOTHING
-    return f"{number(amount, 0 if abs(amount) >= 1000 and not is_exact else 2)} {currency or ''}".strip()
+    decimals = 0 if abs(amount) >= 1000 and not is_exact else 2
+    return f"{number(amount, decimals)} {currency or ''}".strip()
 
 
 def in_unit(unit: Unit, amount: float | None, is_working: bool = False) -> str:

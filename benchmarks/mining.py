@@ -27,7 +27,7 @@ print(json.dumps({
     "loading": loaded - started,
     "answering": ended - loaded,
     "paths": {" > ".join(path): orders for path, orders in paths.items()},
-    "waits": [[*steps, wait["median"] / 3600, wait["sum"] / 3600] for steps, wait in arrows.items()],
+    "waits": [[*pair, wait["median"] / 3600, wait["sum"] / 3600] for pair, wait in arrows.items()],
 }))
 """
 

@@ -1,7 +1,8 @@
 """Plays the VN2 inventory planning challenge on past weeks, against the first release.
 
-Each Sunday the product gets the week's sales, a count and what is in transit, and says what to order.
-That arrives two weeks later, on the Monday. A sale that is lost costs 1, and a unit left over 0.2.
+Each Sunday the product gets the week's sales, a count and what is in transit, and says what to
+order. That arrives two weeks later, on the Monday. A sale that is lost costs 1, and a unit left
+over 0.2.
 """
 
 from concurrent.futures import ThreadPoolExecutor

@@ -10,9 +10,6 @@ from warehouse import sql
 from warehouse.gateway import Gateway
 from workspace.errors import Refused
 
-# An order that is planned from an older count is taken to be a trial on an old export.
-FRESH_COUNT_DAYS = 45
-
 
 def mark(gateway: Gateway, order: sql.Relation, needs: sql.Relation, by: str) -> None:
     """`order` has rows of the report buy, and `needs` those of reorder that it was made from.
@@ -24,17 +21,20 @@ def mark(gateway: Gateway, order: sql.Relation, needs: sql.Relation, by: str) ->
         connection.register("needs", needs.to_arrow_table())
         added = sql.value(
             connection,
-            f"""insert into marked
+            """insert into marked
             select (select coalesce(max(order_no), 0) + 1 from marked), organization_id, variant_id,
-                shop_id, round(order_qty * restock_qty / needed_qty, 4),
-                arrival_date + if(count_age between 0 and {FRESH_COUNT_DAYS}, count_age, 0),
-                counted_on, $by, now()
+                shop_id, round(up_to_here) - round(up_to_here - share), arrival_date, snapshot_date,
+                $by, now()
             from (
-                select *, arrival_date - ceil(lead_days)::integer as counted_on,
-                    ($today - counted_on)::integer as count_age
-                from ordered inner join needs using (organization_id, variant_id))
-            where order_qty > 0 and restock_qty > 0""",
-            {"by": by, "today": gateway.calendar_day},
+                -- Rounding the running sum gives whole units that still add up.
+                select *, order_qty * restock_qty / needed_qty as share,
+                    sum(share) over (partition by organization_id, variant_id order by shop_id)
+                        as up_to_here
+                from ordered inner join (
+                    select organization_id, variant_id, shop_id, restock_qty from needs
+                ) using (organization_id, variant_id)
+                where order_qty > 0 and restock_qty > 0)""",
+            {"by": by},
         )
         if not added:
             raise Refused("This order has no quantity above zero.")

@@ -15,7 +15,7 @@ from ui.markdown import safe
 from ui.view import View
 from warehouse.gateway import Gateway
 from workspace.accounts import Role
-from workspace.plurals import counted
+from workspace.plurals import counted, some
 
 LINE_COLUMNS = (
     *("variant_id", "product_name", "needed_qty", "order_qty", "pack_size", "min_order_qty"),
@@ -26,13 +26,18 @@ INCOMING_COLUMNS = (
     *("expected_date", "supplier_id", "variant_id", "product_name", "shop_id", "quantity"),
     "delivery_kind",
 )
-# In the session: the quantities that the user has changed.
-EDITS = "kept_buy_edits"
+# In the session: the quantities that the user has changed, and what they have just marked.
+EDITS, JUST_MARKED = "kept_buy_edits", "kept_just_marked"
+
+
+def confirmation() -> None:
+    if message := st.session_state.pop(JUST_MARKED, None):
+        st.success(safe(message))
 
 
 def buy(view: View) -> None:
     orders = {order.title: order for order in buying.orders(view.figures)}
-    edits: dict[tuple[str, str], float] = st.session_state.setdefault(EDITS, {})
+    edits: dict[buying.Line, float] = st.session_state.setdefault(EDITS, {})
     everything = markdown.of(buying.sentence(view.figures, edits))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         order = orders[choices.from_list("pick", "Supplier", list(orders), str)]
@@ -45,12 +50,21 @@ def buy(view: View) -> None:
     figures = order.of(view.figures)
     _lines(view, order, edits)
     if off_terms := buying.off_terms(figures, edits):
-        st.warning(f"Below the minimum, or not in whole packs: {counted(off_terms, 'product')}.")
+        st.warning(f"Below the minimum, or not in whole packs: {safe(some(off_terms, 10))}.")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(markdown.of(buying.sentence(figures, edits)), width="stretch")
-        if view.user.may(Role.MANAGER) and st.button("Mark as ordered", type="primary"):
+        if edits:
+            st.button(
+                f"Undo my {counted(len(edits), 'change')}", on_click=edits.clear, type="tertiary"
+            )
+        # With this key, a click on an order that somebody has marked meanwhile marks no other.
+        key = f"mark_{hash((order, view.figures.gateway.build.built_at))}"
+        if view.user.may(Role.MANAGER) and st.button("Mark as ordered", key, type="primary"):
             _mark(view, order, edits)
-    hint = "Double-click a quantity to change it. The export is this supplier's order."
+    hint = (
+        "Double-click a quantity to change it. The export is this supplier's order: "
+        "take it before you mark it."
+    )
     downloads.show(view, buying.to_send(view.figures, order, edits), "purchase_order", hint)
     with st.expander("For which shops"):
         by_shop = figures.query("reorder").refined(
@@ -59,10 +73,10 @@ def buy(view: View) -> None:
         tables.show(view, Sheet("Needs by shop", by_shop, SHOP_COLUMNS), "needs")
 
 
-def _lines(view: View, order: buying.Order, edits: dict[tuple[str, str], float]) -> None:
+def _lines(view: View, order: buying.Order, edits: dict[buying.Line, float]) -> None:
     query = buying.lines(order.of(view.figures), edits)
     result, known = view.figures.fetch(query), query.columns(view.figures.gateway)
-    products = [(row["organization_id"], row["variant_id"]) for row in result.rows]
+    products = list(map(buying.line_of, result.rows))
 
     def on_edit(place: int, quantity: float | None) -> None:
         if quantity is None:
@@ -72,19 +86,21 @@ def _lines(view: View, order: buying.Order, edits: dict[tuple[str, str], float])
 
     columns = [known[name] for name in LINE_COLUMNS]
     # An edit is known by its row's place, so other rows need another editor.
-    key = f"quantities_{hash((view.figures.gateway.build.built_at, *products))}"
+    key = f"quantities_{hash((view.figures.gateway.build.built_at, bool(edits), *products))}"
     grids.with_quantities(grids.as_frame(result), columns, "order_qty", key, on_edit)
 
 
-def _mark(view: View, order: buying.Order, edits: dict[tuple[str, str], float]) -> None:
+def _mark(view: View, order: buying.Order, edits: dict[buying.Line, float]) -> None:
     view.user.require(Role.MANAGER)
     figures, gateway = order.of(view.figures), view.figures.gateway
     lines = buying.lines(figures, edits)
     ordering.mark(
         gateway, lines.run(gateway), figures.query("reorder").run(gateway), view.user.name
     )
+    ordered = "".join(buying.sentence(figures, edits))
+    st.session_state[JUST_MARKED] = f"Marked as ordered from {order.title}: {ordered}"
     for row in figures.fetch(lines).rows:
-        edits.pop((row["organization_id"], row["variant_id"]), None)
+        edits.pop(buying.line_of(row), None)
     actions.refresh(view.user)
 
 

@@ -47,6 +47,7 @@ def render(view: View) -> None:
         cards.nothing_selected(view, "stock", NEEDS)
         return
     cards.headline(stock.headline(figures))
+    buy_tabs.confirmation()
     warnings = [markdown.warning(each) for each in stock.warnings(figures)]
     if view.user.may(Role.MANAGER):
         warnings += [markdown.of(each.sentence) for each in to_do.possible_hubs(figures)]

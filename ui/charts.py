@@ -84,10 +84,18 @@ def _band(band: Band) -> go.Scatter:
 
 def _days_out(first_day: date, last_day: date, is_in_legend: bool) -> dict[str, Any]:
     return {
-        **{"type": "rect", "x0": first_day - timedelta(1), "x1": last_day},
-        **{"yref": "paper", "y0": 0, "y1": 1, "layer": "below", "line_width": 0},
-        **{"fillcolor": chart_data.BAD, "opacity": 0.2},
-        **{"name": "Out of stock", "showlegend": is_in_legend},
+        "type": "rect",
+        "x0": first_day - timedelta(1),
+        "x1": last_day,
+        "yref": "paper",
+        "y0": 0,
+        "y1": 1,
+        "layer": "below",
+        "line_width": 0,
+        "fillcolor": chart_data.BAD,
+        "opacity": 0.2,
+        "name": "Out of stock",
+        "showlegend": is_in_legend,
     }
 
 

@@ -19,7 +19,8 @@ def show(flow: Flow, shows_times: bool, is_full_size: bool, link_of: Callable[[s
     lines = [
         f"rankdir={'LR' if is_wide else 'TB'}; bgcolor=transparent; ranksep=0.12; nodesep=0.3",
         f'node [shape=box, style="rounded,filled", fillcolor="{chart_data.MAIN}18", fontsize=13, '
-        f'fontname="sans-serif", height=0.3, margin="0.2,0.04", color="{chart_data.MUTED}", fontcolor="{ink}"]',
+        f'fontname="sans-serif", height=0.3, margin="0.2,0.04", '
+        f'color="{chart_data.MUTED}", fontcolor="{ink}"]',
         f'edge [fontname="sans-serif", fontsize=11, fontcolor="{ink}", arrowsize=0.7]',
         f'start [label="Start", margin=0, height=0.3, {ends}]',
         f'end [label="End", margin=0, height=0.3, {ends}]',

@@ -120,7 +120,8 @@ class DimensionSql:
         words = sql.listed(f"state_word({each})" for each in self._as_variables(wanted))
         return f"""facts.order_key in (
             select order_key from mart_steps where state in (
-                select state from mart_step_names where state_word(state) in ({words or "null"})))"""
+                select state from mart_step_names where state_word(state) in ({words or "null"})
+            ))"""
 
     def _is_among(self, column: str, wanted: Sequence[str]) -> str:
         listed = sql.listed(self._as_variables(wanted)) or "null"

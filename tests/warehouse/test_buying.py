@@ -177,7 +177,7 @@ def test_what_is_marked_as_ordered_is_not_proposed_again_until_it_is_due_or_a_li
         short.refresh()
         return [row["variant_id"] for row in short.report("buy")]
 
-    mark("Acme", {("default", "V"): 120, ("default", "W"): 0})
+    mark("Acme", {("default", "V", 90): 120, ("default", "W", 30): 0, ("default", "W", 29): 99})
     with refused("Refresh first"):
         mark("Acme", {})
     assert proposed() == ["W", "X"]
@@ -196,3 +196,72 @@ def test_what_is_marked_as_ordered_is_not_proposed_again_until_it_is_due_or_a_li
     assert proposed() == ["V", "W", "X"] and short.total("buy", variant_id="V")["needed_qty"] == 30
     short.add(lines(INCOMING, [("W", "A", 500, day(16))]))
     assert proposed() == ["V", "X"] and short.total("buy", variant_id="V")["needed_qty"] == 90
+    assert short.checks()["marked_orders_dropped"] == 1
+
+
+def test_hubs_moves_and_odd_deliveries_hold_also_after_marking(desk):
+    selling = ["moved/S", "sells/S", "sells/H", "late/S", "late at hub/S", "owed/S", "due/S"]
+    sell(desk, dict.fromkeys(selling, 10) | {"moved/B": 0.5})
+    stock = {"moved/S": 141, "moved/B": 72, "late/H": 1000, "late at hub/H": 0, "owed/H": 0}
+    rows = [
+        (*key.split("/"), DAY, units, 200 * (key == "owed/H"))
+        for key, units in (dict.fromkeys(selling, 0) | stock).items()
+    ]
+    desk.add(lines(STOCK + ",committed_qty", rows))
+    due = [("late", "S", 500, day(20)), ("late at hub", "H", 1000, day(23))]
+    desk.add(lines(INCOMING, [*due, ("due", "S", 100, day(-3)), ("new", "S", 5, day(3))]))
+    desk.set(stock={"hubs": ["H"]})
+    desk.refresh()
+
+    def plan():
+        moves = {row["variant_id"]: row["quantity"] for row in desk.report("move")}
+        return moves, {row["variant_id"]: row["needed_qty"] for row in desk.report("buy")}
+
+    moves = {"moved": 50, "late": 190}
+    assert plan() == (moves, {"moved": 249, "sells": 600, "late at hub": 70, "owed": 500})
+    assert pick(desk.checks(), "overdue_incoming", "incoming_without_position") == (1, 1)
+    figures = Figures(desk.gateway())
+    order, needs = (figures.query(name).run(figures.gateway) for name in ("buy", "reorder"))
+    ordering.mark(figures.gateway, order, needs, "anna")
+    desk.refresh()
+    assert plan() == (moves, {})
+
+
+def test_a_forecast_that_begins_later_counts_and_so_does_daily_ordering(desk):
+    sell(desk, {"V/S": 1})
+    desk.add(lines(STOCK, [("V", "S", DAY, 0)]))
+    desk.add("variant_id,shop_id,forecast_date,granularity,quantity\nV,S,2026-06-01,monthly,3000")
+    desk.set(stock={"lead_time_days": 60, "review_days": 0})
+    desk.refresh()
+    assert pick(desk.total("positions"), "daily_demand", "restock_qty") == (1, 1 + 29 * 100)
+
+
+@pytest.mark.parametrize(
+    "quantities",
+    ["Qty Ordered,Qty Received,x\n120,60,", "Quantity,Received,Outstanding Quantity\n120,60,60"],
+)
+def test_a_list_of_purchase_orders_counts_what_is_still_to_come(desk, quantities):
+    header, units = quantities.split("\n")
+    desk.add(lines(STOCK, [("V", "S", DAY, 9)]))
+    rows = [
+        (f"P{n}", "Acme", "V", day(3), status, units)
+        for n, status in enumerate(["Open", "Cancelled", "Closed"])
+    ]
+    assert (
+        desk.add(lines(f"PO #,Supplier,SKU,ETA,Status,{header}", rows)).reading.dataset
+        == "incoming_stock"
+    )
+    desk.refresh()
+    assert desk.total("incoming")["quantity"] == 60
+
+
+def test_purchase_lines_from_business_central_are_incoming_stock(desk):
+    header = (
+        "Document No.,Buy-from Vendor No.,Type,No.,Quantity,Outstanding Quantity,"
+        "Expected Receipt Date"
+    )
+    desk.add(lines(STOCK, [("V", "S", DAY, 9)]))
+    added = desk.add(lines(header, [("P1", "Acme", "Item", "V", 120, 60, day(3))]))
+    desk.refresh()
+    assert added.reading.dataset == "incoming_stock"
+    assert desk.total("incoming")["quantity"] == 60

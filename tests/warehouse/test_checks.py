@@ -39,6 +39,7 @@ ERRORS = {
         "select * replace (null::boolean as aged_stock_flag) from ({model})"
     ),
 }
+ALSO_FOUND = {"row_count_drift": ["missing_positions"]}
 
 
 @pytest.mark.parametrize("check", WARNINGS)
@@ -49,7 +50,7 @@ def test_a_warning_comes_with_its_fault(desk, check):
     assert desk.refresh().check_results == []
     desk.add(faulty)
     desk.refresh()
-    assert desk.checks() == {check: 1}
+    assert desk.checks() == dict.fromkeys([check, *ALSO_FOUND.get(check, [])], 1)
 
 
 @pytest.mark.parametrize("check", ERRORS)

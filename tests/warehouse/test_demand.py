@@ -116,6 +116,19 @@ def test_weekly_and_monthly_forecasts_are_spread_and_daily_ones_come_first(desk)
     assert found == {"weekly": 300, "monthly": 300, "both": 210}
 
 
+def test_monthly_files_stay_monthly_beside_daily_ones_and_count_once(desk):
+    for month in (10, 11, 12):
+        desk.add(lines(SALES, [("O", "V", "S", date(2025, month, 1), 310)]))
+    desk.add(lines(SALES, sold("O/V/S", range(90))))
+    totals = [("P", "V", "S", date(2026, month, 1), "month", 300) for month in (1, 2, 3)]
+    desk.add(lines(SALES.replace("quantity", "sale_period,quantity"), totals))
+    desk.add(lines(SALES, sold("P/V/S", range(0, 88, 3), 30)), answers={"smaller_day": "replace"})
+    desk.add(lines(STOCK, counted("O/V/S", [0]) + counted("P/V/S", [0])))
+    desk.refresh()
+    assert [row["daily_demand"] for row in desk.report("positions")] == approx([10, 10], rel=0.06)
+    assert "sales_gaps" not in desk.checks()
+
+
 def test_a_season_is_foreseen_only_for_what_has_one(desk):
     def pace(name, day):
         return 30 if name == "gift" and day.month == 4 else 10
@@ -157,7 +170,7 @@ def test_the_forecast_leans_on_what_did_best_and_safety_stock_follows_its_errors
     # The mean of four weeks is off by 16% on the first, and a long mean by 50% on the second.
     assert error("noisy") < 0.09 and error("drifting") < 0.22
     usual = found["noisy", "0"]["safety_stock"]
-    assert 0 <= found["noisy", "steady"]["safety_stock"] < 0.6 * usual
+    assert found["noisy", "steady"]["safety_stock"] == 0 < usual
     desk.set(stock={"service_level_pct": 99})
     desk.refresh()
     assert signal(desk, "noisy/0/S")["safety_stock"] > 1.2 * usual

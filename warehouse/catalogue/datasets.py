@@ -218,7 +218,7 @@ _DATASETS = [
         "Incoming stock",
         grain="line of a purchase order",
         page="stock",
-        field_names=(*POSITION, "po_id", "quantity", "expected_date"),
+        field_names=(*POSITION, "po_id", "quantity", "expected_date", "received_qty", "po_status"),
         required=("variant_id", "quantity", "expected_date"),
         key=("organization_id",),
         later=LaterFile.REPLACES_LIST,

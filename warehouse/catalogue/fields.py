@@ -121,6 +121,8 @@ FIELDS = {field.name: field for field in [
     Field("current_stock_qty", NUMBER, "Stock on hand", "Units in stock", MOST_UNITS),
     Field("committed_qty", NUMBER, "Committed", "Units in stock that are promised to orders, and so not available", MOST_UNITS),
     Field("po_id", TEXT, "Purchase order", "The purchase order's number"),
+    Field("po_status", TEXT, "Status", "A line that is cancelled, closed or received is not coming in"),
+    Field("received_qty", NUMBER, "Received", "Units that have come in already, and are taken off the quantity", MOST_UNITS),
     Field("expected_date", DAY, "Expected", "The day on which it is due to come in"),
     Field("on_order_qty", NUMBER, "On order", "Units ordered and not yet in", MOST_UNITS),
     Field("days_of_supply", NUMBER, "Days of supply", "How long the source expects the stock to last"),

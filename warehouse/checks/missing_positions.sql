@@ -8,3 +8,9 @@ select
     end as example
 from int_latest_stock
 where basis in ('at_zero', 'carried') or (basis = 'dropped' and current_stock > 0)
+union all
+select
+    'all of shop ' || shop_id || ' (last counted on ' || snapshot_date || ', and on no list)'
+        as example
+from int_shop_counts
+where next_count is null and not is_recent

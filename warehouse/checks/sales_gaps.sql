@@ -8,7 +8,9 @@ from int_sales_gaps
 union all
 select
     concat_ws(
-        ' in ', last_day + 1 || ' to the count of ' || counted_on, nullif(organization_id, 'default')
+        ' in ',
+        last_day + 1 || ' to the count of ' || counted_on,
+        nullif(organization_id, 'default')
     ) as example
 from int_sales_spans
 where counted_on - last_day > 7

@@ -3,4 +3,6 @@ select lifecycle as example
 from src_order_events
 where
     transition(lifecycle) = 'complete'
-    and plain(lifecycle) not in ('complete', 'completed', 'end', 'ended', 'finish', 'finished', 'done')
+    and plain(lifecycle) not in (
+        'complete', 'completed', 'end', 'ended', 'finish', 'finished', 'done'
+    )

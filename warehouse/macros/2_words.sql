@@ -37,7 +37,9 @@ coalesce(meaning = 'cancelled' or (meaning = 'abandoned' and not has_left), fals
 create macro transition(lifecycle) as
 case
     when lifecycle is null then 'complete'
-    when regexp_full_match(lower(lifecycle), 'start(ed)?|beg[iu]n|in.?progress|running') then 'start'
+    when
+        regexp_full_match(lower(lifecycle), 'start(ed)?|beg[iu]n|in.?progress|running')
+        then 'start'
     when regexp_matches(lower(lifecycle), 'abort|withdraw|cancel|fail|skip') then 'abort'
     when regexp_matches(lower(lifecycle), 'schedul|assign|suspend|resum|paus|queue') then 'other'
     else 'complete'

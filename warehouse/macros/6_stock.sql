@@ -67,11 +67,17 @@ create macro variance_above_zero(mean) as
 case
     when mean > 4 then 1
     when mean < -3 then 0
-    else clamped((mean * mean + 1) * normal_share(mean) + mean * normal_density(mean) - mean_above_zero(mean) ** 2)
+    else
+        clamped(
+            (mean * mean + 1) * normal_share(mean)
+            + mean * normal_density(mean)
+            - mean_above_zero(mean) ** 2
+        )
 end;
 
 -- The stock when an order that is placed now arrives. Lost sales take nothing from later
 -- deliveries, but what is owed does.
+-- With 20 in stock, 140 of demand and nothing coming, it is 0 if sales are lost, and else -120.
 create macro on_arrival(stock, lead_deficit, lead_net, is_lost) as
 if(is_lost, greatest(stock, lead_deficit) + least(stock, 0), stock) - lead_net;
 
@@ -90,11 +96,16 @@ create macro units_in_words(units) as regexp_replace(format('{:,.1f}', units::do
 create macro stock_in_words(units) as
 if(
     units < -0.05,
-    'plus ' || units_in_words(-units) || ' that is owed',
+    'plus ' || units_in_words(-units) || ' that will be owed by then',
     'less ' || units_in_words(abs(units)) || ' left or coming in by then'
 );
 
 create macro day_in_words(on_day) as strftime(on_day, '%-d %b %Y');
 
--- An amount without a currency is taken to be in the one that the others have.
-create macro is_one_currency(currency) as count(distinct currency) <= 1;
+-- An amount without a currency is taken to be in the one that its organization's others have.
+create macro is_one_currency(currency, organization_id) as
+count(currency) = 0 or (
+    count(distinct currency) = 1
+    and count(distinct organization_id)
+    = count(distinct organization_id) filter (currency is not null)
+);

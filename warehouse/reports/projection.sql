@@ -3,8 +3,9 @@
 with days as (
     select
         segment, position_key, plan_day, free_stock, curve, step_days, spread, persistence, is_lost,
-        unnest(range(least(greatest(lead_days + review_days + cover_days, 60), 365)::integer + 1))::integer
-            as day_no
+        unnest(
+            range(least(greatest(lead_days + review_days + cover_days, 60), 365)::integer + 1)
+        )::integer as day_no
     from selected
     cross join mart_stock_settings
     where curve is not null
@@ -21,7 +22,8 @@ balances as (
         *,
         demand_until(curve, step_days, day_no) as demand,
         1.28 * coalesce(standard_error(spread, persistence, demand, day_no), 0) as leeway,
-        free_stock + coalesce(sum(quantity) over (partition by position_key order by day_no), 0) as supply
+        free_stock
+        + coalesce(sum(quantity) over (partition by position_key order by day_no), 0) as supply
     from days
     left join deliveries using (position_key, day_no)
 ),

@@ -4,7 +4,7 @@ select
     status,
     count(*) as positions,
     sum(current_stock) as units,
-    if(is_one_currency(currency), sum(stock_value), null) as stock_value,
+    if(is_one_currency(currency, organization_id), sum(stock_value), null) as stock_value,
     sum(restock_qty)::bigint as restock_qty
 from selected
 group by segment, status

@@ -26,7 +26,7 @@ with summed as (
         pct(sum(mean_error_units), sum(tested_units)) as mean_error_pct,
         count(*) filter (status = 'to_confirm') as to_confirm,
         min(plan_day) as earliest_count,
-        is_one_currency(selected.currency) as adds_up,
+        is_one_currency(selected.currency, organization_id) as adds_up,
         if(adds_up, min(selected.currency), 'multiple') as currency
     from selected
     group by segment

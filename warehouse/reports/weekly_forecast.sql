@@ -4,7 +4,8 @@ with weeks as (
     select
         segment,
         plan_day + 7 * week_no::integer as week_end,
-        demand_until(curve, step_days, 7 * week_no) - demand_until(curve, step_days, 7 * week_no - 7)
+        demand_until(curve, step_days, 7 * week_no)
+        - demand_until(curve, step_days, 7 * week_no - 7)
             as demand,
         1.28 * standard_error(spread, persistence, demand, 7) as leeway
     from selected

@@ -25,6 +25,10 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     profile.fill_down(found.chosen.get("order_id", []))
     of_case = [name for name in profile.header if name.startswith(CASE_PREFIX)]
     of_rows = [name for name in profile.header if not (target.order_fields and name in of_case)]
+    if "received_qty" in own:
+        # Beside what is outstanding, a plain `Quantity` is what was ordered at first.
+        outstanding = [name for name in of_rows if spellings.is_spelled(name, "{outstanding}")]
+        _by_names(found, target, ["quantity"], outstanding)
     _by_names(found, target, own, of_rows)
     if target.order_fields:
         _by_names(found, target, target.order_fields, _order_attributes(found, target))

@@ -74,15 +74,24 @@ def _by_shape(profile: Profile, candidate: Dataset, columns: Mapping, has_orders
             units = spellings.reduce("".join(columns.get("current_stock_qty", [])))
             is_stock = re.search(TELLING_WORDS["stock_snapshot"], units)
             return 2 if is_stock and "shop_id" in columns else 0
-        case "incoming_stock" if profile.named("delivered_date") or profile.named("ship_date"):
-            # With what has come in, it tells how well a supplier delivers, unless that is the due day.
-            done = {*profile.named("delivered_date"), *profile.named("ship_date")}
-            return -3 if done - set(columns.get("expected_date", [])) else 0
+        case "incoming_stock":
+            return _as_incoming_stock(profile, columns)
         case "sales_kpis" if "gross_margin_pct" not in columns:
             return -1
         case "clients" | "sites" | "consignees" | "products":
             return -3 if key and not profile.is_unique(key) else 0
     return 0
+
+
+def _as_incoming_stock(profile: Profile, columns: Mapping) -> float:
+    """Purchase orders with their receipt dates are orders, as they tell how a supplier delivers."""
+    done = {*profile.named("delivered_date"), *profile.named("ship_date")}
+    if done - set(columns.get("expected_date", [])):
+        return -3
+    has_no_other_number = set(profile.named("order_id")) <= set(columns.get("po_id", []))
+    is_to_a_supplier = profile.named("supplier_id") and not profile.named("client_id")
+    is_whole = {"po_id", "variant_id", "quantity", "expected_date"} <= columns.keys()
+    return 4 if is_whole and has_no_other_number and is_to_a_supplier else 0
 
 
 def of_dated_columns(profile: Profile, name: str) -> tuple[Dataset, str] | None:

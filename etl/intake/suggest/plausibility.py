@@ -44,6 +44,14 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
                 bool(alike and profile.named("units_picked"))
                 and not any(profile.varies_within([*order, column], each) for each in alike)
             )
+        case "quantity" if spellings.is_spelled(column, "{outstanding}, {ordered}"):
+            return target.name == "incoming_stock"
+        case "variant_id" if spellings.reduce(column) == "no":
+            # Business Central numbers whatever a line is for, and says what beside it.
+            return "Type" in profile.header and profile.has_any("Type", "^Item$")
+        case "received_qty":
+            # What is outstanding has had it taken off already.
+            return not any(spellings.is_spelled(each, "{outstanding}") for each in profile.header)
         case "event_id":
             return profile.is_unique([*order, column])
         case "message":

@@ -34,7 +34,9 @@ names as (
 )
 
 select
-    in_turn.* exclude (started_at, repeats_state, previous_state_no, previous_end, state_entered_at),
+    in_turn.* exclude (
+        started_at, repeats_state, previous_state_no, previous_end, state_entered_at
+    ),
     previous_state,
     ordered_on,
     coalesce(started_at < previous_end, false) as overlaps_previous,

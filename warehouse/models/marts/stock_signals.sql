@@ -27,7 +27,9 @@ select
     restock_qty, transfer_in_qty, transfer_out_qty, markdown_qty, markdown_pct,
     -- A position whose quantity nothing gives is on the list too.
     if(
-        coalesce(restock_qty, 1) > 0, greatest(0.45 * urgency + 0.45 * restock_size + 0.1 * trust, 0.01), 0
+        coalesce(restock_qty, 1) > 0,
+        greatest(0.45 * urgency + 0.45 * restock_size + 0.1 * trust, 0.01),
+        0
     )::double as restock_score,
     case
         when transfer_in_qty > 0 then 0.45 * urgency + 0.45 * rebalance_size + 0.1 * trust

@@ -1,5 +1,5 @@
 -- One row per organization and import whose dates make plain that its sales are weekly or monthly
--- totals. A file with too few dates to tell goes by all of the organization's.
+-- totals. A file with too few dates to tell goes by the other such files, or else by all.
 -- model: global, stored
 -- key: organization_id, last_import
 with days as (
@@ -14,14 +14,19 @@ by_import as (
 ),
 
 by_organization as (
-    select organization_id, plain_period(on_day) as sale_period from days
+    select
+        organization_id,
+        coalesce(plain_period(if(sale_period is null, on_day, null)), plain_period(on_day))
+            as usual_period
+    from days
+    inner join by_import using (organization_id, last_import)
     group by organization_id
 )
 
 select
     organization_id,
     last_import,
-    coalesce(by_import.sale_period, by_organization.sale_period) as plain_sale_period
+    coalesce(sale_period, usual_period) as plain_sale_period
 from by_import
 inner join by_organization using (organization_id)
 where plain_sale_period <> 'day'

@@ -2,26 +2,44 @@
 -- is spread over its days.
 -- model: global, view
 -- key: none
-with spread as (
-    select
-        organization_id, variant_id, shop_id, total_of,
-        quantity / (final_day - first_day + 1) as quantity,
-        first_day + unnest(range(final_day - first_day + 1))::integer as on_day
-    from stg_sale_rows
-    where total_of <> 'day' and stg_sale_rows.quantity is not null
+with totals as (
+    select * from stg_sale_rows
+    where total_of <> 'day' and quantity is not null
 ),
 
 days as not materialized (
     select organization_id, variant_id, shop_id, on_day, quantity from stg_sale_rows
     where total_of = 'day' and quantity is not null
+),
+
+-- Between a position's daily rows, a day without one sold nothing, whatever a total would spread
+-- there.
+daily_spans as (
+    select organization_id, variant_id, shop_id, list(on_day) as daily_days
+    from days
+    semi join totals using (organization_id, variant_id, shop_id)
+    group by all
+),
+
+spread as (
+    select
+        organization_id, variant_id, shop_id, total_of,
+        quantity / (final_day - first_day + 1) as quantity,
+        len([each for each in daily_days if each between first_day and final_day]) > 0 as has_days,
+        list_min(daily_days) as daily_from,
+        list_max(daily_days) as daily_to,
+        first_day + unnest(range(final_day - first_day + 1))::integer as spread_day
+    from totals
+    left join daily_spans using (organization_id, variant_id, shop_id)
 )
 
 select organization_id, variant_id, shop_id, on_day as sale_date, quantity from days
 union all
 -- Of the figures for one day, the finest count.
-select organization_id, variant_id, shop_id, on_day as sale_date, quantity
+select organization_id, variant_id, shop_id, spread_day as sale_date, quantity
 from spread
-anti join days using (organization_id, variant_id, shop_id, on_day)
+where (has_days and spread_day between daily_from and daily_to) is not true
 qualify
     total_of <> 'month'
-    or bool_and(total_of = 'month') over (partition by organization_id, variant_id, shop_id, on_day)
+    or bool_and(total_of = 'month')
+        over (partition by organization_id, variant_id, shop_id, spread_day)

@@ -18,7 +18,6 @@ judged as (
         shop_id,
         last_in_stock_on,
         shops.snapshot_date as plan_day,
-        absences.first_day as lacking_since,
         case
             when counts.is_latest then 'counted'
             when absences.position_key is not null and not shops.has_zero_rows then 'at_zero'
@@ -36,12 +35,15 @@ judged as (
 
 select
     position_key, organization_id, variant_id, shop_id, plan_day, basis, last_in_stock_on,
-    target_stock, last_sale_date, brand_id,
+    target_stock, last_sale_date, brand_id, on_order_qty,
+    judged.snapshot_date as last_counted_on,
     if(basis = 'at_zero', plan_day, judged.snapshot_date) as snapshot_date,
     if(basis = 'at_zero', 0, judged.current_stock) as current_stock,
     if(basis = 'at_zero', null, judged.committed_qty) as committed_qty,
-    if(basis = 'at_zero', null, judged.on_order_qty) as on_order_qty,
     if(basis = 'at_zero', null, judged.days_of_supply) as days_of_supply,
-    if(judged.current_stock > 0, judged.current_stock / nullif(greatest(judged.days_of_supply, 0), 0), null)
-        as demand_by_days_of_supply
+    if(
+        judged.current_stock > 0,
+        judged.current_stock / nullif(greatest(judged.days_of_supply, 0), 0),
+        null
+    ) as demand_by_days_of_supply
 from judged

@@ -14,6 +14,7 @@ with pauses as (
     window in_turn as (partition by organization_id, shop_id order by sold_on)
 ),
 
+-- Of pauses of 28, 20, 2, 1 and 1 days, 20 stands out from the next, so it and the 28 are gaps.
 ranked as (
     select
         *,

@@ -2,27 +2,38 @@
 -- begins with 0 and has a value every `step_days`. Beyond its end, its last step's rate holds.
 -- model: global, stored
 -- key: position_key
-with file_days as (
+with file_spans as (
     select
-        position_key, plan_day,
-        greatest(forecast_30d, 0) / days_ahead as mean_a_day,
-        plan_day + unnest(range(1, least(horizon - plan_day, 366) + 2))::integer as on_day,
-        horizon
+        position_key, plan_day, opens,
+        least(horizon, plan_day + 366) as last_day,
+        greatest(opens, plan_day + 1) as first_day,
+        greatest(sum(quantity) filter (on_day < greatest(opens, plan_day + 1) + 30), 0)
+            as first_month
     from int_latest_stock
-    inner join (select * rename (snapshot_date as plan_day) from int_file_forecasts) as given
-        using (position_key, plan_day)
-    inner join (select distinct position_key, horizon from int_file_forecast_days) as horizons
-        using (position_key)
+    inner join int_file_forecast_days using (position_key)
+    where on_day between plan_day + 1 and plan_day + 366
+    group by position_key, plan_day, opens, horizon
+),
+
+file_days as (
+    select
+        position_key, first_day, last_day,
+        first_month / least(last_day - first_day + 1, 30) as mean_a_day,
+        plan_day + unnest(range(1, last_day - plan_day + 2))::integer as on_day
+    from file_spans
 ),
 
 file_sums as (
     select
         position_key, on_day,
-        sum(if(
-            on_day > least(file_days.horizon, plan_day + 366), mean_a_day, greatest(quantity, 0)
-        )) over (partition by position_key order by on_day) as so_far
+        sum(case
+            when on_day < first_day then coalesce(usual_a_day, mean_a_day)
+            when on_day > last_day then mean_a_day
+            else greatest(quantity, 0)
+        end) over (partition by position_key order by on_day) as so_far
     from file_days
     left join int_file_forecast_days using (position_key, on_day)
+    left join int_sales_forecasts using (position_key)
 ),
 
 from_files as (

@@ -10,7 +10,7 @@ with counts as (
 ),
 
 timeline as (
-    select position_key, on_day, quantity, confidence, horizon from int_file_forecast_days
+    select position_key, on_day, quantity, confidence, opens from int_file_forecast_days
     union all by name
     select position_key, snapshot_date as on_day, true as is_count from counts
 )
@@ -18,7 +18,8 @@ timeline as (
 select
     position_key,
     on_day as snapshot_date,
-    least(max(horizon) over next_30_days - on_day, 30) as days_ahead,
+    -- Otherwise the first of those days lie before the file's.
+    max(opens) over next_30_days <= on_day + 1 as is_whole,
     round(sum(quantity) over next_30_days, 6) as forecast_30d,
     avg(confidence) over next_30_days as forecast_confidence
 from timeline

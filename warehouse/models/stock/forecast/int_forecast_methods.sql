@@ -20,10 +20,14 @@ weighted as (
         least(weeks_ago, 29) as run,
         sum(sold) as week_sold,
         sum(days) as week_days,
-        sum(sold * week_weight(weeks_ago, 1)) as sold_1, sum(days * week_weight(weeks_ago, 1)) as days_1,
-        sum(sold * week_weight(weeks_ago, 4)) as sold_4, sum(days * week_weight(weeks_ago, 4)) as days_4,
-        sum(sold * week_weight(weeks_ago, 13)) as sold_13, sum(days * week_weight(weeks_ago, 13)) as days_13,
-        sum(sold * week_weight(weeks_ago, 39)) as sold_39, sum(days * week_weight(weeks_ago, 39)) as days_39
+        sum(sold * week_weight(weeks_ago, 1)) as sold_1,
+        sum(days * week_weight(weeks_ago, 1)) as days_1,
+        sum(sold * week_weight(weeks_ago, 4)) as sold_4,
+        sum(days * week_weight(weeks_ago, 4)) as days_4,
+        sum(sold * week_weight(weeks_ago, 13)) as sold_13,
+        sum(days * week_weight(weeks_ago, 13)) as days_13,
+        sum(sold * week_weight(weeks_ago, 39)) as sold_39,
+        sum(days * week_weight(weeks_ago, 39)) as days_39
     from weeks
     group by all
 ),

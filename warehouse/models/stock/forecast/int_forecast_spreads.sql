@@ -19,7 +19,9 @@ organizations as (
     select
         organization_id,
         1.2533 * sum(abs(error_units)) / sum(sqrt(forecast)) as usual_spread,
-        1.2533 * sum(abs(four_week_error)) / sum(four_week_root) filter (four_week_error is not null)
+        1.2533
+        * sum(abs(four_week_error))
+        / sum(four_week_root) filter (four_week_error is not null)
             as four_week_spread,
         -- A forecast that is too low stays so for weeks, and then its errors add up faster.
         least(log2(greatest(four_week_spread / nullif(usual_spread, 0), 1)) / 2, 0.5) as persistence
@@ -31,7 +33,8 @@ positions as (
     select
         position_key,
         1.2533 * sum(abs(error_units)) / sum(sqrt(forecast)) as own_spread,
-        count(*) / (count(*) + 12) as own_weight
+        count(*) as weeks,
+        weeks / (weeks + 12) as own_weight
     from errors
     group by position_key
 ),
@@ -39,7 +42,11 @@ positions as (
 spreads as (
     select
         position_key, organization_id, persistence,
-        usual_spread + coalesce(own_weight * (own_spread - usual_spread), 0) as spread
+        least(
+            usual_spread + coalesce(own_weight * (own_spread - usual_spread), 0),
+            -- Eight steady weeks are no luck.
+            if(weeks >= 8, 4 * own_spread, null)
+        ) as spread
     from int_positions
     inner join organizations using (organization_id)
     left join positions using (position_key)
@@ -62,7 +69,9 @@ factors as (
         organization_id,
         normal_quantile(service_level) as if_normal,
         if_normal
-        + coalesce((sizes[ceil(weeks * service_level)::bigint] - if_normal) * weeks / (weeks + 50), 0)
+        + coalesce(
+            (sizes[ceil(weeks * service_level)::bigint] - if_normal) * weeks / (weeks + 50), 0
+        )
             as safety_factor
     from organizations
     left join levels using (organization_id)

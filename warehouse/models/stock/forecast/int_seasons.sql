@@ -43,7 +43,8 @@ weighted as (
         *,
         foretold_with - foretold_without as promised,
         1 / (abs(foretold_with + foretold_without) + 1)
-        / (abs(sum(really) over (partition by organization_id, is_overall, weeks_ago)) + 1) as weight
+        / (abs(sum(really) over (partition by organization_id, is_overall, weeks_ago)) + 1)
+            as weight
     from trials
 ),
 

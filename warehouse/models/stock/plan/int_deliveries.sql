@@ -51,10 +51,12 @@ select
     lead_days as after_days
 from int_stock_now
 anti join lists using (organization_id)
-where on_order_qty > 0
+-- Of a position that later counts lack, it has come in by now.
+where on_order_qty > 0 and plan_day - last_counted_on <= lead_days
 union all by name
 select
     position_key, organization_id, quantity, expected_date, order_no, 'marked' as delivery_kind,
+    counted_on = plan_day as is_planned_from_this_count,
     -- However old the count is, it is no later than another order would be.
     least(expected_date - plan_day, lead_days) as after_days
 from marked_orders

@@ -19,9 +19,17 @@ select
         greatest(floor(deepest_pct * (0.2 + 0.4 * staleness + 0.4 * overhang) + 1e-9), 1), null
     )::double as markdown_pct,
     (greatest(current_stock, 0) * unit_cost)::decimal(38, 2) as stock_value,
-    if(is_short and daily_demand is not null, lost_units * unit_price, null)::decimal(38, 2) as value_at_stake,
-    if(restock_qty > 0 and (orders_for_all or daily_demand is not null), lost_without_order * unit_price, null)::decimal(38, 2) as restock_value,
-    if(transfer_in_qty > 0 and daily_demand is not null, least(transfer_in_qty, lost_units) * unit_price, null)::decimal(38, 2)
-        as rebalance_value,
+    if(is_short and daily_demand is not null, lost_units * unit_price, null)::decimal(38, 2)
+        as value_at_stake,
+    if(
+        restock_qty > 0 and (orders_for_all or daily_demand is not null),
+        lost_without_order * unit_price,
+        null
+    )::decimal(38, 2) as restock_value,
+    if(
+        transfer_in_qty > 0 and daily_demand is not null,
+        least(transfer_in_qty, lost_units) * unit_price,
+        null
+    )::decimal(38, 2) as rebalance_value,
     (nullif(markdown_qty, 0) * unit_cost)::decimal(38, 2) as markdown_value
 from int_stock_orders

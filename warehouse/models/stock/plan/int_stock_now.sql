@@ -17,7 +17,8 @@ with sold_lately as (
 
 -- Only the days on which it could have been bought, and sales are known, make it aged.
 unsold as (
-    select position_key, sum(least(known_days, end_day - last_sold_on - 7 * weeks_ago)) as days_unsold
+    select
+        position_key, sum(least(known_days, end_day - last_sold_on - 7 * weeks_ago)) as days_unsold
     from int_demand_weeks
     inner join int_selling_times using (position_key)
     where 7 * weeks_ago <= end_day - last_sold_on
@@ -47,11 +48,11 @@ select
     product_name, category_id, supplier_id, unit_cost, unit_price, currency, pack_size,
     min_order_qty, lead_time_days, list_margin_pct,
     coalesce(reported_margin_pct, list_margin_pct) as gross_margin_pct,
-    coalesce(lead_time_days, assumed_lead_days) as lead_days,
+    greatest(coalesce(lead_time_days, assumed_lead_days), 0) as lead_days,
     hub_no, curve, step_days, forecast_source, spread, persistence, safety_factor,
-    case forecast_source
-        when 'file' then given.forecast_30d
-        when 'sales' then round(demand_until(curve, step_days, 30), 6)
+    case
+        when forecast_source = 'file' and given.is_whole then given.forecast_30d
+        when forecast_source is not null then round(demand_until(curve, step_days, 30), 6)
     end as forecast_30d,
     if(forecast_source = 'file', given.forecast_confidence, built_in.forecast_confidence)
         as forecast_confidence,
@@ -62,7 +63,8 @@ select
     coalesce(stock.snapshot_date - last_sale_date, plan_day - last_sold_on)
         as days_since_sale,
     coalesce(
-        coalesce(stock.snapshot_date - last_sale_date, days_unsold) >= aged_stock_threshold_days, false
+        coalesce(stock.snapshot_date - last_sale_date, days_unsold) >= aged_stock_threshold_days,
+        false
     ) as is_aged,
     plan_day - empty_from as days_empty
 from int_latest_stock as stock

@@ -19,7 +19,9 @@ after_moves as (
         int_stock_status.*,
         coalesce(units_in, 0)::bigint as transfer_in_qty,
         coalesce(units_out, 0)::bigint as transfer_out_qty,
-        on_arrival(free_stock + transfer_in_qty, lead_deficit, lead_net, is_lost) as left_on_arrival,
+        on_arrival(
+            free_stock + transfer_in_qty - transfer_out_qty, lead_deficit, lead_net, is_lost
+        ) as left_on_arrival,
         safety + review_deficit - left_on_arrival as to_bridge,
         safety + cover_demand - in_cover - left_on_arrival as to_cover,
         case
@@ -31,6 +33,7 @@ after_moves as (
             -- A delivery late in the days of cover is no help before it comes.
             else units_for(greatest(to_cover, to_bridge), safety)
         end::bigint as own_need,
+        if(target_stock is null and own_need > 0, to_bridge, own_need) as shop_to_bridge,
         if(is_short, greatest(whole_deficit - greatest(free_stock, 0), 0), 0) as lost_units,
         min(if(serves_shops, hub_no, null)) over (partition by organization_id, variant_id)
             as ordering_hub_no
@@ -39,26 +42,29 @@ after_moves as (
     left join moved_out using (organization_id, variant_id, shop_id)
 ),
 
--- The first hub that has the product orders for all, less what hubs have to spare or coming in.
+-- The first hub that has the product orders for all. What hubs have to spare counts against that.
 for_all as (
     select
         *,
-        greatest(whole_units(
-            sum(own_need) over product
-            - sum(if(serves_shops, greatest(available - transfer_out_qty - greatest(target, 0), 0), 0)) over product
-        ), 0)::bigint as hub_need,
+        sum(if(serves_shops, to_bridge, shop_to_bridge)) over product
+            as all_to_bridge,
+        sum(if(serves_shops, to_cover, own_need)) over product as all_to_cover,
+        if(
+            round(all_to_bridge, 6) > 0, whole_units(greatest(all_to_cover, all_to_bridge)), 0
+        )::bigint as hub_need,
         sum(greatest(lost_units - transfer_in_qty, 0)) over product as hub_lost_units
     from after_moves
     window product as (partition by organization_id, variant_id)
 )
 
 select
-    * exclude (hub_need, hub_lost_units),
+    * exclude (shop_to_bridge, all_to_bridge, all_to_cover, hub_need, hub_lost_units),
     coalesce(hub_no = ordering_hub_no, false) as orders_for_all,
     case
         when orders_for_all then hub_need
         when ordering_hub_no is not null then 0
         else own_need
     end as restock_qty,
-    if(orders_for_all, hub_lost_units, greatest(lost_units - transfer_in_qty, 0)) as lost_without_order
+    if(orders_for_all, hub_lost_units, greatest(lost_units - transfer_in_qty, 0))
+        as lost_without_order
 from for_all

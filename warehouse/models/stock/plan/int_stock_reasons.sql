@@ -10,7 +10,9 @@ with worded as (
             else 'Its days of supply mean '
         end
         || if(
-            daily_demand >= 1, printf('%.1f a day', daily_demand), printf('%.1f a month', 30 * daily_demand)
+            daily_demand >= 1,
+            printf('%.1f a day', daily_demand),
+            printf('%.1f a month', 30 * daily_demand)
         ) as pace,
         case
             when days_left is null then '.'
@@ -31,7 +33,12 @@ select
         case
             when status = 'hub' then 'It holds stock for the other shops.'
             when status = 'to_confirm'
-                then 'Out of stock for ' || count_of_days(days_empty) || ', so it is not bought. ' || pace || '.'
+                then
+                    'Out of stock for '
+                    || count_of_days(days_empty)
+                    || ', so it is not bought. '
+                    || pace
+                    || '.'
             when status = 'stocked_out' and daily_demand > 0 then 'Out of stock. ' || pace || '.'
             when status = 'stocked_out'
                 then 'Out of stock; last sold ' || count_of_days(days_since_sale) || ' ago.'
@@ -48,23 +55,35 @@ select
         if(committed_qty > 0, units_in_words(committed_qty) || ' committed.', null),
         units_in_words(incoming_qty) || ' on order'
         || case
-            when next_delivery is not null then ', next due on ' || day_in_words(next_delivery) || '.'
+            when
+                next_delivery is not null
+                then ', next due on ' || day_in_words(next_delivery) || '.'
             when has_overdue_delivery then ' and overdue, taken to come after the lead time.'
             else ', taken to come after the lead time.'
         end,
         case
             when is_short or restock_qty > 0
-                then 'Lead time ' || count_of_days(lead_days) || if(lead_time_days is null, ', assumed.', '.')
+                then
+                    'Lead time '
+                    || count_of_days(lead_days)
+                    || if(lead_time_days is null, ', assumed.', '.')
             when daily_demand > 0 and lead_time_days is null then 'Lead time assumed.'
         end,
         if(transfer_in_qty > 0, printf('Other shops can send %d.', transfer_in_qty), null),
         if(transfer_out_qty > 0, printf('Other shops need %d.', transfer_out_qty), null),
         case
-            when orders_for_all and restock_qty > 0 then printf('Order %d for all shops.', restock_qty)
-            when own_need > 0 and restock_qty = 0 then printf('It needs %d by way of the hub.', own_need)
+            when
+                orders_for_all and restock_qty > 0
+                then printf('Order %d for all shops.', restock_qty)
+            when
+                own_need > 0 and restock_qty = 0
+                then printf('It needs %d by way of the hub.', own_need)
             when coalesce(restock_qty, 0) = 0 then null
             when target_stock is not null
-                then printf('Order %d to reach your target of %s.', restock_qty, units_in_words(target))
+                then
+                    printf(
+                        'Order %d to reach your target of %s.', restock_qty, units_in_words(target)
+                    )
             else
                 printf(
                     'Order %d: %s, plus %s safety stock, %s.',

@@ -6,6 +6,7 @@ with on_order as (
         position_key,
         round(sum(quantity), 2) as incoming_qty,
         min(expected_date) filter (delivery_kind <> 'overdue') as next_delivery,
+        sum(quantity) filter (is_planned_from_this_count) as just_marked_qty,
         bool_or(delivery_kind = 'overdue') as has_overdue_delivery
     from int_deliveries
     group by position_key
@@ -21,7 +22,10 @@ measured as (
         round(free_stock + in_time, 6) as available,
         coalesce(target_stock, units_for(lead_demand + cover_demand + safety, safety)) as target,
         round(demand_until(curve, step_days, excess_days), 6) as excess_from,
-        units_for(safety + review_deficit - on_arrival(free_stock, lead_deficit, lead_net, is_lost), safety)
+        units_for(
+            safety + review_deficit - on_arrival(free_stock, lead_deficit, lead_net, is_lost),
+            safety
+        )
         > 0 as falls_below_safety,
         hub_no is not null
         and max(if(hub_no is null, daily_demand, 0)) over product > 0
@@ -39,7 +43,7 @@ select
     case
         when serves_shops and coalesce(daily_demand, 0) = 0 then 'hub'
         when
-            current_stock <= 0 and days_empty >= 180 and forecast_source = 'sales'
+            current_stock <= 0 and days_empty >= 180 and coalesce(forecast_source, '') <> 'file'
             and daily_demand > 0 and target_stock is null
             then 'to_confirm'
         when
@@ -48,7 +52,9 @@ select
             then 'stocked_out'
         when current_stock > 0 and is_aged then 'aged'
         when current_stock <= 0 or daily_demand is null then 'no_signal'
-        when round(lead_deficit - free_stock, 6) > 0 and (falls_below_safety or next_delivery is not null)
+        when
+            round(lead_deficit - free_stock, 6) > 0
+            and (falls_below_safety or next_delivery is not null)
             then 'at_risk'
         when falls_below_safety then 'reorder'
         when free_stock > greatest(target, excess_from) and not serves_shops then 'excess'

@@ -8,6 +8,7 @@ with spare as (
         variant_id,
         shop_id,
         surplus,
+        serves_shops,
         sum(surplus) over (
             partition by organization_id, variant_id
             order by hub_no asc, status asc, surplus desc, shop_id asc
@@ -17,18 +18,32 @@ with spare as (
     where surplus > 0 and (has_transfers or serves_shops)
 ),
 
+needs as (
+    select
+        *,
+        floor(greatest(
+            -- An order that was marked since the count relies on the moves that were planned with
+            -- it.
+            target - available + coalesce(just_marked_qty, 0),
+            -- A delivery that is in the target's time may still come after the shelf is empty.
+            if(target_stock is null and next_delivery is not null, whole_deficit - free_stock, 0)
+        )) as need
+    from int_stock_status
+    where (is_short or just_marked_qty > 0) and not serves_shops and surplus = 0
+),
+
 wanted as (
     select
         organization_id,
         variant_id,
         shop_id,
-        floor(target - available) as need,
-        sum(floor(target - available)) over (
+        need,
+        sum(need) over (
             partition by organization_id, variant_id
             order by days_left asc, daily_demand desc, shop_id asc
         ) as need_end
-    from int_stock_status
-    where is_short and need > 0
+    from needs
+    where need > 0
 )
 
 select
@@ -41,4 +56,5 @@ select
 from spare
 inner join wanted using (organization_id, variant_id)
 cross join set_stock
-where quantity >= min_move_qty
+-- A hub's shops have no other way to get even a single unit.
+where quantity >= if(serves_shops, 1, min_move_qty)
