@@ -1,14 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# One worker more than two cores, as some tests spend much of their time waiting.
+PYTEST := $(BIN)/python -m pytest -n 3 --dist worksteal -q
 
-.PHONY: run test lint benchmark
+.PHONY: run test test-browser lint benchmark
 
 run: .venv/run
 	$(BIN)/python cli.py serve $(ARGS)
 
-# One worker more than two cores, as browser tests spend much of their time waiting.
 test: .venv/dev
-	$(BIN)/python -m pytest -n 3 --dist worksteal -q
+	$(PYTEST) --ignore tests/browser
+
+test-browser: .venv/dev
+	$(PYTEST) tests/browser
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -36,7 +36,7 @@ MORE_FILES = [
         ],
     ),
     "order_id,code\nSO-100001,SPRING",
-    "organization_id,variant_id,gross_margin_pct\nC01,SKU-001,40",
+    "organization_id,variant_id,gross_margin_pct\nO,V,40",
     OPEN_LIST + "lists,1,Open,2026-03-01,2026-03-02\nlists,2,Open,2026-03-02,2026-03-25",
 ]
 ZONED_LINES = lines(

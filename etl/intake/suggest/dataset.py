@@ -88,7 +88,8 @@ def _as_incoming_stock(profile: Profile, columns: Mapping) -> float:
     done = {*profile.named("delivered_date"), *profile.named("ship_date")}
     if done - set(columns.get("expected_date", [])):
         return -3
-    has_no_other_number = set(profile.named("order_id")) <= set(columns.get("po_id", []))
+    own_numbers = {*columns.get("po_id", []), *columns.get("variant_id", [])}
+    has_no_other_number = set(profile.named("order_id")) <= own_numbers
     is_to_a_supplier = profile.named("supplier_id") and not profile.named("client_id")
     is_whole = {"po_id", "variant_id", "quantity", "expected_date"} <= columns.keys()
     return 4 if is_whole and has_no_other_number and is_to_a_supplier else 0
