@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 import streamlit as st
 
 from etl import first_run
+from sending import schedule
 from workspace import sign_in
 from workspace.home import Home
 
@@ -35,7 +36,8 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
         host = st.get_option("server.address")
         link = first_run.address(home, host, st.get_option("server.port"))
         print(f"\n  Open this link to create the first admin:\n  {link}\n", flush=True)
-    yield
+    with schedule.running(home):
+        yield
 
 
 # With a callable entry point Streamlit does not serve pages/*.py on their own, past the gate.

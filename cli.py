@@ -9,7 +9,7 @@ import sys
 import duckdb
 import typer
 
-from commands import context, files, notes, output, reports, server, users, wording
+from commands import context, files, notes, output, reports, server, sources, users, wording
 from workspace.errors import Refused
 
 app = typer.Typer(
@@ -25,6 +25,7 @@ for command in (
     *(reports.report, reports.findings, reports.export, reports.checks, notes.note),
 ):
     app.command()(command)
+app.add_typer(sources.app, name="source")
 app.add_typer(users.app, name="user")
 
 

@@ -110,13 +110,14 @@ def add(home: Path, files: Sequence[Path], *options: str, program: Path = ROOT) 
 
 
 def measure(arguments: Sequence[object]) -> Cost:
-    """Wall time from start to exit, and the most memory seen resident."""
+    """Wall time from start to exit, and the most memory seen resident, with its children's."""
     started, peak = time.perf_counter(), 0
     with subprocess.Popen(list(map(str, arguments)), stdout=subprocess.DEVNULL) as process:
         watched = psutil.Process(process.pid)
         while process.poll() is None:
             with suppress(psutil.Error):
-                peak = max(peak, watched.memory_info().rss)
+                family = [watched, *watched.children(recursive=True)]
+                peak = max(peak, sum(each.memory_info().rss for each in family))
             time.sleep(0.03)
     if process.returncode:
         raise SystemExit(f"Failed: {arguments}")

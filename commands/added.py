@@ -21,7 +21,9 @@ def print_added(added: Added, asked: Reading) -> None:
     for place, (dataset, (new, updated)) in enumerate(added.counts.items()):
         skipped = f", {added.skipped} skipped" if place == 0 else ""
         lines.append(f"{dataset}: {new} new, {updated} updated{skipped}.")
-    if added.is_repeat:
+    if added.is_repeat and added.record.source:
+        lines.append("The query gives nothing new.")
+    elif added.is_repeat:
         lines.append("This file is already in, so nothing changed.")
     elif added.import_id:
         lines.append(f"Stored as import {added.import_id}. Run `orderlens refresh` to see it.")

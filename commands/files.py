@@ -1,19 +1,14 @@
 """The commands that change the imports and the build."""
 
-import re
 from datetime import datetime
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from commands import output
-from commands.context import home_of, pairs
+from commands import output, reading_options
+from commands.context import home_of
 from workspace import settings, work_folders
-
-DateOrder = StrEnum("DateOrder", ["dmy", "mdy"])
-Decimal = StrEnum("Decimal", ["point", "comma"])
 
 
 def demo(
@@ -43,88 +38,38 @@ def demo(
 def add(
     context: typer.Context,
     file: Path,
-    dataset: Annotated[str | None, typer.Option("--as", metavar="DATASET")] = None,
-    maps: Annotated[list[str] | None, typer.Option("--map", metavar="FIELD=COLUMN")] = None,
-    sets: Annotated[list[str] | None, typer.Option("--set", metavar="FIELD=VALUE")] = None,
-    keep: Annotated[
-        list[str] | None,
-        typer.Option(metavar="COLUMN[=NAME]", help="Stores it, to split and filter by."),
-    ] = None,
-    only: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN=VALUE", help="Keeps only these rows.")
-    ] = None,
-    without: Annotated[
-        list[str] | None,
-        typer.Option("--except", metavar="COLUMN=VALUE", help="Leaves out these rows."),
-    ] = None,
+    dataset: reading_options.Dataset = None,
+    maps: reading_options.Maps = None,
+    sets: reading_options.Sets = None,
+    keep: reading_options.Keep = None,
+    only: reading_options.Only = None,
+    without: reading_options.Without = None,
     has_header: Annotated[
         bool | None,
         typer.Option("--header/--no-header", help="Without one, the columns are A, B and so on."),
     ] = None,
-    fill_down: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN", help="Fills its empty cells from above.")
-    ] = None,
-    words: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--word", metavar="FIELD:WORD=VALUE", help="What a status, flag or number stands for."
-        ),
-    ] = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    date_order: DateOrder | None = None,
-    decimal: Decimal | None = None,
-    answers: Annotated[
-        list[str] | None,
-        typer.Option("--answer", metavar="NAME=CHOICE", help="Answers a question about the file."),
-    ] = None,
-    skip_bad_rows: Annotated[bool, typer.Option("--skip-bad-rows")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run")] = False,
+    fill_down: reading_options.FillDown = None,
+    words: reading_options.Words = None,
+    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet to read.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="Such as cp1250, if not Unicode.")] = None,
+    date_order: reading_options.DateOrder = None,
+    decimal: reading_options.DecimalMark = None,
+    answers: reading_options.Answers = None,
+    skip_bad_rows: reading_options.SkipBadRows = False,
+    dry_run: reading_options.DryRun = False,
 ) -> None:
     """Store a file. It shows in reports after the next refresh."""
     from commands.added import print_added
     from etl.add import add as add_file
     from etl.store.log import Log
-    from etl.store.records import Reading, RowFilter
 
-    filters = [
-        RowFilter(column=column, values=values, keeps=keeps)
-        for keeps, options in [(True, only), (False, without)]
-        for column, values in pairs(options).items()
-    ]
-    asked = Reading(
-        dataset=dataset,
-        mapping={field: list(filter(None, names)) for field, names in pairs(maps).items()},
-        constants={field: given[-1] for field, given in pairs(sets).items()},
-        kept=dict.fromkeys(keep, "") if keep else None,
-        has_header=has_header,
-        filters=filters or None,
-        fill_down=fill_down and list(filter(None, fill_down)),
-        words=_words(words),
-        sheet=sheet,
-        encoding=encoding,
-        date_order=date_order,
-        decimal=decimal,
-    )
-    for question, choices in pairs(answers).items():
-        asked.answer(question, choices[-1])
+    asked = reading_options.asked_for(context)
     log = Log.own(home_of(context))
     with output.progress() as show:
         added = add_file(
             log, file, asked, skip_bad_rows=skip_bad_rows, dry_run=dry_run, progress=show
         )
     print_added(added, asked)
-
-
-def _words(options: list[str] | None) -> dict[str, dict[str, str]]:
-    found: dict[str, dict[str, str]] = {}
-    for option in options or []:
-        parts = re.fullmatch(r"(\w+):(.+)=(.*)", option)
-        if not parts:
-            raise typer.BadParameter(f"{option!r} needs the form FIELD:WORD=VALUE.")
-        field, word, value = (part.strip() for part in parts.groups())
-        found.setdefault(field, {})[word] = value
-    return found
 
 
 def imports(context: typer.Context, out: output.Target = None) -> None:
@@ -171,7 +116,7 @@ def refresh(
         typer.Option(parser=datetime.fromisoformat, metavar="TIME", help="Now, for this build."),
     ] = None,
 ) -> None:
-    """Add the inbox's files, rebuild the models, run the checks and publish."""
+    """Add the inbox's files, pull the sources, rebuild the models, run the checks and publish."""
     from etl.build.refresh import refresh as run
 
     home = home_of(context)

@@ -24,14 +24,14 @@ ACTIONS = {
 
 
 def of(error: BaseException) -> str:
-    return _problem(problem_of(error))
+    return problem(problem_of(error))
 
 
 def check_result(result: CheckResult, home: Home) -> str:
     if result.check != inbox_state.CHECK:
         return result.message
     waiting = [
-        f"{file.file}: {_problem(file.problem)}" for file in inbox_state.load(home) if file.problem
+        f"{file.file}: {problem(file.problem)}" for file in inbox_state.load(home) if file.problem
     ]
     advice = "Mend each, add it by hand with the options below, or open it on the Data page."
     return "\n".join([f"{result.message} {advice}", *waiting])
@@ -41,11 +41,11 @@ def note(noticed: Note) -> str:
     return " ".join([str(noticed), *map(_remedy, noticed.remedies)])
 
 
-def _problem(problem: Problem) -> str:
-    lines = [str(problem)]
-    if problem.question:
-        lines += _question(problem.question)
-    return "\n".join([*lines, *map(_remedy, problem.remedies)])
+def problem(found: Problem) -> str:
+    lines = [str(found)]
+    if found.question:
+        lines += _question(found.question)
+    return "\n".join([*lines, *map(_remedy, found.remedies)])
 
 
 def _remedy(remedy: Remedy) -> str:

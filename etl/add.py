@@ -15,11 +15,11 @@ from etl.intake.opening import open_for
 from etl.problems import Question, Remedy
 from etl.progress import Progress, unseen
 from etl.questions import Answers
-from etl.settling import corrections, older_exports, steps
+from etl.settling import corrections, older_exports, pulled_units, steps
 from etl.settling.arrival import Arrival
 from etl.settling.older_exports import NO_REACH
 from etl.sources.cells import Cells
-from etl.store.log import SKIPPED, Log
+from etl.store.log import SKIPPED, UNITS, Log
 from etl.store.merge import Merged
 from etl.store.records import Import, Reading
 from etl.trial import Trial
@@ -38,6 +38,8 @@ class Options:
     is_unattended: bool = False
     # Order numbers that a waiting file may give to another client, each with that file's name.
     contested: Mapping[str, str] = field(default_factory=dict)
+    # A pull takes the place of all the earlier ones of its source.
+    replaces_pulls: bool = False
 
 
 @dataclass
@@ -63,6 +65,8 @@ class Added:
     trial: Trial | None = None
     import_id: int | None = None
     is_repeat: bool = False
+    # Of a pull: whether it holds only open orders.
+    is_open_list: bool = False
 
     @property
     def reading(self) -> Reading:
@@ -130,7 +134,8 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
             ]
         if options.dry_run:
             added.trial = trial.run(arrival)
-        if corrections.is_repeat(arrival):
+        added.is_open_list = bool(arrival.pull) and pulled_units.is_open_list(arrival)
+        if _changes_nothing(arrival):
             added.is_repeat, added.counts = True, dict.fromkeys(arrival.tables, (0, 0))
             return added
         added.counts = steps.settle(arrival, options.contested)
@@ -141,6 +146,12 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
             _store(arrival)
             added.import_id = record.import_id
     return added
+
+
+def _changes_nothing(arrival: Arrival) -> bool:
+    if arrival.pull:
+        return not pulled_units.keep_changed(arrival) and not arrival.record.replaces
+    return corrections.is_repeat(arrival)
 
 
 def measure(log: Log, cells: Cells, answers: Answers, options: Options) -> tuple[str, float]:
@@ -187,8 +198,11 @@ def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Ite
             added_by=options.added_by,
             notes=rows.notes,
             other_sheets=[name for name in cells.sheets if name != cells.sheet],
+            source=cells.file if cells.pull else None,
         )
-        yield Arrival(cells.connection, log, config, answers, record, rows, rows.fields)
+        if options.replaces_pulls:
+            record.replaces = [each.import_id for each in log.pulls(cells.file)]
+        yield Arrival(cells.connection, log, config, answers, record, rows, rows.fields, cells.pull)
 
 
 def _store(arrival: Arrival) -> None:
@@ -196,6 +210,8 @@ def _store(arrival: Arrival) -> None:
     queries = {name: query for name, (_, query) in arrival.tables.items()}
     if record.skipped_rows:
         queries[SKIPPED] = "from skipped"
+    if record.source:
+        queries[UNITS] = "from units"
     with log.home.scratch() as scratch:
         draft = scratch / "import"
         draft.mkdir()

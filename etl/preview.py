@@ -36,6 +36,7 @@ class Preview:
     # Its first rows as they are, under the names c0, c1...
     first_rows: "Table | None" = None
     is_unpivoted: bool = False
+    is_pull: bool = False
     sheets: list[str] = field(default_factory=list)
     system: str | None = None
     is_encoding_assumed: bool = False
@@ -56,6 +57,10 @@ class Preview:
     bad_rows: "Table | None" = None
 
     @property
+    def noun(self) -> str:
+        return "query" if self.is_pull else "file"
+
+    @property
     def remedies(self) -> list[Remedy]:
         """All that is offered, for its problem, its bad rows or its notes."""
         offered = list(self.problem.remedies if self.problem else ())
@@ -68,14 +73,14 @@ class Preview:
         return any(remedy.action is action for remedy in self.remedies)
 
 
-def preview_of(log: Log, path: Path, asked: Reading) -> Preview:
+def preview_of(log: Log, path: Path, asked: Reading, replaces_pulls: bool = False) -> Preview:
     answers = Answers(asked)
     found = Preview(settled=answers.settled)
     try:
         with open_for(log, path, answers) as cells:
             _describe(found, cells)
             try:
-                _fill(found, log, cells, answers)
+                _fill(found, log, cells, answers, replaces_pulls)
             except FileRefused as refusal:
                 found.problem = refusal.problem
             found.unread_words = _unread_words(found, cells)
@@ -105,12 +110,12 @@ def _describe(found: Preview, cells: Cells) -> None:
     found.reading = Reading(sheet=cells.sheet, encoding=cells.encoding, has_header=cells.has_header)
     first_rows = f"select {sql.listed(cells.columns)} from cells limit {EXAMPLES}"
     found.first_rows = connection.sql(first_rows).to_arrow_table()
-    found.is_unpivoted = cells.is_unpivoted
+    found.is_unpivoted, found.is_pull = cells.is_unpivoted, cells.pull is not None
     found.has_known_column = any(map(spellings.is_known, cells.header))
     found.system = system.name if (system := systems.of(cells.header)) else None
 
 
-def _fill(found: Preview, log: Log, cells: Cells, answers: Answers) -> None:
+def _fill(found: Preview, log: Log, cells: Cells, answers: Answers, replaces_pulls: bool) -> None:
     connection, config = cells.connection, settings.load(log.home)
     mapped = mapping.decide(log, cells, answers.asked, config)
     if mapped.reading.kept is None and (suggested := keeping.suggested(cells, mapped.reading)):
@@ -127,7 +132,8 @@ def _fill(found: Preview, log: Log, cells: Cells, answers: Answers) -> None:
     found.missing = list(dict.fromkeys(required + mapped.still_to_set(answers.asked)))
     if found.missing:
         return
-    found.added = add.add_cells(log, cells, answers, add.Options(skip_bad_rows=True, dry_run=True))
+    options = add.Options(skip_bad_rows=True, dry_run=True, replaces_pulls=replaces_pulls)
+    found.added = add.add_cells(log, cells, answers, options)
     found.reading = found.added.reading
     shown = sql.listed(
         _as_shown(name) for name in connection.table("typed").columns if name in FIELDS

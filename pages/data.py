@@ -9,9 +9,10 @@ import streamlit as st
 from analysis import needs
 from etl.build import refresh_history
 from etl.inbox import state as inbox_state
+from etl.store import saved_sources
 from etl.store.log import SKIPPED, Log
 from etl.store.records import Import
-from ui import actions, add_files, choices, downloads, grids, markdown, tables, upload
+from ui import actions, add_files, choices, downloads, grids, markdown, source_list, tables, upload
 from ui.markdown import safe
 from ui.view import Tab, View
 from warehouse.catalogue.datasets import DATASETS
@@ -41,6 +42,7 @@ REFRESH_TITLES = {
 def render(view: View) -> None:
     tabs = [
         Tab("add", "Add files", add_files.show),
+        Tab("sources", "Databases", source_list.show),
         Tab("imports", "Imports", _imports),
         Tab("checks", "Checks", _checks),
         Tab("needs", "What pages need", _needs),
@@ -107,6 +109,9 @@ def _one_import(view: View, log: Log, record: Import) -> None:
         skipped = duckdb.connect().sql(rows).limit(tables.SHOWN_ROWS).df()
         upload.show_bad_rows(skipped, grids.VISIBLE_ROWS)
         downloads.for_managers(view.user, lambda _: duckdb.connect().sql(rows), "skipped_rows")
+    if record.source in saved_sources.load(view.user.home):
+        st.caption("A pull is removed only with its source, under **Databases**.")
+        return
     with st.popover("Remove this import", icon=":material/delete:"):
         st.write(
             f"This deletes the {counted(record.rows, 'row')} from {safe(record.file)} for good."

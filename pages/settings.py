@@ -13,6 +13,7 @@ from ui import (
     choices,
     column_editor,
     reason_editor,
+    schedule_editor,
     session,
     sla_editor,
     terms_editor,
@@ -53,6 +54,7 @@ SAVE = "Save and refresh"
 def render(view: View) -> None:
     tabs = [
         Tab("general", "General", partial(_form, _general, GENERAL)),
+        Tab("schedule", "Schedule", partial(_form, schedule_editor.show, schedule_editor.NAMES)),
         Tab("terms", "Terms", partial(_form, terms_editor.show, {"on_time_basis", "terms"})),
         Tab("reasons", "Reasons", partial(_form, reason_editor.show, {"reason"})),
         Tab("stages", "Stages", partial(_form, _stages, {"stages"})),

@@ -8,7 +8,7 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from etl import sample
-from tests import shared_models
+from tests import databases, shared_models
 from tests.desk import Desk, needs_public_data
 from warehouse import sql
 from workspace import accounts
@@ -119,3 +119,9 @@ def drop(desk, inbox):
         return path
 
     return dropped
+
+
+@pytest.fixture(params=databases.KINDS)
+def database(request, desk):
+    with databases.made(request.param, desk) as made:
+        yield made

@@ -68,8 +68,9 @@ class Desk:
 
     def merged(self, dataset, columns):
         """Columns of a merged table, grouped and sorted."""
-        table = Merged.of(self.log, self.log.imports(), DATASETS[dataset], "UTC")
-        with sql.workbench() as (connection, _):
+        zone = settings.load(self.home).zone
+        table = Merged.of(self.log, self.log.imports(), DATASETS[dataset], zone)
+        with sql.workbench(zone) as (connection, _):
             query = f"select {columns} from ({table.query(connection)}) group by all order by all"
             return connection.execute(query).fetchall()
 

@@ -9,7 +9,7 @@ from etl.inbox.state import InboxFile
 from etl.problems import problem_of
 from etl.questions import Unanswered
 from etl.store.log import Log
-from ui import actions, upload, upload_mapping, wording
+from ui import actions, upload, wording
 from ui.markdown import safe
 from ui.upload import Upload
 from ui.view import View
@@ -114,13 +114,7 @@ def _import_all(view: View, log: Log, files: list[Upload]) -> None:
 
 
 def _import(view: View, log: Log, each: Upload) -> None:
-    # Exactly what was previewed, even if an earlier file of this batch would change a suggestion.
-    shown = each.preview.reading
-    unmapped: dict[str, list[str]] = {name: [] for name in DATASETS[str(shown.dataset)].fields}
-    kept = upload_mapping.keeping_only(shown.kept_names, each.preview.examples)
-    exact = shown.model_copy(
-        update={"mapping": unmapped | shown.mapping, "answers": each.asked.answers, "kept": kept}
-    )
+    exact = each.as_previewed()
     with st.spinner(f"Importing {safe(each.name)}"):
         add.add(log, each.path, exact, skip_bad_rows=each.skips_bad_rows, added_by=view.user.name)
 

@@ -1,6 +1,7 @@
 """The foot of the sidebar: how current the data is, the Refresh button, and the user."""
 
-from datetime import timedelta
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import streamlit as st
@@ -12,14 +13,17 @@ from etl.build import refresh_history
 from etl.build.background import Job
 from etl.build.refresh import is_due
 from etl.inbox import state as inbox_state
+from etl.pulls import refreshing
+from sending import schedule, timetable
 from ui import actions, markdown, session
 from ui.actions import showing_refusals
 from ui.markdown import safe
 from ui.view import Page, View
 from warehouse import periods
 from warehouse.catalogue.dimensions import Level
-from workspace import accounts, sign_in
+from workspace import accounts, settings, sign_in
 from workspace.accounts import Account, Role
+from workspace.errors import Refused
 from workspace.home import Home
 from workspace.plurals import counted
 
@@ -33,6 +37,7 @@ def show(view: View, page: Page) -> None:
     with st.container(border=True, gap="small"):
         _reach(view, page)
         st.caption(f"Refreshed {words.moment(built_at)}  \nTimes in {safe(build.zone)}")
+        _schedule(view)
         _warnings(view)
         if view.user.may(Role.MANAGER):
             is_running = "kept_job" in st.session_state
@@ -91,6 +96,23 @@ def _reach(view: View, page: Page) -> None:
         st.caption(f"For some clients only up to {words.day(now['earliest_now'])}")
 
 
+def _schedule(view: View) -> None:
+    # Settings that cannot be read are reported with the warnings, to those who may know.
+    with suppress(Refused):
+        config = settings.load(view.user.home)
+        if refreshes := timetable.of_refreshes(config):
+            runs = {"Next": refreshes.next_after(datetime.now(UTC))}
+            if last := schedule.last_refresh(view.user.home):
+                runs["Last"] = last.started_at
+            zone = ZoneInfo(config.zone)
+            st.caption(
+                "  \n".join(
+                    f"{which} on schedule: {moment.astimezone(zone):%a %H:%M}"
+                    for which, moment in runs.items()
+                )
+            )
+
+
 def held_up(view: View) -> list[Sentence]:
     """What keeps newer data from the pages, for those who may know."""
     if view.user.is_limited:
@@ -101,7 +123,17 @@ def held_up(view: View) -> list[Sentence]:
     if waiting := inbox_state.waiting(view.user.home):
         files = Strong(counted(len(waiting), "file"))
         found.append(["Waiting in the inbox: ", files, ". The Data page says why."])
+    if failing := _failing_sources(view):
+        found.append(
+            [Strong(failing), ", so the figures may be out of date. The Data page says why."]
+        )
     return found
+
+
+def _failing_sources(view: View) -> str | None:
+    results = view.figures.gateway.check_results
+    failing = sum(result.check == refreshing.CHECK for result in results)
+    return f"{counted(failing, 'source')} failed" if failing else None
 
 
 def _unfinished_refresh(home: Home) -> str | None:
@@ -122,6 +154,13 @@ def _warnings(view: View) -> None:
     if view.user.may(Role.MANAGER) and (waiting := inbox_state.waiting(view.user.home)):
         label = f"{counted(len(waiting), 'file')} waiting"
         st.page_link(view.links["data"], label=label, icon=":material/inbox:")
+    if view.user.may(Role.MANAGER) and (failing := _failing_sources(view)):
+        st.page_link(
+            view.links["data"],
+            label=f":red[{failing}]",
+            icon=":material/database_off:",
+            query_params={"tab": "sources"},
+        )
     if findings := view.figures.gateway.check_results:
         label = counted(len(findings), "data warning")
         with st.popover(label, icon=":material/warning:", width="stretch"):

@@ -13,6 +13,7 @@ from etl import add
 from etl.preview import Preview, preview_of
 from etl.problems import Action
 from etl.sources import name_of
+from etl.sources.database import pulled_file
 from etl.store.log import Log
 from etl.store.records import Reading
 from etl.trial import Trial
@@ -34,6 +35,7 @@ class Upload:
     folder: WorkFolder | None = None
     asked: Reading = field(default_factory=Reading)
     skips_bad_rows: bool = False
+    replaces_pulls: bool = False
     is_imported: bool = False
     preview: Preview = field(default_factory=Preview)
     previewed_for: str = ""
@@ -52,7 +54,13 @@ class Upload:
 
     @property
     def name(self) -> str:
-        return name_of(self.path)
+        return name_of(self.path).removesuffix(pulled_file.SUFFIX)
+
+    def as_previewed(self) -> Reading:
+        """Even if a file that is added before it would change a suggestion."""
+        shown = self.preview.reading.pinned(list(self.preview.examples))
+        given = {"answers": self.asked.answers, "constants": self.asked.constants}
+        return shown.model_copy(update=given)
 
     @property
     def turn(self) -> add.Turn:
@@ -66,12 +74,12 @@ class Upload:
 
 def show(view: View, upload: Upload) -> None:
     log = Log.own(view.user.home)
-    state = repr(
-        (upload.asked, len(log.imports()), log.next_id(), settings.load(view.user.home).time_zone)
-    )
+    zone = settings.load(view.user.home).time_zone
+    state = repr((upload.asked, upload.replaces_pulls, len(log.imports()), log.next_id(), zone))
     if upload.previewed_for != state:
-        with st.spinner("Reading the file"):
-            upload.preview, upload.previewed_for = preview_of(log, upload.path, upload.asked), state
+        with st.spinner("Reading the rows"):
+            upload.preview = preview_of(log, upload.path, upload.asked, upload.replaces_pulls)
+        upload.previewed_for = state
     preview = upload.preview
     key, asked, mapping = upload.key, upload.asked, preview.reading.mapping
     upload.unsure |= {
@@ -90,12 +98,12 @@ def show(view: View, upload: Upload) -> None:
         upload_shaping.fill_down(key, asked, preview)
     upload_words.flags_and_numbers(key, asked, preview)
     if preview.examples and preview.offers(Action.CHOOSE_DATASET) and not preview.reading.dataset:
-        st.warning("The columns' names do not say what this file holds. Choose that above.")
+        st.warning("The columns' names do not say what it holds. Choose that above.")
     elif preview.problem and not upload_questions.is_shown_here(preview.problem):
         st.error(safe(wording.of(preview.problem)))
     if preview.added and preview.added.trial:
         upload_words.statuses(key, asked, preview.added.trial.words)
-        _what_it_would_mean(preview.added.trial)
+        _what_it_would_mean(preview.added.trial, preview.noun)
         _result(upload)
 
 
@@ -116,7 +124,7 @@ def _what_it_is(upload: Upload) -> None:
         )
     st.session_state[dataset_key] = preview.reading.dataset
     st.selectbox(
-        "This file holds",
+        f"This {preview.noun} holds",
         DATASETS,
         index=None,
         format_func=lambda name: DATASETS[name].label,
@@ -127,7 +135,7 @@ def _what_it_is(upload: Upload) -> None:
 
 
 def _how_it_is_read(preview: Preview) -> None:
-    if preview.is_remembered:
+    if preview.is_remembered and not preview.is_pull:
         st.caption("Read as the last file with these columns was.")
     elif preview.system:
         st.caption(f"This is {safe(preview.system)}.")
@@ -142,9 +150,9 @@ def _how_it_is_read(preview: Preview) -> None:
         grids.plain(preview.first_rows.to_pandas(), titles, visible_rows=3)
 
 
-def _what_it_would_mean(trial: Trial) -> None:
+def _what_it_would_mean(trial: Trial, noun: str) -> None:
     if facts := trials.facts(trial):
-        st.markdown("**By itself, the file would mean**")
+        st.markdown(f"**By itself, the {noun} would mean**")
         with st.container(horizontal=True, border=True, gap="large"):
             for label, value in facts.items():
                 st.markdown(f":gray[{label}]  \n**{safe(value)}**", width="content")
@@ -157,11 +165,10 @@ def _result(upload: Upload) -> None:
         f"{DATASETS[name].label}: **{new:,} new**, {updated:,} updated."
         for name, (new, updated) in preview.added.counts.items()
     ]
-    st.markdown(
-        "This file is already in, so importing it changes nothing."
-        if preview.added.is_repeat
-        else " ".join(counts)
-    )
+    unchanged = "This file is already in, so importing it changes nothing."
+    if preview.is_pull:
+        unchanged = "The query gives nothing new."
+    st.markdown(unchanged if preview.added.is_repeat else " ".join(counts))
     for effect in preview.added.effects:
         st.info(safe(effect))
     for note in preview.added.record.noticed():
@@ -171,14 +178,16 @@ def _result(upload: Upload) -> None:
         grids.plain(preview.rows.slice(0, 50).to_pandas(), titles, visible_rows=5)
     if preview.bad_rows is not None:
         st.error(
-            f"{counted(preview.added.skipped, 'row')} cannot be stored. Correct the file, "
-            "or import the rest."
+            f"{counted(preview.added.skipped, 'row')} cannot be stored. Correct the "
+            f"{preview.noun}, or import the rest."
         )
         for remedy in wording.remedies(preview.added.remedies):
             st.caption(safe(remedy))
         show_bad_rows(preview.bad_rows.to_pandas(), visible_rows=5)
         upload.skips_bad_rows = st.checkbox(
-            "Import the rest, and keep a list of these", key=f"skip_{upload.key}"
+            "Import the rest, and keep a list of these",
+            upload.skips_bad_rows,
+            key=f"skip_{upload.key}",
         )
 
 

@@ -53,8 +53,10 @@ def show(key: str, asked: Reading, preview: Preview, unsure: dict[tuple[str, str
             or name in asked.constants
             or (name in preview.missing and name not in target.required)
         )
-        and (name != "snapshot_date" or name in target.required)
+        and (name != "snapshot_date" or (name in target.required and not preview.is_pull))
     ]
+    if preview.is_pull and target.dated_by in preview.reading.constants:
+        st.caption("With no column for its date, each pull is the count of its own day.")
     with st.container(horizontal=True):
         for name in open_fields:
             _constant(key, target.fields[name], asked)
@@ -62,7 +64,7 @@ def show(key: str, asked: Reading, preview: Preview, unsure: dict[tuple[str, str
         title = target.fields[name].label.lower()
         if name in target.required:
             st.warning(
-                f"The file needs its {title}. "
+                f"The {preview.noun} needs its {title}. "
                 f"{'Give it' if name in open_fields else 'Choose its column'} above."
             )
         else:
@@ -81,7 +83,7 @@ def _other_columns(key: str, asked: Reading, preview: Preview) -> None:
     others = [column for column in preview.examples if column not in mapped or column in keeping]
 
     def on_change() -> None:
-        asked.kept = keeping_only(st.session_state[widget], others)
+        asked.kept = _keeping_only(st.session_state[widget], others)
 
     if others and preview.reading.dataset in kept.OWNERS:
         st.session_state[widget] = keeping
@@ -98,7 +100,7 @@ def _other_columns(key: str, asked: Reading, preview: Preview) -> None:
         st.caption(f"Not stored: {safe(some(unused, 30))}.")
 
 
-def keeping_only(chosen: Collection[str], columns: Iterable[str]) -> dict[str, str | None]:
+def _keeping_only(chosen: Collection[str], columns: Iterable[str]) -> dict[str, str | None]:
     """A request to keep these of a file's columns, whatever an earlier file kept."""
     return {column: "" if column in chosen else None for column in columns}
 

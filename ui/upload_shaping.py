@@ -53,7 +53,8 @@ def encoding(key: str, asked: Reading, preview: Preview) -> None:
 
 def header(key: str, asked: Reading, preview: Preview) -> None:
     has_header = preview.reading.has_header is not False
-    if has_header and asked.has_header is None and preview.has_known_column:
+    is_plain = has_header and asked.has_header is None and preview.has_known_column
+    if is_plain or preview.is_pull:
         return
     widget = f"no_header_{key}"
 

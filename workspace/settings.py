@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal, get_args
 from zoneinfo import available_timezones
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     ConfigDict,
     Field,
@@ -32,6 +33,15 @@ DaysOfLeeway = Annotated[int, Field(ge=0, le=365, strict=True)]
 Basis = Literal["ship", "delivery"]
 Party = Literal["us", "client", "carrier", "supplier", "other"]
 Target = Annotated[float, Field(ge=0, le=100, strict=True)]
+
+
+def _time_of_day(text: str) -> str:
+    if not re.fullmatch(TIME_OF_DAY, text):
+        raise ValueError(f"{text!r} is not a time of day such as '14:00'")
+    return text
+
+
+TimeOfDay = Annotated[str, AfterValidator(_time_of_day)]
 
 
 def time_zones() -> set[str]:
@@ -111,14 +121,7 @@ class Sla(Section):
     site_id: str | None = None
     service_level: str | None = None
     ship_within_days: int = Field(ge=0, le=365, strict=True)
-    cut_off: str | None = None
-
-    @field_validator("cut_off")
-    @classmethod
-    def _is_a_time_of_day(cls, text: str | None) -> str | None:
-        if text is not None and not re.fullmatch(TIME_OF_DAY, text):
-            raise ValueError(f"{text!r} is not a time of day such as '14:00'")
-        return text
+    cut_off: TimeOfDay | None = None
 
 
 class Terms(Section):
@@ -180,6 +183,9 @@ class Settings(Section):
     shared_columns: list[str] = []
     column_labels: dict[str, str] = {}
     inbox_dir: str | None = None
+    refresh_at: list[TimeOfDay] = []
+    refresh_every_minutes: int | None = Field(default=None, ge=1, le=24 * 60, strict=True)
+    pull_limit_seconds: int = Field(default=600, ge=1, le=24 * 3600, strict=True)
     system_users: list[str] = []
     system_messages: list[str] = []
     routine_states: list[str] = []
@@ -228,6 +234,14 @@ class Settings(Section):
             if meanings.setdefault(each.name.lower(), meaning) != meaning:
                 raise ValueError(f"the entries for {each.name!r} differ in party or excused")
         return reasons
+
+    @model_validator(mode="after")
+    def _has_one_schedule(self) -> "Settings":
+        if self.refresh_at and self.refresh_every_minutes:
+            raise ValueError(
+                "give either times of day (refresh_at) or minutes (refresh_every_minutes)"
+            )
+        return self
 
     @property
     def zone(self) -> str:
@@ -287,7 +301,8 @@ def _in_words(problem: ErrorDetails) -> str:
         cause = "this must be filled in"
     elif problem["type"].startswith("date_"):
         cause = f"{problem['input']!r} is not a day such as 2026-12-25"
-    return f"{'.'.join(map(str, problem['loc']))}: {cause}"
+    place = ".".join(map(str, problem["loc"]))
+    return f"{place}: {cause}" if place else cause
 
 
 def _parse(home: Home, text: str) -> Settings:

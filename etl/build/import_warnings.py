@@ -26,10 +26,13 @@ class ImportWarnings:
         sheets_read: dict[str, list[str | None]] = {}
         for record in self._imports:
             sheets_read.setdefault(record.sha256, []).append(record.reading.sheet)
+        # Each pull would notice the same again.
+        latest_pulls = {record.source: record for record in self._imports if record.source}
         messages = [
             f"{record.title}: {' '.join(map(str, notes))}"
             for record in reversed(self._imports)
             if (notes := record.noticed(sheets_read[record.sha256]))
+            and latest_pulls.get(record.source or "", record) is record
             and not self._is_outdated(record)
         ]
         if more := len(messages[MOST_NOTED_IMPORTS:]):

@@ -1,5 +1,6 @@
-"""A refresh: take the inbox's files, build, check, publish and clear up."""
+"""A refresh: pull the sources, take the inbox's files, build, check, publish and clear up."""
 
+from contextlib import AbstractContextManager
 from datetime import datetime
 
 import duckdb
@@ -11,6 +12,7 @@ from etl.build.clearing_up import clear_up
 from etl.inbox import state as inbox_state
 from etl.inbox import taking
 from etl.progress import WAITING, Progress, unseen
+from etl.pulls import refreshing
 from etl.store import merged_files
 from etl.store.log import Log
 from warehouse import builds
@@ -25,18 +27,21 @@ def refresh(
 ) -> Build:
     if as_of and not 1900 <= as_of.year < 2200:
         raise Refused("--as-of must lie between the years 1900 and 2199.")
-    try:
-        held = home.data_lock.acquire(blocking=False)
-    except Timeout:
-        progress(WAITING, 0)
-        held = home.data_lock.acquire()
-    with held:
+    with refreshing.fetched(home, progress) as pulls, _data_lock(home, progress):
         clear_up(home)
         try:
             with refresh_history.recorded(home, by):
-                return _build_and_publish(home, as_of, progress)
+                return _build_and_publish(home, as_of, pulls, progress)
         finally:
             clear_up(home)
+
+
+def _data_lock(home: Home, progress: Progress) -> AbstractContextManager[object]:
+    try:
+        return home.data_lock.acquire(blocking=False)
+    except Timeout:
+        progress(WAITING, 0)
+        return home.data_lock.acquire()
 
 
 def is_due(home: Home) -> bool:
@@ -47,18 +52,22 @@ def is_due(home: Home) -> bool:
     )
 
 
-def _build_and_publish(home: Home, as_of: datetime | None, progress: Progress) -> Build:
+def _build_and_publish(
+    home: Home, as_of: datetime | None, pulls: list[refreshing.Pull], progress: Progress
+) -> Build:
     config = settings.load(home)
     Log.own(home).refuse_damage()
     try:
         # Format 1 did not keep this number.
         Log.own(home).note_latest()
         taking.take(home, config, progress)
+        refreshing.store(home, pulls, progress)
         if not Log.own(home).imports() and Log.sample(home).damage():
             sample.load(home, progress=progress)
         made = runner.run(Log.shown(home), config, as_of, progress)
         _refuse_failed_checks(made)
         made.check_results += inbox_state.check_results(home)
+        made.check_results += refreshing.check_results(home, config.zone)
         builds.publish(home, made)
     except (OSError, MemoryError, duckdb.Error) as error:
         cause = failures.in_words(error)

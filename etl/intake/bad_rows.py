@@ -17,12 +17,14 @@ SAME_ORDER = "belongs to an order with a bad row"
 def set_aside(cells: Cells, typed: Typed, skip_bad_rows: bool) -> Rows:
     skipped = _move_to_skipped(cells, typed.reading, typed.fields)
     count = sql.value(cells.connection, "select count(*) from typed")
-    if skipped and not count:
+    # A pull may hold nothing, or only the one row that has changed.
+    may_be_empty = cells.pull is not None
+    if skipped and not count and not (may_be_empty and skip_bad_rows):
         raise _refusal(cells.connection, "and no other row is left", typed.remedies)
     if skipped and not skip_bad_rows:
         remedies = (*typed.remedies, Remedy(Action.SKIP_BAD_ROWS))
         raise _refusal(cells.connection, "so nothing was stored", remedies)
-    if not count and typed.dataset.later is not LaterFile.IS_THE_LIST:
+    if not (count or may_be_empty or typed.dataset.later is LaterFile.IS_THE_LIST):
         raise Refused("The file has a header but no rows.")
     return Rows(typed.fields, typed.reading, typed.notes, typed.remedies, count, skipped)
 

@@ -48,6 +48,8 @@ def decide(
         if (column := systems.column_in(cells.header, header))
     }
     for given, name in (asked.kept or {}).items():
+        if name is None and given not in cells.header:
+            continue
         column, name = _column_and_name(cells, given, name)
         wanted[column] = (wanted.get(column) or "") if name == "" else name
     wanted = {column: name for column, name in wanted.items() if name is not None}

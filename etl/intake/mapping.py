@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from itertools import chain
+from zoneinfo import ZoneInfo
 
 from etl import spellings, systems
 from etl.intake import keeping, known_words, remembered, times_in_parts, values, words
@@ -34,7 +35,7 @@ def decide(
     earlier, system = decision.earlier, decision.system
     if earlier:
         return decision.as_remembered(earlier, is_unattended)
-    if is_unattended and not (system or _has_only_field_names(cells.header)):
+    if is_unattended and not (system or cells.pull or _has_only_field_names(cells.header)):
         raise Refused(NEW_HEADER)
     return decision.by_system(system) if system else decision.by_suggestion()
 
@@ -184,10 +185,15 @@ class _Decision:
             stand_ins = known_words.stand_ins(
                 self.system, cells, mapping, self._config, earlier_words
             )
+        constants = dict(asked.constants)
+        if cells.pull and target.is_often_undated and not mapping.get(str(target.dated_by)):
+            # A table of stock without a date is the stock of now.
+            day = cells.pull.started_at.astimezone(ZoneInfo(self._config.zone)).date()
+            constants[str(target.dated_by)] = day.isoformat()
         return Reading(
             dataset=target.name,
             mapping={name: mapping[name] for name in target.fields if mapping.get(name)},
-            constants=asked.constants,
+            constants=constants,
             sheet=cells.sheet,
             encoding=cells.encoding,
             has_header=cells.has_header,

@@ -32,7 +32,7 @@ class Mapped:
 
     def still_to_set(self, asked: Reading) -> list[str]:
         """Fields that were set by hand last time. This file may be another client's or day's."""
-        answered = self.reading.mapping.keys() | asked.constants.keys() | asked.mapping.keys()
+        answered = {*self.reading.mapping, *self.reading.constants, *asked.mapping}
         set_before = self.earlier.reading.constants if self.earlier else {}
         return [name for name in set_before if name not in answered]
 

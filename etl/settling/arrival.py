@@ -7,6 +7,7 @@ from etl.intake import order_rows
 from etl.intake.memory import Memory
 from etl.intake.stages import Rows
 from etl.questions import Answers
+from etl.sources.database.messages import Fetched
 from etl.store import layouts, merge_columns, status_words
 from etl.store.log import Log, Tables
 from etl.store.merge import Merged
@@ -30,6 +31,7 @@ class Arrival:
     rows: Rows
     # Those of `typed`. Settling may add the client.
     fields: list[str]
+    pull: Fetched | None = None
 
     @property
     def dataset(self) -> Dataset:
@@ -49,6 +51,11 @@ class Arrival:
         """The imports that stay beside this one, in the order of merging."""
         staying = [each for each in self.imports if each.import_id not in self.record.replaces]
         return sorted(staying, key=lambda each: each.position)
+
+    @property
+    def pulls(self) -> list[Import]:
+        """The earlier ones of its source."""
+        return [each for each in self.others if self.pull and each.source == self.record.source]
 
     @cached_property
     def _layout_of(self) -> dict[int, int]:

@@ -21,9 +21,10 @@ def count(arrival: Arrival, dataset: str) -> tuple[int, int]:
         return rows, 0
     rule = merge_rules.for_dataset(datasets.get(dataset))
     old = rule.related(arrival.old(dataset), new)
-    if "order_date" in arrival.tables[dataset][0]:
+    # A later pull holds only what has changed, so most of its days may well differ.
+    if "order_date" in arrival.tables[dataset][0] and not arrival.pulls:
         _check_order_days(arrival, old, new)
-    if "sale_id" in arrival.fields:
+    if "sale_id" in arrival.fields and not arrival.pulls:
         _refuse_other_sales(connection, old, new)
     unseen = sql.value(connection, f"select count(*) from ({rule.unseen(old, new)})")
     return unseen, rows - unseen

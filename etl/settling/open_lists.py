@@ -25,7 +25,7 @@ CHOICES = {
 def settle(arrival: Arrival, reach: Reaches) -> None:
     """The answer is stored with the import, and the model int_finished_items acts on it."""
     given = arrival.answers.given(NAME)
-    if not (given or _holds_only_open_orders(arrival)):
+    if not (given or holds_only_open_orders(arrival)):
         return
     remembered = arrival.remembered(NAME)
     if _has_lost_orders(arrival):
@@ -60,7 +60,7 @@ def _has_lost_orders(arrival: Arrival) -> bool:
     return has_skipped and sql.value(arrival.connection, query, [bad_rows.SAME_ORDER])
 
 
-def _holds_only_open_orders(arrival: Arrival) -> bool:
+def holds_only_open_orders(arrival: Arrival) -> bool:
     standing = _standing_in(arrival, arrival.record, arrival.tables)
     query = f"select bool_or(is_finished), bool_or(is_open) from ({standing})"
     finished, said_open = sql.row(arrival.connection, query)
@@ -116,7 +116,7 @@ def _what_it_lacks(arrival: Arrival, last: Import) -> str | None:
             and home_company(were_open.company_id, were_open.client_id)
                 = home_company(clients.company_id, clients.client_id)
         semi join listed as sites on were_open.site_id is not distinct from sites.site_id
-        anti join ({_finished_since(arrival)}) using (company_id, order_id)
+        anti join ({finished_orders(arrival)}) using (company_id, order_id)
         where not is_listed and order_id not in ({skipped})""",
     )
     if not (repeated and lacking):
@@ -137,8 +137,8 @@ def _last_file_in_common(arrival: Arrival) -> Import | None:
     return None
 
 
-def _finished_since(arrival: Arrival) -> str:
-    """The orders that another file has finished, for which the answer makes no difference."""
+def finished_orders(arrival: Arrival) -> str:
+    """SQL for the orders that are stored as finished, for which the answer makes no difference."""
 
     def stored(dataset: str, field: str) -> str:
         given = status_words.MEANING_COLUMNS[field]

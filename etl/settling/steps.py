@@ -22,23 +22,50 @@ MOST_NAMED = 5
 
 def settle(arrival: Arrival, contested: Mapping[str, str]) -> dict[str, tuple[int, int]]:
     """Completes the record. Returns each dataset's counts of new and updating rows."""
-    record, dataset = arrival.record, arrival.dataset
-    corrections.replace_earlier(arrival)
+    record = arrival.record
+    if not arrival.pull:
+        corrections.replace_earlier(arrival)
     clients.settle(arrival, contested)
     record.tables = order_rows.fields_of(arrival.tables)
     counts = {name: changes.count(arrival, name) for name in record.tables}
-    if record.tables.keys() & {"orders", "order_lines"}:
-        reaches = older_exports.reaches(arrival) if arrival.of_its_layout(arrival.others) else {}
-        older_exports.place(arrival, reaches)
-        if "orders" in record.tables:
-            open_lists.settle(arrival, reaches)
-    further_deliveries.settle(arrival)
-    if dataset.later is LaterFile.REPLACES_SALES and "quantity" in arrival.fields:
-        sales_days.settle(arrival)
+    if arrival.pull:
+        _settle_pull(arrival)
+    else:
+        _settle_file(arrival)
     for question, choice in arrival.answers.settled:
         if question.name not in OWN_OPTIONS:
             record.reading.answers[question.name] = choice
     return counts
+
+
+def _settle_file(arrival: Arrival) -> None:
+    tables = arrival.record.tables
+    if tables.keys() & {"orders", "order_lines"}:
+        reaches = _reaches(arrival)
+        older_exports.place(arrival, reaches)
+        if "orders" in tables:
+            open_lists.settle(arrival, reaches)
+    further_deliveries.settle(arrival)
+    if _has_sales(arrival):
+        sales_days.settle(arrival)
+
+
+def _settle_pull(arrival: Arrival) -> None:
+    """A database says how things stand now, in whole orders and days. So less is in doubt."""
+    if "orders" in arrival.record.tables and arrival.answers.given(open_lists.NAME):
+        open_lists.settle(arrival, _reaches(arrival))
+    if _has_sales(arrival) and not arrival.pulls:
+        sales_days.settle(arrival)
+    if _has_sales(arrival) and arrival.answers.given(sales_days.NAME) == "add":
+        arrival.record.adds_to_days = True
+
+
+def _reaches(arrival: Arrival) -> older_exports.Reaches:
+    return older_exports.reaches(arrival) if arrival.of_its_layout(arrival.others) else {}
+
+
+def _has_sales(arrival: Arrival) -> bool:
+    return arrival.dataset.later is LaterFile.REPLACES_SALES and "quantity" in arrival.fields
 
 
 def effects(arrival: Arrival) -> list[str]:
@@ -47,7 +74,7 @@ def effects(arrival: Arrival) -> list[str]:
     found = [
         f"It replaces {each.title}, which is the same file read in another way."
         for each in arrival.imports
-        if each.import_id in record.replaces
+        if each.import_id in record.replaces and not arrival.pull
     ]
     found += [
         f"This file is also stored as {each.title}, with other rows. Remove that import if this "

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from etl.sources import archives, delimited, limits, parquet, workbook, xes
 from etl.sources.cells import Cells
+from etl.sources.database import pulled_file
 from etl.store.records import digest
 from warehouse import sql
 from workspace.errors import Refused
@@ -43,7 +44,9 @@ def open_file(
         sha256 = aside.submit(digest, path)
         unpacked = _unpacked(path, folder)
         start = archives.start_of(unpacked)
-        if start in (archives.ZIP, OLD_EXCEL):
+        if path.suffix == pulled_file.SUFFIX:
+            cells = pulled_file.read(connection, path)
+        elif start in (archives.ZIP, OLD_EXCEL):
             cells = workbook.read(connection, unpacked, folder, sheet, expected, has_header)
         elif start == sql.PARQUET_MARK:
             cells = parquet.read(connection, unpacked, folder)
@@ -52,7 +55,7 @@ def open_file(
         else:
             cells = delimited.read(connection, unpacked, folder, encoding, expected, has_header)
         limits.check_cells(cells)
-        cells.file, cells.sha256 = name_of(path), sha256.result()
+        cells.file, cells.sha256 = cells.file or name_of(path), sha256.result()
         yield cells
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from etl import spellings
+from etl.sources.database.messages import Fetched
 from warehouse.sql import Connection, listed, literal
 from workspace.errors import Refused
 
@@ -43,6 +44,8 @@ class Cells:
     is_encoding_assumed: bool = False
     # Where dated columns have been turned into rows: how many rows the file itself has.
     rows_per_date: int | None = None
+    # Set if the rows are a query's. Then `file` is the name of its source.
+    pull: Fetched | None = None
     file: str = ""
     sha256: str = ""
 

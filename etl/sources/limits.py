@@ -24,6 +24,14 @@ def check_unpacked(size: int) -> None:
     check_bytes(size, MAX_FILE_BYTES, "Unpacked, the file")
 
 
+def check_pull(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise Refused(
+            f"The query gives more than the limit of {MAX_FILE_BYTES / 1024**3:g} GB. Ask for "
+            "fewer columns, or make a source for each year."
+        )
+
+
 def workbook_memory(unpacked_bytes: int) -> int:
     return 2 * 1024**3 + 40 * unpacked_bytes
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from etl.store import merged_files
+from etl.store import merged_files, saved_sources
 from etl.store.log import Log
 from etl.store.records import Import
 from warehouse import sql
@@ -28,13 +28,20 @@ def of(imports: Sequence[Import], config: Settings) -> list[KeptColumn]:
 
 
 def delete(log: Log, name: str) -> None:
-    """Takes it out of every import and layout. The built files lose it at the next refresh."""
+    """Takes it out of every import, layout and source. Builds lose it at the next refresh."""
     with log.home.data_lock:
         log.refuse_damage()
         stored = {record.import_id for record in log.imports()}
         keeping = [each for each in log.history() if name in each.reading.kept_names.values()]
         if not keeping:
             raise Refused(f"No import keeps a column {name}.")
+        sources = saved_sources.load(log.home)
+        for reading in (source.reading for source in sources.values()):
+            reading.kept = {
+                column: None if each == name else each
+                for column, each in (reading.kept or {}).items()
+            }
+        saved_sources.save(log.home, sources)
         for record in keeping:
             _without(log, record, name, has_rows=record.import_id in stored)
         merged_files.delete_unused(log)

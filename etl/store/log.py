@@ -12,6 +12,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from etl.store import saved_sources
 from etl.store.records import Import, Seal
 from warehouse import sql
 from workspace import durable
@@ -20,7 +21,9 @@ from workspace.home import Home
 
 # For each dataset that a file fills, its fields and SQL for its rows.
 Tables = dict[str, tuple[list[str], str]]
-RECORD, REMOVED, SKIPPED = "record.json", "removed", "skipped"
+RECORD, REMOVED = "record.json", "removed"
+# The tables that an import may have beside those of its datasets.
+SKIPPED, UNITS = "skipped", "units"
 # Holds the number of the latest import, so that the loss of its whole folder shows.
 LATEST = "latest"
 
@@ -71,6 +74,9 @@ class Log:
             if record.import_id not in replaced and not self._is_removed(record.import_id)
         ]
 
+    def pulls(self, source: str) -> list[Import]:
+        return [record for record in self.imports() if record.source == source]
+
     def table(self, record: Import, name: str) -> Path:
         return self._place(record.import_id) / record.file_of(name)
 
@@ -110,7 +116,7 @@ class Log:
         self._delete_outdated_tables(record)
 
     def _delete_outdated_tables(self, record: Import) -> None:
-        current = {record.file_of(name) for name in [*record.tables, SKIPPED]}
+        current = {record.file_of(name) for name in _table_names(record)}
         for path in self._place(record.import_id).glob("*.parquet"):
             if path.name not in current:
                 path.unlink()
@@ -124,10 +130,22 @@ class Log:
         with self.home.data_lock:
             if not 0 < import_id < self.next_id() or self._is_removed(import_id):
                 raise Refused(f"There is no import {import_id}. `orderlens imports` lists them.")
+            record = self._record(import_id)
+            is_pull = record and record.source and record.source in saved_sources.load(self.home)
+            if record and is_pull and not self._problem(import_id):
+                raise Refused(
+                    f"Import {import_id} is a pull of the source {record.source}, and is removed "
+                    "only with it."
+                )
             self._mark_removed(import_id)
             self.delete_removed_rows()
-        record = self._record(import_id)
         return record.file if record else "its record was lost"
+
+    def remove_pulls(self, source: str) -> None:
+        """The caller holds the data lock."""
+        for record in reversed(self.pulls(source)):
+            self._mark_removed(record.import_id)
+        self.delete_removed_rows()
 
     def delete_removed_rows(self) -> None:
         # Only the latest import can have been stopped before it removed those that it replaces.
@@ -164,7 +182,7 @@ class Log:
         record = self._record(import_id)
         if record is None:
             return f"{place / RECORD} is missing or cannot be read"
-        for name in [*record.tables, SKIPPED] if record.skipped_rows else record.tables:
+        for name in _table_names(record):
             path, seal = self.table(record, name), record.seals.get(name)
             if not sql.is_whole_parquet(path) or (seal and not seal.fits(path)):
                 return f"{place / path.name}, from {record.file}, is missing, cut short or changed"
@@ -185,6 +203,11 @@ class Log:
 
     def _place(self, import_id: int) -> Path:
         return self.folder / f"{import_id:06}"
+
+
+def _table_names(record: Import) -> list[str]:
+    others = {SKIPPED: record.skipped_rows, UNITS: record.source}
+    return [*record.tables, *(name for name, has_it in others.items() if has_it)]
 
 
 def _positions(numbers: range, records: list[Import]) -> dict[int, int]:

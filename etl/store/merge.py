@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from etl.store import merge_columns, merge_rules
+from etl.store import merge_columns, merge_rules, units
 from etl.store.log import Log
 from etl.store.records import Import
 from warehouse import sql
@@ -52,14 +52,19 @@ class Merged:
         merged = sql.read_parquet(self._path(start)) if start > 1 else self._stored(self.records[0])
         for step, record in enumerate(self.records[start:], start=start + 1):
             new, marker = self._stored(record), self._path(step, APPENDED)
+            earlier = self.records[: step - 1]
+            gone = units.vanished(rule, merged, new, record, earlier)
+            touched = filter(None, [rule.related(merged, new), gone])
             if marker.exists() or (
                 step - start < MOST_PARTS
-                and sql.value(connection, f"select not exists ({rule.related(merged, new)})")
+                and not any(sql.value(connection, f"select exists ({rows})") for rows in touched)
             ):
                 marker.touch()
                 merged = f"{merged} union all by name {new}"
                 continue
-            result = rule.step(merged, new, record, self.records[: step - 1])
+            if gone:
+                merged = f"from ({merged}) anti join ({gone}) using (arrival)"
+            result = rule.step(merged, new, record, earlier)
             sql.publish_parquet(connection, result, self._path(step), self.log.home)
             with suppress(OSError):
                 self._path(start).unlink()

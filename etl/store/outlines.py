@@ -90,20 +90,21 @@ def stored(connection: sql.Connection, log: Log, records: Sequence[Import], zone
 def described(records: Sequence[Import], layout_of: dict[int, int]) -> str:
     """SQL for what these imports' records say that the models need beside their outlines."""
     no_words = status_words.given(Reading(), "")
-    rows = [f"(0, 0, 0, 0, false, false, false, null::timestamptz, {no_words}, {no_words})"]
+    rows = [f"(0, 0, 0, 0, false, false, false, null::timestamptz, {no_words}, {no_words}, '')"]
     for record in records:
         fields = {name for names in record.tables.values() for name in names}
         stages = [number for number, name in enumerate(STAGE_TIMES, start=1) if name in fields]
         rows.append(
             f"""({record.import_id}, {record.position}, {layout_of[record.import_id]},
-            {max(stages, default=0)}, {lists_all_open(record)}, {"status_date" in fields},
+            {max(stages, default=0)}, {record.lists_all_open}, {"status_date" in fields},
             {_names_activities(record)}, {sql.literal(record.added_at)}::timestamptz,
             {status_words.given(record.reading, "order_status")},
-            {status_words.given(record.reading, "state")})"""
+            {status_words.given(record.reading, "state")},
+            {sql.literal(record.source) if record.source else "null"})"""
         )
     return f"""from (values {sql.listed(rows)}) as files (
         import_id, import_no, layout, last_column_no, lists_all_open, has_status_dates,
-        names_activities, added_at, status_words, state_words)"""
+        names_activities, added_at, status_words, state_words, pulled_from)"""
 
 
 def _names_activities(record: Import) -> bool:
@@ -115,7 +116,7 @@ def _names_activities(record: Import) -> bool:
 def listed_items(log: Log, records: Sequence[Import]) -> str:
     """SQL for the orders and lines in each import of the layouts that list all open orders."""
     layout_of = layouts.numbers(log.history())
-    of_lists = {layout_of[record.import_id] for record in records if lists_all_open(record)}
+    of_lists = {layout_of[record.import_id] for record in records if record.lists_all_open}
     parts = [NO_LISTED_ITEMS]
     for record in records:
         if layout_of[record.import_id] in of_lists:
@@ -126,7 +127,3 @@ def listed_items(log: Log, records: Sequence[Import]) -> str:
                 for name in ([table, SKIPPED] if record.skipped_rows else [table])
             ]
     return " union all ".join(parts)
-
-
-def lists_all_open(record: Import) -> bool:
-    return record.reading.answers.get("missing_orders") == "finished"

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from etl.problems import Note, NoteKind
 from warehouse.catalogue import kept
+from warehouse.catalogue.datasets import DATASETS
 from workspace.home import FORMAT_VERSION
 
 # Questions that `add` also has an option for.
@@ -71,6 +72,17 @@ class Reading(BaseModel):
         """As each table of the import has them."""
         return list(map(kept.stored_as, self.kept_names.values()))
 
+    def pinned(self, header: list[str]) -> "Reading":
+        """A request to read in just this way, whatever would be suggested or remembered."""
+        unmapped: dict[str, list[str]] = {name: [] for name in DATASETS[str(self.dataset)].fields}
+        changes = {
+            "mapping": unmapped | self.mapping,
+            "kept": {column: self.kept_names.get(column) for column in header},
+            "filters": self.filters or [],
+            "fill_down": self.fill_down or [],
+        }
+        return self.model_copy(update=changes)
+
     def answer(self, question: str, choice: str) -> None:
         if question in OWN_OPTIONS:
             setattr(self, question, choice)
@@ -129,6 +141,8 @@ class Import(BaseModel):
     adds_to_days: bool = False
     # Its units sent add to those of the stored lines.
     adds_deliveries: bool = False
+    # The source that it was pulled from.
+    source: str | None = None
     # How often its files were written again, which only deleting a kept column does.
     revision: int = 0
     # Its place in the order of merging, from 1. The log works this out.
@@ -142,6 +156,10 @@ class Import(BaseModel):
     @property
     def kept_columns(self) -> list[str]:
         return self.reading.kept_columns
+
+    @property
+    def lists_all_open(self) -> bool:
+        return self.reading.answers.get("missing_orders") == "finished"
 
     def file_of(self, table: str) -> str:
         is_rewritten = self.revision and table in self.tables

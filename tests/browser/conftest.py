@@ -1,13 +1,11 @@
 import os
 import shutil
-import socket
-import subprocess
-import time
-from contextlib import ExitStack, suppress
-from urllib.request import urlopen
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tests.server import running
 
 expect.set_options(timeout=60_000)
 
@@ -31,20 +29,11 @@ def serve(browser):
     with ExitStack() as stack:
 
         def start(desk):
-            with socket.create_server(("127.0.0.1", 0)) as probe:
-                port = probe.getsockname()[1]
-            printed = stack.enter_context((desk.folder / "server.log").open("w"))
-            command = desk.command("serve", "--port", port, "--no-browser")
-            server = stack.enter_context(subprocess.Popen(command, stdout=printed, stderr=printed))
-            stack.callback(server.kill)
-            while server.poll() is None:
-                with suppress(OSError), urlopen(f"http://127.0.0.1:{port}/_stcore/health"):
-                    break
-                time.sleep(0.1)
+            _, base_url = stack.enter_context(running(desk))
 
             def visit(address, **options):
                 context = browser.new_context(
-                    base_url=f"http://127.0.0.1:{port}",
+                    base_url=base_url,
                     viewport={"width": 1280, "height": 900},
                     # Drawing a spinner takes time from the server that it waits for.
                     reduced_motion="reduce",

@@ -43,10 +43,19 @@ class Dataset:
     dated_by: str | None = None
     # Whether that date may be missing from the file, and be given for all its rows.
     is_often_undated: bool = False
+    # Where a pull must take several keys together.
+    pulled_by: tuple[str, ...] | None = None
 
     @cached_property
     def fields(self) -> dict[str, Field]:
         return {name: FIELDS[name] for name in self.field_names}
+
+    @property
+    def unit(self) -> tuple[str, ...]:
+        """The fields of what a pull compares and stores whole. With none, that is all of it."""
+        if self.pulled_by is not None:
+            return self.pulled_by
+        return ORDER if "order_id" in self.key else self.key
 
     @property
     def required_columns(self) -> list[str]:
@@ -184,6 +193,7 @@ _DATASETS = [
         required=("code", "channel"),
         key=("code",),
         later=LaterFile.IS_THE_LIST,
+        pulled_by=(),
     ),
     Dataset(
         "stock_snapshot",
@@ -200,6 +210,7 @@ _DATASETS = [
         units="current_stock_qty",
         dated_by="snapshot_date",
         is_often_undated=True,
+        pulled_by=("organization_id", "shop_id", "snapshot_date"),
     ),
     Dataset(
         "sales",
@@ -223,6 +234,7 @@ _DATASETS = [
         key=("organization_id",),
         later=LaterFile.REPLACES_LIST,
         units="quantity",
+        pulled_by=(),
     ),
     Dataset(
         "sales_kpis",
@@ -246,6 +258,7 @@ _DATASETS = [
         key=(*POSITION, "forecast_date", "granularity", "size_taxonomy_id"),
         later=LaterFile.REPLACES,
         units="quantity",
+        pulled_by=POSITION,
     ),
     Dataset(
         "products",

@@ -69,6 +69,8 @@ def find(cells: Cells, target: Dataset, reading: Reading) -> list[Note]:
         create or replace table layout_rows as
         select rowid as row_no, case
             when first_cell is null or {has_no_value} then 'empty'
+            -- A query's rows are all data.
+            when {cells.pull is not None} then null
             when {repeats_header or "false"} then 'a repeated header'
             when (prefix(first_cell, '--') or prefix(first_cell, '```'))
                 and regexp_full_match(concat({every}), '[-+| ]+|```\\w*') then 'a ruled line'

@@ -41,7 +41,7 @@ class Groups:
 
 def leave_out(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> Typed:
     field, connection = typed.dataset.units, cells.connection
-    if field not in typed.fields:
+    if field not in typed.fields or cells.pull:
         return typed
     rows = f"select row_no, variant_id, coalesce({field}, 0)::decimal(18, 6) as units from typed"
     found = _by_empty_cells(cells, rows)

@@ -26,6 +26,11 @@ class UpdateEvents(UpdateFields):
         )
         return self._joined(staying, added, self._same_key(), record, earlier)
 
+    def vanished(self, old: str, new: str) -> str:
+        # A query for the last so many days loses an order's first events, which still happened.
+        return f"""from ({super().vanished(old, new)})
+            where instant(event_ts) >= (select min(instant(event_ts)) from ({new}))"""
+
     def unseen(self, old: str, new: str) -> str:
         unnumbered = "(old.event_id is null or new.event_id is null)"
         return f"""select new.* from (

@@ -57,6 +57,10 @@ class ReplaceSales(Rule):
     def unseen(self, old: str, new: str) -> str:
         return _sales_not_in(new, by_number=old, by_day=old)
 
+    def vanished(self, old: str, new: str) -> str:
+        # Also where the source's sales add to those of others.
+        return old
+
     def related(self, old: str, new: str) -> str:
         return f"""select * from ({old})
             where local_day(sale_date) in (select local_day(sale_date) from ({new}))

@@ -4,6 +4,7 @@
 select
     import_no,
     layout,
+    pulled_from,
     added_at,
     last_column_no,
     lists_all_open,

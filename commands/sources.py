@@ -1,0 +1,147 @@
+"""The `source` commands."""
+
+import sys
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+from zoneinfo import ZoneInfo
+
+import typer
+
+from commands import output, reading_options, wording
+from commands.context import home_of
+from workspace import settings
+from workspace.errors import Refused
+from workspace.plurals import counted
+from workspace.work_folders import WorkFolder
+
+app = typer.Typer(help="Manage the databases that every refresh pulls from.", no_args_is_help=True)
+
+KeepsPulls = Annotated[
+    bool | None,
+    typer.Option("--keep-pulls/--remove-pulls", help="What becomes of the rows pulled so far."),
+]
+
+
+@app.command()
+def add(
+    context: typer.Context,
+    name: str,
+    url: Annotated[str, typer.Option(help="As in postgresql://USER@HOST:5432/DATABASE.")],
+    query_file: Annotated[Path, typer.Option(help="A file with one SELECT.")],
+    password_stdin: Annotated[
+        bool, typer.Option("--password-stdin", help="Reads the password from a pipe, or asks.")
+    ] = False,
+    since_column: Annotated[
+        str | None,
+        typer.Option(metavar="COLUMN", help="When a row last changed, to ask only for changes."),
+    ] = None,
+    keeps_pulls: KeepsPulls = None,
+    dataset: reading_options.Dataset = None,
+    maps: reading_options.Maps = None,
+    sets: reading_options.Sets = None,
+    keep: reading_options.Keep = None,
+    only: reading_options.Only = None,
+    without: reading_options.Without = None,
+    fill_down: reading_options.FillDown = None,
+    words: reading_options.Words = None,
+    date_order: reading_options.DateOrder = None,
+    decimal: reading_options.DecimalMark = None,
+    answers: reading_options.Answers = None,
+    skip_bad_rows: reading_options.SkipBadRows = False,
+    dry_run: reading_options.DryRun = False,
+) -> None:
+    """Save a query and store its first pull. With a name that exists, it changes that source."""
+    from commands.added import print_added
+    from etl.add import Options
+    from etl.pulls import managing
+    from etl.sources.database import asking, pulled_file
+    from etl.store import saved_sources
+    from etl.store.log import Log
+
+    home = home_of(context)
+    log, asked = Log.own(home), reading_options.asked_for(context)
+    saved_sources.check_name(name)
+    address = managing.address_for(home, name, url, _password() if password_stdin else None)
+    source = saved_sources.Source(
+        name=name,
+        url=address.url,
+        query=_query_in(query_file),
+        since_column=since_column,
+        reading=asked,
+        skips_bad_rows=skip_bad_rows,
+    )
+    with WorkFolder() as folder:
+        path = pulled_file.place(folder, name)
+        asking.fetch(home, address, source.query, path)
+        if keeps_pulls is None and not dry_run and managing.gives_other_rows(log, source, path):
+            keeps_pulls = _asks_to_keep(name, len(log.pulls(name)))
+        options = Options(skip_bad_rows, dry_run, replaces_pulls=keeps_pulls is False)
+        print_added(managing.save(log, source, address.password, path, options), asked)
+    if not dry_run:
+        typer.echo(f"Saved the source {name}. Every refresh pulls it.")
+
+
+@app.command("list")
+def list_sources(context: typer.Context, out: output.Target = None) -> None:
+    """List the sources, with how the last pull of each went."""
+    from etl.store import saved_sources
+
+    home = home_of(context)
+    zone, sources = ZoneInfo(settings.load(home).zone), saved_sources.load(home)
+
+    def local(moment: datetime | None) -> datetime | None:
+        return moment and moment.astimezone(zone).replace(tzinfo=None, microsecond=0)
+
+    columns = (
+        "name text, dataset text, url text, since_column text, last_pull timestamp, rows bigint, "
+        "stored_rows bigint, failing_since timestamp, failure text"
+    )
+    rows = [
+        (
+            *(name, sources[name].reading.dataset, sources[name].url, sources[name].since_column),
+            *(local(standing.pulled_at), standing.rows, standing.stored_rows),
+            *(
+                local(standing.failing_since),
+                standing.failure and wording.problem(standing.failure),
+            ),
+        )
+        for name, standing in saved_sources.standings(home).items()
+    ]
+    output.print_rows(columns, rows, out)
+
+
+@app.command()
+def remove(context: typer.Context, name: str, keeps_pulls: KeepsPulls = None) -> None:
+    """Remove a source and its password. It asks whether its pulls go too."""
+    from etl.pulls import managing
+    from etl.store.log import Log
+
+    log = Log.own(home_of(context))
+    pulls = len(log.pulls(name))
+    if keeps_pulls is None and pulls:
+        keeps_pulls = _asks_to_keep(name, pulls)
+    managing.remove(log, name, with_pulls=not keeps_pulls)
+    outcome = "Its rows stay." if keeps_pulls else "Run `orderlens refresh` to update."
+    typer.echo(f"Removed the source {name}. {outcome}")
+
+
+def _asks_to_keep(name: str, pulls: int) -> bool:
+    stored = f"{name} has stored {counted(pulls, 'pull')}."
+    try:
+        return not typer.confirm(f"{stored} Remove those rows?", default=None, err=True)
+    except typer.Abort:
+        raise Refused("\nNothing was changed. Add --keep-pulls or --remove-pulls.") from None
+
+
+def _password() -> str:
+    if sys.stdin.isatty():
+        return str(typer.prompt("Password", hide_input=True))
+    return sys.stdin.readline().rstrip("\r\n")
+
+
+def _query_in(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise Refused(f"{path.name} must be saved as UTF-8.") from error

@@ -1,0 +1,1 @@
+"""Sources: saved queries on the user's databases, which every refresh pulls."""

@@ -1,0 +1,77 @@
+"""Saves a source with its first pull, and removes one."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from etl import add
+from etl.intake import mapping
+from etl.intake.opening import open_for
+from etl.pulls import storing
+from etl.questions import Answers
+from etl.sources.database.address import Address
+from etl.store import merged_files, saved_sources
+from etl.store.log import Log
+from etl.store.saved_sources import Source, Standing
+from workspace import passwords, settings
+from workspace.errors import Refused
+from workspace.home import Home
+
+
+def address_for(home: Home, name: str, url: str, password: str | None) -> Address:
+    """Without a new password, a source that is changed keeps its own for the same login."""
+    address, saved = Address.of(url, password, home), saved_sources.load(home).get(name)
+    if address.password is None and saved and address.is_of_same_login(saved.url):
+        return replace(address, password=passwords.get(home, saved.password_key))
+    return address
+
+
+def gives_other_rows(log: Log, source: Source, path: Path) -> bool:
+    """Whether stored pulls of this name came from another query, or were read otherwise."""
+    saved, pulls = saved_sources.load(log.home).get(source.name), log.pulls(source.name)
+    if not pulls:
+        return False
+    if saved is None or (saved.url, saved.query) != (source.url, source.query):
+        return True
+    with open_for(log, path, Answers(source.reading)) as cells:
+        now = mapping.decide(log, cells, source.reading, settings.load(log.home)).reading
+    before = pulls[-1].reading
+    is_set_alike = source.reading.constants == saved.reading.constants
+    return not (is_set_alike and (now.dataset, now.layout) == (before.dataset, before.layout))
+
+
+def save(
+    log: Log, source: Source, password: str | None, path: Path, options: add.Options
+) -> add.Added:
+    """`path` has the rows that were fetched for it. If they are refused, nothing is saved."""
+    with log.home.data_lock:
+        added, standing = storing.store(log, source, path, Standing(), options)
+        if options.dry_run:
+            return added
+        header = added.record.header
+        reading = added.reading.pinned(header)
+        reading.answers = reading.answers | source.reading.answers
+        reading.constants = source.reading.constants
+        since_column = source.since_column and _as_spelled(source.since_column, header)
+        source = source.model_copy(update={"reading": reading, "since_column": since_column})
+        passwords.keep(log.home, source.password_key, password)
+        saved_sources.save(log.home, saved_sources.load(log.home) | {source.name: source})
+        saved_sources.set_standing(log.home, source.name, standing)
+    return added
+
+
+def _as_spelled(name: str, header: list[str]) -> str:
+    return next((each for each in header if each.lower() == name.lower()), name)
+
+
+def remove(log: Log, name: str, with_pulls: bool) -> None:
+    """The pulls that a removed source left can be removed by its name too."""
+    with log.home.data_lock:
+        sources = saved_sources.load(log.home)
+        if name not in sources and not log.pulls(name):
+            raise Refused(f"There is no source {name}. `orderlens source list` lists them.")
+        if source := sources.pop(name, None):
+            saved_sources.save(log.home, sources)
+            passwords.keep(log.home, source.password_key, None)
+        if with_pulls:
+            log.remove_pulls(name)
+            merged_files.delete_unused(log)

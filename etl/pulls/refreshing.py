@@ -1,0 +1,101 @@
+"""A refresh's pulls. They are fetched before it takes the data lock, and stored under it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from etl import add
+from etl.problems import Problem, problem_of
+from etl.progress import Progress
+from etl.pulls import since, storing
+from etl.sources.database import pulled_file
+from etl.store import saved_sources
+from etl.store.log import Log
+from etl.store.saved_sources import Source, Standing
+from warehouse.builds import CheckResult
+from workspace import passwords
+from workspace.errors import Refused
+from workspace.home import Home
+from workspace.work_folders import WorkFolder
+
+CHECK = "sources"
+
+
+@dataclass
+class Pull:
+    source: Source
+    started_at: datetime
+    path: Path
+    failure: Problem | None = None
+
+
+@contextmanager
+def fetched(home: Home, progress: Progress) -> Iterator[list[Pull]]:
+    # Orders go first, because they say whose the numbers in the other sources are.
+    sources = sorted(saved_sources.load(home).values(), key=lambda s: s.reading.dataset != "orders")
+    with WorkFolder() as folder:
+        pulls = []
+        for place, source in enumerate(sources):
+            progress(f"Pulling {source.name}", 0)
+            # Names that differ only in case are one name to some file systems.
+            (folder / str(place)).mkdir()
+            pulls.append(_fetch(home, source, pulled_file.place(folder / str(place), source.name)))
+        yield pulls
+
+
+def _fetch(home: Home, source: Source, path: Path) -> Pull:
+    # Imported here, so that a workspace without sources does not wait for SQLAlchemy.
+    from etl.sources.database import asking
+    from etl.sources.database.address import Address
+
+    pull = Pull(source, datetime.now(UTC), path)
+    standing = saved_sources.standings(home).get(source.name, Standing())
+    changes = since.changes_to_ask(Log.own(home), source, standing)
+    address = Address(source.url, passwords.get(home, source.password_key))
+    try:
+        asking.fetch(home, address, source.query, path, changes)
+    except Refused as error:
+        pull.failure = problem_of(error)
+    return pull
+
+
+def store(home: Home, pulls: list[Pull], progress: Progress) -> None:
+    """One that fails stops no other. The caller holds the data lock."""
+    for pull in pulls:
+        source = pull.source
+        if saved_sources.load(home).get(source.name) != source:
+            continue
+        standing = saved_sources.standings(home)[source.name]
+        # Another refresh may have fetched later and stored first.
+        if standing.pulled_at and pull.started_at < standing.pulled_at <= datetime.now(UTC):
+            continue
+        if not pull.failure:
+            progress(f"Adding {source.name}", 0)
+            options = add.Options(source.skips_bad_rows, added_by="refresh", is_unattended=True)
+            try:
+                _, standing = storing.store(Log.own(home), source, pull.path, standing, options)
+            except Exception as error:
+                pull.failure = problem_of(error)
+        if pull.failure:
+            standing.failure = pull.failure
+            standing.failing_since = standing.failing_since or pull.started_at
+        saved_sources.set_standing(home, source.name, standing)
+
+
+def check_results(home: Home, zone: str) -> list[CheckResult]:
+    failing = [
+        f"The source {name} has failed since "
+        f"{standing.failing_since.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M}, and its last rows "
+        f"stay. {_in_one_line(standing.failure)}"
+        for name, standing in saved_sources.standings(home).items()
+        if standing.failure and standing.failing_since
+    ]
+    return [CheckResult(check=CHECK, severity="warning", rows=1, message=text) for text in failing]
+
+
+def _in_one_line(failure: Problem) -> str:
+    asks = f" It waits for an answer to {failure.question.name}." if failure.question else ""
+    return " ".join(str(failure).split()) + asks

@@ -1,0 +1,125 @@
+"""Leaves of a pull only the units that differ from what its source last gave.
+
+Each pull stores a hash of each of its units. Should a new DuckDB hash in another way, one pull
+stores everything again.
+"""
+
+import json
+
+from etl.problems import Question
+from etl.settling import open_lists, sales_days
+from etl.settling.arrival import Arrival
+from etl.store import units
+from etl.store.log import UNITS
+from warehouse import sql
+from warehouse.catalogue.datasets import LaterFile
+
+# The unit that stands for all of a pull.
+WHOLE = 0
+
+
+def keep_changed(arrival: Arrival) -> bool:
+    """Whether there is anything to store. It leaves the hashes to store in the table `units`."""
+    connection, record = arrival.connection, arrival.record
+    _leave_out_cut_days(arrival)
+    if arrival.pulls and arrival.dataset.later is LaterFile.REPLACES_SALES:
+        _complete_first_day(arrival)
+    _hash_units(arrival)
+    _ask_about_missing_orders(arrival)
+    changed = """from fetched_units anti join latest_units using (unit, content)"""
+    if not arrival.dataset.unit or arrival.answers.given(open_lists.NAME) == "finished":
+        connection.execute("create table units as from fetched_units")
+        return bool(sql.value(connection, f"select count(*) {changed} where unit = {WHOLE}"))
+
+    connection.execute(f"""
+        create table units as {changed} where unit <> {WHOLE};
+        delete from typed where {_unit(arrival)} not in (select unit from units)""")
+    record.rows = sql.value(connection, "select count(*) from typed")
+    if record.skipped_rows:
+        connection.execute(
+            f"delete from skipped where {_bad_row(arrival)} not in (select unit from units)"
+        )
+        record.skipped_rows = sql.value(connection, "select count(*) from skipped")
+    return bool(record.rows or record.skipped_rows)
+
+
+def is_open_list(arrival: Arrival) -> bool:
+    """Whether orders may vanish from it when they are done, which only a whole pull can show."""
+    answer = arrival.answers.given(open_lists.NAME)
+    if answer or "orders" not in arrival.tables:
+        return answer == "finished"
+    is_partial = arrival.pull is not None and arrival.pull.is_partial
+    return not is_partial and open_lists.holds_only_open_orders(arrival)
+
+
+def _unit(arrival: Arrival) -> str:
+    return units.key(arrival.dataset, "typed", arrival.fields)
+
+
+def _bad_row(arrival: Arrival) -> str:
+    """Each is a unit, so that it is reported once."""
+    return f"hash(reason, {sql.listed(f'skipped.{name}' for name in arrival.fields)})"
+
+
+def _leave_out_cut_days(arrival: Arrival) -> None:
+    if arrival.pull and arrival.pull.whole_from:
+        delete = f"delete from typed where local_day({arrival.dataset.dated_by}) < ?"
+        arrival.connection.execute(delete, [arrival.pull.whole_from])
+
+
+def _complete_first_day(arrival: Arrival) -> None:
+    """A query for the last so many hours cuts its first day. The earlier sales of that day stay."""
+    pulls = sql.listed(str(each.position) for each in arrival.pulls)
+    is_gone = "true"
+    if "sale_id" in arrival.fields:
+        is_gone = "not exists (from typed where typed.sale_id = old.sale_id)"
+    arrival.connection.execute(f"""
+        insert into typed by name
+        select (select max(row_no) from typed) + row_number() over (order by arrival) as row_no,
+            {sql.listed(arrival.fields)}
+        from ({arrival.old("sales")}) as old
+        where last_import in ({pulls}) and {is_gone}
+            and instant(sale_date) < (select min(instant(sale_date)) from typed)
+            and local_day(sale_date) = (select min(local_day(sale_date)) from typed)""")
+
+
+def _hash_units(arrival: Arrival) -> None:
+    record, reading = arrival.record, arrival.record.reading
+    stored = [*arrival.fields, *record.kept_columns]
+    # The same rows mean something else with other words or answers, and days are other days
+    # in another zone.
+    answers = [arrival.answers.given(name) for name in (open_lists.NAME, sales_days.NAME)]
+    zone = arrival.config.zone if arrival.dataset.dated_by else None
+    meaning = sql.literal(json.dumps([stored, reading.words, answers, zone], sort_keys=True))
+    bad_rows = ""
+    if record.skipped_rows:
+        bad_rows = f"union all select {_bad_row(arrival)}, 1 from skipped"
+    earlier = "select 0::ubigint as unit, 0::ubigint as content, 0 as import_id where false"
+    if arrival.pulls:
+        earlier = sql.read_parquet(*(arrival.log.table(each, UNITS) for each in arrival.pulls))
+    arrival.connection.execute(f"""
+        create table fetched_units as
+        with hashed as (
+            select {_unit(arrival)} as unit, hash(hash({sql.listed(stored)})) as row_hash from typed
+            {bad_rows})
+        select coalesce(unit, {WHOLE})::ubigint as unit,
+            hash({meaning}, sum(row_hash)) as content, {record.import_id} as import_id
+        from hashed group by rollup (hashed.unit);
+
+        create table latest_units as
+        select unit, arg_max(content, import_id) as content from ({earlier}) group by unit""")
+
+
+def _ask_about_missing_orders(arrival: Arrival) -> None:
+    if arrival.answers.given(open_lists.NAME) or not (arrival.pulls and is_open_list(arrival)):
+        return
+    pulls = sql.listed(str(each.position) for each in arrival.pulls)
+    lacking = sql.value(
+        arrival.connection,
+        f"""select min(order_id) from ({arrival.old("orders")}) anti join typed using (order_id)
+        anti join ({open_lists.finished_orders(arrival)}) using (company_id, order_id)
+        where last_import in ({pulls})""",
+    )
+    if lacking and not arrival.record.skipped_rows:
+        facts = f"The query gives only open orders, and no longer gives order {lacking}."
+        arrival.answers.to(Question(open_lists.NAME, facts, open_lists.TITLE, open_lists.CHOICES))

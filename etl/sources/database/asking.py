@@ -1,0 +1,58 @@
+"""Asks a database, in a process of its own: nothing else can stop a driver that hangs."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from sqlalchemy import make_url
+
+from etl.sources.database.address import Address, refuse_own_files
+from etl.sources.database.messages import REFUSED, Changes, Fetched, Task
+from workspace import settings
+from workspace.errors import Refused
+from workspace.home import Home
+
+# The process keeps to its own limits. This is for a driver that blocks even those.
+SPARE_SECONDS = 45
+
+
+def tables(home: Home, address: Address) -> list[str]:
+    """Tries the connection, and lists what can be read through it."""
+    found: list[str] = json.loads(_ask(home, address, None, None, Path()))
+    return found
+
+
+def fetch(
+    home: Home, address: Address, query: str, path: Path, changes: Changes | None = None
+) -> Fetched:
+    """Writes the query's rows to a file that `pulled_file` reads."""
+    statement = query.strip().rstrip("; \n\r\t")
+    return Fetched.model_validate_json(_ask(home, address, statement, changes, path))
+
+
+def _ask(
+    home: Home, address: Address, query: str | None, changes: Changes | None, path: Path
+) -> bytes:
+    # A link may have been put in the file's place since the source was saved.
+    refuse_own_files(make_url(address.url), home)
+    seconds = settings.load(home).pull_limit_seconds
+    task = Task(
+        url=address.url, password=address.password, seconds=seconds, query=query, changes=changes
+    )
+    try:
+        # The task goes through a pipe, as other users of the machine can see a command line.
+        done = subprocess.run(
+            [sys.executable, "-m", __package__, path.resolve()],
+            cwd=Path(__file__).parents[3],
+            input=task.model_dump_json().encode(),
+            capture_output=True,
+            timeout=seconds + SPARE_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise Refused(f"The database had not finished after {seconds:,} seconds.") from None
+    if done.returncode == REFUSED:
+        raise Refused(done.stdout.decode())
+    if done.returncode:
+        raise Refused("The database's driver stopped without a reason, perhaps for lack of memory.")
+    return done.stdout

@@ -1,0 +1,136 @@
+"""The process that talks to a database. It takes a task on its input, and prints the answer."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from threading import Timer
+from typing import NoReturn
+
+import pyarrow
+from pyarrow.parquet import ParquetWriter
+from sqlalchemy import Connection, CursorResult, inspect, make_url
+from sqlalchemy.exc import DBAPIError
+
+from etl import failures
+from etl.sources import limits
+from etl.sources.database import changed_rows, pulled_file, sessions, texts
+from etl.sources.database.messages import REFUSED, Fetched, Task
+from workspace import passwords
+from workspace.errors import Refused
+
+BATCH_ROWS = 10_000
+CONNECT_SECONDS = 15
+LONGEST_QUOTE = 300
+WRONG_LOGIN = "(?i)password|access denied|login failed|authentication"
+CATALOGUES = ("information_schema", "mysql", "performance_schema", "sys")
+
+
+def main() -> None:
+    task = Task.model_validate_json(sys.stdin.buffer.read())
+    too_long = (
+        f"The database had not finished after {task.seconds:,g} seconds. Make the query faster, or "
+        "raise pull_limit_seconds in the settings."
+    )
+    session = sessions.for_url(make_url(task.url))
+    try:
+        if task.query is not None:
+            session.check(task.query)
+        connection = _connect(session, task)
+        with _deadline(task.seconds, too_long):
+            session.begin(connection, task.seconds + 1)
+            if task.query is None:
+                _end(json.dumps(_tables(connection)))
+            _end(_fetch(connection, session, task, Path(sys.argv[1])).model_dump_json())
+    except (Refused, OSError, MemoryError) as error:
+        _end(failures.in_words(error), REFUSED)
+    # Drivers raise what they like, and a traceback could show the password.
+    except Exception as error:
+        is_lost = isinstance(error, DBAPIError) and error.connection_invalidated
+        cause = "The connection was lost halfway." if is_lost else "The query failed."
+        _end(f"{cause} {_quoted(error, task)}", REFUSED)
+
+
+def _connect(session: sessions.Session, task: Task) -> Connection:
+    engine = session.engine(make_url(task.url).set(password=task.password))
+    seconds = min(task.seconds, CONNECT_SECONDS)
+    try:
+        with _deadline(seconds, f"The database did not answer within {seconds:g} seconds."):
+            return engine.connect().execution_options(no_parameters=True)
+    except Exception as error:
+        cause = "The database cannot be reached."
+        if re.search(WRONG_LOGIN, _quoted(error, task)):
+            cause = "The database refused this user or password."
+        raise Refused(f"{cause} {_quoted(error, task)}") from error
+
+
+def _tables(connection: Connection) -> list[str]:
+    """Tables and views, as a query would name them."""
+    inspector, quoted = inspect(connection), connection.dialect.identifier_preparer.quote
+    return [
+        quoted(name)
+        if schema == inspector.default_schema_name
+        else f"{quoted(schema)}.{quoted(name)}"
+        for schema in inspector.get_schema_names()
+        if schema.lower() not in CATALOGUES
+        for name in sorted([*inspector.get_table_names(schema), *inspector.get_view_names(schema)])
+    ]
+
+
+def _fetch(connection: Connection, session: sessions.Session, task: Task, path: Path) -> Fetched:
+    fetched, query = Fetched(started_at=datetime.now(UTC)), str(task.query)
+    # Streaming also guards: PostgreSQL would otherwise run several statements, a COMMIT among them.
+    connection = connection.execution_options(stream_results=True, max_row_buffer=BATCH_ROWS)
+    if task.changes:
+        query = changed_rows.narrowed(connection, session, query, task.changes, fetched)
+    result = connection.exec_driver_sql(query)
+    fetched.columns = list(result.keys())
+    limits.check_columns(len(fetched.columns))
+    names = [f"c{place}" for place in range(len(fetched.columns))]
+    schema, size = pyarrow.schema(dict.fromkeys(names, pyarrow.string())), 0
+    with ParquetWriter(path, schema, use_dictionary=False, write_statistics=False) as writer:
+        for columns in _batches(result, session, fetched):
+            batch = pyarrow.record_batch(columns, schema=schema)
+            fetched.rows, size = fetched.rows + batch.num_rows, size + batch.nbytes
+            limits.check_pull(size)
+            writer.write_batch(batch)
+        writer.add_key_value_metadata({pulled_file.FACTS: fetched.model_dump_json()})
+    return fetched
+
+
+def _batches(
+    result: CursorResult[*tuple[object, ...]], session: sessions.Session, fetched: Fetched
+) -> Iterator[list[pyarrow.Array]]:
+    in_utc = [session.is_in_utc(column[1]) for column in result.cursor.description]
+    for rows in result.partitions(BATCH_ROWS):
+        columns = list(map(texts.of_column, zip(*rows, strict=True), in_utc))
+        fetched.numeric |= {place for place, (_, is_number) in enumerate(columns) if is_number}
+        yield [column for column, _ in columns]
+
+
+def _quoted(error: Exception, task: Task) -> str:
+    cause = getattr(error, "orig", None) or error
+    # Several drivers give a number and a text.
+    words = passwords.without(task.password, str(cause.args[-1] if cause.args else cause))
+    return f"Its driver says: {words.strip().partition(chr(10))[0][:LONGEST_QUOTE].rstrip('.')}."
+
+
+@contextmanager
+def _deadline(seconds: float, message: str) -> Iterator[None]:
+    timer = Timer(seconds, _end, [message, REFUSED])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+def _end(answer: str, status: int = 0) -> NoReturn:
+    """Without closing the connection, which may hang. The server rolls back when it is dropped."""
+    sys.stdout.buffer.write(answer.encode(errors="replace"))
+    sys.stdout.buffer.flush()
+    os._exit(status)

@@ -1,0 +1,84 @@
+"""The sources that a refresh pulls from, and how the last pull of each went."""
+
+import re
+from datetime import date, datetime
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+
+from etl.problems import Problem
+from etl.store.records import Reading
+from workspace import durable
+from workspace.errors import Refused
+from workspace.home import Home
+
+FILE_NAME, STANDINGS_FILE_NAME = "sources.json", "pulls.json"
+
+
+class Source(BaseModel):
+    name: str
+    # Without its password.
+    url: str
+    query: str
+    since_column: str | None = None
+    # Once it is saved this leaves nothing to suggest or to remember, so every pull is read alike.
+    reading: Reading = Reading()
+    skips_bad_rows: bool = False
+
+    @property
+    def password_key(self) -> str:
+        return f"source {self.name}"
+
+
+class Standing(BaseModel):
+    """If this is lost, the next pull asks for everything."""
+
+    # When the last pull that went well began, what it fetched, and how much of that was stored.
+    pulled_at: datetime | None = None
+    rows: int = 0
+    stored_rows: int = 0
+    failure: Problem | None = None
+    failing_since: datetime | None = None
+    # The last time that everything was fetched.
+    whole_at: datetime | None = None
+    # As the database names them.
+    columns: list[str] = []
+    # The highest value of the since column. It holds only while `basis` stays as it is.
+    last_seen: date | int | None = None
+    basis: str = ""
+
+
+_FILE, _STANDINGS = TypeAdapter(dict[str, Source]), TypeAdapter(dict[str, Standing])
+
+
+def check_name(name: str) -> None:
+    if not re.fullmatch(r"\w([\w .-]{0,48}\w)?", name):
+        raise Refused("A source's name has up to 50 letters, digits, spaces, dots or dashes.")
+
+
+def load(home: Home) -> dict[str, Source]:
+    try:
+        return _FILE.validate_json((home.root / FILE_NAME).read_bytes())
+    except FileNotFoundError:
+        return {}
+    except ValidationError as error:
+        raise Refused(
+            f"{FILE_NAME} in the workspace is damaged. Restore it from a backup, or move it away "
+            "and add the sources again."
+        ) from error
+
+
+def save(home: Home, sources: dict[str, Source]) -> None:
+    """The caller holds the data lock."""
+    durable.write_text(home.root / FILE_NAME, _FILE.dump_json(sources, indent=2).decode())
+
+
+def standings(home: Home) -> dict[str, Standing]:
+    """For each source that there is."""
+    stored = durable.read_or(home.root / STANDINGS_FILE_NAME, _STANDINGS, {})
+    return {name: stored.get(name, Standing()) for name in load(home)}
+
+
+def set_standing(home: Home, name: str, standing: Standing) -> None:
+    """The caller holds the data lock."""
+    changed = standings(home) | {name: standing}
+    durable.write_text(home.root / STANDINGS_FILE_NAME, _STANDINGS.dump_json(changed).decode())

@@ -1,0 +1,1 @@
+"""What happens with nobody at the screen: the schedule, and what is sent to people."""

@@ -1,0 +1,103 @@
+import json
+import time
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from etl.build import refresh_history
+from sending import turns
+from sending.timetable import AtTimes, Every
+from tests.databases import on_sqlite
+from tests.desk import refused
+from tests.pages.running import App
+from tests.server import running
+
+BERLIN = ZoneInfo("Europe/Berlin")
+
+
+def due_times(desk, timetable, start, hours):
+    """Looks every ten minutes. Nothing is kept between two looks but what is stored."""
+    moments = [
+        datetime.fromisoformat(start) + timedelta(minutes=10 * step) for step in range(6 * hours)
+    ]
+    return [
+        f"{now.astimezone(BERLIN):%d %H:%M %Z}"
+        for now in moments
+        if turns.take(desk.home, {"refresh": timetable}, now)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("start", "expected"),
+    [
+        ("2026-03-28T12:00Z", ["29 03:30 CEST", "29 06:30 CEST", "30 02:30 CEST", "30 06:30 CEST"]),
+        ("2026-10-24T12:00Z", ["25 02:30 CEST", "25 06:30 CET", "26 02:30 CET", "26 06:30 CET"]),
+    ],
+)
+def test_each_time_comes_once_when_the_clocks_change(desk, start, expected):
+    assert due_times(desk, AtTimes(["6:30", "02:30"], "Europe/Berlin"), start, 48) == expected
+
+
+def test_every_hour_is_every_real_hour(desk):
+    assert due_times(desk, Every(60), "2026-10-24T23:10Z", 3) == [
+        *("25 02:00 CEST", "25 02:00 CET", "25 03:00 CET")
+    ]
+
+
+def test_missed_times_are_made_up_once_and_a_new_timetable_has_missed_none(desk):
+    def is_due(times, now):
+        return bool(
+            turns.take(desk.home, {"r": AtTimes(times, "UTC")}, datetime.fromisoformat(now))
+        )
+
+    assert not is_due(["06:30"], "2026-03-02T07:00Z")
+    assert is_due(["06:30"], "2026-03-05T09:00Z")
+    assert not is_due(["06:30"], "2026-03-05T09:01Z")
+    # The machine's clock is put back.
+    assert not is_due(["06:30"], "2026-03-05T06:00Z") and not is_due(["06:30"], "2026-03-05T06:31Z")
+    assert not is_due(["09:10"], "2026-03-05T09:20Z")
+
+
+def test_a_schedule_that_makes_no_sense_is_refused(desk):
+    with refused("'25:00' is not a time of day"):
+        desk.set(refresh_at=["25:00"])
+    with refused("either"):
+        desk.set(refresh_at=["06:00"], refresh_every_minutes=5)
+
+
+@on_sqlite
+def test_a_server_makes_up_the_refresh_that_it_missed_and_not_again_after_a_restart(database, desk):
+    def scheduled():
+        return [run.result for run in refresh_history.runs(desk.home) if run.by == "schedule"]
+
+    def wait_until(is_so, server):
+        while not is_so():
+            assert server.poll() is None
+            time.sleep(0.1)
+
+    database.run("create table t (order_id, ship_date); insert into t values ('A', '2026-03-02')")
+    database.source("select * from t")
+    desk.set(refresh_at=[f"{datetime.now(UTC) - timedelta(minutes=5):%H:%M}"])
+    desk.refresh()
+    state = desk.home.root / turns.FILE_NAME
+    with running(desk) as (server, _):
+        wait_until(state.exists, server)
+    assert scheduled() == []
+
+    # As if it had been stopped an hour ago.
+    stored = json.loads(state.read_text())
+    stored["refresh"]["done_until"] = (datetime.now(UTC) - timedelta(hours=1)).isoformat()
+    state.write_text(json.dumps(stored))
+    database.run("insert into t values ('B', '2026-03-03')")
+    with running(desk) as (server, _):
+        wait_until(lambda: scheduled() == ["done"], server)
+    assert sorted(desk.by_order()) == ["A", "B"]
+    desk.user("anna")
+    assert "Last on schedule" in App(desk, "anna", "overview").text
+
+    with running(desk) as (server, _):
+        time.sleep(2.5)
+        desk.set(refresh_at=None)
+        wait_until(lambda: state.read_text() == "{}", server)
+    assert scheduled() == ["done"]

@@ -1,0 +1,27 @@
+"""A real server process."""
+
+import socket
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+from urllib.request import urlopen
+
+
+@contextmanager
+def running(desk):
+    """Gives the process and its address once it answers, and kills it afterwards."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command, address = desk.command("serve", "--port", port, "--no-browser"), f"127.0.0.1:{port}"
+    with (
+        (desk.folder / "server.log").open("w") as printed,
+        subprocess.Popen(command, stdout=printed, stderr=printed) as server,
+    ):
+        try:
+            while server.poll() is None:
+                with suppress(OSError), urlopen(f"http://{address}/_stcore/health"):
+                    break
+                time.sleep(0.1)
+            yield server, f"http://{address}"
+        finally:
+            server.kill()

@@ -1,0 +1,68 @@
+"""The fields that say where a source's database is."""
+
+import streamlit as st
+from sqlalchemy import URL, make_url
+
+from workspace.errors import Refused
+
+KINDS = {
+    "postgresql": "PostgreSQL",
+    "mysql": "MySQL or MariaDB",
+    "mssql": "SQL Server",
+    "sqlite": "SQLite",
+    "url": "A URL, with any options",
+}
+
+
+def show(key: str, saved_url: str | None) -> tuple[str, str | None] | None:
+    """The URL and the password, once they are sent."""
+    saved = make_url(saved_url or "postgresql://")
+    kind = saved.drivername if saved.drivername in KINDS and not saved.query else "url"
+    kind = st.selectbox(
+        "Kind", KINDS, list(KINDS).index(kind), KINDS.__getitem__, key=f"kind_{key}", width=280
+    )
+    with st.form(f"connection_{key}_{kind}", border=False):
+        with st.container(horizontal=True):
+            if kind == "sqlite":
+                url = _file(saved)
+            elif kind == "url":
+                example = "postgresql://USER@HOST/DATABASE?sslmode=verify-full"
+                url = st.text_input("URL", saved_url or "", placeholder=example)
+            else:
+                url = _server(kind, saved)
+            password = None if kind == "sqlite" else _password(is_saved=bool(saved_url))
+        if not st.form_submit_button("Test the connection"):
+            return None
+    if not url:
+        raise Refused("Say where the database is.")
+    return url, password or None
+
+
+def _file(saved: URL) -> str:
+    path = st.text_input(
+        "File", saved.database or "", help="Its path on the machine that runs Orderlens."
+    )
+    # Windows puts a copied path in quotes.
+    path = path.strip().strip("\"'")
+    return path and URL.create("sqlite", database=path).render_as_string()
+
+
+def _server(kind: str, saved: URL) -> str:
+    host = st.text_input("Server", saved.host or "").strip()
+    port = st.text_input("Port", str(saved.port or ""), placeholder="Usual", width=90).strip()
+    database = st.text_input("Database", saved.database or "").strip()
+    user = st.text_input("User", saved.username or "", autocomplete="off").strip()
+    if not host or (port and not port.isdecimal()):
+        return ""
+    url = URL.create(kind, user or None, None, host, int(port) if port else None, database or None)
+    return url.render_as_string()
+
+
+def _password(is_saved: bool) -> str:
+    # Otherwise a browser fills in the password for Orderlens itself.
+    return st.text_input(
+        "Password",
+        type="password",
+        placeholder="As saved" if is_saved else "",
+        autocomplete="new-password",
+    )
