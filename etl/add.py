@@ -134,7 +134,9 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
             ]
         if options.dry_run:
             added.trial = trial.run(arrival)
-        added.is_open_list = bool(arrival.pull) and pulled_units.is_open_list(arrival)
+        if arrival.pull:
+            added.is_open_list = pulled_units.is_open_list(arrival)
+            pulled_units.narrow(arrival)
         if _changes_nothing(arrival):
             added.is_repeat, added.counts = True, dict.fromkeys(arrival.tables, (0, 0))
             return added
@@ -150,7 +152,7 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
 
 def _changes_nothing(arrival: Arrival) -> bool:
     if arrival.pull:
-        return not pulled_units.keep_changed(arrival) and not arrival.record.replaces
+        return not pulled_units.has_changed(arrival)
     return corrections.is_repeat(arrival)
 
 

@@ -11,7 +11,7 @@ from workspace.settings import Settings
 def queries(config: Settings, as_of: datetime | None) -> dict[str, str]:
     today = datetime.now(ZoneInfo(config.zone)).date()
     return {
-        "settings": f"select {sql.literal(config.model_dump_json())}::json as document",
+        "settings": f"select {sql.literal(config.for_models)}::json as document",
         "outcome_names": f"select {sql.literal(kept.OF_THE_OUTCOME)} as pattern",
         "today": f"select date {sql.literal(today)} as today",
         "clock": f"select {sql.literal(as_of) if as_of else 'null'}::timestamptz as as_of",

@@ -54,7 +54,10 @@ def save(
         since_column = source.since_column and _as_spelled(source.since_column, header)
         source = source.model_copy(update={"reading": reading, "since_column": since_column})
         passwords.keep(log.home, source.password_key, password)
-        saved_sources.save(log.home, saved_sources.load(log.home) | {source.name: source})
+        before = saved_sources.load(log.home)
+        saved_sources.save(log.home, before | {source.name: source})
+        if source.name in before and before[source.name].password_key != source.password_key:
+            passwords.keep(log.home, before[source.name].password_key, None)
         saved_sources.set_standing(log.home, source.name, standing)
     return added
 

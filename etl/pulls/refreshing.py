@@ -14,7 +14,7 @@ from etl.pulls import since, storing
 from etl.sources.database import pulled_file
 from etl.store import saved_sources
 from etl.store.log import Log
-from etl.store.saved_sources import Source, Standing
+from etl.store.saved_sources import Basis, Source, Standing
 from warehouse.builds import CheckResult
 from workspace import passwords
 from workspace.errors import Refused
@@ -29,6 +29,8 @@ class Pull:
     source: Source
     started_at: datetime
     path: Path
+    # What a pull for changes alone builds on.
+    basis: Basis | None = None
     failure: Problem | None = None
 
 
@@ -54,6 +56,7 @@ def _fetch(home: Home, source: Source, path: Path) -> Pull:
     pull = Pull(source, datetime.now(UTC), path)
     standing = saved_sources.standings(home).get(source.name, Standing())
     changes = since.changes_to_ask(Log.own(home), source, standing)
+    pull.basis = standing.basis if changes else None
     address = Address(source.url, passwords.get(home, source.password_key))
     try:
         asking.fetch(home, address, source.query, path, changes)
@@ -71,6 +74,8 @@ def store(home: Home, pulls: list[Pull], progress: Progress) -> None:
         standing = saved_sources.standings(home)[source.name]
         # Another refresh may have fetched later and stored first.
         if standing.pulled_at and pull.started_at < standing.pulled_at <= datetime.now(UTC):
+            continue
+        if pull.basis and pull.basis != since.basis(Log.own(home), source.name):
             continue
         if not pull.failure:
             progress(f"Adding {source.name}", 0)

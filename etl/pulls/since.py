@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from etl.sources.cells import Cells
 from etl.sources.database.messages import Changes
 from etl.store.log import Log
-from etl.store.saved_sources import Source, Standing
+from etl.store.saved_sources import Basis, Source, Standing
 from warehouse import sql
 from warehouse.catalogue import datasets
 from workspace import settings
@@ -17,24 +17,30 @@ DAYS_BEFORE, NUMBERS_BEFORE = 1, 1000
 WHOLE_EVERY = timedelta(days=7)
 
 
-def basis(log: Log, name: str) -> str:
-    """Changes when a pull is lost, and when the days begin at another hour."""
-    return f"{len(log.pulls(name))} pulls, in {settings.load(log.home).zone}"
+def basis(log: Log, name: str) -> Basis:
+    return Basis(pulls=len(log.pulls(name)), zone=settings.load(log.home).zone)
 
 
 def changes_to_ask(log: Log, source: Source, standing: Standing) -> Changes | None:
-    """None asks for everything, as a list always does."""
+    """None asks for everything."""
+    seen, whole_at = standing.last_seen, standing.whole_at
+    if not source.since_column or seen is None or standing.basis != basis(log, source.name):
+        return None
+    if whole_at is None or datetime.now(UTC) - whole_at >= WHOLE_EVERY:
+        return None
     dataset = datasets.get(str(source.reading.dataset))
     field = "order_id" if "order_id" in dataset.unit else dataset.dated_by
-    column = next(iter(source.reading.mapping.get(str(field), [])), None)
-    is_recent = standing.whole_at and datetime.now(UTC) - standing.whole_at < WHOLE_EVERY
-    seen = standing.last_seen if is_recent and standing.basis == basis(log, source.name) else None
-    if seen is None or not {column, source.since_column} <= set(standing.columns):
+    columns = source.reading.mapping.get(field) if field else None
+    # A list or an undated count has no such column, and filling down needs all the rows above.
+    if not columns or source.reading.fill_down:
+        return None
+    # The mapping may spell a column otherwise than the database, as when two have one name.
+    if not {columns[0], source.since_column} <= set(standing.columns):
         return None
     return Changes(
-        since_column=str(source.since_column),
+        since_column=source.since_column,
         since=seen - timedelta(DAYS_BEFORE) if isinstance(seen, date) else seen - NUMBERS_BEFORE,
-        unit_column=str(column),
+        unit_column=columns[0],
         is_by_day=field != "order_id",
     )
 

@@ -1,13 +1,14 @@
 """Leaves of a pull only the units that differ from what its source last gave.
 
-Each pull stores a hash of each of its units. Should a new DuckDB hash in another way, one pull
-stores everything again.
+Each pull stores the table `units`: for each unit that it holds, a hash of the key and one of the
+rows, bad rows too. Should a new DuckDB hash in another way, one pull stores everything again.
 """
 
 import json
+from datetime import UTC, datetime
 
 from etl.problems import Question
-from etl.settling import open_lists, sales_days
+from etl.settling import open_lists, pulled_sales, sales_days
 from etl.settling.arrival import Arrival
 from etl.store import units
 from etl.store.log import UNITS
@@ -18,29 +19,38 @@ from warehouse.catalogue.datasets import LaterFile
 WHOLE = 0
 
 
-def keep_changed(arrival: Arrival) -> bool:
-    """Whether there is anything to store. It leaves the hashes to store in the table `units`."""
+def narrow(arrival: Arrival) -> None:
+    """Deletes the unchanged units from `typed` and `skipped`, and counts the rest in the record."""
     connection, record = arrival.connection, arrival.record
     _leave_out_cut_days(arrival)
-    if arrival.pulls and arrival.dataset.later is LaterFile.REPLACES_SALES:
-        _complete_first_day(arrival)
+    if arrival.dataset.later is LaterFile.REPLACES_SALES:
+        pulled_sales.complete(arrival)
+    if "event_ts" in arrival.fields:
+        first = sql.value(connection, "select epoch(min(instant(event_ts))) from typed")
+        record.first_event_at = first and datetime.fromtimestamp(first, UTC)
     _hash_units(arrival)
     _ask_about_missing_orders(arrival)
-    changed = """from fetched_units anti join latest_units using (unit, content)"""
+    changed = "from fetched_units anti join latest_units using (unit, content)"
     if not arrival.dataset.unit or arrival.answers.given(open_lists.NAME) == "finished":
-        connection.execute("create table units as from fetched_units")
-        return bool(sql.value(connection, f"select count(*) {changed} where unit = {WHOLE}"))
-
+        connection.execute(f"""create table units as from fetched_units
+            where {WHOLE} in (select unit {changed})""")
+        return
     connection.execute(f"""
         create table units as {changed} where unit <> {WHOLE};
         delete from typed where {_unit(arrival)} not in (select unit from units)""")
     record.rows = sql.value(connection, "select count(*) from typed")
     if record.skipped_rows:
         connection.execute(
-            f"delete from skipped where {_bad_row(arrival)} not in (select unit from units)"
+            f"delete from skipped where {_bad_unit(arrival)} not in (select unit from units)"
         )
         record.skipped_rows = sql.value(connection, "select count(*) from skipped")
-    return bool(record.rows or record.skipped_rows)
+
+
+def has_changed(arrival: Arrival) -> bool:
+    """After `narrow`."""
+    return bool(
+        arrival.record.replaces or sql.value(arrival.connection, "select exists (from units)")
+    )
 
 
 def is_open_list(arrival: Arrival) -> bool:
@@ -57,30 +67,20 @@ def _unit(arrival: Arrival) -> str:
 
 
 def _bad_row(arrival: Arrival) -> str:
-    """Each is a unit, so that it is reported once."""
     return f"hash(reason, {sql.listed(f'skipped.{name}' for name in arrival.fields)})"
+
+
+def _bad_unit(arrival: Arrival) -> str:
+    """A bad row's date may be unreadable, so unless it has an order it is a unit by itself."""
+    if "order_id" in arrival.dataset.unit:
+        return units.key(arrival.dataset, "skipped", arrival.fields)
+    return _bad_row(arrival)
 
 
 def _leave_out_cut_days(arrival: Arrival) -> None:
     if arrival.pull and arrival.pull.whole_from:
         delete = f"delete from typed where local_day({arrival.dataset.dated_by}) < ?"
         arrival.connection.execute(delete, [arrival.pull.whole_from])
-
-
-def _complete_first_day(arrival: Arrival) -> None:
-    """A query for the last so many hours cuts its first day. The earlier sales of that day stay."""
-    pulls = sql.listed(str(each.position) for each in arrival.pulls)
-    is_gone = "true"
-    if "sale_id" in arrival.fields:
-        is_gone = "not exists (from typed where typed.sale_id = old.sale_id)"
-    arrival.connection.execute(f"""
-        insert into typed by name
-        select (select max(row_no) from typed) + row_number() over (order by arrival) as row_no,
-            {sql.listed(arrival.fields)}
-        from ({arrival.old("sales")}) as old
-        where last_import in ({pulls}) and {is_gone}
-            and instant(sale_date) < (select min(instant(sale_date)) from typed)
-            and local_day(sale_date) = (select min(local_day(sale_date)) from typed)""")
 
 
 def _hash_units(arrival: Arrival) -> None:
@@ -93,7 +93,7 @@ def _hash_units(arrival: Arrival) -> None:
     meaning = sql.literal(json.dumps([stored, reading.words, answers, zone], sort_keys=True))
     bad_rows = ""
     if record.skipped_rows:
-        bad_rows = f"union all select {_bad_row(arrival)}, 1 from skipped"
+        bad_rows = f"union all select {_bad_unit(arrival)}, {_bad_row(arrival)} from skipped"
     earlier = "select 0::ubigint as unit, 0::ubigint as content, 0 as import_id where false"
     if arrival.pulls:
         earlier = sql.read_parquet(*(arrival.log.table(each, UNITS) for each in arrival.pulls))

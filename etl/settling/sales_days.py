@@ -2,6 +2,7 @@
 
 from etl.problems import Question
 from etl.settling.arrival import Arrival
+from etl.store import merge_columns
 from warehouse import sql
 from warehouse.catalogue.datasets import POSITION_SQL
 
@@ -21,7 +22,8 @@ def settle(arrival: Arrival) -> None:
     connection = arrival.connection
     connection.execute(f"create or replace table stored_days as {_stored_days(arrival)}")
     deepest_cut = connection.execute("""
-        select strftime(sold_on, '%-d %B %Y'), stored, given, stored > 0 and given < stored / 2
+        select strftime(sold_on, '%-d %B %Y'), stored, given,
+            (stored > 0 and given < stored / 2) or is_of_two_sources
         from stored_days order by 4 desc, stored - given desc, sold_on limit 1""").fetchall()
     if not deepest_cut:
         return
@@ -48,18 +50,23 @@ def _stored_days(arrival: Arrival) -> str:
 
     def totals(rows: str) -> str:
         return f"""select {POSITION_SQL}, local_day(sale_date) as sold_on, sum(quantity) as units,
-            count(sale_id) < count(*) as has_unnumbered
+            count(sale_id) < count(*) as has_unnumbered,
+            bool_or(prefix(batch, 'source')) as is_pulled
             from ({rows}) where quantity is not null group by all"""
 
+    # A source's own days are simply replaced. Two sources would replace each other's in turn.
+    own = sql.literal(merge_columns.batch(arrival.record))
+    others = f"from ({arrival.old('sales')}) where batch <> {own}"
     return f"""
         with new as ({totals(arrival.new("sales"))}),
         old as (
-            from ({totals(arrival.old("sales"))})
+            from ({totals(others)})
             semi join new using (organization_id, shop_id, sold_on))
         select sold_on,
             sum(old.units) filter (new.units is not null) as stored,
             sum(new.units) as given,
             count(old.units) as positions,
+            coalesce(bool_or(old.is_pulled and new.is_pulled), false) as is_of_two_sources,
             bool_and(old.units is null or coalesce(new.units >= old.units, false)) as is_whole
         from old full join new using ({POSITION_SQL}, sold_on)
         group by sold_on

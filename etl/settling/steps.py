@@ -32,6 +32,8 @@ def settle(arrival: Arrival, contested: Mapping[str, str]) -> dict[str, tuple[in
         _settle_pull(arrival)
     else:
         _settle_file(arrival)
+    if arrival.dataset.later is LaterFile.REPLACES_SALES and "quantity" in arrival.fields:
+        sales_days.settle(arrival)
     for question, choice in arrival.answers.settled:
         if question.name not in OWN_OPTIONS:
             record.reading.answers[question.name] = choice
@@ -46,26 +48,16 @@ def _settle_file(arrival: Arrival) -> None:
         if "orders" in tables:
             open_lists.settle(arrival, reaches)
     further_deliveries.settle(arrival)
-    if _has_sales(arrival):
-        sales_days.settle(arrival)
 
 
 def _settle_pull(arrival: Arrival) -> None:
     """A database says how things stand now, in whole orders and days. So less is in doubt."""
     if "orders" in arrival.record.tables and arrival.answers.given(open_lists.NAME):
         open_lists.settle(arrival, _reaches(arrival))
-    if _has_sales(arrival) and not arrival.pulls:
-        sales_days.settle(arrival)
-    if _has_sales(arrival) and arrival.answers.given(sales_days.NAME) == "add":
-        arrival.record.adds_to_days = True
 
 
 def _reaches(arrival: Arrival) -> older_exports.Reaches:
     return older_exports.reaches(arrival) if arrival.of_its_layout(arrival.others) else {}
-
-
-def _has_sales(arrival: Arrival) -> bool:
-    return arrival.dataset.later is LaterFile.REPLACES_SALES and "quantity" in arrival.fields
 
 
 def effects(arrival: Arrival) -> list[str]:

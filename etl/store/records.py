@@ -143,6 +143,8 @@ class Import(BaseModel):
     adds_deliveries: bool = False
     # The source that it was pulled from.
     source: str | None = None
+    # The earliest event that the pull fetched, whether or not it had changed.
+    first_event_at: datetime | None = None
     # How often its files were written again, which only deleting a kept column does.
     revision: int = 0
     # Its place in the order of merging, from 1. The log works this out.

@@ -26,7 +26,15 @@ class Source(BaseModel):
 
     @property
     def password_key(self) -> str:
-        return f"source {self.name}"
+        """With the URL, so that a pull under way never sends a new password to the old server."""
+        return f"source {self.name} at {self.url}"
+
+
+class Basis(BaseModel):
+    """Changes when a pull is lost, and when the days begin at another hour."""
+
+    pulls: int
+    zone: str
 
 
 class Standing(BaseModel):
@@ -44,7 +52,7 @@ class Standing(BaseModel):
     columns: list[str] = []
     # The highest value of the since column. It holds only while `basis` stays as it is.
     last_seen: date | int | None = None
-    basis: str = ""
+    basis: Basis | None = None
 
 
 _FILE, _STANDINGS = TypeAdapter(dict[str, Source]), TypeAdapter(dict[str, Standing])

@@ -18,14 +18,23 @@ def key(dataset: Dataset, table: str, fields: Collection[str]) -> str:
 def vanished(rule: Rule, old: str, new: str, record: Import, earlier: list[Import]) -> str | None:
     """SQL for the rows that the source gave before, in these units, and gives no longer."""
     dataset = rule.dataset
-    pulls = [str(each.position) for each in earlier if each.source == record.source]
+    has_earlier_pull = record.source and any(each.source == record.source for each in earlier)
     is_one_row = dataset.unit == dataset.key and dataset.later is LaterFile.UPDATES
     # On a list of open orders, a line that is missing has been sent.
-    if not (record.source and pulls) or is_one_row or record.lists_all_open:
+    if not has_earlier_pull or is_one_row or record.lists_all_open:
         return None
     fields = merge_columns.fields(dataset)
     # An empty pull still speaks for a whole list.
     units = f"select {key(dataset, 'new', fields)} from ({new}) as new"
     in_units = f"{key(dataset, 'old', fields)} in ({units})" if dataset.unit else "true"
-    own = f"from ({old}) as old where last_import in ({sql.listed(pulls)}) and {in_units}"
-    return rule.vanished(own, new)
+    own = f"from ({old}) as old where {_is_only_its_own(dataset, record, earlier)} and {in_units}"
+    return rule.vanished(own, new, record)
+
+
+def _is_only_its_own(dataset: Dataset, record: Import, earlier: list[Import]) -> str:
+    """A line stays if another system has said something about it that this source does not."""
+    fields = set(record.tables[dataset.name])
+    pulls = [each.position for each in earlier if each.source == record.source]
+    outdone = [each.position for each in earlier if set(each.tables[dataset.name]) <= fields]
+    imports = "[import_of(arrival), last_import]"
+    return f"list_has_any({imports}, {pulls}) and list_has_all({[*pulls, *outdone]}, {imports})"

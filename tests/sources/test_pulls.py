@@ -5,6 +5,7 @@ from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 
 import duckdb
+import pytest
 
 from etl import sample
 from etl.store import kept_columns, saved_sources
@@ -53,7 +54,8 @@ def test_a_time_with_a_zone_falls_on_the_workspaces_day_and_one_without_stays(da
     else:
         setup, zoned, plain = "set time_zone = '+09:00'", "timestamp null", "datetime"
     database.run(f"""{setup};
-        create table sent (order_id text, order_date {plain}, ship_date {zoned}, promised_date date);
+        create table sent (
+            order_id text, order_date {plain}, ship_date {zoned}, promised_date date);
         insert into sent values ('A', '2026-03-01 23:30', '2026-03-03 12:30', '2026-03-02')""")
     database.source("select * from sent")
     desk.refresh()
@@ -75,14 +77,16 @@ def test_only_changed_orders_are_asked_for_and_stored_each_with_all_its_rows(dat
     database.source("select * from items -- all of them", *SINCE)
     assert database.pull() == (1, 0)
     database.run("""
-        update items set units_ordered = 6, changed_at = '2026-03-21 09:00:00' where units_ordered = 5;
+        update items set units_ordered = 6, changed_at = '2026-03-21 09:00:00'
+        where units_ordered = 5;
         insert into items values
             ('late', 1, 'X', 3, null, null, '2026-03-19 23:00:00'),
             ('unstamped', 1, 'X', 4, null, null, null),
             ('odd', 1, 'X', 8, null, null, '2037-01-01 00:00:00')""")
     assert database.pull() == (6, 5)
     database.run("""delete from items where units_ordered = 7;
-        update items set ship_date = null, changed_at = '2026-03-22 09:00:00' where order_id = 'A'""")
+        update items set ship_date = null, changed_at = '2026-03-22 09:00:00'
+        where order_id = 'A'""")
     assert database.pull() == (4, 1)
     assert desk.merged("order_lines", "order_id, units_ordered, day(ship_date.wall)") == [
         *[("A", 6, None), ("B", 1, None), ("C", 2, 20)],
@@ -193,7 +197,7 @@ def test_a_bad_row_stops_the_pull_or_is_reported_once_until_it_is_mended(databas
     database.source("select * from items", "--skip-bad-rows")
     desk.refresh()
     assert (desk.checks(), len(desk.log.imports())) == ({"skipped_rows": 1}, 2)
-    database.run("update items set ship_date = '2026-03-19' where order_id = 'B'")
+    database.run("update items set ship_date = null where order_id = 'B'")
     desk.refresh()
     assert desk.checks() == {}
 
@@ -269,3 +273,72 @@ def test_the_sample_pulled_gives_the_reports_of_its_files(database, desk, new_de
     assert pulled == every_report(from_files)
     assert pulled["otif"][0]["judged_orders"] > 50
     assert len(desk.log.imports()) == len(from_files.log.imports())
+
+
+TILL = "create table till (variant_id text, sale_id text, sale_date date, quantity int, stamp date)"
+
+
+@on_sqlite
+@pytest.mark.parametrize("options", [(), ("--since-column", "stamp"), ("--map", "sale_id=")])
+def test_after_any_changes_the_stored_sales_are_the_tables(database, desk, options):
+    chance = random.Random(3)
+    database.run(f"{TILL}; insert into till values ('V', '0', '2026-03-01', 1, null)")
+    database.source("select * from till", *options)
+    for _ in range(4):
+        database.run(f"""delete from till where rowid % 4 = {chance.randrange(4)} and rowid > 1;
+            update till set sale_date = '2026-03-0{chance.randrange(2, 9)}' where rowid % 3 = 0""")
+        for _ in range(5):
+            database.run(f"""insert into till values ('{chance.choice("VW")}',
+                '{chance.randrange(4)}', '2026-03-0{chance.randrange(2, 9)}',
+                {chance.randrange(1, 9)}, '2026-04-01')""")
+        database.pull()
+        stored = desk.merged("sales", "variant_id, local_day(sale_date)::varchar, sum(quantity)")
+        assert [row for row in stored if row[-1]] == database.run(
+            "select variant_id, sale_date, sum(quantity) from till group by 1, 2 order by 1, 2"
+        )
+    assert database.pull()[1] == 0
+
+
+@on_sqlite
+def test_two_sources_of_sales_never_overwrite_each_other_unasked(database, desk):
+    database.run(f"{TILL}; insert into till values ('V', 'shop', '2026-03-01', 4, null)")
+    database.run("insert into till values ('V', 'web', '2026-03-02', 1, null)")
+    query = "select variant_id, sale_date, quantity from till where sale_id = '{}'"
+    database.source(query.format("shop"), name="shop")
+    database.source(query.format("web"))
+    database.run("insert into till values ('V', 'web', '2026-03-01', 5, null)")
+    assert database.standing_after_pull().failure.question.name == "smaller_day"
+    database.source(query.format("web"), "--answer", "smaller_day=add")
+    database.pull()
+    assert desk.merged("sales", "sum(quantity)") == [(10,)]
+
+
+@on_sqlite
+def test_corrections_on_three_mondays_are_no_weekly_totals(database, desk):
+    days = ", ".join(f"('V', null, '2026-03-{day:02}', 1, null)" for day in range(1, 21))
+    database.run(f"{TILL}; insert into till values {days}")
+    database.source("select * from till")
+    database.run("update till set quantity = 2 where strftime('%w', sale_date) = '1'")
+    desk.refresh()
+    assert desk.gateway().query("from stg_sale_periods").fetchall() == []
+
+
+@on_sqlite
+def test_a_line_that_another_system_knows_outlives_its_pick(database, desk):
+    database.run(
+        f"{LINES}; create table picks as select order_id, line_id, 1 units_picked from items"
+    )
+    database.source("select * from items", name="erp")
+    database.source("select * from picks", "--as", "order_lines")
+    database.run("delete from picks where line_id = 2")
+    database.pull()
+    assert ("A", 7) in stored_lines(desk)
+
+
+@on_sqlite
+def test_a_row_without_a_number_is_bad_and_a_query_that_cannot_be_narrowed_comes_whole(database):
+    database.run(LINES)
+    database.source("select * from items; -- all", *SINCE)
+    assert database.pull() == (4, 0)
+    database.run("insert into items (line_id, units_ordered) values (3, 99)")
+    assert "is required" in str(database.standing_after_pull().failure)

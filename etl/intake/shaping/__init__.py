@@ -11,8 +11,10 @@ from etl.sources.cells import Cells
 
 def shape(cells: Cells, mapped: Mapped) -> list[Note]:
     notes = layout_rows.find(cells, mapped.dataset, mapped.reading)
-    # Before the filters, so that a further line goes or stays with its order.
-    notes += further_lines.complete(cells, mapped)
+    # Before the filters, so that a further line goes or stays with its order. A query's rows come
+    # in any order.
+    if not cells.pull:
+        notes += further_lines.complete(cells, mapped)
     notes += filling.fill_down(cells, mapped.reading.fill_down or [])
     filling.count_merged_figures_once(cells, mapped)
     notes += filling.notice_gaps(cells, mapped)

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlalchemy import make_url
 
 from etl.sources.database.address import Address, refuse_own_files
-from etl.sources.database.messages import REFUSED, Changes, Fetched, Task
+from etl.sources.database.messages import QUERY_FAILED, REFUSED, Changes, Fetched, Task
 from workspace import settings
 from workspace.errors import Refused
 from workspace.home import Home
@@ -51,7 +51,10 @@ def _ask(
         )
     except subprocess.TimeoutExpired:
         raise Refused(f"The database had not finished after {seconds:,} seconds.") from None
-    if done.returncode == REFUSED:
+    if done.returncode == QUERY_FAILED and changes:
+        # Not every query can be a subquery.
+        return _ask(home, address, query, None, path)
+    if done.returncode in (REFUSED, QUERY_FAILED):
         raise Refused(done.stdout.decode())
     if done.returncode:
         raise Refused("The database's driver stopped without a reason, perhaps for lack of memory.")

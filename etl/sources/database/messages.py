@@ -4,7 +4,8 @@ from datetime import date, datetime
 
 from pydantic import BaseModel
 
-REFUSED = 3
+# The statuses that the process ends with, beside 0.
+REFUSED, QUERY_FAILED = 3, 4
 
 
 class Changes(BaseModel):

@@ -19,7 +19,7 @@ from sqlalchemy.exc import DBAPIError
 from etl import failures
 from etl.sources import limits
 from etl.sources.database import changed_rows, pulled_file, sessions, texts
-from etl.sources.database.messages import REFUSED, Fetched, Task
+from etl.sources.database.messages import QUERY_FAILED, REFUSED, Fetched, Task
 from workspace import passwords
 from workspace.errors import Refused
 
@@ -50,9 +50,9 @@ def main() -> None:
         _end(failures.in_words(error), REFUSED)
     # Drivers raise what they like, and a traceback could show the password.
     except Exception as error:
-        is_lost = isinstance(error, DBAPIError) and error.connection_invalidated
-        cause = "The connection was lost halfway." if is_lost else "The query failed."
-        _end(f"{cause} {_quoted(error, task)}", REFUSED)
+        if isinstance(error, DBAPIError) and error.connection_invalidated:
+            _end(f"The connection was lost halfway. {_quoted(error, task)}", REFUSED)
+        _end(f"The query failed. {_quoted(error, task)}", QUERY_FAILED)
 
 
 def _connect(session: sessions.Session, task: Task) -> Connection:

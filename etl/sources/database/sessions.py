@@ -20,7 +20,7 @@ FILE_ACCESS = (
 )
 WRITING_WORDS = (
     r"(?<![a-z_])(insert|update|delete|merge|into|drop|alter|create|truncate|exec|execute|call"
-    r"|grant|revoke|deny|commit|backup|restore|shutdown|kill|dbcc)\b"
+    r"|grant|revoke|deny|commit|backup|restore|shutdown|kill|dbcc|next\s+value|nextval)\b"
 )
 
 

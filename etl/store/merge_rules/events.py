@@ -3,6 +3,7 @@
 from etl.store.merge_rules.fields import UpdateFields
 from etl.store.merge_rules.rule import SAME_ORDER
 from etl.store.records import Import
+from warehouse import sql
 from warehouse.catalogue.datasets import EVENT_DETAILS
 
 SAME_EVENT_ID = f"{SAME_ORDER} and old.event_id = new.event_id"
@@ -26,10 +27,11 @@ class UpdateEvents(UpdateFields):
         )
         return self._joined(staying, added, self._same_key(), record, earlier)
 
-    def vanished(self, old: str, new: str) -> str:
+    def vanished(self, old: str, new: str, record: Import) -> str:
         # A query for the last so many days loses an order's first events, which still happened.
-        return f"""from ({super().vanished(old, new)})
-            where instant(event_ts) >= (select min(instant(event_ts)) from ({new}))"""
+        start = sql.literal(record.first_event_at or "infinity")
+        return f"""from ({super().vanished(old, new, record)})
+            where instant(event_ts) >= {start}::timestamptz"""
 
     def unseen(self, old: str, new: str) -> str:
         unnumbered = "(old.event_id is null or new.event_id is null)"

@@ -22,6 +22,10 @@ class UpdateLines(UpdateFields):
         staying, arriving = _without_replaced_lines(old, new), _with_heritage(old, new, lacking)
         return self._joined(staying, arriving, match, record, earlier, lacking)
 
+    def vanished(self, old: str, new: str, record: Import) -> str:
+        return f"""select old.* from (from ({old}) where line_id is not null) as old
+            anti join ({new}) as new on {SAME_ORDER} and old.line_id = new.line_id"""
+
     def _overlap(self) -> str:
         return f"{SAME_ORDER} and (old.line_id = new.line_id) is not false"
 

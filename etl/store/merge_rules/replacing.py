@@ -1,7 +1,9 @@
 """The rules for stock and sales, whose rows are replaced whole."""
 
+from etl.store import merge_columns
 from etl.store.merge_rules.rule import Rule
 from etl.store.records import Import
+from warehouse import sql
 from warehouse.catalogue.datasets import POSITION_SQL
 
 
@@ -46,8 +48,13 @@ class ReplaceSales(Rule):
         old_sales = (
             f"select * replace (null::boolean as in_stock) from ({old}) where quantity is not null"
         )
+        # A source's own sales go only by their day, as one number may have rows on several days.
+        is_own = f"batch = {sql.literal(merge_columns.batch(record))}"
+        others = f"from ({old_sales}) where not {is_own}"
         return f"""
-            {_sales_not_in(old_sales, by_number=sales, by_day=replacing)}
+            {_sales_not_in(others, by_number=sales, by_day=replacing)}
+            union all by name
+            from ({old_sales}) where {is_own}
             union all by name
             select old.* replace (null::double as quantity, null::varchar as sale_id)
             from (from ({old}) where in_stock is not null) as old
@@ -57,7 +64,7 @@ class ReplaceSales(Rule):
     def unseen(self, old: str, new: str) -> str:
         return _sales_not_in(new, by_number=old, by_day=old)
 
-    def vanished(self, old: str, new: str) -> str:
+    def vanished(self, old: str, new: str, record: Import) -> str:
         # Also where the source's sales add to those of others.
         return old
 

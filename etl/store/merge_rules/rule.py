@@ -22,9 +22,10 @@ class Rule:
         """The new rows that change no old one."""
         return f"select new.* from ({new}) as new anti join ({old}) as old on {self._overlap()}"
 
-    def vanished(self, old: str, new: str) -> str:
+    def vanished(self, old: str, new: str, record: Import) -> str:
         """Of the old rows of a pull's units, those that go although no new row replaces them."""
-        return self.unseen(new, old)
+        # With the sides swapped, it gives the old rows that match no new one.
+        return self.unseen(old=new, new=old)
 
     def _overlap(self) -> str:
         return self._same_key()

@@ -10,12 +10,12 @@ with given as (
 ),
 
 plain_periods as (
-    select organization_id, last_import, plain_period(on_day) as by_dates
+    select organization_id, batch, plain_period(on_day) as by_dates
     from (
-        select distinct organization_id, last_import, on_day from given
+        select distinct organization_id, batch, on_day from given
         where granularity is null
     ) as days
-    group by organization_id, last_import
+    group by organization_id, batch
 ),
 
 periods as (
@@ -30,7 +30,7 @@ periods as (
         period_start(on_day, total_of) as first_day,
         period_end(first_day, total_of) - first_day + 1 as days
     from given
-    left join plain_periods using (organization_id, last_import)
+    left join plain_periods using (organization_id, batch)
     where total_of is not null
 )
 

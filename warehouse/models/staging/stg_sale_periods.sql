@@ -1,16 +1,16 @@
--- One row per organization and import whose dates make plain that its sales are weekly or monthly
--- totals. A file with too few dates to tell goes by the other such files, or else by all.
+-- One row per organization and file or source whose dates make plain that its sales are weekly or
+-- monthly totals. One with too few dates to tell goes by the others like it, or else by all.
 -- model: global, stored
--- key: organization_id, last_import
+-- key: organization_id, batch
 with days as (
-    select distinct organization_id, last_import, local_day(sale_date) as on_day
+    select distinct organization_id, batch, local_day(sale_date) as on_day
     from src_sales
     where sale_period is null
 ),
 
-by_import as (
-    select organization_id, last_import, plain_period(on_day) as sale_period from days
-    group by organization_id, last_import
+by_batch as (
+    select organization_id, batch, plain_period(on_day) as sale_period from days
+    group by organization_id, batch
 ),
 
 by_organization as (
@@ -19,15 +19,15 @@ by_organization as (
         coalesce(plain_period(if(sale_period is null, on_day, null)), plain_period(on_day))
             as usual_period
     from days
-    inner join by_import using (organization_id, last_import)
+    inner join by_batch using (organization_id, batch)
     group by organization_id
 )
 
 select
     organization_id,
-    last_import,
+    batch,
     coalesce(sale_period, usual_period) as plain_sale_period
-from by_import
+from by_batch
 inner join by_organization using (organization_id)
 where plain_sale_period <> 'day'
 order by all

@@ -9,4 +9,4 @@ select
     -- A period that was still running had sold nothing after the file was added.
     least(period_end(first_day, total_of), greatest(last_added_at::date, on_day)) as final_day
 from src_sales
-left join stg_sale_periods using (organization_id, last_import)
+left join stg_sale_periods using (organization_id, batch)
