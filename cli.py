@@ -9,7 +9,18 @@ import sys
 import duckdb
 import typer
 
-from commands import context, files, notes, output, reports, server, sources, users, wording
+from commands import (
+    context,
+    files,
+    notes,
+    output,
+    reports,
+    sending,
+    server,
+    sources,
+    users,
+    wording,
+)
 from workspace.errors import Refused
 
 app = typer.Typer(
@@ -23,9 +34,11 @@ app = typer.Typer(
 for command in (
     *(server.serve, files.demo, files.add, files.imports, files.remove, files.refresh),
     *(reports.report, reports.findings, reports.export, reports.checks, notes.note),
+    *(sending.review, sending.send),
 ):
     app.command()(command)
 app.add_typer(sources.app, name="source")
+app.add_typer(sending.secret_app, name="secret")
 app.add_typer(users.app, name="user")
 
 

@@ -22,7 +22,7 @@ FORMATS = {
     Unit.MONEY: "#,##0.00",
 }
 MONTH, DAY, MOMENT = "mmm yyyy", "d mmm yyyy", "d mmm yyyy hh:mm"
-LONGEST_FILE_NAME = 120
+LONGEST_FILE_NAME_BYTES = 160
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Sheet:
     shown: Sequence[str] = ()
     # A line below the heading, which is no part of the file's name.
     remark: str = ""
+    has_other_columns: bool = True
 
     def heading(self, gateway: Gateway) -> list[str]:
         report, selection = reports.get(self.query.report), self.query.selection
@@ -49,11 +50,16 @@ class Sheet:
         return [self.title, when, *filters, *clock, *sample]
 
     def file_name(self, gateway: Gateway) -> str:
-        text = re.sub(r'[\\/:*?"<>|\x00-\x1f]', "", ", ".join(self.heading(gateway)))
-        return f"{text[:LONGEST_FILE_NAME].strip('. ')}.xlsx"
+        return file_name(self.heading(gateway), ".xlsx")
 
     def write(self, gateway: Gateway, path: Path) -> None:
+        workbook.write_all([self.worksheet(gateway)], path, {})
+
+    def worksheet(self, gateway: Gateway) -> workbook.Worksheet:
         table, known = self.query.run(gateway), self.query.columns(gateway)
+        if not self.has_other_columns:
+            shown = [name for name in self.shown if name in table.columns]
+            table = table.project(sql.listed(map(sql.identifier, shown)))
         types = {name: kind.id for name, kind in zip(table.columns, table.types, strict=True)}
         facts = _facts(table, types)
         # Nobody wants to be sent columns that hold nothing.
@@ -79,7 +85,14 @@ class Sheet:
             formats,
             widths,
         )
-        workbook.write(table.project(worded), path, layout)
+        return workbook.Worksheet.of(self.title, table.project(worded), layout)
+
+
+def file_name(parts: Sequence[str], suffix: str) -> str:
+    """One that every system can store, and that names no other folder."""
+    text = re.sub(r'[\\/:*?"<>|\x00-\x1f\x7f\u202a-\u202e]', "", ", ".join(parts))
+    fitting = text.encode()[:LONGEST_FILE_NAME_BYTES].decode(errors="ignore")
+    return f"{fitting.strip('. ')}{suffix}"
 
 
 def _facts(table: sql.Relation, types: Mapping[str, str]) -> dict[str, dict[str, int | None]]:

@@ -3,15 +3,12 @@
 from analysis.figures import Figures, Row
 from workspace.plurals import counted, some
 
-MOST_TERMS_NAMED, MOST_CLIENTS_NAMED = 3, 3
+MOST_TERMS_NAMED, MOST_CLIENTS_NAMED, MOST_ON_PAPER = 3, 3, 12
 
 
 def remarks(figures: Figures) -> list[str]:
     """One remark, or none where no order is selected."""
-    clients: dict[str, list[str]] = {}
-    for row in figures.rows("terms"):
-        if described := _described(row):
-            clients.setdefault(described, []).append(row["client_name"])
+    clients = _clients_by_terms(figures)
     if not clients:
         return []
     usual, *others = sorted(clients, key=lambda described: -len(clients[described]))
@@ -25,6 +22,22 @@ def remarks(figures: Figures) -> list[str]:
         parts.append(f"Choose {some(unnamed, MOST_CLIENTS_NAMED)} as the client to see theirs.")
     rest = clients[usual][0] if len(clients[usual]) == 1 else "the others"
     return [" ".join(["Terms differ by client.", *parts, f"For {rest}: {usual}."])]
+
+
+def every_remark(figures: Figures) -> list[str]:
+    """For paper, where nobody can choose a client to see the rest."""
+    clients = _clients_by_terms(figures)
+    if len(clients) == 1:
+        return [f"{described}." for described in clients]
+    return [f"For {some(names, MOST_ON_PAPER)}: {each}." for each, names in clients.items()]
+
+
+def _clients_by_terms(figures: Figures) -> dict[str, list[str]]:
+    clients: dict[str, list[str]] = {}
+    for row in figures.rows("terms"):
+        if described := _described(row):
+            clients.setdefault(described, []).append(row["client_name"])
+    return clients
 
 
 def of_order(figures: Figures, order: Row) -> list[str]:

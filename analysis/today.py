@@ -51,7 +51,7 @@ def _card(need: str, total: Row) -> Card:
     return replace(card, opens={"tab": "to_do", "list": need}) if total[measure] else card
 
 
-def late_feeds(figures: Figures) -> list[Sentence]:
+def late_feeds(figures: Figures, shown: str = "this list") -> list[Sentence]:
     """Names the clients whose data is too old for today's list to be today's."""
     gateway = figures.gateway
     if gateway.build.is_as_of:
@@ -66,7 +66,7 @@ def late_feeds(figures: Figures) -> list[Sentence]:
     if len(late) == len(clients) and len(last_days) == 1:
         (day,) = last_days
         ago = counted((gateway.calendar_day - day).days, "day")
-        return [[Strong(f"The data ends on {words.day(day)}"), f", {ago} ago. So does this list."]]
+        return [[Strong(f"The data ends on {words.day(day)}"), f", {ago} ago. So does {shown}."]]
     named = [
         f"{segments.name_of(figures, 'client_id', row['client_id'])} "
         f"({words.day(row['earliest_now'])})"

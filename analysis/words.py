@@ -118,6 +118,22 @@ def in_unit(unit: Unit, amount: float | None, is_working: bool = False) -> str:
     return money(amount) if unit is Unit.MONEY else number(amount)
 
 
+def cell(column: Column, content: Any) -> str:
+    """Any value of a report."""
+    match content:
+        case None:
+            return ""
+        case bool():
+            return "Yes" if content else "No"
+        case str():
+            return in_column(column, content)
+        case datetime():
+            return moment(content)
+        case date():
+            return day(content)
+    return in_unit(column.unit, content)
+
+
 def times(ratio: float) -> str:
     return "twice" if f"{ratio:.1f}" == "2.0" else f"{ratio:.1f} times"
 

@@ -1,5 +1,6 @@
 """What every command is given."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +22,13 @@ def home_of(context: typer.Context) -> Home:
     home = Home.open(context.obj)
     clear_up(home)
     return home
+
+
+def read_secret(label: str) -> str:
+    """From a pipe, or else typed unseen."""
+    if sys.stdin.isatty():
+        return str(typer.prompt(label, hide_input=True))
+    return sys.stdin.readline().rstrip("\r\n")
 
 
 def pairs(options: list[str] | None) -> dict[str, list[str]]:

@@ -118,8 +118,10 @@ def refresh(
 ) -> None:
     """Add the inbox's files, pull the sources, rebuild the models, run the checks and publish."""
     from etl.build.refresh import refresh as run
+    from sending import due
 
     home = home_of(context)
-    with output.progress() as show:
-        build = run(home, as_of, progress=show)
-    output.print_build(build, home)
+    with due.around_refresh(home):
+        with output.progress() as show:
+            build = run(home, as_of, progress=show)
+        output.print_build(build, home)

@@ -96,11 +96,13 @@ def export(
 
 
 def checks(context: typer.Context, out: output.Target = None) -> None:
-    """List what the published build's checks found."""
+    """List what the published build's checks found, and the digests that failed."""
+    from sending import outbox
+
     with _gateway(context, None) as gateway:
         rows = [
             (each.check, each.severity, each.rows, wording.check_result(each, gateway.home))
-            for each in gateway.check_results
+            for each in outbox.with_failures(gateway)
         ]
     output.print_rows('"check" text, severity text, rows bigint, message text', rows, out)
 

@@ -1,6 +1,5 @@
 """The `source` commands."""
 
-import sys
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +8,7 @@ from zoneinfo import ZoneInfo
 import typer
 
 from commands import output, reading_options, wording
-from commands.context import home_of
+from commands.context import home_of, read_secret
 from workspace import settings
 from workspace.errors import Refused
 from workspace.plurals import counted
@@ -62,7 +61,8 @@ def add(
     home = home_of(context)
     log, asked = Log.own(home), reading_options.asked_for(context)
     saved_sources.check_name(name)
-    address = managing.address_for(home, name, url, _password() if password_stdin else None)
+    password = read_secret("Password") if password_stdin else None
+    address = managing.address_for(home, name, url, password)
     source = saved_sources.Source(
         name=name,
         url=address.url,
@@ -132,12 +132,6 @@ def _asks_to_keep(name: str, pulls: int) -> bool:
         return not typer.confirm(f"{stored} Remove those rows?", default=None, err=True)
     except typer.Abort:
         raise Refused("\nNothing was changed. Add --keep-pulls or --remove-pulls.") from None
-
-
-def _password() -> str:
-    if sys.stdin.isatty():
-        return str(typer.prompt("Password", hide_input=True))
-    return sys.stdin.readline().rstrip("\r\n")
 
 
 def _query_in(path: Path) -> str:

@@ -12,6 +12,7 @@ from etl.inbox import state as inbox_state
 from etl.store import saved_sources
 from etl.store.log import SKIPPED, Log
 from etl.store.records import Import
+from sending import outbox
 from ui import actions, add_files, choices, downloads, grids, markdown, source_list, tables, upload
 from ui.markdown import safe
 from ui.view import Tab, View
@@ -131,13 +132,14 @@ def _remove(view: View, log: Log, import_id: int) -> None:
 
 
 def _checks(view: View) -> None:
-    for finding in view.figures.gateway.check_results:
+    findings = outbox.with_failures(view.figures.gateway)
+    for finding in findings:
         if finding.check != "inbox":
             st.warning(markdown.warning(finding))
     if waiting := inbox_state.waiting(view.user.home):
         names = safe(", ".join(file.file for file in waiting))
         st.warning(f"Left in the inbox: {names}. **Add files** gives the reasons.")
-    if not view.figures.gateway.check_results:
+    if not findings:
         st.success("The checks found nothing in the last refresh.")
 
 

@@ -11,6 +11,7 @@ from analysis.chart_data import Ranking
 from analysis.figures import Row
 from analysis.findings import misses
 from analysis.sheets import Sheet
+from pages import review_tab
 from ui import (
     address,
     cards,
@@ -68,6 +69,7 @@ def render(view: View) -> None:
         Tab("orders", "Orders", _orders),
         Tab("products", "Products", _products, has_products),
         Tab("drivers", "Why it moved", _drivers, can_split and has_before),
+        Tab("review", "Review", review_tab.show),
     ]
     choices.tabs(view, tabs)
 

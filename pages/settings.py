@@ -7,6 +7,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from analysis import words
+from pages import sending_tab
 from ui import (
     account_editor,
     actions,
@@ -62,6 +63,7 @@ def render(view: View) -> None:
         Tab("slas", "SLAs and working time", partial(_form, sla_editor.show, CALENDAR)),
         Tab("stock", "Stock", partial(_form, _stock, {"stock"})),
         Tab("columns", "Your columns", _columns),
+        Tab("sending", "Sending", sending_tab.show),
         Tab("accounts", "Accounts", account_editor.show),
     ]
     choices.tabs(view, tabs, draws_all=True)

@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from analysis import order_lists, segments, terms, today, words
+from analysis import held_up, order_lists, segments, terms, today, words
 from analysis.figures import Row
 from analysis.sheets import Sheet
 from analysis.today import EVERYONE, NOBODY
-from ui import address, cards, choices, markdown, note_editor, status, tables
+from ui import address, cards, choices, markdown, note_editor, tables
 from ui.address import Changes
 from ui.view import Tab, View
 from warehouse import catalogue
@@ -30,7 +30,7 @@ def render(view: View) -> None:
     if not terms.has_promises(figures):
         cards.nothing_selected(view, "at_risk", NEEDS)
         return
-    if alerts := [*today.late_feeds(figures), *status.held_up(view)]:
+    if alerts := [*today.late_feeds(figures), *held_up.causes(figures.gateway).values()]:
         st.warning("  \n".join(map(markdown.of, alerts)), icon=":material/schedule:")
     cards.headline(today.headline(figures))
     total = figures.total("workload")

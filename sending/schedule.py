@@ -1,15 +1,16 @@
-"""The thread in the server that refreshes at the set times."""
+"""The thread in the server that refreshes and sends at the set times."""
 
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
+from subprocess import Popen
 from threading import Event, Thread
 
 from etl import failures
 from etl.build import refresh_history
 from etl.build.background import Job
-from sending import timetable, turns
+from sending import due, timetable, turns
 from workspace import settings
 from workspace.home import Home
 
@@ -20,15 +21,33 @@ LOOK_SECONDS = 1
 class Schedule:
     def __init__(self, home: Home) -> None:
         self._home = home
-        self._job: Job | None = None
+        self._refresh: Job | None = None
+        self._sender: Popen[bytes] | None = None
+        self._has_looked = False
 
     def look(self, now: datetime) -> None:
-        """A time that comes during a scheduled refresh waits for its end."""
-        if self._job and not self._job.is_done_within(0):
+        """What falls due during a scheduled refresh waits for its end, and so has its figures."""
+        if self._refresh and not self._refresh.is_done_within(0):
             return
+        has_just_ended, self._refresh = self._refresh is not None, None
+        if self._is_refresh_due(now):
+            self._refresh = Job(self._home, BY)
+        is_sending = self._sender is not None and self._sender.poll() is None
+        if (has_just_ended or not self._refresh) and not is_sending:
+            self._sender = due.start_sending(self._home, now)
+
+    def _is_refresh_due(self, now: datetime) -> bool:
         refreshes = timetable.of_refreshes(settings.load(self._home))
-        if turns.take(self._home, {REFRESH: refreshes} if refreshes else {}, now):
-            self._job = Job(self._home, BY)
+        timetables = {REFRESH: refreshes} if refreshes else {}
+        is_due = bool(turns.take(self._home, turns.REFRESHES, timetables, now))
+        is_first_look, self._has_looked = not self._has_looked, True
+        return is_due or (is_first_look and self._was_stopped_halfway())
+
+    def _was_stopped_halfway(self) -> bool:
+        turn, last = turns.load(self._home, turns.REFRESHES).get(REFRESH), last_refresh(self._home)
+        if not (turn and turn.was_taken):
+            return False
+        return not last or last.started_at < turn.done_until or last.result == "interrupted"
 
 
 def last_refresh(home: Home) -> refresh_history.Run | None:

@@ -1,4 +1,4 @@
-"""Walks every report, model and page as a limited viewer. New ones are found by themselves."""
+"""Walks every report, model, page, review and digest as a limited viewer."""
 
 import shutil
 from datetime import date, timedelta
@@ -6,10 +6,12 @@ from datetime import date, timedelta
 import duckdb
 import pytest
 
-from analysis import findings
+from analysis import findings, letter
 from analysis.figures import Figures
 from etl import sample
+from sending import layouts
 from tests.desk import as_dicts, lines, odd_stock, rounded
+from tests.documents import all_in_workbook, pdf_text
 from tests.pages.running import PATHS, App
 from ui import downloads
 from ui.user import User
@@ -79,6 +81,7 @@ def walk(desk, user="client"):
         {"text": each.text, "link": str(each.link)}
         for each in findings.ranked(Figures(gateway, period))
     ]
+    seen["digest"] = [{"text": layouts.as_text(letter.of(gateway, "d", "https://a.example"))}]
     return seen
 
 
@@ -137,6 +140,11 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
         if not model.is_view or model.layer in ("marts", "exports")
     ]
     shown += [app.everything for path in PATHS for app in App(desk, "client", path).each_tab()]
+    for suffix, read in [(".pdf", pdf_text), (".xlsx", all_in_workbook)]:
+        path = desk.folder / f"review{suffix}"
+        desk.run("review", "--client", "C01", "--month", "2026-03", "-o", path)
+        shown.append(read(path))
+        assert "hill" in shown[-1]
     shown.append(App(desk, "client", "order", order="r50").everything)
     shown.append(App(desk, "client", "order", order="secret").everything)
     assert not [
@@ -151,7 +159,10 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
 def test_a_limited_viewer_sees_all_of_their_own(desk, files):
     notes.path(desk.home, is_sample=False).unlink()
     desk.user("each", "viewer", *(f"C0{n}" for n in range(1, 9)))
-    assert rounded(walk(desk, "each")) == rounded(walk(desk, None))
+    limited, whole = rounded(walk(desk, "each")), rounded(walk(desk, None))
+    # It has the checks' warnings only for those who may see them.
+    del limited["digest"], whole["digest"]
+    assert limited == whole
 
 
 def test_a_download_checks_the_user_again_when_it_is_clicked(desk):

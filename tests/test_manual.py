@@ -10,6 +10,7 @@ import typer.main
 import cli
 from docs import reference
 from tests.desk import ROOT
+from workspace.sending_settings import Digest, Mail
 from workspace.settings import Reason, Settings, Sla, Stages, Stock, Terms
 
 DOCS = ROOT / "docs"
@@ -51,6 +52,8 @@ def test_every_setting_is_in_the_manual():
         for section in (Settings, Stages, Sla, Terms, Reason, Stock)
         for name in section.model_fields
     ]
+    sending = [name for section in (Mail, Digest) for name in section.model_fields]
+    assert [name for name in sending if f"`{name}`" not in read(DOCS / "sending.md")] == []
     assert [
         name for name in names if not re.search(rf"`\[?{name}\]?`", read(DOCS / "settings.md"))
     ] == []

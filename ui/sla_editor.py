@@ -10,7 +10,8 @@ import streamlit as st
 from ui import list_editor
 from ui.view import View
 from workspace.plurals import counted
-from workspace.settings import Settings, Sla, Weekday
+from workspace.setting_kinds import Weekday
+from workspace.settings import Settings, Sla
 
 CUT_OFF = "%H:%M"
 

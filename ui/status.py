@@ -6,15 +6,12 @@ from zoneinfo import ZoneInfo
 
 import streamlit as st
 
-from analysis import links, words
+from analysis import held_up, links, words
 from analysis.figures import Figures
-from analysis.words import Sentence, Strong
-from etl.build import refresh_history
 from etl.build.background import Job
 from etl.build.refresh import is_due
 from etl.inbox import state as inbox_state
-from etl.pulls import refreshing
-from sending import schedule, timetable
+from sending import outbox, schedule, timetable
 from ui import actions, markdown, session
 from ui.actions import showing_refusals
 from ui.markdown import safe
@@ -28,7 +25,6 @@ from workspace.home import Home
 from workspace.plurals import counted
 
 NOTABLE_LAG_DAYS = 3
-UNFINISHED = "The last refresh did not finish."
 
 
 def show(view: View, page: Page) -> None:
@@ -113,40 +109,11 @@ def _schedule(view: View) -> None:
             )
 
 
-def held_up(view: View) -> list[Sentence]:
-    """What keeps newer data from the pages, for those who may know."""
-    if view.user.is_limited:
-        return []
-    found: list[Sentence] = []
-    if _unfinished_refresh(view.user.home) is not None:
-        found.append([Strong(UNFINISHED)])
-    if waiting := inbox_state.waiting(view.user.home):
-        files = Strong(counted(len(waiting), "file"))
-        found.append(["Waiting in the inbox: ", files, ". The Data page says why."])
-    if failing := _failing_sources(view):
-        found.append(
-            [Strong(failing), ", so the figures may be out of date. The Data page says why."]
-        )
-    return found
-
-
-def _failing_sources(view: View) -> str | None:
-    results = view.figures.gateway.check_results
-    failing = sum(result.check == refreshing.CHECK for result in results)
-    return f"{counted(failing, 'source')} failed" if failing else None
-
-
-def _unfinished_refresh(home: Home) -> str | None:
-    """Why the last refresh did not finish, if it did not."""
-    runs = refresh_history.runs(home)
-    return runs[0].message if runs and runs[0].result in ("failed", "interrupted") else None
-
-
 def _warnings(view: View) -> None:
     if view.user.is_limited:
         return
-    if (cause := _unfinished_refresh(view.user.home)) is not None:
-        st.markdown(f":red[{UNFINISHED}]", help=safe(cause))
+    if (cause := held_up.unfinished_refresh(view.user.home)) is not None:
+        st.markdown(f":red[{held_up.UNFINISHED}]", help=safe(cause))
     elif "kept_job" not in st.session_state:
         with showing_refusals():
             if is_due(view.user.home):
@@ -154,14 +121,14 @@ def _warnings(view: View) -> None:
     if view.user.may(Role.MANAGER) and (waiting := inbox_state.waiting(view.user.home)):
         label = f"{counted(len(waiting), 'file')} waiting"
         st.page_link(view.links["data"], label=label, icon=":material/inbox:")
-    if view.user.may(Role.MANAGER) and (failing := _failing_sources(view)):
+    if view.user.may(Role.MANAGER) and (failing := held_up.failing_sources(view.figures.gateway)):
         st.page_link(
             view.links["data"],
             label=f":red[{failing}]",
             icon=":material/database_off:",
             query_params={"tab": "sources"},
         )
-    if findings := view.figures.gateway.check_results:
+    if findings := outbox.with_failures(view.figures.gateway):
         label = counted(len(findings), "data warning")
         with st.popover(label, icon=":material/warning:", width="stretch"):
             for finding in findings:

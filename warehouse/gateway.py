@@ -1,7 +1,7 @@
 """The one way to read a build, limited to what a user may see."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -12,7 +12,7 @@ from warehouse import builds, notes, sql, sql_files
 from warehouse.builds import Build
 from warehouse.catalogue import COLUMNS, kept
 from warehouse.catalogue.columns import Column
-from warehouse.catalogue.dimensions import DIMENSIONS, PRODUCTS, Dimension, Level
+from warehouse.catalogue.dimensions import DIMENSIONS, PRODUCTS, UNKNOWN, Dimension, Level
 from warehouse.catalogue.kept import KeptColumn
 from warehouse.readers import Reader
 from workspace.accounts import Account
@@ -56,6 +56,12 @@ class Gateway:
         build, clients = reader.build, account.clients if account else ()
         noted = notes.snapshot(notes.path(home, build.is_sample))
         return cls(home, build, clients, reader, noted, datetime.now(ZoneInfo(build.zone)).date())
+
+    def limited_to(self, client: str) -> "Gateway":
+        """What a viewer of this one client sees. It is readable for as long as this one is."""
+        if client == UNKNOWN or (self.clients and client not in self.clients):
+            raise Refused(f"There is no client {client}.")
+        return replace(self, clients=(client,))
 
     def __enter__(self) -> "Gateway":
         return self

@@ -3,13 +3,13 @@
 import re
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from enum import StrEnum
 
 import bcrypt
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from workspace import durable
+from workspace import durable, settings
 from workspace.errors import Refused
 from workspace.home import Home
 
@@ -115,6 +115,15 @@ def end_sessions(home: Home, name: str) -> None:
 def remove(home: Home, name: str) -> None:
     with _editing(home) as accounts:
         del accounts[_find(accounts, name).name]
+    # Or a later user of this name would have their figures sent to this one's addresses.
+    with suppress(Refused):
+        settings.change_digests(
+            home,
+            lambda digests: [
+                each.model_copy(update={"paused": True}) if each.user == key(name) else each
+                for each in digests
+            ],
+        )
 
 
 @contextmanager

@@ -77,6 +77,11 @@ class Home:
         """Held while something is noted on orders, which must not wait for a refresh either."""
         return FileLock(self.root / "notes.lock", is_singleton=True)
 
+    @property
+    def sending_lock(self) -> FileLock:
+        """Held by the one process that sends the digests that are due."""
+        return FileLock(self.root / "sending.lock", is_singleton=True)
+
     def secret(self, name: str) -> str:
         """A random value of this workspace, made on first use or if its file is cut short."""
         path = self.root / f"{name}.secret"

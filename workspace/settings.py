@@ -2,32 +2,23 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 from zoneinfo import available_timezones
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    ValidationError,
-    field_validator,
-    model_validator,
-)
+from pydantic import Field, StringConstraints, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from workspace import durable
 from workspace.errors import Refused
 from workspace.home import Home
+from workspace.sending_settings import Digest, SendingSettings
+from workspace.setting_kinds import TIME_OF_DAY, Section, TimeOfDay, Weekday
 
 FILE_NAME = "orderlens.toml"
-TIME_OF_DAY = r"(?:[01]?\d|2[0-3]):[0-5]\d"
-Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 Days = Annotated[int, Field(ge=0, le=3650, strict=True)]
 DaysOfLeeway = Annotated[int, Field(ge=0, le=365, strict=True)]
 Basis = Literal["ship", "delivery"]
@@ -35,22 +26,9 @@ Party = Literal["us", "client", "carrier", "supplier", "other"]
 Target = Annotated[float, Field(ge=0, le=100, strict=True)]
 
 
-def _time_of_day(text: str) -> str:
-    if not re.fullmatch(TIME_OF_DAY, text):
-        raise ValueError(f"{text!r} is not a time of day such as '14:00'")
-    return text
-
-
-TimeOfDay = Annotated[str, AfterValidator(_time_of_day)]
-
-
 def time_zones() -> set[str]:
     # Some systems list `localtime`, which is a link to the machine's own zone and no name of one.
     return available_timezones() - {"localtime"}
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
 class Stages(Section):
@@ -174,7 +152,7 @@ class Stock(Section):
     row_drift_pct: float = Field(default=20, ge=0, allow_inf_nan=False, strict=True)
 
 
-class Settings(Section):
+class Settings(SendingSettings):
     time_zone: str | None = None
     on_time_basis: Basis = "ship"
     otif_target_pct: Target = 95
@@ -248,6 +226,11 @@ class Settings(Section):
         return self.time_zone or "UTC"
 
     @property
+    def for_models(self) -> str:
+        """As JSON, without what no build depends on."""
+        return self.model_dump_json(exclude=set(SendingSettings.model_fields))
+
+    @property
     def working_time(self) -> str:
         """As in `Mon to Fri, 08:00-17:00`."""
         week = [day.capitalize() for day in get_args(Weekday)]
@@ -283,6 +266,13 @@ def save(home: Home, changes: dict[str, Any]) -> None:
         text = tomlkit.dumps(document)
         _parse(home, text)
         durable.write_text(home.root / FILE_NAME, text)
+
+
+def change_digests(home: Home, change: Callable[[list[Digest]], list[Digest]]) -> None:
+    with home.admin_lock:
+        saved = load(home).digest
+        if (digests := change(saved)) != saved:
+            save(home, {"digest": [d.model_dump(exclude_defaults=True) for d in digests] or None})
 
 
 def _text(home: Home) -> str:

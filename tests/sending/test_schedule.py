@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from etl.build import refresh_history
-from sending import turns
+from sending import schedule, turns
 from sending.timetable import AtTimes, Every
 from tests.databases import on_sqlite
 from tests.desk import refused
@@ -24,7 +24,7 @@ def due_times(desk, timetable, start, hours):
     return [
         f"{now.astimezone(BERLIN):%d %H:%M %Z}"
         for now in moments
-        if turns.take(desk.home, {"refresh": timetable}, now)
+        if turns.take(desk.home, turns.REFRESHES, {"refresh": timetable}, now)
     ]
 
 
@@ -48,7 +48,12 @@ def test_every_hour_is_every_real_hour(desk):
 def test_missed_times_are_made_up_once_and_a_new_timetable_has_missed_none(desk):
     def is_due(times, now):
         return bool(
-            turns.take(desk.home, {"r": AtTimes(times, "UTC")}, datetime.fromisoformat(now))
+            turns.take(
+                desk.home,
+                turns.REFRESHES,
+                {"r": AtTimes(times, "UTC")},
+                datetime.fromisoformat(now),
+            )
         )
 
     assert not is_due(["06:30"], "2026-03-02T07:00Z")
@@ -57,6 +62,21 @@ def test_missed_times_are_made_up_once_and_a_new_timetable_has_missed_none(desk)
     # The machine's clock is put back.
     assert not is_due(["06:30"], "2026-03-05T06:00Z") and not is_due(["06:30"], "2026-03-05T06:31Z")
     assert not is_due(["09:10"], "2026-03-05T09:20Z")
+    # And it was wrong by years.
+    assert is_due(["09:10"], "2031-01-01T00:00Z") and not is_due(["09:10"], "2026-03-06T09:00Z")
+    assert is_due(["09:10"], "2026-03-06T09:10Z")
+
+
+def test_a_refresh_that_was_stopped_halfway_is_made_at_the_next_start(desk):
+    desk.add("order_id,ship_date\nA,2026-03-02")
+    desk.set(refresh_every_minutes=60)
+    now = datetime.now(UTC)
+    for moment in (now - timedelta(hours=2), now):
+        turns.take(desk.home, turns.REFRESHES, {schedule.REFRESH: Every(60)}, moment)
+    schedule.Schedule(desk.home).look(now)
+    while not (run := schedule.last_refresh(desk.home)) or run.result == "running":
+        time.sleep(0.1)
+    assert (run.result, list(desk.by_order())) == ("done", ["A"])
 
 
 def test_a_schedule_that_makes_no_sense_is_refused(desk):
@@ -80,7 +100,7 @@ def test_a_server_makes_up_the_refresh_that_it_missed_and_not_again_after_a_rest
     database.source("select * from t")
     desk.set(refresh_at=[f"{datetime.now(UTC) - timedelta(minutes=5):%H:%M}"])
     desk.refresh()
-    state = desk.home.root / turns.FILE_NAME
+    state = desk.home.root / turns.REFRESHES
     with running(desk) as (server, _):
         wait_until(state.exists, server)
     assert scheduled() == []

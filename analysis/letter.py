@@ -1,0 +1,122 @@
+"""What a digest says, as plain values. Mail, Slack and Teams each lay it out."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+
+from analysis import findings, held_up, overview, scope, today, words
+from analysis.cards import Card
+from analysis.figures import Figures, Row
+from analysis.links import Link
+from analysis.words import Sentence, Strong
+from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.gateway import Gateway
+from warehouse.selection import Selection
+from workspace.plurals import counted
+
+DAYS = "30"
+MOST_ORDERS, LONGEST_NAME = 10, 80
+
+
+@dataclass(frozen=True)
+class Line:
+    sentence: Sentence
+    # The whole address, if the settings give Orderlens one.
+    link: str | None = None
+    # For a warning or a finding: the same for as long as it holds.
+    news_id: str = ""
+
+
+@dataclass(frozen=True)
+class Letter:
+    name: str
+    # Its period, and how far the data goes.
+    about: str
+    is_sample: bool
+    warnings: list[Line]
+    findings: list[Line]
+    summary: list[Line] = field(default_factory=list)
+    cards: list[Card] = field(default_factory=list)
+    today: list[Line] = field(default_factory=list)
+    is_alert: bool = False
+
+    @property
+    def news_ids(self) -> list[str]:
+        return [line.news_id for line in (*self.warnings, *self.findings)]
+
+    @property
+    def subject(self) -> str:
+        """It holds nothing from the data but figures."""
+        parts = [f"{card.title} {card.value}" for card in self.cards[:1]]
+        if self.warnings:
+            parts.insert(0, counted(len(self.warnings), "warning"))
+        if self.findings or not parts:
+            parts.append(counted(len(self.findings), "new finding" if self.is_alert else "finding"))
+        sample = " (sample data)" if self.is_sample else ""
+        return f"Orderlens {self.name}{sample}: {', '.join(parts)}"
+
+    def as_alert(self, sent: Collection[str]) -> "Letter | None":
+        """Only what has not been sent, or None if that is nothing."""
+        warnings, found = (
+            [line for line in lines if line.news_id not in sent]
+            for lines in (self.warnings, self.findings)
+        )
+        alert = Letter(self.name, self.about, self.is_sample, warnings, found, is_alert=True)
+        # New findings on stale data still need the warning.
+        return replace(alert, warnings=self.warnings) if warnings or found else None
+
+
+def of(gateway: Gateway, name: str, public_url: str | None) -> Letter:
+    def address(link: Link) -> str | None:
+        return f"{public_url}{link}".removesuffix("?") if public_url else None
+
+    figures = Figures(gateway, Selection().in_period(DAYS, gateway.now.date()))
+    headline, due = overview.headline(figures), today.headline(figures)
+    summary = Line(headline.sentence, address(Link("overview", figures.selection)))
+    to_do = []
+    if due.cards:
+        to_do = [Line(due.sentence, address(Link("today")))]
+        to_do += [
+            Line(_order(row), address(_link_to(row)))
+            for row in figures.rows("today", limit=MOST_ORDERS)
+        ]
+    return Letter(
+        name=name,
+        about=f"{scope.with_comparison(figures)}. The data goes up to {words.moment(gateway.now)}.",
+        is_sample=gateway.build.is_sample,
+        warnings=[Line(sentence, None, each) for each, sentence in _warnings(figures).items()],
+        findings=[
+            Line(each.sentence, address(each.link), each.finding_id)
+            for each in findings.ranked(figures)
+        ],
+        summary=[summary] if headline.sentence else [],
+        cards=headline.cards,
+        today=to_do,
+    )
+
+
+def _warnings(figures: Figures) -> dict[str, Sentence]:
+    gateway = figures.gateway
+    found = held_up.causes(gateway)
+    if late := today.late_feeds(figures, "this message"):
+        found["late_feed"] = late[0]
+    elif gateway.clients and held_up.unfinished_refresh(gateway.home) is not None:
+        found["late_feed"] = [Strong(f"The data goes only up to {words.moment(gateway.now)}.")]
+    for result in gateway.check_results:
+        if result.check == "freshness":
+            found["old_count"] = [result.message]
+    return found
+
+
+def _order(row: Row) -> Sentence:
+    need, step = words.value("need", row["need"]).lower(), row["next_step"]
+    names = [row.get(name, UNKNOWN) for name in ("client_name", "site_name")]
+    where = ", ".join(words.cut(name, LONGEST_NAME) for name in names if name != UNKNOWN)
+    return [
+        Strong(words.cut(row["order_id"], LONGEST_NAME)),
+        f" ({where})" if where else "",
+        f": {need}, to {step} by {words.day(row['needed_by'])}.",
+    ]
+
+
+def _link_to(row: Row) -> Link:
+    return Link("order", opened={"order": row["order_id"], "company": row["company_id"]})

@@ -1,0 +1,153 @@
+"""The short tables of a review."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from analysis import cycle_time as cycle
+from analysis import order_lists, scope, segments, service
+from analysis.figures import Figures, Row
+from warehouse import catalogue, sql
+from warehouse.catalogue.columns import Column, Unit
+from warehouse.catalogue.dimensions import UNKNOWN, Level
+from warehouse.catalogue.measures import MEASURES
+
+MOST_BREAKDOWNS, MOST_TRIED, MOST_VALUES = 4, 10, 200
+NOT_RECORDED = "Not recorded"
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: list[Column]
+    rows: list[Row]
+    note: str = ""
+
+
+def _known(name: str, label: str | None = None) -> Column:
+    column = catalogue.COLUMNS[name]
+    return replace(column, label=label or column.label)
+
+
+def _own(name: str, unit: Unit, label: str) -> Column:
+    return Column(name, unit, label, "")
+
+
+def _table(title: str, columns: Iterable[Column], rows: list[Row], note: str = "") -> Table:
+    """Without the columns that hold nothing."""
+    return Table(title, [c for c in columns if any(c.name in row for row in rows)], rows, note)
+
+
+def _filled(**values: object) -> Row:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def rates(figures: Figures, names: Sequence[str]) -> Table:
+    total, before = figures.total("otif"), figures.total_before("otif")
+    rows = [
+        _filled(
+            rate=MEASURES[name].label,
+            reached=total[name],
+            target=service.target(name, total),
+            before=before.get(name),
+            net=service.net(name, total),
+            orders=total[str(MEASURES[name].rests_on)],
+        )
+        for name in names
+    ]
+    columns = [
+        _own("rate", Unit.TEXT, "Measure"),
+        _own("reached", Unit.PERCENT, scope.period(figures)),
+        _own("target", Unit.PERCENT, "Target"),
+        _own("before", Unit.PERCENT, scope.period_before(figures) or ""),
+        _own("net", Unit.PERCENT, "Net of excused"),
+        _own("orders", Unit.COUNT, "Orders judged"),
+    ]
+    return _table("Summary", columns, rows)
+
+
+def months(year: Figures) -> Table | None:
+    rows = [row for row in year.over_time("otif", "month") if row["judged_orders"]]
+    columns = [_known("period", "Month"), *map(_known, ("judged_orders", *service.RATE_COLOURS))]
+    return _table("Twelve months", columns, rows) if len(rows) > 1 else None
+
+
+def reasons(figures: Figures) -> Table | None:
+    """None unless some miss has a reason."""
+    found = figures.rows("reasons", limit=MOST_VALUES)
+    explained = [row for row in found if row["miss_reason"] != UNKNOWN]
+    if not explained:
+        return None
+    rows = [row | {"party": None if row["party"] == UNKNOWN else row["party"]} for row in explained]
+    rows += [
+        {"miss_reason": NOT_RECORDED, "orders": row["orders"]}
+        for row in found
+        if row["miss_reason"] == UNKNOWN
+    ]
+    columns = [
+        *(_known("miss_reason"), _known("party", "Whose"), _known("is_excused")),
+        _known("orders", "Missed"),
+    ]
+    return _table("Reasons", columns, [_filled(**row) for row in rows])
+
+
+def cycle_time(figures: Figures) -> Table | None:
+    total, before = figures.total("cycle_time"), figures.total_before("cycle_time")
+    rows = [
+        _filled(
+            step=goal.title,
+            median=total[goal.median],
+            before=before.get(goal.median),
+            p90=total[goal.p90],
+            orders=total[goal.orders],
+        )
+        for goal in (cycle.TO_SHIP, cycle.TO_DELIVER)
+        if goal.median in total
+    ]
+    columns = [
+        _own("step", Unit.TEXT, "From the order"),
+        _own("median", Unit.HOURS, "Median"),
+        _own("before", Unit.HOURS, "Median before"),
+        _own("p90", Unit.HOURS, "Nine in ten within"),
+        _own("orders", Unit.COUNT, "Orders"),
+    ]
+    note = "Of the orders that left in the period. Nights and weekends count."
+    return _table("Cycle time", columns, rows, note) if rows else None
+
+
+def breakdowns(figures: Figures) -> list[Table]:
+    """By the first few dimensions in which the period's orders differ."""
+    total = figures.total("otif")
+    if not total[order_lists.of_misses(total)]:
+        return []
+    own = [
+        each.name
+        for each in figures.gateway.kept
+        if Level.ORDER in each.dimension.levels and not each.dimension.follows_outcome
+    ]
+    client = [] if len(figures.gateway.clients) == 1 else ["client_id"]
+    tried = [*client, "site_id", "carrier", *own, "service_level", "dest_region"]
+    found: list[Table] = []
+    for dimension in tried[:MOST_TRIED]:
+        table = _breakdown(figures, dimension)
+        # A column may be both mapped and kept.
+        if len(table.rows) > 1 and all(table.rows != each.rows for each in found):
+            found.append(table)
+        if len(found) == MOST_BREAKDOWNS:
+            break
+    return found
+
+
+def _breakdown(figures: Figures, dimension: str) -> Table:
+    total = figures.total("otif")
+    rate, missed = service.leading_rate(total), order_lists.of_misses(total)
+    judged, by = str(MEASURES[rate].rests_on), segments.with_name(figures, dimension)
+    named = f"coalesce(nullif({sql.identifier(by[-1])}, '{UNKNOWN}'), '{NOT_RECORDED}')"
+    query = figures.query("otif", *by).refined(f"""
+        select {named} as name, {judged}, {missed}, {rate} from report
+        where {judged} > 0 order by {missed} desc, {judged} desc, name""")
+    label = segments.label(figures, dimension)
+    columns = [
+        _own("name", Unit.TEXT, label),
+        *(_known(judged, "Orders"), _known(missed, "Missed"), _known(rate)),
+    ]
+    return Table(f"By {label}", columns, figures.fetch(query, MOST_VALUES).rows)

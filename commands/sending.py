@@ -1,0 +1,116 @@
+"""The commands that write reviews and send digests."""
+
+import shutil
+from calendar import monthrange
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from commands import output
+from commands.context import home_of, read_secret
+from commands.reports import First, Last, Period
+from warehouse.gateway import Gateway
+from warehouse.selection import Selection
+from workspace import passwords, settings
+from workspace.errors import Refused
+from workspace.work_folders import WorkFolder
+
+secret_app = typer.Typer(help="Keep what sending needs to sign in with.", no_args_is_help=True)
+
+
+def review(
+    context: typer.Context,
+    client: Annotated[
+        str | None, typer.Option(metavar="ID", help="Holds only what this client may see.")
+    ] = None,
+    month: Annotated[
+        datetime | None, typer.Option(formats=["%Y-%m"], metavar="YYYY-MM", help="The period.")
+    ] = None,
+    period: Period = None,
+    first: First = None,
+    last: Last = None,
+    comment: Annotated[str, typer.Option(help="Stands below the figures.")] = "",
+    target: Annotated[
+        Path | None, typer.Option("-o", "--output", help="A .pdf or .xlsx file.")
+    ] = None,
+    each_client: Annotated[
+        bool, typer.Option("--each-client", help="Writes both files for every client.")
+    ] = False,
+    folder: Annotated[Path | None, typer.Option("--out", help="The folder for those.")] = None,
+) -> None:
+    """Write a service review. Without a period, it is for the last whole month."""
+    from sending import review as reviews
+
+    if sum(map(bool, [month, period, first or last])) > 1:
+        raise typer.BadParameter("Give one of --month, --period, and --from with --to.")
+    is_for_all = each_client and folder and not (client or target)
+    if not (is_for_all or (target and not (each_client or folder))):
+        raise typer.BadParameter("Give -o FILE, or --each-client with --out DIR.")
+    if month:
+        first, last = month, month.replace(day=monthrange(month.year, month.month)[1])
+    with Gateway.open(home_of(context)) as gateway:
+        days = Selection(period=str(period or reviews.USUAL_PERIOD))
+        if first or last:
+            days = Selection(first and first.date(), last and last.date())
+            days = days.with_both_days(gateway.now.date())
+        if folder:
+            folder.mkdir(parents=True, exist_ok=True)
+            for each, paths in reviews.write_for_each_client(gateway, days, comment, folder):
+                said = [f"Wrote {path}." for path in paths] or [f"{each} had no order due then."]
+                typer.echo(output.printable("\n".join(said)))
+        elif target:
+            # A failure must not spoil a file that is there already.
+            with WorkFolder() as drafts:
+                made = reviews.for_client(gateway, client, days, comment)
+                reviews.write(made, drafts / f"review{target.suffix}")
+                shutil.copyfile(drafts / f"review{target.suffix}", target)
+            typer.echo(output.printable(f"Wrote {target}: {', '.join(made.heading)}."))
+
+
+def send(
+    context: typer.Context,
+    name: str,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Prints it instead.")] = False,
+) -> None:
+    """Send a digest now."""
+    from sending import delivering, layouts
+
+    home = home_of(context)
+    digest = settings.load(home).digest_named(name)
+    if dry_run:
+        letter = delivering.preview(home, digest)
+        typer.echo(output.printable(layouts.as_text(letter) if letter else delivering.NOTHING_NEW))
+        return
+    deliveries = delivering.send_now(home, digest, "command line")
+    said = output.printable("\n".join(each.message for each in deliveries))
+    if any(each.has_failed for each in deliveries):
+        raise Refused(said)
+    typer.echo(said)
+
+
+@secret_app.command()
+def mail(context: typer.Context) -> None:
+    """Keep the mail server's password. It is read from a pipe, or asked for."""
+    home = home_of(context)
+    server = settings.load(home).mail
+    if not (server and server.user):
+        raise Refused(f"First give [mail] its host and user in {settings.FILE_NAME}.")
+    passwords.keep(home, server.password_key, read_secret("Password"))
+    typer.echo(f"Kept the password of {server.user} at {server.host}.")
+
+
+@secret_app.command()
+def webhook(context: typer.Context, name: str) -> None:
+    """Keep the address of a digest's webhook. It is read from a pipe, or asked for."""
+    from sending import webhooks
+
+    home = home_of(context)
+    digest = settings.load(home).digest_named(name)
+    if not digest.webhook:
+        raise Refused(
+            f'First give that digest webhook = "slack" or "teams" in {settings.FILE_NAME}.'
+        )
+    passwords.keep(home, digest.webhook_key, webhooks.checked(read_secret("Address")))
+    typer.echo(f"Kept the webhook of {name}.")

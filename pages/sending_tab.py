@@ -1,0 +1,127 @@
+"""The Settings page's tab for digests, the mail server, the sender, and what was sent."""
+
+from zoneinfo import ZoneInfo
+
+import pandas as pd
+import streamlit as st
+
+from sending import outbox
+from sending.review import sender
+from ui import choices, digest_editor, grids
+from ui.view import View
+from workspace import passwords, settings
+from workspace.accounts import Role
+from workspace.sending_settings import Mail
+
+PARTS = {"digests": "Digests", "mail": "Mail server", "sender": "Name and logo", "sent": "Sent"}
+SECURITIES = {"starttls": "STARTTLS", "tls": "TLS", "none": "None, for a local relay"}
+SENT_TITLES = {
+    "due_at": "Due",
+    "digest": "Digest",
+    "channel": "By",
+    "result": "Result",
+    "attempts": "Attempts",
+    "message": "Message",
+}
+
+
+def show(view: View) -> None:
+    parts = {"digests": digest_editor.show, "mail": _mail, "sender": _sender, "sent": _sent}
+    parts[choices.pills("part", "Part", PARTS)](view)
+
+
+def _mail(view: View) -> None:
+    home = view.user.home
+    saved = settings.load(home).mail
+    given = saved.model_dump() if saved else {"security": "starttls"}
+    has_password = bool(saved and passwords.get(home, saved.password_key))
+    with st.form(f"mail_{hash(saved)}", border=False, width=620):
+        with st.container(horizontal=True):
+            host = st.text_input("Server", given.get("host", "")).strip()
+            port = st.text_input(
+                "Port", str(given.get("port") or ""), placeholder="Usual", width=90
+            )
+            security = st.selectbox(
+                "Encryption",
+                SECURITIES,
+                list(SECURITIES).index(given["security"]),
+                SECURITIES.__getitem__,
+            )
+        address = st.text_input("Send from this address", given.get("sender", "")).strip()
+        with st.container(horizontal=True):
+            user = st.text_input(
+                "User, if it needs one", given.get("user") or "", autocomplete="off"
+            )
+            password = st.text_input(
+                "Its password",
+                type="password",
+                placeholder="As saved" if has_password else "",
+                autocomplete="new-password",
+            )
+        if not st.form_submit_button("Save the mail server", type="primary"):
+            return
+    view.user.require(Role.ADMIN)
+    typed = {"host": host, "security": security, "sender": address, "user": user.strip()}
+    typed["port"] = int(port) if port.strip().isdecimal() else port.strip()
+    settings.save(home, {"mail": {k: v for k, v in typed.items() if v} if host else None})
+    _keep_password(view, saved, password)
+    st.toast("Saved. Try it with a digest.")
+    st.rerun()
+
+
+def _keep_password(view: View, before: Mail | None, password: str) -> None:
+    home, server = view.user.home, settings.load(view.user.home).mail
+    if before and not (server and server.password_key == before.password_key):
+        passwords.keep(home, before.password_key, None)
+    if server and server.user and password:
+        passwords.keep(home, server.password_key, password)
+
+
+def _sender(view: View) -> None:
+    home = view.user.home
+    saved = settings.load(home)
+    with st.form(
+        f"sender_{hash((saved.sender_name, saved.public_url, saved.logo_file))}",
+        border=False,
+        width=620,
+    ):
+        name = st.text_input("Your company's name, for reviews and mail", saved.sender_name)
+        url = st.text_input(
+            "The address at which people open Orderlens, for the links in digests",
+            saved.public_url or "",
+            placeholder="https://orderlens.example.com",
+        )
+        picture = st.file_uploader("Logo", ["png", "jpg", "jpeg"], max_upload_size=10)
+        drops_logo = bool(saved.logo_file) and st.checkbox("Go without a logo")
+        is_sent = st.form_submit_button("Save these", type="primary")
+    if is_sent:
+        view.user.require(Role.ADMIN)
+        logo_file = None if drops_logo else saved.logo_file
+        if picture:
+            sender.keep_logo(home, picture.getvalue())
+            logo_file = sender.LOGO_FILE
+        changes = {"sender_name": name.strip(), "public_url": url.strip(), "logo_file": logo_file}
+        settings.save(home, {key: value or None for key, value in changes.items()})
+        st.toast("Saved.")
+        st.rerun()
+    if logo := sender.of(home).logo:
+        st.image(logo, width=160)
+
+
+def _sent(view: View) -> None:
+    zone = ZoneInfo(settings.load(view.user.home).zone)
+    frame = pd.DataFrame(
+        each.model_dump()
+        | {
+            "due_at": each.due_at.astimezone(zone).replace(tzinfo=None),
+            "channel": each.channel.capitalize(),
+            "result": "Failed, and will be tried again"
+            if each.has_failed and each.result == "waiting"
+            else each.result.capitalize(),
+        }
+        for each in reversed(outbox.load(view.user.home).deliveries)
+    )
+    if frame.empty:
+        st.write("Nothing has been sent yet.")
+    else:
+        grids.plain(frame, SENT_TITLES)

@@ -1,0 +1,63 @@
+"""Puts the digests that are due into the outbox, and starts the process that sends them."""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+from sending import outbox, timetable, turns
+from sending.outbox import Delivery
+from workspace import settings
+from workspace.errors import Refused
+from workspace.home import Home
+
+BY = "schedule"
+# Long enough for mail that goes well. After that the command ends, and the sending goes on.
+COMMAND_WAITS_SECONDS = 5
+
+
+def collect(home: Home, now: datetime) -> None:
+    config = settings.load(home)
+    digests = {each.name: each for each in config.digest if not each.paused}
+    timetables = {name: timetable.of_digest(home, d, config.zone) for name, d in digests.items()}
+    for name in turns.take(home, turns.DIGESTS, timetables, now):
+        with outbox.editing(home) as box:
+            for earlier in box.deliveries:
+                # Both would say the same.
+                if earlier.digest == name and earlier.result == "waiting":
+                    earlier.result = "failed" if earlier.attempts else "skipped"
+            box.deliveries += [
+                Delivery(digest=name, channel=channel, due_at=now, by=BY)
+                for channel in digests[name].channels
+            ]
+
+
+def start_sending(home: Home, now: datetime) -> subprocess.Popen[bytes] | None:
+    """In a process of its own, which holds up nothing and outlives a restart of the server."""
+    collect(home, now)
+    if not any(each.is_ready(now) for each in outbox.load(home).deliveries):
+        return None
+    return subprocess.Popen(
+        [sys.executable, "-m", "sending.delivering", home.root],
+        cwd=Path(__file__).parents[1],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+    )
+
+
+@contextmanager
+def around_refresh(home: Home) -> Iterator[None]:
+    """So that digests also go where no server runs. Bad settings are the refresh's to report."""
+    with suppress(Refused):
+        # A digest that is new counts from here, and so gets this refresh.
+        collect(home, datetime.now(UTC))
+    try:
+        yield
+    finally:
+        with suppress(Refused, OSError, subprocess.TimeoutExpired):
+            if sender := start_sending(home, datetime.now(UTC)):
+                sender.wait(COMMAND_WAITS_SECONDS)

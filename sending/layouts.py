@@ -1,0 +1,84 @@
+"""A letter as plain text and as HTML."""
+
+from html import escape
+
+from analysis import chart_data
+from analysis.cards import Card
+from analysis.letter import Letter, Line
+from analysis.words import Strong
+
+SAMPLE = "Sample data: these figures are made up."
+GREY = "color:#57606A"
+
+
+def sections(letter: Letter) -> list[tuple[str, list[Line]]]:
+    """All of it as lines under titles, for the layouts that have nothing else."""
+    sample = [Line([Strong(SAMPLE)])] if letter.is_sample else []
+    figures = [Line([letter.about]), *letter.summary, *map(_card_line, letter.cards)]
+    found = [("Warning", [*sample, *letter.warnings]), ("", figures), *_lists(letter)]
+    return [(title, lines) for title, lines in found if lines]
+
+
+def _lists(letter: Letter) -> list[tuple[str, list[Line]]]:
+    title = "New findings" if letter.is_alert else "What needs you"
+    return [(title, letter.findings), ("Today", letter.today)]
+
+
+def _card_line(card: Card) -> Line:
+    change = f" ({card.change})" if card.change else ""
+    shortfall = f". {card.shortfall}" if card.shortfall else ""
+    return Line([f"{card.title}: ", Strong(card.value), f"{change}{shortfall}"])
+
+
+def as_text(letter: Letter) -> str:
+    def text_of(line: Line) -> str:
+        # A line end in a name must not begin a line that looks like one of ours.
+        text = " ".join("".join(line.sentence).split())
+        return f"- {text}\n  {line.link}" if line.link else f"- {text}"
+
+    blocks = [
+        "\n".join(filter(None, [title, *map(text_of, lines)])) for title, lines in sections(letter)
+    ]
+    return "\n\n".join([letter.subject, *blocks]) + "\n"
+
+
+def as_html(letter: Letter) -> str:
+    """With its styles in line and a table for the cards, as mail programs need."""
+    sample = [Line([Strong(SAMPLE)])] if letter.is_sample else []
+    warning = f"padding:10px 12px;background:#FFF4E5;border-left:4px solid {chart_data.BAD}"
+    parts = [f'<p style="{warning}">{_html_of(line)}</p>' for line in [*sample, *letter.warnings]]
+    parts.append(f'<p style="{GREY};font-size:13px">{escape(letter.about)}</p>')
+    parts += [f'<p style="font-size:17px">{_html_of(line)}</p>' for line in letter.summary]
+    if letter.cards:
+        cells = list(map(_html_card, letter.cards))
+        rows = "".join(f"<tr>{''.join(cells[at : at + 3])}</tr>" for at in range(0, len(cells), 3))
+        parts.append(f'<table role="presentation" width="100%" cellspacing="4">{rows}</table>')
+    for title, lines in _lists(letter):
+        if lines:
+            parts.append(f'<h2 style="font-size:17px;margin:22px 0 6px">{title}</h2>')
+            parts += [f'<p style="margin:7px 0">{_html_of(line)}</p>' for line in lines]
+    page = "font:15px/1.4 'Segoe UI',Arial,sans-serif;color:#1F2328;background:#FFF;padding:12px"
+    body = "\n".join(parts)
+    return (
+        f'<!doctype html><html lang="en"><body><div style="{page};max-width:660px">\n'
+        f"{body}\n</div></body></html>"
+    )
+
+
+def _html_of(line: Line) -> str:
+    text = "".join(
+        f"<b>{escape(part)}</b>" if isinstance(part, Strong) else escape(part)
+        for part in line.sentence
+    )
+    return f'{text} <a href="{escape(line.link)}">Open</a>' if line.link else text
+
+
+def _html_card(card: Card) -> str:
+    notes = [f'<span style="{GREY}">{escape(note)}</span>' for note in card.notes]
+    if card.shortfall:
+        notes.insert(0, f'<b style="color:{chart_data.BAD}">{escape(card.shortfall)}</b>')
+    return (
+        '<td width="33%" valign="top" style="padding:10px;background:#F4F7FA;font-size:13px">'
+        f'{escape(card.title)}<br><b style="font-size:22px">{escape(card.value)}</b> '
+        f'<span style="{GREY}">{escape(card.change or "")}</span><br>{"<br>".join(notes)}</td>'
+    )

@@ -1,0 +1,85 @@
+"""Writes a service review as a PDF or a workbook."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from analysis import review, sheets
+from analysis.figures import Figures
+from analysis.review import NoOrders, Review
+from sending.review import pdf, sender, workbook
+from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.gateway import Gateway
+from warehouse.selection import Selection
+from workspace.errors import Refused
+
+WRITERS = {".pdf": pdf.write, ".xlsx": workbook.write}
+USUAL_PERIOD = "last_month"
+# While one review waits for DuckDB or Typst, another can be written.
+AT_ONCE = 3
+
+
+def for_client(gateway: Gateway, client: str | None, days: Selection, comment: str = "") -> Review:
+    """With a client, it can hold only what a viewer who is limited to that client may see."""
+    if client is not None:
+        gateway = gateway.limited_to(client)
+        if not Figures(gateway).has_any("otif"):
+            raise NoOrders(f"No order has the client {client}. Give its id, and not its name.")
+    # A named period is counted from the client's own Now, as on that client's pages.
+    if days.period:
+        days = days.in_period(days.period, gateway.now.date())
+    return review.of(Figures(gateway, days), comment)
+
+
+def write(made: Review, path: Path) -> None:
+    if path.suffix.lower() not in WRITERS:
+        raise Refused("A review's file must end in .pdf or .xlsx.")
+    WRITERS[path.suffix.lower()](made, sender.of(made.figures.gateway.home), path)
+
+
+def file_name(made: Review, suffix: str) -> str:
+    return sheets.file_name(made.heading, suffix)
+
+
+def clients(gateway: Gateway) -> list[str]:
+    ids = "select distinct client_id from mart_client_terms order by client_id"
+    return [client for (client,) in gateway.query(ids).fetchall() if client != UNKNOWN]
+
+
+def write_for_each_client(
+    gateway: Gateway, days: Selection, comment: str, folder: Path
+) -> Iterator[tuple[str, list[Path]]]:
+    """Each client with its two files, or with none if it had no order in the period."""
+    ids = clients(gateway)
+    if not ids:
+        raise Refused("No order has a client. Write one review for all orders instead.")
+    labels = _labels(ids)
+
+    def write_both(client: str) -> tuple[str, list[Path]]:
+        try:
+            made = for_client(gateway, client, days, comment)
+        except NoOrders:
+            return client, []
+        rest = [part for part in made.heading if part != client]
+        paths = [folder / sheets.file_name([labels[client], *rest], each) for each in WRITERS]
+        for path in paths:
+            write(made, path)
+        return client, paths
+
+    with ThreadPoolExecutor(AT_ONCE) as pool:
+        yield from pool.map(write_both, ids)
+
+
+def _labels(ids: list[str]) -> dict[str, str]:
+    """Ids that would make the same file name are numbered, or one client would get another's."""
+    labels: dict[str, str] = {}
+    taken: set[str] = set()
+    for client in ids:
+        label = first = sheets.file_name([client[:30]], "")
+        number = 1
+        while label.casefold() in taken:
+            number += 1
+            label = f"{first} ({number})"
+        taken.add(label.casefold())
+        labels[client] = label
+    return labels

@@ -1,0 +1,59 @@
+from playwright.sync_api import expect
+
+from tests import post
+from tests.browser.steps import pick_one, settle, sign_in
+from tests.documents import pdf_text
+
+
+def press(page, name, role="button"):
+    settle(page)
+    page.get_by_role(role, name=name).locator("visible=true").last.click()
+    settle(page)
+
+
+def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(desk, serve, monkeypatch):
+    desk.add("""
+        order_id,client_id,promised_date,ship_date
+        A1,A,2026-03-02,2026-03-02
+        A2,A,2026-03-02,2026-03-04
+        B1,B,2026-03-02,2026-03-02""")
+    desk.refresh()
+    desk.user("anna", "admin")
+    context, authority = post.certified(desk.folder)
+    monkeypatch.setenv("SSL_CERT_FILE", str(authority))
+    page = serve(desk)("/service-level?tab=review")
+    sign_in(page, "anna")
+    pick_one(page, "For", "A")
+    page.get_by_role("textbox", name="Your comment").fill("One order was held at the dock.")
+    press(page, "Put it in")
+    with page.expect_download() as started:
+        press(page, "PDF")
+    text = pdf_text(started.value.path())
+    assert "50.0% of 2 orders" in text and "held at the dock" in text
+    pick_one(page, "For", "B")
+    expect(page.get_by_role("textbox", name="Your comment")).to_be_empty()
+
+    with post.mail_server(context) as mailbox:
+        page.goto("/settings?tab=sending&part=mail")
+        typed = {
+            "Server": "127.0.0.1",
+            "Port": str(mailbox.settings["port"]),
+            "Send from this address": "orderlens@example.com",
+            "User, if it needs one": "orderlens",
+            "Its password": post.PASSWORD,
+        }
+        settle(page)
+        for label, value in typed.items():
+            page.get_by_role("textbox", name=label, exact=True).fill(value)
+        press(page, "Save the mail server")
+        press(page, "Digests", "radio")
+        press(page, "Add a digest")
+        page.get_by_role("textbox", name="Name", exact=True).fill("morning")
+        pick_one(page, "It holds what this user may see", "anna: every client")
+        page.get_by_role("textbox", name="Mail addresses").fill("a@example.com; b@example.com")
+        press(page, "Save the digest")
+        press(page, "Preview")
+        expect(page.get_by_text("66.7% of 3 orders were on time")).to_be_visible()
+        press(page, "Send now")
+        expect(page.get_by_text("Sent to a")).to_be_visible()
+        assert [to for to, _ in mailbox.received] == [["a@example.com", "b@example.com"]]

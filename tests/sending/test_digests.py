@@ -1,0 +1,270 @@
+import json
+import shutil
+import time
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from analysis.letter import Letter, Line
+from sending import delivering, due, mail, outbox, timetable, webhooks
+from tests import post
+from tests.desk import lines, refused
+from tests.pages.running import App
+from workspace import accounts, settings
+from workspace.sending_settings import Digest
+
+ODD = "<b>x</b> <!channel> *y* [z](http://a) {{DATE(1)}}"
+HEADER = "order_id,client_id,site_id,promised_date,ship_date"
+MONDAY = datetime(2026, 3, 23, 7, tzinfo=UTC)
+
+
+@pytest.fixture
+def desk(desk, made_once):
+    def fill(first):
+        rows = [
+            ("February", "A", "Köln", "2026-02-10", "2026-02-10"),
+            ("on time", "A", "Köln", "2026-03-20", "2026-03-20"),
+            (ODD, "A", "Köln", "2026-03-10", None),
+            ("theirs", "B", "Lyon", "2026-03-11", None),
+        ]
+        first.add(lines(HEADER, rows))
+        first.refresh()
+        first.user("anna", "admin")
+        first.user("acme", "viewer", "A")
+
+    shutil.copytree(made_once("digests", fill).folder, desk.folder, dirs_exist_ok=True)
+    return desk
+
+
+@pytest.fixture
+def tls(desk, monkeypatch):
+    context, authority = post.certified(desk.folder)
+    monkeypatch.setenv("SSL_CERT_FILE", str(authority))
+    return context
+
+
+@pytest.fixture
+def mailbox(desk, tls, request):
+    with post.mail_server(tls, getattr(request, "param", "starttls")) as started:
+        desk.set(mail=started.settings, public_url="https://lens.example.com/")
+        desk.run("secret", "mail", given=post.PASSWORD)
+        set_digest(desk)
+        yield started
+
+
+def set_digest(desk, **changes):
+    usual = {"name": "morning", "user": "anna", "to": ["a@example.com"], "when": "mon-fri 07:30"}
+    desk.set(digest=[usual | changes])
+
+
+def look(desk, minutes):
+    """What the schedule does so long after 07:00 on a Monday, with nothing kept in memory."""
+    now = MONDAY + timedelta(minutes=minutes)
+    due.collect(desk.home, now)
+    delivering.send_ready(desk.home, now)
+
+
+def warnings(desk):
+    return [row["message"] for row in desk.printed("checks") if row["check"] == "digests"]
+
+
+@pytest.mark.parametrize("mailbox", ["starttls", "tls"], indirect=True)
+def test_a_mail_has_both_parts_its_links_and_the_review(desk, mailbox):
+    set_digest(desk, user="acme", attach_review=True)
+    assert desk.run("send", "morning").stdout == "Sent to a@example.com.\n"
+    ((to, message),) = mailbox.received
+    text, html = (message.get_body([kind]).get_content() for kind in ("plain", "html"))
+    assert to == ["a@example.com"] and message["Date"] and message["Message-ID"]
+    assert message["Subject"] == "Orderlens morning: 1 warning, On time 50.0%, 2 findings"
+    assert text.index("The data ends on 20 Mar 2026") < text.index("50.0% of 2 orders")
+    assert f"{ODD} (A, Köln): overdue, to ship by 10 Mar 2026." in text
+    assert "https://lens.example.com/service-level?period=all&tab=orders&list=overdue" in text
+    assert "&lt;b&gt;x&lt;/b&gt;" in html and "<b>x" not in html
+    assert "theirs" not in text + html
+    assert text.replace("\r", "") == desk.run("send", "morning", "--dry-run").stdout[:-1]
+    (attached,) = message.iter_attachments()
+    assert attached.get_filename() == "Service review, A, February 2026.pdf"
+    assert attached.get_content().startswith(b"%PDF")
+
+
+def test_mail_that_is_refused_fails_or_hangs_says_so(desk, mailbox, monkeypatch):
+    def failure():
+        done = desk.run("send", "morning")
+        assert done.returncode == 1
+        return done.stderr
+
+    mailbox.answer = "451 Try later"
+    assert "refused it: 451 Try later" in failure()
+    mailbox.answer = None
+    with monkeypatch.context() as patch:
+        patch.setattr(mail, "WAIT_SECONDS", 1)
+        assert "did not answer within 1 seconds" in failure()
+    desk.run("secret", "mail", given="wrong")
+    assert "refused the user or password" in failure()
+    monkeypatch.delenv("SSL_CERT_FILE")
+    assert "certificate that cannot be trusted" in failure()
+    desk.set(mail=mailbox.settings | {"host": "localhost"})
+    assert "No password is kept" in failure()
+    assert mailbox.received == []
+
+
+@pytest.mark.parametrize("mailbox", ["none"], indirect=True)
+def test_a_server_without_starttls_gets_no_password_and_no_mail(desk, mailbox):
+    desk.set(mail=mailbox.settings | {"security": "starttls"})
+    assert "does not offer starttls" in desk.run("send", "morning").stderr
+    desk.set(mail={k: v for k, v in mailbox.settings.items() if k != "user"})
+    assert desk.run("send", "morning").returncode == 0
+    assert len(mailbox.received) == 1
+
+
+def test_it_goes_once_for_each_time_and_only_who_was_refused_is_tried_again(desk, mailbox):
+    set_digest(desk, to=["a@example.com", "b@example.com"])
+    mailbox.refuses = {"b@example.com"}
+    for minutes in (0, 29, 30, 30, 31):
+        look(desk, minutes)
+    assert warnings(desk) == [
+        "The digest morning failed. The mail server refused b@example.com: 550 No such mailbox. "
+        "Sent to a@example.com."
+    ]
+    assert "The digest morning failed" in App(desk, "anna", "overview").text
+    assert "digest" not in App(desk, "acme", "overview").text
+    mailbox.refuses = set()
+    for minutes in (40, 41, 42, 200):
+        look(desk, minutes)
+    assert [to for to, _ in mailbox.received] == [["a@example.com"], ["b@example.com"]]
+    assert warnings(desk) == []
+
+
+def test_it_is_tried_four_times_and_not_again_after_a_kill(desk, mailbox):
+    mailbox.answer = "451 Try later"
+    for minutes in (0, 30, 31, 41, 101, 500):
+        look(desk, minutes)
+    (delivery,) = outbox.load(desk.home).deliveries
+    assert (delivery.result, delivery.attempts) == ("failed", 4)
+    mailbox.answer, delivery.result = "250 OK", "sending"
+    outbox.record(desk.home, delivery)
+    look(desk, 501)
+    assert mailbox.received == [] and "may have arrived" in warnings(desk)[0]
+
+
+def test_an_alert_sends_only_what_is_new(desk, mailbox):
+    set_digest(desk, only_new=True)
+    for _ in range(2):
+        desk.run("send", "morning")
+    desk.add(lines(HEADER, [("new", "A", "Köln", "2026-03-20", "2026-03-20")]))
+    desk.set(inbox_dir=str(desk.folder / "gone"))
+    desk.refresh()
+    for _ in range(2):
+        desk.run("send", "morning")
+    first, second = (each.get_body(["plain"]).get_content() for _, each in mailbox.received)
+    assert "To chase" in first and "Today" not in first
+    assert "Waiting in the inbox" in second and "To chase" not in second
+
+
+def test_it_stops_with_its_account_also_for_a_new_one_of_that_name(desk, mailbox):
+    set_digest(desk, user="acme")
+    look(desk, 0)
+    accounts.remove(desk.home, "acme")
+    assert "There is no user acme" in desk.run("send", "morning").stderr
+    desk.user("acme", "viewer", "B")
+    look(desk, 30)
+    assert mailbox.received == []
+
+
+def test_the_schedule_never_sends_the_sample(desk, mailbox, sample_desk):
+    shutil.copytree(sample_desk.home.root / "sample", desk.home.root / "sample")
+    shutil.copytree(sample_desk.home.root / "models", desk.home.root / "models", dirs_exist_ok=True)
+    shutil.copy(sample_desk.home.root / "build.json", desk.home.root)
+    for minutes in (0, 30):
+        look(desk, minutes)
+    assert mailbox.received == []
+    desk.run("send", "morning")
+    assert "(sample data)" in mailbox.received[0][1]["Subject"]
+
+
+def test_the_refresh_command_sends_and_does_not_wait_for_a_server_that_hangs(desk, monkeypatch):
+    with post.webhook() as hook:
+        set_digest(desk, to=[], webhook="slack", when="after_refresh")
+        desk.run("secret", "webhook", "morning", given=hook.address)
+        desk.run("refresh")
+        while outbox.load(desk.home).deliveries[0].result in ("waiting", "sending"):
+            time.sleep(0.1)
+        assert len(hook.received) == 1
+        hook.status = None
+        monkeypatch.setattr(due, "COMMAND_WAITS_SECONDS", 0)
+        assert desk.run("refresh").returncode == 0
+        assert outbox.load(desk.home).deliveries[1].result in ("waiting", "sending")
+
+
+def texts_in(node):
+    """Each text of a payload, with the type of the element that holds it."""
+    if isinstance(node, dict) and isinstance(node.get("text"), str) and "type" in node:
+        yield node["type"], node["text"]
+    for each in node.values() if isinstance(node, dict) else node if isinstance(node, list) else []:
+        yield from texts_in(each)
+
+
+@pytest.mark.parametrize(("kind", "element"), [("slack", "text"), ("teams", "TextRun")])
+def test_a_webhook_gets_text_as_text_and_its_failures_hide_its_address(
+    desk, tls, monkeypatch, kind, element
+):
+    set_digest(desk, to=[], webhook=kind)
+    assert "No address is kept" in desk.run("send", "morning").stderr
+    assert desk.run("secret", "webhook", "morning", given="http://example.com/x").returncode == 1
+    with post.webhook(tls) as hook:
+        desk.run("secret", "webhook", "morning", given=hook.address)
+        assert desk.run("send", "morning").returncode == 0
+        (payload,) = hook.received
+        assert [name for name, text in texts_in(payload) if "<!channel>" in text] == [element]
+        assert "<!channel>" not in payload.get("text", "")
+        said = []
+        monkeypatch.setattr(webhooks, "WAIT_SECONDS", 1)
+        for hook.status in (404, 500, 302, None):
+            said.append(desk.run("send", "morning").stderr)
+        monkeypatch.delenv("SSL_CERT_FILE")
+        said.append(desk.run("send", "morning").stderr)
+    expected = ["status 404", "status 500", "status 302", "did not answer", "cannot be trusted"]
+    assert all(words in message for words, message in zip(expected, said, strict=True))
+    shown = [*said, App(desk, "anna", "settings", part="sent").everything]
+    assert "status 500" in shown[-1] and not [text for text in shown if "hook-secret" in text]
+    files = [path for path in desk.home.root.iterdir() if path.is_file()]
+    assert [path.name for path in files if b"hook-secret" in path.read_bytes()] == [
+        "passwords.json"
+    ]
+
+
+@pytest.mark.parametrize(("kind", "limit"), [("slack", 13_000), ("teams", 28_000)])
+def test_a_long_letter_is_cut_to_what_a_webhook_takes(kind, limit):
+    letter = Letter("x", "about", False, [], [Line(["語" * 5000], "https://a.example/b")] * 60)
+    body = webhooks.payload(kind, letter)
+    assert len(body) < limit and "more than fits" in str(json.loads(body))
+
+
+@pytest.mark.parametrize(
+    ("when", "expected"),
+    [
+        ("mon-fri 07:30", ["Fri 30 07:30", "Mon 02 07:30"]),
+        ("Sat-Mon, wed 7:00", ["Sat 31 07:00", "Sun 01 07:00"]),
+        ("monthly 31 08:00", ["Sat 31 08:00", "Sat 28 08:00"]),
+    ],
+)
+def test_when_a_digest_is_due(desk, when, expected):
+    digest = Digest(name="d", user="u", to=["a@example.com"], when=when)
+    times = timetable.of_digest(desk.home, digest, "UTC")
+    first = times.next_after(datetime(2026, 1, 30, tzinfo=UTC))
+    assert [f"{each:%a %d %H:%M}" for each in (first, times.next_after(first))] == expected
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"when": "mornings"}, "is not like 'mon-fri 07:30'"),
+        ({"to": ["a@example.com\nBcc: b@example.com"]}, "is not one mail address"),
+        ({"to": ["https://hooks.example.com/x"]}, "is kept apart"),
+        ({"name": "a\nb"}, "a name has"),
+    ],
+)
+def test_a_digest_that_makes_no_sense_is_refused(desk, changes, message):
+    with refused(message):
+        set_digest(desk, **changes)
+    assert settings.load(desk.home).digest == []
