@@ -67,7 +67,7 @@ def _client(view: View) -> str | None:
     filtered = view.figures.selection.where.get("client_id", [])
     usual = filtered[0] if len(filtered) == 1 and filtered[0] in names else ALL_ORDERS
     titles = {ALL_ORDERS: "All orders together"} | names
-    chosen = choices.from_list("review_for", "For", list(titles), titles.__getitem__, usual)
+    chosen = choices.from_list("review-for", "For", list(titles), titles.__getitem__, usual)
     return None if chosen == ALL_ORDERS else chosen
 
 

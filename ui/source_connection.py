@@ -14,6 +14,10 @@ KINDS = {
 }
 
 
+def is_filled_in(key: str) -> bool:
+    return f"kind_{key}" in st.session_state
+
+
 def show(key: str, saved_url: str | None) -> tuple[str, str | None] | None:
     """The URL and the password, once they are sent."""
     saved = make_url(saved_url or "postgresql://")

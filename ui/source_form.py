@@ -33,6 +33,8 @@ class Draft:
     # The source that is being changed.
     saved: Source | None
     key: str = field(default_factory=lambda: uuid.uuid4().hex)
+    # The query as it stands in its field.
+    typed: str = ""
     # Each of these is set by one step, and undone when an earlier step is taken again.
     address: Address | None = None
     tables: list[str] = field(default_factory=list)
@@ -50,6 +52,9 @@ def is_open() -> bool:
 
 def show(view: View) -> None:
     draft: Draft = st.session_state[DRAFT]
+    if not source_connection.is_filled_in(draft.key):
+        # Streamlit has emptied the fields, as it does while another page is open.
+        draft.address = draft.rows = None
     with st.container(horizontal=True, vertical_alignment="center"):
         title = f"Change {safe(draft.saved.name)}" if draft.saved else "Add a source"
         st.subheader(title, anchor=False, width="stretch")
@@ -79,7 +84,7 @@ def _connection(view: View, draft: Draft) -> None:
 
 def _query(view: View, draft: Draft, address: Address) -> None:
     saved, query_key, name_key = draft.saved, f"query_{draft.key}", f"name_{draft.key}"
-    st.session_state.setdefault(query_key, draft.query or (saved.query if saved else ""))
+    st.session_state.setdefault(query_key, draft.typed or (saved.query if saved else ""))
 
     def on_pick() -> None:
         if table := st.session_state[f"table_{draft.key}"]:
@@ -103,8 +108,10 @@ def _query(view: View, draft: Draft, address: Address) -> None:
         height=130,
         help="It should give finished orders too, and each order with all its lines.",
     )
+    draft.typed = query
     if draft.rows and (query, name) != (draft.query, draft.rows.name):
         draft.rows = None
+        st.info("The query or its name has changed. Preview it again before you save.")
     if st.button("Preview"):
         _fetch(view, draft, address, name, query)
 
@@ -178,6 +185,8 @@ def _rows(view: View, draft: Draft, address: Address, rows: Upload) -> None:
 def _save(view: View, draft: Draft, source: Source, address: Address, rows: Upload) -> None:
     view.user.require(Role.ADMIN)
     _check_name(view, draft, source.name)
+    if draft.saved and saved_sources.load(view.user.home).get(source.name) != draft.saved:
+        raise Refused("This source was changed or removed meanwhile. Cancel, and begin again.")
     options = add.Options(
         rows.skips_bad_rows, added_by=view.user.name, replaces_pulls=rows.replaces_pulls
     )

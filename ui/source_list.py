@@ -72,7 +72,7 @@ def _described(log: Log, source: Source, standing: Standing, zone: str) -> str:
 def _failure(standing: Standing, zone: str) -> None:
     if standing.failure and standing.failing_since:
         since = words.moment(standing.failing_since.astimezone(ZoneInfo(zone)))
-        asks = " Choose **Change** to answer that." if standing.failure.question else ""
+        asks = " An admin answers that with **Change**." if standing.failure.question else ""
         st.error(f"**Failing since {since}.** Its last rows stay. {safe(standing.failure)}{asks}")
 
 

@@ -216,9 +216,7 @@ class Settings(SendingSettings):
     @model_validator(mode="after")
     def _has_one_schedule(self) -> "Settings":
         if self.refresh_at and self.refresh_every_minutes:
-            raise ValueError(
-                "give either times of day (refresh_at) or minutes (refresh_every_minutes)"
-            )
+            raise ValueError("a schedule has either times of day or minutes, and not both")
         return self
 
     @property

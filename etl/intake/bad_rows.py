@@ -20,10 +20,10 @@ def set_aside(cells: Cells, typed: Typed, skip_bad_rows: bool) -> Rows:
     # A pull may hold nothing, or only the one row that has changed.
     may_be_empty = cells.pull is not None
     if skipped and not count and not (may_be_empty and skip_bad_rows):
-        raise _refusal(cells.connection, "and no other row is left", typed.remedies)
+        raise _refusal(cells, "and no other row is left", typed.remedies)
     if skipped and not skip_bad_rows:
         remedies = (*typed.remedies, Remedy(Action.SKIP_BAD_ROWS))
-        raise _refusal(cells.connection, "so nothing was stored", remedies)
+        raise _refusal(cells, "so nothing was stored", remedies)
     if not (count or may_be_empty or typed.dataset.later is LaterFile.IS_THE_LIST):
         raise Refused("The file has a header but no rows.")
     return Rows(typed.fields, typed.reading, typed.notes, typed.remedies, count, skipped)
@@ -60,9 +60,16 @@ def _move_to_skipped(cells: Cells, reading: Reading, fields: list[str]) -> int:
     return int(sql.value(connection, "select count(*) from skipped"))
 
 
-def _refusal(connection: sql.Connection, outcome: str, remedies: tuple[Remedy, ...]) -> FileRefused:
+def _refusal(cells: Cells, outcome: str, remedies: tuple[Remedy, ...]) -> FileRefused:
+    connection, why = cells.connection, "reason"
+    # A row's place in a query's result cannot be looked up.
+    ids = [
+        name for name in ("order_id", "variant_id") if name in connection.table("skipped").columns
+    ]
+    if cells.pull and ids:
+        why = f"concat(reason, ' (in ' || left({ids[0]}, {LONGEST_VALUE_SHOWN}) || ')')"
     rows = connection.execute(
-        f"""select line, "column", left("value", {LONGEST_VALUE_SHOWN}), reason, count(*) over ()
+        f"""select line, "column", left("value", {LONGEST_VALUE_SHOWN}), {why}, count(*) over ()
         from skipped where reason <> ? order by line limit {MOST_LISTED}""",
         [SAME_ORDER],
     ).fetchall()

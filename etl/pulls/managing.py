@@ -8,6 +8,7 @@ from etl.intake import mapping
 from etl.intake.opening import open_for
 from etl.pulls import storing
 from etl.questions import Answers
+from etl.settling import open_lists
 from etl.sources.database.address import Address
 from etl.store import merged_files, saved_sources
 from etl.store.log import Log
@@ -49,7 +50,9 @@ def save(
             return added
         header = added.record.header
         reading = added.reading.pinned(header)
-        reading.answers = reading.answers | source.reading.answers
+        # That missing orders stay is only assumed, and is warned of until somebody says so.
+        settled = {name: each for name, each in reading.answers.items() if name != open_lists.NAME}
+        reading.answers = settled | source.reading.answers
         reading.constants = source.reading.constants
         since_column = source.since_column and _as_spelled(source.since_column, header)
         source = source.model_copy(update={"reading": reading, "since_column": since_column})

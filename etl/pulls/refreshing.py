@@ -21,7 +21,7 @@ from workspace.errors import Refused
 from workspace.home import Home
 from workspace.work_folders import WorkFolder
 
-CHECK = "sources"
+CHECK, LACKING_CHECK = "sources", "orders_not_in_source"
 
 
 @dataclass
@@ -98,7 +98,17 @@ def check_results(home: Home, zone: str) -> list[CheckResult]:
         for name, standing in saved_sources.standings(home).items()
         if standing.failure and standing.failing_since
     ]
-    return [CheckResult(check=CHECK, severity="warning", rows=1, message=text) for text in failing]
+    lacking = [
+        f"{name}: {standing.lacking} They stay open and can be overdue. If they are gone for good, "
+        "change the source and answer missing_orders."
+        for name, standing in saved_sources.standings(home).items()
+        if standing.lacking
+    ]
+    return [
+        CheckResult(check=check, severity="warning", rows=1, message=message)
+        for check, messages in [(CHECK, failing), (LACKING_CHECK, lacking)]
+        for message in messages
+    ]
 
 
 def _in_one_line(failure: Problem) -> str:

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 from etl.problems import Action, NoteKind, Remedy, refusal
 from etl.settling.arrival import Arrival
-from etl.store import merge_rules
-from etl.store.merge_rules.rule import SAME_ORDER
+from etl.store import merge_rules, saved_sources
+from etl.store.merge_rules.rule import SAME_ORDER, Rule
 from warehouse import sql
 from warehouse.catalogue import datasets
 from warehouse.catalogue.datasets import POSITION_SQL, LaterFile
+from workspace.errors import Refused
 
 ENOUGH_SHARED = 10
 
@@ -26,6 +27,8 @@ def count(arrival: Arrival, dataset: str) -> tuple[int, int]:
         _check_order_days(arrival, old, new)
     if "sale_id" in arrival.fields and not arrival.pulls:
         _refuse_other_sales(connection, old, new)
+    if arrival.pull and rule.dataset.later is LaterFile.REPLACES:
+        _refuse_second_source(arrival, rule, old, new)
     unseen = sql.value(connection, f"select count(*) from ({rule.unseen(old, new)})")
     return unseen, rows - unseen
 
@@ -63,6 +66,20 @@ def _check_order_days(arrival: Arrival, old: str, new: str) -> None:
             f"Stored orders that have another order day here: {days.different:,}, such as "
             f"{days.example}. They are taken as the same orders.",
         )
+
+
+def _refuse_second_source(arrival: Arrival, rule: Rule, old: str, new: str) -> None:
+    """Two sources that count one position would take turns at replacing each other's figure."""
+    for name in saved_sources.load(arrival.log.home).keys() - {arrival.record.source}:
+        theirs = f"from ({old}) where batch = {sql.literal(f'source {name}')}"
+        shared = (
+            f"select min(variant_id) from (from ({new}) except all ({rule.unseen(theirs, new)}))"
+        )
+        if product := sql.value(arrival.connection, shared):
+            raise Refused(
+                f"The source {name} gives {product} for the same place and day, and one would "
+                "replace the other. Join them in one query, in which their rows add up."
+            )
 
 
 def _refuse_other_sales(connection: sql.Connection, old: str, new: str) -> None:

@@ -10,10 +10,12 @@ from datetime import UTC, datetime
 from etl.problems import Question
 from etl.settling import open_lists, pulled_sales, sales_days
 from etl.settling.arrival import Arrival
+from etl.settling.open_lists import PROGRESS_FIELDS
 from etl.store import units
 from etl.store.log import UNITS
 from warehouse import sql
 from warehouse.catalogue.datasets import LaterFile
+from workspace.plurals import counted
 
 # The unit that stands for all of a pull.
 WHOLE = 0
@@ -111,15 +113,23 @@ def _hash_units(arrival: Arrival) -> None:
 
 
 def _ask_about_missing_orders(arrival: Arrival) -> None:
-    if arrival.answers.given(open_lists.NAME) or not (arrival.pulls and is_open_list(arrival)):
+    """On a list of open orders it must be answered. Elsewhere they stay, with a warning."""
+    is_whole = arrival.pull and not (arrival.pull.is_partial or arrival.record.skipped_rows)
+    if not (is_whole and arrival.pulls and "orders" in arrival.tables):
+        return
+    if arrival.answers.given(open_lists.NAME) or set(PROGRESS_FIELDS).isdisjoint(arrival.fields):
         return
     pulls = sql.listed(str(each.position) for each in arrival.pulls)
-    lacking = sql.value(
+    missing = f"""from ({arrival.old("orders")}) anti join typed using (order_id)
+        where last_import in ({pulls})"""
+    if not sql.value(arrival.connection, f"select exists ({missing})"):
+        return
+    count, example = sql.row(
         arrival.connection,
-        f"""select min(order_id) from ({arrival.old("orders")}) anti join typed using (order_id)
-        anti join ({open_lists.finished_orders(arrival)}) using (company_id, order_id)
-        where last_import in ({pulls})""",
+        f"""select count(*), min(order_id) from ({missing})
+        anti join ({open_lists.finished_orders(arrival)}) using (company_id, order_id)""",
     )
-    if lacking and not arrival.record.skipped_rows:
-        facts = f"The query gives only open orders, and no longer gives order {lacking}."
-        arrival.answers.to(Question(open_lists.NAME, facts, open_lists.TITLE, open_lists.CHOICES))
+    if count:
+        facts = f"The query no longer gives {counted(count, 'open order')}, such as {example}."
+        question = Question(open_lists.NAME, facts, open_lists.TITLE, open_lists.CHOICES)
+        arrival.answers.to(question, None if is_open_list(arrival) else "unchanged")

@@ -73,6 +73,8 @@ def effects(arrival: Arrival) -> list[str]:
         "one is to take its place."
         for each in corrections.with_other_filters(arrival)
     ]
+    if arrival.pull and record.replaces:
+        found.append(f"It replaces the {counted(len(record.replaces), 'earlier pull')}.")
     if codes := changes.dropped_codes(arrival):
         rules = counted(len(codes), "stored rule")
         named = some(codes, MOST_NAMED)

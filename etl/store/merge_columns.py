@@ -3,7 +3,7 @@
 Beside the fields there are these. An import is named by its position in the order of merging.
   arrival            the import that first gave the row, and the row's number in it
   last_import        the latest import that held the row
-  batch              on sales, counts and forecasts: the file, or the source with all its pulls
+  batch              on rows that are replaced whole: the file, or the source with all its pulls
   NAME_import        the latest import that had a column for the field
   NAME_lines_import  on an order, the latest file of orders that gave the field line by line
   first_NAME         a promise as it was first given, and first_NAME_import by which import
@@ -75,7 +75,7 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
         f"{added_at} as last_added_at",
         f"{sql.literal(record.source_system if record else '')} as source_system",
     ]
-    if dataset.later in (LaterFile.REPLACES, LaterFile.REPLACES_SALES):
+    if dataset.later in (LaterFile.REPLACES, LaterFile.REPLACES_SALES, LaterFile.REPLACES_LIST):
         columns.append(f"{sql.literal(batch(record))} as batch")
     for name in fields(dataset):
         value = name if name in mapped else f"null::{dataset.fields[name].kind.sql_type}"

@@ -46,6 +46,8 @@ class Standing(BaseModel):
     stored_rows: int = 0
     failure: Problem | None = None
     failing_since: datetime | None = None
+    # In words, the open orders that the last whole pull lacked.
+    lacking: str | None = None
     # The last time that everything was fetched.
     whole_at: datetime | None = None
     # As the database names them.

@@ -342,3 +342,33 @@ def test_a_row_without_a_number_is_bad_and_a_query_that_cannot_be_narrowed_comes
     assert database.pull() == (4, 0)
     database.run("insert into items (line_id, units_ordered) values (3, 99)")
     assert "is required" in str(database.standing_after_pull().failure)
+
+
+@on_sqlite
+def test_an_open_order_that_is_deleted_is_named_until_that_is_answered(database, desk):
+    database.run(LINES)
+    database.source("select * from items")
+    database.run("delete from items where order_id in ('A', 'B')")
+    (warning,) = desk.refresh().check_results
+    assert "no longer gives 1 open order, such as B." in warning.message
+    database.source("select * from items", "--answer", "missing_orders=finished")
+    desk.refresh("2026-04-01")
+    assert (desk.checks(), desk.by_order()["B"]["outcome"]) == ({}, "unknown")
+    assert desk.by_order()["A"]["outcome"] == "on_time"
+    assert "no rows" in database.try_source("select * from items limit 0", "--remove-pulls").stderr
+
+
+@on_sqlite
+def test_each_warehouse_keeps_its_purchase_orders_and_no_two_count_one_position(database, desk):
+    database.run("""
+        create table due (po_id text, variant_id text, quantity int, expected_date date);
+        insert into due values ('P', 'V', 9, '2026-03-09'), ('Q', 'V', 5, '2026-03-09')""")
+    for po_id in "PQ":
+        database.source(f"select * from due where po_id = '{po_id}'", name=po_id)
+    database.run("update due set quantity = 7 where po_id = 'P'")
+    database.standing_after_pull("P")
+    assert desk.merged("incoming_stock", "po_id, quantity") == [("P", 7), ("Q", 5)]
+    count = "select '{}' as variant_id, 10 as current_stock_qty"
+    database.source(count.format("V"), name="pick")
+    database.source(count.format("W"), name="yard")
+    assert "The source pick gives V" in database.try_source(count.format("V"), name="bulk").stderr

@@ -210,7 +210,7 @@ _DATASETS = [
         units="current_stock_qty",
         dated_by="snapshot_date",
         is_often_undated=True,
-        pulled_by=("organization_id", "shop_id", "snapshot_date"),
+        pulled_by=("organization_id", "snapshot_date"),
     ),
     Dataset(
         "sales",

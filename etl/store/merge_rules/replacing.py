@@ -28,12 +28,18 @@ class ReplaceRows(Rule):
 
 
 class ReplaceList(Rule):
-    """New rows take the place of all of their organization's."""
+    """New rows take the place of all of their organization's, but for another source's."""
 
     def step(self, old: str, new: str, record: Import, earlier: list[Import]) -> str:
-        return f"""
-            select old.* from ({old}) as old anti join ({new}) as new on {self._same_key()}
-            union all by name {new}"""
+        replaced = f"select distinct organization_id from ({new})"
+        stays = f"organization_id not in ({replaced})"
+        if record.source:
+            # Each warehouse may have a database, and so a list, of its own.
+            line = "(organization_id, po_id, variant_id, shop_id)"
+            stays += f""" or (prefix(batch, 'source')
+                and batch <> {sql.literal(merge_columns.batch(record))}
+                and hash({line}) not in (select hash({line}) from ({new})))"""
+        return f"from ({old}) where {stays} union all by name {new}"
 
 
 class ReplaceSales(Rule):

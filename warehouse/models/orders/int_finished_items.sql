@@ -7,6 +7,7 @@ with lists as (
         feed_no,
         import_no,
         layout,
+        pulled_from,
         lists_all_open,
         -- A list without times shows how things stood when it was added.
         coalesce(reached_at, date_trunc('day', added_at)) as reached_at
@@ -38,7 +39,9 @@ last_listings as (
     select
         order_key, line_id, client_key, client_id, site_id, layout,
         max((reached_at, import_no)) as last_list,
-        max(reached_at) as listed_until
+        max(reached_at) as listed_until,
+        max(import_no) as last_import_no,
+        arg_max_null(pulled_from, import_no) as last_source
     from listed
     group by all
 ),
@@ -63,11 +66,20 @@ complete_lists as (
     group by all
 ),
 
+-- A source's latest pull says how things stand for all its clients and sites, even if it is empty.
+complete_pulls as (
+    select pulled_from as last_source, max(import_no) as last_complete_no from stg_files
+    where lists_all_open
+    group by pulled_from
+),
+
 items as (
     select
         *,
-        coalesce(last_complete_list > last_list, false) as is_finished
+        coalesce(last_complete_no > last_import_no, last_complete_list > last_list, false)
+            as is_finished
     from last_listings
+    left join complete_pulls using (last_source)
     left join complete_lists using (client_key, site_id, layout)
 ),
 
