@@ -30,6 +30,7 @@ def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(desk, serve, mo
         press(page, "PDF")
     text = pdf_text(started.value.path())
     assert "50.0% of 2 orders" in text and "held at the dock" in text
+    expect(page.get_by_text("not one of your filters")).to_be_hidden()
     pick_one(page, "For", "B")
     expect(page.get_by_role("textbox", name="Your comment")).to_be_empty()
 
