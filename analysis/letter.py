@@ -1,11 +1,12 @@
 """What a digest says, as plain values. Mail, Slack and Teams each lay it out."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from analysis import findings, held_up, overview, scope, today, words
+from analysis import findings, held_up, order_lists, overview, scope, service, today, words
 from analysis.cards import Card
 from analysis.figures import Figures, Row
+from analysis.findings.finding import Finding
 from analysis.links import Link
 from analysis.words import Sentence, Strong
 from warehouse.catalogue.dimensions import UNKNOWN
@@ -14,7 +15,7 @@ from warehouse.selection import Selection
 from workspace.plurals import counted
 
 DAYS = "30"
-MOST_ORDERS, LONGEST_NAME = 10, 80
+MOST_ORDERS, LONGEST_NAME, MOST_OVERDUE_REMEMBERED = 10, 80, 1000
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,8 @@ class Line:
     sentence: Sentence
     # The whole address, if the settings give Orderlens one.
     link: str | None = None
-    # For a warning or a finding: the same for as long as it holds.
-    news_id: str = ""
+    # For a warning or a finding: what it is about. An alert sends it if any of these is new.
+    news_ids: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Letter:
 
     @property
     def news_ids(self) -> list[str]:
-        return [line.news_id for line in (*self.warnings, *self.findings)]
+        return [each for line in (*self.warnings, *self.findings) for each in line.news_ids]
 
     @property
     def subject(self) -> str:
@@ -57,7 +58,7 @@ class Letter:
     def as_alert(self, sent: Collection[str]) -> "Letter | None":
         """Only what has not been sent, or None if that is nothing."""
         warnings, found = (
-            [line for line in lines if line.news_id not in sent]
+            [line for line in lines if any(each not in sent for each in line.news_ids)]
             for lines in (self.warnings, self.findings)
         )
         alert = Letter(self.name, self.about, self.is_sample, warnings, found, is_alert=True)
@@ -65,13 +66,14 @@ class Letter:
         return replace(alert, warnings=self.warnings) if warnings or found else None
 
 
-def of(gateway: Gateway, name: str, public_url: str | None) -> Letter:
+def of(gateway: Gateway, name: str, public_url: str | None, sender: str = "") -> Letter:
     def address(link: Link) -> str | None:
         return f"{public_url}{link}".removesuffix("?") if public_url else None
 
     figures = Figures(gateway, Selection().in_period(DAYS, gateway.now.date()))
     headline, due = overview.headline(figures), today.headline(figures)
-    summary = Line(headline.sentence, address(Link("overview", figures.selection)))
+    # The Overview is the first page, and so has no path.
+    summary = Line(_summary(figures), address(Link("", figures.selection)))
     to_do = []
     if due.cards:
         to_do = [Line(due.sentence, address(Link("today")))]
@@ -81,17 +83,37 @@ def of(gateway: Gateway, name: str, public_url: str | None) -> Letter:
         ]
     return Letter(
         name=name,
-        about=f"{scope.with_comparison(figures)}. The data goes up to {words.moment(gateway.now)}.",
+        about=f"{scope.with_comparison(figures)}. The data goes up to {words.moment(gateway.now)}."
+        + (f" From {sender}." if sender else ""),
         is_sample=gateway.build.is_sample,
-        warnings=[Line(sentence, None, each) for each, sentence in _warnings(figures).items()],
+        warnings=[Line(sentence, None, [each]) for each, sentence in _warnings(figures).items()],
         findings=[
-            Line(each.sentence, address(each.link), each.finding_id)
+            Line(each.sentence, address(each.link), _news_ids(figures, each))
             for each in findings.ranked(figures)
         ],
-        summary=[summary] if headline.sentence else [],
-        cards=headline.cards,
+        summary=[summary] if summary.sentence else [],
+        cards=[card for card in headline.cards if card.value != words.NOTHING],
         today=to_do,
     )
+
+
+def _summary(figures: Figures) -> Sentence:
+    total = figures.total("otif")
+    if total and service.leading_rate(total) in total:
+        return service.sentence(figures)
+    if total or figures.has_any("otif") or not overview.headline(figures).cards:
+        return ["No order that was due in these days can be judged."]
+    return []
+
+
+def _news_ids(figures: Figures, finding: Finding) -> list[str]:
+    """While one order stays overdue, the next must still be news."""
+    if finding.finding_id != "orders_to_chase":
+        return [finding.finding_id]
+    overdue = order_lists.query(figures.within(None, None), "overdue", {}).refined("""
+        select 'overdue:' || left(md5(company_id || ' ' || order_id), 12) from report
+        order by due_date desc, order_id""")
+    return [news_id for (news_id,) in figures.fetch(overdue, MOST_OVERDUE_REMEMBERED).values]
 
 
 def _warnings(figures: Figures) -> dict[str, Sentence]:
@@ -115,6 +137,7 @@ def _order(row: Row) -> Sentence:
         Strong(words.cut(row["order_id"], LONGEST_NAME)),
         f" ({where})" if where else "",
         f": {need}, to {step} by {words.day(row['needed_by'])}.",
+        " It can still be on time." if row["need"] == "overdue" and row["can_be_saved"] else "",
     ]
 
 

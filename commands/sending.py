@@ -31,7 +31,7 @@ def review(
     period: Period = None,
     first: First = None,
     last: Last = None,
-    comment: Annotated[str, typer.Option(help="Stands below the figures.")] = "",
+    comment: Annotated[str, typer.Option(help="Stands below the figures, in each review.")] = "",
     target: Annotated[
         Path | None, typer.Option("-o", "--output", help="A .pdf or .xlsx file.")
     ] = None,
@@ -40,7 +40,7 @@ def review(
     ] = False,
     folder: Annotated[Path | None, typer.Option("--out", help="The folder for those.")] = None,
 ) -> None:
-    """Write a service review. Without a period, it is for the last whole month."""
+    """Write a service review. Without a period, it is for the last month that is over."""
     from sending import review as reviews
 
     if sum(map(bool, [month, period, first or last])) > 1:
@@ -51,7 +51,7 @@ def review(
     if month:
         first, last = month, month.replace(day=monthrange(month.year, month.month)[1])
     with Gateway.open(home_of(context)) as gateway:
-        days = Selection(period=str(period or reviews.USUAL_PERIOD))
+        days = Selection(period=str(period)) if period else None
         if first or last:
             days = Selection(first and first.date(), last and last.date())
             days = days.with_both_days(gateway.now.date())

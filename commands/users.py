@@ -7,7 +7,7 @@ import typer
 
 from commands import output
 from commands.context import home_of
-from workspace import accounts, sign_in
+from workspace import accounts, settings, sign_in
 from workspace.accounts import Role
 
 app = typer.Typer(help="Manage accounts.", no_args_is_help=True)
@@ -65,6 +65,9 @@ def access(
     account = accounts.set_access(home_of(context), name, role, [] if all_clients else clients)
     seen = ", ".join(account.clients) or "every client"
     typer.echo(f"{account.name} is now {role}, and sees {seen}.")
+    for digest in settings.load(home_of(context)).digest:
+        if digest.user == account.name and digest.paused:
+            typer.echo(f"Their digest {digest.name} is paused. Look over its addresses first.")
 
 
 @app.command()

@@ -9,7 +9,7 @@ import streamlit as st
 from analysis import scope, segments
 from analysis.review import LONGEST_COMMENT
 from sending import review
-from ui import choices, downloads, markdown
+from ui import address, choices, downloads, markdown
 from ui.markdown import safe
 from ui.view import View
 from warehouse.catalogue.dimensions import UNKNOWN
@@ -21,20 +21,27 @@ from workspace.work_folders import WorkFolder
 # No review is for the client of this name.
 ALL_ORDERS = UNKNOWN
 LABELS = {".pdf": "PDF", ".xlsx": "Excel, with every order"}
+COMMENTS, EDITING = "kept_review_comments", "kept_review_editing"
 
 
 def show(view: View) -> None:
-    chosen = view.figures.selection
     # By its days, so that the review has the period of the page even for a client whose data lags.
-    days = replace(chosen, where={}, period=None, counts_working_hours=False)
-    st.caption(
-        f"To send to a client, for the sidebar's period: {scope.period(view.figures)}."
-        " It holds only what that client may see, and the other filters do not apply."
-    )
-    client = _client(view)
-    comment = _comment(view, client)
+    days = replace(view.figures.selection, where={}, period=None, counts_working_hours=False)
+    client, period = _client(view), scope.period(view.figures)
+    holds = "It holds only what this client may see."
+    if client is None and not view.user.is_limited:
+        holds = "**It is internal:** it holds all orders, and all your own columns."
+    st.caption(f"For the sidebar's period, {period}, and without its filters. {holds}")
+    about = (client, period)
+    if st.session_state.get(EDITING) == about:
+        # Without the downloads, which would lack the text that is still being typed.
+        _edit_comment(about)
+        return
+    comment = st.session_state.setdefault(COMMENTS, {}).get(about, "")
     made = review.for_client(view.figures.gateway, client, days, comment)
     st.write(markdown.of(made.verdict))
+    if comment:
+        st.info(safe(comment), icon=":material/comment:")
 
     def write(gateway: Gateway, path: Path) -> None:
         review.write(review.for_client(gateway, client, days, comment), path)
@@ -45,42 +52,41 @@ def show(view: View) -> None:
             shutil.make_archive(str(path.with_suffix("")), "zip", folder)
 
     with st.container(horizontal=True):
+        if view.user.may(Role.MANAGER):
+            label = "Change the comment" if comment else "Add a comment"
+            st.button(label, on_click=st.session_state.update, args=({EDITING: about},))
         for suffix, label in LABELS.items():
             downloads.one_file(view.user, label, review.file_name(made, suffix), write)
         if client is None and len(review.clients(view.figures.gateway)) > 1:
-            name = f"Service reviews, {made.period}.zip"
-            downloads.one_file(
-                view.user, "Both for each client, without the comment", name, write_for_each
-            )
+            name = f"Service reviews, {period}.zip"
+            downloads.one_file(view.user, "Each client's own, as a zip", name, write_for_each)
     if view.user.may(Role.ADMIN) and not settings.load(view.user.home).sender_name:
-        opened = {"tab": "sending", "part": "sender"}
         st.page_link(
-            view.links["settings"], label="Put your name and logo on it", query_params=opened
+            view.links["settings"],
+            label="Put your name and logo on it",
+            icon=":material/badge:",
+            query_params={"tab": "sending", "part": "sender"},
         )
 
 
 def _client(view: View) -> str | None:
     names = dict(segments.values(view.figures, "client_id"))
     names.pop(UNKNOWN, None)
-    if not names:
+    if not names or len(view.user.account.clients) == 1:
         return None
     filtered = view.figures.selection.where.get("client_id", [])
     usual = filtered[0] if len(filtered) == 1 and filtered[0] in names else ALL_ORDERS
-    titles = {ALL_ORDERS: "All orders together"} | names
-    chosen = choices.from_list("review-for", "For", list(titles), titles.__getitem__, usual)
+    titles = {ALL_ORDERS: "All clients together"} | names
+    chosen = choices.from_list(address.REVIEW_FOR, "For", list(titles), titles.__getitem__, usual)
     return None if chosen == ALL_ORDERS else chosen
 
 
-def _comment(view: View, client: str | None) -> str:
-    """In a form, as a download would begin before the text being typed had reached the page."""
-    if not view.user.may(Role.MANAGER):
-        return ""
-    # Its key has the client, so that what was written for one never goes to the next.
-    with st.form(f"review_comment_{client}", border=False):
-        comment = st.text_area(
-            "Your comment", key=f"comment_{client}", max_chars=LONGEST_COMMENT, height=90
-        )
-        st.form_submit_button("Put it in")
-    if comment.strip():
-        st.caption(safe(f"In the review: {comment}"))
-    return comment
+def _edit_comment(about: tuple[str | None, str]) -> None:
+    """Each client and period has its own, so that one client never gets another's."""
+    comments = st.session_state[COMMENTS]
+    with st.form(f"comment_{about}", border=False):
+        text = st.text_area("Your comment", comments.get(about, ""), max_chars=LONGEST_COMMENT)
+        if st.form_submit_button("Put it in", type="primary"):
+            comments[about] = text.strip()
+            del st.session_state[EDITING]
+            st.rerun()

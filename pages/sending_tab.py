@@ -2,12 +2,14 @@
 
 from zoneinfo import ZoneInfo
 
-import pandas as pd
 import streamlit as st
 
+from analysis import words
 from sending import outbox
+from sending.outbox import Delivery
 from sending.review import sender
-from ui import choices, digest_editor, grids
+from ui import choices, digest_editor
+from ui.markdown import safe
 from ui.view import View
 from workspace import passwords, settings
 from workspace.accounts import Role
@@ -15,14 +17,7 @@ from workspace.sending_settings import Mail
 
 PARTS = {"digests": "Digests", "mail": "Mail server", "sender": "Name and logo", "sent": "Sent"}
 SECURITIES = {"starttls": "STARTTLS", "tls": "TLS", "none": "None, for a local relay"}
-SENT_TITLES = {
-    "due_at": "Due",
-    "digest": "Digest",
-    "channel": "By",
-    "result": "Result",
-    "attempts": "Attempts",
-    "message": "Message",
-}
+COLOURS = {"sent": "green", "failed": "red"}
 
 
 def show(view: View) -> None:
@@ -110,18 +105,16 @@ def _sender(view: View) -> None:
 
 def _sent(view: View) -> None:
     zone = ZoneInfo(settings.load(view.user.home).zone)
-    frame = pd.DataFrame(
-        each.model_dump()
-        | {
-            "due_at": each.due_at.astimezone(zone).replace(tzinfo=None),
-            "channel": each.channel.capitalize(),
-            "result": "Failed, and will be tried again"
-            if each.has_failed and each.result == "waiting"
-            else each.result.capitalize(),
-        }
-        for each in reversed(outbox.load(view.user.home).deliveries)
+    lines = [_described(each, zone) for each in reversed(outbox.load(view.user.home).deliveries)]
+    with st.container(height=520 if lines[12:] else "content", border=False):
+        st.markdown("\n\n".join(lines) or "Nothing has been sent yet.")
+
+
+def _described(delivery: Delivery, zone: ZoneInfo) -> str:
+    result, colour = delivery.result.capitalize(), COLOURS.get(delivery.result, "gray")
+    if delivery.has_failed and delivery.result == "waiting":
+        result, colour = "Failed, and will be tried again", "orange"
+    return (
+        f"{words.moment(delivery.due_at.astimezone(zone))} · **{safe(delivery.digest)}** by "
+        f"{delivery.channel} :{colour}-badge[{result}] {safe(delivery.message)}"
     )
-    if frame.empty:
-        st.write("Nothing has been sent yet.")
-    else:
-        grids.plain(frame, SENT_TITLES)

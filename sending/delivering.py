@@ -11,10 +11,9 @@ from analysis import letter as letters
 from analysis.letter import Letter
 from analysis.review import NoOrders
 from etl import failures
-from sending import mail, outbox, review, webhooks
-from sending.outbox import Delivery
+from sending import due, mail, outbox, review, webhooks
+from sending.outbox import Delivery, Told
 from warehouse.gateway import Gateway
-from warehouse.selection import Selection
 from workspace import accounts, passwords, settings
 from workspace.errors import Refused
 from workspace.home import Home
@@ -22,8 +21,6 @@ from workspace.sending_settings import Digest
 from workspace.work_folders import WorkFolder
 
 RETRY_AFTER = [timedelta(minutes=minutes) for minutes in (1, 10, 60)]
-# A finding that comes and goes within a day is not news each time.
-FORGOTTEN_AFTER = timedelta(hours=20)
 NOTHING_NEW = "There is nothing new, so nothing is sent."
 STOPPED = "Orderlens was stopped while it sent this. It may have arrived, so it is not sent again."
 
@@ -31,17 +28,25 @@ STOPPED = "Orderlens was stopped while it sent this. It may have arrived, so it 
 def preview(home: Home, digest: Digest) -> Letter | None:
     """None for an alert that has nothing new."""
     with _gateway(home, digest) as gateway:
-        whole = letters.of(gateway, digest.name, settings.load(home).public_url)
-    return _news(home, digest, digest.channels[0], whole)
+        return _news(home, digest, digest.channels[0], _letter(gateway, digest), datetime.now(UTC))
 
 
 def send_now(home: Home, digest: Digest, by: str) -> list[Delivery]:
     """Whoever asks for it sees a failure at once, so it is not tried again."""
+    accounts.get(home, digest.user)
+    if digest.paused:
+        raise Refused(
+            f"The digest {digest.name} is paused, as happens when its user is removed or comes to "
+            "see every client. Look over its user and addresses, and take the pause off."
+        )
     now = datetime.now(UTC)
     made = [Delivery(digest=digest.name, channel=c, due_at=now, by=by) for c in digest.channels]
     for delivery in made:
-        _attempt(home, digest, delivery, now, takes_sample=True)
-        outbox.record(home, delivery)
+        _attempt(home, delivery, now)
+        with outbox.editing(home) as box:
+            if delivery.result == "sent":
+                box.close_waiting(digest.name, delivery.channel)
+            box.deliveries.append(delivery)
     return made
 
 
@@ -52,7 +57,8 @@ def send_ready(home: Home, now: datetime) -> None:
                 delivery.result, delivery.message = "failed", STOPPED
                 outbox.record(home, delivery)
         while delivery_taken := _take_next(home, now):
-            _send_scheduled(home, delivery_taken, now)
+            _attempt(home, delivery_taken, now)
+            _plan_retry(home, delivery_taken, now)
             outbox.record(home, delivery_taken)
 
 
@@ -64,42 +70,58 @@ def _take_next(home: Home, now: datetime) -> Delivery | None:
     return delivery
 
 
-def _send_scheduled(home: Home, delivery: Delivery, now: datetime) -> None:
-    try:
-        # As it is now, and not as it was when it fell due.
-        digest = settings.load(home).digest_named(delivery.digest)
-    except Refused as refusal:
-        delivery.result, delivery.message = "skipped", str(refusal)
-        return
-    if digest.paused or delivery.channel not in digest.channels:
-        delivery.result, delivery.message = "skipped", "It was paused or changed meanwhile."
-        return
-    _attempt(home, digest, delivery, now, takes_sample=False)
-    if delivery.result == "failed" and delivery.attempts <= len(RETRY_AFTER):
+def _plan_retry(home: Home, delivery: Delivery, now: datetime) -> None:
+    is_overtaken = any(
+        (each.digest, each.channel) == (delivery.digest, delivery.channel)
+        and each.due_at > delivery.due_at
+        and each.result != "failed"
+        for each in outbox.load(home).deliveries
+    )
+    can_be_tried = delivery.attempts <= len(RETRY_AFTER) and not (is_overtaken or delivery.is_told)
+    if delivery.result == "failed" and can_be_tried:
         delivery.result = "waiting"
         delivery.next_attempt_at = now + RETRY_AFTER[delivery.attempts - 1]
 
 
-def _attempt(
-    home: Home, digest: Digest, delivery: Delivery, now: datetime, takes_sample: bool
-) -> None:
+def _attempt(home: Home, delivery: Delivery, now: datetime) -> None:
     delivery.attempts += 1
     try:
+        # As it is now, and not as it was when it fell due.
+        digest = {each.name: each for each in settings.load(home).digest}.get(delivery.digest)
+        if digest is None or digest.paused or delivery.channel not in digest.channels:
+            delivery.result, delivery.message = "skipped", "It was paused or changed meanwhile."
+            return
         with _gateway(home, digest) as gateway:
-            if gateway.build.is_sample and not takes_sample:
-                delivery.result, delivery.message = "skipped", "Sample data is not sent by itself."
-                return
-            whole = letters.of(gateway, digest.name, settings.load(home).public_url)
-            letter = _news(home, digest, delivery.channel, whole)
-            if letter is None:
-                delivery.result, delivery.message = "skipped", NOTHING_NEW
-            else:
-                delivery.result, delivery.message = "sent", _send(gateway, digest, delivery, letter)
-        if digest.only_new and not whole.is_sample:
-            _note_told(home, _told_key(digest, delivery.channel), whole.news_ids, now)
+            _deliver(gateway, digest, delivery, now)
     # One digest's fault, of whatever kind, must stop no other.
     except Exception as error:
         delivery.result, delivery.message = "failed", failures.in_words(error)
+
+
+def _deliver(gateway: Gateway, digest: Digest, delivery: Delivery, now: datetime) -> None:
+    home = gateway.home
+    if gateway.build.is_sample and delivery.by == due.BY:
+        delivery.result, delivery.message = "skipped", "Sample data is not sent by itself."
+        return
+    whole = _letter(gateway, digest)
+    letter = _news(home, digest, delivery.channel, whole, now)
+    try:
+        if letter is None:
+            delivery.result, delivery.message = "skipped", NOTHING_NEW
+        else:
+            delivery.result, delivery.message = "sent", _send(gateway, digest, delivery, letter)
+    finally:
+        # One dead address must not have the others get the same alert again and again.
+        has_gone = delivery.result in ("sent", "skipped") or bool(delivery.reached)
+        if digest.only_new and has_gone and not whole.is_sample:
+            key, delivery.is_told = _told_key(digest, delivery.channel), True
+            with outbox.editing(home) as box:
+                box.told[key] = box.told.get(key, Told()).after(whole.news_ids, now)
+
+
+def _letter(gateway: Gateway, digest: Digest) -> Letter:
+    config = settings.load(gateway.home)
+    return letters.of(gateway, digest.name, config.public_url, config.sender_name)
 
 
 @contextmanager
@@ -130,7 +152,7 @@ def _send(gateway: Gateway, digest: Digest, delivery: Delivery, letter: Letter) 
 
 def _attach_review(gateway: Gateway, message: EmailMessage) -> None:
     with suppress(NoOrders), WorkFolder() as folder:
-        made = review.for_client(gateway, None, Selection(period=review.USUAL_PERIOD))
+        made = review.for_client(gateway, None, None)
         review.write(made, folder / "review.pdf")
         content = (folder / "review.pdf").read_bytes()
         message.add_attachment(
@@ -142,17 +164,10 @@ def _told_key(digest: Digest, channel: str) -> str:
     return f"{digest.name} for {digest.user} by {channel}"
 
 
-def _news(home: Home, digest: Digest, channel: str, whole: Letter) -> Letter | None:
+def _news(home: Home, digest: Digest, channel: str, whole: Letter, now: datetime) -> Letter | None:
     if not digest.only_new:
         return whole
-    return whole.as_alert(outbox.load(home).told.get(_told_key(digest, channel), {}))
-
-
-def _note_told(home: Home, key: str, holding: list[str], now: datetime) -> None:
-    with outbox.editing(home) as box:
-        gone = {news: since or now for news, since in box.told.get(key, {}).items()}
-        recent = {news: since for news, since in gone.items() if now - since < FORGOTTEN_AFTER}
-        box.told[key] = {**recent, **dict.fromkeys(holding)}
+    return whole.as_alert(outbox.load(home).told.get(_told_key(digest, channel), Told()).known(now))
 
 
 if __name__ == "__main__":

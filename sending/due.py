@@ -13,7 +13,8 @@ from workspace import settings
 from workspace.errors import Refused
 from workspace.home import Home
 
-BY = "schedule"
+# No user's name has a space.
+BY = "the schedule"
 # Long enough for mail that goes well. After that the command ends, and the sending goes on.
 COMMAND_WAITS_SECONDS = 5
 
@@ -24,20 +25,17 @@ def collect(home: Home, now: datetime) -> None:
     timetables = {name: timetable.of_digest(home, d, config.zone) for name, d in digests.items()}
     for name in turns.take(home, turns.DIGESTS, timetables, now):
         with outbox.editing(home) as box:
-            for earlier in box.deliveries:
-                # Both would say the same.
-                if earlier.digest == name and earlier.result == "waiting":
-                    earlier.result = "failed" if earlier.attempts else "skipped"
-            box.deliveries += [
-                Delivery(digest=name, channel=channel, due_at=now, by=BY)
-                for channel in digests[name].channels
-            ]
+            for channel in digests[name].channels:
+                box.close_waiting(name, channel)
+                box.deliveries.append(Delivery(digest=name, channel=channel, due_at=now, by=BY))
 
 
 def start_sending(home: Home, now: datetime) -> subprocess.Popen[bytes] | None:
     """In a process of its own, which holds up nothing and outlives a restart of the server."""
     collect(home, now)
-    if not any(each.is_ready(now) for each in outbox.load(home).deliveries):
+    # One that is being sent may be a killed process's, which the next one reports.
+    deliveries = outbox.load(home).deliveries
+    if not any(each.is_ready(now) or each.result == "sending" for each in deliveries):
         return None
     return subprocess.Popen(
         [sys.executable, "-m", "sending.delivering", home.root],

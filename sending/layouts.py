@@ -20,7 +20,7 @@ def sections(letter: Letter) -> list[tuple[str, list[Line]]]:
 
 
 def _lists(letter: Letter) -> list[tuple[str, list[Line]]]:
-    title = "New findings" if letter.is_alert else "What needs you"
+    title = "New findings" if letter.is_alert else "What stands out"
     return [(title, letter.findings), ("Today", letter.today)]
 
 

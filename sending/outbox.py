@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
@@ -16,10 +16,16 @@ from workspace.home import Home
 
 FILE_NAME, CHECK = "outbox.json", "digests"
 KEPT = 200
+# A finding that comes and goes within a day is not news each time.
+FORGOTTEN_AFTER = timedelta(hours=20)
 
 
 class Delivery(BaseModel):
-    """One digest, for one time that it was due, by one channel."""
+    """One digest, for one time that it was due, by one channel.
+
+    It goes from `waiting` through `sending` to `sent`, `failed`, or `skipped` if there was nothing
+    to send. After a failure that is to be tried again, it is `waiting` once more.
+    """
 
     mark: str = Field(default_factory=lambda: uuid.uuid4().hex)
     digest: str
@@ -31,6 +37,8 @@ class Delivery(BaseModel):
     next_attempt_at: datetime | None = None
     # The addresses that have it, and do not get it again when others are tried.
     reached: list[str] = []
+    # Whether its alert now counts its findings as sent, which leaves nothing to try again.
+    is_told: bool = False
     message: str = ""
 
     @property
@@ -42,11 +50,32 @@ class Delivery(BaseModel):
         return self.result == "waiting" and (self.next_attempt_at or now) <= now
 
 
+class Told(BaseModel):
+    """The ids that an alert has sent by one channel."""
+
+    holding: list[str] = []
+    # Since when each has no longer held.
+    gone: dict[str, datetime] = {}
+
+    def known(self, now: datetime) -> set[str]:
+        recent = (news for news, since in self.gone.items() if now - since < FORGOTTEN_AFTER)
+        return {*self.holding, *recent}
+
+    def after(self, holding: list[str], now: datetime) -> "Told":
+        gone = {news: self.gone.get(news, now) for news in self.known(now) - set(holding)}
+        return Told(holding=holding, gone=gone)
+
+
 class Outbox(BaseModel):
     # Oldest first.
     deliveries: list[Delivery] = []
-    # For each alert and channel: what it has sent, and since when each has no longer held.
-    told: dict[str, dict[str, datetime | None]] = {}
+    told: dict[str, Told] = {}
+
+    def close_waiting(self, digest: str, channel: str) -> None:
+        """For when a newer delivery says the same."""
+        for each in self.deliveries:
+            if (each.digest, each.channel, each.result) == (digest, channel, "waiting"):
+                each.result = "failed" if each.attempts else "skipped"
 
 
 _FILE = TypeAdapter(Outbox)
@@ -61,12 +90,15 @@ def editing(home: Home) -> Iterator[Outbox]:
     with home.admin_lock:
         outbox = load(home)
         yield outbox
-        outbox.deliveries = [
-            each
-            for age, each in enumerate(reversed(outbox.deliveries))
-            if age < KEPT or each.result == "waiting"
-        ][::-1]
+        outbox.deliveries = _worth_keeping(outbox.deliveries)
         durable.write_text(home.root / FILE_NAME, outbox.model_dump_json())
+
+
+def _worth_keeping(deliveries: list[Delivery]) -> list[Delivery]:
+    """An alert that is silent every few minutes must not push the failures out."""
+    last_skipped = {(d.digest, d.channel): d.mark for d in deliveries if d.result == "skipped"}
+    telling = [d for d in deliveries if d.result != "skipped" or d.mark in last_skipped.values()]
+    return [each for each in telling[:-KEPT] if each.result == "waiting"] + telling[-KEPT:]
 
 
 def record(home: Home, delivery: Delivery) -> None:

@@ -72,5 +72,7 @@ def _keep_looking(schedule: Schedule, stop: Event) -> None:
             said = ""
         # Settings that are being edited, or a full disk, must not end the schedule for good.
         except Exception as error:
-            if said != (said := failures.in_words(error)):
-                logging.getLogger(__name__).warning("The schedule is waiting. %s", said)
+            cause = failures.in_words(error)
+            if cause != said:
+                logging.getLogger(__name__).warning("The schedule is waiting. %s", cause)
+            said = cause

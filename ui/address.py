@@ -14,7 +14,9 @@ Changes = Mapping[str, str | Sequence[str] | None]
 # Followed by a list's name. The names of dimensions have no dash.
 SEARCH = "find-"
 # What was clicked or chosen within one tab.
-OF_A_TAB = ("list", "bar", "point", "pick", "across", "edit", "review-for")
+OF_A_TAB = ("list", "bar", "point", "pick", "across", "edit")
+# Whose review is open. It outlasts a look at another tab.
+REVIEW_FOR = "review-for"
 
 
 def read() -> dict[str, list[str]]:

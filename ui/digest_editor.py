@@ -1,6 +1,6 @@
 """Setting up a digest, previewing it and trying it."""
 
-import re
+from email.utils import getaddresses
 from typing import Any
 
 import streamlit as st
@@ -16,7 +16,7 @@ from workspace.errors import Refused
 from workspace.sending_settings import AFTER_REFRESH, Digest
 
 EDITING = "kept_digest"
-USUAL_TIMES = ["mon-fri 07:30", "daily 07:30", "mon 07:30", "monthly 3 08:00", AFTER_REFRESH]
+EXAMPLES = f"mon 07:30, daily 07:30, monthly 3 08:00 or {AFTER_REFRESH}"
 WEBHOOKS = {None: "None", "slack": "Slack", "teams": "Teams"}
 
 
@@ -47,8 +47,10 @@ def _one(view: View, digest: Digest) -> None:
     to = ", ".join([*digest.to, *([WEBHOOKS[digest.webhook]] if digest.webhook else [])])
     when = "Paused" if digest.paused else digest.when.replace("_", " ").capitalize()
     what = "what is new for" if digest.only_new else "the figures of"
+    account = accounts.load(home).get(digest.user)
+    seen = (", ".join(account.clients) or "every client") if account else "nobody"
     with st.container(horizontal=True, vertical_alignment="center"):
-        said = safe(f"{when}: {what} the user {digest.user}, to {to}")
+        said = safe(f"{when}: {what} {seen} (user {digest.user}), to {to}")
         st.markdown(f"**{safe(name)}**  \n:gray[{said}]", width="stretch")
         is_previewed = st.button("Preview", f"preview_{name}")
         is_sent = st.button("Send now", f"send_{name}")
@@ -92,12 +94,11 @@ def _fields(view: View, given: dict[str, Any]) -> tuple[dict[str, Any], str]:
         lambda name: f"{name}: {', '.join(everyone[name].clients) or 'every client'}",
         placeholder="For a client, choose a viewer who is limited to that client",
     )
-    times = list(dict.fromkeys([given.get("when", USUAL_TIMES[0]), *USUAL_TIMES]))
-    typed["when"] = st.selectbox(
-        "When", times, accept_new_options=True, help="Choose one, or type your own like these."
-    )
+    typed["when"] = st.text_input(f"When, such as {EXAMPLES}", given.get("when", "mon-fri 07:30"))
     to = st.text_input("Mail addresses, with commas between them", ", ".join(given.get("to", [])))
-    typed["to"] = re.findall(r"[^\s,;]+", to)
+    typed["to"] = [
+        each or to for _, each in getaddresses([to.replace(";", ",").strip(" ,")]) if to.strip()
+    ]
     with st.container(horizontal=True):
         place = list(WEBHOOKS).index(given.get("webhook"))
         typed["webhook"] = st.selectbox("Webhook", WEBHOOKS, place, WEBHOOKS.__getitem__, width=140)
@@ -134,6 +135,8 @@ def _replace(view: View, old: Digest | None, new: Digest | None, address: str) -
         address = webhooks.checked(address or kept or "")
 
     def change(digests: list[Digest]) -> list[Digest]:
+        if old and old not in digests:
+            raise Refused("This digest was changed elsewhere meanwhile. Cancel, and begin again.")
         others = [each for each in digests if not (old and each.name == old.name)]
         return sorted([*others, *([new] if new else [])], key=lambda each: each.name.lower())
 

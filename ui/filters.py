@@ -53,7 +53,7 @@ def carried(figures: Figures) -> dict[str, list[str]]:
 
 def unknown(figures: Figures) -> list[str]:
     """What the address asks for and this user has no filter for, such as a deleted column."""
-    known = {*kept.ADDRESS_KEYS, *address.OF_A_TAB, *_of_any_page(figures)}
+    known = {*kept.ADDRESS_KEYS, address.REVIEW_FOR, *_of_any_page(figures)}
     return [key for key in address.read() if not (key in known or key.startswith(address.SEARCH))]
 
 

@@ -92,13 +92,23 @@ def _sheet(book: Any, worksheet: Worksheet) -> Any:
         width = min(max(wanted, NARROWEST), WIDEST)
         sheet.set_column(place, place, width, book.add_format({"num_format": pattern}))
     for place, line in enumerate(layout.heading):
-        style = {"bold": True, "font_size": 14} if place == 0 else {"font_color": "#57606A"}
+        style: dict[str, object] = (
+            {"bold": True, "font_size": 14} if place == 0 else {"font_color": "#57606A"}
+        )
         sheet.write(place, 0, line, book.add_format(style))
-    sheet.write_row(layout.header_row, 0, labels, book.add_format({"bold": True, "bottom": 1}))
+    for place, name in enumerate(worksheet.columns):
+        # Numbers and dates stand on the right, and so must their labels.
+        style = {
+            "bold": True,
+            "bottom": 1,
+            "align": "right" if layout.formats.get(name) else "left",
+        }
+        sheet.write(layout.header_row, place, labels[place], book.add_format(style))
     if layout.header_row < MOST_FROZEN_ROWS:
         sheet.freeze_panes(layout.header_row + 1, 0)
     sheet.repeat_rows(layout.header_row)
     sheet.set_landscape()
+    sheet.fit_to_pages(1, 0)
     return sheet
 
 

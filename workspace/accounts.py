@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 from workspace import durable, settings
 from workspace.errors import Refused
 from workspace.home import Home
+from workspace.sending_settings import Digest
 
 FILE_NAME = "accounts.json"
 MIN_PASSWORD_LENGTH = 8
@@ -101,6 +102,9 @@ def set_access(
         account = _find(accounts, name)
         if clients is None:
             clients = account.clients if role is Role.VIEWER else ()
+        if account.clients and not _limit(role, clients):
+            # They may go to a client, who must not get every other's figures.
+            _pause_digests(home, name)
         account.role, account.clients = role, _limit(role, clients)
         if password_hash:
             account.password_hash, account.stamp = password_hash, _new_stamp()
@@ -115,15 +119,17 @@ def end_sessions(home: Home, name: str) -> None:
 def remove(home: Home, name: str) -> None:
     with _editing(home) as accounts:
         del accounts[_find(accounts, name).name]
-    # Or a later user of this name would have their figures sent to this one's addresses.
+    # Or a later user of this name would have their figures sent to this one's addresses. A mistake
+    # in the settings must not keep anybody from being removed.
     with suppress(Refused):
-        settings.change_digests(
-            home,
-            lambda digests: [
-                each.model_copy(update={"paused": True}) if each.user == key(name) else each
-                for each in digests
-            ],
-        )
+        _pause_digests(home, name)
+
+
+def _pause_digests(home: Home, name: str) -> None:
+    def paused(digest: Digest) -> Digest:
+        return digest.model_copy(update={"paused": True}) if digest.user == key(name) else digest
+
+    settings.change_digests(home, lambda digests: list(map(paused, digests)))
 
 
 @contextmanager

@@ -9,10 +9,11 @@ from datetime import date
 from analysis import order_lists, reasons, scope, segments, service, terms, words
 from analysis.cards import Card
 from analysis.chart_data import Ranking, TimeChart
-from analysis.figures import Figures, Query
+from analysis.figures import Figures, Query, period_end
 from analysis.review import tables
 from analysis.review.tables import Table
 from analysis.words import Sentence
+from warehouse.catalogue.dimensions import UNKNOWN
 from warehouse.catalogue.measures import MEASURES
 from workspace.errors import Refused
 from workspace.plurals import counted, some
@@ -30,7 +31,7 @@ class Review:
     """A part without data is empty, or None."""
 
     figures: Figures
-    # Empty for the whole business.
+    # Empty for a business without clients.
     client: str
     period: str
     verdict: Sentence
@@ -90,6 +91,8 @@ def of(figures: Figures, comment: str = "") -> Review:
 
 
 def _clients(figures: Figures) -> str:
+    if not figures.gateway.clients and segments.values(figures, "client_id").keys() - {UNKNOWN}:
+        return "All clients, internal"
     names = [segments.name_of(figures, "client_id", each) for each in figures.gateway.clients]
     return some(names, MOST_CLIENTS_NAMED)
 
@@ -97,7 +100,7 @@ def _clients(figures: Figures) -> str:
 def _twelve_months(figures: Figures) -> Figures:
     last_day = figures.selection.last_day or figures.today
     year, month = divmod(12 * last_day.year + last_day.month - 12, 12)
-    return figures.within(date(year, month + 1, 1), last_day)
+    return figures.within(date(year, month + 1, 1), period_end(last_day.replace(day=1), "month"))
 
 
 def _remarks(figures: Figures) -> list[str]:
@@ -121,6 +124,7 @@ def _definitions(figures: Figures, rates: list[str]) -> list[tuple[str, str]]:
         )
     )
     found += [(MEASURES[rate].label, f"{MEASURES[rate].meaning}.") for rate in rates]
+    found.append(("Rounding", "Changes are worked out before rounding, so they can differ by 0.1."))
     if total["overdue"]:
         found.append(("Overdue", "Past its promise, and still not done when the data ends."))
     if total["excused"]:

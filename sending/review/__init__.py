@@ -2,33 +2,50 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
 from pathlib import Path
 
 from analysis import review, sheets
-from analysis.figures import Figures
+from analysis.figures import Figures, period_end
 from analysis.review import NoOrders, Review
 from sending.review import pdf, sender, workbook
+from warehouse import periods
 from warehouse.catalogue.dimensions import UNKNOWN
 from warehouse.gateway import Gateway
 from warehouse.selection import Selection
 from workspace.errors import Refused
 
 WRITERS = {".pdf": pdf.write, ".xlsx": workbook.write}
-USUAL_PERIOD = "last_month"
+# A month may end on a weekend, and its data a few days before.
+NEARLY_WHOLE = timedelta(3)
 # While one review waits for DuckDB or Typst, another can be written.
 AT_ONCE = 3
 
 
-def for_client(gateway: Gateway, client: str | None, days: Selection, comment: str = "") -> Review:
+def for_client(
+    gateway: Gateway, client: str | None, days: Selection | None, comment: str = ""
+) -> Review:
     """With a client, it can hold only what a viewer who is limited to that client may see."""
     if client is not None:
         gateway = gateway.limited_to(client)
         if not Figures(gateway).has_any("otif"):
             raise NoOrders(f"No order has the client {client}. Give its id, and not its name.")
     # A named period is counted from the client's own Now, as on that client's pages.
-    if days.period:
+    if days is None:
+        days = _last_finished_month(gateway)
+    elif days.period:
         days = days.in_period(days.period, gateway.now.date())
     return review.of(Figures(gateway, days), comment)
+
+
+def _last_finished_month(gateway: Gateway) -> Selection:
+    """The month in which the data ends counts, once the calendar has just left it."""
+    now = gateway.now.date()
+    month = (now.replace(day=1), period_end(now.replace(day=1), "month"))
+    has_just_ended = month == periods.named("last_month", gateway.calendar_day)
+    if has_just_ended or (month[1] < gateway.calendar_day and month[1] - now <= NEARLY_WHOLE):
+        return Selection(*month)
+    return Selection().in_period("last_month", now)
 
 
 def write(made: Review, path: Path) -> None:
@@ -47,7 +64,7 @@ def clients(gateway: Gateway) -> list[str]:
 
 
 def write_for_each_client(
-    gateway: Gateway, days: Selection, comment: str, folder: Path
+    gateway: Gateway, days: Selection | None, comment: str, folder: Path
 ) -> Iterator[tuple[str, list[Path]]]:
     """Each client with its two files, or with none if it had no order in the period."""
     ids = clients(gateway)

@@ -187,7 +187,8 @@
   #listing(review.missed, size: 8pt, widths: review.missed.widths.map(share => share * 1fr))
 ]
 == Terms and definitions
-#{
+// In one piece, so that no last line has a page to itself. Many clients' terms may need more than one.
+#block(breakable: review.definitions.len() > 20, {
   set text(9pt)
   grid(
     columns: (auto, 1fr),
@@ -195,4 +196,4 @@
     row-gutter: 8pt,
     ..review.definitions.map(((term, meaning)) => (strong(term), meaning)).flatten(),
   )
-}
+})

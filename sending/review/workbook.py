@@ -1,5 +1,6 @@
 """A review as an Excel file: the PDF's figures as numbers, and every order behind them."""
 
+import textwrap
 from pathlib import Path
 
 from analysis import sheets, words
@@ -19,15 +20,21 @@ ORDER_COLUMNS = (
     *("due_date", "outcome", "days_late", "is_on_time", "is_in_full", "is_otif"),
     *("miss_reason", "party", "is_excused", "units"),
 )
+LINE_CHARACTERS = 110
 
 
 def write(review: Review, sender: Sender, path: Path) -> None:
     about = [", ".join(review.heading), *([f"From {sender.name}"] if sender.name else [])]
-    said = ["".join(review.verdict), *review.remarks, *review.comment.splitlines()]
+    paragraphs = ["".join(review.verdict), *review.remarks, *review.comment.splitlines()]
+    said = [line for each in paragraphs for line in textwrap.wrap(each, LINE_CHARACTERS)]
     tables = [review.months, review.reasons, review.cycle_time, *review.breakdowns]
     gateway = review.figures.gateway
     columns = (*ORDER_COLUMNS, *(each.name for each in gateway.kept))
-    orders = Sheet("Orders", review.figures.query("orders"), columns, has_other_columns=False)
+    # So that counting the column gives the rate.
+    listed = review.figures.query("orders").refined(
+        "select * replace (if(outcome = 'overdue', false, is_on_time) as is_on_time) from report"
+    )
+    orders = Sheet("Orders", listed, columns, has_other_columns=False)
     definitions = Layout(["Terms and definitions"], widths={"Term": 12, "Meaning": 140})
     worksheets = [
         _worksheet(review.rates, [*about, *said]),

@@ -1,7 +1,9 @@
+from PIL import Image
 from playwright.sync_api import expect
 
+from sending.review import sender
 from tests import post
-from tests.browser.steps import pick_one, settle, sign_in
+from tests.browser.steps import open_tab, pick_one, settle, sign_in
 from tests.documents import pdf_text
 
 
@@ -24,15 +26,18 @@ def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(desk, serve, mo
     page = serve(desk)("/service-level?tab=review")
     sign_in(page, "anna")
     pick_one(page, "For", "A")
+    press(page, "Add a comment")
     page.get_by_role("textbox", name="Your comment").fill("One order was held at the dock.")
     press(page, "Put it in")
+    for tab in ("Orders", "Review"):
+        open_tab(page, tab)
     with page.expect_download() as started:
         press(page, "PDF")
     text = pdf_text(started.value.path())
     assert "50.0% of 2 orders" in text and "held at the dock" in text
     expect(page.get_by_text("not one of your filters")).to_be_hidden()
     pick_one(page, "For", "B")
-    expect(page.get_by_role("textbox", name="Your comment")).to_be_empty()
+    expect(page.get_by_text("held at the dock")).to_be_hidden()
 
     with post.mail_server(context) as mailbox:
         page.goto("/settings?tab=sending&part=mail")
@@ -51,10 +56,21 @@ def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(desk, serve, mo
         press(page, "Add a digest")
         page.get_by_role("textbox", name="Name", exact=True).fill("morning")
         pick_one(page, "It holds what this user may see", "anna: every client")
-        page.get_by_role("textbox", name="Mail addresses").fill("a@example.com; b@example.com")
+        page.get_by_role("textbox", name="Mail addresses").fill(
+            "a@example.com; B B <b@example.com>"
+        )
         press(page, "Save the digest")
         press(page, "Preview")
         expect(page.get_by_text("66.7% of 3 orders were on time")).to_be_visible()
         press(page, "Send now")
         expect(page.get_by_text("Sent to a")).to_be_visible()
         assert [to for to, _ in mailbox.received] == [["a@example.com", "b@example.com"]]
+    press(page, "Sent", "radio")
+    expect(page.get_by_text("by mail")).to_be_visible()
+    press(page, "Name and logo", "radio")
+    Image.new("RGB", (200, 60), "navy").save(desk.folder / "our logo.png")
+    page.locator("input[type=file]").set_input_files(desk.folder / "our logo.png")
+    page.get_by_role("textbox", name="Your company").fill("Nordlog")
+    press(page, "Save these")
+    expect(page.get_by_text("Go without a logo")).to_be_visible()
+    assert sender.of(desk.home).name == "Nordlog"

@@ -156,9 +156,17 @@ def test_an_alert_sends_only_what_is_new(desk, mailbox):
     desk.refresh()
     for _ in range(2):
         desk.run("send", "morning")
-    first, second = (each.get_body(["plain"]).get_content() for _, each in mailbox.received)
+    desk.add(lines(HEADER, [("also overdue", "A", "Köln", "2026-03-01", None)]))
+    desk.refresh()
+    set_digest(desk, only_new=True, to=["a@example.com", "dead@example.com"])
+    mailbox.refuses = {"dead@example.com"}
+    for minutes in (0, 30, 31, 24 * 60 + 30):
+        look(desk, minutes)
+    assert "refused dead@example.com" in warnings(desk)[0]
+    first, second, third = (each.get_body(["plain"]).get_content() for _, each in mailbox.received)
     assert "To chase" in first and "Today" not in first
     assert "Waiting in the inbox" in second and "To chase" not in second
+    assert "3 orders overdue" in third
 
 
 def test_it_stops_with_its_account_also_for_a_new_one_of_that_name(desk, mailbox):
@@ -168,6 +176,9 @@ def test_it_stops_with_its_account_also_for_a_new_one_of_that_name(desk, mailbox
     assert "There is no user acme" in desk.run("send", "morning").stderr
     desk.user("acme", "viewer", "B")
     look(desk, 30)
+    assert "is paused" in desk.run("send", "morning").stderr
+    set_digest(desk, user="acme")
+    assert "is paused" in desk.run("user", "access", "acme", "--role", "manager").stdout
     assert mailbox.received == []
 
 
@@ -268,3 +279,19 @@ def test_a_digest_that_makes_no_sense_is_refused(desk, changes, message):
     with refused(message):
         set_digest(desk, **changes)
     assert settings.load(desk.home).digest == []
+
+
+def test_a_finding_is_news_again_after_a_day_away_and_not_after_an_hour():
+    told = outbox.Told(holding=["a", "b"]).after(["a"], MONDAY)
+    assert told.known(MONDAY + timedelta(hours=1)) == {"a", "b"}
+    assert told.known(MONDAY + timedelta(days=7)) == {"a"}
+
+
+def test_sending_by_hand_ends_the_retries(desk, mailbox):
+    mailbox.answer = "451 Try later"
+    for minutes in (0, 30):
+        look(desk, minutes)
+    mailbox.answer = "250 OK"
+    desk.run("send", "morning")
+    look(desk, 40)
+    assert (len(mailbox.received), warnings(desk)) == (1, [])

@@ -109,3 +109,10 @@ def test_a_review_that_cannot_be_written_spoils_no_file(reviewed, tmp_path, opti
     (tmp_path / name).write_text("last month's")
     assert message in reviewed.run("review", *options, "-o", tmp_path / name).stderr
     assert (tmp_path / name).read_text() == "last month's"
+
+
+def test_a_month_end_export_gives_that_month_and_all_clients_together_are_internal(desk):
+    desk.add("order_id,client_id,promised_date,ship_date\n1,A,2026-05-29,2026-05-29 17:00")
+    desk.refresh()
+    said = desk.run("review", "-o", desk.folder / "r.xlsx").stdout
+    assert "Service review, All clients, internal, May 2026." in said
