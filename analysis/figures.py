@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
@@ -11,6 +11,7 @@ from warehouse import catalogue, reports, selection, sql
 from warehouse.catalogue.columns import Column
 from warehouse.dimension_sql import OWN
 from warehouse.gateway import Gateway
+from warehouse.periods import Span
 from warehouse.selection import Selection
 
 # A report's row without its empty values, so that `"otif_pct" in row` asks whether it is known.
@@ -51,10 +52,13 @@ class Query:
         return self.refined(f"from report where {' and '.join(tests)}", **words) if words else self
 
     def run(self, gateway: Gateway) -> sql.Relation:
-        text, values = selection.as_sql(gateway, self.report, self.selection, self.by)
+        return gateway.query(*self.as_sql(gateway))
+
+    def as_sql(self, gateway: Gateway) -> tuple[str, dict[str, object], Span | None]:
+        text, values, days = selection.as_sql(gateway, self.report, self.selection, self.by)
         for refinement in self.refinements:
             text = f"with report as ({text}) {refinement}"
-        return gateway.query(text, values | dict(self.values))
+        return text, values | dict(self.values), days
 
     def columns(self, gateway: Gateway) -> Mapping[str, Column]:
         """What the names in its rows mean. A report's own `state` is not the user's column."""
@@ -73,11 +77,6 @@ class Result:
     # The name of each column, with DuckDB's name for its type.
     types: dict[str, str]
     values: list[tuple[Any, ...]]
-
-    @classmethod
-    def of(cls, table: sql.Relation) -> "Result":
-        types = {name: str(kind.id) for name, kind in zip(table.columns, table.types, strict=True)}
-        return cls(types, table.fetchall())
 
     @property
     def rows(self) -> list[Row]:
@@ -150,9 +149,20 @@ class Figures:
         earlier = self.before()
         return earlier.total(report) if earlier else {}
 
+    def nows(self, *by: str) -> list[Row]:
+        """The report `now`. Where all clients have the same, that is one row and reads no order."""
+        if len(moments := _different_nows(self.gateway)) == 1:
+            return [{"earliest_now": moments[0], "latest_now": moments[0]}]
+        return self.rows("now", *by)
+
     def has_any(self, report: str) -> bool:
         """Whether there is anything for a report to read, whatever is selected."""
         return _has_rows(self.gateway, reports.get(report).rows)
+
+    @property
+    def has_undated_orders(self) -> bool:
+        """Whatever is selected. Few workspaces have any, and counting them reads every order."""
+        return _has_rows(self.gateway, "mart_undated_orders")
 
     def count(self, query: Query) -> int:
         return int(self.fetch(query.refined("select count(*) from report")).values[0][0])
@@ -167,10 +177,20 @@ def period_end(start: date, grain: str) -> date:
 # All users share this. Gateways are equal only for the same build and the same clients.
 @lru_cache(maxsize=500)
 def _fetch(gateway: Gateway, query: Query, limit: int | None) -> Result:
-    table = query.run(gateway)
-    return Result.of(table if limit is None else table.limit(limit))
+    text, values, days = query.as_sql(gateway)
+    # A relation would be planned twice, which on small data takes a third of the time.
+    with gateway.connection_for(text, values, days) as connection:
+        connection.execute(text if limit is None else f"from ({text}\n) limit {limit}")
+        types = {name: str(kind.id) for name, kind, *_ in connection.description}
+        return Result(types, connection.fetchall())
 
 
 @lru_cache(maxsize=500)
 def _has_rows(gateway: Gateway, mart: str) -> bool:
     return bool(gateway.query(f"select 1 from {mart} limit 1").fetchall())
+
+
+@lru_cache(maxsize=500)
+def _different_nows(gateway: Gateway) -> list[datetime]:
+    found = gateway.query("select distinct now_local from mart_client_now limit 2").fetchall()
+    return [moment for (moment,) in found]

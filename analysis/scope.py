@@ -58,7 +58,7 @@ def not_in_service_rates(figures: Figures) -> list[str]:
     """A sentence on the orders that the rates do not count, if there are any."""
     total, span = figures.total("otif"), figures.selection.span
     counts = {"cancelled": total["cancelled"], "still pending": total["pending"]}
-    if span:
+    if span and figures.has_undated_orders:
         counts["without any date"] = figures.total("undated").get("orders", 0)
     if span and span[1] >= figures.today:
         later = figures.within(span[1] + timedelta(1), None).total("otif")

@@ -8,6 +8,7 @@ from analysis.cards import Card, Headline
 from analysis.figures import Figures, Query, Row
 from analysis.words import Sentence, Strong
 from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.periods import DEFAULT_DAYS
 from workspace.plurals import counted, some
 
 # As in mart_today.sql: a weekend may lie between an export and the day on which it is read.
@@ -29,7 +30,15 @@ def headline(figures: Figures) -> Headline:
     if not total:
         return Headline(["No open order is overdue, due today or likely to miss."], [])
     shown = [_card(need, total) for need in NEEDS if need != "was_due" or total["was_due"]]
-    return Headline(_sentence(total), shown, terms.remarks(figures))
+    return Headline(_sentence(total), shown, terms.remarks(_with_the_lists_clients(figures)))
+
+
+def _with_the_lists_clients(figures: Figures) -> Figures:
+    """The recent orders nearly always have them all, which spares a look at the whole history."""
+    lately = figures.within(figures.today - timedelta(DEFAULT_DAYS), None)
+    recent = {row["client_id"] for row in lately.rows("terms")}
+    listed = {row["client_id"] for row in figures.rows("workload", "client_id")}
+    return lately if recent and listed <= recent else figures
 
 
 def _sentence(total: Row) -> Sentence:
@@ -56,7 +65,7 @@ def late_feeds(figures: Figures, shown: str = "this list") -> list[Sentence]:
     gateway = figures.gateway
     if gateway.build.is_as_of:
         return []
-    clients = figures.rows("now", "client_id")
+    clients = figures.nows("client_id")
     late = [
         row for row in clients if gateway.calendar_day - row["earliest_now"].date() > LATE_AFTER
     ]

@@ -1,4 +1,4 @@
-"""Runs the benchmarks that are named, or all but the tenfold one."""
+"""Runs the benchmarks that are named, or all but `history`, the longest."""
 
 import argparse
 from pathlib import Path
@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import (
     alarms,
     forecast,
+    history,
     hotspots,
     mining,
     ordering,
@@ -29,7 +30,8 @@ BENCHMARKS = {
     "hotspots": hotspots.run,
     "pages": pages.run,
     "mining": mining.run,
-    "daily": speed.daily_exports,
+    "tasks": history.task_times,
+    "overlapping": speed.overlapping,
     "pull": pulling.run,
     "reviews": reviews.run,
     "rules": rules.run,
@@ -39,7 +41,7 @@ BENCHMARKS = {
     "risk": risk.run,
     "alarms": alarms.run,
     "stress": stress.run,
-    "tenfold": speed.tenfold,
+    "history": history.run,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -11,9 +11,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+import duckdb
 import psutil
 
 from etl import sample
+from warehouse.sql import listed, literal
 
 ROOT = Path(__file__).parent.parent
 FIRST_RELEASE = "88a681e"
@@ -107,6 +109,20 @@ def orderlens(home: Path, *arguments: object, program: Path = ROOT) -> Cost:
 
 def add(home: Path, files: Sequence[Path], *options: str, program: Path = ROOT) -> Cost:
     return sum((orderlens(home, "add", path, *options, program=program) for path in files), Cost())
+
+
+def rewritten(bench: Bench, source: Path, changes: dict[str, str], where: str = "true") -> Path:
+    target = bench.folder / f"changed-{source.name}"
+    rows = duckdb.connect().sql(
+        f"from read_csv({literal(source)}, all_varchar = true) where {where}"
+    )
+    columns = listed(f"{changes.get(name, name)} as {name}" for name in rows.columns)
+    rows.project(columns).query("changed", f"copy changed to {literal(target)}")
+    return target
+
+
+def size_of(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.rglob("*") if path.is_file())
 
 
 def measure(arguments: Sequence[object]) -> Cost:

@@ -15,32 +15,36 @@ SITES = ("RTM", "LEJ", "LYS")
 
 
 def run(bench: Bench) -> None:
-    logging.disable(logging.WARNING)
     small, large = bench.folder / "pages-small", bench.copy_of_base("pages-large")
     files = bench.small_sample(SMALL)
     add(small, files)
     add(large, [path for path in files if not path.stem.startswith("order")])
-    times = [_times(home) for home in (small, large)]
-    for path, seconds in times[1].items():
-        print(f"{path}: {times[0][path]:.2f} s and {seconds:.2f} s")
-    ratio = max(seconds / times[0][path] for path, seconds in times[1].items())
-    verdict(f"worst page, times its time at {SMALL:,} orders", ratio, 4)
+    compare(times(small), times(large), f"at {SMALL:,} orders", 3)
 
 
-def _times(folder: Path) -> dict[str, float]:
+def compare(small: dict[str, float], large: dict[str, float], against: str, limit: float) -> None:
+    for path, seconds in large.items():
+        print(f"{path}: {small[path]:.2f} s and {seconds:.2f} s, {seconds / small[path]:.1f} times")
+    ratio = max(seconds / small[path] for path, seconds in large.items())
+    verdict(f"worst page, times its time {against}", ratio, limit)
+
+
+def times(folder: Path) -> dict[str, float]:
+    """For each page on orders, on the last 90 days."""
     from analysis import figures
     from pages import PAGES
     from tests.pages.running import App
 
+    logging.disable(logging.WARNING)
     orderlens(folder, "refresh")
     desk = SimpleNamespace(home=Home.open(folder))
     accounts.add(desk.home, "admin", "a long password", accounts.Role.ADMIN)
-    times = {}
+    found = {}
     for page in [page for page in PAGES if page.about is Level.ORDER]:
         app, runs = App(desk, "admin", page.path), []
         for site in SITES:
             figures._fetch.cache_clear()
             app.widget("multiselect", "Site").set_value([site])
             runs.append(timed(app.run))
-        times[page.path] = median(runs)
-    return times
+        found[page.path] = median(runs)
+    return found

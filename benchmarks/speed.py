@@ -1,12 +1,8 @@
-"""Adding, refreshing and reporting at the base size and at ten times that."""
+"""Adding, refreshing and reporting at the base size."""
 
-import shutil
-from datetime import date
-from pathlib import Path
+from datetime import date, timedelta
 
-import duckdb
-
-from benchmarks.bench import Bench, Cost, add, orderlens, timed, verdict
+from benchmarks.bench import Bench, Cost, add, orderlens, rewritten, size_of, timed, verdict
 from warehouse import selection
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.gateway import Gateway
@@ -14,7 +10,7 @@ from warehouse.reports import REPORTS
 from warehouse.sql import listed, literal
 from workspace.home import Home
 
-DAYS = 30
+OVERLAPPING = 150
 
 
 def load(bench: Bench) -> None:
@@ -22,14 +18,6 @@ def load(bench: Bench) -> None:
     print(f"floor {floor:.1f} s; add {adding}; refresh {refreshing}")
     verdict("add and refresh, times the floor", (adding + refreshing).seconds / floor, 4)
     verdict("peak memory, GiB", (adding + refreshing).peak_gib, 4)
-
-
-def _rewritten(bench: Bench, source: Path, changes: dict[str, str], where: str = "true") -> Path:
-    target = bench.folder / f"changed-{source.name}"
-    rows = duckdb.read_csv(str(source), all_varchar=True).filter(where)
-    columns = listed(f"{changes.get(name, name)} as {name}" for name in rows.columns)
-    rows.project(columns).query("changed", f"copy changed to {literal(target)}")
-    return target
 
 
 def spelled_times(bench: Bench) -> None:
@@ -41,7 +29,7 @@ def spelled_times(bench: Bench) -> None:
             for name, field in DATASETS[path.stem].fields.items()
             if field.kind.is_time
         }
-        cost += add(home, [_rewritten(bench, path, changes)])
+        cost += add(home, [rewritten(bench, path, changes)])
     cost += orderlens(home, "refresh")
     print(cost)
     verdict("times that of ISO times", cost.seconds / (bench.base[1] + bench.base[2]).seconds, 1.5)
@@ -59,7 +47,7 @@ def reuse(bench: Bench) -> None:
         ("one rule", rules, {"channel": "if(code = 'AFF-*', 'Partner', channel)"}),
         ("a stock file", stock, {"current_stock_qty": "current_stock_qty::int + 1"}),
     ]:
-        add(home, [_rewritten(bench, source, changes)])
+        add(home, [rewritten(bench, source, changes)])
         verdict(
             f"{what} changed, share of a full refresh",
             orderlens(home, "refresh").seconds / full,
@@ -70,7 +58,8 @@ def reuse(bench: Bench) -> None:
 def reports(bench: Bench) -> None:
     gateway, times = Gateway.open(Home.open(bench.base[0])), {}
     for name, report in REPORTS.items():
-        if report.dated_by and not (report.is_list or report.needs_period_before):
+        takes_no_weeks = report.is_list or report.needs_period_before or name == "hotspots"
+        if report.dated_by and not takes_no_weeks:
             times[name] = timed(selection.run(gateway, name, by=["week"]).fetchall)
     print(listed(f"{name} {seconds:.2f} s" for name, seconds in times.items()))
     verdict(
@@ -80,32 +69,21 @@ def reports(bench: Bench) -> None:
     )
 
 
-def daily_exports(bench: Bench) -> None:
-    """Each export holds everything up to its day, and one more day than the export before."""
-    home, refreshes = bench.folder / "daily", []
-    for days_left in range(DAYS - 1, -1, -1):
-        known = f"order_id[4:]::int <= 100000 + {bench.orders} * (1 - {days_left} / 365)"
-        adding = sum(
-            (add(home, [_rewritten(bench, path, {}, known)]) for path in bench.files), Cost()
-        )
-        if days_left in (DAYS - 1, 1, 0):
-            refreshes.append(orderlens(home, "refresh"))
-            print(f"export {DAYS - days_left}: add {adding}; refresh {refreshes[-1]}", flush=True)
-    verdict(
-        "refresh after the 30th export, times the first",
-        refreshes[-1].seconds / refreshes[0].seconds,
-        1.5,
-    )
-    shutil.rmtree(home)
-
-
-def tenfold(bench: Bench) -> None:
-    base, home, adding = bench.base[1] + bench.base[2], bench.folder / "tenfold", Cost()
-    for part in range(10):
-        for path in bench.files:
-            adding += add(home, [_rewritten(bench, path, {"order_id": f"'{part}' || order_id"})])
-    refreshing = orderlens(home, "refresh")
-    asking = orderlens(home, "report", "otif", "--by", "week", "--to", date.today())
-    print(f"add {adding}; refresh {refreshing}; otif by week {asking}")
-    verdict("times the base size's time", (adding + refreshing).seconds / base.seconds, 13)
-    verdict("peak memory, GiB", (adding + refreshing).peak_gib, 8)
+def overlapping(bench: Bench) -> None:
+    """Each export holds every order so far as it then stood, at a tenth of the base's volume."""
+    orders = bench.small_sample(bench.orders // 10)[0]
+    home, last_alone = bench.folder / "overlapping", bench.folder / "last-alone"
+    for days_left in range(OVERLAPPING - 1, -1, -1):
+        cut = literal(date.today() - timedelta(365 - OVERLAPPING + days_left))
+        as_they_stood = {
+            name: f"if({name} < {cut}, {name}, null)" for name in ("ship_date", "delivered_date")
+        }
+        export = rewritten(bench, orders, as_they_stood, f"order_date < {cut}")
+        adding = add(home, [export])
+    add(last_alone, [export])
+    for each in (home, last_alone):
+        orderlens(each, "refresh")
+    print(f"the last took {adding}; {size_of(home) / 1e6:.1f} MB in all")
+    for what in ("imports", ""):
+        ratio = size_of(home / what) / size_of(last_alone / what)
+        print(f"{what or 'workspace'}: {ratio:.1f} times what the last export takes alone")

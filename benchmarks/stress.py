@@ -4,25 +4,28 @@ File number n gives every client one new order, and marks all orders so far with
 can tell from its own rows whether it sees one whole import, and one whole build.
 """
 
+import os
 import random
 import subprocess
 import threading
 from collections import Counter
 from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks.bench import Bench, command, orderlens, verdict
 from etl.store.log import Log
 from warehouse import selection
 from warehouse.gateway import Gateway
 from workspace.accounts import Account, Role
-from workspace.home import Home
+from workspace.home import PART_VARIABLE, Home
 
-KILLS, READERS = 200, 20
+KILLS, READERS, PART_ORDERS = 200, 20, 50
 PAUSE_SECONDS = 1.5
 
 
 def run(bench: Bench) -> None:
-    home, chance = Home.open(bench.folder / "stress"), random.Random(1)
+    with patch.dict(os.environ, {PART_VARIABLE: str(PART_ORDERS)}):
+        home, chance = Home.open(bench.folder / "stress"), random.Random(1)
     orderlens(home.root, "add", _file(bench, 1))
     orderlens(home.root, "refresh")
     stop, tallies = threading.Event(), [Counter[str]() for _ in range(READERS)]

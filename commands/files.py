@@ -101,9 +101,9 @@ def remove(
     from etl.store.merged_files import delete_unused
 
     log = Log.own(home_of(context))
-    file = log.remove(import_id)
+    removed = log.remove(import_id)
     delete_unused(log)
-    said = f"Removed import {import_id} ({file}). Run `orderlens refresh` to update."
+    said = f"Removed {removed}. Run `orderlens refresh` to update."
     if settings.load(log.home).judges_first_promises:
         said += " Any promise that this file was the first to give is now the next file's."
     typer.echo(output.printable(said))

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
-import duckdb
 import typer
 
 from commands import wording
@@ -45,7 +44,7 @@ def print_table(table: sql.Relation, target: Path | None) -> None:
 
 
 def print_rows(columns: str, rows: Sequence[tuple[object, ...]], target: Path | None) -> None:
-    with duckdb.connect() as connection:
+    with sql.workbench() as (connection, _):
         connection.execute(f"create table listed ({columns})")
         table = connection.table("listed")
         if rows:

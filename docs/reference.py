@@ -125,7 +125,7 @@ def _models(gateway: Gateway) -> list[str]:
         (
             f"`{name}`",
             model.layer,
-            "per order" if model.is_per_order else "global",
+            model.scope,
             "view" if model.is_view else "stored",
             _names(model.reads),
         )

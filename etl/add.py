@@ -15,12 +15,12 @@ from etl.intake.opening import open_for
 from etl.problems import Question, Remedy
 from etl.progress import Progress, unseen
 from etl.questions import Answers
-from etl.settling import corrections, older_exports, pulled_units, steps
+from etl.settling import corrections, older_exports, overlaps, pulled_units, steps
 from etl.settling.arrival import Arrival
 from etl.settling.older_exports import NO_REACH
 from etl.sources.cells import Cells
+from etl.store import merge, merged_files
 from etl.store.log import SKIPPED, UNITS, Log
-from etl.store.merge import Merged
 from etl.store.records import Import, Reading
 from etl.trial import Trial
 from warehouse import sql
@@ -145,7 +145,7 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
         if options.dry_run:
             added.reach = older_exports.own_reach(arrival)
         else:
-            _store(arrival)
+            _store(arrival, added.counts)
             added.import_id = record.import_id
     return added
 
@@ -207,9 +207,9 @@ def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Ite
         yield Arrival(cells.connection, log, config, answers, record, rows, rows.fields, cells.pull)
 
 
-def _store(arrival: Arrival) -> None:
+def _store(arrival: Arrival, counts: dict[str, tuple[int, int]]) -> None:
     connection, log, record = arrival.connection, arrival.log, arrival.record
-    queries = {name: query for name, (_, query) in arrival.tables.items()}
+    queries = overlaps.tables_to_store(arrival, counts)
     if record.skipped_rows:
         queries[SKIPPED] = "from skipped"
     if record.source:
@@ -225,4 +225,9 @@ def _store(arrival: Arrival) -> None:
     # The import is stored. If this fails, as on a full disk, the next refresh takes the step.
     with suppress(OSError, duckdb.Error):
         for name in record.tables:
-            Merged.of(log, log.imports(), datasets.get(name), arrival.config.zone).query(connection)
+            merge.table(log, log.imports(), datasets.get(name), arrival.config.zone).query(
+                connection
+            )
+        # Or exports that are added one after the other would each leave a copy until the refresh.
+        if any(updating for _, updating in counts.values()):
+            merged_files.delete_unused(log)

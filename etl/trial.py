@@ -142,6 +142,9 @@ class _Models:
         outline = outlines.query(record.import_id, tables, record.added_at)
         self._inputs["src_files"] = f"from ({described}) inner join ({outline}) using (import_id)"
         self._inputs["src_listed_items"] = outlines.NO_LISTED_ITEMS
+        of_orders = [f"select company_id, order_id from ({rows})" for _, rows in tables.values()]
+        self._inputs["src_order_keys"] = f"""select row_number() over ()::integer as order_key, *
+            from (select distinct * from ({" union all ".join(of_orders)}))"""
         self._made: set[str] = set()
 
     def make(self, name: str) -> None:

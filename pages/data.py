@@ -2,7 +2,6 @@
 
 from zoneinfo import ZoneInfo
 
-import duckdb
 import pandas as pd
 import streamlit as st
 
@@ -16,6 +15,7 @@ from sending import outbox
 from ui import actions, add_files, choices, downloads, grids, markdown, source_list, tables, upload
 from ui.markdown import safe
 from ui.view import Tab, View
+from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS
 from workspace import settings
 from workspace.accounts import Role
@@ -60,7 +60,8 @@ def _imports(view: View) -> None:
             f"{safe(damage)} No refresh runs until its folder is restored from a backup, or it is "
             "removed. Add its file again after that."
         )
-        if st.button(f"Remove import {damage.import_id} and refresh"):
+        with_it = f" with {len(damage.dependants)} more" if damage.dependants else ""
+        if st.button(f"Remove import {damage.import_id}{with_it} and refresh"):
             _remove(view, log, damage.import_id)
     records = log.imports()[::-1]
     if not records:
@@ -107,9 +108,9 @@ def _one_import(view: View, log: Log, record: Import) -> None:
     if record.skipped_rows:
         rows = f"{log.rows(record, SKIPPED)} order by line"
         st.write("Skipped rows")
-        skipped = duckdb.connect().sql(rows).limit(tables.SHOWN_ROWS).df()
+        skipped = sql.connect().sql(rows).limit(tables.SHOWN_ROWS).df()
         upload.show_bad_rows(skipped, grids.VISIBLE_ROWS)
-        downloads.for_managers(view.user, lambda _: duckdb.connect().sql(rows), "skipped_rows")
+        downloads.for_managers(view.user, lambda _: sql.connect().sql(rows), "skipped_rows")
     if record.source in saved_sources.load(view.user.home):
         st.caption("A pull is removed only with its source, under **Databases**.")
         return

@@ -27,7 +27,8 @@ PENDING_COLUMNS = ("order_id", "client_name", "due_date", "late_risk", "reason")
 
 def render(view: View) -> None:
     figures = view.figures
-    if not terms.has_promises(figures):
+    # The first reads only the open orders, and nearly always settles it.
+    if not (figures.total("workload") or terms.has_promises(figures)):
         cards.nothing_selected(view, "at_risk", NEEDS)
         return
     if alerts := [*today.late_feeds(figures), *held_up.causes(figures.gateway).values()]:

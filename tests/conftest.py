@@ -2,7 +2,6 @@ import gc
 import os
 from unittest.mock import patch
 
-import duckdb
 import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
@@ -48,18 +47,13 @@ def models_are_shared():
 def one_thread_for_small_data(request):
     """The tests fill the cores already, and DuckDB's threads would mostly wait for each other.
 
-    DuckDB keeps its threads on public data, in fixtures that tests share, in processes that a test
-    starts, and under a memory limit, which is harder to keep with several.
+    DuckDB keeps its threads on public data, in fixtures that tests share and in processes that a
+    test starts.
     """
-    connect, is_large = duckdb.connect, needs_public_data.mark in request.node.iter_markers()
-
-    def connect_with_one(*given, config=None, **options):
-        keeps_threads = is_large or sql.MEMORY_VARIABLE in os.environ
-        threads = {} if keeps_threads else {"threads": 1, "async_threads": 0}
-        return connect(*given, config=threads | (config or {}), **options)
-
-    with patch.object(duckdb, "connect", connect_with_one):
-        yield
+    if needs_public_data.mark not in request.node.iter_markers():
+        sql.connect().execute("set threads = 1; set async_threads = 0")
+    yield
+    sql.connect().execute("reset threads; reset async_threads")
 
 
 @pytest.fixture
@@ -70,7 +64,7 @@ def desk(tmp_path):
 @pytest.fixture(scope="session")
 def new_desk(tmp_path_factory):
     """For tests that need several workspaces, and for fixtures that tests share."""
-    return lambda: Desk(tmp_path_factory.mktemp("desk"))
+    return lambda part_orders=None: Desk(tmp_path_factory.mktemp("desk"), part_orders)
 
 
 @pytest.fixture(scope="session")

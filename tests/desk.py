@@ -2,6 +2,7 @@
 
 import csv
 import io
+import os
 import re
 import subprocess
 import sys
@@ -18,15 +19,15 @@ import cli
 from commands import wording
 from etl.add import add
 from etl.build.refresh import refresh
+from etl.store import merge
 from etl.store.log import Log
-from etl.store.merge import Merged
 from etl.store.records import Reading
 from warehouse import selection, sql
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.gateway import Gateway
 from workspace import accounts, settings
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import PART_VARIABLE, Home
 
 ROOT = Path(__file__).parent.parent
 PUBLIC_DATA = ROOT.parent / "shared" / "data"
@@ -37,9 +38,10 @@ needs_public_data = pytest.mark.skipif(
 
 
 class Desk:
-    def __init__(self, folder):
+    def __init__(self, folder, part_orders=None):
         self.folder = folder
-        self.home = Home.open(folder / "home")
+        with patch.dict(os.environ, {PART_VARIABLE: str(part_orders)} if part_orders else {}):
+            self.home = Home.open(folder / "home")
         self.log = Log.own(self.home)
 
     def file(self, content, name="export.csv"):
@@ -54,11 +56,9 @@ class Desk:
 
     def stored(self, content, dataset=None, **options):
         """The rows that adding a file stores, without a build."""
-        import duckdb
-
         added = self.add(content, dataset, **options)
         record = self.log.imports()[-1]
-        table = duckdb.connect().read_parquet(str(self.log.table(record, added.reading.dataset)))
+        table = sql.connect().sql(self.log.rows(record, added.reading.dataset))
         return as_dicts(table.order("row_no"))
 
     def tried(self, content, name="export.csv", **reading):
@@ -69,7 +69,7 @@ class Desk:
     def merged(self, dataset, columns):
         """Columns of a merged table, grouped and sorted."""
         zone = settings.load(self.home).zone
-        table = Merged.of(self.log, self.log.imports(), DATASETS[dataset], zone)
+        table = merge.table(self.log, self.log.imports(), DATASETS[dataset], zone)
         with sql.workbench(zone) as (connection, _):
             query = f"select {columns} from ({table.query(connection)}) group by all order by all"
             return connection.execute(query).fetchall()

@@ -9,34 +9,31 @@ What reads an import is never shared, as an import's identity includes when it w
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from etl.build.runner import Runner
-from workspace import durable
+from etl.build import tasks
 
 # They are kept in memory, and a large one seldom comes twice.
 MOST_BYTES = 50_000
-_build = Runner._write
+_build = tasks.write
 _built = {}
 
 
-def _copy_or_build(runner, model, path):
-    if path.name in _built:
-        with runner._home.scratch() as folder:
-            (folder / path.name).write_bytes(_built[path.name])
-            durable.publish(folder / path.name, path)
-        return
-    _build(runner, model, path)
-    if path.stat().st_size <= MOST_BYTES:
-        _built[path.name] = path.read_bytes()
+def _copy_or_build(task, zone, drafts):
+    draft = drafts / task.name
+    if task.name in _built:
+        draft.write_bytes(_built[task.name])
+    elif _build(task, zone, drafts).stat().st_size <= MOST_BYTES:
+        _built[task.name] = draft.read_bytes()
+    return draft
 
 
 @contextmanager
 def sharing():
-    with patch.object(Runner, "_write", _copy_or_build):
+    with patch.object(tasks, "write", _copy_or_build):
         yield
 
 
 @contextmanager
 def not_sharing():
     """For a test that needs a refresh to run every model that its workspace lacks."""
-    with patch.object(Runner, "_write", _build):
+    with patch.object(tasks, "write", _build):
         yield

@@ -87,7 +87,7 @@ def walk(desk, user="client"):
 
 @pytest.fixture(scope="module")
 def original(new_desk):
-    desk = new_desk()
+    desk = new_desk(part_orders=2000)
     written = sample.write(desk.folder, 3000, today=TODAY)
     for path in written:
         desk.add(path, path.stem)

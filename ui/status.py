@@ -84,7 +84,7 @@ def _reach(view: View, page: Page) -> None:
         if day := view.figures.total("stock_summary").get("snapshot_date"):
             st.markdown(f"Stock counted up to **{words.day(day)}**")
         return
-    now = view.figures.total("now")
+    now = next(iter(view.figures.nows()), {})
     latest = now.get("latest_now", view.figures.gateway.now)
     opening = "As of" if view.figures.gateway.build.is_as_of else "Data up to"
     st.markdown(f"{opening} **{words.moment(latest)}**")

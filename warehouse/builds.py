@@ -1,10 +1,12 @@
-"""A build: a Parquet file for each model, and one small pointer that says which files go together.
+"""A build: a Parquet file for each model or part of one, and a pointer that says which go together.
 
 Files are named by what made them and never change, so builds share the ones that they have in
 common, and moving the pointer publishes a whole build at once.
 """
 
-from datetime import datetime
+import os
+from datetime import date, datetime
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -37,9 +39,24 @@ class Build(BaseModel):
     is_sample: bool
     # Stands for the imports and settings that went in, to tell when a refresh is due.
     made_from: str
-    files: dict[str, str]
+    # For each stored model, its file or that of each part.
+    files: dict[str, list[str]]
+    # For each part, spans outside which none of its orders is due or has anything happen.
+    part_days: list[list[tuple[date, date]]]
     kept: list[KeptColumn] = []
     check_results: list[CheckResult]
+
+    @property
+    def file_names(self) -> set[str]:
+        return {name for names in self.files.values() for name in names}
+
+    def parts_within(self, first_day: date, last_day: date) -> list[int]:
+        """At least one, as even a table without rows needs a file for its columns."""
+        return [
+            part
+            for part, spans in enumerate(self.part_days)
+            if any(start <= last_day and end >= first_day for start, end in spans)
+        ] or [0]
 
 
 def folder(home: Home) -> Path:
@@ -62,14 +79,26 @@ def from_pointer(home: Home, text: bytes) -> Build | None:
     build = _parsed(text)
     if build is None or build.version != sql_files.version():
         return None
-    files = folder(home)
-    is_whole = all(sql.is_whole_parquet(files / name) for name in build.files.values())
-    return build if is_whole else None
+    return build if _has_its_files(str(folder(home)), build) else None
+
+
+def _has_its_files(folder: str, build: Build) -> bool:
+    """Each click asks this of thousands of files, so one that is untouched is opened only once."""
+    try:
+        states = [(name, os.stat(f"{folder}/{name}")) for name in build.file_names]  # noqa: PTH116
+    except OSError:
+        return False
+    return all(_is_whole(folder, name, state.st_size, state.st_mtime_ns) for name, state in states)
+
+
+@lru_cache(maxsize=100_000)
+def _is_whole(folder: str, name: str, _size: int, _saved_ns: int) -> bool:
+    return sql.is_whole_parquet(Path(folder, name))
 
 
 def published_files(home: Home) -> set[str]:
     build = _parsed(pointer(home))
-    return set(build.files.values()) if build else set()
+    return build.file_names if build else set()
 
 
 def _parsed(text: bytes) -> Build | None:

@@ -6,6 +6,8 @@ from warehouse import filter_values, sql
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import POSITION
 from warehouse.catalogue.dimensions import (
+    OPEN_ORDERS,
+    ORDERS,
     PARTS,
     PASSES_THROUGH,
     PRODUCTS,
@@ -42,7 +44,9 @@ class DimensionSql:
         if not dimension.is_kept and level is Level.POSITION:
             return f"facts.{name}"
         if not dimension.is_kept and Level.ORDER in dimension.levels:
-            return f"{self._joined('inner', dimension.source, 'order_key')}.{name}"
+            is_open = dimension.source == ORDERS and self._report.is_about_open_orders
+            mart = OPEN_ORDERS if is_open else dimension.source
+            return f"{self._joined('inner', mart, 'order_key')}.{name}"
         return f"coalesce({self._nullable(dimension)}, '{UNKNOWN}')"
 
     def _nullable(self, dimension: Dimension) -> str:

@@ -1,11 +1,11 @@
 """The one way to read a build, limited to what a user may see."""
 
-from collections.abc import Collection, Mapping
+import hashlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime
 from functools import cached_property, lru_cache
 from pathlib import Path
-from threading import Lock
 from zoneinfo import ZoneInfo
 
 from warehouse import builds, notes, sql, sql_files
@@ -14,11 +14,12 @@ from warehouse.catalogue import COLUMNS, kept
 from warehouse.catalogue.columns import Column
 from warehouse.catalogue.dimensions import DIMENSIONS, PRODUCTS, UNKNOWN, Dimension, Level
 from warehouse.catalogue.kept import KeptColumn
+from warehouse.periods import Span
 from warehouse.readers import Reader
+from warehouse.sql_files import Model
 from workspace.accounts import Account
 from workspace.errors import Refused
 from workspace.home import Home
-from workspace.work_folders import WorkFolder
 
 OWNER_COLUMNS = ("client_id", "organization_id")
 # Without an owner, yet nobody's data: the moment of the build, the calendar and some settings.
@@ -72,13 +73,10 @@ class Gateway:
     @cached_property
     def view_key(self) -> tuple[object, ...]:
         """Equal for gateways that give equal answers."""
-        return (*self._database_key, self.noted, self.calendar_day)
-
-    @cached_property
-    def _database_key(self) -> tuple[object, ...]:
-        files = tuple(self.build.files.items())
+        files = hashlib.sha256(repr(self.build.files).encode()).digest()
         labels = tuple((each.name, each.label) for each in self.kept)
-        return (builds.folder(self.home), files, self.build.zone, self.clients, labels)
+        seen = (self.clients, labels, self.noted, self.calendar_day)
+        return (self.home.root, files, self.build.zone, *seen)
 
     @property
     def kept(self) -> list[KeptColumn]:
@@ -99,17 +97,61 @@ class Gateway:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Gateway) and self.view_key == other.view_key
 
-    def query(self, text: str, values: Mapping[str, object] | None = None) -> sql.Relation:
-        """Values reach the query through getvariable()."""
-        cursor = _database(*self._database_key).cursor_for(text)
-        # These change between refreshes, so they belong to the cursor and not to the database.
-        live = self.noted.tables(self.clients)
-        live["today"] = f"select date '{self.calendar_day}' as today"
-        for name, rows in live.items():
-            cursor.execute(f"create temp view {name} with (defer_binding) as {rows}")
+    def query(
+        self, text: str, values: Mapping[str, object] | None = None, days: Span | None = None
+    ) -> sql.Relation:
+        """Values reach the query through getvariable().
+
+        With `days`, it may lack the orders that are not due and have nothing happen on any of them.
+        """
+        return self.connection_for(text, values, days).sql(text)
+
+    def connection_for(
+        self, text: str, values: Mapping[str, object] | None, days: Span | None
+    ) -> sql.Connection:
+        """One that is ready to run this query."""
+        # These change between refreshes.
+        views = self.noted.tables(self.clients)
+        views["today"] = f"select date '{self.calendar_day}' as today"
+        parts = self.build.parts_within(*days) if days else None
+        connection, statements = sql.connect(self.build.zone), []
+        for name in sql_files.with_all_they_read(sql_files.tables_in(text)):
+            model = sql_files.models().get(name)
+            if model and model.is_view:
+                sql.share_view(name, model.text)
+            # Whatever holds rows belongs to this connection alone, so no other user can reach it.
+            elif model:
+                statements.append(sql.temp_view(name, self._rows(model, parts)))
+            elif name in views:
+                statements.append(sql.temp_view(name, views[name]))
+        connection.execute(" ".join(["set session parquet_metadata_cache = true;", *statements]))
         for name, value in (values or {}).items():
-            cursor.execute(f"set variable {name} = ?", [value])
-        return cursor.sql(text)
+            connection.execute(f"set variable {name} = ?", [value])
+        return connection
+
+    def _rows(self, model: Model, parts: Sequence[int] | None) -> str:
+        """SQL for a stored model, with only these clients' rows."""
+        name = model.name
+        files = self.build.files[name]
+        if parts and model.is_per_order:
+            files = [files[part] for part in parts]
+        folder = builds.folder(self.home)
+        rows = sql.read_parquet(*(folder / file for file in files))
+        if not self.clients or name in SHARED_TABLES:
+            return rows
+        columns = _columns_of(folder / files[0])
+        owner = next((column for column in OWNER_COLUMNS if column in columns), None)
+        clients = sql.listed(map(sql.literal, self.clients))
+        shown = sql.listed(
+            ("null::varchar as " if self._is_private(name, column) else "") + sql.identifier(column)
+            for column in columns
+        )
+        return f"select {shown} {rows} where {f'{owner} in ({clients})' if owner else 'false'}"
+
+    def _is_private(self, model: str, column: str) -> bool:
+        if column.startswith(kept.PREFIX):
+            return column not in (kept.MARKER, *(kept.stored_as(each.name) for each in self.kept))
+        return model == PRODUCTS and column in DIMENSIONS and not DIMENSIONS[column].is_shared
 
     def model(self, name: str) -> sql.Relation:
         if name not in sql_files.exported_models():
@@ -140,69 +182,7 @@ class Gateway:
         return [] if self.clients else self.build.check_results
 
 
-class _Database:
-    """In memory, with a view for each model that holds only these clients' rows."""
-
-    def __init__(
-        self,
-        folder: Path,
-        files: dict[str, str],
-        zone: str,
-        clients: tuple[str, ...],
-        kept_names: Collection[str],
-    ) -> None:
-        self._folder, self._files, self._clients = folder, files, clients
-        self._visible_kept = {kept.MARKER, *map(kept.stored_as, kept_names)}
-        self._exposed: set[str] = set()
-        self._lock = Lock()
-        self._spill = WorkFolder()
-        self._connection = sql.connect(zone, self._spill.path)
-        self._connection.execute("set global parquet_metadata_cache = true")
-
-    def cursor_for(self, text: str) -> sql.Connection:
-        # A connection that threads share can hand one caller another's rows.
-        with self._lock:
-            self._expose(sql_files.tables_in(text))
-            cursor = self._connection.cursor()
-        cursor.execute("set enable_progress_bar = false")
-        return cursor
-
-    def _expose(self, names: tuple[str, ...]) -> None:
-        models = sql_files.models()
-        for name in names:
-            if name not in models or name in self._exposed:
-                continue
-            if models[name].is_view:
-                self._expose(models[name].reads)
-            rows = models[name].text if models[name].is_view else self._limited(name)
-            sql.create_view(self._connection, name, rows)
-            self._exposed.add(name)
-
-    def _limited(self, name: str) -> str:
-        rows = sql.read_parquet(self._folder / self._files[name])
-        if not self._clients or name in SHARED_TABLES:
-            return rows
-        columns = self._connection.sql(rows).columns
-        owner = next((column for column in OWNER_COLUMNS if column in columns), None)
-        clients = sql.listed(map(sql.literal, self._clients))
-        shown = sql.listed(
-            ("null::varchar as " if self._is_private(name, column) else "") + sql.identifier(column)
-            for column in columns
-        )
-        return f"select {shown} {rows} where {f'{owner} in ({clients})' if owner else 'false'}"
-
-    def _is_private(self, model: str, column: str) -> bool:
-        if column.startswith(kept.PREFIX):
-            return column not in self._visible_kept
-        return model == PRODUCTS and column in DIMENSIONS and not DIMENSIONS[column].is_shared
-
-
-@lru_cache(maxsize=32)
-def _database(
-    folder: Path,
-    files: tuple[tuple[str, str], ...],
-    zone: str,
-    clients: tuple[str, ...],
-    labels: tuple[tuple[str, str], ...],
-) -> _Database:
-    return _Database(folder, dict(files), zone, clients, dict(labels).keys())
+@lru_cache(maxsize=2000)
+def _columns_of(file: Path) -> list[str]:
+    with sql.connect() as connection:
+        return connection.sql(sql.read_parquet(file)).columns

@@ -13,6 +13,7 @@ from warehouse import filter_values, sql
 from warehouse.catalogue import kept
 from warehouse.catalogue.dimensions import NAMES, ORDERS, PARTS, PRODUCTS, UNKNOWN, Level
 from warehouse.gateway import Gateway
+from warehouse.periods import Span
 
 NAME = "hotspots"
 # Orders times pairs of dimensions, which takes about a third of a second to count.
@@ -82,7 +83,7 @@ def _simplest_first(sizes: dict[str, int]) -> list[str]:
 
 
 def query(
-    gateway: Gateway, selected: str, values: dict[str, object], names: list[str]
+    gateway: Gateway, selected: str, values: dict[str, object], days: Span | None, names: list[str]
 ) -> tuple[str, dict[str, object]]:
     """The query and its variables, after a look at the orders to see how many there are.
 
@@ -93,6 +94,7 @@ def query(
         select is_mostly_otif(is_otif, outcome), count(is_met(false, is_otif, outcome))
         from selected""",
         values,
+        days,
     ).fetchall()[0]
     of_products = _of_products(gateway)
     whole = _Search(
@@ -110,12 +112,12 @@ def query(
     opening = f"""with {selected},
         judged as materialized (
             select order_key, not is_met({has_otif}, is_otif, outcome) as is_missed, total_lines,
-                {columns}
+                sample_no, {columns}
             from selected where is_missed is not null),
-        sampled as materialized (from judged where hash(order_key) % {one_in} = 0)"""
+        sampled as materialized (from judged where sample_no % {one_in} = 0)"""
     search, tried = whole, "(select count(*) from counts) + (select count(*) from products)"
     if one_in > 1:
-        search, tried, products = _promising(gateway, opening, values, whole, tried)
+        search, tried, products = _promising(gateway, opening, values, days, whole, tried)
         values = values | {"promising": products}
     own_values = sql.listed(f"d{place}" for place in range(len(names)))
     text = f"""{opening}, {_segments(search)},
@@ -139,7 +141,12 @@ def _value(gateway: Gateway, name: str) -> str:
 
 
 def _promising(
-    gateway: Gateway, opening: str, values: dict[str, object], whole: _Search, tried: str
+    gateway: Gateway,
+    opening: str,
+    values: dict[str, object],
+    days: Span | None,
+    whole: _Search,
+    tried: str,
 ) -> tuple[_Search, str, list[str]]:
     """What to count in full, how many segments were looked at, and the products' values."""
     looked_at, pairs, products = gateway.query(
@@ -152,6 +159,7 @@ def _promising(
             (select list((place, value) order by excess_missed desc) from promising
             where place >= {whole.order_dimensions})""",
         values,
+        days,
     ).fetchall()[0]
     products = (products or [])[:MOST_PRODUCTS_RECOUNTED]
     narrowed = replace(

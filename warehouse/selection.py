@@ -74,10 +74,11 @@ def run(
 
 def as_sql(
     gateway: Gateway, name: str, selection: Selection, by: Sequence[str]
-) -> tuple[str, dict[str, object]]:
-    """A query and its variables. The groupings come first, as columns and as the order.
+) -> tuple[str, dict[str, object], periods.Span | None]:
+    """A query, its variables and the days that it looks at.
 
-    A list is only sorted by them, and ends with the user's own columns.
+    The groupings come first, as columns and as the order. A list is only sorted by them, and ends
+    with the user's own columns.
     """
     report = reports.get(name)
     by = [each for each in dict.fromkeys(by) if report.is_list or each not in report.keys]
@@ -92,6 +93,7 @@ def as_sql(
     period, values = _period(gateway, report, selection)
     conditions = " and ".join([period, *dimensions.conditions(selection.where)])
     values |= dimensions.values
+    days = _days(report, selection)
     packed = f"{_packed(groups)} as segment, {_packed(outer)} as outer_segment"
     if extras:
         packed += f", {_packed(extras)} as extras"
@@ -102,8 +104,8 @@ def as_sql(
         select facts.*, {packed} from {rows} as facts {dimensions.joins}
         where {conditions})"""
     if report.name == hotspots.NAME:
-        text, values = hotspots.query(gateway, selected, values, list(extras))
-        return f"{text} order by {report.order_by}", values
+        text, values = hotspots.query(gateway, selected, values, days, list(extras))
+        return f"{text} order by {report.order_by}", values, days
 
     hidden = ["segment", "outer_segment", "extras", "order_key", *groups]
     columns = [
@@ -116,7 +118,7 @@ def as_sql(
     order = sql.listed(filter(None, [*map(sql.identifier, groups), report.order_by]))
     text = f"""with {selected}
         select {sql.listed(columns)} from ({report.text}) {f"order by {order}" if order else ""}"""
-    return text, values
+    return text, values, days
 
 
 def _group(report: Report, dimensions: DimensionSql, name: str) -> tuple[str, str]:
@@ -165,6 +167,13 @@ def _period(
         )
         condition = f"({condition} or {earlier})"
     return condition, values
+
+
+def _days(report: Report, selection: Selection) -> periods.Span | None:
+    if not (report.dated_by and (selection.first_day or selection.last_day)):
+        return None
+    before = selection.before() if report.needs_period_before else None
+    return (before or selection).first_day or date.min, selection.last_day or date.max
 
 
 def _packed(columns: dict[str, str]) -> str:

@@ -1,9 +1,17 @@
-"""DuckDB connections, set up the same way everywhere."""
+"""DuckDB connections, set up the same way everywhere.
 
+All of a process's connections lead to one database in memory, so that one limit holds for them all.
+"""
+
+import glob
 import os
+import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import duckdb
@@ -16,6 +24,8 @@ Connection = duckdb.DuckDBPyConnection
 Relation = duckdb.DuckDBPyRelation
 MEMORY_VARIABLE, MOST_MEMORY_BYTES = "ORDERLENS_MEMORY_LIMIT", 6 * 1024**3
 PARQUET_MARK = b"PAR1"
+# Giving up on a dictionary early saves time on ids and times, which have too many values.
+PARQUET_OPTIONS = "format parquet, parquet_version v2, dictionary_size_limit 4000"
 # The files are numbered, as a macro can only use those before it.
 MACROS = "".join(
     path.read_text(encoding="utf-8")
@@ -23,30 +33,73 @@ MACROS = "".join(
 )
 
 
-def connect(zone: str, spill_folder: Path) -> Connection:
+@dataclass(frozen=True)
+class _Database:
+    connection: Connection
+    # For what does not fit into memory. The folder lasts as long as this does.
+    spill: WorkFolder
+    usual_limit: str
+    shared_views: set[str] = field(default_factory=set)
+
+
+_CONNECTING = Lock()
+
+
+@cache
+def _database() -> _Database:
+    spill = WorkFolder()
     connection = duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
             "python_enable_replacements": False,
-            "temp_directory": str(spill_folder),
+            "temp_directory": str(spill.path),
         }
     )
-    connection.execute(f"set global timezone = {literal(zone)}")
-    # Left alone, DuckDB takes its calendar from the machine's locale.
-    connection.execute("set global calendar = 'gregorian'; set enable_progress_bar = false")
     connection.execute(MACROS)
-    # DuckDB's own limit is most of the machine's memory. Beyond a limit it works from disk.
-    own_limit = value(connection, "select parse_formatted_bytes(current_setting('memory_limit'))")
-    limit = os.environ.get(MEMORY_VARIABLE) or f"{min(own_limit, MOST_MEMORY_BYTES)} bytes"
-    connection.execute(f"set global memory_limit = {literal(limit)}")
-    return connection
+    # DuckDB's own limit is 80% of the machine, which leaves Python too little on a small one.
+    usual_limit = min(memory_limit(connection) * 3 // 4, MOST_MEMORY_BYTES)
+    return _Database(connection, spill, f"{usual_limit} bytes")
+
+
+def memory_limit(connection: Connection) -> int:
+    return int(value(connection, "select parse_formatted_bytes(current_setting('memory_limit'))"))
+
+
+def session_settings(zone: str) -> str:
+    limit = os.environ.get(MEMORY_VARIABLE) or _database().usual_limit
+    # Left alone, DuckDB takes its calendar from the machine's locale.
+    return f"""set global memory_limit = {literal(limit)}; set session timezone = {literal(zone)};
+        set session calendar = 'gregorian'; set enable_progress_bar = false;"""
+
+
+def connect(zone: str = "UTC") -> Connection:
+    """For one thread. What it makes must be `temp`, or every other connection sees it."""
+    with _CONNECTING:
+        try:
+            return _database().connection.cursor().execute(session_settings(zone))
+        except duckdb.FatalException:
+            # After a fault of its own, DuckDB refuses all further work in that database.
+            _database.cache_clear()
+            return _database().connection.cursor().execute(session_settings(zone))
 
 
 @contextmanager
 def workbench(zone: str = "UTC") -> Iterator[tuple[Connection, Path]]:
-    """A connection and a folder outside the workspace, both gone afterwards."""
-    with WorkFolder() as folder, connect(zone, folder / "spill") as connection:
-        yield connection, folder
+    """A connection with tables of its own, and a folder outside the workspace, for a while."""
+    name = f"workbench_{uuid.uuid4().hex}"
+    with WorkFolder() as folder, connect(zone) as connection:
+        connection.execute(f"attach ':memory:' as {name}; set search_path = '{name},memory'")
+        try:
+            yield connection, folder
+        finally:
+            with suppress(duckdb.FatalException):
+                connection.execute(f"use memory; detach {name}")
+
+
+def parsed(query: str) -> str:
+    """Its syntax tree, as JSON. That needs none of a connection's settings."""
+    with _CONNECTING:
+        return str(value(_database().connection, "select json_serialize_sql(?)", [query]))
 
 
 def literal(text: object) -> str:
@@ -56,7 +109,7 @@ def literal(text: object) -> str:
 
 def exact_path(path: Path) -> str:
     """A path to read from, in which brackets and stars are not a pattern."""
-    return literal("".join(f"[{char}]" if char in "[*?" else char for char in str(path)))
+    return literal(glob.escape(str(path)))
 
 
 def identifier(name: str) -> str:
@@ -75,16 +128,23 @@ def value(connection: Connection, query: str, parameters: object = None) -> Any:
     return row(connection, query, parameters)[0]
 
 
-def create_view(connection: Connection, name: str, query: str) -> None:
-    """A mistake in the query shows when the view is read."""
+def temp_view(name: str, query: str) -> str:
+    """A statement. A mistake in the query shows when the view is read."""
     # Otherwise DuckDB binds it now, with every view below it, and again at each reading.
-    connection.execute(f"create view {name} with (defer_binding) as {query}")
+    return f"create temp view {name} with (defer_binding) as {query}\n;"
+
+
+def share_view(name: str, query: str) -> None:
+    """Makes it once, for all connections. In each, it reads that connection's own temp views."""
+    with _CONNECTING:
+        database = _database()
+        if name not in database.shared_views:
+            database.connection.execute(f"create view {name} with (defer_binding) as {query}")
+            database.shared_views.add(name)
 
 
 def write_parquet(connection: Connection, query: str, path: Path) -> None:
-    # Giving up on a dictionary early saves time on ids and times, which have too many values.
-    options = "format parquet, parquet_version v2, dictionary_size_limit 4000"
-    connection.execute(f"copy ({query}\n) to {literal(path)} ({options})")
+    connection.execute(f"copy ({query}\n) to {literal(path)} ({PARQUET_OPTIONS})")
 
 
 def publish_parquet(connection: Connection, query: str, path: Path, home: Home) -> None:
@@ -95,6 +155,7 @@ def publish_parquet(connection: Connection, query: str, path: Path, home: Home) 
 
 
 def read_parquet(*paths: Path) -> str:
+    """It has the columns of the first file, which the others must have too."""
     return f"from read_parquet([{listed(map(exact_path, paths))}], hive_partitioning = false)"
 
 

@@ -3,8 +3,9 @@
 import hashlib
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ import duckdb
 from warehouse import sql
 
 FOLDER = Path(__file__).parent
+EXAMPLES = 5
 
 
 @dataclass(frozen=True)
@@ -22,9 +24,13 @@ class Model:
     -- model: per order, view, exported
     -- key: order_key, event_no
 
-    A model that is `per order` reads only its own order's rows and small global tables; any other
-    is `global`. A `view` is worked out whenever it is read, and any other is `stored`. The key is
-    `one row` for a single row, and `none` where rows may be alike.
+    A model that is `per order` reads only its own order's rows and small tables. It runs once for
+    each part of the orders, and sees only that part. So does one that is `per part`, whose rows are
+    not about single orders: outside its part, the same row may come several times. Any other is
+    `global`, and sees all parts.
+
+    A `view` is worked out whenever it is read, from what its reader sees, and any other is
+    `stored`. The key is `one row` for a single row, and `none` where rows may be alike.
     """
 
     name: str
@@ -37,8 +43,16 @@ class Model:
         return description(self.text)
 
     @property
+    def scope(self) -> str:
+        return self._declared("model")[0]
+
+    @property
     def is_per_order(self) -> bool:
-        return "per order" in self._declared("model")
+        return self.scope == "per order"
+
+    @property
+    def is_in_parts(self) -> bool:
+        return self.scope != "global"
 
     @property
     def is_view(self) -> bool:
@@ -52,7 +66,7 @@ class Model:
     def key(self) -> list[str]:
         return self._declared("key")
 
-    @property
+    @cached_property
     def reads(self) -> tuple[str, ...]:
         return tables_in(self.text)
 
@@ -63,7 +77,10 @@ class Model:
 
 @dataclass(frozen=True)
 class Check:
-    """Selects an `example` for each offending row. Its first line is `-- SEVERITY: MESSAGE`."""
+    """Selects an `example` for each offending row. Its first line is `-- SEVERITY: MESSAGE`.
+
+    With a second line `-- model: per order`, it runs on each part.
+    """
 
     name: str
     text: str
@@ -75,6 +92,15 @@ class Check:
     @property
     def message(self) -> str:
         return description(self.text).partition(": ")[2]
+
+    @property
+    def model(self) -> Model:
+        """One row: how many it found, and some examples."""
+        scope = "per part" if "\n-- model: per order\n" in self.text else "global"
+        counted = f"""-- model: {scope}, stored
+            select coalesce(sum(found), 0)::bigint as found, min(example, {EXAMPLES}) as examples
+            from (select example, count(*) as found from ({self.text}\n) group by example)"""
+        return Model(f"check_{self.name}", "checks", counted)
 
 
 def description(text: str) -> str:
@@ -96,16 +122,17 @@ def tables_in(query: str) -> tuple[str, ...]:
             defined.update(entry["key"] for entry in node["cte_map"]["map"])
         return node
 
-    serialized = sql.value(_parser().cursor(), "select json_serialize_sql(?)", [query])
-    tree = json.loads(serialized, object_hook=note)
+    tree = json.loads(sql.parsed(query), object_hook=note)
     if tree["error"]:
         raise duckdb.ParserException(tree["error_message"])
     return tuple(sorted(read - defined))
 
 
-@cache
-def _parser() -> sql.Connection:
-    return duckdb.connect(config={"threads": 1})
+def with_all_they_read(names: Iterable[str]) -> set[str]:
+    """These tables, and what the views among them read, all the way down."""
+    found = set(names)
+    views = [models()[name] for name in found if name in models() and models()[name].is_view]
+    return found.union(*(with_all_they_read(view.reads) for view in views))
 
 
 @cache

@@ -43,6 +43,17 @@ def publish(draft: Path, target: Path) -> None:
     _flush_folder(target.parent)
 
 
+def delete(path: Path, drafts: Path) -> None:
+    """A file or a folder, if it is there. A folder is first moved away, so that no half is left."""
+    # A virus scanner or a backup may have it open; a later clearing up tries again.
+    with suppress(OSError):
+        if path.is_dir():
+            with tempfile.TemporaryDirectory(dir=drafts) as away:
+                path.rename(Path(away, path.name))
+        else:
+            path.unlink()
+
+
 def _replace(draft: Path, target: Path) -> None:
     # Windows refuses to replace a file during the moment in which somebody reads it.
     for _ in range(REPLACE_ATTEMPTS):

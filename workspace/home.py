@@ -16,25 +16,30 @@ from workspace import durable
 from workspace.errors import Refused
 
 FORMAT_VERSION = 2
-HOME_VARIABLE = "ORDERLENS_HOME"
+HOME_VARIABLE, PART_VARIABLE = "ORDERLENS_HOME", "ORDERLENS_PART_ORDERS"
+# A smaller part is quicker to build again, and each one adds some fifty files and queries.
+USUAL_PART_ORDERS = 120_000
 SECRET_CHARACTERS = 43
 
 
 @dataclass(frozen=True)
 class Home:
     root: Path
+    part_orders: int = USUAL_PART_ORDERS
 
     @classmethod
     def open(cls, folder: Path | None = None) -> "Home":
         """Open the workspace, creating it if it is new."""
         chosen = folder or os.environ.get(HOME_VARIABLE) or user_data_path("orderlens", False)
-        home = cls(Path(chosen).expanduser().resolve())
-        home.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        marker = home.root / "format.json"
+        root = Path(chosen).expanduser().resolve()
+        root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        marker = root / "format.json"
         if not marker.exists():
-            durable.write_text(marker, json.dumps({"version": FORMAT_VERSION}))
+            durable.write_text(marker, json.dumps({"version": FORMAT_VERSION, **_part_setting()}))
         try:
-            version = int(json.loads(marker.read_bytes())["version"])
+            stored = json.loads(marker.read_bytes())
+            version = int(stored["version"])
+            part_orders = max(int(stored.get("part_orders", USUAL_PART_ORDERS)), 1)
         except (ValueError, KeyError, TypeError) as error:
             raise Refused(f"{marker} is damaged. Restore it from a backup.") from error
         if version > FORMAT_VERSION:
@@ -46,7 +51,7 @@ class Home:
             # Format 2 only adds to what format 1 stores. The number keeps the older program out,
             # which would merge imports in the wrong order.
             durable.write_text(marker, json.dumps({"version": FORMAT_VERSION}))
-        return home
+        return cls(root, part_orders)
 
     def folder(self, name: str) -> Path:
         path = self.root / name
@@ -97,3 +102,11 @@ class Home:
 
     def forget_secret(self, name: str) -> None:
         (self.root / f"{name}.secret").unlink(missing_ok=True)
+
+
+def _part_setting() -> dict[str, int]:
+    if not (given := os.environ.get(PART_VARIABLE, "").strip()):
+        return {}
+    if not given.isdecimal() or not 0 < int(given) < 2**31:
+        raise Refused(f"{PART_VARIABLE} must be a number of orders, such as {USUAL_PART_ORDERS}.")
+    return {"part_orders": int(given)}

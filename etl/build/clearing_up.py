@@ -3,6 +3,7 @@
 import shutil
 from contextlib import suppress
 
+import duckdb
 from filelock import Timeout
 
 from etl.store.log import Log
@@ -14,7 +15,7 @@ from workspace.home import Home
 def clear_up(home: Home) -> None:
     """Never waits: a refresh or import that is running clears up for itself."""
     work_folders.delete_abandoned()
-    with suppress(Timeout, OSError), home.data_lock.acquire(blocking=False):
+    with suppress(Timeout, OSError, duckdb.Error), home.data_lock.acquire(blocking=False):
         for draft in home.folder("tmp").iterdir():
             shutil.rmtree(draft, ignore_errors=True)
         Log.own(home).delete_removed_rows()

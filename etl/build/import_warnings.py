@@ -3,9 +3,8 @@
 from functools import cached_property
 
 from etl.intake import bad_rows
-from etl.store import layouts
+from etl.store import layouts, merge
 from etl.store.log import SKIPPED, Log
-from etl.store.merge import Merged
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.builds import CheckResult
@@ -109,5 +108,5 @@ class ImportWarnings:
         return {each.import_id: latest[layout_of[each.import_id]] for each in self._imports}
 
     def _merged(self, dataset: str) -> str:
-        merged = Merged.of(self._log, self._imports, datasets.get(dataset), self._zone)
+        merged = merge.table(self._log, self._imports, datasets.get(dataset), self._zone)
         return merged.query(self._connection)

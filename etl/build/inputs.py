@@ -4,13 +4,15 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
-from functools import partial
+from functools import cache, partial
 
 from etl import fixed_inputs
 from etl.build.import_warnings import ImportWarnings
-from etl.store import layouts, marked_orders, outlines
+from etl.store import layouts, marked_orders, merge, outlines
 from etl.store.log import Log
-from etl.store.merge import Merged
+from etl.store.merged_in_parts import MergedInParts
+from etl.store.order_keys import Keys
+from etl.store.records import Import
 from warehouse import notes, sql
 from warehouse.catalogue.datasets import DATASETS
 from workspace.settings import Settings
@@ -29,31 +31,64 @@ def fingerprint_of(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
+@dataclass
+class Inputs:
+    whole: dict[str, Table]
+    # For each part, what it sees in place of the whole.
+    parts: list[dict[str, Table]]
+
+
 def tables(
     connection: sql.Connection, log: Log, config: Settings, as_of: datetime | None
-) -> dict[str, Table]:
+) -> Inputs:
     """A dataset without imports is an empty table."""
     imports = log.imports()
-    found = {name: _fixed(query) for name, query in fixed_inputs.queries(config, as_of).items()}
+    keys = Keys.of(log, imports)
+    whole = {name: _fixed(query) for name, query in fixed_inputs.queries(config, as_of).items()}
     # Only views read the notes, and the gateway gives them the real ones.
-    found |= {name: _fixed(query) for name, query in notes.Snapshot().tables().items()}
+    whole |= {name: _fixed(query) for name, query in notes.Snapshot().tables().items()}
+    whole["marked_orders"] = Table(marked_orders.fingerprint(log), partial(marked_orders.rows, log))
+    all_keys = fingerprint_of([keys.fingerprint(part) for part in keys.parts])
+    whole["src_order_keys"] = Table(all_keys, partial(keys.rows, keys.parts))
+    parts = [
+        {"src_order_keys": Table(keys.fingerprint(part), partial(keys.rows, [part]))}
+        for part in keys.parts
+    ]
     for name, dataset in DATASETS.items():
-        merged = Merged.of(log, imports, dataset, config.zone)
-        found[f"src_{name}"] = Table(merged.fingerprint, partial(merged.query, connection))
+        merged = merge.table(log, imports, dataset, config.zone, keys)
+        whole[f"src_{name}"] = Table(merged.fingerprint(), cache(partial(merged.query, connection)))
+        if isinstance(merged, MergedInParts):
+            for part in keys.parts:
+                query = cache(partial(merged.query, connection, [part]))
+                parts[part][f"src_{name}"] = Table(merged.fingerprint([part]), query)
 
-    found["marked_orders"] = Table(marked_orders.fingerprint(log), partial(marked_orders.rows, log))
+    with_stages = [record for record in imports if DATASETS[record.dataset].has_stages]
+    files = partial(_files, connection, log, layouts.numbers(log.history()), config.zone)
+    whole["src_files"] = files(with_stages)
+    listed_items = partial(outlines.listed_items, log, with_stages)
+    whole["src_listed_items"] = Table(whole["src_files"].fingerprint, listed_items)
+    for part in keys.parts:
+        touching = [each for each in with_stages if part in keys.placings[each.import_id].parts]
+        parts[part]["src_files"] = files(touching)
+    return Inputs(whole, parts)
 
-    of_orders = [record for record in imports if DATASETS[record.dataset].has_stages]
-    described = outlines.described(of_orders, layouts.numbers(log.history()))
-    fingerprint = fingerprint_of(outlines.VERSION, described, [each.identity for each in of_orders])
 
-    def files() -> str:
-        outlined = outlines.stored(connection, log, of_orders, config.zone)
+def _files(
+    connection: sql.Connection,
+    log: Log,
+    layout_of: dict[int, int],
+    zone: str,
+    records: list[Import],
+) -> Table:
+    described = outlines.described(records, layout_of)
+
+    @cache
+    def query() -> str:
+        outlined = outlines.stored(connection, log, records, zone)
         return f"from ({described}) inner join ({outlined}) using (import_id)"
 
-    found["src_files"] = Table(fingerprint, files)
-    found["src_listed_items"] = Table(fingerprint, partial(outlines.listed_items, log, of_orders))
-    return found
+    identities = [record.identity for record in records]
+    return Table(fingerprint_of(outlines.VERSION, described, identities), query)
 
 
 def skipped_imports(warnings: ImportWarnings) -> dict[str, Table]:

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from etl.store import merge
 from etl.store.log import Log
-from etl.store.merge import Merged
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import datasets
@@ -71,7 +71,7 @@ class Memory:
         return bool(sql.value(self.connection, query))
 
     def _stored_orders(self) -> str:
-        orders = Merged.of(self.log, self.log.imports(), datasets.get("orders"), self.zone)
+        orders = merge.table(self.log, self.log.imports(), datasets.get("orders"), self.zone)
         return orders.query(self.connection)
 
     def _owners_of(self, record: Import) -> str:

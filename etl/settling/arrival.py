@@ -8,9 +8,9 @@ from etl.intake.memory import Memory
 from etl.intake.stages import Rows
 from etl.questions import Answers
 from etl.sources.database.messages import Fetched
-from etl.store import layouts, merge_columns, status_words
+from etl.store import layouts, merge, merge_columns, status_words
 from etl.store.log import Log, Tables
-from etl.store.merge import Merged
+from etl.store.merged_in_parts import MergedInParts
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import datasets
@@ -71,8 +71,19 @@ class Arrival:
 
     def old(self, dataset: str) -> str:
         """SQL for a merged table without this file."""
-        merged = Merged.of(self.log, self.others, datasets.get(dataset), self.config.zone)
+        merged = merge.table(self.log, self.others, datasets.get(dataset), self.config.zone)
         return merged.query(self.connection)
+
+    def related(self, dataset: str) -> str:
+        """SQL for the stored rows that this file could change."""
+        merged = merge.table(self.log, self.others, datasets.get(dataset), self.config.zone)
+        if isinstance(merged, MergedInParts):
+            old = merged.query(
+                self.connection, merged.keys.parts_with(self.connection, "from typed")
+            )
+        else:
+            old = merged.query(self.connection)
+        return merged.steps.rule.related(old, self.new(dataset))
 
     def new(self, dataset: str) -> str:
         """SQL for this file's rows, with the columns of the merged table."""

@@ -21,7 +21,7 @@ def count(arrival: Arrival, dataset: str) -> tuple[int, int]:
     if not arrival.holds(dataset):
         return rows, 0
     rule = merge_rules.for_dataset(datasets.get(dataset))
-    old = rule.related(arrival.old(dataset), new)
+    old = arrival.related(dataset)
     # A later pull holds only what has changed, so most of its days may well differ.
     if "order_date" in arrival.tables[dataset][0] and not arrival.pulls:
         _check_order_days(arrival, old, new)

@@ -5,11 +5,9 @@ from collections.abc import Mapping
 from etl.problems import Action, Question, Remedy, refusal
 from etl.settling import corrections
 from etl.settling.arrival import Arrival
+from etl.store.order_keys import OF_ORDERS
 from warehouse import sql
-from warehouse.catalogue import datasets
 from workspace.errors import Refused
-
-OF_ORDERS = [name for name, dataset in datasets.DATASETS.items() if "order_id" in dataset.fields]
 
 
 class HeldBack(Refused):

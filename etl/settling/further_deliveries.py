@@ -2,8 +2,7 @@
 
 from etl.problems import Question
 from etl.settling.arrival import Arrival
-from etl.store import deliveries, merge_rules
-from warehouse.catalogue import datasets
+from etl.store import deliveries
 
 NAME, LINES = "further_delivery", "order_lines"
 CHOICES = {
@@ -29,8 +28,7 @@ def settle(arrival: Arrival) -> None:
 
 def _doubtful_line(arrival: Arrival) -> str | None:
     """In words, a line whose later date has no more units, or just those that the earlier lacks."""
-    new = arrival.new(LINES)
-    old = merge_rules.for_dataset(datasets.get(LINES)).related(arrival.old(LINES), new)
+    old, new = arrival.related(LINES), arrival.new(LINES)
     found = arrival.connection.execute(f"""
         with lines as (
             select *, list_max(part_times) as given_at, list_max(stored.part_times) as stored_at

@@ -23,7 +23,7 @@ CHOICES = {
 
 
 def settle(arrival: Arrival, reach: Reaches) -> None:
-    """The answer is stored with the import, and the model int_finished_items acts on it."""
+    """The answer is stored with the import, and the model int_unlisted_items acts on it."""
     given = arrival.answers.given(NAME)
     if not (given or holds_only_open_orders(arrival)):
         return

@@ -31,7 +31,7 @@ def delete(log: Log, name: str) -> None:
     """Takes it out of every import, layout and source. Builds lose it at the next refresh."""
     with log.home.data_lock:
         log.refuse_damage()
-        stored = {record.import_id for record in log.imports()}
+        stored = {each.import_id for record in log.imports() for each in log.chain(record)}
         keeping = [each for each in log.history() if name in each.reading.kept_names.values()]
         if not keeping:
             raise Refused(f"No import keeps a column {name}.")
@@ -42,7 +42,8 @@ def delete(log: Log, name: str) -> None:
                 for column, each in (reading.kept or {}).items()
             }
         saved_sources.save(log.home, sources)
-        for record in keeping:
+        # Newest first: an import may have fewer columns than one that it builds on, never more.
+        for record in reversed(keeping):
             _without(log, record, name, has_rows=record.import_id in stored)
         merged_files.delete_unused(log)
         # A later column of this name is another one, and must not come out shared.
@@ -59,6 +60,7 @@ def _without(log: Log, record: Import, name: str, has_rows: bool) -> None:
     }
     with sql.workbench() as (connection, _), log.home.scratch() as draft:
         for table in record.tables if has_rows else []:
-            rows = f"select * exclude ({kept.stored_as(name)}) {log.rows(record, table)}"
+            own = sql.read_parquet(log.table(record, table))
+            rows = f"select * exclude ({kept.stored_as(name)}) {own}"
             sql.write_parquet(connection, rows, draft / revised.file_of(table))
         log.revise(revised, draft)

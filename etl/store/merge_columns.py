@@ -64,8 +64,8 @@ def no_rows(dataset: Dataset) -> str:
     return widened(dataset, "select 0 as row_no where false", None)
 
 
-def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
-    """An import's rows with every column of the merged table."""
+def widened(dataset: Dataset, rows: str, record: Import | None, whole: str | None = None) -> str:
+    """An import's rows with every column of the merged table. If only some, `whole` has all."""
     mapped = record.tables[dataset.name] if record else []
     position = record.position if record else 0
     added_at = f"{sql.literal(record.added_at) if record else 'null'}::timestamptz"
@@ -80,7 +80,7 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
     for name in fields(dataset):
         value = name if name in mapped else f"null::{dataset.fields[name].kind.sql_type}"
         if name in PROMISES and name in mapped and record and record.version == 1:
-            value = _as_days_if_all_midnight(name, rows)
+            value = _as_days_if_all_midnight(name, whole or rows)
         columns.append(f"{value} as {name}")
         if name in PROMISES:
             columns.append(f"{value} as first_{name}")

@@ -1,12 +1,10 @@
 """The cache in the workspace's folder `merged`."""
 
-from contextlib import suppress
-
-from etl.store import outlines
+from etl.store import merge, outlines
 from etl.store.log import Log
-from etl.store.merge import Merged
+from etl.store.order_keys import OF_ORDERS, Keys
 from warehouse.catalogue.datasets import DATASETS
-from workspace import settings
+from workspace import durable, settings
 
 
 def delete_unused(log: Log) -> None:
@@ -14,10 +12,14 @@ def delete_unused(log: Log) -> None:
     zone = settings.load(log.home).zone
     with log.home.data_lock:
         imports = log.imports()
-        tables = [Merged.of(log, imports, dataset, zone) for dataset in DATASETS.values()]
+        keys = Keys.of(log, imports, only_cached=True)
+        keyed = [
+            record
+            for record in imports
+            if record.import_id in keys.placings or record.dataset not in OF_ORDERS
+        ]
+        tables = [merge.table(log, keyed, dataset, zone, keys) for dataset in DATASETS.values()]
         in_use = {path for merged in tables for path in merged.files_in_use()}
-        in_use |= {outlines.path(log, record, zone) for record in imports}
+        in_use |= {outlines.path(log, record, zone) for record in imports} | keys.files_in_use()
         for path in set(log.home.folder("merged").iterdir()) - in_use:
-            # A virus scanner or a backup may have it open; the next refresh tries again.
-            with suppress(OSError):
-                path.unlink()
+            durable.delete(path, log.home.folder("tmp"))

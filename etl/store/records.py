@@ -15,6 +15,8 @@ from workspace.home import FORMAT_VERSION
 
 # Questions that `add` also has an option for.
 OWN_OPTIONS = ("sheet", "date_order", "decimal")
+# Before a table's name: the row numbers that an import leaves out of the one that it builds on.
+DROPPED = "dropped_"
 
 
 def digest(path: Path) -> str:
@@ -145,8 +147,13 @@ class Import(BaseModel):
     source: str | None = None
     # The earliest event that the pull fetched, whether or not it had changed.
     first_event_at: datetime | None = None
-    # How often its files were written again, which only deleting a kept column does.
+    # How often a kept column was deleted from it.
     revision: int = 0
+    # It has this earlier import's rows too, apart from those that it lists as dropped.
+    builds_on: int | None = None
+    # How often it took over the rows of the import that it built on, as that was removed. That
+    # leaves its rows as they were, and so is no part of its identity.
+    takeovers: int = 0
     # Its place in the order of merging, from 1. The log works this out.
     position: int = Field(default=0, exclude=True)
 
@@ -164,8 +171,12 @@ class Import(BaseModel):
         return self.reading.answers.get("missing_orders") == "finished"
 
     def file_of(self, table: str) -> str:
-        is_rewritten = self.revision and table in self.tables
-        return f"{table}-{self.revision}.parquet" if is_rewritten else f"{table}.parquet"
+        """A file that is written again gets a new name, so that the record's rename decides."""
+        if table in self.tables:
+            rewrites = self.revision + self.takeovers
+        else:
+            rewrites = self.takeovers if table.startswith(DROPPED) else 0
+        return f"{table}-{rewrites}.parquet" if rewrites else f"{table}.parquet"
 
     @property
     def title(self) -> str:

@@ -56,7 +56,7 @@ def test_a_full_disk_leaves_the_last_build_live(desk, monkeypatch):
         desk.refresh()
     assert list(desk.by_order()) == ["A"]
     left = {path.name for path in builds.folder(desk.home).iterdir()}
-    assert left == set(desk.gateway().build.files.values())
+    assert left == desk.gateway().build.file_names
     desk.refresh()
     assert list(desk.by_order()) == ["A", "B"]
 
@@ -90,7 +90,7 @@ def test_a_replaced_build_stays_until_its_last_reader_leaves(desk):
     desk.add(ONE)
     desk.refresh()
     with desk.gateway() as opened:
-        replaced = builds.folder(desk.home) / opened.build.files["int_order_verdicts"]
+        replaced = builds.folder(desk.home) / opened.build.files["int_order_verdicts"][0]
         desk.add(TWO)
         desk.refresh()
         desk.refresh()

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from etl import rules as stored_rules
 from tests.desk import as_dicts, at, column, lines, pick, refused
-from warehouse import rules
+from warehouse import rules, sql
 from workspace.errors import Refused
 
 SHOPIFY = """\
@@ -169,6 +169,8 @@ def test_thousands_of_rules_that_share_a_prefix_need_little_memory(desk, monkeyp
     desk.add(lines("order_id,discount_code", [(n, f"CREATOR-{n}-{n}") for n in range(4000)]))
     desk.add(lines("code,channel", [(f"CREATOR-*-{n}", f"Creator {n}") for n in range(8000)]))
     monkeypatch.setenv("ORDERLENS_MEMORY_LIMIT", "300MB")
+    # The limit is harder to keep with several.
+    sql.connect().execute("reset threads")
     desk.refresh()
     channels = column(desk.by_order("order_channel_source"), "channel")
     assert channels == {str(n): f"Creator {n}" for n in range(4000)}

@@ -25,7 +25,7 @@ LAYERS = [
 OPEN_LIST = "company_id,order_id,order_status,order_date,promised_date\n"
 # What the sample lacks, so that no model is empty.
 MORE_FILES = [
-    "order_id,client_id,order_date\nno promise,C01,2026-03-02\nstray,C01,1926-03-02",
+    "order_id,client_id,order_date\nno promise,C01,2026-03-02\nundated,C01,\nstray,C01,1926-03-02",
     "order_id,variant_id,order_status,status_date\ndated,FREIGHT,Shipped,2026-03-02",
     lines(
         "order_id,event_ts,state,lifecycle",
@@ -79,12 +79,15 @@ def built(made_once):
     desk = made_once("every_model", fill)
     config = settings.load(desk.home)
     with sql.workbench() as (connection, _):
-        tables = inputs.tables(connection, desk.log, config, None)
+        given = inputs.tables(connection, desk.log, config, None)
         noted = notes.snapshot(notes.path(desk.home, is_sample=False))
-        tables |= {name: inputs.Table(rows, rows.strip) for name, rows in noted.tables().items()}
-        runner = Runner(connection, desk.home, "UTC", tables)
-        runner.run_models()
-        runner.expose(MODELS)
+        given.whole |= {
+            name: inputs.Table(rows, rows.strip) for name, rows in noted.tables().items()
+        }
+        with Runner.started(desk.home, "UTC", given) as runner:
+            runner.run_models()
+        for name, table in runner.whole.items():
+            connection.execute(f"create view {name} with (defer_binding) as {table.query()}")
         yield connection
 
 
@@ -166,3 +169,9 @@ def test_inputs_are_found_in_a_comma_join_and_not_in_words():
         with own as (select 'from text' from first, second)
         select extract(year from day), (select 1 from third) from own"""
     assert sql_files.tables_in(query) == ("first", "second", "third")
+
+
+def test_no_mart_joins_a_model_that_repeats_its_rows_in_each_part():
+    views = [name for name, model in MODELS.items() if model.layer in ("marts", "exports")]
+    for name in sql_files.with_all_they_read(views) & MODELS.keys():
+        assert MODELS[name].is_per_order or not MODELS[name].is_in_parts, name

@@ -7,7 +7,7 @@ from warehouse.catalogue.columns import Column, Unit
 
 # The marts that hold a dimension for every order, or for the products on its lines.
 ORDERS, CHANNELS, PRODUCTS = "mart_order_dimensions", "mart_order_channels", "mart_line_products"
-REASONS, PATHS = "mart_order_reasons", "mart_order_paths"
+REASONS, PATHS, OPEN_ORDERS = "mart_order_reasons", "mart_order_paths", "mart_open_dimensions"
 
 
 class Level(Enum):
@@ -74,7 +74,7 @@ DIMENSIONS = {dimension.name: dimension for dimension in [
     Dimension(PASSES_THROUGH, TEXT, "Passes through", "A step that the order has had. It filters, and cannot split", levels=frozenset([Level.STEP])),
     Dimension("outcome", CODE, "Outcome", "Whether the order was on time, late, overdue, early, pending, cancelled or unknown", follows_outcome=True),
     Dimension("promise_basis", CODE, "Judged on", "The promise that is judged: to ship, to deliver, or an SLA's", follows_outcome=True),
-    Dimension("days_late_band", CODE, "How late", "The days by which a late or overdue order missed its promise, in bands, or that it was early", follows_outcome=True),
+    Dimension("days_late_band", CODE, "How late", "The days by which a late or overdue order missed its promise, in bands, or that it was early", "mart_order_lateness", follows_outcome=True),
     Dimension("miss_reason", TEXT, "Reason", "Why the order missed: as given by hand, else by its file, else by a rule", REASONS, follows_outcome=True),
     Dimension("party", CODE, "Party", "Whose the reason is: us, client, carrier, supplier or other", REASONS, follows_outcome=True),
     Dimension("path_id", TEXT, "Path", "A short name for the order's path, which stays the same between refreshes", PATHS, named_by="path", follows_outcome=True, is_offered=False),

@@ -2,7 +2,7 @@
 select 'order ' || order_id as example
 from mart_service
 inner join stg_order_keys using (order_key)
-inner join int_client_terms as terms on mart_service.client_id = terms.client_id
+inner join mart_client_terms as terms on mart_service.client_id = terms.client_id
 where
     outcome <> 'cancelled'
     -- Other terms than the plain ones are meant to give another verdict than the file's.

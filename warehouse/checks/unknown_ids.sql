@@ -1,4 +1,5 @@
 -- warning: Orders name a client, site or ship-to that is not in its list
+-- model: per order
 select 'client ' || client_id as example
 from src_orders
 anti join src_clients using (client_id)

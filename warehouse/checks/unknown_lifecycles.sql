@@ -1,4 +1,5 @@
 -- warning: Some events have a lifecycle word that is not known, and count as completed
+-- model: per order
 select lifecycle as example
 from src_order_events
 where

@@ -1,6 +1,5 @@
 -- warning: No state in a company's history means a stage. Say which do under Settings
 select 'company ' || company_id as example
-from int_order_events
-inner join stg_order_keys using (order_key)
+from int_part_histories
 group by company_id
 having not bool_or(has_matched_state)

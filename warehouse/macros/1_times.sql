@@ -61,6 +61,9 @@ case when own <> by_event then own::date <> by_event::date else false end;
 create macro hours_until(since, now_at) as
 if(since > now_at, 0, (epoch_us(now_at) - epoch_us(since)) / 3.6e9);
 
+create macro hours_so_far(since, now_at, has_stray_date) as
+unless_stray(hours_until(since, now_at), 24, has_stray_date);
+
 create macro hours_after(moment, hours) as moment + to_microseconds((hours * 3.6e9)::bigint);
 
 -- A band of times by its name in days and weeks, which working hours do not come in.

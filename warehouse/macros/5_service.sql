@@ -11,16 +11,16 @@ end;
 create macro is_too_early(done_at, promise, early_days) as
 if(early_days is null, false, done_at::date < promise::date - early_days);
 
--- The deadline is the promise with its grace. listed_until is set once the order has left a
--- complete list of open orders.
-create macro judge(deadline, done_at, is_early, has_happened, is_recorded, now_at, listed_until) as
+-- The deadline is the promise with its grace, and is `ahead` until it has passed. listed_until is
+-- set once the order has left a complete list of open orders.
+create macro judge(deadline, done_at, is_early, has_happened, is_recorded, ahead, listed_until) as
 case
     when deadline is null then 'unknown'
     when is_early then 'early'
     when done_at is not null then if(is_past(done_at, deadline), 'late', 'on_time')
     when has_happened then 'unknown'
     when listed_until is not null then if(is_past(listed_until, deadline), 'late', 'unknown')
-    when not is_past(now_at, deadline) then 'pending'
+    when ahead then 'pending'
     when is_recorded then 'overdue'
     else 'unknown'
 end;

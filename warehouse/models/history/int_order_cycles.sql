@@ -57,11 +57,7 @@ select
     not is_cancelled and int_finished_orders.order_key is null
     and (greatest(stage_no, status_stage_no) < last_stage_no or is_still_open) as is_waiting,
     int_stray_orders.order_key is not null as has_stray_date,
-    unless_stray(hours_until(stage_instant, now_at), 24, has_stray_date) as age_hrs,
-    case
-        when is_waiting and greatest(stage_no, status_stage_no) < stage_number('shipped')
-            then unless_stray(hours_until(placed_at, now_at), 24, has_stray_date)
-    end as open_hrs,
+    is_waiting and greatest(stage_no, status_stage_no) < stage_number('shipped') as waits_to_ship,
     unless_stray(legs.to_picked_sec, 86400, has_stray_date) as to_picked_sec,
     unless_stray(legs.to_packed_sec, 86400, has_stray_date) as to_packed_sec,
     unless_stray(legs.to_shipped_sec, 86400, has_stray_date) as to_shipped_sec,
@@ -77,6 +73,5 @@ select
         or (legs.delivered_at is not null and legs.to_delivered_sec is null)
     ) as is_out_of_sequence
 from legs
-inner join int_client_now using (client_key)
 left join int_stray_orders using (order_key)
 left join int_finished_orders using (order_key)

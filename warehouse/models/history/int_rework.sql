@@ -3,7 +3,7 @@
 -- key: order_key, state
 with reworked as (
     select order_key, has_stray_gap from int_order_paths
-    inner join int_paths using (client_id, path_key)
+    inner join int_part_paths using (client_id, path_key)
     where has_rework
 )
 

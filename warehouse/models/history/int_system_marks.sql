@@ -1,5 +1,5 @@
 -- One row per user and message in the history that the settings give to the system.
--- model: global, stored
+-- model: per part, stored
 -- key: kind, marked
 select 'user' as kind, user_id as marked
 from (select distinct user_id from stg_events) as users

@@ -1,5 +1,5 @@
 -- One row per pending order: the chance that it is still not done when its promise passes.
--- model: per order, stored
+-- model: global, stored
 -- key: order_key
 with pending as (
     select
@@ -18,7 +18,7 @@ timed as (
         order_key,
         goal_no,
         least(coalesce(cycles.stage_no, stage_number('order_placed')), goal_no - 1) as stage_no,
-        cycles.age_hrs,
+        hours_so_far(cycles.stage_instant, now_at, cycles.has_stray_date) as age_hrs,
         now_at,
         hours_until(now_at, deadline) as left_hrs,
         working_hours_at(deadline, last_day) - working_hours_at(now_at, first_day) as working_hrs,
@@ -53,6 +53,6 @@ select
     dimensions.site_name,
     now_at as now_instant
 from timed
-inner join mart_order_dimensions as dimensions using (order_key)
+inner join mart_open_dimensions as dimensions using (order_key)
 inner join (select order_key, due_date from int_order_verdicts) as verdicts using (order_key)
 left join int_late_risks using (order_key)

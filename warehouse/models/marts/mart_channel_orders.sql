@@ -11,8 +11,8 @@ select
     channels.code,
     outcomes.currency,
     outcomes.order_value,
-    coalesce(outcomes.discount_amount, channels.codes_discount)::decimal(18, 2) as discount,
-    outcomes.refunded_amount::decimal(18, 2) as refunds,
+    coalesce(outcomes.discount_amount, channels.codes_discount) as discount,
+    outcomes.refunded_amount as refunds,
     outcomes.outcome,
     outcomes.is_otif
 from mart_service as outcomes

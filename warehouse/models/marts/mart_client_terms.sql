@@ -1,7 +1,7 @@
 -- One row per client with orders: its name and the terms that its orders are judged by.
 -- model: global, stored
 -- key: client_id
-select
+select distinct
     client_id,
     coalesce(client_name, client_id) as client_name,
     on_time_basis,

@@ -12,7 +12,7 @@ select
     columns('^kept_')
 from stg_lines as lines
 inner join int_order_verdicts as verdicts on lines.order_key = verdicts.order_key
-inner join int_client_terms as terms on lines.client_id = terms.client_id
+inner join mart_client_terms as terms on lines.client_id = terms.client_id
 where
     verdicts.counts_for_fill
     and lines.needs_shipping and not lines.is_cancelled

@@ -28,7 +28,7 @@ with judged as (
         end as line_outcome
     from stg_lines as lines
     inner join mart_service as service on lines.order_key = service.order_key
-    inner join int_client_terms as terms on lines.client_id = terms.client_id
+    inner join mart_client_terms as terms on lines.client_id = terms.client_id
     left join int_line_outcomes as own on lines.line_key = own.line_key
 )
 

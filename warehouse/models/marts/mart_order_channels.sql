@@ -20,6 +20,6 @@ select
     ranked.vendor,
     ranked.subchannel,
     ranked.media_type,
-    ranked.codes_discount
+    ranked.codes_discount::decimal(18, 2) as codes_discount
 from stg_order_keys
 left join ranked using (order_key)

@@ -1,4 +1,4 @@
--- One row per order: everything that reports group and filter by, apart from the channel.
+-- One row per order: most of what reports group and filter by.
 -- model: per order, stored
 -- key: order_key
 select
@@ -22,18 +22,7 @@ select
     coalesce(orders.temp_class, 'unknown') as temp_class,
     coalesce(orders.dest_region, consignees.consignee_region, 'unknown') as dest_region,
     coalesce(outcomes.outcome, 'unknown') as outcome,
-    coalesce(outcomes.promise_basis, 'unknown') as promise_basis,
-    case
-        when outcomes.outcome = 'on_time' then 'not late'
-        when outcomes.outcome = 'early' then 'early'
-        when outcomes.outcome not in ('late', 'overdue') then 'unknown'
-        when days_late = 0 then '0 days'
-        when days_late = 1 then '1 day'
-        when days_late <= 3 then '2 to 3 days'
-        when days_late <= 7 then '4 to 7 days'
-        when days_late > 7 then '8 days or more'
-        else 'unknown'
-    end as days_late_band
+    coalesce(outcomes.promise_basis, 'unknown') as promise_basis
 from stg_order_keys as order_keys
 left join stg_orders as orders on order_keys.order_key = orders.order_key
 left join int_order_verdicts as outcomes on order_keys.order_key = outcomes.order_key

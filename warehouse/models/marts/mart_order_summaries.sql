@@ -3,7 +3,7 @@
 -- key: order_key
 select
     order_key,
-    dimensions.* exclude (order_key, days_late_band),
+    dimensions.* exclude (order_key),
     outcomes.due_date,
     outcomes.days_late,
     outcomes.promised_date,
@@ -34,7 +34,7 @@ select
     cycles.placed_instant
 from mart_order_dimensions as dimensions
 inner join int_order_stages as stages using (order_key)
-left join int_order_verdicts as outcomes using (order_key)
+left join mart_service as outcomes using (order_key)
 left join int_order_cycles as cycles using (order_key)
 left join mart_miss_reasons as reasons using (order_key)
 left join mart_order_notes as notes using (order_key)

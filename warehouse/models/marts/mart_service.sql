@@ -2,7 +2,8 @@
 -- model: per order, view
 -- key: order_key
 select
-    verdicts.*,
+    verdicts.* exclude (done_days_late, overdue_day),
+    greatest(done_days_late, months.now_day - overdue_day) as days_late,
     months.is_covered,
     if(outcome in ('on_time', 'late', 'early'), outcome = 'on_time', null) as is_on_time,
     case

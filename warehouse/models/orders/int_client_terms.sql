@@ -1,11 +1,11 @@
 -- One row per client with orders: the first terms that fit it, or else the usual ones.
--- model: global, stored
+-- model: per part, stored
 -- key: client_id
 with fitted as (
     select
         clients.client_id,
         min(set_terms.terms_no) as terms_no
-    from int_clients as clients
+    from stg_part_clients as clients
     left join set_terms on coalesce(set_terms.client_id, clients.client_id) = clients.client_id
     group by all
 )

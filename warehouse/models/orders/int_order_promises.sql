@@ -9,9 +9,7 @@ select
     outcome_of(max(if(ship_promise is null, null, severity(ship_outcome)))) as ship_outcome,
     min(missed_ship_day) as missed_ship_day,
     min(if(ship_outcome = 'overdue', missed_ship_day, null)) as overdue_ship_day,
-    max(
-        if(missed_ship_day is null, null, coalesce(shipped_at, late_until)::date - missed_ship_day)
-    ) as ship_days_late,
+    max(if(missed_ship_day is null, null, shipped_at::date - missed_ship_day)) as ship_days_late,
     min(if(ship_outcome = 'pending', ship_promise, null)) as next_ship_promise,
     bool_or(is_on_a_later_day(latest_ship_promise, first_ship_promise) and not has_sla)
         as is_ship_promise_moved,
@@ -21,11 +19,8 @@ select
     ) as delivery_outcome,
     min(missed_delivery_day) as missed_delivery_day,
     min(if(delivery_outcome = 'overdue', missed_delivery_day, null)) as overdue_delivery_day,
-    max(if(
-        missed_delivery_day is null,
-        null,
-        coalesce(delivered_at, late_until)::date - missed_delivery_day
-    )) as delivery_days_late,
+    max(if(missed_delivery_day is null, null, delivered_at::date - missed_delivery_day))
+        as delivery_days_late,
     min(if(delivery_outcome = 'pending', delivery_promise, null)) as next_delivery_promise,
     bool_or(is_on_a_later_day(latest_delivery_promise, first_delivery_promise))
         as is_delivery_promise_moved,

@@ -8,6 +8,8 @@ with gathered as (
         order_keys.client_id,
         order_keys.client_key,
         order_keys.is_in_orders,
+        -- Picks a sample of orders that is the same whatever their keys are.
+        (hash(order_keys.company_id, order_keys.order_id) % 65536)::usmallint as sample_no,
         orders.order_date,
         orders.picked_at,
         orders.packed_at,
@@ -63,7 +65,7 @@ with gathered as (
     left join stg_orders as orders on order_keys.order_key = orders.order_key
     left join int_order_lines as lines on order_keys.order_key = lines.order_key
     left join int_order_events as events on order_keys.order_key = events.order_key
-    inner join int_client_stages as clients on order_keys.client_key = clients.client_key
+    inner join int_part_stages as clients on order_keys.client_key = clients.client_key
 )
 
 select
@@ -72,6 +74,7 @@ select
     client_id,
     client_key,
     is_in_orders,
+    sample_no,
     coalesce(own_or_event(order_date, event_placed_at), first_event_at) as placed_at,
     own_or_event(gathered.picked_at, event_picked_at) as picked_at,
     own_or_event(gathered.packed_at, event_packed_at) as packed_at,

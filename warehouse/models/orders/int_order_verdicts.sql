@@ -24,6 +24,7 @@ judged_promises as (
         coalesce(if(is_on_ship, ship_outcome, delivery_outcome), 'unknown') as outcome_by_dates,
         if(is_on_ship, missed_ship_day, missed_delivery_day) as missed_day,
         if(is_on_ship, ship_days_late, delivery_days_late) as days_after_promise,
+        if(is_on_ship, overdue_ship_day, overdue_delivery_day) as overdue_day,
         coalesce(if(is_on_ship, is_ship_promise_moved, is_delivery_promise_moved), false)
             as is_promise_moved
     from with_basis
@@ -34,8 +35,9 @@ facts as (
     select
         judged_promises.*,
         stages.client_key, stages.client_id, stages.is_cancelled, stages.needs_shipping,
-        stages.placed_at, stages.shipped_at, stages.delivered_at,
-        orders.refunded_amount, orders.discount_amount,
+        stages.placed_at, stages.shipped_at, stages.delivered_at, stages.sample_no,
+        orders.refunded_amount::decimal(18, 2) as refunded_amount,
+        orders.discount_amount::decimal(18, 2) as discount_amount,
         lines.total_lines, lines.checked_lines, lines.accurate_lines, lines.timed_lines,
         lines.pick_time_sec, lines.units, lines.quantity_lines, lines.full_lines,
         lines.units_ordered, lines.units_short, lines.has_picked_column,
@@ -94,7 +96,7 @@ select
     discount_amount, needs_shipping, outcome, promise_basis, due_date, is_promise_moved,
     next_promise_at, total_lines, checked_lines, accurate_lines, timed_lines, pick_time_sec, units,
     quantity_lines, full_lines, units_ordered, units_short, has_dated_line, has_in_full_columns,
-    on_time_flag, in_full_flag, otif_flag, in_full_by_quantities,
+    on_time_flag, in_full_flag, otif_flag, in_full_by_quantities, sample_no,
     coalesce(date_trunc('month', due_date), 'infinity')::date as due_month,
     placed_at::timestamp as order_date,
     ship_promise::timestamp as promised_date,
@@ -110,7 +112,9 @@ select
     case
         when outcome = 'on_time' then 0
         when outcome not in ('cancelled', 'early') then days_after_promise
-    end as days_late,
+    end as done_days_late,
+    -- The days since then grow with Now, so mart_service adds them.
+    if(outcome = 'overdue', overdue_day, null) as overdue_day,
     case
         when not needs_shipping or outcome in ('cancelled', 'pending') then null
         -- One line came early, and the others are not due yet.

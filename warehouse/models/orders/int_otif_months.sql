@@ -1,5 +1,6 @@
 -- One row per client and month with orders due: whether OTIF covers them. Where in full is mostly
--- unknown, the late orders alone would drag it towards 0%.
+-- unknown, the late orders alone would drag it towards 0%. It has the client's Now too, which
+-- spares every report a join.
 -- model: global, stored
 -- key: client_key, due_month
 with months as (
@@ -17,12 +18,14 @@ with months as (
 -- A month with no on-time order follows the one before, and the first its files' columns.
 select
     client_key,
-    client_id,
+    months.client_id,
     due_month,
+    now_at::date as now_day,
     coalesce(
         last_value(is_mostly_known ignore nulls) over up_to_here,
         first_value(has_in_full_columns) over up_to_here
     ) as is_covered
 from months
+inner join int_client_now using (client_key)
 window up_to_here as (partition by client_key order by due_month)
 order by client_key, due_month

@@ -1,15 +1,7 @@
 -- One row per client and import that holds any of its orders, lines or events.
 -- model: global, stored
 -- key: client_key, import_no
-with listed as (
-    select distinct
-        client_key,
-        imports
-    from int_order_files
-    where client_key is not null
-),
-
-named as (
+with named as (
     select
         import_no,
         unnest(clients, recursive := true) as client
@@ -17,7 +9,7 @@ named as (
 ),
 
 held as (
-    select client_key, unnest(imports) as import_no from listed
+    select client_key, import_no from int_part_files
     union
     select client_key, import_no
     from named

@@ -1,24 +1,7 @@
 -- One row per feed and import: its latest time that is not stray, in the future or since corrected.
 -- model: global, stored
 -- key: feed_no, import_no
-with candidates as materialized (
-    select
-        int_file_times.*,
-        order_key
-    from int_file_times
-    left join stg_order_keys using (company_id, order_id)
-),
-
-latest_imports as (
-    select
-        order_key,
-        max(list_max(imports)) as latest_no
-    from int_order_files
-    semi join candidates using (order_key)
-    group by order_key
-),
-
-times as (
+with times as (
     select
         import_no,
         moment,
@@ -27,9 +10,8 @@ times as (
             latest_no,
             null
         ) as corrected_in
-    from candidates
-    left join latest_imports using (order_key)
-    left join int_order_stages using (order_key)
+    from int_file_times
+    left join int_end_orders using (company_id, order_id)
 )
 
 select

@@ -1,7 +1,6 @@
 -- One row per product on a line that the settings say is never shipped.
--- model: global, stored
+-- model: per part, view
 -- key: variant_id
 select variant_id
 from (select distinct variant_id from src_order_lines) as products
 semi join set_non_stock_items on like_escape(item_words(variant_id), pattern, '!')
-order by variant_id

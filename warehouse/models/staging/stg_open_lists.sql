@@ -1,6 +1,6 @@
 -- One row per import in which a status says open, and whether it is a list of open orders: one in
 -- which none says that an order has left. In such a list, a status in no list means open too.
--- model: global, stored
+-- model: per part, view
 -- key: import_no
 select
     import_no,
@@ -9,4 +9,3 @@ from stg_file_words
 where is_status
 group by import_no
 having bool_or(says_open(meaning))
-order by import_no

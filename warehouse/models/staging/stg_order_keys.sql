@@ -1,7 +1,7 @@
 -- One row per order that has a row in `orders` or an event.
 -- order_key stands for (company_id, order_id) within a build, as numbers join and sort faster.
 -- client_key stands for a client within a company. Orders without one count as one client.
--- model: global, stored
+-- model: per order, stored
 -- key: order_key
 with with_events as (
     select distinct
@@ -10,7 +10,7 @@ with with_events as (
     from src_order_events
 ),
 
-orders as materialized (
+orders as (
     select
         company_id,
         order_id,
@@ -19,23 +19,16 @@ orders as materialized (
         src_orders.arrival is not null as is_in_orders
     from src_orders
     full join with_events using (company_id, order_id)
-),
-
-clients as (
-    select
-        company_id,
-        client_id,
-        dense_rank() over (order by home_company(company_id, client_id), client_id) as client_key
-    from (select distinct company_id, client_id from orders) as with_orders
 )
 
 select
-    row_number() over (order by company_id, order_id)::integer as order_key,
+    order_key,
     company_id,
     order_id,
     client_id,
-    client_key::integer as client_key,
+    hash(home_company(company_id, client_id), client_id) as client_key,
     is_first_client,
     is_in_orders
 from orders
-inner join clients using (company_id, client_id)
+inner join src_order_keys using (company_id, order_id)
+order by order_key

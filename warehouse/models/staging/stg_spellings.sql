@@ -3,16 +3,11 @@
 -- key: spelling
 with uses as (
     select
-        state as spelling,
-        import_of(arrival) as import_no,
-        count(*) as events
-    from src_order_events
+        spelling,
+        import_no,
+        sum(events)::bigint as events
+    from stg_part_spellings
     group by all
-    union all by name
-    select distinct order_status as spelling from src_orders
-    union all by name
-    select unnest([order_status, item_status]) as spelling
-    from (select distinct order_status, item_status from src_order_lines) as line_statuses
     union all by name
     select distinct unnest(list_concat(statuses, states)) as spelling from src_files
 )

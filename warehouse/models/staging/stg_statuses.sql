@@ -1,5 +1,5 @@
 -- One row per status that an order or a line has, and what it means there.
--- model: global, view
+-- model: per part, stored
 -- key: none
 with used as (
     select order_status as spelling, status_meaning from src_orders
@@ -12,3 +12,4 @@ select
     coalesce(status_meaning, stg_words.meaning) as meaning
 from used
 inner join stg_words using (spelling)
+order by all

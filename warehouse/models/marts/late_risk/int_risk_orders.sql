@@ -70,4 +70,4 @@ select
 from chosen
 inner join stg_orders on chosen.order_key = stg_orders.order_key
 inner join int_order_promises on chosen.order_key = int_order_promises.order_key
-inner join int_client_terms on chosen.client_id = int_client_terms.client_id
+inner join mart_client_terms on chosen.client_id = mart_client_terms.client_id

@@ -1,6 +1,6 @@
 -- One row per order that missed: its reason, which is the one given by hand, else its file's, else
 -- a rule's. One that the settings do not list has no party and excuses nothing.
--- model: global, view
+-- model: per order, view
 -- key: order_key
 with by_hand as (
     select
@@ -33,11 +33,12 @@ given as (
 
 select
     order_key,
-    client_id,
-    coalesce(listed.miss_reason, max(given_reason) over spellings) as miss_reason,
+    given.client_id,
+    coalesce(listed.miss_reason, spellings.spelling, given_reason) as miss_reason,
     listed.party,
     coalesce(listed.is_excused, false) as is_excused,
     reason_source
 from given
 left join listed on lower(given_reason) = lower(listed.miss_reason)
-window spellings as (partition by client_id, lower(given_reason))
+left join int_reason_spellings as spellings
+    on given.client_id = spellings.client_id and lower(given_reason) = spellings.reason_word

@@ -35,9 +35,11 @@ open_orders as (
 select
     order_key,
     open_orders.client_id,
+    client_key,
     outcome,
     due_date,
     is_overdue,
+    cycles.stage_no,
     case
         when ship_outcome = 'overdue' then 'ship'
         when delivery_outcome = 'overdue' then 'deliver'
@@ -49,8 +51,7 @@ select
         else next_promise_at::date
     end as needed_by,
     next_promise_at::date + grace_days as last_day,
-    coalesce(next_judged_promise, next_promise_at)::date + grace_days as savable_until,
-    now_at::date as now_day
+    coalesce(next_judged_promise, next_promise_at)::date + grace_days as savable_until
 from open_orders
 inner join int_client_terms using (client_id)
-inner join int_client_now using (client_key)
+left join (select order_key, stage_no from int_order_cycles) as cycles using (order_key)

@@ -4,11 +4,13 @@
 with dated as (
     select
         int_open_orders.*,
+        now_at::date as now_day,
         today.today as calendar_day,
         -- Last night's export, or Friday's on a Monday, is read for the day that it is now.
         if(as_of is null and calendar_day - now_day between 0 and 3, calendar_day, now_day)
             as list_day
     from int_open_orders
+    inner join int_client_now using (client_key)
     cross join int_clock
     cross join today
 ),
@@ -45,7 +47,7 @@ select
     with_needs.outcome,
     due_date,
     late_risk,
-    stage_name(cycles.stage_no) as stage,
+    stage_name(stage_no) as stage,
     reasons.miss_reason,
     notes.owner,
     notes.note,
@@ -57,7 +59,6 @@ select
     end as is_snoozed,
     list_day
 from with_needs
-inner join mart_order_dimensions as dimensions using (order_key)
-left join int_order_cycles as cycles using (order_key)
+inner join mart_open_dimensions as dimensions using (order_key)
 left join mart_miss_reasons as reasons using (order_key)
 left join mart_order_notes as notes using (order_key)

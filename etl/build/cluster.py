@@ -1,0 +1,109 @@
+"""Has Dask's workers do the tasks. They need DuckDB and the workspace, and nothing of Orderlens."""
+
+import logging
+import re
+import uuid
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import duckdb
+
+from etl.build.tasks import Task, Workers
+from warehouse import sql
+from workspace.errors import Refused
+
+VARIABLE = "ORDERLENS_SCHEDULER"
+# For the scheduler to answer, and for a cluster without workers to get one.
+WAIT_SECONDS = 20
+FAILED = "The refresh failed, and the last build stays live."
+
+
+@contextmanager
+def workers(address: str, zone: str, drafts: Path) -> Iterator[Workers]:
+    try:
+        import dask.config
+        import distributed
+    except ImportError as error:
+        raise Refused(
+            f"{FAILED} {VARIABLE} is set, and Dask is not installed. In Orderlens's "
+            'source, and with its Python, run: python -m pip install ".[cluster]"'
+        ) from error
+    # Dask itself would take 40 seconds to give up on these.
+    if not re.fullmatch(r"((tcp|tls)://)?[^/\s]+:\d{1,5}/?", address):
+        raise Refused(f"{FAILED} {VARIABLE} must be an address such as tcp://10.0.0.1:8786.")
+    if address.startswith("tls:") and not dask.config.get("distributed.comm.tls.ca-file"):
+        raise Refused(f"{FAILED} {VARIABLE} asks for TLS, and Dask's settings have no certificate.")
+    # Its tracebacks would only bury the plain message.
+    for name in ("distributed", "distributed.client", "tornado.application"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    try:
+        connect: Any = distributed.Client
+        client = connect(address, timeout=WAIT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise Refused(f"{FAILED} The Dask scheduler at {address} cannot be reached.") from error
+    write = _writer(zone, str(drafts))
+
+    def start(tasks: Sequence[Task]) -> Iterator[Path]:
+        # Not `pure`, as a draft is moved away and cannot be given out twice.
+        futures = client.map(write, [task.script for task in tasks], pure=False)
+        return (_draft(client, future, address) for future in futures)
+
+    with client:
+        _wait_for_a_worker(client, address)
+        yield start
+
+
+def _draft(client: Any, future: Any, address: str) -> Path:
+    """Dask gives a dead worker's tasks to the others, but would wait for ever if none is left."""
+    from distributed import KilledWorker
+
+    while True:
+        try:
+            return Path(future.result(timeout=2))
+        except TimeoutError:
+            _wait_for_a_worker(client, address)
+        except KilledWorker as error:
+            raise Refused(
+                f"{FAILED} Several workers died on the same task. They may need more memory, or a "
+                f"lower {sql.MEMORY_VARIABLE}."
+            ) from error
+        except (CancelledError, ConnectionError) as error:
+            raise Refused(f"{FAILED} The Dask scheduler at {address} was lost.") from error
+        except (RuntimeError, ImportError) as error:
+            raise Refused(f"{FAILED} A worker cannot do its task. {error}") from error
+
+
+def _wait_for_a_worker(client: Any, address: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=WAIT_SECONDS)
+    except TimeoutError as error:
+        raise Refused(f"{FAILED} The Dask scheduler at {address} has no workers.") from error
+    except (OSError, RuntimeError, AttributeError) as error:
+        raise Refused(f"{FAILED} The Dask scheduler at {address} was lost.") from error
+
+
+def _writer(zone: str, drafts: str) -> Callable[[str], str]:
+    """Dask sends a nested function along with its code, so it may use nothing else of ours."""
+    set_up = sql.session_settings(zone) + sql.MACROS.replace("create macro", "create temp macro")
+    version = duckdb.__version__
+
+    def write(script: str) -> str:
+        from distributed import get_worker
+
+        if duckdb.__version__ != version:
+            # Another might hash in another way, and the parts would not fit together.
+            raise RuntimeError(f"It has DuckDB {duckdb.__version__}, and needs {version}.")
+        if not Path(drafts).is_dir():
+            raise RuntimeError(f"It does not see the workspace at {Path(drafts).parents[1]}.")
+        # A worker that was given up on may still be writing its own attempt.
+        draft = str(Path(drafts, f"{uuid.uuid4().hex}.parquet"))
+        spill = str(Path(get_worker().local_directory, "duckdb"))
+        # By its name, a worker's threads share the database and its memory limit.
+        with duckdb.connect(":memory:orderlens", config={"temp_directory": spill}) as connection:
+            connection.execute(set_up).execute("set variable draft = ?", [draft]).execute(script)
+        return draft
+
+    return write

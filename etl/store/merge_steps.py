@@ -1,0 +1,58 @@
+"""The one step of merging: merged and an import give merged.
+
+A result is cached under the list of imports that made it. So a new import costs one step, however
+many came before. A removal, a correction or an older export replays the log.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from etl.store import merge_columns, merge_rules, units
+from etl.store.log import Log
+from etl.store.records import Import
+from warehouse.catalogue.datasets import Dataset
+
+
+class Steps:
+    """A step is a place in `records`, which are in the order of merging."""
+
+    def __init__(
+        self,
+        log: Log,
+        dataset: Dataset,
+        records: list[Import],
+        zone: str,
+        placed: Sequence[str] = (),
+    ) -> None:
+        """`placed` stands, for each import, for the parts that its orders lie in."""
+        self.log, self.dataset, self.records = log, dataset, records
+        self.rule = merge_rules.for_dataset(dataset)
+        # For no import, for the first, for the first two, and so on.
+        self.names = [_hashed((merge_rules.VERSION, merge_columns.fields(dataset), zone))]
+        for step, record in enumerate(records):
+            made_from = (self.names[-1], record.identity, record.position, placed[step : step + 1])
+            self.names.append(_hashed(made_from))
+
+    def path(self, step: int, ending: str) -> Path:
+        """Where the result of this step is cached."""
+        return (
+            self.log.home.folder("merged") / f"{self.dataset.name}-{self.names[step + 1]}{ending}"
+        )
+
+    def new_rows(self, step: int, some: str | None = None) -> str:
+        """SQL for the import's rows, or for `some` of them, with the merged table's columns."""
+        whole = self.log.rows(self.records[step], self.dataset.name)
+        return merge_columns.widened(self.dataset, some or whole, self.records[step], whole)
+
+    def vanished(self, step: int, old: str, new: str) -> str | None:
+        return units.vanished(self.rule, old, new, self.records[step], self.records[:step])
+
+    def result(self, step: int, old: str, new: str) -> str:
+        if gone := self.vanished(step, old, new):
+            old = f"from ({old}) anti join ({gone}) using (arrival)"
+        return self.rule.step(old, new, self.records[step], self.records[:step])
+
+
+def _hashed(made_from: object) -> str:
+    return hashlib.sha256(repr(made_from).encode()).hexdigest()[:24]

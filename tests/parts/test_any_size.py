@@ -1,0 +1,206 @@
+"""No result depends on the size of a part, and a day's data redoes only its own parts."""
+
+import random
+from datetime import date, datetime, timedelta
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from etl.store import kept_columns
+from tests.desk import Desk, as_dicts, lines, refused
+from warehouse import reports, selection, sql_files
+from warehouse.selection import Selection
+from workspace.home import PART_VARIABLE, Home
+
+START = datetime(2026, 1, 5, 8)
+ORDERS = 130
+STATES = ["Placed", "Picked", "credit hold", "Credit Hold", "Picked", "Shipped"]
+PERIODS = [Selection(), Selection(date(2026, 3, 1), date(2026, 3, 31))]
+
+
+def at(number, days=0):
+    return START + timedelta(number + days)
+
+
+def orders(chance, numbers, header="order_id,client_id,order_date,promised_date,ship_date"):
+    rows = [
+        (
+            n,
+            "ABC"[n % 3 if n > 60 else n % 2],
+            at(n),
+            at(n, chance.choice([2, 3, 400])).date(),
+            chance.choice([at(n, 1), at(n, 2), at(n, 5), None]),
+            chance.choice(["SALE1", "VIP", None]),
+            chance.choice(["late truck", "Late Truck", None]),
+        )
+        for n in numbers
+    ]
+    return lines(header + ",discount_code,miss_reason", rows)
+
+
+def order_lines(chance, numbers):
+    rows = [
+        (n, line, f"P{chance.randrange(4)}", 2, chance.choice([2, 2, 1]))
+        for n in numbers
+        for line in range(chance.randint(1, 2))
+    ]
+    return lines("order_id,line_id,variant_id,units_ordered,units_picked", rows)
+
+
+def events(chance, numbers):
+    rows = [
+        (n, at(n, step / 4), state, chance.choice(["ann", "bot"]))
+        for n in numbers
+        for step, state in enumerate(STATES)
+        if chance.random() < 0.7
+    ]
+    return lines("order_id,event_ts,state,user_id", rows)
+
+
+def routes(chance, numbers):
+    return lines("order_id,route", [(n, chance.choice(["hill", "coast"])) for n in numbers])
+
+
+def open_list(_chance, numbers):
+    return lines("order_id,order_status,order_date", [(n, "Open", at(n)) for n in numbers])
+
+
+OPTIONS = {
+    orders: {"answers": {"behind": "older"}},
+    routes: {"dataset": "orders", "kept": {"route": ""}},
+    open_list: {"answers": {"missing_orders": "finished", "behind": "undo"}},
+}
+
+
+def everything(desk):
+    """Every model that is stored or exported, every report on orders, and the checks."""
+    build, found = desk.refresh(), {}
+    gateway = desk.gateway()
+    models = sql_files.models()
+    for name in build.files.keys() & models.keys():
+        if models[name].is_per_order or not models[name].is_in_parts:
+            found[name] = sorted(comparable(gateway.query(f"from {name}")))
+    for name in sql_files.exported_models():
+        found[name] = sorted(comparable(gateway.model(name)))
+    for name, report in reports.REPORTS.items():
+        for period in PERIODS[: 2 if report.dated_by else 1] if report.is_about_orders else []:
+            found[name, period] = comparable(selection.run(gateway, name, period))
+    return found | {"checks": build.check_results}
+
+
+def comparable(table):
+    """Without when a file was added, and without the last digits of sums of floats."""
+    names = sorted(name for name in table.columns if not name.endswith("added_at"))
+    texts = [
+        f'round("{name}", 5)'
+        if table.types[table.columns.index(name)].id == "double"
+        else f'"{name}"::varchar'
+        for name in names
+    ]
+    return [str(row) for row in table.project(", ".join(texts)).fetchall()]
+
+
+@settings(max_examples=2, phases=[Phase.generate])
+@given(st.integers(0, 1000), st.integers(35, 70))
+def test_no_model_or_report_depends_on_the_size_of_a_part(new_desk, seed, size):
+    chance, desks = random.Random(seed), [new_desk(), new_desk(part_orders=size)]
+
+    def add(kind, numbers):
+        text = kind(chance, numbers)
+        for desk in desks:
+            desk.add(text, **OPTIONS.get(kind, {}))
+
+    for desk in desks:
+        desk.set(system_users=["bot"], terms=[{"client_id": "B", "grace_days": 1}])
+        desk.add("code,channel\nSALE*,Email")
+    for kind in chance.sample([orders, order_lines, events], 3):
+        add(kind, chance.sample(range(ORDERS - 20), 100))
+    desks[1].refresh()
+    for kind in chance.sample(
+        [orders, orders, order_lines, events, routes, open_list, open_list], 7
+    ):
+        first = chance.randrange(ORDERS - 30)
+        add(kind, range(first, first + 30))
+    desks[1].refresh()
+    removed = chance.randint(2, 8)
+    for desk in desks:
+        desk.log.remove(removed)
+    whole, in_parts = map(everything, desks)
+    assert len(desks[1].gateway().build.part_days) > 1
+    assert [name for name in whole if whole[name] != in_parts[name]] == []
+
+
+@pytest.fixture
+def three_parts(tmp_path):
+    """Order 0 is overdue for good, order 1 is due in 2099, and the rest left on time."""
+    desk = Desk(tmp_path, part_orders=10)
+    rows = [(n, "A", at(n), at(n, 2).date(), at(n, 1), f"CODE{n}") for n in range(2, 25)]
+    rows += [(0, "A", at(0), "2026-01-07", None, None), (1, "A", at(1), "2099-01-01", None, None)]
+    desk.add(lines(HEADER, reversed(rows)))
+    return desk
+
+
+HEADER = "order_id,client_id,order_date,promised_date,ship_date,discount_code"
+
+
+def rebuilt_parts(desk, before, model="int_order_verdicts"):
+    now = desk.refresh().files[model]
+    return [part for part, file in enumerate(now) if file not in before.files[model]]
+
+
+def test_a_new_day_with_a_new_client_and_code_redoes_the_last_part_alone(three_parts):
+    before = three_parts.refresh()
+    three_parts.add(
+        lines(
+            HEADER,
+            [(25, "New", at(25), "2026-02-03", None, "X"), (26, "A", at(26), None, None, None)],
+        )
+    )
+    for model in ("stg_orders", "int_order_cycles", "mart_order_channels", "mart_order_dimensions"):
+        assert rebuilt_parts(three_parts, before, model) == [2]
+    # From 7 January to the 31st, in a part that was not built again.
+    assert three_parts.by_order()["0"]["days_late"] == 24
+
+
+def test_an_old_part_is_redone_for_a_correction_and_when_a_deadline_passes(three_parts):
+    before = three_parts.refresh()
+    three_parts.add("order_id,carrier\n12,DHL")
+    assert rebuilt_parts(three_parts, before) == [1]
+    assert three_parts.by_order()["1"]["outcome"] == "pending"
+    three_parts.refresh("2099-01-03")
+    assert three_parts.by_order()["1"]["days_late"] == 2
+
+
+def test_a_period_reads_only_the_parts_with_something_in_it(three_parts):
+    build = three_parts.refresh()
+    assert build.parts_within(date(2026, 1, 28), date(2026, 2, 28)) == [2]
+    assert build.parts_within(date(2099, 1, 1), date.max) == [0]
+    assert three_parts.total("otif", first="2026-01-28", last="2026-02-28")["orders"] == 4
+
+
+def test_a_column_that_only_one_part_has_is_in_all_and_can_be_deleted(three_parts):
+    three_parts.add("order_id,route\n24,hill", "orders", kept={"route": ""})
+    three_parts.refresh()
+    by_route = {row["route"]: row["orders"] for row in three_parts.report("otif", "route")}
+    assert by_route == {"hill": 1, "unknown": 24}
+    kept_columns.delete(three_parts.log, "route")
+    assert three_parts.refresh().kept == []
+
+
+def test_any_file_of_the_cache_may_be_cut_short(three_parts):
+    three_parts.add("order_id,carrier\n12,DHL")
+    three_parts.refresh()
+    expected = as_dicts(three_parts.gateway().model("orders_enriched"))
+    for folder in ("merged", "models"):
+        for file in three_parts.home.folder(folder).rglob("*.*"):
+            file.write_bytes(file.read_bytes()[:9])
+    three_parts.refresh()
+    assert three_parts.model("orders_enriched") == expected
+
+
+def test_the_size_is_that_of_the_workspace_when_it_was_new(three_parts, monkeypatch, tmp_path):
+    monkeypatch.setenv(PART_VARIABLE, "0")
+    assert Home.open(three_parts.home.root).part_orders == 10
+    with refused("must be a number of orders"):
+        Home.open(tmp_path / "new")

@@ -1,0 +1,114 @@
+"""A real Dask scheduler and its workers, each a process of its own on loopback."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+
+import distributed
+import pytest
+
+from etl.build import cluster
+from tests.desk import Desk, lines, refused
+
+ORDERS = lines(
+    "order_id,order_date,promised_date,ship_date",
+    [(n, "2026-03-01", "2026-03-03", f"2026-03-0{2 + n % 3}") for n in range(12)],
+)
+
+
+@pytest.fixture
+def address(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        found = f"tcp://127.0.0.1:{free.getsockname()[1]}"
+    monkeypatch.setenv(cluster.VARIABLE, found)
+    return found
+
+
+@pytest.fixture
+def start(tmp_path):
+    """They run in an empty folder, from which nothing of Orderlens can be imported."""
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    with ExitStack() as running:
+
+        def started(*arguments):
+            command = [sys.executable, "-m", "dask", *arguments, "--no-dashboard"]
+            command += ["--dashboard-address", "127.0.0.1:0"]
+            process = running.enter_context(
+                subprocess.Popen(command, cwd=elsewhere, stderr=subprocess.DEVNULL)
+            )
+            running.callback(process.kill)
+            return process
+
+        yield started
+
+
+def start_cluster(start, address, workers):
+    scheduler = start("scheduler", "--host", address)
+    options = ["--host", "127.0.0.1", "--nthreads", "1", "--no-nanny"]
+    return scheduler, [start("worker", address, *options) for _ in range(workers)]
+
+
+def refresh_while_killing(desk, victim):
+    """Kills it once a third of the files are there. Returns the refresh's status and its words."""
+    known = len(list(desk.home.folder("models").iterdir()))
+    with subprocess.Popen(desk.command("refresh"), stderr=subprocess.PIPE, text=True) as refresh:
+        while len(list(desk.home.folder("models").glob("stg_orders-*"))) < (4 if known else 3):
+            assert refresh.poll() is None, refresh.stderr.read()
+            time.sleep(0.01)
+        victim.kill()
+        return refresh.communicate(timeout=120)[1], refresh.returncode
+
+
+def test_a_worker_that_dies_costs_only_time(tmp_path, address, start, monkeypatch):
+    _, workers = start_cluster(start, address, workers=2)
+    desk, here = Desk(tmp_path / "spread", part_orders=4), Desk(tmp_path / "here")
+    desk.add(ORDERS)
+    assert refresh_while_killing(desk, workers[0]) == ("", 0)
+
+    monkeypatch.delenv(cluster.VARIABLE)
+    shutil.copytree(desk.log.folder, here.log.folder, dirs_exist_ok=True)
+    here.refresh()
+    assert desk.by_order() == here.by_order()
+    assert (desk.total("otif")["late"], desk.total("otif")["orders"]) == (4, 12)
+
+
+@pytest.fixture
+def built_once(tmp_path):
+    desk = Desk(tmp_path, part_orders=4)
+    desk.add("order_id,carrier\nfirst,DHL")
+    desk.refresh()
+    desk.add(ORDERS)
+    return desk
+
+
+def test_a_scheduler_that_is_lost_halfway_leaves_the_last_build_live(built_once, address, start):
+    scheduler, _ = start_cluster(start, address, workers=1)
+    said, status = refresh_while_killing(built_once, scheduler)
+    assert status == 1 and f"stays live. The Dask scheduler at {address} was lost." in said
+    assert "Traceback" not in said, said
+    assert list(built_once.by_order()) == ["first"]
+
+
+def test_a_cluster_that_is_absent_or_has_no_workers_fails_plainly(
+    built_once, address, start, monkeypatch
+):
+    monkeypatch.setattr(cluster, "WAIT_SECONDS", 1)
+    with refused(f"stays live. The Dask scheduler at {address} cannot be reached"):
+        built_once.refresh()
+    start_cluster(start, address, workers=0)
+    distributed.Client(address, timeout=60).close()
+    with refused("has no workers"):
+        built_once.refresh()
+    assert list(built_once.by_order()) == ["first"]
+
+
+@pytest.mark.parametrize(
+    "given", ["http://127.0.0.1:1", "tcp://127.0.0.1:abc", "tls://127.0.0.1:1"]
+)
+def test_an_address_that_cannot_work_is_refused_at_once(desk, monkeypatch, given):
+    monkeypatch.setenv(cluster.VARIABLE, given)
+    with refused("stays live. ORDERLENS_SCHEDULER (must be an address|asks for TLS)"):
+        desk.refresh()

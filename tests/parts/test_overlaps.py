@@ -1,0 +1,144 @@
+"""Exports that repeat each other share their rows, and nothing but the disk can tell."""
+
+import random
+from datetime import date, timedelta
+
+import pytest
+from hypothesis import Phase, given, settings
+from hypothesis import strategies as st
+
+from etl.settling import overlaps
+from etl.store import kept_columns
+from etl.store.log import Log
+from tests.desk import Desk, lines, refused
+from warehouse import sql
+
+HEADER = "order_id,order_date,promised_date,ship_date,variant_id,units_ordered,route"
+KEPT = {"kept": {"route": ""}}
+
+
+def export(day, first_day=0):
+    """Forty orders a day, with two lines each. They leave after two days, or some after four."""
+    rows = []
+    for n in range(40 * first_day, 40 * (day + 1)):
+        placed, takes = date(2026, 3, 1) + timedelta(n // 40), 2 if n % 7 else 4
+        left = placed + timedelta(takes) if n // 40 + takes <= day else None
+        promised = placed + timedelta(3 if left else 2)
+        rows += [(n, placed, promised, left, product, n % 5 + 1, n % 3) for product in "PQ"]
+    return lines(HEADER, rows)
+
+
+def rows_of(desk):
+    """Those of each import, in their order within each order."""
+    return [
+        sql.connect()
+        .execute(f"select * exclude (row_no) from ({rows}) order by order_id, row_no")
+        .fetchall()
+        for record in desk.log.imports()
+        for _, rows in desk.log.tables(record).values()
+    ]
+
+
+def rows_on_disk(desk):
+    files = sql.read_parquet(*desk.log.folder.glob("*/order_lines*.parquet"))
+    return sql.value(sql.connect(), f"select count(*) {files}")
+
+
+@pytest.fixture
+def daily(desk):
+    for day in range(10, 14):
+        desk.add(export(day), "orders", **KEPT)
+    return desk
+
+
+def test_only_the_orders_that_changed_are_stored_again(daily):
+    # The first export has 440 orders. Each later one has 40 new ones, and 39 to 41 that have left.
+    assert 2 * (440 + 3 * 79) <= rows_on_disk(daily) <= 2 * (440 + 3 * 81)
+    assert [len(rows) for rows in rows_of(daily)] == [440, 880, 480, 960, 520, 1040, 560, 1120]
+
+
+@settings(max_examples=2, phases=[Phase.generate])
+@given(st.integers(0, 1000))
+def test_removing_any_gives_what_never_adding_it_would(new_desk, seed):
+    chance = random.Random(seed)
+    files = [export(day, chance.choice([0, 1, 2])) for day in range(10, 16)]
+    removed, shared, plain = chance.sample(range(len(files)), 3), new_desk(), new_desk()
+    for text in files:
+        shared.add(text, "orders", **KEPT)
+    assert sum(record.builds_on is not None for record in shared.log.imports()) == 5
+    for place in removed:
+        shared.log.remove(place + 1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(overlaps, "FEWEST_ROWS", 10**9)
+        for text in [text for place, text in enumerate(files) if place not in removed]:
+            plain.add(text, "orders", **KEPT)
+    assert rows_of(shared) == rows_of(plain)
+    for desk in (shared, plain):
+        desk.set(terms=[{"promise": "first"}])
+        desk.refresh()
+    assert shared.by_order() == plain.by_order()
+
+
+def test_rows_that_swap_places_within_an_order_are_not_taken_as_the_same(desk):
+    def history(*first_two):
+        rest = [(n, "2026-03-02", state) for n in range(1, 150) for state in ("Placed", "Picked")]
+        return lines(
+            "order_id,event_ts,state", [(0, "2026-03-02", each) for each in first_two] + rest
+        )
+
+    desk.add(history("Hold", "Free"))
+    desk.add(history("Free", "Hold"))
+    desk.log.remove(1)
+    desk.refresh()
+    assert [row["state"] for row in desk.report("order_history", order_id="0")] == ["Free", "Hold"]
+
+
+def test_a_removal_that_was_stopped_loses_nothing_and_is_finished_later(daily, monkeypatch):
+    expected = rows_of(daily)[2:]
+    with monkeypatch.context() as patch:
+        patch.setattr(Log, "delete_removed_rows", lambda _log: None)
+        daily.log.remove(1)
+    assert (rows_of(daily), daily.log.damage()) == (expected, [])
+    daily.refresh()
+    assert (rows_of(daily), list(daily.log.folder.glob("000001/*.parquet"))) == (expected, [])
+
+
+def test_a_kept_column_is_deleted_from_shared_rows_too(daily):
+    expected = [[row[:-1] for row in rows] for rows in rows_of(daily)[2:]]
+    kept_columns.delete(daily.log, "route")
+    daily.log.remove(1)
+    assert rows_of(daily) == expected
+
+
+def test_damage_names_the_imports_that_share_the_rows(daily):
+    (daily.log.folder / "000002" / "orders.parquet").write_bytes(b"")
+    with refused("Import 2 is damaged.* also removes imports 3.*4"):
+        daily.refresh()
+    assert "and with it imports 3" in daily.run("remove", 2).stdout
+    daily.add(export(13), "orders", **KEPT)
+    daily.refresh()
+    assert len(daily.by_order()) == 560
+
+
+@pytest.mark.parametrize("lost", ["orders.parquet", "record.json"])
+def test_rows_stay_until_each_import_that_needs_them_has_them(daily, monkeypatch, lost):
+    def full(*_):
+        raise OSError(28, "No space left on device")
+
+    expected, held = rows_of(daily)[2:], daily.log.folder / "000002" / lost
+    away = held.rename(daily.folder / "away")
+    daily.log.remove(1)
+    away.rename(held)
+    with monkeypatch.context() as patch:
+        patch.setattr(sql, "write_parquet", full)
+        daily.log.delete_removed_rows()
+    assert (rows_of(daily), daily.log.damage()) == (expected, [])
+
+
+def test_a_replay_keeps_no_copy_of_each_export(tmp_path):
+    desk = Desk(tmp_path, part_orders=300)
+    for day in range(10, 14):
+        desk.add(export(day), "orders")
+    desk.log.remove(1)
+    assert desk.merged("orders", "count(*)") == [(560,)]
+    assert list(desk.home.folder("merged").glob("slice-orders-*")) == []

@@ -1,0 +1,18 @@
+-- One row per order and deadline for something that has no date yet.
+-- model: per order, stored
+-- key: order_key, deadline
+with undated as (
+    select
+        order_key,
+        client_id,
+        client_key,
+        unnest([
+            if(shipped_at is null, ship_deadline, null),
+            if(delivered_at is null, delivery_deadline, null)
+        ]) as deadline
+    from int_deadlines
+    where shipped_at is null or delivered_at is null
+)
+
+select distinct * from undated
+where deadline is not null

@@ -1,0 +1,5 @@
+-- One row per client and product on its lines.
+-- model: per part, stored
+-- key: client_id, variant_id
+select distinct client_id, variant_id from stg_lines
+order by all
