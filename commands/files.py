@@ -13,8 +13,8 @@ from workspace import settings, work_folders
 
 def demo(
     context: typer.Context,
-    orders: Annotated[int, typer.Option(min=1)] = 20_000,
-    seed: int = 1,
+    orders: Annotated[int, typer.Option(min=1, help="How many orders it has.")] = 20_000,
+    seed: Annotated[int, typer.Option(help="Another number gives other data.")] = 1,
     out: Annotated[Path | None, typer.Option(help="Only write CSV files to this folder.")] = None,
 ) -> None:
     """Load and refresh sample data."""
@@ -37,7 +37,7 @@ def demo(
 
 def add(
     context: typer.Context,
-    file: Path,
+    file: Annotated[Path, typer.Argument(help="A CSV file, workbook, Parquet file or XES log.")],
     dataset: reading_options.Dataset = None,
     maps: reading_options.Maps = None,
     sets: reading_options.Sets = None,
@@ -94,7 +94,8 @@ def imports(context: typer.Context, out: output.Target = None) -> None:
 
 
 def remove(
-    context: typer.Context, import_id: Annotated[int, typer.Argument(metavar="IMPORT")]
+    context: typer.Context,
+    import_id: Annotated[int, typer.Argument(metavar="IMPORT", help="Its number in `imports`.")],
 ) -> None:
     """Take an import out again."""
     from etl.store.log import Log

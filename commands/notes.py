@@ -14,7 +14,7 @@ from workspace.plurals import counted
 
 def note(
     context: typer.Context,
-    orders: Annotated[list[str], typer.Argument(metavar="ORDER...")],
+    orders: Annotated[list[str], typer.Argument(metavar="ORDER...", help="The orders' numbers.")],
     company: Annotated[
         str | None, typer.Option(metavar="ID", help="If several companies have the number.")
     ] = None,

@@ -16,21 +16,30 @@ from workspace import accounts
 from workspace.errors import Refused
 
 DAY = ["%Y-%m-%d"]
-First = Annotated[datetime | None, typer.Option("--from", formats=DAY, metavar="DAY")]
-Last = Annotated[datetime | None, typer.Option("--to", formats=DAY, metavar="DAY")]
+First = Annotated[
+    datetime | None,
+    typer.Option("--from", formats=DAY, metavar="DAY", help="The first day, as 2026-03-01."),
+]
+Last = Annotated[
+    datetime | None,
+    typer.Option("--to", formats=DAY, metavar="DAY", help="The last day, which is included."),
+]
 PeriodName = StrEnum("PeriodName", periods.CALENDAR)  # type: ignore[misc]
 Period = Annotated[PeriodName | None, typer.Option(help="Counted from Now.")]
 Comparison = StrEnum("Comparison", ["before", "year"])
 Compare = Annotated[Comparison, typer.Option(help="With the period before, or a year earlier.")]
 ClockName = StrEnum("ClockName", ["elapsed", "working"])
 Clock = Annotated[ClockName, typer.Option(help="Count all hours, or only working hours.")]
-Where = Annotated[list[str] | None, typer.Option(metavar="FIELD=VALUE")]
+Where = Annotated[
+    list[str] | None,
+    typer.Option(metavar="FIELD=VALUE", help="A filter. Repeat it for either of several values."),
+]
 User = Annotated[str | None, typer.Option(help="Show what this user would see.")]
 
 
 def report(
     context: typer.Context,
-    name: str,
+    name: Annotated[str, typer.Argument(help="Such as otif. A wrong one lists them all.")],
     first: First = None,
     last: Last = None,
     period: Period = None,
@@ -88,7 +97,12 @@ def findings(
 
 
 def export(
-    context: typer.Context, model: str, user: User = None, out: output.Target = None
+    context: typer.Context,
+    model: Annotated[
+        str, typer.Argument(help="Such as orders_enriched. A wrong one lists them all.")
+    ],
+    user: User = None,
+    out: output.Target = None,
 ) -> None:
     """Print a whole model."""
     with _gateway(context, user) as gateway:

@@ -18,6 +18,7 @@ from workspace.errors import Refused
 from workspace.work_folders import WorkFolder
 
 secret_app = typer.Typer(help="Keep what sending needs to sign in with.", no_args_is_help=True)
+DigestName = Annotated[str, typer.Argument(help="The digest's name.")]
 
 
 def review(
@@ -71,7 +72,7 @@ def review(
 
 def send(
     context: typer.Context,
-    name: str,
+    name: DigestName,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Prints it instead.")] = False,
 ) -> None:
     """Send a digest now."""
@@ -102,7 +103,7 @@ def mail(context: typer.Context) -> None:
 
 
 @secret_app.command()
-def webhook(context: typer.Context, name: str) -> None:
+def webhook(context: typer.Context, name: DigestName) -> None:
     """Keep the address of a digest's webhook. It is read from a pipe, or asked for."""
     from sending import webhooks
 

@@ -23,13 +23,15 @@ BROWSER_ATTEMPTS = 100
 
 def serve(
     context: typer.Context,
-    port: Annotated[int, typer.Option(min=1, max=65535)] = 8501,
-    host: str = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on.")] = 8501,
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     allow_host: Annotated[
         list[str] | None,
         typer.Option(help="A name by which browsers reach it, as through a proxy."),
     ] = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser")] = False,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="Do not open a browser.")
+    ] = False,
 ) -> None:
     """Start the app. An empty workspace gets the sample data first."""
     from etl import first_run

@@ -16,6 +16,7 @@ from workspace.work_folders import WorkFolder
 
 app = typer.Typer(help="Manage the databases that every refresh pulls from.", no_args_is_help=True)
 
+Name = Annotated[str, typer.Argument(help="The source's name.")]
 KeepsPulls = Annotated[
     bool | None,
     typer.Option("--keep-pulls/--remove-pulls", help="What becomes of the rows pulled so far."),
@@ -25,7 +26,7 @@ KeepsPulls = Annotated[
 @app.command()
 def add(
     context: typer.Context,
-    name: str,
+    name: Name,
     url: Annotated[str, typer.Option(help="As in postgresql://USER@HOST:5432/DATABASE.")],
     query_file: Annotated[Path, typer.Option(help="A file with one SELECT.")],
     password_stdin: Annotated[
@@ -112,7 +113,7 @@ def list_sources(context: typer.Context, out: output.Target = None) -> None:
 
 
 @app.command()
-def remove(context: typer.Context, name: str, keeps_pulls: KeepsPulls = None) -> None:
+def remove(context: typer.Context, name: Name, keeps_pulls: KeepsPulls = None) -> None:
     """Remove a source and its password. It asks whether its pulls go too."""
     from etl.pulls import managing
     from etl.store.log import Log

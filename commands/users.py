@@ -12,6 +12,10 @@ from workspace.accounts import Role
 
 app = typer.Typer(help="Manage accounts.", no_args_is_help=True)
 
+Name = Annotated[str, typer.Argument(help="The name that the user signs in with.")]
+GivenRole = Annotated[
+    Role, typer.Option(help="A viewer looks, a manager also adds files, and an admin does all.")
+]
 Clients = Annotated[
     list[str] | None, typer.Option("--client", help="Limit a viewer to this client.")
 ]
@@ -21,8 +25,8 @@ FromStdin = Annotated[bool, typer.Option("--password-stdin", help="Read the pass
 @app.command()
 def add(
     context: typer.Context,
-    name: str,
-    role: Annotated[Role, typer.Option()],
+    name: Name,
+    role: GivenRole,
     clients: Clients = None,
     password_stdin: FromStdin = False,
 ) -> None:
@@ -40,7 +44,7 @@ def list_accounts(context: typer.Context, out: output.Target = None) -> None:
 
 
 @app.command()
-def passwd(context: typer.Context, name: str, password_stdin: FromStdin = False) -> None:
+def passwd(context: typer.Context, name: Name, password_stdin: FromStdin = False) -> None:
     """Set a password. This signs the user out everywhere and lifts any lock-out."""
     home = home_of(context)
     account = accounts.get(home, name)
@@ -52,8 +56,8 @@ def passwd(context: typer.Context, name: str, password_stdin: FromStdin = False)
 @app.command()
 def access(
     context: typer.Context,
-    name: str,
-    role: Annotated[Role, typer.Option()],
+    name: Name,
+    role: GivenRole,
     clients: Clients = None,
     all_clients: Annotated[
         bool, typer.Option("--all-clients", help="Let a limited viewer see every client.")
@@ -71,7 +75,7 @@ def access(
 
 
 @app.command()
-def remove(context: typer.Context, name: str) -> None:
+def remove(context: typer.Context, name: Name) -> None:
     """Remove an account."""
     accounts.remove(home_of(context), name)
     typer.echo(f"Removed {name}.")

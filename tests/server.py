@@ -7,12 +7,17 @@ from contextlib import contextmanager, suppress
 from urllib.request import urlopen
 
 
-@contextmanager
-def running(desk):
-    """Gives the process and its address once it answers, and kills it afterwards."""
+def free_port():
     with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command, address = desk.command("serve", "--port", port, "--no-browser"), f"127.0.0.1:{port}"
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(desk, *options):
+    """Gives the process and its address once it answers, and kills it afterwards."""
+    port = free_port()
+    command = desk.command("serve", "--port", port, "--no-browser", *options)
+    address = f"127.0.0.1:{port}"
     with (
         (desk.folder / "server.log").open("w") as printed,
         subprocess.Popen(command, stdout=printed, stderr=printed) as server,

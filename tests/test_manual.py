@@ -46,6 +46,16 @@ def test_every_command_and_option_is_in_the_manual():
         assert {option for option in options if option not in row} <= {"--output"}
 
 
+def test_every_option_has_help():
+    lacking = [
+        (name, parameter.name)
+        for name, command in commands(typer.main.get_command(cli.app))
+        for parameter in command.params
+        if not parameter.help
+    ]
+    assert lacking == []
+
+
 def test_every_setting_is_in_the_manual():
     names = [
         name

@@ -8,9 +8,9 @@ from warehouse.catalogue.datasets import POSITION
 from warehouse.catalogue.dimensions import (
     OPEN_ORDERS,
     ORDERS,
-    PARTS,
     PASSES_THROUGH,
     PRODUCTS,
+    ROWS_OF_ORDERS,
     UNKNOWN,
     Dimension,
     Level,
@@ -58,7 +58,7 @@ class DimensionSql:
         if not dimension.is_kept:
             return f"facts.{stored}"
         of_order = f"{self._joined('left', kept.ORDERS_MART, 'order_key')}.{stored}"
-        is_its_own = level in PARTS and level in dimension.levels
+        is_its_own = level in ROWS_OF_ORDERS and level in dimension.levels
         if is_its_own and filter_values.is_mixed(self._gateway, dimension.name):
             return f"coalesce(facts.{stored}, {of_order})"
         return of_order
@@ -79,7 +79,7 @@ class DimensionSql:
         of_a_line += self._on_the_same_line(where, has_others=bool(of_a_line))
         if of_a_line:
             found.append(f"""facts.order_key in (
-                select order_key from {PARTS[Level.LINE]} as part
+                select order_key from {ROWS_OF_ORDERS[Level.LINE]} as part
                 left join {PRODUCTS} using (client_id, variant_id)
                 where {" and ".join(of_a_line)})""")
         return found
@@ -114,7 +114,7 @@ class DimensionSql:
             tests += [
                 f"""({columns[0]} = '{kept.MULTIPLE}'
                     and facts.order_key in (select order_key from {rows} where {is_such}))"""
-                for level, rows in PARTS.items()
+                for level, rows in ROWS_OF_ORDERS.items()
                 if level in dimension.levels and level is not self._report.level
             ]
         return f"({' or '.join(tests)})"

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import POSITION_SQL
-from warehouse.catalogue.dimensions import PARTS, PRODUCTS, Dimension, Level
+from warehouse.catalogue.dimensions import PRODUCTS, ROWS_OF_ORDERS, Dimension, Level
 from warehouse.gateway import Gateway
 
 MOST_VALUES = 2000
@@ -51,7 +51,7 @@ def _uses(gateway: Gateway, dimension: Dimension, is_of_stock: bool) -> str:
     if is_mixed(gateway, dimension.name):
         sources += [
             f"{rows} where {column} is not null"
-            for level, rows in PARTS.items()
+            for level, rows in ROWS_OF_ORDERS.items()
             if level in dimension.levels
         ]
     return " union all ".join(f"select {columns} from {source}" for source in sources)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from warehouse import filter_values, sql
 from warehouse.catalogue import kept
-from warehouse.catalogue.dimensions import NAMES, ORDERS, PARTS, PRODUCTS, UNKNOWN, Level
+from warehouse.catalogue.dimensions import NAMES, ORDERS, PRODUCTS, ROWS_OF_ORDERS, UNKNOWN, Level
 from warehouse.gateway import Gateway
 from warehouse.periods import Span
 
@@ -203,7 +203,7 @@ def _product_marks(search: _Search) -> str:
     is_wanted = "list_contains(getvariable('promising'), value)" if search.is_narrowed else "true"
     parts = [
         f"""select distinct order_key, {place} as place, {column} as value
-        from {PARTS[Level.LINE]} left join {PRODUCTS} using (client_id, variant_id)
+        from {ROWS_OF_ORDERS[Level.LINE]} left join {PRODUCTS} using (client_id, variant_id)
         semi join baskets using (order_key) where {is_wanted}"""
         for place, column in search.products.items()
     ]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from etl import systems
-from etl.intake import parts
+from etl.intake import split_lines
 from etl.intake.stages import Rows, Typed
 from etl.problems import Action, Note, NoteKind, Remedy
 from etl.sources.cells import Cells
@@ -62,9 +62,9 @@ def count_days_from_first_line(connection: sql.Connection, rows: Rows) -> None:
 
 
 def join_parts(cells: Cells, rows: Rows) -> Rows:
-    if _has_dates_by_order(cells.header) or not parts.can_have_parts(rows.fields):
+    if _has_dates_by_order(cells.header) or not split_lines.can_have_parts(rows.fields):
         return rows
-    lines = parts.find(cells.connection, rows.fields)
+    lines = split_lines.find(cells.connection, rows.fields)
     if not lines:
         return rows
     count = sql.value(cells.connection, "select count(*) from parts")
@@ -102,7 +102,7 @@ def _has_dates_by_order(header: list[str]) -> bool:
 
 def _rows(fields: list[str], kept: list[str], has_parts: bool) -> tuple[list[str], str]:
     if has_parts:
-        return fields, parts.whole_lines([*fields, *kept])
+        return fields, split_lines.whole_lines([*fields, *kept])
     return fields, f"select row_no, {sql.listed([*fields, *kept])} from typed"
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from etl.intake import parts
+from etl.intake import split_lines
 from etl.intake.stages import Typed
 from etl.problems import Action, Note, NoteKind, Remedy
 from etl.sources.cells import Cells
@@ -72,9 +72,9 @@ def _find_repeats(cells: Cells, dataset: Dataset, fields: list[str], kept: list[
     if not sql.value(cells.connection, "select count(*) from suspects"):
         return False
     must_agree = to_repeat = sql.listed([*(keys.compared(name, "typed") for name in fields), *kept])
-    if is_lines and parts.can_have_parts(fields):
+    if is_lines and split_lines.can_have_parts(fields):
         # Two deliveries may differ in nothing but a number that is not mapped.
-        must_agree = sql.listed([key, *(n for n in parts.OF_THE_WHOLE_LINE if n in fields)])
+        must_agree = sql.listed([key, *(n for n in split_lines.OF_THE_WHOLE_LINE if n in fields)])
         to_repeat = f"[{sql.listed(cells.columns)}]"
     cells.connection.execute(f"""
         create or replace table repeats as

@@ -1,7 +1,6 @@
 """A real Dask scheduler and its workers, each a process of its own on loopback."""
 
 import shutil
-import socket
 import subprocess
 import sys
 import time
@@ -12,6 +11,7 @@ import pytest
 
 from etl.build import cluster
 from tests.desk import Desk, lines, refused
+from tests.server import free_port
 
 ORDERS = lines(
     "order_id,order_date,promised_date,ship_date",
@@ -21,8 +21,7 @@ ORDERS = lines(
 
 @pytest.fixture
 def address(monkeypatch):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        found = f"tcp://127.0.0.1:{free.getsockname()[1]}"
+    found = f"tcp://127.0.0.1:{free_port()}"
     monkeypatch.setenv(cluster.VARIABLE, found)
     return found
 

@@ -23,7 +23,7 @@ class Level(Enum):
 
 
 # The rows among which a filter looks for one that makes its order count.
-PARTS = {Level.LINE: "mart_line_dimensions", Level.EVENT: "mart_events"}
+ROWS_OF_ORDERS = {Level.LINE: "mart_line_dimensions", Level.EVENT: "mart_events"}
 # What a row without a value has. As a filter's value, it also selects those.
 UNKNOWN = "unknown"
 PASSES_THROUGH = "passes_through"

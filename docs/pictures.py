@@ -1,0 +1,64 @@
+"""Takes the manual's pictures from the sample. Run `python -m docs.pictures`; it needs Chromium."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import Page, expect, sync_playwright
+
+from etl import sample
+from tests.browser.steps import settle, sign_in
+from tests.desk import Desk
+from tests.server import running
+
+FOLDER = Path(__file__).with_name("pictures")
+# By the picture's name: its address, and how tall its window is.
+VIEWS = {
+    "overview": ("/", 1010),
+    "today": ("/today", 820),
+    "service-level": ("/service-level", 1010),
+    "review": ("/service-level?tab=review&period=last_month&review-for=C03", 850),
+    "cycle-time": ("/cycle-time?tab=stages", 1060),
+    "stock": ("/stock?tab=buy", 980),
+}
+FIRST_FILE = """
+    Order No,Customer,Ordered,Promised,Shipped,Carrier
+    1001,Acme,2026-03-02,2026-03-04,2026-03-04,Bluelane
+    1002,Acme,2026-03-02,2026-03-04,2026-03-06,Swiftpost
+    1003,Beta,2026-03-03,2026-03-05,2026-03-04,Bluelane
+    1004,Beta,2026-03-06,2026-03-10,,Bluelane"""
+
+
+def take(page: Page, name: str, height: int) -> None:
+    page.set_viewport_size({"width": 1280, "height": height})
+    # Charts are drawn after the page has arrived.
+    for _ in range(3):
+        settle(page)
+    page.screenshot(path=FOLDER / f"{name}.png")
+
+
+def main() -> None:
+    expect.set_options(timeout=60_000)
+    FOLDER.mkdir(exist_ok=True)
+    with TemporaryDirectory() as folder, sync_playwright() as playwright:
+        desk = Desk(Path(folder))
+        sample.load(desk.home)
+        desk.refresh()
+        desk.user("manager", "admin")
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        with running(desk) as (_, address):
+            page = browser.new_page(base_url=address)
+            page.goto("/")
+            sign_in(page, "manager")
+            for name, (view, height) in VIEWS.items():
+                page.goto(view)
+                page.get_by_role("button", name="Sign out").wait_for()
+                take(page, name, height)
+            page.goto("/data")
+            page.locator("input[type=file]").set_input_files(desk.file(FIRST_FILE, "orders.csv"))
+            page.get_by_role("button", name="Import and refresh").wait_for()
+            take(page, "first-file", 1400)
+
+
+if __name__ == "__main__":
+    main()

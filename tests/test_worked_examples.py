@@ -1,0 +1,48 @@
+"""The manual's examples say what the program gives."""
+
+import re
+from datetime import date, timedelta
+
+from tests.desk import ROOT, column, lines
+
+
+def example(page):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return text.partition("## A worked example")[2].partition("\n## ")[0]
+
+
+def test_the_example_of_metrics(desk):
+    text = example("metrics.md")
+    rows = [row for row in re.findall(r"^\|(.*)\|$", text, re.MULTILINE) if "---" not in row]
+    desk.add("\n".join(",".join(map(str.strip, row.split("|"))) for row in rows), "orders")
+    desk.refresh()
+    orders, total = desk.by_order(), desk.total("otif")
+    outcomes = ["on_time", "on_time", "late", "overdue", "pending", "cancelled"]
+    assert column(orders, "outcome") == dict(zip("ABCDEF", outcomes, strict=True))
+    said = [
+        f"C is late by {orders['C']['days_late']} days",
+        f"D is overdue by {orders['D']['days_late']} days",
+        f"On time is {total['on_time_pct']:.1f}%",
+        f"In full is {total['in_full_pct']:.1f}%",
+        f"OTIF is {total['otif_pct']:.1f}%",
+        f"Unit fill is {total['unit_fill_pct']:.1f}%",
+        f"time to ship is {desk.total('cycle_time')['median_hrs']:.0f} hours",
+    ]
+    assert [each for each in said if each not in text] == []
+
+
+def test_the_example_of_stock(desk):
+    counted_on = date(2026, 3, 31)
+    sales = [("P", counted_on - timedelta(days), 10) for days in range(90)]
+    desk.add(lines("variant_id,sale_date,quantity", sales))
+    desk.add(f"variant_id,snapshot_date,current_stock_qty\nP,{counted_on},20")
+    desk.add("variant_id,unit_price,lead_time_days,pack_size\nP,5,14,48", "products")
+    desk.refresh()
+    (position,), (line,) = desk.report("reorder"), desk.report("buy")
+    said = [
+        f"runs out after {(position['stockout_date'] - counted_on).days} days",
+        f"The order is {position['restock_qty']:.0f} units",
+        f"sales at stake are {position['value_at_stake']:.0f}.",
+        f"supplier's order is {line['order_qty']:.0f} units",
+    ]
+    assert [each for each in said if each not in example("stock.md")] == []
