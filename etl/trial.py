@@ -131,7 +131,7 @@ class _Models:
             tables = {"orders": order_rows.orders([], arrival.record.kept_columns), **tables}
         changes = {"tables": order_rows.fields_of(tables), "position": 1}
         record = arrival.record.model_copy(update=changes)
-        self._inputs = fixed_inputs.queries(arrival.config, as_of=None)
+        self._inputs = fixed_inputs.queries(arrival.config, as_of=None, pulled_at={})
         for name, dataset in DATASETS.items():
             self._inputs[f"src_{name}"] = (
                 merge_columns.widened(dataset, tables[name][1], record)

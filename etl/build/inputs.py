@@ -8,7 +8,7 @@ from functools import cache, partial
 
 from etl import fixed_inputs
 from etl.build.import_warnings import ImportWarnings
-from etl.store import layouts, marked_orders, merge, outlines
+from etl.store import layouts, marked_orders, merge, outlines, saved_sources
 from etl.store.log import Log
 from etl.store.merged_in_parts import MergedInParts
 from etl.store.order_keys import Keys
@@ -44,7 +44,10 @@ def tables(
     """A dataset without imports is an empty table."""
     imports = log.imports()
     keys = Keys.of(log, imports)
-    whole = {name: _fixed(query) for name, query in fixed_inputs.queries(config, as_of).items()}
+    standings = saved_sources.standings(log.home)
+    pulled_at = {name: each.pulled_at for name, each in standings.items() if each.pulled_at}
+    fixed = fixed_inputs.queries(config, as_of, pulled_at)
+    whole = {name: _fixed(query) for name, query in fixed.items()}
     # Only views read the notes, and the gateway gives them the real ones.
     whole |= {name: _fixed(query) for name, query in notes.Snapshot().tables().items()}
     whole["marked_orders"] = Table(marked_orders.fingerprint(log), partial(marked_orders.rows, log))

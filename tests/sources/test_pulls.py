@@ -66,6 +66,20 @@ def test_a_time_with_a_zone_falls_on_the_workspaces_day_and_one_without_stays(da
     assert desk.merged("orders", "instant(ship_date)::timestamp") == [(at("2026-03-02 22:30"),)]
 
 
+@on_sqlite
+def test_now_is_the_last_pull_that_went_well_and_moves_no_other_client(database, desk):
+    database.run(LINES)
+    database.source("select * from items")
+    desk.add("order_id,client_id,order_date,promised_date,ship_date\nF,Z,2026-03-01,2026-03-09,")
+    before = datetime.now(UTC).replace(tzinfo=None)
+    now = desk.refresh().now
+    assert before <= now <= datetime.now(UTC).replace(tzinfo=None)
+    # B was promised for after the last time in the database.
+    assert [desk.by_order()[order]["outcome"] for order in "BF"] == ["overdue", "pending"]
+    database.run("drop table items")
+    assert desk.refresh().now == now
+
+
 @on_postgresql
 def test_infinity_is_no_date(database, desk):
     database.source("select 'A' as order_id, 'infinity'::date as promised_date")

@@ -1,8 +1,20 @@
 -- One row per client: the moment from which its promises have passed and its orders are waiting.
 -- model: global, stored
 -- key: client_key
-with reaches as (
-    select feed_no, max(reached_at) as reached_at from int_file_reaches
+with moments as (
+    select feed_no, reached_at from int_file_reaches
+    union all
+    -- A database speaks for the moment at which it was last asked, even if nothing had changed.
+    -- Of a source that has been removed, only the imports are left to tell.
+    select feed_no, coalesce(pulled_at, added_at) as reached_at
+    from int_feed_files
+    inner join stg_files using (import_no)
+    left join last_pulls using (pulled_from)
+    where pulled_from is not null
+),
+
+reaches as (
+    select feed_no, max(reached_at) as reached_at from moments
     group by feed_no
 ),
 
