@@ -121,7 +121,10 @@ def _is_filled(values: "pd.Series[Any]") -> bool:
 
 def _selection(ticking: Ticking) -> dict[str, Any]:
     def on_select() -> None:
-        ticking.on_tick(next(iter(st.session_state[ticking.key]["selection"]["rows"]), None))
+        place = next(iter(st.session_state[ticking.key]["selection"]["rows"]), None)
+        # As in address.showing, this is also called where nothing has changed.
+        if place != ticking.ticked:
+            ticking.on_tick(place)
 
     rows = [] if ticking.ticked is None else [ticking.ticked]
     return {
