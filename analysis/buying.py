@@ -110,7 +110,8 @@ def to_send(figures: Figures, order: Order, edits: Edits) -> Sheet:
         f"select {', '.join(SENT_COLUMNS)} from report where order_qty > 0"
     )
     total = "".join(sentence(order.of(figures), edits))
-    return Sheet("Purchase order", wanted, SENT_COLUMNS, total)
+    unsaid = ("organization_id",) if order.organization_id == "default" else ()
+    return Sheet("Purchase order", wanted, SENT_COLUMNS, total, unsaid_filters=unsaid)
 
 
 def marked(figures: Figures) -> list[Row]:

@@ -55,11 +55,13 @@ def headline(figures: Figures) -> Headline:
     if not knows_demand(total):
         counts = cards.card("positions", total, {})
         return Headline([f"{positions} were counted {when}."], [counts, value])
-    sentence = [
-        Strong(f"{total['stocked_out']:,}"),
-        f" of {positions} are out of stock {when}. Reorder {total['to_reorder']:,}, fill "
-        f"{total['to_receive']:,} from other shops, and mark down {total['to_mark_down']:,}.",
-    ]
+    sentence = [Strong(f"{total['stocked_out']:,}"), f" of {positions} are out of stock {when}"]
+    if running_out := total["running_out"]:
+        sentence += [", and ", Strong(f"{running_out:,}"), " will be before a delivery can come"]
+    sentence.append(
+        f". Reorder {total['to_reorder']:,}, fill {total['to_receive']:,} from other shops, and "
+        f"mark down {total['to_mark_down']:,}."
+    )
     shown = []
     for name, (amount, what) in LIST_AMOUNTS.items():
         money = worth(figures, amount)

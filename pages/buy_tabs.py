@@ -51,6 +51,11 @@ def buy(view: View) -> None:
     _lines(view, order, edits)
     if off_terms := buying.off_terms(figures, edits):
         st.warning(f"Below the minimum, or not in whole packs: {safe(some(off_terms, 10))}.")
+    hint = (
+        "Double-click a quantity to change it. The export is this supplier's order: "
+        "take it before you mark it."
+    )
+    downloads.show(view, buying.to_send(view.figures, order, edits), "purchase_order", hint)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(markdown.of(buying.sentence(figures, edits)), width="stretch")
         if edits:
@@ -61,11 +66,6 @@ def buy(view: View) -> None:
         key = f"mark_{hash((order, view.figures.gateway.build.built_at))}"
         if view.user.may(Role.MANAGER) and st.button("Mark as ordered", key, type="primary"):
             _mark(view, order, edits)
-    hint = (
-        "Double-click a quantity to change it. The export is this supplier's order: "
-        "take it before you mark it."
-    )
-    downloads.show(view, buying.to_send(view.figures, order, edits), "purchase_order", hint)
     with st.expander("For which shops"):
         by_shop = figures.query("reorder").refined(
             "from report where restock_qty > 0 order by variant_id, shop_id"

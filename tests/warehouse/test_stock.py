@@ -1,6 +1,7 @@
 from collections import Counter
 from datetime import date, timedelta
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -217,3 +218,13 @@ def test_odd_rows_give_sane_signals(desk):
         found["owed"]["stockout_date"],
         found["fractions"]["current_stock"],
     ) == (None, DAY, 0)
+
+
+@pytest.mark.parametrize(("stock", "marked_down"), [(150, 0), (200, 130)])
+def test_an_excess_that_the_move_cures_is_not_marked_down(desk, stock, marked_down):
+    # At one a day, more than 120 is an excess. 40 are moved, and 30 are its own target.
+    rows = [("P", "full", DAY, stock, stock, 30), ("P", "short", DAY, 1, 1, 41)]
+    desk.add(lines(STOCK + ",days_of_supply,target_stock", rows))
+    desk.refresh()
+    (full,) = [row for row in desk.model("stock_signals") if row["shop_id"] == "full"]
+    assert pick(full, "status", "transfer_out_qty", "markdown_qty") == ("excess", 40, marked_down)

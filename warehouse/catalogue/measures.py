@@ -167,6 +167,7 @@ _STOCK = [
     Measure("units", QUANTITY, "Units", "Of an order, the units sent. Of positions, the units in stock"),
     Measure("stock_value", MONEY, "Stock at cost", "Units in stock times their unit cost"),
     Measure("unvalued_positions", COUNT, "Without a cost", "Positions that have stock and no unit cost"),
+    Measure("running_out", COUNT, "Running out", "Positions that have stock, and run out before a delivery can come", LOWER, "positions"),
     Measure("stocked_out", COUNT, "Out of stock", "Positions with no stock that have demand or a recent sale", LOWER, "positions"),
     Measure("to_reorder", COUNT, "To reorder", "Positions that would fall below their safety stock before the next order arrives, and that moving stock does not fill"),
     Measure("to_confirm", COUNT, "To confirm", "Positions that have been at zero for 180 days, and are not bought"),

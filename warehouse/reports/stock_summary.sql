@@ -26,6 +26,7 @@ with summed as (
         pct(sum(mean_error_units), sum(tested_units)) as mean_error_pct,
         count(*) filter (status = 'to_confirm') as to_confirm,
         min(plan_day) as earliest_count,
+        count(*) filter (status = 'at_risk') as running_out,
         is_one_currency(selected.currency, organization_id) as adds_up,
         if(adds_up, min(selected.currency), 'multiple') as currency
     from selected

@@ -4,7 +4,12 @@
 -- key: position_key
 select
     *,
-    if(serves_shops, 0, surplus - transfer_out_qty)::bigint as markdown_qty,
+    case
+        when serves_shops then 0
+        -- The moves leave it with no more than a position that is not in excess may have.
+        when status = 'excess' and free_stock - transfer_out_qty <= excess_from then 0
+        else surplus - transfer_out_qty
+    end::bigint as markdown_qty,
     -- Each is 0.5, neutral, where its input is missing.
     coalesce(clamped(1 - days_left / greatest(lead_days + review_days, 1)), 0.5) as urgency,
     coalesce(clamped(days_since_sale / (2 * aged_stock_threshold_days)), 0.5) as staleness,

@@ -17,6 +17,7 @@ with worded as (
         case
             when days_left is null then '.'
             when days_left < 1 then ', so it runs out at once.'
+            when days_left > 365 then ', so it lasts over a year.'
             else ', so it lasts ' || count_of_days(days_left) || '.'
         end as lasts
     from int_stock_actions
