@@ -162,7 +162,7 @@ def _result(upload: Upload) -> None:
     preview = upload.preview
     assert preview.added and preview.rows is not None
     counts = [
-        f"{DATASETS[name].label}: **{new:,} new**, {updated:,} updated."
+        f"{DATASETS[name].label}: **{new:,} new**, {updated:,} known already."
         for name, (new, updated) in preview.added.counts.items()
     ]
     unchanged = "This file is already in, so importing it changes nothing."

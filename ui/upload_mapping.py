@@ -22,6 +22,8 @@ ASKED_FOR = {
     "company_id": ("Which system numbered them?", "Only if another system uses the same numbers"),
     "organization_id": ("Whose stock is this?", "A client's id, if you hold stock for several"),
 }
+# Shown for any file of orders, as little can be worked out if one is overlooked.
+MAIN_DATES = ("order_date", "promised_date", "ship_date")
 LONGEST_EXAMPLES = 80
 IN_PARTS = ". If it is in several columns, choose them in this order: year, month, day, time"
 
@@ -30,12 +32,19 @@ def show(key: str, asked: Reading, preview: Preview, unsure: dict[tuple[str, str
     target = DATASETS[str(preview.reading.dataset)]
     mapping = preview.reading.mapping
     needed = target.missing(mapping)
-    used = [name for name in target.fields if name in mapping or name in needed]
+    is_of_orders = target.name == "orders"
+    shown = {*mapping, *needed, *(MAIN_DATES if is_of_orders else ())}
+    used = [name for name in target.fields if name in shown]
     with st.container(gap="xsmall"):
         for name in used:
             _field(key, target, target.fields[name], asked, preview)
             if why := unsure.get((name, mapping[name][0] if name in mapping else "")):
                 st.columns([2, 7])[1].markdown(f":orange-badge[Check this] :small[{safe(why)}]")
+    if is_of_orders and not any(target.fields[name].kind.is_time for name in mapping):
+        st.warning(
+            "No column was recognised as a date. If it has any, choose them above: on time needs "
+            "a promised date and the date on which it was met."
+        )
     if preview.added and preview.added.worked_out:
         labels = ", ".join(target.fields[name].label.lower() for name in preview.added.worked_out)
         st.caption(f"Also worked out: {labels}.")
@@ -119,6 +128,9 @@ def _field(key: str, target: Dataset, field: Field, asked: Reading, preview: Pre
         }
         asked.dataset, asked.mapping = target.name, shown | {field.name: chosen}
         asked.constants.pop(field.name, None)
+        # As a field it is stored anyway, and would otherwise show twice.
+        if (keeping := set(preview.reading.kept_names)) & set(chosen):
+            asked.kept = _keeping_only(keeping - set(chosen), preview.examples)
 
     columns = st.session_state[widget] = preview.reading.mapping.get(field.name, [])
     name, choice, examples = st.columns([2, 3, 4], vertical_alignment="center")
