@@ -40,7 +40,7 @@ def _leaders(figures: Figures) -> list[str]:
 
 
 def headline(figures: Figures) -> Headline:
-    total, before = figures.total("revenue"), figures.total_before("revenue")
+    total, before = figures.total("revenue"), figures.sums_before("revenue")
     currency: str = total.get("currency", "")
     notes = {
         "revenue": f"{currency} from {counted(total['orders'], 'order')}",

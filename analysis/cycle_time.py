@@ -102,6 +102,7 @@ def _stage_cards(figures: Figures) -> list[Card]:
     times = [
         cards.card(name, total, before, cards.rests_on(name, total), title=title)
         for name, title in titles.items()
+        if name in total
     ]
     backlog = figures.rows("backlog")
     waiting, overdue = (sum(row[name] for row in backlog) for name in ("orders", "overdue_orders"))

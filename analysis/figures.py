@@ -149,6 +149,16 @@ class Figures:
         earlier = self.before()
         return earlier.total(report) if earlier else {}
 
+    def sums_before(self, report: str) -> Row:
+        """Empty if the data begins within the period before: against that, every sum would soar."""
+        earlier = self.before()
+        if not earlier or not earlier.selection.span:
+            return {}
+        first_day, last_day = earlier.selection.span
+        # The week before counts too, as a period may begin with days off.
+        start = earlier.within(first_day - timedelta(7), first_day + (last_day - first_day) / 10)
+        return earlier.total(report) if start.total(report) else {}
+
     def nows(self, *by: str) -> list[Row]:
         """The report `now`. Where all clients have the same, that is one row and reads no order."""
         if len(moments := _different_nows(self.gateway)) == 1:

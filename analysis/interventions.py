@@ -25,11 +25,12 @@ def headline(figures: Figures) -> Headline:
         f"{counted(total['interventions'], 'time')}.",
     ]
     unknown = total["unknown_events"]
-    notes = {
-        "touchless_pct": cards.rests_on("touchless_pct", total),
-        "manual_pct": cards.rests_on("manual_pct", total, "event"),
-        "interventions": f"{unknown:,} events of unknown origin" if unknown else "",
-    }
+    note = f"{unknown:,} events of unknown origin" if unknown else ""
+    shown = [
+        cards.card("touchless_pct", total, before, cards.rests_on("touchless_pct", total)),
+        cards.card("manual_pct", total, before, cards.rests_on("manual_pct", total, "event")),
+        cards.card("interventions", total, figures.sums_before("interventions"), note),
+    ]
     if total["guessed_pct"]:
         remarks.append(
             f"{words.percent(total['guessed_pct'])} of these events are judged by their message "
@@ -37,7 +38,6 @@ def headline(figures: Figures) -> Headline:
             "system's, and any other as a person's. An admin can correct that under Where and "
             "by whom."
         )
-    shown = [cards.card(name, total, before, note) for name, note in notes.items()]
     return Headline(sentence, shown, remarks)
 
 

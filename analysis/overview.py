@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis import cards, cycle_time, scope, service, stock, terms, words
+from analysis import cards, cycle_time, scope, service, stock, terms, time_parts, words
 from analysis.cards import Card, Headline
 from analysis.chart_data import TimeChart
 from analysis.figures import Figures
@@ -14,6 +14,8 @@ def headline(figures: Figures) -> Headline:
     if figures.total("otif"):
         sentence = service.sentence(figures)
         remarks = [*terms.remarks(figures), *scope.not_in_service_rates(figures)]
+    if cycle_time.goal(figures) is cycle_time.END_TO_END:
+        sentence, remarks = time_parts.bottleneck(figures), []
     areas = (_service, _cycle_time, _interventions, _discounts, _stock)
     return Headline(sentence, [card for area in areas for card in area(figures)], remarks)
 
@@ -41,11 +43,12 @@ def _cycle_time(figures: Figures) -> Iterator[Card]:
 
 def _interventions(figures: Figures) -> Iterator[Card]:
     if total := figures.total("interventions"):
-        before = figures.total_before("interventions")
         if "touchless_pct" in total:
+            before = figures.total_before("interventions")
             note = cards.rests_on("touchless_pct", total)
             yield cards.card("touchless_pct", total, before, note, title="Touchless")
         else:
+            before = figures.sums_before("interventions")
             yield cards.card("events", total, before, "In the order history")
 
 

@@ -29,7 +29,7 @@ def sentence(figures: Figures) -> Sentence:
     parties = _by_party(rows)
     parts = [f"{orders:,} {WHOSE[party]}" for party, orders in parties.items() if party in WHOSE]
     if unlisted := parties.get(UNKNOWN, 0) - unexplained:
-        parts.append(f"{unlisted:,} with a reason that the settings give no party")
+        parts.append(f"{unlisted:,} with a reason that is not yet put down to anyone")
     if unexplained:
         parts.append(f"{unexplained:,} without a reason yet")
     return [Strong(f"{counted(misses, 'order')} missed"), f": {', '.join(parts)}."]

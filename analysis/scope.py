@@ -9,6 +9,7 @@ from warehouse.catalogue.dimensions import Level
 from workspace.plurals import counted, some
 
 MOST_VALUES_NAMED = 8
+OUTCOMES = {"outcome", "days_late_band", "miss_reason", "party"}
 
 
 def period(figures: Figures) -> str:
@@ -52,6 +53,11 @@ def filters_lines(figures: Figures) -> bool:
         or filter_values.is_mixed(gateway, name)
         for name in figures.selection.where
     )
+
+
+def filters_outcomes(figures: Figures) -> bool:
+    """Whether orders are picked by how they turned out, so that no rate is fair to a target."""
+    return not OUTCOMES.isdisjoint(figures.selection.where)
 
 
 def not_in_service_rates(figures: Figures) -> list[str]:

@@ -18,10 +18,10 @@ MOST_CLIENTS_NAMED = 5
 EVERYONE, NOBODY = "(everyone)", "(nobody)"
 # For each need: the measure that counts it, and the line on its card.
 NEEDS = {
-    "due_today": ("due_today", "To ship or to deliver"),
+    "due_today": ("due_today", "Open, and promised for today"),
     "likely_to_miss": ("likely_to_miss", "Of those due after today"),
     "was_due": ("was_due", "Still open when the data ends"),
-    "overdue": ("overdue_orders", "On either promise"),
+    "overdue": ("overdue_orders", "Open, and past a promise"),
 }
 
 
@@ -49,7 +49,7 @@ def _sentence(total: Row) -> Sentence:
         return [opening, "no order needs anyone.", snoozed]
     return [
         f"{opening}{counted(orders, 'order')} {'needs' if orders == 1 else 'need'} someone, and ",
-        Strong(f"{savable:,} can still be saved" if savable else "none can still be saved"),
+        Strong(f"{savable:,} can still be saved" if savable else "none can be on time any more"),
         f".{snoozed}",
     ]
 

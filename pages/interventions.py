@@ -45,7 +45,8 @@ def render(view: View) -> None:
     if not knows_origins:
         st.info(
             "Add a history with an origin or a message column. Or, if an admin marks the system "
-            "users under Where and by whom, every other named user counts as a person."
+            "users under Where and by whom, every other named user counts as a person, and a tab "
+            "shows what is worth automating."
         )
     has_detours = bool(figures.rows("detours", limit=changes.MOST_DETOURS))
     has_manual = figures.total("interventions")["manual_events"] > 0
@@ -87,8 +88,9 @@ def _breakdown(view: View) -> None:
     if not (value := address.get("pick")):
         return
     setting, button = MARKS[by]
-    if is_admin and value != UNKNOWN and st.button(f"{button}: {safe(value[:60])}", type="primary"):
-        marked = getattr(settings.load(view.user.home), setting)
+    marked = getattr(settings.load(view.user.home), setting)
+    can_be_marked = is_admin and value not in (UNKNOWN, *marked)
+    if can_be_marked and st.button(f"{button}: {safe(value[:60])}", type="primary"):
         actions.save_settings(view.user, {setting: [*marked, value]})
     _audit_log(replace(view, figures=view.figures.by_own(**{by: [value]})))
 

@@ -23,10 +23,10 @@ def render(view: View) -> None:
     cards.headline(headline)
     if trend := overview.trend(figures, choices.usual_grain(figures.selection)):
         charts.show(charts.over_time(trend, 190), "overview_trend")
-    st.subheader("What needs you", anchor=False)
+    st.subheader("What stands out" if view.user.is_limited else "What needs you", anchor=False)
     found = findings.ranked(figures)
     if not found:
-        st.write("Nothing stands out: no difference is larger than chance, and no list is waiting.")
+        st.write("No change or difference is larger than chance, and no list is waiting.")
     with st.container(gap="xsmall"):
         finding_list.show(view, found[:FIRST_FINDINGS])
         if more := found[FIRST_FINDINGS:]:

@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from analysis import scope
+from analysis import scope, segments
 from analysis.figures import Figures
 from ui import address, filters, session, status
 from ui.actions import showing_refusals
@@ -18,6 +18,7 @@ from ui.view import Page, View
 from warehouse.catalogue.dimensions import Level
 from warehouse.gateway import Gateway, NotBuilt
 from workspace.accounts import Role
+from workspace.plurals import some
 
 ORDER_PAGE = "order"
 
@@ -67,8 +68,9 @@ def _navigation(view: View, pages: Sequence[Page]) -> None:
     carried = filters.carried(view.figures)
     with st.container(key="navigation", horizontal=True, gap="xsmall", wrap=False):
         for page in pages:
-            if view.user.may(page.role):
-                has_data = not page.reports or any(map(view.figures.has_any, page.reports))
+            has_data = not page.reports or any(map(view.figures.has_any, page.reports))
+            # An empty page says what would fill it, which a client cannot do.
+            if view.user.may(page.role) and (has_data or not view.user.is_limited):
                 key = f"{'with' if has_data else 'without'}_data_{page.path}"
                 place = st.container(key=key, width="content")
                 place.page_link(view.links[page.path], query_params=carried)
@@ -92,10 +94,15 @@ def _scope(view: View, page: Page) -> None:
     """Named on the page itself, as a phone and a printout have no sidebar."""
     figures = view.figures
     parts = [safe(scope.with_comparison(figures))] if page.has_period else []
+    if page.about and (clients := figures.gateway.clients):
+        names = [segments.name_of(figures, "client_id", client) for client in clients]
+        parts.insert(0, f"**{safe(some(names, scope.MOST_VALUES_NAMED))}**")
     parts += [f"**{safe(each)}**" for each in scope.filters(figures, page.about is Level.POSITION)]
     parts += [f"**{safe(each)}**" for each in scope.clock(figures)]
     if page.about is Level.ORDER and scope.filters_lines(figures):
         parts.append("Whole orders that have such a line or step")
+    if page.about is Level.ORDER and scope.filters_outcomes(figures):
+        parts.append("Picked by how they turned out, which skews the rates")
     if figures.gateway.build.is_sample:
         how = "Add a file on the Data page to see your own." if view.user.may(Role.MANAGER) else ""
         st.markdown(f":orange-badge[**Sample data**] :small[These figures are made up. {how}]")

@@ -28,7 +28,8 @@ def show(view: View, saved: Settings) -> dict[str, object]:
     )
     st.caption(
         "A client's orders are judged by the first row that fits, also those of the past. A row "
-        "without a client is for all the others. Click the empty row to add one."
+        "without a client is for all the others. Click the empty row to add one. A client's own "
+        "target comes from a file of clients, which you add on the Data page."
     )
     if view.figures.gateway.build.is_sample and "terms" not in saved.model_fields_set:
         st.info("Two of the sample's clients have terms of their own, until you save some here.")

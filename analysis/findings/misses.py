@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis import cards, order_lists, segments, service, words
+from analysis import cards, order_lists, scope, segments, service, words
 from analysis.figures import Figures, Row
 from analysis.findings.finding import Finding, FindingKind
 from analysis.words import Strong
@@ -13,6 +13,8 @@ from warehouse.catalogue.measures import MEASURES
 def below_target(figures: Figures) -> Iterator[Finding]:
     total = figures.total("otif")
     if not total or (rate := service.leading_rate(total)) not in total:
+        return
+    if scope.filters_outcomes(figures):
         return
     target = service.target(rate, total)
     if (gap := target - total[rate]) < service.SMALLEST_GAP_PTS:

@@ -1,12 +1,15 @@
 """Each count names what it counts, opens exactly that, and says what it leaves out."""
 
+from datetime import date
 from io import BytesIO
 from urllib.parse import parse_qs, urlsplit
 
 import openpyxl
 import pytest
 
+from analysis import channels
 from analysis.figures import Figures
+from analysis.findings import misses
 from analysis.sheets import Sheet
 from etl import rules
 from tests.desk import lines
@@ -257,3 +260,20 @@ def test_hot_spots_have_their_tab_where_only_products_differ(desk):
     desk.add(lines("order_id,variant_id,promised_date,ship_date", rows), "orders")
     app = App(admin_of(desk), "admin", "service-level", tab="hot_spots")
     assert "30 of 30 orders with such a line" in app.text
+
+
+@pytest.mark.parametrize(("first_day", "change"), [("2026-02-02", "+10"), ("2026-02-25", None)])
+def test_a_sum_is_not_compared_with_a_period_that_the_data_begins_in(desk, first_day, change):
+    desk.add(f"order_id,order_date,order_value\nA,{first_day},20\nB,2026-03-30,30")
+    desk.refresh()
+    march = Figures(desk.gateway(), Selection(date(2026, 3, 1), date(2026, 3, 31)))
+    shown = channels.headline(march).cards[0].change
+    assert (shown and shown.removesuffix(".00")) == change
+
+
+def test_late_orders_alone_are_not_held_against_the_target(desk):
+    desk.add(ORDERS)
+    desk.refresh()
+    everything = Figures(desk.gateway())
+    assert list(misses.below_target(everything))
+    assert not list(misses.below_target(everything.narrowed(outcome=["late"])))
