@@ -14,7 +14,8 @@ def headline(figures: Figures) -> Headline:
     if figures.total("otif"):
         sentence = service.sentence(figures)
         remarks = [*terms.remarks(figures), *scope.not_in_service_rates(figures)]
-    if cycle_time.goal(figures) is cycle_time.END_TO_END:
+    is_judged = figures.total("otif").get("judged_orders")
+    if not is_judged and cycle_time.goal(figures) is cycle_time.END_TO_END:
         sentence, remarks = time_parts.bottleneck(figures), []
     areas = (_service, _cycle_time, _interventions, _discounts, _stock)
     return Headline(sentence, [card for area in areas for card in area(figures)], remarks)

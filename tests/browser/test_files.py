@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import card, settle, sign_in
+from tests.browser.steps import card, choose, pick_one, settle, sign_in
 from tests.desk import workbook
 from tests.over_time.test_older_files import MONDAY, TUESDAY
 
@@ -67,3 +67,20 @@ def test_a_file_that_waits_in_the_inbox_is_answered_on_the_data_page(desk, drop,
     expect(page.get_by_role("link", name="1 file waiting")).to_be_visible()
     page.get_by_role("link", name="Service level").click()
     expect(card(page, "On time")).to_have_text("50.0%")
+
+
+def test_dates_under_unknown_names_are_asked_for_and_then_stored_once(desk, serve):
+    desk.add("client_id,client_name\nA,Acme")
+    desk.user("manager", "manager")
+    page = serve(desk)("/data")
+    sign_in(page, "manager")
+    rows = [f"R{n},{4 + n % 2} Mar 2026,{4 + n % 4} Mar 2026,Van {'AB'[n % 2]}" for n in range(20)]
+    text = "\n".join(["Order No,Due Out,Went Out,Round", *rows])
+    page.locator("input[type=file]").set_input_files(desk.file(text, "tracker.csv"))
+    pick_one(page, "This file holds", "Orders")
+    expect(page.get_by_text("No column was recognised as a date.")).to_be_visible()
+    choose(page, "Promised to ship", "Due Out")
+    choose(page, "Shipped", "Went Out")
+    import_and_refresh(page)
+    expect(card(page, "On time")).to_have_text("50.0%")
+    assert list(desk.log.imports()[-1].reading.kept_names) == ["Round"]

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import openpyxl
 import pytest
 
-from analysis import channels
+from analysis import channels, overview
 from analysis.figures import Figures
 from analysis.findings import misses
 from analysis.sheets import Sheet
@@ -277,3 +277,13 @@ def test_late_orders_alone_are_not_held_against_the_target(desk):
     everything = Figures(desk.gateway())
     assert list(misses.below_target(everything))
     assert not list(misses.below_target(everything.narrowed(outcome=["late"])))
+
+
+def test_the_overview_of_a_log_without_stages_names_its_bottleneck(desk):
+    desk.add("""
+        order_id,event_ts,activity
+        A,2026-03-02 10:00,Register
+        A,2026-03-02 11:00,Check
+        A,2026-03-09 11:00,Approve""")
+    desk.refresh()
+    assert "Approve" in "".join(overview.headline(Figures(desk.gateway())).sentence)
