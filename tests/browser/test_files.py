@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import card, choose, pick_one, settle, sign_in
+from tests.browser.steps import card, choose, open_tab, pick_one, settle, sign_in
 from tests.desk import workbook
 from tests.over_time.test_older_files import MONDAY, TUESDAY
 
@@ -56,11 +56,11 @@ def test_a_file_that_waits_in_the_inbox_is_answered_on_the_data_page(desk, drop,
     sign_in(page, "manager")
     page.get_by_role("link", name="2 files waiting").click()
     expect(page.get_by_text("Only these kinds of file are read")).to_be_visible()
-    page.get_by_role("tab", name="Checks").click()
+    open_tab(page, "Checks")
     noticed = "'shipped' (1). Other sheets are not read: April"
     expect(page.get_by_role("tabpanel").get_by_text(noticed)).to_be_visible()
 
-    page.get_by_role("tab", name="Add files").click()
+    open_tab(page, "Add files")
     page.get_by_role("button", name="Answer").click()
     page.get_by_text("No, BETA uses the same numbers").click()
     import_and_refresh(page)
