@@ -54,9 +54,20 @@ def holds(changes: Changes) -> bool:
 
 def showing(widget: str, value: object, changes: Callable[[Any], Changes]) -> dict[str, Any]:
     """The arguments for a widget that shows `value`, and whose new value makes these changes."""
+    is_touched = False
+
+    def on_change() -> None:
+        # A timer's run that set out just after a click still has the old address and the old tab's
+        # widgets. Streamlit calls those changed, and to write then would undo the click.
+        # Once it has really changed, every call counts, as the user may change it back at once.
+        nonlocal is_touched
+        is_touched = is_touched or st.session_state[widget] != value
+        if is_touched:
+            change(changes(st.session_state[widget]))
+
     # On every run: a new page has new widgets, which would otherwise start from their defaults.
     st.session_state[widget] = value
-    return {"key": widget, "on_change": lambda: change(changes(st.session_state[widget]))}
+    return {"key": widget, "on_change": on_change}
 
 
 def button(label: str, changes: Changes, **style: Any) -> None:

@@ -120,8 +120,15 @@ def _is_filled(values: "pd.Series[Any]") -> bool:
 
 
 def _selection(ticking: Ticking) -> dict[str, Any]:
+    is_touched = False
+
     def on_select() -> None:
-        ticking.on_tick(next(iter(st.session_state[ticking.key]["selection"]["rows"]), None))
+        nonlocal is_touched
+        place = next(iter(st.session_state[ticking.key]["selection"]["rows"]), None)
+        # As in address.showing, this is also called where nothing has changed.
+        is_touched = is_touched or place != ticking.ticked
+        if is_touched:
+            ticking.on_tick(place)
 
     rows = [] if ticking.ticked is None else [ticking.ticked]
     return {
