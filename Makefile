@@ -11,9 +11,8 @@ run: .venv/run
 test: .venv/dev
 	$(PYTEST) --ignore tests/browser
 
-# On a busy machine Streamlit loses a click now and then, so what fails is run once more, alone.
 test-browser: .venv/dev
-	$(PYTEST) tests/browser || $(PYTEST) -n 0 --last-failed tests/browser
+	$(PYTEST) tests/browser
 
 lint: .venv/dev
 	$(BIN)/ruff check .

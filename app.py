@@ -7,6 +7,7 @@ import streamlit as st
 
 from etl import first_run
 from sending import schedule
+from ui import watch
 from workspace import sign_in
 from workspace.home import Home
 
@@ -14,7 +15,7 @@ from workspace.home import Home
 def main() -> None:
     # Imported within a run, when Streamlit's caches have a server to belong to.
     from pages import PAGES
-    from ui import frame, session
+    from ui import frame, session, sign_in_forms
     from ui.user import User
 
     with frame.page_frame():
@@ -23,7 +24,7 @@ def main() -> None:
         # Before the gate, or a link to a page would be lost on the way through it.
         page, links = frame.navigate(PAGES)
         if account is None:
-            session.ask(home)
+            sign_in_forms.ask(home)
         else:
             frame.show(PAGES, page, links, User(home, account))
 
@@ -41,4 +42,4 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
 
 
 # With a callable entry point Streamlit does not serve pages/*.py on their own, past the gate.
-app = st.App(main, lifespan=lifespan)
+app = st.App(main, lifespan=lifespan, routes=[watch.ROUTE])

@@ -27,7 +27,7 @@ INCOMING_COLUMNS = (
     "delivery_kind",
 )
 # In the session: the quantities that the user has changed, and what they have just marked.
-EDITS, JUST_MARKED = "kept_buy_edits", "kept_just_marked"
+EDITS, JUST_MARKED = "buy_edits", "just_marked"
 
 
 def confirmation() -> None:

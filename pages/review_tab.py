@@ -21,7 +21,7 @@ from workspace.work_folders import WorkFolder
 # No review is for the client of this name.
 ALL_ORDERS = UNKNOWN
 LABELS = {".pdf": "PDF", ".xlsx": "Excel, with every order"}
-COMMENTS, EDITING = "kept_review_comments", "kept_review_editing"
+COMMENTS, EDITING = "review_comments", "review_editing"
 
 
 def show(view: View) -> None:

@@ -15,7 +15,7 @@ from ui import (
     column_editor,
     reason_editor,
     schedule_editor,
-    session,
+    sign_in_forms,
     sla_editor,
     terms_editor,
 )
@@ -107,7 +107,7 @@ def _check_inbox(view: View, saved: Settings, typed: object) -> None:
 
 def _general(_view: View, saved: Settings) -> dict[str, object]:
     with st.container(width=620):
-        changes: dict[str, object] = {"time_zone": session.zone_picker(saved.time_zone)}
+        changes: dict[str, object] = {"time_zone": sign_in_forms.zone_picker(saved.time_zone)}
         for place, name in zip(st.columns(len(TARGETS)), TARGETS, strict=True):
             changes[name] = _target(place, name, getattr(saved, name))
         changes["non_stock_items"] = _words(

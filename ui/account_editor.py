@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from ui import session
+from ui import sign_in_forms
 from ui.markdown import safe
 from ui.view import View
 from warehouse import filter_values
@@ -29,7 +29,7 @@ def show(view: View) -> None:
         ],
         hide_index=True,
     )
-    if message := st.session_state.pop("kept_account_message", None):
+    if message := st.session_state.pop("account_message", None):
         st.success(safe(message))
     left, right = st.columns(2, gap="large")
     with left:
@@ -68,11 +68,11 @@ def _add(view: View, number: int) -> None:
     with st.form(f"add_user_{number}", border=False):
         name = st.text_input("User name", autocomplete="off")
         role, clients = _access(view, None)
-        typed = session.new_password()
+        typed = sign_in_forms.new_password()
         is_sent = st.form_submit_button("Add user", type="primary")
     if is_sent:
         view.user.require(Role.ADMIN)
-        added = accounts.add(view.user.home, name, session.confirmed(typed), role, clients)
+        added = accounts.add(view.user.home, name, sign_in_forms.confirmed(typed), role, clients)
         _done(f"Added {added.name}.")
 
 
@@ -102,5 +102,5 @@ def _change(view: View, account: Account) -> None:
 
 
 def _done(message: str) -> None:
-    st.session_state.kept_account_message = message
+    st.session_state.account_message = message
     st.rerun()

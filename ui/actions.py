@@ -19,8 +19,8 @@ from workspace.errors import Refused
 def refresh(user: User, then_open: str | None = None) -> None:
     """Starts a refresh, which the sidebar then follows."""
     user.require(Role.MANAGER)
-    st.session_state.kept_job = Job(user.home, user.name)
-    st.session_state.kept_next_page = then_open
+    st.session_state.refresh_job = Job(user.home, user.name)
+    st.session_state.page_after_refresh = then_open
     st.rerun()
 
 

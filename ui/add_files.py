@@ -25,7 +25,7 @@ MOST_WAITING_SHOWN = 20
 def show(view: View) -> None:
     log = Log.own(view.user.home)
     files = [each for each in [*_dropped_in(), *_from_inbox(view)] if not each.is_imported]
-    if message := st.session_state.pop("kept_batch_message", None):
+    if message := st.session_state.pop("batch_message", None):
         st.info(safe(message))
     for each in files:
         with st.container(border=True):
@@ -40,7 +40,7 @@ def show(view: View) -> None:
         view.user.require(Role.MANAGER)
         _import_all(view, log, files)
         st.session_state.upload_round = st.session_state.get("upload_round", 0) + 1
-        answered = st.session_state.pop("kept_from_inbox")
+        answered = st.session_state.pop("uploads_from_inbox")
         is_more_to_do = 0 < len(answered) < len(inbox_state.waiting(view.user.home))
         actions.refresh(view.user, then_open=None if is_more_to_do else _page_filled_by(files))
 
@@ -52,15 +52,15 @@ def _dropped_in() -> list[Upload]:
         accept_multiple_files=True,
         key=f"files_{st.session_state.get('upload_round', 0)}",
     )
-    kept: dict[str, Upload] = st.session_state.get("kept_uploads", {})
+    kept: dict[str, Upload] = st.session_state.get("open_uploads", {})
     kept = {file.file_id: kept.get(file.file_id) or Upload.of(file) for file in files}
-    st.session_state.kept_uploads = kept
+    st.session_state.open_uploads = kept
     return list(kept.values())
 
 
 def _from_inbox(view: View) -> list[Upload]:
     """Lists the waiting files, and returns those that the user has opened."""
-    opened: dict[str, Upload] = st.session_state.setdefault("kept_from_inbox", {})
+    opened: dict[str, Upload] = st.session_state.setdefault("uploads_from_inbox", {})
     waiting = sorted(inbox_state.waiting(view.user.home), key=lambda file: not _has_question(file))
     for name in opened.keys() - {file.file for file in waiting}:
         del opened[name]
@@ -105,7 +105,7 @@ def _import_all(view: View, log: Log, files: list[Upload]) -> None:
         except Unanswered:
             # Each was previewed alone, and only now meets the files that came with it.
             before = f"Imported: {', '.join(done)}. " if done else ""
-            st.session_state.kept_batch_message = f"{before}{each.name} now has a question."
+            st.session_state.batch_message = f"{before}{each.name} now has a question."
             st.rerun()
         except Refused as refusal:
             raise Refused(f"{each.name}: {wording.of(problem_of(refusal))}") from refusal

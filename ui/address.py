@@ -5,7 +5,7 @@ Back must undo what the user did, and nothing else.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -17,6 +17,9 @@ SEARCH = "find-"
 OF_A_TAB = ("list", "bar", "point", "pick", "across", "edit")
 # Whose review is open. It outlasts a look at another tab.
 REVIEW_FOR = "review-for"
+# In the session: the address before and after the last change.
+LAST_CHANGE = "last_change"
+Value = TypeVar("Value")
 
 
 def read() -> dict[str, list[str]]:
@@ -34,7 +37,10 @@ def one_of(key: str, options: Collection[str], usual: str | None = None) -> str:
 
 def change(changes: Changes) -> None:
     """Another tab starts afresh, but for what the changes themselves say."""
-    wanted: dict[str, str | Sequence[str] | None] = dict(read())
+    sent = read()
+    # A quick second click sets out before the first one's address has reached the browser.
+    before, after = st.session_state.get(LAST_CHANGE, (sent, sent))
+    wanted: dict[str, str | Sequence[str] | None] = dict(after if sent == before else sent)
     if "tab" in changes:
         wanted = {
             key: value
@@ -42,6 +48,13 @@ def change(changes: Changes) -> None:
             if key not in OF_A_TAB and not key.startswith(SEARCH)
         }
     st.query_params.from_dict({key: value for key, value in {**wanted, **changes}.items() if value})
+    st.session_state[LAST_CHANGE] = (sent, read())
+
+
+def begin_page() -> None:
+    """After Back or a link, the next click builds on this address and not on the last change."""
+    if LAST_CHANGE in st.session_state and st.session_state[LAST_CHANGE][1] != read():
+        del st.session_state[LAST_CHANGE]
 
 
 def holds(changes: Changes) -> bool:
@@ -54,20 +67,33 @@ def holds(changes: Changes) -> bool:
 
 def showing(widget: str, value: object, changes: Callable[[Any], Changes]) -> dict[str, Any]:
     """The arguments for a widget that shows `value`, and whose new value makes these changes."""
-    is_touched = False
-
-    def on_change() -> None:
-        # A timer's run that set out just after a click still has the old address and the old tab's
-        # widgets. Streamlit calls those changed, and to write then would undo the click.
-        # Once it has really changed, every call counts, as the user may change it back at once.
-        nonlocal is_touched
-        is_touched = is_touched or st.session_state[widget] != value
-        if is_touched:
-            change(changes(st.session_state[widget]))
-
     # On every run: a new page has new widgets, which would otherwise start from their defaults.
     st.session_state[widget] = value
+    on_change = when_changed(
+        value, lambda: st.session_state[widget], lambda new: change(changes(new))
+    )
     return {"key": widget, "on_change": on_change}
+
+
+def when_changed(
+    shown: Value, read_widget: Callable[[], Value], act: Callable[[Value], None]
+) -> Callable[[], None]:
+    """A widget's callback that acts only if the user has touched it.
+
+    A quick second click still carries the widgets that the first has taken off the page, and
+    Streamlit calls those changed.
+    """
+    is_touched = False
+
+    def callback() -> None:
+        nonlocal is_touched
+        value = read_widget()
+        # From then on every call counts, as the user may change it back at once.
+        is_touched = is_touched or value != shown
+        if is_touched:
+            act(value)
+
+    return callback
 
 
 def button(label: str, changes: Changes, **style: Any) -> None:

@@ -15,7 +15,7 @@ from workspace.accounts import Role
 from workspace.errors import Refused
 from workspace.sending_settings import AFTER_REFRESH, Digest
 
-EDITING = "kept_digest"
+EDITING = "edited_digest"
 EXAMPLES = f"mon 07:30, daily 07:30, monthly 3 08:00 or {AFTER_REFRESH}"
 WEBHOOKS = {None: "None", "slack": "Slack", "teams": "Teams"}
 

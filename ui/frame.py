@@ -10,7 +10,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from analysis import scope, segments
 from analysis.figures import Figures
-from ui import address, filters, session, status
+from ui import address, filters, status, watch
 from ui.actions import showing_refusals
 from ui.markdown import safe
 from ui.user import User
@@ -28,7 +28,7 @@ def page_frame() -> Iterator[None]:
     st.set_page_config("Orderlens", layout="wide", page_icon="📦")
     st.html(Path(__file__).with_name("style.css"))
     script = Path(__file__).with_name("enter_applies.html")
-    st.container(key="script").html(script, unsafe_allow_javascript=True)
+    st.container(key="unseen_script").html(script, unsafe_allow_javascript=True)
     with showing_refusals():
         yield
 
@@ -48,6 +48,7 @@ def navigate(pages: Sequence[Page]) -> tuple[Page, dict[str, StreamlitPage]]:
 
 def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], user: User) -> None:
     st.set_page_config(f"{page.title} · Orderlens")
+    address.begin_page()
     try:
         gateway = Gateway.open(user.home, user.account)
     except NotBuilt:
@@ -82,7 +83,7 @@ def _draw(page: Page, view: View) -> None:
         st.header("Orderlens")
         view = replace(view, figures=Figures(gateway, filters.choose(view.figures, page)))
         status.show(view, page)
-        session.watch(user.home, user.account, gateway.reader)
+        watch.keep(user, gateway.reader)
     with st.container(gap=None):
         st.title(page.title, anchor=False)
         _scope(view, page)

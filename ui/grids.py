@@ -10,6 +10,7 @@ import streamlit as st
 
 from analysis import chart_data, words
 from analysis.figures import Result
+from ui import address
 from ui.markdown import safe
 from warehouse.catalogue.columns import Column, Unit
 from warehouse.catalogue.fields import MOST_UNITS
@@ -120,20 +121,13 @@ def _is_filled(values: "pd.Series[Any]") -> bool:
 
 
 def _selection(ticking: Ticking) -> dict[str, Any]:
-    is_touched = False
-
-    def on_select() -> None:
-        nonlocal is_touched
-        place = next(iter(st.session_state[ticking.key]["selection"]["rows"]), None)
-        # As in address.showing, this is also called where nothing has changed.
-        is_touched = is_touched or place != ticking.ticked
-        if is_touched:
-            ticking.on_tick(place)
+    def ticked_now() -> int | None:
+        return next(iter(st.session_state[ticking.key]["selection"]["rows"]), None)
 
     rows = [] if ticking.ticked is None else [ticking.ticked]
     return {
         "key": ticking.key,
-        "on_select": on_select,
+        "on_select": address.when_changed(ticking.ticked, ticked_now, ticking.on_tick),
         "selection_mode": "single-row",
         "selection_default": {"selection": {"rows": rows}},
     }

@@ -22,7 +22,7 @@ from workspace.plurals import counted
 AS_IT_IS = "Leave as it is"
 # In the session: how often this user has saved, which is in each field's key so that a save empties
 # the form, and why the last try failed.
-SAVES, PROBLEM = "kept_note_saves", "kept_note_problem"
+SAVES, PROBLEM = "note_saves", "note_problem"
 
 
 def switch(view: View) -> bool:

@@ -80,13 +80,13 @@ def show(view: View) -> None:
         st.write(f"What the rules above match, before you save them.{note}")
         grids.of_report(preview, [COLUMNS[name] for name in PREVIEW_COLUMNS])
     if st.button("Save rules and refresh", type="primary", disabled=draft.rules == draft.saved):
-        _save(view, draft.rules, on_saved=lambda: st.session_state.pop("kept_rules"))
+        _save(view, draft.rules, on_saved=lambda: st.session_state.pop("rules_draft"))
     downloads.for_managers(view.user, rules.saved, "discount_rules")
 
 
 def _draft(saved: list[Rule]) -> Draft:
     """The user's edits outlast a visit to another tab, and a save by anyone."""
-    draft: Draft = st.session_state.get("kept_rules") or Draft(saved, saved, saved)
+    draft: Draft = st.session_state.get("rules_draft") or Draft(saved, saved, saved)
     if draft.saved != saved:
         removed = [rule for rule in draft.saved if rule not in draft.rules]
         added = [rule for rule in draft.rules if rule not in draft.saved and rule not in saved]
@@ -95,7 +95,7 @@ def _draft(saved: list[Rule]) -> Draft:
     elif draft.key not in st.session_state:
         # Streamlit forgets the edits in a table that was not drawn.
         draft.opened_with = draft.rules
-    st.session_state.kept_rules = draft
+    st.session_state.rules_draft = draft
     return draft
 
 

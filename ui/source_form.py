@@ -24,7 +24,7 @@ from workspace.errors import Refused
 from workspace.plurals import counted
 from workspace.work_folders import WorkFolder
 
-DRAFT = "kept_source"
+DRAFT = "source_draft"
 PULLS = {False: "Keep them", True: "Delete them, and start again from these"}
 
 

@@ -12,7 +12,7 @@ from etl.build.background import Job
 from etl.build.refresh import is_due
 from etl.inbox import state as inbox_state
 from sending import outbox, schedule, timetable
-from ui import actions, markdown, session
+from ui import actions, markdown, session, sign_in_forms
 from ui.actions import showing_refusals
 from ui.markdown import safe
 from ui.view import Page, View
@@ -36,12 +36,12 @@ def show(view: View, page: Page) -> None:
         _schedule(view)
         _warnings(view)
         if view.user.may(Role.MANAGER):
-            is_running = "kept_job" in st.session_state
+            is_running = "refresh_job" in st.session_state
             if st.button(
                 "Refresh", icon=":material/refresh:", width="stretch", disabled=is_running
             ):
                 actions.refresh(view.user)
-        if _follow_job() and (path := st.session_state.pop("kept_next_page", None)):
+        if _follow_job() and (path := st.session_state.pop("page_after_refresh", None)):
             st.switch_page(view.links[path], query_params={"period": _first_period(view.figures)})
     _user(view)
 
@@ -57,20 +57,20 @@ def _first_period(figures: Figures) -> str:
 def ask_for_first_build(home: Home, account: Account) -> None:
     st.info("The figures have yet to be built. A manager or an admin can do that here.")
     if account.may(Role.MANAGER) and st.button("Refresh", type="primary"):
-        st.session_state.kept_job = Job(home, account.name)
+        st.session_state.refresh_job = Job(home, account.name)
     _follow_job()
 
 
 def _follow_job() -> bool:
     """Shows a running refresh until it ends. True on the run after one has ended well."""
-    job: Job | None = st.session_state.get("kept_job")
+    job: Job | None = st.session_state.get("refresh_job")
     if job:
         bar = st.empty()
         while not job.is_done_within(0.15):
             bar.progress(job.share, safe(job.step))
-        st.session_state.kept_ended = st.session_state.pop("kept_job")
+        st.session_state.ended_job = st.session_state.pop("refresh_job")
         st.rerun()
-    ended: Job | None = st.session_state.pop("kept_ended", None)
+    ended: Job | None = st.session_state.pop("ended_job", None)
     if ended and ended.problem:
         st.error(safe(ended.problem))
     elif ended:
@@ -114,7 +114,7 @@ def _warnings(view: View) -> None:
         return
     if (cause := held_up.unfinished_refresh(view.user.home)) is not None:
         st.markdown(f":red[{held_up.UNFINISHED}]", help=safe(cause))
-    elif "kept_job" not in st.session_state:
+    elif "refresh_job" not in st.session_state:
         with showing_refusals():
             if is_due(view.user.home):
                 st.markdown(":orange[Files or settings have changed since.]")
@@ -143,12 +143,14 @@ def _user(view: View) -> None:
                 clients = f" for {', '.join(account.clients)}" if account.clients else ""
                 st.caption(safe(f"Signed in as {account.role}{clients}"))
                 old = st.text_input("Current password", type="password")
-                typed = session.new_password()
+                typed = sign_in_forms.new_password()
                 is_sent = st.form_submit_button("Change password")
             if is_sent:
                 sign_in.by_password(view.user.home, account.name, old)
                 session.begin(
-                    accounts.set_password(view.user.home, account.name, session.confirmed(typed))
+                    accounts.set_password(
+                        view.user.home, account.name, sign_in_forms.confirmed(typed)
+                    )
                 )
                 st.toast("Password changed. Your other sessions are signed out.")
                 st.rerun()

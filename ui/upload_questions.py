@@ -5,7 +5,7 @@ import streamlit as st
 from etl.preview import Preview
 from etl.problems import Action, Problem, Question, Remedy
 from etl.store.records import Reading
-from ui import actions, session
+from ui import actions, sign_in_forms
 from ui.actions import showing_refusals
 from ui.markdown import safe
 from ui.view import View
@@ -48,6 +48,6 @@ def _time_zone(view: View, key: str, problem: Problem) -> None:
         return
     st.warning(safe(problem.facts))
     with st.form(f"zone_{key}"), showing_refusals():
-        zone = session.zone_picker(None)
+        zone = sign_in_forms.zone_picker(None)
         if st.form_submit_button("Use this time zone"):
             actions.save_settings(view.user, {"time_zone": zone})

@@ -19,19 +19,19 @@ class Reader:
     def __init__(self, home: Home) -> None:
         self._home, self._claim = home, None
         while True:
-            self._pointer = builds.pointer(home)
+            self.pointer = builds.pointer(home)
             # On a full disk no claim can be written, and no new build can be either.
             with suppress(OSError):
-                name = f"{_name_of(self._pointer)}-{uuid.uuid4().hex}.lock"
+                name = f"{_name_of(self.pointer)}-{uuid.uuid4().hex}.lock"
                 self._claim = claims.Claim(home.folder(FOLDER) / name)
             # A refresh that publishes from here on will see the claim.
             if not self.is_outdated:
                 break
-        self.build = builds.from_pointer(home, self._pointer)
+        self.build = builds.from_pointer(home, self.pointer)
 
     @property
     def is_outdated(self) -> bool:
-        return builds.pointer(self._home) != self._pointer
+        return builds.pointer(self._home) != self.pointer
 
     def leave(self) -> None:
         if self._claim:

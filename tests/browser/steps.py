@@ -55,17 +55,8 @@ def pick_one(page, label, option):
 
 
 def open_tab(page, title):
-    # A click that meets the page's own timer is now and then lost, and leaves the tab empty.
-    for attempts_left in range(2, -1, -1):
-        page.get_by_role("tab", name=title, exact=True).click()
-        try:
-            panel = page.get_by_role("tabpanel", name=title, exact=True)
-            expect(panel).not_to_have_text("", timeout=20_000)
-            break
-        except AssertionError:
-            if not attempts_left:
-                raise
-            page.reload()
+    page.get_by_role("tab", name=title, exact=True).click()
+    expect(page.get_by_role("tabpanel", name=title, exact=True)).not_to_have_text("")
     settle(page)
 
 

@@ -18,6 +18,7 @@ from tests.browser.steps import (
     tick_first_row,
 )
 from tests.desk import lines
+from ui import watch
 from workspace import settings
 
 
@@ -156,3 +157,39 @@ def test_pickers_fill_the_settings_and_unsaved_edits_outlast_another_tabs_save(d
     assert (saved.sla[0].cut_off, str(saved.holidays[0])) == ("14:00", "2026-12-25")
     open_tab(page, "General")
     expect(page.get_by_label("On-time target, %")).to_have_value(re.compile("80"))
+
+
+# A slow line: what the page sends waits until the test lets it through.
+HOLD_MESSAGES = """() => {
+  const send = WebSocket.prototype.send;
+  window.held = [];
+  WebSocket.prototype.send = function (data) {
+    const copy = data.slice();
+    held.push(() => send.call(this, copy));
+  };
+}"""
+
+
+def test_on_a_slow_line_no_click_is_undone_by_a_timer_or_by_the_next_click(page):
+    page.get_by_role("link", name="Service level").click()
+    expect(page.get_by_text("Click a point")).to_be_visible()
+    settle(page)
+    page.evaluate(HOLD_MESSAGES)
+    with page.expect_response(f"**{watch.PATH}"):
+        page.get_by_role("tab", name="Orders", exact=True).click()
+    page.get_by_role("combobox", name="Period").click()
+    page.get_by_role("option", name="Last 90 days").click()
+    page.wait_for_function("held.length >= 2")
+    assert page.evaluate("held.length") == 2
+
+    page.evaluate("held.shift()()")
+    expect(page).to_have_url(re.compile("tab=orders"))
+    page.evaluate("held.shift()()")
+    expect(page).not_to_have_url(re.compile("period=30"))
+    expect(page.get_by_text("The first 500 of 853 rows")).to_be_visible()
+    assert place(page)[1]["tab"] == "orders"
+
+
+def test_the_watch_tells_nothing_without_a_session(page):
+    answer = page.request.get(watch.PATH, headers={"X-Session": "made.up.token"})
+    assert (answer.status, answer.text()) == (200, "")

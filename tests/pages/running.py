@@ -1,7 +1,6 @@
 """Runs the whole app without a browser."""
 
 import json
-from datetime import UTC, datetime, timedelta
 from unittest.mock import patch
 
 from streamlit.components.v2.component_manager import BidiComponentManager
@@ -9,8 +8,7 @@ from streamlit.testing.v1 import AppTest
 
 from pages import PAGES
 from ui import choices, frame
-from ui.session import Session
-from workspace import accounts
+from workspace import accounts, sessions
 
 PATHS = [page.path for page in PAGES]
 TEXT_KINDS = ("title", "subheader", "markdown", "caption", "info", "warning", "error", "success")
@@ -21,9 +19,7 @@ class App:
         account = accounts.get(desk.home, user)
         self.desk, self.page = desk, next(page for page in PAGES if page.path == path)
         self.test = AppTest.from_string("import app\napp.main()", default_timeout=120)
-        self.test.session_state.session = Session(
-            account.name, account.stamp, datetime.now(UTC) + timedelta(1)
-        )
+        self.test.session_state.session = sessions.begin(account)
         self.test.query_params.update(address)
         self.run()
 
@@ -60,7 +56,7 @@ class App:
             patch.object(frame, "navigate", lambda *given: (self.page, navigate(*given)[1])),
             patch.object(choices, "tabs", noting_tabs),
             # A server searches the installed packages for components once, and AppTest does for
-            # each app, which takes longer than most pages. The app has none of that kind.
+            # each app, which takes longer than most pages. The app uses none from a package.
             patch.object(BidiComponentManager, "discover_and_register_components"),
         ):
             self.test.run()

@@ -206,7 +206,7 @@ def test_a_channel_is_one_in_any_case(desk):
 def test_unsaved_rules_are_kept_when_somebody_else_saves(desk):
     desk.add("code,channel\nA,Mail")
     app = App(admin_of(desk), "admin", "discount-channels")
-    draft = app.test.session_state.kept_rules
+    draft = app.test.session_state.rules_draft
     draft.opened_with = [*draft.saved, draft.saved[0] | {"code": "MINE"}]
     app.run()
     theirs = [{"code": "A", "channel": "Mail"}, {"code": "THEIRS", "channel": "Radio"}]
