@@ -8,6 +8,7 @@ import typer
 
 from commands import output, reading_options
 from commands.context import home_of
+from etl.store import damage, removal
 from workspace import settings, work_folders
 
 
@@ -90,7 +91,7 @@ def imports(context: typer.Context, out: output.Target = None) -> None:
         for record in Log.own(home).imports()
     ]
     output.print_rows(columns, rows, out)
-    Log.own(home).refuse_damage()
+    damage.refuse(Log.own(home))
 
 
 def remove(
@@ -102,7 +103,7 @@ def remove(
     from etl.store.merged_files import delete_unused
 
     log = Log.own(home_of(context))
-    removed = log.remove(import_id)
+    removed = removal.remove(log, import_id)
     delete_unused(log)
     said = f"Removed {removed}. Run `orderlens refresh` to update."
     if settings.load(log.home).judges_first_promises:

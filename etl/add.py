@@ -19,7 +19,7 @@ from etl.settling import corrections, older_exports, overlaps, pulled_units, ste
 from etl.settling.arrival import Arrival
 from etl.settling.older_exports import NO_REACH
 from etl.sources.cells import Cells
-from etl.store import merge, merged_files
+from etl.store import damage, merge, merged_files, removal
 from etl.store.log import SKIPPED, UNITS, Log
 from etl.store.records import Import, Reading
 from etl.trial import Trial
@@ -178,7 +178,7 @@ def contested_orders(log: Log, cells: Cells) -> list[str]:
 
 @contextmanager
 def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Iterator[Arrival]:
-    log.refuse_damage()
+    damage.refuse(log)
     config = settings.load(log.home)
     rows = intake.read_rows(
         log, cells, config, answers, options.skip_bad_rows, options.is_unattended
@@ -222,8 +222,9 @@ def _store(arrival: Arrival, counts: dict[str, tuple[int, int]]) -> None:
         log.append(record, draft)
     # Merging now, while the user waits for this file anyway, keeps every refresh equally fast.
     connection.execute("drop table typed; drop table cells")
-    # The import is stored. If this fails, as on a full disk, the next refresh takes the step.
+    # The import is stored. If this fails, as on a full disk, the next refresh takes these steps.
     with suppress(OSError, duckdb.Error):
+        removal.delete_removed_rows(log)
         for name in record.tables:
             merge.table(log, log.imports(), datasets.get(name), arrival.config.zone).query(
                 connection

@@ -8,7 +8,7 @@ import streamlit as st
 from analysis import needs
 from etl.build import refresh_history
 from etl.inbox import state as inbox_state
-from etl.store import saved_sources
+from etl.store import damage, removal, saved_sources
 from etl.store.log import SKIPPED, Log
 from etl.store.records import Import
 from sending import outbox
@@ -55,14 +55,14 @@ def render(view: View) -> None:
 
 def _imports(view: View) -> None:
     log = Log.own(view.user.home)
-    for damage in log.damage():
+    for damaged in damage.found(log):
         st.error(
-            f"{safe(damage)} No refresh runs until its folder is restored from a backup, or it is "
+            f"{safe(damaged)} No refresh runs until its folder is restored from a backup, or it is "
             "removed. Add its file again after that."
         )
-        with_it = f" with {len(damage.dependants)} more" if damage.dependants else ""
-        if st.button(f"Remove import {damage.import_id}{with_it} and refresh"):
-            _remove(view, log, damage.import_id)
+        with_it = f" with {len(damaged.dependants)} more" if damaged.dependants else ""
+        if st.button(f"Remove import {damaged.import_id}{with_it} and refresh"):
+            _remove(view, log, damaged.import_id)
     records = log.imports()[::-1]
     if not records:
         st.info("You have imported nothing yet.")
@@ -128,7 +128,7 @@ def _one_import(view: View, log: Log, record: Import) -> None:
 
 def _remove(view: View, log: Log, import_id: int) -> None:
     view.user.require(Role.MANAGER)
-    log.remove(import_id)
+    removal.remove(log, import_id)
     actions.refresh(view.user)
 
 

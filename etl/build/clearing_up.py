@@ -6,6 +6,7 @@ from contextlib import suppress
 import duckdb
 from filelock import Timeout
 
+from etl.store import removal
 from etl.store.log import Log
 from warehouse import readers
 from workspace import work_folders
@@ -18,5 +19,5 @@ def clear_up(home: Home) -> None:
     with suppress(Timeout, OSError, duckdb.Error), home.data_lock.acquire(blocking=False):
         for draft in home.folder("tmp").iterdir():
             shutil.rmtree(draft, ignore_errors=True)
-        Log.own(home).delete_removed_rows()
+        removal.delete_removed_rows(Log.own(home))
         readers.delete_unread_files(home)

@@ -13,7 +13,7 @@ from etl.inbox import state as inbox_state
 from etl.inbox import taking
 from etl.progress import WAITING, Progress, unseen
 from etl.pulls import refreshing
-from etl.store import merged_files
+from etl.store import damage, merged_files
 from etl.store.log import Log
 from warehouse import builds
 from warehouse.builds import Build
@@ -56,13 +56,13 @@ def _build_and_publish(
     home: Home, as_of: datetime | None, pulls: list[refreshing.Pull], progress: Progress
 ) -> Build:
     config = settings.load(home)
-    Log.own(home).refuse_damage()
+    damage.refuse(Log.own(home))
     try:
         # Format 1 did not keep this number.
         Log.own(home).note_latest()
         taking.take(home, config, progress)
         refreshing.store(home, pulls, progress)
-        if not Log.own(home).imports() and Log.sample(home).damage():
+        if not Log.own(home).imports() and damage.found(Log.sample(home)):
             sample.load(home, progress=progress)
         made = runner.run(Log.shown(home), config, as_of, progress)
         _refuse_failed_checks(made)

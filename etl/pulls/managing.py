@@ -10,7 +10,7 @@ from etl.pulls import storing
 from etl.questions import Answers
 from etl.settling import open_lists
 from etl.sources.database.address import Address
-from etl.store import merged_files, saved_sources
+from etl.store import merged_files, removal, saved_sources
 from etl.store.log import Log
 from etl.store.saved_sources import Source, Standing
 from workspace import passwords, settings
@@ -79,5 +79,5 @@ def remove(log: Log, name: str, with_pulls: bool) -> None:
             saved_sources.save(log.home, sources)
             passwords.keep(log.home, source.password_key, None)
         if with_pulls:
-            log.remove_pulls(name)
+            removal.remove_pulls(log, name)
             merged_files.delete_unused(log)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from etl.store import merged_files, saved_sources
+from etl.store import damage, merged_files, saved_sources
 from etl.store.log import Log
 from etl.store.records import Import
 from warehouse import sql
@@ -30,7 +30,7 @@ def of(imports: Sequence[Import], config: Settings) -> list[KeptColumn]:
 def delete(log: Log, name: str) -> None:
     """Takes it out of every import, layout and source. Builds lose it at the next refresh."""
     with log.home.data_lock:
-        log.refuse_damage()
+        damage.refuse(log)
         stored = {each.import_id for record in log.imports() for each in log.chain(record)}
         keeping = [each for each in log.history() if name in each.reading.kept_names.values()]
         if not keeping:

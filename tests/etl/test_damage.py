@@ -16,6 +16,7 @@ import pytest
 from etl import failures, sample
 from etl.build import refresh_history
 from etl.sources import limits
+from etl.store import removal
 from etl.store.log import Log
 from tests import shared_models
 from tests.desk import PASSWORD, column, lines, refused, stray_cell_workbook
@@ -83,7 +84,7 @@ def test_a_damaged_import_stops_the_refresh_by_name_until_it_is_removed(desk, na
         desk.add("order_id,carrier\nC,z")
     assert column(desk.by_order(), "carrier") == {"A": "y", "B": "y"}
 
-    desk.log.remove(2)
+    removal.remove(desk.log, 2)
     assert desk.add("order_id,carrier\nC,z").import_id == 3
     desk.refresh()
     assert column(desk.by_order(), "carrier") == {"A": "x", "C": "z"}

@@ -1,6 +1,7 @@
 import pytest
 
 from etl import sample
+from etl.store import removal
 from etl.store.log import Log
 from tests.desk import at, column, lines, pick, refused
 
@@ -15,7 +16,7 @@ def test_a_later_file_replaces_what_it_maps_and_removal_undoes_it(desk):
         "S1",
         at("2026-03-05"),
     )
-    desk.log.remove(later.import_id)
+    removal.remove(desk.log, later.import_id)
     desk.refresh()
     assert column(desk.by_order(), "carrier") == {"A": "DHL", "B": "UPS"}
     assert desk.add("order_id,carrier\nD,x").import_id == 3

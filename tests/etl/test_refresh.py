@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from etl.build import refresh, refresh_history
+from etl.store import removal
 from tests import shared_models
 from tests.desk import Desk, refused
 from warehouse import builds, sql_files
@@ -145,7 +146,7 @@ def test_reusing_earlier_work_gives_what_a_rebuild_gives(new_desk, steps):
         elif isinstance(step, str):
             desk.add(step)
         elif imports := desk.log.imports():
-            desk.log.remove(imports[step % len(imports)].import_id)
+            removal.remove(desk.log, imports[step % len(imports)].import_id)
     findings = desk.refresh().check_results
     reused = {name: desk.model(name) for name in sql_files.exported_models()}
     fresh = new_desk()

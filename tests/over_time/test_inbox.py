@@ -9,6 +9,7 @@ import pytest
 
 from etl import add
 from etl.inbox import state as inbox_state
+from etl.store import removal
 from tests.desk import column, stray_cell_workbook, workbook
 from tests.over_time.test_older_files import MONDAY, TUESDAY
 
@@ -119,7 +120,7 @@ def test_the_inbox_takes_files_without_times_oldest_first_and_once(desk, drop):
     (finding,) = desk.refresh().check_results
     assert column(desk.by_order(), "carrier") == {"A": "newer", "B": "older"}
     assert (finding.check, finding.rows, "line 2" in waiting(desk)["bad.csv"]) == ("inbox", 2, True)
-    desk.log.remove(2)
+    removal.remove(desk.log, 2)
     desk.add("Nr,Wer\nA,corrected")
     desk.refresh()
     assert column(desk.by_order(), "carrier") == {"A": "corrected"}

@@ -3,6 +3,7 @@
 import pytest
 
 from etl.questions import Unanswered
+from etl.store import removal
 from tests.desk import column, lines, pick, refused
 
 FINISHED = {"missing_orders": "finished"}
@@ -76,8 +77,8 @@ def test_missing_orders_are_asked_about_and_finished_is_remembered(desk):
     desk.refresh()
     assert waiting(desk) == ["newest"]
 
-    desk.log.remove(second.import_id)
-    desk.log.remove(third.import_id)
+    removal.remove(desk.log, second.import_id)
+    removal.remove(desk.log, third.import_id)
     desk.refresh()
     assert waiting(desk) == ["not yet due", "overdue", "stays"]
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from etl.store import kept_columns
+from etl.store import kept_columns, removal
 from tests.desk import Desk, as_dicts, lines, refused
 from warehouse import reports, selection, sql_files
 from warehouse.selection import Selection
@@ -125,7 +125,7 @@ def test_no_model_or_report_depends_on_the_size_of_a_part(new_desk, seed, size):
     desks[1].refresh()
     removed = chance.randint(2, 8)
     for desk in desks:
-        desk.log.remove(removed)
+        removal.remove(desk.log, removed)
     whole, in_parts = map(everything, desks)
     assert len(desks[1].gateway().build.part_days) > 1
     assert [name for name in whole if whole[name] != in_parts[name]] == []

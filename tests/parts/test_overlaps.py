@@ -8,8 +8,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from etl.settling import overlaps
-from etl.store import kept_columns
-from etl.store.log import Log
+from etl.store import damage, kept_columns, removal
 from tests.desk import Desk, lines, refused
 from warehouse import sql
 
@@ -67,7 +66,7 @@ def test_removing_any_gives_what_never_adding_it_would(new_desk, seed):
         shared.add(text, "orders", **KEPT)
     assert sum(record.builds_on is not None for record in shared.log.imports()) == 5
     for place in removed:
-        shared.log.remove(place + 1)
+        removal.remove(shared.log, place + 1)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(overlaps, "FEWEST_ROWS", 10**9)
         for text in [text for place, text in enumerate(files) if place not in removed]:
@@ -88,7 +87,7 @@ def test_rows_that_swap_places_within_an_order_are_not_taken_as_the_same(desk):
 
     desk.add(history("Hold", "Free"))
     desk.add(history("Free", "Hold"))
-    desk.log.remove(1)
+    removal.remove(desk.log, 1)
     desk.refresh()
     assert [row["state"] for row in desk.report("order_history", order_id="0")] == ["Free", "Hold"]
 
@@ -96,9 +95,9 @@ def test_rows_that_swap_places_within_an_order_are_not_taken_as_the_same(desk):
 def test_a_removal_that_was_stopped_loses_nothing_and_is_finished_later(daily, monkeypatch):
     expected = rows_of(daily)[2:]
     with monkeypatch.context() as patch:
-        patch.setattr(Log, "delete_removed_rows", lambda _log: None)
-        daily.log.remove(1)
-    assert (rows_of(daily), daily.log.damage()) == (expected, [])
+        patch.setattr(removal, "delete_removed_rows", lambda _log: None)
+        removal.remove(daily.log, 1)
+    assert (rows_of(daily), damage.found(daily.log)) == (expected, [])
     daily.refresh()
     assert (rows_of(daily), list(daily.log.folder.glob("000001/*.parquet"))) == (expected, [])
 
@@ -106,7 +105,7 @@ def test_a_removal_that_was_stopped_loses_nothing_and_is_finished_later(daily, m
 def test_a_kept_column_is_deleted_from_shared_rows_too(daily):
     expected = [[row[:-1] for row in rows] for rows in rows_of(daily)[2:]]
     kept_columns.delete(daily.log, "route")
-    daily.log.remove(1)
+    removal.remove(daily.log, 1)
     assert rows_of(daily) == expected
 
 
@@ -127,18 +126,18 @@ def test_rows_stay_until_each_import_that_needs_them_has_them(daily, monkeypatch
 
     expected, held = rows_of(daily)[2:], daily.log.folder / "000002" / lost
     away = held.rename(daily.folder / "away")
-    daily.log.remove(1)
+    removal.remove(daily.log, 1)
     away.rename(held)
     with monkeypatch.context() as patch:
         patch.setattr(sql, "write_parquet", full)
-        daily.log.delete_removed_rows()
-    assert (rows_of(daily), daily.log.damage()) == (expected, [])
+        removal.delete_removed_rows(daily.log)
+    assert (rows_of(daily), damage.found(daily.log)) == (expected, [])
 
 
 def test_a_replay_keeps_no_copy_of_each_export(tmp_path):
     desk = Desk(tmp_path, part_orders=300)
     for day in range(10, 14):
         desk.add(export(day), "orders")
-    desk.log.remove(1)
+    removal.remove(desk.log, 1)
     assert desk.merged("orders", "count(*)") == [(560,)]
     assert list(desk.home.folder("merged").glob("slice-orders-*")) == []

@@ -4,6 +4,7 @@ import subprocess
 import pytest
 
 from etl import noting, sample
+from etl.store import removal
 from tests.desk import column, pick, refused
 from tests.pages.running import App
 from warehouse import notes, sql_files
@@ -30,7 +31,7 @@ def test_every_change_is_kept_and_outlives_the_imports_and_a_backup(desk, new_de
     desk.run("note", "1", "--reason", "Hold", "--text", "=it's *theirs*", "--owner", "Anna")
     desk.run("note", "1", "--text", "second")
     desk.add(HEADER + f"0,A{LATE}\n1,A{LATE}")
-    desk.log.remove(1)
+    removal.remove(desk.log, 1)
     desk.refresh()
     restored = new_desk()
     shutil.copytree(desk.home.root, restored.home.root, dirs_exist_ok=True)
@@ -148,7 +149,7 @@ def test_a_note_stays_on_its_own_order_as_that_gains_and_loses_its_client(desk):
     desk.refresh()
     desk.run("note", "1", "--company", "default", "--text", "about A")
     desk.run("note", "1", "--company", "B", "--text", "about B")
-    desk.log.remove(2)
+    removal.remove(desk.log, 2)
     desk.refresh()
     assert [pick(row, "client_id", "noted_value") for row in desk.report("notes")] == [
         ("B", "about B"),
