@@ -11,7 +11,10 @@ import cli
 from docs import reference
 from tests.desk import ROOT
 from workspace.sending_settings import Digest, Mail
-from workspace.settings import Reason, Settings, Sla, Stages, Stock, Terms
+from workspace.service_settings import Reason, Sla, Terms
+from workspace.settings import Settings
+from workspace.stage_settings import Stages
+from workspace.stock_settings import Stock
 
 DOCS = ROOT / "docs"
 

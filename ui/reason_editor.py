@@ -12,7 +12,8 @@ from ui.markdown import safe
 from ui.view import View
 from warehouse import filter_values
 from workspace.plurals import some
-from workspace.settings import Party, Settings
+from workspace.service_settings import Party
+from workspace.settings import Settings
 
 TYPES = {
     "name": "string",

@@ -10,8 +10,9 @@ import streamlit as st
 from ui import list_editor
 from ui.view import View
 from workspace.plurals import counted
+from workspace.service_settings import Sla
 from workspace.setting_kinds import Weekday
-from workspace.settings import Settings, Sla
+from workspace.settings import Settings
 
 CUT_OFF = "%H:%M"
 

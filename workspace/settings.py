@@ -1,155 +1,31 @@
-"""The settings in orderlens.toml: their defaults, their checks, reading and saving."""
+"""The settings in orderlens.toml: the whole, its reading and its saving."""
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import date
-from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Any, get_args
 from zoneinfo import available_timezones
 
-from pydantic import Field, StringConstraints, ValidationError, field_validator, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from workspace import durable
 from workspace.errors import Refused
 from workspace.home import Home
 from workspace.sending_settings import Digest, SendingSettings
-from workspace.setting_kinds import TIME_OF_DAY, Section, TimeOfDay, Weekday
+from workspace.service_settings import USUAL_REASONS, Basis, Reason, Sla, Target, Terms
+from workspace.setting_kinds import TIME_OF_DAY, TimeOfDay, Weekday
+from workspace.stage_settings import Stages
+from workspace.stock_settings import Stock
 
 FILE_NAME = "orderlens.toml"
-Days = Annotated[int, Field(ge=0, le=3650, strict=True)]
-DaysOfLeeway = Annotated[int, Field(ge=0, le=365, strict=True)]
-Basis = Literal["ship", "delivery"]
-Party = Literal["us", "client", "carrier", "supplier", "other"]
-Target = Annotated[float, Field(ge=0, le=100, strict=True)]
 
 
 def time_zones() -> set[str]:
     # Some systems list `localtime`, which is a link to the machine's own zone and no name of one.
     return available_timezones() - {"localtime"}
-
-
-class Stages(Section):
-    open: list[str] = [
-        *("open", "pending*", "processing", "in progress", "in process", "confirmed", "approved"),
-        *("accepted", "entered", "booked", "submitted", "scheduled", "released", "allocated"),
-        *("reserved", "picking", "packing", "ready", "ready to*", "ready for*", "on hold", "hold"),
-        *("blocked", "backorder", "backordered", "unfulfilled", "unshipped", "not shipped"),
-        *("not started", "awaiting*", "waiting*", "to pick", "to pack", "to ship", "to deliver*"),
-        *("partial", "part* shipped", "part* delivered", "part* fulfilled", "part* picked"),
-        *("pending billing/partially fulfilled", "offen", "in bearbeitung", "en cours*"),
-        *("en attente*", "pendiente", "pendente", "in lavorazione", "in behandeling"),
-    ]
-    order_placed: list[str] = ["order_placed", "placed", "created", "new", "planned"]
-    picked: list[str] = ["picked"]
-    packed: list[str] = ["packed"]
-    shipped: list[str] = [
-        *("shipped", "dispatched", "despatched", "fulfilled", "fully shipped", "versendet"),
-        *("versandt", "expédié", "expédiée", "enviado", "spedito", "verzonden"),
-    ]
-    delivered: list[str] = [
-        *("delivered", "fully delivered", "geliefert", "zugestellt", "livré", "livrée"),
-        *("entregado", "entregue", "consegnato", "geleverd", "bezorgd"),
-    ]
-    cancelled: list[str] = [
-        *("cancelled", "canceled", "void", "voided", "cancelled by*", "canceled by*", "storniert"),
-        *("annulé", "annulée", "cancelado", "annullato", "geannuleerd"),
-    ]
-    closed: list[str] = [
-        *("closed", "complete", "completed", "invoiced/closed", "done", "finished", "billed"),
-        *("ready to invoice", "ready to bill", "awaiting invoice", "awaiting billing"),
-        *("to bill", "pending billing", "refunded", "returned", "abgeschlossen", "terminé"),
-        *("terminée", "completado", "concluído", "completato", "afgerond"),
-    ]
-    # These two hold only for a current status. As events they say nothing about a stage.
-    under_way: list[str] = ["in transit", "out for delivery"]
-    abandoned: list[str] = [
-        *("failed", "draft", "expired", "rejected", "declined", "checkout-draft", "trash")
-    ]
-
-    @model_validator(mode="after")
-    def _given_words_leave_their_default_stage(self) -> "Stages":
-        """A state means one stage, and the user's word for it outranks a default."""
-        owners: dict[str, str] = {}
-        for stage in sorted(self.model_fields_set):
-            for word in getattr(self, stage):
-                if owners.setdefault(_plain(word), stage) != stage:
-                    raise ValueError(f"{word!r} is under both {owners[_plain(word)]} and {stage}")
-        for stage in type(self).model_fields.keys() - self.model_fields_set:
-            words = getattr(self, stage)
-            words[:] = [word for word in words if _plain(word) not in owners]
-        if "open" not in self.model_fields_set:
-            # Of two patterns the longer wins, and `picking` must not win over a given `pick*`.
-            self.open[:] = [word for word in self.open if not _is_among(word, owners)]
-        return self
-
-
-def _is_among(word: str, patterns: Iterable[str]) -> bool:
-    return any(fnmatchcase(_plain(word), pattern) for pattern in patterns)
-
-
-def _plain(word: str) -> str:
-    return re.sub(r"[^\w*]|_", "", word.lower())
-
-
-class Sla(Section):
-    client_id: str | None = None
-    site_id: str | None = None
-    service_level: str | None = None
-    ship_within_days: int = Field(ge=0, le=365, strict=True)
-    cut_off: TimeOfDay | None = None
-
-
-class Terms(Section):
-    client_id: str | None = None
-    on_time_basis: Basis | None = None
-    promise: Literal["latest", "first"] = "latest"
-    grace_days: DaysOfLeeway = 0
-    early_days: DaysOfLeeway | None = None
-    short_pct: float = Field(default=0, ge=0, lt=100, strict=True)
-
-
-class Reason(Section):
-    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
-    party: Party = "other"
-    excused: bool = Field(default=False, strict=True)
-    when_state: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)] | None = None
-    when_left_on_time: bool = Field(default=False, strict=True)
-
-    @field_validator("name")
-    @classmethod
-    def _is_not_the_word_for_none(cls, name: str) -> str:
-        if name.lower() == "unknown":
-            raise ValueError("'unknown' is what a miss without a reason has")
-        return name
-
-
-# Something to start from. Nothing is excused unless somebody says so.
-USUAL_REASONS = [
-    Reason(name="Warehouse delay", party="us"),
-    Reason(name="Picking error", party="us"),
-    Reason(name="Client's request", party="client"),
-    Reason(name="Carrier delay", party="carrier"),
-    Reason(name="Supplier delay", party="supplier"),
-    Reason(name="Other"),
-]
-
-
-class Stock(Section):
-    aged_stock_threshold_days: Annotated[Days, Field(ge=1)] = 90
-    lead_time_days: Days = 14
-    review_days: Days = 7
-    cover_days: Days = 30
-    excess_days: Annotated[Days, Field(ge=1)] = 120
-    service_level_pct: float = Field(default=90.0, ge=50, le=99.9, strict=True)
-    unmet_demand: Literal["lost", "backordered"] = "lost"
-    transfers: bool = Field(default=True, strict=True)
-    min_move_qty: int = Field(default=3, ge=1, le=10**9, strict=True)
-    hubs: list[str] = []
-    stock_fresh_days: Days = 2
-    row_drift_pct: float = Field(default=20, ge=0, allow_inf_nan=False, strict=True)
 
 
 class Settings(SendingSettings):

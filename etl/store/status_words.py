@@ -2,7 +2,8 @@
 
 from etl.store.records import Reading
 from warehouse import sql, sql_files
-from workspace.settings import Settings, Stages
+from workspace.settings import Settings
+from workspace.stage_settings import Stages
 
 # For each field that holds such words, the merged table's column for what its file said of them.
 MEANING_COLUMNS = {"order_status": "status_meaning", "state": "state_meaning"}
