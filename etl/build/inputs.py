@@ -1,6 +1,5 @@
 """What models read that no model makes: the merged datasets, the settings and the clock."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -15,6 +14,7 @@ from etl.store.order_keys import Keys
 from etl.store.records import Import
 from warehouse import notes, sql
 from warehouse.catalogue.datasets import DATASETS
+from workspace.fingerprints import fingerprint_of
 from workspace.settings import Settings
 
 
@@ -25,10 +25,6 @@ class Table:
     # Gives its SQL, and may have work to do first.
     query: Callable[[], str]
     reads: tuple[str, ...] = ()
-
-
-def fingerprint_of(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:24]
 
 
 @dataclass

@@ -16,7 +16,7 @@ import duckdb
 from etl import sample
 from etl.build import cluster, inputs, tasks
 from etl.build.import_warnings import ImportWarnings
-from etl.build.inputs import Inputs, Table, fingerprint_of
+from etl.build.inputs import Inputs, Table
 from etl.build.tasks import Task, Workers
 from etl.progress import Progress, unseen
 from etl.store import kept_columns, marked_orders
@@ -25,6 +25,7 @@ from warehouse import builds, sql, sql_files
 from warehouse.builds import Build, CheckResult
 from warehouse.sql_files import EXAMPLES, Check, Model
 from workspace import durable
+from workspace.fingerprints import fingerprint_of
 from workspace.home import Home
 from workspace.settings import Settings
 

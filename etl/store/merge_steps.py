@@ -4,7 +4,6 @@ A result is cached under the list of imports that made it. So a new import costs
 many came before. A removal, a correction or an older export replays the log.
 """
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from etl.store import merge_columns, merge_rules, units
 from etl.store.log import Log
 from etl.store.records import Import
 from warehouse.catalogue.datasets import Dataset
+from workspace.fingerprints import fingerprint_of
 
 
 class Steps:
@@ -29,10 +29,10 @@ class Steps:
         self.log, self.dataset, self.records = log, dataset, records
         self.rule = merge_rules.for_dataset(dataset)
         # For no import, for the first, for the first two, and so on.
-        self.names = [_hashed((merge_rules.VERSION, merge_columns.fields(dataset), zone))]
+        self.names = [fingerprint_of(merge_rules.VERSION, merge_columns.fields(dataset), zone)]
         for step, record in enumerate(records):
             made_from = (self.names[-1], record.identity, record.position, placed[step : step + 1])
-            self.names.append(_hashed(made_from))
+            self.names.append(fingerprint_of(*made_from))
 
     def path(self, step: int, ending: str) -> Path:
         """Where the result of this step is cached."""
@@ -52,7 +52,3 @@ class Steps:
         if gone := self.vanished(step, old, new):
             old = f"from ({old}) anti join ({gone}) using (arrival)"
         return self.rule.step(old, new, self.records[step], self.records[:step])
-
-
-def _hashed(made_from: object) -> str:
-    return hashlib.sha256(repr(made_from).encode()).hexdigest()[:24]

@@ -4,7 +4,6 @@ So new orders join the last part, and an import changes only the parts of the or
 The keys are a cache, named by the imports up to theirs: a removal gives later orders other keys.
 """
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,6 +15,7 @@ from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS, PROMISES, STAGE_TIMES
 from workspace import durable
+from workspace.fingerprints import fingerprint_of
 
 # Raise this with any change to the numbering, so that nothing cached is used again.
 VERSION = 1
@@ -55,7 +55,7 @@ class Keys:
         for record in sorted(imports, key=lambda record: record.import_id):
             if record.dataset not in OF_ORDERS:
                 continue
-            name = hashlib.sha256(repr((name, record.identity)).encode()).hexdigest()[:24]
+            name = fingerprint_of(name, record.identity)
             summary = keys._cached(name)
             if summary is None and only_cached:
                 break
@@ -78,7 +78,7 @@ class Keys:
         """SQL for the order_key, company_id, order_id and part_no of the orders in these parts."""
         size, giving = self.log.home.part_orders, self._giving(parts)
         files = [self._path(placing.name, "parquet") for placing in giving]
-        first_key, last_key = min(parts) * size, (max(parts) + 1) * size - 1
+        first_key, last_key = self._key_span(parts)
         return f"""select *, order_key // {size} as part_no
             from ({sql.read_parquet(*files) if files else NO_KEYS})
             where order_key between {first_key} and {last_key}"""
@@ -98,10 +98,13 @@ class Keys:
         names = [placing.name for placing in self.placings.values()]
         return {self._path(name, kind) for name in names for kind in ("json", "parquet")}
 
+    def _key_span(self, parts: Sequence[int]) -> tuple[int, int]:
+        size = self.log.home.part_orders
+        return min(parts) * size, (max(parts) + 1) * size - 1
+
     def _giving(self, parts: Sequence[int]) -> list[Placing]:
         """Those that gave keys in these parts, or between them."""
-        size = self.log.home.part_orders
-        first_key, last_key = min(parts) * size, (max(parts) + 1) * size - 1
+        first_key, last_key = self._key_span(parts)
         return [
             each
             for each in self.placings.values()
