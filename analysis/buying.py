@@ -110,8 +110,7 @@ def to_send(figures: Figures, order: Order, edits: Edits) -> Sheet:
         f"select {', '.join(SENT_COLUMNS)} from report where order_qty > 0"
     )
     total = "".join(sentence(order.of(figures), edits))
-    unsaid = ("organization_id",) if order.organization_id == "default" else ()
-    return Sheet("Purchase order", wanted, SENT_COLUMNS, total, unsaid_filters=unsaid)
+    return Sheet("Purchase order", wanted, SENT_COLUMNS, total)
 
 
 def marked(figures: Figures) -> list[Row]:

@@ -41,7 +41,8 @@ def filters(figures: Figures, is_of_stock: bool = False) -> list[str]:
             MOST_VALUES_NAMED,
         )
         for name, wanted in figures.selection.where.items()
-        if name in figures.gateway.dimensions
+        # Whoever never named an organization would not know what the default one is.
+        if name in figures.gateway.dimensions and (name, *wanted) != ("organization_id", "default")
     ]
 
 

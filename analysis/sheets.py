@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from analysis import scope, words
@@ -34,17 +34,10 @@ class Sheet:
     # A line below the heading, which is no part of the file's name.
     remark: str = ""
     has_other_columns: bool = True
-    # Those that would tell its reader nothing.
-    unsaid_filters: Sequence[str] = ()
 
     def heading(self, gateway: Gateway) -> list[str]:
         report, selection = reports.get(self.query.report), self.query.selection
-        said = {
-            name: wanted
-            for name, wanted in selection.where.items()
-            if name not in self.unsaid_filters
-        }
-        figures = Figures(gateway, replace(selection, where=said))
+        figures = Figures(gateway, selection)
         if not report.dated_by:
             when = f"As of {words.day(figures.today)}"
         elif report.needs_period_before:

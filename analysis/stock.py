@@ -9,10 +9,11 @@ from analysis.words import Sentence, Strong
 from warehouse.builds import CheckResult
 from workspace.plurals import counted
 
-STOCK_CHECKS = (
-    *("freshness", "row_count_drift", "sold_without_stock_row", "negative_", "sales_gaps"),
-    *("missing_positions", "overdue_incoming", "incoming_without_position", "marked_orders"),
-)
+STOCK_CHECKS = {
+    *("freshness", "row_count_drift", "sold_without_stock_row", "sales_gaps", "missing_positions"),
+    *("negative_current_stock", "negative_days_of_cover", "negative_forecast_30d"),
+    *("overdue_incoming", "incoming_without_position", "marked_orders_dropped"),
+}
 # For each list: the measure that counts it, and its amount.
 LIST_AMOUNTS = {
     "to_reorder": ("restock_value", "of sales at stake"),
@@ -103,6 +104,4 @@ def trust(figures: Figures) -> list[Sentence]:
 
 
 def warnings(figures: Figures) -> list[CheckResult]:
-    return [
-        found for found in figures.gateway.check_results if found.check.startswith(STOCK_CHECKS)
-    ]
+    return [found for found in figures.gateway.check_results if found.check in STOCK_CHECKS]

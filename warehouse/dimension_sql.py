@@ -6,6 +6,7 @@ from warehouse import filter_values, sql
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import POSITION
 from warehouse.catalogue.dimensions import (
+    OF_OPEN_ORDERS,
     OPEN_ORDERS,
     ORDERS,
     PASSES_THROUGH,
@@ -44,7 +45,7 @@ class DimensionSql:
         if not dimension.is_kept and level is Level.POSITION:
             return f"facts.{name}"
         if not dimension.is_kept and Level.ORDER in dimension.levels:
-            is_open = dimension.source == ORDERS and self._report.is_about_open_orders
+            is_open = dimension.source == ORDERS and self._report.rows in OF_OPEN_ORDERS
             mart = OPEN_ORDERS if is_open else dimension.source
             return f"{self._joined('inner', mart, 'order_key')}.{name}"
         return f"coalesce({self._nullable(dimension)}, '{UNKNOWN}')"

@@ -8,6 +8,8 @@ from warehouse.catalogue.columns import Column, Unit
 # The marts that hold a dimension for every order, or for the products on its lines.
 ORDERS, CHANNELS, PRODUCTS = "mart_order_dimensions", "mart_order_channels", "mart_line_products"
 REASONS, PATHS, OPEN_ORDERS = "mart_order_reasons", "mart_order_paths", "mart_open_dimensions"
+# These hold only open orders, so the much smaller OPEN_ORDERS has all their dimensions.
+OF_OPEN_ORDERS = ("mart_today", "mart_at_risk", "mart_waiting_orders")
 
 
 class Level(Enum):

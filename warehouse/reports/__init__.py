@@ -54,10 +54,6 @@ class Report:
         return self.name in _WITH_KEPT
 
     @property
-    def is_about_open_orders(self) -> bool:
-        return self.rows in ("mart_today", "mart_at_risk", "mart_waiting_orders")
-
-    @property
     def is_about_orders(self) -> bool:
         return self.level in (Level.ORDER, Level.LINE, Level.EVENT)
 
