@@ -1,5 +1,7 @@
 """Rows that are part of a report's layout and not data: blanks, totals, footers, headers again."""
 
+from collections.abc import Iterable
+
 from etl.intake.shaping.dated_columns import DATE, VALUE
 from etl.problems import Note, NoteKind
 from etl.sources.cells import Cells
@@ -19,71 +21,104 @@ DATA_ROWS = "cells where rowid not in (select row_no from layout_rows)"
 
 def find(cells: Cells, target: Dataset, reading: Reading) -> list[Note]:
     """Makes the table `layout_rows (row_no, what, first_cell)` and returns notes on it."""
-
-    def mapped(fields: list[str]) -> list[str]:
-        return [
-            cells.column(reading.mapping[name][0]) for name in fields if name in reading.mapping
-        ]
-
-    def all_empty(columns: list[str]) -> str:
-        return " and ".join(["true", *(f"{column} is null" for column in columns)])
-
-    # Every row that came from a dated column has that date, a totals row too.
-    dates = [cells.column(DATE)] if cells.is_unpivoted else []
-    every = sql.listed(column for column in cells.columns if column not in dates)
-    has_no_value = f"{cells.column(VALUE)} is null" if cells.is_unpivoted else "false"
-    filled = f"list_filter([{every}], lambda cell: cell is not null)"
-    required = mapped(list(target.required))
-    texts = mapped([name for name, field in target.fields.items() if field.kind is Kind.TEXT])
-    times = mapped([name for name, field in target.fields.items() if field.kind.is_time])
-    times = [column for column in times if column not in dates]
-    # "Total" can also be a client or a code, but then words or dates stand beside it.
-    no_words = f"[cell for cell in {filled}[2:] if regexp_full_match(cell, '{WORDS}')] = []"
-    no_dates = " and ".join(
-        ["true", *(f"({column} is null or {column} = first_cell)" for column in times)]
-    )
-    has_no_key = " or ".join(
-        ["false", *(f"{column} is null or {column} = first_cell" for column in required)]
-    )
-    # Nor is a rule for the code * or TOTAL, which has its second required text, the channel.
-    required_texts = [column for column in required if column in texts]
-    is_incomplete = " or ".join(f"{column} is null" for column in required_texts)
-    has_no_key = is_incomplete if len(required_texts) > 1 else has_no_key
-    products = mapped(["variant_id"]) if "order_id" in target.fields else []
-    is_total_of_order = " or ".join(
-        [
-            "false",
-            *(f"lower({column}) in ('total', 'subtotal', 'order total')" for column in products),
-        ]
-    )
-    repeats_header = " and ".join(
-        f"{cells.column(names[0])} = {sql.literal(names[0])}" for names in reading.mapping.values()
-    )
+    row = _Row(cells, target, reading)
     last_full_row, last_row = sql.row(
         cells.connection,
-        f"""select coalesce(max(rowid) filter (len({filled}) > 1), count(*) + max(rowid), 0),
-            coalesce(max(rowid) filter (len({filled}) > 0), 0)
+        f"""select coalesce(max(rowid) filter (len({row.filled}) > 1), count(*) + max(rowid), 0),
+            coalesce(max(rowid) filter (len({row.filled}) > 0), 0)
         from cells where rowid >= (select count(*) - {FOOTER_ROWS} from cells)""",
     )
     cells.connection.execute(f"""
         create or replace table layout_rows as
         select rowid as row_no, case
-            when first_cell is null or {has_no_value} then 'empty'
+            when {row.is_empty()} then 'empty'
             -- A query's rows are all data.
             when {cells.pull is not None} then null
-            when {repeats_header or "false"} then 'a repeated header'
-            when (prefix(first_cell, '--') or prefix(first_cell, '```'))
-                and regexp_full_match(concat({every}), '[-+| ]+|```\\w*') then 'a ruled line'
-            when regexp_full_match(first_cell, '{TOTAL}') and {no_dates} and ({has_no_key})
-                and {no_words} then 'a totals row'
-            when {is_total_of_order} then 'a totals row'
+            when {row.repeats_header()} then 'a repeated header'
+            when {row.is_ruled_line()} then 'a ruled line'
+            when {row.is_called_total()} or {row.is_total_of_an_order()} then 'a totals row'
             when rowid > {last_full_row} and regexp_full_match(first_cell, '{FOOTER}')
                 then 'a footer'
-            when rowid = {last_row} and rowid > 1 and {bool(texts)}
-                and {all_empty(texts + times)} and {no_words} then 'a totals row'
+            when rowid = {last_row} and rowid > 1 and {row.has_only_numbers()} then 'a totals row'
         end as what, first_cell
-        from (select rowid, *, coalesce({every}) as first_cell from cells)
+        from (select rowid, *, coalesce({row.every}) as first_cell from cells)
         where what is not null""")
+    return _notes(cells)
+
+
+class _Row:
+    """SQL conditions on a row of `cells`, whose first filled cell is `first_cell`."""
+
+    def __init__(self, cells: Cells, target: Dataset, reading: Reading) -> None:
+        self._cells, self._target, self._mapping = cells, target, reading.mapping
+        # Every row that came from a dated column has that date, a totals row too.
+        dates = [cells.column(DATE)] if cells.is_unpivoted else []
+        self.every = sql.listed(column for column in cells.columns if column not in dates)
+        self.filled = f"list_filter([{self.every}], lambda cell: cell is not null)"
+        fields = target.fields.items()
+        self._texts = self._mapped(name for name, field in fields if field.kind is Kind.TEXT)
+        times = self._mapped(name for name, field in fields if field.kind.is_time)
+        self._times = [column for column in times if column not in dates]
+
+    def is_empty(self) -> str:
+        columns = [self._cells.column(VALUE)] if self._cells.is_unpivoted else []
+        return _any(f"{column} is null" for column in ["first_cell", *columns])
+
+    def repeats_header(self) -> str:
+        titles = [names[0] for names in self._mapping.values()]
+        same = [f"{self._cells.column(title)} = {sql.literal(title)}" for title in titles]
+        return _all(same) if same else "false"
+
+    def is_ruled_line(self) -> str:
+        return f"""(prefix(first_cell, '--') or prefix(first_cell, '```'))
+            and regexp_full_match(concat({self.every}), '[-+| ]+|```\\w*')"""
+
+    def is_called_total(self) -> str:
+        """A client or a code can be called Total too, but then words or dates stand beside it."""
+        has_no_dates = _all(map(_holds_no_value, self._times))
+        is_called_so = f"regexp_full_match(first_cell, '{TOTAL}')"
+        return _all([is_called_so, has_no_dates, self._lacks_its_key(), self._has_no_words()])
+
+    def is_total_of_an_order(self) -> str:
+        products = self._mapped(["variant_id"]) if "order_id" in self._target.fields else []
+        return _any(f"lower({each}) in ('total', 'subtotal', 'order total')" for each in products)
+
+    def has_only_numbers(self) -> str:
+        if not self._texts:
+            return "false"
+        empty = [f"{column} is null" for column in self._texts + self._times]
+        return _all([*empty, self._has_no_words()])
+
+    def _lacks_its_key(self) -> str:
+        required = self._mapped(self._target.required)
+        texts = [column for column in required if column in self._texts]
+        # A rule for the code * or TOTAL is no total, as it has its second text, the channel.
+        if len(texts) > 1:
+            return _any(f"{column} is null" for column in texts)
+        return _any(map(_holds_no_value, required))
+
+    def _has_no_words(self) -> str:
+        return f"[cell for cell in {self.filled}[2:] if regexp_full_match(cell, '{WORDS}')] = []"
+
+    def _mapped(self, fields: Iterable[str]) -> list[str]:
+        titles = [self._mapping[name][0] for name in fields if name in self._mapping]
+        return [self._cells.column(title) for title in titles]
+
+
+def _holds_no_value(column: str) -> str:
+    """The row's label may stand in any column."""
+    return f"({column} is null or {column} = first_cell)"
+
+
+def _all(conditions: Iterable[str]) -> str:
+    return f"({' and '.join(['true', *conditions])})"
+
+
+def _any(conditions: Iterable[str]) -> str:
+    return f"({' or '.join(['false', *conditions])})"
+
+
+def _notes(cells: Cells) -> list[Note]:
     # A product can be called Total Care, so such rows are named.
     found = cells.connection.execute("""
         select what, count(*), list(distinct first_cell order by first_cell) filter (
