@@ -5,6 +5,7 @@ from analysis.cards import Card, Headline
 from analysis.chart_data import Bar, Point, Ranking, Series, TimeChart
 from analysis.figures import Figures
 from analysis.words import Strong
+from warehouse.catalogue.dimensions import UNKNOWN
 from warehouse.catalogue.measures import MEASURES
 from workspace.plurals import counted
 
@@ -54,11 +55,19 @@ def trend(figures: Figures, rate: str, grain: str) -> TimeChart:
     return TimeChart([Series(MEASURES[rate].label, RATE_COLOURS[rate], points)], grain, "%")
 
 
+def splits(figures: Figures) -> list[str]:
+    """The state, and the user and the message where any event has one."""
+
+    def is_filled(name: str) -> bool:
+        rows = figures.rows("interventions", name, limit=2)
+        return any(row.get(name, UNKNOWN) != UNKNOWN for row in rows)
+
+    return ["state", *filter(is_filled, ["user_id", "message"])]
+
+
 def touched_against_touchless(figures: Figures) -> list[Card]:
-    """Empty unless there are orders of both kinds."""
+    """There must be orders of both kinds."""
     groups = {row["is_touched"]: row for row in figures.rows("touched")}
-    if len(groups) < 2:
-        return []
     on_time, to_ship = [], []
     for name, row in [("Touched", groups[True]), ("Touchless", groups[False])]:
         judged, shipped = cards.rests_on("on_time_pct", row), cards.rests_on("median_hrs", row)

@@ -15,6 +15,7 @@ PROMISES = {
     "ship_date": ("promised_date", "ship_outcome"),
     "delivered_date": ("promised_delivery_date", "delivery_outcome"),
 }
+PROMISE_FIELDS = [promise for promise, _ in PROMISES.values()]
 SOURCES = {"by_hand": "given by hand", "by_file": "from its file", "by_rule": "by a rule"}
 MOST_OFFERED = 12
 VERDICTS = {
@@ -69,6 +70,11 @@ def missed_line(figures: Figures) -> Row:
 
 
 def verdict(order: Row) -> Sentence:
+    if order["outcome"] == "unknown" and not stages(order, {}):
+        began = (
+            f"began on {words.moment(order['order_date'])}, and " if "order_date" in order else ""
+        )
+        return [f"Order {order['order_id']} {began}has no promise to be judged by."]
     sentence = [f"Order {order['order_id']} ", *VERDICTS[order["outcome"]]]
     sentence.append(f" by {counted(order['days_late'], 'day')}." if order.get("days_late") else ".")
     if order.get("is_in_full"):
@@ -133,7 +139,9 @@ def details(figures: Figures, order: Row) -> list[tuple[str, str]]:
 
 
 def stages(order: Row, line: Row) -> list[Stage]:
-    """`line` is the one that missed, if any."""
+    """`line` is the one that missed, if any. Empty if it was only placed, and has no promise."""
+    if not any(name in order for name in (*STAGE_TIMES[1:], *PROMISE_FIELDS)):
+        return []
     return [_stage(order, line, name) for name in STAGE_TIMES]
 
 

@@ -31,8 +31,7 @@ def trend(figures: Figures, grain: str) -> TimeChart | None:
 
 def _service(figures: Figures) -> Iterator[Card]:
     if total := figures.total("otif"):
-        rate = service.leading_rate(total)
-        yield service.rate_card(rate, total, figures.total_before("otif"))
+        yield service.rate_card(figures, service.leading_rate(total))
 
 
 def _cycle_time(figures: Figures) -> Iterator[Card]:

@@ -9,6 +9,9 @@ from analysis.figures import Figures, Row
 from analysis.words import Sentence, Strong
 from warehouse.catalogue.datasets import POSITION
 
+# No forecast can tell the day on which stock for years will run out.
+FURTHEST_NAMED = timedelta(365)
+
 
 @dataclass(frozen=True)
 class Position:
@@ -27,8 +30,9 @@ def of(figures: Figures, chosen: Row) -> Position:
     if signal["shop_id"] != "default":
         title += f" in {words.shop(signal['shop_id'])}"
     sentence = [signal["reason"]]
-    if signal["current_stock"] > 0 and "stockout_date" in signal:
-        sentence += [" It runs out on ", Strong(words.day(signal["stockout_date"])), "."]
+    runs_out = signal.get("stockout_date", date.max)
+    if signal["current_stock"] > 0 and runs_out - signal["snapshot_date"] <= FURTHEST_NAMED:
+        sentence += [" It runs out on ", Strong(words.day(runs_out)), "."]
     days_out = _stretches([row["on_day"] for row in figures.rows("days_out_of_stock")])
     return Position(title, sentence, _stock(figures, days_out), _sales(figures, days_out))
 

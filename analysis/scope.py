@@ -9,6 +9,8 @@ from warehouse.catalogue.dimensions import Level
 from workspace.plurals import counted, some
 
 MOST_VALUES_NAMED = 8
+# The reports whose cards show a change.
+COMPARED = ("otif", "cycle_time", "end_to_end", "interventions", "revenue")
 OUTCOMES = {"outcome", "days_late_band", "miss_reason", "party"}
 
 
@@ -23,8 +25,10 @@ def period_before(figures: Figures) -> str | None:
 
 
 def with_comparison(figures: Figures) -> str:
-    earlier = period_before(figures)
-    return f"{period(figures)}, compared with {earlier}" if earlier else period(figures)
+    """The period before is named only if there is something in it."""
+    if any(figures.has_any(report) and figures.total_before(report) for report in COMPARED):
+        return f"{period(figures)}, compared with {period_before(figures)}"
+    return period(figures)
 
 
 def clock(figures: Figures) -> list[str]:

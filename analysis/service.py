@@ -27,11 +27,11 @@ def leading_rate(total: Row) -> str:
 
 
 def headline(figures: Figures) -> Headline:
-    total, before = figures.total("otif"), figures.total_before("otif")
+    total = figures.total("otif")
     rates = dict.fromkeys([leading_rate(total), *RATE_COLOURS])
     return Headline(
         sentence(figures),
-        [*(rate_card(rate, total, before) for rate in rates), _overdue_card(figures)],
+        [*(rate_card(figures, rate) for rate in rates), _overdue_card(figures)],
         [*terms.remarks(figures), *scope.not_in_service_rates(figures), *_remarks(total)],
     )
 
@@ -56,12 +56,10 @@ def sentence(figures: Figures) -> Sentence:
             "goes with it."
         ]
     what = "on time and in full" if rate == "otif_pct" else "on time"
-    aim = target(rate, total)
-    parts = [
-        Strong(words.percent(total[rate])),
-        f" {cards.rests_on(rate, total)} were {what}, {_against(total[rate], aim)} the target of "
-        f"{words.percent(aim)}.",
-    ]
+    if not scope.filters_outcomes(figures):
+        aim = target(rate, total)
+        what += f", {_against(total[rate], aim)} the target of {words.percent(aim)}"
+    parts = [Strong(words.percent(total[rate])), f" {cards.rests_on(rate, total)} were {what}."]
     if (net_pct := net(rate, total)) is not None:
         parts += [" Net of excused misses it is ", Strong(words.percent(net_pct)), "."]
     if rate in before:
@@ -94,21 +92,25 @@ def _against(reached: float, aim: float) -> str:
     return f"{abs(gap):.1f} points {'below' if gap < 0 else 'above'}"
 
 
-def rate_card(rate: str, total: Row, before: Row) -> Card:
+def rate_card(figures: Figures, rate: str) -> Card:
+    total, before = figures.total("otif"), figures.total_before("otif")
     if rate not in total:
         return cards.card(rate, total, before, "Not known")
-    aim = target(rate, total)
     card = cards.card(rate, total, before, cards.rests_on(rate, total))
     if (net_pct := net(rate, total)) is not None:
         card = replace(card, notes=[*card.notes, f"Net of excused: {words.percent(net_pct)}"])
-    if aim - total[rate] >= SMALLEST_GAP_PTS:
-        # Better than last month is no good news while it is below target.
-        card = replace(card, shortfall=f"Below its target of {words.percent(aim)}")
-    else:
-        card = replace(card, notes=[*card.notes, f"Target {words.percent(aim)}"])
+    if not scope.filters_outcomes(figures):
+        card = _with_target(card, total[rate], target(rate, total))
     if rate == "on_time_pct" and total["promises_moved"]:
         return replace(card, caution=f"{counted(total['promises_moved'], 'promise')} moved")
     return card
+
+
+def _with_target(card: Card, reached: float, aim: float) -> Card:
+    if aim - reached >= SMALLEST_GAP_PTS:
+        # Better than last month is no good news while it is below target.
+        return replace(card, shortfall=f"Below its target of {words.percent(aim)}")
+    return replace(card, notes=[*card.notes, f"Target {words.percent(aim)}"])
 
 
 def _remarks(total: Row) -> list[str]:
@@ -150,7 +152,9 @@ def trend(figures: Figures, grain: str, only_leading: bool = False) -> TimeChart
         Series(MEASURES[rate].label, RATE_COLOURS[rate], [point(rate, row) for row in rows])
         for rate in rates
     ]
-    return TimeChart([*series, *_target_lines(rates, rows)], grain, "%", is_from_zero=False)
+    if not scope.filters_outcomes(figures):
+        series += _target_lines(rates, rows)
+    return TimeChart(series, grain, "%", is_from_zero=False)
 
 
 def _target_lines(rates: list[str], rows: list[Row]) -> list[Series]:

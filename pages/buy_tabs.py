@@ -52,8 +52,8 @@ def buy(view: View) -> None:
     if off_terms := buying.off_terms(figures, edits):
         st.warning(f"Below the minimum, or not in whole packs: {safe(some(off_terms, 10))}.")
     hint = (
-        "Double-click a quantity to change it. The export is this supplier's order: "
-        "take it before you mark it."
+        "Double-click a quantity to change it; a reload forgets changes. The export is this "
+        "supplier's order: take it before you mark it."
     )
     downloads.show(view, buying.to_send(view.figures, order, edits), "purchase_order", hint)
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -50,11 +50,12 @@ def render(view: View) -> None:
         )
     has_detours = bool(figures.rows("detours", limit=changes.MOST_DETOURS))
     has_manual = figures.total("interventions")["manual_events"] > 0
+    has_both_kinds = len(figures.rows("touched")) > 1
     tabs = [
         Tab("trend", "Trend", _trend, knows_origins),
         Tab("where", "Where and by whom", _breakdown),
         Tab("automate", "Worth automating", _automation, has_manual),
-        Tab("touched", "Touched against touchless", _comparison, knows_origins),
+        Tab("touched", "Touched against touchless", _comparison, has_both_kinds),
         Tab("detours", "Detours", _detours, has_detours),
         Tab("log", "Audit log", _audit_log),
     ]
@@ -74,7 +75,7 @@ def _trend(view: View) -> None:
 
 
 def _breakdown(view: View) -> None:
-    titles = {name: catalogue.label(name) for name in MARKS}
+    titles = {name: catalogue.label(name) for name in interventions.splits(view.figures)}
     by = choices.pills("by", "Split by", titles, resets=["pick"])
     is_admin = view.user.may(Role.ADMIN)
     ranked_by = (
@@ -105,11 +106,7 @@ def _automation(view: View) -> None:
 
 
 def _comparison(view: View) -> None:
-    compared = interventions.touched_against_touchless(view.figures)
-    if not compared:
-        st.caption("The selected orders are all of one kind, so there is nothing to compare.")
-        return
-    cards.row(compared)
+    cards.row(interventions.touched_against_touchless(view.figures))
     note = "A comparison, not a cause: people often step in because an order is already in trouble."
     sheet = Sheet("Touched against touchless orders", view.figures.query("touched"))
     downloads.show(view, sheet, "touched", note, *terms.remarks(view.figures))

@@ -70,6 +70,8 @@ def _summary(view: View) -> None:
     details = one_order.details(view.figures, order)
     st.markdown(" · ".join(f"{safe(label)}: **{safe(value)}**" for label, value in details))
     stages = one_order.stages(order, one_order.missed_line(view.figures))
+    if not stages:
+        return
     for place, stage in zip(st.columns(len(stages)), stages, strict=True):
         with place.container(border=True, height="stretch", gap="xsmall"):
             st.caption(stage.name)

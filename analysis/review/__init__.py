@@ -59,7 +59,7 @@ class Review:
 
 def of(figures: Figures, comment: str = "") -> Review:
     """Of all that its gateway shows in its period."""
-    total, before = figures.total("otif"), figures.total_before("otif")
+    total = figures.total("otif")
     if not total:
         raise NoOrders(f"No order was due in this period: {scope.period(figures)}.")
     if len(comment) > LONGEST_COMMENT:
@@ -75,7 +75,7 @@ def of(figures: Figures, comment: str = "") -> Review:
         period=scope.period(figures),
         verdict=service.sentence(figures) if leading in total else [unjudged],
         comment=comment.strip(),
-        cards=[service.rate_card(rate, total, before) for rate in rates],
+        cards=[service.rate_card(figures, rate) for rate in rates],
         rates=tables.rates(figures, rates),
         remarks=_remarks(figures),
         trend=service.trend(year, "month") if months else None,

@@ -69,7 +69,7 @@ def test_a_first_day_after_the_last_takes_it_along(sample_desk):
     days = {"from": "2001-01-01", "to": "2001-01-31"}
     app = App(sample_desk, "admin", "service-level", **days)
     app.widget("date_input", "From").set_value(date(2001, 3, 5))
-    assert "5 Mar 2001, compared with 4 Mar 2001" in app.run().text
+    assert app.run().widget("date_input", "To").value == date(2001, 3, 5)
 
 
 def test_without_quantities_the_page_says_why_otif_is_empty(desk):

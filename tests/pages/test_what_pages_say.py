@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import openpyxl
 import pytest
 
-from analysis import channels, overview
+from analysis import channels, overview, position
 from analysis.figures import Figures
 from analysis.findings import misses
 from analysis.sheets import Sheet
@@ -287,3 +287,42 @@ def test_the_overview_of_a_log_without_stages_names_its_bottleneck(desk):
         A,2026-03-09 11:00,Approve""")
     desk.refresh()
     assert "Approve" in "".join(overview.headline(Figures(desk.gateway())).sentence)
+
+
+def test_an_empty_period_before_is_not_named(shop):
+    text = App(shop, "admin", "service-level", **{"from": "2026-09-01", "to": "2026-09-30"}).text
+    assert "September 2026" in text
+    assert "August" not in text
+
+
+def test_orders_that_are_picked_by_their_outcome_are_held_to_no_target(shop):
+    app = App(shop, "admin", "service-level", outcome="late", **NOVEMBER)
+    assert app.cards["On time"] == "0.0%"
+    assert "95.0%" not in app.everything
+
+
+def test_a_bare_history_shows_no_empty_stages_splits_or_comparison(desk):
+    desk.add("""
+        order_id,event_ts,state,origin
+        A,2026-03-02 10:00,Checked,manual
+        A,2026-03-03 10:00,Filed,manual""")
+    order = App(admin_of(desk), "admin", "order", order="A")
+    assert "Order A began on 2 Mar 2026, 10:00, and has no promise" in order.text
+    assert "Shipped" not in order.text
+    hands = App(desk, "admin", "interventions", tab="where")
+    assert hands.widget("button_group", "Split by").options == ["State"]
+    assert "touched" not in hands.hidden_tabs
+
+
+def test_stock_alone_has_no_period_and_no_day_years_ahead(desk):
+    desk.add("variant_id,snapshot_date,current_stock\nslow,2026-03-31,5000\nfast,2026-03-31,10")
+    sold = [(name, f"2026-03-{day:02}", 1) for name in ("slow", "fast") for day in range(1, 32)]
+    desk.add(lines("variant_id,sale_date,quantity", sold))
+    assert not App(admin_of(desk), "admin", "overview").test.selectbox
+    figures = Figures(desk.gateway())
+    said = {
+        row["variant_id"]: "".join(position.of(figures, row).sentence)
+        for row in figures.rows("positions")
+    }
+    assert "It runs out on 10 Apr 2026" in said["fast"]
+    assert "runs out on" not in said["slow"]

@@ -94,11 +94,11 @@ if(pack_size > 0, round(whole_units(units / pack_size) * pack_size, 6), units);
 create macro units_in_words(units) as regexp_replace(format('{:,.1f}', units::double), '\.0$', '');
 
 create macro stock_in_words(units) as
-if(
-    units < -0.05,
-    'plus ' || units_in_words(-units) || ' that will be owed by then',
-    'less ' || units_in_words(abs(units)) || ' left or coming in by then'
-);
+case
+    when units < -0.05 then 'plus ' || units_in_words(-units) || ' that will be owed by then'
+    when units < 0.05 then 'as nothing is left or coming in by then'
+    else 'less ' || units_in_words(units) || ' left or coming in by then'
+end;
 
 create macro day_in_words(on_day) as strftime(on_day, '%-d %b %Y');
 
