@@ -3,13 +3,16 @@ BIN := .venv/bin
 # One worker more than two cores, as some tests spend much of their time waiting.
 PYTEST := $(BIN)/python -m pytest -n 3 --dist worksteal -q
 
-.PHONY: run test test-browser lint benchmark
+.PHONY: run test test-slow test-browser lint benchmark
 
 run: .venv/run
 	$(BIN)/python cli.py serve $(ARGS)
 
 test: .venv/dev
-	$(PYTEST) --ignore tests/browser
+	$(PYTEST) --ignore tests/browser -m "not slow"
+
+test-slow: .venv/dev
+	$(PYTEST) -m slow
 
 test-browser: .venv/dev
 	$(PYTEST) tests/browser

@@ -115,6 +115,7 @@ def files(desk, original):
     return [desk.folder / path.name for path in written]
 
 
+@pytest.mark.slow
 def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
     alone = rounded(walk(desk))
     cards = {path: App(desk, "client", path).cards for path in PATHS}
@@ -156,6 +157,7 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
     assert SECRET in App(desk, "everyone", "service-level").everything
 
 
+@pytest.mark.slow
 def test_a_limited_viewer_sees_all_of_their_own(desk, files):
     notes.path(desk.home, is_sample=False).unlink()
     desk.user("each", "viewer", *(f"C0{n}" for n in range(1, 9)))

@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import time
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -132,6 +133,7 @@ CHANGES = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=3)
 @given(st.permutations([*FILES, *CHANGES, 0, 3, "refresh", "refresh", "refresh"]))
 def test_reusing_earlier_work_gives_what_a_rebuild_gives(new_desk, steps):

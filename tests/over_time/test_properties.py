@@ -66,6 +66,7 @@ def first_clients_reports(desk):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_files_of_a_second_client_change_no_report_of_the_first(desk, seed):
     chance = random.Random(seed)
@@ -135,6 +136,7 @@ def outcome(promised, shipped, now):
     return "overdue" if now.date() > promised else "pending"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seed", "days", "shape"),
     [

@@ -101,6 +101,7 @@ def comparable(table):
     return [str(row) for row in table.project(", ".join(texts)).fetchall()]
 
 
+@pytest.mark.slow
 @settings(max_examples=2, phases=[Phase.generate])
 @given(st.integers(0, 1000), st.integers(35, 70))
 def test_no_model_or_report_depends_on_the_size_of_a_part(new_desk, seed, size):

@@ -61,6 +61,7 @@ def refresh_while_killing(desk, victim):
         return refresh.communicate(timeout=120)[1], refresh.returncode
 
 
+@pytest.mark.slow
 def test_a_worker_that_dies_costs_only_time(tmp_path, address, start, monkeypatch):
     _, workers = start_cluster(start, address, workers=2)
     desk, here = Desk(tmp_path / "spread", part_orders=4), Desk(tmp_path / "here")

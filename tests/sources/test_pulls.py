@@ -261,6 +261,7 @@ def test_after_any_changes_the_stored_lines_are_the_tables(database, desk):
         )
 
 
+@pytest.mark.slow
 @on_postgresql
 def test_the_sample_pulled_gives_the_reports_of_its_files(database, desk, new_desk):
     from_files = new_desk()
