@@ -1,8 +1,7 @@
 """Who is signed in to this tab, and the cookie that lets their next tab in."""
 
 import hashlib
-from datetime import datetime
-from email.utils import format_datetime
+from urllib.parse import quote
 
 import streamlit as st
 
@@ -13,21 +12,20 @@ from workspace.home import Home
 
 def current(home: Home) -> Account | None:
     """The account as it is stored now. Also keeps the browser's cookie up to date."""
-    if "session" not in st.session_state:
-        saved = st.context.cookies.get(_cookie_name(home), "")
-        st.session_state.session = sessions.from_token(home, saved)
-    account = sessions.account_of(home, st.session_state.session)
+    if "token" not in st.session_state:
+        st.session_state.token = st.context.cookies.get(_cookie_name(home), "")
+    account = sessions.account_of(home, token())
     if account:
         _set_cookie(home)
-    elif st.session_state.session:
+    elif token():
         # Whoever signs in next must not inherit the last user's uploads, drafts or messages.
         st.session_state.clear()
-        st.session_state.session = None
+        st.session_state.token = ""
     return account
 
 
-def begin(account: Account) -> None:
-    st.session_state.session = sessions.begin(account)
+def begin(home: Home, account: Account) -> None:
+    st.session_state.token = sessions.new_token(home, account)
 
 
 def end(home: Home, account: Account) -> None:
@@ -35,8 +33,8 @@ def end(home: Home, account: Account) -> None:
     st.query_params.clear()
 
 
-def token(home: Home) -> str:
-    return sessions.as_token(home, st.session_state.session)
+def token() -> str:
+    return str(st.session_state.token)
 
 
 def _cookie_name(home: Home) -> str:
@@ -45,10 +43,9 @@ def _cookie_name(home: Home) -> str:
 
 
 def _set_cookie(home: Home) -> None:
-    # By a script, as a run has no HTTP response. A token is only letters, digits and . _ -
-    ends_at: datetime = st.session_state.session.ends_at
-    expires = format_datetime(ends_at, usegmt=True)
-    cookie = f"{_cookie_name(home)}={token(home)}; path=/; expires={expires}; samesite=lax"
+    # By a script, as a run has no HTTP response. The token itself says when the session ends.
+    seconds = int(sessions.LENGTH.total_seconds())
+    cookie = f"{_cookie_name(home)}={quote(token())}; path=/; max-age={seconds}; samesite=lax"
     if (st.context.url or "").startswith("https:"):
         cookie += "; secure"
     script = f'<script>document.cookie = "{cookie}"</script>'

@@ -63,7 +63,7 @@ def _ask_password(home: Home) -> None:
         password = st.text_input("Password", type="password", autocomplete="current-password")
         is_sent = st.form_submit_button("Sign in", type="primary", width="stretch")
     if is_sent:
-        session.begin(sign_in.by_password(home, name, password))
+        session.begin(home, sign_in.by_password(home, name, password))
         st.rerun()
 
 
@@ -77,7 +77,7 @@ def _ask_first_admin(home: Home) -> None:
         is_sent = st.form_submit_button("Create admin", type="primary", width="stretch")
     if is_sent:
         account = sign_in.create_first_admin(home, st.query_params["setup"], name, confirmed(typed))
-        session.begin(account)
+        session.begin(home, account)
         if zone != saved_zone:
             settings.save(home, {"time_zone": zone})
             st.session_state.refresh_job = Job(home, account.name)

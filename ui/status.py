@@ -147,11 +147,9 @@ def _user(view: View) -> None:
                 is_sent = st.form_submit_button("Change password")
             if is_sent:
                 sign_in.by_password(view.user.home, account.name, old)
-                session.begin(
-                    accounts.set_password(
-                        view.user.home, account.name, sign_in_forms.confirmed(typed)
-                    )
-                )
+                password = sign_in_forms.confirmed(typed)
+                changed = accounts.set_password(view.user.home, account.name, password)
+                session.begin(view.user.home, changed)
                 st.toast("Password changed. Your other sessions are signed out.")
                 st.rerun()
         st.button("Sign out", type="tertiary", on_click=session.end, args=(view.user.home, account))

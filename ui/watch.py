@@ -33,7 +33,7 @@ def keep(user: User, reader: Reader) -> None:
         "path": PATH,
         "seconds": EVERY_SECONDS,
         # Not the cookie, which a sign-in in another tab may have replaced.
-        "token": session.token(user.home),
+        "token": session.token(),
         "shown": _version(user.account, reader.pointer),
     }
     with st.container(key="unseen_watch"):
@@ -45,7 +45,7 @@ def _answer(request: Request) -> PlainTextResponse:
     token = request.headers.get("x-session", "")
     try:
         home = Home.open()
-        account = sessions.account_of(home, sessions.from_token(home, token))
+        account = sessions.account_of(home, token)
         version = _version(account, builds.pointer(home)) if account else ""
     except Refused:
         # The page will name the cause.

@@ -19,7 +19,7 @@ class App:
         account = accounts.get(desk.home, user)
         self.desk, self.page = desk, next(page for page in PAGES if page.path == path)
         self.test = AppTest.from_string("import app\napp.main()", default_timeout=120)
-        self.test.session_state.session = sessions.begin(account)
+        self.test.session_state.token = sessions.new_token(desk.home, account)
         self.test.query_params.update(address)
         self.run()
 

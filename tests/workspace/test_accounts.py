@@ -1,10 +1,11 @@
 import os
 import time
+from datetime import timedelta
 
 import pytest
 
 from tests.desk import PASSWORD
-from workspace import accounts, sign_in
+from workspace import accounts, sessions, sign_in
 from workspace.accounts import Role
 from workspace.errors import Refused
 
@@ -101,3 +102,21 @@ def test_a_viewer_keeps_their_clients_until_the_limit_is_lifted(desk):
     assert accounts.get(desk.home, "client").clients == ("A",)
     assert "sees every client." in desk.run(*access, "--all-clients").stdout
     assert accounts.get(desk.home, "client").clients == ()
+
+
+def test_a_token_ends_with_its_days_with_a_sign_out_and_with_the_secret(desk, monkeypatch):
+    def signed_in():
+        token = sessions.new_token(desk.home, accounts.get(desk.home, "user"))
+        assert sessions.account_of(desk.home, token).name == "user"
+        return token
+
+    desk.user("user")
+    token = signed_in()
+    accounts.end_sessions(desk.home, "user")
+    assert sessions.account_of(desk.home, token) is None
+    token = signed_in()
+    desk.home.forget_secret("cookie")
+    assert sessions.account_of(desk.home, token) is None
+    monkeypatch.setattr(sessions, "LENGTH", timedelta(seconds=-1))
+    token = sessions.new_token(desk.home, accounts.get(desk.home, "user"))
+    assert sessions.account_of(desk.home, token) is None
