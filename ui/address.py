@@ -17,7 +17,7 @@ SEARCH = "find-"
 OF_A_TAB = ("list", "bar", "point", "pick", "across", "edit")
 # Whose review is open. It outlasts a look at another tab.
 REVIEW_FOR = "review-for"
-# In the session: the address before and after the last change.
+# In the session: the addresses that the browser may still have, and that of the last change.
 LAST_CHANGE = "last_change"
 Value = TypeVar("Value")
 
@@ -38,9 +38,11 @@ def one_of(key: str, options: Collection[str], usual: str | None = None) -> str:
 def change(changes: Changes) -> None:
     """Another tab starts afresh, but for what the changes themselves say."""
     sent = read()
-    # A quick second click sets out before the first one's address has reached the browser.
-    before, after = st.session_state.get(LAST_CHANGE, (sent, sent))
-    wanted: dict[str, str | Sequence[str] | None] = dict(after if sent == before else sent)
+    # A quick click sets out before the last one's address has reached the browser.
+    outdated, latest = st.session_state.get(LAST_CHANGE, ([], sent))
+    if sent not in outdated:
+        outdated, latest = [], sent
+    wanted: dict[str, str | Sequence[str] | None] = dict(latest)
     if "tab" in changes:
         wanted = {
             key: value
@@ -48,7 +50,7 @@ def change(changes: Changes) -> None:
             if key not in OF_A_TAB and not key.startswith(SEARCH)
         }
     st.query_params.from_dict({key: value for key, value in {**wanted, **changes}.items() if value})
-    st.session_state[LAST_CHANGE] = (sent, read())
+    st.session_state[LAST_CHANGE] = ([*outdated, latest], read())
 
 
 def begin_page() -> None:
