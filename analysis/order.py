@@ -70,13 +70,7 @@ def missed_line(figures: Figures) -> Row:
 
 
 def verdict(order: Row) -> Sentence:
-    if order["outcome"] == "unknown" and not stages(order, {}):
-        began = (
-            f"began on {words.moment(order['order_date'])}, and " if "order_date" in order else ""
-        )
-        return [f"Order {order['order_id']} {began}has no promise to be judged by."]
-    sentence = [f"Order {order['order_id']} ", *VERDICTS[order["outcome"]]]
-    sentence.append(f" by {counted(order['days_late'], 'day')}." if order.get("days_late") else ".")
+    sentence = _outcome(order)
     if order.get("is_in_full"):
         sentence.append(" It was in full.")
     elif "is_in_full" in order:
@@ -86,6 +80,23 @@ def verdict(order: Row) -> Sentence:
     if order["promise_basis"] == "sla":
         sentence.append(" Its promise comes from an SLA.")
     return sentence
+
+
+def _outcome(order: Row) -> Sentence:
+    name = f"Order {order['order_id']} "
+    if _is_only_placed(order):
+        began = (
+            f"began on {words.moment(order['order_date'])}, and " if "order_date" in order else ""
+        )
+        return [f"{name}{began}has no promise to be judged by."]
+    days = f" by {counted(order['days_late'], 'day')}" if order.get("days_late") else ""
+    return [name, *VERDICTS[order["outcome"]], f"{days}."]
+
+
+def _is_only_placed(order: Row) -> bool:
+    """As is every order of a history whose states mean no stage."""
+    later = (*STAGE_TIMES[1:], *PROMISE_FIELDS)
+    return order["outcome"] == "unknown" and not any(name in order for name in later)
 
 
 def standing(order: Row) -> list[Sentence]:
@@ -140,7 +151,7 @@ def details(figures: Figures, order: Row) -> list[tuple[str, str]]:
 
 def stages(order: Row, line: Row) -> list[Stage]:
     """`line` is the one that missed, if any. Empty if it was only placed, and has no promise."""
-    if not any(name in order for name in (*STAGE_TIMES[1:], *PROMISE_FIELDS)):
+    if _is_only_placed(order):
         return []
     return [_stage(order, line, name) for name in STAGE_TIMES]
 

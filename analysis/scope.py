@@ -1,5 +1,6 @@
 """What the figures cover, in words: their period, their filters, and what they leave out."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from analysis import segments, words
@@ -10,7 +11,7 @@ from workspace.plurals import counted, some
 
 MOST_VALUES_NAMED = 8
 # The reports whose cards show a change.
-COMPARED = ("otif", "cycle_time", "end_to_end", "interventions", "revenue")
+COMPARED = ("otif", "cycle_time", "interventions", "revenue")
 OUTCOMES = {"outcome", "days_late_band", "miss_reason", "party"}
 
 
@@ -24,9 +25,9 @@ def period_before(figures: Figures) -> str | None:
     return period(earlier) if earlier else None
 
 
-def with_comparison(figures: Figures) -> str:
-    """The period before is named only if there is something in it."""
-    if any(figures.has_any(report) and figures.total_before(report) for report in COMPARED):
+def with_comparison(figures: Figures, compared: Sequence[str] = COMPARED) -> str:
+    """The period before is named only if one of these reports has something in it."""
+    if any(figures.has_any(report) and figures.total_before(report) for report in compared):
         return f"{period(figures)}, compared with {period_before(figures)}"
     return period(figures)
 
@@ -45,9 +46,16 @@ def filters(figures: Figures, is_of_stock: bool = False) -> list[str]:
             MOST_VALUES_NAMED,
         )
         for name, wanted in figures.selection.where.items()
-        # Whoever never named an organization would not know what the default one is.
-        if name in figures.gateway.dimensions and (name, *wanted) != ("organization_id", "default")
+        if name in figures.gateway.dimensions and not _is_unnamed_whole(figures, name)
     ]
+
+
+def _is_unnamed_whole(figures: Figures, name: str) -> bool:
+    """Whoever never named an organization would not know what the default one is."""
+    if name != "organization_id":
+        return False
+    known = segments.values(figures, name, is_of_stock=True)
+    return {*figures.selection.where[name], *known} == {"default"}
 
 
 def filters_lines(figures: Figures) -> bool:

@@ -1,5 +1,6 @@
 """The pages, in the order of the navigation. The first opens the app."""
 
+from analysis import scope
 from pages import (
     cycle_time,
     data,
@@ -17,15 +18,30 @@ from warehouse.catalogue.dimensions import Level
 from workspace.accounts import Role
 
 PAGES = [
-    Page("Overview", "overview", overview.render, Level.ORDER, has_times=True),
+    Page(
+        "Overview",
+        "overview",
+        overview.render,
+        Level.ORDER,
+        has_times=True,
+        compared=scope.COMPARED,
+    ),
     Page("Today", "today", today.render, Level.ORDER, ("workload", "outlook"), is_about_now=True),
-    Page("Service level", "service-level", service_level.render, Level.ORDER, ("placed",)),
+    Page(
+        "Service level",
+        "service-level",
+        service_level.render,
+        Level.ORDER,
+        ("placed",),
+        compared=("otif",),
+    ),
     Page(
         "Cycle time",
         "cycle-time",
         cycle_time.render,
         Level.ORDER,
         ("stages", "backlog", "steps"),
+        compared=("cycle_time",),
         has_times=True,
     ),
     Page(
@@ -34,6 +50,7 @@ PAGES = [
         interventions.render,
         Level.ORDER,
         ("interventions",),
+        compared=("interventions",),
         has_times=True,
     ),
     Page(
@@ -42,6 +59,7 @@ PAGES = [
         discount_channels.render,
         Level.ORDER,
         ("order_codes",),
+        compared=("revenue",),
     ),
     Page("Stock", "stock", stock.render, Level.POSITION, ("stock",)),
     Page("Order", "order", order.render),

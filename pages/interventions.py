@@ -75,7 +75,9 @@ def _trend(view: View) -> None:
 
 
 def _breakdown(view: View) -> None:
-    titles = {name: catalogue.label(name) for name in interventions.splits(view.figures)}
+    # The one in the address stays, or what is ticked there would be taken for a state.
+    offered = {*interventions.splits(view.figures), address.get("by")}
+    titles = {name: catalogue.label(name) for name in MARKS if name in offered}
     by = choices.pills("by", "Split by", titles, resets=["pick"])
     is_admin = view.user.may(Role.ADMIN)
     ranked_by = (

@@ -96,7 +96,7 @@ def _draw(page: Page, view: View) -> None:
 def _scope(view: View, page: Page) -> None:
     """Named on the page itself, as a phone and a printout have no sidebar."""
     figures = view.figures
-    parts = [safe(scope.with_comparison(figures))] if page.has_period else []
+    parts = [safe(scope.with_comparison(figures, page.compared))] if page.has_period else []
     if page.about and (clients := figures.gateway.clients):
         names = [segments.name_of(figures, "client_id", client) for client in clients]
         parts.insert(0, f"**{safe(some(names, scope.MOST_VALUES_NAMED))}**")

@@ -37,6 +37,8 @@ class Page:
     is_about_now: bool = False
     # Whether it shows durations, and so has the switch for working hours.
     has_times: bool = False
+    # The reports whose figures its cards compare with the period before.
+    compared: tuple[str, ...] = ()
 
     @property
     def has_period(self) -> bool:

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import openpyxl
 import pytest
 
-from analysis import channels, overview, position
+from analysis import channels, overview, position, scope
 from analysis.figures import Figures
 from analysis.findings import misses
 from analysis.sheets import Sheet
@@ -312,6 +312,8 @@ def test_a_bare_history_shows_no_empty_stages_splits_or_comparison(desk):
     hands = App(desk, "admin", "interventions", tab="where")
     assert hands.widget("button_group", "Split by").options == ["State"]
     assert "touched" not in hands.hidden_tabs
+    hands.go(by="user_id", pick="ann")
+    assert "Mark as a routine step: ann" not in hands.everything
 
 
 def test_stock_alone_has_no_period_and_no_day_years_ahead(desk):
@@ -326,3 +328,15 @@ def test_stock_alone_has_no_period_and_no_day_years_ahead(desk):
     }
     assert "It runs out on 10 Apr 2026" in said["fast"]
     assert "runs out on" not in said["slow"]
+
+
+def test_the_default_organization_is_named_only_beside_another(desk):
+    def named():
+        desk.refresh()
+        chosen = Selection(where={"organization_id": ["default"]})
+        return scope.filters(Figures(desk.gateway(), chosen), is_of_stock=True)
+
+    desk.add("variant_id,snapshot_date,current_stock\nV,2026-03-31,5")
+    assert named() == []
+    desk.add("organization_id,variant_id,snapshot_date,current_stock\nacme,W,2026-03-31,5")
+    assert named() == ["Organization: default"]

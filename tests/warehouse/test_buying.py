@@ -51,8 +51,7 @@ def test_stock_counts_only_when_it_is_free_and_there_and_lost_sales_are_not_orde
     assert pick(found["far off"], "stockout_date", "value_at_stake") == (day(2), 2 * (210 - 20))
     assert found["far off"]["reason"] == (
         "The forecast is 10.0 a day, so it lasts 2 days. 1,000 on order, next due on 27 Sep 2026. "
-        "Lead time 14 days. Order 300: 300 for 30 days, plus 0 safety stock, as nothing is left or "
-        "coming in by then."
+        "Lead time 14 days. Order 300: 300 for 30 days, plus 0 safety stock."
     )
     at_stake = desk.total("stock_summary")["restock_value"]
 

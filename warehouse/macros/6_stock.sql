@@ -95,9 +95,9 @@ create macro units_in_words(units) as regexp_replace(format('{:,.1f}', units::do
 
 create macro stock_in_words(units) as
 case
-    when units < -0.05 then 'plus ' || units_in_words(-units) || ' that will be owed by then'
-    when units < 0.05 then 'as nothing is left or coming in by then'
-    else 'less ' || units_in_words(units) || ' left or coming in by then'
+    when units < -0.05 then ', plus ' || units_in_words(-units) || ' that will be owed by then'
+    when units < 0.05 then ''
+    else ', less ' || units_in_words(units) || ' left or coming in by then'
 end;
 
 create macro day_in_words(on_day) as strftime(on_day, '%-d %b %Y');

@@ -87,7 +87,7 @@ select
                     )
             else
                 printf(
-                    'Order %d: %s, plus %s safety stock, %s.',
+                    'Order %d: %s, plus %s safety stock%s.',
                     restock_qty,
                     if(
                         to_cover >= to_bridge - 1e-6,
