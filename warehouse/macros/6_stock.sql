@@ -23,6 +23,12 @@ case period when 'day' then first_day when 'month' then last_day(first_day) else
 -- In a smoothed mean, each week counts this much against the latest.
 create macro week_weight(weeks_ago, half_life_weeks) as pow(0.5, weeks_ago / half_life_weeks);
 
+-- From a mean absolute error, by the root of half of pi.
+create macro as_standard_error(mean_error) as 1.2533 * mean_error;
+
+-- How far to believe so many observations. `for_half` of them are believed by half.
+create macro credibility(observations, for_half) as observations / (observations + for_half);
+
 create macro per_day(sold, days) as greatest(sold, 0) / nullif(days, 0);
 
 -- A short mean that rests on fewer days than it should, as after a stock-out, leans on a longer

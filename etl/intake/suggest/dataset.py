@@ -10,6 +10,9 @@ from etl.intake.suggest.suggestion import Mapping
 from warehouse.catalogue.datasets import DATASETS, LINE_FIELDS, Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
 
+# A dataset scores one for each field that the file fills. Other signs are in that unit too.
+BREAKS_A_TIE, PER_REQUIRED_FIELD, SPEAKS_FOR, STRONG_SIGN, DECISIVE = 0.1, 0.25, 0.6, 2, 4
+NO_REPEATED_KEY, MISSING_BUT_ASKED, NO_MARGIN, NO_TELLING_WORD, RULES_OUT = -0.4, -0.5, -1, -1.5, -3
 # Without a word of their own in the header, these would be guessed from a bare date and quantity.
 TELLING_WORDS = {
     "sales_forecasts": "forecast|fcst|prognos|previsi",
@@ -44,10 +47,14 @@ def suggest(
             # On a line these are the line's own times, and no sign of a file of orders.
             fields -= {"picked_at", "packed_at"}
         # Stock counts often come without their date.
-        penalties = [3 if name in candidate.required_columns else 0.5 for name in missing]
-        score = len(fields) + len(candidate.required) / 4 - sum(penalties)
+        lacks = [
+            RULES_OUT if name in candidate.required_columns else MISSING_BUT_ASKED
+            for name in missing
+        ]
+        score = len(fields) + len(candidate.required) * PER_REQUIRED_FIELD + sum(lacks)
         if candidate.name in TELLING_WORDS:
-            score += 0.6 if re.search(TELLING_WORDS[candidate.name], words) else -1.5
+            is_told = re.search(TELLING_WORDS[candidate.name], words)
+            score += SPEAKS_FOR if is_told else NO_TELLING_WORD
         scores[candidate.name] = score + _by_shape(profile, candidate, columns, has_orders)
     return DATASETS[max(scores, key=scores.__getitem__)] if scores else None
 
@@ -62,24 +69,25 @@ def _by_shape(profile: Profile, candidate: Dataset, columns: Mapping, has_orders
                 columns.keys() & {"ship_date", "delivered_date"}
                 or columns.keys().isdisjoint({"line_id", "variant_id"})
             )
-            return 0.1 if columns.keys() & set(LINE_FIELDS) and not stands_alone else -0.1
+            are_lines = columns.keys() & set(LINE_FIELDS) and not stands_alone
+            return BREAKS_A_TIE if are_lines else -BREAKS_A_TIE
         case "order_discount_codes":
-            return 0.1 if key and not profile.is_unique(key) else -0.4
+            return BREAKS_A_TIE if key and not profile.is_unique(key) else NO_REPEATED_KEY
         case "order_events" if columns.keys() >= set(candidate.required):
-            return 2 if profile.orders_repeat else -0.6
+            return STRONG_SIGN if profile.orders_repeat else -SPEAKS_FOR
         case "sales" if "in_stock" in columns and "quantity" not in columns:
-            return 0 if profile.holds(columns["in_stock"][0], FIELDS["in_stock"]) else -3
+            return 0 if profile.holds(columns["in_stock"][0], FIELDS["in_stock"]) else RULES_OUT
         case "stock_snapshot" if key:
             # A list of products may say what is in stock, but not place by place.
             units = spellings.reduce("".join(columns.get("current_stock_qty", [])))
             is_stock = re.search(TELLING_WORDS["stock_snapshot"], units)
-            return 2 if is_stock and "shop_id" in columns else 0
+            return STRONG_SIGN if is_stock and "shop_id" in columns else 0
         case "incoming_stock":
             return _as_incoming_stock(profile, columns)
         case "sales_kpis" if "gross_margin_pct" not in columns:
-            return -1
+            return NO_MARGIN
         case "clients" | "sites" | "consignees" | "products":
-            return -3 if key and not profile.is_unique(key) else 0
+            return RULES_OUT if key and not profile.is_unique(key) else 0
     return 0
 
 
@@ -87,12 +95,12 @@ def _as_incoming_stock(profile: Profile, columns: Mapping) -> float:
     """Purchase orders with their receipt dates are orders, as they tell how a supplier delivers."""
     done = {*profile.named("delivered_date"), *profile.named("ship_date")}
     if done - set(columns.get("expected_date", [])):
-        return -3
+        return RULES_OUT
     own_numbers = {*columns.get("po_id", []), *columns.get("variant_id", [])}
     has_no_other_number = set(profile.named("order_id")) <= own_numbers
     is_to_a_supplier = profile.named("supplier_id") and not profile.named("client_id")
     is_whole = {"po_id", "variant_id", "quantity", "expected_date"} <= columns.keys()
-    return 4 if is_whole and has_no_other_number and is_to_a_supplier else 0
+    return DECISIVE if is_whole and has_no_other_number and is_to_a_supplier else 0
 
 
 def of_dated_columns(profile: Profile, name: str) -> tuple[Dataset, str] | None:

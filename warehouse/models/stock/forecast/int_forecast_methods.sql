@@ -12,7 +12,7 @@ with weeks as (
     left join int_seasons using (group_no, weeks_ago)
 ),
 
--- No run looks at a single week from 29 on, so those shrink to one row.
+-- The earliest run, 16, looks at 13 single weeks. So those from 29 on shrink to one row.
 weighted as (
     select
         position_key,

@@ -13,14 +13,12 @@ with errors as (
     where forecast > 0
 ),
 
--- Mean absolute errors, as one freak week must not decide it. The factor makes them standard
--- errors.
+-- Mean absolute errors, as one freak week must not decide it.
 organizations as (
     select
         organization_id,
-        1.2533 * sum(abs(error_units)) / sum(sqrt(forecast)) as usual_spread,
-        1.2533
-        * sum(abs(four_week_error))
+        as_standard_error(sum(abs(error_units))) / sum(sqrt(forecast)) as usual_spread,
+        as_standard_error(sum(abs(four_week_error)))
         / sum(four_week_root) filter (four_week_error is not null)
             as four_week_spread,
         -- A forecast that is too low stays so for weeks, and then its errors add up faster.
@@ -32,9 +30,9 @@ organizations as (
 positions as (
     select
         position_key,
-        1.2533 * sum(abs(error_units)) / sum(sqrt(forecast)) as own_spread,
+        as_standard_error(sum(abs(error_units))) / sum(sqrt(forecast)) as own_spread,
         count(*) as weeks,
-        weeks / (weeks + 12) as own_weight
+        credibility(weeks, 12) as own_weight
     from errors
     group by position_key
 ),
@@ -70,7 +68,7 @@ factors as (
         normal_quantile(service_level) as if_normal,
         if_normal
         + coalesce(
-            (sizes[ceil(weeks * service_level)::bigint] - if_normal) * weeks / (weeks + 50), 0
+            (sizes[ceil(weeks * service_level)::bigint] - if_normal) * credibility(weeks, 50), 0
         )
             as safety_factor
     from organizations

@@ -37,7 +37,7 @@ scores as (
     select
         organization_id, run, method_no,
         (min(error_sum) over (partition by organization_id, run) / error_sum)
-        ** (40 * positions / (positions + 5)) as score
+        ** (40 * credibility(positions, 5)) as score
     from known_errors
 ),
 

@@ -3,7 +3,7 @@
 -- model: global, stored
 -- key: group_no, weeks_ago
 with overall as (
-    -- A few units say little, so each pattern leans on none.
+    -- A few units say little, so each pattern starts from 20 or 30 units that had no season.
     select organization_id, weeks_ago, (sold_then + 20) / (usual_then + 20) as overall_pattern
     from int_past_seasons
     where group_no = 0
@@ -49,6 +49,7 @@ weighted as (
 ),
 
 -- Until there are trials, the organization's pattern counts in full and a group's own by half.
+-- That starting point then weighs 0.02 against the trials.
 strengths as (
     select
         organization_id,
