@@ -56,6 +56,7 @@ def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], use
         return
     with gateway:
         view = View(user, Figures(gateway), links)
+        watch.keep(user, gateway.reader)
         _navigation(view, pages)
         if page.about is Level.ORDER and address.get("order"):
             # An order opens over its list, as a change of page would take two steps to undo.
@@ -85,7 +86,6 @@ def _draw(page: Page, view: View) -> None:
         st.header("Orderlens")
         view = replace(view, figures=Figures(gateway, filters.choose(view.figures, page)))
         status.show(view, page)
-        watch.keep(user, gateway.reader)
     with st.container(gap=None):
         st.title(page.title, anchor=False)
         _scope(view, page)

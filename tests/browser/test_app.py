@@ -84,6 +84,9 @@ def test_each_client_sees_and_exports_only_their_own_until_that_changes(desk, vi
 
     accounts.set_access(desk.home, "A", accounts.Role.VIEWER, ["B"])
     expect(card(pages["A"], "On time")).to_have_text("0.0%")
+    pages["B"].get_by_role("link", name="Overview").click()
+    expect(pages["B"].get_by_text("What stands out")).to_be_visible()
+    settle(pages["B"])
     desk.add("order_id,ship_date\nB1,2026-03-03")
     desk.refresh()
     expect(card(pages["B"], "On time")).to_have_text("100.0%")
