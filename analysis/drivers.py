@@ -54,9 +54,9 @@ def explain(figures: Figures, dimension: str) -> Drivers:
     measure = "OTIF" if rows[0]["measure"] == "otif" else "on time"
     sentence = [
         f"Against {scope.period_before(figures)}, {measure} moved by ",
-        Strong(f"{change:+.1f} points"),
-        f": {by_rates:+.1f} from doing better or worse, and {change - by_rates:+.1f} from a shift "
-        f"in the mix by {segments.label(figures, dimension)}.",
+        Strong(f"{change:+z.1f} points"),
+        f": {by_rates:+z.1f} from doing better or worse, and {change - by_rates:+z.1f} from a "
+        f"shift in the mix by {segments.label(figures, dimension)}.",
     ]
     rows.sort(key=lambda row: row["effect_pts"], reverse=change >= 0)
     bars = [_bar(segments.name_of(figures, dimension, row[dimension]), row) for row in rows]

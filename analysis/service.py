@@ -42,7 +42,9 @@ def _overdue_card(figures: Figures) -> Card:
     late = f"Also {' and '.join(others)}" if others else ""
     if not total["overdue"]:
         return cards.card("overdue", total, {}, late)
-    card = cards.card("overdue", total, {}, f"Due {order_lists.overdue_promises(figures)}", late)
+    card = cards.card(
+        "overdue", total, {}, f"Were due {order_lists.overdue_promises(figures)}", late
+    )
     return replace(card, opens=order_lists.opened("overdue"))
 
 

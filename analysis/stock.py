@@ -58,7 +58,11 @@ def headline(figures: Figures) -> Headline:
         return Headline([f"{positions} were counted {when}."], [counts, value])
     sentence = [Strong(f"{total['stocked_out']:,}"), f" of {positions} are out of stock {when}"]
     if running_out := total["running_out"]:
-        sentence += [", and ", Strong(f"{running_out:,}"), " will be before a delivery can come"]
+        sentence += [
+            ", and ",
+            Strong(f"{running_out:,}"),
+            " more will be before a delivery can come",
+        ]
     sentence.append(
         f". Reorder {total['to_reorder']:,}, fill {total['to_receive']:,} from other shops, and "
         f"mark down {total['to_mark_down']:,}."

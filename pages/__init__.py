@@ -62,7 +62,7 @@ PAGES = [
         compared=("revenue",),
     ),
     Page("Stock", "stock", stock.render, Level.POSITION, ("stock",)),
-    Page("Order", "order", order.render),
+    Page("Order", "order", order.render, reports=("order_numbers",)),
     Page("Data", "data", data.render, role=Role.MANAGER),
     Page("Settings", "settings", settings.render, role=Role.ADMIN),
 ]

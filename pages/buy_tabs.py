@@ -13,6 +13,7 @@ from etl import ordering
 from ui import actions, choices, downloads, grids, markdown, tables
 from ui.markdown import safe
 from ui.view import View
+from warehouse.catalogue.dimensions import UNKNOWN
 from warehouse.gateway import Gateway
 from workspace.accounts import Role
 from workspace.plurals import counted, some
@@ -49,6 +50,8 @@ def buy(view: View) -> None:
             downloads.one_file(view.user, "Export all", "Purchase orders.zip", write)
     figures = order.of(view.figures)
     _lines(view, order, edits)
+    if order.supplier_id == UNKNOWN and view.user.may(Role.MANAGER):
+        st.caption("Add a file of products to give each its supplier, cost and lead time.")
     if off_terms := buying.off_terms(figures, edits):
         st.warning(f"Below the minimum, or not in whole packs: {safe(some(off_terms, 10))}.")
     hint = (

@@ -51,6 +51,8 @@ def over_time(data: TimeChart, height: int = 320) -> go.Figure:
     values: dict[str, Any] = {"ticksuffix": "%"} if data.unit == "%" else {"title": data.unit}
     if data.is_from_zero:
         values["rangemode"] = "tozero"
+    elif data.unit == "%":
+        values["rangemode"] = "nonnegative"
     chart = _figure(
         height,
         xaxis=_time_axis(data),
