@@ -17,6 +17,8 @@ def headline(figures: Figures) -> Headline:
     is_judged = figures.total("otif").get("judged_orders")
     if not is_judged and cycle_time.goal(figures) is cycle_time.END_TO_END:
         sentence, remarks = time_parts.bottleneck(figures), []
+    if not figures.has_any("order_numbers") and figures.unfiltered().total("stock_summary"):
+        sentence = stock.headline(figures.unfiltered()).sentence
     areas = (_service, _cycle_time, _interventions, _discounts, _stock)
     return Headline(sentence, [card for area in areas for card in area(figures)], remarks)
 

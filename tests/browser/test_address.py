@@ -96,7 +96,7 @@ def test_back_undoes_one_step_and_clients_of_one_name_can_be_told_apart(page):
 
     page.emulate_media(media="print")
     expect(page.get_by_test_id("stSidebar")).to_be_hidden()
-    expect(page.get_by_text("15 Feb 2026 to 16 Mar 2026, compared with")).to_be_visible()
+    expect(page.get_by_text("15 Feb 2026 to 16 Mar 2026", exact=True)).to_be_visible()
 
 
 def test_clicks_ticks_and_typed_dates_apply_and_can_be_sent(page):

@@ -320,7 +320,9 @@ def test_stock_alone_has_no_period_and_no_day_years_ahead(desk):
     desk.add("variant_id,snapshot_date,current_stock\nslow,2026-03-31,5000\nfast,2026-03-31,10")
     sold = [(name, f"2026-03-{day:02}", 1) for name in ("slow", "fast") for day in range(1, 32)]
     desk.add(lines("variant_id,sale_date,quantity", sold))
-    assert not App(admin_of(desk), "admin", "overview").test.selectbox
+    app = App(admin_of(desk), "admin", "overview")
+    assert not app.test.selectbox
+    assert "**0** of 2 positions are out of stock on 31 Mar 2026" in app.text
     figures = Figures(desk.gateway())
     said = {
         row["variant_id"]: "".join(position.of(figures, row).sentence)
