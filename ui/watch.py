@@ -5,7 +5,6 @@ with `run_every` would be shorter, but each of its runs carries the address and 
 they were when it set out, and so now and then undoes a click.
 """
 
-import hashlib
 from pathlib import Path
 
 import streamlit as st
@@ -20,6 +19,7 @@ from warehouse.readers import Reader
 from workspace import sessions
 from workspace.accounts import Account
 from workspace.errors import Refused
+from workspace.fingerprints import fingerprint_of
 from workspace.home import Home
 
 PATH = "/version-shown"
@@ -54,8 +54,7 @@ def _answer(request: Request) -> PlainTextResponse:
 
 
 def _version(account: Account, pointer: bytes) -> str:
-    access = account.model_dump_json(include={"role", "clients"})
-    return hashlib.sha256(access.encode() + pointer).hexdigest()
+    return fingerprint_of(account.role, account.clients, pointer)
 
 
 ROUTE = Route(PATH, _answer)

@@ -120,6 +120,14 @@ def listed(parts: Iterable[str]) -> str:
     return ", ".join(parts)
 
 
+def all_of(conditions: Iterable[str]) -> str:
+    return f"({' and '.join(['true', *conditions])})"
+
+
+def any_of(conditions: Iterable[str]) -> str:
+    return f"({' or '.join(['false', *conditions])})"
+
+
 def row(connection: Connection, query: str, parameters: object = None) -> tuple[Any, ...]:
     return connection.execute(query, parameters).fetchall()[0]
 

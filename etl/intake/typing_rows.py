@@ -51,7 +51,7 @@ def type_rows(
     # What the file itself holds as a number has no decimal mark to settle.
     native = [name for name in numbers if cells.numeric & set(reading.mapping.get(name, []))]
     spelled = [f"cell in (select {name} from texts)" for name in numbers if name not in native]
-    among = " or ".join(["false", *spelled]) if native else "true"
+    among = sql.any_of(spelled) if native else "true"
     decimal = values.settle(connection, values.DECIMAL, answers, remembered, among)
     with_offsets = [name for name in times if _has_telling_offsets(connection, name)]
     if time_zone is None:
@@ -98,7 +98,7 @@ def _has_telling_offsets(connection: sql.Connection, name: str) -> bool:
 
 
 def _refuse_offsets(connection: sql.Connection, fields: list[str]) -> None:
-    among = " or ".join(["false", *(f"cell in (select {name} from texts)" for name in fields)])
+    among = sql.any_of(f"cell in (select {name} from texts)" for name in fields)
     query = f"select min(cell) from times where offset_min <> 0 and ({among})"
     if cell := sql.value(connection, query):
         raise refusal(

@@ -71,7 +71,7 @@ def _values(review: Review, sender: Sender) -> Values:
         "title": TITLE,
         "heading": ", ".join(review.heading),
         "client": review.client,
-        "period": scope.with_comparison(figures) if figures.total_before("otif") else review.period,
+        "period": scope.with_comparison(figures, ["otif"]),
         "is_sample": figures.gateway.build.is_sample,
         "sender": sender.name,
         "has_logo": sender.logo is not None,

@@ -62,12 +62,12 @@ class _Row:
 
     def is_empty(self) -> str:
         columns = [self._cells.column(VALUE)] if self._cells.is_unpivoted else []
-        return _any(f"{column} is null" for column in ["first_cell", *columns])
+        return sql.any_of(f"{column} is null" for column in ["first_cell", *columns])
 
     def repeats_header(self) -> str:
         titles = [names[0] for names in self._mapping.values()]
         same = [f"{self._cells.column(title)} = {sql.literal(title)}" for title in titles]
-        return _all(same) if same else "false"
+        return sql.all_of(same) if same else "false"
 
     def is_ruled_line(self) -> str:
         return f"""(prefix(first_cell, '--') or prefix(first_cell, '```'))
@@ -75,27 +75,29 @@ class _Row:
 
     def is_called_total(self) -> str:
         """A client or a code can be called Total too, but then words or dates stand beside it."""
-        has_no_dates = _all(map(_holds_no_value, self._times))
+        has_no_dates = sql.all_of(map(_holds_no_value, self._times))
         is_called_so = f"regexp_full_match(first_cell, '{TOTAL}')"
-        return _all([is_called_so, has_no_dates, self._lacks_its_key(), self._has_no_words()])
+        return sql.all_of([is_called_so, has_no_dates, self._lacks_its_key(), self._has_no_words()])
 
     def is_total_of_an_order(self) -> str:
         products = self._mapped(["variant_id"]) if "order_id" in self._target.fields else []
-        return _any(f"lower({each}) in ('total', 'subtotal', 'order total')" for each in products)
+        return sql.any_of(
+            f"lower({each}) in ('total', 'subtotal', 'order total')" for each in products
+        )
 
     def has_only_numbers(self) -> str:
         if not self._texts:
             return "false"
         empty = [f"{column} is null" for column in self._texts + self._times]
-        return _all([*empty, self._has_no_words()])
+        return sql.all_of([*empty, self._has_no_words()])
 
     def _lacks_its_key(self) -> str:
         required = self._mapped(self._target.required)
         texts = [column for column in required if column in self._texts]
         # A rule for the code * or TOTAL is no total, as it has its second text, the channel.
         if len(texts) > 1:
-            return _any(f"{column} is null" for column in texts)
-        return _any(map(_holds_no_value, required))
+            return sql.any_of(f"{column} is null" for column in texts)
+        return sql.any_of(map(_holds_no_value, required))
 
     def _has_no_words(self) -> str:
         return f"[cell for cell in {self.filled}[2:] if regexp_full_match(cell, '{WORDS}')] = []"
@@ -108,14 +110,6 @@ class _Row:
 def _holds_no_value(column: str) -> str:
     """The row's label may stand in any column."""
     return f"({column} is null or {column} = first_cell)"
-
-
-def _all(conditions: Iterable[str]) -> str:
-    return f"({' and '.join(['true', *conditions])})"
-
-
-def _any(conditions: Iterable[str]) -> str:
-    return f"({' or '.join(['false', *conditions])})"
 
 
 def _notes(cells: Cells) -> list[Note]:
