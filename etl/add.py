@@ -225,10 +225,10 @@ def _store(arrival: Arrival, counts: dict[str, tuple[int, int]]) -> None:
     # The import is stored. If this fails, as on a full disk, the next refresh takes these steps.
     with suppress(OSError, duckdb.Error):
         removal.delete_removed_rows(log)
+        imports = log.imports()
         for name in record.tables:
-            merge.table(log, log.imports(), datasets.get(name), arrival.config.zone).query(
-                connection
-            )
+            merged = merge.table(log, imports, datasets.get(name), arrival.config.zone)
+            merged.query(connection)
         # Or exports that are added one after the other would each leave a copy until the refresh.
         if any(updating for _, updating in counts.values()):
             merged_files.delete_unused(log)

@@ -50,7 +50,7 @@ def render(view: View) -> None:
         )
     has_detours = bool(figures.rows("detours", limit=changes.MOST_DETOURS))
     has_manual = figures.total("interventions")["manual_events"] > 0
-    has_both_kinds = len(figures.rows("touched")) > 1
+    has_both_kinds = knows_origins and len(figures.rows("touched")) > 1
     tabs = [
         Tab("trend", "Trend", _trend, knows_origins),
         Tab("where", "Where and by whom", _breakdown),

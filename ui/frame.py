@@ -64,6 +64,7 @@ def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], use
             address.button("Back to the list", back, icon=":material/arrow_back:", type="tertiary")
             page = next(each for each in pages if each.path == ORDER_PAGE)
         if page.has_period and not view.figures.has_any("order_numbers"):
+            # Without orders, a period and working hours would change nothing.
             page = replace(page, is_about_now=True, has_times=False)
         _draw(page, view)
 
