@@ -1,5 +1,6 @@
 """Every released format must open whole. A fixture is never changed; a new format adds one."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -11,6 +12,7 @@ import pytest
 from etl.store import saved_sources
 from tests.desk import PASSWORD, ROOT, Desk, at, pick
 from workspace import settings, sign_in
+from workspace.home import Home
 
 
 @pytest.mark.parametrize(
@@ -77,3 +79,9 @@ def test_format_2_keeps_its_notes_sources_columns_and_shared_rows(tmp_path):
     assert [pick(row, "quantity", "delivery_kind") for row in desk.report("incoming")] == [
         (300, "marked")
     ]
+
+
+def test_an_upgrade_keeps_the_size_of_a_part(tmp_path):
+    (tmp_path / "format.json").write_text('{"version": 2, "part_orders": 50}')
+    Home.open(tmp_path)
+    assert json.loads((tmp_path / "format.json").read_text()) == {"version": 3, "part_orders": 50}

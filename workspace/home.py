@@ -15,7 +15,7 @@ from platformdirs import user_data_path
 from workspace import durable
 from workspace.errors import Refused
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 HOME_VARIABLE, PART_VARIABLE = "ORDERLENS_HOME", "ORDERLENS_PART_ORDERS"
 # A smaller part is quicker to build again, and each one adds some fifty files and queries.
 USUAL_PART_ORDERS = 120_000
@@ -48,9 +48,9 @@ class Home:
                 f"reads up to version {FORMAT_VERSION}. Upgrade Orderlens. Nothing was changed."
             )
         if version < FORMAT_VERSION:
-            # Format 2 only adds to what format 1 stores. The number keeps the older program out,
-            # which would merge imports in the wrong order.
-            durable.write_text(marker, json.dumps({"version": FORMAT_VERSION}))
+            # Each format only adds to what the one before stores. The number keeps an older
+            # program out, which would merge the imports wrongly.
+            durable.write_text(marker, json.dumps(stored | {"version": FORMAT_VERSION}))
         return cls(root, part_orders)
 
     def folder(self, name: str) -> Path:

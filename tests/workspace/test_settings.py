@@ -44,7 +44,7 @@ def test_a_word_given_to_a_stage_leaves_its_default_stage(desk):
 
 
 def test_a_newer_workspace_is_refused(desk):
-    (desk.home.root / "format.json").write_text('{"version": 3}')
+    (desk.home.root / "format.json").write_text('{"version": 4}')
     with pytest.raises(Refused, match="newer Orderlens"):
         Home.open(desk.home.root)
 
