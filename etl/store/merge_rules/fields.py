@@ -13,9 +13,11 @@ from warehouse.catalogue.datasets import PROMISES
 ALL_DATED_STATUSES = """if(new.dated_statuses is null, old.dated_statuses, list_concat(
     new.dated_statuses,
     list_filter(old.dated_statuses, lambda dated: dated.status <> new.order_status)))"""
-EARLIER_STATUSES = """if(new.order_status <> old.order_status,
+# A new row has earlier statuses only from lines that it replaces, and then has all of its order's.
+EARLIER_STATUSES = """coalesce(new.earlier_statuses, if(
+    new.arrival is not null and old.order_status <> coalesce(new.order_status, ''),
     list_sort(list_distinct(list_append(old.earlier_statuses, old.order_status))),
-    old.earlier_statuses)"""
+    old.earlier_statuses))"""
 
 
 class UpdateFields(Rule):

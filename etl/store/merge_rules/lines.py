@@ -20,6 +20,7 @@ class UpdateLines(UpdateFields):
         match = f"{SAME_ORDER} and old.line_id = new.line_id"
         lacking = sorted(kept_by(earlier) - set(record.kept_columns))
         staying, arriving = _without_replaced_lines(old, new), _with_heritage(old, new, lacking)
+        arriving = _with_earlier_statuses(old, arriving)
         return self._joined(staying, arriving, match, record, earlier, lacking)
 
     def vanished(self, old: str, new: str, record: Import) -> str:
@@ -35,6 +36,19 @@ def _without_replaced_lines(old: str, new: str) -> str:
         select old.* from ({old}) as old anti join (
             select company_id, order_id, count(line_id) as numbered from ({new}) group by all
         ) as new on {SAME_ORDER} and (old.line_id is null or new.numbered = 0)"""
+
+
+def _with_earlier_statuses(old: str, new: str) -> str:
+    """Gives the lines that replace an order's lines every status that those have had."""
+    return f"""
+        select new.* replace (old.statuses as earlier_statuses)
+        from ({new}) as new left join (
+            select company_id, order_id, bool_or(line_id is null) as has_unnumbered,
+                list_sort(list(distinct status)) as statuses
+            from (select *, unnest(list_append(earlier_statuses, order_status)) as status
+                from ({old}))
+            where status is not null group by company_id, order_id
+        ) as old on {SAME_ORDER} and (new.line_id is null or old.has_unnumbered)"""
 
 
 def _with_heritage(old: str, new: str, lacking: list[str]) -> str:

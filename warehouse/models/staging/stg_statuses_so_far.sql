@@ -12,4 +12,4 @@ select
     unnest(list_append(earlier_statuses, order_status)) as spelling
 from listed
 inner join stg_order_keys using (company_id, order_id)
-where order_status is not null
+where order_status is not null or earlier_statuses is not null
