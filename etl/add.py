@@ -17,11 +17,11 @@ from etl.progress import Progress, unseen
 from etl.questions import Answers
 from etl.settling import corrections, older_exports, overlaps, pulled_units, steps
 from etl.settling.arrival import Arrival
-from etl.settling.older_exports import NO_REACH
 from etl.sources.cells import Cells
 from etl.store import damage, merge, merged_files, removal
 from etl.store.log import SKIPPED, UNITS, Log
 from etl.store.records import Import, Reading
+from etl.store.watermarks import NO_WATERMARK
 from etl.trial import Trial
 from warehouse import sql
 from warehouse.catalogue import datasets
@@ -61,7 +61,7 @@ class Added:
     # The unused columns that look like categories.
     could_keep: list[str] = field(default_factory=list)
     # Known in a dry run.
-    reach: float = NO_REACH
+    reach: float = NO_WATERMARK
     trial: Trial | None = None
     import_id: int | None = None
     is_repeat: bool = False
@@ -110,7 +110,7 @@ class Turn(NamedTuple):
 
     @classmethod
     def of(cls, dataset: str | None, reach: float, name: str, saved_at: float = 0) -> "Turn":
-        has_times = reach != NO_REACH
+        has_times = reach != NO_WATERMARK
         # A day says little, so a day's second file of sales or stock goes by when it was saved.
         is_told_by_reach = has_times and datasets.get(str(dataset)).has_stages
         return cls(
@@ -143,7 +143,7 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
         added.counts = steps.settle(arrival, options.contested)
         added.effects = steps.effects(arrival)
         if options.dry_run:
-            added.reach = older_exports.own_reach(arrival)
+            added.reach = older_exports.own_watermark(arrival)
         else:
             _store(arrival, added.counts)
             added.import_id = record.import_id
@@ -159,9 +159,9 @@ def _changes_nothing(arrival: Arrival) -> bool:
 def measure(log: Log, cells: Cells, answers: Answers, options: Options) -> tuple[str, float]:
     """A file's dataset and how far it reaches, whatever questions it would raise."""
     with suppress(Refused), _arriving(log, cells, answers, options) as arrival:
-        return arrival.record.dataset, older_exports.own_reach(arrival)
+        return arrival.record.dataset, older_exports.own_watermark(arrival)
     mapped = mapping.decide(log, cells, answers.asked, settings.load(log.home))
-    return str(mapped.reading.dataset), NO_REACH
+    return str(mapped.reading.dataset), NO_WATERMARK
 
 
 def contested_orders(log: Log, cells: Cells) -> list[str]:

@@ -40,9 +40,7 @@ def tables(
     """A dataset without imports is an empty table."""
     imports = log.imports()
     keys = Keys.of(log, imports)
-    standings = saved_sources.standings(log.home)
-    pulled_at = {name: each.pulled_at for name, each in standings.items() if each.pulled_at}
-    fixed = fixed_inputs.queries(config, as_of, pulled_at)
+    fixed = fixed_inputs.queries(config, as_of, saved_sources.last_pulls(log.home))
     whole = {name: _fixed(query) for name, query in fixed.items()}
     # Only views read the notes, and the gateway gives them the real ones.
     whole |= {name: _fixed(query) for name, query in notes.Snapshot().tables().items()}

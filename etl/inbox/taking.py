@@ -15,11 +15,11 @@ from etl.problems import Problem, problem_of
 from etl.progress import Progress
 from etl.questions import Answers
 from etl.settling.clients import HeldBack
-from etl.settling.older_exports import NO_REACH
 from etl.sources.cells import Cells
 from etl.store import layouts
 from etl.store.log import Log
 from etl.store.records import Import, Reading, digest
+from etl.store.watermarks import NO_WATERMARK
 from warehouse.catalogue.datasets import DATASETS
 from workspace.errors import Refused
 from workspace.home import Home
@@ -133,7 +133,7 @@ class _Pass:
             raise Refused(STILL_WRITTEN)
 
     def _turn(self, file: InboxFile) -> add.Turn:
-        dataset, reach = None, NO_REACH
+        dataset, reach = None, NO_WATERMARK
         # Whatever is wrong with it comes up again when it is added.
         with suppress(Exception), self._opened(file) as (cells, answers):
             dataset, reach = add.measure(self._log, cells, answers, self._options())

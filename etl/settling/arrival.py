@@ -8,7 +8,7 @@ from etl.intake.memory import Memory
 from etl.intake.stages import Rows
 from etl.questions import Answers
 from etl.sources.database.messages import Fetched
-from etl.store import layouts, merge, merge_columns, status_words
+from etl.store import layouts, merge, merge_columns, status_words, watermarks
 from etl.store.log import Log, Tables
 from etl.store.merged_in_parts import MergedInParts
 from etl.store.records import Import
@@ -65,6 +65,13 @@ class Arrival:
         own = self._layout_of[self.record.import_id]
         return [each for each in imports if self._layout_of[each.import_id] == own]
 
+    def watermarks(self) -> watermarks.Watermarks:
+        """How current the file is, and each stored import of its layout."""
+        stored, zone = self.of_its_layout(self.others), self.config.zone
+        return watermarks.of(
+            self.connection, self.log, zone, self.record, self.tables, stored, self._layout_of
+        )
+
     def holds(self, dataset: str) -> bool:
         """Whether anything of this dataset is stored."""
         return any(dataset in each.tables for each in self.others)
@@ -90,9 +97,10 @@ class Arrival:
         record = self.record.model_copy(update={"tables": order_rows.fields_of(self.tables)})
         return merge_columns.widened(datasets.get(dataset), self.tables[dataset][1], record)
 
-    def remembered(self, question: str) -> str | None:
+    def remembered(self, question: str, among: list[Import] | None = None) -> str | None:
+        """The answer that was given for its layout, in all imports or `among` some."""
         memory = Memory(self.connection, self.log, self.config.zone, "from typed", self.fields)
-        return memory.answer(question, self.of_its_layout(self.imports))
+        return memory.answer(question, self.of_its_layout(self.imports if among is None else among))
 
     def with_meanings(self, rows: str, record: Import) -> str:
         """SQL for an import's rows with what their status means, as `meaning`."""

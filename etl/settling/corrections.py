@@ -1,6 +1,7 @@
 """The same file again: it changes nothing, or corrects how it was read."""
 
 from etl import systems
+from etl.problems import NoteKind
 from etl.settling.arrival import Arrival
 from etl.store.records import Import, Reading, RowFilter
 
@@ -11,7 +12,9 @@ def is_repeat(arrival: Arrival) -> bool:
     of_dataset = [each for each in arrival.imports if each.dataset == arrival.record.dataset]
     # Among sales that add up, a file that came again would count twice wherever it stands.
     is_adding_up = any(each.adds_to_days for each in of_dataset)
-    return bool(repeated) and (is_adding_up or repeated[-1] is of_dataset[-1])
+    # An earlier list of products or rules is added again in order to go back to it.
+    is_never_news = is_adding_up or arrival.dataset.has_stages
+    return bool(repeated) and (is_never_news or repeated[-1] is of_dataset[-1])
 
 
 def replace_earlier(arrival: Arrival) -> None:
@@ -64,7 +67,10 @@ def _is_read_alike(earlier: Import, arrival: Arrival) -> bool:
             reading.decimal,
         )
 
-    is_answered_alike = arrival.answers.asked.answers.items() <= earlier.reading.answers.items()
+    is_answered_alike = all(
+        _is_answered(earlier, question, choice)
+        for question, choice in arrival.answers.asked.answers.items()
+    )
     # Format 1 stored fewer of the fields that are worked out, and took deliveries for lines.
     stored = {name for fields in earlier.tables.values() for name in fields}
     is_stored_alike = stored >= set(arrival.fields) and not (
@@ -75,3 +81,12 @@ def _is_read_alike(earlier: Import, arrival: Arrival) -> bool:
         and is_answered_alike
         and is_stored_alike
     )
+
+
+def _is_answered(earlier: Import, question: str, choice: str) -> bool:
+    """Whether the import already is as this answer would make it."""
+    if question != "behind":
+        return earlier.reading.answers.get(question) == choice
+    if choice == "undo":
+        return all(note.kind is not NoteKind.OLDER_EXPORT for note in earlier.notes)
+    return earlier.reading.answers.get(question) != "undo"

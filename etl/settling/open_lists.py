@@ -5,7 +5,6 @@ from collections.abc import Collection
 from etl.intake import bad_rows
 from etl.problems import NoteKind, Question
 from etl.settling.arrival import Arrival
-from etl.settling.older_exports import Reaches
 from etl.store import status_words
 from etl.store.log import Tables
 from etl.store.records import Import
@@ -22,7 +21,7 @@ CHOICES = {
 }
 
 
-def settle(arrival: Arrival, reach: Reaches) -> None:
+def settle(arrival: Arrival) -> None:
     """The answer is stored with the import, and the model int_unlisted_items acts on it."""
     given = arrival.answers.given(NAME)
     if not (given or holds_only_open_orders(arrival)):
@@ -38,7 +37,7 @@ def settle(arrival: Arrival, reach: Reaches) -> None:
         return
     last = _last_file_in_common(arrival)
     facts = _what_it_lacks(arrival, last) if last else None
-    if last and facts and reach[arrival.record.import_id] < reach[last.import_id]:
+    if last and facts and _ends_before(arrival, last):
         facts = None
         if (given or remembered) == "finished":
             arrival.record.note(
@@ -49,6 +48,11 @@ def settle(arrival: Arrival, reach: Reaches) -> None:
     if facts or given or remembered:
         question = Question(NAME, facts or "The file holds open orders.", TITLE, CHOICES)
         arrival.answers.to(question, remembered)
+
+
+def _ends_before(arrival: Arrival, other: Import) -> bool:
+    marks = arrival.watermarks()
+    return marks[arrival.record.import_id] < marks[other.import_id]
 
 
 def _has_lost_orders(arrival: Arrival) -> bool:

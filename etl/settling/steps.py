@@ -41,23 +41,17 @@ def settle(arrival: Arrival, contested: Mapping[str, str]) -> dict[str, tuple[in
 
 
 def _settle_file(arrival: Arrival) -> None:
-    tables = arrival.record.tables
-    if tables.keys() & {"orders", "order_lines"}:
-        reaches = _reaches(arrival)
-        older_exports.place(arrival, reaches)
-        if "orders" in tables:
-            open_lists.settle(arrival, reaches)
     further_deliveries.settle(arrival)
+    older_exports.settle(arrival)
+    if "orders" in arrival.record.tables:
+        open_lists.settle(arrival)
 
 
 def _settle_pull(arrival: Arrival) -> None:
     """A database says how things stand now, in whole orders and days. So less is in doubt."""
+    older_exports.settle(arrival)
     if "orders" in arrival.record.tables and arrival.answers.given(open_lists.NAME):
-        open_lists.settle(arrival, _reaches(arrival))
-
-
-def _reaches(arrival: Arrival) -> older_exports.Reaches:
-    return older_exports.reaches(arrival) if arrival.of_its_layout(arrival.others) else {}
+        open_lists.settle(arrival)
 
 
 def effects(arrival: Arrival) -> list[str]:

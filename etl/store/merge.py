@@ -1,12 +1,22 @@
 """Each dataset's merged table. merge_steps.py says how one comes about."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from etl.store import merge_columns, merge_rules
+from etl.store.conflicts import comparison, held, rivals
 from etl.store.log import Log
 from etl.store.merge_steps import Steps
 from etl.store.merged_in_parts import MergedInParts
 from etl.store.merged_whole import MergedWhole
 from etl.store.order_keys import OF_ORDERS, Keys
 from etl.store.records import Import
-from warehouse.catalogue.datasets import Dataset, LaterFile
+from warehouse import sql
+from warehouse.catalogue.datasets import DATASETS, Dataset, LaterFile
+from workspace import settings
+from workspace.fingerprints import fingerprint_of
 
 
 def table(
@@ -18,6 +28,65 @@ def table(
     if dataset.name in OF_ORDERS:
         keys = keys or Keys.of(log, imports)
         placed = [keys.placings[record.import_id].name for record in records]
-        return MergedInParts(Steps(log, dataset, records, zone, placed), keys)
+        held_rows = _HeldRows(log, imports, zone, keys)
+        return MergedInParts(Steps(log, dataset, records, zone, placed, held_rows), keys)
     is_list = dataset.later is LaterFile.IS_THE_LIST
     return MergedWhole(Steps(log, dataset, records[-1:] if is_list else records, zone))
+
+
+def orders_with_lines(
+    connection: sql.Connection, log: Log, imports: list[Import], zone: str, keys: Keys, some: str
+) -> dict[str, str]:
+    """By dataset, SQL for the merged orders and lines that have the numbers in `some` rows."""
+    parts, found = keys.parts_with(connection, some), {}
+    for name in rivals.TABLES:
+        merged = table(log, imports, DATASETS[name], zone, keys)
+        assert isinstance(merged, MergedInParts)
+        found[name] = f"""from ({merged.query(connection, parts)})
+            semi join ({some}) using (company_id, order_id)"""
+    return found
+
+
+@dataclass(frozen=True)
+class _HeldRows:
+    """The cache of the rows in which an import leaves stored values alone. See conflicts/."""
+
+    log: Log
+    imports: Sequence[Import]
+    zone: str
+    keys: Keys
+
+    def path(self, record: Import, dataset: str) -> Path | None:
+        if not record.precedence or dataset not in comparison.datasets_of(record):
+            return None
+        name = self._names[record.import_id]
+        return self.log.home.folder("merged") / f"held-{dataset}-{name}.parquet"
+
+    def make(self, record: Import) -> None:
+        assert record.precedence
+        log, zone, tables = self.log, self.zone, self.log.tables(record)
+        earlier = [each for each in self.imports if each.position < record.position]
+        new = {
+            name: merge_columns.widened(DATASETS[name], tables[name][1], record)
+            for name in comparison.datasets_of(record)
+        }
+        with sql.workbench(zone) as (connection, _):
+            pulled_at = record.precedence.pulled_at
+            found = rivals.of(connection, log, zone, record, tables, earlier, pulled_at)
+            some = next(iter(new.values()))
+            old = orders_with_lines(connection, log, earlier, zone, self.keys, some)
+            comparison.compare(connection, settings.load(log.home), record, found, old, new)
+            for name, rows in held.rows(connection, record, found).items():
+                target = self.path(record, name)
+                assert target
+                sql.publish_parquet(connection, rows, target, log.home)
+
+    @cached_property
+    def _names(self) -> dict[int, str]:
+        """What stays depends on every import of orders or lines up to the one at hand."""
+        names, name = {}, fingerprint_of(merge_rules.VERSION, self.zone)
+        for record in sorted(self.imports, key=lambda record: record.position):
+            if not record.tables.keys().isdisjoint(rivals.TABLES):
+                name = fingerprint_of(name, record.identity, record.position)
+                names[record.import_id] = name
+        return names

@@ -4,7 +4,7 @@ Beside the fields there are these. An import is named by its position in the ord
   arrival            the import that first gave the row, and the row's number in it
   last_import        the latest import that held the row
   batch              on rows that are replaced whole: the file, or the source with all its pulls
-  NAME_import        the latest import that had a column for the field
+  NAME_import        the latest import that had a column for the field, and whose value was taken
   NAME_lines_import  on an order, the latest file of orders that gave the field line by line
   first_NAME         a promise as it was first given, and first_NAME_import by which import
   first_client_id    the first client that any import gave the order
@@ -13,6 +13,10 @@ Beside the fields there are these. An import is named by its position in the ord
   kept_NAME, kept_   the user's own columns, and as text the latest import that gave any
   earlier_statuses   the statuses that later files replaced
   dated_statuses     each status that a file gave with its date, so that a later one loses no stage
+  cleared            the dates that a later import emptied, so that no older one brings them back
+
+A position is negative where the value counts as given before all others, because its import is
+older than they are.
 """
 
 from collections.abc import Collection
@@ -33,11 +37,8 @@ from warehouse.catalogue.datasets import (
 from warehouse.catalogue.dimensions import UNKNOWN
 from warehouse.catalogue.fields import Kind
 
-TRACKED = (
-    *LINE_OR_ORDER_FIELDS,
-    *EVENT_DETAILS,
-    *("order_date", "picked_at", "packed_at", "units_picked", "size_taxonomy_id"),
-)
+# Of orders and lines, every field is.
+TRACKED = (*EVENT_DETAILS, "size_taxonomy_id")
 FIRST_PROMISES = [f"first_{name}{suffix}" for name in PROMISES for suffix in ("", "_import")]
 DATED_STATUSES = f"struct(status varchar, given_meaning varchar, reached {Kind.TIME.sql_type})[]"
 # The columns that are replaced whenever a field is.
@@ -101,7 +102,7 @@ def widened(dataset: Dataset, rows: str, record: Import | None, whole: str | Non
         rows = f"from ({rows}) union all by name ({no_deliveries})"
         columns.append("deliveries")
     if "status_date" in fields(dataset):
-        columns.append("null::varchar[] as earlier_statuses")
+        columns.append("null::varchar[] as earlier_statuses, null::varchar[] as cleared")
         columns.append(f"{_dated_status(record, mapped)}::{DATED_STATUSES} as dated_statuses")
     for column, is_set in sources(dataset, record).items():
         columns.append(f"{position if is_set else 'null'}::int as {column}")
@@ -130,7 +131,10 @@ def sources(dataset: Dataset, record: Import | None) -> dict[str, bool]:
     tables = record.tables if record else {}
     mapped: Collection[str] = tables.get(dataset.name, [])
     columns = {"last_import": True}
-    columns |= {f"{name}_import": name in mapped for name in TRACKED if name in fields(dataset)}
+    is_all_tracked = "status_date" in fields(dataset)
+    for name in fields(dataset):
+        if name in TRACKED or (is_all_tracked and name not in dataset.key):
+            columns[f"{name}_import"] = name in mapped
     if dataset.lines:
         on_lines = tables.get(dataset.lines, [])
         columns |= {f"{name}_lines_import": name in on_lines for name in LINE_OR_ORDER_FIELDS}

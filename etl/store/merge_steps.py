@@ -1,17 +1,27 @@
 """The one step of merging: merged and an import give merged.
 
 A result is cached under the list of imports that made it. So a new import costs one step, however
-many came before. A removal, a correction or an older export replays the log.
+many came before. A removal or a correction replays the log.
 """
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Protocol
 
 from etl.store import merge_columns, merge_rules, units
 from etl.store.log import Log
 from etl.store.records import Import
+from warehouse import sql
 from warehouse.catalogue.datasets import Dataset
 from workspace.fingerprints import fingerprint_of
+
+
+class HeldRows(Protocol):
+    """An import's rows in which stored values stay, as a file that is made when it is needed."""
+
+    def path(self, record: Import, dataset: str) -> Path | None: ...
+
+    def make(self, record: Import) -> None: ...
 
 
 class Steps:
@@ -24,15 +34,21 @@ class Steps:
         records: list[Import],
         zone: str,
         placed: Sequence[str] = (),
+        held_rows: HeldRows | None = None,
     ) -> None:
         """`placed` stands, for each import, for the parts that its orders lie in."""
         self.log, self.dataset, self.records = log, dataset, records
+        self._held_rows = held_rows
         self.rule = merge_rules.for_dataset(dataset)
         # For no import, for the first, for the first two, and so on.
         self.names = [fingerprint_of(merge_rules.VERSION, merge_columns.fields(dataset), zone)]
         for step, record in enumerate(records):
             made_from = (self.names[-1], record.identity, record.position, placed[step : step + 1])
-            self.names.append(fingerprint_of(*made_from))
+            held = self.held_path(step)
+            self.names.append(fingerprint_of(*made_from, held and held.name))
+
+    def held_path(self, step: int) -> Path | None:
+        return self._held_rows and self._held_rows.path(self.records[step], self.dataset.name)
 
     def path(self, step: int, ending: str) -> Path:
         """Where the result of this step is cached."""
@@ -43,7 +59,17 @@ class Steps:
     def new_rows(self, step: int, some: str | None = None) -> str:
         """SQL for the import's rows, or for `some` of them, with the merged table's columns."""
         whole = self.log.rows(self.records[step], self.dataset.name)
-        return merge_columns.widened(self.dataset, some or whole, self.records[step], whole)
+        new = merge_columns.widened(self.dataset, some or whole, self.records[step], whole)
+        path = self.held_path(step)
+        if not (path and self._held_rows):
+            return new
+        if not sql.is_whole_parquet(path):
+            self._held_rows.make(self.records[step])
+        return f"""
+            from ({new}) anti join ({sql.read_parquet(path)}) using (arrival)
+            union all by name
+            select * exclude (is_left_out) from ({sql.read_parquet(path)})
+            semi join ({new}) using (arrival) where not is_left_out"""
 
     def vanished(self, step: int, old: str, new: str) -> str | None:
         return units.vanished(self.rule, old, new, self.records[step], self.records[:step])

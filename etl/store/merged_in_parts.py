@@ -45,7 +45,10 @@ class MergedInParts:
         return _with_kept_columns(rows, self.steps.records)
 
     def files_in_use(self) -> set[Path]:
-        return {self._file(part, step) for part, step in self._reached.items()}
+        files = {self._file(part, step) for part, step in self._reached.items()}
+        # A part that has taken no step yet is read from its import's rows each time.
+        firsts = [at for part, at in self._reached.items() if at == self._steps_of[part][0]]
+        return files | set(filter(None, map(self.steps.held_path, firsts)))
 
     @cached_property
     def _reached(self) -> dict[int, int]:

@@ -90,20 +90,22 @@ def stored(connection: sql.Connection, log: Log, records: Sequence[Import], zone
 def described(records: Sequence[Import], layout_of: dict[int, int]) -> str:
     """SQL for what these imports' records say that the models need beside their outlines."""
     no_words = status_words.given(Reading(), "")
-    rows = [f"(0, 0, 0, 0, false, false, false, null::timestamptz, {no_words}, {no_words}, '')"]
+    no_flags = "false, false, false, false"
+    rows = [f"(0, 0, 0, 0, {no_flags}, null::timestamptz, {no_words}, {no_words}, '')"]
     for record in records:
         fields = {name for names in record.tables.values() for name in names}
         stages = [number for number, name in enumerate(STAGE_TIMES, start=1) if name in fields]
         rows.append(
             f"""({record.import_id}, {record.position}, {layout_of[record.import_id]},
-            {max(stages, default=0)}, {record.lists_all_open}, {"status_date" in fields},
+            {max(stages, default=0)}, {record.lists_all_open}, {record.is_backfill},
+            {"status_date" in fields},
             {_names_activities(record)}, {sql.literal(record.added_at)}::timestamptz,
             {status_words.given(record.reading, "order_status")},
             {status_words.given(record.reading, "state")},
             {sql.literal(record.source) if record.source else "null"})"""
         )
     return f"""from (values {sql.listed(rows)}) as files (
-        import_id, import_no, layout, last_column_no, lists_all_open, has_status_dates,
+        import_id, import_no, layout, last_column_no, lists_all_open, is_backfill, has_status_dates,
         names_activities, added_at, status_words, state_words, pulled_from)"""
 
 

@@ -114,6 +114,17 @@ class Seal(BaseModel):
         return is_untouched or digest(path) == self.sha256
 
 
+class Precedence(BaseModel):
+    """Which stored values an import leaves alone, beyond those that no import may take back."""
+
+    # All values of the imports that are more current.
+    is_older: bool = False
+    # All values of these imports, although they are not more current.
+    yields_to: list[int] = []
+    # When each source had last been pulled, which is how current its values were.
+    pulled_at: dict[str, datetime] = {}
+
+
 class Import(BaseModel):
     version: int = FORMAT_VERSION
     import_id: int
@@ -134,9 +145,18 @@ class Import(BaseModel):
     other_sheets: list[str] = []
     # The imports of the same file that this one corrects.
     replaces: list[int] = []
-    # It is merged before this import and not last, and after those that it takes along.
+    # It is merged before this import and not last, and after those that it takes along. Only a
+    # correction is, and in format 2 an older export.
     merged_before: int | None = None
     takes_along: list[int] = []
+    # Without one, all its values replace the stored ones. See conflicts/.
+    precedence: Precedence | None = None
+    # The other layouts that its answer to `behind` is remembered for.
+    answered_for: list[int] = []
+    # A more current file of its layout was stored before it.
+    is_backfill: bool = False
+    # The sources whose values it replaced, by being more current than their last pull.
+    outdates: list[str] = []
     # Clients whose orders it put into a company of their own.
     separated_clients: list[str] = []
     # Its sales add to the days that are stored, and do not replace them.

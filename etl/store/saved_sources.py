@@ -88,6 +88,11 @@ def standings(home: Home) -> dict[str, Standing]:
     return {name: stored.get(name, Standing()) for name in load(home)}
 
 
+def last_pulls(home: Home) -> dict[str, datetime]:
+    """When each source was last pulled with success."""
+    return {name: each.pulled_at for name, each in standings(home).items() if each.pulled_at}
+
+
 def set_standing(home: Home, name: str, standing: Standing) -> None:
     """The caller holds the data lock."""
     changed = standings(home) | {name: standing}

@@ -29,7 +29,7 @@ def test_a_date_for_the_whole_order_replaces_its_lines_dates(desk):
         A,2,2026-03-06,
         B,1,2026-03-05,2026-03-09
     """)
-    desk.add("order_id,delivered_date\nA,2026-03-04\nB,")
+    desk.add("order_id,delivered_date\nA,2026-03-04\nB,", answers={"behind": "undo"})
     desk.refresh()
     assert column(desk.by_order(), "outcome") == {"A": "on_time", "B": "late"}
 
@@ -114,7 +114,8 @@ def test_a_file_with_only_some_lines_leaves_the_others_as_they_were(desk):
     desk.add("order_id,line_id,units_ordered\nB,1,1\nB,2,1\nC,1,1\nC,2,1")
     desk.add(
         header + "A,2,Cancelled,2026-03-02,,no\nB,2,Cancelled,,,\nC,2,Open,2026-03-20,,\n"
-        "D,1,Open,2026-03-02,,\nE,1,Cancelled,2026-03-04,,"
+        "D,1,Open,2026-03-02,,\nE,1,Cancelled,2026-03-04,,",
+        answers={"behind": "undo"},
     )
     desk.refresh("2026-03-10")
     orders = desk.by_order()

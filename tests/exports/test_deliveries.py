@@ -97,7 +97,7 @@ def test_a_further_delivery_is_asked_about_once(desk, is_numbered):
 def test_a_running_total_raises_no_question_and_a_correction_replaces(desk):
     desk.add(export(("A", "bolt", 5, 6), ("B", "bolt", 5, 6)))
     desk.add(export(("A", "bolt", 8, 10), ("B", "bolt", 5, 4)))
-    desk.add(export(("B", "bolt", 8, 3)), answers={"further_delivery": "replace"})
+    desk.add(export(("B", "bolt", 8, 3)), answers={"further_delivery": "replace", "behind": "undo"})
     desk.refresh()
     assert column(desk.by_order(), "units") == {"A": 10, "B": 3}
 

@@ -275,7 +275,7 @@ def test_six_late_orders_are_not_stray(desk):
 def test_a_corrected_date_takes_now_back_in_a_small_file_too(desk):
     desk.add(EARLY + "\na3,A,2026-03-01,,2026-12-01")
     assert desk.refresh().now == at("2026-12-01")
-    desk.add(DATED + "a3,A,2026-03-01,,2026-03-02")
+    desk.add(DATED + "a3,A,2026-03-01,,2026-03-02", answers={"behind": "undo"})
     assert desk.refresh().now == at("2026-03-03")
 
 

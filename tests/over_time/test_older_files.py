@@ -2,15 +2,14 @@
 
 import pytest
 
-from etl.questions import Unanswered
-from tests.desk import at, column, pick, refused
+from tests.desk import at, column, pick
 
 HEADER = "order_id,order_date,promised_date,ship_date\n"
 MONDAY = HEADER + "1,2026-03-01,2026-03-02,\n2,2026-03-02,2026-03-03,"
 TUESDAY = HEADER + "1,2026-03-01,2026-03-02,2026-03-02\n2,2026-03-02,2026-03-03,2026-03-03"
 
 
-def test_an_older_export_is_merged_before_the_newer_one_and_says_so(desk):
+def test_an_older_export_leaves_the_newer_dates_and_says_so(desk):
     desk.add(TUESDAY, name="tuesday.csv")
     monday = desk.file(MONDAY + "\n0,2026-03-01,2026-03-02,2026-03-01", "monday.csv")
     said = desk.run("add", monday).stdout
@@ -43,15 +42,14 @@ def test_only_a_lower_status_is_behind(desk, header, newer, older, status):
     assert desk.by_order()["1"]["order_status"] == status
 
 
-@pytest.mark.parametrize("later", [MONDAY + "\n3,2026-03-04,,", "order_id,ship_date\n1,\n2,"])
-def test_a_file_that_reaches_further_or_has_another_layout_may_empty_a_date(desk, later):
+def test_a_more_current_file_of_the_same_layout_may_empty_a_date(desk):
     desk.add(TUESDAY)
-    desk.add(later)
+    desk.add(MONDAY + "\n3,2026-03-04,,")
     desk.refresh()
     assert desk.by_order()["1"]["ship_date"] is None
 
 
-def test_an_older_export_takes_what_is_older_still_along(desk):
+def test_an_older_export_is_newer_than_what_is_older_still(desk):
     desk.add(HEADER + "2,2026-03-02,,2026-03-05")
     desk.add(HEADER + "1,2026-03-01,,")
     desk.add(HEADER + "1,2026-03-01,,2026-03-03\n2,2026-03-02,,")
@@ -124,21 +122,21 @@ def test_an_export_is_older_also_if_the_newer_one_has_a_column_more(desk):
     assert "older export" in desk.add(HEADER + "1,2026-03-01,,").notes[0]
 
 
-def test_a_file_that_is_both_behind_and_ahead_is_asked_about(desk):
+def test_a_file_that_is_both_behind_and_ahead_only_fills_what_is_empty(desk):
     desk.add(HEADER + "1,2026-03-01,,2026-08-03\n2,2026-03-01,,")
-    with refused("But order 2 is further along in this file", Unanswered):
-        desk.add(HEADER + "1,2026-03-01,,\n2,2026-03-01,,2026-03-03")
+    desk.add(HEADER + "1,2026-03-01,,\n2,2026-03-01,,2026-03-03")
+    assert desk.merged("orders", "order_id, month(ship_date.wall)") == [("1", 8), ("2", 3)]
 
 
 @pytest.mark.parametrize(
     ("text", "note"),
     [
-        (HEADER + "1,2026-03-01,2026-03-01,2026-03-02", "gives order 1 an earlier promise"),
+        (f"{HEADER[:-1]},carrier\n1,2026-03-01,2026-03-02,2026-03-02,UPS", "is DHL in"),
         ("Order No,Order Date\n1,2026-04-15", "another order day here: 1"),
     ],
 )
 def test_a_doubtful_change_is_made_and_noted(desk, text, note):
-    desk.add(TUESDAY)
+    desk.add(TUESDAY.replace("\n", ",carrier\n", 1).replace("02\n", "02,DHL\n") + ",DHL")
     (noticed,) = desk.add(text).notes
     assert note in noticed
 

@@ -103,6 +103,7 @@ ORDER_FIELDS = (
 )
 # In the order of the stages.
 STAGE_TIMES = ("order_date", "picked_at", "packed_at", "ship_date", "delivered_date")
+PROGRESS_TIMES = (*STAGE_TIMES, "cancelled_at")
 # What an event may say beside its order, time and state.
 EVENT_DETAILS = ("message", "user_id", "origin", "lifecycle", "started_at")
 DEFAULTED_FIELDS = ("company_id", "organization_id", "shop_id")

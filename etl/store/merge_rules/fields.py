@@ -3,21 +3,22 @@
 from collections.abc import Collection
 
 from etl.store import merge_columns
-from etl.store.merge_columns import FIRST_PROMISES
 from etl.store.merge_rules.rule import Rule
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import kept
-from warehouse.catalogue.datasets import PROMISES
+from warehouse.catalogue.datasets import PROGRESS_TIMES, PROMISES
 
 ALL_DATED_STATUSES = """if(new.dated_statuses is null, old.dated_statuses, list_concat(
     new.dated_statuses,
-    list_filter(old.dated_statuses, lambda dated: dated.status <> new.order_status)))"""
-# A new row has earlier statuses only from lines that it replaces, and then has all of its order's.
-EARLIER_STATUSES = """coalesce(new.earlier_statuses, if(
-    new.arrival is not null and old.order_status <> coalesce(new.order_status, ''),
-    list_sort(list_distinct(list_append(old.earlier_statuses, old.order_status))),
-    old.earlier_statuses))"""
+    list_filter(old.dated_statuses, lambda dated: dated.status <> new.dated_statuses[1].status)))"""
+# A new row has earlier statuses from the lines that it replaces, or its own if that is outdated.
+EARLIER_STATUSES = """if(
+    new.earlier_statuses is not null
+        or (new.arrival is not null and old.order_status <> coalesce(new.order_status, '')),
+    list_sort(list_distinct(
+        list_concat(old.earlier_statuses, new.earlier_statuses, [old.order_status]))),
+    old.earlier_statuses)"""
 
 
 class UpdateFields(Rule):
@@ -38,11 +39,10 @@ class UpdateFields(Rule):
         """`handed_on` are kept columns that the new rows have from old rows that they replace."""
         fields = merge_columns.fields(self.dataset)
         as_first_given = ["arrival", "first_added_at", "source_system"]
-        if PROMISES[0] in fields:
-            as_first_given += FIRST_PROMISES
         if merge_columns.is_of_orders(self.dataset):
             as_first_given.append("first_client_id")
         columns = [f"coalesce(old.{name}, new.{name}) as {name}" for name in as_first_given]
+        columns += first_promises() if PROMISES[0] in fields else []
         for name in ["last_added_at", *merge_columns.sources(self.dataset, record)]:
             columns.append(f"coalesce(new.{name}, old.{name}) as {name}")
         for name in fields:
@@ -53,9 +53,32 @@ class UpdateFields(Rule):
         if "status_date" in fields:
             columns.append(f"{ALL_DATED_STATUSES} as dated_statuses")
             columns.append(f"{EARLIER_STATUSES} as earlier_statuses")
+            columns.append(f"{_cleared(record.tables[self.dataset.name])} as cleared")
         return (
             f"select {sql.listed(columns)} from ({old}) as old full join ({new}) as new on {match}"
         )
+
+
+def first_promises() -> list[str]:
+    """The columns for each promise as it was first given, which may be by an older import."""
+    columns = []
+    for name in [f"first_{promise}" for promise in PROMISES]:
+        is_new = f"old.{name} is null or new.{name}_import < least(old.{name}_import, 0)"
+        for column in (name, f"{name}_import"):
+            columns.append(f"if({is_new}, new.{column}, old.{column}) as {column}")
+    return columns
+
+
+def _cleared(mapped: Collection[str]) -> str:
+    """The dates that were ever emptied. That matters only for as long as they are empty."""
+    emptied = {
+        name: f"(new.arrival is not null and new.{name} is null and old.{name} is not null)"
+        for name in (*PROGRESS_TIMES, *PROMISES)
+        if name in mapped
+    }
+    names = sql.listed(f"if({is_emptied}, '{name}', null)" for name, is_emptied in emptied.items())
+    more = f"list_sort(list_distinct(list_concat(old.cleared, [{names}])))"
+    return f"if({sql.any_of(emptied.values())}, {more}, old.cleared)"
 
 
 def kept_by(imports: list[Import]) -> set[str]:
@@ -81,7 +104,8 @@ def _left(name: str) -> str:
     if name == "miss_reason":
         # It was about the other client, and this one's users would see it.
         return "if(new.client_id <> old.client_id, null, old.miss_reason)"
-    return f"old.{name}"
+    # A line that replaces one without a number may have been handed its values.
+    return f"coalesce(old.{name}, new.{name})"
 
 
 def _updated(name: str) -> str:

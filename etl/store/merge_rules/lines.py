@@ -2,7 +2,7 @@
 
 from etl.store import deliveries
 from etl.store.merge_columns import FIRST_PROMISES
-from etl.store.merge_rules.fields import UpdateFields, kept_by
+from etl.store.merge_rules.fields import UpdateFields, first_promises, kept_by
 from etl.store.merge_rules.rule import SAME_ORDER
 from etl.store.records import Import
 from warehouse import sql
@@ -41,7 +41,9 @@ def _without_replaced_lines(old: str, new: str) -> str:
 def _with_earlier_statuses(old: str, new: str) -> str:
     """Gives the lines that replace an order's lines every status that those have had."""
     return f"""
-        select new.* replace (old.statuses as earlier_statuses)
+        select new.* replace (
+            if(old.statuses is null, new.earlier_statuses,
+                list_concat(old.statuses, new.earlier_statuses)) as earlier_statuses)
         from ({new}) as new left join (
             select company_id, order_id, bool_or(line_id is null) as has_unnumbered,
                 list_sort(list(distinct status)) as statuses
@@ -54,7 +56,7 @@ def _with_earlier_statuses(old: str, new: str) -> str:
 def _with_heritage(old: str, new: str, lacking: list[str]) -> str:
     """A replaced line without a number hands on, by product, its first promise and the kept
     columns that the new file lacks."""
-    of_both = [f"coalesce(old.{name}, new.{name}) as {name}" for name in FIRST_PROMISES]
+    of_both = first_promises()
     of_both.append(f"coalesce(new.{kept.MARKER}, old.{kept.MARKER}) as {kept.MARKER}")
     of_old = "".join(f", old.{name}" for name in lacking)
     latest = sql.listed(

@@ -22,7 +22,8 @@ select
     company_id,
     client_id,
     import_no,
-    layout
+    layout,
+    is_backfill
 from held
 inner join int_clients using (client_key)
 inner join stg_files using (import_no)

@@ -7,7 +7,9 @@ with layouts as (
         client_key,
         company_id,
         int_client_files.layout,
-        min(import_no) filter (int_shared_files.layout is not null) as first_shared_no,
+        -- A file that came late belongs before those that were stored already.
+        min(if(is_backfill, 0, import_no)) filter (int_shared_files.layout is not null)
+            as first_shared_no,
         list(import_no order by import_no) filter (int_shared_files.layout is null) as sole_imports
     from int_client_files
     left join int_shared_files using (import_no)

@@ -9,6 +9,7 @@ select
     added_at,
     last_column_no,
     lists_all_open,
+    is_backfill,
     clients,
     statuses,
     states,

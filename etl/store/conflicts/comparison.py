@@ -1,0 +1,258 @@
+"""Holds each value of a new import against the stored one that it would replace.
+
+`compare` makes the table `compared`, with a row for each value that a rival gave: the `dataset`,
+the `arrival` and the order of the new row, the `field`, the `change`, and the rival's columns.
+A row `is_across` where one side gives the field for the whole order and the other line by line.
+"""
+
+from collections.abc import Iterator, Mapping
+
+from etl.store import status_words
+from etl.store.conflicts import changes
+from etl.store.conflicts.changes import DATES, STATUS, STATUS_RANK, UNITS_SENT, Change
+from etl.store.conflicts.rivals import LINES, ORDERS, TABLES, Rivals
+from etl.store.records import Import
+from warehouse import sql
+from warehouse.catalogue import kept
+from warehouse.catalogue.datasets import LINE_OR_ORDER_FIELDS, ORDER, PROMISES
+from warehouse.catalogue.dimensions import UNKNOWN
+from workspace.settings import Settings
+
+# In the place of a field: which lines an order has, where they have no numbers.
+WHICH_LINES = "lines"
+# Ids say which row it is, a question settles the client, and the status brings its date along.
+NOT_COMPARED = (*ORDER, "line_id", "client_id", "status_date")
+ACROSS = [name for name in LINE_OR_ORDER_FIELDS if name in (*DATES, STATUS)]
+BY_ORDER = sql.listed(ORDER)
+
+
+def compare(
+    connection: sql.Connection,
+    config: Settings,
+    record: Import,
+    rivals: Rivals,
+    old: Mapping[str, str],
+    new: Mapping[str, str],
+) -> None:
+    """`old` and `new` are SQL for the merged rows and the import's, by dataset.
+
+    It also leaves the views `old_DATASET` and `new_DATASET`, and the tables `partners_DATASET`.
+    """
+    connection.execute(f"create or replace table rivals as {rivals.rows}")
+    for dataset in TABLES:
+        connection.execute(f"create or replace view old_{dataset} as {old[dataset]}")
+    found = []
+    for dataset in datasets_of(record):
+        connection.execute(f"""
+            create or replace view new_{dataset} as {new[dataset]};
+            create or replace table partners_{dataset} as {_partners(record, dataset)}""")
+    _rank_statuses(connection, config, record)
+    for dataset in datasets_of(record):
+        fields = _compared_fields(connection, record, dataset)
+        connection.execute(f"""create or replace table pairs_{dataset} as
+            {_pairs(record, dataset, fields)}""")
+        found += [_changes(dataset, name, _cells(dataset, name)) for name in fields]
+        found += [
+            _changes(dataset, name, cells, is_across=True)
+            for name, cells in _cells_across(record, dataset)
+        ]
+    if LINES in datasets_of(record):
+        found.append(_other_lines(record))
+    connection.execute(f"create or replace table compared as {' union all by name '.join(found)}")
+    for dataset in datasets_of(record):
+        connection.execute(f"drop table pairs_{dataset}")
+
+
+def datasets_of(record: Import) -> list[str]:
+    """Further deliveries add to the stored lines, and so undo nothing there."""
+    tables = [ORDERS] if record.adds_deliveries else TABLES
+    return [name for name in tables if name in record.tables]
+
+
+def _compared_fields(connection: sql.Connection, record: Import, dataset: str) -> list[str]:
+    fields = list(record.tables[dataset])
+    if dataset == LINES and "line_id" not in fields:
+        # They replace the stored lines, with what another layout said of their progress.
+        fields += ["ship_date", "delivered_date", UNITS_SENT]
+    stored = connection.sql(f"from old_{dataset}").columns
+    fields += [name for name in record.kept_columns if name in stored]
+    # With its order's number, no table of comparisons is without a column.
+    return [name for name in dict.fromkeys(fields) if name not in NOT_COMPARED] or ["order_id"]
+
+
+def _partners(record: Import, dataset: str) -> str:
+    """Each new row's `arrival` with the `partner` that it replaces, and the rows without one."""
+    if dataset == ORDERS:
+        return f"""select new.arrival, old.arrival as partner
+            from new_orders as new inner join old_orders as old using ({BY_ORDER})"""
+    fields = record.tables[LINES]
+    product = "variant_id" if "variant_id" in fields else "null"
+    # Twins are paired in an order that does not depend on how the file was sorted.
+    alike = [name for name in ("units_ordered", *PROMISES, "ship_date") if name in fields]
+    alike += [f"{UNITS_SENT} desc"] if UNITS_SENT in fields else []
+
+    def keyed(side: str) -> str:
+        return f"""select {BY_ORDER}, arrival, is_by_number,
+                if(is_by_number, line_id, concat({product}, ' #', row_number() over (
+                    partition by {BY_ORDER}, {product} order by {sql.listed([*alike, "arrival"])}
+                ))) as line
+            from {side}_order_lines inner join numbering using ({BY_ORDER})"""
+
+    return f"""
+        with numbering as materialized (
+            select {BY_ORDER}, all_old and any_new as is_by_number
+            from (select {BY_ORDER}, count(line_id) = count(*) as all_old
+                from old_order_lines group by all)
+            inner join (select {BY_ORDER}, count(line_id) > 0 as any_new
+                from new_order_lines group by all) using ({BY_ORDER}))
+        select {BY_ORDER}, new.arrival, old.arrival as partner, is_by_number
+        from ({keyed("new")}) as new
+        full join ({keyed("old")}) as old using ({BY_ORDER}, line, is_by_number)"""
+
+
+def _rank_statuses(connection: sql.Connection, config: Settings, record: Import) -> None:
+    """Makes the table `ranks` of each status, as its own file explains it."""
+    views = [f"old_{name}" for name in TABLES] + [f"new_{name}" for name in datasets_of(record)]
+    is_given = any(STATUS in record.tables[name] for name in datasets_of(record))
+    used = " union ".join(
+        f"select {STATUS}, status_meaning from {view} where {STATUS} is not null and {is_given}"
+        for view in views
+    )
+    meanings = status_words.with_meanings("from used", STATUS, "status_meaning", config)
+    connection.execute(f"""create or replace table ranks as with used as materialized ({used})
+        select {STATUS} as status, status_meaning as own_meaning, {STATUS_RANK} as rank
+        from ({meanings})""")
+
+
+def _rank(rows: str, name: str) -> str:
+    if name != STATUS:
+        return "null::integer"
+    return f"""(select rank from ranks where status = {rows}.{STATUS}
+        and own_meaning is not distinct from {rows}.status_meaning)"""
+
+
+def _is_the_orders(orders: str, name: str) -> str:
+    """Whether an order's own value holds, as the macro `of_order` has it."""
+    return f"""of_order({orders}.{name}, {orders}.{name}_import, {orders}.{name}_lines_import)
+        is not null"""
+
+
+def _pairs(record: Import, dataset: str, fields: list[str]) -> str:
+    """For each new row that replaces one, a struct for each field with both values."""
+    columns = []
+    for name in fields:
+        stored, given = f"old.{name}", f"new.{name}"
+        given_by = f"abs(old.{name}_import)" if name != "order_id" else "null::integer"
+        if name.startswith(kept.PREFIX):
+            stored, given = (f"nullif({each}, '{UNKNOWN}')" for each in (stored, given))
+            given_by = f"old.{kept.MARKER}::integer"
+        elif dataset == LINES and ORDERS in record.tables and name in ACROSS:
+            is_replaced = f"orders.{name}_import > old.{name}_import"
+            given_by = f"if({_is_the_orders('orders', name)} and {is_replaced}, null, {given_by})"
+        if dataset == LINES and name not in (*record.tables[LINES], *record.kept_columns):
+            given_by = f"if({stored} is null, null, {given_by})"
+        columns.append(f"""struct_pack(
+            stored := {stored}, given := {given}, given_by := {given_by},
+            stored_rank := {_rank("old", name)}, given_rank := {_rank("new", name)},
+            was_cleared := coalesce(list_contains(old.cleared, '{name}'), false)) as of_{name}""")
+    return f"""
+        select new.arrival, new.company_id, new.order_id, {sql.listed(columns)}
+        from partners_{dataset} as partners
+        inner join new_{dataset} as new on partners.arrival = new.arrival
+        inner join old_{dataset} as old on partners.partner = old.arrival
+        left join old_orders as orders
+            on old.company_id = orders.company_id and old.order_id = orders.order_id"""
+
+
+def _cells(dataset: str, name: str) -> str:
+    return f"select arrival, {BY_ORDER}, unnest(of_{name}) from pairs_{dataset}"
+
+
+def _cells_across(record: Import, dataset: str) -> Iterator[tuple[str, str]]:
+    """A file of lines alone replaces nothing that was given for a whole order."""
+    for name in [name for name in ACROSS if name in record.tables[dataset]]:
+        if dataset == ORDERS:
+            yield name, _order_against_lines(name)
+        elif ORDERS in record.tables:
+            yield name, _lines_against_order(name)
+
+
+def _rolled_up(lines: str, name: str) -> str:
+    """Each line with what its order's lines come to: their latest time, or their lowest status."""
+    first = "rank" if name == STATUS else f"instant({name}) desc"
+    return f"""
+        select arrival, {BY_ORDER}, {name} as own, first_value({name}) over in_turn as value,
+            first_value(rank) over in_turn as value_rank,
+            first_value(abs({name}_import)) over in_turn as value_by,
+            bool_and({name} is not distinct from any_value) over whole as are_alike
+        from (
+            select lines.*, {_rank("lines", name)} as rank,
+                any_value({name}) over (partition by {BY_ORDER}) as any_value
+            from ({lines}) as lines)
+        window whole as (partition by {BY_ORDER}),
+            in_turn as (partition by {BY_ORDER} order by {first} nulls last, arrival)"""
+
+
+def _order_against_lines(name: str) -> str:
+    own_lines = f"""select lines.* from old_order_lines as lines
+        left join old_orders as orders using ({BY_ORDER})
+        where lines.{name}_import is not null
+            and (orders.{name} is null or orders.{name}_import <= lines.{name}_import)"""
+    return f"""
+        select new.arrival, {BY_ORDER}, value as stored, new.{name} as given, value_by as given_by,
+            value_rank as stored_rank, {_rank("new", name)} as given_rank, false as was_cleared,
+            are_alike
+        from new_orders as new
+        inner join (
+            select distinct on ({BY_ORDER}) * from ({_rolled_up(own_lines, name)})
+        ) as lines using ({BY_ORDER})
+        where new.{name} is not null"""
+
+
+def _lines_against_order(name: str) -> str:
+    lines = f"""from new_order_lines semi join (
+        from old_orders as orders where {_is_the_orders("orders", name)}) using ({BY_ORDER})"""
+    return f"""
+        select lines.arrival, {BY_ORDER}, orders.{name} as stored,
+            if(own is null, null, value) as given, orders.{name}_import as given_by,
+            {_rank("orders", name)} as stored_rank, value_rank as given_rank,
+            false as was_cleared, own = value as are_alike
+        from ({_rolled_up(lines, name)}) as lines
+        inner join old_orders as orders using ({BY_ORDER})"""
+
+
+def _changes(dataset: str, name: str, cells: str, is_across: bool = False) -> str:
+    # Lines that only come to the order's value say more than it does, and so are not the same.
+    is_alike = "are_alike" if is_across else "true"
+    return f"""
+        select '{dataset}' as dataset, arrival, {BY_ORDER}, '{name}' as field,
+            {is_across} as is_across, rivals.*, {changes.of(name)} as change,
+            if(change = '{Change.SAME}', null, {changes.in_words(name, "stored")}) as stored_text,
+            if(change = '{Change.SAME}', null, {changes.in_words(name, "given")}) as given_text
+        from ({cells}) inner join rivals using (given_by)
+        where if(change = '{Change.SAME}', is_newer and {is_alike}, change is not null)"""
+
+
+def _other_lines(record: Import) -> str:
+    """The new lines of each order whose lines have no numbers, and are not the stored ones."""
+    has_units = UNITS_SENT in record.tables[LINES]
+
+    def summed(side: str) -> str:
+        return f"""select {BY_ORDER}, list(arrival) as arrivals, sum({UNITS_SENT}) as units,
+                string_agg(coalesce(variant_id, '?'), ', ' order by variant_id) as products,
+                max(coalesce(units_ordered_import, variant_id_import, last_import)) as given_by
+            from {side}_order_lines semi join (
+                from partners_order_lines
+                where not is_by_number and (arrival is null or partner is null)
+            ) using ({BY_ORDER})
+            group by {BY_ORDER}"""
+
+    return f"""
+        select '{LINES}' as dataset, unnest(new.arrivals) as arrival, {BY_ORDER},
+            '{WHICH_LINES}' as field, false as is_across, rivals.*,
+            if({has_units} and coalesce(new.units, 0) < old.units,
+                '{Change.LOWERS_UNITS}', '{Change.DIFFERS}') as change,
+            old.products as stored_text, new.products as given_text
+        from ({summed("new")}) as new
+        inner join ({summed("old")}) as old using ({BY_ORDER})
+        inner join rivals on old.given_by = rivals.given_by"""

@@ -1,0 +1,94 @@
+"""The stored imports whose values a new import may have to leave alone."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from etl.store import layouts, watermarks
+from etl.store.log import Log, Tables
+from etl.store.records import Import
+from etl.store.watermarks import NO_WATERMARK
+from warehouse import sql
+from warehouse.catalogue.datasets import ORDER
+
+ORDERS, LINES = TABLES = ("orders", "order_lines")
+
+
+@dataclass(frozen=True)
+class Rival:
+    record: Import
+    layout: int
+    # Whether it has another layout or source than the new import.
+    is_other: bool
+    is_newer: bool
+    is_as_current: bool
+
+
+@dataclass(frozen=True)
+class Rivals:
+    # By their place in the order of merging.
+    by_position: dict[int, Rival]
+    # Whether the new import says how current it is.
+    has_times: bool
+
+    @property
+    def rows(self) -> str:
+        """SQL for one row for each rival."""
+        rows = [
+            f"""({position}, {each.record.import_id}, {each.is_other}, {each.is_newer},
+            {each.is_as_current}, {each.record.source is not None})"""
+            for position, each in self.by_position.items()
+        ]
+        return f"""from (values {sql.listed(["(0, 0, false, false, false, false)", *rows])})
+            as rivals (given_by, import_id, is_other, is_newer, is_as_current, is_pull)"""
+
+
+def of(
+    connection: sql.Connection,
+    log: Log,
+    zone: str,
+    record: Import,
+    tables: Tables,
+    earlier: Sequence[Import],
+    pulled_at: Mapping[str, datetime],
+) -> Rivals:
+    """Those of the earlier imports that are of another layout, or at least as current.
+
+    `pulled_at` is when each source last said that its values still hold.
+    """
+    sharing = [each for each in earlier if _can_conflict(record, each)]
+    if not sharing:
+        return Rivals({}, has_times=True)
+    history = [each for each in log.history() if each.import_id < record.import_id]
+    layout_of = layouts.numbers([*history, record])
+    if record.source:
+        # No import is newer than a pull that has just been made.
+        others = [each for each in sharing if each.source != record.source]
+        found = [Rival(each, layout_of[each.import_id], True, False, False) for each in others]
+        return Rivals({each.record.position: each for each in found}, has_times=True)
+
+    files = [each for each in sharing if not each.source]
+    marks = watermarks.of(connection, log, zone, record, tables, files, layout_of)
+    own_mark, own_layout = marks[record.import_id], layout_of[record.import_id]
+    has_times = own_mark != NO_WATERMARK
+    last_pulls = {each.source: each.added_at for each in sharing if each.source} | dict(pulled_at)
+    found = []
+    for each in sharing:
+        mark = last_pulls[each.source].timestamp() if each.source else marks[each.import_id]
+        layout, is_pull = layout_of[each.import_id], each.source is not None
+        # A file without times may be today's correction, so only a database outranks it.
+        is_newer = mark > own_mark and (has_times or is_pull)
+        rival = Rival(each, layout, is_pull or layout != own_layout, is_newer, mark >= own_mark)
+        if rival.is_other or rival.is_as_current:
+            found.append(rival)
+    return Rivals({each.record.position: each for each in found}, has_times)
+
+
+def _can_conflict(one: Import, other: Import) -> bool:
+    def given(record: Import) -> set[str]:
+        tables = [name for name in TABLES if name in record.tables]
+        fields = {name for table in tables for name in record.tables[table]} - set(ORDER)
+        # Lines without a number replace others, whatever their fields.
+        return fields | {*(record.kept_columns if tables else []), *({LINES} & set(tables))}
+
+    return not given(one).isdisjoint(given(other))

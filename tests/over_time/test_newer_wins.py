@@ -1,0 +1,240 @@
+"""What a file does to values that a newer file, another layout or a source has given."""
+
+import pytest
+
+from etl.questions import Unanswered
+from etl.store import removal
+from tests.databases import on_sqlite
+from tests.desk import column, lines, pick, refused
+
+OLDER, UNDO = {"behind": "older"}, {"behind": "undo"}
+WEEKLY = "order_id,line_id,order_date,promised_date,ship_date,units_ordered,units_picked"
+OURS = "order_id,order_date,promised_date,ship_date,order_status\n"
+THEIRS = "Order No,Order Date,Promised Ship Date,Ship Date,Order Status\n"
+THEIR_LINES = "Order No,Line No,Order Date,Promised Ship Date,Ship Date,Order Status\n"
+
+
+def week_51(corrected=False):
+    """Of 19 orders, 3 are late and 4 short. Week 52 corrects two ship dates and two quantities."""
+    late, short = ({0}, {3, 4}) if corrected else ({0, 1, 2}, {3, 4, 5, 6})
+    return [
+        (n, 1, "2025-12-15", "2025-12-17", f"2025-12-{17 + (n in late)}", 5, 5 - (n in short))
+        for n in range(19)
+    ]
+
+
+NEW_IN_52 = [(n, 1, "2025-12-22", "2025-12-23", "2025-12-23", 5, 5) for n in range(19, 23)]
+WEEK_51, WEEK_52 = lines(WEEKLY, week_51()), lines(WEEKLY, week_51(corrected=True) + NEW_IN_52)
+
+
+def otif(desk):
+    desk.refresh()
+    return round(desk.total("otif")["otif_pct"], 1)
+
+
+def stored(desk, columns, dataset="orders"):
+    return desk.merged(dataset, f"order_id, {columns}")
+
+
+def test_last_weeks_file_again_loses_no_correction(desk):
+    desk.add(WEEK_51, name="51.csv")
+    desk.add(WEEK_52, name="52.csv")
+    for answers in ({}, OLDER, UNDO):
+        assert desk.add(WEEK_51, name="51 again.csv", answers=answers).is_repeat
+
+    saved_again = WEEK_51.replace("\n", "\r\n").encode()
+    differs = r"(?s)4 orders.*Order 1: “Shipped” is 2025-12-17 in 52.csv .*2025-12-18 here"
+    with refused(differs, Unanswered):
+        desk.add(saved_again)
+    desk.add(saved_again, answers=OLDER)
+    assert otif(desk) == round(100 * 20 / 23, 1)
+    desk.add(saved_again, answers=UNDO)
+    assert otif(desk) == round(100 * 16 / 23, 1)
+
+
+def test_removing_the_newer_import_brings_out_the_next_newest(desk):
+    def export(day):
+        return OURS + f"1,2026-03-01,2026-03-{day},,\nnew{day},2026-03-{day},,2026-03-{day},"
+
+    desk.add(export(11))
+    third, fourth = desk.add(export(13)), desk.add(export(14))
+    desk.add(export(12), answers=OLDER)
+    for gone, promised in [(fourth, 13), (third, 12)]:
+        removal.remove(desk.log, gone.import_id)
+        assert stored(desk, "day(promised_date.wall), day(first_promised_date.wall)")[0] == (
+            "1",
+            promised,
+            11,
+        )
+
+
+def test_an_old_file_that_agrees_does_not_open_the_door_to_the_next(desk):
+    desk.add(OURS + "1,2026-03-01,2026-03-05,,\n2,2026-03-09,,,")
+    assert desk.add(OURS + "1,2026-03-01,2026-03-05,,").notes == []
+    with refused("is 2026-03-05 in export.csv .import 1.", Unanswered):
+        desk.add(OURS + "1,2026-03-01,2026-03-07,,\n3,2026-03-02,,,")
+
+
+@pytest.mark.parametrize("newest_order", ["2026-03-01", "2026-03-20"])
+@pytest.mark.parametrize(
+    ("header", "line", "shipped_first"),
+    [(THEIRS, "", True), (THEIR_LINES, "1,", True), (THEIR_LINES, "1,", False)],
+)
+def test_another_layout_takes_back_no_date_or_status_however_current(
+    desk, header, line, shipped_first, newest_order
+):
+    """One system gives dates by order, and the other by order or by line."""
+    files = [(OURS, ""), (header, line)]
+    (shipping, its_line), (lagging, other_line) = files if shipped_first else files[::-1]
+    desk.add(f"{shipping}1,{its_line}2026-03-01,2026-03-03,2026-03-03,Shipped")
+    added = desk.add(
+        f"{lagging}1,{other_line}2026-03-01,2026-03-03,,Open\n2,{other_line}{newest_order},,,Open"
+    )
+    assert "Stored values stay in 1 order, and the rest goes in." in added.notes[0]
+    desk.refresh("2026-03-21")
+    assert {
+        name: pick(row, "outcome", "order_status") for name, row in desk.by_order().items()
+    } == {"1": ("on_time", "Shipped"), "2": ("unknown", "Open")}
+
+
+@pytest.mark.parametrize(
+    ("newer", "older"),
+    [
+        (OURS + "1,2026-03-01,2026-03-09,,\n2,2026-03-05,,,", THEIR_LINES + "1,1,2026-03-01,{},,"),
+        (
+            THEIR_LINES + "1,1,2026-03-01,2026-03-09,,\n2,1,2026-03-05,,,",
+            OURS + "1,2026-03-01,{},,",
+        ),
+    ],
+)
+def test_a_moved_promise_stays_whether_it_is_the_orders_or_its_lines(desk, newer, older):
+    desk.add(newer)
+    with refused("is 2026-03-09 in", Unanswered):
+        desk.add(older.format("2026-03-02"))
+    desk.add(older.format("2026-03-02"), answers=OLDER)
+    desk.refresh()
+    assert pick(desk.by_order()["1"], "outcome", "is_promise_moved") == ("pending", True)
+
+
+def test_two_systems_that_say_the_same_in_their_own_ways_raise_no_question(desk):
+    desk.add(OURS + "1,2026-03-01 09:30,,2026-03-03 14:00,Shipped\n2,2026-03-05,,,")
+    assert desk.add(THEIRS + "1,2026-03-01,,2026-03-03,Dispatched").notes == []
+    assert stored(desk, "hour(ship_date.wall)")[0] == ("1", 14)
+
+
+@pytest.mark.parametrize(("answer", "promised"), [("older", 9), ("undo", 4)])
+def test_the_answer_is_remembered_between_two_layouts_only(desk, answer, promised):
+    desk.add(OURS + "1,2026-03-01,2026-03-09,,\n2,2026-03-01,2026-03-09,2026-03-08,")
+    desk.add(THEIRS + "1,2026-03-01,2026-03-03,,", answers={"behind": answer})
+    desk.add(THEIRS + "2,2026-03-01,2026-03-04,,\n3,2026-03-02,,,")
+    # What is remembered takes no date back.
+    assert stored(desk, "day(promised_date.wall), day(ship_date.wall)")[1] == ("2", promised, 8)
+    desk.add(OURS + "4,2026-03-01,2026-03-09,,\n5,2026-03-20,,,")
+    desk.add(OURS + "4,2026-03-01,2026-03-08,,", answers={"behind": answer})
+    with refused("Order 5", Unanswered):
+        desk.add(OURS + "5,2026-03-19,,,")
+
+
+@pytest.mark.parametrize("line", ["line_id", "variant_id"])
+@pytest.mark.parametrize("sent", [0, "", 3])
+def test_fewer_units_sent_without_times_are_asked_about(desk, line, sent):
+    header = f"order_id,{line},units_ordered,units_picked\n"
+    desk.add(header + "A,1,4,4")
+    with refused("no times.*\n.*“Units sent” is 4", Unanswered):
+        desk.add(header + f"A,1,4,{sent}")
+    desk.add(header + f"A,1,4,{sent}\nB,1,2,2", answers=OLDER)
+    assert stored(desk, "units_picked", "order_lines") == [("A", 4), ("B", 2)]
+
+
+def test_an_equally_current_file_may_raise_the_units_sent_and_asks_to_lower_them(desk):
+    def export(sent):
+        return lines(WEEKLY, [("A", 1, "2026-03-01", "", "2026-03-02", 9, sent)])
+
+    desk.add(export(5))
+    desk.add(export(7))
+    desk.add(export(0))
+    with refused("“Units sent” is 7", Unanswered):
+        desk.add(export(6))
+    assert stored(desk, "units_picked", "order_lines") == [("A", 7)]
+
+
+def test_an_older_export_changes_nothing_in_lines_without_numbers(desk):
+    header = "order_id,variant_id,order_date,ship_date,units_ordered,carrier,dock\n"
+    kept = {"kept": {"dock": "dock"}}
+    desk.add(
+        header + "A,V,2026-03-01,2026-03-04,1,UPS,2\nA,V,2026-03-01,,1,UPS,2\n"
+        "B,V,2026-03-01,2026-03-04,1,UPS,2\nB,W,2026-03-01,2026-03-04,1,UPS,2",
+        **kept,
+    )
+    desk.add(header + "A,V,2026-03-01,,1,DHL,1\n" * 2 + "B,X,2026-03-01,,1,DHL,1", **kept)
+    columns = "variant_id, count(*), count(ship_date), kept_dock"
+    assert stored(desk, columns, "order_lines") == [
+        ("A", "V", 2, 1, "2"),
+        ("B", "V", 1, 1, "2"),
+        ("B", "W", 1, 1, "2"),
+    ]
+    assert stored(desk, "carrier") == [("A", "UPS"), ("B", "UPS")]
+
+
+def test_lines_of_another_layout_keep_what_was_sent_of_those_that_they_replace(desk):
+    desk.add("order_id,variant_id,ship_date,units_ordered,units_picked\nA,V,2026-03-02,4,3")
+    desk.add("Order No,SKU,Order Date,Qty Ordered\nA,V,2026-03-01,4\nB,V,2026-03-05,1")
+    assert stored(desk, "units_picked, day(ship_date.wall)", "order_lines")[0] == ("A", 3, 2)
+
+
+def test_a_date_that_was_taken_back_does_not_return_with_an_old_copy(desk):
+    wrong = OURS + "1,2026-03-01,,2026-03-02,"
+    desk.add(wrong)
+    desk.add(OURS + "1,2026-03-01,,,\n2,2026-03-05,,,")
+    with refused("“Shipped” is empty in", Unanswered):
+        desk.add(wrong.replace("\n", "\r\n").encode())
+
+
+def test_the_status_of_an_older_export_still_gives_its_reason(desk):
+    desk.set(reason=[{"name": "Credit", "party": "client", "when_state": "Credit Hold"}])
+    desk.add(OURS + "1,2026-03-01,2026-03-02,2026-03-05,Shipped")
+    desk.add(OURS + "1,2026-03-01,2026-03-02,,Credit Hold")
+    desk.refresh()
+    assert desk.total("order_summary", order_id="1")["miss_reason"] == "Credit"
+
+
+def test_a_quiet_client_of_a_shared_feed_keeps_up_although_its_file_came_late(desk):
+    header = "order_id,client_id,order_date,promised_date,ship_date\n"
+    desk.add(header + "a2,A,2026-03-20,,\nb2,B,2026-03-20,,")
+    desk.add(header + "a1,A,2026-03-01,,\nc1,C,2026-03-01,2026-03-09,")
+    desk.refresh()
+    assert desk.by_order()["c1"]["outcome"] == "overdue"
+
+
+SENT = """create table sent (order_id text, order_date date, promised_date date, ship_date date);
+    insert into sent values ('1', '2026-03-01', '2026-03-09', '2026-03-08')"""
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    "row", ["1,2026-03-01,2026-03-02,,Open", "1,2026-03-01,2026-03-02,2026-03-04,"]
+)
+def test_an_old_file_changes_nothing_that_a_source_gave(database, desk, row):
+    database.run(SENT)
+    database.source("select * from sent")
+    assert "older export than the source wms" in desk.add(THEIRS + row).notes[0]
+    desk.refresh()
+    assert column(desk.by_order(), "outcome") == {"1": "on_time"}
+
+
+@on_sqlite
+def test_a_source_may_take_back_its_own_date_although_an_old_file_agreed(database, desk):
+    database.run(SENT)
+    database.source("select * from sent")
+    desk.add(THEIRS + "1,2026-03-01,2026-03-09,2026-03-08,")
+    database.run("update sent set ship_date = null")
+    database.pull()
+    assert stored(desk, "ship_date") == [("1", None)]
+
+
+@on_sqlite
+def test_a_source_takes_back_no_date_of_a_file(database, desk):
+    desk.add(THEIRS + "1,2026-03-01,2026-03-02,2026-03-04,")
+    database.run(f"{SENT}; update sent set ship_date = null")
+    database.source("select * from sent")
+    assert stored(desk, "day(promised_date.wall), day(ship_date.wall)") == [("1", 9, 4)]
