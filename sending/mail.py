@@ -37,7 +37,7 @@ def message(
 
 
 def send(home: Home, server: Mail, made: EmailMessage, to: Sequence[str]) -> dict[str, str]:
-    """Returns the addresses that the server refused, each with its reason."""
+    """Sends the mail, and returns the addresses that it did not reach, each with the reason."""
     password = passwords.get(home, server.password_key)
     if server.user and not password:
         raise Refused(
@@ -47,7 +47,9 @@ def send(home: Home, server: Mail, made: EmailMessage, to: Sequence[str]) -> dic
     try:
         refused = _send(server, password, made, to)
     except smtplib.SMTPRecipientsRefused as error:
-        refused = error.recipients
+        # Nobody got the mail. After a 421, smtplib hangs up and names only those refused so far.
+        last_answer = list(error.recipients.values())[-1]
+        refused = {address: error.recipients.get(address, last_answer) for address in to}
     except (OSError, UnicodeError) as error:
         raise Refused(passwords.without(password, _in_words(server, error))) from None
     return {address: _reply(*answer) for address, answer in refused.items()}

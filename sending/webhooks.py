@@ -19,8 +19,11 @@ from workspace.sending_settings import THIS_MACHINE
 
 WAIT_SECONDS = 20
 LONGEST_PART = 300
-# Teams takes 28 KB. Slack has been seen to refuse blocks from about 13,000 characters.
-MOST_BYTES = {"slack": 12_000, "teams": 26_000}
+# Teams documents 28 KB, but counts a card as larger than its bytes, and has refused 20 KB.
+# Slack has been seen to refuse blocks from about 13,000 characters.
+MOST_BYTES = {"slack": 12_000, "teams": 18_000}
+# Slack answers with a code alone, such as channel_is_archived. Teams puts its code into JSON.
+REASON = r'^\s*([A-Za-z_ ]{1,80})\s*$|"code"\s*:\s*"([A-Za-z_]{1,80})"'
 Json = dict[str, Any]
 Sections = list[tuple[str, list[Line]]]
 
@@ -124,10 +127,22 @@ def post(kind: str, address: str | None, letter: Letter) -> None:
     try:
         build_opener(_NoRedirects).open(request, timeout=WAIT_SECONDS).close()
     except HTTPError as error:
-        # Its text is left out, as a page that says "not found" may quote the address.
-        raise Refused(f"{name} refused it with the status {error.code}.") from None
+        reason = _reason(error, address)
+        because = f": {reason}" if reason else ""
+        raise Refused(f"{name} refused it with the status {error.code}{because}.") from None
     except (OSError, HTTPException, ValueError, OverflowError) as error:
         raise Refused(f"{name} {_in_words(getattr(error, 'reason', error))}") from None
+
+
+def _reason(answer: HTTPError, address: str) -> str | None:
+    """Finds the error code in an answer. The rest is left out, as it may quote the address."""
+    try:
+        with answer:
+            found = re.search(REASON, answer.read(2000).decode(errors="replace"))
+    except (OSError, HTTPException):
+        return None
+    reason = (found[1] or found[2]).strip() if found else ""
+    return None if reason in address else reason
 
 
 def _in_words(cause: object) -> str:

@@ -27,8 +27,11 @@ def certified(folder):
 class Mailbox:
     def __init__(self):
         self.received, self.refuses, self.answer = [], set(), "250 OK"
+        self.shuts_down_at = None
 
     async def handle_RCPT(self, _server, _session, envelope, address, _options):
+        if address == self.shuts_down_at:
+            return "421 Shutting down"
         if address in self.refuses:
             return "550 No such mailbox"
         envelope.rcpt_tos.append(address)
@@ -69,7 +72,7 @@ def mail_server(context, security="starttls"):
 
 @contextmanager
 def webhook(context=None):
-    """With its `status` set to None, it hangs."""
+    """With its `status` set to None, it hangs. Without an `answer`, it quotes its own path."""
     ended = Event()
 
     class Handler(BaseHTTPRequestHandler):
@@ -83,13 +86,13 @@ def webhook(context=None):
             self.send_response(server.status)
             self.send_header("Location", "/elsewhere")
             self.end_headers()
-            self.wfile.write(self.path.encode())
+            self.wfile.write((server.answer or self.path).encode())
 
         def log_message(self, *_given):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.status, server.received = 200, []
+        server.status, server.answer, server.received = 200, None, []
         if context:
             server.socket = context.wrap_socket(server.socket, server_side=True)
         scheme = "https" if context else "http"

@@ -244,7 +244,41 @@ def test_a_webhook_gets_text_as_text_and_its_failures_hide_its_address(
     ]
 
 
-@pytest.mark.parametrize(("kind", "limit"), [("slack", 13_000), ("teams", 28_000)])
+@pytest.mark.parametrize(
+    ("kind", "answer", "ending"),
+    [
+        ("slack", "channel_is_archived", "400: channel_is_archived."),
+        ("slack", "invalid_blocks\n", "400: invalid_blocks."),
+        ("slack", "secret", "400."),
+        ("slack", "<h1>There is no /hook-secret-7q</h1>", "400."),
+        (
+            "teams",
+            '{"error":{"code":"TriggerIsOff","message":"hook-secret"}}',
+            "400: TriggerIsOff.",
+        ),
+    ],
+)
+def test_a_webhooks_reason_is_shown_unless_it_quotes_the_address(kind, answer, ending):
+    with post.webhook() as hook, refused(f"refused it with the status {ending}$"):
+        hook.status, hook.answer = 400, answer
+        webhooks.post(kind, hook.address, Letter("x", "about", False, [], []))
+
+
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_a_mail_server_that_shuts_down_among_the_addresses_has_reached_nobody(desk, mailbox, place):
+    everybody = ["a@example.com", "b@example.com", "c@example.com"]
+    set_digest(desk, to=everybody)
+    mailbox.shuts_down_at = everybody[place]
+    look(desk, 0)
+    look(desk, 30)
+    (warning,) = warnings(desk)
+    assert "421 Shutting down" in warning and "Sent to" not in warning
+    mailbox.shuts_down_at = None
+    look(desk, 31)
+    assert [to for to, _ in mailbox.received] == [everybody]
+
+
+@pytest.mark.parametrize(("kind", "limit"), [("slack", 13_000), ("teams", 20_000)])
 def test_a_long_letter_is_cut_to_what_a_webhook_takes(kind, limit):
     letter = Letter("x", "about", False, [], [Line(["語" * 5000], "https://a.example/b")] * 60)
     body = webhooks.payload(kind, letter)
