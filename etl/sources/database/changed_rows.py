@@ -26,9 +26,10 @@ def narrowed(
         where changed.{since} >= {start} or changed.{since} is null"""
     fetched.is_partial = True
     if not changes.is_by_day:
-        # A row without a number is bad, and must come so that it is reported.
+        # A row without a number is bad, and must come so that it is reported. With `or` in place
+        # of the union, PostgreSQL makes no semi-join, and scans the subquery again for each row.
         return f"""{everything} where pulled.{unit} in (select changed.{unit} {changed})
-            or pulled.{unit} is null"""
+            union all {everything} where pulled.{unit} is null"""
 
     # Aggregates leave one row, and so nothing unread on the connection.
     first = connection.exec_driver_sql(f"select min(changed.{unit}) {changed}").scalar_one()
