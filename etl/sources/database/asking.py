@@ -27,7 +27,7 @@ def fetch(
     home: Home, address: Address, query: str, path: Path, changes: Changes | None = None
 ) -> Fetched:
     """Writes the query's rows to a file that `pulled_file` reads."""
-    statement = query.strip().rstrip("; \n\r\t")
+    statement = query.strip().strip("; \n\r\t")
     return Fetched.model_validate_json(_ask(home, address, statement, changes, path))
 
 

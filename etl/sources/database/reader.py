@@ -2,10 +2,9 @@
 
 import json
 import os
-import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from threading import Timer
@@ -13,20 +12,18 @@ from typing import NoReturn
 
 import pyarrow
 from pyarrow.parquet import ParquetWriter
-from sqlalchemy import Connection, CursorResult, inspect, make_url
+from sqlalchemy import Connection, CursorResult, Inspector, inspect, make_url
+from sqlalchemy.dialects.postgresql.base import PGInspector
 from sqlalchemy.exc import DBAPIError
 
 from etl import failures
 from etl.sources import limits
-from etl.sources.database import changed_rows, pulled_file, sessions, texts
+from etl.sources.database import changed_rows, driver_errors, pulled_file, sessions, texts
 from etl.sources.database.messages import QUERY_FAILED, REFUSED, Fetched, Task
-from workspace import passwords
 from workspace.errors import Refused
 
 BATCH_ROWS = 10_000
 CONNECT_SECONDS = 15
-LONGEST_QUOTE = 300
-WRONG_LOGIN = "(?i)password|access denied|login failed|authentication"
 CATALOGUES = ("information_schema", "mysql", "performance_schema", "sys")
 
 
@@ -50,9 +47,10 @@ def main() -> None:
         _end(failures.in_words(error), REFUSED)
     # Drivers raise what they like, and a traceback could show the password.
     except Exception as error:
+        said = driver_errors.quoted(error, task.password)
         if isinstance(error, DBAPIError) and error.connection_invalidated:
-            _end(f"The connection was lost halfway. {_quoted(error, task)}", REFUSED)
-        _end(f"The query failed. {_quoted(error, task)}", QUERY_FAILED)
+            _end(f"The connection was lost halfway. {said}", REFUSED)
+        _end(f"The query failed. {said}", QUERY_FAILED)
 
 
 def _connect(session: sessions.Session, task: Task) -> Connection:
@@ -62,10 +60,7 @@ def _connect(session: sessions.Session, task: Task) -> Connection:
         with _deadline(seconds, f"The database did not answer within {seconds:g} seconds."):
             return engine.connect().execution_options(no_parameters=True)
     except Exception as error:
-        cause = "The database cannot be reached."
-        if re.search(WRONG_LOGIN, _quoted(error, task)):
-            cause = "The database refused this user or password."
-        raise Refused(f"{cause} {_quoted(error, task)}") from error
+        raise Refused(driver_errors.not_connected(error, task.password)) from error
 
 
 def _tables(connection: Connection) -> list[str]:
@@ -77,8 +72,17 @@ def _tables(connection: Connection) -> list[str]:
         else f"{quoted(schema)}.{quoted(name)}"
         for schema in inspector.get_schema_names()
         if schema.lower() not in CATALOGUES
-        for name in sorted([*inspector.get_table_names(schema), *inspector.get_view_names(schema)])
+        for name in sorted(_names_in(inspector, schema))
     ]
+
+
+def _names_in(inspector: Inspector, schema: str) -> list[str]:
+    names = [*inspector.get_table_names(schema), *inspector.get_view_names(schema)]
+    with suppress(NotImplementedError):
+        names += inspector.get_materialized_view_names(schema)
+    if isinstance(inspector, PGInspector):
+        names += inspector.get_foreign_table_names(schema)
+    return names
 
 
 def _fetch(connection: Connection, session: sessions.Session, task: Task, path: Path) -> Fetched:
@@ -110,13 +114,6 @@ def _batches(
         columns = list(map(texts.of_column, zip(*rows, strict=True), in_utc))
         fetched.numeric |= {place for place, (_, is_number) in enumerate(columns) if is_number}
         yield [column for column, _ in columns]
-
-
-def _quoted(error: Exception, task: Task) -> str:
-    cause = getattr(error, "orig", None) or error
-    # Several drivers give a number and a text.
-    words = passwords.without(task.password, str(cause.args[-1] if cause.args else cause))
-    return f"Its driver says: {words.strip().partition(chr(10))[0][:LONGEST_QUOTE].rstrip('.')}."
 
 
 @contextmanager

@@ -1,27 +1,15 @@
 """How each kind of database is connected to, so that a query can only read."""
 
-import re
 import sqlite3
 from datetime import date
-from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine
 from sqlalchemy.exc import NoSuchModuleError
 
+from etl.sources.database import query_check
 from workspace.errors import Refused
-
-# Some databases run what is in a comment that begins with ! or M!.
-LEADING_COMMENTS = r"(?:\s|\(|--[^\n]*\n|/\*(?!M?!)(?:(?!\*/).)*\*/)*+"
-# A read-only session still allows these, and the server may be on the workspace's machine.
-FILE_ACCESS = (
-    r"\b(pg_read_(binary_)?file|pg_ls_dir|lo_(import|export)|dblink\w*|load_file|outfile|dumpfile"
-    r"|openrowset|opendatasource|openquery)\b"
-)
-WRITING_WORDS = (
-    r"(?<![a-z_])(insert|update|delete|merge|into|drop|alter|create|truncate|exec|execute|call"
-    r"|grant|revoke|deny|commit|backup|restore|shutdown|kill|dbcc|next\s+value|nextval)\b"
-)
 
 
 class Session:
@@ -41,17 +29,7 @@ class Session:
             raise Refused(self._how_to_install(url, error)) from error
 
     def check(self, query: str) -> None:
-        if not re.match(rf"(?is){LEADING_COMMENTS}(select|with)\b", query):
-            raise Refused("A source only reads, so its query must begin with SELECT or WITH.")
-        if found := re.search(FILE_ACCESS, query, re.IGNORECASE):
-            raise Refused(
-                f"A source reads only the database's tables, so it cannot use {found[0]}."
-            )
-        if not self.has_read_only_mode and (found := re.search(WRITING_WORDS, query, re.I)):
-            raise Refused(
-                f"This database cannot be opened read-only, so the word {found[0]} may not stand "
-                "anywhere in the query. If you need it as text, query a view."
-            )
+        query_check.check(query, self.has_read_only_mode)
 
     def begin(self, connection: Connection, seconds: float) -> None:
         """The time limit stops the server's work, which would go on after the process has gone."""
@@ -141,6 +119,9 @@ class MySQL(Session):
 class SQLServer(Session):
     extra = "sqlserver"
 
+    def check(self, query: str) -> None:
+        super().check(query_check.t_sql_code(query))
+
     def day(self, day: date) -> str:
         # With dashes, some languages read the day before the month.
         return f"'{day:%Y%m%d}'"
@@ -160,7 +141,8 @@ class SQLite(Session):
         return f"'{day}'"
 
     def _options(self, url: URL) -> dict[str, Any]:
-        read_only = f"{Path(str(url.database)).as_uri()}?mode=ro"
+        # With its slashes escaped too, as SQLite refuses the host in a Windows share's file URI.
+        read_only = f"file:{quote(str(url.database), safe='')}?mode=ro"
         return {"creator": lambda: sqlite3.connect(read_only, uri=True)}
 
 
