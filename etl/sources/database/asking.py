@@ -40,22 +40,35 @@ def _ask(
     task = Task(
         url=address.url, password=address.password, seconds=seconds, query=query, changes=changes
     )
-    try:
-        # The task goes through a pipe, as other users of the machine can see a command line.
-        done = subprocess.run(
-            [sys.executable, "-m", __package__, path.resolve()],
-            cwd=Path(__file__).parents[3],
-            input=task.model_dump_json().encode(),
-            capture_output=True,
-            timeout=seconds + SPARE_SECONDS,
-        )
-    except subprocess.TimeoutExpired:
-        raise Refused(f"The database had not finished after {seconds:,} seconds.") from None
-    if done.returncode == QUERY_FAILED and changes:
+    status, answer = _run(task, path)
+    if status == QUERY_FAILED and changes:
         # Not every query can be a subquery.
         return _ask(home, address, query, None, path)
-    if done.returncode in (REFUSED, QUERY_FAILED):
-        raise Refused(done.stdout.decode())
-    if done.returncode:
+    if status in (REFUSED, QUERY_FAILED):
+        raise Refused(answer.decode())
+    if status:
         raise Refused("The database's driver stopped without a reason, perhaps for lack of memory.")
-    return done.stdout
+    return answer
+
+
+def _run(task: Task, path: Path) -> tuple[int, bytes]:
+    """Runs the reader, and returns its status and its answer."""
+    # If this process is killed, the reader finds its pipes closed and cancels the query. In a
+    # session of its own, it outlives a signal to the whole process group for long enough.
+    with subprocess.Popen(
+        [sys.executable, "-m", __package__, path.resolve()],
+        cwd=Path(__file__).parents[3],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    ) as reader:
+        try:
+            # The task goes through a pipe, as other users of the machine can see a command line.
+            given = task.model_dump_json().encode()
+            answer, _ = reader.communicate(given, task.seconds + SPARE_SECONDS)
+        except subprocess.TimeoutExpired:
+            reader.kill()
+            too_long = f"The database had not finished after {task.seconds:,g} seconds."
+            raise Refused(too_long) from None
+    return reader.returncode, answer

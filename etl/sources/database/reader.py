@@ -1,14 +1,12 @@
 """The process that talks to a database. It takes a task on its input, and prints the answer."""
 
 import json
-import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
-from threading import Timer
-from typing import NoReturn
 
 import pyarrow
 from pyarrow.parquet import ParquetWriter
@@ -18,7 +16,7 @@ from sqlalchemy.exc import DBAPIError
 
 from etl import failures
 from etl.sources import limits
-from etl.sources.database import changed_rows, driver_errors, pulled_file, sessions, texts
+from etl.sources.database import changed_rows, driver_errors, ending, pulled_file, sessions, texts
 from etl.sources.database.messages import QUERY_FAILED, REFUSED, Fetched, Task
 from workspace.errors import Refused
 
@@ -38,26 +36,27 @@ def main() -> None:
         if task.query is not None:
             session.check(task.query)
         connection = _connect(session, task)
-        with _deadline(task.seconds, too_long):
+        ending.when_abandoned(partial(session.cancel, connection))
+        with ending.deadline(task.seconds, too_long):
             session.begin(connection, task.seconds + 1)
             if task.query is None:
-                _end(json.dumps(_tables(connection)))
-            _end(_fetch(connection, session, task, Path(sys.argv[1])).model_dump_json())
+                ending.end(json.dumps(_tables(connection)))
+            ending.end(_fetch(connection, session, task, Path(sys.argv[1])).model_dump_json())
     except (Refused, OSError, MemoryError) as error:
-        _end(failures.in_words(error), REFUSED)
+        ending.end(failures.in_words(error), REFUSED)
     # Drivers raise what they like, and a traceback could show the password.
     except Exception as error:
         said = driver_errors.quoted(error, task.password)
         if isinstance(error, DBAPIError) and error.connection_invalidated:
-            _end(f"The connection was lost halfway. {said}", REFUSED)
-        _end(f"The query failed. {said}", QUERY_FAILED)
+            ending.end(f"The connection was lost halfway. {said}", REFUSED)
+        ending.end(f"The query failed. {said}", QUERY_FAILED)
 
 
 def _connect(session: sessions.Session, task: Task) -> Connection:
     engine = session.engine(make_url(task.url).set(password=task.password))
     seconds = min(task.seconds, CONNECT_SECONDS)
     try:
-        with _deadline(seconds, f"The database did not answer within {seconds:g} seconds."):
+        with ending.deadline(seconds, f"The database did not answer within {seconds:g} seconds."):
             return engine.connect().execution_options(no_parameters=True)
     except Exception as error:
         raise Refused(driver_errors.not_connected(error, task.password)) from error
@@ -114,20 +113,3 @@ def _batches(
         columns = list(map(texts.of_column, zip(*rows, strict=True), in_utc))
         fetched.numeric |= {place for place, (_, is_number) in enumerate(columns) if is_number}
         yield [column for column, _ in columns]
-
-
-@contextmanager
-def _deadline(seconds: float, message: str) -> Iterator[None]:
-    timer = Timer(seconds, _end, [message, REFUSED])
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
-
-
-def _end(answer: str, status: int = 0) -> NoReturn:
-    """Without closing the connection, which may hang. The server rolls back when it is dropped."""
-    sys.stdout.buffer.write(answer.encode(errors="replace"))
-    sys.stdout.buffer.flush()
-    os._exit(status)

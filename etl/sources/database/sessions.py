@@ -34,6 +34,9 @@ class Session:
     def begin(self, connection: Connection, seconds: float) -> None:
         """The time limit stops the server's work, which would go on after the process has gone."""
 
+    def cancel(self, connection: Connection) -> None:
+        """Stops the running query from another thread, where dropping the connection does not."""
+
     def is_in_utc(self, type_code: object) -> bool:
         """Whether such a column's times are UTC without saying so."""
         return False
@@ -76,6 +79,14 @@ class PostgreSQL(Session):
             set local datestyle = 'ISO';
             set local cursor_tuple_fraction = 1;
             set local statement_timeout = {round(1000 * seconds)}""")
+        # From version 14 on Linux, the server can notice a process that died before it cancelled.
+        connection.exec_driver_sql("""
+            select set_config(name, '1s', true) from pg_settings
+            where name = 'client_connection_check_interval' and version() like '%linux%'""")
+
+    def cancel(self, connection: Connection) -> None:
+        driver: Any = connection.connection.driver_connection
+        driver.cancel_safe()
 
     def day(self, day: date) -> str:
         return f"'{day}'"
@@ -100,6 +111,11 @@ class MySQL(Session):
         connection.exec_driver_sql(f"set session time_zone = '+00:00', {limit}")
         connection.exec_driver_sql("set session transaction read only")
         connection.exec_driver_sql("start transaction read only")
+
+    def cancel(self, connection: Connection) -> None:
+        driver: Any = connection.connection.driver_connection
+        # Any user may end their own queries.
+        connection.engine.connect().exec_driver_sql(f"kill query {driver.thread_id()}")
 
     def is_in_utc(self, type_code: object) -> bool:
         return type_code == self.TIMESTAMP
