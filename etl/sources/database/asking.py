@@ -42,9 +42,16 @@ def _ask(
     )
     status, answer = _run(task, path)
     if status == QUERY_FAILED and changes:
-        # Not every query can be a subquery.
-        return _ask(home, address, query, None, path)
-    if status in (REFUSED, QUERY_FAILED):
+        task.changes = None
+        task.narrowing_failure = (
+            "The database cannot run its query as a subquery that is filtered by "
+            f"{changes.since_column}. {answer.decode()} Put the query into a view, and select "
+            "from that."
+        )
+        status, answer = _run(task, path)
+    if status == QUERY_FAILED:
+        raise Refused(f"The query failed. {answer.decode()}")
+    if status == REFUSED:
         raise Refused(answer.decode())
     if status:
         raise Refused("The database's driver stopped without a reason, perhaps for lack of memory.")

@@ -38,6 +38,9 @@ def narrowed(
     spelled = re.match(r"[12]\d{3}-[01]\d-[0-3]\d", texts.of(first) or "")
     if not spelled:
         fetched.is_partial = False
+        fetched.narrowing_failure = (
+            f"Its column {changes.unit_column} does not hold dates. Convert it in the query."
+        )
         return query
     # The database's day may begin up to a day before or after the workspace's.
     fetched.whole_from = date.fromisoformat(spelled[0]) - timedelta(1)

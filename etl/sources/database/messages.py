@@ -25,6 +25,8 @@ class Task(BaseModel):
     # Without one, the answer lists the tables.
     query: str | None = None
     changes: Changes | None = None
+    # Why the same task failed with `changes`.
+    narrowing_failure: str | None = None
 
 
 class Fetched(BaseModel):
@@ -39,3 +41,5 @@ class Fetched(BaseModel):
     is_partial: bool = False
     # In a partial pull by day, the days before this one may lack rows.
     whole_from: date | None = None
+    # Why everything was fetched, though only the changes were wanted.
+    narrowing_failure: str | None = None

@@ -49,7 +49,7 @@ def main() -> None:
         said = driver_errors.quoted(error, task.password)
         if isinstance(error, DBAPIError) and error.connection_invalidated:
             ending.end(f"The connection was lost halfway. {said}", REFUSED)
-        ending.end(f"The query failed. {said}", QUERY_FAILED)
+        ending.end(said, QUERY_FAILED)
 
 
 def _connect(session: sessions.Session, task: Task) -> Connection:
@@ -85,7 +85,8 @@ def _names_in(inspector: Inspector, schema: str) -> list[str]:
 
 
 def _fetch(connection: Connection, session: sessions.Session, task: Task, path: Path) -> Fetched:
-    fetched, query = Fetched(started_at=datetime.now(UTC)), str(task.query)
+    fetched = Fetched(started_at=datetime.now(UTC), narrowing_failure=task.narrowing_failure)
+    query = str(task.query)
     # Streaming also guards: PostgreSQL would otherwise run several statements, a COMMIT among them.
     connection = connection.execution_options(stream_results=True, max_row_buffer=BATCH_ROWS)
     if task.changes:
