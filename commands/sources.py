@@ -54,7 +54,7 @@ def add(
     """Save a query and store its first pull. With a name that exists, it changes that source."""
     from commands.added import print_added
     from etl.add import Options
-    from etl.pulls import managing
+    from etl.pulls import managing, rehearsing
     from etl.sources.database import asking, pulled_file
     from etl.store import saved_sources
     from etl.store.log import Log
@@ -81,6 +81,8 @@ def add(
         print_added(managing.save(log, source, address.password, path, options), asked)
     if not dry_run:
         typer.echo(f"Saved the source {name}. Every refresh pulls it.")
+        if note := rehearsing.note(log, name, address):
+            typer.echo(output.printable(note))
 
 
 @app.command("list")

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 
 from analysis import words
-from etl.pulls import managing
+from etl.pulls import managing, since
 from etl.store import saved_sources
 from etl.store.log import Log
 from etl.store.saved_sources import Source, Standing
@@ -43,6 +43,8 @@ def show(view: View) -> None:
                     )
                     _removing(view, name)
             _failure(standing, config.zone)
+            if note := since.whole_note(sources[name], standing):
+                st.warning(safe(note))
     if not is_admin:
         st.caption("An admin can add and change sources.")
         return

@@ -21,7 +21,7 @@ from workspace.errors import Refused
 from workspace.home import Home
 from workspace.work_folders import WorkFolder
 
-CHECK, LACKING_CHECK = "sources", "orders_not_in_source"
+CHECK, LACKING_CHECK, WHOLE_CHECK = "sources", "orders_not_in_source", "source_fetched_whole"
 
 
 @dataclass
@@ -104,9 +104,11 @@ def check_results(home: Home, zone: str) -> list[CheckResult]:
         for name, standing in saved_sources.standings(home).items()
         if standing.lacking
     ]
+    sources, standings = saved_sources.load(home), saved_sources.standings(home)
+    whole = [note for name in sources if (note := since.whole_note(sources[name], standings[name]))]
     return [
         CheckResult(check=check, severity="warning", rows=1, message=message)
-        for check, messages in [(CHECK, failing), (LACKING_CHECK, lacking)]
+        for check, messages in [(CHECK, failing), (LACKING_CHECK, lacking), (WHOLE_CHECK, whole)]
         for message in messages
     ]
 

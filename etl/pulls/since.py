@@ -28,21 +28,42 @@ def changes_to_ask(log: Log, source: Source, standing: Standing) -> Changes | No
         return None
     if whole_at is None or datetime.now(UTC) - whole_at >= WHOLE_EVERY:
         return None
-    dataset = datasets.get(str(source.reading.dataset))
-    field = "order_id" if "order_id" in dataset.unit else dataset.dated_by
-    columns = source.reading.mapping.get(field) if field else None
-    # A list or an undated count has no such column, and filling down needs all the rows above.
-    if not columns or source.reading.fill_down:
+    if _obstacle(source, standing):
         return None
-    # The mapping may spell a column otherwise than the database, as when two have one name.
-    if not {columns[0], source.since_column} <= set(standing.columns):
-        return None
+    field = _unit_field(source)
     return Changes(
         since_column=source.since_column,
         since=seen - timedelta(DAYS_BEFORE) if isinstance(seen, date) else seen - NUMBERS_BEFORE,
-        unit_column=columns[0],
+        unit_column=source.reading.mapping[field][0],
         is_by_day=field != "order_id",
     )
+
+
+def whole_note(source: Source, standing: Standing) -> str | None:
+    """Says why a source is fetched whole each time, although it has a since column."""
+    if not (source.since_column and standing.rows):
+        return None
+    why = _obstacle(source, standing) or standing.narrowing_failure
+    return why and f"The source {source.name} is fetched whole, despite its since column. {why}"
+
+
+def _obstacle(source: Source, standing: Standing) -> str | None:
+    columns = source.reading.mapping.get(_unit_field(source))
+    if not columns:
+        return "Its rows have no order number or date by which changes could be fetched."
+    if source.reading.fill_down:
+        return "Filling down needs all the rows."
+    # The mapping may spell a column otherwise than the database, as when two have one name.
+    if not {columns[0], source.since_column} <= set(standing.columns):
+        return f"Give the columns {columns[0]} and {source.since_column} plain names of their own."
+    if standing.last_seen is None:
+        return f"It lists only open orders, or {source.since_column} has no value up to today."
+    return None
+
+
+def _unit_field(source: Source) -> str:
+    dataset = datasets.get(str(source.reading.dataset))
+    return "order_id" if "order_id" in dataset.unit else dataset.dated_by or ""
 
 
 def highest(cells: Cells, name: str) -> date | int | None:

@@ -31,6 +31,9 @@ def store(
     lacking = None if is_answered else next((question.facts for question in asked), None)
     return added, Standing(
         lacking=before.lacking if fetched.is_partial else lacking,
+        narrowing_failure=(
+            None if fetched.is_partial else fetched.narrowing_failure or before.narrowing_failure
+        ),
         pulled_at=fetched.started_at,
         rows=fetched.rows,
         stored_rows=added.record.rows if added.import_id else 0,

@@ -48,6 +48,8 @@ class Standing(BaseModel):
     failing_since: datetime | None = None
     # In words, the open orders that the last whole pull lacked.
     lacking: str | None = None
+    # Why the database could not give only the changes, when it was last asked for them.
+    narrowing_failure: str | None = None
     # The last time that everything was fetched.
     whole_at: datetime | None = None
     # As the database names them.

@@ -2,9 +2,12 @@
 
 from datetime import UTC, date, datetime
 
+import pytest
+
 from etl.sources.database import changed_rows, sessions
 from etl.sources.database.messages import Changes, Fetched
-from tests.databases import on_postgresql, on_servers
+from tests.databases import on_postgresql, on_servers, on_sqlite
+from tests.pages.running import App
 
 SENT = """create table sent (order_id varchar(9), ship_date date, changed_at date);
     insert into sent values ('A', '2026-03-02', '2026-03-02'), ('B', '2026-03-20', '2026-03-20')"""
@@ -43,3 +46,38 @@ def test_values_come_alike_in_a_whole_pull_and_in_one_for_changes(database, desk
         insert into sent values ('A', '2026-03-02 20:00:00', 1.1, b'1', '[1]', '2026-03-02')""")
     database.source("select * from sent", *SINCE)
     assert database.pull() == (1, 0)
+
+
+@on_servers
+def test_a_query_that_cannot_be_narrowed_is_named_until_it_is_mended(database, desk):
+    database.run(SENT)
+    desk.user("anna", "admin")
+    added = database.source("select * from sent; -- not a subquery", *SINCE)
+    (warning,) = desk.refresh().check_results
+    assert warning.check == "source_fetched_whole"
+    for said in (added.stdout, warning.message, App(desk, "anna", "data").everything):
+        assert "wms is fetched whole" in said and "syntax" in said and "into a view" in said
+
+    mended = database.source("select * from sent", *SINCE, "--keep-pulls")
+    assert "fetched whole" not in mended.stdout
+    assert desk.refresh().check_results == []
+
+
+@on_sqlite
+@pytest.mark.parametrize(
+    ("query", "options", "reason"),
+    [
+        ("select * from sent", ["--fill-down", "order_id"], "Filling down"),
+        ("select order_id, ship_date, null as changed_at from sent", [], "has no value"),
+        ("select 'X' as client_id, 'Acme' as client_name, 1 as changed_at", [], "no order"),
+        (
+            "select 'V' as variant_id, '25.03.2026' as sale_date, 1 as quantity, 7 as changed_at",
+            [],
+            "sale_date does not hold dates",
+        ),
+    ],
+)
+def test_adding_a_source_says_why_its_since_column_is_of_no_use(database, query, options, reason):
+    database.run(SENT)
+    note = database.source(query, *SINCE, *options).stdout.splitlines()[-1]
+    assert "is fetched whole" in note and reason in note
