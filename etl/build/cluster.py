@@ -2,10 +2,12 @@
 
 import logging
 import re
+import sys
 import uuid
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +27,7 @@ FAILED = "The refresh failed, and the last build stays live."
 def workers(address: str, zone: str, drafts: Path) -> Iterator[Workers]:
     try:
         import dask.config
-        import distributed
+        import distributed.versions
     except ImportError as error:
         raise Refused(
             f"{FAILED} {VARIABLE} is set, and Dask is not installed. In Orderlens's "
@@ -39,6 +41,8 @@ def workers(address: str, zone: str, drafts: Path) -> Iterator[Workers]:
     # Its tracebacks would only bury the plain message.
     for name in ("distributed", "distributed.client", "tornado.application"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
+    # Its table of every library's version would too. The versions that matter are checked here.
+    warnings.filterwarnings("ignore", category=distributed.versions.VersionMismatchWarning)
     try:
         connect: Any = distributed.Client
         client = connect(address, timeout=WAIT_SECONDS, set_as_default=False)
@@ -53,6 +57,7 @@ def workers(address: str, zone: str, drafts: Path) -> Iterator[Workers]:
 
     with client:
         _wait_for_a_worker(client, address)
+        _refuse_other_pythons(client)
         yield start
 
 
@@ -65,15 +70,38 @@ def _draft(client: Any, future: Any, address: str) -> Path:
             return Path(future.result(timeout=2))
         except TimeoutError:
             _wait_for_a_worker(client, address)
-        except KilledWorker as error:
-            raise Refused(
-                f"{FAILED} Several workers died on the same task. They may need more memory, or a "
-                f"lower {sql.MEMORY_VARIABLE}."
-            ) from error
         except (CancelledError, ConnectionError) as error:
             raise Refused(f"{FAILED} The Dask scheduler at {address} was lost.") from error
-        except (RuntimeError, ImportError) as error:
+        except (duckdb.Error, OSError, MemoryError):
+            # The refresh words these as it does without a cluster.
+            raise
+        except Exception as error:
+            # A worker may have joined since the start.
+            _refuse_other_pythons(client)
+            if isinstance(error, KilledWorker):
+                raise Refused(
+                    f"{FAILED} Several workers died on the same task. They may need more memory, "
+                    f"or a lower {sql.MEMORY_VARIABLE}."
+                ) from error
             raise Refused(f"{FAILED} A worker cannot do its task. {error}") from error
+
+
+def _refuse_other_pythons(client: Any) -> None:
+    """Refuses a scheduler or worker on another Python, which cannot run the bytecode of a task."""
+    ours = f"{sys.version_info.major}.{sys.version_info.minor}"
+    members = {}
+    # A scheduler that is lost is reported by the next task.
+    with suppress(OSError):
+        versions = client.get_versions()
+        members["The Dask scheduler"] = versions["scheduler"]
+        members |= {f"The Dask worker at {at}": each for at, each in versions["workers"].items()}
+    for name, member in members.items():
+        theirs = ".".join(member["host"]["python"].split(".")[:2])
+        if theirs != ours:
+            raise Refused(
+                f"{FAILED} {name} runs Python {theirs}, and Orderlens runs {ours}. Start it with "
+                f"Python {ours}."
+            )
 
 
 def _wait_for_a_worker(client: Any, address: str) -> None:
@@ -91,6 +119,8 @@ def _writer(zone: str, drafts: str) -> Callable[[str], str]:
     version = duckdb.__version__
 
     def write(script: str) -> str:
+        # Imported here, or the scheduler would need DuckDB to unpack the task.
+        import duckdb
         from distributed import get_worker
 
         if duckdb.__version__ != version:

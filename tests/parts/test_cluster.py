@@ -17,6 +17,10 @@ ORDERS = lines(
     "order_id,order_date,promised_date,ship_date",
     [(n, "2026-03-01", "2026-03-03", f"2026-03-0{2 + n % 3}") for n in range(12)],
 )
+WITHOUT_DUCKDB = "import sys; sys.modules['duckdb'] = None"
+ON_PYTHON_3_9 = """from distributed import versions
+host = versions.get_system_info() | {'python': '3.9.2.final.0'}
+versions.get_system_info = lambda: host"""
 
 
 @pytest.fixture
@@ -44,9 +48,12 @@ def start(tmp_path):
         yield started
 
 
-def start_cluster(start, address, workers):
-    scheduler = start("scheduler", "--host", address)
+def start_cluster(start, address, workers, in_scheduler=None, in_workers=None):
+    """The last two are Python statements that those processes run first."""
+    first = ["--preload", in_scheduler] if in_scheduler else []
+    scheduler = start("scheduler", "--host", address, *first)
     options = ["--host", "127.0.0.1", "--nthreads", "1", "--no-nanny"]
+    options += ["--preload", in_workers] if in_workers else []
     return scheduler, [start("worker", address, *options) for _ in range(workers)]
 
 
@@ -90,6 +97,28 @@ def test_a_scheduler_that_is_lost_halfway_leaves_the_last_build_live(built_once,
     assert status == 1 and f"stays live. The Dask scheduler at {address} was lost." in said
     assert "Traceback" not in said, said
     assert list(built_once.by_order()) == ["first"]
+
+
+def test_the_scheduler_needs_no_duckdb(desk, address, start):
+    start_cluster(start, address, workers=1, in_scheduler=WITHOUT_DUCKDB)
+    desk.add(ORDERS)
+    desk.refresh()
+    assert (desk.total("otif")["late"], desk.total("otif")["orders"]) == (4, 12)
+
+
+@pytest.mark.parametrize(
+    ("faults", "message"),
+    [
+        ({"in_workers": ON_PYTHON_3_9}, r"worker at tcp://127.0.0.1:\d+ runs Python 3.9, and"),
+        ({"in_scheduler": ON_PYTHON_3_9}, "scheduler runs Python 3.9, and"),
+        ({"in_workers": WITHOUT_DUCKDB}, "A worker cannot do its task. .*duckdb"),
+    ],
+)
+def test_a_member_that_cannot_run_the_tasks_is_named(desk, address, start, faults, message):
+    start_cluster(start, address, workers=1, **faults)
+    desk.add(ORDERS)
+    with refused(message):
+        desk.refresh()
 
 
 def test_a_cluster_that_is_absent_or_has_no_workers_fails_plainly(
