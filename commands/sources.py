@@ -32,6 +32,18 @@ def add(
     password_stdin: Annotated[
         bool, typer.Option("--password-stdin", help="Reads the password from a pipe, or asks.")
     ] = False,
+    sslmode: Annotated[
+        str | None,
+        typer.Option(
+            metavar="MODE",
+            help="By default another machine's certificate is checked (verify-full). "
+            "require encrypts without checking, and disable does not encrypt.",
+        ),
+    ] = None,
+    sslrootcert: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="The certificate of your company's own authority."),
+    ] = None,
     since_column: Annotated[
         str | None,
         typer.Option(metavar="COLUMN", help="When a row last changed, to ask only for changes."),
@@ -56,6 +68,7 @@ def add(
     from etl.add import Options
     from etl.pulls import managing, rehearsing
     from etl.sources.database import asking, pulled_file
+    from etl.sources.database.address import with_options
     from etl.store import saved_sources
     from etl.store.log import Log
 
@@ -63,6 +76,7 @@ def add(
     log, asked = Log.own(home), reading_options.asked_for(context)
     saved_sources.check_name(name)
     password = read_secret("Password") if password_stdin else None
+    url = with_options(url, sslmode=sslmode, sslrootcert=sslrootcert)
     address = managing.address_for(home, name, url, password)
     source = saved_sources.Source(
         name=name,

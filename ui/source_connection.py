@@ -3,6 +3,7 @@
 import streamlit as st
 from sqlalchemy import URL, make_url
 
+from etl.sources.database import tls
 from workspace.errors import Refused
 
 KINDS = {
@@ -11,6 +12,15 @@ KINDS = {
     "mssql": "SQL Server",
     "sqlite": "SQLite",
     "url": "A URL, with any options",
+}
+MODES = {
+    "": "Check the certificate, unless the server is this machine",
+    "verify-full": "Always check the certificate (verify-full)",
+    "verify-ca": "Check its authority, but not its name (verify-ca)",
+    "require": "Encrypt without checking (require)",
+    "prefer": "Encrypt if offered, without checking (prefer)",
+    "allow": "Encrypt only if the server insists (allow)",
+    "disable": "Do not encrypt (disable)",
 }
 
 
@@ -21,7 +31,8 @@ def is_filled_in(key: str) -> bool:
 def show(key: str, saved_url: str | None) -> tuple[str, str | None] | None:
     """The URL and the password, once they are sent."""
     saved = make_url(saved_url or "postgresql://")
-    kind = saved.drivername if saved.drivername in KINDS and not saved.query else "url"
+    fits_the_fields = saved.drivername in KINDS and not tls.without_choice(saved).query
+    kind = saved.drivername if fits_the_fields else "url"
     kind = st.selectbox(
         "Kind", KINDS, list(KINDS).index(kind), KINDS.__getitem__, key=f"kind_{key}", width=280
     )
@@ -30,11 +41,14 @@ def show(key: str, saved_url: str | None) -> tuple[str, str | None] | None:
             if kind == "sqlite":
                 url = _file(saved)
             elif kind == "url":
-                example = "postgresql://USER@HOST/DATABASE?sslmode=verify-full"
+                example = "postgresql://USER@HOST/DATABASE?sslrootcert=/etc/company-ca.pem"
                 url = st.text_input("URL", saved_url or "", placeholder=example)
             else:
                 url = _server(kind, saved)
             password = None if kind == "sqlite" else _password(is_saved=bool(saved_url))
+        if kind not in ("sqlite", "url"):
+            choice = _encryption(tls.chosen(saved))
+            url = url and tls.with_choice(make_url(url), choice).render_as_string()
         if not st.form_submit_button("Test the connection"):
             return None
     if not url:
@@ -46,8 +60,7 @@ def _file(saved: URL) -> str:
     path = st.text_input(
         "File", saved.database or "", help="Its path on the machine that runs Orderlens."
     )
-    # Windows puts a copied path in quotes.
-    path = path.strip().strip("\"'")
+    path = _unquoted(path)
     return path and URL.create("sqlite", database=path).render_as_string()
 
 
@@ -60,6 +73,28 @@ def _server(kind: str, saved: URL) -> str:
         return ""
     url = URL.create(kind, user or None, None, host, int(port) if port else None, database or None)
     return url.render_as_string()
+
+
+def _encryption(saved: tls.Choice) -> tls.Choice:
+    with st.container(horizontal=True):
+        mode = st.selectbox(
+            "Encryption (sslmode)", MODES, list(MODES).index(saved.mode or ""), MODES.__getitem__
+        )
+        authority = st.text_input(
+            "Your own authority's file (sslrootcert)",
+            saved.authority or "",
+            placeholder="None: trust the public authorities",
+            help="If your company or your database's host issued the server's certificate, give "
+            "the path of its PEM file on the machine that runs Orderlens.",
+        )
+    choice = tls.Choice(mode or None, _unquoted(authority) or None)
+    # Beside `require`, a file that was left in its field would turn the check on again.
+    return choice if choice.verifies or not mode else tls.Choice(mode)
+
+
+def _unquoted(path: str) -> str:
+    # Windows puts a copied path in quotes.
+    return path.strip().strip("\"'")
 
 
 def _password(is_saved: bool) -> str:

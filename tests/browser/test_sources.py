@@ -1,3 +1,5 @@
+import os
+
 from playwright.sync_api import expect
 
 from etl.store import saved_sources
@@ -25,6 +27,11 @@ def test_an_admin_saves_a_source_mends_it_and_sets_a_schedule(database, desk, se
     typed = {"Server": url.host, "Port": url.port, "Database": url.database, "User": url.database}
     for label, text in (typed | {"Password": SECRET}).items():
         page.get_by_role("textbox", name=label, exact=True).fill(str(text))
+    pick_one(page, "Encryption (sslmode)", "Always check the certificate (verify-full)")
+    press("Test the connection")
+    expect(page.get_by_text("not from a trusted authority")).to_be_visible()
+    authority = os.environ["ORDERLENS_TEST_AUTHORITY"]
+    page.get_by_role("textbox", name="Your own authority's file").fill(authority)
     press("Test the connection")
     pick_one(page, "Table", "sent")
     press("Preview")
@@ -37,11 +44,15 @@ def test_an_admin_saves_a_source_mends_it_and_sets_a_schedule(database, desk, se
     database.run("alter table sent rename column ship_date to shipped_at")
     press("Refresh")
     expect(page.get_by_text("1 source failed")).to_be_visible()
-    for step in ("Change", "Test the connection", "Preview", "Save and refresh"):
+    press("Change")
+    expect(page.get_by_role("textbox", name="Your own authority's file")).to_have_value(authority)
+    pick_one(page, "Encryption (sslmode)", "Encrypt without checking (require)")
+    for step in ("Test the connection", "Preview", "Save and refresh"):
         press(step)
     expect(page.get_by_text("Last pulled")).to_be_visible()
     expect(page.get_by_text("1 source failed")).to_be_hidden()
     source = saved_sources.load(desk.home)["sent"]
+    assert source.url.endswith("?sslmode=require")
     assert (source.reading.mapping["ship_date"], source.since_column) == (
         ["shipped_at"],
         "changed_at",

@@ -69,7 +69,7 @@ def test_the_query_ends_with_the_refresh(database, desk, stop):
     database.run(f"""create table knob (turns int); insert into knob values (0);
         create table numbers (n int);
         insert into numbers values {", ".join(f"({n})" for n in range(400))}""")
-    database.source(BUSY)
+    database.source(BUSY, "--sslrootcert", os.environ["ORDERLENS_TEST_AUTHORITY"])
     database.run("update knob set turns = 400")
     with subprocess.Popen(desk.command("refresh"), start_new_session=True) as refresh:
         wait_until(lambda: queries_running(database))

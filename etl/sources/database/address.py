@@ -1,12 +1,13 @@
 """A database's URL, made fit to store and to show: its password is taken out of it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
+from etl.sources.database import tls
 from workspace.errors import Refused
 from workspace.home import Home
 
@@ -45,13 +46,24 @@ class Address:
             )
         if bare.get_backend_name() == "sqlite":
             bare, password = _sqlite_file(bare), None
+        bare = _with_lasting_tls(bare)
         refuse_own_files(bare, home)
         return cls(bare.render_as_string(), password)
 
     def is_of_same_login(self, url: str) -> bool:
         """A saved password goes only where it went before."""
-        ours, theirs = (make_url(each).set(database="") for each in (self.url, url))
-        return ours == theirs
+        return place(self.url).set(database="") == place(url).set(database="")
+
+
+def place(url: str) -> URL:
+    """Gives the server, user and database that a URL leads to, however it is encrypted."""
+    return tls.without_choice(make_url(url))
+
+
+def with_options(typed: str, **options: str | None) -> str:
+    """Adds the options that have a value to a URL, in place of any of the same name."""
+    given = {name: value for name, value in options.items() if value}
+    return _parsed(typed.strip()).update_query_dict(given).render_as_string(hide_password=False)
 
 
 def refuse_own_files(url: URL, home: Home) -> None:
@@ -70,6 +82,23 @@ def _parsed(typed: str) -> URL:
         return make_url(typed)
     except (ArgumentError, ValueError):
         raise Refused(NOT_A_URL) from None
+
+
+def _with_lasting_tls(url: URL) -> URL:
+    """Gives the authority's file its full path, as a refresh runs in another folder."""
+    if not tls.is_managed(url):
+        # ODBC passes over options that it does not know, and would check nothing.
+        if url.get_backend_name() == "mssql" and {"sslmode", "sslrootcert"} & set(url.query):
+            raise Refused("This driver takes no sslmode or sslrootcert. Use its own options.")
+        return url
+    choice = tls.chosen(url)
+    if choice.authority and choice.authority != tls.SYSTEM:
+        # Links are kept, as a renewed certificate may be put behind one.
+        path = Path(choice.authority).expanduser().absolute()
+        if not path.exists():
+            raise Refused(f"There is no file {path} on the machine that runs Orderlens.")
+        choice = replace(choice, authority=str(path))
+    return tls.with_choice(url, choice)
 
 
 def _sqlite_file(url: URL) -> URL:

@@ -3,15 +3,18 @@
 import json
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from sqlalchemy import make_url
 
 from etl.sources.database.address import Address, refuse_own_files
+from etl.sources.database.ending import CANCEL_SECONDS
 from etl.sources.database.messages import QUERY_FAILED, REFUSED, Changes, Fetched, Task
 from workspace import settings
 from workspace.errors import Refused
 from workspace.home import Home
+from workspace.work_folders import WorkFolder
 
 # The process keeps to its own limits. This is for a driver that blocks even those.
 SPARE_SECONDS = 45
@@ -37,18 +40,24 @@ def _ask(
     # A link may have been put in the file's place since the source was saved.
     refuse_own_files(make_url(address.url), home)
     seconds = settings.load(home).pull_limit_seconds
-    task = Task(
-        url=address.url, password=address.password, seconds=seconds, query=query, changes=changes
-    )
-    status, answer = _run(task, path)
-    if status == QUERY_FAILED and changes:
-        task.changes = None
-        task.narrowing_failure = (
-            "The database cannot run its query as a subquery that is filtered by "
-            f"{changes.since_column}. {answer.decode()} Put the query into a view, and select "
-            "from that."
+    with WorkFolder() as folder:
+        task = Task(
+            url=address.url,
+            password=address.password,
+            seconds=seconds,
+            folder=folder,
+            query=query,
+            changes=changes,
         )
         status, answer = _run(task, path)
+        if status == QUERY_FAILED and changes:
+            task.changes = None
+            task.narrowing_failure = (
+                "The database cannot run its query as a subquery that is filtered by "
+                f"{changes.since_column}. {answer.decode()} Put the query into a view, and select "
+                "from that."
+            )
+            status, answer = _run(task, path)
     if status == QUERY_FAILED:
         raise Refused(f"The query failed. {answer.decode()}")
     if status == REFUSED:
@@ -78,4 +87,11 @@ def _run(task: Task, path: Path) -> tuple[int, bytes]:
             reader.kill()
             too_long = f"The database had not finished after {task.seconds:,g} seconds."
             raise Refused(too_long) from None
+        except KeyboardInterrupt:
+            # To cancel, it connects again, and so needs the task's folder for a moment longer.
+            assert reader.stderr
+            reader.stderr.close()
+            with suppress(subprocess.TimeoutExpired):
+                reader.wait(CANCEL_SECONDS)
+            raise
     return reader.returncode, answer

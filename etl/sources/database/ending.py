@@ -35,7 +35,8 @@ def deadline(seconds: float, message: str) -> Iterator[None]:
 def when_abandoned(cancel_query: Callable[[], None]) -> None:
     """Cancels the query and exits as soon as the parent has gone or the service is stopped."""
     is_stopped = Event()
-    signal.signal(signal.SIGTERM, lambda *_: is_stopped.set())
+    for number in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(number, lambda *_: is_stopped.set())
 
     def watch() -> None:
         # Writing to the parent's pipe fails once it has gone, on every system.

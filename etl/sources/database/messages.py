@@ -1,6 +1,7 @@
 """What passes between Orderlens and the process that talks to a database."""
 
 from datetime import date, datetime
+from pathlib import Path
 
 from pydantic import BaseModel
 
@@ -22,6 +23,8 @@ class Task(BaseModel):
     url: str
     password: str | None
     seconds: float
+    # For the files that a driver needs.
+    folder: Path
     # Without one, the answer lists the tables.
     query: str | None = None
     changes: Changes | None = None

@@ -16,7 +16,15 @@ from sqlalchemy.exc import DBAPIError
 
 from etl import failures
 from etl.sources import limits
-from etl.sources.database import changed_rows, driver_errors, ending, pulled_file, sessions, texts
+from etl.sources.database import (
+    changed_rows,
+    driver_errors,
+    ending,
+    pulled_file,
+    sessions,
+    texts,
+    tls,
+)
 from etl.sources.database.messages import QUERY_FAILED, REFUSED, Fetched, Task
 from workspace.errors import Refused
 
@@ -53,13 +61,15 @@ def main() -> None:
 
 
 def _connect(session: sessions.Session, task: Task) -> Connection:
-    engine = session.engine(make_url(task.url).set(password=task.password))
+    url = make_url(task.url).set(password=task.password)
+    choice = tls.in_force(url) if tls.is_managed(url) else tls.Choice()
+    engine = session.engine(session.encrypted(tls.without_choice(url), choice, task.folder))
     seconds = min(task.seconds, CONNECT_SECONDS)
     try:
         with ending.deadline(seconds, f"The database did not answer within {seconds:g} seconds."):
             return engine.connect().execution_options(no_parameters=True)
     except Exception as error:
-        raise Refused(driver_errors.not_connected(error, task.password)) from error
+        raise Refused(driver_errors.not_connected(error, task.password, choice)) from error
 
 
 def _tables(connection: Connection) -> list[str]:

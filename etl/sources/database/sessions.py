@@ -1,14 +1,16 @@
 """How each kind of database is connected to, so that a query can only read."""
 
+import os
 import sqlite3
 from datetime import date
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine
 from sqlalchemy.exc import NoSuchModuleError
 
-from etl.sources.database import query_check
+from etl.sources.database import query_check, tls
 from workspace.errors import Refused
 
 
@@ -27,6 +29,10 @@ class Session:
             return create_engine(self._url(url), poolclass=NullPool, **self._options(url))
         except (ImportError, NoSuchModuleError) as error:
             raise Refused(self._how_to_install(url, error)) from error
+
+    def encrypted(self, url: URL, choice: tls.Choice, folder: Path) -> URL:
+        """Translates the choice of encryption for the driver. It may write files to the folder."""
+        return url
 
     def check(self, query: str) -> None:
         query_check.check(query, self.has_read_only_mode)
@@ -67,6 +73,16 @@ class Session:
 class PostgreSQL(Session):
     extra, has_read_only_mode = "postgresql", True
 
+    def encrypted(self, url: URL, choice: tls.Choice, folder: Path) -> URL:
+        # Whoever has named an authority for psql has named it for Orderlens too.
+        psql_files = ("~/.postgresql/root.crt", "~/AppData/Roaming/postgresql/root.crt")
+        has_own = "PGSSLROOTCERT" in os.environ or any(
+            Path(each).expanduser().exists() for each in psql_files
+        )
+        if choice.verifies and (choice.authority or not has_own):
+            choice = tls.Choice(choice.mode, str(tls.write_authorities(choice.authority, folder)))
+        return tls.with_choice(url, choice)
+
     def begin(self, connection: Connection, seconds: float) -> None:
         from psycopg.types.string import TextLoader
 
@@ -103,6 +119,18 @@ class MySQL(Session):
     extra, has_read_only_mode = "mysql", True
     TIMESTAMP = 7
 
+    def encrypted(self, url: URL, choice: tls.Choice, folder: Path) -> URL:
+        # Beside ssl_verify_cert or ssl_verify_identity, SQLAlchemy would lose the authority.
+        options = {}
+        if choice.verifies:
+            options["ssl_ca"] = str(tls.write_authorities(choice.authority, folder))
+        if choice.verifies or choice.mode == "require":
+            # With either value, PyMySQL insists on encryption.
+            options["ssl_check_hostname"] = str(choice.mode == "verify-full")
+        if choice.mode == "disable":
+            options["ssl_disabled"] = "true"
+        return url.update_query_dict(options)
+
     def begin(self, connection: Connection, seconds: float) -> None:
         is_mariadb = getattr(connection.dialect, "is_mariadb", False)
         limit = f"max_execution_time = {round(1000 * seconds)}"
@@ -134,6 +162,21 @@ class MySQL(Session):
 
 class SQLServer(Session):
     extra = "sqlserver"
+
+    def encrypted(self, url: URL, choice: tls.Choice, folder: Path) -> URL:
+        if choice.mode is None:
+            return url
+        levels = {"disable": "off", "allow": "request", "prefer": "request"}
+        level = levels.get(choice.mode, "require")
+        # pymssql takes an authority only from FreeTDS's settings, and older releases the level too.
+        own = Path(os.environ.get("FREETDSCONF", ""))
+        lines = [own.read_text() if own.is_file() else "", "[global]", f"encryption = {level}"]
+        if choice.verifies:
+            lines.append(f"ca file = {tls.write_authorities(choice.authority, folder)}")
+            lines.append(f"check certificate hostname = {choice.mode == 'verify-full'}")
+        (folder / "freetds.conf").write_text("\n".join(lines) + "\n")
+        os.environ["FREETDSCONF"] = str(folder / "freetds.conf")
+        return url.update_query_dict({"encryption": level})
 
     def check(self, query: str) -> None:
         super().check(query_check.t_sql_code(query))
