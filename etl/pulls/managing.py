@@ -9,7 +9,7 @@ from etl.intake.opening import open_for
 from etl.pulls import storing
 from etl.questions import Answers
 from etl.settling import open_lists
-from etl.sources.database.address import Address
+from etl.sources.database.address import Address, place
 from etl.store import merged_files, removal, saved_sources
 from etl.store.log import Log
 from etl.store.saved_sources import Source, Standing
@@ -31,7 +31,7 @@ def gives_other_rows(log: Log, source: Source, path: Path) -> bool:
     saved, pulls = saved_sources.load(log.home).get(source.name), log.pulls(source.name)
     if not pulls:
         return False
-    if saved is None or (saved.url, saved.query) != (source.url, source.query):
+    if saved is None or (place(saved.url), saved.query) != (place(source.url), source.query):
         return True
     with open_for(log, path, Answers(source.reading)) as cells:
         now = mapping.decide(log, cells, source.reading, settings.load(log.home)).reading
