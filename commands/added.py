@@ -16,12 +16,15 @@ from etl.trial import Trial
 def print_added(added: Added, asked: Reading) -> None:
     lines = [*_how_it_is_read(added), *map(wording.note, added.record.noticed()), *added.effects]
     lines += _answers_taken(added, asked)
+    lines += [wording.open_question(added.record.file, each) for each in added.open_questions]
     if added.trial:
         lines += _what_it_means(added.trial)
     for place, (dataset, (new, updated)) in enumerate(added.counts.items()):
         skipped = f", {added.skipped} skipped" if place == 0 else ""
         lines.append(f"{dataset}: {new} new, {updated} updated{skipped}.")
-    if added.is_repeat and added.record.source:
+    if added.is_empty_pull:
+        lines.append("The query gives no rows, so nothing changed.")
+    elif added.is_repeat and added.record.source:
         lines.append("The query gives nothing new.")
     elif added.is_repeat:
         lines.append("This file is already in, so nothing changed.")

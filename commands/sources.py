@@ -112,7 +112,8 @@ def list_sources(context: typer.Context, out: output.Target = None) -> None:
 
     columns = (
         "name text, dataset text, url text, since_column text, last_pull timestamp, rows bigint, "
-        "stored_rows bigint, failing_since timestamp, failure text"
+        "stored_rows bigint, failing_since timestamp, failure text, is_paused boolean, "
+        "question text"
     )
     rows = [
         (
@@ -122,10 +123,44 @@ def list_sources(context: typer.Context, out: output.Target = None) -> None:
                 local(standing.failing_since),
                 standing.failure and wording.problem(standing.failure),
             ),
+            sources[name].is_paused,
+            "\n".join(wording.open_question(name, each) for each in standing.questions) or None,
         )
         for name, standing in saved_sources.standings(home).items()
     ]
     output.print_rows(columns, rows, out)
+
+
+@app.command()
+def answer(
+    context: typer.Context,
+    name: Name,
+    answers: Annotated[list[str], typer.Argument(metavar="QUESTION=CHOICE...")],
+) -> None:
+    """Answer a source's question, or change the answer. It holds for every later pull."""
+    from etl.pulls import managing
+
+    given = {question: each[-1] for question, each in reading_options.pairs(answers).items()}
+    managing.answer(home_of(context), name, given)
+    typer.echo(f"Saved the answer for {name}. Run `orderlens refresh` to update.")
+
+
+@app.command()
+def pause(context: typer.Context, name: Name) -> None:
+    """Stop pulling a source. Its rows stay, and it holds no client's data back."""
+    from etl.pulls import managing
+
+    managing.pause(home_of(context), name, is_paused=True)
+    typer.echo(f"Paused the source {name}. Run `orderlens refresh` to update.")
+
+
+@app.command()
+def resume(context: typer.Context, name: Name) -> None:
+    """Pull a paused source again."""
+    from etl.pulls import managing
+
+    managing.pause(home_of(context), name, is_paused=False)
+    typer.echo(f"Resumed the source {name}. Every refresh pulls it.")
 
 
 @app.command()

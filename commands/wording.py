@@ -1,5 +1,7 @@
 """A failure in the words of the command line: its facts, and the options that would mend it."""
 
+import shlex
+
 from etl.inbox import state as inbox_state
 from etl.problems import Action, Note, Problem, Question, Remedy, problem_of
 from etl.store.records import OWN_OPTIONS
@@ -46,6 +48,16 @@ def problem(found: Problem) -> str:
     if found.question:
         lines += _question(found.question)
     return "\n".join([*lines, *map(_remedy, found.remedies)])
+
+
+def open_question(source: str, question: Question) -> str:
+    """A question about some of a source's orders, with the command for each answer."""
+    command = f"orderlens source answer {shlex.quote(source)}"
+    choices = [
+        f"  {command} {shlex.quote(f'{question.name}={choice}')}: {effect}"
+        for choice, effect in question.choices.items()
+    ]
+    return "\n".join([f"{question.facts} {question.title}", *choices])
 
 
 def _remedy(remedy: Remedy) -> str:

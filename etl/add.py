@@ -19,7 +19,7 @@ from etl.settling import corrections, older_exports, overlaps, pulled_units, ste
 from etl.settling.arrival import Arrival
 from etl.sources.cells import Cells
 from etl.store import damage, merge, merged_files, removal
-from etl.store.log import SKIPPED, UNITS, Log
+from etl.store.log import MISSING, SKIPPED, UNITS, Log
 from etl.store.records import Import, Reading
 from etl.store.watermarks import NO_WATERMARK
 from etl.trial import Trial
@@ -67,6 +67,11 @@ class Added:
     is_repeat: bool = False
     # Of a pull: whether it holds only open orders.
     is_open_list: bool = False
+    # Of a pull: whether it has no order at all, where the earlier ones had.
+    is_empty_pull: bool = False
+    # Of a pull: the questions about some of its orders, and the open ones that it has left behind.
+    open_questions: list[Question] = field(default_factory=list)
+    left_behind: str | None = None
 
     @property
     def reading(self) -> Reading:
@@ -134,10 +139,15 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
             ]
         if options.dry_run:
             added.trial = trial.run(arrival)
-        if arrival.pull:
+        if arrival.pull and pulled_units.is_empty(arrival):
+            added.is_empty_pull, has_news = True, False
+        elif arrival.pull:
             added.is_open_list = pulled_units.is_open_list(arrival)
-            pulled_units.narrow(arrival)
-        if _changes_nothing(arrival):
+            has_news = steps.narrow_pull(arrival, added.is_open_list)
+            added.open_questions, added.left_behind = arrival.open_questions, arrival.left_behind
+        else:
+            has_news = not corrections.is_repeat(arrival)
+        if not has_news:
             added.is_repeat, added.counts = True, dict.fromkeys(arrival.tables, (0, 0))
             return added
         added.counts = steps.settle(arrival, options.contested)
@@ -148,12 +158,6 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
             _store(arrival, added.counts)
             added.import_id = record.import_id
     return added
-
-
-def _changes_nothing(arrival: Arrival) -> bool:
-    if arrival.pull:
-        return not pulled_units.has_changed(arrival)
-    return corrections.is_repeat(arrival)
 
 
 def measure(log: Log, cells: Cells, answers: Answers, options: Options) -> tuple[str, float]:
@@ -204,7 +208,17 @@ def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Ite
         )
         if options.replaces_pulls:
             record.replaces = [each.import_id for each in log.pulls(cells.file)]
-        yield Arrival(cells.connection, log, config, answers, record, rows, rows.fields, cells.pull)
+        yield Arrival(
+            cells.connection,
+            log,
+            config,
+            answers,
+            record,
+            rows,
+            rows.fields,
+            cells.pull,
+            options.is_unattended,
+        )
 
 
 def _store(arrival: Arrival, counts: dict[str, tuple[int, int]]) -> None:
@@ -214,6 +228,8 @@ def _store(arrival: Arrival, counts: dict[str, tuple[int, int]]) -> None:
         queries[SKIPPED] = "from skipped"
     if record.source:
         queries[UNITS] = "from units"
+    if record.missing_orders is not None:
+        queries[MISSING] = "from missing"
     with log.home.scratch() as scratch:
         draft = scratch / "import"
         draft.mkdir()

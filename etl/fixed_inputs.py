@@ -1,25 +1,33 @@
 """What models read beside the imports: the settings, the day, a given Now and the like."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+from etl.store.saved_sources import Standing
 from warehouse import sql
 from warehouse.catalogue import kept
 from workspace.settings import Settings
 
 
 def queries(
-    config: Settings, as_of: datetime | None, pulled_at: Mapping[str, datetime]
+    config: Settings,
+    as_of: datetime | None,
+    standings: Mapping[str, Standing],
+    active: Collection[str],
 ) -> dict[str, str]:
-    """`pulled_at` is when each source was last pulled."""
+    """`standings` are those of all sources, and `active` names the ones that are not paused."""
     today = datetime.now(ZoneInfo(config.zone)).date()
-    pulls = [f"({sql.literal(name)}, {sql.literal(at)})" for name, at in pulled_at.items()]
-    pulls.insert(0, "(null::varchar, null::timestamptz)")
+    pulls = ["(null::varchar, null::timestamptz, false, false)"]
+    for name, each in standings.items():
+        pulled_at = sql.literal(each.pulled_at) if each.pulled_at else "null"
+        is_stalled = bool(each.failure or each.is_empty)
+        pulls.append(f"({sql.literal(name)}, {pulled_at}, {name in active}, {is_stalled})")
     return {
         "settings": f"select {sql.literal(config.for_models)}::json as document",
         "outcome_names": f"select {sql.literal(kept.OF_THE_OUTCOME)} as pattern",
         "today": f"select date {sql.literal(today)} as today",
         "clock": f"select {sql.literal(as_of) if as_of else 'null'}::timestamptz as as_of",
-        "last_pulls": f"from (values {sql.listed(pulls)}) as pulls (pulled_from, pulled_at)",
+        "last_pulls": f"""from (values {sql.listed(pulls)})
+            as pulls (pulled_from, pulled_at, is_active, is_stalled)""",
     }

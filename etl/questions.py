@@ -13,7 +13,7 @@ CHOICES: dict[str, tuple[str, ...] | None] = {
     "decimal": ("point", "comma"),
     "other_client": ("move", "separate"),
     "whose_orders": None,
-    "missing_orders": ("finished", "unchanged"),
+    "missing_orders": ("finished", "unchanged", "deleted"),
     "smaller_day": ("replace", "add"),
     "further_delivery": ("replace", "add"),
     "subtotals": ("leave_out", "keep"),

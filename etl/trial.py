@@ -7,7 +7,7 @@ from decimal import Decimal
 from etl import fixed_inputs
 from etl.intake import order_rows
 from etl.settling.arrival import Arrival
-from etl.store import merge_columns, outlines, status_words
+from etl.store import merge_columns, missing_orders, outlines, status_words
 from etl.store.log import Tables
 from warehouse import sql, sql_files
 from warehouse.catalogue.datasets import DATASETS
@@ -131,7 +131,7 @@ class _Models:
             tables = {"orders": order_rows.orders([], arrival.record.kept_columns), **tables}
         changes = {"tables": order_rows.fields_of(tables), "position": 1}
         record = arrival.record.model_copy(update=changes)
-        self._inputs = fixed_inputs.queries(arrival.config, as_of=None, pulled_at={})
+        self._inputs = fixed_inputs.queries(arrival.config, as_of=None, standings={}, active=())
         for name, dataset in DATASETS.items():
             self._inputs[f"src_{name}"] = (
                 merge_columns.widened(dataset, tables[name][1], record)
@@ -142,6 +142,7 @@ class _Models:
         outline = outlines.query(record.import_id, tables, record.added_at)
         self._inputs["src_files"] = f"from ({described}) inner join ({outline}) using (import_id)"
         self._inputs["src_listed_items"] = outlines.NO_LISTED_ITEMS
+        self._inputs["src_vanished_orders"] = missing_orders.NO_ORDERS
         of_orders = [f"select company_id, order_id from ({rows})" for _, rows in tables.values()]
         self._inputs["src_order_keys"] = f"""select row_number() over ()::integer as order_key, *
             from (select distinct * from ({" union all ".join(of_orders)}))"""

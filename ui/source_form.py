@@ -8,6 +8,7 @@ import streamlit as st
 from etl import add
 from etl.problems import problem_of
 from etl.pulls import managing
+from etl.settling import open_lists
 from etl.sources.database import asking, pulled_file
 from etl.sources.database.address import Address
 from etl.store import saved_sources
@@ -126,6 +127,9 @@ def _fetch(view: View, draft: Draft, address: Address, name: str, query: str) ->
     draft.query, draft.rows = query, Upload(uuid.uuid4().hex, path, folder)
     if draft.saved:
         draft.rows.asked = _as_far_as_it_fits(draft.saved.reading, fetched.columns)
+        if query != draft.saved.query:
+            # What another query lacks need not have been deleted, so that is asked again.
+            draft.rows.asked.answers.pop(open_lists.NAME, None)
         draft.rows.skips_bad_rows = draft.saved.skips_bad_rows
 
 

@@ -5,7 +5,8 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 
 from analysis import words
-from etl.pulls import managing, since
+from etl.problems import Question
+from etl.pulls import managing, refreshing
 from etl.store import saved_sources
 from etl.store.log import Log
 from etl.store.saved_sources import Source, Standing
@@ -41,10 +42,14 @@ def show(view: View) -> None:
                         on_click=source_form.begin,
                         args=(sources[name],),
                     )
+                    _pausing(view, sources[name])
                     _removing(view, name)
-            _failure(standing, config.zone)
-            if note := since.whole_note(sources[name], standing):
-                st.warning(safe(note))
+            if not sources[name].is_paused:
+                _failure(standing, config.zone)
+                for question in standing.questions:
+                    _question(view, name, question)
+                for warning in refreshing.warnings(sources[name], standing).values():
+                    st.warning(safe(warning))
     if not is_admin:
         st.caption("An admin can add and change sources.")
         return
@@ -68,6 +73,7 @@ def _described(log: Log, source: Source, standing: Standing, zone: str) -> str:
         when = words.moment(pulls[-1].added_in(zone))
         facts.append(f"Last stored {when}: {counted(pulls[-1].rows, 'new or changed row')}.")
     holds = DATASETS[str(source.reading.dataset)].label
+    holds += " :orange-badge[Paused]" if source.is_paused else ""
     return f"**{safe(source.name)}** · {holds}  \n:gray[{' '.join(facts) or 'Not pulled yet.'}]"
 
 
@@ -76,6 +82,32 @@ def _failure(standing: Standing, zone: str) -> None:
         since = words.moment(standing.failing_since.astimezone(ZoneInfo(zone)))
         asks = " An admin answers that with **Change**." if standing.failure.question else ""
         st.error(f"**Failing since {since}.** Its last rows stay. {safe(standing.failure)}{asks}")
+
+
+def _question(view: View, name: str, question: Question) -> None:
+    st.warning(f"{safe(question.facts)} The rest of each pull goes in.", icon=":material/help:")
+    if not view.user.may(Role.ADMIN):
+        return
+    with st.form(f"answer_{question.name}_{name}", border=False), actions.showing_refusals():
+        choice = st.radio(
+            f"**{question.title}**",
+            question.choices,
+            index=None,
+            format_func=lambda each: safe(question.choices[each]),
+        )
+        if st.form_submit_button("Answer and refresh") and choice:
+            view.user.require(Role.ADMIN)
+            managing.answer(view.user.home, name, {question.name: choice})
+            actions.refresh(view.user)
+
+
+def _pausing(view: View, source: Source) -> None:
+    label = "Resume" if source.is_paused else "Pause"
+    meaning = "A paused source is not pulled, and other files and sources move on without it."
+    if st.button(label, f"pause_{source.name}", help=meaning):
+        view.user.require(Role.ADMIN)
+        managing.pause(view.user.home, source.name, not source.is_paused)
+        actions.refresh(view.user)
 
 
 def _removing(view: View, name: str) -> None:

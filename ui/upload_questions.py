@@ -17,6 +17,9 @@ def show(view: View, key: str, asked: Reading, preview: Preview) -> None:
     for question, choice in preview.settled:
         st.caption(safe(question.facts))
         _choices(key, asked, question, choice)
+    for question in preview.added.open_questions if preview.added else []:
+        st.warning(safe(question.facts), icon=":material/help:")
+        _choices(key, asked, question, None)
     problem = preview.problem
     if problem and problem.question:
         st.warning(safe(problem.facts), icon=":material/help:")

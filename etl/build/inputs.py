@@ -10,7 +10,8 @@ from etl.build.import_warnings import ImportWarnings
 from etl.store import layouts, marked_orders, merge, outlines, saved_sources
 from etl.store.log import Log
 from etl.store.merged_in_parts import MergedInParts
-from etl.store.order_keys import Keys
+from etl.store.missing_orders import NO_ORDERS, Fate, MissingOrders
+from etl.store.order_keys import OF_ORDERS, Keys
 from etl.store.records import Import
 from warehouse import notes, sql
 from warehouse.catalogue.datasets import DATASETS
@@ -40,7 +41,8 @@ def tables(
     """A dataset without imports is an empty table."""
     imports = log.imports()
     keys = Keys.of(log, imports)
-    fixed = fixed_inputs.queries(config, as_of, saved_sources.last_pulls(log.home))
+    standings, active = saved_sources.standings(log.home), saved_sources.active_standings(log.home)
+    fixed = fixed_inputs.queries(config, as_of, standings, active)
     whole = {name: _fixed(query) for name, query in fixed.items()}
     # Only views read the notes, and the gateway gives them the real ones.
     whole |= {name: _fixed(query) for name, query in notes.Snapshot().tables().items()}
@@ -58,6 +60,14 @@ def tables(
             for part in keys.parts:
                 query = cache(partial(merged.query, connection, [part]))
                 parts[part][f"src_{name}"] = Table(merged.fingerprint([part]), query)
+    missing = MissingOrders(log, imports)
+    whole["src_vanished_orders"] = _fixed(NO_ORDERS)
+    if missing.exist:
+        unsure = missing.whole_orders(Fate.UNSURE)
+        whole["src_vanished_orders"] = Table(
+            str(_contents(connection, keys, unsure)), lambda: unsure
+        )
+        _leave_out_deleted(connection, keys, missing, Inputs(whole, parts))
 
     with_stages = [record for record in imports if DATASETS[record.dataset].has_stages]
     files = partial(_files, connection, log, layouts.numbers(log.history()), config.zone)
@@ -68,6 +78,37 @@ def tables(
         touching = [each for each in with_stages if part in keys.placings[each.import_id].parts]
         parts[part]["src_files"] = files(touching)
     return Inputs(whole, parts)
+
+
+def _leave_out_deleted(
+    connection: sql.Connection, keys: Keys, missing: MissingOrders, inputs: Inputs
+) -> None:
+    """Only the parts that hold a deleted order change."""
+    for dataset in OF_ORDERS:
+        name = f"src_{dataset}"
+        for condition, orders in missing.deleted_rows(DATASETS[dataset]).items():
+            contents = _contents(connection, keys, orders)
+            if contents:
+                inputs.whole[name] = _without(inputs.whole[name], condition, orders, contents)
+            for part, content in contents.items():
+                seen = inputs.parts[part]
+                seen[name] = _without(seen[name], condition, orders, content)
+
+
+def _contents(connection: sql.Connection, keys: Keys, orders: str) -> dict[int, int]:
+    """For each part that holds some of these orders, a number that stands for them."""
+    query = f"""select part_no, bit_xor(hash(company_id, order_id)) from ({keys.rows(keys.parts)})
+        semi join ({orders}) using (company_id, order_id) group by all order by all"""
+    return dict(connection.execute(query).fetchall())
+
+
+def _without(table: Table, condition: str, orders: str, content: object) -> Table:
+    def query() -> str:
+        return f"""select kept.* from ({table.query()}) as kept anti join ({orders}) as deleted
+            on kept.company_id = deleted.company_id and kept.order_id = deleted.order_id
+            and {condition}"""
+
+    return Table(fingerprint_of(table.fingerprint, content), query)
 
 
 def _files(

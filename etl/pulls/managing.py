@@ -8,7 +8,6 @@ from etl.intake import mapping
 from etl.intake.opening import open_for
 from etl.pulls import storing
 from etl.questions import Answers
-from etl.settling import open_lists
 from etl.sources.database.address import Address, place
 from etl.store import merged_files, removal, saved_sources
 from etl.store.log import Log
@@ -50,9 +49,7 @@ def save(
             return added
         header = added.record.header
         reading = added.reading.pinned(header)
-        # That missing orders stay is only assumed, and is warned of until somebody says so.
-        settled = {name: each for name, each in reading.answers.items() if name != open_lists.NAME}
-        reading.answers = settled | source.reading.answers
+        reading.answers = reading.answers | source.reading.answers
         reading.constants = source.reading.constants
         since_column = source.since_column and _as_spelled(source.since_column, header)
         source = source.model_copy(update={"reading": reading, "since_column": since_column})
@@ -69,12 +66,48 @@ def _as_spelled(name: str, header: list[str]) -> str:
     return next((each for each in header if each.lower() == name.lower()), name)
 
 
+def pause(home: Home, name: str, is_paused: bool) -> None:
+    """A paused source is not pulled, and holds no client's data back."""
+    with home.data_lock:
+        _replace(home, _saved(home, name).model_copy(update={"is_paused": is_paused}))
+
+
+def answer(home: Home, name: str, answers: dict[str, str]) -> None:
+    """Saves answers for every later pull. The next one asks for everything, and acts on them."""
+    with home.data_lock:
+        source, standing = _saved(home, name), saved_sources.standings(home)[name]
+        for question, choice in answers.items():
+            source.reading.answer(question, choice)
+        Answers(source.reading)
+        for question in standing.questions:
+            if answers.get(question.name) not in (None, *question.choices):
+                raise Refused(f"The answer to {question.name} is {' or '.join(question.choices)}.")
+        _replace(home, source)
+        standing.questions = [each for each in standing.questions if each.name not in answers]
+        standing.whole_at = None
+        saved_sources.set_standing(home, name, standing)
+
+
+def _saved(home: Home, name: str) -> Source:
+    if source := saved_sources.load(home).get(name):
+        return source
+    raise _no_such_source(name)
+
+
+def _no_such_source(name: str) -> Refused:
+    return Refused(f"There is no source {name}. `orderlens source list` lists them.")
+
+
+def _replace(home: Home, source: Source) -> None:
+    saved_sources.save(home, saved_sources.load(home) | {source.name: source})
+
+
 def remove(log: Log, name: str, with_pulls: bool) -> None:
     """The pulls that a removed source left can be removed by its name too."""
     with log.home.data_lock:
         sources = saved_sources.load(log.home)
         if name not in sources and not log.pulls(name):
-            raise Refused(f"There is no source {name}. `orderlens source list` lists them.")
+            raise _no_such_source(name)
         if source := sources.pop(name, None):
             saved_sources.save(log.home, sources)
             passwords.keep(log.home, source.password_key, None)

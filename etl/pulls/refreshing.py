@@ -11,6 +11,7 @@ from etl import add
 from etl.problems import Problem, problem_of
 from etl.progress import Progress
 from etl.pulls import since, storing
+from etl.settling import open_lists
 from etl.sources.database import pulled_file
 from etl.store import saved_sources
 from etl.store.log import Log
@@ -21,7 +22,9 @@ from workspace.errors import Refused
 from workspace.home import Home
 from workspace.work_folders import WorkFolder
 
-CHECK, LACKING_CHECK, WHOLE_CHECK = "sources", "orders_not_in_source", "source_fetched_whole"
+CHECK, LACKING_CHECK, QUESTION_CHECK = "sources", "orders_not_in_source", "source_questions"
+WHOLE_CHECK = "source_fetched_whole"
+EMPTY = "The query gives no rows, so its orders stand as they did at the last pull that had some."
 
 
 @dataclass
@@ -37,7 +40,8 @@ class Pull:
 @contextmanager
 def fetched(home: Home, progress: Progress) -> Iterator[list[Pull]]:
     # Orders go first, because they say whose the numbers in the other sources are.
-    sources = sorted(saved_sources.load(home).values(), key=lambda s: s.reading.dataset != "orders")
+    active = [each for each in saved_sources.load(home).values() if not each.is_paused]
+    sources = sorted(active, key=lambda each: each.reading.dataset != "orders")
     with WorkFolder() as folder:
         pulls = []
         for place, source in enumerate(sources):
@@ -91,26 +95,35 @@ def store(home: Home, pulls: list[Pull], progress: Progress) -> None:
 
 
 def check_results(home: Home, zone: str) -> list[CheckResult]:
-    failing = [
-        f"The source {name} has failed since "
-        f"{standing.failing_since.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M}, and its last rows "
-        f"stay. {_in_one_line(standing.failure)}"
-        for name, standing in saved_sources.standings(home).items()
-        if standing.failure and standing.failing_since
-    ]
-    lacking = [
-        f"{name}: {standing.lacking} They stay open and can be overdue. If they are gone for good, "
-        "change the source and answer missing_orders."
-        for name, standing in saved_sources.standings(home).items()
-        if standing.lacking
-    ]
-    sources, standings = saved_sources.load(home), saved_sources.standings(home)
-    whole = [note for name in sources if (note := since.whole_note(sources[name], standings[name]))]
+    found, sources = [], saved_sources.load(home)
+    for name, standing in saved_sources.active_standings(home).items():
+        if standing.failure and standing.failing_since:
+            began = f"{standing.failing_since.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M}"
+            failed = f"The source {name} has failed since {began}, and its last rows stay."
+            found.append((CHECK, f"{failed} {_in_one_line(standing.failure)}"))
+        for question in standing.questions:
+            check = LACKING_CHECK if question.name == open_lists.NAME else QUESTION_CHECK
+            choices = " or ".join(question.choices)
+            waits = (
+                f"Answer {question.name} with {choices}, under Data → Databases or with "
+                "`orderlens source answer`. The rest of each pull goes in meanwhile."
+            )
+            found.append((check, f"{name}: {question.facts} {waits}"))
+        found += warnings(sources[name], standing).items()
     return [
         CheckResult(check=check, severity="warning", rows=1, message=message)
-        for check, messages in [(CHECK, failing), (LACKING_CHECK, lacking), (WHOLE_CHECK, whole)]
-        for message in messages
+        for check, message in found
     ]
+
+
+def warnings(source: Source, standing: Standing) -> dict[str, str]:
+    """What is amiss with a source that neither fails nor asks, by the check's name."""
+    lacking = EMPTY if standing.is_empty else standing.lacking
+    found = {
+        LACKING_CHECK: lacking and f"{source.name}: {lacking}",
+        WHOLE_CHECK: since.whole_note(source, standing),
+    }
+    return {check: message for check, message in found.items() if message}
 
 
 def _in_one_line(failure: Problem) -> str:

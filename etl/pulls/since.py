@@ -18,7 +18,12 @@ WHOLE_EVERY = timedelta(days=7)
 
 
 def basis(log: Log, name: str) -> Basis:
-    return Basis(pulls=len(log.pulls(name)), zone=settings.load(log.home).zone)
+    imports = log.imports()
+    return Basis(
+        pulls=sum(each.source == name for each in imports),
+        zone=settings.load(log.home).zone,
+        outdating_files=sum(name in each.outdates for each in imports),
+    )
 
 
 def changes_to_ask(log: Log, source: Source, standing: Standing) -> Changes | None:

@@ -24,20 +24,24 @@ def store(
             raise Refused("The query gives no rows, so the earlier pulls stay. Check it first.")
         seen = since.highest(cells, source.since_column) if source.since_column else None
         added = add.add_cells(log, cells, answers, options)
+    if added.is_empty_pull:
+        changes = {"is_empty": True, "failure": None, "failing_since": None, "whole_at": None}
+        return added, before.model_copy(update=changes)
     if fetched.is_partial and seen is None:
         seen = before.last_seen
-    asked = (question for question, _ in added.settled if question.name == open_lists.NAME)
-    is_answered = answers.given(open_lists.NAME)
-    lacking = None if is_answered else next((question.facts for question in asked), None)
+    whole_at = before.whole_at if fetched.is_partial else fetched.started_at
+    # The orders that wait for an answer must come again, whenever they last changed.
+    has_waiting_orders = any(each.name != open_lists.NAME for each in added.open_questions)
     return added, Standing(
-        lacking=before.lacking if fetched.is_partial else lacking,
         narrowing_failure=(
             None if fetched.is_partial else fetched.narrowing_failure or before.narrowing_failure
         ),
+        questions=added.open_questions,
+        lacking=before.lacking if fetched.is_partial else added.left_behind,
         pulled_at=fetched.started_at,
         rows=fetched.rows,
         stored_rows=added.record.rows if added.import_id else 0,
-        whole_at=before.whole_at if fetched.is_partial else fetched.started_at,
+        whole_at=None if has_waiting_orders else whole_at,
         columns=fetched.columns,
         last_seen=None if added.is_open_list else seen,
         basis=since.basis(log, source.name),

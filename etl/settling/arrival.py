@@ -1,11 +1,12 @@
 """A file on its way in, with what it is held against."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from etl.intake import order_rows
 from etl.intake.memory import Memory
 from etl.intake.stages import Rows
+from etl.problems import Question
 from etl.questions import Answers
 from etl.sources.database.messages import Fetched
 from etl.store import layouts, merge, merge_columns, status_words, watermarks
@@ -32,6 +33,14 @@ class Arrival:
     # Those of `typed`. Settling may add the client.
     fields: list[str]
     pull: Fetched | None = None
+    # Whether nobody is there to answer a question.
+    is_unattended: bool = False
+    # The questions about some of a pull's orders. They do not stop the rest.
+    open_questions: list[Question] = field(default_factory=list)
+    # Whether the table `set_aside` has orders that wait for the answer to one.
+    has_set_aside: bool = False
+    # In words, the open orders that have fallen off the old end of a pull's query.
+    left_behind: str | None = None
 
     @property
     def dataset(self) -> Dataset:

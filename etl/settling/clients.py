@@ -1,10 +1,13 @@
 """Keeps each client's orders its own where two clients use the same order numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 
 from etl.problems import Action, Question, Remedy, refusal
-from etl.settling import corrections
+from etl.questions import Unanswered
+from etl.settling import corrections, pulled_units
 from etl.settling.arrival import Arrival
+from etl.store import missing_orders
 from etl.store.order_keys import OF_ORDERS
 from warehouse import sql
 from workspace.errors import Refused
@@ -65,11 +68,41 @@ def _settle_other_clients(arrival: Arrival) -> None:
         from typed inner join stored_orders using (company_id, order_id)
         anti join routes using (company_id, order_id)
         where typed.client_id <> stored_orders.client_id""")
-    if sql.value(connection, "select count(*) from clashes") and _asks_to_separate(arrival):
-        connection.execute("""insert into routes
-            select company_id, order_id, client_id, own_company(company_id, client_id)
-            from clashes""")
+    has_clashes = "select exists (from clashes)"
+    if sql.value(connection, has_clashes):
+        _accept_changes_of_hands(arrival)
+    with _waiting_if_pulled(arrival, "from clashes"):
+        if sql.value(connection, has_clashes) and _asks_to_separate(arrival):
+            connection.execute("""insert into routes
+                select company_id, order_id, client_id, own_company(company_id, client_id)
+                from clashes""")
     _follow_routes(arrival)
+
+
+def _accept_changes_of_hands(arrival: Arrival) -> None:
+    """An order has moved if its own source gives it another client and the same order day."""
+    pulls = [each for each in arrival.pulls if "client_id" in each.tables.get("orders", [])]
+    if not pulls or "order_date" not in arrival.fields:
+        return
+    given = missing_orders.given_by(arrival.log, pulls, "company_id, order_id, client_id as holder")
+    arrival.connection.execute(f"""delete from clashes where (company_id, order_id) in (
+        select (company_id, order_id) from clashes
+        semi join ({given}) using (company_id, order_id, holder)
+        inner join typed using (company_id, order_id)
+        inner join stored_orders using (company_id, order_id)
+        group by company_id, order_id
+        having min(local_day(typed.order_date)) = min(local_day(stored_orders.order_date)))""")
+
+
+@contextmanager
+def _waiting_if_pulled(arrival: Arrival, orders: str) -> Iterator[None]:
+    """In a refresh, a question holds back only the orders of a pull that it is about."""
+    try:
+        yield
+    except Unanswered as unanswered:
+        if not (arrival.pull and arrival.is_unattended and unanswered.problem.question):
+            raise
+        pulled_units.set_aside(arrival, unanswered.problem.question, orders)
 
 
 def _asks_to_separate(arrival: Arrival) -> bool:
@@ -122,7 +155,11 @@ def _settle_whose_orders(arrival: Arrival, contested: Mapping[str, str]) -> None
     if not client and contested:
         _wait_for_other_file(connection, contested)
     question = _whose_orders(connection, client)
-    if question is None:
+    if question:
+        shared = "select 'default' as company_id, order_id from users where is_shared"
+        with _waiting_if_pulled(arrival, shared):
+            client = arrival.answers.to(question, client)
+    if question is None or client is None:
         # No number is in doubt, but one may be known only in a client's own company.
         connection.execute("""
             create or replace table routes as
@@ -133,7 +170,6 @@ def _settle_whose_orders(arrival: Arrival, contested: Mapping[str, str]) -> None
             group by order_id having count(*) = 1""")
         _follow_routes(arrival)
         return
-    client = arrival.answers.to(question, client)
     if client not in question.choices:
         raise Refused(f"No stored order has the client {client}, so the numbers cannot be its.")
     # A number that is not yet the client's waits in its own company, where no other can get it.

@@ -9,6 +9,7 @@ from etl.store import status_words
 from etl.store.log import Tables
 from etl.store.records import Import
 from warehouse import sql
+from workspace.errors import Refused
 
 NAME = "missing_orders"
 PROGRESS_FIELDS = ("order_status", "ship_date", "delivered_date", "cancelled_at")
@@ -24,10 +25,12 @@ CHOICES = {
 def settle(arrival: Arrival) -> None:
     """The answer is stored with the import, and the model int_unlisted_items acts on it."""
     given = arrival.answers.given(NAME)
+    if given == "deleted":
+        raise Refused("Only a source can tell that orders were deleted. A file may lack any order.")
     if not (given or holds_only_open_orders(arrival)):
         return
     remembered = arrival.remembered(NAME)
-    if _has_lost_orders(arrival):
+    if has_lost_orders(arrival):
         if "finished" in (given, remembered):
             arrival.record.note(
                 NoteKind.INCOMPLETE_LIST,
@@ -55,7 +58,7 @@ def _ends_before(arrival: Arrival, other: Import) -> bool:
     return marks[arrival.record.import_id] < marks[other.import_id]
 
 
-def _has_lost_orders(arrival: Arrival) -> bool:
+def has_lost_orders(arrival: Arrival) -> bool:
     """A skipped row still says that its order is open, but only if its number could be read."""
     query = (
         """select bool_or(order_id is null or ("column" is null and reason <> ?)) from skipped"""
@@ -70,6 +73,12 @@ def holds_only_open_orders(arrival: Arrival) -> bool:
     finished, said_open = sql.row(arrival.connection, query)
     has_column = not {"ship_date", "delivered_date"}.isdisjoint(arrival.fields)
     return not finished and (said_open or has_column)
+
+
+def finished_in_file(arrival: Arrival) -> str:
+    """SQL for the orders that the file itself shows to be finished."""
+    standing = _standing_in(arrival, arrival.record, arrival.tables)
+    return f"select company_id, order_id from ({standing}) where is_finished"
 
 
 def _standing_in(arrival: Arrival, record: Import, tables: Tables) -> str:

@@ -10,12 +10,11 @@ from datetime import UTC, datetime
 from etl.problems import Question
 from etl.settling import open_lists, pulled_sales, sales_days
 from etl.settling.arrival import Arrival
-from etl.settling.open_lists import PROGRESS_FIELDS
 from etl.store import units
 from etl.store.log import UNITS
+from etl.store.order_keys import OF_ORDERS
 from warehouse import sql
 from warehouse.catalogue.datasets import LaterFile
-from workspace.plurals import counted
 
 # The unit that stands for all of a pull.
 WHOLE = 0
@@ -31,9 +30,8 @@ def narrow(arrival: Arrival) -> None:
         first = sql.value(connection, "select epoch(min(instant(event_ts))) from typed")
         record.first_event_at = first and datetime.fromtimestamp(first, UTC)
     _hash_units(arrival)
-    _ask_about_missing_orders(arrival)
     changed = "from fetched_units anti join latest_units using (unit, content)"
-    if not arrival.dataset.unit or arrival.answers.given(open_lists.NAME) == "finished":
+    if not arrival.dataset.unit or _lists_all_open(arrival):
         connection.execute(f"""create table units as from fetched_units
             where {WHOLE} in (select unit {changed})""")
         return
@@ -46,6 +44,29 @@ def narrow(arrival: Arrival) -> None:
             f"delete from skipped where {_bad_unit(arrival)} not in (select unit from units)"
         )
         record.skipped_rows = sql.value(connection, "select count(*) from skipped")
+
+
+def is_empty(arrival: Arrival) -> bool:
+    """Whether a source of orders suddenly gives none, as while its table is being loaded again."""
+    assert arrival.pull
+    has_rows = arrival.record.rows or arrival.record.skipped_rows
+    is_whole = arrival.dataset.name in OF_ORDERS and not arrival.pull.is_partial
+    return is_whole and not has_rows and any(each.rows for each in arrival.pulls)
+
+
+def _lists_all_open(arrival: Arrival) -> bool:
+    return arrival.answers.given(open_lists.NAME) == "finished"
+
+
+def set_aside(arrival: Arrival, question: Question, orders: str) -> None:
+    """Takes these orders out of the pull. Each later pull brings them again, until the answer."""
+    arrival.open_questions.append(question)
+    arrival.has_set_aside = True
+    arrival.connection.execute(f"""
+        create table set_aside as from typed semi join ({orders}) using (company_id, order_id);
+        delete from typed where row_no in (select row_no from set_aside);
+        delete from units where unit in (select {_unit(arrival)} from set_aside as typed)""")
+    arrival.record.rows = sql.value(arrival.connection, "select count(*) from typed")
 
 
 def has_changed(arrival: Arrival) -> bool:
@@ -90,7 +111,8 @@ def _hash_units(arrival: Arrival) -> None:
     stored = [*arrival.fields, *record.kept_columns]
     # The same rows mean something else with other words or answers, and days are other days
     # in another zone.
-    answers = [arrival.answers.given(name) for name in (open_lists.NAME, sales_days.NAME)]
+    lists = "finished" if _lists_all_open(arrival) else None
+    answers = [lists, arrival.answers.given(sales_days.NAME)]
     zone = arrival.config.zone if arrival.dataset.dated_by else None
     meaning = sql.literal(json.dumps([stored, reading.words, answers, zone], sort_keys=True))
     bad_rows = ""
@@ -109,27 +131,17 @@ def _hash_units(arrival: Arrival) -> None:
         from hashed group by rollup (hashed.unit);
 
         create table latest_units as
-        select unit, arg_max(content, import_id) as content from ({earlier}) group by unit""")
+        from (
+            select unit, arg_max(content, import_id) as content, max(import_id) as import_id
+            from ({earlier}) group by unit) as pulled
+        anti join ({_outdated_units(arrival)}) as files
+            on pulled.unit = files.unit and pulled.import_id < files.import_id""")
 
 
-def _ask_about_missing_orders(arrival: Arrival) -> None:
-    """On a list of open orders it must be answered. Elsewhere they stay, with a warning."""
-    is_whole = arrival.pull and not (arrival.pull.is_partial or arrival.record.skipped_rows)
-    if not (is_whole and arrival.pulls and "orders" in arrival.tables):
-        return
-    if arrival.answers.given(open_lists.NAME) or set(PROGRESS_FIELDS).isdisjoint(arrival.fields):
-        return
-    pulls = sql.listed(str(each.position) for each in arrival.pulls)
-    missing = f"""from ({arrival.old("orders")}) anti join typed using (order_id)
-        where last_import in ({pulls})"""
-    if not sql.value(arrival.connection, f"select exists ({missing})"):
-        return
-    count, example = sql.row(
-        arrival.connection,
-        f"""select count(*), min(order_id) from ({missing})
-        anti join ({open_lists.finished_orders(arrival)}) using (company_id, order_id)""",
-    )
-    if count:
-        facts = f"The query no longer gives {counted(count, 'open order')}, such as {example}."
-        question = Question(open_lists.NAME, facts, open_lists.TITLE, open_lists.CHOICES)
-        arrival.answers.to(question, None if is_open_list(arrival) else "unchanged")
+def _outdated_units(arrival: Arrival) -> str:
+    """Where a file has replaced the source's values, the source says them again."""
+    found = ["select 0::ubigint as unit, 0 as import_id where false"]
+    for record in [each for each in arrival.others if arrival.record.source in each.outdates]:
+        rows = arrival.log.rows(record, record.dataset)
+        found.append(f"select {_unit(arrival)}, {record.import_id} from ({rows}) as typed")
+    return " union all ".join(found)

@@ -10,9 +10,12 @@ from etl.settling import (
     further_deliveries,
     older_exports,
     open_lists,
+    pulled_units,
     sales_days,
+    vanished_orders,
 )
 from etl.settling.arrival import Arrival
+from etl.store.order_keys import OF_ORDERS
 from etl.store.records import OWN_OPTIONS
 from warehouse.catalogue.datasets import LaterFile
 from workspace.plurals import counted, some
@@ -20,12 +23,24 @@ from workspace.plurals import counted, some
 MOST_NAMED = 5
 
 
+def narrow_pull(arrival: Arrival, is_open_list: bool) -> bool:
+    """Leaves of a pull what has changed and raises no question. True if it has any news."""
+    is_of_orders = arrival.dataset.name in OF_ORDERS
+    if is_of_orders:
+        vanished_orders.find(arrival, is_open_list)
+    pulled_units.narrow(arrival)
+    if pulled_units.has_changed(arrival):
+        clients.settle(arrival, {})
+    has_new_list = is_of_orders and vanished_orders.complete(arrival)
+    return has_new_list or pulled_units.has_changed(arrival)
+
+
 def settle(arrival: Arrival, contested: Mapping[str, str]) -> dict[str, tuple[int, int]]:
     """Completes the record. Returns each dataset's counts of new and updating rows."""
     record = arrival.record
     if not arrival.pull:
         corrections.replace_earlier(arrival)
-    clients.settle(arrival, contested)
+        clients.settle(arrival, contested)
     record.tables = order_rows.fields_of(arrival.tables)
     counts = {name: changes.count(arrival, name) for name in record.tables}
     if arrival.pull:
@@ -50,7 +65,7 @@ def _settle_file(arrival: Arrival) -> None:
 def _settle_pull(arrival: Arrival) -> None:
     """A database says how things stand now, in whole orders and days. So less is in doubt."""
     older_exports.settle(arrival)
-    if "orders" in arrival.record.tables and arrival.answers.given(open_lists.NAME):
+    if "orders" in arrival.record.tables and arrival.answers.given(open_lists.NAME) == "finished":
         open_lists.settle(arrival)
 
 

@@ -165,6 +165,8 @@ class Import(BaseModel):
     adds_deliveries: bool = False
     # The source that it was pulled from.
     source: str | None = None
+    # How many orders its source no longer gives, if it has a new list of them.
+    missing_orders: int | None = None
     # The earliest event that the pull fetched, whether or not it had changed.
     first_event_at: datetime | None = None
     # How often a kept column was deleted from it.

@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
-from etl.problems import Problem
+from etl.problems import Problem, Question
 from etl.store.records import Reading
 from workspace import durable
 from workspace.errors import Refused
@@ -23,6 +23,7 @@ class Source(BaseModel):
     # Once it is saved this leaves nothing to suggest or to remember, so every pull is read alike.
     reading: Reading = Reading()
     skips_bad_rows: bool = False
+    is_paused: bool = False
 
     @property
     def password_key(self) -> str:
@@ -31,10 +32,11 @@ class Source(BaseModel):
 
 
 class Basis(BaseModel):
-    """Changes when a pull is lost, and when the days begin at another hour."""
+    """Changes when a pull is lost, the days begin at another hour, or a file outdates a pull."""
 
     pulls: int
     zone: str
+    outdating_files: int = 0
 
 
 class Standing(BaseModel):
@@ -46,10 +48,14 @@ class Standing(BaseModel):
     stored_rows: int = 0
     failure: Problem | None = None
     failing_since: datetime | None = None
-    # In words, the open orders that the last whole pull lacked.
+    # Those about some of its orders, which do not stop the rest.
+    questions: list[Question] = []
+    # In words, what else the last whole pull lacked.
     lacking: str | None = None
     # Why the database could not give only the changes, when it was last asked for them.
     narrowing_failure: str | None = None
+    # The last pull gave no order at all, and so does not count as one that went well.
+    is_empty: bool = False
     # The last time that everything was fetched.
     whole_at: datetime | None = None
     # As the database names them.
@@ -88,6 +94,12 @@ def standings(home: Home) -> dict[str, Standing]:
     """For each source that there is."""
     stored = durable.read_or(home.root / STANDINGS_FILE_NAME, _STANDINGS, {})
     return {name: stored.get(name, Standing()) for name in load(home)}
+
+
+def active_standings(home: Home) -> dict[str, Standing]:
+    """For each source that is not paused."""
+    sources = load(home)
+    return {name: each for name, each in standings(home).items() if not sources[name].is_paused}
 
 
 def last_pulls(home: Home) -> dict[str, datetime]:

@@ -27,11 +27,11 @@ def vanished(rule: Rule, old: str, new: str, record: Import, earlier: list[Impor
     # An empty pull still speaks for a whole list.
     units = f"select {key(dataset, 'new', fields)} from ({new}) as new"
     in_units = f"{key(dataset, 'old', fields)} in ({units})" if dataset.unit else "true"
-    own = f"from ({old}) as old where {_is_only_its_own(dataset, record, earlier)} and {in_units}"
+    own = f"from ({old}) as old where {is_only_its_own(dataset, record, earlier)} and {in_units}"
     return rule.vanished(own, new, record)
 
 
-def _is_only_its_own(dataset: Dataset, record: Import, earlier: list[Import]) -> str:
+def is_only_its_own(dataset: Dataset, record: Import, earlier: list[Import]) -> str:
     """A line stays if another system has said something about it that this source does not."""
     fields = set(record.tables[dataset.name])
     pulls = [each.position for each in earlier if each.source == record.source]

@@ -196,10 +196,11 @@ def test_an_order_that_leaves_a_list_of_open_ones_is_asked_about(database, desk)
             ('B', 'Open', '2026-03-05', '2026-03-30')""")
     database.source("select * from todo", "--since-column", "order_date")
     database.run("delete from todo where order_id = 'A'")
-    assert database.standing_after_pull().failure.question.name == "missing_orders"
+    (question,) = database.standing_after_pull().questions
+    assert (question.name, list(question.choices)) == ("missing_orders", ["finished", "unchanged"])
     database.source("select * from todo", "--answer", "missing_orders=finished")
     desk.refresh()
-    assert (desk.by_order()["A"]["outcome"], len(desk.log.imports())) == ("late", 2)
+    assert (desk.by_order()["A"]["outcome"], len(desk.log.imports())) == ("late", 3)
 
 
 @on_sqlite
@@ -365,7 +366,7 @@ def test_an_open_order_that_is_deleted_is_named_until_that_is_answered(database,
     database.source("select * from items")
     database.run("delete from items where order_id in ('A', 'B')")
     (warning,) = desk.refresh().check_results
-    assert "no longer gives 1 open order, such as B." in warning.message
+    assert "no longer gives 1 order, such as B." in warning.message
     database.source("select * from items", "--answer", "missing_orders=finished")
     desk.refresh("2026-04-01")
     assert (desk.checks(), desk.by_order()["B"]["outcome"]) == ({}, "unknown")

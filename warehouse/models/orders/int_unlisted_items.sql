@@ -1,4 +1,5 @@
 -- One row per order, or numbered line, that a complete list of open orders no longer holds.
+-- An order that has vanished from its source is one too, until somebody says what became of it.
 -- listed_until is how far the last list that held it reached.
 -- model: global, stored
 -- key: order_key, line_id
@@ -66,7 +67,7 @@ complete_lists as (
     group by all
 ),
 
--- A source's latest pull says how things stand for all its clients and sites, even if it is empty.
+-- A source's latest pull says how things stand for all its clients and sites.
 complete_pulls as (
     select pulled_from as last_source, max(import_no) as last_complete_no from stg_files
     where lists_all_open
@@ -83,6 +84,19 @@ items as (
     left join complete_lists using (client_key, site_id, layout)
 ),
 
+-- It is not known that these were ever overdue.
+vanished as (
+    select
+        order_key,
+        null as line_id,
+        client_id,
+        true as is_finished,
+        '-infinity'::timestamptz as listed_until
+    from stg_vanished_orders
+    inner join stg_order_keys using (company_id, order_id)
+    anti join items using (order_key)
+),
+
 -- An order that has moved from one kind of list to another is finished when it is on neither.
 by_item as (
     select
@@ -91,6 +105,8 @@ by_item as (
         max(listed_until) as listed_until
     from items
     group by all
+    union all
+    from vanished
 )
 
 select

@@ -1,0 +1,96 @@
+"""The orders that their source no longer gives, and what becomes of them.
+
+A pull stores its source's whole list of them whenever that changes. Nothing is taken out of the
+merged tables, so an order is back as soon as it is off the list.
+"""
+
+from collections.abc import Sequence
+from enum import StrEnum, auto
+
+from etl.store import units
+from etl.store.log import MISSING, Log
+from etl.store.records import Import
+from warehouse import sql
+from warehouse.catalogue.datasets import Dataset
+
+NO_ORDERS = "select null::varchar as company_id, null::varchar as order_id where false"
+
+
+class Fate(StrEnum):
+    # Nobody has said what became of it, so it is not taken to be waiting or overdue.
+    UNSURE = auto()
+    DELETED = auto()
+    KEPT = auto()
+
+
+def latest_list(log: Log, pulls: Sequence[Import]) -> str:
+    """SQL for a source's list, with each order's `fate`.
+
+    An order `is_missing` if the query should still give it. Others are listed while a question
+    about them is open.
+    """
+    listing = [each for each in pulls if each.missing_orders is not None]
+    if not listing:
+        return f"select *, true as is_missing, '' as fate from ({NO_ORDERS})"
+    return log.rows(listing[-1], MISSING)
+
+
+def given_by(log: Log, pulls: Sequence[Import], columns: str = "company_id, order_id") -> str:
+    """SQL for these columns of every row that the pulls have stored."""
+    files = sql.listed(sql.exact_path(log.table(each, next(iter(each.tables)))) for each in pulls)
+    return f"""select distinct {columns}
+        from read_parquet([{files}], union_by_name = true, hive_partitioning = false)"""
+
+
+class MissingOrders:
+    """What the lists of all sources come to."""
+
+    def __init__(self, log: Log, imports: Sequence[Import]) -> None:
+        self._log, self._imports = log, imports
+        self._pulls: dict[str, list[Import]] = {}
+        for record in imports:
+            if record.source:
+                self._pulls.setdefault(record.source, []).append(record)
+        # For each source that lacks any order, the pull that has its list.
+        self._lists: dict[str, Import] = {}
+        for source, pulls in self._pulls.items():
+            listing = [each for each in pulls if each.missing_orders is not None]
+            if listing and listing[-1].missing_orders:
+                self._lists[source] = listing[-1]
+
+    @property
+    def exist(self) -> bool:
+        return bool(self._lists)
+
+    def whole_orders(self, fate: Fate) -> str:
+        """SQL for the orders with this fate, unless another source of orders still gives them."""
+        of_orders = [name for name, pulls in self._pulls.items() if pulls[-1].dataset == "orders"]
+        found = [NO_ORDERS]
+        for source in [name for name in of_orders if name in self._lists]:
+            elsewhere = [self._still_given(name) for name in of_orders if name != source]
+            found.append(" except ".join([self._listed(source, fate), *elsewhere]))
+        return " union ".join(f"({each})" for each in found)
+
+    def deleted_rows(self, dataset: Dataset) -> dict[str, str]:
+        """SQL for orders, by a condition on a merged table's rows under which those of them go.
+
+        A source of lines or events deletes only the rows that it gave.
+        """
+        found = {"true": self.whole_orders(Fate.DELETED)}
+        for source, record in self._lists.items():
+            if dataset.name in record.tables and dataset.name != "orders":
+                filling = [each for each in self._imports if dataset.name in each.tables]
+                positions = [each.position for each in self._pulls[source]]
+                is_own = units.is_only_its_own(dataset, record, filling)
+                condition = f"{is_own} and list_contains({positions}, last_import)"
+                found[condition] = self._listed(source, Fate.DELETED)
+        return found
+
+    def _listed(self, source: str, fate: Fate) -> str:
+        listed = latest_list(self._log, self._pulls[source])
+        return f"select company_id, order_id from ({listed}) where fate = '{fate}'"
+
+    def _still_given(self, source: str) -> str:
+        pulls = self._pulls[source]
+        return f"""from ({given_by(self._log, pulls)})
+            anti join ({latest_list(self._log, pulls)}) using (company_id, order_id)"""
