@@ -1,13 +1,17 @@
 """What keeps newer data from the figures."""
 
+from analysis import segments, words
+from analysis.figures import Figures
 from analysis.words import Sentence, Strong
 from etl.build import refresh_history
 from etl.inbox import state as inbox_state
 from etl.pulls import refreshing
+from etl.store import saved_sources
 from warehouse.gateway import Gateway
 from workspace.home import Home
-from workspace.plurals import counted
+from workspace.plurals import counted, some
 
+MOST_CLIENTS_NAMED = 5
 UNFINISHED = "The last refresh did not finish."
 SEE_DATA_PAGE = " The Data page says why."
 
@@ -24,7 +28,34 @@ def causes(gateway: Gateway) -> dict[str, Sentence]:
         found["inbox"] = ["Waiting in the inbox: ", files, f".{SEE_DATA_PAGE}"]
     if failing := failing_sources(gateway):
         found["sources"] = [Strong(failing), f", so the figures may be out of date.{SEE_DATA_PAGE}"]
+    if asking := asking_sources(gateway):
+        found["source_questions"] = [Strong(asking), ". An admin can answer on the Data page."]
     return found
+
+
+def asking_sources(gateway: Gateway) -> str | None:
+    standings = saved_sources.active_standings(gateway.home).values()
+    asking = sum(bool(standing.questions) for standing in standings)
+    return f"{counted(asking, 'source')} with a question" if asking else None
+
+
+def stalled_data(figures: Figures) -> Sentence | None:
+    """Says where a source that cannot be read makes the data end. A client may be told this."""
+    gateway = figures.gateway
+    stalled = gateway.query("""
+        select client_id, min(now_local) as ends_at from mart_client_now where is_held_back
+        group by client_id order by ends_at, client_id""").fetchall()
+    if not stalled or gateway.build.is_as_of:
+        return None
+    clients = gateway.query("select count(distinct client_id) from mart_client_now").fetchall()
+    whose = ""
+    if len(stalled) < clients[0][0]:
+        names = [segments.name_of(figures, "client_id", client) for client, _ in stalled]
+        whose = f" of {some(names, MOST_CLIENTS_NAMED)}"
+    return [
+        Strong(f"The data{whose} ends on {words.moment(stalled[0][1])}"),
+        ", because one of its sources has not been read since. Open orders stand as they did then.",
+    ]
 
 
 def failing_sources(gateway: Gateway) -> str | None:

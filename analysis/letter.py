@@ -119,7 +119,7 @@ def _news_ids(figures: Figures, finding: Finding) -> list[str]:
 def _warnings(figures: Figures) -> dict[str, Sentence]:
     gateway = figures.gateway
     found = held_up.causes(gateway)
-    if late := today.late_feeds(figures, "this message"):
+    if late := today.data_ends(figures, "this message"):
         found["late_feed"] = late[0]
     elif gateway.clients and held_up.unfinished_refresh(gateway.home) is not None:
         found["late_feed"] = [Strong(f"The data goes only up to {words.moment(gateway.now)}.")]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from analysis import cards, segments, terms, words
+from analysis import cards, held_up, segments, terms, words
 from analysis.cards import Card, Headline
 from analysis.figures import Figures, Query, Row
 from analysis.words import Sentence, Strong
@@ -13,7 +13,6 @@ from workspace.plurals import counted, some
 
 # As in mart_today.sql: a weekend may lie between an export and the day on which it is read.
 LATE_AFTER = timedelta(3)
-MOST_CLIENTS_NAMED = 5
 # No user's name has brackets.
 EVERYONE, NOBODY = "(everyone)", "(nobody)"
 # For each need: the measure that counts it, and the line on its card.
@@ -84,9 +83,16 @@ def late_feeds(figures: Figures, shown: str = "this list") -> list[Sentence]:
     return [
         [
             Strong(f"The data of {counted(len(late), 'client')} is late"),
-            f", so their orders stand as they did when it ends: {some(named, MOST_CLIENTS_NAMED)}.",
+            ", so their orders stand as they did when it ends: ",
+            f"{some(named, held_up.MOST_CLIENTS_NAMED)}.",
         ]
     ]
+
+
+def data_ends(figures: Figures, shown: str = "this list") -> list[Sentence]:
+    """Says where the data ends, if that is days ago or a source has stalled."""
+    stalled = held_up.stalled_data(figures)
+    return late_feeds(figures, shown) or ([stalled] if stalled else [])
 
 
 def to_do(figures: Figures, need: str | None, owner: str) -> Query:

@@ -31,7 +31,7 @@ def render(view: View) -> None:
     if not (figures.total("workload") or terms.has_promises(figures)):
         cards.nothing_selected(view, "at_risk", NEEDS)
         return
-    if alerts := [*today.late_feeds(figures), *held_up.causes(figures.gateway).values()]:
+    if alerts := [*today.data_ends(figures), *held_up.causes(figures.gateway).values()]:
         st.warning("  \n".join(map(markdown.of, alerts)), icon=":material/schedule:")
     cards.headline(today.headline(figures))
     total = figures.total("workload")

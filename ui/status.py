@@ -128,6 +128,13 @@ def _warnings(view: View) -> None:
             icon=":material/database_off:",
             query_params={"tab": "sources"},
         )
+    if view.user.may(Role.ADMIN) and (asking := held_up.asking_sources(view.figures.gateway)):
+        st.page_link(
+            view.links["data"],
+            label=f":orange[{asking}]",
+            icon=":material/help:",
+            query_params={"tab": "sources"},
+        )
     if findings := outbox.with_failures(view.figures.gateway):
         label = counted(len(findings), "data warning")
         with st.popover(label, icon=":material/warning:", width="stretch"):

@@ -6,7 +6,7 @@ It is written for a client, so it has none of the pages' advice on files and set
 from dataclasses import dataclass
 from datetime import date
 
-from analysis import order_lists, reasons, scope, segments, service, terms, words
+from analysis import held_up, order_lists, reasons, scope, segments, service, terms, words
 from analysis.cards import Card
 from analysis.chart_data import Ranking, TimeChart
 from analysis.figures import Figures, Query, period_end
@@ -69,11 +69,13 @@ def of(figures: Figures, comment: str = "") -> Review:
     year = _twelve_months(figures)
     months = tables.months(year)
     unjudged = f"None of the {counted(total['orders'], 'order')} of this period can be judged yet."
+    verdict = service.sentence(figures) if leading in total else [unjudged]
+    stalled = held_up.stalled_data(figures)
     return Review(
         figures=figures,
         client=_clients(figures),
         period=scope.period(figures),
-        verdict=service.sentence(figures) if leading in total else [unjudged],
+        verdict=[*verdict, " ", *stalled] if stalled else verdict,
         comment=comment.strip(),
         cards=[service.rate_card(figures, rate) for rate in rates],
         rates=tables.rates(figures, rates),

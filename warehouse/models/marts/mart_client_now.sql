@@ -1,8 +1,9 @@
--- One row per client within a company, with its Now.
+-- One row per client within a company, with its Now, and whether a source that fails holds that back.
 -- model: global, view
 -- key: company_id, client_id
 select
     company_id,
     client_id,
-    now_at::timestamp as now_local
+    now_at::timestamp as now_local,
+    is_held_back
 from int_client_now

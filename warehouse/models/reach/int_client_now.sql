@@ -31,11 +31,13 @@ select
     int_clients.company_id,
     client_id,
     feed_no,
-    reached_at,
-    coalesce(as_of, reached_at, counted_at, today_at) as now_at
+    least(reaches.reached_at, known_until) as reached_at,
+    coalesce(as_of, least(reaches.reached_at, known_until), counted_at, today_at) as now_at,
+    coalesce(is_held_back, false) as is_held_back
 from int_clients
 inner join int_feeds using (client_key)
 left join reaches using (feed_no)
+left join int_source_limits using (client_key)
 left join counts using (client_id)
 cross join int_clock
 order by client_key
