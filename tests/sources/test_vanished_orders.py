@@ -53,7 +53,7 @@ def test_deleted_and_renumbered_orders_leave_every_figure_once_that_is_answered(
     answer(desk, "missing_orders=deleted")
     assert outcomes(desk) == {"S1": "on_time", "S3-A": "overdue", "S4": "on_time"}
     assert (desk.checks(), desk.model("order_events")) == ({}, [])
-    assert desk.total("lines")["units_ordered"] == 5
+    assert desk.total("lines")["lines"] == 2
 
 
 @on_sqlite
