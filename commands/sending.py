@@ -11,9 +11,11 @@ import typer
 from commands import output
 from commands.context import home_of, read_secret
 from commands.reports import First, Last, Period
+from sending import pauses
 from warehouse.gateway import Gateway
 from warehouse.selection import Selection
-from workspace import passwords, settings
+from workspace import accounts, passwords, settings
+from workspace.digest_clients import Scope
 from workspace.errors import Refused
 from workspace.work_folders import WorkFolder
 
@@ -89,6 +91,16 @@ def send(
     if any(each.has_failed for each in deliveries):
         raise Refused(said)
     typer.echo(said)
+
+
+def resume(context: typer.Context, name: DigestName) -> None:
+    """Resume a paused digest, with the clients that its user sees now."""
+    home = home_of(context)
+    digest = settings.load(home).digest_named(name)
+    scope = Scope.of(accounts.get(home, digest.user).clients)
+    pauses.resume(home, digest, scope)
+    said = f"Resumed {name}. It sends the figures of {scope} to {digest.recipients}."
+    typer.echo(output.printable(said))
 
 
 @secret_app.command()

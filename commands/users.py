@@ -7,8 +7,10 @@ import typer
 
 from commands import output
 from commands.context import home_of
-from workspace import accounts, settings, sign_in
+from sending import pauses
+from workspace import accounts, sign_in
 from workspace.accounts import Role
+from workspace.home import Home
 
 app = typer.Typer(help="Manage accounts.", no_args_is_help=True)
 
@@ -69,9 +71,7 @@ def access(
     account = accounts.set_access(home_of(context), name, role, [] if all_clients else clients)
     seen = ", ".join(account.clients) or "every client"
     typer.echo(f"{account.name} is now {role}, and sees {seen}.")
-    for digest in settings.load(home_of(context)).digest:
-        if digest.user == account.name and digest.paused:
-            typer.echo(f"Their digest {digest.name} is paused. Look over its addresses first.")
+    _name_paused_digests(home_of(context), account.name)
 
 
 @app.command()
@@ -79,6 +79,12 @@ def remove(context: typer.Context, name: Name) -> None:
     """Remove an account."""
     accounts.remove(home_of(context), name)
     typer.echo(f"Removed {name}.")
+    _name_paused_digests(home_of(context), name)
+
+
+def _name_paused_digests(home: Home, name: str) -> None:
+    for notice in pauses.notices(home, name):
+        typer.echo(output.printable(notice))
 
 
 def _password(from_stdin: bool) -> str:

@@ -1,8 +1,7 @@
 """Writes a digest for its account, sends it by one channel, and notes how that went."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from pathlib import Path
@@ -11,7 +10,7 @@ from analysis import letter as letters
 from analysis.letter import Letter
 from analysis.review import NoOrders
 from etl import failures
-from sending import due, mail, outbox, review, webhooks
+from sending import due, mail, outbox, pauses, review, webhooks
 from sending.outbox import Delivery, Told
 from warehouse.gateway import Gateway
 from workspace import accounts, passwords, settings
@@ -27,18 +26,13 @@ STOPPED = "Orderlens was stopped while it sent this. It may have arrived, so it 
 
 def preview(home: Home, digest: Digest) -> Letter | None:
     """None for an alert that has nothing new."""
-    with _gateway(home, digest) as gateway:
+    with Gateway.open(home, accounts.get(home, digest.user)) as gateway:
         return _news(home, digest, digest.channels[0], _letter(gateway, digest), datetime.now(UTC))
 
 
 def send_now(home: Home, digest: Digest, by: str) -> list[Delivery]:
     """Whoever asks for it sees a failure at once, so it is not tried again."""
-    accounts.get(home, digest.user)
-    if digest.paused:
-        raise Refused(
-            f"The digest {digest.name} is paused, as happens when its user is removed or comes to "
-            "see every client. Look over its user and addresses, and take the pause off."
-        )
+    pauses.account_for(home, digest)
     now = datetime.now(UTC)
     made = [Delivery(digest=digest.name, channel=c, due_at=now, by=by) for c in digest.channels]
     for delivery in made:
@@ -91,8 +85,10 @@ def _attempt(home: Home, delivery: Delivery, now: datetime) -> None:
         if digest is None or digest.paused or delivery.channel not in digest.channels:
             delivery.result, delivery.message = "skipped", "It was paused or changed meanwhile."
             return
-        with _gateway(home, digest) as gateway:
+        with Gateway.open(home, pauses.account_for(home, digest)) as gateway:
             _deliver(gateway, digest, delivery, now)
+    except pauses.Paused as pause:
+        delivery.result, delivery.message = "skipped", str(pause)
     # One digest's fault, of whatever kind, must stop no other.
     except Exception as error:
         delivery.result, delivery.message = "failed", failures.in_words(error)
@@ -122,12 +118,6 @@ def _deliver(gateway: Gateway, digest: Digest, delivery: Delivery, now: datetime
 def _letter(gateway: Gateway, digest: Digest) -> Letter:
     config = settings.load(gateway.home)
     return letters.of(gateway, digest.name, config.public_url, config.sender_name)
-
-
-@contextmanager
-def _gateway(home: Home, digest: Digest) -> Iterator[Gateway]:
-    with Gateway.open(home, accounts.get(home, digest.user)) as gateway:
-        yield gateway
 
 
 def _send(gateway: Gateway, digest: Digest, delivery: Delivery, letter: Letter) -> str:

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sending import outbox, timetable, turns
+from sending import outbox, pauses, timetable, turns
 from sending.outbox import Delivery
 from workspace import settings
 from workspace.errors import Refused
@@ -20,8 +20,10 @@ COMMAND_WAITS_SECONDS = 5
 
 
 def collect(home: Home, now: datetime) -> None:
-    config = settings.load(home)
-    digests = {each.name: each for each in config.digest if not each.paused}
+    config, paused = settings.load(home), pauses.causes(home)
+    digests = {
+        each.name: each for each in config.digest if not (each.paused or each.name in paused)
+    }
     timetables = {name: timetable.of_digest(home, d, config.zone) for name, d in digests.items()}
     for name in turns.take(home, turns.DIGESTS, timetables, now):
         with outbox.editing(home) as box:

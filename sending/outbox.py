@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from sending import pauses
 from warehouse.builds import CheckResult
 from warehouse.gateway import Gateway
 from workspace import durable, settings
@@ -111,19 +112,23 @@ def record(home: Home, delivery: Delivery) -> None:
 
 
 def with_failures(gateway: Gateway) -> list[CheckResult]:
-    """The build's warnings, and one for each digest and channel whose last attempt failed."""
+    """Returns the build's warnings, and one for each digest that failed or paused itself."""
     if gateway.clients:
         return []
+    messages = [*pauses.notices(gateway.home), *_failures(gateway.home)]
+    warnings = [CheckResult(check=CHECK, severity="warning", rows=1, message=m) for m in messages]
+    return [*warnings, *gateway.check_results]
+
+
+def _failures(home: Home) -> list[str]:
     latest = {
         (each.digest, each.channel): each
-        for each in load(gateway.home).deliveries
+        for each in load(home).deliveries
         if each.has_failed or each.result == "sent"
     }
     failed = [each for each in latest.values() if each.has_failed]
     with suppress(Refused):
-        digests = settings.load(gateway.home).digest if failed else []
+        digests = settings.load(home).digest if failed else []
         in_use = {(each.name, channel) for each in digests for channel in each.channels}
         failed = [each for each in failed if (each.digest, each.channel) in in_use]
-    messages = [f"The digest {each.digest} failed. {each.message}" for each in failed]
-    warnings = [CheckResult(check=CHECK, severity="warning", rows=1, message=m) for m in messages]
-    return [*warnings, *gateway.check_results]
+    return [f"The digest {each.digest} failed. {each.message}" for each in failed]

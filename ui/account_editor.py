@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from sending import pauses
 from ui import sign_in_forms
 from ui.markdown import safe
 from ui.view import View
@@ -31,6 +32,8 @@ def show(view: View) -> None:
     )
     if message := st.session_state.pop("account_message", None):
         st.success(safe(message))
+    for notice in pauses.notices(view.user.home):
+        st.warning(safe(notice))
     left, right = st.columns(2, gap="large")
     with left:
         _add(view, len(everyone))

@@ -6,13 +6,15 @@ from typing import Any
 import streamlit as st
 from pydantic import ValidationError
 
-from sending import delivering, layouts, webhooks
+from sending import delivering, layouts, pauses, webhooks
 from ui.actions import showing_refusals
 from ui.markdown import safe
 from ui.view import View
 from workspace import accounts, passwords, settings
 from workspace.accounts import Role
+from workspace.digest_clients import Scope
 from workspace.errors import Refused
+from workspace.home import Home
 from workspace.sending_settings import AFTER_REFRESH, Digest
 
 EDITING = "edited_digest"
@@ -30,9 +32,10 @@ def show(view: View) -> None:
             "A digest brings the figures, the findings and today's orders by mail, Slack or Teams. "
             "An alert brings only what is new, and is silent otherwise."
         )
+    causes = pauses.causes(view.user.home)
     for digest in digests:
         with st.container(border=True), showing_refusals():
-            _one(view, digest)
+            _one(view, digest, causes.get(digest.name))
     if any(each.to for each in digests) and not settings.load(view.user.home).mail:
         st.warning("Mail cannot go until you have set the mail server.")
     st.button("Add a digest", on_click=_edit, args=(None,), type="primary")
@@ -42,19 +45,21 @@ def _edit(digest: Digest | None) -> None:
     st.session_state[EDITING] = digest
 
 
-def _one(view: View, digest: Digest) -> None:
+def _one(view: View, digest: Digest, pause_cause: str | None) -> None:
     home, name = view.user.home, digest.name
-    to = ", ".join([*digest.to, *([WEBHOOKS[digest.webhook]] if digest.webhook else [])])
-    when = "Paused" if digest.paused else digest.when.replace("_", " ").capitalize()
+    is_paused = bool(digest.paused or pause_cause)
+    when = "Paused" if is_paused else digest.when.replace("_", " ").capitalize()
     what = "what is new for" if digest.only_new else "the figures of"
     account = accounts.load(home).get(digest.user)
-    seen = (", ".join(account.clients) or "every client") if account else "nobody"
+    seen = Scope.of(account.clients) if account else None
     with st.container(horizontal=True, vertical_alignment="center"):
-        said = safe(f"{when}: {what} {seen} (user {digest.user}), to {to}")
-        st.markdown(f"**{safe(name)}**  \n:gray[{said}]", width="stretch")
+        said = f"{when}: {what} {seen or 'nobody'} (user {digest.user}), to {digest.recipients}"
+        st.markdown(f"**{safe(name)}**  \n:gray[{safe(said)}]", width="stretch")
         is_previewed = st.button("Preview", f"preview_{name}")
-        is_sent = st.button("Send now", f"send_{name}")
+        is_sent = st.button("Send now", f"send_{name}", disabled=is_paused)
         st.button("Change", f"change_digest_{name}", on_click=_edit, args=(digest,))
+    if pause_cause:
+        _offer_to_resume(view, digest, pause_cause, seen)
     if is_previewed or is_sent:
         view.user.require(Role.ADMIN)
     if is_previewed and (letter := delivering.preview(home, digest)):
@@ -67,6 +72,19 @@ def _one(view: View, digest: Digest) -> None:
             deliveries = delivering.send_now(home, digest, view.user.name)
         for each in deliveries:
             (st.error if each.has_failed else st.success)(safe(each.message))
+
+
+def _offer_to_resume(view: View, digest: Digest, cause: str, seen: Scope | None) -> None:
+    if seen is None:
+        st.warning(safe(f"{cause} Choose another user under Change, or remove the digest there."))
+        return
+    advice = f"Resume it only if {digest.recipients} may get the figures of {seen}."
+    st.warning(safe(f"{cause} {advice} If not, change its user or its recipients first."))
+    # With this key, a click resumes nothing if the digest or its account has changed meanwhile.
+    if st.button("Resume", f"resume_{hash((repr(digest), str(seen)))}"):
+        view.user.require(Role.ADMIN)
+        pauses.resume(view.user.home, digest, seen)
+        st.rerun()
 
 
 def _form(view: View, saved: Digest | None) -> None:
@@ -127,6 +145,13 @@ def _checked(typed: dict[str, Any]) -> Digest:
         raise Refused(f"It was not saved: {cause}.") from None
 
 
+def _scope_after_saving(home: Home, old: Digest | None, new: Digest) -> Scope:
+    """Choosing a user allows that user's clients. A new name or time allows no more than before."""
+    if old and old.user == new.user:
+        return pauses.scope_of(home, old)
+    return Scope.of(accounts.get(home, new.user).clients)
+
+
 def _replace(view: View, old: Digest | None, new: Digest | None, address: str) -> None:
     home = view.user.home
     if new and new.webhook:
@@ -140,7 +165,11 @@ def _replace(view: View, old: Digest | None, new: Digest | None, address: str) -
         others = [each for each in digests if not (old and each.name == old.name)]
         return sorted([*others, *([new] if new else [])], key=lambda each: each.name.lower())
 
-    settings.change_digests(home, change)
+    with home.admin_lock:
+        scope = _scope_after_saving(home, old, new) if new else Scope()
+        settings.change_digests(home, change)
+        if new:
+            pauses.allow(home, new, scope)
     if old:
         passwords.keep(home, old.webhook_key, None)
     if new and new.webhook:

@@ -3,16 +3,15 @@
 import re
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from enum import StrEnum
 
 import bcrypt
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from workspace import durable, settings
+from workspace import digest_clients, durable
 from workspace.errors import Refused
 from workspace.home import Home
-from workspace.sending_settings import Digest
 
 FILE_NAME = "accounts.json"
 MIN_PASSWORD_LENGTH = 8
@@ -55,6 +54,10 @@ def load(home: Home) -> dict[str, Account]:
     except ValidationError as error:
         raise Refused(f"{FILE_NAME} is damaged. Restore it from a backup.") from error
     return {account.name: account for account in stored}
+
+
+def limits(accounts: dict[str, Account]) -> digest_clients.Limits:
+    return {name: account.clients for name, account in accounts.items()}
 
 
 def key(name: str) -> str:
@@ -102,9 +105,6 @@ def set_access(
         account = _find(accounts, name)
         if clients is None:
             clients = account.clients if role is Role.VIEWER else ()
-        if account.clients and not _limit(role, clients):
-            # They may go to a client, who must not get every other's figures.
-            _pause_digests(home, name)
         account.role, account.clients = role, _limit(role, clients)
         if password_hash:
             account.password_hash, account.stamp = password_hash, _new_stamp()
@@ -119,27 +119,17 @@ def end_sessions(home: Home, name: str) -> None:
 def remove(home: Home, name: str) -> None:
     with _editing(home) as accounts:
         del accounts[_find(accounts, name).name]
-    # Or a later user of this name would have their figures sent to this one's addresses. A mistake
-    # in the settings must not keep anybody from being removed.
-    with suppress(Refused):
-        _pause_digests(home, name)
-
-
-def _pause_digests(home: Home, name: str) -> None:
-    def paused(digest: Digest) -> Digest:
-        return digest.model_copy(update={"paused": True}) if digest.user == key(name) else digest
-
-    settings.change_digests(home, lambda digests: list(map(paused, digests)))
 
 
 @contextmanager
 def _editing(home: Home) -> Iterator[dict[str, Account]]:
     with home.admin_lock:
         accounts = load(home)
-        had_admin = _has_admin(accounts)
+        had_admin, old_limits = _has_admin(accounts), limits(accounts)
         yield accounts
         if had_admin and not _has_admin(accounts):
             raise Refused("That is the last admin. Make another admin first.")
+        digest_clients.before_account_change(home, old_limits, limits(accounts))
         text = _FILE.dump_json(list(accounts.values()), indent=2).decode()
         durable.write_text(home.root / FILE_NAME, text)
 

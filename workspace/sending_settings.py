@@ -121,6 +121,11 @@ class Digest(Section):
         return [*(["mail"] if self.to else []), *([self.webhook] if self.webhook else [])]
 
     @property
+    def recipients(self) -> str:
+        """As in `ops@example.com, Slack`."""
+        return ", ".join([*self.to, *([self.webhook.capitalize()] if self.webhook else [])])
+
+    @property
     def webhook_key(self) -> str:
         """So one user's channel does not get the figures of the next user of this name."""
         return f"webhook of {self.name} for {self.user}"

@@ -11,6 +11,7 @@ from tests import post
 from tests.desk import lines, refused
 from tests.pages.running import App
 from workspace import accounts, settings
+from workspace.accounts import Role
 from workspace.sending_settings import Digest
 
 ODD = "<b>x</b> <!channel> *y* [z](http://a) {{DATE(1)}}"
@@ -169,17 +170,103 @@ def test_an_alert_sends_only_what_is_new(desk, mailbox):
     assert "3 orders overdue" in third
 
 
-def test_it_stops_with_its_account_also_for_a_new_one_of_that_name(desk, mailbox):
-    set_digest(desk, user="acme")
-    look(desk, 0)
+def give(desk, *clients):
+    return desk.run(
+        "user", "access", "acme", "--role", "viewer", *(f"--client={each}" for each in clients)
+    )
+
+
+def edit_the_file(desk, clients):
+    """As when another copy of the accounts is restored."""
+    path = desk.home.root / accounts.FILE_NAME
+    anna, acme = json.loads(path.read_text())
+    path.write_text(json.dumps([anna, acme | {"clients": clients}]))
+
+
+def make_again(desk, client):
     accounts.remove(desk.home, "acme")
-    assert "There is no user acme" in desk.run("send", "morning").stderr
-    desk.user("acme", "viewer", "B")
-    look(desk, 30)
-    assert "is paused" in desk.run("send", "morning").stderr
+    desk.user("acme", "viewer", client)
+
+
+def change_while_the_settings_are_broken(desk):
+    path = desk.home.root / settings.FILE_NAME
+    whole = path.read_text()
+    path.write_text("= not TOML")
+    make_again(desk, "B")
+    path.write_text(whole)
+
+
+CHANGES = {
+    "another": lambda desk: accounts.set_access(desk.home, "acme", Role.VIEWER, ["B"]),
+    "one more": lambda desk: give(desk, "A", "B"),
+    "all": lambda desk: accounts.set_access(desk.home, "acme", Role.MANAGER),
+    "made again": lambda desk: make_again(desk, "B"),
+    "made again alike": lambda desk: make_again(desk, "A"),
+    "broken settings": change_while_the_settings_are_broken,
+    "restored": lambda desk: (desk.run("imports"), edit_the_file(desk, ["B"])),
+    "damaged record": lambda desk: (desk.home.root / "digest_clients.json").write_text('{"sco'),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
+def test_a_digest_without_a_record_pauses_however_its_account_changes(desk, mailbox, change):
+    set_digest(desk, user="acme", attach_review=True)
+    change(desk)
+    # Writing the digest into the file again resumes nothing.
+    set_digest(desk, user="acme", attach_review=True)
+    for minutes in (0, 30):
+        look(desk, minutes)
+    refusal = desk.run("send", "morning")
+    assert (refusal.returncode, mailbox.received) == (1, [])
+    assert "The digest morning is paused" in refusal.stderr
+    assert 'orderlens resume "morning"' in warnings(desk)[0]
+
+
+def test_waiting_retries_stop_on_every_channel_until_it_is_resumed(desk, mailbox):
+    with post.webhook() as hook:
+        set_digest(desk, user="acme", webhook="slack")
+        desk.run("secret", "webhook", "morning", given=hook.address)
+        mailbox.answer, hook.status = "451 Try later", 500
+        for minutes in (0, 30):
+            look(desk, minutes)
+        mailbox.answer, hook.status = "250 OK", 200
+        assert "It was set up for A, and its user acme now sees B." in give(desk, "B").stdout
+        look(desk, 31)
+        assert (mailbox.received, hook.received) == ([], [])
+        assert [each.result for each in outbox.load(desk.home).deliveries] == ["skipped"] * 2
+
+        assert desk.run("resume", "morning").stdout == (
+            "Resumed morning. It sends the figures of B to a@example.com, Slack.\n"
+        )
+        for minutes in (32, 24 * 60 + 30):
+            look(desk, minutes)
+        assert len(mailbox.received) == 1 and "theirs" in str(hook.received)
+    assert warnings(desk) == []
+    assert "It was set up for B, and its user acme now sees A, B." in give(desk, "A", "B").stdout
+
+
+def test_a_digest_goes_on_while_its_account_sees_no_client_that_is_new(desk, mailbox):
+    give(desk, "A", "B")
     set_digest(desk, user="acme")
-    assert "is paused" in desk.run("user", "access", "acme", "--role", "manager").stdout
-    assert mailbox.received == []
+    sent = []
+    for clients in (["A"], ["A", "C"], ["A", "B"]):
+        give(desk, *clients)
+        sent.append(desk.run("send", "morning").returncode == 0)
+    assert sent == [True, False, True]
+
+
+def test_the_page_says_why_it_is_paused_and_renaming_does_not_resume_it(desk, mailbox):
+    set_digest(desk, user="acme")
+    give(desk, "B")
+    app = App(desk, "anna", "settings", tab="sending")
+    app.widget("button", "Change").click()
+    app.run().widget("text_input", "Name").set_value("evening")
+    app.widget("button", "Save the digest").click()
+    assert "Resume it only if a@example.com may get the figures of B." in app.run().text
+    assert desk.run("send", "evening").returncode == 1
+    app.widget("button", "Resume").click()
+    assert "Resume it only" not in app.run().text
+    assert desk.run("send", "evening").returncode == 0
 
 
 def test_the_schedule_never_sends_the_sample(desk, mailbox, sample_desk):

@@ -1,0 +1,101 @@
+"""Pauses a digest whose account has come to see another client, says why, and resumes it."""
+
+from contextlib import suppress
+
+from workspace import accounts, digest_clients, settings
+from workspace.accounts import Account
+from workspace.digest_clients import Scope
+from workspace.errors import Refused
+from workspace.home import Home
+from workspace.sending_settings import Digest
+
+
+class Paused(Refused):
+    """The digest must not be sent."""
+
+
+def account_for(home: Home, digest: Digest) -> Account:
+    """Returns the account whose figures the digest may send, or raises `Paused`."""
+    # The account that is checked is the one that is returned, whatever changes after the lock.
+    with home.admin_lock:
+        account, allowed = accounts.load(home).get(digest.user), scope_of(home, digest)
+    if cause := _cause(digest, account, allowed):
+        raise Paused(_explained(digest, cause))
+    if digest.paused or account is None:
+        raise Paused(_explained(digest, "Its settings say so."))
+    return account
+
+
+def causes(home: Home) -> dict[str, str]:
+    """Returns, by name, why each digest is paused that its account no longer fits."""
+    with home.admin_lock:
+        digests = settings.load(home).digest
+        if not digests:
+            return {}
+        everyone = accounts.load(home)
+        record = digest_clients.record_new(home, digests, accounts.limits(everyone))
+    found = {d.name: _cause(d, everyone.get(d.user), record.scope(d)) for d in digests}
+    return {name: cause for name, cause in found.items() if cause}
+
+
+def notices(home: Home, user: str | None = None) -> list[str]:
+    """Explains each digest that has paused itself, or only those of one user."""
+    # Settings that cannot be read are reported elsewhere, and send nothing meanwhile.
+    with suppress(Refused, OSError):
+        found = causes(home)
+        return [
+            _explained(each, found[each.name])
+            for each in settings.load(home).digest
+            if each.name in found
+            and not each.paused
+            and (user is None or each.user == accounts.key(user))
+        ]
+    return []
+
+
+def record_new(home: Home) -> None:
+    """Records the clients of new digests as early as possible. Sending reports any failure."""
+    with suppress(Refused, OSError):
+        causes(home)
+
+
+def _explained(digest: Digest, cause: str) -> str:
+    return (
+        f"The digest {digest.name} is paused. {cause} Check its user and recipients under "
+        f'Settings → Sending and resume it there, or run `orderlens resume "{digest.name}"`.'
+    )
+
+
+def scope_of(home: Home, digest: Digest) -> Scope:
+    """Returns the clients whose figures the digest may hold."""
+    with home.admin_lock:
+        digests, limits = settings.load(home).digest, accounts.limits(accounts.load(home))
+        return digest_clients.record_new(home, digests, limits).scope(digest)
+
+
+def allow(home: Home, digest: Digest, scope: Scope) -> None:
+    digest_clients.set_scope(home, digest, scope, accounts.limits(accounts.load(home)))
+
+
+def resume(home: Home, digest: Digest, scope: Scope) -> None:
+    """Lets the digest hold these clients from now on, and takes off a pause set by hand."""
+
+    def resumed(each: Digest) -> Digest:
+        return each.model_copy(update={"paused": False}) if each.name == digest.name else each
+
+    allow(home, digest, scope)
+    settings.change_digests(home, lambda digests: list(map(resumed, digests)))
+
+
+def _cause(digest: Digest, account: Account | None, allowed: Scope) -> str | None:
+    if account is None:
+        return f"There is no user {digest.user}."
+    seen = Scope.of(account.clients)
+    if allowed.covers(seen):
+        return None
+    if allowed == Scope():
+        return (
+            f"Its user {digest.user} was removed or may have changed since it was set up, and now "
+            f"sees {seen}."
+        )
+    return f"It was set up for {allowed}, and its user {digest.user} now sees {seen}."
