@@ -1,12 +1,10 @@
 """What a digest says, as plain values. Mail, Slack and Teams each lay it out."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-from analysis import findings, held_up, order_lists, overview, scope, service, today, words
+from analysis import findings, held_up, overview, scope, service, today, words
 from analysis.cards import Card
 from analysis.figures import Figures, Row
-from analysis.findings.finding import Finding
 from analysis.links import Link
 from analysis.words import Sentence, Strong
 from warehouse.catalogue.dimensions import UNKNOWN
@@ -15,7 +13,7 @@ from warehouse.selection import Selection
 from workspace.plurals import counted
 
 DAYS = "30"
-MOST_ORDERS, LONGEST_NAME, MOST_OVERDUE_REMEMBERED = 10, 80, 1000
+MOST_ORDERS, LONGEST_NAME = 10, 80
 
 
 @dataclass(frozen=True)
@@ -23,8 +21,8 @@ class Line:
     sentence: Sentence
     # The whole address, if the settings give Orderlens one.
     link: str | None = None
-    # For a warning or a finding: what it is about. An alert sends it if any of these is new.
-    news_ids: Sequence[str] = ()
+    # For a warning or a finding: what it is about. An alert sends it if this is new.
+    news_id: str = ""
 
 
 @dataclass(frozen=True)
@@ -39,10 +37,7 @@ class Letter:
     cards: list[Card] = field(default_factory=list)
     today: list[Line] = field(default_factory=list)
     is_alert: bool = False
-
-    @property
-    def news_ids(self) -> list[str]:
-        return [each for line in (*self.warnings, *self.findings) for each in line.news_ids]
+    newly_overdue: list[Line] = field(default_factory=list)
 
     @property
     def subject(self) -> str:
@@ -55,40 +50,24 @@ class Letter:
         sample = " (sample data)" if self.is_sample else ""
         return f"Orderlens {self.name}{sample}: {', '.join(parts)}"
 
-    def as_alert(self, sent: Collection[str]) -> "Letter | None":
-        """Only what has not been sent, or None if that is nothing."""
-        warnings, found = (
-            [line for line in lines if any(each not in sent for each in line.news_ids)]
-            for lines in (self.warnings, self.findings)
-        )
-        alert = Letter(self.name, self.about, self.is_sample, warnings, found, is_alert=True)
-        # New findings on stale data still need the warning.
-        return replace(alert, warnings=self.warnings) if warnings or found else None
-
 
 def of(gateway: Gateway, name: str, public_url: str | None, sender: str = "") -> Letter:
-    def address(link: Link) -> str | None:
-        return f"{public_url}{link}".removesuffix("?") if public_url else None
-
     figures = Figures(gateway, Selection().in_period(DAYS, gateway.now.date()))
     headline, due = overview.headline(figures), today.headline(figures)
     # The Overview is the first page, and so has no path.
-    summary = Line(_summary(figures), address(Link("", figures.selection)))
+    summary = Line(_summary(figures), address(public_url, Link("", figures.selection)))
     to_do = []
     if due.cards:
-        to_do = [Line(due.sentence, address(Link("today")))]
-        to_do += [
-            Line(_order(row), address(_link_to(row)))
-            for row in figures.rows("today", limit=MOST_ORDERS)
-        ]
+        to_do = [Line(due.sentence, address(public_url, Link("today")))]
+        to_do += [order_line(row, public_url) for row in figures.rows("today", limit=MOST_ORDERS)]
     return Letter(
         name=name,
         about=f"{scope.with_comparison(figures)}. The data goes up to {words.moment(gateway.now)}."
         + (f" From {sender}." if sender else ""),
         is_sample=gateway.build.is_sample,
-        warnings=[Line(sentence, None, [each]) for each, sentence in _warnings(figures).items()],
+        warnings=[Line(sentence, None, each) for each, sentence in _warnings(figures).items()],
         findings=[
-            Line(each.sentence, address(each.link), _news_ids(figures, each))
+            Line(each.sentence, address(public_url, each.link), each.finding_id)
             for each in findings.ranked(figures)
         ],
         summary=[summary] if summary.sentence else [],
@@ -106,16 +85,6 @@ def _summary(figures: Figures) -> Sentence:
     return []
 
 
-def _news_ids(figures: Figures, finding: Finding) -> list[str]:
-    """While one order stays overdue, the next must still be news."""
-    if finding.finding_id != "orders_to_chase":
-        return [finding.finding_id]
-    overdue = order_lists.query(figures.within(None, None), "overdue", {}).refined("""
-        select 'overdue:' || left(md5(company_id || ' ' || order_id), 12) from report
-        order by due_date desc, order_id""")
-    return [news_id for (news_id,) in figures.fetch(overdue, MOST_OVERDUE_REMEMBERED).values]
-
-
 def _warnings(figures: Figures) -> dict[str, Sentence]:
     gateway = figures.gateway
     found = held_up.causes(gateway)
@@ -129,17 +98,20 @@ def _warnings(figures: Figures) -> dict[str, Sentence]:
     return found
 
 
-def _order(row: Row) -> Sentence:
+def address(public_url: str | None, link: Link) -> str | None:
+    return f"{public_url}{link}".removesuffix("?") if public_url else None
+
+
+def order_line(row: Row, public_url: str | None) -> Line:
+    """Names an order of the report `today`, with what it needs and the link to it."""
     need, step = words.value("need", row["need"]).lower(), row["next_step"]
     names = [row.get(name, UNKNOWN) for name in ("client_name", "site_name")]
     where = ", ".join(words.cut(name, LONGEST_NAME) for name in names if name != UNKNOWN)
-    return [
+    sentence = [
         Strong(words.cut(row["order_id"], LONGEST_NAME)),
         f" ({where})" if where else "",
         f": {need}, to {step} by {words.day(row['needed_by'])}.",
         " It can still be on time." if row["need"] == "overdue" and row["can_be_saved"] else "",
     ]
-
-
-def _link_to(row: Row) -> Link:
-    return Link("order", opened={"order": row["order_id"], "company": row["company_id"]})
+    link = Link("order", opened={"order": row["order_id"], "company": row["company_id"]})
+    return Line(sentence, address(public_url, link))

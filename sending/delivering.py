@@ -6,7 +6,9 @@ from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from pathlib import Path
 
+from analysis import alerts
 from analysis import letter as letters
+from analysis.alerts import Contents
 from analysis.letter import Letter
 from analysis.review import NoOrders
 from etl import failures
@@ -27,7 +29,7 @@ STOPPED = "Orderlens was stopped while it sent this. It may have arrived, so it 
 def preview(home: Home, digest: Digest) -> Letter | None:
     """None for an alert that has nothing new."""
     with Gateway.open(home, accounts.get(home, digest.user)) as gateway:
-        return _news(home, digest, digest.channels[0], _letter(gateway, digest), datetime.now(UTC))
+        return _contents(gateway, digest, digest.channels[0], datetime.now(UTC)).letter
 
 
 def send_now(home: Home, digest: Digest, by: str) -> list[Delivery]:
@@ -99,8 +101,7 @@ def _deliver(gateway: Gateway, digest: Digest, delivery: Delivery, now: datetime
     if gateway.build.is_sample and delivery.by == due.BY:
         delivery.result, delivery.message = "skipped", "Sample data is not sent by itself."
         return
-    whole = _letter(gateway, digest)
-    letter = _news(home, digest, delivery.channel, whole, now)
+    letter, news_ids = _contents(gateway, digest, delivery.channel, now)
     try:
         if letter is None:
             delivery.result, delivery.message = "skipped", NOTHING_NEW
@@ -109,15 +110,10 @@ def _deliver(gateway: Gateway, digest: Digest, delivery: Delivery, now: datetime
     finally:
         # One dead address must not have the others get the same alert again and again.
         has_gone = delivery.result in ("sent", "skipped") or bool(delivery.reached)
-        if digest.only_new and has_gone and not whole.is_sample:
+        if digest.only_new and has_gone and not gateway.build.is_sample:
             key, delivery.is_told = _told_key(digest, delivery.channel), True
             with outbox.editing(home) as box:
-                box.told[key] = box.told.get(key, Told()).after(whole.news_ids, now)
-
-
-def _letter(gateway: Gateway, digest: Digest) -> Letter:
-    config = settings.load(gateway.home)
-    return letters.of(gateway, digest.name, config.public_url, config.sender_name)
+                box.told[key] = box.told.get(key, Told()).after(news_ids, now)
 
 
 def _send(gateway: Gateway, digest: Digest, delivery: Delivery, letter: Letter) -> str:
@@ -154,10 +150,14 @@ def _told_key(digest: Digest, channel: str) -> str:
     return f"{digest.name} for {digest.user} by {channel}"
 
 
-def _news(home: Home, digest: Digest, channel: str, whole: Letter, now: datetime) -> Letter | None:
+def _contents(gateway: Gateway, digest: Digest, channel: str, now: datetime) -> Contents:
+    """A digest that is no alert has all of its letter, and nothing to remember."""
+    config = settings.load(gateway.home)
+    whole = letters.of(gateway, digest.name, config.public_url, config.sender_name)
     if not digest.only_new:
-        return whole
-    return whole.as_alert(outbox.load(home).told.get(_told_key(digest, channel), Told()).known(now))
+        return Contents(whole, [])
+    told = outbox.load(gateway.home).told.get(_told_key(digest, channel), Told())
+    return alerts.of(gateway, whole, told.known(now), config.public_url)
 
 
 if __name__ == "__main__":

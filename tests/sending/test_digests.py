@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from analysis import alerts
 from analysis.letter import Letter, Line
 from sending import delivering, due, mail, outbox, timetable, webhooks
 from tests import post
@@ -168,6 +169,44 @@ def test_an_alert_sends_only_what_is_new(desk, mailbox):
     assert "To chase" in first and "Today" not in first
     assert "Waiting in the inbox" in second and "To chase" not in second
     assert "3 orders overdue" in third
+
+
+def test_an_alert_follows_today_and_names_each_new_order_with_its_link(desk, mailbox, monkeypatch):
+    def alert():
+        before = len(mailbox.received)
+        assert desk.run("send", "morning").returncode == 0
+        return "".join(m.get_body(["plain"]).get_content() for _, m in mailbox.received[before:])
+
+    desk.set(on_time_basis="delivery")
+    desk.refresh()
+    set_digest(desk, user="acme", only_new=True)
+    assert ODD in alert()
+    desk.add("""
+        order_id,client_id,promised_date,promised_delivery_date,ship_date,delivered_date
+        arrived,A,2026-03-17,2026-03-19,2026-03-17,2026-03-19
+        unsent,A,2026-03-18,2026-03-25,,
+        on its way,A,2026-03-10,2026-03-12,2026-03-10,
+        put off,A,2026-03-18,2026-03-25,,
+        not ours,B,2026-03-18,2026-03-25,,""")
+    desk.refresh()
+    desk.run("note", "put off", "--snooze-until", "2099-01-01")
+    assert desk.by_order()["unsent"]["outcome"] == "pending"
+    text = alert().replace("\r", "")
+    assert "To chase: 3 orders overdue, 2 of them newly." in text
+    assert text.partition("Newly overdue\n")[2].splitlines() == [
+        "- unsent (A): overdue, to ship by 18 Mar 2026. It can still be on time.",
+        "  https://lens.example.com/order?order=unsent&company=default",
+        "- on its way (A): overdue, to deliver by 12 Mar 2026.",
+        "  https://lens.example.com/order?order=on+its+way&company=default",
+    ]
+    assert alert() == ""
+
+    monkeypatch.setattr(alerts, "MOST_ORDERS_NAMED", 2)
+    desk.add(lines(HEADER, [(f"old {n}", "A", "Köln", "2025-01-01", None) for n in range(5)]))
+    desk.refresh()
+    text = alert()
+    assert (text.count("order?order=old"), "And 3 more orders." in text) == (2, True)
+    assert alert() == ""
 
 
 def give(desk, *clients):
