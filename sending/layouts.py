@@ -21,7 +21,11 @@ def sections(letter: Letter) -> list[tuple[str, list[Line]]]:
 
 def _lists(letter: Letter) -> list[tuple[str, list[Line]]]:
     title = "New findings" if letter.is_alert else "What stands out"
-    return [(title, letter.findings), ("Today", letter.today)]
+    return [
+        (title, letter.findings),
+        ("Newly overdue", letter.newly_overdue),
+        ("Today", letter.today),
+    ]
 
 
 def _card_line(card: Card) -> Line:
