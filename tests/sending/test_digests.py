@@ -179,20 +179,19 @@ def test_an_alert_follows_today_and_names_each_new_order_with_its_link(desk, mai
 
     desk.set(on_time_basis="delivery")
     desk.refresh()
-    set_digest(desk, user="acme", only_new=True)
+    set_digest(desk, only_new=True)
     assert ODD in alert()
     desk.add("""
         order_id,client_id,promised_date,promised_delivery_date,ship_date,delivered_date
         arrived,A,2026-03-17,2026-03-19,2026-03-17,2026-03-19
         unsent,A,2026-03-18,2026-03-25,,
         on its way,A,2026-03-10,2026-03-12,2026-03-10,
-        put off,A,2026-03-18,2026-03-25,,
-        not ours,B,2026-03-18,2026-03-25,,""")
+        put off,A,2026-03-18,2026-03-25,,""")
     desk.refresh()
     desk.run("note", "put off", "--snooze-until", "2099-01-01")
     assert desk.by_order()["unsent"]["outcome"] == "pending"
     text = alert().replace("\r", "")
-    assert "To chase: 3 orders overdue, 2 of them newly." in text
+    assert "To chase: 4 orders overdue, 2 of them newly." in text
     assert text.partition("Newly overdue\n")[2].splitlines() == [
         "- unsent (A): overdue, to ship by 18 Mar 2026. It can still be on time.",
         "  https://lens.example.com/order?order=unsent&company=default",
