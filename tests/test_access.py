@@ -15,7 +15,7 @@ from tests.documents import all_in_workbook, pdf_text
 from tests.pages.running import PATHS, App
 from ui import downloads
 from ui.user import User
-from warehouse import notes, reports, selection, sql_files
+from warehouse import filter_values, notes, reports, selection, sql_files
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.selection import Selection
 from workspace import accounts
@@ -85,14 +85,34 @@ def walk(desk, user="client"):
     return seen
 
 
+def all_models_and_filters(gateway):
+    tables = [
+        f"{name}: {gateway.query(f'from {name}').project('columns(*)::varchar').fetchall()}"
+        for name, model in sql_files.models().items()
+        if not model.is_view or model.layer in ("marts", "exports")
+    ]
+    return tables + [f"{name}: {filter_values.of(gateway, name)}" for name in gateway.dimensions]
+
+
+def without_internal_columns(seen):
+    internal = ("client_tier", "client_segment", "SOURCE_SYSTEM")
+    return {
+        key: [{name: row[name] for name in row if name not in internal} for row in rows]
+        for key, rows in seen.items()
+    }
+
+
 @pytest.fixture(scope="module")
 def original(new_desk):
     desk = new_desk(part_orders=2000)
     written = sample.write(desk.folder, 3000, today=TODAY)
     for path in written:
-        desk.add(path, path.stem)
+        # A file's name may name other clients, even if its rows are the viewer's own.
+        desk.add(path.read_bytes(), path.stem, name=f"{SECRET}-{path.name}")
     for text in odd_stock("C01"):
-        desk.add(text)
+        desk.add(text, name=f"{SECRET}.csv")
+    # What the host thinks of the client itself is as secret as another client's rows.
+    desk.add(f"client_id,client_tier,client_segment\nC01,{SECRET} tier,{SECRET} segment")
     desk.add(f"""
         order_id,client_id,variant_id,promised_date,ship_date
         fitted,C01,shelf,{TODAY},{TODAY}
@@ -135,11 +155,7 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
     assert "hill" in str(alone["hotspots",]) and "hill" in str(alone["findings"])
     gateway = desk.gateway("client")
     shown = [str(walk(desk)), str(gateway.check_results)]
-    shown += [
-        str(gateway.query(f"from {name}").project("columns(*)::varchar").fetchall())
-        for name, model in sql_files.models().items()
-        if not model.is_view or model.layer in ("marts", "exports")
-    ]
+    shown += all_models_and_filters(gateway)
     shown += [app.everything for path in PATHS for app in App(desk, "client", path).each_tab()]
     for suffix, read in [(".pdf", pdf_text), (".xlsx", all_in_workbook)]:
         path = desk.folder / f"review{suffix}"
@@ -164,7 +180,31 @@ def test_a_limited_viewer_sees_all_of_their_own(desk, files):
     limited, whole = rounded(walk(desk, "each")), rounded(walk(desk, None))
     # It has the checks' warnings only for those who may see them.
     del limited["digest"], whole["digest"]
-    assert limited == whole
+    assert without_internal_columns(limited) == without_internal_columns(whole)
+
+
+def test_a_limited_viewer_gets_no_tier_segment_or_name_of_a_file(desk):
+    desk.add(routed("A", "a", "default"), name=f"{SECRET} orders.csv")
+    # All of B's orders are on time, so a search for hot spots would find A's tier.
+    on_time = [(f"b{n}", "B", "2026-03-02", "2026-03-02") for n in range(200)]
+    desk.add(lines("order_id,client_id,promised_date,ship_date", on_time))
+    desk.add("order_id,event_ts,state\nar1,2026-03-02,Packed", name=f"{SECRET} history.csv")
+    desk.add(f"""
+        client_id,client_tier,client_segment
+        A,{SECRET} gold,{SECRET} retail
+        B,{SECRET} lead,{SECRET} pharma""")
+    desk.user("client", "viewer", "A", "B")
+    desk.refresh()
+    assert desk.model("item_dates_stage")[0]["SOURCE_SYSTEM"] == f"{SECRET} history.csv"
+    assert desk.report("orders", client_id="A")[0]["client_tier"] == f"{SECRET} gold"
+
+    shown = all_models_and_filters(desk.gateway("client"))
+    shown += [str(desk.report(name, user="client")) for name in ("orders", "hotspots")]
+    app = App(desk, "client", "service-level", client_tier="x", by="client_segment", tab="orders")
+    assert "not one of your filters" in app.text
+    assert [text[:80] for text in [*shown, app.everything] if SECRET in text] == []
+    for option in ("--by=client_tier", f"--where=client_segment={SECRET} retail"):
+        assert "has no dimension" in desk.run("report", "otif", option, "--user=client").stderr
 
 
 def test_a_download_checks_the_user_again_when_it_is_clicked(desk):

@@ -12,7 +12,14 @@ from warehouse import builds, notes, sql, sql_files
 from warehouse.builds import Build
 from warehouse.catalogue import COLUMNS, kept
 from warehouse.catalogue.columns import Column
-from warehouse.catalogue.dimensions import DIMENSIONS, PRODUCTS, UNKNOWN, Dimension, Level
+from warehouse.catalogue.dimensions import (
+    DIMENSIONS,
+    INTERNAL_COLUMNS,
+    PRODUCTS,
+    UNKNOWN,
+    Dimension,
+    Level,
+)
 from warehouse.catalogue.kept import KeptColumn
 from warehouse.periods import Span
 from warehouse.readers import Reader
@@ -85,7 +92,13 @@ class Gateway:
 
     @cached_property
     def dimensions(self) -> dict[str, Dimension]:
-        return DIMENSIONS | {each.name: each.dimension for each in self.kept}
+        """What this user may split and filter by."""
+        built_in = {
+            name: each
+            for name, each in DIMENSIONS.items()
+            if not (each.is_internal and self.clients)
+        }
+        return built_in | {each.name: each.dimension for each in self.kept}
 
     @cached_property
     def columns(self) -> dict[str, Column]:
@@ -149,6 +162,8 @@ class Gateway:
         return f"select {shown} {rows} where {f'{owner} in ({clients})' if owner else 'false'}"
 
     def _is_private(self, model: str, column: str) -> bool:
+        if column in INTERNAL_COLUMNS:
+            return True
         if column.startswith(kept.PREFIX):
             return column not in (kept.MARKER, *(kept.stored_as(each.name) for each in self.kept))
         return model == PRODUCTS and column in DIMENSIONS and not DIMENSIONS[column].is_shared

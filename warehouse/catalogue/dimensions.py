@@ -46,6 +46,8 @@ class Dimension(Column):
     is_kept: bool = False
     # Whether users who are limited to clients see it on lines, whose product may be the host's.
     is_shared: bool = True
+    # Whether it is the host's own view of a client, which no user who is limited to clients sees.
+    is_internal: bool = False
     # Whether the sidebar offers it. If not, it is there only while the address asks for it.
     is_offered: bool = True
 
@@ -62,8 +64,8 @@ DIMENSIONS = {dimension.name: dimension for dimension in [
     Dimension("site_name", TEXT, "Site", "The site's name, or else its id"),
     Dimension("carrier", TEXT, "Carrier", "Who carries the order", is_searched=True),
     Dimension("company_id", TEXT, "Company", "Whatever numbers the orders: an ERP company or a web shop"),
-    Dimension("client_segment", TEXT, "Client segment", "The client's segment, such as retail or pharma"),
-    Dimension("client_tier", TEXT, "Client tier", "The client's tier, such as gold or silver"),
+    Dimension("client_segment", TEXT, "Client segment", "The client's segment, such as retail or pharma", is_internal=True),
+    Dimension("client_tier", TEXT, "Client tier", "The client's tier, such as gold or silver", is_internal=True),
     Dimension("home_region", TEXT, "Client region", "Where the client is based"),
     Dimension("site_region", TEXT, "Site region", "Where the site is"),
     Dimension("site_type", TEXT, "Site type", "The kind of site, such as hub or cross-dock"),
@@ -92,5 +94,8 @@ DIMENSIONS = {dimension.name: dimension for dimension in [
 ]}
 # fmt: on
 
+# In every model, these columns are empty for users who are limited to clients. `source_system` is
+# mostly the name of a file, which may name other clients.
+INTERNAL_COLUMNS = {"source_system", *(name for name in DIMENSIONS if DIMENSIONS[name].is_internal)}
 # Clients, sites, products and paths are chosen by id, and only shown by name.
 NAMES = {each.named_by for each in DIMENSIONS.values() if each.named_by}
