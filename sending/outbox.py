@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
 
+from etl.inbox import state as inbox_state
 from sending import pauses
 from warehouse.builds import CheckResult
 from warehouse.gateway import Gateway
@@ -117,7 +118,9 @@ def with_failures(gateway: Gateway) -> list[CheckResult]:
         return []
     messages = [*pauses.notices(gateway.home), *_failures(gateway.home)]
     warnings = [CheckResult(check=CHECK, severity="warning", rows=1, message=m) for m in messages]
-    return [*warnings, *gateway.check_results]
+    # A file may have been dismissed since the build.
+    others = [each for each in gateway.check_results if each.check != inbox_state.CHECK]
+    return [*warnings, *others, *inbox_state.check_results(gateway.home)]
 
 
 def _failures(home: Home) -> list[str]:

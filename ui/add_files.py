@@ -4,27 +4,21 @@ import streamlit as st
 
 from etl import add, sources
 from etl.inbox import state as inbox_state
-from etl.inbox import taking
-from etl.inbox.state import InboxFile
 from etl.problems import problem_of
 from etl.questions import Unanswered
 from etl.store.log import Log
-from ui import actions, upload, wording
+from ui import actions, inbox_list, upload, wording
 from ui.markdown import safe
 from ui.upload import Upload
 from ui.view import View
 from warehouse.catalogue.datasets import DATASETS, DAY_COUNTS, PROMISES
-from workspace import settings
 from workspace.accounts import Role
 from workspace.errors import Refused
-from workspace.plurals import counted
-
-MOST_WAITING_SHOWN = 20
 
 
 def show(view: View) -> None:
     log = Log.own(view.user.home)
-    files = [each for each in [*_dropped_in(), *_from_inbox(view)] if not each.is_imported]
+    files = [each for each in [*_dropped_in(), *inbox_list.show(view)] if not each.is_imported]
     if message := st.session_state.pop("batch_message", None):
         st.info(safe(message))
     for each in files:
@@ -56,45 +50,6 @@ def _dropped_in() -> list[Upload]:
     kept = {file.file_id: kept.get(file.file_id) or Upload.of(file) for file in files}
     st.session_state.open_uploads = kept
     return list(kept.values())
-
-
-def _from_inbox(view: View) -> list[Upload]:
-    """Lists the waiting files, and returns those that the user has opened."""
-    opened: dict[str, Upload] = st.session_state.setdefault("uploads_from_inbox", {})
-    waiting = sorted(inbox_state.waiting(view.user.home), key=lambda file: not _has_question(file))
-    for name in opened.keys() - {file.file for file in waiting}:
-        del opened[name]
-    if opened:
-        # The others step back, so that the form comes right below.
-        waiting = [file for file in waiting if file.file in opened]
-    if waiting:
-        st.subheader("Waiting in the inbox", anchor=False)
-    for file in waiting[:MOST_WAITING_SHOWN]:
-        _waiting_file(view, file, opened)
-    if more := len(waiting[MOST_WAITING_SHOWN:]):
-        st.caption(f"And {counted(more, 'more file')}.")
-    return list(opened.values())
-
-
-def _has_question(file: InboxFile) -> bool:
-    return bool(file.problem and file.problem.question)
-
-
-def _waiting_file(view: View, file: InboxFile, opened: dict[str, Upload]) -> None:
-    def open_or_close() -> None:
-        folder = settings.load(view.user.home).inbox(view.user.home)
-        path = taking.listing(folder).get(file.file) if folder and folder.is_dir() else None
-        if opened.pop(file.file, None) is None and path:
-            opened[file.file] = Upload(f"inbox_{file.file}_{file.sha256}", path)
-
-    why = wording.of(file.problem) if file.problem else ""
-    label = "Answer" if _has_question(file) else "Open"
-    if file.file in opened:
-        label = "Close"
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{safe(file.file)}**  \n{safe(why)}", width="stretch")
-        if file.can_be_opened:
-            st.button(label, key=f"waiting_{file.file}", on_click=open_or_close)
 
 
 def _import_all(view: View, log: Log, files: list[Upload]) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from etl import add, sources
+from etl.inbox import listing
 from etl.inbox import state as inbox_state
 from etl.inbox.state import InboxFile
 from etl.intake.opening import open_for
@@ -33,10 +34,13 @@ KEPT_STOPPING = (
     f"{MOST_STOPS} refreshes ended while they read it, so it is not tried again until it changes. "
     "Add it by hand, or export it in parts."
 )
-# What Excel, LibreOffice, browsers, copying tools and file managers leave in a folder.
-HIDDEN_PREFIXES = ("~$", ".")
-HIDDEN_ENDINGS = (".tmp", ".temp", ".part", ".partial", ".filepart", ".crdownload")
-HIDDEN_NAMES = ("thumbs.db", "desktop.ini")
+# Subfolders often hold old exports, or each client's files under the same order numbers.
+IN_SUBFOLDER = (
+    "It is in a subfolder, and only files that lie directly in the inbox are taken by themselves. "
+    "Move it there, or add it by hand."
+)
+CLOSED_FOLDER = "This subfolder is a link or cannot be read, so its files are not looked at."
+DISMISSED = "It was dismissed, and has not been tried since."
 
 
 def take(home: Home, config: Settings, progress: Progress) -> None:
@@ -46,7 +50,7 @@ def take(home: Home, config: Settings, progress: Progress) -> None:
         inbox_state.forget(home)
         return
     try:
-        listed = listing(folder)
+        listed = listing.files_in(folder)
     except OSError as error:
         problem = Problem(f"The folder cannot be read: {error.strerror}.")
         unreadable = InboxFile(file=folder.name, problem=problem, can_be_opened=False)
@@ -57,24 +61,13 @@ def take(home: Home, config: Settings, progress: Progress) -> None:
     _Pass(Log.own(home), config, listed).run(progress)
 
 
-def listing(folder: Path) -> dict[str, Path]:
-    """The folder's files by name."""
-    return {
-        sources.name_of(path): path
-        for path in sorted(folder.iterdir())
-        if path.is_file()
-        and not path.name.startswith(HIDDEN_PREFIXES)
-        and not path.name.lower().endswith(HIDDEN_ENDINGS)
-        and path.name.lower() not in HIDDEN_NAMES
-    }
-
-
 class _Pass:
     """One refresh's pass through the folder."""
 
     def __init__(self, log: Log, config: Settings, paths: dict[str, Path]) -> None:
         self._log, self._config, self._paths = log, config, paths
         self._earlier = {each.file: each for each in inbox_state.load(log.home)}
+        self._dismissed = inbox_state.dismissed_versions(log.home)
         self._files: list[InboxFile] = []
         self._contested: dict[str, str] = {}
         for name, path in paths.items():
@@ -98,8 +91,11 @@ class _Pass:
             progress("Putting the inbox's files in order", 0)
             new.sort(key=self._turn)
         for file in new:
+            if file.version in self._dismissed:
+                # It still holds other files back, or another client would get its orders' history.
+                file.problem = self._last(file).problem or Problem(DISMISSED)
             # The folder may hold one export twice.
-            if not _is_taken(file, self._log.history()):
+            elif not _is_taken(file, self._log.history()):
                 progress(f"Adding {file.file}", 0)
                 with self._noting_problems(file), self._opened(file) as (cells, answers):
                     add.add_cells(self._log, cells, answers, self._options())
@@ -108,13 +104,20 @@ class _Pass:
                 self._note_contested_orders(file)
         inbox_state.save(self._log.home, self._files)
 
+    def _last(self, file: InboxFile) -> InboxFile:
+        return self._earlier.get(file.file, InboxFile(file=file.file))
+
     def _recognise(self, file: InboxFile) -> None:
-        last = self._earlier.get(file.file, InboxFile(file=file.file))
+        if self._paths[file.file].is_dir():
+            file.can_be_opened = False
+            raise Refused(CLOSED_FOLDER)
+        last = self._last(file)
         file.sha256, file.news_after = last.sha256, last.news_after
         self._check_unchanged(file)
         if (file.size, file.saved_at) == (last.size, last.saved_at):
             file.stops = last.stops
-            if last.sha256 and not last.problem:
+            # A subfolder may hold years of exports, which must not be read at every refresh.
+            if last.sha256 and (file.is_in_subfolder or not last.problem):
                 return
         file.sha256 = digest(self._paths[file.file])
         if last.sha256 not in ("", file.sha256):
@@ -126,6 +129,8 @@ class _Pass:
         if not file.file.lower().endswith(sources.SUFFIXES):
             file.can_be_opened = False
             raise Refused(f"Only these kinds of file are read: {' '.join(sources.SUFFIXES)}.")
+        if file.is_in_subfolder:
+            raise Refused(IN_SUBFOLDER)
 
     def _check_unchanged(self, file: InboxFile) -> None:
         status = self._paths[file.file].stat()
@@ -177,10 +182,11 @@ class _Pass:
 
 def _is_taken(file: InboxFile, history: list[Import]) -> bool:
     """Two undated counts can be equal and yet be two days' stock; their names tell them apart."""
+    name = file.file.rpartition("/")[2]
     return any(
         record.sha256 == file.sha256
         and record.import_id > file.news_after
-        and not (record.added_by == "inbox" and _is_undated(record) and record.file != file.file)
+        and not (record.added_by == "inbox" and _is_undated(record) and record.file != name)
         for record in history
     )
 

@@ -12,6 +12,7 @@ from etl.inbox import state as inbox_state
 from etl.store import removal
 from tests.desk import column, stray_cell_workbook, workbook
 from tests.over_time.test_older_files import MONDAY, TUESDAY
+from tests.pages.running import App
 
 
 def waiting(desk):
@@ -164,3 +165,61 @@ def test_a_history_waits_for_its_orders_whatever_they_wait_for(desk, drop, order
     desk.refresh()
     assert desk.model("order_events") == []
     assert "another client's in orders.csv" in waiting(desk)["history.csv"]
+
+
+def test_a_file_in_a_subfolder_is_named_unless_it_was_imported(desk, inbox, drop):
+    for name in ("archive/2026", ".hidden", "empty"):
+        (inbox / name).mkdir(parents=True)
+    taken = drop("orders.csv", "order_id,carrier\nA,x")
+    desk.refresh()
+    taken.rename(inbox / "archive/orders.csv")
+    new = drop("archive/2026/orders.csv", "order_id,carrier\nB,x")
+    drop(".hidden/orders.csv", "order_id,carrier\nC,x")
+    desk.refresh()
+    assert (list(desk.by_order()), list(waiting(desk))) == (["A"], ["archive/2026/orders.csv"])
+    assert "archive/2026/orders.csv: It is in a subfolder" in desk.printed("checks")[-1]["message"]
+    new.rename(inbox / "new.csv")
+    desk.refresh()
+    assert (list(desk.by_order()), waiting(desk)) == (["A", "B"], {})
+
+
+@pytest.mark.skipif(os.name != "posix", reason="links need a privilege on Windows")
+def test_a_link_to_a_folder_is_named_and_not_followed(desk, inbox, drop):
+    drop("orders.csv", "order_id,carrier\nA,x")
+    (inbox / "circle").symlink_to(inbox)
+    os.utime(inbox, (1, 1))
+    desk.refresh()
+    assert list(waiting(desk)) == ["circle/"] and "is a link" in waiting(desk)["circle/"]
+
+
+def test_a_dismissed_file_is_neither_named_nor_taken_until_it_changes(desk, drop):
+    desk.add("order_id,carrier\nA,x")
+    desk.user("manager", "manager")
+    drop("odd.csv", "Nr,Wer\nB,y")
+    desk.refresh()
+    app = App(desk, "manager", "data")
+    app.widget("button", "Dismiss").click()
+    assert "inbox" not in app.run().text and desk.printed("checks") == []
+    app.widget("multiselect", "Files to bring back").select("odd.csv")
+    app.run().widget("button", "Bring back").click()
+    assert "Waiting in the inbox" in app.run().text
+    app.widget("button", "Dismiss").click()
+    app.run()
+
+    desk.add("Nr,Wer\nC,z", "orders", mapping={"order_id": ["Nr"], "carrier": ["Wer"]})
+    drop("odd.csv", "Nr,Wer\nB,y", day=2)
+    desk.refresh()
+    assert (list(desk.by_order()), waiting(desk)) == (["A", "C"], {})
+    drop("odd.csv", "Nr,Wer\nD,y", day=3)
+    desk.refresh()
+    assert list(desk.by_order()) == ["A", "C", "D"]
+
+
+def test_dismissing_orders_does_not_give_their_history_to_another_client(desk, drop):
+    desk.add("order_id,client_id\n1,ACME")
+    drop("orders.csv", "order_id,client_id\n1,BETA")
+    desk.refresh()
+    inbox_state.dismiss(desk.home, inbox_state.waiting(desk.home))
+    drop("history.csv", "order_id,event_ts,state\n1,2026-03-02,Hold")
+    desk.refresh()
+    assert (desk.model("order_events"), list(waiting(desk))) == ([], ["history.csv"])
