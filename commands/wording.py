@@ -33,7 +33,9 @@ def check_result(result: CheckResult, home: Home) -> str:
     if result.check != inbox_state.CHECK:
         return result.message
     waiting = [
-        f"{file.file}: {problem(file.problem)}" for file in inbox_state.load(home) if file.problem
+        f"{file.file}: {problem(file.problem)}"
+        for file in inbox_state.waiting(home)
+        if file.problem
     ]
     advice = "Mend each, add it by hand with the options below, or open it on the Data page."
     return "\n".join([f"{result.message} {advice}", *waiting])
