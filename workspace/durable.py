@@ -32,6 +32,12 @@ def write_text(path: Path, text: str) -> None:
         Path(name).unlink(missing_ok=True)
 
 
+def mark(path: Path) -> None:
+    """Makes an empty file, which needs no room and so works on a full disk."""
+    path.touch(mode=0o600)
+    _flush_folder(path.parent)
+
+
 def publish(draft: Path, target: Path) -> None:
     """Make a finished file, or a folder of files, visible by one rename."""
     for file in draft.iterdir() if draft.is_dir() else [draft]:

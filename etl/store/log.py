@@ -7,7 +7,6 @@ see settling/overlaps.py.
 
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -133,7 +132,7 @@ class Log:
 
     def mark_removed(self, import_id: int) -> None:
         self.place(import_id).mkdir(mode=0o700, exist_ok=True)
-        durable.write_text(self.place(import_id) / REMOVED, datetime.now(UTC).isoformat())
+        durable.mark(self.place(import_id) / REMOVED)
 
     def is_removed(self, import_id: int) -> bool:
         return (self.place(import_id) / REMOVED).exists()
