@@ -5,12 +5,14 @@ import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
+from pathlib import Path
 
 import bcrypt
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from workspace import digest_clients, durable
 from workspace.errors import Refused
+from workspace.fingerprints import fingerprint_of
 from workspace.home import Home
 
 FILE_NAME = "accounts.json"
@@ -53,6 +55,9 @@ def load(home: Home) -> dict[str, Account]:
         stored = _FILE.validate_json(path.read_bytes()) if path.exists() else []
     except ValidationError as error:
         raise Refused(f"{FILE_NAME} is damaged. Restore it from a backup.") from error
+    for account in stored:
+        while _sign_out_mark(home, account).exists():
+            account.stamp = fingerprint_of("after", account.stamp)
     return {account.name: account for account in stored}
 
 
@@ -112,8 +117,17 @@ def set_access(
 
 
 def end_sessions(home: Home, name: str) -> None:
-    with _editing(home) as accounts:
-        _find(accounts, name).stamp = _new_stamp()
+    try:
+        with _editing(home) as accounts:
+            _find(accounts, name).stamp = _new_stamp()
+    except OSError:
+        with home.admin_lock:
+            durable.mark(_sign_out_mark(home, get(home, name)))
+
+
+def _sign_out_mark(home: Home, account: Account) -> Path:
+    """The empty file that ends the account's stamp where a full disk has no room for a new one."""
+    return home.root / f"{fingerprint_of(account.stamp)}.signed_out"
 
 
 def remove(home: Home, name: str) -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_data_path
 
-from workspace import durable
+from workspace import durable, unsaved
 from workspace.errors import Refused
 
 FORMAT_VERSION = 3
@@ -90,18 +90,19 @@ class Home:
     def secret(self, name: str) -> str:
         """A random value of this workspace, made on first use or if its file is cut short."""
         path = self.root / f"{name}.secret"
-
-        def is_whole() -> bool:
-            return path.exists() and path.stat().st_size >= SECRET_CHARACTERS
-
-        if not is_whole():
-            with self.admin_lock:
-                if not is_whole():
-                    durable.write_text(path, secrets.token_urlsafe(32))
-        return path.read_text(encoding="utf-8")
+        if len(stored := unsaved.on_disk(path)) >= SECRET_CHARACTERS:
+            return stored.decode()
+        with self.admin_lock:
+            # One that a full disk has kept in memory is stored as soon as there is room.
+            known = unsaved.read(path)
+            secret = (
+                known.decode() if len(known) >= SECRET_CHARACTERS else secrets.token_urlsafe(32)
+            )
+            unsaved.write(path, secret)
+        return secret
 
     def forget_secret(self, name: str) -> None:
-        (self.root / f"{name}.secret").unlink(missing_ok=True)
+        unsaved.delete(self.root / f"{name}.secret")
 
 
 def _part_setting() -> dict[str, int]:

@@ -7,9 +7,9 @@ import math
 import time
 
 import bcrypt
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
-from workspace import accounts, durable
+from workspace import accounts, unsaved
 from workspace.accounts import Account, Role
 from workspace.errors import Refused
 from workspace.home import Home
@@ -73,7 +73,7 @@ def forget_attempts(home: Home, name: str) -> None:
     with home.admin_lock:
         attempts = _attempts(home)
         attempts.pop(_attempt_key(home, name), None)
-        durable.write_text(home.root / ATTEMPTS_FILE, json.dumps(attempts))
+        unsaved.write(home.root / ATTEMPTS_FILE, json.dumps(attempts))
 
 
 def _count_attempt(home: Home, name: str) -> None:
@@ -87,11 +87,14 @@ def _count_attempt(home: Home, name: str) -> None:
             if left > 0:
                 raise Refused(f"Too many wrong passwords. Try again in {left} seconds.")
         attempts[who] = (count + 1, time.time())
-        durable.write_text(home.root / ATTEMPTS_FILE, json.dumps(attempts))
+        unsaved.write(home.root / ATTEMPTS_FILE, json.dumps(attempts))
 
 
 def _attempts(home: Home) -> dict[str, tuple[int, float]]:
-    stored = durable.read_or(home.root / ATTEMPTS_FILE, _ATTEMPTS, {})
+    try:
+        stored = _ATTEMPTS.validate_json(unsaved.read(home.root / ATTEMPTS_FILE))
+    except ValidationError:
+        stored = {}
     oldest = time.time() - FORGET_AFTER_SECONDS
     return {who: (count, at) for who, (count, at) in stored.items() if at > oldest}
 

@@ -1,5 +1,6 @@
 """Folders for working copies. They lie outside the workspace, as files may hold personal data."""
 
+import os
 import shutil
 import tempfile
 import uuid
@@ -15,7 +16,7 @@ class WorkFolder:
     """Deleted at the end of its `with`, or when it is let go of."""
 
     def __init__(self) -> None:
-        self.path = Path(tempfile.gettempdir(), f"{PREFIX}{uuid.uuid4().hex}")
+        self.path = _temporary_folder() / f"{PREFIX}{uuid.uuid4().hex}"
         claim = claims.Claim(self.path.with_suffix(".lock"))
         self.path.mkdir(mode=0o700)
         self.delete = weakref.finalize(self, _delete, self.path, claim)
@@ -29,9 +30,17 @@ class WorkFolder:
 
 def delete_abandoned() -> None:
     """Deletes the folders of processes that were killed."""
-    for path in Path(tempfile.gettempdir()).glob(f"{PREFIX}*"):
+    for path in _temporary_folder().glob(f"{PREFIX}*"):
         if not claims.is_held(path.with_suffix(".lock")):
             shutil.rmtree(path.with_suffix(""), ignore_errors=True)
+
+
+def _temporary_folder() -> Path:
+    try:
+        return Path(tempfile.gettempdir())
+    except FileNotFoundError:
+        # Python accepts only a folder that it can write a few bytes to, and a full disk has none.
+        return Path(os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp")
 
 
 def _delete(path: Path, claim: claims.Claim) -> None:
