@@ -41,16 +41,6 @@ class Query:
         order = [*(f"{column} desc" for column in columns), *map(sql.identifier, self.by)]
         return self.refined(f"from report order by {sql.listed(order)}")
 
-    def containing(self, text: str, columns: Sequence[str]) -> "Query":
-        """The rows that have each word of the text in one of these columns, in any case."""
-        cells = sql.listed(f"{sql.identifier(name)}::varchar" for name in columns)
-        whole_row = f"strip_accents(lower(concat_ws(' ', {cells})))"
-        words = {f"word_{place}": word for place, word in enumerate(text.split())}
-        tests = [
-            f"contains({whole_row}, strip_accents(lower(getvariable('{name}'))))" for name in words
-        ]
-        return self.refined(f"from report where {' and '.join(tests)}", **words) if words else self
-
     def run(self, gateway: Gateway) -> sql.Relation:
         return gateway.query(*self.as_sql(gateway))
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from analysis import scope, words
+from analysis import cell_text, scope, words
 from analysis.figures import Figures, Query
 from warehouse import reports, sql, workbook
 from warehouse.catalogue.columns import Column, Unit
@@ -111,16 +111,11 @@ def _facts(table: sql.Relation, types: Mapping[str, str]) -> dict[str, dict[str,
 
 
 def _in_words(gateway: Gateway, column: Column, kind: str) -> str:
-    name = value = sql.identifier(column.name)
-    if kind == "boolean":
-        value = f"case {name} when true then 'Yes' when false then 'No' end"
-    elif column.name in ("dimension", "second_dimension"):
+    name, value = sql.identifier(column.name), cell_text.in_words(column, kind)
+    if column.name in ("dimension", "second_dimension"):
         cases = " ".join(
             f"when {sql.literal(each.name)} then {sql.literal(each.label)}"
             for each in gateway.dimensions.values()
         )
         value = f"case {name} {cases} end"
-    elif column.unit is Unit.CODE:
-        cases = " ".join(f"when '{code}' then '{word}'" for code, word in words.CODES.items())
-        value = f"case {name} {cases} else upper({name}[1]) || replace({name}[2:], '_', ' ') end"
     return f"{value} as {name}"

@@ -12,7 +12,7 @@ from etl.store import damage, removal, saved_sources
 from etl.store.log import SKIPPED, Log
 from etl.store.records import Import
 from sending import outbox
-from ui import actions, add_files, choices, downloads, grids, markdown, source_list, tables, upload
+from ui import actions, add_files, choices, downloads, grids, markdown, source_list, upload
 from ui.markdown import safe
 from ui.view import Tab, View
 from warehouse import sql
@@ -108,7 +108,8 @@ def _one_import(view: View, log: Log, record: Import) -> None:
     if record.skipped_rows:
         rows = f"{log.rows(record, SKIPPED)} order by line"
         st.write("Skipped rows")
-        skipped = sql.connect().sql(rows).limit(tables.SHOWN_ROWS).df()
+        # All of them, so that a heading sorts them all. Streamlit sends a long table in pieces.
+        skipped = sql.connect().sql(rows).df()
         upload.show_bad_rows(skipped, grids.VISIBLE_ROWS)
         downloads.for_managers(view.user, lambda _: sql.connect().sql(rows), "skipped_rows")
     if record.source in saved_sources.load(view.user.home):

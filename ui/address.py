@@ -12,7 +12,7 @@ import streamlit as st
 # None, or nothing, takes a key out.
 Changes = Mapping[str, str | Sequence[str] | None]
 # Followed by a list's name. The names of dimensions have no dash.
-SEARCH = "find-"
+SEARCH, SORT = OF_A_LIST = ("find-", "sort-")
 # What was clicked or chosen within one tab.
 OF_A_TAB = ("list", "bar", "point", "pick", "across", "edit")
 # Whose review is open. It outlasts a look at another tab.
@@ -47,7 +47,7 @@ def change(changes: Changes) -> None:
         wanted = {
             key: value
             for key, value in wanted.items()
-            if key not in OF_A_TAB and not key.startswith(SEARCH)
+            if key not in OF_A_TAB and not key.startswith(OF_A_LIST)
         }
     st.query_params.from_dict({key: value for key, value in {**wanted, **changes}.items() if value})
     st.session_state[LAST_CHANGE] = ([*outdated, latest], read())

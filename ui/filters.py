@@ -54,7 +54,9 @@ def carried(figures: Figures) -> dict[str, list[str]]:
 def unknown(figures: Figures) -> list[str]:
     """What the address asks for and this user has no filter for, such as a deleted column."""
     known = {*kept.ADDRESS_KEYS, address.REVIEW_FOR, *_of_any_page(figures)}
-    return [key for key in address.read() if not (key in known or key.startswith(address.SEARCH))]
+    return [
+        key for key in address.read() if not (key in known or key.startswith(address.OF_A_LIST))
+    ]
 
 
 def not_narrowed_by(names: list[str]) -> str:

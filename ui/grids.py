@@ -8,8 +8,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from analysis import chart_data, words
+from analysis import cell_text, chart_data, words
 from analysis.figures import Result
+from analysis.list_queries import Sort
 from ui import address
 from ui.markdown import safe
 from warehouse.catalogue.columns import Column, Unit
@@ -19,20 +20,38 @@ Table = tuple[pd.DataFrame, Sequence[Column]]
 VISIBLE_ROWS = 10
 # By DuckDB's name for a type. Each of these can hold an empty value.
 PANDAS_TYPES = {
-    "date": "datetime64[us]",
-    "timestamp": "datetime64[us]",
+    **dict.fromkeys(cell_text.TIMES, "datetime64[us]"),
     "boolean": "boolean",
-    **dict.fromkeys(["double", "float", "decimal"], "float64"),
-    **dict.fromkeys(["tinyint", "integer", "bigint", "hugeint"], "Int64"),
+    **dict.fromkeys(cell_text.FRACTIONS, "float64"),
+    **dict.fromkeys(cell_text.INTEGERS, "Int64"),
 }
 
 
 @dataclass(frozen=True)
+class Sorting:
+    """Hands the clicks on headings to the server. A browser can sort only the rows that it has."""
+
+    sort: Sort | None
+    on_click: Callable[[str], None]
+
+
+@dataclass(frozen=True)
 class Ticking:
-    key: str
     # The place of the row that is ticked.
     ticked: int | None
     on_tick: Callable[[int | None], None]
+
+
+@dataclass(frozen=True)
+class Clicks:
+    """What a list does with clicks on its headings and rows."""
+
+    # Only a table with a new key lets go of the clicked heading, and takes its tick from `ticking`.
+    key: str
+    sorting: Sorting | None
+    ticking: Ticking | None = None
+    # The ticked rows are then read from the session, under the key.
+    ticks_several: bool = False
 
 
 def as_frame(result: Result) -> pd.DataFrame:
@@ -52,13 +71,14 @@ def plain(frame: pd.DataFrame, titles: Mapping[str, str], visible_rows: int = VI
 def of_report(
     frame: pd.DataFrame,
     columns: Sequence[Column],
-    ticking: Ticking | None = None,
+    clicks: Clicks | None = None,
     visible_rows: int = VISIBLE_ROWS,
-    ticks_key: str | None = None,
 ) -> None:
-    """Empty columns are left out. With `ticks_key`, several rows can be ticked, for a form."""
+    """Empty columns are left out."""
     filled = [columns[0], *(each for each in columns[1:] if _is_filled(frame[each.name]))]
     labels = words.headings(filled)
+    if clicks and clicks.sorting and (sort := clicks.sorting.sort) and sort.column in labels:
+        labels[sort.column] = f"{'↓' if sort.is_descending else '↑'} {labels[sort.column]}"
     filled = [replace(column, label=labels[column.name]) for column in filled]
     shown = frame[[column.name for column in filled]].copy()
     for column in filled:
@@ -80,8 +100,7 @@ def of_report(
         height=35 + 32 * min(len(shown), visible_rows),
         row_height=32,
         placeholder="",
-        **(_selection(ticking) if ticking else {}),
-        **(_several(ticks_key) if ticks_key else {}),
+        **(_selection(clicks) if clicks else {}),
     )
 
 
@@ -120,21 +139,32 @@ def _is_filled(values: "pd.Series[Any]") -> bool:
     return bool((values.notna() & ~values.isin(["unknown", "default"])).any())
 
 
-def _selection(ticking: Ticking) -> dict[str, Any]:
+def _selection(clicks: Clicks) -> dict[str, Any]:
+    """Where columns can be selected, Streamlit reports a click on a heading and does not sort."""
+    key, sorting, ticking = clicks.key, clicks.sorting, clicks.ticking
+    modes = ["multi-row"] if clicks.ticks_several else ["single-row"] if ticking else []
+    modes += ["single-column"] if sorting else []
+    if not modes:
+        return {}
+    rows = [ticking.ticked] if ticking and ticking.ticked is not None else []
+
     def ticked_now() -> int | None:
-        return next(iter(st.session_state[ticking.key]["selection"]["rows"]), None)
+        return next(iter(st.session_state[key]["selection"]["rows"]), None)
 
-    rows = [] if ticking.ticked is None else [ticking.ticked]
+    on_tick = ticking and address.when_changed(ticking.ticked, ticked_now, ticking.on_tick)
+
+    def on_select() -> None:
+        if sorting and (columns := st.session_state[key]["selection"]["columns"]):
+            sorting.on_click(columns[0])
+        elif on_tick:
+            on_tick()
+
     return {
-        "key": ticking.key,
-        "on_select": address.when_changed(ticking.ticked, ticked_now, ticking.on_tick),
-        "selection_mode": "single-row",
-        "selection_default": {"selection": {"rows": rows}},
+        "key": key,
+        "on_select": on_select,
+        "selection_mode": modes,
+        "selection_default": {"selection": {"rows": rows}} if rows else None,
     }
-
-
-def _several(key: str) -> dict[str, Any]:
-    return {"key": key, "on_select": "rerun", "selection_mode": "multi-row"}
 
 
 def _config(column: Column, values: "pd.Series[Any]") -> Any:
@@ -148,16 +178,15 @@ def _config(column: Column, values: "pd.Series[Any]") -> Any:
         return config.TextColumn(title, help=meaning)
     if unit is Unit.SHARE:
         bar = partial(config.ProgressColumn, title, help=meaning, min_value=0, max_value=1)
-        if column.name == "late_risk":
+        if column.name == cell_text.SHOWN_AS_PERCENT:
             return bar(format="percent", step=0.01, width=130, color=chart_data.BAD)
-        return bar(format="%.2f", width="small")
+        return bar(format=cell_text.NUMBER_FORMATS[unit], width="small")
     return config.NumberColumn(title, help=meaning, format=_number_format(unit, values))
 
 
 def _number_format(unit: Unit, values: "pd.Series[Any]") -> str | None:
-    formats = {Unit.HOURS: None, Unit.PERCENT: "%.1f%%", Unit.POINTS: "%+.1f", Unit.MONEY: "%,.2f"}
-    if unit in formats:
-        return formats[unit]
-    if (values.dropna() % 1 == 0).all():
-        return "%,.0f"
-    return "%,.2f" if unit is Unit.QUANTITY else "%,.1f"
+    if unit is Unit.HOURS:
+        return None
+    if unit not in cell_text.WITH_FIXED_DECIMALS and (values.dropna() % 1 == 0).all():
+        return cell_text.WHOLE_FORMAT
+    return cell_text.NUMBER_FORMATS.get(unit, cell_text.USUAL_FORMAT)

@@ -41,16 +41,18 @@ def orders(view: View, sheet: Sheet, name: str, is_editing: bool) -> None:
         tables.show(view, sheet, name, tables.OPENS_ORDER)
         return
 
-    def draw(table: grids.Table, rows: list[Row]) -> None:
-        listed = list(map(_name_of, rows))
-        # Within a form, ticks do not redraw the page, so the list cannot shift under them.
-        key = f"ticks_{name}_{st.session_state.get(SAVES, 0)}_{hash(tuple(listed))}"
+    def draw(table: grids.Table, rows: list[Row], sorting: grids.Sorting | None) -> None:
+        listed, sort = list(map(_name_of, rows)), sorting and sorting.sort
+        key = f"ticks_{name}_{st.session_state.get(SAVES, 0)}_{hash((sort, *listed))}"
 
         def ticked() -> list[OrderName]:
             return [listed[place] for place in st.session_state[key]["selection"]["rows"]]
 
+        # Within a fragment, ticks do not redraw the page, so the list cannot shift under them.
+        # A form would do that too, but would hold back the clicks on headings.
+        clicks = grids.Clicks(key, sorting, ticks_several=True)
+        st.fragment(grids.of_report)(*table, clicks, visible_rows=8)
         with st.form(f"notes_{name}", border=False, enter_to_submit=False):
-            grids.of_report(*table, ticks_key=key, visible_rows=8)
             is_snoozed = any("snoozed_until" in row for row in rows)
             _fields(view, name, ticked, "Save for the ticked orders", is_snoozed)
 

@@ -1,11 +1,13 @@
-"""A report's table. The screen shows its top, and the search and the export have every row."""
+"""A report's table. The screen shows its top, and sorting, search and export take every row."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import streamlit as st
 
+from analysis import list_queries
 from analysis.figures import Row
+from analysis.list_queries import Sort
 from analysis.sheets import Sheet
 from ui import address, downloads, grids
 from ui.address import Changes
@@ -41,35 +43,49 @@ def show(
     sheet: Sheet,
     name: str,
     tick: Tick | None = None,
-    draw: Callable[[grids.Table, list[Row]], None] | None = None,
+    draw: Callable[[grids.Table, list[Row], grids.Sorting | None], None] | None = None,
 ) -> None:
     """`draw` takes over the table itself, between the search and the export."""
     result = view.figures.fetch(sheet.query, SHOWN_ROWS)
     if reports.get(sheet.query.report).shows_kept:
         own = [each.name for each in view.figures.gateway.kept if each.name in result.types]
         sheet = replace(sheet, shown=list(dict.fromkeys([*sheet.shown, *own])))
-    if len(result.values) > grids.VISIBLE_ROWS or address.get(address.SEARCH + name):
-        sheet = _searched(sheet, name)
-        result = view.figures.fetch(sheet.query, SHOWN_ROWS)
-    shown = len(result.values)
-    if not shown:
+    known = sheet.query.columns(view.figures.gateway)
+    columns = [known[each] for each in sheet.shown]
+    is_searchable = len(result.values) > grids.VISIBLE_ROWS or address.get(address.SEARCH + name)
+    if is_searchable and (text := _search_box(name)):
+        found = list_queries.searched(sheet.query, text, columns, result.types)
+        sheet = replace(sheet, title=f"{sheet.title}, with “{text}”", query=found)
+    if sort := Sort.of(address.get(address.SORT + name), sheet.shown):
+        column, kind = known[sort.column], result.types[sort.column]
+        query = list_queries.sorted_by(sheet.query, column, kind, sort.is_descending)
+        sheet = replace(sheet, query=query)
+    result = view.figures.fetch(sheet.query, SHOWN_ROWS)
+    # The browser sorts a list that it has whole, which takes no time.
+    sorting = _sorting(name, sort) if sort or len(result.values) == SHOWN_ROWS else None
+    if not result.values:
         st.caption("There are none.")
         return
-    known = sheet.query.columns(view.figures.gateway)
-    table = (grids.as_frame(result), [known[each] for each in sheet.shown])
+    table = (grids.as_frame(result), columns)
     if draw:
-        draw(table, result.rows)
+        draw(table, result.rows, sorting)
     else:
-        key = f"{name}_{hash((sheet.query, *result.values))}"
-        grids.of_report(*table, _ticking(tick, result.rows, key) if tick else None)
+        ticking = _ticking(tick, result.rows) if tick else None
+        key = f"{name}_{hash((sheet.query, *result.values))}_{ticking and ticking.ticked}"
+        grids.of_report(*table, grids.Clicks(key, sorting, ticking))
+    downloads.show(
+        view, sheet, name, _size(view, sheet, len(result.values)), tick.hint if tick else ""
+    )
+
+
+def _size(view: View, sheet: Sheet, shown: int) -> str:
     rows = view.figures.count(sheet.query) if shown == SHOWN_ROWS else shown
-    note = f"{counted(rows, 'row')}."
     if rows > shown:
-        note = f"The first {shown} of {rows:,} rows. The search and the export have them all."
-    downloads.show(view, sheet, name, note, tick.hint if tick else "")
+        return f"The first {shown} of {rows:,} rows. Sorting, search and export take them all."
+    return f"{counted(rows, 'row')}."
 
 
-def _searched(sheet: Sheet, name: str) -> Sheet:
+def _search_box(name: str) -> str:
     key = address.SEARCH + name
     text = address.get(key)
     st.text_input(
@@ -80,19 +96,24 @@ def _searched(sheet: Sheet, name: str) -> Sheet:
         width=320,
         **address.showing(key, text, lambda typed: {key: typed.strip()}),
     )
-    if not text:
-        return sheet
-    return Sheet(
-        f"{sheet.title}, with “{text}”", sheet.query.containing(text, sheet.shown), sheet.shown
-    )
+    return text
 
 
-def _ticking(tick: Tick, rows: list[Row], name: str) -> grids.Ticking:
+def _sorting(name: str, sort: Sort | None) -> grids.Sorting:
+    def on_click(column: str) -> None:
+        wanted = list_queries.after_click(sort, column)
+        address.change({address.SORT + name: str(wanted) if wanted else None})
+        # A table in a fragment would otherwise be drawn again with the rows that it has.
+        st.rerun()
+
+    return grids.Sorting(sort, on_click)
+
+
+def _ticking(tick: Tick, rows: list[Row]) -> grids.Ticking:
     changes = list(map(tick.changes, rows))
     ticked = next((place for place, each in enumerate(changes) if address.holds(each)), None)
 
     def on_tick(place: int | None) -> None:
         address.change(dict.fromkeys(changes[0]) if place is None else changes[place])
 
-    # Only a table with a new key takes its tick from the address.
-    return grids.Ticking(f"{name}_{ticked}", ticked, on_tick)
+    return grids.Ticking(ticked, on_tick)
