@@ -75,9 +75,12 @@ def of_report(
     visible_rows: int = VISIBLE_ROWS,
 ) -> None:
     """Empty columns are left out."""
-    filled = [columns[0], *(each for each in columns[1:] if _is_filled(frame[each.name]))]
+    sort = clicks.sorting.sort if clicks and clicks.sorting else None
+    # The sorted column stays even if its top is empty, or its heading could not be clicked again.
+    always = (columns[0].name, sort and sort.column)
+    filled = [each for each in columns if each.name in always or _is_filled(frame[each.name])]
     labels = words.headings(filled)
-    if clicks and clicks.sorting and (sort := clicks.sorting.sort) and sort.column in labels:
+    if sort:
         labels[sort.column] = f"{'↓' if sort.is_descending else '↑'} {labels[sort.column]}"
     filled = [replace(column, label=labels[column.name]) for column in filled]
     shown = frame[[column.name for column in filled]].copy()

@@ -63,7 +63,7 @@ def _dismiss_button(view: View, label: str, files: list[InboxFile]) -> None:
     # With this key, a click dismisses no file that has come or changed since the page was drawn.
     key = f"dismiss_{hash(tuple(file.version for file in files))}"
     hint = "A dismissed file stays in the folder, and is not imported or named until it changes."
-    if st.button(label, key, hint, type="tertiary"):
+    if st.button(label, key, hint):
         view.user.require(Role.MANAGER)
         inbox_state.dismiss(view.user.home, files)
         st.rerun()
@@ -73,7 +73,7 @@ def _several_at_once(view: View, waiting: list[InboxFile]) -> None:
     dismissible = [file for file in waiting if file.can_be_dismissed]
     dismissed = {file.file: file for file in inbox_state.dismissed(view.user.home)}
     if len(dismissible) > 1:
-        _dismiss_button(view, f"Dismiss all {len(dismissible):,}", dismissible)
+        _dismiss_button(view, f"Dismiss all {len(dismissible):,} files", dismissible)
     if not dismissed:
         return
     with st.expander(f"{counted(len(dismissed), 'dismissed file')} in the inbox"):

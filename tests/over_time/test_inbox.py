@@ -178,7 +178,11 @@ def test_a_file_in_a_subfolder_is_named_unless_it_was_imported(desk, inbox, drop
     desk.refresh()
     assert (list(desk.by_order()), list(waiting(desk))) == (["A"], ["archive/2026/orders.csv"])
     assert "archive/2026/orders.csv: It is in a subfolder" in desk.printed("checks")[-1]["message"]
-    new.rename(inbox / "new.csv")
+    desk.user("manager", "manager")
+    app = App(desk, "manager", "data")
+    app.widget("button", "Open").click()
+    assert "1 new" in app.run().text
+    desk.add(new)
     desk.refresh()
     assert (list(desk.by_order()), waiting(desk)) == (["A", "B"], {})
 

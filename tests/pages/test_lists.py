@@ -51,6 +51,11 @@ def test_a_heading_sorts_all_rows(long_list, sort, first):
     assert "not one of your filters" not in long_list.text
 
 
+def test_the_sorted_column_stays_even_if_its_first_rows_are_empty(long_list):
+    listed(long_list, sort="-site_name")
+    assert long_list.table()[0]["site_name"] == "unknown"
+
+
 @pytest.mark.parametrize(
     ("text", "found"),
     [
