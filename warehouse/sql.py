@@ -37,7 +37,7 @@ MACROS = "".join(
 class _Database:
     connection: Connection
     # For what does not fit into memory. The folder lasts as long as this does.
-    spill: WorkFolder
+    spill: WorkFolder | None
     usual_limit: str
     shared_views: set[str] = field(default_factory=set)
 
@@ -47,12 +47,15 @@ _CONNECTING = Lock()
 
 @cache
 def _database() -> _Database:
-    spill = WorkFolder()
+    spill = None
+    # A full disk may have no room for a folder. What fits into memory must still be read.
+    with suppress(OSError):
+        spill = WorkFolder()
     connection = duckdb.connect(
         config={
             "autoinstall_known_extensions": False,
             "python_enable_replacements": False,
-            "temp_directory": str(spill.path),
+            "temp_directory": str(spill.path) if spill else "",
         }
     )
     connection.execute(MACROS)

@@ -1,10 +1,13 @@
 """What must work while no file can grow, as on a full disk."""
 
+import tempfile
 from contextlib import contextmanager
+from functools import cache
 
 import pytest
 
 from tests.desk import PASSWORD
+from warehouse import sql
 from workspace import accounts, sessions, sign_in
 from workspace.errors import Refused
 
@@ -71,3 +74,12 @@ def test_a_new_process_removes_an_import_and_deletes_its_rows(desk):
     assert list(desk.log.place(2).glob("*.parquet")) == []
     desk.refresh()
     assert list(desk.by_order()) == ["A"]
+
+
+def test_figures_are_read_where_no_folder_can_be_made_for_the_database(desk, monkeypatch):
+    desk.add("order_id,promised_date,ship_date\nA,2026-03-02,2026-03-02")
+    desk.refresh()
+    # As after a restart, on a file system in which a folder takes room too.
+    monkeypatch.setattr(sql, "_database", cache(sql._database.__wrapped__))
+    monkeypatch.setattr(tempfile, "tempdir", str(desk.file("a file, and so no folder")))
+    assert desk.total("otif")["on_time_pct"] == 100
