@@ -61,8 +61,8 @@ def record_new(home: Home) -> None:
 
 def _explained(digest: Digest, cause: str) -> str:
     return (
-        f"The digest {digest.name} is paused. {cause} Check its user and recipients under "
-        f'Settings → Sending and resume it there, or run `orderlens resume "{digest.name}"`.'
+        f"The digest {digest.name} is paused. {cause} An admin can check its user and recipients "
+        f'under Settings → Sending, and resume it there or with: orderlens resume "{digest.name}"'
     )
 
 
