@@ -27,6 +27,14 @@ def test_a_heading_sorts_all_rows_for_ticks_edits_and_the_export(desk, serve):
         expect(first_cell).to_have_text(first)
     assert "sort-orders=-order_id" in page.url
     assert [row["order_id"] for row in download(page, "orders")[:2]] == ["0699", "0698"]
+    table = page.get_by_test_id("stDataFrame")
+    # The menu at the right end of the last heading would sort only the rows on the screen.
+    end = {"x": table.bounding_box()["width"] - 18, "y": 18}
+    table.hover(position=end)
+    table.click(position=end)
+    expect(page.get_by_role("menuitem", name="Pin column")).to_be_visible()
+    expect(page.get_by_role("menuitem", name="Sort")).to_have_count(0)
+    page.keyboard.press("Escape")
     tick_first_row(page)
     assert "order=0699" in page.url
 
