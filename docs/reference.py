@@ -139,7 +139,7 @@ def _models(gateway: Gateway) -> list[str]:
         "## Checks",
         "An error stops the refresh, and the last build stays live. `orderlens checks` also lists "
         "the warnings `inbox`, with the inbox's files that were left alone, `sources`, with the "
-        "sources that fail, `orders_not_in_source`, `source_fetched_whole`, "
+        "sources that fail, `orders_not_in_source`, `source_questions`, `source_fetched_whole`, "
         "`digests`, and `import_notes`, "
         "with what imports noticed.",
         _table(("Check", "Severity", "Finds"), checks),

@@ -150,11 +150,13 @@ def test_a_file_that_is_still_being_written_is_left(desk, inbox, monkeypatch):
     assert desk.log.imports() == []
 
 
-def test_a_file_that_is_overwritten_is_taken_even_if_it_returns_to_earlier_content(desk, drop):
-    for day, carrier in enumerate(["x", "y", "x"], start=1):
-        drop("orders.csv", f"order_id,carrier\nA,{carrier}", day)
+def test_an_overwritten_list_may_return_to_earlier_content_and_orders_may_not(desk, drop):
+    for day, name in enumerate(["x", "y", "x"], start=1):
+        drop("orders.csv", f"order_id,site_id,carrier\nA,S,{name}", day)
+        drop("sites.csv", f"site_id,site_name\nS,{name}", day)
         desk.refresh()
-    assert (desk.by_order()["A"]["carrier"], len(desk.log.imports())) == ("x", 3)
+    order = desk.by_order()["A"]
+    assert (order["carrier"], order["site_name"], len(desk.log.imports())) == ("y", "x", 5)
 
 
 @pytest.mark.parametrize("orders", ["1,BETA,2026-03-46", "1,BETA,03/04/2026"])
