@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import typer
 
 from commands import output, reading_options, wording
-from commands.context import home_of, read_secret
+from commands.context import home_of, pairs, read_secret
 from workspace import settings
 from workspace.errors import Refused
 from workspace.plurals import counted
@@ -140,7 +140,7 @@ def answer(
     """Answer a source's question, or change the answer. It holds for every later pull."""
     from etl.pulls import managing
 
-    given = {question: each[-1] for question, each in reading_options.pairs(answers).items()}
+    given = {question: each[-1] for question, each in pairs(answers).items()}
     managing.answer(home_of(context), name, given)
     typer.echo(f"Saved the answer for {name}. Run `orderlens refresh` to update.")
 

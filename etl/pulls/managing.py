@@ -76,8 +76,9 @@ def answer(home: Home, name: str, answers: dict[str, str]) -> None:
     """Saves answers for every later pull. The next one asks for everything, and acts on them."""
     with home.data_lock:
         source, standing = _saved(home, name), saved_sources.standings(home)[name]
-        for question, choice in answers.items():
-            source.reading.answer(question, choice)
+        for asked, choice in answers.items():
+            source.reading.answer(asked, choice)
+        # This refuses a question or a choice that does not exist.
         Answers(source.reading)
         for question in standing.questions:
             if answers.get(question.name) not in (None, *question.choices):

@@ -48,7 +48,9 @@ class Steps:
             self.names.append(fingerprint_of(*made_from, held and held.name))
 
     def held_path(self, step: int) -> Path | None:
-        return self._held_rows and self._held_rows.path(self.records[step], self.dataset.name)
+        if self._held_rows is None:
+            return None
+        return self._held_rows.path(self.records[step], self.dataset.name)
 
     def path(self, step: int, ending: str) -> Path:
         """Where the result of this step is cached."""

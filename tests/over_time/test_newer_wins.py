@@ -177,9 +177,12 @@ def test_an_older_export_changes_nothing_in_lines_without_numbers(desk):
 
 
 def test_lines_of_another_layout_keep_what_was_sent_of_those_that_they_replace(desk):
-    desk.add("order_id,variant_id,ship_date,units_ordered,units_picked\nA,V,2026-03-02,4,3")
+    desk.add("""
+        order_id,line_id,variant_id,promised_date,ship_date,units_ordered,units_picked
+        A,1,V,2026-03-04,2026-03-02,4,3""")
     desk.add("Order No,SKU,Order Date,Qty Ordered\nA,V,2026-03-01,4\nB,V,2026-03-05,1")
-    assert stored(desk, "units_picked, day(ship_date.wall)", "order_lines")[0] == ("A", 3, 2)
+    columns = "units_picked, day(ship_date.wall), day(promised_date.wall)"
+    assert stored(desk, columns, "order_lines")[0] == ("A", 3, 2, 4)
 
 
 def test_a_date_that_was_taken_back_does_not_return_with_an_old_copy(desk):

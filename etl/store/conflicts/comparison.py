@@ -71,9 +71,10 @@ def datasets_of(record: Import) -> list[str]:
 
 def _compared_fields(connection: sql.Connection, record: Import, dataset: str) -> list[str]:
     fields = list(record.tables[dataset])
-    if dataset == LINES and "line_id" not in fields:
-        # They replace the stored lines, with what another layout said of their progress.
-        fields += ["ship_date", "delivered_date", UNITS_SENT]
+    replaces_lines = "select exists (from partners_order_lines where not is_by_number)"
+    if dataset == LINES and sql.value(connection, replaces_lines):
+        # With the stored lines would go what they have in columns that this import lacks.
+        fields += [*ACROSS, UNITS_SENT]
     stored = connection.sql(f"from old_{dataset}").columns
     fields += [name for name in record.kept_columns if name in stored]
     # With its order's number, no table of comparisons is without a column.
@@ -150,7 +151,7 @@ def _pairs(record: Import, dataset: str, fields: list[str]) -> str:
             is_replaced = f"orders.{name}_import > old.{name}_import"
             given_by = f"if({_is_the_orders('orders', name)} and {is_replaced}, null, {given_by})"
         if dataset == LINES and name not in (*record.tables[LINES], *record.kept_columns):
-            given_by = f"if({stored} is null, null, {given_by})"
+            given_by = f"if(is_by_number or {stored} is null, null, {given_by})"
         columns.append(f"""struct_pack(
             stored := {stored}, given := {given}, given_by := {given_by},
             stored_rank := {_rank("old", name)}, given_rank := {_rank("new", name)},
