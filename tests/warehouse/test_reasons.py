@@ -4,10 +4,13 @@ from collections import Counter
 import pytest
 from pytest import approx
 
+from analysis import review
+from analysis.figures import Figures
 from etl import noting
 from tests.desk import column, lines, pick, refused, rounded
 from tests.pages.running import App
 from warehouse import reports
+from warehouse.selection import Selection
 
 REASONS = [
     {"name": "Credit hold", "party": "client", "excused": True, "when_state": "credit*"},
@@ -82,7 +85,7 @@ def test_one_name_cannot_be_both_excused_and_not(desk):
 
 
 def gross_figures(desk):
-    of_reasons = {*NET, "net_pct", "miss_reason", "party", "is_excused"}
+    of_reasons = {*NET, "net_in_full_pct", "net_pct", "miss_reason", "party", "is_excused"}
     names = ["orders", "lines", "hotspots", "otif", "scorecard", "otif_drivers"]
     seen = {
         name: desk.report(name, *([] if name in names[:3] else ["client_id"])) for name in names
@@ -148,6 +151,7 @@ def test_reasons_add_up_to_the_misses_and_move_only_the_net_figures(desk, seed):
     for row in desk.report("otif", "client_id"):
         assert row["net_otif_pct"] >= row["otif_pct"]
         assert row["net_on_time_pct"] >= row["on_time_pct"]
+        assert row["net_in_full_pct"] >= row["in_full_pct"]
 
 
 def test_a_status_keeps_its_excuse_an_early_arrival_is_no_delay_and_case_does_not_count(desk):
@@ -168,3 +172,51 @@ def test_a_status_keeps_its_excuse_an_early_arrival_is_no_delay_and_case_does_no
         "one": "Strike",
         "two": "Strike",
     }
+
+
+def test_a_status_keeps_its_excuse_however_later_exports_change_the_lines(desk):
+    desk.set(reason=REASONS)
+    header = "order_id,line_id,variant_id,units_ordered,order_status,promised_date,ship_date"
+    # For each order: the number, product and status of its line in three exports.
+    hold, released, shipped = "Credit Hold", "Released", "Shipped"
+    orders = {
+        "no number": [(None, "x", hold), (None, "x", released), (None, "x", shipped)],
+        "no product": [(None, None, hold), (None, None, hold), (None, None, shipped)],
+        "other product": [(None, "x", hold), (None, "y", released), (None, "z", shipped)],
+        "gets a number": [(None, "x", hold), (1, "x", released), (1, "x", shipped)],
+        "loses its number": [(1, "x", hold), (1, "x", released), (None, "x", shipped)],
+        "status emptied": [(1, "x", hold), (1, "x", None), (1, "x", None)],
+        "never held": [(None, "x", released), (None, "x", released), (None, "x", shipped)],
+    }
+    for export_no, left_on in enumerate([None, None, "2026-03-05"]):
+        rows = [
+            (name, line, product, 5, status, "2026-03-02", left_on)
+            for name, exports in orders.items()
+            for line, product, status in [exports[export_no]]
+        ]
+        desk.add(lines(header, rows), "orders")
+    desk.refresh()
+    expected = dict.fromkeys(orders, "Credit hold") | {"never held": None}
+    assert column(desk.by_order(), "miss_reason") == expected
+    assert pick(desk.total("otif"), "late", "excused") == (7, 6)
+
+
+def test_an_excused_shortfall_gives_a_net_rate_for_in_full(desk):
+    desk.set(reason=REASONS)
+    # The day on which it left, the units sent of 5, and its reason.
+    orders = [(2, 5, None)] * 88 + [(3, 5, "Weather")] * 5 + [(3, 5, None)] * 3
+    orders += [(2, 4, "Weather")] + [(2, 4, "No stock")] * 3
+    rows = [
+        (number, "2026-03-02", f"2026-03-0{day}", 5, sent, reason)
+        for number, (day, sent, reason) in enumerate(orders)
+    ]
+    desk.add(lines("order_id,promised_date,ship_date,units_ordered,units_picked,miss_reason", rows))
+    desk.refresh()
+    total = desk.total("otif")
+    assert list(total)[-1] == "net_in_full_pct"
+    assert pick(total, "in_full_pct", "net_in_full_pct") == approx((96, 100 * 96 / 99))
+    found = review.of(Figures(desk.gateway(), Selection()))
+    assert {row["rate"]: row["net"] for row in found.rates.rows} == approx(
+        {"OTIF": 100 * 88 / 94, "On time": 100 * 92 / 95, "In full": 100 * 96 / 99}
+    )
+    assert "Net of excused: 97.0%" in found.cards[-1].notes

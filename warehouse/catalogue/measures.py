@@ -45,6 +45,7 @@ _SERVICE = [
     Measure("missed_orders", COUNT, "Misses", "Orders that were late, overdue, early or short", LOWER),
     Measure("excused", COUNT, "Excused", "Orders that missed for a reason that the settings excuse"),
     Measure("net_on_time_pct", PERCENT, "Net on time", "On time, without the excused orders that were not on time", HIGHER),
+    Measure("net_in_full_pct", PERCENT, "Net in full", "In full, without the excused orders that were short", HIGHER),
     Measure("net_otif_pct", PERCENT, "Net OTIF", "OTIF, without the excused orders that missed it", HIGHER),
     Measure("net_pct", PERCENT, "Net", "The leading rate, without the excused orders that missed it", HIGHER),
     Measure("shipped_on_time_pct", PERCENT, "Shipped on time", "Orders shipped by their promised ship date, of those that were shipped or are overdue", HIGHER),

@@ -40,7 +40,8 @@ select
     count(*) filter (has_missed) as missed_orders,
     count(excuses.order_key) as excused,
     net_rate(is_met(false, is_otif, outcome), is_excused) as net_on_time_pct,
-    net_rate(is_otif, is_excused) as net_otif_pct
+    net_rate(is_otif, is_excused) as net_otif_pct,
+    net_rate(is_in_full, is_excused) as net_in_full_pct
 from selected
 inner join mart_client_targets as targets using (client_id)
 left join (
