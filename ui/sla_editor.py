@@ -37,7 +37,8 @@ def show(view: View, saved: Settings) -> dict[str, object]:
         "Working hours",
         saved.working_hours or "",
         placeholder="All day, or such as 08:00-17:00",
-        help="For times in working hours, and the chance of a miss. SLAs go by their cut-off.",
+        help="For times in working hours, and the chance of a miss. A night shift such as "
+        "22:00-06:00 belongs to the day on which it begins, also for SLAs and their cut-offs.",
         width=260,
     )
     holidays = st.data_editor(

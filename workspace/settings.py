@@ -69,13 +69,15 @@ class Settings(SendingSettings):
 
     @field_validator("working_hours")
     @classmethod
-    def _are_hours_within_a_day(cls, text: str | None) -> str | None:
+    def _are_the_hours_of_a_shift(cls, text: str | None) -> str | None:
         if text is None:
             return None
         found = re.fullmatch(rf"({TIME_OF_DAY}) ?[-–] ?({TIME_OF_DAY}|24:00)", text.strip())
         opens, closes = (time.zfill(len("08:00")) for time in found.groups()) if found else ("", "")
-        if opens >= closes:
-            raise ValueError(f"{text!r} is not a span within one day, such as '08:00-17:00'")
+        if opens == closes:
+            raise ValueError(
+                f"{text!r} is not two different times, such as '08:00-17:00' or '22:00-06:00'"
+            )
         return f"{opens}-{closes}"
 
     @field_validator("reason")

@@ -37,7 +37,7 @@ def test_a_weekend_counts_only_for_the_site_that_works_through_it(desk):
     assert "65.0 h left to ship, 2.0 h of it working time" in desk.report("at_risk")[0]["reason"]
 
 
-@pytest.mark.parametrize("hours", ["9-5", "17:00-08:00", "08:00"])
+@pytest.mark.parametrize("hours", ["9-5", "8:00-08:00", "08:00"])
 def test_working_hours_that_make_no_sense_are_refused(desk, hours):
     with refused("working_hours: .* such as '08:00-17:00'"):
         desk.set(working_hours=hours)

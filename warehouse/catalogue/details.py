@@ -58,7 +58,7 @@ _OF_TODAY = [
     Column("need", CODE, "Need", "Why it is on today's list: overdue, was_due, due_today or likely_to_miss"),
     Column("next_step", CODE, "To", "What the most pressing promise is about: to ship or to deliver"),
     Column("needed_by", TIME, "Promised for", "The day of that promise"),
-    Column("grace_until", TIME, "Grace until", "The last day of grace for that promise, if it has any"),
+    Column("grace_until", TIME, "Grace until", "The last day on which that promise can be kept, if grace or a night shift makes it a later one"),
     Column("can_be_saved", FLAG, "Can be saved", "Whether it has not missed yet, and has a promise that can still be kept"),
     Column("list_day", TIME, "Day of the list", "The day that counts as today"),
     Column("is_waiting", FLAG, "Still waiting", "Whether the order is in this leg now"),

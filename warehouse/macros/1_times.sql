@@ -75,8 +75,10 @@ case
 end;
 
 -- The working hours from the start of int_calendar to a moment, given the row of the moment's day.
+-- The days before it hold all of last night's shift, of which some may still be to come.
 create macro working_hours_at(moment, its_day) as
-its_day.worked_hrs_before + least(hours_until(its_day.opens_at, moment), its_day.worked_hrs);
+its_day.worked_hrs_before - coalesce(hours_until(moment, its_day.last_night_ends_at), 0)
++ least(hours_until(its_day.opens_at, moment), its_day.worked_hrs);
 
 create macro in_words(hours) as
 if(hours < 72, printf('%.1f h', hours), printf('%.1f days', hours / 24));

@@ -8,6 +8,10 @@ case
     else promise + to_days(grace_days)
 end;
 
+-- A day that a night shift works lasts until that shift ends, `overnight_sec` after midnight.
+create macro with_night(due_day, overnight_sec) as
+if(overnight_sec > 0, (due_day::date + 1 + to_seconds(overnight_sec))::timestamptz, due_day);
+
 create macro is_too_early(done_at, promise, early_days) as
 if(early_days is null, false, done_at::date < promise::date - early_days);
 

@@ -1,11 +1,12 @@
 -- One row per day: whether and when it is worked. This is the one definition of working time.
+-- A shift belongs to the day on which it begins, so the calendar starts a day before the orders.
 -- It runs ten years past the orders, which holds the longest SLA even at one working day a week.
 -- model: global, stored
 -- key: on_day
 with days as (
     select
         unnest(generate_series(
-            make_date(first_year, 1, 1), make_date(last_year + 10, 12, 31), interval 1 day
+            make_date(first_year - 1, 12, 31), make_date(last_year + 10, 12, 31), interval 1 day
         )) as midnight
     from int_order_years
 ),
@@ -18,7 +19,8 @@ worked as (
         midnight::timestamptz as begins_at,
         (midnight + to_seconds(opens_sec))::timestamptz as opens_at,
         (midnight + to_seconds(closes_sec))::timestamptz as closes_at,
-        if(is_worked, hours_until(opens_at, closes_at), 0) as worked_hrs
+        if(is_worked, hours_until(opens_at, closes_at), 0) as worked_hrs,
+        if(is_worked and overnight_sec > 0, closes_at, null) as runs_over_until
     from days
     cross join set_calendar
 )
@@ -30,6 +32,7 @@ select
     opens_at,
     closes_at,
     worked_hrs,
+    lag(runs_over_until) over up_to_here as last_night_ends_at,
     count(*) filter (is_worked) over up_to_here as workday_no,
     sum(worked_hrs) over up_to_here - worked_hrs as worked_hrs_before
 from worked

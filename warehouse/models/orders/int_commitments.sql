@@ -30,6 +30,7 @@ select
         )
     ) as latest_delivery_promise,
     slas.order_key is not null as has_sla,
+    slas.overnight_sec as sla_overnight_sec,
     coalesce(lines.first_promised_date, orders.first_promised_date) as first_ship_promise,
     coalesce(lines.first_promised_delivery_date, orders.first_promised_delivery_date)
         as first_delivery_promise,

@@ -5,6 +5,7 @@ select
     order_key,
     client_id,
     bool_or(is_by_sla) as is_by_sla,
+    max(overnight_sec) as overnight_sec,
     max(ship_promise) as ship_promise,
     outcome_of(max(if(ship_promise is null, null, severity(ship_outcome)))) as ship_outcome,
     min(missed_ship_day) as missed_ship_day,
@@ -28,7 +29,8 @@ select
         if(
             grace_days = 0,
             false,
-            is_past(shipped_at, ship_promise) or is_past(delivered_at, delivery_promise)
+            is_past(shipped_at, with_night(ship_promise, overnight_sec))
+            or is_past(delivered_at, delivery_promise)
         )
     ) as has_used_grace,
     count(coalesce(shipped_at, delivered_at)) > 0

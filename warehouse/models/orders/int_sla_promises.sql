@@ -1,4 +1,5 @@
 -- One row per order that has no promise at all and fits an SLA: the day by which it must ship.
+-- A night shift belongs to the day on which it begins, and so do the orders and cut-offs in it.
 -- model: per order, stored
 -- key: order_key
 with fitted as (
@@ -27,15 +28,26 @@ with fitted as (
     group by all
 ),
 
-started as (
+placed as (
     select
         order_key,
         ship_within_days,
-        placed_at::date
-        + coalesce(placed_at::timestamp::time >= cut_off, false)::integer as from_day
+        overnight_sec,
+        placed_at::timestamp as placed_local,
+        (placed_local - to_seconds(if(is_bare_day(placed_at), 0, overnight_sec)))::date as shift_day,
+        overnight_sec > 0 and epoch(cut_off) <= overnight_sec as is_cut_off_overnight,
+        shift_day + is_cut_off_overnight::integer + cut_off as cut_off_local
     from fitted
     inner join int_order_stages using (order_key)
+    cross join set_calendar
     where placed_at is not null
+),
+
+started as (
+    select
+        *,
+        shift_day + coalesce(placed_local >= cut_off_local, false)::integer as from_day
+    from placed
 ),
 
 workdays as (
@@ -45,7 +57,8 @@ workdays as (
 
 select
     started.order_key,
-    due.on_day::timestamptz as promised_date
+    due.on_day::timestamptz as promised_date,
+    started.overnight_sec
 from started
 asof inner join workdays as counted on started.from_day <= counted.on_day
 inner join workdays as due on counted.workday_no + started.ship_within_days = due.workday_no

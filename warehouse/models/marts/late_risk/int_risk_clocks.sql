@@ -10,7 +10,7 @@ with endings as (
         working_hours_at(ended_at, days) as working_hrs,
         days.is_worked
         and (ended_at = days.begins_at or ended_at between days.opens_at and days.closes_at)
-            as is_in_working_time
+        or coalesce(ended_at <= days.last_night_ends_at, false) as is_in_working_time
     from int_risk_orders
     asof inner join int_calendar as days on ended_at >= days.begins_at
     where is_learned_from and is_done

@@ -65,7 +65,7 @@ select
         ),
         grace_days
     ) as promise_with_grace,
-    passes_at(promise_with_grace) as deadline,
+    passes_at(with_night(promise_with_grace, if(is_to_ship, overnight_sec, 0))) as deadline,
     now_at
 from chosen
 inner join stg_orders on chosen.order_key = stg_orders.order_key

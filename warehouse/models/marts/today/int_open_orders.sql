@@ -14,12 +14,15 @@ with promises as (
         overdue_ship_day,
         overdue_delivery_day,
         next_ship_promise,
+        -- An SLA's day lasts into the next one where a night shift works it.
+        grace_days + (overnight_sec > 0)::integer as spare_days,
         -- Where no file records deliveries, an order that has left needs nobody any more.
         if(is_delivery_recorded or not promises.has_left, next_delivery_promise, null)
             as next_delivery_promise
     from int_order_verdicts as verdicts
     inner join int_order_promises as promises using (order_key)
     inner join int_order_stages using (order_key)
+    inner join int_client_terms on verdicts.client_id = int_client_terms.client_id
     where verdicts.outcome <> 'cancelled'
 ),
 
@@ -50,8 +53,7 @@ select
         when delivery_outcome = 'overdue' then overdue_delivery_day
         else next_promise_at::date
     end as needed_by,
-    next_promise_at::date + grace_days as last_day,
-    coalesce(next_judged_promise, next_promise_at)::date + grace_days as savable_until
+    next_promise_at::date + spare_days as last_day,
+    coalesce(next_judged_promise, next_promise_at)::date + spare_days as savable_until
 from open_orders
-inner join int_client_terms using (client_id)
 left join (select order_key, stage_no from int_order_cycles) as cycles using (order_key)
