@@ -12,7 +12,10 @@ from warehouse.catalogue.fields import Kind
 from workspace.plurals import counted, some
 
 TOTAL_WORD = "totals?|totaal|totales?|totaux|sum|(zwischen)?summe|gesamt(summe|ergebnis)?"
-TOTAL = f"(?i)(grand |sub[ -]?|sous[ -])?({TOTAL_WORD})([ :(].*)?|.* total:?|[*]+|(overall )?result"
+LEVEL = "grand |sub[ -]?|sous[ -]"
+TOTAL = f"(?i)({LEVEL})?({TOTAL_WORD})([ :(].*)?|.* total:?|[*]+|(overall )?result"
+# Labels that no customer or product is called, such as `Subtotal`, `Total:` or `Total for Acme`.
+ONLY_A_LABEL = rf"(?i)({LEVEL})({TOTAL_WORD}).*|({TOTAL_WORD})(:| for | of | [\d.,]+$).*|[*]+"
 WORDS = r"\pL(.*\pL)?"
 FOOTER = r".*( .* |: ).*|(?i)\(?\d+ (rows?|records?).*"
 FOOTER_ROWS, MOST_NAMED = 10, 5
@@ -59,6 +62,7 @@ class _Row:
         self._texts = self._mapped(name for name, field in fields if field.kind is Kind.TEXT)
         times = self._mapped(name for name, field in fields if field.kind.is_time)
         self._times = [column for column in times if column not in dates]
+        self._filled_down = list(map(cells.column, reading.fill_down or []))
 
     def is_empty(self) -> str:
         columns = [self._cells.column(VALUE)] if self._cells.is_unpivoted else []
@@ -77,7 +81,10 @@ class _Row:
         """A client or a code can be called Total too, but then words or dates stand beside it."""
         has_no_dates = sql.all_of(map(_holds_no_value, self._times))
         is_called_so = f"regexp_full_match(first_cell, '{TOTAL}')"
-        return sql.all_of([is_called_so, has_no_dates, self._lacks_its_key(), self._has_no_words()])
+        is_no_name = sql.any_of([self._has_sums(), self._is_only_a_label()])
+        return sql.all_of(
+            [is_called_so, has_no_dates, self._lacks_its_key(), self._has_no_words(), is_no_name]
+        )
 
     def is_total_of_an_order(self) -> str:
         products = self._mapped(["variant_id"]) if "order_id" in self._target.fields else []
@@ -90,6 +97,22 @@ class _Row:
             return "false"
         empty = [f"{column} is null" for column in self._texts + self._times]
         return sql.all_of([*empty, self._has_no_words()])
+
+    def _has_sums(self) -> str:
+        """A number in a column that is filled down belongs to a heading, as an account's does."""
+        return sql.any_of(
+            f"({column} <> first_cell and regexp_matches({column}, '\\d'))"
+            for column in self._cells.columns
+            if column not in self._filled_down
+        )
+
+    def _is_only_a_label(self) -> str:
+        """Whether its first cell cannot be a name, as `Total Tools` above its orders is."""
+        heads_a_group = sql.any_of(f"{column} is not null" for column in self._filled_down)
+        is_no_name = [f"regexp_full_match(first_cell, '(?i){TOTAL_WORD}|(overall )?result')"]
+        is_no_name += [f"{column} is not null" for column in self._mapped(["order_id"])]
+        return f"""(regexp_full_match(first_cell, '{ONLY_A_LABEL}')
+            or (not {heads_a_group} and {sql.any_of(is_no_name)}))"""
 
     def _lacks_its_key(self) -> str:
         required = self._mapped(self._target.required)
