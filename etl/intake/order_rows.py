@@ -62,7 +62,7 @@ def count_days_from_first_line(connection: sql.Connection, rows: Rows) -> None:
 
 
 def join_parts(cells: Cells, rows: Rows) -> Rows:
-    if _has_dates_by_order(cells.header) or not split_lines.can_have_parts(rows.fields):
+    if not split_lines.can_have_parts(cells.header, rows.fields):
         return rows
     lines = split_lines.find(cells.connection, rows.fields)
     if not lines:
@@ -83,7 +83,8 @@ def tables(record: Import, fields: list[str], has_parts: bool) -> Tables:
         return {"orders": orders(of_orders, kept), dataset.name: _rows(own, kept, has_parts)}
     if not dataset.has_lines(fields):
         return {dataset.name: _rows(fields, kept, has_parts)}
-    of_either = ["needs_shipping"] if _has_dates_by_order(record.header) else LINE_OR_ORDER_FIELDS
+    is_by_order = systems.has_dates_by_order(record.header)
+    of_either = ["needs_shipping"] if is_by_order else LINE_OR_ORDER_FIELDS
     line_fields = [name for name in fields if name in (*LINE_FIELDS, *of_either)]
     return {
         "orders": orders([name for name in fields if name not in (*KEY, *line_fields)], kept),
@@ -93,11 +94,6 @@ def tables(record: Import, fields: list[str], has_parts: bool) -> Tables:
 
 def fields_of(tables: Tables) -> dict[str, list[str]]:
     return {name: fields for name, (fields, _) in tables.items()}
-
-
-def _has_dates_by_order(header: list[str]) -> bool:
-    system = systems.of(header)
-    return bool(system and system.dates_are_the_orders)
 
 
 def _rows(fields: list[str], kept: list[str], has_parts: bool) -> tuple[list[str], str]:

@@ -1,4 +1,7 @@
-"""Several rows for one key: equal ones count once, and differing ones are bad rows."""
+"""Several rows for one key: equal ones count once, and differing ones are bad rows.
+
+The deliveries of one line are neither.
+"""
 
 from dataclasses import replace
 
@@ -72,15 +75,18 @@ def _find_repeats(cells: Cells, dataset: Dataset, fields: list[str], kept: list[
     if not sql.value(cells.connection, "select count(*) from suspects"):
         return False
     must_agree = to_repeat = sql.listed([*(keys.compared(name, "typed") for name in fields), *kept])
-    if is_lines and split_lines.can_have_parts(fields):
+    is_delivery = "false"
+    if is_lines and split_lines.can_have_parts(cells.header, fields):
         # Two deliveries may differ in nothing but a number that is not mapped.
         must_agree = sql.listed([key, *(n for n in split_lines.OF_THE_WHOLE_LINE if n in fields)])
         to_repeat = f"[{sql.listed(cells.columns)}]"
+        is_delivery = split_lines.is_delivery_within_order(fields, f"(partition by {key})")
     cells.connection.execute(f"""
         create or replace table repeats as
         select row_no, min(row_no) over (partition by {key}) as first_of_key,
             min(row_no) over (partition by {must_agree}) <> first_of_key as differs_from_first,
-            min(row_no) over (partition by {to_repeat}) as repeated_row_no
+            if({is_delivery}, row_no, min(row_no) over (partition by {to_repeat}))
+                as repeated_row_no
         from typed inner join cells on row_no = cells.rowid
         where {is_keyed} and hash({key}) in (from suspects)""")
     return True

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from etl import systems
 from etl.store import deliveries
 from warehouse import sql
 from warehouse.catalogue.datasets import DAY_COUNTS, PROMISES
@@ -12,10 +13,20 @@ OF_THE_WHOLE_LINE = ("variant_id", "units_ordered")
 MOST_SENT = 1.05
 
 
-def can_have_parts(fields: Collection[str]) -> bool:
+def can_have_parts(header: list[str], fields: Collection[str]) -> bool:
     """Without units sent or a date, nothing would tell two deliveries from a contradiction."""
+    if systems.has_dates_by_order(header):
+        return False
     is_dated = any(name in fields for name in deliveries.DATES)
     return "units_picked" in fields or (is_dated and {"line_id", "units_ordered"} <= set(fields))
+
+
+def is_delivery_within_order(fields: Collection[str], same_line: str) -> str:
+    """SQL for whether a row sends something, and its line's rows together do not send too much."""
+    if not {"units_ordered", "units_picked"} <= set(fields):
+        return "false"
+    sent = f"sum(units_picked) over {same_line}"
+    return f"(units_picked > 0 and {sent} <= {MOST_SENT} * units_ordered)"
 
 
 def find(connection: sql.Connection, fields: Collection[str]) -> int:

@@ -115,6 +115,11 @@ def of(header: list[str]) -> System | None:
     return None
 
 
+def has_dates_by_order(header: list[str]) -> bool:
+    system = of(header)
+    return bool(system and system.dates_are_the_orders)
+
+
 def column_in(header: list[str], name: str) -> str | None:
     """The column as this header spells it."""
     wanted = spellings.reduce(name)

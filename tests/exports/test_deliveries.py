@@ -144,3 +144,29 @@ def test_an_equal_delivery_is_asked_about_and_a_little_too_much_is_one_line(desk
     with refused("further_delivery"):
         desk.add(export(("A", "bolt", 11, 3)))
     assert desk.tried(export(("B", "salt", 4, 6), ("B", "salt", 5, 4.2))).trial.units == 10
+
+
+@pytest.mark.parametrize(
+    ("ordered", "sent_by_row", "sent"),
+    [
+        (20, [10, 10], 20),
+        (30, [10, 10], 20),
+        (20, [5, 5, 5, 5], 20),
+        (20, [10.4, 10.4], 20.8),
+        (20, [8, 4, 8], 20),
+        (20, [11, 11], 11),
+        (10, [10, 10], 10),
+        (10, [6, 4, 6, 4], 10),
+        (None, [10, 10], 10),
+    ],
+)
+def test_equal_rows_are_repeats_only_if_together_they_would_send_too_much(
+    desk, ordered, sent_by_row, sent
+):
+    rows = [("A", 1, "bolt", "2026-03-05", ordered, units) for units in sent_by_row]
+    header = "order_id,line_id,variant_id,ship_date,units_ordered,units_picked"
+    added = desk.add(lines(header, rows), "orders")
+    assert desk.merged("order_lines", "units_ordered, units_picked, count(*)") == [
+        (ordered, sent, 1)
+    ]
+    assert any("Counted once" in note for note in added.notes) == (sent < sum(sent_by_row))
