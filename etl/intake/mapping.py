@@ -12,12 +12,13 @@ from etl.intake.stages import Mapped
 from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest import dataset as by_dataset
 from etl.intake.suggest.profile import Profile
-from etl.intake.suggest.suggestion import Mapping
+from etl.intake.suggest.suggestion import Mapping, Suggestion
 from etl.problems import Action, Note, NoteKind, Remedy, refusal
 from etl.sources.cells import Cells
 from etl.store import layouts
 from etl.store.log import Log
 from etl.store.records import Import, Reading
+from etl.systems import revisions
 from warehouse.catalogue import datasets
 from warehouse.catalogue.datasets import Dataset
 from workspace.errors import Refused
@@ -48,14 +49,14 @@ class _Decision:
         self.earlier = remembered.layout(log, cells, asked, config)
         system = systems.of(cells.header)
         self.system = system if system and asked.dataset in (None, system.dataset) else None
-        self._before = self.earlier.reading if self.earlier else Reading()
+        self._before = revisions.revised(self.earlier, cells.header) if self.earlier else Reading()
 
     def as_remembered(self, earlier: Import, is_unattended: bool) -> Mapped:
         cells, target = self._cells, self._checked(datasets.get(earlier.dataset))
-        mapping = _overridden(_in_header(cells, earlier.reading.mapping), self._given)
-        unsure, notes = {}, []
+        mapping = _overridden(_in_header(cells, self._before.mapping), self._given)
+        unsure, notes = {}, revisions.notes_on_next(earlier)
         if new_columns := remembered.new_columns(cells, earlier, mapping):
-            found = by_columns.suggest(self._profile, target, mapping)
+            found = self._suggestion(target, mapping)
             added = {
                 name: columns
                 for name, columns in found.chosen.items()
@@ -107,8 +108,15 @@ class _Decision:
         return datasets.get((fitting or names)[0])
 
     def _suggested(self, target: Dataset, given: Mapping) -> Mapped:
-        found = by_columns.suggest(self._profile, target, given)
+        found = self._suggestion(target, given)
         return Mapped(self._reading(target, found.chosen), None, self._lost_filters(), found.unsure)
+
+    def _suggestion(self, target: Dataset, given: Mapping) -> Suggestion:
+        found = by_columns.suggest(self._profile, target, given)
+        if self.system:
+            found.chosen = self.system.without_misleading(found.chosen) | given
+            found.unsure = {name: why for name, why in found.unsure.items() if name in found.chosen}
+        return found
 
     def _lost_filters(self) -> list[Note]:
         """Without the column that it filters by, a layout no longer fits."""
@@ -162,7 +170,7 @@ class _Decision:
         asked, before, cells = self._asked, self._before, self._cells
         filters = before.filters if asked.filters is None else asked.filters
         if filters is None:
-            usual = self.system.filters(cells.header) if self.system else []
+            usual = row_filters.of_system(cells, self.system) if self.system else []
             filters = usual or (None if self.earlier else row_filters.suggested(cells))
         filled = before.fill_down if asked.fill_down is None else asked.fill_down
         return Reading(

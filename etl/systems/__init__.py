@@ -16,18 +16,37 @@ from warehouse.catalogue.datasets import DATASETS
 PLACEHOLDER = r"\{(.+?)\}"
 
 
+class Revision(BaseModel):
+    """What earlier releases got wrong about a system. revisions.py mends what they remembered."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    # The first format version whose imports are read rightly.
+    format: int
+    # It follows "An earlier version of Orderlens".
+    fault: str
+    # The fields that have got a column, or another one.
+    fields: list[str] = []
+    # The rows that those releases left out.
+    except_: dict[str, list[str]] = Field(default={}, alias="except")
+
+
 class System(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     name: str
     dataset: str
-    # A header that has all of these columns is this system's.
+    # A header that has all of these columns is this system's. Of two such, the longer list wins.
     identified_by: list[str]
-    # Rows are kept only with these values, or except with them. `*` is any characters.
+    # Rows are kept only with these values, or except with them. `*` is any characters. For a
+    # column that is in both, `except` holds only in a file that has none of the values of `only`.
     only: dict[str, list[str]] = {}
     except_: dict[str, list[str]] = Field(default={}, alias="except")
-    # The column for each field, or several of which the first that is there counts.
+    # The column for each field, or several of which the first that is there counts. The later
+    # ones are passed over if an earlier field has them.
     columns: dict[str, str | list[str]] = {}
+    # For a field, the columns whose names suggest it and that mean something else.
+    misleading_columns: dict[str, list[str]] = {}
     # Where users choose the columns, the other fields are suggested as for any file.
     has_other_columns: bool = False
     # SQL for fields that are worked out and not copied. {Name} is that column's text. One that is
@@ -48,29 +67,38 @@ class System(BaseModel):
     system_messages: list[str] = []
     # What the model item_dates_stage calls it, in place of the file's name.
     source_system: str | None = None
+    revision: Revision | None = None
 
     @model_validator(mode="after")
     def _names_its_datasets_fields(self) -> "System":
-        if not {*self.derived, *self.columns} <= DATASETS[self.dataset].fields.keys():
-            raise ValueError(f"{self.name}: `columns` and `derived` must be fields of the dataset")
+        named = {*self.derived, *self.columns, *self.misleading_columns}
+        named.update(self.revision.fields if self.revision else [])
+        if unknown := sorted(named - DATASETS[self.dataset].fields.keys()):
+            raise ValueError(f"{self.name}: {self.dataset} has no field {unknown[0]}")
         return self
 
     def mapping(self, header: list[str]) -> dict[str, list[str]]:
-        found = {}
+        found: dict[str, list[str]] = {}
         for field, names in self.columns.items():
-            present = [
+            first, *later = (
                 column_in(header, name) for name in ([names] if isinstance(names, str) else names)
-            ]
-            found[field] = [column for column in present if column][:1]
+            )
+            free = [first, *(column for column in later if [column] not in found.values())]
+            found[field] = [column for column in free if column][:1]
         return {field: columns for field, columns in found.items() if columns}
 
+    def without_misleading(self, mapping: dict[str, list[str]]) -> dict[str, list[str]]:
+        return {
+            field: columns
+            for field, columns in mapping.items()
+            if not any(column_in(columns, name) for name in self.misleading_columns.get(field, []))
+        }
+
     def filters(self, header: list[str]) -> list[RowFilter]:
-        return [
-            RowFilter(column=column, values=values, keeps=keeps)
-            for keeps, columns in [(True, self.only), (False, self.except_)]
-            for name, values in columns.items()
-            if (column := column_in(header, name))
-        ]
+        return _filters(header, self.only, keeps=True) + _filters(header, self.except_, keeps=False)
+
+    def former_filters(self, header: list[str]) -> list[RowFilter]:
+        return _filters(header, self.revision.except_, keeps=False) if self.revision else []
 
     def columns_read(self, header: list[str]) -> list[str]:
         """Those that derived fields are worked out from."""
@@ -108,6 +136,14 @@ class System(BaseModel):
         return f"if({' or '.join(signs)}, 'system', null)"
 
 
+def _filters(header: list[str], columns: dict[str, list[str]], keeps: bool) -> list[RowFilter]:
+    return [
+        RowFilter(column=column, values=values, keeps=keeps)
+        for name, values in columns.items()
+        if (column := column_in(header, name))
+    ]
+
+
 def of(header: list[str]) -> System | None:
     for system in _systems():
         if all(column_in(header, name) for name in system.identified_by):
@@ -129,4 +165,5 @@ def column_in(header: list[str], name: str) -> str | None:
 @cache
 def _systems() -> list[System]:
     paths = sorted(Path(__file__).parent.glob("*.toml"))
-    return [System.model_validate(tomllib.loads(path.read_text("utf-8"))) for path in paths]
+    known = [System.model_validate(tomllib.loads(path.read_text("utf-8"))) for path in paths]
+    return sorted(known, key=lambda system: -len(system.identified_by))

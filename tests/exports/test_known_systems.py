@@ -1,5 +1,7 @@
 """Each habit of each system in etl/systems."""
 
+import pytest
+
 from tests.desk import at, column, lines, pick
 
 SHOPIFY_HEADER = (
@@ -160,13 +162,88 @@ def test_odoo(desk):
 
 def test_sap(desk):
     desk.add("""
-        Sales Doc.,Item,Material,Plnt,Req.dlv.dt,Delivery,Deliv.Date,Delivery quantity,Ship-to,Order Quantity
-        1,10,bolt,P1,10.03.2026,801,12.03.2026,0,77,10
-        1,10,bolt,P1,10.03.2026,802,09.03.2026,6,77,10
-        1,10,bolt,P1,10.03.2026,802,09.03.2026,4,77,10""")
+        Sales Doc.,Item,Material,Plnt,Req.dlv.dt,Delivery,Deliv.Date,Ac.GI date,Delivery quantity,Ship-to,Order Quantity
+        1,10,bolt,P1,10.03.2026,801,12.03.2026,,0,77,10
+        1,10,bolt,P1,10.03.2026,802,09.03.2026,09.03.2026,6,77,10
+        1,10,bolt,P1,10.03.2026,802,09.03.2026,09.03.2026,4,77,10""")
     desk.refresh()
     order = desk.by_order()["1"]
     assert pick(order, "is_otif", "total_lines", "units", "site_id") == (True, 1, 10, "P1")
+
+
+def test_sap_is_judged_on_the_actual_goods_issue(desk):
+    desk.add("""
+        Sales Doc.,Item,Material,Req.dlv.dt,Deliv.Date,Ac.GI date,Delivery quantity
+        1,10,bolt,10.03.2026,10.03.2026,09.03.2026,5
+        2,10,bolt,10.03.2026,10.03.2026,19.03.2026,5
+        3,10,bolt,10.03.2026,10.03.2026,,5
+        4,10,bolt,25.03.2026,25.03.2026,00.00.0000,5""")
+    desk.refresh()
+    assert {
+        key: pick(row, "outcome", "days_late", "delivered_date")
+        for key, row in desk.by_order().items()
+    } == {
+        "1": ("on_time", 0, None),
+        "2": ("late", 9, None),
+        "3": ("overdue", 9, None),
+        "4": ("pending", None, None),
+    }
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        {"Deliv.Date": "promised_date"},
+        {"Deliv.Date": "promised_delivery_date", "Pl.GI date": "promised_date"},
+        {
+            "Delivery Date": None,
+            "Req.dlv.dt": "promised_delivery_date",
+            "Pland Gds Mvmnt Date": "promised_date",
+            "Act. Gds Mvmnt Date": "ship_date",
+        },
+    ],
+)
+def test_no_date_that_sap_schedules_is_taken_for_an_actual_one(desk, dates):
+    header = ",".join(["Sales Doc.,Item,Delivery quantity", *dates])
+    mapping = desk.add(lines(header, [(1, 10, 5, *["19.03.2026"] * len(dates))])).reading.mapping
+    fields = {columns[0]: field for field, columns in mapping.items()}
+    assert {name: fields.get(name) for name in dates} == dates
+
+
+@pytest.mark.parametrize(
+    ("deliveries", "others"),
+    [
+        (["WH/OUT/1", "NY/OUT/1"], ["WH/QC/1", "WH/STOR/1", "WH/XD/1", "WH/POS/1", "WH/SCRAP/1"]),
+        (["WH/LIV/1"], ["WH/IN/1", "WH/QC/1", "WH/STOR/1", "WH/XD/1", "WH/POS/1", "WH/RET/1"]),
+    ],
+)
+def test_only_odoos_deliveries_are_orders(desk, deliveries, others):
+    rows = [(reference, "Done", 5) for reference in others + deliveries]
+    stored = desk.stored(lines("Reference,Status,Stock Moves/Demand", rows))
+    assert [row["order_id"] for row in stored] == deliveries
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "amazon-order-id,shipment-item-id,purchase-date,shipment-date,sku,quantity-shipped,"
+        "item-price,carrier,estimated-arrival-date,fulfillment-center-id",
+        "Amazon Order Id,Shipment Item ID,Purchase Date,Shipment Date,Merchant SKU,"
+        "Shipped Quantity,Item Price,Carrier,Estimated Arrival Date,FC",
+    ],
+)
+def test_amazons_shipments_add_up_over_reports(desk, header):
+    def shipment(item, day):
+        return ("701-2", item, "2026-03-02", f"2026-03-0{day}", "CUP", 2, 30, "UPS", "2026-03-09")
+
+    desk.add(lines(header, [(*shipment("a", 3), "LEJ1")] * 2))
+    desk.add(lines(header, [(*shipment("b", 4), "LEJ1")]))
+    assert desk.merged("order_lines", "variant_id, sum(units_ordered), sum(line_value)") == [
+        ("CUP", 4, 60)
+    ]
+    assert desk.merged(
+        "orders", "ship_date.wall, promised_delivery_date.wall, carrier, site_id, delivered_date"
+    ) == [(at("2026-03-04"), at("2026-03-09"), "UPS", "LEJ1", None)]
 
 
 def test_a_warehouses_list_whose_status_is_the_only_record_of_delivery(desk):

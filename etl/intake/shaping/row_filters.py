@@ -5,6 +5,7 @@ from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.problems import Note, NoteKind
 from etl.sources.cells import Cells
 from etl.store.records import RowFilter
+from etl.systems import System
 from warehouse import sql
 from warehouse.catalogue.fields import FIELDS
 from workspace.errors import Refused
@@ -60,6 +61,21 @@ def apply(cells: Cells, filters: list[RowFilter]) -> list[Note]:
             facts = f"Left out because {in_words(each)}: {counted(dropped, 'row')}."
             notes.append(Note(NoteKind.ROWS_LEFT_OUT, facts))
     return notes
+
+
+def of_system(cells: Cells, system: System) -> list[RowFilter]:
+    """One filter a column: the values to keep if the file has any, else those to leave out."""
+    chosen: dict[str, RowFilter] = {}
+    for each in system.filters(cells.header):
+        keeping = chosen.get(each.column)
+        if keeping is None or not _passes_any_row(cells, keeping):
+            chosen[each.column] = each
+    return list(chosen.values())
+
+
+def _passes_any_row(cells: Cells, row_filter: RowFilter) -> bool:
+    query = f"select exists (from cells where {passes(cells, row_filter)})"
+    return bool(sql.value(cells.connection, query))
 
 
 def suggested(cells: Cells) -> list[RowFilter] | None:

@@ -1,0 +1,43 @@
+"""Mends how an earlier release read a known system's export, so that it is not remembered wrong."""
+
+from etl import systems
+from etl.problems import Note, NoteKind
+from etl.store.records import Import, Reading
+
+
+def revised(record: Import, header: list[str]) -> Reading:
+    """The import's reading for a file with this header. What the user chose in it stays."""
+    system, reading = systems.of(record.header), record.reading
+    if not (system and system.revision and system.dataset == record.dataset):
+        return reading
+    if record.version >= system.revision.format:
+        return reading
+    mapping = system.without_misleading(reading.mapping)
+    used = {systems.column_in(header, name) for names in mapping.values() for name in names}
+    mapping |= {
+        field: columns
+        for field, columns in system.mapping(header).items()
+        if field in system.revision.fields and field not in mapping and used.isdisjoint(columns)
+    }
+    # Without filters, a reading gets those that the system has now.
+    has_former_filters = reading.filters == system.former_filters(record.header)
+    filters = None if reading.filters and has_former_filters else reading.filters
+    return reading.model_copy(update={"mapping": mapping, "filters": filters})
+
+
+def notes_on_stored(record: Import) -> list[Note]:
+    """Warns of an import that would now be read in another way."""
+    return _notes(record, "Add this file again to correct its orders, or remove its import.")
+
+
+def notes_on_next(earlier: Import) -> list[Note]:
+    """Says why a file is not read as the last one of its layout was."""
+    return _notes(earlier, "That is corrected for this file and for later ones.")
+
+
+def _notes(record: Import, consequence: str) -> list[Note]:
+    system = systems.of(record.header)
+    if not (system and system.revision) or revised(record, record.header) == record.reading:
+        return []
+    facts = f"This is {system.name}. An earlier version of Orderlens {system.revision.fault}."
+    return [Note(NoteKind.CHANGES_STORED, f"{facts} {consequence}")]

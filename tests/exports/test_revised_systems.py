@@ -1,0 +1,67 @@
+"""What an earlier release remembered and stored of a known system that it misread."""
+
+import json
+
+from etl.store.records import RowFilter
+from tests.desk import column
+
+SAP = "Sales Doc.,Item,Req.dlv.dt,Deliv.Date,Ac.GI date,Delivery quantity,Route\n"
+AS_SAP_WAS_READ = {"delivered_date": ["Deliv.Date"], "promised_date": [], "ship_date": []}
+ODOO = "Reference,Status,Stock Moves/Demand\n"
+AS_ODOO_WAS_FILTERED = RowFilter(
+    column="Reference", values=["*/IN/*", "*/INT/*", "*/PICK/*", "*/PACK/*"], keeps=False
+)
+
+
+def add_in_format_2(desk, content, **reading):
+    desk.add(content, name="old.csv", **reading)
+    path = max(desk.home.root.glob("imports/*/record.json"))
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 2}))
+
+
+def warnings(desk):
+    return " ".join(result.message for result in desk.gateway().check_results)
+
+
+def test_the_next_sap_list_is_read_rightly_and_the_stored_one_warns_until_it_comes_again(desk):
+    old = f"{SAP}1,10,10.03.2026,10.03.2026,19.03.2026,5,DHL"
+    add_in_format_2(desk, old, mapping=AS_SAP_WAS_READ | {"carrier": ["Route"]})
+    added = desk.add(f"{SAP}2,10,20.03.2026,20.03.2026,21.03.2026,5,DHL")
+    assert "took scheduled dates for actual ones" in added.notes[0]
+    assert added.reading.mapping["carrier"] == ["Route"]
+    assert desk.add(f"{SAP}3,10,20.03.2026,20.03.2026,20.03.2026,5,DHL").notes == []
+    desk.refresh()
+    assert "old.csv (import 1): This is SAP's delivery list" in warnings(desk)
+
+    assert desk.add(old, name="old.csv").record.replaces == [1]
+    desk.refresh()
+    assert column(desk.by_order(), "outcome") == {"1": "late", "2": "late", "3": "on_time"}
+    assert "Add this file again" not in warnings(desk)
+
+
+def test_a_mapping_that_is_chosen_now_is_remembered_as_it_is(desk):
+    desk.add(f"{SAP}1,10,10.03.2026,10.03.2026,19.03.2026,5,DHL", mapping=AS_SAP_WAS_READ)
+    added = desk.add(f"{SAP}2,10,20.03.2026,20.03.2026,21.03.2026,5,DHL")
+    assert (added.reading.mapping["delivered_date"], added.notes) == (["Deliv.Date"], [])
+
+
+def test_odoos_former_filter_gives_way_and_its_file_can_be_corrected(desk):
+    old = f"{ODOO}WH/OUT/1,Done,5\nWH/QC/1,Done,5"
+    add_in_format_2(desk, old, filters=[AS_ODOO_WAS_FILTERED])
+    desk.add(f"{ODOO}WH/OUT/2,Done,5\nWH/XD/1,Done,5")
+    desk.add(old)
+    assert desk.merged("orders", "order_id") == [("WH/OUT/1",), ("WH/OUT/2",)]
+
+
+def test_a_filter_of_the_users_own_stays(desk):
+    own = RowFilter(column="Reference", values=["*/POS/*"], keeps=True)
+    add_in_format_2(desk, f"{ODOO}WH/POS/1,Done,5", filters=[own])
+    assert desk.add(f"{ODOO}WH/POS/2,Done,5").reading.filters == [own]
+
+
+def test_amazons_shipments_get_the_columns_that_they_lost(desk):
+    header = "amazon-order-id,sku,item-price,shipment-date,carrier\n"
+    lost = {"ship_date": [], "carrier": []}
+    add_in_format_2(desk, f"{header}701-1,CUP,5,2026-03-02,UPS", mapping=lost)
+    (row,) = desk.stored(f"{header}701-2,CUP,5,2026-03-03,DHL")
+    assert (row["ship_date"]["wall"].day, row["carrier"]) == (3, "DHL")
