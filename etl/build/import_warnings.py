@@ -6,6 +6,7 @@ from etl.intake import bad_rows
 from etl.store import layouts, merge
 from etl.store.log import SKIPPED, Log
 from etl.store.records import Import
+from etl.systems import revisions
 from warehouse import sql
 from warehouse.builds import CheckResult
 from warehouse.catalogue import datasets
@@ -33,6 +34,12 @@ class ImportWarnings:
             if (notes := record.noticed(sheets_read[record.sha256]))
             and latest_pulls.get(record.source or "", record) is record
             and not self._is_outdated(record)
+        ]
+        # Later files do not mend these, as they leave alone the fields and orders that they lack.
+        messages += [
+            f"{record.title}: {note}"
+            for record in reversed(self._imports)
+            for note in revisions.notes_on_stored(record)
         ]
         if more := len(messages[MOST_NOTED_IMPORTS:]):
             messages[MOST_NOTED_IMPORTS:] = [

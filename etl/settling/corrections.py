@@ -53,7 +53,7 @@ def _same_source(arrival: Arrival) -> list[Import]:
 def _filters(record: Import) -> list[RowFilter]:
     # Format 1 had none, so the filters of a known system are no choice of other rows.
     system = systems.of(record.header)
-    usual = system.filters(record.header) if system else []
+    usual = system.filters(record.header) + system.former_filters(record.header) if system else []
     return [each for each in record.reading.filters or [] if each not in usual]
 
 
@@ -76,6 +76,9 @@ def _is_read_alike(earlier: Import, arrival: Arrival) -> bool:
     is_stored_alike = stored >= set(arrival.fields) and not (
         earlier.version == 1 and arrival.rows.has_parts
     )
+    # Format 2 left out other rows as totals and repeats, which shows in its notes.
+    if earlier.version == 2 and not all(note in earlier.notes for note in arrival.rows.notes):
+        is_stored_alike = False
     return (
         way(earlier.reading) == way(arrival.record.reading)
         and is_answered_alike
