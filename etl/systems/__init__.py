@@ -23,7 +23,7 @@ class Revision(BaseModel):
 
     # The first format version whose imports are read rightly.
     format: int
-    # It follows "An earlier version of Orderlens".
+    # What they did, as the rest of a sentence that begins with "It".
     fault: str
     # The fields that have got a column, or another one.
     fields: list[str] = []

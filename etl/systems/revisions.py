@@ -39,5 +39,5 @@ def _notes(record: Import, consequence: str) -> list[Note]:
     system = systems.of(record.header)
     if not (system and system.revision) or revised(record, record.header) == record.reading:
         return []
-    facts = f"This is {system.name}. An earlier version of Orderlens {system.revision.fault}."
+    facts = f"An earlier version of Orderlens misread {system.name}. It {system.revision.fault}."
     return [Note(NoteKind.CHANGES_STORED, f"{facts} {consequence}")]

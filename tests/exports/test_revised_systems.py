@@ -31,7 +31,7 @@ def test_the_next_sap_list_is_read_rightly_and_the_stored_one_warns_until_it_com
     assert added.reading.mapping["carrier"] == ["Route"]
     assert desk.add(f"{SAP}3,10,20.03.2026,20.03.2026,20.03.2026,5,DHL").notes == []
     desk.refresh()
-    assert "old.csv (import 1): This is SAP's delivery list" in warnings(desk)
+    assert "old.csv (import 1): An earlier version of Orderlens misread SAP's" in warnings(desk)
 
     assert desk.add(old, name="old.csv").record.replaces == [1]
     desk.refresh()
