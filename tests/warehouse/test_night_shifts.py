@@ -138,9 +138,9 @@ def test_the_late_risk_counts_the_small_hours_as_working_time(desk):
     for number in range(1000):
         placed = shipped = at("2026-02-02 00:10") + timedelta(hours=number)
         hours = chance.randrange(3, 6)
-        while hours or shipped.hour >= 6 and shipped.hour < 22:
+        while hours:
             shipped += timedelta(hours=1)
-            hours -= bool(hours) and not 6 <= shipped.hour < 22
+            hours -= not 6 <= shipped.hour < 22
         rows.append((number, placed, None, shipped))
     rows.append(("by evening", "2026-03-20 07:00", "2026-03-20 23:00", None))
     rows.append(("by morning", "2026-03-20 07:00", "2026-03-21 05:30", None))

@@ -34,7 +34,8 @@ placed as (
         ship_within_days,
         overnight_sec,
         placed_at::timestamp as placed_local,
-        (placed_local - to_seconds(if(is_bare_day(placed_at), 0, overnight_sec)))::date as shift_day,
+        (placed_local - to_seconds(if(is_bare_day(placed_at), 0, overnight_sec)))::date
+            as shift_day,
         overnight_sec > 0 and epoch(cut_off) <= overnight_sec as is_cut_off_overnight,
         shift_day + is_cut_off_overnight::integer + cut_off as cut_off_local
     from fitted
