@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from benchmarks import (
     alarms,
+    custom_columns,
     forecast,
     history,
     hotspots,
@@ -28,6 +29,7 @@ BENCHMARKS = {
     "reuse": speed.reuse,
     "reports": speed.reports,
     "hotspots": hotspots.run,
+    "columns": custom_columns.run,
     "pages": pages.run,
     "mining": mining.run,
     "tasks": history.task_times,

@@ -23,6 +23,8 @@ MOST_PAIRS_RECOUNTED, MOST_PRODUCTS_RECOUNTED = 6, 20
 # Of evidence, in the sample: about three standard errors.
 PROMISING = 4.5
 LONGEST_BASKET = 10
+# Each distinct count in a query takes a hash table of several megabytes on every thread.
+MOST_SIZED_AT_ONCE = 12
 
 _FOLDER = Path(__file__).with_name("reports")
 
@@ -69,12 +71,12 @@ def _by_mart(gateway: Gateway, level: Level) -> dict[str, list[str]]:
 def _sizes(gateway: Gateway, rows: str, names: tuple[str, ...]) -> dict[str, int]:
     """How many values each has. Having none counts as one."""
     columns = [kept.column_of(gateway.dimensions[name]) for name in names]
-    counts = sql.listed(
-        f"count(distinct {column}) + (count({column}) < count(*))::int" for column in columns
-    )
-    return dict(
-        zip(names, gateway.query(f"select {counts} from {rows}").fetchall()[0], strict=True)
-    )
+    counts = [f"count(distinct {column}) + (count({column}) < count(*))::int" for column in columns]
+    sizes: list[int] = []
+    for start in range(0, len(counts), MOST_SIZED_AT_ONCE):
+        some = sql.listed(counts[start : start + MOST_SIZED_AT_ONCE])
+        sizes += gateway.query(f"select {some} from {rows}").fetchall()[0]
+    return dict(zip(names, sizes, strict=True))
 
 
 def _simplest_first(sizes: dict[str, int]) -> list[str]:
@@ -119,13 +121,12 @@ def query(
     if one_in > 1:
         search, tried, products = _promising(gateway, opening, values, days, whole, tried)
         values = values | {"promising": products}
-    own_values = sql.listed(f"d{place}" for place in range(len(names)))
     text = f"""{opening}, {_segments(search)},
         search as (
             select {tried} as tried, {orders} as judged_orders,
                 [{sql.listed(map(sql.literal, [*names, *of_products]))}] as names),
         members as (
-            select is_missed, [{own_values}] as own_values, products from sampled left join (
+            select is_missed, {_own_values(search)}, products from sampled left join (
                 select order_key, list(place || '=' || value) as products from product_marks
                 semi join sampled using (order_key) group by order_key) using (order_key))
         from ({_text(NAME)})"""
@@ -185,17 +186,25 @@ def _segments(search: _Search) -> str:
 
 
 def _counts(search: _Search) -> str:
-    """SQL for each segment's orders and misses. No value is empty, so the filled ones mark it."""
+    """SQL for each segment's orders and misses."""
     places = range(search.order_dimensions)
-    sets = [*(f"(d{place})" for place in places), *(f"(d{a}, d{b})" for a, b in search.pairs)]
-    marks = sql.listed(f"{{place: {place}, value: d{place}}}" for place in places)
+    sets = [
+        *(f"({place}, null::int)" for place in places),
+        *(f"({a}, {b})" for a, b in search.pairs),
+    ]
+    # Grouping sets would keep a hash table for each pair, every one as wide as all the dimensions.
     return f"""
-        select marks[1].place as place, marks[1].value as value, marks[2].place as second_place,
-            marks[2].value as second_value, orders, missed
-        from (
-            select list_filter([{marks}], lambda mark: mark.value is not null) as marks,
-                count(*) as orders, sum(is_missed::int)::bigint as missed
-            from {search.rows} group by grouping sets ({sql.listed(sets)}))"""
+        select place, own_values[place + 1] as value, second_place,
+            own_values[second_place + 1] as second_value,
+            count(*) as orders, sum(is_missed::int)::bigint as missed
+        from (select is_missed, {_own_values(search)} from {search.rows})
+        cross join (values {sql.listed(sets)}) as sets (place, second_place)
+        group by all"""
+
+
+def _own_values(search: _Search) -> str:
+    """SQL for an order's values as one list, in the order of their places."""
+    return f"[{sql.listed(f'd{place}' for place in range(search.order_dimensions))}] as own_values"
 
 
 def _product_marks(search: _Search) -> str:
