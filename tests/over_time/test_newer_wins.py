@@ -241,3 +241,11 @@ def test_a_source_takes_back_no_date_of_a_file(database, desk):
     database.run(f"{SENT}; update sent set ship_date = null")
     database.source("select * from sent")
     assert stored(desk, "day(promised_date.wall), day(ship_date.wall)") == [("1", 9, 4)]
+
+
+def test_a_line_without_a_number_keeps_the_date_of_an_earlier_status(desk):
+    header = "order_id,variant_id,promised_date,order_status,status_date\n"
+    desk.add(header + "A,V,2026-03-03,Shipped,2026-03-02", "orders")
+    desk.add(header + "A,V,2026-03-03,Delivered,2026-03-05", "orders")
+    desk.refresh()
+    assert desk.by_order()["A"]["outcome"] == "on_time"

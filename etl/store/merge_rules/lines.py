@@ -2,7 +2,7 @@
 
 from etl.store import deliveries
 from etl.store.merge_columns import FIRST_PROMISES
-from etl.store.merge_rules.fields import UpdateFields, first_promises, kept_by
+from etl.store.merge_rules.fields import ALL_DATED_STATUSES, UpdateFields, first_promises, kept_by
 from etl.store.merge_rules.rule import SAME_ORDER
 from etl.store.records import Import
 from warehouse import sql
@@ -54,18 +54,19 @@ def _with_earlier_statuses(old: str, new: str) -> str:
 
 
 def _with_heritage(old: str, new: str, lacking: list[str]) -> str:
-    """A replaced line without a number hands on, by product, its first promise and the kept
-    columns that the new file lacks."""
-    of_both = first_promises()
+    """A replaced line without a number hands on, by product, its first promise, the dates of its
+    statuses and the kept columns that the new file lacks."""
+    of_both = [*first_promises(), f"{ALL_DATED_STATUSES} as dated_statuses"]
     of_both.append(f"coalesce(new.{kept.MARKER}, old.{kept.MARKER}) as {kept.MARKER}")
     of_old = "".join(f", old.{name}" for name in lacking)
+    handed_on = (kept.MARKER, "dated_statuses", *lacking)
     latest = sql.listed(
         [
             *(
                 f"arg_max({name}, {name.removesuffix('_import')}.wall) as {name}"
                 for name in FIRST_PROMISES
             ),
-            *(f"arg_max({name}, arrival) as {name}" for name in (kept.MARKER, *lacking)),
+            *(f"arg_max({name}, arrival) as {name}" for name in handed_on),
         ]
     )
     return f"""
