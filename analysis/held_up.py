@@ -1,5 +1,7 @@
 """What keeps newer data from the figures."""
 
+from contextlib import suppress
+
 from analysis import segments, words
 from analysis.figures import Figures
 from analysis.words import Sentence, Strong
@@ -8,6 +10,7 @@ from etl.inbox import state as inbox_state
 from etl.pulls import refreshing
 from etl.store import saved_sources
 from warehouse.gateway import Gateway
+from workspace.errors import Refused
 from workspace.home import Home
 from workspace.plurals import counted, some
 
@@ -34,8 +37,11 @@ def causes(gateway: Gateway) -> dict[str, Sentence]:
 
 
 def asking_sources(gateway: Gateway) -> str | None:
-    standings = saved_sources.active_standings(gateway.home).values()
-    asking = sum(bool(standing.questions) for standing in standings)
+    asking = 0
+    # A damaged list of sources stops the refresh, which says so.
+    with suppress(Refused):
+        standings = saved_sources.active_standings(gateway.home).values()
+        asking = sum(bool(standing.questions) for standing in standings)
     return f"{counted(asking, 'source')} with a question" if asking else None
 
 
