@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from etl.sources.cells import Cells
 from etl.sources.database.messages import Changes
+from etl.store import units
 from etl.store.log import Log
 from etl.store.saved_sources import Basis, Source, Standing
 from warehouse import sql
@@ -22,7 +23,7 @@ def basis(log: Log, name: str) -> Basis:
     return Basis(
         pulls=sum(each.source == name for each in imports),
         zone=settings.load(log.home).zone,
-        outdating_files=sum(name in each.outdates for each in imports),
+        outdating_files=len(units.outdating_files(imports, name)),
     )
 
 

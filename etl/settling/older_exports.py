@@ -1,12 +1,12 @@
 """Decides which stored values a file leaves alone because they are newer, and says so."""
 
 from etl.problems import NoteKind, Question
-from etl.settling import corrections
 from etl.settling.arrival import Arrival
 from etl.store import merge, saved_sources
-from etl.store.conflicts import comparison, held, rivals
-from etl.store.conflicts.changes import CONFLICTS, Change, is_one_of
-from etl.store.conflicts.rivals import Rival, Rivals
+from etl.store.conflicts import comparison, pairing, rivals, verdicts
+from etl.store.conflicts.changes import Change
+from etl.store.conflicts.rivals import BY_ORDER, Rival, Rivals
+from etl.store.conflicts.verdicts import Verdict
 from etl.store.order_keys import Keys
 from etl.store.records import Precedence
 from etl.store.watermarks import NO_WATERMARK
@@ -22,45 +22,43 @@ CHOICES = {
     UNDO: "This file's. They replace the stored ones.",
 }
 MOST_EXAMPLES, MOST_NAMED = 5, 3
-IS_CONFLICT = is_one_of(*CONFLICTS)
-TAKES_BACK = f"change = '{Change.TAKES_BACK}'"
+ASKS = verdicts.is_one_of(Verdict.ASKS)
+TAKES_BACK = f"change in ('{Change.TAKES_BACK}', '{Change.ZEROES_UNITS}')"
 
 
 def settle(arrival: Arrival) -> None:
     """Sets the record's precedence, or raises the question `behind`."""
-    record = arrival.record
+    record, home = arrival.record, arrival.log.home
     if not comparison.datasets_of(record):
         return
     given = arrival.answers.given(NAME) or _answer_to_same_file(arrival)
     if given == UNDO:
         record.merged_before = None
-    precedence = Precedence(pulled_at=saved_sources.last_pulls(arrival.log.home))
+    live = list(saved_sources.active_standings(home))
+    precedence = Precedence(pulled_at=saved_sources.last_pulls(home), live_sources=live)
     found = _compare(arrival, precedence)
     if found is None:
         return
     if given == UNDO:
         _take_all(arrival, found)
-        return
-    if not arrival.pull:
+    elif arrival.pull:
+        # Most pulls hold nothing back, and then merging them need not compare anything again.
+        if _say_what_stays(arrival, found, precedence):
+            record.precedence = precedence
+    else:
         _decide(arrival, found, precedence, given)
-    stays = held.stays(precedence, found)
-    if _rivals_where(arrival, found, stays):
         record.precedence = precedence
-    _say_what_stays(arrival, found, precedence)
-    if not arrival.pull:
-        replaced = _rivals_where(arrival, found, f"{IS_CONFLICT} and not {stays}")
-        record.outdates = sorted({each.record.source for each in replaced if each.record.source})
-        _note_corrections(arrival, found, stays)
+        _report_on_file(arrival, found, precedence)
 
 
 def _answer_to_same_file(arrival: Arrival) -> str | None:
-    """A correction of how a file is read keeps what the user said about it."""
+    """A correction of how a file is read keeps the file's standing."""
     earlier = [each for each in arrival.imports if each.import_id in arrival.record.replaces]
     if arrival.pull or not earlier:
         return None
-    answer = corrections.earlier_answer(arrival, NAME)
-    # An `undo` that was only remembered takes no date back.
-    return None if answer == UNDO and earlier[-1].precedence else answer
+    if precedence := earlier[-1].precedence:
+        return OLDER if precedence.is_older else None
+    return earlier[-1].reading.answers.get(NAME)
 
 
 def _compare(arrival: Arrival, precedence: Precedence) -> Rivals | None:
@@ -70,7 +68,7 @@ def _compare(arrival: Arrival, precedence: Precedence) -> Rivals | None:
     if record.merged_before:
         place = next(each for each in arrival.imports if each.import_id == record.merged_before)
         earlier = [each for each in earlier if each.position < place.position]
-    found = rivals.of(connection, log, zone, record, arrival.tables, earlier, precedence.pulled_at)
+    found = rivals.of(connection, log, zone, record, arrival.tables, earlier, precedence)
     if not found.by_position:
         return None
     record.is_backfill = any(e.is_newer and not e.is_other for e in found.by_position.values())
@@ -81,48 +79,25 @@ def _compare(arrival: Arrival, precedence: Precedence) -> Rivals | None:
     return found
 
 
-def _in_doubt(found: Rivals) -> str:
-    """The condition on `compared` for the conflicts that only the user can settle."""
-    with_files = f"""not is_pull and not {TAKES_BACK} and (
-        (is_newer and {IS_CONFLICT}) or (is_as_current and change = '{Change.LOWERS_UNITS}'))"""
-    return f"(({with_files}) or {held.sends_less_undated(found)})"
-
-
 def _take_all(arrival: Arrival, found: Rivals) -> None:
-    is_overridden = f"{_in_doubt(found)} or {TAKES_BACK} or (is_newer and {IS_CONFLICT})"
-    if _rivals_where(arrival, found, is_overridden):
-        arrival.answers.to(_question(arrival, found, is_overridden), UNDO)
-        doubtful = _rivals_where(arrival, found, _in_doubt(found))
-        arrival.record.answered_for = _other_layouts(doubtful)
+    overridden = verdicts.is_one_of(Verdict.ASKS, Verdict.STAYS)
+    if _rivals_where(arrival, found, overridden):
+        arrival.answers.to(_question(arrival, found, overridden), UNDO)
+        arrival.record.answered_for = _other_layouts(_rivals_where(arrival, found, ASKS))
 
 
 def _decide(arrival: Arrival, found: Rivals, precedence: Precedence, given: str | None) -> None:
     """Fills in `precedence`, by the user's answer or by what the file itself shows."""
-    in_doubt = _in_doubt(found)
-    doubtful = _rivals_where(arrival, found, in_doubt)
-    answer = given or _remembered(arrival, doubtful)
-    # An export that lacks what has happened since is older, whatever else it differs in.
-    lags = f"{TAKES_BACK} and not {held.sends_less_undated(found)}"
-    precedence.is_older = bool(_rivals_where(arrival, found, f"{lags} and is_newer"))
-    if not _rivals_where(arrival, found, is_one_of(Change.FILLS, Change.ADVANCES)):
-        alike = _rivals_where(arrival, found, f"{lags} and not is_other and not is_newer")
-        precedence.yields_to = [each.record.import_id for each in alike]
-    undecided = [
-        each
-        for each in doubtful
-        if not (precedence.is_older and each.is_newer)
-        and each.record.import_id not in precedence.yields_to
-    ]
-    if _rivals_where(arrival, found, held.sends_less_undated(found)):
-        undecided = doubtful
-    if undecided or (doubtful and answer):
-        answer = arrival.answers.to(_question(arrival, found, in_doubt), answer)
-        arrival.record.answered_for = _other_layouts(doubtful)
-    if answer == UNDO:
-        precedence.is_older, precedence.yields_to = False, []
-    elif answer == OLDER:
+    # An export that lacks what a more current one of its own layout has is plainly older.
+    lags = _rivals_where(arrival, found, f"{TAKES_BACK} and is_newer and not is_other")
+    answer = given or (OLDER if lags else None)
+    if doubtful := _rivals_where(arrival, found, ASKS):
+        question = _question(arrival, found, ASKS)
+        answer = arrival.answers.to(question, answer or _remembered(arrival, doubtful))
+        arrival.record.answered_for = [] if lags and not given else _other_layouts(doubtful)
+    if answer == OLDER:
         precedence.is_older = True
-        precedence.yields_to += [each.record.import_id for each in doubtful if not each.is_newer]
+        precedence.yields_to = [each.record.import_id for each in doubtful if not each.is_newer]
 
 
 def _other_layouts(doubtful: list[Rival]) -> list[int]:
@@ -140,28 +115,41 @@ def _remembered(arrival: Arrival, doubtful: list[Rival]) -> str | None:
     return answers.pop() if len(answers) == 1 else None
 
 
-def _say_what_stays(arrival: Arrival, found: Rivals, precedence: Precedence) -> None:
-    differs = f"{held.stays(precedence, found)} and change <> '{Change.SAME}'"
-    staying = _rivals_where(arrival, found, differs)
+def _is_held_back(precedence: Precedence) -> str:
+    return f"{verdicts.is_held(precedence)} and verdict <> '{Verdict.AGREES}'"
+
+
+def _say_what_stays(arrival: Arrival, found: Rivals, precedence: Precedence) -> bool:
+    """False if no value of the import is held back."""
+    staying = _rivals_where(arrival, found, _is_held_back(precedence))
     if not staying:
-        return
+        return False
     newer = [each for each in staying if each.is_newer or not each.is_other]
     opening = f"It is an older export than {_titles(newer)}. " if newer else ""
-    orders, (example, *_) = _examples(arrival, found, differs)
+    orders, (example, *_) = _examples(arrival, found, _is_held_back(precedence))
     arrival.record.note(
         NoteKind.OLDER_EXPORT,
         f"{opening}Stored values stay in {counted(orders, 'order')}, and the rest goes in. "
         f"For example, {example[0].lower()}{example[1:]}",
     )
+    return True
+
+
+def _report_on_file(arrival: Arrival, found: Rivals, precedence: Precedence) -> None:
+    """Says what stays, offers the other answer, and records which sources the file outdates."""
     is_asked = any(question.name == NAME for question, _ in arrival.answers.settled)
-    if not (is_asked or arrival.pull):
-        # The user is offered the other answer.
-        arrival.answers.to(_question(arrival, found, differs), OLDER)
+    if _say_what_stays(arrival, found, precedence) and not is_asked:
+        arrival.answers.to(_question(arrival, found, _is_held_back(precedence)), OLDER)
+    goes_in = f"not {verdicts.is_held(precedence)}"
+    replaced = _rivals_where(arrival, found, f"{goes_in} and change <> '{Change.CORRECTS}'")
+    sources = {each.record.source for each in replaced if each.record.source}
+    arrival.record.outdates = sorted(sources)
+    _note_corrections(arrival, found, goes_in)
 
 
-def _note_corrections(arrival: Arrival, found: Rivals, stays: str) -> None:
+def _note_corrections(arrival: Arrival, found: Rivals, goes_in: str) -> None:
     """Without a conflict the file counts as a correction, and the user must hear what it does."""
-    corrects = f"change = '{Change.CORRECTS}' and is_newer and not is_other and not {stays}"
+    corrects = f"change = '{Change.CORRECTS}' and is_newer and not is_other and {goes_in}"
     if newer := _rivals_where(arrival, found, corrects):
         orders, (example, *_) = _examples(arrival, found, corrects)
         arrival.record.note(
@@ -181,9 +169,7 @@ def _question(arrival: Arrival, found: Rivals, condition: str) -> Question:
 def _examples(arrival: Arrival, found: Rivals, condition: str) -> tuple[int, list[str]]:
     """How many orders have such a row in `compared`, and the first few rows in words."""
     chosen = f"from compared where {condition}"
-    orders = sql.value(
-        arrival.connection, f"select count(distinct (company_id, order_id)) {chosen}"
-    )
+    orders = sql.value(arrival.connection, f"select count(distinct ({BY_ORDER})) {chosen}")
     rows = arrival.connection.execute(f"""
         select distinct order_id, field, stored_text, given_text, given_by {chosen}
         order by {TAKES_BACK} desc, order_id, field, stored_text, given_text, given_by
@@ -196,8 +182,8 @@ def _examples(arrival: Arrival, found: Rivals, condition: str) -> tuple[int, lis
 
 
 def _label(field: str) -> str:
-    if field == comparison.WHICH_LINES:
-        return "the list of products"
+    if field == pairing.WHICH_LINES:
+        return "the list of lines"
     return f"“{FIELDS[field].label if field in FIELDS else field.removeprefix(kept.PREFIX)}”"
 
 

@@ -141,7 +141,9 @@ def _hash_units(arrival: Arrival) -> None:
 def _outdated_units(arrival: Arrival) -> str:
     """Where a file has replaced the source's values, the source says them again."""
     found = ["select 0::ubigint as unit, 0 as import_id where false"]
-    for record in [each for each in arrival.others if arrival.record.source in each.outdates]:
+    is_of_orders = arrival.dataset.name in OF_ORDERS
+    files = units.outdating_files(arrival.others, str(arrival.record.source))
+    for record in files if is_of_orders else []:
         rows = arrival.log.rows(record, record.dataset)
         found.append(f"select {_unit(arrival)}, {record.import_id} from ({rows}) as typed")
     return " union all ".join(found)

@@ -73,7 +73,7 @@ def _no_longer_given(arrival: Arrival, before: str) -> str:
         or suffix(known.company_id, ' (' || given.company_id || ')'))"""
     return f"""select known.* from ({known}) as known
         anti join ({given}) as given on known.order_id = given.order_id and {is_same_company}
-        anti join ({_missing_as_orders(arrival)}) as gone
+        anti join ({_missing_as_orders(arrival)} union {_passed_on(arrival)}) as gone
             on known.company_id = gone.company_id and known.order_id = gone.order_id"""
 
 
@@ -83,6 +83,17 @@ def _missing_as_orders(arrival: Arrival) -> str:
         return NO_ORDERS
     lists = missing_orders.MissingOrders(arrival.log, arrival.others)
     return " union ".join(lists.whole_orders(fate) for fate in (Fate.UNSURE, Fate.DELETED))
+
+
+def _passed_on(arrival: Arrival) -> str:
+    """An order whose number now belongs to another client is no longer the source's to delete."""
+    pulls = [each for each in arrival.pulls if "client_id" in each.tables.get("orders", [])]
+    if not pulls:
+        return NO_ORDERS
+    given = missing_orders.given_by(arrival.log, pulls, "company_id, order_id, client_id")
+    return f"""select company_id, order_id from ({arrival.old("orders")})
+        anti join ({given}) using (company_id, order_id, client_id)
+        where client_id <> first_client_id"""
 
 
 def _times(arrival: Arrival, orders: str) -> str:

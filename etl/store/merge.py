@@ -71,8 +71,7 @@ class _HeldRows:
             for name in comparison.datasets_of(record)
         }
         with sql.workbench(zone) as (connection, _):
-            pulled_at = record.precedence.pulled_at
-            found = rivals.of(connection, log, zone, record, tables, earlier, pulled_at)
+            found = rivals.of(connection, log, zone, record, tables, earlier, record.precedence)
             some = next(iter(new.values()))
             old = orders_with_lines(connection, log, earlier, zone, self.keys, some)
             comparison.compare(connection, settings.load(log.home), record, found, old, new)
@@ -83,8 +82,9 @@ class _HeldRows:
 
     @cached_property
     def _names(self) -> dict[int, str]:
-        """What stays depends on every import of orders or lines up to the one at hand."""
-        names, name = {}, fingerprint_of(merge_rules.VERSION, self.zone)
+        """What stays depends on the imports up to the one at hand, and on what statuses mean."""
+        stages = settings.load(self.log.home).stages.model_dump_json()
+        names, name = {}, fingerprint_of(merge_rules.VERSION, self.zone, stages)
         for record in sorted(self.imports, key=lambda record: record.position):
             if not record.tables.keys().isdisjoint(rivals.TABLES):
                 name = fingerprint_of(name, record.identity, record.position)

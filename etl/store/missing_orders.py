@@ -7,7 +7,7 @@ merged tables, so an order is back as soon as it is off the list.
 from collections.abc import Sequence
 from enum import StrEnum, auto
 
-from etl.store import units
+from etl.store import saved_sources, units
 from etl.store.log import MISSING, Log
 from etl.store.records import Import
 from warehouse import sql
@@ -29,10 +29,13 @@ def latest_list(log: Log, pulls: Sequence[Import]) -> str:
     An order `is_missing` if the query should still give it. Others are listed while a question
     about them is open.
     """
-    listing = [each for each in pulls if each.missing_orders is not None]
-    if not listing:
-        return f"select *, true as is_missing, '' as fate from ({NO_ORDERS})"
-    return log.rows(listing[-1], MISSING)
+    if record := _with_latest_list(pulls):
+        return log.rows(record, MISSING)
+    return f"select *, true as is_missing, '' as fate from ({NO_ORDERS})"
+
+
+def _with_latest_list(pulls: Sequence[Import]) -> Import | None:
+    return next((each for each in reversed(pulls) if each.missing_orders is not None), None)
 
 
 def given_by(log: Log, pulls: Sequence[Import], columns: str = "company_id, order_id") -> str:
@@ -54,9 +57,8 @@ class MissingOrders:
         # For each source that lacks any order, the pull that has its list.
         self._lists: dict[str, Import] = {}
         for source, pulls in self._pulls.items():
-            listing = [each for each in pulls if each.missing_orders is not None]
-            if listing and listing[-1].missing_orders:
-                self._lists[source] = listing[-1]
+            if (listing := _with_latest_list(pulls)) and listing.missing_orders:
+                self._lists[source] = listing
 
     @property
     def exist(self) -> bool:
@@ -65,8 +67,12 @@ class MissingOrders:
     def whole_orders(self, fate: Fate) -> str:
         """SQL for the orders with this fate, unless another source of orders still gives them."""
         of_orders = [name for name, pulls in self._pulls.items() if pulls[-1].dataset == "orders"]
+        # Nobody will answer for a source that is paused or removed, and files speak in its place.
+        asking = (
+            saved_sources.active_standings(self._log.home) if fate is Fate.UNSURE else of_orders
+        )
         found = [NO_ORDERS]
-        for source in [name for name in of_orders if name in self._lists]:
+        for source in [name for name in of_orders if name in self._lists and name in asking]:
             elsewhere = [self._still_given(name) for name in of_orders if name != source]
             found.append(" except ".join([self._listed(source, fate), *elsewhere]))
         return " union ".join(f"({each})" for each in found)

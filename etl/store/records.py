@@ -123,6 +123,8 @@ class Precedence(BaseModel):
     yields_to: list[int] = []
     # When each source had last been pulled, which is how current its values were.
     pulled_at: dict[str, datetime] = {}
+    # The sources that were not paused.
+    live_sources: list[str] = []
 
 
 class Import(BaseModel):
@@ -149,7 +151,7 @@ class Import(BaseModel):
     # correction is, and in format 2 an older export.
     merged_before: int | None = None
     takes_along: list[int] = []
-    # Without one, all its values replace the stored ones. See conflicts/.
+    # Without one, all its values replace the stored ones, as after `undo`. See conflicts/.
     precedence: Precedence | None = None
     # The other layouts that its answer to `behind` is remembered for.
     answered_for: list[int] = []

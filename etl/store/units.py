@@ -15,6 +15,22 @@ def key(dataset: Dataset, table: str, fields: Collection[str]) -> str:
     return f"hash({sql.listed([sql.literal(dataset.name), *parts])})"
 
 
+def outdating_files(imports: list[Import], source: str) -> list[Import]:
+    """The files that may have replaced values of this source, which it must then give again."""
+    pulls = [each for each in imports if each.source == source]
+    # Before format 3 any file could, so the first pull after an upgrade makes up for them all.
+    is_upgraded = bool(pulls) and pulls[-1].version < 3
+
+    def is_unchecked(file: Import) -> bool:
+        is_of_orders = not file.source and file.dataset in ("orders", "order_lines")
+        is_later = file.version < 3 and file.import_id > pulls[0].import_id
+        return is_of_orders and is_later and file.reading.answers.get("behind") != "undo"
+
+    return [
+        each for each in imports if source in each.outdates or (is_upgraded and is_unchecked(each))
+    ]
+
+
 def vanished(rule: Rule, old: str, new: str, record: Import, earlier: list[Import]) -> str | None:
     """SQL for the rows that the source gave before, in these units, and gives no longer."""
     dataset = rule.dataset

@@ -249,3 +249,82 @@ def test_a_line_without_a_number_keeps_the_date_of_an_earlier_status(desk):
     desk.add(header + "A,V,2026-03-03,Delivered,2026-03-05", "orders")
     desk.refresh()
     assert desk.by_order()["A"]["outcome"] == "on_time"
+
+
+SENT_LINES = """
+    order_id,variant_id,ship_date,units_ordered,units_picked
+    A,V,2026-03-02,4,4
+    A,W,2026-03-03,6,6"""
+
+
+def test_a_total_for_the_order_keeps_all_that_its_lines_have_sent(desk):
+    desk.add(SENT_LINES)
+    desk.add("Order No,Order Date,Promised Ship Date,Qty Ordered\nA,2026-03-01,2026-03-04,10")
+    columns = "units_ordered, units_picked, day(ship_date.wall), day(promised_date.wall)"
+    assert stored(desk, columns, "order_lines") == [("A", 10, 10, 3, 4)]
+
+
+def test_another_layout_that_lacks_a_sent_line_does_not_take_it_back(desk):
+    desk.add(SENT_LINES)
+    later = "Order No,SKU,Order Date,Qty Ordered,Qty Shipped\nA,X,,4,0\nB,X,2026-03-09,1,0"
+    assert "Stored values stay in 1 order" in desk.add(later).notes[0]
+    assert stored(desk, "sum(units_picked)", "order_lines") == [("A", 10), ("B", 0)]
+
+
+def test_a_layout_that_lags_is_asked_about_its_promises(desk):
+    desk.add(OURS + "1,2026-03-01,2026-03-09,2026-03-09,\n2,2026-03-01,2026-03-04,,")
+    with refused("1 order.*\n.*Order 2: “Promised to ship”", Unanswered):
+        desk.add(THEIRS + "1,2026-03-01,2026-03-09,,\n2,2026-03-01,2026-03-15,,")
+
+
+def test_a_date_that_a_corrected_mapping_brings_is_not_cleared_by_a_later_layout(desk):
+    first = "order_id,order_date,Wann\n1,2026-03-01,2026-03-03"
+    desk.add(first, "orders")
+    desk.add(THEIRS + "1,2026-03-01,,,\n2,2026-03-09,,,")
+    desk.add(first, "orders", mapping={"ship_date": ["Wann"]})
+    assert stored(desk, "day(ship_date.wall)")[0] == ("1", 3)
+
+
+def test_a_status_stays_once_the_settings_say_that_it_is_the_higher_one(desk):
+    desk.add(OURS + "1,2026-03-01,,,Z9")
+    desk.add(THEIRS + "1,2026-03-01,,,Open\n2,2026-03-09,,,Open")
+    assert stored(desk, "order_status")[0] == ("1", "Open")
+    desk.set(stages={"cancelled": ["Z9"]})
+    assert stored(desk, "order_status")[0] == ("1", "Z9")
+
+
+ITEMS = """create table items (order_id text, line_id int, units_ordered int, units_picked int);
+    insert into items values ('A', 1, 4, 1), ('A', 2, 5, 0)"""
+
+
+@on_sqlite
+def test_a_file_without_times_stands_in_for_a_source_only_while_that_is_paused(database, desk):
+    database.run(ITEMS)
+    database.source("select * from items")
+    desk.add("order_id,line_id,units_picked\nA,1,2")
+    assert stored(desk, "sum(units_picked)", "order_lines") == [("A", 1)]
+    desk.run("source", "pause", "wms")
+    desk.add("order_id,line_id,units_picked\nA,1,3")
+    assert stored(desk, "sum(units_picked)", "order_lines") == [("A", 3)]
+
+
+@on_sqlite
+def test_an_old_file_does_not_bring_back_a_line_that_the_source_deleted(database, desk):
+    database.run(ITEMS)
+    database.source("select * from items")
+    database.run("delete from items where line_id = 2")
+    database.pull()
+    desk.add("order_id,line_id,units_ordered\nA,1,4\nA,2,5\nA,3,6")
+    assert stored(desk, "line_id", "order_lines") == [("A", "1"), ("A", "3")]
+
+
+@on_sqlite
+def test_a_source_mends_what_a_file_undid_before_format_3(database, desk):
+    database.run(SENT)
+    database.source("select * from sent", "--since-column", "order_date")
+    desk.add(THEIRS + "1,2026-03-01,2026-03-09,,Open", answers=UNDO)
+    for record in desk.log.imports():
+        record.version, record.reading.answers = 2, {}
+        (desk.log.place(record.import_id) / "record.json").write_text(record.model_dump_json())
+    assert [database.pull()[1], database.pull()[1]] == [1, 0]
+    assert stored(desk, "day(ship_date.wall)") == [("1", 8)]

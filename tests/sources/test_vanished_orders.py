@@ -188,3 +188,28 @@ def test_lines_of_a_number_that_two_clients_use_wait_alone(database, desk):
 def test_a_file_cannot_say_that_orders_were_deleted(desk):
     path = desk.file("order_id,ship_date\nA,")
     assert "Only a source" in desk.run("add", path, *DELETED).stderr
+
+
+@on_sqlite
+def test_finished_can_be_taken_back_and_a_paused_source_leaves_no_doubt(database, desk):
+    database.run(ORDERS)
+    database.source("select * from orders")
+    database.run("delete from orders where order_id = 'S3'")
+    database.pull()
+    desk.run("source", "pause", "wms")
+    assert outcomes(desk)["S3"] == "overdue"
+    desk.run("source", "resume", "wms")
+    answer(desk, "missing_orders=finished")
+    assert outcomes(desk)["S3"] != "overdue"
+    answer(desk, "missing_orders=unchanged")
+    assert outcomes(desk)["S3"] == "overdue"
+
+
+@on_sqlite
+def test_a_deleted_number_that_passes_to_another_client_counts_again(database, desk):
+    database.run(ORDERS)
+    database.source("select * from orders", *DELETED)
+    database.run("delete from orders where order_id = 'S3'")
+    database.pull()
+    desk.add("order_id,client_id\nS3,Y", answers={"other_client": "move"})
+    assert "S3" in outcomes(desk)

@@ -18,23 +18,13 @@ STATUS_RANK = """case meaning
 
 class Change(StrEnum):
     SAME = auto()
-    # It gives a stage time, a status or units sent where there were none.
-    FILLS = auto()
     # Another value of a field that is not guarded, such as the carrier.
     CORRECTS = auto()
-    # The rest are conflicts. This one clears a date, lowers a status or zeroes the units sent.
+    # The rest are conflicts. This one clears a date or lowers a status.
     TAKES_BACK = auto()
+    ZEROES_UNITS = auto()
     LOWERS_UNITS = auto()
-    # It raises a status or the units sent.
-    ADVANCES = auto()
     DIFFERS = auto()
-
-
-CONFLICTS = (Change.TAKES_BACK, Change.LOWERS_UNITS, Change.ADVANCES, Change.DIFFERS)
-
-
-def is_one_of(*changes: Change) -> str:
-    return f"change in {tuple(map(str, changes))}"
 
 
 def of(name: str) -> str:
@@ -43,15 +33,13 @@ def of(name: str) -> str:
     It reads `stored` and `given`, their `stored_rank` and `given_rank` if they are statuses,
     `was_cleared`, and the rival's `is_other`.
     """
-    is_progress = name in (*PROGRESS_TIMES, STATUS, UNITS_SENT)
-    if_empty = f"if(given is not null and {is_progress}, '{Change.FILLS}', null)"
     cases = [
         (_is_same(name), Change.SAME),
-        *_steps(name),
+        *_setbacks(name),
         ("true", Change.DIFFERS if name in GUARDED else Change.CORRECTS),
     ]
     otherwise = " ".join(f"when {case} then '{change}'" for case, change in cases)
-    return f"case when stored is null and not was_cleared then {if_empty} {otherwise} end"
+    return f"case when stored is null and not was_cleared then null {otherwise} end"
 
 
 def _is_same(name: str) -> str:
@@ -65,20 +53,16 @@ def _is_same(name: str) -> str:
     return "stored = given"
 
 
-def _steps(name: str) -> list[tuple[str, Change]]:
+def _setbacks(name: str) -> list[tuple[str, Change]]:
     if name in DATES:
         return [("given is null", Change.TAKES_BACK)]
     if name == STATUS:
-        return [
-            ("if(given is null, 1, given_rank) < stored_rank", Change.TAKES_BACK),
-            ("given_rank > stored_rank", Change.ADVANCES),
-        ]
+        return [("if(given is null, 1, given_rank) < stored_rank", Change.TAKES_BACK)]
     if name == UNITS_SENT:
         return [
-            ("coalesce(given, 0) = 0 and stored > 0", Change.TAKES_BACK),
+            ("coalesce(given, 0) = 0 and stored > 0", Change.ZEROES_UNITS),
             ("given is null and stored = 0", Change.SAME),
             ("given < stored", Change.LOWERS_UNITS),
-            ("given > stored", Change.ADVANCES),
         ]
     return []
 

@@ -1,29 +1,27 @@
 """Holds each value of a new import against the stored one that it would replace.
 
 `compare` makes the table `compared`, with a row for each value that a rival gave: the `dataset`,
-the `arrival` and the order of the new row, the `field`, the `change`, and the rival's columns.
-A row `is_across` where one side gives the field for the whole order and the other line by line.
+the `arrival` and the order of the new row, the `field`, the `change`, the `verdict`, and the
+rival's columns. A row `is_across` where one side gives the field for the whole order and the other
+line by line.
 """
 
 from collections.abc import Iterator, Mapping
 
 from etl.store import status_words
-from etl.store.conflicts import changes
+from etl.store.conflicts import changes, pairing, verdicts
 from etl.store.conflicts.changes import DATES, STATUS, STATUS_RANK, UNITS_SENT, Change
-from etl.store.conflicts.rivals import LINES, ORDERS, TABLES, Rivals
+from etl.store.conflicts.rivals import BY_ORDER, LINES, ORDERS, TABLES, Rivals
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import kept
-from warehouse.catalogue.datasets import LINE_OR_ORDER_FIELDS, ORDER, PROMISES
+from warehouse.catalogue.datasets import LINE_OR_ORDER_FIELDS, ORDER
 from warehouse.catalogue.dimensions import UNKNOWN
 from workspace.settings import Settings
 
-# In the place of a field: which lines an order has, where they have no numbers.
-WHICH_LINES = "lines"
 # Ids say which row it is, a question settles the client, and the status brings its date along.
 NOT_COMPARED = (*ORDER, "line_id", "client_id", "status_date")
 ACROSS = [name for name in LINE_OR_ORDER_FIELDS if name in (*DATES, STATUS)]
-BY_ORDER = sql.listed(ORDER)
 
 
 def compare(
@@ -39,13 +37,16 @@ def compare(
     It also leaves the views `old_DATASET` and `new_DATASET`, and the tables `partners_DATASET`.
     """
     connection.execute(f"create or replace table rivals as {rivals.rows}")
-    for dataset in TABLES:
-        connection.execute(f"create or replace view old_{dataset} as {old[dataset]}")
-    found = []
     for dataset in datasets_of(record):
-        connection.execute(f"""
-            create or replace view new_{dataset} as {new[dataset]};
-            create or replace table partners_{dataset} as {_partners(record, dataset)}""")
+        connection.execute(f"create or replace view new_{dataset} as {new[dataset]}")
+    has_lines = LINES in datasets_of(record)
+    old_lines = pairing.as_totals(record, old[LINES]) if has_lines else old[LINES]
+    connection.execute(f"""create or replace view old_orders as {old[ORDERS]};
+        create or replace view old_order_lines as {old_lines}""")
+    for dataset in datasets_of(record):
+        partners = pairing.partners(record, dataset)
+        connection.execute(f"create or replace table partners_{dataset} as {partners}")
+    found = []
     _rank_statuses(connection, config, record)
     for dataset in datasets_of(record):
         fields = _compared_fields(connection, record, dataset)
@@ -56,9 +57,11 @@ def compare(
             _changes(dataset, name, cells, is_across=True)
             for name, cells in _cells_across(record, dataset)
         ]
-    if LINES in datasets_of(record):
-        found.append(_other_lines(record))
-    connection.execute(f"create or replace table compared as {' union all by name '.join(found)}")
+    if has_lines:
+        found += [pairing.other_lines(record), pairing.deleted_lines(rivals)]
+    connection.execute(f"""create or replace table compared as
+        select *, {verdicts.rules(rivals.has_times)} as verdict
+        from ({" union all by name ".join(found)})""")
     for dataset in datasets_of(record):
         connection.execute(f"drop table pairs_{dataset}")
 
@@ -79,36 +82,6 @@ def _compared_fields(connection: sql.Connection, record: Import, dataset: str) -
     fields += [name for name in record.kept_columns if name in stored]
     # With its order's number, no table of comparisons is without a column.
     return [name for name in dict.fromkeys(fields) if name not in NOT_COMPARED] or ["order_id"]
-
-
-def _partners(record: Import, dataset: str) -> str:
-    """Each new row's `arrival` with the `partner` that it replaces, and the rows without one."""
-    if dataset == ORDERS:
-        return f"""select new.arrival, old.arrival as partner
-            from new_orders as new inner join old_orders as old using ({BY_ORDER})"""
-    fields = record.tables[LINES]
-    product = "variant_id" if "variant_id" in fields else "null"
-    # Twins are paired in an order that does not depend on how the file was sorted.
-    alike = [name for name in ("units_ordered", *PROMISES, "ship_date") if name in fields]
-    alike += [f"{UNITS_SENT} desc"] if UNITS_SENT in fields else []
-
-    def keyed(side: str) -> str:
-        return f"""select {BY_ORDER}, arrival, is_by_number,
-                if(is_by_number, line_id, concat({product}, ' #', row_number() over (
-                    partition by {BY_ORDER}, {product} order by {sql.listed([*alike, "arrival"])}
-                ))) as line
-            from {side}_order_lines inner join numbering using ({BY_ORDER})"""
-
-    return f"""
-        with numbering as materialized (
-            select {BY_ORDER}, all_old and any_new as is_by_number
-            from (select {BY_ORDER}, count(line_id) = count(*) as all_old
-                from old_order_lines group by all)
-            inner join (select {BY_ORDER}, count(line_id) > 0 as any_new
-                from new_order_lines group by all) using ({BY_ORDER}))
-        select {BY_ORDER}, new.arrival, old.arrival as partner, is_by_number
-        from ({keyed("new")}) as new
-        full join ({keyed("old")}) as old using ({BY_ORDER}, line, is_by_number)"""
 
 
 def _rank_statuses(connection: sql.Connection, config: Settings, record: Import) -> None:
@@ -232,28 +205,3 @@ def _changes(dataset: str, name: str, cells: str, is_across: bool = False) -> st
             if(change = '{Change.SAME}', null, {changes.in_words(name, "given")}) as given_text
         from ({cells}) inner join rivals using (given_by)
         where if(change = '{Change.SAME}', is_newer and {is_alike}, change is not null)"""
-
-
-def _other_lines(record: Import) -> str:
-    """The new lines of each order whose lines have no numbers, and are not the stored ones."""
-    has_units = UNITS_SENT in record.tables[LINES]
-
-    def summed(side: str) -> str:
-        return f"""select {BY_ORDER}, list(arrival) as arrivals, sum({UNITS_SENT}) as units,
-                string_agg(coalesce(variant_id, '?'), ', ' order by variant_id) as products,
-                max(coalesce(units_ordered_import, variant_id_import, last_import)) as given_by
-            from {side}_order_lines semi join (
-                from partners_order_lines
-                where not is_by_number and (arrival is null or partner is null)
-            ) using ({BY_ORDER})
-            group by {BY_ORDER}"""
-
-    return f"""
-        select '{LINES}' as dataset, unnest(new.arrivals) as arrival, {BY_ORDER},
-            '{WHICH_LINES}' as field, false as is_across, rivals.*,
-            if({has_units} and coalesce(new.units, 0) < old.units,
-                '{Change.LOWERS_UNITS}', '{Change.DIFFERS}') as change,
-            old.products as stored_text, new.products as given_text
-        from ({summed("new")}) as new
-        inner join ({summed("old")}) as old using ({BY_ORDER})
-        inner join rivals on old.given_by = rivals.given_by"""

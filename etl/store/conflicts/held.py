@@ -1,35 +1,15 @@
 """Which stored values stay, and the import's rows with those in the place of its own."""
 
 from etl.store import merge_columns
-from etl.store.conflicts import changes
-from etl.store.conflicts.changes import CONFLICTS, STATUS, UNITS_SENT, Change
-from etl.store.conflicts.comparison import ACROSS, BY_ORDER, WHICH_LINES, datasets_of
-from etl.store.conflicts.rivals import LINES, ORDERS, TABLES, Rivals
-from etl.store.records import Import, Precedence
+from etl.store.conflicts import verdicts
+from etl.store.conflicts.changes import STATUS
+from etl.store.conflicts.comparison import ACROSS, datasets_of
+from etl.store.conflicts.pairing import WHICH_LINES
+from etl.store.conflicts.rivals import BY_ORDER, LINES, ORDERS, TABLES, Rivals
+from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import PROMISES
-
-
-def sends_less_undated(rivals: Rivals) -> str:
-    """A condition on `compared`. Without times, that is as likely a correction as an old file."""
-    is_zeroed = f"field = '{UNITS_SENT}' and change = '{Change.TAKES_BACK}'"
-    return f"({not rivals.has_times} and (({is_zeroed}) or change = '{Change.LOWERS_UNITS}'))"
-
-
-def stays(precedence: Precedence, rivals: Rivals) -> str:
-    """The condition on `compared` under which the stored value stays."""
-    gives_way = f"""(is_newer and {precedence.is_older})
-        or list_contains({precedence.yields_to}::integer[], import_id)"""
-    return sql.any_of(
-        [
-            f"change = '{Change.TAKES_BACK}' and not {sends_less_undated(rivals)}",
-            f"is_pull and is_newer and {changes.is_one_of(*CONFLICTS)}",
-            # The value is the same, but the newer import stays on record as having given it.
-            f"change = '{Change.SAME}'",
-            f"({gives_way}) and change <> '{Change.FILLS}'",
-        ]
-    )
 
 
 def rows(connection: sql.Connection, record: Import, rivals: Rivals) -> dict[str, str]:
@@ -43,7 +23,7 @@ def rows(connection: sql.Connection, record: Import, rivals: Rivals) -> dict[str
             coalesce(list(field) filter (not is_across), []) as fields,
             coalesce(list(field) filter (is_across), []) as across,
             coalesce(list(field) filter (is_newer and {rivals.has_times}), []) as newer
-        from compared where {stays(record.precedence, rivals)} group by all""")
+        from compared where {verdicts.is_held(record.precedence)} group by all""")
     return {name: _rows(connection, record, name) for name in datasets_of(record)}
 
 

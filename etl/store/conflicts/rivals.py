@@ -1,17 +1,18 @@
 """The stored imports whose values a new import may have to leave alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from etl.store import layouts, watermarks
 from etl.store.log import Log, Tables
-from etl.store.records import Import
+from etl.store.records import Import, Precedence
 from etl.store.watermarks import NO_WATERMARK
 from warehouse import sql
 from warehouse.catalogue.datasets import ORDER
 
 ORDERS, LINES = TABLES = ("orders", "order_lines")
+BY_ORDER = sql.listed(ORDER)
+NO_LINES = "select '' as company_id, '' as order_id, '' as line_id, 0 as import_id where false"
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Rivals:
     by_position: dict[int, Rival]
     # Whether the new import says how current it is.
     has_times: bool
+    # SQL for the numbered lines that the newer pulls have held, each with the latest of them.
+    pulled_lines: str = NO_LINES
 
     @property
     def rows(self) -> str:
@@ -50,17 +53,15 @@ def of(
     record: Import,
     tables: Tables,
     earlier: Sequence[Import],
-    pulled_at: Mapping[str, datetime],
+    precedence: Precedence,
 ) -> Rivals:
-    """Those of the earlier imports that are of another layout, or at least as current.
-
-    `pulled_at` is when each source last said that its values still hold.
-    """
+    """Those of the earlier imports that are of another layout, or at least as current."""
     sharing = [each for each in earlier if _can_conflict(record, each)]
     if not sharing:
         return Rivals({}, has_times=True)
-    history = [each for each in log.history() if each.import_id < record.import_id]
-    layout_of = layouts.numbers([*history, record])
+    # The record is in the history already, unless it is just being added.
+    history = {each.import_id: each for each in [*log.history(), record]}
+    layout_of = layouts.numbers(list(history.values()))
     if record.source:
         # No import is newer than a pull that has just been made.
         others = [each for each in sharing if each.source != record.source]
@@ -71,17 +72,34 @@ def of(
     marks = watermarks.of(connection, log, zone, record, tables, files, layout_of)
     own_mark, own_layout = marks[record.import_id], layout_of[record.import_id]
     has_times = own_mark != NO_WATERMARK
-    last_pulls = {each.source: each.added_at for each in sharing if each.source} | dict(pulled_at)
+    last_pulls = {each.source: each.added_at for each in sharing if each.source}
+    last_pulls |= precedence.pulled_at
     found = []
     for each in sharing:
         mark = last_pulls[each.source].timestamp() if each.source else marks[each.import_id]
         layout, is_pull = layout_of[each.import_id], each.source is not None
-        # A file without times may be today's correction, so only a database outranks it.
-        is_newer = mark > own_mark and (has_times or is_pull)
+        # A file without times may be today's correction, so only a live source outranks it.
+        is_newer = mark > own_mark and (has_times or each.source in precedence.live_sources)
         rival = Rival(each, layout, is_pull or layout != own_layout, is_newer, mark >= own_mark)
         if rival.is_other or rival.is_as_current:
             found.append(rival)
-    return Rivals({each.record.position: each for each in found}, has_times)
+    by_position = {each.record.position: each for each in found}
+    return Rivals(by_position, has_times, _pulled_lines(log, found))
+
+
+def _pulled_lines(log: Log, found: Sequence[Rival]) -> str:
+    pulls = [
+        each.record
+        for each in found
+        if each.is_newer and each.record.source and "line_id" in each.record.tables.get(LINES, [])
+    ]
+    if not pulls:
+        return NO_LINES
+    files = sql.listed(sql.exact_path(log.table(each, LINES)) for each in pulls)
+    # An import's folder is named by its number.
+    return f"""select {BY_ORDER}, line_id, max(parse_path(filename)[-2]::integer) as import_id
+        from read_parquet([{files}], union_by_name = true, hive_partitioning = false)
+        group by all"""
 
 
 def _can_conflict(one: Import, other: Import) -> bool:

@@ -8,7 +8,10 @@ select
     pulled_from,
     added_at,
     last_column_no,
-    lists_all_open,
+    -- A source's answer can be changed, and its latest pull has the one that holds.
+    lists_all_open and (
+        pulled_from is null or arg_max(lists_all_open, import_no) over (partition by pulled_from)
+    ) as lists_all_open,
     is_backfill,
     clients,
     statuses,
