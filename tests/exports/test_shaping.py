@@ -257,3 +257,16 @@ def test_a_merged_quantity_counts_once(desk):
     book.save(saved)
     trial = desk.tried(saved.getvalue(), constants={"snapshot_date": "2026-03-01"}).trial
     assert (trial.positions, trial.units) == (2, 107)
+
+
+def test_a_heading_that_is_filled_down_is_still_suggested_as_the_client(desk):
+    rows = []
+    for place, customer in enumerate(["Acme", "Total Tools", "Beta"]):
+        rows += [(customer, None, None)]
+        rows += [(None, f"S{place}{number}", "2026-03-02") for number in range(4)]
+    desk.add(lines("Customer,Order No,Ship Date", rows), fill_down=["Customer"])
+    assert desk.merged("orders", "client_id, count(*)") == [
+        ("Acme", 4),
+        ("Beta", 4),
+        ("Total Tools", 4),
+    ]

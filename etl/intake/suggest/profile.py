@@ -36,6 +36,10 @@ class Profile:
             select * from cells where rowid < {PROFILED_ROWS} and not has_extra_cells"""
         )
         self.fill_down(shaping.fill_down or [])
+        others = [f"{cell} is null" for cell in cells.columns if cell not in self._filled]
+        if self._filled and others:
+            # A heading would otherwise pass for a further line of the order above it.
+            cells.connection.execute(f"delete from profiled where {sql.all_of(others)}")
         for each in shaping.filters or []:
             cells.connection.execute(
                 f"delete from profiled where not ({row_filters.passes(cells, each)})"
