@@ -145,6 +145,7 @@ def _report_on_file(arrival: Arrival, found: Rivals, precedence: Precedence) -> 
     sources = {each.record.source for each in replaced if each.record.source}
     arrival.record.outdates = sorted(sources)
     _note_corrections(arrival, found, goes_in)
+    _note_lost_products(arrival)
 
 
 def _note_corrections(arrival: Arrival, found: Rivals, goes_in: str) -> None:
@@ -156,6 +157,21 @@ def _note_corrections(arrival: Arrival, found: Rivals, goes_in: str) -> None:
             NoteKind.CHANGES_STORED,
             f"Its dates end before those of {_titles(newer)}, and it changes "
             f"{counted(orders, 'order')}. If it is an older export, remove it. {example}",
+        )
+
+
+def _note_lost_products(arrival: Arrival) -> None:
+    fields = arrival.record.tables.get(rivals.LINES, [])
+    if rivals.LINES not in comparison.datasets_of(arrival.record):
+        return
+    if not {"line_id", "variant_id"}.isdisjoint(fields):
+        return
+    query = f"select count(distinct ({BY_ORDER})) from old_order_lines where variant_id is not null"
+    if orders := sql.value(arrival.connection, query):
+        arrival.record.note(
+            NoteKind.CHANGES_STORED,
+            "It has quantities without products, which replace the lines of up to "
+            f"{counted(orders, 'order')}. To keep them, add it again without its quantities.",
         )
 
 
@@ -183,7 +199,7 @@ def _examples(arrival: Arrival, found: Rivals, condition: str) -> tuple[int, lis
 
 def _label(field: str) -> str:
     if field == pairing.WHICH_LINES:
-        return "the list of lines"
+        return "what it holds"
     return f"“{FIELDS[field].label if field in FIELDS else field.removeprefix(kept.PREFIX)}”"
 
 

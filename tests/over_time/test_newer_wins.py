@@ -259,9 +259,28 @@ SENT_LINES = """
 
 def test_a_total_for_the_order_keeps_all_that_its_lines_have_sent(desk):
     desk.add(SENT_LINES)
-    desk.add("Order No,Order Date,Promised Ship Date,Qty Ordered\nA,2026-03-01,2026-03-04,10")
+    total = "Order No,Order Date,Promised Ship Date,Qty Ordered\nA,2026-03-01,2026-03-04,10"
+    assert "replace the lines of up to 1 order" in desk.add(total).notes[-1]
     columns = "units_ordered, units_picked, day(ship_date.wall), day(promised_date.wall)"
     assert stored(desk, columns, "order_lines") == [("A", 10, 10, 3, 4)]
+
+
+def test_older_lines_that_add_up_to_a_stored_total_go_in_and_others_leave_it(desk):
+    desk.add("""
+        order_id,ship_date,units_ordered,units_picked
+        A,2026-03-02,10,10
+        B,2026-03-09,3,3""")
+    desk.add("""
+        Order No,SKU,Ship Date,Qty Ordered,Qty Shipped
+        A,V,2026-03-02,4,4
+        A,W,,6,6
+        B,V,,1,0
+        B,W,,2,0""")
+    assert stored(desk, "variant_id, units_picked, day(ship_date.wall)", "order_lines") == [
+        ("A", "V", 4, 2),
+        ("A", "W", 6, 2),
+        ("B", None, 3, 9),
+    ]
 
 
 def test_another_layout_that_lacks_a_sent_line_does_not_take_it_back(desk):

@@ -125,6 +125,8 @@ def _pairs(record: Import, dataset: str, fields: list[str]) -> str:
             given_by = f"if({_is_the_orders('orders', name)} and {is_replaced}, null, {given_by})"
         if dataset == LINES and name not in (*record.tables[LINES], *record.kept_columns):
             given_by = f"if(is_by_number or {stored} is null, null, {given_by})"
+        if dataset == LINES and name not in ACROSS:
+            given_by = f"if(splits_total, null, {given_by})"
         columns.append(f"""struct_pack(
             stored := {stored}, given := {given}, given_by := {given_by},
             stored_rank := {_rank("old", name)}, given_rank := {_rank("new", name)},

@@ -31,7 +31,10 @@ def as_totals(record: Import, old_lines: str) -> str:
 
 
 def partners(record: Import, dataset: str) -> str:
-    """Each new row's `arrival` with the `partner` that it replaces, and the rows without one."""
+    """Each new row's `arrival` with the `partner` that it replaces, and the rows without one.
+
+    Where one row with an order's total is stored, each new line is a part that `splits_total`.
+    """
     if dataset == ORDERS:
         return f"""select new.arrival, old.arrival as partner
             from new_orders as new inner join old_orders as old using ({BY_ORDER})"""
@@ -42,22 +45,28 @@ def partners(record: Import, dataset: str) -> str:
     alike += [f"{UNITS_SENT} desc"] if UNITS_SENT in fields else []
 
     def keyed(side: str) -> str:
-        return f"""select {BY_ORDER}, arrival, is_by_number,
-                if(is_by_number, line_id, concat({product}, ' #', row_number() over (
+        return f"""select {BY_ORDER}, arrival, is_by_number, splits_total,
+                case when replaces_total then 'total' when is_by_number then line_id
+                else concat({product}, ' #', row_number() over (
                     partition by {BY_ORDER}, {product} order by {sql.listed([*alike, "arrival"])}
-                ))) as line
-            from {side}_order_lines inner join numbering using ({BY_ORDER})"""
+                )) end as line
+            from {side}_order_lines inner join sides using ({BY_ORDER})"""
 
+    names_lines = not {"line_id", "variant_id"}.isdisjoint(fields)
     return f"""
-        with numbering as materialized (
-            select {BY_ORDER}, all_old and any_new as is_by_number
-            from (select {BY_ORDER}, count(line_id) = count(*) as all_old
+        with sides as materialized (
+            select {BY_ORDER}, all_old and any_new as is_by_number,
+                is_total and {names_lines} as replaces_total,
+                replaces_total and has_several as splits_total
+            from (
+                select {BY_ORDER}, count(line_id) = count(*) as all_old,
+                    count(*) = 1 and count(coalesce(line_id, variant_id)) = 0 as is_total
                 from old_order_lines group by all)
-            inner join (select {BY_ORDER}, count(line_id) > 0 as any_new
+            inner join (select {BY_ORDER}, count(line_id) > 0 as any_new, count(*) > 1 as has_several
                 from new_order_lines group by all) using ({BY_ORDER}))
-        select {BY_ORDER}, new.arrival, old.arrival as partner, is_by_number
+        select {BY_ORDER}, new.arrival, old.arrival as partner, is_by_number, splits_total
         from ({keyed("new")}) as new
-        full join ({keyed("old")}) as old using ({BY_ORDER}, line, is_by_number)"""
+        full join ({keyed("old")}) as old using ({BY_ORDER}, line, is_by_number, splits_total)"""
 
 
 def other_lines(record: Import) -> str:
@@ -65,17 +74,21 @@ def other_lines(record: Import) -> str:
     has_units = UNITS_SENT in record.tables[LINES]
 
     def summed(side: str) -> str:
-        return f"""select {BY_ORDER}, list(arrival) as arrivals, sum({UNITS_SENT}) as units,
-                string_agg(coalesce(variant_id, '?'), ', ' order by variant_id) as products,
+        return f"""select {BY_ORDER}, list(arrival) as arrivals, sum(units_ordered) as ordered,
+                sum({UNITS_SENT}) as units,
                 max(coalesce(units_ordered_import, variant_id_import, last_import)) as given_by,
-                bool_or({IS_SENT} and arrival in (select partner from unpaired)) as loses_sent_line
+                bool_or({IS_SENT} and arrival in (select partner from unpaired)) as loses_sent_line,
+                concat_ws(
+                    ' ', string_agg(variant_id, ', ' order by variant_id),
+                    printf('(%.10g ordered)', ordered), printf('(%.10g sent)', units)
+                ) as contents
             from {side}_order_lines semi join unpaired using ({BY_ORDER})
             group by {BY_ORDER}"""
 
     return f"""(
         with unpaired as (
             from partners_order_lines
-            where not is_by_number and (arrival is null or partner is null))
+            where splits_total or (not is_by_number and (arrival is null or partner is null)))
         select '{LINES}' as dataset, unnest(new.arrivals) as arrival, {BY_ORDER},
             '{WHICH_LINES}' as field, false as is_across, rivals.*,
             case
@@ -85,10 +98,14 @@ def other_lines(record: Import) -> str:
                 when new.units < old.units then '{Change.LOWERS_UNITS}'
                 else '{Change.DIFFERS}'
             end as change,
-            old.products as stored_text, new.products as given_text
+            old.contents as stored_text, new.contents as given_text
         from ({summed("new")}) as new
         inner join ({summed("old")}) as old using ({BY_ORDER})
-        inner join rivals on old.given_by = rivals.given_by)"""
+        inner join (select distinct {BY_ORDER}, splits_total from unpaired) using ({BY_ORDER})
+        inner join rivals on old.given_by = rivals.given_by
+        -- Lines that add up to the stored total only say more than it does.
+        where not splits_total or new.ordered <> old.ordered
+            or coalesce(new.units, 0) <> old.units)"""
 
 
 def deleted_lines(rivals: Rivals) -> str:
