@@ -45,6 +45,13 @@ def asking_sources(gateway: Gateway) -> str | None:
     return f"{counted(asking, 'source')} with a question" if asking else None
 
 
+def paused_sources(gateway: Gateway) -> str | None:
+    paused = 0
+    with suppress(Refused):
+        paused = sum(source.is_paused for source in saved_sources.load(gateway.home).values())
+    return f"{counted(paused, 'source')} paused" if paused else None
+
+
 def stalled_data(figures: Figures) -> Sentence | None:
     """Says where a source that cannot be read makes the data end. A client may be told this."""
     gateway = figures.gateway

@@ -137,7 +137,7 @@ def answer(
     name: Name,
     answers: Annotated[list[str], typer.Argument(metavar="QUESTION=CHOICE...")],
 ) -> None:
-    """Answer a source's question, or change the answer. It holds for every later pull."""
+    """Answer a source's question, or change the answer."""
     from etl.pulls import managing
 
     given = {question: each[-1] for question, each in pairs(answers).items()}

@@ -7,6 +7,7 @@ import streamlit as st
 from analysis import words
 from etl.problems import Question
 from etl.pulls import managing, refreshing
+from etl.settling import open_lists
 from etl.store import saved_sources
 from etl.store.log import Log
 from etl.store.saved_sources import Source, Standing
@@ -72,6 +73,8 @@ def _described(log: Log, source: Source, standing: Standing, zone: str) -> str:
     if pulls := log.pulls(source.name):
         when = words.moment(pulls[-1].added_in(zone))
         facts.append(f"Last stored {when}: {counted(pulls[-1].rows, 'new or changed row')}.")
+    if source.reading.answers.get(open_lists.NAME) == "deleted":
+        facts.append("Orders that vanish from it are taken as deleted.")
     holds = DATASETS[str(source.reading.dataset)].label
     holds += " :orange-badge[Paused]" if source.is_paused else ""
     return f"**{safe(source.name)}** · {holds}  \n:gray[{' '.join(facts) or 'Not pulled yet.'}]"
@@ -85,8 +88,9 @@ def _failure(standing: Standing, zone: str) -> None:
 
 
 def _question(view: View, name: str, question: Question) -> None:
-    st.warning(f"{safe(question.facts)} The rest of each pull goes in.", icon=":material/help:")
+    st.warning(f"{safe(question.facts)} Its other orders keep coming in.", icon=":material/help:")
     if not view.user.may(Role.ADMIN):
+        st.markdown(f"**{question.title}** An admin can answer that here.")
         return
     with st.form(f"answer_{question.name}_{name}", border=False), actions.showing_refusals():
         choice = st.radio(
@@ -103,7 +107,10 @@ def _question(view: View, name: str, question: Question) -> None:
 
 def _pausing(view: View, source: Source) -> None:
     label = "Resume" if source.is_paused else "Pause"
-    meaning = "A paused source is not pulled, and other files and sources move on without it."
+    meaning = (
+        "A paused source is not pulled, and no longer holds the data back. Its open orders can "
+        "then become overdue, so add files in its place."
+    )
     if st.button(label, f"pause_{source.name}", help=meaning):
         view.user.require(Role.ADMIN)
         managing.pause(view.user.home, source.name, not source.is_paused)

@@ -121,21 +121,20 @@ def _warnings(view: View) -> None:
     if view.user.may(Role.MANAGER) and (waiting := inbox_state.waiting(view.user.home)):
         label = f"{counted(len(waiting), 'file')} waiting"
         st.page_link(view.links["data"], label=label, icon=":material/inbox:")
-    if view.user.may(Role.MANAGER) and (failing := held_up.failing_sources(view.figures.gateway)):
-        st.page_link(
-            view.links["data"],
-            label=f":red[{failing}]",
-            icon=":material/database_off:",
-            query_params={"tab": "sources"},
-        )
-    if view.user.may(Role.ADMIN) and (asking := held_up.asking_sources(view.figures.gateway)):
-        st.page_link(
-            view.links["data"],
-            label=f":orange[{asking}]",
-            icon=":material/help:",
-            query_params={"tab": "sources"},
-        )
-    if findings := outbox.with_failures(view.figures.gateway):
+    gateway = view.figures.gateway
+    for colour, icon, said in [
+        ("red", "database_off", held_up.failing_sources(gateway)),
+        ("orange", "help", held_up.asking_sources(gateway)),
+        ("orange", "pause", held_up.paused_sources(gateway)),
+    ]:
+        if said and view.user.may(Role.MANAGER):
+            st.page_link(
+                view.links["data"],
+                label=f":{colour}[{said}]",
+                icon=f":material/{icon}:",
+                query_params={"tab": "sources"},
+            )
+    if findings := outbox.with_failures(gateway):
         label = counted(len(findings), "data warning")
         with st.popover(label, icon=":material/warning:", width="stretch"):
             for finding in findings:

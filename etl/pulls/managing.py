@@ -55,7 +55,7 @@ def save(
         source = source.model_copy(update={"reading": reading, "since_column": since_column})
         passwords.keep(log.home, source.password_key, password)
         before = saved_sources.load(log.home)
-        saved_sources.save(log.home, before | {source.name: source})
+        saved_sources.save(log.home, before | {source.name: source.after_a_pull()})
         if source.name in before and before[source.name].password_key != source.password_key:
             passwords.keep(log.home, before[source.name].password_key, None)
         saved_sources.set_standing(log.home, source.name, standing)
@@ -69,11 +69,11 @@ def _as_spelled(name: str, header: list[str]) -> str:
 def pause(home: Home, name: str, is_paused: bool) -> None:
     """A paused source is not pulled, and holds no client's data back."""
     with home.data_lock:
-        _replace(home, _saved(home, name).model_copy(update={"is_paused": is_paused}))
+        saved_sources.replace(home, _saved(home, name).model_copy(update={"is_paused": is_paused}))
 
 
 def answer(home: Home, name: str, answers: dict[str, str]) -> None:
-    """Saves answers for every later pull. The next one asks for everything, and acts on them."""
+    """Saves answers for later pulls. The next one asks for everything, and acts on them."""
     with home.data_lock:
         source, standing = _saved(home, name), saved_sources.standings(home)[name]
         for asked, choice in answers.items():
@@ -83,7 +83,7 @@ def answer(home: Home, name: str, answers: dict[str, str]) -> None:
         for question in standing.questions:
             if answers.get(question.name) not in (None, *question.choices):
                 raise Refused(f"The answer to {question.name} is {' or '.join(question.choices)}.")
-        _replace(home, source)
+        saved_sources.replace(home, source)
         standing.questions = [each for each in standing.questions if each.name not in answers]
         standing.whole_at = None
         saved_sources.set_standing(home, name, standing)
@@ -97,10 +97,6 @@ def _saved(home: Home, name: str) -> Source:
 
 def _no_such_source(name: str) -> Refused:
     return Refused(f"There is no source {name}. `orderlens source list` lists them.")
-
-
-def _replace(home: Home, source: Source) -> None:
-    saved_sources.save(home, saved_sources.load(home) | {source.name: source})
 
 
 def remove(log: Log, name: str, with_pulls: bool) -> None:

@@ -88,6 +88,8 @@ def store(home: Home, pulls: list[Pull], progress: Progress) -> None:
                 _, standing = storing.store(Log.own(home), source, pull.path, standing, options)
             except Exception as error:
                 pull.failure = problem_of(error)
+        if not (pull.failure or standing.is_empty) and source.after_a_pull() != source:
+            saved_sources.replace(home, source.after_a_pull())
         if pull.failure:
             standing.failure = pull.failure
             standing.failing_since = standing.failing_since or pull.started_at
@@ -106,7 +108,7 @@ def check_results(home: Home, zone: str) -> list[CheckResult]:
             choices = " or ".join(question.choices)
             waits = (
                 f"Answer {question.name} with {choices}, under Data → Databases or with "
-                "`orderlens source answer`. The rest of each pull goes in meanwhile."
+                "`orderlens source answer`. Its other orders keep coming in."
             )
             found.append((check, f"{name}: {question.facts} {waits}"))
         found += warnings(sources[name], standing).items()

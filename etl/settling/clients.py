@@ -117,7 +117,7 @@ def _asks_to_separate(arrival: Arrival) -> bool:
     more = f" In all, it gives {count:,} stored orders another client." if count > 1 else ""
     question = Question(
         "other_client",
-        f"Order {order_id} is stored as {holder}'s, and this file gives it to {client}."
+        f"Order {order_id} is stored as {holder}'s, and {_subject(arrival)} gives it to {client}."
         f"{days}{more}",
         "Are they the same orders?" if count > 1 else "Is it the same order?",
         {
@@ -128,6 +128,10 @@ def _asks_to_separate(arrival: Arrival) -> bool:
         },
     )
     return arrival.answers.to(question, "separate" if is_remembered else None) == "separate"
+
+
+def _subject(arrival: Arrival) -> str:
+    return "the query" if arrival.pull else "this file"
 
 
 def _order_days(arrival: Arrival, order_id: str, client: str) -> str:

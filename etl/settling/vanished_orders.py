@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from etl.problems import Question
+from etl.problems import NoteKind, Question
 from etl.settling import open_lists
 from etl.settling.arrival import Arrival
 from etl.store import missing_orders
@@ -13,17 +13,18 @@ from workspace.plurals import counted
 
 NAME = open_lists.NAME
 FATES = {None: Fate.UNSURE, "deleted": Fate.DELETED, "unchanged": Fate.KEPT}
+MOST_NAMED = 10
 TITLE = "What became of them?"
 FOR_ORDERS = {
-    "deleted": "They were deleted or renumbered. They leave every figure, and come back if the "
-    "query gives them again.",
+    "deleted": "They were deleted or renumbered. They leave every figure, and so does any order "
+    "that vanishes later. Do not choose this if finished orders are archived.",
     "finished": "The query leaves out some orders when they are done. Open ones stop waiting: "
     "late if they were already overdue, and otherwise not judged.",
     "unchanged": "They still count as they last stood, so open ones can become overdue.",
 }
 FOR_THEIR_ROWS = {
-    "deleted": "The rows were deleted. They leave every figure, and come back if the query gives "
-    "them again. The orders themselves stay.",
+    "deleted": "The rows were deleted. They leave every figure, and so do any that vanish "
+    "later. The orders themselves stay.",
     "unchanged": "The rows still count as they last stood.",
 }
 
@@ -126,14 +127,21 @@ def _first_finish(arrival: Arrival) -> str:
         semi join ({finished}) using (company_id, order_id)"""
 
 
+def _named(arrival: Arrival, orders: str, noun: str = "order") -> str | None:
+    """As in `2 orders: S1, S2`, or None if there are none."""
+    query = f"select count(*), min(order_id, {MOST_NAMED}) from ({orders})"
+    count, first = sql.row(arrival.connection, query)
+    more = " and others" if count > MOST_NAMED else ""
+    return f"{counted(count, noun)}: {', '.join(first)}{more}" if count else None
+
+
 def _ask(arrival: Arrival, is_open_list: bool) -> None:
-    count, example = sql.row(arrival.connection, "select count(*), min(order_id) from missing")
-    if not count:
+    orders, choices = _named(arrival, "from missing"), FOR_ORDERS
+    if not orders:
         return
-    orders, choices = counted(count, "order"), FOR_ORDERS
-    facts = f"The query no longer gives {orders}, such as {example}."
+    facts = f"The query no longer gives {orders}."
     if arrival.dataset.name != "orders":
-        facts = f"The query no longer gives any row for {orders}, such as {example}."
+        facts = f"The query no longer gives any row for {orders}."
         choices = FOR_THEIR_ROWS
     elif is_open_list:
         choices = {name: effect for name, effect in choices.items() if name != "deleted"}
@@ -145,15 +153,12 @@ def _ask(arrival: Arrival, is_open_list: bool) -> None:
 
 
 def _warn_of_open_orders_left_behind(arrival: Arrival) -> None:
-    count, example = sql.row(
-        arrival.connection,
-        """select count(*), min(order_id) from sorted_out
-        anti join missing using (company_id, order_id) where is_open""",
-    )
-    if count:
+    left_behind = "from sorted_out anti join missing using (company_id, order_id) where is_open"
+    if orders := _named(arrival, left_behind, "open order"):
         arrival.left_behind = (
-            f"The query no longer reaches back to {counted(count, 'open order')}, such as "
-            f"{example}. They stay open and can be overdue. Let it give every open order."
+            f"The query no longer reaches back to {orders}. Such orders stay open and can be "
+            "overdue. Let the query give every open order, or add a file that says what became "
+            "of them, such as one with the day on which they were cancelled."
         )
 
 
@@ -171,5 +176,9 @@ def complete(arrival: Arrival) -> bool:
         union (from ({before}) except from missing)"""
     if not sql.value(connection, f"select exists ({differences})"):
         return False
+    newly_deleted = f"from (from missing except from ({before})) where fate = '{Fate.DELETED}'"
+    if orders := _named(arrival, newly_deleted):
+        facts = f"The query no longer gives {orders}. Their rows are taken as deleted."
+        arrival.record.note(NoteKind.CHANGES_STORED, facts)
     arrival.record.missing_orders = sql.value(connection, "select count(*) from missing")
     return True

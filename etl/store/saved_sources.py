@@ -25,6 +25,13 @@ class Source(BaseModel):
     skips_bad_rows: bool = False
     is_paused: bool = False
 
+    def after_a_pull(self) -> "Source":
+        """That some orders changed hands says nothing of the next ones, so that is asked again."""
+        source = self.model_copy(deep=True)
+        if source.reading.answers.get("other_client") == "move":
+            del source.reading.answers["other_client"]
+        return source
+
     @property
     def password_key(self) -> str:
         """With the URL, so that a pull under way never sends a new password to the old server."""
@@ -88,6 +95,11 @@ def load(home: Home) -> dict[str, Source]:
 def save(home: Home, sources: dict[str, Source]) -> None:
     """The caller holds the data lock."""
     durable.write_text(home.root / FILE_NAME, _FILE.dump_json(sources, indent=2).decode())
+
+
+def replace(home: Home, source: Source) -> None:
+    """The caller holds the data lock."""
+    save(home, load(home) | {source.name: source})
 
 
 def standings(home: Home) -> dict[str, Standing]:

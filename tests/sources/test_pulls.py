@@ -366,7 +366,7 @@ def test_an_open_order_that_is_deleted_is_named_until_that_is_answered(database,
     database.source("select * from items")
     database.run("delete from items where order_id in ('A', 'B')")
     (warning,) = desk.refresh().check_results
-    assert "no longer gives 1 order, such as B." in warning.message
+    assert "no longer gives 1 order: B." in warning.message
     database.source("select * from items", "--answer", "missing_orders=finished")
     desk.refresh("2026-04-01")
     assert (desk.checks(), desk.by_order()["B"]["outcome"]) == ({}, "unknown")

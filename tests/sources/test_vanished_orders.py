@@ -52,7 +52,9 @@ def test_deleted_and_renumbered_orders_leave_every_figure_once_that_is_answered(
 
     answer(desk, "missing_orders=deleted")
     assert outcomes(desk) == {"S1": "on_time", "S3-A": "overdue", "S4": "on_time"}
-    assert (desk.checks(), desk.model("order_events")) == ({}, [])
+    (note,) = desk.gateway().check_results
+    assert "2 orders: S2, S3. Their rows are taken as deleted." in note.message
+    assert desk.model("order_events") == []
     assert desk.total("lines")["lines"] == 2
 
 
@@ -79,8 +81,8 @@ def test_orders_that_fall_off_the_old_end_stay_and_deleted_ones_stay_deleted(dat
     database.pull()
     database.run("delete from orders where order_date < '2026-03-11'")
     assert outcomes(desk) == {"S1": "on_time", "S3": "overdue", "S4": "on_time"}
-    (warning,) = desk.gateway().check_results
-    assert "no longer reaches back to 1 open order, such as S3" in warning.message
+    warning = desk.gateway().check_results[-1]
+    assert "no longer reaches back to 1 open order: S3." in warning.message
 
 
 @on_sqlite
@@ -160,6 +162,10 @@ def test_a_question_about_one_order_lets_the_rest_of_the_pull_in(database, desk)
     answer(desk, "other_client=move")
     desk.refresh()
     assert pick(desk.by_order()["S3"], "client_id", "outcome") == ("Y", "overdue")
+    database.run("""
+        update orders set client_id = 'Y', order_date = '2026-03-30', changed_at = '2026-03-30'
+        where order_id = 'S2'""")
+    assert questions(database.standing_after_pull()) == ["other_client"]
 
 
 @on_sqlite
