@@ -43,6 +43,11 @@ def kill_its_group(refresh, _reader):
     os.killpg(refresh.pid, signal.SIGKILL)
 
 
+def heed_ctrl_c():
+    """Tests that a shell runs in the background ignore it, and would hand that on."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def press_ctrl_c(refresh, _reader):
     os.killpg(refresh.pid, signal.SIGINT)
 
@@ -71,7 +76,8 @@ def test_the_query_ends_with_the_refresh(database, desk, stop):
         insert into numbers values {", ".join(f"({n})" for n in range(400))}""")
     database.source(BUSY, "--sslrootcert", os.environ["ORDERLENS_TEST_AUTHORITY"])
     database.run("update knob set turns = 400")
-    with subprocess.Popen(desk.command("refresh"), start_new_session=True) as refresh:
+    command = desk.command("refresh")
+    with subprocess.Popen(command, start_new_session=True, preexec_fn=heed_ctrl_c) as refresh:
         wait_until(lambda: queries_running(database))
         (reader,) = psutil.Process(refresh.pid).children()
         stop(refresh, reader)

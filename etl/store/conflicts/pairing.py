@@ -62,7 +62,8 @@ def partners(record: Import, dataset: str) -> str:
                 select {BY_ORDER}, count(line_id) = count(*) as all_old,
                     count(*) = 1 and count(coalesce(line_id, variant_id)) = 0 as is_total
                 from old_order_lines group by all)
-            inner join (select {BY_ORDER}, count(line_id) > 0 as any_new, count(*) > 1 as has_several
+            inner join (
+                select {BY_ORDER}, count(line_id) > 0 as any_new, count(*) > 1 as has_several
                 from new_order_lines group by all) using ({BY_ORDER}))
         select {BY_ORDER}, new.arrival, old.arrival as partner, is_by_number, splits_total
         from ({keyed("new")}) as new
