@@ -135,7 +135,10 @@ def list_sources(context: typer.Context, out: output.Target = None) -> None:
 def answer(
     context: typer.Context,
     name: Name,
-    answers: Annotated[list[str], typer.Argument(metavar="QUESTION=CHOICE...")],
+    answers: Annotated[
+        list[str],
+        typer.Argument(metavar="QUESTION=CHOICE...", help="As in missing_orders=deleted."),
+    ],
 ) -> None:
     """Answer a source's question, or change the answer."""
     from etl.pulls import managing

@@ -146,7 +146,7 @@ def test_reusing_earlier_work_gives_what_a_rebuild_gives(new_desk, steps):
         elif isinstance(step, dict):
             desk.set(**step)
         elif isinstance(step, str):
-            desk.add(step)
+            desk.add(step, answers={"behind": "older"})
         elif imports := desk.log.imports():
             removal.remove(desk.log, imports[step % len(imports)].import_id)
     findings = desk.refresh().check_results

@@ -68,6 +68,7 @@ def open_list(_chance, numbers):
 
 OPTIONS = {
     orders: {"answers": {"behind": "older"}},
+    order_lines: {"answers": {"behind": "older"}},
     routes: {"dataset": "orders", "kept": {"route": ""}},
     open_list: {"answers": {"missing_orders": "finished", "behind": "undo"}},
 }

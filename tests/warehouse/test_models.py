@@ -8,6 +8,7 @@ from analysis.figures import Figures
 from etl import ordering, sample
 from etl.build import inputs
 from etl.build.runner import Runner
+from tests import databases
 from tests.desk import lines
 from warehouse import notes, reports, sql, sql_files
 from warehouse.catalogue.dimensions import DIMENSIONS
@@ -52,6 +53,9 @@ COUNTS_WITHOUT_ZEROS = """
     O,V,2026-03-01,1
     O,W,2026-03-20,1"""
 COUNT_WITH_AISLE = "variant_id,snapshot_date,current_stock_qty,aisle\nV,2026-03-20,1,7"
+PULLED_ORDERS = """create table sent (order_id, client_id, order_date, ship_date);
+    insert into sent values
+        ('pulled', 'DB', '2026-03-01', '2026-03-02'), ('vanished', 'DB', '2026-03-05', null)"""
 
 
 def fill(desk):
@@ -66,6 +70,10 @@ def fill(desk):
     desk.add(SALES_WITH_A_GAP)
     desk.add(COUNTS_WITHOUT_ZEROS)
     desk.add(COUNT_WITH_AISLE, kept={"aisle": ""})
+    with databases.made("sqlite", desk) as database:
+        database.run(PULLED_ORDERS)
+        database.source("select * from sent")
+        database.run("delete from sent where ship_date is null")
     desk.refresh()
     figures = Figures(desk.gateway())
     order, needs = (figures.query(name).run(figures.gateway) for name in ("buy", "reorder"))
