@@ -34,8 +34,7 @@ def show(view: View) -> None:
     for name, standing in saved_sources.standings(home).items():
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="center"):
-                described = _described(Log.own(home), sources[name], standing, config.zone)
-                st.markdown(described, width="stretch")
+                st.markdown(_title(sources[name]), width="stretch")
                 if is_admin:
                     st.button(
                         "Change",
@@ -45,6 +44,7 @@ def show(view: View) -> None:
                     )
                     _pausing(view, sources[name])
                     _removing(view, name)
+            st.caption(_described(Log.own(home), sources[name], standing, config.zone))
             if not sources[name].is_paused:
                 _failure(standing, config.zone)
                 for question in standing.questions:
@@ -65,6 +65,11 @@ def show(view: View) -> None:
         )
 
 
+def _title(source: Source) -> str:
+    paused = " :orange-badge[Paused]" if source.is_paused else ""
+    return f"**{safe(source.name)}** · {DATASETS[str(source.reading.dataset)].label}{paused}"
+
+
 def _described(log: Log, source: Source, standing: Standing, zone: str) -> str:
     facts = []
     if standing.pulled_at:
@@ -75,9 +80,7 @@ def _described(log: Log, source: Source, standing: Standing, zone: str) -> str:
         facts.append(f"Last stored {when}: {counted(pulls[-1].rows, 'new or changed row')}.")
     if source.reading.answers.get(open_lists.NAME) == "deleted":
         facts.append("Orders that vanish from it are taken as deleted.")
-    holds = DATASETS[str(source.reading.dataset)].label
-    holds += " :orange-badge[Paused]" if source.is_paused else ""
-    return f"**{safe(source.name)}** · {holds}  \n:gray[{' '.join(facts) or 'Not pulled yet.'}]"
+    return " ".join(facts) or "Not pulled yet."
 
 
 def _failure(standing: Standing, zone: str) -> None:

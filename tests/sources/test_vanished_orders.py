@@ -4,6 +4,7 @@ import pytest
 
 from tests.databases import on_sqlite
 from tests.desk import column, pick
+from tests.pages.running import App
 
 ORDERS = """
     create table orders (
@@ -219,3 +220,22 @@ def test_a_deleted_number_that_passes_to_another_client_counts_again(database, d
     database.pull()
     desk.add("order_id,client_id\nS3,Y", answers={"other_client": "move"})
     assert "S3" in outcomes(desk)
+
+
+@on_sqlite
+def test_an_admin_answers_and_pauses_on_the_page_and_a_manager_only_reads(database, desk):
+    database.run(ORDERS)
+    database.source("select * from orders")
+    database.run("delete from orders where order_id = 'S2'")
+    desk.refresh()
+    desk.user("admin", "admin")
+    desk.user("manager", "manager")
+    assert "An admin can answer that here" in App(desk, "manager", "data", tab="sources").everything
+
+    page = App(desk, "admin", "data", tab="sources")
+    page.widget("radio", "**What became of them?**").set_value("deleted")
+    page.widget("button", "Answer and refresh").click()
+    assert "are taken as deleted" in page.run().everything
+    assert list(desk.by_order()) == ["S1", "S3", "S4"]
+    page.widget("button", "Pause").click()
+    assert "Paused" in page.run().everything
