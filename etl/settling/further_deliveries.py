@@ -18,12 +18,20 @@ def settle(arrival: Arrival) -> None:
         return
     if not arrival.holds(LINES):
         return
-    facts = _doubtful_line(arrival)
+    facts = None if _is_answered_as_older_export(arrival) else _doubtful_line(arrival)
     remembered = arrival.remembered(NAME)
     if facts or arrival.answers.given(NAME) or remembered == "add":
         facts = facts or "The file may hold further deliveries of stored lines."
         question = Question(NAME, facts, "What are its units sent?", CHOICES)
         arrival.record.adds_deliveries = arrival.answers.to(question, remembered) == "add"
+
+
+def _is_answered_as_older_export(arrival: Arrival) -> bool:
+    """Whoever says which of two exports is right has said that they tell of the same delivery."""
+    if not arrival.answers.given("behind"):
+        return False
+    marks = arrival.watermarks()
+    return marks[arrival.record.import_id] < max(marks.values())
 
 
 def _doubtful_line(arrival: Arrival) -> str | None:

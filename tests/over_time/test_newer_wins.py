@@ -52,6 +52,13 @@ def test_last_weeks_file_again_loses_no_correction(desk):
     assert otif(desk) == round(100 * 16 / 23, 1)
 
 
+def test_an_older_export_is_not_also_asked_whether_it_is_a_further_delivery(desk):
+    corrected = ("A", 1, "2026-03-01", "", "2026-03-02", 5, 5)
+    desk.add(lines(WEEKLY, [corrected, ("B", 1, "2026-03-09", "", "", 1, 0)]))
+    desk.add(lines(WEEKLY, [("A", 1, "2026-03-01", "", "2026-03-03", 5, 4)]), answers=OLDER)
+    assert stored(desk, "units_picked, day(ship_date.wall)", "order_lines")[0] == ("A", 5, 2)
+
+
 def test_removing_the_newer_import_brings_out_the_next_newest(desk):
     def export(day):
         return OURS + f"1,2026-03-01,2026-03-{day},,\nnew{day},2026-03-{day},,2026-03-{day},"
