@@ -145,7 +145,7 @@ def _report_on_file(arrival: Arrival, found: Rivals, precedence: Precedence) -> 
     sources = {each.record.source for each in replaced if each.record.source}
     arrival.record.outdates = sorted(sources)
     _note_corrections(arrival, found, goes_in)
-    _note_lost_products(arrival)
+    _note_lost_products(arrival, found, goes_in)
 
 
 def _note_corrections(arrival: Arrival, found: Rivals, goes_in: str) -> None:
@@ -160,17 +160,13 @@ def _note_corrections(arrival: Arrival, found: Rivals, goes_in: str) -> None:
         )
 
 
-def _note_lost_products(arrival: Arrival) -> None:
-    fields = arrival.record.tables.get(rivals.LINES, [])
-    if rivals.LINES not in comparison.datasets_of(arrival.record):
-        return
-    if not {"line_id", "variant_id"}.isdisjoint(fields):
-        return
-    query = f"select count(distinct ({BY_ORDER})) from old_order_lines where variant_id is not null"
-    if orders := sql.value(arrival.connection, query):
+def _note_lost_products(arrival: Arrival, found: Rivals, goes_in: str) -> None:
+    loses = f"field = '{pairing.WHICH_LINES}' and change = '{Change.CORRECTS}' and {goes_in}"
+    orders, _ = _examples(arrival, found, loses)
+    if orders:
         arrival.record.note(
             NoteKind.CHANGES_STORED,
-            "It has quantities without products, which replace the lines of up to "
+            "It has quantities without products, which replace the lines of "
             f"{counted(orders, 'order')}. To keep them, add it again without its quantities.",
         )
 
@@ -199,7 +195,7 @@ def _examples(arrival: Arrival, found: Rivals, condition: str) -> tuple[int, lis
 
 def _label(field: str) -> str:
     if field == pairing.WHICH_LINES:
-        return "what it holds"
+        return "the content"
     return f"“{FIELDS[field].label if field in FIELDS else field.removeprefix(kept.PREFIX)}”"
 
 

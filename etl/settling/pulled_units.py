@@ -32,8 +32,10 @@ def narrow(arrival: Arrival) -> None:
     _hash_units(arrival)
     changed = "from fetched_units anti join latest_units using (unit, content)"
     if not arrival.dataset.unit or _lists_all_open(arrival):
+        # The same rows may have been stored before the answer was changed, and changed back.
+        was_whole = all(not arrival.dataset.unit or e.lists_all_open for e in arrival.pulls[-1:])
         connection.execute(f"""create table units as from fetched_units
-            where {WHOLE} in (select unit {changed})""")
+            where {WHOLE} in (select unit {changed}) or not {was_whole}""")
         return
     connection.execute(f"""
         create table units as {changed} where unit <> {WHOLE};

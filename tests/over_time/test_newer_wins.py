@@ -267,7 +267,7 @@ SENT_LINES = """
 def test_a_total_for_the_order_keeps_all_that_its_lines_have_sent(desk):
     desk.add(SENT_LINES)
     total = "Order No,Order Date,Promised Ship Date,Qty Ordered\nA,2026-03-01,2026-03-04,10"
-    assert "replace the lines of up to 1 order" in desk.add(total).notes[-1]
+    assert "replace the lines of 1 order" in desk.add(total).notes[0]
     columns = "units_ordered, units_picked, day(ship_date.wall), day(promised_date.wall)"
     assert stored(desk, columns, "order_lines") == [("A", 10, 10, 3, 4)]
 
@@ -290,9 +290,22 @@ def test_older_lines_that_add_up_to_a_stored_total_go_in_and_others_leave_it(des
     ]
 
 
-def test_another_layout_that_lacks_a_sent_line_does_not_take_it_back(desk):
+def test_an_older_total_leaves_the_lines_with_their_products(desk):
     desk.add(SENT_LINES)
-    later = "Order No,SKU,Order Date,Qty Ordered,Qty Shipped\nA,X,,4,0\nB,X,2026-03-09,1,0"
+    desk.add("Order No,Order Date,Qty Ordered\nA,2026-03-01,10", answers=OLDER)
+    assert stored(desk, "variant_id", "order_lines") == [("A", "V"), ("A", "W")]
+
+
+def test_a_total_without_a_status_keeps_that_of_the_lines_it_replaces(desk):
+    desk.add("order_id,variant_id,order_status,units_ordered\nA,V,Open,1\nB,V,Cancelled,1")
+    desk.add("Order No,Order Date,Qty Ordered\nA,2026-03-01,1\nB,2026-03-01,1")
+    assert stored(desk, "order_status", "order_lines") == [("A", "Open"), ("B", "Cancelled")]
+
+
+@pytest.mark.parametrize("row", ["A,X,,4,0", "A,V,,4,4"])
+def test_another_layout_that_lacks_a_sent_line_does_not_take_it_back(desk, row):
+    desk.add(SENT_LINES)
+    later = f"Order No,SKU,Order Date,Qty Ordered,Qty Shipped\n{row}\nB,X,2026-03-09,1,0"
     assert "Stored values stay in 1 order" in desk.add(later).notes[0]
     assert stored(desk, "sum(units_picked)", "order_lines") == [("A", 10), ("B", 0)]
 

@@ -206,10 +206,9 @@ def test_finished_can_be_taken_back_and_a_paused_source_leaves_no_doubt(database
     desk.run("source", "pause", "wms")
     assert outcomes(desk)["S3"] == "overdue"
     desk.run("source", "resume", "wms")
-    answer(desk, "missing_orders=finished")
-    assert outcomes(desk)["S3"] != "overdue"
-    answer(desk, "missing_orders=unchanged")
-    assert outcomes(desk)["S3"] == "overdue"
+    for choice, outcome in [("finished", "late"), ("unchanged", "overdue"), ("finished", "late")]:
+        answer(desk, f"missing_orders={choice}")
+        assert outcomes(desk)["S3"] == outcome
 
 
 @on_sqlite

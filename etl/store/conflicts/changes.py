@@ -18,6 +18,8 @@ STATUS_RANK = """case meaning
 
 class Change(StrEnum):
     SAME = auto()
+    # The import has no column for a value of the line that it replaces.
+    LACKS = auto()
     # Another value of a field that is not guarded, such as the carrier.
     CORRECTS = auto()
     # The rest are conflicts. This one clears a date or lowers a status.

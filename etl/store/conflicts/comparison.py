@@ -52,13 +52,18 @@ def compare(
         fields = _compared_fields(connection, record, dataset)
         connection.execute(f"""create or replace table pairs_{dataset} as
             {_pairs(record, dataset, fields)}""")
-        found += [_changes(dataset, name, _cells(dataset, name)) for name in fields]
+        given = (*record.tables[dataset], *record.kept_columns)
+        found += [
+            _changes(dataset, name, _cells(dataset, name)) for name in fields if name in given
+        ]
+        found += [_lacked(name) for name in fields if name not in given]
         found += [
             _changes(dataset, name, cells, is_across=True)
             for name, cells in _cells_across(record, dataset)
         ]
     if has_lines:
         found += [pairing.other_lines(record), pairing.deleted_lines(rivals)]
+        found += [pairing.LOST_PRODUCTS] if pairing.has_only_totals(record) else []
     connection.execute(f"""create or replace table compared as
         select *, {verdicts.rules(rivals.has_times)} as verdict
         from ({" union all by name ".join(found)})""")
@@ -207,3 +212,10 @@ def _changes(dataset: str, name: str, cells: str, is_across: bool = False) -> st
             if(change = '{Change.SAME}', null, {changes.in_words(name, "given")}) as given_text
         from ({cells}) inner join rivals using (given_by)
         where if(change = '{Change.SAME}', is_newer and {is_alike}, change is not null)"""
+
+
+def _lacked(name: str) -> str:
+    return f"""
+        select '{LINES}' as dataset, arrival, {BY_ORDER}, '{name}' as field, false as is_across,
+            rivals.*, '{Change.LACKS}' as change
+        from ({_cells(LINES, name)}) inner join rivals using (given_by)"""

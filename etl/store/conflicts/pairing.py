@@ -9,11 +9,25 @@ from warehouse.catalogue.datasets import PROMISES
 # In the place of a field: which lines an order has.
 WHICH_LINES = "lines"
 IS_SENT = f"({UNITS_SENT} > 0 or coalesce(ship_date, delivered_date) is not null)"
+# Rows of `compared` for the totals that would take the place of lines with products.
+LOST_PRODUCTS = f"""
+    select '{LINES}' as dataset, new.arrival, {BY_ORDER}, '{WHICH_LINES}' as field,
+        false as is_across, rivals.*, '{Change.CORRECTS}' as change,
+        'by product' as stored_text, 'without products' as given_text
+    from new_order_lines as new
+    inner join (
+        select {BY_ORDER}, max(variant_id_import) as given_by from old_order_lines
+        where variant_id is not null group by all) using ({BY_ORDER})
+    inner join rivals using (given_by)"""
+
+
+def has_only_totals(record: Import) -> bool:
+    return {"line_id", "variant_id"}.isdisjoint(record.tables[LINES])
 
 
 def as_totals(record: Import, old_lines: str) -> str:
     """The stored lines, with those of an order summed up where the import has only its total."""
-    if not {"line_id", "variant_id"}.isdisjoint(record.tables[LINES]):
+    if not has_only_totals(record):
         return old_lines
     with_one_row = f"select {BY_ORDER} from new_order_lines group by all having count(*) = 1"
     return f"""
@@ -52,11 +66,10 @@ def partners(record: Import, dataset: str) -> str:
                 )) end as line
             from {side}_order_lines inner join sides using ({BY_ORDER})"""
 
-    names_lines = not {"line_id", "variant_id"}.isdisjoint(fields)
     return f"""
         with sides as materialized (
             select {BY_ORDER}, all_old and any_new as is_by_number,
-                is_total and {names_lines} as replaces_total,
+                is_total and not {has_only_totals(record)} as replaces_total,
                 replaces_total and has_several as splits_total
             from (
                 select {BY_ORDER}, count(line_id) = count(*) as all_old,
@@ -79,9 +92,9 @@ def other_lines(record: Import) -> str:
                 sum({UNITS_SENT}) as units,
                 max(coalesce(units_ordered_import, variant_id_import, last_import)) as given_by,
                 bool_or({IS_SENT} and arrival in (select partner from unpaired)) as loses_sent_line,
-                concat_ws(
-                    ' ', string_agg(variant_id, ', ' order by variant_id),
-                    printf('(%.10g ordered)', ordered), printf('(%.10g sent)', units)
+                concat(
+                    coalesce(string_agg(variant_id, ', ' order by variant_id), 'a total'),
+                    printf(' with %.10g ordered', ordered), printf(' and %.10g sent', units)
                 ) as contents
             from {side}_order_lines semi join unpaired using ({BY_ORDER})
             group by {BY_ORDER}"""
@@ -96,7 +109,8 @@ def other_lines(record: Import) -> str:
                 when not coalesce(old.loses_sent_line, false) then '{Change.DIFFERS}'
                 when not {has_units} then '{Change.TAKES_BACK}'
                 when coalesce(new.units, 0) = 0 then '{Change.ZEROES_UNITS}'
-                when new.units < old.units then '{Change.LOWERS_UNITS}'
+                when new.units < old.units
+                    then if(splits_total, '{Change.LOWERS_UNITS}', '{Change.ZEROES_UNITS}')
                 else '{Change.DIFFERS}'
             end as change,
             old.contents as stored_text, new.contents as given_text

@@ -7,7 +7,7 @@ from etl.store.records import Precedence
 
 
 class Verdict(StrEnum):
-    # The value is the same, and the newer import stays on record as having given it.
+    # The import says nothing else, so the value stays on record as the earlier import's.
     AGREES = auto()
     STAYS = auto()
     # Only the user can tell which is right.
@@ -19,7 +19,7 @@ def rules(has_times: bool) -> str:
     """The first rule that fits decides."""
     sends_less = f"change in ('{Change.ZEROES_UNITS}', '{Change.LOWERS_UNITS}')"
     return f"""case
-        when change = '{Change.SAME}' then '{Verdict.AGREES}'
+        when change in ('{Change.SAME}', '{Change.LACKS}') then '{Verdict.AGREES}'
         when change = '{Change.CORRECTS}' then '{Verdict.GOES_IN}'
         when {sends_less} and not {has_times} then '{Verdict.ASKS}'
         when change in ('{Change.TAKES_BACK}', '{Change.ZEROES_UNITS}') then '{Verdict.STAYS}'

@@ -1,4 +1,4 @@
--- One row per client within a company, with its Now, and whether a source that fails holds that back.
+-- One row per client within a company, with its Now, and whether a failing source holds that back.
 -- model: global, view
 -- key: company_id, client_id
 select
