@@ -75,7 +75,7 @@ def _described(log: Log, source: Source, standing: Standing, zone: str) -> str:
     if standing.pulled_at:
         when = words.moment(standing.pulled_at.astimezone(ZoneInfo(zone)))
         facts.append(f"Last pulled {when}, when it read {counted(standing.rows, 'row')}.")
-    if pulls := log.pulls(source.name):
+    if pulls := [each for each in log.pulls(source.name) if each.rows]:
         when = words.moment(pulls[-1].added_in(zone))
         facts.append(f"Last stored {when}: {counted(pulls[-1].rows, 'new or changed row')}.")
     if source.reading.answers.get(open_lists.NAME) == "deleted":

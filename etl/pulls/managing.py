@@ -84,6 +84,7 @@ def answer(home: Home, name: str, answers: dict[str, str]) -> None:
             if answers.get(question.name) not in (None, *question.choices):
                 raise Refused(f"The answer to {question.name} is {' or '.join(question.choices)}.")
         saved_sources.replace(home, source)
+        standing.answered += [each for each in standing.questions if each.name in answers]
         standing.questions = [each for each in standing.questions if each.name not in answers]
         standing.whole_at = None
         saved_sources.set_standing(home, name, standing)

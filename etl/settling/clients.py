@@ -7,7 +7,7 @@ from etl.problems import Action, Question, Remedy, refusal
 from etl.questions import Unanswered
 from etl.settling import corrections, pulled_units
 from etl.settling.arrival import Arrival
-from etl.store import missing_orders
+from etl.store import missing_orders, saved_sources
 from etl.store.order_keys import OF_ORDERS
 from warehouse import sql
 from workspace.errors import Refused
@@ -127,7 +127,16 @@ def _asks_to_separate(arrival: Arrival) -> bool:
             "with its lines and history.",
         },
     )
+    if arrival.pull and arrival.is_unattended and arrival.answers.given(question.name) == "move":
+        _insist_on_same_orders(arrival, question)
     return arrival.answers.to(question, "separate" if is_remembered else None) == "separate"
+
+
+def _insist_on_same_orders(arrival: Arrival, question: Question) -> None:
+    """More orders may have changed their client between the answer and this pull."""
+    standing = saved_sources.standings(arrival.log.home)[str(arrival.record.source)]
+    if question not in standing.answered:
+        raise Unanswered(question)
 
 
 def _subject(arrival: Arrival) -> str:

@@ -43,8 +43,9 @@ def settle(arrival: Arrival) -> None:
         _take_all(arrival, found)
     elif arrival.pull:
         # Most pulls hold nothing back, and then merging them need not compare anything again.
-        if _say_what_stays(arrival, found, precedence):
+        if _rivals_where(arrival, found, verdicts.is_held(precedence)):
             record.precedence = precedence
+            _say_what_stays(arrival, found, precedence)
     else:
         _decide(arrival, found, precedence, given)
         record.precedence = precedence

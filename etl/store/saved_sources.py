@@ -57,6 +57,8 @@ class Standing(BaseModel):
     failing_since: datetime | None = None
     # Those about some of its orders, which do not stop the rest.
     questions: list[Question] = []
+    # Those that have been answered since the last pull.
+    answered: list[Question] = []
     # In words, what else the last whole pull lacked.
     lacking: str | None = None
     # Why the database could not give only the changes, when it was last asked for them.

@@ -8,11 +8,9 @@ from tests.databases import on_sqlite
 from tests.desk import column
 from tests.documents import pdf_text
 
-TODAY = datetime.now(UTC).date()
-
 
 def day(offset):
-    return TODAY + timedelta(offset)
+    return datetime.now(UTC).date() + timedelta(offset)
 
 
 def two_sources(database, desk):
@@ -43,7 +41,7 @@ def warnings(desk, user):
 
 def test_nothing_turns_overdue_while_the_source_of_orders_fails(database, desk):
     two_sources(database, desk)
-    desk.add(f"order_id,client_id,order_date\nB1,BETA,{TODAY}")
+    desk.add(f"order_id,client_id,order_date\nB1,BETA,{day(0)}")
     desk.user("beta", "viewer", "BETA")
     a_week_ago = last_pulled(desk, 7)
     database.run(f"""update orders set ship_date = '{day(-4)}' where ship_date is null;
@@ -54,7 +52,7 @@ def test_nothing_turns_overdue_while_the_source_of_orders_fails(database, desk):
     assert f"The data ends on {words.day(day(-7))}" in warnings(desk, "acme")
     assert warnings(desk, "beta") == ""
     path = desk.folder / "review.pdf"
-    desk.run("review", "--client", "ACME", "--from", day(-30), "--to", TODAY, "-o", path)
+    desk.run("review", "--client", "ACME", "--from", day(-30), "--to", day(0), "-o", path)
     assert f"The data ends on {words.moment(a_week_ago)}" in pdf_text(path)
 
     database.run("alter table away rename to orders")
@@ -77,7 +75,7 @@ def test_a_paused_source_is_not_pulled_and_holds_nothing_back(database, desk):
     last_pulled(desk, 7)
     database.run("drop table orders")
     assert desk.run("source", "pause", "wms").returncode == 0
-    assert (desk.refresh().now.date(), desk.checks()) == (TODAY, {})
+    assert (desk.refresh().now.date(), desk.checks()) == (day(0), {})
     assert [row["is_paused"] for row in desk.printed("source", "list")] == ["true", "false"]
     desk.run("source", "resume", "wms")
     assert (desk.refresh().now.date(), desk.checks()) == (day(-7), {"sources": 1})

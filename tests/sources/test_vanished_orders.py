@@ -161,6 +161,11 @@ def test_a_question_about_one_order_lets_the_rest_of_the_pull_in(database, desk)
     assert "move or separate" in desk.run("source", "answer", "wms", "other_client=no").stderr
 
     answer(desk, "other_client=move")
+    database.run("update orders set client_id = 'Z' where order_id = 'S3'")
+    assert questions(database.standing_after_pull()) == ["other_client"]
+    database.run("update orders set client_id = 'Y' where order_id = 'S3'")
+    database.pull()
+    answer(desk, "other_client=move")
     desk.refresh()
     assert pick(desk.by_order()["S3"], "client_id", "outcome") == ("Y", "overdue")
     database.run("""
