@@ -43,7 +43,7 @@ def test_sign_in_on_a_cold_server_filter_refresh_and_download(desk, visit):
         "-42.00",
     )
 
-    desk.add("order_id,ship_date\nA1,2026-03-04")
+    desk.add("order_id,ship_date\nA1,2026-03-04", answers={"behind": "undo"})
     page.get_by_role("button", name="Refresh").click()
     expect(card(page, "On time")).to_have_text("0.0%")
 
@@ -87,7 +87,7 @@ def test_each_client_sees_and_exports_only_their_own_until_that_changes(desk, vi
     pages["B"].get_by_role("link", name="Overview").click()
     expect(pages["B"].get_by_text("What stands out")).to_be_visible()
     settle(pages["B"])
-    desk.add("order_id,ship_date\nB1,2026-03-03")
+    desk.add("order_id,ship_date\nB1,2026-03-03", answers={"behind": "undo"})
     desk.refresh()
     expect(card(pages["B"], "On time")).to_have_text("100.0%")
     accounts.set_password(desk.home, "B", "another password")
