@@ -84,10 +84,12 @@ def _leave_out_deleted(
     connection: sql.Connection, keys: Keys, missing: MissingOrders, inputs: Inputs
 ) -> None:
     """Only the parts that hold a deleted order change."""
+    # Most of the datasets lose the same orders.
+    contents_of = cache(partial(_contents, connection, keys))
     for dataset in OF_ORDERS:
         name = f"src_{dataset}"
         for condition, orders in missing.deleted_rows(DATASETS[dataset]).items():
-            contents = _contents(connection, keys, orders)
+            contents = contents_of(orders)
             if contents:
                 inputs.whole[name] = _without(inputs.whole[name], condition, orders, contents)
             for part, content in contents.items():

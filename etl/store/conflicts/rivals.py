@@ -56,7 +56,9 @@ def of(
     precedence: Precedence,
 ) -> Rivals:
     """Those of the earlier imports that are of another layout, or at least as current."""
-    sharing = [each for each in earlier if _can_conflict(record, each)]
+    # A source may take back whatever it has given itself.
+    others = [each for each in earlier if not record.source or each.source != record.source]
+    sharing = [each for each in others if _can_conflict(record, each)]
     if not sharing:
         return Rivals({}, has_times=True)
     # The record is in the history already, unless it is just being added.
@@ -64,8 +66,7 @@ def of(
     layout_of = layouts.numbers(list(history.values()))
     if record.source:
         # No import is newer than a pull that has just been made.
-        others = [each for each in sharing if each.source != record.source]
-        found = [Rival(each, layout_of[each.import_id], True, False, False) for each in others]
+        found = [Rival(each, layout_of[each.import_id], True, False, False) for each in sharing]
         return Rivals({each.record.position: each for each in found}, has_times=True)
 
     files = [each for each in sharing if not each.source]
