@@ -7,7 +7,7 @@ from decimal import Decimal
 from etl import fixed_inputs
 from etl.intake import order_rows
 from etl.settling.arrival import Arrival
-from etl.store import merge_columns, missing_orders, outlines, status_words
+from etl.store import merge_columns, outlines, status_words
 from etl.store.log import Tables
 from warehouse import sql, sql_files
 from warehouse.catalogue.datasets import DATASETS
@@ -142,7 +142,7 @@ class _Models:
         outline = outlines.query(record.import_id, tables, record.added_at)
         self._inputs["src_files"] = f"from ({described}) inner join ({outline}) using (import_id)"
         self._inputs["src_listed_items"] = outlines.NO_LISTED_ITEMS
-        self._inputs["src_vanished_orders"] = missing_orders.NO_ORDERS
+        self._inputs["src_vanished_orders"] = outlines.NO_ORDERS
         of_orders = [f"select company_id, order_id from ({rows})" for _, rows in tables.values()]
         self._inputs["src_order_keys"] = f"""select row_number() over ()::integer as order_key, *
             from (select distinct * from ({" union all ".join(of_orders)}))"""

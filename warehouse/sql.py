@@ -170,6 +170,12 @@ def read_parquet(*paths: Path) -> str:
     return f"from read_parquet([{listed(map(exact_path, paths))}], hive_partitioning = false)"
 
 
+def read_parquet_by_name(*paths: Path) -> str:
+    """It has the columns of all the files, which are empty where a file lacks them."""
+    files = listed(map(exact_path, paths))
+    return f"from read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
+
+
 def is_whole_parquet(path: Path) -> bool:
     """Whether the file is there and not cut short. A Parquet file ends as it begins."""
     try:

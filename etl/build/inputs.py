@@ -10,7 +10,7 @@ from etl.build.import_warnings import ImportWarnings
 from etl.store import layouts, marked_orders, merge, outlines, saved_sources
 from etl.store.log import Log
 from etl.store.merged_in_parts import MergedInParts
-from etl.store.missing_orders import NO_ORDERS, Fate, MissingOrders
+from etl.store.missing_orders import Fate, MissingOrders
 from etl.store.order_keys import OF_ORDERS, Keys
 from etl.store.records import Import
 from warehouse import notes, sql
@@ -61,7 +61,7 @@ def tables(
                 query = cache(partial(merged.query, connection, [part]))
                 parts[part][f"src_{name}"] = Table(merged.fingerprint([part]), query)
     missing = MissingOrders(log, imports)
-    whole["src_vanished_orders"] = _fixed(NO_ORDERS)
+    whole["src_vanished_orders"] = _fixed(outlines.NO_ORDERS)
     if missing.exist:
         unsure = missing.whole_orders(Fate.UNSURE)
         whole["src_vanished_orders"] = Table(

@@ -81,13 +81,13 @@ def _settle_other_clients(arrival: Arrival) -> None:
 
 def _accept_changes_of_hands(arrival: Arrival) -> None:
     """An order has moved if its own source gives it another client and the same order day."""
-    pulls = [each for each in arrival.pulls if "client_id" in each.tables.get("orders", [])]
-    if not pulls or "order_date" not in arrival.fields:
+    given = missing_orders.clients_given_by(arrival.log, arrival.pulls)
+    if not given or "order_date" not in arrival.fields:
         return
-    given = missing_orders.given_by(arrival.log, pulls, "company_id, order_id, client_id as holder")
     arrival.connection.execute(f"""delete from clashes where (company_id, order_id) in (
         select (company_id, order_id) from clashes
-        semi join ({given}) using (company_id, order_id, holder)
+        semi join (select * rename (client_id as holder) from ({given}))
+            using (company_id, order_id, holder)
         inner join typed using (company_id, order_id)
         inner join stored_orders using (company_id, order_id)
         group by company_id, order_id

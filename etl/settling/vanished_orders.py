@@ -6,7 +6,8 @@ from etl.problems import NoteKind, Question
 from etl.settling import open_lists
 from etl.settling.arrival import Arrival
 from etl.store import missing_orders
-from etl.store.missing_orders import NO_ORDERS, Fate
+from etl.store.missing_orders import Fate
+from etl.store.outlines import NO_ORDERS
 from warehouse import sql
 from warehouse.catalogue.datasets import PROGRESS_TIMES, PROMISES
 from workspace.plurals import counted
@@ -88,10 +89,9 @@ def _missing_as_orders(arrival: Arrival) -> str:
 
 def _passed_on(arrival: Arrival) -> str:
     """An order whose number now belongs to another client is no longer the source's to delete."""
-    pulls = [each for each in arrival.pulls if "client_id" in each.tables.get("orders", [])]
-    if not pulls:
+    given = missing_orders.clients_given_by(arrival.log, arrival.pulls)
+    if not given:
         return NO_ORDERS
-    given = missing_orders.given_by(arrival.log, pulls, "company_id, order_id, client_id")
     return f"""select company_id, order_id from ({arrival.old("orders")})
         anti join ({given}) using (company_id, order_id, client_id)
         where client_id <> first_client_id"""

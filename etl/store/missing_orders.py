@@ -9,11 +9,10 @@ from enum import StrEnum, auto
 
 from etl.store import saved_sources, units
 from etl.store.log import MISSING, Log
+from etl.store.outlines import NO_ORDERS
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue.datasets import Dataset
-
-NO_ORDERS = "select null::varchar as company_id, null::varchar as order_id where false"
 
 
 class Fate(StrEnum):
@@ -38,11 +37,19 @@ def _with_latest_list(pulls: Sequence[Import]) -> Import | None:
     return next((each for each in reversed(pulls) if each.missing_orders is not None), None)
 
 
-def given_by(log: Log, pulls: Sequence[Import], columns: str = "company_id, order_id") -> str:
-    """SQL for these columns of every row that the pulls have stored."""
-    files = sql.listed(sql.exact_path(log.table(each, next(iter(each.tables)))) for each in pulls)
-    return f"""select distinct {columns}
-        from read_parquet([{files}], union_by_name = true, hive_partitioning = false)"""
+def given_by(log: Log, pulls: Sequence[Import]) -> str:
+    """SQL for every order that the pulls have stored a row of."""
+    files = [log.table(each, next(iter(each.tables))) for each in pulls]
+    return f"select distinct company_id, order_id {sql.read_parquet_by_name(*files)}"
+
+
+def clients_given_by(log: Log, pulls: Sequence[Import]) -> str | None:
+    """SQL for each order with each client that the pulls have given it, if they name clients."""
+    naming = [each for each in pulls if "client_id" in each.tables.get("orders", [])]
+    if not naming:
+        return None
+    rows = sql.read_parquet_by_name(*(log.table(each, "orders") for each in naming))
+    return f"select distinct company_id, order_id, client_id {rows}"
 
 
 class MissingOrders:

@@ -20,8 +20,8 @@ VERSION = 1
 ORDERS_AT_EACH_END = 8
 # Enough to tell whether a client's files hold the 100 orders that stray dates take.
 COUNTED_ORDERS = 100
-NO_ROWS = "select null::varchar as company_id, null::varchar as order_id where false"
-NO_LISTED_ITEMS = f"select 0 as import_no, *, null::varchar as line_id from ({NO_ROWS})"
+NO_ORDERS = "select null::varchar as company_id, null::varchar as order_id where false"
+NO_LISTED_ITEMS = f"select 0 as import_no, *, null::varchar as line_id from ({NO_ORDERS})"
 
 
 def query(import_id: int, tables: Tables, added_at: datetime) -> str:
@@ -55,7 +55,7 @@ def query(import_id: int, tables: Tables, added_at: datetime) -> str:
 
 def _spans(tables: Tables, added_at: datetime) -> str:
     """Each order's first and last time. One that was still to come says nothing of the file."""
-    parts = [f"select *, null::timestamptz as first_at, first_at as last_at from ({NO_ROWS})"]
+    parts = [f"select *, null::timestamptz as first_at, first_at as last_at from ({NO_ORDERS})"]
     for fields, rows in tables.values():
         times = [name for name in (*STAGE_TIMES, "status_date", "event_ts") if name in fields]
         if times:
@@ -79,7 +79,7 @@ def path(log: Log, record: Import, zone: str) -> Path:
 def stored(connection: sql.Connection, log: Log, records: Sequence[Import], zone: str) -> str:
     """SQL for the outlines of these imports. The caller holds the data lock."""
     if not records:
-        return f"from ({query(0, {'orders': ([], NO_ROWS)}, datetime(2000, 1, 1))}) where false"
+        return f"from ({query(0, {'orders': ([], NO_ORDERS)}, datetime(2000, 1, 1))}) where false"
     for record in records:
         if not sql.is_whole_parquet(path(log, record, zone)):
             outline = query(record.import_id, log.tables(record), record.added_at)

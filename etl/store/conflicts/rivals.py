@@ -96,11 +96,10 @@ def _pulled_lines(log: Log, found: Sequence[Rival]) -> str:
     ]
     if not pulls:
         return NO_LINES
-    files = sql.listed(sql.exact_path(log.table(each, LINES)) for each in pulls)
+    files = sql.read_parquet_by_name(*(log.table(each, LINES) for each in pulls))
     # An import's folder is named by its number.
     return f"""select {BY_ORDER}, line_id, max(parse_path(filename)[-2]::integer) as import_id
-        from read_parquet([{files}], union_by_name = true, hive_partitioning = false)
-        group by all"""
+        {files} group by all"""
 
 
 def _can_conflict(one: Import, other: Import) -> bool:
