@@ -8,7 +8,7 @@ from analysis import words
 from analysis.figures import Figures, Query, Row
 from analysis.sheets import Sheet
 from analysis.words import Sentence, Strong
-from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.metrics.dimensions import UNKNOWN
 from workspace.plurals import counted
 
 # A line is its organization, product and need, so that an edit lapses when the need changes.

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from analysis import words
 from analysis.figures import Row
 from analysis.words import Sentence
-from warehouse.catalogue.columns import Unit
-from warehouse.catalogue.measures import MEASURES, Better
+from warehouse.metrics.columns import Unit
+from warehouse.metrics.measures import MEASURES, Better
 from workspace.plurals import counted
 
 

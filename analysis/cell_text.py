@@ -2,7 +2,7 @@
 
 from analysis import words
 from warehouse import sql
-from warehouse.catalogue.columns import Column, Unit
+from warehouse.metrics.columns import Column, Unit
 
 # The screen's tables and DuckDB's printf both read these.
 NUMBER_FORMATS = {

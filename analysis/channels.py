@@ -8,7 +8,7 @@ from analysis.cards import Headline
 from analysis.chart_data import Point, Series, Style, TimeChart
 from analysis.figures import Figures
 from analysis.words import Sentence, Strong
-from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.metrics.dimensions import UNKNOWN
 from workspace.plurals import counted
 
 NO_CODE, UNMAPPED, OTHERS = "No code", "Unmapped", "All others"

@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import Any
 
 from warehouse import catalogue, reports, selection, sql
-from warehouse.catalogue.columns import Column
 from warehouse.dimension_sql import OWN
 from warehouse.gateway import Gateway
+from warehouse.metrics.columns import Column
 from warehouse.periods import Span
 from warehouse.selection import Selection
 

@@ -7,8 +7,8 @@ from analysis.cards import Card
 from analysis.figures import Figures, Row
 from analysis.links import Link
 from analysis.words import Sentence, Strong
-from warehouse.catalogue.dimensions import UNKNOWN
 from warehouse.gateway import Gateway
+from warehouse.metrics.dimensions import UNKNOWN
 from warehouse.selection import Selection
 from workspace.plurals import counted
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from analysis import cell_text
 from analysis.figures import Query
 from warehouse import sql
-from warehouse.catalogue.columns import Column
+from warehouse.metrics.columns import Column
 
 MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 # These must be found whole: `2 Nov` is not `12 Nov`, and `No` is not the start of `Nov`.

@@ -7,7 +7,7 @@ from analysis.figures import Figures, Row
 from analysis.words import Sentence, Strong
 from warehouse import catalogue
 from warehouse.catalogue.datasets import STAGE_TIMES
-from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.metrics.dimensions import UNKNOWN
 from workspace.plurals import counted
 
 DETAILS = ("client_name", "site_name", "carrier", "service_level", "dest_region", "order_status")

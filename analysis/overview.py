@@ -6,7 +6,7 @@ from analysis import cards, cycle_time, scope, service, stock, terms, time_parts
 from analysis.cards import Card, Headline
 from analysis.chart_data import TimeChart
 from analysis.figures import Figures
-from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.metrics.dimensions import UNKNOWN
 
 
 def headline(figures: Figures) -> Headline:

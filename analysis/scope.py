@@ -6,7 +6,7 @@ from datetime import timedelta
 from analysis import segments, words
 from analysis.figures import Figures
 from warehouse import filter_values
-from warehouse.catalogue.dimensions import Level
+from warehouse.metrics.dimensions import Level
 from workspace.plurals import counted, some
 
 MOST_VALUES_NAMED = 8

@@ -3,7 +3,7 @@
 from analysis import words
 from analysis.figures import Figures
 from warehouse import filter_values
-from warehouse.catalogue.dimensions import NAMES, Level
+from warehouse.metrics.dimensions import NAMES, Level
 
 LEADING = ("client_id", "site_id", "carrier", "organization_id", "shop_id")
 

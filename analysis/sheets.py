@@ -8,9 +8,9 @@ from pathlib import Path
 from analysis import cell_text, scope, words
 from analysis.figures import Figures, Query
 from warehouse import reports, sql, workbook
-from warehouse.catalogue.columns import Column, Unit
-from warehouse.catalogue.dimensions import Level
 from warehouse.gateway import Gateway
+from warehouse.metrics.columns import Column, Unit
+from warehouse.metrics.dimensions import Level
 
 FORMATS = {
     Unit.PERCENT: '0.0"%"',

@@ -7,7 +7,7 @@ from analysis import cards, held_up, segments, terms, words
 from analysis.cards import Card, Headline
 from analysis.figures import Figures, Query, Row
 from analysis.words import Sentence, Strong
-from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.metrics.dimensions import UNKNOWN
 from warehouse.periods import DEFAULT_DAYS
 from workspace.plurals import counted, some
 

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from typing import Any
 
 from warehouse import catalogue, periods
-from warehouse.catalogue.columns import Column, Unit
+from warehouse.metrics.columns import Column, Unit
 
 NOTHING = "–"
 CODES = {

@@ -6,7 +6,7 @@ from statistics import median
 from types import SimpleNamespace
 
 from benchmarks.bench import Bench, add, orderlens, timed, verdict
-from warehouse.catalogue.dimensions import Level
+from warehouse.metrics.dimensions import Level
 from workspace import accounts
 from workspace.home import Home
 

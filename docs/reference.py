@@ -6,12 +6,12 @@ from tempfile import TemporaryDirectory
 
 from etl.build.refresh import refresh
 from warehouse import selection, sql_files
-from warehouse.catalogue.columns import Column
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.catalogue.details import DETAILS
-from warehouse.catalogue.dimensions import DIMENSIONS, PASSES_THROUGH
-from warehouse.catalogue.measures import MEASURES
 from warehouse.gateway import Gateway
+from warehouse.metrics.columns import Column
+from warehouse.metrics.dimensions import DIMENSIONS, PASSES_THROUGH
+from warehouse.metrics.measures import MEASURES
 from warehouse.reports import PLAIN_LIST, REPORTS
 from workspace.home import Home
 

@@ -14,7 +14,7 @@ from pages import (
     today,
 )
 from ui.view import Page
-from warehouse.catalogue.dimensions import Level
+from warehouse.metrics.dimensions import Level
 from workspace.accounts import Role
 
 PAGES = [

@@ -13,8 +13,8 @@ from etl import ordering
 from ui import actions, choices, downloads, grids, markdown, tables
 from ui.markdown import safe
 from ui.view import View
-from warehouse.catalogue.dimensions import UNKNOWN
 from warehouse.gateway import Gateway
+from warehouse.metrics.dimensions import UNKNOWN
 from workspace.accounts import Role
 from workspace.plurals import counted, some
 

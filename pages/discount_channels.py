@@ -9,7 +9,7 @@ from analysis.sheets import Sheet
 from ui import address, cards, charts, choices, downloads, rule_editor, tables
 from ui.markdown import safe
 from ui.view import Tab, View
-from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.metrics.dimensions import UNKNOWN
 from workspace.accounts import Role
 
 NEEDS = (

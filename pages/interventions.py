@@ -12,7 +12,7 @@ from ui import actions, address, cards, charts, choices, downloads, tables
 from ui.markdown import safe
 from ui.view import Tab, View
 from warehouse import catalogue
-from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.metrics.dimensions import UNKNOWN
 from workspace import settings
 from workspace.accounts import Role
 

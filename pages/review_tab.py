@@ -12,8 +12,8 @@ from sending import review
 from ui import address, choices, downloads, markdown
 from ui.markdown import safe
 from ui.view import View
-from warehouse.catalogue.dimensions import UNKNOWN
 from warehouse.gateway import Gateway
+from warehouse.metrics.dimensions import UNKNOWN
 from workspace import settings
 from workspace.accounts import Role
 from workspace.work_folders import WorkFolder

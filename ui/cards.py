@@ -11,7 +11,7 @@ from analysis.words import Sentence
 from ui import address, markdown
 from ui.markdown import safe
 from ui.view import View
-from warehouse.catalogue.measures import Better
+from warehouse.metrics.measures import Better
 from workspace.accounts import Role
 
 _CHANGE_COLOURS: dict[Better, Literal["normal", "inverse", "off"]] = {

@@ -14,7 +14,7 @@ from ui.markdown import safe
 from ui.view import Page
 from warehouse import clock, filter_values, periods
 from warehouse.catalogue import kept
-from warehouse.catalogue.dimensions import Level
+from warehouse.metrics.dimensions import Level
 from warehouse.selection import Selection
 
 PERIODS = {

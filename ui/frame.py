@@ -15,8 +15,8 @@ from ui.actions import showing_refusals
 from ui.markdown import safe
 from ui.user import User
 from ui.view import Page, View
-from warehouse.catalogue.dimensions import Level
 from warehouse.gateway import Gateway, NotBuilt
+from warehouse.metrics.dimensions import Level
 from workspace.accounts import Role
 from workspace.plurals import some
 

@@ -13,8 +13,8 @@ from analysis.figures import Result
 from analysis.list_queries import Sort
 from ui import address
 from ui.markdown import safe
-from warehouse.catalogue.columns import Column, Unit
 from warehouse.catalogue.fields import MOST_UNITS
+from warehouse.metrics.columns import Column, Unit
 
 Table = tuple[pd.DataFrame, Sequence[Column]]
 VISIBLE_ROWS = 10

@@ -17,7 +17,7 @@ from ui.actions import showing_refusals
 from ui.markdown import safe
 from ui.view import Page, View
 from warehouse import periods
-from warehouse.catalogue.dimensions import Level
+from warehouse.metrics.dimensions import Level
 from workspace import accounts, settings, sign_in
 from workspace.accounts import Account, Role
 from workspace.errors import Refused

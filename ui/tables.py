@@ -13,7 +13,7 @@ from ui import address, downloads, grids
 from ui.address import Changes
 from ui.view import View
 from warehouse import reports
-from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.metrics.dimensions import UNKNOWN
 from workspace.plurals import counted
 
 SHOWN_ROWS = 500

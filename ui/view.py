@@ -7,7 +7,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from analysis.figures import Figures
 from ui.user import User
-from warehouse.catalogue.dimensions import Level
+from warehouse.metrics.dimensions import Level
 from workspace.accounts import Role
 
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from warehouse import filter_values, sql
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import POSITION
-from warehouse.catalogue.dimensions import (
+from warehouse.gateway import Gateway
+from warehouse.metrics.dimensions import (
     OF_OPEN_ORDERS,
     OPEN_ORDERS,
     ORDERS,
@@ -16,7 +17,6 @@ from warehouse.catalogue.dimensions import (
     Dimension,
     Level,
 )
-from warehouse.gateway import Gateway
 from warehouse.reports import Report
 
 # Before a filter's name, it means the report's own column even if the user has kept one so named.

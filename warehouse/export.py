@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from warehouse import catalogue, sql, workbook
-from warehouse.catalogue.columns import Unit
+from warehouse.metrics.columns import Unit
 from workspace.errors import Refused
 
 TWO_DECIMALS = (Unit.PERCENT, Unit.POINTS, Unit.HOURS)

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import POSITION_SQL
-from warehouse.catalogue.dimensions import PRODUCTS, ROWS_OF_ORDERS, Dimension, Level
 from warehouse.gateway import Gateway
+from warehouse.metrics.dimensions import PRODUCTS, ROWS_OF_ORDERS, Dimension, Level
 
 MOST_VALUES = 2000
 # A path can have hundreds of steps.

@@ -11,8 +11,9 @@ from zoneinfo import ZoneInfo
 from warehouse import builds, notes, sql, sql_files
 from warehouse.builds import Build
 from warehouse.catalogue import COLUMNS, kept
-from warehouse.catalogue.columns import Column
-from warehouse.catalogue.dimensions import (
+from warehouse.catalogue.kept import KeptColumn
+from warehouse.metrics.columns import Column
+from warehouse.metrics.dimensions import (
     DIMENSIONS,
     INTERNAL_COLUMNS,
     PRODUCTS,
@@ -20,7 +21,6 @@ from warehouse.catalogue.dimensions import (
     Dimension,
     Level,
 )
-from warehouse.catalogue.kept import KeptColumn
 from warehouse.periods import Span
 from warehouse.readers import Reader
 from warehouse.sql_files import Model

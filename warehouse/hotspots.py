@@ -11,8 +11,8 @@ from pathlib import Path
 
 from warehouse import filter_values, sql
 from warehouse.catalogue import kept
-from warehouse.catalogue.dimensions import NAMES, ORDERS, PRODUCTS, ROWS_OF_ORDERS, UNKNOWN, Level
 from warehouse.gateway import Gateway
+from warehouse.metrics.dimensions import NAMES, ORDERS, PRODUCTS, ROWS_OF_ORDERS, UNKNOWN, Level
 from warehouse.periods import Span
 
 NAME = "hotspots"

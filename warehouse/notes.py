@@ -10,7 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from warehouse import sql
-from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.metrics.dimensions import UNKNOWN
 from workspace.errors import Refused
 from workspace.home import Home
 from workspace.work_folders import WorkFolder

@@ -9,9 +9,9 @@ from datetime import date
 
 from warehouse import clock, hotspots, periods, reports, sql
 from warehouse.catalogue import kept
-from warehouse.catalogue.dimensions import PASSES_THROUGH
 from warehouse.dimension_sql import OWN, DimensionSql
 from warehouse.gateway import Gateway
+from warehouse.metrics.dimensions import PASSES_THROUGH
 from warehouse.reports import Report
 from workspace.errors import Refused
 

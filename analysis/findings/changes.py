@@ -7,7 +7,7 @@ from analysis.figures import Figures, Row
 from analysis.findings.finding import Finding, FindingKind, share_of_orders
 from analysis.links import Link
 from analysis.words import Strong
-from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.metrics.dimensions import UNKNOWN
 from workspace.plurals import counted
 
 # Dozens of comparisons are made at each look, so each has to be far beyond the usual two.

@@ -34,8 +34,8 @@ from warehouse.catalogue.datasets import (
     Dataset,
     LaterFile,
 )
-from warehouse.catalogue.dimensions import UNKNOWN
 from warehouse.catalogue.fields import Kind
+from warehouse.metrics.dimensions import UNKNOWN
 
 # Of orders and lines, every field is.
 TRACKED = (*EVENT_DETAILS, "size_taxonomy_id")

@@ -10,8 +10,8 @@ from analysis.figures import Figures, period_end
 from analysis.review import NoOrders, Review
 from sending.review import pdf, sender, workbook
 from warehouse import periods
-from warehouse.catalogue.dimensions import UNKNOWN
 from warehouse.gateway import Gateway
+from warehouse.metrics.dimensions import UNKNOWN
 from warehouse.selection import Selection
 from workspace.errors import Refused
 

@@ -18,8 +18,8 @@ from analysis.review import TITLE, Review
 from analysis.review.tables import Table
 from analysis.words import Strong
 from sending.review.sender import Sender
-from warehouse.catalogue.columns import Unit
-from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.metrics.columns import Unit
+from warehouse.metrics.dimensions import UNKNOWN
 from workspace.plurals import counted
 from workspace.work_folders import WorkFolder
 

@@ -10,7 +10,7 @@ from analysis.review.tables import Table
 from analysis.sheets import Sheet
 from sending.review.sender import Sender
 from warehouse import workbook
-from warehouse.catalogue.columns import Column, Unit
+from warehouse.metrics.columns import Column, Unit
 from warehouse.workbook import Layout, Worksheet
 
 # Not a client's tier or segment, which are the sender's own view of that client.

@@ -6,7 +6,7 @@ from analysis import cell_text, words
 from tests.desk import lines
 from tests.pages.running import App
 from warehouse import sql
-from warehouse.catalogue.columns import Column, Unit
+from warehouse.metrics.columns import Column, Unit
 
 HEADER = "order_id,carrier,promised_date,ship_date,is_in_full"
 # The list begins with the latest orders, so these come after the first 500.

@@ -11,7 +11,7 @@ from etl.build.runner import Runner
 from tests import databases
 from tests.desk import lines
 from warehouse import notes, reports, sql, sql_files
-from warehouse.catalogue.dimensions import DIMENSIONS
+from warehouse.metrics.dimensions import DIMENSIONS
 from workspace import settings
 
 MODELS = sql_files.models()

@@ -1,15 +1,15 @@
 """Every name that Orderlens shows, declared once.
 
-`fields` and `datasets` say what files can hold. `dimensions`, `measures` and `details` say what
-reports give, and `kept` how the user's own columns join them in a build.
+`fields` and `datasets` say what files can hold. `details` and `warehouse.metrics` say what reports
+give, and `kept` how the user's own columns join them in a build.
 Filters, labels, help texts, the formats of exports and the manual all come from here.
 """
 
-from warehouse.catalogue.columns import Column, Unit
 from warehouse.catalogue.details import DETAILS
-from warehouse.catalogue.dimensions import DIMENSIONS
 from warehouse.catalogue.fields import FIELDS, Kind
-from warehouse.catalogue.measures import MEASURES
+from warehouse.metrics.columns import Column, Unit
+from warehouse.metrics.dimensions import DIMENSIONS
+from warehouse.metrics.measures import MEASURES
 
 _UNITS = {
     Kind.TEXT: Unit.TEXT,

@@ -1,6 +1,6 @@
 """The columns that describe one order, event, code or position, and are not worked out by group."""
 
-from warehouse.catalogue.columns import Column, Unit
+from warehouse.metrics.columns import Column, Unit
 
 TEXT, CODE, FLAG, TIME = Unit.TEXT, Unit.CODE, Unit.FLAG, Unit.TIME
 COUNT, QUANTITY, NUMBER, MONEY = Unit.COUNT, Unit.QUANTITY, Unit.NUMBER, Unit.MONEY

@@ -9,8 +9,8 @@ import re
 from pydantic import BaseModel
 
 from warehouse.catalogue import COLUMNS
-from warehouse.catalogue.columns import Unit
-from warehouse.catalogue.dimensions import Dimension, Level
+from warehouse.metrics.columns import Unit
+from warehouse.metrics.dimensions import Dimension, Level
 
 PREFIX = MARKER = "kept_"
 MOST_COLUMNS, LONGEST_NAME = 50, 60

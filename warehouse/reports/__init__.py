@@ -11,7 +11,7 @@ from pathlib import Path
 
 from warehouse import clock
 from warehouse.catalogue.datasets import POSITION_SQL
-from warehouse.catalogue.dimensions import DIMENSIONS, Dimension, Level
+from warehouse.metrics.dimensions import DIMENSIONS, Dimension, Level
 from workspace.errors import Refused
 
 PLAIN_LIST = "select * from selected"

@@ -16,7 +16,7 @@ from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import LINE_OR_ORDER_FIELDS, ORDER
-from warehouse.catalogue.dimensions import UNKNOWN
+from warehouse.metrics.dimensions import UNKNOWN
 from workspace.settings import Settings
 
 # Ids say which row it is, a question settles the client, and the status brings its date along.

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from warehouse.catalogue.columns import Column, Unit
+from warehouse.metrics.columns import Column, Unit
 
 
 class Better(Enum):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from warehouse.catalogue.columns import Column, Unit
+from warehouse.metrics.columns import Column, Unit
 
 # The marts that hold a dimension for every order, or for the products on its lines.
 ORDERS, CHANNELS, PRODUCTS = "mart_order_dimensions", "mart_order_channels", "mart_line_products"

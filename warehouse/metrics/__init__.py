@@ -1,0 +1,1 @@
+"""What reports can be split by, and what they work out."""
