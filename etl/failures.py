@@ -27,13 +27,8 @@ def in_words(error: BaseException) -> str:
         )
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename or 'A file'} cannot be used: {error.strerror}."
-    if is_overflow(error):
+    if isinstance(error, OverflowError | duckdb.OutOfRangeException | duckdb.ConversionException):
         return "A number or a date is too large to calculate with."
     if isinstance(error, duckdb.IOException):
         return f"A file cannot be read or written ({text.splitlines()[0]})."
     return f"Something went wrong that Orderlens did not expect ({text.partition(chr(10))[0]})."
-
-
-def is_overflow(error: BaseException) -> bool:
-    overflows = (OverflowError, duckdb.OutOfRangeException, duckdb.ConversionException)
-    return isinstance(error, overflows)

@@ -105,6 +105,7 @@ class NoteKind(StrEnum):
     OLDER_EXPORT = auto()
     CHANGES_STORED = auto()
     INCOMPLETE_LIST = auto()
+    HUGE_NUMBER = auto()
 
 
 @dataclass(frozen=True)

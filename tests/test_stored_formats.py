@@ -11,7 +11,9 @@ import pytest
 
 from etl.store import saved_sources
 from tests.desk import PASSWORD, ROOT, Desk, at, pick
+from warehouse import sql
 from workspace import settings, sign_in
+from workspace.errors import Refused
 from workspace.home import Home
 
 
@@ -85,3 +87,47 @@ def test_an_upgrade_keeps_the_size_of_a_part(tmp_path):
     (tmp_path / "format.json").write_text('{"version": 2, "part_orders": 50}')
     Home.open(tmp_path)
     assert json.loads((tmp_path / "format.json").read_text()) == {"version": 3, "part_orders": 50}
+
+
+def test_the_imports_of_format_1_are_rewritten_once(tmp_path):
+    shutil.copytree(ROOT / "tests/fixtures/format_1", tmp_path / "home")
+    desk = Desk(tmp_path)
+    desk.run("imports")
+    upgraded = desk.log.history()
+    desk.refresh("2026-03-20")
+
+    assert desk.log.history() == upgraded
+    assert {record.version for record in upgraded} == {2}
+    # It was promised for midnight in California, which means the day, and left at 23:00.
+    assert desk.by_order()["M1"]["outcome"] == "on_time"
+    assert desk.merged("order_events", "order_id, event_kind") == [
+        ("007", None),
+        ("M1", "activity"),
+    ]
+    shutil.rmtree(desk.log.place(17))
+    with pytest.raises(Refused, match="Import 17 is damaged"):
+        desk.refresh()
+
+
+def test_a_damaged_import_of_format_1_is_rewritten_once_it_is_restored(tmp_path):
+    shutil.copytree(ROOT / "tests/fixtures/format_1", tmp_path / "home")
+    desk = Desk(tmp_path)
+    rows = desk.log.place(16) / "orders.parquet"
+    whole = rows.read_bytes()
+    rows.write_bytes(whole[:100])
+    with pytest.raises(Refused, match="Import 16 is damaged"):
+        desk.refresh()
+    rows.write_bytes(whole)
+    desk.refresh("2026-03-20")
+    assert desk.by_order()["M1"]["outcome"] == "on_time"
+
+
+def test_a_number_that_only_format_1_accepted_is_named(tmp_path):
+    shutil.copytree(ROOT / "tests/fixtures/format_1", tmp_path / "home")
+    desk = Desk(tmp_path)
+    file = desk.log.place(4) / "order_lines.parquet"
+    with_bar_code = f"select * replace (4006381333931 as units_ordered) from '{file}'"
+    sql.write_parquet(sql.connect(), with_bar_code, tmp_path / "lines.parquet")
+    (tmp_path / "lines.parquet").replace(file)
+    desk.run("imports")
+    assert "is 4006381333931, which is too large" in str(desk.log.record(4).notes[0])

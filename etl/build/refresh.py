@@ -7,7 +7,7 @@ import duckdb
 from filelock import Timeout
 
 from etl import failures, sample
-from etl.build import absurd_numbers, refresh_history, runner
+from etl.build import refresh_history, runner
 from etl.build.clearing_up import clear_up
 from etl.inbox import state as inbox_state
 from etl.inbox import taking
@@ -15,6 +15,7 @@ from etl.progress import WAITING, Progress, unseen
 from etl.pulls import refreshing
 from etl.store import damage, merged_files
 from etl.store.log import Log
+from etl.store.upgrade import upgrade_imports
 from warehouse import builds
 from warehouse.builds import Build
 from workspace import settings
@@ -27,6 +28,7 @@ def refresh(
 ) -> Build:
     if as_of and not 1900 <= as_of.year < 2200:
         raise Refused("--as-of must lie between the years 1900 and 2199.")
+    upgrade_imports(home)
     with refreshing.fetched(home, progress) as pulls, _data_lock(home, progress):
         clear_up(home)
         try:
@@ -58,8 +60,6 @@ def _build_and_publish(
     config = settings.load(home)
     damage.refuse(Log.own(home))
     try:
-        # Format 1 did not keep this number.
-        Log.own(home).note_latest()
         taking.take(home, config, progress)
         refreshing.store(home, pulls, progress)
         if not Log.own(home).imports() and damage.found(Log.sample(home)):
@@ -71,8 +71,6 @@ def _build_and_publish(
         builds.publish(home, made)
     except (OSError, MemoryError, duckdb.Error) as error:
         cause = failures.in_words(error)
-        if failures.is_overflow(error):
-            cause = absurd_numbers.find(Log.shown(home)) or cause
         raise Refused(f"The refresh failed, and the last build stays live. {cause}") from error
     merged_files.delete_unused(Log.shown(home))
     return made

@@ -51,7 +51,7 @@ def _same_source(arrival: Arrival) -> list[Import]:
 
 
 def _filters(record: Import) -> list[RowFilter]:
-    # Format 1 had none, so the filters of a known system are no choice of other rows.
+    # The filters that a known system has, or once had, are no choice of other rows.
     system = systems.of(record.header)
     usual = system.filters(record.header) + system.former_filters(record.header) if system else []
     return [each for each in record.reading.filters or [] if each not in usual]
@@ -71,12 +71,10 @@ def _is_read_alike(earlier: Import, arrival: Arrival) -> bool:
         _is_answered(earlier, question, choice)
         for question, choice in arrival.answers.asked.answers.items()
     )
-    # Format 1 stored fewer of the fields that are worked out, and took deliveries for lines.
+    # A later release may work out more fields from the same columns.
     stored = {name for fields in earlier.tables.values() for name in fields}
-    is_stored_alike = stored >= set(arrival.fields) and not (
-        earlier.version == 1 and arrival.rows.has_parts
-    )
-    # Format 2 left out other rows as totals and repeats, which shows in its notes.
+    is_stored_alike = stored >= set(arrival.fields)
+    # Format 2 left out or joined other rows, which shows in its notes.
     if earlier.version == 2 and not all(note in earlier.notes for note in arrival.rows.notes):
         is_stored_alike = False
     return (

@@ -65,8 +65,8 @@ def no_rows(dataset: Dataset) -> str:
     return widened(dataset, "select 0 as row_no where false", None)
 
 
-def widened(dataset: Dataset, rows: str, record: Import | None, whole: str | None = None) -> str:
-    """An import's rows with every column of the merged table. If only some, `whole` has all."""
+def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
+    """An import's rows with every column of the merged table."""
     mapped = record.tables[dataset.name] if record else []
     position = record.position if record else 0
     added_at = f"{sql.literal(record.added_at) if record else 'null'}::timestamptz"
@@ -80,8 +80,6 @@ def widened(dataset: Dataset, rows: str, record: Import | None, whole: str | Non
         columns.append(f"{sql.literal(batch(record))} as batch")
     for name in fields(dataset):
         value = name if name in mapped else f"null::{dataset.fields[name].kind.sql_type}"
-        if name in PROMISES and name in mapped and record and record.version == 1:
-            value = _as_days_if_all_midnight(name, whole or rows)
         columns.append(f"{value} as {name}")
         if name in PROMISES:
             columns.append(f"{value} as first_{name}")
@@ -107,13 +105,6 @@ def widened(dataset: Dataset, rows: str, record: Import | None, whole: str | Non
     for column, is_set in sources(dataset, record).items():
         columns.append(f"{position if is_set else 'null'}::int as {column}")
     return f"select {sql.listed(columns)} from ({rows})"
-
-
-def _as_days_if_all_midnight(name: str, rows: str) -> str:
-    """Format 1 kept the offset of such a column. Intake now drops it."""
-    is_midnight = f"select bool_and({name}.wall::time = time '00:00:00') from ({rows})"
-    as_day = f"struct_pack(wall := {name}.wall, offset_min := null::smallint)"
-    return f"if({name} is not null and ({is_midnight}), {as_day}, {name})"
 
 
 def _dated_status(record: Import | None, mapped: Collection[str]) -> str:

@@ -60,8 +60,8 @@ class Steps:
 
     def new_rows(self, step: int, some: str | None = None) -> str:
         """SQL for the import's rows, or for `some` of them, with the merged table's columns."""
-        whole = self.log.rows(self.records[step], self.dataset.name)
-        new = merge_columns.widened(self.dataset, some or whole, self.records[step], whole)
+        rows = some or self.log.rows(self.records[step], self.dataset.name)
+        new = merge_columns.widened(self.dataset, rows, self.records[step])
         path = self.held_path(step)
         if not (path and self._held_rows):
             return new

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from etl import spellings
 from etl.store import layouts, status_words
 from etl.store.log import SKIPPED, Log, Tables
 from etl.store.records import Import, Reading
@@ -90,7 +89,7 @@ def stored(connection: sql.Connection, log: Log, records: Sequence[Import], zone
 def described(records: Sequence[Import], layout_of: dict[int, int]) -> str:
     """SQL for what these imports' records say that the models need beside their outlines."""
     no_words = status_words.given(Reading(), "")
-    no_flags = "false, false, false, false"
+    no_flags = "false, false, false"
     rows = [f"(0, 0, 0, 0, {no_flags}, null::timestamptz, {no_words}, {no_words}, '')"]
     for record in records:
         fields = {name for names in record.tables.values() for name in names}
@@ -98,21 +97,14 @@ def described(records: Sequence[Import], layout_of: dict[int, int]) -> str:
         rows.append(
             f"""({record.import_id}, {record.position}, {layout_of[record.import_id]},
             {max(stages, default=0)}, {record.lists_all_open}, {record.is_backfill},
-            {"status_date" in fields},
-            {_names_activities(record)}, {sql.literal(record.added_at)}::timestamptz,
+            {"status_date" in fields}, {sql.literal(record.added_at)}::timestamptz,
             {status_words.given(record.reading, "order_status")},
             {status_words.given(record.reading, "state")},
             {sql.literal(record.source) if record.source else "null"})"""
         )
     return f"""from (values {sql.listed(rows)}) as files (
         import_id, import_no, layout, last_column_no, lists_all_open, is_backfill, has_status_dates,
-        names_activities, added_at, status_words, state_words, pulled_from)"""
-
-
-def _names_activities(record: Import) -> bool:
-    """Format 1 had no `event_kind`, which intake now takes from this same header."""
-    columns = record.reading.mapping.get("state", [])
-    return record.version == 1 and any(spellings.is_spelled(each, "{activity}") for each in columns)
+        added_at, status_words, state_words, pulled_from)"""
 
 
 def listed_items(log: Log, records: Sequence[Import]) -> str:

@@ -1,4 +1,4 @@
-"""What is stored about an import beside its rows. A field that format 1 lacks has a default."""
+"""What is stored about an import beside its rows. A field that came later has a default."""
 
 import hashlib
 from collections.abc import Collection

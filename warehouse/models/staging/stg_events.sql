@@ -11,14 +11,7 @@ select
     coalesce(instant(events.started_at), starts.started_at) as given_start,
     given_start > event_at as starts_after_its_end,
     if(starts_after_its_end, null, given_start) as began_at,
-    coalesce(
-        event_kind = 'activity',
-        given_start is not null
-        or last_import in (
-            select import_no from src_files
-            where names_activities
-        )
-    ) as is_activity,
+    coalesce(event_kind = 'activity', given_start is not null) as is_activity,
     state,
     state_meaning,
     message,

@@ -1,0 +1,72 @@
+"""Rewrites the imports of format 1, once, so that nothing else has to know that format."""
+
+from etl import spellings
+from etl.problems import NoteKind
+from etl.store import damage
+from etl.store.log import Log
+from etl.store.records import Import
+from warehouse import sql
+from warehouse.catalogue.datasets import PROMISES
+from warehouse.catalogue.fields import FIELDS
+from workspace.home import Home
+
+
+def upgrade_imports(home: Home) -> None:
+    """Can be killed at any point, as each import changes by one rename."""
+    for log in filter(_needs_upgrade, (Log.own(home), Log.sample(home))):
+        with home.data_lock:
+            log.note_latest()
+            # The oldest goes last, because it tells whether any is left.
+            for record in reversed(log.history()):
+                if record.version == 1:
+                    _upgrade(log, record)
+
+
+def _needs_upgrade(log: Log) -> bool:
+    """A damaged log waits until it is restored, and nothing is built from it meanwhile."""
+    oldest = next(filter(None, map(log.record, range(1, log.next_id()))), None)
+    return oldest is not None and oldest.version == 1 and not damage.found(log)
+
+
+def _upgrade(log: Log, record: Import) -> None:
+    revised = record.model_copy(deep=True, update={"version": 2, "revision": record.revision + 1})
+    with sql.workbench() as (connection, _), log.home.scratch() as draft:
+        for name, fields in ({} if log.is_removed(record.import_id) else record.tables).items():
+            stored = log.rows(record, name)
+            rows = stored
+            for promise in set(PROMISES) & set(fields):
+                rows = _with_midnights_as_days(rows, promise)
+            if name == "order_events" and _names_activities(record):
+                rows = f"select *, 'activity' as event_kind from ({rows})"
+                revised.tables[name].append("event_kind")
+            sql.write_parquet(connection, rows, draft / revised.file_of(name))
+            _note_huge_numbers(connection, stored, fields, revised)
+        log.revise(revised, draft)
+
+
+def _with_midnights_as_days(rows: str, column: str) -> str:
+    """Drops the offsets of a column that is all midnights, as intake does today."""
+    is_midnight = f"select bool_and({column}.wall::time = time '00:00:00') from ({rows})"
+    as_day = f"struct_pack(wall := {column}.wall, offset_min := null::smallint)"
+    value = f"if({column} is not null and ({is_midnight}), {as_day}, {column})"
+    return f"select * replace ({value} as {column}) from ({rows})"
+
+
+def _names_activities(record: Import) -> bool:
+    """Tells from the header whether the events are activities, as intake does today."""
+    columns = record.reading.mapping.get("state", [])
+    return any(spellings.is_spelled(each, "{activity}") for each in columns)
+
+
+def _note_huge_numbers(
+    connection: sql.Connection, rows: str, fields: list[str], record: Import
+) -> None:
+    """Warns of a number that intake would refuse today, such as a bar code among the units."""
+    for field in [FIELDS[name] for name in fields if FIELDS[name].kind.is_number]:
+        largest = sql.value(connection, f"select max(abs({field.name})) {rows}") or 0
+        if largest >= field.limit:
+            record.note(
+                NoteKind.HUGE_NUMBER,
+                f"{field.label} is {largest:.0f}, which is too large to calculate with. Remove "
+                "this import, and add the file corrected.",
+            )
