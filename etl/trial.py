@@ -140,7 +140,7 @@ class _Models:
             )
         described = outlines.described([record], {record.import_id: 1})
         outline = outlines.query(record.import_id, tables, record.added_at)
-        self._inputs["src_files"] = f"from ({described}) inner join ({outline}) using (import_id)"
+        self._inputs["src_imports"] = f"from ({described}) inner join ({outline}) using (import_id)"
         self._inputs["src_listed_items"] = outlines.NO_LISTED_ITEMS
         self._inputs["src_vanished_orders"] = outlines.NO_ORDERS
         of_orders = [f"select company_id, order_id from ({rows})" for _, rows in tables.values()]
@@ -153,7 +153,7 @@ class _Models:
             return
         self._made.add(name)
         if name in self._inputs:
-            kind = "table" if name == "src_files" else "view"
+            kind = "table" if name == "src_imports" else "view"
             self._connection.execute(f"create {kind} {name} as {self._inputs[name]}")
             return
         model = sql_files.models()[name]

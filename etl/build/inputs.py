@@ -71,12 +71,12 @@ def tables(
 
     with_stages = [record for record in imports if DATASETS[record.dataset].has_stages]
     files = partial(_files, connection, log, layouts.numbers(log.history()), config.zone)
-    whole["src_files"] = files(with_stages)
+    whole["src_imports"] = files(with_stages)
     listed_items = partial(outlines.listed_items, log, with_stages)
-    whole["src_listed_items"] = Table(whole["src_files"].fingerprint, listed_items)
+    whole["src_listed_items"] = Table(whole["src_imports"].fingerprint, listed_items)
     for part in keys.parts:
         touching = [each for each in with_stages if part in keys.placings[each.import_id].parts]
-        parts[part]["src_files"] = files(touching)
+        parts[part]["src_imports"] = files(touching)
     return Inputs(whole, parts)
 
 

@@ -23,7 +23,7 @@ CHOICES = {
 
 
 def settle(arrival: Arrival) -> None:
-    """The answer is stored with the import, and the model int_unlisted_items acts on it."""
+    """The answer is stored with the import, and the model stg_unlisted_items acts on it."""
     given = arrival.answers.given(NAME)
     if given == "deleted":
         raise Refused("Only a source can tell that orders were deleted. A file may lack any order.")

@@ -35,7 +35,7 @@ def find(arrival: Arrival, is_open_list: bool) -> None:
     connection, answer = arrival.connection, arrival.answers.given(NAME)
     before = missing_orders.latest_list(arrival.log, arrival.pulls)
     connection.execute(f"create table missing as from ({before}) where false")
-    # With `finished`, the model int_unlisted_items sees to the orders that a pull lacks.
+    # With `finished`, the model stg_unlisted_items sees to the orders that a pull lacks.
     if not arrival.pulls or answer == "finished":
         return
     connection.execute(f"""create table vanished as

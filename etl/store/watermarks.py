@@ -31,21 +31,21 @@ def of(
         f"({each.import_id}, {layout_of[each.import_id]})" for each in [*stored, record]
     )
     found = connection.execute(f"""
-        with stg_files as materialized (
+        with stg_imports as materialized (
             select *, import_id as import_no from (
                 {outlines.stored(connection, log, stored, zone)}
                 union all by name
                 from ({outlines.query(record.import_id, tables, record.added_at)}))),
-        own as (select clients as own_clients from stg_files where import_id = {record.import_id}),
-        int_feed_files as (
+        own as (select clients as own_clients from stg_imports where import_id = {record.import_id}),
+        stg_feed_imports as (
             select import_no, 2 * layout + list_has_any(clients, own_clients)::integer as feed_no
-            from stg_files
+            from stg_imports
             inner join (values {layouts}) as layouts (import_no, layout) using (import_no)
             cross join own),
-        int_file_times as ({models["int_file_times"].text}),
-        int_feed_limits as ({models["int_feed_limits"].text})
-        select import_no, epoch(max(moment)) from int_file_times
-        inner join int_feed_files using (import_no)
-        left join int_feed_limits using (feed_no)
+        stg_import_times as ({models["stg_import_times"].text}),
+        stg_stray_limits as ({models["stg_stray_limits"].text})
+        select import_no, epoch(max(moment)) from stg_import_times
+        inner join stg_feed_imports using (import_no)
+        left join stg_stray_limits using (feed_no)
         where (moment > stray_after) is not true group by import_no""").fetchall()
     return {each.import_id: NO_WATERMARK for each in [*stored, record]} | dict(found)

@@ -1,6 +1,8 @@
 """Every model keeps what its file declares. New models are found by themselves."""
 
+import re
 from datetime import date, timedelta
+from functools import cache
 
 import pytest
 
@@ -19,7 +21,7 @@ MODELS = sql_files.models()
 LAYERS = [
     {"settings"},
     {"staging"},
-    {"orders", "history", "reach", "discounts", "stock"},
+    {"orders", "history", "discounts", "stock"},
     {"marts"},
     {"exports"},
 ]
@@ -157,7 +159,25 @@ def test_models_read_no_later_layer_and_only_staging_reads_the_merged_datasets()
         assert all(rank(MODELS[read]) <= rank(model) for read in model.reads if read in MODELS)
         if model.layer != "staging":
             assert not [read for read in model.reads if read.startswith("src_")], model.name
-            assert "_import " not in model.text and "of_line" not in model.text, model.name
+            assert "of_line" not in model.text, model.name
+
+
+def test_no_model_after_staging_knows_of_imports_or_layouts(built):
+    about_files = re.compile(r"import|layout|feed_no|pulled_from")
+    for model in MODELS.values():
+        if model.layer != "staging":
+            assert not about_files.search(re.sub("--.*", "", model.text)), model.name
+            for read in MODELS.keys() & model.reads:
+                columns = built.sql(f"from {read}").columns
+                assert not list(filter(about_files.search, columns)), (model.name, read)
+
+
+def test_the_chain_of_models_that_leads_to_otif_is_short():
+    @cache
+    def chain(name):
+        return 1 + max(map(chain, MODELS[name].reads), default=0) if name in MODELS else 0
+
+    assert chain(reports.get("otif").rows) <= 18
 
 
 def test_reports_read_only_marts():

@@ -12,8 +12,8 @@ select
         ' ',
         if(client_id = 'unknown', 'orders without a client', 'client ' || client_id),
         'in ' || nullif(company_id, 'default'),
-        '(up to ' || reached_at::date || ')'
+        '(up to ' || watermark::date || ')'
     ) as example
 from int_client_now
 semi join open_orders using (client_key)
-where reached_at + interval 3 days < (select max(reached_at) from int_client_now)
+where watermark + interval 3 days < (select max(watermark) from int_client_now)

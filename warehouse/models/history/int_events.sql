@@ -13,8 +13,6 @@ with read_events as (
         events.starts_after_its_end,
         events.event_id,
         events.arrival,
-        events.first_import_no,
-        events.last_import_no,
         events.state as spelling,
         events.message,
         events.user_id,
@@ -103,8 +101,6 @@ select
     if(is_note, null, stage_no) as stage_no,
     if(is_note, null, rollback_to) as rollback_to,
     is_cancelled and not is_note as is_cancellation,
-    first_import_no,
-    last_import_no,
     first_added_at,
     source_system,
     columns('^kept_')

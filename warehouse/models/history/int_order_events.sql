@@ -39,7 +39,6 @@ select
     order_key,
     client_id,
     client_key,
-    [min(first_import_no), max(first_import_no), max(last_import_no)] as imports,
     min(least(started_at, event_at)) as first_event_at,
     max(event_at) as last_event_at,
     max(event_day) as last_event_day,

@@ -13,7 +13,7 @@ select
         stg_clients.in_full_target_pct, set_service.in_full_target_pct,
         stg_clients.otif_target_pct, set_service.otif_target_pct
     ) as in_full_target_pct
-from (select distinct client_id from int_clients) as with_orders
+from (select distinct client_id from stg_client_stages) as with_orders
 left join stg_clients using (client_id)
 cross join set_service
 order by client_id

@@ -8,4 +8,4 @@ select
     last_event_day,
     last_stage_no >= stage_number('shipped') as can_ship
 from int_order_events
-inner join int_client_stages using (client_key)
+inner join stg_client_stages using (client_key)

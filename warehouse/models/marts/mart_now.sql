@@ -4,7 +4,7 @@
 select
     coalesce(
         as_of,
-        (select max(reached_at) from int_client_now),
+        (select max(watermark) from int_client_now),
         (select max(snapshot_date)::timestamptz from int_stock_days),
         today_at
     )::timestamp as now_local

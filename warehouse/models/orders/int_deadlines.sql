@@ -1,9 +1,59 @@
--- One row per thing that is judged: the promises that its terms go by, with and without grace.
+-- One row per thing that is judged: each line where lines have dates of their own, else the order.
+-- It has the promises that its client's terms go by, with and without grace.
 -- model: per order, view
 -- key: none
-with by_terms as (
+with own_lines as (
+    select stg_lines.*
+    from stg_lines
+    inner join int_order_lines as totals on stg_lines.order_key = totals.order_key
+    -- An order with nothing left to ship still has its lines' promise, which dates it.
+    where
+        not totals.has_lines_to_ship
+        or (totals.has_own_dates and stg_lines.needs_shipping and not stg_lines.is_cancelled)
+),
+
+commitments as (
     select
-        int_commitments.*,
+        stages.order_key,
+        stages.client_id,
+        stages.client_key,
+        lines.line_key,
+        stages.needs_shipping,
+        coalesce(
+            lines.promised_date, orders.promised_date,
+            days_after(stages.placed_at, coalesce(lines.ship_within_days, orders.ship_within_days)),
+            slas.promised_date
+        ) as latest_ship_promise,
+        coalesce(
+            lines.promised_delivery_date, orders.promised_delivery_date,
+            days_after(
+                coalesce(stages.placed_at, lines.ship_date, stages.shipped_at),
+                coalesce(lines.deliver_within_days, orders.deliver_within_days)
+            )
+        ) as latest_delivery_promise,
+        slas.order_key is not null as has_sla,
+        slas.overnight_sec as sla_overnight_sec,
+        coalesce(lines.first_promised_date, orders.first_promised_date) as first_ship_promise,
+        coalesce(lines.first_promised_delivery_date, orders.first_promised_delivery_date)
+            as first_delivery_promise,
+        coalesce(lines.ship_date, stages.shipped_at) as shipped_at,
+        coalesce(lines.delivered_date, stages.delivered_at) as delivered_at,
+        greatest(lines.status_stage_no, stages.status_stage_no) as status_stage_no,
+        stages.is_shipping_recorded,
+        stages.is_delivery_recorded,
+        coalesce(finished_lines.listed_until, finished_orders.listed_until) as listed_until
+    from int_order_stages as stages
+    inner join stg_orders as orders on stages.order_key = orders.order_key
+    left join own_lines as lines on stages.order_key = lines.order_key
+    left join int_sla_promises as slas on stages.order_key = slas.order_key
+    left join int_finished_orders as finished_orders on stages.order_key = finished_orders.order_key
+    left join int_finished_items as finished_lines
+        on lines.order_key = finished_lines.order_key and lines.line_id = finished_lines.line_id
+),
+
+by_terms as (
+    select
+        commitments.*,
         grace_days,
         early_days,
         coalesce(if(promise = 'first', first_ship_promise, null), latest_ship_promise)
@@ -12,7 +62,7 @@ with by_terms as (
             as delivery_promise,
         has_sla and (promise = 'latest' or first_ship_promise is null) as is_by_sla,
         if(is_by_sla, sla_overnight_sec, 0) as overnight_sec
-    from int_commitments
+    from commitments
     inner join int_client_terms using (client_id)
 )
 

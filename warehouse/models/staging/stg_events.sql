@@ -18,8 +18,6 @@ select
     user_id,
     origin,
     events.arrival,
-    import_of(events.arrival) as first_import_no,
-    last_import as last_import_no,
     first_added_at,
     source_system,
     columns('^kept_')

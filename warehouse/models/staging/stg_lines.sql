@@ -13,7 +13,7 @@ left_by_events as (
     inner join stg_words on src_order_events.state = spelling
     where
         coalesce(state_meaning, meaning) in ('shipped', 'delivered')
-        and 'abandoned' in (select stg_file_words.meaning from stg_file_words)
+        and 'abandoned' in (select stg_import_words.meaning from stg_import_words)
 )
 
 select
@@ -36,7 +36,6 @@ select
     delivered_date_import is not null as has_delivered_column,
     units_picked_import is not null as has_picked_column,
     coalesce(is_in_full_import, is_otif_import) is not null as has_in_full_column,
-    [import_of(lines.arrival), last_import, ship_date_import, delivered_date_import] as imports,
     coalesce(
         if(order_status <> written_status, order_status_meaning, status_meaning), stg_words.meaning
     ) as written_meaning,

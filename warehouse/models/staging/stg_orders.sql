@@ -60,11 +60,7 @@ select
     and order_status_import in (
         select import_no from stg_open_lists
         where is_open_list
-    ) as is_in_open_list,
-    [
-        import_of(own.arrival), last_import, order_date_import, picked_at_import,
-        packed_at_import, ship_date_import, delivered_date_import
-    ] as imports
+    ) as is_in_open_list
 from own
 inner join stg_order_keys using (company_id, order_id)
 left join stg_words on order_status = stg_words.spelling

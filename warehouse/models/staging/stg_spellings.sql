@@ -9,7 +9,7 @@ with uses as (
     from stg_part_spellings
     group by all
     union all by name
-    select distinct unnest(list_concat(statuses, states)) as spelling from src_files
+    select distinct unnest(list_concat(statuses, states)) as spelling from src_imports
 )
 
 select

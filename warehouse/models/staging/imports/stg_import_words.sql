@@ -5,12 +5,12 @@ with used as (
     select
         import_no, true as is_status, has_status_dates, status_words as given,
         unnest(statuses) as spelling
-    from src_files
+    from src_imports
     union all
     select
         import_no, false as is_status, false as has_status_dates, state_words as given,
         unnest(states) as spelling
-    from src_files
+    from src_imports
 )
 
 select

@@ -1,11 +1,11 @@
 -- One row per feed with 100 orders or more: the times beyond which a date is stray.
 -- Up to five orders are, if they lie 30 days after all the others or five years before them.
--- model: global, stored
+-- model: global, view
 -- key: feed_no
 with large_feeds as (
     select feed_no
-    from int_feed_files
-    inner join stg_files using (import_no)
+    from stg_feed_imports
+    inner join stg_imports using (import_no)
     group by feed_no
     having
         bool_or(len(some_orders) >= 100)
@@ -17,9 +17,9 @@ orders as (
         feed_no,
         min(moment) as first_at,
         max(moment) as last_at
-    from int_feed_files
+    from stg_feed_imports
     semi join large_feeds using (feed_no)
-    inner join int_file_times using (import_no)
+    inner join stg_import_times using (import_no)
     group by feed_no, company_id, order_id
 ),
 
@@ -46,4 +46,3 @@ select
     latest[coalesce(list_max(late_gaps), 0) + 1] + interval 30 days as stray_after,
     earliest[coalesce(list_max(early_gaps), 0) + 1] - interval 5 years as stray_before
 from gaps
-order by feed_no

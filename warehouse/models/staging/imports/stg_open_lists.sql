@@ -5,7 +5,7 @@
 select
     import_no,
     not bool_or(coalesce(status_stage(meaning) >= stage_number('shipped'), false)) as is_open_list
-from stg_file_words
+from stg_import_words
 where is_status
 group by import_no
 having bool_or(says_open(meaning))

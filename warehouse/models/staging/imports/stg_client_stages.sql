@@ -5,7 +5,7 @@ with stage_words as (
     select
         import_no,
         stage_number(meaning) as stage_no
-    from stg_file_words
+    from stg_import_words
     where not is_status or has_status_dates
 ),
 
@@ -25,19 +25,18 @@ feeds as (
         max(greatest(last_column_no, last_event_no)) as last_stage_no,
         coalesce(bool_or(has_ship_event), false) as has_ship_events,
         coalesce(bool_or(has_delivery_event), false) as has_delivery_events
-    from int_feed_files
-    inner join stg_files using (import_no)
+    from stg_feed_imports
+    inner join stg_imports using (import_no)
     left join file_events using (import_no)
     group by feed_no
 )
 
 select
     client_key,
-    clients.client_id,
+    client_id,
     last_stage_no,
     has_ship_events,
     has_delivery_events
-from int_feeds
+from stg_feed_clients
 inner join feeds using (feed_no)
-inner join (select client_key, client_id from int_clients) as clients using (client_key)
 order by client_key

@@ -18,4 +18,4 @@ select
     states,
     ends,
     some_orders
-from src_files
+from src_imports

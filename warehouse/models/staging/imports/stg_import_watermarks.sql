@@ -1,5 +1,5 @@
 -- One row per feed and import: its latest time that is not stray, in the future or since corrected.
--- model: global, stored
+-- model: global, view
 -- key: feed_no, import_no
 with times as (
     select
@@ -10,20 +10,19 @@ with times as (
             latest_no,
             null
         ) as corrected_in
-    from int_file_times
-    left join int_end_orders using (company_id, order_id)
+    from stg_import_times
+    left join stg_end_orders using (company_id, order_id)
 )
 
 select
     files.feed_no,
     files.import_no,
-    max(times.moment) as reached_at
-from int_feed_files as files
+    max(times.moment) as watermark
+from stg_feed_imports as files
 inner join times on files.import_no = times.import_no
-left join int_feed_limits as limits on files.feed_no = limits.feed_no
+left join stg_stray_limits as limits on files.feed_no = limits.feed_no
 -- A correction in another client's own file must not move this one's Now.
-anti join int_feed_files as corrections
+anti join stg_feed_imports as corrections
     on files.feed_no = corrections.feed_no and times.corrected_in = corrections.import_no
 where (times.moment > limits.stray_after) is not true
 group by all
-order by all

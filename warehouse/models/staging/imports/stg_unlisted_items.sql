@@ -11,12 +11,12 @@ with lists as (
         pulled_from,
         lists_all_open,
         -- A list without times shows how things stood when it was added.
-        coalesce(reached_at, date_trunc('day', added_at)) as reached_at
-    from int_feed_files
-    inner join stg_files using (import_no)
-    left join int_file_reaches using (feed_no, import_no)
+        coalesce(watermark, date_trunc('day', added_at)) as listed_at
+    from stg_feed_imports
+    inner join stg_imports using (import_no)
+    left join stg_import_watermarks using (feed_no, import_no)
     where layout in (
-        select layout from stg_files
+        select layout from stg_imports
         where lists_all_open
     )
 ),
@@ -27,20 +27,21 @@ listed as materialized (
         order_key,
         line_id,
         client_key,
-        client_id,
+        stg_order_keys.client_id,
         coalesce(site_id, 'unknown') as site_id
     from stg_listed_items
     inner join stg_order_keys using (company_id, order_id)
-    inner join (select order_key, site_id from stg_orders) as sites using (order_key)
-    inner join int_feeds using (client_key)
+    inner join (select company_id, order_id, site_id from src_orders) as sites
+        using (company_id, order_id)
+    inner join stg_feed_clients using (client_key)
     inner join lists using (feed_no, import_no)
 ),
 
 last_listings as (
     select
         order_key, line_id, client_key, client_id, site_id, layout,
-        max((reached_at, import_no)) as last_list,
-        max(reached_at) as listed_until,
+        max((listed_at, import_no)) as last_list,
+        max(listed_at) as listed_until,
         max(import_no) as last_import_no,
         arg_max_null(pulled_from, import_no) as last_source
     from listed
@@ -49,7 +50,7 @@ last_listings as (
 
 -- A list speaks only for the clients and the sites that it holds.
 list_clients as (
-    select distinct client_key, layout, import_no, reached_at from listed
+    select distinct client_key, layout, import_no, listed_at from listed
     where lists_all_open
 ),
 
@@ -61,7 +62,7 @@ list_sites as (
 complete_lists as (
     select
         client_key, site_id, layout,
-        max((reached_at, import_no)) as last_complete_list
+        max((listed_at, import_no)) as last_complete_list
     from list_clients
     inner join list_sites using (import_no)
     group by all
@@ -69,7 +70,7 @@ complete_lists as (
 
 -- A source's latest pull says how things stand for all its clients and sites.
 complete_pulls as (
-    select pulled_from as last_source, max(import_no) as last_complete_no from stg_files
+    select pulled_from as last_source, max(import_no) as last_complete_no from stg_imports
     where lists_all_open
     group by pulled_from
 ),
