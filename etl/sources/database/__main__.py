@@ -1,17 +1,7 @@
 """Where `asking` starts its process."""
 
-import sys
-
+from etl.sources import without_pandas
 from etl.sources.database import reader
 
-
-class WithoutPandas:
-    """Arrow would load it only to see whether a list is a series, for a third of a small pull."""
-
-    def find_spec(self, name: str, *_where: object, **_more: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError(name)
-
-
-sys.meta_path.insert(0, WithoutPandas())
+without_pandas.block_import()
 reader.main()
