@@ -32,7 +32,7 @@ def with_meanings(rows: str, field: str, own_meaning: str, config: Settings) -> 
     models = sql_files.models()
     return f"""
         with settings as (select {sql.literal(config.for_models)}::json as document),
-        set_stage_words as ({models["set_stage_words"].text}),
+        set_stage_words as materialized ({models["set_stage_words"].text}),
         stg_spellings as (select distinct {field} as spelling from ({rows}))
         select worded.*, coalesce({own_meaning}, by_settings.meaning) as meaning
         from ({rows}) as worded

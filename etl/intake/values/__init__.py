@@ -74,11 +74,12 @@ def _read(
     connection: sql.Connection, table: str, source: str, columns: list[str], wanted: str
 ) -> None:
     cells = " union all ".join(f"select {column} from {source}" for column in columns)
-    connection.execute(f"""
-        create or replace table different_texts as
+    collect = f"""create or replace table different_texts as
         select distinct cell from ({cells or "select null::varchar"}) as cells (cell)
-        where cell is not null and {wanted}""")
-    connection.execute(f"create or replace table {table} as {_SQL[table]}")
+        where cell is not null and {wanted}"""
+    # Most files have no such text, and planning the query would take longer than all the rest.
+    limit = "" if sql.value(connection, collect) else "limit 0"
+    connection.execute(f"create or replace table {table} as from ({_SQL[table]}) {limit}")
 
 
 def settle(

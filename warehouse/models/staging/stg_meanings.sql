@@ -9,7 +9,8 @@ with trimmed as (
     from stg_spellings
 ),
 
-words as (
+-- Materialized, or DuckDB compiles its regular expressions again for each reader.
+words as materialized (
     select
         * exclude (without_prefix),
         coalesce(nullif(plain(spelling), ''), spelling) as word,
