@@ -7,7 +7,7 @@ from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
 from etl import sample
-from tests import databases, shared_models
+from tests import databases, forked_readers, shared_models
 from tests.desk import Desk, needs_public_data
 from warehouse import sql
 from workspace import accounts
@@ -43,6 +43,12 @@ def models_are_shared():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def readers_are_forked():
+    with forked_readers.forking():
+        yield
+
+
 @pytest.fixture(autouse=True)
 def one_thread_for_small_data(request):
     """The tests fill the cores already, and DuckDB's threads would mostly wait for each other.
@@ -54,6 +60,15 @@ def one_thread_for_small_data(request):
         sql.connect().execute("set threads = 1; set async_threads = 0")
     yield
     sql.connect().execute("reset threads; reset async_threads")
+
+
+@pytest.fixture
+def limit_memory():
+    """Lowers DuckDB's limit for the rest of a test."""
+    connection = sql.connect()
+    usual = sql.memory_limit(connection)
+    yield lambda limit: connection.execute(sql.limit_memory(limit))
+    connection.execute(sql.limit_memory(f"{usual} bytes"))
 
 
 @pytest.fixture

@@ -87,6 +87,11 @@ def test_a_mistake_gets_a_message_and_no_traceback(sample_desk, arguments, statu
     )
 
 
+def test_the_memory_limit_comes_from_the_environment(desk, monkeypatch):
+    monkeypatch.setenv("ORDERLENS_MEMORY_LIMIT", "1KB")
+    assert "not enough memory" in desk.run_apart("add", desk.file(ORDERS)).stderr
+
+
 def test_the_same_seed_writes_the_same_sample(desk):
     for folder in ("one", "two"):
         desk.run_apart("demo", "--orders", 200, "--seed", 7, "--out", desk.folder / folder)

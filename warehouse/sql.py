@@ -38,7 +38,6 @@ class _Database:
     connection: Connection
     # For what does not fit into memory. The folder lasts as long as this does.
     spill: WorkFolder | None
-    usual_limit: str
     shared_views: set[str] = field(default_factory=set)
 
 
@@ -61,7 +60,14 @@ def _database() -> _Database:
     connection.execute(MACROS)
     # DuckDB's own limit is 80% of the machine, which leaves Python too little on a small one.
     usual_limit = min(memory_limit(connection) * 3 // 4, MOST_MEMORY_BYTES)
-    return _Database(connection, spill, f"{usual_limit} bytes")
+    # Not for each connection, as DuckDB then gives its spare memory back and must ask for it again.
+    connection.execute(limit_memory(os.environ.get(MEMORY_VARIABLE) or f"{usual_limit} bytes"))
+    return _Database(connection, spill)
+
+
+def limit_memory(limit: str) -> str:
+    """A statement, which holds for all of a database's connections."""
+    return f"set global memory_limit = {literal(limit)};"
 
 
 def memory_limit(connection: Connection) -> int:
@@ -69,10 +75,9 @@ def memory_limit(connection: Connection) -> int:
 
 
 def session_settings(zone: str) -> str:
-    limit = os.environ.get(MEMORY_VARIABLE) or _database().usual_limit
     # Left alone, DuckDB takes its calendar from the machine's locale.
-    return f"""set global memory_limit = {literal(limit)}; set session timezone = {literal(zone)};
-        set session calendar = 'gregorian'; set enable_progress_bar = false;"""
+    return f"""set session timezone = {literal(zone)}; set session calendar = 'gregorian';
+        set enable_progress_bar = false;"""
 
 
 def connect(zone: str = "UTC") -> Connection:

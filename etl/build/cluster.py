@@ -115,7 +115,9 @@ def _wait_for_a_worker(client: Any, address: str) -> None:
 
 def _writer(zone: str, drafts: str) -> Callable[[str], str]:
     """Dask sends a nested function along with its code, so it may use nothing else of ours."""
-    set_up = sql.session_settings(zone) + sql.MACROS.replace("create macro", "create temp macro")
+    with sql.connect() as connection:
+        set_up = sql.limit_memory(f"{sql.memory_limit(connection)} bytes")
+    set_up += sql.session_settings(zone) + sql.MACROS.replace("create macro", "create temp macro")
     version = duckdb.__version__
 
     def write(script: str) -> str:

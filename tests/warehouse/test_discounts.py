@@ -164,11 +164,11 @@ def test_channel_revenue_is_order_revenue_and_each_code_gets_its_best_rule(
     assert {row["code"]: row["channel"] for row in desk.model("discount_code_mapping")} == expected
 
 
-def test_thousands_of_rules_that_share_a_prefix_need_little_memory(desk, monkeypatch):
+def test_thousands_of_rules_that_share_a_prefix_need_little_memory(desk, limit_memory):
     """Trying each rule on every code with its prefix would be 32 million pairs."""
     desk.add(lines("order_id,discount_code", [(n, f"CREATOR-{n}-{n}") for n in range(4000)]))
     desk.add(lines("code,channel", [(f"CREATOR-*-{n}", f"Creator {n}") for n in range(8000)]))
-    monkeypatch.setenv("ORDERLENS_MEMORY_LIMIT", "300MB")
+    limit_memory("300MB")
     # The limit is harder to keep with several.
     sql.connect().execute("reset threads")
     desk.refresh()

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from tests.desk import PUBLIC_DATA, lines, needs_public_data, pick
-from warehouse import hotspots, sql
+from warehouse import hotspots
 
 DIMENSIONS = [f"d{number}" for number in range(10)]
 SIZES = [2, 2, 3, 4, 5, 8, 12, 20, 50, 150]
@@ -141,9 +141,9 @@ def test_a_category_is_set_against_orders_with_as_many_lines(desk, monkeypatch):
     assert desk.report("hotspots") == [found]
 
 
-def test_fifty_columns_need_little_memory(desk, monkeypatch):
+def test_fifty_columns_need_little_memory(desk, limit_memory):
     chance, names = random.Random(1), [f"d{number}" for number in range(49)]
     rows = group(100, 60, "hill") + group(500, 50, "coast")
     add(desk, ["route", *names], [(*row, *chance.choices("abcd", k=49)) for row in rows])
-    monkeypatch.setenv(sql.MEMORY_VARIABLE, "200MB")
+    limit_memory("200MB")
     assert segments(desk) == [("route", "hill", None, None)]
