@@ -39,8 +39,12 @@ class Build(BaseModel):
     is_sample: bool
     # Stands for the imports and settings that went in, to tell when a refresh is due.
     made_from: str
-    # For each stored model, its file or that of each part.
+    # For each stored model that was built, its file or that of each part.
     files: dict[str, list[str]]
+    # For each stored model that had no input and so has no file, SQL for its empty table.
+    skipped: dict[str, str] = {}
+    # Builds in which this is the same have the same columns.
+    columns_key: str = ""
     # For each part, spans outside which none of its orders is due or has anything happen.
     part_days: list[list[tuple[date, date]]]
     kept: list[KeptColumn] = []

@@ -145,6 +145,8 @@ class Gateway:
     def _rows(self, model: Model, parts: Sequence[int] | None) -> str:
         """SQL for a stored model, with only these clients' rows."""
         name = model.name
+        if name in self.build.skipped:
+            return self.build.skipped[name]
         files = self.build.files[name]
         if parts and model.is_per_order:
             files = [files[part] for part in parts]

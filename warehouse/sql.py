@@ -6,7 +6,7 @@ All of a process's connections lead to one database in memory, so that one limit
 import glob
 import os
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
@@ -148,6 +148,10 @@ def temp_view(name: str, query: str) -> str:
     """A statement. A mistake in the query shows when the view is read."""
     # Otherwise DuckDB binds it now, with every view below it, and again at each reading.
     return f"create temp view {name} with (defer_binding) as {query}\n;"
+
+
+def temp_views(views: Mapping[str, str]) -> str:
+    return " ".join(temp_view(name, query) for name, query in views.items())
 
 
 def share_view(name: str, query: str) -> None:

@@ -15,6 +15,8 @@ from warehouse import sql
 
 FOLDER = Path(__file__).parent
 EXAMPLES = 5
+# The input that has a row for every order.
+ORDERS = "src_order_keys"
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class Model:
 
     A `view` is worked out whenever it is read, from what its reader sees, and any other is
     `stored`. The key is `one row` for a single row, and `none` where rows may be alike.
+
+    A stored model may add a line such as `-- needs: src_sales`, or `-- needs: src_sites or
+    src_clients`. That says that it has no rows unless such a table has some, so a refresh can
+    skip it. A `per order` model without that line needs orders.
     """
 
     name: str
@@ -42,7 +48,7 @@ class Model:
     def description(self) -> str:
         return description(self.text)
 
-    @property
+    @cached_property
     def scope(self) -> str:
         return self._declared("model")[0]
 
@@ -54,7 +60,7 @@ class Model:
     def is_in_parts(self) -> bool:
         return self.scope != "global"
 
-    @property
+    @cached_property
     def is_view(self) -> bool:
         return "view" in self._declared("model")
 
@@ -65,6 +71,11 @@ class Model:
     @property
     def key(self) -> list[str]:
         return self._declared("key")
+
+    @cached_property
+    def needs(self) -> list[str]:
+        declared = [name for line in self._declared("needs") for name in line.split(" or ")]
+        return declared or ([ORDERS] if self.is_per_order and not self.is_view else [])
 
     @cached_property
     def reads(self) -> tuple[str, ...]:
@@ -79,7 +90,7 @@ class Model:
 class Check:
     """Selects an `example` for each offending row. Its first line is `-- SEVERITY: MESSAGE`.
 
-    With a second line `-- model: per order`, it runs on each part.
+    With a second line `-- model: per order`, it runs on each part. It may have `needs` too.
     """
 
     name: str
@@ -93,10 +104,10 @@ class Check:
     def message(self) -> str:
         return description(self.text).partition(": ")[2]
 
-    @property
+    @cached_property
     def model(self) -> Model:
         """One row: how many it found, and some examples."""
-        scope = "per part" if "\n-- model: per order\n" in self.text else "global"
+        scope = "per order" if "\n-- model: per order\n" in self.text else "global"
         counted = f"""-- model: {scope}, stored
             select coalesce(sum(found), 0)::bigint as found, min(example, {EXAMPLES}) as examples
             from (select example, count(*) as found from ({self.text}\n) group by example)"""
@@ -105,7 +116,7 @@ class Check:
 
 def description(text: str) -> str:
     """The comment that a SQL file begins with."""
-    comment = re.match(r"(?:-- (?!model: ).*\n)*", text)
+    comment = re.match(r"(?:-- (?!model: |needs: ).*\n)*", text)
     return " ".join(line.removeprefix("-- ") for line in comment[0].splitlines()) if comment else ""
 
 

@@ -5,9 +5,10 @@ import re
 import sys
 import uuid
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -48,21 +49,47 @@ def workers(address: str, zone: str, drafts: Path) -> Iterator[Workers]:
         client = connect(address, timeout=WAIT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise Refused(f"{FAILED} The Dask scheduler at {address} cannot be reached.") from error
-    write = _writer(zone, str(drafts))
-
-    def start(tasks: Sequence[Task]) -> Iterator[Path]:
-        # Not `pure`, as a draft is moved away and cannot be given out twice.
-        futures = client.map(write, [task.script for task in tasks], pure=False)
-        return (_draft(client, future, address) for future in futures)
-
     with client:
         _wait_for_a_worker(client, address)
         _refuse_other_pythons(client)
-        yield start
+        with _Cluster(zone, drafts, client, address) as started:
+            yield started
+
+
+class _Cluster(Workers):
+    """Sends the partitions' tasks to Dask. The global ones stay in this process."""
+
+    def __init__(self, zone: str, drafts: Path, client: Any, address: str) -> None:
+        super().__init__(zone, drafts)
+        self._client, self._address, self._write = client, address, _writer(zone, str(drafts))
+        self._under_way: set[Any] = set()
+
+    def start(self, task: Task) -> None:
+        from distributed.client import ClosedClientError
+
+        if not task.is_of_partition:
+            super().start(task)
+            return
+        try:
+            # Not `pure`, as a draft is moved away and cannot be given out twice.
+            future = self._client.submit(self._write, task.script, pure=False)
+        except ClosedClientError as error:
+            raise _lost(self._address) from error
+        self._under_way.add(future)
+        future.add_done_callback(lambda _: self._ended.put((task, partial(self._draft, future))))
+
+    def _check_workers(self) -> None:
+        # Dask gives a dead worker's tasks to the others, but would wait for ever if none is left.
+        if self._under_way:
+            _wait_for_a_worker(self._client, self._address)
+
+    def _draft(self, future: Any) -> Path:
+        self._under_way.discard(future)
+        return _draft(self._client, future, self._address)
 
 
 def _draft(client: Any, future: Any, address: str) -> Path:
-    """Dask gives a dead worker's tasks to the others, but would wait for ever if none is left."""
+    """Fetches an ended task's result. If its worker has died since, Dask runs the task again."""
     from distributed import KilledWorker
 
     while True:
@@ -71,7 +98,7 @@ def _draft(client: Any, future: Any, address: str) -> Path:
         except TimeoutError:
             _wait_for_a_worker(client, address)
         except (CancelledError, ConnectionError) as error:
-            raise Refused(f"{FAILED} The Dask scheduler at {address} was lost.") from error
+            raise _lost(address) from error
         except (duckdb.Error, OSError, MemoryError):
             # The refresh words these as it does without a cluster.
             raise
@@ -110,7 +137,11 @@ def _wait_for_a_worker(client: Any, address: str) -> None:
     except TimeoutError as error:
         raise Refused(f"{FAILED} The Dask scheduler at {address} has no workers.") from error
     except (OSError, RuntimeError, AttributeError) as error:
-        raise Refused(f"{FAILED} The Dask scheduler at {address} was lost.") from error
+        raise _lost(address) from error
+
+
+def _lost(address: str) -> Refused:
+    return Refused(f"{FAILED} The Dask scheduler at {address} was lost.")
 
 
 def _writer(zone: str, drafts: str) -> Callable[[str], str]:

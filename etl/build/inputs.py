@@ -1,7 +1,7 @@
 """What models read that no model makes: the merged datasets, the settings and the clock."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, partial
 
@@ -9,6 +9,7 @@ from etl import fixed_inputs
 from etl.build.import_warnings import ImportWarnings
 from etl.store import layouts, marked_orders, merge, outlines, saved_sources
 from etl.store.log import Log
+from etl.store.merge_rules.fields import kept_by
 from etl.store.merged_in_parts import MergedInParts
 from etl.store.missing_orders import Fate, MissingOrders
 from etl.store.order_keys import OF_ORDERS, Keys
@@ -33,6 +34,10 @@ class Inputs:
     whole: dict[str, Table]
     # For each part, what it sees in place of the whole.
     parts: list[dict[str, Table]]
+    # Whether each merged dataset, by its table's name, has any import.
+    has_rows: dict[str, bool] = field(default_factory=dict)
+    # Each dataset's custom columns. Nothing else in the data changes a model's columns.
+    custom_columns: dict[str, list[str]] = field(default_factory=dict)
 
 
 def tables(
@@ -53,8 +58,12 @@ def tables(
         {"src_order_keys": Table(keys.fingerprint(part), partial(keys.rows, [part]))}
         for part in keys.parts
     ]
+    has_rows = {"src_order_keys": any(each.tables.keys() & OF_ORDERS for each in imports)}
+    custom_columns = {}
     for name, dataset in DATASETS.items():
         merged = merge.table(log, imports, dataset, config.zone, keys)
+        has_rows[f"src_{name}"] = bool(merged.steps.records)
+        custom_columns[name] = sorted(kept_by(merged.steps.records))
         whole[f"src_{name}"] = Table(merged.fingerprint(), cache(partial(merged.query, connection)))
         if isinstance(merged, MergedInParts):
             for part in keys.parts:
@@ -77,7 +86,7 @@ def tables(
     for part in keys.parts:
         touching = [each for each in with_stages if part in keys.placings[each.import_id].parts]
         parts[part]["src_imports"] = files(touching)
-    return Inputs(whole, parts)
+    return Inputs(whole, parts, has_rows, custom_columns)
 
 
 def _leave_out_deleted(

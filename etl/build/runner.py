@@ -14,9 +14,10 @@ from typing import Any
 import duckdb
 
 from etl import sample
-from etl.build import cluster, inputs, tasks
+from etl.build import cluster, empty_tables, inputs, steps
 from etl.build.import_warnings import ImportWarnings
 from etl.build.inputs import Inputs, Table
+from etl.build.steps import Step
 from etl.build.tasks import Task, Workers
 from etl.progress import Progress, unseen
 from etl.store import kept_columns, marked_orders
@@ -51,9 +52,8 @@ def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) 
         given = inputs.tables(connection, log, in_force, as_of)
         given.whole |= inputs.skipped_imports(warnings)
         with Runner.started(log.home, config.zone, given) as runner:
-            runner.run_models(progress)
-            progress("Running the checks", 1)
-            results = runner.run_checks()
+            checks = sql_files.checks().values()
+            runner.run([*sql_files.models().values(), *(each.model for each in checks)], progress)
         return Build(
             version=sql_files.version(),
             built_at=datetime.now(UTC),
@@ -64,117 +64,145 @@ def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) 
             is_sample=is_sample,
             made_from=made_from(log, config),
             files=runner.files,
+            skipped=runner.skipped,
+            columns_key=runner.columns_key,
             part_days=[runner.row("from int_part_days", part)[0] for part in runner.parts],
             kept=kept_columns.of(log.imports(), config),
-            check_results=results + warnings.notes(),
+            check_results=_check_results(runner, checks) + warnings.notes(),
         )
 
 
+def _check_results(runner: "Runner", checks: Iterable[Check]) -> list[CheckResult]:
+    ran = [check for check in checks if check.model.name in runner.files]
+    summed = sql.listed(
+        f"""(select (sum(found), list_sort(list_distinct(flatten(list(examples))))[:{EXAMPLES}])
+        from {check.model.name})"""
+        for check in ran
+    )
+    found = zip(ran, runner.row(f"select {summed}"), strict=True)
+    return [_result(check, rows, examples) for check, (rows, examples) in found if rows]
+
+
 class Runner:
-    def __init__(
-        self, home: Home, zone: str, given: Inputs, workers: Workers, drafts: Path
-    ) -> None:
-        self._zone, self._workers, self._drafts = zone, workers, drafts
-        self._folder = builds.folder(home)
+    def __init__(self, home: Home, zone: str, given: Inputs, workers: Workers) -> None:
+        self._zone, self._workers, self._folder = zone, workers, builds.folder(home)
         # What any model's result may depend on, besides its own SQL and inputs.
         # Some keys are hashes, which another DuckDB may work out in another way.
         self._common = fingerprint_of(sql.MACROS, zone, duckdb.__version__)
+        self._has_rows = dict(given.has_rows)
+        # For each file that is being written, its steps. Parts with the same inputs share a file.
+        self._waiting: dict[str, list[Step]] = {}
+        self._paths: dict[Step, Path] = {}
         self.whole: Scope = dict(given.whole)
         self.parts: list[Scope] = [ChainMap(dict(own), self.whole) for own in given.parts]
-        # For each stored model, its file or that of each part.
+        # These three are as in a Build.
         self.files: dict[str, list[str]] = {}
+        self.skipped: dict[str, str] = {}
+        self.columns_key = fingerprint_of(
+            sql_files.version(), duckdb.__version__, given.custom_columns
+        )
+        self._empty_tables = empty_tables.known(self.columns_key)
+        if (last := builds.current(home)) and last.columns_key == self.columns_key:
+            self._empty_tables.update(last.skipped)
 
     @classmethod
     @contextmanager
     def started(cls, home: Home, zone: str, given: Inputs) -> Iterator["Runner"]:
         address = os.environ.get(cluster.VARIABLE, "").strip()
-        start = partial(cluster.workers, address) if address else tasks.threads
+        start = partial(cluster.workers, address) if address else Workers
         with home.scratch() as drafts, start(zone, drafts) as workers:
-            yield cls(home, zone, given, workers, drafts)
+            yield cls(home, zone, given, workers)
 
-    def run_models(self, progress: Progress = unseen) -> None:
-        models = sql_files.models()
-        graph = TopologicalSorter(
-            {name: models.keys() & each.reads for name, each in models.items()}
-        )
-        graph.prepare()
-        done = 0
-        while ready := [models[name] for name in graph.get_ready()]:
-            progress(f"Building {ready[0].layer}", done / len(models))
-            self._run(ready)
-            graph.done(*(model.name for model in ready))
-            done += len(ready)
-
-    def run_checks(self) -> list[CheckResult]:
-        checks = sql_files.checks().values()
-        self._run([check.model for check in checks])
-        summed = sql.listed(
-            f"""(select (sum(found), list_sort(list_distinct(flatten(list(examples))))[:{EXAMPLES}])
-            from check_{check.name})"""
-            for check in checks
-        )
-        found = zip(checks, self.row(f"select {summed}"), strict=True)
-        return [_result(check, rows, examples) for check, (rows, examples) in found if rows]
+    def run(self, wanted: Iterable[Model], progress: Progress = unseen) -> None:
+        """Takes each step as soon as those that it waits for are done."""
+        models = {model.name: model for model in wanted}
+        graph = steps.graph(models, len(self.parts))
+        order, begun = TopologicalSorter(graph), 0
+        order.prepare()
+        while order.is_active():
+            while ready := order.get_ready():
+                begun += len(ready)
+                order.done(*(step for step in ready if self._take(models[step.model], step)))
+            if self._waiting:
+                progress("Building the figures", (begun - len(self._waiting)) / len(graph))
+                order.done(*self._publish_next())
+        # The order in which tasks end is a matter of chance, and must not show in the build.
+        self.files = dict(sorted(self.files.items()))
 
     def row(self, query: str, scope: Scope | None = None) -> tuple[Any, ...]:
         views = views_for(sql_files.tables_in(query), scope or self.whole)
         with sql.connect(self._zone) as connection:
-            statements = [sql.temp_view(name, rows) for name, rows in views.items()]
-            return sql.row(connection, " ".join([*statements, query]))
+            return sql.row(connection, f"{sql.temp_views(views)} {query}")
 
-    def _run(self, models: list[Model]) -> None:
-        """None of them reads another. The workers do the parts, and this process the rest."""
-        stored = [model for model in models if not model.is_view]
-        for model in stored:
-            self.files[model.name] = [
-                f"{model.name}-{self._fingerprint(model, scope)}.parquet"
-                for scope in self._scopes_of(model)
-            ]
-        of_parts = self._tasks(model for model in stored if model.is_in_parts)
-        drafts = self._workers(of_parts)
-        for task in self._tasks(model for model in stored if not model.is_in_parts):
-            durable.publish(tasks.write(task, self._zone, self._drafts), self._folder / task.name)
-        for task, draft in zip(of_parts, drafts, strict=True):
-            durable.publish(draft, self._folder / task.name)
-        for model in models:
-            if model.is_view:
-                self._note_view(model)
-            else:
-                self._note_files(model)
+    def _take(self, model: Model, step: Step) -> bool:
+        """Says whether the step is done. If not, it waits for a task."""
+        scope = self._scope(step)
+        if model.is_view:
+            fingerprint = self._fingerprint(model, scope)
+            scope[model.name] = Table(fingerprint, lambda: model.text, model.reads)
+        elif model.needs and not any(map(self._holds_rows, model.needs)):
+            self._skip(model, scope)
+        elif model.is_in_parts and step.partition is None:
+            self._unite_parts(model.name)
+        else:
+            return self._reuse_or_start(model, step)
+        return True
 
-    def _scopes_of(self, model: Model) -> list[Scope]:
-        return self.parts if model.is_in_parts else [self.whole]
+    def _holds_rows(self, name: str) -> bool:
+        if name not in self._has_rows:
+            self._has_rows[name] = self.row(f"select exists (from {name})")[0]
+        return self._has_rows[name]
+
+    def _skip(self, model: Model, scope: Scope) -> None:
+        # Nothing reads a check that did not run.
+        if model.layer == "checks":
+            return
+        if model.name not in self._empty_tables:
+            views = views_for(model.reads, scope)
+            self._empty_tables[model.name] = empty_tables.describe(model.text, views)
+        empty = self.skipped[model.name] = self._empty_tables[model.name]
+        scope[model.name] = Table(empty, lambda: empty)
+
+    def _unite_parts(self, name: str) -> None:
+        paths = [self._paths[Step(name, part)] for part in range(len(self.parts))]
+        together = fingerprint_of([scope[name].fingerprint for scope in self.parts])
+        self.whole[name] = Table(together, partial(sql.read_parquet, *paths))
+        self.files[name] = [path.name for path in paths]
+
+    def _reuse_or_start(self, model: Model, step: Step) -> bool:
+        scope = self._scope(step)
+        file = f"{model.name}-{self._fingerprint(model, scope)}.parquet"
+        if sql.is_whole_parquet(self._folder / file):
+            self._note_file(step, file)
+            return True
+        if file not in self._waiting:
+            views = views_for(model.reads, scope)
+            self._workers.start(Task.of(file, views, model.text, model.is_in_parts))
+        self._waiting.setdefault(file, []).append(step)
+        return False
+
+    def _publish_next(self) -> list[Step]:
+        """Waits for a task, and gives the steps that it completes."""
+        task, draft = self._workers.next_draft()
+        durable.publish(draft, self._folder / task.name)
+        for step in self._waiting[task.name]:
+            self._note_file(step, task.name)
+        return self._waiting.pop(task.name)
+
+    def _note_file(self, step: Step, file: str) -> None:
+        path = self._paths[step] = self._folder / file
+        self._scope(step)[step.model] = Table(
+            _file_fingerprint(path), partial(sql.read_parquet, path)
+        )
+        if step.partition is None:
+            self.files[step.model] = [file]
+
+    def _scope(self, step: Step) -> Scope:
+        return self.whole if step.partition is None else self.parts[step.partition]
 
     def _fingerprint(self, model: Model, scope: Scope) -> str:
         read = [scope[name].fingerprint for name in model.reads]
         return fingerprint_of(self._common, model.text, read)
-
-    def _tasks(self, models: Iterable[Model]) -> list[Task]:
-        """For the files that are not there yet. Parts with the same inputs share one."""
-        found = {
-            name: Task.of(name, views_for(model.reads, scope), model.text)
-            for model in models
-            for name, scope in zip(self.files[model.name], self._scopes_of(model), strict=True)
-            if not sql.is_whole_parquet(self._folder / name)
-        }
-        return list(found.values())
-
-    def _note_view(self, model: Model) -> None:
-        for scope in [self.whole, *self.parts]:
-            scope[model.name] = Table(
-                self._fingerprint(model, scope), lambda: model.text, model.reads
-            )
-
-    def _note_files(self, model: Model) -> None:
-        paths = [self._folder / name for name in self.files[model.name]]
-        each_file = [
-            Table(_file_fingerprint(path), partial(sql.read_parquet, path)) for path in paths
-        ]
-        together = fingerprint_of([table.fingerprint for table in each_file])
-        self.whole[model.name] = Table(together, partial(sql.read_parquet, *paths))
-        if model.is_in_parts:
-            for scope, table in zip(self.parts, each_file, strict=True):
-                scope[model.name] = table
 
 
 def _result(check: Check, rows: int, examples: list[str] | None) -> CheckResult:

@@ -1,11 +1,11 @@
 """A task makes one file of a build. It is nothing but SQL, so any DuckDB can do it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Self
 
 from warehouse import sql
 
@@ -19,19 +19,13 @@ class Task:
     name: str
     # It writes to the path in the variable `draft`.
     script: str
+    is_of_partition: bool
 
     @classmethod
-    def of(cls, name: str, views: dict[str, str], query: str) -> "Task":
-        statements = [sql.temp_view(view, rows) for view, rows in views.items()]
-        return cls(
-            name,
-            f"""set session preserve_insertion_order = false; {" ".join(statements)}
-            copy ({query}\n) to (getvariable('draft')) ({sql.PARQUET_OPTIONS})""",
-        )
-
-
-# Starts tasks, and gives their drafts in the same order as they become ready.
-Workers = Callable[[Sequence[Task]], Iterator[Path]]
+    def of(cls, name: str, views: dict[str, str], query: str, is_of_partition: bool) -> "Task":
+        script = f"""set session preserve_insertion_order = false; {sql.temp_views(views)}
+            copy ({query}\n) to (getvariable('draft')) ({sql.PARQUET_OPTIONS})"""
+        return cls(name, script, is_of_partition)
 
 
 def write(task: Task, zone: str, drafts: Path) -> Path:
@@ -40,14 +34,44 @@ def write(task: Task, zone: str, drafts: Path) -> Path:
     return drafts / task.name
 
 
-@contextmanager
-def threads(zone: str, drafts: Path) -> Iterator[Workers]:
-    """One for each core, as far as the memory goes. A part is too small for DuckDB to share out."""
-    with sql.connect() as connection:
-        cores = sql.value(connection, "select current_setting('threads')")
-        memory = sql.memory_limit(connection)
-    pool = ThreadPoolExecutor(max(min(cores, memory // BYTES_FOR_A_TASK), 1))
-    try:
-        yield partial(pool.map, lambda task: write(task, zone, drafts))
-    finally:
-        pool.shutdown(cancel_futures=True)
+class Workers:
+    """Runs tasks on this process's threads, and hands back their drafts as they finish."""
+
+    def __init__(self, zone: str, drafts: Path) -> None:
+        self._zone, self._drafts = zone, drafts
+        with sql.connect() as connection:
+            cores = sql.value(connection, "select current_setting('threads')")
+            memory = sql.memory_limit(connection)
+        # A partition is too small for DuckDB to share out, so each core takes one, memory allowing.
+        self._for_partitions = ThreadPoolExecutor(max(min(cores, memory // BYTES_FOR_A_TASK), 1))
+        # A global model may be of any size and use every core, so only one runs at a time.
+        self._for_global = ThreadPoolExecutor(1)
+        # Each task that has ended, with a function that gives its draft or raises its error.
+        self._ended: SimpleQueue[tuple[Task, Callable[[], Path]]] = SimpleQueue()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        """Drops the tasks that have not begun, and then waits for those that have."""
+        for wait in (False, True):
+            self._for_partitions.shutdown(wait, cancel_futures=True)
+            self._for_global.shutdown(wait, cancel_futures=True)
+
+    def start(self, task: Task) -> None:
+        pool = self._for_partitions if task.is_of_partition else self._for_global
+        future = pool.submit(write, task, self._zone, self._drafts)
+        future.add_done_callback(lambda _: self._ended.put((task, future.result)))
+
+    def next_draft(self) -> tuple[Task, Path]:
+        """Waits for whichever task ends next."""
+        while True:
+            try:
+                task, draft = self._ended.get(timeout=2)
+            except Empty:
+                self._check_workers()
+            else:
+                return task, draft()
+
+    def _check_workers(self) -> None:
+        """Refuses to wait on if no task can end any more. That cannot happen to threads."""

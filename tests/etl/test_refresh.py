@@ -23,9 +23,11 @@ def test_an_empty_workspace_builds_and_every_model_is_empty(desk):
 
 def test_only_what_changed_is_built_again(desk):
     desk.add("order_id,order_date,discount_code\nA,2026-03-02,X")
+    desk.add("order_id,event_ts,state\nA,2026-03-02 08:00,Ready")
+    desk.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,5")
     first = desk.refresh().files
     desk.add("code,channel\nX,Email")
-    changed = {name for name, file in desk.refresh().files.items() if file != first[name]}
+    changed = {name for name, file in desk.refresh().files.items() if file != first.get(name)}
     assert "mart_order_channels" in changed
     assert not changed & {"int_order_verdicts", "int_events", "stock_signals"}
 

@@ -95,7 +95,7 @@ def built(made_once):
             name: inputs.Table(rows, rows.strip) for name, rows in noted.tables().items()
         }
         with Runner.started(desk.home, "UTC", given) as runner:
-            runner.run_models()
+            runner.run(MODELS.values())
         for name, table in runner.whole.items():
             connection.execute(f"create view {name} with (defer_binding) as {table.query()}")
         yield connection

@@ -1,4 +1,5 @@
 -- warning: Most finished orders have a status and no date, so on time rests on the overdue ones
+-- needs: src_order_keys
 with promised as not materialized (
     select order_key, client_key, outcome from int_order_verdicts
     where promise_basis is not null and needs_shipping

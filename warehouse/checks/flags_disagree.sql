@@ -1,4 +1,5 @@
 -- warning: The file's own on-time, in-full or OTIF flag disagrees with dates or quantities
+-- needs: src_order_keys
 select 'order ' || order_id as example
 from mart_service
 inner join stg_order_keys using (order_key)

@@ -1,4 +1,5 @@
 -- warning: The latest stock count is old, so the stock lists may be out of date
+-- needs: src_stock_snapshot
 select
     concat_ws(' for ', 'the count of ' || max(snapshot_date), nullif(organization_id, 'default'))
         as example

@@ -1,4 +1,5 @@
 -- warning: Incoming stock is for a product or shop that no stock count has, so it is in no figure
+-- needs: src_incoming_stock
 select 'product ' || variant_id || ' in shop ' || shop_id as example
 from stg_incoming as incoming
 where

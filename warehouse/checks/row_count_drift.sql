@@ -1,4 +1,5 @@
 -- warning: The latest stock count differs much in size from the one before, and may be incomplete
+-- needs: src_stock_snapshot
 with compared as (
     select
         *,

@@ -1,4 +1,5 @@
 -- warning: Sales are missing for some days, which count as unknown and not as days without demand
+-- needs: src_sales
 select
     concat_ws(
         ' in ', first_day || ' to ' || last_day, 'shop ' || nullif(shop_id, 'default'),

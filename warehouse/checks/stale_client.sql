@@ -1,4 +1,5 @@
 -- warning: Some clients' data ends over three days before the rest, while they have open orders
+-- needs: src_order_keys
 with open_orders as (
     select client_key from int_order_cycles
     where is_waiting

@@ -1,5 +1,6 @@
 -- warning: Orders name a client, site or ship-to that is not in its list
 -- model: per order
+-- needs: src_clients or src_sites or src_consignees
 select 'client ' || client_id as example
 from src_orders
 anti join src_clients using (client_id)

@@ -1,4 +1,5 @@
 -- warning: Statuses fit no list, so only dates say how far their orders are. See Settings → Stages
+-- needs: stg_spellings
 select distinct 'the status ' || spelling as example
 from stg_statuses
 where meaning is null

@@ -1,4 +1,5 @@
 -- warning: No state in a company's history means a stage. Say which do under Settings
+-- needs: src_order_events
 select 'company ' || company_id as example
 from int_part_histories
 group by company_id

@@ -1,6 +1,7 @@
 -- One row per order and code, with the rule that wins the code, if any.
 -- model: per order, stored
 -- key: order_key, code
+-- needs: int_order_codes
 with winners as (
     select
         code,

@@ -3,6 +3,7 @@
 -- that holds each of its pieces of plain text, so it is tried on those that hold its rarest piece.
 -- model: per part, stored
 -- key: code, rule_no
+-- needs: src_discount_rules
 with codes as (
     select distinct code from int_order_codes
 ),

@@ -1,6 +1,7 @@
 -- One row per event, numbered within its order, with its origin and what its state means.
 -- model: per order, stored
 -- key: order_key, event_no
+-- needs: src_order_events
 with read_events as (
     select
         stg_order_keys.order_key,

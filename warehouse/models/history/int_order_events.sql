@@ -1,6 +1,7 @@
 -- One row per order with events: when they put it at each stage, after rollbacks.
 -- model: per order, stored
 -- key: order_key
+-- needs: src_order_events
 with rollbacks as (
     select
         order_key,

@@ -2,6 +2,7 @@
 -- sequence.
 -- model: per order, stored
 -- key: order_key
+-- needs: src_order_events
 select
     order_key,
     client_id,

@@ -1,6 +1,7 @@
 -- One row per company with events: whether any of their states means a stage.
 -- model: per part, stored
 -- key: company_id
+-- needs: src_order_events
 select
     company_id,
     bool_or(has_matched_state) as has_matched_state

@@ -1,6 +1,7 @@
 -- One row per client and path that its orders take. path_id is the same in every build.
 -- model: per part, stored
 -- key: client_id, path_key
+-- needs: src_order_events
 with examples as (
     select path_key, min(order_key) as order_key from int_order_paths
     group by path_key

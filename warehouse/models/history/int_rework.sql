@@ -1,6 +1,7 @@
 -- One row per order and step that it has more than once.
 -- model: per order, stored
 -- key: order_key, state
+-- needs: src_order_events
 with reworked as (
     select order_key, has_stray_gap from int_order_paths
     inner join int_part_paths using (client_id, path_key)

@@ -2,6 +2,7 @@
 -- known.
 -- model: per order, stored
 -- key: order_key, event_no
+-- needs: src_order_events
 with in_turn as (
     select
         order_key, client_id, event_no, event_day, event_at, state, state_no, origin, user_id,

@@ -1,6 +1,7 @@
 -- One row per user and message in the history that the settings give to the system.
 -- model: per part, stored
 -- key: kind, marked
+-- needs: src_order_events
 select 'user' as kind, user_id as marked
 from (select distinct user_id from stg_events) as users
 semi join set_origin_words

@@ -1,6 +1,7 @@
 -- One row per pending order: the chance that it is still not done when its promise passes.
 -- model: global, stored
 -- key: order_key
+-- needs: int_pending_goals
 with pending as (
     select
         order_key,

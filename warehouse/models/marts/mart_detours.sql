@@ -2,6 +2,7 @@
 -- in which somebody intervened.
 -- model: per order, stored
 -- key: order_key, state
+-- needs: src_order_events
 select distinct
     order_key,
     client_id,

@@ -1,6 +1,7 @@
 -- One row per position with kept columns: its product's, and those of the latest count with each.
 -- model: global, stored
 -- key: organization_id, variant_id, shop_id
+-- needs: src_stock_snapshot
 with parts as (
     select organization_id, variant_id, shop_id, snapshot_date, columns('^kept_')
     from stg_stock_counts

@@ -1,6 +1,7 @@
 -- One row per position of a shop with a recent count: its status, three scores, and the reason.
 -- model: global, stored, exported
 -- key: organization_id, variant_id, shop_id
+-- needs: src_stock_snapshot
 with scaled as (
     select
         *,

@@ -1,6 +1,7 @@
 -- One row per client with orders: the first terms that fit it, or else the usual ones.
 -- model: per part, stored
 -- key: client_id
+-- needs: src_order_keys
 with fitted as (
     select
         clients.client_id,

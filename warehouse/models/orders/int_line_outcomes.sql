@@ -1,6 +1,7 @@
 -- One row per line that has dates of its own: how its promises turned out.
 -- model: per order, stored
 -- key: line_key
+-- needs: src_order_lines
 select
     order_key,
     client_id,

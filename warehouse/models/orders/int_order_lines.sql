@@ -2,6 +2,7 @@
 -- that never ship count only in the value.
 -- model: per order, stored
 -- key: order_key
+-- needs: src_order_lines
 with live as (
     select
         order_key,

@@ -3,6 +3,7 @@
 -- spares every report a join.
 -- model: global, stored
 -- key: client_key, due_month
+-- needs: src_order_keys
 with months as (
     select
         client_key,

@@ -1,6 +1,7 @@
 -- One row per client and reason of a file or rule: the one spelling in which it is shown.
 -- model: global, stored
 -- key: client_id, reason_word
+-- needs: src_order_keys
 select
     client_id,
     lower(given_reason) as reason_word,

@@ -2,6 +2,7 @@
 -- queue up, and each complete or abort takes the oldest that is still open.
 -- model: per order, stored
 -- key: arrival
+-- needs: src_order_events
 with transitions as (
     select
         company_id, order_id, arrival, event_id,

@@ -1,6 +1,7 @@
 -- One row per line of an order in `orders`. Its dates and flags are only those that are its own.
 -- model: per order, stored
 -- key: line_key
+-- needs: src_order_lines
 with by_status as (
     select arrival, shipped_at, delivered_at from stg_status_dates
     where is_line

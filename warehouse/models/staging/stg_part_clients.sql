@@ -1,6 +1,7 @@
 -- One row per client within a company.
 -- model: per part, stored
 -- key: client_key
+-- needs: src_order_keys
 select distinct
     client_key,
     home_company(company_id, client_id) as company_id,

@@ -1,6 +1,7 @@
 -- One row per rule, numbered as in its list.
 -- model: global, stored
 -- key: rule_no
+-- needs: src_discount_rules
 select
     row_number() over (order by arrival) as rule_no,
     upper(trim(code)) as rule,

@@ -2,6 +2,7 @@
 -- monthly totals. One with too few dates to tell goes by the others like it, or else by all.
 -- model: global, stored
 -- key: organization_id, batch
+-- needs: src_sales
 with days as (
     select distinct organization_id, batch, local_day(sale_date) as on_day
     from src_sales

@@ -1,6 +1,7 @@
 -- One row per status that an order or a line has, and what it means there.
 -- model: per part, stored
 -- key: none
+-- needs: stg_spellings
 with used as (
     select order_status as spelling, status_meaning from src_orders
     union

@@ -2,6 +2,7 @@
 -- Working this out once per spelling spares a pattern match on every row.
 -- model: global, stored
 -- key: spelling
+-- needs: stg_spellings
 select
     spelling,
     word,

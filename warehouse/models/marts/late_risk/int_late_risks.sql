@@ -2,6 +2,7 @@
 -- The route's curve is corrected by how many orders really finished, against how many it expects.
 -- model: global, stored
 -- key: order_key
+-- needs: int_pending_goals
 with waits as materialized (
     select
         paces.*,

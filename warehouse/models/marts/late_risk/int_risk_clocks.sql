@@ -3,6 +3,7 @@
 -- 1.
 -- model: global, stored
 -- key: company_id, goal_no, handler
+-- needs: int_pending_goals
 with endings as (
     select
         company_id, goal_no, handler,

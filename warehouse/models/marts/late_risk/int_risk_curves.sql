@@ -3,6 +3,7 @@
 -- band's end, which the first gets wrong where nearly all finish at about the same time.
 -- model: global, stored
 -- key: route_no
+-- needs: int_pending_goals
 with endings as (
     select
         route_no,

@@ -2,6 +2,7 @@
 -- logarithm.
 -- model: global, stored
 -- key: route_no, trait, trait_value
+-- needs: int_pending_goals
 with by_value as (
     select
         route_no, trait, trait_value,

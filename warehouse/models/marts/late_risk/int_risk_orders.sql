@@ -3,6 +3,7 @@
 -- sample.
 -- model: global, stored
 -- key: order_key, goal_no
+-- needs: int_pending_goals
 with with_goals as (
     select
         stages.*,

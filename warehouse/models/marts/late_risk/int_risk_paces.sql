@@ -1,6 +1,7 @@
 -- One row per wait, with its pace: how many times as long as usual such an order takes.
 -- model: global, stored
 -- key: order_key, route_no
+-- needs: int_pending_goals
 with effects as (
     select
         order_key, route_no,

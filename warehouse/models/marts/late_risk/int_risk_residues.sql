@@ -2,6 +2,7 @@
 -- it took. Both are logarithms. The promise's length counts as far as the times have followed it.
 -- model: global, stored
 -- key: order_key, route_no
+-- needs: int_pending_goals
 with logarithms as (
     select
         *,

@@ -1,6 +1,7 @@
 -- One row per such order and column that might tell slow orders from quick ones, with its value.
 -- model: global, stored
 -- key: order_key, trait
+-- needs: int_pending_goals
 with orders as (
     select order_key, client_id, site_id, carrier, service_level, order_type, dest_region
     from mart_order_dimensions

@@ -3,6 +3,7 @@
 -- and stage.
 -- model: global, stored
 -- key: order_key, route_no
+-- needs: int_pending_goals
 with endings as (
     select
         *,

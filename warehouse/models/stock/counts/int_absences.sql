@@ -2,6 +2,7 @@
 -- sold out by the last of them. Such counts leave out what is at zero.
 -- model: global, stored
 -- key: position_key, first_day
+-- needs: src_stock_snapshot
 with dropped as (
     select
         position_key, counts.organization_id, shop_id, current_stock, days_of_supply,

@@ -1,6 +1,7 @@
 -- One row per position and day counted, over all its sizes.
 -- model: global, stored
 -- key: position_key, snapshot_date
+-- needs: src_stock_snapshot
 select
     position_key,
     organization_id,

@@ -2,6 +2,7 @@
 -- `basis` is counted; or, if the shop's latest count lacks it, at_zero, carried or dropped.
 -- model: global, stored
 -- key: position_key
+-- needs: src_stock_snapshot
 with last_counts as (
     select
         position_key,

@@ -1,6 +1,7 @@
 -- One row per position and day from which a margin is reported for it.
 -- model: global, stored
 -- key: position_key, known_from
+-- needs: src_sales_kpis
 select
     position_key,
     coalesce(snapshot_date, date '0001-01-01') as known_from,

@@ -1,6 +1,7 @@
 -- One row per position that was ever counted. position_key stands for it within a build.
 -- model: global, stored
 -- key: position_key
+-- needs: src_stock_snapshot
 select
     organization_id,
     variant_id,

@@ -2,6 +2,7 @@
 -- Counts and sales go on one timeline, so that a single pass gives every window.
 -- model: global, stored
 -- key: position_key, snapshot_date
+-- needs: src_stock_snapshot
 with counts as (
     select
         position_key,

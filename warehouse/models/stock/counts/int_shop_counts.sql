@@ -1,6 +1,7 @@
 -- One row per shop and day on which it was counted.
 -- model: global, stored
 -- key: organization_id, shop_id, snapshot_date
+-- needs: src_stock_snapshot
 select
     organization_id,
     shop_id,

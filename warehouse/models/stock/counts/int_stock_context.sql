@@ -1,6 +1,7 @@
 -- One row per position and day counted: decision_context, with the position's key.
 -- model: global, stored
 -- key: position_key, snapshot_date
+-- needs: src_stock_snapshot
 with products as (
     select
         int_positions.*,

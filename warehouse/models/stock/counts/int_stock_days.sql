@@ -1,6 +1,7 @@
 -- One row per organization and day with a stock count.
 -- model: global, stored
 -- key: organization_id, snapshot_date
+-- needs: src_stock_snapshot
 select
     organization_id,
     snapshot_date,

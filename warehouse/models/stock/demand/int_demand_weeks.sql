@@ -2,6 +2,7 @@
 -- what it sold on them. Whole weeks keep the weekday from tilting a mean.
 -- model: global, stored
 -- key: position_key, weeks_ago
+-- needs: src_stock_snapshot
 with unknown_stretches as (
     select position_key, first_day, last_day from int_stock_outs
     union all

@@ -1,6 +1,7 @@
 -- One row per counted position and day with sales or returns.
 -- model: global, stored
 -- key: position_key, sold_on
+-- needs: src_sales
 select
     position_key,
     organization_id,

@@ -2,6 +2,7 @@
 -- longest pause. That is the longest of the others, so that one gap does not hide a second.
 -- model: global, stored
 -- key: organization_id, shop_id, first_day
+-- needs: src_sales
 with pauses as (
     select
         organization_id,

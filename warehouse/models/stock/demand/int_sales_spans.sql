@@ -2,6 +2,7 @@
 -- Its weeks are counted back from end_day, so that no forecast knows sales after the latest count.
 -- model: global, stored
 -- key: organization_id
+-- needs: src_sales
 with counts as (
     select organization_id, max(snapshot_date) as counted_on from int_shop_counts
     group by organization_id

@@ -2,6 +2,7 @@
 -- most, and its last sale.
 -- model: global, stored
 -- key: position_key
+-- needs: src_stock_snapshot
 with sold as (
     select
         position_key, organization_id, first_day, end_day,

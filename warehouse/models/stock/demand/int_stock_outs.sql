@@ -1,6 +1,7 @@
 -- One row per stretch of days on which a position could not be bought. They may overlap.
 -- model: global, stored
 -- key: none
+-- needs: src_stock_snapshot
 with zeros as (
     select position_key, organization_id, snapshot_date as zero_on from int_counts
     where current_stock <= 0

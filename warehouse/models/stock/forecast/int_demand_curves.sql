@@ -2,6 +2,7 @@
 -- begins with 0 and has a value every `step_days`. Beyond its end, its last step's rate holds.
 -- model: global, stored
 -- key: position_key
+-- needs: src_stock_snapshot
 with file_spans as (
     select
         position_key, plan_day, opens,

@@ -2,6 +2,7 @@
 -- monthly one counts. From `opens` to `horizon`, a day without a row is a day without demand.
 -- model: global, stored
 -- key: position_key, on_day
+-- needs: src_sales_forecasts
 with days as (
     select
         position_key, organization_id, coarseness,

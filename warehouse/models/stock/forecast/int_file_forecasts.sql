@@ -1,6 +1,7 @@
 -- One row per position and day counted for which a file forecasts the 30 days after it.
 -- model: global, stored
 -- key: position_key, snapshot_date
+-- needs: src_sales_forecasts
 with counts as (
     select position_key, snapshot_date from int_stock
     semi join int_file_forecast_days using (position_key)

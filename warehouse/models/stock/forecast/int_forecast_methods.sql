@@ -2,6 +2,7 @@
 -- forecast, and runs 1 to 16 repeat it so many weeks earlier, with what sold in the weeks after.
 -- model: global, stored
 -- key: position_key, run
+-- needs: src_stock_snapshot
 with weeks as (
     select
         position_key, weeks.organization_id, weeks_ago, sold,

@@ -2,6 +2,7 @@
 -- days, and what sold after it.
 -- model: global, stored
 -- key: position_key, run
+-- needs: src_stock_snapshot
 with next_30_days as (
     select
         group_no,

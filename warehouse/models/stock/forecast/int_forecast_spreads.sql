@@ -2,6 +2,7 @@
 -- its standard error is `spread` times the root of the forecast.
 -- model: global, stored
 -- key: position_key
+-- needs: src_stock_snapshot
 with errors as (
     select
         position_key, organization_id,

@@ -2,6 +2,7 @@
 -- errors in the earlier runs, as far as those were known by then.
 -- model: global, stored
 -- key: organization_id, run
+-- needs: src_stock_snapshot
 with tried as (
     select
         organization_id, run, sold_after, days_after, is_dead,

@@ -2,6 +2,7 @@
 -- group 0: what sold, and what sold in that week of earlier years against their usual.
 -- model: global, stored
 -- key: organization_id, group_no, weeks_ago
+-- needs: src_stock_snapshot
 with positions as (
     select position_key, group_no, sum(sold) / nullif(sum(known_days), 0) as mean_a_day
     from int_demand_weeks

@@ -1,6 +1,7 @@
 -- One row per position with a built-in forecast, and how it did 4, 8 and 12 weeks earlier.
 -- model: global, stored
 -- key: position_key
+-- needs: src_stock_snapshot
 with plain_means as (
     select
         position_key,

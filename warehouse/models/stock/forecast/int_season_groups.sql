@@ -2,6 +2,7 @@
 -- season with, which are those of its category or, without one, of its product.
 -- model: global, stored
 -- key: position_key
+-- needs: src_stock_snapshot
 select
     position_key,
     organization_id,

@@ -2,6 +2,7 @@
 -- pattern times the group's own, each as far as it has repeated itself.
 -- model: global, stored
 -- key: group_no, weeks_ago
+-- needs: src_stock_snapshot
 with overall as (
     -- A few units say little, so each pattern starts from 20 or 30 units that had no season.
     select organization_id, weeks_ago, (sold_then + 20) / (usual_then + 20) as overall_pattern

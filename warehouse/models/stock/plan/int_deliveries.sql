@@ -2,6 +2,7 @@
 -- that come before it, counted from the end of the day of the shop's latest count.
 -- model: global, stored
 -- key: none
+-- needs: src_stock_snapshot
 with lists as (
     select organization_id, max(listed_at) as listed_at from stg_incoming
     group by organization_id

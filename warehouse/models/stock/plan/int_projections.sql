@@ -4,6 +4,7 @@
 -- ahead at the end.
 -- model: global, stored
 -- key: position_key
+-- needs: src_stock_snapshot
 with positions as (
     select
         position_key, organization_id, step_days, lead_days, review_days, cover_days,

@@ -3,6 +3,7 @@
 -- does.
 -- model: global, stored
 -- key: position_key
+-- needs: src_stock_snapshot
 with errors as (
     select
         position_key, safety_factor, is_lost,

@@ -2,6 +2,7 @@
 -- pressing.
 -- model: global, stored
 -- key: position_key
+-- needs: src_stock_snapshot
 select
     *,
     case

@@ -1,6 +1,7 @@
 -- One row per position that is on the lists: its stock, product, demand and last sale.
 -- model: global, stored
 -- key: position_key
+-- needs: src_stock_snapshot
 with sold_lately as (
     select
         position_key,

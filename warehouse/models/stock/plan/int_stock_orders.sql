@@ -2,6 +2,7 @@
 -- are lost if nothing is done until the next review.
 -- model: global, stored
 -- key: position_key
+-- needs: src_stock_snapshot
 with moved_in as (
     select organization_id, variant_id, to_shop_id as shop_id, sum(quantity) as units_in
     from stock_transfers

@@ -1,6 +1,7 @@
 -- One row per position on the lists: its target and status, before any stock is moved.
 -- model: global, stored
 -- key: position_key
+-- needs: src_stock_snapshot
 with on_order as (
     select
         position_key,

@@ -2,6 +2,7 @@
 -- Spare units and wanted units are each laid end to end; a move is where the two overlap.
 -- model: global, stored, exported
 -- key: organization_id, variant_id, from_shop_id, to_shop_id
+-- needs: src_stock_snapshot
 with spare as (
     select
         organization_id,
