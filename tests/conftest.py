@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 from etl import sample
 from tests import databases, forked_readers, shared_models
 from tests.desk import Desk, needs_public_data
+from tests.unit_models import UnitModels
 from warehouse import sql
 from workspace import accounts
 
@@ -80,6 +81,13 @@ def desk(tmp_path):
 def new_desk(tmp_path_factory):
     """For tests that need several workspaces, and for fixtures that tests share."""
     return lambda part_orders=None: Desk(tmp_path_factory.mktemp("desk"), part_orders)
+
+
+@pytest.fixture(scope="session")
+def run_model(new_desk):
+    """Runs one model on given rows: see `UnitModels.run`."""
+    with UnitModels.of_empty(new_desk()) as models:
+        yield models.run
 
 
 @pytest.fixture(scope="session")

@@ -127,13 +127,38 @@ CODE = st.text("AB_%!", min_size=1, max_size=4)
 ORDER = st.tuples(
     st.sampled_from(["EUR", "USD"]), st.integers(0, 99_999), st.lists(CODE, max_size=3)
 )
+PATTERNS = st.lists(st.text("AB_%!**", min_size=1, max_size=4), min_size=6, max_size=15)
 
 
-@settings(max_examples=6)
-@given(
-    st.lists(ORDER, min_size=25, max_size=50),
-    st.lists(st.text("AB_%!**", min_size=1, max_size=4), min_size=6, max_size=15),
-)
+def best_rules(codes, patterns):
+    """For each code that a rule fits, the place of the winning rule in its list."""
+    best = {}
+    for code in codes:
+        fitting = [
+            ("*" not in pattern, len(pattern.replace("*", "")), n)
+            for n, pattern in enumerate(patterns)
+            if re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), code)
+        ]
+        if fitting:
+            best[code] = max(fitting)[2]
+    return best
+
+
+@settings(max_examples=25)
+@given(st.lists(CODE, min_size=10, max_size=30), PATTERNS)
+def test_each_code_gets_its_best_rule(run_model, codes, patterns):
+    listed = [
+        {"rule_no": n, "rule": pattern, "match_type": "wildcard" if "*" in pattern else "direct"}
+        for n, pattern in enumerate(patterns)
+    ]
+    used = [{"code": code} for code in codes]
+    matches = run_model("int_rule_matches", int_order_codes=used, stg_rules=listed)
+    winners = {row["code"]: row["rule_no"] for row in matches if row["is_winner"]}
+    assert winners == best_rules(codes, patterns)
+
+
+@settings(max_examples=3)
+@given(st.lists(ORDER, min_size=25, max_size=50), PATTERNS)
 def test_channel_revenue_is_order_revenue_and_each_code_gets_its_best_rule(
     new_desk, orders, patterns
 ):
@@ -152,15 +177,8 @@ def test_channel_revenue_is_order_revenue_and_each_code_gets_its_best_rule(
         by_order[currency] += value
     assert by_channel == by_order
 
-    expected = {}
-    for code in {code for _, _, codes in orders for code in codes}:
-        fitting = [
-            ("*" not in pattern, len(pattern.replace("*", "")), n)
-            for n, pattern in enumerate(patterns)
-            if re.fullmatch(".*".join(map(re.escape, pattern.split("*"))), code)
-        ]
-        if fitting:
-            expected[code] = f"rule {max(fitting)[2]}"
+    best = best_rules({code for _, _, codes in orders for code in codes}, patterns)
+    expected = {code: f"rule {n}" for code, n in best.items()}
     assert {row["code"]: row["channel"] for row in desk.model("discount_code_mapping")} == expected
 
 

@@ -220,11 +220,36 @@ def test_odd_rows_give_sane_signals(desk):
     ) == (None, DAY, 0)
 
 
+def count(shop, stock, **more):
+    position = {"organization_id": "O", "variant_id": "V", "shop_id": shop}
+    return position | {"snapshot_date": DAY, "current_stock_qty": stock} | more
+
+
 @pytest.mark.parametrize(("stock", "marked_down"), [(150, 0), (200, 130)])
-def test_an_excess_that_the_move_cures_is_not_marked_down(desk, stock, marked_down):
+def test_an_excess_that_the_move_cures_is_not_marked_down(run_model, stock, marked_down):
     # At one a day, more than 120 is an excess. 40 are moved, and 30 are its own target.
-    rows = [("P", "full", DAY, stock, stock, 30), ("P", "short", DAY, 1, 1, 41)]
-    desk.add(lines(STOCK + ",days_of_supply,target_stock", rows))
-    desk.refresh()
-    (full,) = [row for row in desk.model("stock_signals") if row["shop_id"] == "full"]
+    counts = [
+        count("full", stock, days_of_supply=stock, target_stock=30),
+        count("short", 1, days_of_supply=1, target_stock=41),
+    ]
+    rows = run_model("int_stock_actions", stg_stock_counts=counts)
+    (full,) = [row for row in rows if row["shop_id"] == "full"]
     assert pick(full, "status", "transfer_out_qty", "markdown_qty") == ("excess", 40, marked_down)
+
+
+def test_the_shop_that_runs_out_first_is_served_first_and_small_moves_are_left_out(run_model):
+    product = {"organization_id": "O", "variant_id": "V", "serves_shops": False}
+    short = product | {"is_short": True, "surplus": 0, "available": 0}
+    positions = [
+        product | {"shop_id": "full", "surplus": 12},
+        short | {"shop_id": "later", "target": 10, "days_left": 5},
+        short | {"shop_id": "sooner", "target": 10, "days_left": 1},
+    ]
+
+    def moves(smallest):
+        settings = {"stock": {"min_move_qty": smallest}}
+        rows = run_model("stock_transfers", settings, int_stock_status=positions)
+        return {row["to_shop_id"]: row["quantity"] for row in rows}
+
+    assert moves(2) == {"sooner": 10, "later": 2}
+    assert moves(3) == {"sooner": 10}
