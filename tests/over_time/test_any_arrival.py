@@ -64,13 +64,16 @@ def with_line_numbers(header, rows, name):
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3))]
+    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 25))]
 )
 def test_exports_of_two_layouts_and_a_source_give_the_same_figures_in_any_order(new_desk, seed):
     chance = random.Random(seed)
     *states, final = history(chance)
     arrivals, told = [], []
-    for place, (day, orders) in enumerate(zip(DAYS, states, strict=True)):
+    # The first examples have every export and two orders of arrival. The many others are shorter.
+    is_long = seed < 4
+    for place in range(len(DAYS)) if is_long else sorted(chance.sample(range(len(DAYS)), 2)):
+        day, orders = DAYS[place], states[place]
         recent = [each for each in orders if each.placed >= START + timedelta(day - 8)]
         is_ours = (place + seed) % 2
         words = ("Open", "Shipped") if is_ours else ("New", "Dispatched")
@@ -89,7 +92,8 @@ def test_exports_of_two_layouts_and_a_source_give_the_same_figures_in_any_order(
     }
     assert {figures[0] for figures in expected.values()} == {"on_time", "late", "overdue"}
 
-    for mixed in [arrivals[::-1], chance.sample(arrivals, len(arrivals))]:
+    shuffled = chance.sample(arrivals, len(arrivals))
+    for mixed in [arrivals[::-1], shuffled] if is_long else [shuffled]:
         desk = new_desk()
         for arrival in mixed:
             if arrival is in_source:

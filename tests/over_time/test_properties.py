@@ -3,7 +3,6 @@
 import random
 from contextlib import suppress
 from datetime import datetime, timedelta
-from itertools import permutations
 
 import pytest
 
@@ -66,9 +65,16 @@ def first_clients_reports(desk):
     }
 
 
+def first_clients_orders(desk):
+    models = ("mart_order_outcomes", "orders_enriched", "order_events")
+    return [desk.gateway("a").now, *(desk.model(name, user="a") for name in models)]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(25))
 def test_files_of_a_second_client_change_no_report_of_the_first(desk, seed):
+    # All the reports take long, so most examples compare only the orders behind them.
+    seen_by_first, rounds = (first_clients_reports, 3) if seed < 3 else (first_clients_orders, 1)
     chance = random.Random(seed)
     own_fields, history = drawn_fields(chance), ["event_ts", "state", "message"]
     own = range(chance.choice([8, 60, 120]))
@@ -77,9 +83,9 @@ def test_files_of_a_second_client_change_no_report_of_the_first(desk, seed):
         desk.add(drawn_file(chance, "A", [*own, *own], history, (0, 14)), "order_events")
     desk.user("a", "viewer", "A")
     desk.refresh()
-    before = first_clients_reports(desk)
+    before = seen_by_first(desk)
 
-    for _ in range(3):
+    for _ in range(rounds):
         days = chance.choice([(0, 14), (15, 40), (200, 250), (-9000, -8000), (900, 990)])
         numbers = range(chance.choice([0, 5, 500]), chance.choice([510, 650]), 5)
         fields = chance.choice([own_fields, drawn_fields(chance)])
@@ -100,7 +106,7 @@ def test_files_of_a_second_client_change_no_report_of_the_first(desk, seed):
     desk.add("organization_id,variant_id,snapshot_date,current_stock_qty\nB,V,2026-06-01,1")
     desk.refresh()
     assert desk.total("otif", client_id="B")["orders"] > 0
-    assert first_clients_reports(desk) == before
+    assert seen_by_first(desk) == before
 
 
 def simulate(chance):
@@ -136,27 +142,23 @@ def outcome(promised, shipped, now):
     return "overdue" if now.date() > promised else "pending"
 
 
+SERIES = [((7, 11, 15, 19), {}), ((8, 10, 12), {"line_id": 1}), ((7, 12, 17), {"variant_id": "V"})]
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("seed", "days", "shape"),
-    [
-        (1, (7, 11, 15, 19), {}),
-        (2, (8, 10, 12), {"line_id": 1}),
-        (3, (7, 12, 17), {"variant_id": "V"}),
-    ],
-)
-def test_rolling_exports_give_the_same_outcomes_in_any_order(new_desk, seed, days, shape):
-    orders = simulate(random.Random(seed))
+@pytest.mark.parametrize("seed", range(25))
+def test_rolling_exports_give_the_same_outcomes_in_any_order(desk, seed):
+    chance, (days, shape) = random.Random(seed), SERIES[seed % 3]
+    orders = simulate(chance)
     exports = [export(orders, day, shape) for day in days]
     latest = {number: times for known, _ in exports for number, times in known.items()}
     now = max(time for placed, _, shipped in latest.values() for time in (placed, shipped) if time)
     expected = {str(number): outcome(*times[1:], now) for number, times in latest.items()}
     assert len(set(expected.values())) == 4
 
-    in_turn, *mixed, backwards = permutations(text for _, text in exports)
-    for arrivals in [in_turn, backwards, *random.Random(seed).sample(mixed, len(days) - 2)]:
-        desk = new_desk()
-        for text in arrivals:
-            desk.add(text, "orders")
-        desk.refresh()
-        assert column(desk.by_order(), "outcome") == expected
+    in_turn = [text for _, text in exports]
+    shuffled = chance.sample(in_turn, len(in_turn))
+    for text in in_turn if seed < 3 else in_turn[::-1] if seed < 6 else shuffled:
+        desk.add(text, "orders")
+    desk.refresh()
+    assert column(desk.by_order(), "outcome") == expected

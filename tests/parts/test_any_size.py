@@ -1,6 +1,7 @@
 """No result depends on the size of a part, and a day's data redoes only its own parts."""
 
 import random
+import shutil
 from datetime import date, datetime, timedelta
 
 import pytest
@@ -74,20 +75,26 @@ OPTIONS = {
 }
 
 
-def everything(desk):
-    """Every model that is stored or exported, every report on orders, and the checks."""
+def stored_models(desk):
+    """Refreshes, and gives the rows of every stored model and what the checks found."""
     build, found = desk.refresh(), {}
     gateway = desk.gateway()
     models = sql_files.models()
     for name in build.files.keys() & models.keys():
         if models[name].is_per_order or not models[name].is_in_parts:
             found[name] = sorted(comparable(gateway.query(f"from {name}")))
+    return found | {"checks": build.check_results}
+
+
+def everything(desk):
+    """Adds the exported models and every report on orders."""
+    found, gateway = stored_models(desk), desk.gateway()
     for name in sql_files.exported_models():
         found[name] = sorted(comparable(gateway.model(name)))
     for name, report in reports.REPORTS.items():
         for period in PERIODS[: 2 if report.dated_by else 1] if report.is_about_orders else []:
             found[name, period] = comparable(selection.run(gateway, name, period))
-    return found | {"checks": build.check_results}
+    return found
 
 
 def comparable(table):
@@ -131,6 +138,30 @@ def test_no_model_or_report_depends_on_the_size_of_a_part(new_desk, seed, size):
     whole, in_parts = map(everything, desks)
     assert len(desks[1].gateway().build.part_days) > 1
     assert [name for name in whole if whole[name] != in_parts[name]] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(25))
+def test_partitions_that_were_built_step_by_step_equal_one_build_of_all(new_desk, seed):
+    chance = random.Random(seed)
+    whole, in_parts = new_desk(), new_desk(part_orders=chance.randint(28, 39))
+
+    def add(kind):
+        first = chance.randrange(40)
+        in_parts.add(kind(chance, range(first, first + 25)), **OPTIONS.get(kind, {}))
+
+    in_parts.add(orders(chance, chance.sample(range(65), 40)))
+    add(chance.choice([order_lines, events]))
+    in_parts.refresh()
+    for kind in chance.sample([orders, order_lines, events, routes, open_list], 2):
+        add(kind)
+    if chance.random() < 0.5:
+        removal.remove(in_parts.log, chance.randint(2, 3))
+    found = stored_models(in_parts)
+    shutil.copytree(in_parts.log.folder, whole.log.folder, dirs_exist_ok=True)
+    expected = stored_models(whole)
+    assert len(in_parts.gateway().build.part_days) > 1
+    assert [name for name in expected | found if expected.get(name) != found.get(name)] == []
 
 
 @pytest.fixture

@@ -4,8 +4,6 @@ import random
 from datetime import date, timedelta
 
 import pytest
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
 
 from etl.settling import overlaps
 from etl.store import damage, kept_columns, removal
@@ -56,10 +54,8 @@ def test_only_the_orders_that_changed_are_stored_again(daily):
     assert [len(rows) for rows in rows_of(daily)] == [440, 880, 480, 960, 520, 1040, 560, 1120]
 
 
-@settings(max_examples=2, phases=[Phase.generate])
-@given(st.integers(0, 1000))
-def test_removing_any_gives_what_never_adding_it_would(new_desk, seed):
-    chance = random.Random(seed)
+def test_removing_any_gives_what_never_adding_it_would(new_desk):
+    chance = random.Random(0)
     files = [export(day, chance.choice([0, 1, 2])) for day in range(10, 16)]
     removed, shared, plain = chance.sample(range(len(files)), 3), new_desk(), new_desk()
     for text in files:
@@ -76,6 +72,50 @@ def test_removing_any_gives_what_never_adding_it_would(new_desk, seed):
         desk.set(terms=[{"promise": "first"}])
         desk.refresh()
     assert shared.by_order() == plain.by_order()
+
+
+def drawn_exports(chance):
+    """Gives four exports as rows. Each adds, drops and changes a few orders of the one before."""
+
+    def drawn_lines():
+        return [(product, chance.randint(1, 3)) for product in chance.sample("PQR", 2)]
+
+    orders, exports = {f"N{n:02}": drawn_lines() for n in range(20)}, []
+    for day in range(4):
+        dropped, swapped, changed = chance.sample(sorted(orders), 3)
+        del orders[dropped]
+        orders[swapped] = orders[swapped][::-1]
+        orders |= {changed: drawn_lines(), f"N{20 + day}": drawn_lines()}
+        numbers = chance.sample(sorted(orders), len(orders))
+        exports.append([(number, *line) for number in numbers for line in orders[number]])
+    return exports
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(25))
+def test_each_import_keeps_its_files_rows_whichever_others_are_removed(desk, monkeypatch, seed):
+    chance, columns = random.Random(seed), "order_id,variant_id,units_ordered"
+    exports = dict(enumerate(drawn_exports(chance), start=1))
+    monkeypatch.setattr(overlaps, "FEWEST_ROWS", 1)
+    for rows in exports.values():
+        desk.add(lines(columns, rows), "orders", answers={"further_delivery": "replace"})
+    assert [record.builds_on for record in desk.log.imports()] == [None, 1, 2, 3]
+
+    def stored(record):
+        rows = desk.log.rows(record, "order_lines")
+        query = f"select {columns} from ({rows}) order by order_id, row_no"
+        return sql.connect().execute(query).fetchall()
+
+    for removed in chance.sample(sorted(exports), 3):
+        removal.remove(desk.log, removed)
+        del exports[removed]
+        if chance.random() < 0.7:
+            removal.delete_removed_rows(desk.log)
+        assert {record.import_id: stored(record) for record in desk.log.imports()} == {
+            number: sorted(rows, key=lambda row: row[0]) for number, rows in exports.items()
+        }
+    (left,) = exports.values()
+    assert desk.merged("order_lines", columns) == sorted(left)
 
 
 def test_rows_that_swap_places_within_an_order_are_not_taken_as_the_same(desk):
