@@ -117,7 +117,7 @@ def test_the_readmes_make_targets_exist():
 
 
 def test_the_examples_in_the_architecture_are_real_code():
-    folders = ("analysis", "etl", "warehouse")
+    folders = ("analysis", "etl", "warehouse", "tests")
     files = [path for name in folders for path in (ROOT / name).rglob("*.*")]
     code = "".join(read(path) for path in files if path.suffix in (".py", ".sql", ".toml"))
     examples = re.findall(r"```\w+\n(.*?)\n```", read(DOCS / "architecture.md"), re.DOTALL)

@@ -245,11 +245,7 @@ def test_the_shop_that_runs_out_first_is_served_first_and_small_moves_are_left_o
         short | {"shop_id": "later", "target": 10, "days_left": 5},
         short | {"shop_id": "sooner", "target": 10, "days_left": 1},
     ]
-
-    def moves(smallest):
-        settings = {"stock": {"min_move_qty": smallest}}
-        rows = run_model("stock_transfers", settings, int_stock_status=positions)
-        return {row["to_shop_id"]: row["quantity"] for row in rows}
-
-    assert moves(2) == {"sooner": 10, "later": 2}
-    assert moves(3) == {"sooner": 10}
+    moves = run_model("stock_transfers", {"stock": {"min_move_qty": 3}}, int_stock_status=positions)
+    assert [pick(row, "to_shop_id", "quantity") for row in moves] == [("sooner", 10)]
+    moves = run_model("stock_transfers", {"stock": {"min_move_qty": 2}}, int_stock_status=positions)
+    assert [pick(row, "to_shop_id", "quantity") for row in moves] == [("later", 2), ("sooner", 10)]
