@@ -14,6 +14,13 @@ from etl.spellings import CURRENCIES
 from warehouse import sql
 
 _SQL = {path.stem: path.read_text("utf-8") for path in Path(__file__).parent.glob("*.sql")}
+# The columns that each of those queries gives.
+_COLUMNS = {
+    "times": "cell text, offset_min smallint, is_empty bool, dmy timestamp, mdy timestamp",
+    "periods": "cell text, is_week bool, first_day date, last_day date",
+    "numbers": """cell text, currency_sign text, is_percent bool, is_empty bool, point double,
+        comma double""",
+}
 
 
 # Gives the earlier answer to a question, by its name.
@@ -78,8 +85,8 @@ def _read(
         select distinct cell from ({cells or "select null::varchar"}) as cells (cell)
         where cell is not null and {wanted}"""
     # Most files have no such text, and planning the query would take longer than all the rest.
-    limit = "" if sql.value(connection, collect) else "limit 0"
-    connection.execute(f"create or replace table {table} as from ({_SQL[table]}) {limit}")
+    content = f"as {_SQL[table]}" if sql.value(connection, collect) else f"({_COLUMNS[table]})"
+    connection.execute(f"create or replace table {table} {content}")
 
 
 def settle(

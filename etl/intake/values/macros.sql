@@ -3,6 +3,10 @@ create or replace macro iso_time(cell) as
 case
     when cell not between '1901' and '2199' then null
     when strlen(cell) = 10 then try_cast(cell as timestamp)
+    when
+        strlen(cell) = 16 and not contains(cell, ' 24:')
+        and cell glob '[12][0-9][0-9][0-9]-[01][0-9]-[0-3][0-9] [0-2][0-9]:[0-5][0-9]'
+        then try_cast(cell as timestamp)
     when strlen(cell) = 19 and substr(cell, 17, 1) = ':' and not contains(cell, ' 24:')
         then try_cast(cell as timestamp)
 end;
