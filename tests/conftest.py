@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 from unittest.mock import patch
 
 import pytest
@@ -116,6 +117,29 @@ def sample_desk(made_once):
         desk.user("client", "viewer", "C02")
 
     return made_once("sample", fill)
+
+
+@pytest.fixture
+def copy_of(desk, made_once):
+    """Makes the test's workspace a copy of one that is filled once, for tests that change it."""
+
+    def copied(name, fill):
+        shutil.copytree(made_once(name, fill).folder, desk.folder, dirs_exist_ok=True)
+        return desk
+
+    return copied
+
+
+@pytest.fixture(scope="session")
+def fill_with_sample(made_once):
+    """Copies a built sample of 50 orders into a workspace."""
+
+    def fill(desk):
+        sample.load(desk.home, orders=50)
+        desk.refresh()
+
+    source = made_once("small_sample", fill)
+    return lambda desk: shutil.copytree(source.folder, desk.folder, dirs_exist_ok=True)
 
 
 @pytest.fixture

@@ -8,6 +8,7 @@ import time
 import zipfile
 from dataclasses import replace
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -73,10 +74,13 @@ def test_small_files_that_unpack_to_vast_tables_are_refused(desk, monkeypatch):
         ("000002", shutil.rmtree),
     ],
 )
-def test_a_damaged_import_stops_the_refresh_by_name_until_it_is_removed(desk, name, harm):
-    desk.add("order_id,carrier\nA,x")
-    desk.add("order_id,carrier\nA,y\nB,y")
-    desk.refresh()
+def test_a_damaged_import_stops_the_refresh_by_name_until_it_is_removed(copy_of, name, harm):
+    def fill(desk):
+        desk.add("order_id,carrier\nA,x")
+        desk.add("order_id,carrier\nA,y\nB,y")
+        desk.refresh()
+
+    desk = copy_of("two_imports", fill)
     harm(desk.log.folder / name)
     with refused(r"Import 2 is damaged: imports.000002"):
         desk.refresh()
@@ -109,8 +113,9 @@ def test_what_can_be_made_again_is_made_again(desk, drop):
     assert sign_in.by_password(desk.home, "user", PASSWORD).name == "user"
 
 
-def test_a_damaged_sample_is_made_again(desk):
-    sample.load(desk.home, orders=50)
+def test_a_damaged_sample_is_made_again(desk, fill_with_sample, monkeypatch):
+    fill_with_sample(desk)
+    monkeypatch.setattr(sample, "load", partial(sample.load, orders=50))
     cut_short(next(Log.sample(desk.home).folder.glob("*/orders.parquet")))
     assert desk.refresh().is_sample
     assert desk.total("otif")["orders"] > 0

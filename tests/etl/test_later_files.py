@@ -1,6 +1,5 @@
 import pytest
 
-from etl import sample
 from etl.store import removal
 from etl.store.log import Log
 from tests.desk import at, column, lines, pick, refused
@@ -95,8 +94,8 @@ def test_sales_are_replaced_by_the_day(desk):
     assert desk.total("weekly_sales")["quantity"] == 11
 
 
-def test_the_sample_gives_way_to_the_users_own_files(desk):
-    sample.load(desk.home, orders=50)
+def test_the_sample_gives_way_to_the_users_own_files(desk, fill_with_sample):
+    fill_with_sample(desk)
     assert desk.refresh().is_sample
     assert desk.add("order_id,carrier\nSO-100001,x").counts == {"orders": (1, 0)}
     assert not desk.refresh().is_sample

@@ -64,14 +64,14 @@ def with_line_numbers(header, rows, name):
 
 
 @pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 25))]
+    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 26))]
 )
 def test_exports_of_two_layouts_and_a_source_give_the_same_figures_in_any_order(new_desk, seed):
     chance = random.Random(seed)
     *states, final = history(chance)
     arrivals, told = [], []
-    # The first examples have every export and two orders of arrival. The many others are shorter.
-    is_long = seed < 4
+    # The last examples have every export and two orders of arrival. The many others are shorter.
+    is_long = seed >= 23
     for place in range(len(DAYS)) if is_long else sorted(chance.sample(range(len(DAYS)), 2)):
         day, orders = DAYS[place], states[place]
         recent = [each for each in orders if each.placed >= START + timedelta(day - 8)]

@@ -6,15 +6,35 @@ from unittest.mock import patch
 from streamlit.components.v2.component_manager import BidiComponentManager
 from streamlit.testing.v1 import AppTest
 
+from etl import failures
+from etl.build.refresh import refresh
 from pages import PAGES
-from ui import choices, frame
+from ui import actions, choices, frame
 from workspace import accounts, sessions
+from workspace.errors import Refused
 
 PATHS = [page.path for page in PAGES]
 TEXT_KINDS = ("title", "subheader", "markdown", "caption", "info", "warning", "error", "success")
 
 
+class JobInThisProcess:
+    """Stands in for a refresh in a process of its own, most of whose time is Python's start."""
+
+    def __init__(self, home, by):
+        self.step, self.share, self.problem = "Done", 1, None
+        try:
+            refresh(home, by=by)
+        except Refused as error:
+            self.problem = failures.in_words(error)
+
+    def is_done_within(self, _seconds):
+        return True
+
+
 class App:
+    # What a click on a button that refreshes starts.
+    job = JobInThisProcess
+
     def __init__(self, desk, user, path, **address):
         account = accounts.get(desk.home, user)
         self.desk, self.page = desk, next(page for page in PAGES if page.path == path)
@@ -54,6 +74,7 @@ class App:
             patch.dict("os.environ", ORDERLENS_HOME=str(self.desk.home.root)),
             # AppTest cannot open a page that is a function by its address.
             patch.object(frame, "navigate", lambda *given: (self.page, navigate(*given)[1])),
+            patch.object(actions, "Job", self.job),
             patch.object(choices, "tabs", noting_tabs),
             # A server searches the installed packages for components once, and AppTest does for
             # each app, which takes longer than most pages. The app uses none from a package.

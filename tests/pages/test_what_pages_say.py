@@ -12,6 +12,7 @@ from analysis.figures import Figures
 from analysis.findings import misses
 from analysis.sheets import Sheet
 from etl import rules
+from etl.build.background import Job
 from tests.desk import lines
 from tests.pages.running import App
 from ui import downloads
@@ -192,6 +193,7 @@ def test_a_mark_as_system_wins_over_the_files_origin(desk):
     desk.add("order_id,event_ts,state,user_id,origin\nA,2026-03-02 10:00,Hold,bot,Manual")
     app = App(admin_of(desk), "admin", "interventions", tab="where", by="user_id", pick="bot")
     assert app.cards["Touchless orders"] == "0.0%"
+    app.job = Job
     app.widget("button", "Mark as a system user: bot").click()
     assert app.run().cards["Touchless orders"] == "100.0%"
 

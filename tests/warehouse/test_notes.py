@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from etl import noting, sample
+from etl import noting
 from etl.store import removal
 from tests.desk import column, pick, refused
 from tests.pages.running import App
@@ -114,10 +114,9 @@ def test_people_who_save_at_once_lose_nothing(desk):
     assert sorted(saved) == sorted([*own, "p0", "p1"])
 
 
-def test_what_is_tried_on_the_sample_does_not_reach_real_orders(new_desk):
+def test_what_is_tried_on_the_sample_does_not_reach_real_orders(new_desk, fill_with_sample):
     desk = new_desk()
-    sample.load(desk.home, orders=50)
-    desk.refresh()
+    fill_with_sample(desk)
     client = desk.by_order()["SO-100001"]["client_id"]
     assert desk.run("note", "SO-100001", "--reason", "Credit hold").returncode == 0
     desk.add(HEADER + f"SO-100001,{client}{LATE}\nlate,C05,2026-03-02,2026-03-03")
