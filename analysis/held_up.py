@@ -1,7 +1,5 @@
 """What keeps newer data from the figures."""
 
-from contextlib import suppress
-
 from analysis import segments, words
 from analysis.figures import Figures
 from analysis.words import Sentence, Strong
@@ -10,7 +8,6 @@ from etl.inbox import state as inbox_state
 from etl.pulls import refreshing
 from etl.store import saved_sources
 from warehouse.gateway import Gateway
-from workspace.errors import Refused
 from workspace.home import Home
 from workspace.plurals import counted, some
 
@@ -37,18 +34,13 @@ def causes(gateway: Gateway) -> dict[str, Sentence]:
 
 
 def asking_sources(gateway: Gateway) -> str | None:
-    asking = 0
-    # A damaged list of sources stops the refresh, which says so.
-    with suppress(Refused):
-        standings = saved_sources.active_standings(gateway.home).values()
-        asking = sum(bool(standing.questions) for standing in standings)
+    standings = saved_sources.active_standings(gateway.home).values()
+    asking = sum(bool(standing.questions) for standing in standings)
     return f"{counted(asking, 'source')} with a question" if asking else None
 
 
 def paused_sources(gateway: Gateway) -> str | None:
-    paused = 0
-    with suppress(Refused):
-        paused = sum(source.is_paused for source in saved_sources.load(gateway.home).values())
+    paused = sum(source.is_paused for source in saved_sources.load(gateway.home).values())
     return f"{counted(paused, 'source')} paused" if paused else None
 
 

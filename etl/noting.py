@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass, replace
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
-from warehouse import notes, sql
+from warehouse import notes
 from warehouse.gateway import Gateway
-from workspace import accounts, durable
+from workspace import accounts
 from workspace.errors import Refused
 from workspace.home import Home
 from workspace.plurals import some
@@ -79,29 +79,13 @@ def record(
 ) -> None:
     """Keeps all of the change for all of the orders, or nothing."""
     given = _checked(gateway, Change(**change.given)).given
-    home, file = gateway.home, notes.path(gateway.home, gateway.build.is_sample)
-    draft = file.with_name(f".{file.name}")
-    with home.notes_lock, sql.workbench() as (connection, _):
-        notes.refuse_damage(file)
-        stored = sql.read_parquet(file) if file.exists() else notes.NO_CHANGES
-        connection.execute(f"create table changes as {stored}")
-        connection.execute(
-            """insert into changes
-            select (select coalesce(max(change_no), 0) + 1 from changes),
-                named[1], named[2], named[3], noted_field, noted_value,
-                $by, $at
-            from (select distinct unnest($orders) as named),
-                (select unnest($fields) as noted_field, unnest($values) as noted_value)""",
-            {
-                "orders": [list(order) for order in orders],
-                "fields": list(given),
-                "values": list(given.values()),
-                "by": by,
-                "at": at or datetime.now(UTC),
-            },
-        )
-        sql.write_parquet(connection, "from changes", draft)
-        durable.publish(draft, file)
+    who_and_when = {"noted_by": by, "noted_at": at or datetime.now(UTC)}
+    rows = [
+        order._asdict() | {"noted_field": field, "noted_value": value} | who_and_when
+        for order in dict.fromkeys(orders)
+        for field, value in given.items()
+    ]
+    notes.ANNOTATIONS.add(gateway.home, gateway.build.is_sample, rows)
 
 
 def _checked(gateway: Gateway, change: Change) -> Change:

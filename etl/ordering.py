@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from etl.build.refresh import is_due
-from etl.store import marked_orders
-from etl.store.log import Log
+from etl.store.marked_orders import PURCHASE_ORDERS
 from warehouse import sql
 from warehouse.gateway import Gateway
 from workspace.errors import Refused
@@ -16,15 +15,14 @@ def mark(gateway: Gateway, order: sql.Relation, needs: sql.Relation, by: str) ->
 
     Each product's quantity is shared out by its shops' needs. It shows after the next refresh.
     """
-    with _editing(gateway) as connection:
+    with _while_current(gateway), sql.connect() as connection:
         connection.register("ordered", order.to_arrow_table())
         connection.register("needs", needs.to_arrow_table())
-        added = sql.value(
-            connection,
-            """insert into marked
-            select (select coalesce(max(order_no), 0) + 1 from marked), organization_id, variant_id,
-                shop_id, round(up_to_here) - round(up_to_here - share), arrival_date, snapshot_date,
-                $by, now()
+        lines = connection.execute(
+            """select organization_id, variant_id, shop_id,
+                (round(up_to_here) - round(up_to_here - share))::double as quantity,
+                arrival_date::date as expected_date, snapshot_date::date as counted_on,
+                $by as marked_by, now()::varchar as marked_at
             from (
                 -- Rounding the running sum gives whole units that still add up.
                 select *, order_qty * restock_qty / needed_qty as share,
@@ -35,24 +33,21 @@ def mark(gateway: Gateway, order: sql.Relation, needs: sql.Relation, by: str) ->
                 ) using (organization_id, variant_id)
                 where order_qty > 0 and restock_qty > 0)""",
             {"by": by},
-        )
-        if not added:
+        ).to_arrow_table()
+        if not lines:
             raise Refused("This order has no quantity above zero.")
+        PURCHASE_ORDERS.add(gateway.home, gateway.build.is_sample, lines.to_pylist())
 
 
 def take_back(gateway: Gateway, order_no: int) -> None:
-    with _editing(gateway) as connection:
-        connection.execute("delete from marked where order_no = ?", [order_no])
+    with _while_current(gateway):
+        PURCHASE_ORDERS.delete(gateway.home, gateway.build.is_sample, order_no)
 
 
 @contextmanager
-def _editing(gateway: Gateway) -> Iterator[sql.Connection]:
-    home = gateway.home
-    with home.data_lock, sql.workbench() as (connection, _):
+def _while_current(gateway: Gateway) -> Iterator[None]:
+    with gateway.home.data_lock:
         # Otherwise two people could each order the same.
-        if gateway.reader.is_outdated or is_due(home):
+        if gateway.reader.is_outdated or is_due(gateway.home):
             raise Refused("Something has changed since these figures were built. Refresh first.")
-        log = Log.shown(home)
-        connection.execute(f"create table marked as {marked_orders.rows(log)}")
-        yield connection
-        sql.publish_parquet(connection, "from marked", marked_orders.path(log), home)
+        yield

@@ -105,7 +105,7 @@ def _sender(view: View) -> None:
 
 def _sent(view: View) -> None:
     zone = ZoneInfo(settings.load(view.user.home).zone)
-    lines = [_described(each, zone) for each in reversed(outbox.load(view.user.home).deliveries)]
+    lines = [_described(each, zone) for each in reversed(outbox.deliveries(view.user.home))]
     with st.container(height=520 if lines[12:] else "content", border=False):
         st.markdown("\n\n".join(lines) or "Nothing has been sent yet.")
 

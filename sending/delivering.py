@@ -39,16 +39,13 @@ def send_now(home: Home, digest: Digest, by: str) -> list[Delivery]:
     made = [Delivery(digest=digest.name, channel=c, due_at=now, by=by) for c in digest.channels]
     for delivery in made:
         _attempt(home, delivery, now)
-        with outbox.editing(home) as box:
-            if delivery.result == "sent":
-                box.close_waiting(digest.name, delivery.channel)
-            box.deliveries.append(delivery)
+        outbox.record(home, delivery, replaces_waiting=delivery.result == "sent")
     return made
 
 
 def send_ready(home: Home, now: datetime) -> None:
     with home.sending_lock:
-        for delivery in outbox.load(home).deliveries:
+        for delivery in outbox.deliveries(home):
             if delivery.result == "sending":
                 delivery.result, delivery.message = "failed", STOPPED
                 outbox.record(home, delivery)
@@ -59,10 +56,11 @@ def send_ready(home: Home, now: datetime) -> None:
 
 
 def _take_next(home: Home, now: datetime) -> Delivery | None:
-    with outbox.editing(home) as box:
-        delivery = next((each for each in box.deliveries if each.is_ready(now)), None)
+    with home.state.transaction():
+        delivery = next((each for each in outbox.deliveries(home) if each.is_ready(now)), None)
         if delivery:
             delivery.result = "sending"
+            outbox.record(home, delivery)
     return delivery
 
 
@@ -71,7 +69,7 @@ def _plan_retry(home: Home, delivery: Delivery, now: datetime) -> None:
         (each.digest, each.channel) == (delivery.digest, delivery.channel)
         and each.due_at > delivery.due_at
         and each.result != "failed"
-        for each in outbox.load(home).deliveries
+        for each in outbox.deliveries(home)
     )
     can_be_tried = delivery.attempts <= len(RETRY_AFTER) and not (is_overtaken or delivery.is_told)
     if delivery.result == "failed" and can_be_tried:
@@ -112,8 +110,8 @@ def _deliver(gateway: Gateway, digest: Digest, delivery: Delivery, now: datetime
         has_gone = delivery.result in ("sent", "skipped") or bool(delivery.reached)
         if digest.only_new and has_gone and not gateway.build.is_sample:
             key, delivery.is_told = _told_key(digest, delivery.channel), True
-            with outbox.editing(home) as box:
-                box.told[key] = box.told.get(key, Told()).after(news_ids, now)
+            with outbox.ALERT_STATES.editing(home) as told:
+                told[key] = told.get(key, Told()).after(news_ids, now)
 
 
 def _send(gateway: Gateway, digest: Digest, delivery: Delivery, letter: Letter) -> str:
@@ -156,7 +154,7 @@ def _contents(gateway: Gateway, digest: Digest, channel: str, now: datetime) -> 
     whole = letters.of(gateway, digest.name, config.public_url, config.sender_name)
     if not digest.only_new:
         return Contents(whole, [])
-    told = outbox.load(gateway.home).told.get(_told_key(digest, channel), Told())
+    told = outbox.ALERT_STATES.load(gateway.home).get(_told_key(digest, channel), Told())
     return alerts.of(gateway, whole, told.known(now), config.public_url)
 
 

@@ -25,18 +25,18 @@ def collect(home: Home, now: datetime) -> None:
         each.name: each for each in config.digest if not (each.paused or each.name in paused)
     }
     timetables = {name: timetable.of_digest(home, d, config.zone) for name, d in digests.items()}
-    for name in turns.take(home, turns.DIGESTS, timetables, now):
-        with outbox.editing(home) as box:
+    with home.state.transaction():
+        for name in turns.take(home, turns.DIGESTS, timetables, now):
             for channel in digests[name].channels:
-                box.close_waiting(name, channel)
-                box.deliveries.append(Delivery(digest=name, channel=channel, due_at=now, by=BY))
+                delivery = Delivery(digest=name, channel=channel, due_at=now, by=BY)
+                outbox.record(home, delivery, replaces_waiting=True)
 
 
 def start_sending(home: Home, now: datetime) -> subprocess.Popen[bytes] | None:
     """In a process of its own, which holds up nothing and outlives a restart of the server."""
     collect(home, now)
     # One that is being sent may be a killed process's, which the next one reports.
-    deliveries = outbox.load(home).deliveries
+    deliveries = outbox.deliveries(home)
     if not any(each.is_ready(now) or each.result == "sending" for each in deliveries):
         return None
     return subprocess.Popen(

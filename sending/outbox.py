@@ -1,22 +1,22 @@
 """What is waiting to be sent, what was sent and what failed, and what the alerts have told."""
 
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Literal
 
-from pydantic import BaseModel, Field, TypeAdapter
+from pydantic import BaseModel, Field
 
 from etl.inbox import state as inbox_state
 from sending import pauses
 from warehouse.builds import CheckResult
 from warehouse.gateway import Gateway
-from workspace import durable, settings
+from workspace import settings
 from workspace.errors import Refused
 from workspace.home import Home
+from workspace.state.tables import Table
 
-FILE_NAME, CHECK = "outbox.json", "digests"
+CHECK = "digests"
 KEPT = 200
 # A finding that comes and goes within a day is not news each time.
 FORGOTTEN_AFTER = timedelta(hours=20)
@@ -68,32 +68,25 @@ class Told(BaseModel):
         return Told(holding=holding, gone=gone)
 
 
-class Outbox(BaseModel):
-    # Oldest first.
-    deliveries: list[Delivery] = []
-    told: dict[str, Told] = {}
+_DELIVERIES = Table("outbox", Delivery, can_be_lost=True)
+ALERT_STATES = Table("alert_states", Told, can_be_lost=True)
 
-    def close_waiting(self, digest: str, channel: str) -> None:
-        """For when a newer delivery says the same."""
-        for each in self.deliveries:
-            if (each.digest, each.channel, each.result) == (digest, channel, "waiting"):
+
+def deliveries(home: Home) -> list[Delivery]:
+    """Oldest first."""
+    return list(_DELIVERIES.load(home).values())
+
+
+def record(home: Home, delivery: Delivery, replaces_waiting: bool = False) -> None:
+    """Adds or updates a delivery. It can replace those that wait to say the same."""
+    with home.state.transaction():
+        stored = _DELIVERIES.load(home)
+        replaced = (delivery.digest, delivery.channel, "waiting")
+        for each in stored.values():
+            if replaces_waiting and (each.digest, each.channel, each.result) == replaced:
                 each.result = "failed" if each.attempts else "skipped"
-
-
-_FILE = TypeAdapter(Outbox)
-
-
-def load(home: Home) -> Outbox:
-    return durable.read_or(home.root / FILE_NAME, _FILE, Outbox())
-
-
-@contextmanager
-def editing(home: Home) -> Iterator[Outbox]:
-    with home.admin_lock:
-        outbox = load(home)
-        yield outbox
-        outbox.deliveries = _worth_keeping(outbox.deliveries)
-        durable.write_text(home.root / FILE_NAME, outbox.model_dump_json())
+        stored[delivery.mark] = delivery
+        _DELIVERIES.save(home, {each.mark: each for each in _worth_keeping([*stored.values()])})
 
 
 def _worth_keeping(deliveries: list[Delivery]) -> list[Delivery]:
@@ -101,15 +94,6 @@ def _worth_keeping(deliveries: list[Delivery]) -> list[Delivery]:
     last_skipped = {(d.digest, d.channel): d.mark for d in deliveries if d.result == "skipped"}
     telling = [d for d in deliveries if d.result != "skipped" or d.mark in last_skipped.values()]
     return [each for each in telling[:-KEPT] if each.result == "waiting"] + telling[-KEPT:]
-
-
-def record(home: Home, delivery: Delivery) -> None:
-    with editing(home) as outbox:
-        marks = [each.mark for each in outbox.deliveries]
-        if delivery.mark in marks:
-            outbox.deliveries[marks.index(delivery.mark)] = delivery
-        else:
-            outbox.deliveries.append(delivery)
 
 
 def with_failures(gateway: Gateway) -> list[CheckResult]:
@@ -126,7 +110,7 @@ def with_failures(gateway: Gateway) -> list[CheckResult]:
 def _failures(home: Home) -> list[str]:
     latest = {
         (each.digest, each.channel): each
-        for each in load(home).deliveries
+        for each in deliveries(home)
         if each.has_failed or each.result == "sent"
     }
     failed = [each for each in latest.values() if each.has_failed]

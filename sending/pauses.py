@@ -16,8 +16,8 @@ class Paused(Refused):
 
 def account_for(home: Home, digest: Digest) -> Account:
     """Returns the account whose figures the digest may send, or raises `Paused`."""
-    # The account that is checked is the one that is returned, whatever changes after the lock.
-    with home.admin_lock:
+    # The account that is checked is the one that is returned, whatever changes afterwards.
+    with home.state.transaction():
         account, allowed = accounts.load(home).get(digest.user), scope_of(home, digest)
     if cause := _cause(digest, account, allowed):
         raise Paused(_explained(digest, cause))
@@ -28,13 +28,16 @@ def account_for(home: Home, digest: Digest) -> Account:
 
 def causes(home: Home) -> dict[str, str]:
     """Returns, by name, why each digest is paused that its account no longer fits."""
-    with home.admin_lock:
+    with home.state.transaction():
         digests = settings.load(home).digest
         if not digests:
             return {}
         everyone = accounts.load(home)
-        record = digest_clients.record_new(home, digests, accounts.limits(everyone))
-    found = {d.name: _cause(d, everyone.get(d.user), record.scope(d)) for d in digests}
+        digest_clients.record_new(home, digests, accounts.limits(everyone))
+        found = {
+            each.name: _cause(each, everyone.get(each.user), digest_clients.scope(home, each))
+            for each in digests
+        }
     return {name: cause for name, cause in found.items() if cause}
 
 
@@ -68,13 +71,10 @@ def _explained(digest: Digest, cause: str) -> str:
 
 def scope_of(home: Home, digest: Digest) -> Scope:
     """Returns the clients whose figures the digest may hold."""
-    with home.admin_lock:
+    with home.state.transaction():
         digests, limits = settings.load(home).digest, accounts.limits(accounts.load(home))
-        return digest_clients.record_new(home, digests, limits).scope(digest)
-
-
-def allow(home: Home, digest: Digest, scope: Scope) -> None:
-    digest_clients.set_scope(home, digest, scope, accounts.limits(accounts.load(home)))
+        digest_clients.record_new(home, digests, limits)
+        return digest_clients.scope(home, digest)
 
 
 def resume(home: Home, digest: Digest, scope: Scope) -> None:
@@ -83,7 +83,7 @@ def resume(home: Home, digest: Digest, scope: Scope) -> None:
     def resumed(each: Digest) -> Digest:
         return each.model_copy(update={"paused": False}) if each.name == digest.name else each
 
-    allow(home, digest, scope)
+    digest_clients.set_scope(home, digest, scope)
     settings.change_digests(home, lambda digests: list(map(resumed, digests)))
 
 

@@ -44,7 +44,7 @@ class Schedule:
         return is_due or (is_first_look and self._was_stopped_halfway())
 
     def _was_stopped_halfway(self) -> bool:
-        turn, last = turns.load(self._home, turns.REFRESHES).get(REFRESH), last_refresh(self._home)
+        turn, last = turns.REFRESHES.load(self._home).get(REFRESH), last_refresh(self._home)
         if not (turn and turn.was_taken):
             return False
         return not last or last.started_at < turn.done_until or last.result == "interrupted"

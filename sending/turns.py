@@ -3,14 +3,12 @@
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from sending.timetable import Timetable
-from workspace import durable
 from workspace.home import Home
+from workspace.state.tables import Table
 
-# Each has a file of its own, as they are taken at different moments.
-REFRESHES, DIGESTS = "schedule.json", "digest_schedule.json"
 # A clock that is put back by more than this was wrong, and waiting for it would stop everything.
 MOST_AHEAD = timedelta(days=1)
 
@@ -23,19 +21,16 @@ class Turn(BaseModel):
     was_taken: bool = False
 
 
-_FILE = TypeAdapter(dict[str, Turn])
-
-
-def load(home: Home, file_name: str) -> dict[str, Turn]:
-    return durable.read_or(home.root / file_name, _FILE, {})
+REFRESHES = Table("refresh_last_runs", Turn, can_be_lost=True)
+DIGESTS = Table("digest_last_runs", Turn, can_be_lost=True)
 
 
 def take(
-    home: Home, file_name: str, timetables: Mapping[str, Timetable], now: datetime
+    home: Home, table: Table[Turn], timetables: Mapping[str, Timetable], now: datetime
 ) -> list[str]:
     """The names of those that are due. All the times that a stopped server missed count as one."""
-    with home.admin_lock:
-        stored, turns, due = load(home, file_name), {}, []
+    with home.state.transaction():
+        stored, turns, due = table.load(home), {}, []
         for name, timetable in timetables.items():
             turn = stored.get(name)
             is_new = turn is None or turn.timetable != repr(timetable)
@@ -45,6 +40,5 @@ def take(
                 turn = Turn(timetable=turn.timetable, done_until=now, was_taken=True)
                 due.append(name)
             turns[name] = turn
-        if turns != stored:
-            durable.write_text(home.root / file_name, _FILE.dump_json(turns).decode())
+        table.save(home, turns)
     return due

@@ -13,6 +13,7 @@ from tests.desk import Desk, needs_public_data
 from tests.unit_models import UnitModels
 from warehouse import sql
 from workspace import accounts
+from workspace.state import database as state_database
 
 settings.register_profile(
     "seeded",
@@ -23,6 +24,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 accounts.BCRYPT_ROUNDS = 4
+state_database.SYNCHRONOUS = "off"
 # Where this is set, each process that a test starts would compile the whole program again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 

@@ -15,7 +15,7 @@ from tests.documents import all_in_workbook, pdf_text
 from tests.pages.running import PATHS, App
 from ui import downloads
 from ui.user import User
-from warehouse import filter_values, notes, reports, selection, sql_files
+from warehouse import filter_values, reports, selection, sql_files
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.selection import Selection
 from workspace import accounts
@@ -175,7 +175,7 @@ def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
 
 @pytest.mark.slow
 def test_a_limited_viewer_sees_all_of_their_own(desk, files):
-    notes.path(desk.home, is_sample=False).unlink()
+    desk.home.state.execute("delete from annotations")
     desk.user("each", "viewer", *(f"C0{n}" for n in range(1, 9)))
     limited, whole = rounded(walk(desk, "each")), rounded(walk(desk, None))
     # It has the checks' warnings only for those who may see them.

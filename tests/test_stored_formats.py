@@ -61,9 +61,8 @@ def test_format_2_keeps_its_notes_sources_columns_and_shared_rows(tmp_path):
         database.executescript("""
             create table orders (order_id, client_id, promised_date, ship_date);
             insert into orders values ('W1', 'WMS', '2026-03-02', '2026-03-03')""")
-    sources = saved_sources.load(desk.home)
-    sources["wms"].url = f"sqlite:///{tmp_path / 'wms.sqlite'}"
-    saved_sources.save(desk.home, sources)
+    with saved_sources.SOURCES.editing(desk.home) as sources:
+        sources["wms"].url = f"sqlite:///{tmp_path / 'wms.sqlite'}"
     desk.refresh("2026-03-20")
 
     assert (len(desk.log.pulls("wms")), "sources" in desk.checks()) == (1, False)

@@ -10,7 +10,7 @@ from sending import delivering, layouts, pauses, webhooks
 from ui.actions import showing_refusals
 from ui.markdown import safe
 from ui.view import View
-from workspace import accounts, passwords, settings
+from workspace import accounts, digest_clients, passwords, settings
 from workspace.accounts import Role
 from workspace.digest_clients import Scope
 from workspace.errors import Refused
@@ -165,11 +165,11 @@ def _replace(view: View, old: Digest | None, new: Digest | None, address: str) -
         others = [each for each in digests if not (old and each.name == old.name)]
         return sorted([*others, *([new] if new else [])], key=lambda each: each.name.lower())
 
-    with home.admin_lock:
+    with home.state.transaction():
         scope = _scope_after_saving(home, old, new) if new else Scope()
         settings.change_digests(home, change)
         if new:
-            pauses.allow(home, new, scope)
+            digest_clients.set_scope(home, new, scope)
     if old:
         passwords.keep(home, old.webhook_key, None)
     if new and new.webhook:

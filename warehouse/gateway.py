@@ -24,6 +24,7 @@ from warehouse.metrics.dimensions import (
 from warehouse.periods import Span
 from warehouse.readers import Reader
 from warehouse.sql_files import Model
+from warehouse.state_rows import Snapshot
 from workspace.accounts import Account
 from workspace.errors import Refused
 from workspace.home import Home
@@ -44,7 +45,7 @@ class Gateway:
     build: Build
     clients: tuple[str, ...]
     reader: Reader
-    noted: notes.Snapshot
+    noted: Snapshot
     # By the calendar, whatever the data reaches to.
     calendar_day: date
 
@@ -62,7 +63,7 @@ class Gateway:
                 "built file is damaged. Run `orderlens refresh`."
             )
         build, clients = reader.build, account.clients if account else ()
-        noted = notes.snapshot(notes.path(home, build.is_sample))
+        noted = notes.ANNOTATIONS.snapshot(home, build.is_sample)
         return cls(home, build, clients, reader, noted, datetime.now(ZoneInfo(build.zone)).date())
 
     def limited_to(self, client: str) -> "Gateway":
@@ -123,11 +124,11 @@ class Gateway:
         self, text: str, values: Mapping[str, object] | None, days: Span | None
     ) -> sql.Connection:
         """One that is ready to run this query."""
+        connection, statements = sql.connect(self.build.zone), []
         # These change between refreshes.
-        views = self.noted.tables(self.clients)
+        views = notes.tables(self.noted.rows(connection), self.clients)
         views["today"] = f"select date '{self.calendar_day}' as today"
         parts = self.build.parts_within(*days) if days else None
-        connection, statements = sql.connect(self.build.zone), []
         for name in sql_files.with_all_they_read(sql_files.tables_in(text)):
             model = sql_files.models().get(name)
             if model and model.is_view:

@@ -8,14 +8,14 @@ from enum import StrEnum
 from pathlib import Path
 
 import bcrypt
-from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+from pydantic import BaseModel, Field
 
 from workspace import digest_clients, durable
 from workspace.errors import Refused
 from workspace.fingerprints import fingerprint_of
 from workspace.home import Home
+from workspace.state.tables import Table
 
-FILE_NAME = "accounts.json"
 MIN_PASSWORD_LENGTH = 8
 MAX_PASSWORD_BYTES = 72  # All that bcrypt reads.
 BCRYPT_ROUNDS = 12
@@ -46,19 +46,15 @@ class Account(BaseModel):
         return order.index(self.role) >= order.index(role)
 
 
-_FILE = TypeAdapter(list[Account])
+ACCOUNTS = Table("accounts", Account)
 
 
 def load(home: Home) -> dict[str, Account]:
-    path = home.root / FILE_NAME
-    try:
-        stored = _FILE.validate_json(path.read_bytes()) if path.exists() else []
-    except ValidationError as error:
-        raise Refused(f"{FILE_NAME} is damaged. Restore it from a backup.") from error
-    for account in stored:
+    accounts = ACCOUNTS.load(home)
+    for account in accounts.values():
         while _sign_out_mark(home, account).exists():
             account.stamp = fingerprint_of("after", account.stamp)
-    return {account.name: account for account in stored}
+    return accounts
 
 
 def limits(accounts: dict[str, Account]) -> digest_clients.Limits:
@@ -121,7 +117,7 @@ def end_sessions(home: Home, name: str) -> None:
         with _editing(home) as accounts:
             _find(accounts, name).stamp = _new_stamp()
     except OSError:
-        with home.admin_lock:
+        with home.state.transaction():
             durable.mark(_sign_out_mark(home, get(home, name)))
 
 
@@ -137,15 +133,14 @@ def remove(home: Home, name: str) -> None:
 
 @contextmanager
 def _editing(home: Home) -> Iterator[dict[str, Account]]:
-    with home.admin_lock:
+    with home.state.transaction():
         accounts = load(home)
         had_admin, old_limits = _has_admin(accounts), limits(accounts)
         yield accounts
         if had_admin and not _has_admin(accounts):
             raise Refused("That is the last admin. Make another admin first.")
         digest_clients.before_account_change(home, old_limits, limits(accounts))
-        text = _FILE.dump_json(list(accounts.values()), indent=2).decode()
-        durable.write_text(home.root / FILE_NAME, text)
+        ACCOUNTS.save(home, accounts)
 
 
 def _has_admin(accounts: dict[str, Account]) -> bool:

@@ -3,7 +3,8 @@
 import os
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -22,11 +23,17 @@ def read_or(path: Path, shape: TypeAdapter[Content], empty: Content) -> Content:
 
 
 def write_text(path: Path, text: str) -> None:
-    """Replace a file with one that only its owner can read."""
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives an empty file that only its owner can read, and puts it at `path` if all goes well."""
     handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    os.close(handle)
     try:
-        with os.fdopen(handle, "w", encoding="utf-8", newline="") as draft:
-            draft.write(text)
+        yield Path(name)
         publish(Path(name), path)
     finally:
         Path(name).unlink(missing_ok=True)

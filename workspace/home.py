@@ -5,21 +5,24 @@ import os
 import secrets
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_data_path
 
-from workspace import durable, unsaved
+from workspace import durable
 from workspace.errors import Refused
+from workspace.state import database, migrating
 
 FORMAT_VERSION = 3
 HOME_VARIABLE, PART_VARIABLE = "ORDERLENS_HOME", "ORDERLENS_PART_ORDERS"
 # A smaller part is quicker to build again, and each one adds some fifty files and queries.
 USUAL_PART_ORDERS = 120_000
 SECRET_CHARACTERS = 43
+# The secrets that a full disk had no room for.
+_UNSAVED_SECRETS: dict[Path, str] = {}
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Home:
 
     @classmethod
     def open(cls, folder: Path | None = None) -> "Home":
-        """Open the workspace, creating it if it is new."""
+        """Open the workspace, creating it if it is new and upgrading its state if it is old."""
         chosen = folder or os.environ.get(HOME_VARIABLE) or user_data_path("orderlens", False)
         root = Path(chosen).expanduser().resolve()
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -47,11 +50,16 @@ class Home:
                 f"This workspace has format version {version}, from a newer Orderlens; this one "
                 f"reads up to version {FORMAT_VERSION}. Upgrade Orderlens. Nothing was changed."
             )
-        if version < FORMAT_VERSION:
-            # Each format only adds to what the one before stores. The number keeps an older
-            # program out, which would merge the imports wrongly.
-            durable.write_text(marker, json.dumps(stored | {"version": FORMAT_VERSION}))
-        return cls(root, part_orders)
+        home = cls(root, part_orders)
+        if version < FORMAT_VERSION or not migrating.is_current(home.state):
+            upgraded = json.dumps(stored | {"version": FORMAT_VERSION})
+            with home.data_lock:
+                migrating.migrate(home.state, lambda: durable.write_text(marker, upgraded))
+        return home
+
+    @property
+    def state(self) -> database.Database:
+        return database.Database(self.root / database.FILE_NAME)
 
     def folder(self, name: str) -> Path:
         path = self.root / name
@@ -73,16 +81,6 @@ class Home:
         return FileLock(self.root / "data.lock", is_singleton=True)
 
     @property
-    def admin_lock(self) -> FileLock:
-        """Held while settings or accounts change, so that they need not wait for a refresh."""
-        return FileLock(self.root / "admin.lock", is_singleton=True)
-
-    @property
-    def notes_lock(self) -> FileLock:
-        """Held while something is noted on orders, which must not wait for a refresh either."""
-        return FileLock(self.root / "notes.lock", is_singleton=True)
-
-    @property
     def sending_lock(self) -> FileLock:
         """Held by the one process that sends the digests that are due."""
         return FileLock(self.root / "sending.lock", is_singleton=True)
@@ -90,19 +88,29 @@ class Home:
     def secret(self, name: str) -> str:
         """A random value of this workspace, made on first use or if its file is cut short."""
         path = self.root / f"{name}.secret"
-        if len(stored := unsaved.on_disk(path)) >= SECRET_CHARACTERS:
-            return stored.decode()
-        with self.admin_lock:
+        if stored := _stored_secret(path):
+            return stored
+        with self.state.transaction():
+            if stored := _stored_secret(path):
+                return stored
             # One that a full disk has kept in memory is stored as soon as there is room.
-            known = unsaved.read(path)
-            secret = (
-                known.decode() if len(known) >= SECRET_CHARACTERS else secrets.token_urlsafe(32)
-            )
-            unsaved.write(path, secret)
+            secret = _UNSAVED_SECRETS.setdefault(path, secrets.token_urlsafe(32))
+            with suppress(OSError):
+                durable.write_text(path, secret)
+                del _UNSAVED_SECRETS[path]
         return secret
 
     def forget_secret(self, name: str) -> None:
-        unsaved.delete(self.root / f"{name}.secret")
+        path = self.root / f"{name}.secret"
+        _UNSAVED_SECRETS.pop(path, None)
+        path.unlink(missing_ok=True)
+
+
+def _stored_secret(path: Path) -> str | None:
+    with suppress(FileNotFoundError):
+        if len(stored := path.read_bytes()) >= SECRET_CHARACTERS:
+            return stored.decode()
+    return None
 
 
 def _part_setting() -> dict[str, int]:

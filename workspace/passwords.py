@@ -20,7 +20,7 @@ def get(home: Home, key: str) -> str | None:
 
 def keep(home: Home, key: str, password: str | None) -> None:
     """None forgets it."""
-    with home.admin_lock:
+    with home.state.transaction():
         kept = {name: each for name, each in (_load(home) | {key: password}).items() if each}
         durable.write_text(home.root / FILE_NAME, json.dumps(kept, indent=2))
 

@@ -132,7 +132,7 @@ def save(home: Home, changes: dict[str, Any]) -> None:
     """Change some top-level keys and keep the rest of the file, comments too. None unsets."""
     import tomlkit
 
-    with home.admin_lock:
+    with home.state.transaction():
         document = tomlkit.parse(_text(home))
         for key, value in changes.items():
             if value is None:
@@ -145,7 +145,7 @@ def save(home: Home, changes: dict[str, Any]) -> None:
 
 
 def change_digests(home: Home, change: Callable[[list[Digest]], list[Digest]]) -> None:
-    with home.admin_lock:
+    with home.state.transaction():
         saved = load(home).digest
         if (digests := change(saved)) != saved:
             save(home, {"digest": [d.model_dump(exclude_defaults=True) for d in digests] or None})

@@ -2,14 +2,14 @@
 
 import hashlib
 import hmac
-import json
 import math
 import time
+from collections.abc import Callable
+from typing import NamedTuple
 
 import bcrypt
-from pydantic import TypeAdapter, ValidationError
 
-from workspace import accounts, unsaved
+from workspace import accounts
 from workspace.accounts import Account, Role
 from workspace.errors import Refused
 from workspace.home import Home
@@ -18,13 +18,24 @@ FREE_ATTEMPTS = 5
 FIRST_WAIT_SECONDS = 30
 LONGEST_WAIT_SECONDS = 15 * 60
 FORGET_AFTER_SECONDS = 24 * 3600
-ATTEMPTS_FILE = "attempts.json"
-_ATTEMPTS = TypeAdapter(dict[str, tuple[int, float]])
+
+
+class Attempts(NamedTuple):
+    """The wrong passwords that were given for one name."""
+
+    last_at: float
+    number: int
+
+
+NO_ATTEMPTS = Attempts(0, 0)
+# The counts that a full disk had no room for.
+_UNSAVED: dict[str, Attempts] = {}
 
 
 def by_password(home: Home, name: str, password: str) -> Account:
     """Names that do not exist get the same answers, after the same time, as those that do."""
-    _count_attempt(home, name)
+    # Counted before the password is checked, so that parallel guesses cannot outrun the count.
+    _change_count(home, name, _one_more)
     account = accounts.load(home).get(accounts.key(name))
     stored = account.password_hash.encode() if account else bcrypt.gensalt(accounts.BCRYPT_ROUNDS)
     given = password.encode()
@@ -61,42 +72,45 @@ def is_setup_code(home: Home, code: str) -> bool:
 
 
 def create_first_admin(home: Home, code: str, name: str, password: str) -> Account:
-    with home.admin_lock:
+    with home.state.transaction():
         if not is_setup_code(home, code):
             raise Refused("This set-up link is no longer valid.")
         account = accounts.add(home, name, password, Role.ADMIN)
-        home.forget_secret("setup")
+    home.forget_secret("setup")
     return account
 
 
 def forget_attempts(home: Home, name: str) -> None:
-    with home.admin_lock:
-        attempts = _attempts(home)
-        attempts.pop(_attempt_key(home, name), None)
-        unsaved.write(home.root / ATTEMPTS_FILE, json.dumps(attempts))
+    # A count of zero, and no deletion, so that it outdates what a server holds in its memory.
+    _change_count(home, name, lambda _: 0)
 
 
-def _count_attempt(home: Home, name: str) -> None:
-    # Counted before the password is checked, so that parallel guesses cannot outrun the count.
-    with home.admin_lock:
-        attempts, who = _attempts(home), _attempt_key(home, name)
-        count, last_at = attempts.get(who, (0, 0.0))
-        if count >= FREE_ATTEMPTS:
-            wait = min(FIRST_WAIT_SECONDS * 2 ** (count - FREE_ATTEMPTS), LONGEST_WAIT_SECONDS)
-            left = math.ceil(last_at + wait - time.time())
-            if left > 0:
-                raise Refused(f"Too many wrong passwords. Try again in {left} seconds.")
-        attempts[who] = (count + 1, time.time())
-        unsaved.write(home.root / ATTEMPTS_FILE, json.dumps(attempts))
+def _one_more(before: Attempts) -> int:
+    if before.number >= FREE_ATTEMPTS:
+        wait = min(FIRST_WAIT_SECONDS * 2 ** (before.number - FREE_ATTEMPTS), LONGEST_WAIT_SECONDS)
+        left = math.ceil(before.last_at + wait - time.time())
+        if left > 0:
+            raise Refused(f"Too many wrong passwords. Try again in {left} seconds.")
+    return before.number + 1
 
 
-def _attempts(home: Home) -> dict[str, tuple[int, float]]:
-    try:
-        stored = _ATTEMPTS.validate_json(unsaved.read(home.root / ATTEMPTS_FILE))
-    except ValidationError:
-        stored = {}
+def _change_count(home: Home, name: str, change: Callable[[Attempts], int]) -> None:
+    who, counted = _attempt_key(home, name), None
     oldest = time.time() - FORGET_AFTER_SECONDS
-    return {who: (count, at) for who, (count, at) in stored.items() if at > oldest}
+    try:
+        with home.state.transaction():
+            query = "select last_at, attempts from sign_in_attempts where name_hash = ?"
+            stored = [Attempts(*row) for row in home.state.execute(query, who)]
+            latest = max([*stored, _UNSAVED.get(who, NO_ATTEMPTS)])
+            number = change(latest if latest.last_at > oldest else NO_ATTEMPTS)
+            counted = _UNSAVED[who] = Attempts(time.time(), number)
+            home.state.execute("delete from sign_in_attempts where last_at <= ?", oldest)
+            home.state.execute("replace into sign_in_attempts values (?, ?, ?)", who, *counted)
+        _UNSAVED.pop(who, None)
+    except OSError:
+        # No password may be tried that has not been counted, at least in memory.
+        if counted is None:
+            raise
 
 
 def _attempt_key(home: Home, name: str) -> str:

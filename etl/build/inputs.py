@@ -50,7 +50,7 @@ def tables(
     fixed = fixed_inputs.queries(config, as_of, standings, active)
     whole = {name: _fixed(query) for name, query in fixed.items()}
     # Only views read the notes, and the gateway gives them the real ones.
-    whole |= {name: _fixed(query) for name, query in notes.Snapshot().tables().items()}
+    whole |= {name: _fixed(query) for name, query in notes.tables().items()}
     whole["marked_orders"] = Table(marked_orders.fingerprint(log), partial(marked_orders.rows, log))
     all_keys = fingerprint_of([keys.fingerprint(part) for part in keys.parts])
     whole["src_order_keys"] = Table(all_keys, partial(keys.rows, keys.parts))

@@ -7,13 +7,12 @@ from datetime import UTC, datetime
 from typing import Literal
 
 from filelock import Timeout
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
-from workspace import durable
 from workspace.errors import Refused
 from workspace.home import Home
+from workspace.state.tables import Table
 
-FILE_NAME = "refreshes.json"
 KEPT = 200
 INTERRUPTED = "It was stopped before it finished. The last build stayed live."
 
@@ -26,7 +25,7 @@ class Run(BaseModel):
     message: str = ""
 
 
-_FILE = TypeAdapter(list[Run])
+_RUNS = Table("refreshes", Run, can_be_lost=True)
 
 
 def runs(home: Home) -> list[Run]:
@@ -63,8 +62,8 @@ def _closed(history: list[Run]) -> list[Run]:
 
 
 def _load(home: Home) -> list[Run]:
-    return durable.read_or(home.root / FILE_NAME, _FILE, [])
+    return list(reversed(_RUNS.load(home).values()))
 
 
 def _save(home: Home, history: list[Run]) -> None:
-    durable.write_text(home.root / FILE_NAME, _FILE.dump_json(history).decode())
+    _RUNS.save(home, {run.started_at.isoformat(): run for run in reversed(history)})

@@ -1,18 +1,16 @@
 """What became of the inbox's files at the last refresh, and which were dismissed."""
 
 from collections.abc import Iterable
+from pathlib import PurePath
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from etl.problems import Problem
 from warehouse.builds import CheckResult
-from workspace import durable
 from workspace.home import Home
 from workspace.plurals import some
+from workspace.state.tables import Table
 
-FILE_NAME = "inbox.json"
-# Apart from it, so that dismissing a file need not wait for a refresh.
-DISMISSED_FILE_NAME = "inbox_dismissed.json"
 CHECK = "inbox"
 MOST_NAMED = 20
 
@@ -33,9 +31,9 @@ class InboxFile(BaseModel):
     can_be_opened: bool = True
 
     @property
-    def version(self) -> tuple[str, str]:
+    def version(self) -> str:
         """A file that is overwritten with other content is another version."""
-        return self.file, self.sha256
+        return f"{self.sha256} {self.file}"
 
     @property
     def is_in_subfolder(self) -> bool:
@@ -47,20 +45,17 @@ class InboxFile(BaseModel):
         return bool(self.saved_at or self.size)
 
 
-_FILE = TypeAdapter(list[InboxFile])
-_DISMISSED = TypeAdapter(set[tuple[str, str]])
+_FILES = Table("inbox_files", InboxFile, can_be_lost=True)
+# By their versions. A refresh does not write here, so it cannot undo a dismissal.
+_DISMISSED = Table("dismissed_files", InboxFile, can_be_lost=True)
 
 
 def load(home: Home) -> list[InboxFile]:
-    return durable.read_or(home.root / FILE_NAME, _FILE, [])
+    return sorted(_FILES.load(home).values(), key=lambda each: PurePath(each.file))
 
 
 def save(home: Home, files: list[InboxFile]) -> None:
-    durable.write_text(home.root / FILE_NAME, _FILE.dump_json(files).decode())
-
-
-def forget(home: Home) -> None:
-    (home.root / FILE_NAME).unlink(missing_ok=True)
+    _FILES.save(home, {each.file: each for each in files})
 
 
 def waiting(home: Home) -> list[InboxFile]:
@@ -73,23 +68,20 @@ def dismissed(home: Home) -> list[InboxFile]:
     return [each for each in load(home) if each.problem and each.version in versions]
 
 
-def dismissed_versions(home: Home) -> set[tuple[str, str]]:
-    return durable.read_or(home.root / DISMISSED_FILE_NAME, _DISMISSED, set())
+def dismissed_versions(home: Home) -> set[str]:
+    return set(_DISMISSED.load(home))
 
 
 def dismiss(home: Home, files: Iterable[InboxFile]) -> None:
     """Keeps these files from being taken or named for as long as their content stays the same."""
-    with home.admin_lock:
-        _save_dismissed(home, dismissed_versions(home) | {each.version for each in files})
+    with _DISMISSED.editing(home) as versions:
+        versions |= {each.version: each for each in files}
 
 
 def bring_back(home: Home, files: Iterable[InboxFile]) -> None:
-    with home.admin_lock:
-        _save_dismissed(home, dismissed_versions(home) - {each.version for each in files})
-
-
-def _save_dismissed(home: Home, versions: set[tuple[str, str]]) -> None:
-    durable.write_text(home.root / DISMISSED_FILE_NAME, _DISMISSED.dump_json(versions).decode())
+    with home.state.transaction():
+        for each in files:
+            _DISMISSED.delete(home, each.version)
 
 
 def check_results(home: Home) -> list[CheckResult]:

@@ -47,7 +47,7 @@ def take(home: Home, config: Settings, progress: Progress) -> None:
     """Adds the files not yet taken. One that is refused or has a question stops no other."""
     folder = config.inbox(home)
     if folder is None:
-        inbox_state.forget(home)
+        inbox_state.save(home, [])
         return
     try:
         listed = listing.files_in(folder)
@@ -56,7 +56,7 @@ def take(home: Home, config: Settings, progress: Progress) -> None:
         unreadable = InboxFile(file=folder.name, problem=problem, can_be_opened=False)
         # What is known of its files is kept for when it is back.
         known = [each for each in inbox_state.load(home) if each.sha256 and not each.problem]
-        inbox_state.save(home, [unreadable, *known])
+        inbox_state.save(home, [*known, unreadable])
         return
     _Pass(Log.own(home), config, listed).run(progress)
 

@@ -55,10 +55,11 @@ def save(
         source = source.model_copy(update={"reading": reading, "since_column": since_column})
         passwords.keep(log.home, source.password_key, password)
         before = saved_sources.load(log.home)
-        saved_sources.save(log.home, before | {source.name: source.after_a_pull()})
+        with log.home.state.transaction():
+            saved_sources.replace(log.home, source.after_a_pull())
+            saved_sources.set_standing(log.home, source.name, standing)
         if source.name in before and before[source.name].password_key != source.password_key:
             passwords.keep(log.home, before[source.name].password_key, None)
-        saved_sources.set_standing(log.home, source.name, standing)
     return added
 
 
@@ -74,7 +75,7 @@ def pause(home: Home, name: str, is_paused: bool) -> None:
 
 def answer(home: Home, name: str, answers: dict[str, str]) -> None:
     """Saves answers for later pulls. The next one asks for everything, and acts on them."""
-    with home.data_lock:
+    with home.data_lock, home.state.transaction():
         source, standing = _saved(home, name), saved_sources.standings(home)[name]
         for asked, choice in answers.items():
             source.reading.answer(asked, choice)
@@ -106,8 +107,8 @@ def remove(log: Log, name: str, with_pulls: bool) -> None:
         sources = saved_sources.load(log.home)
         if name not in sources and not log.pulls(name):
             raise _no_such_source(name)
-        if source := sources.pop(name, None):
-            saved_sources.save(log.home, sources)
+        if source := sources.get(name):
+            saved_sources.remove(log.home, name)
             passwords.keep(log.home, source.password_key, None)
         if with_pulls:
             removal.remove_pulls(log, name)

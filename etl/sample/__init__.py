@@ -74,8 +74,8 @@ def load(
         if target.exists():
             target.rename(scratch / "replaced")
         shutil.move(draft.folder, target)
-        notes.path(home, is_sample=True).unlink(missing_ok=True)
-        marked_orders.path(Log.sample(home)).unlink(missing_ok=True)
+        notes.ANNOTATIONS.clear_sample(home)
+        marked_orders.PURCHASE_ORDERS.clear_sample(home)
 
 
 def with_its_settings(config: Settings) -> Settings:

@@ -35,13 +35,12 @@ def delete(log: Log, name: str) -> None:
         keeping = [each for each in log.history() if name in each.reading.kept_names.values()]
         if not keeping:
             raise Refused(f"No import keeps a column {name}.")
-        sources = saved_sources.load(log.home)
-        for reading in (source.reading for source in sources.values()):
-            reading.kept = {
-                column: None if each == name else each
-                for column, each in (reading.kept or {}).items()
-            }
-        saved_sources.save(log.home, sources)
+        with saved_sources.SOURCES.editing(log.home) as sources:
+            for reading in (source.reading for source in sources.values()):
+                reading.kept = {
+                    column: None if each == name else each
+                    for column, each in (reading.kept or {}).items()
+                }
         # Newest first: an import may have fewer columns than one that it builds on, never more.
         for record in reversed(keeping):
             _without(log, record, name, has_rows=record.import_id in stored)

@@ -1,40 +1,37 @@
-"""The orders that were marked as placed in the app: one Parquet file, which a refresh reads.
-
-It has a row for each order and position. `counted_on` is the count that the order was planned from.
-"""
-
-import hashlib
-from pathlib import Path
+"""The purchase orders that were marked as placed in the app, as a refresh reads them."""
 
 from etl.store.log import Log
 from warehouse import sql
-from workspace.errors import Refused
+from warehouse.state_rows import StateTable
+from workspace.fingerprints import fingerprint_of
 
-NO_ORDERS = """
-    select null::bigint as order_no, null::varchar as organization_id, null::varchar as variant_id,
-        null::varchar as shop_id, null::double as quantity, null::date as expected_date,
-        null::date as counted_on, null::varchar as marked_by, null::timestamptz as marked_at
-    where false"""
-
-
-def path(log: Log) -> Path:
-    """The sample has its own, so that what is tried on it is never taken for a real order."""
-    is_sample = log == Log.sample(log.home)
-    return log.home.root / f"{'sample_' if is_sample else ''}marked_orders.parquet"
+PURCHASE_ORDERS = StateTable(
+    "purchase_orders",
+    {
+        "order_no": "bigint",
+        **dict.fromkeys(["organization_id", "variant_id", "shop_id"], "varchar"),
+        "quantity": "double",
+        **dict.fromkeys(["expected_date", "counted_on"], "date"),
+        "marked_by": "varchar",
+        "marked_at": "timestamptz",
+    },
+)
 
 
 def fingerprint(log: Log) -> str:
-    file = path(log)
-    return hashlib.sha256(file.read_bytes() if file.exists() else b"").hexdigest()
+    return fingerprint_of(PURCHASE_ORDERS.version(log.home, log == Log.sample(log.home)))
 
 
 def rows(log: Log) -> str:
-    file = path(log)
-    if not file.exists():
-        return NO_ORDERS
-    if not sql.is_whole_parquet(file):
-        raise Refused(
-            f"{file.name} in the workspace is damaged. Restore it from a backup, or move it away "
-            "to go on without the orders that were marked as placed."
-        )
-    return sql.read_parquet(file)
+    """Returns SQL that reads them from a file, as a task may run in another process.
+
+    The caller holds the data lock.
+    """
+    marked = PURCHASE_ORDERS.snapshot(log.home, log == Log.sample(log.home))
+    if not marked.version:
+        return PURCHASE_ORDERS.no_rows
+    path = log.home.folder("merged") / f"purchase_orders-{fingerprint(log)}.parquet"
+    if not sql.is_whole_parquet(path):
+        with sql.connect() as connection:
+            sql.publish_parquet(connection, marked.rows(connection), path, log.home)
+    return sql.read_parquet(path)

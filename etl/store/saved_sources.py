@@ -3,15 +3,13 @@
 import re
 from datetime import date, datetime
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel
 
 from etl.problems import Problem, Question
 from etl.store.records import Reading
-from workspace import durable
 from workspace.errors import Refused
 from workspace.home import Home
-
-FILE_NAME, STANDINGS_FILE_NAME = "sources.json", "pulls.json"
+from workspace.state.tables import Table
 
 
 class Source(BaseModel):
@@ -74,7 +72,8 @@ class Standing(BaseModel):
     basis: Basis | None = None
 
 
-_FILE, _STANDINGS = TypeAdapter(dict[str, Source]), TypeAdapter(dict[str, Standing])
+SOURCES = Table("sources", Source)
+_STANDINGS = Table("sync_states", Standing, can_be_lost=True)
 
 
 def check_name(name: str) -> None:
@@ -83,37 +82,32 @@ def check_name(name: str) -> None:
 
 
 def load(home: Home) -> dict[str, Source]:
-    try:
-        return _FILE.validate_json((home.root / FILE_NAME).read_bytes())
-    except FileNotFoundError:
-        return {}
-    except ValidationError as error:
-        raise Refused(
-            f"{FILE_NAME} in the workspace is damaged. Restore it from a backup, or move it away "
-            "and add the sources again."
-        ) from error
-
-
-def save(home: Home, sources: dict[str, Source]) -> None:
-    """The caller holds the data lock."""
-    durable.write_text(home.root / FILE_NAME, _FILE.dump_json(sources, indent=2).decode())
+    return SOURCES.load(home)
 
 
 def replace(home: Home, source: Source) -> None:
     """The caller holds the data lock."""
-    save(home, load(home) | {source.name: source})
+    SOURCES.put(home, source.name, source)
+
+
+def remove(home: Home, name: str) -> None:
+    """The caller holds the data lock."""
+    with home.state.transaction():
+        SOURCES.delete(home, name)
+        _STANDINGS.delete(home, name)
 
 
 def standings(home: Home) -> dict[str, Standing]:
     """For each source that there is."""
-    stored = durable.read_or(home.root / STANDINGS_FILE_NAME, _STANDINGS, {})
+    stored = _STANDINGS.load(home)
     return {name: stored.get(name, Standing()) for name in load(home)}
 
 
 def active_standings(home: Home) -> dict[str, Standing]:
     """For each source that is not paused."""
-    sources = load(home)
-    return {name: each for name, each in standings(home).items() if not sources[name].is_paused}
+    stored = _STANDINGS.load(home)
+    active = [name for name, source in load(home).items() if not source.is_paused]
+    return {name: stored.get(name, Standing()) for name in active}
 
 
 def last_pulls(home: Home) -> dict[str, datetime]:
@@ -123,5 +117,4 @@ def last_pulls(home: Home) -> dict[str, datetime]:
 
 def set_standing(home: Home, name: str, standing: Standing) -> None:
     """The caller holds the data lock."""
-    changed = standings(home) | {name: standing}
-    durable.write_text(home.root / STANDINGS_FILE_NAME, _STANDINGS.dump_json(changed).decode())
+    _STANDINGS.put(home, name, standing)

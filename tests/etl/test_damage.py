@@ -101,9 +101,10 @@ def test_what_can_be_made_again_is_made_again(desk, drop):
     sign_in.by_password(desk.home, "user", PASSWORD)
     desk.refresh()
     root = desk.home.root
-    named = ["refreshes.json", "inbox.json", "attempts.json", "attempts.secret"]
-    for path in [*root.glob("models/*"), *root.glob("merged/*"), *(root / name for name in named)]:
+    for path in [*root.glob("models/*"), *root.glob("merged/*"), root / "attempts.secret"]:
         cut_short(path)
+    for table in ("refreshes", "inbox_files"):
+        desk.home.state.execute(f"update {table} set value = substr(value, 1, 20)")
     assert "Run `orderlens refresh`" in desk.run("report", "otif").stderr
 
     with shared_models.not_sharing():

@@ -13,6 +13,7 @@ from tests.desk import lines, refused
 from tests.pages.running import App
 from workspace import accounts, settings
 from workspace.accounts import Role
+from workspace.errors import Refused
 from workspace.sending_settings import Digest
 
 ODD = "<b>x</b> <!channel> *y* [z](http://a) {{DATE(1)}}"
@@ -141,7 +142,7 @@ def test_it_is_tried_four_times_and_not_again_after_a_kill(desk, mailbox):
     mailbox.answer = "451 Try later"
     for minutes in (0, 30, 31, 41, 101, 500):
         look(desk, minutes)
-    (delivery,) = outbox.load(desk.home).deliveries
+    (delivery,) = outbox.deliveries(desk.home)
     assert (delivery.result, delivery.attempts) == ("failed", 4)
     mailbox.answer, delivery.result = "250 OK", "sending"
     outbox.record(desk.home, delivery)
@@ -214,11 +215,10 @@ def give(desk, *clients):
     )
 
 
-def edit_the_file(desk, clients):
-    """As when another copy of the accounts is restored."""
-    path = desk.home.root / accounts.FILE_NAME
-    anna, acme = json.loads(path.read_text())
-    path.write_text(json.dumps([anna, acme | {"clients": clients}]))
+def edit_the_table(desk, clients):
+    """Changes the account behind Orderlens's back."""
+    with accounts.ACCOUNTS.editing(desk.home) as stored:
+        stored["acme"].clients = tuple(clients)
 
 
 def make_again(desk, client):
@@ -241,8 +241,7 @@ CHANGES = {
     "made again": lambda desk: make_again(desk, "B"),
     "made again alike": lambda desk: make_again(desk, "A"),
     "broken settings": change_while_the_settings_are_broken,
-    "restored": lambda desk: (desk.run("imports"), edit_the_file(desk, ["B"])),
-    "damaged record": lambda desk: (desk.home.root / "digest_clients.json").write_text('{"sco'),
+    "edited": lambda desk: (desk.run("imports"), edit_the_table(desk, ["B"])),
 }
 
 
@@ -260,6 +259,15 @@ def test_a_digest_without_a_record_pauses_however_its_account_changes(desk, mail
     assert 'orderlens resume "morning"' in warnings(desk)[0]
 
 
+def test_a_digest_whose_record_is_damaged_is_not_sent(desk, mailbox):
+    set_digest(desk, user="acme")
+    desk.run("imports")
+    desk.home.state.execute("update digest_scopes set value = substr(value, 1, 5)")
+    with pytest.raises(Refused, match="in the workspace is damaged"):
+        look(desk, 30)
+    assert (desk.run("send", "morning").returncode, mailbox.received) == (1, [])
+
+
 def test_waiting_retries_stop_on_every_channel_until_it_is_resumed(desk, mailbox):
     with post.webhook() as hook:
         set_digest(desk, user="acme", webhook="slack")
@@ -271,7 +279,7 @@ def test_waiting_retries_stop_on_every_channel_until_it_is_resumed(desk, mailbox
         assert "It was set up for A, and its user acme now sees B." in give(desk, "B").stdout
         look(desk, 31)
         assert (mailbox.received, hook.received) == ([], [])
-        assert [each.result for each in outbox.load(desk.home).deliveries] == ["skipped"] * 2
+        assert [each.result for each in outbox.deliveries(desk.home)] == ["skipped"] * 2
 
         assert desk.run("resume", "morning").stdout == (
             "Resumed morning. It sends the figures of B to a@example.com, Slack.\n"
@@ -323,13 +331,13 @@ def test_the_refresh_command_sends_and_does_not_wait_for_a_server_that_hangs(des
         set_digest(desk, to=[], webhook="slack", when="after_refresh")
         desk.run("secret", "webhook", "morning", given=hook.address)
         desk.run("refresh")
-        while outbox.load(desk.home).deliveries[0].result in ("waiting", "sending"):
+        while outbox.deliveries(desk.home)[0].result in ("waiting", "sending"):
             time.sleep(0.1)
         assert len(hook.received) == 1
         hook.status = None
         monkeypatch.setattr(due, "COMMAND_WAITS_SECONDS", 0)
         assert desk.run("refresh").returncode == 0
-        assert outbox.load(desk.home).deliveries[1].result in ("waiting", "sending")
+        assert outbox.deliveries(desk.home)[1].result in ("waiting", "sending")
 
 
 def texts_in(node):

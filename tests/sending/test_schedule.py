@@ -1,4 +1,3 @@
-import json
 import time
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -100,15 +99,13 @@ def test_a_server_makes_up_the_refresh_that_it_missed_and_not_again_after_a_rest
     database.source("select * from t")
     desk.set(refresh_at=[f"{datetime.now(UTC) - timedelta(minutes=5):%H:%M}"])
     desk.refresh()
-    state = desk.home.root / turns.REFRESHES
     with running(desk) as (server, _):
-        wait_until(state.exists, server)
+        wait_until(lambda: turns.REFRESHES.load(desk.home), server)
     assert scheduled() == []
 
     # As if it had been stopped an hour ago.
-    stored = json.loads(state.read_text())
-    stored["refresh"]["done_until"] = (datetime.now(UTC) - timedelta(hours=1)).isoformat()
-    state.write_text(json.dumps(stored))
+    with turns.REFRESHES.editing(desk.home) as stored:
+        stored["refresh"].done_until = datetime.now(UTC) - timedelta(hours=1)
     database.run("insert into t values ('B', '2026-03-03')")
     with running(desk) as (server, _):
         wait_until(lambda: scheduled() == ["done"], server)
@@ -119,5 +116,5 @@ def test_a_server_makes_up_the_refresh_that_it_missed_and_not_again_after_a_rest
     with running(desk) as (server, _):
         time.sleep(2.5)
         desk.set(refresh_at=None)
-        wait_until(lambda: state.read_text() == "{}", server)
+        wait_until(lambda: turns.REFRESHES.load(desk.home) == {}, server)
     assert scheduled() == ["done"]

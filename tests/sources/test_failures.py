@@ -97,7 +97,7 @@ def test_without_a_read_only_mode_words_that_write_are_refused(query):
 
 @on_postgresql
 def test_a_source_cannot_read_the_workspace(database, desk):
-    accounts, link = desk.home.root / "accounts.json", desk.folder / "link.db"
+    accounts, link = desk.home.state.path, desk.folder / "link.db"
     desk.user("anna", "admin")
     link.symlink_to(accounts)
     for url in (f"sqlite:///{accounts}", f"sqlite:///{link}", f"{database.url}?passfile={link}"):

@@ -88,11 +88,13 @@ def built(made_once):
     """A connection in which every model and source is a view."""
     desk = made_once("every_model", fill)
     config = settings.load(desk.home)
-    with sql.workbench() as (connection, _):
+    with sql.workbench() as (connection, folder):
         given = inputs.tables(connection, desk.log, config, None)
-        noted = notes.snapshot(notes.path(desk.home, is_sample=False))
+        stored = notes.ANNOTATIONS.snapshot(desk.home, is_sample=False).rows(connection)
+        sql.write_parquet(connection, stored, folder / "noted.parquet")
+        noted = sql.read_parquet(folder / "noted.parquet")
         given.whole |= {
-            name: inputs.Table(rows, rows.strip) for name, rows in noted.tables().items()
+            name: inputs.Table(rows, rows.strip) for name, rows in notes.tables(noted).items()
         }
         with Runner.started(desk.home, "UTC", given) as runner:
             runner.run(MODELS.values())

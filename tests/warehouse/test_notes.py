@@ -5,7 +5,7 @@ import pytest
 
 from etl import noting
 from etl.store import removal
-from tests.desk import column, pick, refused
+from tests.desk import column, pick
 from tests.pages.running import App
 from warehouse import notes, sql_files
 
@@ -89,10 +89,9 @@ def test_a_mistake_is_named_and_saves_nothing_and_damage_is_not_passed_over(desk
     assert noted(desk) == []
 
     desk.run("note", "1", "--text", "x")
-    file = notes.path(desk.home, is_sample=False)
+    file = desk.home.state.path
     file.write_bytes(file.read_bytes()[:-9])
-    with refused("notes.parquet in the workspace is damaged"):
-        desk.total("otif")
+    assert "state.sqlite in the workspace is damaged" in desk.run("report", "otif").stderr
 
 
 def test_people_who_save_at_once_lose_nothing(desk):
@@ -129,7 +128,7 @@ def test_nothing_that_a_refresh_stores_depends_on_the_notes():
 
     def reads_notes(text):
         return any(
-            name in notes.Snapshot().tables()
+            name in notes.tables()
             or (name in models and models[name].is_view and reads_notes(models[name].text))
             for name in sql_files.tables_in(text)
         )

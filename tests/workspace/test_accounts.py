@@ -83,7 +83,7 @@ def test_an_unsafe_account_is_refused(desk, password, role, clients):
 def test_secrets_belong_to_one_workspace_and_its_owner(desk, new_desk):
     desk.user("user")
     assert desk.home.secret("cookie") != new_desk().home.secret("cookie")
-    for name in ("cookie.secret", accounts.FILE_NAME):
+    for name in ("cookie.secret", "state.sqlite"):
         assert (desk.home.root / name).stat().st_mode & 0o077 == 0
 
 

@@ -1,0 +1,85 @@
+"""The tables of the state database that models read, and how they reach DuckDB."""
+
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from warehouse import sql
+from workspace.home import Home
+
+
+@dataclass(frozen=True, eq=False)
+class StateTable:
+    """Rows are added and deleted, but never changed. The sample's are apart from the user's own."""
+
+    name: str
+    # With their types in DuckDB. The first numbers each addition, and the last has its time.
+    columns: dict[str, str]
+
+    @property
+    def no_rows(self) -> str:
+        nulls = sql.listed(f"null::{kind} as {name}" for name, kind in self.columns.items())
+        return f"select {nulls} where false"
+
+    def add(self, home: Home, is_sample: bool, rows: Sequence[Mapping[str, object]]) -> None:
+        """Stores the rows under the next number."""
+        number = next(iter(self.columns))
+        with home.state.transaction():
+            query = f"select coalesce(max({number}), 0) + 1 from {self.name} where is_sample = ?"
+            shared = {"is_sample": is_sample, number: home.state.execute(query, is_sample)[0][0]}
+            home.state.insert(self.name, [{**shared, **row} for row in rows])
+
+    def delete(self, home: Home, is_sample: bool, number: int) -> None:
+        condition = f"is_sample = ? and {next(iter(self.columns))} = ?"
+        home.state.execute(f"delete from {self.name} where {condition}", is_sample, int(number))
+
+    def clear_sample(self, home: Home) -> None:
+        home.state.execute(f"delete from {self.name} where is_sample")
+
+    def version(self, home: Home, is_sample: bool) -> tuple[object, ...]:
+        """Returns a value that changes whenever the rows do, or () while there are none."""
+        number, *_, time = self.columns
+        rows = f"from {self.name} where is_sample = ?1"
+        query = f"select (select count(*) {rows}), {number}, {time} {rows} order by 2 desc limit 1"
+        return next(iter(home.state.execute(query, is_sample)), ())
+
+    def snapshot(self, home: Home, is_sample: bool) -> "Snapshot":
+        version = self.version(home, is_sample)
+        return Snapshot(
+            self, version, _as_arrow(self, home, is_sample, version) if version else None
+        )
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A table's rows at one moment."""
+
+    table: StateTable
+    version: tuple[object, ...]
+    arrow: Any = field(compare=False, repr=False)
+
+    def rows(self, connection: sql.Connection) -> str:
+        """Returns SQL for the rows, which works on this connection only."""
+        if self.arrow is None:
+            return self.table.no_rows
+        connection.register(f"state_{self.table.name}", self.arrow)
+        typed = sql.listed(f"{name}::{kind} as {name}" for name, kind in self.table.columns.items())
+        return f"select {typed} from state_{self.table.name}"
+
+
+@lru_cache(maxsize=4)
+def _as_arrow(table: StateTable, home: Home, is_sample: bool, _version: object) -> Any:
+    # Imported here, so that a workspace without such rows does not wait for it.
+    import pyarrow as pa
+    from pyarrow import json
+
+    # Made from Python's values, an Arrow table would load pandas, which takes a quarter second.
+    cells = sql.listed(f"'{name}', cast({name} as text)" for name in table.columns)
+    query = f"select group_concat(json_object({cells}), char(10)) from {table.name}"
+    lines = home.state.execute(f"{query} where is_sample = ?", is_sample)[0][0]
+    if lines is None:
+        return None
+    as_text = json.ParseOptions(pa.schema([(name, pa.string()) for name in table.columns]))
+    return json.read_json(io.BytesIO(lines.encode()), parse_options=as_text)
