@@ -47,9 +47,8 @@ class StateTable:
 
     def snapshot(self, home: Home, is_sample: bool) -> "Snapshot":
         version = self.version(home, is_sample)
-        return Snapshot(
-            self, version, _as_arrow(self, home, is_sample, version) if version else None
-        )
+        arrow = _as_arrow(self, home, is_sample, version) if version else None
+        return Snapshot(self, version, arrow)
 
 
 @dataclass(frozen=True)
