@@ -1,4 +1,4 @@
-"""The commands that change the imports and the build."""
+"""The commands that change the imports and the build, and the one that backs them up."""
 
 from datetime import datetime
 from pathlib import Path
@@ -127,3 +127,14 @@ def refresh(
         with output.progress() as show:
             build = run(home, as_of, progress=show)
         output.print_build(build, home)
+
+
+def backup(
+    context: typer.Context,
+    file: Annotated[Path, typer.Option("-o", "--output", help="A .zip file.")],
+) -> None:
+    """Write a copy of the whole workspace, also while it is in use."""
+    from etl.backup import write
+
+    write(home_of(context), file)
+    typer.echo(output.printable(f"Wrote {file}. It holds passwords, so keep it private."))

@@ -58,6 +58,13 @@ class Database:
         with self.transaction() as connection:
             connection.executemany(f"insert into {table} ({columns}) values ({marks})", values)
 
+    def as_bytes(self) -> bytes:
+        """Returns the whole database as a file would hold it, unless it is damaged."""
+        with self.transaction() as connection:
+            if connection.execute("pragma quick_check").fetchall() != [("ok",)]:
+                raise Damaged
+            return connection.serialize()
+
     @contextmanager
     def transaction(self) -> Iterator[sqlite3.Connection]:
         """Saves all that this thread changes within it, or nothing. One within another joins it.

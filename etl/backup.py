@@ -1,0 +1,66 @@
+"""A backup: the whole workspace at one moment, as a zip file."""
+
+from contextlib import suppress
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from etl.store import damage
+from etl.store.log import Log
+from warehouse import builds
+from workspace import durable, settings
+from workspace.errors import Refused
+from workspace.home import Home
+
+# Drafts and locks belong to a running process, and only SQLite may open its own files.
+LEFT_OUT = (".*", "*.lock", "state.sqlite*")
+
+
+def write(home: Home, target: Path) -> None:
+    """Waits for a refresh or an import that is running, and makes the next one wait."""
+    target = target.resolve()
+    _check_target(home, target)
+    with home.data_lock:
+        # A damaged workspace must not take the place of its last good backup.
+        damage.refuse(Log.own(home))
+        small_files = _small_files(home)
+        with (
+            durable.replacing(target) as draft,
+            ZipFile(draft, "w", strict_timestamps=False) as archive,
+        ):
+            # Files that are given by their content get the mode 0600.
+            for name, content in small_files.items():
+                archive.writestr(name, content, ZIP_DEFLATED)
+            # Parquet is compressed already.
+            for path in _imports_and_build(home):
+                archive.write(path, path.relative_to(home.root))
+
+
+def _check_target(home: Home, target: Path) -> None:
+    if target.suffix.lower() != ".zip" or target.is_dir():
+        raise Refused("A backup is a file whose name ends in .zip.")
+    if not target.parent.is_dir():
+        raise Refused(f"There is no folder {target.parent}.")
+    if target.is_relative_to(home.root):
+        raise Refused("A backup cannot lie in the workspace. Choose another folder.")
+    inbox = None
+    # A mistake in the settings is no reason to go without a backup.
+    with suppress(Refused):
+        inbox = settings.load(home).inbox(home)
+    if inbox and target.is_relative_to(inbox):
+        raise Refused("A backup cannot lie in the inbox, where a refresh would read it.")
+
+
+def _small_files(home: Home) -> dict[str, bytes]:
+    """Reads the state, the settings and the secrets in one transaction, so that they agree."""
+    with home.state.transaction():
+        paths = [path for path in home.root.iterdir() if not any(map(path.match, LEFT_OUT))]
+        files = {path.name: path.read_bytes() for path in paths if path.is_file()}
+        return files | {home.state.path.name: home.state.as_bytes()}
+
+
+def _imports_and_build(home: Home) -> list[Path]:
+    """Lists folders too, as they carry the modes that keep other users out."""
+    logs = [log.folder for log in (Log.own(home), Log.sample(home)) if log.folder.exists()]
+    build, models = builds.current(home), builds.folder(home)
+    built = [models / name for name in build.file_names] if build else []
+    return sorted([*logs, *(path for log in logs for path in log.rglob("*")), models, *built])
