@@ -18,7 +18,7 @@ def mark(gateway: Gateway, order: sql.Relation, needs: sql.Relation, by: str) ->
     with _while_current(gateway), sql.connect() as connection:
         connection.register("ordered", order.to_arrow_table())
         connection.register("needs", needs.to_arrow_table())
-        lines = connection.execute(
+        lines = connection.sql(
             """select organization_id, variant_id, shop_id,
                 (round(up_to_here) - round(up_to_here - share))::double as quantity,
                 arrival_date::date as expected_date, snapshot_date::date as counted_on,
@@ -32,7 +32,7 @@ def mark(gateway: Gateway, order: sql.Relation, needs: sql.Relation, by: str) ->
                     select organization_id, variant_id, shop_id, restock_qty from needs
                 ) using (organization_id, variant_id)
                 where order_qty > 0 and restock_qty > 0)""",
-            {"by": by},
+            params={"by": by},
         ).to_arrow_table()
         if not lines:
             raise Refused("This order has no quantity above zero.")
