@@ -74,16 +74,15 @@ def before_account_change(home: Home, old: Limits, new: Limits) -> None:
     changed = [name for name in old if old[name] != new.get(name)]
     if not changed:
         return
+    is_unsure = False
     try:
-        digests = settings.load(home).digest
+        record_new(home, settings.load(home).digest, old)
     except Refused:
         # A mistake in the settings must not keep anybody from being limited or removed.
-        digests = None
-    else:
-        record_new(home, digests, old)
+        is_unsure = True
     with SCOPES.editing(home) as users:
         for name in changed:
             user = users.setdefault(name, UserScopes())
-            user.is_unsure = digests is None
+            user.is_unsure = is_unsure
             if name not in new:
                 user.by_digest = dict.fromkeys(user.by_digest, Scope())
