@@ -38,7 +38,7 @@ class ImportWarnings:
         # Later files do not mend these, as they leave alone the fields and orders that they lack.
         messages += [
             f"{record.title}: {note}"
-            for record in reversed(self._imports)
+            for record in reversed(layouts.without_repeated_pulls(self._imports))
             for note in revisions.notes_on_stored(record)
         ]
         if more := len(messages[MOST_NOTED_IMPORTS:]):
@@ -110,7 +110,7 @@ class ImportWarnings:
 
     @cached_property
     def _latest_of_layout(self) -> dict[int, int]:
-        layout_of = layouts.numbers(self._log.history())
+        layout_of = self._log.layout_numbers()
         latest = {layout_of[each.import_id]: each.import_id for each in self._imports}
         return {each.import_id: latest[layout_of[each.import_id]] for each in self._imports}
 

@@ -122,8 +122,10 @@ class _Decision:
         """Without the column that it filters by, a layout no longer fits."""
         columns = layouts.signature(self._cells.header)
         for record in reversed(self._log.imports()):
+            if not record.reading.filters:
+                continue
             mapped = layouts.signature(chain.from_iterable(record.reading.mapping.values()))
-            filtered = [each.column for each in record.reading.filters or []]
+            filtered = [each.column for each in record.reading.filters]
             if mapped <= columns and not layouts.signature(filtered) <= columns:
                 facts = (
                     f"The rows of {record.title} were filtered by {', '.join(filtered)}. This file "

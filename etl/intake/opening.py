@@ -24,7 +24,7 @@ WHOLE_ROWS = [("order_id",), ("current_stock_qty",), ("sale_date", "quantity")]
 
 @contextmanager
 def open_for(log: Log, path: Path, answers: Answers) -> Iterator[Cells]:
-    asked, history = answers.asked, log.history()
+    asked, history = answers.asked, log.layout_history()
     history = [record for record in history if asked.dataset in (None, record.dataset)]
     used = [asked, *(record.reading for record in history)]
     expected = {name for each in used if each.has_header is not False for name in each.columns}

@@ -26,7 +26,7 @@ from workspace.settings import Settings
 
 def layout(log: Log, cells: Cells, asked: Reading, config: Settings) -> Import | None:
     """The import whose mapping is used again."""
-    history = [record for record in log.history() if asked.dataset in (None, record.dataset)]
+    history = [each for each in log.layout_history() if asked.dataset in (None, each.dataset)]
     system = systems.of(cells.header)
     if system and system.columns:
         history = [record for record in history if systems.of(record.header) is system]
@@ -99,7 +99,7 @@ def mapped_alike(log: Log, earlier: Import | None) -> list[Import]:
     """The imports up to `earlier` that have its mapping, the latest for each header."""
     alike = [
         record
-        for record in log.history()
+        for record in log.layout_history()
         if earlier
         and record.import_id <= earlier.import_id
         and (record.dataset, record.reading.mapping) == (earlier.dataset, earlier.reading.mapping)
@@ -109,7 +109,7 @@ def mapped_alike(log: Log, earlier: Import | None) -> list[Import]:
 
 
 def _of_layout(log: Log, earlier: Import) -> list[Import]:
-    layout_of = layouts.numbers(log.history())
+    layout_of = log.layout_numbers()
     own = layout_of[earlier.import_id]
     return [record for record in log.imports() if layout_of[record.import_id] == own]
 

@@ -1,6 +1,7 @@
 """Finds the imports that cannot be read whole, and those that would be lost with them."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from etl.store.log import RECORD, SKIPPED, Log, table_names
 from warehouse import sql
@@ -37,6 +38,8 @@ def found(log: Log) -> list[Damage]:
 
 
 def refuse(log: Log) -> None:
+    """Refuses a damaged log. Whatever changes the log or builds from it begins with this."""
+    log.read_again()
     if damaged := found(log):
         raise Refused(
             f"{' '.join(map(str, damaged))} Restore its folder from a backup, or remove the "
@@ -46,14 +49,17 @@ def refuse(log: Log) -> None:
 
 
 def problem(log: Log, import_id: int, only_rows: bool = False) -> str | None:
-    place = log.place(import_id).relative_to(log.home.root)
+    def shown(name: str) -> Path:
+        return log.place(import_id).relative_to(log.home.root) / name
+
     record = log.record(import_id)
     if record is None:
-        return f"{place / RECORD} is missing or cannot be read"
+        return f"{shown(RECORD)} is missing or cannot be read"
     for name in [name for name in table_names(record) if not (only_rows and name == SKIPPED)]:
-        path, seal = log.table(record, name), record.seals.get(name)
-        if not sql.is_whole_parquet(path) or (seal and not seal.fits(path)):
-            return f"{place / path.name}, from {record.file}, is missing, cut short or changed"
+        file, seal = record.file_of(name), record.seals.get(name)
+        path = log.file_in(import_id, file)
+        if not (seal.fits(path) if seal else sql.is_whole_parquet(Path(path))):
+            return f"{shown(file)}, from {record.file}, is missing, cut short or changed"
     # A removal may be stopped before the rows are handed over, and they may then be lost.
     earlier = record.builds_on
     if earlier and log.is_removed(earlier) and problem(log, earlier, only_rows=True):

@@ -4,6 +4,7 @@ It fits any later file that has those columns, whatever else has been added.
 """
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from etl import spellings
 from etl.store.records import Import
@@ -13,6 +14,11 @@ MOST_COLUMNS = 0.75
 
 def signature(header: Iterable[str]) -> frozenset[str]:
     """A header in whatever order, case and spacing."""
+    return _signature(tuple(header))
+
+
+@lru_cache(maxsize=1000)
+def _signature(header: tuple[str, ...]) -> frozenset[str]:
     named = [column for column in header if not column.startswith("(column ")]
     return frozenset(map(spellings.reduce, named))
 
@@ -38,12 +44,32 @@ def numbers(history: Sequence[Import]) -> dict[int, int]:
     layouts: dict[int, int] = {}
     # Daily exports are all alike, so one of each shape stands for the rest.
     shapes: dict[object, Import] = {}
+    latest: dict[str | None, Import] = {}
     for record in history:
+        before, latest[record.source] = latest.get(record.source), record
+        if before and _is_read_alike(before, record):
+            layouts[record.import_id] = layouts[before.import_id]
+            continue
         known = [each for each in shapes.values() if each.dataset == record.dataset]
         fits = fitting(known, record.header) or _grown_from(record, known)
         layouts[record.import_id] = layouts[fits[-1].import_id] if fits else record.import_id
         shapes[record.dataset, signature(record.header), frozenset(used_columns(record))] = record
     return layouts
+
+
+def without_repeated_pulls(history: Sequence[Import]) -> list[Import]:
+    """Leaves out each pull that says no more about layouts than the next one of its source."""
+    found = []
+    following: dict[str | None, Import] = {}
+    for record in reversed(history):
+        after, following[record.source] = following.get(record.source), record
+        if not (record.source and after and _is_read_alike(record, after)):
+            found.append(record)
+    return found[::-1]
+
+
+def _is_read_alike(one: Import, other: Import) -> bool:
+    return one.header == other.header and vars(one.reading) == vars(other.reading)
 
 
 def _grown_from(record: Import, others: Sequence[Import]) -> list[Import]:

@@ -5,12 +5,18 @@ rows change only to lose a kept column. One that repeats most of an earlier impo
 see settling/overlaps.py.
 """
 
+import os
+import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from pathlib import Path
+from threading import Lock
 
 from pydantic import ValidationError
 
+from etl.store import layouts
 from etl.store.records import DROPPED, Import, Seal
 from warehouse import sql
 from workspace import durable
@@ -23,6 +29,28 @@ RECORD, REMOVED = "record.json", "removed"
 SKIPPED, UNITS, MISSING = "skipped", "units", "missing"
 # Holds the number of the latest import, so that the loss of its whole folder shows.
 LATEST = "latest"
+
+
+@dataclass(frozen=True)
+class _Listing:
+    """A log as it was last read. Every caller gets these same records, and must not change them."""
+
+    # Differs after any change to the log.
+    stamp: object
+    history: list[Import]
+    imports: list[Import]
+
+    @cached_property
+    def layout_history(self) -> list[Import]:
+        return layouts.without_repeated_pulls(self.history)
+
+    @cached_property
+    def layout_numbers(self) -> dict[int, int]:
+        return layouts.numbers(self.history)
+
+
+_LISTINGS: dict[Path, _Listing] = {}
+_LISTING = Lock()
 
 
 @dataclass(frozen=True)
@@ -46,21 +74,24 @@ class Log:
 
     def history(self) -> list[Import]:
         """Every import there has been, oldest first, removed ones too. See also damage.py."""
-        numbers = range(1, self.next_id())
-        records = [record for record in map(self.record, numbers) if record]
-        positions = _positions(numbers, records)
-        for record in records:
-            record.position = positions[record.import_id]
-        return records
+        return list(self._listing().history)
 
     def imports(self) -> list[Import]:
-        history = self.history()
-        replaced = {import_id for record in history for import_id in record.replaces}
-        return [
-            record
-            for record in history
-            if record.import_id not in replaced and not self.is_removed(record.import_id)
-        ]
+        """The imports that are stored, oldest first."""
+        return list(self._listing().imports)
+
+    def layout_history(self) -> list[Import]:
+        """The history, with one pull for each run of pulls that were read alike."""
+        return list(self._listing().layout_history)
+
+    def layout_numbers(self) -> Mapping[int, int]:
+        """For each import of the history, its layout."""
+        return self._listing().layout_numbers
+
+    def read_again(self) -> None:
+        """Has the next reading look at every record, as one may have been restored by hand."""
+        with _LISTING:
+            _LISTINGS.pop(self.folder, None)
 
     def pulls(self, source: str) -> list[Import]:
         return [record for record in self.imports() if record.source == source]
@@ -88,8 +119,10 @@ class Log:
         return {name: (fields, self.rows(record, name)) for name, fields in record.tables.items()}
 
     def next_id(self) -> int:
-        numbers = [int(path.name) for path in self.folder.glob("[0-9]" * 6)]
+        numbers = []
         with suppress(OSError, ValueError):
+            names = os.listdir(self.folder)  # noqa: PTH208
+            numbers += [int(name) for name in names if len(name) == 6 and name.isdecimal()]
             numbers.append(int((self.folder / LATEST).read_bytes()))
         return max(numbers, default=0) + 1
 
@@ -98,6 +131,7 @@ class Log:
         (draft / RECORD).write_text(record.model_dump_json(indent=2), encoding="utf-8")
         self.folder.mkdir(mode=0o700, exist_ok=True)
         durable.publish(draft, self.place(record.import_id))
+        self._note_change()
         # The import is stored, so nothing after this may report a failure.
         with suppress(OSError):
             self.note_latest()
@@ -112,6 +146,7 @@ class Log:
                 record.seals[name] = Seal.of(written)
                 durable.publish(written, self.table(record, name))
         durable.write_text(self.place(record.import_id) / RECORD, record.model_dump_json(indent=2))
+        self._note_change()
         self.delete_outdated_tables(record)
 
     def delete_outdated_tables(self, record: Import) -> None:
@@ -125,20 +160,81 @@ class Log:
         durable.write_text(self.folder / LATEST, str(self.next_id() - 1))
 
     def record(self, import_id: int) -> Import | None:
+        path = self.file_in(import_id, RECORD)
         try:
-            return Import.model_validate_json((self.place(import_id) / RECORD).read_bytes())
+            status = os.stat(path)  # noqa: PTH116
+            return _parsed(path, (status.st_ino, status.st_size, status.st_mtime_ns))
         except (FileNotFoundError, ValidationError):
             return None
 
     def mark_removed(self, import_id: int) -> None:
         self.place(import_id).mkdir(mode=0o700, exist_ok=True)
         durable.mark(self.place(import_id) / REMOVED)
+        self._note_change()
 
     def is_removed(self, import_id: int) -> bool:
-        return (self.place(import_id) / REMOVED).exists()
+        return os.access(self.file_in(import_id, REMOVED), os.F_OK)
 
     def place(self, import_id: int) -> Path:
         return self.folder / f"{import_id:06}"
+
+    def file_in(self, import_id: int, name: str) -> str:
+        """A path as text, for loops over all imports. Making a Path takes longer than using it."""
+        return f"{self.folder}/{import_id:06}/{name}"
+
+    def file_names(self, import_id: int) -> list[str]:
+        try:
+            return os.listdir(self.file_in(import_id, ""))  # noqa: PTH208
+        except OSError:
+            return []
+
+    def _listing(self) -> _Listing:
+        """Reads the records only if the log has changed since this process last did."""
+        with _LISTING:
+            stamp = self._stamp()
+            if self.folder not in _LISTINGS or _LISTINGS[self.folder].stamp != stamp:
+                history = self._read_history()
+                replaced = {import_id for record in history for import_id in record.replaces}
+                imports = [
+                    record
+                    for record in history
+                    if record.import_id not in replaced and not self.is_removed(record.import_id)
+                ]
+                _LISTINGS[self.folder] = _Listing(stamp, history, imports)
+            return _LISTINGS[self.folder]
+
+    def _read_history(self) -> list[Import]:
+        numbers = range(1, self.next_id())
+        records = [record for record in map(self.record, numbers) if record]
+        positions = _positions(numbers, records)
+        return [
+            record
+            if record.position == positions[record.import_id]
+            else record.model_copy(update={"position": positions[record.import_id]})
+            for record in records
+        ]
+
+    def _stamp(self) -> object:
+        try:
+            status = self.folder.stat()
+            # Some file systems keep times too coarsely to tell two quick imports apart.
+            return (status.st_ino, status.st_mtime_ns, len(os.listdir(self.folder)))  # noqa: PTH208
+        except FileNotFoundError:
+            return None
+
+    def _note_change(self) -> None:
+        """Tells other processes by the folder's time, which needs no room on the disk."""
+        self.read_again()
+        with suppress(OSError):
+            os.utime(self.folder, ns=(time.time_ns(), time.time_ns()))
+
+
+@lru_cache(maxsize=200_000)
+def _parsed(path: str, _version: object) -> Import:
+    with open(path, "rb") as file:  # noqa: PTH123
+        record = Import.model_validate_json(file.read())
+    record.position = record.import_id
+    return record
 
 
 def table_names(record: Import) -> list[str]:

@@ -1,8 +1,10 @@
 """What is stored about an import beside its rows. A field that came later has a default."""
 
 import hashlib
+import os
 from collections.abc import Collection
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -72,7 +74,7 @@ class Reading(BaseModel):
     @property
     def kept_columns(self) -> list[str]:
         """As each table of the import has them."""
-        return list(map(kept.stored_as, self.kept_names.values()))
+        return list(map(kept.stored_as, self.kept_names.values())) if self.kept else []
 
     def pinned(self, header: list[str]) -> "Reading":
         """A request to read in just this way, whatever would be suggested or remembered."""
@@ -107,11 +109,14 @@ class Seal(BaseModel):
         status = path.stat()
         return cls(size=status.st_size, saved_ns=status.st_mtime_ns, sha256=digest(path))
 
-    def fits(self, path: Path) -> bool:
+    def fits(self, path: str) -> bool:
         """Only a file that has been written to or copied since is read again."""
-        status = path.stat()
-        is_untouched = (status.st_size, status.st_mtime_ns) == (self.size, self.saved_ns)
-        return is_untouched or digest(path) == self.sha256
+        try:
+            status = os.stat(path)  # noqa: PTH116
+            is_untouched = (status.st_size, status.st_mtime_ns) == (self.size, self.saved_ns)
+            return is_untouched or digest(Path(path)) == self.sha256
+        except OSError:
+            return False
 
 
 class Precedence(BaseModel):
@@ -181,10 +186,10 @@ class Import(BaseModel):
     # Its place in the order of merging, from 1. The log works this out.
     position: int = Field(default=0, exclude=True)
 
-    @property
-    def identity(self) -> tuple[int, str, str, int]:
+    @cached_property
+    def identity(self) -> str:
         """Tells it from an import of the same number in the sample, or in a restored backup."""
-        return (self.import_id, self.sha256, self.added_at.isoformat(), self.revision)
+        return f"{self.import_id} {self.sha256[:16]} {self.added_at.timestamp()} {self.revision}"
 
     @property
     def kept_columns(self) -> list[str]:

@@ -19,6 +19,7 @@ from workspace.errors import Refused
 def remove(log: Log, import_id: int) -> str:
     """Returns what went, in words. A damaged import can be removed too."""
     with log.home.data_lock:
+        log.read_again()
         if not 0 < import_id < log.next_id() or log.is_removed(import_id):
             raise Refused(f"There is no import {import_id}. `orderlens imports` lists them.")
         record = log.record(import_id)
@@ -50,14 +51,14 @@ def delete_removed_rows(log: Log) -> None:
     for import_id in latest.replaces if latest else []:
         if not log.is_removed(import_id):
             log.mark_removed(import_id)
-    # A revision that was stopped halfway leaves files that no record names.
-    for import_id in {int(path.parent.name) for path in log.folder.glob("*/*-*.parquet")}:
-        if record := log.record(import_id):
+    for import_id in range(1, log.next_id()):
+        names = log.file_names(import_id)
+        # A revision that was stopped halfway leaves files that no record names.
+        if any("-" in name for name in names) and (record := log.record(import_id)):
             log.delete_outdated_tables(record)
-    for marker in sorted(log.folder.glob(f"*/{REMOVED}")):
-        files = list(marker.parent.glob("*.parquet"))
-        if files and _hand_over(log, int(marker.parent.name)):
-            for file in files:
+        has_rows = REMOVED in names and any(name.endswith(".parquet") for name in names)
+        if has_rows and _hand_over(log, import_id):
+            for file in list(log.place(import_id).glob("*.parquet")):
                 file.unlink()
 
 
