@@ -16,7 +16,7 @@ from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS, Dataset, LaterFile
 from workspace import settings
-from workspace.fingerprints import fingerprint_of
+from workspace.fingerprints import fingerprint_of, running_fingerprints
 
 
 def table(
@@ -84,9 +84,9 @@ class _HeldRows:
     def _names(self) -> dict[int, str]:
         """What stays depends on the imports up to the one at hand, and on what statuses mean."""
         stages = settings.load(self.log.home).stages.model_dump_json()
-        names, name = {}, fingerprint_of(merge_rules.VERSION, self.zone, stages)
-        for record in sorted(self.imports, key=lambda record: record.position):
-            if not record.tables.keys().isdisjoint(rivals.TABLES):
-                name = fingerprint_of(name, record.identity, record.position)
-                names[record.import_id] = name
-        return names
+        start = fingerprint_of(merge_rules.VERSION, self.zone, stages)
+        records = [each for each in self.imports if each.tables.keys() & rivals.TABLES]
+        records.sort(key=lambda record: record.position)
+        links = tuple((record.identity, record.position) for record in records)
+        names = running_fingerprints(start, links)[1:]
+        return {record.import_id: name for record, name in zip(records, names, strict=True)}

@@ -5,6 +5,7 @@ many came before. A removal or a correction replays the log.
 """
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Protocol
 
@@ -13,7 +14,7 @@ from etl.store.log import Log
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue.datasets import Dataset
-from workspace.fingerprints import fingerprint_of
+from workspace.fingerprints import fingerprint_of, running_fingerprints
 
 
 class HeldRows(Protocol):
@@ -41,11 +42,16 @@ class Steps:
         self._held_rows = held_rows
         self.rule = merge_rules.for_dataset(dataset)
         # For no import, for the first, for the first two, and so on.
-        self.names = [fingerprint_of(merge_rules.VERSION, merge_columns.fields(dataset), zone)]
-        for step, record in enumerate(records):
-            made_from = (self.names[-1], record.identity, record.position, placed[step : step + 1])
-            held = self.held_path(step)
-            self.names.append(fingerprint_of(*made_from, held and held.name))
+        start = fingerprint_of(merge_rules.VERSION, merge_columns.fields(dataset), zone)
+        made_from = tuple(
+            (record.identity, record.position, placing, record.precedence and self._held_name(step))
+            for step, (record, placing) in enumerate(zip_longest(records, placed))
+        )
+        self.names = running_fingerprints(start, made_from)
+
+    def _held_name(self, step: int) -> str | None:
+        path = self.held_path(step)
+        return path.name if path else None
 
     def held_path(self, step: int) -> Path | None:
         if self._held_rows is None:

@@ -126,7 +126,7 @@ def test_a_merged_file_that_is_in_use_fails_no_refresh(desk, monkeypatch):
     unlink = Path.unlink
 
     def refuse_merged(path, missing_ok=False):
-        if path.parent.name == "merged":
+        if path.parent.name == "merged" and path.exists():
             raise PermissionError(13, "The file is being used by another process")
         unlink(path, missing_ok)
 
