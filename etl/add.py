@@ -18,7 +18,7 @@ from etl.questions import Answers
 from etl.settling import corrections, older_exports, overlaps, pulled_units, steps
 from etl.settling.arrival import Arrival
 from etl.sources.cells import Cells
-from etl.store import damage, merge, merged_files, removal
+from etl.store import damage, import_stats, merge, merged_files, removal
 from etl.store.log import MISSING, SKIPPED, UNITS, Log
 from etl.store.records import Import, Reading
 from etl.store.watermarks import NO_WATERMARK
@@ -182,7 +182,9 @@ def contested_orders(log: Log, cells: Cells) -> list[str]:
 
 @contextmanager
 def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Iterator[Arrival]:
-    damage.refuse(log)
+    # A refresh, in which nobody attends, has looked for damage already.
+    if not options.is_unattended:
+        damage.refuse(log)
     config = settings.load(log.home)
     rows = intake.read_rows(
         log, cells, config, answers, options.skip_bad_rows, options.is_unattended
@@ -240,7 +242,9 @@ def _store(arrival: Arrival, counts: dict[str, tuple[int, int]]) -> None:
     connection.execute("drop table typed; drop table cells")
     # The import is stored. If this fails, as on a full disk, the next refresh takes these steps.
     with suppress(OSError, duckdb.Error):
-        removal.delete_removed_rows(log)
+        if record.replaces:
+            removal.delete_removed_rows(log)
+        import_stats.recorded(connection, log, arrival.config.zone)
         imports = log.imports()
         for name in record.tables:
             merged = merge.table(log, imports, datasets.get(name), arrival.config.zone)

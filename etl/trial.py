@@ -7,7 +7,7 @@ from decimal import Decimal
 from etl import fixed_inputs
 from etl.intake import order_rows
 from etl.settling.arrival import Arrival
-from etl.store import merge_columns, outlines, status_words
+from etl.store import import_stats, merge_columns, status_words
 from etl.store.log import Tables
 from warehouse import sql, sql_files
 from warehouse.catalogue.datasets import DATASETS
@@ -138,11 +138,11 @@ class _Models:
                 if name in tables
                 else merge_columns.no_rows(dataset)
             )
-        described = outlines.described([record], {record.import_id: 1})
-        outline = outlines.query(record.import_id, tables, record.added_at)
-        self._inputs["src_imports"] = f"from ({described}) inner join ({outline}) using (import_id)"
-        self._inputs["src_listed_items"] = outlines.NO_LISTED_ITEMS
-        self._inputs["src_vanished_orders"] = outlines.NO_ORDERS
+        numbering = import_stats.numbering([record], {record.import_id: 1})
+        stats = import_stats.query(record, tables)
+        self._inputs["src_imports"] = f"from ({numbering}) inner join ({stats}) using (import_id)"
+        self._inputs["src_listed_items"] = import_stats.NO_LISTED_ITEMS
+        self._inputs["src_vanished_orders"] = import_stats.NO_ORDERS
         of_orders = [f"select company_id, order_id from ({rows})" for _, rows in tables.values()]
         self._inputs["src_order_keys"] = f"""select row_number() over ()::integer as order_key, *
             from (select distinct * from ({" union all ".join(of_orders)}))"""

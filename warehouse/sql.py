@@ -128,6 +128,15 @@ def listed(parts: Iterable[str]) -> str:
     return ", ".join(parts)
 
 
+def integers(numbers: Iterable[int]) -> str:
+    """A list. As one text it is parsed at once, where thousands of literals would take long."""
+    return f"'[{listed(map(str, numbers))}]'::integer[]"
+
+
+def is_among(column: str, numbers: Iterable[int]) -> str:
+    return f"{column} in (select unnest({integers(numbers)}))"
+
+
 def all_of(conditions: Iterable[str]) -> str:
     return f"({' and '.join(['true', *conditions])})"
 

@@ -1,13 +1,13 @@
 """What models read that no model makes: the merged datasets, the settings and the clock."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache, partial
 
 from etl import fixed_inputs
 from etl.build.import_warnings import ImportWarnings
-from etl.store import layouts, marked_orders, merge, outlines, saved_sources
+from etl.store import import_stats, marked_orders, merge, saved_sources
 from etl.store.log import Log
 from etl.store.merge_rules.fields import kept_by
 from etl.store.merged_in_parts import MergedInParts
@@ -69,8 +69,8 @@ def tables(
             for part in keys.parts:
                 query = cache(partial(merged.query, connection, [part]))
                 parts[part][f"src_{name}"] = Table(merged.fingerprint([part]), query)
-    missing = MissingOrders(log, imports)
-    whole["src_vanished_orders"] = _fixed(outlines.NO_ORDERS)
+    missing = MissingOrders(connection, log, imports)
+    whole["src_vanished_orders"] = _fixed(import_stats.NO_ORDERS)
     if missing.exist:
         unsure = missing.whole_orders(Fate.UNSURE)
         whole["src_vanished_orders"] = Table(
@@ -78,14 +78,18 @@ def tables(
         )
         _leave_out_deleted(connection, keys, missing, Inputs(whole, parts))
 
-    with_stages = [record for record in imports if DATASETS[record.dataset].has_stages]
-    files = partial(_files, connection, log, layouts.numbers(log.history()), config.zone)
-    whole["src_imports"] = files(with_stages)
-    listed_items = partial(outlines.listed_items, log, with_stages)
-    whole["src_listed_items"] = Table(whole["src_imports"].fingerprint, listed_items)
+    with_stages, layout_of = import_stats.imports_of(log), log.layout_numbers()
+    stats = cache(partial(import_stats.recorded, connection, log, config.zone))
+    whole["src_imports"] = _imports(with_stages, layout_of, stats)
     for part in keys.parts:
         touching = [each for each in with_stages if part in keys.placings[each.import_id].parts]
-        parts[part]["src_imports"] = files(touching)
+        parts[part]["src_imports"] = _imports(touching, layout_of, stats)
+    lists = import_stats.open_lists(log)
+    whole["src_listed_items"] = Table(
+        fingerprint_of([record.identity for record in lists]),
+        cache(partial(import_stats.listed_items, connection, log, lists)),
+    )
+    has_rows |= {"src_listed_items": bool(lists), "src_vanished_orders": missing.exist}
     return Inputs(whole, parts, has_rows, custom_columns)
 
 
@@ -115,29 +119,21 @@ def _contents(connection: sql.Connection, keys: Keys, orders: str) -> dict[int, 
 
 def _without(table: Table, condition: str, orders: str, content: object) -> Table:
     def query() -> str:
-        return f"""select kept.* from ({table.query()}) as kept anti join ({orders}) as deleted
-            on kept.company_id = deleted.company_id and kept.order_id = deleted.order_id
-            and {condition}"""
+        is_deleted = f"""exists (from ({orders}) as deleted
+            where kept.company_id = deleted.company_id and kept.order_id = deleted.order_id)"""
+        return f"from ({table.query()}) as kept where not ({is_deleted} and {condition})"
 
     return Table(fingerprint_of(table.fingerprint, content), query)
 
 
-def _files(
-    connection: sql.Connection,
-    log: Log,
-    layout_of: dict[int, int],
-    zone: str,
-    records: list[Import],
+def _imports(
+    records: list[Import], layout_of: Mapping[int, int], stats: Callable[[], str]
 ) -> Table:
-    described = outlines.described(records, layout_of)
-
-    @cache
-    def query() -> str:
-        outlined = outlines.stored(connection, log, records, zone)
-        return f"from ({described}) inner join ({outlined}) using (import_id)"
-
-    identities = [record.identity for record in records]
-    return Table(fingerprint_of(outlines.VERSION, described, identities), query)
+    numbering = import_stats.numbering(records, layout_of)
+    return Table(
+        fingerprint_of(import_stats.VERSION, numbering, [record.identity for record in records]),
+        lambda: f"from ({numbering}) inner join ({stats()}) using (import_id)",
+    )
 
 
 def skipped_imports(warnings: ImportWarnings) -> dict[str, Table]:

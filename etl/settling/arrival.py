@@ -64,7 +64,8 @@ class Arrival:
     @property
     def pulls(self) -> list[Import]:
         """The earlier ones of its source."""
-        return [each for each in self.others if self.pull and each.source == self.record.source]
+        source = self.record.source
+        return [each for each in self.others if each.source == source] if self.pull else []
 
     @cached_property
     def _layout_of(self) -> dict[int, int]:

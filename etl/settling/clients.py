@@ -81,7 +81,7 @@ def _settle_other_clients(arrival: Arrival) -> None:
 
 def _accept_changes_of_hands(arrival: Arrival) -> None:
     """An order has moved if its own source gives it another client and the same order day."""
-    given = missing_orders.clients_given_by(arrival.log, arrival.pulls)
+    given = missing_orders.clients_given_by(arrival.connection, arrival.log, arrival.pulls)
     if not given or "order_date" not in arrival.fields:
         return
     arrival.connection.execute(f"""delete from clashes where (company_id, order_id) in (

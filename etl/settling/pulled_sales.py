@@ -8,8 +8,8 @@ from warehouse.catalogue.datasets import POSITION_SQL
 def complete(arrival: Arrival) -> None:
     if not (arrival.pull and arrival.pulls):
         return
-    positions = sql.listed(str(each.position) for each in arrival.pulls)
-    own = f"from ({arrival.old('sales')}) where last_import in ({positions})"
+    is_own = sql.is_among("last_import", [each.position for each in arrival.pulls])
+    own = f"from ({arrival.old('sales')}) where {is_own}"
     if not arrival.pull.is_partial:
         _keep_start_of_first_day(arrival, own)
     if "quantity" in arrival.fields:

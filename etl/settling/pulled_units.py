@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from etl.problems import Question
 from etl.settling import open_lists, pulled_sales, sales_days
 from etl.settling.arrival import Arrival
-from etl.store import units
+from etl.store import rollups, units
 from etl.store.log import UNITS
 from etl.store.order_keys import OF_ORDERS
 from warehouse import sql
@@ -122,7 +122,10 @@ def _hash_units(arrival: Arrival) -> None:
         bad_rows = f"union all select {_bad_unit(arrival)}, {_bad_row(arrival)} from skipped"
     earlier = "select 0::ubigint as unit, 0::ubigint as content, 0 as import_id where false"
     if arrival.pulls:
-        earlier = sql.read_parquet(*(arrival.log.table(each, UNITS) for each in arrival.pulls))
+        log, name = arrival.log, f"units of {record.source}"
+        earlier = rollups.rows(
+            arrival.connection, log, name, arrival.pulls, lambda pull: log.rows(pull, UNITS)
+        )
     arrival.connection.execute(f"""
         create table fetched_units as
         with hashed as (

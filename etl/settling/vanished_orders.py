@@ -6,8 +6,8 @@ from etl.problems import NoteKind, Question
 from etl.settling import open_lists
 from etl.settling.arrival import Arrival
 from etl.store import missing_orders
+from etl.store.import_stats import NO_ORDERS
 from etl.store.missing_orders import Fate
-from etl.store.outlines import NO_ORDERS
 from warehouse import sql
 from warehouse.catalogue.datasets import PROGRESS_TIMES, PROMISES
 from workspace.plurals import counted
@@ -66,7 +66,7 @@ def _no_longer_given(arrival: Arrival, before: str) -> str:
     is_whole = not (arrival.pull.is_partial or open_lists.has_lost_orders(arrival))
     known = f"select company_id, order_id from ({before})"
     if is_whole:
-        known = missing_orders.given_by(arrival.log, arrival.pulls)
+        known = missing_orders.given_by(arrival.connection, arrival.log, arrival.pulls)
     given = "select company_id, order_id from typed"
     if arrival.record.skipped_rows:
         given += " union all select company_id, order_id from skipped"
@@ -83,13 +83,13 @@ def _missing_as_orders(arrival: Arrival) -> str:
     """A source of lines or events does not ask again about what a source of orders has lost."""
     if arrival.dataset.name == "orders":
         return NO_ORDERS
-    lists = missing_orders.MissingOrders(arrival.log, arrival.others)
+    lists = missing_orders.MissingOrders(arrival.connection, arrival.log, arrival.others)
     return " union ".join(lists.whole_orders(fate) for fate in (Fate.UNSURE, Fate.DELETED))
 
 
 def _passed_on(arrival: Arrival) -> str:
     """An order whose number now belongs to another client is no longer the source's to delete."""
-    given = missing_orders.clients_given_by(arrival.log, arrival.pulls)
+    given = missing_orders.clients_given_by(arrival.connection, arrival.log, arrival.pulls)
     if not given:
         return NO_ORDERS
     return f"""select company_id, order_id from ({arrival.old("orders")})
@@ -169,7 +169,7 @@ def complete(arrival: Arrival) -> bool:
         connection.execute(f"""insert into missing by name
             select distinct company_id, order_id, false as is_missing, '{Fate.UNSURE}' as fate
             from set_aside
-            semi join ({missing_orders.given_by(arrival.log, arrival.pulls)})
+            semi join ({missing_orders.given_by(arrival.connection, arrival.log, arrival.pulls)})
                 using (company_id, order_id)""")
     before = missing_orders.latest_list(arrival.log, arrival.pulls)
     differences = f"""(from missing except from ({before}))

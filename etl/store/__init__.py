@@ -1,1 +1,1 @@
-"""The import log, and the merged datasets and outlines that are cached from it."""
+"""The import log, and the merged datasets and import stats that are cached from it."""

@@ -1,6 +1,6 @@
 """The cache in the workspace's folder `merged`."""
 
-from etl.store import merge, outlines
+from etl.store import merge, rollups
 from etl.store.log import Log
 from etl.store.order_keys import OF_ORDERS, Keys
 from warehouse.catalogue.datasets import DATASETS
@@ -20,6 +20,6 @@ def delete_unused(log: Log) -> None:
         ]
         tables = [merge.table(log, keyed, dataset, zone, keys) for dataset in DATASETS.values()]
         in_use = {path for merged in tables for path in merged.files_in_use()}
-        in_use |= {outlines.path(log, record, zone) for record in imports} | keys.files_in_use()
+        in_use |= rollups.files_in_use(log) | keys.files_in_use()
         for path in set(log.home.folder("merged").iterdir()) - in_use:
             durable.delete(path, log.home.folder("tmp"))

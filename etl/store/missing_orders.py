@@ -7,9 +7,9 @@ merged tables, so an order is back as soon as it is off the list.
 from collections.abc import Sequence
 from enum import StrEnum, auto
 
-from etl.store import saved_sources, units
+from etl.store import rollups, saved_sources, units
+from etl.store.import_stats import NO_ORDERS
 from etl.store.log import MISSING, Log
-from etl.store.outlines import NO_ORDERS
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue.datasets import Dataset
@@ -37,26 +37,36 @@ def _with_latest_list(pulls: Sequence[Import]) -> Import | None:
     return next((each for each in reversed(pulls) if each.missing_orders is not None), None)
 
 
-def given_by(log: Log, pulls: Sequence[Import]) -> str:
-    """SQL for every order that the pulls have stored a row of."""
-    files = [log.table(each, next(iter(each.tables))) for each in pulls]
-    return f"select distinct company_id, order_id {sql.read_parquet_by_name(*files)}"
+def given_by(connection: sql.Connection, log: Log, pulls: Sequence[Import]) -> str:
+    """SQL for every order that a source's pulls have stored a row of."""
+    return f"select distinct company_id, order_id from ({_pulled_orders(connection, log, pulls)})"
 
 
-def clients_given_by(log: Log, pulls: Sequence[Import]) -> str | None:
+def clients_given_by(connection: sql.Connection, log: Log, pulls: Sequence[Import]) -> str | None:
     """SQL for each order with each client that the pulls have given it, if they name clients."""
-    naming = [each for each in pulls if "client_id" in each.tables.get("orders", [])]
-    if not naming:
+    if not any(map(_names_clients, pulls)):
         return None
-    rows = sql.read_parquet_by_name(*(log.table(each, "orders") for each in naming))
-    return f"select distinct company_id, order_id, client_id {rows}"
+    return f"select distinct * from ({_pulled_orders(connection, log, pulls)})"
+
+
+def _names_clients(record: Import) -> bool:
+    return "client_id" in record.tables.get("orders", [])
+
+
+def _pulled_orders(connection: sql.Connection, log: Log, pulls: Sequence[Import]) -> str:
+    def orders_of(record: Import) -> str:
+        client = "client_id" if _names_clients(record) else "null::varchar as client_id"
+        rows = log.rows(record, next(iter(record.tables)))
+        return f"select distinct company_id, order_id, {client} {rows}"
+
+    return rollups.rows(connection, log, f"orders of {pulls[0].source}", pulls, orders_of)
 
 
 class MissingOrders:
     """What the lists of all sources come to."""
 
-    def __init__(self, log: Log, imports: Sequence[Import]) -> None:
-        self._log, self._imports = log, imports
+    def __init__(self, connection: sql.Connection, log: Log, imports: Sequence[Import]) -> None:
+        self._connection, self._log, self._imports = connection, log, imports
         self._pulls: dict[str, list[Import]] = {}
         for record in imports:
             if record.source:
@@ -95,7 +105,7 @@ class MissingOrders:
                 filling = [each for each in self._imports if dataset.name in each.tables]
                 positions = [each.position for each in self._pulls[source]]
                 is_own = units.is_only_its_own(dataset, record, filling)
-                condition = f"{is_own} and list_contains({positions}, last_import)"
+                condition = f"{is_own} and {sql.is_among('last_import', positions)}"
                 found[condition] = self._listed(source, Fate.DELETED)
         return found
 
@@ -105,5 +115,5 @@ class MissingOrders:
 
     def _still_given(self, source: str) -> str:
         pulls = self._pulls[source]
-        return f"""from ({given_by(self._log, pulls)})
+        return f"""from ({given_by(self._connection, self._log, pulls)})
             anti join ({latest_list(self._log, pulls)}) using (company_id, order_id)"""

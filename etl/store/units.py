@@ -52,5 +52,7 @@ def is_only_its_own(dataset: Dataset, record: Import, earlier: list[Import]) -> 
     fields = set(record.tables[dataset.name])
     pulls = [each.position for each in earlier if each.source == record.source]
     outdone = [each.position for each in earlier if set(each.tables[dataset.name]) <= fields]
-    imports = "[import_of(arrival), last_import]"
-    return f"list_has_any({imports}, {pulls}) and list_has_all({[*pulls, *outdone]}, {imports})"
+    first_and_last = ("import_of(arrival)", "last_import")
+    was_pulled = sql.any_of(sql.is_among(name, pulls) for name in first_and_last)
+    is_outdone = [sql.is_among(name, {*pulls, *outdone}) for name in first_and_last]
+    return sql.all_of([was_pulled, *is_outdone])

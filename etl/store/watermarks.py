@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from etl.store import outlines
+from etl.store import import_stats
 from etl.store.log import Log, Tables
 from etl.store.records import Import
 from warehouse import sql, sql_files
@@ -27,21 +27,20 @@ def of(
     A stray date is none. It is told by the other files of the same layout and clients.
     """
     models = sql_files.models()
-    layouts = sql.listed(
-        f"({each.import_id}, {layout_of[each.import_id]})" for each in [*stored, record]
-    )
+    numbering = import_stats.numbering([*stored, record], layout_of)
     found = connection.execute(f"""
         with stg_imports as materialized (
-            select *, import_id as import_no from (
-                {outlines.stored(connection, log, stored, zone)}
+            select * replace (import_id as import_no) from (
+                from ({import_stats.recorded(connection, log, zone)})
+                where import_id <> {record.import_id}
                 union all by name
-                from ({outlines.query(record.import_id, tables, record.added_at)}))),
-        own as (select clients as own_clients from stg_imports where import_id = {record.import_id}),
+                from ({import_stats.query(record, tables)}))
+            inner join ({numbering}) using (import_id)),
+        own as (
+            select clients as own_clients from stg_imports where import_id = {record.import_id}),
         stg_feed_imports as (
             select import_no, 2 * layout + list_has_any(clients, own_clients)::integer as feed_no
-            from stg_imports
-            inner join (values {layouts}) as layouts (import_no, layout) using (import_no)
-            cross join own),
+            from stg_imports cross join own),
         stg_import_times as ({models["stg_import_times"].text}),
         stg_stray_limits as ({models["stg_stray_limits"].text})
         select import_no, epoch(max(moment)) from stg_import_times

@@ -1,4 +1,4 @@
--- One row per import of orders, lines or events: its outline. import_no is its place in the merge.
+-- One row per import of orders, lines or events: its figures. import_no is its place in the merge.
 -- A part sees only the imports that touch it.
 -- model: global, view
 -- key: import_no

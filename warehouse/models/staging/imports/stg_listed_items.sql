@@ -7,3 +7,4 @@ select
     order_id,
     line_id
 from src_listed_items
+inner join src_imports using (import_id)

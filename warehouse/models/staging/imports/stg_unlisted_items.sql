@@ -3,6 +3,7 @@
 -- listed_until is how far the last list that held it reached.
 -- model: global, stored
 -- key: order_key, line_id
+-- needs: src_listed_items or src_vanished_orders
 with lists as (
     select
         feed_no,

@@ -1,0 +1,130 @@
+"""What is recorded of each import of orders, lines or events when it is added: whom it holds, which
+words it uses, and its first and last times.
+
+Staging works out each client's watermark from these, so that no refresh reads the imports' rows.
+They are a cache, which is recorded again after a removal or a change of time zone.
+"""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from etl.store import rollups, status_words
+from etl.store.log import SKIPPED, Log, Tables
+from etl.store.records import Import, Reading
+from warehouse import sql
+from warehouse.catalogue.datasets import DATASETS, STAGE_TIMES
+
+VERSION = 2
+# Five orders can be stray, and the next shows that they are.
+ORDERS_AT_EACH_END = 8
+# Enough to tell whether a client's files hold the 100 orders that stray dates take.
+COUNTED_ORDERS = 100
+NO_ORDERS = "select null::varchar as company_id, null::varchar as order_id where false"
+NO_LISTED_ITEMS = f"select 0 as import_id, *, null::varchar as line_id from ({NO_ORDERS})"
+
+
+def query(record: Import, tables: Tables) -> str:
+    """SQL for the one row of an import that has these tables."""
+
+    def gathered(name: str, sql_type: str) -> str:
+        found = [f"select {name} from ({rows})" for has, rows in tables.values() if name in has]
+        values = " union all ".join(found) or f"select null::{sql_type} as {name}"
+        return f"""(select coalesce(list({name} order by {name}), [])
+            from (select distinct {name} from ({values}) where {name} is not null))"""
+
+    fields, rows = next(iter(tables.values()))
+    client = "coalesce(client_id, 'unknown')" if "client_id" in fields else "'unknown'"
+    every_field = {name for names, _ in tables.values() for name in names}
+    stages = [number for number, name in enumerate(STAGE_TIMES, start=1) if name in every_field]
+    return f"""
+        with spans as materialized ({_spans(tables, record.added_at)}),
+        ends as (
+            (from spans order by last_at desc, company_id, order_id limit {ORDERS_AT_EACH_END})
+            union
+            (from spans order by first_at, company_id, order_id limit {ORDERS_AT_EACH_END})),
+        holders as (
+            select distinct home_company(company_id, client_id) as company_id, client_id
+            from (select distinct company_id, {client} as client_id from ({rows})))
+        select {record.import_id} as import_id,
+            {sql.literal(record.added_at)}::timestamptz as added_at,
+            {sql.literal(record.source) if record.source else "null"}::varchar as pulled_from,
+            {max(stages, default=0)} as last_column_no,
+            {"status_date" in every_field} as has_status_dates,
+            {record.lists_all_open} as lists_all_open, {record.is_backfill} as is_backfill,
+            {status_words.given(record.reading, "order_status")} as status_words,
+            {status_words.given(record.reading, "state")} as state_words,
+            (select coalesce(list(holders order by holders), []) from holders) as clients,
+            {gathered("order_status", "varchar")} as statuses,
+            {gathered("state", "varchar")} as states,
+            (select coalesce(list(ends order by ends), []) from ends) as ends,
+            (select coalesce(min(hash(company_id, order_id), {COUNTED_ORDERS}), []) from spans)
+                as some_orders"""
+
+
+def _spans(tables: Tables, added_at: datetime) -> str:
+    """Each order's first and last time. One that was still to come says nothing of the file."""
+    parts = [f"select *, null::timestamptz as first_at, first_at as last_at from ({NO_ORDERS})"]
+    for fields, rows in tables.values():
+        times = [name for name in (*STAGE_TIMES, "status_date", "event_ts") if name in fields]
+        if times:
+            instants = sql.listed(f"instant({name}) as {name}" for name in times)
+            past = sql.listed(
+                f"if({name} <= {sql.literal(added_at)}, {name}, null)" for name in times
+            )
+            parts.append(f"""select company_id, order_id, least({past}), greatest({past})
+                from (select company_id, order_id, {instants} from ({rows}))""")
+    return f"""
+        select company_id, order_id, min(first_at) as first_at, max(last_at) as last_at
+        from ({" union all ".join(parts)}) as times
+        group by all having max(times.last_at) is not null"""
+
+
+def imports_of(log: Log) -> list[Import]:
+    return [record for record in log.imports() if DATASETS[record.dataset].has_stages]
+
+
+def recorded(connection: sql.Connection, log: Log, zone: str) -> str:
+    """SQL for all imports' rows, after recording any that lack. The caller holds the data lock."""
+    if not (records := imports_of(log)):
+        blank = Import.model_construct(import_id=0, added_at=datetime.min, reading=Reading())
+        return f"from ({query(blank, {'orders': ([], NO_ORDERS)})}) where false"
+
+    def row_of(record: Import) -> str:
+        return query(record, log.tables(record))
+
+    name = f"import stats {VERSION} in {zone}"
+    return rollups.rows(connection, log, name, records, row_of, most_outside=0)
+
+
+def numbering(records: Sequence[Import], layout_of: Mapping[int, int]) -> str:
+    """SQL for each of these imports' place in the merge, as import_no, and its layout."""
+    return f"""select unnest({sql.integers(each.import_id for each in records)}) as import_id,
+        unnest({sql.integers(each.position for each in records)}) as import_no,
+        unnest({sql.integers(layout_of[each.import_id] for each in records)}) as layout"""
+
+
+def open_lists(log: Log) -> list[Import]:
+    """The imports of the layouts that list all open orders."""
+    records = imports_of(log)
+    if not any(record.lists_all_open for record in records):
+        return []
+    layout_of = log.layout_numbers()
+    of_lists = {layout_of[record.import_id] for record in records if record.lists_all_open}
+    return [record for record in records if layout_of[record.import_id] in of_lists]
+
+
+def listed_items(connection: sql.Connection, log: Log, records: Sequence[Import]) -> str:
+    """SQL for the orders and lines in each of these lists. The caller holds the data lock."""
+
+    def items_of(record: Import) -> str:
+        has_lines = "line_id" in record.tables.get("order_lines", [])
+        line, table = ("line_id", "order_lines") if has_lines else ("null", "orders")
+        return " union all ".join(
+            f"""select {record.import_id} as import_id, company_id, order_id,
+            {line}::varchar as line_id {log.rows(record, name)}"""
+            for name in ([table, SKIPPED] if record.skipped_rows else [table])
+        )
+
+    if not records:
+        return NO_LISTED_ITEMS
+    return rollups.rows(connection, log, "listed items", records, items_of)
