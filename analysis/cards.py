@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from analysis import words
 from analysis.figures import Row
 from analysis.words import Sentence
+from warehouse.metrics import MEASURES
 from warehouse.metrics.columns import Unit
-from warehouse.metrics.measures import MEASURES, Better
+from warehouse.metrics.measures import Better
 from workspace.plurals import counted
 
 

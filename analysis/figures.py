@@ -45,7 +45,9 @@ class Query:
         return gateway.query(*self.as_sql(gateway))
 
     def as_sql(self, gateway: Gateway) -> tuple[str, dict[str, object], Span | None]:
-        text, values, days = selection.as_sql(gateway, self.report, self.selection, self.by)
+        text, values, days = selection.as_sql(
+            gateway, reports.get(self.report), self.selection, self.by
+        )
         for refinement in self.refinements:
             text = f"with report as ({text}) {refinement}"
         return text, values | dict(self.values), days
@@ -53,12 +55,11 @@ class Query:
     def columns(self, gateway: Gateway) -> Mapping[str, Column]:
         """What the names in its rows mean. A report's own `state` is not the user's column."""
         report = reports.get(self.report)
-        own = {*report.own_dimensions, *report.keys}
         shown = gateway.dimensions if report.shows_kept else self.by
         return catalogue.COLUMNS | {
             name: dimension
             for name, dimension in gateway.dimensions.items()
-            if name in shown and name not in own
+            if name in shown and name not in report.own_columns
         }
 
 
@@ -157,12 +158,12 @@ class Figures:
 
     def has_any(self, report: str) -> bool:
         """Whether there is anything for a report to read, whatever is selected."""
-        return _has_rows(self.gateway, reports.get(report).rows)
+        return _has_rows(self.gateway, reports.get(report).fact.view)
 
     @property
     def has_undated_orders(self) -> bool:
         """Whatever is selected. Few workspaces have any, and counting them reads every order."""
-        return _has_rows(self.gateway, "mart_undated_orders")
+        return _has_rows(self.gateway, "mart_service where due_date is null")
 
     def count(self, query: Query) -> int:
         return int(self.fetch(query.refined("select count(*) from report")).values[0][0])
@@ -186,8 +187,8 @@ def _fetch(gateway: Gateway, query: Query, limit: int | None) -> Result:
 
 
 @lru_cache(maxsize=500)
-def _has_rows(gateway: Gateway, mart: str) -> bool:
-    return bool(gateway.query(f"select 1 from {mart} limit 1").fetchall())
+def _has_rows(gateway: Gateway, rows: str) -> bool:
+    return bool(gateway.query(f"select 1 from {rows} limit 1").fetchall())
 
 
 @lru_cache(maxsize=500)

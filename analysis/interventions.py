@@ -5,8 +5,8 @@ from analysis.cards import Card, Headline
 from analysis.chart_data import Bar, Point, Ranking, Series, TimeChart
 from analysis.figures import Figures
 from analysis.words import Strong
+from warehouse.metrics import MEASURES
 from warehouse.metrics.dimensions import UNKNOWN
-from warehouse.metrics.measures import MEASURES
 from workspace.plurals import counted
 
 MOST_BARS = 8

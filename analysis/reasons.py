@@ -6,8 +6,8 @@ from analysis import chart_data, service, words
 from analysis.chart_data import Bar, Ranking
 from analysis.figures import Figures, Row
 from analysis.words import Sentence, Strong
+from warehouse.metrics import MEASURES
 from warehouse.metrics.dimensions import UNKNOWN
-from warehouse.metrics.measures import MEASURES
 from workspace.plurals import counted
 
 MOST_BARS, MOST_STEPS = 14, 6

@@ -4,7 +4,7 @@ from analysis import chart_data, segments, service, words
 from analysis.chart_data import Bar, Cell, HeatMap, Ranking
 from analysis.figures import Figures, Query, Row
 from warehouse import sql
-from warehouse.metrics.measures import MEASURES
+from warehouse.metrics import MEASURES
 
 MONTHS = "month"
 MOST_ROWS, MOST_COLUMNS = 25, 12

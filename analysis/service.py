@@ -8,7 +8,7 @@ from analysis.chart_data import Bar, Point, Ranking, Series, Style, TimeChart
 from analysis.figures import Figures, Row
 from analysis.words import Sentence, Strong
 from warehouse import sql
-from warehouse.metrics.measures import MEASURES
+from warehouse.metrics import MEASURES
 from workspace.plurals import counted
 
 RATE_COLOURS = {

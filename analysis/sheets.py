@@ -45,7 +45,7 @@ class Sheet:
         else:
             when = scope.period(figures)
         sample = ["Sample data"] if gateway.build.is_sample else []
-        clock = scope.clock(figures) if report.has_durations else []
+        clock = scope.clock(figures) if report.durations else []
         filters = scope.filters(figures, report.level is Level.POSITION)
         return [self.title, when, *filters, *clock, *sample]
 

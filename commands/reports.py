@@ -54,7 +54,7 @@ def report(
     if (first or last or period) and not reports.get(name).dated_by:
         raise Refused(f"The report {name} takes no period. Leave out --from, --to and --period.")
     is_working = clock is ClockName.working
-    if is_working and not reports.get(name).has_durations:
+    if is_working and not reports.get(name).durations:
         raise Refused(f"The report {name} has no times in working hours. Leave out --clock.")
     with _gateway(context, user) as gateway:
         chosen = _selection(gateway, first, last, period, compare, where)

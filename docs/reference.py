@@ -9,10 +9,10 @@ from warehouse import selection, sql_files
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.catalogue.details import DETAILS
 from warehouse.gateway import Gateway
+from warehouse.metrics import FACTS, MEASURES
 from warehouse.metrics.columns import Column
 from warehouse.metrics.dimensions import DIMENSIONS, PASSES_THROUGH
-from warehouse.metrics.measures import MEASURES
-from warehouse.reports import PLAIN_LIST, REPORTS
+from warehouse.reports import REPORTS
 from workspace.home import Home
 
 NOTICE = "<!-- Written by `python -m docs.reference`. Change the code, then run that. -->"
@@ -74,7 +74,6 @@ def _reports(gateway: Gateway) -> list[str]:
         "[Your own columns](own-columns.md) are dimensions too.",
     ]
     for name, report in REPORTS.items():
-        source = sql_files.models()[report.rows].text if report.text == PLAIN_LIST else report.text
         shared = of_orders if report.is_about_orders else ()
         own = [each for each in report.groupings() if each not in shared]
         dimensions = ["the order dimensions"] if shared else []
@@ -87,9 +86,9 @@ def _reports(gateway: Gateway) -> list[str]:
             f"- Dimensions: {', and '.join(dimensions)}.",
             f"- Columns: {_names(selection.run(gateway, name).columns)}.",
         ]
-        if report.has_durations:
+        if report.durations:
             facts.append("- Takes `--clock working`.")
-        parts += [f"## `{name}`", sql_files.description(source), "\n".join(facts)]
+        parts += [f"## `{name}`", report.description, "\n".join(facts)]
     return parts
 
 
@@ -131,11 +130,22 @@ def _models(gateway: Gateway) -> list[str]:
         )
         for name, model in models.items()
     ]
+    facts = [
+        (
+            f"`{fact.view}`",
+            models[fact.view].description,
+            _names(each.name for each in fact.measures),
+        )
+        for fact in FACTS
+    ]
     checks = [
         (f"`{name}`", check.severity, check.message) for name, check in sql_files.checks().items()
     ]
     return [
         *parts,
+        "## Fact views",
+        "Most reports are a choice of one fact view's [measures](columns.md#measures).",
+        _table(("Fact view", "Rows", "Measures"), facts),
         "## Checks",
         "An error stops the refresh, and the last build stays live. `orderlens checks` also lists "
         "the warnings `inbox`, with the inbox's files that were left alone, `sources`, with the "

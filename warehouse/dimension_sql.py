@@ -1,4 +1,4 @@
-"""Where a report finds a dimension: in its own rows, or in a mart that is joined only if needed."""
+"""Where a report finds a column: in its fact view, or in a model that is joined only if needed."""
 
 from collections.abc import Mapping, Sequence
 
@@ -7,7 +7,7 @@ from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import POSITION
 from warehouse.gateway import Gateway
 from warehouse.metrics.dimensions import (
-    OF_OPEN_ORDERS,
+    CHANNELS,
     OPEN_ORDERS,
     ORDERS,
     PASSES_THROUGH,
@@ -17,7 +17,7 @@ from warehouse.metrics.dimensions import (
     Dimension,
     Level,
 )
-from warehouse.reports import Report
+from warehouse.reports.kinds import Report
 
 # Before a filter's name, it means the report's own column even if the user has kept one so named.
 # It also gives a second filter on steps, which holds beside the first.
@@ -38,14 +38,26 @@ class DimensionSql:
         return " ".join(self._joins.values())
 
     def column(self, name: str) -> str:
-        return f"facts.{name}" if self._is_own(name) else self._shared(name)
+        return self._own(name) if name in self._report.own_columns else self._shared(name)
+
+    def borrowed(self) -> list[str]:
+        """The columns that the report's SQL names, and that its fact view gets from joins."""
+        names = filter(self._report.fact.join_for, self._report.words)
+        return [f"{self._own(name)} as {name}" for name in names]
+
+    def _own(self, name: str) -> str:
+        join = self._report.fact.join_for(name)
+        if not join:
+            return f"facts.{name}"
+        self._joined(join.kind, join.model, *join.keys)
+        return join.sql[name]
 
     def _shared(self, name: str) -> str:
         dimension, level = self._gateway.dimensions[name], self._report.level
         if not dimension.is_kept and level is Level.POSITION:
             return f"facts.{name}"
-        if not dimension.is_kept and Level.ORDER in dimension.levels:
-            is_open = dimension.source == ORDERS and self._report.rows in OF_OPEN_ORDERS
+        if Level.ORDER in dimension.levels and dimension.source in (ORDERS, CHANNELS):
+            is_open = dimension.source == ORDERS and self._report.fact.is_of_open_orders
             mart = OPEN_ORDERS if is_open else dimension.source
             return f"{self._joined('inner', mart, 'order_key')}.{name}"
         return f"coalesce({self._nullable(dimension)}, '{UNKNOWN}')"
@@ -56,9 +68,9 @@ class DimensionSql:
             return f"{self._joined('left', kept.POSITIONS_MART, *POSITION)}.{stored}"
         if Level.PRODUCT in dimension.levels:
             return f"{self._joined('left', PRODUCTS, 'client_id', 'variant_id')}.{stored}"
-        if not dimension.is_kept:
+        if Level.ORDER not in dimension.levels:
             return f"facts.{stored}"
-        of_order = f"{self._joined('left', kept.ORDERS_MART, 'order_key')}.{stored}"
+        of_order = f"{self._joined('left', dimension.source, 'order_key')}.{stored}"
         is_its_own = level in ROWS_OF_ORDERS and level in dimension.levels
         if is_its_own and filter_values.is_mixed(self._gateway, dimension.name):
             return f"coalesce(facts.{stored}, {of_order})"
@@ -70,7 +82,7 @@ class DimensionSql:
             if name.removeprefix(OWN) == PASSES_THROUGH:
                 found.append(self._passes_through(wanted))
             elif self._filters_its_own(name):
-                found.append(self._is_among(f"facts.{name.removeprefix(OWN)}", wanted))
+                found.append(self._is_among(self._own(name.removeprefix(OWN)), wanted))
             elif self._is_only_on_lines(name):
                 dimension = self._gateway.dimensions[name]
                 table = PRODUCTS if Level.PRODUCT in dimension.levels else "part"
@@ -105,7 +117,7 @@ class DimensionSql:
         ]
 
     def _condition(self, name: str, wanted: Sequence[str]) -> str:
-        either = dict(self._report.either).get(name)
+        either = self._report.either.get(name)
         columns = [f"facts.{each}" for each in either] if either else [self._shared(name)]
         tests = [self._is_among(column, wanted) for column in columns]
         dimension = self._gateway.dimensions[name]
@@ -125,7 +137,7 @@ class DimensionSql:
         words = sql.listed(f"state_word({each})" for each in self._as_variables(wanted))
         return f"""facts.order_key in (
             select order_key from mart_steps where state in (
-                select state from mart_step_names where state_word(state) in ({words or "null"})
+                select state from int_part_steps where state_word(state) in ({words or "null"})
             ))"""
 
     def _is_among(self, column: str, wanted: Sequence[str]) -> str:
@@ -138,13 +150,10 @@ class DimensionSql:
         self.values |= names
         return [f"getvariable('{name}')" for name in names]
 
-    def _is_own(self, name: str) -> bool:
-        return name in (*self._report.own_dimensions, *self._report.keys)
-
     def _filters_its_own(self, name: str) -> bool:
         """A filter on the user's `state` must mean the same on every page."""
         is_kept = name in self._gateway.dimensions and self._gateway.dimensions[name].is_kept
-        return name.startswith(OWN) or (self._is_own(name) and not is_kept)
+        return name.startswith(OWN) or (name in self._report.own_columns and not is_kept)
 
     def _is_only_on_lines(self, name: str) -> bool:
         if self._report.level not in (Level.ORDER, Level.EVENT):
@@ -152,6 +161,8 @@ class DimensionSql:
         return Level.ORDER not in self._gateway.dimensions[name].levels
 
     def _joined(self, kind: str, mart: str, *keys: str) -> str:
+        if mart == self._report.fact.view:
+            return "facts"
         same = " and ".join(f"facts.{key} = {mart}.{key}" for key in keys)
         self._joins[mart] = f"{kind} join {mart} on {same}"
         return mart

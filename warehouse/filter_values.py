@@ -5,7 +5,14 @@ from functools import lru_cache
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import POSITION_SQL
 from warehouse.gateway import Gateway
-from warehouse.metrics.dimensions import PRODUCTS, ROWS_OF_ORDERS, Dimension, Level
+from warehouse.metrics.dimensions import (
+    CHANNELS,
+    ORDERS,
+    PRODUCTS,
+    ROWS_OF_ORDERS,
+    Dimension,
+    Level,
+)
 
 MOST_VALUES = 2000
 # A path can have hundreds of steps.
@@ -39,15 +46,15 @@ def _uses(gateway: Gateway, dimension: Dimension, is_of_stock: bool) -> str:
     if is_of_stock:
         return f"select {columns} from stock_signals"
     if Level.STEP in dimension.levels:
-        return "select state as value, state as name from mart_step_names"
+        return "select distinct client_id, state as value, state as name from int_part_steps"
     if Level.ORDER not in dimension.levels:
-        ordered = "select distinct client_id, variant_id from mart_line_dimensions"
+        ordered = "select distinct client_id, variant_id from stg_lines"
         return (
             f"select {columns} from ({ordered}) left join {PRODUCTS} using (client_id, variant_id)"
         )
-    if not dimension.is_kept:
+    if dimension.source in (ORDERS, CHANNELS):
         return f"select {columns} from {dimension.source}"
-    sources = [f"mart_order_dimensions left join {kept.ORDERS_MART} using (order_key)"]
+    sources = [f"{ORDERS} left join {dimension.source} using (order_key)"]
     if is_mixed(gateway, dimension.name):
         sources += [
             f"{rows} where {column} is not null"

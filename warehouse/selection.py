@@ -12,7 +12,7 @@ from warehouse.catalogue import kept
 from warehouse.dimension_sql import OWN, DimensionSql
 from warehouse.gateway import Gateway
 from warehouse.metrics.dimensions import PASSES_THROUGH
-from warehouse.reports import Report
+from warehouse.reports.kinds import Report
 from workspace.errors import Refused
 
 GRAINS = ("day", "week", "month")
@@ -69,45 +69,44 @@ class Selection:
 def run(
     gateway: Gateway, name: str, selection: Selection | None = None, by: Sequence[str] = ()
 ) -> sql.Relation:
-    return gateway.query(*as_sql(gateway, name, selection or Selection(), by))
+    return gateway.query(*as_sql(gateway, reports.get(name), selection or Selection(), by))
 
 
 def as_sql(
-    gateway: Gateway, name: str, selection: Selection, by: Sequence[str]
+    gateway: Gateway, report: Report, selection: Selection, by: Sequence[str]
 ) -> tuple[str, dict[str, object], periods.Span | None]:
     """A query, its variables and the days that it looks at.
 
     The groupings come first, as columns and as the order. A list is only sorted by them, and ends
     with the user's own columns.
     """
-    report = reports.get(name)
-    by = [each for each in dict.fromkeys(by) if report.is_list or each not in report.keys]
+    by = [each for each in dict.fromkeys(by) if each not in report.keys]
     _check(gateway, report, selection, by)
     if report.is_a_comparison:
         selection = selection.with_both_days(gateway.now.date())
     dimensions = DimensionSql(gateway, report)
     groups = dict(_group(report, dimensions, each) for each in by)
     # Shares are taken within the groupings that are not the report's own.
-    outer = {name: value for name, value in groups.items() if name not in report.own_dimensions}
+    outer = {name: value for name, value in groups.items() if name not in report.also_by.split()}
     extras = {name: dimensions.column(name) for name in _extras(gateway, report) if name not in by}
     period, values = _period(gateway, report, selection)
     conditions = " and ".join([period, *dimensions.conditions(selection.where)])
     values |= dimensions.values
     days = _days(report, selection)
-    packed = f"{_packed(groups)} as segment, {_packed(outer)} as outer_segment"
-    if extras:
-        packed += f", {_packed(extras)} as extras"
-    is_working = selection.counts_working_hours and report.has_durations
+    packed = {"segment": groups, "outer_segment": outer, "extras": extras}
+    added = [*dimensions.borrowed(), *(f"{_packed(packed[name])} as {name}" for name in packed)]
+    is_working = selection.counts_working_hours and bool(report.durations)
     values["clock"] = clock.WORKING if is_working else clock.ELAPSED
-    rows = clock.in_working_hours(report.rows) if is_working else report.rows
+    view = report.fact.view
+    rows = clock.in_working_hours(view, report.durations) if is_working else view
     selected = f"""selected as not materialized (
-        select facts.*, {packed} from {rows} as facts {dimensions.joins}
+        select facts.*, {sql.listed(added)} from {rows} as facts {dimensions.joins}
         where {conditions})"""
     if report.name == hotspots.NAME:
         text, values = hotspots.query(gateway, selected, values, days, list(extras))
         return f"{text} order by {report.order_by}", values, days
 
-    hidden = ["segment", "outer_segment", "extras", "order_key", *groups]
+    hidden = [*packed, "order_key", *groups]
     columns = [
         *_unpacked("segment", groups),
         f"""columns(lambda name: name not in {hidden} and not prefix(name, '{kept.PREFIX}')
@@ -135,11 +134,10 @@ def _extras(gateway: Gateway, report: Report) -> list[str]:
         return hotspots.searched(gateway)
     if not report.shows_kept:
         return []
-    own = (*report.own_dimensions, *report.keys)
     return [
         each.name
         for each in gateway.kept
-        if report.level in each.dimension.levels and each.name not in own
+        if report.level in each.dimension.levels and each.name not in report.own_columns
     ]
 
 
@@ -194,7 +192,7 @@ def _check(gateway: Gateway, report: Report, selection: Selection, by: Sequence[
     if report.name == hotspots.NAME and by:
         raise Refused("The report hotspots searches every dimension. Narrow it with --where.")
     groupings, filters = report.groupings(gateway.dimensions), report.filters(gateway.dimensions)
-    filters += [OWN + name for name in (*report.own_dimensions, *report.keys, PASSES_THROUGH)]
+    filters += [OWN + name for name in (*report.own_columns, PASSES_THROUGH)]
     for name in [*(grouping for grouping in by if grouping not in GRAINS), *selection.where]:
         if name not in filters and name not in groupings:
             raise Refused(

@@ -6,8 +6,8 @@ from analysis import cards, order_lists, scope, segments, service, words
 from analysis.figures import Figures, Row
 from analysis.findings.finding import Finding, FindingKind
 from analysis.words import Strong
+from warehouse.metrics import MEASURES
 from warehouse.metrics.dimensions import Level
-from warehouse.metrics.measures import MEASURES
 
 
 def below_target(figures: Figures) -> Iterator[Finding]:

@@ -13,8 +13,8 @@ from analysis.figures import Figures, Query, period_end
 from analysis.review import tables
 from analysis.review.tables import Table
 from analysis.words import Sentence
+from warehouse.metrics import MEASURES
 from warehouse.metrics.dimensions import UNKNOWN
-from warehouse.metrics.measures import MEASURES
 from workspace.errors import Refused
 from workspace.plurals import counted, some
 

@@ -7,9 +7,9 @@ from analysis import cycle_time as cycle
 from analysis import order_lists, scope, segments, service
 from analysis.figures import Figures, Row
 from warehouse import catalogue, sql
+from warehouse.metrics import MEASURES
 from warehouse.metrics.columns import Column, Unit
 from warehouse.metrics.dimensions import UNKNOWN, Level
-from warehouse.metrics.measures import MEASURES
 
 MOST_BREAKDOWNS, MOST_TRIED, MOST_VALUES = 4, 10, 200
 NOT_RECORDED = "Not recorded"

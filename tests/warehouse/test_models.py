@@ -179,19 +179,21 @@ def test_the_chain_of_models_that_leads_to_otif_is_short():
     def chain(name):
         return 1 + max(map(chain, MODELS[name].reads), default=0) if name in MODELS else 0
 
-    assert chain(reports.get("otif").rows) <= 18
+    assert chain(reports.get("otif").fact.view) <= 18
 
 
-def test_reports_read_only_marts():
+def read_by_reports():
     # These are defined around a report's SQL, by selection.py and hotspots.py.
     steps = {"selected", "segments", "search", "members"}
+    read = {each.source for each in DIMENSIONS.values()}
     for report in reports.REPORTS.values():
-        read = {
-            report.rows,
-            *sql_files.tables_in(report.text),
-            *(each.source for each in DIMENSIONS.values()),
-        }
-        assert {MODELS[name].layer for name in read - steps} == {"marts"}, report.name
+        read |= {report.fact.view, *(join.model for join in report.fact.joins)}
+        read |= set(sql_files.tables_in(report.text))
+    return read - steps
+
+
+def test_reports_read_only_models_and_none_of_staging():
+    assert [name for name in read_by_reports() if MODELS[name].layer == "staging"] == []
 
 
 def test_inputs_are_found_in_a_comma_join_and_not_in_words():
@@ -201,7 +203,7 @@ def test_inputs_are_found_in_a_comma_join_and_not_in_words():
     assert sql_files.tables_in(query) == ("first", "second", "third")
 
 
-def test_no_mart_joins_a_model_that_repeats_its_rows_in_each_part():
+def test_no_mart_or_report_joins_a_model_that_repeats_its_rows_in_each_part():
     views = [name for name, model in MODELS.items() if model.layer in ("marts", "exports")]
-    for name in sql_files.with_all_they_read(views) & MODELS.keys():
+    for name in sql_files.with_all_they_read([*views, *read_by_reports()]) & MODELS.keys():
         assert MODELS[name].is_per_order or not MODELS[name].is_in_parts, name

@@ -5,8 +5,8 @@ import pytest
 from etl import sample
 from tests.desk import odd_stock
 from warehouse import catalogue, selection
+from warehouse.metrics import MEASURES
 from warehouse.metrics.columns import Unit
-from warehouse.metrics.measures import MEASURES
 from warehouse.reports import REPORTS
 
 UNITS_BY_ENDING = {"pct": Unit.PERCENT, "pts": Unit.POINTS, "hrs": Unit.HOURS}

@@ -7,9 +7,9 @@ Filters, labels, help texts, the formats of exports and the manual all come from
 
 from warehouse.catalogue.details import DETAILS
 from warehouse.catalogue.fields import FIELDS, Kind
+from warehouse.metrics import MEASURES
 from warehouse.metrics.columns import Column, Unit
 from warehouse.metrics.dimensions import DIMENSIONS
-from warehouse.metrics.measures import MEASURES
 
 _UNITS = {
     Kind.TEXT: Unit.TEXT,

@@ -20,6 +20,12 @@ class Unit(Enum):
     HOURS = "hours"
 
 
+# For the tables that declare columns.
+TEXT, CODE, FLAG, TIME = Unit.TEXT, Unit.CODE, Unit.FLAG, Unit.TIME
+COUNT, QUANTITY, NUMBER, MONEY = Unit.COUNT, Unit.QUANTITY, Unit.NUMBER, Unit.MONEY
+PERCENT, POINTS, SHARE, HOURS = Unit.PERCENT, Unit.POINTS, Unit.SHARE, Unit.HOURS
+
+
 @dataclass(frozen=True)
 class Column:
     name: str

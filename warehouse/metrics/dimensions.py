@@ -3,17 +3,17 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from warehouse.metrics.columns import Column, Unit
+from warehouse.metrics.columns import CODE, TEXT, Column
 
-# The marts that hold a dimension for every order, or for the products on its lines.
-ORDERS, CHANNELS, PRODUCTS = "mart_order_dimensions", "mart_order_channels", "mart_line_products"
-REASONS, PATHS, OPEN_ORDERS = "mart_order_reasons", "mart_order_paths", "mart_open_dimensions"
-# These hold only open orders, so the much smaller OPEN_ORDERS has all their dimensions.
-OF_OPEN_ORDERS = ("mart_today", "mart_at_risk", "mart_waiting_orders")
+# The marts that hold dimensions. These have a row for every order, or for every open one.
+ORDERS, CHANNELS = "mart_order_dimensions", "mart_order_channels"
+OPEN_ORDERS = "mart_open_dimensions"
+# Where these have no row or no value, the dimension is unknown.
+REASONS, PATHS, PRODUCTS = "mart_miss_reasons", "mart_paths", "mart_line_products"
 
 
 class Level(Enum):
-    """What a dimension describes, and what a row of a report's mart is."""
+    """What a dimension describes, and what a row of a fact view is."""
 
     ORDER = auto()
     LINE = auto()
@@ -25,7 +25,7 @@ class Level(Enum):
 
 
 # The rows among which a filter looks for one that makes its order count.
-ROWS_OF_ORDERS = {Level.LINE: "mart_line_dimensions", Level.EVENT: "mart_events"}
+ROWS_OF_ORDERS = {Level.LINE: "stg_lines", Level.EVENT: "mart_events"}
 # What a row without a value has. As a filter's value, it also selects those.
 UNKNOWN = "unknown"
 PASSES_THROUGH = "passes_through"
@@ -54,7 +54,6 @@ class Dimension(Column):
 
 OF_LINES, OF_STOCK = frozenset([Level.LINE]), frozenset([Level.POSITION])
 OF_PRODUCTS = frozenset([Level.PRODUCT, Level.POSITION])
-TEXT, CODE = Unit.TEXT, Unit.CODE
 
 # fmt: off
 DIMENSIONS = {dimension.name: dimension for dimension in [
@@ -78,7 +77,7 @@ DIMENSIONS = {dimension.name: dimension for dimension in [
     Dimension(PASSES_THROUGH, TEXT, "Passes through", "A step that the order has had. It filters, and cannot split", levels=frozenset([Level.STEP])),
     Dimension("outcome", CODE, "Outcome", "Whether the order was on time, late, overdue, early, pending, cancelled or unknown", follows_outcome=True),
     Dimension("promise_basis", CODE, "Judged on", "The promise that is judged: to ship, to deliver, or an SLA's", follows_outcome=True),
-    Dimension("days_late_band", CODE, "How late", "The days by which a late or overdue order missed its promise, in bands, or that it was early", "mart_order_lateness", follows_outcome=True),
+    Dimension("days_late_band", CODE, "How late", "The days by which a late or overdue order missed its promise, in bands, or that it was early", "mart_service", follows_outcome=True),
     Dimension("miss_reason", TEXT, "Reason", "Why the order missed: as given by hand, else by its file, else by a rule", REASONS, follows_outcome=True),
     Dimension("party", CODE, "Party", "Whose the reason is: us, client, carrier, supplier or other", REASONS, follows_outcome=True),
     Dimension("path_id", TEXT, "Path", "A short name for the order's path, which stays the same between refreshes", PATHS, named_by="path", follows_outcome=True, is_offered=False),

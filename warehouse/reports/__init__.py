@@ -1,99 +1,17 @@
-"""The reports: which rows each reads, what dates them, and what they can be split by.
+"""The reports: which fact view each reads, what dates its rows, and what it shows of them."""
 
-Each has a SQL file of its name, which reads `selected` (the rows within the period and filters)
-and groups by `segment` (the chosen groupings, as one value). A list that shows its rows as they
-are needs no file.
-"""
+from dataclasses import replace
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from pathlib import Path
-
-from warehouse import clock
 from warehouse.catalogue.datasets import POSITION_SQL
-from warehouse.metrics.dimensions import DIMENSIONS, Dimension, Level
+from warehouse.metrics.cycle_time import ORDER_TIMES, STAGE_TIMES, STATE_TIMES
+from warehouse.metrics.dimensions import Level
+from warehouse.metrics.facts import Fact
+from warehouse.metrics.open_orders import PENDING, TODAY, WAITING
+from warehouse.metrics.process import EVENTS, HISTORIES, PATHS, REWORK, STEPS
+from warehouse.metrics.service import CODES, LINES, ORDERS
+from warehouse.metrics.stock import IS_ONE_CURRENCY, POSITIONS
+from warehouse.reports.kinds import Algorithm, Listing, Report, Summary
 from workspace.errors import Refused
-
-PLAIN_LIST = "select * from selected"
-_WITH_KEPT = (
-    *("orders", "at_risk", "today", "snoozed", "waiting", "detour_orders", "audit_log"),
-    *("order_summary", "order_lines", "order_history"),
-    *("positions", "reorder", "move", "mark_down", "never_sold", "to_confirm"),
-)
-
-
-@dataclass(frozen=True)
-class Report:
-    name: str
-    rows: str
-    # The column that dates a row. Without one, the report is about Now.
-    dated_by: str | None
-    order_by: str = ""
-    # Columns of its rows that it can be split and filtered by, beside the order dimensions.
-    own_dimensions: tuple[str, ...] = ()
-    # Columns that it always has a row for, which can be filtered too.
-    keys: tuple[str, ...] = ()
-    is_list: bool = False
-    # What a row is. With None it has only its own dimensions.
-    level: Level | None = Level.ORDER
-    # Whether its rows are also those of the period before.
-    needs_period_before: bool = False
-    # Whether it says nothing without that, so that it takes the last 90 days if it has no dates.
-    is_a_comparison: bool = False
-    # A filter on one of these dimensions looks at several of its columns, and any will do.
-    either: tuple[tuple[str, tuple[str, ...]], ...] = ()
-
-    @property
-    def text(self) -> str:
-        path = Path(__file__).with_name(f"{self.name}.sql")
-        return path.read_text(encoding="utf-8") if path.exists() else PLAIN_LIST
-
-    @property
-    def shows_kept(self) -> bool:
-        """Whether it is a list that ends with the user's own columns."""
-        return self.name in _WITH_KEPT
-
-    @property
-    def is_about_orders(self) -> bool:
-        return self.level in (Level.ORDER, Level.LINE, Level.EVENT)
-
-    @property
-    def has_durations(self) -> bool:
-        """Whether it has any that can be counted in working hours."""
-        return self.rows in clock.DURATIONS and (self.is_list or "_hrs" in self.text)
-
-    def groupings(self, known: Mapping[str, Dimension] = DIMENSIONS) -> list[str]:
-        """What it can be split by."""
-        levels = {self.level, Level.ORDER} if self.is_about_orders else {self.level}
-        if self.level is Level.LINE:
-            levels.add(Level.PRODUCT)
-        return self._at(levels, known)
-
-    def filters(self, known: Mapping[str, Dimension] = DIMENSIONS) -> list[str]:
-        """Those, and for any report on orders also what their lines, products and steps have."""
-        if not self.is_about_orders:
-            return self.groupings(known)
-        return self._at({Level.ORDER, Level.LINE, Level.PRODUCT, Level.STEP}, known)
-
-    def _at(self, levels: set[Level | None], known: Mapping[str, Dimension]) -> list[str]:
-        shared = [name for name, dimension in known.items() if dimension.levels & levels]
-        return list(dict.fromkeys([*shared, *self.own_dimensions, *self.keys]))
-
-
-def _list(
-    name: str,
-    rows: str,
-    dated_by: str | None,
-    order_by: str,
-    *keys: str,
-    level: Level = Level.ORDER,
-) -> Report:
-    return Report(name, rows, dated_by, order_by, keys=keys, is_list=True, level=level)
-
-
-def _stock(name: str, rows: str, order_by: str, *keys: str, is_list: bool = True) -> Report:
-    return Report(name, rows, None, order_by, keys=keys, is_list=is_list, level=Level.POSITION)
-
 
 _ORDER = "company_id, order_id"
 _WORST_FIRST = f"days_late desc, due_date desc, {_ORDER}"
@@ -101,92 +19,190 @@ _MOST_PRESSING_FIRST = (
     "can_be_saved desc, if(can_be_saved, late_risk, null) desc, "
     f"if(can_be_saved, needed_by, null), needed_by desc, {_ORDER}"
 )
-_LEG, _LEG_ORDER = ("from_stage", "to_stage"), "stage_number(to_stage), stage_number(from_stage)"
-_EVENT = ("state", "user_id", "message", "origin", "origin_basis")
-_CODE = ("vendor", "subchannel", "media_type", "code")
+_STAGE_ORDER = "stage_number(to_stage), stage_number(from_stage)"
+_OF_EVENT = "state user_id message origin origin_basis"
+_EVENT_COLUMNS = "event_ts event_day company_id order_id event_no state message user_id origin origin_basis is_note is_intervention"
+_OF_CODE = "vendor subchannel media_type code"
+_NOT_CANCELLED = "outcome <> 'cancelled'"
 
+# A report that gives its fact view the level ORDER is filtered by whole orders.
 # fmt: off
-REPORTS = {report.name: report for report in [
-    Report("otif", "mart_service", "due_date"),
-    _list("orders", "mart_order_outcomes", "due_date", _WORST_FIRST, "order_id", "is_otif", "is_in_full", "is_promise_moved", "has_missed"),
-    Report("fill", "mart_fill_lines", "due_date", "units_short desc, variant_id", keys=("variant_id",), level=Level.LINE),
-    Report("lines", "mart_lines", "due_date", level=Level.LINE),
-    Report("scorecard", "mart_service", "due_date", needs_period_before=True),
-    Report("terms", "mart_service", "due_date", "orders desc, client_id", keys=("client_id", "client_name")),
-    Report("reasons", "mart_misses", "due_date", "orders desc, miss_reason", keys=("miss_reason", "party", "is_excused")),
-    _list("notes", "mart_notes", None, f"change_no desc, {_ORDER}, noted_field", "order_id", "noted_field", "noted_by"),
-    Report("hotspots", "mart_service", "due_date", "excess_missed desc, dimension, value, second_dimension, second_value"),
-    Report("never_sent", "mart_sent_lines", "due_date", "orders desc, variant_id", keys=("variant_id",)),
-    Report("otif_drivers", "mart_service", "due_date", needs_period_before=True, is_a_comparison=True),
-    _list("at_risk", "mart_at_risk", None, f"late_risk desc, left_hrs, {_ORDER}", "stage"),
-    _list("today", "mart_today", None, _MOST_PRESSING_FIRST, "order_id", "need", "owner", "can_be_saved"),
-    _list("snoozed", "mart_today", None, f"snoozed_until, {_ORDER}", "order_id", "need", "owner"),
-    Report("workload", "mart_today", None, own_dimensions=("owner", "need")),
-    Report("outlook", "mart_at_risk", None),
-    Report("now", "mart_order_now", None),
-    Report("placed", "mart_placed_orders", "ordered_on"),
-    Report("undated", "mart_service", None),
-
-    Report("cycle_time", "mart_order_times", "left_on"),
-    Report("spread", "mart_order_times", "left_on", "from_hrs"),
-    Report("cohorts", "mart_order_times", "ordered_on"),
-    Report("stages", "mart_legs", "ended_on", _LEG_ORDER, keys=_LEG),
-    Report("slowdowns", "mart_legs", "started_on", _LEG_ORDER, keys=_LEG),
-    Report("backlog", "mart_waiting_orders", None, "stage_number(stage)", keys=("stage",)),
-    _list("waiting", "mart_waiting_orders", None, f"age_hrs desc, {_ORDER}", "stage", "is_overdue"),
-    Report("states", "mart_stays", "ended_on", "total_hrs desc, state", ("next_state",), ("state",)),
-
-    Report("paths", "mart_paths", "ordered_on", "orders desc, path", keys=("path", "path_id")),
-    Report("steps", "mart_steps", "event_day", "share_of_time_pct desc, times desc, state", ("user_id",), ("state",), level=Level.EVENT),
-    Report("rework", "mart_rework", "ordered_on", "extra_hrs desc, orders desc, state", keys=("state",)),
-    Report("flow", "mart_steps", "ordered_on", "times desc, previous_state, state"),
-    Report("history_kinds", "mart_histories", "last_event_day"),
-    Report("end_to_end", "mart_paths", "ordered_on"),
-    Report("end_to_end_spread", "mart_paths", "ordered_on", "from_hrs"),
-    _list("path_orders", "mart_paths", "ordered_on", f"end_to_end_hrs desc, {_ORDER}", "has_rework"),
-    _list("step_times", "mart_steps", "event_day", f"wait_hrs desc, {_ORDER}, step_no", "state", level=Level.EVENT),
-    _list("stay_times", "mart_stays", "ended_on", f"stay_hrs desc, {_ORDER}, ended_on, state", "state"),
-    _list("rework_orders", "mart_rework", "ordered_on", f"extra_hrs desc, {_ORDER}, state", "state"),
-
-    Report("automation", "mart_events", "event_day", "manual_hrs desc, manual_events desc, state", keys=("state",), level=Level.EVENT),
-    Report("interventions", "mart_events", "event_day", own_dimensions=_EVENT, level=Level.EVENT),
-    Report("touched", "mart_touched_orders", "ordered_on", "is_touched", keys=("is_touched",)),
-    Report("touchless_change", "mart_touched_orders", "ordered_on", needs_period_before=True, is_a_comparison=True),
-    Report("detours", "mart_service", "due_date", "extra_missed desc, state"),
-    _list("detour_orders", "mart_detour_orders", "due_date", f"{_WORST_FIRST}, state", "state"),
-    _list("audit_log", "mart_audit_log", "event_day", f"event_ts desc, {_ORDER}, event_no desc", "order_id", "is_intervention", *_EVENT, level=Level.EVENT),
-
-    _list("order_numbers", "mart_order_numbers", None, f"length(order_id), {_ORDER}"),
-    _list("order_summary", "mart_order_summaries", "due_date", _ORDER, "order_id"),
-    _list("order_lines", "mart_order_lines", None, f"{_ORDER}, try_cast(line_id as double), line_id, variant_id", "order_id", level=Level.LINE),
-    _list("order_legs", "mart_order_legs", None, f"{_ORDER}, stage_number(from_stage)", "order_id"),
-    _list("order_codes", "mart_order_codes", "ordered_on", f"{_ORDER}, code", "order_id", "code"),
-    _list("order_history", "mart_audit_log", "event_day", f"{_ORDER}, event_no", "order_id", *_EVENT, level=Level.EVENT),
-
-    Report("channels", "mart_channel_orders", "ordered_on", "currency, revenue desc, channel", _CODE, ("channel", "currency")),
-    Report("revenue", "mart_channel_orders", "ordered_on", "orders desc, currency", keys=("currency",)),
-    Report("unmapped_codes", "mart_order_codes", "ordered_on", "currency, revenue desc, orders desc, code", keys=("code", "currency")),
-    _list("channel_orders", "mart_channel_orders", "ordered_on", f"ordered_on desc, {_ORDER}", "channel", "currency", *_CODE),
-
-    replace(_stock("stock", "stock_signals", "status", "status", is_list=False), own_dimensions=("currency",)),
-    replace(_stock("stock_summary", "mart_positions", "", is_list=False), own_dimensions=("currency",)),
-    _stock("reorder", "stock_signals", f"restock_score desc, {POSITION_SQL}"),
-    replace(_stock("move", "mart_moves", f"rebalance_score desc, {POSITION_SQL}, from_shop_id"), either=(("shop_id", ("from_shop_id", "to_shop_id")),)),
-    _stock("mark_down", "stock_signals", f"markdown_score desc, {POSITION_SQL}"),
-    _stock("never_sold", "stock_signals", f"stock_value desc, {POSITION_SQL}"),
-    _stock("positions", "stock_signals", f"value_at_stake desc, {POSITION_SQL}", "status"),
-    _stock("stock_history", "decision_context", f"snapshot_date desc, {POSITION_SQL}"),
-    _stock("weekly_sales", "mart_positions", "week_end", is_list=False),
-    _stock("weekly_forecast", "mart_positions", "week_end", is_list=False),
-    _stock("projection", "mart_positions", "on_day", is_list=False),
-    _stock("days_out_of_stock", "mart_positions", "on_day", is_list=False),
-    _stock("buy", "mart_positions", "organization_id, supplier_id, variant_id", "organization_id", "supplier_id", "variant_id", is_list=False),
-    _stock("to_confirm", "stock_signals", f"daily_demand desc, {POSITION_SQL}"),
-    _stock("incoming", "mart_deliveries", f"expected_date, {POSITION_SQL}, quantity", "delivery_kind"),
-    _stock("hub_candidates", "mart_positions", "transfer_qty desc, organization_id, shop_id", "organization_id", "shop_id", is_list=False),
-    Report("snapshots", "mart_stock_days", None, "snapshot_date desc, organization_id", ("organization_id",), is_list=True, level=None),
-]}
+_SERVICE = [
+    Summary("otif", ORDERS, "due_date",
+        about="Service level. Every rate is computed from orders or lines, never from other rates.",
+        columns="""orders on_time late overdue pending cancelled unknown on_time_pct in_full_pct otif_pct line_fill_pct unit_fill_pct
+            line_accuracy_pct avg_pick_time_sec shipped_on_time_pct delivered_on_time_pct promises_moved otif_target_pct otif_gap_pts
+            on_time_target_pct in_full_target_pct judged_orders in_full_judged_orders otif_judged_orders not_on_time not_otif
+            late_deliveries left_late leading_measure early missed_orders excused net_on_time_pct net_otif_pct net_in_full_pct""",
+        derived={"leading_measure": "if(is_mostly_otif(is_otif, outcome), 'otif', 'on_time')"}),
+    Listing("orders", Fact("mart_order_outcomes"), "due_date", _WORST_FIRST, also_by="order_id is_otif is_in_full is_promise_moved has_missed", shows_kept=True),
+    # The lines' outcomes are slow to work out, so `fill` and `never_sent` read narrower views.
+    Summary("fill", replace(LINES, view="mart_line_quantities"), "due_date", "units_short desc, variant_id", per="variant_id", where="is_in_fill",
+        about="Which products go out short.",
+        columns="lines units_ordered units_short line_fill_pct unit_fill_pct product_name", derived={"units_ordered": "sum(units_due)", "product_name": "min(product_name)"}),
+    Summary("lines", LINES, "due_date", where="is_in_service",
+        about="Service by line, for products, categories and anything else that a line has.",
+        columns="lines line_fill_pct unit_fill_pct line_on_time_pct line_otif_pct units_short lines_missed"),
+    Algorithm("scorecard", ORDERS, "due_date", needs_period_before=True),
+    Summary("terms", ORDERS, "due_date", "orders desc, client_id", per="client_id client_name",
+        about="Each client's terms, and which of the two promises its orders are judged on.",
+        columns="on_time_basis promise grace_days early_days short_pct orders judged_on_shipping judged_on_delivery"),
+    Summary("reasons", ORDERS, "due_date", "orders desc, miss_reason", per="miss_reason party is_excused", where="has_missed",
+        about="Why orders missed. Each miss is in one row, and those without a reason are under `unknown`.",
+        columns="orders not_on_time not_otif"),
+    Listing("notes", Fact("mart_notes"), None, f"change_no desc, {_ORDER}, noted_field", also_by="order_id noted_field noted_by"),
+    Algorithm("hotspots", ORDERS, "due_date", "excess_missed desc, dimension, value, second_dimension, second_value"),
+    Summary("never_sent", replace(LINES, view="mart_sent_lines", level=Level.ORDER), "due_date", "orders desc, variant_id", per="variant_id", having="not bool_or(is_sent)",
+        about="Products of which nothing was ever sent, although other lines of their orders were.",
+        columns="orders"),
+    Algorithm("otif_drivers", ORDERS, "due_date", needs_period_before=True, is_a_comparison=True),
+    Listing("at_risk", PENDING, None, f"late_risk desc, left_hrs, {_ORDER}", also_by="stage", shows_kept=True),
+    Listing("today", TODAY, None, _MOST_PRESSING_FIRST, also_by="order_id need owner can_be_saved", where="not is_snoozed", shows_kept=True,
+        about="The open orders that need someone, apart from the snoozed ones.",
+        without="snoozed_until is_snoozed list_day"),
+    Listing("snoozed", TODAY, None, f"snoozed_until, {_ORDER}", also_by="order_id need owner", where="is_snoozed", shows_kept=True,
+        about="The open orders that would be on today's list, were they not snoozed.",
+        without="is_snoozed list_day"),
+    Summary("workload", TODAY, None, also_by="owner need",
+        about="Today's list in figures. Snoozed orders count only as such.",
+        columns="orders savable_orders due_today likely_to_miss was_due overdue_orders snoozed_orders list_day", derived={"list_day": "max(list_day)"}),
+    Summary("outlook", PENDING, None,
+        about="How many pending orders are expected to miss their promise.",
+        columns="pending expected_late likely_late with_a_chance"),
+    Summary("now", Fact("mart_order_now"), None,
+        about="How far the data goes: the earliest and the latest Now among the selected orders' clients.",
+        columns="earliest_now latest_now", derived={"earliest_now": "min(now_local)", "latest_now": "max(now_local)"}),
+    Summary("placed", ORDERS, "ordered_on",
+        about="How many orders were placed, and how many of them are cancelled.",
+        columns="orders cancelled"),
+    Summary("undated", ORDERS, None,
+        about="How many orders have no date at all, and so are in no period.",
+        columns="orders", derived={"orders": "count(*) filter (due_date is null)"}),
+]
+_CYCLE_TIME = [
+    Summary("cycle_time", ORDER_TIMES, "left_on", where="left_on is not null",
+        about="How long orders took from being placed, exactly.",
+        columns="shipped_orders mean_hrs median_hrs p90_hrs delivered_orders median_delivery_hrs p90_delivery_hrs"),
+    Algorithm("spread", ORDER_TIMES, "left_on", "from_hrs"),
+    Algorithm("cohorts", ORDER_TIMES, "ordered_on"),
+    Summary("stages", STAGE_TIMES, "ended_on", _STAGE_ORDER, per="from_stage to_stage",
+        about="The time between neighbouring stages.",
+        columns="orders median_hrs p90_hrs total_hrs share_of_time_pct"),
+    Algorithm("slowdowns", STAGE_TIMES, "started_on", _STAGE_ORDER, per="from_stage to_stage"),
+    Summary("backlog", WAITING, None, "stage_number(stage)", per="stage",
+        about="What is waiting now, and for how long in its stage.",
+        columns="orders overdue_orders median_age_hrs max_age_hrs"),
+    Listing("waiting", WAITING, None, f"age_hrs desc, {_ORDER}", also_by="stage is_overdue", shows_kept=True),
+    Summary("states", STATE_TIMES, "ended_on", "total_hrs desc, state", per="state", also_by="next_state",
+        about="The time spent in each state of the history.",
+        columns="stays orders median_hrs p90_hrs total_hrs share_of_time_pct"),
+]
+_PROCESS = [
+    Summary("paths", PATHS, "ordered_on", "orders desc, path", per="path path_id",
+        about="The sequences of steps that orders take, without notes. The time is from first start to last end.",
+        columns="orders share_pct median_hrs on_time_pct judged_orders steps path_id", derived={"path": "any_value(path)"}),
+    Summary("steps", STEPS, "event_day", "share_of_time_pct desc, times desc, state", per="state", also_by="user_id",
+        about="How long orders wait for each step, and how long the work in it takes. Notes are no steps.",
+        columns="times orders median_wait_hrs total_wait_hrs median_work_hrs total_work_hrs share_of_time_pct manual_pct waits overlapping_times"),
+    Summary("rework", REWORK, "ordered_on", "extra_hrs desc, orders desc, state", per="state",
+        about="The steps that recur within an order, and the time from their first end to their last.",
+        columns="orders repeats extra_hrs median_extra_hrs"),
+    Algorithm("flow", replace(STEPS, level=Level.ORDER), "ordered_on", "times desc, previous_state, state"),
+    Summary("history_kinds", HISTORIES, "last_event_day",
+        about="The histories, by their last event: of how many they record activities and not states, and how many are of a client whose files tell of shipping or delivery.",
+        columns="orders activity_orders staged_orders"),
+    Summary("end_to_end", PATHS, "ordered_on",
+        about="How long orders took from their first start to their last end so far, and how alike they run.",
+        columns="orders timed_orders median_end_to_end_hrs p90_end_to_end_hrs paths reworked_orders rework_pct on_time_pct judged_orders"),
+    Algorithm("end_to_end_spread", PATHS, "ordered_on", "from_hrs"),
+    Listing("path_orders", PATHS, "ordered_on", f"end_to_end_hrs desc, {_ORDER}", also_by="has_rework",
+        about="Each order that has steps, with its path and its time from end to end.",
+        columns="company_id order_id client_name ordered_on end_to_end_hrs outcome steps path"),
+    Listing("step_times", STEPS, "event_day", f"wait_hrs desc, {_ORDER}, step_no", also_by="state",
+        about="Each step of each order, with the wait before it and the work in it.",
+        columns="company_id order_id step_no state previous_state event_ts wait_hrs work_hrs"),
+    Listing("stay_times", STATE_TIMES, "ended_on", f"stay_hrs desc, {_ORDER}, ended_on, state", also_by="state",
+        about="Each finished stay of an order in a state.",
+        columns="company_id order_id client_name state next_state ended_on stay_hrs", derived={"stay_hrs": "hours"}),
+    Listing("rework_orders", REWORK, "ordered_on", f"extra_hrs desc, {_ORDER}, state", also_by="state",
+        about="Each order and step that recurs in it.",
+        columns="company_id order_id client_name ordered_on state repeats extra_hrs"),
+]
+_INTERVENTIONS = [
+    Summary("automation", EVENTS, "event_day", "manual_hrs desc, manual_events desc, state", per="state", having="measure(manual_events) > 0",
+        about="The steps that people do, and the hours of work in them where their starts are known.",
+        columns="manual_events manual_hrs timed_events manual_pct"),
+    Algorithm("interventions", EVENTS, "event_day", also_by=_OF_EVENT),
+    Summary("touched", ORDER_TIMES, "ordered_on", "is_touched", per="is_touched", where="has_known_origin",
+        about="Orders with an intervention beside those without. A comparison, and no proof of a cause.",
+        columns="orders judged_orders on_time_pct shipped_orders median_hrs"),
+    Algorithm("touchless_change", ORDER_TIMES, "ordered_on", needs_period_before=True, is_a_comparison=True),
+    Algorithm("detours", ORDERS, "due_date", "extra_missed desc, state"),
+    Listing("detour_orders", Fact("mart_detour_orders"), "due_date", f"{_WORST_FIRST}, state", also_by="state", shows_kept=True),
+    Listing("audit_log", EVENTS, "event_day", f"event_ts desc, {_ORDER}, event_no desc", also_by=f"order_id is_intervention {_OF_EVENT}", columns=_EVENT_COLUMNS, shows_kept=True),
+]
+_ONE_ORDER = [
+    Listing("order_numbers", Fact("mart_order_dimensions"), None, f"length(order_id), {_ORDER}",
+        about="One row per order: its number, to look it up by.",
+        columns="company_id order_id client_name"),
+    Listing("order_summary", Fact("mart_order_summaries", durations=dict.fromkeys(["ship_hrs", "delivery_hrs"], "placed_instant")), "due_date", _ORDER, also_by="order_id", shows_kept=True),
+    Listing("order_lines", LINES, None, f"{_ORDER}, try_cast(line_id as double), line_id, variant_id", also_by="order_id", shows_kept=True,
+        columns="""company_id order_id line_id variant_id units_ordered units_picked line_value promised_date promised_delivery_date
+            ship_date delivered_date is_cancelled product_name line_outcome client_id"""),
+    Algorithm("order_legs", Fact("mart_order_legs"), None, f"{_ORDER}, stage_number(from_stage)", also_by="order_id", is_list=True),
+    Listing("order_codes", CODES, "ordered_on", f"{_ORDER}, code", also_by="order_id code"),
+    Listing("order_history", EVENTS, "event_day", f"{_ORDER}, event_no", also_by=f"order_id {_OF_EVENT}", columns=_EVENT_COLUMNS, shows_kept=True),
+]
+_CHANNELS = [
+    Summary("channels", ORDERS, "ordered_on", "currency, revenue desc, channel", per="channel", also_by=_OF_CODE, where=_NOT_CANCELLED,
+        about="What each channel brought in and cost. Currencies are never added together.",
+        columns="orders revenue discount refunds avg_order_value on_time_pct otif_pct judged_orders"),
+    Summary("revenue", ORDERS, "ordered_on", "orders desc, currency", where=_NOT_CANCELLED,
+        about="All channels together, for each currency.",
+        columns="orders revenue discount refunds avg_order_value coded_orders coded_revenue coded_revenue_pct"),
+    Summary("unmapped_codes", CODES, "ordered_on", "currency, revenue desc, orders desc, code", per="code", where=f"code_channel = 'Unmapped' and {_NOT_CANCELLED}",
+        about="Codes that no rule matches. An order with two such codes counts under both.",
+        columns="orders revenue first_used last_used", derived={"first_used": "min(ordered_on)", "last_used": "max(ordered_on)"}),
+    Listing("channel_orders", ORDERS, "ordered_on", f"ordered_on desc, {_ORDER}", also_by=f"channel currency {_OF_CODE}", where=_NOT_CANCELLED,
+        about="The orders behind a channel's figures.",
+        columns=f"company_id order_id ordered_on channel {_OF_CODE} currency order_value discount refunds outcome is_otif", derived={"refunds": "refunded_amount"}),
+]
+_STOCK = [
+    Summary("stock", POSITIONS, None, "status", per="status", also_by="currency",
+        about="Positions by status. Stock is valued at cost.",
+        columns="positions units stock_value restock_qty"),
+    Summary("stock_summary", POSITIONS, None, also_by="currency",
+        about="The size of the worklists, and the built-in forecast's error on the last twelve weeks. Amounts are empty where the products are in several currencies.",
+        columns="""positions snapshot_date stock_value unvalued_positions stocked_out to_reorder restock_value to_receive transfer_qty
+            rebalance_value to_mark_down markdown_value never_sold never_sold_value demand_30d restock_qty tested_positions
+            forecast_error_pct mean_error_pct to_confirm earliest_count running_out currency""",
+        derived={"snapshot_date": "max(snapshot_date)", "earliest_count": "min(plan_day)", "currency": f"if({IS_ONE_CURRENCY}, min(currency), 'multiple')"}),
+    Listing("reorder", POSITIONS, None, f"restock_score desc, {POSITION_SQL}", where="restock_score > 0", shows_kept=True, about="What to order."),
+    Listing("move", Fact("mart_moves", Level.POSITION), None, f"rebalance_score desc, {POSITION_SQL}, from_shop_id", either={"shop_id": ("from_shop_id", "to_shop_id")}, shows_kept=True),
+    Listing("mark_down", POSITIONS, None, f"markdown_score desc, {POSITION_SQL}", where="markdown_qty > 0", shows_kept=True, about="What to mark down."),
+    Listing("never_sold", POSITIONS, None, f"stock_value desc, {POSITION_SQL}", where="current_stock > 0 and days_since_sale is null and status <> 'hub'", shows_kept=True,
+        about="Stock with no sale on record. It may be new, so it is not called aged."),
+    Listing("positions", POSITIONS, None, f"value_at_stake desc, {POSITION_SQL}", also_by="status", shows_kept=True),
+    Listing("stock_history", Fact("decision_context", Level.POSITION), None, f"snapshot_date desc, {POSITION_SQL}"),
+    Algorithm("weekly_sales", POSITIONS, None, "week_end"),
+    Algorithm("weekly_forecast", POSITIONS, None, "week_end"),
+    Algorithm("projection", POSITIONS, None, "on_day"),
+    Algorithm("days_out_of_stock", POSITIONS, None, "on_day"),
+    Algorithm("buy", POSITIONS, None, "organization_id, supplier_id, variant_id", per="organization_id supplier_id variant_id"),
+    Listing("to_confirm", POSITIONS, None, f"daily_demand desc, {POSITION_SQL}", where="status = 'to_confirm'", shows_kept=True,
+        about="Positions that have been at zero for 180 days. They may be discontinued, so they are not bought."),
+    Listing("incoming", Fact("mart_deliveries", Level.POSITION), None, f"expected_date, {POSITION_SQL}, quantity", also_by="delivery_kind",
+        about="The deliveries that positions are waiting for: from files, and orders that were marked as placed."),
+    Algorithm("hub_candidates", POSITIONS, None, "transfer_qty desc, organization_id, shop_id", per="organization_id shop_id"),
+    Listing("snapshots", Fact("int_stock_days", level=None), None, "snapshot_date desc, organization_id", also_by="organization_id", columns="organization_id snapshot_date positions"),
+]
 # fmt: on
+
+REPORTS = {
+    report.name: report
+    for subject in (_SERVICE, _CYCLE_TIME, _PROCESS, _INTERVENTIONS, _ONE_ORDER, _CHANNELS, _STOCK)
+    for report in subject
+}
 
 
 def get(name: str) -> Report:

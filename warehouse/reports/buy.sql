@@ -6,7 +6,7 @@ select
     supplier_id,
     variant_id,
     any_value(product_name) as product_name,
-    sum(restock_qty)::bigint as needed_qty,
+    measure(restock_qty) as needed_qty,
     in_whole_packs(greatest(needed_qty, any_value(min_order_qty)), any_value(pack_size))
         as order_qty,
     any_value(pack_size) as pack_size,
@@ -16,7 +16,7 @@ select
     max(plan_day + ceil(lead_days)::integer) as arrival_date,
     any_value(min_order_qty) as min_order_qty,
     max(plan_day) as snapshot_date,
-    count(*) as positions
+    measure(positions) as positions
 from selected
 where restock_qty > 0
 group by segment, organization_id, supplier_id, variant_id

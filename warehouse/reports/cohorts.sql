@@ -40,10 +40,10 @@ medians as (
 counted as (
     select
         segment,
-        count(*) as orders,
+        measure(orders) as orders,
         count(*) filter (is_shipped) as shipped_orders,
-        count(open_hrs) as open_orders,
-        avg(ship_hrs) as mean_hrs
+        measure(open_orders) as open_orders,
+        measure(mean_hrs) as mean_hrs
     from selected
     group by segment
 )

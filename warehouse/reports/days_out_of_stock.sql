@@ -1,9 +1,16 @@
 -- The days of the last 26 weeks on which selected positions could not be bought.
+with days_out as (
+    select distinct
+        position_key,
+        first_day + unnest(range(last_day - first_day + 1))::integer as on_day
+    from int_stock_outs
+)
+
 select
     segment,
-    out_on as on_day,
-    count(*) as positions
+    on_day,
+    measure(positions) as positions
 from selected
-inner join mart_stock_outs using (position_key)
-where out_on between plan_day - 181 and plan_day
-group by segment, out_on
+inner join days_out using (position_key)
+where on_day between plan_day - 181 and plan_day
+group by segment, on_day

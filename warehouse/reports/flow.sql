@@ -4,8 +4,8 @@ select
     segment,
     previous_state,
     state,
-    count(*) as times,
-    median(wait_hrs) as median_wait_hrs
+    measure(times) as times,
+    measure(median_wait_hrs) as median_wait_hrs
 from selected
 group by segment, previous_state, state
 union all
@@ -13,7 +13,7 @@ select
     segment,
     state as previous_state,
     null as state,
-    count(*) as times,
+    measure(times) as times,
     null as median_wait_hrs
 from selected
 where is_last

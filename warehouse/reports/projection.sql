@@ -7,13 +7,13 @@ with days as (
             range(least(greatest(lead_days + review_days + cover_days, 60), 365)::integer + 1)
         )::integer as day_no
     from selected
-    cross join mart_stock_settings
+    cross join set_stock
     where curve is not null
 ),
 
 deliveries as (
     select position_key, floor(after_days)::integer + 1 as day_no, sum(quantity) as quantity
-    from mart_deliveries
+    from int_deliveries
     group by all
 ),
 

@@ -8,7 +8,7 @@ with counted as (
         count(*) filter (not is_touched) - touchless as previous_touchless
     from selected
     -- An order that is under way has had less time to be touched.
-    where open_hrs is null
+    where has_known_origin and open_hrs is null
     group by segment
 )
 

@@ -6,7 +6,8 @@ with ages as (
         least(snapshot_date, last_day) as window_end,
         (window_end - sold_on) // 7 as weeks_ago
     from selected
-    inner join mart_sales_days using (position_key)
+    inner join int_sales_days using (position_key, organization_id)
+    inner join int_sales_spans using (organization_id)
     where sold_on <= window_end
 )
 

@@ -2,8 +2,8 @@
 -- model: global, view
 -- key: none
 select
-    position_key, int_deliveries.organization_id, variant_id, shop_id,
+    int_deliveries.organization_id, variant_id, shop_id,
     product_name, brand_id, category_id, supplier_id,
-    quantity, expected_date, delivery_kind, order_no, after_days
+    quantity, expected_date, delivery_kind, order_no
 from int_deliveries
 inner join int_stock_now using (position_key)

@@ -1,8 +1,10 @@
--- One row per event, with its origin.
+-- One row per event, with its origin and with one spelling for each state.
 -- model: per order, view
 -- key: order_key, event_no
 select
     order_key, event_no, event_day, state, message, user_id, origin, origin_basis, is_intervention,
+    is_note,
+    event_at::timestamp as event_ts,
     unless_stray(hours_until(started_at, event_at), 24, stray_after is not null) as work_hrs,
     started_at as started_instant,
     columns('^kept_')

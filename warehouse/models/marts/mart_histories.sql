@@ -1,9 +1,8 @@
--- One row per order with events: whether anybody intervened, and what kind they are.
+-- One row per order with events: what kind they are, and the day of the last.
 -- model: per order, view
 -- key: order_key
 select
     order_key,
-    is_touched,
     has_activities,
     last_event_day,
     last_stage_no >= stage_number('shipped') as can_ship

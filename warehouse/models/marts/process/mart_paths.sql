@@ -9,8 +9,6 @@ select
     steps,
     has_rework,
     if(has_stray_gap, null, hours_until(began_at, ended_at)) as end_to_end_hrs,
-    began_at as began_instant,
-    outcome
+    began_at as began_instant
 from int_order_paths
 inner join int_paths using (client_id, path_key)
-left join int_order_verdicts using (order_key)

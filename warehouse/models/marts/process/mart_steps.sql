@@ -4,7 +4,7 @@
 select
     order_key, step_no, event_day, ordered_on, state, previous_state, is_last, origin, wait_hrs,
     work_hrs, user_id, overlaps_previous,
-    event_at as ended_instant,
+    event_at::timestamp as event_ts,
     began_at as began_instant,
     hours_after(began_at, -wait_hrs) as waiting_instant,
     columns('^kept_')

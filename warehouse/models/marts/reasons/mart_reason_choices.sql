@@ -1,6 +1,6 @@
 -- One row per reason that can be given by hand: those of the settings, and up to 50 more from
 -- files.
--- model: global, stored
+-- model: global, view
 -- key: place
 with from_files as (
     select

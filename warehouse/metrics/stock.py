@@ -1,0 +1,56 @@
+"""The measures of stock."""
+
+from warehouse.metrics import joins
+from warehouse.metrics.columns import COUNT, MONEY, PERCENT, QUANTITY
+from warehouse.metrics.dimensions import Level
+from warehouse.metrics.facts import Fact
+from warehouse.metrics.measures import LOWER, Measure
+
+IS_ONE_CURRENCY = "is_one_currency(currency, organization_id)"
+
+# fmt: off
+POSITIONS = Fact("stock_signals", Level.POSITION, joins=[joins.PLAN], amounts_add_up=IS_ONE_CURRENCY, measures=[
+    Measure("positions", COUNT, "Positions", "Pairs of a product and a shop",
+            sql="count(*)"),
+    Measure("units", QUANTITY, "Units", "Of an order, the units sent. Of positions, the units in stock",
+            sql="sum(current_stock)"),
+    Measure("stock_value", MONEY, "Stock at cost", "Units in stock times their unit cost",
+            sql="sum(stock_value)"),
+    Measure("unvalued_positions", COUNT, "Without a cost", "Positions that have stock and no unit cost",
+            sql="count(*) filter (current_stock > 0 and stock_value is null)"),
+    Measure("running_out", COUNT, "Running out", "Positions that have stock, and run out before a delivery can come", LOWER, "positions",
+            sql="count(*) filter (status = 'at_risk')"),
+    Measure("stocked_out", COUNT, "Out of stock", "Positions with no stock that have demand or a recent sale", LOWER, "positions",
+            sql="count(*) filter (status = 'stocked_out')"),
+    Measure("to_reorder", COUNT, "To reorder", "Positions that would fall below their safety stock before the next order arrives, and that moving stock does not fill",
+            sql="count(*) filter (restock_score > 0)"),
+    Measure("to_confirm", COUNT, "To confirm", "Positions that have been at zero for 180 days, and are not bought",
+            sql="count(*) filter (status = 'to_confirm')"),
+    Measure("restock_qty", QUANTITY, "To order", "What brings it, on arrival, to the days of cover and the safety stock",
+            sql="sum(restock_qty)::bigint"),
+    Measure("restock_value", MONEY, "Sales at stake", "The sales that are lost if nothing is done until the next review, apart from those that moving stock saves",
+            sql="sum(restock_value)"),
+    Measure("to_receive", COUNT, "To fill by moving", "Positions that are short of a product of which another shop has too much",
+            sql="count(*) filter (transfer_in_qty > 0)"),
+    Measure("transfer_qty", QUANTITY, "To move", "The units to move between shops",
+            sql="sum(transfer_in_qty)::bigint"),
+    Measure("rebalance_value", MONEY, "Sales at stake", "The sales that are lost if nothing is done until the next review, as far as moving stock saves them",
+            sql="sum(rebalance_value)"),
+    Measure("to_mark_down", COUNT, "To mark down", "Positions with aged or excess stock that no other shop needs",
+            sql="count(*) filter (markdown_qty > 0)"),
+    Measure("markdown_value", MONEY, "Cost tied up", "The units above target, at cost",
+            sql="sum(markdown_value)"),
+    Measure("never_sold", COUNT, "No sale on record", "Positions that have stock and no sale on record",
+            sql="count(*) filter (current_stock > 0 and days_since_sale is null and status <> 'hub')"),
+    Measure("never_sold_value", MONEY, "Unsold stock at cost", "The stock of the positions with no sale on record, at cost",
+            sql="sum(stock_value) filter (days_since_sale is null and status <> 'hub')"),
+    Measure("demand_30d", QUANTITY, "Demand, 30 days", "Thirty days of the positions' daily demand",
+            sql="sum(30 * daily_demand)"),
+    Measure("tested_positions", COUNT, "Positions tested", "Positions with enough sales to try the built-in forecast on",
+            sql="count(error_units)"),
+    Measure("forecast_error_pct", PERCENT, "Forecast error", "The built-in forecast's error over the last twelve weeks, of the units sold", LOWER,
+            sql="pct(sum(error_units), sum(tested_units))"),
+    Measure("mean_error_pct", PERCENT, "Error of the 28-day mean", "The same for the plain mean of the 28 days before",
+            sql="pct(sum(mean_error_units), sum(tested_units))"),
+])
+# fmt: on

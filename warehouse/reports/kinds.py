@@ -1,0 +1,170 @@
+"""The three kinds of report: a summary of measures, a list of rows, and an algorithm in SQL.
+
+Each gives a query that reads `selected`, which is the rows of its fact view within the period and
+filters. It passes on `segment`, which is the chosen groupings as one value. Lists of names are
+written as one text, with spaces between them.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from warehouse import sql, sql_files
+from warehouse.metrics.dimensions import DIMENSIONS, UNKNOWN, Dimension, Level
+from warehouse.metrics.facts import Fact
+
+
+@dataclass(frozen=True)
+class Report(ABC):
+    name: str
+    fact: Fact
+    # The column that dates a row. Without one, the report is about Now.
+    dated_by: str | None
+    order_by: str = ""
+    _: KW_ONLY
+    # What the manual says of it. A SQL file says that itself, and so may a list's view.
+    about: str = ""
+    # Columns that it always has a row for, which can be filtered too.
+    per: str = ""
+    # Columns that it can be split and filtered by, beside the catalogue's dimensions.
+    also_by: str = ""
+    # A filter on one of these dimensions looks at several columns, and any will do.
+    either: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # Whether its rows are also those of the period before.
+    needs_period_before: bool = False
+    # Whether it says nothing without that, so that it takes the last 90 days if it has no dates.
+    is_a_comparison: bool = False
+    # Whether groupings only sort its rows.
+    is_list: bool = False
+    # Whether it is a list that ends with the user's own columns.
+    shows_kept: bool = False
+
+    @abstractmethod
+    def _query(self) -> str:
+        """Its SQL, in which measures are still written as `measure(NAME)`."""
+
+    @cached_property
+    def text(self) -> str:
+        return self.fact.expand(self._query())
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The words of its SQL. They tell which joins and durations it needs."""
+        return sorted(set(re.findall(r"\w+", re.sub(r"--.*", "", self.text))))
+
+    @property
+    def description(self) -> str:
+        return self.about
+
+    @property
+    def keys(self) -> list[str]:
+        return self.per.split()
+
+    @property
+    def own_columns(self) -> list[str]:
+        """Those that it can be filtered by, beside the catalogue's dimensions."""
+        return [*self.also_by.split(), *self.keys]
+
+    @property
+    def level(self) -> Level | None:
+        return self.fact.level
+
+    @property
+    def is_about_orders(self) -> bool:
+        return self.level in (Level.ORDER, Level.LINE, Level.EVENT)
+
+    @property
+    def durations(self) -> Mapping[str, str]:
+        """Those of its fact view that it uses. They can be counted in working hours."""
+        return {name: start for name, start in self.fact.durations.items() if name in self.words}
+
+    def groupings(self, known: Mapping[str, Dimension] = DIMENSIONS) -> list[str]:
+        """What it can be split by."""
+        levels = {self.level, Level.ORDER} if self.is_about_orders else {self.level}
+        if self.level is Level.LINE:
+            levels.add(Level.PRODUCT)
+        return self._at(levels, known)
+
+    def filters(self, known: Mapping[str, Dimension] = DIMENSIONS) -> list[str]:
+        """Those, and for any report on orders also what their lines, products and steps have."""
+        if not self.is_about_orders:
+            return self.groupings(known)
+        return self._at({Level.ORDER, Level.LINE, Level.PRODUCT, Level.STEP}, known)
+
+    def _at(self, levels: set[Level | None], known: Mapping[str, Dimension]) -> list[str]:
+        shared = [name for name, dimension in known.items() if dimension.levels & levels]
+        return list(dict.fromkeys([*shared, *self.own_columns]))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Summary(Report):
+    """Measures, after the keys. A column that is no measure must be alike in a whole group."""
+
+    columns: str
+    # SQL for the columns that are worked out in another way.
+    derived: Mapping[str, str] = field(default_factory=dict)
+    where: str = "true"
+    having: str = "true"
+
+    @property
+    def keys(self) -> list[str]:
+        has_amounts = any(map(self.fact.splits_by_currency, self.columns.split()))
+        return [*self.per.split(), *(["currency"] if has_amounts else [])]
+
+    def _query(self) -> str:
+        listed = self.columns.split()
+        names = [*(key for key in self.keys if key not in listed), *listed]
+        columns = self.fact.expand(sql.listed(f"{self._sql_of(name)} as {name}" for name in names))
+        groups = ["segment", *(self._sql_of(key) for key in self.keys if key not in self.derived)]
+        if "outer_segment" in columns:
+            groups.append("outer_segment")
+        return f"""select segment, {columns} from selected where {self.where}
+            group by {sql.listed(groups)} having {self.having}"""
+
+    def _sql_of(self, name: str) -> str:
+        if name in self.derived:
+            return self.derived[name]
+        if name in self.keys:
+            return f"coalesce({name}, '{UNKNOWN}')" if name in DIMENSIONS else name
+        return f"measure({name})" if name in self.fact else f"any_value({name})"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Listing(Report):
+    """Rows as they are. Without `columns` it has all those of its view, apart from `without`."""
+
+    is_list: bool = True
+    columns: str = ""
+    without: str = ""
+    # SQL for the columns that the fact view does not have by that name.
+    derived: Mapping[str, str] = field(default_factory=dict)
+    where: str = "true"
+
+    @property
+    def description(self) -> str:
+        return self.about or sql_files.models()[self.fact.view].description
+
+    @property
+    def durations(self) -> Mapping[str, str]:
+        return super().durations if self.columns else self.fact.durations
+
+    def _query(self) -> str:
+        shown = f"* exclude ({sql.listed(self.without.split())})" if self.without else "*"
+        if self.columns:
+            names = ["segment", "extras", *self.columns.split()]
+            shown = sql.listed(f"{self.derived.get(name, name)} as {name}" for name in names)
+        return f"select {shown} from selected where {self.where}"
+
+
+class Algorithm(Report):
+    """One with a SQL file of its name."""
+
+    @property
+    def description(self) -> str:
+        return sql_files.description(self.text)
+
+    def _query(self) -> str:
+        return Path(__file__).with_name(f"{self.name}.sql").read_text(encoding="utf-8")

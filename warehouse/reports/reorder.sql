@@ -1,3 +1,0 @@
--- What to order.
-select * from selected
-where restock_score > 0
