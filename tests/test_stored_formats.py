@@ -11,7 +11,6 @@ import pytest
 
 from etl.store import saved_sources
 from tests.desk import PASSWORD, ROOT, Desk, at, pick
-from warehouse import sql
 from workspace import settings, sign_in
 from workspace.errors import Refused
 from workspace.home import Home
@@ -119,14 +118,3 @@ def test_a_damaged_import_of_format_1_is_rewritten_once_it_is_restored(tmp_path)
     rows.write_bytes(whole)
     desk.refresh("2026-03-20")
     assert desk.by_order()["M1"]["outcome"] == "on_time"
-
-
-def test_a_number_that_only_format_1_accepted_is_named(tmp_path):
-    shutil.copytree(ROOT / "tests/fixtures/format_1", tmp_path / "home")
-    desk = Desk(tmp_path)
-    file = desk.log.place(4) / "order_lines.parquet"
-    with_bar_code = f"select * replace (4006381333931 as units_ordered) from '{file}'"
-    sql.write_parquet(sql.connect(), with_bar_code, tmp_path / "lines.parquet")
-    (tmp_path / "lines.parquet").replace(file)
-    desk.run("imports")
-    assert "is 4006381333931, which is too large" in str(desk.log.record(4).notes[0])

@@ -11,6 +11,7 @@ from etl.build import refresh_history, runner
 from etl.build.clearing_up import clear_up
 from etl.inbox import state as inbox_state
 from etl.inbox import taking
+from etl.problems import NoteKind
 from etl.progress import WAITING, Progress, unseen
 from etl.pulls import refreshing
 from etl.store import damage, merged_files
@@ -70,10 +71,20 @@ def _build_and_publish(
         made.check_results += refreshing.check_results(home, config.zone)
         builds.publish(home, made)
     except (OSError, MemoryError, duckdb.Error) as error:
-        cause = failures.in_words(error)
+        cause = " ".join([failures.in_words(error), *_huge_numbers(Log.shown(home))])
         raise Refused(f"The refresh failed, and the last build stays live. {cause}") from error
     merged_files.delete_unused(Log.shown(home))
     return made
+
+
+def _huge_numbers(log: Log) -> list[str]:
+    """Returns the imports' warnings of numbers that can make a refresh fail."""
+    return [
+        f"{record.title}: {note}"
+        for record in log.imports()
+        for note in record.notes
+        if note.kind is NoteKind.HUGE_NUMBER
+    ]
 
 
 def _refuse_failed_checks(made: Build) -> None:

@@ -161,7 +161,10 @@ def test_a_stored_number_that_is_too_large_is_named_with_its_file(desk, monkeypa
             without_limits.setitem(FIELDS, name, replace(FIELDS[name], limit=10**12))
         desk.add(PRODUCTS, name="products.csv")
         desk.add(SALES)
-    with refused(r"In products.csv \(import 2\), lead time.* 885909950805"):
+    # Format 1 had no such limits.
+    for record in desk.log.imports():
+        desk.log.revise(record.model_copy(update={"version": 1}), desk.folder)
+    with refused(r"products.csv \(import 2\): Lead time.* 885909950805"):
         desk.refresh()
 
 
