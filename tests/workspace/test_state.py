@@ -79,6 +79,11 @@ def test_texts_reach_duckdb_as_they_are_and_the_samples_stay_apart(desk):
         assert connection.execute(query).fetchall() == [("007", text) for text in texts]
 
 
+def test_a_text_with_a_byte_of_another_encoding_is_refused(desk):
+    with refused("not valid UTF-8"):
+        note(desk, b"K\xf6ln".decode(errors="surrogateescape"))
+
+
 def test_reading_notes_does_not_load_pandas(desk):
     note(desk, "x")
     script = """if True:

@@ -99,6 +99,8 @@ class Database:
                 yield opened
         except sqlite3.DatabaseError as error:
             raise self._explained(error) from error
+        except UnicodeEncodeError as error:
+            raise Refused("A text is not valid UTF-8, and cannot be stored.") from error
 
     def _explained(self, error: sqlite3.DatabaseError) -> Exception:
         """Turns SQLite's error into the one that a plain file would have given."""
