@@ -41,15 +41,19 @@ NEEDS = {
 }
 
 
-def lacking(imports: list[Import], groups: list[str]) -> list[str]:
-    """In words, the first field of each group of which no import has any."""
-    stored = {
+def stored_fields(imports: list[Import]) -> set[str]:
+    """The fields that any import has, each by itself and as `dataset.field`."""
+    tables = {(name, *fields) for record in imports for name, fields in record.tables.items()}
+    return {
         name
-        for record in imports
-        for dataset, fields in record.tables.items()
+        for dataset, *fields in tables
         for field in fields
         for name in (field, f"{dataset}.{field}")
     }
+
+
+def lacking(stored: set[str], groups: list[str]) -> list[str]:
+    """In words, the first field of each group of which none is stored."""
     return [_in_words(group.split()[0]) for group in groups if stored.isdisjoint(group.split())]
 
 

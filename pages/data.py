@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pandas as pd
 import streamlit as st
 
-from analysis import needs
+from analysis import held_up, needs
 from etl.build import refresh_history
 from etl.inbox import state as inbox_state
 from etl.store import damage, removal, saved_sources
@@ -21,6 +21,8 @@ from workspace import settings
 from workspace.accounts import Role
 from workspace.plurals import counted
 
+# Of each source. One that is pulled every hour would soon bury the files.
+LISTED_PULLS = 50
 IMPORT_TITLES = {
     "import_id": "Import",
     "file": "File",
@@ -55,7 +57,10 @@ def render(view: View) -> None:
 
 def _imports(view: View) -> None:
     log = Log.own(view.user.home)
-    for damaged in damage.found(log):
+    unlisted = log.earlier_pulls(LISTED_PULLS)
+    # Each refresh looks at all of them, and fails if one is damaged.
+    has_failed = held_up.unfinished_refresh(view.user.home) is not None
+    for damaged in damage.found(log, skipped=() if has_failed else unlisted):
         st.error(
             f"{safe(damaged)} No refresh runs until its folder is restored from a backup, or it is "
             "removed. Add its file again after that."
@@ -63,7 +68,7 @@ def _imports(view: View) -> None:
         with_it = f" with {len(damaged.dependants)} more" if damaged.dependants else ""
         if st.button(f"Remove import {damaged.import_id}{with_it} and refresh"):
             _remove(view, log, damaged.import_id)
-    records = log.imports()[::-1]
+    records = [each for each in reversed(log.imports()) if each.import_id not in unlisted]
     if not records:
         st.info("You have imported nothing yet.")
         return
@@ -82,6 +87,8 @@ def _imports(view: View) -> None:
         for record in records
     )
     grids.plain(frame, IMPORT_TITLES)
+    if unlisted:
+        st.caption(f"The list leaves out {counted(len(unlisted), 'earlier pull')}.")
     record = st.selectbox(
         "Look into or remove",
         records,
@@ -146,11 +153,11 @@ def _checks(view: View) -> None:
 
 
 def _needs(view: View) -> None:
-    imports = Log.shown(view.user.home).imports()
+    stored = needs.stored_fields(Log.shown(view.user.home).imports())
     for page, parts in needs.NEEDS.items():
         lines = []
         for part, groups in parts.items():
-            lacking = needs.lacking(imports, groups)
+            lacking = needs.lacking(stored, groups)
             lines.append(
                 f":orange-badge[Lacks] {part}: add {safe(' and '.join(lacking))}"
                 if lacking

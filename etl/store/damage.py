@@ -1,5 +1,6 @@
 """Finds the imports that cannot be read whole, and those that would be lost with them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,11 +26,12 @@ class Damage:
         return said
 
 
-def found(log: Log) -> list[Damage]:
+def found(log: Log, skipped: Collection[int] = ()) -> list[Damage]:
     """The imports that should be there and cannot be read whole."""
     return [
         Damage(import_id, cause, lost_with(log, import_id))
         for import_id in range(1, log.next_id())
+        if import_id not in skipped
         # The second look is for an import whose files were being replaced during the first.
         if not log.is_removed(import_id)
         and problem(log, import_id)

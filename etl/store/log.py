@@ -7,6 +7,7 @@ see settling/overlaps.py.
 
 import os
 import time
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -95,6 +96,14 @@ class Log:
 
     def pulls(self, source: str) -> list[Import]:
         return [record for record in self.imports() if record.source == source]
+
+    def earlier_pulls(self, than_latest: int) -> set[int]:
+        """The numbers of each source's pulls, apart from so many of its latest."""
+        by_source = defaultdict(list)
+        for record in self.imports():
+            if record.source:
+                by_source[record.source].append(record.import_id)
+        return {each for pulls in by_source.values() for each in pulls[:-than_latest]}
 
     def table(self, record: Import, name: str) -> Path:
         return self.place(record.import_id) / record.file_of(name)
