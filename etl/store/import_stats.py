@@ -93,7 +93,7 @@ def recorded(connection: sql.Connection, log: Log, zone: str) -> str:
         return query(record, log.tables(record))
 
     name = f"import stats {VERSION} in {zone}"
-    return rollups.rows(connection, log, name, records, row_of, most_outside=0)
+    return rollups.rows(connection, log, name, records, row_of, is_costly=True)
 
 
 def numbering(records: Sequence[Import], layout_of: Mapping[int, int]) -> str:

@@ -26,18 +26,19 @@ def rows(
     name: str,
     records: Sequence[Import],
     rows_of: Callable[[Import], str],
-    most_outside: int = FEW_FILES,
+    is_costly: bool = False,
 ) -> str:
     """SQL for what `rows_of` gives for each of one or more imports.
 
-    `name` stands for what `rows_of` does. The caller holds the data lock.
+    `name` stands for what `rows_of` does. Unless that is costly, a few imports are left outside
+    the file. The caller holds the data lock.
     """
     index = log.home.folder("merged") / f"rollup-{fingerprint_of(name)}.json"
     covered = _covered(index, records)
     inside = set(covered)
     outside = [record for record in records if record.identity not in inside]
     selects = [sql.read_parquet(_file(index, covered))] if covered else []
-    if len(outside) <= most_outside:
+    if len(outside) <= (0 if is_costly else FEW_FILES):
         return " union all ".join([*selects, *(f"({rows_of(each)})" for each in outside)])
 
     connection.execute(f"create or replace temp table rolled_up as {rows_of(outside[0])}")
