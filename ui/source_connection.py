@@ -3,14 +3,11 @@
 import streamlit as st
 from sqlalchemy import URL, make_url
 
-from etl.sources.database import tls
+from etl.sources.database import sessions, tls
 from workspace.errors import Refused
 
 KINDS = {
-    "postgresql": "PostgreSQL",
-    "mysql": "MySQL or MariaDB",
-    "mssql": "SQL Server",
-    "sqlite": "SQLite",
+    **{name: kind.label for name, kind in sessions.KINDS.items()},
     "url": "A URL, with any options",
 }
 MODES = {
@@ -46,7 +43,7 @@ def show(key: str, saved_url: str | None) -> tuple[str, str | None] | None:
             else:
                 url = _server(kind, saved)
             password = None if kind == "sqlite" else _password(is_saved=bool(saved_url))
-        if kind not in ("sqlite", "url"):
+        if kind != "url" and tls.is_managed(URL.create(kind)):
             choice = _encryption(tls.chosen(saved))
             url = url and tls.with_choice(make_url(url), choice).render_as_string()
         if not st.form_submit_button("Test the connection"):

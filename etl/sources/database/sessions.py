@@ -20,6 +20,8 @@ class Session:
     Nothing is ever committed.
     """
 
+    # As the form for a new source offers it.
+    label: str
     # The optional part of Orderlens that has the driver.
     extra: str | None = None
     has_read_only_mode = False
@@ -71,7 +73,7 @@ class Session:
 
 
 class PostgreSQL(Session):
-    extra, has_read_only_mode = "postgresql", True
+    label, extra, has_read_only_mode = "PostgreSQL", "postgresql", True
 
     def encrypted(self, url: URL, choice: tls.Choice, folder: Path) -> URL:
         # Whoever has named an authority for psql has named it for Orderlens too.
@@ -116,7 +118,7 @@ class PostgreSQL(Session):
 
 
 class MySQL(Session):
-    extra, has_read_only_mode = "mysql", True
+    label, extra, has_read_only_mode = "MySQL or MariaDB", "mysql", True
     TIMESTAMP = 7
 
     def encrypted(self, url: URL, choice: tls.Choice, folder: Path) -> URL:
@@ -161,7 +163,7 @@ class MySQL(Session):
 
 
 class SQLServer(Session):
-    extra = "sqlserver"
+    label, extra = "SQL Server", "sqlserver"
 
     def encrypted(self, url: URL, choice: tls.Choice, folder: Path) -> URL:
         if choice.mode is None:
@@ -190,7 +192,7 @@ class SQLServer(Session):
 
 
 class SQLite(Session):
-    has_read_only_mode = True
+    label, has_read_only_mode = "SQLite", True
 
     def begin(self, connection: Connection, seconds: float) -> None:
         driver: Any = connection.connection.driver_connection
@@ -205,12 +207,15 @@ class SQLite(Session):
         return {"creator": lambda: sqlite3.connect(read_only, uri=True)}
 
 
+# By the name that a URL begins with.
+KINDS: dict[str, type[Session]] = {
+    "postgresql": PostgreSQL,
+    "mysql": MySQL,
+    "mssql": SQLServer,
+    "sqlite": SQLite,
+}
+
+
 def for_url(url: URL) -> Session:
-    kinds: dict[str, type[Session]] = {
-        "postgresql": PostgreSQL,
-        "mysql": MySQL,
-        "mariadb": MySQL,
-        "mssql": SQLServer,
-        "sqlite": SQLite,
-    }
-    return kinds.get(url.get_backend_name(), Session)()
+    name = url.get_backend_name()
+    return KINDS.get("mysql" if name in tls.MYSQL else name, Session)()
