@@ -56,6 +56,12 @@ def test_what_is_skipped_would_have_been_empty_with_the_same_columns(desk, files
     assert build.check_results == full.check_results
 
 
+def test_a_first_refresh_of_three_orders_builds_at_most_70_files(desk):
+    desk.add(ORDERS)
+    desk.refresh()
+    assert len(list(desk.home.folder("models").iterdir())) <= 70
+
+
 def test_what_a_model_needs_is_a_dataset_or_a_stored_model():
     models = sql_files.models()
     known = {sql_files.ORDERS, *(f"src_{name}" for name in DATASETS)}

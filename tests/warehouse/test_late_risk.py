@@ -20,6 +20,37 @@ def after_working(start, hours):
     return start
 
 
+def test_the_risk_is_the_share_of_those_that_waited_as_long_and_were_not_done_in_time(desk):
+    start = at("2026-03-02 08:00")
+    hours = [6] * 20 + [10] * 10 + [50] * 10
+    rows = [(n, "S", start, None, start + timedelta(hours=each)) for n, each in enumerate(hours)]
+    desk.set(working_days=["mon", "tue", "wed", "thu", "fri", "sat", "sun"])
+    desk.add(lines(HEADER, [*rows, ("new", "S", "2026-03-09 08:00", "2026-03-10 08:00", None)]))
+    desk.refresh("2026-03-09 09:00")
+    assert risks(desk) == {"new": pytest.approx(10 / 40, abs=0.01)}
+    # After eight hours, the 20 quickest are no longer like it.
+    desk.refresh("2026-03-09 16:00")
+    assert risks(desk) == {"new": pytest.approx(10 / 20, abs=0.02)}
+
+
+def test_an_order_that_is_stuck_at_its_stage_goes_by_those_that_were_stuck_too(desk):
+    def times(start, *hours):
+        return [start + timedelta(hours=each) for each in hours]
+
+    # Most are picked at once and take 60 hours. The others lie for 100 hours, and take 110.
+    start, rows = at("2026-03-02 08:00"), []
+    for n in range(200):
+        picked, shipped = times(start, *((100, 110) if n < 40 else (1, 60)))
+        rows.append((n, "S", start, None, shipped, picked))
+    placed, due, picked = times(at("2026-03-09 08:00"), 0, 72, 1)
+    rows += [("stuck", "S", placed, due, None, None), ("picked", "S", placed, due, None, picked)]
+    desk.set(working_days=["mon", "tue", "wed", "thu", "fri", "sat", "sun"])
+    desk.add(lines(HEADER + ",picked_at", rows))
+    desk.refresh("2026-03-10 14:00")
+    found = risks(desk)
+    assert found["stuck"] > 0.9 and found["picked"] < 0.1
+
+
 def test_a_weekend_counts_only_for_the_site_that_works_through_it(desk):
     chance, rows = random.Random(1), []
     for n in range(1000):

@@ -33,3 +33,6 @@ case
             )
             / sqrt(1 / (tries + 0.5) + 1 / (other_tries + 0.5))
 end;
+
+create macro weighted_mean(amount, weight) as
+sum(weight * amount) / nullif(sum(if(amount is null, 0, weight)), 0);

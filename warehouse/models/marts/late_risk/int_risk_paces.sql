@@ -1,31 +1,83 @@
--- One row per wait, with its pace: how many times as long as usual such an order takes.
+-- One row per wait, with its pace: how many times as long as usual such an order takes. Times are
+-- compared as logarithms, so that the effects of the promise and of each trait add up.
 -- model: global, stored
 -- key: order_key, route_no
 -- needs: int_pending_goals
-with effects as (
+with logarithms as (
     select
-        order_key, route_no,
-        sum(effect) as by_traits
-    from int_risk_residues
-    inner join int_risk_traits using (order_key)
-    inner join int_risk_effects using (route_no, trait, trait_value)
-    group by order_key, route_no
+        *,
+        if(is_learned_from and is_done, weight_by_end, 0) as finished_weight,
+        ln(1 + waited_hrs) as took,
+        ln(1 + promised_hrs) as promised
+    from int_risk_waits
 ),
 
--- Columns that say the same thing, such as a city and its region, must not count twice.
-overlaps_allowed_for as (
+routes as (
     select
         route_no,
-        clamped(slope(residue, by_traits, finished_weight)) as traits_weight
-    from int_risk_residues
-    inner join effects using (order_key, route_no)
+        weighted_mean(took, finished_weight) as usually_took,
+        weighted_mean(promised, finished_weight) as usually_promised,
+        -- These two are not a number where all promises are equally long.
+        nullif(corr(took, promised), 'nan'::double) as correlation,
+        clamped(nullif(regr_slope(took, promised), 'nan'::double)) as took_by_promised
+    from logarithms
+    where finished_weight > 0
     group by route_no
+),
+
+residues as materialized (
+    select
+        logarithms.*,
+        coalesce(correlation > 0.85, false) as is_made_to_promise,
+        coalesce((promised - usually_promised) * took_by_promised * correlation ** 2, 0)
+            as by_promise,
+        took - usually_took - by_promise as residue
+    from logarithms
+    inner join routes using (route_no)
+),
+
+effects as (
+    select
+        route_no, trait, trait_value,
+        sum(finished_weight) as finished,
+        count(*) filter (is_asked_about) as pending,
+        -- A rare value leans on the usual time, as if so many more orders had taken that. Custom
+        -- columns lean more, since they tend to have many values and to repeat each other.
+        sum(finished_weight * residue) / (finished + if(prefix(trait, 'kept_'), 30, 10)) as effect
+    from residues
+    inner join int_risk_traits using (order_key)
+    group by route_no, trait, trait_value
+),
+
+-- A custom column may be filled in only once an order is done, and then gives the answer away.
+-- Pending orders then have values that finished ones lack, or only those of quick ones.
+filled_in_afterwards as (
+    select route_no, trait from effects
+    where prefix(trait, 'kept_')
+    group by route_no, trait
+    having
+        regexp_matches(trait, (select pattern from outcome_names))
+        or sum(if(finished > 0, pending, 0)) < sum(pending) / 2
+        or sum(pending * effect) < -3 * sqrt(sum(pending) * weighted_mean(effect ** 2, finished))
+),
+
+summed as (
+    select order_key, route_no, sum(effect) as by_traits
+    from residues
+    inner join int_risk_traits using (order_key)
+    inner join effects using (route_no, trait, trait_value)
+    anti join filled_in_afterwards using (route_no, trait)
+    group by order_key, route_no
 )
 
 select
-    int_risk_waits.*,
-    exp(by_promise + coalesce(traits_weight * by_traits, 0)) as pace
-from int_risk_waits
-inner join int_risk_residues using (order_key, route_no)
-left join effects using (order_key, route_no)
-left join overlaps_allowed_for using (route_no)
+    order_key, route_no, is_done, is_learned_from, is_asked_about, weight,
+    -- Where work is planned by due date, what counts is the share of the time that is used up.
+    if(is_made_to_promise, if(deadline_hrs > 0, deadline_hrs, null), exp(by_promise + by_traits))
+        as pace,
+    -- Rounded, so that equal times stay equal in whatever order the effects were added.
+    round(waited_hrs / pace, 6) as waited,
+    round(in_stage_hrs / pace, 6) as stayed,
+    round(deadline_hrs / pace, 6) as allowed
+from residues
+inner join summed using (order_key, route_no)

@@ -17,8 +17,8 @@ with endings as (
 moments as (
     select
         order_key, goal_no, off_weight,
-        unnest([end_moment, deadline, deadline - to_hours(24)] || stage_times) as moment,
-        unnest(range(3 + len(stage_times))) as place
+        unnest([end_moment, deadline] || stage_times) as moment,
+        unnest(range(2 + len(stage_times))) as place
     from endings
     inner join int_risk_clocks using (company_id, goal_no, handler)
 ),
@@ -40,8 +40,7 @@ stages as (
         int_risk_orders.*,
         hours[1] as at_end,
         hours[2] as at_deadline,
-        hours[3] as at_last_day,
-        hours[4:] as at_stages,
+        hours[3:] as at_stages,
         unnest(range(1, goal_no)) as stage_no
     from int_risk_orders
     inner join readings using (order_key, goal_no)
@@ -79,10 +78,8 @@ select
     -- It is asked about from its last stage that has enough history.
     is_asked_about and stage_no = max(stage_no) over (partition by order_key, goal_no)
         as is_asked_about,
-    deadline <= now_at as is_deadline_past,
     greatest(at_end - at_entry, 0) as waited_hrs,
     greatest(least(at_next_stage, at_end) - at_entry, 0) as in_stage_hrs,
-    at_last_day - at_entry as last_day_hrs,
     at_deadline - at_entry as deadline_hrs,
     if(at_deadline >= at_stages[1], at_deadline - at_stages[1], null) as promised_hrs,
     -- By its start, as by its end those still under way would outweigh those that have finished.
