@@ -11,7 +11,7 @@ from benchmarks import pages
 from benchmarks.bench import Bench, Cost, add, orderlens, rewritten, size_of, timed, verdict
 from etl.build import tasks
 from etl.build.refresh import refresh
-from warehouse import sql, sql_files
+from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.gateway import Gateway
 from warehouse.sql import literal
@@ -53,11 +53,10 @@ def task_times(bench: Bench) -> None:
     home, seconds = Home.open(bench.copy_of_base("tasks")), Counter[str]()
     for folder in [home.folder("models"), *home.folder("merged").glob("slice-*")]:
         shutil.rmtree(folder)
-    models = [*sql_files.models().values(), *(each.model for each in sql_files.checks().values())]
-    in_parts, write = {model.name for model in models if model.is_in_parts}, tasks.write
+    write = tasks.write
 
     def timed_write(task: tasks.Task, zone: str, drafts: Path) -> Path:
-        kind = "parts" if task.name.partition("-")[0] in in_parts else "global"
+        kind = "parts" if task.is_of_partition else "global"
         with one_at_a_time:
             seconds[kind] += timed(lambda: write(task, zone, drafts))
         return drafts / task.name

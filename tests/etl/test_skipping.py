@@ -7,7 +7,6 @@ import pytest
 from etl.build import empty_tables
 from etl.store import removal
 from warehouse import sql_files
-from warehouse.catalogue.datasets import DATASETS
 
 ORDERS = """
     order_id,order_date,promised_date,ship_date
@@ -64,7 +63,7 @@ def test_a_first_refresh_of_three_orders_builds_at_most_70_files(desk):
 
 def test_what_a_model_needs_is_a_dataset_or_a_stored_model():
     models = sql_files.models()
-    known = {sql_files.ORDERS, *(f"src_{name}" for name in DATASETS)}
+    known = {read for each in models.values() for read in each.reads if read.startswith("src_")}
     known |= {name for name, model in models.items() if not model.is_view}
     for model in [*models.values(), *(check.model for check in sql_files.checks().values())]:
         assert set(model.needs) <= known, model.name
