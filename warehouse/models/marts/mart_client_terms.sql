@@ -1,6 +1,7 @@
 -- One row per client with orders: its name, its targets and the terms that judge its orders.
 -- model: global, stored
 -- key: client_id
+-- needs: src_order_keys
 select distinct
     client_id,
     coalesce(client_name, client_id) as client_name,

@@ -1,6 +1,7 @@
 -- One row per client: the moment from which its promises have passed and its orders are waiting.
 -- model: global, stored
 -- key: client_key
+-- needs: src_order_keys
 with counts as (
     select
         if(organization_id = 'default', 'unknown', organization_id) as client_id,

@@ -1,6 +1,7 @@
 -- One row per status as it is spelled, and per state and import that first gave events with it.
 -- model: per part, stored
 -- key: none
+-- needs: src_order_keys
 select
     state as spelling,
     import_of(arrival) as import_no,

@@ -1,6 +1,7 @@
 -- One row per state or status as it is spelled, with the import that first had it as a state.
 -- model: global, stored
 -- key: spelling
+-- needs: src_order_keys
 with uses as (
     select
         spelling,

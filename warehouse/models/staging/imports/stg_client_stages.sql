@@ -1,6 +1,7 @@
 -- One row per client: the stages that its files have a column, an event or a dated status for.
 -- model: global, stored
 -- key: client_key
+-- needs: src_order_keys
 with stage_words as (
     select
         import_no,

@@ -1,6 +1,7 @@
 -- One row per client within a company: how current its data is, and when a date of its is stray.
 -- model: global, stored
 -- key: client_key
+-- needs: src_order_keys
 with pulls as (
     select
         pulled_from,

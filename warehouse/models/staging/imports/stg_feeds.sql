@@ -3,6 +3,7 @@
 -- client keeps up. Thousands of clients may come in the same files, and they then are one feed.
 -- model: global, stored
 -- key: feed_no
+-- needs: src_order_keys
 with named as (
     select import_no, unnest(clients, recursive := true) as client from stg_imports
 ),

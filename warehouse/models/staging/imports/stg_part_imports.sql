@@ -1,6 +1,7 @@
 -- One row per client and import that gave one of its orders first, last, or one of its times.
 -- model: per part, stored
 -- key: client_key, import_no
+-- needs: src_order_keys
 with given as (
     select
         company_id,
