@@ -12,6 +12,7 @@ from etl.store.log import Tables
 from warehouse import sql, sql_files
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.catalogue.fields import Kind
+from warehouse.metrics.service import ORDERS
 
 MOST_WORDS = 60
 
@@ -95,18 +96,14 @@ def _add_orders(found: Trial, arrival: Arrival) -> None:
         )
         return
     models.make("mart_service")
-    (found.orders, found.cancelled, found.judged, found.on_time_pct, found.undated, *rest) = (
-        sql.row(
-            connection,
-            """select count(*), count(*) filter (outcome = 'cancelled'),
-            count(*) filter (is_judged(outcome)), on_time_rate(outcome),
+    totals = """
+        select measure(orders), measure(cancelled), measure(judged_orders), measure(on_time_pct),
             count(promise_basis) filter (outcome = 'unknown' and needs_shipping),
-            coalesce(min(order_date::date), min(due_date)),
-            coalesce(max(order_date::date), max(due_date)),
+            coalesce(min(ordered_on), min(due_date)), coalesce(max(ordered_on), max(due_date)),
             sum(if(quantity_lines > 0, units_ordered, units)) filter (outcome <> 'cancelled')
-        from mart_service""",
-        )
-    )
+        from mart_service"""
+    row = sql.row(connection, ORDERS.expand(totals))
+    found.orders, found.cancelled, found.judged, found.on_time_pct, found.undated, *rest = row
     found.first_day, found.last_day, found.units = rest
     done = [
         f"local_day({name})" for name in ("ship_date", "delivered_date") if name in arrival.fields

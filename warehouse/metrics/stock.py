@@ -7,6 +7,7 @@ from warehouse.metrics.facts import Fact
 from warehouse.metrics.measures import LOWER, Measure
 
 IS_ONE_CURRENCY = "is_one_currency(currency, organization_id)"
+IS_NEVER_SOLD = "current_stock > 0 and days_since_sale is null and status <> 'hub'"
 
 # fmt: off
 POSITIONS = Fact("stock_signals", Level.POSITION, joins=[joins.PLAN], amounts_add_up=IS_ONE_CURRENCY, measures=[
@@ -41,7 +42,7 @@ POSITIONS = Fact("stock_signals", Level.POSITION, joins=[joins.PLAN], amounts_ad
     Measure("markdown_value", MONEY, "Cost tied up", "The units above target, at cost",
             sql="sum(markdown_value)"),
     Measure("never_sold", COUNT, "No sale on record", "Positions that have stock and no sale on record",
-            sql="count(*) filter (current_stock > 0 and days_since_sale is null and status <> 'hub')"),
+            sql=f"count(*) filter ({IS_NEVER_SOLD})"),
     Measure("never_sold_value", MONEY, "Unsold stock at cost", "The stock of the positions with no sale on record, at cost",
             sql="sum(stock_value) filter (days_since_sale is null and status <> 'hub')"),
     Measure("demand_30d", QUANTITY, "Demand, 30 days", "Thirty days of the positions' daily demand",

@@ -9,7 +9,7 @@ from warehouse.metrics.facts import Fact
 from warehouse.metrics.open_orders import PENDING, TODAY, WAITING
 from warehouse.metrics.process import EVENTS, HISTORIES, PATHS, REWORK, STEPS
 from warehouse.metrics.service import CODES, LINES, ORDERS
-from warehouse.metrics.stock import IS_ONE_CURRENCY, POSITIONS
+from warehouse.metrics.stock import IS_NEVER_SOLD, IS_ONE_CURRENCY, POSITIONS
 from warehouse.reports.kinds import Algorithm, Listing, Report, Summary
 from workspace.errors import Refused
 
@@ -180,7 +180,7 @@ _STOCK = [
     Listing("reorder", POSITIONS, None, f"restock_score desc, {POSITION_SQL}", where="restock_score > 0", shows_kept=True, about="What to order."),
     Listing("move", Fact("mart_moves", Level.POSITION), None, f"rebalance_score desc, {POSITION_SQL}, from_shop_id", either={"shop_id": ("from_shop_id", "to_shop_id")}, shows_kept=True),
     Listing("mark_down", POSITIONS, None, f"markdown_score desc, {POSITION_SQL}", where="markdown_qty > 0", shows_kept=True, about="What to mark down."),
-    Listing("never_sold", POSITIONS, None, f"stock_value desc, {POSITION_SQL}", where="current_stock > 0 and days_since_sale is null and status <> 'hub'", shows_kept=True,
+    Listing("never_sold", POSITIONS, None, f"stock_value desc, {POSITION_SQL}", where=IS_NEVER_SOLD, shows_kept=True,
         about="Stock with no sale on record. It may be new, so it is not called aged."),
     Listing("positions", POSITIONS, None, f"value_at_stake desc, {POSITION_SQL}", also_by="status", shows_kept=True),
     Listing("stock_history", Fact("decision_context", Level.POSITION), None, f"snapshot_date desc, {POSITION_SQL}"),
