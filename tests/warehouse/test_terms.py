@@ -167,3 +167,11 @@ def test_terms_give_what_a_plain_replay_gives(desk, seed, zone):
     assert len(set(outcomes)) == 5
     judged = len(outcomes) - outcomes.count("pending")
     assert desk.total("otif")["on_time_pct"] == approx(100 * outcomes.count("on_time") / judged)
+
+
+def test_the_terms_can_be_filtered_by_a_clients_name(desk):
+    desk.add("order_id,client_id\n1,A\n2,B\n3,B")
+    desk.add("client_id,client_name\nB,Brook")
+    desk.refresh()
+    rows = desk.report("terms", client_name="Brook")
+    assert [pick(row, "client_id", "orders") for row in rows] == [("B", 2)]
