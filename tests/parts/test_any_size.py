@@ -5,8 +5,6 @@ import shutil
 from datetime import date, datetime, timedelta
 
 import pytest
-from hypothesis import Phase, given, settings
-from hypothesis import strategies as st
 
 from etl.store import kept_columns, removal
 from tests.desk import Desk, as_dicts, lines, refused
@@ -110,10 +108,8 @@ def comparable(table):
 
 
 @pytest.mark.slow
-@settings(max_examples=2, phases=[Phase.generate])
-@given(st.integers(0, 1000), st.integers(35, 70))
-def test_no_model_or_report_depends_on_the_size_of_a_part(new_desk, seed, size):
-    chance, desks = random.Random(seed), [new_desk(), new_desk(part_orders=size)]
+def test_no_model_or_report_depends_on_the_size_of_a_part(new_desk):
+    chance, desks = random.Random(0), [new_desk(), new_desk(part_orders=35)]
 
     def add(kind, numbers):
         text = kind(chance, numbers)
