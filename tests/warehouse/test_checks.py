@@ -7,6 +7,7 @@ import pytest
 
 from tests.desk import ROOT, refused
 from warehouse import sql_files
+from workspace.fingerprints import fingerprint_of
 
 TODAY = date.today()
 STOCK = "variant_id,snapshot_date,current_stock_qty"
@@ -42,21 +43,28 @@ ERRORS = {
 ALSO_FOUND = {"row_count_drift": ["missing_positions"]}
 
 
+def built_from(copy_of, files):
+    def fill(desk):
+        for text in files:
+            desk.add(text)
+        desk.refresh()
+
+    return copy_of(fingerprint_of(files), fill)
+
+
 @pytest.mark.parametrize("check", WARNINGS)
-def test_a_warning_comes_with_its_fault(desk, check):
+def test_a_warning_comes_with_its_fault(copy_of, check):
     right, faulty = WARNINGS[check]
-    for text in right:
-        desk.add(text)
-    assert desk.refresh().check_results == []
+    desk = built_from(copy_of, right)
+    assert desk.gateway().check_results == []
     desk.add(faulty)
     desk.refresh()
     assert desk.checks() == dict.fromkeys([check, *ALSO_FOUND.get(check, [])], 1)
 
 
 @pytest.mark.parametrize("check", ERRORS)
-def test_an_error_stops_the_refresh_and_leaves_the_last_build_live(desk, monkeypatch, check):
-    desk.add(COUNT)
-    desk.refresh()
+def test_an_error_stops_the_refresh_and_leaves_the_last_build_live(copy_of, monkeypatch, check):
+    desk = built_from(copy_of, [COUNT])
     model = sql_files.models()["int_stock_context"]
     faulty = replace(model, text=ERRORS[check].format(model=model.text))
     monkeypatch.setitem(sql_files.models(), model.name, faulty)
