@@ -11,6 +11,7 @@ import runpy
 import subprocess
 import sys
 from contextlib import contextmanager
+from multiprocessing import spawn
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -76,5 +77,7 @@ def forking():
     with (
         patch.object(asking, "subprocess", stand_in),
         patch.object(workbook, "subprocess", stand_in),
+        # A child would first run the main module again, and Streamlit makes the app that module.
+        patch.object(spawn, "get_preparation_data", lambda _name: {"sys_path": sys.path}),
     ):
         yield

@@ -1,7 +1,6 @@
 """Runs the whole app without a browser."""
 
 import json
-import sys
 from unittest.mock import patch
 
 from streamlit.components.v2.component_manager import BidiComponentManager
@@ -81,10 +80,7 @@ class App:
             # each app, which takes longer than most pages. The app uses none from a package.
             patch.object(BidiComponentManager, "discover_and_register_components"),
         ):
-            # AppTest leaves its script as the main module, which a forked reader would run again.
-            main = sys.modules["__main__"]
             self.test.run()
-            sys.modules["__main__"] = main
         assert not self.test.exception, self.test.exception[0]
         return self
 
