@@ -64,6 +64,8 @@ def delete_removed_rows(log: Log) -> None:
 
 def _hand_over(log: Log, import_id: int) -> bool:
     """Gives a removed import's rows to those that build on it. True once none needs them."""
+    # A record that was restored by hand may need these rows.
+    log.read_again()
     removed = log.record(import_id)
     if removed and not damage.problem(log, import_id, only_rows=True):
         for heir in [each for each in log.history() if each.builds_on == import_id]:
