@@ -28,6 +28,8 @@ def of(
     """
     models = sql_files.models()
     numbering = import_stats.numbering([*stored, record], layout_of)
+    # The limits come from staging's own model. Here a feed is the files of one layout that share a
+    # client with this one, or those that do not.
     found = connection.execute(f"""
         with stg_imports as materialized (
             select * replace (import_id as import_no) from (
@@ -39,7 +41,8 @@ def of(
         own as (
             select clients as own_clients from stg_imports where import_id = {record.import_id}),
         stg_feed_imports as (
-            select import_no, 2 * layout + list_has_any(clients, own_clients)::integer as feed_no
+            select import_no,
+                dense_rank() over (order by layout, list_has_any(clients, own_clients)) as feed_no
             from stg_imports cross join own),
         stg_import_times as ({models["stg_import_times"].text}),
         stg_stray_limits as ({models["stg_stray_limits"].text})

@@ -279,6 +279,23 @@ def test_a_corrected_date_takes_now_back_in_a_small_file_too(desk):
     assert desk.refresh().now == at("2026-03-03")
 
 
+def test_now_goes_only_by_times_that_still_count_for_their_order(desk):
+    dated = "order_id,client_id,order_date,order_status,status_date\n"
+    desk.add("order_id,client_id,order_date\nA1,begun,2026-03-03")
+    desk.add("order_id,client_id,order_date\nD1,cancelled,2026-03-01")
+    desk.add("order_id,state,event_ts,lifecycle\nA1,Picking,2026-03-20 10:00,start")
+    desk.add("order_id,line_id,ship_date\nD1,1,2026-03-20\nD1,2,2026-03-02", "order_lines")
+    desk.add("order_id,line_id,order_status\nD1,1,Cancelled", "order_lines")
+    desk.add(dated + "C1,invoiced,2026-03-01,Shipped,2026-03-20")
+    desk.add(dated + "C1,invoiced,2026-03-01,Invoiced,2026-03-05", answers={"behind": "undo"})
+    desk.refresh()
+    assert {row["client_id"]: row["latest_now"] for row in desk.report("now", "client_id")} == {
+        "begun": at("2026-03-03"),
+        "cancelled": at("2026-03-02"),
+        "invoiced": at("2026-03-20"),
+    }
+
+
 def test_a_client_that_never_shared_a_file_follows_no_shared_feed(desk):
     desk.add(EARLY)
     desk.add(DATED + "b,B,2026-03-20,,\nc,C,2026-03-19,,")

@@ -42,7 +42,7 @@ select
     ) as written_meaning,
     order_status is not null
     and (says_open(written_meaning) or order_status_import in (
-        select import_no from stg_open_lists
+        select import_no from stg_import_words
         where is_open_list
     )) as is_open,
     if(order_status is null, null, status_stage(written_meaning)) as status_stage_no,

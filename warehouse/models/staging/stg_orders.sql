@@ -58,7 +58,7 @@ select
     coalesce(is_in_full_import, is_otif_import) is not null as has_in_full_column,
     order_status is not null
     and order_status_import in (
-        select import_no from stg_open_lists
+        select import_no from stg_import_words
         where is_open_list
     ) as is_in_open_list
 from own

@@ -1,6 +1,8 @@
 -- One row per feed: some clients, and the imports that speak for them. Those are the ones that hold
 -- only such a client, and a layout's shared ones since the first that held it, so that a quiet
 -- client keeps up. Thousands of clients may come in the same files, and they then are one feed.
+-- For example, files 1 and 3 hold clients A and B, file 2 only A, and file 4 B and C. If all have
+-- one layout, A's feed has all four, B's has 1, 3 and 4, and C's has 4.
 -- model: global, stored
 -- key: feed_no
 -- needs: src_order_keys

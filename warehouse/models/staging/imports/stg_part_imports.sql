@@ -24,6 +24,7 @@ with given as (
         order_id,
         [import_of(min(arrival)), import_of(max(arrival)), max(last_import)] as imports
     from src_order_events
+    where transition(lifecycle) = 'complete'
     group by company_id, order_id
 ),
 

@@ -7,6 +7,7 @@
 with lists as (
     select
         feed_no,
+        import_id,
         import_no,
         layout,
         pulled_from,
@@ -30,12 +31,12 @@ listed as materialized (
         client_key,
         stg_order_keys.client_id,
         coalesce(site_id, 'unknown') as site_id
-    from stg_listed_items
+    from src_listed_items
     inner join stg_order_keys using (company_id, order_id)
     inner join (select company_id, order_id, site_id from src_orders) as sites
         using (company_id, order_id)
     inner join stg_feed_clients using (client_key)
-    inner join lists using (feed_no, import_no)
+    inner join lists using (feed_no, import_id)
 ),
 
 last_listings as (
@@ -94,7 +95,7 @@ vanished as (
         client_id,
         true as is_finished,
         '-infinity'::timestamptz as listed_until
-    from stg_vanished_orders
+    from src_vanished_orders
     inner join stg_order_keys using (company_id, order_id)
     anti join items using (order_key)
 ),
