@@ -54,6 +54,9 @@ class Home:
         if version < FORMAT_VERSION or not migrating.is_current(home.state):
             upgraded = json.dumps(stored | {"version": FORMAT_VERSION})
             with home.data_lock:
+                # Another process may have upgraded it while this one waited.
+                if int(json.loads(marker.read_bytes())["version"]) < FORMAT_VERSION:
+                    migrating.forget_earlier_upgrade(home.state)
                 migrating.migrate(home.state, lambda: durable.write_text(marker, upgraded))
         return home
 

@@ -97,6 +97,9 @@ class Database:
                 # Or a backup would hold what was deleted.
                 opened.execute("pragma secure_delete = on")
                 yield opened
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+            # These are faults of the program, and nobody should restore a backup for them.
+            raise
         except sqlite3.DatabaseError as error:
             raise self._explained(error) from error
         except UnicodeEncodeError as error:

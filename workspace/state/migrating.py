@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from workspace import durable
+from workspace.errors import Refused
 from workspace.state import old_files
 from workspace.state.database import Damaged, Database
 
@@ -13,6 +14,17 @@ SMALLEST_PAGE_BYTES = 512
 
 def is_current(state: Database) -> bool:
     return state.path.exists() and _version(state) >= len(SCRIPTS)
+
+
+def forget_earlier_upgrade(state: Database) -> None:
+    """Readies a workspace that an older program may have changed since an upgrade was begun."""
+    if state.path.exists():
+        raise Refused(
+            f"This workspace is from an older Orderlens, yet has a {state.path.name}, as when an "
+            "old backup is copied over a newer workspace. Move that file away to go on with the "
+            "backup's accounts, sources and notes."
+        )
+    state.path.with_suffix(".ready").unlink(missing_ok=True)
 
 
 def migrate(state: Database, lock_out_older_programs: Callable[[], None]) -> None:
