@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from etl.build.clearing_up import clear_up
-from etl.store.upgrade import upgrade_imports
 from sending import pauses
 from workspace.home import Home
 
@@ -22,7 +21,6 @@ def remember_home(
 def home_of(context: typer.Context) -> Home:
     # Opened by the command and not up front, so that --help creates no workspace.
     home = Home.open(context.obj)
-    upgrade_imports(home)
     clear_up(home)
     pauses.record_new(home)
     return home

@@ -21,6 +21,7 @@ from etl.sources.cells import Cells
 from etl.store import damage, import_stats, merge, merged_files, removal
 from etl.store.log import MISSING, SKIPPED, UNITS, Log
 from etl.store.records import Import, Reading
+from etl.store.upgrade import upgrade_imports
 from etl.store.watermarks import NO_WATERMARK
 from etl.trial import Trial
 from warehouse import sql
@@ -182,9 +183,10 @@ def contested_orders(log: Log, cells: Cells) -> list[str]:
 
 @contextmanager
 def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Iterator[Arrival]:
-    # A refresh, in which nobody attends, has looked for damage already.
+    # A refresh, in which nobody attends, has done this already.
     if not options.is_unattended:
         damage.refuse(log)
+        upgrade_imports(log)
     config = settings.load(log.home)
     rows = intake.read_rows(
         log, cells, config, answers, options.skip_bad_rows, options.is_unattended

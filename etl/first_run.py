@@ -5,7 +5,6 @@ from etl.build.clearing_up import clear_up
 from etl.build.refresh import refresh
 from etl.progress import Progress, unseen
 from etl.store.log import Log
-from etl.store.upgrade import upgrade_imports
 from warehouse import builds
 from workspace import sign_in
 from workspace.home import Home
@@ -14,7 +13,6 @@ EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 def prepare(home: Home, progress: Progress = unseen) -> None:
-    upgrade_imports(home)
     clear_up(home)
     is_empty = not Log.shown(home).imports() and not Log.own(home).history()
     if is_empty:

@@ -90,7 +90,7 @@ def test_an_upgrade_keeps_the_size_of_a_part(tmp_path):
 def test_the_imports_of_format_1_are_rewritten_once(tmp_path):
     shutil.copytree(ROOT / "tests/fixtures/format_1", tmp_path / "home")
     desk = Desk(tmp_path)
-    desk.run("imports")
+    desk.refresh("2026-03-20")
     upgraded = desk.log.history()
     desk.refresh("2026-03-20")
 
@@ -105,6 +105,9 @@ def test_the_imports_of_format_1_are_rewritten_once(tmp_path):
     shutil.rmtree(desk.log.place(17))
     with pytest.raises(Refused, match="Import 17 is damaged"):
         desk.refresh()
+    shutil.copytree(ROOT / "tests/fixtures/format_1/imports/000017", desk.log.place(17))
+    desk.refresh("2026-03-20")
+    assert ("M1", "activity") in desk.merged("order_events", "order_id, event_kind")
 
 
 def test_a_damaged_import_of_format_1_is_rewritten_once_it_is_restored(tmp_path):

@@ -33,6 +33,7 @@ MONDAY = datetime(2026, 3, 23, 7, 30, tzinfo=UTC)
 KILLING = """
 import itertools, os, pathlib, sys
 import pyarrow.parquet
+from etl.store.log import Log
 from etl.store.upgrade import upgrade_imports
 from workspace.home import Home
 from workspace.state import database
@@ -47,7 +48,7 @@ for folder in map(pathlib.Path, sys.argv[2:]):
     if os.fork() == 0:
         steps = itertools.count()
         sys.addaudithook(die)
-        upgrade_imports(Home.open(folder))
+        upgrade_imports(Log.own(Home.open(folder)))
         os._exit(0)
     print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 """
@@ -157,6 +158,16 @@ def test_a_damaged_file_is_named_and_nothing_changes(tmp_path, name):
     assert contents(Home.open(folder)) == contents(Home.open(without_imports(tmp_path / "other")))
 
 
+def test_an_old_backup_that_is_copied_over_a_newer_workspace_does_not_mix_with_it(tmp_path):
+    folder = without_imports(tmp_path / "home")
+    accounts.add(Home.open(folder), "removed", PASSWORD, accounts.Role.ADMIN)
+    shutil.copytree(without_imports(tmp_path / "backup"), folder, dirs_exist_ok=True)
+    with refused("older Orderlens, yet has a state.sqlite"):
+        Home.open(folder)
+    (folder / "state.sqlite").unlink()
+    assert contents(Home.open(folder)) == contents(Home.open(tmp_path / "backup"))
+
+
 @needs_fork
 def test_the_state_survives_a_kill_at_any_step(tmp_path):
     folders = [without_imports(tmp_path / str(step)) for step in range(45)]
@@ -174,7 +185,7 @@ def test_the_state_survives_a_kill_at_any_step(tmp_path):
 def test_the_imports_survive_a_kill(tmp_path):
     def upgraded(folder):
         log = Log.own(Home.open(folder))
-        upgrade_imports(log.home)
+        upgrade_imports(log)
         rows = [rows for record in log.imports() for _, rows in log.tables(record).values()]
         records = [record.model_dump(exclude={"seals"}) for record in log.history()]
         return records, [sql.connect().sql(each).fetchall() for each in rows]

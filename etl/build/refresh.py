@@ -29,7 +29,6 @@ def refresh(
 ) -> Build:
     if as_of and not 1900 <= as_of.year < 2200:
         raise Refused("--as-of must lie between the years 1900 and 2199.")
-    upgrade_imports(home)
     with refreshing.fetched(home, progress) as pulls, _data_lock(home, progress):
         clear_up(home)
         try:
@@ -61,10 +60,12 @@ def _build_and_publish(
     config = settings.load(home)
     damage.refuse(Log.own(home))
     try:
+        upgrade_imports(Log.own(home))
         taking.take(home, config, progress)
         refreshing.store(home, pulls, progress)
         if not Log.own(home).imports() and damage.found(Log.sample(home)):
             sample.load(home, progress=progress)
+        upgrade_imports(Log.shown(home))
         made = runner.run(Log.shown(home), config, as_of, progress)
         _refuse_failed_checks(made)
         made.check_results += inbox_state.check_results(home)

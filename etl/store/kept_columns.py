@@ -53,7 +53,7 @@ def delete(log: Log, name: str) -> None:
 
 
 def _without(log: Log, record: Import, name: str, has_rows: bool) -> None:
-    revised = record.model_copy(deep=True, update={"revision": record.revision + 1})
+    revised = record.revised(revision=record.revision + 1)
     revised.reading.kept = {
         column: each for column, each in record.reading.kept_names.items() if each != name
     }

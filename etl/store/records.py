@@ -191,6 +191,10 @@ class Import(BaseModel):
         """Tells it from an import of the same number in the sample, or in a restored backup."""
         return f"{self.import_id} {self.sha256[:16]} {self.added_at.timestamp()} {self.revision}"
 
+    def revised(self, **changes: object) -> "Import":
+        """A copy to change and to give to `Log.revise`."""
+        return Import.model_validate(self.model_dump() | changes)
+
     @property
     def kept_columns(self) -> list[str]:
         return self.reading.kept_columns

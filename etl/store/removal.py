@@ -81,8 +81,7 @@ def _hand_over(log: Log, import_id: int) -> bool:
 
 def _take_over(log: Log, heir: Import, removed: Import) -> None:
     """Rows keep their numbers, so what builds on the heir in turn need not change."""
-    changes = {"builds_on": removed.builds_on, "takeovers": heir.takeovers + 1}
-    revised = heir.model_copy(deep=True, update=changes)
+    revised = heir.revised(builds_on=removed.builds_on, takeovers=heir.takeovers + 1)
     with sql.workbench() as (connection, _), log.home.scratch() as draft:
         for name in heir.tables:
             theirs = log.table(removed, name)

@@ -2,34 +2,26 @@
 
 from etl import spellings
 from etl.problems import NoteKind
-from etl.store import damage
 from etl.store.log import Log
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue.datasets import PROMISES
 from warehouse.catalogue.fields import FIELDS
-from workspace.home import Home
 
 
-def upgrade_imports(home: Home) -> None:
-    """Can be killed at any point, as each import changes by one rename."""
-    for log in filter(_needs_upgrade, (Log.own(home), Log.sample(home))):
-        with home.data_lock:
-            log.note_latest()
-            # The oldest goes last, because it tells whether any is left.
-            for record in reversed(log.history()):
-                if record.version == 1:
-                    _upgrade(log, record)
-
-
-def _needs_upgrade(log: Log) -> bool:
-    """A damaged log waits until it is restored, and nothing is built from it meanwhile."""
-    oldest = next(filter(None, map(log.record, range(1, log.next_id()))), None)
-    return oldest is not None and oldest.version == 1 and not damage.found(log)
+def upgrade_imports(log: Log) -> None:
+    """Rewrites the old imports of an undamaged log. Each changes by one rename, or not at all."""
+    if all(record.version > 1 for record in log.history()):
+        return
+    with log.home.data_lock:
+        log.note_latest()
+        for record in log.history():
+            if record.version == 1:
+                _upgrade(log, record)
 
 
 def _upgrade(log: Log, record: Import) -> None:
-    revised = record.model_copy(deep=True, update={"version": 2, "revision": record.revision + 1})
+    revised = record.revised(version=2, revision=record.revision + 1)
     with sql.workbench() as (connection, _), log.home.scratch() as draft:
         for name, fields in ({} if log.is_removed(record.import_id) else record.tables).items():
             stored = log.rows(record, name)
