@@ -1,12 +1,10 @@
 -- One row per place that holds stock for the others, numbered in the order of the settings.
 -- model: global, stored
 -- key: shop_id
-with listed as (
-    select (document -> '$.stock.hubs')::varchar[] as hubs from settings
-)
-
-select distinct
+select
     shop_id,
-    list_position(hubs, shop_id) as hub_no
-from (select hubs, unnest(hubs) as shop_id from listed) as each_hub
+    min(place)::integer as hub_no
+from settings
+cross join unnest((document -> '$.stock.hubs')::varchar[]) with ordinality as hubs (shop_id, place)
+group by shop_id
 order by hub_no

@@ -2,13 +2,6 @@
 -- name.
 -- model: global, stored
 -- key: reason_no
-with listed as (
-    select
-        unnest((document -> 'reason')::json[]) as reason,
-        generate_subscripts((document -> 'reason')::json[], 1) as reason_no
-    from settings
-)
-
 select
     reason_no,
     reason ->> 'name' as miss_reason,
@@ -16,4 +9,5 @@ select
     (reason ->> 'excused')::boolean as is_excused,
     plain_pattern(reason ->> 'when_state') as state_pattern,
     (reason ->> 'when_left_on_time')::boolean as needs_leaving_on_time
-from listed
+from settings
+cross join unnest((document -> 'reason')::json[]) with ordinality as listed (reason, reason_no)
