@@ -49,8 +49,7 @@ class DimensionSql:
         join = self._report.fact.join_for(name)
         if not join:
             return f"facts.{name}"
-        self._joined(join.kind, join.model, *join.keys)
-        return join.sql[name]
+        return f"{self._joined(join.kind, join.model, *join.keys)}.{name}"
 
     def _shared(self, name: str) -> str:
         dimension, level = self._gateway.dimensions[name], self._report.level

@@ -61,6 +61,13 @@ def test_a_measure_is_declared_once(fact):
         assert replace(MEASURES[measure.name], sql=measure.sql) == measure
 
 
+@each_fact
+def test_no_join_lends_a_column_that_its_fact_view_has_itself(sample_desk, fact):
+    """A report would get both, and name the one or the other by chance."""
+    own = sample_desk.gateway().query(f"from {fact.view}").columns
+    assert [name for name in own if fact.join_for(name)] == []
+
+
 def test_a_new_amount_is_one_entry_and_is_split_by_currency(desk):
     desk.add("order_id,order_value,currency\n1,10,EUR\n2,30,EUR\n3,5,USD")
     desk.refresh()

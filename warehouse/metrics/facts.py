@@ -33,7 +33,7 @@ class Fact:
 
     def join_for(self, column: str) -> Join | None:
         """The join that gives the column, or None if the view has it itself."""
-        return next((join for join in self.joins if column in join.sql), None)
+        return next((join for join in self.joins if column in join.columns.split()), None)
 
     def splits_by_currency(self, name: str) -> bool:
         return name in self and self[name].unit is Unit.MONEY and not self.amounts_add_up

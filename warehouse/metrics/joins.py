@@ -3,8 +3,7 @@
 They are not joined in the views, because DuckDB would read them even where no column is used.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from warehouse.metrics import dimensions
 
@@ -17,13 +16,6 @@ class Join:
     keys: tuple[str, ...] = ("order_key",)
     # An inner join leaves out the rows that the model lacks.
     kind: str = "left"
-    # Columns that are worked out from the model's and the fact view's, which is called `facts`.
-    derived: Mapping[str, str] = field(default_factory=dict)
-
-    @property
-    def sql(self) -> dict[str, str]:
-        """The SQL of each column."""
-        return {**{name: f"{self.model}.{name}" for name in self.columns.split()}, **self.derived}
 
 
 NUMBER = Join(dimensions.ORDERS, "company_id order_id client_name", kind="inner")
@@ -32,10 +24,7 @@ REASON = Join(dimensions.REASONS, "miss_reason party is_excused")
 HISTORY = Join("int_order_events", "is_touched has_known_origin", kind="inner")
 PRODUCT = Join(dimensions.PRODUCTS, "product_name", ("client_id", "variant_id"))
 CHANNEL = Join(
-    dimensions.CHANNELS,
-    "channel vendor subchannel media_type code",
-    kind="inner",
-    derived={"discount": "coalesce(facts.discount_amount, codes_discount)"},
+    dimensions.CHANNELS, "channel vendor subchannel media_type code codes_discount", kind="inner"
 )
 TERMS = Join(
     "mart_client_terms",

@@ -6,6 +6,8 @@ from warehouse.metrics.dimensions import Level
 from warehouse.metrics.facts import Fact
 from warehouse.metrics.measures import HIGHER, LOWER, Measure
 
+ORDER_DISCOUNT = "coalesce(discount_amount, codes_discount)"
+
 # fmt: off
 ORDERS = Fact("mart_service", joins=[joins.TERMS, joins.REASON, joins.CHANNEL, joins.NUMBER], measures=[
     Measure("orders", COUNT, "Orders", "The orders behind the row",
@@ -86,7 +88,7 @@ ORDERS = Fact("mart_service", joins=[joins.TERMS, joins.REASON, joins.CHANNEL, j
     Measure("revenue", MONEY, "Revenue", "The value of orders placed in the period and not cancelled, before refunds", HIGHER,
             sql="sum(if(outcome = 'cancelled', null, order_value))"),
     Measure("discount", MONEY, "Discount", "The orders' own discounts, or else the sum of their codes'",
-            sql="sum(if(outcome = 'cancelled', null, discount))::decimal(38, 2)"),
+            sql=f"sum(if(outcome = 'cancelled', null, {ORDER_DISCOUNT}))::decimal(38, 2)"),
     Measure("refunds", MONEY, "Refunds", "What was paid back on these orders, whenever that was", LOWER,
             sql="sum(if(outcome = 'cancelled', null, refunded_amount))::decimal(38, 2)"),
     Measure("avg_order_value", MONEY, "Average order", "Revenue over the orders that have a value", HIGHER,

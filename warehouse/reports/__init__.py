@@ -8,7 +8,7 @@ from warehouse.metrics.dimensions import Level
 from warehouse.metrics.facts import Fact
 from warehouse.metrics.open_orders import PENDING, TODAY, WAITING
 from warehouse.metrics.process import EVENTS, HISTORIES, PATHS, REWORK, STEPS
-from warehouse.metrics.service import CODES, LINES, ORDERS
+from warehouse.metrics.service import CODES, LINES, ORDER_DISCOUNT, ORDERS
 from warehouse.metrics.stock import IS_NEVER_SOLD, IS_ONE_CURRENCY, POSITIONS
 from warehouse.reports.kinds import Algorithm, Listing, Report, Summary
 from workspace.errors import Refused
@@ -165,7 +165,7 @@ _CHANNELS = [
         columns="orders revenue first_used last_used", derived={"first_used": "min(ordered_on)", "last_used": "max(ordered_on)"}),
     Listing("channel_orders", ORDERS, "ordered_on", f"ordered_on desc, {_ORDER}", also_by=f"channel currency {_OF_CODE}", where=_NOT_CANCELLED,
         about="The orders behind a channel's figures.",
-        columns=f"company_id order_id ordered_on channel {_OF_CODE} currency order_value discount refunds outcome is_otif", derived={"refunds": "refunded_amount"}),
+        columns=f"company_id order_id ordered_on channel {_OF_CODE} currency order_value discount refunds outcome is_otif", derived={"discount": ORDER_DISCOUNT, "refunds": "refunded_amount"}),
 ]
 _STOCK = [
     Summary("stock", POSITIONS, None, "status", per="status", also_by="currency",
