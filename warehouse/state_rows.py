@@ -45,6 +45,12 @@ class StateTable:
         query = f"select (select count(*) {rows}), {number}, {time} {rows} order by 2 desc limit 1"
         return next(iter(home.state.execute(query, is_sample)), ())
 
+    def as_json_lines(self, home: Home, is_sample: bool) -> str:
+        """Returns a line of JSON for each row, in which every value is text."""
+        cells = sql.listed(f"'{name}', cast({name} as text)" for name in self.columns)
+        query = f"select group_concat(json_object({cells}), char(10)) from {self.name}"
+        return home.state.execute(f"{query} where is_sample = ?", is_sample)[0][0] or ""
+
     def snapshot(self, home: Home, is_sample: bool) -> "Snapshot":
         version = self.version(home, is_sample)
         arrow = _as_arrow(self, home, is_sample, version) if version else None
@@ -75,10 +81,8 @@ def _as_arrow(table: StateTable, home: Home, is_sample: bool, _version: object) 
     from pyarrow import json
 
     # Made from Python's values, an Arrow table would load pandas, which takes a quarter second.
-    cells = sql.listed(f"'{name}', cast({name} as text)" for name in table.columns)
-    query = f"select group_concat(json_object({cells}), char(10)) from {table.name}"
-    lines = home.state.execute(f"{query} where is_sample = ?", is_sample)[0][0]
-    if lines is None:
+    lines = table.as_json_lines(home, is_sample)
+    if not lines:
         return None
     as_text = json.ParseOptions(pa.schema([(name, pa.string()) for name in table.columns]))
     return json.read_json(io.BytesIO(lines.encode()), parse_options=as_text)

@@ -1,5 +1,7 @@
 """The purchase orders that were marked as placed in the app, as a refresh reads them."""
 
+import json
+
 from etl.store.log import Log
 from warehouse import sql
 from warehouse.state_rows import StateTable
@@ -23,15 +25,8 @@ def fingerprint(log: Log) -> str:
 
 
 def rows(log: Log) -> str:
-    """Returns SQL that reads them from a file, as a task may run in another process.
-
-    The caller holds the data lock.
-    """
-    marked = PURCHASE_ORDERS.snapshot(log.home, log == Log.sample(log.home))
-    if not marked.version:
-        return PURCHASE_ORDERS.no_rows
-    path = log.home.folder("merged") / f"purchase_orders-{fingerprint(log)}.parquet"
-    if not sql.is_whole_parquet(path):
-        with sql.connect() as connection:
-            sql.publish_parquet(connection, marked.rows(connection), path, log.home)
-    return sql.read_parquet(path)
+    """Returns SQL that holds the rows themselves, as a task may run in another process."""
+    lines = PURCHASE_ORDERS.as_json_lines(log.home, log == Log.sample(log.home))
+    rows = sql.literal("[" + lines.replace("\n", ",") + "]")
+    types = sql.literal(json.dumps([PURCHASE_ORDERS.columns]))
+    return f"select unnest(from_json_strict({rows}, {types}), recursive := true)"
