@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from analysis import chart_data, service, words
+from analysis import chart_data, order_lists, service, words
 from analysis.chart_data import Bar, Ranking
 from analysis.figures import Figures, Row
 from analysis.words import Sentence, Strong
@@ -65,7 +65,7 @@ def _bar(row: Row) -> Bar:
 def bridge(figures: Figures) -> Ranking | None:
     """From the leading rate to its net one. Each excused order adds an equal part of the gain."""
     total = figures.total("otif")
-    rate, misses = service.leading_rate(total), f"not_{total['leading_measure']}"
+    rate, misses = service.leading_rate(total), order_lists.of_misses(total)
     net = service.net(rate, total)
     if net is None:
         return None

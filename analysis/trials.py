@@ -32,8 +32,7 @@ def facts(trial: Trial) -> dict[str, str]:
     if trial.positions is not None:
         found["Products in places"] = f"{trial.positions:,}"
     if trial.first_day and trial.last_day:
-        days = dict.fromkeys([trial.first_day, trial.last_day])
-        found["Dates"] = " to ".join(f"{day.day} {day:%b %Y}" for day in days)
+        found["Dates"] = words.span(trial.first_day, trial.last_day)
     if trial.on_time_pct is not None:
         undated = f" ({trial.undated:,} more lack a date)" if trial.undated else ""
         found["On time"] = f"{trial.on_time_pct:.1f}% of {trial.judged:,}{undated}"

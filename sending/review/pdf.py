@@ -12,7 +12,7 @@ from typing import Any
 
 import typst
 
-from analysis import chart_data, scope, words
+from analysis import chart_data, order_lists, scope, words
 from analysis.chart_data import Style, TimeChart
 from analysis.review import TITLE, Review
 from analysis.review.tables import Table
@@ -135,7 +135,7 @@ def _as_listed(order: Values) -> Values:
 def _miss(order: Values) -> str:
     """As in `2 days late, short`."""
     parts = []
-    if order["outcome"] in ("late", "overdue", "early"):
+    if order["outcome"] in order_lists.NOT_ON_TIME:
         days = order.get("days_late", 0)
         parts.append(f"{counted(days, 'day')} {order['outcome']}" if days > 0 else order["outcome"])
     if order.get("is_in_full") is False:
