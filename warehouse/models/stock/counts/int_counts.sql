@@ -1,4 +1,5 @@
--- One row per position and day counted, over all its sizes.
+-- One row per position and day counted, over all its sizes. A count `is_recent` within the 90 days
+-- up to its organization's latest.
 -- model: global, stored
 -- key: position_key, snapshot_date
 -- needs: src_stock_snapshot

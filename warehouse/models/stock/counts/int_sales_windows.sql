@@ -10,9 +10,9 @@ with counts as (
         snapshot_date,
         least(snapshot_date, last_day) as window_end,
         least(window_end - first_day + 1, 28) as days_covered
-    from int_stock
+    from int_counts
     inner join int_sales_spans using (organization_id)
-    where snapshot_date >= first_day
+    where is_recent and snapshot_date >= first_day
 ),
 
 earliest as (

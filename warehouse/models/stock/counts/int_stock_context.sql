@@ -60,7 +60,7 @@ select
     products.lead_time_days,
     stock.created_at::timestamp as created_at,
     stock.updated_at::timestamp as updated_at
-from int_stock as stock
+from int_counts as stock
 cross join set_stock
 inner join products on stock.position_key = products.position_key
 left join int_sales_windows as sales
@@ -75,3 +75,4 @@ left join built_in
         = built_in.run
 asof left join int_margins as margins
     on stock.position_key = margins.position_key and stock.snapshot_date >= margins.known_from
+where stock.is_recent

@@ -3,8 +3,9 @@
 -- key: position_key, snapshot_date
 -- needs: src_sales_forecasts
 with counts as (
-    select position_key, snapshot_date from int_stock
+    select position_key, snapshot_date from int_counts
     semi join int_file_forecast_days using (position_key)
+    where is_recent
     union
     select position_key, plan_day as snapshot_date from int_latest_stock
     semi join int_file_forecast_days using (position_key)
