@@ -88,7 +88,8 @@ def _imports(view: View) -> None:
     )
     grids.plain(frame, IMPORT_TITLES)
     if unlisted:
-        st.caption(f"The list leaves out {counted(len(unlisted), 'earlier pull')}.")
+        earlier = counted(len(unlisted), "earlier pull")
+        st.caption(f"The list leaves out {earlier}. `orderlens imports` lists them all.")
     record = st.selectbox(
         "Look into or remove",
         records,
