@@ -10,6 +10,7 @@ from commands import output, reading_options
 from commands.context import home_of
 from etl.store import damage, removal
 from workspace import settings, work_folders
+from workspace.home import Home
 
 
 def demo(
@@ -136,5 +137,7 @@ def backup(
     """Write a copy of the whole workspace, also while it is in use."""
     from etl.backup import write
 
-    write(home_of(context), file)
-    typer.echo(output.printable(f"Wrote {file}. It holds passwords, so keep it private."))
+    home = Home.existing(context.obj)
+    write(home, file)
+    said = f"Wrote a copy of {home.root} to {file}. It holds passwords, so keep it private."
+    typer.echo(output.printable(said))

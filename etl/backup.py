@@ -4,10 +4,10 @@ from contextlib import suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from etl.store import damage
+from etl.store import damage, saved_sources
 from etl.store.log import Log
 from warehouse import builds
-from workspace import durable, settings
+from workspace import accounts, durable, settings
 from workspace.errors import Refused
 from workspace.home import Home
 
@@ -16,12 +16,15 @@ LEFT_OUT = (".*", "*.lock", "state.sqlite*")
 
 
 def write(home: Home, target: Path) -> None:
-    """Waits for a refresh or an import that is running, and makes the next one wait."""
+    """Writes the backup. Imports and builds wait for it, and it waits for them."""
     target = target.resolve()
     _check_target(home, target)
     with home.data_lock:
         # A damaged workspace must not take the place of its last good backup.
         damage.refuse(Log.own(home))
+        # Any other command with a mistyped --home leaves such a workspace behind.
+        if not (Log.own(home).history() or accounts.load(home) or saved_sources.load(home)):
+            raise Refused(f"The workspace in {home.root} has no import, account or source to save.")
         small_files = _small_files(home)
         with (
             durable.replacing(target) as draft,

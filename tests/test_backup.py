@@ -1,6 +1,7 @@
 """`orderlens backup`."""
 
 import os
+import shutil
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,7 @@ import pytest
 
 from etl import backup, noting
 from etl.store import damage, removal
-from tests.desk import PASSWORD, Desk, column, refused
+from tests.desk import PASSWORD, ROOT, Desk, column, refused
 from tests.workspace.test_full_disk import no_room
 from workspace import passwords, sessions, settings, sign_in
 
@@ -45,6 +46,21 @@ def test_unpacked_it_is_the_workspace(desk):
     assert copy.add(HEADER + "3,A,2026-03-05,2026-03-05").import_id == 3
     copy.refresh()
     assert column(copy.by_order(), "outcome") == {"1": "late", "3": "on_time"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "message"),
+    [("mistyped", "no workspace in"), ("empty", "no import, account"), ("old", "older Orderlens")],
+)
+def test_a_wrong_folder_changes_neither_itself_nor_the_last_backup(desk, kind, message):
+    folder = desk.home.root if kind == "empty" else desk.folder / kind
+    if kind == "old":
+        shutil.copytree(ROOT / "tests/fixtures/format_2", folder)
+    file, before = desk.file(b"last night's", "backup.zip"), set(folder.glob("*.*"))
+    done = desk.run("--home", folder, "backup", "-o", file)
+    assert done.returncode == 1 and message in done.stderr
+    assert file.read_bytes() == b"last night's"
+    assert {path for path in folder.glob("*.*") if path.suffix != ".lock"} <= before
 
 
 @pytest.mark.skipif(os.name != "posix", reason="file modes are a POSIX matter")

@@ -33,8 +33,7 @@ class Home:
     @classmethod
     def open(cls, folder: Path | None = None) -> "Home":
         """Open the workspace, creating it if it is new and upgrading its state if it is old."""
-        chosen = folder or os.environ.get(HOME_VARIABLE) or user_data_path("orderlens", False)
-        root = Path(chosen).expanduser().resolve()
+        root = _root(folder)
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
         marker = root / "format.json"
         if not marker.exists():
@@ -59,6 +58,20 @@ class Home:
                     migrating.forget_earlier_upgrade(home.state)
                 migrating.migrate(home.state, lambda: durable.write_text(marker, upgraded))
         return home
+
+    @classmethod
+    def existing(cls, folder: Path | None = None) -> "Home":
+        """Open the workspace, and refuse one that would first have to be created or upgraded."""
+        root = _root(folder)
+        if not (root / "format.json").exists():
+            raise Refused(f"There is no workspace in {root}.")
+        if not (root / database.FILE_NAME).exists():
+            raise Refused(
+                f"The workspace in {root} has no {database.FILE_NAME}. If it is from an older "
+                "Orderlens, copy its folder by hand, and then run `orderlens refresh` to upgrade "
+                "it. If not, restore that file from a backup."
+            )
+        return cls.open(root)
 
     @property
     def state(self) -> database.Database:
@@ -107,6 +120,11 @@ class Home:
         path = self.root / f"{name}.secret"
         _UNSAVED_SECRETS.pop(path, None)
         path.unlink(missing_ok=True)
+
+
+def _root(folder: Path | None) -> Path:
+    chosen = folder or os.environ.get(HOME_VARIABLE) or user_data_path("orderlens", False)
+    return Path(chosen).expanduser().resolve()
 
 
 def _stored_secret(path: Path) -> str | None:
