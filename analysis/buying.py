@@ -25,7 +25,10 @@ SENT_COLUMNS = (
 
 @dataclass(frozen=True)
 class Order:
-    """Two organizations that buy from one supplier each have an order of their own."""
+    """A purchase order to one supplier.
+
+    Two organizations that buy from one supplier each have an order of their own.
+    """
 
     organization_id: str
     supplier_id: str
@@ -43,7 +46,7 @@ class Order:
 
 
 def orders(figures: Figures) -> list[Order]:
-    """Those with the most products first."""
+    """Returns the purchase orders to place, those with the most products first."""
     suppliers = figures.query("buy").refined(f"""
         select organization_id, coalesce(supplier_id, '{UNKNOWN}') from report
         group by all order by count(*) desc, 1, 2""")
@@ -74,7 +77,7 @@ def lines(figures: Figures, edits: Edits) -> Query:
 
 
 def totals(figures: Figures, edits: Edits) -> list[Row]:
-    """A row for each currency."""
+    """Sums up the products, units and cost of the lines, with a row for each currency."""
     summed = lines(figures, edits).refined("""
         select currency, count(*) as products, sum(order_qty) as units, sum(cost) as cost,
             count(*) - count(cost) as without_cost

@@ -39,7 +39,10 @@ class Headline:
 
 
 def card(name: str, now: Row, before: Row, *notes: str, title: str | None = None) -> Card:
-    """For a measure of the catalogue. `before` is empty where there is nothing to compare with."""
+    """Makes the card for a measure of the catalogue.
+
+    `before` is empty where there is nothing to compare with.
+    """
     measure, is_working = MEASURES[name], "clock" in now
     change, meaning = None, f"{measure.meaning}."
     if name in now and name in before:
@@ -55,7 +58,7 @@ def card(name: str, now: Row, before: Row, *notes: str, title: str | None = None
 
 
 def rests_on(name: str, row: Row, noun: str = "order") -> str:
-    """As in `of 240 orders`."""
+    """Says how many rows a measure rests on, as in `of 240 orders`."""
     return f"of {counted(row.get(str(MEASURES[name].rests_on), 0), noun)}"
 
 

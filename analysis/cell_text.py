@@ -59,7 +59,7 @@ def _number(column: Column, kind: str, is_working: bool) -> str:
 
 
 def _duration(hours: str, is_working: bool) -> str:
-    """The same text as `words.duration`, which a test holds it to."""
+    """Returns SQL for the same text as `words.duration` gives. A test compares the two."""
     return f"""case
         when {hours} > 0 and {hours} < 1 / 60 then printf('%.0f s', {hours} * 3600)
         when {hours} > 0 and {hours} < 0.5 then printf('%.0f min', {hours} * 60)

@@ -15,7 +15,10 @@ NO_CODE, UNMAPPED, OTHERS = "No code", "Unmapped", "All others"
 
 
 def has_anything_to_show(figures: Figures) -> bool:
-    """Selected orders without a code still have their revenue, and count under No code."""
+    """Whether the selected orders have revenue, or there are discount codes.
+
+    Orders without a code still have their revenue, and count under No code.
+    """
     totals = figures.rows("revenue")
     return bool(totals) and (
         any("revenue" in each for each in totals) or figures.has_any("order_codes")
@@ -23,12 +26,15 @@ def has_anything_to_show(figures: Figures) -> bool:
 
 
 def currencies(figures: Figures) -> list[str]:
-    """The commonest first."""
+    """Returns the currencies of the selected orders, the commonest first."""
     return [total.get("currency", UNKNOWN) for total in figures.rows("revenue")]
 
 
 def measure(figures: Figures) -> str:
-    """What channels are compared by. Here and below, the figures are of one currency."""
+    """Returns what channels are compared by: revenue if it is known, else orders.
+
+    Here and below, the figures are of one currency.
+    """
     return "revenue" if "revenue" in figures.total("revenue") else "orders"
 
 

@@ -75,7 +75,7 @@ class Bar:
 
 @dataclass(frozen=True)
 class Ranking:
-    """Bars, the first on top."""
+    """A chart of horizontal bars, the first on top."""
 
     bars: list[Bar]
     unit: str = ""

@@ -20,7 +20,7 @@ class Side:
 
 
 def values(figures: Figures, dimension: str) -> list[str]:
-    """Those that the selected orders have, the busiest first."""
+    """Returns a dimension's values among the selected orders, the busiest first."""
     column = sql.identifier(dimension)
     busiest = figures.query(time_parts.telling(figures).report, dimension).refined(
         f"select {column} from report group by all order by max(orders) desc, {column}"
@@ -29,7 +29,7 @@ def values(figures: Figures, dimension: str) -> list[str]:
 
 
 def sides(figures: Figures, dimension: str, chosen: tuple[str, str]) -> list[Side]:
-    """Their bars are for the same parts, in the same order."""
+    """Describes the two chosen segments, with bars for the same stages in the same order."""
     parts, goal = time_parts.telling(figures), cycle_time.goal(figures)
     overall = time_parts.largest(figures, parts, MOST_PARTS)
     found = []

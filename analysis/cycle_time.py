@@ -44,7 +44,10 @@ END_TO_END = Goal(
 
 
 def goal(figures: Figures) -> Goal | None:
-    """Shipping, else delivery, else the last step of a history in which nothing means either."""
+    """Picks what the cycle time runs to.
+
+    That is shipping, else delivery, else the last step of a history in which nothing means either.
+    """
     for each in (TO_SHIP, TO_DELIVER):
         if each.median in figures.total(each.report):
             return each
@@ -53,7 +56,10 @@ def goal(figures: Figures) -> Goal | None:
 
 
 def total_before(figures: Figures, reached: Goal) -> Row:
-    """Later orders have had less time to reach their last step, and would always look better."""
+    """Returns the total of the period before, or nothing for the time from end to end.
+
+    Later orders have had less time to reach their last step, and would always look better.
+    """
     return {} if reached is END_TO_END else figures.total_before(reached.report)
 
 

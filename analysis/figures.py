@@ -53,7 +53,10 @@ class Query:
         return text, values | dict(self.values), days
 
     def columns(self, gateway: Gateway) -> Mapping[str, Column]:
-        """What the names in its rows mean. A report's own `state` is not the user's column."""
+        """Returns what each name in the rows means.
+
+        A report's own `state` is not the user's column.
+        """
         report = reports.get(self.report)
         shown = gateway.dimensions if report.shows_kept else self.by
         return catalogue.COLUMNS | {
@@ -95,7 +98,7 @@ class Figures:
         return replace(self, selection=self.selection.narrowed(**where))
 
     def by_own(self, /, **where: Sequence[str]) -> "Figures":
-        """Narrowed by columns of a report, such as `state`, whatever the user's are called."""
+        """Filters by a report's own columns, such as `state`, whatever the user's are called."""
         return self.narrowed(**{OWN + name: wanted for name, wanted in where.items()})
 
     def within(self, first_day: date | None, last_day: date | None) -> "Figures":
@@ -126,7 +129,7 @@ class Figures:
         return _fetch(self.gateway, query, limit)
 
     def rows(self, report: str, *by: str, limit: int | None = None) -> list[Row]:
-        """For a short report, such as one with a row per stage or per week."""
+        """Fetches the rows of a short report, such as one with a row per stage or per week."""
         return self.fetch(self.query(report, *by), limit).rows
 
     def over_time(self, report: str, grain: str) -> list[Row]:
@@ -141,7 +144,10 @@ class Figures:
         return earlier.total(report) if earlier else {}
 
     def sums_before(self, report: str) -> Row:
-        """Empty if the data begins within the period before: against that, every sum would soar."""
+        """Returns a report's total for the period before, if the data covers all of it.
+
+        Against a period within which the data begins, every sum would soar.
+        """
         earlier = self.before()
         if not earlier or not earlier.selection.span:
             return {}
@@ -162,7 +168,10 @@ class Figures:
 
     @property
     def has_undated_orders(self) -> bool:
-        """Whatever is selected. Few workspaces have any, and counting them reads every order."""
+        """Whether any order has no date, whatever is selected.
+
+        Few workspaces have any, and counting them reads every order.
+        """
         return _has_rows(self.gateway, "mart_service where due_date is null")
 
     def count(self, query: Query) -> int:

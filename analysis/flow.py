@@ -100,7 +100,10 @@ def _way_from(step: Step, ways: dict[Step, Arrow | None]) -> Iterator[Arrow]:
 
 
 def _with_ways_back(arrows: list[Arrow]) -> list[Arrow]:
-    """The main way comes first, so an arrow that would close a circle is the way back."""
+    """Marks the arrows that lead back.
+
+    The main way comes first, so an arrow that would close a circle is the way back.
+    """
     forward: dict[str, set[str]] = {}
     return [replace(arrow, leads_back=not _added_without_cycle(forward, arrow)) for arrow in arrows]
 

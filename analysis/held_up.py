@@ -17,7 +17,11 @@ SEE_DATA_PAGE = " The Data page says why."
 
 
 def causes(gateway: Gateway) -> dict[str, Sentence]:
-    """Each under a name that stays while it holds. A user who is limited to clients gets none."""
+    """Says what keeps newer data from the figures.
+
+    Each cause has a name that stays the same while it holds. A user who is limited to clients gets
+    none.
+    """
     if gateway.clients:
         return {}
     found: dict[str, Sentence] = {}

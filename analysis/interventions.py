@@ -14,7 +14,7 @@ RATE_COLOURS = {"touchless_pct": chart_data.MAIN, "manual_pct": chart_data.MANUA
 
 
 def headline(figures: Figures) -> Headline:
-    """It has no cards if no event's origin is known."""
+    """Says how much is touched by hand, without cards if no event's origin is known."""
     total = figures.total("interventions")
     if "manual_pct" not in total:
         events = counted(total["events"], "event")
@@ -56,7 +56,7 @@ def trend(figures: Figures, rate: str, grain: str) -> TimeChart:
 
 
 def splits(figures: Figures) -> list[str]:
-    """The state, and the user and the message where any event has one."""
+    """Returns what events can be split by: the state, and the user and message if known."""
 
     def is_filled(name: str) -> bool:
         rows = figures.rows("interventions", name, limit=2)
@@ -66,7 +66,10 @@ def splits(figures: Figures) -> list[str]:
 
 
 def touched_against_touchless(figures: Figures) -> list[Card]:
-    """There must be orders of both kinds."""
+    """Makes the cards that compare touched and touchless orders.
+
+    There must be orders of both kinds.
+    """
     groups = {row["is_touched"]: row for row in figures.rows("touched")}
     on_time, to_ship = [], []
     for name, row in [("Touched", groups[True]), ("Touchless", groups[False])]:
@@ -79,7 +82,7 @@ def touched_against_touchless(figures: Figures) -> list[Card]:
 
 
 def worth_automating(figures: Figures) -> Ranking:
-    """By hours of manual work if any step has them, and otherwise by how often people do it."""
+    """Ranks the steps by hours of manual work, or else by how often people do them."""
     rows = figures.rows("automation", limit=MOST_BARS)
     if timed := [row for row in rows if "manual_hrs" in row]:
         bars = [

@@ -41,7 +41,7 @@ class Letter:
 
     @property
     def subject(self) -> str:
-        """It holds nothing from the data but figures."""
+        """The subject line, which holds nothing from the data but figures."""
         parts = [f"{card.title} {card.value}" for card in self.cards[:1]]
         if self.warnings:
             parts.insert(0, counted(len(self.warnings), "warning"))

@@ -50,7 +50,10 @@ def filters_in(parameters: Parameters, names: Iterable[str]) -> Selection:
 
 
 def with_period(selection: Selection, parameters: Parameters, today: date) -> Selection:
-    """What is missing or makes no sense gives way to the 90 days up to today."""
+    """Gives the selection the period that the parameters ask for.
+
+    What is missing or makes no sense gives way to the 90 days up to today.
+    """
     name, first, last, compare = (next(iter(parameters.get(key, [])), "") for key in PERIOD_KEYS)
     selection = replace(selection, compares_with_last_year=compare == LAST_YEAR)
     if name == ALL_DATES:

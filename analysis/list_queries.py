@@ -20,7 +20,7 @@ class Sort:
     is_descending: bool = False
 
     def __str__(self) -> str:
-        """As the address has it: `due_date`, or `-due_date` for the latest first."""
+        """Writes the sorting for the URL: `due_date`, or `-due_date` for the latest first."""
         return f"-{self.column}" if self.is_descending else self.column
 
     @classmethod
@@ -30,14 +30,17 @@ class Sort:
 
 
 def after_click(sort: Sort | None, column: str) -> Sort | None:
-    """A click on a heading sorts upwards, the next downwards, and the third ends the sorting."""
+    """Returns the sorting after a click on a heading: upwards, then downwards, then none."""
     if sort is None or sort.column != column:
         return Sort(column)
     return None if sort.is_descending else Sort(column, is_descending=True)
 
 
 def sorted_by(query: Query, column: Column, kind: str, is_descending: bool) -> Query:
-    """Empty cells come last, and rows with equal cells keep the list's own order."""
+    """Sorts a list by one column.
+
+    Empty cells come last, and rows with equal cells keep the list's own order.
+    """
     value = cell_text.in_words(column, kind)
     if kind == "varchar":
         value = f"strip_accents(lower({value}))"

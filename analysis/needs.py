@@ -53,7 +53,7 @@ def stored_fields(imports: list[Import]) -> set[str]:
 
 
 def lacking(stored: set[str], groups: list[str]) -> list[str]:
-    """In words, the first field of each group of which none is stored."""
+    """Names the first field of each group of which none is stored."""
     return [_in_words(group.split()[0]) for group in groups if stored.isdisjoint(group.split())]
 
 

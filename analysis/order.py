@@ -40,7 +40,7 @@ class Stage:
 
 
 def look_up(figures: Figures, typed: str) -> tuple[str | None, list[str]]:
-    """The number that is meant, if only one can be. Otherwise, those that are like it.
+    """Finds the order number that is meant, or else those that are like it.
 
     Case, spaces and signs do not count, so `so 12` is SO-12. A part of a number is only offered.
     """
@@ -60,7 +60,7 @@ def look_up(figures: Figures, typed: str) -> tuple[str | None, list[str]]:
 
 
 def missed_line(figures: Figures) -> Row:
-    """Of an order with several lines, the first to miss a promise of its own."""
+    """Returns the first line to miss a promise of its own, if the order has several."""
     own_promise = figures.query("order_lines").refined("""
         from (select *, count(*) over () as lines from report)
         where lines > 1 and is_not_on_time(line_outcome)
@@ -94,13 +94,16 @@ def _outcome(order: Row) -> Sentence:
 
 
 def _is_only_placed(order: Row) -> bool:
-    """As is every order of a history whose states mean no stage."""
+    """Whether the order has no promise, and no stage after being placed.
+
+    That holds for every order of a history whose states mean no stage.
+    """
     later = (*STAGE_TIMES[1:], *PROMISE_FIELDS)
     return order["outcome"] == "unknown" and not any(name in order for name in later)
 
 
 def standing(order: Row) -> list[Sentence]:
-    """Its reason, and what else has been noted on it."""
+    """Words the order's reason, owner and snooze."""
     found = [_reason(order)] if order.get("has_missed") else []
     if "hand_reason" in order and not order.get("has_missed"):
         found.append(["Should it miss, its reason is ", Strong(order["hand_reason"]), "."])
@@ -121,7 +124,7 @@ def _reason(order: Row) -> Sentence:
 
 
 def where_the_time_went(figures: Figures, order: Row) -> Sentence:
-    """For an order that is behind, the leg that most exceeded its usual time."""
+    """Names the leg that most exceeded its usual time, if the order is late or overdue."""
     if not {"late", "overdue"} & {order.get("ship_outcome"), order.get("delivery_outcome")}:
         return []
     # What happened on the road cannot explain why it left late.
@@ -140,7 +143,7 @@ def where_the_time_went(figures: Figures, order: Row) -> Sentence:
 
 
 def details(figures: Figures, order: Row) -> list[tuple[str, str]]:
-    """What is known of it, by label."""
+    """Returns what is known of the order, as pairs of a label and a value."""
     names = [*DETAILS, *(each.name for each in figures.gateway.kept)]
     known = [name for name in names if order.get(name, UNKNOWN) != UNKNOWN]
     found = [(figures.gateway.columns[name].label, order[name]) for name in known]
@@ -150,7 +153,10 @@ def details(figures: Figures, order: Row) -> list[tuple[str, str]]:
 
 
 def stages(order: Row, line: Row) -> list[Stage]:
-    """`line` is the one that missed, if any. Empty if it was only placed, and has no promise."""
+    """Describes the order's stages, or none if it was only placed and has no promise.
+
+    `line` is the line that missed, if any.
+    """
     if _is_only_placed(order):
         return []
     return [_stage(order, line, name) for name in STAGE_TIMES]

@@ -33,12 +33,12 @@ def of_misses(total: Row) -> str:
 
 
 def opened(name: str) -> dict[str, str]:
-    """What a link to one of them opens on the Service level page."""
+    """Returns the parameters that open one of the lists on the Service level page."""
     return {"tab": "orders", "list": name}
 
 
 def query(figures: Figures, name: str, segment: Mapping[str, str]) -> Query:
-    """Of a list, exactly the orders that a ranking or a hot spot counts under these values."""
+    """Narrows a list to exactly the orders that a ranking or hot spot counts in a segment."""
     where = {dimension: [value] for dimension, value in segment.items()}
     found = figures.narrowed(**LISTS[name].where).narrowed(**where).query("orders")
     for place, (dimension, value) in enumerate(segment.items()):
@@ -50,7 +50,7 @@ def query(figures: Figures, name: str, segment: Mapping[str, str]) -> Query:
 
 
 def link(figures: Figures, name: str, segment: Mapping[str, str]) -> Link:
-    """Opens that list, with the segment among the page's filters where they can express it."""
+    """Links to a list, with the segment among the page's filters if they can express it."""
     if any(filter_values.is_mixed(figures.gateway, dimension) for dimension in segment):
         bar = [part for pair in segment.items() for part in pair]
         return Link("service-level", figures.selection, {**opened(name), "bar": bar})

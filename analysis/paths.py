@@ -22,7 +22,10 @@ def sentence(figures: Figures) -> Sentence:
 
 
 def steps_of(path: Row) -> list[str]:
-    """For reading: a step that comes several times in a row is named once, and the end is cut."""
+    """Shortens a path: a step that comes several times in a row is named once.
+
+    The end of a long path is cut off.
+    """
     runs = [(step, len(list(same))) for step, same in groupby(path["path"].split(" > "))]
     named = [step if times == 1 else f"{step} ×{times}" for step, times in runs]
     if left_out := sum(times for _, times in runs[MOST_STEPS_NAMED:]):

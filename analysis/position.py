@@ -23,7 +23,7 @@ class Position:
 
 
 def of(figures: Figures, chosen: Row) -> Position:
-    """`chosen` is a row of any list of positions."""
+    """Describes the position in `chosen`, which is a row of any list of positions."""
     figures = figures.unfiltered().narrowed(**{name: [chosen[name]] for name in POSITION})
     signal = figures.total("positions")
     title: str = signal.get("product_name") or signal["variant_id"]
@@ -82,7 +82,7 @@ def _band(rows: list[Row], day: str, colour: str) -> Band | None:
 
 
 def _stretches(days: list[date]) -> list[tuple[date, date]]:
-    """Days in their order, as the first and the last of each unbroken run."""
+    """Groups sorted days into unbroken runs, each as its first and last day."""
     found: list[tuple[date, date]] = []
     for day in days:
         if found and found[-1][1] == day - timedelta(1):

@@ -36,7 +36,7 @@ def sentence(figures: Figures) -> Sentence:
 
 
 def _by_party(rows: list[Row]) -> dict[str, int]:
-    """The misses of each, the most first, and those of no party last."""
+    """Counts the misses of each party: the most first, and those of no party last."""
     misses: Counter[str] = Counter()
     for row in rows:
         misses[row["party"]] += row["orders"]
@@ -63,7 +63,10 @@ def _bar(row: Row) -> Bar:
 
 
 def bridge(figures: Figures) -> Ranking | None:
-    """From the leading rate to its net one. Each excused order adds an equal part of the gain."""
+    """Makes the bars from the leading rate to its net rate.
+
+    Each excused order adds an equal share of the gain.
+    """
     total = figures.total("otif")
     rate, misses = service.leading_rate(total), order_lists.of_misses(total)
     net = service.net(rate, total)

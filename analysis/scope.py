@@ -26,7 +26,7 @@ def period_before(figures: Figures) -> str | None:
 
 
 def with_comparison(figures: Figures, compared: Sequence[str] = COMPARED) -> str:
-    """The period before is named only if one of these reports has something in it."""
+    """Names the period, and the one before if any of these reports has rows in it."""
     if any(figures.has_any(report) and figures.total_before(report) for report in compared):
         return f"{period(figures)}, compared with {period_before(figures)}"
     return period(figures)
@@ -51,7 +51,10 @@ def filters(figures: Figures, is_of_stock: bool = False) -> list[str]:
 
 
 def _is_unnamed_whole(figures: Figures, name: str) -> bool:
-    """Whoever never named an organization would not know what the default one is."""
+    """Whether a filter selects the default organization, and there is no other.
+
+    Whoever never named an organization would not know what the default one is.
+    """
     if name != "organization_id":
         return False
     known = segments.values(figures, name, is_of_stock=True)
@@ -87,6 +90,6 @@ def not_in_service_rates(figures: Figures) -> list[str]:
 
 
 def cancelled(figures: Figures) -> list[str]:
-    """The same for figures that go by order date and know no cancelled order."""
+    """Says how many cancelled orders are left out of the figures that go by order date."""
     orders = figures.total("placed").get("cancelled")
     return [f"Left out: {counted(orders, 'cancelled order')} of this period."] if orders else []

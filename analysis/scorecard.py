@@ -13,7 +13,7 @@ FULL_COLOUR_PTS = 10
 
 
 def table(figures: Figures, dimension: str) -> Query:
-    """The values with the most misses come first."""
+    """Returns the scorecard of a dimension, the values with the most misses first."""
     by = segments.with_name(figures, dimension)
     return figures.query("scorecard", *by).largest_first("missed", "orders")
 

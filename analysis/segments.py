@@ -9,7 +9,7 @@ LEADING = ("client_id", "site_id", "carrier", "organization_id", "shop_id")
 
 
 def _at(figures: Figures, *levels: Level) -> list[str]:
-    """The most used come first, then the user's own columns, and then the rest."""
+    """Lists the dimensions at these levels: the most used, the user's own, then the rest."""
     known = figures.gateway.dimensions
     names = [name for name in known if known[name].levels & set(levels) and name not in NAMES]
     return sorted(names, key=lambda name: (name not in LEADING, not known[name].is_kept))
@@ -29,7 +29,7 @@ def values(figures: Figures, dimension: str, is_of_stock: bool = False) -> dict[
 
 
 def is_offered(figures: Figures, dimension: str, is_of_stock: bool) -> bool:
-    """Whether it is worth a filter in the sidebar."""
+    """Whether a dimension is worth a filter in the sidebar."""
     known = figures.gateway.dimensions[dimension]
     return known.is_offered and len(values(figures, dimension, is_of_stock)) > 1
 
@@ -62,24 +62,30 @@ def name_of(figures: Figures, dimension: str, value: str, is_of_stock: bool = Fa
 
 
 def described(figures: Figures, dimension: str, value: str) -> str:
-    """As in `Site: Leipzig`."""
+    """Names a value with its dimension, as in `Site: Leipzig`."""
     return f"{label(figures, dimension)}: {name_of(figures, dimension, value)}"
 
 
 def in_a_sentence(figures: Figures, dimension: str, value: str) -> str:
-    """A client, site or carrier is known by its name. `Yes` or `7` needs its column's."""
+    """Names a value within a sentence.
+
+    A client, site or carrier is known by its name. `Yes` or `7` needs its column's.
+    """
     name = name_of(figures, dimension, value)
     return name if dimension in LEADING else f"{name} ({label(figures, dimension)})"
 
 
 def with_name(figures: Figures, dimension: str) -> tuple[str, ...]:
-    """Clients, sites and products are grouped by id, and have their name beside it."""
+    """Returns the columns to group by: the dimension, and its name if it is an id.
+
+    Clients, sites and products are grouped by id, and have their name beside it.
+    """
     named_by = figures.gateway.dimensions[dimension].named_by
     return (dimension, named_by) if named_by else (dimension,)
 
 
 def naming(figures: Figures, dimension: str) -> tuple[str, ...]:
-    """The columns that tell its values apart: the name, with the id if two share a name."""
+    """The columns that tell a dimension's values apart: the name, and the id if needed."""
     named_by = figures.gateway.dimensions[dimension].named_by
     if not named_by:
         return (dimension,)

@@ -137,7 +137,7 @@ def _remarks(total: Row) -> list[str]:
 
 
 def trend(figures: Figures, grain: str, only_leading: bool = False) -> TimeChart | None:
-    """None if the orders have no dates, or none can be judged."""
+    """Charts the rates over time, or None if no order has a date or can be judged."""
     total, rows = figures.total("otif"), figures.over_time("otif", grain)
     rates = [rate for rate in RATE_COLOURS if rate in total]
     if not (rows and rates):
@@ -160,7 +160,7 @@ def trend(figures: Figures, grain: str, only_leading: bool = False) -> TimeChart
 
 
 def _target_lines(rates: list[str], rows: list[Row]) -> list[Series]:
-    """One for each rate in its colour, or a grey one if they all have the same target."""
+    """Makes a target line in each rate's colour, or a grey one if the targets are equal."""
 
     def points(rate: str) -> list[Point]:
         return [
@@ -204,7 +204,7 @@ def ranking(figures: Figures, dimension: str) -> Ranking:
 
 
 def fill_rates(figures: Figures) -> str | None:
-    """None if no line has quantities."""
+    """Words the fill rates, or gives None if no line has quantities."""
     total = figures.total("otif")
     if "line_fill_pct" not in total:
         return None

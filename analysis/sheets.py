@@ -89,7 +89,7 @@ class Sheet:
 
 
 def file_name(parts: Sequence[str], suffix: str) -> str:
-    """One that every system can store, and that names no other folder."""
+    """Makes a file name that every system can store, and that names no other folder."""
     text = re.sub(r'[\\/:*?"<>|\x00-\x1f\x7f\u202a-\u202e]', "", ", ".join(parts))
     fitting = text.encode()[:LONGEST_FILE_NAME_BYTES].decode(errors="ignore")
     return f"{fitting.strip('. ')}{suffix}"

@@ -31,7 +31,7 @@ def worth(figures: Figures, name: str) -> str:
 
 
 def knows_demand(total: Row) -> bool:
-    """Without it, nothing says whether an empty shelf is a stock-out."""
+    """Whether demand is known, without which an empty shelf may or may not be a stock-out."""
     return "demand_30d" in total
 
 

@@ -7,7 +7,7 @@ MOST_TERMS_NAMED, MOST_CLIENTS_NAMED, MOST_ON_PAPER = 3, 3, 12
 
 
 def remarks(figures: Figures) -> list[str]:
-    """One remark, or none where no order is selected."""
+    """Words the terms in one remark, or in none where no order is selected."""
     clients = _clients_by_terms(figures)
     if not clients:
         return []
@@ -25,7 +25,7 @@ def remarks(figures: Figures) -> list[str]:
 
 
 def every_remark(figures: Figures) -> list[str]:
-    """For paper, where nobody can choose a client to see the rest."""
+    """Words every client's terms, for paper, where nobody can choose a client."""
     clients = _clients_by_terms(figures)
     if len(clients) == 1:
         return [f"{described}." for described in clients]
@@ -50,7 +50,7 @@ def has_promises(figures: Figures) -> bool:
 
 
 def _described(terms: Row) -> str:
-    """As in `delivered by the first promise, with 1 day of grace`."""
+    """Words a set of terms, as in `delivered by the first promise, with 1 day of grace`."""
     parts = _of_time(terms)
     if terms["short_pct"]:
         parts.append(f"a line may be {terms['short_pct']:g}% short")

@@ -65,7 +65,7 @@ def remarks(figures: Figures) -> list[str]:
 
 
 def telling(figures: Figures) -> Parts:
-    """The division that says most about the selected orders."""
+    """Picks the breakdown that says most about the selected orders."""
     if has_activities(figures):
         return WAITS
     return STAYS if len(rows(figures, LEGS)) < 2 and rows(figures, STAYS) else LEGS
@@ -76,7 +76,7 @@ def rows(figures: Figures, parts: Parts) -> list[Row]:
 
 
 def largest(figures: Figures, parts: Parts, most: int) -> list[Row]:
-    """Legs stay in their order."""
+    """Returns the rows with the most time, largest first. Legs all stay, in their order."""
     timed = [row for row in rows(figures, parts) if parts.median in row]
     return timed if parts is LEGS else sorted(timed, key=lambda row: -row[parts.total])[:most]
 
@@ -201,7 +201,7 @@ def by_query(figures: Figures, dimension: str) -> Query:
 
 
 def by(figures: Figures, dimension: str) -> HeatMap:
-    """The busiest values of a dimension, each against the usual time of the largest parts."""
+    """Compares a dimension's busiest values with the usual time of the longest stages."""
     parts, column = telling(figures), sql.identifier(dimension)
     usual = {name_of(row): row[parts.median] for row in largest(figures, parts, HEAT_COLUMNS)}
     busiest = figures.query(parts.report, dimension).refined(f"""

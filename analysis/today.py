@@ -33,7 +33,10 @@ def headline(figures: Figures) -> Headline:
 
 
 def _with_the_lists_clients(figures: Figures) -> Figures:
-    """The recent orders nearly always have them all, which spares a look at the whole history."""
+    """Selects enough orders to hold every client that is on today's list.
+
+    The recent orders nearly always have them all, which spares a look at the whole history.
+    """
     lately = figures.within(figures.today - timedelta(DEFAULT_DAYS), None)
     recent = {row["client_id"] for row in lately.rows("terms")}
     listed = {row["client_id"] for row in figures.rows("workload", "client_id")}
@@ -113,7 +116,7 @@ def by(figures: Figures, dimension: str) -> Query:
 
 
 def outlook(figures: Figures) -> Sentence | None:
-    """None if no order is pending."""
+    """Says how many pending orders are expected to miss, or None if none is pending."""
     total = figures.total("outlook")
     if not total:
         return None

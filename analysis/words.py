@@ -44,19 +44,22 @@ Sentence = list[str]
 
 
 def in_column(column: Column, text: str) -> str:
-    """A code in words. Any other value is the user's text, and stays as it is."""
+    """Words a code. Any other value is the user's text, and stays as it is."""
     if column.unit is not Unit.CODE:
         return text
     return CODES.get(text, text.replace("_", " ").capitalize())
 
 
 def value(name: str, text: str) -> str:
-    """The same for one of the built-in columns."""
+    """Words a value of a built-in column."""
     return in_column(catalogue.COLUMNS[name], text)
 
 
 def headings(columns: Iterable[Column]) -> dict[str, str]:
-    """By name. Of columns that share a label, the first has it alone."""
+    """Gives each column's heading by its name.
+
+    Of columns that share a label, the first has it alone.
+    """
     found: dict[str, str] = {}
     for column in columns:
         by_unit = {Unit.PERCENT: "%", Unit.COUNT: "count"}.get(column.unit, column.name)
@@ -83,14 +86,20 @@ def number(amount: float | None, decimals: int = 0) -> str:
 
 
 def percent(share: float | None) -> str:
-    """One decimal, which never rounds a miss up to 100% or a hit down to 0%."""
+    """Writes a percentage with one decimal.
+
+    A miss is never rounded up to 100%, nor a hit down to 0%.
+    """
     if share is None:
         return NOTHING
     return f"{min(max(share, 0.1), 99.9) if 0 < share < 100 else share:.1f}%"
 
 
 def duration(hours: float | None, is_working: bool = False) -> str:
-    """Working hours never become days, which would be taken for working days."""
+    """Writes hours as seconds, minutes, hours or days.
+
+    Working hours never become days, which would be taken for working days.
+    """
     if hours is None or math.isnan(hours):
         return NOTHING
     if 0 < hours < 0.5:
@@ -99,7 +108,7 @@ def duration(hours: float | None, is_working: bool = False) -> str:
 
 
 def time_in(row: Mapping[str, Any], name: str) -> str:
-    """A duration in a report's row, which says whether it counts working hours."""
+    """Writes a duration from a report's row, which says whether it counts working hours."""
     return duration(row.get(name), "clock" in row)
 
 
@@ -119,7 +128,7 @@ def in_unit(unit: Unit, amount: float | None, is_working: bool = False) -> str:
 
 
 def cell(column: Column, content: Any) -> str:
-    """Any value of a report."""
+    """Writes any value of a report as text."""
     match content:
         case None:
             return ""
@@ -143,7 +152,7 @@ def day(when: date) -> str:
 
 
 def moment(when: datetime | None) -> str:
-    """A time at midnight is a day without a time."""
+    """Writes a day with its time, or the day alone at midnight."""
     if when is None:
         return NOTHING
     return f"{day(when)}, {when:%H:%M}" if when.hour or when.minute or when.second else day(when)
@@ -154,7 +163,7 @@ def span(first_day: date, last_day: date) -> str:
 
 
 def period(days: periods.Span) -> str:
-    """Whole months and years go by their names."""
+    """Writes a span of days. Whole months and years go by their names."""
     first_day, last_day = days
     months = periods.whole_months(days)
     if months == 1:

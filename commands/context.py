@@ -27,14 +27,14 @@ def home_of(context: typer.Context) -> Home:
 
 
 def read_secret(label: str) -> str:
-    """From a pipe, or else typed unseen."""
+    """Reads a secret from a pipe, or else has it typed unseen."""
     if sys.stdin.isatty():
         return str(typer.prompt(label, hide_input=True))
     return sys.stdin.readline().rstrip("\r\n")
 
 
 def pairs(options: list[str] | None) -> dict[str, list[str]]:
-    """`["site_id=A", "site_id=B"]` is `{"site_id": ["A", "B"]}`."""
+    """Groups options by field: `["site_id=A", "site_id=B"]` is `{"site_id": ["A", "B"]}`."""
     found: dict[str, list[str]] = {}
     for option in options or []:
         field, sign, value = option.partition("=")

@@ -72,7 +72,10 @@ def _print_aligned(table: sql.Relation) -> None:
 
 @contextmanager
 def progress() -> Iterator[Callable[[str, float], object]]:
-    """A bar on a terminal. A script or scheduler hears only why it is kept waiting."""
+    """Shows a progress bar on a terminal.
+
+    A script or scheduler hears only why it is kept waiting.
+    """
     if not sys.stderr.isatty():
         yield _say_if_waiting
         return

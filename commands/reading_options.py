@@ -55,7 +55,10 @@ DryRun = Annotated[
 
 
 def asked_for(context: typer.Context) -> "Reading":
-    """From the command's own options, which must have the names that are used here."""
+    """Makes an import config from a command's options.
+
+    The options must have the names that are used here.
+    """
     from etl.store.records import Reading, RowFilter
 
     given = context.params

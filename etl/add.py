@@ -105,7 +105,7 @@ def add(
 
 
 class Turn(NamedTuple):
-    """Files that come together go in sorted by this."""
+    """The key by which files that come together are sorted before they are added."""
 
     # Orders go first, because they say whose the numbers in the other files are.
     is_not_orders: bool
@@ -125,7 +125,10 @@ class Turn(NamedTuple):
 
 
 def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Added:
-    """After a dry run the connection holds the rows in `typed`, and any bad ones in `skipped`."""
+    """Checks an opened file against what is stored, and stores it unless it is a dry run.
+
+    After a dry run the connection holds the rows in `typed`, and any bad ones in `skipped`.
+    """
     with _arriving(log, cells, answers, options) as arrival:
         record = arrival.record
         used = {column for columns in record.reading.mapping.values() for column in columns}
@@ -162,7 +165,7 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
 
 
 def measure(log: Log, cells: Cells, answers: Answers, options: Options) -> tuple[str, float]:
-    """A file's dataset and how far it reaches, whatever questions it would raise."""
+    """Returns a file's dataset and watermark, whatever questions it would raise."""
     with suppress(Refused), _arriving(log, cells, answers, options) as arrival:
         return arrival.record.dataset, older_exports.own_watermark(arrival)
     mapped = mapping.decide(log, cells, answers.asked, settings.load(log.home))

@@ -62,7 +62,10 @@ def _small_files(home: Home) -> dict[str, bytes]:
 
 
 def _imports_and_build(home: Home) -> list[Path]:
-    """Lists folders too, as they carry the modes that keep other users out."""
+    """Lists the files of the imports and the build.
+
+    Their folders are listed too, as they carry the modes that keep other users out.
+    """
     logs = [log.folder for log in (Log.own(home), Log.sample(home)) if log.folder.exists()]
     build, models = builds.current(home), builds.folder(home)
     built = [models / name for name in build.file_names] if build else []

@@ -22,7 +22,7 @@ def prepare(home: Home, progress: Progress = unseen) -> None:
 
 
 def address(home: Home, host: str, port: int) -> str:
-    """While there is no account, it carries the one-time code that creates the first admin."""
+    """Returns the app's URL, with the one-time code for the first admin if there is none."""
     code = sign_in.setup_code(home)
     name = "127.0.0.1" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
     return f"http://{name}:{port}/{f'?setup={code}' if code else ''}"

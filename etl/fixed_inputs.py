@@ -16,7 +16,10 @@ def queries(
     standings: Mapping[str, Standing],
     active: Collection[str],
 ) -> dict[str, str]:
-    """`standings` are those of all sources, and `active` names the ones that are not paused."""
+    """Returns SQL for each input that does not come from an import.
+
+    `standings` are those of all sources, and `active` names the ones that are not paused.
+    """
     today = datetime.now(ZoneInfo(config.zone)).date()
     pulls = ["(null::varchar, null::timestamptz, false, false)"]
     for name, each in standings.items():

@@ -17,7 +17,7 @@ MOST_NAMED = 20
 
 
 class OrderName(NamedTuple):
-    """What is noted belongs to all three, so it does not follow a number to another client."""
+    """Identifies an order. With its client, a note does not follow a number to another one."""
 
     company_id: str
     order_id: str
@@ -26,7 +26,7 @@ class OrderName(NamedTuple):
 
 @dataclass(frozen=True)
 class Change:
-    """None leaves a thing as it is, and an empty text clears it."""
+    """What is to be noted on orders. None leaves a thing as it is, and an empty text clears it."""
 
     reason: str | None = None
     note: str | None = None
@@ -54,18 +54,21 @@ def find(gateway: Gateway, number: str, company: str | None) -> OrderName:
 
 
 def reasons(gateway: Gateway) -> list[str]:
-    """Those of the settings, and then the commonest others that files give."""
+    """Lists the reasons to choose from: the settings', then the commonest in files."""
     rows = gateway.query("select miss_reason from mart_reason_choices order by place").fetchall()
     return [name for (name,) in rows]
 
 
 def owners(home: Home) -> list[str]:
-    """A user who is limited to clients could not see that an order is theirs."""
+    """Lists the users who can own an order.
+
+    A user who is limited to clients could not see that an order is theirs.
+    """
     return sorted(name for name, account in accounts.load(home).items() if not account.clients)
 
 
 def snoozes_nothing(gateway: Gateway, change: Change) -> bool:
-    """Whether it asks for a snooze until a day that the data has passed already."""
+    """Whether a change asks for a snooze until a day that the data has passed already."""
     day = (change.snoozed_until or "").strip()
     return bool(day) and _as_day(day) < str(min(gateway.now.date(), gateway.calendar_day))
 
@@ -77,7 +80,7 @@ def record(
     by: str,
     at: datetime | None = None,
 ) -> None:
-    """Keeps all of the change for all of the orders, or nothing."""
+    """Stores all of the change for all of the orders, or nothing."""
     given = _checked(gateway, Change(**change.given)).given
     who_and_when = {"noted_by": by, "noted_at": at or datetime.now(UTC)}
     rows = [
@@ -89,7 +92,7 @@ def record(
 
 
 def _checked(gateway: Gateway, change: Change) -> Change:
-    """With each value as it is stored."""
+    """Checks a change, and returns it with each value as it is stored."""
     if not change.given:
         raise Refused("Give a reason, a note, an owner or a day to snooze until.")
     if len(change.note or "") > LONGEST_NOTE:

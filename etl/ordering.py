@@ -11,9 +11,10 @@ from workspace.errors import Refused
 
 
 def mark(gateway: Gateway, order: sql.Relation, needs: sql.Relation, by: str) -> None:
-    """`order` has rows of the report buy, and `needs` those of reorder that it was made from.
+    """Records a purchase order as placed. It shows after the next refresh.
 
-    Each product's quantity is shared out by its shops' needs. It shows after the next refresh.
+    `order` has rows of the report buy, and `needs` those of reorder that it was made from. Each
+    product's quantity is shared out by its shops' needs.
     """
     with _while_current(gateway), sql.connect() as connection:
         connection.register("ordered", order.to_arrow_table())

@@ -28,7 +28,7 @@ OFFERED_VALUES, OFFERED_WORDS = 30, 12
 
 @dataclass
 class Preview:
-    """Filled as far as the file could be read."""
+    """What the upload form shows of a file, filled as far as the file could be read."""
 
     examples: dict[str, list[str]] = field(default_factory=dict)
     # Each column's commonest values, for a filter to choose from.

@@ -7,4 +7,4 @@ WAITING = "Waiting for another refresh or import to finish"
 
 
 def unseen(_step: str, _share: float) -> None:
-    """For work that nobody is watching."""
+    """Ignores the progress of work that nobody is watching."""

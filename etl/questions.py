@@ -44,7 +44,10 @@ class Answers:
         return self.asked.answer_to(name)
 
     def to(self, question: Question, otherwise: str | None = None) -> str:
-        """The user's answer, else `otherwise`, such as a remembered one. With neither, it asks."""
+        """Returns the user's answer, else `otherwise`, such as a remembered one.
+
+        With neither, it raises the question.
+        """
         choice = self.given(question.name) or otherwise
         if choice is None:
             raise Unanswered(question)

@@ -16,7 +16,7 @@ DATASET = "discount_rules"
 
 
 def save(home: Home, rules: list[Rule], edited_from: datetime, by: str) -> None:
-    """`edited_from` is when the list that was edited was built."""
+    """Stores the rules, unless they have changed since the list was built at `edited_from`."""
     import pyarrow as pa
     from pyarrow import parquet
 

@@ -25,7 +25,7 @@ TABLE_PREFIX = r"^(case:|event |\w{3,}\.(?=\w{4})|[a-z]_)"
 
 
 def reduce(header: str) -> str:
-    """`Order #` and `ORDER_NO` are both `orderno`."""
+    """Reduces a header to letters and digits: `Order #` and `ORDER_NO` are both `orderno`."""
     return re.sub(r"[\W_]", "", header.lower().replace("#", "no").replace("%", "pct"))
 
 
@@ -37,7 +37,7 @@ def currency_in(header: str) -> str | None:
 
 @cache
 def of_field(name: str) -> list[str]:
-    """Best first."""
+    """Returns a field's aliases, the best first."""
     abroad = [words[name] for words in _LANGUAGES.values() if name in words]
     english: list[str] = _LISTS["fields"].get(name, [])
     vague = [_LISTS["vague"][name]] if name in _LISTS["vague"] else []
@@ -47,12 +47,15 @@ def of_field(name: str) -> list[str]:
 
 
 def is_vague(header: str, name: str) -> bool:
-    """Whether it names the field only for want of a better column."""
+    """Whether a header names the field only for want of a better column."""
     return name in _LISTS["vague"] and rank(header, FIELDS[name]) == len(of_field(name)) + 1
 
 
 def before(header: str, spelling: str) -> str | None:
-    """`before("Ship Year", "{year}")` is `ship`. It is None if the header ends otherwise."""
+    """Returns what stands before an alias in a header, or None if it ends otherwise.
+
+    `before("Ship Year", "{year}")` is `ship`.
+    """
     found = re.fullmatch(f"(.*?)(?:{_as_regex(spelling)})", _forms(header, False)[0])
     return found[1] if found else None
 
@@ -69,12 +72,12 @@ def rank(header: str, field: Field) -> int | None:
 
 
 def is_spelled(header: str, spelling: str) -> bool:
-    """As in `is_spelled("Order No.", "{order} {id}")`."""
+    """Whether a header fits an alias, as `Order No.` fits `{order} {id}`."""
     return matches(header, _compiled(spelling))
 
 
 def matches(header: str, pattern: str | re.Pattern[str]) -> bool:
-    """The same for a regular expression."""
+    """Whether a header fits a regular expression."""
     return any(re.fullmatch(pattern, form) for form in _forms(header, True))
 
 
@@ -95,7 +98,7 @@ def _forms(header: str, is_money: bool) -> list[str]:
 
 
 def _without_accents(text: str) -> str:
-    """`Nº` is `No` and `Größe` is `Grosse`."""
+    """Writes a text in plain letters: `Nº` is `No` and `Größe` is `Grosse`."""
     letters = unicodedata.normalize("NFKD", text.replace("ß", "ss").replace("°", "o"))
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
@@ -106,7 +109,10 @@ def _compiled(spelling: str) -> re.Pattern[str]:
 
 
 def _as_regex(spelling: str) -> str:
-    """`ship/dispatch [date], left` is `(?:ship|dispatch)(?:date)?|(?:left)`."""
+    """Turns an alias into a regular expression.
+
+    `ship/dispatch [date], left` is `(?:ship|dispatch)(?:date)?|(?:left)`.
+    """
     return "|".join("".join(map(_word_as_regex, name.split())) for name in spelling.split(","))
 
 

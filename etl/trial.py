@@ -27,7 +27,7 @@ class StatusWord:
 
 @dataclass
 class Trial:
-    """What the file cannot tell is None."""
+    """The figures that a file would give by itself. What the file cannot tell is None."""
 
     orders: int | None = None
     cancelled: int | None = None

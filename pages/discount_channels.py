@@ -60,7 +60,7 @@ def _trend(view: View) -> None:
 
 
 def _drill_down(view: View) -> None:
-    """Each tick goes one level down: from channels to vendors, codes and orders."""
+    """Draws the table of channels, where a tick goes down to vendors, codes and orders."""
     figures, path = view.figures, address.read().get("pick", [])
     levels = ["channel", *(channels.levels_below(figures, path[0]) if path else [])]
     figures = figures.by_own(**{level: [value] for level, value in zip(levels, path, strict=False)})

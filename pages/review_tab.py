@@ -82,7 +82,10 @@ def _client(view: View) -> str | None:
 
 
 def _edit_comment(about: tuple[str | None, str]) -> None:
-    """Each client and period has its own, so that one client never gets another's."""
+    """Draws the form for a review's comment.
+
+    Each client and period has its own, so that one client never gets another's.
+    """
     comments = st.session_state[COMMENTS]
     with st.form(f"comment_{about}", border=False):
         text = st.text_area("Your comment", comments.get(about, ""), max_chars=LONGEST_COMMENT)

@@ -213,7 +213,7 @@ def _period_name(start: date, grain: str) -> str:
 
 
 def _segment(key: str, dimensions: list[str]) -> dict[str, str]:
-    """A key of the address that holds dimensions, each followed by its value."""
+    """Reads a segment from a URL parameter that holds dimensions, each before its value."""
     parts = address.read().get(key, [])
     pairs = zip(parts[::2], parts[1::2], strict=False)
     asked = dict(pairs)

@@ -70,7 +70,7 @@ def render(view: View) -> None:
 
 
 def _form(section: Section, names: set[str], view: View) -> None:
-    """`names` are the settings that the section edits."""
+    """Draws and saves the form of one section, which edits the settings in `names`."""
     saved = settings.load(view.user.home)
     # The key changes when these are saved, so that the form is never stale. A save of any other
     # setting leaves its edits alone.

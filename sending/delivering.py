@@ -27,13 +27,16 @@ STOPPED = "Orderlens was stopped while it sent this. It may have arrived, so it 
 
 
 def preview(home: Home, digest: Digest) -> Letter | None:
-    """None for an alert that has nothing new."""
+    """Writes a digest without sending it. An alert that has nothing new gives None."""
     with Gateway.open(home, accounts.get(home, digest.user)) as gateway:
         return _contents(gateway, digest, digest.channels[0], datetime.now(UTC)).letter
 
 
 def send_now(home: Home, digest: Digest, by: str) -> list[Delivery]:
-    """Whoever asks for it sees a failure at once, so it is not tried again."""
+    """Sends a digest by each of its channels.
+
+    Whoever asks for it sees a failure at once, so it is not tried again.
+    """
     pauses.account_for(home, digest)
     now = datetime.now(UTC)
     made = [Delivery(digest=digest.name, channel=c, due_at=now, by=by) for c in digest.channels]
@@ -149,7 +152,7 @@ def _told_key(digest: Digest, channel: str) -> str:
 
 
 def _contents(gateway: Gateway, digest: Digest, channel: str, now: datetime) -> Contents:
-    """A digest that is no alert has all of its letter, and nothing to remember."""
+    """Writes the digest. One that is no alert is whole, and has nothing to remember."""
     config = settings.load(gateway.home)
     whole = letters.of(gateway, digest.name, config.public_url, config.sender_name)
     if not digest.only_new:

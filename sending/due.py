@@ -33,7 +33,10 @@ def collect(home: Home, now: datetime) -> None:
 
 
 def start_sending(home: Home, now: datetime) -> subprocess.Popen[bytes] | None:
-    """In a process of its own, which holds up nothing and outlives a restart of the server."""
+    """Starts the process that sends what is due, if anything is.
+
+    A process of its own holds up nothing, and outlives a restart of the server.
+    """
     collect(home, now)
     # One that is being sent may be a killed process's, which the next one reports.
     deliveries = outbox.deliveries(home)
@@ -51,7 +54,10 @@ def start_sending(home: Home, now: datetime) -> subprocess.Popen[bytes] | None:
 
 @contextmanager
 def around_refresh(home: Home) -> Iterator[None]:
-    """So that digests also go where no server runs. Bad settings are the refresh's to report."""
+    """Sends the digests that are due after a refresh, so that they go without a server.
+
+    Bad settings are the refresh's to report.
+    """
     with suppress(Refused):
         # A digest that is new counts from here, and so gets this refresh.
         collect(home, datetime.now(UTC))

@@ -12,7 +12,7 @@ GREY = "color:#57606A"
 
 
 def sections(letter: Letter) -> list[tuple[str, list[Line]]]:
-    """All of it as lines under titles, for the layouts that have nothing else."""
+    """Turns a digest into lines under titles, for the layouts that have nothing else."""
     sample = [Line([Strong(SAMPLE)])] if letter.is_sample else []
     figures = [Line([letter.about]), *letter.summary, *map(_card_line, letter.cards)]
     found = [("Warning", [*sample, *letter.warnings]), ("", figures), *_lists(letter)]
@@ -47,7 +47,7 @@ def as_text(letter: Letter) -> str:
 
 
 def as_html(letter: Letter) -> str:
-    """With its styles in line and a table for the cards, as mail programs need."""
+    """Lays a digest out as HTML, with styles in line and a table, as mail programs need."""
     sample = [Line([Strong(SAMPLE)])] if letter.is_sample else []
     warning = f"padding:10px 12px;background:#FFF4E5;border-left:4px solid {chart_data.BAD}"
     parts = [f'<p style="{warning}">{_html_of(line)}</p>' for line in [*sample, *letter.warnings]]

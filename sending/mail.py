@@ -22,7 +22,10 @@ WAIT_SECONDS = 20
 def message(
     letter: Letter, server: Mail, sender_name: str, to: Sequence[str], mark: str
 ) -> EmailMessage:
-    """With one `mark` for all attempts, a mail program can tell that it has the message already."""
+    """Makes the mail for a digest.
+
+    With one `mark` for all attempts, a mail program can tell that it has the message already.
+    """
     made = EmailMessage(SMTP.clone(cte_type="7bit"))
     made["Subject"] = letter.subject
     made["From"] = Address(" ".join(sender_name.split()) or "Orderlens", addr_spec=server.sender)

@@ -45,7 +45,7 @@ class Delivery(BaseModel):
 
     @property
     def has_failed(self) -> bool:
-        """Also while it waits to be tried again."""
+        """Whether the last attempt failed, also while it waits to be tried again."""
         return self.result == "failed" or (self.result == "waiting" and self.attempts > 0)
 
     def is_ready(self, now: datetime) -> bool:
@@ -73,7 +73,7 @@ ALERT_STATES = Table("alert_states", Told, can_be_lost=True)
 
 
 def deliveries(home: Home) -> list[Delivery]:
-    """Oldest first."""
+    """Returns all deliveries, oldest first."""
     return list(_DELIVERIES.load(home).values())
 
 
@@ -90,7 +90,10 @@ def record(home: Home, delivery: Delivery, replaces_waiting: bool = False) -> No
 
 
 def _worth_keeping(deliveries: list[Delivery]) -> list[Delivery]:
-    """An alert that is silent every few minutes must not push the failures out."""
+    """Picks the deliveries that stay in the outbox.
+
+    An alert that is silent every few minutes must not push the failures out.
+    """
     last_skipped = {(d.digest, d.channel): d.mark for d in deliveries if d.result == "skipped"}
     telling = [d for d in deliveries if d.result != "skipped" or d.mark in last_skipped.values()]
     return [each for each in telling[:-KEPT] if each.result == "waiting"] + telling[-KEPT:]

@@ -26,7 +26,10 @@ class Schedule:
         self._has_looked = False
 
     def look(self, now: datetime) -> None:
-        """What falls due during a scheduled refresh waits for its end, and so has its figures."""
+        """Starts the refresh and the digests that are due.
+
+        What falls due during a scheduled refresh waits for its end, and so has its figures.
+        """
         if self._refresh and not self._refresh.is_done_within(0):
             return
         has_just_ended, self._refresh = self._refresh is not None, None

@@ -19,7 +19,10 @@ class Timetable(Protocol):
 
 @dataclass(frozen=True)
 class Every:
-    """Counted in real time, so that a change of the clocks neither skips nor repeats one."""
+    """A timetable with a fixed interval.
+
+    The interval is real time, so a change of the clocks neither skips nor repeats a run.
+    """
 
     minutes: int
 
@@ -30,7 +33,10 @@ class Every:
 
 @dataclass(frozen=True)
 class AtTimes:
-    """A time that the clocks show twice is due the first time, and one they skip an hour later."""
+    """A timetable with fixed times of day.
+
+    A time that the clocks show twice is due the first time, and one they skip an hour later.
+    """
 
     times: Sequence[str]
     zone: str

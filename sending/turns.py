@@ -28,7 +28,10 @@ DIGESTS = Table("digest_last_runs", Turn, can_be_lost=True)
 def take(
     home: Home, table: Table[Turn], timetables: Mapping[str, Timetable], now: datetime
 ) -> list[str]:
-    """The names of those that are due. All the times that a stopped server missed count as one."""
+    """Records a run for each timetable that is due, and returns their names.
+
+    All the times that a stopped server missed count as one.
+    """
     with home.state.transaction():
         stored, turns, due = table.load(home), {}, []
         for name, timetable in timetables.items():

@@ -29,7 +29,10 @@ Sections = list[tuple[str, list[Line]]]
 
 
 def checked(address: str) -> str:
-    """No message quotes the address, as whoever knows it can post to the channel."""
+    """Returns a webhook's address, or refuses one that is not valid.
+
+    No message quotes the address, as whoever knows it can post to the channel.
+    """
     address = address.strip()
     if re.fullmatch(r"https?://[\w.-]+(:\d{1,5})?(/[!-~]*)?", address, re.ASCII):
         parts = urlsplit(address)
@@ -39,7 +42,7 @@ def checked(address: str) -> str:
 
 
 def payload(kind: str, letter: Letter) -> bytes:
-    """What does not fit is left out from the end."""
+    """Lays a digest out as JSON for Slack or Teams. What does not fit is left out from the end."""
     lay_out: Callable[[str, Sections], Json] = _slack if kind == "slack" else _teams
     sections = layouts.sections(letter)
     closing: Sections = []
@@ -109,7 +112,10 @@ def _parts(line: Line) -> list[tuple[str, bool]]:
 
 
 class _NoRedirects(HTTPRedirectHandler):
-    """urllib would follow one with a GET, and report a success with nothing posted."""
+    """Refuses redirects.
+
+    urllib would follow one with a GET, and report a success with nothing posted.
+    """
 
     def redirect_request(self, *_given: Any, **_named: Any) -> None:
         return None

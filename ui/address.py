@@ -31,12 +31,15 @@ def get(key: str) -> str:
 
 
 def one_of(key: str, options: Collection[str], usual: str | None = None) -> str:
-    """What the address asks for if that is an option, or else the usual or the first one."""
+    """Returns what the URL asks for if that is an option, else the usual or the first one."""
     return next(each for each in (get(key), usual, *options) if each in options and each)
 
 
 def change(changes: Changes) -> None:
-    """Another tab starts afresh, but for what the changes themselves say."""
+    """Writes changes to the URL.
+
+    Another tab starts afresh, but for what the changes themselves say.
+    """
     sent = read()
     # A quick click sets out before the last one's address has reached the browser.
     outdated, latest = st.session_state.get(LAST_CHANGE, ([], sent))
@@ -54,7 +57,7 @@ def change(changes: Changes) -> None:
 
 
 def begin_page() -> None:
-    """After Back or a link, the next click builds on this address and not on the last change."""
+    """Forgets the last change after Back or a link, so the next click builds on this URL."""
     if LAST_CHANGE in st.session_state and st.session_state[LAST_CHANGE][1] != read():
         del st.session_state[LAST_CHANGE]
 

@@ -22,7 +22,7 @@ _CHANGE_COLOURS: dict[Better, Literal["normal", "inverse", "off"]] = {
 
 
 def headline(shown: Headline, alerts: Sequence[Sentence] = (), icon: str | None = None) -> None:
-    """`alerts` stand between the sentence and the cards."""
+    """Draws a page's opening sentence, then the alerts, the cards and the remarks."""
     if shown.sentence:
         answer(shown.sentence)
     if alerts:

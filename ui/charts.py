@@ -25,7 +25,7 @@ def show(chart: go.Figure, key: str) -> None:
 
 
 def clickable(chart: go.Figure, key: str, changes: Callable[[dict[str, Any]], Changes]) -> None:
-    """A click on a point or a bar makes these changes to the address."""
+    """Draws a chart in which a click on a point or a bar makes these changes to the URL."""
 
     # A click goes to the first trace under the pointer, and a bare line has no point to choose.
     chart.update_traces({"hoverinfo": "skip", "hovertemplate": None}, {"mode": "lines"})
@@ -102,7 +102,10 @@ def _days_out(first_day: date, last_day: date, is_in_legend: bool) -> dict[str, 
 
 
 def _time_axis(data: TimeChart) -> dict[str, Any]:
-    """Ticks fall on the periods themselves, so that none is labelled with its neighbour's date."""
+    """Lays out the time axis.
+
+    Ticks fall on the periods themselves, so that none is labelled with its neighbour's date.
+    """
     axis: dict[str, Any] = {"hoverformat": HOVER_DATES[data.grain or "day"], "type": "date"}
     starts = sorted({point.day for series in data.series for point in series.points})
     if data.grain and starts:
@@ -143,7 +146,7 @@ def _trace(series: Series) -> go.Scatter | go.Bar:
 
 
 def ranking(data: Ranking, height: int | None = None) -> go.Figure:
-    """Horizontal bars. A click's `point_index` is the bar's place."""
+    """Draws horizontal bars. A click's `point_index` is the bar's place."""
     bars = data.bars
     values = [bar.value for bar in bars]
     # The room on the right is for the texts, which within a bar could be cut off or hard to read.
@@ -171,7 +174,7 @@ def ranking(data: Ranking, height: int | None = None) -> go.Figure:
 
 
 def stacked(first: Ranking, first_name: str, second: list[float], second_name: str) -> go.Figure:
-    """Each bar goes on with a second part."""
+    """Draws horizontal bars, each with a second value stacked on it."""
     chart = ranking(first, 110 + 30 * len(second))
     chart.update_traces(name=first_name, showlegend=True, textposition="none")
     chart.add_bar(
@@ -191,7 +194,10 @@ def on_one_scale(rankings: Sequence[Ranking]) -> list[go.Figure]:
 
 
 def bridge(data: Ranking) -> go.Figure:
-    """Steps from the first rate to the last. The axis is cut, or they would be too small to see."""
+    """Draws the steps from the first rate to the last.
+
+    The axis is cut, or they would be too small to see.
+    """
     first, last = data.bars[0].value, data.bars[-1].value
     gain = last - first
     ticks = {"tickvals": [first, last], "tickformat": ".1f", "tickmode": "array"}
@@ -200,7 +206,7 @@ def bridge(data: Ranking) -> go.Figure:
 
 
 def ranking_in_two_parts(first: Ranking, second_name: str, second: list[float]) -> go.Figure:
-    """Bars to either side of zero, each with a grey second part."""
+    """Draws bars to either side of zero, each with a second value in grey."""
     chart = ranking(first, 130 + 30 * len(second))
     chart.update_traces(showlegend=False, textposition="none")
     chart.add_bar(
@@ -261,13 +267,13 @@ def _figure(height: int, **layout: Any) -> go.Figure:
 
 
 def _rows(names: Sequence[str]) -> dict[str, Any]:
-    """An axis by place and not by name, as names can repeat or look like numbers."""
+    """Lays out an axis by place and not by name, as names can repeat or look like numbers."""
     ticks = {"tickvals": list(range(len(names))), "ticktext": list(map(_short, names))}
     return ticks | {"autorange": "reversed", "zeroline": False, "showgrid": False}
 
 
 def _plain(text: str) -> str:
-    """Plotly reads tags and links in labels and hovers."""
+    """Escapes text, as Plotly reads tags and links in labels and hovers."""
     return html.escape(text, quote=False)
 
 

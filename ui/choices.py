@@ -13,7 +13,10 @@ from warehouse.selection import GRAINS, Selection
 
 
 def tabs(view: View, offered: Sequence[Tab], draws_all: bool = False) -> None:
-    """Only the open tab is drawn, unless the others hold what would be lost, such as a form."""
+    """Draws the tabs that have data, and the content of the open one.
+
+    `draws_all` is for tabs that hold what would be lost, such as a form.
+    """
     asked = address.get("tab")
     shown = {tab.title: tab for tab in offered if tab.has_data}
     if not shown:
@@ -35,7 +38,10 @@ def pills(
     usual: str | None = None,
     resets: Sequence[str] = (),
 ) -> str:
-    """`resets` are the keys that lose their meaning with another choice."""
+    """Draws a choice of buttons, and returns the chosen one.
+
+    `resets` are the keys that lose their meaning with another choice.
+    """
     chosen = address.one_of(key, titles, usual)
     st.segmented_control(
         label,
@@ -82,7 +88,7 @@ def from_list(
 
 
 def distinct(titles: Mapping[str, str]) -> dict[str, str]:
-    """Streamlit knows an option by its title, so no two may have the same."""
+    """Makes titles unique, as Streamlit knows an option by its title."""
     first_with = {title: name for name, title in reversed(list(titles.items()))}
     return {
         name: title if first_with[title] == name else f"{title} ({name})"

@@ -146,7 +146,10 @@ def _checked(typed: dict[str, Any]) -> Digest:
 
 
 def _scope_after_saving(home: Home, old: Digest | None, new: Digest) -> Scope:
-    """Choosing a user allows that user's clients. A new name or time allows no more than before."""
+    """Returns the clients that a digest may hold once it is saved.
+
+    Choosing a user allows that user's clients. A new name or time allows no more than before.
+    """
     if old and old.user == new.user:
         return pauses.scope_of(home, old)
     return Scope.of(accounts.get(home, new.user).clients)

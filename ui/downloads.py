@@ -24,7 +24,10 @@ Writer = Callable[[Gateway, Path], None]
 
 
 def show(view: View, sheet: Sheet, name: str, *notes: str) -> None:
-    """The Excel file is for people, and the CSV file keeps the columns' names for programs."""
+    """Draws the export menu for a sheet.
+
+    The Excel file is for people, and the CSV file keeps the columns' names for programs.
+    """
     files: dict[str, Writer] = {
         sheet.file_name(view.figures.gateway): sheet.write,
         f"{name}.csv": as_it_is(sheet.query.run),
@@ -33,7 +36,10 @@ def show(view: View, sheet: Sheet, name: str, *notes: str) -> None:
 
 
 def for_managers(user: User, source: Source, name: str) -> None:
-    """For what can be added again as a file, and so keeps its columns' names in Excel too."""
+    """Draws an export menu for rows that a manager can add again as a file.
+
+    So the Excel file keeps the columns' names too.
+    """
     _menu(user, Role.MANAGER, name, {name + suffix: as_it_is(source) for suffix in TYPES}, ())
 
 
@@ -67,7 +73,10 @@ def _menu(
 
 
 def exported(user: User, write: Writer, suffix: str, role: Role = Role.VIEWER) -> bytes:
-    """Runs on the click, outside the page and its gate, so it checks the user again."""
+    """Writes a download, and returns its bytes.
+
+    This runs on the click, outside the page and its gate, so it checks the user again.
+    """
     account = user.require(role)
     with WorkFolder() as folder, Gateway.open(user.home, account) as gateway:
         path = folder / f"table{suffix}"

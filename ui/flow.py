@@ -11,7 +11,7 @@ from ui import charts
 
 
 def show(flow: Flow, shows_times: bool, is_full_size: bool, link_of: Callable[[str], str]) -> None:
-    """`link_of` gives the address that a click on a step opens."""
+    """Draws the map. `link_of` gives the URL that a click on a step opens."""
     ink, nodes = charts.ink(), {step: str(place) for place, step in enumerate(flow.steps)}
     is_wide = len(nodes) <= 6 and sum(map(len, nodes)) <= 80
     sizes = [arrow.median_hrs if shows_times else arrow.times for arrow in flow.arrows]

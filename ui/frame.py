@@ -95,7 +95,7 @@ def _draw(page: Page, view: View) -> None:
 
 
 def _scope(view: View, page: Page) -> None:
-    """Named on the page itself, as a phone and a printout have no sidebar."""
+    """Names the period and filters on the page, as a phone and a printout have no sidebar."""
     figures = view.figures
     parts = [safe(scope.with_comparison(figures, page.compared))] if page.has_period else []
     if page.about and (clients := figures.gateway.clients):

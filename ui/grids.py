@@ -63,7 +63,7 @@ def as_frame(result: Result) -> pd.DataFrame:
 
 
 def plain(frame: pd.DataFrame, titles: Mapping[str, str], visible_rows: int = VISIBLE_ROWS) -> None:
-    """For a table that is no report's, and so is not in the catalogue."""
+    """Draws a table that is no report's, and so is not in the catalogue."""
     columns = [Column(name, Unit.NUMBER, title, "") for name, title in titles.items()]
     of_report(frame, columns, visible_rows=visible_rows)
 
@@ -74,7 +74,7 @@ def of_report(
     clicks: Clicks | None = None,
     visible_rows: int = VISIBLE_ROWS,
 ) -> None:
-    """Empty columns are left out."""
+    """Draws a report's rows, without the columns that are empty."""
     sort = clicks.sorting.sort if clicks and clicks.sorting else None
     # The sorted column stays even if its top is empty, or its heading could not be clicked again.
     always = (columns[0].name, sort and sort.column)
@@ -114,7 +114,10 @@ def with_quantities(
     key: str,
     on_edit: Callable[[int, float | None], None],
 ) -> None:
-    """One column can be edited. `on_edit` gets a row's place and its new quantity."""
+    """Draws a table in which one column can be edited.
+
+    `on_edit` gets a row's place and its new quantity.
+    """
     filled = [each for each in columns if _is_filled(frame[each.name])]
     config = {each.name: _config(each, frame[each.name]) for each in filled}
     config[name] = st.column_config.NumberColumn(
@@ -143,7 +146,10 @@ def _is_filled(values: "pd.Series[Any]") -> bool:
 
 
 def _selection(clicks: Clicks) -> dict[str, Any]:
-    """Where columns can be selected, Streamlit reports a click on a heading and does not sort."""
+    """Returns the arguments that make a table report clicks on rows and headings.
+
+    Where columns can be selected, Streamlit reports a click on a heading and does not sort.
+    """
     key, sorting, ticking = clicks.key, clicks.sorting, clicks.ticking
     modes = ["multi-row"] if clicks.ticks_several else ["single-row"] if ticking else []
     modes += ["single-column"] if sorting else []

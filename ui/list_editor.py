@@ -23,7 +23,10 @@ def edit(entries: pd.DataFrame, columns: dict[str, Any], key: str) -> pd.DataFra
 
 
 def as_setting(edited: pd.DataFrame) -> list[dict[Any, Any]]:
-    """Without empty cells, and without rows that have nothing but boxes that are not ticked."""
+    """Turns an edited table into the entries of a setting.
+
+    Empty cells are left out, and so are rows that have nothing but boxes that are not ticked.
+    """
     rows = [
         {name: value for name, value in row.items() if not pd.isna(value) and value != ""}
         for row in edited.to_dict("records")

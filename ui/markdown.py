@@ -8,7 +8,7 @@ from workspace.plurals import counted
 
 
 def safe(text: object) -> str:
-    """Text that Markdown shows as it is: no image, link, formula, colour or emoji."""
+    """Escapes text so that Markdown shows it as it is: no image, link, formula or emoji."""
     # Addresses and :codes: are found after escapes are undone, so a word joiner breaks them up.
     broken = re.sub(r"(:(?=[^\s\d])|@|www(?=\.)|[-<>](?=[->=]))", "\\1\u2060", str(text))
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", broken).replace("\n", "  \n")
@@ -20,7 +20,7 @@ def of(sentence: Sentence) -> str:
 
 
 def warning(found: CheckResult) -> str:
-    """What a check found."""
+    """Words what a check found."""
     if found.check == "inbox":
         return f"The inbox has {counted(found.rows, 'file')} left alone. The Data page says why."
     if found.rows > 1:

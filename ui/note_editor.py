@@ -26,7 +26,10 @@ SAVES, PROBLEM = "note_saves", "note_problem"
 
 
 def switch(view: View) -> bool:
-    """Whether ticking a list's rows chooses them for the form, in place of opening one."""
+    """Draws the switch that makes a tick choose a row for the form, in place of opening it.
+
+    Returns whether it is on.
+    """
     if not view.user.may(Role.MANAGER):
         return False
     is_on = address.get("edit") == "on"
@@ -36,7 +39,7 @@ def switch(view: View) -> bool:
 
 
 def orders(view: View, sheet: Sheet, name: str, is_editing: bool) -> None:
-    """A list of orders."""
+    """Draws a list of orders, with the form below it while they are being edited."""
     if not is_editing:
         tables.show(view, sheet, name, tables.OPENS_ORDER)
         return
@@ -73,7 +76,10 @@ def _name_of(row: Row) -> OrderName:
 def _fields(
     view: View, name: str, chosen: Callable[[], list[OrderName]], button: str, is_snoozed: bool
 ) -> None:
-    """Each starts empty, so that a save never takes back what somebody else has just changed."""
+    """Draws the fields for a reason, an owner, a snooze and a note.
+
+    Each starts empty, so that a save never takes back what somebody else has just changed.
+    """
     prefix = f"note_{name}_{st.session_state.get(SAVES, 0)}_"
     reason, owner, snooze, text = st.columns([3, 2.4, 2.2, 5])
     with reason:
@@ -121,7 +127,7 @@ def _choice(label: str, options: Sequence[str], clearing: str, key: str) -> None
 
 
 def _save(user: User, chosen: list[OrderName], change: Change) -> None:
-    """Runs before the page is drawn again, which then has the new figures."""
+    """Saves the form. This runs before the page is drawn again, with the new figures."""
     try:
         if not chosen:
             raise Refused("Tick the orders first. The box in the heading ticks them all.")

@@ -85,7 +85,10 @@ def show(view: View) -> None:
 
 
 def _draft(saved: list[Rule]) -> Draft:
-    """The user's edits outlast a visit to another tab, and a save by anyone."""
+    """Returns the user's unsaved edits.
+
+    They outlast a visit to another tab, and a save by anyone.
+    """
     draft: Draft = st.session_state.get("rules_draft") or Draft(saved, saved, saved)
     if draft.saved != saved:
         removed = [rule for rule in draft.saved if rule not in draft.rules]

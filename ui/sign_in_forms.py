@@ -45,7 +45,7 @@ def confirmed(typed: tuple[str, str]) -> str:
 
 
 def zone_picker(saved: str | None) -> str:
-    """Proposes the browser's zone while none is saved."""
+    """Draws the choice of time zone, which proposes the browser's while none is saved."""
     zones = sorted(settings.time_zones())
     proposed = saved or st.context.timezone
     return st.selectbox(

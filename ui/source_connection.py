@@ -26,7 +26,7 @@ def is_filled_in(key: str) -> bool:
 
 
 def show(key: str, saved_url: str | None) -> tuple[str, str | None] | None:
-    """The URL and the password, once they are sent."""
+    """Draws the connection's fields, and returns the URL and password once they are sent."""
     saved = make_url(saved_url or "postgresql://")
     fits_the_fields = saved.drivername in KINDS and not tls.without_choice(saved).query
     kind = saved.drivername if fits_the_fields else "url"

@@ -140,7 +140,10 @@ def _check_name(view: View, draft: Draft, name: str) -> None:
 
 
 def _as_far_as_it_fits(saved: Reading, header: list[str]) -> Reading:
-    """A field whose column has gone is suggested anew."""
+    """Cuts a saved import config down to the columns that the query still has.
+
+    A field whose column has gone is suggested anew.
+    """
     reading, columns = saved.model_copy(deep=True), set(header)
     reading.mapping = {name: used for name, used in reading.mapping.items() if set(used) <= columns}
     reading.kept = {each: name for each, name in (reading.kept or {}).items() if each in columns}

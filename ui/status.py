@@ -79,7 +79,7 @@ def _follow_job() -> bool:
 
 
 def _reach(view: View, page: Page) -> None:
-    """How far the selected data goes."""
+    """Says how far the selected data goes."""
     if page.about is Level.POSITION:
         if day := view.figures.total("stock_summary").get("snapshot_date"):
             st.markdown(f"Stock counted up to **{words.day(day)}**")

@@ -28,7 +28,7 @@ class Tick:
 
 
 def picks(hint: str, *columns: str) -> Tick:
-    """The address then holds the row's values in these columns."""
+    """Makes a tick that puts the row's values in these columns into the URL."""
     return Tick(hint, lambda row: {"pick": [str(row.get(name, UNKNOWN)) for name in columns]})
 
 
@@ -45,7 +45,10 @@ def show(
     tick: Tick | None = None,
     draw: Callable[[grids.Table, list[Row], grids.Sorting | None], None] | None = None,
 ) -> None:
-    """`draw` takes over the table itself, between the search and the export."""
+    """Draws a sheet as a table, with its search and its export.
+
+    `draw` takes over the table itself, between the search and the export.
+    """
     result = view.figures.fetch(sheet.query, SHOWN_ROWS)
     if reports.get(sheet.query.report).shows_kept:
         own = [each.name for each in view.figures.gateway.kept if each.name in result.types]

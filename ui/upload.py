@@ -57,7 +57,10 @@ class Upload:
         return name_of(self.path).removesuffix(pulled_file.SUFFIX)
 
     def as_previewed(self) -> Reading:
-        """Even if a file that is added before it would change a suggestion."""
+        """Returns the import config that reads the file just as its preview did.
+
+        That holds even if a file that is added before it would change a suggestion.
+        """
         shown = self.preview.reading.pinned(list(self.preview.examples))
         given = {"answers": self.asked.answers, "constants": self.asked.constants}
         return shown.model_copy(update=given)

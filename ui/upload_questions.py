@@ -13,7 +13,10 @@ from workspace.accounts import Role
 
 
 def show(view: View, key: str, asked: Reading, preview: Preview) -> None:
-    """Those that have an answer stay, so that it can be seen and changed."""
+    """Draws the file's questions.
+
+    Those that have an answer stay, so that it can be seen and changed.
+    """
     for question, choice in preview.settled:
         st.caption(safe(question.facts))
         _choices(key, asked, question, choice)

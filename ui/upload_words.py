@@ -53,7 +53,10 @@ def _meanings(key: str, asked: Reading, field: str, listed: list[StatusWord], no
 
 
 def flags_and_numbers(key: str, asked: Reading, preview: Preview) -> None:
-    """Those that have been given a value stay, so that it can be seen and changed."""
+    """Asks what the words in a column of flags or numbers stand for.
+
+    Those that have been given a value stay, so that it can be seen and changed.
+    """
     given = combined(preview.reading.words, asked.words)
     worded = {*given, *preview.unread_words} - MEANING_COLUMNS.keys()
     for name in sorted(worded):

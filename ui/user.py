@@ -22,7 +22,10 @@ class User:
         return bool(self.account.clients)
 
     def may(self, role: Role) -> bool:
-        """For what to show. Before anything is done, `require` asks again."""
+        """Whether the user has this role, which decides what is shown.
+
+        Before anything is done, `require` asks again.
+        """
         return self.account.may(role)
 
     def require(self, role: Role) -> Account:

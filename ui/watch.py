@@ -41,7 +41,10 @@ def keep(user: User, reader: Reader) -> None:
 
 
 def _answer(request: Request) -> PlainTextResponse:
-    """Says nothing to whoever is not signed in, which their page takes for a change."""
+    """Answers the browser with the version of the build and of the user's access.
+
+    Whoever is not signed in gets nothing, which their page takes for a change.
+    """
     token = request.headers.get("x-session", "")
     try:
         home = Home.open()

@@ -55,7 +55,10 @@ class Build(BaseModel):
         return {name for names in self.files.values() for name in names}
 
     def parts_within(self, first_day: date, last_day: date) -> list[int]:
-        """At least one, as even a table without rows needs a file for its columns."""
+        """Returns the partitions that have something between these days.
+
+        There is at least one, as even a table without rows needs a file for its columns.
+        """
         return [
             part
             for part, spans in enumerate(self.part_days)
@@ -87,7 +90,10 @@ def from_pointer(home: Home, text: bytes) -> Build | None:
 
 
 def _has_its_files(folder: str, build: Build) -> bool:
-    """Each click asks this of thousands of files, so one that is untouched is opened only once."""
+    """Whether all of a build's files are there and whole.
+
+    Each click asks this of thousands of files, so one that is untouched is opened only once.
+    """
     try:
         states = [(name, os.stat(f"{folder}/{name}")) for name in build.file_names]  # noqa: PTH116
     except OSError:

@@ -25,7 +25,10 @@ OWN = "report."
 
 
 class DimensionSql:
-    """The report's rows are `facts`. Ask for `joins` last, as columns and filters add to them."""
+    """Writes the columns, filters and joins for a report's dimensions.
+
+    The report's rows are `facts`. Ask for `joins` last, as columns and filters add to them.
+    """
 
     def __init__(self, gateway: Gateway, report: Report) -> None:
         self._gateway, self._report = gateway, report
@@ -97,7 +100,7 @@ class DimensionSql:
         return found
 
     def _on_the_same_line(self, where: Mapping[str, Sequence[str]], has_others: bool) -> list[str]:
-        """Several filters on lines ask for one line that meets them all."""
+        """Returns the conditions by which several filters on lines ask for the same line."""
         mixed = [
             name
             for name, wanted in where.items()
@@ -132,7 +135,10 @@ class DimensionSql:
         return f"({' or '.join(tests)})"
 
     def _passes_through(self, wanted: Sequence[str]) -> str:
-        """As everywhere, a state is known by its letters and digits."""
+        """Returns the condition that an order has been in one of these states.
+
+        As everywhere, a state is known by its letters and digits.
+        """
         words = sql.listed(f"state_word({each})" for each in self._as_variables(wanted))
         return f"""facts.order_key in (
             select order_key from mart_steps where state in (
@@ -150,7 +156,10 @@ class DimensionSql:
         return [f"getvariable('{name}')" for name in names]
 
     def _filters_its_own(self, name: str) -> bool:
-        """A filter on the user's `state` must mean the same on every page."""
+        """Whether a filter is on the report's own column.
+
+        A filter on the user's `state` must mean the same on every page.
+        """
         is_kept = name in self._gateway.dimensions and self._gateway.dimensions[name].is_kept
         return name.startswith(OWN) or (name in self._report.own_columns and not is_kept)
 

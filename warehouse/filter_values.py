@@ -66,7 +66,7 @@ def _uses(gateway: Gateway, dimension: Dimension, is_of_stock: bool) -> str:
 
 @lru_cache(maxsize=2000)
 def is_mixed(gateway: Gateway, name: str) -> bool:
-    """Whether it is a kept column in which the lines or events of some order differ."""
+    """Whether a dimension is a kept column in which some order's lines or events differ."""
     dimension = gateway.dimensions[name]
     if not (dimension.is_kept and dimension.levels & {Level.LINE, Level.EVENT}):
         return False

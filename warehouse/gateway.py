@@ -36,7 +36,7 @@ EXPORTED_WITH_KEPT = ("orders_enriched", "mart_order_outcomes")
 
 
 class NotBuilt(Refused):
-    """There is no build that this version can read."""
+    """The workspace has no build that this version can read."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,9 +51,10 @@ class Gateway:
 
     @classmethod
     def open(cls, home: Home, account: Account | None = None) -> "Gateway":
-        """Without an account it shows everything, as to whoever can read the folder anyway.
+        """Opens the published build, limited to what the account may see.
 
-        Its build stays readable until the end of its `with`, or until it is let go of.
+        Without an account it shows everything, as to whoever can read the folder anyway. The build
+        stays readable until the end of the `with`, or until the gateway is let go of.
         """
         reader = Reader(home)
         if reader.build is None:
@@ -67,7 +68,7 @@ class Gateway:
         return cls(home, build, clients, reader, noted, datetime.now(ZoneInfo(build.zone)).date())
 
     def limited_to(self, client: str) -> "Gateway":
-        """What a viewer of this one client sees. It is readable for as long as this one is."""
+        """Returns the gateway of a viewer of one client, readable for as long as this one is."""
         if client == UNKNOWN or (self.clients and client not in self.clients):
             raise Refused(f"There is no client {client}.")
         return replace(self, clients=(client,))
@@ -80,7 +81,7 @@ class Gateway:
 
     @cached_property
     def view_key(self) -> tuple[object, ...]:
-        """Equal for gateways that give equal answers."""
+        """A cache key, which is equal for gateways that give equal answers."""
         files = hashlib.sha256(repr(self.build.files).encode()).digest()
         labels = tuple((each.name, each.label) for each in self.kept)
         seen = (self.clients, labels, self.noted, self.calendar_day)
@@ -114,7 +115,7 @@ class Gateway:
     def query(
         self, text: str, values: Mapping[str, object] | None = None, days: Span | None = None
     ) -> sql.Relation:
-        """Values reach the query through getvariable().
+        """Runs a query on what this user may see. Values reach it through getvariable().
 
         With `days`, it may lack the orders that are not due and have nothing happen on any of them.
         """
@@ -123,7 +124,7 @@ class Gateway:
     def connection_for(
         self, text: str, values: Mapping[str, object] | None, days: Span | None
     ) -> sql.Connection:
-        """One that is ready to run this query."""
+        """Makes a connection that has the views and variables which this query needs."""
         connection, statements = sql.connect(self.build.zone), []
         # These change between refreshes.
         views = notes.tables(self.noted.rows(connection), self.clients)

@@ -69,7 +69,7 @@ def _by_mart(gateway: Gateway, level: Level) -> dict[str, list[str]]:
 
 @lru_cache(maxsize=200)
 def _sizes(gateway: Gateway, rows: str, names: tuple[str, ...]) -> dict[str, int]:
-    """How many values each has. Having none counts as one."""
+    """Counts each dimension's values. Having none counts as one."""
     columns = [kept.column_of(gateway.dimensions[name]) for name in names]
     counts = [f"count(distinct {column}) + (count({column}) < count(*))::int" for column in columns]
     sizes: list[int] = []
@@ -80,7 +80,10 @@ def _sizes(gateway: Gateway, rows: str, names: tuple[str, ...]) -> dict[str, int
 
 
 def _simplest_first(sizes: dict[str, int]) -> list[str]:
-    """Of two dimensions that mark the same orders, the earlier one is shown."""
+    """Sorts the dimensions that have several values, those with the fewest first.
+
+    Of two dimensions that mark the same orders, the earlier one is shown.
+    """
     return sorted((name for name in sizes if sizes[name] > 1), key=sizes.__getitem__)
 
 

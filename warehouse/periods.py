@@ -14,7 +14,7 @@ _DAY = timedelta(1)
 
 
 def named(name: str, today: date) -> Span:
-    """One of ROLLING or CALENDAR. None of them goes beyond today."""
+    """Returns the days of a period in ROLLING or CALENDAR. None of them goes beyond today."""
     month = today.replace(day=1)
     match name:
         case "last_week":
@@ -33,7 +33,7 @@ def named(name: str, today: date) -> Span:
 
 
 def whole_months(span: Span) -> int | None:
-    """How many, if it is nothing but whole months."""
+    """Counts the months in a span, if it is nothing but whole months."""
     first, last = span
     if first.day != 1 or not _is_last_of_month(last):
         return None
@@ -41,7 +41,10 @@ def whole_months(span: Span) -> int | None:
 
 
 def before(span: Span, name: str | None, a_year_earlier: bool) -> Span | None:
-    """As many whole months, the same days of the last month or year, or else as many days."""
+    """Returns the period to compare with.
+
+    That is as many whole months, the same days of the last month or year, or else as many days.
+    """
     first, last = span
     months = _TO_DATE.get(name or "") or whole_months(span)
     if a_year_earlier and last - first < 366 * _DAY:

@@ -20,7 +20,10 @@ GRAINS = ("day", "week", "month")
 
 @dataclass(frozen=True)
 class Selection:
-    """Whole days, both included, and for each dimension the values of which any will do."""
+    """A period of whole days, both included, and filters.
+
+    For each dimension it has the values of which any will do.
+    """
 
     first_day: date | None = None
     last_day: date | None = None
@@ -42,7 +45,7 @@ class Selection:
         return replace(self.within(*periods.named(name, today)), period=name)
 
     def with_both_days(self, today: date) -> "Selection":
-        """A missing last day is today, and a missing first day makes it 90 days."""
+        """Completes the period: it ends today, and lasts 90 days, unless it says otherwise."""
         if self.span:
             return self
         last_day = self.last_day or max(today, self.first_day or today)
@@ -50,7 +53,10 @@ class Selection:
         return self.within(self.first_day or usual_first_day, last_day)
 
     def narrowed(self, /, **where: Sequence[str]) -> "Selection":
-        """A dimension that is filtered already keeps only the values that are in both."""
+        """Adds filters.
+
+        A dimension that is filtered already keeps only the values that are in both.
+        """
         both = {
             name: [value for value in wanted if value in self.where.get(name, wanted)]
             for name, wanted in where.items()

@@ -66,7 +66,7 @@ def _database() -> _Database:
 
 
 def limit_memory(limit: str) -> str:
-    """A statement, which holds for all of a database's connections."""
+    """Returns the statement that limits the memory of all of a database's connections."""
     return f"set global memory_limit = {literal(limit)};"
 
 
@@ -81,7 +81,10 @@ def session_settings(zone: str) -> str:
 
 
 def connect(zone: str = "UTC") -> Connection:
-    """For one thread. What it makes must be `temp`, or every other connection sees it."""
+    """Opens a connection for one thread.
+
+    What it makes must be `temp`, or every other connection sees it.
+    """
     with _CONNECTING:
         try:
             return _database().connection.cursor().execute(session_settings(zone))
@@ -105,13 +108,13 @@ def workbench(zone: str = "UTC") -> Iterator[tuple[Connection, Path]]:
 
 
 def parsed(query: str) -> str:
-    """Its syntax tree, as JSON. That needs none of a connection's settings."""
+    """Returns a query's syntax tree as JSON. That needs none of a connection's settings."""
     with _CONNECTING:
         return str(value(_database().connection, "select json_serialize_sql(?)", [query]))
 
 
 def literal(text: object) -> str:
-    """For the places where DuckDB takes no parameter, such as a path in a view."""
+    """Quotes a text, for the places where DuckDB takes no parameter, such as a view."""
     return "'" + str(text).replace("'", "''") + "'"
 
 
@@ -129,7 +132,10 @@ def listed(parts: Iterable[str]) -> str:
 
 
 def integers(numbers: Iterable[int]) -> str:
-    """A list. As one text it is parsed at once, where thousands of literals would take long."""
+    """Returns SQL for a list of integers.
+
+    As one text it is parsed at once, where thousands of literals would take long.
+    """
     return f"'[{listed(map(str, numbers))}]'::integer[]"
 
 
@@ -154,7 +160,7 @@ def value(connection: Connection, query: str, parameters: object = None) -> Any:
 
 
 def temp_view(name: str, query: str) -> str:
-    """A statement. A mistake in the query shows when the view is read."""
+    """Returns the statement for a temporary view. A mistake shows when the view is read."""
     # Otherwise DuckDB binds it now, with every view below it, and again at each reading.
     return f"create temp view {name} with (defer_binding) as {query}\n;"
 
@@ -164,7 +170,7 @@ def temp_views(views: Mapping[str, str]) -> str:
 
 
 def share_view(name: str, query: str) -> None:
-    """Makes it once, for all connections. In each, it reads that connection's own temp views."""
+    """Makes a view once, for all connections. In each, it reads that one's own temp views."""
     with _CONNECTING:
         database = _database()
         if name not in database.shared_views:
@@ -177,19 +183,19 @@ def write_parquet(connection: Connection, query: str, path: Path) -> None:
 
 
 def publish_parquet(connection: Connection, query: str, path: Path, home: Home) -> None:
-    """The file appears in the workspace whole or not at all. The caller holds the data lock."""
+    """Writes a query to a file that appears whole or not at all. The caller holds the data lock."""
     with home.scratch() as folder:
         write_parquet(connection, query, folder / path.name)
         durable.publish(folder / path.name, path)
 
 
 def read_parquet(*paths: Path) -> str:
-    """It has the columns of the first file, which the others must have too."""
+    """Returns SQL that reads files. All must have the columns of the first."""
     return f"from read_parquet([{listed(map(exact_path, paths))}], hive_partitioning = false)"
 
 
 def read_parquet_by_name(*paths: Path) -> str:
-    """It has the columns of all the files, which are empty where a file lacks them."""
+    """Returns SQL that reads files with all their columns, empty where a file lacks one."""
     files = listed(map(exact_path, paths))
     return f"from read_parquet([{files}], union_by_name = true, hive_partitioning = false)"
 

@@ -106,7 +106,7 @@ class Check:
 
     @cached_property
     def model(self) -> Model:
-        """One row: how many it found, and some examples."""
+        """The check as a model, with one row: how many it found, and some examples."""
         scope = "per order" if "\n-- model: per order\n" in self.text else "global"
         counted = f"""-- model: {scope}, stored
             select coalesce(sum(found), 0)::bigint as found, min(example, {EXAMPLES}) as examples
@@ -167,6 +167,6 @@ def exported_models() -> list[str]:
 
 @cache
 def version() -> str:
-    """Changes with any model, so that a build made by other code is not read as this code's."""
+    """Returns a hash of all models, so that a build by other code is not read as this one's."""
     texts = [sql.MACROS, *(model.text for model in models().values())]
     return hashlib.sha256("".join(texts).encode()).hexdigest()[:16]

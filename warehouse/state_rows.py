@@ -12,7 +12,10 @@ from workspace.home import Home
 
 @dataclass(frozen=True, eq=False)
 class StateTable:
-    """Rows are added and deleted, but never changed. The sample's are apart from the user's own."""
+    """A table of the state database that models read.
+
+    Rows are added and deleted, but never changed. The sample's are apart from the user's own.
+    """
 
     name: str
     # With their types in DuckDB. The first numbers each addition, and the last has its time.

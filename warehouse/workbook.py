@@ -19,7 +19,7 @@ FORMATS_BY_TYPE = {"timestamp": "yyyy-mm-dd hh:mm:ss", "date": "yyyy-mm-dd", "de
 
 @dataclass(frozen=True)
 class Layout:
-    """Each of the mappings is by a column's name, and may leave columns out."""
+    """How a sheet looks. Each mapping is by a column's name, and may leave columns out."""
 
     # The lines above the table. The first is its title.
     heading: Sequence[str] = ()

@@ -22,7 +22,7 @@ BCRYPT_ROUNDS = 12
 
 
 class Role(StrEnum):
-    """In rising order: each may do what those before it may."""
+    """The roles in rising order: each may do what those before it may."""
 
     VIEWER = "viewer"
     MANAGER = "manager"
@@ -97,7 +97,7 @@ def set_access(
     clients: Sequence[str] | None = None,
     password: str | None = None,
 ) -> Account:
-    """Saves all of the change or none of it.
+    """Changes an account's role, clients and password, all together or not at all.
 
     With `clients` left out a viewer keeps theirs. An empty list lifts the limit.
     """

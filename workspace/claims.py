@@ -8,7 +8,10 @@ from filelock import FileLock
 
 
 class Claim:
-    """Held until it is released, let go of, or its process ends. Its path must be its own."""
+    """A lease that lasts until it is released, let go of, or its process ends.
+
+    Its path must be its own.
+    """
 
     def __init__(self, path: Path) -> None:
         lock = FileLock(path, thread_local=False, mode=0o600)
@@ -17,7 +20,7 @@ class Claim:
 
 
 def is_held(path: Path) -> bool:
-    """Deletes the file of a claim whose holder has died."""
+    """Whether a lease is still held. Deletes the file of one whose holder has died."""
     lock = FileLock(path, mode=0o600)
     try:
         lock.acquire(blocking=False)

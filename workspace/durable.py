@@ -15,7 +15,7 @@ Content = TypeVar("Content")
 
 
 def read_or(path: Path, shape: TypeAdapter[Content], empty: Content) -> Content:
-    """For a JSON file that can be begun again if it is missing or damaged."""
+    """Reads a JSON file, or returns `empty` if it is missing or damaged."""
     try:
         return shape.validate_json(path.read_bytes())
     except (FileNotFoundError, ValidationError):
@@ -57,7 +57,10 @@ def publish(draft: Path, target: Path) -> None:
 
 
 def delete(path: Path, drafts: Path) -> None:
-    """A file or a folder, if it is there. A folder is first moved away, so that no half is left."""
+    """Deletes a file or a folder, if it is there.
+
+    A folder is first moved away, so that no half is left.
+    """
     # A virus scanner or a backup may have it open; a later clearing up tries again.
     with suppress(OSError):
         if path.is_dir():

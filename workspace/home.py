@@ -93,12 +93,12 @@ class Home:
 
     @property
     def data_lock(self) -> FileLock:
-        """Held by whatever changes the imports or the build. Readers never wait for it."""
+        """The lock of whatever changes the imports or the build. Readers never wait for it."""
         return FileLock(self.root / "data.lock", is_singleton=True)
 
     @property
     def sending_lock(self) -> FileLock:
-        """Held by the one process that sends the digests that are due."""
+        """The lock of the one process that sends the digests that are due."""
         return FileLock(self.root / "sending.lock", is_singleton=True)
 
     def secret(self, name: str) -> str:

@@ -19,14 +19,14 @@ def get(home: Home, key: str) -> str | None:
 
 
 def keep(home: Home, key: str, password: str | None) -> None:
-    """None forgets it."""
+    """Stores a password under its key. None forgets it."""
     with home.state.transaction():
         kept = {name: each for name, each in (_load(home) | {key: password}).items() if each}
         durable.write_text(home.root / FILE_NAME, json.dumps(kept, indent=2))
 
 
 def without(password: str | None, text: str) -> str:
-    """For what another system says, as it may quote what it was sent."""
+    """Hides a password in what another system says, as it may quote what it was sent."""
     return text.replace(password, "***") if password else text
 
 

@@ -2,11 +2,11 @@
 
 
 def counted(amount: float, noun: str) -> str:
-    """`counted(1200, "row")` is `1,200 rows`."""
+    """Writes a number with its noun: `counted(1200, "row")` is `1,200 rows`."""
     return f"{amount:,.0f} {noun}" if amount == 1 else f"{amount:,.0f} {noun}s"
 
 
 def some(names: list[str], most: int) -> str:
-    """`some(["a", "b", "c"], 2)` is `a, b and more`."""
+    """Lists the first few names: `some(["a", "b", "c"], 2)` is `a, b and more`."""
     named = ", ".join(names[:most])
     return f"{named} and more" if len(names) > most else named

@@ -52,7 +52,7 @@ class Mail(Section):
 
     @property
     def password_key(self) -> str:
-        """So the password goes to no other server than it was given for."""
+        """The password's key. With the host in it, the password goes to no other server."""
         return f"mail {self.user} at {self.host}"
 
 
@@ -64,7 +64,7 @@ class When:
 
     @classmethod
     def of(cls, text: str) -> "When":
-        """From `daily 07:30`, `mon-fri 07:30`, `mon,thu 07:30` or `monthly 3 08:00`."""
+        """Parses `daily 07:30`, `mon-fri 07:30`, `mon,thu 07:30` or `monthly 3 08:00`."""
         days, _, time = " ".join(text.lower().split()).rpartition(" ")
         some_days = rf"({'|'.join(WEEK)})(?:-({'|'.join(WEEK)}))?"
         runs = [re.fullmatch(some_days, part.strip()) for part in days.split(",")]
@@ -122,12 +122,16 @@ class Digest(Section):
 
     @property
     def recipients(self) -> str:
-        """As in `ops@example.com, Slack`."""
+        """The recipients in words, as in `ops@example.com, Slack`."""
         return ", ".join([*self.to, *([self.webhook.capitalize()] if self.webhook else [])])
 
     @property
     def webhook_key(self) -> str:
-        """So one user's channel does not get the figures of the next user of this name."""
+        """The key of the webhook's address.
+
+        With the user in it, one user's channel does not get the figures of the next user of this
+        name.
+        """
         return f"webhook of {self.name} for {self.user}"
 
 

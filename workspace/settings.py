@@ -83,7 +83,10 @@ class Settings(SendingSettings):
     @field_validator("reason")
     @classmethod
     def _a_name_means_one_thing(cls, reasons: list[Reason]) -> list[Reason]:
-        """A name may come twice, to give it a second rule."""
+        """Refuses reasons of one name that differ in party or excused.
+
+        A name may come twice, to give it a second rule.
+        """
         meanings: dict[str, tuple[str, bool]] = {}
         for each in reasons:
             meaning = (each.party, each.excused)
@@ -103,12 +106,12 @@ class Settings(SendingSettings):
 
     @property
     def for_models(self) -> str:
-        """As JSON, without what no build depends on."""
+        """The settings as JSON, without what no build depends on."""
         return self.model_dump_json(exclude=set(SendingSettings.model_fields))
 
     @property
     def working_time(self) -> str:
-        """As in `Mon to Fri, 08:00-17:00`."""
+        """The working time in words, as in `Mon to Fri, 08:00-17:00`."""
         week = [day.capitalize() for day in get_args(Weekday)]
         days = [day for day in week if day.lower() in self.working_days]
         is_a_run = len(days) > 2 and week.index(days[-1]) - week.index(days[0]) == len(days) - 1

@@ -33,7 +33,10 @@ _UNSAVED: dict[str, Attempts] = {}
 
 
 def by_password(home: Home, name: str, password: str) -> Account:
-    """Names that do not exist get the same answers, after the same time, as those that do."""
+    """Returns the account with this name and password, or refuses.
+
+    Names that do not exist get the same answers, after the same time, as those that do.
+    """
     # Counted before the password is checked, so that parallel guesses cannot outrun the count.
     _change_count(home, name, _one_more)
     account = accounts.load(home).get(accounts.key(name))
@@ -52,7 +55,10 @@ def by_session(home: Home, name: str, stamp: str) -> Account | None:
 
 
 def require(home: Home, account: Account, role: Role = Role.VIEWER) -> Account:
-    """The one check before anything is changed or downloaded, against what is stored now."""
+    """Returns the account as it is stored now, or refuses if it lacks the role.
+
+    This is the one check before anything is changed or downloaded.
+    """
     stored = by_session(home, account.name, account.stamp)
     if stored is None:
         raise Refused("You have been signed out.")

@@ -49,7 +49,10 @@ class Stages(Section):
 
     @model_validator(mode="after")
     def _given_words_leave_their_default_stage(self) -> "Stages":
-        """A state means one stage, and the user's word for it outranks a default."""
+        """Takes each word that the user gave out of the stage that had it by default.
+
+        A state means one stage, and the user's word for it outranks a default.
+        """
         owners: dict[str, str] = {}
         for stage in sorted(self.model_fields_set):
             for word in getattr(self, stage):

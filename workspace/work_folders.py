@@ -13,7 +13,7 @@ PREFIX = "orderlens-work-"
 
 
 class WorkFolder:
-    """Deleted at the end of its `with`, or when it is let go of."""
+    """A temporary folder, deleted at the end of its `with` or when it is let go of."""
 
     def __init__(self) -> None:
         self.path = _temporary_folder() / f"{PREFIX}{uuid.uuid4().hex}"

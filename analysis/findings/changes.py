@@ -19,7 +19,7 @@ MOST_DETOURS = 500
 
 
 def service_level(figures: Figures) -> Iterator[Finding]:
-    """The segment that stands out most or, if none does, the total."""
+    """Finds a clear change in service: in the segment that stands out most, else in total."""
     total = figures.total("otif_drivers") if figures.before() else {}
     if "z_score" not in total:
         return
@@ -94,7 +94,10 @@ def touchless_share(figures: Figures) -> Iterator[Finding]:
 
 
 def slowdowns(figures: Figures) -> list[Finding]:
-    """A site answers for the legs within it, and a carrier for transport."""
+    """Finds the legs that have become slower.
+
+    A site answers for the legs within it, and a carrier for transport.
+    """
     inside = figures.narrowed(to_stage=["picked", "packed", "shipped"]).rows("slowdowns", "site_id")
     outside = figures.narrowed(to_stage=["delivered"]).rows("slowdowns", "carrier")
     found = [_slowdown(figures, row, "site_id", "at") for row in inside]

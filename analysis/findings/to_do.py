@@ -128,7 +128,7 @@ def possible_hubs(figures: Figures) -> Iterator[Finding]:
 
 
 def _share_of_demand(total: Row, units: float) -> float:
-    """Against a quarter's demand, as orders are against a quarter's orders."""
+    """Returns units as a share of a quarter's demand, as orders are of a quarter's orders."""
     return units / max(3 * float(total.get("demand_30d", 0)), 1)
 
 

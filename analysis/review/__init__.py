@@ -23,12 +23,12 @@ MOST_CLIENTS_NAMED, LONGEST_COMMENT = 3, 5000
 
 
 class NoOrders(Refused):
-    """There is nothing to review."""
+    """The period or client has no order to review."""
 
 
 @dataclass(frozen=True)
 class Review:
-    """A part without data is empty, or None."""
+    """The sections of a service review. One without data is empty, or None."""
 
     figures: Figures
     # Empty for a business without clients.
@@ -58,7 +58,7 @@ class Review:
 
 
 def of(figures: Figures, comment: str = "") -> Review:
-    """Of all that its gateway shows in its period."""
+    """Makes the review of all orders that the gateway shows in the selected period."""
     total = figures.total("otif")
     if not total:
         raise NoOrders(f"No order was due in this period: {scope.period(figures)}.")

@@ -33,7 +33,7 @@ def _own(name: str, unit: Unit, label: str) -> Column:
 
 
 def _table(title: str, columns: Iterable[Column], rows: list[Row], note: str = "") -> Table:
-    """Without the columns that hold nothing."""
+    """Makes a table, without the columns that hold nothing."""
     return Table(title, [c for c in columns if any(c.name in row for row in rows)], rows, note)
 
 
@@ -72,7 +72,7 @@ def months(year: Figures) -> Table | None:
 
 
 def reasons(figures: Figures) -> Table | None:
-    """None unless some miss has a reason."""
+    """Makes the table of reasons for misses, or None if no miss has one."""
     found = figures.rows("reasons", limit=MOST_VALUES)
     explained = [row for row in found if row["miss_reason"] != UNKNOWN]
     if not explained:
@@ -115,7 +115,7 @@ def cycle_time(figures: Figures) -> Table | None:
 
 
 def breakdowns(figures: Figures) -> list[Table]:
-    """By the first few dimensions in which the period's orders differ."""
+    """Splits the leading rate by the first few dimensions in which the orders differ."""
     total = figures.total("otif")
     if not total[order_lists.of_misses(total)]:
         return []

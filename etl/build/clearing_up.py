@@ -14,7 +14,10 @@ from workspace.home import Home
 
 
 def clear_up(home: Home) -> None:
-    """Never waits: a refresh or import that is running clears up for itself."""
+    """Deletes drafts, removed rows and unread builds, unless the data lock is held.
+
+    A refresh or import that is running clears up for itself.
+    """
     work_folders.delete_abandoned()
     with suppress(Timeout, OSError, duckdb.Error), home.data_lock.acquire(blocking=False):
         for draft in home.folder("tmp").iterdir():

@@ -145,7 +145,10 @@ def _lost(address: str) -> Refused:
 
 
 def _writer(zone: str, drafts: str) -> Callable[[str], str]:
-    """Dask sends a nested function along with its code, so it may use nothing else of ours."""
+    """Returns the function with which a worker does a task.
+
+    Dask sends a nested function along with its code, so it may use nothing else of ours.
+    """
     with sql.connect() as connection:
         set_up = sql.limit_memory(f"{sql.memory_limit(connection)} bytes")
     set_up += sql.session_settings(zone) + sql.MACROS.replace("create macro", "create temp macro")

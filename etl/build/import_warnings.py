@@ -22,7 +22,7 @@ class ImportWarnings:
         self._standing: dict[str, set[int]] = {}
 
     def notes(self) -> list[CheckResult]:
-        """One for each import that noticed something, newest first."""
+        """Returns a warning for each import that noticed something, newest first."""
         sheets_read: dict[str, list[str | None]] = {}
         for record in self._imports:
             sheets_read.setdefault(record.sha256, []).append(record.reading.sheet)
@@ -58,7 +58,10 @@ class ImportWarnings:
         ]
 
     def _still_missing(self, record: Import) -> int:
-        """A row is known again by its ids. If they were bad, the whole file must come again."""
+        """Counts an import's skipped rows that no later file has given.
+
+        A row is known again by its ids. If they were bad, the whole file must come again.
+        """
         dataset, fields = datasets.get(record.dataset), record.tables[record.dataset]
         ids = [
             name

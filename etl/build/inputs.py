@@ -43,7 +43,7 @@ class Inputs:
 def tables(
     connection: sql.Connection, log: Log, config: Settings, as_of: datetime | None
 ) -> Inputs:
-    """A dataset without imports is an empty table."""
+    """Returns every table that models read. A dataset without imports is an empty table."""
     imports = log.imports()
     keys = Keys.of(log, imports)
     standings, active = saved_sources.standings(log.home), saved_sources.active_standings(log.home)
@@ -96,7 +96,7 @@ def tables(
 def _leave_out_deleted(
     connection: sql.Connection, keys: Keys, missing: MissingOrders, inputs: Inputs
 ) -> None:
-    """Only the parts that hold a deleted order change."""
+    """Takes deleted orders out of the inputs. Only the parts that hold a deleted order change."""
     # Most of the datasets lose the same orders.
     contents_of = cache(partial(_contents, connection, keys))
     for dataset in OF_ORDERS:

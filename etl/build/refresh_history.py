@@ -29,7 +29,10 @@ _RUNS = Table("refreshes", Run, can_be_lost=True)
 
 
 def runs(home: Home) -> list[Run]:
-    """Newest first. A run that is open while nobody holds the lock was killed."""
+    """Returns the recorded refreshes, newest first.
+
+    A run that is open while nobody holds the lock was killed.
+    """
     stored = _load(home)
     if stored and stored[0].result == "running":
         with suppress(Timeout), home.data_lock.acquire(blocking=False):
@@ -39,7 +42,7 @@ def runs(home: Home) -> list[Run]:
 
 @contextmanager
 def recorded(home: Home, by: str) -> Iterator[None]:
-    """The caller holds the data lock."""
+    """Records a refresh's start and how it ends. The caller holds the data lock."""
     run, started = Run(started_at=datetime.now(UTC), by=by), time.monotonic()
     history = [run, *_closed(_load(home))][:KEPT]
     _save(home, history)

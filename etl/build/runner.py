@@ -135,7 +135,7 @@ class Runner:
             return sql.row(connection, f"{sql.temp_views(views)} {query}")
 
     def _take(self, model: Model, step: Step) -> bool:
-        """Says whether the step is done. If not, it waits for a task."""
+        """Takes a step, and returns whether it is done. If not, it waits for a task."""
         scope = self._scope(step)
         if model.is_view:
             fingerprint = self._fingerprint(model, scope)

@@ -25,7 +25,10 @@ def files_in(folder: Path) -> dict[str, Path]:
 
 
 def _subfolder(path: Path) -> dict[str, Path]:
-    """One that cannot be looked into is listed itself, so that it is not passed over in silence."""
+    """Lists a subfolder's files.
+
+    One that cannot be looked into is listed itself, so that it is not passed over in silence.
+    """
     name = sources.name_of(path)
     with suppress(OSError):
         # A link may lead in a circle, or to a whole disk.

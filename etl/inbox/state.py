@@ -32,7 +32,7 @@ class InboxFile(BaseModel):
 
     @property
     def version(self) -> str:
-        """A file that is overwritten with other content is another version."""
+        """The file's name and hash: one that is overwritten with other content is new."""
         return f"{self.sha256} {self.file}"
 
     @property
@@ -41,7 +41,10 @@ class InboxFile(BaseModel):
 
     @property
     def can_be_dismissed(self) -> bool:
-        """The warning that the inbox itself cannot be read has no file behind it, and must stay."""
+        """Whether there is a file to dismiss.
+
+        The warning that the inbox itself cannot be read has no file behind it, and must stay.
+        """
         return bool(self.saved_at or self.size)
 
 
@@ -85,7 +88,10 @@ def bring_back(home: Home, files: Iterable[InboxFile]) -> None:
 
 
 def check_results(home: Home) -> list[CheckResult]:
-    """Only the names. The command line and the Data page each word the files' problems."""
+    """Returns a warning that names the waiting files.
+
+    The command line and the Data page each word the files' problems.
+    """
     names = [each.file for each in waiting(home)]
     if not names:
         return []

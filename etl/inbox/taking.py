@@ -145,7 +145,10 @@ class _Pass:
         return add.Turn.of(dataset, reach, file.file, file.saved_at)
 
     def _note_contested_orders(self, file: InboxFile) -> None:
-        """Its history or lines must not go to another client's orders while it waits."""
+        """Records the order numbers that a waiting file may give to another client.
+
+        Its history or lines must not go to another client's orders while it waits.
+        """
         with suppress(Exception), self._opened(file) as (cells, _):
             self._contested |= dict.fromkeys(add.contested_orders(self._log, cells), file.file)
 
@@ -181,7 +184,10 @@ class _Pass:
 
 
 def _is_taken(file: InboxFile, history: list[Import]) -> bool:
-    """Two undated counts can be equal and yet be two days' stock; their names tell them apart."""
+    """Whether the file has been imported already.
+
+    Two undated counts can be equal and yet be two days' stock; their names tell them apart.
+    """
     name = file.file.rpartition("/")[2]
     return any(
         record.sha256 == file.sha256

@@ -37,7 +37,10 @@ FIGURES = (
 def decide(
     cells: Cells, dataset: str, asked: Reading, layout: list[Import], imports: list[Import]
 ) -> dict[str, str | None] | None:
-    """What this layout's imports kept and this file has, changed by what is asked for."""
+    """Returns the columns to keep, each with its name.
+
+    They are those that this layout's imports kept and this file has, changed by what is asked for.
+    """
     if asked.kept is None and all(record.reading.kept is None for record in layout):
         return None
     # For each column, the latest import that had it decides.
@@ -74,7 +77,7 @@ def decide(
 
 
 def _column_and_name(cells: Cells, given: str, name: str | None) -> tuple[str, str | None]:
-    """On the command line it is COLUMN=NAME, and a header may have an equals sign of its own."""
+    """Splits the command line's COLUMN=NAME. A header may have an equals sign of its own."""
     if given not in cells.header and "=" in given:
         given, _, name = given.rpartition("=")
         name = name.strip() or None
@@ -84,7 +87,10 @@ def _column_and_name(cells: Cells, given: str, name: str | None) -> tuple[str, s
 def _name(
     column: str, given: str, owner: str, owners: dict[str, str], in_this_file: list[str | None]
 ) -> str:
-    """A client's region is not a site's, so one name has one kind of owner."""
+    """Finds a free name for a kept column.
+
+    A client's region is not a site's, so one name has one kind of owner.
+    """
 
     def is_free(name: str) -> bool:
         is_taken = name in kept.RESERVED or name in in_this_file or name.startswith(kept.PREFIX)
@@ -132,7 +138,7 @@ def _is_a_category(cell: str) -> str:
 
 
 def _splits_a_key(cells: Cells, reading: Reading, name: str) -> bool:
-    """Whether rows that would count once differ in it, so that keeping it would make them bad."""
+    """Whether rows that would count once differ in a column, and so be bad if it is kept."""
     dataset = datasets.get(str(reading.dataset))
     if dataset.later is not datasets.LaterFile.UPDATES or dataset.has_lines(reading.mapping):
         return False

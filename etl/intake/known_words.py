@@ -17,7 +17,10 @@ FLAG_COLUMNS = {
 
 
 def of_flag_columns(cells: Cells, mapping: Mapping) -> Words:
-    """A yes under `Cancelled` is a status, and one under `Late` is a no to on time."""
+    """Returns what yes and no mean in the columns that fill another kind of field.
+
+    A yes under `Cancelled` is a status, and one under `Late` is a no to on time.
+    """
     found = {}
     for field, (spelling, if_yes, if_no) in FLAG_COLUMNS.items():
         if mapping.get(field) and spellings.is_spelled(mapping[field][0], spelling):
@@ -37,7 +40,10 @@ def usual(system: System, mapping: Mapping) -> Words:
 def stand_ins(
     system: System, cells: Cells, mapping: Mapping, config: Settings, earlier: Words
 ) -> Words:
-    """Once a file has had a word of its own for the stage, the stand-in means what it says."""
+    """Returns what a known system's stand-in words mean in this file.
+
+    Once a file has had a word of its own for the stage, the stand-in means what it says.
+    """
     found: Words = {}
     for field in _field(mapping) if system.stand_in_meanings else []:
         rows = f"select distinct {cells.column(mapping[field][0])} as {field} from cells"

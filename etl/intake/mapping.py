@@ -119,7 +119,10 @@ class _Decision:
         return found
 
     def _lost_filters(self) -> list[Note]:
-        """Without the column that it filters by, a layout no longer fits."""
+        """Warns if the file is like an earlier one, but lacks the column that filtered that.
+
+        Without the column that it filters by, a layout no longer fits.
+        """
         columns = layouts.signature(self._cells.header)
         for record in reversed(self._log.imports()):
             if not record.reading.filters:
@@ -257,11 +260,14 @@ def _has_only_field_names(header: list[str]) -> bool:
 
 
 def _overridden(known: Mapping, given: Mapping) -> Mapping:
-    """A column that is given to one field is taken from the field that had it."""
+    """Lays the given mapping over the known one.
+
+    A column that is given to one field is taken from the field that had it.
+    """
     moved = {name for field, names in given.items() if known.get(field) != names for name in names}
     return {field: names for field, names in known.items() if moved.isdisjoint(names)} | given
 
 
 def _in_header(cells: Cells, mapping: Mapping) -> Mapping:
-    """With the columns as this file spells them."""
+    """Returns the mapping with its columns spelled as in this file."""
     return {name: list(map(cells.find, columns)) for name, columns in mapping.items()}

@@ -15,7 +15,7 @@ LOOKED_UP_ROWS = 100_000
 
 @dataclass(frozen=True)
 class Memory:
-    """Whoever uses it holds the data lock."""
+    """Looks up the earlier imports of a new file's clients. Whoever uses it holds the data lock."""
 
     connection: sql.Connection
     log: Log

@@ -48,7 +48,10 @@ def check_agreement(connection: sql.Connection, typed: Typed) -> Typed:
 
 
 def count_days_from_first_line(connection: sql.Connection, rows: Rows) -> None:
-    """The order keeps its earliest date, and a line that was added later still has all its days."""
+    """Makes each line's promised number of days count from the order's earliest date.
+
+    The order keeps its earliest date, and a line that was added later still has all its days.
+    """
     if "order_date" not in rows.fields:
         return
     for name in [name for name in DAY_COUNTS if name in rows.fields]:

@@ -47,7 +47,10 @@ def layout(log: Log, cells: Cells, asked: Reading, config: Settings) -> Import |
 
 
 def _with_such_values(history: list[Import], cells: Cells, config: Settings) -> list[Import]:
-    """Sales, counts and forecasts with dated columns all have the same header."""
+    """Keeps the imports whose dated columns held the same kind of values as this file's.
+
+    Sales, counts and forecasts with dated columns all have the same header.
+    """
     profile = Profile(cells, Reading(), config)
     dataset, field = by_dataset.of_dated_columns(profile, cells.title) or (None, None)
 
@@ -66,7 +69,7 @@ def _with_such_values(history: list[Import], cells: Cells, config: Settings) -> 
 
 
 def _is_named_alike(record: Import, cells: Cells) -> bool:
-    """But for its digits, which tend to be a date."""
+    """Whether an import has this file's name and sheet, but for digits, such as a date."""
     return re.sub(r"\d", "", record.file) == re.sub(r"\d", "", cells.file) and (
         record.reading.sheet == cells.sheet
     )
@@ -115,7 +118,7 @@ def _of_layout(log: Log, earlier: Import) -> list[Import]:
 
 
 def memory_of(log: Log, cells: Cells, reading: Reading, asked: Reading, zone: str) -> Memory:
-    """Knows the file by its ids alone, which need no reading."""
+    """Makes the `Memory` for a file from its ids alone, which need no typing."""
     fields = datasets.get(str(reading.dataset)).fields
     texts = {name: cells.column(cells.find(names[0])) for name, names in reading.mapping.items()}
     texts |= {name: sql.literal(text.strip()) for name, text in asked.constants.items()}
@@ -128,14 +131,17 @@ def memory_of(log: Log, cells: Cells, reading: Reading, asked: Reading, zone: st
 
 
 def new_columns(cells: Cells, earlier: Import, mapping: Mapping) -> list[str]:
-    """Those that the earlier file did not have, and that are not mapped."""
+    """Returns the columns that the earlier file did not have, and that are not mapped."""
     used = {column for columns in mapping.values() for column in columns}
     new = layouts.signature(cells.header) - layouts.signature(earlier.header)
     return [name for name in cells.header if spellings.reduce(name) in new and name not in used]
 
 
 def _is_another_dataset(cells: Cells, earlier: Import, config: Settings) -> bool:
-    """A stock count has the columns of a short list of products, and is not one."""
+    """Whether the file's added columns make it another dataset than the earlier import.
+
+    A stock count has the columns of a short list of products, and is not one.
+    """
     added = new_columns(cells, earlier, {})
     if not added:
         return False

@@ -14,7 +14,10 @@ MOST_SENT = 1.05
 
 
 def can_have_parts(header: list[str], fields: Collection[str]) -> bool:
-    """Without units sent or a date, nothing would tell two deliveries from a contradiction."""
+    """Whether a file can have several deliveries of one line.
+
+    Without units sent or a date, nothing would tell two deliveries from a contradiction.
+    """
     if systems.has_dates_by_order(header):
         return False
     is_dated = any(name in fields for name in deliveries.DATES)

@@ -31,7 +31,10 @@ class Mapped:
         return datasets.get(str(self.reading.dataset))
 
     def still_to_set(self, asked: Reading) -> list[str]:
-        """Fields that were set by hand last time. This file may be another client's or day's."""
+        """Returns the fields that were set by hand last time, and have no value yet.
+
+        This file may be another client's or day's.
+        """
         answered = {*self.reading.mapping, *self.reading.constants, *asked.mapping}
         set_before = self.earlier.reading.constants if self.earlier else {}
         return [name for name in set_before if name not in answered]
@@ -54,10 +57,10 @@ class Texts:
 
 @dataclass(frozen=True)
 class Typed:
-    """The table `typed` has row_no, each field in its type, the kept columns, and `problem` if it
-    could not be read.
+    """The rows with each field in its type.
 
-    The table `bad` has row_no, field and reason for each row that cannot be stored.
+    The table `typed` has row_no, the fields, the kept columns, and `problem` if a row could not be
+    read. The table `bad` has row_no, field and reason for each row that cannot be stored.
     """
 
     dataset: Dataset
@@ -71,7 +74,7 @@ class Typed:
 
 @dataclass(frozen=True)
 class Rows:
-    """Now `typed` has only good rows.
+    """The result of intake, after which the table `typed` has only good rows.
 
     If any were bad, the table `skipped` has their line, column, value, reason and fields as text.
     """

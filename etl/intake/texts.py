@@ -69,7 +69,10 @@ def _sources(cells: Cells, mapped: Mapped) -> dict[str, str]:
 
 
 def _days_of_periods(cells: Cells, mapped: Mapped, sources: dict[str, str]) -> dict[str, str]:
-    """A count is at the end of its week or month. A total is dated by its start, and says so."""
+    """Returns SQL for the day of each field that holds weeks or months.
+
+    A count is at the end of its week or month. A total is dated by its start, and says so.
+    """
     fields, found = mapped.dataset.fields, {}
     for name in [name for name in sources if fields[name].kind is Kind.DAY]:
         if period := times_in_parts.period_of(cells, sources[name]):

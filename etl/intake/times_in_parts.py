@@ -12,7 +12,10 @@ DATA_ROWS = f"{layout_rows.DATA_ROWS} and not has_extra_cells"
 
 
 def joined(cells: Cells, names: list[str]) -> str:
-    """A date and a time in either order, or a year, a month and perhaps a day and a time."""
+    """Returns SQL that joins the columns of one time into a text.
+
+    They are a date and a time in either order, or a year, a month and perhaps a day and a time.
+    """
     first, *others = map(cells.column, names)
     if not others:
         return first

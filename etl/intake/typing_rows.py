@@ -88,7 +88,10 @@ def _remedies(connection: sql.Connection) -> tuple[Remedy, ...]:
 
 
 def _has_telling_offsets(connection: sql.Connection, name: str) -> bool:
-    """A column that is all midnights names days, whatever offset its system attached to them."""
+    """Whether a column's offsets from UTC mean something.
+
+    A column that is all midnights names days, whatever offset its system attached to them.
+    """
     query = f"""
         select bool_or(offset_min is not null)
             and bool_or(coalesce(iso_time({name}), dmy, mdy)::time <> time '00:00:00')

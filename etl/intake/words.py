@@ -26,7 +26,7 @@ VERDICTS = {"yes": ["hit", "met", "pass", "ok"], "no": ["miss", "missed", "notme
 
 
 def combined(*sources: Words) -> Words:
-    """Of two that have a word, the later wins."""
+    """Merges several lists of words. Of two that have a word, the later wins."""
     found: dict[str, dict[str, tuple[str, str]]] = {}
     for source in sources:
         for field, words in source.items():
@@ -87,7 +87,7 @@ def are_only_ticks(cells: Cells, name: str) -> bool:
 
 
 def with_unticked(field: Field, text: str, reading: Reading) -> str:
-    """In a column of nothing but X, an empty cell says the opposite."""
+    """SQL for a flag in a column of nothing but X, where an empty cell says the opposite."""
     return f"coalesce({text}, if(flag({replaced(field, sql.literal('X'), reading)}), 'no', 'yes'))"
 
 

@@ -18,7 +18,10 @@ from workspace.home import Home
 
 
 def address_for(home: Home, name: str, url: str, password: str | None) -> Address:
-    """Without a new password, a source that is changed keeps its own for the same login."""
+    """Makes a source's address from its URL and password.
+
+    Without a new password, a source that is changed keeps its own for the same login.
+    """
     address, saved = Address.of(url, password, home), saved_sources.load(home).get(name)
     if address.password is None and saved and address.is_of_same_login(saved.url):
         return replace(address, password=passwords.get(home, saved.password_key))
@@ -42,7 +45,10 @@ def gives_other_rows(log: Log, source: Source, path: Path) -> bool:
 def save(
     log: Log, source: Source, password: str | None, path: Path, options: add.Options
 ) -> add.Added:
-    """`path` has the rows that were fetched for it. If they are refused, nothing is saved."""
+    """Stores a source's first pull, and saves the source.
+
+    `path` has the rows that were fetched for it. If they are refused, nothing is saved.
+    """
     with log.home.data_lock:
         added, standing = storing.store(log, source, path, Standing(), options)
         if options.dry_run:
@@ -68,7 +74,10 @@ def _as_spelled(name: str, header: list[str]) -> str:
 
 
 def pause(home: Home, name: str, is_paused: bool) -> None:
-    """A paused source is not pulled, and holds no client's data back."""
+    """Pauses or resumes a source.
+
+    A paused source is not pulled, and holds no client's data back.
+    """
     with home.data_lock:
         saved_sources.replace(home, _saved(home, name).model_copy(update={"is_paused": is_paused}))
 
@@ -102,7 +111,10 @@ def _no_such_source(name: str) -> Refused:
 
 
 def remove(log: Log, name: str, with_pulls: bool) -> None:
-    """The pulls that a removed source left can be removed by its name too."""
+    """Removes a source and its password, and its pulls if asked.
+
+    The pulls that a removed source left can be removed by its name too.
+    """
     with log.home.data_lock:
         sources = saved_sources.load(log.home)
         if name not in sources and not log.pulls(name):

@@ -70,7 +70,10 @@ def _fetch(home: Home, source: Source, path: Path) -> Pull:
 
 
 def store(home: Home, pulls: list[Pull], progress: Progress) -> None:
-    """One that fails stops no other. The caller holds the data lock."""
+    """Stores the fetched pulls, and records how each went.
+
+    One that fails stops no other. The caller holds the data lock.
+    """
     for pull in pulls:
         source = pull.source
         if saved_sources.load(home).get(source.name) != source:

@@ -28,7 +28,7 @@ def basis(log: Log, name: str) -> Basis:
 
 
 def changes_to_ask(log: Log, source: Source, standing: Standing) -> Changes | None:
-    """None asks for everything."""
+    """Returns the changes to ask the source for, or None to ask for everything."""
     seen, whole_at = standing.last_seen, standing.whole_at
     if not source.since_column or seen is None or standing.basis != basis(log, source.name):
         return None
@@ -73,7 +73,10 @@ def _unit_field(source: Source) -> str:
 
 
 def highest(cells: Cells, name: str) -> date | int | None:
-    """A stamp from the future is passed over, or it would hide every change until then."""
+    """Returns the highest value of the since column, which is the next cursor.
+
+    A stamp from the future is passed over, or it would hide every change until then.
+    """
     cell = cells.column(cells.find(name))
     day, number, odd = sql.row(
         cells.connection,

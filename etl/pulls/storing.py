@@ -15,7 +15,10 @@ from workspace.errors import Refused
 def store(
     log: Log, source: Source, path: Path, before: Standing, options: add.Options
 ) -> tuple[add.Added, Standing]:
-    """The caller holds the data lock, and saves the standing."""
+    """Adds a source's fetched rows to the log, and returns its new sync state.
+
+    The caller holds the data lock, and saves that state.
+    """
     answers = Answers(source.reading.model_copy(deep=True))
     with open_for(log, path, answers) as cells:
         fetched = cells.pull

@@ -32,7 +32,10 @@ def write(
     today: date | None = None,
     is_eventful: bool = True,
 ) -> list[Path]:
-    """Without `is_eventful` the year is the same all through, and there is nothing to find."""
+    """Writes the sample as a CSV file for each dataset.
+
+    Without `is_eventful` the year is the same all through, and there is nothing to find.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     given = {
         "orders": orders,
@@ -79,7 +82,10 @@ def load(
 
 
 def with_its_settings(config: Settings) -> Settings:
-    """The sample's terms and reasons are never saved, as they would then judge real orders."""
+    """Adds the sample's terms and reasons to the settings that lack their own.
+
+    They are never saved, as they would then judge real orders.
+    """
     own = Settings.model_validate(tomllib.loads((_FOLDER / "settings.toml").read_text("utf-8")))
     lacking = own.model_fields_set - config.model_fields_set
     return config.model_copy(update={name: getattr(own, name) for name in lacking})

@@ -21,7 +21,10 @@ from workspace.settings import Settings
 
 @dataclass
 class Arrival:
-    """Its rows are in the table `typed`. The caller holds the data lock."""
+    """A file's typed rows, with the log that they are reconciled against.
+
+    The rows are in the table `typed`. The caller holds the data lock.
+    """
 
     connection: sql.Connection
     log: Log
@@ -52,7 +55,7 @@ class Arrival:
 
     @cached_property
     def imports(self) -> list[Import]:
-        """All that are stored, with any that this file corrects."""
+        """All stored imports, with any that this file corrects."""
         return self.log.imports()
 
     @property
@@ -63,7 +66,7 @@ class Arrival:
 
     @property
     def pulls(self) -> list[Import]:
-        """The earlier ones of its source."""
+        """The earlier pulls of the batch's source."""
         source = self.record.source
         return [each for each in self.others if each.source == source] if self.pull else []
 

@@ -69,7 +69,10 @@ def _check_order_days(arrival: Arrival, old: str, new: str) -> None:
 
 
 def _refuse_second_source(arrival: Arrival, rule: Rule, old: str, new: str) -> None:
-    """Two sources that count one position would take turns at replacing each other's figure."""
+    """Refuses a pull that counts a position which another source counts too.
+
+    The two would keep replacing each other's figure.
+    """
     for name in saved_sources.load(arrival.log.home).keys() - {arrival.record.source}:
         theirs = f"from ({old}) where batch = {sql.literal(f'source {name}')}"
         shared = (

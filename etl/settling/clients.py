@@ -80,7 +80,10 @@ def _settle_other_clients(arrival: Arrival) -> None:
 
 
 def _accept_changes_of_hands(arrival: Arrival) -> None:
-    """An order has moved if its own source gives it another client and the same order day."""
+    """Takes the orders that have moved to another client out of `clashes`.
+
+    An order has moved if its own source gives it another client and the same order day.
+    """
     given = missing_orders.clients_given_by(arrival.connection, arrival.log, arrival.pulls)
     if not given or "order_date" not in arrival.fields:
         return
@@ -96,7 +99,7 @@ def _accept_changes_of_hands(arrival: Arrival) -> None:
 
 @contextmanager
 def _waiting_if_pulled(arrival: Arrival, orders: str) -> Iterator[None]:
-    """In a refresh, a question holds back only the orders of a pull that it is about."""
+    """Turns a question in a refresh into one that holds back only these orders of a pull."""
     try:
         yield
     except Unanswered as unanswered:
@@ -133,7 +136,10 @@ def _asks_to_separate(arrival: Arrival) -> bool:
 
 
 def _insist_on_same_orders(arrival: Arrival, question: Question) -> None:
-    """More orders may have changed their client between the answer and this pull."""
+    """Asks again unless the answer was given for just these orders.
+
+    More orders may have changed their client between the answer and this pull.
+    """
     standing = saved_sources.standings(arrival.log.home)[str(arrival.record.source)]
     if question not in standing.answered:
         raise Unanswered(question)
@@ -144,7 +150,10 @@ def _subject(arrival: Arrival) -> str:
 
 
 def _order_days(arrival: Arrival, order_id: str, client: str) -> str:
-    """The evidence that a manager would look at first."""
+    """Says when the stored order and the new one were placed.
+
+    That is the evidence that a manager would look at first.
+    """
     if "order_date" not in arrival.fields:
         return ""
     stored, given = sql.row(
@@ -215,7 +224,10 @@ def _wait_for_other_file(connection: sql.Connection, contested: Mapping[str, str
 
 
 def _whose_orders(connection: sql.Connection, named: str | None) -> Question | None:
-    """None if no number is in doubt and the user has named no client."""
+    """Makes the question of whose orders the file means.
+
+    There is none if no number is in doubt and the user has named no client.
+    """
     several = "select min(company_id) <> max(company_id) from stored_orders"
     if not (named or sql.value(connection, several)):
         return None

@@ -7,7 +7,7 @@ from etl.store.records import Import, Reading, RowFilter
 
 
 def is_repeat(arrival: Arrival) -> bool:
-    """Whether adding it would change nothing."""
+    """Whether adding the file would change nothing."""
     repeated = [each for each in _same_file(arrival) if _is_read_alike(each, arrival)]
     of_dataset = [each for each in arrival.imports if each.dataset == arrival.record.dataset]
     # Among sales that add up, a file that came again would count twice wherever it stands.

@@ -27,7 +27,10 @@ def settle(arrival: Arrival) -> None:
 
 
 def _is_answered_as_older_export(arrival: Arrival) -> bool:
-    """Whoever says which of two exports is right has said that they tell of the same delivery."""
+    """Whether the user has answered `behind` for a file that is not the latest.
+
+    Whoever says which of two exports is right has said that they tell of the same delivery.
+    """
     if not arrival.answers.given("behind"):
         return False
     marks = arrival.watermarks()
@@ -35,7 +38,7 @@ def _is_answered_as_older_export(arrival: Arrival) -> bool:
 
 
 def _doubtful_line(arrival: Arrival) -> str | None:
-    """In words, a line whose later date has no more units, or just those that the earlier lacks."""
+    """Describes a line whose later date has no more units, or just those the earlier lacks."""
     old, new = arrival.related(LINES), arrival.new(LINES)
     found = arrival.connection.execute(f"""
         with lines as (

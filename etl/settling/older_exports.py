@@ -53,7 +53,10 @@ def settle(arrival: Arrival) -> None:
 
 
 def _answer_to_same_file(arrival: Arrival) -> str | None:
-    """A correction of how a file is read keeps the file's standing."""
+    """Returns the answer of the import that this file corrects.
+
+    A correction of how a file is read keeps the file's precedence.
+    """
     earlier = [each for each in arrival.imports if each.import_id in arrival.record.replaces]
     if arrival.pull or not earlier:
         return None
@@ -106,7 +109,10 @@ def _other_layouts(doubtful: list[Rival]) -> list[int]:
 
 
 def _remembered(arrival: Arrival, doubtful: list[Rival]) -> str | None:
-    """Two exports of one layout can be either way round, so only another layout's answer holds."""
+    """Returns the remembered answer for these imports, if there is one.
+
+    Two exports of one layout can be either way round, so only another layout's answer holds.
+    """
     if not all(each.is_other for each in doubtful):
         return None
     answers = {
@@ -121,7 +127,7 @@ def _is_held_back(precedence: Precedence) -> str:
 
 
 def _say_what_stays(arrival: Arrival, found: Rivals, precedence: Precedence) -> bool:
-    """False if no value of the import is held back."""
+    """Warns of the stored values that stay, and returns whether there are any."""
     staying = _rivals_where(arrival, found, _is_held_back(precedence))
     if not staying:
         return False
@@ -150,7 +156,10 @@ def _report_on_file(arrival: Arrival, found: Rivals, precedence: Precedence) -> 
 
 
 def _note_corrections(arrival: Arrival, found: Rivals, goes_in: str) -> None:
-    """Without a conflict the file counts as a correction, and the user must hear what it does."""
+    """Warns of the values that a file with older dates changes.
+
+    Without a conflict the file counts as a correction, and the user must hear what it does.
+    """
     corrects = f"change = '{Change.CORRECTS}' and is_newer and not is_other and {goes_in}"
     if newer := _rivals_where(arrival, found, corrects):
         orders, (example, *_) = _examples(arrival, found, corrects)

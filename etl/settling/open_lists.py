@@ -23,7 +23,10 @@ CHOICES = {
 
 
 def settle(arrival: Arrival) -> None:
-    """The answer is stored with the import, and the model stg_unlisted_items acts on it."""
+    """Asks whether a file of open orders lists them all.
+
+    The answer is stored with the import, and the model stg_unlisted_items acts on it.
+    """
     given = arrival.answers.given(NAME)
     if given == "deleted":
         raise Refused("Only a source can tell that orders were deleted. A file may lack any order.")
@@ -59,7 +62,10 @@ def _ends_before(arrival: Arrival, other: Import) -> bool:
 
 
 def has_lost_orders(arrival: Arrival) -> bool:
-    """A skipped row still says that its order is open, but only if its number could be read."""
+    """Whether a skipped row has no sure order number.
+
+    A skipped row still says that its order is open, but only if its number could be read.
+    """
     query = (
         """select bool_or(order_id is null or ("column" is null and reason <> ?)) from skipped"""
     )
@@ -106,7 +112,7 @@ def _last_stage(arrival: Arrival) -> tuple[str, int]:
 
 
 def _what_it_lacks(arrival: Arrival, last: Import) -> str | None:
-    """In words, if it repeats some open orders of the last such file and lacks others."""
+    """Says which open orders of the last such file are missing, if it repeats others."""
     skipped = "select order_id from skipped" if arrival.record.skipped_rows else "select ''"
     repeated, lacking, example = sql.row(
         arrival.connection,
@@ -140,7 +146,10 @@ def _what_it_lacks(arrival: Arrival, last: Import) -> str | None:
 
 
 def _last_file_in_common(arrival: Arrival) -> Import | None:
-    """Sites or clients may take turns with one layout, so the very last file may be another's."""
+    """Finds the latest import of this layout that shares an order with the file.
+
+    Sites or clients may take turns with one layout, so the very last file may be another's.
+    """
     with_orders = [each for each in arrival.others if "orders" in each.tables]
     for record in reversed(arrival.of_its_layout(with_orders)):
         shared = f"""select exists (from ({arrival.log.rows(record, "orders")})

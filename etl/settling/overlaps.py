@@ -52,7 +52,7 @@ def tables_to_store(arrival: Arrival, counts: dict[str, tuple[int, int]]) -> dic
 
 
 def _candidates(arrival: Arrival) -> list[Import]:
-    """The latest first."""
+    """Lists the imports that this one could build on, the latest first."""
     record = arrival.record
     # A pull holds only changes anyway, and every list of open orders is read at each refresh.
     if record.source or record.lists_all_open or not arrival.dataset.unit:
@@ -67,7 +67,7 @@ def _candidates(arrival: Arrival) -> list[Import]:
 
 
 def _overlaps(arrival: Arrival, earlier: Import) -> bool:
-    """Whether it has the same columns, and a good share of the file's units."""
+    """Whether an import has the same columns, and a good share of the file's merge keys."""
     connection = arrival.connection
     for name, (_, ours) in arrival.tables.items():
         shapes = [connection.sql(rows) for rows in (ours, arrival.log.rows(earlier, name))]

@@ -17,7 +17,10 @@ def complete(arrival: Arrival) -> None:
 
 
 def _keep_start_of_first_day(arrival: Arrival, own: str) -> None:
-    """A query for the last so many hours cuts its first day. The earlier sales of that day stay."""
+    """Adds the stored sales from before the pull's first one on the same day.
+
+    A query for the last so many hours cuts its first day.
+    """
     is_missing = "true"
     if "sale_id" in arrival.fields:
         is_missing = "not exists (from typed where typed.sale_id = own.sale_id)"
@@ -28,7 +31,10 @@ def _keep_start_of_first_day(arrival: Arrival, own: str) -> None:
 
 
 def _void_missing_days(arrival: Arrival, own: str) -> None:
-    """A position's only sale of a day may have been deleted or moved. Nothing would replace it."""
+    """Adds a sale of zero for each stored day that the pull no longer has.
+
+    A position's only sale of a day may have been deleted or moved. Nothing would replace it.
+    """
     assert arrival.pull
     first_day = "(select min(local_day(sale_date)) from typed)"
     if arrival.pull.whole_from:

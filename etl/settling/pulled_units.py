@@ -72,14 +72,14 @@ def set_aside(arrival: Arrival, question: Question, orders: str) -> None:
 
 
 def has_changed(arrival: Arrival) -> bool:
-    """After `narrow`."""
+    """Whether `narrow` has left anything to store."""
     return bool(
         arrival.record.replaces or sql.value(arrival.connection, "select exists (from units)")
     )
 
 
 def is_open_list(arrival: Arrival) -> bool:
-    """Whether orders may vanish from it when they are done, which only a whole pull can show."""
+    """Whether orders may vanish from the query when done, which only a whole pull can show."""
     answer = arrival.answers.given(open_lists.NAME)
     if answer or "orders" not in arrival.tables:
         return answer == "finished"
@@ -96,7 +96,10 @@ def _bad_row(arrival: Arrival) -> str:
 
 
 def _bad_unit(arrival: Arrival) -> str:
-    """A bad row's date may be unreadable, so unless it has an order it is a unit by itself."""
+    """SQL for the merge key of a bad row.
+
+    Its date may be unreadable, so unless it has an order it has a key of its own.
+    """
     if "order_id" in arrival.dataset.unit:
         return units.key(arrival.dataset, "skipped", arrival.fields)
     return _bad_row(arrival)
@@ -144,7 +147,7 @@ def _hash_units(arrival: Arrival) -> None:
 
 
 def _outdated_units(arrival: Arrival) -> str:
-    """Where a file has replaced the source's values, the source says them again."""
+    """SQL for the merge keys whose values a file has replaced, which the source gives again."""
     found = ["select 0::ubigint as unit, 0 as import_id where false"]
     is_of_orders = arrival.dataset.name in OF_ORDERS
     files = units.outdating_files(arrival.others, str(arrival.record.source))

@@ -63,7 +63,10 @@ def _settle_file(arrival: Arrival) -> None:
 
 
 def _settle_pull(arrival: Arrival) -> None:
-    """A database says how things stand now, in whole orders and days. So less is in doubt."""
+    """Reconciles a pull, where less is in doubt than in a file.
+
+    A database says how things stand now, in whole orders and days.
+    """
     older_exports.settle(arrival)
     if "orders" in arrival.record.tables and arrival.answers.given(open_lists.NAME) == "finished":
         open_lists.settle(arrival)

@@ -80,7 +80,10 @@ def _no_longer_given(arrival: Arrival, before: str) -> str:
 
 
 def _missing_as_orders(arrival: Arrival) -> str:
-    """A source of lines or events does not ask again about what a source of orders has lost."""
+    """SQL for the orders that a source of orders has lost.
+
+    A source of lines or events does not ask about them again.
+    """
     if arrival.dataset.name == "orders":
         return NO_ORDERS
     lists = missing_orders.MissingOrders(arrival.connection, arrival.log, arrival.others)
@@ -88,7 +91,10 @@ def _missing_as_orders(arrival: Arrival) -> str:
 
 
 def _passed_on(arrival: Arrival) -> str:
-    """An order whose number now belongs to another client is no longer the source's to delete."""
+    """SQL for the orders whose number now belongs to another client.
+
+    They are no longer the source's to delete.
+    """
     given = missing_orders.clients_given_by(arrival.connection, arrival.log, arrival.pulls)
     if not given:
         return NO_ORDERS
@@ -128,7 +134,7 @@ def _first_finish(arrival: Arrival) -> str:
 
 
 def _named(arrival: Arrival, orders: str, noun: str = "order") -> str | None:
-    """As in `2 orders: S1, S2`, or None if there are none."""
+    """Counts and names orders, as in `2 orders: S1, S2`, or gives None if there are none."""
     query = f"select count(*), min(order_id, {MOST_NAMED}) from ({orders})"
     count, first = sql.row(arrival.connection, query)
     more = " and others" if count > MOST_NAMED else ""

@@ -30,11 +30,11 @@ def open_file(
     expected: Collection[str] = (),
     has_header: bool | None = None,
 ) -> Iterator[Cells]:
-    """`expected` are column names that help to tell the header from titles above it.
+    """Reads a file into the table `cells`, in a connection that lasts as long as the `with`.
 
-    Unless `has_header` is given, the rows decide it. Parquet and XES always name their columns.
-
-    Working copies stay outside the workspace, because unmapped columns may hold personal data.
+    `expected` are column names that help to tell the header from titles above it. Unless
+    `has_header` is given, the rows decide it. Parquet and XES always name their columns. Working
+    copies stay outside the workspace, because unmapped columns may hold personal data.
     """
     if not path.is_file():
         raise Refused(f"There is no file {path}.")

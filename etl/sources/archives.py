@@ -22,7 +22,10 @@ DAMAGED_ZIP = "The workbook or zip file is damaged or cut short. Export it again
 
 
 def start_of(path: Path) -> bytes:
-    """A file is known by this, because exports are often named .xls when they are text."""
+    """Returns a file's first bytes, which tell its kind.
+
+    Exports are often named .xls when they are text.
+    """
     with path.open("rb") as file:
         return file.read(4)
 
@@ -49,7 +52,10 @@ def is_document(path: Path) -> bool:
 
 
 def unzip(path: Path, target: Path, suffixes: tuple[str, ...]) -> Path:
-    """The one file that can be read. `suffixes` tell it from others, such as a PDF beside it."""
+    """Unpacks the one file that can be read.
+
+    `suffixes` tell it from others, such as a PDF beside it.
+    """
     with opened_zip(path) as archive:
         file = _only_file(archive, suffixes)
         if file.flag_bits & PASSWORD_FLAG:
@@ -103,7 +109,7 @@ def _only_file(archive: zipfile.ZipFile, suffixes: tuple[str, ...]) -> zipfile.Z
 
 
 def _is_passed_over(name: str) -> bool:
-    """Folders, hidden files, what a Mac adds, and the lock of a workbook that was open."""
+    """Whether an entry is a folder, hidden, added by a Mac, or an open workbook's lock."""
     # Some Windows programs write their own separator.
     name = name.replace("\\", "/")
     parts = PurePosixPath(name).parts

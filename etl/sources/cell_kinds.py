@@ -35,7 +35,10 @@ _NUMBERED_ID = re.compile(r"(\D+)\d{3}[-/_.\d]*")
 
 
 def kind_of(cell: str) -> str:
-    """Ids such as `SO-1001` and `SO-1002` are a kind of their own, named after their prefix."""
+    """Says what a cell looks like.
+
+    Ids such as `SO-1001` and `SO-1002` are a kind of their own, named after their prefix.
+    """
     if cell in EMPTY_MARKS:
         return EMPTY
     if len(cell) > LONGEST_FIGURE:
@@ -51,7 +54,7 @@ def kind_of(cell: str) -> str:
 
 
 def is_period(cell: str) -> bool:
-    """Whether it could name a day, a week, a month or a year."""
+    """Whether a cell could name a day, a week, a month or a year."""
     if len(cell) > LONGEST_FIGURE or re.fullmatch(_CLOCK, cell):
         return False
     return bool(_TIME.fullmatch(cell) or _PERIOD_IN_DIGITS.fullmatch(cell))

@@ -20,7 +20,10 @@ ERROR_MARK, UNCALCULATED_MARK = "#ERROR", "#NOT CALCULATED"
 
 @dataclass
 class Cells:
-    """The table `cells` has the text columns c0, c1... and the flag `has_extra_cells`."""
+    """A file as text under a header.
+
+    The table `cells` has the text columns c0, c1... and the flag `has_extra_cells`.
+    """
 
     connection: Connection
     header: list[str]

@@ -100,7 +100,7 @@ def _load(
 
 
 def _load_irregular(connection: sql.Connection, body: Path, header: Header) -> Header:
-    """For line breaks within cells and rows that are far too long, which need a serial read."""
+    """Loads a file serially, as line breaks within cells and far too long rows need."""
     try:
         widest = max((width for _, width in _records(body, header, is_strict=True)), default=0)
     except Refused:

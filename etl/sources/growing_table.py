@@ -7,7 +7,7 @@ BATCH_ROWS = 10_000
 
 
 class GrowingTable:
-    """Its columns are named c0, c1... in the order of `keys`."""
+    """A table whose columns are named c0, c1... in the order of `keys`."""
 
     def __init__(self, connection: sql.Connection, name: str, first_keys: list[str]) -> None:
         self.keys = list(first_keys)

@@ -51,7 +51,10 @@ class _Row:
 
     @property
     def score(self) -> int:
-        """Known names count most, other words and periods a little, and figures against."""
+        """How like a header the row is.
+
+        Known names count most, other words and periods a little, and figures against.
+        """
         cells = set(self.cells) - {""}
         names = {cell for cell in cells if not _is_figure(cell)} | self.periods
         return 3 * len(self.known_names) + len(names) - len(cells - names)
@@ -90,7 +93,7 @@ def find(
 
 
 def distinct_names(row: Sequence[str | None]) -> list[str]:
-    """Every column needs a name of its own, so that it can be mapped."""
+    """Gives every column a name of its own, so that it can be mapped."""
     seen: Counter[str] = Counter()
     names = []
     for place, cell in enumerate(row, start=1):
@@ -172,7 +175,10 @@ def _possible_headers(rows: list[_Row]) -> list[_Row]:
 
 
 def _is_text_below_a_header(row: _Row, possible: list[_Row]) -> bool:
-    """Where all is text, one known word such as "Delivered" must not outdo a foreign header."""
+    """Whether a row of text is data below an earlier header.
+
+    Where all is text, one known word such as "Delivered" must not outdo a foreign header.
+    """
     if row.periods or row.odd_cells or row.usual_cells:
         return False
     if len(row.known_names) > 1 or row.first_cell in row.known_names:
@@ -181,7 +187,10 @@ def _is_text_below_a_header(row: _Row, possible: list[_Row]) -> bool:
 
 
 def _is_header_below_titles(row: _Row, above: list[_Row]) -> bool:
-    """A title such as `Printed:,2026-04-01` passes for data. The row may also be odd data."""
+    """Whether a row is the header, although rows above it look like data.
+
+    A title such as `Printed:,2026-04-01` passes for data. The row may also be odd data.
+    """
     if row.periods:
         return True
     if row.usual_cells:

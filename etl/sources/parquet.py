@@ -47,7 +47,10 @@ def _read(connection: sql.Connection, path: Path) -> cells.Cells:
 
 
 def _check_unpacked_size(connection: sql.Connection, texts: str) -> None:
-    """A long value that repeats takes next to no room in the file. This stops at the limit."""
+    """Refuses a file whose text is too large, and stops reading at the limit.
+
+    A long value that repeats takes next to no room in the file.
+    """
     sizes = connection.sql(f"select strlen(concat(*columns(*))) as size from ({texts})")
     total = 0
     for batch in sizes.to_arrow_reader(10_000):

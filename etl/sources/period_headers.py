@@ -24,7 +24,10 @@ def periods_in(table: list[list[str]], place: int) -> set[str]:
 
 
 def _has_such_periods(other: list[str], row: list[str], columns: list[int]) -> bool:
-    """Written the same way, because a row of weeks may stand above the row of their Mondays."""
+    """Whether another row has periods in these columns, written the same way.
+
+    The way matters, because a row of weeks may stand above the row of their Mondays.
+    """
     pairs = zip(_cells(other, columns), _cells(row, columns), strict=False)
     alike = sum(is_period(theirs) and _shape(theirs) == _shape(ours) for theirs, ours in pairs)
     return alike > len(columns) / 2

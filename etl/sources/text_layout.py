@@ -76,7 +76,7 @@ def _split(text: str, separator: str, lines_before: int) -> _Split:
 
 
 def _cleanness(split: _Split) -> tuple[int, int, bool]:
-    """The right separator leaves numbers and dates whole, and parts every row.
+    """Scores a separator: the right one leaves numbers and dates whole, and splits every row.
 
     Where that does not settle it, a comma is the likeliest to be part of a value.
     """

@@ -42,7 +42,10 @@ def paired(old: str, new: str) -> str:
 
 
 def _with_parts(lines: str) -> str:
-    """A line without a number goes by its product and units, and among twins by its promises."""
+    """Gives each line its deliveries, and the keys by which it is paired.
+
+    A line without a number goes by its product and units, and among twins by its promises.
+    """
     same_line = "company_id, order_id, line_key"
     promises = "promised_date, promised_delivery_date"
     one_part = f"struct_pack(sent_at := {sent_at(DATES, 'lines')}, units := units_picked)"

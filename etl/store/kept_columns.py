@@ -14,7 +14,10 @@ from workspace.settings import Settings
 
 
 def of(imports: Sequence[Import], config: Settings) -> list[KeptColumn]:
-    """In the order in which they came. A column is labelled as its first file named it."""
+    """Lists the kept columns in the order in which they came.
+
+    A column is labelled as its first file named it.
+    """
     found: dict[str, KeptColumn] = {}
     for record in imports:
         for header, name in record.reading.kept_names.items():
@@ -28,7 +31,7 @@ def of(imports: Sequence[Import], config: Settings) -> list[KeptColumn]:
 
 
 def delete(log: Log, name: str) -> None:
-    """Takes it out of every import, layout and source. Builds lose it at the next refresh."""
+    """Takes a column out of every import, layout and source. Builds lose it at the next refresh."""
     with log.home.data_lock:
         damage.refuse(log)
         stored = {each.import_id for record in log.imports() for each in log.chain(record)}

@@ -13,7 +13,7 @@ MOST_COLUMNS = 0.75
 
 
 def signature(header: Iterable[str]) -> frozenset[str]:
-    """A header in whatever order, case and spacing."""
+    """Reduces a header to what is the same in any order, case and spacing."""
     return _signature(tuple(header))
 
 
@@ -73,7 +73,7 @@ def _is_read_alike(one: Import, other: Import) -> bool:
 
 
 def _grown_from(record: Import, others: Sequence[Import]) -> list[Import]:
-    """Those that are this export with a column or so added, although they came first."""
+    """Finds the earlier imports that are this export with a column or so added."""
     columns = signature(record.header)
     return [
         other

@@ -69,7 +69,7 @@ class Log:
 
     @classmethod
     def shown(cls, home: Home) -> "Log":
-        """The sample shows only while the user has imported nothing."""
+        """Returns the user's own log, or the sample's while the user has imported nothing."""
         own, sample = cls.own(home), cls.sample(home)
         return sample if not own.imports() and sample.imports() else own
 
@@ -90,7 +90,7 @@ class Log:
         return self._listing().layout_numbers
 
     def read_again(self) -> None:
-        """Has the next reading look at every record, as one may have been restored by hand."""
+        """Forgets the cached records, as one may have been restored by hand."""
         with _LISTING:
             _LISTINGS.pop(self.folder, None)
 
@@ -165,7 +165,7 @@ class Log:
                 path.unlink()
 
     def note_latest(self) -> None:
-        """The caller holds the data lock."""
+        """Writes down the number of the latest import. The caller holds the data lock."""
         durable.write_text(self.folder / LATEST, str(self.next_id() - 1))
 
     def record(self, import_id: int) -> Import | None:

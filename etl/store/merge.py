@@ -22,7 +22,10 @@ from workspace.fingerprints import fingerprint_of, running_fingerprints
 def table(
     log: Log, imports: list[Import], dataset: Dataset, zone: str, keys: Keys | None = None
 ) -> MergedWhole | MergedInParts:
-    """The caller holds the data lock, and may already have the keys of these imports."""
+    """Returns a dataset's merged table.
+
+    The caller holds the data lock, and may already have the keys of these imports.
+    """
     records = [record for record in imports if dataset.name in record.tables]
     records.sort(key=lambda record: record.position)
     if dataset.name in OF_ORDERS:
@@ -82,7 +85,10 @@ class _HeldRows:
 
     @cached_property
     def _names(self) -> dict[int, str]:
-        """What stays depends on the imports up to the one at hand, and on what statuses mean."""
+        """The cache key of each import's retained rows.
+
+        What stays depends on the imports up to the one at hand, and on what statuses mean.
+        """
         stages = settings.load(self.log.home).stages.model_dump_json()
         start = fingerprint_of(merge_rules.VERSION, self.zone, stages)
         records = [each for each in self.imports if each.tables.keys() & rivals.TABLES]

@@ -46,7 +46,7 @@ COMPANIONS = {**status_words.MEANING_COLUMNS, "units_picked": "deliveries"}
 
 
 def fields(dataset: Dataset) -> list[str]:
-    """Without those that are stored with another dataset."""
+    """Lists a dataset's fields, without those that are stored with another dataset."""
     elsewhere = LINE_FIELDS if dataset.lines else dataset.order_fields
     return [name for name in dataset.fields if name not in elsewhere]
 

@@ -26,7 +26,10 @@ class HeldRows(Protocol):
 
 
 class Steps:
-    """A step is a place in `records`, which are in the order of merging."""
+    """The steps that merge a dataset.
+
+    A step is a place in `records`, which are in the order of merging.
+    """
 
     def __init__(
         self,
@@ -37,7 +40,10 @@ class Steps:
         placed: Sequence[str] = (),
         held_rows: HeldRows | None = None,
     ) -> None:
-        """`placed` stands, for each import, for the parts that its orders lie in."""
+        """Names the result of each step.
+
+        `placed` stands, for each import, for the parts that its orders lie in.
+        """
         self.log, self.dataset, self.records = log, dataset, records
         self._held_rows = held_rows
         self.rule = merge_rules.for_dataset(dataset)

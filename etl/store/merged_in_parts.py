@@ -61,7 +61,10 @@ class MergedInParts:
         }
 
     def _catch_up(self, connection: sql.Connection) -> None:
-        """Import by import, so that a replay needs room for the slices of only one."""
+        """Takes the steps that are not cached.
+
+        It goes import by import, so that a replay needs room for the split rows of only one.
+        """
         behind = [at for part, at in self._reached.items() if at < self._steps_of[part][-1]]
         for step in range(min(behind) + 1, len(self._parts_of)) if behind else []:
             for part in self._parts_of[step]:
@@ -103,6 +106,6 @@ class MergedInParts:
 
 
 def _with_kept_columns(rows: str, imports: list[Import]) -> str:
-    """A part has them all, even if the import that kept one never touched it."""
+    """Gives rows every kept column, even one whose import never touched their partition."""
     empty = sql.listed(f"null::varchar as {name}" for name in sorted(kept_by(imports)))
     return f"from ({rows}) union all by name (select {empty} limit 0)" if empty else rows

@@ -54,6 +54,9 @@ class MergedWhole:
         return {self.steps.path(start, REWRITTEN), *(self.steps.path(at, APPENDED) for at in later)}
 
     def _last_rewrite(self) -> int:
-        """With none it is the first step, whose result is the import itself."""
+        """Finds the latest step that rewrote the table.
+
+        With none it is the first step, whose result is the import itself.
+        """
         later = range(len(self.steps.records) - 1, 0, -1)
         return next((at for at in later if sql.is_whole_parquet(self.steps.path(at, REWRITTEN))), 0)

@@ -67,7 +67,10 @@ class Keys:
 
     @property
     def parts(self) -> range:
-        """Without any order there is still one, so that every model has a file."""
+        """The numbers of all partitions.
+
+        Without any order there is still one, so that every model has a file.
+        """
         return range(max(self._end_key - 1, 0) // self.log.home.part_orders + 1)
 
     def fingerprint(self, part: int) -> str:

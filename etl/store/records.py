@@ -63,7 +63,7 @@ class Reading(BaseModel):
 
     @property
     def columns(self) -> set[str]:
-        """Those that it uses."""
+        """The columns of the file that are mapped, filtered by or filled down."""
         mapped = {column for columns in self.mapping.values() for column in columns}
         return mapped | {each.column for each in self.filters or []} | set(self.fill_down or [])
 
@@ -73,7 +73,7 @@ class Reading(BaseModel):
 
     @property
     def kept_columns(self) -> list[str]:
-        """As each table of the import has them."""
+        """The kept columns, named as each table of the import has them."""
         return list(map(kept.stored_as, self.kept_names.values())) if self.kept else []
 
     def pinned(self, header: list[str]) -> "Reading":
@@ -98,7 +98,7 @@ class Reading(BaseModel):
 
 
 class Seal(BaseModel):
-    """A stored file as it was written."""
+    """The size, time and hash of a stored file as it was written."""
 
     size: int
     saved_ns: int
@@ -110,7 +110,10 @@ class Seal(BaseModel):
         return cls(size=status.st_size, saved_ns=status.st_mtime_ns, sha256=digest(path))
 
     def fits(self, path: str) -> bool:
-        """Only a file that has been written to or copied since is read again."""
+        """Whether the file is unchanged.
+
+        Only a file that has been written to or copied since is read again.
+        """
         try:
             status = os.stat(path)  # noqa: PTH116
             is_untouched = (status.st_size, status.st_mtime_ns) == (self.size, self.saved_ns)
@@ -188,7 +191,7 @@ class Import(BaseModel):
 
     @cached_property
     def identity(self) -> str:
-        """Tells it from an import of the same number in the sample, or in a restored backup."""
+        """What tells this import from one of the same number in the sample or a backup."""
         return f"{self.import_id} {self.sha256[:16]} {self.added_at.timestamp()} {self.revision}"
 
     def revised(self, **changes: object) -> "Import":
@@ -204,7 +207,10 @@ class Import(BaseModel):
         return self.reading.answers.get("missing_orders") == "finished"
 
     def file_of(self, table: str) -> str:
-        """A file that is written again gets a new name, so that the record's rename decides."""
+        """Returns the name of a table's file.
+
+        A file that is written again gets a new name, so that the record's rename decides.
+        """
         if table in self.tables:
             rewrites = self.revision + self.takeovers
         else:
@@ -216,7 +222,7 @@ class Import(BaseModel):
         return f"{self.file} (import {self.import_id})"
 
     def noticed(self, sheets_read: Collection[str | None] = ()) -> list[Note]:
-        """Its notes, with one on the sheets that no import has read."""
+        """Returns the import's warnings, with one on the sheets that no import has read."""
         unread = [name for name in self.other_sheets if name not in sheets_read]
         if not unread:
             return self.notes

@@ -17,7 +17,7 @@ from workspace.errors import Refused
 
 
 def remove(log: Log, import_id: int) -> str:
-    """Returns what went, in words. A damaged import can be removed too."""
+    """Removes an import, even a damaged one, and says what went."""
     with log.home.data_lock:
         log.read_again()
         if not 0 < import_id < log.next_id() or log.is_removed(import_id):
@@ -38,14 +38,17 @@ def remove(log: Log, import_id: int) -> str:
 
 
 def remove_pulls(log: Log, source: str) -> None:
-    """The caller holds the data lock."""
+    """Removes every pull of a source. The caller holds the data lock."""
     for record in reversed(log.pulls(source)):
         log.mark_removed(record.import_id)
     delete_removed_rows(log)
 
 
 def delete_removed_rows(log: Log) -> None:
-    """It also finishes any correction, revision or handing over that was stopped halfway."""
+    """Deletes the rows of removed imports.
+
+    It also finishes any correction, revision or handing over that was stopped halfway.
+    """
     # Only the latest import can have been stopped before it removed those that it replaces.
     latest = log.record(log.next_id() - 1)
     for import_id in latest.replaces if latest else []:
@@ -80,7 +83,10 @@ def _hand_over(log: Log, import_id: int) -> bool:
 
 
 def _take_over(log: Log, heir: Import, removed: Import) -> None:
-    """Rows keep their numbers, so what builds on the heir in turn need not change."""
+    """Rewrites an import so that it no longer builds on a removed one.
+
+    Rows keep their numbers, so what builds on the heir in turn need not change.
+    """
     revised = heir.revised(builds_on=removed.builds_on, takeovers=heir.takeovers + 1)
     with sql.workbench() as (connection, _), log.home.scratch() as draft:
         for name in heir.tables:

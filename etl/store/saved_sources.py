@@ -24,7 +24,10 @@ class Source(BaseModel):
     is_paused: bool = False
 
     def after_a_pull(self) -> "Source":
-        """That some orders changed hands says nothing of the next ones, so that is asked again."""
+        """Returns the source without the answer that some orders have changed hands.
+
+        That says nothing of the next ones, so it is asked again.
+        """
         source = self.model_copy(deep=True)
         if source.reading.answers.get("other_client") == "move":
             del source.reading.answers["other_client"]
@@ -32,12 +35,18 @@ class Source(BaseModel):
 
     @property
     def password_key(self) -> str:
-        """With the URL, so that a pull under way never sends a new password to the old server."""
+        """The password's key.
+
+        With the URL in it, a pull under way never sends a new password to the old server.
+        """
         return f"source {self.name} at {self.url}"
 
 
 class Basis(BaseModel):
-    """Changes when a pull is lost, the days begin at another hour, or a file outdates a pull."""
+    """What a cursor holds for.
+
+    This changes when a pull is lost, the days begin at another hour, or a file outdates a pull.
+    """
 
     pulls: int
     zone: str
@@ -45,7 +54,10 @@ class Basis(BaseModel):
 
 
 class Standing(BaseModel):
-    """If this is lost, the next pull asks for everything."""
+    """How a source's last pull went, and where the next goes on.
+
+    If this is lost, the next pull asks for everything.
+    """
 
     # When the last pull that went well began, what it fetched, and how much of that was stored.
     pulled_at: datetime | None = None
@@ -86,25 +98,25 @@ def load(home: Home) -> dict[str, Source]:
 
 
 def replace(home: Home, source: Source) -> None:
-    """The caller holds the data lock."""
+    """Saves one source in the place of that of its name. The caller holds the data lock."""
     SOURCES.put(home, source.name, source)
 
 
 def remove(home: Home, name: str) -> None:
-    """The caller holds the data lock."""
+    """Deletes a source and its sync state. The caller holds the data lock."""
     with home.state.transaction():
         SOURCES.delete(home, name)
         _STANDINGS.delete(home, name)
 
 
 def standings(home: Home) -> dict[str, Standing]:
-    """For each source that there is."""
+    """Returns the sync state of each source."""
     stored = _STANDINGS.load(home)
     return {name: stored.get(name, Standing()) for name in load(home)}
 
 
 def active_standings(home: Home) -> dict[str, Standing]:
-    """For each source that is not paused."""
+    """Returns the sync state of each source that is not paused."""
     stored = _STANDINGS.load(home)
     active = [name for name, source in load(home).items() if not source.is_paused]
     return {name: stored.get(name, Standing()) for name in active}
@@ -116,5 +128,5 @@ def last_pulls(home: Home) -> dict[str, datetime]:
 
 
 def set_standing(home: Home, name: str, standing: Standing) -> None:
-    """The caller holds the data lock."""
+    """Saves a source's sync state. The caller holds the data lock."""
     _STANDINGS.put(home, name, standing)

@@ -32,7 +32,10 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _cut(connection: sql.Connection, keys: Keys, record: Import, table: str) -> None:
-    """All slices in one pass, as reading the import for each part would take parts times rows."""
+    """Splits an import's rows into all their partitions in one pass.
+
+    Reading the import for each partition would take partitions times rows.
+    """
     parts, stored = keys.placings[record.import_id].parts, keys.log.rows(record, table)
     with keys.log.home.scratch() as scratch:
         connection.execute(f"""

@@ -48,7 +48,10 @@ def vanished(rule: Rule, old: str, new: str, record: Import, earlier: list[Impor
 
 
 def is_only_its_own(dataset: Dataset, record: Import, earlier: list[Import]) -> str:
-    """A line stays if another system has said something about it that this source does not."""
+    """SQL for whether a row holds nothing but what this source gives.
+
+    A line stays if another system has said something about it that this source does not.
+    """
     fields = set(record.tables[dataset.name])
     pulls = [each.position for each in earlier if each.source == record.source]
     outdone = [each.position for each in earlier if set(each.tables[dataset.name]) <= fields]

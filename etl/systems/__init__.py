@@ -101,14 +101,14 @@ class System(BaseModel):
         return _filters(header, self.revision.except_, keeps=False) if self.revision else []
 
     def columns_read(self, header: list[str]) -> list[str]:
-        """Those that derived fields are worked out from."""
+        """Lists the columns that derived fields are worked out from."""
         names = re.findall(PLACEHOLDER, " ".join(self.derived.values()))
         return [column for name in names if (column := column_in(header, name))]
 
     def derived_sql(
         self, header: list[str], cell_of: Callable[[str], str], mapping: dict[str, list[str]]
     ) -> dict[str, str]:
-        """The fields that it works out, unless the user has mapped them otherwise."""
+        """SQL for the fields that are worked out, unless the user has mapped them otherwise."""
 
         def cell(placeholder: re.Match[str]) -> str:
             column = column_in(header, placeholder[1])

@@ -25,7 +25,10 @@ AT_ONCE = 3
 def for_client(
     gateway: Gateway, client: str | None, days: Selection | None, comment: str = ""
 ) -> Review:
-    """With a client, it can hold only what a viewer who is limited to that client may see."""
+    """Makes the review for one client, or for all orders.
+
+    With a client, it can hold only what a viewer who is limited to that client may see.
+    """
     if client is not None:
         gateway = gateway.limited_to(client)
         if not Figures(gateway).has_any("otif"):
@@ -39,7 +42,10 @@ def for_client(
 
 
 def _last_finished_month(gateway: Gateway) -> Selection:
-    """The month in which the data ends counts, once the calendar has just left it."""
+    """Selects the last month that is over.
+
+    The month in which the data ends counts, once the calendar has just left it.
+    """
     now = gateway.now.date()
     month = (now.replace(day=1), period_end(now.replace(day=1), "month"))
     has_just_ended = month == periods.named("last_month", gateway.calendar_day)
@@ -66,7 +72,7 @@ def clients(gateway: Gateway) -> list[str]:
 def write_for_each_client(
     gateway: Gateway, days: Selection | None, comment: str, folder: Path
 ) -> Iterator[tuple[str, list[Path]]]:
-    """Each client with its two files, or with none if it had no order in the period."""
+    """Writes and yields each client's two files, or none if it had no order in the period."""
     ids = clients(gateway)
     if not ids:
         raise Refused("No order has a client. Write one review for all orders instead.")
@@ -88,7 +94,10 @@ def write_for_each_client(
 
 
 def _labels(ids: list[str]) -> dict[str, str]:
-    """Ids that would make the same file name are numbered, or one client would get another's."""
+    """Gives each client a label for its file names.
+
+    Ids that would make the same file name are numbered, or one client would get another's.
+    """
     labels: dict[str, str] = {}
     taken: set[str] = set()
     for client in ids:

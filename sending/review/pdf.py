@@ -47,7 +47,7 @@ def write(review: Review, sender: Sender, path: Path) -> None:
 
 
 def _printable(value: object) -> object:
-    """Without the control characters, which no font has."""
+    """Replaces the control characters, which no font has, in every text of a value."""
     match value:
         case str():
             return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", value)
@@ -60,7 +60,10 @@ def _printable(value: object) -> object:
 
 @cache
 def _fonts() -> typst.Fonts:
-    """The machine's own fonts stand in for the scripts that these lack."""
+    """Loads the packaged fonts.
+
+    The machine's own fonts stand in for the scripts that these lack.
+    """
     folders = [Path(str(spec.origin)).parent for spec in map(find_spec, FONT_PACKAGES) if spec]
     return typst.Fonts(font_paths=list(folders))
 
@@ -133,7 +136,7 @@ def _as_listed(order: Values) -> Values:
 
 
 def _miss(order: Values) -> str:
-    """As in `2 days late, short`."""
+    """Says how an order missed, as in `2 days late, short`."""
     parts = []
     if order["outcome"] in order_lists.NOT_ON_TIME:
         days = order.get("days_late", 0)
@@ -144,7 +147,10 @@ def _miss(order: Values) -> str:
 
 
 def _trend(chart: TimeChart) -> Values:
-    """Each point is placed by its month, so that a month without orders leaves a gap."""
+    """Lays out the trend chart for the template.
+
+    Each point is placed by its month, so that a month without orders leaves a gap.
+    """
 
     def number(day: date) -> int:
         return 12 * day.year + day.month - 1

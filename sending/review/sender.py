@@ -35,7 +35,7 @@ def keep_logo(home: Home, picture: bytes) -> None:
 
 
 def _as_logo(picture: bytes) -> bytes:
-    """Drawn again, so that it is small and has lost what its file says about its maker."""
+    """Draws a picture again as a small PNG, without what its file says about its maker."""
     try:
         with Image.open(BytesIO(picture), formats=["PNG", "JPEG"]) as opened:
             if opened.width * opened.height > MOST_PIXELS:

@@ -35,5 +35,5 @@ def label(name: str) -> str:
 
 
 def unit(name: str) -> Unit | None:
-    """None for a column that is not a report's, such as one of the list of imports."""
+    """Returns a column's unit, or None if it is no report's, as in the list of imports."""
     return COLUMNS[name].unit if name in COLUMNS else None

@@ -52,7 +52,10 @@ class Dataset:
 
     @property
     def unit(self) -> tuple[str, ...]:
-        """The fields of what a pull compares and stores whole. With none, that is all of it."""
+        """The merge key: the fields that group the rows which a pull compares and stores whole.
+
+        With none, all of the pull is one group.
+        """
         if self.pulled_by is not None:
             return self.pulled_by
         return ORDER if "order_id" in self.key else self.key
@@ -75,7 +78,7 @@ class Dataset:
 
     @property
     def has_stages(self) -> bool:
-        """Whether its times say how far an order has come."""
+        """Whether the dataset's times say how far an order has come."""
         return any(name in self.fields for name in (*STAGE_TIMES, "event_ts"))
 
     @property

@@ -81,7 +81,7 @@ class KeptColumn(BaseModel):
 
 
 def snake_case(header: str) -> str:
-    """`Fulfill Via` and `FulfillVia` are `fulfill_via`."""
+    """Makes a name of a header: `Fulfill Via` and `FulfillVia` are `fulfill_via`."""
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).lower())
     return "_".join(words)[:LONGEST_NAME].rstrip("_") or "column"
 

@@ -44,7 +44,7 @@ class Report(ABC):
 
     @abstractmethod
     def _query(self) -> str:
-        """Its SQL, in which measures are still written as `measure(NAME)`."""
+        """The report's SQL, in which measures are still written as `measure(NAME)`."""
 
     @cached_property
     def text(self) -> str:
@@ -52,7 +52,7 @@ class Report(ABC):
 
     @cached_property
     def words(self) -> list[str]:
-        """The words of its SQL. They tell which joins and durations it needs."""
+        """The words of the report's SQL, which tell what joins and durations it needs."""
         return sorted(set(re.findall(r"\w+", re.sub(r"--.*", "", self.text))))
 
     @property
@@ -65,7 +65,7 @@ class Report(ABC):
 
     @property
     def own_columns(self) -> list[str]:
-        """Those that it can be filtered by, beside the catalogue's dimensions."""
+        """The columns that the report can be filtered by, beside the catalogue's dimensions."""
         return [*self.also_by.split(), *self.keys]
 
     @property
@@ -78,18 +78,22 @@ class Report(ABC):
 
     @property
     def durations(self) -> Mapping[str, str]:
-        """Those of its fact view that it uses. They can be counted in working hours."""
+        """The durations that the report uses, which can be counted in working hours."""
         return {name: start for name, start in self.fact.durations.items() if name in self.words}
 
     def groupings(self, known: Mapping[str, Dimension] = DIMENSIONS) -> list[str]:
-        """What it can be split by."""
+        """Lists what the report can be split by."""
         levels = {self.level, Level.ORDER} if self.is_about_orders else {self.level}
         if self.level is Level.LINE:
             levels.add(Level.PRODUCT)
         return self._at(levels, known)
 
     def filters(self, known: Mapping[str, Dimension] = DIMENSIONS) -> list[str]:
-        """Those, and for any report on orders also what their lines, products and steps have."""
+        """Lists what the report can be filtered by.
+
+        That is its groupings and, for a report on orders, what their lines, products and steps
+        have.
+        """
         if not self.is_about_orders:
             return self.groupings(known)
         return self._at({Level.ORDER, Level.LINE, Level.PRODUCT, Level.STEP}, known)
@@ -160,7 +164,7 @@ class Listing(Report):
 
 
 class Algorithm(Report):
-    """One with a SQL file of its name."""
+    """A report with a SQL file of its name."""
 
     @property
     def description(self) -> str:

@@ -85,7 +85,10 @@ class Database:
 
     @contextmanager
     def connection(self) -> Iterator[sqlite3.Connection]:
-        """Gives that of the open transaction, or a new one. Closing rolls back what is unsaved."""
+        """Gives the open transaction's connection, or a new one.
+
+        Closing rolls back what is unsaved.
+        """
         try:
             if self.path in _OPEN.by_path:
                 yield _OPEN.by_path[self.path]

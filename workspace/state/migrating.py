@@ -28,7 +28,10 @@ def forget_earlier_upgrade(state: Database) -> None:
 
 
 def migrate(state: Database, lock_out_older_programs: Callable[[], None]) -> None:
-    """Can be killed at any point, and then goes on from there. The caller holds the data lock."""
+    """Brings the state database up to date.
+
+    It can be killed at any point, and then goes on from there. The caller holds the data lock.
+    """
     # While this file exists, it holds all that the old files did, and some of them may be gone.
     ready = state.path.with_suffix(".ready")
     if not (state.path.exists() or ready.exists()):

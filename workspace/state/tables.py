@@ -14,7 +14,10 @@ Value = TypeVar("Value", bound=BaseModel)
 
 class Table(Generic[Value]):
     def __init__(self, name: str, model: type[Value], can_be_lost: bool = False) -> None:
-        """With `can_be_lost`, a row that cannot be read is left out, and is no error."""
+        """Names a table and the type of its values.
+
+        With `can_be_lost`, a row that cannot be read is left out, and is no error.
+        """
         self._name, self._model, self._can_be_lost = name, model, can_be_lost
 
     def load(self, home: Home) -> dict[str, Value]:

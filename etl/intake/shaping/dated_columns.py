@@ -43,7 +43,7 @@ def among(cells: Cells, header: list[str]) -> list[str]:
 
 
 def as_rows(cells: Cells, dated: list[str]) -> Cells:
-    """Gives `cells` the other columns, `date` and `value`."""
+    """Unpivots the dated columns, so that `cells` has the others, `date` and `value`."""
     connection, others = cells.connection, [name for name in cells.header if name not in dated]
     rows = sql.value(connection, "select count(*) from cells")
     limits.check_table(rows * len(dated), len(others) + 2)

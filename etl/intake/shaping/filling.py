@@ -32,7 +32,10 @@ def fill_down(cells: Cells, names: list[str]) -> list[Note]:
 
 
 def count_merged_figures_once(cells: Cells, mapped: Mapped) -> None:
-    """Units or a value that are merged over the rows of one product are for all of them."""
+    """Sets a merged figure to zero in all but its first row.
+
+    Units or a value that are merged over the rows of one product are for all of them.
+    """
     mapping = mapped.reading.mapping
     adding_up = [mapped.dataset.units, "on_order_qty", "line_value", "units_picked"]
     # With units sent, such rows are deliveries, which know what was ordered only once.
@@ -57,7 +60,10 @@ def count_merged_figures_once(cells: Cells, mapped: Mapped) -> None:
 
 
 def notice_gaps(cells: Cells, mapped: Mapped) -> list[Note]:
-    """A column that names each of its values once, above empty cells, may head groups of rows."""
+    """Warns of the columns that may need filling down.
+
+    A column that names each of its values once, above empty cells, may head groups of rows.
+    """
     notes = []
     for field in [name for name in GROUPING_FIELDS if name in mapped.reading.mapping]:
         name = mapped.reading.mapping[field][0]

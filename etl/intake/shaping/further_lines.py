@@ -65,7 +65,10 @@ def _condition(cells: Cells, reading: Reading, is_expected: bool) -> str | None:
 
 
 def _cells_of_the_order(cells: Cells, reading: Reading, system: System | None) -> list[str]:
-    """A column that any further line fills is the line's own, and there an empty cell means it."""
+    """Returns the columns that a further line takes from its order's first row.
+
+    A column that any further line fills is the line's own, and there an empty cell means it.
+    """
     used = reading.columns | reading.kept_names.keys()
     used |= set(system.columns_read(cells.header) if system else [])
     of_lines = {name for field in LINE_FIELDS for name in reading.mapping.get(field, [])}

@@ -78,7 +78,10 @@ class _Row:
             and regexp_full_match(concat({self.every}), '[-+| ]+|```\\w*')"""
 
     def is_called_total(self) -> str:
-        """A client or a code can be called Total too, but then words or dates stand beside it."""
+        """SQL for whether the row is labelled as a total.
+
+        A client or a code can be called Total too, but then words or dates stand beside it.
+        """
         has_no_dates = sql.all_of(map(_holds_no_value, self._times))
         is_called_so = f"regexp_full_match(first_cell, '{TOTAL}')"
         is_no_name = sql.any_of([self._has_sums(), self._is_only_a_label()])
@@ -99,7 +102,10 @@ class _Row:
         return sql.all_of([*empty, self._has_no_words()])
 
     def _has_sums(self) -> str:
-        """A number in a column that is filled down belongs to a heading, as an account's does."""
+        """SQL for whether numbers stand beside the row's first cell.
+
+        A number in a column that is filled down belongs to a heading, as an account's does.
+        """
         return sql.any_of(
             f"({column} <> first_cell and regexp_matches({column}, '\\d'))"
             for column in self._cells.columns
@@ -107,7 +113,7 @@ class _Row:
         )
 
     def _is_only_a_label(self) -> str:
-        """Whether its first cell cannot be a name, as `Total Tools` above its orders is."""
+        """SQL for whether the first cell cannot be a name, as `Total Tools` above its orders is."""
         heads_a_group = sql.any_of(f"{column} is not null" for column in self._filled_down)
         is_no_name = [f"regexp_full_match(first_cell, '(?i){TOTAL_WORD}|(overall )?result')"]
         is_no_name += [f"{column} is not null" for column in self._mapped(["order_id"])]
@@ -131,7 +137,7 @@ class _Row:
 
 
 def _holds_no_value(column: str) -> str:
-    """The row's label may stand in any column."""
+    """SQL for whether a cell is empty or holds the row's label, which may stand anywhere."""
     return f"({column} is null or {column} = first_cell)"
 
 

@@ -33,7 +33,7 @@ def passes(cells: Cells, row_filter: RowFilter) -> str:
 
 
 def in_words(row_filter: RowFilter) -> str:
-    """What is true of the rows that it leaves out."""
+    """Says what is true of the rows that a filter leaves out."""
     values = " or ".join(value or "empty" for value in row_filter.values)
     return f"{row_filter.column} is {'not ' if row_filter.keeps else ''}{values}"
 
@@ -64,7 +64,10 @@ def apply(cells: Cells, filters: list[RowFilter]) -> list[Note]:
 
 
 def of_system(cells: Cells, system: System) -> list[RowFilter]:
-    """One filter a column: the values to keep if the file has any, else those to leave out."""
+    """Picks one of a known system's filters for each column.
+
+    That is the values to keep if the file has any, else those to leave out.
+    """
     chosen: dict[str, RowFilter] = {}
     for each in system.filters(cells.header):
         keeping = chosen.get(each.column)
@@ -79,7 +82,7 @@ def _passes_any_row(cells: Cells, row_filter: RowFilter) -> bool:
 
 
 def suggested(cells: Cells) -> list[RowFilter] | None:
-    """For a file that lists other things among its orders, or money among its units."""
+    """Suggests a filter for a file that lists other things among orders, or money among units."""
     has_orders = any(spellings.rank(name, FIELDS["order_id"]) is not None for name in cells.header)
     for name in cells.header:
         if has_orders and spellings.is_spelled(name, TYPE_COLUMN):

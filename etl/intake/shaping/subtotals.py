@@ -86,7 +86,10 @@ def _total_agrees(cells: Cells, mapped: Mapped, field: str, rows: str) -> bool:
 
 
 def _by_empty_cells(cells: Cells, rows: str) -> Groups | None:
-    """Subtotals often lack a cell that items have, such as the unit, or have one that they lack."""
+    """Finds subtotals by which of their cells are empty.
+
+    Subtotals often lack a cell that items have, such as the unit, or have one that they lack.
+    """
     marks = [f"{cell} is {state}" for cell in cells.columns for state in ("null", "not null")]
     with_cells = f"({rows}) inner join cells on row_no = cells.rowid"
     sums = sql.listed(f"sum(units) filter ({mark})" for mark in marks)
@@ -132,7 +135,7 @@ def _odds(subtotal: str) -> str:
 
 
 def _by_sums(connection: sql.Connection, rows: str) -> Groups | None:
-    """Where the whole list falls into groups that add up."""
+    """Finds subtotals by their figures, where the whole list falls into groups that add up."""
     if sql.value(connection, f"select count(*) from ({rows})") > MOST_ROWS_FOLLOWED:
         return None
     for place in Place:

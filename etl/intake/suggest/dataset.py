@@ -92,7 +92,10 @@ def _by_shape(profile: Profile, candidate: Dataset, columns: Mapping, has_orders
 
 
 def _as_incoming_stock(profile: Profile, columns: Mapping) -> float:
-    """Purchase orders with their receipt dates are orders, as they tell how a supplier delivers."""
+    """Scores a file as incoming stock.
+
+    Purchase orders with their receipt dates are orders, as they tell how a supplier delivers.
+    """
     done = {*profile.named("delivered_date"), *profile.named("ship_date")}
     if done - set(columns.get("expected_date", [])):
         return RULES_OUT
@@ -124,12 +127,15 @@ def named_by(name: str) -> Dataset | None:
 
 
 def _words_of(name: str) -> str:
-    """`StockReport_03.csv` is `stock report csv`."""
+    """Splits a name into words: `StockReport_03.csv` is `stock report csv`."""
     return " ".join(re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
 
 def dated_mapping(profile: Profile, target: Dataset, value_field: str | None) -> Mapping:
-    """For `date` and `value`. A month or week without its year takes it from a column."""
+    """Maps the columns `date` and `value` of a file that had dated columns.
+
+    A month or week without its year takes it from a column.
+    """
     day = next((name for name in target.required if FIELDS[name].kind is Kind.DAY), None)
     value_field = value_field or target.units
     if not (day and value_field):

@@ -14,7 +14,10 @@ PART_NAMES = ("{year}", "{month}", "{day}", "{clock}")
 
 
 def tell_planned_from_actual(found: Suggestion) -> None:
-    """A "delivery date" is the promise beside an actual one, or if it is not yet kept."""
+    """Decides whether a ship or delivery date is what happened, or what was promised.
+
+    A "delivery date" is the promise beside an actual one, or if it is not yet kept.
+    """
     for done, promise, actual_names in PAIRS:
         taken = found.column(done)
         if done in found.given or taken is None:
@@ -57,7 +60,10 @@ def _could_be_planned(found: Suggestion, column: str) -> bool:
 
 
 def place_bare_promise(found: Suggestion) -> None:
-    """A "due date" is the promise for whichever of shipping and delivery the file records."""
+    """Maps a promised date whose name does not say what is promised.
+
+    A "due date" is the promise for whichever of shipping and delivery the file records.
+    """
     column = found.only_free_column("promised_date", "{bare_promise}")
     if column is None or ("due" in column.lower() and found.profile.has_column(PAYMENT_COLUMNS)):
         return
@@ -72,7 +78,7 @@ def place_bare_promise(found: Suggestion) -> None:
 
 
 def join_parts(found: Suggestion, fields: list[str]) -> None:
-    """`Order Year`, `Order Month` and `Order Day` are what `Order Date` would be."""
+    """Maps a date that is split over columns, such as `Order Year` and `Order Month`."""
     for subject, year in _by_subject(found, PART_NAMES[0]).items():
         month, day, clock = (_by_subject(found, name).get(subject) for name in PART_NAMES[1:])
         if month and day:
@@ -99,7 +105,7 @@ def join_parts(found: Suggestion, fields: list[str]) -> None:
 
 
 def _by_subject(found: Suggestion, part: str) -> dict[str, str]:
-    """The free columns that end in a part's name, by what stands before it."""
+    """The free columns that end in a name such as `Year`, by what stands before it."""
     return {
         subject: column
         for column in found.profile.header

@@ -95,7 +95,10 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
 
 
 def _fits_customer(profile: Profile, name: str, column: str, order: list[str]) -> bool:
-    """A customer who orders about once is a consumer, and a consumer's name is never stored."""
+    """Whether a column of customers suits the client or the consignee.
+
+    A customer who orders about once is a consumer, and a consumer's name is never stored.
+    """
     orders, customers = profile.distinct(order or profile.header), profile.distinct([column])
     can_tell, is_named = orders >= ENOUGH_ORDERS_TO_TELL, profile.has_any(column, NAME)
     is_either = bool(re.search("cust|soldto|kunde|kunnr|klant|cliente", spellings.reduce(column)))

@@ -26,7 +26,7 @@ CLOCK = r"((1899-12-3.|1970-01-01) )?\d?\d:\d\d.*|\d{6}|0[.,]\d+"
 
 class Profile:
     def __init__(self, cells: Cells, shaping: Reading, config: Settings) -> None:
-        """It sees the rows as the filters and filling in `shaping` leave them."""
+        """Takes a sample of the rows, as the filters and filling in `shaping` leave them."""
         self._cells, self._shaping, self._config = cells, shaping, config
         self._answers: dict[object, bool] = {}
         self._filled: set[str] = set()
@@ -46,7 +46,10 @@ class Profile:
             )
 
     def fill_down(self, columns: list[str]) -> None:
-        """A further line often lacks its order's number, and still belongs to it."""
+        """Fills the empty cells of these columns from above.
+
+        A further line often lacks its order's number, and still belongs to it.
+        """
         for cell in set(map(self._cells.column, columns)) - self._filled:
             self._filled.add(cell)
             first_cell = f"coalesce({sql.listed(self._cells.columns)})"
@@ -163,14 +166,17 @@ class Profile:
         return self._none(f"select 1 from profiled having {filled} < {MOST} * ({rows} - 1)")
 
     def say_the_same(self, one: str, other: str, in_any_words: bool) -> bool:
-        """With `in_any_words`, as an order's id and its number do."""
+        """Whether two columns have the same values.
+
+        With `in_any_words` they need only match one to one, as an order's id and its number do.
+        """
         if in_any_words:
             return self.distinct([one]) == self.distinct([other]) == self.distinct([one, other]) > 1
         cells = " is distinct from ".join(map(self._cells.column, [one, other]))
         return self._none(f"from profiled where {cells}")
 
     def has_future(self, column: str) -> bool:
-        """Whether it has days to come, however they are read, and not just one slip."""
+        """Whether a column has days to come, however they are read, and not just one slip."""
         cell = self._cells.column(column)
         values.read_times(self._cells.connection, "profiled", [cell])
         return not self._none(f"""

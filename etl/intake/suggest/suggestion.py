@@ -47,7 +47,7 @@ class Suggestion:
         return found[0] if len(found) == 1 else None
 
     def fill(self, name: str, column: str, unsure: str = "") -> None:
-        """Unless the field has been decided."""
+        """Maps a field to a column, unless the field has been decided."""
         if name not in self.chosen:
             self.chosen[name] = [column]
             if unsure:

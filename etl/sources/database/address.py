@@ -25,7 +25,10 @@ class Address:
 
     @classmethod
     def of(cls, typed: str, password: str | None, home: Home) -> "Address":
-        """A password that is given apart outranks one in the URL."""
+        """Checks a typed URL, and takes its password out of it.
+
+        A password that is given apart outranks one in the URL.
+        """
         url = _parsed(typed.strip())
         options = [name for name in url.query if name.lower() in PASSWORD_OPTIONS]
         password = password or url.password or (str(url.query[options[0]]) if options else None)
@@ -51,7 +54,10 @@ class Address:
         return cls(bare.render_as_string(), password)
 
     def is_of_same_login(self, url: str) -> bool:
-        """A saved password goes only where it went before."""
+        """Whether a URL has the same server and user.
+
+        A saved password goes only where it went before.
+        """
         return place(self.url).set(database="") == place(url).set(database="")
 
 
@@ -102,7 +108,7 @@ def _with_lasting_tls(url: URL) -> URL:
 
 
 def _sqlite_file(url: URL) -> URL:
-    """With its full path, as a refresh runs in another folder."""
+    """Gives a SQLite URL its file's full path, as a refresh runs in another folder."""
     path = Path((url.database or "").removeprefix("file:")).expanduser().resolve()
     if not path.is_file():
         raise Refused(f"There is no file {path} on the machine that runs Orderlens.")

@@ -13,7 +13,7 @@ from etl.sources.database.sessions import Session
 def narrowed(
     connection: Connection, session: Session, query: str, changes: Changes, fetched: Fetched
 ) -> str:
-    """Notes in `fetched` how far the result is whole."""
+    """Returns the query for the changed rows, and records in `fetched` how far it is whole."""
     quoted = connection.dialect.identifier_preparer.quote_identifier
     # SQLAlchemy doubles % for drivers that take parameters, and these queries have none.
     since, unit = (

@@ -15,9 +15,10 @@ from workspace.errors import Refused
 
 
 class Session:
-    """Any database with a dialect. It may have no read-only mode, so words that write are refused.
+    """The way to connect to any database that has a dialect.
 
-    Nothing is ever committed.
+    Such a one may have no read-only mode, so words that write are refused. Nothing is ever
+    committed.
     """
 
     # As the form for a new source offers it.
@@ -40,7 +41,10 @@ class Session:
         query_check.check(query, self.has_read_only_mode)
 
     def begin(self, connection: Connection, seconds: float) -> None:
-        """The time limit stops the server's work, which would go on after the process has gone."""
+        """Makes the session read-only and limits its time, where the database can.
+
+        The time limit stops the server's work, which would go on after the process has gone.
+        """
 
     def cancel(self, connection: Connection) -> None:
         """Stops the running query from another thread, where dropping the connection does not."""

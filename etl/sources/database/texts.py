@@ -12,7 +12,7 @@ NUMBERS = {float, Decimal}
 
 
 def of_column(values: Sequence[object], is_in_utc: bool) -> tuple[pyarrow.Array, bool]:
-    """Also says whether any value is a number that can have decimals."""
+    """Turns a column into text, and says whether any value is a number with decimals."""
     kinds = set(map(type, values)) - {NoneType}
     if is_in_utc:
         values = [f"{each}Z" if isinstance(each, datetime) else each for each in values]
@@ -50,7 +50,7 @@ def _of_number(number: Decimal) -> str | None:
 
 
 def _of_bytes(value: bytes) -> str:
-    """A flag in one bit, text in a binary column, or else an id such as a UUID."""
+    """Writes bytes as a flag, as text, or else in hex, as for a UUID."""
     if value in (b"\x00", b"\x01"):
         return str(value[0])
     text = value.decode(errors="replace")

@@ -13,7 +13,7 @@ Row = list[object]
 
 
 class Grid:
-    """Rows and columns count from 0, which is the sheet's A1."""
+    """A sheet's values. Rows and columns count from 0, which is the sheet's A1."""
 
     def __init__(self, book: calamine.CalamineWorkbook, name: str, extras: Extras) -> None:
         self.name = name
@@ -43,7 +43,10 @@ class Grid:
             yield row
 
     def rows_below(self, header_line: int) -> Iterator[Row]:
-        """A cell that is merged downwards gives its value to the rows that it covers."""
+        """Yields the rows below the header.
+
+        A cell that is merged downwards gives its value to the rows that it covers.
+        """
         starting = defaultdict(list)
         for merged in self._merged:
             if merged.column < self.width:
@@ -58,7 +61,7 @@ class Grid:
             yield row
 
     def merged_below(self, header_line: int, first_column: int) -> list[MergedDown]:
-        """With rows and columns counted within the table."""
+        """Returns the merged ranges below the header, counted within the table."""
         return [
             MergedDown(first - header_line, last - header_line, column - first_column)
             for first, last, column in self._merged

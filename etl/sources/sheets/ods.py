@@ -71,7 +71,7 @@ def _take_row(row: Element, sheet: _Sheet) -> None:
 
 
 def _filled_cells(row: Element) -> Iterator[tuple[Element, range]]:
-    """Each with the columns that it stands for."""
+    """Yields the cells that hold something, each with the columns that it stands for."""
     columns = range(0)
     for cell in row:
         repeats = int(cell.get(f"{TABLE}number-columns-repeated", 1))
@@ -81,5 +81,5 @@ def _filled_cells(row: Element) -> Iterator[tuple[Element, range]]:
 
 
 def _has_value(cell: Element) -> bool:
-    """A result of empty text is written as an empty paragraph."""
+    """Whether a cell has a result. A result of empty text is written as an empty paragraph."""
     return len(cell) > 0 or any(name in cell.attrib for name in VALUES)

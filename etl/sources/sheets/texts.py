@@ -17,7 +17,7 @@ BATCH_CELLS = 100_000
 
 
 def write(rows: Iterator[Row], columns: range, path: Path) -> set[int]:
-    """Returns the columns in which every figure is held as a number."""
+    """Writes rows as text, and returns the columns that hold every figure as a number."""
     schema = pyarrow.schema((f"c{place}", pyarrow.large_string()) for place in range(len(columns)))
     with_numbers, with_spelled_figures, size = set(), set(), 0
     with parquet.ParquetWriter(path, schema) as writer:

@@ -66,7 +66,7 @@ def _check_columns(content: bytes) -> None:
 
 @cache
 def _column_number(letters: str) -> int:
-    """A is 1."""
+    """Turns a column's letters into its number, where A is 1."""
     return reduce(lambda number, letter: 26 * number + ord(letter) - ord("A") + 1, letters, 0)
 
 
@@ -85,7 +85,10 @@ def _uncalculated(content: bytes, awaits_calculation: bool) -> Positions:
 
 
 def _formulas(content: bytes) -> Iterator[tuple[int, int, str | None]]:
-    """The row, column and result of each. A row or a cell without an address follows the last."""
+    """Yields each formula's row, column and result.
+
+    A row or a cell without an address follows the last.
+    """
     line = 0
     for _, row in ElementTree.iterparse(io.BytesIO(content)):
         if not row.tag.endswith("}row"):

@@ -45,7 +45,10 @@ def of(name: str) -> str:
 
 
 def _is_same(name: str) -> str:
-    """Two systems have their own words for a status, and one may give only the day of a time."""
+    """SQL for whether the stored and the given value are the same.
+
+    Two systems have their own words for a status, and one may give only the day of a time.
+    """
     if name in DATES:
         is_bare_day = "(is_bare_day(instant(stored)) or is_bare_day(instant(given)))"
         return f"""instant(stored) is not distinct from instant(given)

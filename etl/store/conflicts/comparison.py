@@ -32,9 +32,10 @@ def compare(
     old: Mapping[str, str],
     new: Mapping[str, str],
 ) -> None:
-    """`old` and `new` are SQL for the merged rows and the import's, by dataset.
+    """Makes the table `compared`.
 
-    It also leaves the views `old_DATASET` and `new_DATASET`, and the tables `partners_DATASET`.
+    `old` and `new` are SQL for the merged rows and the import's, by dataset. It also leaves the
+    views `old_DATASET` and `new_DATASET`, and the tables `partners_DATASET`.
     """
     connection.execute(f"create or replace table rivals as {rivals.rows}")
     for dataset in datasets_of(record):
@@ -72,7 +73,10 @@ def compare(
 
 
 def datasets_of(record: Import) -> list[str]:
-    """Further deliveries add to the stored lines, and so undo nothing there."""
+    """Lists the import's datasets in which it can conflict with stored values.
+
+    Further deliveries add to the stored lines, and so undo nothing there.
+    """
     tables = [ORDERS] if record.adds_deliveries else TABLES
     return [name for name in tables if name in record.tables]
 
@@ -150,7 +154,10 @@ def _cells(dataset: str, name: str) -> str:
 
 
 def _cells_across(record: Import, dataset: str) -> Iterator[tuple[str, str]]:
-    """A file of lines alone replaces nothing that was given for a whole order."""
+    """Yields SQL for each field that one side has for the order and the other by line.
+
+    A file of lines alone replaces nothing that was given for a whole order.
+    """
     for name in [name for name in ACROSS if name in record.tables[dataset]]:
         if dataset == ORDERS:
             yield name, _order_against_lines(name)

@@ -55,7 +55,7 @@ def of(
     earlier: Sequence[Import],
     precedence: Precedence,
 ) -> Rivals:
-    """Those of the earlier imports that are of another layout, or at least as current."""
+    """Finds the earlier imports that are of another layout, or at least as current."""
     # A source may take back whatever it has given itself.
     others = [each for each in earlier if not record.source or each.source != record.source]
     sharing = [each for each in others if _can_conflict(record, each)]

@@ -16,7 +16,7 @@ class Verdict(StrEnum):
 
 
 def rules(has_times: bool) -> str:
-    """The first rule that fits decides."""
+    """SQL for the verdict on a value. The first rule that fits decides."""
     sends_less = f"change in ('{Change.ZEROES_UNITS}', '{Change.LOWERS_UNITS}')"
     return f"""case
         when change in ('{Change.SAME}', '{Change.LACKS}') then '{Verdict.AGREES}'

@@ -22,7 +22,7 @@ EARLIER_STATUSES = """if(
 
 
 class UpdateFields(Rule):
-    """A new row replaces the fields that its file maps, and leaves the rest."""
+    """The rule by which a new row replaces the fields that its file maps, and no others."""
 
     def step(self, old: str, new: str, record: Import, earlier: list[Import]) -> str:
         return self._joined(old, new, self._same_key(), record, earlier)
@@ -36,7 +36,10 @@ class UpdateFields(Rule):
         earlier: list[Import],
         handed_on: Collection[str] = (),
     ) -> str:
-        """`handed_on` are kept columns that the new rows have from old rows that they replace."""
+        """SQL that updates the old rows with the new ones that match them.
+
+        `handed_on` are kept columns that the new rows have from old rows that they replace.
+        """
         fields = merge_columns.fields(self.dataset)
         as_first_given = ["arrival", "first_added_at", "source_system"]
         if merge_columns.is_of_orders(self.dataset):
@@ -86,7 +89,10 @@ def kept_by(imports: list[Import]) -> set[str]:
 
 
 def _kept_columns(record: Import, earlier: list[Import], handed_on: Collection[str]) -> list[str]:
-    """They are updated as fields are, but each side has only those of its own imports."""
+    """SQL for the kept columns after a step.
+
+    They are updated as fields are, but each side has only those of its own imports.
+    """
     old = kept_by(earlier)
     columns = [f"coalesce(new.{kept.MARKER}, old.{kept.MARKER}) as {kept.MARKER}"]
     for name in sorted(old | set(record.kept_columns)):
@@ -100,7 +106,7 @@ def _kept_columns(record: Import, earlier: list[Import], handed_on: Collection[s
 
 
 def _left(name: str) -> str:
-    """A field that the new file has no column for."""
+    """SQL for a field that the new file has no column for."""
     if name == "miss_reason":
         # It was about the other client, and this one's users would see it.
         return "if(new.client_id <> old.client_id, null, old.miss_reason)"

@@ -54,8 +54,11 @@ def _with_earlier_statuses(old: str, new: str) -> str:
 
 
 def _with_heritage(old: str, new: str, lacking: list[str]) -> str:
-    """A replaced line without a number hands on, by product, its first promise, the dates of its
-    statuses and the kept columns that the new file lacks."""
+    """Gives each new line what the line without a number that it replaces hands on.
+
+    That is, by product, its first promise, the dates of its statuses and the kept columns that the
+    new file lacks.
+    """
     of_both = [*first_promises(), f"{ALL_DATED_STATUSES} as dated_statuses"]
     of_both.append(f"coalesce(new.{kept.MARKER}, old.{kept.MARKER}) as {kept.MARKER}")
     of_old = "".join(f", old.{name}" for name in lacking)
