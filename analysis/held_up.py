@@ -5,8 +5,8 @@ from analysis.figures import Figures
 from analysis.words import Sentence, Strong
 from etl.build import refresh_history
 from etl.inbox import state as inbox_state
-from etl.pulls import refreshing
 from etl.store import saved_sources
+from etl.sync import refreshing
 from warehouse.gateway import Gateway
 from workspace.home import Home
 from workspace.plurals import counted, some

@@ -66,11 +66,12 @@ def add(
     """Save a query and store its first pull. With a name that exists, it changes that source."""
     from commands.added import print_added
     from etl.add import Options
-    from etl.pulls import managing, rehearsing
-    from etl.sources.database import asking, pulled_file
-    from etl.sources.database.address import with_options
+    from etl.connectors import asking
+    from etl.connectors.address import with_options
+    from etl.readers import pulled_file
     from etl.store import saved_sources
     from etl.store.log import Log
+    from etl.sync import managing, rehearsing
 
     home = home_of(context)
     log, asked = Log.own(home), reading_options.asked_for(context)
@@ -141,7 +142,7 @@ def answer(
     ],
 ) -> None:
     """Answer a source's question, or change the answer."""
-    from etl.pulls import managing
+    from etl.sync import managing
 
     given = {question: each[-1] for question, each in pairs(answers).items()}
     managing.answer(home_of(context), name, given)
@@ -151,7 +152,7 @@ def answer(
 @app.command()
 def pause(context: typer.Context, name: Name) -> None:
     """Stop pulling a source. Its rows stay, and it holds no client's data back."""
-    from etl.pulls import managing
+    from etl.sync import managing
 
     managing.pause(home_of(context), name, is_paused=True)
     typer.echo(f"Paused the source {name}. Run `orderlens refresh` to update.")
@@ -160,7 +161,7 @@ def pause(context: typer.Context, name: Name) -> None:
 @app.command()
 def resume(context: typer.Context, name: Name) -> None:
     """Pull a paused source again."""
-    from etl.pulls import managing
+    from etl.sync import managing
 
     managing.pause(home_of(context), name, is_paused=False)
     typer.echo(f"Resumed the source {name}. Every refresh pulls it.")
@@ -169,8 +170,8 @@ def resume(context: typer.Context, name: Name) -> None:
 @app.command()
 def remove(context: typer.Context, name: Name, keeps_pulls: KeepsPulls = None) -> None:
     """Remove a source and its password. It asks whether its pulls go too."""
-    from etl.pulls import managing
     from etl.store.log import Log
+    from etl.sync import managing
 
     log = Log.own(home_of(context))
     pulls = len(log.pulls(name))

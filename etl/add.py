@@ -15,9 +15,9 @@ from etl.intake.opening import open_for
 from etl.problems import Question, Remedy
 from etl.progress import Progress, unseen
 from etl.questions import Answers
-from etl.settling import corrections, older_exports, overlaps, pulled_units, steps
-from etl.settling.arrival import Arrival
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
+from etl.reconcile import corrections, older_exports, overlaps, pulled_units, steps
+from etl.reconcile.arrival import Arrival
 from etl.store import damage, import_stats, merge, merged_files, removal
 from etl.store.log import MISSING, SKIPPED, UNITS, Log
 from etl.store.records import Import, Reading

@@ -10,7 +10,7 @@ from etl.intake.opening import open_for
 from etl.intake.suggest.profile import PROFILED_ROWS
 from etl.problems import Action, FileRefused, Problem, Question, Remedy, problem_of
 from etl.questions import Answers
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.store import kept_columns
 from etl.store.log import Log
 from etl.store.records import Reading

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from etl import fixed_inputs
 from etl.intake import order_rows
-from etl.settling.arrival import Arrival
+from etl.reconcile.arrival import Arrival
 from etl.store import import_stats, merge_columns, status_words
 from etl.store.log import Tables
 from warehouse import sql, sql_files

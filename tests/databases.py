@@ -10,8 +10,8 @@ import pytest
 from sqlalchemy import URL, NullPool, create_engine, make_url
 
 from etl.progress import unseen
-from etl.pulls import refreshing
 from etl.store import saved_sources
+from etl.sync import refreshing
 
 KINDS = ("sqlite", "postgresql", "mariadb")
 on_servers = pytest.mark.parametrize("database", KINDS[1:], indirect=True)

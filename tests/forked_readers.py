@@ -17,10 +17,10 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from etl.sources import workbook
-from etl.sources.database import asking
-from etl.sources.database import reader as database_reader
-from etl.sources.sheets import reader as sheet_reader
+from etl.connectors import asking
+from etl.connectors import reader as database_reader
+from etl.readers import workbook
+from etl.readers.sheets import reader as sheet_reader
 
 LIBRARIES = [
     *(__name__, database_reader.__name__, sheet_reader.__name__, "psycopg", "pymysql"),

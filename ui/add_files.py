@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from etl import add, sources
+from etl import add, readers
 from etl.inbox import state as inbox_state
 from etl.problems import problem_of
 from etl.questions import Unanswered
@@ -42,7 +42,7 @@ def show(view: View) -> None:
 def _dropped_in() -> list[Upload]:
     files = st.file_uploader(
         "Drop in your exports as they are. Only the columns that you map or keep are stored.",
-        type=list(sources.SUFFIXES),
+        type=list(readers.SUFFIXES),
         accept_multiple_files=True,
         key=f"files_{st.session_state.get('upload_round', 0)}",
     )

@@ -3,7 +3,7 @@
 import streamlit as st
 from sqlalchemy import URL, make_url
 
-from etl.sources.database import sessions, tls
+from etl.connectors import sessions, tls
 from workspace.errors import Refused
 
 KINDS = {

@@ -6,15 +6,16 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from etl import add
+from etl.connectors import asking
+from etl.connectors.address import Address
 from etl.problems import problem_of
-from etl.pulls import managing
-from etl.settling import open_lists
-from etl.sources.database import asking, pulled_file
-from etl.sources.database.address import Address
+from etl.readers import pulled_file
+from etl.reconcile import open_lists
 from etl.store import saved_sources
 from etl.store.log import Log
 from etl.store.records import Reading
 from etl.store.saved_sources import Source
+from etl.sync import managing
 from ui import actions, source_connection, upload, wording
 from ui.actions import showing_refusals
 from ui.markdown import safe

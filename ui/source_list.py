@@ -6,11 +6,11 @@ import streamlit as st
 
 from analysis import words
 from etl.problems import Question
-from etl.pulls import managing, refreshing
-from etl.settling import open_lists
+from etl.reconcile import open_lists
 from etl.store import saved_sources
 from etl.store.log import Log
 from etl.store.saved_sources import Source, Standing
+from etl.sync import managing, refreshing
 from ui import actions, source_form
 from ui.markdown import safe
 from ui.view import View

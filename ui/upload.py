@@ -12,8 +12,7 @@ from analysis import trials
 from etl import add
 from etl.preview import Preview, preview_of
 from etl.problems import Action
-from etl.sources import name_of
-from etl.sources.database import pulled_file
+from etl.readers import name_of, pulled_file
 from etl.store.log import Log
 from etl.store.records import Reading
 from etl.trial import Trial

@@ -13,10 +13,10 @@ from etl.inbox import state as inbox_state
 from etl.inbox import taking
 from etl.problems import NoteKind
 from etl.progress import WAITING, Progress, unseen
-from etl.pulls import refreshing
 from etl.store import damage, merged_files
 from etl.store.log import Log
 from etl.store.upgrade import upgrade_imports
+from etl.sync import refreshing
 from warehouse import builds
 from warehouse.builds import Build
 from workspace import settings

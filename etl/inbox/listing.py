@@ -3,7 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
-from etl import sources
+from etl import readers
 
 # What Excel, LibreOffice, browsers, copying tools and file managers leave in a folder.
 HIDDEN_PREFIXES = ("~$", ".")
@@ -20,7 +20,7 @@ def files_in(folder: Path) -> dict[str, Path]:
         if path.is_dir():
             found |= _subfolder(path)
         elif path.is_file():
-            found[sources.name_of(path)] = path
+            found[readers.name_of(path)] = path
     return found
 
 
@@ -29,7 +29,7 @@ def _subfolder(path: Path) -> dict[str, Path]:
 
     One that cannot be looked into is listed itself, so that it is not passed over in silence.
     """
-    name = sources.name_of(path)
+    name = readers.name_of(path)
     with suppress(OSError):
         # A link may lead in a circle, or to a whole disk.
         if not path.is_symlink():

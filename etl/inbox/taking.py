@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from etl import add, sources
+from etl import add, readers
 from etl.inbox import listing
 from etl.inbox import state as inbox_state
 from etl.inbox.state import InboxFile
@@ -15,8 +15,8 @@ from etl.intake.opening import open_for
 from etl.problems import Problem, problem_of
 from etl.progress import Progress
 from etl.questions import Answers
-from etl.settling.clients import HeldBack
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
+from etl.reconcile.clients import HeldBack
 from etl.store import layouts
 from etl.store.log import Log
 from etl.store.records import Import, Reading, digest
@@ -126,9 +126,9 @@ class _Pass:
     def _check_readable(self, file: InboxFile) -> None:
         if file.stops >= MOST_STOPS:
             raise Refused(KEPT_STOPPING)
-        if not file.file.lower().endswith(sources.SUFFIXES):
+        if not file.file.lower().endswith(readers.SUFFIXES):
             file.can_be_opened = False
-            raise Refused(f"Only these kinds of file are read: {' '.join(sources.SUFFIXES)}.")
+            raise Refused(f"Only these kinds of file are read: {' '.join(readers.SUFFIXES)}.")
         if file.is_in_subfolder:
             raise Refused(IN_SUBFOLDER)
 

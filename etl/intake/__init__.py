@@ -8,7 +8,7 @@ from etl.intake.shaping import order_totals, subtotals
 from etl.intake.stages import Rows
 from etl.intake.typing_rows import type_rows
 from etl.questions import Answers
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.store.log import Log
 from workspace.settings import Settings
 

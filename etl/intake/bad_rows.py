@@ -2,7 +2,7 @@
 
 from etl.intake.stages import Rows, Typed
 from etl.problems import Action, BadRow, FileRefused, Problem, Remedy
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.store.records import Reading
 from warehouse import sql
 from warehouse.catalogue.datasets import LaterFile

@@ -4,7 +4,7 @@ import re
 from itertools import chain, count
 
 from etl import systems
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.store.records import Import, Reading
 from warehouse import sql
 from warehouse.catalogue import datasets, kept

@@ -14,7 +14,7 @@ from etl.intake.suggest import dataset as by_dataset
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
 from etl.problems import Action, Note, NoteKind, Remedy, refusal
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.store import layouts
 from etl.store.log import Log
 from etl.store.records import Import, Reading

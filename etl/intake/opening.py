@@ -5,12 +5,12 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from etl import sources, spellings
+from etl import readers, spellings
 from etl.intake import remembered
 from etl.intake.shaping import dated_columns
 from etl.intake.shaping.dated_columns import VALUE
 from etl.questions import Answers
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.store import layouts
 from etl.store.log import Log
 from etl.store.records import Import, Reading
@@ -28,7 +28,7 @@ def open_for(log: Log, path: Path, answers: Answers) -> Iterator[Cells]:
     history = [record for record in history if asked.dataset in (None, record.dataset)]
     used = [asked, *(record.reading for record in history)]
     expected = {name for each in used if each.has_header is not False for name in each.columns}
-    opened = partial(sources.open_file, path, settings.load(log.home).zone, expected=expected)
+    opened = partial(readers.open_file, path, settings.load(log.home).zone, expected=expected)
     sheet, encoding, has_header = asked.sheet, asked.encoding, asked.has_header
     with opened(sheet, encoding, has_header=has_header) as as_saved:
         cells = _with_dates_as_rows(as_saved, asked, history)

@@ -6,7 +6,7 @@ from etl import systems
 from etl.intake import split_lines
 from etl.intake.stages import Rows, Typed
 from etl.problems import Action, Note, NoteKind, Remedy
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.store.log import Tables
 from etl.store.records import Import
 from warehouse import sql

@@ -14,7 +14,7 @@ from etl.intake.suggest.suggestion import Mapping
 from etl.intake.words import Words, combined
 from etl.problems import Question
 from etl.questions import Answers
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.store import layouts
 from etl.store.log import Log
 from etl.store.records import Import, Reading

@@ -8,7 +8,7 @@ from dataclasses import replace
 from etl.intake import split_lines
 from etl.intake.stages import Typed
 from etl.problems import Action, Note, NoteKind, Remedy
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.store import keys
 from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS, Dataset, LaterFile

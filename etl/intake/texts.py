@@ -6,7 +6,7 @@ from etl import spellings, systems
 from etl.intake import shaping, times_in_parts, words
 from etl.intake.stages import Mapped, Texts
 from etl.problems import Action, Note, NoteKind, Remedy
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from warehouse import sql
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import DEFAULTED_FIELDS

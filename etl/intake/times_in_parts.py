@@ -4,7 +4,7 @@ from etl import spellings
 from etl.intake import values
 from etl.intake.shaping import layout_rows
 from etl.intake.suggest.profile import CLOCK
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from warehouse import sql
 
 MOST_COLUMNS = 4

@@ -8,7 +8,7 @@ from etl.intake.stages import Texts, Typed
 from etl.intake.values import Remembered
 from etl.problems import Action, Note, NoteKind, Remedy, refusal
 from etl.questions import Answers
-from etl.sources.cells import ERROR_MARK, UNCALCULATED_MARK, Cells
+from etl.readers.cells import ERROR_MARK, UNCALCULATED_MARK, Cells
 from etl.store.records import Reading
 from warehouse import sql
 from warehouse.catalogue.datasets import Dataset

@@ -4,7 +4,7 @@ import re
 
 from etl import spellings
 from etl.intake.shaping.layout_rows import DATA_ROWS
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.store import status_words
 from etl.store.records import Reading
 from warehouse import sql

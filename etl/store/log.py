@@ -2,7 +2,7 @@
 
 An import is a numbered folder with a record and Parquet files. It appears by one rename, and its
 rows change only to lose a kept column. One that repeats most of an earlier import builds on that;
-see settling/overlaps.py.
+see reconcile/overlaps.py.
 """
 
 import os

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import card, choose, open_tab, pick_one, settle, sign_in
 from tests.desk import workbook
-from tests.over_time.test_older_files import MONDAY, TUESDAY
+from tests.reconcile.test_older_files import MONDAY, TUESDAY
 
 
 def import_and_refresh(page):

@@ -16,7 +16,7 @@ import pytest
 
 from etl import failures, sample
 from etl.build import refresh_history
-from etl.sources import limits
+from etl.readers import limits
 from etl.store import removal
 from etl.store.log import Log
 from tests import shared_models

@@ -13,9 +13,9 @@ import pytest
 import xlsxwriter
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
-from etl import sources
-from etl.sources import growing_table, limits
-from etl.sources.cells import ERROR_MARK, UNCALCULATED_MARK
+from etl import readers
+from etl.readers import growing_table, limits
+from etl.readers.cells import ERROR_MARK, UNCALCULATED_MARK
 from tests.binary_workbook import NOT_AVAILABLE, REF, binary_workbook
 from tests.desk import PUBLIC_DATA, at, needs_public_data, pick, refused, workbook
 
@@ -24,7 +24,7 @@ CSV = b"order_id,carrier\n007,DHL\n"
 
 def read(path):
     """The file's `Cells`, and its rows, each after its line."""
-    with sources.open_file(path) as cells:
+    with readers.open_file(path) as cells:
         cells.number_lines()
         rows = cells.connection.sql(f"""
             select line, {", ".join(cells.columns)}
@@ -100,7 +100,7 @@ def test_a_log_has_a_row_for_each_event(desk, content, monkeypatch):
 
 @needs_public_data
 def test_a_public_log():
-    with sources.open_file(PUBLIC_DATA / "bpi_2019" / "one_case_per_path.xes.gz") as cells:
+    with readers.open_file(PUBLIC_DATA / "bpi_2019" / "one_case_per_path.xes.gz") as cells:
         case, activity = map(cells.column, ["case:concept:name", "concept:name"])
         counts = f"select count(*), count(distinct {case}), count(distinct {activity}) from cells"
         assert cells.connection.sql(counts).fetchall() == [(338_247, 11_973, 42)]

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from etl import sources
-from etl.sources import headers, text_layout
+from etl import readers
+from etl.readers import headers, text_layout
 from tests.desk import PUBLIC_DATA, needs_public_data, workbook
 
 
@@ -14,7 +14,7 @@ def header_line(text, has_header=None, expected=()):
 
 
 def opened(path, **options):
-    with sources.open_file(path, **options) as cells:
+    with readers.open_file(path, **options) as cells:
         cells.number_lines()
         rows = cells.connection.sql(f"""
             select line, {", ".join(cells.columns)}

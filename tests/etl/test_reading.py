@@ -6,7 +6,7 @@ import duckdb
 import openpyxl
 import pytest
 
-from etl.sources import limits
+from etl.readers import limits
 from tests.desk import at, lines, pick, refused, workbook
 
 ROWS = [

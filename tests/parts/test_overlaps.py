@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from etl.settling import overlaps
+from etl.reconcile import overlaps
 from etl.store import damage, kept_columns, removal
 from tests.desk import Desk, lines, refused
 from warehouse import sql

@@ -6,7 +6,7 @@ Rows keep their place in `cells`. Those that are left out are listed in the tabl
 from etl.intake.shaping import filling, further_lines, layout_rows, row_filters
 from etl.intake.stages import Mapped
 from etl.problems import Note
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 
 
 def shape(cells: Cells, mapped: Mapped) -> list[Note]:

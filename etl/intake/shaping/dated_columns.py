@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from etl import spellings
 from etl.intake import values
-from etl.sources import limits
-from etl.sources.cells import Cells
-from etl.sources.headers import distinct_names
+from etl.readers import limits
+from etl.readers.cells import Cells
+from etl.readers.headers import distinct_names
 from warehouse import sql
 
 DATE, VALUE = "date", "value"

@@ -3,7 +3,7 @@
 from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.intake.stages import Mapped
 from etl.problems import Action, Note, NoteKind, Remedy
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from warehouse import sql
 from workspace.plurals import counted
 

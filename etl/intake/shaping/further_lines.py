@@ -4,7 +4,7 @@ from etl import systems
 from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.intake.stages import Mapped
 from etl.problems import Note, NoteKind
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.store.records import Reading
 from etl.systems import System
 from warehouse import sql

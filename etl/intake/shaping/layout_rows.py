@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from etl.intake.shaping.dated_columns import DATE, VALUE
 from etl.problems import Note, NoteKind
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.store.records import Reading
 from warehouse import sql
 from warehouse.catalogue.datasets import Dataset

@@ -3,7 +3,7 @@
 from etl import spellings
 from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.problems import Note, NoteKind
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.store.records import RowFilter
 from etl.systems import System
 from warehouse import sql

@@ -9,7 +9,7 @@ from enum import StrEnum
 from etl.intake.stages import Mapped, Typed
 from etl.problems import Note, NoteKind, Question
 from etl.questions import Answers
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from warehouse import sql
 from workspace.plurals import counted, some
 

@@ -6,7 +6,7 @@ from etl import spellings
 from etl.intake import values, words
 from etl.intake.shaping import row_filters
 from etl.intake.shaping.layout_rows import TOTAL
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.store import status_words
 from etl.store.records import Reading
 from warehouse import sql

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from etl.problems import Question
 from etl.questions import Answers
-from etl.sources.cells import Cells
+from etl.readers.cells import Cells
 from etl.spellings import CURRENCIES
 from warehouse import sql
 

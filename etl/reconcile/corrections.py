@@ -1,0 +1,93 @@
+"""The same file again: it changes nothing, or corrects how it was read."""
+
+from etl import systems
+from etl.problems import NoteKind
+from etl.reconcile.arrival import Arrival
+from etl.store.records import Import, Reading, RowFilter
+
+
+def is_repeat(arrival: Arrival) -> bool:
+    """Whether adding the file would change nothing."""
+    repeated = [each for each in _same_file(arrival) if _is_read_alike(each, arrival)]
+    of_dataset = [each for each in arrival.imports if each.dataset == arrival.record.dataset]
+    # Among sales that add up, a file that came again would count twice wherever it stands.
+    is_adding_up = any(each.adds_to_days for each in of_dataset)
+    # An earlier list of products or rules is added again in order to go back to it.
+    is_never_news = is_adding_up or arrival.dataset.has_stages
+    return bool(repeated) and (is_never_news or repeated[-1] is of_dataset[-1])
+
+
+def replace_earlier(arrival: Arrival) -> None:
+    """Puts the file in the place of its earlier imports, if it is now read in another way."""
+    earlier = _same_file(arrival)
+    if all(_is_read_alike(each, arrival) for each in earlier):
+        return
+    arrival.record.replaces = [each.import_id for each in earlier]
+    arrival.record.merged_before = max(earlier, key=lambda each: each.position).import_id
+
+
+def earlier_answer(arrival: Arrival, question: str) -> str | None:
+    """What was answered when this very file was last added."""
+    earlier = _same_file(arrival)
+    return earlier[-1].reading.answers.get(question) if earlier else None
+
+
+def with_other_filters(arrival: Arrival) -> list[Import]:
+    """The imports of this very file that hold other rows of it, and so stay."""
+    own = _filters(arrival.record)
+    return [each for each in _same_source(arrival) if _filters(each) != own]
+
+
+def _same_file(arrival: Arrival) -> list[Import]:
+    own = _filters(arrival.record)
+    return [each for each in _same_source(arrival) if _filters(each) == own]
+
+
+def _same_source(arrival: Arrival) -> list[Import]:
+    def source(record: Import) -> tuple[object, ...]:
+        return (record.sha256, record.dataset, record.reading.sheet, record.reading.constants)
+
+    return [each for each in arrival.imports if source(each) == source(arrival.record)]
+
+
+def _filters(record: Import) -> list[RowFilter]:
+    # The filters that a known system has, or once had, are no choice of other rows.
+    system = systems.of(record.header)
+    usual = system.filters(record.header) + system.former_filters(record.header) if system else []
+    return [each for each in record.reading.filters or [] if each not in usual]
+
+
+def _is_read_alike(earlier: Import, arrival: Arrival) -> bool:
+    def way(reading: Reading) -> tuple[object, ...]:
+        return (
+            reading.layout,
+            reading.words,
+            reading.encoding,
+            reading.date_order,
+            reading.decimal,
+        )
+
+    is_answered_alike = all(
+        _is_answered(earlier, question, choice)
+        for question, choice in arrival.answers.asked.answers.items()
+    )
+    # A later release may work out more fields from the same columns.
+    stored = {name for fields in earlier.tables.values() for name in fields}
+    is_stored_alike = stored >= set(arrival.fields)
+    # Format 2 left out or joined other rows, which shows in its notes.
+    if earlier.version == 2 and not all(note in earlier.notes for note in arrival.rows.notes):
+        is_stored_alike = False
+    return (
+        way(earlier.reading) == way(arrival.record.reading)
+        and is_answered_alike
+        and is_stored_alike
+    )
+
+
+def _is_answered(earlier: Import, question: str, choice: str) -> bool:
+    """Whether the import already is as this answer would make it."""
+    if question != "behind":
+        return earlier.reading.answers.get(question) == choice
+    if choice == "undo":
+        return all(note.kind is not NoteKind.OLDER_EXPORT for note in earlier.notes)
+    return earlier.reading.answers.get(question) != "undo"

@@ -1,0 +1,177 @@
+"""A file of nothing but open orders: has an order that it lacks been finished?"""
+
+from collections.abc import Collection
+
+from etl.intake import bad_rows
+from etl.problems import NoteKind, Question
+from etl.reconcile.arrival import Arrival
+from etl.store import status_words
+from etl.store.log import Tables
+from etl.store.records import Import
+from warehouse import sql
+from workspace.errors import Refused
+
+NAME = "missing_orders"
+PROGRESS_FIELDS = ("order_status", "ship_date", "delivered_date", "cancelled_at")
+TITLE = "Does it list all open orders?"
+CHOICES = {
+    "finished": "Yes. The missing orders stop waiting: late if they were already overdue, and "
+    "otherwise not judged. This is remembered for such files.",
+    "unchanged": "No. The missing orders stay open until a file says more about them. This is "
+    "remembered for such files.",
+}
+
+
+def settle(arrival: Arrival) -> None:
+    """Asks whether a file of open orders lists them all.
+
+    The answer is stored with the import, and the model stg_unlisted_items acts on it.
+    """
+    given = arrival.answers.given(NAME)
+    if given == "deleted":
+        raise Refused("Only a source can tell that orders were deleted. A file may lack any order.")
+    if not (given or holds_only_open_orders(arrival)):
+        return
+    remembered = arrival.remembered(NAME)
+    if has_lost_orders(arrival):
+        if "finished" in (given, remembered):
+            arrival.record.note(
+                NoteKind.INCOMPLETE_LIST,
+                "Some skipped rows have no sure order number, so it is not taken as the list of "
+                "all open orders.",
+            )
+        return
+    last = _last_file_in_common(arrival)
+    facts = _what_it_lacks(arrival, last) if last else None
+    if last and facts and _ends_before(arrival, last):
+        facts = None
+        if (given or remembered) == "finished":
+            arrival.record.note(
+                NoteKind.INCOMPLETE_LIST,
+                f"Its dates end before those of {last.title}, so the orders that it lacks stay "
+                "open until a later list comes.",
+            )
+    if facts or given or remembered:
+        question = Question(NAME, facts or "The file holds open orders.", TITLE, CHOICES)
+        arrival.answers.to(question, remembered)
+
+
+def _ends_before(arrival: Arrival, other: Import) -> bool:
+    marks = arrival.watermarks()
+    return marks[arrival.record.import_id] < marks[other.import_id]
+
+
+def has_lost_orders(arrival: Arrival) -> bool:
+    """Whether a skipped row has no sure order number.
+
+    A skipped row still says that its order is open, but only if its number could be read.
+    """
+    query = (
+        """select bool_or(order_id is null or ("column" is null and reason <> ?)) from skipped"""
+    )
+    has_skipped = arrival.record.skipped_rows > 0
+    return has_skipped and sql.value(arrival.connection, query, [bad_rows.SAME_ORDER])
+
+
+def holds_only_open_orders(arrival: Arrival) -> bool:
+    standing = _standing_in(arrival, arrival.record, arrival.tables)
+    query = f"select bool_or(is_finished), bool_or(is_open) from ({standing})"
+    finished, said_open = sql.row(arrival.connection, query)
+    has_column = not {"ship_date", "delivered_date"}.isdisjoint(arrival.fields)
+    return not finished and (said_open or has_column)
+
+
+def finished_in_file(arrival: Arrival) -> str:
+    """SQL for the orders that the file itself shows to be finished."""
+    standing = _standing_in(arrival, arrival.record, arrival.tables)
+    return f"select company_id, order_id from ({standing}) where is_finished"
+
+
+def _standing_in(arrival: Arrival, record: Import, tables: Tables) -> str:
+    # In a file with a row per line, the lines have the dates and the status.
+    fields, rows = max(tables.values(), key=lambda table: len(set(table[0]) & set(PROGRESS_FIELDS)))
+    if "order_status" in fields:
+        return _standing(arrival, fields, arrival.with_meanings(rows, record))
+    return _standing(arrival, fields, f"select *, null::varchar as meaning from ({rows})")
+
+
+def _standing(arrival: Arrival, fields: Collection[str], rows: str) -> str:
+    """For each order of these rows: whether it is finished, and whether a status says open."""
+    last_time, last_no = _last_stage(arrival)
+    signs = [f"{name} is not null" for name in (last_time, "cancelled_at") if name in fields]
+    signs += ["says_cancelled(meaning, false)", f"status_stage(meaning) >= {last_no}"]
+    return f"""
+        select company_id, order_id,
+            bool_and(coalesce({" or ".join(signs)}, false)) as is_finished,
+            bool_or(says_open(meaning)) as is_open
+        from ({rows}) group by all"""
+
+
+def _last_stage(arrival: Arrival) -> tuple[str, int]:
+    return ("delivered_date", 5) if "delivered_date" in arrival.fields else ("ship_date", 4)
+
+
+def _what_it_lacks(arrival: Arrival, last: Import) -> str | None:
+    """Says which open orders of the last such file are missing, if it repeats others."""
+    skipped = "select order_id from skipped" if arrival.record.skipped_rows else "select ''"
+    repeated, lacking, example = sql.row(
+        arrival.connection,
+        f"""with orders as (
+            select company_id, order_id, client_id, site_id from ({arrival.old("orders")})),
+        listed as (
+            select company_id, order_id, coalesce(new.client_id, orders.client_id) as client_id,
+                coalesce(new.site_id, orders.site_id) as site_id
+            from ({arrival.new("orders")}) as new left join orders using (company_id, order_id)),
+        were_open as (
+            select *,
+                (company_id, order_id) in (select (company_id, order_id) from listed) as is_listed
+            from ({_standing_in(arrival, last, arrival.log.tables(last))})
+            inner join orders using (company_id, order_id)
+            where not is_finished)
+        select (select count(*) from were_open where is_listed), count(*), min(order_id)
+        from were_open
+        semi join listed as clients
+            on were_open.client_id is not distinct from clients.client_id
+            and home_company(were_open.company_id, were_open.client_id)
+                = home_company(clients.company_id, clients.client_id)
+        semi join listed as sites on were_open.site_id is not distinct from sites.site_id
+        anti join ({finished_orders(arrival)}) using (company_id, order_id)
+        where not is_listed and order_id not in ({skipped})""",
+    )
+    if not (repeated and lacking):
+        return None
+    which = f"{lacking:,} orders, such as {example}," if lacking > 1 else f"order {example},"
+    were = "were" if lacking > 1 else "was"
+    return f"The file holds only open orders. It lacks {which} which {were} open in {last.title}."
+
+
+def _last_file_in_common(arrival: Arrival) -> Import | None:
+    """Finds the latest import of this layout that shares an order with the file.
+
+    Sites or clients may take turns with one layout, so the very last file may be another's.
+    """
+    with_orders = [each for each in arrival.others if "orders" in each.tables]
+    for record in reversed(arrival.of_its_layout(with_orders)):
+        shared = f"""select exists (from ({arrival.log.rows(record, "orders")})
+            semi join typed using (company_id, order_id))"""
+        if sql.value(arrival.connection, shared):
+            return record
+    return None
+
+
+def finished_orders(arrival: Arrival) -> str:
+    """SQL for the orders that are stored as finished, for which the answer makes no difference."""
+
+    def stored(dataset: str, field: str) -> str:
+        given = status_words.MEANING_COLUMNS[field]
+        return status_words.with_meanings(arrival.old(dataset), field, given, arrival.config)
+
+    parts = [
+        f"""select company_id, order_id
+        from ({_standing(arrival, PROGRESS_FIELDS, stored(name, "order_status"))})
+        where is_finished"""
+        for name in ("orders", "order_lines")
+    ]
+    parts.append(f"""select company_id, order_id from ({stored("order_events", "state")})
+        where meaning = 'cancelled' or stage_number(meaning) >= {_last_stage(arrival)[1]}""")
+    return " union all ".join(parts)

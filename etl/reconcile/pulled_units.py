@@ -1,0 +1,157 @@
+"""Leaves of a pull only the units that differ from what its source last gave.
+
+Each pull stores the table `units`: for each unit that it holds, a hash of the key and one of the
+rows, bad rows too. Should a new DuckDB hash in another way, one pull stores everything again.
+"""
+
+import json
+from datetime import UTC, datetime
+
+from etl.problems import Question
+from etl.reconcile import open_lists, pulled_sales, sales_days
+from etl.reconcile.arrival import Arrival
+from etl.store import rollups, units
+from etl.store.log import UNITS
+from etl.store.order_keys import OF_ORDERS
+from warehouse import sql
+from warehouse.catalogue.datasets import LaterFile
+
+# The unit that stands for all of a pull.
+WHOLE = 0
+
+
+def narrow(arrival: Arrival) -> None:
+    """Deletes the unchanged units from `typed` and `skipped`, and counts the rest in the record."""
+    connection, record = arrival.connection, arrival.record
+    _leave_out_cut_days(arrival)
+    if arrival.dataset.later is LaterFile.REPLACES_SALES:
+        pulled_sales.complete(arrival)
+    if "event_ts" in arrival.fields:
+        first = sql.value(connection, "select epoch(min(instant(event_ts))) from typed")
+        record.first_event_at = first and datetime.fromtimestamp(first, UTC)
+    _hash_units(arrival)
+    changed = "from fetched_units anti join latest_units using (unit, content)"
+    if not arrival.dataset.unit or _lists_all_open(arrival):
+        # The same rows may have been stored before the answer was changed, and changed back.
+        was_whole = all(not arrival.dataset.unit or e.lists_all_open for e in arrival.pulls[-1:])
+        connection.execute(f"""create table units as from fetched_units
+            where {WHOLE} in (select unit {changed}) or not {was_whole}""")
+        return
+    connection.execute(f"""
+        create table units as {changed} where unit <> {WHOLE};
+        delete from typed where {_unit(arrival)} not in (select unit from units)""")
+    record.rows = sql.value(connection, "select count(*) from typed")
+    if record.skipped_rows:
+        connection.execute(
+            f"delete from skipped where {_bad_unit(arrival)} not in (select unit from units)"
+        )
+        record.skipped_rows = sql.value(connection, "select count(*) from skipped")
+
+
+def is_empty(arrival: Arrival) -> bool:
+    """Whether a source of orders suddenly gives none, as while its table is being loaded again."""
+    assert arrival.pull
+    has_rows = arrival.record.rows or arrival.record.skipped_rows
+    is_whole = arrival.dataset.name in OF_ORDERS and not arrival.pull.is_partial
+    return is_whole and not has_rows and any(each.rows for each in arrival.pulls)
+
+
+def _lists_all_open(arrival: Arrival) -> bool:
+    return arrival.answers.given(open_lists.NAME) == "finished"
+
+
+def set_aside(arrival: Arrival, question: Question, orders: str) -> None:
+    """Takes these orders out of the pull. Each later pull brings them again, until the answer."""
+    arrival.open_questions.append(question)
+    arrival.has_set_aside = True
+    arrival.connection.execute(f"""
+        create table set_aside as from typed semi join ({orders}) using (company_id, order_id);
+        delete from typed where row_no in (select row_no from set_aside);
+        delete from units where unit in (select {_unit(arrival)} from set_aside as typed)""")
+    arrival.record.rows = sql.value(arrival.connection, "select count(*) from typed")
+
+
+def has_changed(arrival: Arrival) -> bool:
+    """Whether `narrow` has left anything to store."""
+    return bool(
+        arrival.record.replaces or sql.value(arrival.connection, "select exists (from units)")
+    )
+
+
+def is_open_list(arrival: Arrival) -> bool:
+    """Whether orders may vanish from the query when done, which only a whole pull can show."""
+    answer = arrival.answers.given(open_lists.NAME)
+    if answer or "orders" not in arrival.tables:
+        return answer == "finished"
+    is_partial = arrival.pull is not None and arrival.pull.is_partial
+    return not is_partial and open_lists.holds_only_open_orders(arrival)
+
+
+def _unit(arrival: Arrival) -> str:
+    return units.key(arrival.dataset, "typed", arrival.fields)
+
+
+def _bad_row(arrival: Arrival) -> str:
+    return f"hash(reason, {sql.listed(f'skipped.{name}' for name in arrival.fields)})"
+
+
+def _bad_unit(arrival: Arrival) -> str:
+    """SQL for the merge key of a bad row.
+
+    Its date may be unreadable, so unless it has an order it has a key of its own.
+    """
+    if "order_id" in arrival.dataset.unit:
+        return units.key(arrival.dataset, "skipped", arrival.fields)
+    return _bad_row(arrival)
+
+
+def _leave_out_cut_days(arrival: Arrival) -> None:
+    if arrival.pull and arrival.pull.whole_from:
+        delete = f"delete from typed where local_day({arrival.dataset.dated_by}) < ?"
+        arrival.connection.execute(delete, [arrival.pull.whole_from])
+
+
+def _hash_units(arrival: Arrival) -> None:
+    record, reading = arrival.record, arrival.record.reading
+    stored = [*arrival.fields, *record.kept_columns]
+    # The same rows mean something else with other words or answers, and days are other days
+    # in another zone.
+    lists = "finished" if _lists_all_open(arrival) else None
+    answers = [lists, arrival.answers.given(sales_days.NAME)]
+    zone = arrival.config.zone if arrival.dataset.dated_by else None
+    meaning = sql.literal(json.dumps([stored, reading.words, answers, zone], sort_keys=True))
+    bad_rows = ""
+    if record.skipped_rows:
+        bad_rows = f"union all select {_bad_unit(arrival)}, {_bad_row(arrival)} from skipped"
+    earlier = "select 0::ubigint as unit, 0::ubigint as content, 0 as import_id where false"
+    if arrival.pulls:
+        log, name = arrival.log, f"units of {record.source}"
+        earlier = rollups.rows(
+            arrival.connection, log, name, arrival.pulls, lambda pull: log.rows(pull, UNITS)
+        )
+    arrival.connection.execute(f"""
+        create table fetched_units as
+        with hashed as (
+            select {_unit(arrival)} as unit, hash(hash({sql.listed(stored)})) as row_hash from typed
+            {bad_rows})
+        select coalesce(unit, {WHOLE})::ubigint as unit,
+            hash({meaning}, sum(row_hash)) as content, {record.import_id} as import_id
+        from hashed group by rollup (hashed.unit);
+
+        create table latest_units as
+        from (
+            select unit, arg_max(content, import_id) as content, max(import_id) as import_id
+            from ({earlier}) group by unit) as pulled
+        anti join ({_outdated_units(arrival)}) as files
+            on pulled.unit = files.unit and pulled.import_id < files.import_id""")
+
+
+def _outdated_units(arrival: Arrival) -> str:
+    """SQL for the merge keys whose values a file has replaced, which the source gives again."""
+    found = ["select 0::ubigint as unit, 0 as import_id where false"]
+    is_of_orders = arrival.dataset.name in OF_ORDERS
+    files = units.outdating_files(arrival.others, str(arrival.record.source))
+    for record in files if is_of_orders else []:
+        rows = arrival.log.rows(record, record.dataset)
+        found.append(f"select {_unit(arrival)}, {record.import_id} from ({rows}) as typed")
+    return " union all ".join(found)

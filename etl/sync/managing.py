@@ -1,0 +1,127 @@
+"""Saves a source with its first pull, and removes one."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from etl import add
+from etl.connectors.address import Address, place
+from etl.intake import mapping
+from etl.intake.opening import open_for
+from etl.questions import Answers
+from etl.store import merged_files, removal, saved_sources
+from etl.store.log import Log
+from etl.store.saved_sources import Source, Standing
+from etl.sync import storing
+from workspace import passwords, settings
+from workspace.errors import Refused
+from workspace.home import Home
+
+
+def address_for(home: Home, name: str, url: str, password: str | None) -> Address:
+    """Makes a source's address from its URL and password.
+
+    Without a new password, a source that is changed keeps its own for the same login.
+    """
+    address, saved = Address.of(url, password, home), saved_sources.load(home).get(name)
+    if address.password is None and saved and address.is_of_same_login(saved.url):
+        return replace(address, password=passwords.get(home, saved.password_key))
+    return address
+
+
+def gives_other_rows(log: Log, source: Source, path: Path) -> bool:
+    """Whether stored pulls of this name came from another query, or were read otherwise."""
+    saved, pulls = saved_sources.load(log.home).get(source.name), log.pulls(source.name)
+    if not pulls:
+        return False
+    if saved is None or (place(saved.url), saved.query) != (place(source.url), source.query):
+        return True
+    with open_for(log, path, Answers(source.reading)) as cells:
+        now = mapping.decide(log, cells, source.reading, settings.load(log.home)).reading
+    before = pulls[-1].reading
+    is_set_alike = source.reading.constants == saved.reading.constants
+    return not (is_set_alike and (now.dataset, now.layout) == (before.dataset, before.layout))
+
+
+def save(
+    log: Log, source: Source, password: str | None, path: Path, options: add.Options
+) -> add.Added:
+    """Stores a source's first pull, and saves the source.
+
+    `path` has the rows that were fetched for it. If they are refused, nothing is saved.
+    """
+    with log.home.data_lock:
+        added, standing = storing.store(log, source, path, Standing(), options)
+        if options.dry_run:
+            return added
+        header = added.record.header
+        reading = added.reading.pinned(header)
+        reading.answers = reading.answers | source.reading.answers
+        reading.constants = source.reading.constants
+        since_column = source.since_column and _as_spelled(source.since_column, header)
+        source = source.model_copy(update={"reading": reading, "since_column": since_column})
+        passwords.keep(log.home, source.password_key, password)
+        before = saved_sources.load(log.home)
+        with log.home.state.transaction():
+            saved_sources.replace(log.home, source.after_a_pull())
+            saved_sources.set_standing(log.home, source.name, standing)
+        if source.name in before and before[source.name].password_key != source.password_key:
+            passwords.keep(log.home, before[source.name].password_key, None)
+    return added
+
+
+def _as_spelled(name: str, header: list[str]) -> str:
+    return next((each for each in header if each.lower() == name.lower()), name)
+
+
+def pause(home: Home, name: str, is_paused: bool) -> None:
+    """Pauses or resumes a source.
+
+    A paused source is not pulled, and holds no client's data back.
+    """
+    with home.data_lock:
+        saved_sources.replace(home, _saved(home, name).model_copy(update={"is_paused": is_paused}))
+
+
+def answer(home: Home, name: str, answers: dict[str, str]) -> None:
+    """Saves answers for later pulls. The next one asks for everything, and acts on them."""
+    with home.data_lock, home.state.transaction():
+        source, standing = _saved(home, name), saved_sources.standings(home)[name]
+        for asked, choice in answers.items():
+            source.reading.answer(asked, choice)
+        # This refuses a question or a choice that does not exist.
+        Answers(source.reading)
+        for question in standing.questions:
+            if answers.get(question.name) not in (None, *question.choices):
+                raise Refused(f"The answer to {question.name} is {' or '.join(question.choices)}.")
+        saved_sources.replace(home, source)
+        standing.answered += [each for each in standing.questions if each.name in answers]
+        standing.questions = [each for each in standing.questions if each.name not in answers]
+        standing.whole_at = None
+        saved_sources.set_standing(home, name, standing)
+
+
+def _saved(home: Home, name: str) -> Source:
+    if source := saved_sources.load(home).get(name):
+        return source
+    raise _no_such_source(name)
+
+
+def _no_such_source(name: str) -> Refused:
+    return Refused(f"There is no source {name}. `orderlens source list` lists them.")
+
+
+def remove(log: Log, name: str, with_pulls: bool) -> None:
+    """Removes a source and its password, and its pulls if asked.
+
+    The pulls that a removed source left can be removed by its name too.
+    """
+    with log.home.data_lock:
+        sources = saved_sources.load(log.home)
+        if name not in sources and not log.pulls(name):
+            raise _no_such_source(name)
+        if source := sources.get(name):
+            saved_sources.remove(log.home, name)
+            passwords.keep(log.home, source.password_key, None)
+        if with_pulls:
+            removal.remove_pulls(log, name)
+            merged_files.delete_unused(log)

@@ -1,0 +1,136 @@
+"""A refresh's pulls. They are fetched before it takes the data lock, and stored under it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from etl import add
+from etl.problems import Problem, problem_of
+from etl.progress import Progress
+from etl.readers import pulled_file
+from etl.reconcile import open_lists
+from etl.store import saved_sources
+from etl.store.log import Log
+from etl.store.saved_sources import Basis, Source, Standing
+from etl.sync import since, storing
+from warehouse.builds import CheckResult
+from workspace import passwords
+from workspace.errors import Refused
+from workspace.home import Home
+from workspace.work_folders import WorkFolder
+
+CHECK, LACKING_CHECK, QUESTION_CHECK = "sources", "orders_not_in_source", "source_questions"
+WHOLE_CHECK = "source_fetched_whole"
+EMPTY = "The query gives no rows, so its orders stand as they did at the last pull that had some."
+
+
+@dataclass
+class Pull:
+    source: Source
+    started_at: datetime
+    path: Path
+    # What a pull for changes alone builds on.
+    basis: Basis | None = None
+    failure: Problem | None = None
+
+
+@contextmanager
+def fetched(home: Home, progress: Progress) -> Iterator[list[Pull]]:
+    # Orders go first, because they say whose the numbers in the other sources are.
+    active = [each for each in saved_sources.load(home).values() if not each.is_paused]
+    sources = sorted(active, key=lambda each: each.reading.dataset != "orders")
+    with WorkFolder() as folder:
+        pulls = []
+        for place, source in enumerate(sources):
+            progress(f"Pulling {source.name}", 0)
+            # Names that differ only in case are one name to some file systems.
+            (folder / str(place)).mkdir()
+            pulls.append(_fetch(home, source, pulled_file.place(folder / str(place), source.name)))
+        yield pulls
+
+
+def _fetch(home: Home, source: Source, path: Path) -> Pull:
+    # Imported here, so that a workspace without sources does not wait for SQLAlchemy.
+    from etl.connectors import asking
+    from etl.connectors.address import Address
+
+    pull = Pull(source, datetime.now(UTC), path)
+    standing = saved_sources.standings(home).get(source.name, Standing())
+    changes = since.changes_to_ask(Log.own(home), source, standing)
+    pull.basis = standing.basis if changes else None
+    address = Address(source.url, passwords.get(home, source.password_key))
+    try:
+        asking.fetch(home, address, source.query, path, changes)
+    except Refused as error:
+        pull.failure = problem_of(error)
+    return pull
+
+
+def store(home: Home, pulls: list[Pull], progress: Progress) -> None:
+    """Stores the fetched pulls, and records how each went.
+
+    One that fails stops no other. The caller holds the data lock.
+    """
+    for pull in pulls:
+        source = pull.source
+        if saved_sources.load(home).get(source.name) != source:
+            continue
+        standing = saved_sources.standings(home)[source.name]
+        # Another refresh may have fetched later and stored first.
+        if standing.pulled_at and pull.started_at < standing.pulled_at <= datetime.now(UTC):
+            continue
+        if pull.basis and pull.basis != since.basis(Log.own(home), source.name):
+            continue
+        if not pull.failure:
+            progress(f"Adding {source.name}", 0)
+            options = add.Options(source.skips_bad_rows, added_by="refresh", is_unattended=True)
+            try:
+                _, standing = storing.store(Log.own(home), source, pull.path, standing, options)
+            except Exception as error:
+                pull.failure = problem_of(error)
+        if not (pull.failure or standing.is_empty) and source.after_a_pull() != source:
+            saved_sources.replace(home, source.after_a_pull())
+        if pull.failure:
+            standing.failure = pull.failure
+            standing.failing_since = standing.failing_since or pull.started_at
+        saved_sources.set_standing(home, source.name, standing)
+
+
+def check_results(home: Home, zone: str) -> list[CheckResult]:
+    found, sources = [], saved_sources.load(home)
+    for name, standing in saved_sources.active_standings(home).items():
+        if standing.failure and standing.failing_since:
+            began = f"{standing.failing_since.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M}"
+            failed = f"The source {name} has failed since {began}, and its last rows stay."
+            found.append((CHECK, f"{failed} {_in_one_line(standing.failure)}"))
+        for question in standing.questions:
+            check = LACKING_CHECK if question.name == open_lists.NAME else QUESTION_CHECK
+            choices = " or ".join(question.choices)
+            waits = (
+                f"Answer {question.name} with {choices}, under Data → Databases or with "
+                "`orderlens source answer`. Its other orders keep coming in."
+            )
+            found.append((check, f"{name}: {question.facts} {waits}"))
+        found += warnings(sources[name], standing).items()
+    return [
+        CheckResult(check=check, severity="warning", rows=1, message=message)
+        for check, message in found
+    ]
+
+
+def warnings(source: Source, standing: Standing) -> dict[str, str]:
+    """What is amiss with a source that neither fails nor asks, by the check's name."""
+    lacking = EMPTY if standing.is_empty else standing.lacking
+    found = {
+        LACKING_CHECK: lacking and f"{source.name}: {lacking}",
+        WHOLE_CHECK: since.whole_note(source, standing),
+    }
+    return {check: message for check, message in found.items() if message}
+
+
+def _in_one_line(failure: Problem) -> str:
+    asks = f" It waits for an answer to {failure.question.name}." if failure.question else ""
+    return " ".join(str(failure).split()) + asks
