@@ -7,7 +7,7 @@ import streamlit as st
 
 from etl import first_run
 from sending import schedule
-from ui import watch
+from ui.layout import watch
 from workspace import sign_in
 from workspace.home import Home
 
@@ -15,8 +15,10 @@ from workspace.home import Home
 def main() -> None:
     # Imported within a run, when Streamlit's caches have a server to belong to.
     from pages import PAGES
-    from ui import frame, session, sign_in_forms
-    from ui.user import User
+    from ui.core import session
+    from ui.core.user import User
+    from ui.layout import frame
+    from ui.widgets import sign_in_forms
 
     with frame.page_frame():
         home = Home.open()

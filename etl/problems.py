@@ -1,7 +1,7 @@
 """What is wrong with a file, or worth knowing about it, as values.
 
 They hold facts, and what could be done about them. The command line words that as options, in
-commands/wording.py, and the browser as the controls of its form, in ui/wording.py.
+commands/wording.py, and the browser as the controls of its form, in ui/uploads/wording.py.
 """
 
 from dataclasses import dataclass

@@ -13,7 +13,7 @@ from pages import (
     stock,
     today,
 )
-from ui.view import Page
+from ui.core.view import Page
 from warehouse.metrics.dimensions import Level
 from workspace.accounts import Role
 

@@ -10,9 +10,10 @@ from analysis import buying, words
 from analysis.figures import Row
 from analysis.sheets import Sheet
 from etl import ordering
-from ui import actions, choices, downloads, grids, markdown, tables
-from ui.markdown import safe
-from ui.view import View
+from ui.core import actions, markdown
+from ui.core.markdown import safe
+from ui.core.view import View
+from ui.widgets import choices, downloads, grids, tables
 from warehouse.gateway import Gateway
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace.accounts import Role

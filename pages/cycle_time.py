@@ -9,8 +9,9 @@ from analysis.cycle_time import Goal
 from analysis.findings import changes
 from analysis.sheets import Sheet
 from pages import process_tabs
-from ui import address, cards, charts, choices, downloads, tables
-from ui.view import Tab, View
+from ui.core import address
+from ui.core.view import Tab, View
+from ui.widgets import cards, charts, choices, downloads, tables
 
 NEEDS = (
     "This page needs **orders** with an order date and a picked, packed, ship or delivered date, "

@@ -12,9 +12,12 @@ from etl.store import damage, removal, saved_sources
 from etl.store.log import SKIPPED, Log
 from etl.store.records import Import
 from sending import outbox
-from ui import actions, add_files, choices, downloads, grids, markdown, source_list, upload
-from ui.markdown import safe
-from ui.view import Tab, View
+from ui.core import actions, markdown
+from ui.core.markdown import safe
+from ui.core.view import Tab, View
+from ui.sources import source_list
+from ui.uploads import add_files, upload
+from ui.widgets import choices, downloads, grids
 from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS
 from workspace import settings

@@ -6,9 +6,11 @@ import streamlit as st
 
 from analysis import channels, scope, terms
 from analysis.sheets import Sheet
-from ui import address, cards, charts, choices, downloads, rule_editor, tables
-from ui.markdown import safe
-from ui.view import Tab, View
+from ui.core import address
+from ui.core.markdown import safe
+from ui.core.view import Tab, View
+from ui.editors import rule_editor
+from ui.widgets import cards, charts, choices, downloads, tables
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace.accounts import Role
 

@@ -8,9 +8,10 @@ import streamlit as st
 from analysis import interventions, terms
 from analysis.findings import changes
 from analysis.sheets import Sheet
-from ui import actions, address, cards, charts, choices, downloads, tables
-from ui.markdown import safe
-from ui.view import Tab, View
+from ui.core import actions, address
+from ui.core.markdown import safe
+from ui.core.view import Tab, View
+from ui.widgets import cards, charts, choices, downloads, tables
 from warehouse import catalogue
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace import settings

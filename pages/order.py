@@ -7,9 +7,11 @@ import streamlit as st
 from analysis import order as one_order
 from analysis import terms
 from analysis.sheets import Sheet
-from ui import address, cards, choices, markdown, note_editor, tables
-from ui.markdown import safe
-from ui.view import View
+from ui.core import address, markdown
+from ui.core.markdown import safe
+from ui.core.view import View
+from ui.editors import note_editor
+from ui.widgets import cards, choices, tables
 
 LINE_COLUMNS = (
     *("line_id", "variant_id", "product_name", "line_outcome", "units_ordered", "units_picked"),

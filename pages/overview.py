@@ -3,8 +3,8 @@
 import streamlit as st
 
 from analysis import findings, overview
-from ui import cards, charts, choices, finding_list
-from ui.view import View
+from ui.core.view import View
+from ui.widgets import cards, charts, choices, finding_list
 from workspace.plurals import counted
 
 NEEDS = (

@@ -8,11 +8,12 @@ from analysis import comparison, flow, paths, segments, terms, time_parts
 from analysis.figures import Row
 from analysis.links import Link
 from analysis.sheets import Sheet
-from ui import address, charts, choices, downloads, markdown, tables
-from ui import flow as flow_map
-from ui.address import Changes
-from ui.markdown import safe
-from ui.view import View
+from ui.core import address, markdown
+from ui.core.address import Changes
+from ui.core.markdown import safe
+from ui.core.view import View
+from ui.widgets import charts, choices, downloads, tables
+from ui.widgets import flow as flow_map
 
 STEP_COLUMNS = (
     *("state", "times", "median_wait_hrs", "median_work_hrs", "total_wait_hrs", "total_work_hrs"),

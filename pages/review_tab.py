@@ -9,9 +9,10 @@ import streamlit as st
 from analysis import scope, segments
 from analysis.review import LONGEST_COMMENT
 from sending import review
-from ui import address, choices, downloads, markdown
-from ui.markdown import safe
-from ui.view import View
+from ui.core import address, markdown
+from ui.core.markdown import safe
+from ui.core.view import View
+from ui.widgets import choices, downloads
 from warehouse.gateway import Gateway
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace import settings

@@ -8,9 +8,10 @@ from analysis import words
 from sending import outbox
 from sending.outbox import Delivery
 from sending.review import sender
-from ui import choices, digest_editor
-from ui.markdown import safe
-from ui.view import View
+from ui.core.markdown import safe
+from ui.core.view import View
+from ui.editors import digest_editor
+from ui.widgets import choices
 from workspace import passwords, settings
 from workspace.accounts import Role
 from workspace.sending_settings import Mail

@@ -12,21 +12,13 @@ from analysis.figures import Row
 from analysis.findings import misses
 from analysis.sheets import Sheet
 from pages import review_tab
-from ui import (
-    address,
-    cards,
-    charts,
-    choices,
-    downloads,
-    filters,
-    finding_list,
-    markdown,
-    note_editor,
-    tables,
-)
-from ui.address import Changes
-from ui.markdown import safe
-from ui.view import Tab, View
+from ui.core import address, markdown
+from ui.core.address import Changes
+from ui.core.markdown import safe
+from ui.core.view import Tab, View
+from ui.editors import note_editor
+from ui.layout import filters
+from ui.widgets import cards, charts, choices, downloads, finding_list, tables
 from warehouse import catalogue, reports
 from warehouse.selection import GRAINS
 from workspace.accounts import Role

@@ -8,19 +8,18 @@ from streamlit.delta_generator import DeltaGenerator
 
 from analysis import words
 from pages import sending_tab
-from ui import (
+from ui.core import actions
+from ui.core.markdown import safe
+from ui.core.view import Tab, View
+from ui.editors import (
     account_editor,
-    actions,
-    choices,
     column_editor,
     reason_editor,
     schedule_editor,
-    sign_in_forms,
     sla_editor,
     terms_editor,
 )
-from ui.markdown import safe
-from ui.view import Tab, View
+from ui.widgets import choices, sign_in_forms
 from warehouse import filter_values
 from workspace import settings
 from workspace.errors import Refused

@@ -9,9 +9,10 @@ from analysis.figures import Row
 from analysis.findings import to_do
 from analysis.sheets import Sheet
 from pages import buy_tabs
-from ui import address, cards, charts, choices, markdown, tables
-from ui.markdown import safe
-from ui.view import Tab, View
+from ui.core import address, markdown
+from ui.core.markdown import safe
+from ui.core.view import Tab, View
+from ui.widgets import cards, charts, choices, tables
 from warehouse.catalogue.datasets import POSITION
 from workspace.accounts import Role
 

@@ -8,9 +8,11 @@ from analysis import held_up, order_lists, segments, terms, today, words
 from analysis.figures import Row
 from analysis.sheets import Sheet
 from analysis.today import EVERYONE, NOBODY
-from ui import address, cards, choices, markdown, note_editor, tables
-from ui.address import Changes
-from ui.view import Tab, View
+from ui.core import address, markdown
+from ui.core.address import Changes
+from ui.core.view import Tab, View
+from ui.editors import note_editor
+from ui.widgets import cards, choices, tables
 from warehouse import catalogue
 
 NEEDS = (

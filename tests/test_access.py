@@ -13,8 +13,8 @@ from sending import layouts
 from tests.desk import as_dicts, lines, odd_stock, rounded
 from tests.documents import all_in_workbook, pdf_text
 from tests.pages.running import PATHS, App
-from ui import downloads
-from ui.user import User
+from ui.core.user import User
+from ui.widgets import downloads
 from warehouse import filter_values, reports, selection, sql_files
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.selection import Selection

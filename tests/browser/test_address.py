@@ -18,7 +18,7 @@ from tests.browser.steps import (
     tick_first_row,
 )
 from tests.desk import lines
-from ui import watch
+from ui.layout import watch
 from workspace import settings
 
 

@@ -9,7 +9,9 @@ from streamlit.testing.v1 import AppTest
 from etl import failures
 from etl.build.refresh import refresh
 from pages import PAGES
-from ui import actions, choices, frame
+from ui.core import actions
+from ui.layout import frame
+from ui.widgets import choices
 from workspace import accounts, sessions
 from workspace.errors import Refused
 

@@ -6,8 +6,8 @@ from etl.preview import preview_of
 from etl.store.records import Reading
 from tests.desk import PUBLIC_DATA, needs_public_data
 from tests.pages.running import PATHS, App
-from ui import wording
-from ui.markdown import safe
+from ui.core.markdown import safe
+from ui.uploads import wording
 from workspace import settings
 
 THIN_FILES = {

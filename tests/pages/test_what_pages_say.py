@@ -15,8 +15,8 @@ from etl import rules
 from etl.build.background import Job
 from tests.desk import lines
 from tests.pages.running import App
-from ui import downloads
-from ui.user import User
+from ui.core.user import User
+from ui.widgets import downloads
 from warehouse.selection import Selection
 from workspace import accounts, settings
 

@@ -1,0 +1,1 @@
+"""What all of the app builds on: the user, the view, the URL and safe text."""

@@ -1,0 +1,54 @@
+"""What a page is, and what it is given."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from streamlit.navigation.page import StreamlitPage
+
+from analysis.figures import Figures
+from ui.core.user import User
+from warehouse.metrics.dimensions import Level
+from workspace.accounts import Role
+
+
+@dataclass(frozen=True)
+class View:
+    user: User
+    # For the period and the filters in the sidebar.
+    figures: Figures
+    # To each page, by its path.
+    links: dict[str, StreamlitPage]
+
+    def narrowed(self, /, **where: Sequence[str]) -> "View":
+        return replace(self, figures=self.figures.narrowed(**where))
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    path: str
+    render: Callable[[View], None]
+    # Orders have a period and filters in the sidebar, and stock positions only filters.
+    about: Level | None = None
+    # It steps back in the navigation while none of these reports has anything to read.
+    reports: tuple[str, ...] = ()
+    role: Role = Role.VIEWER
+    # Then it has the filters for orders, and no period.
+    is_about_now: bool = False
+    # Whether it shows durations, and so has the switch for working hours.
+    has_times: bool = False
+    # The reports whose figures its cards compare with the period before.
+    compared: tuple[str, ...] = ()
+
+    @property
+    def has_period(self) -> bool:
+        return self.about is Level.ORDER and not self.is_about_now
+
+
+@dataclass(frozen=True)
+class Tab:
+    # As the address has it.
+    name: str
+    title: str
+    render: Callable[[View], None]
+    has_data: bool = True

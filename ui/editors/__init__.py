@@ -1,0 +1,1 @@
+"""The forms that edit settings, accounts, rules and annotations."""

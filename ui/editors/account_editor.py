@@ -1,0 +1,109 @@
+"""Adding, changing and removing accounts."""
+
+import streamlit as st
+
+from sending import pauses
+from ui.core.markdown import safe
+from ui.core.view import View
+from ui.widgets import sign_in_forms
+from warehouse import filter_values
+from workspace import accounts, sign_in
+from workspace.accounts import Account, Role
+
+ROLES = {
+    Role.VIEWER: "Viewer: sees pages and exports",
+    Role.MANAGER: "Manager: also adds files, edits rules and refreshes",
+    Role.ADMIN: "Admin: also changes settings and accounts",
+}
+
+
+def show(view: View) -> None:
+    everyone = accounts.load(view.user.home)
+    st.dataframe(
+        [
+            {
+                "User": each.name,
+                "Role": each.role.capitalize(),
+                "Sees": ", ".join(each.clients) or "Every client",
+            }
+            for each in everyone.values()
+        ],
+        hide_index=True,
+    )
+    if message := st.session_state.pop("account_message", None):
+        st.success(safe(message))
+    for notice in pauses.notices(view.user.home):
+        st.warning(safe(notice))
+    left, right = st.columns(2, gap="large")
+    with left:
+        _add(view, len(everyone))
+    with right:
+        st.subheader("Change a user", anchor=False)
+        if name := st.selectbox("User", everyone, index=None, placeholder="Choose a user"):
+            _change(view, everyone[name])
+
+
+def _access(view: View, account: Account | None) -> tuple[Role, list[str]]:
+    known = filter_values.of(view.figures.gateway, "organization_id") | filter_values.of(
+        view.figures.gateway, "client_id"
+    )
+    known.pop("unknown", None)
+    has = account.clients if account else ()
+    role = st.selectbox(
+        "Role", ROLES, list(ROLES).index(account.role) if account else 0, ROLES.__getitem__
+    )
+    clients = st.multiselect(
+        "Limit a viewer to these clients",
+        list(dict.fromkeys([*known, *has])),
+        has,
+        lambda client: (
+            client if known.get(client, client) == client else f"{known[client]} ({client})"
+        ),
+        placeholder="Every client",
+        accept_new_options=True,
+        select_all=False,
+    )
+    return role, clients
+
+
+def _add(view: View, number: int) -> None:
+    st.subheader("Add a user", anchor=False)
+    with st.form(f"add_user_{number}", border=False):
+        name = st.text_input("User name", autocomplete="off")
+        role, clients = _access(view, None)
+        typed = sign_in_forms.new_password()
+        is_sent = st.form_submit_button("Add user", type="primary")
+    if is_sent:
+        view.user.require(Role.ADMIN)
+        added = accounts.add(view.user.home, name, sign_in_forms.confirmed(typed), role, clients)
+        _done(f"Added {added.name}.")
+
+
+def _change(view: View, account: Account) -> None:
+    # A new key gives a new form: with no password left in it, and no access that is out of date.
+    with st.form(f"change_{hash(account.model_dump_json())}", border=False):
+        role, clients = _access(view, account)
+        password = st.text_input(
+            "New password",
+            type="password",
+            placeholder="Leave empty to keep it",
+            autocomplete="new-password",
+        )
+        is_sent = st.form_submit_button("Save user", type="primary")
+    if is_sent:
+        view.user.require(Role.ADMIN)
+        accounts.set_access(view.user.home, account.name, role, clients, password or None)
+        if password:
+            sign_in.forget_attempts(view.user.home, account.name)
+        _done(f"Saved {account.name}.")
+    with st.popover("Remove this user", icon=":material/delete:"):
+        is_confirmed = st.button(f"Remove {safe(account.name)} for good", type="primary")
+    if is_confirmed:
+        view.user.require(Role.ADMIN)
+        accounts.remove(view.user.home, account.name)
+        _done(f"Removed {account.name}.")
+
+
+def _done(message: str) -> None:
+    st.session_state.account_message = message
+    st.rerun()

@@ -1,0 +1,46 @@
+"""A setting that is a list of entries, edited as a table with a row for each."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from ui.core.view import View
+from ui.widgets import choices
+from warehouse import filter_values
+
+
+def edit(entries: pd.DataFrame, columns: dict[str, Any], key: str) -> pd.DataFrame:
+    return st.data_editor(
+        entries.reset_index(drop=True),
+        num_rows="dynamic",
+        hide_index=True,
+        placeholder="",
+        column_config=columns,
+        key=f"{key}_{hash(entries.to_csv())}",
+    )
+
+
+def as_setting(edited: pd.DataFrame) -> list[dict[Any, Any]]:
+    """Turns an edited table into the entries of a setting.
+
+    Empty cells are left out, and so are rows that have nothing but boxes that are not ticked.
+    """
+    rows = [
+        {name: value for name, value in row.items() if not pd.isna(value) and value != ""}
+        for row in edited.to_dict("records")
+    ]
+    return [row for row in rows if any(value is not False for value in row.values())]
+
+
+def among_values(view: View, title: str, dimension: str, saved: Iterable[str]) -> Any:
+    """A column that offers a dimension's values, and keeps saved ones that no order has."""
+    known = filter_values.of(view.figures.gateway, dimension)
+    return among(title, choices.distinct(known | {each: known.get(each, each) for each in saved}))
+
+
+def among(title: str, titles: dict[str, str], **options: Any) -> Any:
+    return st.column_config.SelectboxColumn(
+        title, options=list(titles), format_func=lambda value: titles[str(value)], **options
+    )

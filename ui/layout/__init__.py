@@ -1,0 +1,1 @@
+"""What surrounds every page: the navigation, the sidebar and the style."""

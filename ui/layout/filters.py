@@ -1,0 +1,145 @@
+"""The period and the filters in the sidebar. They carry from page to page."""
+
+from dataclasses import replace
+from datetime import date
+from itertools import islice
+
+import streamlit as st
+
+from analysis import links, segments
+from analysis.figures import Figures
+from ui.core import address
+from ui.core.address import Changes
+from ui.core.markdown import safe
+from ui.core.view import Page
+from ui.widgets import choices
+from warehouse import clock, filter_values, periods
+from warehouse.catalogue import kept
+from warehouse.metrics.dimensions import Level
+from warehouse.selection import Selection
+
+PERIODS = {
+    **{days: f"Last {days} days" for days in periods.ROLLING},
+    **{name: name.replace("_", " ").capitalize() for name in periods.CALENDAR},
+    links.ALL_DATES: "All dates",
+    links.CUSTOM: "Choose dates",
+}
+ALWAYS_SHOWN = 3
+
+
+def choose(figures: Figures, page: Page) -> Selection:
+    if not page.about:
+        return Selection()
+    is_of_stock = page.about is Level.POSITION
+    names = segments.stock_filters(figures) if is_of_stock else segments.order_filters(figures)
+    selection = links.filters_in(address.read(), names)
+    if page.has_period:
+        selection = links.with_period(selection, address.read(), figures.today)
+        _period(selection, figures.today)
+    if page.has_times:
+        selection = replace(selection, counts_working_hours=_clock(figures))
+    _filters(figures, names, selection, is_of_stock)
+    return selection
+
+
+def _of_any_page(figures: Figures) -> set[str]:
+    return {*segments.order_filters(figures), *segments.stock_filters(figures)}
+
+
+def carried(figures: Figures) -> dict[str, list[str]]:
+    """The part of the address that goes with the user to another page."""
+    keys = {*links.PERIOD_KEYS, "clock", *_of_any_page(figures)}
+    return {key: values for key, values in address.read().items() if key in keys}
+
+
+def unknown(figures: Figures) -> list[str]:
+    """What the address asks for and this user has no filter for, such as a deleted column."""
+    known = {*kept.ADDRESS_KEYS, address.REVIEW_FOR, *_of_any_page(figures)}
+    return [
+        key for key in address.read() if not (key in known or key.startswith(address.OF_A_LIST))
+    ]
+
+
+def not_narrowed_by(names: list[str]) -> str:
+    return (
+        f"The address asks for {safe(', '.join(names))}, which is not one of your filters. "
+        "What you see is not narrowed by it."
+    )
+
+
+def _period(selection: Selection, today: date) -> None:
+    first_day, last_day = selection.span or periods.named(str(periods.DEFAULT_DAYS), today)
+
+    def to_period(name: str) -> Changes:
+        if name == links.CUSTOM:
+            return _dates(first_day, last_day)
+        return {"period": name, "from": None, "to": None, "point": None}
+
+    name = selection.period or (links.CUSTOM if selection.span else links.ALL_DATES)
+    widget = address.showing("period", name, to_period)
+    st.selectbox("Period", PERIODS, format_func=PERIODS.__getitem__, **widget)
+    if name == links.CUSTOM:
+        _date_fields(first_day, last_day)
+    if selection.span and (last_day - first_day).days < 366:
+        widget = address.showing(
+            "compare",
+            selection.compares_with_last_year,
+            lambda is_on: {"compare": links.LAST_YEAR if is_on else None},
+        )
+        st.toggle("Compare with a year earlier", **widget)
+
+
+def _clock(figures: Figures) -> bool:
+    is_on = address.get("clock") == clock.WORKING
+    widget = address.showing("clock", is_on, lambda new: {"clock": clock.WORKING if new else None})
+    hint = f"{figures.gateway.build.working_time}. An admin sets them under Settings."
+    st.toggle("Count working hours only", help=hint, **widget)
+    return is_on
+
+
+def _date_fields(first_day: date, last_day: date) -> None:
+    # A day that passes the other takes it along.
+    widgets = {
+        "From": address.showing(
+            "first_day", first_day, lambda day: _dates(day, max(day, last_day))
+        ),
+        "To": address.showing("last_day", last_day, lambda day: _dates(min(day, first_day), day)),
+    }
+    for label, widget in widgets.items():
+        st.date_input(label, "today", links.EARLIEST, links.LATEST, format="YYYY-MM-DD", **widget)
+
+
+def _dates(first_day: date, last_day: date) -> Changes:
+    return {"period": links.CUSTOM, "from": str(first_day), "to": str(last_day), "point": None}
+
+
+def _filters(figures: Figures, names: list[str], selection: Selection, is_of_stock: bool) -> None:
+    # Finding a dimension's values takes a query, so most wait until they are asked for.
+    offered = (
+        name
+        for name in names
+        if name in selection.where or segments.is_offered(figures, name, is_of_stock)
+    )
+    first = list(islice(offered, ALWAYS_SHOWN + 1))
+    for name in first[:ALWAYS_SHOWN]:
+        _filter(figures, name, selection, is_of_stock)
+    if first[ALWAYS_SHOWN:]:
+        with (more := st.popover("More filters", width="stretch", key="more", on_change="rerun")):
+            for name in [*first[ALWAYS_SHOWN:], *offered] if more.open else []:
+                _filter(figures, name, selection, is_of_stock)
+
+
+def _filter(figures: Figures, name: str, selection: Selection, is_of_stock: bool) -> None:
+    known, chosen = segments.values(figures, name, is_of_stock), list(selection.where.get(name, []))
+    # A value from a link stays even if it matches nothing: dropping it would widen the figures.
+    titles = choices.distinct(
+        {value: segments.name_of(figures, name, value, is_of_stock) for value in [*known, *chosen]}
+    )
+    st.multiselect(
+        safe(segments.label(figures, name)),
+        titles,
+        format_func=lambda value: titles.get(value, value),
+        placeholder="All",
+        accept_new_options=len(known) == filter_values.MOST_VALUES,
+        **address.showing(f"filter_{name}", chosen, lambda values: {name: values}),
+    )

@@ -1,0 +1,121 @@
+"""What surrounds every page: the navigation, the sidebar and the sample's label."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from analysis import scope, segments
+from analysis.figures import Figures
+from ui.core import address
+from ui.core.actions import showing_refusals
+from ui.core.markdown import safe
+from ui.core.user import User
+from ui.core.view import Page, View
+from ui.layout import filters, status, watch
+from warehouse.gateway import Gateway, NotBuilt
+from warehouse.metrics.dimensions import Level
+from workspace.accounts import Role
+from workspace.plurals import some
+
+ORDER_PAGE = "order"
+
+
+@contextmanager
+def page_frame() -> Iterator[None]:
+    st.set_page_config("Orderlens", layout="wide", page_icon="📦")
+    st.html(Path(__file__).with_name("style.css"))
+    script = Path(__file__).with_name("enter_applies.html")
+    st.container(key="unseen_script").html(script, unsafe_allow_javascript=True)
+    with showing_refusals():
+        yield
+
+
+def navigate(pages: Sequence[Page]) -> tuple[Page, dict[str, StreamlitPage]]:
+    """The page in the address, and a link to each. Drawing it is left until after the gate."""
+    links = {
+        page.path: st.Page(
+            lambda: None, title=page.title, url_path=page.path, default=page is pages[0]
+        )
+        for page in pages
+    }
+    # Streamlit's own navigation would drop the period and the filters from the address.
+    chosen = st.navigation(list(links.values()), position="hidden")
+    return next(page for page in pages if page.title == chosen.title), links
+
+
+def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], user: User) -> None:
+    st.set_page_config(f"{page.title} · Orderlens")
+    address.begin_page()
+    try:
+        gateway = Gateway.open(user.home, user.account)
+    except NotBuilt:
+        status.ask_for_first_build(user.home, user.account)
+        return
+    with gateway:
+        view = View(user, Figures(gateway), links)
+        watch.keep(user, gateway.reader)
+        _navigation(view, pages)
+        if page.about is Level.ORDER and address.get("order"):
+            # An order opens over its list, as a change of page would take two steps to undo.
+            back = {"order": None, "company": None}
+            address.button("Back to the list", back, icon=":material/arrow_back:", type="tertiary")
+            page = next(each for each in pages if each.path == ORDER_PAGE)
+        if page.has_period and not view.figures.has_any("order_numbers"):
+            # Without orders, a period and working hours would change nothing.
+            page = replace(page, is_about_now=True, has_times=False)
+        _draw(page, view)
+
+
+def _navigation(view: View, pages: Sequence[Page]) -> None:
+    carried = filters.carried(view.figures)
+    with st.container(key="navigation", horizontal=True, gap="xsmall", wrap=False):
+        for page in pages:
+            has_data = not page.reports or any(map(view.figures.has_any, page.reports))
+            # An empty page says what would fill it, which a client cannot do.
+            if view.user.may(page.role) and (has_data or not view.user.is_limited):
+                key = f"{'with' if has_data else 'without'}_data_{page.path}"
+                place = st.container(key=key, width="content")
+                place.page_link(view.links[page.path], query_params=carried)
+
+
+def _draw(page: Page, view: View) -> None:
+    user, gateway = view.user, view.figures.gateway
+    with st.sidebar:
+        st.header("Orderlens")
+        view = replace(view, figures=Figures(gateway, filters.choose(view.figures, page)))
+        status.show(view, page)
+    with st.container(gap=None):
+        st.title(page.title, anchor=False)
+        _scope(view, page)
+    user.require(page.role)
+    page.render(view)
+
+
+def _scope(view: View, page: Page) -> None:
+    """Names the period and filters on the page, as a phone and a printout have no sidebar."""
+    figures = view.figures
+    parts = [safe(scope.with_comparison(figures, page.compared))] if page.has_period else []
+    if page.about and (clients := figures.gateway.clients):
+        names = [segments.name_of(figures, "client_id", client) for client in clients]
+        parts.insert(0, f"**{safe(some(names, scope.MOST_VALUES_NAMED))}**")
+    parts += [f"**{safe(each)}**" for each in scope.filters(figures, page.about is Level.POSITION)]
+    parts += [f"**{safe(each)}**" for each in scope.clock(figures)]
+    if page.about is Level.ORDER and scope.filters_lines(figures):
+        parts.append("Whole orders that have such a line or step")
+    if page.about is Level.ORDER and scope.filters_outcomes(figures):
+        parts.append("Picked by how they turned out, which skews the rates")
+    if figures.gateway.build.is_sample:
+        how = "Add a file on the Data page to see your own." if view.user.may(Role.MANAGER) else ""
+        st.markdown(f":orange-badge[**Sample data**] :small[These figures are made up. {how}]")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if parts:
+            st.markdown(" · ".join(parts), width="content")
+        if figures.selection.where:
+            cleared = dict.fromkeys(figures.selection.where)
+            address.button("Clear filters", cleared, icon=":material/close:", type="tertiary")
+    if page.about and (unknown := filters.unknown(figures)):
+        st.warning(filters.not_narrowed_by(unknown))

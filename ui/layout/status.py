@@ -1,0 +1,162 @@
+"""The foot of the sidebar: how current the data is, the Refresh button, and the user."""
+
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import streamlit as st
+
+from analysis import held_up, links, words
+from analysis.figures import Figures
+from etl.build.background import Job
+from etl.build.refresh import is_due
+from etl.inbox import state as inbox_state
+from sending import outbox, schedule, timetable
+from ui.core import actions, markdown, session
+from ui.core.actions import showing_refusals
+from ui.core.markdown import safe
+from ui.core.view import Page, View
+from ui.widgets import sign_in_forms
+from warehouse import periods
+from warehouse.metrics.dimensions import Level
+from workspace import accounts, settings, sign_in
+from workspace.accounts import Account, Role
+from workspace.errors import Refused
+from workspace.home import Home
+from workspace.plurals import counted
+
+NOTABLE_LAG_DAYS = 3
+
+
+def show(view: View, page: Page) -> None:
+    build = view.figures.gateway.build
+    built_at = build.built_at.astimezone(ZoneInfo(build.zone))
+    with st.container(border=True, gap="small"):
+        _reach(view, page)
+        st.caption(f"Refreshed {words.moment(built_at)}  \nTimes in {safe(build.zone)}")
+        _schedule(view)
+        _warnings(view)
+        if view.user.may(Role.MANAGER):
+            is_running = "refresh_job" in st.session_state
+            if st.button(
+                "Refresh", icon=":material/refresh:", width="stretch", disabled=is_running
+            ):
+                actions.refresh(view.user)
+        if _follow_job() and (path := st.session_state.pop("page_after_refresh", None)):
+            st.switch_page(view.links[path], query_params={"period": _first_period(view.figures)})
+    _user(view)
+
+
+def _first_period(figures: Figures) -> str:
+    """What an import opens on: the usual days, unless they hold no order that can be judged."""
+    usual = str(periods.DEFAULT_DAYS)
+    recent = figures.unfiltered().within(*periods.named(usual, figures.today)).total("otif")
+    has_older = figures.unfiltered().total("otif").get("judged_orders")
+    return links.ALL_DATES if has_older and not recent.get("judged_orders") else usual
+
+
+def ask_for_first_build(home: Home, account: Account) -> None:
+    st.info("The figures have yet to be built. A manager or an admin can do that here.")
+    if account.may(Role.MANAGER) and st.button("Refresh", type="primary"):
+        st.session_state.refresh_job = Job(home, account.name)
+    _follow_job()
+
+
+def _follow_job() -> bool:
+    """Shows a running refresh until it ends. True on the run after one has ended well."""
+    job: Job | None = st.session_state.get("refresh_job")
+    if job:
+        bar = st.empty()
+        while not job.is_done_within(0.15):
+            bar.progress(job.share, safe(job.step))
+        st.session_state.ended_job = st.session_state.pop("refresh_job")
+        st.rerun()
+    ended: Job | None = st.session_state.pop("ended_job", None)
+    if ended and ended.problem:
+        st.error(safe(ended.problem))
+    elif ended:
+        st.toast("Refreshed.")
+    return bool(ended and not ended.problem)
+
+
+def _reach(view: View, page: Page) -> None:
+    """Says how far the selected data goes."""
+    if page.about is Level.POSITION:
+        if day := view.figures.total("stock_summary").get("snapshot_date"):
+            st.markdown(f"Stock counted up to **{words.day(day)}**")
+        return
+    now = next(iter(view.figures.nows()), {})
+    latest = now.get("latest_now", view.figures.gateway.now)
+    opening = "As of" if view.figures.gateway.build.is_as_of else "Data up to"
+    st.markdown(f"{opening} **{words.moment(latest)}**")
+    if latest - now.get("earliest_now", latest) > timedelta(NOTABLE_LAG_DAYS):
+        st.caption(f"For some clients only up to {words.day(now['earliest_now'])}")
+
+
+def _schedule(view: View) -> None:
+    # Settings that cannot be read are reported with the warnings, to those who may know.
+    with suppress(Refused):
+        config = settings.load(view.user.home)
+        if refreshes := timetable.of_refreshes(config):
+            runs = {"Next": refreshes.next_after(datetime.now(UTC))}
+            if last := schedule.last_refresh(view.user.home):
+                runs["Last"] = last.started_at
+            zone = ZoneInfo(config.zone)
+            st.caption(
+                "  \n".join(
+                    f"{which} on schedule: {moment.astimezone(zone):%a %H:%M}"
+                    for which, moment in runs.items()
+                )
+            )
+
+
+def _warnings(view: View) -> None:
+    if view.user.is_limited:
+        return
+    if (cause := held_up.unfinished_refresh(view.user.home)) is not None:
+        st.markdown(f":red[{held_up.UNFINISHED}]", help=safe(cause))
+    elif "refresh_job" not in st.session_state:
+        with showing_refusals():
+            if is_due(view.user.home):
+                st.markdown(":orange[Files or settings have changed since.]")
+    if view.user.may(Role.MANAGER) and (waiting := inbox_state.waiting(view.user.home)):
+        label = f"{counted(len(waiting), 'file')} waiting"
+        st.page_link(view.links["data"], label=label, icon=":material/inbox:")
+    gateway = view.figures.gateway
+    for colour, icon, said in [
+        ("red", "database_off", held_up.failing_sources(gateway)),
+        ("orange", "help", held_up.asking_sources(gateway)),
+        ("orange", "pause", held_up.paused_sources(gateway)),
+    ]:
+        if said and view.user.may(Role.MANAGER):
+            st.page_link(
+                view.links["data"],
+                label=f":{colour}[{said}]",
+                icon=f":material/{icon}:",
+                query_params={"tab": "sources"},
+            )
+    if findings := outbox.with_failures(gateway):
+        label = counted(len(findings), "data warning")
+        with st.popover(label, icon=":material/warning:", width="stretch"):
+            for finding in findings:
+                st.markdown(markdown.warning(finding))
+
+
+def _user(view: View) -> None:
+    account = view.user.account
+    with st.container(horizontal=True):
+        with st.popover(safe(account.name), icon=":material/person:"), showing_refusals():
+            with st.form("own_password", clear_on_submit=True, border=False):
+                clients = f" for {', '.join(account.clients)}" if account.clients else ""
+                st.caption(safe(f"Signed in as {account.role}{clients}"))
+                old = st.text_input("Current password", type="password")
+                typed = sign_in_forms.new_password()
+                is_sent = st.form_submit_button("Change password")
+            if is_sent:
+                sign_in.by_password(view.user.home, account.name, old)
+                password = sign_in_forms.confirmed(typed)
+                changed = accounts.set_password(view.user.home, account.name, password)
+                session.begin(view.user.home, changed)
+                st.toast("Password changed. Your other sessions are signed out.")
+                st.rerun()
+        st.button("Sign out", type="tertiary", on_click=session.end, args=(view.user.home, account))

@@ -1,0 +1,1 @@
+"""Adding, changing and listing the sources that a refresh pulls from."""

@@ -1,0 +1,131 @@
+"""The Data page's tab for databases: how each source is doing, and changing or removing one."""
+
+from zoneinfo import ZoneInfo
+
+import streamlit as st
+
+from analysis import words
+from etl.problems import Question
+from etl.reconcile import open_lists
+from etl.store import saved_sources
+from etl.store.log import Log
+from etl.store.saved_sources import Source, Standing
+from etl.sync import managing, refreshing
+from ui.core import actions
+from ui.core.markdown import safe
+from ui.core.view import View
+from ui.sources import source_form
+from warehouse.catalogue.datasets import DATASETS
+from workspace import settings
+from workspace.accounts import Role
+from workspace.plurals import counted
+
+
+def show(view: View) -> None:
+    home, is_admin = view.user.home, view.user.may(Role.ADMIN)
+    if is_admin and source_form.is_open():
+        source_form.show(view)
+        return
+    sources, config = saved_sources.load(home), settings.load(home)
+    if not sources:
+        st.write(
+            "A source is a saved query on your WMS or ERP database. Every refresh pulls it, so "
+            "nobody has to export a file."
+        )
+    for name, standing in saved_sources.standings(home).items():
+        with st.container(border=True):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(_title(sources[name]), width="stretch")
+                if is_admin:
+                    st.button(
+                        "Change",
+                        f"change_{name}",
+                        on_click=source_form.begin,
+                        args=(sources[name],),
+                    )
+                    _pausing(view, sources[name])
+                    _removing(view, name)
+            st.caption(_described(Log.own(home), sources[name], standing, config.zone))
+            if not sources[name].is_paused:
+                _failure(standing, config.zone)
+                for question in standing.questions:
+                    _question(view, name, question)
+                for warning in refreshing.warnings(sources[name], standing).values():
+                    st.warning(safe(warning))
+    if not is_admin:
+        st.caption("An admin can add and change sources.")
+        return
+    st.button("Add a source", type="primary", on_click=source_form.begin)
+    if sources and not (config.refresh_at or config.refresh_every_minutes):
+        label = "Set a schedule, and they are pulled by themselves"
+        st.page_link(
+            view.links["settings"],
+            label=label,
+            icon=":material/schedule:",
+            query_params={"tab": "schedule"},
+        )
+
+
+def _title(source: Source) -> str:
+    paused = " :orange-badge[Paused]" if source.is_paused else ""
+    return f"**{safe(source.name)}** · {DATASETS[str(source.reading.dataset)].label}{paused}"
+
+
+def _described(log: Log, source: Source, standing: Standing, zone: str) -> str:
+    facts = []
+    if standing.pulled_at:
+        when = words.moment(standing.pulled_at.astimezone(ZoneInfo(zone)))
+        facts.append(f"Last pulled {when}, when it read {counted(standing.rows, 'row')}.")
+    if pulls := [each for each in log.pulls(source.name) if each.rows]:
+        when = words.moment(pulls[-1].added_in(zone))
+        facts.append(f"Last stored {when}: {counted(pulls[-1].rows, 'new or changed row')}.")
+    if source.reading.answers.get(open_lists.NAME) == "deleted":
+        facts.append("Orders that vanish from it are taken as deleted.")
+    return " ".join(facts) or "Not pulled yet."
+
+
+def _failure(standing: Standing, zone: str) -> None:
+    if standing.failure and standing.failing_since:
+        since = words.moment(standing.failing_since.astimezone(ZoneInfo(zone)))
+        asks = " An admin answers that with **Change**." if standing.failure.question else ""
+        st.error(f"**Failing since {since}.** Its last rows stay. {safe(standing.failure)}{asks}")
+
+
+def _question(view: View, name: str, question: Question) -> None:
+    st.warning(f"{safe(question.facts)} Its other orders keep coming in.", icon=":material/help:")
+    if not view.user.may(Role.ADMIN):
+        st.markdown(f"**{question.title}** An admin can answer that here.")
+        return
+    with st.form(f"answer_{question.name}_{name}", border=False), actions.showing_refusals():
+        choice = st.radio(
+            f"**{question.title}**",
+            question.choices,
+            index=None,
+            format_func=lambda each: safe(question.choices[each]),
+        )
+        if st.form_submit_button("Answer and refresh") and choice:
+            view.user.require(Role.ADMIN)
+            managing.answer(view.user.home, name, {question.name: choice})
+            actions.refresh(view.user)
+
+
+def _pausing(view: View, source: Source) -> None:
+    label = "Resume" if source.is_paused else "Pause"
+    meaning = (
+        "A paused source is not pulled, and no longer holds the data back. Its open orders can "
+        "then become overdue, so add files in its place."
+    )
+    if st.button(label, f"pause_{source.name}", help=meaning):
+        view.user.require(Role.ADMIN)
+        managing.pause(view.user.home, source.name, not source.is_paused)
+        actions.refresh(view.user)
+
+
+def _removing(view: View, name: str) -> None:
+    with st.popover("Remove", key=f"remove_source_{name}"):
+        st.write("What becomes of the rows that it has pulled?")
+        for label, with_pulls in [("Keep its rows", False), ("Delete its rows for good", True)]:
+            if st.button(label, f"remove_{with_pulls}_{name}"):
+                view.user.require(Role.ADMIN)
+                managing.remove(Log.own(view.user.home), name, with_pulls)
+                actions.refresh(view.user)

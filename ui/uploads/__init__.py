@@ -1,0 +1,1 @@
+"""Adding files: the upload form, and the files that wait in the inbox."""

@@ -1,0 +1,1 @@
+"""The cards, charts, tables, choices and forms that pages share."""

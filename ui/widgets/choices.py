@@ -1,0 +1,96 @@
+"""Tabs, and the choices at the top of one. Each is a key of the address."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import streamlit as st
+
+from analysis import segments
+from ui.core import address
+from ui.core.actions import showing_refusals
+from ui.core.markdown import safe
+from ui.core.view import Tab, View
+from warehouse.selection import GRAINS, Selection
+
+
+def tabs(view: View, offered: Sequence[Tab], draws_all: bool = False) -> None:
+    """Draws the tabs that have data, and the content of the open one.
+
+    `draws_all` is for tabs that hold what would be lost, such as a form.
+    """
+    asked = address.get("tab")
+    shown = {tab.title: tab for tab in offered if tab.has_data}
+    if not shown:
+        return
+    chosen = next((tab for tab in shown.values() if tab.name == asked), next(iter(shown.values())))
+    # Other tabs are another widget to Streamlit, which must be told again which one is open.
+    key = "_".join(["tabs", *(tab.name for tab in shown.values())])
+    widget = address.showing(key, chosen.title, lambda title: {"tab": shown[title].name})
+    for place, tab in zip(st.tabs(list(shown), **widget), shown.values(), strict=True):
+        if draws_all or tab is chosen:
+            with place, showing_refusals():
+                tab.render(view)
+
+
+def pills(
+    key: str,
+    label: str,
+    titles: Mapping[str, str],
+    usual: str | None = None,
+    resets: Sequence[str] = (),
+) -> str:
+    """Draws a choice of buttons, and returns the chosen one.
+
+    `resets` are the keys that lose their meaning with another choice.
+    """
+    chosen = address.one_of(key, titles, usual)
+    st.segmented_control(
+        label,
+        titles,
+        format_func=lambda name: safe(titles[name]),
+        required=True,
+        label_visibility="collapsed",
+        **address.showing(f"{key}_{label}", chosen, lambda new: {key: new} | dict.fromkeys(resets)),
+    )
+    return chosen
+
+
+def grain(selection: Selection) -> str:
+    titles = {each: each.capitalize() for each in GRAINS}
+    return pills("grain", "By", titles, usual_grain(selection))
+
+
+def usual_grain(selection: Selection) -> str:
+    if not selection.span:
+        return "month"
+    first_day, last_day = selection.span
+    days = (last_day - first_day).days
+    if days <= 45:
+        return "day"
+    return "week" if days <= 400 else "month"
+
+
+def dimension(view: View, options: Sequence[str], usual: str | None = None) -> str:
+    return from_list("by", "By", options, lambda name: segments.label(view.figures, name), usual)
+
+
+def from_list(
+    key: str,
+    label: str,
+    options: Sequence[str],
+    title_of: Callable[[str], str],
+    usual: str | None = None,
+) -> str:
+    chosen = address.one_of(key, options, usual)
+    titles = distinct({name: title_of(name) for name in options})
+    widget = address.showing(f"{key}_choice", chosen, lambda new: {key: new})
+    st.selectbox(label, options, format_func=titles.__getitem__, width=230, **widget)
+    return chosen
+
+
+def distinct(titles: Mapping[str, str]) -> dict[str, str]:
+    """Makes titles unique, as Streamlit knows an option by its title."""
+    first_with = {title: name for name, title in reversed(list(titles.items()))}
+    return {
+        name: title if first_with[title] == name else f"{title} ({name})"
+        for name, title in titles.items()
+    }

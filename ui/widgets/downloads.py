@@ -1,0 +1,84 @@
+"""The export menu under a table or a chart."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+
+from analysis.sheets import Sheet
+from ui.core.markdown import safe
+from ui.core.user import User
+from ui.core.view import View
+from warehouse import export, sql
+from warehouse.gateway import Gateway
+from workspace.accounts import Role
+from workspace.work_folders import WorkFolder
+
+TYPES = {
+    ".xlsx": ("Excel", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    ".csv": ("CSV", "text/csv"),
+}
+Source = Callable[[Gateway], sql.Relation]
+Writer = Callable[[Gateway, Path], None]
+
+
+def show(view: View, sheet: Sheet, name: str, *notes: str) -> None:
+    """Draws the export menu for a sheet.
+
+    The Excel file is for people, and the CSV file keeps the columns' names for programs.
+    """
+    files: dict[str, Writer] = {
+        sheet.file_name(view.figures.gateway): sheet.write,
+        f"{name}.csv": as_it_is(sheet.query.run),
+    }
+    _menu(view.user, Role.VIEWER, name, files, notes)
+
+
+def for_managers(user: User, source: Source, name: str) -> None:
+    """Draws an export menu for rows that a manager can add again as a file.
+
+    So the Excel file keeps the columns' names too.
+    """
+    _menu(user, Role.MANAGER, name, {name + suffix: as_it_is(source) for suffix in TYPES}, ())
+
+
+def one_file(user: User, label: str, file_name: str, write: Writer) -> None:
+    content = partial(exported, user, write, Path(file_name).suffix)
+    st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")
+
+
+def as_it_is(source: Source) -> Writer:
+    return lambda gateway, path: export.write(source(gateway), path)
+
+
+def _menu(
+    user: User, role: Role, name: str, files: dict[str, Writer], notes: tuple[str, ...]
+) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(safe(" ".join(notes)), width="stretch")
+        with st.popover("Export", icon=":material/download:", key=f"menu_{name}"):
+            for file_name, write in files.items():
+                suffix = Path(file_name).suffix
+                label, mime = TYPES[suffix]
+                st.download_button(
+                    label,
+                    partial(exported, user, write, suffix, role),
+                    file_name,
+                    mime,
+                    key=f"export_{name}{suffix}",
+                    on_click="ignore",
+                    width="stretch",
+                )
+
+
+def exported(user: User, write: Writer, suffix: str, role: Role = Role.VIEWER) -> bytes:
+    """Writes a download, and returns its bytes.
+
+    This runs on the click, outside the page and its gate, so it checks the user again.
+    """
+    account = user.require(role)
+    with WorkFolder() as folder, Gateway.open(user.home, account) as gateway:
+        path = folder / f"table{suffix}"
+        write(gateway, path)
+        return path.read_bytes()

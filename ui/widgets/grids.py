@@ -1,0 +1,201 @@
+"""Draws a table of values, each column in the format of its unit."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from analysis import cell_text, chart_data, words
+from analysis.figures import Result
+from analysis.list_queries import Sort
+from ui.core import address
+from ui.core.markdown import safe
+from warehouse.catalogue.fields import MOST_UNITS
+from warehouse.metrics.columns import Column, Unit
+
+Table = tuple[pd.DataFrame, Sequence[Column]]
+VISIBLE_ROWS = 10
+# By DuckDB's name for a type. Each of these can hold an empty value.
+PANDAS_TYPES = {
+    **dict.fromkeys(cell_text.TIMES, "datetime64[us]"),
+    "boolean": "boolean",
+    **dict.fromkeys(cell_text.FRACTIONS, "float64"),
+    **dict.fromkeys(cell_text.INTEGERS, "Int64"),
+}
+
+
+@dataclass(frozen=True)
+class Sorting:
+    """Hands the clicks on headings to the server. A browser can sort only the rows that it has."""
+
+    sort: Sort | None
+    on_click: Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Ticking:
+    # The place of the row that is ticked.
+    ticked: int | None
+    on_tick: Callable[[int | None], None]
+
+
+@dataclass(frozen=True)
+class Clicks:
+    """What a list does with clicks on its headings and rows."""
+
+    # Only a table with a new key lets go of the clicked heading, and takes its tick from `ticking`.
+    key: str
+    sorting: Sorting | None
+    ticking: Ticking | None = None
+    # The ticked rows are then read from the session, under the key.
+    ticks_several: bool = False
+
+
+def as_frame(result: Result) -> pd.DataFrame:
+    frame = pd.DataFrame(result.values, columns=list(result.types), dtype=object)
+    types: dict[str, Any] = {
+        name: PANDAS_TYPES.get(kind, "str") for name, kind in result.types.items()
+    }
+    return frame.astype(types)
+
+
+def plain(frame: pd.DataFrame, titles: Mapping[str, str], visible_rows: int = VISIBLE_ROWS) -> None:
+    """Draws a table that is no report's, and so is not in the catalogue."""
+    columns = [Column(name, Unit.NUMBER, title, "") for name, title in titles.items()]
+    of_report(frame, columns, visible_rows=visible_rows)
+
+
+def of_report(
+    frame: pd.DataFrame,
+    columns: Sequence[Column],
+    clicks: Clicks | None = None,
+    visible_rows: int = VISIBLE_ROWS,
+) -> None:
+    """Draws a report's rows, without the columns that are empty."""
+    sort = clicks.sorting.sort if clicks and clicks.sorting else None
+    # The sorted column stays even if its top is empty, or its heading could not be clicked again.
+    always = (columns[0].name, sort and sort.column)
+    filled = [each for each in columns if each.name in always or _is_filled(frame[each.name])]
+    labels = words.headings(filled)
+    if sort:
+        labels[sort.column] = f"{'↓' if sort.is_descending else '↑'} {labels[sort.column]}"
+    filled = [replace(column, label=labels[column.name]) for column in filled]
+    shown = frame[[column.name for column in filled]].copy()
+    for column in filled:
+        if column.unit is Unit.CODE:
+            in_words = partial(words.in_column, column)
+            shown[column.name] = shown[column.name].map(in_words, na_action="ignore")
+    for name in shown.select_dtypes(["bool", "boolean"]).columns:
+        shown[name] = shown[name].map({True: "Yes", False: "No"})
+    # Durations are shown in words and still sort as numbers.
+    written: dict[Any, Any] = {
+        column.name: partial(words.duration, is_working="clock" in frame)
+        for column in filled
+        if column.unit is Unit.HOURS
+    }
+    st.dataframe(
+        shown.style.format(written) if written else shown,
+        hide_index=True,
+        column_config={column.name: _config(column, shown[column.name]) for column in filled},
+        height=35 + 32 * min(len(shown), visible_rows),
+        row_height=32,
+        placeholder="",
+        **(_selection(clicks) if clicks else {}),
+    )
+
+
+def with_quantities(
+    frame: pd.DataFrame,
+    columns: Sequence[Column],
+    name: str,
+    key: str,
+    on_edit: Callable[[int, float | None], None],
+) -> None:
+    """Draws a table in which one column can be edited.
+
+    `on_edit` gets a row's place and its new quantity.
+    """
+    filled = [each for each in columns if _is_filled(frame[each.name])]
+    config = {each.name: _config(each, frame[each.name]) for each in filled}
+    config[name] = st.column_config.NumberColumn(
+        f"{config[name]['label']} ✎", min_value=0, max_value=MOST_UNITS, format="localized"
+    )
+
+    def on_change() -> None:
+        for place, changes in st.session_state[key]["edited_rows"].items():
+            on_edit(int(place), changes[name])
+
+    st.data_editor(
+        frame[list(config)],
+        hide_index=True,
+        column_config=config,
+        disabled=[each for each in config if each != name],
+        height=35 + 32 * min(len(frame), VISIBLE_ROWS),
+        row_height=32,
+        placeholder="",
+        key=key,
+        on_change=on_change,
+    )
+
+
+def _is_filled(values: "pd.Series[Any]") -> bool:
+    return bool((values.notna() & ~values.isin(["unknown", "default"])).any())
+
+
+def _selection(clicks: Clicks) -> dict[str, Any]:
+    """Returns the arguments that make a table report clicks on rows and headings.
+
+    Where columns can be selected, Streamlit reports a click on a heading and does not sort.
+    """
+    key, sorting, ticking = clicks.key, clicks.sorting, clicks.ticking
+    modes = ["multi-row"] if clicks.ticks_several else ["single-row"] if ticking else []
+    modes += ["single-column"] if sorting else []
+    if not modes:
+        return {}
+    rows = [ticking.ticked] if ticking and ticking.ticked is not None else []
+
+    def ticked_now() -> int | None:
+        return next(iter(st.session_state[key]["selection"]["rows"]), None)
+
+    on_tick = ticking and address.when_changed(ticking.ticked, ticked_now, ticking.on_tick)
+
+    def on_select() -> None:
+        if sorting and (columns := st.session_state[key]["selection"]["columns"]):
+            sorting.on_click(columns[0])
+        elif on_tick:
+            on_tick()
+
+    return {
+        "key": key,
+        "on_select": on_select,
+        "selection_mode": modes,
+        "selection_default": {"selection": {"rows": rows}} if rows else None,
+    }
+
+
+def _config(column: Column, values: "pd.Series[Any]") -> Any:
+    config, title, unit = st.column_config, column.label, column.unit
+    meaning = safe(f"{column.meaning}.") if column.meaning else None
+    if pd.api.types.is_datetime64_any_dtype(values):
+        has_times = (values.dropna() != values.dropna().dt.normalize()).any()
+        pattern = "D MMM YYYY, HH:mm" if has_times else "D MMM YYYY"
+        return config.DatetimeColumn(title, help=meaning, format=pattern)
+    if not pd.api.types.is_numeric_dtype(values):
+        return config.TextColumn(title, help=meaning)
+    if unit is Unit.SHARE:
+        bar = partial(config.ProgressColumn, title, help=meaning, min_value=0, max_value=1)
+        if column.name == cell_text.SHOWN_AS_PERCENT:
+            return bar(format="percent", step=0.01, width=130, color=chart_data.BAD)
+        return bar(format=cell_text.NUMBER_FORMATS[unit], width="small")
+    return config.NumberColumn(title, help=meaning, format=_number_format(unit, values))
+
+
+def _number_format(unit: Unit, values: "pd.Series[Any]") -> str | None:
+    if unit is Unit.HOURS:
+        return None
+    if unit not in cell_text.WITH_FIXED_DECIMALS and (values.dropna() % 1 == 0).all():
+        return cell_text.WHOLE_FORMAT
+    return cell_text.NUMBER_FORMATS.get(unit, cell_text.USUAL_FORMAT)

@@ -1,0 +1,85 @@
+"""The forms for signing in and for the first admin, and the fields that other forms share."""
+
+import streamlit as st
+
+from etl.build.background import Job
+from ui.core import session
+from ui.core.markdown import safe
+from workspace import accounts, settings, sign_in
+from workspace.errors import Refused
+from workspace.home import Home
+
+
+def ask(home: Home) -> None:
+    _, middle, _ = st.columns([1, 1.3, 1])
+    with middle:
+        st.title("Orderlens")
+        try:
+            if accounts.load(home):
+                _ask_password(home)
+            elif sign_in.is_setup_code(home, st.query_params.get("setup", "")):
+                _ask_first_admin(home)
+            else:
+                st.info(
+                    "There is no account yet. To create the first, open the link that was printed "
+                    "in the terminal where Orderlens was started."
+                )
+        except Refused as error:
+            st.error(safe(error))
+
+
+def new_password() -> tuple[str, str]:
+    hint = f"At least {accounts.MIN_PASSWORD_LENGTH} characters"
+    return (
+        st.text_input(
+            "New password", type="password", placeholder=hint, autocomplete="new-password"
+        ),
+        st.text_input("New password again", type="password", autocomplete="new-password"),
+    )
+
+
+def confirmed(typed: tuple[str, str]) -> str:
+    if typed[0] != typed[1]:
+        raise Refused("The two passwords differ.")
+    return typed[0]
+
+
+def zone_picker(saved: str | None) -> str:
+    """Draws the choice of time zone, which proposes the browser's while none is saved."""
+    zones = sorted(settings.time_zones())
+    proposed = saved or st.context.timezone
+    return st.selectbox(
+        "Time zone",
+        zones,
+        index=zones.index(proposed if proposed in zones else "UTC"),
+        help="Days, weeks and months begin at midnight here, and times without an offset are "
+        "taken to be local to it.",
+    )
+
+
+def _ask_password(home: Home) -> None:
+    with st.form("sign_in"):
+        name = st.text_input("User name", autocomplete="username")
+        password = st.text_input("Password", type="password", autocomplete="current-password")
+        is_sent = st.form_submit_button("Sign in", type="primary", width="stretch")
+    if is_sent:
+        session.begin(home, sign_in.by_password(home, name, password))
+        st.rerun()
+
+
+def _ask_first_admin(home: Home) -> None:
+    saved_zone = settings.load(home).time_zone
+    with st.form("first_admin"):
+        st.write("Create the first admin. You can add other users later.")
+        name = st.text_input("User name", autocomplete="username")
+        typed = new_password()
+        zone = zone_picker(saved_zone)
+        is_sent = st.form_submit_button("Create admin", type="primary", width="stretch")
+    if is_sent:
+        account = sign_in.create_first_admin(home, st.query_params["setup"], name, confirmed(typed))
+        session.begin(home, account)
+        if zone != saved_zone:
+            settings.save(home, {"time_zone": zone})
+            st.session_state.refresh_job = Job(home, account.name)
+        st.query_params.clear()
+        st.rerun()
