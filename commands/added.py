@@ -59,7 +59,7 @@ def _how_it_is_read(added: Added) -> list[str]:
 
 def _answers_taken(added: Added, asked: Reading) -> list[str]:
     lines = []
-    for question, choice in added.settled:
+    for question, choice in added.answered:
         if not asked.answer_to(question.name):
             others = [
                 f"--answer {question.name}={each}" for each in question.choices if each != choice

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from playwright.sync_api import Page, expect, sync_playwright
 
 from etl import sample
-from tests.browser.steps import settle, sign_in
+from tests.browser.steps import reconcile, sign_in
 from tests.desk import Desk
 from tests.server import running
 
@@ -33,7 +33,7 @@ def take(page: Page, name: str, height: int) -> None:
     page.set_viewport_size({"width": 1280, "height": height})
     # Charts are drawn after the page has arrived.
     for _ in range(3):
-        settle(page)
+        reconcile(page)
     page.screenshot(path=FOLDER / f"{name}.png")
 
 

@@ -17,7 +17,7 @@ from etl.progress import Progress, unseen
 from etl.questions import Answers
 from etl.readers.cells import Cells
 from etl.reconcile import corrections, older_exports, overlaps, pulled_units, steps
-from etl.reconcile.arrival import Arrival
+from etl.reconcile.batch import Batch
 from etl.store import damage, import_stats, merge, merged_files, removal
 from etl.store.log import MISSING, SKIPPED, UNITS, Log
 from etl.store.records import Import, Reading
@@ -48,7 +48,7 @@ class Added:
     record: Import
     unused_columns: list[str]
     # The questions that came up, each with its answer.
-    settled: list[tuple[Question, str]]
+    answered: list[tuple[Question, str]]
     # What might mend the rows that are skipped.
     remedies: tuple[Remedy, ...]
     # For each suggestion that may well be wrong, why.
@@ -129,45 +129,45 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
 
     After a dry run the connection holds the rows in `typed`, and any bad ones in `skipped`.
     """
-    with _arriving(log, cells, answers, options) as arrival:
-        record = arrival.record
+    with _open_batch(log, cells, answers, options) as batch:
+        record = batch.record
         used = {column for columns in record.reading.mapping.values() for column in columns}
         unused = [name for name in cells.header if name not in {*used, *record.reading.kept_names}]
         named = [*record.reading.mapping, *record.reading.constants, *datasets.DEFAULTED_FIELDS]
-        worked_out = [name for name in arrival.fields if name not in named]
-        rows = arrival.rows
-        added = Added(record, unused, answers.settled, rows.remedies, rows.unsure, worked_out)
+        worked_out = [name for name in batch.fields if name not in named]
+        rows = batch.rows
+        added = Added(record, unused, answers.answered, rows.remedies, rows.unsure, worked_out)
         if not options.is_unattended:
             added.could_keep = [
                 name for name in keeping.suggested(cells, record.reading) if name in unused
             ]
         if options.dry_run:
-            added.trial = trial.run(arrival)
-        if arrival.pull and pulled_units.is_empty(arrival):
+            added.trial = trial.run(batch)
+        if batch.pull and pulled_units.is_empty(batch):
             added.is_empty_pull, has_news = True, False
-        elif arrival.pull:
-            added.is_open_list = pulled_units.is_open_list(arrival)
-            has_news = steps.narrow_pull(arrival, added.is_open_list)
-            added.open_questions, added.left_behind = arrival.open_questions, arrival.left_behind
+        elif batch.pull:
+            added.is_open_list = pulled_units.is_open_list(batch)
+            has_news = steps.narrow_pull(batch, added.is_open_list)
+            added.open_questions, added.left_behind = batch.open_questions, batch.left_behind
         else:
-            has_news = not corrections.is_repeat(arrival)
+            has_news = not corrections.is_repeat(batch)
         if not has_news:
-            added.is_repeat, added.counts = True, dict.fromkeys(arrival.tables, (0, 0))
+            added.is_repeat, added.counts = True, dict.fromkeys(batch.tables, (0, 0))
             return added
-        added.counts = steps.settle(arrival, options.contested)
-        added.effects = steps.effects(arrival)
+        added.counts = steps.reconcile(batch, options.contested)
+        added.effects = steps.effects(batch)
         if options.dry_run:
-            added.reach = older_exports.own_watermark(arrival)
+            added.reach = older_exports.own_watermark(batch)
         else:
-            _store(arrival, added.counts)
+            _store(batch, added.counts)
             added.import_id = record.import_id
     return added
 
 
 def measure(log: Log, cells: Cells, answers: Answers, options: Options) -> tuple[str, float]:
     """Returns a file's dataset and watermark, whatever questions it would raise."""
-    with suppress(Refused), _arriving(log, cells, answers, options) as arrival:
-        return arrival.record.dataset, older_exports.own_watermark(arrival)
+    with suppress(Refused), _open_batch(log, cells, answers, options) as batch:
+        return batch.record.dataset, older_exports.own_watermark(batch)
     mapped = mapping.decide(log, cells, answers.asked, settings.load(log.home))
     return str(mapped.reading.dataset), NO_WATERMARK
 
@@ -185,7 +185,7 @@ def contested_orders(log: Log, cells: Cells) -> list[str]:
 
 
 @contextmanager
-def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Iterator[Arrival]:
+def _open_batch(log: Log, cells: Cells, answers: Answers, options: Options) -> Iterator[Batch]:
     # A refresh, in which nobody attends, has done this already.
     if not options.is_unattended:
         damage.refuse(log)
@@ -215,7 +215,7 @@ def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Ite
         )
         if options.replaces_pulls:
             record.replaces = [each.import_id for each in log.pulls(cells.file)]
-        yield Arrival(
+        yield Batch(
             cells.connection,
             log,
             config,
@@ -228,9 +228,9 @@ def _arriving(log: Log, cells: Cells, answers: Answers, options: Options) -> Ite
         )
 
 
-def _store(arrival: Arrival, counts: dict[str, tuple[int, int]]) -> None:
-    connection, log, record = arrival.connection, arrival.log, arrival.record
-    queries = overlaps.tables_to_store(arrival, counts)
+def _store(batch: Batch, counts: dict[str, tuple[int, int]]) -> None:
+    connection, log, record = batch.connection, batch.log, batch.record
+    queries = overlaps.tables_to_store(batch, counts)
     if record.skipped_rows:
         queries[SKIPPED] = "from skipped"
     if record.source:
@@ -249,10 +249,10 @@ def _store(arrival: Arrival, counts: dict[str, tuple[int, int]]) -> None:
     with suppress(OSError, duckdb.Error):
         if record.replaces:
             removal.delete_removed_rows(log)
-        import_stats.recorded(connection, log, arrival.config.zone)
+        import_stats.recorded(connection, log, batch.config.zone)
         imports = log.imports()
         for name in record.tables:
-            merged = merge.table(log, imports, datasets.get(name), arrival.config.zone)
+            merged = merge.table(log, imports, datasets.get(name), batch.config.zone)
             merged.query(connection)
         # Or exports that are added one after the other would each leave a copy until the refresh.
         if any(updating for _, updating in counts.values()):

@@ -50,7 +50,7 @@ class Preview:
     # Fields that need a column or a value before the file can be added.
     missing: list[str] = field(default_factory=list)
     # The questions that have an answer. An open one is the problem.
-    settled: list[tuple[Question, str]] = field(default_factory=list)
+    answered: list[tuple[Question, str]] = field(default_factory=list)
     problem: Problem | None = None
     added: add.Added | None = None
     rows: "Table | None" = None
@@ -75,7 +75,7 @@ class Preview:
 
 def preview_of(log: Log, path: Path, asked: Reading, replaces_pulls: bool = False) -> Preview:
     answers = Answers(asked)
-    found = Preview(settled=answers.settled)
+    found = Preview(answered=answers.answered)
     try:
         with open_for(log, path, answers) as cells:
             _describe(found, cells)

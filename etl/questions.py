@@ -31,7 +31,7 @@ class Answers:
     """What the user has said about one file, and the questions that have come up so far."""
 
     asked: Reading
-    settled: list[tuple[Question, str]] = field(default_factory=list)
+    answered: list[tuple[Question, str]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         if unknown := sorted(self.asked.answers.keys() - CHOICES.keys()):
@@ -51,5 +51,5 @@ class Answers:
         choice = self.given(question.name) or otherwise
         if choice is None:
             raise Unanswered(question)
-        self.settled.append((question, choice))
+        self.answered.append((question, choice))
         return choice

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from etl import fixed_inputs
 from etl.intake import order_rows
-from etl.reconcile.arrival import Arrival
+from etl.reconcile.batch import Batch
 from etl.store import import_stats, merge_columns, status_words
 from etl.store.log import Tables
 from warehouse import sql, sql_files
@@ -48,46 +48,46 @@ class Trial:
     words: dict[str, list[StatusWord]] = field(default_factory=dict)
 
 
-def run(arrival: Arrival) -> Trial:
-    worded = [name for name in status_words.MEANING_COLUMNS if name in arrival.fields]
-    found = Trial(words={name: _words(arrival, name) for name in worded})
-    if arrival.dataset.has_stages:
-        _add_orders(found, arrival)
-    elif arrival.dataset.units:
-        _add_positions(found, arrival)
+def run(batch: Batch) -> Trial:
+    worded = [name for name in status_words.MEANING_COLUMNS if name in batch.fields]
+    found = Trial(words={name: _words(batch, name) for name in worded})
+    if batch.dataset.has_stages:
+        _add_orders(found, batch)
+    elif batch.dataset.units:
+        _add_positions(found, batch)
     return found
 
 
-def _words(arrival: Arrival, name: str) -> list[StatusWord]:
+def _words(batch: Batch, name: str) -> list[StatusWord]:
     # Of orders and not of their lines, as that is what the user can check.
     count = "count(*)" if name == "state" else "count(distinct (company_id, order_id))"
     counted = f"""select min({name}) as {name}, {count} as rows from typed
         where {name} is not null group by lower({name})"""
-    given = status_words.given_meaning(arrival.record.reading, name)
-    rows = arrival.connection.execute(f"""
+    given = status_words.given_meaning(batch.record.reading, name)
+    rows = batch.connection.execute(f"""
         select {name}, rows, meaning
-        from ({status_words.with_meanings(counted, name, given, arrival.config)})
+        from ({status_words.with_meanings(counted, name, given, batch.config)})
         order by rows desc, {name} limit {MOST_WORDS}""").fetchall()
     return [StatusWord(*row) for row in rows]
 
 
-def _add_positions(found: Trial, arrival: Arrival) -> None:
-    dataset = arrival.dataset
+def _add_positions(found: Trial, batch: Batch) -> None:
+    dataset = batch.dataset
     day = next(name for name in dataset.required if dataset.fields[name].kind is Kind.DAY)
-    units = dataset.units if dataset.units in arrival.fields else "null::double"
+    units = dataset.units if dataset.units in batch.fields else "null::double"
     # Counts of several days do not add up, so it is the stock on the last.
     counted = "on_day = last_day" if dataset.is_often_undated else "true"
     found.positions, found.first_day, found.last_day, found.units = sql.row(
-        arrival.connection,
+        batch.connection,
         f"""select count(distinct (organization_id, variant_id, shop_id)), min(on_day), max(on_day),
             sum({units}) filter ({counted})
         from (select *, local_day({day}) as on_day, max(on_day) over () as last_day from typed)""",
     )
 
 
-def _add_orders(found: Trial, arrival: Arrival) -> None:
-    connection, models = arrival.connection, _Models(arrival)
-    if "order_events" in arrival.tables:
+def _add_orders(found: Trial, batch: Batch) -> None:
+    connection, models = batch.connection, _Models(batch)
+    if "order_events" in batch.tables:
         models.make("stg_events")
         found.orders, found.events, found.first_day, found.last_day = sql.row(
             connection,
@@ -106,9 +106,9 @@ def _add_orders(found: Trial, arrival: Arrival) -> None:
     found.orders, found.cancelled, found.judged, found.on_time_pct, found.undated, *rest = row
     found.first_day, found.last_day, found.units = rest
     done = [
-        f"local_day({name})" for name in ("ship_date", "delivered_date") if name in arrival.fields
+        f"local_day({name})" for name in ("ship_date", "delivered_date") if name in batch.fields
     ]
-    if done and "order_date" in arrival.fields:
+    if done and "order_date" in batch.fields:
         is_backwards = f"least({sql.listed(done)}) < local_day(order_date)"
         found.backwards = sql.value(connection, f"select count(*) from typed where {is_backwards}")
     revenue = """
@@ -121,14 +121,14 @@ def _add_orders(found: Trial, arrival: Arrival) -> None:
 class _Models:
     """Makes models in the file's own connection, as if nothing else were stored."""
 
-    def __init__(self, arrival: Arrival) -> None:
-        self._connection = arrival.connection
-        tables: Tables = dict(arrival.tables)
+    def __init__(self, batch: Batch) -> None:
+        self._connection = batch.connection
+        tables: Tables = dict(batch.tables)
         if "order_lines" in tables and "orders" not in tables:
-            tables = {"orders": order_rows.orders([], arrival.record.kept_columns), **tables}
+            tables = {"orders": order_rows.orders([], batch.record.kept_columns), **tables}
         changes = {"tables": order_rows.fields_of(tables), "position": 1}
-        record = arrival.record.model_copy(update=changes)
-        self._inputs = fixed_inputs.queries(arrival.config, as_of=None, standings={}, active=())
+        record = batch.record.model_copy(update=changes)
+        self._inputs = fixed_inputs.queries(batch.config, as_of=None, standings={}, active=())
         for name, dataset in DATASETS.items():
             self._inputs[f"src_{name}"] = (
                 merge_columns.widened(dataset, tables[name][1], record)

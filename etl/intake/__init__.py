@@ -28,7 +28,7 @@ def read_rows(
     typed = type_rows(cells, as_text, mapped.reading, answers, earlier_answer, config.time_zone)
     typed = subtotals.leave_out(cells, mapped, typed, answers)
     typed = order_totals.leave_out(cells.connection, typed)
-    typed = repeats.settle(cells, typed)
+    typed = repeats.deduplicate(cells, typed)
     typed = order_rows.check_agreement(cells.connection, typed)
     rows = bad_rows.set_aside(cells, typed, skip_bad_rows)
     order_rows.count_days_from_first_line(cells.connection, rows)

@@ -1,4 +1,4 @@
-"""What was settled for earlier files. It holds only for the companies and clients of those."""
+"""What was decided for earlier files. It holds only for the companies and clients of those."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -32,7 +32,7 @@ class Memory:
         if len(choices) != 1:
             return None
         # A file that many clients share is written one way, also for a client that is new to it.
-        has_new_client = sql.value(self.connection, "select count(*) from unsettled")
+        has_new_client = sql.value(self.connection, "select count(*) from unmatched")
         if has_new_client and not any(map(self._holds_several, found)):
             return None
         return choices.pop()
@@ -40,18 +40,18 @@ class Memory:
     def latest(self, imports: Sequence[Import]) -> list[Import]:
         """For each of the file's clients, the latest of these imports that held it.
 
-        The clients that none held are left in the table `unsettled`.
+        The clients that none held are left in the table `unmatched`.
         """
         if not imports:
             return []
         own = self._owners(self.rows, self.fields)
-        self.connection.execute(f"create or replace table unsettled as {own}")
+        self.connection.execute(f"create or replace table unmatched as {own}")
         found = []
         for record in reversed(imports):
-            settle = f"delete from unsettled where owner in ({self._owners_of(record)})"
-            if sql.value(self.connection, settle):
+            delete = f"delete from unmatched where owner in ({self._owners_of(record)})"
+            if sql.value(self.connection, delete):
                 found.append(record)
-            if not sql.value(self.connection, "select count(*) from unsettled"):
+            if not sql.value(self.connection, "select count(*) from unmatched"):
                 break
         return found
 

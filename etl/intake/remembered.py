@@ -1,4 +1,4 @@
-"""Finds the earlier import whose layout a file has, and what was settled for it."""
+"""Finds the earlier import whose layout a file has, and what was decided for it."""
 
 import re
 from collections.abc import Sequence
@@ -57,7 +57,7 @@ def _with_such_values(history: list[Import], cells: Cells, config: Settings) -> 
     def is_alike(record: Import) -> bool:
         if (record.reading.mapping.get("in_stock") == [VALUE]) != (field == "in_stock"):
             return False
-        # What was settled for a file of this name outranks what the name suggests.
+        # What was decided for a file of this name outranks what the name suggests.
         if _is_named_alike(record, cells):
             return True
         if dataset:

@@ -36,7 +36,7 @@ REMEDIES = {
 }
 
 
-def settle(cells: Cells, typed: Typed) -> Typed:
+def deduplicate(cells: Cells, typed: Typed) -> Typed:
     """Deletes repeated rows from `typed`, and adds those that clash to `bad`."""
     connection, dataset = cells.connection, typed.dataset
     if dataset.has_lines(typed.fields):

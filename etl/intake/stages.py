@@ -4,7 +4,7 @@
 
 `read_rows` in __init__.py runs them. The rows themselves stay in the file's own DuckDB connection,
 and each value names the tables that its stage adds there. Those stay for the stages after it, for
-settling and for the preview.
+reconciling and for the preview.
 """
 
 from dataclasses import dataclass, field

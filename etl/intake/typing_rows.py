@@ -47,12 +47,12 @@ def type_rows(
     values.read_times(connection, "texts where not has_extra_cells", times)
     values.read_numbers(connection, "texts where not has_extra_cells", numbers)
 
-    date_order = values.settle(connection, values.DATE_ORDER, answers, remembered)
+    date_order = values.resolve(connection, values.DATE_ORDER, answers, remembered)
     # What the file itself holds as a number has no decimal mark to settle.
     native = [name for name in numbers if cells.numeric & set(reading.mapping.get(name, []))]
     spelled = [f"cell in (select {name} from texts)" for name in numbers if name not in native]
     among = sql.any_of(spelled) if native else "true"
-    decimal = values.settle(connection, values.DECIMAL, answers, remembered, among)
+    decimal = values.resolve(connection, values.DECIMAL, answers, remembered, among)
     with_offsets = [name for name in times if _has_telling_offsets(connection, name)]
     if time_zone is None:
         _refuse_offsets(connection, with_offsets)

@@ -1,1 +1,1 @@
-"""Holds a file that has been read against what is stored, and settles what it would do there."""
+"""Reconciles a file that has been read with what is stored, and decides what it changes there."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from etl.problems import Action, NoteKind, Remedy, refusal
-from etl.reconcile.arrival import Arrival
+from etl.reconcile.batch import Batch
 from etl.store import merge_rules, saved_sources
 from etl.store.merge_rules.rule import SAME_ORDER, Rule
 from warehouse import sql
@@ -14,71 +14,71 @@ from workspace.errors import Refused
 ENOUGH_SHARED = 10
 
 
-def count(arrival: Arrival, dataset: str) -> tuple[int, int]:
+def count(batch: Batch, dataset: str) -> tuple[int, int]:
     """How many rows are new, and how many update stored ones."""
-    connection, new = arrival.connection, arrival.new(dataset)
+    connection, new = batch.connection, batch.new(dataset)
     rows = sql.value(connection, f"select count(*) from ({new})")
-    if not arrival.holds(dataset):
+    if not batch.holds(dataset):
         return rows, 0
     rule = merge_rules.for_dataset(datasets.get(dataset))
-    old = arrival.related(dataset)
+    old = batch.related(dataset)
     # A later pull holds only what has changed, so most of its days may well differ.
-    if "order_date" in arrival.tables[dataset][0] and not arrival.pulls:
-        _check_order_days(arrival, old, new)
-    if "sale_id" in arrival.fields and not arrival.pulls:
+    if "order_date" in batch.tables[dataset][0] and not batch.pulls:
+        _check_order_days(batch, old, new)
+    if "sale_id" in batch.fields and not batch.pulls:
         _refuse_other_sales(connection, old, new)
-    if arrival.pull and rule.dataset.later is LaterFile.REPLACES:
-        _refuse_second_source(arrival, rule, old, new)
+    if batch.pull and rule.dataset.later is LaterFile.REPLACES:
+        _refuse_second_source(batch, rule, old, new)
     unseen = sql.value(connection, f"select count(*) from ({rule.unseen(old, new)})")
     return unseen, rows - unseen
 
 
-def dropped_codes(arrival: Arrival) -> list[str]:
+def dropped_codes(batch: Batch) -> list[str]:
     """The stored rules that would go, because a file of rules is the whole list."""
-    dataset = datasets.get(arrival.record.dataset)
+    dataset = datasets.get(batch.record.dataset)
     if dataset.later is not LaterFile.IS_THE_LIST:
         return []
     codes: list[str] = sql.value(
-        arrival.connection,
-        f"""select coalesce(list(code order by arrival), []) from ({arrival.old(dataset.name)})
+        batch.connection,
+        f"""select coalesce(list(code order by arrival), []) from ({batch.old(dataset.name)})
         where upper(code) not in (select upper(code) from typed)""",
     )
     return codes
 
 
-def _check_order_days(arrival: Arrival, old: str, new: str) -> None:
+def _check_order_days(batch: Batch, old: str, new: str) -> None:
     # An order with another client has been asked about.
     pairs = f"""
         select new.order_id as number,
             local_day(old.order_date) <> local_day(new.order_date) as differs
         from ({new}) as new inner join ({old}) as old on {SAME_ORDER}
         where (old.client_id <> new.client_id) is not true"""
-    days = _OtherDays.among(arrival.connection, pairs)
+    days = _OtherDays.among(batch.connection, pairs)
     if days.are_most:
         raise refusal(
             f"{days.in_words('order')} If this file corrects an earlier import, remove that first.",
             Remedy(Action.SET, "company_id", "to keep them apart"),
         )
     # A later export of a known layout corrects a day; a new kind of file may mean other orders.
-    if days.different and not arrival.of_its_layout(arrival.imports):
-        arrival.record.note(
+    if days.different and not batch.of_its_layout(batch.imports):
+        batch.record.note(
             NoteKind.CHANGES_STORED,
             f"Stored orders that have another order day here: {days.different:,}, such as "
             f"{days.example}. They are taken as the same orders.",
         )
 
 
-def _refuse_second_source(arrival: Arrival, rule: Rule, old: str, new: str) -> None:
+def _refuse_second_source(batch: Batch, rule: Rule, old: str, new: str) -> None:
     """Refuses a pull that counts a position which another source counts too.
 
     The two would keep replacing each other's figure.
     """
-    for name in saved_sources.load(arrival.log.home).keys() - {arrival.record.source}:
+    for name in saved_sources.load(batch.log.home).keys() - {batch.record.source}:
         theirs = f"from ({old}) where batch = {sql.literal(f'source {name}')}"
         shared = (
             f"select min(variant_id) from (from ({new}) except all ({rule.unseen(theirs, new)}))"
         )
-        if product := sql.value(arrival.connection, shared):
+        if product := sql.value(batch.connection, shared):
             raise Refused(
                 f"The source {name} gives {product} for the same place and day, and one would "
                 "replace the other. Join them in one query, in which their rows add up."

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from etl.problems import Action, Question, Remedy, refusal
 from etl.questions import Unanswered
 from etl.reconcile import corrections, pulled_units
-from etl.reconcile.arrival import Arrival
+from etl.reconcile.batch import Batch
 from etl.store import missing_orders, saved_sources
 from etl.store.order_keys import OF_ORDERS
 from warehouse import sql
@@ -17,45 +17,45 @@ class HeldBack(Refused):
     """The file must wait for another in the inbox."""
 
 
-def settle(arrival: Arrival, contested: Mapping[str, str]) -> None:
+def reconcile(batch: Batch, contested: Mapping[str, str]) -> None:
     """Moves rows of `typed` to the company of their order.
 
     `contested` are the numbers that a waiting file may give to another client, each with that file.
     """
-    if "order_id" not in arrival.fields or not any(map(arrival.holds, OF_ORDERS)):
+    if "order_id" not in batch.fields or not any(map(batch.holds, OF_ORDERS)):
         return
-    reading = arrival.record.reading
-    arrival.connection.execute(f"""
+    reading = batch.record.reading
+    batch.connection.execute(f"""
         create or replace view stored_orders as
-        select company_id, order_id, client_id, order_date from ({arrival.old("orders")});
-        create or replace view kept_apart as {_kept_apart(arrival)}""")
-    if "client_id" in arrival.fields:
-        _settle_other_clients(arrival)
+        select company_id, order_id, client_id, order_date from ({batch.old("orders")});
+        create or replace view kept_apart as {_kept_apart(batch)}""")
+    if "client_id" in batch.fields:
+        _reconcile_other_clients(batch)
     elif "company_id" not in reading.mapping.keys() | reading.constants.keys():
-        _settle_whose_orders(arrival, contested)
+        _reconcile_whose_orders(batch, contested)
 
 
-def _separated(arrival: Arrival) -> str:
-    clients = {client for each in arrival.imports for client in each.separated_clients}
+def _separated(batch: Batch) -> str:
+    clients = {client for each in batch.imports for client in each.separated_clients}
     return f"[{sql.listed(map(sql.literal, sorted(clients)))}]::varchar[]"
 
 
-def _kept_apart(arrival: Arrival) -> str:
+def _kept_apart(batch: Batch) -> str:
     """The orders in a client's own company. Their lines or history may have come first."""
     held = " union all ".join(
-        f"select company_id, order_id from ({arrival.old(name)})"
+        f"select company_id, order_id from ({batch.old(name)})"
         for name in OF_ORDERS
-        if name == "orders" or any(each.separated_clients for each in arrival.others)
+        if name == "orders" or any(each.separated_clients for each in batch.others)
     )
     return f"""
         select distinct company_id, order_id, client_id
         from (from ({held}) where company_id <> 'default')
-        inner join unnest({_separated(arrival)}) as separated (client_id)
+        inner join unnest({_separated(batch)}) as separated (client_id)
             on home_company(company_id, client_id) <> company_id"""
 
 
-def _settle_other_clients(arrival: Arrival) -> None:
-    connection = arrival.connection
+def _reconcile_other_clients(batch: Batch) -> None:
+    connection = batch.connection
     connection.execute("""
         create or replace table routes as
         select distinct typed.company_id, typed.order_id, typed.client_id,
@@ -70,24 +70,24 @@ def _settle_other_clients(arrival: Arrival) -> None:
         where typed.client_id <> stored_orders.client_id""")
     has_clashes = "select exists (from clashes)"
     if sql.value(connection, has_clashes):
-        _accept_changes_of_hands(arrival)
-    with _waiting_if_pulled(arrival, "from clashes"):
-        if sql.value(connection, has_clashes) and _asks_to_separate(arrival):
+        _accept_changes_of_hands(batch)
+    with _waiting_if_pulled(batch, "from clashes"):
+        if sql.value(connection, has_clashes) and _asks_to_separate(batch):
             connection.execute("""insert into routes
                 select company_id, order_id, client_id, own_company(company_id, client_id)
                 from clashes""")
-    _follow_routes(arrival)
+    _follow_routes(batch)
 
 
-def _accept_changes_of_hands(arrival: Arrival) -> None:
+def _accept_changes_of_hands(batch: Batch) -> None:
     """Takes the orders that have moved to another client out of `clashes`.
 
     An order has moved if its own source gives it another client and the same order day.
     """
-    given = missing_orders.clients_given_by(arrival.connection, arrival.log, arrival.pulls)
-    if not given or "order_date" not in arrival.fields:
+    given = missing_orders.clients_given_by(batch.connection, batch.log, batch.pulls)
+    if not given or "order_date" not in batch.fields:
         return
-    arrival.connection.execute(f"""delete from clashes where (company_id, order_id) in (
+    batch.connection.execute(f"""delete from clashes where (company_id, order_id) in (
         select (company_id, order_id) from clashes
         semi join (select * rename (client_id as holder) from ({given}))
             using (company_id, order_id, holder)
@@ -98,29 +98,29 @@ def _accept_changes_of_hands(arrival: Arrival) -> None:
 
 
 @contextmanager
-def _waiting_if_pulled(arrival: Arrival, orders: str) -> Iterator[None]:
+def _waiting_if_pulled(batch: Batch, orders: str) -> Iterator[None]:
     """Turns a question in a refresh into one that holds back only these orders of a pull."""
     try:
         yield
     except Unanswered as unanswered:
-        if not (arrival.pull and arrival.is_unattended and unanswered.problem.question):
+        if not (batch.pull and batch.is_unattended and unanswered.problem.question):
             raise
-        pulled_units.set_aside(arrival, unanswered.problem.question, orders)
+        pulled_units.set_aside(batch, unanswered.problem.question, orders)
 
 
-def _asks_to_separate(arrival: Arrival) -> bool:
+def _asks_to_separate(batch: Batch) -> bool:
     count, (_, order_id, client, holder), is_remembered = sql.row(
-        arrival.connection,
+        batch.connection,
         f"""select count(*), min((is_remembered, order_id, client_id, holder)),
             bool_and(is_remembered)
-        from (select *, list_contains({_separated(arrival)}, client_id) as is_remembered
+        from (select *, list_contains({_separated(batch)}, client_id) as is_remembered
             from clashes)""",
     )
-    days = _order_days(arrival, order_id, client)
+    days = _order_days(batch, order_id, client)
     more = f" In all, it gives {count:,} stored orders another client." if count > 1 else ""
     question = Question(
         "other_client",
-        f"Order {order_id} is stored as {holder}'s, and {_subject(arrival)} gives it to {client}."
+        f"Order {order_id} is stored as {holder}'s, and {_subject(batch)} gives it to {client}."
         f"{days}{more}",
         "Are they the same orders?" if count > 1 else "Is it the same order?",
         {
@@ -130,34 +130,34 @@ def _asks_to_separate(arrival: Arrival) -> bool:
             "with its lines and history.",
         },
     )
-    if arrival.pull and arrival.is_unattended and arrival.answers.given(question.name) == "move":
-        _insist_on_same_orders(arrival, question)
-    return arrival.answers.to(question, "separate" if is_remembered else None) == "separate"
+    if batch.pull and batch.is_unattended and batch.answers.given(question.name) == "move":
+        _insist_on_same_orders(batch, question)
+    return batch.answers.to(question, "separate" if is_remembered else None) == "separate"
 
 
-def _insist_on_same_orders(arrival: Arrival, question: Question) -> None:
+def _insist_on_same_orders(batch: Batch, question: Question) -> None:
     """Asks again unless the answer was given for just these orders.
 
     More orders may have changed their client between the answer and this pull.
     """
-    standing = saved_sources.standings(arrival.log.home)[str(arrival.record.source)]
+    standing = saved_sources.standings(batch.log.home)[str(batch.record.source)]
     if question not in standing.answered:
         raise Unanswered(question)
 
 
-def _subject(arrival: Arrival) -> str:
-    return "the query" if arrival.pull else "this file"
+def _subject(batch: Batch) -> str:
+    return "the query" if batch.pull else "this file"
 
 
-def _order_days(arrival: Arrival, order_id: str, client: str) -> str:
+def _order_days(batch: Batch, order_id: str, client: str) -> str:
     """Says when the stored order and the new one were placed.
 
     That is the evidence that a manager would look at first.
     """
-    if "order_date" not in arrival.fields:
+    if "order_date" not in batch.fields:
         return ""
     stored, given = sql.row(
-        arrival.connection,
+        batch.connection,
         """select strftime(min(local_day(stored_orders.order_date)), '%-d %b %Y'),
             strftime(min(local_day(typed.order_date)), '%-d %b %Y')
         from typed inner join stored_orders using (company_id, order_id)
@@ -171,16 +171,16 @@ def _order_days(arrival: Arrival, order_id: str, client: str) -> str:
     return f" The stored one was ordered on {stored}, and this one on {given}."
 
 
-def _settle_whose_orders(arrival: Arrival, contested: Mapping[str, str]) -> None:
-    connection, name = arrival.connection, "whose_orders"
-    client = arrival.answers.given(name) or corrections.earlier_answer(arrival, name)
+def _reconcile_whose_orders(batch: Batch, contested: Mapping[str, str]) -> None:
+    connection, name = batch.connection, "whose_orders"
+    client = batch.answers.given(name) or corrections.earlier_answer(batch, name)
     if not client and contested:
         _wait_for_other_file(connection, contested)
     question = _whose_orders(connection, client)
     if question:
         shared = "select 'default' as company_id, order_id from users where is_shared"
-        with _waiting_if_pulled(arrival, shared):
-            client = arrival.answers.to(question, client)
+        with _waiting_if_pulled(batch, shared):
+            client = batch.answers.to(question, client)
     if question is None or client is None:
         # No number is in doubt, but one may be known only in a client's own company.
         connection.execute("""
@@ -190,7 +190,7 @@ def _settle_whose_orders(arrival: Arrival, contested: Mapping[str, str]) -> None
             from kept_apart semi join typed using (order_id)
             where order_id not in (select order_id from stored_orders where company_id = 'default')
             group by order_id having count(*) = 1""")
-        _follow_routes(arrival)
+        _follow_routes(batch)
         return
     if client not in question.choices:
         raise Refused(f"No stored order has the client {client}, so the numbers cannot be its.")
@@ -208,10 +208,10 @@ def _settle_whose_orders(arrival: Arrival, contested: Mapping[str, str]) -> None
         group by order_id having to_company <> 'default'""",
         {"client": client},
     )
-    _follow_routes(arrival)
-    if "orders" in arrival.tables:
+    _follow_routes(batch)
+    if "orders" in batch.tables:
         connection.execute(f"alter table typed add client_id varchar default {sql.literal(client)}")
-        arrival.fields = [*arrival.fields, "client_id"]
+        batch.fields = [*batch.fields, "client_id"]
 
 
 def _wait_for_other_file(connection: sql.Connection, contested: Mapping[str, str]) -> None:
@@ -265,8 +265,8 @@ def _whose_orders(connection: sql.Connection, named: str | None) -> Question | N
     )
 
 
-def _follow_routes(arrival: Arrival) -> None:
-    connection = arrival.connection
+def _follow_routes(batch: Batch) -> None:
+    connection = batch.connection
     taken = connection.execute("""
         select routes.order_id, to_company, stored_orders.client_id from routes
         inner join stored_orders on to_company = stored_orders.company_id
@@ -282,7 +282,7 @@ def _follow_routes(arrival: Arrival) -> None:
     connection.execute("""
         update typed set company_id = to_company from routes
         where typed.company_id = routes.company_id and typed.order_id = routes.order_id""")
-    arrival.record.separated_clients = sql.value(
+    batch.record.separated_clients = sql.value(
         connection,
         """select coalesce(list(distinct client_id order by client_id), []) from routes
         where to_company = own_company(company_id, client_id)""",

@@ -2,52 +2,52 @@
 
 from etl import systems
 from etl.problems import NoteKind
-from etl.reconcile.arrival import Arrival
+from etl.reconcile.batch import Batch
 from etl.store.records import Import, Reading, RowFilter
 
 
-def is_repeat(arrival: Arrival) -> bool:
+def is_repeat(batch: Batch) -> bool:
     """Whether adding the file would change nothing."""
-    repeated = [each for each in _same_file(arrival) if _is_read_alike(each, arrival)]
-    of_dataset = [each for each in arrival.imports if each.dataset == arrival.record.dataset]
+    repeated = [each for each in _same_file(batch) if _is_read_alike(each, batch)]
+    of_dataset = [each for each in batch.imports if each.dataset == batch.record.dataset]
     # Among sales that add up, a file that came again would count twice wherever it stands.
     is_adding_up = any(each.adds_to_days for each in of_dataset)
     # An earlier list of products or rules is added again in order to go back to it.
-    is_never_news = is_adding_up or arrival.dataset.has_stages
+    is_never_news = is_adding_up or batch.dataset.has_stages
     return bool(repeated) and (is_never_news or repeated[-1] is of_dataset[-1])
 
 
-def replace_earlier(arrival: Arrival) -> None:
+def replace_earlier(batch: Batch) -> None:
     """Puts the file in the place of its earlier imports, if it is now read in another way."""
-    earlier = _same_file(arrival)
-    if all(_is_read_alike(each, arrival) for each in earlier):
+    earlier = _same_file(batch)
+    if all(_is_read_alike(each, batch) for each in earlier):
         return
-    arrival.record.replaces = [each.import_id for each in earlier]
-    arrival.record.merged_before = max(earlier, key=lambda each: each.position).import_id
+    batch.record.replaces = [each.import_id for each in earlier]
+    batch.record.merged_before = max(earlier, key=lambda each: each.position).import_id
 
 
-def earlier_answer(arrival: Arrival, question: str) -> str | None:
+def earlier_answer(batch: Batch, question: str) -> str | None:
     """What was answered when this very file was last added."""
-    earlier = _same_file(arrival)
+    earlier = _same_file(batch)
     return earlier[-1].reading.answers.get(question) if earlier else None
 
 
-def with_other_filters(arrival: Arrival) -> list[Import]:
+def with_other_filters(batch: Batch) -> list[Import]:
     """The imports of this very file that hold other rows of it, and so stay."""
-    own = _filters(arrival.record)
-    return [each for each in _same_source(arrival) if _filters(each) != own]
+    own = _filters(batch.record)
+    return [each for each in _same_source(batch) if _filters(each) != own]
 
 
-def _same_file(arrival: Arrival) -> list[Import]:
-    own = _filters(arrival.record)
-    return [each for each in _same_source(arrival) if _filters(each) == own]
+def _same_file(batch: Batch) -> list[Import]:
+    own = _filters(batch.record)
+    return [each for each in _same_source(batch) if _filters(each) == own]
 
 
-def _same_source(arrival: Arrival) -> list[Import]:
+def _same_source(batch: Batch) -> list[Import]:
     def source(record: Import) -> tuple[object, ...]:
         return (record.sha256, record.dataset, record.reading.sheet, record.reading.constants)
 
-    return [each for each in arrival.imports if source(each) == source(arrival.record)]
+    return [each for each in batch.imports if source(each) == source(batch.record)]
 
 
 def _filters(record: Import) -> list[RowFilter]:
@@ -57,7 +57,7 @@ def _filters(record: Import) -> list[RowFilter]:
     return [each for each in record.reading.filters or [] if each not in usual]
 
 
-def _is_read_alike(earlier: Import, arrival: Arrival) -> bool:
+def _is_read_alike(earlier: Import, batch: Batch) -> bool:
     def way(reading: Reading) -> tuple[object, ...]:
         return (
             reading.layout,
@@ -69,18 +69,16 @@ def _is_read_alike(earlier: Import, arrival: Arrival) -> bool:
 
     is_answered_alike = all(
         _is_answered(earlier, question, choice)
-        for question, choice in arrival.answers.asked.answers.items()
+        for question, choice in batch.answers.asked.answers.items()
     )
     # A later release may work out more fields from the same columns.
     stored = {name for fields in earlier.tables.values() for name in fields}
-    is_stored_alike = stored >= set(arrival.fields)
+    is_stored_alike = stored >= set(batch.fields)
     # Format 2 left out or joined other rows, which shows in its notes.
-    if earlier.version == 2 and not all(note in earlier.notes for note in arrival.rows.notes):
+    if earlier.version == 2 and not all(note in earlier.notes for note in batch.rows.notes):
         is_stored_alike = False
     return (
-        way(earlier.reading) == way(arrival.record.reading)
-        and is_answered_alike
-        and is_stored_alike
+        way(earlier.reading) == way(batch.record.reading) and is_answered_alike and is_stored_alike
     )
 
 

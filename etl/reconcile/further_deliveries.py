@@ -1,7 +1,7 @@
 """Units sent on a line that is already stored: are they its total, or one more delivery?"""
 
 from etl.problems import Question
-from etl.reconcile.arrival import Arrival
+from etl.reconcile.batch import Batch
 from etl.store import deliveries
 
 NAME, LINES = "further_delivery", "order_lines"
@@ -11,36 +11,36 @@ CHOICES = {
 }
 
 
-def settle(arrival: Arrival) -> None:
+def reconcile(batch: Batch) -> None:
     """Sets whether the file's deliveries add to the stored ones."""
-    fields = arrival.record.tables.get(LINES, [])
+    fields = batch.record.tables.get(LINES, [])
     if "units_picked" not in fields or set(deliveries.DATES).isdisjoint(fields):
         return
-    if not arrival.holds(LINES):
+    if not batch.holds(LINES):
         return
-    facts = None if _is_answered_as_older_export(arrival) else _doubtful_line(arrival)
-    remembered = arrival.remembered(NAME)
-    if facts or arrival.answers.given(NAME) or remembered == "add":
+    facts = None if _is_answered_as_older_export(batch) else _doubtful_line(batch)
+    remembered = batch.remembered(NAME)
+    if facts or batch.answers.given(NAME) or remembered == "add":
         facts = facts or "The file may hold further deliveries of stored lines."
         question = Question(NAME, facts, "What are its units sent?", CHOICES)
-        arrival.record.adds_deliveries = arrival.answers.to(question, remembered) == "add"
+        batch.record.adds_deliveries = batch.answers.to(question, remembered) == "add"
 
 
-def _is_answered_as_older_export(arrival: Arrival) -> bool:
+def _is_answered_as_older_export(batch: Batch) -> bool:
     """Whether the user has answered `behind` for a file that is not the latest.
 
     Whoever says which of two exports is right has said that they tell of the same delivery.
     """
-    if not arrival.answers.given("behind"):
+    if not batch.answers.given("behind"):
         return False
-    marks = arrival.watermarks()
-    return marks[arrival.record.import_id] < max(marks.values())
+    marks = batch.watermarks()
+    return marks[batch.record.import_id] < max(marks.values())
 
 
-def _doubtful_line(arrival: Arrival) -> str | None:
+def _doubtful_line(batch: Batch) -> str | None:
     """Describes a line whose later date has no more units, or just those the earlier lacks."""
-    old, new = arrival.related(LINES), arrival.new(LINES)
-    found = arrival.connection.execute(f"""
+    old, new = batch.related(LINES), batch.new(LINES)
+    found = batch.connection.execute(f"""
         with lines as (
             select *, list_max(part_times) as given_at, list_max(stored.part_times) as stored_at
             from ({deliveries.paired(old, new)})

@@ -4,7 +4,7 @@ It goes by units, such as an order with all its rows, as only within one does th
 matter. Nothing but the log knows of this: to all else, each import has all its rows.
 """
 
-from etl.reconcile.arrival import Arrival
+from etl.reconcile.batch import Batch
 from etl.store import units
 from etl.store.records import DROPPED, Import
 from warehouse import sql
@@ -20,77 +20,77 @@ MOST_TRIED = 50
 LONGEST_CHAIN, MOST_TIMES_ITS_ROWS = 100, 10
 
 
-def tables_to_store(arrival: Arrival, counts: dict[str, tuple[int, int]]) -> dict[str, str]:
+def tables_to_store(batch: Batch, counts: dict[str, tuple[int, int]]) -> dict[str, str]:
     """SQL for each file of rows. `counts` are each table's new and updating rows."""
-    whole = {name: rows for name, (_, rows) in arrival.tables.items()}
+    whole = {name: rows for name, (_, rows) in batch.tables.items()}
     rows = sum(new + updating for new, updating in counts.values())
     if 2 * sum(updating for _, updating in counts.values()) < rows or rows < FEWEST_ROWS:
         return whole
-    earlier = next((each for each in _candidates(arrival) if _overlaps(arrival, each)), None)
+    earlier = next((each for each in _candidates(batch) if _overlaps(batch, each)), None)
     if earlier is None:
         return whole
-    chain = arrival.log.chain(earlier)
+    chain = batch.log.chain(earlier)
     stored = {
-        name: sql.read_parquet(*(arrival.log.table(each, name) for each in chain)) for name in whole
+        name: sql.read_parquet(*(batch.log.table(each, name) for each in chain)) for name in whole
     }
-    held = sum(sql.value(arrival.connection, f"select count(*) {each}") for each in stored.values())
+    held = sum(sql.value(batch.connection, f"select count(*) {each}") for each in stored.values())
     if len(chain) >= LONGEST_CHAIN or held > MOST_TIMES_ITS_ROWS * rows:
         return whole
-    if 2 * sum(_find_shared_units(arrival, earlier, name) for name in whole) < rows:
+    if 2 * sum(_find_shared_units(batch, earlier, name) for name in whole) < rows:
         return whole
 
-    arrival.record.builds_on = earlier.import_id
+    batch.record.builds_on = earlier.import_id
     differences = {}
     for name in whole:
-        last_row_no = sql.value(arrival.connection, f"select max(row_no) {stored[name]}") or 0
+        last_row_no = sql.value(batch.connection, f"select max(row_no) {stored[name]}") or 0
         differences[name] = f"""
             select * replace ({last_row_no} + row_number() over (order by row_no) as row_no)
-            from ({_unshared(arrival, name, whole[name])})"""
-        gone = _unshared(arrival, name, arrival.log.rows(earlier, name))
+            from ({_unshared(batch, name, whole[name])})"""
+        gone = _unshared(batch, name, batch.log.rows(earlier, name))
         differences[DROPPED + name] = f"select row_no from ({gone}) order by row_no"
     return differences
 
 
-def _candidates(arrival: Arrival) -> list[Import]:
+def _candidates(batch: Batch) -> list[Import]:
     """Lists the imports that this one could build on, the latest first."""
-    record = arrival.record
+    record = batch.record
     # A pull holds only changes anyway, and every list of open orders is read at each refresh.
-    if record.source or record.lists_all_open or not arrival.dataset.unit:
+    if record.source or record.lists_all_open or not batch.dataset.unit:
         return []
     alike = [
         each
-        for each in arrival.others
+        for each in batch.others
         if (each.version, each.tables, each.kept_columns)
         == (FORMAT_VERSION, record.tables, record.kept_columns)
     ]
     return sorted(alike, key=lambda each: each.import_id, reverse=True)[:MOST_TRIED]
 
 
-def _overlaps(arrival: Arrival, earlier: Import) -> bool:
+def _overlaps(batch: Batch, earlier: Import) -> bool:
     """Whether an import has the same columns, and a good share of the file's merge keys."""
-    connection = arrival.connection
-    for name, (_, ours) in arrival.tables.items():
-        shapes = [connection.sql(rows) for rows in (ours, arrival.log.rows(earlier, name))]
+    connection = batch.connection
+    for name, (_, ours) in batch.tables.items():
+        shapes = [connection.sql(rows) for rows in (ours, batch.log.rows(earlier, name))]
         if (shapes[0].columns, shapes[0].types) != (shapes[1].columns, shapes[1].types):
             return False
-    name, (_, ours) = next(iter(arrival.tables.items()))
-    unit = _unit(arrival, name)
+    name, (_, ours) = next(iter(batch.tables.items()))
+    unit = _unit(batch, name)
     share = sql.value(
         connection,
         f"""select avg(({unit} in (
-            select {unit} from ({arrival.log.rows(earlier, name)}) as given))::integer)
+            select {unit} from ({batch.log.rows(earlier, name)}) as given))::integer)
         from ({ours}) as given""",
     )
     return bool(share and share >= 0.5)
 
 
-def _unit(arrival: Arrival, table: str) -> str:
-    return units.key(datasets.get(table), "given", arrival.tables[table][0])
+def _unit(batch: Batch, table: str) -> str:
+    return units.key(datasets.get(table), "given", batch.tables[table][0])
 
 
-def _find_shared_units(arrival: Arrival, earlier: Import, table: str) -> int:
+def _find_shared_units(batch: Batch, earlier: Import, table: str) -> int:
     """Makes the table `shared_TABLE` of the units that are alike in both. Returns their rows."""
-    connection, ours = arrival.connection, arrival.tables[table][1]
+    connection, ours = batch.connection, batch.tables[table][1]
     columns = [f"given.{name}" for name in connection.sql(ours).columns if name != "row_no"]
     has_sequence = table in ("order_lines", "order_events")
     place = "row_number() over (partition by unit order by row_no)" if has_sequence else "0"
@@ -99,16 +99,16 @@ def _find_shared_units(arrival: Arrival, earlier: Import, table: str) -> int:
         return f"""
             select unit, count(*) as row_count, sum(hash(hash(row_hash, place))) as content
             from (
-                select {_unit(arrival, table)} as unit, hash({sql.listed(columns)}) as row_hash,
+                select {_unit(batch, table)} as unit, hash({sql.listed(columns)}) as row_hash,
                     {place} as place
                 from ({rows}) as given)
             group by unit"""
 
     connection.execute(f"""create table shared_{table} as
-        from ({contents(ours)}) intersect from ({contents(arrival.log.rows(earlier, table))})""")
+        from ({contents(ours)}) intersect from ({contents(batch.log.rows(earlier, table))})""")
     return int(sql.value(connection, f"select coalesce(sum(row_count), 0) from shared_{table}"))
 
 
-def _unshared(arrival: Arrival, table: str, rows: str) -> str:
+def _unshared(batch: Batch, table: str, rows: str) -> str:
     return f"""select given.* from ({rows}) as given
-        anti join shared_{table} on {_unit(arrival, table)} = shared_{table}.unit"""
+        anti join shared_{table} on {_unit(batch, table)} = shared_{table}.unit"""

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from etl.problems import Question
 from etl.reconcile import open_lists, pulled_sales, sales_days
-from etl.reconcile.arrival import Arrival
+from etl.reconcile.batch import Batch
 from etl.store import rollups, units
 from etl.store.log import UNITS
 from etl.store.order_keys import OF_ORDERS
@@ -20,119 +20,117 @@ from warehouse.catalogue.datasets import LaterFile
 WHOLE = 0
 
 
-def narrow(arrival: Arrival) -> None:
+def narrow(batch: Batch) -> None:
     """Deletes the unchanged units from `typed` and `skipped`, and counts the rest in the record."""
-    connection, record = arrival.connection, arrival.record
-    _leave_out_cut_days(arrival)
-    if arrival.dataset.later is LaterFile.REPLACES_SALES:
-        pulled_sales.complete(arrival)
-    if "event_ts" in arrival.fields:
+    connection, record = batch.connection, batch.record
+    _leave_out_cut_days(batch)
+    if batch.dataset.later is LaterFile.REPLACES_SALES:
+        pulled_sales.complete(batch)
+    if "event_ts" in batch.fields:
         first = sql.value(connection, "select epoch(min(instant(event_ts))) from typed")
         record.first_event_at = first and datetime.fromtimestamp(first, UTC)
-    _hash_units(arrival)
+    _hash_units(batch)
     changed = "from fetched_units anti join latest_units using (unit, content)"
-    if not arrival.dataset.unit or _lists_all_open(arrival):
+    if not batch.dataset.unit or _lists_all_open(batch):
         # The same rows may have been stored before the answer was changed, and changed back.
-        was_whole = all(not arrival.dataset.unit or e.lists_all_open for e in arrival.pulls[-1:])
+        was_whole = all(not batch.dataset.unit or e.lists_all_open for e in batch.pulls[-1:])
         connection.execute(f"""create table units as from fetched_units
             where {WHOLE} in (select unit {changed}) or not {was_whole}""")
         return
     connection.execute(f"""
         create table units as {changed} where unit <> {WHOLE};
-        delete from typed where {_unit(arrival)} not in (select unit from units)""")
+        delete from typed where {_unit(batch)} not in (select unit from units)""")
     record.rows = sql.value(connection, "select count(*) from typed")
     if record.skipped_rows:
         connection.execute(
-            f"delete from skipped where {_bad_unit(arrival)} not in (select unit from units)"
+            f"delete from skipped where {_bad_unit(batch)} not in (select unit from units)"
         )
         record.skipped_rows = sql.value(connection, "select count(*) from skipped")
 
 
-def is_empty(arrival: Arrival) -> bool:
+def is_empty(batch: Batch) -> bool:
     """Whether a source of orders suddenly gives none, as while its table is being loaded again."""
-    assert arrival.pull
-    has_rows = arrival.record.rows or arrival.record.skipped_rows
-    is_whole = arrival.dataset.name in OF_ORDERS and not arrival.pull.is_partial
-    return is_whole and not has_rows and any(each.rows for each in arrival.pulls)
+    assert batch.pull
+    has_rows = batch.record.rows or batch.record.skipped_rows
+    is_whole = batch.dataset.name in OF_ORDERS and not batch.pull.is_partial
+    return is_whole and not has_rows and any(each.rows for each in batch.pulls)
 
 
-def _lists_all_open(arrival: Arrival) -> bool:
-    return arrival.answers.given(open_lists.NAME) == "finished"
+def _lists_all_open(batch: Batch) -> bool:
+    return batch.answers.given(open_lists.NAME) == "finished"
 
 
-def set_aside(arrival: Arrival, question: Question, orders: str) -> None:
+def set_aside(batch: Batch, question: Question, orders: str) -> None:
     """Takes these orders out of the pull. Each later pull brings them again, until the answer."""
-    arrival.open_questions.append(question)
-    arrival.has_set_aside = True
-    arrival.connection.execute(f"""
+    batch.open_questions.append(question)
+    batch.has_set_aside = True
+    batch.connection.execute(f"""
         create table set_aside as from typed semi join ({orders}) using (company_id, order_id);
         delete from typed where row_no in (select row_no from set_aside);
-        delete from units where unit in (select {_unit(arrival)} from set_aside as typed)""")
-    arrival.record.rows = sql.value(arrival.connection, "select count(*) from typed")
+        delete from units where unit in (select {_unit(batch)} from set_aside as typed)""")
+    batch.record.rows = sql.value(batch.connection, "select count(*) from typed")
 
 
-def has_changed(arrival: Arrival) -> bool:
+def has_changed(batch: Batch) -> bool:
     """Whether `narrow` has left anything to store."""
-    return bool(
-        arrival.record.replaces or sql.value(arrival.connection, "select exists (from units)")
-    )
+    return bool(batch.record.replaces or sql.value(batch.connection, "select exists (from units)"))
 
 
-def is_open_list(arrival: Arrival) -> bool:
+def is_open_list(batch: Batch) -> bool:
     """Whether orders may vanish from the query when done, which only a whole pull can show."""
-    answer = arrival.answers.given(open_lists.NAME)
-    if answer or "orders" not in arrival.tables:
+    answer = batch.answers.given(open_lists.NAME)
+    if answer or "orders" not in batch.tables:
         return answer == "finished"
-    is_partial = arrival.pull is not None and arrival.pull.is_partial
-    return not is_partial and open_lists.holds_only_open_orders(arrival)
+    is_partial = batch.pull is not None and batch.pull.is_partial
+    return not is_partial and open_lists.holds_only_open_orders(batch)
 
 
-def _unit(arrival: Arrival) -> str:
-    return units.key(arrival.dataset, "typed", arrival.fields)
+def _unit(batch: Batch) -> str:
+    return units.key(batch.dataset, "typed", batch.fields)
 
 
-def _bad_row(arrival: Arrival) -> str:
-    return f"hash(reason, {sql.listed(f'skipped.{name}' for name in arrival.fields)})"
+def _bad_row(batch: Batch) -> str:
+    return f"hash(reason, {sql.listed(f'skipped.{name}' for name in batch.fields)})"
 
 
-def _bad_unit(arrival: Arrival) -> str:
+def _bad_unit(batch: Batch) -> str:
     """SQL for the merge key of a bad row.
 
     Its date may be unreadable, so unless it has an order it has a key of its own.
     """
-    if "order_id" in arrival.dataset.unit:
-        return units.key(arrival.dataset, "skipped", arrival.fields)
-    return _bad_row(arrival)
+    if "order_id" in batch.dataset.unit:
+        return units.key(batch.dataset, "skipped", batch.fields)
+    return _bad_row(batch)
 
 
-def _leave_out_cut_days(arrival: Arrival) -> None:
-    if arrival.pull and arrival.pull.whole_from:
-        delete = f"delete from typed where local_day({arrival.dataset.dated_by}) < ?"
-        arrival.connection.execute(delete, [arrival.pull.whole_from])
+def _leave_out_cut_days(batch: Batch) -> None:
+    if batch.pull and batch.pull.whole_from:
+        delete = f"delete from typed where local_day({batch.dataset.dated_by}) < ?"
+        batch.connection.execute(delete, [batch.pull.whole_from])
 
 
-def _hash_units(arrival: Arrival) -> None:
-    record, reading = arrival.record, arrival.record.reading
-    stored = [*arrival.fields, *record.kept_columns]
+def _hash_units(batch: Batch) -> None:
+    record, reading = batch.record, batch.record.reading
+    stored = [*batch.fields, *record.kept_columns]
     # The same rows mean something else with other words or answers, and days are other days
     # in another zone.
-    lists = "finished" if _lists_all_open(arrival) else None
-    answers = [lists, arrival.answers.given(sales_days.NAME)]
-    zone = arrival.config.zone if arrival.dataset.dated_by else None
+    lists = "finished" if _lists_all_open(batch) else None
+    answers = [lists, batch.answers.given(sales_days.NAME)]
+    zone = batch.config.zone if batch.dataset.dated_by else None
     meaning = sql.literal(json.dumps([stored, reading.words, answers, zone], sort_keys=True))
     bad_rows = ""
     if record.skipped_rows:
-        bad_rows = f"union all select {_bad_unit(arrival)}, {_bad_row(arrival)} from skipped"
+        bad_rows = f"union all select {_bad_unit(batch)}, {_bad_row(batch)} from skipped"
     earlier = "select 0::ubigint as unit, 0::ubigint as content, 0 as import_id where false"
-    if arrival.pulls:
-        log, name = arrival.log, f"units of {record.source}"
+    if batch.pulls:
+        log, name = batch.log, f"units of {record.source}"
         earlier = rollups.rows(
-            arrival.connection, log, name, arrival.pulls, lambda pull: log.rows(pull, UNITS)
+            batch.connection, log, name, batch.pulls, lambda pull: log.rows(pull, UNITS)
         )
-    arrival.connection.execute(f"""
+    batch.connection.execute(f"""
         create table fetched_units as
         with hashed as (
-            select {_unit(arrival)} as unit, hash(hash({sql.listed(stored)})) as row_hash from typed
+            select {_unit(batch)} as unit, hash(hash({sql.listed(stored)})) as row_hash from typed
             {bad_rows})
         select coalesce(unit, {WHOLE})::ubigint as unit,
             hash({meaning}, sum(row_hash)) as content, {record.import_id} as import_id
@@ -142,16 +140,16 @@ def _hash_units(arrival: Arrival) -> None:
         from (
             select unit, arg_max(content, import_id) as content, max(import_id) as import_id
             from ({earlier}) group by unit) as pulled
-        anti join ({_outdated_units(arrival)}) as files
+        anti join ({_outdated_units(batch)}) as files
             on pulled.unit = files.unit and pulled.import_id < files.import_id""")
 
 
-def _outdated_units(arrival: Arrival) -> str:
+def _outdated_units(batch: Batch) -> str:
     """SQL for the merge keys whose values a file has replaced, which the source gives again."""
     found = ["select 0::ubigint as unit, 0 as import_id where false"]
-    is_of_orders = arrival.dataset.name in OF_ORDERS
-    files = units.outdating_files(arrival.others, str(arrival.record.source))
+    is_of_orders = batch.dataset.name in OF_ORDERS
+    files = units.outdating_files(batch.others, str(batch.record.source))
     for record in files if is_of_orders else []:
-        rows = arrival.log.rows(record, record.dataset)
-        found.append(f"select {_unit(arrival)}, {record.import_id} from ({rows}) as typed")
+        rows = batch.log.rows(record, record.dataset)
+        found.append(f"select {_unit(batch)}, {record.import_id} from ({rows}) as typed")
     return " union all ".join(found)

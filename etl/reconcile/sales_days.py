@@ -1,7 +1,7 @@
 """Sales for a day that is already stored: are they the whole day, or more of it?"""
 
 from etl.problems import Question
-from etl.reconcile.arrival import Arrival
+from etl.reconcile.batch import Batch
 from etl.store import merge_columns
 from warehouse import sql
 from warehouse.catalogue.datasets import POSITION_SQL
@@ -15,12 +15,12 @@ CHOICES = {
 }
 
 
-def settle(arrival: Arrival) -> None:
+def reconcile(batch: Batch) -> None:
     """Sets whether the file's sales add to the stored ones."""
-    if not arrival.holds("sales"):
+    if not batch.holds("sales"):
         return
-    connection = arrival.connection
-    connection.execute(f"create or replace table stored_days as {_stored_days(arrival)}")
+    connection = batch.connection
+    connection.execute(f"create or replace table stored_days as {_stored_days(batch)}")
     deepest_cut = connection.execute("""
         select strftime(sold_on, '%-d %B %Y'), stored, given,
             (stored > 0 and given < stored / 2) or is_of_two_sources
@@ -28,7 +28,7 @@ def settle(arrival: Arrival) -> None:
     if not deepest_cut:
         return
     day, stored, given, is_smaller = deepest_cut[0]
-    answer, remembered = arrival.answers.given(NAME), arrival.remembered(NAME)
+    answer, remembered = batch.answers.given(NAME), batch.remembered(NAME)
     if not (is_smaller or answer or remembered == "add"):
         return
     facts = (
@@ -42,10 +42,10 @@ def settle(arrival: Arrival) -> None:
         remembered = None
         facts += " Such files are usually added, but this one holds at least all that is stored."
     question = Question(NAME, facts, "What are its sales?", CHOICES)
-    arrival.record.adds_to_days = arrival.answers.to(question, remembered) == "add"
+    batch.record.adds_to_days = batch.answers.to(question, remembered) == "add"
 
 
-def _stored_days(arrival: Arrival) -> str:
+def _stored_days(batch: Batch) -> str:
     """The days on which the file would replace sales by their day and not by their number."""
 
     def totals(rows: str) -> str:
@@ -55,10 +55,10 @@ def _stored_days(arrival: Arrival) -> str:
             from ({rows}) where quantity is not null group by all"""
 
     # A source's own days are simply replaced. Two sources would replace each other's in turn.
-    own = sql.literal(merge_columns.batch(arrival.record))
-    others = f"from ({arrival.old('sales')}) where batch <> {own}"
+    own = sql.literal(merge_columns.batch(batch.record))
+    others = f"from ({batch.old('sales')}) where batch <> {own}"
     return f"""
-        with new as ({totals(arrival.new("sales"))}),
+        with new as ({totals(batch.new("sales"))}),
         old as (
             from ({totals(others)})
             semi join new using (organization_id, shop_id, sold_on))

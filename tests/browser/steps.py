@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.desk import PASSWORD
 
 
-def settle(page):
+def reconcile(page):
     page.wait_for_timeout(500)
     page.wait_for_selector("[data-test-script-state=notRunning]")
 
@@ -20,7 +20,7 @@ def sign_in(page, name):
     expect(page.get_by_role("button", name="Sign out")).to_be_visible()
     while not any(cookie["name"].startswith("orderlens") for cookie in page.context.cookies()):
         page.wait_for_timeout(100)
-    settle(page)
+    reconcile(page)
 
 
 def card(page, title):
@@ -32,7 +32,7 @@ def choose(page, label, option):
     """In a list that takes several values, and so stays open."""
     pick_one(page, label, option)
     page.keyboard.press("Escape")
-    settle(page)
+    reconcile(page)
 
 
 def pick_one(page, label, option):
@@ -42,7 +42,7 @@ def pick_one(page, label, option):
     )
     # A list closes again if the page scrolls or redraws just as it opens.
     for attempts_left in range(4, -1, -1):
-        settle(page)
+        reconcile(page)
         box.click()
         try:
             entry.click(timeout=3000)
@@ -51,18 +51,18 @@ def pick_one(page, label, option):
             page.keyboard.press("Escape")
             if not attempts_left:
                 raise
-    settle(page)
+    reconcile(page)
 
 
 def open_tab(page, title):
     page.get_by_role("tab", name=title, exact=True).click()
     expect(page.get_by_role("tabpanel", name=title, exact=True)).not_to_have_text("")
-    settle(page)
+    reconcile(page)
 
 
 def exported(page, name, suffix):
     # Streamlit forgets a button's file when the page is drawn again, as it is just after loading.
-    settle(page)
+    reconcile(page)
     page.locator(f".st-key-menu_{name} button:visible").click()
     with page.expect_download() as started:
         page.locator(f".st-key-export_{name}-{suffix} button").click()
@@ -77,6 +77,6 @@ def download(page, name):
 
 def tick_first_row(page):
     """In the first table of the open tab."""
-    settle(page)
+    reconcile(page)
     page.get_by_test_id("stDataFrame").first.click(position={"x": 18, "y": 52})
-    settle(page)
+    reconcile(page)

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import settle, sign_in
+from tests.browser.steps import reconcile, sign_in
 from workspace import accounts
 from workspace import sign_in as passwords
 
@@ -17,7 +17,7 @@ def test_a_change_to_an_account_is_saved_whole_and_only_once(desk, serve):
     save = page.get_by_role("button", name="Save user")
     form = page.get_by_test_id("stForm").filter(has=save)
     password = form.get_by_label("New password", exact=True)
-    settle(page)
+    reconcile(page)
 
     form.get_by_role("combobox", name="Limit a viewer").click()
     page.get_by_role("option", name="BETA").click()
@@ -38,5 +38,5 @@ def test_a_change_to_an_account_is_saved_whole_and_only_once(desk, serve):
 
     accounts.set_password(desk.home, "client", "set by the user")
     save.click()
-    settle(page)
+    reconcile(page)
     assert passwords.by_password(desk.home, "client", "set by the user")

@@ -13,7 +13,7 @@ from tests.browser.steps import (
     exported,
     open_tab,
     pick_one,
-    settle,
+    reconcile,
     sign_in,
     tick_first_row,
 )
@@ -47,11 +47,11 @@ def place(page):
 
 def back(page):
     page.go_back()
-    settle(page)
+    reconcile(page)
 
 
 def click_on(page, shape):
-    settle(page)
+    reconcile(page)
     shape.scroll_into_view_if_needed()
     box = shape.bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, steps=3)
@@ -79,7 +79,7 @@ def test_back_undoes_one_step_and_clients_of_one_name_can_be_told_apart(page):
     for title in ["Service level", "Stock"]:
         page.get_by_role("link", name=title).click()
         expect(page.get_by_role("heading", name=title)).to_be_visible()
-        settle(page)
+        reconcile(page)
     back(page)
     assert place(page) == ("/service-level", {"period": "30", "client_id": "2"})
     choose(page, "Client", "Acme (3)")
@@ -144,13 +144,13 @@ def test_pickers_fill_the_settings_and_unsaved_edits_outlast_another_tabs_save(d
     ]:
         # The first click only takes the focus from the other table.
         table.click(position={"x": x, "y": 18})
-        settle(page)
+        reconcile(page)
         table.click(position={"x": x, "y": 52})
-        settle(page)
+        reconcile(page)
         page.keyboard.press("Enter")
         page.locator("#portal input").fill(typed)
         page.keyboard.press("Enter")
-        settle(page)
+        reconcile(page)
     page.get_by_role("button", name="Save and refresh").click()
     expect(page.get_by_text("Refreshed.", exact=True)).to_be_visible()
     saved = settings.load(desk.home)
@@ -173,7 +173,7 @@ HOLD_MESSAGES = """() => {
 def test_on_a_slow_line_no_click_is_undone_by_a_timer_or_by_the_next_click(page):
     page.get_by_role("link", name="Service level").click()
     expect(page.get_by_text("Click a point")).to_be_visible()
-    settle(page)
+    reconcile(page)
     page.evaluate(HOLD_MESSAGES)
     with page.expect_response(f"**{watch.PATH}"):
         page.get_by_role("tab", name="Orders", exact=True).click()

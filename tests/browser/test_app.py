@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import card, choose, download, open_tab, settle, sign_in, tick_first_row
+from tests.browser.steps import card, choose, download, open_tab, reconcile, sign_in, tick_first_row
 from tests.desk import PASSWORD, PUBLIC_DATA, needs_public_data
 from workspace import accounts, settings
 
@@ -58,7 +58,7 @@ def test_sign_in_on_a_cold_server_filter_refresh_and_download(desk, visit):
 
     page.get_by_role("link", name="Order", exact=True).click()
     expect(page.get_by_text("Type an order number")).to_be_visible()
-    settle(page)
+    reconcile(page)
     page.get_by_label("Order number").fill("B1")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Order B1 was late")).to_be_visible()
@@ -86,7 +86,7 @@ def test_each_client_sees_and_exports_only_their_own_until_that_changes(desk, vi
     expect(card(pages["A"], "On time")).to_have_text("0.0%")
     pages["B"].get_by_role("link", name="Overview").click()
     expect(pages["B"].get_by_text("What stands out")).to_be_visible()
-    settle(pages["B"])
+    reconcile(pages["B"])
     desk.add("order_id,ship_date\nB1,2026-03-03", answers={"behind": "undo"})
     desk.refresh()
     expect(card(pages["B"], "On time")).to_have_text("100.0%")
@@ -135,7 +135,7 @@ def test_from_an_empty_workspace_through_an_upload_to_the_figure(desk, serve):
     page.locator("input[type=file]").set_input_files(desk.file(export))
     page.get_by_text("Day first: 03/04 is 3 April").click()
     expect(page.get_by_text("1 row cannot be stored")).to_be_visible()
-    settle(page)
+    reconcile(page)
     page.get_by_text("Fill another field").click()
     choose(page, "Shipped", "Left on")
     expect(page.get_by_role("button", name="Import and refresh")).to_be_disabled()

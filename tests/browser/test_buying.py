@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import download, settle, sign_in
+from tests.browser.steps import download, reconcile, sign_in
 from tests.desk import lines
 
 
@@ -14,7 +14,7 @@ def test_an_edited_order_is_exported_marked_and_not_proposed_again(desk, serve):
     page = serve(desk)("/stock?tab=buy")
     sign_in(page, "anna")
     page.get_by_test_id("stDataFrame").first.click(position={"x": 20, "y": 52})
-    settle(page)
+    reconcile(page)
     for key in ("ArrowRight", "ArrowRight", "Enter"):
         page.keyboard.press(key, delay=100)
     page.locator("#portal input").fill("45")

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import card, choose, pick_one, settle, sign_in
+from tests.browser.steps import card, choose, pick_one, reconcile, sign_in
 from tests.browser.test_files import import_and_refresh
 from tests.exports.test_known_systems import SHOPIFY
 
@@ -47,5 +47,5 @@ def test_shopify_from_the_upload_to_the_page(desk, serve):
     import_and_refresh(page)
     expect(card(page, "Revenue")).to_contain_text("63")
     page.get_by_role("link", name="Service level").click()
-    settle(page)
+    reconcile(page)
     expect(card(page, "In full")).to_have_text("75.0%")

@@ -1,12 +1,12 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import card, choose, open_tab, pick_one, settle, sign_in
+from tests.browser.steps import card, choose, open_tab, pick_one, reconcile, sign_in
 from tests.desk import workbook
 from tests.reconcile.test_older_files import MONDAY, TUESDAY
 
 
 def import_and_refresh(page):
-    settle(page)
+    reconcile(page)
     page.get_by_role("button", name="Import and refresh").click()
 
 

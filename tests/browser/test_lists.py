@@ -1,13 +1,13 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import download, settle, sign_in, tick_first_row
+from tests.browser.steps import download, reconcile, sign_in, tick_first_row
 from tests.desk import lines
 
 
 def click_first_heading(page):
-    settle(page)
+    reconcile(page)
     page.get_by_test_id("stDataFrame").click(position={"x": 65, "y": 18})
-    settle(page)
+    reconcile(page)
 
 
 def test_a_heading_sorts_all_rows_for_ticks_edits_and_the_export(desk, serve):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import card, settle, sign_in
+from tests.browser.steps import card, reconcile, sign_in
 
 
 def test_a_step_on_the_map_leads_to_its_orders_and_the_clock_goes_along(desk, serve):
@@ -17,7 +17,7 @@ def test_a_step_on_the_map_leads_to_its_orders_and_the_clock_goes_along(desk, se
     sign_in(page, "viewer")
     page.get_by_text("Count working hours only").click()
     expect(card(page, "Median")).to_have_text("2.0 h")
-    settle(page)
+    reconcile(page)
     page.get_by_test_id("stGraphVizChart").get_by_text("R&D <b>").click()
     expect(page.get_by_text('Orders that pass through R&D <b> "\\N"')).to_be_visible()
     expect(page.get_by_text("1 row.")).to_be_visible()

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import card, download, open_tab, settle, sign_in
+from tests.browser.steps import card, download, open_tab, reconcile, sign_in
 from tests.desk import ROOT
 from tests.server import free_port, running
 
@@ -68,7 +68,7 @@ def test_a_user_signs_in_uploads_and_downloads_through_the_proxy(desk, browser):
 
         page.locator("input[type=file]").set_input_files(desk.file(orders))
         expect(page.get_by_text("2 new")).to_be_visible()
-        settle(page)
+        reconcile(page)
         page.get_by_role("button", name="Import and refresh").click()
         expect(card(page, "On time")).to_have_text("50.0%")
 

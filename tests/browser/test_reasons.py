@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import card, pick_one, settle, sign_in
+from tests.browser.steps import card, pick_one, reconcile, sign_in
 from tests.desk import lines
 
 
@@ -21,7 +21,7 @@ def test_ten_reasons_move_the_net_figure_at_once_and_the_client_sees_no_note(des
     page.get_by_label("Note", exact=True).fill("Their bank is slow")
     save.click()
     expect(page.get_by_text("Tick the orders first")).to_be_visible()
-    settle(page)
+    reconcile(page)
     page.get_by_test_id("stDataFrame").click(position={"x": 18, "y": 18})
     pick_one(page, "Reason", "Credit hold")
     # Somebody else saves while her ticks and her note are on the screen.

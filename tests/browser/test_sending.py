@@ -3,14 +3,14 @@ from playwright.sync_api import expect
 
 from sending.review import sender
 from tests import post
-from tests.browser.steps import open_tab, pick_one, settle, sign_in
+from tests.browser.steps import open_tab, pick_one, reconcile, sign_in
 from tests.documents import pdf_text
 
 
 def press(page, name, role="button"):
-    settle(page)
+    reconcile(page)
     page.get_by_role(role, name=name).locator("visible=true").last.click()
-    settle(page)
+    reconcile(page)
 
 
 def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(desk, serve, monkeypatch):
@@ -48,7 +48,7 @@ def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(desk, serve, mo
             "User, if it needs one": "orderlens",
             "Its password": post.PASSWORD,
         }
-        settle(page)
+        reconcile(page)
         for label, value in typed.items():
             page.get_by_role("textbox", name=label, exact=True).fill(value)
         press(page, "Save the mail server")

@@ -3,7 +3,7 @@ import os
 from playwright.sync_api import expect
 
 from etl.store import saved_sources
-from tests.browser.steps import choose, open_tab, pick_one, settle, sign_in
+from tests.browser.steps import choose, open_tab, pick_one, reconcile, sign_in
 from tests.databases import SECRET, on_postgresql
 from workspace import settings
 
@@ -11,7 +11,7 @@ from workspace import settings
 @on_postgresql
 def test_an_admin_saves_a_source_mends_it_and_sets_a_schedule(database, desk, serve):
     def press(name):
-        settle(page)
+        reconcile(page)
         page.get_by_role("button", name=name, exact=True).locator("visible=true").click()
 
     database.run("""
@@ -63,6 +63,6 @@ def test_an_admin_saves_a_source_mends_it_and_sets_a_schedule(database, desk, se
     choose(page, "Refresh every day at", "00:30")
     press("Save and refresh")
     expect(page.get_by_text("Next on schedule")).to_be_visible()
-    settle(page)
+    reconcile(page)
     assert settings.load(desk.home).refresh_at == ["00:30"]
     assert SECRET not in (desk.folder / "server.log").read_text()

@@ -113,7 +113,7 @@ def test_nothing_is_asked_if_another_file_has_finished_the_missing_orders(desk):
     desk.add(FIRST)
     desk.add("order_id,ship_date\nnot yet due,2026-03-06")
     desk.add("order_id,event_ts,state\noverdue,2026-03-06,Shipped")
-    assert desk.add(SECOND).settled == []
+    assert desk.add(SECOND).answered == []
 
 
 def test_a_line_that_left_the_list_in_time_does_not_make_its_order_overdue(desk):

@@ -18,7 +18,7 @@ def show(view: View, key: str, asked: Reading, preview: Preview) -> None:
 
     Those that have an answer stay, so that it can be seen and changed.
     """
-    for question, choice in preview.settled:
+    for question, choice in preview.answered:
         st.caption(safe(question.facts))
         _choices(key, asked, question, choice)
     for question in preview.added.open_questions if preview.added else []:

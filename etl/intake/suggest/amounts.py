@@ -10,17 +10,17 @@ MOST_TOTALS, MOST_EXTRAS = 4, 3
 MOST = 0.8
 
 
-def settle(found: Suggestion, target: Dataset) -> None:
+def resolve(found: Suggestion, target: Dataset) -> None:
     _price_or_line_value(found)
     _place_bare_amount(found, target)
     for name in ("order_value", "line_value"):
-        if name in target.fields and not found.is_settled(name):
+        if name in target.fields and not found.is_decided(name):
             _total_after_discount(found, target, name)
 
 
 def _price_or_line_value(found: Suggestion) -> None:
     price, units = found.column("unit_price"), found.column("units_ordered")
-    if not (price and units) or found.is_settled("unit_price") or found.column("line_value"):
+    if not (price and units) or found.is_decided("unit_price") or found.column("line_value"):
         return
     product = found.column("variant_id")
     # A product tells if it was ordered in clearly different numbers. One alone must not decide

@@ -36,7 +36,7 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     if "promised_date" in own:
         dates.tell_planned_from_actual(found)
         dates.place_bare_promise(found)
-        amounts.settle(found, target)
+        amounts.resolve(found, target)
     dates.add_clocks(found)
     found.chosen = {name: found.chosen[name] for name in target.fields if found.chosen.get(name)}
     found.unsure = {name: found.unsure[name] for name in found.chosen if name in found.unsure}

@@ -29,7 +29,7 @@ def tell_planned_from_actual(found: Suggestion) -> None:
             continue
         actual = found.only_free_column(done, actual_names)
         reason = "" if actual else _why_it_is_planned(found, taken, promise)
-        if found.is_settled(done):
+        if found.is_decided(done):
             if actual or reason:
                 found.unsure[done] = reason or f"The file also has {actual}."
         elif actual or reason:

@@ -28,7 +28,7 @@ class Suggestion:
     def is_used(self, column: str) -> bool:
         return any(column in columns for columns in self.chosen.values())
 
-    def is_settled(self, name: str) -> bool:
+    def is_decided(self, name: str) -> bool:
         """Whether no evidence may change the field: it is given, or a header is its very name."""
         return name in self.given or (self.column(name) or "").lower() == name
 

@@ -89,7 +89,7 @@ def _read(
     connection.execute(f"create or replace table {table} {content}")
 
 
-def settle(
+def resolve(
     connection: sql.Connection,
     two_ways: TwoWays,
     answers: Answers,

@@ -1,4 +1,4 @@
-"""A file on its way in, with what it is held against."""
+"""A batch: a file on its way into the log."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,7 +20,7 @@ from workspace.settings import Settings
 
 
 @dataclass
-class Arrival:
+class Batch:
     """A file's typed rows, with the log that they are reconciled against.
 
     The rows are in the table `typed`. The caller holds the data lock.
@@ -30,10 +30,10 @@ class Arrival:
     log: Log
     config: Settings
     answers: Answers
-    # Settling fills this in, and it is stored at the end.
+    # Reconciling fills this in, and it is stored at the end.
     record: Import
     rows: Rows
-    # Those of `typed`. Settling may add the client.
+    # Those of `typed`. Reconciling may add the client.
     fields: list[str]
     pull: Fetched | None = None
     # Whether nobody is there to answer a question.
