@@ -10,7 +10,7 @@ from etl import sample
 from etl.add import add
 from etl.build.refresh import refresh
 from etl.store.log import Log
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from warehouse.gateway import Gateway
 from warehouse.selection import Selection
 from workspace.home import Home
@@ -29,7 +29,7 @@ def found(folder: Path, seed: int) -> list[str]:
     home, today = Home.open(folder / "home"), date(2026, 1, 1) + timedelta(17 * seed)
     for path in sample.write(folder, ORDERS, seed, today, is_eventful=False):
         if path.stem in ORDER_FILES:
-            add(Log.own(home), path, Reading(dataset=path.stem))
+            add(Log.own(home), path, ImportConfig(dataset=path.stem))
     refresh(home)
     with Gateway.open(home) as gateway:
         figures = Figures(gateway, Selection(today - timedelta(90), today - timedelta(1)))

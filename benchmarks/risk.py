@@ -10,7 +10,7 @@ from benchmarks.bench import Bench, verdict
 from etl.add import add
 from etl.build.refresh import refresh
 from etl.store.log import Log
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from warehouse import selection
 from warehouse.gateway import Gateway
 from warehouse.sql import literal
@@ -76,7 +76,7 @@ def _back_test(folder: Path, orders: str, days: Sequence[datetime], kept: list[s
                     if(delivered < '{day}', delivered, null) as delivered_date
                 from orders where order_date < '{day}'
             ) to {literal(known)}""")
-        add(Log.own(home), known, Reading(dataset="orders", kept=dict.fromkeys(kept, "")))
+        add(Log.own(home), known, ImportConfig(dataset="orders", kept=dict.fromkeys(kept, "")))
         refresh(home, day)
         with Gateway.open(home) as gateway:
             database.register("listed", selection.run(gateway, "at_risk").to_arrow_table())

@@ -9,11 +9,11 @@ from commands import wording
 from commands.output import printable
 from etl import systems
 from etl.add import Added
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from etl.trial import Trial
 
 
-def print_added(added: Added, asked: Reading) -> None:
+def print_added(added: Added, asked: ImportConfig) -> None:
     lines = [*_how_it_is_read(added), *map(wording.note, added.record.noticed()), *added.effects]
     lines += _answers_taken(added, asked)
     lines += [wording.open_question(added.record.file, each) for each in added.open_questions]
@@ -36,28 +36,28 @@ def print_added(added: Added, asked: Reading) -> None:
 
 
 def _how_it_is_read(added: Added) -> list[str]:
-    reading = added.reading
-    sheet = f", sheet {reading.sheet}," if reading.sheet else ""
-    lines = [f"{added.record.file}{sheet} as {reading.dataset}:"]
+    import_config = added.import_config
+    sheet = f", sheet {import_config.sheet}," if import_config.sheet else ""
+    lines = [f"{added.record.file}{sheet} as {import_config.dataset}:"]
     if system := systems.of(added.record.header):
         lines.insert(0, f"This is {system.name}.")
-    for field, names in reading.mapping.items():
+    for field, names in import_config.mapping.items():
         unsure = f" (unsure: {added.unsure[field]})" if field in added.unsure else ""
         lines.append(f"  {field} = {' + '.join(names)}{unsure}")
-    lines += [f"  {field} is set to {value}" for field, value in reading.constants.items()]
+    lines += [f"  {field} is set to {value}" for field, value in import_config.constants.items()]
     lines += [f"  {field} is worked out" for field in added.worked_out]
-    lines += [f"  {name} = {column}, kept" for column, name in reading.kept_names.items()]
+    lines += [f"  {name} = {column}, kept" for column, name in import_config.kept_names.items()]
     if added.unused_columns:
         lines.append(f"Not stored: {', '.join(added.unused_columns)}.")
     if added.could_keep:
         options = " ".join(f"--keep {shlex.quote(column)}" for column in added.could_keep)
         lines.append(f"To split and filter by these, add it with: {options}")
-    if reading.date_order:
-        lines.append(f"Date order: {reading.date_order}.")
+    if import_config.date_order:
+        lines.append(f"Date order: {import_config.date_order}.")
     return lines
 
 
-def _answers_taken(added: Added, asked: Reading) -> list[str]:
+def _answers_taken(added: Added, asked: ImportConfig) -> list[str]:
     lines = []
     for question, choice in added.answered:
         if not asked.answer_to(question.name):

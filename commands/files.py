@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from commands import output, reading_options
+from commands import import_options, output
 from commands.context import home_of
 from etl.store import damage, removal
 from workspace import settings, work_folders
@@ -40,32 +40,32 @@ def demo(
 def add(
     context: typer.Context,
     file: Annotated[Path, typer.Argument(help="A CSV file, workbook, Parquet file or XES log.")],
-    dataset: reading_options.Dataset = None,
-    maps: reading_options.Maps = None,
-    sets: reading_options.Sets = None,
-    keep: reading_options.Keep = None,
-    only: reading_options.Only = None,
-    without: reading_options.Without = None,
+    dataset: import_options.Dataset = None,
+    maps: import_options.Maps = None,
+    sets: import_options.Sets = None,
+    keep: import_options.Keep = None,
+    only: import_options.Only = None,
+    without: import_options.Without = None,
     has_header: Annotated[
         bool | None,
         typer.Option("--header/--no-header", help="Without one, the columns are A, B and so on."),
     ] = None,
-    fill_down: reading_options.FillDown = None,
-    words: reading_options.Words = None,
+    fill_down: import_options.FillDown = None,
+    words: import_options.Words = None,
     sheet: Annotated[str | None, typer.Option(help="The workbook's sheet to read.")] = None,
     encoding: Annotated[str | None, typer.Option(help="Such as cp1250, if not Unicode.")] = None,
-    date_order: reading_options.DateOrder = None,
-    decimal: reading_options.DecimalMark = None,
-    answers: reading_options.Answers = None,
-    skip_bad_rows: reading_options.SkipBadRows = False,
-    dry_run: reading_options.DryRun = False,
+    date_order: import_options.DateOrder = None,
+    decimal: import_options.DecimalMark = None,
+    answers: import_options.Answers = None,
+    skip_bad_rows: import_options.SkipBadRows = False,
+    dry_run: import_options.DryRun = False,
 ) -> None:
     """Store a file. It shows in reports after the next refresh."""
     from commands.added import print_added
     from etl.add import add as add_file
     from etl.store.log import Log
 
-    asked = reading_options.asked_for(context)
+    asked = import_options.asked_for(context)
     log = Log.own(home_of(context))
     with output.progress() as show:
         added = add_file(

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 import typer
 
-from commands import output, reading_options, wording
+from commands import import_options, output, wording
 from commands.context import home_of, pairs, read_secret
 from workspace import settings
 from workspace.errors import Refused
@@ -49,19 +49,19 @@ def add(
         typer.Option(metavar="COLUMN", help="When a row last changed, to ask only for changes."),
     ] = None,
     keeps_pulls: KeepsPulls = None,
-    dataset: reading_options.Dataset = None,
-    maps: reading_options.Maps = None,
-    sets: reading_options.Sets = None,
-    keep: reading_options.Keep = None,
-    only: reading_options.Only = None,
-    without: reading_options.Without = None,
-    fill_down: reading_options.FillDown = None,
-    words: reading_options.Words = None,
-    date_order: reading_options.DateOrder = None,
-    decimal: reading_options.DecimalMark = None,
-    answers: reading_options.Answers = None,
-    skip_bad_rows: reading_options.SkipBadRows = False,
-    dry_run: reading_options.DryRun = False,
+    dataset: import_options.Dataset = None,
+    maps: import_options.Maps = None,
+    sets: import_options.Sets = None,
+    keep: import_options.Keep = None,
+    only: import_options.Only = None,
+    without: import_options.Without = None,
+    fill_down: import_options.FillDown = None,
+    words: import_options.Words = None,
+    date_order: import_options.DateOrder = None,
+    decimal: import_options.DecimalMark = None,
+    answers: import_options.Answers = None,
+    skip_bad_rows: import_options.SkipBadRows = False,
+    dry_run: import_options.DryRun = False,
 ) -> None:
     """Save a query and store its first pull. With a name that exists, it changes that source."""
     from commands.added import print_added
@@ -74,7 +74,7 @@ def add(
     from etl.sync import managing, rehearsing
 
     home = home_of(context)
-    log, asked = Log.own(home), reading_options.asked_for(context)
+    log, asked = Log.own(home), import_options.asked_for(context)
     saved_sources.check_name(name)
     password = read_secret("Password") if password_stdin else None
     url = with_options(url, sslmode=sslmode, sslrootcert=sslrootcert)

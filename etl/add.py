@@ -20,7 +20,7 @@ from etl.reconcile import corrections, older_exports, overlaps, pulled_units, st
 from etl.reconcile.batch import Batch
 from etl.store import damage, import_stats, merge, merged_files, removal
 from etl.store.log import MISSING, SKIPPED, UNITS, Log
-from etl.store.records import Import, Reading
+from etl.store.records import Import, ImportConfig
 from etl.store.upgrade import upgrade_imports
 from etl.store.watermarks import NO_WATERMARK
 from etl.trial import Trial
@@ -75,7 +75,7 @@ class Added:
     left_behind: str | None = None
 
     @property
-    def reading(self) -> Reading:
+    def import_config(self) -> ImportConfig:
         return self.record.reading
 
     @property
@@ -90,14 +90,14 @@ class Added:
 def add(
     log: Log,
     path: Path,
-    asked: Reading | None = None,
+    asked: ImportConfig | None = None,
     *,
     skip_bad_rows: bool = False,
     dry_run: bool = False,
     added_by: str = "command line",
     progress: Progress = unseen,
 ) -> Added:
-    answers = Answers(asked or Reading())
+    answers = Answers(asked or ImportConfig())
     progress("Reading the file", 0)
     with open_for(log, path, answers) as cells:
         progress("Checking and storing the rows", 0.4)
@@ -169,18 +169,18 @@ def measure(log: Log, cells: Cells, answers: Answers, options: Options) -> tuple
     with suppress(Refused), _open_batch(log, cells, answers, options) as batch:
         return batch.record.dataset, older_exports.own_watermark(batch)
     mapped = mapping.decide(log, cells, answers.asked, settings.load(log.home))
-    return str(mapped.reading.dataset), NO_WATERMARK
+    return str(mapped.import_config.dataset), NO_WATERMARK
 
 
 def contested_orders(log: Log, cells: Cells) -> list[str]:
     """The stored orders that a file which was refused may give to another client."""
     config = settings.load(log.home)
-    mapped = mapping.decide(log, cells, Reading(), config)
-    fields = mapped.reading.mapping.keys() | set(mapped.still_to_set(Reading()))
-    if mapped.reading.dataset != "orders" or not fields >= {"order_id", "client_id"}:
+    mapped = mapping.decide(log, cells, ImportConfig(), config)
+    fields = mapped.import_config.mapping.keys() | set(mapped.still_to_set(ImportConfig()))
+    if mapped.import_config.dataset != "orders" or not fields >= {"order_id", "client_id"}:
         return []
     return remembered.memory_of(
-        log, cells, mapped.reading, Reading(), config.zone
+        log, cells, mapped.import_config, ImportConfig(), config.zone
     ).orders_of_others()
 
 
@@ -198,11 +198,11 @@ def _open_batch(log: Log, cells: Cells, answers: Answers, options: Options) -> I
     with log.home.data_lock:
         record = Import(
             import_id=log.next_id(),
-            dataset=str(rows.reading.dataset),
+            dataset=str(rows.import_config.dataset),
             file=cells.file,
             sha256=cells.sha256,
             header=cells.header,
-            reading=rows.reading,
+            reading=rows.import_config,
             source_system=(system and system.source_system) or cells.file,
             tables={},
             rows=rows.count,

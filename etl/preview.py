@@ -13,7 +13,7 @@ from etl.questions import Answers
 from etl.readers.cells import Cells
 from etl.store import kept_columns
 from etl.store.log import Log
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from warehouse import sql
 from warehouse.catalogue import kept
 from warehouse.catalogue.fields import FIELDS, Kind
@@ -45,7 +45,7 @@ class Preview:
     unsure: dict[str, str] = field(default_factory=dict)
     # By field, the words that cannot be read as a flag or a number.
     unread_words: dict[str, list[str]] = field(default_factory=dict)
-    reading: Reading = field(default_factory=Reading)
+    import_config: ImportConfig = field(default_factory=ImportConfig)
     is_remembered: bool = False
     # Fields that need a column or a value before the file can be added.
     missing: list[str] = field(default_factory=list)
@@ -73,7 +73,7 @@ class Preview:
         return any(remedy.action is action for remedy in self.remedies)
 
 
-def preview_of(log: Log, path: Path, asked: Reading, replaces_pulls: bool = False) -> Preview:
+def preview_of(log: Log, path: Path, asked: ImportConfig, replaces_pulls: bool = False) -> Preview:
     answers = Answers(asked)
     found = Preview(answered=answers.answered)
     try:
@@ -107,7 +107,9 @@ def _describe(found: Preview, cells: Cells) -> None:
     commonest = sql.row(connection, f"select {tops} from cells where rowid < {PROFILED_ROWS}")
     found.values = {name: top or [] for name, top in zip(cells.header, commonest, strict=True)}
     found.sheets, found.is_encoding_assumed = list(cells.sheets), cells.is_encoding_assumed
-    found.reading = Reading(sheet=cells.sheet, encoding=cells.encoding, has_header=cells.has_header)
+    found.import_config = ImportConfig(
+        sheet=cells.sheet, encoding=cells.encoding, has_header=cells.has_header
+    )
     first_rows = f"select {sql.listed(cells.columns)} from cells limit {EXAMPLES}"
     found.first_rows = connection.sql(first_rows).to_arrow_table()
     found.is_unpivoted, found.is_pull = cells.is_unpivoted, cells.pull is not None
@@ -118,23 +120,25 @@ def _describe(found: Preview, cells: Cells) -> None:
 def _fill(found: Preview, log: Log, cells: Cells, answers: Answers, replaces_pulls: bool) -> None:
     connection, config = cells.connection, settings.load(log.home)
     mapped = mapping.decide(log, cells, answers.asked, config)
-    if mapped.reading.kept is None and (suggested := keeping.suggested(cells, mapped.reading)):
+    if mapped.import_config.kept is None and (
+        suggested := keeping.suggested(cells, mapped.import_config)
+    ):
         # Nobody has decided yet, so the browser starts with these ticked.
         room = kept.MOST_COLUMNS - len(kept_columns.of(log.imports(), config))
         answers.asked = answers.asked.model_copy(
             update={"kept": dict.fromkeys(suggested[:room], "")}
         )
         mapped = mapping.decide(log, cells, answers.asked, config)
-    found.reading, found.is_remembered = mapped.reading, mapped.earlier is not None
+    found.import_config, found.is_remembered = mapped.import_config, mapped.earlier is not None
     found.unsure = mapped.unsure
-    given = found.reading.mapping.keys() | found.reading.constants.keys()
+    given = found.import_config.mapping.keys() | found.import_config.constants.keys()
     required = mapped.dataset.missing(given)
     found.missing = list(dict.fromkeys(required + mapped.still_to_set(answers.asked)))
     if found.missing:
         return
     options = add.Options(skip_bad_rows=True, dry_run=True, replaces_pulls=replaces_pulls)
     found.added = add.add_cells(log, cells, answers, options)
-    found.reading = found.added.reading
+    found.import_config = found.added.import_config
     shown = sql.listed(
         _as_shown(name) for name in connection.table("typed").columns if name in FIELDS
     )

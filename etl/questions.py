@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from etl.problems import FileRefused, Problem, Question
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from workspace.errors import Refused
 
 # The choices of each question, or None where they depend on the file.
@@ -30,7 +30,7 @@ class Unanswered(FileRefused):
 class Answers:
     """What the user has said about one file, and the questions that have come up so far."""
 
-    asked: Reading
+    asked: ImportConfig
     answered: list[tuple[Question, str]] = field(default_factory=list)
 
     def __post_init__(self) -> None:

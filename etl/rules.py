@@ -5,7 +5,7 @@ from pathlib import Path
 
 from etl.add import add
 from etl.store.log import Log
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.rules import Rule
 from workspace.errors import Refused
@@ -32,4 +32,4 @@ def save(home: Home, rules: list[Rule], edited_from: datetime, by: str) -> None:
             )
         path = Path(folder, "Rule editor")
         parquet.write_table(pa.Table.from_pylist(rules, schema), path)
-        add(log, path, Reading(dataset=DATASET), added_by=by)
+        add(log, path, ImportConfig(dataset=DATASET), added_by=by)

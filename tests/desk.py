@@ -21,7 +21,7 @@ from etl.add import add
 from etl.build.refresh import refresh
 from etl.store import merge
 from etl.store.log import Log
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from warehouse import selection, sql
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.gateway import Gateway
@@ -50,21 +50,26 @@ class Desk:
         path.write_bytes((dedent(content).strip("\n") + "\n").encode() if is_text else content)
         return path
 
-    def add(self, content, dataset=None, skip_bad_rows=False, name="export.csv", **reading):
+    def add(self, content, dataset=None, skip_bad_rows=False, name="export.csv", **import_config):
         path = content if isinstance(content, Path) else self.file(content, name)
-        return add(self.log, path, Reading(dataset=dataset, **reading), skip_bad_rows=skip_bad_rows)
+        return add(
+            self.log,
+            path,
+            ImportConfig(dataset=dataset, **import_config),
+            skip_bad_rows=skip_bad_rows,
+        )
 
     def stored(self, content, dataset=None, **options):
         """The rows that adding a file stores, without a build."""
         added = self.add(content, dataset, **options)
         record = self.log.imports()[-1]
-        table = sql.connect().sql(self.log.rows(record, added.reading.dataset))
+        table = sql.connect().sql(self.log.rows(record, added.import_config.dataset))
         return as_dicts(table.order("row_no"))
 
-    def tried(self, content, name="export.csv", **reading):
+    def tried(self, content, name="export.csv", **import_config):
         """A dry run."""
         path = content if isinstance(content, Path) else self.file(content, name)
-        return add(self.log, path, Reading(**reading), dry_run=True)
+        return add(self.log, path, ImportConfig(**import_config), dry_run=True)
 
     def merged(self, dataset, columns):
         """Columns of a merged table, grouped and sorted."""

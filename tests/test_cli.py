@@ -100,7 +100,7 @@ def test_the_same_seed_writes_the_same_sample(desk):
     assert all(
         path.read_bytes() == (desk.folder / "two" / path.name).read_bytes() for path in files
     )
-    assert [desk.add(path).reading.dataset for path in files] == [path.stem for path in files]
+    assert [desk.add(path).import_config.dataset for path in files] == [path.stem for path in files]
 
 
 def test_commands_start_without_the_apps_libraries(desk):

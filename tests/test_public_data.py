@@ -26,7 +26,8 @@ def test_olist(desk):
     ) == ("7834", "53.18", "155.08")
     desk.add(PUBLIC_DATA / "olist/olist_order_items_dataset.csv")
     assert (
-        desk.add(PUBLIC_DATA / "olist/olist_customers_dataset.csv").reading.dataset == "consignees"
+        desk.add(PUBLIC_DATA / "olist/olist_customers_dataset.csv").import_config.dataset
+        == "consignees"
     )
     desk.refresh()
     total = desk.total("otif")

@@ -49,7 +49,9 @@ def test_a_stored_workspace_opens_whole(fixture, tmp_path):
         "brand_id",
     ) == (12, 6, 5, 45, "Own")
     assert desk.checks()["skipped_rows"] == 1
-    remembered = desk.add("Nr;Am;Bis\n009;03/04/2026;", constants={"client_id": "ACME"}).reading
+    remembered = desk.add(
+        "Nr;Am;Bis\n009;03/04/2026;", constants={"client_id": "ACME"}
+    ).import_config
     assert (remembered.mapping["order_id"], remembered.date_order) == (["Nr"], "dmy")
 
 

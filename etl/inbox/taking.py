@@ -19,7 +19,7 @@ from etl.readers.cells import Cells
 from etl.reconcile.clients import HeldBack
 from etl.store import layouts
 from etl.store.log import Log
-from etl.store.records import Import, Reading, digest
+from etl.store.records import Import, ImportConfig, digest
 from etl.store.watermarks import NO_WATERMARK
 from warehouse.catalogue.datasets import DATASETS
 from workspace.errors import Refused
@@ -161,7 +161,7 @@ class _Pass:
         file.stops += 1
         inbox_state.save(self._log.home, self._files)
         try:
-            answers = Answers(Reading())
+            answers = Answers(ImportConfig())
             with open_for(self._log, self._paths[file.file], answers) as cells:
                 self._check_unchanged(file)
                 fits = layouts.fitting(self._log.history(), cells.header)

@@ -25,7 +25,9 @@ def read_rows(
     mapping.check(mapped, answers.asked, cells.header)
     as_text = texts.select(cells, mapped)
     earlier_answer = partial(remembered.answer, log, cells, mapped, config.zone, answers.asked)
-    typed = type_rows(cells, as_text, mapped.reading, answers, earlier_answer, config.time_zone)
+    typed = type_rows(
+        cells, as_text, mapped.import_config, answers, earlier_answer, config.time_zone
+    )
     typed = subtotals.leave_out(cells, mapped, typed, answers)
     typed = order_totals.leave_out(cells.connection, typed)
     typed = repeats.deduplicate(cells, typed)

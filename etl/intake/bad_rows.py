@@ -3,7 +3,7 @@
 from etl.intake.stages import Rows, Typed
 from etl.problems import Action, BadRow, FileRefused, Problem, Remedy
 from etl.readers.cells import Cells
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from warehouse import sql
 from warehouse.catalogue.datasets import LaterFile
 from workspace.errors import Refused
@@ -15,7 +15,7 @@ SAME_ORDER = "belongs to an order with a bad row"
 
 
 def set_aside(cells: Cells, typed: Typed, skip_bad_rows: bool) -> Rows:
-    skipped = _move_to_skipped(cells, typed.reading, typed.fields)
+    skipped = _move_to_skipped(cells, typed.import_config, typed.fields)
     count = sql.value(cells.connection, "select count(*) from typed")
     # A pull may hold nothing, or only the one row that has changed.
     may_be_empty = cells.pull is not None
@@ -26,10 +26,10 @@ def set_aside(cells: Cells, typed: Typed, skip_bad_rows: bool) -> Rows:
         raise _refusal(cells, "so nothing was stored", remedies)
     if not (count or may_be_empty or typed.dataset.later is LaterFile.IS_THE_LIST):
         raise Refused("The file has a header but no rows.")
-    return Rows(typed.fields, typed.reading, typed.notes, typed.remedies, count, skipped)
+    return Rows(typed.fields, typed.import_config, typed.notes, typed.remedies, count, skipped)
 
 
-def _move_to_skipped(cells: Cells, reading: Reading, fields: list[str]) -> int:
+def _move_to_skipped(cells: Cells, import_config: ImportConfig, fields: list[str]) -> int:
     """Moves bad rows, and the other rows of their orders, from `typed` to `skipped`."""
     connection = cells.connection
     if not sql.value(connection, "select count(*) from bad"):
@@ -43,7 +43,7 @@ def _move_to_skipped(cells: Cells, reading: Reading, fields: list[str]) -> int:
             [SAME_ORDER],
         )
     cells.number_lines()
-    names = {name: " + ".join(reading.mapping.get(name, [name])) for name in fields}
+    names = {name: " + ".join(import_config.mapping.get(name, [name])) for name in fields}
     column = " ".join(f"when '{name}' then {sql.literal(names[name])}" for name in fields)
     value = " ".join(f"when '{name}' then shown.{name}" for name in fields)
     connection.execute(f"""

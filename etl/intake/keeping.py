@@ -5,7 +5,7 @@ from itertools import chain, count
 
 from etl import systems
 from etl.readers.cells import Cells
-from etl.store.records import Import, Reading
+from etl.store.records import Import, ImportConfig
 from warehouse import sql
 from warehouse.catalogue import datasets, kept
 from workspace.errors import Refused
@@ -35,7 +35,7 @@ FIGURES = (
 
 
 def decide(
-    cells: Cells, dataset: str, asked: Reading, layout: list[Import], imports: list[Import]
+    cells: Cells, dataset: str, asked: ImportConfig, layout: list[Import], imports: list[Import]
 ) -> dict[str, str | None] | None:
     """Returns the columns to keep, each with its name.
 
@@ -106,11 +106,11 @@ def _name(
     return next(filter(is_free, chain([name, f"{prefix}_{name}"], numbered)))
 
 
-def suggested(cells: Cells, reading: Reading) -> list[str]:
+def suggested(cells: Cells, import_config: ImportConfig) -> list[str]:
     """The unused columns that look like categories, and not like personal data."""
-    if reading.dataset not in kept.OWNERS:
+    if import_config.dataset not in kept.OWNERS:
         return []
-    used = {column for columns in reading.mapping.values() for column in columns}
+    used = {column for columns in import_config.mapping.values() for column in columns}
     names = [
         name
         for name in cells.header
@@ -123,7 +123,9 @@ def suggested(cells: Cells, reading: Reading) -> list[str]:
     tests = sql.listed(_is_a_category(cells.column(name)) for name in names)
     verdicts = sql.row(cells.connection, f"select {tests} from (from cells limit {SAMPLED_ROWS})")
     found = [name for name, is_category in zip(names, verdicts, strict=True) if is_category]
-    return [name for name in found if not _splits_a_key(cells, reading, name)][:MOST_SUGGESTED]
+    return [name for name in found if not _splits_a_key(cells, import_config, name)][
+        :MOST_SUGGESTED
+    ]
 
 
 def _may_be_a_category(name: str) -> bool:
@@ -137,13 +139,15 @@ def _is_a_category(cell: str) -> str:
         and avg(regexp_full_match({cell}, '{NO_CATEGORY}')::int) < 0.2"""
 
 
-def _splits_a_key(cells: Cells, reading: Reading, name: str) -> bool:
+def _splits_a_key(cells: Cells, import_config: ImportConfig, name: str) -> bool:
     """Whether rows that would count once differ in a column, and so be bad if it is kept."""
-    dataset = datasets.get(str(reading.dataset))
-    if dataset.later is not datasets.LaterFile.UPDATES or dataset.has_lines(reading.mapping):
+    dataset = datasets.get(str(import_config.dataset))
+    if dataset.later is not datasets.LaterFile.UPDATES or dataset.has_lines(import_config.mapping):
         return False
     key = sql.listed(
-        cells.column(reading.mapping[each][0]) for each in dataset.key if each in reading.mapping
+        cells.column(import_config.mapping[each][0])
+        for each in dataset.key
+        if each in import_config.mapping
     )
     cell = cells.column(name)
     query = f"select exists (select 1 from cells group by {key} having min({cell}) <> max({cell}))"

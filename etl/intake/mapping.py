@@ -17,7 +17,7 @@ from etl.problems import Action, Note, NoteKind, Remedy, refusal
 from etl.readers.cells import Cells
 from etl.store import layouts
 from etl.store.log import Log
-from etl.store.records import Import, Reading
+from etl.store.records import Import, ImportConfig
 from etl.systems import revisions
 from warehouse.catalogue import datasets
 from warehouse.catalogue.datasets import Dataset
@@ -28,7 +28,7 @@ NEW_HEADER = "Its header is new. Add one such file by hand, and the rest will fo
 
 
 def decide(
-    log: Log, cells: Cells, asked: Reading, config: Settings, is_unattended: bool = False
+    log: Log, cells: Cells, asked: ImportConfig, config: Settings, is_unattended: bool = False
 ) -> Mapped:
     """The dataset, shaping and mapping for a file. `check` says whether they are complete."""
     values.prepare(cells)
@@ -42,14 +42,16 @@ def decide(
 
 
 class _Decision:
-    def __init__(self, log: Log, cells: Cells, asked: Reading, config: Settings) -> None:
+    def __init__(self, log: Log, cells: Cells, asked: ImportConfig, config: Settings) -> None:
         self._log, self._cells, self._asked, self._config = log, cells, asked, config
         self._given: Mapping = {name: [] for name in asked.constants}
         self._given |= _in_header(cells, asked.mapping)
         self.earlier = remembered.layout(log, cells, asked, config)
         system = systems.of(cells.header)
         self.system = system if system and asked.dataset in (None, system.dataset) else None
-        self._before = revisions.revised(self.earlier, cells.header) if self.earlier else Reading()
+        self._before = (
+            revisions.revised(self.earlier, cells.header) if self.earlier else ImportConfig()
+        )
 
     def as_remembered(self, earlier: Import, is_unattended: bool) -> Mapped:
         cells, target = self._cells, self._checked(datasets.get(earlier.dataset))
@@ -72,14 +74,14 @@ class _Decision:
             if unused := [name for name in unused if (self._asked.kept or {}).get(name) is None]:
                 facts = f"Columns that are new, and not stored: {', '.join(unused)}."
                 notes.append(Note(NoteKind.NEW_COLUMNS, facts))
-        return Mapped(self._reading(target, mapping), earlier, notes, unsure)
+        return Mapped(self._import_config(target, mapping), earlier, notes, unsure)
 
     def by_system(self, system: systems.System) -> Mapped:
         target = self._checked(datasets.get(system.dataset))
         mapping = _overridden(system.mapping(self._cells.header), self._given)
         if system.has_other_columns or not system.columns:
             return self._suggested(target, mapping)
-        return Mapped(self._reading(target, mapping), None, [], {})
+        return Mapped(self._import_config(target, mapping), None, [], {})
 
     def by_suggestion(self) -> Mapped:
         named = datasets.get(self._asked.dataset) if self._asked.dataset else None
@@ -109,7 +111,9 @@ class _Decision:
 
     def _suggested(self, target: Dataset, given: Mapping) -> Mapped:
         found = self._suggestion(target, given)
-        return Mapped(self._reading(target, found.chosen), None, self._lost_filters(), found.unsure)
+        return Mapped(
+            self._import_config(target, found.chosen), None, self._lost_filters(), found.unsure
+        )
 
     def _suggestion(self, target: Dataset, given: Mapping) -> Suggestion:
         found = by_columns.suggest(self._profile, target, given)
@@ -171,14 +175,14 @@ class _Decision:
         )
 
     @cached_property
-    def _shaping(self) -> Reading:
+    def _shaping(self) -> ImportConfig:
         asked, before, cells = self._asked, self._before, self._cells
         filters = before.filters if asked.filters is None else asked.filters
         if filters is None:
             usual = row_filters.of_system(cells, self.system) if self.system else []
             filters = usual or (None if self.earlier else row_filters.suggested(cells))
         filled = before.fill_down if asked.fill_down is None else asked.fill_down
-        return Reading(
+        return ImportConfig(
             filters=filters
             and [
                 each.model_copy(update={"column": cells.find(each.column)})
@@ -189,7 +193,7 @@ class _Decision:
             words=words.combined(self._earlier_words, asked.words),
         )
 
-    def _reading(self, target: Dataset, mapping: Mapping) -> Reading:
+    def _import_config(self, target: Dataset, mapping: Mapping) -> ImportConfig:
         asked, cells, earlier_words = self._asked, self._cells, self._earlier_words
         usual, stand_ins = {}, {}
         of_flags = known_words.of_flag_columns(cells, mapping)
@@ -203,7 +207,7 @@ class _Decision:
             # A table of stock without a date is the stock of now.
             day = cells.pull.started_at.astimezone(ZoneInfo(self._config.zone)).date()
             constants[str(target.dated_by)] = day.isoformat()
-        return Reading(
+        return ImportConfig(
             dataset=target.name,
             mapping={name: mapping[name] for name in target.fields if mapping.get(name)},
             constants=constants,
@@ -225,15 +229,15 @@ class _Decision:
         )
 
 
-def check(mapped: Mapped, asked: Reading, header: list[str]) -> None:
-    reading, target = mapped.reading, mapped.dataset
-    for name, columns in reading.mapping.items():
+def check(mapped: Mapped, asked: ImportConfig, header: list[str]) -> None:
+    import_config, target = mapped.import_config, mapped.dataset
+    for name, columns in import_config.mapping.items():
         if len(columns) > (times_in_parts.MOST_COLUMNS if target.fields[name].kind.is_time else 1):
             raise Refused(
                 f"{name} takes one column. Only a date can take more: a date and a time, or a "
                 "year, a month, a day and a time."
             )
-    filled = reading.mapping.keys() | reading.constants.keys()
+    filled = import_config.mapping.keys() | import_config.constants.keys()
     if missing := target.missing(filled):
         name = missing[0]
         remedies = [Remedy(Action.MAP, name, "if one of them holds it")]

@@ -13,7 +13,7 @@ from etl.questions import Answers
 from etl.readers.cells import Cells
 from etl.store import layouts
 from etl.store.log import Log
-from etl.store.records import Import, Reading
+from etl.store.records import Import, ImportConfig
 from warehouse.catalogue import datasets
 from warehouse.catalogue.fields import FIELDS
 from workspace import settings
@@ -46,7 +46,7 @@ def open_for(log: Log, path: Path, answers: Answers) -> Iterator[Cells]:
         yield _with_dates_as_rows(as_saved, asked, history)
 
 
-def _with_dates_as_rows(cells: Cells, asked: Reading, history: list[Import]) -> Cells:
+def _with_dates_as_rows(cells: Cells, asked: ImportConfig, history: list[Import]) -> Cells:
     def wanted(header: list[str]) -> list[str]:
         dated = dated_columns.among(cells, header)
         return dated if dated and _are_the_data(header, dated, asked, history) else []
@@ -60,7 +60,7 @@ def _with_dates_as_rows(cells: Cells, asked: Reading, history: list[Import]) -> 
 
 
 def _are_the_data(
-    header: list[str], dated: list[str], asked: Reading, history: list[Import]
+    header: list[str], dated: list[str], asked: ImportConfig, history: list[Import]
 ) -> bool:
     """Whether the dated columns hold what the file is about, and are not just beside that."""
     if asked.columns & set(dated):

@@ -17,14 +17,14 @@ from etl.questions import Answers
 from etl.readers.cells import Cells
 from etl.store import layouts
 from etl.store.log import Log
-from etl.store.records import Import, Reading
+from etl.store.records import Import, ImportConfig
 from warehouse import sql
 from warehouse.catalogue import datasets
 from warehouse.catalogue.datasets import DEFAULTED_FIELDS
 from workspace.settings import Settings
 
 
-def layout(log: Log, cells: Cells, asked: Reading, config: Settings) -> Import | None:
+def layout(log: Log, cells: Cells, asked: ImportConfig, config: Settings) -> Import | None:
     """The import whose mapping is used again."""
     history = [each for each in log.layout_history() if asked.dataset in (None, each.dataset)]
     system = systems.of(cells.header)
@@ -51,7 +51,7 @@ def _with_such_values(history: list[Import], cells: Cells, config: Settings) -> 
 
     Sales, counts and forecasts with dated columns all have the same header.
     """
-    profile = Profile(cells, Reading(), config)
+    profile = Profile(cells, ImportConfig(), config)
     dataset, field = by_dataset.of_dated_columns(profile, cells.title) or (None, None)
 
     def is_alike(record: Import) -> bool:
@@ -76,7 +76,7 @@ def _is_named_alike(record: Import, cells: Cells) -> bool:
 
 
 def answer(
-    log: Log, cells: Cells, mapped: Mapped, zone: str, asked: Reading, question: str
+    log: Log, cells: Cells, mapped: Mapped, zone: str, asked: ImportConfig, question: str
 ) -> str | None:
     """How the dates or numbers were written in this client's earlier files of the layout."""
     system = systems.of(cells.header)
@@ -84,11 +84,11 @@ def answer(
     if mapped.earlier is None:
         return usual
     with log.home.data_lock:
-        memory = memory_of(log, cells, mapped.reading, asked, zone)
+        memory = memory_of(log, cells, mapped.import_config, asked, zone)
         return memory.answer(question, _of_layout(log, mapped.earlier)) or usual
 
 
-def words(log: Log, cells: Cells, earlier: Import, asked: Reading, zone: str) -> Words:
+def words(log: Log, cells: Cells, earlier: Import, asked: ImportConfig, zone: str) -> Words:
     """What words meant in this client's earlier files of the layout."""
     with log.home.data_lock:
         imports = _of_layout(log, earlier)
@@ -117,10 +117,14 @@ def _of_layout(log: Log, earlier: Import) -> list[Import]:
     return [record for record in log.imports() if layout_of[record.import_id] == own]
 
 
-def memory_of(log: Log, cells: Cells, reading: Reading, asked: Reading, zone: str) -> Memory:
+def memory_of(
+    log: Log, cells: Cells, import_config: ImportConfig, asked: ImportConfig, zone: str
+) -> Memory:
     """Makes the `Memory` for a file from its ids alone, which need no typing."""
-    fields = datasets.get(str(reading.dataset)).fields
-    texts = {name: cells.column(cells.find(names[0])) for name, names in reading.mapping.items()}
+    fields = datasets.get(str(import_config.dataset)).fields
+    texts = {
+        name: cells.column(cells.find(names[0])) for name, names in import_config.mapping.items()
+    }
     texts |= {name: sql.literal(text.strip()) for name, text in asked.constants.items()}
     if "whose_orders" in asked.answers:
         texts.setdefault("client_id", sql.literal(asked.answers["whose_orders"]))
@@ -145,7 +149,7 @@ def _is_another_dataset(cells: Cells, earlier: Import, config: Settings) -> bool
     added = new_columns(cells, earlier, {})
     if not added:
         return False
-    profile = Profile(cells, Reading(), config)
+    profile = Profile(cells, ImportConfig(), config)
     other = by_dataset.suggest(profile, {}, set(), cells.file, has_orders=True)
     if other is None:
         return False

@@ -41,7 +41,7 @@ def deduplicate(cells: Cells, typed: Typed) -> Typed:
     connection, dataset = cells.connection, typed.dataset
     if dataset.has_lines(typed.fields):
         dataset = DATASETS[str(dataset.lines)]
-    if not _find_repeats(cells, dataset, typed.fields, typed.reading.kept_columns):
+    if not _find_repeats(cells, dataset, typed.fields, typed.import_config.kept_columns):
         return typed
     named = [name for name in dataset.key if name in typed.fields and name != "company_id"]
     clashing = sql.value(

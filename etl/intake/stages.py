@@ -10,7 +10,7 @@ reconciling and for the preview.
 from dataclasses import dataclass, field
 
 from etl.problems import Note, Remedy
-from etl.store.records import Import, Reading
+from etl.store.records import Import, ImportConfig
 from warehouse.catalogue import datasets
 from warehouse.catalogue.datasets import Dataset
 
@@ -19,7 +19,7 @@ from warehouse.catalogue.datasets import Dataset
 class Mapped:
     """Which dataset the file is, and which column fills which field. It has no table."""
 
-    reading: Reading
+    import_config: ImportConfig
     # The import whose layout the file has.
     earlier: Import | None
     notes: list[Note]
@@ -28,14 +28,14 @@ class Mapped:
 
     @property
     def dataset(self) -> Dataset:
-        return datasets.get(str(self.reading.dataset))
+        return datasets.get(str(self.import_config.dataset))
 
-    def still_to_set(self, asked: Reading) -> list[str]:
+    def still_to_set(self, asked: ImportConfig) -> list[str]:
         """Returns the fields that were set by hand last time, and have no value yet.
 
         This file may be another client's or day's.
         """
-        answered = {*self.reading.mapping, *self.reading.constants, *asked.mapping}
+        answered = {*self.import_config.mapping, *self.import_config.constants, *asked.mapping}
         set_before = self.earlier.reading.constants if self.earlier else {}
         return [name for name in set_before if name not in answered]
 
@@ -66,7 +66,7 @@ class Typed:
     dataset: Dataset
     fields: list[str]
     # Now with the date order and decimal mark.
-    reading: Reading
+    import_config: ImportConfig
     notes: list[Note]
     # What might mend the bad rows.
     remedies: tuple[Remedy, ...] = ()
@@ -80,7 +80,7 @@ class Rows:
     """
 
     fields: list[str]
-    reading: Reading
+    import_config: ImportConfig
     notes: list[Note]
     remedies: tuple[Remedy, ...]
     count: int

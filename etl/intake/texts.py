@@ -27,7 +27,7 @@ def select(cells: Cells, mapped: Mapped) -> Texts:
         notes.append(Note(NoteKind.ENCODING_ASSUMED, facts, (remedy,)))
     own = {
         kept.stored_as(name): cells.column(column)
-        for column, name in mapped.reading.kept_names.items()
+        for column, name in mapped.import_config.kept_names.items()
     }
     return _with_view(cells.connection, Texts(mapped.dataset, _sources(cells, mapped), own, notes))
 
@@ -49,20 +49,22 @@ def _with_view(connection: sql.Connection, texts: Texts) -> Texts:
 
 
 def _sources(cells: Cells, mapped: Mapped) -> dict[str, str]:
-    reading, fields = mapped.reading, mapped.dataset.fields
-    sources = {name: times_in_parts.joined(cells, names) for name, names in reading.mapping.items()}
+    import_config, fields = mapped.import_config, mapped.dataset.fields
+    sources = {
+        name: times_in_parts.joined(cells, names) for name, names in import_config.mapping.items()
+    }
     system = systems.of(cells.header)
-    if system and system.dataset == reading.dataset:
-        sources |= system.derived_sql(cells.header, cells.column, reading.mapping)
+    if system and system.dataset == import_config.dataset:
+        sources |= system.derived_sql(cells.header, cells.column, import_config.mapping)
     for name in [name for name in sources if fields[name].kind is not Kind.TEXT]:
-        sources[name] = words.replaced(fields[name], sources[name], reading)
-    for name in [name for name in reading.mapping if fields[name].kind is Kind.FLAG]:
-        if words.are_only_ticks(cells, reading.mapping[name][0]):
-            sources[name] = words.with_unticked(fields[name], sources[name], reading)
+        sources[name] = words.replaced(fields[name], sources[name], import_config)
+    for name in [name for name in import_config.mapping if fields[name].kind is Kind.FLAG]:
+        if words.are_only_ticks(cells, import_config.mapping[name][0]):
+            sources[name] = words.with_unticked(fields[name], sources[name], import_config)
     sources |= _days_of_periods(cells, mapped, sources)
-    for name, constant in reading.constants.items():
+    for name, constant in import_config.constants.items():
         sources[name] = f"nullif({sql.literal(constant.strip())}, '')"
-    sources = _from_headers(reading.mapping) | sources
+    sources = _from_headers(import_config.mapping) | sources
     for name in DEFAULTED_FIELDS:
         sources[name] = f"coalesce({sources.get(name, 'null')}, 'default')"
     return {name: sources[name] for name in fields if name in sources}

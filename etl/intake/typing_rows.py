@@ -9,7 +9,7 @@ from etl.intake.values import Remembered
 from etl.problems import Action, Note, NoteKind, Remedy, refusal
 from etl.questions import Answers
 from etl.readers.cells import ERROR_MARK, UNCALCULATED_MARK, Cells
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from warehouse import sql
 from warehouse.catalogue.datasets import Dataset
 from warehouse.catalogue.fields import FIELDS, Field, Kind
@@ -35,7 +35,7 @@ CUT_OFF = "has fewer cells than the header and no line end, so the file seems to
 def type_rows(
     cells: Cells,
     texts: Texts,
-    reading: Reading,
+    import_config: ImportConfig,
     answers: Answers,
     remembered: Remembered,
     time_zone: str | None,
@@ -49,7 +49,7 @@ def type_rows(
 
     date_order = values.resolve(connection, values.DATE_ORDER, answers, remembered)
     # What the file itself holds as a number has no decimal mark to settle.
-    native = [name for name in numbers if cells.numeric & set(reading.mapping.get(name, []))]
+    native = [name for name in numbers if cells.numeric & set(import_config.mapping.get(name, []))]
     spelled = [f"cell in (select {name} from texts)" for name in numbers if name not in native]
     among = sql.any_of(spelled) if native else "true"
     decimal = values.resolve(connection, values.DECIMAL, answers, remembered, among)
@@ -72,8 +72,8 @@ def type_rows(
         else:
             expressions[name] = _flag_or_text(FIELDS[name])
     _create_tables(cells, texts, expressions)
-    reading = reading.model_copy(update={"date_order": date_order, "decimal": decimal})
-    return Typed(texts.dataset, list(texts.sources), reading, notes, _remedies(connection))
+    import_config = import_config.model_copy(update={"date_order": date_order, "decimal": decimal})
+    return Typed(texts.dataset, list(texts.sources), import_config, notes, _remedies(connection))
 
 
 def _remedies(connection: sql.Connection) -> tuple[Remedy, ...]:
@@ -182,8 +182,8 @@ def _create_tables(cells: Cells, texts: Texts, expressions: dict[str, str]) -> N
     for name in expressions:
         faults += [(test, name, reason) for test, reason in _faults_of(FIELDS[name], texts.dataset)]
         if FIELDS[name].kind.is_time or FIELDS[name].kind.is_number:
-            readings = "times" if FIELDS[name].kind.is_time else "numbers"
-            joins.append(f"left join {readings} as {name}_read on texts.{name} = {name}_read.cell")
+            parsed = "times" if FIELDS[name].kind.is_time else "numbers"
+            joins.append(f"left join {parsed} as {name}_read on texts.{name} = {name}_read.cell")
     first_fault = " ".join(f"when {test} then {place}" for place, (test, *_) in enumerate(faults))
     described = sql.listed(
         f"({place}, {sql.literal(name)}, {sql.literal(reason)})"

@@ -6,7 +6,7 @@ from etl import spellings
 from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.readers.cells import Cells
 from etl.store import status_words
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from warehouse import sql
 from warehouse.catalogue.datasets import Dataset
 from warehouse.catalogue.fields import Field, Kind
@@ -66,10 +66,10 @@ def _check_value(field: Field, word: str, value: str) -> None:
         raise Refused(f"In {field.name}, {word!r} cannot stand for {value!r}. It takes {expected}.")
 
 
-def replaced(field: Field, text: str, reading: Reading) -> str:
+def replaced(field: Field, text: str, import_config: ImportConfig) -> str:
     """SQL for a flag's or a number's text, with each word as what it stands for."""
     cases = []
-    for word, value in reading.words.get(field.name, {}).items():
+    for word, value in import_config.words.get(field.name, {}).items():
         # In this form a number is the same with either decimal mark.
         whole, _, fraction = value.partition(".")
         spelled = f"{whole}{fraction}e-{len(fraction)}" if fraction else value
@@ -86,9 +86,10 @@ def are_only_ticks(cells: Cells, name: str) -> bool:
     return bool(sql.value(cells.connection, query))
 
 
-def with_unticked(field: Field, text: str, reading: Reading) -> str:
+def with_unticked(field: Field, text: str, import_config: ImportConfig) -> str:
     """SQL for a flag in a column of nothing but X, where an empty cell says the opposite."""
-    return f"coalesce({text}, if(flag({replaced(field, sql.literal('X'), reading)}), 'no', 'yes'))"
+    ticked = replaced(field, sql.literal("X"), import_config)
+    return f"coalesce({text}, if(flag({ticked}), 'no', 'yes'))"
 
 
 def usual_flag(field: Field, text: str) -> str:

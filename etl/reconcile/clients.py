@@ -24,14 +24,14 @@ def reconcile(batch: Batch, contested: Mapping[str, str]) -> None:
     """
     if "order_id" not in batch.fields or not any(map(batch.holds, OF_ORDERS)):
         return
-    reading = batch.record.reading
+    import_config = batch.record.reading
     batch.connection.execute(f"""
         create or replace view stored_orders as
         select company_id, order_id, client_id, order_date from ({batch.old("orders")});
         create or replace view kept_apart as {_kept_apart(batch)}""")
     if "client_id" in batch.fields:
         _reconcile_other_clients(batch)
-    elif "company_id" not in reading.mapping.keys() | reading.constants.keys():
+    elif "company_id" not in import_config.mapping.keys() | import_config.constants.keys():
         _reconcile_whose_orders(batch, contested)
 
 

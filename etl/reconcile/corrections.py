@@ -3,7 +3,7 @@
 from etl import systems
 from etl.problems import NoteKind
 from etl.reconcile.batch import Batch
-from etl.store.records import Import, Reading, RowFilter
+from etl.store.records import Import, ImportConfig, RowFilter
 
 
 def is_repeat(batch: Batch) -> bool:
@@ -58,13 +58,13 @@ def _filters(record: Import) -> list[RowFilter]:
 
 
 def _is_read_alike(earlier: Import, batch: Batch) -> bool:
-    def way(reading: Reading) -> tuple[object, ...]:
+    def way(import_config: ImportConfig) -> tuple[object, ...]:
         return (
-            reading.layout,
-            reading.words,
-            reading.encoding,
-            reading.date_order,
-            reading.decimal,
+            import_config.layout,
+            import_config.words,
+            import_config.encoding,
+            import_config.date_order,
+            import_config.decimal,
         )
 
     is_answered_alike = all(

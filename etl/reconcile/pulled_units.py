@@ -110,14 +110,14 @@ def _leave_out_cut_days(batch: Batch) -> None:
 
 
 def _hash_units(batch: Batch) -> None:
-    record, reading = batch.record, batch.record.reading
+    record, import_config = batch.record, batch.record.reading
     stored = [*batch.fields, *record.kept_columns]
     # The same rows mean something else with other words or answers, and days are other days
     # in another zone.
     lists = "finished" if _lists_all_open(batch) else None
     answers = [lists, batch.answers.given(sales_days.NAME)]
     zone = batch.config.zone if batch.dataset.dated_by else None
-    meaning = sql.literal(json.dumps([stored, reading.words, answers, zone], sort_keys=True))
+    meaning = sql.literal(json.dumps([stored, import_config.words, answers, zone], sort_keys=True))
     bad_rows = ""
     if record.skipped_rows:
         bad_rows = f"union all select {_bad_unit(batch)}, {_bad_row(batch)} from skipped"

@@ -13,7 +13,7 @@ from etl.add import add
 from etl.progress import Progress, unseen
 from etl.store import marked_orders
 from etl.store.log import Log
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from warehouse import notes, sql
 from warehouse.catalogue.datasets import DATASETS
 from workspace import settings
@@ -72,7 +72,7 @@ def load(
         draft = Log(home, scratch / "sample")
         for place, path in enumerate(files):
             progress(f"Adding {path.name}", place / len(files))
-            add(draft, path, Reading(dataset=path.stem, decimal="point"), added_by="sample")
+            add(draft, path, ImportConfig(dataset=path.stem, decimal="point"), added_by="sample")
         target = Log.sample(home).folder
         if target.exists():
             target.rename(scratch / "replaced")

@@ -10,7 +10,7 @@ from datetime import datetime
 
 from etl.store import rollups, status_words
 from etl.store.log import SKIPPED, Log, Tables
-from etl.store.records import Import, Reading
+from etl.store.records import Import, ImportConfig
 from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS, STAGE_TIMES
 
@@ -86,7 +86,7 @@ def imports_of(log: Log) -> list[Import]:
 def recorded(connection: sql.Connection, log: Log, zone: str) -> str:
     """SQL for all imports' rows, after recording any that lack. The caller holds the data lock."""
     if not (records := imports_of(log)):
-        blank = Import.model_construct(import_id=0, added_at=datetime.min, reading=Reading())
+        blank = Import.model_construct(import_id=0, added_at=datetime.min, reading=ImportConfig())
         return f"from ({query(blank, {'orders': ([], NO_ORDERS)})}) where false"
 
     def row_of(record: Import) -> str:

@@ -39,10 +39,10 @@ def delete(log: Log, name: str) -> None:
         if not keeping:
             raise Refused(f"No import keeps a column {name}.")
         with saved_sources.SOURCES.editing(log.home) as sources:
-            for reading in (source.reading for source in sources.values()):
-                reading.kept = {
+            for import_config in (source.reading for source in sources.values()):
+                import_config.kept = {
                     column: None if each == name else each
-                    for column, each in (reading.kept or {}).items()
+                    for column, each in (import_config.kept or {}).items()
                 }
         # Newest first: an import may have fewer columns than one that it builds on, never more.
         for record in reversed(keeping):

@@ -8,7 +8,7 @@ Beside the fields there are these. An import is named by its position in the ord
   NAME_lines_import  on an order, the latest file of orders that gave the field line by line
   first_NAME         a promise as it was first given, and first_NAME_import by which import
   first_client_id    the first client that any import gave the order
-  status_meaning, state_meaning   what its file's reading says that the word means, if anything
+  status_meaning, state_meaning   what its import config says that the word means, if anything
   deliveries         the parts in which a line was sent; see deliveries.py
   kept_NAME, kept_   the user's own columns, and as text the latest import that gave any
   earlier_statuses   the statuses that later files replaced

@@ -34,8 +34,8 @@ class RowFilter(BaseModel):
     keeps: bool
 
 
-class Reading(BaseModel):
-    """How a file is read. As a request, what is empty is still to be worked out."""
+class ImportConfig(BaseModel):
+    """How a file is imported. In a request, what is empty is still to be worked out."""
 
     dataset: str | None = None
     mapping: dict[str, list[str]] = {}
@@ -76,7 +76,7 @@ class Reading(BaseModel):
         """The kept columns, named as each table of the import has them."""
         return list(map(kept.stored_as, self.kept_names.values())) if self.kept else []
 
-    def pinned(self, header: list[str]) -> "Reading":
+    def pinned(self, header: list[str]) -> "ImportConfig":
         """A request to read in just this way, whatever would be suggested or remembered."""
         unmapped: dict[str, list[str]] = {name: [] for name in DATASETS[str(self.dataset)].fields}
         changes = {
@@ -142,7 +142,7 @@ class Import(BaseModel):
     file: str
     sha256: str
     header: list[str]
-    reading: Reading
+    reading: ImportConfig
     source_system: str
     # The fields stored for each dataset. A file of orders with their lines fills two.
     tables: dict[str, list[str]]

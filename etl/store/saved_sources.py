@@ -6,7 +6,7 @@ from datetime import date, datetime
 from pydantic import BaseModel
 
 from etl.problems import Problem, Question
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from workspace.errors import Refused
 from workspace.home import Home
 from workspace.state.tables import Table
@@ -19,7 +19,7 @@ class Source(BaseModel):
     query: str
     since_column: str | None = None
     # Once it is saved this leaves nothing to suggest or to remember, so every pull is read alike.
-    reading: Reading = Reading()
+    reading: ImportConfig = ImportConfig()
     skips_bad_rows: bool = False
     is_paused: bool = False
 

@@ -1,6 +1,6 @@
-"""SQL for what statuses and states mean: as the file's reading says, else by the settings."""
+"""SQL for what statuses and states mean: as its import config says, else by the settings."""
 
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from warehouse import sql, sql_files
 from workspace.settings import Settings
 from workspace.stage_settings import Stages
@@ -12,19 +12,19 @@ NO_MEANING = "other"
 MEANINGS = (*Stages.model_fields, NO_MEANING)
 
 
-def given(reading: Reading, field: str) -> str:
+def given(import_config: ImportConfig, field: str) -> str:
     """A map from the word in lower case to its meaning."""
-    words = reading.words.get(field, {})
+    words = import_config.words.get(field, {})
     entries = sql.listed(
         f"lower({sql.literal(word)}): {sql.literal(words[word])}" for word in words
     )
     return f"(map {{{entries}}})::map(varchar, varchar)"
 
 
-def given_meaning(reading: Reading, field: str) -> str:
-    if not reading.words.get(field):
+def given_meaning(import_config: ImportConfig, field: str) -> str:
+    if not import_config.words.get(field):
         return "null::varchar"
-    return f"({given(reading, field)})[lower({field})]"
+    return f"({given(import_config, field)})[lower({field})]"
 
 
 def with_meanings(rows: str, field: str, own_meaning: str, config: Settings) -> str:

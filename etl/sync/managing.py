@@ -36,7 +36,7 @@ def gives_other_rows(log: Log, source: Source, path: Path) -> bool:
     if saved is None or (place(saved.url), saved.query) != (place(source.url), source.query):
         return True
     with open_for(log, path, Answers(source.reading)) as cells:
-        now = mapping.decide(log, cells, source.reading, settings.load(log.home)).reading
+        now = mapping.decide(log, cells, source.reading, settings.load(log.home)).import_config
     before = pulls[-1].reading
     is_set_alike = source.reading.constants == saved.reading.constants
     return not (is_set_alike and (now.dataset, now.layout) == (before.dataset, before.layout))
@@ -54,11 +54,11 @@ def save(
         if options.dry_run:
             return added
         header = added.record.header
-        reading = added.reading.pinned(header)
-        reading.answers = reading.answers | source.reading.answers
-        reading.constants = source.reading.constants
+        import_config = added.import_config.pinned(header)
+        import_config.answers = import_config.answers | source.reading.answers
+        import_config.constants = source.reading.constants
         since_column = source.since_column and _as_spelled(source.since_column, header)
-        source = source.model_copy(update={"reading": reading, "since_column": since_column})
+        source = source.model_copy(update={"reading": import_config, "since_column": since_column})
         passwords.keep(log.home, source.password_key, password)
         before = saved_sources.load(log.home)
         with log.home.state.transaction():

@@ -2,27 +2,27 @@
 
 from etl import systems
 from etl.problems import Note, NoteKind
-from etl.store.records import Import, Reading
+from etl.store.records import Import, ImportConfig
 
 
-def revised(record: Import, header: list[str]) -> Reading:
-    """The import's reading for a file with this header. What the user chose in it stays."""
-    system, reading = systems.of(record.header), record.reading
+def revised(record: Import, header: list[str]) -> ImportConfig:
+    """The import's config for a file with this header. What the user chose in it stays."""
+    system, import_config = systems.of(record.header), record.reading
     if not (system and system.revision and system.dataset == record.dataset):
-        return reading
+        return import_config
     if record.version >= system.revision.format:
-        return reading
-    mapping = system.without_misleading(reading.mapping)
+        return import_config
+    mapping = system.without_misleading(import_config.mapping)
     used = {systems.column_in(header, name) for names in mapping.values() for name in names}
     mapping |= {
         field: columns
         for field, columns in system.mapping(header).items()
         if field in system.revision.fields and field not in mapping and used.isdisjoint(columns)
     }
-    # Without filters, a reading gets those that the system has now.
-    has_former_filters = reading.filters == system.former_filters(record.header)
-    filters = None if reading.filters and has_former_filters else reading.filters
-    return reading.model_copy(update={"mapping": mapping, "filters": filters})
+    # Without filters, an import config gets those that the system has now.
+    has_former_filters = import_config.filters == system.former_filters(record.header)
+    filters = None if import_config.filters and has_former_filters else import_config.filters
+    return import_config.model_copy(update={"mapping": mapping, "filters": filters})
 
 
 def notes_on_stored(record: Import) -> list[Note]:

@@ -136,8 +136,8 @@ EXPORTS = {
 def test_suggestions(desk, export):
     dataset, columns = EXPORTS[export]
     header, _, *rows = zip(*columns, strict=True)
-    reading = desk.add(lines(",".join(header), rows)).reading
-    assert (reading.dataset, reading.mapping) == (
+    import_config = desk.add(lines(",".join(header), rows)).import_config
+    assert (import_config.dataset, import_config.mapping) == (
         dataset,
         {field: [name] for name, field, *_ in columns if field},
     )
@@ -156,7 +156,7 @@ def test_suggestions(desk, export):
 )
 def test_a_customer_is_a_client_only_if_they_come_back(desk, customer, field):
     rows = [(n, D, customer.format(n=n, few=n % 3, half=n % 10)) for n in range(20)]
-    assert set(desk.add(lines("Order,Order Date,Customer", rows)).reading.mapping) - {
+    assert set(desk.add(lines("Order,Order Date,Customer", rows)).import_config.mapping) - {
         "order_id",
         "order_date",
     } == {field} - {None}
@@ -170,14 +170,14 @@ def test_a_mapping_is_remembered_and_a_set_value_is_asked_for_again(desk):
     later = f"CARRIER,raus,nummer\nx,{D},2"
     with refused("--set client_id=VALUE"):
         desk.add(later)
-    assert desk.add(later, mapping={"client_id": []}).reading.mapping == {
+    assert desk.add(later, mapping={"client_id": []}).import_config.mapping == {
         "order_id": ["nummer"],
         "ship_date": ["raus"],
     }
 
 
 @pytest.mark.parametrize(
-    ("reading", "message"),
+    ("import_config", "message"),
     [
         ({"dataset": "order"}, "no dataset order"),
         ({"dataset": "orders", "mapping": {"ship": ["b"]}}, "no field ship"),
@@ -186,9 +186,9 @@ def test_a_mapping_is_remembered_and_a_set_value_is_asked_for_again(desk):
         ({}, "Choose a dataset with --as"),
     ],
 )
-def test_what_cannot_be_mapped_is_named(desk, reading, message):
+def test_what_cannot_be_mapped_is_named(desk, import_config, message):
     with refused(message):
-        desk.add("a,b\n1,2", **reading)
+        desk.add("a,b\n1,2", **import_config)
 
 
 def test_spellings_are_listed_only_for_fields():

@@ -36,9 +36,11 @@ TIMES = st.datetimes(datetime(1990, 1, 1), datetime(2060, 1, 1)).map(
 )
 
 
-def read(desk, field, texts, **reading):
+def read(desk, field, texts, **import_config):
     body = "\n".join(f"{n}\t{text}" for n, text in enumerate(texts))
-    return [row[field] for row in desk.stored(f"order_id\t{field}\n{body}", "orders", **reading)]
+    return [
+        row[field] for row in desk.stored(f"order_id\t{field}\n{body}", "orders", **import_config)
+    ]
 
 
 @settings(max_examples=8)

@@ -76,8 +76,8 @@ def test_equal_rows_are_separate_lines_parts_or_repeats(desk):
 
 @pytest.mark.parametrize("is_numbered", [False, True])
 def test_a_further_delivery_is_asked_about_once(desk, is_numbered):
-    def add(*rows, **reading):
-        desk.add(export(*rows, is_numbered=is_numbered), **reading)
+    def add(*rows, **import_config):
+        desk.add(export(*rows, is_numbered=is_numbered), **import_config)
 
     add(("A", "bolt", 5, 6), ("A", "nut", 5, 10), ("B", "bolt", 5, 2), ("C", "bolt", 5, 6))
     with refused("(?s)6 sent on 2026-03-05.*4 sent on 2026-03-08.*further_delivery=add"):

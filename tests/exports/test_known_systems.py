@@ -205,7 +205,9 @@ def test_sap_is_judged_on_the_actual_goods_issue(desk):
 )
 def test_no_date_that_sap_schedules_is_taken_for_an_actual_one(desk, dates):
     header = ",".join(["Sales Doc.,Item,Delivery quantity", *dates])
-    mapping = desk.add(lines(header, [(1, 10, 5, *["19.03.2026"] * len(dates))])).reading.mapping
+    mapping = desk.add(
+        lines(header, [(1, 10, 5, *["19.03.2026"] * len(dates))])
+    ).import_config.mapping
     fields = {columns[0]: field for field, columns in mapping.items()}
     assert {name: fields.get(name) for name in dates} == dates
 

@@ -13,8 +13,8 @@ AS_ODOO_WAS_FILTERED = RowFilter(
 )
 
 
-def add_in_format_2(desk, content, **reading):
-    desk.add(content, name="old.csv", **reading)
+def add_in_format_2(desk, content, **import_config):
+    desk.add(content, name="old.csv", **import_config)
     path = max(desk.home.root.glob("imports/*/record.json"))
     path.write_text(json.dumps(json.loads(path.read_text()) | {"version": 2}))
 
@@ -28,7 +28,7 @@ def test_the_next_sap_list_is_read_rightly_and_the_stored_one_warns_until_it_com
     add_in_format_2(desk, old, mapping=AS_SAP_WAS_READ | {"carrier": ["Route"]})
     added = desk.add(f"{SAP}2,10,20.03.2026,20.03.2026,21.03.2026,5,DHL")
     assert "took scheduled dates for actual ones" in added.notes[0]
-    assert added.reading.mapping["carrier"] == ["Route"]
+    assert added.import_config.mapping["carrier"] == ["Route"]
     assert desk.add(f"{SAP}3,10,20.03.2026,20.03.2026,20.03.2026,5,DHL").notes == []
     desk.refresh()
     assert "old.csv (import 1): An earlier version of Orderlens misread SAP's" in warnings(desk)
@@ -42,7 +42,7 @@ def test_the_next_sap_list_is_read_rightly_and_the_stored_one_warns_until_it_com
 def test_a_mapping_that_is_chosen_now_is_remembered_as_it_is(desk):
     desk.add(f"{SAP}1,10,10.03.2026,10.03.2026,19.03.2026,5,DHL", mapping=AS_SAP_WAS_READ)
     added = desk.add(f"{SAP}2,10,20.03.2026,20.03.2026,21.03.2026,5,DHL")
-    assert (added.reading.mapping["delivered_date"], added.notes) == (["Deliv.Date"], [])
+    assert (added.import_config.mapping["delivered_date"], added.notes) == (["Deliv.Date"], [])
 
 
 def test_odoos_former_filter_gives_way_and_its_file_can_be_corrected(desk):
@@ -56,7 +56,7 @@ def test_odoos_former_filter_gives_way_and_its_file_can_be_corrected(desk):
 def test_a_filter_of_the_users_own_stays(desk):
     own = RowFilter(column="Reference", values=["*/POS/*"], keeps=True)
     add_in_format_2(desk, f"{ODOO}WH/POS/1,Done,5", filters=[own])
-    assert desk.add(f"{ODOO}WH/POS/2,Done,5").reading.filters == [own]
+    assert desk.add(f"{ODOO}WH/POS/2,Done,5").import_config.filters == [own]
 
 
 def test_amazons_shipments_get_the_columns_that_they_lost(desk):

@@ -154,9 +154,11 @@ def test_sales_and_whether_it_was_in_stock_come_in_files_with_one_header(desk):
     header = "Store,Product,2026-03-02,2026-03-09,2026-03-16\n"
     desk.add(header + "1,20,5,3,1")
     flags = desk.add(header + "1,20,True,False,True")
-    assert flags.reading.mapping["in_stock"] == ["value"]
+    assert flags.import_config.mapping["in_stock"] == ["value"]
     desk.add(header + "1,20,5,,2")
-    assert desk.tried(header + "1,20,5,3,1", "inventory.csv").reading.dataset == "stock_snapshot"
+    assert (
+        desk.tried(header + "1,20,5,3,1", "inventory.csv").import_config.dataset == "stock_snapshot"
+    )
     merged = desk.merged("sales", "sale_date.wall::date, sum(quantity), bool_and(in_stock)")
     assert merged == [
         (date(2026, 3, 2), 5, True),
@@ -206,7 +208,7 @@ def test_dated_columns_beside_a_whole_row_are_an_extra(desk):
     beside = "SKU,On Hand,Jan-26,Feb-26,Mar-26\nA,50,1,2,3"
     assert desk.tried(beside, dataset="sales").trial.units == 6
     named = desk.tried("Item,Jan-26,Feb-26,Mar-26\nA,1,2,3", "Stockholm.csv")
-    assert (named.reading.dataset, list(named.unsure)) == ("sales", ["quantity"])
+    assert (named.import_config.dataset, list(named.unsure)) == ("sales", ["quantity"])
 
 
 def test_ordinary_rows_are_no_ledger_subtotal_or_further_line(desk):

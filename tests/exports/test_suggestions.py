@@ -10,7 +10,7 @@ from tests.desk import at, lines, pick
 
 
 def suggested(added):
-    return {field: " + ".join(columns) for field, columns in added.reading.mapping.items()}
+    return {field: " + ".join(columns) for field, columns in added.import_config.mapping.items()}
 
 
 def test_a_delivery_date_on_open_orders_is_a_promise_unless_it_is_the_fields_name(desk):

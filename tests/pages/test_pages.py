@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from etl.preview import preview_of
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from tests.desk import PUBLIC_DATA, needs_public_data
 from tests.pages.running import PATHS, App
 from ui.core.markdown import safe
@@ -140,7 +140,7 @@ def test_the_pages_show_olists_figures(desk):
 
 
 def test_the_browser_words_a_remedy_as_its_form_and_not_as_an_option(desk):
-    problem = preview_of(desk.log, desk.file("order_id,carrier\nA,x\nA,y"), Reading()).problem
+    problem = preview_of(desk.log, desk.file("order_id,carrier\nA,x\nA,y"), ImportConfig()).problem
     assert "If the rows are lines of one order, choose the column for “Line number”." in wording.of(
         problem
     )

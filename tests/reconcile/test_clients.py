@@ -218,8 +218,8 @@ def test_two_clients_with_one_header_each_keep_their_mapping(desk):
     header = "order_id,client_id,When\n"
     desk.add(header + "a1,A,2026-03-02", mapping={"ship_date": ["When"]})
     desk.add(header + "b1,B,2026-03-02", mapping={"promised_date": ["When"]})
-    assert "ship_date" in desk.add(header + "a2,A,2026-03-03").reading.mapping
-    assert "promised_date" in desk.add(header + "b2,B,2026-03-03").reading.mapping
+    assert "ship_date" in desk.add(header + "a2,A,2026-03-03").import_config.mapping
+    assert "promised_date" in desk.add(header + "b2,B,2026-03-03").import_config.mapping
 
 
 @pytest.mark.parametrize("value_of", ["order_value", "line_value"])
@@ -309,4 +309,4 @@ def test_a_date_order_passes_to_a_new_client_only_in_a_file_that_clients_share(d
     with pytest.raises(Unanswered):
         desk.add(header + "2,A,03/04/2026\n3,B,03/04/2026")
     desk.add(header + "2,A,03/26/2026\n3,B,03/26/2026")
-    assert desk.add(header + "4,B,04/03/2026\n5,C,04/03/2026").reading.date_order == "mdy"
+    assert desk.add(header + "4,B,04/03/2026\n5,C,04/03/2026").import_config.date_order == "mdy"

@@ -11,7 +11,7 @@ BY_HAND = {"order_id": ["Nr"], "ship_date": ["Raus"], "carrier": []}
 def test_a_mapping_survives_added_and_dropped_columns(desk):
     desk.add("Nr,Raus,Courier,Alt\n1,2026-03-02,x,y", "orders", mapping=BY_HAND)
     added = desk.add("Neu,Nr,Raus,Courier,Warehouse\nn,2,2026-03-03,x,S1")
-    assert added.reading.mapping == {
+    assert added.import_config.mapping == {
         "order_id": ["Nr"],
         "site_id": ["Warehouse"],
         "ship_date": ["Raus"],
@@ -26,7 +26,10 @@ def test_a_short_layout_does_not_capture_another_kind_of_file(desk):
     events = desk.add(
         "order_id,carrier,event_ts,state\nA,x,2026-03-02,Picked\nA,x,2026-03-03,Packed"
     )
-    assert (stock.reading.dataset, events.reading.dataset) == ("stock_snapshot", "order_events")
+    assert (stock.import_config.dataset, events.import_config.dataset) == (
+        "stock_snapshot",
+        "order_events",
+    )
 
 
 def week(number, *names):
@@ -45,7 +48,7 @@ def test_the_sheet_is_remembered_and_asked_for_if_it_is_gone(desk):
 def test_sheets_that_are_added_one_by_one_stay_so_and_leave_no_warning(desk):
     for number in (1, 2):
         book = week(number, "North", "South")
-        assert desk.add(book).reading.sheet == "North"
+        assert desk.add(book).import_config.sheet == "North"
         assert "Other sheets are not read: South" in desk.refresh().check_results[0].message
         desk.add(book, sheet="South")
         assert desk.refresh().check_results == []

@@ -67,7 +67,7 @@ PLANNED = "Order No,Order Date,Delivery Date\n1,2026-03-01,2026-03-06\n2,2026-03
 
 
 def test_the_same_file_with_another_mapping_replaces_its_import_in_its_place(desk):
-    assert "delivered_date" in desk.add(PLANNED, name="plan.csv").reading.mapping
+    assert "delivered_date" in desk.add(PLANNED, name="plan.csv").import_config.mapping
     desk.add("order_id,promised_delivery_date\n2,2026-03-09")
     done = desk.run(
         "add", desk.folder / "plan.csv", "--map", "promised_delivery_date=Delivery Date"

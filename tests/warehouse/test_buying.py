@@ -247,7 +247,7 @@ def test_a_list_of_purchase_orders_counts_what_is_still_to_come(desk, quantities
         for n, status in enumerate(["Open", "Cancelled", "Closed"])
     ]
     assert (
-        desk.add(lines(f"PO #,Supplier,SKU,ETA,Status,{header}", rows)).reading.dataset
+        desk.add(lines(f"PO #,Supplier,SKU,ETA,Status,{header}", rows)).import_config.dataset
         == "incoming_stock"
     )
     desk.refresh()
@@ -262,5 +262,5 @@ def test_purchase_lines_from_business_central_are_incoming_stock(desk):
     desk.add(lines(STOCK, [("V", "S", DAY, 9)]))
     added = desk.add(lines(header, [("P1", "Acme", "Item", "V", 120, 60, day(3))]))
     desk.refresh()
-    assert added.reading.dataset == "incoming_stock"
+    assert added.import_config.dataset == "incoming_stock"
     assert desk.total("incoming")["quantity"] == 60

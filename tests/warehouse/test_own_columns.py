@@ -3,7 +3,7 @@ import pytest
 
 from etl.preview import preview_of
 from etl.store import kept_columns
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from tests.desk import lines, pick, refused
 
 ORDERS = """
@@ -64,7 +64,7 @@ def test_the_command_keeps_nothing_unasked_and_the_browser_ticks_only_categories
         for n in range(30)
     ]
     path = desk.file(lines("order_id,promised_date,Route,Reach,Contact name,Heft,Ticket", rows))
-    assert preview_of(desk.log, path, Reading()).reading.kept_names == {"Route": "route"}
+    assert preview_of(desk.log, path, ImportConfig()).import_config.kept_names == {"Route": "route"}
     done = desk.run("add", path)
     assert "--keep" in done.stdout + done.stderr
     assert desk.log.imports()[0].reading.kept_names == {}
@@ -252,7 +252,7 @@ def test_a_later_file_without_the_column_changes_no_value_and_forgets_nothing(de
         "B": "Hill",
     }
     added = desk.add(f"{header},Route,Other\nC,cup,1,Hill,x", "order_lines")
-    assert added.reading.kept_names == {"Route": "route"}
+    assert added.import_config.kept_names == {"Route": "route"}
 
 
 def test_headers_of_people_are_not_ticked_and_those_of_things_are(desk):
@@ -261,4 +261,7 @@ def test_headers_of_people_are_not_ticked_and_those_of_things_are(desk):
     rows = [(n, "2026-03-02", *[f"Word {'abc'[n % 3]}"] * 9) for n in range(30)]
     path = desk.file(lines(",".join(["order_id", "promised_date", *people, *things]), rows))
     unmapped = {"client_id": [], "consignee_id": []}
-    assert list(preview_of(desk.log, path, Reading(mapping=unmapped)).reading.kept_names) == things
+    assert (
+        list(preview_of(desk.log, path, ImportConfig(mapping=unmapped)).import_config.kept_names)
+        == things
+    )

@@ -13,7 +13,7 @@ from etl.readers import pulled_file
 from etl.reconcile import open_lists
 from etl.store import saved_sources
 from etl.store.log import Log
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from etl.store.saved_sources import Source
 from etl.sync import managing
 from ui.core import actions
@@ -142,17 +142,21 @@ def _check_name(view: View, draft: Draft, name: str) -> None:
         raise Refused(f"There is a source named {name} already.")
 
 
-def _as_far_as_it_fits(saved: Reading, header: list[str]) -> Reading:
+def _as_far_as_it_fits(saved: ImportConfig, header: list[str]) -> ImportConfig:
     """Cuts a saved import config down to the columns that the query still has.
 
     A field whose column has gone is suggested anew.
     """
-    reading, columns = saved.model_copy(deep=True), set(header)
-    reading.mapping = {name: used for name, used in reading.mapping.items() if set(used) <= columns}
-    reading.kept = {each: name for each, name in (reading.kept or {}).items() if each in columns}
-    reading.filters = [each for each in reading.filters or [] if each.column in columns]
-    reading.fill_down = [each for each in reading.fill_down or [] if each in columns]
-    return reading
+    import_config, columns = saved.model_copy(deep=True), set(header)
+    import_config.mapping = {
+        name: used for name, used in import_config.mapping.items() if set(used) <= columns
+    }
+    import_config.kept = {
+        each: name for each, name in (import_config.kept or {}).items() if each in columns
+    }
+    import_config.filters = [each for each in import_config.filters or [] if each.column in columns]
+    import_config.fill_down = [each for each in import_config.fill_down or [] if each in columns]
+    return import_config
 
 
 def _rows(view: View, draft: Draft, address: Address, rows: Upload) -> None:

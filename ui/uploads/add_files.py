@@ -76,10 +76,10 @@ def _import(view: View, log: Log, each: Upload) -> None:
 
 
 def _page_filled_by(uploads: list[Upload]) -> str:
-    readings = [each.preview.reading for each in uploads]
-    fields = {name for each in readings for name in each.mapping}
+    import_configs = [each.preview.import_config for each in uploads]
+    fields = {name for each in import_configs for name in each.mapping}
     first = next(
-        each for name, each in DATASETS.items() if any(r.dataset == name for r in readings)
+        each for name, each in DATASETS.items() if any(r.dataset == name for r in import_configs)
     )
     if first.name == "orders" and fields.isdisjoint([*PROMISES, *DAY_COUNTS, "is_on_time"]):
         if "discount_code" in fields:

@@ -14,7 +14,7 @@ from etl.preview import Preview, preview_of
 from etl.problems import Action
 from etl.readers import name_of, pulled_file
 from etl.store.log import Log
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from etl.trial import Trial
 from ui.core.markdown import safe
 from ui.core.view import View
@@ -33,7 +33,7 @@ class Upload:
     path: Path
     # Holds the copy of a file that was dropped in, and is deleted when the upload is let go of.
     folder: WorkFolder | None = None
-    asked: Reading = field(default_factory=Reading)
+    asked: ImportConfig = field(default_factory=ImportConfig)
     skips_bad_rows: bool = False
     replaces_pulls: bool = False
     is_imported: bool = False
@@ -56,19 +56,19 @@ class Upload:
     def name(self) -> str:
         return name_of(self.path).removesuffix(pulled_file.SUFFIX)
 
-    def as_previewed(self) -> Reading:
+    def as_previewed(self) -> ImportConfig:
         """Returns the import config that reads the file just as its preview did.
 
         That holds even if a file that is added before it would change a suggestion.
         """
-        shown = self.preview.reading.pinned(list(self.preview.examples))
+        shown = self.preview.import_config.pinned(list(self.preview.examples))
         given = {"answers": self.asked.answers, "constants": self.asked.constants}
         return shown.model_copy(update=given)
 
     @property
     def turn(self) -> add.Turn:
         assert self.preview.added
-        return add.Turn.of(self.preview.reading.dataset, self.preview.added.reach, self.name)
+        return add.Turn.of(self.preview.import_config.dataset, self.preview.added.reach, self.name)
 
     @property
     def is_ready(self) -> bool:
@@ -84,7 +84,7 @@ def show(view: View, upload: Upload) -> None:
             upload.preview = preview_of(log, upload.path, upload.asked, upload.replaces_pulls)
         upload.previewed_for = state
     preview = upload.preview
-    key, asked, mapping = upload.key, upload.asked, preview.reading.mapping
+    key, asked, mapping = upload.key, upload.asked, preview.import_config.mapping
     upload.unsure |= {
         (name, mapping[name][0]): why for name, why in preview.unsure.items() if name in mapping
     }
@@ -95,12 +95,16 @@ def show(view: View, upload: Upload) -> None:
         upload_shaping.encoding(key, asked, preview)
     _how_it_is_read(preview)
     upload_questions.show(view, key, asked, preview)
-    if preview.reading.dataset:
+    if preview.import_config.dataset:
         upload_mapping.show(key, asked, preview, upload.unsure)
         upload_shaping.filters(key, asked, preview)
         upload_shaping.fill_down(key, asked, preview)
     upload_words.flags_and_numbers(key, asked, preview)
-    if preview.examples and preview.offers(Action.CHOOSE_DATASET) and not preview.reading.dataset:
+    if (
+        preview.examples
+        and preview.offers(Action.CHOOSE_DATASET)
+        and not preview.import_config.dataset
+    ):
         st.warning("The columns' names do not say what it holds. Choose that above.")
     elif preview.problem and not upload_questions.is_shown_here(preview.problem):
         st.error(safe(wording.of(preview.problem)))
@@ -113,11 +117,11 @@ def show(view: View, upload: Upload) -> None:
 def _what_it_is(upload: Upload) -> None:
     def start_again(sheet: str | None, dataset: str | None) -> None:
         saved_as = {"encoding": upload.asked.encoding, "has_header": upload.asked.has_header}
-        upload.asked = Reading(sheet=sheet, dataset=dataset).model_copy(update=saved_as)
+        upload.asked = ImportConfig(sheet=sheet, dataset=dataset).model_copy(update=saved_as)
 
     preview, sheet_key, dataset_key = upload.preview, f"sheet_{upload.key}", f"dataset_{upload.key}"
     if len(preview.sheets) > 1:
-        st.session_state[sheet_key] = preview.reading.sheet
+        st.session_state[sheet_key] = preview.import_config.sheet
         st.selectbox(
             "Sheet",
             preview.sheets,
@@ -125,7 +129,7 @@ def _what_it_is(upload: Upload) -> None:
             width=240,
             on_change=lambda: start_again(st.session_state[sheet_key], None),
         )
-    st.session_state[dataset_key] = preview.reading.dataset
+    st.session_state[dataset_key] = preview.import_config.dataset
     st.selectbox(
         f"This {preview.noun} holds",
         DATASETS,
@@ -146,7 +150,7 @@ def _how_it_is_read(preview: Preview) -> None:
         st.caption(
             "Its columns for days, weeks or months are read as rows, with a date and a value."
         )
-    needs_a_look = preview.reading.has_header is False or not preview.has_known_column
+    needs_a_look = preview.import_config.has_header is False or not preview.has_known_column
     if needs_a_look and preview.first_rows is not None:
         # Where the names say nothing, only the values show which column is which.
         titles = dict(zip(preview.first_rows.column_names, preview.examples, strict=True))

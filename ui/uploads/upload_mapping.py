@@ -8,7 +8,7 @@ import streamlit as st
 from analysis import words
 from etl.intake import times_in_parts
 from etl.preview import Preview
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from ui.core.markdown import safe
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import DATASETS, Dataset
@@ -28,9 +28,11 @@ LONGEST_EXAMPLES = 80
 IN_PARTS = ". If it is in several columns, choose them in this order: year, month, day, time"
 
 
-def show(key: str, asked: Reading, preview: Preview, unsure: dict[tuple[str, str], str]) -> None:
-    target = DATASETS[str(preview.reading.dataset)]
-    mapping = preview.reading.mapping
+def show(
+    key: str, asked: ImportConfig, preview: Preview, unsure: dict[tuple[str, str], str]
+) -> None:
+    target = DATASETS[str(preview.import_config.dataset)]
+    mapping = preview.import_config.mapping
     needed = target.missing(mapping)
     is_of_orders = target.name == "orders"
     shown = {*mapping, *needed, *(MAIN_DATES if is_of_orders else ())}
@@ -56,7 +58,7 @@ def show(key: str, asked: Reading, preview: Preview, unsure: dict[tuple[str, str
     open_fields = [
         name
         for name in target.fields
-        if name not in preview.reading.mapping
+        if name not in preview.import_config.mapping
         and (
             (name in ASKED_FOR and name not in target.order_fields)
             or name in asked.constants
@@ -64,7 +66,7 @@ def show(key: str, asked: Reading, preview: Preview, unsure: dict[tuple[str, str
         )
         and (name != "snapshot_date" or (name in target.required and not preview.is_pull))
     ]
-    if preview.is_pull and target.dated_by in preview.reading.constants:
+    if preview.is_pull and target.dated_by in preview.import_config.constants:
         st.caption("With no column for its date, each pull is the count of its own day.")
     with st.container(horizontal=True):
         for name in open_fields:
@@ -86,15 +88,15 @@ def show(key: str, asked: Reading, preview: Preview, unsure: dict[tuple[str, str
             )
 
 
-def _other_columns(key: str, asked: Reading, preview: Preview) -> None:
-    widget, keeping = f"keep_{key}", list(preview.reading.kept_names)
-    mapped = {column for columns in preview.reading.mapping.values() for column in columns}
+def _other_columns(key: str, asked: ImportConfig, preview: Preview) -> None:
+    widget, keeping = f"keep_{key}", list(preview.import_config.kept_names)
+    mapped = {column for columns in preview.import_config.mapping.values() for column in columns}
     others = [column for column in preview.examples if column not in mapped or column in keeping]
 
     def on_change() -> None:
         asked.kept = _keeping_only(st.session_state[widget], others)
 
-    if others and preview.reading.dataset in kept.OWNERS:
+    if others and preview.import_config.dataset in kept.OWNERS:
         st.session_state[widget] = keeping
         st.multiselect(
             "Also keep these columns, to filter and split by",
@@ -114,7 +116,7 @@ def _keeping_only(chosen: Collection[str], columns: Iterable[str]) -> dict[str, 
     return {column: "" if column in chosen else None for column in columns}
 
 
-def _field(key: str, target: Dataset, field: Field, asked: Reading, preview: Preview) -> None:
+def _field(key: str, target: Dataset, field: Field, asked: ImportConfig, preview: Preview) -> None:
     widget = f"map_{key}_{field.name}"
 
     def on_change() -> None:
@@ -122,17 +124,17 @@ def _field(key: str, target: Dataset, field: Field, asked: Reading, preview: Pre
         most = times_in_parts.MOST_COLUMNS if field.kind.is_time else 1
         chosen = st.session_state[widget][-most:]
         shown = {
-            name: preview.reading.mapping.get(name, [])
+            name: preview.import_config.mapping.get(name, [])
             for name in target.fields
             if name not in preview.missing
         }
         asked.dataset, asked.mapping = target.name, shown | {field.name: chosen}
         asked.constants.pop(field.name, None)
         # As a field it is stored anyway, and would otherwise show twice.
-        if (keeping := set(preview.reading.kept_names)) & set(chosen):
+        if (keeping := set(preview.import_config.kept_names)) & set(chosen):
             asked.kept = _keeping_only(keeping - set(chosen), preview.examples)
 
-    columns = st.session_state[widget] = preview.reading.mapping.get(field.name, [])
+    columns = st.session_state[widget] = preview.import_config.mapping.get(field.name, [])
     name, choice, examples = st.columns([2, 3, 4], vertical_alignment="center")
     title = f"{field.label} (required)" if field.name in target.required else field.label
     name.markdown(title, help=safe(field.meaning + (IN_PARTS if field.kind.is_time else "")))
@@ -150,7 +152,7 @@ def _field(key: str, target: Dataset, field: Field, asked: Reading, preview: Pre
     examples.caption(safe(words.cut(sample, LONGEST_EXAMPLES)))
 
 
-def _constant(key: str, field: Field, asked: Reading) -> None:
+def _constant(key: str, field: Field, asked: ImportConfig) -> None:
     widget = f"set_{key}_{field.name}"
 
     def on_change() -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from etl.preview import Preview
 from etl.problems import Action, Problem, Question, Remedy
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from ui.core import actions
 from ui.core.actions import showing_refusals
 from ui.core.markdown import safe
@@ -13,7 +13,7 @@ from ui.widgets import sign_in_forms
 from workspace.accounts import Role
 
 
-def show(view: View, key: str, asked: Reading, preview: Preview) -> None:
+def show(view: View, key: str, asked: ImportConfig, preview: Preview) -> None:
     """Draws the file's questions.
 
     Those that have an answer stay, so that it can be seen and changed.
@@ -36,7 +36,7 @@ def is_shown_here(problem: Problem) -> bool:
     return problem.question is not None or Remedy(Action.SET_TIME_ZONE) in problem.remedies
 
 
-def _choices(key: str, asked: Reading, question: Question, choice: str | None) -> None:
+def _choices(key: str, asked: ImportConfig, question: Question, choice: str | None) -> None:
     widget = f"{question.name}_answer_{key}"
     st.session_state[widget] = choice if choice in question.choices else None
     st.radio(

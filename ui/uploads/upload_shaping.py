@@ -6,7 +6,7 @@ import streamlit as st
 
 from etl.preview import Preview
 from etl.problems import Action
-from etl.store.records import Reading, RowFilter
+from etl.store.records import ImportConfig, RowFilter
 
 ENCODINGS = {
     "cp1252": "Western European",
@@ -28,8 +28,8 @@ ENCODINGS = {
 KEEPS = {True: "Keep only rows where", False: "Leave out rows where"}
 
 
-def encoding(key: str, asked: Reading, preview: Preview) -> None:
-    chosen = asked.encoding or preview.reading.encoding
+def encoding(key: str, asked: ImportConfig, preview: Preview) -> None:
+    chosen = asked.encoding or preview.import_config.encoding
     if not (chosen or preview.is_encoding_assumed or preview.offers(Action.NAME_ENCODING)):
         return
     widget = f"encoding_{key}"
@@ -51,8 +51,8 @@ def encoding(key: str, asked: Reading, preview: Preview) -> None:
     )
 
 
-def header(key: str, asked: Reading, preview: Preview) -> None:
-    has_header = preview.reading.has_header is not False
+def header(key: str, asked: ImportConfig, preview: Preview) -> None:
+    has_header = preview.import_config.has_header is not False
     is_plain = has_header and asked.has_header is None and preview.has_known_column
     if is_plain or preview.is_pull:
         return
@@ -66,13 +66,15 @@ def header(key: str, asked: Reading, preview: Preview) -> None:
     st.checkbox("The first row is data, not column names", key=widget, on_change=on_change)
 
 
-def fill_down(key: str, asked: Reading, preview: Preview) -> None:
+def fill_down(key: str, asked: ImportConfig, preview: Preview) -> None:
     if not (
-        preview.reading.fill_down or asked.fill_down is not None or preview.offers(Action.FILL_DOWN)
+        preview.import_config.fill_down
+        or asked.fill_down is not None
+        or preview.offers(Action.FILL_DOWN)
     ):
         return
     widget = f"fill_down_{key}"
-    st.session_state[widget] = preview.reading.fill_down or []
+    st.session_state[widget] = preview.import_config.fill_down or []
     st.multiselect(
         "In these columns, an empty cell means the same as the cell above",
         preview.examples,
@@ -84,8 +86,8 @@ def fill_down(key: str, asked: Reading, preview: Preview) -> None:
     )
 
 
-def filters(key: str, asked: Reading, preview: Preview) -> None:
-    shown = list(preview.reading.filters or [] if asked.filters is None else asked.filters)
+def filters(key: str, asked: ImportConfig, preview: Preview) -> None:
+    shown = list(preview.import_config.filters or [] if asked.filters is None else asked.filters)
     with st.expander("Leave out some rows", expanded=bool(shown), key=f"filters_{key}"):
         # The last row is empty, and starts another filter.
         for place, each in enumerate([*shown, RowFilter(column="", values=[], keeps=False)]):
@@ -126,7 +128,7 @@ def filters(key: str, asked: Reading, preview: Preview) -> None:
             )
 
 
-def _change_filter(asked: Reading, shown: list[RowFilter], place: int, widget: str) -> None:
+def _change_filter(asked: ImportConfig, shown: list[RowFilter], place: int, widget: str) -> None:
     keeps, column, values = (
         st.session_state[f"{widget}_{n}"] for n in ("keeps", "column", "values")
     )

@@ -7,7 +7,7 @@ import streamlit as st
 from analysis import trials, words
 from etl.intake.words import combined
 from etl.preview import Preview
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from etl.store.status_words import MEANING_COLUMNS, NO_MEANING
 from etl.trial import StatusWord
 from ui.core.markdown import safe
@@ -20,7 +20,7 @@ NOT_FOR_STATES = ("open", "under_way", "abandoned")
 LONGEST_WORD, WIDTH = 40, 210
 
 
-def statuses(key: str, asked: Reading, found: dict[str, list[StatusWord]]) -> None:
+def statuses(key: str, asked: ImportConfig, found: dict[str, list[StatusWord]]) -> None:
     if listed := found.get("order_status"):
         st.markdown("**What the statuses mean**")
         if unknown := [each for each in listed if each.meaning is None]:
@@ -34,7 +34,9 @@ def statuses(key: str, asked: Reading, found: dict[str, list[StatusWord]]) -> No
             _meanings(key, asked, "state", listed, "event")
 
 
-def _meanings(key: str, asked: Reading, field: str, listed: list[StatusWord], noun: str) -> None:
+def _meanings(
+    key: str, asked: ImportConfig, field: str, listed: list[StatusWord], noun: str
+) -> None:
     options = [each for each in trials.MEANINGS if field != "state" or each not in NOT_FOR_STATES]
     with st.container(horizontal=True):
         for each in listed:
@@ -52,12 +54,12 @@ def _meanings(key: str, asked: Reading, field: str, listed: list[StatusWord], no
             )
 
 
-def flags_and_numbers(key: str, asked: Reading, preview: Preview) -> None:
+def flags_and_numbers(key: str, asked: ImportConfig, preview: Preview) -> None:
     """Asks what the words in a column of flags or numbers stand for.
 
     Those that have been given a value stay, so that it can be seen and changed.
     """
-    given = combined(preview.reading.words, asked.words)
+    given = combined(preview.import_config.words, asked.words)
     worded = {*given, *preview.unread_words} - MEANING_COLUMNS.keys()
     for name in sorted(worded):
         values, unread = given.get(name, {}), preview.unread_words.get(name, [])
@@ -68,7 +70,7 @@ def flags_and_numbers(key: str, asked: Reading, preview: Preview) -> None:
                 _value(key, asked, name, word, values.get(word))
 
 
-def _value(key: str, asked: Reading, name: str, word: str, value: str | None) -> None:
+def _value(key: str, asked: ImportConfig, name: str, word: str, value: str | None) -> None:
     widget, label = f"word_{key}_{name}_{word}", safe(words.cut(word, LONGEST_WORD))
     on_change = _setter(asked, name, word, widget, "")
     if FIELDS[name].kind is Kind.FLAG:
@@ -88,7 +90,9 @@ def _value(key: str, asked: Reading, name: str, word: str, value: str | None) ->
         st.text_input(label, key=widget, on_change=on_change, placeholder="A number", width=WIDTH)
 
 
-def _setter(asked: Reading, field: str, word: str, widget: str, cleared: str) -> Callable[[], None]:
+def _setter(
+    asked: ImportConfig, field: str, word: str, widget: str, cleared: str
+) -> Callable[[], None]:
     def on_change() -> None:
         value = st.session_state[widget]
         asked.words.setdefault(field, {})[word] = value.strip() if value else cleared

@@ -10,12 +10,12 @@ from etl.readers.cells import Cells
 
 
 def shape(cells: Cells, mapped: Mapped) -> list[Note]:
-    notes = layout_rows.find(cells, mapped.dataset, mapped.reading)
+    notes = layout_rows.find(cells, mapped.dataset, mapped.import_config)
     # Before the filters, so that a further line goes or stays with its order. A query's rows come
     # in any order.
     if not cells.pull:
         notes += further_lines.complete(cells, mapped)
-    notes += filling.fill_down(cells, mapped.reading.fill_down or [])
+    notes += filling.fill_down(cells, mapped.import_config.fill_down or [])
     filling.count_merged_figures_once(cells, mapped)
     notes += filling.notice_gaps(cells, mapped)
-    return notes + row_filters.apply(cells, mapped.reading.filters or [])
+    return notes + row_filters.apply(cells, mapped.import_config.filters or [])

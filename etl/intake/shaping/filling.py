@@ -36,7 +36,7 @@ def count_merged_figures_once(cells: Cells, mapped: Mapped) -> None:
 
     Units or a value that are merged over the rows of one product are for all of them.
     """
-    mapping = mapped.reading.mapping
+    mapping = mapped.import_config.mapping
     adding_up = [mapped.dataset.units, "on_order_qty", "line_value", "units_picked"]
     # With units sent, such rows are deliveries, which know what was ordered only once.
     adding_up += [] if "units_picked" in mapping else ["units_ordered"]
@@ -65,8 +65,8 @@ def notice_gaps(cells: Cells, mapped: Mapped) -> list[Note]:
     A column that names each of its values once, above empty cells, may head groups of rows.
     """
     notes = []
-    for field in [name for name in GROUPING_FIELDS if name in mapped.reading.mapping]:
-        name = mapped.reading.mapping[field][0]
+    for field in [name for name in GROUPING_FIELDS if name in mapped.import_config.mapping]:
+        name = mapped.import_config.mapping[field][0]
         cell = cells.column(name)
         empty, filled = sql.row(
             cells.connection, f"select count(*) - count({cell}), count({cell}) from {DATA_ROWS}"

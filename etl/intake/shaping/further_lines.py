@@ -5,7 +5,7 @@ from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.intake.stages import Mapped
 from etl.problems import Note, NoteKind
 from etl.readers.cells import Cells
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from etl.systems import System
 from warehouse import sql
 from warehouse.catalogue.datasets import LINE_FIELDS, LINE_OR_ORDER_FIELDS
@@ -17,7 +17,7 @@ MAY_BE_ON_A_LINE = ("order_id", "company_id", "currency", *LINE_FIELDS, *LINE_OR
 def complete(cells: Cells, mapped: Mapped) -> list[Note]:
     connection, system = cells.connection, systems.of(cells.header)
     is_expected = bool(system and system.has_further_lines)
-    is_further = _condition(cells, mapped.reading, is_expected)
+    is_further = _condition(cells, mapped.import_config, is_expected)
     if is_further is None:
         return []
     connection.execute(f"""
@@ -29,7 +29,8 @@ def complete(cells: Cells, mapped: Mapped) -> list[Note]:
     if not count:
         return []
     copied = sql.listed(
-        f"{cell} = first_row.{cell}" for cell in _cells_of_the_order(cells, mapped.reading, system)
+        f"{cell} = first_row.{cell}"
+        for cell in _cells_of_the_order(cells, mapped.import_config, system)
     )
     connection.execute(f"""
         update cells set {copied}
@@ -39,9 +40,9 @@ def complete(cells: Cells, mapped: Mapped) -> list[Note]:
     return [] if is_expected else [Note(NoteKind.ROWS_JOINED, facts)]
 
 
-def _condition(cells: Cells, reading: Reading, is_expected: bool) -> str | None:
+def _condition(cells: Cells, import_config: ImportConfig, is_expected: bool) -> str | None:
     """SQL for whether a row is a further line, or None if the file can have none."""
-    columns = {name: cells.column(names[0]) for name, names in reading.mapping.items()}
+    columns = {name: cells.column(names[0]) for name, names in import_config.mapping.items()}
     if "order_id" not in columns:
         return None
     order, day = columns["order_id"], columns.get("order_date")
@@ -64,19 +65,21 @@ def _condition(cells: Cells, reading: Reading, is_expected: bool) -> str | None:
     return f"{is_only_a_line} and ({order} is null or {order} = {last_dated})"
 
 
-def _cells_of_the_order(cells: Cells, reading: Reading, system: System | None) -> list[str]:
+def _cells_of_the_order(
+    cells: Cells, import_config: ImportConfig, system: System | None
+) -> list[str]:
     """Returns the columns that a further line takes from its order's first row.
 
     A column that any further line fills is the line's own, and there an empty cell means it.
     """
-    used = reading.columns | reading.kept_names.keys()
+    used = import_config.columns | import_config.kept_names.keys()
     used |= set(system.columns_read(cells.header) if system else [])
-    of_lines = {name for field in LINE_FIELDS for name in reading.mapping.get(field, [])}
+    of_lines = {name for field in LINE_FIELDS for name in import_config.mapping.get(field, [])}
     columns = sorted(map(cells.column, used - of_lines))
     filled = sql.row(
         cells.connection,
         f"""select {sql.listed(f"count({cell})" for cell in columns)}
         from cells semi join further_lines on cells.rowid = row_no""",
     )
-    order = cells.column(reading.mapping["order_id"][0])
+    order = cells.column(import_config.mapping["order_id"][0])
     return [cell for cell, rows in zip(columns, filled, strict=True) if cell == order or not rows]

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from etl.intake.shaping.dated_columns import DATE, VALUE
 from etl.problems import Note, NoteKind
 from etl.readers.cells import Cells
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from warehouse import sql
 from warehouse.catalogue.datasets import Dataset
 from warehouse.catalogue.fields import Kind
@@ -22,9 +22,9 @@ FOOTER_ROWS, MOST_NAMED = 10, 5
 DATA_ROWS = "cells where rowid not in (select row_no from layout_rows)"
 
 
-def find(cells: Cells, target: Dataset, reading: Reading) -> list[Note]:
+def find(cells: Cells, target: Dataset, import_config: ImportConfig) -> list[Note]:
     """Makes the table `layout_rows (row_no, what, first_cell)` and returns notes on it."""
-    row = _Row(cells, target, reading)
+    row = _Row(cells, target, import_config)
     last_full_row, last_row = sql.row(
         cells.connection,
         f"""select coalesce(max(rowid) filter (len({row.filled}) > 1), count(*) + max(rowid), 0),
@@ -52,8 +52,8 @@ def find(cells: Cells, target: Dataset, reading: Reading) -> list[Note]:
 class _Row:
     """SQL conditions on a row of `cells`, whose first filled cell is `first_cell`."""
 
-    def __init__(self, cells: Cells, target: Dataset, reading: Reading) -> None:
-        self._cells, self._target, self._mapping = cells, target, reading.mapping
+    def __init__(self, cells: Cells, target: Dataset, import_config: ImportConfig) -> None:
+        self._cells, self._target, self._mapping = cells, target, import_config.mapping
         # Every row that came from a dated column has that date, a totals row too.
         dates = [cells.column(DATE)] if cells.is_unpivoted else []
         self.every = sql.listed(column for column in cells.columns if column not in dates)
@@ -62,7 +62,7 @@ class _Row:
         self._texts = self._mapped(name for name, field in fields if field.kind is Kind.TEXT)
         times = self._mapped(name for name, field in fields if field.kind.is_time)
         self._times = [column for column in times if column not in dates]
-        self._filled_down = list(map(cells.column, reading.fill_down or []))
+        self._filled_down = list(map(cells.column, import_config.fill_down or []))
 
     def is_empty(self) -> str:
         columns = [self._cells.column(VALUE)] if self._cells.is_unpivoted else []

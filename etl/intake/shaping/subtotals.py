@@ -75,9 +75,9 @@ def leave_out(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> T
 
 def _total_agrees(cells: Cells, mapped: Mapped, field: str, rows: str) -> bool:
     """Whether the file's own total is that of the rows without the subtotals."""
-    if field not in mapped.reading.mapping:
+    if field not in mapped.import_config.mapping:
         return False
-    cell = cells.column(mapped.reading.mapping[field][0])
+    cell = cells.column(mapped.import_config.mapping[field][0])
     query = f"""
         select (select sum(units) from ({rows}) anti join subtotals using (row_no)) in (
             select try_cast(replace({cell}, ',', '') as decimal(18, 6)) from cells

@@ -8,7 +8,7 @@ from etl.intake.shaping import row_filters
 from etl.intake.shaping.layout_rows import TOTAL
 from etl.readers.cells import Cells
 from etl.store import status_words
-from etl.store.records import Reading
+from etl.store.records import ImportConfig
 from warehouse import sql
 from warehouse.catalogue.fields import FIELDS, Field, Kind
 from workspace.settings import Settings
@@ -25,7 +25,7 @@ CLOCK = r"((1899-12-3.|1970-01-01) )?\d?\d:\d\d.*|\d{6}|0[.,]\d+"
 
 
 class Profile:
-    def __init__(self, cells: Cells, shaping: Reading, config: Settings) -> None:
+    def __init__(self, cells: Cells, shaping: ImportConfig, config: Settings) -> None:
         """Takes a sample of the rows, as the filters and filling in `shaping` leave them."""
         self._cells, self._shaping, self._config = cells, shaping, config
         self._answers: dict[object, bool] = {}
@@ -85,7 +85,7 @@ class Profile:
             return False
         if kind.is_time:
             values.read_times(connection, "tried", ["cell"])
-            readings = "left join times using (cell)"
+            parsed = "left join times using (cell)"
             is_read = "coalesce(iso_time(cell), dmy, mdy) is not null"
             # Words such as TBD are empty dates, but a column of yes and no is not one of dates.
             is_empty = "is_empty and flag(cell) is null"
@@ -94,16 +94,16 @@ class Profile:
                 is_read = f"({is_read} or cell in (select cell from periods))"
         elif kind.is_number:
             values.read_numbers(connection, "tried", ["cell"])
-            readings = "left join numbers using (cell)"
+            parsed = "left join numbers using (cell)"
             is_read = f"coalesce(abs(least(point, comma)) < {field.limit}, false)"
             is_empty = "is_empty"
         else:
-            readings, is_read, is_empty = "", "flag(cell) is not null", "is_gap(cell)"
+            parsed, is_read, is_empty = "", "flag(cell) is not null", "is_gap(cell)"
         read, wrong = sql.row(
             connection,
             f"""select count(*) filter ({is_read}),
                 count(distinct cell) filter (not {is_read} and ({is_empty}) is not true)
-            from tried {readings}""",
+            from tried {parsed}""",
         )
         # One slip in a short file must show as a bad row, not hide the whole column.
         return bool(wrong <= max(min(read, 1), (1 - MOST) * (read + wrong)))

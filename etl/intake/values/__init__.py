@@ -1,6 +1,6 @@
 """Reads text as times, numbers and flags, and decides what a file's spelling leaves open.
 
-Each different text is read once, into a table of readings that the rows then join.
+Each different text is read once, into a table of parsed values that the rows then join.
 """
 
 from collections.abc import Callable
@@ -29,7 +29,7 @@ Remembered = Callable[[str], str | None]
 
 @dataclass(frozen=True)
 class TwoWays:
-    """Two ways to read a file. Each is also a column of the table of readings."""
+    """Two ways to read a file. Each is also a column of the table of parsed values."""
 
     name: str
     title: str

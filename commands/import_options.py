@@ -9,7 +9,7 @@ import typer
 from commands.context import pairs
 
 if TYPE_CHECKING:
-    from etl.store.records import Reading
+    from etl.store.records import ImportConfig
 
 Texts = list[str] | None
 DateOrders = StrEnum("DateOrders", ["dmy", "mdy"])
@@ -54,12 +54,12 @@ DryRun = Annotated[
 ]
 
 
-def asked_for(context: typer.Context) -> "Reading":
+def asked_for(context: typer.Context) -> "ImportConfig":
     """Makes an import config from a command's options.
 
     The options must have the names that are used here.
     """
-    from etl.store.records import Reading, RowFilter
+    from etl.store.records import ImportConfig, RowFilter
 
     given = context.params
     filters = [
@@ -67,7 +67,7 @@ def asked_for(context: typer.Context) -> "Reading":
         for keeps, options in [(True, given["only"]), (False, given["without"])]
         for column, values in pairs(options).items()
     ]
-    asked = Reading(
+    asked = ImportConfig(
         dataset=given["dataset"],
         mapping={field: list(filter(None, names)) for field, names in pairs(given["maps"]).items()},
         constants={field: values[-1] for field, values in pairs(given["sets"]).items()},
