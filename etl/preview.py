@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from etl import add, spellings, systems
+from etl import add, column_aliases, systems
 from etl.intake import keeping, mapping
 from etl.intake.opening import open_for
 from etl.intake.suggest.profile import PROFILED_ROWS
@@ -113,7 +113,7 @@ def _describe(found: Preview, cells: Cells) -> None:
     first_rows = f"select {sql.listed(cells.columns)} from cells limit {EXAMPLES}"
     found.first_rows = connection.sql(first_rows).to_arrow_table()
     found.is_unpivoted, found.is_pull = cells.is_unpivoted, cells.pull is not None
-    found.has_known_column = any(map(spellings.is_known, cells.header))
+    found.has_known_column = any(map(column_aliases.is_known, cells.header))
     found.system = system.name if (system := systems.of(cells.header)) else None
 
 

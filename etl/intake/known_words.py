@@ -1,6 +1,6 @@
 """What a file's words mean by its known system, or by the name of their column."""
 
-from etl import spellings
+from etl import column_aliases
 from etl.intake.suggest.suggestion import Mapping
 from etl.intake.words import Words
 from etl.readers.cells import Cells
@@ -22,8 +22,8 @@ def of_flag_columns(cells: Cells, mapping: Mapping) -> Words:
     A yes under `Cancelled` is a status, and one under `Late` is a no to on time.
     """
     found = {}
-    for field, (spelling, if_yes, if_no) in FLAG_COLUMNS.items():
-        if mapping.get(field) and spellings.is_spelled(mapping[field][0], spelling):
+    for field, (alias, if_yes, if_no) in FLAG_COLUMNS.items():
+        if mapping.get(field) and column_aliases.fits_alias(mapping[field][0], alias):
             cell = cells.column(mapping[field][0])
             query = (
                 f"select distinct {cell}, flag({cell}) from cells where flag({cell}) is not null"

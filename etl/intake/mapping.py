@@ -4,7 +4,7 @@ from functools import cached_property
 from itertools import chain
 from zoneinfo import ZoneInfo
 
-from etl import spellings, systems
+from etl import column_aliases, systems
 from etl.intake import keeping, known_words, remembered, times_in_parts, values, words
 from etl.intake.shaping import row_filters
 from etl.intake.shaping.dated_columns import DATE
@@ -64,7 +64,10 @@ class _Decision:
                 for name, columns in found.chosen.items()
                 if name not in mapping
                 and set(columns) <= set(new_columns)
-                and not (is_unattended and spellings.reduce(columns[0]) != spellings.reduce(name))
+                and not (
+                    is_unattended
+                    and column_aliases.reduce(columns[0]) != column_aliases.reduce(name)
+                )
             }
             mapping, unsure = (
                 mapping | added,

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
-from etl import readers, spellings
+from etl import column_aliases, readers
 from etl.intake import remembered
 from etl.intake.shaping import dated_columns
 from etl.intake.shaping.dated_columns import VALUE
@@ -78,10 +78,11 @@ def _are_the_data(
 
     def is_named(field: str) -> bool:
         return any(
-            spellings.rank(name, FIELDS[field]) is not None and not spellings.is_vague(name, field)
+            column_aliases.rank(name, FIELDS[field]) is not None
+            and not column_aliases.is_vague(name, field)
             for name in header
             # A bare quantity beside dated columns is their total.
-            if field == "quantity" or not spellings.is_spelled(name, "{qty}")
+            if field == "quantity" or not column_aliases.fits_alias(name, "{qty}")
         )
 
     is_whole = any(all(map(is_named, fields)) for fields in WHOLE_ROWS)

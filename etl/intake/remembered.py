@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from etl import spellings, systems
+from etl import column_aliases, systems
 from etl.intake.memory import Memory
 from etl.intake.shaping.dated_columns import VALUE
 from etl.intake.stages import Mapped
@@ -138,7 +138,9 @@ def new_columns(cells: Cells, earlier: Import, mapping: Mapping) -> list[str]:
     """Returns the columns that the earlier file did not have, and that are not mapped."""
     used = {column for columns in mapping.values() for column in columns}
     new = layouts.signature(cells.header) - layouts.signature(earlier.header)
-    return [name for name in cells.header if spellings.reduce(name) in new and name not in used]
+    return [
+        name for name in cells.header if column_aliases.reduce(name) in new and name not in used
+    ]
 
 
 def _is_another_dataset(cells: Cells, earlier: Import, config: Settings) -> bool:
@@ -190,7 +192,9 @@ def sheet(history: Sequence[Import], cells: Cells, answers: Answers) -> str | No
 
 def is_headless(history: Sequence[Import], cells: Cells) -> bool:
     """Whether a row of words that was taken for the header is rather data, as it was last time."""
-    is_known = layouts.fitting(history, cells.header) or any(map(spellings.is_known, cells.header))
+    is_known = layouts.fitting(history, cells.header) or any(
+        map(column_aliases.is_known, cells.header)
+    )
     return not is_known and any(
         record.reading.has_header is False and len(record.header) == len(cells.header)
         for record in history

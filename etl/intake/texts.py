@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from etl import spellings, systems
+from etl import column_aliases, systems
 from etl.intake import shaping, times_in_parts, words
 from etl.intake.stages import Mapped, Texts
 from etl.problems import Action, Note, NoteKind, Remedy
@@ -88,12 +88,12 @@ def _from_headers(mapping: dict[str, list[str]]) -> dict[str, str]:
     """What the name of a mapped column says about all rows."""
     found = {}
     amounts = mapping.get("order_value") or mapping.get("line_value")
-    if amounts and (currency := spellings.currency_in(amounts[0])):
+    if amounts and (currency := column_aliases.currency_in(amounts[0])):
         found["currency"] = currency
-    if "state" in mapping and spellings.is_spelled(mapping["state"][0], "{activity}"):
+    if "state" in mapping and column_aliases.fits_alias(mapping["state"][0], "{activity}"):
         found["event_kind"] = "activity"
     for period in ("week_starting", "week_ending"):
-        if "sale_date" in mapping and spellings.is_spelled(
+        if "sale_date" in mapping and column_aliases.fits_alias(
             mapping["sale_date"][0], f"{{{period}}}"
         ):
             found["sale_period"] = period

@@ -1,6 +1,6 @@
 """The text of a time that is spread over several columns, or that names a week or a month."""
 
-from etl import spellings
+from etl import column_aliases
 from etl.intake import values
 from etl.intake.shaping import layout_rows
 from etl.intake.suggest.profile import CLOCK
@@ -25,7 +25,7 @@ def joined(cells: Cells, names: list[str]) -> str:
             return f"day_and_clock({others[0]}, {first})"
         return f"day_and_clock({first}, {others[0]})"
     parts = [f"year_text({first})", *(f"date_part_text({cell})" for cell in others[:2])]
-    if len(others) == 1 and spellings.is_spelled(names[1], "{week}"):
+    if len(others) == 1 and column_aliases.fits_alias(names[1], "{week}"):
         parts[1] = f"regexp_replace({parts[1]}, '^(\\d)', 'W\\1')"
     day = f"nullif(concat_ws('-', {sql.listed(parts)}), '')"
     return f"day_and_clock({day}, {others[2]})" if others[2:] else day

@@ -2,7 +2,7 @@
 
 import re
 
-from etl import spellings
+from etl import column_aliases
 from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.readers.cells import Cells
 from etl.store import status_words
@@ -94,8 +94,8 @@ def with_unticked(field: Field, text: str, import_config: ImportConfig) -> str:
 
 def usual_flag(field: Field, text: str) -> str:
     """SQL that gives 'yes' or 'no' for a word that needs no explaining."""
-    own = spellings.reduce(field.name.removeprefix("is_"))
-    own_words = {"yes": [own, spellings.reduce(field.name)], "no": [f"not{own}", f"non{own}"]}
+    own = column_aliases.reduce(field.name.removeprefix("is_"))
+    own_words = {"yes": [own, column_aliases.reduce(field.name)], "no": [f"not{own}", f"non{own}"]}
     lists = [own_words, VERDICTS, USUAL_WORDS.get(field.name, {})]
     cases = []
     for value in ("yes", "no"):

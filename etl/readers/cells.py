@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from etl import spellings
+from etl import column_aliases
 from etl.readers.fetched import Fetched
 from warehouse.sql import Connection, listed, literal
 from workspace.errors import Refused
@@ -69,7 +69,11 @@ class Cells:
 
     def find(self, name: str) -> str:
         """A column's name as this header spells it."""
-        alike = [each for each in self.header if spellings.reduce(each) == spellings.reduce(name)]
+        alike = [
+            each
+            for each in self.header
+            if column_aliases.reduce(each) == column_aliases.reduce(name)
+        ]
         if name not in self.header and len(alike) != 1:
             raise Refused(
                 f"There is no column {name!r}. The columns are: {', '.join(self.header)}."

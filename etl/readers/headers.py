@@ -11,7 +11,7 @@ from itertools import zip_longest
 from statistics import median_high
 from string import ascii_uppercase
 
-from etl import spellings
+from etl import column_aliases
 from etl.readers import cell_kinds, period_headers
 from etl.readers.cell_kinds import EMPTY, NUMBER, TEXT, TIME
 
@@ -118,9 +118,13 @@ def _is_figure(cell: str) -> bool:
 def _compared(top: Sequence[Sequence[str | None]], expected: Collection[str]) -> list[_Row]:
     table = [[(cell or "").strip() for cell in row] for row in top]
     # A layout without a header expects the column A, which says nothing about a cell "A".
-    wanted = {spellings.reduce(name) for name in expected if len(name) > 1}
+    wanted = {column_aliases.reduce(name) for name in expected if len(name) > 1}
     words = {cell for cells in table for cell in cells if cell and not _is_figure(cell)}
-    known = {word for word in words if spellings.reduce(word) in wanted or spellings.is_known(word)}
+    known = {
+        word
+        for word in words
+        if column_aliases.reduce(word) in wanted or column_aliases.is_known(word)
+    }
     rows = [
         _Row(
             place,

@@ -6,7 +6,7 @@ It fits any later file that has those columns, whatever else has been added.
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from etl import spellings
+from etl import column_aliases
 from etl.store.records import Import
 
 MOST_COLUMNS = 0.75
@@ -20,16 +20,16 @@ def signature(header: Iterable[str]) -> frozenset[str]:
 @lru_cache(maxsize=1000)
 def _signature(header: tuple[str, ...]) -> frozenset[str]:
     named = [column for column in header if not column.startswith("(column ")]
-    return frozenset(map(spellings.reduce, named))
+    return frozenset(map(column_aliases.reduce, named))
 
 
 def used_columns(record: Import) -> set[str]:
-    return set(map(spellings.reduce, record.reading.columns))
+    return set(map(column_aliases.reduce, record.reading.columns))
 
 
 def fitting(history: Sequence[Import], header: list[str]) -> list[Import]:
     """The imports whose layout fits, the best last: this very header, then the most columns."""
-    columns, wanted = set(map(spellings.reduce, header)), signature(header)
+    columns, wanted = set(map(column_aliases.reduce, header)), signature(header)
     exact = [record for record in history if signature(record.header) == wanted]
     if exact:
         return exact

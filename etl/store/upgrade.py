@@ -1,6 +1,6 @@
 """Rewrites the imports of format 1, once, so that nothing else has to know that format."""
 
-from etl import spellings
+from etl import column_aliases
 from etl.problems import NoteKind
 from etl.store.log import Log
 from etl.store.records import Import
@@ -47,7 +47,7 @@ def _with_midnights_as_days(rows: str, column: str) -> str:
 def _names_activities(record: Import) -> bool:
     """Tells from the header whether the events are activities, as intake does today."""
     columns = record.reading.mapping.get("state", [])
-    return any(spellings.is_spelled(each, "{activity}") for each in columns)
+    return any(column_aliases.fits_alias(each, "{activity}") for each in columns)
 
 
 def _note_huge_numbers(

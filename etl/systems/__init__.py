@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from etl import spellings
+from etl import column_aliases
 from etl.store.records import RowFilter
 from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS
@@ -158,8 +158,8 @@ def has_dates_by_order(header: list[str]) -> bool:
 
 def column_in(header: list[str], name: str) -> str | None:
     """The column as this header spells it."""
-    wanted = spellings.reduce(name)
-    return next((column for column in header if spellings.reduce(column) == wanted), None)
+    wanted = column_aliases.reduce(name)
+    return next((column for column in header if column_aliases.reduce(column) == wanted), None)
 
 
 @cache

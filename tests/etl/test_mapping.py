@@ -191,8 +191,8 @@ def test_what_cannot_be_mapped_is_named(desk, import_config, message):
         desk.add("a,b\n1,2", **import_config)
 
 
-def test_spellings_are_listed_only_for_fields():
-    lists = tomllib.loads((ROOT / "etl/spellings.toml").read_text("utf-8"))
+def test_aliases_are_listed_only_for_fields():
+    lists = tomllib.loads((ROOT / "etl/column_aliases.toml").read_text("utf-8"))
     assert lists["fields"].keys() <= FIELDS.keys()
 
 

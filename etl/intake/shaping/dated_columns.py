@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from etl import spellings
+from etl import column_aliases
 from etl.intake import values
 from etl.readers import limits
 from etl.readers.cells import Cells
@@ -16,7 +16,7 @@ FEWEST = 3
 
 def among(cells: Cells, header: list[str]) -> list[str]:
     """The headers that name a day or a period, if there are enough of them."""
-    has_year = any(spellings.is_spelled(name, "{year}") for name in header)
+    has_year = any(column_aliases.fits_alias(name, "{year}") for name in header)
     # Five or ten digits would read as a serial number or a Unix time, and are rather ids.
     candidates = [
         name

@@ -1,6 +1,6 @@
 """Keeps or drops rows by what one of their cells says."""
 
-from etl import spellings
+from etl import column_aliases
 from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.problems import Note, NoteKind
 from etl.readers.cells import Cells
@@ -83,9 +83,11 @@ def _passes_any_row(cells: Cells, row_filter: RowFilter) -> bool:
 
 def suggested(cells: Cells) -> list[RowFilter] | None:
     """Suggests a filter for a file that lists other things among orders, or money among units."""
-    has_orders = any(spellings.rank(name, FIELDS["order_id"]) is not None for name in cells.header)
+    has_orders = any(
+        column_aliases.rank(name, FIELDS["order_id"]) is not None for name in cells.header
+    )
     for name in cells.header:
-        if has_orders and spellings.is_spelled(name, TYPE_COLUMN):
+        if has_orders and column_aliases.fits_alias(name, TYPE_COLUMN):
             sales = _values(cells, name, SALE_TYPES)
             if sales and _values(cells, name, LEDGER_TYPES):
                 return [RowFilter(column=name, values=sales, keeps=True)]

@@ -2,7 +2,7 @@
 
 from itertools import combinations, permutations
 
-from etl import spellings
+from etl import column_aliases
 from etl.intake.suggest.suggestion import Suggestion
 from warehouse.catalogue.datasets import LINE_FIELDS, Dataset
 
@@ -35,7 +35,7 @@ def _price_or_line_value(found: Suggestion) -> None:
     if growing is not None and growing > MOST:
         del found.chosen["unit_price"]
         found.fill("line_value", price, "It grows with the quantity, so it is not a unit's price.")
-    elif growing is None and spellings.is_spelled(price, "[item/line] price"):
+    elif growing is None and column_aliases.fits_alias(price, "[item/line] price"):
         found.unsure["unit_price"] = "It could also be the price of the whole line."
 
 
@@ -55,10 +55,12 @@ def _place_bare_amount(found: Suggestion, target: Dataset) -> None:
 
 
 def _total_after_discount(found: Suggestion, target: Dataset, name: str) -> None:
-    spelling = ", ".join([spellings.reduce(name), *spellings.of_field(name), "{bare_amount}"])
+    alias = ", ".join(
+        [column_aliases.reduce(name), *column_aliases.of_field(name), "{bare_amount}"]
+    )
     totals = found.chosen.get(name, []) + [
         column
-        for column in found.free_columns(name, spelling)
+        for column in found.free_columns(name, alias)
         if _is_of_lines(found, target, column) == (name == "line_value")
     ]
     if len(totals) < 2:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from etl import spellings
+from etl import column_aliases
 from etl.intake.suggest import amounts, dates
 from etl.intake.suggest.plausibility import fits
 from etl.intake.suggest.profile import Profile
@@ -27,7 +27,7 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     of_rows = [name for name in profile.header if not (target.order_fields and name in of_case)]
     if "received_qty" in own:
         # Beside what is outstanding, a plain `Quantity` is what was ordered at first.
-        outstanding = [name for name in of_rows if spellings.is_spelled(name, "{outstanding}")]
+        outstanding = [name for name in of_rows if column_aliases.fits_alias(name, "{outstanding}")]
         _by_names(found, target, ["quantity"], outstanding)
     _by_names(found, target, own, of_rows)
     if target.order_fields:
@@ -48,7 +48,7 @@ def _by_names(found: Suggestion, target: Dataset, fields: Iterable[str], header:
         (rank, field_place, name, column)
         for field_place, name in enumerate(fields)
         for column in header
-        if (rank := spellings.rank(column, FIELDS[name])) is not None
+        if (rank := column_aliases.rank(column, FIELDS[name])) is not None
     )
     for rank, _, name, column in ranked:
         if name in found.chosen or found.is_used(column):
@@ -58,7 +58,9 @@ def _by_names(found: Suggestion, target: Dataset, fields: Iterable[str], header:
             for other_rank, _, other_name, other in ranked
             if (other_rank, other_name) == (rank, name) and not found.is_used(other)
         ]
-        if rank != spellings.OWN_NAME or (name in ALSO_OTHERS_NAMES and column.lower() != name):
+        if rank != column_aliases.OWN_NAME or (
+            name in ALSO_OTHERS_NAMES and column.lower() != name
+        ):
             rivals = [other for other in rivals if fits(found, target, name, other)]
         if column not in rivals:
             continue
@@ -66,7 +68,7 @@ def _by_names(found: Suggestion, target: Dataset, fields: Iterable[str], header:
         is_text = FIELDS[name].kind is Kind.TEXT
         agree = all(found.profile.say_the_same(rivals[0], other, is_text) for other in rivals[1:])
         found.chosen[name] = rivals[:1] if agree else []
-        if rank != spellings.OWN_NAME and spellings.is_vague(column, name):
+        if rank != column_aliases.OWN_NAME and column_aliases.is_vague(column, name):
             found.unsure[name] = "The column's name could mean other things too."
 
 

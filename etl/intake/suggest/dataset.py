@@ -2,7 +2,7 @@
 
 import re
 
-from etl import spellings
+from etl import column_aliases
 from etl.intake.shaping.dated_columns import DATE, VALUE
 from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest.profile import Profile
@@ -33,7 +33,7 @@ def suggest(
     profile: Profile, given: Mapping, set_fields: set[str], file: str, has_orders: bool
 ) -> Dataset | None:
     """The dataset that explains most of the header, if any explains enough."""
-    words = spellings.reduce(" ".join([file, *profile.header, *given, *set_fields]))
+    words = column_aliases.reduce(" ".join([file, *profile.header, *given, *set_fields]))
     scores = {}
     for candidate in DATASETS.values():
         if not (given.keys() | set_fields) <= candidate.fields.keys():
@@ -79,7 +79,7 @@ def _by_shape(profile: Profile, candidate: Dataset, columns: Mapping, has_orders
             return 0 if profile.holds(columns["in_stock"][0], FIELDS["in_stock"]) else RULES_OUT
         case "stock_snapshot" if key:
             # A list of products may say what is in stock, but not place by place.
-            units = spellings.reduce("".join(columns.get("current_stock_qty", [])))
+            units = column_aliases.reduce("".join(columns.get("current_stock_qty", [])))
             is_stock = re.search(TELLING_WORDS["stock_snapshot"], units)
             return STRONG_SIGN if is_stock and "shop_id" in columns else 0
         case "incoming_stock":
@@ -140,7 +140,7 @@ def dated_mapping(profile: Profile, target: Dataset, value_field: str | None) ->
     value_field = value_field or target.units
     if not (day and value_field):
         return {}
-    years = [name for name in profile.header if spellings.is_spelled(name, "{year}")]
+    years = [name for name in profile.header if column_aliases.fits_alias(name, "{year}")]
     needs_year = not profile.has_any(DATE, r"\d{4}|\w\W+\d\d$") or profile.matches(
         DATE, r"(?i)[wkc]\pL* \d+"
     )

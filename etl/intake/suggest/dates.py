@@ -1,6 +1,6 @@
 """Suggestions for dates that their names alone do not settle."""
 
-from etl import spellings
+from etl import column_aliases
 from etl.intake.suggest.suggestion import Suggestion
 from warehouse.catalogue.fields import FIELDS, Kind
 
@@ -22,9 +22,9 @@ def tell_planned_from_actual(found: Suggestion) -> None:
         taken = found.column(done)
         if done in found.given or taken is None:
             continue
-        if spellings.is_spelled(taken, actual_names):
+        if column_aliases.fits_alias(taken, actual_names):
             plain = found.only_free_column(promise, "{done_or_planned}")
-            if plain and spellings.rank(plain, FIELDS[done]) is not None:
+            if plain and column_aliases.rank(plain, FIELDS[done]) is not None:
                 found.fill(promise, plain)
             continue
         actual = found.only_free_column(done, actual_names)
@@ -41,9 +41,9 @@ def tell_planned_from_actual(found: Suggestion) -> None:
 
 def _why_it_is_planned(found: Suggestion, column: str, promise: str) -> str:
     profile, status = found.profile, found.column("order_status")
-    if spellings.is_spelled(column, "{done_or_planned}") and profile.has_future(column):
+    if column_aliases.fits_alias(column, "{done_or_planned}") and profile.has_future(column):
         return "It has days that are still to come, so it is a plan."
-    is_open_to_doubt = spellings.is_spelled(column, "{done_or_planned}, ship {when}")
+    is_open_to_doubt = column_aliases.fits_alias(column, "{done_or_planned}, ship {when}")
     is_needed = not found.column(promise)
     if is_open_to_doubt and is_needed and status and profile.is_filled_while_open(column, status):
         return "Orders that are still open have it, so it is a plan."
@@ -54,7 +54,7 @@ def _could_be_planned(found: Suggestion, column: str) -> bool:
     has_promise = any(found.column(promise) for _, promise, _ in PAIRS)
     return (
         not (has_promise or found.free_columns("promised_date", "{bare_promise}"))
-        and spellings.is_spelled(column, "{done_or_planned}")
+        and column_aliases.fits_alias(column, "{done_or_planned}")
         and found.profile.is_always_filled(column)
     )
 
@@ -98,7 +98,7 @@ def join_parts(found: Suggestion, fields: list[str]) -> None:
             for name in fields
             if FIELDS[name].kind in kinds
             and name not in found.chosen
-            and (rank := spellings.rank(f"{subject} date", FIELDS[name])) is not None
+            and (rank := column_aliases.rank(f"{subject} date", FIELDS[name])) is not None
         }
         if ranks:
             found.chosen[min(ranks, key=ranks.__getitem__)] = columns
@@ -109,7 +109,8 @@ def _by_subject(found: Suggestion, part: str) -> dict[str, str]:
     return {
         subject: column
         for column in found.profile.header
-        if not found.is_used(column) and (subject := spellings.before(column, part)) is not None
+        if not found.is_used(column)
+        and (subject := column_aliases.before(column, part)) is not None
     }
 
 
@@ -118,7 +119,7 @@ def add_clocks(found: Suggestion) -> None:
     clocks = _by_subject(found, "{clock}")
     for name, columns in found.chosen.items():
         if FIELDS[name].kind.is_time and name not in found.given and len(columns) == 1:
-            subject = spellings.before(columns[0], "date/datum/day")
+            subject = column_aliases.before(columns[0], "date/datum/day")
             clock = clocks.get(subject) if subject is not None else None
             if clock and found.profile.is_clock(clock):
                 found.chosen[name] = [*columns, clock]

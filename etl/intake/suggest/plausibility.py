@@ -2,7 +2,7 @@
 
 import re
 
-from etl import spellings
+from etl import column_aliases
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Suggestion
 from warehouse.catalogue.datasets import Dataset
@@ -30,11 +30,11 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
         field.kind is Kind.TEXT and profile.matches(column, r"\{.*")
     ):
         return False
-    if field.kind is Kind.DAY and spellings.is_spelled(column, "{month}, {week}"):
+    if field.kind is Kind.DAY and column_aliases.fits_alias(column, "{month}, {week}"):
         # Otherwise it needs the column that has its year.
         return profile.has_any(column, r"\d{4}|\pL\W\d\d$")
     match name:
-        case "order_id" if spellings.is_vague(column, name):
+        case "order_id" if column_aliases.is_vague(column, name):
             is_of_orders = target.name == "orders" and any(map(profile.named, SIGNS_OF_ORDERS))
             return is_of_orders and profile.is_mostly_filled(column) and profile.is_unique([column])
         case "line_id":
@@ -44,23 +44,25 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
                 bool(alike and profile.named("units_picked"))
                 and not any(profile.varies_within([*order, column], each) for each in alike)
             )
-        case "quantity" if spellings.is_spelled(column, "{outstanding}, {ordered}"):
+        case "quantity" if column_aliases.fits_alias(column, "{outstanding}, {ordered}"):
             return target.name == "incoming_stock"
-        case "variant_id" if spellings.reduce(column) == "no":
+        case "variant_id" if column_aliases.reduce(column) == "no":
             # Business Central numbers whatever a line is for, and says what beside it.
             return "Type" in profile.header and profile.has_any("Type", "^Item$")
         case "received_qty":
             # What is outstanding has had it taken off already.
-            return not any(spellings.is_spelled(each, "{outstanding}") for each in profile.header)
+            return not any(
+                column_aliases.fits_alias(each, "{outstanding}") for each in profile.header
+            )
         case "event_id":
             return profile.is_unique([*order, column])
         case "message":
             return not profile.is_the_orders_own(order, column)
         case "started_at":
             return any(other != column for other in profile.named("event_ts"))
-        case "is_on_time" if spellings.is_spelled(column, "{verdict}"):
+        case "is_on_time" if column_aliases.fits_alias(column, "{verdict}"):
             return profile.has_any(column, "(?i)on.?time|late")
-        case "carrier" if spellings.is_spelled(column, "shipping/delivery company"):
+        case "carrier" if column_aliases.fits_alias(column, "shipping/delivery company"):
             # Among the parts of an address, it is the receiver's.
             return not profile.has_column("(shipping|delivery)(first|last)?name")
         case "order_value" | "refunded_amount" | "discount_amount" if target.name == "orders":
@@ -69,7 +71,7 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
             return profile.matches(column, ORIGINS)
         case "currency":
             return not (profile.matches(column, r"\d+") or profile.varies_within(order, column))
-        case "order_status" if spellings.is_spelled(column, "{cancelled_flag}"):
+        case "order_status" if column_aliases.fits_alias(column, "{cancelled_flag}"):
             return profile.holds(column, FIELDS["needs_shipping"])
         case "order_status":
             is_a_verdict = profile.matches(column, r"(?i)on.?time|late|early|hit|miss(ed)?")
@@ -78,7 +80,7 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
             return any(other != column for other in profile.named("order_status"))
         case "status_date":
             return bool(profile.named("order_status"))
-        case "quantity" if spellings.reduce(column) == "sales":
+        case "quantity" if column_aliases.reduce(column) == "sales":
             return not profile.has_any(column, r"[^\d-]")
         case "company_id":
             # A buyer's company is often missing, and is different on most orders.
@@ -101,7 +103,9 @@ def _fits_customer(profile: Profile, name: str, column: str, order: list[str]) -
     """
     orders, customers = profile.distinct(order or profile.header), profile.distinct([column])
     can_tell, is_named = orders >= ENOUGH_ORDERS_TO_TELL, profile.has_any(column, NAME)
-    is_either = bool(re.search("cust|soldto|kunde|kunnr|klant|cliente", spellings.reduce(column)))
+    is_either = bool(
+        re.search("cust|soldto|kunde|kunnr|klant|cliente", column_aliases.reduce(column))
+    )
     seldom_return = orders < ORDERS_PER_NAMED_CLIENT * customers
     is_consumer = can_tell and (
         customers >= NEARLY_UNIQUE * orders or (seldom_return and customers > MOST_CLIENTS)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from etl import spellings
+from etl import column_aliases
 from etl.intake import values, words
 from etl.intake.shaping import row_filters
 from etl.intake.shaping.layout_rows import TOTAL
@@ -158,7 +158,7 @@ class Profile:
         return bool(sql.value(self._cells.connection, query, [pattern]))
 
     def has_column(self, pattern: str) -> bool:
-        return any(spellings.matches(column, pattern) for column in self.header)
+        return any(column_aliases.matches(column, pattern) for column in self.header)
 
     def is_mostly_filled(self, column: str) -> bool:
         filled = f"count({self._cells.column(column)})"
@@ -220,7 +220,9 @@ class Profile:
         )
 
     def named(self, field: str) -> list[str]:
-        return [name for name in self.header if spellings.rank(name, FIELDS[field]) is not None]
+        return [
+            name for name in self.header if column_aliases.rank(name, FIELDS[field]) is not None
+        ]
 
     def _none(self, query: str) -> bool:
         if query not in self._answers:

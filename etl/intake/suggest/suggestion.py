@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from etl import spellings
+from etl import column_aliases
 from etl.intake.suggest.profile import Profile
 from warehouse.catalogue.fields import FIELDS
 
@@ -32,18 +32,18 @@ class Suggestion:
         """Whether no evidence may change the field: it is given, or a header is its very name."""
         return name in self.given or (self.column(name) or "").lower() == name
 
-    def free_columns(self, name: str, spelling: str) -> list[str]:
-        """The unused columns that have the spelling, and whose values suit the field."""
+    def free_columns(self, name: str, alias: str) -> list[str]:
+        """The unused columns that have the alias, and whose values suit the field."""
         return [
             column
             for column in self.profile.header
             if not self.is_used(column)
-            and spellings.is_spelled(column, spelling)
+            and column_aliases.fits_alias(column, alias)
             and self.profile.holds(column, FIELDS[name])
         ]
 
-    def only_free_column(self, name: str, spelling: str) -> str | None:
-        found = self.free_columns(name, spelling)
+    def only_free_column(self, name: str, alias: str) -> str | None:
+        found = self.free_columns(name, alias)
         return found[0] if len(found) == 1 else None
 
     def fill(self, name: str, column: str, unsure: str = "") -> None:

@@ -7,10 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from etl.column_aliases import CURRENCIES
 from etl.problems import Question
 from etl.questions import Answers
 from etl.readers.cells import Cells
-from etl.spellings import CURRENCIES
 from warehouse import sql
 
 _SQL = {path.stem: path.read_text("utf-8") for path in Path(__file__).parent.glob("*.sql")}

@@ -1,4 +1,4 @@
-"""Compares a column's header with the names of fields, and with their spellings in TOML files."""
+"""Compares a column's header with the names of fields, and with their aliases in TOML files."""
 
 import re
 import tomllib
@@ -10,7 +10,9 @@ from pathlib import Path
 from warehouse.catalogue.fields import FIELDS, Field, Kind
 
 _LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-_LANGUAGES = tomllib.loads(Path(__file__).with_name("spellings_abroad.toml").read_text("utf-8"))
+_LANGUAGES = tomllib.loads(
+    Path(__file__).with_name("column_aliases_abroad.toml").read_text("utf-8")
+)
 OWN_NAME = 0
 CURRENCIES = (
     *("aed", "aud", "brl", "cad", "chf", "cny", "czk", "dkk", "eur", "gbp", "hkd", "huf", "inr"),
@@ -51,12 +53,12 @@ def is_vague(header: str, name: str) -> bool:
     return name in _LISTS["vague"] and rank(header, FIELDS[name]) == len(of_field(name)) + 1
 
 
-def before(header: str, spelling: str) -> str | None:
+def before(header: str, alias: str) -> str | None:
     """Returns what stands before an alias in a header, or None if it ends otherwise.
 
     `before("Ship Year", "{year}")` is `ship`.
     """
-    found = re.fullmatch(f"(.*?)(?:{_as_regex(spelling)})", _forms(header, False)[0])
+    found = re.fullmatch(f"(.*?)(?:{_as_regex(alias)})", _forms(header, False)[0])
     return found[1] if found else None
 
 
@@ -65,15 +67,15 @@ def rank(header: str, field: Field) -> int | None:
     forms = _forms(header, field.kind is Kind.MONEY)
     if forms[0] == reduce(field.name):
         return OWN_NAME
-    for place, spelling in enumerate([reduce(field.name), *of_field(field.name)], start=1):
-        if any(map(_compiled(spelling).fullmatch, forms)):
+    for place, alias in enumerate([reduce(field.name), *of_field(field.name)], start=1):
+        if any(map(_compiled(alias).fullmatch, forms)):
             return place
     return None
 
 
-def is_spelled(header: str, spelling: str) -> bool:
+def fits_alias(header: str, alias: str) -> bool:
     """Whether a header fits an alias, as `Order No.` fits `{order} {id}`."""
-    return matches(header, _compiled(spelling))
+    return matches(header, _compiled(alias))
 
 
 def matches(header: str, pattern: str | re.Pattern[str]) -> bool:
@@ -82,7 +84,7 @@ def matches(header: str, pattern: str | re.Pattern[str]) -> bool:
 
 
 def is_known(header: str) -> bool:
-    return len(header) <= LONGEST_HEADER and is_spelled(header, _any_field())
+    return len(header) <= LONGEST_HEADER and fits_alias(header, _any_field())
 
 
 @lru_cache(maxsize=4096)
@@ -104,16 +106,16 @@ def _without_accents(text: str) -> str:
 
 
 @cache
-def _compiled(spelling: str) -> re.Pattern[str]:
-    return re.compile(_without_accents(_as_regex(spelling)))
+def _compiled(alias: str) -> re.Pattern[str]:
+    return re.compile(_without_accents(_as_regex(alias)))
 
 
-def _as_regex(spelling: str) -> str:
+def _as_regex(alias: str) -> str:
     """Turns an alias into a regular expression.
 
     `ship/dispatch [date], left` is `(?:ship|dispatch)(?:date)?|(?:left)`.
     """
-    return "|".join("".join(map(_word_as_regex, name.split())) for name in spelling.split(","))
+    return "|".join("".join(map(_word_as_regex, name.split())) for name in alias.split(","))
 
 
 def _word_as_regex(word: str) -> str:
@@ -127,6 +129,6 @@ def _word_as_regex(word: str) -> str:
 
 @cache
 def _any_field() -> str:
-    names = [spelling for name in FIELDS for spelling in [reduce(name), *of_field(name)]]
-    names = [spelling for spelling in names if spelling not in _LISTS["vague"].values()]
+    names = [alias for name in FIELDS for alias in [reduce(name), *of_field(name)]]
+    names = [alias for alias in names if alias not in _LISTS["vague"].values()]
     return ", ".join([*names, "{bare_promise}", "{bare_amount}"])
