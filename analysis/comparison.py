@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from analysis import cards, chart_data, cycle_time, time_parts, words
+from analysis import cards, chart_data, cycle_time, time_breakdown, words
 from analysis.chart_data import Bar, Ranking
 from analysis.figures import Figures, Row
 from warehouse import sql
 
-MOST_PARTS, MOST_VALUES = 8, 200
+MOST_BARS, MOST_VALUES = 8, 200
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Side:
 def values(figures: Figures, dimension: str) -> list[str]:
     """Returns a dimension's values among the selected orders, the busiest first."""
     column = sql.identifier(dimension)
-    busiest = figures.query(time_parts.telling(figures).report, dimension).refined(
+    busiest = figures.query(time_breakdown.telling(figures).report, dimension).refined(
         f"select {column} from report group by all order by max(orders) desc, {column}"
     )
     return [row[dimension] for row in figures.fetch(busiest, MOST_VALUES).rows]
@@ -30,24 +30,24 @@ def values(figures: Figures, dimension: str) -> list[str]:
 
 def sides(figures: Figures, dimension: str, chosen: tuple[str, str]) -> list[Side]:
     """Describes the two chosen segments, with bars for the same stages in the same order."""
-    parts, goal = time_parts.telling(figures), cycle_time.goal(figures)
-    overall = time_parts.largest(figures, parts, MOST_PARTS)
+    breakdown, goal = time_breakdown.telling(figures), cycle_time.goal(figures)
+    overall = time_breakdown.largest(figures, breakdown, MOST_BARS)
     found = []
     for value, colour in zip(chosen, (chart_data.MAIN, chart_data.SECOND), strict=True):
         own = figures.narrowed(**{dimension: [value]})
-        rows = {time_parts.name_of(row): row for row in time_parts.rows(own, parts)}
-        names = map(time_parts.name_of, overall)
-        bars = [_bar(name, rows.get(name, {}), parts, colour) for name in names]
-        means = Ranking(bars, f"Mean hours a {parts.noun}")
+        rows = {time_breakdown.name_of(row): row for row in time_breakdown.rows(own, breakdown)}
+        names = map(time_breakdown.name_of, overall)
+        bars = [_bar(name, rows.get(name, {}), breakdown, colour) for name in names]
+        means = Ranking(bars, f"Mean hours a {breakdown.noun}")
         found.append(Side(_facts(own, goal), own.total("paths"), means))
     return found
 
 
-def _bar(name: str, row: Row, parts: time_parts.Parts, colour: str) -> Bar:
-    hours = time_parts.mean_hrs(row, parts)
+def _bar(name: str, row: Row, breakdown: time_breakdown.Breakdown, colour: str) -> Bar:
+    hours = time_breakdown.mean_hrs(row, breakdown)
     if hours is None:
         return Bar(name, 0, "None", colour)
-    text = f"{words.duration(hours, 'clock' in row)} ({row[parts.count]:,}×)"
+    text = f"{words.duration(hours, 'clock' in row)} ({row[breakdown.count]:,}×)"
     return Bar(name, hours, text, colour)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from analysis import cards, chart_data, scope, time_parts, words
+from analysis import cards, chart_data, scope, time_breakdown, words
 from analysis.cards import Card, Headline
 from analysis.chart_data import Bar, Point, Ranking, Series, Style, TimeChart, TimeUnit
 from analysis.figures import Figures, Query, Row
@@ -51,7 +51,9 @@ def goal(figures: Figures) -> Goal | None:
     for each in (TO_SHIP, TO_DELIVER):
         if each.median in figures.total(each.report):
             return each
-    is_timed = time_parts.lacks_stages(figures) and END_TO_END.median in figures.total("end_to_end")
+    is_timed = time_breakdown.lacks_stages(figures) and END_TO_END.median in figures.total(
+        "end_to_end"
+    )
     return END_TO_END if is_timed else None
 
 
@@ -72,19 +74,21 @@ def headline(figures: Figures) -> Headline:
             Strong(words.time_in(total, reached.median)),
             f", and nine in ten within {words.time_in(total, reached.p90)}. ",
         ]
-    sentence += time_parts.bottleneck(figures)
+    sentence += time_breakdown.bottleneck(figures)
     if reached is END_TO_END:
         remark = (
             "No step means shipped or delivered, so each order counts up to its last step so far, "
             "and recent ones look quick. "
             "An admin can say which step means which stage under Settings."
         )
-        return Headline(sentence, _process_cards(figures), [remark, *time_parts.remarks(figures)])
-    has_stages = time_parts.rows(figures, time_parts.LEGS) or figures.rows("backlog")
+        return Headline(
+            sentence, _process_cards(figures), [remark, *time_breakdown.remarks(figures)]
+        )
+    has_stages = time_breakdown.rows(figures, time_breakdown.LEGS) or figures.rows("backlog")
     return Headline(
         sentence or ["No order finished a stage in this period."],
         _stage_cards(figures) if has_stages else [],
-        [*scope.cancelled(figures), *time_parts.remarks(figures)],
+        [*scope.cancelled(figures), *time_breakdown.remarks(figures)],
     )
 
 
@@ -119,9 +123,11 @@ def _stage_cards(figures: Figures) -> list[Card]:
 
 def waiting(figures: Figures, report: str, **where: list[str]) -> Query:
     """The report backlog or waiting, with the leg that follows each stage, as findings name it."""
-    rarest_first = sorted(time_parts.rows(figures, time_parts.LEGS), key=lambda row: row["orders"])
+    rarest_first = sorted(
+        time_breakdown.rows(figures, time_breakdown.LEGS), key=lambda row: row["orders"]
+    )
     names = {stage: f"After {words.value('stage', stage).lower()}" for stage, _ in words.LEGS}
-    names |= {row["from_stage"]: time_parts.name_of(row) for row in rarest_first}
+    names |= {row["from_stage"]: time_breakdown.name_of(row) for row in rarest_first}
     cases = " ".join(f"when '{stage}' then '{name}'" for stage, name in names.items())
     return (
         figures.narrowed(**where)

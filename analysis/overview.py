@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis import cards, cycle_time, scope, service, stock, terms, time_parts, words
+from analysis import cards, cycle_time, scope, service, stock, terms, time_breakdown, words
 from analysis.cards import Card, Headline
 from analysis.chart_data import TimeChart
 from analysis.figures import Figures
@@ -16,7 +16,7 @@ def headline(figures: Figures) -> Headline:
         remarks = [*terms.remarks(figures), *scope.not_in_service_rates(figures)]
     is_judged = figures.total("otif").get("judged_orders")
     if not is_judged and cycle_time.goal(figures) is cycle_time.END_TO_END:
-        sentence, remarks = time_parts.bottleneck(figures), []
+        sentence, remarks = time_breakdown.bottleneck(figures), []
     if not figures.has_any("order_numbers") and figures.unfiltered().total("stock_summary"):
         sentence = stock.headline(figures.unfiltered()).sentence
     areas = (_service, _cycle_time, _interventions, _discounts, _stock)

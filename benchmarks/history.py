@@ -40,10 +40,10 @@ def run(bench: Bench) -> None:
 
 
 def _global_steps(home: Path) -> Cost:
-    """They come out as they were, so no part is built again."""
+    """They come out as they were, so no partition is built again."""
     build = Gateway.open(Home.open(home)).build
     for files in build.files.values():
-        if len(files) == 1 and len(build.part_days) > 1:
+        if len(files) == 1 and len(build.partition_days) > 1:
             (home / "models" / files[0]).unlink()
     return orderlens(home, "refresh")
 
@@ -51,7 +51,7 @@ def _global_steps(home: Path) -> Cost:
 def task_times(bench: Bench) -> None:
     """Where a full refresh of the base size goes, with one task at a time on one core."""
     home, seconds = Home.open(bench.copy_of_base("tasks")), Counter[str]()
-    for folder in [home.folder("models"), *home.folder("merged").glob("slice-*")]:
+    for folder in [home.folder("models"), *home.folder("merged").glob("partition-*")]:
         shutil.rmtree(folder)
     write = tasks.write
 

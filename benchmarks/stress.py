@@ -17,14 +17,14 @@ from etl.store.log import Log
 from warehouse import selection
 from warehouse.gateway import Gateway
 from workspace.accounts import Account, Role
-from workspace.home import PART_VARIABLE, Home
+from workspace.home import PARTITION_VARIABLE, Home
 
-KILLS, READERS, PART_ORDERS = 200, 20, 50
+KILLS, READERS, PARTITION_ORDERS = 200, 20, 50
 PAUSE_SECONDS = 1.5
 
 
 def run(bench: Bench) -> None:
-    with patch.dict(os.environ, {PART_VARIABLE: str(PART_ORDERS)}):
+    with patch.dict(os.environ, {PARTITION_VARIABLE: str(PARTITION_ORDERS)}):
         home, chance = Home.open(bench.folder / "stress"), random.Random(1)
     orderlens(home.root, "add", _file(bench, 1))
     orderlens(home.root, "refresh")

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from analysis import cycle_time, segments, time_parts
+from analysis import cycle_time, segments, time_breakdown
 from analysis.cycle_time import Goal
 from analysis.findings import changes
 from analysis.sheets import Sheet
@@ -27,10 +27,10 @@ MOST_ALERTS = 2
 
 def render(view: View) -> None:
     figures = view.figures
-    legs, backlog = time_parts.rows(figures, time_parts.LEGS), figures.rows("backlog")
-    parts, process = time_parts.telling(figures), figures.total("end_to_end")
-    has_parts = bool(time_parts.largest(figures, parts, 1))
-    if not (legs or backlog or process or has_parts):
+    legs, backlog = time_breakdown.rows(figures, time_breakdown.LEGS), figures.rows("backlog")
+    breakdown, process = time_breakdown.telling(figures), figures.total("end_to_end")
+    has_breakdown = bool(time_breakdown.largest(figures, breakdown, 1))
+    if not (legs or backlog or process or has_breakdown):
         cards.nothing_selected(view, "stages" if figures.has_any("stages") else "paths", NEEDS)
         return
     alerts = [finding.sentence for finding in changes.slowdowns(figures)[:MOST_ALERTS]]
@@ -41,14 +41,22 @@ def render(view: View) -> None:
             Tab("trend", "Trend", partial(_trend, goal)),
             Tab("spread", "Spread", partial(_spread, goal)),
         ]
-    has_steps = bool(process) or (has_parts and parts is not time_parts.LEGS)
-    can_split = has_parts and bool(segments.available(figures))
+    has_steps = bool(process) or (has_breakdown and breakdown is not time_breakdown.LEGS)
+    can_split = has_breakdown and bool(segments.available(figures))
     tabs += [
         Tab("stages", "Stages", _legs, bool(legs)),
         Tab(
-            "steps", "Waiting and work", process_tabs.steps, has_steps and parts is time_parts.WAITS
+            "steps",
+            "Waiting and work",
+            process_tabs.steps,
+            has_steps and breakdown is time_breakdown.WAITS,
         ),
-        Tab("states", "States", process_tabs.states, has_steps and parts is not time_parts.WAITS),
+        Tab(
+            "states",
+            "States",
+            process_tabs.states,
+            has_steps and breakdown is not time_breakdown.WAITS,
+        ),
         Tab("slow", "Who is slow", _heat_map, can_split),
         Tab("paths", "Paths", process_tabs.commonest_paths, bool(process)),
         Tab("flow", "Map", process_tabs.process_map, bool(process)),
@@ -79,9 +87,9 @@ def _legs(view: View) -> None:
     grain = choices.grain(figures.selection)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        charts.show(charts.ranking(time_parts.legs(figures), 300), "stages")
+        charts.show(charts.ranking(time_breakdown.legs(figures), 300), "stages")
     with right:
-        over_time = time_parts.legs_over_time(figures, grain)
+        over_time = time_breakdown.legs_over_time(figures, grain)
         charts.show(charts.over_time(over_time, 300), "stages_trend")
     sheet = Sheet(f"Stages by {grain}", figures.query("stages", grain))
     downloads.show(view, sheet, f"stages_by_{grain}", "Each bar names the orders that it rests on.")
@@ -90,9 +98,9 @@ def _legs(view: View) -> None:
 def _heat_map(view: View) -> None:
     figures = view.figures
     dimension = choices.dimension(view, segments.available(figures), "site_id")
-    heat_map = time_parts.by(figures, dimension)
+    heat_map = time_breakdown.by(figures, dimension)
     charts.show(charts.heat_map(heat_map), "heat_map")
-    query = time_parts.by_query(figures, dimension)
+    query = time_breakdown.by_query(figures, dimension)
     sheet = Sheet(f"Times by {segments.label(figures, dimension)}", query)
     downloads.show(view, sheet, f"stages_by_{dimension}", *heat_map.notes)
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from analysis import comparison, flow, paths, segments, terms, time_parts
+from analysis import comparison, flow, paths, segments, terms, time_breakdown
 from analysis.figures import Row
 from analysis.links import Link
 from analysis.sheets import Sheet
@@ -43,7 +43,7 @@ def _opens(kind: str, column: str, hint: str) -> tables.Tick:
 
 
 def steps(view: View) -> None:
-    waits, work = time_parts.waiting_against_work(view.figures)
+    waits, work = time_breakdown.waiting_against_work(view.figures)
     if any(work):
         charts.show(charts.stacked(waits, "Waiting for it", work, "Work in it"), "steps")
     elif waits.bars:
@@ -56,7 +56,7 @@ def steps(view: View) -> None:
 
 
 def states(view: View) -> None:
-    charts.show(charts.ranking(time_parts.stays(view.figures)), "states")
+    charts.show(charts.ranking(time_breakdown.stays(view.figures)), "states")
     sheet = Sheet("Time by state", view.figures.query("states"), STATE_COLUMNS)
     tables.show(view, sheet, "states", _opens("stay", "state", "Tick a state for its stays."))
 
@@ -142,7 +142,9 @@ def compare(view: View) -> None:
                     f"Commonest path: {markdown.of(paths.facts_of(path))}  \n{_chain(path)}"
                 )
     both = figures.narrowed(**{dimension: [first, second]})
-    query = both.query(time_parts.telling(figures).report, *segments.with_name(figures, dimension))
+    query = both.query(
+        time_breakdown.telling(figures).report, *segments.with_name(figures, dimension)
+    )
     downloads.show(view, Sheet("Side by side", query), "comparison", *terms.remarks(both))
 
 

@@ -83,7 +83,7 @@ def desk(tmp_path):
 @pytest.fixture(scope="session")
 def new_desk(tmp_path_factory):
     """For tests that need several workspaces, and for fixtures that tests share."""
-    return lambda part_orders=None: Desk(tmp_path_factory.mktemp("desk"), part_orders)
+    return lambda partition_orders=None: Desk(tmp_path_factory.mktemp("desk"), partition_orders)
 
 
 @pytest.fixture(scope="session")

@@ -27,7 +27,7 @@ from warehouse.catalogue.datasets import DATASETS
 from warehouse.gateway import Gateway
 from workspace import accounts, settings
 from workspace.errors import Refused
-from workspace.home import PART_VARIABLE, Home
+from workspace.home import PARTITION_VARIABLE, Home
 
 ROOT = Path(__file__).parent.parent
 PUBLIC_DATA = ROOT.parent / "shared" / "data"
@@ -38,9 +38,11 @@ needs_public_data = pytest.mark.skipif(
 
 
 class Desk:
-    def __init__(self, folder, part_orders=None):
+    def __init__(self, folder, partition_orders=None):
         self.folder = folder
-        with patch.dict(os.environ, {PART_VARIABLE: str(part_orders)} if part_orders else {}):
+        with patch.dict(
+            os.environ, {PARTITION_VARIABLE: str(partition_orders)} if partition_orders else {}
+        ):
             self.home = Home.open(folder / "home")
         self.log = Log.own(self.home)
 

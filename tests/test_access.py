@@ -104,7 +104,7 @@ def without_internal_columns(seen):
 
 @pytest.fixture(scope="module")
 def original(new_desk):
-    desk = new_desk(part_orders=2000)
+    desk = new_desk(partition_orders=2000)
     written = sample.write(desk.folder, 3000, today=TODAY)
     for path in written:
         # A file's name may name other clients, even if its rows are the viewer's own.

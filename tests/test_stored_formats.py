@@ -83,7 +83,7 @@ def test_format_2_keeps_its_notes_sources_columns_and_shared_rows(tmp_path):
     ]
 
 
-def test_an_upgrade_keeps_the_size_of_a_part(tmp_path):
+def test_an_upgrade_keeps_the_size_of_a_partition(tmp_path):
     (tmp_path / "format.json").write_text('{"version": 2, "part_orders": 50}')
     Home.open(tmp_path)
     assert json.loads((tmp_path / "format.json").read_text()) == {"version": 3, "part_orders": 50}

@@ -1,4 +1,4 @@
-"""A build: a Parquet file for each model or part of one, and a pointer that says which go together.
+"""A build: a Parquet file for each model or partition, and a pointer to those that go together.
 
 Files are named by what made them and never change, so builds share the ones that they have in
 common, and moving the pointer publishes a whole build at once.
@@ -39,14 +39,14 @@ class Build(BaseModel):
     is_sample: bool
     # Stands for the imports and settings that went in, to tell when a refresh is due.
     made_from: str
-    # For each stored model that was built, its file or that of each part.
+    # For each stored model that was built, its file or that of each partition.
     files: dict[str, list[str]]
     # For each stored model that had no input and so has no file, SQL for its empty table.
     skipped: dict[str, str] = {}
     # Builds in which this is the same have the same columns.
     columns_key: str = ""
-    # For each part, spans outside which none of its orders is due or has anything happen.
-    part_days: list[list[tuple[date, date]]]
+    # For each partition, spans outside which none of its orders is due or has anything happen.
+    partition_days: list[list[tuple[date, date]]]
     kept: list[KeptColumn] = []
     check_results: list[CheckResult]
 
@@ -54,14 +54,14 @@ class Build(BaseModel):
     def file_names(self) -> set[str]:
         return {name for names in self.files.values() for name in names}
 
-    def parts_within(self, first_day: date, last_day: date) -> list[int]:
+    def partitions_within(self, first_day: date, last_day: date) -> list[int]:
         """Returns the partitions that have something between these days.
 
         There is at least one, as even a table without rows needs a file for its columns.
         """
         return [
-            part
-            for part, spans in enumerate(self.part_days)
+            partition
+            for partition, spans in enumerate(self.partition_days)
             if any(start <= last_day and end >= first_day for start, end in spans)
         ] or [0]
 

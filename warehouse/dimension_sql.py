@@ -87,14 +87,14 @@ class DimensionSql:
                 found.append(self._is_among(self._own(name.removeprefix(OWN)), wanted))
             elif self._is_only_on_lines(name):
                 dimension = self._gateway.dimensions[name]
-                table = PRODUCTS if Level.PRODUCT in dimension.levels else "part"
+                table = PRODUCTS if Level.PRODUCT in dimension.levels else "order_line"
                 of_a_line.append(self._is_among(f"{table}.{kept.column_of(dimension)}", wanted))
             else:
                 found.append(self._condition(name, wanted))
         of_a_line += self._on_the_same_line(where, has_others=bool(of_a_line))
         if of_a_line:
             found.append(f"""facts.order_key in (
-                select order_key from {ROWS_OF_ORDERS[Level.LINE]} as part
+                select order_key from {ROWS_OF_ORDERS[Level.LINE]} as order_line
                 left join {PRODUCTS} using (client_id, variant_id)
                 where {" and ".join(of_a_line)})""")
         return found
@@ -112,7 +112,7 @@ class DimensionSql:
         ]
         if not has_others and len(mixed) < 2:
             return []
-        columns = {name: f"part.{kept.stored_as(name)}" for name in mixed}
+        columns = {name: f"order_line.{kept.stored_as(name)}" for name in mixed}
         return [
             f"({column} is null or {self._is_among(column, where[name])})"
             for name, column in columns.items()
@@ -142,7 +142,7 @@ class DimensionSql:
         words = sql.listed(f"state_word({each})" for each in self._as_variables(wanted))
         return f"""facts.order_key in (
             select order_key from mart_steps where state in (
-                select state from int_part_steps where state_word(state) in ({words or "null"})
+                select state from int_partition_steps where state_word(state) in ({words or "null"})
             ))"""
 
     def _is_among(self, column: str, wanted: Sequence[str]) -> str:

@@ -46,7 +46,7 @@ def _uses(gateway: Gateway, dimension: Dimension, is_of_stock: bool) -> str:
     if is_of_stock:
         return f"select {columns} from stock_signals"
     if Level.STEP in dimension.levels:
-        return "select distinct client_id, state as value, state as name from int_part_steps"
+        return "select distinct client_id, state as value, state as name from int_partition_steps"
     if Level.ORDER not in dimension.levels:
         ordered = "select distinct client_id, variant_id from stg_lines"
         return (

@@ -129,14 +129,14 @@ class Gateway:
         # These change between refreshes.
         views = notes.tables(self.noted.rows(connection), self.clients)
         views["today"] = f"select date '{self.calendar_day}' as today"
-        parts = self.build.parts_within(*days) if days else None
+        partitions = self.build.partitions_within(*days) if days else None
         for name in sql_files.with_all_they_read(sql_files.tables_in(text)):
             model = sql_files.models().get(name)
             if model and model.is_view:
                 sql.share_view(name, model.text)
             # Whatever holds rows belongs to this connection alone, so no other user can reach it.
             elif model:
-                statements.append(sql.temp_view(name, self._rows(model, parts)))
+                statements.append(sql.temp_view(name, self._rows(model, partitions)))
             elif name in views:
                 statements.append(sql.temp_view(name, views[name]))
         connection.execute(" ".join(["set session parquet_metadata_cache = true;", *statements]))
@@ -144,14 +144,14 @@ class Gateway:
             connection.execute(f"set variable {name} = ?", [value])
         return connection
 
-    def _rows(self, model: Model, parts: Sequence[int] | None) -> str:
+    def _rows(self, model: Model, partitions: Sequence[int] | None) -> str:
         """SQL for a stored model, with only these clients' rows."""
         name = model.name
         if name in self.build.skipped:
             return self.build.skipped[name]
         files = self.build.files[name]
-        if parts and model.is_per_order:
-            files = [files[part] for part in parts]
+        if partitions and model.is_per_order:
+            files = [files[partition] for partition in partitions]
         folder = builds.folder(self.home)
         rows = sql.read_parquet(*(folder / file for file in files))
         if not self.clients or name in SHARED_TABLES:

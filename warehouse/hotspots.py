@@ -213,14 +213,14 @@ def _own_values(search: _Search) -> str:
 def _product_marks(search: _Search) -> str:
     """SQL for a row per order and each value that one of its lines' products has."""
     is_wanted = "list_contains(getvariable('promising'), value)" if search.is_narrowed else "true"
-    parts = [
+    selects = [
         f"""select distinct order_key, {place} as place, {column} as value
         from {ROWS_OF_ORDERS[Level.LINE]} left join {PRODUCTS} using (client_id, variant_id)
         semi join baskets using (order_key) where {is_wanted}"""
         for place, column in search.products.items()
     ]
     nothing = "select 0 as order_key, 0 as place, '' as value where false"
-    return " union all ".join(parts) or nothing
+    return " union all ".join(selects) or nothing
 
 
 def _text(name: str) -> str:

@@ -27,9 +27,9 @@ class Model:
     -- key: order_key, event_no
 
     A model that is `per order` reads only its own order's rows and small tables. It runs once for
-    each part of the orders, and sees only that part. So does one that is `per part`, whose rows are
-    not about single orders: outside its part, the same row may come several times. Any other is
-    `global`, and sees all parts.
+    each partition of the orders, and sees only that partition. So does one that is `per partition`,
+    whose rows are not about single orders: outside its partition, the same row may come several
+    times. Any other is `global`, and sees all partitions.
 
     A `view` is worked out whenever it is read, from what its reader sees, and any other is
     `stored`. The key is `one row` for a single row, and `none` where rows may be alike.
@@ -57,7 +57,7 @@ class Model:
         return self.scope == "per order"
 
     @property
-    def is_in_parts(self) -> bool:
+    def is_in_partitions(self) -> bool:
         return self.scope != "global"
 
     @cached_property
@@ -90,7 +90,7 @@ class Model:
 class Check:
     """Selects an `example` for each offending row. Its first line is `-- SEVERITY: MESSAGE`.
 
-    With a second line `-- model: per order`, it runs on each part. It may have `needs` too.
+    With a second line `-- model: per order`, it runs on each partition. It may have `needs` too.
     """
 
     name: str

@@ -17,9 +17,9 @@ from workspace.errors import Refused
 from workspace.state import database, migrating
 
 FORMAT_VERSION = 3
-HOME_VARIABLE, PART_VARIABLE = "ORDERLENS_HOME", "ORDERLENS_PART_ORDERS"
-# A smaller part is quicker to build again, and each one adds some fifty files and queries.
-USUAL_PART_ORDERS = 120_000
+HOME_VARIABLE, PARTITION_VARIABLE = "ORDERLENS_HOME", "ORDERLENS_PART_ORDERS"
+# A smaller partition is quicker to build again, and each one adds some fifty files and queries.
+USUAL_PARTITION_ORDERS = 120_000
 SECRET_CHARACTERS = 43
 # The secrets that a full disk had no room for.
 _UNSAVED_SECRETS: dict[Path, str] = {}
@@ -28,7 +28,7 @@ _UNSAVED_SECRETS: dict[Path, str] = {}
 @dataclass(frozen=True)
 class Home:
     root: Path
-    part_orders: int = USUAL_PART_ORDERS
+    partition_orders: int = USUAL_PARTITION_ORDERS
 
     @classmethod
     def open(cls, folder: Path | None = None) -> "Home":
@@ -37,11 +37,13 @@ class Home:
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
         marker = root / "format.json"
         if not marker.exists():
-            durable.write_text(marker, json.dumps({"version": FORMAT_VERSION, **_part_setting()}))
+            durable.write_text(
+                marker, json.dumps({"version": FORMAT_VERSION, **_partition_setting()})
+            )
         try:
             stored = json.loads(marker.read_bytes())
             version = int(stored["version"])
-            part_orders = max(int(stored.get("part_orders", USUAL_PART_ORDERS)), 1)
+            partition_orders = max(int(stored.get("part_orders", USUAL_PARTITION_ORDERS)), 1)
         except (ValueError, KeyError, TypeError) as error:
             raise Refused(f"{marker} is damaged. Restore it from a backup.") from error
         if version > FORMAT_VERSION:
@@ -49,7 +51,7 @@ class Home:
                 f"This workspace has format version {version}, from a newer Orderlens; this one "
                 f"reads up to version {FORMAT_VERSION}. Upgrade Orderlens. Nothing was changed."
             )
-        home = cls(root, part_orders)
+        home = cls(root, partition_orders)
         if version < FORMAT_VERSION or not migrating.is_current(home.state):
             upgraded = json.dumps(stored | {"version": FORMAT_VERSION})
             with home.data_lock:
@@ -134,9 +136,11 @@ def _stored_secret(path: Path) -> str | None:
     return None
 
 
-def _part_setting() -> dict[str, int]:
-    if not (given := os.environ.get(PART_VARIABLE, "").strip()):
+def _partition_setting() -> dict[str, int]:
+    if not (given := os.environ.get(PARTITION_VARIABLE, "").strip()):
         return {}
     if not given.isdecimal() or not 0 < int(given) < 2**31:
-        raise Refused(f"{PART_VARIABLE} must be a number of orders, such as {USUAL_PART_ORDERS}.")
+        raise Refused(
+            f"{PARTITION_VARIABLE} must be a number of orders, such as {USUAL_PARTITION_ORDERS}."
+        )
     return {"part_orders": int(given)}

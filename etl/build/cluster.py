@@ -160,7 +160,7 @@ def _writer(zone: str, drafts: str) -> Callable[[str], str]:
         from distributed import get_worker
 
         if duckdb.__version__ != version:
-            # Another might hash in another way, and the parts would not fit together.
+            # Another might hash in another way, and the partitions would not fit together.
             raise RuntimeError(f"It has DuckDB {duckdb.__version__}, and needs {version}.")
         if not Path(drafts).is_dir():
             raise RuntimeError(f"It does not see the workspace at {Path(drafts).parents[1]}.")

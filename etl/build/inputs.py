@@ -10,7 +10,7 @@ from etl.build.import_warnings import ImportWarnings
 from etl.store import import_stats, marked_orders, merge, saved_sources
 from etl.store.log import Log
 from etl.store.merge_rules.fields import kept_by
-from etl.store.merged_in_parts import MergedInParts
+from etl.store.merged_in_partitions import MergedInPartitions
 from etl.store.missing_orders import Fate, MissingOrders
 from etl.store.order_keys import OF_ORDERS, Keys
 from etl.store.records import Import
@@ -32,8 +32,8 @@ class Table:
 @dataclass
 class Inputs:
     whole: dict[str, Table]
-    # For each part, what it sees in place of the whole.
-    parts: list[dict[str, Table]]
+    # For each partition, what it sees in place of the whole.
+    partitions: list[dict[str, Table]]
     # Whether each merged dataset, by its table's name, has any import.
     has_rows: dict[str, bool] = field(default_factory=dict)
     # Each dataset's custom columns. Nothing else in the data changes a model's columns.
@@ -52,11 +52,11 @@ def tables(
     # Only views read the notes, and the gateway gives them the real ones.
     whole |= {name: _fixed(query) for name, query in notes.tables().items()}
     whole["marked_orders"] = Table(marked_orders.fingerprint(log), partial(marked_orders.rows, log))
-    all_keys = fingerprint_of([keys.fingerprint(part) for part in keys.parts])
-    whole["src_order_keys"] = Table(all_keys, partial(keys.rows, keys.parts))
-    parts = [
-        {"src_order_keys": Table(keys.fingerprint(part), partial(keys.rows, [part]))}
-        for part in keys.parts
+    all_keys = fingerprint_of([keys.fingerprint(partition) for partition in keys.partitions])
+    whole["src_order_keys"] = Table(all_keys, partial(keys.rows, keys.partitions))
+    partitions = [
+        {"src_order_keys": Table(keys.fingerprint(partition), partial(keys.rows, [partition]))}
+        for partition in keys.partitions
     ]
     has_rows = {"src_order_keys": any(each.tables.keys() & OF_ORDERS for each in imports)}
     custom_columns = {}
@@ -65,10 +65,10 @@ def tables(
         has_rows[f"src_{name}"] = bool(merged.steps.records)
         custom_columns[name] = sorted(kept_by(merged.steps.records))
         whole[f"src_{name}"] = Table(merged.fingerprint(), cache(partial(merged.query, connection)))
-        if isinstance(merged, MergedInParts):
-            for part in keys.parts:
-                query = cache(partial(merged.query, connection, [part]))
-                parts[part][f"src_{name}"] = Table(merged.fingerprint([part]), query)
+        if isinstance(merged, MergedInPartitions):
+            for partition in keys.partitions:
+                query = cache(partial(merged.query, connection, [partition]))
+                partitions[partition][f"src_{name}"] = Table(merged.fingerprint([partition]), query)
     missing = MissingOrders(connection, log, imports)
     whole["src_vanished_orders"] = _fixed(import_stats.NO_ORDERS)
     if missing.exist:
@@ -76,27 +76,32 @@ def tables(
         whole["src_vanished_orders"] = Table(
             str(_contents(connection, keys, unsure)), lambda: unsure
         )
-        _leave_out_deleted(connection, keys, missing, Inputs(whole, parts))
+        _leave_out_deleted(connection, keys, missing, Inputs(whole, partitions))
 
     with_stages, layout_of = import_stats.imports_of(log), log.layout_numbers()
     stats = cache(partial(import_stats.recorded, connection, log, config.zone))
     whole["src_imports"] = _imports(with_stages, layout_of, stats)
-    for part in keys.parts:
-        touching = [each for each in with_stages if part in keys.placings[each.import_id].parts]
-        parts[part]["src_imports"] = _imports(touching, layout_of, stats)
+    for partition in keys.partitions:
+        touching = [
+            each for each in with_stages if partition in keys.placements[each.import_id].partitions
+        ]
+        partitions[partition]["src_imports"] = _imports(touching, layout_of, stats)
     lists = import_stats.open_lists(log)
     whole["src_listed_items"] = Table(
         fingerprint_of([record.identity for record in lists]),
         cache(partial(import_stats.listed_items, connection, log, lists)),
     )
     has_rows |= {"src_listed_items": bool(lists), "src_vanished_orders": missing.exist}
-    return Inputs(whole, parts, has_rows, custom_columns)
+    return Inputs(whole, partitions, has_rows, custom_columns)
 
 
 def _leave_out_deleted(
     connection: sql.Connection, keys: Keys, missing: MissingOrders, inputs: Inputs
 ) -> None:
-    """Takes deleted orders out of the inputs. Only the parts that hold a deleted order change."""
+    """Takes deleted orders out of the inputs.
+
+    Only the partitions that hold a deleted order change.
+    """
     # Most of the datasets lose the same orders.
     contents_of = cache(partial(_contents, connection, keys))
     for dataset in OF_ORDERS:
@@ -105,14 +110,15 @@ def _leave_out_deleted(
             contents = contents_of(orders)
             if contents:
                 inputs.whole[name] = _without(inputs.whole[name], condition, orders, contents)
-            for part, content in contents.items():
-                seen = inputs.parts[part]
+            for partition, content in contents.items():
+                seen = inputs.partitions[partition]
                 seen[name] = _without(seen[name], condition, orders, content)
 
 
 def _contents(connection: sql.Connection, keys: Keys, orders: str) -> dict[int, int]:
-    """For each part that holds some of these orders, a number that stands for them."""
-    query = f"""select part_no, bit_xor(hash(company_id, order_id)) from ({keys.rows(keys.parts)})
+    """For each partition that holds some of these orders, a number that stands for them."""
+    query = f"""select partition_no, bit_xor(hash(company_id, order_id))
+        from ({keys.rows(keys.partitions)})
         semi join ({orders}) using (company_id, order_id) group by all order by all"""
     return dict(connection.execute(query).fetchall())
 

@@ -33,7 +33,7 @@ from workspace.settings import Settings
 # A result this small is identified by its content, so that one that came out the same as before
 # (Now, or one group of settings) does not make everything after it run again.
 SMALL_FILE_BYTES = 200_000
-# The tables that a model sees: those of its part, or the whole ones.
+# The tables that a model sees: those of its partition, or the whole ones.
 Scope = MutableMapping[str, Table]
 
 
@@ -66,7 +66,10 @@ def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) 
             files=runner.files,
             skipped=runner.skipped,
             columns_key=runner.columns_key,
-            part_days=[runner.row("from int_part_days", part)[0] for part in runner.parts],
+            partition_days=[
+                runner.row("from int_partition_days", partition)[0]
+                for partition in runner.partitions
+            ],
             kept=kept_columns.of(log.imports(), config),
             check_results=_check_results(runner, checks) + warnings.notes(),
         )
@@ -90,11 +93,12 @@ class Runner:
         # Some keys are hashes, which another DuckDB may work out in another way.
         self._common = fingerprint_of(sql.MACROS, zone, duckdb.__version__)
         self._has_rows = dict(given.has_rows)
-        # For each file that is being written, its steps. Parts with the same inputs share a file.
+        # For each file that is being written, its steps. Partitions with the same inputs share a
+        # file.
         self._waiting: dict[str, list[Step]] = {}
         self._paths: dict[Step, Path] = {}
         self.whole: Scope = dict(given.whole)
-        self.parts: list[Scope] = [ChainMap(dict(own), self.whole) for own in given.parts]
+        self.partitions: list[Scope] = [ChainMap(dict(own), self.whole) for own in given.partitions]
         # These three are as in a Build.
         self.files: dict[str, list[str]] = {}
         self.skipped: dict[str, str] = {}
@@ -116,7 +120,7 @@ class Runner:
     def run(self, wanted: Iterable[Model], progress: Progress = unseen) -> None:
         """Takes each step as soon as those that it waits for are done."""
         models = {model.name: model for model in wanted}
-        graph = steps.graph(models, len(self.parts))
+        graph = steps.graph(models, len(self.partitions))
         order, begun = TopologicalSorter(graph), 0
         order.prepare()
         while order.is_active():
@@ -142,8 +146,8 @@ class Runner:
             scope[model.name] = Table(fingerprint, lambda: model.text, model.reads)
         elif model.needs and not any(map(self._holds_rows, model.needs)):
             self._skip(model, scope)
-        elif model.is_in_parts and step.partition is None:
-            self._unite_parts(model.name)
+        elif model.is_in_partitions and step.partition is None:
+            self._unite_partitions(model.name)
         else:
             return self._reuse_or_start(model, step)
         return True
@@ -163,9 +167,9 @@ class Runner:
         empty = self.skipped[model.name] = self._empty_tables[model.name]
         scope[model.name] = Table(empty, lambda: empty)
 
-    def _unite_parts(self, name: str) -> None:
-        paths = [self._paths[Step(name, part)] for part in range(len(self.parts))]
-        together = fingerprint_of([scope[name].fingerprint for scope in self.parts])
+    def _unite_partitions(self, name: str) -> None:
+        paths = [self._paths[Step(name, partition)] for partition in range(len(self.partitions))]
+        together = fingerprint_of([scope[name].fingerprint for scope in self.partitions])
         self.whole[name] = Table(together, partial(sql.read_parquet, *paths))
         self.files[name] = [path.name for path in paths]
 
@@ -177,7 +181,7 @@ class Runner:
             return True
         if file not in self._waiting:
             views = views_for(model.reads, scope)
-            self._workers.start(Task.of(file, views, model.text, model.is_in_parts))
+            self._workers.start(Task.of(file, views, model.text, model.is_in_partitions))
         self._waiting.setdefault(file, []).append(step)
         return False
 
@@ -198,7 +202,7 @@ class Runner:
             self.files[step.model] = [file]
 
     def _scope(self, step: Step) -> Scope:
-        return self.whole if step.partition is None else self.parts[step.partition]
+        return self.whole if step.partition is None else self.partitions[step.partition]
 
     def _fingerprint(self, model: Model, scope: Scope) -> str:
         read = [scope[name].fingerprint for name in model.reads]

@@ -16,7 +16,9 @@ class Step(NamedTuple):
 def graph(models: Mapping[str, Model], partitions: int) -> dict[Step, list[Step]]:
     """Gives each step those that it waits for."""
     # A view is worked out from what its reader sees, so each partition has its own.
-    partitioned = {name for name, model in models.items() if model.is_in_parts or model.is_view}
+    partitioned = {
+        name for name, model in models.items() if model.is_in_partitions or model.is_view
+    }
     steps = {}
     for name, model in models.items():
         reads = [read for read in model.reads if read in models]
@@ -26,6 +28,6 @@ def graph(models: Mapping[str, Model], partitions: int) -> dict[Step, list[Step]
             steps[step] = needs + [
                 Step(read, step.partition if read in partitioned else None) for read in reads
             ]
-        is_union = model.is_in_parts and not model.is_view
+        is_union = model.is_in_partitions and not model.is_view
         steps[Step(name, None)] = own if is_union else needs + [Step(read, None) for read in reads]
     return steps

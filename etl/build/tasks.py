@@ -9,7 +9,7 @@ from typing import Self
 
 from warehouse import sql
 
-# Several times what a task on a part of the usual size needs.
+# Several times what a task on a partition of the usual size needs.
 BYTES_FOR_A_TASK = 700 * 1024**2
 
 

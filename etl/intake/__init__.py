@@ -34,4 +34,4 @@ def read_rows(
     typed = order_rows.check_agreement(cells.connection, typed)
     rows = bad_rows.set_aside(cells, typed, skip_bad_rows)
     order_rows.count_days_from_first_line(cells.connection, rows)
-    return replace(order_rows.join_parts(cells, rows), unsure=mapped.unsure)
+    return replace(order_rows.join_split_lines(cells, rows), unsure=mapped.unsure)

@@ -5,7 +5,7 @@ from itertools import chain
 from zoneinfo import ZoneInfo
 
 from etl import column_aliases, systems
-from etl.intake import keeping, known_words, remembered, times_in_parts, values, words
+from etl.intake import keeping, known_words, remembered, split_times, values, words
 from etl.intake.shaping import row_filters
 from etl.intake.shaping.dated_columns import DATE
 from etl.intake.stages import Mapped
@@ -235,7 +235,7 @@ class _Decision:
 def check(mapped: Mapped, asked: ImportConfig, header: list[str]) -> None:
     import_config, target = mapped.import_config, mapped.dataset
     for name, columns in import_config.mapping.items():
-        if len(columns) > (times_in_parts.MOST_COLUMNS if target.fields[name].kind.is_time else 1):
+        if len(columns) > (split_times.MOST_COLUMNS if target.fields[name].kind.is_time else 1):
             raise Refused(
                 f"{name} takes one column. Only a date can take more: a date and a time, or a "
                 "year, a month, a day and a time."

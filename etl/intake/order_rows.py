@@ -64,34 +64,36 @@ def count_days_from_first_line(connection: sql.Connection, rows: Rows) -> None:
                 and local_day(order_date) > first_day""")
 
 
-def join_parts(cells: Cells, rows: Rows) -> Rows:
-    if not split_lines.can_have_parts(cells.header, rows.fields):
+def join_split_lines(cells: Cells, rows: Rows) -> Rows:
+    if not split_lines.can_have_split_lines(cells.header, rows.fields):
         return rows
     lines = split_lines.find(cells.connection, rows.fields)
     if not lines:
         return rows
-    count = sql.value(cells.connection, "select count(*) from parts")
+    count = sql.value(cells.connection, "select count(*) from split_rows")
     facts = (
         f"{count:,} rows are deliveries of {counted(lines, 'line')}, so what was ordered "
         "counts once."
     )
-    return replace(rows, has_parts=True, notes=[*rows.notes, Note(NoteKind.ROWS_JOINED, facts)])
+    return replace(
+        rows, has_split_lines=True, notes=[*rows.notes, Note(NoteKind.ROWS_JOINED, facts)]
+    )
 
 
-def tables(record: Import, fields: list[str], has_parts: bool) -> Tables:
+def tables(record: Import, fields: list[str], has_split_lines: bool) -> Tables:
     """The datasets that the rows in `typed` fill. Each also gets the kept columns."""
     dataset, kept = DATASETS[record.dataset], record.kept_columns
     if of_orders := [name for name in fields if name in dataset.order_fields]:
         own = [name for name in fields if name not in of_orders]
-        return {"orders": orders(of_orders, kept), dataset.name: _rows(own, kept, has_parts)}
+        return {"orders": orders(of_orders, kept), dataset.name: _rows(own, kept, has_split_lines)}
     if not dataset.has_lines(fields):
-        return {dataset.name: _rows(fields, kept, has_parts)}
+        return {dataset.name: _rows(fields, kept, has_split_lines)}
     is_by_order = systems.has_dates_by_order(record.header)
     of_either = ["needs_shipping"] if is_by_order else LINE_OR_ORDER_FIELDS
     line_fields = [name for name in fields if name in (*LINE_FIELDS, *of_either)]
     return {
         "orders": orders([name for name in fields if name not in (*KEY, *line_fields)], kept),
-        "order_lines": _rows(KEY + line_fields, kept, has_parts),
+        "order_lines": _rows(KEY + line_fields, kept, has_split_lines),
     }
 
 
@@ -99,8 +101,8 @@ def fields_of(tables: Tables) -> dict[str, list[str]]:
     return {name: fields for name, (fields, _) in tables.items()}
 
 
-def _rows(fields: list[str], kept: list[str], has_parts: bool) -> tuple[list[str], str]:
-    if has_parts:
+def _rows(fields: list[str], kept: list[str], has_split_lines: bool) -> tuple[list[str], str]:
+    if has_split_lines:
         return fields, split_lines.whole_lines([*fields, *kept])
     return fields, f"select row_no, {sql.listed([*fields, *kept])} from typed"
 

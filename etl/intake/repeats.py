@@ -76,7 +76,7 @@ def _find_repeats(cells: Cells, dataset: Dataset, fields: list[str], kept: list[
         return False
     must_agree = to_repeat = sql.listed([*(keys.compared(name, "typed") for name in fields), *kept])
     is_delivery = "false"
-    if is_lines and split_lines.can_have_parts(cells.header, fields):
+    if is_lines and split_lines.can_have_split_lines(cells.header, fields):
         # Two deliveries may differ in nothing but a number that is not mapped.
         must_agree = sql.listed([key, *(n for n in split_lines.OF_THE_WHOLE_LINE if n in fields)])
         to_repeat = f"[{sql.listed(cells.columns)}]"

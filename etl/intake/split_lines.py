@@ -7,13 +7,13 @@ from etl.store import deliveries
 from warehouse import sql
 from warehouse.catalogue.datasets import DAY_COUNTS, PROMISES
 
-# The parts of a line agree in these, whether or not it has a number.
+# The deliveries of a line agree in these, whether or not it has a number.
 OF_THE_WHOLE_LINE = ("variant_id", "units_ordered")
 # Of what was ordered. Goods that are weighed or made to order often come a little over.
 MOST_SENT = 1.05
 
 
-def can_have_parts(header: list[str], fields: Collection[str]) -> bool:
+def can_have_split_lines(header: list[str], fields: Collection[str]) -> bool:
     """Whether a file can have several deliveries of one line.
 
     Without units sent or a date, nothing would tell two deliveries from a contradiction.
@@ -33,7 +33,7 @@ def is_delivery_within_order(fields: Collection[str], same_line: str) -> str:
 
 
 def find(connection: sql.Connection, fields: Collection[str]) -> int:
-    """Makes the table `parts (row_no, line_no)` from `typed`, and counts the lines in it."""
+    """Makes the table `split_rows (row_no, line_no)` from `typed`, and counts the lines in it."""
 
     def column(name: str) -> str:
         return name if name in fields else "null"
@@ -45,10 +45,10 @@ def find(connection: sql.Connection, fields: Collection[str]) -> int:
         + [f"if({line_id} is null, {name}, null)" for name in alike if name in fields]
     )
     # Equal rows that have sent nothing, or more than was ordered, are lines of their own.
-    is_unnumbered_part = f"""{column("variant_id")} is not null and {sent} > 0
+    is_unnumbered_delivery = f"""{column("variant_id")} is not null and {sent} > 0
         and {sent} <= {MOST_SENT} * {column("units_ordered")}"""
     connection.execute(f"""
-        create or replace table parts as
+        create or replace table split_rows as
         with suspects as (
             select key_hash from (select hash({key}) as key_hash from typed)
             qualify key_hash = lag(key_hash) over (order by key_hash))
@@ -56,8 +56,8 @@ def find(connection: sql.Connection, fields: Collection[str]) -> int:
         from typed where hash({key}) in (from suspects)
         window same_line as (partition by {key})
         qualify count(*) over same_line > 1
-            and ({line_id} is not null or ({is_unnumbered_part}))""")
-    return int(sql.value(connection, "select count(distinct line_no) from parts"))
+            and ({line_id} is not null or ({is_unnumbered_delivery}))""")
+    return int(sql.value(connection, "select count(distinct line_no) from split_rows"))
 
 
 def whole_lines(line_fields: list[str]) -> str:
@@ -67,7 +67,7 @@ def whole_lines(line_fields: list[str]) -> str:
     sent_at = deliveries.sent_at(line_fields, "typed")
     units = "units_picked" if "units_picked" in line_fields else "null::double"
     return f"""
-        select row_no, {sql.listed(line_fields)} from typed anti join parts using (row_no)
+        select row_no, {sql.listed(line_fields)} from typed anti join split_rows using (row_no)
         union all by name
         select line_no as row_no, {combined},
             list(struct_pack(sent_at, units) order by lateness) filter (units > 0) as deliveries
@@ -75,12 +75,12 @@ def whole_lines(line_fields: list[str]) -> str:
             select typed.*, line_no, {sent_at} as sent_at, {units} as units,
                 {sends} or not bool_or({sends}) over (partition by line_no) as counts,
                 (counts, coalesce(sent_at, 'infinity'), row_no) as lateness
-            from typed inner join parts using (row_no)) as part
+            from typed inner join split_rows using (row_no)) as delivery
         group by line_no"""
 
 
 def _combined(name: str, fields: Collection[str]) -> str:
-    value = f"part.{name}"
+    value = f"delivery.{name}"
     match name:
         case "units_picked" | "pick_time_sec":
             return f"sum({value})"
@@ -92,7 +92,9 @@ def _combined(name: str, fields: Collection[str]) -> str:
         case "line_value":
             is_repeated = f"min({value}) = max({value})"
             if "unit_price" in fields and "units_picked" in fields:
-                is_repeated += f" and bool_and({deliveries.is_value_of_part('part')}) is not true"
+                is_repeated += (
+                    f" and bool_and({deliveries.is_value_of_delivery('delivery')}) is not true"
+                )
             return f"if({is_repeated}, min({value}), sum({value}))::decimal(18, 6)"
         case "cancelled_at":
             return f"arg_max_null({value}, lateness)"

@@ -85,6 +85,6 @@ class Rows:
     remedies: tuple[Remedy, ...]
     count: int
     skipped: int
-    # Whether the table `parts` has rows that are deliveries of one line.
-    has_parts: bool = False
+    # Whether the table `split_rows` has rows that are deliveries of one line.
+    has_split_lines: bool = False
     unsure: dict[str, str] = field(default_factory=dict)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from etl import column_aliases, systems
-from etl.intake import shaping, times_in_parts, words
+from etl.intake import shaping, split_times, words
 from etl.intake.stages import Mapped, Texts
 from etl.problems import Action, Note, NoteKind, Remedy
 from etl.readers.cells import Cells
@@ -51,7 +51,7 @@ def _with_view(connection: sql.Connection, texts: Texts) -> Texts:
 def _sources(cells: Cells, mapped: Mapped) -> dict[str, str]:
     import_config, fields = mapped.import_config, mapped.dataset.fields
     sources = {
-        name: times_in_parts.joined(cells, names) for name, names in import_config.mapping.items()
+        name: split_times.joined(cells, names) for name, names in import_config.mapping.items()
     }
     system = systems.of(cells.header)
     if system and system.dataset == import_config.dataset:
@@ -77,9 +77,9 @@ def _days_of_periods(cells: Cells, mapped: Mapped, sources: dict[str, str]) -> d
     """
     fields, found = mapped.dataset.fields, {}
     for name in [name for name in sources if fields[name].kind is Kind.DAY]:
-        if period := times_in_parts.period_of(cells, sources[name]):
+        if period := split_times.period_of(cells, sources[name]):
             saying = [each for each in PERIOD_NAMES if each in fields]
-            found[name] = times_in_parts.as_day(cells, sources[name], name, not saying)
+            found[name] = split_times.as_day(cells, sources[name], name, not saying)
             found |= {each: sql.literal(PERIOD_NAMES[each][period]) for each in saying}
     return found
 

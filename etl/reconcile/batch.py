@@ -11,7 +11,7 @@ from etl.questions import Answers
 from etl.readers.fetched import Fetched
 from etl.store import layouts, merge, merge_columns, status_words, watermarks
 from etl.store.log import Log, Tables
-from etl.store.merged_in_parts import MergedInParts
+from etl.store.merged_in_partitions import MergedInPartitions
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import datasets
@@ -51,7 +51,7 @@ class Batch:
 
     @property
     def tables(self) -> Tables:
-        return order_rows.tables(self.record, self.fields, self.rows.has_parts)
+        return order_rows.tables(self.record, self.fields, self.rows.has_split_lines)
 
     @cached_property
     def imports(self) -> list[Import]:
@@ -97,9 +97,9 @@ class Batch:
     def related(self, dataset: str) -> str:
         """SQL for the stored rows that this file could change."""
         merged = merge.table(self.log, self.others, datasets.get(dataset), self.config.zone)
-        if isinstance(merged, MergedInParts):
+        if isinstance(merged, MergedInPartitions):
             old = merged.query(
-                self.connection, merged.keys.parts_with(self.connection, "from typed")
+                self.connection, merged.keys.partitions_with(self.connection, "from typed")
             )
         else:
             old = merged.query(self.connection)

@@ -42,9 +42,11 @@ def _doubtful_line(batch: Batch) -> str | None:
     old, new = batch.related(LINES), batch.new(LINES)
     found = batch.connection.execute(f"""
         with lines as (
-            select *, list_max(part_times) as given_at, list_max(stored.part_times) as stored_at
+            select *, list_max(delivery_times) as given_at, list_max(stored.delivery_times)
+                as stored_at
             from ({deliveries.paired(old, new)})
-            where len(other_parts) > 0 and not list_has_all(stored.part_times, part_times))
+            where len(other_deliveries) > 0
+                and not list_has_all(stored.delivery_times, delivery_times))
         select order_id, units_picked, given_at, stored.units_picked, stored_at from lines
         where (given_at > stored_at and units_picked <= stored.units_picked)
             or (given_at < stored_at and units_picked > stored.units_picked)

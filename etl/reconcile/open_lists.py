@@ -166,12 +166,12 @@ def finished_orders(batch: Batch) -> str:
         given = status_words.MEANING_COLUMNS[field]
         return status_words.with_meanings(batch.old(dataset), field, given, batch.config)
 
-    parts = [
+    selects = [
         f"""select company_id, order_id
         from ({_standing(batch, PROGRESS_FIELDS, stored(name, "order_status"))})
         where is_finished"""
         for name in ("orders", "order_lines")
     ]
-    parts.append(f"""select company_id, order_id from ({stored("order_events", "state")})
+    selects.append(f"""select company_id, order_id from ({stored("order_events", "state")})
         where meaning = 'cancelled' or stage_number(meaning) >= {_last_stage(batch)[1]}""")
-    return " union all ".join(parts)
+    return " union all ".join(selects)

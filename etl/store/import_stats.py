@@ -63,7 +63,7 @@ def query(record: Import, tables: Tables) -> str:
 
 def _spans(tables: Tables, added_at: datetime) -> str:
     """Each order's first and last time. One that was still to come says nothing of the file."""
-    parts = [f"select *, null::timestamptz as first_at, first_at as last_at from ({NO_ORDERS})"]
+    selects = [f"select *, null::timestamptz as first_at, first_at as last_at from ({NO_ORDERS})"]
     for fields, rows in tables.values():
         times = [name for name in (*STAGE_TIMES, "status_date", "event_ts") if name in fields]
         if times:
@@ -71,11 +71,11 @@ def _spans(tables: Tables, added_at: datetime) -> str:
             past = sql.listed(
                 f"if({name} <= {sql.literal(added_at)}, {name}, null)" for name in times
             )
-            parts.append(f"""select company_id, order_id, least({past}), greatest({past})
+            selects.append(f"""select company_id, order_id, least({past}), greatest({past})
                 from (select company_id, order_id, {instants} from ({rows}))""")
     return f"""
         select company_id, order_id, min(first_at) as first_at, max(last_at) as last_at
-        from ({" union all ".join(parts)}) as times
+        from ({" union all ".join(selects)}) as times
         group by all having max(times.last_at) is not null"""
 
 

@@ -9,7 +9,7 @@ from etl.store import merge_columns, merge_rules
 from etl.store.conflicts import comparison, held, rivals
 from etl.store.log import Log
 from etl.store.merge_steps import Steps
-from etl.store.merged_in_parts import MergedInParts
+from etl.store.merged_in_partitions import MergedInPartitions
 from etl.store.merged_whole import MergedWhole
 from etl.store.order_keys import OF_ORDERS, Keys
 from etl.store.records import Import
@@ -21,7 +21,7 @@ from workspace.fingerprints import fingerprint_of, running_fingerprints
 
 def table(
     log: Log, imports: list[Import], dataset: Dataset, zone: str, keys: Keys | None = None
-) -> MergedWhole | MergedInParts:
+) -> MergedWhole | MergedInPartitions:
     """Returns a dataset's merged table.
 
     The caller holds the data lock, and may already have the keys of these imports.
@@ -30,9 +30,9 @@ def table(
     records.sort(key=lambda record: record.position)
     if dataset.name in OF_ORDERS:
         keys = keys or Keys.of(log, imports)
-        placed = [keys.placings[record.import_id].name for record in records]
+        placed = [keys.placements[record.import_id].name for record in records]
         held_rows = _HeldRows(log, imports, zone, keys)
-        return MergedInParts(Steps(log, dataset, records, zone, placed, held_rows), keys)
+        return MergedInPartitions(Steps(log, dataset, records, zone, placed, held_rows), keys)
     is_list = dataset.later is LaterFile.IS_THE_LIST
     return MergedWhole(Steps(log, dataset, records[-1:] if is_list else records, zone))
 
@@ -41,11 +41,11 @@ def orders_with_lines(
     connection: sql.Connection, log: Log, imports: list[Import], zone: str, keys: Keys, some: str
 ) -> dict[str, str]:
     """By dataset, SQL for the merged orders and lines that have the numbers in `some` rows."""
-    parts, found = keys.parts_with(connection, some), {}
+    partitions, found = keys.partitions_with(connection, some), {}
     for name in rivals.TABLES:
         merged = table(log, imports, DATASETS[name], zone, keys)
-        assert isinstance(merged, MergedInParts)
-        found[name] = f"""from ({merged.query(connection, parts)})
+        assert isinstance(merged, MergedInPartitions)
+        found[name] = f"""from ({merged.query(connection, partitions)})
             semi join ({some}) using (company_id, order_id)"""
     return found
 

@@ -9,7 +9,7 @@ Beside the fields there are these. An import is named by its position in the ord
   first_NAME         a promise as it was first given, and first_NAME_import by which import
   first_client_id    the first client that any import gave the order
   status_meaning, state_meaning   what its import config says that the word means, if anything
-  deliveries         the parts in which a line was sent; see deliveries.py
+  deliveries         the deliveries in which a line was sent; see deliveries.py
   kept_NAME, kept_   the user's own columns, and as text the latest import that gave any
   earlier_statuses   the statuses that later files replaced
   dated_statuses     each status that a file gave with its date, so that a later one loses no stage
@@ -95,7 +95,7 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
     # An empty cell is told from a column that the row's file did not have.
     columns += [f"coalesce({name}, '{UNKNOWN}') as {name}" for name in own]
     if "units_picked" in fields(dataset):
-        # Only an import that has a line in parts has this column.
+        # Only an import that has a split line has this column.
         no_deliveries = f"select null::{deliveries.TYPE} as deliveries limit 0"
         rows = f"from ({rows}) union all by name ({no_deliveries})"
         columns.append("deliveries")

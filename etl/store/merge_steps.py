@@ -42,7 +42,7 @@ class Steps:
     ) -> None:
         """Names the result of each step.
 
-        `placed` stands, for each import, for the parts that its orders lie in.
+        `placed` stands, for each import, for the partitions that its orders lie in.
         """
         self.log, self.dataset, self.records = log, dataset, records
         self._held_rows = held_rows
@@ -50,8 +50,13 @@ class Steps:
         # For no import, for the first, for the first two, and so on.
         start = fingerprint_of(merge_rules.VERSION, merge_columns.fields(dataset), zone)
         made_from = tuple(
-            (record.identity, record.position, placing, record.precedence and self._held_name(step))
-            for step, (record, placing) in enumerate(zip_longest(records, placed))
+            (
+                record.identity,
+                record.position,
+                placement,
+                record.precedence and self._held_name(step),
+            )
+            for step, (record, placement) in enumerate(zip_longest(records, placed))
         )
         self.names = running_fingerprints(start, made_from)
 

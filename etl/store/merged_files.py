@@ -16,7 +16,7 @@ def delete_unused(log: Log) -> None:
         keyed = [
             record
             for record in imports
-            if record.import_id in keys.placings or record.dataset not in OF_ORDERS
+            if record.import_id in keys.placements or record.dataset not in OF_ORDERS
         ]
         tables = [merge.table(log, keyed, dataset, zone, keys) for dataset in DATASETS.values()]
         in_use = {path for merged in tables for path in merged.files_in_use()}

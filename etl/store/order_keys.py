@@ -1,7 +1,8 @@
-"""Gives each order a key when an import first holds it. A part is a run of these keys.
+"""Gives each order a key when an import first holds it. A partition is a run of these keys.
 
-So new orders join the last part, and an import changes only the parts of the orders that it holds.
-The keys are a cache, named by the imports up to theirs: a removal gives later orders other keys.
+So new orders join the last partition, and an import changes only the partitions of the orders that
+it holds. The keys are a cache, named by the imports up to theirs: a removal gives later orders
+other keys.
 """
 
 from collections.abc import Sequence
@@ -19,13 +20,13 @@ from workspace import durable
 from workspace.fingerprints import running_fingerprints
 
 # Raise this with any change to the numbering, so that nothing cached is used again.
-VERSION = 2
+VERSION = 3
 OF_ORDERS = [name for name, dataset in DATASETS.items() if "order_id" in dataset.fields]
 NO_KEYS = """select null::integer as order_key, null::varchar as company_id,
     null::varchar as order_id where false"""
 
 
-class Placing(NamedTuple):
+class Placement(NamedTuple):
     """Where an import's orders lie."""
 
     # Stands for the keys of all its orders.
@@ -33,61 +34,62 @@ class Placing(NamedTuple):
     # The keys that it gave run from the first up to, but not including, the second.
     first_key: int
     end_key: int
-    parts: list[int]
+    partitions: list[int]
 
 
-_PLACINGS = TypeAdapter(list[Placing])
+_PLACINGS = TypeAdapter(list[Placement])
 
 
 class Keys:
-    def __init__(self, log: Log, placings: dict[int, Placing]) -> None:
+    def __init__(self, log: Log, placements: dict[int, Placement]) -> None:
         self.log = log
         # By the import's number, oldest first.
-        self.placings = placings
+        self.placements = placements
 
     @classmethod
     def of(cls, log: Log, imports: Sequence[Import], only_cached: bool = False) -> "Keys":
         """The keys of these imports' orders. The caller holds the data lock."""
         records = [record for record in imports if record.dataset in OF_ORDERS]
         records.sort(key=lambda record: record.import_id)
-        start = str((VERSION, log.home.part_orders))
+        start = str((VERSION, log.home.partition_orders))
         names = running_fingerprints(start, tuple(record.identity for record in records))[1:]
         cached = {
-            record.import_id: placing
-            for record, name, placing in zip(records, names, _cached_placings(log), strict=False)
-            if placing.name == name
+            record.import_id: placement
+            for record, name, placement in zip(records, names, _cached_placings(log), strict=False)
+            if placement.name == name
         }
         keys = cls(log, cached)
         if only_cached:
             return keys
         if not all(map(sql.is_whole_parquet, keys._files.values())):
             keys = cls(log, {})
-        done = len(keys.placings)
+        done = len(keys.placements)
         return keys._with(records[done:], names[done:]) if records[done:] else keys
 
     @property
-    def parts(self) -> range:
+    def partitions(self) -> range:
         """The numbers of all partitions.
 
         Without any order there is still one, so that every model has a file.
         """
-        return range(max(self._end_key - 1, 0) // self.log.home.part_orders + 1)
+        return range(max(self._end_key - 1, 0) // self.log.home.partition_orders + 1)
 
-    def fingerprint(self, part: int) -> str:
-        return self._files[part].name if self._files else "no orders"
+    def fingerprint(self, partition: int) -> str:
+        return self._files[partition].name if self._files else "no orders"
 
-    def rows(self, parts: Sequence[int]) -> str:
-        """SQL for the order_key, company_id, order_id and part_no of the orders in these parts."""
-        files = [self._files[part] for part in parts if part in self._files]
-        return self._with_parts(sql.read_parquet(*files) if files else NO_KEYS)
+    def rows(self, partitions: Sequence[int]) -> str:
+        """SQL for order_key, company_id, order_id and partition_no in these partitions."""
+        files = [self._files[partition] for partition in partitions if partition in self._files]
+        return self._with_partitions(sql.read_parquet(*files) if files else NO_KEYS)
 
-    def parts_with(self, connection: sql.Connection, rows: str) -> Sequence[int]:
-        """The parts in which the orders of these rows may lie."""
-        if len(self.parts) == 1:
-            return self.parts
+    def partitions_with(self, connection: sql.Connection, rows: str) -> Sequence[int]:
+        """The partitions in which the orders of these rows may lie."""
+        if len(self.partitions) == 1:
+            return self.partitions
         found: list[int] | None = sql.value(
             connection,
-            f"""select list(distinct part_no order by part_no) from ({self.rows(self.parts)})
+            f"""select list(distinct partition_no order by partition_no)
+                from ({self.rows(self.partitions)})
             semi join ({rows}) using (company_id, order_id)""",
         )
         return found or []
@@ -97,51 +99,58 @@ class Keys:
 
     @property
     def _end_key(self) -> int:
-        return next((each.end_key for each in reversed(self.placings.values())), 0)
+        return next((each.end_key for each in reversed(self.placements.values())), 0)
 
     @cached_property
     def _files(self) -> dict[int, Path]:
-        """Each part's keys, named by the last import that gave one."""
+        """Each partition's keys, named by the last import that gave one."""
         names = {
-            part: each.name
-            for each in self.placings.values()
-            for part in self._parts_between(each.first_key, each.end_key)
+            partition: each.name
+            for each in self.placements.values()
+            for partition in self._partitions_between(each.first_key, each.end_key)
         }
         folder = self.log.home.folder("merged")
-        return {part: folder / f"keys-{name}-{part}.parquet" for part, name in names.items()}
+        return {
+            partition: folder / f"keys-{name}-{partition}.parquet"
+            for partition, name in names.items()
+        }
 
-    def _parts_between(self, first_key: int, end_key: int) -> range:
-        size = self.log.home.part_orders
+    def _partitions_between(self, first_key: int, end_key: int) -> range:
+        size = self.log.home.partition_orders
         return range(first_key // size, (end_key - 1) // size + 1 if end_key > first_key else 0)
 
-    def _with_parts(self, keys: str) -> str:
-        return f"select *, order_key // {self.log.home.part_orders} as part_no from ({keys})"
+    def _with_partitions(self, keys: str) -> str:
+        size = self.log.home.partition_orders
+        return f"select *, order_key // {size} as partition_no from ({keys})"
 
     def _with(self, records: Sequence[Import], names: Sequence[str]) -> "Keys":
         """Gives keys to the new orders of further imports, and caches them."""
-        placings, end_key = dict(self.placings), self._end_key
+        placements, end_key = dict(self.placements), self._end_key
         with sql.workbench() as (connection, _):
             connection.execute(f"""create table new_keys as {NO_KEYS};
                 create view all_keys as
-                {self.rows(self.parts)} union all {self._with_parts("from new_keys")}""")
+                {self.rows(self.partitions)} union all {self._with_partitions("from new_keys")}""")
             for record, name in zip(records, names, strict=True):
-                placings[record.import_id] = self._place(connection, record, name, end_key)
-                end_key = placings[record.import_id].end_key
-            keys = Keys(self.log, placings)
-            for part in self._parts_between(self._end_key, end_key):
-                first_key, size = part * self.log.home.part_orders, self.log.home.part_orders
+                placements[record.import_id] = self._place(connection, record, name, end_key)
+                end_key = placements[record.import_id].end_key
+            keys = Keys(self.log, placements)
+            for partition in self._partitions_between(self._end_key, end_key):
+                first_key, size = (
+                    partition * self.log.home.partition_orders,
+                    self.log.home.partition_orders,
+                )
                 own = f"""select order_key, company_id, order_id from all_keys
                     where order_key >= {first_key} and order_key < {first_key + size}"""
-                sql.publish_parquet(connection, own, keys._files[part], self.log.home)
-        listed = _PLACINGS.dump_json(list(placings.values()))
+                sql.publish_parquet(connection, own, keys._files[partition], self.log.home)
+        listed = _PLACINGS.dump_json(list(placements.values()))
         durable.write_text(_placings_file(self.log), listed.decode())
         return keys
 
     def _place(
         self, connection: sql.Connection, record: Import, name: str, first_key: int
-    ) -> Placing:
-        # By time, so that a period lies in few parts however the file was sorted.
-        new_orders, old_parts = sql.row(
+    ) -> Placement:
+        # By time, so that a period lies in few partitions however the file was sorted.
+        new_orders, old_partitions = sql.row(
             connection,
             f"""create or replace table held as
             from ({_orders_in(self.log.tables(record))})
@@ -153,18 +162,20 @@ class Keys:
             window by_time as (order by first_time, company_id, order_id)
             order by new_key;
 
-            select count(*) - count(order_key), list(distinct part_no) from held""",
+            select count(*) - count(order_key), list(distinct partition_no) from held""",
         )
         end_key = first_key + new_orders
-        parts = {*(old_parts or []), *self._parts_between(first_key, end_key)} - {None}
-        return Placing(name, first_key, end_key, sorted(parts))
+        partitions = {*(old_partitions or []), *self._partitions_between(first_key, end_key)} - {
+            None
+        }
+        return Placement(name, first_key, end_key, sorted(partitions))
 
 
 def _placings_file(log: Log) -> Path:
     return log.home.folder("merged") / "keys.json"
 
 
-def _cached_placings(log: Log) -> list[Placing]:
+def _cached_placings(log: Log) -> list[Placement]:
     try:
         return _parsed(_placings_file(log).read_bytes())
     except (FileNotFoundError, ValidationError):
@@ -172,7 +183,7 @@ def _cached_placings(log: Log) -> list[Placing]:
 
 
 @lru_cache(maxsize=2)
-def _parsed(text: bytes) -> list[Placing]:
+def _parsed(text: bytes) -> list[Placement]:
     return _PLACINGS.validate_json(text)
 
 

@@ -11,8 +11,8 @@ from warehouse.catalogue.datasets import Dataset, LaterFile
 
 def key(dataset: Dataset, table: str, fields: Collection[str]) -> str:
     """SQL for a number that stands for a row's unit."""
-    parts = [keys.compared(name, table) for name in dataset.unit if name in fields]
-    return f"hash({sql.listed([sql.literal(dataset.name), *parts])})"
+    columns = [keys.compared(name, table) for name in dataset.unit if name in fields]
+    return f"hash({sql.listed([sql.literal(dataset.name), *columns])})"
 
 
 def outdating_files(imports: list[Import], source: str) -> list[Import]:

@@ -1,4 +1,4 @@
-"""Lines that are sent in parts, in one file or in several."""
+"""Lines that are sent in several deliveries, in one file or in several."""
 
 from datetime import date, timedelta
 
@@ -31,7 +31,7 @@ def line_figures(desk):
 
 
 @pytest.mark.parametrize("is_numbered", [False, True])
-def test_the_parts_of_a_line_add_up_and_it_leaves_with_the_last_that_sent_anything(
+def test_the_deliveries_of_a_line_add_up_and_it_leaves_with_the_last_that_sent_anything(
     desk, is_numbered
 ):
     rows = [
@@ -52,7 +52,7 @@ def test_the_parts_of_a_line_add_up_and_it_leaves_with_the_last_that_sent_anythi
     assert desk.total("fill")["unit_fill_pct"] == 97.5
 
 
-def test_equal_rows_are_separate_lines_parts_or_repeats(desk):
+def test_equal_rows_are_separate_lines_deliveries_or_repeats(desk):
     desk.add(export(*[("twice", "bolt", 5, 10)] * 2, *[("open", "bolt", None, 0)] * 2))
     desk.add("""
         order_id,line_id,units_ordered,units_picked,line_value,Delivery

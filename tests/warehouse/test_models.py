@@ -134,7 +134,7 @@ def test_a_per_order_model_gives_the_same_rows_without_the_other_orders(built, n
     model = MODELS[name]
     for read in model.reads:
         built.execute(f"create or replace temp table part_{read} as {of_some_orders(built, read)}")
-    parts = sql.listed(f"{read} as (from part_{read})" for read in model.reads)
+    partitions = sql.listed(f"{read} as (from part_{read})" for read in model.reads)
 
     def rows(query):
         table = built.sql(query)
@@ -145,7 +145,7 @@ def test_a_per_order_model_gives_the_same_rows_without_the_other_orders(built, n
         ]
         return sorted(map(str, table.project(sql.listed(texts)).fetchall()))
 
-    alone = rows(f"with {parts} from ({model.text})")
+    alone = rows(f"with {partitions} from ({model.text})")
     beside_the_others = rows(of_some_orders(built, name))
     if {"order_key", "order_id"}.isdisjoint(built.sql(f"from {name}").columns):
         assert set() < set(alone) < set(beside_the_others)
@@ -203,7 +203,7 @@ def test_inputs_are_found_in_a_comma_join_and_not_in_words():
     assert sql_files.tables_in(query) == ("first", "second", "third")
 
 
-def test_no_mart_or_report_joins_a_model_that_repeats_its_rows_in_each_part():
+def test_no_mart_or_report_joins_a_model_that_repeats_its_rows_in_each_partition():
     views = [name for name, model in MODELS.items() if model.layer in ("marts", "exports")]
     for name in sql_files.with_all_they_read([*views, *read_by_reports()]) & MODELS.keys():
-        assert MODELS[name].is_per_order or not MODELS[name].is_in_parts, name
+        assert MODELS[name].is_per_order or not MODELS[name].is_in_partitions, name

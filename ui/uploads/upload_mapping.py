@@ -6,7 +6,7 @@ from datetime import date
 import streamlit as st
 
 from analysis import words
-from etl.intake import times_in_parts
+from etl.intake import split_times
 from etl.preview import Preview
 from etl.store.records import ImportConfig
 from ui.core.markdown import safe
@@ -25,7 +25,7 @@ ASKED_FOR = {
 # Shown for any file of orders, as little can be worked out if one is overlooked.
 MAIN_DATES = ("order_date", "promised_date", "ship_date")
 LONGEST_EXAMPLES = 80
-IN_PARTS = ". If it is in several columns, choose them in this order: year, month, day, time"
+SPLIT_TIME_HINT = ". If it is in several columns, choose them in this order: year, month, day, time"
 
 
 def show(
@@ -121,7 +121,7 @@ def _field(key: str, target: Dataset, field: Field, asked: ImportConfig, preview
 
     def on_change() -> None:
         # From the first change on, what is shown is what is meant: nothing else is suggested anew.
-        most = times_in_parts.MOST_COLUMNS if field.kind.is_time else 1
+        most = split_times.MOST_COLUMNS if field.kind.is_time else 1
         chosen = st.session_state[widget][-most:]
         shown = {
             name: preview.import_config.mapping.get(name, [])
@@ -137,7 +137,7 @@ def _field(key: str, target: Dataset, field: Field, asked: ImportConfig, preview
     columns = st.session_state[widget] = preview.import_config.mapping.get(field.name, [])
     name, choice, examples = st.columns([2, 3, 4], vertical_alignment="center")
     title = f"{field.label} (required)" if field.name in target.required else field.label
-    name.markdown(title, help=safe(field.meaning + (IN_PARTS if field.kind.is_time else "")))
+    name.markdown(title, help=safe(field.meaning + (SPLIT_TIME_HINT if field.kind.is_time else "")))
     choice.multiselect(
         field.label,
         preview.examples,

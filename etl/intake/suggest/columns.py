@@ -32,7 +32,7 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     _by_names(found, target, own, of_rows)
     if target.order_fields:
         _by_names(found, target, target.order_fields, _order_attributes(found, target))
-    dates.join_parts(found, own)
+    dates.join_split_dates(found, own)
     if "promised_date" in own:
         dates.tell_planned_from_actual(found)
         dates.place_bare_promise(found)

@@ -10,7 +10,7 @@ PAIRS = [
     ("ship_date", "promised_date", "{actual_ship}"),
     ("delivered_date", "promised_delivery_date", "{actual_delivery}"),
 ]
-PART_NAMES = ("{year}", "{month}", "{day}", "{clock}")
+COMPONENT_NAMES = ("{year}", "{month}", "{day}", "{clock}")
 
 
 def tell_planned_from_actual(found: Suggestion) -> None:
@@ -77,10 +77,10 @@ def place_bare_promise(found: Suggestion) -> None:
         found.fill("promised_date", column, unsure)
 
 
-def join_parts(found: Suggestion, fields: list[str]) -> None:
+def join_split_dates(found: Suggestion, fields: list[str]) -> None:
     """Maps a date that is split over columns, such as `Order Year` and `Order Month`."""
-    for subject, year in _by_subject(found, PART_NAMES[0]).items():
-        month, day, clock = (_by_subject(found, name).get(subject) for name in PART_NAMES[1:])
+    for subject, year in _by_subject(found, COMPONENT_NAMES[0]).items():
+        month, day, clock = (_by_subject(found, name).get(subject) for name in COMPONENT_NAMES[1:])
         if month and day:
             columns = [
                 year,
@@ -104,13 +104,13 @@ def join_parts(found: Suggestion, fields: list[str]) -> None:
             found.chosen[min(ranks, key=ranks.__getitem__)] = columns
 
 
-def _by_subject(found: Suggestion, part: str) -> dict[str, str]:
+def _by_subject(found: Suggestion, component: str) -> dict[str, str]:
     """The free columns that end in a name such as `Year`, by what stands before it."""
     return {
         subject: column
         for column in found.profile.header
         if not found.is_used(column)
-        and (subject := column_aliases.before(column, part)) is not None
+        and (subject := column_aliases.before(column, component)) is not None
     }
 
 

@@ -47,7 +47,7 @@ def as_totals(record: Import, old_lines: str) -> str:
 def partners(record: Import, dataset: str) -> str:
     """Each new row's `arrival` with the `partner` that it replaces, and the rows without one.
 
-    Where one row with an order's total is stored, each new line is a part that `splits_total`.
+    Where one row with an order's total is stored, each new line is a piece that `splits_total`.
     """
     if dataset == ORDERS:
         return f"""select new.arrival, old.arrival as partner

@@ -1,7 +1,7 @@
 -- One row per code and rule that fits it, and whether that rule wins the code.
 -- Trying every wildcard on every code would take codes times rules. A wildcard can fit only a code
 -- that holds each of its pieces of plain text, so it is tried on those that hold its rarest piece.
--- model: per part, stored
+-- model: per partition, stored
 -- key: code, rule_no
 -- needs: src_discount_rules
 with codes as (

@@ -2,5 +2,5 @@
 -- model: global, stored
 -- key: client_id, path_key
 -- needs: src_order_events
-select distinct * from int_part_paths
+select distinct * from int_partition_paths
 order by client_id, path_key

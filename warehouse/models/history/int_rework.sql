@@ -4,7 +4,7 @@
 -- needs: src_order_events
 with reworked as (
     select order_key, has_stray_gap from int_order_paths
-    inner join int_part_paths using (client_id, path_key)
+    inner join int_partition_paths using (client_id, path_key)
     where has_rework
 )
 

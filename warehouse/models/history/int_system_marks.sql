@@ -1,5 +1,5 @@
 -- One row per user and message in the history that the settings give to the system.
--- model: per part, stored
+-- model: per partition, stored
 -- key: kind, marked
 -- needs: src_order_events
 select 'user' as kind, user_id as marked

@@ -10,7 +10,7 @@ select
     products.brand_id,
     products.supplier_id,
     columns('^kept_')
-from (select distinct client_id, variant_id from stg_part_products) as ordered
+from (select distinct client_id, variant_id from stg_partition_products) as ordered
 inner join stg_products as products
     on
         ordered.variant_id = products.variant_id

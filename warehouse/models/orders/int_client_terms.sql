@@ -1,12 +1,12 @@
 -- One row per client with orders: the first terms that fit it, or else the usual ones.
--- model: per part, stored
+-- model: per partition, stored
 -- key: client_id
 -- needs: src_order_keys
 with fitted as (
     select
         clients.client_id,
         min(set_terms.terms_no) as terms_no
-    from stg_part_clients as clients
+    from stg_partition_clients as clients
     left join set_terms on coalesce(set_terms.client_id, clients.client_id) = clients.client_id
     group by all
 )

@@ -1,5 +1,5 @@
--- One row per order with open deadlines that have not passed. This is all that a part is told of
--- Now, so it is built again only when one of them does pass.
+-- One row per order with open deadlines that have not passed. This is all that a partition is told
+-- of Now, so it is built again only when one of them does pass.
 -- model: per order, stored
 -- key: order_key
 select

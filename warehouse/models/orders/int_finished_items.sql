@@ -1,4 +1,5 @@
--- The rows of stg_unlisted_items, by part. So a new list changes only the parts that it finishes.
+-- The rows of stg_unlisted_items, by partition. So a new list changes only the partitions that it
+-- finishes.
 -- model: per order, stored
 -- key: order_key, line_id
 -- needs: stg_unlisted_items

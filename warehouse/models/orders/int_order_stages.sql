@@ -65,7 +65,7 @@ with gathered as (
     left join stg_orders as orders on order_keys.order_key = orders.order_key
     left join int_order_lines as lines on order_keys.order_key = lines.order_key
     left join int_order_events as events on order_keys.order_key = events.order_key
-    inner join stg_part_stages as clients on order_keys.client_key = clients.client_key
+    inner join stg_partition_stages as clients on order_keys.client_key = clients.client_key
 )
 
 select

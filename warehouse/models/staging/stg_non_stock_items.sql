@@ -1,5 +1,5 @@
 -- One row per product on a line that the settings say is never shipped.
--- model: per part, view
+-- model: per partition, view
 -- key: variant_id
 select variant_id
 from (select distinct variant_id from src_order_lines) as products

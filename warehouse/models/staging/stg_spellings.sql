@@ -7,7 +7,7 @@ with uses as (
         spelling,
         import_no,
         sum(events)::bigint as events
-    from stg_part_spellings
+    from stg_partition_spellings
     group by all
     union all by name
     select distinct unnest(list_concat(statuses, states)) as spelling from src_imports

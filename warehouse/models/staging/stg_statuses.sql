@@ -1,5 +1,5 @@
 -- One row per status that an order or a line has, and what it means there.
--- model: per part, stored
+-- model: per partition, stored
 -- key: none
 -- needs: stg_spellings
 with used as (

@@ -11,11 +11,12 @@ with named as (
 ),
 
 held as (
-    select client_key, company_id, client_id, import_no from stg_part_imports
+    select client_key, company_id, client_id, import_no from stg_partition_imports
     union
     select client_key, company_id, client_id, import_no
     from named
-    inner join (select distinct client_key, company_id, client_id from stg_part_imports) as known
+    inner join (select distinct client_key, company_id, client_id from stg_partition_imports)
+        as known
         using (company_id, client_id)
     where client_id <> 'unknown'
 ),

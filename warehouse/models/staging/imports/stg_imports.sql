@@ -1,6 +1,6 @@
 -- One row per import of orders, lines or events: what etl/store/import_stats.py recorded of it.
 -- import_id is its number, and import_no its place in the order of merging.
--- A part sees only the imports that touch it.
+-- A partition sees only the imports that touch it.
 -- model: global, view
 -- key: import_no
 select

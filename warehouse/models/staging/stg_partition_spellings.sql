@@ -1,5 +1,5 @@
 -- One row per status as it is spelled, and per state and import that first gave events with it.
--- model: per part, stored
+-- model: per partition, stored
 -- key: none
 -- needs: src_order_keys
 select

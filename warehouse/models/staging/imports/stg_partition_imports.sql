@@ -1,5 +1,5 @@
 -- One row per client and import that gave one of its orders first, last, or one of its times.
--- model: per part, stored
+-- model: per partition, stored
 -- key: client_key, import_no
 -- needs: src_order_keys
 with given as (

@@ -1,4 +1,4 @@
-"""No result depends on the size of a part, and a day's data redoes only its own parts."""
+"""No result depends on the size of a partition, and a day's data redoes only its own partitions."""
 
 import random
 import shutil
@@ -10,7 +10,7 @@ from etl.store import kept_columns, removal
 from tests.desk import Desk, as_dicts, lines, refused
 from warehouse import reports, selection, sql_files
 from warehouse.selection import Selection
-from workspace.home import PART_VARIABLE, Home
+from workspace.home import PARTITION_VARIABLE, Home
 
 START = datetime(2026, 1, 5, 8)
 ORDERS = 130
@@ -79,7 +79,7 @@ def stored_models(desk):
     gateway = desk.gateway()
     models = sql_files.models()
     for name in build.files.keys() & models.keys():
-        if models[name].is_per_order or not models[name].is_in_parts:
+        if models[name].is_per_order or not models[name].is_in_partitions:
             found[name] = sorted(comparable(gateway.query(f"from {name}")))
     return found | {"checks": build.check_results}
 
@@ -108,8 +108,8 @@ def comparable(table):
 
 
 @pytest.mark.slow
-def test_no_model_or_report_depends_on_the_size_of_a_part(new_desk):
-    chance, desks = random.Random(0), [new_desk(), new_desk(part_orders=35)]
+def test_no_model_or_report_depends_on_the_size_of_a_partition(new_desk):
+    chance, desks = random.Random(0), [new_desk(), new_desk(partition_orders=35)]
 
     def add(kind, numbers):
         text = kind(chance, numbers)
@@ -131,39 +131,39 @@ def test_no_model_or_report_depends_on_the_size_of_a_part(new_desk):
     removed = chance.randint(2, 8)
     for desk in desks:
         removal.remove(desk.log, removed)
-    whole, in_parts = map(everything, desks)
-    assert len(desks[1].gateway().build.part_days) > 1
-    assert [name for name in whole if whole[name] != in_parts[name]] == []
+    whole, in_partitions = map(everything, desks)
+    assert len(desks[1].gateway().build.partition_days) > 1
+    assert [name for name in whole if whole[name] != in_partitions[name]] == []
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_partitions_that_were_built_step_by_step_equal_one_build_of_all(new_desk, seed):
     chance = random.Random(seed)
-    whole, in_parts = new_desk(), new_desk(part_orders=chance.randint(28, 39))
+    whole, in_partitions = new_desk(), new_desk(partition_orders=chance.randint(28, 39))
 
     def add(kind):
         first = chance.randrange(40)
-        in_parts.add(kind(chance, range(first, first + 25)), **OPTIONS.get(kind, {}))
+        in_partitions.add(kind(chance, range(first, first + 25)), **OPTIONS.get(kind, {}))
 
-    in_parts.add(orders(chance, chance.sample(range(65), 40)))
+    in_partitions.add(orders(chance, chance.sample(range(65), 40)))
     add(chance.choice([order_lines, events]))
-    in_parts.refresh()
+    in_partitions.refresh()
     for kind in chance.sample([orders, order_lines, events, routes, open_list], 2):
         add(kind)
     if chance.random() < 0.5:
-        removal.remove(in_parts.log, chance.randint(2, 3))
-    found = stored_models(in_parts)
-    shutil.copytree(in_parts.log.folder, whole.log.folder, dirs_exist_ok=True)
+        removal.remove(in_partitions.log, chance.randint(2, 3))
+    found = stored_models(in_partitions)
+    shutil.copytree(in_partitions.log.folder, whole.log.folder, dirs_exist_ok=True)
     expected = stored_models(whole)
-    assert len(in_parts.gateway().build.part_days) > 1
+    assert len(in_partitions.gateway().build.partition_days) > 1
     assert [name for name in expected | found if expected.get(name) != found.get(name)] == []
 
 
 @pytest.fixture
-def three_parts(tmp_path):
+def three_partitions(tmp_path):
     """Order 0 is overdue for good, order 1 is due in 2099, and the rest left on time."""
-    desk = Desk(tmp_path, part_orders=10)
+    desk = Desk(tmp_path, partition_orders=10)
     rows = [(n, "A", at(n), at(n, 2).date(), at(n, 1), f"CODE{n}") for n in range(2, 25)]
     rows += [(0, "A", at(0), "2026-01-07", None, None), (1, "A", at(1), "2099-01-01", None, None)]
     desk.add(lines(HEADER, reversed(rows)))
@@ -173,63 +173,63 @@ def three_parts(tmp_path):
 HEADER = "order_id,client_id,order_date,promised_date,ship_date,discount_code"
 
 
-def rebuilt_parts(desk, before, model="int_order_verdicts"):
+def rebuilt_partitions(desk, before, model="int_order_verdicts"):
     now = desk.refresh().files[model]
-    return [part for part, file in enumerate(now) if file not in before.files[model]]
+    return [partition for partition, file in enumerate(now) if file not in before.files[model]]
 
 
-def test_a_new_day_with_a_new_client_and_code_redoes_the_last_part_alone(three_parts):
-    before = three_parts.refresh()
-    three_parts.add(
+def test_a_new_day_with_a_new_client_and_code_redoes_the_last_partition_alone(three_partitions):
+    before = three_partitions.refresh()
+    three_partitions.add(
         lines(
             HEADER,
             [(25, "New", at(25), "2026-02-03", None, "X"), (26, "A", at(26), None, None, None)],
         )
     )
     for model in ("stg_orders", "int_order_cycles", "mart_order_channels", "mart_order_dimensions"):
-        assert rebuilt_parts(three_parts, before, model) == [2]
-    # From 7 January to the 31st, in a part that was not built again.
-    assert three_parts.by_order()["0"]["days_late"] == 24
+        assert rebuilt_partitions(three_partitions, before, model) == [2]
+    # From 7 January to the 31st, in a partition that was not built again.
+    assert three_partitions.by_order()["0"]["days_late"] == 24
 
 
-def test_an_old_part_is_redone_for_a_correction_and_when_a_deadline_passes(three_parts):
-    before = three_parts.refresh()
-    three_parts.add("order_id,carrier\n12,DHL")
-    assert rebuilt_parts(three_parts, before) == [1]
-    assert three_parts.by_order()["1"]["outcome"] == "pending"
-    three_parts.refresh("2099-01-03")
-    assert three_parts.by_order()["1"]["days_late"] == 2
+def test_an_old_partition_is_redone_for_a_correction_and_when_a_deadline_passes(three_partitions):
+    before = three_partitions.refresh()
+    three_partitions.add("order_id,carrier\n12,DHL")
+    assert rebuilt_partitions(three_partitions, before) == [1]
+    assert three_partitions.by_order()["1"]["outcome"] == "pending"
+    three_partitions.refresh("2099-01-03")
+    assert three_partitions.by_order()["1"]["days_late"] == 2
 
 
-def test_a_period_reads_only_the_parts_with_something_in_it(three_parts):
-    build = three_parts.refresh()
-    assert build.parts_within(date(2026, 1, 28), date(2026, 2, 28)) == [2]
-    assert build.parts_within(date(2099, 1, 1), date.max) == [0]
-    assert three_parts.total("otif", first="2026-01-28", last="2026-02-28")["orders"] == 4
+def test_a_period_reads_only_the_partitions_with_something_in_it(three_partitions):
+    build = three_partitions.refresh()
+    assert build.partitions_within(date(2026, 1, 28), date(2026, 2, 28)) == [2]
+    assert build.partitions_within(date(2099, 1, 1), date.max) == [0]
+    assert three_partitions.total("otif", first="2026-01-28", last="2026-02-28")["orders"] == 4
 
 
-def test_a_column_that_only_one_part_has_is_in_all_and_can_be_deleted(three_parts):
-    three_parts.add("order_id,route\n24,hill", "orders", kept={"route": ""})
-    three_parts.refresh()
-    by_route = {row["route"]: row["orders"] for row in three_parts.report("otif", "route")}
+def test_a_column_that_only_one_partition_has_is_in_all_and_can_be_deleted(three_partitions):
+    three_partitions.add("order_id,route\n24,hill", "orders", kept={"route": ""})
+    three_partitions.refresh()
+    by_route = {row["route"]: row["orders"] for row in three_partitions.report("otif", "route")}
     assert by_route == {"hill": 1, "unknown": 24}
-    kept_columns.delete(three_parts.log, "route")
-    assert three_parts.refresh().kept == []
+    kept_columns.delete(three_partitions.log, "route")
+    assert three_partitions.refresh().kept == []
 
 
-def test_any_file_of_the_cache_may_be_cut_short(three_parts):
-    three_parts.add("order_id,carrier\n12,DHL")
-    three_parts.refresh()
-    expected = as_dicts(three_parts.gateway().model("orders_enriched"))
+def test_any_file_of_the_cache_may_be_cut_short(three_partitions):
+    three_partitions.add("order_id,carrier\n12,DHL")
+    three_partitions.refresh()
+    expected = as_dicts(three_partitions.gateway().model("orders_enriched"))
     for folder in ("merged", "models"):
-        for file in three_parts.home.folder(folder).rglob("*.*"):
+        for file in three_partitions.home.folder(folder).rglob("*.*"):
             file.write_bytes(file.read_bytes()[:9])
-    three_parts.refresh()
-    assert three_parts.model("orders_enriched") == expected
+    three_partitions.refresh()
+    assert three_partitions.model("orders_enriched") == expected
 
 
-def test_the_size_is_that_of_the_workspace_when_it_was_new(three_parts, monkeypatch, tmp_path):
-    monkeypatch.setenv(PART_VARIABLE, "0")
-    assert Home.open(three_parts.home.root).part_orders == 10
+def test_the_size_is_that_of_the_workspace_when_it_was_new(three_partitions, monkeypatch, tmp_path):
+    monkeypatch.setenv(PARTITION_VARIABLE, "0")
+    assert Home.open(three_partitions.home.root).partition_orders == 10
     with refused("must be a number of orders"):
         Home.open(tmp_path / "new")

@@ -1,5 +1,5 @@
 -- One row per company with events: whether any of their states means a stage.
--- model: per part, stored
+-- model: per partition, stored
 -- key: company_id
 -- needs: src_order_events
 select

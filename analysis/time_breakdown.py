@@ -12,11 +12,11 @@ from workspace.plurals import counted
 HEAT_ROWS, HEAT_COLUMNS, MOST_BARS = 15, 6, 8
 KINDS = ("wait", "work")
 # As many as a page's table has, so that one query serves both.
-MOST_PARTS = 500
+MOST_ROWS = 500
 
 
 @dataclass(frozen=True)
-class Parts:
+class Breakdown:
     """A way to divide an order's time: a report, and its measures."""
 
     report: str
@@ -27,9 +27,9 @@ class Parts:
     noun: str
 
 
-LEGS = Parts("stages", "median_hrs", "total_hrs", "orders", "stage")
-STAYS = Parts("states", "median_hrs", "total_hrs", "stays", "state")
-WAITS = Parts("steps", "median_wait_hrs", "total_wait_hrs", "waits", "wait")
+LEGS = Breakdown("stages", "median_hrs", "total_hrs", "orders", "stage")
+STAYS = Breakdown("states", "median_hrs", "total_hrs", "stays", "state")
+WAITS = Breakdown("steps", "median_wait_hrs", "total_wait_hrs", "waits", "wait")
 
 
 def _kinds(figures: Figures) -> Row:
@@ -64,47 +64,53 @@ def remarks(figures: Figures) -> list[str]:
     return found
 
 
-def telling(figures: Figures) -> Parts:
+def telling(figures: Figures) -> Breakdown:
     """Picks the breakdown that says most about the selected orders."""
     if has_activities(figures):
         return WAITS
     return STAYS if len(rows(figures, LEGS)) < 2 and rows(figures, STAYS) else LEGS
 
 
-def rows(figures: Figures, parts: Parts) -> list[Row]:
-    return figures.rows(parts.report, limit=MOST_PARTS)
+def rows(figures: Figures, breakdown: Breakdown) -> list[Row]:
+    return figures.rows(breakdown.report, limit=MOST_ROWS)
 
 
-def largest(figures: Figures, parts: Parts, most: int) -> list[Row]:
+def largest(figures: Figures, breakdown: Breakdown, most: int) -> list[Row]:
     """Returns the rows with the most time, largest first. Legs all stay, in their order."""
-    timed = [row for row in rows(figures, parts) if parts.median in row]
-    return timed if parts is LEGS else sorted(timed, key=lambda row: -row[parts.total])[:most]
+    timed = [row for row in rows(figures, breakdown) if breakdown.median in row]
+    return (
+        timed if breakdown is LEGS else sorted(timed, key=lambda row: -row[breakdown.total])[:most]
+    )
 
 
 def name_of(row: Row) -> str:
     return str(row["state"]) if "state" in row else words.leg(row["from_stage"], row["to_stage"])
 
 
-def mean_hrs(row: Row, parts: Parts) -> float | None:
-    return row[parts.total] / row[parts.count] if parts.total in row else None
+def mean_hrs(row: Row, breakdown: Breakdown) -> float | None:
+    return row[breakdown.total] / row[breakdown.count] if breakdown.total in row else None
 
 
 def bottleneck(figures: Figures) -> Sentence:
-    parts = telling(figures)
-    if parts is WAITS:
+    breakdown = telling(figures)
+    if breakdown is WAITS:
         return _longest_wait(rows(figures, WAITS))
-    ranked = [row for row in rows(figures, parts) if "share_of_time_pct" in row]
+    ranked = [row for row in rows(figures, breakdown) if "share_of_time_pct" in row]
     ranked.sort(key=lambda row: -row["share_of_time_pct"])
     if not ranked:
         return []
-    if len(ranked) == 1 and parts is LEGS:
+    if len(ranked) == 1 and breakdown is LEGS:
         return ["Picking and packing times, or a history, would show where that time goes."]
 
     def named(row: Row) -> Sentence:
-        name = name_of(row).lower() if parts is LEGS else name_of(row)
+        name = name_of(row).lower() if breakdown is LEGS else name_of(row)
         return [Strong(name), _size(row["share_of_time_pct"], words.time_in(row, "median_hrs"))]
 
-    opening = ["The bottleneck is ", "the time in " if parts is STAYS else "", *named(ranked[0])]
+    opening = [
+        "The bottleneck is ",
+        "the time in " if breakdown is STAYS else "",
+        *named(ranked[0]),
+    ]
     if ranked[0].get("from_stage") == "shipped" and len(ranked) > 2:
         return [*opening, " and, before shipping, ", *named(ranked[1]), "."]
     return [*opening, f", where one in ten takes over {words.time_in(ranked[0], 'p90_hrs')}."]
@@ -202,9 +208,11 @@ def by_query(figures: Figures, dimension: str) -> Query:
 
 def by(figures: Figures, dimension: str) -> HeatMap:
     """Compares a dimension's busiest values with the usual time of the longest stages."""
-    parts, column = telling(figures), sql.identifier(dimension)
-    usual = {name_of(row): row[parts.median] for row in largest(figures, parts, HEAT_COLUMNS)}
-    busiest = figures.query(parts.report, dimension).refined(f"""
+    breakdown, column = telling(figures), sql.identifier(dimension)
+    usual = {
+        name_of(row): row[breakdown.median] for row in largest(figures, breakdown, HEAT_COLUMNS)
+    }
+    busiest = figures.query(breakdown.report, dimension).refined(f"""
         select *, max(row_no) over () as row_count from (
             select *, dense_rank() over (order by row_orders desc, {column}) as row_no
             from (select *, sum(orders) over (partition by {column}) as row_orders from report))
@@ -212,12 +220,12 @@ def by(figures: Figures, dimension: str) -> HeatMap:
     found = figures.fetch(busiest).rows
     by_value: dict[str, dict[str, Cell]] = {}
     for row in found:
-        if (name := name_of(row)) in usual and parts.median in row:
+        if (name := name_of(row)) in usual and breakdown.median in row:
             # Half as long again as usual has the full colour.
-            heat = 2 * (row[parts.median] / usual[name] - 1) if usual[name] else 0
-            cell = Cell(heat, words.time_in(row, parts.median), row["orders"])
+            heat = 2 * (row[breakdown.median] / usual[name] - 1) if usual[name] else 0
+            cell = Cell(heat, words.time_in(row, breakdown.median), row["orders"])
             by_value.setdefault(row[dimension], {})[name] = cell
-    notes = [f"Medians. Orange is slower than that {parts.noun} overall, and blue faster."]
+    notes = [f"Medians. Orange is slower than that {breakdown.noun} overall, and blue faster."]
     if found[0]["row_count"] > HEAT_ROWS:
         notes.append(f"The {HEAT_ROWS} busiest are shown.")
     return HeatMap(

@@ -175,9 +175,9 @@ def test_rows_stay_until_each_import_that_needs_them_has_them(daily, monkeypatch
 
 
 def test_a_replay_keeps_no_copy_of_each_export(tmp_path):
-    desk = Desk(tmp_path, part_orders=300)
+    desk = Desk(tmp_path, partition_orders=300)
     for day in range(10, 14):
         desk.add(export(day), "orders")
     removal.remove(desk.log, 1)
     assert desk.merged("orders", "count(*)") == [(560,)]
-    assert list(desk.home.folder("merged").glob("slice-orders-*")) == []
+    assert list(desk.home.folder("merged").glob("partition-orders-*")) == []

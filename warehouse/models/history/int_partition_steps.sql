@@ -1,5 +1,5 @@
 -- One row per client and step that its orders pass through.
--- model: per part, stored
+-- model: per partition, stored
 -- key: client_id, state
 -- needs: src_order_events
 select distinct client_id, state from int_steps

@@ -1,5 +1,5 @@
 -- One row per client and path that its orders take. path_id is the same in every build.
--- model: per part, stored
+-- model: per partition, stored
 -- key: client_id, path_key
 -- needs: src_order_events
 with examples as (

@@ -71,7 +71,7 @@ def refresh_while_killing(desk, victim):
 @pytest.mark.slow
 def test_a_worker_that_dies_costs_only_time(tmp_path, address, start, monkeypatch):
     _, workers = start_cluster(start, address, workers=2)
-    desk, here = Desk(tmp_path / "spread", part_orders=4), Desk(tmp_path / "here")
+    desk, here = Desk(tmp_path / "spread", partition_orders=4), Desk(tmp_path / "here")
     desk.add(ORDERS)
     assert refresh_while_killing(desk, workers[0]) == ("", 0)
 
@@ -84,7 +84,7 @@ def test_a_worker_that_dies_costs_only_time(tmp_path, address, start, monkeypatc
 
 @pytest.fixture
 def built_once(tmp_path):
-    desk = Desk(tmp_path, part_orders=4)
+    desk = Desk(tmp_path, partition_orders=4)
     desk.add("order_id,carrier\nfirst,DHL")
     desk.refresh()
     desk.add(ORDERS)

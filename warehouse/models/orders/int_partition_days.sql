@@ -1,6 +1,6 @@
 -- One row: spans of days that hold every time and due date of the orders, so that a report can pass
--- over a part. Due dates go by month, or one promise for 2099 would stretch the span to there.
--- model: per part, stored
+-- over a partition. Due dates go by month, or one promise for 2099 would stretch the span to there.
+-- model: per partition, stored
 -- key: one row
 with spans as (
     -- An event's day may be the one written in its file, in another zone.

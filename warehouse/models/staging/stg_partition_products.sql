@@ -1,5 +1,5 @@
 -- One row per client and product on its lines.
--- model: per part, stored
+-- model: per partition, stored
 -- key: client_id, variant_id
 -- needs: src_order_lines
 select distinct client_id, variant_id from stg_lines

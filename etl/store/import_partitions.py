@@ -1,4 +1,4 @@
-"""An import's rows, cut up by part. A slice is a folder in the cache."""
+"""An import's rows, cut up by partition. Each piece is a folder in the cache."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,18 +9,18 @@ from warehouse import sql
 from workspace import durable
 
 
-def folder(keys: Keys, record: Import, table: str, part: int) -> Path:
-    name = keys.placings[record.import_id].name
-    return keys.log.home.folder("merged") / f"slice-{table}-{name}-{part}"
+def folder(keys: Keys, record: Import, table: str, partition: int) -> Path:
+    name = keys.placements[record.import_id].name
+    return keys.log.home.folder("merged") / f"partition-{table}-{name}-{partition}"
 
 
 def rows(
-    connection: sql.Connection, keys: Keys, record: Import, table: str, parts: Sequence[int]
+    connection: sql.Connection, keys: Keys, record: Import, table: str, partitions: Sequence[int]
 ) -> str:
-    """SQL for the import's rows in these parts, all of which it touches."""
-    if set(parts) == set(keys.placings[record.import_id].parts):
+    """SQL for the import's rows in these partitions, all of which it touches."""
+    if set(partitions) == set(keys.placements[record.import_id].partitions):
         return keys.log.rows(record, table)
-    folders = [folder(keys, record, table, part) for part in parts]
+    folders = [folder(keys, record, table, partition) for partition in partitions]
     if not all(map(_is_whole, folders)):
         _cut(connection, keys, record, table)
     return sql.read_parquet(*(file for each in folders for file in sorted(each.iterdir())))
@@ -36,15 +36,19 @@ def _cut(connection: sql.Connection, keys: Keys, record: Import, table: str) -> 
 
     Reading the import for each partition would take partitions times rows.
     """
-    parts, stored = keys.placings[record.import_id].parts, keys.log.rows(record, table)
+    partitions, stored = keys.placements[record.import_id].partitions, keys.log.rows(record, table)
     with keys.log.home.scratch() as scratch:
         connection.execute(f"""
             copy (
-                select stored.*, part_no from ({stored}) as stored
-                inner join ({keys.rows(parts)}) using (company_id, order_id)
-            ) to {sql.literal(scratch / "cut")} ({sql.PARQUET_OPTIONS}, partition_by (part_no))""")
-        for part in parts:
-            draft, target = scratch / "cut" / f"part_no={part}", folder(keys, record, table, part)
+                select stored.*, partition_no from ({stored}) as stored
+                inner join ({keys.rows(partitions)}) using (company_id, order_id)
+            ) to {sql.literal(scratch / "cut")} ({sql.PARQUET_OPTIONS}, partition_by
+                (partition_no))""")
+        for partition in partitions:
+            draft, target = (
+                scratch / "cut" / f"partition_no={partition}",
+                folder(keys, record, table, partition),
+            )
             if not draft.exists():
                 draft.mkdir(parents=True)
                 sql.write_parquet(connection, f"from ({stored}) limit 0", draft / "empty.parquet")

@@ -1,5 +1,5 @@
 -- One row per client within a company.
--- model: per part, stored
+-- model: per partition, stored
 -- key: client_key
 -- needs: src_order_keys
 select distinct
