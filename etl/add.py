@@ -16,10 +16,10 @@ from etl.problems import Question, Remedy
 from etl.progress import Progress, unseen
 from etl.questions import Answers
 from etl.readers.cells import Cells
-from etl.reconcile import corrections, older_exports, overlaps, pulled_units, steps
+from etl.reconcile import changed_keys, corrections, older_exports, overlaps, steps
 from etl.reconcile.batch import Batch
 from etl.store import damage, import_stats, merge, merged_files, removal
-from etl.store.log import MISSING, SKIPPED, UNITS, Log
+from etl.store.log import KEY_HASHES, MISSING, SKIPPED, Log
 from etl.store.records import Import, ImportConfig
 from etl.store.upgrade import upgrade_imports
 from etl.store.watermarks import NO_WATERMARK
@@ -143,10 +143,10 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
             ]
         if options.dry_run:
             added.trial = trial.run(batch)
-        if batch.pull and pulled_units.is_empty(batch):
+        if batch.pull and changed_keys.is_empty(batch):
             added.is_empty_pull, has_news = True, False
         elif batch.pull:
-            added.is_open_list = pulled_units.is_open_list(batch)
+            added.is_open_list = changed_keys.is_open_list(batch)
             has_news = steps.narrow_pull(batch, added.is_open_list)
             added.open_questions, added.left_behind = batch.open_questions, batch.left_behind
         else:
@@ -234,7 +234,7 @@ def _store(batch: Batch, counts: dict[str, tuple[int, int]]) -> None:
     if record.skipped_rows:
         queries[SKIPPED] = "from skipped"
     if record.source:
-        queries[UNITS] = "from units"
+        queries[KEY_HASHES] = "from units"
     if record.missing_orders is not None:
         queries[MISSING] = "from missing"
     with log.home.scratch() as scratch:

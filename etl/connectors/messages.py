@@ -10,12 +10,12 @@ REFUSED, QUERY_FAILED = 3, 4
 
 
 class Changes(BaseModel):
-    """Asks only for the units that have a row with a new or empty value in `since_column`."""
+    """Asks only for the keys that have a row with a new or empty value in `since_column`."""
 
     since_column: str
     since: date | int
     # The order number, or the date of a sale or count.
-    unit_column: str
+    key_column: str
     is_by_day: bool
 
 

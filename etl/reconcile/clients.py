@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from etl.problems import Action, Question, Remedy, refusal
 from etl.questions import Unanswered
-from etl.reconcile import corrections, pulled_units
+from etl.reconcile import changed_keys, corrections
 from etl.reconcile.batch import Batch
 from etl.store import missing_orders, saved_sources
 from etl.store.order_keys import OF_ORDERS
@@ -105,7 +105,7 @@ def _waiting_if_pulled(batch: Batch, orders: str) -> Iterator[None]:
     except Unanswered as unanswered:
         if not (batch.pull and batch.is_unattended and unanswered.problem.question):
             raise
-        pulled_units.set_aside(batch, unanswered.problem.question, orders)
+        changed_keys.set_aside(batch, unanswered.problem.question, orders)
 
 
 def _asks_to_separate(batch: Batch) -> bool:

@@ -1,11 +1,11 @@
 """Stores of an export only what differs from an earlier one, so that daily ones do not pile up.
 
-It goes by units, such as an order with all its rows, as only within one does the order of rows
+It goes by merge key, such as an order, as only within one does the order of rows
 matter. Nothing but the log knows of this: to all else, each import has all its rows.
 """
 
 from etl.reconcile.batch import Batch
-from etl.store import units
+from etl.store import merge_keys
 from etl.store.records import DROPPED, Import
 from warehouse import sql
 from warehouse.catalogue import datasets
@@ -36,7 +36,7 @@ def tables_to_store(batch: Batch, counts: dict[str, tuple[int, int]]) -> dict[st
     held = sum(sql.value(batch.connection, f"select count(*) {each}") for each in stored.values())
     if len(chain) >= LONGEST_CHAIN or held > MOST_TIMES_ITS_ROWS * rows:
         return whole
-    if 2 * sum(_find_shared_units(batch, earlier, name) for name in whole) < rows:
+    if 2 * sum(_find_shared_keys(batch, earlier, name) for name in whole) < rows:
         return whole
 
     batch.record.builds_on = earlier.import_id
@@ -55,7 +55,7 @@ def _candidates(batch: Batch) -> list[Import]:
     """Lists the imports that this one could build on, the latest first."""
     record = batch.record
     # A pull holds only changes anyway, and every list of open orders is read at each refresh.
-    if record.source or record.lists_all_open or not batch.dataset.unit:
+    if record.source or record.lists_all_open or not batch.dataset.merge_key:
         return []
     alike = [
         each
@@ -74,35 +74,36 @@ def _overlaps(batch: Batch, earlier: Import) -> bool:
         if (shapes[0].columns, shapes[0].types) != (shapes[1].columns, shapes[1].types):
             return False
     name, (_, ours) = next(iter(batch.tables.items()))
-    unit = _unit(batch, name)
+    merge_key = _merge_key(batch, name)
     share = sql.value(
         connection,
-        f"""select avg(({unit} in (
-            select {unit} from ({batch.log.rows(earlier, name)}) as given))::integer)
+        f"""select avg(({merge_key} in (
+            select {merge_key} from ({batch.log.rows(earlier, name)}) as given))::integer)
         from ({ours}) as given""",
     )
     return bool(share and share >= 0.5)
 
 
-def _unit(batch: Batch, table: str) -> str:
-    return units.key(datasets.get(table), "given", batch.tables[table][0])
+def _merge_key(batch: Batch, table: str) -> str:
+    return merge_keys.key(datasets.get(table), "given", batch.tables[table][0])
 
 
-def _find_shared_units(batch: Batch, earlier: Import, table: str) -> int:
-    """Makes the table `shared_TABLE` of the units that are alike in both. Returns their rows."""
+def _find_shared_keys(batch: Batch, earlier: Import, table: str) -> int:
+    """Makes the table `shared_TABLE` of the keys that are alike in both, and counts their rows."""
     connection, ours = batch.connection, batch.tables[table][1]
     columns = [f"given.{name}" for name in connection.sql(ours).columns if name != "row_no"]
     has_sequence = table in ("order_lines", "order_events")
-    place = "row_number() over (partition by unit order by row_no)" if has_sequence else "0"
+    place = "row_number() over (partition by merge_key order by row_no)" if has_sequence else "0"
 
     def contents(rows: str) -> str:
         return f"""
-            select unit, count(*) as row_count, sum(hash(hash(row_hash, place))) as content
+            select merge_key, count(*) as row_count, sum(hash(hash(row_hash, place))) as content
             from (
-                select {_unit(batch, table)} as unit, hash({sql.listed(columns)}) as row_hash,
+                select {_merge_key(batch, table)} as merge_key, hash({sql.listed(columns)})
+                    as row_hash,
                     {place} as place
                 from ({rows}) as given)
-            group by unit"""
+            group by merge_key"""
 
     connection.execute(f"""create table shared_{table} as
         from ({contents(ours)}) intersect from ({contents(batch.log.rows(earlier, table))})""")
@@ -111,4 +112,4 @@ def _find_shared_units(batch: Batch, earlier: Import, table: str) -> int:
 
 def _unshared(batch: Batch, table: str, rows: str) -> str:
     return f"""select given.* from ({rows}) as given
-        anti join shared_{table} on {_unit(batch, table)} = shared_{table}.unit"""
+        anti join shared_{table} on {_merge_key(batch, table)} = shared_{table}.merge_key"""

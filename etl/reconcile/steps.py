@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from etl.intake import order_rows
 from etl.reconcile import (
+    changed_keys,
     changes,
     clients,
     corrections,
     further_deliveries,
     older_exports,
     open_lists,
-    pulled_units,
     sales_days,
     vanished_orders,
 )
@@ -28,11 +28,11 @@ def narrow_pull(batch: Batch, is_open_list: bool) -> bool:
     is_of_orders = batch.dataset.name in OF_ORDERS
     if is_of_orders:
         vanished_orders.find(batch, is_open_list)
-    pulled_units.narrow(batch)
-    if pulled_units.has_changed(batch):
+    changed_keys.narrow(batch)
+    if changed_keys.has_changed(batch):
         clients.reconcile(batch, {})
     has_new_list = is_of_orders and vanished_orders.complete(batch)
-    return has_new_list or pulled_units.has_changed(batch)
+    return has_new_list or changed_keys.has_changed(batch)
 
 
 def reconcile(batch: Batch, contested: Mapping[str, str]) -> dict[str, tuple[int, int]]:

@@ -27,7 +27,7 @@ from workspace.home import Home
 Tables = dict[str, tuple[list[str], str]]
 RECORD, REMOVED = "record.json", "removed"
 # The tables that an import may have beside those of its datasets.
-SKIPPED, UNITS, MISSING = "skipped", "units", "missing"
+SKIPPED, KEY_HASHES, MISSING = "skipped", "units", "missing"
 # Holds the number of the latest import, so that the loss of its whole folder shows.
 LATEST = "latest"
 
@@ -248,7 +248,7 @@ def _parsed(path: str, _version: object) -> Import:
 
 def table_names(record: Import) -> list[str]:
     has_missing = record.missing_orders is not None
-    others = {SKIPPED: record.skipped_rows, UNITS: record.source, MISSING: has_missing}
+    others = {SKIPPED: record.skipped_rows, KEY_HASHES: record.source, MISSING: has_missing}
     dropped = [DROPPED + name for name in record.tables if record.builds_on]
     return [*record.tables, *dropped, *(name for name, has_it in others.items() if has_it)]
 

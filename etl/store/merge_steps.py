@@ -9,7 +9,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Protocol
 
-from etl.store import merge_columns, merge_rules, units
+from etl.store import merge_columns, merge_keys, merge_rules
 from etl.store.log import Log
 from etl.store.records import Import
 from warehouse import sql
@@ -91,7 +91,7 @@ class Steps:
             semi join ({new}) using (arrival) where not is_left_out"""
 
     def vanished(self, step: int, old: str, new: str) -> str | None:
-        return units.vanished(self.rule, old, new, self.records[step], self.records[:step])
+        return merge_keys.vanished(self.rule, old, new, self.records[step], self.records[:step])
 
     def result(self, step: int, old: str, new: str) -> str:
         if gone := self.vanished(step, old, new):

@@ -7,7 +7,7 @@ merged tables, so an order is back as soon as it is off the list.
 from collections.abc import Sequence
 from enum import StrEnum, auto
 
-from etl.store import rollups, saved_sources, units
+from etl.store import merge_keys, rollups, saved_sources
 from etl.store.import_stats import NO_ORDERS
 from etl.store.log import MISSING, Log
 from etl.store.records import Import
@@ -104,7 +104,7 @@ class MissingOrders:
             if dataset.name in record.tables and dataset.name != "orders":
                 filling = [each for each in self._imports if dataset.name in each.tables]
                 positions = [each.position for each in self._pulls[source]]
-                is_own = units.is_only_its_own(dataset, record, filling)
+                is_own = merge_keys.is_only_its_own(dataset, record, filling)
                 condition = f"{is_own} and {sql.is_among('last_import', positions)}"
                 found[condition] = self._listed(source, Fate.DELETED)
         return found

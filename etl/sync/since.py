@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from etl.connectors.messages import Changes
 from etl.readers.cells import Cells
-from etl.store import units
+from etl.store import merge_keys
 from etl.store.log import Log
 from etl.store.saved_sources import Basis, Source, Standing
 from warehouse import sql
@@ -23,7 +23,7 @@ def basis(log: Log, name: str) -> Basis:
     return Basis(
         pulls=sum(each.source == name for each in imports),
         zone=settings.load(log.home).zone,
-        outdating_files=len(units.outdating_files(imports, name)),
+        outdating_files=len(merge_keys.outdating_files(imports, name)),
     )
 
 
@@ -36,11 +36,11 @@ def changes_to_ask(log: Log, source: Source, standing: Standing) -> Changes | No
         return None
     if _obstacle(source, standing):
         return None
-    field = _unit_field(source)
+    field = _merge_key_field(source)
     return Changes(
         since_column=source.since_column,
         since=seen - timedelta(DAYS_BEFORE) if isinstance(seen, date) else seen - NUMBERS_BEFORE,
-        unit_column=source.reading.mapping[field][0],
+        key_column=source.reading.mapping[field][0],
         is_by_day=field != "order_id",
     )
 
@@ -54,7 +54,7 @@ def whole_note(source: Source, standing: Standing) -> str | None:
 
 
 def _obstacle(source: Source, standing: Standing) -> str | None:
-    columns = source.reading.mapping.get(_unit_field(source))
+    columns = source.reading.mapping.get(_merge_key_field(source))
     if not columns:
         return "Its rows have no order number or date by which changes could be fetched."
     if source.reading.fill_down:
@@ -67,9 +67,9 @@ def _obstacle(source: Source, standing: Standing) -> str | None:
     return None
 
 
-def _unit_field(source: Source) -> str:
+def _merge_key_field(source: Source) -> str:
     dataset = datasets.get(str(source.reading.dataset))
-    return "order_id" if "order_id" in dataset.unit else dataset.dated_by or ""
+    return "order_id" if "order_id" in dataset.merge_key else dataset.dated_by or ""
 
 
 def highest(cells: Cells, name: str) -> date | int | None:

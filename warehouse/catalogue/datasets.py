@@ -51,7 +51,7 @@ class Dataset:
         return {name: FIELDS[name] for name in self.field_names}
 
     @property
-    def unit(self) -> tuple[str, ...]:
+    def merge_key(self) -> tuple[str, ...]:
         """The merge key: the fields that group the rows which a pull compares and stores whole.
 
         With none, all of the pull is one group.

@@ -23,7 +23,7 @@ class Rule:
         return f"select new.* from ({new}) as new anti join ({old}) as old on {self._overlap()}"
 
     def vanished(self, old: str, new: str, record: Import) -> str:
-        """Of the old rows of a pull's units, those that go although no new row replaces them."""
+        """Of the old rows of a pull's keys, those that go although no new row replaces them."""
         # With the sides swapped, it gives the old rows that match no new one.
         return self.unseen(old=new, new=old)
 

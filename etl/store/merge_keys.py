@@ -1,4 +1,4 @@
-"""A pull holds whole units, such as an order with all its rows. So a row that it lacks is gone."""
+"""A pull holds all rows of each merge key, such as an order. So a row that it lacks is gone."""
 
 from collections.abc import Collection
 
@@ -10,8 +10,8 @@ from warehouse.catalogue.datasets import Dataset, LaterFile
 
 
 def key(dataset: Dataset, table: str, fields: Collection[str]) -> str:
-    """SQL for a number that stands for a row's unit."""
-    columns = [keys.compared(name, table) for name in dataset.unit if name in fields]
+    """SQL for a number that stands for a row's merge key."""
+    columns = [keys.compared(name, table) for name in dataset.merge_key if name in fields]
     return f"hash({sql.listed([sql.literal(dataset.name), *columns])})"
 
 
@@ -32,18 +32,18 @@ def outdating_files(imports: list[Import], source: str) -> list[Import]:
 
 
 def vanished(rule: Rule, old: str, new: str, record: Import, earlier: list[Import]) -> str | None:
-    """SQL for the rows that the source gave before, in these units, and gives no longer."""
+    """SQL for the rows that the source gave before, in these merge keys, and gives no longer."""
     dataset = rule.dataset
     has_earlier_pull = record.source and any(each.source == record.source for each in earlier)
-    is_one_row = dataset.unit == dataset.key and dataset.later is LaterFile.UPDATES
+    is_one_row = dataset.merge_key == dataset.key and dataset.later is LaterFile.UPDATES
     # On a list of open orders, a line that is missing has been sent.
     if not has_earlier_pull or is_one_row or record.lists_all_open:
         return None
     fields = merge_columns.fields(dataset)
     # An empty pull still speaks for a whole list.
-    units = f"select {key(dataset, 'new', fields)} from ({new}) as new"
-    in_units = f"{key(dataset, 'old', fields)} in ({units})" if dataset.unit else "true"
-    own = f"from ({old}) as old where {is_only_its_own(dataset, record, earlier)} and {in_units}"
+    new_keys = f"select {key(dataset, 'new', fields)} from ({new}) as new"
+    has_new_key = f"{key(dataset, 'old', fields)} in ({new_keys})" if dataset.merge_key else "true"
+    own = f"from ({old}) as old where {is_only_its_own(dataset, record, earlier)} and {has_new_key}"
     return rule.vanished(own, new, record)
 
 

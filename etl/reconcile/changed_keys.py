@@ -1,7 +1,7 @@
-"""Leaves of a pull only the units that differ from what its source last gave.
+"""Leaves of a pull only the merge keys whose rows differ from what its source last gave.
 
-Each pull stores the table `units`: for each unit that it holds, a hash of the key and one of the
-rows, bad rows too. Should a new DuckDB hash in another way, one pull stores everything again.
+Each pull stores the table `units`: for each merge key that it holds, a hash of the key and one of
+the rows, bad rows too. Should a new DuckDB hash in another way, one pull stores everything again.
 """
 
 import json
@@ -10,18 +10,18 @@ from datetime import UTC, datetime
 from etl.problems import Question
 from etl.reconcile import open_lists, pulled_sales, sales_days
 from etl.reconcile.batch import Batch
-from etl.store import rollups, units
-from etl.store.log import UNITS
+from etl.store import merge_keys, rollups
+from etl.store.log import KEY_HASHES
 from etl.store.order_keys import OF_ORDERS
 from warehouse import sql
 from warehouse.catalogue.datasets import LaterFile
 
-# The unit that stands for all of a pull.
+# The merge key that stands for all of a pull.
 WHOLE = 0
 
 
 def narrow(batch: Batch) -> None:
-    """Deletes the unchanged units from `typed` and `skipped`, and counts the rest in the record."""
+    """Deletes the unchanged keys from `typed` and `skipped`, and counts the rest in the record."""
     connection, record = batch.connection, batch.record
     _leave_out_cut_days(batch)
     if batch.dataset.later is LaterFile.REPLACES_SALES:
@@ -29,21 +29,21 @@ def narrow(batch: Batch) -> None:
     if "event_ts" in batch.fields:
         first = sql.value(connection, "select epoch(min(instant(event_ts))) from typed")
         record.first_event_at = first and datetime.fromtimestamp(first, UTC)
-    _hash_units(batch)
-    changed = "from fetched_units anti join latest_units using (unit, content)"
-    if not batch.dataset.unit or _lists_all_open(batch):
+    _hash_keys(batch)
+    changed = "from fetched_keys anti join latest_keys using (unit, content)"
+    if not batch.dataset.merge_key or _lists_all_open(batch):
         # The same rows may have been stored before the answer was changed, and changed back.
-        was_whole = all(not batch.dataset.unit or e.lists_all_open for e in batch.pulls[-1:])
-        connection.execute(f"""create table units as from fetched_units
+        was_whole = all(not batch.dataset.merge_key or e.lists_all_open for e in batch.pulls[-1:])
+        connection.execute(f"""create table units as from fetched_keys
             where {WHOLE} in (select unit {changed}) or not {was_whole}""")
         return
     connection.execute(f"""
         create table units as {changed} where unit <> {WHOLE};
-        delete from typed where {_unit(batch)} not in (select unit from units)""")
+        delete from typed where {_merge_key(batch)} not in (select unit from units)""")
     record.rows = sql.value(connection, "select count(*) from typed")
     if record.skipped_rows:
         connection.execute(
-            f"delete from skipped where {_bad_unit(batch)} not in (select unit from units)"
+            f"delete from skipped where {_bad_row_key(batch)} not in (select unit from units)"
         )
         record.skipped_rows = sql.value(connection, "select count(*) from skipped")
 
@@ -67,7 +67,7 @@ def set_aside(batch: Batch, question: Question, orders: str) -> None:
     batch.connection.execute(f"""
         create table set_aside as from typed semi join ({orders}) using (company_id, order_id);
         delete from typed where row_no in (select row_no from set_aside);
-        delete from units where unit in (select {_unit(batch)} from set_aside as typed)""")
+        delete from units where unit in (select {_merge_key(batch)} from set_aside as typed)""")
     batch.record.rows = sql.value(batch.connection, "select count(*) from typed")
 
 
@@ -85,21 +85,21 @@ def is_open_list(batch: Batch) -> bool:
     return not is_partial and open_lists.holds_only_open_orders(batch)
 
 
-def _unit(batch: Batch) -> str:
-    return units.key(batch.dataset, "typed", batch.fields)
+def _merge_key(batch: Batch) -> str:
+    return merge_keys.key(batch.dataset, "typed", batch.fields)
 
 
 def _bad_row(batch: Batch) -> str:
     return f"hash(reason, {sql.listed(f'skipped.{name}' for name in batch.fields)})"
 
 
-def _bad_unit(batch: Batch) -> str:
+def _bad_row_key(batch: Batch) -> str:
     """SQL for the merge key of a bad row.
 
     Its date may be unreadable, so unless it has an order it has a key of its own.
     """
-    if "order_id" in batch.dataset.unit:
-        return units.key(batch.dataset, "skipped", batch.fields)
+    if "order_id" in batch.dataset.merge_key:
+        return merge_keys.key(batch.dataset, "skipped", batch.fields)
     return _bad_row(batch)
 
 
@@ -109,7 +109,7 @@ def _leave_out_cut_days(batch: Batch) -> None:
         batch.connection.execute(delete, [batch.pull.whole_from])
 
 
-def _hash_units(batch: Batch) -> None:
+def _hash_keys(batch: Batch) -> None:
     record, import_config = batch.record, batch.record.reading
     stored = [*batch.fields, *record.kept_columns]
     # The same rows mean something else with other words or answers, and days are other days
@@ -120,36 +120,37 @@ def _hash_units(batch: Batch) -> None:
     meaning = sql.literal(json.dumps([stored, import_config.words, answers, zone], sort_keys=True))
     bad_rows = ""
     if record.skipped_rows:
-        bad_rows = f"union all select {_bad_unit(batch)}, {_bad_row(batch)} from skipped"
+        bad_rows = f"union all select {_bad_row_key(batch)}, {_bad_row(batch)} from skipped"
     earlier = "select 0::ubigint as unit, 0::ubigint as content, 0 as import_id where false"
     if batch.pulls:
         log, name = batch.log, f"units of {record.source}"
         earlier = rollups.rows(
-            batch.connection, log, name, batch.pulls, lambda pull: log.rows(pull, UNITS)
+            batch.connection, log, name, batch.pulls, lambda pull: log.rows(pull, KEY_HASHES)
         )
     batch.connection.execute(f"""
-        create table fetched_units as
+        create table fetched_keys as
         with hashed as (
-            select {_unit(batch)} as unit, hash(hash({sql.listed(stored)})) as row_hash from typed
+            select {_merge_key(batch)} as unit, hash(hash({sql.listed(stored)})) as row_hash
+                from typed
             {bad_rows})
         select coalesce(unit, {WHOLE})::ubigint as unit,
             hash({meaning}, sum(row_hash)) as content, {record.import_id} as import_id
         from hashed group by rollup (hashed.unit);
 
-        create table latest_units as
+        create table latest_keys as
         from (
             select unit, arg_max(content, import_id) as content, max(import_id) as import_id
             from ({earlier}) group by unit) as pulled
-        anti join ({_outdated_units(batch)}) as files
+        anti join ({_outdated_keys(batch)}) as files
             on pulled.unit = files.unit and pulled.import_id < files.import_id""")
 
 
-def _outdated_units(batch: Batch) -> str:
+def _outdated_keys(batch: Batch) -> str:
     """SQL for the merge keys whose values a file has replaced, which the source gives again."""
     found = ["select 0::ubigint as unit, 0 as import_id where false"]
     is_of_orders = batch.dataset.name in OF_ORDERS
-    files = units.outdating_files(batch.others, str(batch.record.source))
+    files = merge_keys.outdating_files(batch.others, str(batch.record.source))
     for record in files if is_of_orders else []:
         rows = batch.log.rows(record, record.dataset)
-        found.append(f"select {_unit(batch)}, {record.import_id} from ({rows}) as typed")
+        found.append(f"select {_merge_key(batch)}, {record.import_id} from ({rows}) as typed")
     return " union all ".join(found)
