@@ -38,8 +38,8 @@ def causes(gateway: Gateway) -> dict[str, Sentence]:
 
 
 def asking_sources(gateway: Gateway) -> str | None:
-    standings = saved_sources.active_standings(gateway.home).values()
-    asking = sum(bool(standing.questions) for standing in standings)
+    sync_states = saved_sources.active_sync_states(gateway.home).values()
+    asking = sum(bool(sync_state.questions) for sync_state in sync_states)
     return f"{counted(asking, 'source')} with a question" if asking else None
 
 

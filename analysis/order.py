@@ -102,7 +102,7 @@ def _is_only_placed(order: Row) -> bool:
     return order["outcome"] == "unknown" and not any(name in order for name in later)
 
 
-def standing(order: Row) -> list[Sentence]:
+def annotation_sentences(order: Row) -> list[Sentence]:
     """Words the order's reason, owner and snooze."""
     found = [_reason(order)] if order.get("has_missed") else []
     if "hand_reason" in order and not order.get("has_missed"):

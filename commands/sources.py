@@ -66,19 +66,19 @@ def add(
     """Save a query and store its first pull. With a name that exists, it changes that source."""
     from commands.added import print_added
     from etl.add import Options
-    from etl.connectors import asking
+    from etl.connectors import database_client
     from etl.connectors.address import with_options
     from etl.readers import pulled_file
     from etl.store import saved_sources
     from etl.store.log import Log
-    from etl.sync import managing, rehearsing
+    from etl.sync import cursor_check, manage
 
     home = home_of(context)
     log, asked = Log.own(home), import_options.asked_for(context)
     saved_sources.check_name(name)
     password = read_secret("Password") if password_stdin else None
     url = with_options(url, sslmode=sslmode, sslrootcert=sslrootcert)
-    address = managing.address_for(home, name, url, password)
+    address = manage.address_for(home, name, url, password)
     source = saved_sources.Source(
         name=name,
         url=address.url,
@@ -89,14 +89,14 @@ def add(
     )
     with WorkFolder() as folder:
         path = pulled_file.place(folder, name)
-        asking.fetch(home, address, source.query, path)
-        if keeps_pulls is None and not dry_run and managing.gives_other_rows(log, source, path):
+        database_client.fetch(home, address, source.query, path)
+        if keeps_pulls is None and not dry_run and manage.gives_other_rows(log, source, path):
             keeps_pulls = _asks_to_keep(name, len(log.pulls(name)))
         options = Options(skip_bad_rows, dry_run, replaces_pulls=keeps_pulls is False)
-        print_added(managing.save(log, source, address.password, path, options), asked)
+        print_added(manage.save(log, source, address.password, path, options), asked)
     if not dry_run:
         typer.echo(f"Saved the source {name}. Every refresh pulls it.")
-        if note := rehearsing.note(log, name, address):
+        if note := cursor_check.note(log, name, address):
             typer.echo(output.printable(note))
 
 
@@ -119,15 +119,15 @@ def list_sources(context: typer.Context, out: output.Target = None) -> None:
     rows = [
         (
             *(name, sources[name].reading.dataset, sources[name].url, sources[name].since_column),
-            *(local(standing.pulled_at), standing.rows, standing.stored_rows),
+            *(local(sync_state.pulled_at), sync_state.rows, sync_state.stored_rows),
             *(
-                local(standing.failing_since),
-                standing.failure and wording.problem(standing.failure),
+                local(sync_state.failing_since),
+                sync_state.failure and wording.problem(sync_state.failure),
             ),
             sources[name].is_paused,
-            "\n".join(wording.open_question(name, each) for each in standing.questions) or None,
+            "\n".join(wording.open_question(name, each) for each in sync_state.questions) or None,
         )
-        for name, standing in saved_sources.standings(home).items()
+        for name, sync_state in saved_sources.sync_states(home).items()
     ]
     output.print_rows(columns, rows, out)
 
@@ -142,28 +142,28 @@ def answer(
     ],
 ) -> None:
     """Answer a source's question, or change the answer."""
-    from etl.sync import managing
+    from etl.sync import manage
 
     given = {question: each[-1] for question, each in pairs(answers).items()}
-    managing.answer(home_of(context), name, given)
+    manage.answer(home_of(context), name, given)
     typer.echo(f"Saved the answer for {name}. Run `orderlens refresh` to update.")
 
 
 @app.command()
 def pause(context: typer.Context, name: Name) -> None:
     """Stop pulling a source. Its rows stay, and it holds no client's data back."""
-    from etl.sync import managing
+    from etl.sync import manage
 
-    managing.pause(home_of(context), name, is_paused=True)
+    manage.pause(home_of(context), name, is_paused=True)
     typer.echo(f"Paused the source {name}. Run `orderlens refresh` to update.")
 
 
 @app.command()
 def resume(context: typer.Context, name: Name) -> None:
     """Pull a paused source again."""
-    from etl.sync import managing
+    from etl.sync import manage
 
-    managing.pause(home_of(context), name, is_paused=False)
+    manage.pause(home_of(context), name, is_paused=False)
     typer.echo(f"Resumed the source {name}. Every refresh pulls it.")
 
 
@@ -171,13 +171,13 @@ def resume(context: typer.Context, name: Name) -> None:
 def remove(context: typer.Context, name: Name, keeps_pulls: KeepsPulls = None) -> None:
     """Remove a source and its password. It asks whether its pulls go too."""
     from etl.store.log import Log
-    from etl.sync import managing
+    from etl.sync import manage
 
     log = Log.own(home_of(context))
     pulls = len(log.pulls(name))
     if keeps_pulls is None and pulls:
         keeps_pulls = _asks_to_keep(name, pulls)
-    managing.remove(log, name, with_pulls=not keeps_pulls)
+    manage.remove(log, name, with_pulls=not keeps_pulls)
     outcome = "Its rows stay." if keeps_pulls else "Run `orderlens refresh` to update."
     typer.echo(f"Removed the source {name}. {outcome}")
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from etl.store.saved_sources import Standing
+from etl.store.saved_sources import SyncState
 from warehouse import sql
 from warehouse.catalogue import kept
 from workspace.settings import Settings
@@ -13,16 +13,16 @@ from workspace.settings import Settings
 def queries(
     config: Settings,
     as_of: datetime | None,
-    standings: Mapping[str, Standing],
+    sync_states: Mapping[str, SyncState],
     active: Collection[str],
 ) -> dict[str, str]:
     """Returns SQL for each input that does not come from an import.
 
-    `standings` are those of all sources, and `active` names the ones that are not paused.
+    `sync_states` are those of all sources, and `active` names the ones that are not paused.
     """
     today = datetime.now(ZoneInfo(config.zone)).date()
     pulls = ["(null::varchar, null::timestamptz, false, false)"]
-    for name, each in standings.items():
+    for name, each in sync_states.items():
         pulled_at = sql.literal(each.pulled_at) if each.pulled_at else "null"
         is_stalled = bool(each.failure or each.is_empty)
         pulls.append(f"({sql.literal(name)}, {pulled_at}, {name in active}, {is_stalled})")

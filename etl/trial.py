@@ -128,7 +128,7 @@ class _Models:
             tables = {"orders": order_rows.orders([], batch.record.kept_columns), **tables}
         changes = {"tables": order_rows.fields_of(tables), "position": 1}
         record = batch.record.model_copy(update=changes)
-        self._inputs = fixed_inputs.queries(batch.config, as_of=None, standings={}, active=())
+        self._inputs = fixed_inputs.queries(batch.config, as_of=None, sync_states={}, active=())
         for name, dataset in DATASETS.items():
             self._inputs[f"src_{name}"] = (
                 merge_columns.widened(dataset, tables[name][1], record)

@@ -86,7 +86,10 @@ def _summary(view: View) -> None:
 
 def _notes(view: View) -> None:
     figures, order = view.figures, view.figures.total("order_summary")
-    sentences = [*one_order.standing(order), one_order.where_the_time_went(figures, order)]
+    sentences = [
+        *one_order.annotation_sentences(order),
+        one_order.where_the_time_went(figures, order),
+    ]
     st.markdown(" ".join(map(markdown.of, sentences)))
     note_editor.of_one(view, order)
     if figures.total("notes"):

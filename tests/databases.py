@@ -45,15 +45,15 @@ class Database:
 
     def pull(self):
         """Without a build. Returns how many rows were fetched and stored."""
-        standing = self.standing_after_pull()
-        assert standing.failure is None, str(standing.failure)
-        return standing.rows, standing.stored_rows
+        sync_state = self.sync_state_after_pull()
+        assert sync_state.failure is None, str(sync_state.failure)
+        return sync_state.rows, sync_state.stored_rows
 
-    def standing_after_pull(self, name="wms"):
+    def sync_state_after_pull(self, name="wms"):
         home = self.desk.home
         with refreshing.fetched(home, unseen) as pulls, home.data_lock:
             refreshing.store(home, pulls, unseen)
-        return saved_sources.standings(home)[name]
+        return saved_sources.sync_states(home)[name]
 
 
 @contextmanager

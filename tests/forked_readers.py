@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from unittest.mock import patch
 
-from etl.connectors import asking
+from etl.connectors import database_client
 from etl.connectors import reader as database_reader
 from etl.readers import workbook
 from etl.readers.sheets import reader as sheet_reader
@@ -75,7 +75,7 @@ def popen(command, cwd, **_pipes):
 def forking():
     stand_in = SimpleNamespace(**vars(subprocess) | {"run": run, "Popen": popen})
     with (
-        patch.object(asking, "subprocess", stand_in),
+        patch.object(database_client, "subprocess", stand_in),
         patch.object(workbook, "subprocess", stand_in),
         # A child would first run the main module again, and Streamlit makes the app that module.
         patch.object(spawn, "get_preparation_data", lambda _name: {"sys_path": sys.path}),

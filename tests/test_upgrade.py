@@ -89,9 +89,9 @@ def test_every_kind_of_state_is_carried_over(tmp_path, monkeypatch):
         "client": ("viewer", ("ACME",)),
     }
     assert accounts.get(home, "client").stamp == "74f79816ce32c126f888d114786da6c6"
-    source, standing = saved_sources.load(home)["wms"], saved_sources.standings(home)["wms"]
+    source, sync_state = saved_sources.load(home)["wms"], saved_sources.sync_states(home)["wms"]
     assert passwords.get(home, source.password_key) == "the source password"
-    assert (standing.rows, standing.basis.pulls, standing.columns[0]) == (1, 1, "order_id")
+    assert (sync_state.rows, sync_state.basis.pulls, sync_state.columns[0]) == (1, 1, "order_id")
     assert [(run.by, run.result) for run in refresh_history.runs(home)] == [
         ("command line", "done")
     ]

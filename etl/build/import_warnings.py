@@ -19,7 +19,7 @@ class ImportWarnings:
     def __init__(self, connection: sql.Connection, log: Log, zone: str) -> None:
         self._connection, self._log, self._zone = connection, log, zone
         self._imports = log.imports()
-        self._standing: dict[str, set[int]] = {}
+        self._current: dict[str, set[int]] = {}
 
     def notes(self) -> list[CheckResult]:
         """Returns a warning for each import that noticed something, newest first."""
@@ -106,10 +106,10 @@ class ImportWarnings:
         is_list = datasets.get(record.dataset).later is datasets.LaterFile.IS_THE_LIST
         if not is_list and self._latest_of_layout[record.import_id] == record.import_id:
             return False
-        if record.dataset not in self._standing:
+        if record.dataset not in self._current:
             query = f"select list(distinct last_import) from ({self._merged(record.dataset)})"
-            self._standing[record.dataset] = set(sql.value(self._connection, query) or [])
-        return record.position not in self._standing[record.dataset]
+            self._current[record.dataset] = set(sql.value(self._connection, query) or [])
+        return record.position not in self._current[record.dataset]
 
     @cached_property
     def _latest_of_layout(self) -> dict[int, int]:

@@ -46,8 +46,11 @@ def tables(
     """Returns every table that models read. A dataset without imports is an empty table."""
     imports = log.imports()
     keys = Keys.of(log, imports)
-    standings, active = saved_sources.standings(log.home), saved_sources.active_standings(log.home)
-    fixed = fixed_inputs.queries(config, as_of, standings, active)
+    sync_states, active = (
+        saved_sources.sync_states(log.home),
+        saved_sources.active_sync_states(log.home),
+    )
+    fixed = fixed_inputs.queries(config, as_of, sync_states, active)
     whole = {name: _fixed(query) for name, query in fixed.items()}
     # Only views read the notes, and the gateway gives them the real ones.
     whole |= {name: _fixed(query) for name, query in notes.tables().items()}

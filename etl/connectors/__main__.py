@@ -1,4 +1,4 @@
-"""Where `asking` starts its process."""
+"""Where `database_client` starts its process."""
 
 from etl.connectors import reader
 from etl.readers import without_pandas

@@ -17,14 +17,14 @@ def narrowed(
     """Returns the query for the changed rows, and records in `fetched` how far it is whole."""
     quoted = connection.dialect.identifier_preparer.quote_identifier
     # SQLAlchemy doubles % for drivers that take parameters, and these queries have none.
-    since, key = (
+    cursor_column, key = (
         quoted(name).replace("%%", "%") for name in (changes.since_column, changes.key_column)
     )
-    start = session.day(changes.since) if isinstance(changes.since, date) else changes.since
+    start = session.day(changes.cursor) if isinstance(changes.cursor, date) else changes.cursor
     # The line end closes a comment at the end of the query.
     everything = f"select * from ({query}\n) pulled"
     changed = f"""from ({query}\n) changed
-        where changed.{since} >= {start} or changed.{since} is null"""
+        where changed.{cursor_column} >= {start} or changed.{cursor_column} is null"""
     fetched.is_partial = True
     if not changes.is_by_day:
         # A row without a number is bad, and must come so that it is reported. With `or` in place

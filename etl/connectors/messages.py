@@ -13,7 +13,7 @@ class Changes(BaseModel):
     """Asks only for the keys that have a row with a new or empty value in `since_column`."""
 
     since_column: str
-    since: date | int
+    cursor: date | int
     # The order number, or the date of a sale or count.
     key_column: str
     is_by_day: bool

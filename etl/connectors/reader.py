@@ -15,7 +15,7 @@ from sqlalchemy.dialects.postgresql.base import PGInspector
 from sqlalchemy.exc import DBAPIError
 
 from etl import failures
-from etl.connectors import changed_rows, driver_errors, ending, sessions, texts, tls
+from etl.connectors import changed_rows, driver_errors, sessions, shutdown, texts, tls
 from etl.connectors.messages import QUERY_FAILED, REFUSED, Task
 from etl.readers import limits, pulled_file
 from etl.readers.fetched import Fetched
@@ -37,20 +37,20 @@ def main() -> None:
         if task.query is not None:
             session.check(task.query)
         connection = _connect(session, task)
-        ending.when_abandoned(partial(session.cancel, connection))
-        with ending.deadline(task.seconds, too_long):
+        shutdown.when_abandoned(partial(session.cancel, connection))
+        with shutdown.deadline(task.seconds, too_long):
             session.begin(connection, task.seconds + 1)
             if task.query is None:
-                ending.end(json.dumps(_tables(connection)))
-            ending.end(_fetch(connection, session, task, Path(sys.argv[1])).model_dump_json())
+                shutdown.end(json.dumps(_tables(connection)))
+            shutdown.end(_fetch(connection, session, task, Path(sys.argv[1])).model_dump_json())
     except (Refused, OSError, MemoryError) as error:
-        ending.end(failures.in_words(error), REFUSED)
+        shutdown.end(failures.in_words(error), REFUSED)
     # Drivers raise what they like, and a traceback could show the password.
     except Exception as error:
         said = driver_errors.quoted(error, task.password)
         if isinstance(error, DBAPIError) and error.connection_invalidated:
-            ending.end(f"The connection was lost halfway. {said}", REFUSED)
-        ending.end(said, QUERY_FAILED)
+            shutdown.end(f"The connection was lost halfway. {said}", REFUSED)
+        shutdown.end(said, QUERY_FAILED)
 
 
 def _connect(session: sessions.Session, task: Task) -> Connection:
@@ -59,7 +59,7 @@ def _connect(session: sessions.Session, task: Task) -> Connection:
     engine = session.engine(session.encrypted(tls.without_choice(url), choice, task.folder))
     seconds = min(task.seconds, CONNECT_SECONDS)
     try:
-        with ending.deadline(seconds, f"The database did not answer within {seconds:g} seconds."):
+        with shutdown.deadline(seconds, f"The database did not answer within {seconds:g} seconds."):
             return engine.connect().execution_options(no_parameters=True)
     except Exception as error:
         raise Refused(driver_errors.not_connected(error, task.password, choice)) from error

@@ -34,7 +34,7 @@ def reconcile(batch: Batch) -> None:
     given = batch.answers.given(NAME) or _answer_to_same_file(batch)
     if given == UNDO:
         record.merged_before = None
-    live = list(saved_sources.active_standings(home))
+    live = list(saved_sources.active_sync_states(home))
     precedence = Precedence(pulled_at=saved_sources.last_pulls(home), live_sources=live)
     found = _compare(batch, precedence)
     if found is None:

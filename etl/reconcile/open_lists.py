@@ -74,8 +74,8 @@ def has_lost_orders(batch: Batch) -> bool:
 
 
 def holds_only_open_orders(batch: Batch) -> bool:
-    standing = _standing_in(batch, batch.record, batch.tables)
-    query = f"select bool_or(is_finished), bool_or(is_open) from ({standing})"
+    progress = _progress_in(batch, batch.record, batch.tables)
+    query = f"select bool_or(is_finished), bool_or(is_open) from ({progress})"
     finished, said_open = sql.row(batch.connection, query)
     has_column = not {"ship_date", "delivered_date"}.isdisjoint(batch.fields)
     return not finished and (said_open or has_column)
@@ -83,19 +83,19 @@ def holds_only_open_orders(batch: Batch) -> bool:
 
 def finished_in_file(batch: Batch) -> str:
     """SQL for the orders that the file itself shows to be finished."""
-    standing = _standing_in(batch, batch.record, batch.tables)
-    return f"select company_id, order_id from ({standing}) where is_finished"
+    progress = _progress_in(batch, batch.record, batch.tables)
+    return f"select company_id, order_id from ({progress}) where is_finished"
 
 
-def _standing_in(batch: Batch, record: Import, tables: Tables) -> str:
+def _progress_in(batch: Batch, record: Import, tables: Tables) -> str:
     # In a file with a row per line, the lines have the dates and the status.
     fields, rows = max(tables.values(), key=lambda table: len(set(table[0]) & set(PROGRESS_FIELDS)))
     if "order_status" in fields:
-        return _standing(batch, fields, batch.with_meanings(rows, record))
-    return _standing(batch, fields, f"select *, null::varchar as meaning from ({rows})")
+        return _progress(batch, fields, batch.with_meanings(rows, record))
+    return _progress(batch, fields, f"select *, null::varchar as meaning from ({rows})")
 
 
-def _standing(batch: Batch, fields: Collection[str], rows: str) -> str:
+def _progress(batch: Batch, fields: Collection[str], rows: str) -> str:
     """For each order of these rows: whether it is finished, and whether a status says open."""
     last_time, last_no = _last_stage(batch)
     signs = [f"{name} is not null" for name in (last_time, "cancelled_at") if name in fields]
@@ -125,7 +125,7 @@ def _what_it_lacks(batch: Batch, last: Import) -> str | None:
         were_open as (
             select *,
                 (company_id, order_id) in (select (company_id, order_id) from listed) as is_listed
-            from ({_standing_in(batch, last, batch.log.tables(last))})
+            from ({_progress_in(batch, last, batch.log.tables(last))})
             inner join orders using (company_id, order_id)
             where not is_finished)
         select (select count(*) from were_open where is_listed), count(*), min(order_id)
@@ -168,7 +168,7 @@ def finished_orders(batch: Batch) -> str:
 
     selects = [
         f"""select company_id, order_id
-        from ({_standing(batch, PROGRESS_FIELDS, stored(name, "order_status"))})
+        from ({_progress(batch, PROGRESS_FIELDS, stored(name, "order_status"))})
         where is_finished"""
         for name in ("orders", "order_lines")
     ]

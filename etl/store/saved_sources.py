@@ -53,7 +53,7 @@ class Basis(BaseModel):
     outdating_files: int = 0
 
 
-class Standing(BaseModel):
+class SyncState(BaseModel):
     """How a source's last pull went, and where the next goes on.
 
     If this is lost, the next pull asks for everything.
@@ -85,7 +85,7 @@ class Standing(BaseModel):
 
 
 SOURCES = Table("sources", Source)
-_STANDINGS = Table("sync_states", Standing, can_be_lost=True)
+_SYNC_STATES = Table("sync_states", SyncState, can_be_lost=True)
 
 
 def check_name(name: str) -> None:
@@ -106,27 +106,27 @@ def remove(home: Home, name: str) -> None:
     """Deletes a source and its sync state. The caller holds the data lock."""
     with home.state.transaction():
         SOURCES.delete(home, name)
-        _STANDINGS.delete(home, name)
+        _SYNC_STATES.delete(home, name)
 
 
-def standings(home: Home) -> dict[str, Standing]:
+def sync_states(home: Home) -> dict[str, SyncState]:
     """Returns the sync state of each source."""
-    stored = _STANDINGS.load(home)
-    return {name: stored.get(name, Standing()) for name in load(home)}
+    stored = _SYNC_STATES.load(home)
+    return {name: stored.get(name, SyncState()) for name in load(home)}
 
 
-def active_standings(home: Home) -> dict[str, Standing]:
+def active_sync_states(home: Home) -> dict[str, SyncState]:
     """Returns the sync state of each source that is not paused."""
-    stored = _STANDINGS.load(home)
+    stored = _SYNC_STATES.load(home)
     active = [name for name, source in load(home).items() if not source.is_paused]
-    return {name: stored.get(name, Standing()) for name in active}
+    return {name: stored.get(name, SyncState()) for name in active}
 
 
 def last_pulls(home: Home) -> dict[str, datetime]:
     """When each source was last pulled with success."""
-    return {name: each.pulled_at for name, each in standings(home).items() if each.pulled_at}
+    return {name: each.pulled_at for name, each in sync_states(home).items() if each.pulled_at}
 
 
-def set_standing(home: Home, name: str, standing: Standing) -> None:
+def set_sync_state(home: Home, name: str, sync_state: SyncState) -> None:
     """Saves a source's sync state. The caller holds the data lock."""
-    _STANDINGS.put(home, name, standing)
+    _SYNC_STATES.put(home, name, sync_state)

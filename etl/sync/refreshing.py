@@ -14,8 +14,8 @@ from etl.readers import pulled_file
 from etl.reconcile import open_lists
 from etl.store import saved_sources
 from etl.store.log import Log
-from etl.store.saved_sources import Basis, Source, Standing
-from etl.sync import since, storing
+from etl.store.saved_sources import Basis, Source, SyncState
+from etl.sync import cursors, load
 from warehouse.builds import CheckResult
 from workspace import passwords
 from workspace.errors import Refused
@@ -54,16 +54,16 @@ def fetched(home: Home, progress: Progress) -> Iterator[list[Pull]]:
 
 def _fetch(home: Home, source: Source, path: Path) -> Pull:
     # Imported here, so that a workspace without sources does not wait for SQLAlchemy.
-    from etl.connectors import asking
+    from etl.connectors import database_client
     from etl.connectors.address import Address
 
     pull = Pull(source, datetime.now(UTC), path)
-    standing = saved_sources.standings(home).get(source.name, Standing())
-    changes = since.changes_to_ask(Log.own(home), source, standing)
-    pull.basis = standing.basis if changes else None
+    sync_state = saved_sources.sync_states(home).get(source.name, SyncState())
+    changes = cursors.changes_to_ask(Log.own(home), source, sync_state)
+    pull.basis = sync_state.basis if changes else None
     address = Address(source.url, passwords.get(home, source.password_key))
     try:
-        asking.fetch(home, address, source.query, path, changes)
+        database_client.fetch(home, address, source.query, path, changes)
     except Refused as error:
         pull.failure = problem_of(error)
     return pull
@@ -78,35 +78,35 @@ def store(home: Home, pulls: list[Pull], progress: Progress) -> None:
         source = pull.source
         if saved_sources.load(home).get(source.name) != source:
             continue
-        standing = saved_sources.standings(home)[source.name]
+        sync_state = saved_sources.sync_states(home)[source.name]
         # Another refresh may have fetched later and stored first.
-        if standing.pulled_at and pull.started_at < standing.pulled_at <= datetime.now(UTC):
+        if sync_state.pulled_at and pull.started_at < sync_state.pulled_at <= datetime.now(UTC):
             continue
-        if pull.basis and pull.basis != since.basis(Log.own(home), source.name):
+        if pull.basis and pull.basis != cursors.basis(Log.own(home), source.name):
             continue
         if not pull.failure:
             progress(f"Adding {source.name}", 0)
             options = add.Options(source.skips_bad_rows, added_by="refresh", is_unattended=True)
             try:
-                _, standing = storing.store(Log.own(home), source, pull.path, standing, options)
+                _, sync_state = load.store(Log.own(home), source, pull.path, sync_state, options)
             except Exception as error:
                 pull.failure = problem_of(error)
-        if not (pull.failure or standing.is_empty) and source.after_a_pull() != source:
+        if not (pull.failure or sync_state.is_empty) and source.after_a_pull() != source:
             saved_sources.replace(home, source.after_a_pull())
         if pull.failure:
-            standing.failure = pull.failure
-            standing.failing_since = standing.failing_since or pull.started_at
-        saved_sources.set_standing(home, source.name, standing)
+            sync_state.failure = pull.failure
+            sync_state.failing_since = sync_state.failing_since or pull.started_at
+        saved_sources.set_sync_state(home, source.name, sync_state)
 
 
 def check_results(home: Home, zone: str) -> list[CheckResult]:
     found, sources = [], saved_sources.load(home)
-    for name, standing in saved_sources.active_standings(home).items():
-        if standing.failure and standing.failing_since:
-            began = f"{standing.failing_since.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M}"
+    for name, sync_state in saved_sources.active_sync_states(home).items():
+        if sync_state.failure and sync_state.failing_since:
+            began = f"{sync_state.failing_since.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M}"
             failed = f"The source {name} has failed since {began}, and its last rows stay."
-            found.append((CHECK, f"{failed} {_in_one_line(standing.failure)}"))
-        for question in standing.questions:
+            found.append((CHECK, f"{failed} {_in_one_line(sync_state.failure)}"))
+        for question in sync_state.questions:
             check = LACKING_CHECK if question.name == open_lists.NAME else QUESTION_CHECK
             choices = " or ".join(question.choices)
             waits = (
@@ -114,19 +114,19 @@ def check_results(home: Home, zone: str) -> list[CheckResult]:
                 "`orderlens source answer`. Its other orders keep coming in."
             )
             found.append((check, f"{name}: {question.facts} {waits}"))
-        found += warnings(sources[name], standing).items()
+        found += warnings(sources[name], sync_state).items()
     return [
         CheckResult(check=check, severity="warning", rows=1, message=message)
         for check, message in found
     ]
 
 
-def warnings(source: Source, standing: Standing) -> dict[str, str]:
+def warnings(source: Source, sync_state: SyncState) -> dict[str, str]:
     """What is amiss with a source that neither fails nor asks, by the check's name."""
-    lacking = EMPTY if standing.is_empty else standing.lacking
+    lacking = EMPTY if sync_state.is_empty else sync_state.lacking
     found = {
         LACKING_CHECK: lacking and f"{source.name}: {lacking}",
-        WHOLE_CHECK: since.whole_note(source, standing),
+        WHOLE_CHECK: cursors.whole_note(source, sync_state),
     }
     return {check: message for check, message in found.items() if message}
 

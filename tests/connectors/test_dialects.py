@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import OperationalError
 
-from etl.connectors import asking, driver_errors, sessions
+from etl.connectors import database_client, driver_errors, sessions
 from etl.connectors.address import Address
 from tests.databases import SECRET, on_postgresql
 from tests.desk import refused
@@ -72,7 +72,7 @@ def test_materialized_views_and_foreign_tables_are_listed(database, desk):
         create schema bi; create materialized view bi.daily as select 1 as a;
         create foreign data wrapper nothing; create server other foreign data wrapper nothing;
         create foreign table linked (a int) server other""")
-    listed = asking.tables(desk.home, Address(database.url, SECRET))
+    listed = database_client.tables(desk.home, Address(database.url, SECRET))
     assert sorted(listed) == ["bi.daily", "linked", "plain", "seen"]
 
 

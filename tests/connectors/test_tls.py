@@ -10,7 +10,7 @@ import pytest
 import trustme
 from sqlalchemy import make_url
 
-from etl.connectors import asking, tls
+from etl.connectors import database_client, tls
 from etl.connectors.address import Address
 from etl.store import saved_sources
 from tests import post, sql_server
@@ -41,7 +41,12 @@ def is_encrypted(database, options, host="127.0.0.1"):
     if database.kind == "postgresql":
         query = "select 1 from pg_stat_ssl where pid = pg_backend_pid() and ssl"
     address = Address(f"{database.url.replace('127.0.0.1', host)}?{options}", SECRET)
-    return asking.fetch(database.desk.home, address, query, database.desk.folder / "rows").rows == 1
+    return (
+        database_client.fetch(
+            database.desk.home, address, query, database.desk.folder / "rows"
+        ).rows
+        == 1
+    )
 
 
 @pytest.mark.parametrize(
@@ -128,7 +133,7 @@ def test_a_server_without_encryption_is_sent_no_login(desk):
         sent_next = pool.submit(decline)
         url = f"postgresql://u@db.example.com:{listener.getsockname()[1]}/d?hostaddr=127.0.0.1"
         with refused("does not offer encryption.* set sslmode to disable"):
-            asking.tables(desk.home, Address(url, SECRET))
+            database_client.tables(desk.home, Address(url, SECRET))
     assert sent_next.result() == b""
 
 
@@ -150,7 +155,7 @@ def test_another_choice_keeps_the_password_and_the_pulls(database, desk, authori
 
 def test_a_choice_that_cannot_work_is_refused_before_connecting(desk):
     def tried(url):
-        asking.tables(desk.home, Address.of(url, None, desk.home))
+        database_client.tables(desk.home, Address.of(url, None, desk.home))
 
     with refused("sslmode must be one of verify-full, "):
         tried("mysql://u@127.0.0.1:1/d?sslmode=strong")
@@ -184,5 +189,5 @@ def test_sql_server_gets_the_password_only_after_its_certificate_has_passed(
     said = f"user or password. Its driver says: {sql_server.REFUSAL}$" if is_sent else UNTRUSTED
     with sql_server.running(context if offers_tls else None) as server, refused(said):
         url = f"{server.url.replace('127.0.0.1', host)}?{options}"
-        asking.tables(desk.home, Address(url, SECRET))
+        database_client.tables(desk.home, Address(url, SECRET))
     assert any(server.logins) == is_sent

@@ -53,13 +53,13 @@ def test_a_renamed_column_stops_only_its_source_and_the_check_says_since_when(da
     database.source("select 'X' as client_id, 'Acme' as client_name", name="clients")
     database.run("""alter table sent rename column ship_date to left_on;
         insert into sent values ('B', '2026-03-03')""")
-    first = database.standing_after_pull()
+    first = database.sync_state_after_pull()
     (warning,) = desk.refresh().check_results
     assert warning.check == "sources"
     assert f"wms has failed since {first.failing_since:%Y-%m-%d %H:%M}" in warning.message
     assert "There is no column 'ship_date'. The columns are: order_id, left_on." in warning.message
     assert list(desk.by_order()) == ["A"]
-    assert saved_sources.standings(desk.home)["clients"].pulled_at > first.failing_since
+    assert saved_sources.sync_states(desk.home)["clients"].pulled_at > first.failing_since
 
     database.run("alter table sent rename column left_on to ship_date")
     assert database.pull() == (2, 1)

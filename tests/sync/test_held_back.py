@@ -28,10 +28,10 @@ def two_sources(database, desk):
 
 
 def last_pulled(desk, days_ago):
-    standing = saved_sources.standings(desk.home)["wms"]
-    standing.pulled_at -= timedelta(days_ago)
-    saved_sources.set_standing(desk.home, "wms", standing)
-    return standing.pulled_at
+    sync_state = saved_sources.sync_states(desk.home)["wms"]
+    sync_state.pulled_at -= timedelta(days_ago)
+    saved_sources.set_sync_state(desk.home, "wms", sync_state)
+    return sync_state.pulled_at
 
 
 def warnings(desk, user):

@@ -32,7 +32,7 @@ def test_rolled_up_pulls_still_tell_what_has_changed_and_what_has_vanished(datab
         assert [record.rows for record in desk.log.imports()] == [2, 1, 1]
         assert desk.merged("orders", "order_id, order_value") == [("first", 1), ("second", 2)]
         database.run("delete from orders where order_id = 'second'")
-        (question,) = database.standing_after_pull().questions
+        (question,) = database.sync_state_after_pull().questions
     assert question.facts == "The query no longer gives 1 order: second."
     assert "second" in cached_text(desk)
     assert desk.run("source", "remove", "wms", "--remove-pulls").returncode == 0

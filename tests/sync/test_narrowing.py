@@ -20,7 +20,7 @@ def test_postgresql_joins_the_changed_orders_and_runs_no_subquery_for_each_row(d
     database.run(SENT)
     query = "select order_id, greatest(ship_date, changed_at) as stamp from sent"
     changes = Changes(
-        since_column="stamp", since=date(2026, 3, 19), key_column="order_id", is_by_day=False
+        since_column="stamp", cursor=date(2026, 3, 19), key_column="order_id", is_by_day=False
     )
     with database.engine.connect() as connection:
         fetched = Fetched(started_at=datetime.now(UTC))

@@ -115,9 +115,9 @@ def test_a_change_without_a_stamp_comes_with_the_weekly_whole_pull(database, des
     database.source("select * from items", *SINCE)
     database.run("update items set units_ordered = 9 where order_id = 'B'")
     assert database.pull() == (1, 0)
-    standing = saved_sources.standings(desk.home)["wms"]
-    standing.whole_at -= timedelta(7)
-    saved_sources.set_standing(desk.home, "wms", standing)
+    sync_state = saved_sources.sync_states(desk.home)["wms"]
+    sync_state.whole_at -= timedelta(7)
+    saved_sources.set_sync_state(desk.home, "wms", sync_state)
     assert database.pull() == (4, 1)
 
 
@@ -196,7 +196,7 @@ def test_an_order_that_leaves_a_list_of_open_ones_is_asked_about(database, desk)
             ('B', 'Open', '2026-03-05', '2026-03-30')""")
     database.source("select * from todo", "--since-column", "order_date")
     database.run("delete from todo where order_id = 'A'")
-    (question,) = database.standing_after_pull().questions
+    (question,) = database.sync_state_after_pull().questions
     assert (question.name, list(question.choices)) == ("missing_orders", ["finished", "unchanged"])
     database.source("select * from todo", "--answer", "missing_orders=finished")
     desk.refresh()
@@ -208,7 +208,7 @@ def test_a_bad_row_stops_the_pull_or_is_reported_once_until_it_is_mended(databas
     database.run(LINES)
     database.source("select * from items")
     database.run("update items set ship_date = '2026-02-31' where order_id = 'B'")
-    assert "'2026-02-31' cannot be read as a date" in str(database.standing_after_pull().failure)
+    assert "'2026-02-31' cannot be read as a date" in str(database.sync_state_after_pull().failure)
     database.source("select * from items", "--skip-bad-rows")
     desk.refresh()
     assert (desk.checks(), len(desk.log.imports())) == ({"skipped_rows": 1}, 2)
@@ -323,7 +323,7 @@ def test_two_sources_of_sales_never_overwrite_each_other_unasked(database, desk)
     database.source(query.format("shop"), name="shop")
     database.source(query.format("web"))
     database.run("insert into till values ('V', 'web', '2026-03-01', 5, null)")
-    assert database.standing_after_pull().failure.question.name == "smaller_day"
+    assert database.sync_state_after_pull().failure.question.name == "smaller_day"
     database.source(query.format("web"), "--answer", "smaller_day=add")
     database.pull()
     assert desk.merged("sales", "sum(quantity)") == [(10,)]
@@ -357,7 +357,7 @@ def test_a_row_without_a_number_is_bad_and_a_query_that_cannot_be_narrowed_comes
     database.source("select * from items; -- all", *SINCE)
     assert database.pull() == (4, 0)
     database.run("insert into items (line_id, units_ordered) values (3, 99)")
-    assert "is required" in str(database.standing_after_pull().failure)
+    assert "is required" in str(database.sync_state_after_pull().failure)
 
 
 @on_sqlite
@@ -382,7 +382,7 @@ def test_each_warehouse_keeps_its_purchase_orders_and_no_two_count_one_position(
     for po_id in "PQ":
         database.source(f"select * from due where po_id = '{po_id}'", name=po_id)
     database.run("update due set quantity = 7 where po_id = 'P'")
-    database.standing_after_pull("P")
+    database.sync_state_after_pull("P")
     assert desk.merged("incoming_stock", "po_id, quantity") == [("P", 7), ("Q", 5)]
     count = "select '{}' as variant_id, 10 as current_stock_qty"
     database.source(count.format("V"), name="pick")

@@ -32,8 +32,8 @@ def answer(desk, given, source="wms"):
     assert done.returncode == 0, done.stderr
 
 
-def questions(standing):
-    return [question.name for question in standing.questions]
+def questions(sync_state):
+    return [question.name for question in sync_state.questions]
 
 
 def test_deleted_and_renumbered_orders_leave_every_figure_once_that_is_answered(database, desk):
@@ -91,7 +91,7 @@ def test_an_old_order_that_is_still_open_does_not_make_the_rest_missing(database
     database.run(f"{ORDERS}; update orders set ship_date = null where order_id = 'S1'")
     database.source("select * from orders")
     database.run("delete from orders where order_id = 'S2'")
-    assert questions(database.standing_after_pull()) == []
+    assert questions(database.sync_state_after_pull()) == []
 
 
 @on_sqlite
@@ -110,7 +110,7 @@ def test_an_order_that_loses_its_only_line_stays_without_it(database, desk):
     database.source("select * from orders")
     database.source("select * from items", "--as", "order_lines", name="lines")
     database.run("delete from items where order_id = 'S2'")
-    assert questions(database.standing_after_pull("lines")) == ["missing_orders"]
+    assert questions(database.sync_state_after_pull("lines")) == ["missing_orders"]
     answer(desk, "missing_orders=deleted", "lines")
     assert outcomes(desk) == AS_GIVEN
     assert column(desk.by_order(), "units") == {"S1": 1, "S2": None, "S3": 0, "S4": 4}
@@ -131,10 +131,10 @@ def test_a_pull_for_changes_deletes_nothing_and_keeps_the_question(database, des
     database.run(ORDERS)
     database.source("select * from orders", "--since-column", "changed_at")
     database.run("delete from orders where order_id = 'S2'")
-    assert questions(database.standing_after_pull()) == []
+    assert questions(database.sync_state_after_pull()) == []
     database.source("select * from orders", "--since-column", "changed_at")
-    standing = database.standing_after_pull()
-    assert (standing.rows, questions(standing)) == (1, ["missing_orders"])
+    sync_state = database.sync_state_after_pull()
+    assert (sync_state.rows, questions(sync_state)) == (1, ["missing_orders"])
 
 
 def test_an_order_changes_hands_without_a_question(database, desk):
@@ -162,7 +162,7 @@ def test_a_question_about_one_order_lets_the_rest_of_the_pull_in(database, desk)
 
     answer(desk, "other_client=move")
     database.run("update orders set client_id = 'Z' where order_id = 'S3'")
-    assert questions(database.standing_after_pull()) == ["other_client"]
+    assert questions(database.sync_state_after_pull()) == ["other_client"]
     database.run("update orders set client_id = 'Y' where order_id = 'S3'")
     database.pull()
     answer(desk, "other_client=move")
@@ -171,7 +171,7 @@ def test_a_question_about_one_order_lets_the_rest_of_the_pull_in(database, desk)
     database.run("""
         update orders set client_id = 'Y', order_date = '2026-03-30', changed_at = '2026-03-30'
         where order_id = 'S2'""")
-    assert questions(database.standing_after_pull()) == ["other_client"]
+    assert questions(database.sync_state_after_pull()) == ["other_client"]
 
 
 @on_sqlite
@@ -182,7 +182,7 @@ def test_a_source_does_not_take_an_order_from_another_clients_file(database, des
     database.run(
         "insert into orders (order_id, client_id, order_date) values ('S9', 'X', '2026-03-15')"
     )
-    assert questions(database.standing_after_pull()) == ["other_client"]
+    assert questions(database.sync_state_after_pull()) == ["other_client"]
     assert ("S9", "Z") in desk.merged("orders", "order_id, client_id")
 
 
@@ -193,7 +193,7 @@ def test_lines_of_a_number_that_two_clients_use_wait_alone(database, desk):
     database.run(LINES)
     database.source("select * from items", "--as", "order_lines")
     database.run("insert into items values ('S9', 1, 9, 9), ('S5', 1, 5, 5)")
-    assert questions(database.standing_after_pull()) == ["whose_orders"]
+    assert questions(database.sync_state_after_pull()) == ["whose_orders"]
     assert desk.merged("order_lines", "sum(units_ordered)") == [(15,)]
 
 

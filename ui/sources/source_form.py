@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from etl import add
-from etl.connectors import asking
+from etl.connectors import database_client
 from etl.connectors.address import Address
 from etl.problems import problem_of
 from etl.readers import pulled_file
@@ -15,7 +15,7 @@ from etl.store import saved_sources
 from etl.store.log import Log
 from etl.store.records import ImportConfig
 from etl.store.saved_sources import Source
-from etl.sync import managing
+from etl.sync import manage
 from ui.core import actions
 from ui.core.actions import showing_refusals
 from ui.core.markdown import safe
@@ -77,11 +77,9 @@ def _connection(view: View, draft: Draft) -> None:
     if sent := source_connection.show(draft.key, draft.saved.url if draft.saved else None):
         view.user.require(Role.ADMIN)
         draft.address = draft.rows = None
-        address = managing.address_for(
-            view.user.home, draft.saved.name if draft.saved else "", *sent
-        )
+        address = manage.address_for(view.user.home, draft.saved.name if draft.saved else "", *sent)
         with st.spinner("Connecting"):
-            draft.tables, draft.address = asking.tables(view.user.home, address), address
+            draft.tables, draft.address = database_client.tables(view.user.home, address), address
     if draft.address:
         st.success(f"Connected. It has {counted(len(draft.tables), 'table')} to read.")
 
@@ -126,7 +124,7 @@ def _fetch(view: View, draft: Draft, address: Address, name: str, query: str) ->
     _check_name(view, draft, name)
     path = pulled_file.place(folder.path, name)
     with st.spinner("Running the query"):
-        fetched = asking.fetch(view.user.home, address, query, path)
+        fetched = database_client.fetch(view.user.home, address, query, path)
     draft.query, draft.rows = query, Upload(uuid.uuid4().hex, path, folder)
     if draft.saved:
         draft.rows.asked = _as_far_as_it_fits(draft.saved.reading, fetched.columns)
@@ -205,7 +203,7 @@ def _save(view: View, draft: Draft, source: Source, address: Address, rows: Uplo
         rows.skips_bad_rows, added_by=view.user.name, replaces_pulls=rows.replaces_pulls
     )
     try:
-        managing.save(Log.own(view.user.home), source, address.password, rows.path, options)
+        manage.save(Log.own(view.user.home), source, address.password, rows.path, options)
     except Refused as refusal:
         raise Refused(wording.of(problem_of(refusal))) from refusal
     del st.session_state[DRAFT]

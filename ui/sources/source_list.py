@@ -9,8 +9,8 @@ from etl.problems import Question
 from etl.reconcile import open_lists
 from etl.store import saved_sources
 from etl.store.log import Log
-from etl.store.saved_sources import Source, Standing
-from etl.sync import managing, refreshing
+from etl.store.saved_sources import Source, SyncState
+from etl.sync import manage, refreshing
 from ui.core import actions
 from ui.core.markdown import safe
 from ui.core.view import View
@@ -32,7 +32,7 @@ def show(view: View) -> None:
             "A source is a saved query on your WMS or ERP database. Every refresh pulls it, so "
             "nobody has to export a file."
         )
-    for name, standing in saved_sources.standings(home).items():
+    for name, sync_state in saved_sources.sync_states(home).items():
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(_title(sources[name]), width="stretch")
@@ -45,12 +45,12 @@ def show(view: View) -> None:
                     )
                     _pausing(view, sources[name])
                     _removing(view, name)
-            st.caption(_described(Log.own(home), sources[name], standing, config.zone))
+            st.caption(_described(Log.own(home), sources[name], sync_state, config.zone))
             if not sources[name].is_paused:
-                _failure(standing, config.zone)
-                for question in standing.questions:
+                _failure(sync_state, config.zone)
+                for question in sync_state.questions:
                     _question(view, name, question)
-                for warning in refreshing.warnings(sources[name], standing).values():
+                for warning in refreshing.warnings(sources[name], sync_state).values():
                     st.warning(safe(warning))
     if not is_admin:
         st.caption("An admin can add and change sources.")
@@ -71,11 +71,11 @@ def _title(source: Source) -> str:
     return f"**{safe(source.name)}** · {DATASETS[str(source.reading.dataset)].label}{paused}"
 
 
-def _described(log: Log, source: Source, standing: Standing, zone: str) -> str:
+def _described(log: Log, source: Source, sync_state: SyncState, zone: str) -> str:
     facts = []
-    if standing.pulled_at:
-        when = words.moment(standing.pulled_at.astimezone(ZoneInfo(zone)))
-        facts.append(f"Last pulled {when}, when it read {counted(standing.rows, 'row')}.")
+    if sync_state.pulled_at:
+        when = words.moment(sync_state.pulled_at.astimezone(ZoneInfo(zone)))
+        facts.append(f"Last pulled {when}, when it read {counted(sync_state.rows, 'row')}.")
     if pulls := [each for each in log.pulls(source.name) if each.rows]:
         when = words.moment(pulls[-1].added_in(zone))
         facts.append(f"Last stored {when}: {counted(pulls[-1].rows, 'new or changed row')}.")
@@ -84,11 +84,11 @@ def _described(log: Log, source: Source, standing: Standing, zone: str) -> str:
     return " ".join(facts) or "Not pulled yet."
 
 
-def _failure(standing: Standing, zone: str) -> None:
-    if standing.failure and standing.failing_since:
-        since = words.moment(standing.failing_since.astimezone(ZoneInfo(zone)))
-        asks = " An admin answers that with **Change**." if standing.failure.question else ""
-        st.error(f"**Failing since {since}.** Its last rows stay. {safe(standing.failure)}{asks}")
+def _failure(sync_state: SyncState, zone: str) -> None:
+    if sync_state.failure and sync_state.failing_since:
+        since = words.moment(sync_state.failing_since.astimezone(ZoneInfo(zone)))
+        asks = " An admin answers that with **Change**." if sync_state.failure.question else ""
+        st.error(f"**Failing since {since}.** Its last rows stay. {safe(sync_state.failure)}{asks}")
 
 
 def _question(view: View, name: str, question: Question) -> None:
@@ -105,7 +105,7 @@ def _question(view: View, name: str, question: Question) -> None:
         )
         if st.form_submit_button("Answer and refresh") and choice:
             view.user.require(Role.ADMIN)
-            managing.answer(view.user.home, name, {question.name: choice})
+            manage.answer(view.user.home, name, {question.name: choice})
             actions.refresh(view.user)
 
 
@@ -117,7 +117,7 @@ def _pausing(view: View, source: Source) -> None:
     )
     if st.button(label, f"pause_{source.name}", help=meaning):
         view.user.require(Role.ADMIN)
-        managing.pause(view.user.home, source.name, not source.is_paused)
+        manage.pause(view.user.home, source.name, not source.is_paused)
         actions.refresh(view.user)
 
 
@@ -127,5 +127,5 @@ def _removing(view: View, name: str) -> None:
         for label, with_pulls in [("Keep its rows", False), ("Delete its rows for good", True)]:
             if st.button(label, f"remove_{with_pulls}_{name}"):
                 view.user.require(Role.ADMIN)
-                managing.remove(Log.own(view.user.home), name, with_pulls)
+                manage.remove(Log.own(view.user.home), name, with_pulls)
                 actions.refresh(view.user)

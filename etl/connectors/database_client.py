@@ -9,8 +9,8 @@ from pathlib import Path
 from sqlalchemy import make_url
 
 from etl.connectors.address import Address, refuse_own_files
-from etl.connectors.ending import CANCEL_SECONDS
 from etl.connectors.messages import QUERY_FAILED, REFUSED, Changes, Task
+from etl.connectors.shutdown import CANCEL_SECONDS
 from etl.readers.fetched import Fetched
 from workspace import settings
 from workspace.errors import Refused

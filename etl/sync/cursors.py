@@ -1,4 +1,4 @@
-"""What a source with a since column asks for, and how far it has seen."""
+"""A source's cursor: how far its since column has been read, and what to ask for next."""
 
 from datetime import UTC, date, datetime, timedelta
 
@@ -6,7 +6,7 @@ from etl.connectors.messages import Changes
 from etl.readers.cells import Cells
 from etl.store import merge_keys
 from etl.store.log import Log
-from etl.store.saved_sources import Basis, Source, Standing
+from etl.store.saved_sources import Basis, Source, SyncState
 from warehouse import sql
 from warehouse.catalogue import datasets
 from workspace import settings
@@ -27,42 +27,42 @@ def basis(log: Log, name: str) -> Basis:
     )
 
 
-def changes_to_ask(log: Log, source: Source, standing: Standing) -> Changes | None:
+def changes_to_ask(log: Log, source: Source, sync_state: SyncState) -> Changes | None:
     """Returns the changes to ask the source for, or None to ask for everything."""
-    seen, whole_at = standing.last_seen, standing.whole_at
-    if not source.since_column or seen is None or standing.basis != basis(log, source.name):
+    seen, whole_at = sync_state.last_seen, sync_state.whole_at
+    if not source.since_column or seen is None or sync_state.basis != basis(log, source.name):
         return None
     if whole_at is None or datetime.now(UTC) - whole_at >= WHOLE_EVERY:
         return None
-    if _obstacle(source, standing):
+    if _obstacle(source, sync_state):
         return None
     field = _merge_key_field(source)
     return Changes(
         since_column=source.since_column,
-        since=seen - timedelta(DAYS_BEFORE) if isinstance(seen, date) else seen - NUMBERS_BEFORE,
+        cursor=seen - timedelta(DAYS_BEFORE) if isinstance(seen, date) else seen - NUMBERS_BEFORE,
         key_column=source.reading.mapping[field][0],
         is_by_day=field != "order_id",
     )
 
 
-def whole_note(source: Source, standing: Standing) -> str | None:
+def whole_note(source: Source, sync_state: SyncState) -> str | None:
     """Says why a source is fetched whole each time, although it has a since column."""
-    if not (source.since_column and standing.rows):
+    if not (source.since_column and sync_state.rows):
         return None
-    why = _obstacle(source, standing) or standing.narrowing_failure
+    why = _obstacle(source, sync_state) or sync_state.narrowing_failure
     return why and f"The source {source.name} is fetched whole, despite its since column. {why}"
 
 
-def _obstacle(source: Source, standing: Standing) -> str | None:
+def _obstacle(source: Source, sync_state: SyncState) -> str | None:
     columns = source.reading.mapping.get(_merge_key_field(source))
     if not columns:
         return "Its rows have no order number or date by which changes could be fetched."
     if source.reading.fill_down:
         return "Filling down needs all the rows."
     # The mapping may spell a column otherwise than the database, as when two have one name.
-    if not {columns[0], source.since_column} <= set(standing.columns):
+    if not {columns[0], source.since_column} <= set(sync_state.columns):
         return f"Give the columns {columns[0]} and {source.since_column} plain names of their own."
-    if standing.last_seen is None:
+    if sync_state.last_seen is None:
         return f"It lists only open orders, or {source.since_column} has no value up to today."
     return None
 

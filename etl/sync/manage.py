@@ -10,8 +10,8 @@ from etl.intake.opening import open_for
 from etl.questions import Answers
 from etl.store import merged_files, removal, saved_sources
 from etl.store.log import Log
-from etl.store.saved_sources import Source, Standing
-from etl.sync import storing
+from etl.store.saved_sources import Source, SyncState
+from etl.sync import load
 from workspace import passwords, settings
 from workspace.errors import Refused
 from workspace.home import Home
@@ -50,7 +50,7 @@ def save(
     `path` has the rows that were fetched for it. If they are refused, nothing is saved.
     """
     with log.home.data_lock:
-        added, standing = storing.store(log, source, path, Standing(), options)
+        added, sync_state = load.store(log, source, path, SyncState(), options)
         if options.dry_run:
             return added
         header = added.record.header
@@ -63,7 +63,7 @@ def save(
         before = saved_sources.load(log.home)
         with log.home.state.transaction():
             saved_sources.replace(log.home, source.after_a_pull())
-            saved_sources.set_standing(log.home, source.name, standing)
+            saved_sources.set_sync_state(log.home, source.name, sync_state)
         if source.name in before and before[source.name].password_key != source.password_key:
             passwords.keep(log.home, before[source.name].password_key, None)
     return added
@@ -85,19 +85,19 @@ def pause(home: Home, name: str, is_paused: bool) -> None:
 def answer(home: Home, name: str, answers: dict[str, str]) -> None:
     """Saves answers for later pulls. The next one asks for everything, and acts on them."""
     with home.data_lock, home.state.transaction():
-        source, standing = _saved(home, name), saved_sources.standings(home)[name]
+        source, sync_state = _saved(home, name), saved_sources.sync_states(home)[name]
         for asked, choice in answers.items():
             source.reading.answer(asked, choice)
         # This refuses a question or a choice that does not exist.
         Answers(source.reading)
-        for question in standing.questions:
+        for question in sync_state.questions:
             if answers.get(question.name) not in (None, *question.choices):
                 raise Refused(f"The answer to {question.name} is {' or '.join(question.choices)}.")
         saved_sources.replace(home, source)
-        standing.answered += [each for each in standing.questions if each.name in answers]
-        standing.questions = [each for each in standing.questions if each.name not in answers]
-        standing.whole_at = None
-        saved_sources.set_standing(home, name, standing)
+        sync_state.answered += [each for each in sync_state.questions if each.name in answers]
+        sync_state.questions = [each for each in sync_state.questions if each.name not in answers]
+        sync_state.whole_at = None
+        saved_sources.set_sync_state(home, name, sync_state)
 
 
 def _saved(home: Home, name: str) -> Source:

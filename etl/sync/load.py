@@ -7,14 +7,14 @@ from etl.intake.opening import open_for
 from etl.questions import Answers
 from etl.reconcile import open_lists
 from etl.store.log import Log
-from etl.store.saved_sources import Source, Standing
-from etl.sync import since
+from etl.store.saved_sources import Source, SyncState
+from etl.sync import cursors
 from workspace.errors import Refused
 
 
 def store(
-    log: Log, source: Source, path: Path, before: Standing, options: add.Options
-) -> tuple[add.Added, Standing]:
+    log: Log, source: Source, path: Path, before: SyncState, options: add.Options
+) -> tuple[add.Added, SyncState]:
     """Adds a source's fetched rows to the log, and returns its new sync state.
 
     The caller holds the data lock, and saves that state.
@@ -25,7 +25,7 @@ def store(
         assert fetched
         if options.replaces_pulls and not fetched.rows:
             raise Refused("The query gives no rows, so the earlier pulls stay. Check it first.")
-        seen = since.highest(cells, source.since_column) if source.since_column else None
+        seen = cursors.highest(cells, source.since_column) if source.since_column else None
         added = add.add_cells(log, cells, answers, options)
     if added.is_empty_pull:
         changes = {"is_empty": True, "failure": None, "failing_since": None, "whole_at": None}
@@ -35,7 +35,7 @@ def store(
     whole_at = before.whole_at if fetched.is_partial else fetched.started_at
     # The orders that wait for an answer must come again, whenever they last changed.
     has_waiting_orders = any(each.name != open_lists.NAME for each in added.open_questions)
-    return added, Standing(
+    return added, SyncState(
         narrowing_failure=(
             None if fetched.is_partial else fetched.narrowing_failure or before.narrowing_failure
         ),
@@ -47,5 +47,5 @@ def store(
         whole_at=None if has_waiting_orders else whole_at,
         columns=fetched.columns,
         last_seen=None if added.is_open_list else seen,
-        basis=since.basis(log, source.name),
+        basis=cursors.basis(log, source.name),
     )
