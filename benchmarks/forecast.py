@@ -36,7 +36,7 @@ ahead.drop(columns="ds").groupby("unique_id").sum().clip(lower=0).reset_index().
 
 
 @dataclass(frozen=True)
-class Trial:
+class Case:
     """The database has a table `sales`, with a row for each position and step."""
 
     name: str
@@ -47,25 +47,25 @@ class Trial:
 
 def run(bench: Bench) -> None:
     if bench.has_public("vn2"):
-        trial = Trial("VN2", duckdb.connect(), 7, 28)
-        vn2.load(trial.database, bench.public_data)
-        trial.database.execute(
+        case = Case("VN2", duckdb.connect(), 7, 28)
+        vn2.load(case.database, bench.public_data)
+        case.database.execute(
             "create table sales as select *, 'week_ending' as sale_period from weeks"
         )
-        errors = _errors(bench, trial, VN2_DAYS)
-        _judge(trial.name, errors, 0.8)
+        errors = _errors(bench, case, VN2_DAYS)
+        _judge(case.name, errors, 0.8)
         later = {day: each for day, each in errors.items() if day > VN2_CHOSEN_UNTIL}
-        _judge(f"{trial.name}, after the days that it was chosen on", later, 0.8)
-        _judge("VN2 with two months", _errors(bench, trial, list(later), TWO_MONTHS), 1)
+        _judge(f"{case.name}, after the days that it was chosen on", later, 0.8)
+        _judge("VN2 with two months", _errors(bench, case, list(later), TWO_MONTHS), 1)
     if bench.has_public("maven_toys"):
-        trial = Trial("Maven Toys", duckdb.connect(), 1, 30)
-        trial.database.execute(f"""
+        case = Case("Maven Toys", duckdb.connect(), 1, 30)
+        case.database.execute(f"""
             create table sales as
             select Product_ID::varchar as variant_id, Store_ID::varchar as shop_id,
                 Date as sale_date, sum(Units) as quantity
             from {literal(bench.public_data / "maven_toys" / "sales.csv.gz")} group by all""")
-        _judge(trial.name, _errors(bench, trial, MAVEN_DAYS), 0.86)
-        _judge("Maven Toys with two months", _errors(bench, trial, MAVEN_DAYS, TWO_MONTHS), 1)
+        _judge(case.name, _errors(bench, case, MAVEN_DAYS), 0.86)
+        _judge("Maven Toys with two months", _errors(bench, case, MAVEN_DAYS, TWO_MONTHS), 1)
 
 
 def _judge(name: str, errors: dict[date, dict[str, float]], limit: float) -> None:
@@ -77,12 +77,12 @@ def _judge(name: str, errors: dict[date, dict[str, float]], limit: float) -> Non
 
 
 def _errors(
-    bench: Bench, trial: Trial, days: Sequence[date], history_days: int | None = None
+    bench: Bench, case: Case, days: Sequence[date], history_days: int | None = None
 ) -> dict[date, dict[str, float]]:
     """The rivals are tried only on whole histories."""
-    errors, database = {}, trial.database
+    errors, database = {}, case.database
     for day in days:
-        folder = bench.folder / f"{trial.name} {day} {history_days}"
+        folder = bench.folder / f"{case.name} {day} {history_days}"
         folder.mkdir()
         database.execute(f"""
             create or replace table known as from sales
@@ -91,21 +91,21 @@ def _errors(
             select variant_id, shop_id, variant_id || '/' || shop_id as unique_id,
                 least(min(sale_date), date '{day}' - 28) as first_day
             from known where quantity > 0 group by all""")
-        _forecast_by_orderlens(trial, folder, day)
+        _forecast_by_orderlens(case, folder, day)
         methods, rivals = ["orderlens", "mean_28d"], ""
         if not history_days:
             methods += RIVALS
             rivals = (
-                f"inner join {literal(_forecast_by_rivals(trial, folder, day))} using (unique_id)"
+                f"inner join {literal(_forecast_by_rivals(case, folder, day))} using (unique_id)"
             )
         found = database.execute(f"""
             select {listed(f"sum(abs({method} - sold))" for method in methods)}
             from (
                 select variant_id, shop_id,
-                    sum(if(sale_date - date '{day}' between 1 and {trial.days_ahead}, quantity, 0))
+                    sum(if(sale_date - date '{day}' between 1 and {case.days_ahead}, quantity, 0))
                         as sold,
                     sum(if(date '{day}' - sale_date between 0 and 27, quantity, 0))
-                        * {trial.days_ahead} / 28 as mean_28d
+                        * {case.days_ahead} / 28 as mean_28d
                 from sales group by all)
             inner join positions using (variant_id, shop_id)
             inner join ours using (variant_id, shop_id) {rivals}""").fetchall()[0]
@@ -113,33 +113,33 @@ def _errors(
     return errors
 
 
-def _forecast_by_orderlens(trial: Trial, folder: Path, day: date) -> None:
+def _forecast_by_orderlens(case: Case, folder: Path, day: date) -> None:
     """Makes the table `ours`."""
     home = Home.open(folder / "home")
     count = f"select variant_id, shop_id, '{day}' as snapshot_date, 1 as current_stock_qty"
     for name, query in [("sales", "from known"), ("stock", f"{count} from positions")]:
-        trial.database.execute(f"copy ({query}) to {literal(folder / f'{name}.csv')}")
+        case.database.execute(f"copy ({query}) to {literal(folder / f'{name}.csv')}")
         add(Log.own(home), folder / f"{name}.csv")
     refresh(home)
     with Gateway.open(home) as gateway:
-        trial.database.register("signals", selection.run(gateway, "positions").to_arrow_table())
-    trial.database.execute(f"""
+        case.database.register("signals", selection.run(gateway, "positions").to_arrow_table())
+    case.database.execute(f"""
         create or replace table ours as
-        select variant_id, shop_id, coalesce(forecast_30d, 0) * {trial.days_ahead} / 30 as orderlens
+        select variant_id, shop_id, coalesce(forecast_30d, 0) * {case.days_ahead} / 30 as orderlens
         from signals""")
 
 
-def _forecast_by_rivals(trial: Trial, folder: Path, day: date) -> Path:
+def _forecast_by_rivals(case: Case, folder: Path, day: date) -> Path:
     history, theirs = folder / "history.parquet", folder / "theirs.parquet"
-    trial.database.execute(f"""
+    case.database.execute(f"""
         copy (
             select unique_id, sale_date::timestamp as ds, coalesce(quantity, 0)::double as y
             from positions
-            cross join generate_series(first_day, date '{day}', interval {trial.step_days} day)
+            cross join generate_series(first_day, date '{day}', interval {case.step_days} day)
                 as days (sale_date)
             left join known using (variant_id, shop_id, sale_date) order by all
         ) to {literal(history)}""")
-    steps = [str(trial.step_days), str(trial.days_ahead // trial.step_days)]
+    steps = [str(case.step_days), str(case.days_ahead // case.step_days)]
     subprocess.run(
         [rivals_python(), "-W", "ignore", "-c", STATSFORECAST, history, theirs, *steps], check=True
     )

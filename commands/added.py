@@ -4,21 +4,21 @@ import shlex
 
 import typer
 
-from analysis import trials
+from analysis import dry_run_facts
 from commands import wording
 from commands.output import printable
 from etl import systems
 from etl.add import Added
+from etl.dry_runs import DryRunResult
 from etl.store.records import ImportConfig
-from etl.trial import Trial
 
 
 def print_added(added: Added, asked: ImportConfig) -> None:
     lines = [*_how_it_is_read(added), *map(wording.note, added.record.noticed()), *added.effects]
     lines += _answers_taken(added, asked)
     lines += [wording.open_question(added.record.file, each) for each in added.open_questions]
-    if added.trial:
-        lines += _what_it_means(added.trial)
+    if added.dry_run_result:
+        lines += _what_it_means(added.dry_run_result)
     for place, (dataset, (new, updated)) in enumerate(added.counts.items()):
         skipped = f", {added.skipped} skipped" if place == 0 else ""
         lines.append(f"{dataset}: {new} new, {updated} updated{skipped}.")
@@ -71,14 +71,14 @@ def _answers_taken(added: Added, asked: ImportConfig) -> list[str]:
     return lines
 
 
-def _what_it_means(trial: Trial) -> list[str]:
+def _what_it_means(dry_run_result: DryRunResult) -> list[str]:
     lines = []
-    for field, words in trial.words.items():
+    for field, words in dry_run_result.words.items():
         lines.append(f"Words in {field} (change one with --word {field}:WORD=MEANING):")
         lines += [
             f"  {each.word} ({each.rows:,}): {each.meaning or 'in no list'}" for each in words
         ]
-    if facts := trials.facts(trial):
+    if facts := dry_run_facts.facts(dry_run_result):
         lines.append("By itself, the file would mean:")
         lines += [f"  {label}: {value}" for label, value in facts.items()]
     return lines

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import duckdb
 
-from etl import intake, systems, trial
+from etl import dry_runs, intake, systems
+from etl.dry_runs import DryRunResult
 from etl.intake import keeping, mapping, remembered
 from etl.intake.opening import open_for
 from etl.problems import Question, Remedy
@@ -23,7 +24,6 @@ from etl.store.log import KEY_HASHES, MISSING, SKIPPED, Log
 from etl.store.records import Import, ImportConfig
 from etl.store.upgrade import upgrade_imports
 from etl.store.watermarks import NO_WATERMARK
-from etl.trial import Trial
 from warehouse import sql
 from warehouse.catalogue import datasets
 from workspace import settings
@@ -63,7 +63,7 @@ class Added:
     could_keep: list[str] = field(default_factory=list)
     # Known in a dry run.
     reach: float = NO_WATERMARK
-    trial: Trial | None = None
+    dry_run_result: DryRunResult | None = None
     import_id: int | None = None
     is_repeat: bool = False
     # Of a pull: whether it holds only open orders.
@@ -142,7 +142,7 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
                 name for name in keeping.suggested(cells, record.reading) if name in unused
             ]
         if options.dry_run:
-            added.trial = trial.run(batch)
+            added.dry_run_result = dry_runs.run(batch)
         if batch.pull and changed_keys.is_empty(batch):
             added.is_empty_pull, has_news = True, False
         elif batch.pull:

@@ -79,8 +79,8 @@ def test_northwind(desk):
 
 
 def test_vn2(desk):
-    trial = desk.tried(PUBLIC_DATA / "vn2/sales.csv").trial
-    assert (trial.positions, trial.units) == (599, 276_648)
+    dry_run_result = desk.tried(PUBLIC_DATA / "vn2/sales.csv").dry_run_result
+    assert (dry_run_result.positions, dry_run_result.units) == (599, 276_648)
     desk.add(PUBLIC_DATA / "vn2/sales.csv")
     desk.add(PUBLIC_DATA / "vn2/in_stock.csv")
     assert desk.merged("sales", "sum(quantity), count(in_stock)") == [(276_648, 599 * 165)]
@@ -89,9 +89,13 @@ def test_vn2(desk):
 def test_just_in_time(desk):
     added = desk.tried(PUBLIC_DATA / "just_in_time/orders_and_shipments.csv.gz")
     assert added.counts == {"orders": (11_072, 0), "order_lines": (30_871, 0)}
-    trial = added.trial
-    assert (trial.units, trial.revenue, trial.backwards) == (66_367, {None: 6_181_476}, 2735)
-    assert trial.judged == 11_072
+    dry_run_result = added.dry_run_result
+    assert (dry_run_result.units, dry_run_result.revenue, dry_run_result.backwards) == (
+        66_367,
+        {None: 6_181_476},
+        2735,
+    )
+    assert dry_run_result.judged == 11_072
 
 
 def test_adventure_works(desk):
@@ -99,7 +103,7 @@ def test_adventure_works(desk):
     mapping = {field: [name] for field, name in zip(fields, "ABCDE", strict=True)}
     added = desk.tried(PUBLIC_DATA / "adventure_works/PurchaseOrderDetail.csv", mapping=mapping)
     assert added.counts["order_lines"] == (8845, 0)
-    assert (added.trial.orders, added.trial.units) == (4012, 2_348_637)
+    assert (added.dry_run_result.orders, added.dry_run_result.units) == (4012, 2_348_637)
 
 
 def test_reviewing_log(desk):

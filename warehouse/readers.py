@@ -7,7 +7,7 @@ from contextlib import suppress
 from filelock import Timeout
 
 from warehouse import builds
-from workspace import claims
+from workspace import leases
 from workspace.home import Home
 
 FOLDER = "readers"
@@ -17,14 +17,14 @@ class Reader:
     """Keeps the files of the build that was published when it was made."""
 
     def __init__(self, home: Home) -> None:
-        self._home, self._claim = home, None
+        self._home, self._lease = home, None
         while True:
             self.pointer = builds.pointer(home)
-            # On a full disk no claim can be written, and no new build can be either.
+            # On a full disk no lease can be written, and no new build can be either.
             with suppress(OSError):
                 name = f"{_name_of(self.pointer)}-{uuid.uuid4().hex}.lock"
-                self._claim = claims.Claim(home.folder(FOLDER) / name)
-            # A refresh that publishes from here on will see the claim.
+                self._lease = leases.Lease(home.folder(FOLDER) / name)
+            # A refresh that publishes from here on will see the lease.
             if not self.is_outdated:
                 break
         self.build = builds.from_pointer(home, self.pointer)
@@ -34,8 +34,8 @@ class Reader:
         return builds.pointer(self._home) != self.pointer
 
     def leave(self) -> None:
-        if self._claim:
-            self._claim.release()
+        if self._lease:
+            self._lease.release()
         if self.is_outdated:
             # If a refresh holds the lock, it clears up when it ends.
             with suppress(Timeout), self._home.data_lock.acquire(blocking=False):
@@ -45,7 +45,7 @@ class Reader:
 def delete_unread_files(home: Home) -> None:
     """Deletes the files that the published build does not use. The caller holds the data lock."""
     published = _name_of(builds.pointer(home))
-    reading = [path for path in home.folder(FOLDER).iterdir() if claims.is_held(path)]
+    reading = [path for path in home.folder(FOLDER).iterdir() if leases.is_held(path)]
     if any(not path.name.startswith(published) for path in reading):
         return
     in_use = builds.published_files(home)

@@ -7,7 +7,7 @@ import uuid
 import weakref
 from pathlib import Path
 
-from workspace import claims
+from workspace import leases
 
 PREFIX = "orderlens-work-"
 
@@ -17,9 +17,9 @@ class WorkFolder:
 
     def __init__(self) -> None:
         self.path = _temporary_folder() / f"{PREFIX}{uuid.uuid4().hex}"
-        claim = claims.Claim(self.path.with_suffix(".lock"))
+        lease = leases.Lease(self.path.with_suffix(".lock"))
         self.path.mkdir(mode=0o700)
-        self.delete = weakref.finalize(self, _delete, self.path, claim)
+        self.delete = weakref.finalize(self, _delete, self.path, lease)
 
     def __enter__(self) -> Path:
         return self.path
@@ -31,7 +31,7 @@ class WorkFolder:
 def delete_abandoned() -> None:
     """Deletes the folders of processes that were killed."""
     for path in _temporary_folder().glob(f"{PREFIX}*"):
-        if not claims.is_held(path.with_suffix(".lock")):
+        if not leases.is_held(path.with_suffix(".lock")):
             shutil.rmtree(path.with_suffix(""), ignore_errors=True)
 
 
@@ -43,6 +43,6 @@ def _temporary_folder() -> Path:
         return Path(os.environ.get("TMPDIR") or os.environ.get("TEMP") or "/tmp")
 
 
-def _delete(path: Path, claim: claims.Claim) -> None:
+def _delete(path: Path, lease: leases.Lease) -> None:
     shutil.rmtree(path, ignore_errors=True)
-    claim.release()
+    lease.release()

@@ -58,9 +58,9 @@ def problem(log: Log, import_id: int, only_rows: bool = False) -> str | None:
     if record is None:
         return f"{shown(RECORD)} is missing or cannot be read"
     for name in [name for name in table_names(record) if not (only_rows and name == SKIPPED)]:
-        file, seal = record.file_of(name), record.seals.get(name)
+        file, checksum = record.file_of(name), record.seals.get(name)
         path = log.file_in(import_id, file)
-        if not (seal.fits(path) if seal else sql.is_whole_parquet(Path(path))):
+        if not (checksum.fits(path) if checksum else sql.is_whole_parquet(Path(path))):
             return f"{shown(file)}, from {record.file}, is missing, cut short or changed"
     # A removal may be stopped before the rows are handed over, and they may then be lost.
     earlier = record.builds_on

@@ -15,9 +15,9 @@ from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS, STAGE_TIMES
 
 VERSION = 2
-# Five orders can be stray, and the next shows that they are.
+# Five orders can be outliers, and the next shows that they are.
 ORDERS_AT_EACH_END = 8
-# Enough to tell whether a client's files hold the 100 orders that stray dates take.
+# Enough to tell whether a client's files hold the 100 orders that outlier dates take.
 COUNTED_ORDERS = 100
 NO_ORDERS = "select null::varchar as company_id, null::varchar as order_id where false"
 NO_LISTED_ITEMS = f"select 0 as import_id, *, null::varchar as line_id from ({NO_ORDERS})"

@@ -18,7 +18,7 @@ from threading import Lock
 from pydantic import ValidationError
 
 from etl.store import layouts
-from etl.store.records import DROPPED, Import, Seal
+from etl.store.records import DROPPED, Checksum, Import
 from warehouse import sql
 from workspace import durable
 from workspace.home import Home
@@ -136,7 +136,7 @@ class Log:
         return max(numbers, default=0) + 1
 
     def append(self, record: Import, draft: Path) -> None:
-        record.seals = {path.stem: Seal.of(path) for path in draft.glob("*.parquet")}
+        record.seals = {path.stem: Checksum.of(path) for path in draft.glob("*.parquet")}
         (draft / RECORD).write_text(record.model_dump_json(indent=2), encoding="utf-8")
         self.folder.mkdir(mode=0o700, exist_ok=True)
         durable.publish(draft, self.place(record.import_id))
@@ -152,7 +152,7 @@ class Log:
         """
         for name in table_names(record):
             if (written := draft / record.file_of(name)).exists():
-                record.seals[name] = Seal.of(written)
+                record.seals[name] = Checksum.of(written)
                 durable.publish(written, self.table(record, name))
         durable.write_text(self.place(record.import_id) / RECORD, record.model_dump_json(indent=2))
         self._note_change()

@@ -97,7 +97,7 @@ class ImportConfig(BaseModel):
         return getattr(self, question) if question in OWN_OPTIONS else self.answers.get(question)
 
 
-class Seal(BaseModel):
+class Checksum(BaseModel):
     """The size, time and hash of a stored file as it was written."""
 
     size: int
@@ -105,7 +105,7 @@ class Seal(BaseModel):
     sha256: str
 
     @classmethod
-    def of(cls, path: Path) -> "Seal":
+    def of(cls, path: Path) -> "Checksum":
         status = path.stat()
         return cls(size=status.st_size, saved_ns=status.st_mtime_ns, sha256=digest(path))
 
@@ -150,7 +150,7 @@ class Import(BaseModel):
     skipped_rows: int
     added_at: datetime
     added_by: str
-    seals: dict[str, Seal] = {}
+    seals: dict[str, Checksum] = {}
     notes: list[Note] = []
     other_sheets: list[str] = []
     # The imports of the same file that this one corrects.

@@ -24,7 +24,7 @@ def of(
 ) -> Watermarks:
     """The watermarks of a file with these tables, and of some stored imports.
 
-    A stray date is none. It is told by the other files of the same layout and clients.
+    An outlier date is none. It is told by the other files of the same layout and clients.
     """
     models = sql_files.models()
     numbering = import_stats.numbering([*stored, record], layout_of)
@@ -45,9 +45,9 @@ def of(
                 dense_rank() over (order by layout, list_has_any(clients, own_clients)) as feed_no
             from stg_imports cross join own),
         stg_import_times as ({models["stg_import_times"].text}),
-        stg_stray_limits as ({models["stg_stray_limits"].text})
+        stg_outlier_limits as ({models["stg_outlier_limits"].text})
         select import_no, epoch(max(moment)) from stg_import_times
         inner join stg_feed_imports using (import_no)
-        left join stg_stray_limits using (feed_no)
-        where (moment > stray_after) is not true group by import_no""").fetchall()
+        left join stg_outlier_limits using (feed_no)
+        where (moment > outlier_after) is not true group by import_no""").fetchall()
     return {each.import_id: NO_WATERMARK for each in [*stored, record]} | dict(found)

@@ -143,7 +143,7 @@ def test_an_equal_delivery_is_asked_about_and_a_little_too_much_is_one_line(desk
     desk.add(export(("A", "bolt", 4, 3)))
     with refused("further_delivery"):
         desk.add(export(("A", "bolt", 11, 3)))
-    assert desk.tried(export(("B", "salt", 4, 6), ("B", "salt", 5, 4.2))).trial.units == 10
+    assert desk.tried(export(("B", "salt", 4, 6), ("B", "salt", 5, 4.2))).dry_run_result.units == 10
 
 
 @pytest.mark.parametrize(

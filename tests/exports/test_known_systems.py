@@ -115,13 +115,17 @@ def test_etsy(desk):
 
 
 def test_ebay(desk):
-    trial = desk.tried("""
+    dry_run_result = desk.tried("""
         Transaction date,Type,Order number,Legacy order ID,Buyer username,Net amount,Item ID,Custom label,Quantity,Item subtotal,Gross transaction amount,Transaction currency
         2 Mar 2026,Order,11-1,11-1,b,44.00,7,CUP,2,45.00,50.00,GBP
         3 Mar 2026,Refund,11-1,11-1,b,-9.00,7,CUP,--,--,-10.00,GBP
         3 Mar 2026,Hold,11-1,11-1,b,-44.00,--,--,--,--,-44.00,GBP
-        4 Mar 2026,Payout,--,--,--,-35.00,--,--,--,--,--,--""").trial
-    assert (trial.orders, trial.revenue, trial.units) == (1, {"GBP": 50}, 2)
+        4 Mar 2026,Payout,--,--,--,-35.00,--,--,--,--,--,--""").dry_run_result
+    assert (dry_run_result.orders, dry_run_result.revenue, dry_run_result.units) == (
+        1,
+        {"GBP": 50},
+        2,
+    )
 
 
 def test_amazon(desk):

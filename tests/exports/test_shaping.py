@@ -206,7 +206,7 @@ def test_dated_columns_beside_a_whole_row_are_an_extra(desk):
     assert [row["current_stock_qty"] for row in desk.stored(export)] == [50, 7]
     assert desk.tried(export, dataset="products").counts == {"products": (2, 0)}
     beside = "SKU,On Hand,Jan-26,Feb-26,Mar-26\nA,50,1,2,3"
-    assert desk.tried(beside, dataset="sales").trial.units == 6
+    assert desk.tried(beside, dataset="sales").dry_run_result.units == 6
     named = desk.tried("Item,Jan-26,Feb-26,Mar-26\nA,1,2,3", "Stockholm.csv")
     assert (named.import_config.dataset, list(named.unsure)) == ("sales", ["quantity"])
 
@@ -221,8 +221,10 @@ def test_ordinary_rows_are_no_ledger_subtotal_or_further_line(desk):
         )
     with refused("line 3, column Order No: a value is required"):
         desk.add("Order No,Qty,Line Value\nA,5,50\n,5,50\nB,2,20")
-    trial = desk.tried("Order No,SKU,Qty,Line Value\nA,x,5,50\nA,Total,5,50").trial
-    assert trial.revenue == {None: 50}
+    dry_run_result = desk.tried(
+        "Order No,SKU,Qty,Line Value\nA,x,5,50\nA,Total,5,50"
+    ).dry_run_result
+    assert dry_run_result.revenue == {None: 50}
 
 
 def test_totals_by_month_are_spread_over_their_days(desk):
@@ -236,9 +238,11 @@ def test_totals_by_month_are_spread_over_their_days(desk):
 
 def test_other_documents_money_rows_and_an_orders_own_total_are_left_out(desk):
     documents = "Document Type,Document No.,Item,Amount\nOrder,1,,90\nOrder,1,a,50\nOrder,1,b,40\n"
-    assert desk.tried(documents + "Quote,2,a,1000\nReturn Order,3,a,10").trial.revenue == {None: 90}
+    assert desk.tried(documents + "Quote,2,a,1000\nReturn Order,3,a,10").dry_run_result.revenue == {
+        None: 90
+    }
     measures = "SKU,Measure,Jan-26,Feb-26,Mar-26\nA,Units,1,2,3\nA,Revenue,10,20,30"
-    assert desk.tried(measures).trial.units == 6
+    assert desk.tried(measures).dry_run_result.units == 6
 
 
 def test_a_filter_whose_column_is_gone_is_named(desk):
@@ -257,8 +261,10 @@ def test_a_merged_quantity_counts_once(desk):
     book.active.merge_cells("A2:A3")
     book.active.merge_cells("C2:C3")
     book.save(saved)
-    trial = desk.tried(saved.getvalue(), constants={"snapshot_date": "2026-03-01"}).trial
-    assert (trial.positions, trial.units) == (2, 107)
+    dry_run_result = desk.tried(
+        saved.getvalue(), constants={"snapshot_date": "2026-03-01"}
+    ).dry_run_result
+    assert (dry_run_result.positions, dry_run_result.units) == (2, 107)
 
 
 def test_a_heading_that_is_filled_down_is_still_suggested_as_the_client(desk):

@@ -116,6 +116,8 @@ def test_one_clients_words_are_not_anothers(desk):
 
 
 def test_columns_of_ticks_and_of_yes_and_no_that_say_something_else(desk):
-    assert desk.tried("Order,On Time\n1,X\n2,").trial.on_time_pct == 50
-    trial = desk.tried("Order,Late,Storniert\n1,Yes,N\n2,No,N\n3,No,N\n4,No,N\n5,No,J").trial
-    assert (trial.on_time_pct, trial.cancelled) == (75, 1)
+    assert desk.tried("Order,On Time\n1,X\n2,").dry_run_result.on_time_pct == 50
+    dry_run_result = desk.tried(
+        "Order,Late,Storniert\n1,Yes,N\n2,No,N\n3,No,N\n4,No,N\n5,No,J"
+    ).dry_run_result
+    assert (dry_run_result.on_time_pct, dry_run_result.cancelled) == (75, 1)

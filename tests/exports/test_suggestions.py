@@ -99,7 +99,7 @@ def test_columns_and_months_in_other_languages(desk, header):
     fields = ["order_id", "order_date", "promised_delivery_date", "delivered_date"]
     fields += ["variant_id", "units_ordered"]
     assert suggested(added) == dict(zip(fields, header.split(";"), strict=True))
-    assert str(added.trial.first_day) == "2026-03-04"
+    assert str(added.dry_run_result.first_day) == "2026-03-04"
 
 
 def test_every_month_in_every_language(desk):

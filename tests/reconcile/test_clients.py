@@ -243,13 +243,13 @@ def march(extra_rows):
     return lines("order_id,order_date,promised_date,ship_date", rows + extra_rows)
 
 
-def test_stray_dates_move_neither_now_nor_a_duration_until_they_are_corrected(desk):
-    strays = [
+def test_outlier_dates_move_neither_now_nor_a_duration_until_they_are_corrected(desk):
+    outliers = [
         ("late", "2026-03-05", "2026-03-08", "2026-12-07"),
         ("early", "1926-03-05", "2026-03-08", "2026-03-07"),
         ("to come", "2026-03-05", "2026-03-08", "2126-03-07"),
     ]
-    desk.add(march(strays))
+    desk.add(march(outliers))
     assert desk.refresh().now == at("2026-03-30")
     assert pick(desk.total("otif"), "pending", "overdue") == (20, 0)
     assert pick(desk.total("cycle_time"), "shipped_orders", "mean_hrs") == (280, approx(48))
@@ -257,17 +257,17 @@ def test_stray_dates_move_neither_now_nor_a_duration_until_they_are_corrected(de
     assert column(desk.by_order(), "cycle_time_hrs")["early"] is None
     assert desk.checks()["stray_dates"] == 3
 
-    desk.add(march([(name, "2026-03-05", "2026-03-08", "2026-03-07") for name, *_ in strays]))
+    desk.add(march([(name, "2026-03-05", "2026-03-08", "2026-03-07") for name, *_ in outliers]))
     assert (desk.refresh().now, desk.checks()) == (at("2026-03-30"), {})
 
 
-def test_a_stray_date_near_its_orders_other_times_stays_in_the_durations(desk):
+def test_an_outlier_date_near_its_orders_other_times_stays_in_the_durations(desk):
     desk.add(march([("slow", "2026-03-05", "2026-03-08", "2026-06-05")]))
     assert desk.refresh().now == at("2026-03-30")
     assert desk.total("cycle_time")["shipped_orders"] == 281
 
 
-def test_six_late_orders_are_not_stray(desk):
+def test_six_late_orders_are_no_outliers(desk):
     desk.add(march([(f"june {n}", "2026-06-05", None, None) for n in range(6)]))
     assert desk.refresh().now == at("2026-06-05")
 

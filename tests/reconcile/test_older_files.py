@@ -57,7 +57,7 @@ def test_an_older_export_is_newer_than_what_is_older_still(desk):
     assert column(desk.by_order(), "ship_date") == {"1": at("2026-03-03"), "2": at("2026-03-05")}
 
 
-def test_a_stray_date_does_not_make_an_older_export_newer(desk):
+def test_an_outlier_date_does_not_make_an_older_export_newer(desk):
     others = "".join(f"\nx{n},2026-03-01,," for n in range(100))
     desk.add(TUESDAY + others)
     assert "older export" in desk.add(MONDAY + "\n3,2026-11-02,,").notes[0]

@@ -14,7 +14,7 @@ def verdict(run_model, promises, stages=None, own=None):
         int_order_stages=[order | {"is_cancelled": False, "needs_shipping": True} | (stages or {})],
         stg_orders=[order | (own or {})],
         int_order_lines=[],
-        int_stray_orders=[],
+        int_outlier_orders=[],
     )
     return row
 

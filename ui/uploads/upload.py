@@ -8,14 +8,14 @@ import pandas as pd
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from analysis import trials
+from analysis import dry_run_facts
 from etl import add
+from etl.dry_runs import DryRunResult
 from etl.preview import Preview, preview_of
 from etl.problems import Action
 from etl.readers import name_of, pulled_file
 from etl.store.log import Log
 from etl.store.records import ImportConfig
-from etl.trial import Trial
 from ui.core.markdown import safe
 from ui.core.view import View
 from ui.uploads import upload_mapping, upload_questions, upload_shaping, upload_words, wording
@@ -108,9 +108,9 @@ def show(view: View, upload: Upload) -> None:
         st.warning("The columns' names do not say what it holds. Choose that above.")
     elif preview.problem and not upload_questions.is_shown_here(preview.problem):
         st.error(safe(wording.of(preview.problem)))
-    if preview.added and preview.added.trial:
-        upload_words.statuses(key, asked, preview.added.trial.words)
-        _what_it_would_mean(preview.added.trial, preview.noun)
+    if preview.added and preview.added.dry_run_result:
+        upload_words.statuses(key, asked, preview.added.dry_run_result.words)
+        _what_it_would_mean(preview.added.dry_run_result, preview.noun)
         _result(upload)
 
 
@@ -157,8 +157,8 @@ def _how_it_is_read(preview: Preview) -> None:
         grids.plain(preview.first_rows.to_pandas(), titles, visible_rows=3)
 
 
-def _what_it_would_mean(trial: Trial, noun: str) -> None:
-    if facts := trials.facts(trial):
+def _what_it_would_mean(dry_run_result: DryRunResult, noun: str) -> None:
+    if facts := dry_run_facts.facts(dry_run_result):
         st.markdown(f"**By itself, the {noun} would mean**")
         with st.container(horizontal=True, border=True, gap="large"):
             for label, value in facts.items():

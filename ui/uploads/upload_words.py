@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from analysis import trials, words
+from analysis import dry_run_facts, words
+from etl.dry_runs import StatusWord
 from etl.intake.words import combined
 from etl.preview import Preview
 from etl.store.records import ImportConfig
 from etl.store.status_words import MEANING_COLUMNS, NO_MEANING
-from etl.trial import StatusWord
 from ui.core.markdown import safe
 from warehouse.catalogue.fields import FIELDS, Kind
 from workspace.plurals import counted
@@ -37,7 +37,9 @@ def statuses(key: str, asked: ImportConfig, found: dict[str, list[StatusWord]]) 
 def _meanings(
     key: str, asked: ImportConfig, field: str, listed: list[StatusWord], noun: str
 ) -> None:
-    options = [each for each in trials.MEANINGS if field != "state" or each not in NOT_FOR_STATES]
+    options = [
+        each for each in dry_run_facts.MEANINGS if field != "state" or each not in NOT_FOR_STATES
+    ]
     with st.container(horizontal=True):
         for each in listed:
             widget = f"word_{key}_{field}_{each.word.lower()}"
@@ -46,7 +48,7 @@ def _meanings(
                 f"{safe(words.cut(each.word, LONGEST_WORD))} ({counted(each.rows, noun)})",
                 options,
                 index=None,
-                format_func=trials.MEANINGS.__getitem__,
+                format_func=dry_run_facts.MEANINGS.__getitem__,
                 placeholder="Not known" if field == "order_status" else "No stage",
                 key=widget,
                 on_change=_setter(asked, field, each.word, widget, NO_MEANING),

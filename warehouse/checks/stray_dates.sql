@@ -1,5 +1,5 @@
 -- warning: Orders have a date far from all others. It moves no Now; correct it if it is mistyped
 -- model: per order
-select 'order ' || order_id || ' (' || stray_day || ')' as example
-from int_stray_orders
+select 'order ' || order_id || ' (' || outlier_day || ')' as example
+from int_outlier_orders
 inner join stg_order_keys using (order_key)

@@ -39,9 +39,9 @@ floor((epoch(later) - epoch(earlier) + epoch(earlier::timestamp) % 3600) / 3600)
 create macro next_start(start, reached, seconds) as
 if(seconds = 0, start, coalesce(reached, start));
 
--- A stray date that is more than 180 days from its order's other times enters no duration.
-create macro unless_stray(duration, per_day, has_stray_date) as
-if(has_stray_date and duration > 180 * per_day, null, duration);
+-- An outlier date that is more than 180 days from its order's other times enters no duration.
+create macro unless_outlier(duration, per_day, has_outlier_date) as
+if(has_outlier_date and duration > 180 * per_day, null, duration);
 
 -- The order's own date wins, unless it is a bare day and the events give the time on that day.
 create macro own_or_event(own, by_event) as
@@ -61,8 +61,8 @@ case when own <> by_event then own::date <> by_event::date else false end;
 create macro hours_until(since, now_at) as
 if(since > now_at, 0, (epoch_us(now_at) - epoch_us(since)) / 3.6e9);
 
-create macro hours_so_far(since, now_at, has_stray_date) as
-unless_stray(hours_until(since, now_at), 24, has_stray_date);
+create macro hours_so_far(since, now_at, has_outlier_date) as
+unless_outlier(hours_until(since, now_at), 24, has_outlier_date);
 
 create macro hours_after(moment, hours) as moment + to_microseconds((hours * 3.6e9)::bigint);
 

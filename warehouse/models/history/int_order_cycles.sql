@@ -56,15 +56,15 @@ select
     is_cancelled,
     not is_cancelled and int_finished_orders.order_key is null
     and (greatest(stage_no, status_stage_no) < last_stage_no or is_still_open) as is_waiting,
-    int_stray_orders.order_key is not null as has_stray_date,
+    int_outlier_orders.order_key is not null as has_outlier_date,
     is_waiting and greatest(stage_no, status_stage_no) < stage_number('shipped') as waits_to_ship,
-    unless_stray(legs.to_picked_sec, 86400, has_stray_date) as to_picked_sec,
-    unless_stray(legs.to_packed_sec, 86400, has_stray_date) as to_packed_sec,
-    unless_stray(legs.to_shipped_sec, 86400, has_stray_date) as to_shipped_sec,
-    unless_stray(legs.to_delivered_sec, 86400, has_stray_date) as to_delivered_sec,
-    unless_stray(seconds_between(placed_at, legs.shipped_at), 86400, has_stray_date)
+    unless_outlier(legs.to_picked_sec, 86400, has_outlier_date) as to_picked_sec,
+    unless_outlier(legs.to_packed_sec, 86400, has_outlier_date) as to_packed_sec,
+    unless_outlier(legs.to_shipped_sec, 86400, has_outlier_date) as to_shipped_sec,
+    unless_outlier(legs.to_delivered_sec, 86400, has_outlier_date) as to_delivered_sec,
+    unless_outlier(seconds_between(placed_at, legs.shipped_at), 86400, has_outlier_date)
         as placed_to_shipped_sec,
-    unless_stray(seconds_between(placed_at, legs.delivered_at), 86400, has_stray_date)
+    unless_outlier(seconds_between(placed_at, legs.delivered_at), 86400, has_outlier_date)
         as placed_to_delivered_sec,
     placed_at is not null and (
         (legs.picked_at is not null and legs.to_picked_sec is null)
@@ -73,5 +73,5 @@ select
         or (legs.delivered_at is not null and legs.to_delivered_sec is null)
     ) as is_out_of_sequence
 from legs
-left join int_stray_orders using (order_key)
+left join int_outlier_orders using (order_key)
 left join int_finished_orders using (order_key)

@@ -11,6 +11,6 @@ select
     min(ordered_on) as ordered_on,
     min(began_at) as began_at,
     max(event_at) as ended_at,
-    bool_or(spans_stray_gap) as has_stray_gap
+    bool_or(spans_outlier_gap) as has_outlier_gap
 from int_steps
 group by order_key, client_id

@@ -24,10 +24,10 @@ orders as (
         order_key,
         placed_at::date as ordered_on,
         not is_cancelled and needs_shipping as has_durations,
-        stray_before,
-        stray_after
+        outlier_before,
+        outlier_after
     from int_order_stages
-    left join int_stray_orders using (order_key)
+    left join int_outlier_orders using (order_key)
 ),
 
 names as (
@@ -41,16 +41,21 @@ select
     previous_state,
     ordered_on,
     coalesce(started_at < previous_end, false) as overlaps_previous,
-    -- Whether a stray date is at either end of the wait or the work.
-    event_at > stray_after or least(previous_end, began_at) < stray_before as is_beside_stray,
-    unless_stray(hours_until(previous_end, began_at), 24, is_beside_stray) as wait_hrs,
-    unless_stray(hours_until(started_at, event_at), 24, is_beside_stray) as work_hrs,
-    unless_stray(hours_until(least(previous_end, began_at), event_at), 24, is_beside_stray) is null
-        as spans_stray_gap,
+    -- Whether an outlier date is at either end of the wait or the work.
+    event_at > outlier_after or least(previous_end, began_at) < outlier_before as is_beside_outlier,
+    unless_outlier(hours_until(previous_end, began_at), 24, is_beside_outlier) as wait_hrs,
+    unless_outlier(hours_until(started_at, event_at), 24, is_beside_outlier) as work_hrs,
+    unless_outlier(
+        hours_until(least(previous_end, began_at), event_at), 24, is_beside_outlier
+    ) is null
+        as spans_outlier_gap,
     -- How long the order had been in the state that this step ends.
     case
         when has_durations and not repeats_state
-            then unless_stray(hours_until(state_entered_at, event_at), 24, stray_after is not null)
+            then
+                unless_outlier(
+                    hours_until(state_entered_at, event_at), 24, outlier_after is not null
+                )
     end as stay_hrs
 from in_turn
 inner join orders using (order_key)

@@ -19,7 +19,7 @@ timed as (
         order_key,
         goal_no,
         least(coalesce(cycles.stage_no, stage_number('order_placed')), goal_no - 1) as stage_no,
-        hours_so_far(cycles.stage_instant, now_at, cycles.has_stray_date) as age_hrs,
+        hours_so_far(cycles.stage_instant, now_at, cycles.has_outlier_date) as age_hrs,
         now_at,
         hours_until(now_at, deadline) as left_hrs,
         working_hours_at(deadline, last_day) - working_hours_at(now_at, first_day) as working_hrs,

@@ -5,8 +5,8 @@ select
     order_key, event_no, event_day, state, message, user_id, origin, origin_basis, is_intervention,
     is_note,
     event_at::timestamp as event_ts,
-    unless_stray(hours_until(started_at, event_at), 24, stray_after is not null) as work_hrs,
+    unless_outlier(hours_until(started_at, event_at), 24, outlier_after is not null) as work_hrs,
     started_at as started_instant,
     columns('^kept_')
 from int_events
-left join int_stray_orders using (order_key)
+left join int_outlier_orders using (order_key)

@@ -8,7 +8,7 @@ select
     placed_to_shipped_sec / 3600 as ship_hrs,
     placed_to_delivered_sec / 3600 as delivery_hrs,
     shipped_at is not null as is_shipped,
-    if(waits_to_ship, hours_so_far(placed_instant, now_at, has_stray_date), null) as open_hrs,
+    if(waits_to_ship, hours_so_far(placed_instant, now_at, has_outlier_date), null) as open_hrs,
     placed_instant
 from int_order_cycles
 inner join int_client_now using (client_key)

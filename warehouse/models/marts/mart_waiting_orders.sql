@@ -10,7 +10,7 @@ select
     dimensions.carrier,
     stage_name(stage_no) as stage,
     stage_instant::timestamp as waiting_since,
-    hours_so_far(stage_instant, now_at, has_stray_date) as age_hrs,
+    hours_so_far(stage_instant, now_at, has_outlier_date) as age_hrs,
     is_overdue,
     stage_instant
 from int_waiting_orders

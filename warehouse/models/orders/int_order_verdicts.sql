@@ -54,12 +54,12 @@ facts as (
             as otif_flag,
         orders.has_in_full_column or lines.has_in_full_column
         or (lines.has_picked_column and lines.quantity_lines > 0) as has_in_full_columns,
-        int_stray_orders.order_key is not null as has_stray_date
+        int_outlier_orders.order_key is not null as has_outlier_date
     from judged_promises
     inner join int_order_stages as stages using (order_key)
     inner join stg_orders as orders using (order_key)
     left join int_order_lines as lines using (order_key)
-    left join int_stray_orders using (order_key)
+    left join int_outlier_orders using (order_key)
 ),
 
 -- The file's own flag decides only what the dates cannot.
@@ -105,7 +105,7 @@ select
     delivered_at::timestamp as delivered_date,
     case
         when needs_shipping or is_cancelled
-            then unless_stray(hour_marks_between(placed_at, shipped_at), 24, has_stray_date)
+            then unless_outlier(hour_marks_between(placed_at, shipped_at), 24, has_outlier_date)
     end as cycle_time_hrs,
     if(is_cancelled, 'cancelled', coalesce(ship_outcome, 'unknown')) as ship_outcome,
     if(is_cancelled, 'cancelled', coalesce(delivery_outcome, 'unknown')) as delivery_outcome,

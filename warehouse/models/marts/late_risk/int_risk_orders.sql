@@ -36,14 +36,14 @@ chosen as (
         and if(is_to_ship, is_shipping_recorded, is_delivery_recorded)
         -- Nothing can be learned from one that is done, if nothing says when.
         and (done_at is not null or (delivered_at is null and status_stage_no < goal_no))
-        and int_stray_orders.order_key is null
+        and int_outlier_orders.order_key is null
         and int_finished_orders.order_key is null as is_learned_from
     from with_goals
     inner join sampling using (company_id, goal_no)
     inner join (select order_key, order_id from stg_order_keys) as numbers using (order_key)
     inner join (select order_key, outcome, promise_basis from int_order_verdicts) as verdicts
         using (order_key)
-    left join int_stray_orders using (order_key)
+    left join int_outlier_orders using (order_key)
     left join int_finished_orders using (order_key)
     where is_asked_about or is_learned_from
 )

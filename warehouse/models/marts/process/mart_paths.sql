@@ -8,7 +8,7 @@ select
     path,
     steps,
     has_rework,
-    if(has_stray_gap, null, hours_until(began_at, ended_at)) as end_to_end_hrs,
+    if(has_outlier_gap, null, hours_until(began_at, ended_at)) as end_to_end_hrs,
     began_at as began_instant
 from int_order_paths
 inner join int_paths using (client_id, path_key)

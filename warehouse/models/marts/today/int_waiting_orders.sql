@@ -7,7 +7,7 @@ select
     cycles.client_key,
     stage_no,
     stage_instant,
-    has_stray_date,
+    has_outlier_date,
     coalesce('overdue' in (ship_outcome, delivery_outcome), false) as is_overdue
 from int_order_cycles as cycles
 left join int_order_verdicts using (order_key)

@@ -1,4 +1,4 @@
--- One row per client within a company: how current its data is, and when a date of its is stray.
+-- One row per client within a company: how current its data is, and when its dates are outliers.
 -- model: global, stored
 -- key: client_key
 -- needs: src_order_keys
@@ -49,10 +49,10 @@ select
     client_id,
     least(latest.watermark, known_until) as watermark,
     coalesce(is_held_back, false) as is_held_back,
-    stray_before,
-    stray_after
+    outlier_before,
+    outlier_after
 from stg_feed_clients
 left join latest using (feed_no)
 left join limits using (feed_no)
-left join stg_stray_limits using (feed_no)
+left join stg_outlier_limits using (feed_no)
 order by client_key

@@ -1,4 +1,5 @@
--- One row per feed and import: its latest time that is not stray, in the future or since corrected.
+-- One row per feed and import: its latest time that is no outlier, in the future or since
+-- corrected.
 -- model: global, view
 -- key: feed_no, import_no
 with times as (
@@ -20,9 +21,9 @@ select
     max(times.moment) as watermark
 from stg_feed_imports as files
 inner join times on files.import_no = times.import_no
-left join stg_stray_limits as limits on files.feed_no = limits.feed_no
+left join stg_outlier_limits as limits on files.feed_no = limits.feed_no
 -- A correction in another client's own file must not move this one's Now.
 anti join stg_feed_imports as corrections
     on files.feed_no = corrections.feed_no and times.corrected_in = corrections.import_no
-where (times.moment > limits.stray_after) is not true
+where (times.moment > limits.outlier_after) is not true
 group by all

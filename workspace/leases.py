@@ -1,4 +1,4 @@
-"""A claim says "I am still using this". It is a file lock, so it ends when its process does."""
+"""A lease says "I am still using this". It is a file lock, so it ends when its process does."""
 
 import weakref
 from contextlib import suppress
@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 
-class Claim:
+class Lease:
     """A lease that lasts until it is released, let go of, or its process ends.
 
     Its path must be its own.

@@ -26,7 +26,7 @@ class StatusWord:
 
 
 @dataclass
-class Trial:
+class DryRunResult:
     """The figures that a file would give by itself. What the file cannot tell is None."""
 
     orders: int | None = None
@@ -48,9 +48,9 @@ class Trial:
     words: dict[str, list[StatusWord]] = field(default_factory=dict)
 
 
-def run(batch: Batch) -> Trial:
+def run(batch: Batch) -> DryRunResult:
     worded = [name for name in status_words.MEANING_COLUMNS if name in batch.fields]
-    found = Trial(words={name: _words(batch, name) for name in worded})
+    found = DryRunResult(words={name: _words(batch, name) for name in worded})
     if batch.dataset.has_stages:
         _add_orders(found, batch)
     elif batch.dataset.units:
@@ -71,7 +71,7 @@ def _words(batch: Batch, name: str) -> list[StatusWord]:
     return [StatusWord(*row) for row in rows]
 
 
-def _add_positions(found: Trial, batch: Batch) -> None:
+def _add_positions(found: DryRunResult, batch: Batch) -> None:
     dataset = batch.dataset
     day = next(name for name in dataset.required if dataset.fields[name].kind is Kind.DAY)
     units = dataset.units if dataset.units in batch.fields else "null::double"
@@ -85,7 +85,7 @@ def _add_positions(found: Trial, batch: Batch) -> None:
     )
 
 
-def _add_orders(found: Trial, batch: Batch) -> None:
+def _add_orders(found: DryRunResult, batch: Batch) -> None:
     connection, models = batch.connection, _Models(batch)
     if "order_events" in batch.tables:
         models.make("stg_events")

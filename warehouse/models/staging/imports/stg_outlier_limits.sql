@@ -1,4 +1,4 @@
--- One row per feed with 100 orders or more: the times beyond which a date is stray.
+-- One row per feed with 100 orders or more: the times beyond which a date is an outlier.
 -- Up to five orders are, if they lie 30 days after all the others or five years before them.
 -- model: global, view
 -- key: feed_no
@@ -43,6 +43,6 @@ gaps as (
 
 select
     feed_no,
-    latest[coalesce(list_max(late_gaps), 0) + 1] + interval 30 days as stray_after,
-    earliest[coalesce(list_max(early_gaps), 0) + 1] - interval 5 years as stray_before
+    latest[coalesce(list_max(late_gaps), 0) + 1] + interval 30 days as outlier_after,
+    earliest[coalesce(list_max(early_gaps), 0) + 1] - interval 5 years as outlier_before
 from gaps

@@ -1,0 +1,51 @@
+"""What a file would mean, in the words of the preview and of a dry run."""
+
+from analysis import words
+from etl.dry_runs import DryRunResult
+from etl.store.status_words import NO_MEANING
+from workspace.plurals import counted
+
+MOST_CURRENCIES = 3
+MEANINGS = {
+    "open": "Open",
+    "order_placed": "Placed",
+    "picked": "Picked",
+    "packed": "Packed",
+    "shipped": "Shipped",
+    "under_way": "On its way",
+    "delivered": "Delivered",
+    "closed": "Finished",
+    "cancelled": "Cancelled",
+    "abandoned": "Cancelled, unless it has left",
+    NO_MEANING: "Says nothing",
+}
+
+
+def facts(result: DryRunResult) -> dict[str, str]:
+    """Each figure that the file can tell, by its label."""
+    found = {}
+    if result.orders is not None:
+        cancelled = f" ({result.cancelled:,} cancelled)" if result.cancelled else ""
+        found["Orders"] = f"{result.orders:,}{cancelled}"
+    if result.events is not None:
+        found["Steps done"] = f"{result.events:,}"
+    if result.positions is not None:
+        found["Products in places"] = f"{result.positions:,}"
+    if result.first_day and result.last_day:
+        found["Dates"] = words.span(result.first_day, result.last_day)
+    if result.on_time_pct is not None:
+        undated = f" ({result.undated:,} more lack a date)" if result.undated else ""
+        found["On time"] = f"{result.on_time_pct:.1f}% of {result.judged:,}{undated}"
+    elif result.judged is not None:
+        found["On time"] = "Not known"
+    if result.revenue:
+        amounts = [
+            words.money(float(amount), currency) for currency, amount in result.revenue.items()
+        ]
+        more = " and more" if amounts[MOST_CURRENCIES:] else ""
+        found["Revenue"] = " and ".join(amounts[:MOST_CURRENCIES]) + more
+    if result.units is not None:
+        found["Units"] = f"{round(result.units, 2):,.15g}"
+    if result.backwards:
+        found["Done before ordered"] = counted(result.backwards, "row")
+    return found
