@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from analysis import letter, today
+from analysis import digest_content, today
+from analysis.digest_content import DigestContent, Line
 from analysis.figures import Figures, Query
-from analysis.letter import Letter, Line
 from analysis.links import Link
 from analysis.words import Strong
 from warehouse.gateway import Gateway
@@ -20,14 +20,16 @@ ORDER_NEWS_ID = "'overdue:' || left(md5(company_id || ' ' || order_id), 12)"
 OVERDUE_LIST = Link("today", opened={"tab": "to_do", "list": "overdue"})
 
 
-class Contents(NamedTuple):
+class News(NamedTuple):
     # None if nothing is new.
-    letter: Letter | None
+    content: DigestContent | None
     # All that holds now, whether it is new or not.
     news_ids: list[str]
 
 
-def of(gateway: Gateway, whole: Letter, sent: Collection[str], public_url: str | None) -> Contents:
+def of(
+    gateway: Gateway, whole: DigestContent, sent: Collection[str], public_url: str | None
+) -> News:
     """Cuts a digest down to what is not among the ids in `sent`."""
     figures = Figures(gateway)
     overdue_ids = _overdue_ids(figures)
@@ -36,18 +38,18 @@ def of(gateway: Gateway, whole: Letter, sent: Collection[str], public_url: str |
     lines = [*whole.warnings, *findings]
     news_ids = [*(line.news_id for line in lines), *overdue_ids]
     if not new_ids and all(line.news_id in sent for line in lines):
-        return Contents(None, news_ids)
+        return News(None, news_ids)
 
     new_findings = [line for line in findings if line.news_id not in sent]
     # New findings on stale data still need the warnings that were sent before.
-    alert = Letter(
+    alert = DigestContent(
         whole.name, whole.about, whole.is_sample, whole.warnings, new_findings, is_alert=True
     )
     if new_ids:
         total = _total_line(len(overdue_ids), len(new_ids), public_url)
         named = _order_lines(figures, new_ids, public_url)
         alert = replace(alert, findings=[total, *new_findings], newly_overdue=named)
-    return Contents(alert, news_ids)
+    return News(alert, news_ids)
 
 
 def _overdue(figures: Figures) -> Query:
@@ -62,7 +64,7 @@ def _overdue_ids(figures: Figures) -> list[str]:
 def _total_line(overdue: int, new: int, public_url: str | None) -> Line:
     of_them = f", {new:,} of them newly." if new < overdue else "."
     sentence = ["To chase: ", Strong(counted(overdue, "order")), f" overdue{of_them}"]
-    return Line(sentence, letter.address(public_url, OVERDUE_LIST))
+    return Line(sentence, digest_content.address(public_url, OVERDUE_LIST))
 
 
 def _order_lines(figures: Figures, new_ids: Sequence[str], public_url: str | None) -> list[Line]:
@@ -71,8 +73,8 @@ def _order_lines(figures: Figures, new_ids: Sequence[str], public_url: str | Non
         order by needed_by desc, company_id, order_id""",
         ids=" ".join(new_ids[:MOST_ORDERS_NAMED]),
     )
-    lines = [letter.order_line(row, public_url) for row in figures.fetch(query).rows]
+    lines = [digest_content.order_line(row, public_url) for row in figures.fetch(query).rows]
     if more := len(new_ids[MOST_ORDERS_NAMED:]):
         rest = f"And {counted(more, 'more order')}. The Today page lists them all."
-        lines.append(Line([rest], letter.address(public_url, OVERDUE_LIST)))
+        lines.append(Line([rest], digest_content.address(public_url, OVERDUE_LIST)))
     return lines

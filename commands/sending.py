@@ -83,8 +83,10 @@ def send(
     home = home_of(context)
     digest = settings.load(home).digest_named(name)
     if dry_run:
-        letter = delivering.preview(home, digest)
-        typer.echo(output.printable(layouts.as_text(letter) if letter else delivering.NOTHING_NEW))
+        content = delivering.preview(home, digest)
+        typer.echo(
+            output.printable(layouts.as_text(content) if content else delivering.NOTHING_NEW)
+        )
         return
     deliveries = delivering.send_now(home, digest, "command line")
     said = output.printable("\n".join(each.message for each in deliveries))

@@ -104,7 +104,7 @@ def add(
         return add_cells(log, cells, answers, Options(skip_bad_rows, dry_run, added_by))
 
 
-class Turn(NamedTuple):
+class SortKey(NamedTuple):
     """The key by which files that come together are sorted before they are added."""
 
     # Orders go first, because they say whose the numbers in the other files are.
@@ -115,7 +115,7 @@ class Turn(NamedTuple):
     name: str
 
     @classmethod
-    def of(cls, dataset: str | None, reach: float, name: str, saved_at: float = 0) -> "Turn":
+    def of(cls, dataset: str | None, reach: float, name: str, saved_at: float = 0) -> "SortKey":
         has_times = reach != NO_WATERMARK
         # A day says little, so a day's second file of sales or stock goes by when it was saved.
         is_told_by_reach = has_times and datasets.get(str(dataset)).has_stages

@@ -6,14 +6,13 @@ from datetime import UTC, datetime, timedelta
 from email.message import EmailMessage
 from pathlib import Path
 
-from analysis import alerts
-from analysis import letter as letters
-from analysis.alerts import Contents
-from analysis.letter import Letter
+from analysis import alerts, digest_content
+from analysis.alerts import News
+from analysis.digest_content import DigestContent
 from analysis.review import NoOrders
 from etl import failures
 from sending import due, mail, outbox, pauses, review, webhooks
-from sending.outbox import Delivery, Told
+from sending.outbox import AlertState, Delivery
 from warehouse.gateway import Gateway
 from workspace import accounts, passwords, settings
 from workspace.errors import Refused
@@ -26,10 +25,10 @@ NOTHING_NEW = "There is nothing new, so nothing is sent."
 STOPPED = "Orderlens was stopped while it sent this. It may have arrived, so it is not sent again."
 
 
-def preview(home: Home, digest: Digest) -> Letter | None:
+def preview(home: Home, digest: Digest) -> DigestContent | None:
     """Writes a digest without sending it. An alert that has nothing new gives None."""
     with Gateway.open(home, accounts.get(home, digest.user)) as gateway:
-        return _contents(gateway, digest, digest.channels[0], datetime.now(UTC)).letter
+        return _news(gateway, digest, digest.channels[0], datetime.now(UTC)).content
 
 
 def send_now(home: Home, digest: Digest, by: str) -> list[Delivery]:
@@ -102,29 +101,29 @@ def _deliver(gateway: Gateway, digest: Digest, delivery: Delivery, now: datetime
     if gateway.build.is_sample and delivery.by == due.BY:
         delivery.result, delivery.message = "skipped", "Sample data is not sent by itself."
         return
-    letter, news_ids = _contents(gateway, digest, delivery.channel, now)
+    content, news_ids = _news(gateway, digest, delivery.channel, now)
     try:
-        if letter is None:
+        if content is None:
             delivery.result, delivery.message = "skipped", NOTHING_NEW
         else:
-            delivery.result, delivery.message = "sent", _send(gateway, digest, delivery, letter)
+            delivery.result, delivery.message = "sent", _send(gateway, digest, delivery, content)
     finally:
         # One dead address must not have the others get the same alert again and again.
         has_gone = delivery.result in ("sent", "skipped") or bool(delivery.reached)
         if digest.only_new and has_gone and not gateway.build.is_sample:
-            key, delivery.is_told = _told_key(digest, delivery.channel), True
-            with outbox.ALERT_STATES.editing(home) as told:
-                told[key] = told.get(key, Told()).after(news_ids, now)
+            key, delivery.is_told = _alert_key(digest, delivery.channel), True
+            with outbox.ALERT_STATES.editing(home) as states:
+                states[key] = states.get(key, AlertState()).after(news_ids, now)
 
 
-def _send(gateway: Gateway, digest: Digest, delivery: Delivery, letter: Letter) -> str:
+def _send(gateway: Gateway, digest: Digest, delivery: Delivery, content: DigestContent) -> str:
     home, config = gateway.home, settings.load(gateway.home)
     if delivery.channel != "mail":
-        webhooks.post(delivery.channel, passwords.get(home, digest.webhook_key), letter)
+        webhooks.post(delivery.channel, passwords.get(home, digest.webhook_key), content)
         return f"Sent to {delivery.channel.capitalize()}."
     if config.mail is None:
         raise Refused("No mail server is set.")
-    message = mail.message(letter, config.mail, config.sender_name, digest.to, delivery.mark)
+    message = mail.message(content, config.mail, config.sender_name, digest.to, delivery.mark)
     if digest.attach_review:
         _attach_review(gateway, message)
     to = [each for each in dict.fromkeys(digest.to) if each not in delivery.reached]
@@ -147,18 +146,20 @@ def _attach_review(gateway: Gateway, message: EmailMessage) -> None:
         )
 
 
-def _told_key(digest: Digest, channel: str) -> str:
+def _alert_key(digest: Digest, channel: str) -> str:
     return f"{digest.name} for {digest.user} by {channel}"
 
 
-def _contents(gateway: Gateway, digest: Digest, channel: str, now: datetime) -> Contents:
+def _news(gateway: Gateway, digest: Digest, channel: str, now: datetime) -> News:
     """Writes the digest. One that is no alert is whole, and has nothing to remember."""
     config = settings.load(gateway.home)
-    whole = letters.of(gateway, digest.name, config.public_url, config.sender_name)
+    whole = digest_content.of(gateway, digest.name, config.public_url, config.sender_name)
     if not digest.only_new:
-        return Contents(whole, [])
-    told = outbox.ALERT_STATES.load(gateway.home).get(_told_key(digest, channel), Told())
-    return alerts.of(gateway, whole, told.known(now), config.public_url)
+        return News(whole, [])
+    alert_state = outbox.ALERT_STATES.load(gateway.home).get(
+        _alert_key(digest, channel), AlertState()
+    )
+    return alerts.of(gateway, whole, alert_state.known(now), config.public_url)
 
 
 if __name__ == "__main__":

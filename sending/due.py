@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from sending import outbox, pauses, timetable, turns
+from sending import last_runs, outbox, pauses, timetable
 from sending.outbox import Delivery
 from workspace import settings
 from workspace.errors import Refused
@@ -26,7 +26,7 @@ def collect(home: Home, now: datetime) -> None:
     }
     timetables = {name: timetable.of_digest(home, d, config.zone) for name, d in digests.items()}
     with home.state.transaction():
-        for name in turns.take(home, turns.DIGESTS, timetables, now):
+        for name in last_runs.take(home, last_runs.DIGESTS, timetables, now):
             for channel in digests[name].channels:
                 delivery = Delivery(digest=name, channel=channel, due_at=now, by=BY)
                 outbox.record(home, delivery, replaces_waiting=True)

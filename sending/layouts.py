@@ -1,30 +1,30 @@
-"""A letter as plain text and as HTML."""
+"""A digest as plain text and as HTML."""
 
 from html import escape
 
 from analysis import chart_data
 from analysis.cards import Card
-from analysis.letter import Letter, Line
+from analysis.digest_content import DigestContent, Line
 from analysis.words import Strong
 
 SAMPLE = "Sample data: these figures are made up."
 GREY = "color:#57606A"
 
 
-def sections(letter: Letter) -> list[tuple[str, list[Line]]]:
+def sections(content: DigestContent) -> list[tuple[str, list[Line]]]:
     """Turns a digest into lines under titles, for the layouts that have nothing else."""
-    sample = [Line([Strong(SAMPLE)])] if letter.is_sample else []
-    figures = [Line([letter.about]), *letter.summary, *map(_card_line, letter.cards)]
-    found = [("Warning", [*sample, *letter.warnings]), ("", figures), *_lists(letter)]
+    sample = [Line([Strong(SAMPLE)])] if content.is_sample else []
+    figures = [Line([content.about]), *content.summary, *map(_card_line, content.cards)]
+    found = [("Warning", [*sample, *content.warnings]), ("", figures), *_lists(content)]
     return [(title, lines) for title, lines in found if lines]
 
 
-def _lists(letter: Letter) -> list[tuple[str, list[Line]]]:
-    title = "New findings" if letter.is_alert else "What stands out"
+def _lists(content: DigestContent) -> list[tuple[str, list[Line]]]:
+    title = "New findings" if content.is_alert else "What stands out"
     return [
-        (title, letter.findings),
-        ("Newly overdue", letter.newly_overdue),
-        ("Today", letter.today),
+        (title, content.findings),
+        ("Newly overdue", content.newly_overdue),
+        ("Today", content.today),
     ]
 
 
@@ -34,30 +34,30 @@ def _card_line(card: Card) -> Line:
     return Line([f"{card.title}: ", Strong(card.value), f"{change}{shortfall}"])
 
 
-def as_text(letter: Letter) -> str:
+def as_text(content: DigestContent) -> str:
     def text_of(line: Line) -> str:
         # A line end in a name must not begin a line that looks like one of ours.
         text = " ".join("".join(line.sentence).split())
         return f"- {text}\n  {line.link}" if line.link else f"- {text}"
 
     blocks = [
-        "\n".join(filter(None, [title, *map(text_of, lines)])) for title, lines in sections(letter)
+        "\n".join(filter(None, [title, *map(text_of, lines)])) for title, lines in sections(content)
     ]
-    return "\n\n".join([letter.subject, *blocks]) + "\n"
+    return "\n\n".join([content.subject, *blocks]) + "\n"
 
 
-def as_html(letter: Letter) -> str:
+def as_html(content: DigestContent) -> str:
     """Lays a digest out as HTML, with styles in line and a table, as mail programs need."""
-    sample = [Line([Strong(SAMPLE)])] if letter.is_sample else []
+    sample = [Line([Strong(SAMPLE)])] if content.is_sample else []
     warning = f"padding:10px 12px;background:#FFF4E5;border-left:4px solid {chart_data.BAD}"
-    parts = [f'<p style="{warning}">{_html_of(line)}</p>' for line in [*sample, *letter.warnings]]
-    parts.append(f'<p style="{GREY};font-size:13px">{escape(letter.about)}</p>')
-    parts += [f'<p style="font-size:17px">{_html_of(line)}</p>' for line in letter.summary]
-    if letter.cards:
-        cells = list(map(_html_card, letter.cards))
+    parts = [f'<p style="{warning}">{_html_of(line)}</p>' for line in [*sample, *content.warnings]]
+    parts.append(f'<p style="{GREY};font-size:13px">{escape(content.about)}</p>')
+    parts += [f'<p style="font-size:17px">{_html_of(line)}</p>' for line in content.summary]
+    if content.cards:
+        cells = list(map(_html_card, content.cards))
         rows = "".join(f"<tr>{''.join(cells[at : at + 3])}</tr>" for at in range(0, len(cells), 3))
         parts.append(f'<table role="presentation" width="100%" cellspacing="4">{rows}</table>')
-    for title, lines in _lists(letter):
+    for title, lines in _lists(content):
         if lines:
             parts.append(f'<h2 style="font-size:17px;margin:22px 0 6px">{title}</h2>')
             parts += [f'<p style="margin:7px 0">{_html_of(line)}</p>' for line in lines]

@@ -1,4 +1,4 @@
-"""Sends a letter through the mail server."""
+"""Sends a digest through the mail server."""
 
 import smtplib
 import ssl
@@ -9,7 +9,7 @@ from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import formatdate
 
-from analysis.letter import Letter
+from analysis.digest_content import DigestContent
 from sending import layouts
 from workspace import passwords
 from workspace.errors import Refused
@@ -20,22 +20,22 @@ WAIT_SECONDS = 20
 
 
 def message(
-    letter: Letter, server: Mail, sender_name: str, to: Sequence[str], mark: str
+    content: DigestContent, server: Mail, sender_name: str, to: Sequence[str], mark: str
 ) -> EmailMessage:
     """Makes the mail for a digest.
 
     With one `mark` for all attempts, a mail program can tell that it has the message already.
     """
     made = EmailMessage(SMTP.clone(cte_type="7bit"))
-    made["Subject"] = letter.subject
+    made["Subject"] = content.subject
     made["From"] = Address(" ".join(sender_name.split()) or "Orderlens", addr_spec=server.sender)
     made["To"] = ", ".join(to)
     made["Date"] = formatdate(usegmt=True)
     made["Message-ID"] = f"<{mark}@{server.sender.partition('@')[2]}>"
     # Keeps out-of-office replies away.
     made["Auto-Submitted"] = "auto-generated"
-    made.set_content(layouts.as_text(letter))
-    made.add_alternative(layouts.as_html(letter), subtype="html")
+    made.set_content(layouts.as_text(content))
+    made.add_alternative(layouts.as_html(content), subtype="html")
     return made
 
 

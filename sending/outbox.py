@@ -1,4 +1,4 @@
-"""What is waiting to be sent, what was sent and what failed, and what the alerts have told."""
+"""What is waiting to be sent, what was sent and what failed, and each alert's state."""
 
 import uuid
 from contextlib import suppress
@@ -52,7 +52,7 @@ class Delivery(BaseModel):
         return self.result == "waiting" and (self.next_attempt_at or now) <= now
 
 
-class Told(BaseModel):
+class AlertState(BaseModel):
     """The ids that an alert has sent by one channel."""
 
     holding: list[str] = []
@@ -63,13 +63,13 @@ class Told(BaseModel):
         recent = (news for news, since in self.gone.items() if now - since < FORGOTTEN_AFTER)
         return {*self.holding, *recent}
 
-    def after(self, holding: list[str], now: datetime) -> "Told":
+    def after(self, holding: list[str], now: datetime) -> "AlertState":
         gone = {news: self.gone.get(news, now) for news in self.known(now) - set(holding)}
-        return Told(holding=holding, gone=gone)
+        return AlertState(holding=holding, gone=gone)
 
 
 _DELIVERIES = Table("outbox", Delivery, can_be_lost=True)
-ALERT_STATES = Table("alert_states", Told, can_be_lost=True)
+ALERT_STATES = Table("alert_states", AlertState, can_be_lost=True)
 
 
 def deliveries(home: Home) -> list[Delivery]:

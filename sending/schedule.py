@@ -10,7 +10,7 @@ from threading import Event, Thread
 from etl import failures
 from etl.build import refresh_history
 from etl.build.background import Job
-from sending import due, timetable, turns
+from sending import due, last_runs, timetable
 from workspace import settings
 from workspace.home import Home
 
@@ -42,15 +42,15 @@ class Schedule:
     def _is_refresh_due(self, now: datetime) -> bool:
         refreshes = timetable.of_refreshes(settings.load(self._home))
         timetables = {REFRESH: refreshes} if refreshes else {}
-        is_due = bool(turns.take(self._home, turns.REFRESHES, timetables, now))
+        is_due = bool(last_runs.take(self._home, last_runs.REFRESHES, timetables, now))
         is_first_look, self._has_looked = not self._has_looked, True
         return is_due or (is_first_look and self._was_stopped_halfway())
 
     def _was_stopped_halfway(self) -> bool:
-        turn, last = turns.REFRESHES.load(self._home).get(REFRESH), last_refresh(self._home)
-        if not (turn and turn.was_taken):
+        last_run, last = last_runs.REFRESHES.load(self._home).get(REFRESH), last_refresh(self._home)
+        if not (last_run and last_run.was_taken):
             return False
-        return not last or last.started_at < turn.done_until or last.result == "interrupted"
+        return not last or last.started_at < last_run.done_until or last.result == "interrupted"
 
 
 def last_refresh(home: Home) -> refresh_history.Run | None:

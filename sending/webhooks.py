@@ -1,4 +1,4 @@
-"""Posts a letter to Slack or Teams, in elements whose text is never read as markup."""
+"""Posts a digest to Slack or Teams, in elements whose text is never read as markup."""
 
 import json
 import re
@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from analysis import words
-from analysis.letter import Letter, Line
+from analysis.digest_content import DigestContent, Line
 from analysis.words import Strong
 from sending import layouts
 from workspace.errors import Refused
@@ -41,13 +41,13 @@ def checked(address: str) -> str:
     raise Refused("A webhook's address begins with https://. Copy it again from Slack or Teams.")
 
 
-def payload(kind: str, letter: Letter) -> bytes:
+def payload(kind: str, content: DigestContent) -> bytes:
     """Lays a digest out as JSON for Slack or Teams. What does not fit is left out from the end."""
     lay_out: Callable[[str, Sections], Json] = _slack if kind == "slack" else _teams
-    sections = layouts.sections(letter)
+    sections = layouts.sections(content)
     closing: Sections = []
     while True:
-        shown = lay_out(letter.subject, sections + closing)
+        shown = lay_out(content.subject, sections + closing)
         body = json.dumps(shown, ensure_ascii=False, separators=(",", ":")).encode()
         if len(body) <= MOST_BYTES[kind]:
             return body
@@ -121,7 +121,7 @@ class _NoRedirects(HTTPRedirectHandler):
         return None
 
 
-def post(kind: str, address: str | None, letter: Letter) -> None:
+def post(kind: str, address: str | None, content: DigestContent) -> None:
     name = kind.capitalize()
     if not address:
         raise Refused(
@@ -129,7 +129,7 @@ def post(kind: str, address: str | None, letter: Letter) -> None:
             "`orderlens secret webhook`."
         )
     headers = {"Content-Type": "application/json; charset=utf-8"}
-    request = Request(checked(address), payload(kind, letter), headers)
+    request = Request(checked(address), payload(kind, content), headers)
     try:
         build_opener(_NoRedirects).open(request, timeout=WAIT_SECONDS).close()
     except HTTPError as error:

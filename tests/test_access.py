@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import duckdb
 import pytest
 
-from analysis import findings, letter
+from analysis import digest_content, findings
 from analysis.figures import Figures
 from etl import sample
 from sending import layouts
@@ -81,7 +81,9 @@ def walk(desk, user="client"):
         {"text": each.text, "link": str(each.link)}
         for each in findings.ranked(Figures(gateway, period))
     ]
-    seen["digest"] = [{"text": layouts.as_text(letter.of(gateway, "d", "https://a.example"))}]
+    seen["digest"] = [
+        {"text": layouts.as_text(digest_content.of(gateway, "d", "https://a.example"))}
+    ]
     return seen
 
 

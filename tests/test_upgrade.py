@@ -16,7 +16,7 @@ from etl.store import saved_sources
 from etl.store.log import Log
 from etl.store.marked_orders import PURCHASE_ORDERS
 from etl.store.upgrade import upgrade_imports
-from sending import delivering, due, outbox, turns
+from sending import delivering, due, last_runs, outbox
 from sending.timetable import Every
 from tests import post
 from tests.desk import PASSWORD, ROOT, Desk, refused
@@ -98,8 +98,10 @@ def test_every_kind_of_state_is_carried_over(tmp_path, monkeypatch):
     assert [file.file for file in inbox_state.waiting(home)] == ["notes.pdf"]
     assert outbox.ALERT_STATES.load(home)["alert for admin by slack"].holding[0] == "inbox"
     hourly = {"refresh": Every(60)}
-    assert turns.take(home, turns.REFRESHES, hourly, MONDAY + timedelta(minutes=89)) == []
-    assert turns.take(home, turns.REFRESHES, hourly, MONDAY + timedelta(minutes=90)) == ["refresh"]
+    assert last_runs.take(home, last_runs.REFRESHES, hourly, MONDAY + timedelta(minutes=89)) == []
+    assert last_runs.take(home, last_runs.REFRESHES, hourly, MONDAY + timedelta(minutes=90)) == [
+        "refresh"
+    ]
     # Ten seconds after the fifth wrong password.
     monkeypatch.setattr(time, "time", lambda: 1798765733)
     with refused("Try again in 20 seconds"):

@@ -89,7 +89,7 @@ class _Pass:
                     new.append(file)
         if len(new) > 1:
             progress("Putting the inbox's files in order", 0)
-            new.sort(key=self._turn)
+            new.sort(key=self._sort_key)
         for file in new:
             if file.version in self._dismissed:
                 # It still holds other files back, or another client would get its orders' history.
@@ -137,12 +137,12 @@ class _Pass:
         if (status.st_size, status.st_mtime) != (file.size, file.saved_at):
             raise Refused(STILL_WRITTEN)
 
-    def _turn(self, file: InboxFile) -> add.Turn:
+    def _sort_key(self, file: InboxFile) -> add.SortKey:
         dataset, reach = None, NO_WATERMARK
         # Whatever is wrong with it comes up again when it is added.
         with suppress(Exception), self._opened(file) as (cells, answers):
             dataset, reach = add.measure(self._log, cells, answers, self._options())
-        return add.Turn.of(dataset, reach, file.file, file.saved_at)
+        return add.SortKey.of(dataset, reach, file.file, file.saved_at)
 
     def _note_contested_orders(self, file: InboxFile) -> None:
         """Records the order numbers that a waiting file may give to another client.

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from analysis import alerts
-from analysis.letter import Letter, Line
+from analysis.digest_content import DigestContent, Line
 from sending import delivering, due, mail, outbox, timetable, webhooks
 from tests import post
 from tests.desk import lines, refused
@@ -394,7 +394,7 @@ def test_a_webhook_gets_text_as_text_and_its_failures_hide_its_address(
 def test_a_webhooks_reason_is_shown_unless_it_quotes_the_address(kind, answer, ending):
     with post.webhook() as hook, refused(f"refused it with the status {ending}$"):
         hook.status, hook.answer = 400, answer
-        webhooks.post(kind, hook.address, Letter("x", "about", False, [], []))
+        webhooks.post(kind, hook.address, DigestContent("x", "about", False, [], []))
 
 
 @pytest.mark.parametrize("place", [0, 1, 2])
@@ -412,9 +412,11 @@ def test_a_mail_server_that_shuts_down_among_the_addresses_has_reached_nobody(de
 
 
 @pytest.mark.parametrize(("kind", "limit"), [("slack", 13_000), ("teams", 20_000)])
-def test_a_long_letter_is_cut_to_what_a_webhook_takes(kind, limit):
-    letter = Letter("x", "about", False, [], [Line(["語" * 5000], "https://a.example/b")] * 60)
-    body = webhooks.payload(kind, letter)
+def test_a_long_digest_is_cut_to_what_a_webhook_takes(kind, limit):
+    content = DigestContent(
+        "x", "about", False, [], [Line(["語" * 5000], "https://a.example/b")] * 60
+    )
+    body = webhooks.payload(kind, content)
     assert len(body) < limit and "more than fits" in str(json.loads(body))
 
 
@@ -449,9 +451,9 @@ def test_a_digest_that_makes_no_sense_is_refused(desk, changes, message):
 
 
 def test_a_finding_is_news_again_after_a_day_away_and_not_after_an_hour():
-    told = outbox.Told(holding=["a", "b"]).after(["a"], MONDAY)
-    assert told.known(MONDAY + timedelta(hours=1)) == {"a", "b"}
-    assert told.known(MONDAY + timedelta(days=7)) == {"a"}
+    alert_state = outbox.AlertState(holding=["a", "b"]).after(["a"], MONDAY)
+    assert alert_state.known(MONDAY + timedelta(hours=1)) == {"a", "b"}
+    assert alert_state.known(MONDAY + timedelta(days=7)) == {"a"}
 
 
 def test_sending_by_hand_ends_the_retries(desk, mailbox):

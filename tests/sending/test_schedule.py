@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from etl.build import refresh_history
-from sending import schedule, turns
+from sending import last_runs, schedule
 from sending.timetable import AtTimes, Every
 from tests.databases import on_sqlite
 from tests.desk import refused
@@ -23,7 +23,7 @@ def due_times(desk, timetable, start, hours):
     return [
         f"{now.astimezone(BERLIN):%d %H:%M %Z}"
         for now in moments
-        if turns.take(desk.home, turns.REFRESHES, {"refresh": timetable}, now)
+        if last_runs.take(desk.home, last_runs.REFRESHES, {"refresh": timetable}, now)
     ]
 
 
@@ -47,9 +47,9 @@ def test_every_hour_is_every_real_hour(desk):
 def test_missed_times_are_made_up_once_and_a_new_timetable_has_missed_none(desk):
     def is_due(times, now):
         return bool(
-            turns.take(
+            last_runs.take(
                 desk.home,
-                turns.REFRESHES,
+                last_runs.REFRESHES,
                 {"r": AtTimes(times, "UTC")},
                 datetime.fromisoformat(now),
             )
@@ -71,7 +71,7 @@ def test_a_refresh_that_was_stopped_halfway_is_made_at_the_next_start(desk):
     desk.set(refresh_every_minutes=60)
     now = datetime.now(UTC)
     for moment in (now - timedelta(hours=2), now):
-        turns.take(desk.home, turns.REFRESHES, {schedule.REFRESH: Every(60)}, moment)
+        last_runs.take(desk.home, last_runs.REFRESHES, {schedule.REFRESH: Every(60)}, moment)
     schedule.Schedule(desk.home).look(now)
     while not (run := schedule.last_refresh(desk.home)) or run.result == "running":
         time.sleep(0.1)
@@ -100,11 +100,11 @@ def test_a_server_makes_up_the_refresh_that_it_missed_and_not_again_after_a_rest
     desk.set(refresh_at=[f"{datetime.now(UTC) - timedelta(minutes=5):%H:%M}"])
     desk.refresh()
     with running(desk) as (server, _):
-        wait_until(lambda: turns.REFRESHES.load(desk.home), server)
+        wait_until(lambda: last_runs.REFRESHES.load(desk.home), server)
     assert scheduled() == []
 
     # As if it had been stopped an hour ago.
-    with turns.REFRESHES.editing(desk.home) as stored:
+    with last_runs.REFRESHES.editing(desk.home) as stored:
         stored["refresh"].done_until = datetime.now(UTC) - timedelta(hours=1)
     database.run("insert into t values ('B', '2026-03-03')")
     with running(desk) as (server, _):
@@ -116,5 +116,5 @@ def test_a_server_makes_up_the_refresh_that_it_missed_and_not_again_after_a_rest
     with running(desk) as (server, _):
         time.sleep(2.5)
         desk.set(refresh_at=None)
-        wait_until(lambda: turns.REFRESHES.load(desk.home) == {}, server)
+        wait_until(lambda: last_runs.REFRESHES.load(desk.home) == {}, server)
     assert scheduled() == ["done"]

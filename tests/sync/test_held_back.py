@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
-from analysis import letter, words
+from analysis import digest_content, words
 from etl.store import saved_sources
 from tests.databases import on_sqlite
 from tests.desk import column
@@ -35,7 +35,7 @@ def last_pulled(desk, days_ago):
 
 
 def warnings(desk, user):
-    lines = letter.of(desk.gateway(user), "morning", None).warnings
+    lines = digest_content.of(desk.gateway(user), "morning", None).warnings
     return " ".join("".join(line.sentence) for line in lines)
 
 

@@ -62,9 +62,9 @@ def _one(view: View, digest: Digest, pause_cause: str | None) -> None:
         _offer_to_resume(view, digest, pause_cause, seen)
     if is_previewed or is_sent:
         view.user.require(Role.ADMIN)
-    if is_previewed and (letter := delivering.preview(home, digest)):
-        st.caption(safe(f"Subject: {letter.subject}"))
-        st.html(layouts.as_html(letter))
+    if is_previewed and (content := delivering.preview(home, digest)):
+        st.caption(safe(f"Subject: {content.subject}"))
+        st.html(layouts.as_html(content))
     elif is_previewed:
         st.info(delivering.NOTHING_NEW)
     if is_sent:

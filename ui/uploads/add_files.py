@@ -55,7 +55,7 @@ def _dropped_in() -> list[Upload]:
 
 def _import_all(view: View, log: Log, files: list[Upload]) -> None:
     done: list[str] = []
-    for each in sorted(files, key=lambda each: each.turn):
+    for each in sorted(files, key=lambda each: each.sort_key):
         try:
             _import(view, log, each)
         except Unanswered:

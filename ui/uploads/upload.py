@@ -66,9 +66,11 @@ class Upload:
         return shown.model_copy(update=given)
 
     @property
-    def turn(self) -> add.Turn:
+    def sort_key(self) -> add.SortKey:
         assert self.preview.added
-        return add.Turn.of(self.preview.import_config.dataset, self.preview.added.reach, self.name)
+        return add.SortKey.of(
+            self.preview.import_config.dataset, self.preview.added.reach, self.name
+        )
 
     @property
     def is_ready(self) -> bool:

@@ -26,7 +26,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Letter:
+class DigestContent:
     name: str
     # Its period, and how far the data goes.
     about: str
@@ -51,7 +51,7 @@ class Letter:
         return f"Orderlens {self.name}{sample}: {', '.join(parts)}"
 
 
-def of(gateway: Gateway, name: str, public_url: str | None, sender: str = "") -> Letter:
+def of(gateway: Gateway, name: str, public_url: str | None, sender: str = "") -> DigestContent:
     figures = Figures(gateway, Selection().in_period(DAYS, gateway.now.date()))
     headline, due = overview.headline(figures), today.headline(figures)
     # The Overview is the first page, and so has no path.
@@ -60,7 +60,7 @@ def of(gateway: Gateway, name: str, public_url: str | None, sender: str = "") ->
     if due.cards:
         to_do = [Line(due.sentence, address(public_url, Link("today")))]
         to_do += [order_line(row, public_url) for row in figures.rows("today", limit=MOST_ORDERS)]
-    return Letter(
+    return DigestContent(
         name=name,
         about=f"{scope.with_comparison(figures)}. The data goes up to {words.moment(gateway.now)}."
         + (f" From {sender}." if sender else ""),
