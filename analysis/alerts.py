@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from analysis import digest_content, today
 from analysis.digest_content import DigestContent, Line
-from analysis.figures import Figures, Query
 from analysis.links import Link
+from analysis.query_context import Query, QueryContext
 from analysis.words import Strong
 from warehouse.gateway import Gateway
 from workspace.plurals import counted
@@ -31,8 +31,8 @@ def of(
     gateway: Gateway, whole: DigestContent, sent: Collection[str], public_url: str | None
 ) -> News:
     """Cuts a digest down to what is not among the ids in `sent`."""
-    figures = Figures(gateway)
-    overdue_ids = _overdue_ids(figures)
+    context = QueryContext(gateway)
+    overdue_ids = _overdue_ids(context)
     new_ids = [each for each in overdue_ids if each not in sent]
     findings = [line for line in whole.findings if line.news_id != TO_CHASE]
     lines = [*whole.warnings, *findings]
@@ -47,18 +47,18 @@ def of(
     )
     if new_ids:
         total = _total_line(len(overdue_ids), len(new_ids), public_url)
-        named = _order_lines(figures, new_ids, public_url)
+        named = _order_lines(context, new_ids, public_url)
         alert = replace(alert, findings=[total, *new_findings], newly_overdue=named)
     return News(alert, news_ids)
 
 
-def _overdue(figures: Figures) -> Query:
-    return today.to_do(figures, "overdue", today.EVERYONE)
+def _overdue(context: QueryContext) -> Query:
+    return today.to_do(context, "overdue", today.EVERYONE)
 
 
-def _overdue_ids(figures: Figures) -> list[str]:
-    query = _overdue(figures).refined(f"select {ORDER_NEWS_ID} from report")
-    return [news_id for (news_id,) in figures.fetch(query).values]
+def _overdue_ids(context: QueryContext) -> list[str]:
+    query = _overdue(context).refined(f"select {ORDER_NEWS_ID} from report")
+    return [news_id for (news_id,) in context.fetch(query).values]
 
 
 def _total_line(overdue: int, new: int, public_url: str | None) -> Line:
@@ -67,13 +67,15 @@ def _total_line(overdue: int, new: int, public_url: str | None) -> Line:
     return Line(sentence, digest_content.address(public_url, OVERDUE_LIST))
 
 
-def _order_lines(figures: Figures, new_ids: Sequence[str], public_url: str | None) -> list[Line]:
-    query = _overdue(figures).refined(
+def _order_lines(
+    context: QueryContext, new_ids: Sequence[str], public_url: str | None
+) -> list[Line]:
+    query = _overdue(context).refined(
         f"""from report where list_contains(string_split(getvariable('ids'), ' '), {ORDER_NEWS_ID})
         order by needed_by desc, company_id, order_id""",
         ids=" ".join(new_ids[:MOST_ORDERS_NAMED]),
     )
-    lines = [digest_content.order_line(row, public_url) for row in figures.fetch(query).rows]
+    lines = [digest_content.order_line(row, public_url) for row in context.fetch(query).rows]
     if more := len(new_ids[MOST_ORDERS_NAMED:]):
         rest = f"And {counted(more, 'more order')}. The Today page lists them all."
         lines.append(Line([rest], digest_content.address(public_url, OVERDUE_LIST)))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from analysis import words
-from analysis.figures import Figures, Query, Row
+from analysis.query_context import Query, QueryContext, Row
 from analysis.sheets import Sheet
 from analysis.words import Sentence, Strong
 from warehouse.metrics.dimensions import UNKNOWN
@@ -39,28 +39,28 @@ class Order:
         whose = "" if self.organization_id == "default" else f", for {self.organization_id}"
         return supplier + whose
 
-    def of(self, figures: Figures) -> Figures:
-        return figures.narrowed(
+    def of(self, context: QueryContext) -> QueryContext:
+        return context.narrowed(
             organization_id=[self.organization_id], supplier_id=[self.supplier_id]
         )
 
 
-def orders(figures: Figures) -> list[Order]:
+def orders(context: QueryContext) -> list[Order]:
     """Returns the purchase orders to place, those with the most products first."""
-    suppliers = figures.query("buy").refined(f"""
+    suppliers = context.query("buy").refined(f"""
         select organization_id, coalesce(supplier_id, '{UNKNOWN}') from report
         group by all order by count(*) desc, 1, 2""")
-    return [Order(*row) for row in figures.fetch(suppliers).values]
+    return [Order(*row) for row in context.fetch(suppliers).values]
 
 
 def line_of(row: Row) -> Line:
     return (row["organization_id"], row["variant_id"], row["needed_qty"])
 
 
-def lines(figures: Figures, edits: Edits) -> Query:
+def lines(context: QueryContext, edits: Edits) -> Query:
     """The report buy as it would be ordered today, with the edited quantities and their cost."""
     listed = [list(map(str, [*line, quantity])) for line, quantity in edits.items()]
-    return figures.query("buy").refined(
+    return context.query("buy").refined(
         f"""
         select report.* replace (
             coalesce(edit[4]::double, order_qty) as order_qty,
@@ -76,17 +76,17 @@ def lines(figures: Figures, edits: Edits) -> Query:
     )
 
 
-def totals(figures: Figures, edits: Edits) -> list[Row]:
+def totals(context: QueryContext, edits: Edits) -> list[Row]:
     """Sums up the products, units and cost of the lines, with a row for each currency."""
-    summed = lines(figures, edits).refined("""
+    summed = lines(context, edits).refined("""
         select currency, count(*) as products, sum(order_qty) as units, sum(cost) as cost,
             count(*) - count(cost) as without_cost
         from report where order_qty > 0 group by currency order by currency""")
-    return figures.fetch(summed).rows
+    return context.fetch(summed).rows
 
 
-def sentence(figures: Figures, edits: Edits) -> Sentence:
-    rows = totals(figures, edits)
+def sentence(context: QueryContext, edits: Edits) -> Sentence:
+    rows = totals(context, edits)
     products, units, without_cost = (
         sum(row[name] for row in rows) for name in ("products", "units", "without_cost")
     )
@@ -100,26 +100,26 @@ def sentence(figures: Figures, edits: Edits) -> Sentence:
     return [*found, "."]
 
 
-def off_terms(figures: Figures, edits: Edits) -> list[str]:
+def off_terms(context: QueryContext, edits: Edits) -> list[str]:
     """The products whose edited quantity is below their minimum, or not in whole packs."""
-    found = lines(figures, edits).refined("""
+    found = lines(context, edits).refined("""
         select variant_id from report where order_qty > 0
             and (order_qty < min_order_qty or order_qty <> in_whole_packs(order_qty, pack_size))""")
-    return [name for (name,) in figures.fetch(found).values]
+    return [name for (name,) in context.fetch(found).values]
 
 
-def to_send(figures: Figures, order: Order, edits: Edits) -> Sheet:
-    wanted = lines(order.of(figures), edits).refined(
+def to_send(context: QueryContext, order: Order, edits: Edits) -> Sheet:
+    wanted = lines(order.of(context), edits).refined(
         f"select {', '.join(SENT_COLUMNS)} from report where order_qty > 0"
     )
-    total = "".join(sentence(order.of(figures), edits))
+    total = "".join(sentence(order.of(context), edits))
     return Sheet("Purchase order", wanted, SENT_COLUMNS, total)
 
 
-def marked(figures: Figures) -> list[Row]:
+def marked(context: QueryContext) -> list[Row]:
     """The orders that were marked as placed and are still awaited, the latest first."""
-    found = figures.query("incoming").refined("""
+    found = context.query("incoming").refined("""
         select order_no, min(supplier_id) as supplier_id, count(distinct variant_id) as products,
             sum(quantity) as units, max(expected_date) as expected_date
         from report where order_no is not null group by order_no order by order_no desc""")
-    return figures.fetch(found).rows
+    return context.fetch(found).rows

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from analysis import words
-from analysis.figures import Row
+from analysis.query_context import Row
 from analysis.words import Sentence
 from warehouse.metrics import MEASURES
 from warehouse.metrics.columns import Unit

@@ -6,7 +6,7 @@ from datetime import date
 from analysis import cards, chart_data, words
 from analysis.cards import Headline
 from analysis.chart_data import Point, Series, Style, TimeChart
-from analysis.figures import Figures
+from analysis.query_context import QueryContext
 from analysis.words import Sentence, Strong
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace.plurals import counted
@@ -14,39 +14,39 @@ from workspace.plurals import counted
 NO_CODE, UNMAPPED, OTHERS = "No code", "Unmapped", "All others"
 
 
-def has_anything_to_show(figures: Figures) -> bool:
+def has_anything_to_show(context: QueryContext) -> bool:
     """Whether the selected orders have revenue, or there are discount codes.
 
     Orders without a code still have their revenue, and count under No code.
     """
-    totals = figures.rows("revenue")
+    totals = context.rows("revenue")
     return bool(totals) and (
-        any("revenue" in each for each in totals) or figures.has_any("order_codes")
+        any("revenue" in each for each in totals) or context.has_any("order_codes")
     )
 
 
-def currencies(figures: Figures) -> list[str]:
+def currencies(context: QueryContext) -> list[str]:
     """Returns the currencies of the selected orders, the commonest first."""
-    return [total.get("currency", UNKNOWN) for total in figures.rows("revenue")]
+    return [total.get("currency", UNKNOWN) for total in context.rows("revenue")]
 
 
-def measure(figures: Figures) -> str:
+def measure(context: QueryContext) -> str:
     """Returns what channels are compared by: revenue if it is known, else orders.
 
     Here and below, the figures are of one currency.
     """
-    return "revenue" if "revenue" in figures.total("revenue") else "orders"
+    return "revenue" if "revenue" in context.total("revenue") else "orders"
 
 
-def _leaders(figures: Figures) -> list[str]:
+def _leaders(context: QueryContext) -> list[str]:
     """The largest channels that rules give, as many as there are colours."""
-    largest_first = figures.query("channels").largest_first(measure(figures))
-    rows = figures.fetch(largest_first, len(chart_data.SERIES) + 2).rows
+    largest_first = context.query("channels").largest_first(measure(context))
+    rows = context.fetch(largest_first, len(chart_data.SERIES) + 2).rows
     return [row["channel"] for row in rows if row["channel"] not in (NO_CODE, UNMAPPED)]
 
 
-def headline(figures: Figures) -> Headline:
-    total, before = figures.total("revenue"), figures.sums_before("revenue")
+def headline(context: QueryContext) -> Headline:
+    total, before = context.total("revenue"), context.sums_before("revenue")
     currency: str = total.get("currency", "")
     notes = {
         "revenue": f"{currency} from {counted(total['orders'], 'order')}",
@@ -55,11 +55,11 @@ def headline(figures: Figures) -> Headline:
         "avg_order_value": currency,
     }
     shown = [cards.card(name, total, before, note) for name, note in notes.items()]
-    return Headline(_sentence(figures, currency), shown)
+    return Headline(_sentence(context, currency), shown)
 
 
-def _sentence(figures: Figures, currency: str) -> Sentence:
-    total = figures.total("revenue")
+def _sentence(context: QueryContext, currency: str) -> Sentence:
+    total = context.total("revenue")
     if not total["coded_orders"]:
         return [f"None of the {counted(total['orders'], 'order')} came with a code."]
     sentence = [
@@ -68,7 +68,7 @@ def _sentence(figures: Figures, currency: str) -> Sentence:
     ]
     if "coded_revenue" in total:
         sentence.append(f", worth {words.money(total['coded_revenue'], currency)}")
-    if leaders := _leaders(figures):
+    if leaders := _leaders(context):
         return [
             *sentence,
             ". Of the channels that rules give, ",
@@ -78,18 +78,18 @@ def _sentence(figures: Figures, currency: str) -> Sentence:
     return [*sentence, ". No rule gives them a channel yet."]
 
 
-def trend(figures: Figures, grain: str) -> TimeChart:
-    colours = dict(zip(_leaders(figures), chart_data.SERIES, strict=False))
+def trend(context: QueryContext, grain: str) -> TimeChart:
+    colours = dict(zip(_leaders(context), chart_data.SERIES, strict=False))
     colours |= {UNMAPPED: chart_data.BAD, OTHERS: chart_data.MUTED}
-    compared = measure(figures)
+    compared = measure(context)
     amounts: dict[str, dict[date, float]] = {name: defaultdict(float) for name in colours}
-    for row in figures.over_time("channels", grain):
+    for row in context.over_time("channels", grain):
         if row["channel"] != NO_CODE:
             amounts.get(row["channel"], amounts[OTHERS])[row["period"]] += row.get(compared, 0)
 
     def points(channel: str) -> list[Point]:
         return [
-            Point(day, amount, words.number(amount), figures.is_partial(day, grain))
+            Point(day, amount, words.number(amount), context.is_partial(day, grain))
             for day, amount in amounts[channel].items()
         ]
 
@@ -97,12 +97,12 @@ def trend(figures: Figures, grain: str) -> TimeChart:
     return TimeChart([each for each in series if each.points], grain)
 
 
-def levels_below(figures: Figures, channel: str) -> list[str]:
+def levels_below(context: QueryContext, channel: str) -> list[str]:
     """What a channel's orders can be split by, from coarse to fine."""
     levels = {NO_CODE: [], UNMAPPED: ["code"]}.get(channel, ["vendor", "code"])
-    return [level for level in levels if _has_values(figures.narrowed(channel=[channel]), level)]
+    return [level for level in levels if _has_values(context.narrowed(channel=[channel]), level)]
 
 
-def _has_values(figures: Figures, level: str) -> bool:
-    filled = figures.query("channels", level).refined(f"from report where {level} is not null")
-    return bool(figures.fetch(filled, 1).values)
+def _has_values(context: QueryContext, level: str) -> bool:
+    filled = context.query("channels", level).refined(f"from report where {level} is not null")
+    return bool(context.fetch(filled, 1).values)

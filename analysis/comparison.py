@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from analysis import cards, chart_data, cycle_time, time_breakdown, words
 from analysis.chart_data import Bar, Ranking
-from analysis.figures import Figures, Row
+from analysis.query_context import QueryContext, Row
 from warehouse import sql
 
 MOST_BARS, MOST_VALUES = 8, 200
@@ -19,22 +19,22 @@ class Side:
     means: Ranking
 
 
-def values(figures: Figures, dimension: str) -> list[str]:
+def values(context: QueryContext, dimension: str) -> list[str]:
     """Returns a dimension's values among the selected orders, the busiest first."""
     column = sql.identifier(dimension)
-    busiest = figures.query(time_breakdown.telling(figures).report, dimension).refined(
+    busiest = context.query(time_breakdown.telling(context).report, dimension).refined(
         f"select {column} from report group by all order by max(orders) desc, {column}"
     )
-    return [row[dimension] for row in figures.fetch(busiest, MOST_VALUES).rows]
+    return [row[dimension] for row in context.fetch(busiest, MOST_VALUES).rows]
 
 
-def sides(figures: Figures, dimension: str, chosen: tuple[str, str]) -> list[Side]:
+def sides(context: QueryContext, dimension: str, chosen: tuple[str, str]) -> list[Side]:
     """Describes the two chosen segments, with bars for the same stages in the same order."""
-    breakdown, goal = time_breakdown.telling(figures), cycle_time.goal(figures)
-    overall = time_breakdown.largest(figures, breakdown, MOST_BARS)
+    breakdown, goal = time_breakdown.telling(context), cycle_time.goal(context)
+    overall = time_breakdown.largest(context, breakdown, MOST_BARS)
     found = []
     for value, colour in zip(chosen, (chart_data.MAIN, chart_data.SECOND), strict=True):
-        own = figures.narrowed(**{dimension: [value]})
+        own = context.narrowed(**{dimension: [value]})
         rows = {time_breakdown.name_of(row): row for row in time_breakdown.rows(own, breakdown)}
         names = map(time_breakdown.name_of, overall)
         bars = [_bar(name, rows.get(name, {}), breakdown, colour) for name in names]
@@ -51,13 +51,13 @@ def _bar(name: str, row: Row, breakdown: time_breakdown.Breakdown, colour: str) 
     return Bar(name, hours, text, colour)
 
 
-def _facts(figures: Figures, goal: cycle_time.Goal | None) -> list[str]:
+def _facts(context: QueryContext, goal: cycle_time.Goal | None) -> list[str]:
     facts = []
-    if goal and goal.median in (times := figures.total(goal.report)):
+    if goal and goal.median in (times := context.total(goal.report)):
         median = words.time_in(times, goal.median)
         facts.append(f"{goal.title}: median {median} {cards.rests_on(goal.median, times)}.")
-    if process := figures.total("end_to_end"):
+    if process := context.total("end_to_end"):
         facts.append(f"With rework: {words.percent(process['rework_pct'])}.")
-    if "on_time_pct" in (service := figures.total("otif")):
+    if "on_time_pct" in (service := context.total("otif")):
         facts.append(f"On time: {words.percent(service['on_time_pct'])}.")
     return facts

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from analysis import cards, chart_data, scope, time_breakdown, words
 from analysis.cards import Card, Headline
 from analysis.chart_data import Bar, Point, Ranking, Series, Style, TimeChart, TimeUnit
-from analysis.figures import Figures, Query, Row
+from analysis.query_context import Query, QueryContext, Row
 from analysis.words import Strong
 from workspace.plurals import counted
 
@@ -43,38 +43,38 @@ END_TO_END = Goal(
 )
 
 
-def goal(figures: Figures) -> Goal | None:
+def goal(context: QueryContext) -> Goal | None:
     """Picks what the cycle time runs to.
 
     That is shipping, else delivery, else the last step of a history in which nothing means either.
     """
     for each in (TO_SHIP, TO_DELIVER):
-        if each.median in figures.total(each.report):
+        if each.median in context.total(each.report):
             return each
-    is_timed = time_breakdown.lacks_stages(figures) and END_TO_END.median in figures.total(
+    is_timed = time_breakdown.lacks_stages(context) and END_TO_END.median in context.total(
         "end_to_end"
     )
     return END_TO_END if is_timed else None
 
 
-def total_before(figures: Figures, reached: Goal) -> Row:
+def total_before(context: QueryContext, reached: Goal) -> Row:
     """Returns the total of the period before, or nothing for the time from end to end.
 
     Later orders have had less time to reach their last step, and would always look better.
     """
-    return {} if reached is END_TO_END else figures.total_before(reached.report)
+    return {} if reached is END_TO_END else context.total_before(reached.report)
 
 
-def headline(figures: Figures) -> Headline:
-    reached, sentence = goal(figures), []
+def headline(context: QueryContext) -> Headline:
+    reached, sentence = goal(context), []
     if reached:
-        total = figures.total(reached.report)
+        total = context.total(reached.report)
         sentence = [
             f"Half of the orders {reached.orders_verb} within ",
             Strong(words.time_in(total, reached.median)),
             f", and nine in ten within {words.time_in(total, reached.p90)}. ",
         ]
-    sentence += time_breakdown.bottleneck(figures)
+    sentence += time_breakdown.bottleneck(context)
     if reached is END_TO_END:
         remark = (
             "No step means shipped or delivered, so each order counts up to its last step so far, "
@@ -82,18 +82,18 @@ def headline(figures: Figures) -> Headline:
             "An admin can say which step means which stage under Settings."
         )
         return Headline(
-            sentence, _process_cards(figures), [remark, *time_breakdown.remarks(figures)]
+            sentence, _process_cards(context), [remark, *time_breakdown.remarks(context)]
         )
-    has_stages = time_breakdown.rows(figures, time_breakdown.LEGS) or figures.rows("backlog")
+    has_stages = time_breakdown.rows(context, time_breakdown.LEGS) or context.rows("backlog")
     return Headline(
         sentence or ["No order finished a stage in this period."],
-        _stage_cards(figures) if has_stages else [],
-        [*scope.cancelled(figures), *time_breakdown.remarks(figures)],
+        _stage_cards(context) if has_stages else [],
+        [*scope.cancelled(context), *time_breakdown.remarks(context)],
     )
 
 
-def _process_cards(figures: Figures) -> list[Card]:
-    total = figures.total("end_to_end")
+def _process_cards(context: QueryContext) -> list[Card]:
+    total = context.total("end_to_end")
     titles = {END_TO_END.median: "Median", END_TO_END.p90: "90th percentile", "rework_pct": None}
     shown = [
         cards.card(name, total, {}, cards.rests_on(name, total), title=title)
@@ -102,8 +102,8 @@ def _process_cards(figures: Figures) -> list[Card]:
     return [*shown, cards.card("paths", total, {}, "Different sequences of steps")]
 
 
-def _stage_cards(figures: Figures) -> list[Card]:
-    total, before = figures.total("cycle_time"), figures.total_before("cycle_time")
+def _stage_cards(context: QueryContext) -> list[Card]:
+    total, before = context.total("cycle_time"), context.total_before("cycle_time")
     titles = {
         "median_hrs": "To ship, median",
         "p90_hrs": "To ship, 90th percentile",
@@ -114,35 +114,35 @@ def _stage_cards(figures: Figures) -> list[Card]:
         for name, title in titles.items()
         if name in total
     ]
-    backlog = figures.rows("backlog")
+    backlog = context.rows("backlog")
     waiting, overdue = (sum(row[name] for row in backlog) for name in ("orders", "overdue_orders"))
     note = f"{overdue:,} past a promise to ship or to deliver"
     opens = {"tab": "waiting", "list": "overdue"} if overdue else None
     return [*times, Card("Waiting now", words.number(waiting), WAITING, [note], opens=opens)]
 
 
-def waiting(figures: Figures, report: str, **where: list[str]) -> Query:
+def waiting(context: QueryContext, report: str, **where: list[str]) -> Query:
     """The report backlog or waiting, with the leg that follows each stage, as findings name it."""
     rarest_first = sorted(
-        time_breakdown.rows(figures, time_breakdown.LEGS), key=lambda row: row["orders"]
+        time_breakdown.rows(context, time_breakdown.LEGS), key=lambda row: row["orders"]
     )
     names = {stage: f"After {words.value('stage', stage).lower()}" for stage, _ in words.LEGS}
     names |= {row["from_stage"]: time_breakdown.name_of(row) for row in rarest_first}
     cases = " ".join(f"when '{stage}' then '{name}'" for stage, name in names.items())
     return (
-        figures.narrowed(**where)
+        context.narrowed(**where)
         .query(report)
         .refined(f"select *, case stage {cases} end as waiting_in from report")
     )
 
 
-def trend(figures: Figures, reached: Goal, grain: str) -> TimeChart:
-    rows = figures.over_time(reached.report, grain)
+def trend(context: QueryContext, reached: Goal, grain: str) -> TimeChart:
+    rows = context.over_time(reached.report, grain)
     unit = TimeUnit.for_axis(rows, reached.p90)
 
     def point(row: Row, name: str) -> Point:
         text = f"{words.time_in(row, name)} of {counted(row[reached.orders], 'order')}"
-        is_partial = figures.is_partial(row["period"], grain)
+        is_partial = context.is_partial(row["period"], grain)
         return Point(row["period"], unit.of(row.get(name)), text, is_partial)
 
     series = [
@@ -152,13 +152,13 @@ def trend(figures: Figures, reached: Goal, grain: str) -> TimeChart:
     if reached is TO_SHIP:
         points = [
             Point(row["period"], unit.of(row.get("median_hrs")), words.time_in(row, "median_hrs"))
-            for row in figures.over_time("cohorts", grain)
+            for row in context.over_time("cohorts", grain)
         ]
         name = "Median by order date, with those still waiting"
         series.append(Series(name, chart_data.MUTED, points, Style.DOTTED))
     return TimeChart(series, grain, unit.name)
 
 
-def spread(figures: Figures, reached: Goal) -> Ranking:
-    bands = [(row["band"], row[reached.orders]) for row in figures.rows(reached.spread_report)]
+def spread(context: QueryContext, reached: Goal) -> Ranking:
+    bands = [(row["band"], row[reached.orders]) for row in context.rows(reached.spread_report)]
     return Ranking([Bar(band, orders, f"{orders:,}") for band, orders in bands if orders], "Orders")

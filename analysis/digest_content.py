@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from analysis import findings, held_up, overview, scope, service, today, words
 from analysis.cards import Card
-from analysis.figures import Figures, Row
 from analysis.links import Link
+from analysis.query_context import QueryContext, Row
 from analysis.words import Sentence, Strong
 from warehouse.gateway import Gateway
 from warehouse.metrics.dimensions import UNKNOWN
@@ -52,23 +52,23 @@ class DigestContent:
 
 
 def of(gateway: Gateway, name: str, public_url: str | None, sender: str = "") -> DigestContent:
-    figures = Figures(gateway, Selection().in_period(DAYS, gateway.now.date()))
-    headline, due = overview.headline(figures), today.headline(figures)
+    context = QueryContext(gateway, Selection().in_period(DAYS, gateway.now.date()))
+    headline, due = overview.headline(context), today.headline(context)
     # The Overview is the first page, and so has no path.
-    summary = Line(_summary(figures), address(public_url, Link("", figures.selection)))
+    summary = Line(_summary(context), address(public_url, Link("", context.selection)))
     to_do = []
     if due.cards:
         to_do = [Line(due.sentence, address(public_url, Link("today")))]
-        to_do += [order_line(row, public_url) for row in figures.rows("today", limit=MOST_ORDERS)]
+        to_do += [order_line(row, public_url) for row in context.rows("today", limit=MOST_ORDERS)]
     return DigestContent(
         name=name,
-        about=f"{scope.with_comparison(figures)}. The data goes up to {words.moment(gateway.now)}."
+        about=f"{scope.with_comparison(context)}. The data goes up to {words.moment(gateway.now)}."
         + (f" From {sender}." if sender else ""),
         is_sample=gateway.build.is_sample,
-        warnings=[Line(sentence, None, each) for each, sentence in _warnings(figures).items()],
+        warnings=[Line(sentence, None, each) for each, sentence in _warnings(context).items()],
         findings=[
             Line(each.sentence, address(public_url, each.link), each.finding_id)
-            for each in findings.ranked(figures)
+            for each in findings.ranked(context)
         ],
         summary=[summary] if summary.sentence else [],
         cards=[card for card in headline.cards if card.value != words.NOTHING],
@@ -76,19 +76,19 @@ def of(gateway: Gateway, name: str, public_url: str | None, sender: str = "") ->
     )
 
 
-def _summary(figures: Figures) -> Sentence:
-    total = figures.total("otif")
+def _summary(context: QueryContext) -> Sentence:
+    total = context.total("otif")
     if total and service.leading_rate(total) in total:
-        return service.sentence(figures)
-    if total or figures.has_any("otif") or not overview.headline(figures).cards:
+        return service.sentence(context)
+    if total or context.has_any("otif") or not overview.headline(context).cards:
         return ["No order that was due in these days can be judged."]
     return []
 
 
-def _warnings(figures: Figures) -> dict[str, Sentence]:
-    gateway = figures.gateway
+def _warnings(context: QueryContext) -> dict[str, Sentence]:
+    gateway = context.gateway
     found = held_up.causes(gateway)
-    if late := today.data_ends(figures, "this message"):
+    if late := today.data_ends(context, "this message"):
         found["late_feed"] = late[0]
     elif gateway.clients and held_up.unfinished_refresh(gateway.home) is not None:
         found["late_feed"] = [Strong(f"The data goes only up to {words.moment(gateway.now)}.")]

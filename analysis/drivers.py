@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from analysis import chart_data, scope, segments, words
 from analysis.chart_data import Bar, Ranking
-from analysis.figures import Figures, Row
+from analysis.query_context import QueryContext, Row
 from analysis.words import Sentence, Strong
 from warehouse import filter_values, sql
 
@@ -20,46 +20,46 @@ class Drivers:
     by_mix: list[float]
 
 
-def standing_out(figures: Figures) -> Iterator[tuple[str, Row]]:
+def standing_out(context: QueryContext) -> Iterator[tuple[str, Row]]:
     """For each dimension, the segment that stands out most in the direction of the change."""
-    if not figures.before():
+    if not context.before():
         return
-    for name in segments.available(figures):
-        dimension = figures.gateway.dimensions[name]
+    for name in segments.available(context):
+        dimension = context.gateway.dimensions[name]
         can_explain = dimension.is_searched and not dimension.follows_outcome
         # A filter on a column in which lines differ would open more orders than were counted.
-        is_mixed = filter_values.is_mixed(figures.gateway, name)
-        if can_explain and not is_mixed and len(segments.values(figures, name)) <= MOST_SEGMENTS:
-            rows = [row for row in figures.rows("otif_drivers", name) if "stands_out_pts" in row]
+        is_mixed = filter_values.is_mixed(context.gateway, name)
+        if can_explain and not is_mixed and len(segments.values(context, name)) <= MOST_SEGMENTS:
+            rows = [row for row in context.rows("otif_drivers", name) if "stands_out_pts" in row]
             if len(rows) > 1:
                 furthest = min if rows[0]["total_change_pts"] < 0 else max
                 yield name, furthest(rows, key=lambda row: row["stands_out_pts"])
 
 
-def telling_dimension(figures: Figures) -> str | None:
+def telling_dimension(context: QueryContext) -> str | None:
     """The dimension that explains most of the change."""
-    sizes = {name: abs(row["stands_out_pts"]) for name, row in standing_out(figures)}
+    sizes = {name: abs(row["stands_out_pts"]) for name, row in standing_out(context)}
     return max(sizes, key=sizes.__getitem__, default=None)
 
 
-def explain(figures: Figures, dimension: str) -> Drivers:
-    largest = figures.query("otif_drivers", dimension).refined(f"""
+def explain(context: QueryContext, dimension: str) -> Drivers:
+    largest = context.query("otif_drivers", dimension).refined(f"""
         select *, rate_effect_pts + mix_effect_pts as effect_pts,
             sum(rate_effect_pts) over () as all_rate_effects_pts
         from report order by abs(effect_pts) desc, {sql.identifier(dimension)}""")
-    rows = figures.fetch(largest, DRAWN).rows
+    rows = context.fetch(largest, DRAWN).rows
     # Rounded so that the two parts add up to the whole as it is shown.
     change = round(rows[0]["total_change_pts"], 1)
     by_rates = round(rows[0]["all_rate_effects_pts"], 1)
     measure = "OTIF" if rows[0]["measure"] == "otif" else "on time"
     sentence = [
-        f"Against {scope.period_before(figures)}, {measure} moved by ",
+        f"Against {scope.period_before(context)}, {measure} moved by ",
         Strong(f"{change:+z.1f} points"),
         f": {by_rates:+z.1f} from doing better or worse, and {change - by_rates:+z.1f} from a "
-        f"shift in the mix by {segments.label(figures, dimension)}.",
+        f"shift in the mix by {segments.label(context, dimension)}.",
     ]
     rows.sort(key=lambda row: row["effect_pts"], reverse=change >= 0)
-    bars = [_bar(segments.name_of(figures, dimension, row[dimension]), row) for row in rows]
+    bars = [_bar(segments.name_of(context, dimension, row[dimension]), row) for row in rows]
     note = "Orange did worse and blue better; the labels give each one's rate before and now."
     by_rate = Ranking(bars, "Points of the change", [note])
     return Drivers(sentence, by_rate, [row["mix_effect_pts"] for row in rows])

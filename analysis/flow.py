@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from graphlib import CycleError, TopologicalSorter
 
 from analysis import words
-from analysis.figures import Figures, Row
+from analysis.query_context import QueryContext, Row
 
 # For each level of detail, the arrows that it has at least.
 DETAILS = {"main": 1, "some": 16, "more": 36, "most": 80}
@@ -34,8 +34,8 @@ class Flow:
     notes: list[str]
 
 
-def of(figures: Figures, detail: str) -> Flow:
-    known = list(map(_arrow, figures.rows("flow", limit=MOST_ARROWS_READ)))
+def of(context: QueryContext, detail: str) -> Flow:
+    known = list(map(_arrow, context.rows("flow", limit=MOST_ARROWS_READ)))
     drawn = _with_ways_back(connected(known, DETAILS[detail]))
     steps = dict.fromkeys((arrow.end for arrow in drawn if arrow.end is not None), 0)
     for arrow in known:

@@ -1,7 +1,7 @@
 """What keeps newer data from the figures."""
 
 from analysis import segments, words
-from analysis.figures import Figures
+from analysis.query_context import QueryContext
 from analysis.words import Sentence, Strong
 from etl.build import refresh_history
 from etl.inbox import state as inbox_state
@@ -48,9 +48,9 @@ def paused_sources(gateway: Gateway) -> str | None:
     return f"{counted(paused, 'source')} paused" if paused else None
 
 
-def stalled_data(figures: Figures) -> Sentence | None:
+def stalled_data(context: QueryContext) -> Sentence | None:
     """Says where a source that cannot be read makes the data end. A client may be told this."""
-    gateway = figures.gateway
+    gateway = context.gateway
     stalled = gateway.query("""
         select client_id, min(now_local) as ends_at from mart_client_now where is_held_back
         group by client_id order by ends_at, client_id""").fetchall()
@@ -59,7 +59,7 @@ def stalled_data(figures: Figures) -> Sentence | None:
     clients = gateway.query("select count(distinct client_id) from mart_client_now").fetchall()
     whose = ""
     if len(stalled) < clients[0][0]:
-        names = [segments.name_of(figures, "client_id", client) for client, _ in stalled]
+        names = [segments.name_of(context, "client_id", client) for client, _ in stalled]
         whose = f" of {some(names, MOST_CLIENTS_NAMED)}"
     return [
         Strong(f"The data{whose} ends on {words.moment(stalled[0][1])}"),

@@ -3,7 +3,7 @@
 from analysis import cards, chart_data, words
 from analysis.cards import Card, Headline
 from analysis.chart_data import Bar, Point, Ranking, Series, TimeChart
-from analysis.figures import Figures
+from analysis.query_context import QueryContext
 from analysis.words import Strong
 from warehouse.metrics import MEASURES
 from warehouse.metrics.dimensions import UNKNOWN
@@ -13,13 +13,13 @@ MOST_BARS = 8
 RATE_COLOURS = {"touchless_pct": chart_data.MAIN, "manual_pct": chart_data.MANUAL}
 
 
-def headline(figures: Figures) -> Headline:
+def headline(context: QueryContext) -> Headline:
     """Says how much is touched by hand, without cards if no event's origin is known."""
-    total = figures.total("interventions")
+    total = context.total("interventions")
     if "manual_pct" not in total:
         events = counted(total["events"], "event")
         return Headline([f"Nothing says which of the {events} were done by hand."], [])
-    before, remarks = figures.total_before("interventions"), []
+    before, remarks = context.total_before("interventions"), []
     sentence = [
         Strong(words.percent(total["touchless_pct"])),
         f" of {counted(total['orders'], 'order')} went through untouched. People stepped in "
@@ -30,7 +30,7 @@ def headline(figures: Figures) -> Headline:
     shown = [
         cards.card("touchless_pct", total, before, cards.rests_on("touchless_pct", total)),
         cards.card("manual_pct", total, before, cards.rests_on("manual_pct", total, "event")),
-        cards.card("interventions", total, figures.sums_before("interventions"), note),
+        cards.card("interventions", total, context.sums_before("interventions"), note),
     ]
     if total["guessed_pct"]:
         remarks.append(
@@ -42,35 +42,35 @@ def headline(figures: Figures) -> Headline:
     return Headline(sentence, shown, remarks)
 
 
-def trend(figures: Figures, rate: str, grain: str) -> TimeChart:
+def trend(context: QueryContext, rate: str, grain: str) -> TimeChart:
     points = [
         Point(
             row["period"],
             row.get(rate),
             f"{words.percent(row.get(rate))} of {row[str(MEASURES[rate].rests_on)]:,}",
-            figures.is_partial(row["period"], grain),
+            context.is_partial(row["period"], grain),
         )
-        for row in figures.over_time("interventions", grain)
+        for row in context.over_time("interventions", grain)
     ]
     return TimeChart([Series(MEASURES[rate].label, RATE_COLOURS[rate], points)], grain, "%")
 
 
-def splits(figures: Figures) -> list[str]:
+def splits(context: QueryContext) -> list[str]:
     """Returns what events can be split by: the state, and the user and message if known."""
 
     def is_filled(name: str) -> bool:
-        rows = figures.rows("interventions", name, limit=2)
+        rows = context.rows("interventions", name, limit=2)
         return any(row.get(name, UNKNOWN) != UNKNOWN for row in rows)
 
     return ["state", *filter(is_filled, ["user_id", "message"])]
 
 
-def touched_against_touchless(figures: Figures) -> list[Card]:
+def touched_against_touchless(context: QueryContext) -> list[Card]:
     """Makes the cards that compare touched and touchless orders.
 
     There must be orders of both kinds.
     """
-    groups = {row["is_touched"]: row for row in figures.rows("touched")}
+    groups = {row["is_touched"]: row for row in context.rows("touched")}
     on_time, to_ship = [], []
     for name, row in [("Touched", groups[True]), ("Touchless", groups[False])]:
         judged, shipped = cards.rests_on("on_time_pct", row), cards.rests_on("median_hrs", row)
@@ -81,9 +81,9 @@ def touched_against_touchless(figures: Figures) -> list[Card]:
     return on_time + to_ship
 
 
-def worth_automating(figures: Figures) -> Ranking:
+def worth_automating(context: QueryContext) -> Ranking:
     """Ranks the steps by hours of manual work, or else by how often people do them."""
-    rows = figures.rows("automation", limit=MOST_BARS)
+    rows = context.rows("automation", limit=MOST_BARS)
     if timed := [row for row in rows if "manual_hrs" in row]:
         bars = [
             Bar(

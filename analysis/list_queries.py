@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from analysis import cell_text
-from analysis.figures import Query
+from analysis.query_context import Query
 from warehouse import sql
 from warehouse.metrics.columns import Column
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from analysis import order_lists, reasons, words
-from analysis.figures import Figures, Row
+from analysis.query_context import QueryContext, Row
 from analysis.words import Sentence, Strong
 from warehouse import catalogue
 from warehouse.catalogue.datasets import STAGE_TIMES
@@ -39,34 +39,34 @@ class Stage:
     is_missed: bool = False
 
 
-def look_up(figures: Figures, typed: str) -> tuple[str | None, list[str]]:
+def look_up(context: QueryContext, typed: str) -> tuple[str | None, list[str]]:
     """Finds the order number that is meant, or else those that are like it.
 
     Case, spaces and signs do not count, so `so 12` is SO-12. A part of a number is only offered.
     """
-    if figures.narrowed(order_id=[typed]).total("order_summary"):
+    if context.narrowed(order_id=[typed]).total("order_summary"):
         return typed, []
     wanted = "plain(getvariable('typed'))"
-    alike = figures.query("order_numbers").refined(
+    alike = context.query("order_numbers").refined(
         f"""
         select distinct order_id, plain(order_id) = {wanted} as is_same from report
         where {wanted} <> '' and contains(plain(order_id), {wanted})
         order by is_same desc, length(order_id), order_id""",
         typed=typed,
     )
-    rows = figures.fetch(alike, MOST_OFFERED).rows
+    rows = context.fetch(alike, MOST_OFFERED).rows
     same = [row["order_id"] for row in rows if row["is_same"]]
     return (same[0], []) if len(same) == 1 else (None, [row["order_id"] for row in rows])
 
 
-def missed_line(figures: Figures) -> Row:
+def missed_line(context: QueryContext) -> Row:
     """Returns the first line to miss a promise of its own, if the order has several."""
-    own_promise = figures.query("order_lines").refined("""
+    own_promise = context.query("order_lines").refined("""
         from (select *, count(*) over () as lines from report)
         where lines > 1 and is_not_on_time(line_outcome)
             and coalesce(promised_date, promised_delivery_date) is not null
         order by coalesce(promised_date, promised_delivery_date), line_id""")
-    return next(iter(figures.fetch(own_promise, 1).rows), {})
+    return next(iter(context.fetch(own_promise, 1).rows), {})
 
 
 def verdict(order: Row) -> Sentence:
@@ -123,16 +123,16 @@ def _reason(order: Row) -> Sentence:
     return ["Reason: ", Strong(order["miss_reason"]), f" ({', '.join(facts)})."]
 
 
-def where_the_time_went(figures: Figures, order: Row) -> Sentence:
+def where_the_time_went(context: QueryContext, order: Row) -> Sentence:
     """Names the leg that most exceeded its usual time, if the order is late or overdue."""
     if not {"late", "overdue"} & {order.get("ship_outcome"), order.get("delivery_outcome")}:
         return []
     # What happened on the road cannot explain why it left late.
     has_left_late = order["outcome"] in ("late", "overdue") and order["promise_basis"] != "delivery"
-    slowest = figures.query("order_legs").refined(f"""
+    slowest = context.query("order_legs").refined(f"""
         from report where excess_hrs > 0 and not ({has_left_late} and from_stage = 'shipped')
         order by excess_hrs desc""")
-    for leg in figures.fetch(slowest, 1).rows:
+    for leg in context.fetch(slowest, 1).rows:
         return [
             "Where the time went: ",
             Strong(words.leg(leg["from_stage"], leg["to_stage"])),
@@ -142,11 +142,11 @@ def where_the_time_went(figures: Figures, order: Row) -> Sentence:
     return []
 
 
-def details(figures: Figures, order: Row) -> list[tuple[str, str]]:
+def details(context: QueryContext, order: Row) -> list[tuple[str, str]]:
     """Returns what is known of the order, as pairs of a label and a value."""
-    names = [*DETAILS, *(each.name for each in figures.gateway.kept)]
+    names = [*DETAILS, *(each.name for each in context.gateway.kept)]
     known = [name for name in names if order.get(name, UNKNOWN) != UNKNOWN]
-    found = [(figures.gateway.columns[name].label, order[name]) for name in known]
+    found = [(context.gateway.columns[name].label, order[name]) for name in known]
     if "order_value" in order:
         found.append(("Value", words.money(order["order_value"], order.get("currency"))))
     return found

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from analysis.figures import Figures, Query, Row
 from analysis.links import Link
+from analysis.query_context import Query, QueryContext, Row
 from warehouse import filter_values, sql
 
 
@@ -37,31 +37,31 @@ def opened(name: str) -> dict[str, str]:
     return {"tab": "orders", "list": name}
 
 
-def query(figures: Figures, name: str, segment: Mapping[str, str]) -> Query:
+def query(context: QueryContext, name: str, segment: Mapping[str, str]) -> Query:
     """Narrows a list to exactly the orders that a ranking or hot spot counts in a segment."""
     where = {dimension: [value] for dimension, value in segment.items()}
-    found = figures.narrowed(**LISTS[name].where).narrowed(**where).query("orders")
+    found = context.narrowed(**LISTS[name].where).narrowed(**where).query("orders")
     for place, (dimension, value) in enumerate(segment.items()):
-        if filter_values.is_mixed(figures.gateway, dimension):
+        if filter_values.is_mixed(context.gateway, dimension):
             # A filter also takes the orders in which only some lines have the value.
             is_such = f"{sql.identifier(dimension)} = getvariable('clicked_{place}')"
             found = found.refined(f"from report where {is_such}", **{f"clicked_{place}": value})
     return found
 
 
-def link(figures: Figures, name: str, segment: Mapping[str, str]) -> Link:
+def link(context: QueryContext, name: str, segment: Mapping[str, str]) -> Link:
     """Links to a list, with the segment among the page's filters if they can express it."""
-    if any(filter_values.is_mixed(figures.gateway, dimension) for dimension in segment):
+    if any(filter_values.is_mixed(context.gateway, dimension) for dimension in segment):
         bar = [part for pair in segment.items() for part in pair]
-        return Link("service-level", figures.selection, {**opened(name), "bar": bar})
+        return Link("service-level", context.selection, {**opened(name), "bar": bar})
     where = {dimension: [value] for dimension, value in segment.items()}
-    return Link("service-level", figures.selection.narrowed(**where), opened(name))
+    return Link("service-level", context.selection.narrowed(**where), opened(name))
 
 
-def overdue_promises(figures: Figures) -> str:
+def overdue_promises(context: QueryContext) -> str:
     """Which promise the overdue orders have missed, as in `to ship`."""
     orders: dict[str, int] = {}
-    for row in figures.narrowed(outcome=["overdue"]).rows("otif", "promise_basis"):
+    for row in context.narrowed(outcome=["overdue"]).rows("otif", "promise_basis"):
         promise = PROMISES.get(row["promise_basis"], "by their flag")
         orders[promise] = orders.get(promise, 0) + row["overdue"]
     if len(orders) == 1:
@@ -69,6 +69,6 @@ def overdue_promises(figures: Figures) -> str:
     return f"({', '.join(f'{count:,} {promise}' for promise, count in orders.items())})"
 
 
-def at_risk(figures: Figures, only_likely: bool) -> Query:
-    found = figures.query("at_risk")
+def at_risk(context: QueryContext, only_likely: bool) -> Query:
+    found = context.query("at_risk")
     return found.refined("from report where is_likely(late_risk)") if only_likely else found

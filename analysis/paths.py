@@ -3,15 +3,15 @@
 from itertools import groupby
 
 from analysis import words
-from analysis.figures import Figures, Row
+from analysis.query_context import QueryContext, Row
 from analysis.words import Sentence, Strong
 from workspace.plurals import counted
 
 MOST_STEPS_NAMED = 14
 
 
-def sentence(figures: Figures) -> Sentence:
-    total, commonest = figures.total("end_to_end"), figures.total("paths")
+def sentence(context: QueryContext) -> Sentence:
+    total, commonest = context.total("end_to_end"), context.total("paths")
     opening = [
         f"{counted(total['orders'], 'order')} took ",
         Strong(counted(total["paths"], "path")),
@@ -40,8 +40,8 @@ def facts_of(path: Row) -> Sentence:
     return [Strong(words.percent(path["share_pct"])), *facts]
 
 
-def rework_sentence(figures: Figures) -> Sentence:
-    total, costliest = figures.total("end_to_end"), figures.total("rework")
+def rework_sentence(context: QueryContext) -> Sentence:
+    total, costliest = context.total("end_to_end"), context.total("rework")
     found = [
         "A step recurs in ",
         Strong(counted(total["reworked_orders"], "order")),

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from analysis import chart_data, words
 from analysis.chart_data import Band, Point, Series, Style, TimeChart
-from analysis.figures import Figures, Row
+from analysis.query_context import QueryContext, Row
 from analysis.words import Sentence, Strong
 from warehouse.catalogue.datasets import POSITION
 
@@ -22,10 +22,10 @@ class Position:
     sales: TimeChart | None
 
 
-def of(figures: Figures, chosen: Row) -> Position:
+def of(context: QueryContext, chosen: Row) -> Position:
     """Describes the position in `chosen`, which is a row of any list of positions."""
-    figures = figures.unfiltered().narrowed(**{name: [chosen[name]] for name in POSITION})
-    signal = figures.total("positions")
+    context = context.unfiltered().narrowed(**{name: [chosen[name]] for name in POSITION})
+    signal = context.total("positions")
     title: str = signal.get("product_name") or signal["variant_id"]
     if signal["shop_id"] != "default":
         title += f" in {words.shop(signal['shop_id'])}"
@@ -33,13 +33,13 @@ def of(figures: Figures, chosen: Row) -> Position:
     runs_out = signal.get("stockout_date", date.max)
     if signal["current_stock"] > 0 and runs_out - signal["snapshot_date"] <= FURTHEST_NAMED:
         sentence += [" It runs out on ", Strong(words.day(runs_out)), "."]
-    days_out = _stretches([row["on_day"] for row in figures.rows("days_out_of_stock")])
-    return Position(title, sentence, _stock(figures, days_out), _sales(figures, days_out))
+    days_out = _stretches([row["on_day"] for row in context.rows("days_out_of_stock")])
+    return Position(title, sentence, _stock(context, days_out), _sales(context, days_out))
 
 
-def _stock(figures: Figures, days_out: list[tuple[date, date]]) -> TimeChart:
-    counts = _points(figures.rows("stock_history"), "snapshot_date", "current_stock")
-    series, ahead = [Series("Counted", chart_data.MAIN, counts)], figures.rows("projection")
+def _stock(context: QueryContext, days_out: list[tuple[date, date]]) -> TimeChart:
+    counts = _points(context.rows("stock_history"), "snapshot_date", "current_stock")
+    series, ahead = [Series("Counted", chart_data.MAIN, counts)], context.rows("projection")
     if ahead:
         projected = _points(ahead, "on_day", "projected_stock")
         series.append(
@@ -51,8 +51,8 @@ def _stock(figures: Figures, days_out: list[tuple[date, date]]) -> TimeChart:
     return TimeChart(series, None, "Units", band=band, days_out=days_out)
 
 
-def _sales(figures: Figures, days_out: list[tuple[date, date]]) -> TimeChart | None:
-    sold, ahead = figures.rows("weekly_sales"), figures.rows("weekly_forecast")
+def _sales(context: QueryContext, days_out: list[tuple[date, date]]) -> TimeChart | None:
+    sold, ahead = context.rows("weekly_sales"), context.rows("weekly_forecast")
     series = [
         Series("Sold", chart_data.SECOND, _points(sold, "week_end", "quantity"), Style.BARS),
         Series(

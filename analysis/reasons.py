@@ -4,7 +4,7 @@ from collections import Counter
 
 from analysis import chart_data, order_lists, service, words
 from analysis.chart_data import Bar, Ranking
-from analysis.figures import Figures, Row
+from analysis.query_context import QueryContext, Row
 from analysis.words import Sentence, Strong
 from warehouse.metrics import MEASURES
 from warehouse.metrics.dimensions import UNKNOWN
@@ -20,8 +20,8 @@ WHOSE = {
 }
 
 
-def sentence(figures: Figures) -> Sentence:
-    rows = figures.rows("reasons")
+def sentence(context: QueryContext) -> Sentence:
+    rows = context.rows("reasons")
     misses = sum(row["orders"] for row in rows)
     unexplained = sum(row["orders"] for row in rows if row["miss_reason"] == UNKNOWN)
     if unexplained == misses:
@@ -43,8 +43,8 @@ def _by_party(rows: list[Row]) -> dict[str, int]:
     return dict(sorted(misses.items(), key=lambda each: (each[0] == UNKNOWN, -each[1])))
 
 
-def by_party(figures: Figures) -> Ranking:
-    rows = figures.rows("reasons")
+def by_party(context: QueryContext) -> Ranking:
+    rows = context.rows("reasons")
     parties = list(_by_party(rows))
     shown = sorted(rows[:MOST_BARS], key=lambda row: parties.index(row["party"]))
     notes = ["Green is excused."] if any(row["is_excused"] for row in shown) else []
@@ -62,18 +62,18 @@ def _bar(row: Row) -> Bar:
     return Bar(name, row["orders"], f"{row['orders']:,}", colour, key=reason)
 
 
-def bridge(figures: Figures) -> Ranking | None:
+def bridge(context: QueryContext) -> Ranking | None:
     """Makes the bars from the leading rate to its net rate.
 
     Each excused order adds an equal share of the gain.
     """
-    total = figures.total("otif")
+    total = context.total("otif")
     rate, misses = service.leading_rate(total), order_lists.of_misses(total)
     net = service.net(rate, total)
     if net is None:
         return None
     excused = {
-        row["miss_reason"]: row[misses] for row in figures.rows("reasons") if row["is_excused"]
+        row["miss_reason"]: row[misses] for row in context.rows("reasons") if row["is_excused"]
     }
     steps = [(reason, orders) for reason, orders in Counter(excused).most_common() if orders]
     if steps[MOST_STEPS:]:

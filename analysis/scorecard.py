@@ -2,7 +2,7 @@
 
 from analysis import chart_data, segments, service, words
 from analysis.chart_data import Bar, Cell, HeatMap, Ranking
-from analysis.figures import Figures, Query, Row
+from analysis.query_context import Query, QueryContext, Row
 from warehouse import sql
 from warehouse.metrics import MEASURES
 
@@ -12,28 +12,28 @@ MOST_ROWS, MOST_COLUMNS = 25, 12
 FULL_COLOUR_PTS = 10
 
 
-def table(figures: Figures, dimension: str) -> Query:
+def table(context: QueryContext, dimension: str) -> Query:
     """Returns the scorecard of a dimension, the values with the most misses first."""
-    by = segments.with_name(figures, dimension)
-    return figures.query("scorecard", *by).largest_first("missed", "orders")
+    by = segments.with_name(context, dimension)
+    return context.query("scorecard", *by).largest_first("missed", "orders")
 
 
-def across_query(figures: Figures, dimension: str, across: str) -> Query:
-    by = segments.with_name(figures, dimension)
+def across_query(context: QueryContext, dimension: str, across: str) -> Query:
+    by = segments.with_name(context, dimension)
     keys = sql.listed(map(sql.identifier, [*by, "period" if across == MONTHS else across]))
-    return figures.query("otif", *by, across).refined(f"""
+    return context.query("otif", *by, across).refined(f"""
         select {keys}, judged_orders, on_time_pct, in_full_pct, otif_pct, unit_fill_pct,
             otif_target_pct from report""")
 
 
-def matrix(figures: Figures, dimension: str, across: str) -> HeatMap:
+def matrix(context: QueryContext, dimension: str, across: str) -> HeatMap:
     """The leading rate for the busiest values, in the last months or the busiest of `across`."""
-    rate = service.leading_rate(figures.total("otif"))
+    rate = service.leading_rate(context.total("otif"))
     column = "period" if across == MONTHS else across
     down, right = sql.identifier(dimension), sql.identifier(column)
     column_order = "period desc" if across == MONTHS else f"column_orders desc, {right}"
-    rows = figures.fetch(
-        figures.query("otif", dimension, across).refined(f"""
+    rows = context.fetch(
+        context.query("otif", dimension, across).refined(f"""
             select *, dense_rank() over (order by row_orders desc, {down}) as row_no,
                 dense_rank() over (order by {column_order}) as column_no
             from (
@@ -53,10 +53,10 @@ def matrix(figures: Figures, dimension: str, across: str) -> HeatMap:
         notes.append(f"Up to {MOST_ROWS} rows and {MOST_COLUMNS} columns. The export has them all.")
     return HeatMap(
         [
-            f"{each:%b %Y}" if across == MONTHS else segments.name_of(figures, across, each)
+            f"{each:%b %Y}" if across == MONTHS else segments.name_of(context, across, each)
             for each in columns
         ],
-        [segments.name_of(figures, dimension, value) for value in values],
+        [segments.name_of(context, dimension, value) for value in values],
         [[cells.get((value, each), chart_data.NO_CELL) for each in columns] for value in values],
         notes,
     )
@@ -70,9 +70,9 @@ def _cell(row: Row, rate: str) -> Cell:
     return Cell(shortfall / FULL_COLOUR_PTS, words.percent(row[rate]), orders)
 
 
-def how_late(figures: Figures) -> Ranking:
+def how_late(context: QueryContext) -> Ranking:
     # The bands' names begin with their first day, so they come in their order.
-    rows = [row for row in figures.rows("otif", "days_late_band") if row["not_on_time"]]
+    rows = [row for row in context.rows("otif", "days_late_band") if row["not_on_time"]]
     missed = sum(row["not_on_time"] for row in rows)
     bars = [
         Bar(
@@ -89,9 +89,9 @@ def how_late(figures: Figures) -> Ranking:
     )
 
 
-def products(figures: Figures, dimension: str, with_misses_only: bool) -> Query:
+def products(context: QueryContext, dimension: str, with_misses_only: bool) -> Query:
     """The lines by product, category or the like, those with the most misses first."""
-    found = figures.query("lines", *segments.with_name(figures, dimension))
+    found = context.query("lines", *segments.with_name(context, dimension))
     if with_misses_only:
         found = found.refined("from report where lines_missed > 0")
     return found.largest_first("lines_missed", "units_short")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from analysis import cards, chart_data, order_lists, scope, segments, terms, words
 from analysis.cards import Card, Headline
 from analysis.chart_data import Bar, Point, Ranking, Series, Style, TimeChart
-from analysis.figures import Figures, Row
+from analysis.query_context import QueryContext, Row
 from analysis.words import Sentence, Strong
 from warehouse import sql
 from warehouse.metrics import MEASURES
@@ -26,30 +26,30 @@ def leading_rate(total: Row) -> str:
     return f"{total['leading_measure']}_pct"
 
 
-def headline(figures: Figures) -> Headline:
-    total = figures.total("otif")
+def headline(context: QueryContext) -> Headline:
+    total = context.total("otif")
     rates = dict.fromkeys([leading_rate(total), *RATE_COLOURS])
     return Headline(
-        sentence(figures),
-        [*(rate_card(figures, rate) for rate in rates), _overdue_card(figures)],
-        [*terms.remarks(figures), *scope.not_in_service_rates(figures), *_remarks(total)],
+        sentence(context),
+        [*(rate_card(context, rate) for rate in rates), _overdue_card(context)],
+        [*terms.remarks(context), *scope.not_in_service_rates(context), *_remarks(total)],
     )
 
 
-def _overdue_card(figures: Figures) -> Card:
-    total = figures.total("otif")
+def _overdue_card(context: QueryContext) -> Card:
+    total = context.total("otif")
     others = [f"{total[outcome]:,} {outcome}" for outcome in ("late", "early") if total[outcome]]
     late = f"Also {' and '.join(others)}" if others else ""
     if not total["overdue"]:
         return cards.card("overdue", total, {}, late)
     card = cards.card(
-        "overdue", total, {}, f"Were due {order_lists.overdue_promises(figures)}", late
+        "overdue", total, {}, f"Were due {order_lists.overdue_promises(context)}", late
     )
     return replace(card, opens=order_lists.opened("overdue"))
 
 
-def sentence(figures: Figures) -> Sentence:
-    total, before = figures.total("otif"), figures.total_before("otif")
+def sentence(context: QueryContext) -> Sentence:
+    total, before = context.total("otif"), context.total_before("otif")
     rate = leading_rate(total)
     if rate not in total:
         return [
@@ -58,7 +58,7 @@ def sentence(figures: Figures) -> Sentence:
             "goes with it."
         ]
     what = "on time and in full" if rate == "otif_pct" else "on time"
-    if not scope.filters_outcomes(figures):
+    if not scope.filters_outcomes(context):
         aim = target(rate, total)
         what += f", {_against(total[rate], aim)} the target of {words.percent(aim)}"
     parts = [Strong(words.percent(total[rate])), f" {cards.rests_on(rate, total)} were {what}."]
@@ -67,7 +67,7 @@ def sentence(figures: Figures) -> Sentence:
     if rate in before:
         earlier = "it was" if net_pct is None else "the gross rate was"
         parts.append(
-            f" For {scope.period_before(figures)} {earlier} {words.percent(before[rate])}."
+            f" For {scope.period_before(context)} {earlier} {words.percent(before[rate])}."
         )
     if rate != "otif_pct" and ("otif_pct" in total or "in_full_pct" in total):
         parts.append(
@@ -94,14 +94,14 @@ def _against(reached: float, aim: float) -> str:
     return f"{abs(gap):.1f} points {'below' if gap < 0 else 'above'}"
 
 
-def rate_card(figures: Figures, rate: str) -> Card:
-    total, before = figures.total("otif"), figures.total_before("otif")
+def rate_card(context: QueryContext, rate: str) -> Card:
+    total, before = context.total("otif"), context.total_before("otif")
     if rate not in total:
         return cards.card(rate, total, before, "Not known")
     card = cards.card(rate, total, before, cards.rests_on(rate, total))
     if (net_pct := net(rate, total)) is not None:
         card = replace(card, notes=[*card.notes, f"Net of excused: {words.percent(net_pct)}"])
-    if not scope.filters_outcomes(figures):
+    if not scope.filters_outcomes(context):
         card = _with_target(card, total[rate], target(rate, total))
     if rate == "on_time_pct" and total["promises_moved"]:
         return replace(card, caution=f"{counted(total['promises_moved'], 'promise')} moved")
@@ -136,9 +136,9 @@ def _remarks(total: Row) -> list[str]:
     return remarks
 
 
-def trend(figures: Figures, grain: str, only_leading: bool = False) -> TimeChart | None:
+def trend(context: QueryContext, grain: str, only_leading: bool = False) -> TimeChart | None:
     """Charts the rates over time, or None if no order has a date or can be judged."""
-    total, rows = figures.total("otif"), figures.over_time("otif", grain)
+    total, rows = context.total("otif"), context.over_time("otif", grain)
     rates = [rate for rate in RATE_COLOURS if rate in total]
     if not (rows and rates):
         return None
@@ -146,7 +146,7 @@ def trend(figures: Figures, grain: str, only_leading: bool = False) -> TimeChart
         rates = [leading_rate(total)]
 
     def point(rate: str, row: Row) -> Point:
-        is_provisional = figures.is_partial(row["period"], grain) or row["pending"] > 0
+        is_provisional = context.is_partial(row["period"], grain) or row["pending"] > 0
         text = f"{words.percent(row.get(rate))} {cards.rests_on(rate, row)}"
         return Point(row["period"], row.get(rate), text, is_provisional)
 
@@ -154,7 +154,7 @@ def trend(figures: Figures, grain: str, only_leading: bool = False) -> TimeChart
         Series(MEASURES[rate].label, RATE_COLOURS[rate], [point(rate, row) for row in rows])
         for rate in rates
     ]
-    if not scope.filters_outcomes(figures):
+    if not scope.filters_outcomes(context):
         series += _target_lines(rates, rows)
     return TimeChart(series, grain, "%", is_from_zero=False)
 
@@ -176,25 +176,25 @@ def _target_lines(rates: list[str], rows: list[Row]) -> list[Series]:
     ]
 
 
-def ranking(figures: Figures, dimension: str) -> Ranking:
+def ranking(context: QueryContext, dimension: str) -> Ranking:
     """The worst values of a dimension by the leading rate. Small groups come last."""
-    rate = leading_rate(figures.total("otif"))
+    rate = leading_rate(context.total("otif"))
     judged = str(MEASURES[rate].rests_on)
-    worst_first = figures.query("otif", dimension).refined(f"""
+    worst_first = context.query("otif", dimension).refined(f"""
         from report where {rate} is not null
         order by {judged} < {ENOUGH_TO_RANK}, {rate}, {judged} desc, {sql.identifier(dimension)}""")
 
     def bar(row: Row) -> Bar:
         colour = chart_data.BAD if row[rate] < target(rate, row) else chart_data.MAIN
         return Bar(
-            segments.name_of(figures, dimension, row[dimension]),
+            segments.name_of(context, dimension, row[dimension]),
             row[rate],
             f"{words.percent(row[rate])} of {row[judged]:,}",
             chart_data.MUTED if row[judged] < ENOUGH_TO_RANK else colour,
             key=row[dimension],
         )
 
-    bars = list(map(bar, figures.fetch(worst_first, RANKED).rows))
+    bars = list(map(bar, context.fetch(worst_first, RANKED).rows))
     meanings = {
         chart_data.BAD: "Orange is below its target.",
         chart_data.MUTED: f"Grey rests on fewer than {ENOUGH_TO_RANK} orders, and is ranked last.",
@@ -203,9 +203,9 @@ def ranking(figures: Figures, dimension: str) -> Ranking:
     return Ranking(bars, "%", [note for colour, note in meanings.items() if colour in used])
 
 
-def fill_rates(figures: Figures) -> str | None:
+def fill_rates(context: QueryContext) -> str | None:
     """Words the fill rates, or gives None if no line has quantities."""
-    total = figures.total("otif")
+    total = context.total("otif")
     if "line_fill_pct" not in total:
         return None
     rates = [

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from analysis import cell_text, scope, words
-from analysis.figures import Figures, Query
+from analysis.query_context import Query, QueryContext
 from warehouse import reports, sql, workbook
 from warehouse.gateway import Gateway
 from warehouse.metrics.columns import Column, Unit
@@ -37,16 +37,16 @@ class Sheet:
 
     def heading(self, gateway: Gateway) -> list[str]:
         report, selection = reports.get(self.query.report), self.query.selection
-        figures = Figures(gateway, selection)
+        context = QueryContext(gateway, selection)
         if not report.dated_by:
-            when = f"As of {words.day(figures.today)}"
+            when = f"As of {words.day(context.today)}"
         elif report.needs_period_before:
-            when = scope.with_comparison(figures)
+            when = scope.with_comparison(context)
         else:
-            when = scope.period(figures)
+            when = scope.period(context)
         sample = ["Sample data"] if gateway.build.is_sample else []
-        clock = scope.clock(figures) if report.durations else []
-        filters = scope.filters(figures, report.level is Level.POSITION)
+        clock = scope.clock(context) if report.durations else []
+        filters = scope.filters(context, report.level is Level.POSITION)
         return [self.title, when, *filters, *clock, *sample]
 
     def file_name(self, gateway: Gateway) -> str:

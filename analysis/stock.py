@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from analysis import cards, words
 from analysis.cards import Headline
-from analysis.figures import Figures, Row
+from analysis.query_context import QueryContext, Row
 from analysis.words import Sentence, Strong
 from warehouse.builds import CheckResult
 from workspace.plurals import counted
@@ -22,11 +22,11 @@ LIST_AMOUNTS = {
 }
 
 
-def worth(figures: Figures, name: str) -> str:
+def worth(context: QueryContext, name: str) -> str:
     """An amount of the report stock_summary in each of its currencies. Empty if there is none."""
-    total = figures.total("stock_summary")
+    total = context.total("stock_summary")
     is_mixed = total.get("currency") == "multiple"
-    rows = figures.rows("stock_summary", "currency") if is_mixed else [total]
+    rows = context.rows("stock_summary", "currency") if is_mixed else [total]
     return " and ".join(words.money(row[name], row.get("currency")) for row in rows if name in row)
 
 
@@ -35,8 +35,8 @@ def knows_demand(total: Row) -> bool:
     return "demand_30d" in total
 
 
-def headline(figures: Figures) -> Headline:
-    total = figures.total("stock_summary")
+def headline(context: QueryContext) -> Headline:
+    total = context.total("stock_summary")
     positions = counted(total["positions"], "position")
     first_day, last_day = (
         total["earliest_count"],
@@ -50,9 +50,9 @@ def headline(figures: Figures) -> Headline:
         "stock_value", total, {}, unvalued if total["unvalued_positions"] else f"in {positions}"
     )
     if total.get("currency") == "multiple":
-        value = replace(value, notes=[worth(figures, "stock_value"), *value.notes])
+        value = replace(value, notes=[worth(context, "stock_value"), *value.notes])
     elif "stock_value" in total:
-        value = replace(value, value=worth(figures, "stock_value"))
+        value = replace(value, value=worth(context, "stock_value"))
     if not knows_demand(total):
         counts = cards.card("positions", total, {})
         return Headline([f"{positions} were counted {when}."], [counts, value])
@@ -69,24 +69,24 @@ def headline(figures: Figures) -> Headline:
     )
     shown = []
     for name, (amount, what) in LIST_AMOUNTS.items():
-        money = worth(figures, amount)
+        money = worth(context, amount)
         shown.append(cards.card(name, total, {}, money and f"{money} {what}"))
     if total["to_confirm"]:
         sentence.append(f" Another {total['to_confirm']:,} have been out for half a year.")
-    return Headline(sentence, [*shown, value], _unsold(figures, total))
+    return Headline(sentence, [*shown, value], _unsold(context, total))
 
 
-def _unsold(figures: Figures, total: Row) -> list[str]:
+def _unsold(context: QueryContext, total: Row) -> list[str]:
     if not total["never_sold"]:
         return []
-    money = worth(figures, "never_sold_value")
+    money = worth(context, "never_sold_value")
     value = f", worth {money} at cost," if money else ""
     return [f"Stock in {counted(total['never_sold'], 'position')}{value} has no sale on record."]
 
 
-def trust(figures: Figures) -> list[Sentence]:
+def trust(context: QueryContext) -> list[Sentence]:
     """How the forecast did on the past, and how often stock was counted."""
-    total = figures.total("stock_summary")
+    total = context.total("stock_summary")
     tested = ["The built-in forecast can be tested once there are more than four weeks of sales."]
     if "forecast_error_pct" in total:
         tested = [
@@ -97,15 +97,15 @@ def trust(figures: Figures) -> list[Sentence]:
             f"of the 28 days before was off by {words.percent(total['mean_error_pct'])}.",
         ]
     counts = (
-        figures.unfiltered()
+        context.unfiltered()
         .query("snapshots")
         .refined("""
         select count(distinct snapshot_date), min(snapshot_date), max(snapshot_date) from report""")
     )
-    days, first_day, last_day = figures.fetch(counts).values[0]
+    days, first_day, last_day = context.fetch(counts).values[0]
     counted_on = f"Stock was counted on {counted(days, 'day')}: {words.span(first_day, last_day)}."
     return [tested, [counted_on]]
 
 
-def warnings(figures: Figures) -> list[CheckResult]:
-    return [found for found in figures.gateway.check_results if found.check in STOCK_CHECKS]
+def warnings(context: QueryContext) -> list[CheckResult]:
+    return [found for found in context.gateway.check_results if found.check in STOCK_CHECKS]

@@ -1,14 +1,14 @@
 """The terms that the selected orders are judged by, in words."""
 
-from analysis.figures import Figures, Row
+from analysis.query_context import QueryContext, Row
 from workspace.plurals import counted, some
 
 MOST_TERMS_NAMED, MOST_CLIENTS_NAMED, MOST_ON_PAPER = 3, 3, 12
 
 
-def remarks(figures: Figures) -> list[str]:
+def remarks(context: QueryContext) -> list[str]:
     """Words the terms in one remark, or in none where no order is selected."""
-    clients = _clients_by_terms(figures)
+    clients = _clients_by_terms(context)
     if not clients:
         return []
     usual, *others = sorted(clients, key=lambda described: -len(clients[described]))
@@ -24,29 +24,29 @@ def remarks(figures: Figures) -> list[str]:
     return [" ".join(["Terms differ by client.", *parts, f"For {rest}: {usual}."])]
 
 
-def every_remark(figures: Figures) -> list[str]:
+def every_remark(context: QueryContext) -> list[str]:
     """Words every client's terms, for paper, where nobody can choose a client."""
-    clients = _clients_by_terms(figures)
+    clients = _clients_by_terms(context)
     if len(clients) == 1:
         return [f"{described}." for described in clients]
     return [f"For {some(names, MOST_ON_PAPER)}: {each}." for each, names in clients.items()]
 
 
-def _clients_by_terms(figures: Figures) -> dict[str, list[str]]:
+def _clients_by_terms(context: QueryContext) -> dict[str, list[str]]:
     clients: dict[str, list[str]] = {}
-    for row in figures.rows("terms"):
+    for row in context.rows("terms"):
         if described := _described(row):
             clients.setdefault(described, []).append(row["client_name"])
     return clients
 
 
-def of_order(figures: Figures, order: Row) -> list[str]:
+def of_order(context: QueryContext, order: Row) -> list[str]:
     alike = {name: [order[name]] for name in ("client_id", "promise_basis")}
-    return remarks(figures.unfiltered().narrowed(**alike))
+    return remarks(context.unfiltered().narrowed(**alike))
 
 
-def has_promises(figures: Figures) -> bool:
-    return any(map(_of_time, figures.rows("terms")))
+def has_promises(context: QueryContext) -> bool:
+    return any(map(_of_time, context.rows("terms")))
 
 
 def _described(terms: Row) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from analysis import chart_data, segments, words
 from analysis.chart_data import Bar, Cell, HeatMap, Point, Ranking, Series, TimeChart, TimeUnit
-from analysis.figures import Figures, Query, Row
+from analysis.query_context import Query, QueryContext, Row
 from analysis.words import Sentence, Strong
 from warehouse import sql
 from workspace.plurals import counted
@@ -32,31 +32,31 @@ STAYS = Breakdown("states", "median_hrs", "total_hrs", "stays", "state")
 WAITS = Breakdown("steps", "median_wait_hrs", "total_wait_hrs", "waits", "wait")
 
 
-def _kinds(figures: Figures) -> Row:
+def _kinds(context: QueryContext) -> Row:
     # A period can hold steps although no history ends in it.
-    return figures.total("history_kinds") or figures.within(None, None).total("history_kinds")
+    return context.total("history_kinds") or context.within(None, None).total("history_kinds")
 
 
-def has_activities(figures: Figures) -> bool:
+def has_activities(context: QueryContext) -> bool:
     """Whether most of the selected histories record what was done, and not states entered."""
-    kinds = _kinds(figures)
+    kinds = _kinds(context)
     return bool(kinds and 2 * kinds["activity_orders"] > kinds["orders"])
 
 
-def lacks_stages(figures: Figures) -> bool:
+def lacks_stages(context: QueryContext) -> bool:
     """Whether there are histories, and nothing in their clients' files means shipped."""
-    return _kinds(figures).get("staged_orders") == 0
+    return _kinds(context).get("staged_orders") == 0
 
 
-def remarks(figures: Figures) -> list[str]:
-    if telling(figures) is not WAITS:
+def remarks(context: QueryContext) -> list[str]:
+    if telling(context) is not WAITS:
         return []
     found = []
-    if figures.selection.span:
+    if context.selection.span:
         found.append(
             "Waits are those of the steps taken in the period, whenever their orders began."
         )
-    if overlapping := sum(row["overlapping_times"] for row in rows(figures, WAITS)):
+    if overlapping := sum(row["overlapping_times"] for row in rows(context, WAITS)):
         found.append(
             f"Steps overlap {counted(overlapping, 'time')}, so while an order waits for one, "
             "work may be going on in another."
@@ -64,20 +64,20 @@ def remarks(figures: Figures) -> list[str]:
     return found
 
 
-def telling(figures: Figures) -> Breakdown:
+def telling(context: QueryContext) -> Breakdown:
     """Picks the breakdown that says most about the selected orders."""
-    if has_activities(figures):
+    if has_activities(context):
         return WAITS
-    return STAYS if len(rows(figures, LEGS)) < 2 and rows(figures, STAYS) else LEGS
+    return STAYS if len(rows(context, LEGS)) < 2 and rows(context, STAYS) else LEGS
 
 
-def rows(figures: Figures, breakdown: Breakdown) -> list[Row]:
-    return figures.rows(breakdown.report, limit=MOST_ROWS)
+def rows(context: QueryContext, breakdown: Breakdown) -> list[Row]:
+    return context.rows(breakdown.report, limit=MOST_ROWS)
 
 
-def largest(figures: Figures, breakdown: Breakdown, most: int) -> list[Row]:
+def largest(context: QueryContext, breakdown: Breakdown, most: int) -> list[Row]:
     """Returns the rows with the most time, largest first. Legs all stay, in their order."""
-    timed = [row for row in rows(figures, breakdown) if breakdown.median in row]
+    timed = [row for row in rows(context, breakdown) if breakdown.median in row]
     return (
         timed if breakdown is LEGS else sorted(timed, key=lambda row: -row[breakdown.total])[:most]
     )
@@ -91,11 +91,11 @@ def mean_hrs(row: Row, breakdown: Breakdown) -> float | None:
     return row[breakdown.total] / row[breakdown.count] if breakdown.total in row else None
 
 
-def bottleneck(figures: Figures) -> Sentence:
-    breakdown = telling(figures)
+def bottleneck(context: QueryContext) -> Sentence:
+    breakdown = telling(context)
     if breakdown is WAITS:
-        return _longest_wait(rows(figures, WAITS))
-    ranked = [row for row in rows(figures, breakdown) if "share_of_time_pct" in row]
+        return _longest_wait(rows(context, WAITS))
+    ranked = [row for row in rows(context, breakdown) if "share_of_time_pct" in row]
     ranked.sort(key=lambda row: -row["share_of_time_pct"])
     if not ranked:
         return []
@@ -142,9 +142,9 @@ def _longest_wait(steps: list[Row]) -> Sentence:
     return sentence
 
 
-def waiting_against_work(figures: Figures) -> tuple[Ranking, list[float]]:
+def waiting_against_work(context: QueryContext) -> tuple[Ranking, list[float]]:
     """The steps with the most time: bars for their waits, and the work that follows each."""
-    steps = [row for row in rows(figures, WAITS)[:MOST_BARS] if row.get("share_of_time_pct")]
+    steps = [row for row in rows(context, WAITS)[:MOST_BARS] if row.get("share_of_time_pct")]
 
     def share(row: Row, kind: str) -> float:
         both = sum(row.get(f"total_{each}_hrs", 0) for each in KINDS)
@@ -157,14 +157,14 @@ def waiting_against_work(figures: Figures) -> tuple[Ranking, list[float]]:
     return Ranking(bars, "Share of all the time, %"), [share(row, "work") for row in steps]
 
 
-def stays(figures: Figures) -> Ranking:
+def stays(context: QueryContext) -> Ranking:
     bars = [
         Bar(
             row["state"],
             share,
             f"{words.percent(share)}, median {words.time_in(row, 'median_hrs')}",
         )
-        for row in largest(figures, STAYS, MOST_BARS)
+        for row in largest(context, STAYS, MOST_BARS)
         if (share := row.get("share_of_time_pct"))
     ]
     return Ranking(bars, "Share of all the time, %")
@@ -175,8 +175,8 @@ def _leg_colours(legs: list[Row]) -> dict[str, str]:
     return {name_of(row): colours[place % len(colours)] for place, row in enumerate(legs)}
 
 
-def legs(figures: Figures) -> Ranking:
-    found = rows(figures, LEGS)
+def legs(context: QueryContext) -> Ranking:
+    found = rows(context, LEGS)
     unit, colours = TimeUnit.for_axis(found, "median_hrs"), _leg_colours(found)
     bars = [
         Bar(
@@ -190,34 +190,34 @@ def legs(figures: Figures) -> Ranking:
     return Ranking(bars, f"Median, {unit.name.lower()}")
 
 
-def legs_over_time(figures: Figures, grain: str) -> TimeChart:
-    overall = rows(figures, LEGS)
+def legs_over_time(context: QueryContext, grain: str) -> TimeChart:
+    overall = rows(context, LEGS)
     unit, colours = TimeUnit.for_axis(overall, "median_hrs"), _leg_colours(overall)
     points: dict[str, list[Point]] = {}
-    for row in figures.over_time("stages", grain):
+    for row in context.over_time("stages", grain):
         day, text = row["period"], words.time_in(row, "median_hrs")
-        point = Point(day, unit.of(row["median_hrs"]), text, figures.is_partial(day, grain))
+        point = Point(day, unit.of(row["median_hrs"]), text, context.is_partial(day, grain))
         points.setdefault(name_of(row), []).append(point)
     series = [Series(name, colours[name], each) for name, each in points.items()]
     return TimeChart(series, grain, f"Median, {unit.name.lower()}")
 
 
-def by_query(figures: Figures, dimension: str) -> Query:
-    return figures.query(telling(figures).report, *segments.with_name(figures, dimension))
+def by_query(context: QueryContext, dimension: str) -> Query:
+    return context.query(telling(context).report, *segments.with_name(context, dimension))
 
 
-def by(figures: Figures, dimension: str) -> HeatMap:
+def by(context: QueryContext, dimension: str) -> HeatMap:
     """Compares a dimension's busiest values with the usual time of the longest stages."""
-    breakdown, column = telling(figures), sql.identifier(dimension)
+    breakdown, column = telling(context), sql.identifier(dimension)
     usual = {
-        name_of(row): row[breakdown.median] for row in largest(figures, breakdown, HEAT_COLUMNS)
+        name_of(row): row[breakdown.median] for row in largest(context, breakdown, HEAT_COLUMNS)
     }
-    busiest = figures.query(breakdown.report, dimension).refined(f"""
+    busiest = context.query(breakdown.report, dimension).refined(f"""
         select *, max(row_no) over () as row_count from (
             select *, dense_rank() over (order by row_orders desc, {column}) as row_no
             from (select *, sum(orders) over (partition by {column}) as row_orders from report))
         qualify row_no <= {HEAT_ROWS} order by row_no""")
-    found = figures.fetch(busiest).rows
+    found = context.fetch(busiest).rows
     by_value: dict[str, dict[str, Cell]] = {}
     for row in found:
         if (name := name_of(row)) in usual and breakdown.median in row:
@@ -230,7 +230,7 @@ def by(figures: Figures, dimension: str) -> HeatMap:
         notes.append(f"The {HEAT_ROWS} busiest are shown.")
     return HeatMap(
         list(usual),
-        [segments.name_of(figures, dimension, value) for value in by_value],
+        [segments.name_of(context, dimension, value) for value in by_value],
         [[cells.get(name, chart_data.NO_CELL) for name in usual] for cells in by_value.values()],
         notes,
     )

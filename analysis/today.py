@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from analysis import cards, held_up, segments, terms, words
 from analysis.cards import Card, Headline
-from analysis.figures import Figures, Query, Row
+from analysis.query_context import Query, QueryContext, Row
 from analysis.words import Sentence, Strong
 from warehouse.metrics.dimensions import UNKNOWN
 from warehouse.periods import DEFAULT_DAYS
@@ -24,23 +24,23 @@ NEEDS = {
 }
 
 
-def headline(figures: Figures) -> Headline:
-    total = figures.total("workload")
+def headline(context: QueryContext) -> Headline:
+    total = context.total("workload")
     if not total:
         return Headline(["No open order is overdue, due today or likely to miss."], [])
     shown = [_card(need, total) for need in NEEDS if need != "was_due" or total["was_due"]]
-    return Headline(_sentence(total), shown, terms.remarks(_with_the_lists_clients(figures)))
+    return Headline(_sentence(total), shown, terms.remarks(_with_the_lists_clients(context)))
 
 
-def _with_the_lists_clients(figures: Figures) -> Figures:
+def _with_the_lists_clients(context: QueryContext) -> QueryContext:
     """Selects enough orders to hold every client that is on today's list.
 
     The recent orders nearly always have them all, which spares a look at the whole history.
     """
-    lately = figures.within(figures.today - timedelta(DEFAULT_DAYS), None)
+    lately = context.within(context.today - timedelta(DEFAULT_DAYS), None)
     recent = {row["client_id"] for row in lately.rows("terms")}
-    listed = {row["client_id"] for row in figures.rows("workload", "client_id")}
-    return lately if recent and listed <= recent else figures
+    listed = {row["client_id"] for row in context.rows("workload", "client_id")}
+    return lately if recent and listed <= recent else context
 
 
 def _sentence(total: Row) -> Sentence:
@@ -62,12 +62,12 @@ def _card(need: str, total: Row) -> Card:
     return replace(card, opens={"tab": "to_do", "list": need}) if total[measure] else card
 
 
-def late_feeds(figures: Figures, shown: str = "this list") -> list[Sentence]:
+def late_feeds(context: QueryContext, shown: str = "this list") -> list[Sentence]:
     """Names the clients whose data is too old for today's list to be today's."""
-    gateway = figures.gateway
+    gateway = context.gateway
     if gateway.build.is_as_of:
         return []
-    clients = figures.nows("client_id")
+    clients = context.nows("client_id")
     late = [
         row for row in clients if gateway.calendar_day - row["earliest_now"].date() > LATE_AFTER
     ]
@@ -79,7 +79,7 @@ def late_feeds(figures: Figures, shown: str = "this list") -> list[Sentence]:
         ago = counted((gateway.calendar_day - day).days, "day")
         return [[Strong(f"The data ends on {words.day(day)}"), f", {ago} ago. So does {shown}."]]
     named = [
-        f"{segments.name_of(figures, 'client_id', row['client_id'])} "
+        f"{segments.name_of(context, 'client_id', row['client_id'])} "
         f"({words.day(row['earliest_now'])})"
         for row in sorted(late, key=lambda row: row["earliest_now"], reverse=True)
     ]
@@ -92,32 +92,32 @@ def late_feeds(figures: Figures, shown: str = "this list") -> list[Sentence]:
     ]
 
 
-def data_ends(figures: Figures, shown: str = "this list") -> list[Sentence]:
+def data_ends(context: QueryContext, shown: str = "this list") -> list[Sentence]:
     """Says where the data ends, if that is days ago or a source has stalled."""
-    stalled = held_up.stalled_data(figures)
-    return late_feeds(figures, shown) or ([stalled] if stalled else [])
+    stalled = held_up.stalled_data(context)
+    return late_feeds(context, shown) or ([stalled] if stalled else [])
 
 
-def to_do(figures: Figures, need: str | None, owner: str) -> Query:
+def to_do(context: QueryContext, need: str | None, owner: str) -> Query:
     where = {"need": [need]} if need else {}
     if owner != EVERYONE:
         where["owner"] = [UNKNOWN if owner == NOBODY else owner]
-    return figures.narrowed(**where).query("today")
+    return context.narrowed(**where).query("today")
 
 
-def by(figures: Figures, dimension: str) -> Query:
+def by(context: QueryContext, dimension: str) -> Query:
     """The figures for each site or owner, the busiest first."""
     if dimension == "owner":
         named = f"select * replace (coalesce(owner, '{NOBODY}') as owner) from report"
-        found = figures.query("workload", "owner").refined(named)
+        found = context.query("workload", "owner").refined(named)
     else:
-        found = figures.query("workload", *segments.with_name(figures, dimension))
+        found = context.query("workload", *segments.with_name(context, dimension))
     return found.largest_first("savable_orders", "orders")
 
 
-def outlook(figures: Figures) -> Sentence | None:
+def outlook(context: QueryContext) -> Sentence | None:
     """Says how many pending orders are expected to miss, or None if none is pending."""
-    total = figures.total("outlook")
+    total = context.total("outlook")
     if not total:
         return None
     pending = counted(total["pending"], "pending order")

@@ -3,8 +3,8 @@
 from datetime import date, timedelta
 from pathlib import Path
 
-from analysis.figures import Figures
 from analysis.findings import changes
+from analysis.query_context import QueryContext
 from benchmarks.bench import Bench, verdict
 from etl import sample
 from etl.add import add
@@ -32,5 +32,5 @@ def found(folder: Path, seed: int) -> list[str]:
             add(Log.own(home), path, ImportConfig(dataset=path.stem))
     refresh(home)
     with Gateway.open(home) as gateway:
-        figures = Figures(gateway, Selection(today - timedelta(90), today - timedelta(1)))
-        return [finding.text for finder in FINDERS for finding in finder(figures)]
+        context = QueryContext(gateway, Selection(today - timedelta(90), today - timedelta(1)))
+        return [finding.text for finder in FINDERS for finding in finder(context)]

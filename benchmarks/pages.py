@@ -31,7 +31,7 @@ def compare(small: dict[str, float], large: dict[str, float], against: str, limi
 
 def times(folder: Path) -> dict[str, float]:
     """For each page on orders, on the last 90 days."""
-    from analysis import figures
+    from analysis import query_context
     from pages import PAGES
     from tests.pages.running import App
 
@@ -43,7 +43,7 @@ def times(folder: Path) -> dict[str, float]:
     for page in [page for page in PAGES if page.about is Level.ORDER]:
         app, runs = App(desk, "admin", page.path), []
         for site in SITES:
-            figures._fetch.cache_clear()
+            query_context._fetch.cache_clear()
             app.widget("multiselect", "Site").set_value([site])
             runs.append(timed(app.run))
         found[page.path] = median(runs)

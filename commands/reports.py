@@ -77,19 +77,19 @@ def findings(
     Orders to chase are of any date, and stock takes neither dates nor filters.
     """
     from analysis import segments
-    from analysis.figures import Figures
     from analysis.findings import ranked
+    from analysis.query_context import QueryContext
 
     with _gateway(context, user) as gateway:
         chosen = _selection(gateway, first, last, period, compare, where)
-        figures = Figures(gateway, chosen.with_both_days(gateway.now.date()))
+        query_context = QueryContext(gateway, chosen.with_both_days(gateway.now.date()))
         # A link could not carry any other filter.
-        filters = segments.order_filters(figures)
+        filters = segments.order_filters(query_context)
         if unknown := sorted(chosen.where.keys() - filters):
             raise Refused(f"There is no filter {unknown[0]}. Choose from: {', '.join(filters)}.")
-        found = ranked(figures)
+        found = ranked(query_context)
         if (first or last or period or where) and not (
-            figures.total("otif") or figures.total("cohorts")
+            query_context.total("otif") or query_context.total("cohorts")
         ):
             typer.echo("No order falls within this period and these filters.", err=True)
     rows = [(each.finding_id, each.kind.value, each.text, str(each.link)) for each in found]

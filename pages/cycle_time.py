@@ -26,23 +26,23 @@ MOST_ALERTS = 2
 
 
 def render(view: View) -> None:
-    figures = view.figures
-    legs, backlog = time_breakdown.rows(figures, time_breakdown.LEGS), figures.rows("backlog")
-    breakdown, process = time_breakdown.telling(figures), figures.total("end_to_end")
-    has_breakdown = bool(time_breakdown.largest(figures, breakdown, 1))
+    context = view.context
+    legs, backlog = time_breakdown.rows(context, time_breakdown.LEGS), context.rows("backlog")
+    breakdown, process = time_breakdown.telling(context), context.total("end_to_end")
+    has_breakdown = bool(time_breakdown.largest(context, breakdown, 1))
     if not (legs or backlog or process or has_breakdown):
-        cards.nothing_selected(view, "stages" if figures.has_any("stages") else "paths", NEEDS)
+        cards.nothing_selected(view, "stages" if context.has_any("stages") else "paths", NEEDS)
         return
-    alerts = [finding.sentence for finding in changes.slowdowns(figures)[:MOST_ALERTS]]
-    cards.headline(cycle_time.headline(figures), alerts, ":material/trending_up:")
+    alerts = [finding.sentence for finding in changes.slowdowns(context)[:MOST_ALERTS]]
+    cards.headline(cycle_time.headline(context), alerts, ":material/trending_up:")
     tabs = []
-    if goal := cycle_time.goal(figures):
+    if goal := cycle_time.goal(context):
         tabs += [
             Tab("trend", "Trend", partial(_trend, goal)),
             Tab("spread", "Spread", partial(_spread, goal)),
         ]
     has_steps = bool(process) or (has_breakdown and breakdown is not time_breakdown.LEGS)
-    can_split = has_breakdown and bool(segments.available(figures))
+    can_split = has_breakdown and bool(segments.available(context))
     tabs += [
         Tab("stages", "Stages", _legs, bool(legs)),
         Tab(
@@ -69,45 +69,45 @@ def render(view: View) -> None:
 
 
 def _trend(goal: Goal, view: View) -> None:
-    grain = choices.grain(view.figures.selection)
-    charts.show(charts.over_time(cycle_time.trend(view.figures, goal, grain)), "cycle_trend")
-    sheet = Sheet(f"Cycle time by {grain}", view.figures.query(goal.report, grain))
+    grain = choices.grain(view.context.selection)
+    charts.show(charts.over_time(cycle_time.trend(view.context, goal, grain)), "cycle_trend")
+    sheet = Sheet(f"Cycle time by {grain}", view.context.query(goal.report, grain))
     note = f"{goal.title}, by {goal.dated_by}. Hollow points are incomplete periods."
     downloads.show(view, sheet, f"cycle_time_by_{grain}", note)
 
 
 def _spread(goal: Goal, view: View) -> None:
-    charts.show(charts.ranking(cycle_time.spread(view.figures, goal)), "cycle_spread")
-    sheet = Sheet("Orders by the time taken", view.figures.query(goal.spread_report))
+    charts.show(charts.ranking(cycle_time.spread(view.context, goal)), "cycle_spread")
+    sheet = Sheet("Orders by the time taken", view.context.query(goal.spread_report))
     downloads.show(view, sheet, "spread", f"{goal.title}.")
 
 
 def _legs(view: View) -> None:
-    figures = view.figures
-    grain = choices.grain(figures.selection)
+    context = view.context
+    grain = choices.grain(context.selection)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        charts.show(charts.ranking(time_breakdown.legs(figures), 300), "stages")
+        charts.show(charts.ranking(time_breakdown.legs(context), 300), "stages")
     with right:
-        over_time = time_breakdown.legs_over_time(figures, grain)
+        over_time = time_breakdown.legs_over_time(context, grain)
         charts.show(charts.over_time(over_time, 300), "stages_trend")
-    sheet = Sheet(f"Stages by {grain}", figures.query("stages", grain))
+    sheet = Sheet(f"Stages by {grain}", context.query("stages", grain))
     downloads.show(view, sheet, f"stages_by_{grain}", "Each bar names the orders that it rests on.")
 
 
 def _heat_map(view: View) -> None:
-    figures = view.figures
-    dimension = choices.dimension(view, segments.available(figures), "site_id")
-    heat_map = time_breakdown.by(figures, dimension)
+    context = view.context
+    dimension = choices.dimension(view, segments.available(context), "site_id")
+    heat_map = time_breakdown.by(context, dimension)
     charts.show(charts.heat_map(heat_map), "heat_map")
-    query = time_breakdown.by_query(figures, dimension)
-    sheet = Sheet(f"Times by {segments.label(figures, dimension)}", query)
+    query = time_breakdown.by_query(context, dimension)
+    sheet = Sheet(f"Times by {segments.label(context, dimension)}", query)
     downloads.show(view, sheet, f"stages_by_{dimension}", *heat_map.notes)
 
 
 def _waiting(view: View) -> None:
-    figures = view.figures
-    backlog = Sheet("Waiting now", cycle_time.waiting(figures, "backlog"), BACKLOG_COLUMNS)
+    context = view.context
+    backlog = Sheet("Waiting now", cycle_time.waiting(context, "backlog"), BACKLOG_COLUMNS)
     tables.show(
         view, backlog, "backlog", tables.picks("Tick a row to list only its orders.", "stage")
     )
@@ -116,6 +116,6 @@ def _waiting(view: View) -> None:
     listed = choices.pills("list", "Which waiting orders", titles)
     if listed == "overdue":
         where["is_overdue"] = ["true"]
-    query = cycle_time.waiting(figures, "waiting", **where)
+    query = cycle_time.waiting(context, "waiting", **where)
     sheet = Sheet(f"Waiting orders: {titles[listed]}", query, WAITING_COLUMNS)
     tables.show(view, sheet, "waiting", tables.OPENS_ORDER)

@@ -75,7 +75,7 @@ def _imports(view: View) -> None:
     if not records:
         st.info("You have imported nothing yet.")
         return
-    zone = view.figures.gateway.build.zone
+    zone = view.context.gateway.build.zone
     frame = pd.DataFrame(
         {
             "import_id": record.import_id,
@@ -145,7 +145,7 @@ def _remove(view: View, log: Log, import_id: int) -> None:
 
 
 def _checks(view: View) -> None:
-    findings = outbox.with_failures(view.figures.gateway)
+    findings = outbox.with_failures(view.context.gateway)
     for finding in findings:
         if finding.check != "inbox":
             st.warning(markdown.warning(finding))
@@ -202,7 +202,7 @@ def _templates(_view: View) -> None:
 
 
 def _refreshes(view: View) -> None:
-    zone = ZoneInfo(view.figures.gateway.build.zone)
+    zone = ZoneInfo(view.context.gateway.build.zone)
     frame = pd.DataFrame(
         run.model_dump() | {"started_at": run.started_at.astimezone(zone).replace(tzinfo=None)}
         for run in refresh_history.runs(view.user.home)

@@ -24,13 +24,13 @@ UNMAPPED_COLUMNS = ("code", "orders", "revenue", "first_used", "last_used")
 
 
 def render(view: View) -> None:
-    figures, tabs = view.figures, []
-    if channels.has_anything_to_show(figures):
-        view = view.narrowed(currency=[_currency(channels.currencies(figures))])
-        headline = channels.headline(view.figures)
-        remarks = [*scope.cancelled(figures), *terms.remarks(figures)]
+    context, tabs = view.context, []
+    if channels.has_anything_to_show(context):
+        view = view.narrowed(currency=[_currency(channels.currencies(context))])
+        headline = channels.headline(view.context)
+        remarks = [*scope.cancelled(context), *terms.remarks(context)]
         cards.headline(replace(headline, remarks=remarks))
-        has_codes = view.figures.total("revenue")["coded_orders"] > 0
+        has_codes = view.context.total("revenue")["coded_orders"] > 0
         tabs = [
             Tab("trend", "Trend", _trend, has_codes),
             Tab("channels", "By channel", _drill_down),
@@ -52,20 +52,20 @@ def _currency(currencies: list[str]) -> str:
 
 
 def _trend(view: View) -> None:
-    figures = view.figures
-    grain = choices.grain(figures.selection)
-    charts.show(charts.over_time(channels.trend(figures, grain)), "channels_trend")
-    what = channels.measure(figures).capitalize()
+    context = view.context
+    grain = choices.grain(context.selection)
+    charts.show(charts.over_time(channels.trend(context, grain)), "channels_trend")
+    what = channels.measure(context).capitalize()
     note = f"{what} with a code, by order date. Pale bars are incomplete periods."
-    sheet = Sheet(f"Channels by {grain}", figures.query("channels", grain))
+    sheet = Sheet(f"Channels by {grain}", context.query("channels", grain))
     downloads.show(view, sheet, f"channels_by_{grain}", note)
 
 
 def _drill_down(view: View) -> None:
     """Draws the table of channels, where a tick goes down to vendors, codes and orders."""
-    figures, path = view.figures, address.read().get("pick", [])
-    levels = ["channel", *(channels.levels_below(figures, path[0]) if path else [])]
-    figures = figures.by_own(**{level: [value] for level, value in zip(levels, path, strict=False)})
+    context, path = view.context, address.read().get("pick", [])
+    levels = ["channel", *(channels.levels_below(context, path[0]) if path else [])]
+    context = context.by_own(**{level: [value] for level, value in zip(levels, path, strict=False)})
     if path:
         with st.container(horizontal=True, vertical_alignment="center"):
             address.button(
@@ -74,11 +74,11 @@ def _drill_down(view: View) -> None:
             st.markdown(f"**{safe(' / '.join(path))}**")
     for level in levels[len(path) :][:1]:
         by = [] if level == "channel" else [level]
-        query = figures.query("channels", *by).largest_first("revenue", "orders")
+        query = context.query("channels", *by).largest_first("revenue", "orders")
         sheet = Sheet(" / ".join(["Discount channels", *path]), query, (level, *FIGURES))
         tables.show(view, sheet, "_by_".join(["channels", *by]), _one_level_down(path, level))
     if path:
-        sheet = Sheet(" / ".join(["Orders", *path]), figures.query("channel_orders"), ORDER_COLUMNS)
+        sheet = Sheet(" / ".join(["Orders", *path]), context.query("channel_orders"), ORDER_COLUMNS)
         tables.show(view, sheet, "channel_orders", tables.OPENS_ORDER)
 
 
@@ -91,8 +91,8 @@ def _one_level_down(path: list[str], level: str) -> tables.Tick:
 def _unmapped(view: View) -> None:
     may_edit = view.user.may(Role.MANAGER)
     tick = tables.picks("Tick one to give it a channel.", "code") if may_edit else None
-    sheet = Sheet("Codes without a rule", view.figures.query("unmapped_codes"), UNMAPPED_COLUMNS)
+    sheet = Sheet("Codes without a rule", view.context.query("unmapped_codes"), UNMAPPED_COLUMNS)
     tables.show(view, sheet, "unmapped_codes", tick)
     code = address.get("pick")
-    if may_edit and code and view.figures.by_own(code=[code]).total("unmapped_codes"):
+    if may_edit and code and view.context.by_own(code=[code]).total("unmapped_codes"):
         rule_editor.quick_rule(view, code)

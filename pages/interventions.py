@@ -35,13 +35,13 @@ MOST_ALERTS = 2
 
 
 def render(view: View) -> None:
-    figures = view.figures
-    if not figures.total("interventions"):
+    context = view.context
+    if not context.total("interventions"):
         cards.nothing_selected(view, "interventions", NEEDS)
         return
-    headline = interventions.headline(figures)
+    headline = interventions.headline(context)
     knows_origins = bool(headline.cards)
-    alerts = [finding.sentence for finding in islice(changes.detours(figures), MOST_ALERTS)]
+    alerts = [finding.sentence for finding in islice(changes.detours(context), MOST_ALERTS)]
     cards.headline(headline, alerts, ":material/alt_route:")
     if not knows_origins:
         st.info(
@@ -49,9 +49,9 @@ def render(view: View) -> None:
             "users under Where and by whom, every other named user counts as a person, and a tab "
             "shows what is worth automating."
         )
-    has_detours = bool(figures.rows("detours", limit=changes.MOST_DETOURS))
-    has_manual = figures.total("interventions")["manual_events"] > 0
-    has_both_kinds = knows_origins and len(figures.rows("touched")) > 1
+    has_detours = bool(context.rows("detours", limit=changes.MOST_DETOURS))
+    has_manual = context.total("interventions")["manual_events"] > 0
+    has_both_kinds = knows_origins and len(context.rows("touched")) > 1
     tabs = [
         Tab("trend", "Trend", _trend, knows_origins),
         Tab("where", "Where and by whom", _breakdown),
@@ -67,9 +67,9 @@ def _trend(view: View) -> None:
     with st.container(horizontal=True):
         titles = {rate: catalogue.label(rate) for rate in interventions.RATE_COLOURS}
         rate = choices.pills("list", "Rate", titles)
-        grain = choices.grain(view.figures.selection)
-    charts.show(charts.over_time(interventions.trend(view.figures, rate, grain)), "hands_trend")
-    sheet = Sheet(f"Interventions by {grain}", view.figures.query("interventions", grain))
+        grain = choices.grain(view.context.selection)
+    charts.show(charts.over_time(interventions.trend(view.context, rate, grain)), "hands_trend")
+    sheet = Sheet(f"Interventions by {grain}", view.context.query("interventions", grain))
     downloads.show(
         view, sheet, f"interventions_by_{grain}", "Hollow points are incomplete periods."
     )
@@ -77,14 +77,14 @@ def _trend(view: View) -> None:
 
 def _breakdown(view: View) -> None:
     # The one in the address stays, or what is ticked there would be taken for a state.
-    offered = {*interventions.splits(view.figures), address.get("by")}
+    offered = {*interventions.splits(view.context), address.get("by")}
     titles = {name: catalogue.label(name) for name in MARKS if name in offered}
     by = choices.pills("by", "Split by", titles, resets=["pick"])
     is_admin = view.user.may(Role.ADMIN)
     ranked_by = (
-        "interventions" if view.figures.total("interventions")["interventions"] else "events"
+        "interventions" if view.context.total("interventions")["interventions"] else "events"
     )
-    query = view.figures.query("interventions", by).largest_first(ranked_by, "events")
+    query = view.context.query("interventions", by).largest_first(ranked_by, "events")
     columns = (by, *dict.fromkeys([ranked_by, "events"]), "manual_pct")
     hint = "Tick one for its entries, or to mark it." if is_admin else "Tick one for its entries."
     sheet = Sheet(f"Interventions by {titles[by]}", query, columns)
@@ -96,40 +96,40 @@ def _breakdown(view: View) -> None:
     can_be_marked = is_admin and value not in (UNKNOWN, *marked)
     if can_be_marked and st.button(f"{button}: {safe(value[:60])}", type="primary"):
         actions.save_settings(view.user, {setting: [*marked, value]})
-    _audit_log(replace(view, figures=view.figures.by_own(**{by: [value]})))
+    _audit_log(replace(view, context=view.context.by_own(**{by: [value]})))
 
 
 def _automation(view: View) -> None:
-    ranking = interventions.worth_automating(view.figures)
+    ranking = interventions.worth_automating(view.context)
     charts.show(charts.ranking(ranking), "automation")
     note = "Routine steps and notes count too."
     st.caption(" ".join([note, *ranking.notes]))
-    sheet = Sheet("Worth automating", view.figures.query("automation"), AUTOMATION_COLUMNS)
+    sheet = Sheet("Worth automating", view.context.query("automation"), AUTOMATION_COLUMNS)
     tables.show(view, sheet, "automation")
 
 
 def _comparison(view: View) -> None:
-    cards.row(interventions.touched_against_touchless(view.figures))
+    cards.row(interventions.touched_against_touchless(view.context))
     note = "A comparison, not a cause: people often step in because an order is already in trouble."
-    sheet = Sheet("Touched against touchless orders", view.figures.query("touched"))
-    downloads.show(view, sheet, "touched", note, *terms.remarks(view.figures))
+    sheet = Sheet("Touched against touchless orders", view.context.query("touched"))
+    downloads.show(view, sheet, "touched", note, *terms.remarks(view.context))
 
 
 def _detours(view: View) -> None:
-    sheet = Sheet("Detours", view.figures.query("detours"), DETOUR_COLUMNS)
+    sheet = Sheet("Detours", view.context.query("detours"), DETOUR_COLUMNS)
     tables.show(view, sheet, "detours", tables.picks("Tick a state to list its orders.", "state"))
-    st.caption(safe(" ".join(terms.remarks(view.figures))))
+    st.caption(safe(" ".join(terms.remarks(view.context))))
     if state := address.get("pick"):
-        query = view.figures.by_own(state=[state]).query("detour_orders")
+        query = view.context.by_own(state=[state]).query("detour_orders")
         sheet = Sheet(f"Orders through {state}", query, ORDER_COLUMNS)
         tables.show(view, sheet, "detour_orders", tables.OPENS_ORDER)
 
 
 def _audit_log(view: View) -> None:
-    figures, titles = view.figures, {"manual": "Interventions", "all": "All events"}
-    usual = "manual" if figures.total("interventions").get("interventions") else "all"
+    context, titles = view.context, {"manual": "Interventions", "all": "All events"}
+    usual = "manual" if context.total("interventions").get("interventions") else "all"
     listed = choices.pills("list", "Which events", titles, usual)
     if listed == "manual":
-        figures = figures.narrowed(is_intervention=["true"])
-    sheet = Sheet(f"Audit log: {titles[listed]}", figures.query("audit_log"), LOG_COLUMNS)
+        context = context.narrowed(is_intervention=["true"])
+    sheet = Sheet(f"Audit log: {titles[listed]}", context.query("audit_log"), LOG_COLUMNS)
     tables.show(view, sheet, "audit_log", tables.OPENS_ORDER)

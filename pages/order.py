@@ -28,12 +28,12 @@ PARTS = {
 
 
 def render(view: View) -> None:
-    view = replace(view, figures=view.figures.unfiltered())
+    view = replace(view, context=view.context.unfiltered())
     number = _number(view)
     if number is None:
         return
     view = view.narrowed(order_id=[number])
-    companies = [row["company_id"] for row in view.figures.rows("order_summary")]
+    companies = [row["company_id"] for row in view.context.rows("order_summary")]
     company = companies[0]
     if len(companies) > 1:
         company = choices.from_list("company", "Several companies have this number", companies, str)
@@ -41,9 +41,9 @@ def render(view: View) -> None:
     _summary(view)
     _notes(view)
     for report, (title, columns) in PARTS.items():
-        if view.figures.rows(report, limit=tables.SHOWN_ROWS):
+        if view.context.rows(report, limit=tables.SHOWN_ROWS):
             st.subheader(title, anchor=False)
-            sheet = Sheet(f"{title} of order {number}", view.figures.query(report), columns)
+            sheet = Sheet(f"{title} of order {number}", view.context.query(report), columns)
             tables.show(view, sheet, report)
 
 
@@ -55,7 +55,7 @@ def _number(view: View) -> str | None:
     if not typed:
         st.info("Type an order number, or tick an order in a list on any page.")
         return None
-    number, alike = one_order.look_up(view.figures, typed)
+    number, alike = one_order.look_up(view.context, typed)
     if alike:
         st.write(f"No order has just the number {safe(typed)}. Is it one of these?")
         with st.container(horizontal=True):
@@ -67,11 +67,11 @@ def _number(view: View) -> str | None:
 
 
 def _summary(view: View) -> None:
-    order = view.figures.total("order_summary")
+    order = view.context.total("order_summary")
     cards.answer(one_order.verdict(order))
-    details = one_order.details(view.figures, order)
+    details = one_order.details(view.context, order)
     st.markdown(" · ".join(f"{safe(label)}: **{safe(value)}**" for label, value in details))
-    stages = one_order.stages(order, one_order.missed_line(view.figures))
+    stages = one_order.stages(order, one_order.missed_line(view.context))
     if not stages:
         return
     for place, stage in zip(st.columns(len(stages)), stages, strict=True):
@@ -81,18 +81,18 @@ def _summary(view: View) -> None:
             if stage.promised:
                 st.caption(safe(stage.promised))
                 st.markdown(f":{'red' if stage.is_missed else 'gray'}-badge[{stage.outcome}]")
-    st.caption(safe(" ".join(terms.of_order(view.figures, order))))
+    st.caption(safe(" ".join(terms.of_order(view.context, order))))
 
 
 def _notes(view: View) -> None:
-    figures, order = view.figures, view.figures.total("order_summary")
+    context, order = view.context, view.context.total("order_summary")
     sentences = [
         *one_order.annotation_sentences(order),
-        one_order.where_the_time_went(figures, order),
+        one_order.where_the_time_went(context, order),
     ]
     st.markdown(" ".join(map(markdown.of, sentences)))
     note_editor.of_one(view, order)
-    if figures.total("notes"):
+    if context.total("notes"):
         st.subheader("Notes", anchor=False)
-        sheet = Sheet(f"Notes on order {order['order_id']}", figures.query("notes"), NOTE_COLUMNS)
+        sheet = Sheet(f"Notes on order {order['order_id']}", context.query("notes"), NOTE_COLUMNS)
         tables.show(view, sheet, "notes")

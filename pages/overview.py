@@ -15,16 +15,16 @@ FIRST_FINDINGS = 6
 
 
 def render(view: View) -> None:
-    figures = view.figures
-    headline = overview.headline(figures)
+    context = view.context
+    headline = overview.headline(context)
     if not headline.cards:
         cards.nothing_selected(view, "cohorts", NEEDS)
         return
     cards.headline(headline)
-    if trend := overview.trend(figures, choices.usual_grain(figures.selection)):
+    if trend := overview.trend(context, choices.usual_grain(context.selection)):
         charts.show(charts.over_time(trend, 190), "overview_trend")
     st.subheader("What stands out" if view.user.is_limited else "What needs you", anchor=False)
-    found = findings.ranked(figures)
+    found = findings.ranked(context)
     if not found:
         st.write("No change or difference is larger than chance, and no list is waiting.")
     with st.container(gap="xsmall"):

@@ -5,8 +5,8 @@ from dataclasses import replace
 import streamlit as st
 
 from analysis import comparison, flow, paths, segments, terms, time_breakdown
-from analysis.figures import Row
 from analysis.links import Link
+from analysis.query_context import Row
 from analysis.sheets import Sheet
 from ui.core import address, markdown
 from ui.core.address import Changes
@@ -43,7 +43,7 @@ def _opens(kind: str, column: str, hint: str) -> tables.Tick:
 
 
 def steps(view: View) -> None:
-    waits, work = time_breakdown.waiting_against_work(view.figures)
+    waits, work = time_breakdown.waiting_against_work(view.context)
     if any(work):
         charts.show(charts.stacked(waits, "Waiting for it", work, "Work in it"), "steps")
     elif waits.bars:
@@ -52,24 +52,24 @@ def steps(view: View) -> None:
             "The wait for each step, with the work in it. Start times would tell them apart."
         )
     tick = _opens("wait", "state", "Tick a step for its longest waits.")
-    tables.show(view, Sheet("Steps", view.figures.query("steps"), STEP_COLUMNS), "steps", tick)
+    tables.show(view, Sheet("Steps", view.context.query("steps"), STEP_COLUMNS), "steps", tick)
 
 
 def states(view: View) -> None:
-    charts.show(charts.ranking(time_breakdown.stays(view.figures)), "states")
-    sheet = Sheet("Time by state", view.figures.query("states"), STATE_COLUMNS)
+    charts.show(charts.ranking(time_breakdown.stays(view.context)), "states")
+    sheet = Sheet("Time by state", view.context.query("states"), STATE_COLUMNS)
     tables.show(view, sheet, "states", _opens("stay", "state", "Tick a state for its stays."))
 
 
 def commonest_paths(view: View) -> None:
-    figures = view.figures
-    st.write(markdown.of(paths.sentence(figures)))
-    sheet = Sheet("Paths", figures.query("paths"), PATH_COLUMNS)
+    context = view.context
+    st.write(markdown.of(paths.sentence(context)))
+    sheet = Sheet("Paths", context.query("paths"), PATH_COLUMNS)
     if choices.pills("list", "Which paths", {"commonest": "Commonest", "all": "All"}) == "all":
         tables.show(view, sheet, "paths", _opens("path", "path_id", "Tick a path for its orders."))
         return
     with st.container(gap="xsmall"):
-        for path in figures.rows("paths", limit=COMMONEST_PATHS):
+        for path in context.rows("paths", limit=COMMONEST_PATHS):
             with st.container(
                 border=True, horizontal=True, wrap=False, vertical_alignment="center"
             ):
@@ -78,7 +78,7 @@ def commonest_paths(view: View) -> None:
                 opened = _orders_of("path", path["path_id"])
                 address.button("Its orders", opened, key=path["path_id"], type="tertiary")
     note = "By order date. An order that is under way counts with its steps so far."
-    downloads.show(view, sheet, "paths", note, *terms.remarks(figures))
+    downloads.show(view, sheet, "paths", note, *terms.remarks(context))
 
 
 def _chain(path: Row) -> str:
@@ -90,40 +90,40 @@ def process_map(view: View) -> None:
         detail = choices.pills("map-detail", "Detail", DETAILS, "some")
         labels = choices.pills("map-labels", "Arrows show", {"counts": "Counts", "times": "Times"})
         size = choices.pills("map-size", "Size", {"fit": "Fit", "full": "Full size"})
-    found = flow.of(view.figures, detail)
+    found = flow.of(view.context, detail)
     if not found.arrows:
         st.caption("The steps differ too much from order to order for a map.")
         return
 
     def link_of(step: str) -> str:
-        return str(Link("cycle-time", view.figures.selection, _orders_of("step", step)))
+        return str(Link("cycle-time", view.context.selection, _orders_of("step", step)))
 
     flow_map.show(found, labels == "times", size == "full", link_of)
     what = (
         "The median time between two steps." if labels == "times" else "How often, by order date."
     )
-    sheet = Sheet("The flow between steps", view.figures.query("flow"))
+    sheet = Sheet("The flow between steps", view.context.query("flow"))
     downloads.show(view, sheet, "flow", what, "Click a step for its orders.", *found.notes)
 
 
 def rework(view: View) -> None:
-    st.write(markdown.of(paths.rework_sentence(view.figures)))
+    st.write(markdown.of(paths.rework_sentence(view.context)))
     hint = "Steps that are repeated together share their extra time. Tick one for its orders."
-    sheet = Sheet("Rework", view.figures.query("rework"), REWORK_COLUMNS)
+    sheet = Sheet("Rework", view.context.query("rework"), REWORK_COLUMNS)
     tables.show(view, sheet, "rework", _opens("repeat", "state", hint))
 
 
 def compare(view: View) -> None:
-    figures = view.figures
-    dimension = choices.dimension(view, segments.available(figures), "site_id")
-    values = comparison.values(figures, dimension)
+    context = view.context
+    dimension = choices.dimension(view, segments.available(context), "site_id")
+    values = comparison.values(context, dimension)
     if len(values) < 2:
         st.caption("The selected orders do not differ in that.")
         return
 
     def choice(key: str, label: str, usual: str) -> str:
         return choices.from_list(
-            key, label, values, lambda value: segments.name_of(figures, dimension, value), usual
+            key, label, values, lambda value: segments.name_of(context, dimension, value), usual
         )
 
     left, right = st.columns(2, gap="medium")
@@ -131,7 +131,7 @@ def compare(view: View) -> None:
         first = choice("side-a", "This", values[0])
     with right:
         second = choice("side-b", "Against", values[1])
-    sides = comparison.sides(figures, dimension, (first, second))
+    sides = comparison.sides(context, dimension, (first, second))
     drawn = charts.on_one_scale([side.means for side in sides])
     for place, side, chart, key in zip((left, right), sides, drawn, "ab", strict=True):
         with place:
@@ -141,9 +141,9 @@ def compare(view: View) -> None:
                 st.markdown(
                     f"Commonest path: {markdown.of(paths.facts_of(path))}  \n{_chain(path)}"
                 )
-    both = figures.narrowed(**{dimension: [first, second]})
+    both = context.narrowed(**{dimension: [first, second]})
     query = both.query(
-        time_breakdown.telling(figures).report, *segments.with_name(figures, dimension)
+        time_breakdown.telling(context).report, *segments.with_name(context, dimension)
     )
     downloads.show(view, Sheet("Side by side", query), "comparison", *terms.remarks(both))
 
@@ -159,23 +159,23 @@ def orders(view: View) -> None:
 
 
 def _list_of(view: View, kind: str, value: str) -> Sheet:
-    figures = view.figures
-    everything = Sheet("Orders, the longest first", figures.query("path_orders"), ORDER_COLUMNS)
+    context = view.context
+    everything = Sheet("Orders, the longest first", context.query("path_orders"), ORDER_COLUMNS)
     match kind:
         case "path":
-            query = figures.narrowed(path_id=[value]).query("path_orders")
-            title = f"Orders that took {segments.name_of(figures, 'path_id', value)}"
+            query = context.narrowed(path_id=[value]).query("path_orders")
+            title = f"Orders that took {segments.name_of(context, 'path_id', value)}"
             return Sheet(title, query, ORDER_COLUMNS[:-1])
         case "step":
-            query = figures.by_own(passes_through=[value]).query("path_orders")
+            query = context.by_own(passes_through=[value]).query("path_orders")
             return replace(everything, title=f"Orders that pass through {value}", query=query)
         case "wait":
-            query = figures.by_own(state=[value]).query("step_times")
+            query = context.by_own(state=[value]).query("step_times")
             return Sheet(f"Waits for {value}, the longest first", query, WAIT_COLUMNS)
         case "stay":
-            query = figures.by_own(state=[value]).query("stay_times")
+            query = context.by_own(state=[value]).query("stay_times")
             return Sheet(f"Stays in {value}, the longest first", query, STAY_COLUMNS)
         case "repeat":
-            query = figures.by_own(state=[value]).query("rework_orders")
+            query = context.by_own(state=[value]).query("rework_orders")
             return Sheet(f"Orders that repeat {value}", query, REPEAT_COLUMNS)
     return everything

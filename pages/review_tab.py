@@ -27,8 +27,8 @@ COMMENTS, EDITING = "review_comments", "review_editing"
 
 def show(view: View) -> None:
     # By its days, so that the review has the period of the page even for a client whose data lags.
-    days = replace(view.figures.selection, where={}, period=None, counts_working_hours=False)
-    client, period = _client(view), scope.period(view.figures)
+    days = replace(view.context.selection, where={}, period=None, counts_working_hours=False)
+    client, period = _client(view), scope.period(view.context)
     holds = "It holds only what this client may see."
     if client is None and not view.user.is_limited:
         holds = "**It is internal:** it holds all orders, and all your own columns."
@@ -39,7 +39,7 @@ def show(view: View) -> None:
         _edit_comment(about)
         return
     comment = st.session_state.setdefault(COMMENTS, {}).get(about, "")
-    made = review.for_client(view.figures.gateway, client, days, comment)
+    made = review.for_client(view.context.gateway, client, days, comment)
     st.write(markdown.of(made.verdict))
     if comment:
         st.info(safe(comment), icon=":material/comment:")
@@ -58,7 +58,7 @@ def show(view: View) -> None:
             st.button(label, on_click=st.session_state.update, args=({EDITING: about},))
         for suffix, label in LABELS.items():
             downloads.one_file(view.user, label, review.file_name(made, suffix), write)
-        if client is None and len(review.clients(view.figures.gateway)) > 1:
+        if client is None and len(review.clients(view.context.gateway)) > 1:
             name = f"Service reviews, {period}.zip"
             downloads.one_file(view.user, "Each client's own, as a zip", name, write_for_each)
     if view.user.may(Role.ADMIN) and not settings.load(view.user.home).sender_name:
@@ -71,11 +71,11 @@ def show(view: View) -> None:
 
 
 def _client(view: View) -> str | None:
-    names = dict(segments.values(view.figures, "client_id"))
+    names = dict(segments.values(view.context, "client_id"))
     names.pop(UNKNOWN, None)
     if not names or len(view.user.account.clients) == 1:
         return None
-    filtered = view.figures.selection.where.get("client_id", [])
+    filtered = view.context.selection.where.get("client_id", [])
     usual = filtered[0] if len(filtered) == 1 and filtered[0] in names else ALL_ORDERS
     titles = {ALL_ORDERS: "All clients together"} | names
     chosen = choices.from_list(address.REVIEW_FOR, "For", list(titles), titles.__getitem__, usual)

@@ -8,8 +8,8 @@ import streamlit as st
 
 from analysis import drivers, links, order_lists, reasons, scorecard, segments, service, words
 from analysis.chart_data import Ranking
-from analysis.figures import Row
 from analysis.findings import misses
+from analysis.query_context import Row
 from analysis.sheets import Sheet
 from pages import review_tab
 from ui.core import address, markdown
@@ -41,16 +41,16 @@ MOST_HOT_SPOTS = 8
 
 
 def render(view: View) -> None:
-    figures, total = view.figures, view.figures.total("otif")
+    context, total = view.context, view.context.total("otif")
     if not total:
         cards.nothing_selected(view, "otif", NEEDS)
         return
-    cards.headline(service.headline(figures))
+    cards.headline(service.headline(context))
     is_judged = service.leading_rate(total) in total
-    can_split = is_judged and bool(segments.available(figures))
-    has_products = bool(segments.of_lines(figures))
+    can_split = is_judged and bool(segments.available(context))
+    has_products = bool(segments.of_lines(context))
     has_misses = bool(total[order_lists.of_misses(total)])
-    has_before = bool(figures.total_before("otif").get("judged_orders"))
+    has_before = bool(context.total_before("otif").get("judged_orders"))
     tabs = [
         Tab("trend", "Trend", _trend, is_judged),
         Tab("hot_spots", "Hot spots", _hot_spots, has_misses and (can_split or has_products)),
@@ -67,33 +67,33 @@ def render(view: View) -> None:
 
 
 def _trend(view: View) -> None:
-    grain = choices.grain(view.figures.selection)
-    trend = service.trend(view.figures, grain)
+    grain = choices.grain(view.context.selection)
+    trend = service.trend(view.context, grain)
     if trend is None:
         st.caption("The orders have no dates.")
         return
 
     def to_orders(point: dict[str, Any]) -> Changes:
-        listed = order_lists.of_misses(view.figures.total("otif"))
+        listed = order_lists.of_misses(view.context.total("otif"))
         return {"tab": "orders", "grain": grain, "point": point["x"][:10], "list": listed}
 
     charts.clickable(charts.over_time(trend), "service_trend", to_orders)
     sheet = Sheet(
-        f"Service by {grain}", view.figures.query("otif", grain), ("period", "orders", *RATES)
+        f"Service by {grain}", view.context.query("otif", grain), ("period", "orders", *RATES)
     )
     note = "By due date. Click a point for its orders. Hollow ones may still change."
     downloads.show(view, sheet, f"otif_by_{grain}", note)
 
 
 def _hot_spots(view: View) -> None:
-    found = list(islice(misses.hot_spots(view.figures), MOST_HOT_SPOTS))
+    found = list(islice(misses.hot_spots(view.context), MOST_HOT_SPOTS))
     if not found:
         st.write("Nothing has more misses than chance would give. A longer period may show more.")
         return
     with st.container(gap="xsmall"):
         finding_list.show(view, found, is_on_their_page=True)
     note = "Hot spots can share orders, so their gains do not add up."
-    downloads.show(view, Sheet("Hot spots", view.figures.query("hotspots")), "hotspots", note)
+    downloads.show(view, Sheet("Hot spots", view.context.query("hotspots")), "hotspots", note)
 
 
 def _bars(ranking: Ranking, dimension: str, listed: str) -> None:
@@ -105,64 +105,64 @@ def _bars(ranking: Ranking, dimension: str, listed: str) -> None:
 
 
 def _ranking(view: View) -> None:
-    figures, total = view.figures, view.figures.total("otif")
-    dimension = choices.dimension(view, segments.available(figures), "site_id")
-    ranking = service.ranking(figures, dimension)
+    context, total = view.context, view.context.total("otif")
+    dimension = choices.dimension(view, segments.available(context), "site_id")
+    ranking = service.ranking(context, dimension)
     _bars(ranking, dimension, order_lists.of_misses(total))
-    by = segments.with_name(figures, dimension)
-    title = f"Service by {segments.label(figures, dimension)}"
-    sheet = Sheet(title, figures.query("otif", *by), (by[-1], "orders", *RATES))
+    by = segments.with_name(context, dimension)
+    title = f"Service by {segments.label(context, dimension)}"
+    sheet = Sheet(title, context.query("otif", *by), (by[-1], "orders", *RATES))
     hint = f"{catalogue.label(service.leading_rate(total))}. Click a bar for its orders."
     downloads.show(view, sheet, f"otif_by_{dimension}", hint, *ranking.notes)
 
 
 def _scorecard(view: View) -> None:
-    figures, options = view.figures, segments.available(view.figures)
+    context, options = view.context, segments.available(view.context)
     with st.container(horizontal=True):
         dimension = choices.dimension(view, options)
         titles = {"nothing": "Nothing", scorecard.MONTHS: "Months"}
-        titles |= {name: segments.label(figures, name) for name in options if name != dimension}
+        titles |= {name: segments.label(context, name) for name in options if name != dimension}
         across = choices.from_list("across", "Across", list(titles), titles.__getitem__)
-    title = f"Scorecard by {segments.label(figures, dimension)}"
+    title = f"Scorecard by {segments.label(context, dimension)}"
     if across != "nothing":
-        matrix = scorecard.matrix(figures, dimension, across)
+        matrix = scorecard.matrix(context, dimension, across)
         charts.show(charts.heat_map(matrix), "matrix")
         sheet = Sheet(
-            f"{title} and {titles[across]}", scorecard.across_query(figures, dimension, across)
+            f"{title} and {titles[across]}", scorecard.across_query(context, dimension, across)
         )
         downloads.show(view, sheet, "matrix", *matrix.notes)
         return
-    listed = order_lists.of_misses(figures.total("otif"))
+    listed = order_lists.of_misses(context.total("otif"))
     tick = tables.Tick(
         "Most misses first. Tick a row for its orders.",
         lambda row: {"tab": "orders", "bar": [dimension, row[dimension]], "list": listed},
     )
-    columns = (*segments.naming(figures, dimension), *SCORECARD_COLUMNS)
-    if figures.total("otif")["excused"]:
+    columns = (*segments.naming(context, dimension), *SCORECARD_COLUMNS)
+    if context.total("otif")["excused"]:
         columns += ("net_pct",)
-    tables.show(view, Sheet(title, scorecard.table(figures, dimension), columns), "scorecard", tick)
+    tables.show(view, Sheet(title, scorecard.table(context, dimension), columns), "scorecard", tick)
 
 
 def _how_late(view: View) -> None:
-    bands = scorecard.how_late(view.figures)
+    bands = scorecard.how_late(view.context)
     _bars(bands, "days_late_band", "not_on_time")
     sheet = Sheet(
-        "How late", view.figures.query("otif", "days_late_band"), ("days_late_band", "orders")
+        "How late", view.context.query("otif", "days_late_band"), ("days_late_band", "orders")
     )
     downloads.show(view, sheet, "how_late", "Click a bar for its orders.", *bands.notes)
 
 
 def _reasons(view: View) -> None:
-    figures = view.figures
-    st.write(markdown.of(reasons.sentence(figures)))
-    bars, bridge = reasons.by_party(figures), reasons.bridge(figures)
+    context = view.context
+    st.write(markdown.of(reasons.sentence(context)))
+    bars, bridge = reasons.by_party(context), reasons.bridge(context)
     places = st.columns([3, 2] if bridge else 1)
     with places[0]:
         _bars(bars, "miss_reason", "missed")
     if bridge:
         with places[1]:
             charts.show(charts.bridge(bridge), "bridge")
-    sheet = Sheet("Reasons for misses", figures.query("reasons"))
+    sheet = Sheet("Reasons for misses", context.query("reasons"))
     verb = (
         "list its orders, or to give them a reason" if view.user.may(Role.MANAGER) else "list them"
     )
@@ -170,30 +170,30 @@ def _reasons(view: View) -> None:
 
 
 def _orders(view: View) -> None:
-    figures, clicked = view.figures, []
+    context, clicked = view.context, []
     if start := links.day_in(address.get("point")):
         grain = address.one_of("grain", GRAINS)
-        if part := figures.in_period(start, grain):
-            figures = part
+        if part := context.in_period(start, grain):
+            context = part
             clicked.append(_period_name(start, grain))
-    report, known = reports.get("otif"), figures.gateway.dimensions
+    report, known = reports.get("otif"), context.gateway.dimensions
     of_a_line, segment = (
         _segment("pick", report.filters(known)),
         _segment("bar", report.groupings(known)),
     )
-    figures = figures.narrowed(**{name: [value] for name, value in of_a_line.items()})
-    clicked += [segments.described(figures, *each) for each in (of_a_line | segment).items()]
+    context = context.narrowed(**{name: [value] for name, value in of_a_line.items()})
+    clicked += [segments.described(context, *each) for each in (of_a_line | segment).items()]
     with st.container(horizontal=True, vertical_alignment="center"):
         titles = {name: each.title for name, each in order_lists.LISTS.items()}
-        usual = "not_on_time" if view.figures.total("otif")["not_on_time"] else "all"
+        usual = "not_on_time" if view.context.total("otif")["not_on_time"] else "all"
         listed = choices.pills("list", "Which orders", titles, usual)
         if clicked:
             st.markdown(f"**{safe(', '.join(clicked))}**", width="content")
             cleared = dict.fromkeys(["point", "bar", "pick"])
             address.button("Clear", cleared, icon=":material/close:", type="tertiary")
         is_editing = note_editor.switch(view)
-    query = order_lists.query(figures, listed, segment)
-    columns = ("order_id", *segments.naming(figures, "client_id"), *ORDER_COLUMNS)
+    query = order_lists.query(context, listed, segment)
+    columns = ("order_id", *segments.naming(context, "client_id"), *ORDER_COLUMNS)
     sheet = Sheet(f"Orders: {titles[listed]}", query, columns)
     note_editor.orders(view, sheet, "orders", is_editing)
 
@@ -215,12 +215,12 @@ def _segment(key: str, dimensions: list[str]) -> dict[str, str]:
 
 
 def _products(view: View) -> None:
-    figures = view.figures
+    context = view.context
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        dimension = choices.dimension(view, segments.of_lines(figures))
+        dimension = choices.dimension(view, segments.of_lines(context))
         listed = choices.pills("list", "Which lines", {"missed": "Late or short", "all": "All"})
-        st.caption(service.fill_rates(figures) or "", width="stretch")
-    query = scorecard.products(figures, dimension, with_misses_only=listed == "missed")
+        st.caption(service.fill_rates(context) or "", width="stretch")
+    query = scorecard.products(context, dimension, with_misses_only=listed == "missed")
 
     def to_orders(row: Row) -> Changes:
         pairs = [part for name in query.by for part in (name, row[name])]
@@ -228,17 +228,17 @@ def _products(view: View) -> None:
 
     tick = tables.Tick("Tick a row for the orders that have such a line.", to_orders)
     columns = (*query.by, *LINE_COLUMNS)
-    sheet = Sheet(f"Lines by {segments.label(figures, dimension)}", query, columns)
+    sheet = Sheet(f"Lines by {segments.label(context, dimension)}", query, columns)
     tables.show(view, sheet, "lines", tick)
 
 
 def _drivers(view: View) -> None:
-    figures = view.figures
-    usual = drivers.telling_dimension(figures)
-    dimension = choices.dimension(view, segments.available(figures), usual)
-    found = drivers.explain(figures, dimension)
+    context = view.context
+    usual = drivers.telling_dimension(context)
+    dimension = choices.dimension(view, segments.available(context), usual)
+    found = drivers.explain(context, dimension)
     st.write(markdown.of(found.sentence))
     chart = charts.ranking_in_two_parts(found.by_rate, "Shift in the mix", found.by_mix)
     charts.show(chart, "drivers")
-    sheet = Sheet("Why it moved", figures.query("otif_drivers", dimension))
+    sheet = Sheet("Why it moved", context.query("otif_drivers", dimension))
     downloads.show(view, sheet, "otif_drivers", *found.by_rate.notes)

@@ -163,7 +163,7 @@ def _words(title: str, chosen: Sequence[str], found: Sequence[str] = ()) -> list
 
 
 def _stages(view: View, saved: Settings) -> dict[str, object]:
-    found = filter_values.states(view.figures.gateway)
+    found = filter_values.states(view.context.gateway)
     st.caption(
         "Which states and order statuses mean which stage. Case, spaces and signs do not "
         "count, and \\* stands for any characters."
@@ -189,7 +189,7 @@ def _origins(view: View, saved: Settings) -> dict[str, object]:
         "routine_states": _words(
             "Routine steps, which people always do",
             saved.routine_states,
-            list(filter_values.states(view.figures.gateway)),
+            list(filter_values.states(view.context.gateway)),
         ),
     }
 
@@ -208,7 +208,7 @@ def _stock(view: View, saved: Settings) -> dict[str, object]:
             UNMET.__getitem__,
         )
         chosen["transfers"] = st.checkbox("Propose moves between shops", saved.stock.transfers)
-        shops = list(filter_values.of(view.figures.gateway, "shop_id"))
+        shops = list(filter_values.of(view.context.gateway, "shop_id"))
         title = "Hubs, which hold stock for the other shops and order for them"
         chosen["hubs"] = _words(title, saved.stock.hubs, shops)
     return {"stock": chosen}

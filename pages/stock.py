@@ -5,8 +5,8 @@ from functools import partial
 import streamlit as st
 
 from analysis import position, stock, words
-from analysis.figures import Row
 from analysis.findings import to_do
+from analysis.query_context import Row
 from analysis.sheets import Sheet
 from pages import buy_tabs
 from ui.core import address, markdown
@@ -43,15 +43,15 @@ CONTEXT_COLUMNS = (
 
 
 def render(view: View) -> None:
-    figures, total = view.figures, view.figures.total("stock_summary")
+    context, total = view.context, view.context.total("stock_summary")
     if not total:
         cards.nothing_selected(view, "stock", NEEDS)
         return
-    cards.headline(stock.headline(figures))
+    cards.headline(stock.headline(context))
     buy_tabs.confirmation()
-    warnings = [markdown.warning(each) for each in stock.warnings(figures)]
+    warnings = [markdown.warning(each) for each in stock.warnings(context)]
     if view.user.may(Role.MANAGER):
-        warnings += [markdown.of(each.sentence) for each in to_do.possible_hubs(figures)]
+        warnings += [markdown.of(each.sentence) for each in to_do.possible_hubs(context)]
     if warnings:
         st.warning("  \n".join(warnings))
     if not stock.knows_demand(total):
@@ -62,14 +62,14 @@ def render(view: View) -> None:
     has_rows = {name: total[name] > 0 for name in ("never_sold", "to_confirm")}
     if not stock.knows_demand(total):
         # A file's own targets can fill a list even so.
-        has_rows = {name: name != "never_sold" and bool(figures.total(name)) for name in LISTS}
+        has_rows = {name: name != "never_sold" and bool(context.total(name)) for name in LISTS}
     tabs = [
         Tab(name, title, partial(_list, name), has_rows.get(name, True))
         for name, (title, _) in LISTS.items()
     ]
     tabs[1:1] = [
         Tab("buy", "Buy", buy_tabs.buy, bool(total.get("restock_qty"))),
-        Tab("incoming", "On order", buy_tabs.incoming, bool(figures.total("incoming"))),
+        Tab("incoming", "On order", buy_tabs.incoming, bool(context.total("incoming"))),
     ]
     tabs += [
         Tab("status", "By status", _by_status),
@@ -80,19 +80,19 @@ def render(view: View) -> None:
 
 
 def _list(name: str, view: View) -> None:
-    figures, (title, columns) = view.figures, LISTS[name]
+    context, (title, columns) = view.context, LISTS[name]
     # Two moves of one product to one shop differ in where they come from.
     keys = (*POSITION, "from_shop_id") if name == "move" else POSITION
     tick = tables.picks("Ranked by urgency and money. Tick a row for its chart.", *keys)
-    tables.show(view, Sheet(title, figures.query(name), columns), name, tick)
+    tables.show(view, Sheet(title, context.query(name), columns), name, tick)
     picked = dict(zip(POSITION, address.read().get("pick", []), strict=False))
-    ticked = figures.unfiltered().narrowed(**{key: [value] for key, value in picked.items()})
-    if chosen := (picked and ticked.total("positions")) or figures.total(name):
+    ticked = context.unfiltered().narrowed(**{key: [value] for key, value in picked.items()})
+    if chosen := (picked and ticked.total("positions")) or context.total(name):
         _position(view, chosen)
 
 
 def _position(view: View, chosen: Row) -> None:
-    shown = position.of(view.figures, chosen)
+    shown = position.of(view.context, chosen)
     st.subheader(safe(shown.title), anchor=False)
     st.write(markdown.of(shown.sentence))
     left, right = st.columns(2, gap="medium")
@@ -106,20 +106,20 @@ def _position(view: View, chosen: Row) -> None:
 
 
 def _by_status(view: View) -> None:
-    query = view.figures.query("stock").largest_first("positions")
+    query = view.context.query("stock").largest_first("positions")
     tick = tables.picks("Tick a status for its positions.", "status")
     tables.show(view, Sheet("Stock by status", query, STATUS_COLUMNS), "stock", tick)
     if status := address.get("pick"):
-        behind = view.figures.narrowed(status=[status]).query("positions")
+        behind = view.context.narrowed(status=[status]).query("positions")
         sheet = Sheet(f"Positions: {words.value('status', status)}", behind, LISTS["positions"][1])
         tables.show(view, sheet, "positions_of_status")
 
 
 def _history(view: View) -> None:
-    sheet = Sheet("Each position, day by day", view.figures.query("stock_history"), CONTEXT_COLUMNS)
+    sheet = Sheet("Each position, day by day", view.context.query("stock_history"), CONTEXT_COLUMNS)
     tables.show(view, sheet, "decision_context")
 
 
 def _trust(view: View) -> None:
-    for sentence in stock.trust(view.figures):
+    for sentence in stock.trust(view.context):
         st.write(markdown.of(sentence))

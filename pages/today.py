@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from analysis import held_up, order_lists, segments, terms, today, words
-from analysis.figures import Row
+from analysis.query_context import Row
 from analysis.sheets import Sheet
 from analysis.today import EVERYONE, NOBODY
 from ui.core import address, markdown
@@ -28,32 +28,32 @@ PENDING_COLUMNS = ("order_id", "client_name", "due_date", "late_risk", "reason")
 
 
 def render(view: View) -> None:
-    figures = view.figures
+    context = view.context
     # The first reads only the open orders, and nearly always settles it.
-    if not (figures.total("workload") or terms.has_promises(figures)):
+    if not (context.total("workload") or terms.has_promises(context)):
         cards.nothing_selected(view, "at_risk", NEEDS)
         return
-    if alerts := [*today.data_ends(figures), *held_up.causes(figures.gateway).values()]:
+    if alerts := [*today.data_ends(context), *held_up.causes(context.gateway).values()]:
         st.warning("  \n".join(map(markdown.of, alerts)), icon=":material/schedule:")
-    cards.headline(today.headline(figures))
-    total = figures.total("workload")
-    has_orders, has_sites = bool(total.get("orders")), len(segments.values(figures, "site_id")) > 1
+    cards.headline(today.headline(context))
+    total = context.total("workload")
+    has_orders, has_sites = bool(total.get("orders")), len(segments.values(context, "site_id")) > 1
     tabs = [
         Tab("to_do", "To do", _to_do, has_orders),
         Tab("sites", "By site", partial(_workload, "site_id"), has_orders and has_sites),
         Tab("owners", "By owner", partial(_workload, "owner"), bool(_owners(view))),
         Tab("snoozed", "Snoozed", _snoozed, bool(total.get("snoozed_orders"))),
-        Tab("pending", "All pending", _pending, bool(figures.total("outlook"))),
+        Tab("pending", "All pending", _pending, bool(context.total("outlook"))),
     ]
     choices.tabs(view, tabs)
 
 
 def _owners(view: View) -> list[str]:
-    return [row["owner"] for row in view.figures.rows("workload", "owner") if "owner" in row]
+    return [row["owner"] for row in view.context.rows("workload", "owner") if "owner" in row]
 
 
 def _to_do(view: View) -> None:
-    total, owner = view.figures.total("workload"), EVERYONE
+    total, owner = view.context.total("workload"), EVERYONE
     titles = {"all": "All"} | {
         need: words.value("need", need)
         for need, (measure, _) in today.NEEDS.items()
@@ -66,7 +66,7 @@ def _to_do(view: View) -> None:
             options = list(dict.fromkeys([EVERYONE, *owners, NOBODY]))
             owner = choices.from_list("pick", "Owner", options, str)
         is_editing = note_editor.switch(view)
-    query = today.to_do(view.figures, None if need == "all" else need, owner)
+    query = today.to_do(view.context, None if need == "all" else need, owner)
     note_editor.orders(view, Sheet(f"Today: {titles[need]}", query, COLUMNS), "today", is_editing)
 
 
@@ -75,8 +75,8 @@ def _workload(dimension: str, view: View) -> None:
         key = "pick" if dimension == "owner" else dimension
         return {"tab": "to_do", key: row[dimension]}
 
-    query = today.by(view.figures, dimension)
-    names = query.by if dimension == "owner" else segments.naming(view.figures, dimension)
+    query = today.by(view.context, dimension)
+    names = query.by if dimension == "owner" else segments.naming(view.context, dimension)
     title = f"Today by {catalogue.label(dimension)}"
     tick = tables.Tick("Tick a row for its orders.", to_orders)
     tables.show(view, Sheet(title, query, (*names, *FIGURES)), f"workload_{dimension}", tick)
@@ -84,17 +84,17 @@ def _workload(dimension: str, view: View) -> None:
 
 def _snoozed(view: View) -> None:
     sheet = Sheet(
-        "Snoozed", view.figures.query("snoozed"), ("order_id", "snoozed_until", *COLUMNS[1:])
+        "Snoozed", view.context.query("snoozed"), ("order_id", "snoozed_until", *COLUMNS[1:])
     )
     note_editor.orders(view, sheet, "snoozed", note_editor.switch(view))
 
 
 def _pending(view: View) -> None:
-    if outlook := today.outlook(view.figures):
+    if outlook := today.outlook(view.context):
         st.write(markdown.of(outlook))
     titles = {"all": "All pending", "likely": "More likely than not to miss"}
     with st.container(horizontal=True, vertical_alignment="center"):
         listed = choices.pills("list", "Which pending orders", titles)
         is_editing = note_editor.switch(view)
-    query = order_lists.at_risk(view.figures, only_likely=listed == "likely")
+    query = order_lists.at_risk(view.context, only_likely=listed == "likely")
     note_editor.orders(view, Sheet("Pending orders", query, PENDING_COLUMNS), "at_risk", is_editing)

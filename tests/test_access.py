@@ -7,7 +7,7 @@ import duckdb
 import pytest
 
 from analysis import digest_content, findings
-from analysis.figures import Figures
+from analysis.query_context import QueryContext
 from etl import sample
 from sending import layouts
 from tests.desk import as_dicts, lines, odd_stock, rounded
@@ -79,7 +79,7 @@ def walk(desk, user="client"):
         seen[name] = as_dicts(gateway.model(name))
     seen["findings"] = [
         {"text": each.text, "link": str(each.link)}
-        for each in findings.ranked(Figures(gateway, period))
+        for each in findings.ranked(QueryContext(gateway, period))
     ]
     seen["digest"] = [
         {"text": layouts.as_text(digest_content.of(gateway, "d", "https://a.example"))}
@@ -213,7 +213,7 @@ def test_a_download_checks_the_user_again_when_it_is_clicked(desk):
     desk.add("order_id,client_id\nof A,A\nof B,B")
     desk.refresh()
     user = User(desk.home, desk.user("user"))
-    source = downloads.as_it_is(Figures(desk.gateway("user")).query("orders").run)
+    source = downloads.as_it_is(QueryContext(desk.gateway("user")).query("orders").run)
     assert b"of B" in downloads.exported(user, source, ".csv")
     accounts.set_access(desk.home, "user", accounts.Role.VIEWER, ["A"])
     assert b"of B" not in downloads.exported(user, source, ".csv")

@@ -6,11 +6,11 @@ The reports work out the sizes and z-scores. Each finder holds the bar that thes
 from collections.abc import Callable, Iterable
 from itertools import islice
 
-from analysis.figures import Figures
 from analysis.findings import changes, misses, to_do
 from analysis.findings.finding import Finding
+from analysis.query_context import QueryContext
 
-Finder = Callable[[Figures], Iterable[Finding]]
+Finder = Callable[[QueryContext], Iterable[Finding]]
 # These come first, in this order, however little is at stake.
 URGENT: list[Finder] = [to_do.overdue_orders, to_do.likely_misses, misses.below_target]
 # Each gives its findings largest first, and has this many places at most.
@@ -28,7 +28,7 @@ FINDERS: dict[Finder, int] = {
 }
 
 
-def ranked(figures: Figures) -> list[Finding]:
-    urgent = [each for finder in URGENT for each in finder(figures)]
-    others = [each for finder, most in FINDERS.items() for each in islice(finder(figures), most)]
+def ranked(context: QueryContext) -> list[Finding]:
+    urgent = [each for finder in URGENT for each in finder(context)]
+    others = [each for finder, most in FINDERS.items() for each in islice(finder(context), most)]
     return urgent + sorted(others, key=lambda finding: -finding.stake)

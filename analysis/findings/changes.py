@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from analysis import drivers, scope, segments, words
-from analysis.figures import Figures, Row
 from analysis.findings.finding import Finding, FindingKind, share_of_orders
 from analysis.links import Link
+from analysis.query_context import QueryContext, Row
 from analysis.words import Strong
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace.plurals import counted
@@ -18,30 +18,30 @@ SMALLEST_RATIO = 1.5
 MOST_DETOURS = 500
 
 
-def service_level(figures: Figures) -> Iterator[Finding]:
+def service_level(context: QueryContext) -> Iterator[Finding]:
     """Finds a clear change in service: in the segment that stands out most, else in total."""
-    total = figures.total("otif_drivers") if figures.before() else {}
+    total = context.total("otif_drivers") if context.before() else {}
     if "z_score" not in total:
         return
     measure = "OTIF" if total["measure"] == "otif" else "On time"
     clear = [
-        (name, row) for name, row in drivers.standing_out(figures) if _is_clear(row, SEGMENT_Z)
+        (name, row) for name, row in drivers.standing_out(context) if _is_clear(row, SEGMENT_Z)
     ]
     if clear:
         dimension, row = max(clear, key=lambda pair: abs(pair[1]["stands_out_pts"]))
-        subject = f"{measure} for {segments.in_a_sentence(figures, dimension, row[dimension])} "
+        subject = f"{measure} for {segments.in_a_sentence(context, dimension, row[dimension])} "
         about, behind = (
             f"{dimension}={row[dimension]}",
-            figures.narrowed(**{dimension: [row[dimension]]}),
+            context.narrowed(**{dimension: [row[dimension]]}),
         )
     elif _is_clear(total, TOTAL_Z):
-        row, subject, about, behind = total, f"{measure} ", "total", figures
+        row, subject, about, behind = total, f"{measure} ", "total", context
     else:
         return
     sentence = [
         subject,
         Strong(_moved(row)),
-        f" against {scope.period_before(figures)}, over {counted(row['orders'], 'order')}.",
+        f" against {scope.period_before(context)}, over {counted(row['orders'], 'order')}.",
     ]
     if clear and _is_clear(total, TOTAL_Z):
         sentence.append(f" Overall it {_moved(total)}.")
@@ -75,8 +75,8 @@ def _moved(row: Row) -> str:
     return f"{_direction(row)} {_from_to(row)}"
 
 
-def touchless_share(figures: Figures) -> Iterator[Finding]:
-    row = figures.total("touchless_change") if figures.before() else {}
+def touchless_share(context: QueryContext) -> Iterator[Finding]:
+    row = context.total("touchless_change") if context.before() else {}
     if _is_clear(row, TOTAL_Z):
         yield Finding(
             f"touchless_{_direction(row)}",
@@ -84,38 +84,38 @@ def touchless_share(figures: Figures) -> Iterator[Finding]:
             [
                 "Touchless orders went ",
                 Strong(_from_to(row)),
-                f" against {scope.period_before(figures)}.",
+                f" against {scope.period_before(context)}.",
             ],
             row,
-            Link("interventions", figures.selection),
+            Link("interventions", context.selection),
             stake=abs(row["pct"] - row["previous_pct"]) / 100,
             is_good=row["z_score"] > 0,
         )
 
 
-def slowdowns(figures: Figures) -> list[Finding]:
+def slowdowns(context: QueryContext) -> list[Finding]:
     """Finds the legs that have become slower.
 
     A site answers for the legs within it, and a carrier for transport.
     """
-    inside = figures.narrowed(to_stage=["picked", "packed", "shipped"]).rows("slowdowns", "site_id")
-    outside = figures.narrowed(to_stage=["delivered"]).rows("slowdowns", "carrier")
-    found = [_slowdown(figures, row, "site_id", "at") for row in inside]
-    found += [_slowdown(figures, row, "carrier", "by") for row in outside]
+    inside = context.narrowed(to_stage=["picked", "packed", "shipped"]).rows("slowdowns", "site_id")
+    outside = context.narrowed(to_stage=["delivered"]).rows("slowdowns", "carrier")
+    found = [_slowdown(context, row, "site_id", "at") for row in inside]
+    found += [_slowdown(context, row, "carrier", "by") for row in outside]
     return sorted(found, key=lambda finding: -finding.figures["orders"])
 
 
-def _slowdown(figures: Figures, row: Row, dimension: str, preposition: str) -> Finding:
+def _slowdown(context: QueryContext, row: Row, dimension: str, preposition: str) -> Finding:
     value, subject = row[dimension], words.leg(row["from_stage"], row["to_stage"])
     if value != UNKNOWN:
-        subject += f" {preposition} {segments.name_of(figures, dimension, value)}"
+        subject += f" {preposition} {segments.name_of(context, dimension, value)}"
     sentence = [
         f"{subject} has taken ",
         Strong(f"{words.times(row['times_as_long'])} as long"),
         f" since {words.day(row['since'])} ({words.time_in(row, 'median_hrs')}, was "
         f"{words.time_in(row, 'previous_median_hrs')}).",
     ]
-    there = figures.narrowed(**{dimension: [value]})
+    there = context.narrowed(**{dimension: [value]})
     if waiting := there.narrowed(stage=[row["from_stage"]]).total("backlog").get("orders"):
         verb = "is" if waiting == 1 else "are"
         sentence.append(f" {counted(waiting, 'order')} {verb} waiting there now.")
@@ -125,12 +125,12 @@ def _slowdown(figures: Figures, row: Row, dimension: str, preposition: str) -> F
         sentence,
         row,
         Link("cycle-time", there.selection, {"tab": "stages"}),
-        share_of_orders(figures, row["orders"]),
+        share_of_orders(context, row["orders"]),
     )
 
 
-def detours(figures: Figures) -> Iterator[Finding]:
-    for row in figures.rows("detours", limit=MOST_DETOURS):
+def detours(context: QueryContext) -> Iterator[Finding]:
+    for row in context.rows("detours", limit=MOST_DETOURS):
         if row.get("z_score", 0) >= SEGMENT_Z and row.get("times_as_often", 0) >= SMALLEST_RATIO:
             sentence = [
                 f"Orders that pass through {row['state']} miss their promise ",
@@ -139,7 +139,7 @@ def detours(figures: Figures) -> Iterator[Finding]:
                 f"{words.percent(row['others_missed_pct'])}).",
             ]
             link = Link(
-                "interventions", figures.selection, {"tab": "detours", "pick": row["state"]}
+                "interventions", context.selection, {"tab": "detours", "pick": row["state"]}
             )
-            stake = share_of_orders(figures, row["missed"])
+            stake = share_of_orders(context, row["missed"])
             yield Finding(f"detour:{row['state']}", FindingKind.PATTERN, sentence, row, link, stake)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from analysis.figures import Figures, Row
 from analysis.links import Link
+from analysis.query_context import QueryContext, Row
 from analysis.words import Sentence
 
 
@@ -35,6 +35,6 @@ class Finding:
         return "".join(self.sentence)
 
 
-def share_of_orders(figures: Figures, orders: float) -> float:
-    in_period = figures.total("otif").get("orders") or figures.total("cohorts").get("orders", 1)
+def share_of_orders(context: QueryContext, orders: float) -> float:
+    in_period = context.total("otif").get("orders") or context.total("cohorts").get("orders", 1)
     return min(orders / int(in_period), 1)

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from analysis import cards, order_lists, scope, segments, service, words
-from analysis.figures import Figures, Row
 from analysis.findings.finding import Finding, FindingKind
+from analysis.query_context import QueryContext, Row
 from analysis.words import Strong
 from warehouse.metrics import MEASURES
 from warehouse.metrics.dimensions import Level
 
 
-def below_target(figures: Figures) -> Iterator[Finding]:
-    total = figures.total("otif")
+def below_target(context: QueryContext) -> Iterator[Finding]:
+    total = context.total("otif")
     if not total or (rate := service.leading_rate(total)) not in total:
         return
-    if scope.filters_outcomes(figures):
+    if scope.filters_outcomes(context):
         return
     target = service.target(rate, total)
     if (gap := target - total[rate]) < service.SMALLEST_GAP_PTS:
@@ -25,26 +25,26 @@ def below_target(figures: Figures) -> Iterator[Finding]:
         Strong(f"{gap:.1f} points below its target"),
         f" of {words.percent(target)}: {total[misses]:,} {cards.rests_on(rate, total)} missed.",
     ]
-    link = order_lists.link(figures, misses, {})
+    link = order_lists.link(context, misses, {})
     yield Finding("below_target", FindingKind.BELOW_TARGET, sentence, total, link, gap / 100)
 
 
-def hot_spots(figures: Figures) -> Iterator[Finding]:
-    total = figures.total("otif")
+def hot_spots(context: QueryContext) -> Iterator[Finding]:
+    total = context.total("otif")
     if total and total[order_lists.of_misses(total)]:
-        for row in figures.rows("hotspots"):
-            yield _hot_spot(figures, row, total)
+        for row in context.rows("hotspots"):
+            yield _hot_spot(context, row, total)
 
 
-def _hot_spot(figures: Figures, row: Row, total: Row) -> Finding:
+def _hot_spot(context: QueryContext, row: Row, total: Row) -> Finding:
     segment = {row["dimension"]: row["value"]}
     if "second_dimension" in row:
         segment[row["second_dimension"]] = row["second_value"]
     is_otif = total["leading_measure"] == "otif"
-    is_of_orders = Level.ORDER in figures.gateway.dimensions[row["dimension"]].levels
+    is_of_orders = Level.ORDER in context.gateway.dimensions[row["dimension"]].levels
     whose, others = ("", "the rest") if is_of_orders else (" with such a line", "others as large")
     sentence = [
-        Strong(" with ".join(segments.described(figures, *each) for each in segment.items())),
+        Strong(" with ".join(segments.described(context, *each) for each in segment.items())),
         f". {row['missed']:,} of {row['orders']:,} orders{whose} were "
         f"{'not OTIF' if is_otif else 'not on time'} ({words.percent(row['missed_pct'])}, against "
         f"{words.percent(row['others_missed_pct'])} of {others}). Mending that would gain "
@@ -55,6 +55,6 @@ def _hot_spot(figures: Figures, row: Row, total: Row) -> Finding:
         FindingKind.HOT_SPOT,
         sentence,
         row,
-        order_lists.link(figures, order_lists.of_misses(total), segment),
+        order_lists.link(context, order_lists.of_misses(total), segment),
         row["gain_pts"] / 100,
     )

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from analysis import order_lists, stock, words
-from analysis.figures import Figures, Row
 from analysis.findings.finding import Finding, FindingKind, share_of_orders
 from analysis.links import Link
+from analysis.query_context import QueryContext, Row
 from analysis.words import Strong
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace.plurals import counted
@@ -14,9 +14,9 @@ FEWEST_CODED_ORDERS = 5
 FEWEST_UNSENT_ORDERS, MOST_ITEMS_NAMED = 5, 3
 
 
-def overdue_orders(figures: Figures) -> Iterator[Finding]:
+def overdue_orders(context: QueryContext) -> Iterator[Finding]:
     # An overdue order needs chasing however long ago it was due.
-    ever = figures.within(None, None)
+    ever = context.within(None, None)
     rows = ever.narrowed(outcome=["overdue"]).rows("otif", "promise_basis")
     if overdue := sum(row["overdue"] for row in rows):
         sentence = [
@@ -25,27 +25,27 @@ def overdue_orders(figures: Figures) -> Iterator[Finding]:
             f" overdue {order_lists.overdue_promises(ever)}, of any date.",
         ]
         link = Link("service-level", ever.selection, order_lists.opened("overdue"))
-        stake = share_of_orders(figures, overdue)
+        stake = share_of_orders(context, overdue)
         yield Finding(
             "orders_to_chase", FindingKind.TO_DO, sentence, {"overdue": overdue}, link, stake
         )
 
 
-def likely_misses(figures: Figures) -> Iterator[Finding]:
-    total = figures.total("outlook")
+def likely_misses(context: QueryContext) -> Iterator[Finding]:
+    total = context.total("outlook")
     if likely := total.get("likely_late"):
         verb = "is" if likely == 1 else "are"
         sentence = [
             Strong(counted(likely, "pending order")),
             f" {verb} more likely than not to miss.",
         ]
-        link = Link("today", figures.selection, {"tab": "pending", "list": "likely"})
-        stake = share_of_orders(figures, likely)
+        link = Link("today", context.selection, {"tab": "pending", "list": "likely"})
+        stake = share_of_orders(context, likely)
         yield Finding("likely_misses", FindingKind.TO_DO, sentence, total, link, stake)
 
 
-def items_never_sent(figures: Figures) -> Iterator[Finding]:
-    rows = figures.rows("never_sent", limit=MOST_ITEMS_NAMED)
+def items_never_sent(context: QueryContext) -> Iterator[Finding]:
+    rows = context.rows("never_sent", limit=MOST_ITEMS_NAMED)
     items = [row for row in rows if row["orders"] >= FEWEST_UNSENT_ORDERS]
     if not items:
         return
@@ -56,21 +56,21 @@ def items_never_sent(figures: Figures) -> Iterator[Finding]:
         ". Their orders count as missed. A fee or a service belongs among the items that never "
         "ship, under Settings.",
     ]
-    link, stake = Link("service-level", figures.selection, {"tab": "products"}), items[0]["orders"]
+    link, stake = Link("service-level", context.selection, {"tab": "products"}), items[0]["orders"]
     yield Finding(
         "items_never_sent",
         FindingKind.TO_DO,
         sentence,
         items[0],
         link,
-        share_of_orders(figures, stake),
+        share_of_orders(context, stake),
     )
 
 
-def unmapped_code(figures: Figures) -> Iterator[Finding]:
-    total = figures.total("revenue")
+def unmapped_code(context: QueryContext) -> Iterator[Finding]:
+    total = context.total("revenue")
     currency = total.get("currency")
-    code = figures.narrowed(currency=[currency or UNKNOWN]).total("unmapped_codes")
+    code = context.narrowed(currency=[currency or UNKNOWN]).total("unmapped_codes")
     if code.get("orders", 0) < FEWEST_CODED_ORDERS:
         return
     worth = f", worth {words.money(code['revenue'], currency)}," if "revenue" in code else ""
@@ -81,15 +81,15 @@ def unmapped_code(figures: Figures) -> Iterator[Finding]:
         "and no rule gives it a channel.",
     ]
     measure = "revenue" if code.get("revenue") and total["revenue"] else "orders"
-    link = Link("discount-channels", figures.selection, {"tab": "unmapped", "pick": code["code"]})
+    link = Link("discount-channels", context.selection, {"tab": "unmapped", "pick": code["code"]})
     stake = code[measure] / total[measure]
     yield Finding(f"unmapped_code:{code['code']}", FindingKind.TO_DO, sentence, code, link, stake)
 
 
-def stock_to_move(figures: Figures) -> Iterator[Finding]:
-    total = figures.unfiltered().total("stock_summary")
+def stock_to_move(context: QueryContext) -> Iterator[Finding]:
+    total = context.unfiltered().total("stock_summary")
     if total.get("to_receive"):
-        move = figures.unfiltered().total("move")
+        move = context.unfiltered().total("move")
         sentence = [
             Strong(f"{counted(total['transfer_qty'], 'unit')} can be moved"),
             f" to shops that are short, starting with {move['quantity']:,} of "
@@ -102,19 +102,19 @@ def stock_to_move(figures: Figures) -> Iterator[Finding]:
         )
 
 
-def stock_to_reorder(figures: Figures) -> Iterator[Finding]:
-    total = figures.unfiltered().total("stock_summary")
+def stock_to_reorder(context: QueryContext) -> Iterator[Finding]:
+    total = context.unfiltered().total("stock_summary")
     if total.get("to_reorder"):
         sentence = [Strong(counted(total["to_reorder"], "stock position")), " should be reordered"]
-        if money := stock.worth(figures.unfiltered(), "restock_value"):
+        if money := stock.worth(context.unfiltered(), "restock_value"):
             sentence.append(f", with {money} of sales at stake")
         link, stake = _stock_list("reorder"), _share_of_demand(total, total.get("restock_qty", 0))
         yield Finding("stock_to_reorder", FindingKind.TO_DO, [*sentence, "."], total, link, stake)
 
 
-def possible_hubs(figures: Figures) -> Iterator[Finding]:
-    total = figures.unfiltered().total("stock_summary")
-    for row in figures.unfiltered().rows("hub_candidates", limit=1) if total else []:
+def possible_hubs(context: QueryContext) -> Iterator[Finding]:
+    total = context.unfiltered().total("stock_summary")
+    for row in context.unfiltered().rows("hub_candidates", limit=1) if total else []:
         sentence = [
             Strong(f"{words.shop(row['shop_id'])} may be a hub"),
             f": it has no sale on record, and holds {counted(row['transfer_qty'], 'unit')} that "

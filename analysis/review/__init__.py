@@ -9,7 +9,7 @@ from datetime import date
 from analysis import held_up, order_lists, reasons, scope, segments, service, terms, words
 from analysis.cards import Card
 from analysis.chart_data import Ranking, TimeChart
-from analysis.figures import Figures, Query, period_end
+from analysis.query_context import Query, QueryContext, period_end
 from analysis.review import tables
 from analysis.review.tables import Table
 from analysis.words import Sentence
@@ -30,7 +30,7 @@ class NoOrders(Refused):
 class Review:
     """The sections of a service review. One without data is empty, or None."""
 
-    figures: Figures
+    context: QueryContext
     # Empty for a business without clients.
     client: str
     period: str
@@ -53,76 +53,76 @@ class Review:
 
     @property
     def heading(self) -> list[str]:
-        sample = "Sample data" if self.figures.gateway.build.is_sample else ""
+        sample = "Sample data" if self.context.gateway.build.is_sample else ""
         return list(filter(None, [TITLE, self.client, self.period, sample]))
 
 
-def of(figures: Figures, comment: str = "") -> Review:
+def of(context: QueryContext, comment: str = "") -> Review:
     """Makes the review of all orders that the gateway shows in the selected period."""
-    total = figures.total("otif")
+    total = context.total("otif")
     if not total:
-        raise NoOrders(f"No order was due in this period: {scope.period(figures)}.")
+        raise NoOrders(f"No order was due in this period: {scope.period(context)}.")
     if len(comment) > LONGEST_COMMENT:
         raise Refused(f"A comment has up to {LONGEST_COMMENT:,} characters.")
     leading = service.leading_rate(total)
     rates = [rate for rate in dict.fromkeys([leading, *service.RATE_COLOURS]) if rate in total]
-    year = _twelve_months(figures)
+    year = _twelve_months(context)
     months = tables.months(year)
     unjudged = f"None of the {counted(total['orders'], 'order')} of this period can be judged yet."
-    verdict = service.sentence(figures) if leading in total else [unjudged]
-    stalled = held_up.stalled_data(figures)
+    verdict = service.sentence(context) if leading in total else [unjudged]
+    stalled = held_up.stalled_data(context)
     return Review(
-        figures=figures,
-        client=_clients(figures),
-        period=scope.period(figures),
+        context=context,
+        client=_clients(context),
+        period=scope.period(context),
         verdict=[*verdict, " ", *stalled] if stalled else verdict,
         comment=comment.strip(),
-        cards=[service.rate_card(figures, rate) for rate in rates],
-        rates=tables.rates(figures, rates),
-        remarks=_remarks(figures),
+        cards=[service.rate_card(context, rate) for rate in rates],
+        rates=tables.rates(context, rates),
+        remarks=_remarks(context),
         trend=service.trend(year, "month") if months else None,
         months=months,
-        bridge=reasons.bridge(figures),
-        reasons=tables.reasons(figures),
-        cycle_time=tables.cycle_time(figures),
-        breakdowns=tables.breakdowns(figures),
-        missed=order_lists.query(figures, "missed", {}),
+        bridge=reasons.bridge(context),
+        reasons=tables.reasons(context),
+        cycle_time=tables.cycle_time(context),
+        breakdowns=tables.breakdowns(context),
+        missed=order_lists.query(context, "missed", {}),
         missed_orders=total["missed_orders"],
-        definitions=_definitions(figures, rates),
+        definitions=_definitions(context, rates),
     )
 
 
-def _clients(figures: Figures) -> str:
-    if not figures.gateway.clients and segments.values(figures, "client_id").keys() - {UNKNOWN}:
+def _clients(context: QueryContext) -> str:
+    if not context.gateway.clients and segments.values(context, "client_id").keys() - {UNKNOWN}:
         return "All clients, internal"
-    names = [segments.name_of(figures, "client_id", each) for each in figures.gateway.clients]
+    names = [segments.name_of(context, "client_id", each) for each in context.gateway.clients]
     return some(names, MOST_CLIENTS_NAMED)
 
 
-def _twelve_months(figures: Figures) -> Figures:
-    last_day = figures.selection.last_day or figures.today
+def _twelve_months(context: QueryContext) -> QueryContext:
+    last_day = context.selection.last_day or context.today
     year, month = divmod(12 * last_day.year + last_day.month - 12, 12)
-    return figures.within(date(year, month + 1, 1), period_end(last_day.replace(day=1), "month"))
+    return context.within(date(year, month + 1, 1), period_end(last_day.replace(day=1), "month"))
 
 
-def _remarks(figures: Figures) -> list[str]:
-    remarks = scope.not_in_service_rates(figures)
-    if unknown := figures.total("otif")["unknown"]:
+def _remarks(context: QueryContext) -> list[str]:
+    remarks = scope.not_in_service_rates(context)
+    if unknown := context.total("otif")["unknown"]:
         remarks.append(f"For {counted(unknown, 'order')}, a promise or a date is not on record.")
-    span = figures.selection.span
-    if not span or span[1] >= figures.today:
-        remarks.append(f"The data goes up to {words.moment(figures.gateway.now)}.")
+    span = context.selection.span
+    if not span or span[1] >= context.today:
+        remarks.append(f"The data goes up to {words.moment(context.gateway.now)}.")
     return remarks
 
 
-def _definitions(figures: Figures, rates: list[str]) -> list[tuple[str, str]]:
-    total = figures.total("otif")
-    found = [("Terms", each) for each in terms.every_remark(figures)]
+def _definitions(context: QueryContext, rates: list[str]) -> list[tuple[str, str]]:
+    total = context.total("otif")
+    found = [("Terms", each) for each in terms.every_remark(context)]
     found.append(
         (
             "Period",
             "An order counts in the period in which it was due. Days and times are those of "
-            f"{figures.gateway.build.zone}.",
+            f"{context.gateway.build.zone}.",
         )
     )
     found += [(MEASURES[rate].label, f"{MEASURES[rate].meaning}.") for rate in rates]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from analysis import cycle_time as cycle
 from analysis import order_lists, scope, segments, service
-from analysis.figures import Figures, Row
+from analysis.query_context import QueryContext, Row
 from warehouse import catalogue, sql
 from warehouse.metrics import MEASURES
 from warehouse.metrics.columns import Column, Unit
@@ -41,8 +41,8 @@ def _filled(**values: object) -> Row:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def rates(figures: Figures, names: Sequence[str]) -> Table:
-    total, before = figures.total("otif"), figures.total_before("otif")
+def rates(context: QueryContext, names: Sequence[str]) -> Table:
+    total, before = context.total("otif"), context.total_before("otif")
     rows = [
         _filled(
             rate=MEASURES[name].label,
@@ -56,24 +56,24 @@ def rates(figures: Figures, names: Sequence[str]) -> Table:
     ]
     columns = [
         _own("rate", Unit.TEXT, "Measure"),
-        _own("reached", Unit.PERCENT, scope.period(figures)),
+        _own("reached", Unit.PERCENT, scope.period(context)),
         _own("target", Unit.PERCENT, "Target"),
-        _own("before", Unit.PERCENT, scope.period_before(figures) or ""),
+        _own("before", Unit.PERCENT, scope.period_before(context) or ""),
         _own("net", Unit.PERCENT, "Net of excused"),
         _own("orders", Unit.COUNT, "Orders judged"),
     ]
     return _table("Summary", columns, rows)
 
 
-def months(year: Figures) -> Table | None:
+def months(year: QueryContext) -> Table | None:
     rows = [row for row in year.over_time("otif", "month") if row["judged_orders"]]
     columns = [_known("period", "Month"), *map(_known, ("judged_orders", *service.RATE_COLOURS))]
     return _table("Twelve months", columns, rows) if len(rows) > 1 else None
 
 
-def reasons(figures: Figures) -> Table | None:
+def reasons(context: QueryContext) -> Table | None:
     """Makes the table of reasons for misses, or None if no miss has one."""
-    found = figures.rows("reasons", limit=MOST_VALUES)
+    found = context.rows("reasons", limit=MOST_VALUES)
     explained = [row for row in found if row["miss_reason"] != UNKNOWN]
     if not explained:
         return None
@@ -90,8 +90,8 @@ def reasons(figures: Figures) -> Table | None:
     return _table("Reasons", columns, [_filled(**row) for row in rows])
 
 
-def cycle_time(figures: Figures) -> Table | None:
-    total, before = figures.total("cycle_time"), figures.total_before("cycle_time")
+def cycle_time(context: QueryContext) -> Table | None:
+    total, before = context.total("cycle_time"), context.total_before("cycle_time")
     rows = [
         _filled(
             step=goal.title,
@@ -114,21 +114,21 @@ def cycle_time(figures: Figures) -> Table | None:
     return _table("Cycle time", columns, rows, note) if rows else None
 
 
-def breakdowns(figures: Figures) -> list[Table]:
+def breakdowns(context: QueryContext) -> list[Table]:
     """Splits the leading rate by the first few dimensions in which the orders differ."""
-    total = figures.total("otif")
+    total = context.total("otif")
     if not total[order_lists.of_misses(total)]:
         return []
     own = [
         each.name
-        for each in figures.gateway.kept
+        for each in context.gateway.kept
         if Level.ORDER in each.dimension.levels and not each.dimension.follows_outcome
     ]
-    client = [] if len(figures.gateway.clients) == 1 else ["client_id"]
+    client = [] if len(context.gateway.clients) == 1 else ["client_id"]
     tried = [*client, "site_id", "carrier", *own, "service_level", "dest_region"]
     found: list[Table] = []
     for dimension in tried[:MOST_TRIED]:
-        table = _breakdown(figures, dimension)
+        table = _breakdown(context, dimension)
         # A column may be both mapped and kept.
         if len(table.rows) > 1 and all(table.rows != each.rows for each in found):
             found.append(table)
@@ -137,17 +137,17 @@ def breakdowns(figures: Figures) -> list[Table]:
     return found
 
 
-def _breakdown(figures: Figures, dimension: str) -> Table:
-    total = figures.total("otif")
+def _breakdown(context: QueryContext, dimension: str) -> Table:
+    total = context.total("otif")
     rate, missed = service.leading_rate(total), order_lists.of_misses(total)
-    judged, by = str(MEASURES[rate].rests_on), segments.with_name(figures, dimension)
+    judged, by = str(MEASURES[rate].rests_on), segments.with_name(context, dimension)
     named = f"coalesce(nullif({sql.identifier(by[-1])}, '{UNKNOWN}'), '{NOT_RECORDED}')"
-    query = figures.query("otif", *by).refined(f"""
+    query = context.query("otif", *by).refined(f"""
         select {named} as name, {judged}, {missed}, {rate} from report
         where {judged} > 0 order by {missed} desc, {judged} desc, name""")
-    label = segments.label(figures, dimension)
+    label = segments.label(context, dimension)
     columns = [
         _own("name", Unit.TEXT, label),
         *(_known(judged, "Orders"), _known(missed, "Missed"), _known(rate)),
     ]
-    return Table(f"By {label}", columns, figures.fetch(query, MOST_VALUES).rows)
+    return Table(f"By {label}", columns, context.fetch(query, MOST_VALUES).rows)

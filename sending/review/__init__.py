@@ -6,7 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from analysis import review, sheets
-from analysis.figures import Figures, period_end
+from analysis.query_context import QueryContext, period_end
 from analysis.review import NoOrders, Review
 from sending.review import pdf, sender, workbook
 from warehouse import periods
@@ -31,14 +31,14 @@ def for_client(
     """
     if client is not None:
         gateway = gateway.limited_to(client)
-        if not Figures(gateway).has_any("otif"):
+        if not QueryContext(gateway).has_any("otif"):
             raise NoOrders(f"No order has the client {client}. Give its id, and not its name.")
     # A named period is counted from the client's own Now, as on that client's pages.
     if days is None:
         days = _last_finished_month(gateway)
     elif days.period:
         days = days.in_period(days.period, gateway.now.date())
-    return review.of(Figures(gateway, days), comment)
+    return review.of(QueryContext(gateway, days), comment)
 
 
 def _last_finished_month(gateway: Gateway) -> Selection:
@@ -57,7 +57,7 @@ def _last_finished_month(gateway: Gateway) -> Selection:
 def write(made: Review, path: Path) -> None:
     if path.suffix.lower() not in WRITERS:
         raise Refused("A review's file must end in .pdf or .xlsx.")
-    WRITERS[path.suffix.lower()](made, sender.of(made.figures.gateway.home), path)
+    WRITERS[path.suffix.lower()](made, sender.of(made.context.gateway.home), path)
 
 
 def file_name(made: Review, suffix: str) -> str:

@@ -69,13 +69,13 @@ def _fonts() -> typst.Fonts:
 
 
 def _values(review: Review, sender: Sender) -> Values:
-    figures = review.figures
+    context = review.context
     return {
         "title": TITLE,
         "heading": ", ".join(review.heading),
         "client": review.client,
-        "period": scope.with_comparison(figures, ["otif"]),
-        "is_sample": figures.gateway.build.is_sample,
+        "period": scope.with_comparison(context, ["otif"]),
+        "is_sample": context.gateway.build.is_sample,
         "sender": sender.name,
         "has_logo": sender.logo is not None,
         "verdict": [(part, isinstance(part, Strong)) for part in review.verdict],
@@ -112,8 +112,8 @@ def _table(table: Table, most_rows: int) -> Values:
 
 
 def _missed(review: Review) -> Table:
-    rows = list(map(_as_listed, review.figures.fetch(review.missed, MOST_ORDERS).rows))
-    gateway = review.figures.gateway
+    rows = list(map(_as_listed, review.context.fetch(review.missed, MOST_ORDERS).rows))
+    gateway = review.context.gateway
     hidden = ["client_name"] if len(gateway.clients) == 1 else []
     wanted = [*MISSED_COLUMNS, *(each.name for each in gateway.kept)]
     names = [name for name in wanted if name not in hidden and any(name in row for row in rows)]

@@ -4,7 +4,7 @@ import textwrap
 from pathlib import Path
 
 from analysis import sheets, words
-from analysis.figures import Row
+from analysis.query_context import Row
 from analysis.review import Review
 from analysis.review.tables import Table
 from analysis.sheets import Sheet
@@ -28,10 +28,10 @@ def write(review: Review, sender: Sender, path: Path) -> None:
     paragraphs = ["".join(review.verdict), *review.remarks, *review.comment.splitlines()]
     said = [line for each in paragraphs for line in textwrap.wrap(each, LINE_CHARACTERS)]
     tables = [review.months, review.reasons, review.cycle_time, *review.breakdowns]
-    gateway = review.figures.gateway
+    gateway = review.context.gateway
     columns = (*ORDER_COLUMNS, *(each.name for each in gateway.kept))
     # So that counting the column gives the rate.
-    listed = review.figures.query("orders").refined(
+    listed = review.context.query("orders").refined(
         "select * replace (if(outcome = 'overdue', false, is_on_time) as is_on_time) from report"
     )
     orders = Sheet("Orders", listed, columns, has_other_columns=False)

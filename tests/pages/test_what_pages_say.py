@@ -8,8 +8,8 @@ import openpyxl
 import pytest
 
 from analysis import channels, overview, position, scope
-from analysis.figures import Figures
 from analysis.findings import misses
+from analysis.query_context import QueryContext
 from analysis.sheets import Sheet
 from etl import rules
 from etl.build.background import Job
@@ -134,7 +134,7 @@ def test_an_excel_file_is_for_people(shop):
     )
     sheet = Sheet(
         "Orders",
-        Figures(shop.gateway(), selection).query("orders"),
+        QueryContext(shop.gateway(), selection).query("orders"),
         ["client_name", "outcome", "due_date"],
     )
     assert sheet.file_name(shop.gateway()) == "Orders, July to September 2026, Client =Other.xlsx"
@@ -268,7 +268,7 @@ def test_hot_spots_have_their_tab_where_only_products_differ(desk):
 def test_a_sum_is_not_compared_with_a_period_that_the_data_begins_in(desk, first_day, change):
     desk.add(f"order_id,order_date,order_value\nA,{first_day},20\nB,2026-03-30,30")
     desk.refresh()
-    march = Figures(desk.gateway(), Selection(date(2026, 3, 1), date(2026, 3, 31)))
+    march = QueryContext(desk.gateway(), Selection(date(2026, 3, 1), date(2026, 3, 31)))
     shown = channels.headline(march).cards[0].change
     assert (shown and shown.removesuffix(".00")) == change
 
@@ -276,7 +276,7 @@ def test_a_sum_is_not_compared_with_a_period_that_the_data_begins_in(desk, first
 def test_late_orders_alone_are_not_held_against_the_target(desk):
     desk.add(ORDERS)
     desk.refresh()
-    everything = Figures(desk.gateway())
+    everything = QueryContext(desk.gateway())
     assert list(misses.below_target(everything))
     assert not list(misses.below_target(everything.narrowed(outcome=["late"])))
 
@@ -288,7 +288,7 @@ def test_the_overview_of_a_log_without_stages_names_its_bottleneck(desk):
         A,2026-03-02 11:00,Check
         A,2026-03-09 11:00,Approve""")
     desk.refresh()
-    assert "Approve" in "".join(overview.headline(Figures(desk.gateway())).sentence)
+    assert "Approve" in "".join(overview.headline(QueryContext(desk.gateway())).sentence)
 
 
 def test_an_empty_period_before_is_not_named(shop):
@@ -325,10 +325,10 @@ def test_stock_alone_has_no_period_and_no_day_years_ahead(desk):
     app = App(admin_of(desk), "admin", "overview")
     assert not app.test.selectbox
     assert "**0** of 2 positions are out of stock on 31 Mar 2026" in app.text
-    figures = Figures(desk.gateway())
+    context = QueryContext(desk.gateway())
     said = {
-        row["variant_id"]: "".join(position.of(figures, row).sentence)
-        for row in figures.rows("positions")
+        row["variant_id"]: "".join(position.of(context, row).sentence)
+        for row in context.rows("positions")
     }
     assert "It runs out on 10 Apr 2026" in said["fast"]
     assert "runs out on" not in said["slow"]
@@ -338,7 +338,7 @@ def test_the_default_organization_is_named_only_beside_another(desk):
     def named():
         desk.refresh()
         chosen = Selection(where={"organization_id": ["default"]})
-        return scope.filters(Figures(desk.gateway(), chosen), is_of_stock=True)
+        return scope.filters(QueryContext(desk.gateway(), chosen), is_of_stock=True)
 
     desk.add("variant_id,snapshot_date,current_stock\nV,2026-03-31,5")
     assert named() == []

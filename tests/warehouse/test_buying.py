@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from analysis import buying
-from analysis.figures import Figures
+from analysis.query_context import QueryContext
 from etl import ordering
 from tests.desk import column, lines, pick, refused
 from tests.pages.running import App
@@ -168,9 +168,9 @@ def test_an_order_has_packs_minimums_and_a_total_in_each_currency(short):
 def test_what_is_marked_as_ordered_is_not_proposed_again_until_it_is_due_or_a_list_comes(short):
     def mark(supplier, edits):
         gateway = short.gateway()
-        figures = buying.Order("default", supplier).of(Figures(gateway))
-        order = buying.lines(figures, edits).run(gateway)
-        ordering.mark(gateway, order, figures.query("reorder").run(gateway), "anna")
+        context = buying.Order("default", supplier).of(QueryContext(gateway))
+        order = buying.lines(context, edits).run(gateway)
+        ordering.mark(gateway, order, context.query("reorder").run(gateway), "anna")
 
     def proposed():
         short.refresh()
@@ -219,9 +219,9 @@ def test_hubs_moves_and_odd_deliveries_hold_also_after_marking(desk):
     moves = {"moved": 50, "late": 190}
     assert plan() == (moves, {"moved": 249, "sells": 600, "late at hub": 70, "owed": 500})
     assert pick(desk.checks(), "overdue_incoming", "incoming_without_position") == (1, 1)
-    figures = Figures(desk.gateway())
-    order, needs = (figures.query(name).run(figures.gateway) for name in ("buy", "reorder"))
-    ordering.mark(figures.gateway, order, needs, "anna")
+    context = QueryContext(desk.gateway())
+    order, needs = (context.query(name).run(context.gateway) for name in ("buy", "reorder"))
+    ordering.mark(context.gateway, order, needs, "anna")
     desk.refresh()
     assert plan() == (moves, {})
 

@@ -6,7 +6,7 @@ from functools import cache
 
 import pytest
 
-from analysis.figures import Figures
+from analysis.query_context import QueryContext
 from etl import ordering, sample
 from etl.build import inputs
 from etl.build.runner import Runner
@@ -77,9 +77,9 @@ def fill(desk):
         database.source("select * from sent")
         database.run("delete from sent where ship_date is null")
     desk.refresh()
-    figures = Figures(desk.gateway())
-    order, needs = (figures.query(name).run(figures.gateway) for name in ("buy", "reorder"))
-    ordering.mark(figures.gateway, order, needs, "anna")
+    context = QueryContext(desk.gateway())
+    order, needs = (context.query(name).run(context.gateway) for name in ("buy", "reorder"))
+    ordering.mark(context.gateway, order, needs, "anna")
     desk.run("note", *(f"SO-{100001 + n}" for n in range(12)), "--reason", "Hold")
 
 

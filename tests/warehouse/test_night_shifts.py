@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from analysis.figures import Figures
+from analysis.query_context import QueryContext
 from tests.desk import at, column, lines, pick
 from warehouse.selection import Selection
 
@@ -48,7 +48,7 @@ def test_a_shift_and_its_sla_belong_to_the_day_on_which_the_shift_begins(desk):
 
 
 def working_hours_to_ship(desk):
-    rows = Figures(desk.gateway(), Selection(counts_working_hours=True)).rows("order_summary")
+    rows = QueryContext(desk.gateway(), Selection(counts_working_hours=True)).rows("order_summary")
     return {row["order_id"]: row["ship_hrs"] for row in rows if "ship_hrs" in row}
 
 

@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 from analysis import flow
-from analysis.figures import Figures
+from analysis.query_context import QueryContext
 from tests.desk import lines, pick
 from tests.pages.running import App
 from warehouse.selection import Selection
@@ -245,10 +245,10 @@ def test_paths_waits_and_working_time_equal_a_plain_replay(desk, seed, days, ope
     desk.refresh()
     with_steps = list(filter(None, map(replayed_steps, orders)))
     for is_working, hours in [(False, elapsed), (True, working(days, opens, closes))]:
-        figures = Figures(desk.gateway(), Selection(counts_working_hours=is_working))
+        context = QueryContext(desk.gateway(), Selection(counts_working_hours=is_working))
         for report, expected in replayed_reports(with_steps, hours).items():
             key, *names = COMPARED[report]
-            assert {row[key]: pick(row, *names) for row in figures.rows(report)} == expected
+            assert {row[key]: pick(row, *names) for row in context.rows(report)} == expected
 
 
 def reached(links):

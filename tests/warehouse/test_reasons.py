@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from analysis import review
-from analysis.figures import Figures
+from analysis.query_context import QueryContext
 from etl import noting
 from tests.desk import column, lines, pick, refused, rounded
 from tests.pages.running import App
@@ -215,7 +215,7 @@ def test_an_excused_shortfall_gives_a_net_rate_for_in_full(desk):
     total = desk.total("otif")
     assert list(total)[-1] == "net_in_full_pct"
     assert pick(total, "in_full_pct", "net_in_full_pct") == approx((96, 100 * 96 / 99))
-    found = review.of(Figures(desk.gateway(), Selection()))
+    found = review.of(QueryContext(desk.gateway(), Selection()))
     assert {row["rate"]: row["net"] for row in found.rates.rows} == approx(
         {"OTIF": 100 * 88 / 94, "On time": 100 * 92 / 95, "In full": 100 * 96 / 99}
     )

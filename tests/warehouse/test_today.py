@@ -2,7 +2,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
 from analysis import today
-from analysis.figures import Figures
+from analysis.query_context import QueryContext
 from etl import noting
 from tests.desk import at, lines, pick
 from tests.pages.running import App
@@ -16,12 +16,12 @@ def day(number):
     return number and f"2026-03-{number:02}"
 
 
-def listed(figures, report="today"):
-    return [pick(row, "order_id", "need", "can_be_saved") for row in figures.rows(report)]
+def listed(context, report="today"):
+    return [pick(row, "order_id", "need", "can_be_saved") for row in context.rows(report)]
 
 
 def on(desk, calendar_day, user=None):
-    return Figures(replace(desk.gateway(user), calendar_day=date(2026, 3, calendar_day)))
+    return QueryContext(replace(desk.gateway(user), calendar_day=date(2026, 3, calendar_day)))
 
 
 def test_what_can_be_saved_comes_first_and_what_was_due_longest_ago_last(desk):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from streamlit.navigation.page import StreamlitPage
 
-from analysis.figures import Figures
+from analysis.query_context import QueryContext
 from ui.core.user import User
 from warehouse.metrics.dimensions import Level
 from workspace.accounts import Role
@@ -15,12 +15,12 @@ from workspace.accounts import Role
 class View:
     user: User
     # For the period and the filters in the sidebar.
-    figures: Figures
+    context: QueryContext
     # To each page, by its path.
     links: dict[str, StreamlitPage]
 
     def narrowed(self, /, **where: Sequence[str]) -> "View":
-        return replace(self, figures=self.figures.narrowed(**where))
+        return replace(self, context=self.context.narrowed(**where))
 
 
 @dataclass(frozen=True)

@@ -44,8 +44,8 @@ def show(view: View) -> None:
 
 
 def _access(view: View, account: Account | None) -> tuple[Role, list[str]]:
-    known = filter_values.of(view.figures.gateway, "organization_id") | filter_values.of(
-        view.figures.gateway, "client_id"
+    known = filter_values.of(view.context.gateway, "organization_id") | filter_values.of(
+        view.context.gateway, "client_id"
     )
     known.pop("unknown", None)
     has = account.clients if account else ()

@@ -6,7 +6,7 @@ import duckdb
 import streamlit as st
 
 from analysis import links
-from analysis.figures import Row
+from analysis.query_context import Row
 from analysis.sheets import Sheet
 from etl import failures, noting
 from etl.noting import Change, OrderName
@@ -84,7 +84,7 @@ def _fields(
     prefix = f"note_{name}_{st.session_state.get(SAVES, 0)}_"
     reason, owner, snooze, text = st.columns([3, 2.4, 2.2, 5])
     with reason:
-        options = noting.reasons(view.figures.gateway)
+        options = noting.reasons(view.context.gateway)
         _choice("Reason", options, "(As its file or a rule says)", prefix + "reason")
     with owner:
         _choice("Owner", noting.owners(view.user.home), "(Nobody)", prefix + "owner")

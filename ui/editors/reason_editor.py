@@ -25,7 +25,7 @@ TYPES = {
 
 
 def show(view: View, saved: Settings) -> dict[str, object]:
-    gateway, config = view.figures.gateway, st.column_config
+    gateway, config = view.context.gateway, st.column_config
     st.caption(
         "A miss takes the reason given by hand, else its file's, else that of the first row whose "
         "rule fits. Excused misses are left out of the net rates, and the gross ones never change. "

@@ -35,7 +35,7 @@ class Draft:
 
 
 def quick_rule(view: View, code: str) -> None:
-    saved = rules.saved(view.figures.gateway).df()
+    saved = rules.saved(view.context.gateway).df()
     with st.form(f"quick_rule_{code}"), st.container(horizontal=True, vertical_alignment="bottom"):
         known = sorted(set(saved["channel"]))
         chosen = st.selectbox(f"Channel for {safe(code)}", known, index=None) if known else None
@@ -55,7 +55,7 @@ def show(view: View) -> None:
         "wildcard beats a shorter, and of equals the later wins. Rules apply to all "
         "history. Click the empty row to add one."
     )
-    gateway = view.figures.gateway
+    gateway = view.context.gateway
     saved = rules.saved(gateway).df()
     draft = _draft(_listed(saved))
     if draft.has_met_a_change:
@@ -122,7 +122,7 @@ def _save(view: View, draft: list[Rule], on_saved: Callable[[], object]) -> None
     with showing_refusals():
         view.user.require(Role.MANAGER)
         stored_rules.save(
-            view.user.home, draft, view.figures.gateway.build.built_at, view.user.name
+            view.user.home, draft, view.context.gateway.build.built_at, view.user.name
         )
         on_saved()
         actions.refresh(view.user)

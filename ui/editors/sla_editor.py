@@ -23,7 +23,7 @@ def show(view: View, saved: Settings) -> dict[str, object]:
         "fits every order. Click the empty row to add one."
     )
     if saved.sla:
-        judged = view.figures.narrowed(promise_basis=["sla"]).total("otif").get("orders", 0)
+        judged = view.context.narrowed(promise_basis=["sla"]).total("otif").get("orders", 0)
         st.write(f"These give a promise to {counted(judged, 'order')}.")
     slas = _slas(view, saved)
     days = st.pills(

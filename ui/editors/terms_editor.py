@@ -31,7 +31,7 @@ def show(view: View, saved: Settings) -> dict[str, object]:
         "without a client is for all the others. Click the empty row to add one. A client's own "
         "target comes from a file of clients, which you add on the Data page."
     )
-    if view.figures.gateway.build.is_sample and "terms" not in saved.model_fields_set:
+    if view.context.gateway.build.is_sample and "terms" not in saved.model_fields_set:
         st.info("Two of the sample's clients have terms of their own, until you save some here.")
     entries = pd.DataFrame([each.model_dump() for each in saved.terms], columns=list(TYPES))
     days = partial(st.column_config.NumberColumn, min_value=0, max_value=365, step=1)

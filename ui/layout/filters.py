@@ -7,7 +7,7 @@ from itertools import islice
 import streamlit as st
 
 from analysis import links, segments
-from analysis.figures import Figures
+from analysis.query_context import QueryContext
 from ui.core import address
 from ui.core.address import Changes
 from ui.core.markdown import safe
@@ -27,34 +27,34 @@ PERIODS = {
 ALWAYS_SHOWN = 3
 
 
-def choose(figures: Figures, page: Page) -> Selection:
+def choose(context: QueryContext, page: Page) -> Selection:
     if not page.about:
         return Selection()
     is_of_stock = page.about is Level.POSITION
-    names = segments.stock_filters(figures) if is_of_stock else segments.order_filters(figures)
+    names = segments.stock_filters(context) if is_of_stock else segments.order_filters(context)
     selection = links.filters_in(address.read(), names)
     if page.has_period:
-        selection = links.with_period(selection, address.read(), figures.today)
-        _period(selection, figures.today)
+        selection = links.with_period(selection, address.read(), context.today)
+        _period(selection, context.today)
     if page.has_times:
-        selection = replace(selection, counts_working_hours=_clock(figures))
-    _filters(figures, names, selection, is_of_stock)
+        selection = replace(selection, counts_working_hours=_clock(context))
+    _filters(context, names, selection, is_of_stock)
     return selection
 
 
-def _of_any_page(figures: Figures) -> set[str]:
-    return {*segments.order_filters(figures), *segments.stock_filters(figures)}
+def _of_any_page(context: QueryContext) -> set[str]:
+    return {*segments.order_filters(context), *segments.stock_filters(context)}
 
 
-def carried(figures: Figures) -> dict[str, list[str]]:
+def carried(context: QueryContext) -> dict[str, list[str]]:
     """The part of the address that goes with the user to another page."""
-    keys = {*links.PERIOD_KEYS, "clock", *_of_any_page(figures)}
+    keys = {*links.PERIOD_KEYS, "clock", *_of_any_page(context)}
     return {key: values for key, values in address.read().items() if key in keys}
 
 
-def unknown(figures: Figures) -> list[str]:
+def unknown(context: QueryContext) -> list[str]:
     """What the address asks for and this user has no filter for, such as a deleted column."""
-    known = {*kept.ADDRESS_KEYS, address.REVIEW_FOR, *_of_any_page(figures)}
+    known = {*kept.ADDRESS_KEYS, address.REVIEW_FOR, *_of_any_page(context)}
     return [
         key for key in address.read() if not (key in known or key.startswith(address.OF_A_LIST))
     ]
@@ -89,10 +89,10 @@ def _period(selection: Selection, today: date) -> None:
         st.toggle("Compare with a year earlier", **widget)
 
 
-def _clock(figures: Figures) -> bool:
+def _clock(context: QueryContext) -> bool:
     is_on = address.get("clock") == clock.WORKING
     widget = address.showing("clock", is_on, lambda new: {"clock": clock.WORKING if new else None})
-    hint = f"{figures.gateway.build.working_time}. An admin sets them under Settings."
+    hint = f"{context.gateway.build.working_time}. An admin sets them under Settings."
     st.toggle("Count working hours only", help=hint, **widget)
     return is_on
 
@@ -113,30 +113,32 @@ def _dates(first_day: date, last_day: date) -> Changes:
     return {"period": links.CUSTOM, "from": str(first_day), "to": str(last_day), "point": None}
 
 
-def _filters(figures: Figures, names: list[str], selection: Selection, is_of_stock: bool) -> None:
+def _filters(
+    context: QueryContext, names: list[str], selection: Selection, is_of_stock: bool
+) -> None:
     # Finding a dimension's values takes a query, so most wait until they are asked for.
     offered = (
         name
         for name in names
-        if name in selection.where or segments.is_offered(figures, name, is_of_stock)
+        if name in selection.where or segments.is_offered(context, name, is_of_stock)
     )
     first = list(islice(offered, ALWAYS_SHOWN + 1))
     for name in first[:ALWAYS_SHOWN]:
-        _filter(figures, name, selection, is_of_stock)
+        _filter(context, name, selection, is_of_stock)
     if first[ALWAYS_SHOWN:]:
         with (more := st.popover("More filters", width="stretch", key="more", on_change="rerun")):
             for name in [*first[ALWAYS_SHOWN:], *offered] if more.open else []:
-                _filter(figures, name, selection, is_of_stock)
+                _filter(context, name, selection, is_of_stock)
 
 
-def _filter(figures: Figures, name: str, selection: Selection, is_of_stock: bool) -> None:
-    known, chosen = segments.values(figures, name, is_of_stock), list(selection.where.get(name, []))
+def _filter(context: QueryContext, name: str, selection: Selection, is_of_stock: bool) -> None:
+    known, chosen = segments.values(context, name, is_of_stock), list(selection.where.get(name, []))
     # A value from a link stays even if it matches nothing: dropping it would widen the figures.
     titles = choices.distinct(
-        {value: segments.name_of(figures, name, value, is_of_stock) for value in [*known, *chosen]}
+        {value: segments.name_of(context, name, value, is_of_stock) for value in [*known, *chosen]}
     )
     st.multiselect(
-        safe(segments.label(figures, name)),
+        safe(segments.label(context, name)),
         titles,
         format_func=lambda value: titles.get(value, value),
         placeholder="All",

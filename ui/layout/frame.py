@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from analysis import scope, segments
-from analysis.figures import Figures
+from analysis.query_context import QueryContext
 from ui.core import address
 from ui.core.actions import showing_refusals
 from ui.core.markdown import safe
@@ -56,7 +56,7 @@ def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], use
         status.ask_for_first_build(user.home, user.account)
         return
     with gateway:
-        view = View(user, Figures(gateway), links)
+        view = View(user, QueryContext(gateway), links)
         watch.keep(user, gateway.reader)
         _navigation(view, pages)
         if page.about is Level.ORDER and address.get("order"):
@@ -64,17 +64,17 @@ def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], use
             back = {"order": None, "company": None}
             address.button("Back to the list", back, icon=":material/arrow_back:", type="tertiary")
             page = next(each for each in pages if each.path == ORDER_PAGE)
-        if page.has_period and not view.figures.has_any("order_numbers"):
+        if page.has_period and not view.context.has_any("order_numbers"):
             # Without orders, a period and working hours would change nothing.
             page = replace(page, is_about_now=True, has_times=False)
         _draw(page, view)
 
 
 def _navigation(view: View, pages: Sequence[Page]) -> None:
-    carried = filters.carried(view.figures)
+    carried = filters.carried(view.context)
     with st.container(key="navigation", horizontal=True, gap="xsmall", wrap=False):
         for page in pages:
-            has_data = not page.reports or any(map(view.figures.has_any, page.reports))
+            has_data = not page.reports or any(map(view.context.has_any, page.reports))
             # An empty page says what would fill it, which a client cannot do.
             if view.user.may(page.role) and (has_data or not view.user.is_limited):
                 key = f"{'with' if has_data else 'without'}_data_{page.path}"
@@ -83,10 +83,10 @@ def _navigation(view: View, pages: Sequence[Page]) -> None:
 
 
 def _draw(page: Page, view: View) -> None:
-    user, gateway = view.user, view.figures.gateway
+    user, gateway = view.user, view.context.gateway
     with st.sidebar:
         st.header("Orderlens")
-        view = replace(view, figures=Figures(gateway, filters.choose(view.figures, page)))
+        view = replace(view, context=QueryContext(gateway, filters.choose(view.context, page)))
         status.show(view, page)
     with st.container(gap=None):
         st.title(page.title, anchor=False)
@@ -97,25 +97,25 @@ def _draw(page: Page, view: View) -> None:
 
 def _scope(view: View, page: Page) -> None:
     """Names the period and filters on the page, as a phone and a printout have no sidebar."""
-    figures = view.figures
-    parts = [safe(scope.with_comparison(figures, page.compared))] if page.has_period else []
-    if page.about and (clients := figures.gateway.clients):
-        names = [segments.name_of(figures, "client_id", client) for client in clients]
+    context = view.context
+    parts = [safe(scope.with_comparison(context, page.compared))] if page.has_period else []
+    if page.about and (clients := context.gateway.clients):
+        names = [segments.name_of(context, "client_id", client) for client in clients]
         parts.insert(0, f"**{safe(some(names, scope.MOST_VALUES_NAMED))}**")
-    parts += [f"**{safe(each)}**" for each in scope.filters(figures, page.about is Level.POSITION)]
-    parts += [f"**{safe(each)}**" for each in scope.clock(figures)]
-    if page.about is Level.ORDER and scope.filters_lines(figures):
+    parts += [f"**{safe(each)}**" for each in scope.filters(context, page.about is Level.POSITION)]
+    parts += [f"**{safe(each)}**" for each in scope.clock(context)]
+    if page.about is Level.ORDER and scope.filters_lines(context):
         parts.append("Whole orders that have such a line or step")
-    if page.about is Level.ORDER and scope.filters_outcomes(figures):
+    if page.about is Level.ORDER and scope.filters_outcomes(context):
         parts.append("Picked by how they turned out, which skews the rates")
-    if figures.gateway.build.is_sample:
+    if context.gateway.build.is_sample:
         how = "Add a file on the Data page to see your own." if view.user.may(Role.MANAGER) else ""
         st.markdown(f":orange-badge[**Sample data**] :small[These figures are made up. {how}]")
     with st.container(horizontal=True, vertical_alignment="center"):
         if parts:
             st.markdown(" · ".join(parts), width="content")
-        if figures.selection.where:
-            cleared = dict.fromkeys(figures.selection.where)
+        if context.selection.where:
+            cleared = dict.fromkeys(context.selection.where)
             address.button("Clear filters", cleared, icon=":material/close:", type="tertiary")
-    if page.about and (unknown := filters.unknown(figures)):
+    if page.about and (unknown := filters.unknown(context)):
         st.warning(filters.not_narrowed_by(unknown))

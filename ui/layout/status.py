@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import streamlit as st
 
 from analysis import held_up, links, words
-from analysis.figures import Figures
+from analysis.query_context import QueryContext
 from etl.build.background import Job
 from etl.build.refresh import is_due
 from etl.inbox import state as inbox_state
@@ -29,7 +29,7 @@ NOTABLE_LAG_DAYS = 3
 
 
 def show(view: View, page: Page) -> None:
-    build = view.figures.gateway.build
+    build = view.context.gateway.build
     built_at = build.built_at.astimezone(ZoneInfo(build.zone))
     with st.container(border=True, gap="small"):
         _reach(view, page)
@@ -43,15 +43,15 @@ def show(view: View, page: Page) -> None:
             ):
                 actions.refresh(view.user)
         if _follow_job() and (path := st.session_state.pop("page_after_refresh", None)):
-            st.switch_page(view.links[path], query_params={"period": _first_period(view.figures)})
+            st.switch_page(view.links[path], query_params={"period": _first_period(view.context)})
     _user(view)
 
 
-def _first_period(figures: Figures) -> str:
+def _first_period(context: QueryContext) -> str:
     """What an import opens on: the usual days, unless they hold no order that can be judged."""
     usual = str(periods.DEFAULT_DAYS)
-    recent = figures.unfiltered().within(*periods.named(usual, figures.today)).total("otif")
-    has_older = figures.unfiltered().total("otif").get("judged_orders")
+    recent = context.unfiltered().within(*periods.named(usual, context.today)).total("otif")
+    has_older = context.unfiltered().total("otif").get("judged_orders")
     return links.ALL_DATES if has_older and not recent.get("judged_orders") else usual
 
 
@@ -82,12 +82,12 @@ def _follow_job() -> bool:
 def _reach(view: View, page: Page) -> None:
     """Says how far the selected data goes."""
     if page.about is Level.POSITION:
-        if day := view.figures.total("stock_summary").get("snapshot_date"):
+        if day := view.context.total("stock_summary").get("snapshot_date"):
             st.markdown(f"Stock counted up to **{words.day(day)}**")
         return
-    now = next(iter(view.figures.nows()), {})
-    latest = now.get("latest_now", view.figures.gateway.now)
-    opening = "As of" if view.figures.gateway.build.is_as_of else "Data up to"
+    now = next(iter(view.context.nows()), {})
+    latest = now.get("latest_now", view.context.gateway.now)
+    opening = "As of" if view.context.gateway.build.is_as_of else "Data up to"
     st.markdown(f"{opening} **{words.moment(latest)}**")
     if latest - now.get("earliest_now", latest) > timedelta(NOTABLE_LAG_DAYS):
         st.caption(f"For some clients only up to {words.day(now['earliest_now'])}")
@@ -122,7 +122,7 @@ def _warnings(view: View) -> None:
     if view.user.may(Role.MANAGER) and (waiting := inbox_state.waiting(view.user.home)):
         label = f"{counted(len(waiting), 'file')} waiting"
         st.page_link(view.links["data"], label=label, icon=":material/inbox:")
-    gateway = view.figures.gateway
+    gateway = view.context.gateway
     for colour, icon, said in [
         ("red", "database_off", held_up.failing_sources(gateway)),
         ("orange", "help", held_up.asking_sources(gateway)),

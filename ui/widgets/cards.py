@@ -47,9 +47,9 @@ def row(cards: Sequence[Card]) -> None:
 
 def nothing_selected(view: View, report: str, what_it_needs: str) -> None:
     """Says to widen the selection or, if the report is empty anyway, what would fill it."""
-    if view.figures.unfiltered().rows(report, limit=1):
+    if view.context.unfiltered().rows(report, limit=1):
         st.info("Nothing falls within this period and these filters. Widen them in the sidebar.")
-        if view.figures.selection.span:
+        if view.context.selection.span:
             address.button("Show all dates", {"period": links.ALL_DATES, "from": None, "to": None})
         return
     text = "There is no data of this kind for you." if view.user.is_limited else what_it_needs

@@ -70,7 +70,7 @@ def usual_grain(selection: Selection) -> str:
 
 
 def dimension(view: View, options: Sequence[str], usual: str | None = None) -> str:
-    return from_list("by", "By", options, lambda name: segments.label(view.figures, name), usual)
+    return from_list("by", "By", options, lambda name: segments.label(view.context, name), usual)
 
 
 def from_list(

@@ -29,7 +29,7 @@ def show(view: View, sheet: Sheet, name: str, *notes: str) -> None:
     The Excel file is for people, and the CSV file keeps the columns' names for programs.
     """
     files: dict[str, Writer] = {
-        sheet.file_name(view.figures.gateway): sheet.write,
+        sheet.file_name(view.context.gateway): sheet.write,
         f"{name}.csv": as_it_is(sheet.query.run),
     }
     _menu(view.user, Role.VIEWER, name, files, notes)

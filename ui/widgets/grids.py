@@ -9,8 +9,8 @@ import pandas as pd
 import streamlit as st
 
 from analysis import cell_text, chart_data, words
-from analysis.figures import Result
 from analysis.list_queries import Sort
+from analysis.query_context import Result
 from ui.core import address
 from ui.core.markdown import safe
 from warehouse.catalogue.fields import MOST_UNITS

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import streamlit as st
 
 from analysis import list_queries
-from analysis.figures import Row
 from analysis.list_queries import Sort
+from analysis.query_context import Row
 from analysis.sheets import Sheet
 from ui.core import address
 from ui.core.address import Changes
@@ -50,11 +50,11 @@ def show(
 
     `draw` takes over the table itself, between the search and the export.
     """
-    result = view.figures.fetch(sheet.query, SHOWN_ROWS)
+    result = view.context.fetch(sheet.query, SHOWN_ROWS)
     if reports.get(sheet.query.report).shows_kept:
-        own = [each.name for each in view.figures.gateway.kept if each.name in result.types]
+        own = [each.name for each in view.context.gateway.kept if each.name in result.types]
         sheet = replace(sheet, shown=list(dict.fromkeys([*sheet.shown, *own])))
-    known = sheet.query.columns(view.figures.gateway)
+    known = sheet.query.columns(view.context.gateway)
     columns = [known[each] for each in sheet.shown]
     is_searchable = len(result.values) > grids.VISIBLE_ROWS or address.get(address.SEARCH + name)
     if is_searchable and (text := _search_box(name)):
@@ -64,7 +64,7 @@ def show(
         column, kind = known[sort.column], result.types[sort.column]
         query = list_queries.sorted_by(sheet.query, column, kind, sort.is_descending)
         sheet = replace(sheet, query=query)
-    result = view.figures.fetch(sheet.query, SHOWN_ROWS)
+    result = view.context.fetch(sheet.query, SHOWN_ROWS)
     # The browser sorts a list that it has whole, which takes no time.
     sorting = _sorting(name, sort) if sort or len(result.values) == SHOWN_ROWS else None
     if not result.values:
@@ -83,7 +83,7 @@ def show(
 
 
 def _size(view: View, sheet: Sheet, shown: int) -> str:
-    rows = view.figures.count(sheet.query) if shown == SHOWN_ROWS else shown
+    rows = view.context.count(sheet.query) if shown == SHOWN_ROWS else shown
     if rows > shown:
         return f"The first {shown} of {rows:,} rows. Sorting, search and export take them all."
     return f"{counted(rows, 'row')}."

@@ -85,7 +85,7 @@ class Result:
 
 
 @dataclass(frozen=True)
-class Figures:
+class QueryContext:
     gateway: Gateway
     selection: Selection = field(default_factory=Selection)
 
@@ -94,24 +94,24 @@ class Figures:
         """The day of Now, which is how far the data goes."""
         return self.gateway.now.date()
 
-    def narrowed(self, /, **where: Sequence[str]) -> "Figures":
+    def narrowed(self, /, **where: Sequence[str]) -> "QueryContext":
         return replace(self, selection=self.selection.narrowed(**where))
 
-    def by_own(self, /, **where: Sequence[str]) -> "Figures":
+    def by_own(self, /, **where: Sequence[str]) -> "QueryContext":
         """Filters by a report's own columns, such as `state`, whatever the user's are called."""
         return self.narrowed(**{OWN + name: wanted for name, wanted in where.items()})
 
-    def within(self, first_day: date | None, last_day: date | None) -> "Figures":
+    def within(self, first_day: date | None, last_day: date | None) -> "QueryContext":
         return replace(self, selection=self.selection.within(first_day, last_day))
 
-    def unfiltered(self) -> "Figures":
+    def unfiltered(self) -> "QueryContext":
         return replace(self, selection=Selection())
 
-    def before(self) -> "Figures | None":
+    def before(self) -> "QueryContext | None":
         earlier = self.selection.before()
         return replace(self, selection=earlier) if earlier else None
 
-    def in_period(self, start: date, grain: str) -> "Figures | None":
+    def in_period(self, start: date, grain: str) -> "QueryContext | None":
         """The part of the selection that lies in one day, week or month, if any does."""
         first_day = max(start, self.selection.first_day or start)
         last_day = min(period_end(start, grain), self.selection.last_day or date.max)
