@@ -37,7 +37,7 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
     first_run.prepare(home)
     if sign_in.setup_code(home):
         host = st.get_option("server.address")
-        link = first_run.address(home, host, st.get_option("server.port"))
+        link = first_run.url(home, host, st.get_option("server.port"))
         print(f"\n  Open this link to create the first admin:\n  {link}\n", flush=True)
     with schedule.running(home):
         yield

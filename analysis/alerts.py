@@ -64,7 +64,7 @@ def _overdue_ids(context: QueryContext) -> list[str]:
 def _total_line(overdue: int, new: int, public_url: str | None) -> Line:
     of_them = f", {new:,} of them newly." if new < overdue else "."
     sentence = ["To chase: ", Strong(counted(overdue, "order")), f" overdue{of_them}"]
-    return Line(sentence, digest_content.address(public_url, OVERDUE_LIST))
+    return Line(sentence, digest_content.url_of(public_url, OVERDUE_LIST))
 
 
 def _order_lines(
@@ -78,5 +78,5 @@ def _order_lines(
     lines = [digest_content.order_line(row, public_url) for row in context.fetch(query).rows]
     if more := len(new_ids[MOST_ORDERS_NAMED:]):
         rest = f"And {counted(more, 'more order')}. The Today page lists them all."
-        lines.append(Line([rest], digest_content.address(public_url, OVERDUE_LIST)))
+        lines.append(Line([rest], digest_content.url_of(public_url, OVERDUE_LIST)))
     return lines

@@ -19,7 +19,7 @@ MOST_ORDERS, LONGEST_NAME = 10, 80
 @dataclass(frozen=True)
 class Line:
     sentence: Sentence
-    # The whole address, if the settings give Orderlens one.
+    # The whole URL, if the settings give Orderlens one.
     link: str | None = None
     # For a warning or a finding: what it is about. An alert sends it if this is new.
     news_id: str = ""
@@ -55,10 +55,10 @@ def of(gateway: Gateway, name: str, public_url: str | None, sender: str = "") ->
     context = QueryContext(gateway, Selection().in_period(DAYS, gateway.now.date()))
     headline, due = overview.headline(context), today.headline(context)
     # The Overview is the first page, and so has no path.
-    summary = Line(_summary(context), address(public_url, Link("", context.selection)))
+    summary = Line(_summary(context), url_of(public_url, Link("", context.selection)))
     to_do = []
     if due.cards:
-        to_do = [Line(due.sentence, address(public_url, Link("today")))]
+        to_do = [Line(due.sentence, url_of(public_url, Link("today")))]
         to_do += [order_line(row, public_url) for row in context.rows("today", limit=MOST_ORDERS)]
     return DigestContent(
         name=name,
@@ -67,7 +67,7 @@ def of(gateway: Gateway, name: str, public_url: str | None, sender: str = "") ->
         is_sample=gateway.build.is_sample,
         warnings=[Line(sentence, None, each) for each, sentence in _warnings(context).items()],
         findings=[
-            Line(each.sentence, address(public_url, each.link), each.finding_id)
+            Line(each.sentence, url_of(public_url, each.link), each.finding_id)
             for each in findings.ranked(context)
         ],
         summary=[summary] if summary.sentence else [],
@@ -98,7 +98,7 @@ def _warnings(context: QueryContext) -> dict[str, Sentence]:
     return found
 
 
-def address(public_url: str | None, link: Link) -> str | None:
+def url_of(public_url: str | None, link: Link) -> str | None:
     return f"{public_url}{link}".removesuffix("?") if public_url else None
 
 
@@ -114,4 +114,4 @@ def order_line(row: Row, public_url: str | None) -> Line:
         " It can still be on time." if row["need"] == "overdue" and row["can_be_saved"] else "",
     ]
     link = Link("order", opened={"order": row["order_id"], "company": row["company_id"]})
-    return Line(sentence, address(public_url, link))
+    return Line(sentence, url_of(public_url, link))

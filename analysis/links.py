@@ -1,4 +1,4 @@
-"""A selection as the parameters of an address, and back."""
+"""A selection as the parameters of a URL, and back."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace

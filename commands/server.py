@@ -44,8 +44,8 @@ def serve(
     with output.progress() as show:
         first_run.prepare(home, show)
     if not no_browser:
-        address = first_run.address(home, local_host, port)
-        threading.Thread(target=_open, args=(address, local_host, port), daemon=True).start()
+        url = first_run.url(home, local_host, port)
+        threading.Thread(target=_open, args=(url, local_host, port), daemon=True).start()
 
     from streamlit.web import cli
 
@@ -63,9 +63,9 @@ def _is_listening(host: str, port: int) -> bool:
     return False
 
 
-def _open(address: str, host: str, port: int) -> None:
+def _open(url: str, host: str, port: int) -> None:
     for _ in range(BROWSER_ATTEMPTS):
         if _is_listening(host, port):
-            webbrowser.open(address)
+            webbrowser.open(url)
             return
         time.sleep(0.2)

@@ -12,7 +12,7 @@ from tests.desk import Desk
 from tests.server import running
 
 FOLDER = Path(__file__).with_name("pictures")
-# By the picture's name: its address, and how tall its window is.
+# By the picture's name: its URL, and how tall its window is.
 VIEWS = {
     "overview": ("/", 1010),
     "today": ("/today", 820),

@@ -21,7 +21,7 @@ def prepare(home: Home, progress: Progress = unseen) -> None:
         refresh(home, by="start-up", progress=progress)
 
 
-def address(home: Home, host: str, port: int) -> str:
+def url(home: Home, host: str, port: int) -> str:
     """Returns the app's URL, with the one-time code for the first admin if there is none."""
     code = sign_in.setup_code(home)
     name = "127.0.0.1" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host

@@ -9,7 +9,7 @@ from analysis.cycle_time import Goal
 from analysis.findings import changes
 from analysis.sheets import Sheet
 from pages import process_tabs
-from ui.core import address
+from ui.core import url_state
 from ui.core.view import Tab, View
 from ui.widgets import cards, charts, choices, downloads, tables
 
@@ -111,7 +111,7 @@ def _waiting(view: View) -> None:
     tables.show(
         view, backlog, "backlog", tables.picks("Tick a row to list only its orders.", "stage")
     )
-    where = {"stage": [address.get("pick")]} if address.get("pick") else {}
+    where = {"stage": [url_state.get("pick")]} if url_state.get("pick") else {}
     titles = {"all": "All", "overdue": "Past a promise to ship or to deliver"}
     listed = choices.pills("list", "Which waiting orders", titles)
     if listed == "overdue":

@@ -6,7 +6,7 @@ import streamlit as st
 
 from analysis import channels, scope, terms
 from analysis.sheets import Sheet
-from ui.core import address
+from ui.core import url_state
 from ui.core.markdown import safe
 from ui.core.view import Tab, View
 from ui.editors import rule_editor
@@ -63,12 +63,12 @@ def _trend(view: View) -> None:
 
 def _drill_down(view: View) -> None:
     """Draws the table of channels, where a tick goes down to vendors, codes and orders."""
-    context, path = view.context, address.read().get("pick", [])
+    context, path = view.context, url_state.read().get("pick", [])
     levels = ["channel", *(channels.levels_below(context, path[0]) if path else [])]
     context = context.by_own(**{level: [value] for level, value in zip(levels, path, strict=False)})
     if path:
         with st.container(horizontal=True, vertical_alignment="center"):
-            address.button(
+            url_state.button(
                 "Up", {"pick": path[:-1]}, icon=":material/arrow_upward:", type="tertiary"
             )
             st.markdown(f"**{safe(' / '.join(path))}**")
@@ -93,6 +93,6 @@ def _unmapped(view: View) -> None:
     tick = tables.picks("Tick one to give it a channel.", "code") if may_edit else None
     sheet = Sheet("Codes without a rule", view.context.query("unmapped_codes"), UNMAPPED_COLUMNS)
     tables.show(view, sheet, "unmapped_codes", tick)
-    code = address.get("pick")
+    code = url_state.get("pick")
     if may_edit and code and view.context.by_own(code=[code]).total("unmapped_codes"):
         rule_editor.quick_rule(view, code)

@@ -8,7 +8,7 @@ import streamlit as st
 from analysis import interventions, terms
 from analysis.findings import changes
 from analysis.sheets import Sheet
-from ui.core import actions, address
+from ui.core import actions, url_state
 from ui.core.markdown import safe
 from ui.core.view import Tab, View
 from ui.widgets import cards, charts, choices, downloads, tables
@@ -76,8 +76,8 @@ def _trend(view: View) -> None:
 
 
 def _breakdown(view: View) -> None:
-    # The one in the address stays, or what is ticked there would be taken for a state.
-    offered = {*interventions.splits(view.context), address.get("by")}
+    # The one in the URL stays, or what is ticked there would be taken for a state.
+    offered = {*interventions.splits(view.context), url_state.get("by")}
     titles = {name: catalogue.label(name) for name in MARKS if name in offered}
     by = choices.pills("by", "Split by", titles, resets=["pick"])
     is_admin = view.user.may(Role.ADMIN)
@@ -89,7 +89,7 @@ def _breakdown(view: View) -> None:
     hint = "Tick one for its entries, or to mark it." if is_admin else "Tick one for its entries."
     sheet = Sheet(f"Interventions by {titles[by]}", query, columns)
     tables.show(view, sheet, f"interventions_by_{by}", tables.picks(hint, by))
-    if not (value := address.get("pick")):
+    if not (value := url_state.get("pick")):
         return
     setting, button = MARKS[by]
     marked = getattr(settings.load(view.user.home), setting)
@@ -119,7 +119,7 @@ def _detours(view: View) -> None:
     sheet = Sheet("Detours", view.context.query("detours"), DETOUR_COLUMNS)
     tables.show(view, sheet, "detours", tables.picks("Tick a state to list its orders.", "state"))
     st.caption(safe(" ".join(terms.remarks(view.context))))
-    if state := address.get("pick"):
+    if state := url_state.get("pick"):
         query = view.context.by_own(state=[state]).query("detour_orders")
         sheet = Sheet(f"Orders through {state}", query, ORDER_COLUMNS)
         tables.show(view, sheet, "detour_orders", tables.OPENS_ORDER)

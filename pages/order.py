@@ -7,7 +7,7 @@ import streamlit as st
 from analysis import order as one_order
 from analysis import terms
 from analysis.sheets import Sheet
-from ui.core import address, markdown
+from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.view import View
 from ui.editors import note_editor
@@ -49,8 +49,10 @@ def render(view: View) -> None:
 
 def _number(view: View) -> str | None:
     """The number of the order that is asked for, if there is one."""
-    typed = address.get("order")
-    widget = address.showing("order", typed, lambda text: {"order": text.strip(), "company": None})
+    typed = url_state.get("order")
+    widget = url_state.showing(
+        "order", typed, lambda text: {"order": text.strip(), "company": None}
+    )
     st.text_input("Order number", width=360, **widget)
     if not typed:
         st.info("Type an order number, or tick an order in a list on any page.")
@@ -60,7 +62,7 @@ def _number(view: View) -> str | None:
         st.write(f"No order has just the number {safe(typed)}. Is it one of these?")
         with st.container(horizontal=True):
             for each in alike:
-                address.button(safe(each), {"order": each})
+                url_state.button(safe(each), {"order": each})
     elif number is None:
         st.info(f"There is no order {safe(typed)}, and no number has that in it.")
     return number

@@ -8,9 +8,9 @@ from analysis import comparison, flow, paths, segments, terms, time_breakdown
 from analysis.links import Link
 from analysis.query_context import Row
 from analysis.sheets import Sheet
-from ui.core import address, markdown
-from ui.core.address import Changes
+from ui.core import markdown, url_state
 from ui.core.markdown import safe
+from ui.core.url_state import Changes
 from ui.core.view import View
 from ui.widgets import charts, choices, downloads, tables
 from ui.widgets import flow as flow_map
@@ -76,7 +76,7 @@ def commonest_paths(view: View) -> None:
                 facts = markdown.of(paths.facts_of(path))
                 st.markdown(f"{facts}  \n{_chain(path)}", width="stretch")
                 opened = _orders_of("path", path["path_id"])
-                address.button("Its orders", opened, key=path["path_id"], type="tertiary")
+                url_state.button("Its orders", opened, key=path["path_id"], type="tertiary")
     note = "By order date. An order that is under way counts with its steps so far."
     downloads.show(view, sheet, "paths", note, *terms.remarks(context))
 
@@ -149,12 +149,12 @@ def compare(view: View) -> None:
 
 
 def orders(view: View) -> None:
-    kind, value = [*address.read().get("bar", []), "", ""][:2]
+    kind, value = [*url_state.read().get("bar", []), "", ""][:2]
     sheet = _list_of(view, kind, value)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{safe(sheet.title)}**", width="content")
         if kind:
-            address.button("Clear", {"bar": None}, icon=":material/close:", type="tertiary")
+            url_state.button("Clear", {"bar": None}, icon=":material/close:", type="tertiary")
     tables.show(view, sheet, sheet.query.report, tables.OPENS_ORDER)
 
 

@@ -9,7 +9,7 @@ import streamlit as st
 from analysis import scope, segments
 from analysis.review import LONGEST_COMMENT
 from sending import review
-from ui.core import address, markdown
+from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.view import View
 from ui.widgets import choices, downloads
@@ -78,7 +78,7 @@ def _client(view: View) -> str | None:
     filtered = view.context.selection.where.get("client_id", [])
     usual = filtered[0] if len(filtered) == 1 and filtered[0] in names else ALL_ORDERS
     titles = {ALL_ORDERS: "All clients together"} | names
-    chosen = choices.from_list(address.REVIEW_FOR, "For", list(titles), titles.__getitem__, usual)
+    chosen = choices.from_list(url_state.REVIEW_FOR, "For", list(titles), titles.__getitem__, usual)
     return None if chosen == ALL_ORDERS else chosen
 
 

@@ -12,9 +12,9 @@ from analysis.findings import misses
 from analysis.query_context import Row
 from analysis.sheets import Sheet
 from pages import review_tab
-from ui.core import address, markdown
-from ui.core.address import Changes
+from ui.core import markdown, url_state
 from ui.core.markdown import safe
+from ui.core.url_state import Changes
 from ui.core.view import Tab, View
 from ui.editors import note_editor
 from ui.layout import filters
@@ -171,8 +171,8 @@ def _reasons(view: View) -> None:
 
 def _orders(view: View) -> None:
     context, clicked = view.context, []
-    if start := links.day_in(address.get("point")):
-        grain = address.one_of("grain", GRAINS)
+    if start := links.day_in(url_state.get("point")):
+        grain = url_state.one_of("grain", GRAINS)
         if part := context.in_period(start, grain):
             context = part
             clicked.append(_period_name(start, grain))
@@ -190,7 +190,7 @@ def _orders(view: View) -> None:
         if clicked:
             st.markdown(f"**{safe(', '.join(clicked))}**", width="content")
             cleared = dict.fromkeys(["point", "bar", "pick"])
-            address.button("Clear", cleared, icon=":material/close:", type="tertiary")
+            url_state.button("Clear", cleared, icon=":material/close:", type="tertiary")
         is_editing = note_editor.switch(view)
     query = order_lists.query(context, listed, segment)
     columns = ("order_id", *segments.naming(context, "client_id"), *ORDER_COLUMNS)
@@ -206,7 +206,7 @@ def _period_name(start: date, grain: str) -> str:
 
 def _segment(key: str, dimensions: list[str]) -> dict[str, str]:
     """Reads a segment from a URL parameter that holds dimensions, each before its value."""
-    parts = address.read().get(key, [])
+    parts = url_state.read().get(key, [])
     pairs = zip(parts[::2], parts[1::2], strict=False)
     asked = dict(pairs)
     if unknown := asked.keys() - dimensions:

@@ -9,7 +9,7 @@ from analysis.findings import to_do
 from analysis.query_context import Row
 from analysis.sheets import Sheet
 from pages import buy_tabs
-from ui.core import address, markdown
+from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.view import Tab, View
 from ui.widgets import cards, charts, choices, tables
@@ -85,7 +85,7 @@ def _list(name: str, view: View) -> None:
     keys = (*POSITION, "from_shop_id") if name == "move" else POSITION
     tick = tables.picks("Ranked by urgency and money. Tick a row for its chart.", *keys)
     tables.show(view, Sheet(title, context.query(name), columns), name, tick)
-    picked = dict(zip(POSITION, address.read().get("pick", []), strict=False))
+    picked = dict(zip(POSITION, url_state.read().get("pick", []), strict=False))
     ticked = context.unfiltered().narrowed(**{key: [value] for key, value in picked.items()})
     if chosen := (picked and ticked.total("positions")) or context.total(name):
         _position(view, chosen)
@@ -109,7 +109,7 @@ def _by_status(view: View) -> None:
     query = view.context.query("stock").largest_first("positions")
     tick = tables.picks("Tick a status for its positions.", "status")
     tables.show(view, Sheet("Stock by status", query, STATUS_COLUMNS), "stock", tick)
-    if status := address.get("pick"):
+    if status := url_state.get("pick"):
         behind = view.context.narrowed(status=[status]).query("positions")
         sheet = Sheet(f"Positions: {words.value('status', status)}", behind, LISTS["positions"][1])
         tables.show(view, sheet, "positions_of_status")

@@ -8,8 +8,8 @@ from analysis import held_up, order_lists, segments, terms, today, words
 from analysis.query_context import Row
 from analysis.sheets import Sheet
 from analysis.today import EVERYONE, NOBODY
-from ui.core import address, markdown
-from ui.core.address import Changes
+from ui.core import markdown, url_state
+from ui.core.url_state import Changes
 from ui.core.view import Tab, View
 from ui.editors import note_editor
 from ui.widgets import cards, choices, tables
@@ -57,12 +57,12 @@ def _to_do(view: View) -> None:
     titles = {"all": "All"} | {
         need: words.value("need", need)
         for need, (measure, _) in today.NEEDS.items()
-        if total[measure] or address.get("list") == need
+        if total[measure] or url_state.get("list") == need
     }
     with st.container(horizontal=True, vertical_alignment="bottom"):
         need = choices.pills("list", "Which orders", titles)
         # An owner from a link stays even without orders: dropping it would widen the list.
-        if owners := list(dict.fromkeys(filter(None, [*_owners(view), address.get("pick")]))):
+        if owners := list(dict.fromkeys(filter(None, [*_owners(view), url_state.get("pick")]))):
             options = list(dict.fromkeys([EVERYONE, *owners, NOBODY]))
             owner = choices.from_list("pick", "Owner", options, str)
         is_editing = note_editor.switch(view)

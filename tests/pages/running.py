@@ -37,16 +37,16 @@ class App:
     # What a click on a button that refreshes starts.
     job = JobInThisProcess
 
-    def __init__(self, desk, user, path, **address):
+    def __init__(self, desk, user, path, **url_state):
         account = accounts.get(desk.home, user)
         self.desk, self.page = desk, next(page for page in PAGES if page.path == path)
         self.test = AppTest.from_string("import app\napp.main()", default_timeout=120)
         self.test.session_state.token = sessions.new_token(desk.home, account)
-        self.test.query_params.update(address)
+        self.test.query_params.update(url_state)
         self.run()
 
-    def go(self, **address):
-        self.test.query_params.update(address)
+    def go(self, **url_state):
+        self.test.query_params.update(url_state)
         return self.run()
 
     def each_tab(self):
@@ -74,7 +74,7 @@ class App:
 
         with (
             patch.dict("os.environ", ORDERLENS_HOME=str(self.desk.home.root)),
-            # AppTest cannot open a page that is a function by its address.
+            # AppTest cannot open a page that is a function by its URL.
             patch.object(frame, "navigate", lambda *given: (self.page, navigate(*given)[1])),
             patch.object(actions, "Job", self.job),
             patch.object(choices, "tabs", noting_tabs),

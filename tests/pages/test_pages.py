@@ -33,8 +33,8 @@ THIN_FILES = {
 
 @pytest.mark.parametrize("path", PATHS)
 def test_every_page_draws_the_sample_and_says_that_it_is_one(sample_desk, path):
-    address = {"order": "SO-100100"} if path == "order" else {}
-    for app in App(sample_desk, "admin", path, **address).each_tab():
+    url_state = {"order": "SO-100100"} if path == "order" else {}
+    for app in App(sample_desk, "admin", path, **url_state).each_tab():
         assert "Sample data" in app.text
         assert not app.test.error, app.test.query_params
 
@@ -47,8 +47,8 @@ def test_every_page_stands_on_thin_data(desk, files):
     desk.user("admin", "admin")
     assert not App(desk, "admin", "overview").test.error
     for path in PATHS:
-        address = {"order": "A"} if path == "order" else {"period": "all"}
-        for app in App(desk, "admin", path, **address).each_tab():
+        url_state = {"order": "A"} if path == "order" else {"period": "all"}
+        for app in App(desk, "admin", path, **url_state).each_tab():
             assert not app.test.error, (path, app.test.query_params)
 
 
@@ -86,7 +86,7 @@ def test_without_quantities_the_page_says_why_otif_is_empty(desk):
     assert "1 promise moved" in app.text
 
 
-def test_a_filter_goes_into_the_address(sample_desk):
+def test_a_filter_goes_into_the_url(sample_desk):
     app = App(sample_desk, "admin", "service-level", period="all")
     app.widget("multiselect", "Site").set_value(["LYS"])
     expected = sample_desk.total("otif", site_id="LYS")["otif_pct"]

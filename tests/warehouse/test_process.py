@@ -15,10 +15,10 @@ from tests.pages.running import App
 from warehouse.selection import Selection
 
 
-def page_of(desk, path="cycle-time", **address):
+def page_of(desk, path="cycle-time", **url_state):
     desk.refresh()
     desk.user("viewer")
-    return App(desk, "viewer", path, **address)
+    return App(desk, "viewer", path, **url_state)
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ class Page:
 
 @dataclass(frozen=True)
 class Tab:
-    # As the address has it.
+    # As the URL has it.
     name: str
     title: str
     render: Callable[[View], None]

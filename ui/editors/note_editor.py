@@ -10,7 +10,7 @@ from analysis.query_context import Row
 from analysis.sheets import Sheet
 from etl import failures, noting
 from etl.noting import Change, OrderName
-from ui.core import address
+from ui.core import url_state
 from ui.core.markdown import safe
 from ui.core.user import User
 from ui.core.view import View
@@ -33,8 +33,8 @@ def switch(view: View) -> bool:
     """
     if not view.user.may(Role.MANAGER):
         return False
-    is_on = address.get("edit") == "on"
-    widget = address.showing("edit", is_on, lambda new: {"edit": "on" if new else None})
+    is_on = url_state.get("edit") == "on"
+    widget = url_state.showing("edit", is_on, lambda new: {"edit": "on" if new else None})
     st.toggle("Edit orders", help="Give several a reason, an owner, a snooze or a note.", **widget)
     return is_on
 

@@ -8,7 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from etl import rules as stored_rules
-from ui.core import actions, address
+from ui.core import actions, url_state
 from ui.core.actions import showing_refusals
 from ui.core.markdown import safe
 from ui.core.view import View
@@ -46,7 +46,7 @@ def quick_rule(view: View, code: str) -> None:
         st.error("Choose or type a channel.")
     elif is_sent:
         rule = {"code": code, "channel": typed or chosen, "vendor": vendor}
-        _save(view, [*_listed(saved), rule], on_saved=lambda: address.change({"pick": None}))
+        _save(view, [*_listed(saved), rule], on_saved=lambda: url_state.change({"pick": None}))
 
 
 def show(view: View) -> None:

@@ -8,9 +8,9 @@ import streamlit as st
 
 from analysis import links, segments
 from analysis.query_context import QueryContext
-from ui.core import address
-from ui.core.address import Changes
+from ui.core import url_state
 from ui.core.markdown import safe
+from ui.core.url_state import Changes
 from ui.core.view import Page
 from ui.widgets import choices
 from warehouse import clock, filter_values, periods
@@ -32,9 +32,9 @@ def choose(context: QueryContext, page: Page) -> Selection:
         return Selection()
     is_of_stock = page.about is Level.POSITION
     names = segments.stock_filters(context) if is_of_stock else segments.order_filters(context)
-    selection = links.filters_in(address.read(), names)
+    selection = links.filters_in(url_state.read(), names)
     if page.has_period:
-        selection = links.with_period(selection, address.read(), context.today)
+        selection = links.with_period(selection, url_state.read(), context.today)
         _period(selection, context.today)
     if page.has_times:
         selection = replace(selection, counts_working_hours=_clock(context))
@@ -47,16 +47,16 @@ def _of_any_page(context: QueryContext) -> set[str]:
 
 
 def carried(context: QueryContext) -> dict[str, list[str]]:
-    """The part of the address that goes with the user to another page."""
+    """The part of the URL that goes with the user to another page."""
     keys = {*links.PERIOD_KEYS, "clock", *_of_any_page(context)}
-    return {key: values for key, values in address.read().items() if key in keys}
+    return {key: values for key, values in url_state.read().items() if key in keys}
 
 
 def unknown(context: QueryContext) -> list[str]:
-    """What the address asks for and this user has no filter for, such as a deleted column."""
-    known = {*kept.ADDRESS_KEYS, address.REVIEW_FOR, *_of_any_page(context)}
+    """What the URL asks for and this user has no filter for, such as a deleted column."""
+    known = {*kept.URL_KEYS, url_state.REVIEW_FOR, *_of_any_page(context)}
     return [
-        key for key in address.read() if not (key in known or key.startswith(address.OF_A_LIST))
+        key for key in url_state.read() if not (key in known or key.startswith(url_state.OF_A_LIST))
     ]
 
 
@@ -76,12 +76,12 @@ def _period(selection: Selection, today: date) -> None:
         return {"period": name, "from": None, "to": None, "point": None}
 
     name = selection.period or (links.CUSTOM if selection.span else links.ALL_DATES)
-    widget = address.showing("period", name, to_period)
+    widget = url_state.showing("period", name, to_period)
     st.selectbox("Period", PERIODS, format_func=PERIODS.__getitem__, **widget)
     if name == links.CUSTOM:
         _date_fields(first_day, last_day)
     if selection.span and (last_day - first_day).days < 366:
-        widget = address.showing(
+        widget = url_state.showing(
             "compare",
             selection.compares_with_last_year,
             lambda is_on: {"compare": links.LAST_YEAR if is_on else None},
@@ -90,8 +90,10 @@ def _period(selection: Selection, today: date) -> None:
 
 
 def _clock(context: QueryContext) -> bool:
-    is_on = address.get("clock") == clock.WORKING
-    widget = address.showing("clock", is_on, lambda new: {"clock": clock.WORKING if new else None})
+    is_on = url_state.get("clock") == clock.WORKING
+    widget = url_state.showing(
+        "clock", is_on, lambda new: {"clock": clock.WORKING if new else None}
+    )
     hint = f"{context.gateway.build.working_time}. An admin sets them under Settings."
     st.toggle("Count working hours only", help=hint, **widget)
     return is_on
@@ -100,10 +102,10 @@ def _clock(context: QueryContext) -> bool:
 def _date_fields(first_day: date, last_day: date) -> None:
     # A day that passes the other takes it along.
     widgets = {
-        "From": address.showing(
+        "From": url_state.showing(
             "first_day", first_day, lambda day: _dates(day, max(day, last_day))
         ),
-        "To": address.showing("last_day", last_day, lambda day: _dates(min(day, first_day), day)),
+        "To": url_state.showing("last_day", last_day, lambda day: _dates(min(day, first_day), day)),
     }
     for label, widget in widgets.items():
         st.date_input(label, "today", links.EARLIEST, links.LATEST, format="YYYY-MM-DD", **widget)
@@ -143,5 +145,5 @@ def _filter(context: QueryContext, name: str, selection: Selection, is_of_stock:
         format_func=lambda value: titles.get(value, value),
         placeholder="All",
         accept_new_options=len(known) == filter_values.MOST_VALUES,
-        **address.showing(f"filter_{name}", chosen, lambda values: {name: values}),
+        **url_state.showing(f"filter_{name}", chosen, lambda values: {name: values}),
     )

@@ -10,7 +10,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from analysis import scope, segments
 from analysis.query_context import QueryContext
-from ui.core import address
+from ui.core import url_state
 from ui.core.actions import showing_refusals
 from ui.core.markdown import safe
 from ui.core.user import User
@@ -35,21 +35,21 @@ def page_frame() -> Iterator[None]:
 
 
 def navigate(pages: Sequence[Page]) -> tuple[Page, dict[str, StreamlitPage]]:
-    """The page in the address, and a link to each. Drawing it is left until after the gate."""
+    """The page in the URL, and a link to each. Drawing it is left until after the gate."""
     links = {
         page.path: st.Page(
             lambda: None, title=page.title, url_path=page.path, default=page is pages[0]
         )
         for page in pages
     }
-    # Streamlit's own navigation would drop the period and the filters from the address.
+    # Streamlit's own navigation would drop the period and the filters from the URL.
     chosen = st.navigation(list(links.values()), position="hidden")
     return next(page for page in pages if page.title == chosen.title), links
 
 
 def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], user: User) -> None:
     st.set_page_config(f"{page.title} · Orderlens")
-    address.begin_page()
+    url_state.begin_page()
     try:
         gateway = Gateway.open(user.home, user.account)
     except NotBuilt:
@@ -59,10 +59,12 @@ def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], use
         view = View(user, QueryContext(gateway), links)
         watch.keep(user, gateway.reader)
         _navigation(view, pages)
-        if page.about is Level.ORDER and address.get("order"):
+        if page.about is Level.ORDER and url_state.get("order"):
             # An order opens over its list, as a change of page would take two steps to undo.
             back = {"order": None, "company": None}
-            address.button("Back to the list", back, icon=":material/arrow_back:", type="tertiary")
+            url_state.button(
+                "Back to the list", back, icon=":material/arrow_back:", type="tertiary"
+            )
             page = next(each for each in pages if each.path == ORDER_PAGE)
         if page.has_period and not view.context.has_any("order_numbers"):
             # Without orders, a period and working hours would change nothing.
@@ -116,6 +118,6 @@ def _scope(view: View, page: Page) -> None:
             st.markdown(" · ".join(parts), width="content")
         if context.selection.where:
             cleared = dict.fromkeys(context.selection.where)
-            address.button("Clear filters", cleared, icon=":material/close:", type="tertiary")
+            url_state.button("Clear filters", cleared, icon=":material/close:", type="tertiary")
     if page.about and (unknown := filters.unknown(context)):
         st.warning(filters.not_narrowed_by(unknown))

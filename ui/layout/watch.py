@@ -1,7 +1,7 @@
 """Redraws a tab that is left open as soon as its user's access or the build changes.
 
 The browser asks over plain HTTP, and has the page run only when the answer differs. A fragment
-with `run_every` would be shorter, but each of its runs carries the address and the widgets as
+with `run_every` would be shorter, but each of its runs carries the URL and the widgets as
 they were when it set out, and so now and then undoes a click.
 """
 

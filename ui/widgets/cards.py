@@ -8,7 +8,7 @@ import streamlit as st
 from analysis import links
 from analysis.cards import Card, Headline
 from analysis.words import Sentence
-from ui.core import address, markdown
+from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.view import View
 from warehouse.metrics.measures import Better
@@ -50,7 +50,9 @@ def nothing_selected(view: View, report: str, what_it_needs: str) -> None:
     if view.context.unfiltered().rows(report, limit=1):
         st.info("Nothing falls within this period and these filters. Widen them in the sidebar.")
         if view.context.selection.span:
-            address.button("Show all dates", {"period": links.ALL_DATES, "from": None, "to": None})
+            url_state.button(
+                "Show all dates", {"period": links.ALL_DATES, "from": None, "to": None}
+            )
         return
     text = "There is no data of this kind for you." if view.user.is_limited else what_it_needs
     st.info(text, icon=":material/info:")
@@ -71,4 +73,4 @@ def _show(card: Card) -> None:
         lines.append(f":orange[{safe(card.caution)}]")
     st.caption("  \n".join(lines))
     if card.opens:
-        address.button("List them", card.opens, type="tertiary", key=f"opens_{card.title}")
+        url_state.button("List them", card.opens, type="tertiary", key=f"opens_{card.title}")

@@ -10,8 +10,8 @@ import streamlit as st
 
 from analysis import chart_data, words
 from analysis.chart_data import Band, HeatMap, Ranking, Series, Style, TimeChart
-from ui.core import address
-from ui.core.address import Changes
+from ui.core import url_state
+from ui.core.url_state import Changes
 
 LONGEST_LABEL = 36
 MOST_TICKS = 8
@@ -32,7 +32,7 @@ def clickable(chart: go.Figure, key: str, changes: Callable[[dict[str, Any]], Ch
 
     def on_select() -> None:
         for point in st.session_state[key]["selection"]["points"][:1]:
-            address.change(changes(point))
+            url_state.change(changes(point))
 
     st.plotly_chart(
         chart,

@@ -1,11 +1,11 @@
-"""Tabs, and the choices at the top of one. Each is a key of the address."""
+"""Tabs, and the choices at the top of one. Each is a key of the URL."""
 
 from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
 
 from analysis import segments
-from ui.core import address
+from ui.core import url_state
 from ui.core.actions import showing_refusals
 from ui.core.markdown import safe
 from ui.core.view import Tab, View
@@ -17,14 +17,14 @@ def tabs(view: View, offered: Sequence[Tab], draws_all: bool = False) -> None:
 
     `draws_all` is for tabs that hold what would be lost, such as a form.
     """
-    asked = address.get("tab")
+    asked = url_state.get("tab")
     shown = {tab.title: tab for tab in offered if tab.has_data}
     if not shown:
         return
     chosen = next((tab for tab in shown.values() if tab.name == asked), next(iter(shown.values())))
     # Other tabs are another widget to Streamlit, which must be told again which one is open.
     key = "_".join(["tabs", *(tab.name for tab in shown.values())])
-    widget = address.showing(key, chosen.title, lambda title: {"tab": shown[title].name})
+    widget = url_state.showing(key, chosen.title, lambda title: {"tab": shown[title].name})
     for place, tab in zip(st.tabs(list(shown), **widget), shown.values(), strict=True):
         if draws_all or tab is chosen:
             with place, showing_refusals():
@@ -42,14 +42,16 @@ def pills(
 
     `resets` are the keys that lose their meaning with another choice.
     """
-    chosen = address.one_of(key, titles, usual)
+    chosen = url_state.one_of(key, titles, usual)
     st.segmented_control(
         label,
         titles,
         format_func=lambda name: safe(titles[name]),
         required=True,
         label_visibility="collapsed",
-        **address.showing(f"{key}_{label}", chosen, lambda new: {key: new} | dict.fromkeys(resets)),
+        **url_state.showing(
+            f"{key}_{label}", chosen, lambda new: {key: new} | dict.fromkeys(resets)
+        ),
     )
     return chosen
 
@@ -80,9 +82,9 @@ def from_list(
     title_of: Callable[[str], str],
     usual: str | None = None,
 ) -> str:
-    chosen = address.one_of(key, options, usual)
+    chosen = url_state.one_of(key, options, usual)
     titles = distinct({name: title_of(name) for name in options})
-    widget = address.showing(f"{key}_choice", chosen, lambda new: {key: new})
+    widget = url_state.showing(f"{key}_choice", chosen, lambda new: {key: new})
     st.selectbox(label, options, format_func=titles.__getitem__, width=230, **widget)
     return chosen
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import streamlit as st
 
 from analysis.findings.finding import Finding, FindingKind
-from ui.core import address, markdown
+from ui.core import markdown, url_state
 from ui.core.view import View
 
 BADGES = {
@@ -25,7 +25,7 @@ def show(view: View, found: Iterable[Finding], is_on_their_page: bool = False) -
             st.markdown(f"{badge} {markdown.of(finding.sentence)}", width="stretch")
             link = finding.link
             if is_on_their_page:
-                address.button(
+                url_state.button(
                     "Open", link.parameters, key=finding.finding_id, type="tertiary", icon=ARROW
                 )
             else:

@@ -11,7 +11,7 @@ import streamlit as st
 from analysis import cell_text, chart_data, words
 from analysis.list_queries import Sort
 from analysis.query_context import Result
-from ui.core import address
+from ui.core import url_state
 from ui.core.markdown import safe
 from warehouse.catalogue.fields import MOST_UNITS
 from warehouse.metrics.columns import Column, Unit
@@ -160,7 +160,7 @@ def _selection(clicks: Clicks) -> dict[str, Any]:
     def ticked_now() -> int | None:
         return next(iter(st.session_state[key]["selection"]["rows"]), None)
 
-    on_tick = ticking and address.when_changed(ticking.ticked, ticked_now, ticking.on_tick)
+    on_tick = ticking and url_state.when_changed(ticking.ticked, ticked_now, ticking.on_tick)
 
     def on_select() -> None:
         if sorting and (columns := st.session_state[key]["selection"]["columns"]):

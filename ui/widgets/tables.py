@@ -9,8 +9,8 @@ from analysis import list_queries
 from analysis.list_queries import Sort
 from analysis.query_context import Row
 from analysis.sheets import Sheet
-from ui.core import address
-from ui.core.address import Changes
+from ui.core import url_state
+from ui.core.url_state import Changes
 from ui.core.view import View
 from ui.widgets import downloads, grids
 from warehouse import reports
@@ -56,11 +56,13 @@ def show(
         sheet = replace(sheet, shown=list(dict.fromkeys([*sheet.shown, *own])))
     known = sheet.query.columns(view.context.gateway)
     columns = [known[each] for each in sheet.shown]
-    is_searchable = len(result.values) > grids.VISIBLE_ROWS or address.get(address.SEARCH + name)
+    is_searchable = len(result.values) > grids.VISIBLE_ROWS or url_state.get(
+        url_state.SEARCH + name
+    )
     if is_searchable and (text := _search_box(name)):
         found = list_queries.searched(sheet.query, text, columns, result.types)
         sheet = replace(sheet, title=f"{sheet.title}, with “{text}”", query=found)
-    if sort := Sort.of(address.get(address.SORT + name), sheet.shown):
+    if sort := Sort.of(url_state.get(url_state.SORT + name), sheet.shown):
         column, kind = known[sort.column], result.types[sort.column]
         query = list_queries.sorted_by(sheet.query, column, kind, sort.is_descending)
         sheet = replace(sheet, query=query)
@@ -90,15 +92,15 @@ def _size(view: View, sheet: Sheet, shown: int) -> str:
 
 
 def _search_box(name: str) -> str:
-    key = address.SEARCH + name
-    text = address.get(key)
+    key = url_state.SEARCH + name
+    text = url_state.get(key)
     st.text_input(
         "Search",
         placeholder="Search the whole list",
         label_visibility="collapsed",
         icon=":material/search:",
         width=320,
-        **address.showing(key, text, lambda typed: {key: typed.strip()}),
+        **url_state.showing(key, text, lambda typed: {key: typed.strip()}),
     )
     return text
 
@@ -106,7 +108,7 @@ def _search_box(name: str) -> str:
 def _sorting(name: str, sort: Sort | None) -> grids.Sorting:
     def on_click(column: str) -> None:
         wanted = list_queries.after_click(sort, column)
-        address.change({address.SORT + name: str(wanted) if wanted else None})
+        url_state.change({url_state.SORT + name: str(wanted) if wanted else None})
         # A table in a fragment would otherwise be drawn again with the rows that it has.
         st.rerun()
 
@@ -115,9 +117,9 @@ def _sorting(name: str, sort: Sort | None) -> grids.Sorting:
 
 def _ticking(tick: Tick, rows: list[Row]) -> grids.Ticking:
     changes = list(map(tick.changes, rows))
-    ticked = next((place for place, each in enumerate(changes) if address.holds(each)), None)
+    ticked = next((place for place, each in enumerate(changes) if url_state.holds(each)), None)
 
     def on_tick(place: int | None) -> None:
-        address.change(dict.fromkeys(changes[0]) if place is None else changes[place])
+        url_state.change(dict.fromkeys(changes[0]) if place is None else changes[place])
 
     return grids.Ticking(ticked, on_tick)

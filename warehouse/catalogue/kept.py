@@ -31,7 +31,7 @@ OWNERS = {
 # These mean something else only in the reports on discounts and events, where that meaning wins.
 _FREE = {"vendor", "subchannel", "media_type", "code", "state", "user_id", "message", "origin"}
 _GROUPINGS = {"day", "week", "month", "segment", "outer_segment", "order_key"}
-ADDRESS_KEYS = (
+URL_KEYS = (
     *(
         "period",
         "from",
@@ -51,7 +51,7 @@ ADDRESS_KEYS = (
 )
 # What the analysis calls the columns that it adds to a report's rows.
 _WORKING = {"row_no", "row_count", "row_orders", "column_no", "column_orders", "effect_pts"}
-RESERVED = (COLUMNS.keys() - _FREE) | _GROUPINGS | _WORKING | set(ADDRESS_KEYS)
+RESERVED = (COLUMNS.keys() - _FREE) | _GROUPINGS | _WORKING | set(URL_KEYS)
 # A column with such a name tells how the order turned out, and so cannot explain that.
 OF_THE_OUTCOME = (
     r"(^|_)(late|early|delay(ed)?|on_?time|otif|otd|in_?full|overdue|status|reason)(_|$)"

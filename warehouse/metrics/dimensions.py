@@ -48,7 +48,7 @@ class Dimension(Column):
     is_shared: bool = True
     # Whether it is the host's own view of a client, which no user who is limited to clients sees.
     is_internal: bool = False
-    # Whether the sidebar offers it. If not, it is there only while the address asks for it.
+    # Whether the sidebar offers it. If not, it is there only while the URL asks for it.
     is_offered: bool = True
 
 

@@ -1,4 +1,4 @@
-"""The address holds the whole view. Widgets show what is in it, and change it in one step.
+"""The URL holds the whole view. Widgets show what is in it, and change it in one step.
 
 Nothing writes to it while a page is drawn: each write is one entry in the browser's history, and
 Back must undo what the user did, and nothing else.
@@ -17,7 +17,7 @@ SEARCH, SORT = OF_A_LIST = ("find-", "sort-")
 OF_A_TAB = ("list", "bar", "point", "pick", "across", "edit")
 # Whose review is open. It outlasts a look at another tab.
 REVIEW_FOR = "review-for"
-# In the session: the addresses that the browser may still have, and that of the last change.
+# In the session: the URLs that the browser may still have, and that of the last change.
 LAST_CHANGE = "last_change"
 Value = TypeVar("Value")
 
@@ -41,7 +41,7 @@ def change(changes: Changes) -> None:
     Another tab starts afresh, but for what the changes themselves say.
     """
     sent = read()
-    # A quick click sets out before the last one's address has reached the browser.
+    # A quick click sets out before the last one's URL has reached the browser.
     outdated, latest = st.session_state.get(LAST_CHANGE, ([], sent))
     if sent not in outdated:
         outdated, latest = [], sent

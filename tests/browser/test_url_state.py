@@ -1,4 +1,4 @@
-"""The address holds the whole view, and Back undoes one step."""
+"""The URL holds the whole view, and Back undoes one step."""
 
 import re
 from urllib.parse import parse_qs, urlsplit
