@@ -14,7 +14,11 @@ from etl.store.records import ImportConfig
 
 
 def print_added(added: Added, asked: ImportConfig) -> None:
-    lines = [*_how_it_is_read(added), *map(wording.note, added.record.noticed()), *added.effects]
+    lines = [
+        *_how_it_is_read(added),
+        *map(wording.warning, added.record.warnings()),
+        *added.effects,
+    ]
     lines += _answers_taken(added, asked)
     lines += [wording.open_question(added.record.file, each) for each in added.open_questions]
     if added.dry_run_result:

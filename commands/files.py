@@ -87,7 +87,11 @@ def imports(context: typer.Context, out: output.Target = None) -> None:
     rows = [
         (
             *(record.import_id, record.dataset, record.file, record.rows, record.skipped_rows),
-            *(record.added_in(zone), record.added_by, " ".join(map(str, record.noticed())) or None),
+            *(
+                record.added_in(zone),
+                record.added_by,
+                " ".join(map(str, record.warnings())) or None,
+            ),
         )
         for record in Log.own(home).imports()
     ]

@@ -29,16 +29,16 @@ def note(
 
     Without any of these, print what has been noted on them.
     """
-    from etl import noting
+    from etl import annotations
 
-    change = noting.Change(reason, text, owner, snooze_until)
+    change = annotations.Change(reason, text, owner, snooze_until)
     with Gateway.open(home_of(context)) as gateway:
-        found = {noting.find(gateway, number, company) for number in orders}
+        found = {annotations.find(gateway, number, company) for number in orders}
         if not change.given:
             where = {"order_id": orders, "company_id": [order.company_id for order in found]}
             output.print_table(selection.run(gateway, "notes", Selection(where=where)), None)
             return
-        noting.record(gateway, list(found), change, "command line")
-        if noting.snoozes_nothing(gateway, change):
+        annotations.record(gateway, list(found), change, "command line")
+        if annotations.snoozes_nothing(gateway, change):
             typer.echo("That day is past, so the snooze is over already.", err=True)
     typer.echo(f"Saved for {counted(len(found), 'order')}.")

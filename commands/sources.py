@@ -96,8 +96,8 @@ def add(
         print_added(manage.save(log, source, address.password, path, options), asked)
     if not dry_run:
         typer.echo(f"Saved the source {name}. Every refresh pulls it.")
-        if note := cursor_check.note(log, name, address):
-            typer.echo(output.printable(note))
+        if warning := cursor_check.warning(log, name, address):
+            typer.echo(output.printable(warning))
 
 
 @app.command("list")

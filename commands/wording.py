@@ -3,7 +3,7 @@
 import shlex
 
 from etl.inbox import state as inbox_state
-from etl.problems import Action, Note, Problem, Question, Remedy, problem_of
+from etl.problems import Action, FileWarning, Problem, Question, Remedy, problem_of
 from etl.store.records import OWN_OPTIONS
 from warehouse.builds import CheckResult
 from warehouse.catalogue.datasets import DATASETS
@@ -41,8 +41,8 @@ def check_result(result: CheckResult, home: Home) -> str:
     return "\n".join([f"{result.message} {advice}", *waiting])
 
 
-def note(noticed: Note) -> str:
-    return " ".join([str(noticed), *map(_remedy, noticed.remedies)])
+def warning(found: FileWarning) -> str:
+    return " ".join([str(found), *map(_remedy, found.remedies)])
 
 
 def problem(found: Problem) -> str:

@@ -83,8 +83,8 @@ class Added:
         return self.record.skipped_rows
 
     @property
-    def notes(self) -> list[str]:
-        return list(map(str, self.record.noticed()))
+    def warnings(self) -> list[str]:
+        return list(map(str, self.record.warnings()))
 
 
 def add(
@@ -209,7 +209,7 @@ def _open_batch(log: Log, cells: Cells, answers: Answers, options: Options) -> I
             skipped_rows=rows.skipped,
             added_at=datetime.now(UTC),
             added_by=options.added_by,
-            notes=rows.notes,
+            notes=rows.warnings,
             other_sheets=[name for name in cells.sheets if name != cells.sheet],
             source=cells.file if cells.pull else None,
         )

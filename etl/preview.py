@@ -62,11 +62,11 @@ class Preview:
 
     @property
     def remedies(self) -> list[Remedy]:
-        """All that is offered, for its problem, its bad rows or its notes."""
+        """All that is offered, for its problem, its bad rows or its warnings."""
         offered = list(self.problem.remedies if self.problem else ())
         if self.added:
             offered += self.added.remedies
-            offered += [each for note in self.added.record.notes for each in note.remedies]
+            offered += [each for warning in self.added.record.notes for each in warning.remedies]
         return offered
 
     def offers(self, action: Action) -> bool:

@@ -94,7 +94,7 @@ def refusal(facts: str, *remedies: Remedy) -> FileRefused:
     return FileRefused(Problem(facts, remedies))
 
 
-class NoteKind(StrEnum):
+class WarningKind(StrEnum):
     NEW_COLUMNS = auto()
     OTHER_SHEETS = auto()
     ENCODING_ASSUMED = auto()
@@ -109,10 +109,10 @@ class NoteKind(StrEnum):
 
 
 @dataclass(frozen=True)
-class Note:
+class FileWarning:
     """Something that was noticed in a file that is stored all the same."""
 
-    kind: NoteKind
+    kind: WarningKind
     facts: str
     # What the user can do if that is not what they want.
     remedies: tuple[Remedy, ...] = ()

@@ -9,7 +9,7 @@ import streamlit as st
 from analysis import buying, words
 from analysis.query_context import Row
 from analysis.sheets import Sheet
-from etl import ordering
+from etl import purchase_orders
 from ui.core import actions, markdown
 from ui.core.markdown import safe
 from ui.core.view import View
@@ -98,7 +98,7 @@ def _mark(view: View, order: buying.Order, edits: dict[buying.Line, float]) -> N
     view.user.require(Role.MANAGER)
     context, gateway = order.of(view.context), view.context.gateway
     lines = buying.lines(context, edits)
-    ordering.mark(
+    purchase_orders.mark(
         gateway, lines.run(gateway), context.query("reorder").run(gateway), view.user.name
     )
     ordered = "".join(buying.sentence(context, edits))
@@ -125,7 +125,7 @@ def incoming(view: View) -> None:
             st.write(safe("It will be proposed again. Nothing is sent to the supplier."))
             if st.button("Take it back", type="primary"):
                 view.user.require(Role.MANAGER)
-                ordering.take_back(view.context.gateway, chosen["order_no"])
+                purchase_orders.take_back(view.context.gateway, chosen["order_no"])
                 actions.refresh(view.user)
 
 

@@ -85,7 +85,7 @@ def _imports(view: View) -> None:
             "skipped_rows": record.skipped_rows,
             "added_at": record.added_in(zone),
             "added_by": record.added_by,
-            "notes": " ".join(map(str, record.noticed())) or None,
+            "notes": " ".join(map(str, record.warnings())) or None,
         }
         for record in records
     )
@@ -112,8 +112,8 @@ def _one_import(view: View, log: Log, record: Import) -> None:
     st.caption(safe("; ".join(mapping)))
     if record.reading.kept_names:
         st.caption(safe(f"Also kept: {', '.join(record.reading.kept_names)}"))
-    for note in record.noticed():
-        st.info(safe(note))
+    for warning in record.warnings():
+        st.info(safe(warning))
     if answers := [f"{name} = {choice}" for name, choice in record.reading.answers.items()]:
         st.caption(safe(f"Answers: {'; '.join(answers)}"))
     if record.skipped_rows:

@@ -10,7 +10,7 @@ from analysis.sheets import Sheet
 from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.view import View
-from ui.editors import note_editor
+from ui.editors import annotation_editor
 from ui.widgets import cards, choices, tables
 
 LINE_COLUMNS = (
@@ -93,7 +93,7 @@ def _notes(view: View) -> None:
         one_order.where_the_time_went(context, order),
     ]
     st.markdown(" ".join(map(markdown.of, sentences)))
-    note_editor.of_one(view, order)
+    annotation_editor.of_one(view, order)
     if context.total("notes"):
         st.subheader("Notes", anchor=False)
         sheet = Sheet(f"Notes on order {order['order_id']}", context.query("notes"), NOTE_COLUMNS)

@@ -16,7 +16,7 @@ from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.url_state import Changes
 from ui.core.view import Tab, View
-from ui.editors import note_editor
+from ui.editors import annotation_editor
 from ui.layout import filters
 from ui.widgets import cards, charts, choices, downloads, finding_list, tables
 from warehouse import catalogue, reports
@@ -191,11 +191,11 @@ def _orders(view: View) -> None:
             st.markdown(f"**{safe(', '.join(clicked))}**", width="content")
             cleared = dict.fromkeys(["point", "bar", "pick"])
             url_state.button("Clear", cleared, icon=":material/close:", type="tertiary")
-        is_editing = note_editor.switch(view)
+        is_editing = annotation_editor.switch(view)
     query = order_lists.query(context, listed, segment)
     columns = ("order_id", *segments.naming(context, "client_id"), *ORDER_COLUMNS)
     sheet = Sheet(f"Orders: {titles[listed]}", query, columns)
-    note_editor.orders(view, sheet, "orders", is_editing)
+    annotation_editor.orders(view, sheet, "orders", is_editing)
 
 
 def _period_name(start: date, grain: str) -> str:

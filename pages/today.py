@@ -11,7 +11,7 @@ from analysis.today import EVERYONE, NOBODY
 from ui.core import markdown, url_state
 from ui.core.url_state import Changes
 from ui.core.view import Tab, View
-from ui.editors import note_editor
+from ui.editors import annotation_editor
 from ui.widgets import cards, choices, tables
 from warehouse import catalogue
 
@@ -65,9 +65,11 @@ def _to_do(view: View) -> None:
         if owners := list(dict.fromkeys(filter(None, [*_owners(view), url_state.get("pick")]))):
             options = list(dict.fromkeys([EVERYONE, *owners, NOBODY]))
             owner = choices.from_list("pick", "Owner", options, str)
-        is_editing = note_editor.switch(view)
+        is_editing = annotation_editor.switch(view)
     query = today.to_do(view.context, None if need == "all" else need, owner)
-    note_editor.orders(view, Sheet(f"Today: {titles[need]}", query, COLUMNS), "today", is_editing)
+    annotation_editor.orders(
+        view, Sheet(f"Today: {titles[need]}", query, COLUMNS), "today", is_editing
+    )
 
 
 def _workload(dimension: str, view: View) -> None:
@@ -86,7 +88,7 @@ def _snoozed(view: View) -> None:
     sheet = Sheet(
         "Snoozed", view.context.query("snoozed"), ("order_id", "snoozed_until", *COLUMNS[1:])
     )
-    note_editor.orders(view, sheet, "snoozed", note_editor.switch(view))
+    annotation_editor.orders(view, sheet, "snoozed", annotation_editor.switch(view))
 
 
 def _pending(view: View) -> None:
@@ -95,6 +97,8 @@ def _pending(view: View) -> None:
     titles = {"all": "All pending", "likely": "More likely than not to miss"}
     with st.container(horizontal=True, vertical_alignment="center"):
         listed = choices.pills("list", "Which pending orders", titles)
-        is_editing = note_editor.switch(view)
+        is_editing = annotation_editor.switch(view)
     query = order_lists.at_risk(view.context, only_likely=listed == "likely")
-    note_editor.orders(view, Sheet("Pending orders", query, PENDING_COLUMNS), "at_risk", is_editing)
+    annotation_editor.orders(
+        view, Sheet("Pending orders", query, PENDING_COLUMNS), "at_risk", is_editing
+    )

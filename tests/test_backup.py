@@ -9,7 +9,7 @@ from itertools import count
 
 import pytest
 
-from etl import backup, noting
+from etl import annotations, backup
 from etl.store import damage, removal
 from tests.desk import PASSWORD, ROOT, Desk, column, refused
 from tests.workspace.test_full_disk import no_room
@@ -119,12 +119,15 @@ def test_one_that_fails_leaves_the_earlier_one_and_nothing_else(desk):
 def test_each_one_is_whole_while_others_write(desk):
     desk.add(HEADER + "1,A,2026-03-02,2026-03-03\n2,A,2026-03-02,2026-03-03")
     desk.refresh()
-    orders, ended = [noting.OrderName("default", number, "A") for number in "12"], threading.Event()
+    orders, ended = (
+        [annotations.OrderName("default", number, "A") for number in "12"],
+        threading.Event(),
+    )
 
     def write_notes():
         for number in count():
             with desk.gateway() as gateway, desk.home.state.transaction():
-                noting.record(gateway, orders, noting.Change(note=str(number)), "anna")
+                annotations.record(gateway, orders, annotations.Change(note=str(number)), "anna")
                 desk.set(sender_name=str(number))
             if ended.wait(0.05):
                 return

@@ -21,7 +21,7 @@ from sending.timetable import Every
 from tests import post
 from tests.desk import PASSWORD, ROOT, Desk, refused
 from warehouse import sql
-from warehouse.notes import ANNOTATIONS
+from warehouse.annotation_rows import ANNOTATIONS
 from workspace import accounts, passwords, sign_in
 from workspace.home import Home
 from workspace.state import migrating, old_files

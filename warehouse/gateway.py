@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from warehouse import builds, notes, sql, sql_files
+from warehouse import annotation_rows, builds, sql, sql_files
 from warehouse.builds import Build
 from warehouse.catalogue import COLUMNS, kept
 from warehouse.catalogue.kept import KeptColumn
@@ -64,7 +64,7 @@ class Gateway:
                 "built file is damaged. Run `orderlens refresh`."
             )
         build, clients = reader.build, account.clients if account else ()
-        noted = notes.ANNOTATIONS.snapshot(home, build.is_sample)
+        noted = annotation_rows.ANNOTATIONS.snapshot(home, build.is_sample)
         return cls(home, build, clients, reader, noted, datetime.now(ZoneInfo(build.zone)).date())
 
     def limited_to(self, client: str) -> "Gateway":
@@ -127,7 +127,7 @@ class Gateway:
         """Makes a connection that has the views and variables which this query needs."""
         connection, statements = sql.connect(self.build.zone), []
         # These change between refreshes.
-        views = notes.tables(self.noted.rows(connection), self.clients)
+        views = annotation_rows.tables(self.noted.rows(connection), self.clients)
         views["today"] = f"select date '{self.calendar_day}' as today"
         partitions = self.build.partitions_within(*days) if days else None
         for name in sql_files.with_all_they_read(sql_files.tables_in(text)):

@@ -12,7 +12,7 @@ from warehouse.builds import CheckResult
 from warehouse.catalogue import datasets
 from warehouse.catalogue.fields import Kind
 
-MOST_NOTED_IMPORTS = 20
+MOST_IMPORTS_NAMED = 20
 
 
 class ImportWarnings:
@@ -21,7 +21,7 @@ class ImportWarnings:
         self._imports = log.imports()
         self._current: dict[str, set[int]] = {}
 
-    def notes(self) -> list[CheckResult]:
+    def check_results(self) -> list[CheckResult]:
         """Returns a warning for each import that noticed something, newest first."""
         sheets_read: dict[str, list[str | None]] = {}
         for record in self._imports:
@@ -29,20 +29,20 @@ class ImportWarnings:
         # Each pull would notice the same again.
         latest_pulls = {record.source: record for record in self._imports if record.source}
         messages = [
-            f"{record.title}: {' '.join(map(str, notes))}"
+            f"{record.title}: {' '.join(map(str, warnings))}"
             for record in reversed(self._imports)
-            if (notes := record.noticed(sheets_read[record.sha256]))
+            if (warnings := record.warnings(sheets_read[record.sha256]))
             and latest_pulls.get(record.source or "", record) is record
             and not self._is_outdated(record)
         ]
         # Later files do not mend these, as they leave alone the fields and orders that they lack.
         messages += [
-            f"{record.title}: {note}"
+            f"{record.title}: {warning}"
             for record in reversed(layouts.without_repeated_pulls(self._imports))
-            for note in revisions.notes_on_stored(record)
+            for warning in revisions.warnings_on_stored(record)
         ]
-        if more := len(messages[MOST_NOTED_IMPORTS:]):
-            messages[MOST_NOTED_IMPORTS:] = [
+        if more := len(messages[MOST_IMPORTS_NAMED:]):
+            messages[MOST_IMPORTS_NAMED:] = [
                 f"{more:,} earlier imports have notes too. The Data page and `orderlens imports` "
                 "show them."
             ]

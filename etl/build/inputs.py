@@ -14,7 +14,7 @@ from etl.store.merged_in_partitions import MergedInPartitions
 from etl.store.missing_orders import Fate, MissingOrders
 from etl.store.order_keys import OF_ORDERS, Keys
 from etl.store.records import Import
-from warehouse import notes, sql
+from warehouse import annotation_rows, sql
 from warehouse.catalogue.datasets import DATASETS
 from workspace.fingerprints import fingerprint_of
 from workspace.settings import Settings
@@ -52,8 +52,8 @@ def tables(
     )
     fixed = fixed_inputs.queries(config, as_of, sync_states, active)
     whole = {name: _fixed(query) for name, query in fixed.items()}
-    # Only views read the notes, and the gateway gives them the real ones.
-    whole |= {name: _fixed(query) for name, query in notes.tables().items()}
+    # Only views read the annotations, and the gateway gives them the real ones.
+    whole |= {name: _fixed(query) for name, query in annotation_rows.tables().items()}
     whole["marked_orders"] = Table(marked_orders.fingerprint(log), partial(marked_orders.rows, log))
     all_keys = fingerprint_of([keys.fingerprint(partition) for partition in keys.partitions])
     whole["src_order_keys"] = Table(all_keys, partial(keys.rows, keys.partitions))

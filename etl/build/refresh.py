@@ -11,7 +11,7 @@ from etl.build import refresh_history, runner
 from etl.build.clearing_up import clear_up
 from etl.inbox import state as inbox_state
 from etl.inbox import taking
-from etl.problems import NoteKind
+from etl.problems import WarningKind
 from etl.progress import WAITING, Progress, unseen
 from etl.store import damage, merged_files
 from etl.store.log import Log
@@ -84,7 +84,7 @@ def _huge_numbers(log: Log) -> list[str]:
         f"{record.title}: {note}"
         for record in log.imports()
         for note in record.notes
-        if note.kind is NoteKind.HUGE_NUMBER
+        if note.kind is WarningKind.HUGE_NUMBER
     ]
 
 

@@ -71,7 +71,7 @@ def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) 
                 for partition in runner.partitions
             ],
             kept=kept_columns.of(log.imports(), config),
-            check_results=_check_results(runner, checks) + warnings.notes(),
+            check_results=_check_results(runner, checks) + warnings.check_results(),
         )
 
 

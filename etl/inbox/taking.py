@@ -82,7 +82,7 @@ class _Pass:
             time.sleep(SETTLE_SECONDS)
         history, new = self._log.history(), []
         for file in self._files:
-            with self._noting_problems(file):
+            with self._recording_problems(file):
                 self._recognise(file)
                 if not _is_taken(file, history):
                     self._check_readable(file)
@@ -97,11 +97,11 @@ class _Pass:
             # The folder may hold one export twice.
             elif not _is_taken(file, self._log.history()):
                 progress(f"Adding {file.file}", 0)
-                with self._noting_problems(file), self._opened(file) as (cells, answers):
+                with self._recording_problems(file), self._opened(file) as (cells, answers):
                     add.add_cells(self._log, cells, answers, self._options())
                     file.news_after = 0
             if file.problem and file.can_be_opened:
-                self._note_contested_orders(file)
+                self._record_contested_orders(file)
         inbox_state.save(self._log.home, self._files)
 
     def _last(self, file: InboxFile) -> InboxFile:
@@ -144,7 +144,7 @@ class _Pass:
             dataset, reach = add.measure(self._log, cells, answers, self._options())
         return add.SortKey.of(dataset, reach, file.file, file.saved_at)
 
-    def _note_contested_orders(self, file: InboxFile) -> None:
+    def _record_contested_orders(self, file: InboxFile) -> None:
         """Records the order numbers that a waiting file may give to another client.
 
         Its history or lines must not go to another client's orders while it waits.
@@ -174,7 +174,7 @@ class _Pass:
             file.stops -= 1
 
     @contextmanager
-    def _noting_problems(self, file: InboxFile) -> Iterator[None]:
+    def _recording_problems(self, file: InboxFile) -> Iterator[None]:
         try:
             yield
         except Exception as error:

@@ -26,7 +26,7 @@ def set_aside(cells: Cells, typed: Typed, skip_bad_rows: bool) -> Rows:
         raise _refusal(cells, "so nothing was stored", remedies)
     if not (count or may_be_empty or typed.dataset.later is LaterFile.IS_THE_LIST):
         raise Refused("The file has a header but no rows.")
-    return Rows(typed.fields, typed.import_config, typed.notes, typed.remedies, count, skipped)
+    return Rows(typed.fields, typed.import_config, typed.warnings, typed.remedies, count, skipped)
 
 
 def _move_to_skipped(cells: Cells, import_config: ImportConfig, fields: list[str]) -> int:

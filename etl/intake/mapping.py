@@ -13,7 +13,7 @@ from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest import dataset as by_dataset
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
-from etl.problems import Action, Note, NoteKind, Remedy, refusal
+from etl.problems import Action, FileWarning, Remedy, WarningKind, refusal
 from etl.readers.cells import Cells
 from etl.store import layouts
 from etl.store.log import Log
@@ -56,7 +56,7 @@ class _Decision:
     def as_remembered(self, earlier: Import, is_unattended: bool) -> Mapped:
         cells, target = self._cells, self._checked(datasets.get(earlier.dataset))
         mapping = _overridden(_in_header(cells, self._before.mapping), self._given)
-        unsure, notes = {}, revisions.notes_on_next(earlier)
+        unsure, warnings = {}, revisions.warnings_on_next(earlier)
         if new_columns := remembered.new_columns(cells, earlier, mapping):
             found = self._suggestion(target, mapping)
             added = {
@@ -76,8 +76,8 @@ class _Decision:
             unused = remembered.new_columns(cells, earlier, mapping)
             if unused := [name for name in unused if (self._asked.kept or {}).get(name) is None]:
                 facts = f"Columns that are new, and not stored: {', '.join(unused)}."
-                notes.append(Note(NoteKind.NEW_COLUMNS, facts))
-        return Mapped(self._import_config(target, mapping), earlier, notes, unsure)
+                warnings.append(FileWarning(WarningKind.NEW_COLUMNS, facts))
+        return Mapped(self._import_config(target, mapping), earlier, warnings, unsure)
 
     def by_system(self, system: systems.System) -> Mapped:
         target = self._checked(datasets.get(system.dataset))
@@ -125,7 +125,7 @@ class _Decision:
             found.unsure = {name: why for name, why in found.unsure.items() if name in found.chosen}
         return found
 
-    def _lost_filters(self) -> list[Note]:
+    def _lost_filters(self) -> list[FileWarning]:
         """Warns if the file is like an earlier one, but lacks the column that filtered that.
 
         Without the column that it filters by, a layout no longer fits.
@@ -141,7 +141,7 @@ class _Decision:
                     f"The rows of {record.title} were filtered by {', '.join(filtered)}. This file "
                     "is like it and lacks that column, so that filter does not apply."
                 )
-                return [Note(NoteKind.NEW_COLUMNS, facts)]
+                return [FileWarning(WarningKind.NEW_COLUMNS, facts)]
         return []
 
     def _suggested_dataset(self) -> Dataset:

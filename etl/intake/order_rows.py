@@ -5,7 +5,7 @@ from dataclasses import replace
 from etl import systems
 from etl.intake import split_lines
 from etl.intake.stages import Rows, Typed
-from etl.problems import Action, Note, NoteKind, Remedy
+from etl.problems import Action, FileWarning, Remedy, WarningKind
 from etl.readers.cells import Cells
 from etl.store.log import Tables
 from etl.store.records import Import
@@ -76,7 +76,9 @@ def join_split_lines(cells: Cells, rows: Rows) -> Rows:
         "counts once."
     )
     return replace(
-        rows, has_split_lines=True, notes=[*rows.notes, Note(NoteKind.ROWS_JOINED, facts)]
+        rows,
+        has_split_lines=True,
+        warnings=[*rows.warnings, FileWarning(WarningKind.ROWS_JOINED, facts)],
     )
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from etl.intake import split_lines
 from etl.intake.stages import Typed
-from etl.problems import Action, Note, NoteKind, Remedy
+from etl.problems import Action, FileWarning, Remedy, WarningKind
 from etl.readers.cells import Cells
 from etl.store import keys
 from warehouse import sql
@@ -55,7 +55,7 @@ def deduplicate(cells: Cells, typed: Typed) -> Typed:
         delete from typed where row_no in (select row_no from repeats)""")
     if clashing:
         typed = replace(typed, remedies=(*typed.remedies, *REMEDIES.get(dataset.name, ())))
-    return replace(typed, notes=[*typed.notes, *_counted_once(cells, typed)])
+    return replace(typed, warnings=[*typed.warnings, *_counted_once(cells, typed)])
 
 
 def _find_repeats(cells: Cells, dataset: Dataset, fields: list[str], kept: list[str]) -> bool:
@@ -92,7 +92,7 @@ def _find_repeats(cells: Cells, dataset: Dataset, fields: list[str], kept: list[
     return True
 
 
-def _counted_once(cells: Cells, typed: Typed) -> list[Note]:
+def _counted_once(cells: Cells, typed: Typed) -> list[FileWarning]:
     differences = sql.listed(
         f"if(later.{cell} is distinct from earlier.{cell}, {sql.literal(name)}, null)"
         for name, cell in zip(cells.header, cells.columns, strict=True)
@@ -106,17 +106,19 @@ def _counted_once(cells: Cells, typed: Typed) -> list[Note]:
             from repeats inner join cells as later on row_no = later.rowid
             inner join cells as earlier on repeated_row_no = earlier.rowid)""",
     )
-    notes = []
+    warnings = []
     if exact:
         facts = f"Counted once: {counted(exact, 'row')} equal to another in every column."
-        notes.append(Note(NoteKind.ROWS_LEFT_OUT, facts))
+        warnings.append(FileWarning(WarningKind.ROWS_LEFT_OUT, facts))
     if inexact:
         facts = (
             f"Counted once: {counted(inexact, 'row')} equal to another in all that is stored, and "
             f"different in {some(differing, MOST_COLUMNS_NAMED)}."
         )
-        notes.append(Note(NoteKind.ROWS_LEFT_OUT, facts, _to_keep_apart(typed, differing[0])))
-    return notes
+        warnings.append(
+            FileWarning(WarningKind.ROWS_LEFT_OUT, facts, _to_keep_apart(typed, differing[0]))
+        )
+    return warnings
 
 
 def _to_keep_apart(typed: Typed, column: str) -> tuple[Remedy, ...]:

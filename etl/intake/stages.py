@@ -9,7 +9,7 @@ reconciling and for the preview.
 
 from dataclasses import dataclass, field
 
-from etl.problems import Note, Remedy
+from etl.problems import FileWarning, Remedy
 from etl.store.records import Import, ImportConfig
 from warehouse.catalogue import datasets
 from warehouse.catalogue.datasets import Dataset
@@ -22,7 +22,7 @@ class Mapped:
     import_config: ImportConfig
     # The import whose layout the file has.
     earlier: Import | None
-    notes: list[Note]
+    warnings: list[FileWarning]
     # For each suggestion that may well be wrong, why.
     unsure: dict[str, str]
 
@@ -52,7 +52,7 @@ class Texts:
     sources: dict[str, str]
     # The same for each kept column, by the name that it is stored under.
     kept: dict[str, str]
-    notes: list[Note]
+    warnings: list[FileWarning]
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Typed:
     fields: list[str]
     # Now with the date order and decimal mark.
     import_config: ImportConfig
-    notes: list[Note]
+    warnings: list[FileWarning]
     # What might mend the bad rows.
     remedies: tuple[Remedy, ...] = ()
 
@@ -81,7 +81,7 @@ class Rows:
 
     fields: list[str]
     import_config: ImportConfig
-    notes: list[Note]
+    warnings: list[FileWarning]
     remedies: tuple[Remedy, ...]
     count: int
     skipped: int

@@ -5,7 +5,7 @@ from dataclasses import replace
 from etl import column_aliases, systems
 from etl.intake import shaping, split_times, words
 from etl.intake.stages import Mapped, Texts
-from etl.problems import Action, Note, NoteKind, Remedy
+from etl.problems import Action, FileWarning, Remedy, WarningKind
 from etl.readers.cells import Cells
 from warehouse import sql
 from warehouse.catalogue import kept
@@ -20,16 +20,18 @@ PERIOD_NAMES = {
 
 
 def select(cells: Cells, mapped: Mapped) -> Texts:
-    notes = mapped.notes + shaping.shape(cells, mapped)
+    warnings = mapped.warnings + shaping.shape(cells, mapped)
     if cells.is_encoding_assumed:
         facts = "The file is not Unicode, so its letters are read as Western European."
         remedy = Remedy(Action.NAME_ENCODING, case="if they are not")
-        notes.append(Note(NoteKind.ENCODING_ASSUMED, facts, (remedy,)))
+        warnings.append(FileWarning(WarningKind.ENCODING_ASSUMED, facts, (remedy,)))
     own = {
         kept.stored_as(name): cells.column(column)
         for column, name in mapped.import_config.kept_names.items()
     }
-    return _with_view(cells.connection, Texts(mapped.dataset, _sources(cells, mapped), own, notes))
+    return _with_view(
+        cells.connection, Texts(mapped.dataset, _sources(cells, mapped), own, warnings)
+    )
 
 
 def with_constant(connection: sql.Connection, texts: Texts, field: str, value: str) -> Texts:

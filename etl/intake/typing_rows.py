@@ -6,7 +6,7 @@ from etl.intake import texts as text_stage
 from etl.intake import values
 from etl.intake.stages import Texts, Typed
 from etl.intake.values import Remembered
-from etl.problems import Action, Note, NoteKind, Remedy, refusal
+from etl.problems import Action, FileWarning, Remedy, WarningKind, refusal
 from etl.questions import Answers
 from etl.readers.cells import ERROR_MARK, UNCALCULATED_MARK, Cells
 from etl.store.records import ImportConfig
@@ -60,20 +60,20 @@ def type_rows(
     if currency and "currency" in texts.dataset.fields:
         texts = text_stage.with_constant(connection, texts, "currency", currency)
 
-    expressions, notes = {}, list(texts.notes)
+    expressions, warnings = {}, list(texts.warnings)
     for name in texts.sources:
         if name in times:
             expressions[name] = _time(name, date_order or "dmy", name in with_offsets)
-            notes += _emptied_words(connection, name, date_order or "dmy")
+            warnings += _emptied_words(connection, name, date_order or "dmy")
         elif name in numbers:
             mark = "point" if name in native else decimal or "point"
-            expressions[name], scale_notes = _number(connection, FIELDS[name], mark)
-            notes += scale_notes
+            expressions[name], scale_warnings = _number(connection, FIELDS[name], mark)
+            warnings += scale_warnings
         else:
             expressions[name] = _flag_or_text(FIELDS[name])
     _create_tables(cells, texts, expressions)
     import_config = import_config.model_copy(update={"date_order": date_order, "decimal": decimal})
-    return Typed(texts.dataset, list(texts.sources), import_config, notes, _remedies(connection))
+    return Typed(texts.dataset, list(texts.sources), import_config, warnings, _remedies(connection))
 
 
 def _remedies(connection: sql.Connection) -> tuple[Remedy, ...]:
@@ -138,7 +138,7 @@ def _time(name: str, date_order: str, has_offsets: bool) -> str:
     return f"written_time(coalesce(iso_time(texts.{name}), {name}_read.{date_order}), {offset})"
 
 
-def _emptied_words(connection: sql.Connection, name: str, date_order: str) -> list[Note]:
+def _emptied_words(connection: sql.Connection, name: str, date_order: str) -> list[FileWarning]:
     is_emptied = f"{date_order} is null" if name in EMPTY_IF_UNREADABLE else "is_empty"
     words = connection.execute(f"""
         select cell, count(*) as cells from texts
@@ -149,12 +149,12 @@ def _emptied_words(connection: sql.Connection, name: str, date_order: str) -> li
     listed = sql.listed(f"{word!r} ({count:,})" for word, count in words[:MOST_WORDS_LISTED])
     if more := len(words[MOST_WORDS_LISTED:]):
         listed += f" and {more:,} more"
-    return [Note(NoteKind.READ_AS_EMPTY, f"Read as empty in {name}: {listed}.")]
+    return [FileWarning(WarningKind.READ_AS_EMPTY, f"Read as empty in {name}: {listed}.")]
 
 
-def _number(connection: sql.Connection, field: Field, mark: str) -> tuple[str, list[Note]]:
+def _number(connection: sql.Connection, field: Field, mark: str) -> tuple[str, list[FileWarning]]:
     name, kind = field.name, field.kind
-    number, notes = f"{name}_read.{mark}", []
+    number, warnings = f"{name}_read.{mark}", []
     if kind in (Kind.PERCENT, Kind.SHARE):
         largest = sql.value(
             connection,
@@ -167,10 +167,10 @@ def _number(connection: sql.Connection, field: Field, mark: str) -> tuple[str, l
         number = f"round({percent} / 100, 10)" if kind is Kind.SHARE else f"round({percent}, 10)"
         if largest and is_fraction == (kind is Kind.PERCENT):
             scale = "fractions of 1" if is_fraction else "percent"
-            notes.append(Note(NoteKind.SCALE_ASSUMED, f"{name} is read as {scale}."))
+            warnings.append(FileWarning(WarningKind.SCALE_ASSUMED, f"{name} is read as {scale}."))
     elif kind is Kind.MONEY:
         number = f"if({name}_read.is_percent, null, {number})"
-    return f"if(abs({number}) < {field.limit}, {number}, null)::{kind.sql_type}", notes
+    return f"if(abs({number}) < {field.limit}, {number}, null)::{kind.sql_type}", warnings
 
 
 def _create_tables(cells: Cells, texts: Texts, expressions: dict[str, str]) -> None:

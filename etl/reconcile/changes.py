@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from etl.problems import Action, NoteKind, Remedy, refusal
+from etl.problems import Action, Remedy, WarningKind, refusal
 from etl.reconcile.batch import Batch
 from etl.store import merge_rules, saved_sources
 from etl.store.merge_rules.rule import SAME_ORDER, Rule
@@ -61,8 +61,8 @@ def _check_order_days(batch: Batch, old: str, new: str) -> None:
         )
     # A later export of a known layout corrects a day; a new kind of file may mean other orders.
     if days.different and not batch.of_its_layout(batch.imports):
-        batch.record.note(
-            NoteKind.CHANGES_STORED,
+        batch.record.warn(
+            WarningKind.CHANGES_STORED,
             f"Stored orders that have another order day here: {days.different:,}, such as "
             f"{days.example}. They are taken as the same orders.",
         )

@@ -1,7 +1,7 @@
 """The same file again: it changes nothing, or corrects how it was read."""
 
 from etl import systems
-from etl.problems import NoteKind
+from etl.problems import WarningKind
 from etl.reconcile.batch import Batch
 from etl.store.records import Import, ImportConfig, RowFilter
 
@@ -74,8 +74,10 @@ def _is_read_alike(earlier: Import, batch: Batch) -> bool:
     # A later release may work out more fields from the same columns.
     stored = {name for fields in earlier.tables.values() for name in fields}
     is_stored_alike = stored >= set(batch.fields)
-    # Format 2 left out or joined other rows, which shows in its notes.
-    if earlier.version == 2 and not all(note in earlier.notes for note in batch.rows.notes):
+    # Format 2 left out or joined other rows, which shows in its warnings.
+    if earlier.version == 2 and not all(
+        warning in earlier.notes for warning in batch.rows.warnings
+    ):
         is_stored_alike = False
     return (
         way(earlier.reading) == way(batch.record.reading) and is_answered_alike and is_stored_alike
@@ -87,5 +89,5 @@ def _is_answered(earlier: Import, question: str, choice: str) -> bool:
     if question != "behind":
         return earlier.reading.answers.get(question) == choice
     if choice == "undo":
-        return all(note.kind is not NoteKind.OLDER_EXPORT for note in earlier.notes)
+        return all(warning.kind is not WarningKind.OLDER_EXPORT for warning in earlier.notes)
     return earlier.reading.answers.get(question) != "undo"

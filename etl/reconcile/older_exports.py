@@ -1,6 +1,6 @@
 """Decides which stored values a file leaves alone because they are newer, and says so."""
 
-from etl.problems import NoteKind, Question
+from etl.problems import Question, WarningKind
 from etl.reconcile.batch import Batch
 from etl.store import merge, saved_sources
 from etl.store.conflicts import comparison, pairing, rivals, verdicts
@@ -134,8 +134,8 @@ def _say_what_stays(batch: Batch, found: Rivals, precedence: Precedence) -> bool
     newer = [each for each in staying if each.is_newer or not each.is_other]
     opening = f"It is an older export than {_titles(newer)}. " if newer else ""
     orders, (example, *_) = _examples(batch, found, _is_held_back(precedence))
-    batch.record.note(
-        NoteKind.OLDER_EXPORT,
+    batch.record.warn(
+        WarningKind.OLDER_EXPORT,
         f"{opening}Stored values stay in {counted(orders, 'order')}, and the rest goes in. "
         f"For example, {example[0].lower()}{example[1:]}",
     )
@@ -151,11 +151,11 @@ def _report_on_file(batch: Batch, found: Rivals, precedence: Precedence) -> None
     replaced = _rivals_where(batch, found, f"{goes_in} and change <> '{Change.CORRECTS}'")
     sources = {each.record.source for each in replaced if each.record.source}
     batch.record.outdates = sorted(sources)
-    _note_corrections(batch, found, goes_in)
-    _note_lost_products(batch, found, goes_in)
+    _warn_of_corrections(batch, found, goes_in)
+    _warn_of_lost_products(batch, found, goes_in)
 
 
-def _note_corrections(batch: Batch, found: Rivals, goes_in: str) -> None:
+def _warn_of_corrections(batch: Batch, found: Rivals, goes_in: str) -> None:
     """Warns of the values that a file with older dates changes.
 
     Without a conflict the file counts as a correction, and the user must hear what it does.
@@ -163,19 +163,19 @@ def _note_corrections(batch: Batch, found: Rivals, goes_in: str) -> None:
     corrects = f"change = '{Change.CORRECTS}' and is_newer and not is_other and {goes_in}"
     if newer := _rivals_where(batch, found, corrects):
         orders, (example, *_) = _examples(batch, found, corrects)
-        batch.record.note(
-            NoteKind.CHANGES_STORED,
+        batch.record.warn(
+            WarningKind.CHANGES_STORED,
             f"Its dates end before those of {_titles(newer)}, and it changes "
             f"{counted(orders, 'order')}. If it is an older export, remove it. {example}",
         )
 
 
-def _note_lost_products(batch: Batch, found: Rivals, goes_in: str) -> None:
+def _warn_of_lost_products(batch: Batch, found: Rivals, goes_in: str) -> None:
     loses = f"field = '{pairing.WHICH_LINES}' and change = '{Change.CORRECTS}' and {goes_in}"
     orders, _ = _examples(batch, found, loses)
     if orders:
-        batch.record.note(
-            NoteKind.CHANGES_STORED,
+        batch.record.warn(
+            WarningKind.CHANGES_STORED,
             "It has quantities without products, which replace the lines of "
             f"{counted(orders, 'order')}. To keep them, add it again without its quantities.",
         )

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from etl.intake import bad_rows
-from etl.problems import NoteKind, Question
+from etl.problems import Question, WarningKind
 from etl.reconcile.batch import Batch
 from etl.store import status_words
 from etl.store.log import Tables
@@ -35,8 +35,8 @@ def reconcile(batch: Batch) -> None:
     remembered = batch.remembered(NAME)
     if has_lost_orders(batch):
         if "finished" in (given, remembered):
-            batch.record.note(
-                NoteKind.INCOMPLETE_LIST,
+            batch.record.warn(
+                WarningKind.INCOMPLETE_LIST,
                 "Some skipped rows have no sure order number, so it is not taken as the list of "
                 "all open orders.",
             )
@@ -46,8 +46,8 @@ def reconcile(batch: Batch) -> None:
     if last and facts and _ends_before(batch, last):
         facts = None
         if (given or remembered) == "finished":
-            batch.record.note(
-                NoteKind.INCOMPLETE_LIST,
+            batch.record.warn(
+                WarningKind.INCOMPLETE_LIST,
                 f"Its dates end before those of {last.title}, so the orders that it lacks stay "
                 "open until a later list comes.",
             )

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from etl.problems import NoteKind, Question
+from etl.problems import Question, WarningKind
 from etl.reconcile import open_lists
 from etl.reconcile.batch import Batch
 from etl.store import missing_orders
@@ -185,6 +185,6 @@ def complete(batch: Batch) -> bool:
     newly_deleted = f"from (from missing except from ({before})) where fate = '{Fate.DELETED}'"
     if orders := _named(batch, newly_deleted):
         facts = f"The query no longer gives {orders}. Their rows are taken as deleted."
-        batch.record.note(NoteKind.CHANGES_STORED, facts)
+        batch.record.warn(WarningKind.CHANGES_STORED, facts)
     batch.record.missing_orders = sql.value(connection, "select count(*) from missing")
     return True

@@ -14,7 +14,7 @@ from etl.progress import Progress, unseen
 from etl.store import marked_orders
 from etl.store.log import Log
 from etl.store.records import ImportConfig
-from warehouse import notes, sql
+from warehouse import annotation_rows, sql
 from warehouse.catalogue.datasets import DATASETS
 from workspace import settings
 from workspace.home import Home
@@ -77,7 +77,7 @@ def load(
         if target.exists():
             target.rename(scratch / "replaced")
         shutil.move(draft.folder, target)
-        notes.ANNOTATIONS.clear_sample(home)
+        annotation_rows.ANNOTATIONS.clear_sample(home)
         marked_orders.PURCHASE_ORDERS.clear_sample(home)
 
 

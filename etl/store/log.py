@@ -140,10 +140,10 @@ class Log:
         (draft / RECORD).write_text(record.model_dump_json(indent=2), encoding="utf-8")
         self.folder.mkdir(mode=0o700, exist_ok=True)
         durable.publish(draft, self.place(record.import_id))
-        self._note_change()
+        self._signal_change()
         # The import is stored, so nothing after this may report a failure.
         with suppress(OSError):
-            self.note_latest()
+            self.record_latest()
 
     def revise(self, record: Import, draft: Path) -> None:
         """Puts the tables in `draft` and their record in the place of an import's.
@@ -155,7 +155,7 @@ class Log:
                 record.seals[name] = Checksum.of(written)
                 durable.publish(written, self.table(record, name))
         durable.write_text(self.place(record.import_id) / RECORD, record.model_dump_json(indent=2))
-        self._note_change()
+        self._signal_change()
         self.delete_outdated_tables(record)
 
     def delete_outdated_tables(self, record: Import) -> None:
@@ -164,7 +164,7 @@ class Log:
             if path.name not in current:
                 path.unlink()
 
-    def note_latest(self) -> None:
+    def record_latest(self) -> None:
         """Writes down the number of the latest import. The caller holds the data lock."""
         durable.write_text(self.folder / LATEST, str(self.next_id() - 1))
 
@@ -179,7 +179,7 @@ class Log:
     def mark_removed(self, import_id: int) -> None:
         self.place(import_id).mkdir(mode=0o700, exist_ok=True)
         durable.mark(self.place(import_id) / REMOVED)
-        self._note_change()
+        self._signal_change()
 
     def is_removed(self, import_id: int) -> bool:
         return os.access(self.file_in(import_id, REMOVED), os.F_OK)
@@ -231,7 +231,7 @@ class Log:
         except FileNotFoundError:
             return None
 
-    def _note_change(self) -> None:
+    def _signal_change(self) -> None:
         """Tells other processes by the folder's time, which needs no room on the disk."""
         self.read_again()
         with suppress(OSError):

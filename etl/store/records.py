@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel, Field
 
-from etl.problems import Note, NoteKind
+from etl.problems import FileWarning, WarningKind
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import DATASETS
 from workspace.home import FORMAT_VERSION
@@ -151,7 +151,7 @@ class Import(BaseModel):
     added_at: datetime
     added_by: str
     seals: dict[str, Checksum] = {}
-    notes: list[Note] = []
+    notes: list[FileWarning] = []
     other_sheets: list[str] = []
     # The imports of the same file that this one corrects.
     replaces: list[int] = []
@@ -221,16 +221,16 @@ class Import(BaseModel):
     def title(self) -> str:
         return f"{self.file} (import {self.import_id})"
 
-    def noticed(self, sheets_read: Collection[str | None] = ()) -> list[Note]:
+    def warnings(self, sheets_read: Collection[str | None] = ()) -> list[FileWarning]:
         """Returns the import's warnings, with one on the sheets that no import has read."""
         unread = [name for name in self.other_sheets if name not in sheets_read]
         if not unread:
             return self.notes
         facts = f"Other sheets are not read: {', '.join(unread)}. Add each on its own."
-        return [*self.notes, Note(NoteKind.OTHER_SHEETS, facts)]
+        return [*self.notes, FileWarning(WarningKind.OTHER_SHEETS, facts)]
 
-    def note(self, kind: NoteKind, facts: str) -> None:
-        self.notes.append(Note(kind, facts))
+    def warn(self, kind: WarningKind, facts: str) -> None:
+        self.notes.append(FileWarning(kind, facts))
 
     def added_in(self, zone: str) -> datetime:
         return self.added_at.astimezone(ZoneInfo(zone)).replace(tzinfo=None, microsecond=0)

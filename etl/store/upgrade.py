@@ -1,7 +1,7 @@
 """Rewrites the imports of format 1, once, so that nothing else has to know that format."""
 
 from etl import column_aliases
-from etl.problems import NoteKind
+from etl.problems import WarningKind
 from etl.store.log import Log
 from etl.store.records import Import
 from warehouse import sql
@@ -14,7 +14,7 @@ def upgrade_imports(log: Log) -> None:
     if all(record.version > 1 for record in log.history()):
         return
     with log.home.data_lock:
-        log.note_latest()
+        log.record_latest()
         for record in log.history():
             if record.version == 1:
                 _upgrade(log, record)
@@ -32,7 +32,7 @@ def _upgrade(log: Log, record: Import) -> None:
                 rows = f"select *, 'activity' as event_kind from ({rows})"
                 revised.tables[name].append("event_kind")
             sql.write_parquet(connection, rows, draft / revised.file_of(name))
-            _note_huge_numbers(connection, stored, fields, revised)
+            _warn_of_huge_numbers(connection, stored, fields, revised)
         log.revise(revised, draft)
 
 
@@ -50,15 +50,15 @@ def _names_activities(record: Import) -> bool:
     return any(column_aliases.fits_alias(each, "{activity}") for each in columns)
 
 
-def _note_huge_numbers(
+def _warn_of_huge_numbers(
     connection: sql.Connection, rows: str, fields: list[str], record: Import
 ) -> None:
     """Warns of a number that intake would refuse today, such as a bar code among the units."""
     for field in [FIELDS[name] for name in fields if FIELDS[name].kind.is_number]:
         largest = sql.value(connection, f"select max(abs({field.name})) {rows}") or 0
         if largest >= field.limit:
-            record.note(
-                NoteKind.HUGE_NUMBER,
+            record.warn(
+                WarningKind.HUGE_NUMBER,
                 f"{field.label} is {largest:.0f}, which is too large to calculate with. Remove "
                 "this import, and add the file corrected.",
             )

@@ -10,7 +10,7 @@ from workspace.errors import Refused
 from workspace.work_folders import WorkFolder
 
 
-def note(log: Log, name: str, address: Address) -> str | None:
+def warning(log: Log, name: str, address: Address) -> str | None:
     """Asks a saved source for its changes, stores nothing, and says what went wrong."""
     source, sync_state = (
         saved_sources.load(log.home)[name],
@@ -24,4 +24,4 @@ def note(log: Log, name: str, address: Address) -> str | None:
             except Refused as refusal:
                 return f"Asking it only for changes failed. {refusal}"
         sync_state.narrowing_failure = fetched.narrowing_failure
-    return cursors.whole_note(source, sync_state)
+    return cursors.whole_warning(source, sync_state)

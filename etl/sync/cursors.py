@@ -45,7 +45,7 @@ def changes_to_ask(log: Log, source: Source, sync_state: SyncState) -> Changes |
     )
 
 
-def whole_note(source: Source, sync_state: SyncState) -> str | None:
+def whole_warning(source: Source, sync_state: SyncState) -> str | None:
     """Says why a source is fetched whole each time, although it has a since column."""
     if not (source.since_column and sync_state.rows):
         return None

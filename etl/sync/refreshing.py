@@ -126,7 +126,7 @@ def warnings(source: Source, sync_state: SyncState) -> dict[str, str]:
     lacking = EMPTY if sync_state.is_empty else sync_state.lacking
     found = {
         LACKING_CHECK: lacking and f"{source.name}: {lacking}",
-        WHOLE_CHECK: cursors.whole_note(source, sync_state),
+        WHOLE_CHECK: cursors.whole_warning(source, sync_state),
     }
     return {check: message for check, message in found.items() if message}
 

@@ -1,7 +1,7 @@
 """Mends how an earlier release read a known system's export, so that it is not remembered wrong."""
 
 from etl import systems
-from etl.problems import Note, NoteKind
+from etl.problems import FileWarning, WarningKind
 from etl.store.records import Import, ImportConfig
 
 
@@ -25,19 +25,19 @@ def revised(record: Import, header: list[str]) -> ImportConfig:
     return import_config.model_copy(update={"mapping": mapping, "filters": filters})
 
 
-def notes_on_stored(record: Import) -> list[Note]:
+def warnings_on_stored(record: Import) -> list[FileWarning]:
     """Warns of an import that would now be read in another way."""
-    return _notes(record, "Add this file again to correct its orders, or remove its import.")
+    return _warnings(record, "Add this file again to correct its orders, or remove its import.")
 
 
-def notes_on_next(earlier: Import) -> list[Note]:
+def warnings_on_next(earlier: Import) -> list[FileWarning]:
     """Says why a file is not read as the last one of its layout was."""
-    return _notes(earlier, "That is corrected for this file and for later ones.")
+    return _warnings(earlier, "That is corrected for this file and for later ones.")
 
 
-def _notes(record: Import, consequence: str) -> list[Note]:
+def _warnings(record: Import, consequence: str) -> list[FileWarning]:
     system = systems.of(record.header)
     if not (system and system.revision) or revised(record, record.header) == record.reading:
         return []
     facts = f"An earlier version of Orderlens misread {system.name}. It {system.revision.fault}."
-    return [Note(NoteKind.CHANGES_STORED, f"{facts} {consequence}")]
+    return [FileWarning(WarningKind.CHANGES_STORED, f"{facts} {consequence}")]

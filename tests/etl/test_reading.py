@@ -111,7 +111,7 @@ def test_the_decimal_mark_is_never_guessed(desk):
 
 def test_words_and_placeholders_in_a_date_field_are_empty_and_listed(desk):
     added = desk.add("order_id,ship_date\nA,TBD\nB,TBD\nC,9999-12-31\nD,0000-00-00\nE,2026-03-04")
-    assert added.notes == ["Read as empty in ship_date: 'TBD' (2), '9999-12-31' (1)."]
+    assert added.warnings == ["Read as empty in ship_date: 'TBD' (2), '9999-12-31' (1)."]
 
 
 def test_a_dash_for_no_cents_is_no_minus(desk):

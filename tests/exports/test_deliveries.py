@@ -169,4 +169,4 @@ def test_equal_rows_are_repeats_only_if_together_they_would_send_too_much(
     assert desk.merged("order_lines", "units_ordered, units_picked, count(*)") == [
         (ordered, sent, 1)
     ]
-    assert any("Counted once" in note for note in added.notes) == (sent < sum(sent_by_row))
+    assert any("Counted once" in note for note in added.warnings) == (sent < sum(sent_by_row))

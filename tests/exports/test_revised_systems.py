@@ -27,9 +27,9 @@ def test_the_next_sap_list_is_read_rightly_and_the_stored_one_warns_until_it_com
     old = f"{SAP}1,10,10.03.2026,10.03.2026,19.03.2026,5,DHL"
     add_in_format_2(desk, old, mapping=AS_SAP_WAS_READ | {"carrier": ["Route"]})
     added = desk.add(f"{SAP}2,10,20.03.2026,20.03.2026,21.03.2026,5,DHL")
-    assert "took scheduled dates for actual ones" in added.notes[0]
+    assert "took scheduled dates for actual ones" in added.warnings[0]
     assert added.import_config.mapping["carrier"] == ["Route"]
-    assert desk.add(f"{SAP}3,10,20.03.2026,20.03.2026,20.03.2026,5,DHL").notes == []
+    assert desk.add(f"{SAP}3,10,20.03.2026,20.03.2026,20.03.2026,5,DHL").warnings == []
     desk.refresh()
     assert "old.csv (import 1): An earlier version of Orderlens misread SAP's" in warnings(desk)
 
@@ -42,7 +42,7 @@ def test_the_next_sap_list_is_read_rightly_and_the_stored_one_warns_until_it_com
 def test_a_mapping_that_is_chosen_now_is_remembered_as_it_is(desk):
     desk.add(f"{SAP}1,10,10.03.2026,10.03.2026,19.03.2026,5,DHL", mapping=AS_SAP_WAS_READ)
     added = desk.add(f"{SAP}2,10,20.03.2026,20.03.2026,21.03.2026,5,DHL")
-    assert (added.import_config.mapping["delivered_date"], added.notes) == (["Deliv.Date"], [])
+    assert (added.import_config.mapping["delivered_date"], added.warnings) == (["Deliv.Date"], [])
 
 
 def test_odoos_former_filter_gives_way_and_its_file_can_be_corrected(desk):

@@ -90,7 +90,7 @@ def test_filling_down(desk):
     grouped = (
         "Branch,SKU,Stock,Day\nN,a,1,2026-03-01\n,b,7,2026-03-01\nS,a,9,2026-03-01\n,b,3,2026-03-01"
     )
-    assert desk.add(grouped).notes == ["Branch is empty in 2 rows."]
+    assert desk.add(grouped).warnings == ["Branch is empty in 2 rows."]
 
 
 def test_a_file_without_a_header_is_remembered_only_at_its_own_width(desk):
@@ -251,7 +251,7 @@ def test_a_filter_whose_column_is_gone_is_named(desk):
         "orders",
         filters=[RowFilter(column="Kind", values=["Sale"], keeps=True)],
     )
-    assert "were filtered by Kind" in desk.add("Order,Sort\n3,Test", "orders").notes[0]
+    assert "were filtered by Kind" in desk.add("Order,Sort\n3,Test", "orders").warnings[0]
 
 
 def test_a_merged_quantity_counts_once(desk):

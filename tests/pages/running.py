@@ -66,7 +66,7 @@ class App:
         navigate, draw_tabs = frame.navigate, choices.tabs
         self.hidden_tabs = []
 
-        def noting_tabs(view, offered, draws_all=False):
+        def recording_tabs(view, offered, draws_all=False):
             self.hidden_tabs = (
                 [] if draws_all else [tab.name for tab in offered if tab.has_data][1:]
             )
@@ -77,7 +77,7 @@ class App:
             # AppTest cannot open a page that is a function by its URL.
             patch.object(frame, "navigate", lambda *given: (self.page, navigate(*given)[1])),
             patch.object(actions, "Job", self.job),
-            patch.object(choices, "tabs", noting_tabs),
+            patch.object(choices, "tabs", recording_tabs),
             # A server searches the installed packages for components once, and AppTest does for
             # each app, which takes longer than most pages. The app uses none from a package.
             patch.object(BidiComponentManager, "discover_and_register_components"),

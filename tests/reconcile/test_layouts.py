@@ -16,7 +16,7 @@ def test_a_mapping_survives_added_and_dropped_columns(desk):
         "site_id": ["Warehouse"],
         "ship_date": ["Raus"],
     }
-    assert added.notes == ["Columns that are new, and not stored: Neu."]
+    assert added.warnings == ["Columns that are new, and not stored: Neu."]
 
 
 def test_a_short_layout_does_not_capture_another_kind_of_file(desk):
@@ -69,7 +69,7 @@ def test_an_unreadable_last_sale_is_named(desk):
     added = desk.add(
         "variant_id,snapshot_date,current_stock_qty,last_sale_date\nV,2026-03-02,1,wk 7"
     )
-    assert added.notes == ["Read as empty in last_sale_date: 'wk 7' (1)."]
+    assert added.warnings == ["Read as empty in last_sale_date: 'wk 7' (1)."]
 
 
 ORDERS, STOCK = "order_id,order_value\n", "variant_id,snapshot_date,current_stock_qty\n"

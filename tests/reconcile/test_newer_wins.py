@@ -77,7 +77,7 @@ def test_removing_the_newer_import_brings_out_the_next_newest(desk):
 
 def test_an_old_file_that_agrees_does_not_open_the_door_to_the_next(desk):
     desk.add(OURS + "1,2026-03-01,2026-03-05,,\n2,2026-03-09,,,")
-    assert desk.add(OURS + "1,2026-03-01,2026-03-05,,").notes == []
+    assert desk.add(OURS + "1,2026-03-01,2026-03-05,,").warnings == []
     with refused("is 2026-03-05 in export.csv .import 1.", Unanswered):
         desk.add(OURS + "1,2026-03-01,2026-03-07,,\n3,2026-03-02,,,")
 
@@ -97,7 +97,7 @@ def test_another_layout_takes_back_no_date_or_status_however_current(
     added = desk.add(
         f"{lagging}1,{other_line}2026-03-01,2026-03-03,,Open\n2,{other_line}{newest_order},,,Open"
     )
-    assert "Stored values stay in 1 order, and the rest goes in." in added.notes[0]
+    assert "Stored values stay in 1 order, and the rest goes in." in added.warnings[0]
     desk.refresh("2026-03-21")
     assert {
         name: pick(row, "outcome", "order_status") for name, row in desk.by_order().items()
@@ -125,7 +125,7 @@ def test_a_moved_promise_stays_whether_it_is_the_orders_or_its_lines(desk, newer
 
 def test_two_systems_that_say_the_same_in_their_own_ways_raise_no_question(desk):
     desk.add(OURS + "1,2026-03-01 09:30,,2026-03-03 14:00,Shipped\n2,2026-03-05,,,")
-    assert desk.add(THEIRS + "1,2026-03-01,,2026-03-03,Dispatched").notes == []
+    assert desk.add(THEIRS + "1,2026-03-01,,2026-03-03,Dispatched").warnings == []
     assert stored(desk, "hour(ship_date.wall)")[0] == ("1", 14)
 
 
@@ -227,7 +227,7 @@ SENT = """create table sent (order_id text, order_date date, promised_date date,
 def test_an_old_file_changes_nothing_that_a_source_gave(database, desk, row):
     database.run(SENT)
     database.source("select * from sent")
-    assert "older export than the source wms" in desk.add(THEIRS + row).notes[0]
+    assert "older export than the source wms" in desk.add(THEIRS + row).warnings[0]
     desk.refresh()
     assert column(desk.by_order(), "outcome") == {"1": "on_time"}
 
@@ -267,7 +267,7 @@ SENT_LINES = """
 def test_a_total_for_the_order_keeps_all_that_its_lines_have_sent(desk):
     desk.add(SENT_LINES)
     total = "Order No,Order Date,Promised Ship Date,Qty Ordered\nA,2026-03-01,2026-03-04,10"
-    assert "replace the lines of 1 order" in desk.add(total).notes[0]
+    assert "replace the lines of 1 order" in desk.add(total).warnings[0]
     columns = "units_ordered, units_picked, day(ship_date.wall), day(promised_date.wall)"
     assert stored(desk, columns, "order_lines") == [("A", 10, 10, 3, 4)]
 
@@ -306,7 +306,7 @@ def test_a_total_without_a_status_keeps_that_of_the_lines_it_replaces(desk):
 def test_another_layout_that_lacks_a_sent_line_does_not_take_it_back(desk, row):
     desk.add(SENT_LINES)
     later = f"Order No,SKU,Order Date,Qty Ordered,Qty Shipped\n{row}\nB,X,2026-03-09,1,0"
-    assert "Stored values stay in 1 order" in desk.add(later).notes[0]
+    assert "Stored values stay in 1 order" in desk.add(later).warnings[0]
     assert stored(desk, "sum(units_picked)", "order_lines") == [("A", 10), ("B", 0)]
 
 

@@ -60,7 +60,7 @@ def test_an_older_export_is_newer_than_what_is_older_still(desk):
 def test_an_outlier_date_does_not_make_an_older_export_newer(desk):
     others = "".join(f"\nx{n},2026-03-01,," for n in range(100))
     desk.add(TUESDAY + others)
-    assert "older export" in desk.add(MONDAY + "\n3,2026-11-02,,").notes[0]
+    assert "older export" in desk.add(MONDAY + "\n3,2026-11-02,,").warnings[0]
 
 
 PLANNED = "Order No,Order Date,Delivery Date\n1,2026-03-01,2026-03-06\n2,2026-03-01,2026-03-06"
@@ -119,7 +119,7 @@ def test_a_file_of_rules_says_which_stored_rules_will_go(desk):
 
 def test_an_export_is_older_also_if_the_newer_one_has_a_column_more(desk):
     desk.add("order_id,order_date,promised_date,ship_date,carrier\n1,2026-03-01,,2026-03-02,DHL")
-    assert "older export" in desk.add(HEADER + "1,2026-03-01,,").notes[0]
+    assert "older export" in desk.add(HEADER + "1,2026-03-01,,").warnings[0]
 
 
 def test_a_file_that_is_both_behind_and_ahead_only_fills_what_is_empty(desk):
@@ -137,7 +137,7 @@ def test_a_file_that_is_both_behind_and_ahead_only_fills_what_is_empty(desk):
 )
 def test_a_doubtful_change_is_made_and_noted(desk, text, note):
     desk.add(TUESDAY.replace("\n", ",carrier\n", 1).replace("02\n", "02,DHL\n") + ",DHL")
-    (noticed,) = desk.add(text).notes
+    (noticed,) = desk.add(text).warnings
     assert note in noticed
 
 

@@ -8,7 +8,7 @@ from pytest import approx
 
 from analysis import buying
 from analysis.query_context import QueryContext
-from etl import ordering
+from etl import purchase_orders
 from tests.desk import column, lines, pick, refused
 from tests.pages.running import App
 
@@ -170,7 +170,7 @@ def test_what_is_marked_as_ordered_is_not_proposed_again_until_it_is_due_or_a_li
         gateway = short.gateway()
         context = buying.Order("default", supplier).of(QueryContext(gateway))
         order = buying.lines(context, edits).run(gateway)
-        ordering.mark(gateway, order, context.query("reorder").run(gateway), "anna")
+        purchase_orders.mark(gateway, order, context.query("reorder").run(gateway), "anna")
 
     def proposed():
         short.refresh()
@@ -186,7 +186,7 @@ def test_what_is_marked_as_ordered_is_not_proposed_again_until_it_is_due_or_a_li
     ]
     mark("Brit", {})
     assert proposed() == ["W"]
-    ordering.take_back(short.gateway(), 2)
+    purchase_orders.take_back(short.gateway(), 2)
     assert proposed() == ["W", "X"]
 
     short.add(
@@ -221,7 +221,7 @@ def test_hubs_moves_and_odd_deliveries_hold_also_after_marking(desk):
     assert pick(desk.checks(), "overdue_incoming", "incoming_without_position") == (1, 1)
     context = QueryContext(desk.gateway())
     order, needs = (context.query(name).run(context.gateway) for name in ("buy", "reorder"))
-    ordering.mark(context.gateway, order, needs, "anna")
+    purchase_orders.mark(context.gateway, order, needs, "anna")
     desk.refresh()
     assert plan() == (moves, {})
 

@@ -7,12 +7,12 @@ from functools import cache
 import pytest
 
 from analysis.query_context import QueryContext
-from etl import ordering, sample
+from etl import purchase_orders, sample
 from etl.build import inputs
 from etl.build.runner import Runner
 from tests import databases
 from tests.desk import lines
-from warehouse import notes, reports, sql, sql_files
+from warehouse import annotation_rows, reports, sql, sql_files
 from warehouse.metrics.dimensions import DIMENSIONS
 from workspace import settings
 
@@ -79,7 +79,7 @@ def fill(desk):
     desk.refresh()
     context = QueryContext(desk.gateway())
     order, needs = (context.query(name).run(context.gateway) for name in ("buy", "reorder"))
-    ordering.mark(context.gateway, order, needs, "anna")
+    purchase_orders.mark(context.gateway, order, needs, "anna")
     desk.run("note", *(f"SO-{100001 + n}" for n in range(12)), "--reason", "Hold")
 
 
@@ -90,11 +90,12 @@ def built(made_once):
     config = settings.load(desk.home)
     with sql.workbench() as (connection, folder):
         given = inputs.tables(connection, desk.log, config, None)
-        stored = notes.ANNOTATIONS.snapshot(desk.home, is_sample=False).rows(connection)
+        stored = annotation_rows.ANNOTATIONS.snapshot(desk.home, is_sample=False).rows(connection)
         sql.write_parquet(connection, stored, folder / "noted.parquet")
         noted = sql.read_parquet(folder / "noted.parquet")
         given.whole |= {
-            name: inputs.Table(rows, rows.strip) for name, rows in notes.tables(noted).items()
+            name: inputs.Table(rows, rows.strip)
+            for name, rows in annotation_rows.tables(noted).items()
         }
         with Runner.started(desk.home, "UTC", given) as runner:
             runner.run(MODELS.values())

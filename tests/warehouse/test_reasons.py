@@ -6,7 +6,7 @@ from pytest import approx
 
 from analysis import review
 from analysis.query_context import QueryContext
-from etl import noting
+from etl import annotations
 from tests.desk import column, lines, pick, refused, rounded
 from tests.pages.running import App
 from warehouse import reports
@@ -127,9 +127,9 @@ def test_reasons_add_up_to_the_misses_and_move_only_the_net_figures(desk, seed):
     by_hand = {}
     for reason in [*names, "", "Weather"]:
         numbers = chance.sample(sorted(orders), 30)
-        named = [noting.OrderName("default", n, orders[n]["client"]) for n in numbers]
-        change = noting.Change(reason, "a note", "somebody", "2099-01-01")
-        noting.record(desk.gateway(), named, change, "somebody")
+        named = [annotations.OrderName("default", n, orders[n]["client"]) for n in numbers]
+        change = annotations.Change(reason, "a note", "somebody", "2099-01-01")
+        annotations.record(desk.gateway(), named, change, "somebody")
         by_hand |= dict.fromkeys(numbers, reason)
     assert gross_figures(desk) == gross
 

@@ -3,7 +3,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from analysis import today
 from analysis.query_context import QueryContext
-from etl import noting
+from etl import annotations
 from tests.desk import at, lines, pick
 from tests.pages.running import App
 
@@ -94,10 +94,12 @@ def test_a_snooze_lasts_until_its_day_and_hides_nothing_from_the_client(desk):
 
     def snooze(until, made_on):
         order, made_at = (
-            noting.OrderName("default", "due 20", "A"),
+            annotations.OrderName("default", "due 20", "A"),
             datetime(2026, 3, made_on, 9, tzinfo=UTC),
         )
-        noting.record(desk.gateway(), [order], noting.Change(snoozed_until=until), "anna", made_at)
+        annotations.record(
+            desk.gateway(), [order], annotations.Change(snoozed_until=until), "anna", made_at
+        )
 
     def is_listed(calendar_day, user=None):
         return "due 20" in [row[0] for row in listed(on(desk, calendar_day, user))]

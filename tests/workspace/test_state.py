@@ -12,7 +12,7 @@ import pytest
 from etl.build import refresh_history
 from tests.desk import ROOT, refused
 from warehouse import sql
-from warehouse.notes import ANNOTATIONS
+from warehouse.annotation_rows import ANNOTATIONS
 from workspace import accounts, sign_in
 from workspace.errors import Refused
 from workspace.home import Home
@@ -88,10 +88,11 @@ def test_reading_notes_does_not_load_pandas(desk):
     note(desk, "x")
     script = """if True:
         import sys
-        from warehouse import notes, sql
+        from warehouse import annotation_rows, sql
         from workspace.home import Home
         connection = sql.connect()
-        rows = notes.ANNOTATIONS.snapshot(Home.open(sys.argv[1]), False).rows(connection)
+        opened = Home.open(sys.argv[1])
+        rows = annotation_rows.ANNOTATIONS.snapshot(opened, False).rows(connection)
         print(sql.value(connection, f"select count(*) from ({rows})"), "pandas" in sys.modules)"""
     command = [sys.executable, "-c", script, desk.home.root]
     assert subprocess.check_output(command, cwd=ROOT, text=True).split() == ["1", "False"]

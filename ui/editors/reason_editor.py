@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from analysis import words
-from etl import noting
+from etl import annotations
 from ui.core.markdown import safe
 from ui.core.view import View
 from ui.editors import list_editor
@@ -34,7 +34,7 @@ def show(view: View, saved: Settings) -> dict[str, object]:
     listed = {each.name.lower() for each in saved.reason}
     if gateway.build.is_sample and "reason" not in saved.model_fields_set:
         st.info("The sample has reasons of its own, until you save some here.")
-    elif unlisted := [name for name in noting.reasons(gateway) if name.lower() not in listed]:
+    elif unlisted := [name for name in annotations.reasons(gateway) if name.lower() not in listed]:
         st.info(f"In your files, and not listed here: {safe(some(unlisted, 20))}.")
     entries = pd.DataFrame([each.model_dump() for each in saved.reason], columns=list(TYPES))
     states = [*filter_values.states(gateway), *entries["when_state"].dropna()]

@@ -180,8 +180,8 @@ def _result(upload: Upload) -> None:
     st.markdown(unchanged if preview.added.is_repeat else " ".join(counts))
     for effect in preview.added.effects:
         st.info(safe(effect))
-    for note in preview.added.record.noticed():
-        st.caption(safe(" ".join([str(note), *wording.remedies(note.remedies)])))
+    for warning in preview.added.record.warnings():
+        st.caption(safe(" ".join([str(warning), *wording.remedies(warning.remedies)])))
     if preview.rows.num_rows:
         titles = {name: FIELDS[name].label for name in preview.rows.column_names}
         grids.plain(preview.rows.slice(0, 50).to_pandas(), titles, visible_rows=5)

@@ -5,17 +5,17 @@ Rows keep their place in `cells`. Those that are left out are listed in the tabl
 
 from etl.intake.shaping import filling, further_lines, layout_rows, row_filters
 from etl.intake.stages import Mapped
-from etl.problems import Note
+from etl.problems import FileWarning
 from etl.readers.cells import Cells
 
 
-def shape(cells: Cells, mapped: Mapped) -> list[Note]:
-    notes = layout_rows.find(cells, mapped.dataset, mapped.import_config)
+def shape(cells: Cells, mapped: Mapped) -> list[FileWarning]:
+    warnings = layout_rows.find(cells, mapped.dataset, mapped.import_config)
     # Before the filters, so that a further line goes or stays with its order. A query's rows come
     # in any order.
     if not cells.pull:
-        notes += further_lines.complete(cells, mapped)
-    notes += filling.fill_down(cells, mapped.import_config.fill_down or [])
+        warnings += further_lines.complete(cells, mapped)
+    warnings += filling.fill_down(cells, mapped.import_config.fill_down or [])
     filling.count_merged_figures_once(cells, mapped)
-    notes += filling.notice_gaps(cells, mapped)
-    return notes + row_filters.apply(cells, mapped.import_config.filters or [])
+    warnings += filling.warn_of_gaps(cells, mapped)
+    return warnings + row_filters.apply(cells, mapped.import_config.filters or [])

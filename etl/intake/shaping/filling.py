@@ -2,7 +2,7 @@
 
 from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.intake.stages import Mapped
-from etl.problems import Action, Note, NoteKind, Remedy
+from etl.problems import Action, FileWarning, Remedy, WarningKind
 from etl.readers.cells import Cells
 from warehouse import sql
 from workspace.plurals import counted
@@ -10,7 +10,7 @@ from workspace.plurals import counted
 GROUPING_FIELDS = ("client_id", "site_id", "organization_id", "shop_id")
 
 
-def fill_down(cells: Cells, names: list[str]) -> list[Note]:
+def fill_down(cells: Cells, names: list[str]) -> list[FileWarning]:
     if not names:
         return []
     columns = list(map(cells.column, names))
@@ -28,7 +28,7 @@ def fill_down(cells: Cells, names: list[str]) -> list[Note]:
         select rowid, 'a heading' from {DATA_ROWS} and coalesce({others}) is null""",
     )
     facts = f"Left out as the heading of the rows below: {counted(headings, 'row')}."
-    return [Note(NoteKind.ROWS_LEFT_OUT, facts)] if headings else []
+    return [FileWarning(WarningKind.ROWS_LEFT_OUT, facts)] if headings else []
 
 
 def count_merged_figures_once(cells: Cells, mapped: Mapped) -> None:
@@ -59,12 +59,12 @@ def count_merged_figures_once(cells: Cells, mapped: Mapped) -> None:
             )
 
 
-def notice_gaps(cells: Cells, mapped: Mapped) -> list[Note]:
+def warn_of_gaps(cells: Cells, mapped: Mapped) -> list[FileWarning]:
     """Warns of the columns that may need filling down.
 
     A column that names each of its values once, above empty cells, may head groups of rows.
     """
-    notes = []
+    warnings = []
     for field in [name for name in GROUPING_FIELDS if name in mapped.import_config.mapping]:
         name = mapped.import_config.mapping[field][0]
         cell = cells.column(name)
@@ -77,5 +77,5 @@ def notice_gaps(cells: Cells, mapped: Mapped) -> list[Note]:
         if empty >= filled > 1 and sql.value(cells.connection, heads_groups):
             remedy = Remedy(Action.FILL_DOWN, field, "if that means the value above")
             facts = f"{name} is empty in {counted(empty, 'row')}."
-            notes.append(Note(NoteKind.READ_AS_EMPTY, facts, (remedy,)))
-    return notes
+            warnings.append(FileWarning(WarningKind.READ_AS_EMPTY, facts, (remedy,)))
+    return warnings

@@ -3,7 +3,7 @@
 from etl import systems
 from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.intake.stages import Mapped
-from etl.problems import Note, NoteKind
+from etl.problems import FileWarning, WarningKind
 from etl.readers.cells import Cells
 from etl.store.records import ImportConfig
 from etl.systems import System
@@ -14,7 +14,7 @@ from workspace.plurals import counted
 MAY_BE_ON_A_LINE = ("order_id", "company_id", "currency", *LINE_FIELDS, *LINE_OR_ORDER_FIELDS)
 
 
-def complete(cells: Cells, mapped: Mapped) -> list[Note]:
+def complete(cells: Cells, mapped: Mapped) -> list[FileWarning]:
     connection, system = cells.connection, systems.of(cells.header)
     is_expected = bool(system and system.has_further_lines)
     is_further = _condition(cells, mapped.import_config, is_expected)
@@ -37,7 +37,7 @@ def complete(cells: Cells, mapped: Mapped) -> list[Note]:
         from further_lines inner join cells as first_row on first_row_no = first_row.rowid
         where cells.rowid = further_lines.row_no""")
     facts = f"Read as further lines of the order above: {counted(count, 'row')}."
-    return [] if is_expected else [Note(NoteKind.ROWS_JOINED, facts)]
+    return [] if is_expected else [FileWarning(WarningKind.ROWS_JOINED, facts)]
 
 
 def _condition(cells: Cells, import_config: ImportConfig, is_expected: bool) -> str | None:

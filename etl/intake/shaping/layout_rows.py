@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from etl.intake.shaping.dated_columns import DATE, VALUE
-from etl.problems import Note, NoteKind
+from etl.problems import FileWarning, WarningKind
 from etl.readers.cells import Cells
 from etl.store.records import ImportConfig
 from warehouse import sql
@@ -22,8 +22,8 @@ FOOTER_ROWS, MOST_NAMED = 10, 5
 DATA_ROWS = "cells where rowid not in (select row_no from layout_rows)"
 
 
-def find(cells: Cells, target: Dataset, import_config: ImportConfig) -> list[Note]:
-    """Makes the table `layout_rows (row_no, what, first_cell)` and returns notes on it."""
+def find(cells: Cells, target: Dataset, import_config: ImportConfig) -> list[FileWarning]:
+    """Makes the table `layout_rows (row_no, what, first_cell)` and returns warnings on it."""
     row = _Row(cells, target, import_config)
     last_full_row, last_row = sql.row(
         cells.connection,
@@ -46,7 +46,7 @@ def find(cells: Cells, target: Dataset, import_config: ImportConfig) -> list[Not
         end as what, first_cell
         from (select rowid, *, coalesce({row.every}) as first_cell from cells)
         where what is not null""")
-    return _notes(cells)
+    return _warnings(cells)
 
 
 class _Row:
@@ -141,16 +141,18 @@ def _holds_no_value(column: str) -> str:
     return f"({column} is null or {column} = first_cell)"
 
 
-def _notes(cells: Cells) -> list[Note]:
+def _warnings(cells: Cells) -> list[FileWarning]:
     # A product can be called Total Care, so such rows are named.
     found = cells.connection.execute("""
         select what, count(*), list(distinct first_cell order by first_cell) filter (
             what = 'a totals row' and regexp_matches(first_cell, '\\pL \\pL'))
         from layout_rows where what <> 'empty' group by what order by what""").fetchall()
-    notes = []
+    warnings = []
     for what, count, names in found:
         named = f" ({some(names, MOST_NAMED)})" if names else ""
-        notes.append(
-            Note(NoteKind.ROWS_LEFT_OUT, f"Left out as {what}: {counted(count, 'row')}{named}.")
+        warnings.append(
+            FileWarning(
+                WarningKind.ROWS_LEFT_OUT, f"Left out as {what}: {counted(count, 'row')}{named}."
+            )
         )
-    return notes
+    return warnings

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from etl.intake.stages import Typed
-from etl.problems import Note, NoteKind
+from etl.problems import FileWarning, WarningKind
 from warehouse import sql
 from workspace.plurals import counted
 
@@ -29,4 +29,4 @@ def leave_out(connection: sql.Connection, typed: Typed) -> Typed:
     if not count:
         return typed
     facts = f"Left out as the total of its order's lines: {counted(count, 'row')}."
-    return replace(typed, notes=[*typed.notes, Note(NoteKind.ROWS_LEFT_OUT, facts)])
+    return replace(typed, warnings=[*typed.warnings, FileWarning(WarningKind.ROWS_LEFT_OUT, facts)])

@@ -2,7 +2,7 @@
 
 from etl import column_aliases
 from etl.intake.shaping.layout_rows import DATA_ROWS
-from etl.problems import Note, NoteKind
+from etl.problems import FileWarning, WarningKind
 from etl.readers.cells import Cells
 from etl.store.records import RowFilter
 from etl.systems import System
@@ -38,8 +38,8 @@ def in_words(row_filter: RowFilter) -> str:
     return f"{row_filter.column} is {'not ' if row_filter.keeps else ''}{values}"
 
 
-def apply(cells: Cells, filters: list[RowFilter]) -> list[Note]:
-    notes = []
+def apply(cells: Cells, filters: list[RowFilter]) -> list[FileWarning]:
+    warnings = []
     for each in filters:
         # The cells of a row that is too long have slipped, so it stays to be listed as bad.
         is_dropped = f"not ({passes(cells, each)} or has_extra_cells)"
@@ -59,8 +59,8 @@ def apply(cells: Cells, filters: list[RowFilter]) -> list[Note]:
                 select rowid, 'filtered' from {DATA_ROWS} and {is_dropped}"""
             )
             facts = f"Left out because {in_words(each)}: {counted(dropped, 'row')}."
-            notes.append(Note(NoteKind.ROWS_LEFT_OUT, facts))
-    return notes
+            warnings.append(FileWarning(WarningKind.ROWS_LEFT_OUT, facts))
+    return warnings
 
 
 def of_system(cells: Cells, system: System) -> list[RowFilter]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from etl.intake.stages import Mapped, Typed
-from etl.problems import Note, NoteKind, Question
+from etl.problems import FileWarning, Question, WarningKind
 from etl.questions import Answers
 from etl.readers.cells import Cells
 from warehouse import sql
@@ -69,8 +69,8 @@ def leave_out(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> T
     connection.execute("""
         delete from bad where row_no in (from subtotals);
         delete from typed where row_no in (from subtotals)""")
-    note = Note(NoteKind.ROWS_LEFT_OUT, f"Left out as subtotals: {named}.")
-    return replace(typed, notes=[*typed.notes, note])
+    warning = FileWarning(WarningKind.ROWS_LEFT_OUT, f"Left out as subtotals: {named}.")
+    return replace(typed, warnings=[*typed.warnings, warning])
 
 
 def _total_agrees(cells: Cells, mapped: Mapped, field: str, rows: str) -> bool:

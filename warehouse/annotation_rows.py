@@ -1,4 +1,4 @@
-"""What people have noted on orders: reasons, notes, owners and snoozes.
+"""The annotations of orders: reasons, notes, owners and snoozes.
 
 They have a row for each change, which reports join as they run.
 """

@@ -3,11 +3,11 @@ import subprocess
 
 import pytest
 
-from etl import noting
+from etl import annotations
 from etl.store import removal
 from tests.desk import column, pick
 from tests.pages.running import App
-from warehouse import notes, sql_files
+from warehouse import annotation_rows, sql_files
 
 HEADER = "order_id,client_id,promised_date,ship_date\n"
 LATE = ",2026-03-02,2026-03-05"
@@ -103,8 +103,10 @@ def test_people_who_save_at_once_lose_nothing(desk):
     own = []
     while any(process.poll() is None for process in others):
         own.append(f"own {len(own)}")
-        change = noting.Change(note=own[-1], reason="Hold")
-        noting.record(desk.gateway(), [noting.OrderName("default", "1", "A")], change, "anna")
+        change = annotations.Change(note=own[-1], reason="Hold")
+        annotations.record(
+            desk.gateway(), [annotations.OrderName("default", "1", "A")], change, "anna"
+        )
     # Her form was drawn before any of that.
     page.widget("selectbox", "Owner").set_value("anna")
     page.widget("button", "Save").click()
@@ -128,7 +130,7 @@ def test_nothing_that_a_refresh_stores_depends_on_the_notes():
 
     def reads_notes(text):
         return any(
-            name in notes.tables()
+            name in annotation_rows.tables()
             or (name in models and models[name].is_view and reads_notes(models[name].text))
             for name in sql_files.tables_in(text)
         )

@@ -8,8 +8,8 @@ import streamlit as st
 from analysis import links
 from analysis.query_context import Row
 from analysis.sheets import Sheet
-from etl import failures, noting
-from etl.noting import Change, OrderName
+from etl import annotations, failures
+from etl.annotations import Change, OrderName
 from ui.core import url_state
 from ui.core.markdown import safe
 from ui.core.user import User
@@ -84,10 +84,10 @@ def _fields(
     prefix = f"note_{name}_{st.session_state.get(SAVES, 0)}_"
     reason, owner, snooze, text = st.columns([3, 2.4, 2.2, 5])
     with reason:
-        options = noting.reasons(view.context.gateway)
+        options = annotations.reasons(view.context.gateway)
         _choice("Reason", options, "(As its file or a rule says)", prefix + "reason")
     with owner:
-        _choice("Owner", noting.owners(view.user.home), "(Nobody)", prefix + "owner")
+        _choice("Owner", annotations.owners(view.user.home), "(Nobody)", prefix + "owner")
     snooze.date_input(
         "Snooze until",
         None,
@@ -99,7 +99,7 @@ def _fields(
     text.text_input(
         "Note",
         key=prefix + "note",
-        max_chars=noting.LONGEST_NOTE,
+        max_chars=annotations.LONGEST_NOTE,
         placeholder="Clients never see it",
     )
 
@@ -133,9 +133,9 @@ def _save(user: User, chosen: list[OrderName], change: Change) -> None:
         if not chosen:
             raise Refused("Tick the orders first. The box in the heading ticks them all.")
         with Gateway.open(user.home, user.require(Role.MANAGER)) as gateway:
-            if noting.snoozes_nothing(gateway, change):
+            if annotations.snoozes_nothing(gateway, change):
                 raise Refused("The day to snooze until is past. Nothing was saved.")
-            noting.record(gateway, chosen, change, user.name)
+            annotations.record(gateway, chosen, change, user.name)
     except (Refused, OSError, duckdb.Error) as error:
         st.session_state[PROBLEM] = failures.in_words(error)
         return

@@ -1,11 +1,11 @@
-"""Giving orders a reason, a note, an owner or a snooze. It shows at once, with no refresh."""
+"""Annotates orders with a reason, a note, an owner or a snooze, which shows with no refresh."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import UTC, date, datetime
 from typing import NamedTuple
 
-from warehouse import notes
+from warehouse import annotation_rows
 from warehouse.gateway import Gateway
 from workspace import accounts
 from workspace.errors import Refused
@@ -88,7 +88,7 @@ def record(
         for order in dict.fromkeys(orders)
         for field, value in given.items()
     ]
-    notes.ANNOTATIONS.add(gateway.home, gateway.build.is_sample, rows)
+    annotation_rows.ANNOTATIONS.add(gateway.home, gateway.build.is_sample, rows)
 
 
 def _checked(gateway: Gateway, change: Change) -> Change:
