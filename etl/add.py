@@ -62,7 +62,7 @@ class Added:
     # The unused columns that look like categories.
     could_keep: list[str] = field(default_factory=list)
     # Known in a dry run.
-    reach: float = NO_WATERMARK
+    watermark: float = NO_WATERMARK
     dry_run_result: DryRunResult | None = None
     import_id: int | None = None
     is_repeat: bool = False
@@ -110,17 +110,21 @@ class SortKey(NamedTuple):
     # Orders go first, because they say whose the numbers in the other files are.
     is_not_orders: bool
     has_no_times: bool
-    reach: float
+    watermark: float
     saved_at: float
     name: str
 
     @classmethod
-    def of(cls, dataset: str | None, reach: float, name: str, saved_at: float = 0) -> "SortKey":
-        has_times = reach != NO_WATERMARK
+    def of(cls, dataset: str | None, watermark: float, name: str, saved_at: float = 0) -> "SortKey":
+        has_times = watermark != NO_WATERMARK
         # A day says little, so a day's second file of sales or stock goes by when it was saved.
-        is_told_by_reach = has_times and datasets.get(str(dataset)).has_stages
+        is_sorted_by_watermark = has_times and datasets.get(str(dataset)).has_stages
         return cls(
-            dataset != "orders", not has_times, reach, 0 if is_told_by_reach else saved_at, name
+            dataset != "orders",
+            not has_times,
+            watermark,
+            0 if is_sorted_by_watermark else saved_at,
+            name,
         )
 
 
@@ -157,7 +161,7 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
         added.counts = steps.reconcile(batch, options.contested)
         added.effects = steps.effects(batch)
         if options.dry_run:
-            added.reach = older_exports.own_watermark(batch)
+            added.watermark = older_exports.own_watermark(batch)
         else:
             _store(batch, added.counts)
             added.import_id = record.import_id

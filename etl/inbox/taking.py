@@ -138,11 +138,11 @@ class _Pass:
             raise Refused(STILL_WRITTEN)
 
     def _sort_key(self, file: InboxFile) -> add.SortKey:
-        dataset, reach = None, NO_WATERMARK
+        dataset, watermark = None, NO_WATERMARK
         # Whatever is wrong with it comes up again when it is added.
         with suppress(Exception), self._opened(file) as (cells, answers):
-            dataset, reach = add.measure(self._log, cells, answers, self._options())
-        return add.SortKey.of(dataset, reach, file.file, file.saved_at)
+            dataset, watermark = add.measure(self._log, cells, answers, self._options())
+        return add.SortKey.of(dataset, watermark, file.file, file.saved_at)
 
     def _record_contested_orders(self, file: InboxFile) -> None:
         """Records the order numbers that a waiting file may give to another client.

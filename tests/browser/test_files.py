@@ -10,7 +10,7 @@ def import_and_refresh(page):
     page.get_by_role("button", name="Import and refresh").click()
 
 
-def test_two_exports_in_one_upload_go_in_by_their_reach(desk, serve):
+def test_two_exports_in_one_upload_go_in_by_their_watermark(desk, serve):
     desk.add("client_id,client_name\nA,Acme")
     desk.user("manager", "manager")
     page = serve(desk)("/data")

@@ -19,7 +19,7 @@ def waiting(desk):
     return {file.file: str(file.problem) for file in inbox_state.waiting(desk.home)}
 
 
-def test_files_go_in_by_their_reach_and_then_by_name(desk, drop):
+def test_files_go_in_by_their_watermark_and_then_by_name(desk, drop):
     header = "order_id,order_date,carrier\n"
     drop("a.csv", header + "1,2026-03-03,reaches furthest", day=1)
     drop("c.csv", header + "1,2026-03-02,c\n2,2026-03-02,c", day=2)

@@ -32,7 +32,7 @@ def show(view: View, page: Page) -> None:
     build = view.context.gateway.build
     built_at = build.built_at.astimezone(ZoneInfo(build.zone))
     with st.container(border=True, gap="small"):
-        _reach(view, page)
+        _data_as_of(view, page)
         st.caption(f"Refreshed {words.moment(built_at)}  \nTimes in {safe(build.zone)}")
         _schedule(view)
         _warnings(view)
@@ -79,7 +79,7 @@ def _follow_job() -> bool:
     return bool(ended and not ended.problem)
 
 
-def _reach(view: View, page: Page) -> None:
+def _data_as_of(view: View, page: Page) -> None:
     """Says how far the selected data goes."""
     if page.about is Level.POSITION:
         if day := view.context.total("stock_summary").get("snapshot_date"):

@@ -69,7 +69,7 @@ class Upload:
     def sort_key(self) -> add.SortKey:
         assert self.preview.added
         return add.SortKey.of(
-            self.preview.import_config.dataset, self.preview.added.reach, self.name
+            self.preview.import_config.dataset, self.preview.added.watermark, self.name
         )
 
     @property
