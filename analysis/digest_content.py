@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from analysis import findings, held_up, overview, scope, service, today, words
+from analysis import findings, overview, scope, service, staleness, today, words
 from analysis.cards import Card
 from analysis.links import Link
 from analysis.query_context import QueryContext, Row
@@ -87,10 +87,10 @@ def _summary(context: QueryContext) -> Sentence:
 
 def _warnings(context: QueryContext) -> dict[str, Sentence]:
     gateway = context.gateway
-    found = held_up.causes(gateway)
+    found = staleness.causes(gateway)
     if late := today.data_ends(context, "this message"):
         found["late_feed"] = late[0]
-    elif gateway.clients and held_up.unfinished_refresh(gateway.home) is not None:
+    elif gateway.clients and staleness.unfinished_refresh(gateway.home) is not None:
         found["late_feed"] = [Strong(f"The data goes only up to {words.moment(gateway.now)}.")]
     for result in gateway.check_results:
         if result.check == "freshness":

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from analysis import cards, held_up, segments, terms, words
+from analysis import cards, segments, staleness, terms, words
 from analysis.cards import Card, Headline
 from analysis.query_context import Query, QueryContext, Row
 from analysis.words import Sentence, Strong
@@ -87,14 +87,14 @@ def late_feeds(context: QueryContext, shown: str = "this list") -> list[Sentence
         [
             Strong(f"The data of {counted(len(late), 'client')} is late"),
             ", so their orders stand as they did when it ends: ",
-            f"{some(named, held_up.MOST_CLIENTS_NAMED)}.",
+            f"{some(named, staleness.MOST_CLIENTS_NAMED)}.",
         ]
     ]
 
 
 def data_ends(context: QueryContext, shown: str = "this list") -> list[Sentence]:
     """Says where the data ends, if that is days ago or a source has stalled."""
-    stalled = held_up.stalled_data(context)
+    stalled = staleness.stalled_data(context)
     return late_feeds(context, shown) or ([stalled] if stalled else [])
 
 

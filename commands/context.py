@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from etl.build.clearing_up import clear_up
+from etl.build.cleanup import clean_up
 from sending import pauses
 from workspace.home import Home
 
@@ -21,7 +21,7 @@ def remember_home(
 def home_of(context: typer.Context) -> Home:
     # Opened by the command and not up front, so that --help creates no workspace.
     home = Home.open(context.obj)
-    clear_up(home)
+    clean_up(home)
     pauses.record_new(home)
     return home
 

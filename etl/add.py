@@ -11,7 +11,7 @@ import duckdb
 
 from etl import dry_runs, intake, systems
 from etl.dry_runs import DryRunResult
-from etl.intake import keeping, mapping, remembered
+from etl.intake import custom_columns, mapping, remembered
 from etl.intake.opening import open_for
 from etl.problems import Question, Remedy
 from etl.progress import Progress, unseen
@@ -143,7 +143,7 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
         added = Added(record, unused, answers.answered, rows.remedies, rows.unsure, worked_out)
         if not options.is_unattended:
             added.could_keep = [
-                name for name in keeping.suggested(cells, record.reading) if name in unused
+                name for name in custom_columns.suggested(cells, record.reading) if name in unused
             ]
         if options.dry_run:
             added.dry_run_result = dry_runs.run(batch)

@@ -1,7 +1,7 @@
 """What the app needs before its first visitor: something to show, and a way in."""
 
 from etl import sample
-from etl.build.clearing_up import clear_up
+from etl.build.cleanup import clean_up
 from etl.build.refresh import refresh
 from etl.progress import Progress, unseen
 from etl.store.log import Log
@@ -13,7 +13,7 @@ EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 def prepare(home: Home, progress: Progress = unseen) -> None:
-    clear_up(home)
+    clean_up(home)
     is_empty = not Log.shown(home).imports() and not Log.own(home).history()
     if is_empty:
         sample.load(home, progress=progress)

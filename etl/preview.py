@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from etl import add, column_aliases, systems
-from etl.intake import keeping, mapping
+from etl.intake import custom_columns, mapping
 from etl.intake.opening import open_for
 from etl.intake.suggest.profile import PROFILED_ROWS
 from etl.problems import Action, FileRefused, Problem, Question, Remedy, problem_of
@@ -121,7 +121,7 @@ def _fill(found: Preview, log: Log, cells: Cells, answers: Answers, replaces_pul
     connection, config = cells.connection, settings.load(log.home)
     mapped = mapping.decide(log, cells, answers.asked, config)
     if mapped.import_config.kept is None and (
-        suggested := keeping.suggested(cells, mapped.import_config)
+        suggested := custom_columns.suggested(cells, mapped.import_config)
     ):
         # Nobody has decided yet, so the browser starts with these ticked.
         room = kept.MOST_COLUMNS - len(kept_columns.of(log.imports(), config))

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 import pandas as pd
 import streamlit as st
 
-from analysis import held_up, needs
+from analysis import needs, staleness
 from etl.build import refresh_history
 from etl.inbox import state as inbox_state
 from etl.store import damage, removal, saved_sources
@@ -62,7 +62,7 @@ def _imports(view: View) -> None:
     log = Log.own(view.user.home)
     unlisted = log.earlier_pulls(LISTED_PULLS)
     # Each refresh looks at all of them, and fails if one is damaged.
-    has_failed = held_up.unfinished_refresh(view.user.home) is not None
+    has_failed = staleness.unfinished_refresh(view.user.home) is not None
     for damaged in damage.found(log, skipped=() if has_failed else unlisted):
         st.error(
             f"{safe(damaged)} No refresh runs until its folder is restored from a backup, or it is "

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from analysis import held_up, order_lists, segments, terms, today, words
+from analysis import order_lists, segments, staleness, terms, today, words
 from analysis.query_context import Row
 from analysis.sheets import Sheet
 from analysis.today import EVERYONE, NOBODY
@@ -33,7 +33,7 @@ def render(view: View) -> None:
     if not (context.total("workload") or terms.has_promises(context)):
         cards.nothing_selected(view, "at_risk", NEEDS)
         return
-    if alerts := [*today.data_ends(context), *held_up.causes(context.gateway).values()]:
+    if alerts := [*today.data_ends(context), *staleness.causes(context.gateway).values()]:
         st.warning("  \n".join(map(markdown.of, alerts)), icon=":material/schedule:")
     cards.headline(today.headline(context))
     total = context.total("workload")

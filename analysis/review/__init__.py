@@ -6,7 +6,7 @@ It is written for a client, so it has none of the pages' advice on files and set
 from dataclasses import dataclass
 from datetime import date
 
-from analysis import held_up, order_lists, reasons, scope, segments, service, terms, words
+from analysis import order_lists, reasons, scope, segments, service, staleness, terms, words
 from analysis.cards import Card
 from analysis.chart_data import Ranking, TimeChart
 from analysis.query_context import Query, QueryContext, period_end
@@ -70,7 +70,7 @@ def of(context: QueryContext, comment: str = "") -> Review:
     months = tables.months(year)
     unjudged = f"None of the {counted(total['orders'], 'order')} of this period can be judged yet."
     verdict = service.sentence(context) if leading in total else [unjudged]
-    stalled = held_up.stalled_data(context)
+    stalled = staleness.stalled_data(context)
     return Review(
         context=context,
         client=_clients(context),

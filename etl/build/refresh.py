@@ -8,9 +8,9 @@ from filelock import Timeout
 
 from etl import failures, sample
 from etl.build import refresh_history, runner
-from etl.build.clearing_up import clear_up
+from etl.build.cleanup import clean_up
+from etl.inbox import ingest
 from etl.inbox import state as inbox_state
-from etl.inbox import taking
 from etl.problems import WarningKind
 from etl.progress import WAITING, Progress, unseen
 from etl.store import damage, merged_files
@@ -30,12 +30,12 @@ def refresh(
     if as_of and not 1900 <= as_of.year < 2200:
         raise Refused("--as-of must lie between the years 1900 and 2199.")
     with refreshing.fetched(home, progress) as pulls, _data_lock(home, progress):
-        clear_up(home)
+        clean_up(home)
         try:
             with refresh_history.recorded(home, by):
                 return _build_and_publish(home, as_of, pulls, progress)
         finally:
-            clear_up(home)
+            clean_up(home)
 
 
 def _data_lock(home: Home, progress: Progress) -> AbstractContextManager[object]:
@@ -61,7 +61,7 @@ def _build_and_publish(
     damage.refuse(Log.own(home))
     try:
         upgrade_imports(Log.own(home))
-        taking.take(home, config, progress)
+        ingest.add_files(home, config, progress)
         refreshing.store(home, pulls, progress)
         if not Log.own(home).imports() and damage.found(Log.sample(home)):
             sample.load(home, progress=progress)

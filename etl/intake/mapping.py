@@ -5,7 +5,7 @@ from itertools import chain
 from zoneinfo import ZoneInfo
 
 from etl import column_aliases, systems
-from etl.intake import keeping, known_words, remembered, split_times, values, words
+from etl.intake import custom_columns, known_words, remembered, split_times, values, words
 from etl.intake.shaping import row_filters
 from etl.intake.shaping.dated_columns import DATE
 from etl.intake.stages import Mapped
@@ -219,7 +219,7 @@ class _Decision:
             has_header=cells.has_header,
             filters=self._shaping.filters,
             fill_down=self._shaping.fill_down,
-            kept=keeping.decide(
+            kept=custom_columns.decide(
                 cells,
                 target.name,
                 asked,

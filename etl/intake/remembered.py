@@ -38,11 +38,13 @@ def layout(log: Log, cells: Cells, asked: ImportConfig, config: Settings) -> Imp
     best = fits[-1]
     # One header can mean different things for two clients, and then each keeps its own mapping.
     stored = {record.import_id for record in log.imports()}
-    rivals = [each for each in fits if each.dataset == best.dataset and each.import_id in stored]
-    if all(each.reading.layout == best.reading.layout for each in rivals):
+    candidates = [
+        each for each in fits if each.dataset == best.dataset and each.import_id in stored
+    ]
+    if all(each.reading.layout == best.reading.layout for each in candidates):
         return best
     with log.home.data_lock:
-        own = memory_of(log, cells, best.reading, asked, config.zone).latest(rivals)
+        own = memory_of(log, cells, best.reading, asked, config.zone).latest(candidates)
     return own[0] if own else best
 
 

@@ -3,9 +3,9 @@
 from etl.problems import Question, WarningKind
 from etl.reconcile.batch import Batch
 from etl.store import merge, saved_sources
-from etl.store.conflicts import comparison, pairing, rivals, verdicts
+from etl.store.conflicts import candidates, comparison, pairing, verdicts
+from etl.store.conflicts.candidates import BY_ORDER, Candidate, Candidates
 from etl.store.conflicts.changes import Change
-from etl.store.conflicts.rivals import BY_ORDER, Rival, Rivals
 from etl.store.conflicts.verdicts import Verdict
 from etl.store.order_keys import Keys
 from etl.store.records import Precedence
@@ -43,7 +43,7 @@ def reconcile(batch: Batch) -> None:
         _take_all(batch, found)
     elif batch.pull:
         # Most pulls hold nothing back, and then merging them need not compare anything again.
-        if _rivals_where(batch, found, verdicts.is_held(precedence)):
+        if _candidates_where(batch, found, verdicts.is_retained(precedence)):
             record.precedence = precedence
             _say_what_stays(batch, found, precedence)
     else:
@@ -65,14 +65,14 @@ def _answer_to_same_file(batch: Batch) -> str | None:
     return earlier[-1].reading.answers.get(NAME)
 
 
-def _compare(batch: Batch, precedence: Precedence) -> Rivals | None:
+def _compare(batch: Batch, precedence: Precedence) -> Candidates | None:
     """Makes the table `compared`, unless no stored import can be in the file's way."""
     connection, log, record = batch.connection, batch.log, batch.record
     zone, earlier = batch.config.zone, batch.others
     if record.merged_before:
         place = next(each for each in batch.imports if each.import_id == record.merged_before)
         earlier = [each for each in earlier if each.position < place.position]
-    found = rivals.of(connection, log, zone, record, batch.tables, earlier, precedence)
+    found = candidates.of(connection, log, zone, record, batch.tables, earlier, precedence)
     if not found.by_position:
         return None
     record.is_backfill = any(e.is_newer and not e.is_other for e in found.by_position.values())
@@ -83,19 +83,19 @@ def _compare(batch: Batch, precedence: Precedence) -> Rivals | None:
     return found
 
 
-def _take_all(batch: Batch, found: Rivals) -> None:
+def _take_all(batch: Batch, found: Candidates) -> None:
     overridden = verdicts.is_one_of(Verdict.ASKS, Verdict.STAYS)
-    if _rivals_where(batch, found, overridden):
+    if _candidates_where(batch, found, overridden):
         batch.answers.to(_question(batch, found, overridden), UNDO)
-        batch.record.answered_for = _other_layouts(_rivals_where(batch, found, ASKS))
+        batch.record.answered_for = _other_layouts(_candidates_where(batch, found, ASKS))
 
 
-def _decide(batch: Batch, found: Rivals, precedence: Precedence, given: str | None) -> None:
+def _decide(batch: Batch, found: Candidates, precedence: Precedence, given: str | None) -> None:
     """Fills in `precedence`, by the user's answer or by what the file itself shows."""
     # An export that lacks what a more current one of its own layout has is plainly older.
-    lags = _rivals_where(batch, found, f"{TAKES_BACK} and is_newer and not is_other")
+    lags = _candidates_where(batch, found, f"{TAKES_BACK} and is_newer and not is_other")
     answer = given or (OLDER if lags else None)
-    if doubtful := _rivals_where(batch, found, ASKS):
+    if doubtful := _candidates_where(batch, found, ASKS):
         question = _question(batch, found, ASKS)
         answer = batch.answers.to(question, answer or _remembered(batch, doubtful))
         batch.record.answered_for = [] if lags and not given else _other_layouts(doubtful)
@@ -104,11 +104,11 @@ def _decide(batch: Batch, found: Rivals, precedence: Precedence, given: str | No
         precedence.yields_to = [each.record.import_id for each in doubtful if not each.is_newer]
 
 
-def _other_layouts(doubtful: list[Rival]) -> list[int]:
+def _other_layouts(doubtful: list[Candidate]) -> list[int]:
     return sorted({each.layout for each in doubtful if each.is_other})
 
 
-def _remembered(batch: Batch, doubtful: list[Rival]) -> str | None:
+def _remembered(batch: Batch, doubtful: list[Candidate]) -> str | None:
     """Returns the remembered answer for these imports, if there is one.
 
     Two exports of one layout can be either way round, so only another layout's answer holds.
@@ -123,12 +123,12 @@ def _remembered(batch: Batch, doubtful: list[Rival]) -> str | None:
 
 
 def _is_held_back(precedence: Precedence) -> str:
-    return f"{verdicts.is_held(precedence)} and verdict <> '{Verdict.AGREES}'"
+    return f"{verdicts.is_retained(precedence)} and verdict <> '{Verdict.AGREES}'"
 
 
-def _say_what_stays(batch: Batch, found: Rivals, precedence: Precedence) -> bool:
+def _say_what_stays(batch: Batch, found: Candidates, precedence: Precedence) -> bool:
     """Warns of the stored values that stay, and returns whether there are any."""
-    staying = _rivals_where(batch, found, _is_held_back(precedence))
+    staying = _candidates_where(batch, found, _is_held_back(precedence))
     if not staying:
         return False
     newer = [each for each in staying if each.is_newer or not each.is_other]
@@ -142,26 +142,26 @@ def _say_what_stays(batch: Batch, found: Rivals, precedence: Precedence) -> bool
     return True
 
 
-def _report_on_file(batch: Batch, found: Rivals, precedence: Precedence) -> None:
+def _report_on_file(batch: Batch, found: Candidates, precedence: Precedence) -> None:
     """Says what stays, offers the other answer, and records which sources the file outdates."""
     is_asked = any(question.name == NAME for question, _ in batch.answers.answered)
     if _say_what_stays(batch, found, precedence) and not is_asked:
         batch.answers.to(_question(batch, found, _is_held_back(precedence)), OLDER)
-    goes_in = f"not {verdicts.is_held(precedence)}"
-    replaced = _rivals_where(batch, found, f"{goes_in} and change <> '{Change.CORRECTS}'")
+    goes_in = f"not {verdicts.is_retained(precedence)}"
+    replaced = _candidates_where(batch, found, f"{goes_in} and change <> '{Change.CORRECTS}'")
     sources = {each.record.source for each in replaced if each.record.source}
     batch.record.outdates = sorted(sources)
     _warn_of_corrections(batch, found, goes_in)
     _warn_of_lost_products(batch, found, goes_in)
 
 
-def _warn_of_corrections(batch: Batch, found: Rivals, goes_in: str) -> None:
+def _warn_of_corrections(batch: Batch, found: Candidates, goes_in: str) -> None:
     """Warns of the values that a file with older dates changes.
 
     Without a conflict the file counts as a correction, and the user must hear what it does.
     """
     corrects = f"change = '{Change.CORRECTS}' and is_newer and not is_other and {goes_in}"
-    if newer := _rivals_where(batch, found, corrects):
+    if newer := _candidates_where(batch, found, corrects):
         orders, (example, *_) = _examples(batch, found, corrects)
         batch.record.warn(
             WarningKind.CHANGES_STORED,
@@ -170,7 +170,7 @@ def _warn_of_corrections(batch: Batch, found: Rivals, goes_in: str) -> None:
         )
 
 
-def _warn_of_lost_products(batch: Batch, found: Rivals, goes_in: str) -> None:
+def _warn_of_lost_products(batch: Batch, found: Candidates, goes_in: str) -> None:
     loses = f"field = '{pairing.WHICH_LINES}' and change = '{Change.CORRECTS}' and {goes_in}"
     orders, _ = _examples(batch, found, loses)
     if orders:
@@ -181,14 +181,14 @@ def _warn_of_lost_products(batch: Batch, found: Rivals, goes_in: str) -> None:
         )
 
 
-def _question(batch: Batch, found: Rivals, condition: str) -> Question:
+def _question(batch: Batch, found: Candidates, condition: str) -> Question:
     orders, examples = _examples(batch, found, condition)
     lacks_times = "" if found.has_times else " It has no times that would say how old it is."
     opening = f"The file differs from what is stored in {counted(orders, 'order')}.{lacks_times}"
     return Question(NAME, "\n  ".join([opening, *examples]), TITLE, CHOICES)
 
 
-def _examples(batch: Batch, found: Rivals, condition: str) -> tuple[int, list[str]]:
+def _examples(batch: Batch, found: Candidates, condition: str) -> tuple[int, list[str]]:
     """How many orders have such a row in `compared`, and the first few rows in words."""
     chosen = f"from compared where {condition}"
     orders = sql.value(batch.connection, f"select count(distinct ({BY_ORDER})) {chosen}")
@@ -209,13 +209,13 @@ def _label(field: str) -> str:
     return f"“{FIELDS[field].label if field in FIELDS else field.removeprefix(kept.PREFIX)}”"
 
 
-def _titles(named: list[Rival]) -> str:
+def _titles(named: list[Candidate]) -> str:
     records = [each.record for each in named]
     titles = [f"the source {each.source}" if each.source else each.title for each in records]
     return some(list(dict.fromkeys(titles)), MOST_NAMED)
 
 
-def _rivals_where(batch: Batch, found: Rivals, condition: str) -> list[Rival]:
+def _candidates_where(batch: Batch, found: Candidates, condition: str) -> list[Candidate]:
     query = f"select distinct given_by from compared where {condition} order by given_by desc"
     return [found.by_position[place] for (place,) in batch.connection.execute(query).fetchall()]
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from etl.store import merge_columns, merge_rules
-from etl.store.conflicts import comparison, held, rivals
+from etl.store.conflicts import candidates, comparison, retained
 from etl.store.log import Log
 from etl.store.merge_steps import Steps
 from etl.store.merged_in_partitions import MergedInPartitions
@@ -31,8 +31,8 @@ def table(
     if dataset.name in OF_ORDERS:
         keys = keys or Keys.of(log, imports)
         placed = [keys.placements[record.import_id].name for record in records]
-        held_rows = _HeldRows(log, imports, zone, keys)
-        return MergedInPartitions(Steps(log, dataset, records, zone, placed, held_rows), keys)
+        retained_rows = _RetainedRows(log, imports, zone, keys)
+        return MergedInPartitions(Steps(log, dataset, records, zone, placed, retained_rows), keys)
     is_list = dataset.later is LaterFile.IS_THE_LIST
     return MergedWhole(Steps(log, dataset, records[-1:] if is_list else records, zone))
 
@@ -42,7 +42,7 @@ def orders_with_lines(
 ) -> dict[str, str]:
     """By dataset, SQL for the merged orders and lines that have the numbers in `some` rows."""
     partitions, found = keys.partitions_with(connection, some), {}
-    for name in rivals.TABLES:
+    for name in candidates.TABLES:
         merged = table(log, imports, DATASETS[name], zone, keys)
         assert isinstance(merged, MergedInPartitions)
         found[name] = f"""from ({merged.query(connection, partitions)})
@@ -51,7 +51,7 @@ def orders_with_lines(
 
 
 @dataclass(frozen=True)
-class _HeldRows:
+class _RetainedRows:
     """The cache of the rows in which an import leaves stored values alone. See conflicts/."""
 
     log: Log
@@ -63,7 +63,7 @@ class _HeldRows:
         if not record.precedence or dataset not in comparison.datasets_of(record):
             return None
         name = self._names[record.import_id]
-        return self.log.home.folder("merged") / f"held-{dataset}-{name}.parquet"
+        return self.log.home.folder("merged") / f"retained-{dataset}-{name}.parquet"
 
     def make(self, record: Import) -> None:
         assert record.precedence
@@ -74,11 +74,11 @@ class _HeldRows:
             for name in comparison.datasets_of(record)
         }
         with sql.workbench(zone) as (connection, _):
-            found = rivals.of(connection, log, zone, record, tables, earlier, record.precedence)
+            found = candidates.of(connection, log, zone, record, tables, earlier, record.precedence)
             some = next(iter(new.values()))
             old = orders_with_lines(connection, log, earlier, zone, self.keys, some)
             comparison.compare(connection, settings.load(log.home), record, found, old, new)
-            for name, rows in held.rows(connection, record, found).items():
+            for name, rows in retained.rows(connection, record, found).items():
                 target = self.path(record, name)
                 assert target
                 sql.publish_parquet(connection, rows, target, log.home)
@@ -91,7 +91,7 @@ class _HeldRows:
         """
         stages = settings.load(self.log.home).stages.model_dump_json()
         start = fingerprint_of(merge_rules.VERSION, self.zone, stages)
-        records = [each for each in self.imports if each.tables.keys() & rivals.TABLES]
+        records = [each for each in self.imports if each.tables.keys() & candidates.TABLES]
         records.sort(key=lambda record: record.position)
         links = tuple((record.identity, record.position) for record in records)
         names = running_fingerprints(start, links)[1:]

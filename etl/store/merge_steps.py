@@ -17,7 +17,7 @@ from warehouse.catalogue.datasets import Dataset
 from workspace.fingerprints import fingerprint_of, running_fingerprints
 
 
-class HeldRows(Protocol):
+class RetainedRows(Protocol):
     """An import's rows in which stored values stay, as a file that is made when it is needed."""
 
     def path(self, record: Import, dataset: str) -> Path | None: ...
@@ -38,14 +38,14 @@ class Steps:
         records: list[Import],
         zone: str,
         placed: Sequence[str] = (),
-        held_rows: HeldRows | None = None,
+        retained_rows: RetainedRows | None = None,
     ) -> None:
         """Names the result of each step.
 
         `placed` stands, for each import, for the partitions that its orders lie in.
         """
         self.log, self.dataset, self.records = log, dataset, records
-        self._held_rows = held_rows
+        self._retained_rows = retained_rows
         self.rule = merge_rules.for_dataset(dataset)
         # For no import, for the first, for the first two, and so on.
         start = fingerprint_of(merge_rules.VERSION, merge_columns.fields(dataset), zone)
@@ -54,20 +54,20 @@ class Steps:
                 record.identity,
                 record.position,
                 placement,
-                record.precedence and self._held_name(step),
+                record.precedence and self._retained_name(step),
             )
             for step, (record, placement) in enumerate(zip_longest(records, placed))
         )
         self.names = running_fingerprints(start, made_from)
 
-    def _held_name(self, step: int) -> str | None:
-        path = self.held_path(step)
+    def _retained_name(self, step: int) -> str | None:
+        path = self.retained_path(step)
         return path.name if path else None
 
-    def held_path(self, step: int) -> Path | None:
-        if self._held_rows is None:
+    def retained_path(self, step: int) -> Path | None:
+        if self._retained_rows is None:
             return None
-        return self._held_rows.path(self.records[step], self.dataset.name)
+        return self._retained_rows.path(self.records[step], self.dataset.name)
 
     def path(self, step: int, ending: str) -> Path:
         """Where the result of this step is cached."""
@@ -79,11 +79,11 @@ class Steps:
         """SQL for the import's rows, or for `some` of them, with the merged table's columns."""
         rows = some or self.log.rows(self.records[step], self.dataset.name)
         new = merge_columns.widened(self.dataset, rows, self.records[step])
-        path = self.held_path(step)
-        if not (path and self._held_rows):
+        path = self.retained_path(step)
+        if not (path and self._retained_rows):
             return new
         if not sql.is_whole_parquet(path):
-            self._held_rows.make(self.records[step])
+            self._retained_rows.make(self.records[step])
         return f"""
             from ({new}) anti join ({sql.read_parquet(path)}) using (arrival)
             union all by name

@@ -57,7 +57,7 @@ class MergedInPartitions:
         firsts = [
             at for partition, at in self._reached.items() if at == self._steps_of[partition][0]
         ]
-        return files | set(filter(None, map(self.steps.held_path, firsts)))
+        return files | set(filter(None, map(self.steps.retained_path, firsts)))
 
     @cached_property
     def _reached(self) -> dict[int, int]:

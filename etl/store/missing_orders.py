@@ -85,11 +85,11 @@ class MissingOrders:
         """SQL for the orders with this fate, unless another source of orders still gives them."""
         of_orders = [name for name, pulls in self._pulls.items() if pulls[-1].dataset == "orders"]
         # Nobody will answer for a source that is paused or removed, and files speak in its place.
-        asking = (
+        answerable = (
             saved_sources.active_sync_states(self._log.home) if fate is Fate.UNSURE else of_orders
         )
         found = [NO_ORDERS]
-        for source in [name for name in of_orders if name in self._lists and name in asking]:
+        for source in [name for name in of_orders if name in self._lists and name in answerable]:
             elsewhere = [self._still_given(name) for name in of_orders if name != source]
             found.append(" except ".join([self._listed(source, fate), *elsewhere]))
         return " union ".join(f"({each})" for each in found)

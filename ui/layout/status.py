@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import streamlit as st
 
-from analysis import held_up, links, words
+from analysis import links, staleness, words
 from analysis.query_context import QueryContext
 from etl.build.background import Job
 from etl.build.refresh import is_due
@@ -113,8 +113,8 @@ def _schedule(view: View) -> None:
 def _warnings(view: View) -> None:
     if view.user.is_limited:
         return
-    if (cause := held_up.unfinished_refresh(view.user.home)) is not None:
-        st.markdown(f":red[{held_up.UNFINISHED}]", help=safe(cause))
+    if (cause := staleness.unfinished_refresh(view.user.home)) is not None:
+        st.markdown(f":red[{staleness.UNFINISHED}]", help=safe(cause))
     elif "refresh_job" not in st.session_state:
         with showing_refusals():
             if is_due(view.user.home):
@@ -124,9 +124,9 @@ def _warnings(view: View) -> None:
         st.page_link(view.links["data"], label=label, icon=":material/inbox:")
     gateway = view.context.gateway
     for colour, icon, said in [
-        ("red", "database_off", held_up.failing_sources(gateway)),
-        ("orange", "help", held_up.asking_sources(gateway)),
-        ("orange", "pause", held_up.paused_sources(gateway)),
+        ("red", "database_off", staleness.failing_sources(gateway)),
+        ("orange", "help", staleness.sources_with_questions(gateway)),
+        ("orange", "pause", staleness.paused_sources(gateway)),
     ]:
         if said and view.user.may(Role.MANAGER):
             st.page_link(

@@ -53,7 +53,7 @@ def _by_names(found: Suggestion, target: Dataset, fields: Iterable[str], header:
     for rank, _, name, column in ranked:
         if name in found.chosen or found.is_used(column):
             continue
-        rivals = [
+        candidates = [
             other
             for other_rank, _, other_name, other in ranked
             if (other_rank, other_name) == (rank, name) and not found.is_used(other)
@@ -61,13 +61,15 @@ def _by_names(found: Suggestion, target: Dataset, fields: Iterable[str], header:
         if rank != column_aliases.OWN_NAME or (
             name in ALSO_OTHERS_NAMES and column.lower() != name
         ):
-            rivals = [other for other in rivals if fits(found, target, name, other)]
-        if column not in rivals:
+            candidates = [other for other in candidates if fits(found, target, name, other)]
+        if column not in candidates:
             continue
         # Equally good columns leave the field unmapped, unless they say the same.
         is_text = FIELDS[name].kind is Kind.TEXT
-        agree = all(found.profile.say_the_same(rivals[0], other, is_text) for other in rivals[1:])
-        found.chosen[name] = rivals[:1] if agree else []
+        agree = all(
+            found.profile.say_the_same(candidates[0], other, is_text) for other in candidates[1:]
+        )
+        found.chosen[name] = candidates[:1] if agree else []
         if rank != column_aliases.OWN_NAME and column_aliases.is_vague(column, name):
             found.unsure[name] = "The column's name could mean other things too."
 

@@ -33,7 +33,7 @@ def of(name: str) -> str:
     """The change to this field, or null where the stored cell is empty and that says nothing.
 
     It reads `stored` and `given`, their `stored_rank` and `given_rank` if they are statuses,
-    `was_cleared`, and the rival's `is_other`.
+    `was_cleared`, and the candidate's `is_other`.
     """
     cases = [
         (_is_same(name), Change.SAME),

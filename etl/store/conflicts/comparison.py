@@ -1,17 +1,17 @@
 """Holds each value of a new import against the stored one that it would replace.
 
-`compare` makes the table `compared`, with a row for each value that a rival gave: the `dataset`,
-the `arrival` and the order of the new row, the `field`, the `change`, the `verdict`, and the
-rival's columns. A row `is_across` where one side gives the field for the whole order and the other
-line by line.
+`compare` makes the table `compared`, with a row for each value that a candidate gave: the
+`dataset`, the `arrival` and the order of the new row, the `field`, the `change`, the `verdict`, and
+the candidate's columns. A row `is_across` where one side gives the field for the whole order and
+the other line by line.
 """
 
 from collections.abc import Iterator, Mapping
 
 from etl.store import status_words
 from etl.store.conflicts import changes, pairing, verdicts
+from etl.store.conflicts.candidates import BY_ORDER, LINES, ORDERS, TABLES, Candidates
 from etl.store.conflicts.changes import DATES, STATUS, STATUS_RANK, UNITS_SENT, Change
-from etl.store.conflicts.rivals import BY_ORDER, LINES, ORDERS, TABLES, Rivals
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import kept
@@ -28,7 +28,7 @@ def compare(
     connection: sql.Connection,
     config: Settings,
     record: Import,
-    rivals: Rivals,
+    candidates: Candidates,
     old: Mapping[str, str],
     new: Mapping[str, str],
 ) -> None:
@@ -37,7 +37,7 @@ def compare(
     `old` and `new` are SQL for the merged rows and the import's, by dataset. It also leaves the
     views `old_DATASET` and `new_DATASET`, and the tables `partners_DATASET`.
     """
-    connection.execute(f"create or replace table rivals as {rivals.rows}")
+    connection.execute(f"create or replace table candidates as {candidates.rows}")
     for dataset in datasets_of(record):
         connection.execute(f"create or replace view new_{dataset} as {new[dataset]}")
     has_lines = LINES in datasets_of(record)
@@ -63,10 +63,10 @@ def compare(
             for name, cells in _cells_across(record, dataset)
         ]
     if has_lines:
-        found += [pairing.other_lines(record), pairing.deleted_lines(rivals)]
+        found += [pairing.other_lines(record), pairing.deleted_lines(candidates)]
         found += [pairing.LOST_PRODUCTS] if pairing.has_only_totals(record) else []
     connection.execute(f"""create or replace table compared as
-        select *, {verdicts.rules(rivals.has_times)} as verdict
+        select *, {verdicts.rules(candidates.has_times)} as verdict
         from ({" union all by name ".join(found)})""")
     for dataset in datasets_of(record):
         connection.execute(f"drop table pairs_{dataset}")
@@ -214,15 +214,15 @@ def _changes(dataset: str, name: str, cells: str, is_across: bool = False) -> st
     is_alike = "are_alike" if is_across else "true"
     return f"""
         select '{dataset}' as dataset, arrival, {BY_ORDER}, '{name}' as field,
-            {is_across} as is_across, rivals.*, {changes.of(name)} as change,
+            {is_across} as is_across, candidates.*, {changes.of(name)} as change,
             if(change = '{Change.SAME}', null, {changes.in_words(name, "stored")}) as stored_text,
             if(change = '{Change.SAME}', null, {changes.in_words(name, "given")}) as given_text
-        from ({cells}) inner join rivals using (given_by)
+        from ({cells}) inner join candidates using (given_by)
         where if(change = '{Change.SAME}', is_newer and {is_alike}, change is not null)"""
 
 
 def _lacked(name: str) -> str:
     return f"""
         select '{LINES}' as dataset, arrival, {BY_ORDER}, '{name}' as field, false as is_across,
-            rivals.*, '{Change.LACKS}' as change
-        from ({_cells(LINES, name)}) inner join rivals using (given_by)"""
+            candidates.*, '{Change.LACKS}' as change
+        from ({_cells(LINES, name)}) inner join candidates using (given_by)"""

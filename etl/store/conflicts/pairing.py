@@ -1,7 +1,7 @@
 """Which stored row each new row replaces, and the lines that only one side has."""
 
+from etl.store.conflicts.candidates import BY_ORDER, LINES, ORDERS, Candidates
 from etl.store.conflicts.changes import UNITS_SENT, Change
-from etl.store.conflicts.rivals import BY_ORDER, LINES, ORDERS, Rivals
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue.datasets import PROMISES
@@ -12,13 +12,13 @@ IS_SENT = f"({UNITS_SENT} > 0 or coalesce(ship_date, delivered_date) is not null
 # Rows of `compared` for the totals that would take the place of lines with products.
 LOST_PRODUCTS = f"""
     select '{LINES}' as dataset, new.arrival, {BY_ORDER}, '{WHICH_LINES}' as field,
-        false as is_across, rivals.*, '{Change.CORRECTS}' as change,
+        false as is_across, candidates.*, '{Change.CORRECTS}' as change,
         'by product' as stored_text, 'without products' as given_text
     from new_order_lines as new
     inner join (
         select {BY_ORDER}, max(variant_id_import) as given_by from old_order_lines
         where variant_id is not null group by all) using ({BY_ORDER})
-    inner join rivals using (given_by)"""
+    inner join candidates using (given_by)"""
 
 
 def has_only_totals(record: Import) -> bool:
@@ -104,7 +104,7 @@ def other_lines(record: Import) -> str:
             from partners_order_lines
             where splits_total or (not is_by_number and (arrival is null or partner is null)))
         select '{LINES}' as dataset, unnest(new.arrivals) as arrival, {BY_ORDER},
-            '{WHICH_LINES}' as field, false as is_across, rivals.*,
+            '{WHICH_LINES}' as field, false as is_across, candidates.*,
             case
                 when not coalesce(old.loses_sent_line, false) then '{Change.DIFFERS}'
                 when not {has_units} then '{Change.TAKES_BACK}'
@@ -117,22 +117,22 @@ def other_lines(record: Import) -> str:
         from ({summed("new")}) as new
         inner join ({summed("old")}) as old using ({BY_ORDER})
         inner join (select distinct {BY_ORDER}, splits_total from unpaired) using ({BY_ORDER})
-        inner join rivals on old.given_by = rivals.given_by
+        inner join candidates on old.given_by = candidates.given_by
         -- Lines that add up to the stored total only say more than it does.
         where not splits_total or new.ordered <> old.ordered
             or coalesce(new.units, 0) <> old.units)"""
 
 
-def deleted_lines(rivals: Rivals) -> str:
+def deleted_lines(candidates: Candidates) -> str:
     """Rows of `compared` for the unsent lines that a newer source once gave, and has deleted."""
     return f"""
         select '{LINES}' as dataset, arrival, {BY_ORDER}, '{WHICH_LINES}' as field,
-            false as is_across, rivals.*, '{Change.DIFFERS}' as change,
+            false as is_across, candidates.*, '{Change.DIFFERS}' as change,
             'without line ' || line_id as stored_text, 'with it' as given_text
         from (
             select arrival, {BY_ORDER}, line_id from new_order_lines
             semi join (from partners_order_lines where partner is null and is_by_number)
                 using (arrival)
             where {IS_SENT} is not true)
-        inner join ({rivals.pulled_lines}) using ({BY_ORDER}, line_id)
-        inner join rivals using (import_id)"""
+        inner join ({candidates.pulled_lines}) using ({BY_ORDER}, line_id)
+        inner join candidates using (import_id)"""

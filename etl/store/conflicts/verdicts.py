@@ -32,7 +32,7 @@ def is_one_of(*verdicts: Verdict) -> str:
     return f"list_contains({list(map(str, verdicts))}, verdict)"
 
 
-def is_held(precedence: Precedence) -> str:
+def is_retained(precedence: Precedence) -> str:
     """Whether the stored value stays, by the rules and by what is known of the import."""
     return f"""({is_one_of(Verdict.AGREES, Verdict.STAYS)} or (is_newer and {precedence.is_older})
         or list_contains({precedence.yields_to}::integer[], import_id))"""

@@ -43,7 +43,7 @@ CLOSED_FOLDER = "This subfolder is a link or cannot be read, so its files are no
 DISMISSED = "It was dismissed, and has not been tried since."
 
 
-def take(home: Home, config: Settings, progress: Progress) -> None:
+def add_files(home: Home, config: Settings, progress: Progress) -> None:
     """Adds the files not yet taken. One that is refused or has a question stops no other."""
     folder = config.inbox(home)
     if folder is None:

@@ -32,15 +32,18 @@ def causes(gateway: Gateway) -> dict[str, Sentence]:
         found["inbox"] = ["Waiting in the inbox: ", files, f".{SEE_DATA_PAGE}"]
     if failing := failing_sources(gateway):
         found["sources"] = [Strong(failing), f", so the figures may be out of date.{SEE_DATA_PAGE}"]
-    if asking := asking_sources(gateway):
-        found["source_questions"] = [Strong(asking), ". An admin can answer on the Data page."]
+    if with_questions := sources_with_questions(gateway):
+        found["source_questions"] = [
+            Strong(with_questions),
+            ". An admin can answer on the Data page.",
+        ]
     return found
 
 
-def asking_sources(gateway: Gateway) -> str | None:
+def sources_with_questions(gateway: Gateway) -> str | None:
     sync_states = saved_sources.active_sync_states(gateway.home).values()
-    asking = sum(bool(sync_state.questions) for sync_state in sync_states)
-    return f"{counted(asking, 'source')} with a question" if asking else None
+    with_questions = sum(bool(sync_state.questions) for sync_state in sync_states)
+    return f"{counted(with_questions, 'source')} with a question" if with_questions else None
 
 
 def paused_sources(gateway: Gateway) -> str | None:

@@ -16,7 +16,7 @@ NO_LINES = "select '' as company_id, '' as order_id, '' as line_id, 0 as import_
 
 
 @dataclass(frozen=True)
-class Rival:
+class Candidate:
     record: Import
     layout: int
     # Whether it has another layout or source than the new import.
@@ -26,9 +26,9 @@ class Rival:
 
 
 @dataclass(frozen=True)
-class Rivals:
+class Candidates:
     # By their place in the order of merging.
-    by_position: dict[int, Rival]
+    by_position: dict[int, Candidate]
     # Whether the new import says how current it is.
     has_times: bool
     # SQL for the numbered lines that the newer pulls have held, each with the latest of them.
@@ -36,14 +36,14 @@ class Rivals:
 
     @property
     def rows(self) -> str:
-        """SQL for one row for each rival."""
+        """SQL for one row for each candidate."""
         rows = [
             f"""({position}, {each.record.import_id}, {each.is_other}, {each.is_newer},
             {each.is_as_current}, {each.record.source is not None})"""
             for position, each in self.by_position.items()
         ]
         return f"""from (values {sql.listed(["(0, 0, false, false, false, false)", *rows])})
-            as rivals (given_by, import_id, is_other, is_newer, is_as_current, is_pull)"""
+            as candidates (given_by, import_id, is_other, is_newer, is_as_current, is_pull)"""
 
 
 def of(
@@ -54,20 +54,20 @@ def of(
     tables: Tables,
     earlier: Sequence[Import],
     precedence: Precedence,
-) -> Rivals:
+) -> Candidates:
     """Finds the earlier imports that are of another layout, or at least as current."""
     # A source may take back whatever it has given itself.
     others = [each for each in earlier if not record.source or each.source != record.source]
     sharing = [each for each in others if _can_conflict(record, each)]
     if not sharing:
-        return Rivals({}, has_times=True)
+        return Candidates({}, has_times=True)
     # The record is in the history already, unless it is just being added.
     history = {each.import_id: each for each in [*log.history(), record]}
     layout_of = layouts.numbers(list(history.values()))
     if record.source:
         # No import is newer than a pull that has just been made.
-        found = [Rival(each, layout_of[each.import_id], True, False, False) for each in sharing]
-        return Rivals({each.record.position: each for each in found}, has_times=True)
+        found = [Candidate(each, layout_of[each.import_id], True, False, False) for each in sharing]
+        return Candidates({each.record.position: each for each in found}, has_times=True)
 
     files = [each for each in sharing if not each.source]
     marks = watermarks.of(connection, log, zone, record, tables, files, layout_of)
@@ -81,14 +81,16 @@ def of(
         layout, is_pull = layout_of[each.import_id], each.source is not None
         # A file without times may be today's correction, so only a live source outranks it.
         is_newer = mark > own_mark and (has_times or each.source in precedence.live_sources)
-        rival = Rival(each, layout, is_pull or layout != own_layout, is_newer, mark >= own_mark)
-        if rival.is_other or rival.is_as_current:
-            found.append(rival)
+        candidate = Candidate(
+            each, layout, is_pull or layout != own_layout, is_newer, mark >= own_mark
+        )
+        if candidate.is_other or candidate.is_as_current:
+            found.append(candidate)
     by_position = {each.record.position: each for each in found}
-    return Rivals(by_position, has_times, _pulled_lines(log, found))
+    return Candidates(by_position, has_times, _pulled_lines(log, found))
 
 
-def _pulled_lines(log: Log, found: Sequence[Rival]) -> str:
+def _pulled_lines(log: Log, found: Sequence[Candidate]) -> str:
     pulls = [
         each.record
         for each in found

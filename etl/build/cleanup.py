@@ -13,7 +13,7 @@ from workspace import work_folders
 from workspace.home import Home
 
 
-def clear_up(home: Home) -> None:
+def clean_up(home: Home) -> None:
     """Deletes drafts, removed rows and unread builds, unless the data lock is held.
 
     A refresh or import that is running clears up for itself.
