@@ -9,7 +9,7 @@ from etl import first_run
 from sending import schedule
 from ui.layout import watch
 from workspace import sign_in
-from workspace.home import Home
+from workspace.home import Workspace
 
 
 def main() -> None:
@@ -21,25 +21,25 @@ def main() -> None:
     from ui.widgets import sign_in_forms
 
     with frame.page_frame():
-        home = Home.open()
-        account = session.current(home)
+        workspace = Workspace.open()
+        account = session.current(workspace)
         # Before the gate, or a link to a page would be lost on the way through it.
         page, links = frame.navigate(PAGES)
         if account is None:
-            sign_in_forms.ask(home)
+            sign_in_forms.ask(workspace)
         else:
-            frame.show(PAGES, page, links, User(home, account))
+            frame.show(PAGES, page, links, User(workspace, account))
 
 
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
-    home = Home.open()
-    first_run.prepare(home)
-    if sign_in.setup_code(home):
+    workspace = Workspace.open()
+    first_run.prepare(workspace)
+    if sign_in.setup_code(workspace):
         host = st.get_option("server.address")
-        link = first_run.url(home, host, st.get_option("server.port"))
+        link = first_run.url(workspace, host, st.get_option("server.port"))
         print(f"\n  Open this link to create the first admin:\n  {link}\n", flush=True)
-    with schedule.running(home):
+    with schedule.running(workspace):
         yield
 
 

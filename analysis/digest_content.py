@@ -90,7 +90,7 @@ def _warnings(context: QueryContext) -> dict[str, Sentence]:
     found = staleness.causes(gateway)
     if late := today.data_ends(context, "this message"):
         found["late_feed"] = late[0]
-    elif gateway.clients and staleness.unfinished_refresh(gateway.home) is not None:
+    elif gateway.clients and staleness.unfinished_refresh(gateway.workspace) is not None:
         found["late_feed"] = [Strong(f"The data goes only up to {words.moment(gateway.now)}.")]
     for result in gateway.check_results:
         if result.check == "freshness":

@@ -8,7 +8,7 @@ from etl.inbox import state as inbox_state
 from etl.store import saved_sources
 from etl.sync import refreshing
 from warehouse.gateway import Gateway
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.plurals import counted, some
 
 MOST_CLIENTS_NAMED = 5
@@ -25,9 +25,9 @@ def causes(gateway: Gateway) -> dict[str, Sentence]:
     if gateway.clients:
         return {}
     found: dict[str, Sentence] = {}
-    if unfinished_refresh(gateway.home) is not None:
+    if unfinished_refresh(gateway.workspace) is not None:
         found["refresh_failed"] = [Strong(UNFINISHED)]
-    if waiting := inbox_state.waiting(gateway.home):
+    if waiting := inbox_state.waiting(gateway.workspace):
         files = Strong(counted(len(waiting), "file"))
         found["inbox"] = ["Waiting in the inbox: ", files, f".{SEE_DATA_PAGE}"]
     if failing := failing_sources(gateway):
@@ -41,13 +41,13 @@ def causes(gateway: Gateway) -> dict[str, Sentence]:
 
 
 def sources_with_questions(gateway: Gateway) -> str | None:
-    sync_states = saved_sources.active_sync_states(gateway.home).values()
+    sync_states = saved_sources.active_sync_states(gateway.workspace).values()
     with_questions = sum(bool(sync_state.questions) for sync_state in sync_states)
     return f"{counted(with_questions, 'source')} with a question" if with_questions else None
 
 
 def paused_sources(gateway: Gateway) -> str | None:
-    paused = sum(source.is_paused for source in saved_sources.load(gateway.home).values())
+    paused = sum(source.is_paused for source in saved_sources.load(gateway.workspace).values())
     return f"{counted(paused, 'source')} paused" if paused else None
 
 
@@ -75,7 +75,7 @@ def failing_sources(gateway: Gateway) -> str | None:
     return f"{counted(failing, 'source')} failed" if failing else None
 
 
-def unfinished_refresh(home: Home) -> str | None:
+def unfinished_refresh(workspace: Workspace) -> str | None:
     """Why the last refresh did not finish, if it did not."""
-    runs = refresh_history.runs(home)
+    runs = refresh_history.runs(workspace)
     return runs[0].message if runs and runs[0].result in ("failed", "interrupted") else None

@@ -13,7 +13,7 @@ from etl.store.log import Log
 from etl.store.records import ImportConfig
 from warehouse.gateway import Gateway
 from warehouse.selection import Selection
-from workspace.home import Home
+from workspace.home import Workspace
 
 SAMPLES, ORDERS = 20, 6000
 FINDERS = (changes.slowdowns, changes.detours, changes.service_level, changes.touchless_share)
@@ -26,7 +26,7 @@ def run(bench: Bench) -> None:
 
 
 def found(folder: Path, seed: int) -> list[str]:
-    home, today = Home.open(folder / "home"), date(2026, 1, 1) + timedelta(17 * seed)
+    home, today = Workspace.open(folder / "home"), date(2026, 1, 1) + timedelta(17 * seed)
     for path in sample.write(folder, ORDERS, seed, today, is_eventful=False):
         if path.stem in ORDER_FILES:
             add(Log.own(home), path, ImportConfig(dataset=path.stem))

@@ -16,7 +16,7 @@ from etl.store.log import Log
 from warehouse import selection
 from warehouse.gateway import Gateway
 from warehouse.sql import listed, literal
-from workspace.home import Home
+from workspace.home import Workspace
 
 # The method was chosen on Maven Toys up to February 2018, and on VN2 up to August 2023.
 MAVEN_DAYS = [date(2018, *day) for day in ((3, 15), (4, 16), (5, 18), (6, 23), (7, 26), (8, 31))]
@@ -115,7 +115,7 @@ def _errors(
 
 def _forecast_by_orderlens(case: Case, folder: Path, day: date) -> None:
     """Makes the table `ours`."""
-    home = Home.open(folder / "home")
+    home = Workspace.open(folder / "home")
     count = f"select variant_id, shop_id, '{day}' as snapshot_date, 1 as current_stock_qty"
     for name, query in [("sales", "from known"), ("stock", f"{count} from positions")]:
         case.database.execute(f"copy ({query}) to {literal(folder / f'{name}.csv')}")

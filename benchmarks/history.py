@@ -15,7 +15,7 @@ from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.gateway import Gateway
 from warehouse.sql import literal
-from workspace.home import Home
+from workspace.home import Workspace
 
 SHARE_OF_A_FULL_LOAD = {3: 0.15, 10: 0.07}
 
@@ -41,7 +41,7 @@ def run(bench: Bench) -> None:
 
 def _global_steps(home: Path) -> Cost:
     """They come out as they were, so no partition is built again."""
-    build = Gateway.open(Home.open(home)).build
+    build = Gateway.open(Workspace.open(home)).build
     for files in build.files.values():
         if len(files) == 1 and len(build.partition_days) > 1:
             (home / "models" / files[0]).unlink()
@@ -50,7 +50,7 @@ def _global_steps(home: Path) -> Cost:
 
 def task_times(bench: Bench) -> None:
     """Where a full refresh of the base size goes, with one task at a time on one core."""
-    home, seconds = Home.open(bench.copy_of_base("tasks")), Counter[str]()
+    home, seconds = Workspace.open(bench.copy_of_base("tasks")), Counter[str]()
     for folder in [home.folder("models"), *home.folder("merged").glob("partition-*")]:
         shutil.rmtree(folder)
     write = tasks.write

@@ -7,7 +7,7 @@ import duckdb
 from benchmarks.bench import Bench, add, orderlens, timed, verdict
 from warehouse import selection
 from warehouse.gateway import Gateway
-from workspace.home import Home
+from workspace.home import Workspace
 
 # How many values each column has.
 SIZES = (2, 3, 5, 8, 12, 20, 40, 80, 200, 500)
@@ -20,7 +20,7 @@ def run(bench: Bench) -> None:
     duckdb.read_csv(str(orders), all_varchar=True).project(f"*, {columns}").write_csv(str(widened))
     cost = add(home, [widened], *(f"--keep=own_{size}" for size in SIZES)) + add(home, [lines])
     print(f"add and refresh, without events: {cost + orderlens(home, 'refresh')}")
-    with Gateway.open(Home.open(home)) as gateway:
+    with Gateway.open(Workspace.open(home)) as gateway:
         first, *later = (
             timed(lambda: selection.run(gateway, "hotspots").fetchall()) for _ in range(4)
         )

@@ -13,7 +13,7 @@ from benchmarks import pages
 from benchmarks.bench import Bench, orderlens, timed, verdict
 from etl.store.log import RECORD, Log
 from workspace import accounts
-from workspace.home import Home
+from workspace.home import Workspace
 
 ORDERS, FEW_PULLS, PULLS_IN_A_YEAR, RUNS = 20, 3, 24 * 365, 5
 TABLE = f"""
@@ -44,7 +44,7 @@ def _workspace(folder: Path, pulls: int) -> Path:
     orderlens(home, "source", "add", "wms", "--url", url, "--query-file", query)
     for _ in range(FEW_PULLS - 1):
         _pull(home)
-    log = Log.own(Home.open(home))
+    log = Log.own(Workspace.open(home))
     last = log.imports()[-1]
     for import_id in range(FEW_PULLS + 1, pulls + 1):
         place = Path(shutil.copytree(log.place(last.import_id), log.place(import_id)))
@@ -66,7 +66,7 @@ def _click_seconds(home: Path) -> dict[str, float]:
     from tests.pages.running import App
 
     logging.disable(logging.WARNING)
-    desk = SimpleNamespace(home=Home.open(home))
+    desk = SimpleNamespace(home=Workspace.open(home))
     accounts.add(desk.home, "admin", "a long password", accounts.Role.ADMIN)
     apps = {page.path: App(desk, "admin", page.path) for page in PAGES}
     return {path: median(timed(app.run) for _ in range(RUNS)) for path, app in apps.items()}

@@ -12,7 +12,7 @@ from benchmarks.bench import Bench, add, orderlens, rivals_python, timed, verdic
 from warehouse import selection
 from warehouse.gateway import Gateway
 from warehouse.sql import literal
-from workspace.home import Home
+from workspace.home import Workspace
 
 PM4PY = """
 import json, sys, time, pandas, pm4py
@@ -39,7 +39,7 @@ def run(bench: Bench) -> None:
         copy (select order_id, event_id, event_ts, state from {literal(bench.files[-1])})
         to {literal(events)}""")
     loading = add(home, [events]) + orderlens(home, "refresh")
-    gateway, answers = Gateway.open(Home.open(home)), {}
+    gateway, answers = Gateway.open(Workspace.open(home)), {}
 
     def answer() -> None:
         for name in ("paths", "steps", "flow"):

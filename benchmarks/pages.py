@@ -8,7 +8,7 @@ from types import SimpleNamespace
 from benchmarks.bench import Bench, add, orderlens, timed, verdict
 from warehouse.metrics.dimensions import Level
 from workspace import accounts
-from workspace.home import Home
+from workspace.home import Workspace
 
 SMALL = 10_000
 SITES = ("RTM", "LEJ", "LYS")
@@ -37,7 +37,7 @@ def times(folder: Path) -> dict[str, float]:
 
     logging.disable(logging.WARNING)
     orderlens(folder, "refresh")
-    desk = SimpleNamespace(home=Home.open(folder))
+    desk = SimpleNamespace(home=Workspace.open(folder))
     accounts.add(desk.home, "admin", "a long password", accounts.Role.ADMIN)
     found = {}
     for page in [page for page in PAGES if page.about is Level.ORDER]:

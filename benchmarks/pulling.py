@@ -7,7 +7,7 @@ from sqlalchemy import NullPool, create_engine
 from benchmarks.bench import Bench, add, orderlens, verdict
 from etl.store.log import Log
 from warehouse.catalogue.fields import FIELDS, Kind
-from workspace.home import Home
+from workspace.home import Workspace
 
 VARIABLE = "ORDERLENS_TEST_POSTGRESQL"
 
@@ -28,7 +28,7 @@ def run(bench: Bench) -> None:
     verdict("peak memory, GiB", pulled.peak_gib, 1)
     orderlens(home, "refresh")
     print(f"a refresh whose pull has nothing new: {orderlens(home, 'refresh')}")
-    verdict("imports after two more pulls", len(Log.own(Home.open(home)).imports()), 1)
+    verdict("imports after two more pulls", len(Log.own(Workspace.open(home)).imports()), 1)
 
 
 def _load(bench: Bench, url: str) -> None:

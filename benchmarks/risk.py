@@ -14,7 +14,7 @@ from etl.store.records import ImportConfig
 from warehouse import selection
 from warehouse.gateway import Gateway
 from warehouse.sql import literal
-from workspace.home import Home
+from workspace.home import Workspace
 
 # The method was chosen on Olist's 3rd and 25th, and on SCMS's February, June and October.
 OLIST_DAYS = [
@@ -68,7 +68,7 @@ def _back_test(folder: Path, orders: str, days: Sequence[datetime], kept: list[s
     database.execute(f"create table orders as {orders}")
     database.execute("create table pending (day date, order_id text, risk double, left_hrs double)")
     for day in days:
-        home, known = Home.open(folder / f"{day:%Y%m%d}"), folder / "known.csv"
+        home, known = Workspace.open(folder / f"{day:%Y%m%d}"), folder / "known.csv"
         database.execute(f"""
             copy (
                 select * exclude (shipped, delivered),

@@ -8,7 +8,7 @@ from warehouse.catalogue.datasets import DATASETS
 from warehouse.gateway import Gateway
 from warehouse.reports import REPORTS
 from warehouse.sql import listed, literal
-from workspace.home import Home
+from workspace.home import Workspace
 
 OVERLAPPING = 150
 
@@ -56,7 +56,7 @@ def reuse(bench: Bench) -> None:
 
 
 def reports(bench: Bench) -> None:
-    gateway, times = Gateway.open(Home.open(bench.base[0])), {}
+    gateway, times = Gateway.open(Workspace.open(bench.base[0])), {}
     for name, report in REPORTS.items():
         takes_no_weeks = report.is_list or report.needs_period_before or name == "hotspots"
         if report.dated_by and not takes_no_weeks:

@@ -17,7 +17,7 @@ from etl.store.log import Log
 from warehouse import selection
 from warehouse.gateway import Gateway
 from workspace.accounts import Account, Role
-from workspace.home import PARTITION_VARIABLE, Home
+from workspace.home import PARTITION_VARIABLE, Workspace
 
 KILLS, READERS, PARTITION_ORDERS = 200, 20, 50
 PAUSE_SECONDS = 1.5
@@ -25,7 +25,7 @@ PAUSE_SECONDS = 1.5
 
 def run(bench: Bench) -> None:
     with patch.dict(os.environ, {PARTITION_VARIABLE: str(PARTITION_ORDERS)}):
-        home, chance = Home.open(bench.folder / "stress"), random.Random(1)
+        home, chance = Workspace.open(bench.folder / "stress"), random.Random(1)
     orderlens(home.root, "add", _file(bench, 1))
     orderlens(home.root, "refresh")
     stop, tallies = threading.Event(), [Counter[str]() for _ in range(READERS)]
@@ -94,7 +94,7 @@ def _file(bench: Bench, number: int) -> Path:
     return path
 
 
-def _read(home: Home, client: str, stop: threading.Event, tally: Counter[str]) -> None:
+def _read(home: Workspace, client: str, stop: threading.Event, tally: Counter[str]) -> None:
     account = Account(name=client, role=Role.VIEWER, clients=(client,), password_hash="")
     while not stop.wait(random.uniform(0, PAUSE_SECONDS)):
         try:

@@ -8,7 +8,7 @@ import typer
 
 from etl.build.cleanup import clean_up
 from sending import pauses
-from workspace.home import Home
+from workspace.home import Workspace
 
 
 def remember_home(
@@ -18,12 +18,12 @@ def remember_home(
     context.obj = home
 
 
-def home_of(context: typer.Context) -> Home:
+def workspace_of(context: typer.Context) -> Workspace:
     # Opened by the command and not up front, so that --help creates no workspace.
-    home = Home.open(context.obj)
-    clean_up(home)
-    pauses.record_new(home)
-    return home
+    workspace = Workspace.open(context.obj)
+    clean_up(workspace)
+    pauses.record_new(workspace)
+    return workspace
 
 
 def read_secret(label: str) -> str:

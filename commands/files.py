@@ -7,10 +7,10 @@ from typing import Annotated
 import typer
 
 from commands import import_options, output
-from commands.context import home_of
+from commands.context import workspace_of
 from etl.store import damage, removal
 from workspace import settings, work_folders
-from workspace.home import Home
+from workspace.home import Workspace
 
 
 def demo(
@@ -28,11 +28,11 @@ def demo(
         sample.write(out, orders, seed)
         typer.echo(f"Wrote the sample files to {out}.")
         return
-    home = home_of(context)
+    workspace = workspace_of(context)
     with output.progress() as show:
-        sample.load(home, orders, seed, show)
-        build = refresh(home, progress=show)
-    output.print_build(build, home)
+        sample.load(workspace, orders, seed, show)
+        build = refresh(workspace, progress=show)
+    output.print_build(build, workspace)
     if not build.is_sample:
         typer.echo("The sample stays hidden while the workspace has imports of your own.")
 
@@ -66,7 +66,7 @@ def add(
     from etl.store.log import Log
 
     asked = import_options.asked_for(context)
-    log = Log.own(home_of(context))
+    log = Log.own(workspace_of(context))
     with output.progress() as show:
         added = add_file(
             log, file, asked, skip_bad_rows=skip_bad_rows, dry_run=dry_run, progress=show
@@ -78,8 +78,8 @@ def imports(context: typer.Context, out: output.Target = None) -> None:
     """List the stored imports, oldest first."""
     from etl.store.log import Log
 
-    home = home_of(context)
-    zone = settings.load(home).zone
+    workspace = workspace_of(context)
+    zone = settings.load(workspace).zone
     columns = (
         "import_id int, dataset text, file text, rows bigint, skipped_rows bigint, "
         "added_at timestamp, added_by text, notes text"
@@ -93,10 +93,10 @@ def imports(context: typer.Context, out: output.Target = None) -> None:
                 " ".join(map(str, record.warnings())) or None,
             ),
         )
-        for record in Log.own(home).imports()
+        for record in Log.own(workspace).imports()
     ]
     output.print_rows(columns, rows, out)
-    damage.refuse(Log.own(home))
+    damage.refuse(Log.own(workspace))
 
 
 def remove(
@@ -107,11 +107,11 @@ def remove(
     from etl.store.log import Log
     from etl.store.merged_files import delete_unused
 
-    log = Log.own(home_of(context))
+    log = Log.own(workspace_of(context))
     removed = removal.remove(log, import_id)
     delete_unused(log)
     said = f"Removed {removed}. Run `orderlens refresh` to update."
-    if settings.load(log.home).judges_first_promises:
+    if settings.load(log.workspace).judges_first_promises:
         said += " Any promise that this file was the first to give is now the next file's."
     typer.echo(output.printable(said))
 
@@ -127,11 +127,11 @@ def refresh(
     from etl.build.refresh import refresh as run
     from sending import due
 
-    home = home_of(context)
-    with due.around_refresh(home):
+    workspace = workspace_of(context)
+    with due.around_refresh(workspace):
         with output.progress() as show:
-            build = run(home, as_of, progress=show)
-        output.print_build(build, home)
+            build = run(workspace, as_of, progress=show)
+        output.print_build(build, workspace)
 
 
 def backup(
@@ -141,7 +141,7 @@ def backup(
     """Write a copy of the whole workspace, also while it is in use."""
     from etl.backup import write
 
-    home = Home.existing(context.obj)
-    write(home, file)
-    said = f"Wrote a copy of {home.root} to {file}. It holds passwords, so keep it private."
+    workspace = Workspace.existing(context.obj)
+    write(workspace, file)
+    said = f"Wrote a copy of {workspace.root} to {file}. It holds passwords, so keep it private."
     typer.echo(output.printable(said))

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from commands import output
-from commands.context import home_of
+from commands.context import workspace_of
 from warehouse import selection
 from warehouse.gateway import Gateway
 from warehouse.selection import Selection
@@ -32,7 +32,7 @@ def note(
     from etl import annotations
 
     change = annotations.Change(reason, text, owner, snooze_until)
-    with Gateway.open(home_of(context)) as gateway:
+    with Gateway.open(workspace_of(context)) as gateway:
         found = {annotations.find(gateway, number, company) for number in orders}
         if not change.given:
             where = {"order_id": orders, "company_id": [order.company_id for order in found]}

@@ -14,7 +14,7 @@ from commands import wording
 from etl.progress import WAITING
 from warehouse import export, sql
 from warehouse.builds import Build
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.work_folders import WorkFolder
 
 Target = Annotated[
@@ -93,8 +93,8 @@ def _say_if_waiting(step: str, _share: float) -> None:
         typer.echo(f"{step}.", err=True)
 
 
-def print_build(build: Build, home: Home) -> None:
+def print_build(build: Build, workspace: Workspace) -> None:
     typer.echo(f"Refreshed. Now is {build.now:%Y-%m-%d %H:%M:%S} ({build.zone}).")
     for result in build.check_results:
-        message = wording.check_result(result, home)
+        message = wording.check_result(result, workspace)
         typer.echo(printable(f"Warning, {result.check} ({result.rows:,}): {message}"))

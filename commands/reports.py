@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from commands import output, wording
-from commands.context import home_of, pairs
+from commands.context import pairs, workspace_of
 from warehouse import periods, reports, selection
 from warehouse.gateway import Gateway
 from warehouse.selection import Selection
@@ -115,7 +115,7 @@ def checks(context: typer.Context, out: output.Target = None) -> None:
 
     with _gateway(context, None) as gateway:
         rows = [
-            (each.check, each.severity, each.rows, wording.check_result(each, gateway.home))
+            (each.check, each.severity, each.rows, wording.check_result(each, gateway.workspace))
             for each in outbox.with_failures(gateway)
         ]
     output.print_rows('"check" text, severity text, rows bigint, message text', rows, out)
@@ -137,5 +137,5 @@ def _selection(
 
 
 def _gateway(context: typer.Context, user: str | None) -> Gateway:
-    home = home_of(context)
-    return Gateway.open(home, None if user is None else accounts.get(home, user))
+    workspace = workspace_of(context)
+    return Gateway.open(workspace, None if user is None else accounts.get(workspace, user))

@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from commands import output
-from commands.context import home_of, read_secret
+from commands.context import read_secret, workspace_of
 from commands.reports import First, Last, Period
 from sending import pauses
 from warehouse.gateway import Gateway
@@ -53,7 +53,7 @@ def review(
         raise typer.BadParameter("Give -o FILE, or --each-client with --out DIR.")
     if month:
         first, last = month, month.replace(day=monthrange(month.year, month.month)[1])
-    with Gateway.open(home_of(context)) as gateway:
+    with Gateway.open(workspace_of(context)) as gateway:
         days = Selection(period=str(period)) if period else None
         if first or last:
             days = Selection(first and first.date(), last and last.date())
@@ -80,15 +80,15 @@ def send(
     """Send a digest now."""
     from sending import delivering, layouts
 
-    home = home_of(context)
-    digest = settings.load(home).digest_named(name)
+    workspace = workspace_of(context)
+    digest = settings.load(workspace).digest_named(name)
     if dry_run:
-        content = delivering.preview(home, digest)
+        content = delivering.preview(workspace, digest)
         typer.echo(
             output.printable(layouts.as_text(content) if content else delivering.NOTHING_NEW)
         )
         return
-    deliveries = delivering.send_now(home, digest, "command line")
+    deliveries = delivering.send_now(workspace, digest, "command line")
     said = output.printable("\n".join(each.message for each in deliveries))
     if any(each.has_failed for each in deliveries):
         raise Refused(said)
@@ -97,10 +97,10 @@ def send(
 
 def resume(context: typer.Context, name: DigestName) -> None:
     """Resume a paused digest, with the clients that its user sees now."""
-    home = home_of(context)
-    digest = settings.load(home).digest_named(name)
-    scope = Scope.of(accounts.get(home, digest.user).clients)
-    pauses.resume(home, digest, scope)
+    workspace = workspace_of(context)
+    digest = settings.load(workspace).digest_named(name)
+    scope = Scope.of(accounts.get(workspace, digest.user).clients)
+    pauses.resume(workspace, digest, scope)
     said = f"Resumed {name}. It sends the figures of {scope} to {digest.recipients}."
     typer.echo(output.printable(said))
 
@@ -108,11 +108,11 @@ def resume(context: typer.Context, name: DigestName) -> None:
 @secret_app.command()
 def mail(context: typer.Context) -> None:
     """Keep the mail server's password. It is read from a pipe, or asked for."""
-    home = home_of(context)
-    server = settings.load(home).mail
+    workspace = workspace_of(context)
+    server = settings.load(workspace).mail
     if not (server and server.user):
         raise Refused(f"First give [mail] its host and user in {settings.FILE_NAME}.")
-    passwords.keep(home, server.password_key, read_secret("Password"))
+    passwords.keep(workspace, server.password_key, read_secret("Password"))
     typer.echo(f"Kept the password of {server.user} at {server.host}.")
 
 
@@ -121,11 +121,11 @@ def webhook(context: typer.Context, name: DigestName) -> None:
     """Keep the address of a digest's webhook. It is read from a pipe, or asked for."""
     from sending import webhooks
 
-    home = home_of(context)
-    digest = settings.load(home).digest_named(name)
+    workspace = workspace_of(context)
+    digest = settings.load(workspace).digest_named(name)
     if not digest.webhook:
         raise Refused(
             f'First give that digest webhook = "slack" or "teams" in {settings.FILE_NAME}.'
         )
-    passwords.keep(home, digest.webhook_key, webhooks.checked(read_secret("Address")))
+    passwords.keep(workspace, digest.webhook_key, webhooks.checked(read_secret("Address")))
     typer.echo(f"Kept the webhook of {name}.")

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from commands import output
-from commands.context import home_of
+from commands.context import workspace_of
 from workspace.errors import Refused
 from workspace.home import HOME_VARIABLE
 
@@ -37,19 +37,19 @@ def serve(
     from etl import first_run
     from etl.first_run import EVERY_INTERFACE
 
-    home = home_of(context)
+    workspace = workspace_of(context)
     local_host = "127.0.0.1" if host in EVERY_INTERFACE else host
     if _is_listening(local_host, port):
         raise Refused(f"Port {port} is in use. Choose another with --port.")
     with output.progress() as show:
-        first_run.prepare(home, show)
+        first_run.prepare(workspace, show)
     if not no_browser:
-        url = first_run.url(home, local_host, port)
+        url = first_run.url(workspace, local_host, port)
         threading.Thread(target=_open, args=(url, local_host, port), daemon=True).start()
 
     from streamlit.web import cli
 
-    os.environ[HOME_VARIABLE] = str(home.root)
+    os.environ[HOME_VARIABLE] = str(workspace.root)
     names = [*OWN_NAMES, socket.gethostname() if host in EVERY_INTERFACE else host]
     names += allow_host or []
     options = [f"--server.address={host}", f"--server.port={port}"]

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 import typer
 
 from commands import import_options, output, wording
-from commands.context import home_of, pairs, read_secret
+from commands.context import pairs, read_secret, workspace_of
 from workspace import settings
 from workspace.errors import Refused
 from workspace.plurals import counted
@@ -73,12 +73,12 @@ def add(
     from etl.store.log import Log
     from etl.sync import cursor_check, manage
 
-    home = home_of(context)
-    log, asked = Log.own(home), import_options.asked_for(context)
+    workspace = workspace_of(context)
+    log, asked = Log.own(workspace), import_options.asked_for(context)
     saved_sources.check_name(name)
     password = read_secret("Password") if password_stdin else None
     url = with_options(url, sslmode=sslmode, sslrootcert=sslrootcert)
-    address = manage.address_for(home, name, url, password)
+    address = manage.address_for(workspace, name, url, password)
     source = saved_sources.Source(
         name=name,
         url=address.url,
@@ -89,7 +89,7 @@ def add(
     )
     with WorkFolder() as folder:
         path = pulled_file.place(folder, name)
-        database_client.fetch(home, address, source.query, path)
+        database_client.fetch(workspace, address, source.query, path)
         if keeps_pulls is None and not dry_run and manage.gives_other_rows(log, source, path):
             keeps_pulls = _asks_to_keep(name, len(log.pulls(name)))
         options = Options(skip_bad_rows, dry_run, replaces_pulls=keeps_pulls is False)
@@ -105,8 +105,8 @@ def list_sources(context: typer.Context, out: output.Target = None) -> None:
     """List the sources, with how the last pull of each went."""
     from etl.store import saved_sources
 
-    home = home_of(context)
-    zone, sources = ZoneInfo(settings.load(home).zone), saved_sources.load(home)
+    workspace = workspace_of(context)
+    zone, sources = ZoneInfo(settings.load(workspace).zone), saved_sources.load(workspace)
 
     def local(moment: datetime | None) -> datetime | None:
         return moment and moment.astimezone(zone).replace(tzinfo=None, microsecond=0)
@@ -127,7 +127,7 @@ def list_sources(context: typer.Context, out: output.Target = None) -> None:
             sources[name].is_paused,
             "\n".join(wording.open_question(name, each) for each in sync_state.questions) or None,
         )
-        for name, sync_state in saved_sources.sync_states(home).items()
+        for name, sync_state in saved_sources.sync_states(workspace).items()
     ]
     output.print_rows(columns, rows, out)
 
@@ -145,7 +145,7 @@ def answer(
     from etl.sync import manage
 
     given = {question: each[-1] for question, each in pairs(answers).items()}
-    manage.answer(home_of(context), name, given)
+    manage.answer(workspace_of(context), name, given)
     typer.echo(f"Saved the answer for {name}. Run `orderlens refresh` to update.")
 
 
@@ -154,7 +154,7 @@ def pause(context: typer.Context, name: Name) -> None:
     """Stop pulling a source. Its rows stay, and it holds no client's data back."""
     from etl.sync import manage
 
-    manage.pause(home_of(context), name, is_paused=True)
+    manage.pause(workspace_of(context), name, is_paused=True)
     typer.echo(f"Paused the source {name}. Run `orderlens refresh` to update.")
 
 
@@ -163,7 +163,7 @@ def resume(context: typer.Context, name: Name) -> None:
     """Pull a paused source again."""
     from etl.sync import manage
 
-    manage.pause(home_of(context), name, is_paused=False)
+    manage.pause(workspace_of(context), name, is_paused=False)
     typer.echo(f"Resumed the source {name}. Every refresh pulls it.")
 
 
@@ -173,7 +173,7 @@ def remove(context: typer.Context, name: Name, keeps_pulls: KeepsPulls = None) -
     from etl.store.log import Log
     from etl.sync import manage
 
-    log = Log.own(home_of(context))
+    log = Log.own(workspace_of(context))
     pulls = len(log.pulls(name))
     if keeps_pulls is None and pulls:
         keeps_pulls = _asks_to_keep(name, pulls)

@@ -6,11 +6,11 @@ from typing import Annotated
 import typer
 
 from commands import output
-from commands.context import home_of
+from commands.context import workspace_of
 from sending import pauses
 from workspace import accounts, sign_in
 from workspace.accounts import Role
-from workspace.home import Home
+from workspace.home import Workspace
 
 app = typer.Typer(help="Manage accounts.", no_args_is_help=True)
 
@@ -33,14 +33,16 @@ def add(
     password_stdin: FromStdin = False,
 ) -> None:
     """Add an account."""
-    account = accounts.add(home_of(context), name, _password(password_stdin), role, clients or [])
+    account = accounts.add(
+        workspace_of(context), name, _password(password_stdin), role, clients or []
+    )
     typer.echo(f"Added {account.name} as {role}.")
 
 
 @app.command("list")
 def list_accounts(context: typer.Context, out: output.Target = None) -> None:
     """List the accounts."""
-    everyone = accounts.load(home_of(context)).values()
+    everyone = accounts.load(workspace_of(context)).values()
     rows = [(account.name, account.role.value, ", ".join(account.clients)) for account in everyone]
     output.print_rows("name text, role text, clients text", rows, out)
 
@@ -48,10 +50,10 @@ def list_accounts(context: typer.Context, out: output.Target = None) -> None:
 @app.command()
 def passwd(context: typer.Context, name: Name, password_stdin: FromStdin = False) -> None:
     """Set a password. This signs the user out everywhere and lifts any lock-out."""
-    home = home_of(context)
-    account = accounts.get(home, name)
-    accounts.set_password(home, account.name, _password(password_stdin))
-    sign_in.forget_attempts(home, account.name)
+    workspace = workspace_of(context)
+    account = accounts.get(workspace, name)
+    accounts.set_password(workspace, account.name, _password(password_stdin))
+    sign_in.forget_attempts(workspace, account.name)
     typer.echo(f"Changed the password of {account.name}.")
 
 
@@ -68,22 +70,22 @@ def access(
     """Change a user's role or clients. A viewer keeps their clients unless others are named."""
     if all_clients and clients:
         raise typer.BadParameter("Give either --client or --all-clients.")
-    account = accounts.set_access(home_of(context), name, role, [] if all_clients else clients)
+    account = accounts.set_access(workspace_of(context), name, role, [] if all_clients else clients)
     seen = ", ".join(account.clients) or "every client"
     typer.echo(f"{account.name} is now {role}, and sees {seen}.")
-    _name_paused_digests(home_of(context), account.name)
+    _name_paused_digests(workspace_of(context), account.name)
 
 
 @app.command()
 def remove(context: typer.Context, name: Name) -> None:
     """Remove an account."""
-    accounts.remove(home_of(context), name)
+    accounts.remove(workspace_of(context), name)
     typer.echo(f"Removed {name}.")
-    _name_paused_digests(home_of(context), name)
+    _name_paused_digests(workspace_of(context), name)
 
 
-def _name_paused_digests(home: Home, name: str) -> None:
-    for notice in pauses.notices(home, name):
+def _name_paused_digests(workspace: Workspace, name: str) -> None:
+    for notice in pauses.notices(workspace, name):
         typer.echo(output.printable(notice))
 
 

@@ -7,7 +7,7 @@ from etl.problems import Action, FileWarning, Problem, Question, Remedy, problem
 from etl.store.records import OWN_OPTIONS
 from warehouse.builds import CheckResult
 from warehouse.catalogue.datasets import DATASETS
-from workspace.home import Home
+from workspace.home import Workspace
 
 ACTIONS = {
     Action.MAP: "add --map {field}=COLUMN",
@@ -29,12 +29,12 @@ def of(error: BaseException) -> str:
     return problem(problem_of(error))
 
 
-def check_result(result: CheckResult, home: Home) -> str:
+def check_result(result: CheckResult, workspace: Workspace) -> str:
     if result.check != inbox_state.CHECK:
         return result.message
     waiting = [
         f"{file.file}: {problem(file.problem)}"
-        for file in inbox_state.waiting(home)
+        for file in inbox_state.waiting(workspace)
         if file.problem
     ]
     advice = "Mend each, add it by hand with the options below, or open it on the Data page."

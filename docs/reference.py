@@ -13,14 +13,14 @@ from warehouse.metrics import FACTS, MEASURES
 from warehouse.metrics.columns import Column
 from warehouse.metrics.dimensions import DIMENSIONS, PASSES_THROUGH
 from warehouse.reports import REPORTS
-from workspace.home import Home
+from workspace.home import Workspace
 
 NOTICE = "<!-- Written by `python -m docs.reference`. Change the code, then run that. -->"
 
 
 def pages() -> dict[str, str]:
     with TemporaryDirectory() as folder:
-        home = Home.open(Path(folder))
+        home = Workspace.open(Path(folder))
         refresh(home)
         gateway = Gateway.open(home)
         written = {

@@ -172,13 +172,13 @@ def measure(log: Log, cells: Cells, answers: Answers, options: Options) -> tuple
     """Returns a file's dataset and watermark, whatever questions it would raise."""
     with suppress(Refused), _open_batch(log, cells, answers, options) as batch:
         return batch.record.dataset, older_exports.own_watermark(batch)
-    mapped = mapping.decide(log, cells, answers.asked, settings.load(log.home))
+    mapped = mapping.decide(log, cells, answers.asked, settings.load(log.workspace))
     return str(mapped.import_config.dataset), NO_WATERMARK
 
 
 def contested_orders(log: Log, cells: Cells) -> list[str]:
     """The stored orders that a file which was refused may give to another client."""
-    config = settings.load(log.home)
+    config = settings.load(log.workspace)
     mapped = mapping.decide(log, cells, ImportConfig(), config)
     fields = mapped.import_config.mapping.keys() | set(mapped.still_to_set(ImportConfig()))
     if mapped.import_config.dataset != "orders" or not fields >= {"order_id", "client_id"}:
@@ -194,12 +194,12 @@ def _open_batch(log: Log, cells: Cells, answers: Answers, options: Options) -> I
     if not options.is_unattended:
         damage.refuse(log)
         upgrade_imports(log)
-    config = settings.load(log.home)
+    config = settings.load(log.workspace)
     rows = intake.read_rows(
         log, cells, config, answers, options.skip_bad_rows, options.is_unattended
     )
     system = systems.of(cells.header)
-    with log.home.data_lock:
+    with log.workspace.data_lock:
         record = Import(
             import_id=log.next_id(),
             dataset=str(rows.import_config.dataset),
@@ -241,7 +241,7 @@ def _store(batch: Batch, counts: dict[str, tuple[int, int]]) -> None:
         queries[KEY_HASHES] = "from units"
     if record.missing_orders is not None:
         queries[MISSING] = "from missing"
-    with log.home.scratch() as scratch:
+    with log.workspace.scratch() as scratch:
         draft = scratch / "import"
         draft.mkdir()
         for name, query in queries.items():

@@ -9,7 +9,7 @@ from warehouse import annotation_rows
 from warehouse.gateway import Gateway
 from workspace import accounts
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.plurals import some
 
 LONGEST_NOTE = 2000
@@ -59,12 +59,12 @@ def reasons(gateway: Gateway) -> list[str]:
     return [name for (name,) in rows]
 
 
-def owners(home: Home) -> list[str]:
+def owners(workspace: Workspace) -> list[str]:
     """Lists the users who can own an order.
 
     A user who is limited to clients could not see that an order is theirs.
     """
-    return sorted(name for name, account in accounts.load(home).items() if not account.clients)
+    return sorted(name for name, account in accounts.load(workspace).items() if not account.clients)
 
 
 def snoozes_nothing(gateway: Gateway, change: Change) -> bool:
@@ -88,7 +88,7 @@ def record(
         for order in dict.fromkeys(orders)
         for field, value in given.items()
     ]
-    annotation_rows.ANNOTATIONS.add(gateway.home, gateway.build.is_sample, rows)
+    annotation_rows.ANNOTATIONS.add(gateway.workspace, gateway.build.is_sample, rows)
 
 
 def _checked(gateway: Gateway, change: Change) -> Change:
@@ -100,7 +100,7 @@ def _checked(gateway: Gateway, change: Change) -> Change:
     return replace(
         change,
         reason=change.reason and _known_reason(gateway, change.reason),
-        owner=change.owner and _known_owner(gateway.home, change.owner),
+        owner=change.owner and _known_owner(gateway.workspace, change.owner),
         snoozed_until=change.snoozed_until and _as_day(change.snoozed_until),
     )
 
@@ -116,10 +116,10 @@ def _known_reason(gateway: Gateway, typed: str) -> str:
     )
 
 
-def _known_owner(home: Home, typed: str) -> str:
-    name, known = accounts.key(typed), owners(home)
+def _known_owner(workspace: Workspace, typed: str) -> str:
+    name, known = accounts.key(typed), owners(workspace)
     # Where only the command line is used, there are no accounts to go by.
-    if name not in known and accounts.load(home):
+    if name not in known and accounts.load(workspace):
         raise Refused(
             f"An owner is a user who sees all clients, and {typed} is none. "
             f"Choose from: {some(known, MOST_NAMED)}."

@@ -9,23 +9,29 @@ from etl.store.log import Log
 from warehouse import builds
 from workspace import accounts, durable, settings
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 
 # Drafts and locks belong to a running process, and only SQLite may open its own files.
 LEFT_OUT = (".*", "*.lock", "state.sqlite*")
 
 
-def write(home: Home, target: Path) -> None:
+def write(workspace: Workspace, target: Path) -> None:
     """Writes the backup. Imports and builds wait for it, and it waits for them."""
     target = target.resolve()
-    _check_target(home, target)
-    with home.data_lock:
+    _check_target(workspace, target)
+    with workspace.data_lock:
         # A damaged workspace must not take the place of its last good backup.
-        damage.refuse(Log.own(home))
+        damage.refuse(Log.own(workspace))
         # Any other command with a mistyped --home leaves such a workspace behind.
-        if not (Log.own(home).history() or accounts.load(home) or saved_sources.load(home)):
-            raise Refused(f"The workspace in {home.root} has no import, account or source to save.")
-        small_files = _small_files(home)
+        if not (
+            Log.own(workspace).history()
+            or accounts.load(workspace)
+            or saved_sources.load(workspace)
+        ):
+            raise Refused(
+                f"The workspace in {workspace.root} has no import, account or source to save."
+            )
+        small_files = _small_files(workspace)
         with (
             durable.replacing(target) as draft,
             ZipFile(draft, "w", strict_timestamps=False) as archive,
@@ -34,39 +40,41 @@ def write(home: Home, target: Path) -> None:
             for name, content in small_files.items():
                 archive.writestr(name, content, ZIP_DEFLATED)
             # Parquet is compressed already.
-            for path in _imports_and_build(home):
-                archive.write(path, path.relative_to(home.root))
+            for path in _imports_and_build(workspace):
+                archive.write(path, path.relative_to(workspace.root))
 
 
-def _check_target(home: Home, target: Path) -> None:
+def _check_target(workspace: Workspace, target: Path) -> None:
     if target.suffix.lower() != ".zip" or target.is_dir():
         raise Refused("A backup is a file whose name ends in .zip.")
     if not target.parent.is_dir():
         raise Refused(f"There is no folder {target.parent}.")
-    if target.is_relative_to(home.root):
+    if target.is_relative_to(workspace.root):
         raise Refused("A backup cannot lie in the workspace. Choose another folder.")
     inbox = None
     # A mistake in the settings is no reason to go without a backup.
     with suppress(Refused):
-        inbox = settings.load(home).inbox(home)
+        inbox = settings.load(workspace).inbox(workspace)
     if inbox and target.is_relative_to(inbox):
         raise Refused("A backup cannot lie in the inbox, where a refresh would read it.")
 
 
-def _small_files(home: Home) -> dict[str, bytes]:
+def _small_files(workspace: Workspace) -> dict[str, bytes]:
     """Reads the state, the settings and the secrets in one transaction, so that they agree."""
-    with home.state.transaction():
-        paths = [path for path in home.root.iterdir() if not any(map(path.match, LEFT_OUT))]
+    with workspace.state.transaction():
+        paths = [path for path in workspace.root.iterdir() if not any(map(path.match, LEFT_OUT))]
         files = {path.name: path.read_bytes() for path in paths if path.is_file()}
-        return files | {home.state.path.name: home.state.as_bytes()}
+        return files | {workspace.state.path.name: workspace.state.as_bytes()}
 
 
-def _imports_and_build(home: Home) -> list[Path]:
+def _imports_and_build(workspace: Workspace) -> list[Path]:
     """Lists the files of the imports and the build.
 
     Their folders are listed too, as they carry the modes that keep other users out.
     """
-    logs = [log.folder for log in (Log.own(home), Log.sample(home)) if log.folder.exists()]
-    build, models = builds.current(home), builds.folder(home)
+    logs = [
+        log.folder for log in (Log.own(workspace), Log.sample(workspace)) if log.folder.exists()
+    ]
+    build, models = builds.current(workspace), builds.folder(workspace)
     built = [models / name for name in build.file_names] if build else []
     return sorted([*logs, *(path for log in logs for path in log.rglob("*")), models, *built])

@@ -7,22 +7,22 @@ from etl.progress import Progress, unseen
 from etl.store.log import Log
 from warehouse import builds
 from workspace import sign_in
-from workspace.home import Home
+from workspace.home import Workspace
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
-def prepare(home: Home, progress: Progress = unseen) -> None:
-    clean_up(home)
-    is_empty = not Log.shown(home).imports() and not Log.own(home).history()
+def prepare(workspace: Workspace, progress: Progress = unseen) -> None:
+    clean_up(workspace)
+    is_empty = not Log.shown(workspace).imports() and not Log.own(workspace).history()
     if is_empty:
-        sample.load(home, progress=progress)
-    if is_empty or builds.current(home) is None:
-        refresh(home, by="start-up", progress=progress)
+        sample.load(workspace, progress=progress)
+    if is_empty or builds.current(workspace) is None:
+        refresh(workspace, by="start-up", progress=progress)
 
 
-def url(home: Home, host: str, port: int) -> str:
+def url(workspace: Workspace, host: str, port: int) -> str:
     """Returns the app's URL, with the one-time code for the first admin if there is none."""
-    code = sign_in.setup_code(home)
+    code = sign_in.setup_code(workspace)
     name = "127.0.0.1" if host in EVERY_INTERFACE else f"[{host}]" if ":" in host else host
     return f"http://{name}:{port}/{f'?setup={code}' if code else ''}"

@@ -118,7 +118,7 @@ def _describe(found: Preview, cells: Cells) -> None:
 
 
 def _fill(found: Preview, log: Log, cells: Cells, answers: Answers, replaces_pulls: bool) -> None:
-    connection, config = cells.connection, settings.load(log.home)
+    connection, config = cells.connection, settings.load(log.workspace)
     mapped = mapping.decide(log, cells, answers.asked, config)
     if mapped.import_config.kept is None and (
         suggested := custom_columns.suggested(cells, mapped.import_config)

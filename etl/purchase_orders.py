@@ -37,18 +37,18 @@ def mark(gateway: Gateway, order: sql.Relation, needs: sql.Relation, by: str) ->
         ).to_arrow_table()
         if not lines:
             raise Refused("This order has no quantity above zero.")
-        PURCHASE_ORDERS.add(gateway.home, gateway.build.is_sample, lines.to_pylist())
+        PURCHASE_ORDERS.add(gateway.workspace, gateway.build.is_sample, lines.to_pylist())
 
 
 def take_back(gateway: Gateway, order_no: int) -> None:
     with _while_current(gateway):
-        PURCHASE_ORDERS.delete(gateway.home, gateway.build.is_sample, order_no)
+        PURCHASE_ORDERS.delete(gateway.workspace, gateway.build.is_sample, order_no)
 
 
 @contextmanager
 def _while_current(gateway: Gateway) -> Iterator[None]:
-    with gateway.home.data_lock:
+    with gateway.workspace.data_lock:
         # Otherwise two people could each order the same.
-        if gateway.reader.is_outdated or is_due(gateway.home):
+        if gateway.reader.is_outdated or is_due(gateway.workspace):
             raise Refused("Something has changed since these figures were built. Refresh first.")
         yield

@@ -59,10 +59,10 @@ def render(view: View) -> None:
 
 
 def _imports(view: View) -> None:
-    log = Log.own(view.user.home)
+    log = Log.own(view.user.workspace)
     unlisted = log.earlier_pulls(LISTED_PULLS)
     # Each refresh looks at all of them, and fails if one is damaged.
-    has_failed = staleness.unfinished_refresh(view.user.home) is not None
+    has_failed = staleness.unfinished_refresh(view.user.workspace) is not None
     for damaged in damage.found(log, skipped=() if has_failed else unlisted):
         st.error(
             f"{safe(damaged)} No refresh runs until its folder is restored from a backup, or it is "
@@ -123,16 +123,16 @@ def _one_import(view: View, log: Log, record: Import) -> None:
         skipped = sql.connect().sql(rows).df()
         upload.show_bad_rows(skipped, grids.VISIBLE_ROWS)
         downloads.for_managers(view.user, lambda _: sql.connect().sql(rows), "skipped_rows")
-    if record.source in saved_sources.load(view.user.home):
+    if record.source in saved_sources.load(view.user.workspace):
         st.caption("A pull is removed only with its source, under **Databases**.")
         return
     with st.popover("Remove this import", icon=":material/delete:"):
         st.write(
             f"This deletes the {counted(record.rows, 'row')} from {safe(record.file)} for good."
         )
-        if settings.load(view.user.home).judges_first_promises:
+        if settings.load(view.user.workspace).judges_first_promises:
             st.write("Some terms judge the first promise. Those that this file gave will be lost.")
-        if len(log.imports()) == 1 and Log.sample(view.user.home).imports():
+        if len(log.imports()) == 1 and Log.sample(view.user.workspace).imports():
             st.write("It is your only import, so the sample data will show again.")
         if st.button("Remove and refresh", type="primary", key=f"remove_{record.import_id}"):
             _remove(view, log, record.import_id)
@@ -149,7 +149,7 @@ def _checks(view: View) -> None:
     for finding in findings:
         if finding.check != "inbox":
             st.warning(markdown.warning(finding))
-    if waiting := inbox_state.waiting(view.user.home):
+    if waiting := inbox_state.waiting(view.user.workspace):
         names = safe(", ".join(file.file for file in waiting))
         st.warning(f"Left in the inbox: {names}. **Add files** gives the reasons.")
     if not findings:
@@ -157,7 +157,7 @@ def _checks(view: View) -> None:
 
 
 def _needs(view: View) -> None:
-    stored = needs.stored_fields(Log.shown(view.user.home).imports())
+    stored = needs.stored_fields(Log.shown(view.user.workspace).imports())
     for page, parts in needs.NEEDS.items():
         lines = []
         for part, groups in parts.items():
@@ -205,7 +205,7 @@ def _refreshes(view: View) -> None:
     zone = ZoneInfo(view.context.gateway.build.zone)
     frame = pd.DataFrame(
         run.model_dump() | {"started_at": run.started_at.astimezone(zone).replace(tzinfo=None)}
-        for run in refresh_history.runs(view.user.home)
+        for run in refresh_history.runs(view.user.workspace)
     )
     if not frame.empty:
         grids.plain(frame, REFRESH_TITLES)

@@ -92,7 +92,7 @@ def _breakdown(view: View) -> None:
     if not (value := url_state.get("pick")):
         return
     setting, button = MARKS[by]
-    marked = getattr(settings.load(view.user.home), setting)
+    marked = getattr(settings.load(view.user.workspace), setting)
     can_be_marked = is_admin and value not in (UNKNOWN, *marked)
     if can_be_marked and st.button(f"{button}: {safe(value[:60])}", type="primary"):
         actions.save_settings(view.user, {setting: [*marked, value]})

@@ -61,7 +61,7 @@ def show(view: View) -> None:
         if client is None and len(review.clients(view.context.gateway)) > 1:
             name = f"Service reviews, {period}.zip"
             downloads.one_file(view.user, "Each client's own, as a zip", name, write_for_each)
-    if view.user.may(Role.ADMIN) and not settings.load(view.user.home).sender_name:
+    if view.user.may(Role.ADMIN) and not settings.load(view.user.workspace).sender_name:
         st.page_link(
             view.links["settings"],
             label="Put your name and logo on it",

@@ -27,10 +27,10 @@ def show(view: View) -> None:
 
 
 def _mail(view: View) -> None:
-    home = view.user.home
-    saved = settings.load(home).mail
+    workspace = view.user.workspace
+    saved = settings.load(workspace).mail
     given = saved.model_dump() if saved else {"security": "starttls"}
-    has_password = bool(saved and passwords.get(home, saved.password_key))
+    has_password = bool(saved and passwords.get(workspace, saved.password_key))
     with st.form(f"mail_{hash(saved)}", border=False, width=620):
         with st.container(horizontal=True):
             host = st.text_input("Server", given.get("host", "")).strip()
@@ -59,23 +59,23 @@ def _mail(view: View) -> None:
     view.user.require(Role.ADMIN)
     typed = {"host": host, "security": security, "sender": address, "user": user.strip()}
     typed["port"] = int(port) if port.strip().isdecimal() else port.strip()
-    settings.save(home, {"mail": {k: v for k, v in typed.items() if v} if host else None})
+    settings.save(workspace, {"mail": {k: v for k, v in typed.items() if v} if host else None})
     _keep_password(view, saved, password)
     st.toast("Saved. Try it with a digest.")
     st.rerun()
 
 
 def _keep_password(view: View, before: Mail | None, password: str) -> None:
-    home, server = view.user.home, settings.load(view.user.home).mail
+    workspace, server = view.user.workspace, settings.load(view.user.workspace).mail
     if before and not (server and server.password_key == before.password_key):
-        passwords.keep(home, before.password_key, None)
+        passwords.keep(workspace, before.password_key, None)
     if server and server.user and password:
-        passwords.keep(home, server.password_key, password)
+        passwords.keep(workspace, server.password_key, password)
 
 
 def _sender(view: View) -> None:
-    home = view.user.home
-    saved = settings.load(home)
+    workspace = view.user.workspace
+    saved = settings.load(workspace)
     with st.form(
         f"sender_{hash((saved.sender_name, saved.public_url, saved.logo_file))}",
         border=False,
@@ -94,19 +94,19 @@ def _sender(view: View) -> None:
         view.user.require(Role.ADMIN)
         logo_file = None if drops_logo else saved.logo_file
         if picture:
-            sender.keep_logo(home, picture.getvalue())
+            sender.keep_logo(workspace, picture.getvalue())
             logo_file = sender.LOGO_FILE
         changes = {"sender_name": name.strip(), "public_url": url.strip(), "logo_file": logo_file}
-        settings.save(home, {key: value or None for key, value in changes.items()})
+        settings.save(workspace, {key: value or None for key, value in changes.items()})
         st.toast("Saved.")
         st.rerun()
-    if logo := sender.of(home).logo:
+    if logo := sender.of(workspace).logo:
         st.image(logo, width=160)
 
 
 def _sent(view: View) -> None:
-    zone = ZoneInfo(settings.load(view.user.home).zone)
-    lines = [_described(each, zone) for each in reversed(outbox.deliveries(view.user.home))]
+    zone = ZoneInfo(settings.load(view.user.workspace).zone)
+    lines = [_described(each, zone) for each in reversed(outbox.deliveries(view.user.workspace))]
     with st.container(height=520 if lines[12:] else "content", border=False):
         st.markdown("\n\n".join(lines) or "Nothing has been sent yet.")
 

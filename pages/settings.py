@@ -70,7 +70,7 @@ def render(view: View) -> None:
 
 def _form(section: Section, names: set[str], view: View) -> None:
     """Draws and saves the form of one section, which edits the settings in `names`."""
-    saved = settings.load(view.user.home)
+    saved = settings.load(view.user.workspace)
     # The key changes when these are saved, so that the form is never stale. A save of any other
     # setting leaves its edits alone.
     key = f"settings_{hash(saved.model_dump_json(include=names))}"
@@ -99,7 +99,7 @@ def _was_replaced(memory: str, key: str) -> bool:
 
 def _check_inbox(view: View, saved: Settings, typed: object) -> None:
     if typed and typed != saved.inbox_dir:
-        folder = saved.model_copy(update={"inbox_dir": typed}).inbox(view.user.home)
+        folder = saved.model_copy(update={"inbox_dir": typed}).inbox(view.user.workspace)
         if not (folder and folder.is_dir()):
             raise Refused(f"There is no folder {folder} on the machine that runs Orderlens.")
 

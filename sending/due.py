@@ -11,7 +11,7 @@ from sending import last_runs, outbox, pauses, timetable
 from sending.outbox import Delivery
 from workspace import settings
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 
 # No user's name has a space.
 BY = "the schedule"
@@ -19,31 +19,33 @@ BY = "the schedule"
 COMMAND_WAITS_SECONDS = 5
 
 
-def collect(home: Home, now: datetime) -> None:
-    config, paused = settings.load(home), pauses.causes(home)
+def collect(workspace: Workspace, now: datetime) -> None:
+    config, paused = settings.load(workspace), pauses.causes(workspace)
     digests = {
         each.name: each for each in config.digest if not (each.paused or each.name in paused)
     }
-    timetables = {name: timetable.of_digest(home, d, config.zone) for name, d in digests.items()}
-    with home.state.transaction():
-        for name in last_runs.take(home, last_runs.DIGESTS, timetables, now):
+    timetables = {
+        name: timetable.of_digest(workspace, d, config.zone) for name, d in digests.items()
+    }
+    with workspace.state.transaction():
+        for name in last_runs.take(workspace, last_runs.DIGESTS, timetables, now):
             for channel in digests[name].channels:
                 delivery = Delivery(digest=name, channel=channel, due_at=now, by=BY)
-                outbox.record(home, delivery, replaces_waiting=True)
+                outbox.record(workspace, delivery, replaces_waiting=True)
 
 
-def start_sending(home: Home, now: datetime) -> subprocess.Popen[bytes] | None:
+def start_sending(workspace: Workspace, now: datetime) -> subprocess.Popen[bytes] | None:
     """Starts the process that sends what is due, if anything is.
 
     A process of its own holds up nothing, and outlives a restart of the server.
     """
-    collect(home, now)
+    collect(workspace, now)
     # One that is being sent may be a killed process's, which the next one reports.
-    deliveries = outbox.deliveries(home)
+    deliveries = outbox.deliveries(workspace)
     if not any(each.is_ready(now) or each.result == "sending" for each in deliveries):
         return None
     return subprocess.Popen(
-        [sys.executable, "-m", "sending.delivering", home.root],
+        [sys.executable, "-m", "sending.delivering", workspace.root],
         cwd=Path(__file__).parents[1],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.DEVNULL,
@@ -53,17 +55,17 @@ def start_sending(home: Home, now: datetime) -> subprocess.Popen[bytes] | None:
 
 
 @contextmanager
-def around_refresh(home: Home) -> Iterator[None]:
+def around_refresh(workspace: Workspace) -> Iterator[None]:
     """Sends the digests that are due after a refresh, so that they go without a server.
 
     Bad settings are the refresh's to report.
     """
     with suppress(Refused):
         # A digest that is new counts from here, and so gets this refresh.
-        collect(home, datetime.now(UTC))
+        collect(workspace, datetime.now(UTC))
     try:
         yield
     finally:
         with suppress(Refused, OSError, subprocess.TimeoutExpired):
-            if sender := start_sending(home, datetime.now(UTC)):
+            if sender := start_sending(workspace, datetime.now(UTC)):
                 sender.wait(COMMAND_WAITS_SECONDS)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from pydantic import BaseModel
 
 from sending.timetable import Timetable
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.state.tables import Table
 
 # A clock that is put back by more than this was wrong, and waiting for it would stop everything.
@@ -26,14 +26,14 @@ DIGESTS = Table("digest_last_runs", LastRun, can_be_lost=True)
 
 
 def take(
-    home: Home, table: Table[LastRun], timetables: Mapping[str, Timetable], now: datetime
+    workspace: Workspace, table: Table[LastRun], timetables: Mapping[str, Timetable], now: datetime
 ) -> list[str]:
     """Records a run for each timetable that is due, and returns their names.
 
     All the times that a stopped server missed count as one.
     """
-    with home.state.transaction():
-        stored, last_runs, due = table.load(home), {}, []
+    with workspace.state.transaction():
+        stored, last_runs, due = table.load(workspace), {}, []
         for name, timetable in timetables.items():
             last_run = stored.get(name)
             is_new = last_run is None or last_run.timetable != repr(timetable)
@@ -43,5 +43,5 @@ def take(
                 last_run = LastRun(timetable=last_run.timetable, done_until=now, was_taken=True)
                 due.append(name)
             last_runs[name] = last_run
-        table.save(home, last_runs)
+        table.save(workspace, last_runs)
     return due

@@ -13,7 +13,7 @@ from analysis.digest_content import DigestContent
 from sending import layouts
 from workspace import passwords
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.sending_settings import Mail
 
 WAIT_SECONDS = 20
@@ -39,9 +39,11 @@ def message(
     return made
 
 
-def send(home: Home, server: Mail, made: EmailMessage, to: Sequence[str]) -> dict[str, str]:
+def send(
+    workspace: Workspace, server: Mail, made: EmailMessage, to: Sequence[str]
+) -> dict[str, str]:
     """Sends the mail, and returns the addresses that it did not reach, each with the reason."""
-    password = passwords.get(home, server.password_key)
+    password = passwords.get(workspace, server.password_key)
     if server.user and not password:
         raise Refused(
             f"No password is kept for {server.user} at {server.host}. Give it under Settings, or "

@@ -13,7 +13,7 @@ from warehouse.builds import CheckResult
 from warehouse.gateway import Gateway
 from workspace import settings
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.state.tables import Table
 
 CHECK = "digests"
@@ -72,21 +72,23 @@ _DELIVERIES = Table("outbox", Delivery, can_be_lost=True)
 ALERT_STATES = Table("alert_states", AlertState, can_be_lost=True)
 
 
-def deliveries(home: Home) -> list[Delivery]:
+def deliveries(workspace: Workspace) -> list[Delivery]:
     """Returns all deliveries, oldest first."""
-    return list(_DELIVERIES.load(home).values())
+    return list(_DELIVERIES.load(workspace).values())
 
 
-def record(home: Home, delivery: Delivery, replaces_waiting: bool = False) -> None:
+def record(workspace: Workspace, delivery: Delivery, replaces_waiting: bool = False) -> None:
     """Adds or updates a delivery. It can replace those that wait to say the same."""
-    with home.state.transaction():
-        stored = _DELIVERIES.load(home)
+    with workspace.state.transaction():
+        stored = _DELIVERIES.load(workspace)
         replaced = (delivery.digest, delivery.channel, "waiting")
         for each in stored.values():
             if replaces_waiting and (each.digest, each.channel, each.result) == replaced:
                 each.result = "failed" if each.attempts else "skipped"
         stored[delivery.mark] = delivery
-        _DELIVERIES.save(home, {each.mark: each for each in _worth_keeping([*stored.values()])})
+        _DELIVERIES.save(
+            workspace, {each.mark: each for each in _worth_keeping([*stored.values()])}
+        )
 
 
 def _worth_keeping(deliveries: list[Delivery]) -> list[Delivery]:
@@ -103,22 +105,22 @@ def with_failures(gateway: Gateway) -> list[CheckResult]:
     """Returns the build's warnings, and one for each digest that failed or paused itself."""
     if gateway.clients:
         return []
-    messages = [*pauses.notices(gateway.home), *_failures(gateway.home)]
+    messages = [*pauses.notices(gateway.workspace), *_failures(gateway.workspace)]
     warnings = [CheckResult(check=CHECK, severity="warning", rows=1, message=m) for m in messages]
     # A file may have been dismissed since the build.
     others = [each for each in gateway.check_results if each.check != inbox_state.CHECK]
-    return [*warnings, *others, *inbox_state.check_results(gateway.home)]
+    return [*warnings, *others, *inbox_state.check_results(gateway.workspace)]
 
 
-def _failures(home: Home) -> list[str]:
+def _failures(workspace: Workspace) -> list[str]:
     latest = {
         (each.digest, each.channel): each
-        for each in deliveries(home)
+        for each in deliveries(workspace)
         if each.has_failed or each.result == "sent"
     }
     failed = [each for each in latest.values() if each.has_failed]
     with suppress(Refused):
-        digests = settings.load(home).digest if failed else []
+        digests = settings.load(workspace).digest if failed else []
         in_use = {(each.name, channel) for each in digests for channel in each.channels}
         failed = [each for each in failed if (each.digest, each.channel) in in_use]
     return [f"The digest {each.digest} failed. {each.message}" for each in failed]

@@ -12,15 +12,15 @@ from etl.build import refresh_history
 from etl.build.background import Job
 from sending import due, last_runs, timetable
 from workspace import settings
-from workspace.home import Home
+from workspace.home import Workspace
 
 BY, REFRESH = "schedule", "refresh"
 LOOK_SECONDS = 1
 
 
 class Schedule:
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
         self._refresh: Job | None = None
         self._sender: Popen[bytes] | None = None
         self._has_looked = False
@@ -34,33 +34,36 @@ class Schedule:
             return
         has_just_ended, self._refresh = self._refresh is not None, None
         if self._is_refresh_due(now):
-            self._refresh = Job(self._home, BY)
+            self._refresh = Job(self._workspace, BY)
         is_sending = self._sender is not None and self._sender.poll() is None
         if (has_just_ended or not self._refresh) and not is_sending:
-            self._sender = due.start_sending(self._home, now)
+            self._sender = due.start_sending(self._workspace, now)
 
     def _is_refresh_due(self, now: datetime) -> bool:
-        refreshes = timetable.of_refreshes(settings.load(self._home))
+        refreshes = timetable.of_refreshes(settings.load(self._workspace))
         timetables = {REFRESH: refreshes} if refreshes else {}
-        is_due = bool(last_runs.take(self._home, last_runs.REFRESHES, timetables, now))
+        is_due = bool(last_runs.take(self._workspace, last_runs.REFRESHES, timetables, now))
         is_first_look, self._has_looked = not self._has_looked, True
         return is_due or (is_first_look and self._was_stopped_halfway())
 
     def _was_stopped_halfway(self) -> bool:
-        last_run, last = last_runs.REFRESHES.load(self._home).get(REFRESH), last_refresh(self._home)
+        last_run, last = (
+            last_runs.REFRESHES.load(self._workspace).get(REFRESH),
+            last_refresh(self._workspace),
+        )
         if not (last_run and last_run.was_taken):
             return False
         return not last or last.started_at < last_run.done_until or last.result == "interrupted"
 
 
-def last_refresh(home: Home) -> refresh_history.Run | None:
-    return next((run for run in refresh_history.runs(home) if run.by == BY), None)
+def last_refresh(workspace: Workspace) -> refresh_history.Run | None:
+    return next((run for run in refresh_history.runs(workspace) if run.by == BY), None)
 
 
 @contextmanager
-def running(home: Home) -> Iterator[None]:
+def running(workspace: Workspace) -> Iterator[None]:
     stop = Event()
-    Thread(target=_keep_looking, args=(Schedule(home), stop), daemon=True).start()
+    Thread(target=_keep_looking, args=(Schedule(workspace), stop), daemon=True).start()
     try:
         yield
     finally:

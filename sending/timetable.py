@@ -8,7 +8,7 @@ from typing import Protocol
 from zoneinfo import ZoneInfo
 
 from etl.build import refresh_history
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.sending_settings import AFTER_REFRESH, WEEK, Digest, When
 from workspace.settings import Settings
 
@@ -69,9 +69,9 @@ class AfterRefresh:
         return ended if ended and ended > moment else datetime.max.replace(tzinfo=UTC)
 
 
-def of_digest(home: Home, digest: Digest, zone: str) -> Timetable:
+def of_digest(workspace: Workspace, digest: Digest, zone: str) -> Timetable:
     if digest.when == AFTER_REFRESH:
-        ended = (run for run in refresh_history.runs(home) if run.result != "running")
+        ended = (run for run in refresh_history.runs(workspace) if run.result != "running")
         ends = (run.started_at + timedelta(seconds=run.seconds or 0) for run in ended)
         return AfterRefresh(next(ends, None))
     when = When.of(digest.when)

@@ -27,7 +27,7 @@ from warehouse.catalogue.datasets import DATASETS
 from warehouse.gateway import Gateway
 from workspace import accounts, settings
 from workspace.errors import Refused
-from workspace.home import PARTITION_VARIABLE, Home
+from workspace.home import PARTITION_VARIABLE, Workspace
 
 ROOT = Path(__file__).parent.parent
 PUBLIC_DATA = ROOT.parent / "shared" / "data"
@@ -43,7 +43,7 @@ class Desk:
         with patch.dict(
             os.environ, {PARTITION_VARIABLE: str(partition_orders)} if partition_orders else {}
         ):
-            self.home = Home.open(folder / "home")
+            self.home = Workspace.open(folder / "home")
         self.log = Log.own(self.home)
 
     def file(self, content, name="export.csv"):

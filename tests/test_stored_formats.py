@@ -13,7 +13,7 @@ from etl.store import saved_sources
 from tests.desk import PASSWORD, ROOT, Desk, at, pick
 from workspace import settings, sign_in
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_format_2_keeps_its_notes_sources_columns_and_shared_rows(tmp_path):
 
 def test_an_upgrade_keeps_the_size_of_a_partition(tmp_path):
     (tmp_path / "format.json").write_text('{"version": 2, "part_orders": 50}')
-    Home.open(tmp_path)
+    Workspace.open(tmp_path)
     assert json.loads((tmp_path / "format.json").read_text()) == {"version": 3, "part_orders": 50}
 
 

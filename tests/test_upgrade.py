@@ -23,7 +23,7 @@ from tests.desk import PASSWORD, ROOT, Desk, refused
 from warehouse import sql
 from warehouse.annotation_rows import ANNOTATIONS
 from workspace import accounts, passwords, sign_in
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.state import migrating, old_files
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -35,7 +35,7 @@ import itertools, os, pathlib, sys
 import pyarrow.parquet
 from etl.store.log import Log
 from etl.store.upgrade import upgrade_imports
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.state import database
 
 os.fsync, database.SYNCHRONOUS = int, "off"
@@ -48,7 +48,7 @@ for folder in map(pathlib.Path, sys.argv[2:]):
     if os.fork() == 0:
         steps = itertools.count()
         sys.addaudithook(die)
-        upgrade_imports(Log.own(Home.open(folder)))
+        upgrade_imports(Log.own(Workspace.open(folder)))
         os._exit(0)
     print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
 """
@@ -79,7 +79,7 @@ def killed(steps, folders):
 
 
 def test_every_kind_of_state_is_carried_over(tmp_path, monkeypatch):
-    home = Home.open(without_imports(tmp_path / "home"))
+    home = Workspace.open(without_imports(tmp_path / "home"))
     assert sorted(files_in(home.root)) == [
         *("attempts.secret", "format.json", "orderlens.toml", "passwords.json", "state.sqlite")
     ]
@@ -111,7 +111,7 @@ def test_every_kind_of_state_is_carried_over(tmp_path, monkeypatch):
 @pytest.mark.parametrize("table", [ANNOTATIONS, PURCHASE_ORDERS], ids=lambda table: table.name)
 @pytest.mark.parametrize("prefix", ["", "sample_"])
 def test_models_get_the_rows_and_types_that_the_files_had(tmp_path, table, prefix):
-    home = Home.open(without_imports(tmp_path / "home"))
+    home = Workspace.open(without_imports(tmp_path / "home"))
     name = {"annotations": "notes", "purchase_orders": "marked_orders"}[table.name]
     with sql.connect() as connection:
         old = connection.sql(sql.read_parquet(FIXTURES / f"format_2/{prefix}{name}.parquet"))
@@ -154,20 +154,22 @@ def test_a_damaged_file_is_named_and_nothing_changes(tmp_path, name):
         (folder / name).write_bytes(content)
         before = files_in(folder)
         with refused(f"^{name} in the workspace is damaged"):
-            Home.open(folder)
+            Workspace.open(folder)
         assert files_in(folder) == before
     (folder / name).write_bytes(whole)
-    assert contents(Home.open(folder)) == contents(Home.open(without_imports(tmp_path / "other")))
+    assert contents(Workspace.open(folder)) == contents(
+        Workspace.open(without_imports(tmp_path / "other"))
+    )
 
 
 def test_an_old_backup_that_is_copied_over_a_newer_workspace_does_not_mix_with_it(tmp_path):
     folder = without_imports(tmp_path / "home")
-    accounts.add(Home.open(folder), "removed", PASSWORD, accounts.Role.ADMIN)
+    accounts.add(Workspace.open(folder), "removed", PASSWORD, accounts.Role.ADMIN)
     shutil.copytree(without_imports(tmp_path / "backup"), folder, dirs_exist_ok=True)
     with refused("older Orderlens, yet has a state.sqlite"):
-        Home.open(folder)
+        Workspace.open(folder)
     (folder / "state.sqlite").unlink()
-    assert contents(Home.open(folder)) == contents(Home.open(tmp_path / "backup"))
+    assert contents(Workspace.open(folder)) == contents(Workspace.open(tmp_path / "backup"))
 
 
 @needs_fork
@@ -175,18 +177,18 @@ def test_the_state_survives_a_kill_at_any_step(tmp_path):
     folders = [without_imports(tmp_path / str(step)) for step in range(45)]
     deaths = killed("sqlite3.connect os.rename os.remove", folders)
     assert deaths[0] and not deaths[-1]
-    expected = contents(Home.open(without_imports(tmp_path / "whole")))
+    expected = contents(Workspace.open(without_imports(tmp_path / "whole")))
     for folder in folders:
         # Release 0.2.0 either finds all of its files, or is kept out.
         is_open_to_it = json.loads((folder / "format.json").read_text())["version"] == 2
         assert not is_open_to_it or all((folder / name).exists() for name in old_files.FILES)
-        assert contents(Home.open(folder)) == expected
+        assert contents(Workspace.open(folder)) == expected
 
 
 @needs_fork
 def test_the_imports_survive_a_kill(tmp_path):
     def upgraded(folder):
-        log = Log.own(Home.open(folder))
+        log = Log.own(Workspace.open(folder))
         upgrade_imports(log)
         rows = [rows for record in log.imports() for _, rows in log.tables(record).values()]
         records = [record.model_dump(exclude={"seals"}) for record in log.history()]
@@ -201,7 +203,7 @@ def test_the_imports_survive_a_kill(tmp_path):
 
 def test_processes_that_open_it_at_once_upgrade_it_once(tmp_path):
     folder = without_imports(tmp_path / "home")
-    opening = "from workspace.home import Home; print(flush=True); Home.open(input())"
+    opening = "from workspace.home import Workspace; print(flush=True); Workspace.open(input())"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     processes = [
         subprocess.Popen([sys.executable, "-c", opening], cwd=ROOT, **pipes) for _ in "abc"
@@ -212,14 +214,16 @@ def test_processes_that_open_it_at_once_upgrade_it_once(tmp_path):
         process.stdin.write(str(folder))
         process.stdin.close()
     assert [process.wait() for process in processes] == [0, 0, 0]
-    assert contents(Home.open(folder)) == contents(Home.open(without_imports(tmp_path / "other")))
+    assert contents(Workspace.open(folder)) == contents(
+        Workspace.open(without_imports(tmp_path / "other"))
+    )
 
 
 def test_a_later_migration_runs_once_and_whole(desk, monkeypatch):
     script = desk.file("create table added (id); insert into added values (1); a mistake;")
     monkeypatch.setattr(migrating, "SCRIPTS", [*migrating.SCRIPTS, script])
     with refused("damaged"):
-        Home.open(desk.home.root)
+        Workspace.open(desk.home.root)
     script.write_text("create table added (id); insert into added values (2);")
     for _ in range(2):
-        assert Home.open(desk.home.root).state.execute("select id from added") == [(2,)]
+        assert Workspace.open(desk.home.root).state.execute("select id from added") == [(2,)]

@@ -14,7 +14,7 @@ from pydantic import BaseModel, ValidationError
 from warehouse import sql, sql_files
 from warehouse.catalogue.kept import KeptColumn
 from workspace import durable
-from workspace.home import Home
+from workspace.home import Workspace
 
 POINTER = "build.json"
 
@@ -66,27 +66,27 @@ class Build(BaseModel):
         ] or [0]
 
 
-def folder(home: Home) -> Path:
-    return home.folder("models")
+def folder(workspace: Workspace) -> Path:
+    return workspace.folder("models")
 
 
-def pointer(home: Home) -> bytes:
+def pointer(workspace: Workspace) -> bytes:
     try:
-        return (home.root / POINTER).read_bytes()
+        return (workspace.root / POINTER).read_bytes()
     except FileNotFoundError:
         return b""
 
 
-def current(home: Home) -> Build | None:
-    return from_pointer(home, pointer(home))
+def current(workspace: Workspace) -> Build | None:
+    return from_pointer(workspace, pointer(workspace))
 
 
-def from_pointer(home: Home, text: bytes) -> Build | None:
+def from_pointer(workspace: Workspace, text: bytes) -> Build | None:
     """The build, unless it is missing, damaged or from another version."""
     build = _parsed(text)
     if build is None or build.version != sql_files.version():
         return None
-    return build if _has_its_files(str(folder(home)), build) else None
+    return build if _has_its_files(str(folder(workspace)), build) else None
 
 
 def _has_its_files(folder: str, build: Build) -> bool:
@@ -106,8 +106,8 @@ def _is_whole(folder: str, name: str, _size: int, _saved_ns: int) -> bool:
     return sql.is_whole_parquet(Path(folder, name))
 
 
-def published_files(home: Home) -> set[str]:
-    build = _parsed(pointer(home))
+def published_files(workspace: Workspace) -> set[str]:
+    build = _parsed(pointer(workspace))
     return build.file_names if build else set()
 
 
@@ -118,5 +118,5 @@ def _parsed(text: bytes) -> Build | None:
         return None
 
 
-def publish(home: Home, build: Build) -> None:
-    durable.write_text(home.root / POINTER, build.model_dump_json(indent=2))
+def publish(workspace: Workspace, build: Build) -> None:
+    durable.write_text(workspace.root / POINTER, build.model_dump_json(indent=2))

@@ -27,7 +27,7 @@ from warehouse.sql_files import Model
 from warehouse.state_rows import Snapshot
 from workspace.accounts import Account
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 
 OWNER_COLUMNS = ("client_id", "organization_id")
 # Without an owner, yet nobody's data: the moment of the build, the calendar and some settings.
@@ -41,7 +41,7 @@ class NotBuilt(Refused):
 
 @dataclass(frozen=True, eq=False)
 class Gateway:
-    home: Home
+    workspace: Workspace
     build: Build
     clients: tuple[str, ...]
     reader: Reader
@@ -50,13 +50,13 @@ class Gateway:
     calendar_day: date
 
     @classmethod
-    def open(cls, home: Home, account: Account | None = None) -> "Gateway":
+    def open(cls, workspace: Workspace, account: Account | None = None) -> "Gateway":
         """Opens the published build, limited to what the account may see.
 
         Without an account it shows everything, as to whoever can read the folder anyway. The build
         stays readable until the end of the `with`, or until the gateway is let go of.
         """
-        reader = Reader(home)
+        reader = Reader(workspace)
         if reader.build is None:
             reader.leave()
             raise NotBuilt(
@@ -64,8 +64,10 @@ class Gateway:
                 "built file is damaged. Run `orderlens refresh`."
             )
         build, clients = reader.build, account.clients if account else ()
-        noted = annotation_rows.ANNOTATIONS.snapshot(home, build.is_sample)
-        return cls(home, build, clients, reader, noted, datetime.now(ZoneInfo(build.zone)).date())
+        noted = annotation_rows.ANNOTATIONS.snapshot(workspace, build.is_sample)
+        return cls(
+            workspace, build, clients, reader, noted, datetime.now(ZoneInfo(build.zone)).date()
+        )
 
     def limited_to(self, client: str) -> "Gateway":
         """Returns the gateway of a viewer of one client, readable for as long as this one is."""
@@ -85,7 +87,7 @@ class Gateway:
         files = hashlib.sha256(repr(self.build.files).encode()).digest()
         labels = tuple((each.name, each.label) for each in self.kept)
         seen = (self.clients, labels, self.noted, self.calendar_day)
-        return (self.home.root, files, self.build.zone, *seen)
+        return (self.workspace.root, files, self.build.zone, *seen)
 
     @property
     def kept(self) -> list[KeptColumn]:
@@ -152,7 +154,7 @@ class Gateway:
         files = self.build.files[name]
         if partitions and model.is_per_order:
             files = [files[partition] for partition in partitions]
-        folder = builds.folder(self.home)
+        folder = builds.folder(self.workspace)
         rows = sql.read_parquet(*(folder / file for file in files))
         if not self.clients or name in SHARED_TABLES:
             return rows

@@ -17,7 +17,7 @@ from typing import Any
 import duckdb
 
 from workspace import durable
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.work_folders import WorkFolder
 
 Connection = duckdb.DuckDBPyConnection
@@ -182,9 +182,9 @@ def write_parquet(connection: Connection, query: str, path: Path) -> None:
     connection.execute(f"copy ({query}\n) to {literal(path)} ({PARQUET_OPTIONS})")
 
 
-def publish_parquet(connection: Connection, query: str, path: Path, home: Home) -> None:
+def publish_parquet(connection: Connection, query: str, path: Path, workspace: Workspace) -> None:
     """Writes a query to a file that appears whole or not at all. The caller holds the data lock."""
-    with home.scratch() as folder:
+    with workspace.scratch() as folder:
         write_parquet(connection, query, folder / path.name)
         durable.publish(folder / path.name, path)
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from warehouse import sql
-from workspace.home import Home
+from workspace.home import Workspace
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,37 +26,44 @@ class StateTable:
         nulls = sql.listed(f"null::{kind} as {name}" for name, kind in self.columns.items())
         return f"select {nulls} where false"
 
-    def add(self, home: Home, is_sample: bool, rows: Sequence[Mapping[str, object]]) -> None:
+    def add(
+        self, workspace: Workspace, is_sample: bool, rows: Sequence[Mapping[str, object]]
+    ) -> None:
         """Stores the rows under the next number."""
         number = next(iter(self.columns))
-        with home.state.transaction():
+        with workspace.state.transaction():
             query = f"select coalesce(max({number}), 0) + 1 from {self.name} where is_sample = ?"
-            shared = {"is_sample": is_sample, number: home.state.execute(query, is_sample)[0][0]}
-            home.state.insert(self.name, [{**shared, **row} for row in rows])
+            shared = {
+                "is_sample": is_sample,
+                number: workspace.state.execute(query, is_sample)[0][0],
+            }
+            workspace.state.insert(self.name, [{**shared, **row} for row in rows])
 
-    def delete(self, home: Home, is_sample: bool, number: int) -> None:
+    def delete(self, workspace: Workspace, is_sample: bool, number: int) -> None:
         condition = f"is_sample = ? and {next(iter(self.columns))} = ?"
-        home.state.execute(f"delete from {self.name} where {condition}", is_sample, int(number))
+        workspace.state.execute(
+            f"delete from {self.name} where {condition}", is_sample, int(number)
+        )
 
-    def clear_sample(self, home: Home) -> None:
-        home.state.execute(f"delete from {self.name} where is_sample")
+    def clear_sample(self, workspace: Workspace) -> None:
+        workspace.state.execute(f"delete from {self.name} where is_sample")
 
-    def version(self, home: Home, is_sample: bool) -> tuple[object, ...]:
+    def version(self, workspace: Workspace, is_sample: bool) -> tuple[object, ...]:
         """Returns a value that changes whenever the rows do, or () while there are none."""
         number, *_, time = self.columns
         rows = f"from {self.name} where is_sample = ?1"
         query = f"select (select count(*) {rows}), {number}, {time} {rows} order by 2 desc limit 1"
-        return next(iter(home.state.execute(query, is_sample)), ())
+        return next(iter(workspace.state.execute(query, is_sample)), ())
 
-    def as_json_lines(self, home: Home, is_sample: bool) -> str:
+    def as_json_lines(self, workspace: Workspace, is_sample: bool) -> str:
         """Returns a line of JSON for each row, in which every value is text."""
         cells = sql.listed(f"'{name}', cast({name} as text)" for name in self.columns)
         query = f"select group_concat(json_object({cells}), char(10)) from {self.name}"
-        return home.state.execute(f"{query} where is_sample = ?", is_sample)[0][0] or ""
+        return workspace.state.execute(f"{query} where is_sample = ?", is_sample)[0][0] or ""
 
-    def snapshot(self, home: Home, is_sample: bool) -> "Snapshot":
-        version = self.version(home, is_sample)
-        arrow = _as_arrow(self, home, is_sample, version) if version else None
+    def snapshot(self, workspace: Workspace, is_sample: bool) -> "Snapshot":
+        version = self.version(workspace, is_sample)
+        arrow = _as_arrow(self, workspace, is_sample, version) if version else None
         return Snapshot(self, version, arrow)
 
 
@@ -78,13 +85,13 @@ class Snapshot:
 
 
 @lru_cache(maxsize=4)
-def _as_arrow(table: StateTable, home: Home, is_sample: bool, _version: object) -> Any:
+def _as_arrow(table: StateTable, workspace: Workspace, is_sample: bool, _version: object) -> Any:
     # Imported here, so that a workspace without such rows does not wait for it.
     import pyarrow as pa
     from pyarrow import json
 
     # Made from Python's values, an Arrow table would load pandas, which takes a quarter second.
-    lines = table.as_json_lines(home, is_sample)
+    lines = table.as_json_lines(workspace, is_sample)
     if not lines:
         return None
     as_text = json.ParseOptions(pa.schema([(name, pa.string()) for name in table.columns]))

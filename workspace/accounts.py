@@ -13,7 +13,7 @@ from pydantic import BaseModel, Field
 from workspace import digest_clients, durable
 from workspace.errors import Refused
 from workspace.fingerprints import fingerprint_of
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.state.tables import Table
 
 MIN_PASSWORD_LENGTH = 8
@@ -49,10 +49,10 @@ class Account(BaseModel):
 ACCOUNTS = Table("accounts", Account)
 
 
-def load(home: Home) -> dict[str, Account]:
-    accounts = ACCOUNTS.load(home)
+def load(workspace: Workspace) -> dict[str, Account]:
+    accounts = ACCOUNTS.load(workspace)
     for account in accounts.values():
-        while _sign_out_mark(home, account).exists():
+        while _sign_out_mark(workspace, account).exists():
             account.stamp = fingerprint_of("after", account.stamp)
     return accounts
 
@@ -65,33 +65,35 @@ def key(name: str) -> str:
     return name.strip().lower()
 
 
-def get(home: Home, name: str) -> Account:
-    return _find(load(home), name)
+def get(workspace: Workspace, name: str) -> Account:
+    return _find(load(workspace), name)
 
 
-def add(home: Home, name: str, password: str, role: Role, clients: Sequence[str] = ()) -> Account:
+def add(
+    workspace: Workspace, name: str, password: str, role: Role, clients: Sequence[str] = ()
+) -> Account:
     if not re.fullmatch(r"\w[\w.@+-]{0,63}", key(name)):
         raise Refused("A user name has up to 64 letters, digits and . _ @ + -, and no spaces.")
     account = Account(
         name=key(name), role=role, clients=_limit(role, clients), password_hash=_hash(password)
     )
-    with _editing(home) as accounts:
+    with _editing(workspace) as accounts:
         if account.name in accounts:
             raise Refused(f"There is already a user {account.name}.")
         accounts[account.name] = account
     return account
 
 
-def set_password(home: Home, name: str, password: str) -> Account:
+def set_password(workspace: Workspace, name: str, password: str) -> Account:
     password_hash = _hash(password)
-    with _editing(home) as accounts:
+    with _editing(workspace) as accounts:
         account = _find(accounts, name)
         account.password_hash, account.stamp = password_hash, _new_stamp()
     return account
 
 
 def set_access(
-    home: Home,
+    workspace: Workspace,
     name: str,
     role: Role,
     clients: Sequence[str] | None = None,
@@ -102,7 +104,7 @@ def set_access(
     With `clients` left out a viewer keeps theirs. An empty list lifts the limit.
     """
     password_hash = None if password is None else _hash(password)
-    with _editing(home) as accounts:
+    with _editing(workspace) as accounts:
         account = _find(accounts, name)
         if clients is None:
             clients = account.clients if role is Role.VIEWER else ()
@@ -112,35 +114,35 @@ def set_access(
     return account
 
 
-def end_sessions(home: Home, name: str) -> None:
+def end_sessions(workspace: Workspace, name: str) -> None:
     try:
-        with _editing(home) as accounts:
+        with _editing(workspace) as accounts:
             _find(accounts, name).stamp = _new_stamp()
     except OSError:
-        with home.state.transaction():
-            durable.mark(_sign_out_mark(home, get(home, name)))
+        with workspace.state.transaction():
+            durable.mark(_sign_out_mark(workspace, get(workspace, name)))
 
 
-def _sign_out_mark(home: Home, account: Account) -> Path:
+def _sign_out_mark(workspace: Workspace, account: Account) -> Path:
     """The empty file that ends the account's stamp where a full disk has no room for a new one."""
-    return home.root / f"{fingerprint_of(account.stamp)}.signed_out"
+    return workspace.root / f"{fingerprint_of(account.stamp)}.signed_out"
 
 
-def remove(home: Home, name: str) -> None:
-    with _editing(home) as accounts:
+def remove(workspace: Workspace, name: str) -> None:
+    with _editing(workspace) as accounts:
         del accounts[_find(accounts, name).name]
 
 
 @contextmanager
-def _editing(home: Home) -> Iterator[dict[str, Account]]:
-    with home.state.transaction():
-        accounts = load(home)
+def _editing(workspace: Workspace) -> Iterator[dict[str, Account]]:
+    with workspace.state.transaction():
+        accounts = load(workspace)
         had_admin, old_limits = _has_admin(accounts), limits(accounts)
         yield accounts
         if had_admin and not _has_admin(accounts):
             raise Refused("That is the last admin. Make another admin first.")
-        digest_clients.before_account_change(home, old_limits, limits(accounts))
-        ACCOUNTS.save(home, accounts)
+        digest_clients.before_account_change(workspace, old_limits, limits(accounts))
+        ACCOUNTS.save(workspace, accounts)
 
 
 def _has_admin(accounts: dict[str, Account]) -> bool:

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 
 from workspace import settings
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.sending_settings import Digest
 from workspace.state.tables import Table
 
@@ -47,9 +47,9 @@ class UserScopes(BaseModel):
 SCOPES = Table("digest_scopes", UserScopes)
 
 
-def record_new(home: Home, digests: Sequence[Digest], limits: Limits) -> None:
+def record_new(workspace: Workspace, digests: Sequence[Digest], limits: Limits) -> None:
     """Records what its account sees now for each digest that has no entry yet."""
-    with SCOPES.editing(home) as users:
+    with SCOPES.editing(workspace) as users:
         for digest in digests:
             user = users.setdefault(digest.user, UserScopes())
             if user.is_unsure:
@@ -60,27 +60,27 @@ def record_new(home: Home, digests: Sequence[Digest], limits: Limits) -> None:
             user.is_unsure = False
 
 
-def scope(home: Home, digest: Digest) -> Scope:
-    return SCOPES.load(home).get(digest.user, UserScopes()).by_digest.get(digest.name, Scope())
+def scope(workspace: Workspace, digest: Digest) -> Scope:
+    return SCOPES.load(workspace).get(digest.user, UserScopes()).by_digest.get(digest.name, Scope())
 
 
-def set_scope(home: Home, digest: Digest, allowed: Scope) -> None:
-    with SCOPES.editing(home) as users:
+def set_scope(workspace: Workspace, digest: Digest, allowed: Scope) -> None:
+    with SCOPES.editing(workspace) as users:
         users.setdefault(digest.user, UserScopes()).by_digest[digest.name] = allowed
 
 
-def before_account_change(home: Home, old: Limits, new: Limits) -> None:
+def before_account_change(workspace: Workspace, old: Limits, new: Limits) -> None:
     """Records what the accounts see while that is still known. A removed one keeps no client."""
     changed = [name for name in old if old[name] != new.get(name)]
     if not changed:
         return
     is_unsure = False
     try:
-        record_new(home, settings.load(home).digest, old)
+        record_new(workspace, settings.load(workspace).digest, old)
     except Refused:
         # A mistake in the settings must not keep anybody from being limited or removed.
         is_unsure = True
-    with SCOPES.editing(home) as users:
+    with SCOPES.editing(workspace) as users:
         for name in changed:
             user = users.setdefault(name, UserScopes())
             user.is_unsure = is_unsure

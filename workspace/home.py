@@ -26,12 +26,12 @@ _UNSAVED_SECRETS: dict[Path, str] = {}
 
 
 @dataclass(frozen=True)
-class Home:
+class Workspace:
     root: Path
     partition_orders: int = USUAL_PARTITION_ORDERS
 
     @classmethod
-    def open(cls, folder: Path | None = None) -> "Home":
+    def open(cls, folder: Path | None = None) -> "Workspace":
         """Open the workspace, creating it if it is new and upgrading its state if it is old."""
         root = _root(folder)
         root.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -51,18 +51,18 @@ class Home:
                 f"This workspace has format version {version}, from a newer Orderlens; this one "
                 f"reads up to version {FORMAT_VERSION}. Upgrade Orderlens. Nothing was changed."
             )
-        home = cls(root, partition_orders)
-        if version < FORMAT_VERSION or not migrating.is_current(home.state):
+        workspace = cls(root, partition_orders)
+        if version < FORMAT_VERSION or not migrating.is_current(workspace.state):
             upgraded = json.dumps(stored | {"version": FORMAT_VERSION})
-            with home.data_lock:
+            with workspace.data_lock:
                 # Another process may have upgraded it while this one waited.
                 if int(json.loads(marker.read_bytes())["version"]) < FORMAT_VERSION:
-                    migrating.forget_earlier_upgrade(home.state)
-                migrating.migrate(home.state, lambda: durable.write_text(marker, upgraded))
-        return home
+                    migrating.forget_earlier_upgrade(workspace.state)
+                migrating.migrate(workspace.state, lambda: durable.write_text(marker, upgraded))
+        return workspace
 
     @classmethod
-    def existing(cls, folder: Path | None = None) -> "Home":
+    def existing(cls, folder: Path | None = None) -> "Workspace":
         """Open the workspace, and refuse one that would first have to be created or upgraded."""
         root = _root(folder)
         if not (root / "format.json").exists():

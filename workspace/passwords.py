@@ -8,21 +8,21 @@ import json
 from pydantic import TypeAdapter
 
 from workspace import durable
-from workspace.home import Home
+from workspace.home import Workspace
 
 FILE_NAME = "passwords.json"
 _FILE = TypeAdapter(dict[str, str])
 
 
-def get(home: Home, key: str) -> str | None:
-    return _load(home).get(key)
+def get(workspace: Workspace, key: str) -> str | None:
+    return _load(workspace).get(key)
 
 
-def keep(home: Home, key: str, password: str | None) -> None:
+def keep(workspace: Workspace, key: str, password: str | None) -> None:
     """Stores a password under its key. None forgets it."""
-    with home.state.transaction():
-        kept = {name: each for name, each in (_load(home) | {key: password}).items() if each}
-        durable.write_text(home.root / FILE_NAME, json.dumps(kept, indent=2))
+    with workspace.state.transaction():
+        kept = {name: each for name, each in (_load(workspace) | {key: password}).items() if each}
+        durable.write_text(workspace.root / FILE_NAME, json.dumps(kept, indent=2))
 
 
 def without(password: str | None, text: str) -> str:
@@ -30,5 +30,5 @@ def without(password: str | None, text: str) -> str:
     return text.replace(password, "***") if password else text
 
 
-def _load(home: Home) -> dict[str, str]:
-    return durable.read_or(home.root / FILE_NAME, _FILE, {})
+def _load(workspace: Workspace) -> dict[str, str]:
+    return durable.read_or(workspace.root / FILE_NAME, _FILE, {})

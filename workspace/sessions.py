@@ -6,24 +6,24 @@ import jwt
 
 from workspace import sign_in
 from workspace.accounts import Account
-from workspace.home import Home
+from workspace.home import Workspace
 
 LENGTH = timedelta(days=14)
 ALGORITHM = "HS256"
 
 
-def new_token(home: Home, account: Account) -> str:
+def new_token(workspace: Workspace, account: Account) -> str:
     ends_at = datetime.now(UTC) + LENGTH
     claims = {"username": account.name, "stamp": account.stamp, "exp_date": ends_at.timestamp()}
-    return jwt.encode(claims, home.secret("cookie"), ALGORITHM)
+    return jwt.encode(claims, workspace.secret("cookie"), ALGORITHM)
 
 
-def account_of(home: Home, token: str) -> Account | None:
+def account_of(workspace: Workspace, token: str) -> Account | None:
     """The account as it is stored now, unless the session has ended."""
     try:
-        claims = jwt.decode(token, home.secret("cookie"), [ALGORITHM])
+        claims = jwt.decode(token, workspace.secret("cookie"), [ALGORITHM])
     except jwt.PyJWTError:
         return None
     if claims["exp_date"] < datetime.now(UTC).timestamp():
         return None
-    return sign_in.by_session(home, claims["username"], claims["stamp"])
+    return sign_in.by_session(workspace, claims["username"], claims["stamp"])

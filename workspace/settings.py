@@ -13,7 +13,7 @@ from pydantic_core import ErrorDetails
 
 from workspace import durable
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.sending_settings import Digest, SendingSettings
 from workspace.service_settings import USUAL_REASONS, Basis, Reason, Sla, Target, Terms
 from workspace.setting_kinds import TIME_OF_DAY, TimeOfDay, Weekday
@@ -123,39 +123,46 @@ class Settings(SendingSettings):
     def judges_first_promises(self) -> bool:
         return any(each.promise == "first" for each in self.terms)
 
-    def inbox(self, home: Home) -> Path | None:
-        return (home.root / Path(self.inbox_dir).expanduser()).resolve() if self.inbox_dir else None
+    def inbox(self, workspace: Workspace) -> Path | None:
+        return (
+            (workspace.root / Path(self.inbox_dir).expanduser()).resolve()
+            if self.inbox_dir
+            else None
+        )
 
 
-def load(home: Home) -> Settings:
-    return _parse(home, _text(home))
+def load(workspace: Workspace) -> Settings:
+    return _parse(workspace, _text(workspace))
 
 
-def save(home: Home, changes: dict[str, Any]) -> None:
+def save(workspace: Workspace, changes: dict[str, Any]) -> None:
     """Change some top-level keys and keep the rest of the file, comments too. None unsets."""
     import tomlkit
 
-    with home.state.transaction():
-        document = tomlkit.parse(_text(home))
+    with workspace.state.transaction():
+        document = tomlkit.parse(_text(workspace))
         for key, value in changes.items():
             if value is None:
                 document.pop(key, None)
             else:
                 document[key] = value
         text = tomlkit.dumps(document)
-        _parse(home, text)
-        durable.write_text(home.root / FILE_NAME, text)
+        _parse(workspace, text)
+        durable.write_text(workspace.root / FILE_NAME, text)
 
 
-def change_digests(home: Home, change: Callable[[list[Digest]], list[Digest]]) -> None:
-    with home.state.transaction():
-        saved = load(home).digest
+def change_digests(workspace: Workspace, change: Callable[[list[Digest]], list[Digest]]) -> None:
+    with workspace.state.transaction():
+        saved = load(workspace).digest
         if (digests := change(saved)) != saved:
-            save(home, {"digest": [d.model_dump(exclude_defaults=True) for d in digests] or None})
+            save(
+                workspace,
+                {"digest": [d.model_dump(exclude_defaults=True) for d in digests] or None},
+            )
 
 
-def _text(home: Home) -> str:
-    path = home.root / FILE_NAME
+def _text(workspace: Workspace) -> str:
+    path = workspace.root / FILE_NAME
     try:
         return path.read_text(encoding="utf-8-sig") if path.exists() else ""
     except UnicodeDecodeError as error:
@@ -174,7 +181,7 @@ def _in_words(problem: ErrorDetails) -> str:
     return f"{place}: {cause}" if place else cause
 
 
-def _parse(home: Home, text: str) -> Settings:
+def _parse(workspace: Workspace, text: str) -> Settings:
     try:
         settings = Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
@@ -182,8 +189,8 @@ def _parse(home: Home, text: str) -> Settings:
     except ValidationError as error:
         problems = map(_in_words, error.errors())
         raise Refused(f"{FILE_NAME}: {'; '.join(problems)}") from error
-    inbox = settings.inbox(home)
-    if inbox and inbox.is_relative_to(home.root):
+    inbox = settings.inbox(workspace)
+    if inbox and inbox.is_relative_to(workspace.root):
         raise Refused(
             f"{FILE_NAME}: inbox_dir must be outside the workspace, as exports may hold "
             "personal data."

@@ -9,17 +9,17 @@ from threading import Thread
 from etl import failures
 from etl.build.refresh import refresh
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 
 STOPPED = "The refresh stopped before it finished. The last build stays live."
 
 
 class Job:
-    def __init__(self, home: Home, by: str) -> None:
+    def __init__(self, workspace: Workspace, by: str) -> None:
         self.step, self.share = "Starting", 0.0
         self.problem: str | None = None
         self._process = subprocess.Popen(
-            [sys.executable, "-m", __name__, str(home.root), by],
+            [sys.executable, "-m", __name__, str(workspace.root), by],
             cwd=Path(__file__).parents[2],
             stdout=subprocess.PIPE,
         )
@@ -44,6 +44,6 @@ def _say(step: str, share: float, problem: str | None = None) -> None:
 
 if __name__ == "__main__":
     try:
-        refresh(Home.open(Path(sys.argv[1])), by=sys.argv[2], progress=_say)
+        refresh(Workspace.open(Path(sys.argv[1])), by=sys.argv[2], progress=_say)
     except (Refused, OSError) as error:
         _say("Failed", 1, failures.in_words(error))

@@ -47,8 +47,8 @@ def tables(
     imports = log.imports()
     keys = Keys.of(log, imports)
     sync_states, active = (
-        saved_sources.sync_states(log.home),
-        saved_sources.active_sync_states(log.home),
+        saved_sources.sync_states(log.workspace),
+        saved_sources.active_sync_states(log.workspace),
     )
     fixed = fixed_inputs.queries(config, as_of, sync_states, active)
     whole = {name: _fixed(query) for name, query in fixed.items()}

@@ -21,60 +21,63 @@ from warehouse import builds
 from warehouse.builds import Build
 from workspace import settings
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 
 
 def refresh(
-    home: Home, as_of: datetime | None = None, by: str = "command line", progress: Progress = unseen
+    workspace: Workspace,
+    as_of: datetime | None = None,
+    by: str = "command line",
+    progress: Progress = unseen,
 ) -> Build:
     if as_of and not 1900 <= as_of.year < 2200:
         raise Refused("--as-of must lie between the years 1900 and 2199.")
-    with refreshing.fetched(home, progress) as pulls, _data_lock(home, progress):
-        clean_up(home)
+    with refreshing.fetched(workspace, progress) as pulls, _data_lock(workspace, progress):
+        clean_up(workspace)
         try:
-            with refresh_history.recorded(home, by):
-                return _build_and_publish(home, as_of, pulls, progress)
+            with refresh_history.recorded(workspace, by):
+                return _build_and_publish(workspace, as_of, pulls, progress)
         finally:
-            clean_up(home)
+            clean_up(workspace)
 
 
-def _data_lock(home: Home, progress: Progress) -> AbstractContextManager[object]:
+def _data_lock(workspace: Workspace, progress: Progress) -> AbstractContextManager[object]:
     try:
-        return home.data_lock.acquire(blocking=False)
+        return workspace.data_lock.acquire(blocking=False)
     except Timeout:
         progress(WAITING, 0)
-        return home.data_lock.acquire()
+        return workspace.data_lock.acquire()
 
 
-def is_due(home: Home) -> bool:
+def is_due(workspace: Workspace) -> bool:
     """Whether the imports or settings have changed since the published build."""
-    current = builds.current(home)
+    current = builds.current(workspace)
     return not current or current.made_from != runner.made_from(
-        Log.shown(home), settings.load(home)
+        Log.shown(workspace), settings.load(workspace)
     )
 
 
 def _build_and_publish(
-    home: Home, as_of: datetime | None, pulls: list[refreshing.Pull], progress: Progress
+    workspace: Workspace, as_of: datetime | None, pulls: list[refreshing.Pull], progress: Progress
 ) -> Build:
-    config = settings.load(home)
-    damage.refuse(Log.own(home))
+    config = settings.load(workspace)
+    damage.refuse(Log.own(workspace))
     try:
-        upgrade_imports(Log.own(home))
-        ingest.add_files(home, config, progress)
-        refreshing.store(home, pulls, progress)
-        if not Log.own(home).imports() and damage.found(Log.sample(home)):
-            sample.load(home, progress=progress)
-        upgrade_imports(Log.shown(home))
-        made = runner.run(Log.shown(home), config, as_of, progress)
+        upgrade_imports(Log.own(workspace))
+        ingest.add_files(workspace, config, progress)
+        refreshing.store(workspace, pulls, progress)
+        if not Log.own(workspace).imports() and damage.found(Log.sample(workspace)):
+            sample.load(workspace, progress=progress)
+        upgrade_imports(Log.shown(workspace))
+        made = runner.run(Log.shown(workspace), config, as_of, progress)
         _refuse_failed_checks(made)
-        made.check_results += inbox_state.check_results(home)
-        made.check_results += refreshing.check_results(home, config.zone)
-        builds.publish(home, made)
+        made.check_results += inbox_state.check_results(workspace)
+        made.check_results += refreshing.check_results(workspace, config.zone)
+        builds.publish(workspace, made)
     except (OSError, MemoryError, duckdb.Error) as error:
-        cause = " ".join([failures.in_words(error), *_huge_numbers(Log.shown(home))])
+        cause = " ".join([failures.in_words(error), *_huge_numbers(Log.shown(workspace))])
         raise Refused(f"The refresh failed, and the last build stays live. {cause}") from error
-    merged_files.delete_unused(Log.shown(home))
+    merged_files.delete_unused(Log.shown(workspace))
     return made
 
 

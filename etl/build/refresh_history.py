@@ -10,7 +10,7 @@ from filelock import Timeout
 from pydantic import BaseModel
 
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.state.tables import Table
 
 KEPT = 200
@@ -28,24 +28,24 @@ class Run(BaseModel):
 _RUNS = Table("refreshes", Run, can_be_lost=True)
 
 
-def runs(home: Home) -> list[Run]:
+def runs(workspace: Workspace) -> list[Run]:
     """Returns the recorded refreshes, newest first.
 
     A run that is open while nobody holds the lock was killed.
     """
-    stored = _load(home)
+    stored = _load(workspace)
     if stored and stored[0].result == "running":
-        with suppress(Timeout), home.data_lock.acquire(blocking=False):
-            return _closed(_load(home))
+        with suppress(Timeout), workspace.data_lock.acquire(blocking=False):
+            return _closed(_load(workspace))
     return stored
 
 
 @contextmanager
-def recorded(home: Home, by: str) -> Iterator[None]:
+def recorded(workspace: Workspace, by: str) -> Iterator[None]:
     """Records a refresh's start and how it ends. The caller holds the data lock."""
     run, started = Run(started_at=datetime.now(UTC), by=by), time.monotonic()
-    history = [run, *_closed(_load(home))][:KEPT]
-    _save(home, history)
+    history = [run, *_closed(_load(workspace))][:KEPT]
+    _save(workspace, history)
     try:
         yield
         run.result = "done"
@@ -56,7 +56,7 @@ def recorded(home: Home, by: str) -> Iterator[None]:
         run.seconds = time.monotonic() - started
         # On a full disk the run stays open, and shows as interrupted.
         with suppress(OSError):
-            _save(home, _closed(history))
+            _save(workspace, _closed(history))
 
 
 def _closed(history: list[Run]) -> list[Run]:
@@ -64,9 +64,9 @@ def _closed(history: list[Run]) -> list[Run]:
     return [run.model_copy(update=stopped) if run.result == "running" else run for run in history]
 
 
-def _load(home: Home) -> list[Run]:
-    return list(reversed(_RUNS.load(home).values()))
+def _load(workspace: Workspace) -> list[Run]:
+    return list(reversed(_RUNS.load(workspace).values()))
 
 
-def _save(home: Home, history: list[Run]) -> None:
-    _RUNS.save(home, {run.started_at.isoformat(): run for run in reversed(history)})
+def _save(workspace: Workspace, history: list[Run]) -> None:
+    _RUNS.save(workspace, {run.started_at.isoformat(): run for run in reversed(history)})

@@ -27,7 +27,7 @@ from warehouse.builds import Build, CheckResult
 from warehouse.sql_files import EXAMPLES, Check, Model
 from workspace import durable
 from workspace.fingerprints import fingerprint_of
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.settings import Settings
 
 # A result this small is identified by its content, so that one that came out the same as before
@@ -44,14 +44,14 @@ def made_from(log: Log, config: Settings) -> str:
 
 def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) -> Build:
     """Makes a build without publishing it. The caller holds the data lock."""
-    is_sample = log == Log.sample(log.home)
+    is_sample = log == Log.sample(log.workspace)
     in_force = sample.with_its_settings(config) if is_sample else config
     with sql.workbench(config.zone) as (connection, _):
         connection.execute("set session preserve_insertion_order = false")
         warnings = ImportWarnings(connection, log, config.zone)
         given = inputs.tables(connection, log, in_force, as_of)
         given.whole |= inputs.skipped_imports(warnings)
-        with Runner.started(log.home, config.zone, given) as runner:
+        with Runner.started(log.workspace, config.zone, given) as runner:
             checks = sql_files.checks().values()
             runner.run([*sql_files.models().values(), *(each.model for each in checks)], progress)
         return Build(
@@ -87,8 +87,8 @@ def _check_results(runner: "Runner", checks: Iterable[Check]) -> list[CheckResul
 
 
 class Runner:
-    def __init__(self, home: Home, zone: str, given: Inputs, workers: Workers) -> None:
-        self._zone, self._workers, self._folder = zone, workers, builds.folder(home)
+    def __init__(self, workspace: Workspace, zone: str, given: Inputs, workers: Workers) -> None:
+        self._zone, self._workers, self._folder = zone, workers, builds.folder(workspace)
         # What any model's result may depend on, besides its own SQL and inputs.
         # Some keys are hashes, which another DuckDB may work out in another way.
         self._common = fingerprint_of(sql.MACROS, zone, duckdb.__version__)
@@ -106,16 +106,16 @@ class Runner:
             sql_files.version(), duckdb.__version__, given.custom_columns
         )
         self._empty_tables = empty_tables.known(self.columns_key)
-        if (last := builds.current(home)) and last.columns_key == self.columns_key:
+        if (last := builds.current(workspace)) and last.columns_key == self.columns_key:
             self._empty_tables.update(last.skipped)
 
     @classmethod
     @contextmanager
-    def started(cls, home: Home, zone: str, given: Inputs) -> Iterator["Runner"]:
+    def started(cls, workspace: Workspace, zone: str, given: Inputs) -> Iterator["Runner"]:
         address = os.environ.get(cluster.VARIABLE, "").strip()
         start = partial(cluster.workers, address) if address else Workers
-        with home.scratch() as drafts, start(zone, drafts) as workers:
-            yield cls(home, zone, given, workers)
+        with workspace.scratch() as drafts, start(zone, drafts) as workers:
+            yield cls(workspace, zone, given, workers)
 
     def run(self, wanted: Iterable[Model], progress: Progress = unseen) -> None:
         """Takes each step as soon as those that it waits for are done."""

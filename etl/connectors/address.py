@@ -9,7 +9,7 @@ from sqlalchemy.exc import ArgumentError
 
 from etl.connectors import tls
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 
 OTHER_NAMES = {"postgres": "postgresql", "sqlserver": "mssql"}
 PASSWORD_OPTIONS = ("password", "passwd", "pwd")
@@ -24,7 +24,7 @@ class Address:
     password: str | None = field(default=None, repr=False)
 
     @classmethod
-    def of(cls, typed: str, password: str | None, home: Home) -> "Address":
+    def of(cls, typed: str, password: str | None, workspace: Workspace) -> "Address":
         """Checks a typed URL, and takes its password out of it.
 
         A password that is given apart outranks one in the URL.
@@ -50,7 +50,7 @@ class Address:
         if bare.get_backend_name() == "sqlite":
             bare, password = _sqlite_file(bare), None
         bare = _with_lasting_tls(bare)
-        refuse_own_files(bare, home)
+        refuse_own_files(bare, workspace)
         return cls(bare.render_as_string(), password)
 
     def is_of_same_login(self, url: str) -> bool:
@@ -72,12 +72,12 @@ def with_options(typed: str, **options: str | None) -> str:
     return _parsed(typed.strip()).update_query_dict(given).render_as_string(hide_password=False)
 
 
-def refuse_own_files(url: URL, home: Home) -> None:
+def refuse_own_files(url: URL, workspace: Workspace) -> None:
     if url.get_backend_name() == "duckdb":
         raise Refused("A DuckDB query can read any file on this machine. Export it as Parquet.")
     for text in [url.database or "", *map(str, url.query.values())]:
         is_a_path = "/" in text or "\\" in text
-        if is_a_path and Path(text).expanduser().resolve().is_relative_to(home.root):
+        if is_a_path and Path(text).expanduser().resolve().is_relative_to(workspace.root):
             raise Refused("A source cannot read a file in the workspace. Move it elsewhere.")
 
 

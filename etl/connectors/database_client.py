@@ -14,33 +14,33 @@ from etl.connectors.shutdown import CANCEL_SECONDS
 from etl.readers.fetched import Fetched
 from workspace import settings
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.work_folders import WorkFolder
 
 # The process keeps to its own limits. This is for a driver that blocks even those.
 SPARE_SECONDS = 45
 
 
-def tables(home: Home, address: Address) -> list[str]:
+def tables(workspace: Workspace, address: Address) -> list[str]:
     """Tries the connection, and lists what can be read through it."""
-    found: list[str] = json.loads(_ask(home, address, None, None, Path()))
+    found: list[str] = json.loads(_ask(workspace, address, None, None, Path()))
     return found
 
 
 def fetch(
-    home: Home, address: Address, query: str, path: Path, changes: Changes | None = None
+    workspace: Workspace, address: Address, query: str, path: Path, changes: Changes | None = None
 ) -> Fetched:
     """Writes the query's rows to a file that `pulled_file` reads."""
     statement = query.strip().strip("; \n\r\t")
-    return Fetched.model_validate_json(_ask(home, address, statement, changes, path))
+    return Fetched.model_validate_json(_ask(workspace, address, statement, changes, path))
 
 
 def _ask(
-    home: Home, address: Address, query: str | None, changes: Changes | None, path: Path
+    workspace: Workspace, address: Address, query: str | None, changes: Changes | None, path: Path
 ) -> bytes:
     # A link may have been put in the file's place since the source was saved.
-    refuse_own_files(make_url(address.url), home)
-    seconds = settings.load(home).pull_limit_seconds
+    refuse_own_files(make_url(address.url), workspace)
+    seconds = settings.load(workspace).pull_limit_seconds
     with WorkFolder() as folder:
         task = Task(
             url=address.url,

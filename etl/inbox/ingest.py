@@ -23,7 +23,7 @@ from etl.store.records import Import, ImportConfig, digest
 from etl.store.watermarks import NO_WATERMARK
 from warehouse.catalogue.datasets import DATASETS
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.settings import Settings
 
 # A file that changed this recently is watched for as long again, to see whether it still grows.
@@ -43,11 +43,11 @@ CLOSED_FOLDER = "This subfolder is a link or cannot be read, so its files are no
 DISMISSED = "It was dismissed, and has not been tried since."
 
 
-def add_files(home: Home, config: Settings, progress: Progress) -> None:
+def add_files(workspace: Workspace, config: Settings, progress: Progress) -> None:
     """Adds the files not yet taken. One that is refused or has a question stops no other."""
-    folder = config.inbox(home)
+    folder = config.inbox(workspace)
     if folder is None:
-        inbox_state.save(home, [])
+        inbox_state.save(workspace, [])
         return
     try:
         listed = listing.files_in(folder)
@@ -55,10 +55,10 @@ def add_files(home: Home, config: Settings, progress: Progress) -> None:
         problem = Problem(f"The folder cannot be read: {error.strerror}.")
         unreadable = InboxFile(file=folder.name, problem=problem, can_be_opened=False)
         # What is known of its files is kept for when it is back.
-        known = [each for each in inbox_state.load(home) if each.sha256 and not each.problem]
-        inbox_state.save(home, [*known, unreadable])
+        known = [each for each in inbox_state.load(workspace) if each.sha256 and not each.problem]
+        inbox_state.save(workspace, [*known, unreadable])
         return
-    _Pass(Log.own(home), config, listed).run(progress)
+    _Pass(Log.own(workspace), config, listed).run(progress)
 
 
 class _Pass:
@@ -66,8 +66,8 @@ class _Pass:
 
     def __init__(self, log: Log, config: Settings, paths: dict[str, Path]) -> None:
         self._log, self._config, self._paths = log, config, paths
-        self._earlier = {each.file: each for each in inbox_state.load(log.home)}
-        self._dismissed = inbox_state.dismissed_versions(log.home)
+        self._earlier = {each.file: each for each in inbox_state.load(log.workspace)}
+        self._dismissed = inbox_state.dismissed_versions(log.workspace)
         self._files: list[InboxFile] = []
         self._contested: dict[str, str] = {}
         for name, path in paths.items():
@@ -102,7 +102,7 @@ class _Pass:
                     file.news_after = 0
             if file.problem and file.can_be_opened:
                 self._record_contested_orders(file)
-        inbox_state.save(self._log.home, self._files)
+        inbox_state.save(self._log.workspace, self._files)
 
     def _last(self, file: InboxFile) -> InboxFile:
         return self._earlier.get(file.file, InboxFile(file=file.file))
@@ -159,7 +159,7 @@ class _Pass:
     def _opened(self, file: InboxFile) -> Iterator[tuple[Cells, Answers]]:
         # Counted first and taken back after, so it stays counted only if the process is ended.
         file.stops += 1
-        inbox_state.save(self._log.home, self._files)
+        inbox_state.save(self._log.workspace, self._files)
         try:
             answers = Answers(ImportConfig())
             with open_for(self._log, self._paths[file.file], answers) as cells:

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from etl.problems import Problem
 from warehouse.builds import CheckResult
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.plurals import some
 from workspace.state.tables import Table
 
@@ -53,46 +53,46 @@ _FILES = Table("inbox_files", InboxFile, can_be_lost=True)
 _DISMISSED = Table("dismissed_files", InboxFile, can_be_lost=True)
 
 
-def load(home: Home) -> list[InboxFile]:
-    return sorted(_FILES.load(home).values(), key=lambda each: PurePath(each.file))
+def load(workspace: Workspace) -> list[InboxFile]:
+    return sorted(_FILES.load(workspace).values(), key=lambda each: PurePath(each.file))
 
 
-def save(home: Home, files: list[InboxFile]) -> None:
-    _FILES.save(home, {each.file: each for each in files})
+def save(workspace: Workspace, files: list[InboxFile]) -> None:
+    _FILES.save(workspace, {each.file: each for each in files})
 
 
-def waiting(home: Home) -> list[InboxFile]:
-    versions = dismissed_versions(home)
-    return [each for each in load(home) if each.problem and each.version not in versions]
+def waiting(workspace: Workspace) -> list[InboxFile]:
+    versions = dismissed_versions(workspace)
+    return [each for each in load(workspace) if each.problem and each.version not in versions]
 
 
-def dismissed(home: Home) -> list[InboxFile]:
-    versions = dismissed_versions(home)
-    return [each for each in load(home) if each.problem and each.version in versions]
+def dismissed(workspace: Workspace) -> list[InboxFile]:
+    versions = dismissed_versions(workspace)
+    return [each for each in load(workspace) if each.problem and each.version in versions]
 
 
-def dismissed_versions(home: Home) -> set[str]:
-    return set(_DISMISSED.load(home))
+def dismissed_versions(workspace: Workspace) -> set[str]:
+    return set(_DISMISSED.load(workspace))
 
 
-def dismiss(home: Home, files: Iterable[InboxFile]) -> None:
+def dismiss(workspace: Workspace, files: Iterable[InboxFile]) -> None:
     """Keeps these files from being taken or named for as long as their content stays the same."""
-    with _DISMISSED.editing(home) as versions:
+    with _DISMISSED.editing(workspace) as versions:
         versions |= {each.version: each for each in files}
 
 
-def bring_back(home: Home, files: Iterable[InboxFile]) -> None:
-    with home.state.transaction():
+def bring_back(workspace: Workspace, files: Iterable[InboxFile]) -> None:
+    with workspace.state.transaction():
         for each in files:
-            _DISMISSED.delete(home, each.version)
+            _DISMISSED.delete(workspace, each.version)
 
 
-def check_results(home: Home) -> list[CheckResult]:
+def check_results(workspace: Workspace) -> list[CheckResult]:
     """Returns a warning that names the waiting files.
 
     The command line and the Data page each word the files' problems.
     """
-    names = [each.file for each in waiting(home)]
+    names = [each.file for each in waiting(workspace)]
     if not names:
         return []
     message = f"Files in the inbox were left alone: {some(names, MOST_NAMED)}."

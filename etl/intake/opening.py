@@ -28,7 +28,7 @@ def open_for(log: Log, path: Path, answers: Answers) -> Iterator[Cells]:
     history = [record for record in history if asked.dataset in (None, record.dataset)]
     used = [asked, *(record.reading for record in history)]
     expected = {name for each in used if each.has_header is not False for name in each.columns}
-    opened = partial(readers.open_file, path, settings.load(log.home).zone, expected=expected)
+    opened = partial(readers.open_file, path, settings.load(log.workspace).zone, expected=expected)
     sheet, encoding, has_header = asked.sheet, asked.encoding, asked.has_header
     with opened(sheet, encoding, has_header=has_header) as as_saved:
         cells = _with_dates_as_rows(as_saved, asked, history)

@@ -43,7 +43,7 @@ def layout(log: Log, cells: Cells, asked: ImportConfig, config: Settings) -> Imp
     ]
     if all(each.reading.layout == best.reading.layout for each in candidates):
         return best
-    with log.home.data_lock:
+    with log.workspace.data_lock:
         own = memory_of(log, cells, best.reading, asked, config.zone).latest(candidates)
     return own[0] if own else best
 
@@ -85,14 +85,14 @@ def answer(
     usual = system.date_order if system and question == "date_order" else None
     if mapped.earlier is None:
         return usual
-    with log.home.data_lock:
+    with log.workspace.data_lock:
         memory = memory_of(log, cells, mapped.import_config, asked, zone)
         return memory.answer(question, _of_layout(log, mapped.earlier)) or usual
 
 
 def words(log: Log, cells: Cells, earlier: Import, asked: ImportConfig, zone: str) -> Words:
     """What words meant in this client's earlier files of the layout."""
-    with log.home.data_lock:
+    with log.workspace.data_lock:
         imports = _of_layout(log, earlier)
         if not any(record.reading.words for record in imports):
             return {}

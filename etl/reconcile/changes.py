@@ -73,7 +73,7 @@ def _refuse_second_source(batch: Batch, rule: Rule, old: str, new: str) -> None:
 
     The two would keep replacing each other's figure.
     """
-    for name in saved_sources.load(batch.log.home).keys() - {batch.record.source}:
+    for name in saved_sources.load(batch.log.workspace).keys() - {batch.record.source}:
         theirs = f"from ({old}) where batch = {sql.literal(f'source {name}')}"
         shared = (
             f"select min(variant_id) from (from ({new}) except all ({rule.unseen(theirs, new)}))"

@@ -140,7 +140,7 @@ def _insist_on_same_orders(batch: Batch, question: Question) -> None:
 
     More orders may have changed their client between the answer and this pull.
     """
-    sync_state = saved_sources.sync_states(batch.log.home)[str(batch.record.source)]
+    sync_state = saved_sources.sync_states(batch.log.workspace)[str(batch.record.source)]
     if question not in sync_state.answered:
         raise Unanswered(question)
 

@@ -28,14 +28,14 @@ TAKES_BACK = f"change in ('{Change.TAKES_BACK}', '{Change.ZEROES_UNITS}')"
 
 def reconcile(batch: Batch) -> None:
     """Sets the record's precedence, or raises the question `behind`."""
-    record, home = batch.record, batch.log.home
+    record, workspace = batch.record, batch.log.workspace
     if not comparison.datasets_of(record):
         return
     given = batch.answers.given(NAME) or _answer_to_same_file(batch)
     if given == UNDO:
         record.merged_before = None
-    live = list(saved_sources.active_sync_states(home))
-    precedence = Precedence(pulled_at=saved_sources.last_pulls(home), live_sources=live)
+    live = list(saved_sources.active_sync_states(workspace))
+    precedence = Precedence(pulled_at=saved_sources.last_pulls(workspace), live_sources=live)
     found = _compare(batch, precedence)
     if found is None:
         return

@@ -17,7 +17,7 @@ from etl.store.records import ImportConfig
 from warehouse import annotation_rows, sql
 from warehouse.catalogue.datasets import DATASETS
 from workspace import settings
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.settings import Settings
 from workspace.work_folders import WorkFolder
 
@@ -58,27 +58,27 @@ def write(
 
 
 def load(
-    home: Home,
+    workspace: Workspace,
     orders: int = DEFAULT_ORDERS,
     seed: int = 1,
     progress: Progress = unseen,
     is_eventful: bool = True,
 ) -> None:
     """Replaces the sample's log, which appears only once it is whole."""
-    today = datetime.now(ZoneInfo(settings.load(home).zone)).date()
-    with WorkFolder() as folder, home.data_lock, home.scratch() as scratch:
+    today = datetime.now(ZoneInfo(settings.load(workspace).zone)).date()
+    with WorkFolder() as folder, workspace.data_lock, workspace.scratch() as scratch:
         progress("Writing the sample", 0)
         files = write(folder, orders, seed, today, is_eventful)
-        draft = Log(home, scratch / "sample")
+        draft = Log(workspace, scratch / "sample")
         for place, path in enumerate(files):
             progress(f"Adding {path.name}", place / len(files))
             add(draft, path, ImportConfig(dataset=path.stem, decimal="point"), added_by="sample")
-        target = Log.sample(home).folder
+        target = Log.sample(workspace).folder
         if target.exists():
             target.rename(scratch / "replaced")
         shutil.move(draft.folder, target)
-        annotation_rows.ANNOTATIONS.clear_sample(home)
-        marked_orders.PURCHASE_ORDERS.clear_sample(home)
+        annotation_rows.ANNOTATIONS.clear_sample(workspace)
+        marked_orders.PURCHASE_ORDERS.clear_sample(workspace)
 
 
 def with_its_settings(config: Settings) -> Settings:

@@ -52,7 +52,7 @@ def refuse(log: Log) -> None:
 
 def problem(log: Log, import_id: int, only_rows: bool = False) -> str | None:
     def shown(name: str) -> Path:
-        return log.place(import_id).relative_to(log.home.root) / name
+        return log.place(import_id).relative_to(log.workspace.root) / name
 
     record = log.record(import_id)
     if record is None:

@@ -11,7 +11,7 @@ from workspace import durable
 
 def folder(keys: Keys, record: Import, table: str, partition: int) -> Path:
     name = keys.placements[record.import_id].name
-    return keys.log.home.folder("merged") / f"partition-{table}-{name}-{partition}"
+    return keys.log.workspace.folder("merged") / f"partition-{table}-{name}-{partition}"
 
 
 def rows(
@@ -37,7 +37,7 @@ def _cut(connection: sql.Connection, keys: Keys, record: Import, table: str) -> 
     Reading the import for each partition would take partitions times rows.
     """
     partitions, stored = keys.placements[record.import_id].partitions, keys.log.rows(record, table)
-    with keys.log.home.scratch() as scratch:
+    with keys.log.workspace.scratch() as scratch:
         connection.execute(f"""
             copy (
                 select stored.*, partition_no from ({stored}) as stored

@@ -32,13 +32,13 @@ def of(imports: Sequence[Import], config: Settings) -> list[KeptColumn]:
 
 def delete(log: Log, name: str) -> None:
     """Takes a column out of every import, layout and source. Builds lose it at the next refresh."""
-    with log.home.data_lock:
+    with log.workspace.data_lock:
         damage.refuse(log)
         stored = {each.import_id for record in log.imports() for each in log.chain(record)}
         keeping = [each for each in log.history() if name in each.reading.kept_names.values()]
         if not keeping:
             raise Refused(f"No import keeps a column {name}.")
-        with saved_sources.SOURCES.editing(log.home) as sources:
+        with saved_sources.SOURCES.editing(log.workspace) as sources:
             for import_config in (source.reading for source in sources.values()):
                 import_config.kept = {
                     column: None if each == name else each
@@ -49,10 +49,12 @@ def delete(log: Log, name: str) -> None:
             _without(log, record, name, has_rows=record.import_id in stored)
         merged_files.delete_unused(log)
         # A later column of this name is another one, and must not come out shared.
-        saved = settings.load(log.home)
+        saved = settings.load(log.workspace)
         labels = {each: label for each, label in saved.column_labels.items() if each != name}
         shared = [each for each in saved.shared_columns if each != name]
-        settings.save(log.home, {"column_labels": labels or None, "shared_columns": shared or None})
+        settings.save(
+            log.workspace, {"column_labels": labels or None, "shared_columns": shared or None}
+        )
 
 
 def _without(log: Log, record: Import, name: str, has_rows: bool) -> None:
@@ -60,7 +62,7 @@ def _without(log: Log, record: Import, name: str, has_rows: bool) -> None:
     revised.reading.kept = {
         column: each for column, each in record.reading.kept_names.items() if each != name
     }
-    with sql.workbench() as (connection, _), log.home.scratch() as draft:
+    with sql.workbench() as (connection, _), log.workspace.scratch() as draft:
         for table in record.tables if has_rows else []:
             own = sql.read_parquet(log.table(record, table))
             rows = f"select * exclude ({kept.stored_as(name)}) {own}"

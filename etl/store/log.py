@@ -21,7 +21,7 @@ from etl.store import layouts
 from etl.store.records import DROPPED, Checksum, Import
 from warehouse import sql
 from workspace import durable
-from workspace.home import Home
+from workspace.home import Workspace
 
 # For each dataset that a file fills, its fields and SQL for its rows.
 Tables = dict[str, tuple[list[str], str]]
@@ -56,21 +56,21 @@ _LISTING = Lock()
 
 @dataclass(frozen=True)
 class Log:
-    home: Home
+    workspace: Workspace
     folder: Path
 
     @classmethod
-    def own(cls, home: Home) -> "Log":
-        return cls(home, home.folder("imports"))
+    def own(cls, workspace: Workspace) -> "Log":
+        return cls(workspace, workspace.folder("imports"))
 
     @classmethod
-    def sample(cls, home: Home) -> "Log":
-        return cls(home, home.root / "sample")
+    def sample(cls, workspace: Workspace) -> "Log":
+        return cls(workspace, workspace.root / "sample")
 
     @classmethod
-    def shown(cls, home: Home) -> "Log":
+    def shown(cls, workspace: Workspace) -> "Log":
         """Returns the user's own log, or the sample's while the user has imported nothing."""
-        own, sample = cls.own(home), cls.sample(home)
+        own, sample = cls.own(workspace), cls.sample(workspace)
         return sample if not own.imports() and sample.imports() else own
 
     def history(self) -> list[Import]:

@@ -21,12 +21,12 @@ PURCHASE_ORDERS = StateTable(
 
 
 def fingerprint(log: Log) -> str:
-    return fingerprint_of(PURCHASE_ORDERS.version(log.home, log == Log.sample(log.home)))
+    return fingerprint_of(PURCHASE_ORDERS.version(log.workspace, log == Log.sample(log.workspace)))
 
 
 def rows(log: Log) -> str:
     """Returns SQL that holds the rows themselves, as a task may run in another process."""
-    lines = PURCHASE_ORDERS.as_json_lines(log.home, log == Log.sample(log.home))
+    lines = PURCHASE_ORDERS.as_json_lines(log.workspace, log == Log.sample(log.workspace))
     rows = sql.literal("[" + lines.replace("\n", ",") + "]")
     types = sql.literal(json.dumps([PURCHASE_ORDERS.columns]))
     return f"select unnest(from_json_strict({rows}, {types}), recursive := true)"

@@ -63,7 +63,7 @@ class _RetainedRows:
         if not record.precedence or dataset not in comparison.datasets_of(record):
             return None
         name = self._names[record.import_id]
-        return self.log.home.folder("merged") / f"retained-{dataset}-{name}.parquet"
+        return self.log.workspace.folder("merged") / f"retained-{dataset}-{name}.parquet"
 
     def make(self, record: Import) -> None:
         assert record.precedence
@@ -77,11 +77,11 @@ class _RetainedRows:
             found = candidates.of(connection, log, zone, record, tables, earlier, record.precedence)
             some = next(iter(new.values()))
             old = orders_with_lines(connection, log, earlier, zone, self.keys, some)
-            comparison.compare(connection, settings.load(log.home), record, found, old, new)
+            comparison.compare(connection, settings.load(log.workspace), record, found, old, new)
             for name, rows in retained.rows(connection, record, found).items():
                 target = self.path(record, name)
                 assert target
-                sql.publish_parquet(connection, rows, target, log.home)
+                sql.publish_parquet(connection, rows, target, log.workspace)
 
     @cached_property
     def _names(self) -> dict[int, str]:
@@ -89,7 +89,7 @@ class _RetainedRows:
 
         What stays depends on the imports up to the one at hand, and on what statuses mean.
         """
-        stages = settings.load(self.log.home).stages.model_dump_json()
+        stages = settings.load(self.log.workspace).stages.model_dump_json()
         start = fingerprint_of(merge_rules.VERSION, self.zone, stages)
         records = [each for each in self.imports if each.tables.keys() & candidates.TABLES]
         records.sort(key=lambda record: record.position)

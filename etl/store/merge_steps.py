@@ -72,7 +72,8 @@ class Steps:
     def path(self, step: int, ending: str) -> Path:
         """Where the result of this step is cached."""
         return (
-            self.log.home.folder("merged") / f"{self.dataset.name}-{self.names[step + 1]}{ending}"
+            self.log.workspace.folder("merged")
+            / f"{self.dataset.name}-{self.names[step + 1]}{ending}"
         )
 
     def new_rows(self, step: int, some: str | None = None) -> str:

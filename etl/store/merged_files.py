@@ -9,8 +9,8 @@ from workspace import durable, settings
 
 def delete_unused(log: Log) -> None:
     """Deletes what the log's imports no longer lead to, such as the rows of a removed one."""
-    zone = settings.load(log.home).zone
-    with log.home.data_lock:
+    zone = settings.load(log.workspace).zone
+    with log.workspace.data_lock:
         imports = log.imports()
         keys = Keys.of(log, imports, only_cached=True)
         keyed = [
@@ -21,5 +21,5 @@ def delete_unused(log: Log) -> None:
         tables = [merge.table(log, keyed, dataset, zone, keys) for dataset in DATASETS.values()]
         in_use = {path for merged in tables for path in merged.files_in_use()}
         in_use |= rollups.files_in_use(log) | keys.files_in_use()
-        for path in set(log.home.folder("merged").iterdir()) - in_use:
-            durable.delete(path, log.home.folder("tmp"))
+        for path in set(log.workspace.folder("merged").iterdir()) - in_use:
+            durable.delete(path, log.workspace.folder("tmp"))

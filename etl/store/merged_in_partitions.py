@@ -85,16 +85,17 @@ class MergedInPartitions:
             for partition in self._partitions_of[step]:
                 if self._steps_of[partition][0] != step:
                     durable.delete(
-                        self._import_partition(partition, step), self.keys.log.home.folder("tmp")
+                        self._import_partition(partition, step),
+                        self.keys.log.workspace.folder("tmp"),
                     )
 
     def _take(self, connection: sql.Connection, partition: int, step: int) -> None:
-        home, before = self.keys.log.home, self._file(partition, self._reached[partition])
+        workspace, before = self.keys.log.workspace, self._file(partition, self._reached[partition])
         old = _with_kept_columns(self._so_far(connection, partition), self.steps.records[:step])
         result = self.steps.result(step, old, self._new_rows(connection, step, [partition]))
-        sql.publish_parquet(connection, result, self._file(partition, step), home)
+        sql.publish_parquet(connection, result, self._file(partition, step), workspace)
         self._reached[partition] = step
-        durable.delete(before, home.folder("tmp"))
+        durable.delete(before, workspace.folder("tmp"))
 
     def _so_far(self, connection: sql.Connection, partition: int) -> str:
         step = self._reached[partition]

@@ -40,7 +40,9 @@ class MergedWhole:
                 merged = f"{merged} union all by name {new}"
                 continue
             path = steps.path(step, REWRITTEN)
-            sql.publish_parquet(connection, steps.result(step, merged, new), path, steps.log.home)
+            sql.publish_parquet(
+                connection, steps.result(step, merged, new), path, steps.log.workspace
+            )
             with suppress(OSError):
                 steps.path(start, REWRITTEN).unlink()
             start, merged = step, sql.read_parquet(path)

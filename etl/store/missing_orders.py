@@ -86,7 +86,9 @@ class MissingOrders:
         of_orders = [name for name, pulls in self._pulls.items() if pulls[-1].dataset == "orders"]
         # Nobody will answer for a source that is paused or removed, and files speak in its place.
         answerable = (
-            saved_sources.active_sync_states(self._log.home) if fate is Fate.UNSURE else of_orders
+            saved_sources.active_sync_states(self._log.workspace)
+            if fate is Fate.UNSURE
+            else of_orders
         )
         found = [NO_ORDERS]
         for source in [name for name in of_orders if name in self._lists and name in answerable]:

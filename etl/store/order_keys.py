@@ -51,7 +51,7 @@ class Keys:
         """The keys of these imports' orders. The caller holds the data lock."""
         records = [record for record in imports if record.dataset in OF_ORDERS]
         records.sort(key=lambda record: record.import_id)
-        start = str((VERSION, log.home.partition_orders))
+        start = str((VERSION, log.workspace.partition_orders))
         names = running_fingerprints(start, tuple(record.identity for record in records))[1:]
         cached = {
             record.import_id: placement
@@ -72,7 +72,7 @@ class Keys:
 
         Without any order there is still one, so that every model has a file.
         """
-        return range(max(self._end_key - 1, 0) // self.log.home.partition_orders + 1)
+        return range(max(self._end_key - 1, 0) // self.log.workspace.partition_orders + 1)
 
     def fingerprint(self, partition: int) -> str:
         return self._files[partition].name if self._files else "no orders"
@@ -109,18 +109,18 @@ class Keys:
             for each in self.placements.values()
             for partition in self._partitions_between(each.first_key, each.end_key)
         }
-        folder = self.log.home.folder("merged")
+        folder = self.log.workspace.folder("merged")
         return {
             partition: folder / f"keys-{name}-{partition}.parquet"
             for partition, name in names.items()
         }
 
     def _partitions_between(self, first_key: int, end_key: int) -> range:
-        size = self.log.home.partition_orders
+        size = self.log.workspace.partition_orders
         return range(first_key // size, (end_key - 1) // size + 1 if end_key > first_key else 0)
 
     def _with_partitions(self, keys: str) -> str:
-        size = self.log.home.partition_orders
+        size = self.log.workspace.partition_orders
         return f"select *, order_key // {size} as partition_no from ({keys})"
 
     def _with(self, records: Sequence[Import], names: Sequence[str]) -> "Keys":
@@ -136,12 +136,12 @@ class Keys:
             keys = Keys(self.log, placements)
             for partition in self._partitions_between(self._end_key, end_key):
                 first_key, size = (
-                    partition * self.log.home.partition_orders,
-                    self.log.home.partition_orders,
+                    partition * self.log.workspace.partition_orders,
+                    self.log.workspace.partition_orders,
                 )
                 own = f"""select order_key, company_id, order_id from all_keys
                     where order_key >= {first_key} and order_key < {first_key + size}"""
-                sql.publish_parquet(connection, own, keys._files[partition], self.log.home)
+                sql.publish_parquet(connection, own, keys._files[partition], self.log.workspace)
         listed = _PLACINGS.dump_json(list(placements.values()))
         durable.write_text(_placings_file(self.log), listed.decode())
         return keys
@@ -172,7 +172,7 @@ class Keys:
 
 
 def _placings_file(log: Log) -> Path:
-    return log.home.folder("merged") / "keys.json"
+    return log.workspace.folder("merged") / "keys.json"
 
 
 def _cached_placings(log: Log) -> list[Placement]:

@@ -18,12 +18,12 @@ from workspace.errors import Refused
 
 def remove(log: Log, import_id: int) -> str:
     """Removes an import, even a damaged one, and says what went."""
-    with log.home.data_lock:
+    with log.workspace.data_lock:
         log.read_again()
         if not 0 < import_id < log.next_id() or log.is_removed(import_id):
             raise Refused(f"There is no import {import_id}. `orderlens imports` lists them.")
         record = log.record(import_id)
-        is_pull = record and record.source and record.source in saved_sources.load(log.home)
+        is_pull = record and record.source and record.source in saved_sources.load(log.workspace)
         if record and is_pull and not damage.problem(log, import_id):
             raise Refused(
                 f"Import {import_id} is a pull of the source {record.source}, and is removed "
@@ -88,7 +88,7 @@ def _take_over(log: Log, heir: Import, removed: Import) -> None:
     Rows keep their numbers, so what builds on the heir in turn need not change.
     """
     revised = heir.revised(builds_on=removed.builds_on, takeovers=heir.takeovers + 1)
-    with sql.workbench() as (connection, _), log.home.scratch() as draft:
+    with sql.workbench() as (connection, _), log.workspace.scratch() as draft:
         for name in heir.tables:
             theirs = log.table(removed, name)
             both = sql.read_parquet(log.table(heir, name), theirs)

@@ -33,7 +33,7 @@ def rows(
     `name` stands for what `rows_of` does. Unless that is costly, a few imports are left outside
     the file. The caller holds the data lock.
     """
-    index = log.home.folder("merged") / f"rollup-{fingerprint_of(name)}.json"
+    index = log.workspace.folder("merged") / f"rollup-{fingerprint_of(name)}.json"
     covered = _covered(index, records)
     inside = set(covered)
     outside = [record for record in records if record.identity not in inside]
@@ -46,7 +46,7 @@ def rows(
         connection.execute(f"insert into rolled_up {rows_of(record)}")
     covered += [record.identity for record in outside]
     all_rows = " union all ".join([*selects, "from rolled_up"])
-    sql.publish_parquet(connection, all_rows, _file(index, covered), log.home)
+    sql.publish_parquet(connection, all_rows, _file(index, covered), log.workspace)
     durable.write_text(index, _INDEX.dump_json(covered).decode())
     connection.execute("drop table rolled_up")
     return sql.read_parquet(_file(index, covered))
@@ -55,7 +55,7 @@ def rows(
 def files_in_use(log: Log) -> set[Path]:
     """The files of the rollups that cover only imports which are still stored."""
     found = set()
-    for index in log.home.folder("merged").glob("rollup-*.json"):
+    for index in log.workspace.folder("merged").glob("rollup-*.json"):
         if covered := _covered(index, log.imports()):
             found |= {index, _file(index, covered)}
     return found

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from etl.problems import Problem, Question
 from etl.store.records import ImportConfig
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.state.tables import Table
 
 
@@ -93,40 +93,40 @@ def check_name(name: str) -> None:
         raise Refused("A source's name has up to 50 letters, digits, spaces, dots or dashes.")
 
 
-def load(home: Home) -> dict[str, Source]:
-    return SOURCES.load(home)
+def load(workspace: Workspace) -> dict[str, Source]:
+    return SOURCES.load(workspace)
 
 
-def replace(home: Home, source: Source) -> None:
+def replace(workspace: Workspace, source: Source) -> None:
     """Saves one source in the place of that of its name. The caller holds the data lock."""
-    SOURCES.put(home, source.name, source)
+    SOURCES.put(workspace, source.name, source)
 
 
-def remove(home: Home, name: str) -> None:
+def remove(workspace: Workspace, name: str) -> None:
     """Deletes a source and its sync state. The caller holds the data lock."""
-    with home.state.transaction():
-        SOURCES.delete(home, name)
-        _SYNC_STATES.delete(home, name)
+    with workspace.state.transaction():
+        SOURCES.delete(workspace, name)
+        _SYNC_STATES.delete(workspace, name)
 
 
-def sync_states(home: Home) -> dict[str, SyncState]:
+def sync_states(workspace: Workspace) -> dict[str, SyncState]:
     """Returns the sync state of each source."""
-    stored = _SYNC_STATES.load(home)
-    return {name: stored.get(name, SyncState()) for name in load(home)}
+    stored = _SYNC_STATES.load(workspace)
+    return {name: stored.get(name, SyncState()) for name in load(workspace)}
 
 
-def active_sync_states(home: Home) -> dict[str, SyncState]:
+def active_sync_states(workspace: Workspace) -> dict[str, SyncState]:
     """Returns the sync state of each source that is not paused."""
-    stored = _SYNC_STATES.load(home)
-    active = [name for name, source in load(home).items() if not source.is_paused]
+    stored = _SYNC_STATES.load(workspace)
+    active = [name for name, source in load(workspace).items() if not source.is_paused]
     return {name: stored.get(name, SyncState()) for name in active}
 
 
-def last_pulls(home: Home) -> dict[str, datetime]:
+def last_pulls(workspace: Workspace) -> dict[str, datetime]:
     """When each source was last pulled with success."""
-    return {name: each.pulled_at for name, each in sync_states(home).items() if each.pulled_at}
+    return {name: each.pulled_at for name, each in sync_states(workspace).items() if each.pulled_at}
 
 
-def set_sync_state(home: Home, name: str, sync_state: SyncState) -> None:
+def set_sync_state(workspace: Workspace, name: str, sync_state: SyncState) -> None:
     """Saves a source's sync state. The caller holds the data lock."""
-    _SYNC_STATES.put(home, name, sync_state)
+    _SYNC_STATES.put(workspace, name, sync_state)

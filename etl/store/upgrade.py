@@ -13,7 +13,7 @@ def upgrade_imports(log: Log) -> None:
     """Rewrites the old imports of an undamaged log. Each changes by one rename, or not at all."""
     if all(record.version > 1 for record in log.history()):
         return
-    with log.home.data_lock:
+    with log.workspace.data_lock:
         log.record_latest()
         for record in log.history():
             if record.version == 1:
@@ -22,7 +22,7 @@ def upgrade_imports(log: Log) -> None:
 
 def _upgrade(log: Log, record: Import) -> None:
     revised = record.revised(version=2, revision=record.revision + 1)
-    with sql.workbench() as (connection, _), log.home.scratch() as draft:
+    with sql.workbench() as (connection, _), log.workspace.scratch() as draft:
         for name, fields in ({} if log.is_removed(record.import_id) else record.tables).items():
             stored = log.rows(record, name)
             rows = stored

@@ -13,14 +13,14 @@ from workspace.work_folders import WorkFolder
 def warning(log: Log, name: str, address: Address) -> str | None:
     """Asks a saved source for its changes, stores nothing, and says what went wrong."""
     source, sync_state = (
-        saved_sources.load(log.home)[name],
-        saved_sources.sync_states(log.home)[name],
+        saved_sources.load(log.workspace)[name],
+        saved_sources.sync_states(log.workspace)[name],
     )
     if changes := cursors.changes_to_ask(log, source, sync_state):
         with WorkFolder() as folder:
             path = pulled_file.place(folder, name)
             try:
-                fetched = database_client.fetch(log.home, address, source.query, path, changes)
+                fetched = database_client.fetch(log.workspace, address, source.query, path, changes)
             except Refused as refusal:
                 return f"Asking it only for changes failed. {refusal}"
         sync_state.narrowing_failure = fetched.narrowing_failure

@@ -22,7 +22,7 @@ def basis(log: Log, name: str) -> Basis:
     imports = log.imports()
     return Basis(
         pulls=sum(each.source == name for each in imports),
-        zone=settings.load(log.home).zone,
+        zone=settings.load(log.workspace).zone,
         outdating_files=len(merge_keys.outdating_files(imports, name)),
     )
 

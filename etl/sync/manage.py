@@ -14,29 +14,29 @@ from etl.store.saved_sources import Source, SyncState
 from etl.sync import load
 from workspace import passwords, settings
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 
 
-def address_for(home: Home, name: str, url: str, password: str | None) -> Address:
+def address_for(workspace: Workspace, name: str, url: str, password: str | None) -> Address:
     """Makes a source's address from its URL and password.
 
     Without a new password, a source that is changed keeps its own for the same login.
     """
-    address, saved = Address.of(url, password, home), saved_sources.load(home).get(name)
+    address, saved = Address.of(url, password, workspace), saved_sources.load(workspace).get(name)
     if address.password is None and saved and address.is_of_same_login(saved.url):
-        return replace(address, password=passwords.get(home, saved.password_key))
+        return replace(address, password=passwords.get(workspace, saved.password_key))
     return address
 
 
 def gives_other_rows(log: Log, source: Source, path: Path) -> bool:
     """Whether stored pulls of this name came from another query, or were read otherwise."""
-    saved, pulls = saved_sources.load(log.home).get(source.name), log.pulls(source.name)
+    saved, pulls = saved_sources.load(log.workspace).get(source.name), log.pulls(source.name)
     if not pulls:
         return False
     if saved is None or (place(saved.url), saved.query) != (place(source.url), source.query):
         return True
     with open_for(log, path, Answers(source.reading)) as cells:
-        now = mapping.decide(log, cells, source.reading, settings.load(log.home)).import_config
+        now = mapping.decide(log, cells, source.reading, settings.load(log.workspace)).import_config
     before = pulls[-1].reading
     is_set_alike = source.reading.constants == saved.reading.constants
     return not (is_set_alike and (now.dataset, now.layout) == (before.dataset, before.layout))
@@ -49,7 +49,7 @@ def save(
 
     `path` has the rows that were fetched for it. If they are refused, nothing is saved.
     """
-    with log.home.data_lock:
+    with log.workspace.data_lock:
         added, sync_state = load.store(log, source, path, SyncState(), options)
         if options.dry_run:
             return added
@@ -59,13 +59,13 @@ def save(
         import_config.constants = source.reading.constants
         since_column = source.since_column and _as_spelled(source.since_column, header)
         source = source.model_copy(update={"reading": import_config, "since_column": since_column})
-        passwords.keep(log.home, source.password_key, password)
-        before = saved_sources.load(log.home)
-        with log.home.state.transaction():
-            saved_sources.replace(log.home, source.after_a_pull())
-            saved_sources.set_sync_state(log.home, source.name, sync_state)
+        passwords.keep(log.workspace, source.password_key, password)
+        before = saved_sources.load(log.workspace)
+        with log.workspace.state.transaction():
+            saved_sources.replace(log.workspace, source.after_a_pull())
+            saved_sources.set_sync_state(log.workspace, source.name, sync_state)
         if source.name in before and before[source.name].password_key != source.password_key:
-            passwords.keep(log.home, before[source.name].password_key, None)
+            passwords.keep(log.workspace, before[source.name].password_key, None)
     return added
 
 
@@ -73,19 +73,21 @@ def _as_spelled(name: str, header: list[str]) -> str:
     return next((each for each in header if each.lower() == name.lower()), name)
 
 
-def pause(home: Home, name: str, is_paused: bool) -> None:
+def pause(workspace: Workspace, name: str, is_paused: bool) -> None:
     """Pauses or resumes a source.
 
     A paused source is not pulled, and holds no client's data back.
     """
-    with home.data_lock:
-        saved_sources.replace(home, _saved(home, name).model_copy(update={"is_paused": is_paused}))
+    with workspace.data_lock:
+        saved_sources.replace(
+            workspace, _saved(workspace, name).model_copy(update={"is_paused": is_paused})
+        )
 
 
-def answer(home: Home, name: str, answers: dict[str, str]) -> None:
+def answer(workspace: Workspace, name: str, answers: dict[str, str]) -> None:
     """Saves answers for later pulls. The next one asks for everything, and acts on them."""
-    with home.data_lock, home.state.transaction():
-        source, sync_state = _saved(home, name), saved_sources.sync_states(home)[name]
+    with workspace.data_lock, workspace.state.transaction():
+        source, sync_state = _saved(workspace, name), saved_sources.sync_states(workspace)[name]
         for asked, choice in answers.items():
             source.reading.answer(asked, choice)
         # This refuses a question or a choice that does not exist.
@@ -93,15 +95,15 @@ def answer(home: Home, name: str, answers: dict[str, str]) -> None:
         for question in sync_state.questions:
             if answers.get(question.name) not in (None, *question.choices):
                 raise Refused(f"The answer to {question.name} is {' or '.join(question.choices)}.")
-        saved_sources.replace(home, source)
+        saved_sources.replace(workspace, source)
         sync_state.answered += [each for each in sync_state.questions if each.name in answers]
         sync_state.questions = [each for each in sync_state.questions if each.name not in answers]
         sync_state.whole_at = None
-        saved_sources.set_sync_state(home, name, sync_state)
+        saved_sources.set_sync_state(workspace, name, sync_state)
 
 
-def _saved(home: Home, name: str) -> Source:
-    if source := saved_sources.load(home).get(name):
+def _saved(workspace: Workspace, name: str) -> Source:
+    if source := saved_sources.load(workspace).get(name):
         return source
     raise _no_such_source(name)
 
@@ -115,13 +117,13 @@ def remove(log: Log, name: str, with_pulls: bool) -> None:
 
     The pulls that a removed source left can be removed by its name too.
     """
-    with log.home.data_lock:
-        sources = saved_sources.load(log.home)
+    with log.workspace.data_lock:
+        sources = saved_sources.load(log.workspace)
         if name not in sources and not log.pulls(name):
             raise _no_such_source(name)
         if source := sources.get(name):
-            saved_sources.remove(log.home, name)
-            passwords.keep(log.home, source.password_key, None)
+            saved_sources.remove(log.workspace, name)
+            passwords.keep(log.workspace, source.password_key, None)
         if with_pulls:
             removal.remove_pulls(log, name)
             merged_files.delete_unused(log)

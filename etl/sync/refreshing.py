@@ -19,7 +19,7 @@ from etl.sync import cursors, load
 from warehouse.builds import CheckResult
 from workspace import passwords
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.work_folders import WorkFolder
 
 CHECK, LACKING_CHECK, QUESTION_CHECK = "sources", "orders_not_in_source", "source_questions"
@@ -38,9 +38,9 @@ class Pull:
 
 
 @contextmanager
-def fetched(home: Home, progress: Progress) -> Iterator[list[Pull]]:
+def fetched(workspace: Workspace, progress: Progress) -> Iterator[list[Pull]]:
     # Orders go first, because they say whose the numbers in the other sources are.
-    active = [each for each in saved_sources.load(home).values() if not each.is_paused]
+    active = [each for each in saved_sources.load(workspace).values() if not each.is_paused]
     sources = sorted(active, key=lambda each: each.reading.dataset != "orders")
     with WorkFolder() as folder:
         pulls = []
@@ -48,60 +48,64 @@ def fetched(home: Home, progress: Progress) -> Iterator[list[Pull]]:
             progress(f"Pulling {source.name}", 0)
             # Names that differ only in case are one name to some file systems.
             (folder / str(place)).mkdir()
-            pulls.append(_fetch(home, source, pulled_file.place(folder / str(place), source.name)))
+            pulls.append(
+                _fetch(workspace, source, pulled_file.place(folder / str(place), source.name))
+            )
         yield pulls
 
 
-def _fetch(home: Home, source: Source, path: Path) -> Pull:
+def _fetch(workspace: Workspace, source: Source, path: Path) -> Pull:
     # Imported here, so that a workspace without sources does not wait for SQLAlchemy.
     from etl.connectors import database_client
     from etl.connectors.address import Address
 
     pull = Pull(source, datetime.now(UTC), path)
-    sync_state = saved_sources.sync_states(home).get(source.name, SyncState())
-    changes = cursors.changes_to_ask(Log.own(home), source, sync_state)
+    sync_state = saved_sources.sync_states(workspace).get(source.name, SyncState())
+    changes = cursors.changes_to_ask(Log.own(workspace), source, sync_state)
     pull.basis = sync_state.basis if changes else None
-    address = Address(source.url, passwords.get(home, source.password_key))
+    address = Address(source.url, passwords.get(workspace, source.password_key))
     try:
-        database_client.fetch(home, address, source.query, path, changes)
+        database_client.fetch(workspace, address, source.query, path, changes)
     except Refused as error:
         pull.failure = problem_of(error)
     return pull
 
 
-def store(home: Home, pulls: list[Pull], progress: Progress) -> None:
+def store(workspace: Workspace, pulls: list[Pull], progress: Progress) -> None:
     """Stores the fetched pulls, and records how each went.
 
     One that fails stops no other. The caller holds the data lock.
     """
     for pull in pulls:
         source = pull.source
-        if saved_sources.load(home).get(source.name) != source:
+        if saved_sources.load(workspace).get(source.name) != source:
             continue
-        sync_state = saved_sources.sync_states(home)[source.name]
+        sync_state = saved_sources.sync_states(workspace)[source.name]
         # Another refresh may have fetched later and stored first.
         if sync_state.pulled_at and pull.started_at < sync_state.pulled_at <= datetime.now(UTC):
             continue
-        if pull.basis and pull.basis != cursors.basis(Log.own(home), source.name):
+        if pull.basis and pull.basis != cursors.basis(Log.own(workspace), source.name):
             continue
         if not pull.failure:
             progress(f"Adding {source.name}", 0)
             options = add.Options(source.skips_bad_rows, added_by="refresh", is_unattended=True)
             try:
-                _, sync_state = load.store(Log.own(home), source, pull.path, sync_state, options)
+                _, sync_state = load.store(
+                    Log.own(workspace), source, pull.path, sync_state, options
+                )
             except Exception as error:
                 pull.failure = problem_of(error)
         if not (pull.failure or sync_state.is_empty) and source.after_a_pull() != source:
-            saved_sources.replace(home, source.after_a_pull())
+            saved_sources.replace(workspace, source.after_a_pull())
         if pull.failure:
             sync_state.failure = pull.failure
             sync_state.failing_since = sync_state.failing_since or pull.started_at
-        saved_sources.set_sync_state(home, source.name, sync_state)
+        saved_sources.set_sync_state(workspace, source.name, sync_state)
 
 
-def check_results(home: Home, zone: str) -> list[CheckResult]:
-    found, sources = [], saved_sources.load(home)
-    for name, sync_state in saved_sources.active_sync_states(home).items():
+def check_results(workspace: Workspace, zone: str) -> list[CheckResult]:
+    found, sources = [], saved_sources.load(workspace)
+    for name, sync_state in saved_sources.active_sync_states(workspace).items():
         if sync_state.failure and sync_state.failing_since:
             began = f"{sync_state.failing_since.astimezone(ZoneInfo(zone)):%Y-%m-%d %H:%M}"
             failed = f"The source {name} has failed since {began}, and its last rows stay."

@@ -57,7 +57,7 @@ def _last_finished_month(gateway: Gateway) -> Selection:
 def write(made: Review, path: Path) -> None:
     if path.suffix.lower() not in WRITERS:
         raise Refused("A review's file must end in .pdf or .xlsx.")
-    WRITERS[path.suffix.lower()](made, sender.of(made.context.gateway.home), path)
+    WRITERS[path.suffix.lower()](made, sender.of(made.context.gateway.workspace), path)
 
 
 def file_name(made: Review, suffix: str) -> str:

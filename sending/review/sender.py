@@ -8,7 +8,7 @@ from PIL import Image, ImageOps
 
 from workspace import durable, settings
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 
 LOGO_FILE = "logo.png"
 LARGEST_LOGO = (1200, 400)
@@ -22,16 +22,16 @@ class Sender:
     logo: bytes | None
 
 
-def of(home: Home) -> Sender:
-    config = settings.load(home)
-    path = home.root / Path(config.logo_file).expanduser() if config.logo_file else None
+def of(workspace: Workspace) -> Sender:
+    config = settings.load(workspace)
+    path = workspace.root / Path(config.logo_file).expanduser() if config.logo_file else None
     return Sender(config.sender_name, _as_logo(path.read_bytes()) if path else None)
 
 
-def keep_logo(home: Home, picture: bytes) -> None:
-    draft = home.root / f".{LOGO_FILE}"
+def keep_logo(workspace: Workspace, picture: bytes) -> None:
+    draft = workspace.root / f".{LOGO_FILE}"
     draft.write_bytes(_as_logo(picture))
-    durable.publish(draft, home.root / LOGO_FILE)
+    durable.publish(draft, workspace.root / LOGO_FILE)
 
 
 def _as_logo(picture: bytes) -> bytes:

@@ -10,7 +10,7 @@ from etl.store import kept_columns, removal
 from tests.desk import Desk, as_dicts, lines, refused
 from warehouse import reports, selection, sql_files
 from warehouse.selection import Selection
-from workspace.home import PARTITION_VARIABLE, Home
+from workspace.home import PARTITION_VARIABLE, Workspace
 
 START = datetime(2026, 1, 5, 8)
 ORDERS = 130
@@ -230,6 +230,6 @@ def test_any_file_of_the_cache_may_be_cut_short(three_partitions):
 
 def test_the_size_is_that_of_the_workspace_when_it_was_new(three_partitions, monkeypatch, tmp_path):
     monkeypatch.setenv(PARTITION_VARIABLE, "0")
-    assert Home.open(three_partitions.home.root).partition_orders == 10
+    assert Workspace.open(three_partitions.home.root).partition_orders == 10
     with refused("must be a number of orders"):
-        Home.open(tmp_path / "new")
+        Workspace.open(tmp_path / "new")

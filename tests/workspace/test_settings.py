@@ -3,7 +3,7 @@ import pytest
 
 from workspace import settings
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,7 @@ def test_a_word_given_to_a_stage_leaves_its_default_stage(desk):
 def test_a_newer_workspace_is_refused(desk):
     (desk.home.root / "format.json").write_text('{"version": 4}')
     with pytest.raises(Refused, match="newer Orderlens"):
-        Home.open(desk.home.root)
+        Workspace.open(desk.home.root)
 
 
 def test_every_zone_that_is_accepted_can_be_used(desk):

@@ -15,7 +15,7 @@ from warehouse import sql
 from warehouse.annotation_rows import ANNOTATIONS
 from workspace import accounts, sign_in
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 
 
 def note(desk, text, is_sample=False):
@@ -48,9 +48,9 @@ def test_a_database_that_is_cut_short_is_named_and_can_be_moved_away(desk, share
     path = desk.home.state.path
     path.write_bytes(path.read_bytes()[: int(path.stat().st_size * share)])
     with refused("state.sqlite in the workspace is damaged. Restore it"):
-        Home.open(desk.home.root)
+        Workspace.open(desk.home.root)
     path.unlink()
-    assert accounts.load(Home.open(desk.home.root)) == {}
+    assert accounts.load(Workspace.open(desk.home.root)) == {}
 
 
 def test_a_database_that_cannot_grow_is_a_full_disk(desk):
@@ -61,7 +61,7 @@ def test_a_database_that_cannot_grow_is_a_full_disk(desk):
 
 
 def test_a_workspace_may_have_any_name(tmp_path):
-    home = Home.open(tmp_path / "50% of ü #1 [a]")
+    home = Workspace.open(tmp_path / "50% of ü #1 [a]")
     assert (accounts.load(home), home.state.path.stat().st_size > 0) == ({}, True)
 
 
@@ -89,9 +89,9 @@ def test_reading_notes_does_not_load_pandas(desk):
     script = """if True:
         import sys
         from warehouse import annotation_rows, sql
-        from workspace.home import Home
+        from workspace.home import Workspace
         connection = sql.connect()
-        opened = Home.open(sys.argv[1])
+        opened = Workspace.open(sys.argv[1])
         rows = annotation_rows.ANNOTATIONS.snapshot(opened, False).rows(connection)
         print(sql.value(connection, f"select count(*) from ({rows})"), "pandas" in sys.modules)"""
     command = [sys.executable, "-c", script, desk.home.root]

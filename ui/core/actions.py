@@ -19,14 +19,14 @@ from workspace.errors import Refused
 def refresh(user: User, then_open: str | None = None) -> None:
     """Starts a refresh, which the sidebar then follows."""
     user.require(Role.MANAGER)
-    st.session_state.refresh_job = Job(user.home, user.name)
+    st.session_state.refresh_job = Job(user.workspace, user.name)
     st.session_state.page_after_refresh = then_open
     st.rerun()
 
 
 def save_settings(user: User, changes: dict[str, Any]) -> None:
     user.require(Role.ADMIN)
-    settings.save(user.home, changes)
+    settings.save(user.workspace, changes)
     refresh(user)
 
 

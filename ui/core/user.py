@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from workspace import sign_in
 from workspace.accounts import Account, Role
-from workspace.home import Home
+from workspace.home import Workspace
 
 
 @dataclass(frozen=True)
 class User:
-    home: Home
+    workspace: Workspace
     account: Account
 
     @property
@@ -29,4 +29,4 @@ class User:
         return self.account.may(role)
 
     def require(self, role: Role) -> Account:
-        return sign_in.require(self.home, self.account, role)
+        return sign_in.require(self.workspace, self.account, role)

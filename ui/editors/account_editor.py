@@ -18,7 +18,7 @@ ROLES = {
 
 
 def show(view: View) -> None:
-    everyone = accounts.load(view.user.home)
+    everyone = accounts.load(view.user.workspace)
     st.dataframe(
         [
             {
@@ -32,7 +32,7 @@ def show(view: View) -> None:
     )
     if message := st.session_state.pop("account_message", None):
         st.success(safe(message))
-    for notice in pauses.notices(view.user.home):
+    for notice in pauses.notices(view.user.workspace):
         st.warning(safe(notice))
     left, right = st.columns(2, gap="large")
     with left:
@@ -75,7 +75,9 @@ def _add(view: View, number: int) -> None:
         is_sent = st.form_submit_button("Add user", type="primary")
     if is_sent:
         view.user.require(Role.ADMIN)
-        added = accounts.add(view.user.home, name, sign_in_forms.confirmed(typed), role, clients)
+        added = accounts.add(
+            view.user.workspace, name, sign_in_forms.confirmed(typed), role, clients
+        )
         _done(f"Added {added.name}.")
 
 
@@ -92,15 +94,15 @@ def _change(view: View, account: Account) -> None:
         is_sent = st.form_submit_button("Save user", type="primary")
     if is_sent:
         view.user.require(Role.ADMIN)
-        accounts.set_access(view.user.home, account.name, role, clients, password or None)
+        accounts.set_access(view.user.workspace, account.name, role, clients, password or None)
         if password:
-            sign_in.forget_attempts(view.user.home, account.name)
+            sign_in.forget_attempts(view.user.workspace, account.name)
         _done(f"Saved {account.name}.")
     with st.popover("Remove this user", icon=":material/delete:"):
         is_confirmed = st.button(f"Remove {safe(account.name)} for good", type="primary")
     if is_confirmed:
         view.user.require(Role.ADMIN)
-        accounts.remove(view.user.home, account.name)
+        accounts.remove(view.user.workspace, account.name)
         _done(f"Removed {account.name}.")
 
 

@@ -87,7 +87,7 @@ def _fields(
         options = annotations.reasons(view.context.gateway)
         _choice("Reason", options, "(As its file or a rule says)", prefix + "reason")
     with owner:
-        _choice("Owner", annotations.owners(view.user.home), "(Nobody)", prefix + "owner")
+        _choice("Owner", annotations.owners(view.user.workspace), "(Nobody)", prefix + "owner")
     snooze.date_input(
         "Snooze until",
         None,
@@ -132,7 +132,7 @@ def _save(user: User, chosen: list[OrderName], change: Change) -> None:
     try:
         if not chosen:
             raise Refused("Tick the orders first. The box in the heading ticks them all.")
-        with Gateway.open(user.home, user.require(Role.MANAGER)) as gateway:
+        with Gateway.open(user.workspace, user.require(Role.MANAGER)) as gateway:
             if annotations.snoozes_nothing(gateway, change):
                 raise Refused("The day to snooze until is past. Nothing was saved.")
             annotations.record(gateway, chosen, change, user.name)

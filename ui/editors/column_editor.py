@@ -15,8 +15,8 @@ from workspace.settings import Settings
 
 
 def stored(view: View) -> list[KeptColumn]:
-    home = view.user.home
-    return kept_columns.of(Log.own(home).imports(), settings.load(home))
+    workspace = view.user.workspace
+    return kept_columns.of(Log.own(workspace).imports(), settings.load(workspace))
 
 
 def labels_and_sharing(
@@ -51,5 +51,5 @@ def deleting(view: View, columns: list[KeptColumn]) -> None:
         )
         if st.button("Delete and refresh", type="primary", disabled=name is None) and name:
             view.user.require(Role.ADMIN)
-            kept_columns.delete(Log.own(view.user.home), name)
+            kept_columns.delete(Log.own(view.user.workspace), name)
             actions.refresh(view.user)

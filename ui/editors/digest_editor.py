@@ -14,7 +14,7 @@ from workspace import accounts, digest_clients, passwords, settings
 from workspace.accounts import Role
 from workspace.digest_clients import Scope
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.sending_settings import AFTER_REFRESH, Digest
 
 EDITING = "edited_digest"
@@ -26,17 +26,17 @@ def show(view: View) -> None:
     if EDITING in st.session_state:
         _form(view, st.session_state[EDITING])
         return
-    digests = settings.load(view.user.home).digest
+    digests = settings.load(view.user.workspace).digest
     if not digests:
         st.write(
             "A digest brings the figures, the findings and today's orders by mail, Slack or Teams. "
             "An alert brings only what is new, and is silent otherwise."
         )
-    causes = pauses.causes(view.user.home)
+    causes = pauses.causes(view.user.workspace)
     for digest in digests:
         with st.container(border=True), showing_refusals():
             _one(view, digest, causes.get(digest.name))
-    if any(each.to for each in digests) and not settings.load(view.user.home).mail:
+    if any(each.to for each in digests) and not settings.load(view.user.workspace).mail:
         st.warning("Mail cannot go until you have set the mail server.")
     st.button("Add a digest", on_click=_edit, args=(None,), type="primary")
 
@@ -46,11 +46,11 @@ def _edit(digest: Digest | None) -> None:
 
 
 def _one(view: View, digest: Digest, pause_cause: str | None) -> None:
-    home, name = view.user.home, digest.name
+    workspace, name = view.user.workspace, digest.name
     is_paused = bool(digest.paused or pause_cause)
     when = "Paused" if is_paused else digest.when.replace("_", " ").capitalize()
     what = "what is new for" if digest.only_new else "the figures of"
-    account = accounts.load(home).get(digest.user)
+    account = accounts.load(workspace).get(digest.user)
     seen = Scope.of(account.clients) if account else None
     with st.container(horizontal=True, vertical_alignment="center"):
         said = f"{when}: {what} {seen or 'nobody'} (user {digest.user}), to {digest.recipients}"
@@ -62,14 +62,14 @@ def _one(view: View, digest: Digest, pause_cause: str | None) -> None:
         _offer_to_resume(view, digest, pause_cause, seen)
     if is_previewed or is_sent:
         view.user.require(Role.ADMIN)
-    if is_previewed and (content := delivering.preview(home, digest)):
+    if is_previewed and (content := delivering.preview(workspace, digest)):
         st.caption(safe(f"Subject: {content.subject}"))
         st.html(layouts.as_html(content))
     elif is_previewed:
         st.info(delivering.NOTHING_NEW)
     if is_sent:
         with st.spinner("Sending"):
-            deliveries = delivering.send_now(home, digest, view.user.name)
+            deliveries = delivering.send_now(workspace, digest, view.user.name)
         for each in deliveries:
             (st.error if each.has_failed else st.success)(safe(each.message))
 
@@ -83,7 +83,7 @@ def _offer_to_resume(view: View, digest: Digest, cause: str, seen: Scope | None)
     # With this key, a click resumes nothing if the digest or its account has changed meanwhile.
     if st.button("Resume", f"resume_{hash((repr(digest), str(seen)))}"):
         view.user.require(Role.ADMIN)
-        pauses.resume(view.user.home, digest, seen)
+        pauses.resume(view.user.workspace, digest, seen)
         st.rerun()
 
 
@@ -103,7 +103,7 @@ def _form(view: View, saved: Digest | None) -> None:
 
 
 def _fields(view: View, given: dict[str, Any]) -> tuple[dict[str, Any], str]:
-    everyone = accounts.load(view.user.home)
+    everyone = accounts.load(view.user.workspace)
     typed: dict[str, Any] = {"name": st.text_input("Name", given.get("name", "")).strip()}
     typed["user"] = st.selectbox(
         "It holds what this user may see",
@@ -145,21 +145,21 @@ def _checked(typed: dict[str, Any]) -> Digest:
         raise Refused(f"It was not saved: {cause}.") from None
 
 
-def _scope_after_saving(home: Home, old: Digest | None, new: Digest) -> Scope:
+def _scope_after_saving(workspace: Workspace, old: Digest | None, new: Digest) -> Scope:
     """Returns the clients that a digest may hold once it is saved.
 
     Choosing a user allows that user's clients. A new name or time allows no more than before.
     """
     if old and old.user == new.user:
-        return pauses.scope_of(home, old)
-    return Scope.of(accounts.get(home, new.user).clients)
+        return pauses.scope_of(workspace, old)
+    return Scope.of(accounts.get(workspace, new.user).clients)
 
 
 def _replace(view: View, old: Digest | None, new: Digest | None, address: str) -> None:
-    home = view.user.home
+    workspace = view.user.workspace
     if new and new.webhook:
         is_for_same_user = old and (old.user, old.webhook) == (new.user, new.webhook)
-        kept = passwords.get(home, old.webhook_key) if old and is_for_same_user else None
+        kept = passwords.get(workspace, old.webhook_key) if old and is_for_same_user else None
         address = webhooks.checked(address or kept or "")
 
     def change(digests: list[Digest]) -> list[Digest]:
@@ -168,12 +168,12 @@ def _replace(view: View, old: Digest | None, new: Digest | None, address: str) -
         others = [each for each in digests if not (old and each.name == old.name)]
         return sorted([*others, *([new] if new else [])], key=lambda each: each.name.lower())
 
-    with home.state.transaction():
-        scope = _scope_after_saving(home, old, new) if new else Scope()
-        settings.change_digests(home, change)
+    with workspace.state.transaction():
+        scope = _scope_after_saving(workspace, old, new) if new else Scope()
+        settings.change_digests(workspace, change)
         if new:
-            digest_clients.set_scope(home, new, scope)
+            digest_clients.set_scope(workspace, new, scope)
     if old:
-        passwords.keep(home, old.webhook_key, None)
+        passwords.keep(workspace, old.webhook_key, None)
     if new and new.webhook:
-        passwords.keep(home, new.webhook_key, address)
+        passwords.keep(workspace, new.webhook_key, address)

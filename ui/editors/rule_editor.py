@@ -122,7 +122,7 @@ def _save(view: View, draft: list[Rule], on_saved: Callable[[], object]) -> None
     with showing_refusals():
         view.user.require(Role.MANAGER)
         stored_rules.save(
-            view.user.home, draft, view.context.gateway.build.built_at, view.user.name
+            view.user.workspace, draft, view.context.gateway.build.built_at, view.user.name
         )
         on_saved()
         actions.refresh(view.user)

@@ -51,9 +51,9 @@ def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], use
     st.set_page_config(f"{page.title} · Orderlens")
     url_state.begin_page()
     try:
-        gateway = Gateway.open(user.home, user.account)
+        gateway = Gateway.open(user.workspace, user.account)
     except NotBuilt:
-        status.ask_for_first_build(user.home, user.account)
+        status.ask_for_first_build(user.workspace, user.account)
         return
     with gateway:
         view = View(user, QueryContext(gateway), links)

@@ -22,7 +22,7 @@ from warehouse.metrics.dimensions import Level
 from workspace import accounts, settings, sign_in
 from workspace.accounts import Account, Role
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.plurals import counted
 
 NOTABLE_LAG_DAYS = 3
@@ -55,10 +55,10 @@ def _first_period(context: QueryContext) -> str:
     return links.ALL_DATES if has_older and not recent.get("judged_orders") else usual
 
 
-def ask_for_first_build(home: Home, account: Account) -> None:
+def ask_for_first_build(workspace: Workspace, account: Account) -> None:
     st.info("The figures have yet to be built. A manager or an admin can do that here.")
     if account.may(Role.MANAGER) and st.button("Refresh", type="primary"):
-        st.session_state.refresh_job = Job(home, account.name)
+        st.session_state.refresh_job = Job(workspace, account.name)
     _follow_job()
 
 
@@ -96,10 +96,10 @@ def _data_as_of(view: View, page: Page) -> None:
 def _schedule(view: View) -> None:
     # Settings that cannot be read are reported with the warnings, to those who may know.
     with suppress(Refused):
-        config = settings.load(view.user.home)
+        config = settings.load(view.user.workspace)
         if refreshes := timetable.of_refreshes(config):
             runs = {"Next": refreshes.next_after(datetime.now(UTC))}
-            if last := schedule.last_refresh(view.user.home):
+            if last := schedule.last_refresh(view.user.workspace):
                 runs["Last"] = last.started_at
             zone = ZoneInfo(config.zone)
             st.caption(
@@ -113,13 +113,13 @@ def _schedule(view: View) -> None:
 def _warnings(view: View) -> None:
     if view.user.is_limited:
         return
-    if (cause := staleness.unfinished_refresh(view.user.home)) is not None:
+    if (cause := staleness.unfinished_refresh(view.user.workspace)) is not None:
         st.markdown(f":red[{staleness.UNFINISHED}]", help=safe(cause))
     elif "refresh_job" not in st.session_state:
         with showing_refusals():
-            if is_due(view.user.home):
+            if is_due(view.user.workspace):
                 st.markdown(":orange[Files or settings have changed since.]")
-    if view.user.may(Role.MANAGER) and (waiting := inbox_state.waiting(view.user.home)):
+    if view.user.may(Role.MANAGER) and (waiting := inbox_state.waiting(view.user.workspace)):
         label = f"{counted(len(waiting), 'file')} waiting"
         st.page_link(view.links["data"], label=label, icon=":material/inbox:")
     gateway = view.context.gateway
@@ -153,10 +153,12 @@ def _user(view: View) -> None:
                 typed = sign_in_forms.new_password()
                 is_sent = st.form_submit_button("Change password")
             if is_sent:
-                sign_in.by_password(view.user.home, account.name, old)
+                sign_in.by_password(view.user.workspace, account.name, old)
                 password = sign_in_forms.confirmed(typed)
-                changed = accounts.set_password(view.user.home, account.name, password)
-                session.begin(view.user.home, changed)
+                changed = accounts.set_password(view.user.workspace, account.name, password)
+                session.begin(view.user.workspace, changed)
                 st.toast("Password changed. Your other sessions are signed out.")
                 st.rerun()
-        st.button("Sign out", type="tertiary", on_click=session.end, args=(view.user.home, account))
+        st.button(
+            "Sign out", type="tertiary", on_click=session.end, args=(view.user.workspace, account)
+        )

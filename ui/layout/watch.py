@@ -20,7 +20,7 @@ from workspace import sessions
 from workspace.accounts import Account
 from workspace.errors import Refused
 from workspace.fingerprints import fingerprint_of
-from workspace.home import Home
+from workspace.home import Workspace
 
 PATH = "/version-shown"
 EVERY_SECONDS = 3
@@ -47,9 +47,9 @@ def _answer(request: Request) -> PlainTextResponse:
     """
     token = request.headers.get("x-session", "")
     try:
-        home = Home.open()
-        account = sessions.account_of(home, token)
-        version = _version(account, builds.pointer(home)) if account else ""
+        workspace = Workspace.open()
+        account = sessions.account_of(workspace, token)
+        version = _version(account, builds.pointer(workspace)) if account else ""
     except Refused:
         # The page will name the cause.
         version = ""

@@ -77,9 +77,14 @@ def _connection(view: View, draft: Draft) -> None:
     if sent := source_connection.show(draft.key, draft.saved.url if draft.saved else None):
         view.user.require(Role.ADMIN)
         draft.address = draft.rows = None
-        address = manage.address_for(view.user.home, draft.saved.name if draft.saved else "", *sent)
+        address = manage.address_for(
+            view.user.workspace, draft.saved.name if draft.saved else "", *sent
+        )
         with st.spinner("Connecting"):
-            draft.tables, draft.address = database_client.tables(view.user.home, address), address
+            draft.tables, draft.address = (
+                database_client.tables(view.user.workspace, address),
+                address,
+            )
     if draft.address:
         st.success(f"Connected. It has {counted(len(draft.tables), 'table')} to read.")
 
@@ -124,7 +129,7 @@ def _fetch(view: View, draft: Draft, address: Address, name: str, query: str) ->
     _check_name(view, draft, name)
     path = pulled_file.place(folder.path, name)
     with st.spinner("Running the query"):
-        fetched = database_client.fetch(view.user.home, address, query, path)
+        fetched = database_client.fetch(view.user.workspace, address, query, path)
     draft.query, draft.rows = query, Upload(uuid.uuid4().hex, path, folder)
     if draft.saved:
         draft.rows.asked = _as_far_as_it_fits(draft.saved.reading, fetched.columns)
@@ -136,7 +141,7 @@ def _fetch(view: View, draft: Draft, address: Address, name: str, query: str) ->
 
 def _check_name(view: View, draft: Draft, name: str) -> None:
     saved_sources.check_name(name)
-    if not draft.saved and name in saved_sources.load(view.user.home):
+    if not draft.saved and name in saved_sources.load(view.user.workspace):
         raise Refused(f"There is a source named {name} already.")
 
 
@@ -158,7 +163,7 @@ def _as_far_as_it_fits(saved: ImportConfig, header: list[str]) -> ImportConfig:
 
 
 def _rows(view: View, draft: Draft, address: Address, rows: Upload) -> None:
-    log = Log.own(view.user.home)
+    log = Log.own(view.user.workspace)
     if log.pulls(rows.name):
         rows.replaces_pulls = st.radio(
             "The rows that it has pulled so far",
@@ -197,13 +202,13 @@ def _rows(view: View, draft: Draft, address: Address, rows: Upload) -> None:
 def _save(view: View, draft: Draft, source: Source, address: Address, rows: Upload) -> None:
     view.user.require(Role.ADMIN)
     _check_name(view, draft, source.name)
-    if draft.saved and saved_sources.load(view.user.home).get(source.name) != draft.saved:
+    if draft.saved and saved_sources.load(view.user.workspace).get(source.name) != draft.saved:
         raise Refused("This source was changed or removed meanwhile. Cancel, and begin again.")
     options = add.Options(
         rows.skips_bad_rows, added_by=view.user.name, replaces_pulls=rows.replaces_pulls
     )
     try:
-        manage.save(Log.own(view.user.home), source, address.password, rows.path, options)
+        manage.save(Log.own(view.user.workspace), source, address.password, rows.path, options)
     except Refused as refusal:
         raise Refused(wording.of(problem_of(refusal))) from refusal
     del st.session_state[DRAFT]

@@ -22,17 +22,17 @@ from workspace.plurals import counted
 
 
 def show(view: View) -> None:
-    home, is_admin = view.user.home, view.user.may(Role.ADMIN)
+    workspace, is_admin = view.user.workspace, view.user.may(Role.ADMIN)
     if is_admin and source_form.is_open():
         source_form.show(view)
         return
-    sources, config = saved_sources.load(home), settings.load(home)
+    sources, config = saved_sources.load(workspace), settings.load(workspace)
     if not sources:
         st.write(
             "A source is a saved query on your WMS or ERP database. Every refresh pulls it, so "
             "nobody has to export a file."
         )
-    for name, sync_state in saved_sources.sync_states(home).items():
+    for name, sync_state in saved_sources.sync_states(workspace).items():
         with st.container(border=True):
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(_title(sources[name]), width="stretch")
@@ -45,7 +45,7 @@ def show(view: View) -> None:
                     )
                     _pausing(view, sources[name])
                     _removing(view, name)
-            st.caption(_described(Log.own(home), sources[name], sync_state, config.zone))
+            st.caption(_described(Log.own(workspace), sources[name], sync_state, config.zone))
             if not sources[name].is_paused:
                 _failure(sync_state, config.zone)
                 for question in sync_state.questions:
@@ -105,7 +105,7 @@ def _question(view: View, name: str, question: Question) -> None:
         )
         if st.form_submit_button("Answer and refresh") and choice:
             view.user.require(Role.ADMIN)
-            manage.answer(view.user.home, name, {question.name: choice})
+            manage.answer(view.user.workspace, name, {question.name: choice})
             actions.refresh(view.user)
 
 
@@ -117,7 +117,7 @@ def _pausing(view: View, source: Source) -> None:
     )
     if st.button(label, f"pause_{source.name}", help=meaning):
         view.user.require(Role.ADMIN)
-        manage.pause(view.user.home, source.name, not source.is_paused)
+        manage.pause(view.user.workspace, source.name, not source.is_paused)
         actions.refresh(view.user)
 
 
@@ -127,5 +127,5 @@ def _removing(view: View, name: str) -> None:
         for label, with_pulls in [("Keep its rows", False), ("Delete its rows for good", True)]:
             if st.button(label, f"remove_{with_pulls}_{name}"):
                 view.user.require(Role.ADMIN)
-                manage.remove(Log.own(view.user.home), name, with_pulls)
+                manage.remove(Log.own(view.user.workspace), name, with_pulls)
                 actions.refresh(view.user)

@@ -18,7 +18,7 @@ from workspace.errors import Refused
 
 
 def show(view: View) -> None:
-    log = Log.own(view.user.home)
+    log = Log.own(view.user.workspace)
     files = [each for each in [*_dropped_in(), *inbox_list.show(view)] if not each.is_imported]
     if message := st.session_state.pop("batch_message", None):
         st.info(safe(message))
@@ -36,7 +36,7 @@ def show(view: View) -> None:
         _import_all(view, log, files)
         st.session_state.upload_round = st.session_state.get("upload_round", 0) + 1
         answered = st.session_state.pop("uploads_from_inbox")
-        is_more_to_do = 0 < len(answered) < len(inbox_state.waiting(view.user.home))
+        is_more_to_do = 0 < len(answered) < len(inbox_state.waiting(view.user.workspace))
         actions.refresh(view.user, then_open=None if is_more_to_do else _page_filled_by(files))
 
 

@@ -19,7 +19,9 @@ MOST_WAITING_SHOWN = 20
 def show(view: View) -> list[Upload]:
     """Lists the waiting files, and returns those that the user has opened."""
     opened: dict[str, Upload] = st.session_state.setdefault("uploads_from_inbox", {})
-    waiting = sorted(inbox_state.waiting(view.user.home), key=lambda file: not _has_question(file))
+    waiting = sorted(
+        inbox_state.waiting(view.user.workspace), key=lambda file: not _has_question(file)
+    )
     for name in opened.keys() - {file.file for file in waiting}:
         del opened[name]
     if opened:
@@ -42,7 +44,7 @@ def _has_question(file: InboxFile) -> bool:
 
 def _waiting_file(view: View, file: InboxFile, opened: dict[str, Upload]) -> None:
     def open_or_close() -> None:
-        folder = settings.load(view.user.home).inbox(view.user.home)
+        folder = settings.load(view.user.workspace).inbox(view.user.workspace)
         path = listing.files_in(folder).get(file.file) if folder and folder.is_dir() else None
         if opened.pop(file.file, None) is None and path:
             opened[file.file] = Upload(f"inbox_{file.file}_{file.sha256}", path)
@@ -65,13 +67,13 @@ def _dismiss_button(view: View, label: str, files: list[InboxFile]) -> None:
     hint = "A dismissed file stays in the folder, and is not imported or named until it changes."
     if st.button(label, key, hint):
         view.user.require(Role.MANAGER)
-        inbox_state.dismiss(view.user.home, files)
+        inbox_state.dismiss(view.user.workspace, files)
         st.rerun()
 
 
 def _several_at_once(view: View, waiting: list[InboxFile]) -> None:
     dismissible = [file for file in waiting if file.can_be_dismissed]
-    dismissed = {file.file: file for file in inbox_state.dismissed(view.user.home)}
+    dismissed = {file.file: file for file in inbox_state.dismissed(view.user.workspace)}
     if len(dismissible) > 1:
         _dismiss_button(view, f"Dismiss all {len(dismissible):,} files", dismissible)
     if not dismissed:
@@ -80,5 +82,5 @@ def _several_at_once(view: View, waiting: list[InboxFile]) -> None:
         chosen = st.multiselect("Files to bring back", dismissed, placeholder="Choose files")
         if st.button("Bring back", disabled=not chosen):
             view.user.require(Role.MANAGER)
-            inbox_state.bring_back(view.user.home, [dismissed[name] for name in chosen])
+            inbox_state.bring_back(view.user.workspace, [dismissed[name] for name in chosen])
             st.rerun()

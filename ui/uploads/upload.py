@@ -78,8 +78,8 @@ class Upload:
 
 
 def show(view: View, upload: Upload) -> None:
-    log = Log.own(view.user.home)
-    zone = settings.load(view.user.home).time_zone
+    log = Log.own(view.user.workspace)
+    zone = settings.load(view.user.workspace).time_zone
     state = repr((upload.asked, upload.replaces_pulls, len(log.imports()), log.next_id(), zone))
     if upload.previewed_for != state:
         with st.spinner("Reading the rows"):

@@ -78,7 +78,7 @@ def exported(user: User, write: Writer, suffix: str, role: Role = Role.VIEWER) -
     This runs on the click, outside the page and its gate, so it checks the user again.
     """
     account = user.require(role)
-    with WorkFolder() as folder, Gateway.open(user.home, account) as gateway:
+    with WorkFolder() as folder, Gateway.open(user.workspace, account) as gateway:
         path = folder / f"table{suffix}"
         write(gateway, path)
         return path.read_bytes()

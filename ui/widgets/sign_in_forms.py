@@ -7,18 +7,18 @@ from ui.core import session
 from ui.core.markdown import safe
 from workspace import accounts, settings, sign_in
 from workspace.errors import Refused
-from workspace.home import Home
+from workspace.home import Workspace
 
 
-def ask(home: Home) -> None:
+def ask(workspace: Workspace) -> None:
     _, middle, _ = st.columns([1, 1.3, 1])
     with middle:
         st.title("Orderlens")
         try:
-            if accounts.load(home):
-                _ask_password(home)
-            elif sign_in.is_setup_code(home, st.query_params.get("setup", "")):
-                _ask_first_admin(home)
+            if accounts.load(workspace):
+                _ask_password(workspace)
+            elif sign_in.is_setup_code(workspace, st.query_params.get("setup", "")):
+                _ask_first_admin(workspace)
             else:
                 st.info(
                     "There is no account yet. To create the first, open the link that was printed "
@@ -57,18 +57,18 @@ def zone_picker(saved: str | None) -> str:
     )
 
 
-def _ask_password(home: Home) -> None:
+def _ask_password(workspace: Workspace) -> None:
     with st.form("sign_in"):
         name = st.text_input("User name", autocomplete="username")
         password = st.text_input("Password", type="password", autocomplete="current-password")
         is_sent = st.form_submit_button("Sign in", type="primary", width="stretch")
     if is_sent:
-        session.begin(home, sign_in.by_password(home, name, password))
+        session.begin(workspace, sign_in.by_password(workspace, name, password))
         st.rerun()
 
 
-def _ask_first_admin(home: Home) -> None:
-    saved_zone = settings.load(home).time_zone
+def _ask_first_admin(workspace: Workspace) -> None:
+    saved_zone = settings.load(workspace).time_zone
     with st.form("first_admin"):
         st.write("Create the first admin. You can add other users later.")
         name = st.text_input("User name", autocomplete="username")
@@ -76,10 +76,12 @@ def _ask_first_admin(home: Home) -> None:
         zone = zone_picker(saved_zone)
         is_sent = st.form_submit_button("Create admin", type="primary", width="stretch")
     if is_sent:
-        account = sign_in.create_first_admin(home, st.query_params["setup"], name, confirmed(typed))
-        session.begin(home, account)
+        account = sign_in.create_first_admin(
+            workspace, st.query_params["setup"], name, confirmed(typed)
+        )
+        session.begin(workspace, account)
         if zone != saved_zone:
-            settings.save(home, {"time_zone": zone})
-            st.session_state.refresh_job = Job(home, account.name)
+            settings.save(workspace, {"time_zone": zone})
+            st.session_state.refresh_job = Job(workspace, account.name)
         st.query_params.clear()
         st.rerun()

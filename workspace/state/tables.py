@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from workspace.home import Home
+from workspace.home import Workspace
 from workspace.state.database import Damaged
 
 Value = TypeVar("Value", bound=BaseModel)
@@ -20,10 +20,10 @@ class Table(Generic[Value]):
         """
         self._name, self._model, self._can_be_lost = name, model, can_be_lost
 
-    def load(self, home: Home) -> dict[str, Value]:
+    def load(self, workspace: Workspace) -> dict[str, Value]:
         """Returns all values by their keys, in the order in which the keys were added."""
         found = {}
-        for key, text in self._stored(home).items():
+        for key, text in self._stored(workspace).items():
             try:
                 found[key] = self._model.model_validate_json(text)
             except ValidationError as error:
@@ -31,34 +31,34 @@ class Table(Generic[Value]):
                     raise Damaged from error
         return found
 
-    def put(self, home: Home, key: str, value: Value) -> None:
-        home.state.execute(
+    def put(self, workspace: Workspace, key: str, value: Value) -> None:
+        workspace.state.execute(
             f"""insert into {self._name} values (?, ?)
             on conflict (key) do update set value = excluded.value""",
             key,
             value.model_dump_json(),
         )
 
-    def delete(self, home: Home, key: str) -> None:
-        home.state.execute(f"delete from {self._name} where key = ?", key)
+    def delete(self, workspace: Workspace, key: str) -> None:
+        workspace.state.execute(f"delete from {self._name} where key = ?", key)
 
-    def save(self, home: Home, values: Mapping[str, Value]) -> None:
+    def save(self, workspace: Workspace, values: Mapping[str, Value]) -> None:
         """Makes the table hold just these values. It writes only the rows that differ."""
-        with home.state.transaction():
-            stored = self._stored(home)
+        with workspace.state.transaction():
+            stored = self._stored(workspace)
             for key in stored.keys() - values.keys():
-                self.delete(home, key)
+                self.delete(workspace, key)
             for key, value in values.items():
                 if stored.get(key) != value.model_dump_json():
-                    self.put(home, key, value)
+                    self.put(workspace, key, value)
 
     @contextmanager
-    def editing(self, home: Home) -> Iterator[dict[str, Value]]:
+    def editing(self, workspace: Workspace) -> Iterator[dict[str, Value]]:
         """Gives all values, and saves what has become of them, in one transaction."""
-        with home.state.transaction():
-            values = self.load(home)
+        with workspace.state.transaction():
+            values = self.load(workspace)
             yield values
-            self.save(home, values)
+            self.save(workspace, values)
 
-    def _stored(self, home: Home) -> dict[str, str]:
-        return dict(home.state.execute(f"select key, value from {self._name} order by rowid"))
+    def _stored(self, workspace: Workspace) -> dict[str, str]:
+        return dict(workspace.state.execute(f"select key, value from {self._name} order by rowid"))
