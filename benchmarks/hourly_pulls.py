@@ -66,9 +66,9 @@ def _click_seconds(home: Path) -> dict[str, float]:
     from tests.pages.running import App
 
     logging.disable(logging.WARNING)
-    desk = SimpleNamespace(home=Workspace.open(home))
-    accounts.add(desk.home, "admin", "a long password", accounts.Role.ADMIN)
-    apps = {page.path: App(desk, "admin", page.path) for page in PAGES}
+    workspace = SimpleNamespace(home=Workspace.open(home))
+    accounts.add(workspace.home, "admin", "a long password", accounts.Role.ADMIN)
+    apps = {page.path: App(workspace, "admin", page.path) for page in PAGES}
     return {path: median(timed(app.run) for _ in range(RUNS)) for path, app in apps.items()}
 
 

@@ -37,11 +37,11 @@ def times(folder: Path) -> dict[str, float]:
 
     logging.disable(logging.WARNING)
     orderlens(folder, "refresh")
-    desk = SimpleNamespace(home=Workspace.open(folder))
-    accounts.add(desk.home, "admin", "a long password", accounts.Role.ADMIN)
+    workspace = SimpleNamespace(home=Workspace.open(folder))
+    accounts.add(workspace.home, "admin", "a long password", accounts.Role.ADMIN)
     found = {}
     for page in [page for page in PAGES if page.about is Level.ORDER]:
-        app, runs = App(desk, "admin", page.path), []
+        app, runs = App(workspace, "admin", page.path), []
         for site in SITES:
             query_context._fetch.cache_clear()
             app.widget("multiselect", "Site").set_value([site])

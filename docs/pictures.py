@@ -8,8 +8,8 @@ from playwright.sync_api import Page, expect, sync_playwright
 
 from etl import sample
 from tests.browser.steps import reconcile, sign_in
-from tests.desk import Desk
 from tests.server import running
+from tests.workspaces import TestWorkspace
 
 FOLDER = Path(__file__).with_name("pictures")
 # By the picture's name: its URL, and how tall its window is.
@@ -41,12 +41,12 @@ def main() -> None:
     expect.set_options(timeout=60_000)
     FOLDER.mkdir(exist_ok=True)
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
-        desk = Desk(Path(folder))
-        sample.load(desk.home)
-        desk.refresh()
-        desk.user("manager", "admin")
+        workspace = TestWorkspace(Path(folder))
+        sample.load(workspace.home)
+        workspace.refresh()
+        workspace.user("manager", "admin")
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        with running(desk) as (_, address):
+        with running(workspace) as (_, address):
             page = browser.new_page(base_url=address)
             page.goto("/")
             sign_in(page, "manager")
@@ -55,7 +55,9 @@ def main() -> None:
                 page.get_by_role("button", name="Sign out").wait_for()
                 take(page, name, height)
             page.goto("/data")
-            page.locator("input[type=file]").set_input_files(desk.file(FIRST_FILE, "orders.csv"))
+            page.locator("input[type=file]").set_input_files(
+                workspace.file(FIRST_FILE, "orders.csv")
+            )
             page.get_by_role("button", name="Import and refresh").wait_for()
             take(page, "first-file", 1400)
 

@@ -9,8 +9,8 @@ from hypothesis import HealthCheck, settings
 
 from etl import sample
 from tests import databases, forked_readers, shared_models
-from tests.desk import Desk, needs_public_data
 from tests.unit_models import UnitModels
+from tests.workspaces import TestWorkspace, needs_public_data
 from warehouse import sql
 from workspace import accounts
 from workspace.state import database as state_database
@@ -76,20 +76,22 @@ def limit_memory():
 
 
 @pytest.fixture
-def desk(tmp_path):
-    return Desk(tmp_path)
+def workspace(tmp_path):
+    return TestWorkspace(tmp_path)
 
 
 @pytest.fixture(scope="session")
-def new_desk(tmp_path_factory):
+def new_workspace(tmp_path_factory):
     """For tests that need several workspaces, and for fixtures that tests share."""
-    return lambda partition_orders=None: Desk(tmp_path_factory.mktemp("desk"), partition_orders)
+    return lambda partition_orders=None: TestWorkspace(
+        tmp_path_factory.mktemp("workspace"), partition_orders
+    )
 
 
 @pytest.fixture(scope="session")
-def run_model(new_desk):
+def run_model(new_workspace):
     """Runs one model on given rows: see `UnitModels.run`."""
-    with UnitModels.of_empty(new_desk()) as models:
+    with UnitModels.of_empty(new_workspace()) as models:
         yield models.run
 
 
@@ -99,35 +101,35 @@ def made_once(tmp_path_factory, worker_id):
     own = tmp_path_factory.getbasetemp()
     shared = own if worker_id == "master" else own.parent
 
-    def desk_named(name, fill):
+    def workspace_named(name, fill):
         with FileLock(shared / f"{name}.lock"):
-            desk = Desk(shared / name)
-            if not (desk.folder / "filled").exists():
-                fill(desk)
-                (desk.folder / "filled").touch()
-        return desk
+            workspace = TestWorkspace(shared / name)
+            if not (workspace.folder / "filled").exists():
+                fill(workspace)
+                (workspace.folder / "filled").touch()
+        return workspace
 
-    return desk_named
+    return workspace_named
 
 
 @pytest.fixture(scope="session")
-def sample_desk(made_once):
-    def fill(desk):
-        sample.load(desk.home)
-        desk.refresh()
-        desk.user("admin", "admin")
-        desk.user("client", "viewer", "C02")
+def sample_workspace(made_once):
+    def fill(workspace):
+        sample.load(workspace.home)
+        workspace.refresh()
+        workspace.user("admin", "admin")
+        workspace.user("client", "viewer", "C02")
 
     return made_once("sample", fill)
 
 
 @pytest.fixture
-def copy_of(desk, made_once):
+def copy_of(workspace, made_once):
     """Makes the test's workspace a copy of one that is filled once, for tests that change it."""
 
     def copied(name, fill):
-        shutil.copytree(made_once(name, fill).folder, desk.folder, dirs_exist_ok=True)
-        return desk
+        shutil.copytree(made_once(name, fill).folder, workspace.folder, dirs_exist_ok=True)
+        return workspace
 
     return copied
 
@@ -136,27 +138,27 @@ def copy_of(desk, made_once):
 def fill_with_sample(made_once):
     """Copies a built sample of 50 orders into a workspace."""
 
-    def fill(desk):
-        sample.load(desk.home, orders=50)
-        desk.refresh()
+    def fill(workspace):
+        sample.load(workspace.home, orders=50)
+        workspace.refresh()
 
     source = made_once("small_sample", fill)
-    return lambda desk: shutil.copytree(source.folder, desk.folder, dirs_exist_ok=True)
+    return lambda workspace: shutil.copytree(source.folder, workspace.folder, dirs_exist_ok=True)
 
 
 @pytest.fixture
-def inbox(desk):
-    (folder := desk.folder / "inbox").mkdir()
-    desk.set(inbox_dir=str(folder))
+def inbox(workspace):
+    (folder := workspace.folder / "inbox").mkdir()
+    workspace.set(inbox_dir=str(folder))
     return folder
 
 
 @pytest.fixture
-def drop(desk, inbox):
+def drop(workspace, inbox):
     """Puts a file into the inbox, saved at noon on a day of March 2026."""
 
     def dropped(name, content, day=1):
-        path = desk.file(content, f"inbox/{name}")
+        path = workspace.file(content, f"inbox/{name}")
         saved_at = 1772366400 + 86400 * (day - 1)
         os.utime(path, (saved_at, saved_at))
         return path
@@ -165,6 +167,6 @@ def drop(desk, inbox):
 
 
 @pytest.fixture(params=databases.KINDS)
-def database(request, desk):
-    with databases.made(request.param, desk) as made:
+def database(request, workspace):
+    with databases.made(request.param, workspace) as made:
         yield made

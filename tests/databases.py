@@ -22,8 +22,8 @@ SECRET = "zq9@/x#?kW-secret"
 
 
 class Database:
-    def __init__(self, kind, desk, admin_url, url):
-        self.kind, self.desk, self.url = kind, desk, url
+    def __init__(self, kind, workspace, admin_url, url):
+        self.kind, self.workspace, self.url = kind, workspace, url
         self.engine = create_engine(admin_url, poolclass=NullPool, isolation_level="AUTOCOMMIT")
 
     def run(self, statements):
@@ -34,9 +34,9 @@ class Database:
             return [tuple(row) for row in result] if result.returns_rows else None
 
     def try_source(self, query, *options, name="wms", url=None, password=SECRET):
-        path = self.desk.file(query, "query.sql")
+        path = self.workspace.file(query, "query.sql")
         given = ["--url", url or self.url, "--query-file", path, "--password-stdin", *options]
-        return self.desk.run("source", "add", name, *given, given=password)
+        return self.workspace.run("source", "add", name, *given, given=password)
 
     def source(self, query, *options, **how):
         done = self.try_source(query, *options, **how)
@@ -50,31 +50,31 @@ class Database:
         return sync_state.rows, sync_state.stored_rows
 
     def sync_state_after_pull(self, name="wms"):
-        home = self.desk.home
+        home = self.workspace.home
         with refreshing.fetched(home, unseen) as pulls, home.data_lock:
             refreshing.store(home, pulls, unseen)
         return saved_sources.sync_states(home)[name]
 
 
 @contextmanager
-def made(kind, desk):
+def made(kind, workspace):
     """An empty database. Its source's user may write, so that only Orderlens prevents that."""
     if kind == "sqlite":
-        url = URL.create("sqlite", database=str(desk.folder / "wms.db"))
-        yield Database(kind, desk, url, url.render_as_string())
+        url = URL.create("sqlite", database=str(workspace.folder / "wms.db"))
+        yield Database(kind, workspace, url, url.render_as_string())
         return
     variable = f"ORDERLENS_TEST_{kind.upper()}"
     if variable not in os.environ:
         pytest.skip(f"there is no {kind} server: run the tests through .ci/databases")
     admin, name = make_url(os.environ[variable]), f"t{uuid.uuid4().hex[:12]}"
-    server = Database(kind, desk, admin, None)
+    server = Database(kind, workspace, admin, None)
     if kind == "postgresql":
         server.run(f"create user {name} superuser password '{SECRET}'; create database {name}")
     else:
         server.run(f"""create database {name}; create user {name} identified by '{SECRET}';
             grant all on *.* to {name}""")
     url = f"{kind}://{name}@{admin.host}:{admin.port}/{name}"
-    yield Database(kind, desk, admin.set(database=name), url)
+    yield Database(kind, workspace, admin.set(database=name), url)
 
 
 @contextmanager

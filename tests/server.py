@@ -13,13 +13,13 @@ def free_port():
 
 
 @contextmanager
-def running(desk, *options):
+def running(workspace, *options):
     """Gives the process and its address once it answers, and kills it afterwards."""
     port = free_port()
-    command = desk.command("serve", "--port", port, "--no-browser", *options)
+    command = workspace.command("serve", "--port", port, "--no-browser", *options)
     address = f"127.0.0.1:{port}"
     with (
-        (desk.folder / "server.log").open("w") as printed,
+        (workspace.folder / "server.log").open("w") as printed,
         subprocess.Popen(command, stdout=printed, stderr=printed) as server,
     ):
         try:

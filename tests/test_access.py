@@ -10,9 +10,9 @@ from analysis import digest_content, findings
 from analysis.query_context import QueryContext
 from etl import sample
 from sending import layouts
-from tests.desk import as_dicts, lines, odd_stock, rounded
 from tests.documents import all_in_workbook, pdf_text
 from tests.pages.running import PATHS, App
+from tests.workspaces import as_dicts, lines, odd_stock, rounded
 from ui.core.user import User
 from ui.widgets import downloads
 from warehouse import filter_values, reports, selection, sql_files
@@ -43,7 +43,7 @@ def routed(client, mark, company):
     return lines("order_id,company_id,client_id,promised_date,ship_date,route,dock", rows)
 
 
-def add_other_client(desk, files, company):
+def add_other_client(workspace, files, company):
     """The same files again, with every text marked and every amount recognisable."""
     for path in files:
         rows = duckdb.read_csv(str(path), all_varchar=True)
@@ -58,17 +58,17 @@ def add_other_client(desk, files, company):
             other = path.with_name(f"{SECRET}-{company}-{path.name}")
             table = rows.project(", ".join(f"{value} as {name}" for name, value in changed.items()))
             table.query("other", f"copy other to '{other}'")
-            desk.add(other, path.stem)
-    desk.add(routed(SECRET, SECRET, company), kept={"route": ""})
-    desk.add(
+            workspace.add(other, path.stem)
+    workspace.add(routed(SECRET, SECRET, company), kept={"route": ""})
+    workspace.add(
         f"order_id,company_id,event_ts,state\n{SECRET},{company},2026-03-01,{SECRET} without "
         "a client"
     )
-    desk.refresh(str(TODAY))
+    workspace.refresh(str(TODAY))
 
 
-def walk(desk, user="client"):
-    gateway, seen = desk.gateway(user), {}
+def walk(workspace, user="client"):
+    gateway, seen = workspace.gateway(user), {}
     period = Selection(date(2026, 1, 1), TODAY)
     for name, report in reports.REPORTS.items():
         # The last is one of the user's own columns, where the report has any.
@@ -105,118 +105,120 @@ def without_internal_columns(seen):
 
 
 @pytest.fixture(scope="module")
-def original(new_desk):
-    desk = new_desk(partition_orders=2000)
-    written = sample.write(desk.folder, 3000, today=TODAY)
+def original(new_workspace):
+    workspace = new_workspace(partition_orders=2000)
+    written = sample.write(workspace.folder, 3000, today=TODAY)
     for path in written:
         # A file's name may name other clients, even if its rows are the viewer's own.
-        desk.add(path.read_bytes(), path.stem, name=f"{SECRET}-{path.name}")
+        workspace.add(path.read_bytes(), path.stem, name=f"{SECRET}-{path.name}")
     for text in odd_stock("C01"):
-        desk.add(text, name=f"{SECRET}.csv")
+        workspace.add(text, name=f"{SECRET}.csv")
     # What the host thinks of the client itself is as secret as another client's rows.
-    desk.add(f"client_id,client_tier,client_segment\nC01,{SECRET} tier,{SECRET} segment")
-    desk.add(f"""
+    workspace.add(f"client_id,client_tier,client_segment\nC01,{SECRET} tier,{SECRET} segment")
+    workspace.add(f"""
         order_id,client_id,variant_id,promised_date,ship_date
         fitted,C01,shelf,{TODAY},{TODAY}
         fitted,C01,fitting,{TODAY - timedelta(1)},""")
-    desk.add(routed("C01", "", "default"), kept={"route": ""})
-    desk.set(shared_columns=["route"])
-    desk.user("client", "viewer", "C01")
-    desk.refresh(str(TODAY))
+    workspace.add(routed("C01", "", "default"), kept={"route": ""})
+    workspace.set(shared_columns=["route"])
+    workspace.user("client", "viewer", "C01")
+    workspace.refresh(str(TODAY))
     noted = ["--text", SECRET, "--snooze-until", "2099-01-01", "--reason", "Other"]
-    desk.user(SECRET, "manager")
-    assert desk.run("note", "r50", "fitted", "--owner", SECRET, *noted).returncode == 0
-    return desk, written
+    workspace.user(SECRET, "manager")
+    assert workspace.run("note", "r50", "fitted", "--owner", SECRET, *noted).returncode == 0
+    return workspace, written
 
 
 @pytest.fixture
-def files(desk, original):
+def files(workspace, original):
     """Fills the test's workspace with a small sample, and gives the files of it."""
     source, written = original
-    shutil.copytree(source.folder, desk.folder, dirs_exist_ok=True)
-    return [desk.folder / path.name for path in written]
+    shutil.copytree(source.folder, workspace.folder, dirs_exist_ok=True)
+    return [workspace.folder / path.name for path in written]
 
 
 @pytest.mark.slow
-def test_a_limited_viewer_sees_nothing_of_another_client(desk, files):
-    alone = rounded(walk(desk))
-    cards = {path: App(desk, "client", path).cards for path in PATHS}
+def test_a_limited_viewer_sees_nothing_of_another_client(workspace, files):
+    alone = rounded(walk(workspace))
+    cards = {path: App(workspace, "client", path).cards for path in PATHS}
     assert {row["client_id"] for row in alone["orders_enriched"]} == {"C01"}
     assert all(alone[name] for name in sql_files.exported_models())
     # One client's few hundred orders cannot show a slowdown.
     assert {key[0] for key, rows in alone.items() if not rows} <= {"slowdowns", "notes", "snoozed"}
     assert "Other" in str(alone["reasons",]) and "fitted" in str(alone["today",])
 
-    add_other_client(desk, files, "own company")
-    assert rounded(walk(desk)) == alone
-    assert {path: App(desk, "client", path).cards for path in PATHS} == cards
+    add_other_client(workspace, files, "own company")
+    assert rounded(walk(workspace)) == alone
+    assert {path: App(workspace, "client", path).cards for path in PATHS} == cards
 
     # A column that is not shared tells nothing, even of the client's own orders.
-    desk.add(routed("C01", "", "default"), kept={"route": "", "dock": ""})
-    add_other_client(desk, files, "default")
+    workspace.add(routed("C01", "", "default"), kept={"route": "", "dock": ""})
+    add_other_client(workspace, files, "default")
     assert "hill" in str(alone["hotspots",]) and "hill" in str(alone["findings"])
-    gateway = desk.gateway("client")
-    shown = [str(walk(desk)), str(gateway.check_results)]
+    gateway = workspace.gateway("client")
+    shown = [str(walk(workspace)), str(gateway.check_results)]
     shown += all_models_and_filters(gateway)
-    shown += [app.everything for path in PATHS for app in App(desk, "client", path).each_tab()]
+    shown += [app.everything for path in PATHS for app in App(workspace, "client", path).each_tab()]
     for suffix, read in [(".pdf", pdf_text), (".xlsx", all_in_workbook)]:
-        path = desk.folder / f"review{suffix}"
-        desk.run("review", "--client", "C01", "--month", "2026-03", "-o", path)
+        path = workspace.folder / f"review{suffix}"
+        workspace.run("review", "--client", "C01", "--month", "2026-03", "-o", path)
         shown.append(read(path))
         assert "hill" in shown[-1]
-    shown.append(App(desk, "client", "order", order="r50").everything)
-    shown.append(App(desk, "client", "order", order="secret").everything)
+    shown.append(App(workspace, "client", "order", order="r50").everything)
+    shown.append(App(workspace, "client", "order", order="secret").everything)
     assert not [
         text[:80]
         for text in shown
         if SECRET in text.lower() or f"{AMOUNT}.0" in text or "Brightwell" in text
     ]
-    desk.user("everyone")
-    assert SECRET in App(desk, "everyone", "service-level").everything
+    workspace.user("everyone")
+    assert SECRET in App(workspace, "everyone", "service-level").everything
 
 
 @pytest.mark.slow
-def test_a_limited_viewer_sees_all_of_their_own(desk, files):
-    desk.home.state.execute("delete from annotations")
-    desk.user("each", "viewer", *(f"C0{n}" for n in range(1, 9)))
-    limited, whole = rounded(walk(desk, "each")), rounded(walk(desk, None))
+def test_a_limited_viewer_sees_all_of_their_own(workspace, files):
+    workspace.home.state.execute("delete from annotations")
+    workspace.user("each", "viewer", *(f"C0{n}" for n in range(1, 9)))
+    limited, whole = rounded(walk(workspace, "each")), rounded(walk(workspace, None))
     # It has the checks' warnings only for those who may see them.
     del limited["digest"], whole["digest"]
     assert without_internal_columns(limited) == without_internal_columns(whole)
 
 
-def test_a_limited_viewer_gets_no_tier_segment_or_name_of_a_file(desk):
-    desk.add(routed("A", "a", "default"), name=f"{SECRET} orders.csv")
+def test_a_limited_viewer_gets_no_tier_segment_or_name_of_a_file(workspace):
+    workspace.add(routed("A", "a", "default"), name=f"{SECRET} orders.csv")
     # All of B's orders are on time, so a search for hot spots would find A's tier.
     on_time = [(f"b{n}", "B", "2026-03-02", "2026-03-02") for n in range(200)]
-    desk.add(lines("order_id,client_id,promised_date,ship_date", on_time))
-    desk.add("order_id,event_ts,state\nar1,2026-03-02,Packed", name=f"{SECRET} history.csv")
-    desk.add(f"""
+    workspace.add(lines("order_id,client_id,promised_date,ship_date", on_time))
+    workspace.add("order_id,event_ts,state\nar1,2026-03-02,Packed", name=f"{SECRET} history.csv")
+    workspace.add(f"""
         client_id,client_tier,client_segment
         A,{SECRET} gold,{SECRET} retail
         B,{SECRET} lead,{SECRET} pharma""")
-    desk.user("client", "viewer", "A", "B")
-    desk.refresh()
-    assert desk.model("item_dates_stage")[0]["SOURCE_SYSTEM"] == f"{SECRET} history.csv"
-    assert desk.report("orders", client_id="A")[0]["client_tier"] == f"{SECRET} gold"
+    workspace.user("client", "viewer", "A", "B")
+    workspace.refresh()
+    assert workspace.model("item_dates_stage")[0]["SOURCE_SYSTEM"] == f"{SECRET} history.csv"
+    assert workspace.report("orders", client_id="A")[0]["client_tier"] == f"{SECRET} gold"
 
-    shown = all_models_and_filters(desk.gateway("client"))
-    shown += [str(desk.report(name, user="client")) for name in ("orders", "hotspots")]
-    app = App(desk, "client", "service-level", client_tier="x", by="client_segment", tab="orders")
+    shown = all_models_and_filters(workspace.gateway("client"))
+    shown += [str(workspace.report(name, user="client")) for name in ("orders", "hotspots")]
+    app = App(
+        workspace, "client", "service-level", client_tier="x", by="client_segment", tab="orders"
+    )
     assert "not one of your filters" in app.text
     assert [text[:80] for text in [*shown, app.everything] if SECRET in text] == []
     for option in ("--by=client_tier", f"--where=client_segment={SECRET} retail"):
-        assert "has no dimension" in desk.run("report", "otif", option, "--user=client").stderr
+        assert "has no dimension" in workspace.run("report", "otif", option, "--user=client").stderr
 
 
-def test_a_download_checks_the_user_again_when_it_is_clicked(desk):
-    desk.add("order_id,client_id\nof A,A\nof B,B")
-    desk.refresh()
-    user = User(desk.home, desk.user("user"))
-    source = downloads.as_it_is(QueryContext(desk.gateway("user")).query("orders").run)
+def test_a_download_checks_the_user_again_when_it_is_clicked(workspace):
+    workspace.add("order_id,client_id\nof A,A\nof B,B")
+    workspace.refresh()
+    user = User(workspace.home, workspace.user("user"))
+    source = downloads.as_it_is(QueryContext(workspace.gateway("user")).query("orders").run)
     assert b"of B" in downloads.exported(user, source, ".csv")
-    accounts.set_access(desk.home, "user", accounts.Role.VIEWER, ["A"])
+    accounts.set_access(workspace.home, "user", accounts.Role.VIEWER, ["A"])
     assert b"of B" not in downloads.exported(user, source, ".csv")
-    accounts.remove(desk.home, "user")
+    accounts.remove(workspace.home, "user")
     with pytest.raises(Refused):
         downloads.exported(user, source, ".csv")

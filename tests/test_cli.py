@@ -4,7 +4,7 @@ import sys
 import duckdb
 import pytest
 
-from tests.desk import PASSWORD, pick
+from tests.workspaces import PASSWORD, pick
 from workspace import sign_in
 
 ORDERS = """
@@ -15,31 +15,36 @@ ORDERS = """
 """
 
 
-def test_from_a_file_to_a_report_and_back(desk):
-    path = desk.file(ORDERS)
-    assert "nothing was stored" in desk.run("add", path, "--map", "order_id=Nr", "--dry-run").stdout
-    assert "3 new, 0 updated, 0 skipped" in desk.run("add", path, "--map", "order_id=Nr").stdout
-    assert "nothing changed" in desk.run("add", path).stdout
-    assert [pick(row, "import_id", "dataset", "rows") for row in desk.printed("imports")] == [
+def test_from_a_file_to_a_report_and_back(workspace):
+    path = workspace.file(ORDERS)
+    assert (
+        "nothing was stored"
+        in workspace.run("add", path, "--map", "order_id=Nr", "--dry-run").stdout
+    )
+    assert (
+        "3 new, 0 updated, 0 skipped" in workspace.run("add", path, "--map", "order_id=Nr").stdout
+    )
+    assert "nothing changed" in workspace.run("add", path).stdout
+    assert [pick(row, "import_id", "dataset", "rows") for row in workspace.printed("imports")] == [
         ("1", "orders", "3")
     ]
-    desk.run_apart("refresh", "--as-of", "2026-03-20 12:00")
-    rows = desk.printed(
+    workspace.run_apart("refresh", "--as-of", "2026-03-20 12:00")
+    rows = workspace.printed(
         "report", "otif", "--by", "week", "--where", "client_id=A", "--where", "client_id=C"
     )
     assert [pick(row, "period", "on_time_pct") for row in rows] == [
         ("2026-03-02", "100.00"),
         ("2026-03-09", "0.00"),
     ]
-    desk.run("export", "orders_enriched", "-o", desk.folder / "out.parquet")
-    assert len(duckdb.read_parquet(str(desk.folder / "out.parquet")).fetchall()) == 3
-    assert desk.printed("checks") == []
-    assert desk.run("remove", "1").returncode == 0
-    assert desk.printed("imports") == []
+    workspace.run("export", "orders_enriched", "-o", workspace.folder / "out.parquet")
+    assert len(duckdb.read_parquet(str(workspace.folder / "out.parquet")).fetchall()) == 3
+    assert workspace.printed("checks") == []
+    assert workspace.run("remove", "1").returncode == 0
+    assert workspace.printed("imports") == []
 
 
-def test_accounts(desk):
-    desk.run_apart(
+def test_accounts(workspace):
+    workspace.run_apart(
         "user",
         "add",
         "client",
@@ -50,17 +55,19 @@ def test_accounts(desk):
         "--password-stdin",
         given=PASSWORD + "\n",
     )
-    desk.run("user", "access", "client", "--role", "viewer", "--client", "B")
-    assert desk.printed("user", "list") == [{"name": "client", "role": "viewer", "clients": "B"}]
-    desk.add(ORDERS, mapping={"order_id": ["Nr"]})
-    desk.refresh()
-    assert [row["order_id"] for row in desk.printed("report", "orders", "--user", "client")] == [
-        "2"
+    workspace.run("user", "access", "client", "--role", "viewer", "--client", "B")
+    assert workspace.printed("user", "list") == [
+        {"name": "client", "role": "viewer", "clients": "B"}
     ]
-    desk.run("user", "passwd", "client", "--password-stdin", given="another password")
-    assert sign_in.by_password(desk.home, "client", "another password")
-    desk.run("user", "remove", "client")
-    assert desk.run_apart("report", "orders", "--user", "client").returncode == 1
+    workspace.add(ORDERS, mapping={"order_id": ["Nr"]})
+    workspace.refresh()
+    assert [
+        row["order_id"] for row in workspace.printed("report", "orders", "--user", "client")
+    ] == ["2"]
+    workspace.run("user", "passwd", "client", "--password-stdin", given="another password")
+    assert sign_in.by_password(workspace.home, "client", "another password")
+    workspace.run("user", "remove", "client")
+    assert workspace.run_apart("report", "orders", "--user", "client").returncode == 1
 
 
 @pytest.mark.parametrize(
@@ -78,8 +85,8 @@ def test_accounts(desk):
         ("report otif --where carrier", 2, "FIELD=VALUE"),
     ],
 )
-def test_a_mistake_gets_a_message_and_no_traceback(sample_desk, arguments, status, message):
-    done = sample_desk.run(*arguments.split())
+def test_a_mistake_gets_a_message_and_no_traceback(sample_workspace, arguments, status, message):
+    done = sample_workspace.run(*arguments.split())
     assert (done.returncode, message in done.stderr, "Traceback" in done.stderr) == (
         status,
         True,
@@ -87,24 +94,28 @@ def test_a_mistake_gets_a_message_and_no_traceback(sample_desk, arguments, statu
     )
 
 
-def test_the_memory_limit_comes_from_the_environment(desk, monkeypatch):
+def test_the_memory_limit_comes_from_the_environment(workspace, monkeypatch):
     monkeypatch.setenv("ORDERLENS_MEMORY_LIMIT", "1KB")
-    assert "not enough memory" in desk.run_apart("add", desk.file(ORDERS)).stderr
+    assert "not enough memory" in workspace.run_apart("add", workspace.file(ORDERS)).stderr
 
 
-def test_the_same_seed_writes_the_same_sample(desk):
+def test_the_same_seed_writes_the_same_sample(workspace):
     for folder in ("one", "two"):
-        desk.run_apart("demo", "--orders", 200, "--seed", 7, "--out", desk.folder / folder)
-    files = sorted((desk.folder / "one").iterdir())
+        workspace.run_apart(
+            "demo", "--orders", 200, "--seed", 7, "--out", workspace.folder / folder
+        )
+    files = sorted((workspace.folder / "one").iterdir())
     assert len(files) > 5
     assert all(
-        path.read_bytes() == (desk.folder / "two" / path.name).read_bytes() for path in files
+        path.read_bytes() == (workspace.folder / "two" / path.name).read_bytes() for path in files
     )
-    assert [desk.add(path).import_config.dataset for path in files] == [path.stem for path in files]
+    assert [workspace.add(path).import_config.dataset for path in files] == [
+        path.stem for path in files
+    ]
 
 
-def test_commands_start_without_the_apps_libraries(desk):
-    path = desk.file("order_id,ship_date\nA,2026-03-02")
+def test_commands_start_without_the_apps_libraries(workspace):
+    path = workspace.file("order_id,ship_date\nA,2026-03-02")
     for arguments in (
         ["add", path],
         ["refresh"],
@@ -112,7 +123,7 @@ def test_commands_start_without_the_apps_libraries(desk):
         ["imports"],
         ["findings"],
     ):
-        command = [sys.executable, "-X", "importtime", *desk.command(*arguments)[1:]]
+        command = [sys.executable, "-X", "importtime", *workspace.command(*arguments)[1:]]
         done = subprocess.run(command, capture_output=True, text=True, check=True)
         imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
         assert "duckdb" in imported

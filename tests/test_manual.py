@@ -9,7 +9,7 @@ import typer.main
 
 import cli
 from docs import reference
-from tests.desk import ROOT
+from tests.workspaces import ROOT
 from workspace.sending_settings import Digest, Mail
 from workspace.service_settings import Reason, Sla, Terms
 from workspace.settings import Settings

@@ -10,7 +10,7 @@ from decimal import Decimal
 import pytest
 
 from etl.store import saved_sources
-from tests.desk import PASSWORD, ROOT, Desk, at, pick
+from tests.workspaces import PASSWORD, ROOT, TestWorkspace, at, pick
 from workspace import settings, sign_in
 from workspace.errors import Refused
 from workspace.home import Workspace
@@ -21,13 +21,13 @@ from workspace.home import Workspace
 )
 def test_a_stored_workspace_opens_whole(fixture, tmp_path):
     shutil.copytree(fixture, tmp_path / "home")
-    desk = Desk(tmp_path)
-    desk.refresh("2026-03-20")
+    workspace = TestWorkspace(tmp_path)
+    workspace.refresh("2026-03-20")
 
-    assert [record.import_id for record in desk.log.imports()][:14] == [1, *range(3, 16)]
-    assert sign_in.by_password(desk.home, "client", PASSWORD).clients == ("ACME",)
-    assert settings.load(desk.home).sla[0].cut_off == "14:00"
-    orders = desk.by_order()
+    assert [record.import_id for record in workspace.log.imports()][:14] == [1, *range(3, 16)]
+    assert sign_in.by_password(workspace.home, "client", PASSWORD).clients == ("ACME",)
+    assert settings.load(workspace.home).sla[0].cut_off == "14:00"
+    orders = workspace.by_order()
     assert pick(
         orders["007"], "order_date", "outcome", "is_promise_moved", "order_value", "is_in_full"
     ) == (at("2026-03-02 00:30"), "on_time", True, Decimal("1234.50"), False)
@@ -38,18 +38,18 @@ def test_a_stored_workspace_opens_whole(fixture, tmp_path):
         "DHL",
     )
     assert pick(orders["008"], "promise_basis", "due_date") == ("sla", date(2026, 3, 4))
-    assert desk.by_order("accumulating_orders")["007"]["picked_at"] == at("2026-03-03 10:00")
-    assert desk.by_order("order_channel_source")["007"]["channel"] == "Email"
+    assert workspace.by_order("accumulating_orders")["007"]["picked_at"] == at("2026-03-03 10:00")
+    assert workspace.by_order("order_channel_source")["007"]["channel"] == "Email"
     assert pick(
-        desk.model("decision_context")[0],
+        workspace.model("decision_context")[0],
         "current_stock",
         "days_of_cover",
         "forecast_30d",
         "gross_margin_pct",
         "brand_id",
     ) == (12, 6, 5, 45, "Own")
-    assert desk.checks()["skipped_rows"] == 1
-    remembered = desk.add(
+    assert workspace.checks()["skipped_rows"] == 1
+    remembered = workspace.add(
         "Nr;Am;Bis\n009;03/04/2026;", constants={"client_id": "ACME"}
     ).import_config
     assert (remembered.mapping["order_id"], remembered.date_order) == (["Nr"], "dmy")
@@ -57,28 +57,28 @@ def test_a_stored_workspace_opens_whole(fixture, tmp_path):
 
 def test_format_2_keeps_its_notes_sources_columns_and_shared_rows(tmp_path):
     shutil.copytree(ROOT / "tests/fixtures/format_2", tmp_path / "home")
-    desk = Desk(tmp_path)
+    workspace = TestWorkspace(tmp_path)
     with closing(sqlite3.connect(tmp_path / "wms.sqlite")) as database:
         database.executescript("""
             create table orders (order_id, client_id, promised_date, ship_date);
             insert into orders values ('W1', 'WMS', '2026-03-02', '2026-03-03')""")
-    with saved_sources.SOURCES.editing(desk.home) as sources:
+    with saved_sources.SOURCES.editing(workspace.home) as sources:
         sources["wms"].url = f"sqlite:///{tmp_path / 'wms.sqlite'}"
-    desk.refresh("2026-03-20")
+    workspace.refresh("2026-03-20")
 
-    assert (len(desk.log.pulls("wms")), "sources" in desk.checks()) == (1, False)
+    assert (len(workspace.log.pulls("wms")), "sources" in workspace.checks()) == (1, False)
     # A day late, which its client's terms allow.
-    assert desk.by_order()["W1"]["outcome"] == "on_time"
-    assert [record.builds_on for record in desk.log.imports() if record.builds_on] == [18]
-    routes = desk.report("otif", "route", client_id="BETA")
+    assert workspace.by_order()["W1"]["outcome"] == "on_time"
+    assert [record.builds_on for record in workspace.log.imports() if record.builds_on] == [18]
+    routes = workspace.report("otif", "route", client_id="BETA")
     assert [pick(row, "route", "orders", "late") for row in routes] == [
         ("coast", 115, 0),
         ("hill", 115, 1),
     ]
-    noted = desk.total("order_summary", order_id="B1")
+    noted = workspace.total("order_summary", order_id="B1")
     assert pick(noted, "miss_reason", "note") == ("Carrier delay", "Claim sent")
-    assert [each.name for each in desk.gateway("client").kept] == ["route"]
-    assert [pick(row, "quantity", "delivery_kind") for row in desk.report("incoming")] == [
+    assert [each.name for each in workspace.gateway("client").kept] == ["route"]
+    assert [pick(row, "quantity", "delivery_kind") for row in workspace.report("incoming")] == [
         (300, "marked")
     ]
 
@@ -91,35 +91,35 @@ def test_an_upgrade_keeps_the_size_of_a_partition(tmp_path):
 
 def test_the_imports_of_format_1_are_rewritten_once(tmp_path):
     shutil.copytree(ROOT / "tests/fixtures/format_1", tmp_path / "home")
-    desk = Desk(tmp_path)
-    desk.refresh("2026-03-20")
-    upgraded = desk.log.history()
-    desk.refresh("2026-03-20")
+    workspace = TestWorkspace(tmp_path)
+    workspace.refresh("2026-03-20")
+    upgraded = workspace.log.history()
+    workspace.refresh("2026-03-20")
 
-    assert desk.log.history() == upgraded
+    assert workspace.log.history() == upgraded
     assert {record.version for record in upgraded} == {2}
     # It was promised for midnight in California, which means the day, and left at 23:00.
-    assert desk.by_order()["M1"]["outcome"] == "on_time"
-    assert desk.merged("order_events", "order_id, event_kind") == [
+    assert workspace.by_order()["M1"]["outcome"] == "on_time"
+    assert workspace.merged("order_events", "order_id, event_kind") == [
         ("007", None),
         ("M1", "activity"),
     ]
-    shutil.rmtree(desk.log.place(17))
+    shutil.rmtree(workspace.log.place(17))
     with pytest.raises(Refused, match="Import 17 is damaged"):
-        desk.refresh()
-    shutil.copytree(ROOT / "tests/fixtures/format_1/imports/000017", desk.log.place(17))
-    desk.refresh("2026-03-20")
-    assert ("M1", "activity") in desk.merged("order_events", "order_id, event_kind")
+        workspace.refresh()
+    shutil.copytree(ROOT / "tests/fixtures/format_1/imports/000017", workspace.log.place(17))
+    workspace.refresh("2026-03-20")
+    assert ("M1", "activity") in workspace.merged("order_events", "order_id, event_kind")
 
 
 def test_a_damaged_import_of_format_1_is_rewritten_once_it_is_restored(tmp_path):
     shutil.copytree(ROOT / "tests/fixtures/format_1", tmp_path / "home")
-    desk = Desk(tmp_path)
-    rows = desk.log.place(16) / "orders.parquet"
+    workspace = TestWorkspace(tmp_path)
+    rows = workspace.log.place(16) / "orders.parquet"
     whole = rows.read_bytes()
     rows.write_bytes(whole[:100])
     with pytest.raises(Refused, match="Import 16 is damaged"):
-        desk.refresh()
+        workspace.refresh()
     rows.write_bytes(whole)
-    desk.refresh("2026-03-20")
-    assert desk.by_order()["M1"]["outcome"] == "on_time"
+    workspace.refresh("2026-03-20")
+    assert workspace.by_order()["M1"]["outcome"] == "on_time"

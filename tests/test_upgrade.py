@@ -19,7 +19,7 @@ from etl.store.upgrade import upgrade_imports
 from sending import delivering, due, last_runs, outbox
 from sending.timetable import Every
 from tests import post
-from tests.desk import PASSWORD, ROOT, Desk, refused
+from tests.workspaces import PASSWORD, ROOT, TestWorkspace, refused
 from warehouse import sql
 from warehouse.annotation_rows import ANNOTATIONS
 from workspace import accounts, passwords, sign_in
@@ -121,26 +121,26 @@ def test_models_get_the_rows_and_types_that_the_files_had(tmp_path, table, prefi
 
 def test_nothing_is_taken_or_sent_again(tmp_path):
     shutil.copytree(FIXTURES / "format_2", tmp_path / "home")
-    desk = Desk(tmp_path)
+    workspace = TestWorkspace(tmp_path)
     (tmp_path / "inbox").mkdir()
     taken = "order_id,client_id,promised_date,ship_date\nI1,WMS,2026-03-02,2026-03-02\n"
     for name, text in {"taken.csv": taken, "notes.pdf": "x"}.items():
-        os.utime(desk.file(text.encode(), f"inbox/{name}"), (0, 0))
+        os.utime(workspace.file(text.encode(), f"inbox/{name}"), (0, 0))
     usual = {"user": "admin", "webhook": "slack", "when": "mon-fri 08:30"}
     digests = [usual | {"name": "daily"}, usual | {"name": "alert", "only_new": True}]
-    desk.set(inbox_dir="../inbox", digest=digests)
-    desk.run("source", "pause", "wms")
-    desk.refresh("2026-03-20")
-    assert desk.log.next_id() == 23 and "I1" in desk.by_order()
+    workspace.set(inbox_dir="../inbox", digest=digests)
+    workspace.run("source", "pause", "wms")
+    workspace.refresh("2026-03-20")
+    assert workspace.log.next_id() == 23 and "I1" in workspace.by_order()
 
     with post.webhook() as hook:
         for name in ("daily", "alert"):
-            desk.run("secret", "webhook", name, given=hook.address)
+            workspace.run("secret", "webhook", name, given=hook.address)
         for now in (MONDAY + timedelta(minutes=5), MONDAY + timedelta(days=1)):
-            due.collect(desk.home, now)
-            delivering.send_ready(desk.home, now)
+            due.collect(workspace.home, now)
+            delivering.send_ready(workspace.home, now)
     assert len(hook.received) == 1
-    assert [(d.digest, d.due_at.day, d.result) for d in outbox.deliveries(desk.home)] == [
+    assert [(d.digest, d.due_at.day, d.result) for d in outbox.deliveries(workspace.home)] == [
         *(("daily", 23, "sent"), ("alert", 23, "sent")),
         *(("daily", 24, "sent"), ("alert", 24, "skipped")),
     ]
@@ -219,11 +219,11 @@ def test_processes_that_open_it_at_once_upgrade_it_once(tmp_path):
     )
 
 
-def test_a_later_migration_runs_once_and_whole(desk, monkeypatch):
-    script = desk.file("create table added (id); insert into added values (1); a mistake;")
+def test_a_later_migration_runs_once_and_whole(workspace, monkeypatch):
+    script = workspace.file("create table added (id); insert into added values (1); a mistake;")
     monkeypatch.setattr(migrating, "SCRIPTS", [*migrating.SCRIPTS, script])
     with refused("damaged"):
-        Workspace.open(desk.home.root)
+        Workspace.open(workspace.home.root)
     script.write_text("create table added (id); insert into added values (2);")
     for _ in range(2):
-        assert Workspace.open(desk.home.root).state.execute("select id from added") == [(2,)]
+        assert Workspace.open(workspace.home.root).state.execute("select id from added") == [(2,)]

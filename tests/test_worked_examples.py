@@ -3,7 +3,7 @@
 import re
 from datetime import date, timedelta
 
-from tests.desk import ROOT, column, lines
+from tests.workspaces import ROOT, column, lines
 
 
 def example(page):
@@ -11,12 +11,12 @@ def example(page):
     return text.partition("## A worked example")[2].partition("\n## ")[0]
 
 
-def test_the_example_of_metrics(desk):
+def test_the_example_of_metrics(workspace):
     text = example("metrics.md")
     rows = [row for row in re.findall(r"^\|(.*)\|$", text, re.MULTILINE) if "---" not in row]
-    desk.add("\n".join(",".join(map(str.strip, row.split("|"))) for row in rows), "orders")
-    desk.refresh()
-    orders, total = desk.by_order(), desk.total("otif")
+    workspace.add("\n".join(",".join(map(str.strip, row.split("|"))) for row in rows), "orders")
+    workspace.refresh()
+    orders, total = workspace.by_order(), workspace.total("otif")
     outcomes = ["on_time", "on_time", "late", "overdue", "pending", "cancelled"]
     assert column(orders, "outcome") == dict(zip("ABCDEF", outcomes, strict=True))
     said = [
@@ -26,19 +26,19 @@ def test_the_example_of_metrics(desk):
         f"In full is {total['in_full_pct']:.1f}%",
         f"OTIF is {total['otif_pct']:.1f}%",
         f"Unit fill is {total['unit_fill_pct']:.1f}%",
-        f"time to ship is {desk.total('cycle_time')['median_hrs']:.0f} hours",
+        f"time to ship is {workspace.total('cycle_time')['median_hrs']:.0f} hours",
     ]
     assert [each for each in said if each not in text] == []
 
 
-def test_the_example_of_stock(desk):
+def test_the_example_of_stock(workspace):
     counted_on = date(2026, 3, 31)
     sales = [("P", counted_on - timedelta(days), 10) for days in range(90)]
-    desk.add(lines("variant_id,sale_date,quantity", sales))
-    desk.add(f"variant_id,snapshot_date,current_stock_qty\nP,{counted_on},20")
-    desk.add("variant_id,unit_price,lead_time_days,pack_size\nP,5,14,48", "products")
-    desk.refresh()
-    (position,), (line,) = desk.report("reorder"), desk.report("buy")
+    workspace.add(lines("variant_id,sale_date,quantity", sales))
+    workspace.add(f"variant_id,snapshot_date,current_stock_qty\nP,{counted_on},20")
+    workspace.add("variant_id,unit_price,lead_time_days,pack_size\nP,5,14,48", "products")
+    workspace.refresh()
+    (position,), (line,) = workspace.report("reorder"), workspace.report("buy")
     said = [
         f"runs out after {(position['stockout_date'] - counted_on).days} days",
         f"The order is {position['restock_qty']:.0f} units",

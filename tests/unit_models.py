@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from functools import cache
 
 from etl.build import inputs
-from tests.desk import as_dicts
+from tests.workspaces import as_dicts
 from warehouse import sql, sql_files
 from workspace.settings import Settings
 
@@ -25,9 +25,9 @@ class UnitModels:
 
     @classmethod
     @contextmanager
-    def of_empty(cls, desk):
+    def of_empty(cls, workspace):
         with sql.workbench() as (connection, _):
-            yield cls(connection, inputs.tables(connection, desk.log, Settings(), None).whole)
+            yield cls(connection, inputs.tables(connection, workspace.log, Settings(), None).whole)
 
     def run(self, name, settings=None, **given):
         """Gives the model's rows, sorted. Each keyword names a table and lists its rows as dicts.

@@ -28,8 +28,8 @@ def serve(browser):
     """Starts a cold server on a workspace. Returns a function that opens a new browser on it."""
     with ExitStack() as stack:
 
-        def start(desk):
-            _, base_url = stack.enter_context(running(desk))
+        def start(workspace):
+            _, base_url = stack.enter_context(running(workspace))
 
             def visit(address, **options):
                 context = browser.new_context(

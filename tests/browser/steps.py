@@ -5,7 +5,7 @@ import csv
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
-from tests.desk import PASSWORD
+from tests.workspaces import PASSWORD
 
 
 def reconcile(page):

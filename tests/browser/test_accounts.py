@@ -5,11 +5,11 @@ from workspace import accounts
 from workspace import sign_in as passwords
 
 
-def test_a_change_to_an_account_is_saved_whole_and_only_once(desk, serve):
-    desk.add("order_id,client_id\n1,ACME\n2,BETA")
-    desk.user("admin", "admin")
-    desk.user("client", "viewer", "ACME")
-    page = serve(desk)("/settings")
+def test_a_change_to_an_account_is_saved_whole_and_only_once(workspace, serve):
+    workspace.add("order_id,client_id\n1,ACME\n2,BETA")
+    workspace.user("admin", "admin")
+    workspace.user("client", "viewer", "ACME")
+    page = serve(workspace)("/settings")
     sign_in(page, "admin")
     page.get_by_role("tab", name="Accounts").click()
     page.get_by_role("combobox", name="User", exact=True).click()
@@ -25,18 +25,18 @@ def test_a_change_to_an_account_is_saved_whole_and_only_once(desk, serve):
     password.fill("short")
     save.click()
     expect(page.get_by_text("A password has at least 8 characters")).to_be_visible()
-    assert accounts.get(desk.home, "client").clients == ("ACME",)
+    assert accounts.get(workspace.home, "client").clients == ("ACME",)
 
     password.fill("set by the admin")
     save.click()
     expect(page.get_by_text("Saved client.")).to_be_visible()
     expect(password).to_have_value("")
-    assert passwords.by_password(desk.home, "client", "set by the admin").clients == (
+    assert passwords.by_password(workspace.home, "client", "set by the admin").clients == (
         "ACME",
         "BETA",
     )
 
-    accounts.set_password(desk.home, "client", "set by the user")
+    accounts.set_password(workspace.home, "client", "set by the user")
     save.click()
     reconcile(page)
-    assert passwords.by_password(desk.home, "client", "set by the user")
+    assert passwords.by_password(workspace.home, "client", "set by the user")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import card, choose, download, open_tab, reconcile, sign_in, tick_first_row
-from tests.desk import PASSWORD, PUBLIC_DATA, needs_public_data
+from tests.workspaces import PASSWORD, PUBLIC_DATA, needs_public_data
 from workspace import accounts, settings
 
 IMAGE, TAG = "![x](http://127.0.0.1/image)", "<b>x</b>"
@@ -17,15 +17,15 @@ ORDERS = f"""
 
 
 @pytest.fixture
-def visit(desk, serve):
-    desk.set(time_zone="Europe/Copenhagen")
-    desk.add(ORDERS)
-    desk.refresh()
-    desk.user("admin", "admin")
-    return serve(desk)
+def visit(workspace, serve):
+    workspace.set(time_zone="Europe/Copenhagen")
+    workspace.add(ORDERS)
+    workspace.refresh()
+    workspace.user("admin", "admin")
+    return serve(workspace)
 
 
-def test_sign_in_on_a_cold_server_filter_refresh_and_download(desk, visit):
+def test_sign_in_on_a_cold_server_filter_refresh_and_download(workspace, visit):
     page = visit("/service-level?client_id=A&tab=orders", timezone_id="America/Los_Angeles")
     expect(page.get_by_role("button", name="Sign in")).to_be_visible()
     expect(page.get_by_test_id("stMetric")).to_have_count(0)
@@ -43,7 +43,7 @@ def test_sign_in_on_a_cold_server_filter_refresh_and_download(desk, visit):
         "-42.00",
     )
 
-    desk.add("order_id,ship_date\nA1,2026-03-04", answers={"behind": "undo"})
+    workspace.add("order_id,ship_date\nA1,2026-03-04", answers={"behind": "undo"})
     page.get_by_role("button", name="Refresh").click()
     expect(card(page, "On time")).to_have_text("0.0%")
 
@@ -71,10 +71,10 @@ def test_sign_in_on_a_cold_server_filter_refresh_and_download(desk, visit):
     expect(page.get_by_role("button", name="Sign in")).to_be_visible()
 
 
-def test_each_client_sees_and_exports_only_their_own_until_that_changes(desk, visit):
+def test_each_client_sees_and_exports_only_their_own_until_that_changes(workspace, visit):
     pages = {}
     for client, orders in [("A", ["A2"]), ("B", ["B1"])]:
-        desk.user(client, "viewer", client)
+        workspace.user(client, "viewer", client)
         page = pages[client] = visit("/service-level?tab=orders")
         sign_in(page, client)
         assert [row["order_id"] for row in download(page, "orders")] == orders
@@ -82,21 +82,21 @@ def test_each_client_sees_and_exports_only_their_own_until_that_changes(desk, vi
     open_tab(pages["A"], "Worst first")
     expect(pages["A"].locator(".ytick").filter(has_text=TAG)).to_be_visible()
 
-    accounts.set_access(desk.home, "A", accounts.Role.VIEWER, ["B"])
+    accounts.set_access(workspace.home, "A", accounts.Role.VIEWER, ["B"])
     expect(card(pages["A"], "On time")).to_have_text("0.0%")
     pages["B"].get_by_role("link", name="Overview").click()
     expect(pages["B"].get_by_text("What stands out")).to_be_visible()
     reconcile(pages["B"])
-    desk.add("order_id,ship_date\nB1,2026-03-03", answers={"behind": "undo"})
-    desk.refresh()
+    workspace.add("order_id,ship_date\nB1,2026-03-03", answers={"behind": "undo"})
+    workspace.refresh()
     expect(card(pages["B"], "On time")).to_have_text("100.0%")
-    accounts.set_password(desk.home, "B", "another password")
+    accounts.set_password(workspace.home, "B", "another password")
     expect(pages["B"].get_by_role("button", name="Sign in")).to_be_visible()
     pages["B"].reload()
     expect(pages["B"].get_by_role("button", name="Sign in")).to_be_visible()
 
 
-def test_an_unmapped_code_becomes_a_rule(desk, visit):
+def test_an_unmapped_code_becomes_a_rule(workspace, visit):
     page = visit("/discount-channels")
     sign_in(page, "admin")
     open_tab(page, "Codes without a rule")
@@ -104,13 +104,13 @@ def test_an_unmapped_code_becomes_a_rule(desk, visit):
     page.get_by_label("Channel for NEW").fill("Podcast")
     page.get_by_role("button", name="Add rule").click()
     expect(page.get_by_text("Podcast brought most.")).to_be_visible()
-    assert desk.log.imports()[-1].added_by == "admin"
+    assert workspace.log.imports()[-1].added_by == "admin"
 
 
-def test_an_admin_marks_a_state_as_routine_where_it_is_shown(desk, serve):
-    desk.add("order_id,event_ts,state,message\nA,2026-03-02 10:00,Entry,Typed in")
-    desk.user("admin", "admin")
-    page = serve(desk)("/interventions")
+def test_an_admin_marks_a_state_as_routine_where_it_is_shown(workspace, serve):
+    workspace.add("order_id,event_ts,state,message\nA,2026-03-02 10:00,Entry,Typed in")
+    workspace.user("admin", "admin")
+    page = serve(workspace)("/interventions")
     sign_in(page, "admin")
     expect(card(page, "Touchless orders")).to_have_text("0.0%")
     open_tab(page, "Where and by whom")
@@ -119,20 +119,20 @@ def test_an_admin_marks_a_state_as_routine_where_it_is_shown(desk, serve):
     expect(card(page, "Touchless orders")).to_have_text("100.0%")
 
 
-def test_from_an_empty_workspace_through_an_upload_to_the_figure(desk, serve):
-    visit = serve(desk)
-    link = re.search(r"http://\S+setup=\S+", (desk.folder / "server.log").read_text())[0]
+def test_from_an_empty_workspace_through_an_upload_to_the_figure(workspace, serve):
+    visit = serve(workspace)
+    link = re.search(r"http://\S+setup=\S+", (workspace.folder / "server.log").read_text())[0]
     page = visit(link, timezone_id="Asia/Tokyo")
     page.get_by_label("User name").fill("admin")
     page.get_by_label("New password", exact=True).fill(PASSWORD)
     page.get_by_label("New password again").fill(PASSWORD)
     page.get_by_role("button", name="Create admin").click()
     expect(page.get_by_text("Sample data")).to_be_visible()
-    assert settings.load(desk.home).time_zone == "Asia/Tokyo"
+    assert settings.load(workspace.home).time_zone == "Asia/Tokyo"
 
     page.get_by_role("link", name="Data", exact=True).click()
     export = "Order No.;Due;Left on\n1;03/04/2026;03/04/2026\n2;03/04/2026;02/05/2026\n3;soon 1;"
-    page.locator("input[type=file]").set_input_files(desk.file(export))
+    page.locator("input[type=file]").set_input_files(workspace.file(export))
     page.get_by_text("Day first: 03/04 is 3 April").click()
     expect(page.get_by_text("1 row cannot be stored")).to_be_visible()
     reconcile(page)
@@ -153,9 +153,9 @@ def test_from_an_empty_workspace_through_an_upload_to_the_figure(desk, serve):
         ("scms/SCMS_Delivery_History_Dataset.csv", {"order_id": ["ID"]}, "88.5% of 10,324 orders"),
     ],
 )
-def test_public_files_give_their_known_rates(desk, serve, file, mapping, sentence):
-    desk.add(PUBLIC_DATA / file, mapping=mapping)
-    desk.user("viewer")
-    page = serve(desk)("/service-level?period=all")
+def test_public_files_give_their_known_rates(workspace, serve, file, mapping, sentence):
+    workspace.add(PUBLIC_DATA / file, mapping=mapping)
+    workspace.user("viewer")
+    page = serve(workspace)("/service-level?period=all")
     sign_in(page, "viewer")
     expect(page.get_by_text(sentence)).to_be_visible()

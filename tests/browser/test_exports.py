@@ -7,24 +7,24 @@ from tests.browser.test_files import import_and_refresh
 from tests.exports.test_known_systems import SHOPIFY
 
 
-def open_with(desk, serve, file):
-    desk.add("client_id,client_name\nA,Acme", name="clients.csv")
-    desk.user("manager", "manager")
-    page = serve(desk)("/data")
+def open_with(workspace, serve, file):
+    workspace.add("client_id,client_name\nA,Acme", name="clients.csv")
+    workspace.user("manager", "manager")
+    page = serve(workspace)("/data")
     sign_in(page, "manager")
     page.locator("input[type=file]").set_input_files(file)
     return page
 
 
-def test_a_manager_shapes_a_report_and_says_what_its_words_mean(desk, serve):
+def test_a_manager_shapes_a_report_and_says_what_its_words_mean(workspace, serve):
     export = """
         Client,Order,Carrier,Kind,Status,is_on_time,Date
         Север,1,Почта,Sale,Klaar,yes,2026-03-02
         ,2,Почта,Sale,Klaar,DELAYED,2026-03-02
         Юг,3,Почта,Sale,Weg,yes,2026-03-02
         ,4,Почта,Quote,Klaar,yes,2026-03-02"""
-    file = desk.file(desk.file(export).read_text("utf-8").encode("cp1251"))
-    page = open_with(desk, serve, file)
+    file = workspace.file(workspace.file(export).read_text("utf-8").encode("cp1251"))
+    page = open_with(workspace, serve, file)
     pick_one(page, "Its letters are", "Cyrillic")
     pick_one(page, "DELAYED", "No")
     choose(page, "an empty cell means the same as the cell above", "Client")
@@ -36,12 +36,12 @@ def test_a_manager_shapes_a_report_and_says_what_its_words_mean(desk, serve):
     expect(page.get_by_text("50.0% of 2")).to_be_visible()
     import_and_refresh(page)
     expect(card(page, "On time")).to_have_text("50.0%")
-    assert [row["client_id"] for row in desk.report("orders", outcome="late")] == ["Север"]
+    assert [row["client_id"] for row in workspace.report("orders", outcome="late")] == ["Север"]
 
 
-def test_shopify_from_the_upload_to_the_page(desk, serve):
-    desk.set(sla=[{"ship_within_days": 0}])
-    page = open_with(desk, serve, desk.file(SHOPIFY))
+def test_shopify_from_the_upload_to_the_page(workspace, serve):
+    workspace.set(sla=[{"ship_within_days": 0}])
+    page = open_with(workspace, serve, workspace.file(SHOPIFY))
     expect(page.get_by_text("This is Shopify's order export.")).to_be_visible()
     expect(page.get_by_text("9 (3 cancelled)")).to_be_visible()
     import_and_refresh(page)

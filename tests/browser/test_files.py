@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from tests.browser.steps import card, choose, open_tab, pick_one, reconcile, sign_in
-from tests.desk import workbook
 from tests.reconcile.test_older_files import MONDAY, TUESDAY
+from tests.workspaces import workbook
 
 
 def import_and_refresh(page):
@@ -10,29 +10,32 @@ def import_and_refresh(page):
     page.get_by_role("button", name="Import and refresh").click()
 
 
-def test_two_exports_in_one_upload_go_in_by_their_watermark(desk, serve):
-    desk.add("client_id,client_name\nA,Acme")
-    desk.user("manager", "manager")
-    page = serve(desk)("/data")
+def test_two_exports_in_one_upload_go_in_by_their_watermark(workspace, serve):
+    workspace.add("client_id,client_name\nA,Acme")
+    workspace.user("manager", "manager")
+    page = serve(workspace)("/data")
     sign_in(page, "manager")
-    files = [desk.file(TUESDAY, "a tuesday.csv"), desk.file(MONDAY, "b monday.csv")]
+    files = [workspace.file(TUESDAY, "a tuesday.csv"), workspace.file(MONDAY, "b monday.csv")]
     page.locator("input[type=file]").set_input_files(files)
     expect(page.get_by_text("2 new")).to_have_count(2)
     import_and_refresh(page)
     expect(card(page, "On time")).to_have_text("100.0%")
-    assert [record.file for record in desk.log.imports()[1:]] == ["b monday.csv", "a tuesday.csv"]
+    assert [record.file for record in workspace.log.imports()[1:]] == [
+        "b monday.csv",
+        "a tuesday.csv",
+    ]
 
 
-def test_a_file_that_meets_a_question_only_beside_another_is_asked_about(desk, serve):
-    desk.add("client_id,client_name\nA,Acme")
-    desk.user("manager", "manager")
-    page = serve(desk)("/data")
+def test_a_file_that_meets_a_question_only_beside_another_is_asked_about(workspace, serve):
+    workspace.add("client_id,client_name\nA,Acme")
+    workspace.user("manager", "manager")
+    page = serve(workspace)("/data")
     sign_in(page, "manager")
     header = "order_id,client_id,promised_date,ship_date\n"
     page.locator("input[type=file]").set_input_files(
         [
-            desk.file(header + "1,ACME,2026-03-02,2026-03-02", "acme.csv"),
-            desk.file(header + "1,BETA,2026-03-02,2026-03-03", "beta.csv"),
+            workspace.file(header + "1,ACME,2026-03-02,2026-03-02", "acme.csv"),
+            workspace.file(header + "1,BETA,2026-03-02,2026-03-03", "beta.csv"),
         ]
     )
     expect(page.get_by_text("1 new")).to_have_count(2)
@@ -44,15 +47,15 @@ def test_a_file_that_meets_a_question_only_beside_another_is_asked_about(desk, s
     expect(card(page, "On time")).to_have_text("50.0%")
 
 
-def test_a_file_that_waits_in_the_inbox_is_answered_on_the_data_page(desk, drop, serve):
+def test_a_file_that_waits_in_the_inbox_is_answered_on_the_data_page(workspace, drop, serve):
     header = "order_id,client_id,promised_date,ship_date\n"
-    desk.add(header + "1,ACME,2026-03-02,2026-03-02")
+    workspace.add(header + "1,ACME,2026-03-02,2026-03-02")
     drop("beta.csv", header + "1,BETA,2026-03-02,2026-03-03")
     rows = [["order_id", "ship_date"], ["2", "shipped"]]
     drop("two sheets.xlsx", workbook(("March", rows), ("April", rows)))
     drop("orders.pdf", b"%PDF")
-    desk.user("manager", "manager")
-    page = serve(desk)("/service-level")
+    workspace.user("manager", "manager")
+    page = serve(workspace)("/service-level")
     sign_in(page, "manager")
     page.get_by_role("link", name="2 files waiting").click()
     expect(page.get_by_text("Only these kinds of file are read")).to_be_visible()
@@ -69,18 +72,18 @@ def test_a_file_that_waits_in_the_inbox_is_answered_on_the_data_page(desk, drop,
     expect(card(page, "On time")).to_have_text("50.0%")
 
 
-def test_dates_under_unknown_names_are_asked_for_and_then_stored_once(desk, serve):
-    desk.add("client_id,client_name\nA,Acme")
-    desk.user("manager", "manager")
-    page = serve(desk)("/data")
+def test_dates_under_unknown_names_are_asked_for_and_then_stored_once(workspace, serve):
+    workspace.add("client_id,client_name\nA,Acme")
+    workspace.user("manager", "manager")
+    page = serve(workspace)("/data")
     sign_in(page, "manager")
     rows = [f"R{n},{4 + n % 2} Mar 2026,{4 + n % 4} Mar 2026,Van {'AB'[n % 2]}" for n in range(20)]
     text = "\n".join(["Order No,Due Out,Went Out,Round", *rows])
-    page.locator("input[type=file]").set_input_files(desk.file(text, "tracker.csv"))
+    page.locator("input[type=file]").set_input_files(workspace.file(text, "tracker.csv"))
     pick_one(page, "This file holds", "Orders")
     expect(page.get_by_text("No column was recognised as a date.")).to_be_visible()
     choose(page, "Promised to ship", "Due Out")
     choose(page, "Shipped", "Went Out")
     import_and_refresh(page)
     expect(card(page, "On time")).to_have_text("50.0%")
-    assert list(desk.log.imports()[-1].reading.kept_names) == ["Round"]
+    assert list(workspace.log.imports()[-1].reading.kept_names) == ["Round"]

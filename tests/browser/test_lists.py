@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.steps import download, reconcile, sign_in, tick_first_row
-from tests.desk import lines
+from tests.workspaces import lines
 
 
 def click_first_heading(page):
@@ -10,16 +10,16 @@ def click_first_heading(page):
     reconcile(page)
 
 
-def test_a_heading_sorts_all_rows_for_ticks_edits_and_the_export(desk, serve):
+def test_a_heading_sorts_all_rows_for_ticks_edits_and_the_export(workspace, serve):
     # The list's own order has the late ones first, and so ends with 0000 and 0699.
     rows = [
         (f"{n:04}", "2026-03-02", "2026-03-02" if n in (0, 699) else "2026-03-03")
         for n in range(700)
     ]
-    desk.add(lines("order_id,promised_date,ship_date", rows))
-    desk.refresh()
-    desk.user("anna", "manager")
-    page = serve(desk)("/service-level?tab=orders&list=all")
+    workspace.add(lines("order_id,promised_date,ship_date", rows))
+    workspace.refresh()
+    workspace.user("anna", "manager")
+    page = serve(workspace)("/service-level?tab=orders&list=all")
     sign_in(page, "anna")
     first_cell = page.get_by_test_id("glide-cell-1-0")
     for first in ("0000", "0699"):
@@ -47,6 +47,6 @@ def test_a_heading_sorts_all_rows_for_ticks_edits_and_the_export(desk, serve):
     tick_first_row(page)
     page.get_by_role("button", name="Save for the ticked orders").click()
     expect(page.get_by_text("Saved for 1 order.")).to_be_visible()
-    assert [(row["order_id"], row["noted_value"]) for row in desk.report("notes")] == [
+    assert [(row["order_id"], row["noted_value"]) for row in workspace.report("notes")] == [
         ("0000", "Checked")
     ]

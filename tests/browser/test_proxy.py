@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import card, download, open_tab, reconcile, sign_in
-from tests.desk import ROOT
 from tests.server import free_port, running
+from tests.workspaces import ROOT
 
 # Browsers take any name below localhost to be this machine.
 NAME = "orderlens.localhost"
@@ -50,13 +50,13 @@ def caddy(folder, server):
             process.kill()
 
 
-def test_a_user_signs_in_uploads_and_downloads_through_the_proxy(desk, browser):
-    desk.add("client_id,client_name\nA,Acme")
-    desk.user("manager", "manager")
+def test_a_user_signs_in_uploads_and_downloads_through_the_proxy(workspace, browser):
+    workspace.add("client_id,client_name\nA,Acme")
+    workspace.user("manager", "manager")
     orders = "order_id,promised_date,ship_date\n1,2026-03-02,2026-03-02\n2,2026-03-02,2026-03-03"
     with (
-        running(desk, "--allow-host", NAME) as (_, server),
-        caddy(desk.folder, server.removeprefix("http://")) as address,
+        running(workspace, "--allow-host", NAME) as (_, server),
+        caddy(workspace.folder, server.removeprefix("http://")) as address,
         browser.new_context(base_url=address, ignore_https_errors=True) as context,
     ):
         page = context.new_page()
@@ -66,7 +66,7 @@ def test_a_user_signs_in_uploads_and_downloads_through_the_proxy(desk, browser):
         (cookie,) = [each for each in context.cookies() if each["name"].startswith("orderlens")]
         assert cookie["secure"]
 
-        page.locator("input[type=file]").set_input_files(desk.file(orders))
+        page.locator("input[type=file]").set_input_files(workspace.file(orders))
         expect(page.get_by_text("2 new")).to_be_visible()
         reconcile(page)
         page.get_by_role("button", name="Import and refresh").click()

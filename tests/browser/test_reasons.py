@@ -1,18 +1,18 @@
 from playwright.sync_api import expect
 
 from tests.browser.steps import card, pick_one, reconcile, sign_in
-from tests.desk import lines
+from tests.workspaces import lines
 
 
-def test_ten_reasons_move_the_net_figure_at_once_and_the_client_sees_no_note(desk, serve):
+def test_ten_reasons_move_the_net_figure_at_once_and_the_client_sees_no_note(workspace, serve):
     rows = [(f"L{n}", "A", "2026-03-02", "2026-03-03") for n in range(10, 30)]
     rows += [(f"T{n}", "A", "2026-03-02", "2026-03-02") for n in range(30)]
-    desk.add(lines("order_id,client_id,promised_date,ship_date", rows))
-    desk.set(reason=[{"name": "Credit hold", "party": "client", "excused": True}])
-    desk.user("anna", "manager")
-    desk.user("client", "viewer", "A")
-    built_at = desk.refresh().built_at
-    visit = serve(desk)
+    workspace.add(lines("order_id,client_id,promised_date,ship_date", rows))
+    workspace.set(reason=[{"name": "Credit hold", "party": "client", "excused": True}])
+    workspace.user("anna", "manager")
+    workspace.user("client", "viewer", "A")
+    built_at = workspace.refresh().built_at
+    visit = serve(workspace)
 
     page = visit("/service-level?tab=orders&find-orders=L1")
     sign_in(page, "anna")
@@ -25,14 +25,14 @@ def test_ten_reasons_move_the_net_figure_at_once_and_the_client_sees_no_note(des
     page.get_by_test_id("stDataFrame").click(position={"x": 18, "y": 18})
     pick_one(page, "Reason", "Credit hold")
     # Somebody else saves while her ticks and her note are on the screen.
-    desk.run("note", "L10", "--owner", "anna")
+    workspace.run("note", "L10", "--owner", "anna")
     save.click()
     expect(page.get_by_text("Saved for 10 orders.")).to_be_visible()
     expect(page.get_by_text("Net of excused: 75.0%")).to_be_visible()
     expect(card(page, "On time")).to_have_text("60.0%")
-    assert desk.gateway().build.built_at == built_at
+    assert workspace.gateway().build.built_at == built_at
     assert {
-        (row["noted_by"], row["noted_value"]) for row in desk.report("notes", order_id="L10")
+        (row["noted_by"], row["noted_value"]) for row in workspace.report("notes", order_id="L10")
     } == {("anna", "Credit hold"), ("anna", "Their bank is slow"), ("command line", "anna")}
 
     theirs = visit("/order?order=L10")

@@ -13,17 +13,17 @@ def press(page, name, role="button"):
     reconcile(page)
 
 
-def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(desk, serve, monkeypatch):
-    desk.add("""
+def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(workspace, serve, monkeypatch):
+    workspace.add("""
         order_id,client_id,promised_date,ship_date
         A1,A,2026-03-02,2026-03-02
         A2,A,2026-03-02,2026-03-04
         B1,B,2026-03-02,2026-03-02""")
-    desk.refresh()
-    desk.user("anna", "admin")
-    context, authority = post.certified(desk.folder)
+    workspace.refresh()
+    workspace.user("anna", "admin")
+    context, authority = post.certified(workspace.folder)
     monkeypatch.setenv("SSL_CERT_FILE", str(authority))
-    page = serve(desk)("/service-level?tab=review")
+    page = serve(workspace)("/service-level?tab=review")
     sign_in(page, "anna")
     pick_one(page, "For", "A")
     press(page, "Add a comment")
@@ -68,9 +68,9 @@ def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(desk, serve, mo
     press(page, "Sent", "radio")
     expect(page.get_by_text("by mail")).to_be_visible()
     press(page, "Name and logo", "radio")
-    Image.new("RGB", (200, 60), "navy").save(desk.folder / "our logo.png")
-    page.locator("input[type=file]").set_input_files(desk.folder / "our logo.png")
+    Image.new("RGB", (200, 60), "navy").save(workspace.folder / "our logo.png")
+    page.locator("input[type=file]").set_input_files(workspace.folder / "our logo.png")
     page.get_by_role("textbox", name="Your company").fill("Nordlog")
     press(page, "Save these")
     expect(page.get_by_text("Go without a logo")).to_be_visible()
-    assert sender.of(desk.home).name == "Nordlog"
+    assert sender.of(workspace.home).name == "Nordlog"

@@ -9,7 +9,7 @@ from workspace import settings
 
 
 @on_postgresql
-def test_an_admin_saves_a_source_mends_it_and_sets_a_schedule(database, desk, serve):
+def test_an_admin_saves_a_source_mends_it_and_sets_a_schedule(database, workspace, serve):
     def press(name):
         reconcile(page)
         page.get_by_role("button", name=name, exact=True).locator("visible=true").click()
@@ -18,10 +18,10 @@ def test_an_admin_saves_a_source_mends_it_and_sets_a_schedule(database, desk, se
         create table sent (order_no text, promised_date date, ship_date date, changed_at timestamp);
         insert into sent values ('A', '2026-03-02', '2026-03-02', '2026-03-02'),
             ('B', '2026-03-02', '2026-03-04', '2026-03-04')""")
-    desk.add("client_id,client_name\nX,Acme")
-    desk.refresh()
-    desk.user("anna", "admin")
-    page, url = serve(desk)("/data?tab=sources"), database.engine.url
+    workspace.add("client_id,client_name\nX,Acme")
+    workspace.refresh()
+    workspace.user("anna", "admin")
+    page, url = serve(workspace)("/data?tab=sources"), database.engine.url
     sign_in(page, "anna")
     press("Add a source")
     typed = {"Server": url.host, "Port": url.port, "Database": url.database, "User": url.database}
@@ -39,7 +39,7 @@ def test_an_admin_saves_a_source_mends_it_and_sets_a_schedule(database, desk, se
     pick_one(page, "Which column says when a row last changed?", "changed_at")
     press("Save and refresh")
     expect(page.get_by_text("when it read 1 row")).to_be_visible()
-    assert desk.total("otif")["on_time_pct"] == 50
+    assert workspace.total("otif")["on_time_pct"] == 50
 
     database.run("alter table sent rename column ship_date to shipped_at")
     press("Refresh")
@@ -51,7 +51,7 @@ def test_an_admin_saves_a_source_mends_it_and_sets_a_schedule(database, desk, se
         press(step)
     expect(page.get_by_text("Last pulled")).to_be_visible()
     expect(page.get_by_text("1 source failed")).to_be_hidden()
-    source = saved_sources.load(desk.home)["sent"]
+    source = saved_sources.load(workspace.home)["sent"]
     assert source.url.endswith("?sslmode=require")
     assert (source.reading.mapping["ship_date"], source.since_column) == (
         ["shipped_at"],
@@ -64,5 +64,5 @@ def test_an_admin_saves_a_source_mends_it_and_sets_a_schedule(database, desk, se
     press("Save and refresh")
     expect(page.get_by_text("Next on schedule")).to_be_visible()
     reconcile(page)
-    assert settings.load(desk.home).refresh_at == ["00:30"]
-    assert SECRET not in (desk.folder / "server.log").read_text()
+    assert settings.load(workspace.home).refresh_at == ["00:30"]
+    assert SECRET not in (workspace.folder / "server.log").read_text()

@@ -17,25 +17,25 @@ from tests.browser.steps import (
     sign_in,
     tick_first_row,
 )
-from tests.desk import lines
+from tests.workspaces import lines
 from ui.layout import watch
 from workspace import settings
 
 
 @pytest.fixture
-def page(desk, serve):
+def page(workspace, serve):
     """Three clients share a name. The first's orders are all late, and half of the second's."""
     rows = [(f"N{n}", 1, "North", "2026-03-02", "2026-03-03", 1, 1) for n in range(803)]
     rows += [
         (f"S{n}", 2, "South", "2026-03-09", f"2026-03-{9 + n % 2:02}", 1, 1) for n in range(100)
     ]
     rows += [(f"T{n}", 3, "South", "2026-03-16", "2026-03-16", 1, 1) for n in range(97)]
-    desk.add(
+    workspace.add(
         lines("order_id,client_id,site_id,promised_date,ship_date,units_ordered,units_picked", rows)
     )
-    desk.add("client_id,client_name\n1,Acme\n2,Acme\n3,Acme")
-    desk.user("admin", "admin")
-    page = serve(desk)("/?period=30")
+    workspace.add("client_id,client_name\n1,Acme\n2,Acme\n3,Acme")
+    workspace.user("admin", "admin")
+    page = serve(workspace)("/?period=30")
     sign_in(page, "admin")
     return page
 
@@ -132,8 +132,8 @@ def test_clicks_ticks_and_typed_dates_apply_and_can_be_sent(page):
     expect(other.get_by_text(re.compile("^97 rows"))).to_be_visible()
 
 
-def test_pickers_fill_the_settings_and_unsaved_edits_outlast_another_tabs_save(desk, page):
-    desk.set(sla=[{"ship_within_days": 1, "cut_off": "9:00"}], holidays=["2026-12-24"])
+def test_pickers_fill_the_settings_and_unsaved_edits_outlast_another_tabs_save(workspace, page):
+    workspace.set(sla=[{"ship_within_days": 1, "cut_off": "9:00"}], holidays=["2026-12-24"])
     page.get_by_role("link", name="Settings").click()
     page.get_by_label("On-time target, %").fill("80")
     open_tab(page, "SLAs and working time")
@@ -153,7 +153,7 @@ def test_pickers_fill_the_settings_and_unsaved_edits_outlast_another_tabs_save(d
         reconcile(page)
     page.get_by_role("button", name="Save and refresh").click()
     expect(page.get_by_text("Refreshed.", exact=True)).to_be_visible()
-    saved = settings.load(desk.home)
+    saved = settings.load(workspace.home)
     assert (saved.sla[0].cut_off, str(saved.holidays[0])) == ("14:00", "2026-12-25")
     open_tab(page, "General")
     expect(page.get_by_label("On-time target, %")).to_have_value(re.compile("80"))

@@ -10,7 +10,7 @@ from sqlalchemy.exc import OperationalError
 from etl.connectors import database_client, driver_errors, sessions
 from etl.connectors.address import Address
 from tests.databases import SECRET, on_postgresql
-from tests.desk import refused
+from tests.workspaces import refused
 
 
 @pytest.mark.parametrize(
@@ -52,10 +52,10 @@ def test_sql_server_lets_no_statement_hide_among_quotes_and_comments(query):
         sessions.SQLServer().check(query)
 
 
-def test_a_semicolon_may_stand_before_the_query(database, desk):
+def test_a_semicolon_may_stand_before_the_query(database, workspace):
     database.run("create table sent (order_id text); insert into sent values ('A')")
     database.source(";with x as (select order_id from sent) select * from x", "--as", "orders")
-    assert desk.merged("orders", "order_id") == [("A",)]
+    assert workspace.merged("orders", "order_id") == [("A",)]
 
 
 @pytest.mark.parametrize("is_nested", [False, True])
@@ -67,12 +67,12 @@ def test_sql_servers_error_is_text(is_nested):
 
 
 @on_postgresql
-def test_materialized_views_and_foreign_tables_are_listed(database, desk):
+def test_materialized_views_and_foreign_tables_are_listed(database, workspace):
     database.run("""create table plain (a int); create view seen as select 1 as a;
         create schema bi; create materialized view bi.daily as select 1 as a;
         create foreign data wrapper nothing; create server other foreign data wrapper nothing;
         create foreign table linked (a int) server other""")
-    listed = database_client.tables(desk.home, Address(database.url, SECRET))
+    listed = database_client.tables(workspace.home, Address(database.url, SECRET))
     assert sorted(listed) == ["bi.daily", "linked", "plain", "seen"]
 
 

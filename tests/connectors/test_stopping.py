@@ -70,16 +70,16 @@ def kill_the_container(refresh, reader):
     ],
     indirect=["database"],
 )
-def test_the_query_ends_with_the_refresh(database, desk, stop):
+def test_the_query_ends_with_the_refresh(database, workspace, stop):
     database.run(f"""create table knob (turns int); insert into knob values (0);
         create table numbers (n int);
         insert into numbers values {", ".join(f"({n})" for n in range(400))}""")
     database.source(BUSY, "--sslrootcert", os.environ["ORDERLENS_TEST_AUTHORITY"])
     database.run("update knob set turns = 400")
-    command = desk.command("refresh")
+    command = workspace.command("refresh")
     with subprocess.Popen(command, start_new_session=True, preexec_fn=heed_ctrl_c) as refresh:
         wait_until(lambda: queries_running(database))
         (reader,) = psutil.Process(refresh.pid).children()
         stop(refresh, reader)
     wait_until(lambda: has_ended(reader) and not queries_running(database))
-    assert len(desk.log.imports()) == 1
+    assert len(workspace.log.imports()) == 1

@@ -15,7 +15,7 @@ from etl.connectors.address import Address
 from etl.store import saved_sources
 from tests import post, sql_server
 from tests.databases import SECRET, on_postgresql, on_servers
-from tests.desk import refused
+from tests.workspaces import refused
 
 on_mariadb = pytest.mark.parametrize("database", ["mariadb"], indirect=True)
 UNTRUSTED = "not from a trusted authority.* sslrootcert.* set sslmode to require"
@@ -43,7 +43,7 @@ def is_encrypted(database, options, host="127.0.0.1"):
     address = Address(f"{database.url.replace('127.0.0.1', host)}?{options}", SECRET)
     return (
         database_client.fetch(
-            database.desk.home, address, query, database.desk.folder / "rows"
+            database.workspace.home, address, query, database.workspace.folder / "rows"
         ).rows
         == 1
     )
@@ -122,7 +122,7 @@ def test_the_machines_authorities_are_found_in_a_folder_too(
     assert is_encrypted(database, "sslrootcert=system")
 
 
-def test_a_server_without_encryption_is_sent_no_login(desk):
+def test_a_server_without_encryption_is_sent_no_login(workspace):
     def decline():
         with listener.accept()[0] as connection:
             connection.recv(8, socket.MSG_WAITALL)
@@ -133,7 +133,7 @@ def test_a_server_without_encryption_is_sent_no_login(desk):
         sent_next = pool.submit(decline)
         url = f"postgresql://u@db.example.com:{listener.getsockname()[1]}/d?hostaddr=127.0.0.1"
         with refused("does not offer encryption.* set sslmode to disable"):
-            database_client.tables(desk.home, Address(url, SECRET))
+            database_client.tables(workspace.home, Address(url, SECRET))
     assert sent_next.result() == b""
 
 
@@ -145,24 +145,28 @@ def test_pymysqls_own_options_keep_the_authority(database, authority, stranger):
 
 
 @on_postgresql
-def test_another_choice_keeps_the_password_and_the_pulls(database, desk, authority, monkeypatch):
+def test_another_choice_keeps_the_password_and_the_pulls(
+    database, workspace, authority, monkeypatch
+):
     database.source(ORDER, "--sslmode", "require")
     monkeypatch.chdir(Path(authority).parent)
     database.source(ORDER, "--sslrootcert", "authority.pem", password="")
-    assert make_url(saved_sources.load(desk.home)["wms"].url).query == {"sslrootcert": authority}
+    assert make_url(saved_sources.load(workspace.home)["wms"].url).query == {
+        "sslrootcert": authority
+    }
     assert database.pull() == (1, 0)
 
 
-def test_a_choice_that_cannot_work_is_refused_before_connecting(desk):
+def test_a_choice_that_cannot_work_is_refused_before_connecting(workspace):
     def tried(url):
-        database_client.tables(desk.home, Address.of(url, None, desk.home))
+        database_client.tables(workspace.home, Address.of(url, None, workspace.home))
 
     with refused("sslmode must be one of verify-full, "):
         tried("mysql://u@127.0.0.1:1/d?sslmode=strong")
     with refused("There is no file"):
         tried("mysql://u@127.0.0.1:1/d?sslrootcert=absent.pem")
     with refused("holds no certificate"):
-        tried(f"mysql://u@127.0.0.1:1/d?sslrootcert={desk.file('a,b')}")
+        tried(f"mysql://u@127.0.0.1:1/d?sslrootcert={workspace.file('a,b')}")
     with refused("Use its own options"):
         tried("mssql+pyodbc://u@127.0.0.1:1/d?sslmode=verify-full")
 
@@ -181,13 +185,13 @@ def test_a_choice_that_cannot_work_is_refused_before_connecting(desk):
     ],
 )
 def test_sql_server_gets_the_password_only_after_its_certificate_has_passed(
-    desk, stranger, host, options, offers_tls, is_sent
+    workspace, stranger, host, options, offers_tls, is_sent
 ):
     pytest.importorskip("pymssql")
-    context, authority = post.certified(desk.folder)
+    context, authority = post.certified(workspace.folder)
     options = options.format(authority=authority, stranger=stranger)
     said = f"user or password. Its driver says: {sql_server.REFUSAL}$" if is_sent else UNTRUSTED
     with sql_server.running(context if offers_tls else None) as server, refused(said):
         url = f"{server.url.replace('127.0.0.1', host)}?{options}"
-        database_client.tables(desk.home, Address(url, SECRET))
+        database_client.tables(workspace.home, Address(url, SECRET))
     assert any(server.logins) == is_sent

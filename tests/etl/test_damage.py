@@ -20,7 +20,7 @@ from etl.readers import limits
 from etl.store import removal
 from etl.store.log import Log
 from tests import shared_models
-from tests.desk import PASSWORD, column, lines, refused, stray_cell_workbook
+from tests.workspaces import PASSWORD, column, lines, refused, stray_cell_workbook
 from warehouse.catalogue.fields import FIELDS
 from workspace import sign_in
 
@@ -35,12 +35,12 @@ def change_a_byte(path):
     path.write_bytes(content)
 
 
-def test_a_workbook_that_would_take_33_gb_is_refused(desk):
+def test_a_workbook_that_would_take_33_gb_is_refused(workspace):
     with refused("stray cell"):
-        desk.add(stray_cell_workbook("ALL1048576"))
+        workspace.add(stray_cell_workbook("ALL1048576"))
 
 
-def test_a_far_cell_is_refused_however_the_sheet_is_written(desk):
+def test_a_far_cell_is_refused_however_the_sheet_is_written(workspace):
     rewritten = io.BytesIO()
     with (
         zipfile.ZipFile(io.BytesIO(stray_cell_workbook("XFD1048576"))) as original,
@@ -49,18 +49,18 @@ def test_a_far_cell_is_refused_however_the_sheet_is_written(desk):
         for name in original.namelist():
             copy.writestr(name, original.read(name).replace(b'<c r="XFD', b'<c s="0" r="XFD'))
     with refused("stray cell"):
-        desk.add(rewritten.getvalue())
+        workspace.add(rewritten.getvalue())
 
 
-def test_small_files_that_unpack_to_vast_tables_are_refused(desk, monkeypatch):
+def test_small_files_that_unpack_to_vast_tables_are_refused(workspace, monkeypatch):
     header = "order_id," + ",".join(f"c{n}" for n in range(999))
     with refused("limit is 1,000,000,000 cells"):
-        desk.add(gzip.compress(f"{header}\n".encode() + b"A\n" * 3_000_000))
-    path = desk.folder / "orders.parquet"
+        workspace.add(gzip.compress(f"{header}\n".encode() + b"A\n" * 3_000_000))
+    path = workspace.folder / "orders.parquet"
     duckdb.sql(f"copy (select repeat('x', 9000) as order_id from range(2000)) to '{path}'")
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 1_000_000)
     with refused("Unpacked, the file is larger"):
-        desk.add(path)
+        workspace.add(path)
 
 
 @pytest.mark.parametrize(
@@ -75,54 +75,57 @@ def test_small_files_that_unpack_to_vast_tables_are_refused(desk, monkeypatch):
     ],
 )
 def test_a_damaged_import_stops_the_refresh_by_name_until_it_is_removed(copy_of, name, harm):
-    def fill(desk):
-        desk.add("order_id,carrier\nA,x")
-        desk.add("order_id,carrier\nA,y\nB,y")
-        desk.refresh()
+    def fill(workspace):
+        workspace.add("order_id,carrier\nA,x")
+        workspace.add("order_id,carrier\nA,y\nB,y")
+        workspace.refresh()
 
-    desk = copy_of("two_imports", fill)
-    harm(desk.log.folder / name)
+    workspace = copy_of("two_imports", fill)
+    harm(workspace.log.folder / name)
     with refused(r"Import 2 is damaged: imports.000002"):
-        desk.refresh()
+        workspace.refresh()
     with refused("Import 2 is damaged"):
-        desk.add("order_id,carrier\nC,z")
-    assert column(desk.by_order(), "carrier") == {"A": "y", "B": "y"}
+        workspace.add("order_id,carrier\nC,z")
+    assert column(workspace.by_order(), "carrier") == {"A": "y", "B": "y"}
 
-    removal.remove(desk.log, 2)
-    assert desk.add("order_id,carrier\nC,z").import_id == 3
-    desk.refresh()
-    assert column(desk.by_order(), "carrier") == {"A": "x", "C": "z"}
+    removal.remove(workspace.log, 2)
+    assert workspace.add("order_id,carrier\nC,z").import_id == 3
+    workspace.refresh()
+    assert column(workspace.by_order(), "carrier") == {"A": "x", "C": "z"}
 
 
-def test_what_can_be_made_again_is_made_again(desk, drop):
-    desk.add("order_id,carrier\nA,x")
+def test_what_can_be_made_again_is_made_again(workspace, drop):
+    workspace.add("order_id,carrier\nA,x")
     drop("orders.csv", "order_id,carrier\nA,y")
-    desk.user("user")
-    sign_in.by_password(desk.home, "user", PASSWORD)
-    desk.refresh()
-    root = desk.home.root
+    workspace.user("user")
+    sign_in.by_password(workspace.home, "user", PASSWORD)
+    workspace.refresh()
+    root = workspace.home.root
     for path in [*root.glob("models/*"), *root.glob("merged/*"), root / "attempts.secret"]:
         cut_short(path)
     for table in ("refreshes", "inbox_files"):
-        desk.home.state.execute(f"update {table} set value = substr(value, 1, 20)")
-    assert "Run `orderlens refresh`" in desk.run("report", "otif").stderr
+        workspace.home.state.execute(f"update {table} set value = substr(value, 1, 20)")
+    assert "Run `orderlens refresh`" in workspace.run("report", "otif").stderr
 
     with shared_models.not_sharing():
-        assert desk.refresh().check_results == []
-    assert (column(desk.by_order(), "carrier"), len(desk.log.imports())) == ({"A": "y"}, 2)
-    assert [run.result for run in refresh_history.runs(desk.home)] == ["done"]
-    assert sign_in.by_password(desk.home, "user", PASSWORD).name == "user"
+        assert workspace.refresh().check_results == []
+    assert (column(workspace.by_order(), "carrier"), len(workspace.log.imports())) == (
+        {"A": "y"},
+        2,
+    )
+    assert [run.result for run in refresh_history.runs(workspace.home)] == ["done"]
+    assert sign_in.by_password(workspace.home, "user", PASSWORD).name == "user"
 
 
-def test_a_damaged_sample_is_made_again(desk, fill_with_sample, monkeypatch):
-    fill_with_sample(desk)
+def test_a_damaged_sample_is_made_again(workspace, fill_with_sample, monkeypatch):
+    fill_with_sample(workspace)
     monkeypatch.setattr(sample, "load", partial(sample.load, orders=50))
-    cut_short(next(Log.sample(desk.home).folder.glob("*/orders.parquet")))
-    assert desk.refresh().is_sample
-    assert desk.total("otif")["orders"] > 0
+    cut_short(next(Log.sample(workspace.home).folder.glob("*/orders.parquet")))
+    assert workspace.refresh().is_sample
+    assert workspace.total("otif")["orders"] > 0
 
 
-def test_a_merged_file_that_is_in_use_fails_no_refresh(desk, monkeypatch):
+def test_a_merged_file_that_is_in_use_fails_no_refresh(workspace, monkeypatch):
     unlink = Path.unlink
 
     def refuse_merged(path, missing_ok=False):
@@ -132,9 +135,9 @@ def test_a_merged_file_that_is_in_use_fails_no_refresh(desk, monkeypatch):
 
     monkeypatch.setattr(Path, "unlink", refuse_merged)
     for carrier in "xyz":
-        desk.add(f"order_id,carrier\nA,{carrier}")
-    desk.refresh()
-    assert column(desk.by_order(), "carrier") == {"A": "z"}
+        workspace.add(f"order_id,carrier\nA,{carrier}")
+    workspace.refresh()
+    assert column(workspace.by_order(), "carrier") == {"A": "z"}
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
@@ -149,76 +152,78 @@ SALES = "variant_id,sale_date,quantity\nV,2026-03-02,885909950805"
 
 
 @pytest.mark.parametrize("text", [PRODUCTS, SALES])
-def test_a_bar_code_in_a_column_of_units_or_days_is_a_bad_row(desk, text):
+def test_a_bar_code_in_a_column_of_units_or_days_is_a_bad_row(workspace, text):
     with refused(r"line 2, column \w+: '885909950805' is too large"):
-        desk.add(text)
+        workspace.add(text)
 
 
-def test_a_stored_number_that_is_too_large_is_named_with_its_file(desk, monkeypatch):
-    desk.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,1")
+def test_a_stored_number_that_is_too_large_is_named_with_its_file(workspace, monkeypatch):
+    workspace.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,1")
     with monkeypatch.context() as without_limits:
         for name in ("lead_time_days", "quantity"):
             without_limits.setitem(FIELDS, name, replace(FIELDS[name], limit=10**12))
-        desk.add(PRODUCTS, name="products.csv")
-        desk.add(SALES)
+        workspace.add(PRODUCTS, name="products.csv")
+        workspace.add(SALES)
     # Format 1 had no such limits.
-    for record in desk.log.imports():
-        desk.log.revise(record.model_copy(update={"version": 1}), desk.folder)
+    for record in workspace.log.imports():
+        workspace.log.revise(record.model_copy(update={"version": 1}), workspace.folder)
     with refused(r"products.csv \(import 2\): Lead time.* 885909950805"):
-        desk.refresh()
+        workspace.refresh()
 
 
-def test_no_copy_of_a_killed_import_outlives_the_next_command(desk, monkeypatch):
-    (temporary := desk.folder / "temporary").mkdir()
+def test_no_copy_of_a_killed_import_outlives_the_next_command(workspace, monkeypatch):
+    (temporary := workspace.folder / "temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))
-    path = desk.file(lines("order_id,name", [(n, "A Person") for n in range(300_000)]))
-    with subprocess.Popen(desk.command("add", path, "--as", "orders")) as process:
+    path = workspace.file(lines("order_id,name", [(n, "A Person") for n in range(300_000)]))
+    with subprocess.Popen(workspace.command("add", path, "--as", "orders")) as process:
         while not any(temporary.glob("*/body.csv")) and process.poll() is None:
             time.sleep(0.002)
         process.kill()
     assert any(temporary.glob("*/body.csv"))
-    assert desk.run_apart("user", "list").returncode == 0
+    assert workspace.run_apart("user", "list").returncode == 0
     assert list(temporary.iterdir()) == []
 
 
-def test_a_removed_imports_rows_are_in_no_file_after_the_refresh(desk):
-    desk.add("order_id,order_date,carrier\nA,2026-03-02,kept")
-    desk.add("order_id,order_date,carrier\nA,2026-03-02,secret\nsecret,2026-03-02,x")
-    desk.refresh()
+def test_a_removed_imports_rows_are_in_no_file_after_the_refresh(workspace):
+    workspace.add("order_id,order_date,carrier\nA,2026-03-02,kept")
+    workspace.add("order_id,order_date,carrier\nA,2026-03-02,secret\nsecret,2026-03-02,x")
+    workspace.refresh()
 
     def holders():
-        files = desk.home.root.rglob("*.parquet")
+        files = workspace.home.root.rglob("*.parquet")
         texts = {
             path: str(duckdb.sql(f"select r::varchar from '{path}' r").fetchall()) for path in files
         }
         return {path.parent.name for path, text in texts.items() if "secret" in text}
 
     assert holders() == {"000002", "merged", "models"}
-    assert desk.run("remove", 2).returncode == 0
+    assert workspace.run("remove", 2).returncode == 0
     assert holders() == {"models"}
-    desk.refresh()
+    workspace.refresh()
     assert holders() == set()
 
 
-def test_a_file_that_is_cut_off_in_its_last_row_has_a_bad_row(desk):
+def test_a_file_that_is_cut_off_in_its_last_row_has_a_bad_row(workspace):
     whole = "order_id,client_id,promised_date,ship_date\nD5,DUNE,2026-03-02,\nD6,DUNE,2026-03-02,"
-    desk.add(whole.encode())
+    workspace.add(whole.encode())
     cut = whole[: whole.index("D6,DU") + 5].encode()
     with refused(r"line 3 has fewer cells.*cut off"):
-        desk.add(cut)
-    assert [row["order_id"] for row in desk.stored(cut, skip_bad_rows=True)] == ["D5"]
+        workspace.add(cut)
+    assert [row["order_id"] for row in workspace.stored(cut, skip_bad_rows=True)] == ["D5"]
 
 
 @pytest.mark.parametrize("ending", ["B,y\nC,z", "B,y,\nC,z\n", "B,y,\nC,z,\n(3 rows affected)"])
-def test_short_rows_and_footers_are_not_taken_for_a_cut(desk, ending):
-    assert len(desk.stored(f"order_id,carrier,ship_date\nA,x,2026-03-02\n{ending}".encode())) == 3
+def test_short_rows_and_footers_are_not_taken_for_a_cut(workspace, ending):
+    assert (
+        len(workspace.stored(f"order_id,carrier,ship_date\nA,x,2026-03-02\n{ending}".encode())) == 3
+    )
 
 
 @pytest.mark.parametrize(
     "header", ["variant_id,snapshot_date,current_stock_qty", "variant_id,sale_date,quantity"]
 )
-def test_a_count_or_a_sale_after_tomorrow_is_a_bad_row(desk, header):
+def test_a_count_or_a_sale_after_tomorrow_is_a_bad_row(workspace, header):
     today = date.today()
     text = lines(header, [("U", today, 1), ("V", today, 1), ("W", today + timedelta(365), 1)])
     with refused(r"1 bad row.*\n  line 4.* is after tomorrow"):
-        desk.add(text)
+        workspace.add(text)

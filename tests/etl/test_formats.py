@@ -17,7 +17,7 @@ from etl import readers
 from etl.readers import growing_table, limits
 from etl.readers.cells import ERROR_MARK, UNCALCULATED_MARK
 from tests.binary_workbook import NOT_AVAILABLE, REF, binary_workbook
-from tests.desk import PUBLIC_DATA, at, needs_public_data, pick, refused, workbook
+from tests.workspaces import PUBLIC_DATA, at, needs_public_data, pick, refused, workbook
 
 CSV = b"order_id,carrier\n007,DHL\n"
 
@@ -82,10 +82,10 @@ LOG = """<?xml version="1.0" encoding="UTF-8"?>
     ],
     ids=["plain", "gzipped, without the namespace", "utf-16"],
 )
-def test_a_log_has_a_row_for_each_event(desk, content, monkeypatch):
+def test_a_log_has_a_row_for_each_event(workspace, content, monkeypatch):
     # So that some keys first show in a later batch.
     monkeypatch.setattr(growing_table, "BATCH_ROWS", 2)
-    cells, rows = read(desk.file(content))
+    cells, rows = read(workspace.file(content))
     assert cells.header == [
         *("concept:name", "org:resource", "weight"),
         *("case:concept:name", "case:region", "event number"),
@@ -106,12 +106,12 @@ def test_a_public_log():
         assert cells.connection.sql(counts).fetchall() == [(338_247, 11_973, 42)]
 
 
-def test_a_zip_gives_its_one_readable_file(desk):
+def test_a_zip_gives_its_one_readable_file(workspace):
     beside = ["out/", "__MACOSX/out/._orders.csv", ".old/orders.csv", ".DS_Store", "terms.pdf"]
     files = dict.fromkeys(beside, "") | {"out/orders.csv": CSV}
-    assert desk.stored(zipped(files), name="orders.zip")[0]["order_id"] == "007"
+    assert workspace.stored(zipped(files), name="orders.zip")[0]["order_id"] == "007"
     book = workbook(("A", [["order_id"], ["B"]]))
-    assert read(desk.file(zipped({"orders": book})))[1] == [(2, "B")]
+    assert read(workspace.file(zipped({"orders": book})))[1] == [(2, "B")]
 
 
 def open_document(rows):
@@ -135,7 +135,7 @@ def cell_of(text=None, times=1):
     return f'<table:table-cell table:number-columns-repeated="{times}" {value}/>'
 
 
-def test_an_open_documents_repeats_are_rows_and_columns(desk):
+def test_an_open_documents_repeats_are_rows_and_columns(workspace):
     formula = '<table:table-cell table:formula="of:=1+1"/>'
     rows = [
         row_of(cell_of(times=16_384), times=2),
@@ -144,25 +144,27 @@ def test_an_open_documents_repeats_are_rows_and_columns(desk):
         row_of(cell_of(times=2) + formula),
         row_of(cell_of(times=16_384), times=1_048_570),
     ]
-    assert read(desk.file(open_document("".join(rows))))[1] == [
+    assert read(workspace.file(open_document("".join(rows))))[1] == [
         (4, "x", "x", "x"),
         (5, "x", "x", "x"),
         (6, None, UNCALCULATED_MARK, None),
     ]
 
 
-def test_a_binary_workbook(desk):
+def test_a_binary_workbook(workspace):
     rows = [
         ["order_id", "carrier", "ship_date", "order_value"],
         ["007", "Müller", date(2026, 3, 4), 1234.5],
         [None, NOT_AVAILABLE, None, REF],
     ]
-    cells, found = read(desk.file(binary_workbook(rows, [(1, 2, 0, 0)], counts_from_1904=True)))
+    cells, found = read(
+        workspace.file(binary_workbook(rows, [(1, 2, 0, 0)], counts_from_1904=True))
+    )
     assert found == [(2, "007", "Müller", "2026-03-04", "1234.5"), (3, "007", None, None, "#ERROR")]
     assert (cells.counts_days_from_1904, cells.numeric) == (True, {"order_value"})
 
 
-def test_formulas_without_a_result_and_errors_are_marked(desk):
+def test_formulas_without_a_result_and_errors_are_marked(workspace):
     rows = [["order_id", "order_value"], ["A", "=1+1"], ["B", "=2+2"], ["C", '=""']]
     rows += [["D", "#REF!"], ["E", "#NUM!"], ["F", "#NULL!"], ["G", "#N/A"], ["=A2"]]
     results = {
@@ -171,32 +173,32 @@ def test_formulas_without_a_result_and_errors_are_marked(desk):
         b"#NUM!": b"#SPILL!",
         b"#NULL!": b"#CALC!",
     }
-    cells, found = read(desk.file(rewritten(workbook(("A", rows)), results)))
+    cells, found = read(workspace.file(rewritten(workbook(("A", rows)), results)))
     assert [row[2] for row in found[:7]] == [UNCALCULATED_MARK, "4", None, *[ERROR_MARK] * 3, None]
     assert (found[7], cells.counts_days_from_1904) == ((9, UNCALCULATED_MARK, None), False)
 
 
-def test_zeros_that_stand_in_for_every_result_are_marked(desk):
-    with xlsxwriter.Workbook(path := desk.folder / "orders.xlsx") as book:
+def test_zeros_that_stand_in_for_every_result_are_marked(workspace):
+    with xlsxwriter.Workbook(path := workspace.folder / "orders.xlsx") as book:
         sheet = book.add_worksheet()
         sheet.write_row("A1", ["order_id", "order_value", "units_ordered"])
         sheet.write_row("A2", ["A", "=2*3", 0])
     assert read(path)[1] == [(2, "A", UNCALCULATED_MARK, "0")]
 
 
-def test_binary_columns_of_a_parquet_file_are_text(desk):
-    path = desk.folder / "orders.parquet"
+def test_binary_columns_of_a_parquet_file_are_text(workspace):
+    path = workspace.folder / "orders.parquet"
     columns = r"encode('Müller') as carrier, [encode('é')] as codes, '\xFF'::blob as picture"
     duckdb.sql(f"copy (select {columns}) to '{path}'")
     assert read(path)[1] == [(1, "Müller", "é", r"\xFF")]
 
 
-def test_a_parquet_file_that_lacks_its_middle_is_called_damaged(desk):
-    path = desk.folder / "orders.parquet"
+def test_a_parquet_file_that_lacks_its_middle_is_called_damaged(workspace):
+    path = workspace.folder / "orders.parquet"
     duckdb.sql(f"copy (select md5(range::varchar) as order_id from range(5000)) to '{path}'")
     whole = path.read_bytes()
     with refused("^The Parquet file is damaged"):
-        read(desk.file(whole[:100] + whole[-2000:]))
+        read(workspace.file(whole[:100] + whole[-2000:]))
 
 
 def log_of(content):
@@ -228,17 +230,17 @@ BAD_FILES = {
 
 
 @pytest.mark.parametrize("cause", BAD_FILES)
-def test_a_bad_file_is_refused_in_plain_words(desk, cause):
+def test_a_bad_file_is_refused_in_plain_words(workspace, cause):
     with refused(cause):
-        read(desk.file(BAD_FILES[cause]))
+        read(workspace.file(BAD_FILES[cause]))
 
 
-def test_small_files_that_unpack_to_much_are_refused(desk, monkeypatch):
+def test_small_files_that_unpack_to_much_are_refused(workspace, monkeypatch):
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 5000)
     long_trace = log_of(f'<string key="note" value="{"x" * 1000}"/>' + "<event/>" * 10)
     for content in (zipped({"a.csv": CSV * 1000}), long_trace):
         with refused("Unpacked, the file is larger"):
-            read(desk.file(content))
+            read(workspace.file(content))
 
 
 REPORT_AS_CSV = """
@@ -294,18 +296,18 @@ def saved_by_libreoffice(tmp_path_factory):
     return saved_as
 
 
-def stored_tables(desk, content):
-    desk.add(content, "orders", decimal="point")
-    (record,) = desk.log.imports()
+def stored_tables(workspace, content):
+    workspace.add(content, "orders", decimal="point")
+    (record,) = workspace.log.imports()
     return [
-        duckdb.read_parquet(str(desk.log.table(record, name))).order("row_no")
+        duckdb.read_parquet(str(workspace.log.table(record, name))).order("row_no")
         for name in ("orders", "order_lines")
     ]
 
 
 @pytest.fixture(scope="module")
-def stored_from_csv(new_desk):
-    orders, lines = stored_tables(new_desk(), REPORT_AS_CSV)
+def stored_from_csv(new_workspace):
+    orders, lines = stored_tables(new_workspace(), REPORT_AS_CSV)
     first = dict(zip(lines.columns, lines.fetchall()[0], strict=True))
     assert pick(first, "order_id", "unit_price") == ("007", Decimal("1234.5"))
     assert first["ship_date"]["wall"] == at("2026-03-04 14:05")
@@ -313,9 +315,9 @@ def stored_from_csv(new_desk):
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
-def test_what_libreoffice_saves(desk, saved_by_libreoffice, stored_from_csv, kind):
+def test_what_libreoffice_saves(workspace, saved_by_libreoffice, stored_from_csv, kind):
     usual, from_1904 = saved_by_libreoffice(kind)
-    assert [table.fetchall() for table in stored_tables(desk, usual)] == stored_from_csv
+    assert [table.fetchall() for table in stored_tables(workspace, usual)] == stored_from_csv
     cells, rows = read(from_1904)
     assert cells.counts_days_from_1904
     assert rows == [

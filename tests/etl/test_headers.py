@@ -4,7 +4,7 @@ import pytest
 
 from etl import readers
 from etl.readers import headers, text_layout
-from tests.desk import PUBLIC_DATA, needs_public_data, workbook
+from tests.workspaces import PUBLIC_DATA, needs_public_data, workbook
 
 
 def header_line(text, has_header=None, expected=()):
@@ -75,9 +75,9 @@ def test_the_header_is_found(text, line):
     assert (header_line(text), header_line(text, has_header=True)) == (line, line)
 
 
-def test_the_user_can_say_whether_there_is_a_header(desk):
+def test_the_user_can_say_whether_there_is_a_header(workspace):
     assert header_line("Size,36,38,40 / bolt,1,2,3", has_header=True) == 1
-    assert opened(desk.file("sep=;\norder_id;note\n\nA;--"), has_header=False) == (
+    assert opened(workspace.file("sep=;\norder_id;note\n\nA;--"), has_header=False) == (
         False,
         ["A", "B"],
         [(2, "order_id", "note"), (4, "A", None)],
@@ -85,9 +85,9 @@ def test_the_user_can_say_whether_there_is_a_header(desk):
     assert headers.letters(703)[25:28] + headers.letters(703)[-2:] == ["Z", "AA", "AB", "ZZ", "AAA"]
 
 
-def test_a_sheet_without_a_header_keeps_its_own_letters(desk):
+def test_a_sheet_without_a_header_keeps_its_own_letters(workspace):
     rows = [[None, 1001, "Delivered", date(2026, 3, 2)], [None, 1002, "Open", date(2026, 3, 3)]]
-    path = desk.file(workbook(("Read me", [["For you"]]), ("Data", rows)))
+    path = workspace.file(workbook(("Read me", [["For you"]]), ("Data", rows)))
     assert opened(path) == (
         False,
         ["A", "B", "C", "D"],
@@ -95,9 +95,11 @@ def test_a_sheet_without_a_header_keeps_its_own_letters(desk):
     )
 
 
-def test_date_cells_can_be_a_sheets_header(desk):
+def test_date_cells_can_be_a_sheets_header(workspace):
     mondays = [date(2026, 3, day) for day in (2, 9, 16)]
-    path = desk.file(workbook(("Data", [["Weekly sales"], ["Teil", *mondays], ["bolt", 0, 3, 1]])))
+    path = workspace.file(
+        workbook(("Data", [["Weekly sales"], ["Teil", *mondays], ["bolt", 0, 3, 1]]))
+    )
     assert opened(path)[1] == ["Teil", "2026-03-02", "2026-03-09", "2026-03-16"]
     has_header, header, rows = opened(path, has_header=False)
     assert (has_header, header, len(rows)) == (False, ["A", "B", "C", "D"], 3)

@@ -3,7 +3,7 @@ import tomllib
 import pytest
 
 from etl import systems
-from tests.desk import ROOT, lines, refused
+from tests.workspaces import ROOT, lines, refused
 from warehouse.catalogue.fields import FIELDS
 
 D, T = "2026-03-02", "2026-03-02 10:00"
@@ -133,10 +133,10 @@ EXPORTS = {
 
 
 @pytest.mark.parametrize("export", EXPORTS)
-def test_suggestions(desk, export):
+def test_suggestions(workspace, export):
     dataset, columns = EXPORTS[export]
     header, _, *rows = zip(*columns, strict=True)
-    import_config = desk.add(lines(",".join(header), rows)).import_config
+    import_config = workspace.add(lines(",".join(header), rows)).import_config
     assert (import_config.dataset, import_config.mapping) == (
         dataset,
         {field: [name] for name, field, *_ in columns if field},
@@ -154,23 +154,23 @@ def test_suggestions(desk, export):
         ("{few}@example.com", None),
     ],
 )
-def test_a_customer_is_a_client_only_if_they_come_back(desk, customer, field):
+def test_a_customer_is_a_client_only_if_they_come_back(workspace, customer, field):
     rows = [(n, D, customer.format(n=n, few=n % 3, half=n % 10)) for n in range(20)]
-    assert set(desk.add(lines("Order,Order Date,Customer", rows)).import_config.mapping) - {
+    assert set(workspace.add(lines("Order,Order Date,Customer", rows)).import_config.mapping) - {
         "order_id",
         "order_date",
     } == {field} - {None}
 
 
-def test_a_mapping_is_remembered_and_a_set_value_is_asked_for_again(desk):
+def test_a_mapping_is_remembered_and_a_set_value_is_asked_for_again(workspace):
     mapping = {"order_id": ["Nummer"], "ship_date": ["Raus"], "carrier": []}
-    desk.add(
+    workspace.add(
         f"Nummer,Raus,Carrier\n1,{D},x", "orders", mapping=mapping, constants={"client_id": "ACME"}
     )
     later = f"CARRIER,raus,nummer\nx,{D},2"
     with refused("--set client_id=VALUE"):
-        desk.add(later)
-    assert desk.add(later, mapping={"client_id": []}).import_config.mapping == {
+        workspace.add(later)
+    assert workspace.add(later, mapping={"client_id": []}).import_config.mapping == {
         "order_id": ["nummer"],
         "ship_date": ["raus"],
     }
@@ -186,9 +186,9 @@ def test_a_mapping_is_remembered_and_a_set_value_is_asked_for_again(desk):
         ({}, "Choose a dataset with --as"),
     ],
 )
-def test_what_cannot_be_mapped_is_named(desk, import_config, message):
+def test_what_cannot_be_mapped_is_named(workspace, import_config, message):
     with refused(message):
-        desk.add("a,b\n1,2", **import_config)
+        workspace.add("a,b\n1,2", **import_config)
 
 
 def test_aliases_are_listed_only_for_fields():
@@ -196,8 +196,8 @@ def test_aliases_are_listed_only_for_fields():
     assert lists["fields"].keys() <= FIELDS.keys()
 
 
-def test_a_known_system_says_which_dataset_its_file_is(desk, monkeypatch):
+def test_a_known_system_says_which_dataset_its_file_is(workspace, monkeypatch):
     known = systems.System(name="A log", dataset="order_events", identified_by=["Lauf"])
     monkeypatch.setattr(systems, "_systems", lambda: [known])
     with refused("As order history, the file needs its event time"):
-        desk.add("Lauf,Order No,Carrier\n1,A,DHL")
+        workspace.add("Lauf,Order No,Carrier\n1,A,DHL")

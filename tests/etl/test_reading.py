@@ -7,7 +7,7 @@ import openpyxl
 import pytest
 
 from etl.readers import limits
-from tests.desk import at, lines, pick, refused, workbook
+from tests.workspaces import at, lines, pick, refused, workbook
 
 ROWS = [
     ["Order No.", "Carrier", "Ship Date", "Order Value"],
@@ -50,8 +50,8 @@ SAVED = {
 
 
 @pytest.mark.parametrize("way", SAVED)
-def test_a_file_reads_the_same_however_it_is_saved(desk, way):
-    rows = desk.stored(SAVED[way])
+def test_a_file_reads_the_same_however_it_is_saved(workspace, way):
+    rows = workspace.stored(SAVED[way])
     found = [
         (r["order_id"], r["carrier"], r["ship_date"] and r["ship_date"]["wall"], r["order_value"])
         for r in rows
@@ -59,100 +59,101 @@ def test_a_file_reads_the_same_however_it_is_saved(desk, way):
     assert found == EXPECTED
 
 
-def test_numbers_that_a_file_holds_as_numbers_raise_no_question(desk):
-    assert desk.stored(workbook(("A", [["order_id", "order_value"], [1001, 1.234]])))[0][
+def test_numbers_that_a_file_holds_as_numbers_raise_no_question(workspace):
+    assert workspace.stored(workbook(("A", [["order_id", "order_value"], [1001, 1.234]])))[0][
         "order_value"
     ] == Decimal("1.234")
-    path = desk.folder / "orders.parquet"
+    path = workspace.folder / "orders.parquet"
     duckdb.sql(f"copy (select 7.0::double as order_id, 2.345 as order_value) to '{path}'")
-    assert pick(desk.stored(path)[0], "order_id", "order_value") == ("7", Decimal("2.345"))
+    assert pick(workspace.stored(path)[0], "order_id", "order_value") == ("7", Decimal("2.345"))
 
 
-def test_a_date_and_a_time_column_make_one_field(desk):
+def test_a_date_and_a_time_column_make_one_field(workspace):
     rows = [
         ["Order", "Ship Date", "Ship Time"],
         ["A", datetime(2026, 3, 4), datetime(2026, 3, 4, 14, 5).time()],
     ]
-    assert desk.stored(workbook(("A", rows)))[0]["ship_date"]["wall"] == at("2026-03-04 14:05")
+    assert workspace.stored(workbook(("A", rows)))[0]["ship_date"]["wall"] == at("2026-03-04 14:05")
 
 
-def test_ids_stay_as_written_from_file_to_export(desk):
+def test_ids_stay_as_written_from_file_to_export(workspace):
     ids = ["#1001", "00123", "1100108628127863", "1E5", "90.750"]
-    desk.add(lines("order_id,dest_region", [(each, "NA") for each in ids]))
-    desk.refresh()
+    workspace.add(lines("order_id,dest_region", [(each, "NA") for each in ids]))
+    workspace.refresh()
     assert [
-        pick(row, "order_id", "dest_region") for row in desk.printed("export", "orders_enriched")
+        pick(row, "order_id", "dest_region")
+        for row in workspace.printed("export", "orders_enriched")
     ] == [(each, "NA") for each in ids]
 
 
-def test_day_and_month_order_is_never_guessed(desk):
+def test_day_and_month_order_is_never_guessed(workspace):
     doubtful = "order_id,ship_date\nA,03/04/2026\nB,03/05/2026"
     with refused(r"(?s)3 April 2026.*4 March 2026.*--date-order"):
-        desk.add(doubtful)
+        workspace.add(doubtful)
     with refused("contradict"):
-        desk.add(doubtful + "\nC,03/13/2026\nD,13/03/2026")
-    assert [row["ship_date"]["wall"].day for row in desk.stored(doubtful + "\nC,03/13/2026")] == [
-        4,
-        5,
-        13,
-    ]
+        workspace.add(doubtful + "\nC,03/13/2026\nD,13/03/2026")
+    assert [
+        row["ship_date"]["wall"].day for row in workspace.stored(doubtful + "\nC,03/13/2026")
+    ] == [4, 5, 13]
     # Remembered for this header, until the values say otherwise.
-    assert desk.stored(doubtful)[0]["ship_date"]["wall"] == at("2026-03-04")
-    assert desk.stored(doubtful + "\nC,13/03/2026")[0]["ship_date"]["wall"] == at("2026-04-03")
+    assert workspace.stored(doubtful)[0]["ship_date"]["wall"] == at("2026-03-04")
+    assert workspace.stored(doubtful + "\nC,13/03/2026")[0]["ship_date"]["wall"] == at("2026-04-03")
 
 
-def test_the_decimal_mark_is_never_guessed(desk):
+def test_the_decimal_mark_is_never_guessed(workspace):
     with refused(r"(?s)1234 if.*1\.234 if.*--decimal"):
-        desk.add('order_id,order_value\nA,"1,234"')
-    assert desk.stored('order_id,order_value\nA,"1,234"', decimal="comma")[0][
+        workspace.add('order_id,order_value\nA,"1,234"')
+    assert workspace.stored('order_id,order_value\nA,"1,234"', decimal="comma")[0][
         "order_value"
     ] == Decimal("1.234")
 
 
-def test_words_and_placeholders_in_a_date_field_are_empty_and_listed(desk):
-    added = desk.add("order_id,ship_date\nA,TBD\nB,TBD\nC,9999-12-31\nD,0000-00-00\nE,2026-03-04")
+def test_words_and_placeholders_in_a_date_field_are_empty_and_listed(workspace):
+    added = workspace.add(
+        "order_id,ship_date\nA,TBD\nB,TBD\nC,9999-12-31\nD,0000-00-00\nE,2026-03-04"
+    )
     assert added.warnings == ["Read as empty in ship_date: 'TBD' (2), '9999-12-31' (1)."]
 
 
-def test_a_dash_for_no_cents_is_no_minus(desk):
-    rows = desk.stored("order_id;order_value\nA;1.234,- €\nB;12,50-")
+def test_a_dash_for_no_cents_is_no_minus(workspace):
+    rows = workspace.stored("order_id;order_value\nA;1.234,- €\nB;12,50-")
     assert [row["order_value"] for row in rows] == [1234, Decimal("-12.5")]
 
 
-def test_a_tab_separated_report_need_not_quote(desk):
-    rows = desk.stored('order_id\tcarrier\nA\t"Best" post\nB\tDHL')
+def test_a_tab_separated_report_need_not_quote(workspace):
+    rows = workspace.stored('order_id\tcarrier\nA\t"Best" post\nB\tDHL')
     assert [row["carrier"] for row in rows] == ['"Best" post', "DHL"]
 
 
-def test_an_encoding_that_was_named_is_remembered_for_files_that_are_not_unicode(desk):
+def test_an_encoding_that_was_named_is_remembered_for_files_that_are_not_unicode(workspace):
     export = "order_id,carrier\n{},Почта"
-    desk.add(export.format("A").encode("cp1251"), encoding="cp1251")
-    assert desk.stored(export.format("B").encode("cp1251"))[0]["carrier"] == "Почта"
-    assert desk.stored(export.format("C").encode("cp1251"))[0]["carrier"] == "Почта"
-    assert desk.stored(export.format("D"))[0]["carrier"] == "Почта"
+    workspace.add(export.format("A").encode("cp1251"), encoding="cp1251")
+    assert workspace.stored(export.format("B").encode("cp1251"))[0]["carrier"] == "Почта"
+    assert workspace.stored(export.format("C").encode("cp1251"))[0]["carrier"] == "Почта"
+    assert workspace.stored(export.format("D"))[0]["carrier"] == "Почта"
 
 
-def test_a_stray_cell_in_a_workbooks_far_corner_is_refused_and_not_laid_out(desk):
+def test_a_stray_cell_in_a_workbooks_far_corner_is_refused_and_not_laid_out(workspace):
     book = openpyxl.Workbook()
     book.active["A1"], book.active["XFD1048576"] = "order_id", "x"
-    book.save(desk.folder / "stray.xlsx")
+    book.save(workspace.folder / "stray.xlsx")
     with refused("16,384 columns"):
-        desk.add(desk.folder / "stray.xlsx")
+        workspace.add(workspace.folder / "stray.xlsx")
 
 
-def test_a_client_called_total_is_not_a_totals_row(desk):
-    assert len(desk.stored("client_id,order_id,order_value\nAcme,1,5\nTotal,2,6")) == 2
+def test_a_client_called_total_is_not_a_totals_row(workspace):
+    assert len(workspace.stored("client_id,order_id,order_value\nAcme,1,5\nTotal,2,6")) == 2
 
 
-def test_a_spreadsheets_fractions_are_percentages(desk):
-    assert desk.stored("client_id,otif_target_pct\nA,0.95\nB,0.9")[0]["otif_target_pct"] == 95
-    assert desk.stored("client_id,otif_target_pct\nA,95%\nB,90")[0]["otif_target_pct"] == 95
+def test_a_spreadsheets_fractions_are_percentages(workspace):
+    assert workspace.stored("client_id,otif_target_pct\nA,0.95\nB,0.9")[0]["otif_target_pct"] == 95
+    assert workspace.stored("client_id,otif_target_pct\nA,95%\nB,90")[0]["otif_target_pct"] == 95
 
 
-def test_a_late_accent_in_a_windows_file(desk):
+def test_a_late_accent_in_a_windows_file(workspace):
     body = "order_id,carrier\n" + "".join(f"{n},DHL\n" for n in range(500_000)) + "last,Müller\n"
-    desk.add(body.encode("cp1252"))
-    stored = duckdb.read_parquet(str(desk.log.table(desk.log.imports()[0], "orders")))
+    workspace.add(body.encode("cp1252"))
+    stored = duckdb.read_parquet(str(workspace.log.table(workspace.log.imports()[0], "orders")))
     assert stored.filter("order_id = 'last'").select("carrier").fetchall() == [("Müller",)]
 
 
@@ -187,27 +188,29 @@ def test_a_late_accent_in_a_windows_file(desk):
     ],
     ids=lambda value: value[:40] if isinstance(value, str) else "bytes",
 )
-def test_a_bad_file_is_refused_with_its_cause_and_nothing_is_stored(desk, content, message):
+def test_a_bad_file_is_refused_with_its_cause_and_nothing_is_stored(workspace, content, message):
     with refused(message):
-        desk.add(content)
-    assert desk.log.history() == []
+        workspace.add(content)
+    assert workspace.log.history() == []
 
 
-def test_unpacking_stops_at_the_limit(desk, monkeypatch):
+def test_unpacking_stops_at_the_limit(workspace, monkeypatch):
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 1000)
     with refused("Unpacked, the file is larger"):
-        desk.add(gzip.compress(text().encode() * 100))
+        workspace.add(gzip.compress(text().encode() * 100))
 
 
-def test_skipping_leaves_out_whole_orders_and_lists_no_unmapped_cell(desk):
-    added = desk.add(
+def test_skipping_leaves_out_whole_orders_and_lists_no_unmapped_cell(workspace):
+    added = workspace.add(
         "order_id,street,units_ordered\nA,x,1\nA,x,oops\nB,x,2\nC,Main Street, Private House,3",
         "orders",
         skip_bad_rows=True,
     )
     assert (added.skipped, added.counts["orders"]) == (3, (1, 0))
-    skipped = duckdb.read_parquet(str(desk.log.table(desk.log.imports()[0], "skipped"))).fetchall()
+    skipped = duckdb.read_parquet(
+        str(workspace.log.table(workspace.log.imports()[0], "skipped"))
+    ).fetchall()
     assert [row[0] for row in skipped] == [2, 3, 5]
     assert "Private" not in str(skipped)
-    (finding,) = desk.refresh().check_results
+    (finding,) = workspace.refresh().check_results
     assert (finding.check, finding.rows, "75.0%" in finding.message) == ("skipped_rows", 3, True)

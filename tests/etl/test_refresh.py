@@ -9,45 +9,47 @@ from hypothesis import strategies as st
 from etl.build import refresh, refresh_history
 from etl.store import removal
 from tests import shared_models
-from tests.desk import Desk, refused
+from tests.workspaces import TestWorkspace, refused
 from warehouse import builds, sql_files
 from workspace import durable
 
 ONE, TWO = "order_id,carrier\nA,x", "order_id,carrier\nB,x"
 
 
-def test_an_empty_workspace_builds_and_every_model_is_empty(desk):
-    assert desk.refresh().check_results == []
-    assert [desk.model(name) for name in sql_files.exported_models() if desk.model(name)] == []
+def test_an_empty_workspace_builds_and_every_model_is_empty(workspace):
+    assert workspace.refresh().check_results == []
+    assert [
+        workspace.model(name) for name in sql_files.exported_models() if workspace.model(name)
+    ] == []
 
 
-def test_only_what_changed_is_built_again(desk):
-    desk.add("order_id,order_date,discount_code\nA,2026-03-02,X")
-    desk.add("order_id,event_ts,state\nA,2026-03-02 08:00,Ready")
-    desk.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,5")
-    first = desk.refresh().files
-    desk.add("code,channel\nX,Email")
-    changed = {name for name, file in desk.refresh().files.items() if file != first.get(name)}
+def test_only_what_changed_is_built_again(workspace):
+    workspace.add("order_id,order_date,discount_code\nA,2026-03-02,X")
+    workspace.add("order_id,event_ts,state\nA,2026-03-02 08:00,Ready")
+    workspace.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,5")
+    first = workspace.refresh().files
+    workspace.add("code,channel\nX,Email")
+    changed = {name for name, file in workspace.refresh().files.items() if file != first.get(name)}
     assert "mart_order_channels" in changed
     assert not changed & {"int_order_verdicts", "int_events", "stock_signals"}
 
 
-def test_a_failing_check_leaves_the_last_build_live(desk, monkeypatch):
-    desk.add(ONE)
-    desk.refresh()
-    desk.add(TWO)
+def test_a_failing_check_leaves_the_last_build_live(workspace, monkeypatch):
+    workspace.add(ONE)
+    workspace.refresh()
+    workspace.add(TWO)
     broken = sql_files.Check("broken", "-- error: It is broken\nselect 'this' as example")
     monkeypatch.setitem(sql_files.checks(), "broken", broken)
     with refused("broken: It is broken"):
-        desk.refresh()
-    assert list(desk.by_order()) == ["A"]
-    assert [run.result for run in refresh_history.runs(desk.home)] == ["failed", "done"]
+        workspace.refresh()
+    assert list(workspace.by_order()) == ["A"]
+    assert [run.result for run in refresh_history.runs(workspace.home)] == ["failed", "done"]
 
 
-def test_a_full_disk_leaves_the_last_build_live(desk, monkeypatch):
-    desk.add(ONE)
-    desk.refresh()
-    desk.add(TWO)
+def test_a_full_disk_leaves_the_last_build_live(workspace, monkeypatch):
+    workspace.add(ONE)
+    workspace.refresh()
+    workspace.add(TWO)
     publish = durable.publish
 
     def full(draft, target):
@@ -57,59 +59,59 @@ def test_a_full_disk_leaves_the_last_build_live(desk, monkeypatch):
 
     with monkeypatch.context() as patch, refused(r"stays live. The disk is full"):
         patch.setattr(durable, "publish", full)
-        desk.refresh()
-    assert list(desk.by_order()) == ["A"]
-    left = {path.name for path in builds.folder(desk.home).iterdir()}
-    assert left == desk.gateway().build.file_names
-    desk.refresh()
-    assert list(desk.by_order()) == ["A", "B"]
+        workspace.refresh()
+    assert list(workspace.by_order()) == ["A"]
+    left = {path.name for path in builds.folder(workspace.home).iterdir()}
+    assert left == workspace.gateway().build.file_names
+    workspace.refresh()
+    assert list(workspace.by_order()) == ["A", "B"]
 
 
-def test_a_killed_refresh_is_reported_and_cleared_away(desk):
-    desk.add(ONE)
-    desk.refresh()
-    desk.add(TWO)
-    drafts = desk.home.folder("tmp")
-    with subprocess.Popen(desk.command("refresh")) as process:
+def test_a_killed_refresh_is_reported_and_cleared_away(workspace):
+    workspace.add(ONE)
+    workspace.refresh()
+    workspace.add(TWO)
+    drafts = workspace.home.folder("tmp")
+    with subprocess.Popen(workspace.command("refresh")) as process:
         while not any(drafts.iterdir()) and process.poll() is None:
             time.sleep(0.002)
         process.kill()
-    assert list(desk.by_order()) == ["A"]
-    assert refresh_history.runs(desk.home)[0].result == "interrupted"
-    desk.refresh()
-    assert (list(desk.by_order()), list(drafts.iterdir())) == (["A", "B"], [])
+    assert list(workspace.by_order()) == ["A"]
+    assert refresh_history.runs(workspace.home)[0].result == "interrupted"
+    workspace.refresh()
+    assert (list(workspace.by_order()), list(drafts.iterdir())) == (["A", "B"], [])
 
 
-def test_a_second_refresh_says_that_it_waits(desk):
-    desk.add(ONE)
-    with desk.home.data_lock:
+def test_a_second_refresh_says_that_it_waits(workspace):
+    workspace.add(ONE)
+    with workspace.home.data_lock:
         process = subprocess.Popen(
-            desk.command("refresh"), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+            workspace.command("refresh"), stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
         )
         assert refresh.WAITING in process.stderr.readline()
     assert "Refreshed" in process.communicate()[0]
 
 
-def test_a_replaced_build_stays_until_its_last_reader_leaves(desk):
-    desk.add(ONE)
-    desk.refresh()
-    with desk.gateway() as opened:
-        replaced = builds.folder(desk.home) / opened.build.files["int_order_verdicts"][0]
-        desk.add(TWO)
-        desk.refresh()
-        desk.refresh()
+def test_a_replaced_build_stays_until_its_last_reader_leaves(workspace):
+    workspace.add(ONE)
+    workspace.refresh()
+    with workspace.gateway() as opened:
+        replaced = builds.folder(workspace.home) / opened.build.files["int_order_verdicts"][0]
+        workspace.add(TWO)
+        workspace.refresh()
+        workspace.refresh()
         assert len(opened.model("orders_enriched").fetchall()) == 1
     assert not replaced.exists()
 
 
-def test_a_copy_works_at_another_path(desk, tmp_path):
-    desk.add(ONE)
-    desk.add(TWO)
-    desk.refresh()
+def test_a_copy_works_at_another_path(workspace, tmp_path):
+    workspace.add(ONE)
+    workspace.add(TWO)
+    workspace.refresh()
     folder = tmp_path / "it's a [copy] x=1"
-    shutil.copytree(desk.home.root, folder / "home")
-    shutil.rmtree(desk.home.root)
-    copy = Desk(folder)
+    shutil.copytree(workspace.home.root, folder / "home")
+    shutil.rmtree(workspace.home.root)
+    copy = TestWorkspace(folder)
     assert list(copy.by_order()) == ["A", "B"]
     copy.add("order_id,carrier\nC,x")
     copy.refresh()
@@ -138,24 +140,24 @@ CHANGES = [
 @pytest.mark.slow
 @settings(max_examples=3)
 @given(st.permutations([*FILES, *CHANGES, 0, 3, "refresh", "refresh", "refresh"]))
-def test_reusing_earlier_work_gives_what_a_rebuild_gives(new_desk, steps):
-    desk = new_desk()
-    desk.add(FILES[0])
-    desk.refresh()
+def test_reusing_earlier_work_gives_what_a_rebuild_gives(new_workspace, steps):
+    workspace = new_workspace()
+    workspace.add(FILES[0])
+    workspace.refresh()
     for step in steps:
         if step == "refresh":
-            desk.refresh()
+            workspace.refresh()
         elif isinstance(step, dict):
-            desk.set(**step)
+            workspace.set(**step)
         elif isinstance(step, str):
-            desk.add(step, answers={"behind": "older"})
-        elif imports := desk.log.imports():
-            removal.remove(desk.log, imports[step % len(imports)].import_id)
-    findings = desk.refresh().check_results
-    reused = {name: desk.model(name) for name in sql_files.exported_models()}
-    fresh = new_desk()
+            workspace.add(step, answers={"behind": "older"})
+        elif imports := workspace.log.imports():
+            removal.remove(workspace.log, imports[step % len(imports)].import_id)
+    findings = workspace.refresh().check_results
+    reused = {name: workspace.model(name) for name in sql_files.exported_models()}
+    fresh = new_workspace()
     shutil.copytree(
-        desk.home.root,
+        workspace.home.root,
         fresh.home.root,
         ignore=shutil.ignore_patterns("models", "merged"),
         dirs_exist_ok=True,

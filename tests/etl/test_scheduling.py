@@ -26,8 +26,8 @@ def test_a_partition_waits_for_its_own_rows_and_a_global_model_for_all():
     assert graph[Step("total", None)] == [Step("second", None)]
 
 
-def test_a_slow_task_holds_up_only_what_reads_it_and_global_ones_take_turns(desk):
-    desk.add(ORDER)
+def test_a_slow_task_holds_up_only_what_reads_it_and_global_ones_take_turns(workspace):
+    workspace.add(ORDER)
     sql.connect().execute("set threads = 2")
     write, has_judged, turn = tasks.write, Event(), Semaphore()
 
@@ -46,24 +46,24 @@ def test_a_slow_task_holds_up_only_what_reads_it_and_global_ones_take_turns(desk
             turn.release()
 
     with patch.object(tasks, "write", watched):
-        assert "int_order_codes" in desk.refresh().files
+        assert "int_order_codes" in workspace.refresh().files
 
 
-def test_progress_only_rises(desk):
-    desk.add(ORDER)
+def test_progress_only_rises(workspace):
+    workspace.add(ORDER)
     shares = []
-    refresh(desk.home, progress=lambda _step, share: shares.append(share))
+    refresh(workspace.home, progress=lambda _step, share: shares.append(share))
     assert shares == sorted(shares)
     assert 0 <= shares[0] < 0.5 < shares[-1] <= 1
 
 
-def test_an_interrupted_refresh_publishes_nothing_and_leaves_no_draft(desk):
+def test_an_interrupted_refresh_publishes_nothing_and_leaves_no_draft(workspace):
     def interrupt(_step, share):
         if share > 0.5:
             raise KeyboardInterrupt
 
-    desk.add(ORDER)
+    workspace.add(ORDER)
     with pytest.raises(KeyboardInterrupt):
-        refresh(desk.home, progress=interrupt)
-    assert builds.current(desk.home) is None
-    assert list(desk.home.folder("tmp").iterdir()) == []
+        refresh(workspace.home, progress=interrupt)
+    assert builds.current(workspace.home) is None
+    assert list(workspace.home.folder("tmp").iterdir()) == []

@@ -35,30 +35,30 @@ THIN = {
 }
 
 
-def columns_and_rows(desk, names):
-    gateway = desk.gateway()
+def columns_and_rows(workspace, names):
+    gateway = workspace.gateway()
     tables = {name: gateway.query(f"from {name}") for name in names}
     return {name: (each.columns, each.types, each.fetchall()) for name, each in tables.items()}
 
 
 @pytest.mark.parametrize("files", THIN.values(), ids=THIN)
-def test_what_is_skipped_would_have_been_empty_with_the_same_columns(desk, files):
+def test_what_is_skipped_would_have_been_empty_with_the_same_columns(workspace, files):
     for content, dataset in files:
-        desk.add(content, dataset, kept={"aisle": ""} if "aisle" in content else {})
-    build = desk.refresh()
-    skipped = columns_and_rows(desk, build.skipped)
+        workspace.add(content, dataset, kept={"aisle": ""} if "aisle" in content else {})
+    build = workspace.refresh()
+    skipped = columns_and_rows(workspace, build.skipped)
 
     with patch.object(sql_files.Model, "needs", property(lambda _: [])):
-        full = desk.refresh()
+        full = workspace.refresh()
     assert build.skipped and not full.skipped
-    assert columns_and_rows(desk, build.skipped) == skipped
+    assert columns_and_rows(workspace, build.skipped) == skipped
     assert build.check_results == full.check_results
 
 
-def test_a_first_refresh_of_three_orders_builds_at_most_70_files(desk):
-    desk.add(ORDERS)
-    desk.refresh()
-    assert len(list(desk.home.folder("models").iterdir())) <= 70
+def test_a_first_refresh_of_three_orders_builds_at_most_70_files(workspace):
+    workspace.add(ORDERS)
+    workspace.refresh()
+    assert len(list(workspace.home.folder("models").iterdir())) <= 70
 
 
 def test_what_a_model_needs_is_a_dataset_or_a_stored_model():
@@ -70,33 +70,33 @@ def test_what_a_model_needs_is_a_dataset_or_a_stored_model():
         assert not (model.is_view and model.needs), model.name
 
 
-def test_a_subject_comes_and_goes_with_its_imports(desk):
-    desk.add(ORDERS)
-    desk.user("client", "viewer", "C01")
-    assert "stock_signals" in desk.refresh().skipped
-    assert desk.model("stock_signals") == desk.model("stock_signals", "client") == []
+def test_a_subject_comes_and_goes_with_its_imports(workspace):
+    workspace.add(ORDERS)
+    workspace.user("client", "viewer", "C01")
+    assert "stock_signals" in workspace.refresh().skipped
+    assert workspace.model("stock_signals") == workspace.model("stock_signals", "client") == []
 
-    desk.add(COUNT)
-    assert "stock_signals" in desk.refresh().files
-    assert [row["variant_id"] for row in desk.model("stock_signals")] == ["V"]
+    workspace.add(COUNT)
+    assert "stock_signals" in workspace.refresh().files
+    assert [row["variant_id"] for row in workspace.model("stock_signals")] == ["V"]
 
-    removal.remove(desk.log, desk.log.imports()[-1].import_id)
-    assert "stock_signals" not in desk.refresh().files
-    assert desk.model("stock_signals") == []
-    assert not list(desk.home.folder("models").glob("stock_signals-*"))
+    removal.remove(workspace.log, workspace.log.imports()[-1].import_id)
+    assert "stock_signals" not in workspace.refresh().files
+    assert workspace.model("stock_signals") == []
+    assert not list(workspace.home.folder("models").glob("stock_signals-*"))
 
 
-def test_another_process_takes_the_columns_from_the_last_build(desk):
-    desk.add(ORDERS)
-    first = desk.refresh()
+def test_another_process_takes_the_columns_from_the_last_build(workspace):
+    workspace.add(ORDERS)
+    first = workspace.refresh()
     empty_tables.known.cache_clear()
     with patch.object(empty_tables, "describe", side_effect=AssertionError):
-        assert desk.refresh().skipped == first.skipped
+        assert workspace.refresh().skipped == first.skipped
 
 
-def test_a_new_custom_column_reaches_the_models_that_are_skipped(desk):
-    desk.add(ORDERS)
-    desk.refresh()
-    desk.add("variant_id,product_name,aisle\nV,Vase,7", "products", kept={"aisle": ""})
-    assert "mart_position_kept" in desk.refresh().skipped
-    assert "kept_aisle" in desk.gateway().query("from mart_position_kept").columns
+def test_a_new_custom_column_reaches_the_models_that_are_skipped(workspace):
+    workspace.add(ORDERS)
+    workspace.refresh()
+    workspace.add("variant_id,product_name,aisle\nV,Vase,7", "products", kept={"aisle": ""})
+    assert "mart_position_kept" in workspace.refresh().skipped
+    assert "kept_aisle" in workspace.gateway().query("from mart_position_kept").columns

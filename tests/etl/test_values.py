@@ -36,16 +36,17 @@ TIMES = st.datetimes(datetime(1990, 1, 1), datetime(2060, 1, 1)).map(
 )
 
 
-def read(desk, field, texts, **import_config):
+def read(workspace, field, texts, **import_config):
     body = "\n".join(f"{n}\t{text}" for n, text in enumerate(texts))
     return [
-        row[field] for row in desk.stored(f"order_id\t{field}\n{body}", "orders", **import_config)
+        row[field]
+        for row in workspace.stored(f"order_id\t{field}\n{body}", "orders", **import_config)
     ]
 
 
 @settings(max_examples=8)
 @given(st.lists(TIMES, min_size=10, max_size=20), st.sampled_from(["dmy", "mdy"]))
-def test_times(new_desk, times, order):
+def test_times(new_workspace, times, order):
     cases = []
     # A column of nothing but midnights would name days, and lose its offsets.
     for t in [*times, datetime(2026, 3, 2, 8)]:
@@ -54,9 +55,9 @@ def test_times(new_desk, times, order):
             cases += [((day + clock).format(t=t), t, offset) for clock, offset in CLOCKS]
         cases.append((f"{(t - datetime(1899, 12, 30)) / timedelta(1):.8f}", t, None))
         cases.append((f"{t:%Y%m%d%H%M%S}", t, None))
-    desk = new_desk()
-    desk.set(time_zone="UTC")
-    found = read(desk, "ship_date", [text for text, _, _ in cases], date_order=order)
+    workspace = new_workspace()
+    workspace.set(time_zone="UTC")
+    found = read(workspace, "ship_date", [text for text, _, _ in cases], date_order=order)
     assert [
         (text, got["wall"], got["offset_min"])
         for (text, _, _), got in zip(cases, found, strict=True)
@@ -65,7 +66,7 @@ def test_times(new_desk, times, order):
 
 @settings(max_examples=8)
 @given(st.lists(st.integers(-(10**11), 10**11), min_size=10, max_size=20), st.booleans())
-def test_numbers(new_desk, cents, has_comma):
+def test_numbers(new_workspace, cents, has_comma):
     cases = []
     for amount in (Decimal(each) / 100 for each in cents):
         grouped = f"{abs(amount):,.2f}"
@@ -82,7 +83,7 @@ def test_numbers(new_desk, cents, has_comma):
                 else ["{}", "+{}", "${}", "$ {}", "{} $"]
             )
             cases += [(form.format(digits), amount) for form in forms]
-    found = read(new_desk(), "order_value", [text for text, _ in cases])
+    found = read(new_workspace(), "order_value", [text for text, _ in cases])
     assert [(text, got) for (text, _), got in zip(cases, found, strict=True)] == cases
 
 
@@ -91,7 +92,7 @@ def test_numbers(new_desk, cents, has_comma):
     st.lists(st.booleans(), min_size=2, max_size=6),
     st.sampled_from([str.lower, str.upper, str.title]),
 )
-def test_flags(new_desk, flags, case):
+def test_flags(new_workspace, flags, case):
     pairs = [("0", "1"), ("no", "yes"), ("n", "y"), ("false", "true"), ("0.0", "1.0")]
     texts = [case(pair[flag]) for flag in flags for pair in pairs]
-    assert read(new_desk(), "is_otif", texts) == [flag for flag in flags for _ in pairs]
+    assert read(new_workspace(), "is_otif", texts) == [flag for flag in flags for _ in pairs]

@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.desk import pick
+from tests.workspaces import pick
 
 
 @pytest.mark.parametrize(
     "name", ["Total Tools", "TOTAL", "Sum Holdings", "Cuidado Total", "Total Tools 24"]
 )
-def test_a_heading_without_sums_is_no_total(desk, name):
+def test_a_heading_without_sums_is_no_total(workspace, name):
     report = f"""
         Customer,Account,Order No,Order Date,Order Value
         Acme,101,,,
@@ -23,7 +23,7 @@ def test_a_heading_without_sums_is_no_total(desk, name):
         Zenith,103,,,
         ,,4,2026-03-03,40
         Total,,,,100"""
-    rows = desk.stored(
+    rows = workspace.stored(
         report, mapping={"client_id": ["Customer"]}, fill_down=["Customer", "Account"]
     )
     assert [pick(row, "order_id", "client_id") for row in rows] == [
@@ -34,17 +34,19 @@ def test_a_heading_without_sums_is_no_total(desk, name):
     ]
 
 
-def test_a_product_can_head_its_rows_or_stand_alone_in_a_list(desk):
+def test_a_product_can_head_its_rows_or_stand_alone_in_a_list(workspace):
     count = (
         "variant_id,shop_id,current_stock_qty\nSoap,,\n,A,3\nTotal Care,,\n,A,4\n,B,5\nTotal,,12"
     )
-    rows = desk.stored(count, fill_down=["variant_id"], constants={"snapshot_date": "2026-03-01"})
+    rows = workspace.stored(
+        count, fill_down=["variant_id"], constants={"snapshot_date": "2026-03-01"}
+    )
     assert [row["variant_id"] for row in rows] == ["Soap", "Total Care", "Total Care"]
-    rows = desk.stored("variant_id,category_id\nTotal Care,\nSoap,Bath\nTotal,", "products")
+    rows = workspace.stored("variant_id,category_id\nTotal Care,\nSoap,Bath\nTotal,", "products")
     assert [row["variant_id"] for row in rows] == ["Total Care", "Soap"]
 
 
 @pytest.mark.parametrize("label", ["Total", "Total Acme", "Acme Total", "Grand Total", "***"])
-def test_a_total_that_lacks_its_sums_is_no_order(desk, label):
-    rows = desk.stored(f"order_id,order_value\n1,10\n{label},\n2,20")
+def test_a_total_that_lacks_its_sums_is_no_order(workspace, label):
+    rows = workspace.stored(f"order_id,order_value\n1,10\n{label},\n2,20")
     assert [row["order_id"] for row in rows] == ["1", "2"]

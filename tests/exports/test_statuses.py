@@ -1,6 +1,6 @@
 """Status words as real systems write them, and words in flags and numbers."""
 
-from tests.desk import column, lines, pick, refused
+from tests.workspaces import column, lines, pick, refused
 
 HEADER = "order_id,order_status,order_date,promised_date,ship_date,order_value"
 LATEST = ("now", "Shipped", "2026-03-20", "2026-03-20", "2026-03-20", 0)
@@ -11,7 +11,7 @@ def past_due(statuses):
     return lines(HEADER, [*rows, LATEST])
 
 
-def test_words_match_without_their_number_and_by_what_stands_before_a_dash(desk):
+def test_words_match_without_their_number_and_by_what_stands_before_a_dash(workspace):
     expected = {
         "9 - Delivered": "unknown",
         "Done": "unknown",
@@ -25,15 +25,15 @@ def test_words_match_without_their_number_and_by_what_stands_before_a_dash(desk)
         "10. Open": "overdue",
         "Shipped-ish": "overdue",
     }
-    desk.add(past_due(expected))
-    warning = desk.refresh().check_results[-1]
-    assert column(desk.by_order(), "outcome") == expected | {"now": "on_time"}
+    workspace.add(past_due(expected))
+    warning = workspace.refresh().check_results[-1]
+    assert column(workspace.by_order(), "outcome") == expected | {"now": "on_time"}
     assert (warning.check, warning.rows) == ("unknown_statuses", 1)
     assert "Shipped-ish" in warning.message
 
 
-def test_failed_and_draft_cancel_only_as_the_status_of_an_order_that_has_not_left(desk):
-    desk.add("""
+def test_failed_and_draft_cancel_only_as_the_status_of_an_order_that_has_not_left(workspace):
+    workspace.add("""
         order_id,order_status,order_date,ship_date,order_value
         1,Completed,2026-03-01,,100
         2,Failed,2026-03-01,,70
@@ -41,27 +41,27 @@ def test_failed_and_draft_cancel_only_as_the_status_of_an_order_that_has_not_lef
         4,Draft,2026-03-01,,5
         5,Rejected,2026-03-01,2026-03-02,1000
         6,,2026-03-01,,10000""")
-    desk.add("order_id,event_ts,state\n6,2026-03-01,Created\n6,2026-03-02,Failed")
-    desk.refresh()
-    assert desk.total("revenue")["revenue"] == 11_100
+    workspace.add("order_id,event_ts,state\n6,2026-03-01,Created\n6,2026-03-02,Failed")
+    workspace.refresh()
+    assert workspace.total("revenue")["revenue"] == 11_100
 
 
-def test_a_list_of_open_orders_needs_no_ship_column(desk):
-    desk.add("""
+def test_a_list_of_open_orders_needs_no_ship_column(workspace):
+    workspace.add("""
         Sales Order,Order Date,Order Status,Expected Ship Date
         S1,2026-03-01,Open,2026-03-04
         S2,2026-03-20,Open,2026-03-25""")
-    desk.refresh()
-    assert pick(desk.total("backlog"), "orders", "overdue_orders") == (2, 1)
+    workspace.refresh()
+    assert pick(workspace.total("backlog"), "orders", "overdue_orders") == (2, 1)
 
 
-def test_a_meaning_that_is_given_holds_for_that_layout_alone_and_is_remembered(desk):
+def test_a_meaning_that_is_given_holds_for_that_layout_alone_and_is_remembered(workspace):
     words = {"order_status": {"Klaar": "cancelled", "delivered": "open"}}
-    desk.add(past_due(["klaar"]), words=words)
-    desk.add(past_due(["KLAAR", "Delivered"]))
-    desk.add("Order,Status,Promised Ship Date,Shipped On\nother,Klaar,2026-03-04,")
-    desk.refresh("2026-03-20")
-    assert column(desk.by_order(), "outcome") == {
+    workspace.add(past_due(["klaar"]), words=words)
+    workspace.add(past_due(["KLAAR", "Delivered"]))
+    workspace.add("Order,Status,Promised Ship Date,Shipped On\nother,Klaar,2026-03-04,")
+    workspace.refresh("2026-03-20")
+    assert column(workspace.by_order(), "outcome") == {
         "klaar": "cancelled",
         "KLAAR": "cancelled",
         "Delivered": "overdue",
@@ -70,7 +70,7 @@ def test_a_meaning_that_is_given_holds_for_that_layout_alone_and_is_remembered(d
     }
 
 
-def test_flags_and_numbers_in_words(desk):
+def test_flags_and_numbers_in_words(workspace):
     export = """
         order_id;is_on_time;is_otif;order_value
         A;On Time;OTIF;1,5
@@ -78,9 +78,9 @@ def test_flags_and_numbers_in_words(desk):
         C;DELAYED;Miss;half
         D;Hit;oui;"""
     with refused("'free' cannot be read as an amount"):
-        desk.add(export)
+        workspace.add(export)
     words = {"is_on_time": {"DELAYED": "no"}, "order_value": {"free": "0", "half": "0.5"}}
-    rows = desk.stored(export, words=words)
+    rows = workspace.stored(export, words=words)
     assert [pick(row, "is_on_time", "is_otif", "order_value") for row in rows] == [
         (True, True, 1.5),
         (False, False, 0),
@@ -88,36 +88,36 @@ def test_flags_and_numbers_in_words(desk):
         (True, True, None),
     ]
     with refused("cannot stand for 'perhaps'. It takes yes or no"):
-        desk.add(export, words={"is_on_time": {"x": "perhaps"}})
+        workspace.add(export, words={"is_on_time": {"x": "perhaps"}})
     with refused("carrier is no status"):
-        desk.add(export, words={"carrier": {"x": "y"}})
+        workspace.add(export, words={"carrier": {"x": "y"}})
 
 
-def test_a_line_that_has_left_is_not_cancelled_by_a_failure(desk):
+def test_a_line_that_has_left_is_not_cancelled_by_a_failure(workspace):
     header = "order_id,line_id,order_status,status_date,line_value\n"
-    desk.add(f"{header}dated,1,Shipped,2026-03-05,1", "orders")
-    desk.add(f"{header}dated,1,Failed,2026-03-08,1\nevent,1,Rejected,,2\nnever,1,Failed,,4")
-    desk.add("order_id,event_ts,state\nevent,2026-03-05,Shipped")
-    desk.refresh()
-    assert desk.total("revenue")["revenue"] == 3
+    workspace.add(f"{header}dated,1,Shipped,2026-03-05,1", "orders")
+    workspace.add(f"{header}dated,1,Failed,2026-03-08,1\nevent,1,Rejected,,2\nnever,1,Failed,,4")
+    workspace.add("order_id,event_ts,state\nevent,2026-03-05,Shipped")
+    workspace.refresh()
+    assert workspace.total("revenue")["revenue"] == 3
 
 
-def test_one_clients_words_are_not_anothers(desk):
+def test_one_clients_words_are_not_anothers(workspace):
     header = "order_id,client_id,order_status,order_date\n"
-    desk.add(f"{header}1,A,İPTAL,2026-03-02", words={"order_status": {"İPTAL": "cancelled"}})
-    desk.add(f"{header}2,B,İPTAL,2026-03-02")
-    desk.add(f"{header}3,A,İptal,2026-03-02")
-    desk.refresh()
-    assert column(desk.by_order(), "outcome") == {
+    workspace.add(f"{header}1,A,İPTAL,2026-03-02", words={"order_status": {"İPTAL": "cancelled"}})
+    workspace.add(f"{header}2,B,İPTAL,2026-03-02")
+    workspace.add(f"{header}3,A,İptal,2026-03-02")
+    workspace.refresh()
+    assert column(workspace.by_order(), "outcome") == {
         "1": "cancelled",
         "2": "unknown",
         "3": "cancelled",
     }
 
 
-def test_columns_of_ticks_and_of_yes_and_no_that_say_something_else(desk):
-    assert desk.tried("Order,On Time\n1,X\n2,").dry_run_result.on_time_pct == 50
-    dry_run_result = desk.tried(
+def test_columns_of_ticks_and_of_yes_and_no_that_say_something_else(workspace):
+    assert workspace.tried("Order,On Time\n1,X\n2,").dry_run_result.on_time_pct == 50
+    dry_run_result = workspace.tried(
         "Order,Late,Storniert\n1,Yes,N\n2,No,N\n3,No,N\n4,No,N\n5,No,J"
     ).dry_run_result
     assert (dry_run_result.on_time_pct, dry_run_result.cancelled) == (75, 1)

@@ -6,32 +6,34 @@ import openpyxl
 import pytest
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
-from tests.desk import at, lines, pick
+from tests.workspaces import at, lines, pick
 
 
 def suggested(added):
     return {field: " + ".join(columns) for field, columns in added.import_config.mapping.items()}
 
 
-def test_a_delivery_date_on_open_orders_is_a_promise_unless_it_is_the_fields_name(desk):
+def test_a_delivery_date_on_open_orders_is_a_promise_unless_it_is_the_fields_name(workspace):
     row = "\nS1,To Deliver and Bill,2026-03-02,2026-03-06"
-    added = desk.tried("Sales Order,Status,Date,Delivery Date" + row)
+    added = workspace.tried("Sales Order,Status,Date,Delivery Date" + row)
     assert suggested(added)["promised_delivery_date"] == "Delivery Date"
     assert "delivered_date" not in suggested(added)
     assert "still open" in added.unsure["promised_delivery_date"]
 
-    named = desk.tried("Sales Order,Status,Date,delivered_date" + row)
+    named = workspace.tried("Sales Order,Status,Date,delivered_date" + row)
     assert suggested(named)["delivered_date"] == "delivered_date"
-    kept = desk.tried("Order,Status,Delivery Date\n1,Open,\n2,Delivered,2026-03-06")
+    kept = workspace.tried("Order,Status,Delivery Date\n1,Open,\n2,Delivered,2026-03-06")
     assert (suggested(kept)["delivered_date"], kept.unsure) == ("Delivery Date", {})
 
 
 @pytest.mark.parametrize(
     ("prices", "field"), [((15, 45, 8), "line_value"), ((15, 14, 8), "unit_price")]
 )
-def test_a_price_that_grows_with_the_quantity_is_the_lines_value(desk, prices, field):
+def test_a_price_that_grows_with_the_quantity_is_the_lines_value(workspace, prices, field):
     rows = zip("123", ("cup", "cup", "pot"), (1, 3, 2), prices, strict=True)
-    assert suggested(desk.tried(lines("Order,SKU,Qty,Item Price", rows)))[field] == "Item Price"
+    assert (
+        suggested(workspace.tried(lines("Order,SKU,Qty,Item Price", rows)))[field] == "Item Price"
+    )
 
 
 @pytest.mark.parametrize(
@@ -43,43 +45,43 @@ def test_a_price_that_grows_with_the_quantity_is_the_lines_value(desk, prices, f
         ("order_value,Order Total", "order_value"),
     ],
 )
-def test_of_two_totals_the_one_after_the_discount_is_the_value(desk, totals, after):
+def test_of_two_totals_the_one_after_the_discount_is_the_value(workspace, totals, after):
     export = f"Order,Date,Discount Amount,Shipping,{totals}\n1,2026-03-02,12,5,60,53\n2,2026-03-02,0,5,9,14"
-    assert suggested(desk.tried(export))["order_value"] == after
+    assert suggested(workspace.tried(export))["order_value"] == after
 
 
-def test_a_column_that_would_make_most_rows_bad_is_not_suggested(desk):
-    added = desk.tried("""
+def test_a_column_that_would_make_most_rows_bad_is_not_suggested(workspace):
+    added = workspace.tried("""
         Order,Order Date,Line No,SKU,Qty,Customer,Currency Code
         1,2026-03-02,1,cup,4006381333931,A,EUR
         1,2026-03-02,1,pot,4006381333948,B,USD""")
     assert suggested(added).keys() == {"order_id", "order_date", "variant_id"}
 
 
-def test_a_text_that_never_changes_within_an_order_is_no_message(desk):
-    desk.add("""
+def test_a_text_that_never_changes_within_an_order_is_no_message(workspace):
+    workspace.add("""
         case:concept:name,case:description,Comment,concept:name,time:timestamp
         1,Simulated,Rush order,Invite,2026-03-01 10:00
         1,Simulated,Rush order,Decide,2026-03-02 10:00""")
-    desk.refresh()
-    assert pick(desk.total("interventions"), "events", "unknown_events") == (2, 2)
+    workspace.refresh()
+    assert pick(workspace.total("interventions"), "events", "unknown_events") == (2, 2)
 
 
-def test_a_log_with_its_case_attributes_and_lifecycles_is_one_import(desk):
-    added = desk.add("""
+def test_a_log_with_its_case_attributes_and_lifecycles_is_one_import(workspace):
+    added = workspace.add("""
         case:concept:name,case:client,case:promised_date,concept:name,lifecycle:transition,time:timestamp
         1,ACME,2026-03-02,Shipped,start,2026-03-02 10:00
         1,ACME,2026-03-02,Shipped,complete,2026-03-02 10:00
         2,BETA,2026-03-02,Created,complete,2026-03-01 10:00
         2,BETA,2026-03-02,Shipped,schedule,2026-03-02 10:00""")
-    desk.refresh("2026-03-05")
+    workspace.refresh("2026-03-05")
     assert added.counts == {"orders": (2, 0), "order_events": (4, 0)}
-    assert sorted(pick(row, "client_id", "outcome") for row in desk.by_order().values()) == [
+    assert sorted(pick(row, "client_id", "outcome") for row in workspace.by_order().values()) == [
         ("ACME", "on_time"),
         ("BETA", "overdue"),
     ]
-    assert desk.merged("order_events", "event_kind, count(*)") == [("activity", 4)]
-    assert desk.total("interventions")["events"] == 2
+    assert workspace.merged("order_events", "event_kind, count(*)") == [("activity", 4)]
+    assert workspace.total("interventions")["events"] == 2
 
 
 ABROAD = {
@@ -93,16 +95,16 @@ ABROAD = {
 
 
 @pytest.mark.parametrize("header", ABROAD, ids=lambda header: header[:12])
-def test_columns_and_months_in_other_languages(desk, header):
+def test_columns_and_months_in_other_languages(workspace, header):
     day = ABROAD[header]
-    added = desk.tried(f"{header}\nA1;{day};{day};{day};cup;2")
+    added = workspace.tried(f"{header}\nA1;{day};{day};{day};cup;2")
     fields = ["order_id", "order_date", "promised_delivery_date", "delivered_date"]
     fields += ["variant_id", "units_ordered"]
     assert suggested(added) == dict(zip(fields, header.split(";"), strict=True))
     assert str(added.dry_run_result.first_day) == "2026-03-04"
 
 
-def test_every_month_in_every_language(desk):
+def test_every_month_in_every_language(workspace):
     years = [
         "Januar Februar März April Mai Juni Juli August September Oktober November Dezember",
         "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
@@ -113,12 +115,14 @@ def test_every_month_in_every_language(desk):
         "januari februari maart april mei juni juli augustus september oktober november december",
     ]
     names = " ".join(years).split()
-    rows = desk.stored(lines("order_id,ship_date", enumerate(f"1 {each} 2025" for each in names)))
+    rows = workspace.stored(
+        lines("order_id,ship_date", enumerate(f"1 {each} 2025" for each in names))
+    )
     assert [row["ship_date"]["wall"].month for row in rows] == [*range(1, 13)] * len(years)
 
 
-def test_rarer_spellings_of_times_and_headers(desk):
-    (row,) = desk.stored("""
+def test_rarer_spellings_of_times_and_headers(workspace):
+    (row,) = workspace.stored("""
         Order,Order Date,Canceled at,Ship By,Expected Delivery
         A,2026-03-02-08.00.00,2026-03-03,2026-03-04,2026-03-05""")
     fields = ("order_date", "cancelled_at", "promised_date", "promised_delivery_date")
@@ -130,17 +134,19 @@ def test_rarer_spellings_of_times_and_headers(desk):
     book.active.append(["order_id", "ship_date"])
     book.active.append(["B", 44621])
     book.save(saved)
-    assert desk.stored(saved.getvalue())[0]["ship_date"]["wall"] == at("2026-03-02")
+    assert workspace.stored(saved.getvalue())[0]["ship_date"]["wall"] == at("2026-03-02")
 
 
-def test_a_dry_run_says_what_the_file_would_mean(desk):
-    export = desk.file("""
+def test_a_dry_run_says_what_the_file_would_mean(workspace):
+    export = workspace.file("""
         ID,Status,Order Date,Ship By,Shipped On,Qty,Order Total,Currency
         1,Shipped,2026-03-01,2026-03-03,2026-03-02,1,10,EUR
         2,Shipped,2026-03-02,2026-03-03,2026-03-04,2,20,EUR
         3,Parked,2026-03-09,2026-03-20,,4,40,USD
         4,Junk,2026-03-05,2026-03-06,,8,80,EUR""")
-    printed = desk.run("add", export, "--dry-run", "--word", "order_status:Junk=cancelled").stdout
+    printed = workspace.run(
+        "add", export, "--dry-run", "--word", "order_status:Junk=cancelled"
+    ).stdout
     for expected in [
         "order_id = ID (unsure: ",
         "Shipped (2): shipped\n  Junk (1): cancelled\n  Parked (1): in no list",
@@ -148,20 +154,20 @@ def test_a_dry_run_says_what_the_file_would_mean(desk):
         "Revenue: 30.00 EUR and 40.00 USD\n  Units: 7\n",
     ]:
         assert expected in printed
-    assert desk.log.history() == []
+    assert workspace.log.history() == []
 
 
-def test_a_rate_that_rests_only_on_overdue_orders_is_warned_of(desk):
-    desk.add("""
+def test_a_rate_that_rests_only_on_overdue_orders_is_warned_of(workspace):
+    workspace.add("""
         order_id,order_status,order_date,promised_date
         1,Completed,2026-03-01,2026-03-03
         2,Open,2026-03-09,2026-03-05""")
-    desk.refresh()
-    assert desk.checks() == {"finished_without_date": 1}
+    workspace.refresh()
+    assert workspace.checks() == {"finished_without_date": 1}
 
 
-def test_one_row_does_not_decide_for_a_large_file(desk):
+def test_one_row_does_not_decide_for_a_large_file(workspace):
     rows = [(n, "Shipped", "2026-03-02", f"P{n}", 5, 10) for n in range(60)]
     rows.append((99, "Open", "2026-03-02", "P0", 10, 20))
-    found = suggested(desk.tried(lines("Order,Status,Ship Date,SKU,Qty,Price", rows)))
+    found = suggested(workspace.tried(lines("Order,Status,Ship Date,SKU,Qty,Price", rows)))
     assert (found["ship_date"], found["unit_price"]) == ("Ship Date", "Price")

@@ -37,11 +37,11 @@ class App:
     # What a click on a button that refreshes starts.
     job = JobInThisProcess
 
-    def __init__(self, desk, user, path, **url_state):
-        account = accounts.get(desk.home, user)
-        self.desk, self.page = desk, next(page for page in PAGES if page.path == path)
+    def __init__(self, workspace, user, path, **url_state):
+        account = accounts.get(workspace.home, user)
+        self.workspace, self.page = workspace, next(page for page in PAGES if page.path == path)
         self.test = AppTest.from_string("import app\napp.main()", default_timeout=120)
-        self.test.session_state.token = sessions.new_token(desk.home, account)
+        self.test.session_state.token = sessions.new_token(workspace.home, account)
         self.test.query_params.update(url_state)
         self.run()
 
@@ -73,7 +73,7 @@ class App:
             draw_tabs(view, offered, draws_all)
 
         with (
-            patch.dict("os.environ", ORDERLENS_HOME=str(self.desk.home.root)),
+            patch.dict("os.environ", ORDERLENS_HOME=str(self.workspace.home.root)),
             # AppTest cannot open a page that is a function by its URL.
             patch.object(frame, "navigate", lambda *given: (self.page, navigate(*given)[1])),
             patch.object(actions, "Job", self.job),

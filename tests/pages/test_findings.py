@@ -14,8 +14,8 @@ from tests.pages.running import App
         "from Ghent to Utrecht",
     ],
 )
-def test_the_overview_finds_what_happens_in_the_sample(sample_desk, story):
-    assert story in App(sample_desk, "admin", "overview").text
+def test_the_overview_finds_what_happens_in_the_sample(sample_workspace, story):
+    assert story in App(sample_workspace, "admin", "overview").text
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -23,26 +23,26 @@ def test_where_nothing_happens_no_change_is_found(tmp_path, seed):
     assert alarms.found(tmp_path, seed) == []
 
 
-def test_the_command_prints_what_the_overview_shows(sample_desk):
-    printed = sample_desk.printed("findings")
-    page = App(sample_desk, "admin", "overview").text.replace("**", "")
+def test_the_command_prints_what_the_overview_shows(sample_workspace):
+    printed = sample_workspace.printed("findings")
+    page = App(sample_workspace, "admin", "overview").text.replace("**", "")
     assert len(printed) > 7
     assert [row["text"] for row in printed if row["text"] not in page] == []
 
 
-def test_a_finding_keeps_its_id_while_its_figures_change_and_is_limited_to_the_user(desk):
+def test_a_finding_keeps_its_id_while_its_figures_change_and_is_limited_to_the_user(workspace):
     header = "order_id,client_id,order_date,promised_date,ship_date\n"
-    desk.add(header + "a,A,2026-03-01,2026-03-02,\nb,B,2026-03-09,2026-03-09,2026-03-09")
-    desk.user("b", "viewer", "B")
-    desk.refresh()
-    assert desk.printed("findings", "--where", "client_id=A")[0] == {
+    workspace.add(header + "a,A,2026-03-01,2026-03-02,\nb,B,2026-03-09,2026-03-09,2026-03-09")
+    workspace.user("b", "viewer", "B")
+    workspace.refresh()
+    assert workspace.printed("findings", "--where", "client_id=A")[0] == {
         "finding_id": "orders_to_chase",
         "kind": "to_do",
         "text": "To chase: 1 order overdue to ship, of any date.",
         "link": "/service-level?period=all&client_id=A&tab=orders&list=overdue",
     }
-    desk.add(header + "a2,A,2026-03-01,2026-03-02,")
-    desk.refresh()
-    later = desk.printed("findings", "--from", "2026-03-01")[0]
+    workspace.add(header + "a2,A,2026-03-01,2026-03-02,")
+    workspace.refresh()
+    later = workspace.printed("findings", "--from", "2026-03-01")[0]
     assert (later["finding_id"], "2 orders" in later["text"]) == ("orders_to_chase", True)
-    assert desk.printed("findings", "--user", "b") == []
+    assert workspace.printed("findings", "--user", "b") == []

@@ -3,8 +3,8 @@
 import pytest
 
 from analysis import cell_text, words
-from tests.desk import lines
 from tests.pages.running import App
+from tests.workspaces import lines
 from warehouse import sql
 from warehouse.metrics.columns import Column, Unit
 
@@ -18,13 +18,15 @@ LAST = [
 
 
 @pytest.fixture(scope="module")
-def long_list(new_desk):
-    desk = new_desk()
+def long_list(new_workspace):
+    workspace = new_workspace()
     late = [(f"{n:04}", "Mid", "2026-11-03", "2026-11-05", None) for n in range(600)]
-    desk.add(lines(HEADER, [*late, *LAST, ("ancient", "Mid", "2022-11-02", "2026-03-01", None)]))
-    desk.refresh("2026-11-20")
-    desk.user("anna")
-    return App(desk, "anna", "service-level", tab="orders", list="all", period="all")
+    workspace.add(
+        lines(HEADER, [*late, *LAST, ("ancient", "Mid", "2022-11-02", "2026-03-01", None)])
+    )
+    workspace.refresh("2026-11-20")
+    workspace.user("anna")
+    return App(workspace, "anna", "service-level", tab="orders", list="all", period="all")
 
 
 def listed(app, find="", sort=""):

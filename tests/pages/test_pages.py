@@ -4,8 +4,8 @@ import pytest
 
 from etl.preview import preview_of
 from etl.store.records import ImportConfig
-from tests.desk import PUBLIC_DATA, needs_public_data
 from tests.pages.running import PATHS, App
+from tests.workspaces import PUBLIC_DATA, needs_public_data
 from ui.core.markdown import safe
 from ui.uploads import wording
 from workspace import settings
@@ -32,30 +32,30 @@ THIN_FILES = {
 
 
 @pytest.mark.parametrize("path", PATHS)
-def test_every_page_draws_the_sample_and_says_that_it_is_one(sample_desk, path):
+def test_every_page_draws_the_sample_and_says_that_it_is_one(sample_workspace, path):
     url_state = {"order": "SO-100100"} if path == "order" else {}
-    for app in App(sample_desk, "admin", path, **url_state).each_tab():
+    for app in App(sample_workspace, "admin", path, **url_state).each_tab():
         assert "Sample data" in app.text
         assert not app.test.error, app.test.query_params
 
 
 @pytest.mark.parametrize("files", THIN_FILES)
-def test_every_page_stands_on_thin_data(desk, files):
+def test_every_page_stands_on_thin_data(workspace, files):
     for text in THIN_FILES[files]:
-        desk.add(text)
-    desk.refresh()
-    desk.user("admin", "admin")
-    assert not App(desk, "admin", "overview").test.error
+        workspace.add(text)
+    workspace.refresh()
+    workspace.user("admin", "admin")
+    assert not App(workspace, "admin", "overview").test.error
     for path in PATHS:
         url_state = {"order": "A"} if path == "order" else {"period": "all"}
-        for app in App(desk, "admin", path, **url_state).each_tab():
+        for app in App(workspace, "admin", path, **url_state).each_tab():
             assert not app.test.error, (path, app.test.query_params)
 
 
 @pytest.mark.parametrize("path", [PATHS[0], *PATHS[2:6]])
-def test_a_period_that_holds_nothing_gets_a_plain_message(sample_desk, path):
+def test_a_period_that_holds_nothing_gets_a_plain_message(sample_workspace, path):
     app = App(
-        sample_desk,
+        sample_workspace,
         "admin",
         path,
         carrier="no such carrier",
@@ -65,31 +65,33 @@ def test_a_period_that_holds_nothing_gets_a_plain_message(sample_desk, path):
     assert "OTIF" not in app.cards
 
 
-def test_a_first_day_after_the_last_takes_it_along(sample_desk):
+def test_a_first_day_after_the_last_takes_it_along(sample_workspace):
     days = {"from": "2001-01-01", "to": "2001-01-31"}
-    app = App(sample_desk, "admin", "service-level", **days)
+    app = App(sample_workspace, "admin", "service-level", **days)
     app.widget("date_input", "From").set_value(date(2001, 3, 5))
     assert app.run().widget("date_input", "To").value == date(2001, 3, 5)
 
 
-def test_without_quantities_the_page_says_why_otif_is_empty(desk):
-    desk.add("order_id,promised_date,ship_date\nA,2026-03-02,2026-03-02\nB,2026-03-01,2026-03-02")
-    desk.refresh()
-    desk.user("viewer")
-    app = App(desk, "viewer", "service-level")
+def test_without_quantities_the_page_says_why_otif_is_empty(workspace):
+    workspace.add(
+        "order_id,promised_date,ship_date\nA,2026-03-02,2026-03-02\nB,2026-03-01,2026-03-02"
+    )
+    workspace.refresh()
+    workspace.user("viewer")
+    app = App(workspace, "viewer", "service-level")
     assert (app.cards["On time"], app.cards["OTIF"]) == ("50.0%", "–")
     assert "OTIF is empty because" in app.text
 
-    desk.add("order_id,promised_date,ship_date\nB,2026-03-02,2026-03-02")
-    desk.refresh()
+    workspace.add("order_id,promised_date,ship_date\nB,2026-03-02,2026-03-02")
+    workspace.refresh()
     assert app.run().cards["On time"] == "100.0%"
     assert "1 promise moved" in app.text
 
 
-def test_a_filter_goes_into_the_url(sample_desk):
-    app = App(sample_desk, "admin", "service-level", period="all")
+def test_a_filter_goes_into_the_url(sample_workspace):
+    app = App(sample_workspace, "admin", "service-level", period="all")
     app.widget("multiselect", "Site").set_value(["LYS"])
-    expected = sample_desk.total("otif", site_id="LYS")["otif_pct"]
+    expected = sample_workspace.total("otif", site_id="LYS")["otif_pct"]
     assert app.run().cards["OTIF"] == f"{expected:.1f}%"
     assert "LYS" in app.test.query_params["site_id"]
 
@@ -97,16 +99,16 @@ def test_a_filter_goes_into_the_url(sample_desk):
 @pytest.mark.parametrize(
     ("role", "path"), [("viewer", "data"), ("viewer", "settings"), ("manager", "settings")]
 )
-def test_a_page_above_ones_role_is_refused(desk, role, path):
-    desk.refresh()
-    desk.user("user", role)
-    app = App(desk, "user", path)
+def test_a_page_above_ones_role_is_refused(workspace, role, path):
+    workspace.refresh()
+    workspace.user("user", role)
+    app = App(workspace, "user", path)
     assert "needs the role" in app.text
     assert not app.test.tabs
 
 
-def test_settings_saved_on_the_page_come_back_unchanged(desk):
-    desk.set(
+def test_settings_saved_on_the_page_come_back_unchanged(workspace):
+    workspace.set(
         sla=[{"client_id": "007", "ship_within_days": 2, "cut_off": "14:00"}],
         terms=[{"client_id": "007", "promise": "first", "early_days": 0, "short_pct": 2.5}],
         reason=[{"name": "1", "excused": True, "when_state": "h*"}],
@@ -114,15 +116,15 @@ def test_settings_saved_on_the_page_come_back_unchanged(desk):
         holidays=["2026-12-25"],
         time_zone="UTC",
     )
-    desk.refresh()
-    desk.user("admin", "admin")
-    before = settings.load(desk.home).model_dump()
-    app = App(desk, "admin", "settings")
+    workspace.refresh()
+    workspace.user("admin", "admin")
+    before = settings.load(workspace.home).model_dump()
+    app = App(workspace, "admin", "settings")
     app.widget("number_input", "OTIF target, %").set_value(90)
     for form in range(7):
         [button for button in app.test.button if button.label == "Save and refresh"][form].click()
         assert not app.run().test.error
-    assert settings.load(desk.home).model_dump() == before | {"otif_target_pct": 90}
+    assert settings.load(workspace.home).model_dump() == before | {"otif_target_pct": 90}
 
 
 def test_markdown_in_users_text_is_escaped():
@@ -131,16 +133,18 @@ def test_markdown_in_users_text_is_escaped():
 
 
 @needs_public_data
-def test_the_pages_show_olists_figures(desk):
-    desk.add(PUBLIC_DATA / "olist/olist_orders_dataset.csv")
-    desk.refresh()
-    desk.user("viewer")
-    cards = App(desk, "viewer", "cycle-time", period="all").cards
+def test_the_pages_show_olists_figures(workspace):
+    workspace.add(PUBLIC_DATA / "olist/olist_orders_dataset.csv")
+    workspace.refresh()
+    workspace.user("viewer")
+    cards = App(workspace, "viewer", "cycle-time", period="all").cards
     assert (cards["To ship, median"], cards["To ship, 90th percentile"]) == ("53.2 h", "6.5 days")
 
 
-def test_the_browser_words_a_remedy_as_its_form_and_not_as_an_option(desk):
-    problem = preview_of(desk.log, desk.file("order_id,carrier\nA,x\nA,y"), ImportConfig()).problem
+def test_the_browser_words_a_remedy_as_its_form_and_not_as_an_option(workspace):
+    problem = preview_of(
+        workspace.log, workspace.file("order_id,carrier\nA,x\nA,y"), ImportConfig()
+    ).problem
     assert "If the rows are lines of one order, choose the column for “Line number”." in wording.of(
         problem
     )

@@ -13,8 +13,8 @@ from analysis.query_context import QueryContext
 from analysis.sheets import Sheet
 from etl import rules
 from etl.build.background import Job
-from tests.desk import lines
 from tests.pages.running import App
+from tests.workspaces import lines
 from ui.core.user import User
 from ui.widgets import downloads
 from warehouse.selection import Selection
@@ -40,25 +40,25 @@ NOVEMBER = {"from": "2026-11-01", "to": "2026-11-30"}
 
 
 @pytest.fixture(scope="module")
-def shop(new_desk):
-    desk = new_desk()
-    desk.add(ORDERS)
-    desk.add(LINES)
-    desk.add("client_id,client_name\nA,Acme\nB,Acme\nC,=Other")
-    desk.user("admin", "admin")
-    desk.refresh("2026-12-10")
-    return desk
+def shop(new_workspace):
+    workspace = new_workspace()
+    workspace.add(ORDERS)
+    workspace.add(LINES)
+    workspace.add("client_id,client_name\nA,Acme\nB,Acme\nC,=Other")
+    workspace.user("admin", "admin")
+    workspace.refresh("2026-12-10")
+    return workspace
 
 
-def admin_of(desk):
-    desk.refresh()
-    desk.user("admin", "admin")
-    return desk
+def admin_of(workspace):
+    workspace.refresh()
+    workspace.user("admin", "admin")
+    return workspace
 
 
-def follow(desk, link):
+def follow(workspace, link):
     parts = urlsplit(link)
-    return App(desk, "admin", parts.path.strip("/"), **parse_qs(parts.query))
+    return App(workspace, "admin", parts.path.strip("/"), **parse_qs(parts.query))
 
 
 def column_of(app, name, place=0):
@@ -153,34 +153,34 @@ def test_an_excel_file_is_for_people(shop):
     assert first[2].number_format == "d mmm yyyy"
 
 
-def test_orders_wait_in_the_leg_that_the_finding_names(sample_desk):
+def test_orders_wait_in_the_leg_that_the_finding_names(sample_workspace):
     (finding,) = [
-        row for row in sample_desk.printed("findings") if row["text"].startswith("Packing")
+        row for row in sample_workspace.printed("findings") if row["text"].startswith("Packing")
     ]
     waiting = {
         row["waiting_in"]: row["orders"]
-        for row in follow(sample_desk, finding["link"]).go(tab="waiting").table()
+        for row in follow(sample_workspace, finding["link"]).go(tab="waiting").table()
     }
     assert f"{waiting['Packing']} orders are waiting there" in finding["text"]
 
 
-def test_a_heat_map_of_one_row_has_room_for_its_headings(sample_desk):
-    (chart,) = App(sample_desk, "admin", "cycle-time", tab="slow", site_id="LYS").charts
+def test_a_heat_map_of_one_row_has_room_for_its_headings(sample_workspace):
+    (chart,) = App(sample_workspace, "admin", "cycle-time", tab="slow", site_id="LYS").charts
     layout = chart["layout"]
     assert layout["yaxis"]["ticktext"] == ["Lyon"]
     assert layout["margin"]["t"] >= 30
 
 
-def test_moves_are_listed_for_the_shop_that_sends_and_the_one_that_gets(sample_desk):
-    sent = App(sample_desk, "admin", "stock", tab="move", shop_id="Ghent").table()
+def test_moves_are_listed_for_the_shop_that_sends_and_the_one_that_gets(sample_workspace):
+    sent = App(sample_workspace, "admin", "stock", tab="move", shop_id="Ghent").table()
     assert ("Ghent", "Utrecht") in {(row["from_shop_id"], row["to_shop_id"]) for row in sent}
     assert all("Ghent" in (row["from_shop_id"], row["to_shop_id"]) for row in sent)
 
 
-def test_the_698th_product_can_be_opened_and_one_count_has_an_axis_in_days(desk):
+def test_the_698th_product_can_be_opened_and_one_count_has_an_axis_in_days(workspace):
     rows = [(f"P{n:03}", "2026-03-02", 5) for n in range(1, 701)]
-    desk.add(lines("variant_id,snapshot_date,current_stock_qty", rows))
-    app = App(admin_of(desk), "admin", "stock", tab="positions")
+    workspace.add(lines("variant_id,snapshot_date,current_stock_qty", rows))
+    app = App(admin_of(workspace), "admin", "stock", tab="positions")
     assert "The first 500 of 700 rows" in app.text
     app.widget("text_input", "Search").set_value("p698")
     assert column_of(app.run(), "variant_id") == ["P698"]
@@ -189,106 +189,108 @@ def test_the_698th_product_can_be_opened_and_one_count_has_an_axis_in_days(desk)
     assert app.charts[0]["layout"]["xaxis"]["range"] == ["2026-02-27", "2026-03-05"]
 
 
-def test_a_mark_as_system_wins_over_the_files_origin(desk):
-    desk.add("order_id,event_ts,state,user_id,origin\nA,2026-03-02 10:00,Hold,bot,Manual")
-    app = App(admin_of(desk), "admin", "interventions", tab="where", by="user_id", pick="bot")
+def test_a_mark_as_system_wins_over_the_files_origin(workspace):
+    workspace.add("order_id,event_ts,state,user_id,origin\nA,2026-03-02 10:00,Hold,bot,Manual")
+    app = App(admin_of(workspace), "admin", "interventions", tab="where", by="user_id", pick="bot")
     assert app.cards["Touchless orders"] == "0.0%"
     app.job = Job
     app.widget("button", "Mark as a system user: bot").click()
     assert app.run().cards["Touchless orders"] == "100.0%"
 
 
-def test_a_channel_is_one_in_any_case(desk):
-    desk.add("order_id,order_date,discount_code\nA,2026-03-02,X\nB,2026-03-02,Y")
-    desk.add("code,channel\nX,Email\nY,email")
-    desk.refresh()
-    assert [(row["channel"], row["orders"]) for row in desk.report("channels")] == [("Email", 2)]
+def test_a_channel_is_one_in_any_case(workspace):
+    workspace.add("order_id,order_date,discount_code\nA,2026-03-02,X\nB,2026-03-02,Y")
+    workspace.add("code,channel\nX,Email\nY,email")
+    workspace.refresh()
+    assert [(row["channel"], row["orders"]) for row in workspace.report("channels")] == [
+        ("Email", 2)
+    ]
 
 
-def test_unsaved_rules_are_kept_when_somebody_else_saves(desk):
-    desk.add("code,channel\nA,Mail")
-    app = App(admin_of(desk), "admin", "discount-channels")
+def test_unsaved_rules_are_kept_when_somebody_else_saves(workspace):
+    workspace.add("code,channel\nA,Mail")
+    app = App(admin_of(workspace), "admin", "discount-channels")
     draft = app.test.session_state.rules_draft
     draft.opened_with = [*draft.saved, draft.saved[0] | {"code": "MINE"}]
     app.run()
     theirs = [{"code": "A", "channel": "Mail"}, {"code": "THEIRS", "channel": "Radio"}]
-    rules.save(desk.home, theirs, desk.gateway().build.built_at, "other")
-    desk.refresh()
+    rules.save(workspace.home, theirs, workspace.gateway().build.built_at, "other")
+    workspace.refresh()
     assert "changed while you were editing" in app.run().text
     app.widget("button", "Save rules and refresh").click()
     assert column_of(app.run(), "code") == ["A", "THEIRS", "MINE"]
 
 
-def test_settings_take_a_quoted_folder_refuse_a_missing_one_and_name_own_columns(desk):
-    desk.add(
+def test_settings_take_a_quoted_folder_refuse_a_missing_one_and_name_own_columns(workspace):
+    workspace.add(
         "order_id,promised_date,ship_date,Route\nA,2026-03-02,2026-03-02,Hill", kept={"Route": ""}
     )
-    app = App(admin_of(desk), "admin", "settings")
+    app = App(admin_of(workspace), "admin", "settings")
 
     def save(form):
         [button for button in app.test.button if button.label == "Save and refresh"][form].click()
         return app.run().text
 
-    folder = desk.folder / "exports"
+    folder = workspace.folder / "exports"
     app.widget("text_input", "Inbox folder").set_value(f'"{folder}"')
     app.widget("number_input", "On-time target, %").set_value(80)
     assert f"There is no folder {folder}" in save(0)
     folder.mkdir()
     save(0)
-    assert settings.load(desk.home).inbox_dir == str(folder)
-    assert desk.total("otif")["on_time_target_pct"] == 80
+    assert settings.load(workspace.home).inbox_dir == str(folder)
+    assert workspace.total("otif")["on_time_target_pct"] == 80
 
     app.widget("text_input", "Label of route").set_value("Way")
     app.widget("checkbox", "Share with clients").check()
     save(-1)
-    assert [(each.label, each.is_shared) for each in desk.gateway().kept] == [("Way", True)]
+    assert [(each.label, each.is_shared) for each in workspace.gateway().kept] == [("Way", True)]
 
     assert "saved elsewhere" not in app.run().text
-    desk.set(terms=[{"grace_days": 1}])
+    workspace.set(terms=[{"grace_days": 1}])
     assert app.run().text.count("saved elsewhere") == 1
 
 
-def test_without_sales_no_page_says_that_nothing_is_out_of_stock(desk):
-    desk.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,0\nW,2026-03-02,3")
-    assert App(admin_of(desk), "admin", "overview").cards == {"Positions": "2"}
-    app = App(desk, "admin", "stock")
+def test_without_sales_no_page_says_that_nothing_is_out_of_stock(workspace):
+    workspace.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,0\nW,2026-03-02,3")
+    assert App(admin_of(workspace), "admin", "overview").cards == {"Positions": "2"}
+    app = App(workspace, "admin", "stock")
     assert "out of stock" not in app.text
     assert sorted(column_of(app, "current_stock")) == [0, 3]
 
 
-def test_hot_spots_have_their_tab_where_only_products_differ(desk):
+def test_hot_spots_have_their_tab_where_only_products_differ(workspace):
     rows = [(n, "paint", "2026-03-02", "2026-03-03") for n in range(30)]
     rows += [(n, "nail", "2026-03-02", "2026-03-02") for n in range(30, 100)]
-    desk.add(lines("order_id,variant_id,promised_date,ship_date", rows), "orders")
-    app = App(admin_of(desk), "admin", "service-level", tab="hot_spots")
+    workspace.add(lines("order_id,variant_id,promised_date,ship_date", rows), "orders")
+    app = App(admin_of(workspace), "admin", "service-level", tab="hot_spots")
     assert "30 of 30 orders with such a line" in app.text
 
 
 @pytest.mark.parametrize(("first_day", "change"), [("2026-02-02", "+10"), ("2026-02-25", None)])
-def test_a_sum_is_not_compared_with_a_period_that_the_data_begins_in(desk, first_day, change):
-    desk.add(f"order_id,order_date,order_value\nA,{first_day},20\nB,2026-03-30,30")
-    desk.refresh()
-    march = QueryContext(desk.gateway(), Selection(date(2026, 3, 1), date(2026, 3, 31)))
+def test_a_sum_is_not_compared_with_a_period_that_the_data_begins_in(workspace, first_day, change):
+    workspace.add(f"order_id,order_date,order_value\nA,{first_day},20\nB,2026-03-30,30")
+    workspace.refresh()
+    march = QueryContext(workspace.gateway(), Selection(date(2026, 3, 1), date(2026, 3, 31)))
     shown = channels.headline(march).cards[0].change
     assert (shown and shown.removesuffix(".00")) == change
 
 
-def test_late_orders_alone_are_not_held_against_the_target(desk):
-    desk.add(ORDERS)
-    desk.refresh()
-    everything = QueryContext(desk.gateway())
+def test_late_orders_alone_are_not_held_against_the_target(workspace):
+    workspace.add(ORDERS)
+    workspace.refresh()
+    everything = QueryContext(workspace.gateway())
     assert list(misses.below_target(everything))
     assert not list(misses.below_target(everything.narrowed(outcome=["late"])))
 
 
-def test_the_overview_of_a_log_without_stages_names_its_bottleneck(desk):
-    desk.add("""
+def test_the_overview_of_a_log_without_stages_names_its_bottleneck(workspace):
+    workspace.add("""
         order_id,event_ts,activity
         A,2026-03-02 10:00,Register
         A,2026-03-02 11:00,Check
         A,2026-03-09 11:00,Approve""")
-    desk.refresh()
-    assert "Approve" in "".join(overview.headline(QueryContext(desk.gateway())).sentence)
+    workspace.refresh()
+    assert "Approve" in "".join(overview.headline(QueryContext(workspace.gateway())).sentence)
 
 
 def test_an_empty_period_before_is_not_named(shop):
@@ -303,29 +305,31 @@ def test_orders_that_are_picked_by_their_outcome_are_held_to_no_target(shop):
     assert "95.0%" not in app.everything
 
 
-def test_a_bare_history_shows_no_empty_stages_splits_or_comparison(desk):
-    desk.add("""
+def test_a_bare_history_shows_no_empty_stages_splits_or_comparison(workspace):
+    workspace.add("""
         order_id,event_ts,state,origin
         A,2026-03-02 10:00,Checked,manual
         A,2026-03-03 10:00,Filed,manual""")
-    order = App(admin_of(desk), "admin", "order", order="A")
+    order = App(admin_of(workspace), "admin", "order", order="A")
     assert "Order A began on 2 Mar 2026, 10:00, and has no promise" in order.text
     assert "Shipped" not in order.text
-    hands = App(desk, "admin", "interventions", tab="where")
+    hands = App(workspace, "admin", "interventions", tab="where")
     assert hands.widget("button_group", "Split by").options == ["State"]
     assert "touched" not in hands.hidden_tabs
     hands.go(by="user_id", pick="ann")
     assert "Mark as a routine step: ann" not in hands.everything
 
 
-def test_stock_alone_has_no_period_and_no_day_years_ahead(desk):
-    desk.add("variant_id,snapshot_date,current_stock\nslow,2026-03-31,5000\nfast,2026-03-31,10")
+def test_stock_alone_has_no_period_and_no_day_years_ahead(workspace):
+    workspace.add(
+        "variant_id,snapshot_date,current_stock\nslow,2026-03-31,5000\nfast,2026-03-31,10"
+    )
     sold = [(name, f"2026-03-{day:02}", 1) for name in ("slow", "fast") for day in range(1, 32)]
-    desk.add(lines("variant_id,sale_date,quantity", sold))
-    app = App(admin_of(desk), "admin", "overview")
+    workspace.add(lines("variant_id,sale_date,quantity", sold))
+    app = App(admin_of(workspace), "admin", "overview")
     assert not app.test.selectbox
     assert "**0** of 2 positions are out of stock on 31 Mar 2026" in app.text
-    context = QueryContext(desk.gateway())
+    context = QueryContext(workspace.gateway())
     said = {
         row["variant_id"]: "".join(position.of(context, row).sentence)
         for row in context.rows("positions")
@@ -334,13 +338,13 @@ def test_stock_alone_has_no_period_and_no_day_years_ahead(desk):
     assert "runs out on" not in said["slow"]
 
 
-def test_the_default_organization_is_named_only_beside_another(desk):
+def test_the_default_organization_is_named_only_beside_another(workspace):
     def named():
-        desk.refresh()
+        workspace.refresh()
         chosen = Selection(where={"organization_id": ["default"]})
-        return scope.filters(QueryContext(desk.gateway(), chosen), is_of_stock=True)
+        return scope.filters(QueryContext(workspace.gateway(), chosen), is_of_stock=True)
 
-    desk.add("variant_id,snapshot_date,current_stock\nV,2026-03-31,5")
+    workspace.add("variant_id,snapshot_date,current_stock\nV,2026-03-31,5")
     assert named() == []
-    desk.add("organization_id,variant_id,snapshot_date,current_stock\nacme,W,2026-03-31,5")
+    workspace.add("organization_id,variant_id,snapshot_date,current_stock\nacme,W,2026-03-31,5")
     assert named() == ["Organization: default"]

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 import pytest
 
 from etl.store import kept_columns, removal
-from tests.desk import Desk, as_dicts, lines, refused
+from tests.workspaces import TestWorkspace, as_dicts, lines, refused
 from warehouse import reports, selection, sql_files
 from warehouse.selection import Selection
 from workspace.home import PARTITION_VARIABLE, Workspace
@@ -73,10 +73,10 @@ OPTIONS = {
 }
 
 
-def stored_models(desk):
+def stored_models(workspace):
     """Refreshes, and gives the rows of every stored model and what the checks found."""
-    build, found = desk.refresh(), {}
-    gateway = desk.gateway()
+    build, found = workspace.refresh(), {}
+    gateway = workspace.gateway()
     models = sql_files.models()
     for name in build.files.keys() & models.keys():
         if models[name].is_per_order or not models[name].is_in_partitions:
@@ -84,9 +84,9 @@ def stored_models(desk):
     return found | {"checks": build.check_results}
 
 
-def everything(desk):
+def everything(workspace):
     """Adds the exported models and every report on orders."""
-    found, gateway = stored_models(desk), desk.gateway()
+    found, gateway = stored_models(workspace), workspace.gateway()
     for name in sql_files.exported_models():
         found[name] = sorted(comparable(gateway.model(name)))
     for name, report in reports.REPORTS.items():
@@ -108,39 +108,39 @@ def comparable(table):
 
 
 @pytest.mark.slow
-def test_no_model_or_report_depends_on_the_size_of_a_partition(new_desk):
-    chance, desks = random.Random(0), [new_desk(), new_desk(partition_orders=35)]
+def test_no_model_or_report_depends_on_the_size_of_a_partition(new_workspace):
+    chance, workspaces = random.Random(0), [new_workspace(), new_workspace(partition_orders=35)]
 
     def add(kind, numbers):
         text = kind(chance, numbers)
-        for desk in desks:
-            desk.add(text, **OPTIONS.get(kind, {}))
+        for workspace in workspaces:
+            workspace.add(text, **OPTIONS.get(kind, {}))
 
-    for desk in desks:
-        desk.set(system_users=["bot"], terms=[{"client_id": "B", "grace_days": 1}])
-        desk.add("code,channel\nSALE*,Email")
+    for workspace in workspaces:
+        workspace.set(system_users=["bot"], terms=[{"client_id": "B", "grace_days": 1}])
+        workspace.add("code,channel\nSALE*,Email")
     for kind in chance.sample([orders, order_lines, events], 3):
         add(kind, chance.sample(range(ORDERS - 20), 100))
-    desks[1].refresh()
+    workspaces[1].refresh()
     for kind in chance.sample(
         [orders, orders, order_lines, events, routes, open_list, open_list], 7
     ):
         first = chance.randrange(ORDERS - 30)
         add(kind, range(first, first + 30))
-    desks[1].refresh()
+    workspaces[1].refresh()
     removed = chance.randint(2, 8)
-    for desk in desks:
-        removal.remove(desk.log, removed)
-    whole, in_partitions = map(everything, desks)
-    assert len(desks[1].gateway().build.partition_days) > 1
+    for workspace in workspaces:
+        removal.remove(workspace.log, removed)
+    whole, in_partitions = map(everything, workspaces)
+    assert len(workspaces[1].gateway().build.partition_days) > 1
     assert [name for name in whole if whole[name] != in_partitions[name]] == []
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
-def test_partitions_that_were_built_step_by_step_equal_one_build_of_all(new_desk, seed):
+def test_partitions_that_were_built_step_by_step_equal_one_build_of_all(new_workspace, seed):
     chance = random.Random(seed)
-    whole, in_partitions = new_desk(), new_desk(partition_orders=chance.randint(28, 39))
+    whole, in_partitions = new_workspace(), new_workspace(partition_orders=chance.randint(28, 39))
 
     def add(kind):
         first = chance.randrange(40)
@@ -163,18 +163,18 @@ def test_partitions_that_were_built_step_by_step_equal_one_build_of_all(new_desk
 @pytest.fixture
 def three_partitions(tmp_path):
     """Order 0 is overdue for good, order 1 is due in 2099, and the rest left on time."""
-    desk = Desk(tmp_path, partition_orders=10)
+    workspace = TestWorkspace(tmp_path, partition_orders=10)
     rows = [(n, "A", at(n), at(n, 2).date(), at(n, 1), f"CODE{n}") for n in range(2, 25)]
     rows += [(0, "A", at(0), "2026-01-07", None, None), (1, "A", at(1), "2099-01-01", None, None)]
-    desk.add(lines(HEADER, reversed(rows)))
-    return desk
+    workspace.add(lines(HEADER, reversed(rows)))
+    return workspace
 
 
 HEADER = "order_id,client_id,order_date,promised_date,ship_date,discount_code"
 
 
-def rebuilt_partitions(desk, before, model="int_order_verdicts"):
-    now = desk.refresh().files[model]
+def rebuilt_partitions(workspace, before, model="int_order_verdicts"):
+    now = workspace.refresh().files[model]
     return [partition for partition, file in enumerate(now) if file not in before.files[model]]
 
 

@@ -10,8 +10,8 @@ import distributed
 import pytest
 
 from etl.build import cluster
-from tests.desk import Desk, lines, refused
 from tests.server import free_port
+from tests.workspaces import TestWorkspace, lines, refused
 
 ORDERS = lines(
     "order_id,order_date,promised_date,ship_date",
@@ -57,11 +57,13 @@ def start_cluster(start, address, workers, in_scheduler=None, in_workers=None):
     return scheduler, [start("worker", address, *options) for _ in range(workers)]
 
 
-def refresh_while_killing(desk, victim):
+def refresh_while_killing(workspace, victim):
     """Kills it once a third of the files are there. Returns the refresh's status and its words."""
-    known = len(list(desk.home.folder("models").iterdir()))
-    with subprocess.Popen(desk.command("refresh"), stderr=subprocess.PIPE, text=True) as refresh:
-        while len(list(desk.home.folder("models").glob("stg_orders-*"))) < (4 if known else 3):
+    known = len(list(workspace.home.folder("models").iterdir()))
+    with subprocess.Popen(
+        workspace.command("refresh"), stderr=subprocess.PIPE, text=True
+    ) as refresh:
+        while len(list(workspace.home.folder("models").glob("stg_orders-*"))) < (4 if known else 3):
             assert refresh.poll() is None, refresh.stderr.read()
             time.sleep(0.01)
         victim.kill()
@@ -71,24 +73,27 @@ def refresh_while_killing(desk, victim):
 @pytest.mark.slow
 def test_a_worker_that_dies_costs_only_time(tmp_path, address, start, monkeypatch):
     _, workers = start_cluster(start, address, workers=2)
-    desk, here = Desk(tmp_path / "spread", partition_orders=4), Desk(tmp_path / "here")
-    desk.add(ORDERS)
-    assert refresh_while_killing(desk, workers[0]) == ("", 0)
+    workspace, here = (
+        TestWorkspace(tmp_path / "spread", partition_orders=4),
+        TestWorkspace(tmp_path / "here"),
+    )
+    workspace.add(ORDERS)
+    assert refresh_while_killing(workspace, workers[0]) == ("", 0)
 
     monkeypatch.delenv(cluster.VARIABLE)
-    shutil.copytree(desk.log.folder, here.log.folder, dirs_exist_ok=True)
+    shutil.copytree(workspace.log.folder, here.log.folder, dirs_exist_ok=True)
     here.refresh()
-    assert desk.by_order() == here.by_order()
-    assert (desk.total("otif")["late"], desk.total("otif")["orders"]) == (4, 12)
+    assert workspace.by_order() == here.by_order()
+    assert (workspace.total("otif")["late"], workspace.total("otif")["orders"]) == (4, 12)
 
 
 @pytest.fixture
 def built_once(tmp_path):
-    desk = Desk(tmp_path, partition_orders=4)
-    desk.add("order_id,carrier\nfirst,DHL")
-    desk.refresh()
-    desk.add(ORDERS)
-    return desk
+    workspace = TestWorkspace(tmp_path, partition_orders=4)
+    workspace.add("order_id,carrier\nfirst,DHL")
+    workspace.refresh()
+    workspace.add(ORDERS)
+    return workspace
 
 
 def test_a_scheduler_that_is_lost_halfway_leaves_the_last_build_live(built_once, address, start):
@@ -99,11 +104,11 @@ def test_a_scheduler_that_is_lost_halfway_leaves_the_last_build_live(built_once,
     assert list(built_once.by_order()) == ["first"]
 
 
-def test_the_scheduler_needs_no_duckdb(desk, address, start):
+def test_the_scheduler_needs_no_duckdb(workspace, address, start):
     start_cluster(start, address, workers=1, in_scheduler=WITHOUT_DUCKDB)
-    desk.add(ORDERS)
-    desk.refresh()
-    assert (desk.total("otif")["late"], desk.total("otif")["orders"]) == (4, 12)
+    workspace.add(ORDERS)
+    workspace.refresh()
+    assert (workspace.total("otif")["late"], workspace.total("otif")["orders"]) == (4, 12)
 
 
 @pytest.mark.parametrize(
@@ -114,11 +119,11 @@ def test_the_scheduler_needs_no_duckdb(desk, address, start):
         ({"in_workers": WITHOUT_DUCKDB}, "A worker cannot do its task. .*duckdb"),
     ],
 )
-def test_a_member_that_cannot_run_the_tasks_is_named(desk, address, start, faults, message):
+def test_a_member_that_cannot_run_the_tasks_is_named(workspace, address, start, faults, message):
     start_cluster(start, address, workers=1, **faults)
-    desk.add(ORDERS)
+    workspace.add(ORDERS)
     with refused(message):
-        desk.refresh()
+        workspace.refresh()
 
 
 def test_a_cluster_that_is_absent_or_has_no_workers_fails_plainly(
@@ -137,7 +142,7 @@ def test_a_cluster_that_is_absent_or_has_no_workers_fails_plainly(
 @pytest.mark.parametrize(
     "given", ["http://127.0.0.1:1", "tcp://127.0.0.1:abc", "tls://127.0.0.1:1"]
 )
-def test_an_address_that_cannot_work_is_refused_at_once(desk, monkeypatch, given):
+def test_an_address_that_cannot_work_is_refused_at_once(workspace, monkeypatch, given):
     monkeypatch.setenv(cluster.VARIABLE, given)
     with refused("stays live. ORDERLENS_SCHEDULER (must be an address|asks for TLS)"):
-        desk.refresh()
+        workspace.refresh()

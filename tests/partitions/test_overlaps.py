@@ -7,7 +7,7 @@ import pytest
 
 from etl.reconcile import overlaps
 from etl.store import damage, kept_columns, removal
-from tests.desk import Desk, lines, refused
+from tests.workspaces import TestWorkspace, lines, refused
 from warehouse import sql
 
 HEADER = "order_id,order_date,promised_date,ship_date,variant_id,units_ordered,route"
@@ -25,27 +25,27 @@ def export(day, first_day=0):
     return lines(HEADER, rows)
 
 
-def rows_of(desk):
+def rows_of(workspace):
     """Those of each import, in their order within each order."""
     return [
         sql.connect()
         .execute(f"select * exclude (row_no) from ({rows}) order by order_id, row_no")
         .fetchall()
-        for record in desk.log.imports()
-        for _, rows in desk.log.tables(record).values()
+        for record in workspace.log.imports()
+        for _, rows in workspace.log.tables(record).values()
     ]
 
 
-def rows_on_disk(desk):
-    files = sql.read_parquet(*desk.log.folder.glob("*/order_lines*.parquet"))
+def rows_on_disk(workspace):
+    files = sql.read_parquet(*workspace.log.folder.glob("*/order_lines*.parquet"))
     return sql.value(sql.connect(), f"select count(*) {files}")
 
 
 @pytest.fixture
-def daily(desk):
+def daily(workspace):
     for day in range(10, 14):
-        desk.add(export(day), "orders", **KEPT)
-    return desk
+        workspace.add(export(day), "orders", **KEPT)
+    return workspace
 
 
 def test_only_the_orders_that_changed_are_stored_again(daily):
@@ -54,10 +54,10 @@ def test_only_the_orders_that_changed_are_stored_again(daily):
     assert [len(rows) for rows in rows_of(daily)] == [440, 880, 480, 960, 520, 1040, 560, 1120]
 
 
-def test_removing_any_gives_what_never_adding_it_would(new_desk):
+def test_removing_any_gives_what_never_adding_it_would(new_workspace):
     chance = random.Random(0)
     files = [export(day, chance.choice([0, 1, 2])) for day in range(10, 16)]
-    removed, shared, plain = chance.sample(range(len(files)), 3), new_desk(), new_desk()
+    removed, shared, plain = chance.sample(range(len(files)), 3), new_workspace(), new_workspace()
     for text in files:
         shared.add(text, "orders", **KEPT)
     assert sum(record.builds_on is not None for record in shared.log.imports()) == 5
@@ -68,9 +68,9 @@ def test_removing_any_gives_what_never_adding_it_would(new_desk):
         for text in [text for place, text in enumerate(files) if place not in removed]:
             plain.add(text, "orders", **KEPT)
     assert rows_of(shared) == rows_of(plain)
-    for desk in (shared, plain):
-        desk.set(terms=[{"promise": "first"}])
-        desk.refresh()
+    for workspace in (shared, plain):
+        workspace.set(terms=[{"promise": "first"}])
+        workspace.refresh()
     assert shared.by_order() == plain.by_order()
 
 
@@ -93,43 +93,48 @@ def drawn_exports(chance):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
-def test_each_import_keeps_its_files_rows_whichever_others_are_removed(desk, monkeypatch, seed):
+def test_each_import_keeps_its_files_rows_whichever_others_are_removed(
+    workspace, monkeypatch, seed
+):
     chance, columns = random.Random(seed), "order_id,variant_id,units_ordered"
     exports = dict(enumerate(drawn_exports(chance), start=1))
     monkeypatch.setattr(overlaps, "FEWEST_ROWS", 1)
     for rows in exports.values():
-        desk.add(lines(columns, rows), "orders", answers={"further_delivery": "replace"})
-    assert [record.builds_on for record in desk.log.imports()] == [None, 1, 2, 3]
+        workspace.add(lines(columns, rows), "orders", answers={"further_delivery": "replace"})
+    assert [record.builds_on for record in workspace.log.imports()] == [None, 1, 2, 3]
 
     def stored(record):
-        rows = desk.log.rows(record, "order_lines")
+        rows = workspace.log.rows(record, "order_lines")
         query = f"select {columns} from ({rows}) order by order_id, row_no"
         return sql.connect().execute(query).fetchall()
 
     for removed in chance.sample(sorted(exports), 3):
-        removal.remove(desk.log, removed)
+        removal.remove(workspace.log, removed)
         del exports[removed]
         if chance.random() < 0.7:
-            removal.delete_removed_rows(desk.log)
-        assert {record.import_id: stored(record) for record in desk.log.imports()} == {
+            removal.delete_removed_rows(workspace.log)
+        assert {record.import_id: stored(record) for record in workspace.log.imports()} == {
             number: sorted(rows, key=lambda row: row[0]) for number, rows in exports.items()
         }
     (left,) = exports.values()
-    assert desk.merged("order_lines", columns) == sorted(left)
+    assert workspace.merged("order_lines", columns) == sorted(left)
 
 
-def test_rows_that_swap_places_within_an_order_are_not_taken_as_the_same(desk):
+def test_rows_that_swap_places_within_an_order_are_not_taken_as_the_same(workspace):
     def history(*first_two):
         rest = [(n, "2026-03-02", state) for n in range(1, 150) for state in ("Placed", "Picked")]
         return lines(
             "order_id,event_ts,state", [(0, "2026-03-02", each) for each in first_two] + rest
         )
 
-    desk.add(history("Hold", "Free"))
-    desk.add(history("Free", "Hold"))
-    removal.remove(desk.log, 1)
-    desk.refresh()
-    assert [row["state"] for row in desk.report("order_history", order_id="0")] == ["Free", "Hold"]
+    workspace.add(history("Hold", "Free"))
+    workspace.add(history("Free", "Hold"))
+    removal.remove(workspace.log, 1)
+    workspace.refresh()
+    assert [row["state"] for row in workspace.report("order_history", order_id="0")] == [
+        "Free",
+        "Hold",
+    ]
 
 
 def test_a_removal_that_was_stopped_loses_nothing_and_is_finished_later(daily, monkeypatch):
@@ -175,9 +180,9 @@ def test_rows_stay_until_each_import_that_needs_them_has_them(daily, monkeypatch
 
 
 def test_a_replay_keeps_no_copy_of_each_export(tmp_path):
-    desk = Desk(tmp_path, partition_orders=300)
+    workspace = TestWorkspace(tmp_path, partition_orders=300)
     for day in range(10, 14):
-        desk.add(export(day), "orders")
-    removal.remove(desk.log, 1)
-    assert desk.merged("orders", "count(*)") == [(560,)]
-    assert list(desk.home.folder("merged").glob("partition-orders-*")) == []
+        workspace.add(export(day), "orders")
+    removal.remove(workspace.log, 1)
+    assert workspace.merged("orders", "count(*)") == [(560,)]
+    assert list(workspace.home.folder("merged").glob("partition-orders-*")) == []

@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 import pytest
 
 from tests import databases
-from tests.desk import lines, pick
+from tests.workspaces import lines, pick
 
 START = datetime(2026, 3, 1)
 DAYS = (6, 9, 12, 15)
@@ -66,7 +66,9 @@ def with_line_numbers(header, rows, name):
 @pytest.mark.parametrize(
     "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 26))]
 )
-def test_exports_of_two_layouts_and_a_source_give_the_same_figures_in_any_order(new_desk, seed):
+def test_exports_of_two_layouts_and_a_source_give_the_same_figures_in_any_order(
+    new_workspace, seed
+):
     chance = random.Random(seed)
     *states, final = history(chance)
     arrivals, told = [], []
@@ -94,24 +96,24 @@ def test_exports_of_two_layouts_and_a_source_give_the_same_figures_in_any_order(
 
     shuffled = chance.sample(arrivals, len(arrivals))
     for mixed in [arrivals[::-1], shuffled] if is_long else [shuffled]:
-        desk = new_desk()
+        workspace = new_workspace()
         for arrival in mixed:
             if arrival is in_source:
-                pull(desk, in_source)
+                pull(workspace, in_source)
             else:
-                desk.add(
+                workspace.add(
                     arrival, "orders", answers={"behind": "older", "further_delivery": "replace"}
                 )
-        desk.refresh("2026-04-15")
-        assert {name: figures(row) for name, row in desk.by_order().items()} == expected
+        workspace.refresh("2026-04-15")
+        assert {name: figures(row) for name, row in workspace.by_order().items()} == expected
 
 
-def pull(desk, orders):
+def pull(workspace, orders):
     rows = [each.row(("Open", "Shipped")) for each in orders]
     values = ", ".join(
         str(tuple("" if cell is None else str(cell) for cell in row)) for row in rows
     )
-    with databases.made("sqlite", desk) as database:
+    with databases.made("sqlite", workspace) as database:
         database.run(f"create table sent ({OURS}); insert into sent values {values}")
         database.source("select * from sent", "--as", "orders")
 

@@ -3,14 +3,14 @@
 import pytest
 
 from etl.questions import Unanswered
-from tests.desk import refused, workbook
+from tests.workspaces import refused, workbook
 
 BY_HAND = {"order_id": ["Nr"], "ship_date": ["Raus"], "carrier": []}
 
 
-def test_a_mapping_survives_added_and_dropped_columns(desk):
-    desk.add("Nr,Raus,Courier,Alt\n1,2026-03-02,x,y", "orders", mapping=BY_HAND)
-    added = desk.add("Neu,Nr,Raus,Courier,Warehouse\nn,2,2026-03-03,x,S1")
+def test_a_mapping_survives_added_and_dropped_columns(workspace):
+    workspace.add("Nr,Raus,Courier,Alt\n1,2026-03-02,x,y", "orders", mapping=BY_HAND)
+    added = workspace.add("Neu,Nr,Raus,Courier,Warehouse\nn,2,2026-03-03,x,S1")
     assert added.import_config.mapping == {
         "order_id": ["Nr"],
         "site_id": ["Warehouse"],
@@ -19,11 +19,11 @@ def test_a_mapping_survives_added_and_dropped_columns(desk):
     assert added.warnings == ["Columns that are new, and not stored: Neu."]
 
 
-def test_a_short_layout_does_not_capture_another_kind_of_file(desk):
-    desk.add("SKU,Product Name\nV,Vase")
-    desk.add("order_id,carrier\nA,x")
-    stock = desk.add("SKU,Product Name,Stock Date,On Hand\nV,Vase,2026-03-02,4")
-    events = desk.add(
+def test_a_short_layout_does_not_capture_another_kind_of_file(workspace):
+    workspace.add("SKU,Product Name\nV,Vase")
+    workspace.add("order_id,carrier\nA,x")
+    stock = workspace.add("SKU,Product Name,Stock Date,On Hand\nV,Vase,2026-03-02,4")
+    events = workspace.add(
         "order_id,carrier,event_ts,state\nA,x,2026-03-02,Picked\nA,x,2026-03-03,Packed"
     )
     assert (stock.import_config.dataset, events.import_config.dataset) == (
@@ -38,35 +38,35 @@ def week(number, *names):
     )
 
 
-def test_the_sheet_is_remembered_and_asked_for_if_it_is_gone(desk):
-    desk.add(week(1, "Plan", "Actual"), sheet="Actual")
-    assert desk.stored(week(2, "Plan", "Actual"))[0]["order_id"] == "Actual 2"
+def test_the_sheet_is_remembered_and_asked_for_if_it_is_gone(workspace):
+    workspace.add(week(1, "Plan", "Actual"), sheet="Actual")
+    assert workspace.stored(week(2, "Plan", "Actual"))[0]["order_id"] == "Actual 2"
     with refused("--answer sheet=Ist", Unanswered):
-        desk.add(week(3, "Soll", "Ist"))
+        workspace.add(week(3, "Soll", "Ist"))
 
 
-def test_sheets_that_are_added_one_by_one_stay_so_and_leave_no_warning(desk):
+def test_sheets_that_are_added_one_by_one_stay_so_and_leave_no_warning(workspace):
     for number in (1, 2):
         book = week(number, "North", "South")
-        assert desk.add(book).import_config.sheet == "North"
-        assert "Other sheets are not read: South" in desk.refresh().check_results[0].message
-        desk.add(book, sheet="South")
-        assert desk.refresh().check_results == []
+        assert workspace.add(book).import_config.sheet == "North"
+        assert "Other sheets are not read: South" in workspace.refresh().check_results[0].message
+        workspace.add(book, sheet="South")
+        assert workspace.refresh().check_results == []
 
 
-def test_what_an_import_noticed_is_shown_until_a_later_file_mends_it(desk):
-    desk.add("order_id,ship_date\nA,shipped\nB,2026-03-02", name="first.csv")
-    desk.add("order_id,ship_date\nC,2026-03-02")
-    desk.refresh()
-    (check,) = desk.printed("checks")
+def test_what_an_import_noticed_is_shown_until_a_later_file_mends_it(workspace):
+    workspace.add("order_id,ship_date\nA,shipped\nB,2026-03-02", name="first.csv")
+    workspace.add("order_id,ship_date\nC,2026-03-02")
+    workspace.refresh()
+    (check,) = workspace.printed("checks")
     assert check["message"] == "first.csv (import 1): Read as empty in ship_date: 'shipped' (1)."
-    desk.add("order_id,ship_date\nA,2026-03-02\nB,2026-03-02")
-    assert desk.refresh().check_results == []
-    assert "'shipped' (1)" in desk.printed("imports")[0]["notes"]
+    workspace.add("order_id,ship_date\nA,2026-03-02\nB,2026-03-02")
+    assert workspace.refresh().check_results == []
+    assert "'shipped' (1)" in workspace.printed("imports")[0]["notes"]
 
 
-def test_an_unreadable_last_sale_is_named(desk):
-    added = desk.add(
+def test_an_unreadable_last_sale_is_named(workspace):
+    added = workspace.add(
         "variant_id,snapshot_date,current_stock_qty,last_sale_date\nV,2026-03-02,1,wk 7"
     )
     assert added.warnings == ["Read as empty in last_sale_date: 'wk 7' (1)."]
@@ -88,20 +88,22 @@ ORDERS, STOCK = "order_id,order_value\n", "variant_id,snapshot_date,current_stoc
         ),
     ],
 )
-def test_the_warning_about_skipped_rows_goes_with_the_corrected_file(desk, bad, other, corrected):
-    desk.add(bad, skip_bad_rows=True)
-    desk.add(other)
-    desk.refresh()
-    assert desk.checks()["skipped_rows"] == 1
-    desk.add(corrected)
-    desk.refresh()
-    assert "skipped_rows" not in desk.checks()
+def test_the_warning_about_skipped_rows_goes_with_the_corrected_file(
+    workspace, bad, other, corrected
+):
+    workspace.add(bad, skip_bad_rows=True)
+    workspace.add(other)
+    workspace.refresh()
+    assert workspace.checks()["skipped_rows"] == 1
+    workspace.add(corrected)
+    workspace.refresh()
+    assert "skipped_rows" not in workspace.checks()
 
 
-def test_another_clients_order_of_that_number_mends_no_skipped_row(desk):
-    desk.add("order_id,client_id,order_value\n1,A,1\n2,A,12x", skip_bad_rows=True)
-    desk.add("order_id,client_id,order_value\n2,B,5")
-    desk.refresh()
-    assert desk.checks() == {"skipped_rows": 1}
-    desk.add("order_id,client_id,order_value\n2,A,12", answers={"other_client": "separate"})
-    assert desk.refresh().check_results == []
+def test_another_clients_order_of_that_number_mends_no_skipped_row(workspace):
+    workspace.add("order_id,client_id,order_value\n1,A,1\n2,A,12x", skip_bad_rows=True)
+    workspace.add("order_id,client_id,order_value\n2,B,5")
+    workspace.refresh()
+    assert workspace.checks() == {"skipped_rows": 1}
+    workspace.add("order_id,client_id,order_value\n2,A,12", answers={"other_client": "separate"})
+    assert workspace.refresh().check_results == []

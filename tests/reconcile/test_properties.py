@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from tests.desk import column, lines, rounded
+from tests.workspaces import column, lines, rounded
 from warehouse import reports
 from workspace.errors import Refused
 
@@ -52,38 +52,38 @@ def drawn_fields(chance):
     return ["client_id", *optional, *(LINE if chance.random() < 0.4 else [])]
 
 
-def first_clients_reports(desk):
+def first_clients_reports(workspace):
     seen = {}
     for name, report in reports.REPORTS.items():
-        seen[name] = desk.report(name, user="a")
+        seen[name] = workspace.report(name, user="a")
         if report.is_about_orders:
             period = {"first": "2026-03-08", "last": "2026-03-14"}
-            seen[name, "filtered"] = desk.report(name, client_id="A", **period)
+            seen[name, "filtered"] = workspace.report(name, client_id="A", **period)
     return {
         key: sorted(str([row[name] for name in row if name not in LATE_RISK]) for row in rows)
         for key, rows in rounded(seen).items()
     }
 
 
-def first_clients_orders(desk):
+def first_clients_orders(workspace):
     models = ("mart_order_outcomes", "orders_enriched", "order_events")
-    return [desk.gateway("a").now, *(desk.model(name, user="a") for name in models)]
+    return [workspace.gateway("a").now, *(workspace.model(name, user="a") for name in models)]
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
-def test_files_of_a_second_client_change_no_report_of_the_first(desk, seed):
+def test_files_of_a_second_client_change_no_report_of_the_first(workspace, seed):
     # All the reports take long, so most examples compare only the orders behind them.
     seen_by_first, rounds = (first_clients_reports, 3) if seed < 3 else (first_clients_orders, 1)
     chance = random.Random(seed)
     own_fields, history = drawn_fields(chance), ["event_ts", "state", "message"]
     own = range(chance.choice([8, 60, 120]))
-    desk.add(drawn_file(chance, "A", own, own_fields, (0, 14)), "orders")
+    workspace.add(drawn_file(chance, "A", own, own_fields, (0, 14)), "orders")
     if chance.random() < 0.6:
-        desk.add(drawn_file(chance, "A", [*own, *own], history, (0, 14)), "order_events")
-    desk.user("a", "viewer", "A")
-    desk.refresh()
-    before = seen_by_first(desk)
+        workspace.add(drawn_file(chance, "A", [*own, *own], history, (0, 14)), "order_events")
+    workspace.user("a", "viewer", "A")
+    workspace.refresh()
+    before = seen_by_first(workspace)
 
     for _ in range(rounds):
         days = chance.choice([(0, 14), (15, 40), (200, 250), (-9000, -8000), (900, 990)])
@@ -99,14 +99,14 @@ def test_files_of_a_second_client_change_no_report_of_the_first(desk, seed):
         # Random order days look like other orders with the same numbers.
         with suppress(Refused):
             text = drawn_file(chance, "B", numbers, fields, days)
-            desk.add(text, "orders", mapping=mapping, answers=answers)
+            workspace.add(text, "orders", mapping=mapping, answers=answers)
         for dataset, columns in [("order_events", history), ("order_lines", [*LINE, "ship_date"])]:
             text = drawn_file(chance, "B", numbers, columns, days)
-            desk.add(text, dataset, answers=answers | {"whose_orders": "B"})
-    desk.add("organization_id,variant_id,snapshot_date,current_stock_qty\nB,V,2026-06-01,1")
-    desk.refresh()
-    assert desk.total("otif", client_id="B")["orders"] > 0
-    assert seen_by_first(desk) == before
+            workspace.add(text, dataset, answers=answers | {"whose_orders": "B"})
+    workspace.add("organization_id,variant_id,snapshot_date,current_stock_qty\nB,V,2026-06-01,1")
+    workspace.refresh()
+    assert workspace.total("otif", client_id="B")["orders"] > 0
+    assert seen_by_first(workspace) == before
 
 
 def simulate(chance):
@@ -147,7 +147,7 @@ SERIES = [((7, 11, 15, 19), {}), ((8, 10, 12), {"line_id": 1}), ((7, 12, 17), {"
 
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
-def test_rolling_exports_give_the_same_outcomes_in_any_order(desk, seed):
+def test_rolling_exports_give_the_same_outcomes_in_any_order(workspace, seed):
     chance, (days, shape) = random.Random(seed), SERIES[seed % 3]
     orders = simulate(chance)
     exports = [export(orders, day, shape) for day in days]
@@ -159,6 +159,6 @@ def test_rolling_exports_give_the_same_outcomes_in_any_order(desk, seed):
     in_turn = [text for _, text in exports]
     shuffled = chance.sample(in_turn, len(in_turn))
     for text in in_turn if seed < 3 else in_turn[::-1] if seed < 6 else shuffled:
-        desk.add(text, "orders")
-    desk.refresh()
-    assert column(desk.by_order(), "outcome") == expected
+        workspace.add(text, "orders")
+    workspace.refresh()
+    assert column(workspace.by_order(), "outcome") == expected

@@ -9,8 +9,8 @@ from analysis import alerts
 from analysis.digest_content import DigestContent, Line
 from sending import delivering, due, mail, outbox, timetable, webhooks
 from tests import post
-from tests.desk import lines, refused
 from tests.pages.running import App
+from tests.workspaces import lines, refused
 from workspace import accounts, settings
 from workspace.accounts import Role
 from workspace.errors import Refused
@@ -22,7 +22,7 @@ MONDAY = datetime(2026, 3, 23, 7, tzinfo=UTC)
 
 
 @pytest.fixture
-def desk(desk, made_once):
+def workspace(workspace, made_once):
     def fill(first):
         rows = [
             ("February", "A", "Köln", "2026-02-10", "2026-02-10"),
@@ -35,46 +35,46 @@ def desk(desk, made_once):
         first.user("anna", "admin")
         first.user("acme", "viewer", "A")
 
-    shutil.copytree(made_once("digests", fill).folder, desk.folder, dirs_exist_ok=True)
-    return desk
+    shutil.copytree(made_once("digests", fill).folder, workspace.folder, dirs_exist_ok=True)
+    return workspace
 
 
 @pytest.fixture
-def tls(desk, monkeypatch):
-    context, authority = post.certified(desk.folder)
+def tls(workspace, monkeypatch):
+    context, authority = post.certified(workspace.folder)
     monkeypatch.setenv("SSL_CERT_FILE", str(authority))
     return context
 
 
 @pytest.fixture
-def mailbox(desk, tls, request):
+def mailbox(workspace, tls, request):
     with post.mail_server(tls, getattr(request, "param", "starttls")) as started:
-        desk.set(mail=started.settings, public_url="https://lens.example.com/")
-        desk.run("secret", "mail", given=post.PASSWORD)
-        set_digest(desk)
+        workspace.set(mail=started.settings, public_url="https://lens.example.com/")
+        workspace.run("secret", "mail", given=post.PASSWORD)
+        set_digest(workspace)
         yield started
 
 
-def set_digest(desk, **changes):
+def set_digest(workspace, **changes):
     usual = {"name": "morning", "user": "anna", "to": ["a@example.com"], "when": "mon-fri 07:30"}
-    desk.set(digest=[usual | changes])
+    workspace.set(digest=[usual | changes])
 
 
-def look(desk, minutes):
+def look(workspace, minutes):
     """What the schedule does so long after 07:00 on a Monday, with nothing kept in memory."""
     now = MONDAY + timedelta(minutes=minutes)
-    due.collect(desk.home, now)
-    delivering.send_ready(desk.home, now)
+    due.collect(workspace.home, now)
+    delivering.send_ready(workspace.home, now)
 
 
-def warnings(desk):
-    return [row["message"] for row in desk.printed("checks") if row["check"] == "digests"]
+def warnings(workspace):
+    return [row["message"] for row in workspace.printed("checks") if row["check"] == "digests"]
 
 
 @pytest.mark.parametrize("mailbox", ["starttls", "tls"], indirect=True)
-def test_a_mail_has_both_parts_its_links_and_the_review(desk, mailbox):
-    set_digest(desk, user="acme", attach_review=True)
-    assert desk.run("send", "morning").stdout == "Sent to a@example.com.\n"
+def test_a_mail_has_both_parts_its_links_and_the_review(workspace, mailbox):
+    set_digest(workspace, user="acme", attach_review=True)
+    assert workspace.run("send", "morning").stdout == "Sent to a@example.com.\n"
     ((to, message),) = mailbox.received
     text, html = (message.get_body([kind]).get_content() for kind in ("plain", "html"))
     assert to == ["a@example.com"] and message["Date"] and message["Message-ID"]
@@ -84,15 +84,15 @@ def test_a_mail_has_both_parts_its_links_and_the_review(desk, mailbox):
     assert "https://lens.example.com/service-level?period=all&tab=orders&list=overdue" in text
     assert "&lt;b&gt;x&lt;/b&gt;" in html and "<b>x" not in html
     assert "theirs" not in text + html
-    assert text.replace("\r", "") == desk.run("send", "morning", "--dry-run").stdout[:-1]
+    assert text.replace("\r", "") == workspace.run("send", "morning", "--dry-run").stdout[:-1]
     (attached,) = message.iter_attachments()
     assert attached.get_filename() == "Service review, A, February 2026.pdf"
     assert attached.get_content().startswith(b"%PDF")
 
 
-def test_mail_that_is_refused_fails_or_hangs_says_so(desk, mailbox, monkeypatch):
+def test_mail_that_is_refused_fails_or_hangs_says_so(workspace, mailbox, monkeypatch):
     def failure():
-        done = desk.run("send", "morning")
+        done = workspace.run("send", "morning")
         assert done.returncode == 1
         return done.stderr
 
@@ -102,95 +102,97 @@ def test_mail_that_is_refused_fails_or_hangs_says_so(desk, mailbox, monkeypatch)
     with monkeypatch.context() as patch:
         patch.setattr(mail, "WAIT_SECONDS", 1)
         assert "did not answer within 1 seconds" in failure()
-    desk.run("secret", "mail", given="wrong")
+    workspace.run("secret", "mail", given="wrong")
     assert "refused the user or password" in failure()
     monkeypatch.delenv("SSL_CERT_FILE")
     assert "certificate that cannot be trusted" in failure()
-    desk.set(mail=mailbox.settings | {"host": "localhost"})
+    workspace.set(mail=mailbox.settings | {"host": "localhost"})
     assert "No password is kept" in failure()
     assert mailbox.received == []
 
 
 @pytest.mark.parametrize("mailbox", ["none"], indirect=True)
-def test_a_server_without_starttls_gets_no_password_and_no_mail(desk, mailbox):
-    desk.set(mail=mailbox.settings | {"security": "starttls"})
-    assert "does not offer starttls" in desk.run("send", "morning").stderr
-    desk.set(mail={k: v for k, v in mailbox.settings.items() if k != "user"})
-    assert desk.run("send", "morning").returncode == 0
+def test_a_server_without_starttls_gets_no_password_and_no_mail(workspace, mailbox):
+    workspace.set(mail=mailbox.settings | {"security": "starttls"})
+    assert "does not offer starttls" in workspace.run("send", "morning").stderr
+    workspace.set(mail={k: v for k, v in mailbox.settings.items() if k != "user"})
+    assert workspace.run("send", "morning").returncode == 0
     assert len(mailbox.received) == 1
 
 
-def test_it_goes_once_for_each_time_and_only_who_was_refused_is_tried_again(desk, mailbox):
-    set_digest(desk, to=["a@example.com", "b@example.com"])
+def test_it_goes_once_for_each_time_and_only_who_was_refused_is_tried_again(workspace, mailbox):
+    set_digest(workspace, to=["a@example.com", "b@example.com"])
     mailbox.refuses = {"b@example.com"}
     for minutes in (0, 29, 30, 30, 31):
-        look(desk, minutes)
-    assert warnings(desk) == [
+        look(workspace, minutes)
+    assert warnings(workspace) == [
         "The digest morning failed. The mail server refused b@example.com: 550 No such mailbox. "
         "Sent to a@example.com."
     ]
-    assert "The digest morning failed" in App(desk, "anna", "overview").text
-    assert "digest" not in App(desk, "acme", "overview").text
+    assert "The digest morning failed" in App(workspace, "anna", "overview").text
+    assert "digest" not in App(workspace, "acme", "overview").text
     mailbox.refuses = set()
     for minutes in (40, 41, 42, 200):
-        look(desk, minutes)
+        look(workspace, minutes)
     assert [to for to, _ in mailbox.received] == [["a@example.com"], ["b@example.com"]]
-    assert warnings(desk) == []
+    assert warnings(workspace) == []
 
 
-def test_it_is_tried_four_times_and_not_again_after_a_kill(desk, mailbox):
+def test_it_is_tried_four_times_and_not_again_after_a_kill(workspace, mailbox):
     mailbox.answer = "451 Try later"
     for minutes in (0, 30, 31, 41, 101, 500):
-        look(desk, minutes)
-    (delivery,) = outbox.deliveries(desk.home)
+        look(workspace, minutes)
+    (delivery,) = outbox.deliveries(workspace.home)
     assert (delivery.result, delivery.attempts) == ("failed", 4)
     mailbox.answer, delivery.result = "250 OK", "sending"
-    outbox.record(desk.home, delivery)
-    look(desk, 501)
-    assert mailbox.received == [] and "may have arrived" in warnings(desk)[0]
+    outbox.record(workspace.home, delivery)
+    look(workspace, 501)
+    assert mailbox.received == [] and "may have arrived" in warnings(workspace)[0]
 
 
-def test_an_alert_sends_only_what_is_new(desk, mailbox):
-    set_digest(desk, only_new=True)
+def test_an_alert_sends_only_what_is_new(workspace, mailbox):
+    set_digest(workspace, only_new=True)
     for _ in range(2):
-        desk.run("send", "morning")
-    desk.add(lines(HEADER, [("new", "A", "Köln", "2026-03-20", "2026-03-20")]))
-    desk.set(inbox_dir=str(desk.folder / "gone"))
-    desk.refresh()
+        workspace.run("send", "morning")
+    workspace.add(lines(HEADER, [("new", "A", "Köln", "2026-03-20", "2026-03-20")]))
+    workspace.set(inbox_dir=str(workspace.folder / "gone"))
+    workspace.refresh()
     for _ in range(2):
-        desk.run("send", "morning")
-    desk.add(lines(HEADER, [("also overdue", "A", "Köln", "2026-03-01", None)]))
-    desk.refresh()
-    set_digest(desk, only_new=True, to=["a@example.com", "dead@example.com"])
+        workspace.run("send", "morning")
+    workspace.add(lines(HEADER, [("also overdue", "A", "Köln", "2026-03-01", None)]))
+    workspace.refresh()
+    set_digest(workspace, only_new=True, to=["a@example.com", "dead@example.com"])
     mailbox.refuses = {"dead@example.com"}
     for minutes in (0, 30, 31, 24 * 60 + 30):
-        look(desk, minutes)
-    assert "refused dead@example.com" in warnings(desk)[0]
+        look(workspace, minutes)
+    assert "refused dead@example.com" in warnings(workspace)[0]
     first, second, third = (each.get_body(["plain"]).get_content() for _, each in mailbox.received)
     assert "To chase" in first and "Today" not in first
     assert "Waiting in the inbox" in second and "To chase" not in second
     assert "3 orders overdue" in third
 
 
-def test_an_alert_follows_today_and_names_each_new_order_with_its_link(desk, mailbox, monkeypatch):
+def test_an_alert_follows_today_and_names_each_new_order_with_its_link(
+    workspace, mailbox, monkeypatch
+):
     def alert():
         before = len(mailbox.received)
-        assert desk.run("send", "morning").returncode == 0
+        assert workspace.run("send", "morning").returncode == 0
         return "".join(m.get_body(["plain"]).get_content() for _, m in mailbox.received[before:])
 
-    desk.set(on_time_basis="delivery")
-    desk.refresh()
-    set_digest(desk, only_new=True)
+    workspace.set(on_time_basis="delivery")
+    workspace.refresh()
+    set_digest(workspace, only_new=True)
     assert ODD in alert()
-    desk.add("""
+    workspace.add("""
         order_id,client_id,promised_date,promised_delivery_date,ship_date,delivered_date
         arrived,A,2026-03-17,2026-03-19,2026-03-17,2026-03-19
         unsent,A,2026-03-18,2026-03-25,,
         on its way,A,2026-03-10,2026-03-12,2026-03-10,
         put off,A,2026-03-18,2026-03-25,,""")
-    desk.refresh()
-    desk.run("note", "put off", "--snooze-until", "2099-01-01")
-    assert desk.by_order()["unsent"]["outcome"] == "pending"
+    workspace.refresh()
+    workspace.run("note", "put off", "--snooze-until", "2099-01-01")
+    assert workspace.by_order()["unsent"]["outcome"] == "pending"
     text = alert().replace("\r", "")
     assert "To chase: 4 orders overdue, 2 of them newly." in text
     assert text.partition("Newly overdue\n")[2].splitlines() == [
@@ -202,142 +204,148 @@ def test_an_alert_follows_today_and_names_each_new_order_with_its_link(desk, mai
     assert alert() == ""
 
     monkeypatch.setattr(alerts, "MOST_ORDERS_NAMED", 2)
-    desk.add(lines(HEADER, [(f"old {n}", "A", "Köln", "2025-01-01", None) for n in range(5)]))
-    desk.refresh()
+    workspace.add(lines(HEADER, [(f"old {n}", "A", "Köln", "2025-01-01", None) for n in range(5)]))
+    workspace.refresh()
     text = alert()
     assert (text.count("order?order=old"), "And 3 more orders." in text) == (2, True)
     assert alert() == ""
 
 
-def give(desk, *clients):
-    return desk.run(
+def give(workspace, *clients):
+    return workspace.run(
         "user", "access", "acme", "--role", "viewer", *(f"--client={each}" for each in clients)
     )
 
 
-def edit_the_table(desk, clients):
+def edit_the_table(workspace, clients):
     """Changes the account behind Orderlens's back."""
-    with accounts.ACCOUNTS.editing(desk.home) as stored:
+    with accounts.ACCOUNTS.editing(workspace.home) as stored:
         stored["acme"].clients = tuple(clients)
 
 
-def make_again(desk, client):
-    accounts.remove(desk.home, "acme")
-    desk.user("acme", "viewer", client)
+def make_again(workspace, client):
+    accounts.remove(workspace.home, "acme")
+    workspace.user("acme", "viewer", client)
 
 
-def change_while_the_settings_are_broken(desk):
-    path = desk.home.root / settings.FILE_NAME
+def change_while_the_settings_are_broken(workspace):
+    path = workspace.home.root / settings.FILE_NAME
     whole = path.read_text()
     path.write_text("= not TOML")
-    make_again(desk, "B")
+    make_again(workspace, "B")
     path.write_text(whole)
 
 
 CHANGES = {
-    "another": lambda desk: accounts.set_access(desk.home, "acme", Role.VIEWER, ["B"]),
-    "one more": lambda desk: give(desk, "A", "B"),
-    "all": lambda desk: accounts.set_access(desk.home, "acme", Role.MANAGER),
-    "made again": lambda desk: make_again(desk, "B"),
-    "made again alike": lambda desk: make_again(desk, "A"),
+    "another": lambda workspace: accounts.set_access(workspace.home, "acme", Role.VIEWER, ["B"]),
+    "one more": lambda workspace: give(workspace, "A", "B"),
+    "all": lambda workspace: accounts.set_access(workspace.home, "acme", Role.MANAGER),
+    "made again": lambda workspace: make_again(workspace, "B"),
+    "made again alike": lambda workspace: make_again(workspace, "A"),
     "broken settings": change_while_the_settings_are_broken,
-    "edited": lambda desk: (desk.run("imports"), edit_the_table(desk, ["B"])),
+    "edited": lambda workspace: (workspace.run("imports"), edit_the_table(workspace, ["B"])),
 }
 
 
 @pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
-def test_a_digest_without_a_record_pauses_however_its_account_changes(desk, mailbox, change):
-    set_digest(desk, user="acme", attach_review=True)
-    change(desk)
+def test_a_digest_without_a_record_pauses_however_its_account_changes(workspace, mailbox, change):
+    set_digest(workspace, user="acme", attach_review=True)
+    change(workspace)
     # Writing the digest into the file again resumes nothing.
-    set_digest(desk, user="acme", attach_review=True)
+    set_digest(workspace, user="acme", attach_review=True)
     for minutes in (0, 30):
-        look(desk, minutes)
-    refusal = desk.run("send", "morning")
+        look(workspace, minutes)
+    refusal = workspace.run("send", "morning")
     assert (refusal.returncode, mailbox.received) == (1, [])
     assert "The digest morning is paused" in refusal.stderr
-    assert 'orderlens resume "morning"' in warnings(desk)[0]
+    assert 'orderlens resume "morning"' in warnings(workspace)[0]
 
 
-def test_a_digest_whose_record_is_damaged_is_not_sent(desk, mailbox):
-    set_digest(desk, user="acme")
-    desk.run("imports")
-    desk.home.state.execute("update digest_scopes set value = substr(value, 1, 5)")
+def test_a_digest_whose_record_is_damaged_is_not_sent(workspace, mailbox):
+    set_digest(workspace, user="acme")
+    workspace.run("imports")
+    workspace.home.state.execute("update digest_scopes set value = substr(value, 1, 5)")
     with pytest.raises(Refused, match="in the workspace is damaged"):
-        look(desk, 30)
-    assert (desk.run("send", "morning").returncode, mailbox.received) == (1, [])
+        look(workspace, 30)
+    assert (workspace.run("send", "morning").returncode, mailbox.received) == (1, [])
 
 
-def test_waiting_retries_stop_on_every_channel_until_it_is_resumed(desk, mailbox):
+def test_waiting_retries_stop_on_every_channel_until_it_is_resumed(workspace, mailbox):
     with post.webhook() as hook:
-        set_digest(desk, user="acme", webhook="slack")
-        desk.run("secret", "webhook", "morning", given=hook.address)
+        set_digest(workspace, user="acme", webhook="slack")
+        workspace.run("secret", "webhook", "morning", given=hook.address)
         mailbox.answer, hook.status = "451 Try later", 500
         for minutes in (0, 30):
-            look(desk, minutes)
+            look(workspace, minutes)
         mailbox.answer, hook.status = "250 OK", 200
-        assert "It was set up for A, and its user acme now sees B." in give(desk, "B").stdout
-        look(desk, 31)
+        assert "It was set up for A, and its user acme now sees B." in give(workspace, "B").stdout
+        look(workspace, 31)
         assert (mailbox.received, hook.received) == ([], [])
-        assert [each.result for each in outbox.deliveries(desk.home)] == ["skipped"] * 2
+        assert [each.result for each in outbox.deliveries(workspace.home)] == ["skipped"] * 2
 
-        assert desk.run("resume", "morning").stdout == (
+        assert workspace.run("resume", "morning").stdout == (
             "Resumed morning. It sends the figures of B to a@example.com, Slack.\n"
         )
         for minutes in (32, 24 * 60 + 30):
-            look(desk, minutes)
+            look(workspace, minutes)
         assert len(mailbox.received) == 1 and "theirs" in str(hook.received)
-    assert warnings(desk) == []
-    assert "It was set up for B, and its user acme now sees A, B." in give(desk, "A", "B").stdout
+    assert warnings(workspace) == []
+    assert (
+        "It was set up for B, and its user acme now sees A, B." in give(workspace, "A", "B").stdout
+    )
 
 
-def test_a_digest_goes_on_while_its_account_sees_no_client_that_is_new(desk, mailbox):
-    give(desk, "A", "B")
-    set_digest(desk, user="acme")
+def test_a_digest_goes_on_while_its_account_sees_no_client_that_is_new(workspace, mailbox):
+    give(workspace, "A", "B")
+    set_digest(workspace, user="acme")
     sent = []
     for clients in (["A"], ["A", "C"], ["A", "B"]):
-        give(desk, *clients)
-        sent.append(desk.run("send", "morning").returncode == 0)
+        give(workspace, *clients)
+        sent.append(workspace.run("send", "morning").returncode == 0)
     assert sent == [True, False, True]
 
 
-def test_the_page_says_why_it_is_paused_and_renaming_does_not_resume_it(desk, mailbox):
-    set_digest(desk, user="acme")
-    give(desk, "B")
-    app = App(desk, "anna", "settings", tab="sending")
+def test_the_page_says_why_it_is_paused_and_renaming_does_not_resume_it(workspace, mailbox):
+    set_digest(workspace, user="acme")
+    give(workspace, "B")
+    app = App(workspace, "anna", "settings", tab="sending")
     app.widget("button", "Change").click()
     app.run().widget("text_input", "Name").set_value("evening")
     app.widget("button", "Save the digest").click()
     assert "Resume it only if a@example.com may get the figures of B." in app.run().text
-    assert desk.run("send", "evening").returncode == 1
+    assert workspace.run("send", "evening").returncode == 1
     app.widget("button", "Resume").click()
     assert "Resume it only" not in app.run().text
-    assert desk.run("send", "evening").returncode == 0
+    assert workspace.run("send", "evening").returncode == 0
 
 
-def test_the_schedule_never_sends_the_sample(desk, mailbox, sample_desk):
-    shutil.copytree(sample_desk.home.root / "sample", desk.home.root / "sample")
-    shutil.copytree(sample_desk.home.root / "models", desk.home.root / "models", dirs_exist_ok=True)
-    shutil.copy(sample_desk.home.root / "build.json", desk.home.root)
+def test_the_schedule_never_sends_the_sample(workspace, mailbox, sample_workspace):
+    shutil.copytree(sample_workspace.home.root / "sample", workspace.home.root / "sample")
+    shutil.copytree(
+        sample_workspace.home.root / "models", workspace.home.root / "models", dirs_exist_ok=True
+    )
+    shutil.copy(sample_workspace.home.root / "build.json", workspace.home.root)
     for minutes in (0, 30):
-        look(desk, minutes)
+        look(workspace, minutes)
     assert mailbox.received == []
-    desk.run("send", "morning")
+    workspace.run("send", "morning")
     assert "(sample data)" in mailbox.received[0][1]["Subject"]
 
 
-def test_the_refresh_command_sends_and_does_not_wait_for_a_server_that_hangs(desk, monkeypatch):
+def test_the_refresh_command_sends_and_does_not_wait_for_a_server_that_hangs(
+    workspace, monkeypatch
+):
     with post.webhook() as hook:
-        set_digest(desk, to=[], webhook="slack", when="after_refresh")
-        desk.run("secret", "webhook", "morning", given=hook.address)
-        desk.run("refresh")
-        while outbox.deliveries(desk.home)[0].result in ("waiting", "sending"):
+        set_digest(workspace, to=[], webhook="slack", when="after_refresh")
+        workspace.run("secret", "webhook", "morning", given=hook.address)
+        workspace.run("refresh")
+        while outbox.deliveries(workspace.home)[0].result in ("waiting", "sending"):
             time.sleep(0.1)
         assert len(hook.received) == 1
         hook.status = None
         monkeypatch.setattr(due, "COMMAND_WAITS_SECONDS", 0)
-        assert desk.run("refresh").returncode == 0
-        assert outbox.deliveries(desk.home)[1].result in ("waiting", "sending")
+        assert workspace.run("refresh").returncode == 0
+        assert outbox.deliveries(workspace.home)[1].result in ("waiting", "sending")
 
 
 def texts_in(node):
@@ -350,28 +358,30 @@ def texts_in(node):
 
 @pytest.mark.parametrize(("kind", "element"), [("slack", "text"), ("teams", "TextRun")])
 def test_a_webhook_gets_text_as_text_and_its_failures_hide_its_address(
-    desk, tls, monkeypatch, kind, element
+    workspace, tls, monkeypatch, kind, element
 ):
-    set_digest(desk, to=[], webhook=kind)
-    assert "No address is kept" in desk.run("send", "morning").stderr
-    assert desk.run("secret", "webhook", "morning", given="http://example.com/x").returncode == 1
+    set_digest(workspace, to=[], webhook=kind)
+    assert "No address is kept" in workspace.run("send", "morning").stderr
+    assert (
+        workspace.run("secret", "webhook", "morning", given="http://example.com/x").returncode == 1
+    )
     with post.webhook(tls) as hook:
-        desk.run("secret", "webhook", "morning", given=hook.address)
-        assert desk.run("send", "morning").returncode == 0
+        workspace.run("secret", "webhook", "morning", given=hook.address)
+        assert workspace.run("send", "morning").returncode == 0
         (payload,) = hook.received
         assert [name for name, text in texts_in(payload) if "<!channel>" in text] == [element]
         assert "<!channel>" not in payload.get("text", "")
         said = []
         monkeypatch.setattr(webhooks, "WAIT_SECONDS", 1)
         for hook.status in (404, 500, 302, None):
-            said.append(desk.run("send", "morning").stderr)
+            said.append(workspace.run("send", "morning").stderr)
         monkeypatch.delenv("SSL_CERT_FILE")
-        said.append(desk.run("send", "morning").stderr)
+        said.append(workspace.run("send", "morning").stderr)
     expected = ["status 404", "status 500", "status 302", "did not answer", "cannot be trusted"]
     assert all(words in message for words, message in zip(expected, said, strict=True))
-    shown = [*said, App(desk, "anna", "settings", part="sent").everything]
+    shown = [*said, App(workspace, "anna", "settings", part="sent").everything]
     assert "status 500" in shown[-1] and not [text for text in shown if "hook-secret" in text]
-    files = [path for path in desk.home.root.iterdir() if path.is_file()]
+    files = [path for path in workspace.home.root.iterdir() if path.is_file()]
     assert [path.name for path in files if b"hook-secret" in path.read_bytes()] == [
         "passwords.json"
     ]
@@ -398,16 +408,18 @@ def test_a_webhooks_reason_is_shown_unless_it_quotes_the_address(kind, answer, e
 
 
 @pytest.mark.parametrize("place", [0, 1, 2])
-def test_a_mail_server_that_shuts_down_among_the_addresses_has_reached_nobody(desk, mailbox, place):
+def test_a_mail_server_that_shuts_down_among_the_addresses_has_reached_nobody(
+    workspace, mailbox, place
+):
     everybody = ["a@example.com", "b@example.com", "c@example.com"]
-    set_digest(desk, to=everybody)
+    set_digest(workspace, to=everybody)
     mailbox.shuts_down_at = everybody[place]
-    look(desk, 0)
-    look(desk, 30)
-    (warning,) = warnings(desk)
+    look(workspace, 0)
+    look(workspace, 30)
+    (warning,) = warnings(workspace)
     assert "421 Shutting down" in warning and "Sent to" not in warning
     mailbox.shuts_down_at = None
-    look(desk, 31)
+    look(workspace, 31)
     assert [to for to, _ in mailbox.received] == [everybody]
 
 
@@ -428,9 +440,9 @@ def test_a_long_digest_is_cut_to_what_a_webhook_takes(kind, limit):
         ("monthly 31 08:00", ["Sat 31 08:00", "Sat 28 08:00"]),
     ],
 )
-def test_when_a_digest_is_due(desk, when, expected):
+def test_when_a_digest_is_due(workspace, when, expected):
     digest = Digest(name="d", user="u", to=["a@example.com"], when=when)
-    times = timetable.of_digest(desk.home, digest, "UTC")
+    times = timetable.of_digest(workspace.home, digest, "UTC")
     first = times.next_after(datetime(2026, 1, 30, tzinfo=UTC))
     assert [f"{each:%a %d %H:%M}" for each in (first, times.next_after(first))] == expected
 
@@ -444,10 +456,10 @@ def test_when_a_digest_is_due(desk, when, expected):
         ({"name": "a\nb"}, "a name has"),
     ],
 )
-def test_a_digest_that_makes_no_sense_is_refused(desk, changes, message):
+def test_a_digest_that_makes_no_sense_is_refused(workspace, changes, message):
     with refused(message):
-        set_digest(desk, **changes)
-    assert settings.load(desk.home).digest == []
+        set_digest(workspace, **changes)
+    assert settings.load(workspace.home).digest == []
 
 
 def test_a_finding_is_news_again_after_a_day_away_and_not_after_an_hour():
@@ -456,11 +468,11 @@ def test_a_finding_is_news_again_after_a_day_away_and_not_after_an_hour():
     assert alert_state.known(MONDAY + timedelta(days=7)) == {"a"}
 
 
-def test_sending_by_hand_ends_the_retries(desk, mailbox):
+def test_sending_by_hand_ends_the_retries(workspace, mailbox):
     mailbox.answer = "451 Try later"
     for minutes in (0, 30):
-        look(desk, minutes)
+        look(workspace, minutes)
     mailbox.answer = "250 OK"
-    desk.run("send", "morning")
-    look(desk, 40)
-    assert (len(mailbox.received), warnings(desk)) == (1, [])
+    workspace.run("send", "morning")
+    look(workspace, 40)
+    assert (len(mailbox.received), warnings(workspace)) == (1, [])

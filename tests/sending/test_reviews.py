@@ -3,8 +3,8 @@ import pypdf
 import pytest
 from PIL import Image
 
-from tests.desk import lines
 from tests.documents import all_in_workbook, pdf_text, sheets
+from tests.workspaces import lines
 
 MARKUP = "#panic() $y$ *z*"
 HEADER = (
@@ -24,23 +24,25 @@ ORDERS = [
 
 @pytest.fixture(scope="module")
 def reviewed(made_once):
-    def fill(desk):
-        desk.add(lines(HEADER, ORDERS))
-        desk.add("client_id,client_name,client_tier\nA,Acme 株式会社,Troublesome")
-        Image.new("RGB", (3000, 200), "navy").save(desk.folder / "logo.jpg", comment="designer")
-        desk.set(
+    def fill(workspace):
+        workspace.add(lines(HEADER, ORDERS))
+        workspace.add("client_id,client_name,client_tier\nA,Acme 株式会社,Troublesome")
+        Image.new("RGB", (3000, 200), "navy").save(
+            workspace.folder / "logo.jpg", comment="designer"
+        )
+        workspace.set(
             reason=[{"name": "Hold", "party": "client", "excused": True}],
             sender_name="Nordlog",
-            logo_file=str(desk.folder / "logo.jpg"),
+            logo_file=str(workspace.folder / "logo.jpg"),
         )
-        desk.refresh()
-        desk.run("note", "A4", "--text", "Internal remark")
+        workspace.refresh()
+        workspace.run("note", "A4", "--text", "Internal remark")
 
     return made_once("reviewed", fill)
 
 
-def written(desk, path, *options):
-    done = desk.run("review", *options, "-o", path)
+def written(workspace, path, *options):
+    done = workspace.run("review", *options, "-o", path)
     assert done.returncode == 0, done.stderr
     return path
 
@@ -111,8 +113,8 @@ def test_a_review_that_cannot_be_written_spoils_no_file(reviewed, tmp_path, opti
     assert (tmp_path / name).read_text() == "last month's"
 
 
-def test_a_month_end_export_gives_that_month_and_all_clients_together_are_internal(desk):
-    desk.add("order_id,client_id,promised_date,ship_date\n1,A,2026-05-29,2026-05-29 17:00")
-    desk.refresh()
-    said = desk.run("review", "-o", desk.folder / "r.xlsx").stdout
+def test_a_month_end_export_gives_that_month_and_all_clients_together_are_internal(workspace):
+    workspace.add("order_id,client_id,promised_date,ship_date\n1,A,2026-05-29,2026-05-29 17:00")
+    workspace.refresh()
+    said = workspace.run("review", "-o", workspace.folder / "r.xlsx").stdout
     assert "Service review, All clients, internal, May 2026." in said

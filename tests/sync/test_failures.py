@@ -10,8 +10,8 @@ from etl.connectors import sessions
 from etl.connectors.address import Address
 from etl.store import saved_sources
 from tests.databases import SECRET, on_postgresql, on_servers, on_sqlite, relay
-from tests.desk import refused
 from tests.pages.running import App
+from tests.workspaces import refused
 
 TABLE = """create table sent (order_id varchar(9), ship_date date);
     insert into sent values ('A', '2026-03-02')"""
@@ -20,14 +20,14 @@ MANY = """with recursive n (i) as (select 1 union all select i + 1 from n where 
 
 
 @on_servers
-def test_a_wrong_password_and_a_server_that_is_down_save_nothing(database, desk):
+def test_a_wrong_password_and_a_server_that_is_down_save_nothing(database, workspace):
     database.run(TABLE)
     wrong = database.try_source("select * from sent", password="a guess")
     assert "refused this user or password" in wrong.stderr
     with socket.create_server(("127.0.0.1", 0)) as probe:
         closed = f"{database.kind}://u@127.0.0.1:{probe.getsockname()[1]}/d"
     assert "cannot be reached" in database.try_source("select 1", url=closed).stderr
-    assert (desk.printed("source", "list"), desk.log.imports()) == ([], [])
+    assert (workspace.printed("source", "list"), workspace.log.imports()) == ([], [])
 
 
 @on_servers
@@ -39,33 +39,35 @@ def test_a_wrong_password_and_a_server_that_is_down_save_nothing(database, desk)
         (400_000, False, "The connection was lost halfway"),
     ],
 )
-def test_a_line_that_hangs_or_breaks_stores_no_part(database, desk, most_bytes, hangs, message):
+def test_a_line_that_hangs_or_breaks_stores_no_part(
+    database, workspace, most_bytes, hangs, message
+):
     database.run(TABLE)
-    desk.set(pull_limit_seconds=2 if hangs else 60)
+    workspace.set(pull_limit_seconds=2 if hangs else 60)
     with relay(database, most_bytes, hangs) as url:
         assert message in database.try_source(MANY, url=url).stderr
-    assert desk.log.imports() == []
+    assert workspace.log.imports() == []
 
 
-def test_a_renamed_column_stops_only_its_source_and_the_check_says_since_when(database, desk):
+def test_a_renamed_column_stops_only_its_source_and_the_check_says_since_when(database, workspace):
     database.run(TABLE)
     database.source("select * from sent")
     database.source("select 'X' as client_id, 'Acme' as client_name", name="clients")
     database.run("""alter table sent rename column ship_date to left_on;
         insert into sent values ('B', '2026-03-03')""")
     first = database.sync_state_after_pull()
-    (warning,) = desk.refresh().check_results
+    (warning,) = workspace.refresh().check_results
     assert warning.check == "sources"
     assert f"wms has failed since {first.failing_since:%Y-%m-%d %H:%M}" in warning.message
     assert "There is no column 'ship_date'. The columns are: order_id, left_on." in warning.message
-    assert list(desk.by_order()) == ["A"]
-    assert saved_sources.sync_states(desk.home)["clients"].pulled_at > first.failing_since
+    assert list(workspace.by_order()) == ["A"]
+    assert saved_sources.sync_states(workspace.home)["clients"].pulled_at > first.failing_since
 
     database.run("alter table sent rename column left_on to ship_date")
     assert database.pull() == (2, 1)
 
 
-def test_a_query_cannot_change_the_database(database, desk):
+def test_a_query_cannot_change_the_database(database, workspace):
     database.run(TABLE)
     attempts = ["delete from sent", "select * from sent; commit; delete from sent; commit"]
     if database.kind == "postgresql":
@@ -96,9 +98,9 @@ def test_without_a_read_only_mode_words_that_write_are_refused(query):
 
 
 @on_postgresql
-def test_a_source_cannot_read_the_workspace(database, desk):
-    accounts, link = desk.home.state.path, desk.folder / "link.db"
-    desk.user("anna", "admin")
+def test_a_source_cannot_read_the_workspace(database, workspace):
+    accounts, link = workspace.home.state.path, workspace.folder / "link.db"
+    workspace.user("anna", "admin")
     link.symlink_to(accounts)
     for url in (f"sqlite:///{accounts}", f"sqlite:///{link}", f"{database.url}?passfile={link}"):
         assert "in the workspace" in database.try_source("select 1", url=url).stderr
@@ -107,9 +109,9 @@ def test_a_source_cannot_read_the_workspace(database, desk):
 
 
 @on_sqlite
-def test_a_missing_file_dialect_or_driver_is_named(database, desk, monkeypatch):
+def test_a_missing_file_dialect_or_driver_is_named(database, workspace, monkeypatch):
     assert "There is no file" in database.try_source("select 1").stderr
-    assert not (desk.folder / "wms.db").exists()
+    assert not (workspace.folder / "wms.db").exists()
     assert "No SQLAlchemy dialect" in database.try_source("select 1", url="nosuch://h/d").stderr
     monkeypatch.setitem(sys.modules, "psycopg", None)
     url = sessions.URL.create("postgresql")
@@ -118,7 +120,7 @@ def test_a_missing_file_dialect_or_driver_is_named(database, desk, monkeypatch):
 
 
 @on_servers
-def test_a_pull_that_hangs_keeps_no_file_from_being_added(database, desk):
+def test_a_pull_that_hangs_keeps_no_file_from_being_added(database, workspace):
     database.run(TABLE)
     database.source("select * from sent")
     lock = "lock table sent" + (" write" if database.kind == "mariadb" else "")
@@ -127,29 +129,29 @@ def test_a_pull_that_hangs_keeps_no_file_from_being_added(database, desk):
         waiting = "select count(*) from information_schema.processlist where state like '%lock'"
     with database.engine.connect().execution_options(isolation_level="READ COMMITTED") as holder:
         holder.exec_driver_sql(lock)
-        refreshing = Thread(target=desk.refresh)
+        refreshing = Thread(target=workspace.refresh)
         refreshing.start()
         while database.run(waiting) == [(0,)]:
             assert refreshing.is_alive()
-        desk.add("order_id,ship_date\nB,2026-03-03")
+        workspace.add("order_id,ship_date\nB,2026-03-03")
         assert refreshing.is_alive()
     refreshing.join()
-    assert sorted(desk.by_order()) == ["A", "B"]
+    assert sorted(workspace.by_order()) == ["A", "B"]
 
 
 @pytest.mark.parametrize(
     "url",
     ["postgres://u:p%40ss@h/d", "postgresql://u@h/d?password=p@ss", "postgresql://u@h/d?PWD=p@ss"],
 )
-def test_a_password_in_the_url_is_taken_out(desk, url):
-    assert Address.of(url, None, desk.home) == Address("postgresql://u@h/d", "p@ss")
+def test_a_password_in_the_url_is_taken_out(workspace, url):
+    assert Address.of(url, None, workspace.home) == Address("postgresql://u@h/d", "p@ss")
 
 
 @on_postgresql
-def test_the_password_is_only_where_it_is_kept(database, desk):
+def test_the_password_is_only_where_it_is_kept(database, workspace):
     mark = SECRET[-9:]
     database.run(TABLE)
-    desk.user("admin", "admin")
+    workspace.user("admin", "admin")
     said = [
         database.try_source("select 1", url=url)
         for url in (
@@ -159,28 +161,32 @@ def test_the_password_is_only_where_it_is_kept(database, desk):
         )
     ]
     said.append(database.try_source(f"select '{SECRET}'::int"))
-    (desk.folder / "query.sql").unlink()
+    (workspace.folder / "query.sql").unlink()
     said.append(database.source("select * from sent"))
     # The saved password goes to no other server.
     elsewhere = database.url.replace("127.0.0.1", "localhost")
     said.append(database.try_source("select * from sent", url=elsewhere, password=""))
     assert "no password supplied" in said[-1].stderr
     database.run(f"alter user {database.engine.url.database} password 'another'")
-    said += [desk.run_apart("refresh"), desk.run("source", "list"), desk.run("checks")]
+    said += [
+        workspace.run_apart("refresh"),
+        workspace.run("source", "list"),
+        workspace.run("checks"),
+    ]
     assert all("refused this user or password" in each.stdout for each in said[-3:])
 
-    data = App(desk, "admin", "data")
-    shown = [data.everything, App(desk, "admin", "settings").everything]
+    data = App(workspace, "admin", "data")
+    shown = [data.everything, App(workspace, "admin", "settings").everything]
     data.widget("button", "Change").click()
     shown.append(data.run().everything)
     assert "Failing since" in shown[0] and "As saved" in shown[2]
     assert not [
         text for text in [*(each.stdout + each.stderr for each in said), *shown] if mark in text
     ]
-    files = [path for path in desk.folder.rglob("*") if path.is_file()]
+    files = [path for path in workspace.folder.rglob("*") if path.is_file()]
     (kept,) = [path for path in files if mark.encode() in path.read_bytes()]
     assert (kept.name, kept.stat().st_mode & 0o777) == ("passwords.json", 0o600)
-    desk.run("source", "remove", "wms", "--keep-pulls")
+    workspace.run("source", "remove", "wms", "--keep-pulls")
     assert mark not in kept.read_text()
 
 

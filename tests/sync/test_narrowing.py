@@ -34,12 +34,12 @@ def test_a_row_without_an_order_number_comes_once_however_old_it_is(database):
     database.source("select * from sent", *SINCE, "--skip-bad-rows")
     database.run("insert into sent values (null, null, '2020-01-01'), (null, null, '2026-03-20')")
     assert database.pull()[0] == 3
-    assert database.desk.log.imports()[-1].skipped_rows == 2
+    assert database.workspace.log.imports()[-1].skipped_rows == 2
 
 
 @on_servers
-def test_values_come_alike_in_a_whole_pull_and_in_one_for_changes(database, desk):
-    desk.set(time_zone="Asia/Tokyo")
+def test_values_come_alike_in_a_whole_pull_and_in_one_for_changes(database, workspace):
+    workspace.set(time_zone="Asia/Tokyo")
     zoned = "timestamptz" if database.kind == "postgresql" else "timestamp null"
     database.run(f"""
         create table sent (order_id char(4), ship_date {zoned}, order_value float(10),
@@ -50,18 +50,18 @@ def test_values_come_alike_in_a_whole_pull_and_in_one_for_changes(database, desk
 
 
 @on_servers
-def test_a_query_that_cannot_be_narrowed_is_named_until_it_is_mended(database, desk):
+def test_a_query_that_cannot_be_narrowed_is_named_until_it_is_mended(database, workspace):
     database.run(SENT)
-    desk.user("anna", "admin")
+    workspace.user("anna", "admin")
     added = database.source("select * from sent; -- not a subquery", *SINCE)
-    (warning,) = desk.refresh().check_results
+    (warning,) = workspace.refresh().check_results
     assert warning.check == "source_fetched_whole"
-    for said in (added.stdout, warning.message, App(desk, "anna", "data").everything):
+    for said in (added.stdout, warning.message, App(workspace, "anna", "data").everything):
         assert "wms is fetched whole" in said and "syntax" in said and "into a view" in said
 
     mended = database.source("select * from sent", *SINCE, "--keep-pulls")
     assert "fetched whole" not in mended.stdout
-    assert desk.refresh().check_results == []
+    assert workspace.refresh().check_results == []
 
 
 @on_sqlite

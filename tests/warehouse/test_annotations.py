@@ -5,8 +5,8 @@ import pytest
 
 from etl import annotations
 from etl.store import removal
-from tests.desk import column, pick
 from tests.pages.running import App
+from tests.workspaces import column, pick
 from warehouse import annotation_rows, sql_files
 
 HEADER = "order_id,client_id,promised_date,ship_date\n"
@@ -14,27 +14,27 @@ LATE = ",2026-03-02,2026-03-05"
 
 
 @pytest.fixture
-def desk(desk):
-    desk.set(reason=[{"name": "Hold", "excused": True}])
-    return desk
+def workspace(workspace):
+    workspace.set(reason=[{"name": "Hold", "excused": True}])
+    return workspace
 
 
-def noted(desk, user=None):
-    return [pick(row, "order_id", "noted_value") for row in desk.report("notes", user=user)]
+def noted(workspace, user=None):
+    return [pick(row, "order_id", "noted_value") for row in workspace.report("notes", user=user)]
 
 
-def test_every_change_is_kept_and_outlives_the_imports_and_a_backup(desk, new_desk):
-    desk.add(HEADER + f"1,A{LATE}")
-    desk.user("anna", "manager")
-    desk.user("a", "viewer", "A")
-    desk.refresh()
-    desk.run("note", "1", "--reason", "Hold", "--text", "=it's *theirs*", "--owner", "Anna")
-    desk.run("note", "1", "--text", "second")
-    desk.add(HEADER + f"0,A{LATE}\n1,A{LATE}")
-    removal.remove(desk.log, 1)
-    desk.refresh()
-    restored = new_desk()
-    shutil.copytree(desk.home.root, restored.home.root, dirs_exist_ok=True)
+def test_every_change_is_kept_and_outlives_the_imports_and_a_backup(workspace, new_workspace):
+    workspace.add(HEADER + f"1,A{LATE}")
+    workspace.user("anna", "manager")
+    workspace.user("a", "viewer", "A")
+    workspace.refresh()
+    workspace.run("note", "1", "--reason", "Hold", "--text", "=it's *theirs*", "--owner", "Anna")
+    workspace.run("note", "1", "--text", "second")
+    workspace.add(HEADER + f"0,A{LATE}\n1,A{LATE}")
+    removal.remove(workspace.log, 1)
+    workspace.refresh()
+    restored = new_workspace()
+    shutil.copytree(workspace.home.root, restored.home.root, dirs_exist_ok=True)
 
     history = restored.printed("note", "1")
     assert [pick(row, "noted_field", "noted_value", "noted_by") for row in history] == [
@@ -50,33 +50,38 @@ def test_every_change_is_kept_and_outlives_the_imports_and_a_backup(desk, new_de
     assert restored.total("otif", user="a")["excused"] == 1
 
 
-def test_reasons_and_notes_do_not_follow_a_number_to_another_client(desk):
-    desk.add(f"order_id,promised_date,ship_date,miss_reason\n1{LATE},\n2{LATE},\n3{LATE},Strike")
-    desk.refresh()
-    desk.run("note", "1", "--reason", "Hold")
-    desk.add("order_id,client_id\n1,A\n2,A\n3,A", "orders")
-    desk.refresh()
-    desk.run("note", "2", "--reason", "Hold", "--text", "about A")
-    assert column(desk.by_order(), "miss_reason") == {"1": "Hold", "2": "Hold", "3": "Strike"}
+def test_reasons_and_notes_do_not_follow_a_number_to_another_client(workspace):
+    workspace.add(
+        f"order_id,promised_date,ship_date,miss_reason\n1{LATE},\n2{LATE},\n3{LATE},Strike"
+    )
+    workspace.refresh()
+    workspace.run("note", "1", "--reason", "Hold")
+    workspace.add("order_id,client_id\n1,A\n2,A\n3,A", "orders")
+    workspace.refresh()
+    workspace.run("note", "2", "--reason", "Hold", "--text", "about A")
+    assert column(workspace.by_order(), "miss_reason") == {"1": "Hold", "2": "Hold", "3": "Strike"}
 
-    desk.add("order_id,client_id\n1,B\n2,B\n3,B", "orders", answers={"other_client": "move"})
-    desk.refresh()
-    assert (column(desk.by_order(), "miss_reason"), noted(desk)) == (dict.fromkeys("123"), [])
-
-
-def test_two_clients_orders_of_one_number_are_told_apart(desk):
-    desk.add(HEADER + f"1,A{LATE}")
-    desk.add(HEADER + f"1,B{LATE}", answers={"other_client": "separate"})
-    desk.refresh()
-    assert "Say which with --company" in desk.run("note", "1", "--text", "x").stderr
-    desk.run("note", "1", "--company", "B", "--text", "about B")
-    assert [row["client_id"] for row in desk.report("notes")] == ["B"]
+    workspace.add("order_id,client_id\n1,B\n2,B\n3,B", "orders", answers={"other_client": "move"})
+    workspace.refresh()
+    assert (column(workspace.by_order(), "miss_reason"), noted(workspace)) == (
+        dict.fromkeys("123"),
+        [],
+    )
 
 
-def test_a_mistake_is_named_and_saves_nothing_and_damage_is_not_passed_over(desk):
-    desk.add(HEADER + f"1,A{LATE}")
-    desk.user("a", "viewer", "A")
-    desk.refresh()
+def test_two_clients_orders_of_one_number_are_told_apart(workspace):
+    workspace.add(HEADER + f"1,A{LATE}")
+    workspace.add(HEADER + f"1,B{LATE}", answers={"other_client": "separate"})
+    workspace.refresh()
+    assert "Say which with --company" in workspace.run("note", "1", "--text", "x").stderr
+    workspace.run("note", "1", "--company", "B", "--text", "about B")
+    assert [row["client_id"] for row in workspace.report("notes")] == ["B"]
+
+
+def test_a_mistake_is_named_and_saves_nothing_and_damage_is_not_passed_over(workspace):
+    workspace.add(HEADER + f"1,A{LATE}")
+    workspace.user("a", "viewer", "A")
+    workspace.refresh()
     for arguments, message in [
         (["2", "--text", "x"], "There is no order 2"),
         (["--reason", "Hodl", "--text", "x"], "no reason Hodl. Choose from: Hold"),
@@ -84,45 +89,45 @@ def test_a_mistake_is_named_and_saves_nothing_and_damage_is_not_passed_over(desk
         (["--snooze-until", "Monday"], "not a day such as"),
         (["--text", "x" * 2001], "up to 2,000 characters"),
     ]:
-        done = desk.run("note", "1", *arguments)
+        done = workspace.run("note", "1", *arguments)
         assert (done.returncode, message in done.stderr) == (1, True), done.stderr
-    assert noted(desk) == []
+    assert noted(workspace) == []
 
-    desk.run("note", "1", "--text", "x")
-    file = desk.home.state.path
+    workspace.run("note", "1", "--text", "x")
+    file = workspace.home.state.path
     file.write_bytes(file.read_bytes()[:-9])
-    assert "state.sqlite in the workspace is damaged" in desk.run("report", "otif").stderr
+    assert "state.sqlite in the workspace is damaged" in workspace.run("report", "otif").stderr
 
 
-def test_people_who_save_at_once_lose_nothing(desk):
-    desk.add(HEADER + f"1,A{LATE}")
-    desk.user("anna", "manager")
-    desk.refresh()
-    page = App(desk, "anna", "order", order="1")
-    others = [subprocess.Popen(desk.command("note", "1", "--text", f"p{n}")) for n in range(2)]
+def test_people_who_save_at_once_lose_nothing(workspace):
+    workspace.add(HEADER + f"1,A{LATE}")
+    workspace.user("anna", "manager")
+    workspace.refresh()
+    page = App(workspace, "anna", "order", order="1")
+    others = [subprocess.Popen(workspace.command("note", "1", "--text", f"p{n}")) for n in range(2)]
     own = []
     while any(process.poll() is None for process in others):
         own.append(f"own {len(own)}")
         change = annotations.Change(note=own[-1], reason="Hold")
         annotations.record(
-            desk.gateway(), [annotations.OrderName("default", "1", "A")], change, "anna"
+            workspace.gateway(), [annotations.OrderName("default", "1", "A")], change, "anna"
         )
     # Her form was drawn before any of that.
     page.widget("selectbox", "Owner").set_value("anna")
     page.widget("button", "Save").click()
     assert "Reason: **Hold**" in page.run().text and "Owner: **anna**" in page.text
-    saved = [row["noted_value"] for row in desk.report("notes", noted_field="note")]
+    saved = [row["noted_value"] for row in workspace.report("notes", noted_field="note")]
     assert sorted(saved) == sorted([*own, "p0", "p1"])
 
 
-def test_what_is_tried_on_the_sample_does_not_reach_real_orders(new_desk, fill_with_sample):
-    desk = new_desk()
-    fill_with_sample(desk)
-    client = desk.by_order()["SO-100001"]["client_id"]
-    assert desk.run("note", "SO-100001", "--reason", "Credit hold").returncode == 0
-    desk.add(HEADER + f"SO-100001,{client}{LATE}\nlate,C05,2026-03-02,2026-03-03")
-    desk.refresh()
-    assert (pick(desk.total("otif"), "late", "excused"), noted(desk)) == ((2, 0), [])
+def test_what_is_tried_on_the_sample_does_not_reach_real_orders(new_workspace, fill_with_sample):
+    workspace = new_workspace()
+    fill_with_sample(workspace)
+    client = workspace.by_order()["SO-100001"]["client_id"]
+    assert workspace.run("note", "SO-100001", "--reason", "Credit hold").returncode == 0
+    workspace.add(HEADER + f"SO-100001,{client}{LATE}\nlate,C05,2026-03-02,2026-03-03")
+    workspace.refresh()
+    assert (pick(workspace.total("otif"), "late", "excused"), noted(workspace)) == ((2, 0), [])
 
 
 def test_nothing_that_a_refresh_stores_depends_on_the_notes():
@@ -140,18 +145,18 @@ def test_nothing_that_a_refresh_stores_depends_on_the_notes():
     assert reads_notes(models["mart_today"].text)
 
 
-def test_a_note_stays_on_its_own_order_as_that_gains_and_loses_its_client(desk):
-    desk.add(f"order_id,promised_date,ship_date\n1{LATE}")
-    desk.refresh()
-    desk.run("note", "1", "--text", "before")
-    desk.add("order_id,client_id\n1,A", "orders")
-    desk.add(HEADER + f"1,B{LATE}", answers={"other_client": "separate"})
-    desk.refresh()
-    desk.run("note", "1", "--company", "default", "--text", "about A")
-    desk.run("note", "1", "--company", "B", "--text", "about B")
-    removal.remove(desk.log, 2)
-    desk.refresh()
-    assert [pick(row, "client_id", "noted_value") for row in desk.report("notes")] == [
+def test_a_note_stays_on_its_own_order_as_that_gains_and_loses_its_client(workspace):
+    workspace.add(f"order_id,promised_date,ship_date\n1{LATE}")
+    workspace.refresh()
+    workspace.run("note", "1", "--text", "before")
+    workspace.add("order_id,client_id\n1,A", "orders")
+    workspace.add(HEADER + f"1,B{LATE}", answers={"other_client": "separate"})
+    workspace.refresh()
+    workspace.run("note", "1", "--company", "default", "--text", "about A")
+    workspace.run("note", "1", "--company", "B", "--text", "about B")
+    removal.remove(workspace.log, 2)
+    workspace.refresh()
+    assert [pick(row, "client_id", "noted_value") for row in workspace.report("notes")] == [
         ("B", "about B"),
         ("unknown", "about A"),
         ("unknown", "before"),

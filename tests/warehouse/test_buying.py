@@ -9,8 +9,8 @@ from pytest import approx
 from analysis import buying
 from analysis.query_context import QueryContext
 from etl import purchase_orders
-from tests.desk import column, lines, pick, refused
 from tests.pages.running import App
+from tests.workspaces import column, lines, pick, refused
 
 DAY = date(2026, 3, 31)
 STOCK = "variant_id,shop_id,snapshot_date,current_stock_qty"
@@ -21,27 +21,29 @@ def day(days):
     return DAY + timedelta(days)
 
 
-def sell(desk, paces):
+def sell(workspace, paces):
     rows = [(*key.split("/"), day(-n), pace) for key, pace in paces.items() for n in range(42)]
-    desk.add(lines("variant_id,shop_id,sale_date,quantity", rows))
+    workspace.add(lines("variant_id,shop_id,sale_date,quantity", rows))
 
 
-def signals(desk, key="variant_id"):
-    return {row[key]: row for row in desk.report("positions")}
+def signals(workspace, key="variant_id"):
+    return {row[key]: row for row in workspace.report("positions")}
 
 
-def test_stock_counts_only_when_it_is_free_and_there_and_lost_sales_are_not_ordered(desk):
-    sell(desk, {"committed/S": 10, "far off/S": 10, "in time/S": 10, "slow boat/S": 3.8})
+def test_stock_counts_only_when_it_is_free_and_there_and_lost_sales_are_not_ordered(workspace):
+    sell(workspace, {"committed/S": 10, "far off/S": 10, "in time/S": 10, "slow boat/S": 3.8})
     stock = {"committed": (500, 500), "far off": (20, 0), "in time": (90, 0), "slow boat": (10, 0)}
     rows = [(name, "S", DAY, *units, 999) for name, units in stock.items()]
-    desk.add(lines(STOCK + ",committed_qty,on_order_qty", rows))
-    desk.add(lines(INCOMING, [("committed", "S", 5000, day(1))]))
-    desk.add(lines(INCOMING, [("far off", "S", 1000, day(180)), ("in time", "S", 400, day(5))]))
-    desk.add(
+    workspace.add(lines(STOCK + ",committed_qty,on_order_qty", rows))
+    workspace.add(lines(INCOMING, [("committed", "S", 5000, day(1))]))
+    workspace.add(
+        lines(INCOMING, [("far off", "S", 1000, day(180)), ("in time", "S", 400, day(5))])
+    )
+    workspace.add(
         lines("variant_id,unit_price,lead_time_days", [("far off", 2, 14), ("slow boat", 1, 75)])
     )
-    desk.refresh()
-    found = signals(desk)
+    workspace.refresh()
+    found = signals(workspace)
     assert column(found, "restock_qty") == {
         "committed": 300,
         "far off": 300,
@@ -53,38 +55,50 @@ def test_stock_counts_only_when_it_is_free_and_there_and_lost_sales_are_not_orde
         "The forecast is 10.0 a day, so it lasts 2 days. 1,000 on order, next due on 27 Sep 2026. "
         "Lead time 14 days. Order 300: 300 for 30 days, plus 0 safety stock."
     )
-    at_stake = desk.total("stock_summary")["restock_value"]
+    at_stake = workspace.total("stock_summary")["restock_value"]
 
-    desk.set(stock={"cover_days": 60, "unmet_demand": "backordered"})
-    desk.refresh()
-    assert signals(desk)["far off"]["restock_qty"] == 600 + 140 - 20
-    assert desk.total("stock_summary")["restock_value"] == at_stake
+    workspace.set(stock={"cover_days": 60, "unmet_demand": "backordered"})
+    workspace.refresh()
+    assert signals(workspace)["far off"]["restock_qty"] == 600 + 140 - 20
+    assert workspace.total("stock_summary")["restock_value"] == at_stake
 
 
-def test_the_reason_names_what_is_on_order_and_no_cut_is_guessed(desk):
-    sell(desk, {"V/S": 2, "heap/S": 1})
-    desk.add(lines(STOCK + ",on_order_qty", [("V", "S", DAY, 2, 60), ("heap", "S", DAY, 900, 0)]))
-    desk.refresh()
-    found = signals(desk)
+def test_the_reason_names_what_is_on_order_and_no_cut_is_guessed(workspace):
+    sell(workspace, {"V/S": 2, "heap/S": 1})
+    workspace.add(
+        lines(STOCK + ",on_order_qty", [("V", "S", DAY, 2, 60), ("heap", "S", DAY, 900, 0)])
+    )
+    workspace.refresh()
+    found = signals(workspace)
     assert found["V"]["reason"].startswith(
         "The forecast is 2.0 a day, so it lasts 1 day. 60 on order, taken to come after the lead"
     )
     assert pick(found["heap"], "markdown_qty", "markdown_pct") == (856, None)
 
 
-def test_a_warehouse_is_proposed_as_a_hub_and_then_gives_and_orders_for_the_shops(desk):
-    sell(desk, {"V/A": 2, "W/A": 2, "W/B": 1})
+def test_a_warehouse_is_proposed_as_a_hub_and_then_gives_and_orders_for_the_shops(workspace):
+    sell(workspace, {"V/A": 2, "W/A": 2, "W/B": 1})
     rows = [("V", "A", 0), ("V", "Depot", 500), ("W", "A", 0), ("W", "B", 0), ("W", "Depot", 0)]
-    desk.add(lines(STOCK, [(*row[:2], DAY, row[2]) for row in rows]))
-    desk.refresh()
-    assert "Depot may be a hub" in str(desk.printed("findings"))
+    workspace.add(lines(STOCK, [(*row[:2], DAY, row[2]) for row in rows]))
+    workspace.refresh()
+    assert "Depot may be a hub" in str(workspace.printed("findings"))
 
-    desk.set(stock={"hubs": ["Depot"]})
-    desk.add("variant_id,quantity,expected_date\nW,20,2026-04-10")
-    desk.refresh()
-    assert pick(desk.total("move"), "from_shop_id", "to_shop_id", "quantity") == ("Depot", "A", 88)
-    assert pick(desk.total("reorder"), "variant_id", "shop_id", "restock_qty") == ("W", "Depot", 70)
-    assert desk.report("mark_down") == [] and "may be a hub" not in str(desk.printed("findings"))
+    workspace.set(stock={"hubs": ["Depot"]})
+    workspace.add("variant_id,quantity,expected_date\nW,20,2026-04-10")
+    workspace.refresh()
+    assert pick(workspace.total("move"), "from_shop_id", "to_shop_id", "quantity") == (
+        "Depot",
+        "A",
+        88,
+    )
+    assert pick(workspace.total("reorder"), "variant_id", "shop_id", "restock_qty") == (
+        "W",
+        "Depot",
+        70,
+    )
+    assert workspace.report("mark_down") == [] and "may be a hub" not in str(
+        workspace.printed("findings")
+    )
 
 
 def replayed(stock, pace, lead, deliveries, is_lost):
@@ -102,7 +116,7 @@ def replayed(stock, pace, lead, deliveries, is_lost):
 
 
 @pytest.mark.parametrize("unmet", ["lost", "backordered"])
-def test_quantities_equal_a_replay_day_by_day(desk, unmet):
+def test_quantities_equal_a_replay_day_by_day(workspace, unmet):
     chance, cases = random.Random(unmet), {}
     for number in range(200):
         deliveries = {chance.randrange(1, 60): chance.randrange(1, 200) for _ in range(number % 4)}
@@ -112,17 +126,17 @@ def test_quantities_equal_a_replay_day_by_day(desk, unmet):
             chance.randrange(1, 40),
             deliveries,
         )
-    sell(desk, {f"{name}/S": case[1] for name, case in cases.items()})
-    desk.add(lines(STOCK, [(name, "S", DAY, case[0]) for name, case in cases.items()]))
+    sell(workspace, {f"{name}/S": case[1] for name, case in cases.items()})
+    workspace.add(lines(STOCK, [(name, "S", DAY, case[0]) for name, case in cases.items()]))
     products = [(name, 1, case[2]) for name, case in cases.items()]
-    desk.add(lines("variant_id,unit_price,lead_time_days", products))
+    workspace.add(lines("variant_id,unit_price,lead_time_days", products))
     due = [
         (name, "S", units, day(n)) for name, case in cases.items() for n, units in case[3].items()
     ]
-    desk.add(lines(INCOMING, due))
-    desk.set(stock={"unmet_demand": unmet})
-    desk.refresh()
-    found = signals(desk)
+    workspace.add(lines(INCOMING, due))
+    workspace.set(stock={"unmet_demand": unmet})
+    workspace.refresh()
+    found = signals(workspace)
     expected = {name: replayed(*case, unmet == "lost") for name, case in cases.items()}
     assert column(found, "restock_qty") == {name: order for name, (order, _) in expected.items()}
     if unmet == "lost":
@@ -132,18 +146,18 @@ def test_quantities_equal_a_replay_day_by_day(desk, unmet):
 
 
 @pytest.fixture
-def short(desk):
-    sell(desk, {"V/A": 1, "V/B": 2, "W/A": 1, "X/A": 1})
+def short(workspace):
+    sell(workspace, {"V/A": 1, "V/B": 2, "W/A": 1, "X/A": 1})
     rows = [("V", "A", DAY, 0), ("V", "B", DAY, 0), ("W", "A", DAY, 0), ("X", "A", DAY, 5)]
-    desk.add(lines(STOCK, rows))
-    desk.add("""
+    workspace.add(lines(STOCK, rows))
+    workspace.add("""
         SKU,Supplier,Cost,Pack size,MOQ,Currency
         V,Acme,2.50,12,,EUR
         W,Acme,1,25,40,EUR
         X,Brit,3,,,GBP""")
-    desk.user("anna", "manager")
-    desk.refresh()
-    return desk
+    workspace.user("anna", "manager")
+    workspace.refresh()
+    return workspace
 
 
 def test_an_order_has_packs_minimums_and_a_total_in_each_currency(short):
@@ -198,69 +212,71 @@ def test_what_is_marked_as_ordered_is_not_proposed_again_until_it_is_due_or_a_li
     assert short.checks()["marked_orders_dropped"] == 1
 
 
-def test_hubs_moves_and_odd_deliveries_hold_also_after_marking(desk):
+def test_hubs_moves_and_odd_deliveries_hold_also_after_marking(workspace):
     selling = ["moved/S", "sells/S", "sells/H", "late/S", "late at hub/S", "owed/S", "due/S"]
-    sell(desk, dict.fromkeys(selling, 10) | {"moved/B": 0.5})
+    sell(workspace, dict.fromkeys(selling, 10) | {"moved/B": 0.5})
     stock = {"moved/S": 141, "moved/B": 72, "late/H": 1000, "late at hub/H": 0, "owed/H": 0}
     rows = [
         (*key.split("/"), DAY, units, 200 * (key == "owed/H"))
         for key, units in (dict.fromkeys(selling, 0) | stock).items()
     ]
-    desk.add(lines(STOCK + ",committed_qty", rows))
+    workspace.add(lines(STOCK + ",committed_qty", rows))
     due = [("late", "S", 500, day(20)), ("late at hub", "H", 1000, day(23))]
-    desk.add(lines(INCOMING, [*due, ("due", "S", 100, day(-3)), ("new", "S", 5, day(3))]))
-    desk.set(stock={"hubs": ["H"]})
-    desk.refresh()
+    workspace.add(lines(INCOMING, [*due, ("due", "S", 100, day(-3)), ("new", "S", 5, day(3))]))
+    workspace.set(stock={"hubs": ["H"]})
+    workspace.refresh()
 
     def plan():
-        moves = {row["variant_id"]: row["quantity"] for row in desk.report("move")}
-        return moves, {row["variant_id"]: row["needed_qty"] for row in desk.report("buy")}
+        moves = {row["variant_id"]: row["quantity"] for row in workspace.report("move")}
+        return moves, {row["variant_id"]: row["needed_qty"] for row in workspace.report("buy")}
 
     moves = {"moved": 50, "late": 190}
     assert plan() == (moves, {"moved": 249, "sells": 600, "late at hub": 70, "owed": 500})
-    assert pick(desk.checks(), "overdue_incoming", "incoming_without_position") == (1, 1)
-    context = QueryContext(desk.gateway())
+    assert pick(workspace.checks(), "overdue_incoming", "incoming_without_position") == (1, 1)
+    context = QueryContext(workspace.gateway())
     order, needs = (context.query(name).run(context.gateway) for name in ("buy", "reorder"))
     purchase_orders.mark(context.gateway, order, needs, "anna")
-    desk.refresh()
+    workspace.refresh()
     assert plan() == (moves, {})
 
 
-def test_a_forecast_that_begins_later_counts_and_so_does_daily_ordering(desk):
-    sell(desk, {"V/S": 1})
-    desk.add(lines(STOCK, [("V", "S", DAY, 0)]))
-    desk.add("variant_id,shop_id,forecast_date,granularity,quantity\nV,S,2026-06-01,monthly,3000")
-    desk.set(stock={"lead_time_days": 60, "review_days": 0})
-    desk.refresh()
-    assert pick(desk.total("positions"), "daily_demand", "restock_qty") == (1, 1 + 29 * 100)
+def test_a_forecast_that_begins_later_counts_and_so_does_daily_ordering(workspace):
+    sell(workspace, {"V/S": 1})
+    workspace.add(lines(STOCK, [("V", "S", DAY, 0)]))
+    workspace.add(
+        "variant_id,shop_id,forecast_date,granularity,quantity\nV,S,2026-06-01,monthly,3000"
+    )
+    workspace.set(stock={"lead_time_days": 60, "review_days": 0})
+    workspace.refresh()
+    assert pick(workspace.total("positions"), "daily_demand", "restock_qty") == (1, 1 + 29 * 100)
 
 
 @pytest.mark.parametrize(
     "quantities",
     ["Qty Ordered,Qty Received,x\n120,60,", "Quantity,Received,Outstanding Quantity\n120,60,60"],
 )
-def test_a_list_of_purchase_orders_counts_what_is_still_to_come(desk, quantities):
+def test_a_list_of_purchase_orders_counts_what_is_still_to_come(workspace, quantities):
     header, units = quantities.split("\n")
-    desk.add(lines(STOCK, [("V", "S", DAY, 9)]))
+    workspace.add(lines(STOCK, [("V", "S", DAY, 9)]))
     rows = [
         (f"P{n}", "Acme", "V", day(3), status, units)
         for n, status in enumerate(["Open", "Cancelled", "Closed"])
     ]
     assert (
-        desk.add(lines(f"PO #,Supplier,SKU,ETA,Status,{header}", rows)).import_config.dataset
+        workspace.add(lines(f"PO #,Supplier,SKU,ETA,Status,{header}", rows)).import_config.dataset
         == "incoming_stock"
     )
-    desk.refresh()
-    assert desk.total("incoming")["quantity"] == 60
+    workspace.refresh()
+    assert workspace.total("incoming")["quantity"] == 60
 
 
-def test_purchase_lines_from_business_central_are_incoming_stock(desk):
+def test_purchase_lines_from_business_central_are_incoming_stock(workspace):
     header = (
         "Document No.,Buy-from Vendor No.,Type,No.,Quantity,Outstanding Quantity,"
         "Expected Receipt Date"
     )
-    desk.add(lines(STOCK, [("V", "S", DAY, 9)]))
-    added = desk.add(lines(header, [("P1", "Acme", "Item", "V", 120, 60, day(3))]))
-    desk.refresh()
+    workspace.add(lines(STOCK, [("V", "S", DAY, 9)]))
+    added = workspace.add(lines(header, [("P1", "Acme", "Item", "V", 120, 60, day(3))]))
+    workspace.refresh()
     assert added.import_config.dataset == "incoming_stock"
-    assert desk.total("incoming")["quantity"] == 60
+    assert workspace.total("incoming")["quantity"] == 60

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.desk import ROOT, refused
+from tests.workspaces import ROOT, refused
 from warehouse import sql_files
 from workspace.fingerprints import fingerprint_of
 
@@ -44,10 +44,10 @@ ALSO_FOUND = {"row_count_drift": ["missing_positions"]}
 
 
 def built_from(copy_of, files):
-    def fill(desk):
+    def fill(workspace):
         for text in files:
-            desk.add(text)
-        desk.refresh()
+            workspace.add(text)
+        workspace.refresh()
 
     return copy_of(fingerprint_of(files), fill)
 
@@ -55,22 +55,22 @@ def built_from(copy_of, files):
 @pytest.mark.parametrize("check", WARNINGS)
 def test_a_warning_comes_with_its_fault(copy_of, check):
     right, faulty = WARNINGS[check]
-    desk = built_from(copy_of, right)
-    assert desk.gateway().check_results == []
-    desk.add(faulty)
-    desk.refresh()
-    assert desk.checks() == dict.fromkeys([check, *ALSO_FOUND.get(check, [])], 1)
+    workspace = built_from(copy_of, right)
+    assert workspace.gateway().check_results == []
+    workspace.add(faulty)
+    workspace.refresh()
+    assert workspace.checks() == dict.fromkeys([check, *ALSO_FOUND.get(check, [])], 1)
 
 
 @pytest.mark.parametrize("check", ERRORS)
 def test_an_error_stops_the_refresh_and_leaves_the_last_build_live(copy_of, monkeypatch, check):
-    desk = built_from(copy_of, [COUNT])
+    workspace = built_from(copy_of, [COUNT])
     model = sql_files.models()["int_stock_context"]
     faulty = replace(model, text=ERRORS[check].format(model=model.text))
     monkeypatch.setitem(sql_files.models(), model.name, faulty)
     with refused(f"A check failed.*{check}"):
-        desk.refresh()
-    assert [row["current_stock"] for row in desk.model("decision_context")] == [5]
+        workspace.refresh()
+    assert [row["current_stock"] for row in workspace.model("decision_context")] == [5]
 
 
 def test_every_check_is_named_by_a_test():

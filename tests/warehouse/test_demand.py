@@ -6,8 +6,8 @@ from datetime import date, timedelta
 import pytest
 from pytest import approx
 
-from tests.desk import column, lines, pick
 from tests.pages.running import App
+from tests.workspaces import column, lines, pick
 
 DAY = date(2026, 3, 31)
 STOCK = "organization_id,variant_id,shop_id,snapshot_date,current_stock_qty"
@@ -27,9 +27,9 @@ def counted(position, days, units=100):
 
 
 @pytest.fixture(scope="module")
-def shops(new_desk):
+def shops(new_workspace):
     """Each organization is one case. All that is called V has a demand of ten a day."""
-    desk, sales, counts = new_desk(), [], []
+    workspace, sales, counts = new_workspace(), [], []
     for name, days in [("out 28", 28), ("out 95", 95), ("out 200", 200)]:
         sales += sold(f"{name}/V/S", range(days, days + 60)) + sold(f"{name}/other/S", range(260))
         counts += counted(f"{name}/V/S", range(days), 0) + counted(f"{name}/other/S", range(days))
@@ -48,21 +48,21 @@ def shops(new_desk):
     counts += counted("no zeros/V/S", [7], 60) + counted("no zeros/slow/S", [7], 500)
     counts += counted("no zeros/there/S", [0, 7]) + counted("no zeros/there/other", [7])
     counts += counted("no zeros/forgotten/S", [95])
-    desk.add(lines(SALES, sales), "sales")
+    workspace.add(lines(SALES, sales), "sales")
     month_ends = [date(2026, month, 1) - timedelta(1) for month in (1, 2, 3, 4)]
     totals = [("monthly", "V", "S", day, 10 * day.day) for day in month_ends]
-    desk.add(lines(SALES, totals + sold("weekly/V/S", range(1, 70, 7), 70)), "sales")
+    workspace.add(lines(SALES, totals + sold("weekly/V/S", range(1, 70, 7), 70)), "sales")
     flags = "organization_id,variant_id,shop_id,sale_date,in_stock"
-    desk.add(lines(flags, sold("flagged/V/S", range(20), "no")), "sales")
-    desk.add(lines(STOCK, counts))
-    desk.refresh()
-    desk.user("viewer")
-    return desk
+    workspace.add(lines(flags, sold("flagged/V/S", range(20), "no")), "sales")
+    workspace.add(lines(STOCK, counts))
+    workspace.refresh()
+    workspace.user("viewer")
+    return workspace
 
 
-def signal(desk, position):
+def signal(workspace, position):
     names = ("organization_id", "variant_id", "shop_id")
-    return desk.total("positions", **dict(zip(names, position.split("/"), strict=True)))
+    return workspace.total("positions", **dict(zip(names, position.split("/"), strict=True)))
 
 
 def test_days_without_stock_or_without_a_file_are_no_days_without_demand(shops):
@@ -103,33 +103,37 @@ def test_a_count_that_leaves_out_its_zeros_and_a_shop_that_is_not_counted_again(
     assert "by each shop's latest count, from 24 Mar 2026 to 31 Mar 2026" in page.text
 
 
-def test_weekly_and_monthly_forecasts_are_spread_and_daily_ones_come_first(desk):
+def test_weekly_and_monthly_forecasts_are_spread_and_daily_ones_come_first(workspace):
     rows = [("weekly", ago(-1 - 7 * n), "weekly", 70) for n in range(10)]
     rows += [("monthly", date(2026, month, 1), "monthly", 300) for month in (4, 5)]
     rows += [("both", date(2026, 4, 1), "monthly", 300)]
     rows += [("both", ago(-n), "daily", 1) for n in range(1, 11)]
-    desk.add(lines("variant_id,forecast_date,granularity,quantity", rows))
+    workspace.add(lines("variant_id,forecast_date,granularity,quantity", rows))
     names = ("weekly", "monthly", "both")
-    desk.add(lines("variant_id,snapshot_date,current_stock_qty", [(n, DAY, 9) for n in names]))
-    desk.refresh()
-    found = {row["variant_id"]: row["forecast_30d"] for row in desk.report("positions")}
+    workspace.add(lines("variant_id,snapshot_date,current_stock_qty", [(n, DAY, 9) for n in names]))
+    workspace.refresh()
+    found = {row["variant_id"]: row["forecast_30d"] for row in workspace.report("positions")}
     assert found == {"weekly": 300, "monthly": 300, "both": 210}
 
 
-def test_monthly_files_stay_monthly_beside_daily_ones_and_count_once(desk):
+def test_monthly_files_stay_monthly_beside_daily_ones_and_count_once(workspace):
     for month in (10, 11, 12):
-        desk.add(lines(SALES, [("O", "V", "S", date(2025, month, 1), 310)]))
-    desk.add(lines(SALES, sold("O/V/S", range(90))))
+        workspace.add(lines(SALES, [("O", "V", "S", date(2025, month, 1), 310)]))
+    workspace.add(lines(SALES, sold("O/V/S", range(90))))
     totals = [("P", "V", "S", date(2026, month, 1), "month", 300) for month in (1, 2, 3)]
-    desk.add(lines(SALES.replace("quantity", "sale_period,quantity"), totals))
-    desk.add(lines(SALES, sold("P/V/S", range(0, 88, 3), 30)), answers={"smaller_day": "replace"})
-    desk.add(lines(STOCK, counted("O/V/S", [0]) + counted("P/V/S", [0])))
-    desk.refresh()
-    assert [row["daily_demand"] for row in desk.report("positions")] == approx([10, 10], rel=0.06)
-    assert "sales_gaps" not in desk.checks()
+    workspace.add(lines(SALES.replace("quantity", "sale_period,quantity"), totals))
+    workspace.add(
+        lines(SALES, sold("P/V/S", range(0, 88, 3), 30)), answers={"smaller_day": "replace"}
+    )
+    workspace.add(lines(STOCK, counted("O/V/S", [0]) + counted("P/V/S", [0])))
+    workspace.refresh()
+    assert [row["daily_demand"] for row in workspace.report("positions")] == approx(
+        [10, 10], rel=0.06
+    )
+    assert "sales_gaps" not in workspace.checks()
 
 
-def test_a_season_is_foreseen_only_for_what_has_one(desk):
+def test_a_season_is_foreseen_only_for_what_has_one(workspace):
     def pace(name, day):
         return 30 if name == "gift" and day.month == 4 else 10
 
@@ -138,16 +142,16 @@ def test_a_season_is_foreseen_only_for_what_has_one(desk):
         for name in ("gift", "salt")
         for n in range(790)
     ]
-    desk.add(lines(SALES, rows))
-    desk.add(lines(STOCK, counted("O/gift/S", [0]) + counted("O/salt/S", [0])))
-    desk.refresh()
-    assert signal(desk, "O/gift/S")["forecast_30d"] == approx(900, rel=0.2)
-    assert signal(desk, "O/salt/S")["forecast_30d"] == approx(300, rel=0.1)
-    weeks = desk.report("weekly_forecast", variant_id="gift")
+    workspace.add(lines(SALES, rows))
+    workspace.add(lines(STOCK, counted("O/gift/S", [0]) + counted("O/salt/S", [0])))
+    workspace.refresh()
+    assert signal(workspace, "O/gift/S")["forecast_30d"] == approx(900, rel=0.2)
+    assert signal(workspace, "O/salt/S")["forecast_30d"] == approx(300, rel=0.1)
+    weeks = workspace.report("weekly_forecast", variant_id="gift")
     assert weeks[1]["forecast_qty"] > 2.5 * weeks[9]["forecast_qty"]
 
 
-def test_the_forecast_leans_on_what_did_best_and_safety_stock_follows_its_errors(desk):
+def test_the_forecast_leans_on_what_did_best_and_safety_stock_follows_its_errors(workspace):
     chance, rows, truth = random.Random(1), [], {}
     for name in ("noisy", "drifting"):
         for product in range(40):
@@ -158,10 +162,12 @@ def test_the_forecast_leans_on_what_did_best_and_safety_stock_follows_its_errors
                 rows.append((name, product, "S", ago(7 * week), round(units)))
             truth[name, str(product)] = level / 7
     rows += sold("noisy/steady/S", range(0, 287, 7), 100)
-    desk.add(lines(SALES, rows))
-    desk.add(lines(STOCK, [(*key, "S", DAY, 250) for key in [*truth, ("noisy", "steady")]]))
-    desk.refresh()
-    found = {pick(row, "organization_id", "variant_id"): row for row in desk.report("positions")}
+    workspace.add(lines(SALES, rows))
+    workspace.add(lines(STOCK, [(*key, "S", DAY, 250) for key in [*truth, ("noisy", "steady")]]))
+    workspace.refresh()
+    found = {
+        pick(row, "organization_id", "variant_id"): row for row in workspace.report("positions")
+    }
 
     def error(name):
         own = [key for key in truth if key[0] == name]
@@ -171,6 +177,6 @@ def test_the_forecast_leans_on_what_did_best_and_safety_stock_follows_its_errors
     assert error("noisy") < 0.09 and error("drifting") < 0.22
     usual = found["noisy", "0"]["safety_stock"]
     assert found["noisy", "steady"]["safety_stock"] == 0 < usual
-    desk.set(stock={"service_level_pct": 99})
-    desk.refresh()
-    assert signal(desk, "noisy/0/S")["safety_stock"] > 1.2 * usual
+    workspace.set(stock={"service_level_pct": 99})
+    workspace.refresh()
+    assert signal(workspace, "noisy/0/S")["safety_stock"] > 1.2 * usual

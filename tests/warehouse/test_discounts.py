@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from etl import rules as stored_rules
-from tests.desk import as_dicts, at, column, lines, pick, refused
+from tests.workspaces import as_dicts, at, column, lines, pick, refused
 from warehouse import rules, sql
 from workspace.errors import Refused
 
@@ -28,14 +28,14 @@ then wait",,0.00,,US
 """
 
 
-def test_a_shopify_export_gives_the_shops_totals_and_stores_nobodys_name(desk):
+def test_a_shopify_export_gives_the_shops_totals_and_stores_nobodys_name(workspace):
     with refused("time_zone"):
-        desk.add(SHOPIFY)
-    desk.set(time_zone="America/New_York")
-    desk.add(SHOPIFY)
-    desk.add("code,channel\nSAVE*,Email")
-    desk.refresh()
-    orders = desk.by_order()
+        workspace.add(SHOPIFY)
+    workspace.set(time_zone="America/New_York")
+    workspace.add(SHOPIFY)
+    workspace.add("code,channel\nSAVE*,Email")
+    workspace.refresh()
+    orders = workspace.by_order()
     assert pick(orders["#1001"], "ship_date", "total_lines", "is_in_full") == (
         at("2026-03-09 09:00"),
         2,
@@ -44,39 +44,40 @@ def test_a_shopify_export_gives_the_shops_totals_and_stores_nobodys_name(desk):
     assert (orders["#1002"]["is_in_full"], orders["#1003"]["outcome"]) == (False, "cancelled")
     assert [
         pick(row, "channel", "currency", "revenue", "discount", "refunds")
-        for row in desk.report("channels")
+        for row in workspace.report("channels")
     ] == [("Email", "EUR", 30, 3, 30), ("Email", "USD", 100, 10, 0), ("No code", "USD", 50, 5, 20)]
-    assert [pick(row, "channel", "orders") for row in desk.report("otif", "channel")] == [
+    assert [pick(row, "channel", "orders") for row in workspace.report("otif", "channel")] == [
         ("Email", 3),
         ("No code", 1),
     ]
-    stored = desk.log.imports()[0].tables
+    stored = workspace.log.imports()[0].tables
     assert not {"client_id", "consignee_id"} & set(stored["orders"])
     assert not any(
-        b"rivate" in path.read_bytes() for path in desk.home.root.rglob("*") if path.is_file()
+        b"rivate" in path.read_bytes() for path in workspace.home.root.rglob("*") if path.is_file()
     )
 
 
-def test_an_order_with_two_codes_is_counted_once(desk):
-    desk.add('order_id,order_value,discount_code\nA,100.00,IGNORED\nB,100,"b, A"\nC,50,a')
-    desk.add("order_id,code,discount_amount\nA,a,5\nA,B,8\nA,odd,20\nlater,A,1")
-    desk.add("code,channel\nA,Email\nB,Podcast")
-    desk.refresh()
-    mapped = [pick(row, "order_channel_id", "code") for row in desk.model("discount_code_mapping")]
+def test_an_order_with_two_codes_is_counted_once(workspace):
+    workspace.add('order_id,order_value,discount_code\nA,100.00,IGNORED\nB,100,"b, A"\nC,50,a')
+    workspace.add("order_id,code,discount_amount\nA,a,5\nA,B,8\nA,odd,20\nlater,A,1")
+    workspace.add("code,channel\nA,Email\nB,Podcast")
+    workspace.refresh()
+    mapped = [
+        pick(row, "order_channel_id", "code") for row in workspace.model("discount_code_mapping")
+    ]
     assert mapped[:2] == [
         ("default:A:discount_code_mapping", "A"),
         ("default:A:discount_code_mapping", "B"),
     ]
-    assert [pick(row, "channel", "revenue", "discount") for row in desk.report("channels")] == [
-        ("Email", 150, None),
-        ("Podcast", 100, 33),
-    ]
-    assert desk.checks() == {"codes_without_order": 1}
+    assert [
+        pick(row, "channel", "revenue", "discount") for row in workspace.report("channels")
+    ] == [("Email", 150, None), ("Podcast", 100, 33)]
+    assert workspace.checks() == {"codes_without_order": 1}
 
 
-def test_which_rule_wins(desk):
+def test_which_rule_wins(workspace):
     codes = ["vip_1", "VIPX1", "WELCOME10", "WELCOME25", "50%OFF", "50XOFF", "TIE", "TWICE"]
-    desk.add(lines("order_id,discount_code", [(code, code) for code in codes]))
+    workspace.add(lines("order_id,discount_code", [(code, code) for code in codes]))
     listed = [
         ("VIP_*", "vip"),
         ("WELCOME10", "exact"),
@@ -89,9 +90,9 @@ def test_which_rule_wins(desk):
         ("twice", "later"),
         ("NONE", "idle"),
     ]
-    desk.add(lines("code,channel", listed))
-    desk.refresh()
-    assert column(desk.by_order("order_channel_source"), "channel") == {
+    workspace.add(lines("code,channel", listed))
+    workspace.refresh()
+    assert column(workspace.by_order("order_channel_source"), "channel") == {
         "vip_1": "vip",
         "VIPX1": "Unmapped",
         "WELCOME10": "exact",
@@ -103,7 +104,8 @@ def test_which_rule_wins(desk):
     }
     draft = [{"code": code, "channel": channel} for code, channel in listed]
     states = {
-        row["rule"]: row["rule_state"] for row in as_dicts(rules.preview(desk.gateway(), draft))
+        row["rule"]: row["rule_state"]
+        for row in as_dicts(rules.preview(workspace.gateway(), draft))
     }
     assert pick(states, "VIP_*", "WEL*", "NONE") == (
         "Matches",
@@ -112,15 +114,15 @@ def test_which_rule_wins(desk):
     )
 
 
-def test_saved_rules_are_the_whole_list_and_never_overwrite_newer_ones(desk):
-    desk.add("order_id,discount_code\nA,X")
-    desk.add("code,channel\nX,Old")
-    built_at = desk.refresh().built_at
-    stored_rules.save(desk.home, [], built_at, "manager")
+def test_saved_rules_are_the_whole_list_and_never_overwrite_newer_ones(workspace):
+    workspace.add("order_id,discount_code\nA,X")
+    workspace.add("code,channel\nX,Old")
+    built_at = workspace.refresh().built_at
+    stored_rules.save(workspace.home, [], built_at, "manager")
     with pytest.raises(Refused, match="have changed"):
-        stored_rules.save(desk.home, [{"code": "X", "channel": "Stale"}], built_at, "other")
-    desk.refresh()
-    assert desk.total("channels")["channel"] == "Unmapped"
+        stored_rules.save(workspace.home, [{"code": "X", "channel": "Stale"}], built_at, "other")
+    workspace.refresh()
+    assert workspace.total("channels")["channel"] == "Unmapped"
 
 
 CODE = st.text("AB_%!", min_size=1, max_size=4)
@@ -160,18 +162,20 @@ def test_each_code_gets_its_best_rule(run_model, codes, patterns):
 @settings(max_examples=3)
 @given(st.lists(ORDER, min_size=25, max_size=50), PATTERNS)
 def test_channel_revenue_is_order_revenue_and_each_code_gets_its_best_rule(
-    new_desk, orders, patterns
+    new_workspace, orders, patterns
 ):
-    desk = new_desk()
+    workspace = new_workspace()
     rows = [
         (n, currency, Decimal(cents) / 100, f'"{",".join(codes)}"')
         for n, (currency, cents, codes) in enumerate(orders)
     ]
-    desk.add(lines("order_id,currency,order_value,discount_code", rows))
-    desk.add(lines("code,channel", [(pattern, f"rule {n}") for n, pattern in enumerate(patterns)]))
-    desk.refresh()
+    workspace.add(lines("order_id,currency,order_value,discount_code", rows))
+    workspace.add(
+        lines("code,channel", [(pattern, f"rule {n}") for n, pattern in enumerate(patterns)])
+    )
+    workspace.refresh()
     by_channel, by_order = Counter(), Counter()
-    for row in desk.report("channels", "code"):
+    for row in workspace.report("channels", "code"):
         by_channel[row["currency"]] += row["revenue"]
     for _, currency, value, _ in rows:
         by_order[currency] += value
@@ -179,16 +183,18 @@ def test_channel_revenue_is_order_revenue_and_each_code_gets_its_best_rule(
 
     best = best_rules({code for _, _, codes in orders for code in codes}, patterns)
     expected = {code: f"rule {n}" for code, n in best.items()}
-    assert {row["code"]: row["channel"] for row in desk.model("discount_code_mapping")} == expected
+    assert {
+        row["code"]: row["channel"] for row in workspace.model("discount_code_mapping")
+    } == expected
 
 
-def test_thousands_of_rules_that_share_a_prefix_need_little_memory(desk, limit_memory):
+def test_thousands_of_rules_that_share_a_prefix_need_little_memory(workspace, limit_memory):
     """Trying each rule on every code with its prefix would be 32 million pairs."""
-    desk.add(lines("order_id,discount_code", [(n, f"CREATOR-{n}-{n}") for n in range(4000)]))
-    desk.add(lines("code,channel", [(f"CREATOR-*-{n}", f"Creator {n}") for n in range(8000)]))
+    workspace.add(lines("order_id,discount_code", [(n, f"CREATOR-{n}-{n}") for n in range(4000)]))
+    workspace.add(lines("code,channel", [(f"CREATOR-*-{n}", f"Creator {n}") for n in range(8000)]))
     limit_memory("300MB")
     # The limit is harder to keep with several.
     sql.connect().execute("reset threads")
-    desk.refresh()
-    channels = column(desk.by_order("order_channel_source"), "channel")
+    workspace.refresh()
+    channels = column(workspace.by_order("order_channel_source"), "channel")
     assert channels == {str(n): f"Creator {n}" for n in range(4000)}

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from tests.desk import at, column, lines, pick, refused
+from tests.workspaces import at, column, lines, pick, refused
 
 IFS = """
     COMPANY,ORDER_NO,HISTORY_NO,DATE_ENTERED,USERID,HIST_STATE,MESSAGE_TEXT
@@ -16,20 +16,20 @@ IFS = """
 """
 
 
-def test_an_ifs_export_needs_no_mapping_and_keeps_companies_apart(desk):
-    desk.add(IFS)
-    assert desk.add(IFS).is_repeat
-    desk.refresh()
+def test_an_ifs_export_needs_no_mapping_and_keeps_companies_apart(workspace):
+    workspace.add(IFS)
+    assert workspace.add(IFS).is_repeat
+    workspace.refresh()
     assert [
         pick(row, "company_id", "current_status", "last_event_id")
-        for row in desk.model("accumulating_orders")
+        for row in workspace.model("accumulating_orders")
     ] == [("10", "packed", "10"), ("20", "order_placed", "1")]
-    assert [pick(row, "event_id", "origin") for row in desk.model("order_events")] == [
+    assert [pick(row, "event_id", "origin") for row in workspace.model("order_events")] == [
         ("9", "System"),
         ("10", "System"),
         ("1", "System"),
     ]
-    row = desk.model("item_dates_stage")[1]
+    row = workspace.model("item_dates_stage")[1]
     keys = '{"COMPANY_ID":"10","ORDER_NO":"A1"}', '{"HISTORY_SEQ":"9"}'
     assert pick(row, "OBJECT_SEQ", "ITEM_KEY", "SOURCE_SYSTEM") == (
         *keys,
@@ -43,11 +43,11 @@ def test_an_ifs_export_needs_no_mapping_and_keeps_companies_apart(desk):
         "STATE": "Picked",
         "ORIGIN": "System",
     }
-    assert desk.checks() == {"unmatched_states": 1}
+    assert workspace.checks() == {"unmatched_states": 1}
 
 
-def test_rollbacks_notes_retries_and_cancellations(desk):
-    desk.add("""
+def test_rollbacks_notes_retries_and_cancellations(workspace):
+    workspace.add("""
         order_id,event_ts,state,message
         back,2026-03-02 10:00,Picked,
         back,2026-03-02 11:00,Packed,
@@ -61,8 +61,8 @@ def test_rollbacks_notes_retries_and_cancellations(desk):
         on again,2026-03-02 09:00,Cancelled,
         on again,2026-03-02 10:00,Shipped,
     """)
-    desk.refresh()
-    orders = desk.by_order("accumulating_orders")
+    workspace.refresh()
+    orders = workspace.by_order("accumulating_orders")
     assert pick(orders["back"], "current_status", "packed_at", "rollbacks") == ("picked", None, 1)
     assert pick(orders["note"], "picked_at", "attempts") == (at("2026-03-02 10:00"), "[]")
     assert (
@@ -70,50 +70,48 @@ def test_rollbacks_notes_retries_and_cancellations(desk):
     )
     assert pick(orders["off"], "current_status", "is_closed") == ("cancelled", True)
     assert orders["on again"]["current_status"] == "shipped"
-    assert pick(desk.total("interventions"), "interventions", "orders", "touchless_orders") == (
-        1,
-        2,
-        1,
-    )
+    assert pick(
+        workspace.total("interventions"), "interventions", "orders", "touchless_orders"
+    ) == (1, 2, 1)
 
 
-def test_an_event_id_that_repeats_with_other_content_is_refused(desk):
+def test_an_event_id_that_repeats_with_other_content_is_refused(workspace):
     text = (
         "order_id,Event_ID,event_ts,state\nA,1,2026-03-02 10:00,Picked\nA,1,2026-03-02 11:00,Packed"
     )
     with refused(r"(?s)line 2.*line 3.*--map event_id="):
-        desk.add(text)
-    assert desk.add(text, mapping={"event_id": []}).counts == {"order_events": (2, 0)}
+        workspace.add(text)
+    assert workspace.add(text, mapping={"event_id": []}).counts == {"order_events": (2, 0)}
 
 
-def test_the_same_history_with_and_without_ids_is_stored_once(desk):
-    desk.add("order_id,event_id,event_ts,state\nA,1,2026-03-02 10:00,Picked")
-    desk.add("order_id,event_ts,state\nA,2026-03-02 10:00,Picked\nA,2026-03-02 11:00,Packed")
-    desk.refresh()
-    assert [pick(row, "state", "event_id") for row in desk.model("order_events")] == [
+def test_the_same_history_with_and_without_ids_is_stored_once(workspace):
+    workspace.add("order_id,event_id,event_ts,state\nA,1,2026-03-02 10:00,Picked")
+    workspace.add("order_id,event_ts,state\nA,2026-03-02 10:00,Picked\nA,2026-03-02 11:00,Packed")
+    workspace.refresh()
+    assert [pick(row, "state", "event_id") for row in workspace.model("order_events")] == [
         ("Picked", "1"),
         ("Packed", None),
     ]
 
 
-def test_one_instant_written_two_ways_is_one_event(desk):
-    desk.set(time_zone="Europe/Berlin")
-    desk.add("order_id,event_ts,state\nA,2026-03-02T10:00:00Z,Picked")
-    assert desk.add("order_id,event_ts,state\nA,2026-03-02 11:00,Picked").counts == {
+def test_one_instant_written_two_ways_is_one_event(workspace):
+    workspace.set(time_zone="Europe/Berlin")
+    workspace.add("order_id,event_ts,state\nA,2026-03-02T10:00:00Z,Picked")
+    assert workspace.add("order_id,event_ts,state\nA,2026-03-02 11:00,Picked").counts == {
         "order_events": (0, 1)
     }
 
 
-def test_a_bare_day_between_two_times_adds_no_hours(desk):
-    desk.add(
+def test_a_bare_day_between_two_times_adds_no_hours(workspace):
+    workspace.add(
         "order_id,order_date,picked_at,ship_date\nA,2026-03-02 10:00,2026-03-02,2026-03-02 12:00"
     )
-    desk.refresh()
-    assert [row["total_hrs"] for row in desk.report("stages")] == [0, 2]
+    workspace.refresh()
+    assert [row["total_hrs"] for row in workspace.report("stages")] == [0, 2]
 
 
-def test_origin_follows_the_first_rule_that_applies(desk):
-    desk.add("""
+def test_origin_follows_the_first_rule_that_applies(workspace):
+    workspace.add("""
         order_id,event_ts,state,message,user_id,origin
         stated,2026-03-02,Hold,Hold,desk,Human
         robot,2026-03-02,Hold,Called,BATCH_1,Human
@@ -123,15 +121,15 @@ def test_origin_follows_the_first_rule_that_applies(desk):
         routine,2026-03-02,Line Creation,Added a line,desk,
         nobody,2026-03-02,Hold,,,
     """)
-    desk.refresh()
-    assert desk.by_order("order_events")["other user"]["origin"] == "Unknown"
-    desk.set(
+    workspace.refresh()
+    assert workspace.by_order("order_events")["other user"]["origin"] == "Unknown"
+    workspace.set(
         system_users=["batch_*"],
         system_messages=["Picklist * created"],
         routine_states=["linecreation"],
     )
-    desk.refresh()
-    events = desk.by_order("order_events")
+    workspace.refresh()
+    events = workspace.by_order("order_events")
     assert column(events, "origin") == {
         "stated": "Manual",
         "robot": "System",
@@ -145,11 +143,11 @@ def test_origin_follows_the_first_rule_that_applies(desk):
         "other user",
         "stated",
     ]
-    assert pick(desk.total("interventions"), "manual_pct", "unknown_events") == (50, 1)
+    assert pick(workspace.total("interventions"), "manual_pct", "unknown_events") == (50, 1)
 
 
-def test_events_fill_the_dates_that_orders_lack(desk):
-    desk.add("""
+def test_events_fill_the_dates_that_orders_lack(workspace):
+    workspace.add("""
         order_id,order_date,promised_date,picked_at
         bare,2026-03-02,2026-03-03,
         differs,2026-03-01 09:00,2026-03-03,
@@ -158,25 +156,25 @@ def test_events_fill_the_dates_that_orders_lack(desk):
         same day,2026-03-02 15:00,,2026-03-02
         backwards,2026-03-02 15:00,,2026-03-01 09:00
     """)
-    desk.add("""
+    workspace.add("""
         order_id,event_ts,state
         bare,2026-03-02 08:30,Created
         bare,2026-03-04 08:30,Shipped
         differs,2026-03-02 08:30,Created
         stuck,2026-03-02 08:30,Created
     """)
-    desk.refresh()
-    orders, times = desk.by_order(), desk.by_order("accumulating_orders")
+    workspace.refresh()
+    orders, times = workspace.by_order(), workspace.by_order("accumulating_orders")
     assert pick(orders["bare"], "order_date", "outcome") == (at("2026-03-02 08:30"), "late")
     assert orders["differs"]["order_date"] == at("2026-03-01 09:00")
     assert (orders["stuck"]["outcome"], orders["no events"]["outcome"]) == ("overdue", "unknown")
     assert pick(times["same day"], "time_to_pick", "is_out_of_sequence") == (0, False)
     assert pick(times["backwards"], "time_to_pick", "is_out_of_sequence") == (None, True)
-    assert desk.checks() == {"dates_differ_from_events": 1, "out_of_sequence": 1}
+    assert workspace.checks() == {"dates_differ_from_events": 1, "out_of_sequence": 1}
 
 
-def test_legs_stays_and_backlog(desk):
-    desk.add("""
+def test_legs_stays_and_backlog(workspace):
+    workspace.add("""
         order_id,event_ts,state
         A,2026-03-02 00:30,Placed
         A,2026-03-02 01:30,Picked
@@ -187,27 +185,31 @@ def test_legs_stays_and_backlog(desk):
         D,2026-03-02 01:30,Placed
         D,2026-03-02 09:30,Completed
     """)
-    desk.refresh("2026-03-02 10:30")
+    workspace.refresh("2026-03-02 10:30")
     assert [
         pick(row, "from_stage", "to_stage", "median_hrs", "share_of_time_pct")
-        for row in desk.report("stages")
+        for row in workspace.report("stages")
     ] == [
         ("order_placed", "picked", 1, 10),
         ("order_placed", "shipped", 6, 60),
         ("picked", "shipped", 3, 30),
     ]
-    assert [pick(row, "state", "stays", "total_hrs") for row in desk.report("states")] == [
+    assert [pick(row, "state", "stays", "total_hrs") for row in workspace.report("states")] == [
         ("Placed", 3, 15),
         ("Picked", 1, 3),
     ]
-    assert sum(row["share_of_time_pct"] for row in desk.report("states", "next_state")) == approx(
-        100
+    assert sum(
+        row["share_of_time_pct"] for row in workspace.report("states", "next_state")
+    ) == approx(100)
+    assert pick(workspace.total("backlog"), "stage", "orders", "max_age_hrs") == (
+        "order_placed",
+        1,
+        2,
     )
-    assert pick(desk.total("backlog"), "stage", "orders", "max_age_hrs") == ("order_placed", 1, 2)
-    assert pick(desk.total("cycle_time"), "median_hrs", "p90_hrs") == (5, approx(5.8))
+    assert pick(workspace.total("cycle_time"), "median_hrs", "p90_hrs") == (5, approx(5.8))
 
 
-def test_quick_orders_do_not_flatter_a_recent_cohort(desk):
+def test_quick_orders_do_not_flatter_a_recent_cohort(workspace):
     def cohort(day, hours):
         start = at(f"2026-03-{day} 08:00")
         return [
@@ -220,13 +222,11 @@ def test_quick_orders_do_not_flatter_a_recent_cohort(desk):
         + cohort("03", [2, 10, 20, None, None])
         + cohort("04", [1, 2, None, None, None])
     )
-    desk.add(lines("order_id,order_date,ship_date", rows))
-    desk.refresh("2026-03-04 20:00")
-    assert [pick(row, "open_orders", "median_hrs") for row in desk.report("cohorts", "day")] == [
-        (0, 15),
-        (2, 20),
-        (3, None),
-    ]
+    workspace.add(lines("order_id,order_date,ship_date", rows))
+    workspace.refresh("2026-03-04 20:00")
+    assert [
+        pick(row, "open_orders", "median_hrs") for row in workspace.report("cohorts", "day")
+    ] == [(0, 15), (2, 20), (3, None)]
 
 
 STAGES = ["placed", "picked", "packed", "shipped", "delivered"]
@@ -275,7 +275,7 @@ def replay(events):
 
 @settings(max_examples=6)
 @given(st.lists(EVENT, min_size=60, max_size=120), st.randoms(use_true_random=True))
-def test_accumulating_orders_equal_a_replay_however_events_arrive(new_desk, drawn, random):
+def test_accumulating_orders_equal_a_replay_however_events_arrive(new_workspace, drawn, random):
     rows = [
         (
             order,
@@ -287,13 +287,13 @@ def test_accumulating_orders_equal_a_replay_however_events_arrive(new_desk, draw
         for number, (order, hour, state, says_more) in enumerate(drawn)
     ]
     arriving = random.sample(rows + random.sample(rows, 20), len(rows) + 20)
-    desk = new_desk()
+    workspace = new_workspace()
     for part in range(3):
-        desk.add(
+        workspace.add(
             lines("order_id,event_id,event_ts,state,message", arriving[part::3]), "order_events"
         )
-    desk.refresh()
-    built = desk.by_order("accumulating_orders")
+    workspace.refresh()
+    built = workspace.by_order("accumulating_orders")
     assert set(built) == {str(row[0]) for row in rows}
     for order, row in built.items():
         own = sorted(
@@ -316,13 +316,13 @@ def test_accumulating_orders_equal_a_replay_however_events_arrive(new_desk, draw
         )
 
 
-def test_each_time_between_stages_runs_from_the_stage_just_before(desk):
-    desk.add("""
+def test_each_time_between_stages_runs_from_the_stage_just_before(workspace):
+    workspace.add("""
         order_id,order_date,picked_at,packed_at,ship_date,delivered_date
         whole,2026-03-02 08:00,2026-03-02 08:01,2026-03-02 08:03,2026-03-02 08:06,2026-03-02 08:10
         gaps,2026-03-02 08:00,,2026-03-02 08:03,,2026-03-02 08:10
     """)
-    desk.refresh()
+    workspace.refresh()
     names = (
         "time_to_pick",
         "time_to_pack",
@@ -330,6 +330,6 @@ def test_each_time_between_stages_runs_from_the_stage_just_before(desk):
         "time_to_deliver",
         "time_placed_to_shipped",
     )
-    orders = desk.by_order("accumulating_orders")
+    orders = workspace.by_order("accumulating_orders")
     assert pick(orders["whole"], *names) == (60, 120, 180, 240, 360)
     assert pick(orders["gaps"], *names) == (None,) * 5

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.desk import as_dicts
+from tests.workspaces import as_dicts
 from warehouse import reports, selection, sql_files
 from warehouse.metrics import FACTS, MEASURES
 from warehouse.metrics.columns import MONEY
@@ -41,8 +41,8 @@ def sums(rows, measures):
 
 
 @each_fact
-def test_every_additive_measure_sums_to_its_total_under_every_dimension(sample_desk, fact):
-    gateway, additive = sample_desk.gateway(), list(filter(is_additive, fact.measures))
+def test_every_additive_measure_sums_to_its_total_under_every_dimension(sample_workspace, fact):
+    gateway, additive = sample_workspace.gateway(), list(filter(is_additive, fact.measures))
     # The total has all the measures, so that each one's SQL is run.
     total = sums(rows_of(gateway, summary_of(fact, fact.measures)), additive)
     assert any(total.values())
@@ -62,19 +62,19 @@ def test_a_measure_is_declared_once(fact):
 
 
 @each_fact
-def test_no_join_lends_a_column_that_its_fact_view_has_itself(sample_desk, fact):
+def test_no_join_lends_a_column_that_its_fact_view_has_itself(sample_workspace, fact):
     """A report would get both, and name the one or the other by chance."""
-    own = sample_desk.gateway().query(f"from {fact.view}").columns
+    own = sample_workspace.gateway().query(f"from {fact.view}").columns
     assert [name for name in own if fact.join_for(name)] == []
 
 
-def test_a_new_amount_is_one_entry_and_is_split_by_currency(desk):
-    desk.add("order_id,order_value,currency\n1,10,EUR\n2,30,EUR\n3,5,USD")
-    desk.refresh()
+def test_a_new_amount_is_one_entry_and_is_split_by_currency(workspace):
+    workspace.add("order_id,order_value,currency\n1,10,EUR\n2,30,EUR\n3,5,USD")
+    workspace.refresh()
     largest = Measure("largest", MONEY, "Largest", "The largest order", sql="max(order_value)")
     fact = replace(ORDERS, measures=[*ORDERS.measures, largest])
     report = Summary("test", fact, None, "currency", columns="orders largest")
-    assert rows_of(desk.gateway(), report) == [
+    assert rows_of(workspace.gateway(), report) == [
         {"currency": "EUR", "orders": 2, "largest": 30},
         {"currency": "USD", "orders": 1, "largest": 5},
     ]
@@ -89,6 +89,6 @@ def test_a_new_amount_is_one_entry_and_is_split_by_currency(desk):
         ("revenue", ["carrier"], {"mart_order_channels", "mart_order_dimensions"}),
     ],
 )
-def test_a_report_joins_only_what_it_uses(sample_desk, name, by, joined):
-    text, _, _ = selection.as_sql(sample_desk.gateway(), reports.get(name), Selection(), by)
+def test_a_report_joins_only_what_it_uses(sample_workspace, name, by, joined):
+    text, _, _ = selection.as_sql(sample_workspace.gateway(), reports.get(name), Selection(), by)
     assert set(sql_files.tables_in(text)) == {"mart_service", *joined}

@@ -11,7 +11,7 @@ from etl import purchase_orders, sample
 from etl.build import inputs
 from etl.build.runner import Runner
 from tests import databases
-from tests.desk import lines
+from tests.workspaces import lines
 from warehouse import annotation_rows, reports, sql, sql_files
 from warehouse.metrics.dimensions import DIMENSIONS
 from workspace import settings
@@ -60,44 +60,46 @@ PULLED_ORDERS = """create table sent (order_id, client_id, order_date, ship_date
         ('pulled', 'DB', '2026-03-01', '2026-03-02'), ('vanished', 'DB', '2026-03-05', null)"""
 
 
-def fill(desk):
-    desk.set(sla=[{"ship_within_days": 1}], system_users=["*a*"], stock={"hubs": ["Depot"]})
-    desk.set(terms=[{"grace_days": 0}], reason=[{"name": "Hold", "when_state": "Credit Hold"}])
-    for file in [*sample.write(desk.folder, 3000, today=date(2026, 3, 20)), *MORE_FILES]:
-        desk.add(file)
-    desk.add(
+def fill(workspace):
+    workspace.set(sla=[{"ship_within_days": 1}], system_users=["*a*"], stock={"hubs": ["Depot"]})
+    workspace.set(terms=[{"grace_days": 0}], reason=[{"name": "Hold", "when_state": "Credit Hold"}])
+    for file in [*sample.write(workspace.folder, 3000, today=date(2026, 3, 20)), *MORE_FILES]:
+        workspace.add(file)
+    workspace.add(
         OPEN_LIST + "lists,2,Open,2026-03-02,2026-03-25", answers={"missing_orders": "finished"}
     )
-    desk.add(ZONED_LINES, "orders", kept={"zone": ""})
-    desk.add(SALES_WITH_A_GAP)
-    desk.add(COUNTS_WITHOUT_ZEROS)
-    desk.add(COUNT_WITH_AISLE, kept={"aisle": ""})
-    with databases.made("sqlite", desk) as database:
+    workspace.add(ZONED_LINES, "orders", kept={"zone": ""})
+    workspace.add(SALES_WITH_A_GAP)
+    workspace.add(COUNTS_WITHOUT_ZEROS)
+    workspace.add(COUNT_WITH_AISLE, kept={"aisle": ""})
+    with databases.made("sqlite", workspace) as database:
         database.run(PULLED_ORDERS)
         database.source("select * from sent")
         database.run("delete from sent where ship_date is null")
-    desk.refresh()
-    context = QueryContext(desk.gateway())
+    workspace.refresh()
+    context = QueryContext(workspace.gateway())
     order, needs = (context.query(name).run(context.gateway) for name in ("buy", "reorder"))
     purchase_orders.mark(context.gateway, order, needs, "anna")
-    desk.run("note", *(f"SO-{100001 + n}" for n in range(12)), "--reason", "Hold")
+    workspace.run("note", *(f"SO-{100001 + n}" for n in range(12)), "--reason", "Hold")
 
 
 @pytest.fixture(scope="module")
 def built(made_once):
     """A connection in which every model and source is a view."""
-    desk = made_once("every_model", fill)
-    config = settings.load(desk.home)
+    workspace = made_once("every_model", fill)
+    config = settings.load(workspace.home)
     with sql.workbench() as (connection, folder):
-        given = inputs.tables(connection, desk.log, config, None)
-        stored = annotation_rows.ANNOTATIONS.snapshot(desk.home, is_sample=False).rows(connection)
+        given = inputs.tables(connection, workspace.log, config, None)
+        stored = annotation_rows.ANNOTATIONS.snapshot(workspace.home, is_sample=False).rows(
+            connection
+        )
         sql.write_parquet(connection, stored, folder / "noted.parquet")
         noted = sql.read_parquet(folder / "noted.parquet")
         given.whole |= {
             name: inputs.Table(rows, rows.strip)
             for name, rows in annotation_rows.tables(noted).items()
         }
-        with Runner.started(desk.home, "UTC", given) as runner:
+        with Runner.started(workspace.home, "UTC", given) as runner:
             runner.run(MODELS.values())
         for name, table in runner.whole.items():
             connection.execute(f"create view {name} with (defer_binding) as {table.query()}")

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from analysis.query_context import QueryContext
-from tests.desk import at, column, lines, pick
+from tests.workspaces import at, column, lines, pick
 from warehouse.selection import Selection
 
 ZONE = ZoneInfo("Europe/Berlin")
@@ -17,13 +17,13 @@ WEEKS = [datetime(2025, *day, tzinfo=UTC) for day in [(1, 1), (3, 26), (10, 22)]
 HOLIDAYS = [date(2025, 1, 2), date(2025, 3, 28), date(2025, 10, 27)]
 
 
-def test_a_shift_and_its_sla_belong_to_the_day_on_which_the_shift_begins(desk):
-    desk.set(
+def test_a_shift_and_its_sla_belong_to_the_day_on_which_the_shift_begins(workspace):
+    workspace.set(
         working_hours="22:00-06:00",
         sla=[{"ship_within_days": 0, "cut_off": "02:00"}],
         terms=[{"early_days": 0}],
     )
-    desk.add("""
+    workspace.add("""
         order_id,order_date,ship_date
         next night,2026-03-03 23:30,2026-03-04 22:30
         before midnight,2026-03-03 22:00,2026-03-03 23:00
@@ -31,9 +31,10 @@ def test_a_shift_and_its_sla_belong_to_the_day_on_which_the_shift_begins(desk):
         after the cut-off,2026-03-04 03:00,2026-03-05 05:00
         no times,2026-03-04,2026-03-05
         open,2026-03-07 01:00,""")
-    desk.refresh("2026-03-07 03:00")
+    workspace.refresh("2026-03-07 03:00")
     assert {
-        key: pick(row, "due_date", "outcome", "days_late") for key, row in desk.by_order().items()
+        key: pick(row, "due_date", "outcome", "days_late")
+        for key, row in workspace.by_order().items()
     } == {
         "next night": (date(2026, 3, 3), "late", 1),
         "before midnight": (date(2026, 3, 3), "on_time", 0),
@@ -42,13 +43,15 @@ def test_a_shift_and_its_sla_belong_to_the_day_on_which_the_shift_begins(desk):
         "no times": (date(2026, 3, 4), "on_time", 0),
         "open": (date(2026, 3, 6), "pending", None),
     }
-    assert working_hours_to_ship(desk)["next night"] == 7
-    assert pick(desk.total("today"), "need", "can_be_saved") == ("due_today", True)
-    assert desk.total("at_risk")["left_hrs"] == 3
+    assert working_hours_to_ship(workspace)["next night"] == 7
+    assert pick(workspace.total("today"), "need", "can_be_saved") == ("due_today", True)
+    assert workspace.total("at_risk")["left_hrs"] == 3
 
 
-def working_hours_to_ship(desk):
-    rows = QueryContext(desk.gateway(), Selection(counts_working_hours=True)).rows("order_summary")
+def working_hours_to_ship(workspace):
+    rows = QueryContext(workspace.gateway(), Selection(counts_working_hours=True)).rows(
+        "order_summary"
+    )
     return {row["order_id"]: row["ship_hrs"] for row in rows if "ship_hrs" in row}
 
 
@@ -97,7 +100,7 @@ class Replay:
         (3, ["wed", "thu", "sat"], time(16), time(0)),
     ],
 )
-def test_hours_and_slas_equal_a_plain_replay(desk, seed, days, opens, closes):
+def test_hours_and_slas_equal_a_plain_replay(workspace, seed, days, opens, closes):
     chance, replay = random.Random(seed), Replay(days, opens, closes)
     slas = {"A": (0, time(1)), "B": (1, time(23)), "C": (2, time(14)), "D": (0, time(6))}
     orders = {}
@@ -105,7 +108,7 @@ def test_hours_and_slas_equal_a_plain_replay(desk, seed, days, opens, closes):
         placed = chance.choice(WEEKS) + HALF_HOUR * chance.randrange(7 * 48)
         shipped = placed + HALF_HOUR * chance.randrange(1, 4 * 48)
         orders[str(number)] = (chance.choice("ABCD"), placed, shipped)
-    desk.set(
+    workspace.set(
         time_zone=ZONE.key,
         working_days=days,
         working_hours=f"{opens:%H:%M}-{closes:%H:%M}",
@@ -116,24 +119,24 @@ def test_hours_and_slas_equal_a_plain_replay(desk, seed, days, opens, closes):
         ],
     )
     rows = [(number, *order) for number, order in orders.items()]
-    desk.add(lines("order_id,client_id,order_date,ship_date", rows))
-    desk.refresh()
+    workspace.add(lines("order_id,client_id,order_date,ship_date", rows))
+    workspace.refresh()
 
-    assert working_hours_to_ship(desk) == {
+    assert working_hours_to_ship(workspace) == {
         number: replay.hours(placed, shipped) for number, (_, placed, shipped) in orders.items()
     }
     due = {
         number: replay.due_day(placed, *slas[client])
         for number, (client, placed, _) in orders.items()
     }
-    found = desk.by_order()
+    found = workspace.by_order()
     assert column(found, "due_date") == due
     assert column(found, "outcome") == {
         number: replay.outcome(shipped, due[number]) for number, (*_, shipped) in orders.items()
     }
 
 
-def test_the_late_risk_counts_the_small_hours_as_working_time(desk):
+def test_the_late_risk_counts_the_small_hours_as_working_time(workspace):
     chance, rows = random.Random(4), []
     for number in range(1000):
         placed = shipped = at("2026-02-02 00:10") + timedelta(hours=number)
@@ -145,9 +148,9 @@ def test_the_late_risk_counts_the_small_hours_as_working_time(desk):
     rows.append(("by evening", "2026-03-20 07:00", "2026-03-20 23:00", None))
     rows.append(("by morning", "2026-03-20 07:00", "2026-03-21 05:30", None))
     every_day = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
-    desk.set(working_hours="22:00-06:00", working_days=every_day)
-    desk.add(lines("order_id,order_date,promised_date,ship_date", rows))
-    desk.refresh("2026-03-20 08:00")
-    found = {row["order_id"]: row for row in desk.report("at_risk")}
+    workspace.set(working_hours="22:00-06:00", working_days=every_day)
+    workspace.add(lines("order_id,order_date,promised_date,ship_date", rows))
+    workspace.refresh("2026-03-20 08:00")
+    found = {row["order_id"]: row for row in workspace.report("at_risk")}
     assert found["by evening"]["late_risk"] > 0.9 and found["by morning"]["late_risk"] < 0.1
     assert "21.5 h left to ship, 7.5 h of it working time" in found["by morning"]["reason"]

@@ -4,7 +4,7 @@ import pytest
 from etl.preview import preview_of
 from etl.store import kept_columns
 from etl.store.records import ImportConfig
-from tests.desk import lines, pick, refused
+from tests.workspaces import lines, pick, refused
 
 ORDERS = """
     order_id,client_id,promised_date,ship_date,Route,Dock Door
@@ -29,28 +29,30 @@ PRODUCTS = """
 """
 
 
-def rates(desk, by, **options):
-    return {row[by]: row["on_time_pct"] for row in desk.report("otif", by, **options)}
+def rates(workspace, by, **options):
+    return {row[by]: row["on_time_pct"] for row in workspace.report("otif", by, **options)}
 
 
-def order_ids(desk, **where):
-    return sorted(row["order_id"] for row in desk.report("orders", **where))
+def order_ids(workspace, **where):
+    return sorted(row["order_id"] for row in workspace.report("orders", **where))
 
 
-def test_a_kept_column_splits_filters_and_is_exported_and_comes_with_the_next_file(desk):
-    done = desk.run("add", desk.file(ORDERS), "--keep", "Route", "--keep", "Dock Door=door")
+def test_a_kept_column_splits_filters_and_is_exported_and_comes_with_the_next_file(workspace):
+    done = workspace.run(
+        "add", workspace.file(ORDERS), "--keep", "Route", "--keep", "Dock Door=door"
+    )
     assert done.returncode == 0, done.stderr
-    desk.refresh()
-    assert rates(desk, "route") == {"Coast": 100, "Hill": 50, "unknown": 100}
-    assert order_ids(desk, route="Hill", door="1") == ["A"]
-    assert pick(desk.by_order()["B"], "route", "door") == ("Hill", "2")
+    workspace.refresh()
+    assert rates(workspace, "route") == {"Coast": 100, "Hill": 50, "unknown": 100}
+    assert order_ids(workspace, route="Hill", door="1") == ["A"]
+    assert pick(workspace.by_order()["B"], "route", "door") == ("Hill", "2")
 
-    desk.add(ORDERS.replace("Coast", "Hill").replace("A,north", "E,north"))
-    desk.refresh()
-    assert order_ids(desk, route="Hill") == ["A", "B", "C", "E"]
+    workspace.add(ORDERS.replace("Coast", "Hill").replace("A,north", "E,north"))
+    workspace.refresh()
+    assert order_ids(workspace, route="Hill") == ["A", "B", "C", "E"]
 
 
-def test_the_command_keeps_nothing_unasked_and_the_browser_ticks_only_categories(desk):
+def test_the_command_keeps_nothing_unasked_and_the_browser_ticks_only_categories(workspace):
     rows = [
         (
             n,
@@ -63,11 +65,15 @@ def test_the_command_keeps_nothing_unasked_and_the_browser_ticks_only_categories
         )
         for n in range(30)
     ]
-    path = desk.file(lines("order_id,promised_date,Route,Reach,Contact name,Heft,Ticket", rows))
-    assert preview_of(desk.log, path, ImportConfig()).import_config.kept_names == {"Route": "route"}
-    done = desk.run("add", path)
+    path = workspace.file(
+        lines("order_id,promised_date,Route,Reach,Contact name,Heft,Ticket", rows)
+    )
+    assert preview_of(workspace.log, path, ImportConfig()).import_config.kept_names == {
+        "Route": "route"
+    }
+    done = workspace.run("add", path)
     assert "--keep" in done.stdout + done.stderr
-    assert desk.log.imports()[0].reading.kept_names == {}
+    assert workspace.log.imports()[0].reading.kept_names == {}
 
 
 @pytest.mark.parametrize(
@@ -80,26 +86,26 @@ def test_the_command_keeps_nothing_unasked_and_the_browser_ticks_only_categories
         ("2nd leg", "2nd_leg"),
     ],
 )
-def test_a_header_is_text(desk, header, name):
+def test_a_header_is_text(workspace, header, name):
     quoted = header.replace('"', '""')
     text = ORDERS.replace("Route", f'"{quoted}"').replace("Hill", "it's \\1")
-    desk.add(text, kept={header: ""})
-    desk.refresh()
-    assert desk.gateway().dimensions[name].label == header
-    assert rates(desk, name)["it's \\1"] == 50
-    assert order_ids(desk, **{name: "Coast"}) == ["C"]
-    assert desk.report("hotspots") == []
+    workspace.add(text, kept={header: ""})
+    workspace.refresh()
+    assert workspace.gateway().dimensions[name].label == header
+    assert rates(workspace, name)["it's \\1"] == 50
+    assert order_ids(workspace, **{name: "Coast"}) == ["C"]
+    assert workspace.report("hotspots") == []
 
 
 @pytest.fixture(scope="module")
-def with_lines(new_desk):
-    desk = new_desk()
-    desk.add(LINES, kept={"Lane": "", "Zone": ""})
-    desk.add(PRODUCTS, kept={"Margin band": ""})
-    desk.set(shared_columns=["lane"])
-    desk.user("south", "viewer", "south")
-    desk.refresh()
-    return desk
+def with_lines(new_workspace):
+    workspace = new_workspace()
+    workspace.add(LINES, kept={"Lane": "", "Zone": ""})
+    workspace.add(PRODUCTS, kept={"Margin band": ""})
+    workspace.set(shared_columns=["lane"])
+    workspace.user("south", "viewer", "south")
+    workspace.refresh()
+    return workspace
 
 
 def test_a_column_that_never_changes_within_an_order_is_the_orders(with_lines):
@@ -148,71 +154,73 @@ def test_a_limited_user_gets_shared_columns_and_of_products_only_name_and_catego
             with_lines.report("orders", user="south", **{name: "dry"})
 
 
-def test_columns_of_clients_events_and_stock_are_dimensions_too(desk):
-    desk.add(ORDERS)
-    desk.add("client_id,client_name,Desk\nnorth,North,Blue\nsouth,South,Red", kept={"Desk": ""})
+def test_columns_of_clients_events_and_stock_are_dimensions_too(workspace):
+    workspace.add(ORDERS)
+    workspace.add(
+        "client_id,client_name,Desk\nnorth,North,Blue\nsouth,South,Red", kept={"Desk": ""}
+    )
     events = (
         "order_id,event_ts,state,Shift\nA,2026-03-01 08:00,Hold,early\nA,2026-03-01 20:00,Go,night"
     )
-    desk.add(events, kept={"Shift": ""})
+    workspace.add(events, kept={"Shift": ""})
     stock = "variant_id,snapshot_date,current_stock_qty,Aisle\nV,2026-03-02,4,7\nW,2026-03-02,5,8"
-    desk.add(stock, kept={"Aisle": ""})
-    desk.refresh()
-    assert rates(desk, "desk") == {"Blue": 50, "Red": 100}
-    assert [pick(row, "shift", "events") for row in desk.report("interventions", "shift")] == [
+    workspace.add(stock, kept={"Aisle": ""})
+    workspace.refresh()
+    assert rates(workspace, "desk") == {"Blue": 50, "Red": 100}
+    assert [pick(row, "shift", "events") for row in workspace.report("interventions", "shift")] == [
         ("early", 1),
         ("night", 1),
     ]
-    assert [pick(row, "variant_id", "aisle") for row in desk.report("positions", aisle="8")] == [
-        ("W", "8")
-    ]
+    assert [
+        pick(row, "variant_id", "aisle") for row in workspace.report("positions", aisle="8")
+    ] == [("W", "8")]
 
 
-def test_a_deleted_column_is_in_no_file_and_does_not_come_back(desk):
-    desk.add(ORDERS, kept={"Route": "", "Dock Door": ""})
-    desk.set(shared_columns=["route"], column_labels={"route": "Way", "dock_door": "Gate"})
-    desk.refresh()
-    kept_columns.delete(desk.log, "route")
-    desk.add(ORDERS.replace("A,north", "E,north"))
-    desk.refresh()
-    assert [(each.name, each.label) for each in desk.gateway().kept] == [("dock_door", "Gate")]
-    assert rates(desk, "dock_door") == {"1": 100, "2": 0}
+def test_a_deleted_column_is_in_no_file_and_does_not_come_back(workspace):
+    workspace.add(ORDERS, kept={"Route": "", "Dock Door": ""})
+    workspace.set(shared_columns=["route"], column_labels={"route": "Way", "dock_door": "Gate"})
+    workspace.refresh()
+    kept_columns.delete(workspace.log, "route")
+    workspace.add(ORDERS.replace("A,north", "E,north"))
+    workspace.refresh()
+    assert [(each.name, each.label) for each in workspace.gateway().kept] == [("dock_door", "Gate")]
+    assert rates(workspace, "dock_door") == {"1": 100, "2": 0}
     stored = [
-        duckdb.read_parquet(str(path)).fetchall() for path in desk.home.root.rglob("*.parquet")
+        duckdb.read_parquet(str(path)).fetchall() for path in workspace.home.root.rglob("*.parquet")
     ]
     assert "Hill" not in str(stored)
 
 
-def test_a_workspace_keeps_at_most_fifty(desk):
+def test_a_workspace_keeps_at_most_fifty(workspace):
     names = [f"c{n}" for n in range(51)]
     with refused("up to 50"):
-        desk.add(
+        workspace.add(
             lines(",".join(["order_id", *names]), [["A", *names]]),
             "orders",
             kept=dict.fromkeys(names, ""),
         )
-    assert desk.log.imports() == []
+    assert workspace.log.imports() == []
 
 
-def test_deleting_the_column_that_told_events_apart_multiplies_none(desk):
+def test_deleting_the_column_that_told_events_apart_multiplies_none(workspace):
     scans = [("A", "2026-03-01 08:00", "Scan", dock) for dock in "123"]
     for day in "234":
         rows = [*scans, (f"B{day}", f"2026-03-0{day} 09:00", "Go", 1)]
-        desk.add(lines("order_id,event_ts,state,Dock", rows), kept={"Dock": ""})
-    kept_columns.delete(desk.log, "dock")
-    desk.refresh()
-    assert desk.total("interventions")["events"] == 6
+        workspace.add(lines("order_id,event_ts,state,Dock", rows), kept={"Dock": ""})
+    kept_columns.delete(workspace.log, "dock")
+    workspace.refresh()
+    assert workspace.total("interventions")["events"] == 6
 
 
-def test_a_filter_on_the_users_state_is_not_one_on_the_events_state(desk):
-    desk.add(ORDERS.replace("Route", "State"), kept={"State": ""})
-    desk.add("order_id,event_ts,state\nA,2026-03-01,Hold\nA,2026-03-02,Go\nC,2026-03-01,Hold")
-    desk.refresh()
-    assert desk.total("interventions", state="Hill")["events"] == 2
-    assert desk.total("interventions", state="Hill", **{"report.state": "Hold"})["events"] == 1
+def test_a_filter_on_the_users_state_is_not_one_on_the_events_state(workspace):
+    workspace.add(ORDERS.replace("Route", "State"), kept={"State": ""})
+    workspace.add("order_id,event_ts,state\nA,2026-03-01,Hold\nA,2026-03-02,Go\nC,2026-03-01,Hold")
+    workspace.refresh()
+    assert workspace.total("interventions", state="Hill")["events"] == 2
+    assert workspace.total("interventions", state="Hill", **{"report.state": "Hold"})["events"] == 1
 
 
-def test_an_empty_cell_takes_no_value_from_another_line_or_an_earlier_count(desk):
+def test_an_empty_cell_takes_no_value_from_another_line_or_an_earlier_count(workspace):
     rows = [
         ("A", 1, None),
         ("A", 2, "crushed"),
@@ -220,48 +228,54 @@ def test_an_empty_cell_takes_no_value_from_another_line_or_an_earlier_count(desk
         ("B", 2, "wet"),
         ("B", 3, None),
     ]
-    desk.add(
+    workspace.add(
         lines("order_id,line_id,Damage,units_ordered", [(*row, 1) for row in rows]),
         "orders",
         kept={"Damage": ""},
     )
     counts = [("V", "2026-03-01", 4, "quarantine"), ("V", "2026-03-08", 4, None)]
-    desk.add(lines("variant_id,snapshot_date,current_stock_qty,Block", counts), kept={"Block": ""})
-    desk.refresh()
-    assert {row["damage"]: row["lines"] for row in desk.report("lines", "damage")} == {
+    workspace.add(
+        lines("variant_id,snapshot_date,current_stock_qty,Block", counts), kept={"Block": ""}
+    )
+    workspace.refresh()
+    assert {row["damage"]: row["lines"] for row in workspace.report("lines", "damage")} == {
         "crushed": 2,
         "wet": 1,
         "unknown": 2,
     }
-    assert [row["damage"] for row in desk.report("order_lines", order_id="B")] == [
+    assert [row["damage"] for row in workspace.report("order_lines", order_id="B")] == [
         "crushed",
         "wet",
         "unknown",
     ]
-    assert desk.total("positions")["block"] == "unknown"
+    assert workspace.total("positions")["block"] == "unknown"
 
 
-def test_a_later_file_without_the_column_changes_no_value_and_forgets_nothing(desk):
+def test_a_later_file_without_the_column_changes_no_value_and_forgets_nothing(workspace):
     header = "order_id,variant_id,units_ordered"
-    desk.add(f"{header},Route\nA,cup,1,Hill\nB,cup,1,Hill", "order_lines", kept={"Route": ""})
-    desk.add("order_id,promised_date,Route\nA,2026-03-02,Coast\nB,2026-03-02,", kept={"Route": ""})
-    desk.add(f"{header},Other\nA,cup,2,x\nB,cup,2,x", "order_lines")
-    desk.refresh()
-    assert {row["order_id"]: row["route"] for row in desk.report("orders")} == {
+    workspace.add(f"{header},Route\nA,cup,1,Hill\nB,cup,1,Hill", "order_lines", kept={"Route": ""})
+    workspace.add(
+        "order_id,promised_date,Route\nA,2026-03-02,Coast\nB,2026-03-02,", kept={"Route": ""}
+    )
+    workspace.add(f"{header},Other\nA,cup,2,x\nB,cup,2,x", "order_lines")
+    workspace.refresh()
+    assert {row["order_id"]: row["route"] for row in workspace.report("orders")} == {
         "A": "Coast",
         "B": "Hill",
     }
-    added = desk.add(f"{header},Route,Other\nC,cup,1,Hill,x", "order_lines")
+    added = workspace.add(f"{header},Route,Other\nC,cup,1,Hill,x", "order_lines")
     assert added.import_config.kept_names == {"Route": "route"}
 
 
-def test_headers_of_people_are_not_ticked_and_those_of_things_are(desk):
+def test_headers_of_people_are_not_ticked_and_those_of_things_are(workspace):
     people = ["Ship To Name", "Patient Name", "Sales Manager", "CustomerEmail", "Approved by"]
     things = ["Key Account", "Private label", "Reservation type", "Project Name"]
     rows = [(n, "2026-03-02", *[f"Word {'abc'[n % 3]}"] * 9) for n in range(30)]
-    path = desk.file(lines(",".join(["order_id", "promised_date", *people, *things]), rows))
+    path = workspace.file(lines(",".join(["order_id", "promised_date", *people, *things]), rows))
     unmapped = {"client_id": [], "consignee_id": []}
     assert (
-        list(preview_of(desk.log, path, ImportConfig(mapping=unmapped)).import_config.kept_names)
+        list(
+            preview_of(workspace.log, path, ImportConfig(mapping=unmapped)).import_config.kept_names
+        )
         == things
     )

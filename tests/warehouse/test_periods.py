@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.desk import lines, pick
+from tests.workspaces import lines, pick
 from warehouse import periods
 
 
@@ -38,7 +38,7 @@ def test_the_period_before_never_overlaps(ends, a_year_earlier):
     assert earlier_first <= earlier_last < first
 
 
-def test_the_scorecard_sets_each_client_against_its_target_and_the_month_or_year_before(desk):
+def test_the_scorecard_sets_each_client_against_its_target_and_the_month_or_year_before(workspace):
     # By client and due date: the days late of each order.
     late = {
         ("A", "2026-11"): [0, 0, 0, 2],
@@ -51,12 +51,12 @@ def test_the_scorecard_sets_each_client_against_its_target_and_the_month_or_year
         for (client, month), each in late.items()
         for n, days in enumerate(each)
     ]
-    desk.add(lines("order_id,client_id,promised_date,ship_date", rows))
-    desk.add("client_id,client_name,otif_target_pct\nA,Alpha,70")
-    desk.refresh("2026-12-10")
+    workspace.add(lines("order_id,client_id,promised_date,ship_date", rows))
+    workspace.add("client_id,client_name,otif_target_pct\nA,Alpha,70")
+    workspace.refresh("2026-12-10")
 
     def scorecard(*options):
-        found = desk.printed(
+        found = workspace.printed(
             "report", "scorecard", "--period", "last_month", "--by", "client_id", *options
         )
         return [
@@ -66,7 +66,7 @@ def test_the_scorecard_sets_each_client_against_its_target_and_the_month_or_year
 
     assert scorecard() == [("4", "75.00", "5.00", "25.00", "2"), ("2", "0.00", "-95.00", "", "5")]
     assert scorecard("--compare", "year")[0][3] == "-25.00"
-    bands = desk.report("otif", "days_late_band", first="2026-11-01")
+    bands = workspace.report("otif", "days_late_band", first="2026-11-01")
     assert {row["days_late_band"]: row["orders"] for row in bands} == {
         "not late": 3,
         "1 day": 1,

@@ -7,8 +7,8 @@ from pytest import approx
 from analysis import review
 from analysis.query_context import QueryContext
 from etl import annotations
-from tests.desk import column, lines, pick, refused, rounded
 from tests.pages.running import App
+from tests.workspaces import column, lines, pick, refused, rounded
 from warehouse import reports
 from warehouse.selection import Selection
 
@@ -22,8 +22,8 @@ REASONS = [
 NET = ("excused", "net_on_time_pct", "net_otif_pct")
 
 
-def test_a_reason_is_by_hand_else_the_files_else_the_first_rules(desk):
-    desk.set(reason=REASONS, on_time_basis="delivery")
+def test_a_reason_is_by_hand_else_the_files_else_the_first_rules(workspace):
+    workspace.set(reason=REASONS, on_time_basis="delivery")
     header = (
         "order_id,promised_date,promised_delivery_date,ship_date,delivered_date,is_in_full,"
         "order_status,Delay Reason"
@@ -49,12 +49,12 @@ def test_a_reason_is_by_hand_else_the_files_else_the_first_rules(desk):
         )
         for name, row in orders.items()
     ]
-    desk.add(lines(header, rows))
+    workspace.add(lines(header, rows))
     held = [(name, "2026-03-01", "Credit Hold") for name in ("held", "by file", "fine")]
-    desk.add(lines("order_id,event_ts,state", held))
-    desk.refresh()
-    assert desk.run("note", "by hand", "--reason", "weather").returncode == 0
-    assert column(desk.by_order(), "miss_reason") == {
+    workspace.add(lines("order_id,event_ts,state", held))
+    workspace.refresh()
+    assert workspace.run("note", "by hand", "--reason", "weather").returncode == 0
+    assert column(workspace.by_order(), "miss_reason") == {
         "by hand": "Weather",
         "by file": "No stock",
         "unlisted": "Strike",
@@ -63,32 +63,33 @@ def test_a_reason_is_by_hand_else_the_files_else_the_first_rules(desk):
         "on the road": "Carrier",
         **dict.fromkeys(["left late", "only short", "fine"]),
     }
-    total = desk.total("otif")
+    total = workspace.total("otif")
     assert pick(total, "on_time_pct", "otif_pct") == approx((100 * 2 / 9, 100 / 9))
     assert pick(total, *NET) == approx((3, 100 * 2 / 6, 100 / 6))
-    assert desk.total("otif", party="client")["orders"] == 2
+    assert workspace.total("otif", party="client")["orders"] == 2
 
-    desk.user("viewer")
-    page = App(desk, "viewer", "service-level", tab="reasons")
+    workspace.user("viewer")
+    page = App(workspace, "viewer", "service-level", tab="reasons")
     assert "Net of excused: 16.7%" in page.text and page.cards["OTIF"] == "11.1%"
     assert "8 orders missed**: 2 the client's" in page.text and "2 without a reason" in page.text
     bridge = page.charts[1]["data"][0]
     assert bridge["text"] == ["11.1%", "+3.7 (2)", "+1.9 (1)", "16.7%"]
 
-    desk.run("note", "by hand", "--reason", "")
-    assert desk.by_order()["by hand"]["miss_reason"] == "No stock"
+    workspace.run("note", "by hand", "--reason", "")
+    assert workspace.by_order()["by hand"]["miss_reason"] == "No stock"
 
 
-def test_one_name_cannot_be_both_excused_and_not(desk):
+def test_one_name_cannot_be_both_excused_and_not(workspace):
     with refused("'rain' differ in party or excused"):
-        desk.set(reason=[{"name": "Rain", "excused": True}, {"name": "rain"}])
+        workspace.set(reason=[{"name": "Rain", "excused": True}, {"name": "rain"}])
 
 
-def gross_figures(desk):
+def gross_figures(workspace):
     of_reasons = {*NET, "net_in_full_pct", "net_pct", "miss_reason", "party", "is_excused"}
     names = ["orders", "lines", "hotspots", "otif", "scorecard", "otif_drivers"]
     seen = {
-        name: desk.report(name, *([] if name in names[:3] else ["client_id"])) for name in names
+        name: workspace.report(name, *([] if name in names[:3] else ["client_id"]))
+        for name in names
     }
     assert set(names) < set(reports.REPORTS)
     return {
@@ -98,7 +99,7 @@ def gross_figures(desk):
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_reasons_add_up_to_the_misses_and_move_only_the_net_figures(desk, seed):
+def test_reasons_add_up_to_the_misses_and_move_only_the_net_figures(workspace, seed):
     chance = random.Random(seed)
     names = ["Weather", "No stock", "Credit hold"]
     orders = {
@@ -116,31 +117,33 @@ def test_reasons_add_up_to_the_misses_and_move_only_the_net_figures(desk, seed):
         for number, order in orders.items()
         for client, day, sent, _ in [order.values()]
     ]
-    desk.set(terms=[{"early_days": 2}])
-    desk.add(lines(header, rows))
-    desk.refresh()
-    gross = gross_figures(desk)
+    workspace.set(terms=[{"early_days": 2}])
+    workspace.add(lines(header, rows))
+    workspace.refresh()
+    gross = gross_figures(workspace)
 
-    desk.set(reason=REASONS)
-    desk.add(lines("order_id,miss_reason", [(n, order["in_file"]) for n, order in orders.items()]))
-    desk.refresh()
+    workspace.set(reason=REASONS)
+    workspace.add(
+        lines("order_id,miss_reason", [(n, order["in_file"]) for n, order in orders.items()])
+    )
+    workspace.refresh()
     by_hand = {}
     for reason in [*names, "", "Weather"]:
         numbers = chance.sample(sorted(orders), 30)
         named = [annotations.OrderName("default", n, orders[n]["client"]) for n in numbers]
         change = annotations.Change(reason, "a note", "somebody", "2099-01-01")
-        annotations.record(desk.gateway(), named, change, "somebody")
+        annotations.record(workspace.gateway(), named, change, "somebody")
         by_hand |= dict.fromkeys(numbers, reason)
-    assert gross_figures(desk) == gross
+    assert gross_figures(workspace) == gross
 
     on_time = {n for n, order in orders.items() if order["day"] in (9, 10)}
     otif = {n for n in on_time if orders[n]["sent"] == 5}
     reason_of = {n: by_hand.get(n) or orders[n]["in_file"] for n in orders.keys() - otif}
     excused = {n for n, reason in reason_of.items() if reason in ("Weather", "Credit hold")}
-    assert {row["miss_reason"]: row["orders"] for row in desk.report("reasons")} == Counter(
+    assert {row["miss_reason"]: row["orders"] for row in workspace.report("reasons")} == Counter(
         reason or "unknown" for reason in reason_of.values()
     )
-    assert pick(desk.total("otif"), "missed_orders", *NET) == approx(
+    assert pick(workspace.total("otif"), "missed_orders", *NET) == approx(
         (
             len(reason_of),
             len(excused),
@@ -148,25 +151,25 @@ def test_reasons_add_up_to_the_misses_and_move_only_the_net_figures(desk, seed):
             100 * len(otif) / (240 - len(excused)),
         )
     )
-    for row in desk.report("otif", "client_id"):
+    for row in workspace.report("otif", "client_id"):
         assert row["net_otif_pct"] >= row["otif_pct"]
         assert row["net_on_time_pct"] >= row["on_time_pct"]
         assert row["net_in_full_pct"] >= row["in_full_pct"]
 
 
-def test_a_status_keeps_its_excuse_an_early_arrival_is_no_delay_and_case_does_not_count(desk):
-    desk.set(reason=REASONS, terms=[{"on_time_basis": "delivery", "early_days": 0}])
+def test_a_status_keeps_its_excuse_an_early_arrival_is_no_delay_and_case_does_not_count(workspace):
+    workspace.set(reason=REASONS, terms=[{"on_time_basis": "delivery", "early_days": 0}])
     header = "order_id,line_id,order_status,promised_date,ship_date,promised_delivery_date"
-    desk.add(f"{header}\nheld,1,Blocked,2026-03-01,,2026-03-03")
-    desk.add(f"""
+    workspace.add(f"{header}\nheld,1,Blocked,2026-03-01,,2026-03-03")
+    workspace.add(f"""
         {header},delivered_date,miss_reason
         held,1,Delivered,2026-03-01,2026-03-04,2026-03-03,2026-03-05,Unknown
         early,1,Delivered,2026-03-01,2026-03-01,2026-03-03,2026-03-02,
         one,1,Delivered,2026-03-01,2026-03-04,2026-03-03,2026-03-05,Strike
         one,2,Delivered,2026-03-01,2026-03-04,2026-03-03,2026-03-05,STRIKE
         two,1,Delivered,2026-03-01,2026-03-04,2026-03-03,2026-03-05,STRIKE""")
-    desk.refresh()
-    assert column(desk.by_order(), "miss_reason") == {
+    workspace.refresh()
+    assert column(workspace.by_order(), "miss_reason") == {
         "held": "Credit hold",
         "early": None,
         "one": "Strike",
@@ -174,8 +177,8 @@ def test_a_status_keeps_its_excuse_an_early_arrival_is_no_delay_and_case_does_no
     }
 
 
-def test_a_status_keeps_its_excuse_however_later_exports_change_the_lines(desk):
-    desk.set(reason=REASONS)
+def test_a_status_keeps_its_excuse_however_later_exports_change_the_lines(workspace):
+    workspace.set(reason=REASONS)
     header = "order_id,line_id,variant_id,units_ordered,order_status,promised_date,ship_date"
     # For each order: the number, product and status of its line in three exports.
     hold, released, shipped = "Credit Hold", "Released", "Shipped"
@@ -194,15 +197,15 @@ def test_a_status_keeps_its_excuse_however_later_exports_change_the_lines(desk):
             for name, exports in orders.items()
             for line, product, status in [exports[export_no]]
         ]
-        desk.add(lines(header, rows), "orders")
-    desk.refresh()
+        workspace.add(lines(header, rows), "orders")
+    workspace.refresh()
     expected = dict.fromkeys(orders, "Credit hold") | {"never held": None}
-    assert column(desk.by_order(), "miss_reason") == expected
-    assert pick(desk.total("otif"), "late", "excused") == (7, 6)
+    assert column(workspace.by_order(), "miss_reason") == expected
+    assert pick(workspace.total("otif"), "late", "excused") == (7, 6)
 
 
-def test_an_excused_shortfall_gives_a_net_rate_for_in_full(desk):
-    desk.set(reason=REASONS)
+def test_an_excused_shortfall_gives_a_net_rate_for_in_full(workspace):
+    workspace.set(reason=REASONS)
     # The day on which it left, the units sent of 5, and its reason.
     orders = [(2, 5, None)] * 88 + [(3, 5, "Weather")] * 5 + [(3, 5, None)] * 3
     orders += [(2, 4, "Weather")] + [(2, 4, "No stock")] * 3
@@ -210,12 +213,14 @@ def test_an_excused_shortfall_gives_a_net_rate_for_in_full(desk):
         (number, "2026-03-02", f"2026-03-0{day}", 5, sent, reason)
         for number, (day, sent, reason) in enumerate(orders)
     ]
-    desk.add(lines("order_id,promised_date,ship_date,units_ordered,units_picked,miss_reason", rows))
-    desk.refresh()
-    total = desk.total("otif")
+    workspace.add(
+        lines("order_id,promised_date,ship_date,units_ordered,units_picked,miss_reason", rows)
+    )
+    workspace.refresh()
+    total = workspace.total("otif")
     assert list(total)[-1] == "net_in_full_pct"
     assert pick(total, "in_full_pct", "net_in_full_pct") == approx((96, 100 * 96 / 99))
-    found = review.of(QueryContext(desk.gateway(), Selection()))
+    found = review.of(QueryContext(workspace.gateway(), Selection()))
     assert {row["rate"]: row["net"] for row in found.rates.rows} == approx(
         {"OTIF": 100 * 88 / 94, "On time": 100 * 92 / 95, "In full": 100 * 96 / 99}
     )

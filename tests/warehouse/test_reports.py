@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from etl import sample
-from tests.desk import odd_stock
+from tests.workspaces import odd_stock
 from warehouse import catalogue, selection
 from warehouse.metrics import MEASURES
 from warehouse.metrics.columns import Unit
@@ -12,22 +12,22 @@ from warehouse.reports import REPORTS
 UNITS_BY_ENDING = {"pct": Unit.PERCENT, "pts": Unit.POINTS, "hrs": Unit.HOURS}
 
 
-def fill(desk):
-    for file in [*sample.write(desk.folder, today=date(2026, 3, 20)), *odd_stock("C01")]:
-        desk.add(file)
-    desk.refresh()
-    snoozed = desk.report("today", site_id="LEJ")[0]["order_id"]
-    desk.run("note", snoozed, "--snooze-until", "2199-01-01")
+def fill(workspace):
+    for file in [*sample.write(workspace.folder, today=date(2026, 3, 20)), *odd_stock("C01")]:
+        workspace.add(file)
+    workspace.refresh()
+    snoozed = workspace.report("today", site_id="LEJ")[0]["order_id"]
+    workspace.run("note", snoozed, "--snooze-until", "2199-01-01")
 
 
 @pytest.fixture(scope="module")
-def full_desk(made_once):
+def full_workspace(made_once):
     """The sample, odd stock and a snooze, so that no report is empty."""
     return made_once("every_report", fill)
 
 
 @pytest.mark.parametrize("name", [name for name in REPORTS if name != "hotspots"])
-def test_every_report_has_rows_when_it_is_split_and_filtered(full_desk, name):
+def test_every_report_has_rows_when_it_is_split_and_filtered(full_workspace, name):
     report = REPORTS[name]
     by, where = ["organization_id"], {}
     if report.is_about_orders:
@@ -35,7 +35,7 @@ def test_every_report_has_rows_when_it_is_split_and_filtered(full_desk, name):
     # A slowdown shows only over weeks, and these compare two periods of their own.
     if not (report.needs_period_before or name == "slowdowns"):
         by = ["week", *by]
-    rows = full_desk.report(name, *by, **where)
+    rows = full_workspace.report(name, *by, **where)
     assert rows
     assert list(rows[0])[: len(by)] == ["period" if each == "week" else each for each in by]
     assert all(row["period"].weekday() == 0 for row in rows if "week" in by)
@@ -43,8 +43,8 @@ def test_every_report_has_rows_when_it_is_split_and_filtered(full_desk, name):
 
 
 @pytest.mark.parametrize("name", REPORTS)
-def test_every_column_and_dimension_of_a_report_is_in_the_catalogue(sample_desk, name):
-    columns = [*selection.run(sample_desk.gateway(), name).columns, *REPORTS[name].groupings()]
+def test_every_column_and_dimension_of_a_report_is_in_the_catalogue(sample_workspace, name):
+    columns = [*selection.run(sample_workspace.gateway(), name).columns, *REPORTS[name].groupings()]
     assert [column for column in columns if column not in catalogue.COLUMNS] == []
 
 
@@ -56,7 +56,9 @@ def test_a_names_ending_tells_its_unit_and_measures_name_only_measures():
 
 
 @pytest.mark.parametrize("by", ["month", "carrier", "channel", "outcome"])
-def test_groups_add_up_to_the_total_and_to_the_rows_behind_it(sample_desk, by):
-    groups, total = sample_desk.report("otif", by), sample_desk.total("otif")
+def test_groups_add_up_to_the_total_and_to_the_rows_behind_it(sample_workspace, by):
+    groups, total = sample_workspace.report("otif", by), sample_workspace.total("otif")
     assert sum(row["orders"] for row in groups) == total["orders"] == 20_000
-    assert sum(row["late"] for row in groups) == len(sample_desk.report("orders", outcome="late"))
+    assert sum(row["late"] for row in groups) == len(
+        sample_workspace.report("orders", outcome="late")
+    )

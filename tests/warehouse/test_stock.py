@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from tests.desk import column, lines, pick
+from tests.workspaces import column, lines, pick
 
 DAY = date(2026, 3, 31)
 STOCK = "variant_id,shop_id,snapshot_date,current_stock_qty"
@@ -17,12 +17,12 @@ def ago(days):
     return DAY - timedelta(days)
 
 
-def signals(desk, key="variant_id"):
-    return {row[key]: row for row in desk.model("stock_signals")}
+def signals(workspace, key="variant_id"):
+    return {row[key]: row for row in workspace.model("stock_signals")}
 
 
-def test_sizes_multiply_neither_stock_nor_forecast(desk):
-    desk.add(
+def test_sizes_multiply_neither_stock_nor_forecast(workspace):
+    workspace.add(
         lines(
             STOCK + ",size_taxonomy_id,days_of_supply",
             [("V", "S", DAY, 10, size, n + 4) for n, size in enumerate("SML")],
@@ -32,11 +32,11 @@ def test_sizes_multiply_neither_stock_nor_forecast(desk):
     header = (
         "variant_id,shop_id,size_taxonomy_id,forecast_date,granularity,quantity,forecast_confidence"
     )
-    desk.add(lines(header, [*forecasts, ("V", "S", "S", ago(-7), "weekly", 500, 0.1)]))
+    workspace.add(lines(header, [*forecasts, ("V", "S", "S", ago(-7), "weekly", 500, 0.1)]))
     kpis = [("V", "S", ago(1), "S", 40), ("V", "S", ago(1), "M", 50), ("V", "S", ago(-1), "S", 9)]
-    desk.add(lines("variant_id,shop_id,snapshot_date,size_taxonomy_id,gross_margin_pct", kpis))
-    desk.refresh()
-    (row,) = desk.model("decision_context")
+    workspace.add(lines("variant_id,shop_id,snapshot_date,size_taxonomy_id,gross_margin_pct", kpis))
+    workspace.refresh()
+    (row,) = workspace.model("decision_context")
     assert pick(
         row, "current_stock", "days_of_cover", "forecast_30d", "forecast_source", "gross_margin_pct"
     ) == (30, 4, 90, "file", 45)
@@ -47,54 +47,58 @@ def test_sizes_multiply_neither_stock_nor_forecast(desk):
     )
 
 
-def test_a_corrected_count_replaces_the_day_and_keeps_its_first_time(desk):
-    desk.add(
+def test_a_corrected_count_replaces_the_day_and_keeps_its_first_time(workspace):
+    workspace.add(
         lines(
             STOCK + ",size_taxonomy_id",
             [("V", "S", DAY, 4, "M"), ("V", "S", DAY, 6, "M"), ("V", "S", ago(90), 1, "M")],
         )
     )
-    desk.refresh()
-    (first,) = desk.model("decision_context")
-    desk.add(lines(STOCK, [("V", "S", DAY, 7)]))
-    desk.refresh()
-    (second,) = desk.model("decision_context")
+    workspace.refresh()
+    (first,) = workspace.model("decision_context")
+    workspace.add(lines(STOCK, [("V", "S", DAY, 7)]))
+    workspace.refresh()
+    (second,) = workspace.model("decision_context")
     assert (first["current_stock"], second["current_stock"]) == (10, 7)
     assert second["created_at"] == first["created_at"] < second["updated_at"]
 
 
-def test_days_that_sales_do_not_cover_are_not_days_without_sales(desk):
+def test_days_that_sales_do_not_cover_are_not_days_without_sales(workspace):
     spans = {"whole": range(120), "stale": range(7, 120), "one week": range(7)}
     sales = [(name, "V", ago(n), 2) for name, days in spans.items() for n in days]
     sales += [("weekly", "V", ago(7 * n), 14) for n in range(3)]
     sales += [("returns", "V", ago(n), units) for n in range(60) for units in (3, -1)]
     sales += [("new", "V", ago(n), 2) for n in range(10)] + [("new", "old", ago(200), 1)]
-    desk.add(lines(SALES, sales))
+    workspace.add(lines(SALES, sales))
     names = {row[0] for row in sales}
-    desk.add(
+    workspace.add(
         lines(
             "organization_id,variant_id,snapshot_date,current_stock_qty",
             [(name, "V", DAY, 60) for name in names],
         )
     )
-    desk.refresh()
-    found = signals(desk, "organization_id")
+    workspace.refresh()
+    found = signals(workspace, "organization_id")
     assert column(found, "daily_demand") == dict.fromkeys(names, approx(2))
     assert {found[name]["days_of_cover"] for name in names - {"new"}} == {30}
     assert found["whole"]["forecast_confidence"] == 1
-    context = {row["organization_id"]: row for row in desk.model("decision_context")}
+    context = {row["organization_id"]: row for row in workspace.model("decision_context")}
     assert context["whole"]["sell_through_90d"] == 0.75
     assert pick(context["stale"], "sell_through_7d", "sell_through_30d") == (approx(14 / 74), 0.5)
 
 
-def test_the_forecast_uses_nothing_after_the_count(desk):
-    desk.add(lines(SALES, [("default", "V", ago(n), 1 if n >= 0 else 500) for n in range(-20, 60)]))
-    desk.add(lines("variant_id,snapshot_date,current_stock_qty", [("V", ago(1), 9), ("V", DAY, 9)]))
-    desk.refresh()
-    assert [row["forecast_30d"] for row in desk.model("decision_context")] == [30, 30]
+def test_the_forecast_uses_nothing_after_the_count(workspace):
+    workspace.add(
+        lines(SALES, [("default", "V", ago(n), 1 if n >= 0 else 500) for n in range(-20, 60)])
+    )
+    workspace.add(
+        lines("variant_id,snapshot_date,current_stock_qty", [("V", ago(1), 9), ("V", DAY, 9)])
+    )
+    workspace.refresh()
+    assert [row["forecast_30d"] for row in workspace.model("decision_context")] == [30, 30]
 
 
-def test_statuses(desk):
+def test_statuses(workspace):
     rows = [
         ("never sold", 0, None, None, None),
         ("unknown pace", 5, None, None, None),
@@ -109,9 +113,9 @@ def test_statuses(desk):
         ("negative", -2, None, None, None),
     ]
     header = "variant_id,current_stock_qty,days_of_supply,last_sale_date,on_order_qty"
-    desk.add(lines(header, rows), constants={"snapshot_date": str(DAY)})
-    desk.refresh()
-    found = signals(desk)
+    workspace.add(lines(header, rows), constants={"snapshot_date": str(DAY)})
+    workspace.refresh()
+    found = signals(workspace)
     assert column(found, "status") == {
         "never sold": "no_signal",
         "unknown pace": "no_signal",
@@ -127,33 +131,33 @@ def test_statuses(desk):
     }
     assert pick(found["at risk"], "target", "restock_qty", "stockout_date") == (44, 30, ago(-13))
     assert "Lead time 14 days, assumed" in found["at risk"]["reason"]
-    assert desk.checks() == {"freshness": 1, "negative_current_stock": 1}
+    assert workspace.checks() == {"freshness": 1, "negative_current_stock": 1}
 
 
-def test_spare_stock_moves_before_more_is_ordered(desk):
+def test_spare_stock_moves_before_more_is_ordered(workspace):
     rows = [
         ("V", "empty", DAY, 0, 10, None, ago(1)),
         ("V", "low", DAY, 2, 12, 2, ago(1)),
         ("V", "full", DAY, 20, 5, 400, ago(1)),
     ]
-    desk.add(lines(STOCK + ",target_stock,days_of_supply,last_sale_date", rows))
-    desk.refresh()
-    assert [pick(row, "to_shop_id", "quantity") for row in desk.model("stock_transfers")] == [
+    workspace.add(lines(STOCK + ",target_stock,days_of_supply,last_sale_date", rows))
+    workspace.refresh()
+    assert [pick(row, "to_shop_id", "quantity") for row in workspace.model("stock_transfers")] == [
         ("empty", 10),
         ("low", 5),
     ]
-    assert column(signals(desk, "shop_id"), "restock_qty") == {"empty": 0, "low": 5, "full": 0}
+    assert column(signals(workspace, "shop_id"), "restock_qty") == {"empty": 0, "low": 5, "full": 0}
 
 
-def test_a_much_smaller_count_and_sales_without_stock_are_warned_of(desk):
-    desk.add(
+def test_a_much_smaller_count_and_sales_without_stock_are_warned_of(workspace):
+    workspace.add(
         lines(
             STOCK, [(n, "S", ago(1), 1) for n in range(10)] + [(n, "S", DAY, 1) for n in range(7)]
         )
     )
-    desk.add("variant_id,shop_id,sale_date,quantity\nX,S,2026-03-01,1")
-    desk.refresh()
-    assert desk.checks() == {
+    workspace.add("variant_id,shop_id,sale_date,quantity\nX,S,2026-03-01,1")
+    workspace.refresh()
+    assert workspace.checks() == {
         "freshness": 1,
         "missing_positions": 3,
         "row_count_drift": 1,
@@ -175,23 +179,23 @@ POSITION = st.tuples(
     st.lists(POSITION, min_size=48, max_size=48),
     st.lists(st.integers(1, 130), min_size=8, max_size=8),
 )
-def test_transfers_create_no_units_and_markdowns_stay_above_cost(new_desk, positions, costs):
-    desk = new_desk()
+def test_transfers_create_no_units_and_markdowns_stay_above_cost(new_workspace, positions, costs):
+    workspace = new_workspace()
     rows = [
         (n % 8, n // 8, DAY, stock, cover, ago(age), target)
         for n, (stock, cover, age, target) in enumerate(positions)
     ]
-    desk.add(lines(STOCK + ",days_of_supply,last_sale_date,target_stock", rows))
-    desk.add(
+    workspace.add(lines(STOCK + ",days_of_supply,last_sale_date,target_stock", rows))
+    workspace.add(
         lines("variant_id,unit_cost,unit_price", [(n, cost, 99.5) for n, cost in enumerate(costs)])
     )
-    desk.refresh()
+    workspace.refresh()
     sent, received = Counter(), Counter()
-    for move in desk.model("stock_transfers"):
+    for move in workspace.model("stock_transfers"):
         assert move["quantity"] > 0
         sent[move["variant_id"], move["from_shop_id"]] += move["quantity"]
         received[move["variant_id"], move["to_shop_id"]] += move["quantity"]
-    for row in desk.model("stock_signals"):
+    for row in workspace.model("stock_signals"):
         position = pick(row, "variant_id", "shop_id")
         assert (sent[position], received[position]) == pick(
             row, "transfer_out_qty", "transfer_in_qty"
@@ -204,15 +208,15 @@ def test_transfers_create_no_units_and_markdowns_stay_above_cost(new_desk, posit
         assert all(0 <= row[f"{work}_score"] <= 1 for work in ("restock", "rebalance", "markdown"))
 
 
-def test_odd_rows_give_sane_signals(desk):
+def test_odd_rows_give_sane_signals(workspace):
     rows = [("residue", 50, "5.55E-17", None), ("owed", 1, 99999999, -30)]
     rows += [("fractions", units, None, None) for units in (0.1, 0.2, -0.3)]
-    desk.add(
+    workspace.add(
         lines("variant_id,current_stock_qty,days_of_supply,on_order_qty", rows),
         constants={"snapshot_date": str(DAY)},
     )
-    desk.refresh()
-    found = signals(desk)
+    workspace.refresh()
+    found = signals(workspace)
     assert (
         found["residue"]["daily_demand"],
         found["owed"]["stockout_date"],

@@ -5,22 +5,22 @@ from fractions import Fraction
 import pytest
 from pytest import approx
 
-from tests.desk import column, lines, pick, refused
 from tests.pages.running import App
+from tests.workspaces import column, lines, pick, refused
 
 HEADER = "order_id,client_id,promised_date,ship_date"
 
 
-def test_a_clients_terms_judge_its_orders_and_no_others(desk):
-    desk.set(terms=[{"client_id": "A", "grace_days": 1, "early_days": 2}, {"client_id": "Z"}])
+def test_a_clients_terms_judge_its_orders_and_no_others(workspace):
+    workspace.set(terms=[{"client_id": "A", "grace_days": 1, "early_days": 2}, {"client_id": "Z"}])
     shipped = {"too early": 7, "just early": 8, "in grace": 11, "after it": 12}
     rows = [(name, "A", "2026-03-10", f"2026-03-{day:02} 23:00") for name, day in shipped.items()]
     rows += [("waiting", "A", "2026-03-11", None), ("other", "B", "2026-03-10", "2026-03-11")]
-    desk.add(lines(HEADER, rows))
-    desk.user("a", "viewer", "A")
-    desk.user("all")
-    desk.refresh()
-    orders = desk.by_order()
+    workspace.add(lines(HEADER, rows))
+    workspace.user("a", "viewer", "A")
+    workspace.user("all")
+    workspace.refresh()
+    orders = workspace.by_order()
     assert {name: pick(row, "outcome", "days_late") for name, row in orders.items()} == {
         "too early": ("early", None),
         "just early": ("on_time", 0),
@@ -29,52 +29,56 @@ def test_a_clients_terms_judge_its_orders_and_no_others(desk):
         "waiting": ("pending", None),
         "other": ("late", 1),
     }
-    total = desk.total("otif", client_id="A")
+    total = workspace.total("otif", client_id="A")
     assert pick(total, "early", "not_on_time", "judged_orders", "on_time_pct") == (1, 2, 4, 50)
-    assert desk.checks()["unused_terms"] == 1
+    assert workspace.checks()["unused_terms"] == 1
 
     own = "shipped by the latest promise, with 1 day of grace, at most 2 days early."
-    assert f"Terms: {own}" in App(desk, "a", "overview").text
-    page = App(desk, "all", "service-level", tab="orders")
+    assert f"Terms: {own}" in App(workspace, "a", "overview").text
+    page = App(workspace, "all", "service-level", tab="orders")
     assert f"For A: {own}" in page.text and "For B: shipped by the latest promise." in page.text
     assert {row["order_id"] for row in page.table()} == {"too early", "after it", "other"}
 
 
-def test_a_tolerance_makes_a_line_full_and_leaves_its_units_short(desk):
-    desk.set(terms=[{"short_pct": 2}])
-    desk.add("""
+def test_a_tolerance_makes_a_line_full_and_leaves_its_units_short(workspace):
+    workspace.set(terms=[{"short_pct": 2}])
+    workspace.add("""
         order_id,variant_id,promised_date,ship_date,units_ordered,units_picked,is_in_full
         within,V,2026-03-02,2026-03-02,100,98,no
         beyond,V,2026-03-02,2026-03-02,100,97,no
         damaged,V,2026-03-02,2026-03-02,100,100,no""")
-    desk.refresh()
-    assert column(desk.by_order(), "is_otif") == {"within": True, "beyond": False, "damaged": False}
+    workspace.refresh()
+    assert column(workspace.by_order(), "is_otif") == {
+        "within": True,
+        "beyond": False,
+        "damaged": False,
+    }
     for report in ("otif", "lines", "fill"):
-        rates = pick(desk.total(report), "line_fill_pct", "unit_fill_pct")
+        rates = pick(workspace.total(report), "line_fill_pct", "unit_fill_pct")
         assert rates == approx((100 * 2 / 3, 100 * 295 / 300))
-    assert desk.total("lines")["line_otif_pct"] == approx(100 / 3)
-    assert "flags_disagree" not in desk.checks()
+    assert workspace.total("lines")["line_otif_pct"] == approx(100 / 3)
+    assert "flags_disagree" not in workspace.checks()
 
 
-def test_terms_overrule_only_the_flags_that_they_could_explain(desk):
-    desk.set(terms=[{"short_pct": 2, "grace_days": 1}])
-    desk.add("""
+def test_terms_overrule_only_the_flags_that_they_could_explain(workspace):
+    workspace.set(terms=[{"short_pct": 2, "grace_days": 1}])
+    workspace.add("""
         order_id,line_id,promised_date,ship_date,units_ordered,units_picked,is_in_full
         damaged,1,2026-03-02,2026-03-02,100,99,no
         damaged,2,2026-03-02,2026-03-02,100,100,no""")
-    desk.add("""
+    workspace.add("""
         order_id,promised_date,ship_date,is_otif
         in grace,2026-03-02,2026-03-03,no
         on the day,2026-03-02,2026-03-02,no""")
-    desk.refresh()
-    otif = column(desk.by_order(), "is_otif")
+    workspace.refresh()
+    otif = column(workspace.by_order(), "is_otif")
     assert otif == {"damaged": False, "in grace": None, "on the day": False}
 
 
 @pytest.mark.parametrize("terms", [{"grace_days": -1}, {"short_pct": 100}, {"promise": "last"}])
-def test_terms_that_make_no_sense_are_refused_by_name(desk, terms):
+def test_terms_that_make_no_sense_are_refused_by_name(workspace, terms):
     with refused(f"terms.0.{next(iter(terms))}"):
-        desk.set(terms=[terms])
+        workspace.set(terms=[terms])
 
 
 # The clocks go forward on 29 March in Berlin, and at midnight on that day in Beirut.
@@ -138,11 +142,11 @@ def replayed(its_lines, terms):
 
 
 @pytest.mark.parametrize(("seed", "zone"), [(1, "Europe/Berlin"), (2, "Asia/Beirut")])
-def test_terms_give_what_a_plain_replay_gives(desk, seed, zone):
+def test_terms_give_what_a_plain_replay_gives(workspace, seed, zone):
     chance = random.Random(seed)
     terms = {f"C{n}": drawn_terms(chance, f"C{n}") for n in range(25)}
     for_the_rest = {"grace_days": 1}
-    desk.set(time_zone=zone, terms=[*terms.values(), for_the_rest, {"client_id": "C0"}])
+    workspace.set(time_zone=zone, terms=[*terms.values(), for_the_rest, {"client_id": "C0"}])
     orders = {}
     for number in range(900):
         steps = chance.choice([STEPS, STEPS[:1], STEPS[1:]])
@@ -155,23 +159,27 @@ def test_terms_give_what_a_plain_replay_gives(desk, seed, zone):
             for number, (client, its_lines) in orders.items()
             for place, line in enumerate(its_lines)
         ]
-        desk.add(lines(LINE_HEADER, rows), "orders")
-    desk.refresh(str(NOW))
+        workspace.add(lines(LINE_HEADER, rows), "orders")
+    workspace.refresh(str(NOW))
 
     expected = {
         number: replayed(its_lines, terms.get(client, for_the_rest))
         for number, (client, its_lines) in orders.items()
     }
-    assert {n: pick(row, "outcome", "is_in_full") for n, row in desk.by_order().items()} == expected
+    assert {
+        n: pick(row, "outcome", "is_in_full") for n, row in workspace.by_order().items()
+    } == expected
     outcomes = [outcome for outcome, _ in expected.values()]
     assert len(set(outcomes)) == 5
     judged = len(outcomes) - outcomes.count("pending")
-    assert desk.total("otif")["on_time_pct"] == approx(100 * outcomes.count("on_time") / judged)
+    assert workspace.total("otif")["on_time_pct"] == approx(
+        100 * outcomes.count("on_time") / judged
+    )
 
 
-def test_the_terms_can_be_filtered_by_a_clients_name(desk):
-    desk.add("order_id,client_id\n1,A\n2,B\n3,B")
-    desk.add("client_id,client_name\nB,Brook")
-    desk.refresh()
-    rows = desk.report("terms", client_name="Brook")
+def test_the_terms_can_be_filtered_by_a_clients_name(workspace):
+    workspace.add("order_id,client_id\n1,A\n2,B\n3,B")
+    workspace.add("client_id,client_name\nB,Brook")
+    workspace.refresh()
+    rows = workspace.report("terms", client_name="Brook")
     assert [pick(row, "client_id", "orders") for row in rows] == [("B", 2)]

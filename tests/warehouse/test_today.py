@@ -4,8 +4,8 @@ from datetime import UTC, date, datetime, timedelta
 from analysis import today
 from analysis.query_context import QueryContext
 from etl import annotations
-from tests.desk import at, lines, pick
 from tests.pages.running import App
+from tests.workspaces import at, lines, pick
 
 HEADER = (
     "order_id,client_id,order_date,promised_date,promised_delivery_date,ship_date,delivered_date"
@@ -20,11 +20,11 @@ def listed(context, report="today"):
     return [pick(row, "order_id", "need", "can_be_saved") for row in context.rows(report)]
 
 
-def on(desk, calendar_day, user=None):
-    return QueryContext(replace(desk.gateway(user), calendar_day=date(2026, 3, calendar_day)))
+def on(workspace, calendar_day, user=None):
+    return QueryContext(replace(workspace.gateway(user), calendar_day=date(2026, 3, calendar_day)))
 
 
-def test_what_can_be_saved_comes_first_and_what_was_due_longest_ago_last(desk):
+def test_what_can_be_saved_comes_first_and_what_was_due_longest_ago_last(workspace):
     # Shipping has taken five days so far.
     starts = [at("2026-02-01") + timedelta(hours=7 * n) for n in range(100)]
     rows = [(n, "A", at, None, None, at + timedelta(5), at) for n, at in enumerate(starts)]
@@ -41,11 +41,11 @@ def test_what_can_be_saved_comes_first_and_what_was_due_longest_ago_last(desk):
         (name, "G" if "grace" in name else "A", *map(day, days), None)
         for name, days in orders.items()
     ]
-    desk.add(lines(HEADER, rows))
-    desk.add("order_id,promised_date,order_status\ncancelled,2026-03-20,Cancelled")
-    desk.set(terms=[{"client_id": "G", "grace_days": 1}])
-    desk.refresh("2026-03-20 00:01")
-    assert listed(on(desk, 31)) == [
+    workspace.add(lines(HEADER, rows))
+    workspace.add("order_id,promised_date,order_status\ncancelled,2026-03-20,Cancelled")
+    workspace.set(terms=[{"client_id": "G", "grace_days": 1}])
+    workspace.refresh("2026-03-20 00:01")
+    assert listed(on(workspace, 31)) == [
         ("hopeless", "likely_to_miss", True),
         ("in its grace", "due_today", True),
         ("due today", "due_today", True),
@@ -53,44 +53,47 @@ def test_what_can_be_saved_comes_first_and_what_was_due_longest_ago_last(desk):
         ("not delivered", "overdue", False),
         ("long overdue", "overdue", False),
     ]
-    total = desk.total("workload")
+    total = workspace.total("workload")
     assert pick(total, "orders", "savable_orders", "due_today", "overdue_orders") == (6, 4, 3, 2)
-    assert today.late_feeds(on(desk, 31)) == []
+    assert today.late_feeds(on(workspace, 31)) == []
 
-    desk.user("anna", "manager")
-    desk.run("note", "hopeless", "--owner", "anna")
-    page = App(desk, "anna", "today", pick="anna")
+    workspace.user("anna", "manager")
+    workspace.run("note", "hopeless", "--owner", "anna")
+    page = App(workspace, "anna", "today", pick="anna")
     assert "Friday 20 Mar 2026: 6 orders need someone" in page.text
     assert [row["order_id"] for row in page.table()] == ["hopeless"]
-    page = App(desk, "anna", "order", order="long overdue")
+    page = App(workspace, "anna", "order", order="long overdue")
     assert "**Ordered to shipped** has taken 19.0 days, against the usual 5.0 days" in page.text
 
 
-def add_fridays_export(desk):
+def add_fridays_export(workspace):
     rows = [(f"due {n}", "A", "2026-03-20 17:00", day(n), None, None, None) for n in (20, 23, 24)]
-    desk.add(lines(HEADER, rows))
+    workspace.add(lines(HEADER, rows))
 
 
-def test_fridays_export_is_read_for_monday_and_later_is_a_late_feed(desk):
-    add_fridays_export(desk)
-    desk.add(lines(HEADER, [("old", "B", day(2), day(30), None, None, None)]))
-    desk.user("a", "viewer", "A")
-    desk.refresh()
-    assert listed(on(desk, 23)) == [("due 23", "due_today", True), ("due 20", "was_due", False)]
-    (warning,) = today.late_feeds(on(desk, 23))
+def test_fridays_export_is_read_for_monday_and_later_is_a_late_feed(workspace):
+    add_fridays_export(workspace)
+    workspace.add(lines(HEADER, [("old", "B", day(2), day(30), None, None, None)]))
+    workspace.user("a", "viewer", "A")
+    workspace.refresh()
+    assert listed(on(workspace, 23)) == [
+        ("due 23", "due_today", True),
+        ("due 20", "was_due", False),
+    ]
+    (warning,) = today.late_feeds(on(workspace, 23))
     assert "".join(warning).endswith("when it ends: B (2 Mar 2026).")
-    assert today.late_feeds(on(desk, 23, "a")) == []
+    assert today.late_feeds(on(workspace, 23, "a")) == []
 
-    assert listed(on(desk, 24)) == [("due 20", "due_today", True)]
+    assert listed(on(workspace, 24)) == [("due 20", "due_today", True)]
     assert "The data ends on 20 Mar 2026, 4 days ago" in "".join(
-        *today.late_feeds(on(desk, 24, "a"))
+        *today.late_feeds(on(workspace, 24, "a"))
     )
 
 
-def test_a_snooze_lasts_until_its_day_and_hides_nothing_from_the_client(desk):
-    add_fridays_export(desk)
-    desk.user("a", "viewer", "A")
-    desk.refresh()
+def test_a_snooze_lasts_until_its_day_and_hides_nothing_from_the_client(workspace):
+    add_fridays_export(workspace)
+    workspace.user("a", "viewer", "A")
+    workspace.refresh()
 
     def snooze(until, made_on):
         order, made_at = (
@@ -98,19 +101,19 @@ def test_a_snooze_lasts_until_its_day_and_hides_nothing_from_the_client(desk):
             datetime(2026, 3, made_on, 9, tzinfo=UTC),
         )
         annotations.record(
-            desk.gateway(), [order], annotations.Change(snoozed_until=until), "anna", made_at
+            workspace.gateway(), [order], annotations.Change(snoozed_until=until), "anna", made_at
         )
 
     def is_listed(calendar_day, user=None):
-        return "due 20" in [row[0] for row in listed(on(desk, calendar_day, user))]
+        return "due 20" in [row[0] for row in listed(on(workspace, calendar_day, user))]
 
     snooze(day(23), made_on=20)
     assert [is_listed(22), is_listed(23), is_listed(22, "a")] == [False, True, True]
-    assert listed(on(desk, 22), "snoozed") == [("due 20", "was_due", False)]
+    assert listed(on(workspace, 22), "snoozed") == [("due 20", "was_due", False)]
     snooze("", made_on=20)
     assert is_listed(22)
 
     snooze(day(23), made_on=30)
     assert not is_listed(30)
-    desk.refresh("2026-03-23")
+    workspace.refresh("2026-03-23")
     assert is_listed(30)

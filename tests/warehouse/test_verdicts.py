@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.desk import pick
+from tests.workspaces import pick
 
 
 def verdict(run_model, promises, stages=None, own=None):

@@ -4,29 +4,29 @@ from datetime import timedelta
 
 import pytest
 
-from tests.desk import PASSWORD
+from tests.workspaces import PASSWORD
 from workspace import accounts, sessions, sign_in
 from workspace.accounts import Role
 from workspace.errors import Refused
 
 
-def test_the_set_up_code_works_once(desk):
-    code = sign_in.setup_code(desk.home)
+def test_the_set_up_code_works_once(workspace):
+    code = sign_in.setup_code(workspace.home)
     with pytest.raises(Refused):
-        sign_in.create_first_admin(desk.home, "a guess", "admin", PASSWORD)
-    assert sign_in.create_first_admin(desk.home, code, "Admin", PASSWORD).role is Role.ADMIN
+        sign_in.create_first_admin(workspace.home, "a guess", "admin", PASSWORD)
+    assert sign_in.create_first_admin(workspace.home, code, "Admin", PASSWORD).role is Role.ADMIN
     with pytest.raises(Refused):
-        sign_in.create_first_admin(desk.home, code, "second", PASSWORD)
-    assert sign_in.by_password(desk.home, " ADMIN", PASSWORD).name == "admin"
+        sign_in.create_first_admin(workspace.home, code, "second", PASSWORD)
+    assert sign_in.by_password(workspace.home, " ADMIN", PASSWORD).name == "admin"
 
 
-def test_the_last_admin_stays(desk):
-    desk.user("admin", "admin")
+def test_the_last_admin_stays(workspace):
+    workspace.user("admin", "admin")
     with pytest.raises(Refused, match="last admin"):
-        accounts.remove(desk.home, "admin")
+        accounts.remove(workspace.home, "admin")
     with pytest.raises(Refused, match="last admin"):
-        accounts.set_access(desk.home, "admin", Role.VIEWER)
-    assert accounts.get(desk.home, "admin").role is Role.ADMIN
+        accounts.set_access(workspace.home, "admin", Role.VIEWER)
+    assert accounts.get(workspace.home, "admin").role is Role.ADMIN
 
 
 @pytest.mark.parametrize(
@@ -42,25 +42,25 @@ def test_the_last_admin_stays(desk):
         ),
     ],
 )
-def test_a_change_to_an_account_takes_effect_on_its_open_sessions(desk, change):
-    signed_in = desk.user("user", "manager")
-    assert sign_in.require(desk.home, signed_in, Role.MANAGER) == signed_in
-    change(desk.home)
+def test_a_change_to_an_account_takes_effect_on_its_open_sessions(workspace, change):
+    signed_in = workspace.user("user", "manager")
+    assert sign_in.require(workspace.home, signed_in, Role.MANAGER) == signed_in
+    change(workspace.home)
     with pytest.raises(Refused):
-        sign_in.require(desk.home, signed_in, Role.MANAGER)
+        sign_in.require(workspace.home, signed_in, Role.MANAGER)
 
 
 @pytest.mark.parametrize("name", ["user", "nobody"])
-def test_wrong_passwords_are_slowed_alike_for_any_name(desk, name, monkeypatch):
-    desk.user("user")
+def test_wrong_passwords_are_slowed_alike_for_any_name(workspace, name, monkeypatch):
+    workspace.user("user")
     for _ in range(sign_in.FREE_ATTEMPTS):
         with pytest.raises(Refused, match="Wrong user name or password"):
-            sign_in.by_password(desk.home, name, "wrong" * 30)
+            sign_in.by_password(workspace.home, name, "wrong" * 30)
     with pytest.raises(Refused, match="Too many"):
-        sign_in.by_password(desk.home, name, PASSWORD)
+        sign_in.by_password(workspace.home, name, PASSWORD)
     later = time.time() + sign_in.FIRST_WAIT_SECONDS + 1
     monkeypatch.setattr(time, "time", lambda: later)
-    assert sign_in.by_password(desk.home, "user", PASSWORD).name == "user"
+    assert sign_in.by_password(workspace.home, "user", PASSWORD).name == "user"
 
 
 @pytest.mark.parametrize(
@@ -73,50 +73,50 @@ def test_wrong_passwords_are_slowed_alike_for_any_name(desk, name, monkeypatch):
         (PASSWORD, Role.VIEWER, [" "]),
     ],
 )
-def test_an_unsafe_account_is_refused(desk, password, role, clients):
+def test_an_unsafe_account_is_refused(workspace, password, role, clients):
     with pytest.raises(Refused):
-        accounts.add(desk.home, "user", password, role, clients)
-    assert accounts.load(desk.home) == {}
+        accounts.add(workspace.home, "user", password, role, clients)
+    assert accounts.load(workspace.home) == {}
 
 
 @pytest.mark.skipif(os.name != "posix", reason="file modes are a POSIX matter")
-def test_secrets_belong_to_one_workspace_and_its_owner(desk, new_desk):
-    desk.user("user")
-    assert desk.home.secret("cookie") != new_desk().home.secret("cookie")
+def test_secrets_belong_to_one_workspace_and_its_owner(workspace, new_workspace):
+    workspace.user("user")
+    assert workspace.home.secret("cookie") != new_workspace().home.secret("cookie")
     for name in ("cookie.secret", "state.sqlite"):
-        assert (desk.home.root / name).stat().st_mode & 0o077 == 0
+        assert (workspace.home.root / name).stat().st_mode & 0o077 == 0
 
 
-def test_a_change_with_a_password_that_is_too_short_saves_nothing(desk):
-    before = desk.user("client", "viewer", "A")
+def test_a_change_with_a_password_that_is_too_short_saves_nothing(workspace):
+    before = workspace.user("client", "viewer", "A")
     with pytest.raises(Refused, match="at least 8 characters"):
-        accounts.set_access(desk.home, "client", Role.VIEWER, ["A", "B"], "short")
-    assert accounts.get(desk.home, "client") == before
+        accounts.set_access(workspace.home, "client", Role.VIEWER, ["A", "B"], "short")
+    assert accounts.get(workspace.home, "client") == before
 
 
-def test_a_viewer_keeps_their_clients_until_the_limit_is_lifted(desk):
-    desk.user("client", "viewer", "A")
+def test_a_viewer_keeps_their_clients_until_the_limit_is_lifted(workspace):
+    workspace.user("client", "viewer", "A")
     access = ("user", "access", "client", "--role", "viewer")
-    assert "sees A." in desk.run(*access).stdout
-    assert desk.run(*access, "--client", "B", "--all-clients").returncode == 2
-    assert accounts.get(desk.home, "client").clients == ("A",)
-    assert "sees every client." in desk.run(*access, "--all-clients").stdout
-    assert accounts.get(desk.home, "client").clients == ()
+    assert "sees A." in workspace.run(*access).stdout
+    assert workspace.run(*access, "--client", "B", "--all-clients").returncode == 2
+    assert accounts.get(workspace.home, "client").clients == ("A",)
+    assert "sees every client." in workspace.run(*access, "--all-clients").stdout
+    assert accounts.get(workspace.home, "client").clients == ()
 
 
-def test_a_token_ends_with_its_days_with_a_sign_out_and_with_the_secret(desk, monkeypatch):
+def test_a_token_ends_with_its_days_with_a_sign_out_and_with_the_secret(workspace, monkeypatch):
     def signed_in():
-        token = sessions.new_token(desk.home, accounts.get(desk.home, "user"))
-        assert sessions.account_of(desk.home, token).name == "user"
+        token = sessions.new_token(workspace.home, accounts.get(workspace.home, "user"))
+        assert sessions.account_of(workspace.home, token).name == "user"
         return token
 
-    desk.user("user")
+    workspace.user("user")
     token = signed_in()
-    accounts.end_sessions(desk.home, "user")
-    assert sessions.account_of(desk.home, token) is None
+    accounts.end_sessions(workspace.home, "user")
+    assert sessions.account_of(workspace.home, token) is None
     token = signed_in()
-    desk.home.forget_secret("cookie")
-    assert sessions.account_of(desk.home, token) is None
+    workspace.home.forget_secret("cookie")
+    assert sessions.account_of(workspace.home, token) is None
     monkeypatch.setattr(sessions, "LENGTH", timedelta(seconds=-1))
-    token = sessions.new_token(desk.home, accounts.get(desk.home, "user"))
-    assert sessions.account_of(desk.home, token) is None
+    token = sessions.new_token(workspace.home, accounts.get(workspace.home, "user"))
+    assert sessions.account_of(workspace.home, token) is None

@@ -37,7 +37,10 @@ needs_public_data = pytest.mark.skipif(
 )
 
 
-class Desk:
+class TestWorkspace:
+    # Despite its name, it holds no tests for pytest to collect.
+    __test__ = False
+
     def __init__(self, folder, partition_orders=None):
         self.folder = folder
         with patch.dict(
