@@ -17,8 +17,10 @@ routes as (
         route_no,
         weighted_mean(took, finished_weight) as usually_took,
         weighted_mean(promised, finished_weight) as usually_promised,
-        -- These two are not a number where all promises are equally long.
-        nullif(corr(took, promised), 'nan'::double) as correlation,
+        -- These two are not a number where all promises are equally long. A few orders with a
+        -- promise can lie on a line by chance.
+        if(regr_count(took, promised) >= 30, nullif(corr(took, promised), 'nan'::double), null)
+            as correlation,
         clamped(nullif(regr_slope(took, promised), 'nan'::double)) as took_by_promised
     from logarithms
     where finished_weight > 0
