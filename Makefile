@@ -1,7 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# One worker more than two cores, as some tests spend much of their time waiting.
-PYTEST := $(BIN)/python -m pytest -n 3 --dist worksteal -q
+PYTEST := $(BIN)/python -m pytest -n 2 --dist worksteal -q
 
 .PHONY: run test test-slow test-browser lint benchmark
 
@@ -12,7 +11,7 @@ test: .venv/dev
 	$(PYTEST) --ignore tests/browser -m "not slow"
 
 test-slow: .venv/dev
-	$(PYTEST) -m slow
+	$(PYTEST) --ignore tests/browser -m slow
 
 test-browser: .venv/dev
 	$(PYTEST) tests/browser

@@ -29,6 +29,16 @@ state_database.SYNCHRONOUS = "off"
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks the tests on public data and on database servers as slow."""
+    for item in items:
+        given = item.callspec.params if hasattr(item, "callspec") else {}
+        is_on_server = given.get("database") in databases.KINDS[1:]
+        if is_on_server or needs_public_data.mark in item.iter_markers():
+            item.add_marker("slow")
+
+
 def pytest_collection_finish():
     # The libraries are loaded by now and stay, so the collector need not go over them each time.
     gc.freeze()

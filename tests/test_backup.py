@@ -116,6 +116,7 @@ def test_one_that_fails_leaves_the_earlier_one_and_nothing_else(workspace):
     assert [(path, path.read_bytes()) for path in file.parent.iterdir()] == [(file, earlier)]
 
 
+@pytest.mark.slow
 def test_each_one_is_whole_while_others_write(workspace):
     workspace.add(HEADER + "1,A,2026-03-02,2026-03-03\n2,A,2026-03-02,2026-03-03")
     workspace.refresh()

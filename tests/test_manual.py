@@ -81,6 +81,7 @@ def test_links_lead_somewhere(page):
         assert not anchor or f"# {anchor.replace('-', ' ')}\n" in read(page.parent / target).lower()
 
 
+@pytest.mark.slow
 def test_the_readmes_commands_work_from_an_installed_wheel(tmp_path):
     """Built offline, into a folder of its own, with the libraries that are already here."""
     target = tmp_path / "installed"

@@ -172,6 +172,7 @@ def test_an_old_backup_that_is_copied_over_a_newer_workspace_does_not_mix_with_i
     assert contents(Workspace.open(folder)) == contents(Workspace.open(tmp_path / "backup"))
 
 
+@pytest.mark.slow
 @needs_fork
 def test_the_state_survives_a_kill_at_any_step(tmp_path):
     folders = [without_imports(tmp_path / str(step)) for step in range(45)]
@@ -185,6 +186,7 @@ def test_the_state_survives_a_kill_at_any_step(tmp_path):
         assert contents(Workspace.open(folder)) == expected
 
 
+@pytest.mark.slow
 @needs_fork
 def test_the_imports_survive_a_kill(tmp_path):
     def upgraded(folder):

@@ -106,6 +106,7 @@ def test_a_running_total_raises_no_question_and_a_correction_replaces(workspace)
     assert column(workspace.by_order(), "units") == {"A": 10, "B": 3}
 
 
+@pytest.mark.slow
 @settings(max_examples=3)
 @given(st.lists(st.integers(1, 9), min_size=4, max_size=6), st.randoms())
 def test_deliveries_add_up_however_the_files_split_and_repeat_them(new_workspace, units, chance):

@@ -18,6 +18,7 @@ def test_the_overview_finds_what_happens_in_the_sample(sample_workspace, story):
     assert story in App(sample_workspace, "admin", "overview").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_where_nothing_happens_no_change_is_found(tmp_path, seed):
     assert alarms.found(tmp_path, seed) == []

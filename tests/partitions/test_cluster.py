@@ -13,6 +13,7 @@ from etl.build import cluster
 from tests.server import free_port
 from tests.workspaces import TestWorkspace, lines, refused
 
+pytestmark = pytest.mark.slow
 ORDERS = lines(
     "order_id,order_date,promised_date,ship_date",
     [(n, "2026-03-01", "2026-03-03", f"2026-03-0{2 + n % 3}") for n in range(12)],
@@ -70,7 +71,6 @@ def refresh_while_killing(workspace, victim):
         return refresh.communicate(timeout=120)[1], refresh.returncode
 
 
-@pytest.mark.slow
 def test_a_worker_that_dies_costs_only_time(tmp_path, address, start, monkeypatch):
     _, workers = start_cluster(start, address, workers=2)
     workspace, here = (

@@ -54,6 +54,7 @@ def test_only_the_orders_that_changed_are_stored_again(daily):
     assert [len(rows) for rows in rows_of(daily)] == [440, 880, 480, 960, 520, 1040, 560, 1120]
 
 
+@pytest.mark.slow
 def test_removing_any_gives_what_never_adding_it_would(new_workspace):
     chance = random.Random(0)
     files = [export(day, chance.choice([0, 1, 2])) for day in range(10, 16)]

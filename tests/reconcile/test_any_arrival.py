@@ -63,9 +63,8 @@ def with_line_numbers(header, rows, name):
     return lines(f"{header},{name}", [(*row, 1) for row in rows])
 
 
-@pytest.mark.parametrize(
-    "seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(2, 26))]
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(26))
 def test_exports_of_two_layouts_and_a_source_give_the_same_figures_in_any_order(
     new_workspace, seed
 ):

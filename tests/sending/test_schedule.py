@@ -85,6 +85,7 @@ def test_a_schedule_that_makes_no_sense_is_refused(workspace):
         workspace.set(refresh_at=["06:00"], refresh_every_minutes=5)
 
 
+@pytest.mark.slow
 @on_sqlite
 def test_a_server_makes_up_the_refresh_that_it_missed_and_not_again_after_a_restart(
     database, workspace

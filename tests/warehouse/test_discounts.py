@@ -159,6 +159,7 @@ def test_each_code_gets_its_best_rule(run_model, codes, patterns):
     assert winners == best_rules(codes, patterns)
 
 
+@pytest.mark.slow
 @settings(max_examples=3)
 @given(st.lists(ORDER, min_size=25, max_size=50), PATTERNS)
 def test_channel_revenue_is_order_revenue_and_each_code_gets_its_best_rule(

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -39,6 +40,7 @@ def test_a_shift_in_the_mix_is_told_from_doing_worse(workspace):
 GROUP = st.tuples(st.sampled_from("ABCDE"), st.booleans(), st.integers(0, 9), st.integers(0, 9))
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(st.lists(GROUP, min_size=3, max_size=8))
 def test_drivers_add_up_to_the_change_as_segments_come_and_go(new_workspace, drawn):

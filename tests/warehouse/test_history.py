@@ -2,6 +2,7 @@ import hashlib
 import json
 from datetime import timedelta
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -273,6 +274,7 @@ def replay(events):
     return (*map(times.get, STAGES), status, attempts, rollbacks, str(events[-1][1]))
 
 
+@pytest.mark.slow
 @settings(max_examples=6)
 @given(st.lists(EVENT, min_size=60, max_size=120), st.randoms(use_true_random=True))
 def test_accumulating_orders_equal_a_replay_however_events_arrive(new_workspace, drawn, random):

@@ -70,6 +70,7 @@ def test_a_pair_is_found_where_neither_half_stands_out_also_by_way_of_a_sample(
     assert workspace.report("hotspots") == found
 
 
+@pytest.mark.slow
 def test_misses_that_are_pure_chance_make_next_to_no_hot_spot(workspace):
     rows = []
     for seed in range(20):

@@ -98,6 +98,7 @@ def gross_figures(workspace):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_reasons_add_up_to_the_misses_and_move_only_the_net_figures(workspace, seed):
     chance = random.Random(seed)

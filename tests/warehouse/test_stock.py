@@ -174,6 +174,7 @@ POSITION = st.tuples(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=6)
 @given(
     st.lists(POSITION, min_size=48, max_size=48),

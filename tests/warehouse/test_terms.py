@@ -141,6 +141,7 @@ def replayed(its_lines, terms):
     return outcome, all((line["sent"] or 0) >= enough for line in its_lines)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("seed", "zone"), [(1, "Europe/Berlin"), (2, "Asia/Beirut")])
 def test_terms_give_what_a_plain_replay_gives(workspace, seed, zone):
     chance = random.Random(seed)
