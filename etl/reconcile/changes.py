@@ -17,7 +17,7 @@ ENOUGH_SHARED = 10
 def count(batch: Batch, dataset: str) -> tuple[int, int]:
     """How many rows are new, and how many update stored ones."""
     connection, new = batch.connection, batch.new(dataset)
-    rows = sql.value(connection, f"select count(*) from ({new})")
+    rows = sql.value(connection, f"select count(*) from ({batch.tables[dataset][1]})")
     if not batch.holds(dataset):
         return rows, 0
     rule = merge_rules.for_dataset(datasets.get(dataset))

@@ -8,6 +8,7 @@ from etl.questions import Unanswered
 from etl.reconcile import changed_keys, corrections
 from etl.reconcile.batch import Batch
 from etl.store import missing_orders, saved_sources
+from etl.store.import_stats import NO_ORDERS
 from etl.store.order_keys import OF_ORDERS
 from warehouse import sql
 from workspace.errors import Refused
@@ -26,7 +27,7 @@ def reconcile(batch: Batch, contested: Mapping[str, str]) -> None:
         return
     import_config = batch.record.reading
     batch.connection.execute(f"""
-        create or replace view stored_orders as
+        create or replace view stored_orders with (defer_binding) as
         select company_id, order_id, client_id, order_date from ({batch.old("orders")});
         create or replace view kept_apart as {_kept_apart(batch)}""")
     if "client_id" in batch.fields:
@@ -42,6 +43,8 @@ def _separated(batch: Batch) -> str:
 
 def _kept_apart(batch: Batch) -> str:
     """The orders in a client's own company. Their lines or history may have come first."""
+    if not any(each.separated_clients for each in batch.imports):
+        return f"select *, null::varchar as client_id from ({NO_ORDERS})"
     held = " union all ".join(
         f"select company_id, order_id from ({batch.old(name)})"
         for name in OF_ORDERS

@@ -46,7 +46,8 @@ def find(cells: Cells, target: Dataset, import_config: ImportConfig) -> list[Fil
         end as what, first_cell
         from (select rowid, *, coalesce({row.every}) as first_cell from cells)
         where what is not null""")
-    return _warnings(cells)
+    has_any = sql.value(cells.connection, "select exists (from layout_rows)")
+    return _warnings(cells) if has_any else []
 
 
 class _Row:
