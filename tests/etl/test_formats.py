@@ -314,6 +314,7 @@ def stored_from_csv(new_workspace):
     return [orders.fetchall(), lines.fetchall()]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["xlsx", "xls", "ods"])
 def test_what_libreoffice_saves(workspace, saved_by_libreoffice, stored_from_csv, kind):
     usual, from_1904 = saved_by_libreoffice(kind)

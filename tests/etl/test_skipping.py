@@ -41,6 +41,7 @@ def columns_and_rows(workspace, names):
     return {name: (each.columns, each.types, each.fetchall()) for name, each in tables.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("files", THIN.values(), ids=THIN)
 def test_what_is_skipped_would_have_been_empty_with_the_same_columns(workspace, files):
     for content, dataset in files:

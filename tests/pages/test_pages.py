@@ -39,6 +39,7 @@ def test_every_page_draws_the_sample_and_says_that_it_is_one(sample_workspace, p
         assert not app.test.error, app.test.query_params
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("files", THIN_FILES)
 def test_every_page_stands_on_thin_data(workspace, files):
     for text in THIN_FILES[files]:
