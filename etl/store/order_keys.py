@@ -55,7 +55,7 @@ class Keys:
         names = running_fingerprints(start, tuple(record.identity for record in records))[1:]
         cached = {
             record.import_id: placement
-            for record, name, placement in zip(records, names, _cached_placings(log), strict=False)
+            for record, name, placement in zip(records, names, _cached_placements(log), strict=False)
             if placement.name == name
         }
         keys = cls(log, cached)
@@ -95,7 +95,7 @@ class Keys:
         return found or []
 
     def files_in_use(self) -> set[Path]:
-        return {_placings_file(self.log), *self._files.values()}
+        return {_placements_file(self.log), *self._files.values()}
 
     @property
     def _end_key(self) -> int:
@@ -143,7 +143,7 @@ class Keys:
                     where order_key >= {first_key} and order_key < {first_key + size}"""
                 sql.publish_parquet(connection, own, keys._files[partition], self.log.workspace)
         listed = _PLACINGS.dump_json(list(placements.values()))
-        durable.write_text(_placings_file(self.log), listed.decode())
+        durable.write_text(_placements_file(self.log), listed.decode())
         return keys
 
     def _place(
@@ -171,13 +171,13 @@ class Keys:
         return Placement(name, first_key, end_key, sorted(partitions))
 
 
-def _placings_file(log: Log) -> Path:
+def _placements_file(log: Log) -> Path:
     return log.workspace.folder("merged") / "keys.json"
 
 
-def _cached_placings(log: Log) -> list[Placement]:
+def _cached_placements(log: Log) -> list[Placement]:
     try:
-        return _parsed(_placings_file(log).read_bytes())
+        return _parsed(_placements_file(log).read_bytes())
     except (FileNotFoundError, ValidationError):
         return []
 
