@@ -38,8 +38,7 @@ Scope = MutableMapping[str, Table]
 
 
 def made_from(log: Log, config: Settings) -> str:
-    imports = [record.identity for record in log.imports()]
-    return fingerprint_of(imports, config.for_models, marked_orders.fingerprint(log))
+    return fingerprint_of(log.fingerprint(), config.for_models, marked_orders.fingerprint(log))
 
 
 def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) -> Build:

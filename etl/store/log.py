@@ -21,6 +21,7 @@ from etl.store import layouts
 from etl.store.records import DROPPED, Checksum, Import
 from warehouse import sql
 from workspace import durable
+from workspace.fingerprints import fingerprint_of
 from workspace.home import Workspace
 
 # For each dataset that a file fills, its fields and SQL for its rows.
@@ -40,6 +41,10 @@ class _Listing:
     stamp: object
     history: list[Import]
     imports: list[Import]
+
+    @cached_property
+    def fingerprint(self) -> str:
+        return fingerprint_of([record.identity for record in self.imports])
 
     @cached_property
     def layout_history(self) -> list[Import]:
@@ -80,6 +85,10 @@ class Log:
     def imports(self) -> list[Import]:
         """The imports that are stored, oldest first."""
         return list(self._listing().imports)
+
+    def fingerprint(self) -> str:
+        """Stands for the imports that are stored."""
+        return self._listing().fingerprint
 
     def layout_history(self) -> list[Import]:
         """The history, with one pull for each run of pulls that were read alike."""
@@ -227,7 +236,8 @@ class Log:
         try:
             status = self.folder.stat()
             # Some file systems keep times too coarsely to tell two quick imports apart.
-            return (status.st_ino, status.st_mtime_ns, len(os.listdir(self.folder)))  # noqa: PTH208
+            latest = self.folder / LATEST
+            return (status.st_ino, status.st_mtime_ns, latest.exists() and latest.read_bytes())
         except FileNotFoundError:
             return None
 

@@ -85,7 +85,7 @@ def _cleared(mapped: Collection[str]) -> str:
 
 
 def kept_by(imports: list[Import]) -> set[str]:
-    return {name for record in imports for name in record.kept_columns}
+    return {name for each in imports if each.reading.kept for name in each.kept_columns}
 
 
 def _kept_columns(record: Import, earlier: list[Import], handed_on: Collection[str]) -> list[str]:
