@@ -1,11 +1,14 @@
 """A backup: the whole workspace at one moment, as a zip file."""
 
-from contextlib import suppress
+import fnmatch
+import sqlite3
+from contextlib import closing, suppress
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from etl.store import damage, saved_sources
-from etl.store.log import Log
+from etl.store.log import RECORD, Log
+from etl.store.records import Import
 from warehouse import builds
 from workspace import accounts, durable, settings
 from workspace.errors import Refused
@@ -22,14 +25,11 @@ def write(workspace: Workspace, target: Path) -> None:
     with workspace.data_lock:
         # A damaged workspace must not take the place of its last good backup.
         damage.refuse(Log.own(workspace))
-        # Any other command with a mistyped --home leaves such a workspace behind.
-        if not (
-            Log.own(workspace).history()
-            or accounts.load(workspace)
-            or saved_sources.load(workspace)
-        ):
+        _refuse_if_empty(workspace)
+        if lost := _lost_since(workspace, target):
             raise Refused(
-                f"The workspace in {workspace.root} has no import, account or source to save."
+                f"{target} holds {lost} that the workspace in {workspace.root} lacks, so it is not "
+                "replaced. Restore it, or give the new backup another name."
             )
         small_files = _small_files(workspace)
         with (
@@ -57,6 +57,34 @@ def _check_target(workspace: Workspace, target: Path) -> None:
         inbox = settings.load(workspace).inbox(workspace)
     if inbox and target.is_relative_to(inbox):
         raise Refused("A backup cannot lie in the inbox, where a refresh would read it.")
+
+
+def _refuse_if_empty(workspace: Workspace) -> None:
+    """Refuses a workspace such as any other command leaves behind after a mistyped --home."""
+    if Log.own(workspace).history() or accounts.load(workspace) or saved_sources.load(workspace):
+        return
+    raise Refused(f"The workspace in {workspace.root} has no import, account or source to save.")
+
+
+def _lost_since(workspace: Workspace, backup: Path) -> str | None:
+    """Names what an earlier backup has, and the workspace cannot have lost in normal use.
+
+    A removed import keeps its record, and the last admin cannot be removed.
+    """
+    # A file that is no backup, or a damaged one, is not worth keeping.
+    with (
+        suppress(FileNotFoundError, BadZipFile, KeyError, ValueError, sqlite3.Error),
+        ZipFile(backup) as archive,
+        closing(sqlite3.connect(":memory:")) as state,
+    ):
+        if records := fnmatch.filter(archive.namelist(), f"imports/*/{RECORD}"):
+            latest = Import.model_validate_json(archive.read(max(records)))
+            if all(each.added_at != latest.added_at for each in Log.own(workspace).history()):
+                return "imports"
+        state.deserialize(archive.read(workspace.state.path.name))
+        if state.execute("select 1 from accounts").fetchone() and not accounts.load(workspace):
+            return "accounts"
+    return None
 
 
 def _small_files(workspace: Workspace) -> dict[str, bytes]:

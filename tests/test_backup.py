@@ -63,6 +63,25 @@ def test_a_wrong_folder_changes_neither_itself_nor_the_last_backup(workspace, ki
     assert {path for path in folder.glob("*.*") if path.suffix != ".lock"} <= before
 
 
+@pytest.mark.parametrize("lost", ["imports", "accounts"])
+def test_it_does_not_replace_one_that_holds_what_the_workspace_has_lost(workspace, lost):
+    workspace.add("order_id,carrier\nA,x")
+    workspace.user("admin", "admin")
+    file = workspace.folder / "backup.zip"
+    backup.write(workspace.home, file)
+    removal.remove(workspace.log, 1)
+    backup.write(workspace.home, file)
+    earlier = file.read_bytes()
+    if lost == "imports":
+        shutil.rmtree(workspace.log.folder)
+    else:
+        workspace.home.state.path.unlink()
+    assert workspace.run("add", workspace.file("order_id,carrier\nB,y")).returncode == 0
+    with refused(f"holds {lost} that the workspace"):
+        backup.write(workspace.home, file)
+    assert file.read_bytes() == earlier
+
+
 @pytest.mark.skipif(os.name != "posix", reason="file modes are a POSIX matter")
 def test_only_its_owner_can_read_it_or_what_it_unpacks_to(workspace):
     workspace.add("order_id,carrier\nA,x")

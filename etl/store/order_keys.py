@@ -55,7 +55,9 @@ class Keys:
         names = running_fingerprints(start, tuple(record.identity for record in records))[1:]
         cached = {
             record.import_id: placement
-            for record, name, placement in zip(records, names, _cached_placements(log), strict=False)
+            for record, name, placement in zip(
+                records, names, _cached_placements(log), strict=False
+            )
             if placement.name == name
         }
         keys = cls(log, cached)

@@ -21,8 +21,8 @@ def forget_earlier_upgrade(state: Database) -> None:
     if state.path.exists():
         raise Refused(
             f"This workspace is from an older Orderlens, yet has a {state.path.name}, as when an "
-            "old backup is copied over a newer workspace. Move that file away to go on with the "
-            "backup's accounts, sources and notes."
+            "old backup is copied over a newer workspace. Restore the backup into an empty folder, "
+            "so that nothing newer is mixed with it."
         )
     state.path.with_suffix(".ready").unlink(missing_ok=True)
 
