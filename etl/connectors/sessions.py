@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import NoSuchModuleError
 
 from etl.connectors import query_check, tls
@@ -148,6 +148,13 @@ class MySQL(Session):
 
     def cancel(self, connection: Connection) -> None:
         driver: Any = connection.connection.driver_connection
+
+        # The file of authorities went with the refresh's folder, if another command has cleared up.
+        @event.listens_for(connection.engine, "do_connect")
+        def trust_the_same(_dialect: Any, _record: Any, _arguments: Any, options: Any) -> None:
+            if "ssl" in options:
+                options["ssl"] = driver.ctx
+
         # Any user may end their own queries.
         connection.engine.connect().exec_driver_sql(f"kill query {driver.thread_id()}")
 

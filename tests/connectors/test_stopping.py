@@ -8,6 +8,8 @@ import time
 import psutil
 import pytest
 
+from workspace import work_folders
+
 # Unless `turns` is 0, it keeps the server busy for minutes, and sends nothing meanwhile.
 BUSY = """select 'A' as order_id, '2026-03-02' as ship_date from knob
     where turns = 0 or 0 > (select sum(a.n + b.n + c.n + d.n) from numbers a, numbers b,
@@ -81,5 +83,7 @@ def test_the_query_ends_with_the_refresh(database, workspace, stop):
         wait_until(lambda: queries_running(database))
         (reader,) = psutil.Process(refresh.pid).children()
         stop(refresh, reader)
+    # The next command may come before the reader has cancelled, and deletes the authority's copy.
+    work_folders.delete_abandoned()
     wait_until(lambda: has_ended(reader) and not queries_running(database))
     assert len(workspace.log.imports()) == 1
