@@ -1,6 +1,6 @@
 """What passes between Orderlens and the process that talks to a database."""
 
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -29,20 +29,4 @@ class Task(BaseModel):
     query: str | None = None
     changes: Changes | None = None
     # Why the same task failed with `changes`.
-    narrowing_failure: str | None = None
-
-
-class Fetched(BaseModel):
-    """What is known of a pull beside its rows."""
-
-    started_at: datetime
-    # As the database names them.
-    columns: list[str] = []
-    # The places of those that hold numbers, which have no decimal mark to guess.
-    numeric: set[int] = set()
-    rows: int = 0
-    is_partial: bool = False
-    # In a partial pull by day, the days before this one may lack rows.
-    whole_from: date | None = None
-    # Why everything was fetched, though only the changes were wanted.
     narrowing_failure: str | None = None
