@@ -1,5 +1,6 @@
 """A batch: a file on its way into the log."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -9,7 +10,7 @@ from etl.intake.stages import Rows
 from etl.problems import Question
 from etl.questions import Answers
 from etl.readers.fetched import Fetched
-from etl.store import layouts, merge, merge_columns, status_words, watermarks
+from etl.store import merge, merge_columns, status_words, watermarks
 from etl.store.log import Log, Tables
 from etl.store.merged_in_partitions import MergedInPartitions
 from etl.store.records import Import
@@ -71,8 +72,8 @@ class Batch:
         return [each for each in self.others if each.source == source] if self.pull else []
 
     @cached_property
-    def _layout_of(self) -> dict[int, int]:
-        return layouts.numbers([*self.log.history(), self.record])
+    def _layout_of(self) -> Mapping[int, int]:
+        return self.log.layout_numbers_with(self.record)
 
     def of_its_layout(self, imports: list[Import]) -> list[Import]:
         own = self._layout_of[self.record.import_id]

@@ -98,6 +98,11 @@ class Log:
         """For each import of the history, its layout."""
         return self._listing().layout_numbers
 
+    def layout_numbers_with(self, record: Import) -> Mapping[int, int]:
+        """The layouts of the history and of this record, which may be just being added."""
+        known = self.layout_numbers()
+        return known if record.import_id in known else layouts.numbers([*self.history(), record])
+
     def read_again(self) -> None:
         """Forgets the cached records, as one may have been restored by hand."""
         with _LISTING:

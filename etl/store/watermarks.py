@@ -1,6 +1,6 @@
 """How current a file is: the time of the latest thing that happened in it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from etl.store import import_stats
 from etl.store.log import Log, Tables
@@ -20,7 +20,7 @@ def of(
     record: Import,
     tables: Tables,
     stored: Sequence[Import],
-    layout_of: dict[int, int],
+    layout_of: Mapping[int, int],
 ) -> Watermarks:
     """The watermarks of a file with these tables, and of some stored imports.
 

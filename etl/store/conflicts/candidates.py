@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from etl.store import layouts, watermarks
+from etl.store import watermarks
 from etl.store.log import Log, Tables
 from etl.store.records import Import, Precedence
 from etl.store.watermarks import NO_WATERMARK
@@ -61,9 +61,7 @@ def of(
     sharing = [each for each in others if _can_conflict(record, each)]
     if not sharing:
         return Candidates({}, has_times=True)
-    # The record is in the history already, unless it is just being added.
-    history = {each.import_id: each for each in [*log.history(), record]}
-    layout_of = layouts.numbers(list(history.values()))
+    layout_of = log.layout_numbers_with(record)
     if record.source:
         # No import is newer than a pull that has just been made.
         found = [Candidate(each, layout_of[each.import_id], True, False, False) for each in sharing]
