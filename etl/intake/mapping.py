@@ -55,7 +55,7 @@ class _Decision:
 
     def as_remembered(self, earlier: Import, is_unattended: bool) -> Mapped:
         cells, target = self._cells, self._checked(datasets.get(earlier.dataset))
-        mapping = _overridden(_in_header(cells, self._before.mapping), self._given)
+        mapping = self._overridden(_in_header(cells, self._before.mapping))
         unsure, warnings = {}, revisions.warnings_on_next(earlier)
         if new_columns := remembered.new_columns(cells, earlier, mapping):
             found = self._suggestion(target, mapping)
@@ -81,7 +81,7 @@ class _Decision:
 
     def by_system(self, system: systems.System) -> Mapped:
         target = self._checked(datasets.get(system.dataset))
-        mapping = _overridden(system.mapping(self._cells.header), self._given)
+        mapping = self._overridden(system.mapping(self._cells.header))
         if system.has_other_columns or not system.columns:
             return self._suggested(target, mapping)
         return Mapped(self._import_config(target, mapping), None, [], {})
@@ -98,7 +98,7 @@ class _Decision:
         dated = by_dataset.dated_mapping(
             self._profile, target, field if target is evident else None
         )
-        mapped = self._suggested(target, _overridden(dated, self._given))
+        mapped = self._suggested(target, self._overridden(dated))
         if not (named or evident) and target.units:
             mapped.unsure[target.units] = (
                 "Nothing says whether the figures are sales, stock or a forecast."
@@ -158,6 +158,17 @@ class _Decision:
             )
         return found
 
+    def _overridden(self, known: Mapping) -> Mapping:
+        """Lays what the user says over a known mapping.
+
+        A column that is given to one field, or to none, is taken from the field that had it.
+        """
+        moved = set(self._asked.unused)
+        for field, names in self._given.items():
+            moved.update(names if known.get(field) != names else ())
+        staying = {field: names for field, names in known.items() if moved.isdisjoint(names)}
+        return staying | self._given
+
     def _checked(self, target: Dataset) -> Dataset:
         if unknown := sorted(self._given.keys() - target.fields.keys()):
             fields = ", ".join(target.fields)
@@ -194,6 +205,7 @@ class _Decision:
             ],
             fill_down=filled and list(map(cells.find, filled)),
             words=words.combined(self._earlier_words, asked.words),
+            unused=asked.unused,
         )
 
     def _import_config(self, target: Dataset, mapping: Mapping) -> ImportConfig:
@@ -264,15 +276,6 @@ def check(mapped: Mapped, asked: ImportConfig, header: list[str]) -> None:
 def _has_only_field_names(header: list[str]) -> bool:
     names = layouts.signature(header)
     return any(names <= layouts.signature(each.fields) for each in datasets.DATASETS.values())
-
-
-def _overridden(known: Mapping, given: Mapping) -> Mapping:
-    """Lays the given mapping over the known one.
-
-    A column that is given to one field is taken from the field that had it.
-    """
-    moved = {name for field, names in given.items() if known.get(field) != names for name in names}
-    return {field: names for field, names in known.items() if moved.isdisjoint(names)} | given
 
 
 def _in_header(cells: Cells, mapping: Mapping) -> Mapping:

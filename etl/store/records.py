@@ -39,6 +39,8 @@ class ImportConfig(BaseModel):
 
     dataset: str | None = None
     mapping: dict[str, list[str]] = {}
+    # Only in a request: the columns that are to fill no field, whatever would be suggested.
+    unused: list[str] = Field(default=[], exclude=True)
     constants: dict[str, str] = {}
     sheet: str | None = None
     encoding: str | None = None

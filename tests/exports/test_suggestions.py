@@ -171,3 +171,16 @@ def test_one_row_does_not_decide_for_a_large_file(workspace):
     rows.append((99, "Open", "2026-03-02", "P0", 10, 20))
     found = suggested(workspace.tried(lines("Order,Status,Ship Date,SKU,Qty,Price", rows)))
     assert (found["ship_date"], found["unit_price"]) == ("Ship Date", "Price")
+
+
+def test_a_column_that_is_said_to_be_unused_fills_no_field_new_or_remembered(workspace):
+    export = "Order,Order Date,Carrier\n1,2026-03-02,DHL"
+    assert suggested(workspace.tried(export, unused=["Carrier"])).keys() == {
+        "order_id",
+        "order_date",
+    }
+    workspace.add(export)
+    assert suggested(workspace.tried(export, unused=["Order Date"])).keys() == {
+        "order_id",
+        "carrier",
+    }

@@ -30,7 +30,7 @@ class Profile:
         self._cells, self._shaping, self._config = cells, shaping, config
         self._answers: dict[object, bool] = {}
         self._filled: set[str] = set()
-        self.header = cells.header
+        self.header = [name for name in cells.header if name not in shaping.unused]
         cells.connection.execute(
             f"""create or replace table profiled as
             select * from cells where rowid < {PROFILED_ROWS} and not has_extra_cells"""
