@@ -13,6 +13,13 @@ _LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _LANGUAGES = tomllib.loads(
     Path(__file__).with_name("column_aliases_abroad.toml").read_text("utf-8")
 )
+# Each list of words, in all the languages that have it.
+_WORDS = {
+    name: ", ".join(
+        each["words"][name] for each in [_LISTS, *_LANGUAGES.values()] if name in each["words"]
+    )
+    for name in _LISTS["words"]
+}
 OWN_NAME = 0
 CURRENCIES = (
     *("aed", "aud", "brl", "cad", "chf", "cny", "czk", "dkk", "eur", "gbp", "hkd", "huf", "inr"),
@@ -58,7 +65,7 @@ def before(header: str, alias: str) -> str | None:
 
     `before("Ship Year", "{year}")` is `ship`.
     """
-    found = re.fullmatch(f"(.*?)(?:{_as_regex(alias)})", _forms(header, False)[0])
+    found = re.fullmatch(f"(.*?)(?:{_compiled(alias).pattern})", _forms(header, False)[0])
     return found[1] if found else None
 
 
@@ -120,7 +127,7 @@ def _as_regex(alias: str) -> str:
 
 def _word_as_regex(word: str) -> str:
     choices = [
-        _as_regex(_LISTS["words"][choice[1:-1]]) if choice.startswith("{") else choice
+        _as_regex(_WORDS[choice[1:-1]]) if choice.startswith("{") else choice
         for choice in word.strip("[]").split("/")
     ]
     group = f"(?:{'|'.join(choices)})"
