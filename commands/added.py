@@ -47,7 +47,9 @@ def _how_it_is_read(added: Added) -> list[str]:
         lines.insert(0, f"This is {system.name}.")
     for field, names in import_config.mapping.items():
         unsure = f" (unsure: {added.unsure[field]})" if field in added.unsure else ""
-        lines.append(f"  {field} = {' + '.join(names)}{unsure}")
+        factor = import_config.factors.get(field)
+        scaled = f", times {factor:.12g}" if factor else ""
+        lines.append(f"  {field} = {' + '.join(names)}{scaled}{unsure}")
     lines += [f"  {field} is set to {value}" for field, value in import_config.constants.items()]
     lines += [f"  {field} is worked out" for field in added.worked_out]
     lines += [f"  {name} = {column}, kept" for column, name in import_config.kept_names.items()]

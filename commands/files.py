@@ -52,6 +52,7 @@ def add(
     ] = None,
     fill_down: import_options.FillDown = None,
     words: import_options.Words = None,
+    scales: import_options.Scales = None,
     sheet: Annotated[str | None, typer.Option(help="The workbook's sheet to read.")] = None,
     encoding: Annotated[str | None, typer.Option(help="Such as cp1250, if not Unicode.")] = None,
     date_order: import_options.DateOrder = None,

@@ -40,6 +40,10 @@ Words = Annotated[
         "--word", metavar="FIELD:WORD=VALUE", help="What a status, flag or number stands for."
     ),
 ]
+Scales = Annotated[
+    Texts,
+    typer.Option("--scale", metavar="FIELD=FACTOR", help="Multiplies it, as by 0.01 for cents."),
+]
 DateOrder = Annotated[DateOrders | None, typer.Option(help="Whether 03/04 has its day first.")]
 DecimalMark = Annotated[DecimalMarks | None, typer.Option(help="The mark before the decimals.")]
 Answers = Annotated[
@@ -76,6 +80,7 @@ def asked_for(context: typer.Context) -> "ImportConfig":
         filters=filters or None,
         fill_down=list(filter(None, given["fill_down"])) if given["fill_down"] else None,
         words=_words(given["words"]),
+        scales={field: _factor(each[-1]) for field, each in pairs(given["scales"]).items()},
         sheet=given.get("sheet"),
         encoding=given.get("encoding"),
         date_order=given["date_order"],
@@ -84,6 +89,15 @@ def asked_for(context: typer.Context) -> "ImportConfig":
     for question, choices in pairs(given["answers"]).items():
         asked.answer(question, choices[-1])
     return asked
+
+
+def _factor(text: str) -> float:
+    try:
+        return float(text)
+    except ValueError:
+        raise typer.BadParameter(
+            f"{text!r} is no factor. --scale takes a number with a decimal point, such as 0.01."
+        ) from None
 
 
 def _words(options: Texts) -> dict[str, dict[str, str]]:

@@ -57,6 +57,7 @@ def add(
     without: import_options.Without = None,
     fill_down: import_options.FillDown = None,
     words: import_options.Words = None,
+    scales: import_options.Scales = None,
     date_order: import_options.DateOrder = None,
     decimal: import_options.DecimalMark = None,
     answers: import_options.Answers = None,

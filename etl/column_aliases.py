@@ -30,6 +30,12 @@ LONGEST_HEADER = 100
 HARMLESS_REMARK = (
     r"\((date\w*|time|utc|gmt|local( time)?|[dmyhs:/. -]{4,}|units?|pcs|ea|y/n|[$€£])\)"
 )
+# What a header says of amounts in hundredths. A bare `Cent` may be a cost centre, cut short.
+IN_CENTS = (
+    r"(?<!\band) (?:(?:in|en|em|w|в) )?"
+    r"(?:(?:euro ?)?cents|(?<=in )cent|pence|centimes|centavos|centimos|centesimi|centen"
+    r"|minor units?|groszach|kurus|копеиках|коп|(?<=[额額价價] )分)\b"
+)
 TABLE_PREFIX = r"^(case:|event |\w{3,}\.(?=\w{4})|[a-z]_)"
 
 
@@ -40,8 +46,19 @@ def reduce(header: str) -> str:
 
 def currency_in(header: str) -> str | None:
     """The currency of a header such as `order_value_eur` or `Total (USD)`."""
-    words = re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header).lower())
+    words = re.findall(r"[a-z]+|[^\W\da-z]+", re.sub(IN_CENTS, "", _spaced(header)))
     return words[-1].upper() if len(words) > 1 and words[-1] in CURRENCIES else None
+
+
+def scale_in(header: str) -> float:
+    """What a column's amounts are multiplied by: 0.01 for `total_cents`, and 1 for `Total`."""
+    return 0.01 if re.search(IN_CENTS, f" {_spaced(header)}") else 1
+
+
+def _spaced(header: str) -> str:
+    """Puts one space between a header's words: `unitPrice_(Cents)` is `unit price cents`."""
+    apart = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _without_accents(header))
+    return " ".join(re.findall(r"[^\W_]+", apart.lower()))
 
 
 @cache
@@ -96,14 +113,16 @@ def is_known(header: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _forms(header: str, is_money: bool) -> list[str]:
-    """The header, then without a remark in brackets or the prefix of its table."""
+    """The header, then without a remark in brackets, the prefix of its table or `in cents`."""
     # A repeated name is as good a match as the first, so that neither is taken on trust.
     header = _without_accents(re.sub(r" \[\d+\]$", "", header))
     reduced = reduce(header)
     if is_money and currency_in(header):
         reduced = reduced[:-3]
     bare = re.sub(HARMLESS_REMARK, "", header.lower())
-    return [reduced, reduce(bare), reduce(re.sub(TABLE_PREFIX, "", bare))]
+    forms = [reduced, reduce(bare), reduce(re.sub(TABLE_PREFIX, "", bare))]
+    in_whole_units, is_in_cents = re.subn(IN_CENTS, "", _spaced(header))
+    return forms + _forms(in_whole_units, True) if is_money and is_in_cents else forms
 
 
 def _without_accents(text: str) -> str:

@@ -5,7 +5,7 @@ from itertools import chain
 from zoneinfo import ZoneInfo
 
 from etl import column_aliases, systems
-from etl.intake import custom_columns, known_words, remembered, split_times, values, words
+from etl.intake import custom_columns, known_words, remembered, scales, split_times, values, words
 from etl.intake.shaping import row_filters
 from etl.intake.shaping.dated_columns import DATE
 from etl.intake.stages import Mapped
@@ -239,6 +239,7 @@ class _Decision:
                 self._log.imports(),
             ),
             words=words.combined(usual, of_flags, earlier_words, stand_ins, asked.words),
+            scales=scales.decide(mapping, asked, self._before),
             date_order=asked.date_order,
             decimal=asked.decimal,
         )
@@ -252,6 +253,7 @@ def check(mapped: Mapped, asked: ImportConfig, header: list[str]) -> None:
                 f"{name} takes one column. Only a date can take more: a date and a time, or a "
                 "year, a month, a day and a time."
             )
+    scales.check(asked, target, import_config.mapping)
     filled = import_config.mapping.keys() | import_config.constants.keys()
     if missing := target.missing(filled):
         name = missing[0]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from etl.intake import scales, values
 from etl.intake import texts as text_stage
-from etl.intake import values
 from etl.intake.stages import Texts, Typed
 from etl.intake.values import Remembered
 from etl.problems import Action, FileWarning, Remedy, WarningKind, refusal
@@ -60,18 +60,19 @@ def type_rows(
     if currency and "currency" in texts.dataset.fields:
         texts = text_stage.with_constant(connection, texts, "currency", currency)
 
-    expressions, warnings = {}, list(texts.warnings)
+    expressions, warnings = {}, texts.warnings + scales.warnings(import_config)
     for name in texts.sources:
         if name in times:
             expressions[name] = _time(name, date_order or "dmy", name in with_offsets)
             warnings += _emptied_words(connection, name, date_order or "dmy")
         elif name in numbers:
             mark = "point" if name in native else decimal or "point"
-            expressions[name], scale_warnings = _number(connection, FIELDS[name], mark)
+            factor = import_config.scales.get(name, 1)
+            expressions[name], scale_warnings = _number(connection, FIELDS[name], mark, factor)
             warnings += scale_warnings
         else:
             expressions[name] = _flag_or_text(FIELDS[name])
-    _create_tables(cells, texts, expressions)
+    _create_tables(cells, texts, expressions, import_config.scales)
     import_config = import_config.model_copy(update={"date_order": date_order, "decimal": decimal})
     return Typed(texts.dataset, list(texts.sources), import_config, warnings, _remedies(connection))
 
@@ -152,7 +153,9 @@ def _emptied_words(connection: sql.Connection, name: str, date_order: str) -> li
     return [FileWarning(WarningKind.READ_AS_EMPTY, f"Read as empty in {name}: {listed}.")]
 
 
-def _number(connection: sql.Connection, field: Field, mark: str) -> tuple[str, list[FileWarning]]:
+def _number(
+    connection: sql.Connection, field: Field, mark: str, factor: float
+) -> tuple[str, list[FileWarning]]:
     name, kind = field.name, field.kind
     number, warnings = f"{name}_read.{mark}", []
     if kind in (Kind.PERCENT, Kind.SHARE):
@@ -170,17 +173,24 @@ def _number(connection: sql.Connection, field: Field, mark: str) -> tuple[str, l
             warnings.append(FileWarning(WarningKind.SCALE_ASSUMED, f"{name} is read as {scale}."))
     elif kind is Kind.MONEY:
         number = f"if({name}_read.is_percent, null, {number})"
-    return f"if(abs({number}) < {field.limit}, {number}, null)::{kind.sql_type}", warnings
+    is_in_range, scaled = (
+        f"abs({number}) < {field.limit / factor}",
+        scales.multiplied(number, factor),
+    )
+    return f"if({is_in_range}, {scaled}, null)::{kind.sql_type}", warnings
 
 
-def _create_tables(cells: Cells, texts: Texts, expressions: dict[str, str]) -> None:
+def _create_tables(
+    cells: Cells, texts: Texts, expressions: dict[str, str], factors: dict[str, float]
+) -> None:
     # Each is a condition, the field that it is about, and the reason. The first that holds counts.
     faults = [("texts.has_extra_cells", "", TOO_MANY_CELLS)]
     if cells.cut_row_no is not None:
         faults.append((f"{cells.source_row_no('texts.row_no')} = {cells.cut_row_no}", "", CUT_OFF))
     joins = []
     for name in expressions:
-        faults += [(test, name, reason) for test, reason in _faults_of(FIELDS[name], texts.dataset)]
+        own = _faults_of(FIELDS[name], texts.dataset, factors.get(name, 1))
+        faults += [(test, name, reason) for test, reason in own]
         if FIELDS[name].kind.is_time or FIELDS[name].kind.is_number:
             parsed = "times" if FIELDS[name].kind.is_time else "numbers"
             joins.append(f"left join {parsed} as {name}_read on texts.{name} = {name}_read.cell")
@@ -205,7 +215,7 @@ def _create_tables(cells: Cells, texts: Texts, expressions: dict[str, str]) -> N
         inner join (values {described}) as faults (problem, field, reason) using (problem)""")
 
 
-def _faults_of(field: Field, dataset: Dataset) -> Iterator[tuple[str, str]]:
+def _faults_of(field: Field, dataset: Dataset, factor: float) -> Iterator[tuple[str, str]]:
     name, kind = field.name, field.kind
     text, is_missing = f"texts.{name}", f"{name}_typed is null"
     if name not in EMPTY_IF_UNREADABLE:
@@ -215,9 +225,9 @@ def _faults_of(field: Field, dataset: Dataset) -> Iterator[tuple[str, str]]:
     if field.choices:
         yield f"{is_missing} and {text} is not null", f"is not {' or '.join(field.choices)}"
     if kind.is_number:
-        is_large = f"greatest(abs({name}_read.point), abs({name}_read.comma)) >= {field.limit}"
+        size = f"greatest(abs({name}_read.point), abs({name}_read.comma))"
         reason = f"is too large for {name}, which must be below {field.limit:,}"
-        yield f"{is_missing} and {is_large}", reason
+        yield f"{is_missing} and {size} >= {field.limit / factor}", reason
     if kind is not Kind.TEXT and name not in EMPTY_IF_UNREADABLE:
         is_empty = f"is_gap({text})" if kind is Kind.FLAG else f"{name}_read.is_empty"
         reason = f"{UNREADABLE} {EXPECTED.get(kind, 'a number')}"

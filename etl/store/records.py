@@ -13,6 +13,7 @@ from pydantic import BaseModel, Field
 from etl.problems import FileWarning, WarningKind
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import DATASETS
+from warehouse.catalogue.fields import FIELDS
 from workspace.home import FORMAT_VERSION
 
 # Questions that `add` also has an option for.
@@ -53,6 +54,8 @@ class ImportConfig(BaseModel):
     kept: dict[str, str | None] | None = None
     # By field and word, in any case: what a status means, or what a flag or a number is.
     words: dict[str, dict[str, str]] = {}
+    # By field: what its column's numbers are multiplied by, such as 0.01 for cents.
+    scales: dict[str, float] = {}
     date_order: str | None = None
     decimal: str | None = None
     # By the question's name. Those in OWN_OPTIONS have the fields above.
@@ -61,7 +64,13 @@ class ImportConfig(BaseModel):
     @property
     def layout(self) -> tuple[object, ...]:
         """What a later file of the same kind takes over."""
-        return (self.mapping, self.filters or [], self.fill_down or [], self.kept_names)
+        shaping = (self.filters or [], self.fill_down or [])
+        return (self.mapping, *shaping, self.kept_names, self.factors)
+
+    @property
+    def factors(self) -> dict[str, float]:
+        """The scales that change a number."""
+        return {name: factor for name, factor in self.scales.items() if factor != 1}
 
     @property
     def columns(self) -> set[str]:
@@ -81,11 +90,13 @@ class ImportConfig(BaseModel):
     def pinned(self, header: list[str]) -> "ImportConfig":
         """A request to read in just this way, whatever would be suggested or remembered."""
         unmapped: dict[str, list[str]] = {name: [] for name in DATASETS[str(self.dataset)].fields}
+        unscaled = {name: 1.0 for name in self.mapping if FIELDS[name].kind.can_be_scaled}
         changes = {
             "mapping": unmapped | self.mapping,
             "kept": {column: self.kept_names.get(column) for column in header},
             "filters": self.filters or [],
             "fill_down": self.fill_down or [],
+            "scales": unscaled | self.scales,
         }
         return self.model_copy(update=changes)
 

@@ -154,6 +154,9 @@ def _as_far_as_it_fits(saved: ImportConfig, header: list[str]) -> ImportConfig:
     import_config.mapping = {
         name: used for name, used in import_config.mapping.items() if set(used) <= columns
     }
+    import_config.scales = {
+        name: factor for name, factor in saved.scales.items() if name in import_config.mapping
+    }
     import_config.kept = {
         each: name for each, name in (import_config.kept or {}).items() if each in columns
     }

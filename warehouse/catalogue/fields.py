@@ -23,6 +23,10 @@ class Kind(Enum):
         return self in (Kind.NUMBER, Kind.MONEY, Kind.PERCENT, Kind.SHARE)
 
     @property
+    def can_be_scaled(self) -> bool:
+        return self in (Kind.NUMBER, Kind.MONEY)
+
+    @property
     def sql_type(self) -> str:
         if self.is_time:
             return "struct(wall timestamp, offset_min smallint)"
