@@ -37,7 +37,7 @@ FillDown = Annotated[
 Words = Annotated[
     Texts,
     typer.Option(
-        "--word", metavar="FIELD:WORD=VALUE", help="What a status, flag or number stands for."
+        "--word", metavar="FIELD:WORD=VALUE", help="What a status, row type, flag or number means."
     ),
 ]
 Scales = Annotated[

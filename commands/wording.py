@@ -3,6 +3,7 @@
 import shlex
 
 from etl.inbox import state as inbox_state
+from etl.intake.words import MEANINGS
 from etl.problems import Action, FileWarning, Problem, Question, Remedy, problem_of
 from etl.store.records import OWN_OPTIONS
 from warehouse.builds import CheckResult
@@ -68,9 +69,23 @@ def _remedy(remedy: Remedy) -> str:
 
 def _question(question: Question) -> list[str]:
     lines = [f"{question.title} Nothing is stored until you add one of these:"]
+    if question.words:
+        lines += _words(question)
     for choice, effect in question.choices.items():
         option = f"--answer {question.name}={choice}"
         if question.name in OWN_OPTIONS:
             option += f" (or --{question.name.replace('_', '-')} {choice})"
         lines.append(f"  {option}: {effect}")
+    return lines
+
+
+def _words(question: Question) -> list[str]:
+    """Lists each code with its sums, and with its meaning or the options that give it one."""
+    lines = ["  A meaning for each code that has none:"]
+    for code in question.words:
+        options = [
+            "--word " + shlex.quote(f"{question.field}:{code.word}={meaning}")
+            for meaning in MEANINGS[question.field]
+        ]
+        lines.append(f"    {code.word} ({code.sums}): {code.meaning or ' or '.join(options)}")
     return lines

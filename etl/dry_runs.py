@@ -21,7 +21,7 @@ MOST_WORDS = 60
 class StatusWord:
     word: str
     rows: int
-    # A list of the stages setting, or None.
+    # A list of the stages setting, a row type, or None.
     meaning: str | None
 
 
@@ -44,13 +44,15 @@ class DryRunResult:
     # By currency, which may be unknown.
     revenue: dict[str | None, Decimal] = field(default_factory=dict)
     units: float | None = None
-    # The commonest words of each field that holds statuses or states.
+    # The commonest words of each field that holds statuses, states or row types.
     words: dict[str, list[StatusWord]] = field(default_factory=dict)
 
 
 def run(batch: Batch) -> DryRunResult:
     worded = [name for name in status_words.MEANING_COLUMNS if name in batch.fields]
     found = DryRunResult(words={name: _words(batch, name) for name in worded})
+    if codes := batch.rows.row_types:
+        found.words["row_type"] = [StatusWord(each.word, each.rows, each.meaning) for each in codes]
     if batch.dataset.has_stages:
         _add_orders(found, batch)
     elif batch.dataset.units:

@@ -39,6 +39,17 @@ class Remedy:
 
 
 @dataclass(frozen=True)
+class Code:
+    """One of the values of a column that says what kind of row each is."""
+
+    word: str
+    rows: int
+    # Its rows and their sums in words, as in "2 rows, 9 units".
+    sums: str
+    meaning: str | None
+
+
+@dataclass(frozen=True)
 class Question:
     name: str
     # What was found in the file.
@@ -46,6 +57,9 @@ class Question:
     title: str
     # What each choice would do.
     choices: dict[str, str]
+    # Where it can also be answered by giving each word of this field its meaning.
+    field: str = ""
+    words: tuple[Code, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -100,6 +114,8 @@ class WarningKind(StrEnum):
     ENCODING_ASSUMED = auto()
     ROWS_LEFT_OUT = auto()
     ROWS_JOINED = auto()
+    ROW_TYPES = auto()
+    ROW_TYPES_UNUSED = auto()
     READ_AS_EMPTY = auto()
     SCALE_ASSUMED = auto()
     OLDER_EXPORT = auto()

@@ -16,6 +16,7 @@ CHOICES: dict[str, tuple[str, ...] | None] = {
     "missing_orders": ("finished", "unchanged", "deleted"),
     "smaller_day": ("replace", "add"),
     "further_delivery": ("replace", "add"),
+    "row_types": ("all",),
     "subtotals": ("leave_out", "keep"),
     "behind": ("older", "undo"),
 }

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from etl.intake import bad_rows, mapping, order_rows, remembered, repeats, texts
+from etl.intake import bad_rows, mapping, order_rows, remembered, repeats, row_types, texts
 from etl.intake.shaping import order_totals, subtotals
 from etl.intake.stages import Rows
 from etl.intake.typing_rows import type_rows
@@ -29,9 +29,12 @@ def read_rows(
         cells, as_text, mapped.import_config, answers, earlier_answer, config.time_zone
     )
     typed = subtotals.leave_out(cells, mapped, typed, answers)
+    typed = row_types.sort_out(cells, mapped, typed, answers)
     typed = order_totals.leave_out(cells.connection, typed)
     typed = repeats.deduplicate(cells, typed)
     typed = order_rows.check_agreement(cells.connection, typed)
     rows = bad_rows.set_aside(cells, typed, skip_bad_rows)
     order_rows.count_days_from_first_line(cells.connection, rows)
-    return replace(order_rows.join_split_lines(cells, rows), unsure=mapped.unsure)
+    return replace(
+        order_rows.join_split_lines(cells, rows), row_types=typed.row_types, unsure=mapped.unsure
+    )

@@ -5,7 +5,16 @@ from itertools import chain
 from zoneinfo import ZoneInfo
 
 from etl import column_aliases, systems
-from etl.intake import custom_columns, known_words, remembered, scales, split_times, values, words
+from etl.intake import (
+    custom_columns,
+    known_words,
+    remembered,
+    row_type_column,
+    scales,
+    split_times,
+    values,
+    words,
+)
 from etl.intake.shaping import row_filters
 from etl.intake.shaping.dated_columns import DATE
 from etl.intake.stages import Mapped
@@ -56,6 +65,7 @@ class _Decision:
     def as_remembered(self, earlier: Import, is_unattended: bool) -> Mapped:
         cells, target = self._cells, self._checked(datasets.get(earlier.dataset))
         mapping = self._overridden(_in_header(cells, self._before.mapping))
+        mapping = self._with_row_type(target, mapping)
         unsure, warnings = {}, revisions.warnings_on_next(earlier)
         if new_columns := remembered.new_columns(cells, earlier, mapping):
             found = self._suggestion(target, mapping)
@@ -114,6 +124,7 @@ class _Decision:
 
     def _suggested(self, target: Dataset, given: Mapping) -> Mapped:
         found = self._suggestion(target, given)
+        found.chosen = self._with_row_type(target, found.chosen)
         return Mapped(
             self._import_config(target, found.chosen), None, self._lost_filters(), found.unsure
         )
@@ -124,6 +135,13 @@ class _Decision:
             found.chosen = self.system.without_misleading(found.chosen) | given
             found.unsure = {name: why for name, why in found.unsure.items() if name in found.chosen}
         return found
+
+    def _with_row_type(self, target: Dataset, mapping: Mapping) -> Mapping:
+        if self.system or "row_type" in mapping | self._given:
+            return mapping
+        so_far = self._shaping.model_copy(update={"dataset": target.name, "mapping": mapping})
+        column = row_type_column.suggested(self._cells, so_far, self.earlier)
+        return mapping | {"row_type": [column]} if column else mapping
 
     def _lost_filters(self) -> list[FileWarning]:
         """Warns if the file is like an earlier one, but lacks the column that filtered that.
@@ -178,7 +196,9 @@ class _Decision:
 
     @cached_property
     def _profile(self) -> Profile:
-        return Profile(self._cells, self._shaping, self._config)
+        given = (_in_header(self._cells, self._before.mapping) | self._given).get("row_type")
+        shaping = row_type_column.with_only_sales(self._cells, self._shaping, given)
+        return Profile(self._cells, shaping, self._config)
 
     @cached_property
     def _earlier_words(self) -> words.Words:

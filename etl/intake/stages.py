@@ -9,7 +9,7 @@ reconciling and for the preview.
 
 from dataclasses import dataclass, field
 
-from etl.problems import FileWarning, Remedy
+from etl.problems import Code, FileWarning, Remedy
 from etl.store.records import Import, ImportConfig
 from warehouse.catalogue import datasets
 from warehouse.catalogue.datasets import Dataset
@@ -70,6 +70,8 @@ class Typed:
     warnings: list[FileWarning]
     # What might mend the bad rows.
     remedies: tuple[Remedy, ...] = ()
+    # The codes of the field `row_type`, each with its meaning.
+    row_types: list[Code] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -87,4 +89,5 @@ class Rows:
     skipped: int
     # Whether the table `split_rows` has rows that are deliveries of one line.
     has_split_lines: bool = False
+    row_types: list[Code] = field(default_factory=list)
     unsure: dict[str, str] = field(default_factory=dict)

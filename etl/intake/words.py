@@ -1,8 +1,10 @@
-"""Words that stand for a flag or a number, and the meanings that are given to statuses."""
+"""Words that stand for a flag or a number, and the meanings given to statuses and row types."""
 
 import re
+from collections.abc import Iterable
 
 from etl import column_aliases
+from etl.intake import row_type_words
 from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.readers.cells import Cells
 from etl.store import status_words
@@ -22,6 +24,11 @@ USUAL_WORDS = {
     "is_accurate": {"yes": ["correct"], "no": ["inaccurate", "incorrect", "wrong"]},
     "in_stock": {"yes": ["available"], "no": ["outofstock", "soldout", "unavailable"]},
 }
+# The fields whose words have a meaning, with the meanings that they can have.
+MEANINGS = {
+    **dict.fromkeys(status_words.MEANING_COLUMNS, status_words.MEANINGS),
+    row_type_words.FIELD: row_type_words.MEANINGS,
+}
 VERDICTS = {"yes": ["hit", "met", "pass", "ok"], "no": ["miss", "missed", "notmet", "fail"]}
 
 
@@ -35,6 +42,14 @@ def combined(*sources: Words) -> Words:
     return {field: dict(words.values()) for field, words in found.items()}
 
 
+def given_for(import_config: ImportConfig, field: str, words: Iterable[str]) -> dict[str, str]:
+    """Returns what an import config says of these words, as far as it has them."""
+    given = {
+        _in_any_case(word): value for word, value in import_config.words.get(field, {}).items()
+    }
+    return {word: given[_in_any_case(word)] for word in words if _in_any_case(word) in given}
+
+
 def _in_any_case(word: str) -> str:
     # Python lowers the Turkish İ to two characters, and DuckDB to a plain i.
     return word.replace("İ", "i").casefold()
@@ -44,9 +59,9 @@ def check(given: Words, target: Dataset) -> None:
     for name, words in given.items():
         field = target.fields.get(name)
         if field is None or not (
-            name in status_words.MEANING_COLUMNS or field.kind is Kind.FLAG or field.kind.is_number
+            name in MEANINGS or field.kind is Kind.FLAG or field.kind.is_number
         ):
-            raise Refused(f"{name} is no status, state, flag or number of {target.name}.")
+            raise Refused(f"{name} is no status, state, row type, flag or number of {target.name}.")
         for word, value in words.items():
             _check_value(field, word, value)
 
@@ -60,8 +75,8 @@ def _check_value(field: Field, word: str, value: str) -> None:
             "yes or no",
         )
     else:
-        is_valid = value in status_words.MEANINGS
-        expected = f"one of {', '.join(status_words.MEANINGS)}"
+        is_valid = value in MEANINGS[field.name]
+        expected = f"one of {', '.join(MEANINGS[field.name])}"
     if not is_valid:
         raise Refused(f"In {field.name}, {word!r} cannot stand for {value!r}. It takes {expected}.")
 

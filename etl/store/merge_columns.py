@@ -48,7 +48,8 @@ COMPANIONS = {**status_words.MEANING_COLUMNS, "units_picked": "deliveries"}
 def fields(dataset: Dataset) -> list[str]:
     """Lists a dataset's fields, without those that are stored with another dataset."""
     elsewhere = LINE_FIELDS if dataset.lines else dataset.order_fields
-    return [name for name in dataset.fields if name not in elsewhere]
+    # The row type only decides which rows are stored.
+    return [name for name in dataset.fields if name not in (*elsewhere, "row_type")]
 
 
 def is_of_orders(dataset: Dataset) -> bool:

@@ -59,6 +59,7 @@ FIELDS = {field.name: field for field in [
     Field("carrier", TEXT, "Carrier", "Who carries it"),
     Field("service_level", TEXT, "Service level", "Such as express or standard"),
     Field("order_type", TEXT, "Order type", "Such as B2B or web"),
+    Field("row_type", TEXT, "Row type", "Whether the row is a sale, a return, or one to ignore, such as a quote"),
     Field("temp_class", TEXT, "Temperature class", "Such as ambient or chilled"),
     Field("dest_region", TEXT, "Destination", "The region or country it goes to"),
     Field("order_status", TEXT, "Order status", "Read by the stages setting; on a line, the line's"),

@@ -11,7 +11,14 @@ from warehouse import sql
 from warehouse.catalogue.datasets import LINE_FIELDS, LINE_OR_ORDER_FIELDS
 from workspace.plurals import counted
 
-MAY_BE_ON_A_LINE = ("order_id", "company_id", "currency", *LINE_FIELDS, *LINE_OR_ORDER_FIELDS)
+MAY_BE_ON_A_LINE = (
+    "order_id",
+    "company_id",
+    "currency",
+    "row_type",
+    *LINE_FIELDS,
+    *LINE_OR_ORDER_FIELDS,
+)
 
 
 def complete(cells: Cells, mapped: Mapped) -> list[FileWarning]:

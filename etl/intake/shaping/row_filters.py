@@ -1,22 +1,15 @@
 """Keeps or drops rows by what one of their cells says."""
 
-from etl import column_aliases
 from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.problems import FileWarning, WarningKind
 from etl.readers.cells import Cells
 from etl.store.records import RowFilter
 from etl.systems import System
 from warehouse import sql
-from warehouse.catalogue.fields import FIELDS
 from workspace.errors import Refused
 from workspace.plurals import counted, some
 
 MOST_VALUES_NAMED = 10
-TYPE_COLUMN = "[transaction/entry/record/document/doc] type"
-# A ledger lists money that moved, and only some of its rows are orders.
-SALE_TYPES = "(?i)orders?|sales?|order payment"
-LEDGER_TYPES = "(?i)payouts?|(.* )?fees?|shipping labels?|withdrawals?"
-OTHER_DOCUMENTS = "(?i)quot(e|ation)|estimate|(return|blanket) order|credit (memo|note)"
 # Under dated columns, each product may have a row of units and another of money.
 UNIT_ROWS = "(?i)(sales |sold )?(units|qty|quantity)( sold)?"
 MONEY_ROWS = "(?i)(net |gross |sales )?(revenue|value|amount|sales|margin|cost|price)"
@@ -82,18 +75,9 @@ def _passes_any_row(cells: Cells, row_filter: RowFilter) -> bool:
 
 
 def suggested(cells: Cells) -> list[RowFilter] | None:
-    """Suggests a filter for a file that lists other things among orders, or money among units."""
-    has_orders = any(
-        column_aliases.rank(name, FIELDS["order_id"]) is not None for name in cells.header
-    )
-    for name in cells.header:
-        if has_orders and column_aliases.fits_alias(name, TYPE_COLUMN):
-            sales = _values(cells, name, SALE_TYPES)
-            if sales and _values(cells, name, LEDGER_TYPES):
-                return [RowFilter(column=name, values=sales, keeps=True)]
-            if sales and (others := _values(cells, name, OTHER_DOCUMENTS)):
-                return [RowFilter(column=name, values=others, keeps=False)]
-        units = _values(cells, name, UNIT_ROWS) if cells.is_unpivoted else []
+    """Suggests a filter for a file of dated columns that has rows of money among those of units."""
+    for name in cells.header if cells.is_unpivoted else []:
+        units = _values(cells, name, UNIT_ROWS)
         if units and _values(cells, name, MONEY_ROWS):
             return [RowFilter(column=name, values=units, keeps=True)]
     return None

@@ -1,0 +1,159 @@
+"""Tells a file's sales from its returns and from the rows to ignore, such as quotes.
+
+This comes after the values are typed, because the question about a code shows its sums.
+"""
+
+from dataclasses import replace
+
+from etl import column_aliases
+from etl.intake import row_sums, row_type_column, row_type_words, words
+from etl.intake.row_type_words import FIELD, IGNORE, MOST_CODES, RETURN, SALE
+from etl.intake.stages import Mapped, Typed
+from etl.problems import Action, Code, FileWarning, Question, Remedy, WarningKind, refusal
+from etl.questions import Answers
+from etl.readers.cells import Cells
+from warehouse import sql
+from workspace.plurals import counted, some
+
+NAME = "row_types"
+CHOICES = {"all": "All the codes without a meaning are sales. This is remembered."}
+LABELS = {SALE: "Sales", RETURN: "Returns", IGNORE: "Ignored"}
+MOST_NAMED = 10
+# A row whose cells have slipped or are cut off says nothing, and stays to be listed as bad.
+WHOLE_ROWS = "typed where row_no not in (select row_no from bad where field = '')"
+
+
+def sort_out(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> Typed:
+    """Leaves in `typed` only the rows that are stored. The row type itself is not."""
+    if FIELD not in typed.dataset.fields:
+        return typed
+    connection = cells.connection
+    unused = row_type_column.warn_of_unused(cells, typed.import_config)
+    typed = replace(typed, warnings=[*typed.warnings, *unused])
+    if FIELD in typed.fields:
+        typed = _with_meanings(connection, mapped, typed, answers)
+        _set_aside(connection, "ignored_rows", _is_of_type(typed, IGNORE))
+    if typed.dataset.units:
+        _make_returns_negative(connection, typed)
+    else:
+        typed = _set_returns_aside(connection, typed)
+    # A pull may hold only the one row that has changed.
+    if not cells.pull:
+        _refuse_if_emptied(connection, typed)
+    return replace(typed, fields=[name for name in typed.fields if name != FIELD])
+
+
+def _refuse_if_emptied(connection: sql.Connection, typed: Typed) -> None:
+    notes = [str(each) for each in typed.warnings if each.kind is WarningKind.ROW_TYPES]
+    if notes and not sql.value(connection, "select exists (from typed)"):
+        facts = " ".join([f"No row is left to store as {typed.dataset.label.lower()}.", *notes])
+        remedy = Remedy(Action.EXPLAIN_WORD, FIELD, "if a word means something else")
+        raise refusal(facts, *([remedy] if typed.row_types else []))
+
+
+def _with_meanings(
+    connection: sql.Connection, mapped: Mapped, typed: Typed, answers: Answers
+) -> Typed:
+    """Gives each code its meaning, and asks for those that have none."""
+    column = next(iter(typed.import_config.mapping.get(FIELD, [])), FIELD)
+    codes = _codes(connection, typed, column)
+    if unknown := [code.word for code in codes if code.meaning is None]:
+        if len(codes) > 1 or _is_new_to_layout(mapped, unknown[0]):
+            facts = (
+                f"The column {column} says what kind of row each is, and nothing is known about "
+                f"{some(unknown, MOST_NAMED)}."
+            )
+            title = "Which rows are sales, which are returns, and which are to be ignored?"
+            answers.to(Question(NAME, facts, title, CHOICES, FIELD, tuple(codes)))
+        codes = [replace(code, meaning=code.meaning or SALE) for code in codes]
+        # As words they are remembered, and a later file's new code is told from them.
+        known = words.combined(typed.import_config.words, {FIELD: dict.fromkeys(unknown, SALE)})
+        typed = replace(
+            typed, import_config=typed.import_config.model_copy(update={"words": known})
+        )
+    return replace(typed, row_types=codes, warnings=[*typed.warnings, *_tally(column, codes)])
+
+
+def _codes(connection: sql.Connection, typed: Typed, column: str) -> list[Code]:
+    """Lists the file's codes, the commonest first, with the meanings that are known."""
+    found = connection.execute(f"""
+        select min({FIELD}), lower({FIELD}), count(*) from {WHOLE_ROWS} and {FIELD} is not null
+        group by 2 order by 3 desc, 1 limit {MOST_CODES + 1}""").fetchall()
+    if len(found) > MOST_CODES:
+        facts = f"{column} has more than {MOST_CODES} different values, so they are no row types."
+        raise refusal(facts, Remedy(Action.UNMAP, FIELD))
+    spellings = [word for word, _, _ in found]
+    meanings = row_type_words.usual_meanings(spellings, typed.dataset.name)
+    if "quantity" in typed.fields and column_aliases.fits_alias(column, "{any_status}"):
+        meanings |= dict.fromkeys(_undone_sales(connection, meanings), IGNORE)
+    meanings |= words.given_for(typed.import_config, FIELD, spellings)
+    sums = row_sums.in_words(connection, WHOLE_ROWS, typed.fields, f"lower({FIELD})")
+    return [Code(word, rows, sums[key], meanings[word]) for word, key, rows in found]
+
+
+def _undone_sales(connection: sql.Connection, meanings: dict[str, str | None]) -> list[str]:
+    """Finds the statuses, such as `Refunded`, that stand on the sale itself and not on its return.
+
+    Such a sale comes to nothing, where a return would take its units off other sales.
+    """
+    query = f"select min(quantity) >= 0 from typed where lower({FIELD}) = lower(?)"
+    returns = [word for word, meaning in meanings.items() if meaning == RETURN]
+    return [word for word in returns if sql.value(connection, query, [word])]
+
+
+def _is_new_to_layout(mapped: Mapped, word: str) -> bool:
+    """Whether earlier files of the layout had row types, and this was not one of their sales."""
+    if mapped.earlier is None or FIELD not in mapped.earlier.reading.mapping:
+        return False
+    return words.given_for(mapped.earlier.reading, FIELD, [word]).get(word) != SALE
+
+
+def _tally(column: str, codes: list[Code]) -> list[FileWarning]:
+    """Says how many rows each type took, unless all are sales."""
+    if all(code.meaning == SALE for code in codes):
+        return []
+    sentences = [f"The rows are told apart by {column}."]
+    for meaning, label in LABELS.items():
+        if own := [code for code in codes if code.meaning == meaning]:
+            rows = counted(sum(code.rows for code in own), "row")
+            sentences.append(f"{label}: {rows} ({some([code.word for code in own], MOST_NAMED)}).")
+    return [FileWarning(WarningKind.ROW_TYPES, " ".join(sentences))]
+
+
+def _is_of_type(typed: Typed, meaning: str) -> str:
+    """SQL for whether a row's code has this meaning."""
+    own = [sql.literal(code.word) for code in typed.row_types if code.meaning == meaning]
+    listed = sql.listed(f"lower({word})" for word in own)
+    return f"lower({FIELD}) in ({listed})" if own else "false"
+
+
+def _make_returns_negative(connection: sql.Connection, typed: Typed) -> None:
+    """Lets a return come off the units sold, whichever sign the file gives it."""
+    if (units := typed.dataset.units) in typed.fields:
+        is_return = _is_of_type(typed, RETURN)
+        connection.execute(f"update typed set {units} = -{units} where {units} > 0 and {is_return}")
+
+
+def _set_returns_aside(connection: sql.Connection, typed: Typed) -> Typed:
+    """Moves the returns among orders or lines to the table `returned_rows`."""
+    # On a line that ordered something, negative units sent only reverse a delivery.
+    units = [f"nullif({name}, 0)" for name in row_sums.UNITS if name in typed.fields]
+    is_negative = f"coalesce({sql.listed(units)}) < 0" if units else "false"
+    if not _set_aside(
+        connection, "returned_rows", f"{_is_of_type(typed, RETURN)} or {is_negative}"
+    ):
+        return typed
+    [sums] = row_sums.in_words(connection, "returned_rows", typed.fields, signed=False).values()
+    facts = f"Set aside as returns, which are in no figure: {sums}."
+    return replace(typed, warnings=[*typed.warnings, FileWarning(WarningKind.ROW_TYPES, facts)])
+
+
+def _set_aside(connection: sql.Connection, table: str, condition: str) -> int:
+    """Moves rows from `typed` to a table of their own, and counts them. None of them is bad."""
+    create = f"create or replace table {table} as from {WHOLE_ROWS} and ({condition})"
+    count: int = sql.value(connection, create)
+    if count:
+        connection.execute(f"""
+            delete from bad where row_no in (select row_no from {table});
+            delete from typed where row_no in (select row_no from {table})""")
+    return count

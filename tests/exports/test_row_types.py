@@ -1,0 +1,200 @@
+"""Rows that are returns, quotes or otherwise no sale."""
+
+import shlex
+
+import pytest
+
+from etl.problems import Code
+from etl.questions import Unanswered
+from etl.store.records import RowFilter
+from tests.workspaces import refused
+
+SAP = """
+    Sales Document,SD document categ.,Material,Order Quantity,Line Value,Currency
+    1,C,bolt,5,50,EUR
+    2,C,nut,2,20,USD
+    3,K,bolt,1,10,EUR
+    4,H,bolt,3,30,EUR"""
+SAP_WORDS = {"row_type": {"C": "sale", "k": "ignore", "H": "return"}}
+INVOICES = "Invoice Date,Item Name,Quantity,Invoice Status\n"
+
+
+def asked(workspace, content, **options):
+    with pytest.raises(Unanswered) as raised:
+        workspace.tried(content, **options)
+    assert raised.value.problem.question.name == "row_types"
+    return raised.value.problem.question
+
+
+def meanings(added):
+    return {each.word: each.meaning for each in added.dry_run_result.words["row_type"]}
+
+
+def typed_as(header, *words):
+    """A file of orders with one row for each word."""
+    rows = [f"{number},2026-03-02,{word}" for number, word in enumerate(words)]
+    return "\n".join([f"Order No,Order Date,{header}", *rows])
+
+
+def test_codes_are_asked_about_with_their_rows_and_sums(workspace):
+    assert asked(workspace, SAP).words == (
+        Code("C", 2, "2 rows, 7 units, worth 50.00 EUR and 20.00 USD", None),
+        Code("H", 1, "1 row, 3 units, worth 30.00 EUR", None),
+        Code("K", 1, "1 row, 1 unit, worth 10.00 EUR", None),
+    )
+
+
+def test_the_command_prints_options_to_paste_and_says_what_each_type_took(workspace):
+    path = workspace.file(SAP.replace(",K,", ",K 1,"))
+    options = ["--word row_type:C=sale", "--word 'row_type:K 1=ignore'", "--word row_type:H=return"]
+    question = workspace.run("add", path)
+    assert question.returncode == 1
+    assert all(each in question.stderr for each in [*options, "--answer row_types=all"])
+    printed = workspace.run("add", path, *shlex.split(" ".join(options))).stdout
+    assert "Sales: 2 rows (C). Returns: 1 row (H). Ignored: 1 row (K 1)." in printed
+    assert workspace.merged("order_lines", "order_id") == [("1",), ("2",)]
+
+
+@pytest.mark.parametrize(
+    ("answer", "orders"), [({"words": SAP_WORDS}, 2), ({"answers": {"row_types": "all"}}, 4)]
+)
+def test_the_answer_is_remembered_and_a_new_code_is_asked_about(workspace, answer, orders):
+    workspace.add(SAP, **answer)
+    assert workspace.add(SAP).is_repeat
+    assert workspace.tried(SAP.replace("bolt", "pin")).dry_run_result.orders == orders
+    later = asked(workspace, SAP.replace(",K,", ",L,"))
+    assert [code.word for code in later.words if code.meaning is None] == ["L"]
+
+
+def test_a_single_code_is_a_sale_and_another_in_a_later_file_is_asked_about(workspace):
+    workspace.add(typed_as("Document Type", "ZOR", "ZOR"))
+    assert workspace.tried(typed_as("Document Type", "ZOR")).dry_run_result.orders == 1
+    asked(workspace, typed_as("Document Type", "ZRE"))
+
+
+@pytest.mark.parametrize(
+    ("sale", "returned", "ignored"),
+    [
+        ("Invoice", "CreditMemo", "QUOTE"),
+        ("Payment", "Refund", "Payout"),
+        ("Rechnung", "Gutschrift", "Angebot"),
+        ("Venta", "DEVOLUCION", "Cotización"),
+        ("销售", "退货", "报价单"),
+        ("판매", "반품", "견적"),
+        ("Продажа", "Возврат", "Комиссия"),
+        ("SATIŞ", "İADE", "Teklif"),
+    ],
+)
+def test_the_usual_words_need_no_question(workspace, sale, returned, ignored):
+    added = workspace.tried(typed_as("Type", sale, returned, ignored))
+    assert meanings(added) == {sale: "sale", returned: "return", ignored: "ignore"}
+    assert added.dry_run_result.orders == 1
+
+
+@pytest.mark.parametrize(
+    ("header", "words"),
+    [
+        ("Order Type", ["B2B", "Web", "Z1"]),
+        ("Type", ["Item", "Resource", "Fee"]),
+        ("Type", ["DEBIT", "TRANSFER", "PAYMENT"]),
+        ("Transaction Type", ["Online", "In-store"]),
+    ],
+)
+def test_other_kinds_of_type_leave_all_rows_in(workspace, header, words):
+    added = workspace.tried(typed_as(header, *words))
+    assert (added.dry_run_result.orders, added.warnings) == (len(words), [])
+
+
+def test_an_order_type_with_returns_is_both_also_when_they_first_come_in_a_later_file(workspace):
+    workspace.add(typed_as("Order Type", "Standard"))
+    rows = workspace.stored(typed_as("Order Type", "Standard", "Rush", "Return"))
+    assert [row["order_type"] for row in rows] == ["Standard", "Rush"]
+
+
+def test_a_row_type_that_was_unmapped_is_named_and_stays_unmapped(workspace):
+    added = workspace.add(typed_as("Type", "Order", "Return"), mapping={"row_type": []})
+    assert "Type is not read as the row type, so rows that say Return" in added.warnings[0]
+    later = workspace.tried(typed_as("Type", "Order", "Return", "Return"))
+    assert later.dry_run_result.orders == 3
+
+
+@pytest.mark.parametrize(("value", "keeps", "orders"), [("Order", True, 1), ("Quote", False, 3)])
+def test_a_remembered_filter_on_the_column_raises_no_question(workspace, value, keeps, orders):
+    filters = [RowFilter(column="Document Type", values=[value], keeps=keeps)]
+    first = typed_as("Document Type", "Order", "Quote")
+    workspace.add(first, filters=filters, mapping={"row_type": []})
+    later = workspace.tried(typed_as("Document Type", "Order", "Quote", "Z1", "Return"))
+    assert later.dry_run_result.orders == orders
+
+
+def test_the_other_rows_of_a_ledger_are_no_bad_rows_and_mislead_no_suggestion(workspace):
+    added = workspace.tried("""
+        Type,Order number,Order Total
+        Order,11-1,50.00
+        Other fee,11-1,-8.00
+        Hold,11-1,pending
+        Payout,,-42.00""")
+    assert added.import_config.mapping["order_value"] == ["Order Total"]
+    assert added.dry_run_result.revenue == {None: 50}
+
+
+def test_a_payment_beside_invoices_is_asked_about(workspace):
+    question = asked(workspace, typed_as("Transaction Type", "Invoice", "Payment"))
+    assert [code.meaning for code in question.words] == ["sale", None]
+
+
+def test_lines_with_a_negative_quantity_are_set_aside_as_returns(workspace):
+    export = """
+        Order No,SKU,Qty Ordered,Qty Shipped,Unit Price
+        1,bolt,10,10,2
+        2,nut,5,5,3
+        1,bolt,-4,-4,2
+        3,nut,-5,0,3"""
+    added = workspace.add(export, "orders")
+    assert added.warnings == [
+        "Set aside as returns, which are in no figure: 2 rows, 9 units, worth 23.00."
+    ]
+    assert workspace.merged("orders", "order_id") == [("1",), ("2",)]
+    assert workspace.merged("order_lines", "sum(units_ordered)") == [(15,)]
+
+
+@pytest.mark.parametrize(
+    "content", [typed_as("Type", "Return", "Return"), "Order No,SKU,Qty\n1,bolt,-1\n2,nut,-2"]
+)
+def test_a_file_of_nothing_but_returns_is_not_stored(workspace, content):
+    with refused("No row is left to store as order.*returns.*2 rows"):
+        workspace.add(content)
+
+
+def test_a_row_that_has_slipped_stays_a_bad_row(workspace):
+    with refused("more cells than the header"):
+        workspace.tried(typed_as("Document Type", "Order", "Quote,x", "Z,y"))
+
+
+def test_void_and_draft_invoices_sold_nothing(workspace):
+    rows = "2026-03-02,Tea,2,Closed\n2026-03-02,Tea,7,Void\n2026-03-03,Tea,3,Draft"
+    added = workspace.tried(INVOICES + rows)
+    assert (added.record.dataset, added.dry_run_result.units) == ("sales", 2)
+    question = asked(workspace, INVOICES + rows.replace("Draft", "Parked"))
+    assert [code.word for code in question.words if code.meaning is None] == ["Parked"]
+
+
+def test_a_return_comes_off_the_sales_whichever_sign_it_has(workspace):
+    rows = workspace.stored("""
+        Sale Date,SKU,Quantity,Type
+        2026-03-02,Tea,9,Sale
+        2026-03-03,Tea,2,Return
+        2026-03-04,Tea,-3,Return
+        2026-03-05,Tea,-1,Sale""")
+    assert [row["quantity"] for row in rows] == [9, -2, -3, -1]
+
+
+@pytest.mark.parametrize(("refunded", "sold"), [(2, 9), (-2, 7)])
+def test_a_sale_whose_status_is_refunded_comes_to_nothing(workspace, refunded, sold):
+    rows = f"2026-03-02,Tea,9,Paid\n2026-03-03,Tea,{refunded},Refunded"
+    assert workspace.tried(INVOICES + rows).dry_run_result.units == sold
+
+
+def test_a_meaning_must_be_a_row_type(workspace):
+    with refused("It takes one of sale, return, ignore"):
+        workspace.tried(SAP, words={"row_type": {"C": "shipped"}})
