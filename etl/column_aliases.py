@@ -13,22 +13,29 @@ _LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 _LANGUAGES = tomllib.loads(
     Path(__file__).with_name("column_aliases_abroad.toml").read_text("utf-8")
 )
-# Each list of words, in all the languages that have it.
-_WORDS = {
-    name: ", ".join(
-        each["words"][name] for each in [_LISTS, *_LANGUAGES.values()] if name in each["words"]
-    )
-    for name in _LISTS["words"]
-}
+
+
+def _in_all_languages(section: str) -> dict[str, str]:
+    """Joins each list of a section with what the other languages add to it."""
+    sections = [language.get(section, {}) for language in [_LISTS, *_LANGUAGES.values()]]
+    return {
+        name: ", ".join(each[name] for each in sections if name in each) for name in _LISTS[section]
+    }
+
+
+_WORDS, _VAGUE = _in_all_languages("words"), _in_all_languages("vague")
 OWN_NAME = 0
 CURRENCIES = (
     *("aed", "aud", "brl", "cad", "chf", "cny", "czk", "dkk", "eur", "gbp", "hkd", "huf", "inr"),
     *("jpy", "krw", "mxn", "nok", "nzd", "pln", "ron", "sek", "sgd", "usd", "zar"),
+    *("idr", "rub", "try", "twd"),
 )
 LONGEST_HEADER = 100
+UNITS = "units?|pcs|ea|шт|szt|adet|件|個|[$€£¥₽₺₩元円원]|руб|zl|tl|rp"
 # Only a remark on the format. Any other, such as (planned) or (tax), changes the meaning.
 HARMLESS_REMARK = (
-    r"\((date\w*|time|utc|gmt|local( time)?|[dmyhs:/. -]{4,}|units?|pcs|ea|y/n|[$€£])\)"
+    rf"\((date\w*|time|utc|gmt|local( time)?|[dmyhs:/. -]{{4,}}|y/n|{UNITS})\.?\)"
+    rf"|, ?({UNITS})\.?$"
 )
 # What a header says of amounts in hundredths. A bare `Cent` may be a cost centre, cut short.
 IN_CENTS = (
@@ -36,12 +43,16 @@ IN_CENTS = (
     r"(?:(?:euro ?)?cents|(?<=in )cent|pence|centimes|centavos|centimos|centesimi|centen"
     r"|minor units?|groszach|kurus|копеиках|коп|(?<=[额額价價] )分)\b"
 )
+# The letters that Unicode does not take apart into a plain one and a mark.
+PLAIN_LETTERS = str.maketrans({"ß": "ss", "°": "o", "ł": "l", "Ł": "L", "ı": "i"})
 TABLE_PREFIX = r"^(case:|event |\w{3,}\.(?=\w{4})|[a-z]_)"
 
 
 def reduce(header: str) -> str:
     """Reduces a header to letters and digits: `Order #` and `ORDER_NO` are both `orderno`."""
-    return re.sub(r"[\W_]", "", header.lower().replace("#", "no").replace("%", "pct"))
+    # Turkish has a dotless i, whose capital is the plain I.
+    lowered = unicodedata.normalize("NFC", header).lower().replace("ı", "i")
+    return re.sub(r"[\W_]", "", lowered.replace("#", "no").replace("%", "pct"))
 
 
 def currency_in(header: str) -> str | None:
@@ -66,7 +77,7 @@ def of_field(name: str) -> list[str]:
     """Returns a field's aliases, the best first."""
     abroad = [words[name] for words in _LANGUAGES.values() if name in words]
     english: list[str] = _LISTS["fields"].get(name, [])
-    vague = [_LISTS["vague"][name]] if name in _LISTS["vague"] else []
+    vague = [_VAGUE[name]] if name in _VAGUE else []
     # In each language the names come best first too.
     ranks = [", ".join(filter(None, names)) for names in zip_longest(*abroad)]
     return [*english, *ranks, *vague]
@@ -74,7 +85,7 @@ def of_field(name: str) -> list[str]:
 
 def is_vague(header: str, name: str) -> bool:
     """Whether a header names the field only for want of a better column."""
-    return name in _LISTS["vague"] and rank(header, FIELDS[name]) == len(of_field(name)) + 1
+    return name in _VAGUE and rank(header, FIELDS[name]) == len(of_field(name)) + 1
 
 
 def before(header: str, alias: str) -> str | None:
@@ -127,8 +138,10 @@ def _forms(header: str, is_money: bool) -> list[str]:
 
 def _without_accents(text: str) -> str:
     """Writes a text in plain letters: `Nº` is `No` and `Größe` is `Grosse`."""
-    letters = unicodedata.normalize("NFKD", text.replace("ß", "ss").replace("°", "o"))
-    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+    letters = unicodedata.normalize("NFKD", text.translate(PLAIN_LETTERS))
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    # Hangul's syllables came apart too, and are put together again.
+    return unicodedata.normalize("NFC", bare)
 
 
 @cache
@@ -156,5 +169,5 @@ def _word_as_regex(word: str) -> str:
 @cache
 def _any_field() -> str:
     names = [alias for name in FIELDS for alias in [reduce(name), *of_field(name)]]
-    names = [alias for alias in names if alias not in _LISTS["vague"].values()]
+    names = [alias for alias in names if alias not in _VAGUE.values()]
     return ", ".join([*names, "{bare_promise}", "{bare_amount}"])

@@ -15,17 +15,19 @@ BREAKS_A_TIE, PER_REQUIRED_FIELD, SPEAKS_FOR, STRONG_SIGN, DECISIVE = 0.1, 0.25,
 NO_REPEATED_KEY, MISSING_BUT_ASKED, NO_MARGIN, NO_TELLING_WORD, RULES_OUT = -0.4, -0.5, -1, -1.5, -3
 # Without a word of their own in the header, these would be guessed from a bare date and quantity.
 TELLING_WORDS = {
-    "sales_forecasts": "forecast|fcst|prognos|previsi",
+    "sales_forecasts": "forecast|fcst|prognos|previsi|prognoz|прогноз|预测|預測|予測|예측",
     "incoming_stock": "incoming|inbound|openpo|poid|pono|ponum|purchaseorder|purchasingdoc",
     "stock_snapshot": "stock|invent|hand|qoh|soh|unrestricted|bestand|existencia|estoque|giacenz"
-    "|voorraad",
+    "|voorraad|库存|庫存|结存|現存|现存|在庫|재고|остат|наличи|stanmagaz|nastanie|zapas"
+    "|stok(?!kod|ad[iı])|persediaan",
 }
 # Whole words in the name of a file with dated columns.
 NAMED_BY = {
     "sales_forecasts": "forecasts?|fcst|prognose|pr[eé]visi(on|ons|ón|one|oni)",
-    "sales": "sales?|sold|absatz|verkauf|ventes|ventas|vendas|vendite|verkopen",
+    "sales": "sales?|sold|absatz|verkauf|ventes|ventas|vendas|vendite|verkopen"
+    "|продажи|sprzedaż|satış(lar)?|penjualan",
     "stock_snapshot": "stocks?|inventory|inventario|on ?hand|soh|(lager)?bestand|existencias"
-    "|estoque|giacenze|voorraad",
+    "|estoque|giacenze|voorraad|остатки|stany|stok",
 }
 
 

@@ -15,6 +15,11 @@ ORDERS_PER_NAMED_CLIENT = 3
 # So does any customer, once there are more of them than a business has clients.
 MOST_CLIENTS = 500
 NAME = r"\pL\.? \pL"
+# Words for a customer, who may be a business or a consumer.
+CUSTOMER = (
+    "cust|soldto|kunde|kunnr|klant|cliente|klient|kontrahent|клиент|контрагент|m[üu][şs]teri"
+    "|pelanggan|客户|客戶|顧客"
+)
 PERSONAL_COLUMNS = (
     "gender|(dateof)?birth.*|dob|age|.*firstname|.*lastname|(customer)?email(address)?"
 )
@@ -103,9 +108,7 @@ def _fits_customer(profile: Profile, name: str, column: str, order: list[str]) -
     """
     orders, customers = profile.distinct(order or profile.header), profile.distinct([column])
     can_tell, is_named = orders >= ENOUGH_ORDERS_TO_TELL, profile.has_any(column, NAME)
-    is_either = bool(
-        re.search("cust|soldto|kunde|kunnr|klant|cliente", column_aliases.reduce(column))
-    )
+    is_either = bool(re.search(CUSTOMER, column_aliases.reduce(column)))
     seldom_return = orders < ORDERS_PER_NAMED_CLIENT * customers
     is_consumer = can_tell and (
         customers >= NEARLY_UNIQUE * orders or (seldom_return and customers > MOST_CLIENTS)
