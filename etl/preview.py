@@ -22,7 +22,7 @@ from workspace import settings
 if TYPE_CHECKING:
     from pyarrow import Table
 
-SAMPLED_ROWS, EXAMPLES, PREVIEWED_ROWS = 500, 3, 100
+SAMPLED_ROWS, SHOWN_ROWS, PREVIEWED_ROWS = 50, 3, 100
 OFFERED_VALUES, OFFERED_WORDS = 30, 12
 
 
@@ -30,11 +30,10 @@ OFFERED_VALUES, OFFERED_WORDS = 30, 12
 class Preview:
     """What the upload form shows of a file, filled as far as the file could be read."""
 
-    examples: dict[str, list[str]] = field(default_factory=dict)
+    # By column, its cells in a few of the first rows.
+    first_rows: dict[str, list[str]] = field(default_factory=dict)
     # Each column's commonest values, for a filter to choose from.
     values: dict[str, list[str]] = field(default_factory=dict)
-    # Its first rows as they are, under the names c0, c1...
-    first_rows: "Table | None" = None
     is_unpivoted: bool = False
     is_pull: bool = False
     sheets: list[str] = field(default_factory=list)
@@ -43,6 +42,8 @@ class Preview:
     # Whether the header has a name that means anything to Orderlens.
     has_known_column: bool = True
     unsure: dict[str, str] = field(default_factory=dict)
+    # The unused columns that hold "dates" or "numbers".
+    unused_figures: dict[str, str] = field(default_factory=dict)
     # By field, the words that cannot be read as a flag or a number.
     unread_words: dict[str, list[str]] = field(default_factory=dict)
     import_config: ImportConfig = field(default_factory=ImportConfig)
@@ -55,6 +56,30 @@ class Preview:
     added: add.Added | None = None
     rows: "Table | None" = None
     bad_rows: "Table | None" = None
+
+    @property
+    def header(self) -> list[str]:
+        return list(self.first_rows)
+
+    @property
+    def is_known(self) -> bool:
+        """Whether the file is read by a remembered layout or as a known system's."""
+        return self.is_remembered or self.system is not None
+
+    @property
+    def needs_a_look(self) -> bool:
+        """Whether the user should see the columns: they are new, in doubt or cause trouble."""
+        is_refused = self.problem is not None and self.problem.question is None
+        has_bad_rows = self.bad_rows is not None
+        return not self.is_known or bool(self.unsure) or is_refused or has_bad_rows
+
+    @property
+    def may_be_in_another_encoding(self) -> bool:
+        return self.is_encoding_assumed or self.offers(Action.NAME_ENCODING)
+
+    @property
+    def is_dated_by_sync(self) -> bool:
+        return self.is_pull and "snapshot_date" in self.import_config.constants
 
     @property
     def noun(self) -> str:
@@ -92,16 +117,15 @@ def preview_of(log: Log, path: Path, asked: ImportConfig, replaces_pulls: bool =
 
 def _describe(found: Preview, cells: Cells) -> None:
     connection = cells.connection
-    lists = sql.listed(
-        f"list({cell} order by rowid) filter ({cell} is not null)" for cell in cells.columns
-    )
-    sampled = sql.row(
-        connection,
-        f"select {lists} from cells where rowid < {SAMPLED_ROWS} and not has_extra_cells",
-    )
-    found.examples = {
-        name: list(dict.fromkeys(texts or []))[:EXAMPLES]
-        for name, texts in zip(cells.header, sampled, strict=True)
+    # The fullest rows show most, and are neither headings nor totals.
+    rows = connection.execute(f"""
+        select {sql.listed(cells.columns)} from (
+            select rowid as row_no, * from cells where rowid < {SAMPLED_ROWS}
+            order by has_extra_cells, list_count([{sql.listed(cells.columns)}]) desc, rowid
+            limit {SHOWN_ROWS})
+        order by row_no""").fetchall()
+    found.first_rows = {
+        name: [row[place] or "" for row in rows] for place, name in enumerate(cells.header)
     }
     tops = sql.listed(f"approx_top_k({cell}, {OFFERED_VALUES})" for cell in cells.columns)
     commonest = sql.row(connection, f"select {tops} from cells where rowid < {PROFILED_ROWS}")
@@ -110,8 +134,6 @@ def _describe(found: Preview, cells: Cells) -> None:
     found.import_config = ImportConfig(
         sheet=cells.sheet, encoding=cells.encoding, has_header=cells.has_header
     )
-    first_rows = f"select {sql.listed(cells.columns)} from cells limit {EXAMPLES}"
-    found.first_rows = connection.sql(first_rows).to_arrow_table()
     found.is_unpivoted, found.is_pull = cells.is_unpivoted, cells.pull is not None
     found.has_known_column = any(map(column_aliases.is_known, cells.header))
     found.system = system.name if (system := systems.of(cells.header)) else None

@@ -16,7 +16,7 @@ from ui.core import actions, markdown
 from ui.core.markdown import safe
 from ui.core.view import Tab, View
 from ui.sources import source_list
-from ui.uploads import add_files, upload
+from ui.uploads import add_files, form
 from ui.widgets import choices, downloads, grids
 from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS
@@ -121,7 +121,7 @@ def _one_import(view: View, log: Log, record: Import) -> None:
         st.write("Skipped rows")
         # All of them, so that a heading sorts them all. Streamlit sends a long table in pieces.
         skipped = sql.connect().sql(rows).df()
-        upload.show_bad_rows(skipped, grids.VISIBLE_ROWS)
+        form.show_bad_rows(skipped, grids.VISIBLE_ROWS)
         downloads.for_managers(view.user, lambda _: sql.connect().sql(rows), "skipped_rows")
     if record.source in saved_sources.load(view.user.workspace):
         st.caption("A pull is removed only with its source, under **Databases**.")

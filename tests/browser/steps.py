@@ -54,6 +54,16 @@ def pick_one(page, label, option):
     reconcile(page)
 
 
+def give_meaning(page, column, meaning):
+    """In the upload form. Typing narrows the list, which draws only the entries in view."""
+    reconcile(page)
+    box = page.get_by_role("combobox", name=f"Meaning of {column}")
+    box.click()
+    box.fill(meaning)
+    page.get_by_role("option", name=meaning, exact=True).click()
+    reconcile(page)
+
+
 def open_tab(page, title):
     page.get_by_role("tab", name=title, exact=True).click()
     expect(page.get_by_role("tabpanel", name=title, exact=True)).not_to_have_text("")

@@ -3,7 +3,16 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import card, choose, download, open_tab, reconcile, sign_in, tick_first_row
+from tests.browser.steps import (
+    card,
+    choose,
+    download,
+    give_meaning,
+    open_tab,
+    reconcile,
+    sign_in,
+    tick_first_row,
+)
 from tests.workspaces import PASSWORD, PUBLIC_DATA, needs_public_data
 from workspace import accounts, settings
 
@@ -135,9 +144,7 @@ def test_from_an_empty_workspace_through_an_upload_to_the_figure(workspace, serv
     page.locator("input[type=file]").set_input_files(workspace.file(export))
     page.get_by_text("Day first: 03/04 is 3 April").click()
     expect(page.get_by_text("1 row cannot be stored")).to_be_visible()
-    reconcile(page)
-    page.get_by_text("Fill another field").click()
-    choose(page, "Shipped", "Left on")
+    give_meaning(page, "Left on", "Shipped (date)")
     expect(page.get_by_role("button", name="Import and refresh")).to_be_disabled()
     page.get_by_text("Import the rest, and keep a list of these").click()
     page.get_by_role("button", name="Import and refresh").click()

@@ -28,7 +28,7 @@ def test_a_manager_shapes_a_report_and_says_what_its_words_mean(workspace, serve
     pick_one(page, "Its letters are", "Cyrillic")
     pick_one(page, "DELAYED", "No")
     choose(page, "an empty cell means the same as the cell above", "Client")
-    page.get_by_text("Leave out some rows").click()
+    page.get_by_text("More options").click()
     pick_one(page, "Column to filter by", "Kind")
     choose(page, "Values to filter by", "Quote")
     pick_one(page, "Weg (1 order)", "Cancelled")

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import card, choose, open_tab, pick_one, reconcile, sign_in
+from tests.browser.steps import card, give_meaning, open_tab, pick_one, reconcile, sign_in
 from tests.reconcile.test_older_files import MONDAY, TUESDAY
 from tests.workspaces import workbook
 
@@ -81,9 +81,8 @@ def test_dates_under_unknown_names_are_asked_for_and_then_stored_once(workspace,
     text = "\n".join(["Order No,Due Out,Went Out,Round", *rows])
     page.locator("input[type=file]").set_input_files(workspace.file(text, "tracker.csv"))
     pick_one(page, "This file holds", "Orders")
-    expect(page.get_by_text("No column was recognised as a date.")).to_be_visible()
-    choose(page, "Promised to ship", "Due Out")
-    choose(page, "Shipped", "Went Out")
+    give_meaning(page, "Due Out", "Promised to ship")
+    give_meaning(page, "Went Out", "Shipped (date)")
     import_and_refresh(page)
     expect(card(page, "On time")).to_have_text("50.0%")
     assert list(workspace.log.imports()[-1].reading.kept_names) == ["Round"]

@@ -21,7 +21,7 @@ from ui.core.actions import showing_refusals
 from ui.core.markdown import safe
 from ui.core.view import View
 from ui.sources import source_connection
-from ui.uploads import upload, wording
+from ui.uploads import form, wording
 from ui.uploads.upload import Upload
 from workspace.accounts import Role
 from workspace.errors import Refused
@@ -176,8 +176,8 @@ def _rows(view: View, draft: Draft, address: Address, rows: Upload) -> None:
             horizontal=True,
             help="Delete them if the query or the mapping was wrong.",
         )
-    upload.show(view, rows)
-    columns = list(rows.preview.examples)
+    form.show(view, rows)
+    columns = rows.preview.header
     before = draft.saved.since_column if draft.saved else None
     since_column = st.selectbox(
         "Which column says when a row last changed?",

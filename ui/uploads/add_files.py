@@ -10,7 +10,7 @@ from etl.store.log import Log
 from ui.core import actions
 from ui.core.markdown import safe
 from ui.core.view import View
-from ui.uploads import inbox_list, upload, wording
+from ui.uploads import form, inbox_list, wording
 from ui.uploads.upload import Upload
 from warehouse.catalogue.datasets import DATASETS, DAY_COUNTS, PROMISES
 from workspace.accounts import Role
@@ -23,9 +23,8 @@ def show(view: View) -> None:
     if message := st.session_state.pop("batch_message", None):
         st.info(safe(message))
     for each in files:
-        with st.container(border=True):
-            st.subheader(safe(each.name), anchor=False)
-            upload.show(view, each)
+        with st.container(border=True, gap="xsmall"):
+            form.show(view, each)
     if not files:
         return
     open_files = [each.name for each in files if not each.is_ready]
@@ -42,7 +41,7 @@ def show(view: View) -> None:
 
 def _dropped_in() -> list[Upload]:
     files = st.file_uploader(
-        "Drop in your exports as they are. Only the columns that you map or keep are stored.",
+        "Drop in your exports as they are. Only the columns that have a meaning are stored.",
         type=list(readers.SUFFIXES),
         accept_multiple_files=True,
         key=f"files_{st.session_state.get('upload_round', 0)}",

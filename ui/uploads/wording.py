@@ -8,9 +8,9 @@ from warehouse.catalogue.fields import FIELDS
 # The form has controls that speak for themselves for the other actions.
 ACTIONS = {
     Action.MAP: "choose the column for {label}",
-    Action.UNMAP: "take the column out of {label}",
+    Action.UNMAP: "set the column of {label} to “Not used”",
     Action.SET: "give one {label} for all rows",
-    Action.KEEP: "keep the column {label} above",
+    Action.KEEP: "set the column {label} to “Keep to filter by”",
     Action.FILL_DOWN: "choose the column of {label} above, where empty cells are filled",
     Action.EXPLAIN_WORD: "say above what it means",
     Action.NAME_ENCODING: "choose above what its letters are",

@@ -1,0 +1,95 @@
+"""What each column of a previewed file means, what else it could mean, and changing that."""
+
+from etl.intake import split_times
+from etl.preview import Preview
+from etl.store.records import ImportConfig
+from warehouse.catalogue import kept
+from warehouse.catalogue.datasets import DATASETS
+from warehouse.catalogue.fields import FIELDS
+
+# The fields that a column fills, and KEPT if it is a custom column. A known system can give one
+# column to two fields.
+Meaning = tuple[str, ...]
+NOT_USED: Meaning = ()
+KEPT = "(kept)"
+# Before a field's name: the column is a further part of that date, such as its time.
+PART_OF = "+"
+
+
+def of(import_config: ImportConfig, column: str) -> Meaning:
+    fields = [
+        name if columns[0] == column else PART_OF + name
+        for name, columns in import_config.mapping.items()
+        if column in columns
+    ]
+    return (*fields, KEPT) if column in import_config.kept_names else tuple(fields)
+
+
+def choices(preview: Preview, column: str) -> dict[Meaning, str]:
+    """Returns the meanings that the user can give a column, each with its label."""
+    shown = preview.import_config
+    fields = list(DATASETS[str(shown.dataset)].fields.values())
+    if figures := preview.unused_figures.get(column):
+        fields.sort(
+            key=lambda each: not (each.kind.is_time if figures == "dates" else each.kind.is_number)
+        )
+    offered = [NOT_USED, (KEPT,)] if shown.dataset in kept.OWNERS else [NOT_USED]
+    for field in fields:
+        offered.append((field.name,))
+        parts = shown.mapping.get(field.name, [])
+        if field.kind.is_time and column not in parts and 0 < len(parts) < split_times.MOST_COLUMNS:
+            offered.append((PART_OF + field.name,))
+    return {each: label(shown, each) for each in [*offered, of(shown, column)]}
+
+
+def label(import_config: ImportConfig, meaning: Meaning) -> str:
+    def of_one(name: str) -> str:
+        if name == KEPT:
+            return "Keep to filter by"
+        field = FIELDS[name.removeprefix(PART_OF)]
+        if name != field.name:
+            return f"{field.label}, together with {import_config.mapping[field.name][0]}"
+        # A bare "Shipped" or "Ordered" could as well be a quantity.
+        is_bare = field.kind.is_time and " " not in field.label
+        return f"{field.label} (date)" if is_bare else field.label
+
+    return " + ".join(map(of_one, meaning)) or "Not used"
+
+
+def choose(asked: ImportConfig, shown: ImportConfig, column: str, meaning: Meaning) -> None:
+    """Writes into a request that a column has this meaning.
+
+    The other columns stay suggestions, because no question is asked of one that the user mapped.
+    """
+    asked.dataset = shown.dataset
+    for name, columns in shown.mapping.items():
+        if columns == [column]:
+            asked.mapping.pop(name, None)
+        elif column in columns:
+            asked.mapping[name] = [each for each in columns if each != column]
+    fields = [each for each in meaning if each != KEPT]
+    for each in fields:
+        name = each.removeprefix(PART_OF)
+        asked.mapping[name] = [column] if name == each else [*shown.mapping[name], column]
+        asked.constants.pop(name, None)
+    asked.unused = [each for each in asked.unused if each != column] + ([] if fields else [column])
+    # Once the request names a custom column none is suggested, so it names those that are shown.
+    asked.kept = {
+        **(asked.kept or {}),
+        **dict.fromkeys(shown.kept_names, ""),
+        column: "" if KEPT in meaning else None,
+    }
+
+
+def to_check(preview: Preview) -> dict[str, str]:
+    """Returns the columns whose suggested meaning may well be wrong, each with the reason."""
+    mapping = preview.import_config.mapping
+    return {mapping[name][0]: why for name, why in preview.unsure.items() if name in mapping}
+
+
+def by_importance(preview: Preview) -> list[str]:
+    """Returns the columns: doubtful ones, used ones, unused figures, custom ones and the rest."""
+    shown = preview.import_config
+    mapped = {column for columns in shown.mapping.values() for column in columns}
+    groups = [to_check(preview), mapped, preview.unused_figures, shown.kept_names]
+    return sorted(preview.header, key=lambda column: [column not in group for group in groups])
