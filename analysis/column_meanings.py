@@ -65,6 +65,7 @@ def choose(asked: ImportConfig, shown: ImportConfig, column: str, meaning: Meani
     for name, columns in shown.mapping.items():
         if columns == [column]:
             asked.mapping.pop(name, None)
+            asked.scales.pop(name, None)
         elif column in columns:
             asked.mapping[name] = [each for each in columns if each != column]
     fields = [each for each in meaning if each != KEPT]
@@ -72,6 +73,7 @@ def choose(asked: ImportConfig, shown: ImportConfig, column: str, meaning: Meani
         name = each.removeprefix(PART_OF)
         asked.mapping[name] = [column] if name == each else [*shown.mapping[name], column]
         asked.constants.pop(name, None)
+        asked.scales.pop(name, None)
     asked.unused = [each for each in asked.unused if each != column] + ([] if fields else [column])
     # Once the request names a custom column none is suggested, so it names those that are shown.
     asked.kept = {

@@ -9,7 +9,7 @@ from etl.problems import Action
 from etl.store.records import RowFilter
 from ui.uploads.upload import Control, Upload
 from warehouse.catalogue.datasets import DATASETS, Dataset
-from warehouse.catalogue.fields import Field
+from warehouse.catalogue.fields import FIELDS, Field
 
 # What a file often does not say about itself, and can be given once for all its rows.
 FOR_ALL_ROWS = {
@@ -36,6 +36,7 @@ ENCODINGS = {
     "utf-8": "Unicode",
 }
 KEEPS = {True: "Keep only rows where", False: "Leave out rows where"}
+SCALES = {1: "As written", 0.01: "In cents", 1000: "In thousands"}
 WIDTH = 420
 
 
@@ -48,7 +49,8 @@ def controls(upload: Upload) -> list[Control]:
     found = []
     if shown.dataset:
         found += _constants(upload, DATASETS[shown.dataset])
-        found.append(control("filters", False, partial(_filters, upload)))
+        found.append(Control(False, partial(_scales, upload)))
+        found.append(Control(False, partial(_filters, upload)))
         found.append(
             control("fill_down", preview.offers(Action.FILL_DOWN), partial(_fill_down, upload))
         )
@@ -106,6 +108,22 @@ def _constant(upload: Upload, target: Dataset, field: Field) -> None:
                 key=f"none_{field.name}_{upload.key}",
                 on_click=asked.mapping.update,
                 args=({field.name: []},),
+            )
+
+
+def _scales(upload: Upload) -> None:
+    shown = upload.preview.import_config
+    with st.container(horizontal=True):
+        for name in [name for name in shown.mapping if FIELDS[name].kind.can_be_scaled]:
+            factor = shown.scales.get(name, 1)
+            st.selectbox(
+                f"“{FIELDS[name].label}” is",
+                list(dict.fromkeys([*SCALES, factor])),
+                format_func=lambda each: SCALES.get(each, f"Multiplied by {each:g}"),
+                width=205,
+                **upload.widget(
+                    f"scale_{name}", factor, partial(upload.asked.scales.__setitem__, name)
+                ),
             )
 
 
