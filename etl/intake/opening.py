@@ -1,4 +1,4 @@
-"""Opens a file as its layout had it: that sheet, encoding and header, and its dated columns."""
+"""Opens a file as a plain table, with the sheet, encoding and header that its layout had."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from etl import column_aliases, readers
 from etl.intake import remembered
-from etl.intake.shaping import dated_columns
+from etl.intake.shaping import dated_columns, heading_columns, headings
 from etl.intake.shaping.dated_columns import VALUE
 from etl.questions import Answers
 from etl.readers.cells import Cells
@@ -31,7 +31,7 @@ def open_for(log: Log, path: Path, answers: Answers) -> Iterator[Cells]:
     opened = partial(readers.open_file, path, settings.load(log.workspace).zone, expected=expected)
     sheet, encoding, has_header = asked.sheet, asked.encoding, asked.has_header
     with opened(sheet, encoding, has_header=has_header) as as_saved:
-        cells = _with_dates_as_rows(as_saved, asked, history)
+        cells = _as_table(as_saved, asked, history)
         if len(cells.sheets) > 1 and not sheet:
             sheet = remembered.sheet(history, cells, answers)
         if cells.is_encoding_assumed and (fits := layouts.fitting(history, cells.header)):
@@ -43,7 +43,34 @@ def open_for(log: Log, path: Path, answers: Answers) -> Iterator[Cells]:
             yield cells
             return
     with opened(sheet, encoding, has_header=has_header) as as_saved:
-        yield _with_dates_as_rows(as_saved, asked, history)
+        yield _as_table(as_saved, asked, history)
+
+
+def _as_table(cells: Cells, asked: ImportConfig, history: list[Import]) -> Cells:
+    return _with_dates_as_rows(_with_headings_as_columns(cells, asked, history), asked, history)
+
+
+def _with_headings_as_columns(cells: Cells, asked: ImportConfig, history: list[Import]) -> Cells:
+    def is_expected(label: str) -> bool:
+        fits = layouts.fitting(history, [*cells.header, label])
+        used = asked.columns | (fits[-1].reading.columns if fits else set())
+        missing = layouts.signature(used) - layouts.signature(cells.header)
+        return column_aliases.reduce(label) in missing
+
+    levels = headings.find(cells, is_expected)
+    if not levels:
+        return cells
+    filled_down = asked.fill_down
+    if filled_down is None and (fits := layouts.fitting(history, cells.header)):
+        filled_down = fits[-1].reading.fill_down
+    # Filled down, a heading keeps its label, and what is stored goes by such names.
+    as_they_are = set(map(column_aliases.reduce, filled_down or []))
+    if any(column_aliases.reduce(level.own_column or "") in as_they_are for level in levels):
+        return cells
+    cells = heading_columns.added(cells, levels)
+    if cells.sheet:
+        cells.sheets[cells.sheet] = cells.header
+    return cells
 
 
 def _with_dates_as_rows(cells: Cells, asked: ImportConfig, history: list[Import]) -> Cells:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from etl import column_aliases
+from etl.problems import FileWarning
 from etl.readers.fetched import Fetched
 from warehouse.sql import Connection, listed, literal
 from workspace.errors import Refused
@@ -35,6 +36,12 @@ class Cells:
     merged: list[tuple[int, int, int]] = field(default_factory=list)
     # Without one, the columns are named A, B... and every row is data.
     has_header: bool = True
+    # The rows above the header that are not empty.
+    titles: list[list[str]] = field(default_factory=list)
+    # The columns that are filled from headings. The table `headings` has their names.
+    heading_columns: list[str] = field(default_factory=list)
+    # What was noticed when the file was opened.
+    warnings: list[FileWarning] = field(default_factory=list)
     # Whether a workbook's plain serial numbers count from 1 January 1904. Its dates are right.
     counts_days_from_1904: bool = False
     sheet: str | None = None

@@ -64,6 +64,7 @@ def read(
         headers.distinct_names(header.names),
         lambda: _number_lines(connection, body, header),
         has_header=header.is_in_file,
+        titles=header.titles,
         cut_row_no=_cut_row_no(body, header),
         encoding=named,
         is_encoding_assumed=not named and codecs.lookup(encoding).name == "cp1252",

@@ -103,6 +103,12 @@ def distinct_names(row: Sequence[str | None]) -> list[str]:
     return names
 
 
+def titles(top: Sequence[Sequence[str | None]], header_place: int) -> list[list[str]]:
+    """The rows above the header that are not empty, with their cells trimmed."""
+    rows = [[" ".join((cell or "").split()) for cell in row] for row in top[:header_place]]
+    return list(filter(any, rows))
+
+
 def letters(width: int) -> list[str]:
     """The names that a spreadsheet gives its columns: A, B... Z, AA."""
     names = list(ascii_uppercase)

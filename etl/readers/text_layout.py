@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 
 from etl.readers import cell_kinds, headers, limits
@@ -27,6 +27,7 @@ class Header:
     row_width: int
     has_quoting: bool = True
     is_in_file: bool = True
+    titles: list[list[str]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,8 @@ def _header_at(split: _Split, place: int) -> Header:
         len(row) == len(names) + 1 and not row[-1].strip() for row in below
     )
     width = len(names) + 1 if is_open_ended else len(names)
-    return Header(names, split.separator, split.last_lines[place], width)
+    titles = headers.titles(split.rows, place)
+    return Header(names, split.separator, split.last_lines[place], width, titles=titles)
 
 
 def _lettered(split: _Split) -> Header:

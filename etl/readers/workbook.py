@@ -45,6 +45,7 @@ def read(
         sheet=sheet.name,
         sheets=sheet.all_headers,
         has_header=sheet.header_line > 0,
+        titles=sheet.titles,
         counts_days_from_1904=sheet.counts_days_from_1904,
     )
 

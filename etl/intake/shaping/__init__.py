@@ -10,7 +10,7 @@ from etl.readers.cells import Cells
 
 
 def shape(cells: Cells, mapped: Mapped) -> list[FileWarning]:
-    warnings = layout_rows.find(cells, mapped.dataset, mapped.import_config)
+    warnings = cells.warnings + layout_rows.find(cells, mapped.dataset, mapped.import_config)
     # Before the filters, so that a further line goes or stays with its order. A query's rows come
     # in any order.
     if not cells.pull:

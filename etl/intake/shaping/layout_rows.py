@@ -13,23 +13,25 @@ from workspace.plurals import counted, some
 
 TOTAL_WORD = "totals?|totaal|totales?|totaux|sum|(zwischen)?summe|gesamt(summe|ergebnis)?"
 LEVEL = "grand |sub[ -]?|sous[ -]"
-TOTAL = f"(?i)({LEVEL})?({TOTAL_WORD})([ :(].*)?|.* total:?|[*]+|(overall )?result"
+TOTAL = f"(?i)({LEVEL})?({TOTAL_WORD})([ :(].*)?|.* total(:.*)?|[*]+|(overall )?result"
 # Labels that no customer or product is called, such as `Subtotal`, `Total:` or `Total for Acme`.
 ONLY_A_LABEL = rf"(?i)({LEVEL})({TOTAL_WORD}).*|({TOTAL_WORD})(:| for | of | [\d.,]+$).*|[*]+"
 WORDS = r"\pL(.*\pL)?"
 FOOTER = r".*( .* |: ).*|(?i)\(?\d+ (rows?|records?).*"
+# This says something about the report or about one row, and nothing about a group of rows.
+REMARK = r"(?i)(page|seite):? \d.*|(notes?|remarks?|comments?|memo|printed[^:]*|run [^:]*):.*"
 FOOTER_ROWS, MOST_NAMED = 10, 5
 DATA_ROWS = "cells where rowid not in (select row_no from layout_rows)"
 
 
 def find(cells: Cells, target: Dataset, import_config: ImportConfig) -> list[FileWarning]:
     """Makes the table `layout_rows (row_no, what, first_cell)` and returns warnings on it."""
-    row = _Row(cells, target, import_config)
+    row, rows = _Row(cells, target, import_config), _without_headings(cells)
     last_full_row, last_row = sql.row(
         cells.connection,
         f"""select coalesce(max(rowid) filter (len({row.filled}) > 1), count(*) + max(rowid), 0),
             coalesce(max(rowid) filter (len({row.filled}) > 0), 0)
-        from cells where rowid >= (select count(*) - {FOOTER_ROWS} from cells)""",
+        from {rows} where rowid >= (select count(*) - {FOOTER_ROWS} from cells)""",
     )
     cells.connection.execute(f"""
         create or replace table layout_rows as
@@ -42,12 +44,22 @@ def find(cells: Cells, target: Dataset, import_config: ImportConfig) -> list[Fil
             when {row.is_called_total()} or {row.is_total_of_an_order()} then 'a totals row'
             when rowid > {last_full_row} and regexp_full_match(first_cell, '{FOOTER}')
                 then 'a footer'
+            when {row.is_remark()} then 'a title or remark'
             when rowid = {last_row} and rowid > 1 and {row.has_only_numbers()} then 'a totals row'
         end as what, first_cell
-        from (select rowid, *, coalesce({row.every}) as first_cell from cells)
+        from (select *, coalesce({row.every}) as first_cell from {rows})
         where what is not null""")
     has_any = sql.value(cells.connection, "select exists (from layout_rows)")
     return _warnings(cells) if has_any else []
+
+
+def _without_headings(cells: Cells) -> str:
+    """SQL for the rows as the file has them, since a total or a footer gets a heading too."""
+    own = [
+        f"if({cell} in (select name from headings), null, {cell}) as {cell}"
+        for cell in map(cells.column, cells.heading_columns)
+    ]
+    return f"(select rowid, * {f'replace ({sql.listed(own)})' if own else ''} from cells)"
 
 
 class _Row:
@@ -71,12 +83,20 @@ class _Row:
 
     def repeats_header(self) -> str:
         titles = [names[0] for names in self._mapping.values()]
+        titles = [title for title in titles if title not in self._cells.heading_columns]
         same = [f"{self._cells.column(title)} = {sql.literal(title)}" for title in titles]
         return sql.all_of(same) if same else "false"
 
     def is_ruled_line(self) -> str:
         return f"""(prefix(first_cell, '--') or prefix(first_cell, '```'))
             and regexp_full_match(concat({self.every}), '[-+| ]+|```\\w*')"""
+
+    def is_remark(self) -> str:
+        """SQL for whether the row has nothing but a remark, or a title that each page repeats."""
+        titles = [next(filter(None, title)) for title in self._cells.titles]
+        says_so = [f"first_cell = {sql.literal(title)}" for title in titles]
+        says_so.append(f"regexp_full_match(first_cell, '{REMARK}')")
+        return f"if({sql.any_of(says_so)}, len({self.filled}) = 1, false)"
 
     def is_called_total(self) -> str:
         """SQL for whether the row is labelled as a total.

@@ -29,6 +29,7 @@ class Sheet(BaseModel):
     header: list[str]
     # It is 0 where there is no header.
     header_line: int
+    titles: list[list[str]]
     numeric: set[str]
     merged: list[tuple[int, int, int]]
     counts_days_from_1904: bool

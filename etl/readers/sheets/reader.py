@@ -23,6 +23,7 @@ class _Table:
     grid: Grid
     header: list[str]
     header_line: int
+    titles: list[list[str]]
     first_column: int
     # The higher it is, the likelier this is the sheet that is meant.
     rank: tuple[int, ...]
@@ -92,6 +93,7 @@ def _read(path: Path, task: Task, folder: Path) -> Sheet:
         name=best.grid.name,
         header=best.header,
         header_line=best.header_line,
+        titles=best.titles,
         numeric={name for name, at in zip(best.header, columns, strict=True) if at in numeric},
         merged=list(best.grid.merged_below(best.header_line, best.first_column)),
         counts_days_from_1904=book_extras.counts_days_from_1904,
@@ -106,7 +108,8 @@ def _table_in(grid: Grid, task: Task, is_visible: bool) -> _Table:
     if found is None:
         # Empty columns on the left are kept, so that the letters are those of the sheet.
         rank = (is_visible, SCORE_WITHOUT_HEADER, grid.height * grid.width)
-        return _Table(grid, headers.letters(grid.width), 0, 0, rank)
+        return _Table(grid, headers.letters(grid.width), 0, [], 0, rank)
     header = headers.distinct_names(top[found.place])
     header_line = grid.first_row + found.place + 1
-    return _Table(grid, header, header_line, grid.first_column, (is_visible, found.score))
+    titles = headers.titles(top, found.place)
+    return _Table(grid, header, header_line, titles, grid.first_column, (is_visible, found.score))

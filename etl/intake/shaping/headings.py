@@ -1,0 +1,262 @@
+"""Finds the rows that head a group of rows: `Customer: Acme`, a date on its own, or a bare name.
+
+This comes before the mapping, so it goes by how the rows look. A row that may as well be data,
+such as an order that has only its number so far, is no heading.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from etl import column_aliases
+from etl.intake import values
+from etl.intake.shaping.layout_rows import FOOTER, ONLY_A_LABEL, REMARK, TOTAL
+from etl.readers.cells import Cells
+from warehouse import sql
+from warehouse.catalogue.fields import FIELDS
+
+SAMPLED_ROWS, MOST_LABELS = 20_000, 20
+LABELLED = r"^(\pL[\pL .#/_-]{0,30}?) ?[:：] ?(.*)$"
+NO_HEADING = rf"{ONLY_A_LABEL}|{REMARK}|([^:]* )?total( [^:]*)?:.*"
+# What a report adds to a name, and is different on its next page or in the next file.
+ADDITION = r"(?i) *[(\[](cont(inued|'?d)?\.?|\d+ (items?|rows?|records?|orders?|lines?))[)\]]$"
+# With fewer, a row that lacks one value looks just like a heading.
+FEWEST_COLUMNS = 3
+MOST = 0.9
+DATE, NAME = "Date", "Heading"
+
+_MACROS = rf"""
+    create or replace macro label_in(cell) as nullif(regexp_extract(cell, '{LABELLED}', 1), '');
+    create or replace macro after_label(cell) as
+        nullif(regexp_extract(cell, '{LABELLED}', 2), '');
+    -- SO-1001 and PO-77 are both a-9.
+    create or replace macro form_of(cell) as
+        regexp_replace(regexp_replace(cell, '\pL+', 'a', 'g'), '\d+', '9', 'g');
+    -- An id, a number or a date, as opposed to a name.
+    create or replace macro is_code(cell) as regexp_matches(cell, '\d')
+        and not regexp_matches(cell, '\pL{{4}} | \pL{{4}}');
+    create or replace table headings (level text, row_no bigint, place bigint, name text)"""
+
+
+@dataclass(frozen=True)
+class Level:
+    """The headings of one kind, which fill one column."""
+
+    # Their label, or else DATE or NAME.
+    name: str
+    has_label: bool
+    # The column that they stand in, if it holds nothing else.
+    own_column: str | None
+
+
+def find(cells: Cells, is_expected: Callable[[str], bool]) -> list[Level]:
+    """Makes the table `headings (level, row_no, place, name)`, and returns the outermost first.
+
+    A row_no below 0 is a row above the header. A label that only such a row has is a title,
+    unless `is_expected` says that the file is to have a column of that name.
+    """
+    if cells.pull or len(cells.header) < 2 or not _may_have_any(cells):
+        return []
+    levels = _Search(cells, f"rowid < {SAMPLED_ROWS}").levels(is_expected)
+    if levels and sql.value(cells.connection, "select count(*) from cells") > SAMPLED_ROWS:
+        return _Search(cells, "true").levels(is_expected)
+    return levels
+
+
+def _may_have_any(cells: Cells) -> bool:
+    if any(":" in cell for title in cells.titles for cell in title):
+        return True
+    filled = " + ".join(f"({cell} is not null)::int" for cell in cells.columns)
+    query = f"""select exists (from cells where rowid < {SAMPLED_ROWS} and ({filled} = 1
+        or regexp_matches(coalesce({sql.listed(cells.columns)}), '{LABELLED}')))"""
+    return bool(sql.value(cells.connection, query))
+
+
+class _Search:
+    """Looks through the table `outline`, which has the titles and the rows that are not empty."""
+
+    def __init__(self, cells: Cells, among: str) -> None:
+        self._cells, self._connection = cells, cells.connection
+        self._connection.execute(_MACROS)
+        self._connection.execute(
+            f"""create or replace table outline as
+            select row_no, texts, list_count(texts) as filled,
+                list_any_value(texts) as first_cell, list_position(texts, first_cell) as place,
+                label_in(first_cell) as label,
+                filled > 1 and first_cell = ($header::text[])[place] as is_header,
+                filled > 1 and not is_header and not regexp_full_match(first_cell, '{TOTAL}')
+                    as is_full
+            from (
+                select rowid as row_no, [{sql.listed(cells.columns)}] as texts from cells
+                where {among}
+                union all
+                select generate_subscripts($titles::text[][], 1) - len($titles::text[][]) - 1,
+                    [nullif(cell, '') for cell in unnest($titles::text[][])])
+            where regexp_matches(array_to_string(texts, ''), '[\\pL\\d]')""",
+            {"header": cells.header, "titles": cells.titles},
+        )
+        self._first_row, self._last_row, self._usually_filled, self._first_place = sql.row(
+            self._connection,
+            """select min(row_no), max(row_no), median(filled), min(place) from outline
+            where is_full and label is null and row_no >= 0""",
+        )
+
+    def levels(self, is_expected: Callable[[str], bool]) -> list[Level]:
+        if self._first_row is None:
+            return []
+        labels = self._add_labelled(is_expected)
+        self._list_lone_cells()
+        places = f"select distinct place from lone where row_no < {self._last_row} order by place"
+        for (place,) in self._connection.execute(places).fetchall():
+            self._add_unlabelled(place)
+        found = self._connection.execute("""
+            select level, mode(place) from headings group by level order by min((row_no, place))
+            """).fetchall()
+        return [Level(name, name in labels, self._own_column(place)) for name, place in found]
+
+    def _add_labelled(self, is_expected: Callable[[str], bool]) -> list[str]:
+        """Adds the headings that have a label, and returns the labels."""
+        found = self._connection.execute(
+            f"""select label, min(row_no) < {self._first_row}, count(*) filter (row_no >= 0),
+                median(len([cell for cell in texts if cell is not null and label_in(cell) is null])
+                    - (after_label(first_cell) is null)::int)
+            from outline where label is not null and row_no < {self._last_row}
+                and not regexp_full_match(first_cell, '{NO_HEADING}')
+            group by label order by count(*) desc, label limit {MOST_LABELS}"""
+        ).fetchall()
+        labels = []
+        for label, is_at_top, rows, other_cells in found:
+            is_alone = other_cells <= 0
+            if column_aliases.is_known(label):
+                is_heading = is_alone or (is_at_top and other_cells < self._usually_filled - 1)
+            else:
+                # A product can be called `Tea: Green`, and then rows of data begin so too.
+                is_heading = is_alone and self._is_wide and (is_at_top or rows > 1)
+            if is_heading and (rows or is_expected(label)):
+                labels.append(label)
+        # One row may have several labels, and a name may stand in the cell after its label.
+        self._connection.execute(
+            f"""insert into headings
+            select label_in(cell), row_no, at_place, coalesce(
+                after_label(cell), if(label_in(next_cell) is null, next_cell, null))
+            from (
+                select *, lead(cell) over (partition by row_no order by at_place) as next_cell
+                from (
+                    select row_no, unnest(texts) as cell, generate_subscripts(texts, 1) as at_place
+                    from outline where list_contains($labels::text[], label))
+                where cell is not null)
+            where label_in(cell) is not null and not regexp_full_match(cell, '{NO_HEADING}')""",
+            {"labels": labels},
+        )
+        # A title such as `Customer: All` does not count where the first rows have a heading.
+        self._connection.execute(f"""
+            delete from headings where row_no < 0 and level in (
+                select level from headings where row_no between 0 and {self._first_row})""")
+        return sql.value(self._connection, "select list(distinct level) from headings") or []
+
+    def _list_lone_cells(self) -> None:
+        """Makes the table `lone` of the rows with one cell that is no total, title or footer."""
+        connection = self._connection
+        connection.execute(f"""
+            create or replace table lone as
+            select row_no, place, first_cell as cell, false as is_date from (
+                select *, lead(is_full or is_header) over (order by row_no) as is_above_data
+                from outline)
+            where filled = 1 and row_no not in (select row_no from headings)
+                and not regexp_full_match(first_cell, '{NO_HEADING}')
+                and (is_above_data or not regexp_full_match(first_cell, '{TOTAL}'))
+                and (row_no < {self._last_row} or not regexp_full_match(first_cell, '{FOOTER}'))
+                and (row_no >= 0 or row_no = (select max(row_no) from outline where row_no < 0))
+                and (row_no < 0 or first_cell not in (
+                    select first_cell from outline where row_no < 0))""")
+        # The first heading stands above the header only if the header comes again under others.
+        connection.execute(f"""
+            delete from lone where row_no < 0 and (
+                exists (from lone where row_no between 0 and {self._first_row})
+                or not exists (
+                    from (select row_no, lead(is_header) over (order by row_no) as is_above_header
+                        from outline where row_no >= 0)
+                    semi join lone using (row_no) where is_above_header))""")
+        values.prepare(self._cells)
+        values.read_times(connection, "lone", ["cell"])
+        values.read_periods(connection, "lone", ["cell"])
+        # Digits alone would read as a serial number, and are rather an id.
+        connection.execute(r"""
+            update lone set is_date = true where regexp_matches(cell, '\D') and (
+                iso_time(cell) is not null or cell in (select cell from periods)
+                or cell in (select cell from times where coalesce(dmy, mdy) is not null))""")
+
+    def _add_unlabelled(self, place: int) -> None:
+        """Adds the lone cells of a column that plainly differ from what its other rows hold."""
+        data = self._data_in(place)
+        forms, are_codes = sql.row(
+            self._connection,
+            f"select count(distinct form_of(cell)), avg(is_code(cell)::int) >= {MOST} from {data}",
+        )
+        if not forms and self._is_of_orders(place):
+            # These are orders above their lines, and one that has no line yet is an order too.
+            return
+        unlike = f"""(from lone
+            where place = {place} and form_of(cell) not in (select form_of(cell) from {data}))"""
+        for is_date in (True, False):
+            rows = f"(from {unlike} where is_date = {is_date})"
+            count, is_at_top, has_names, has_words = sql.row(
+                self._connection,
+                rf"""select count(*), min(row_no) < {self._first_row}, bool_or(not is_code(cell)),
+                    bool_or(not is_code(cell) and regexp_matches(cell, '\p{{Ll}}| '))
+                from {rows} where row_no < {self._last_row}""",
+            )
+            if is_date:
+                are_headings = is_at_top or count > 1
+            elif not forms:
+                are_headings = self._is_wide and is_at_top
+            else:
+                stand_out = has_words or (is_at_top and (has_names or (forms == 1 and count > 1)))
+                is_first_column = place <= self._first_place
+                are_headings = self._is_wide and is_first_column and are_codes and stand_out
+            if are_headings:
+                self._add(rows, is_date)
+
+    def _add(self, rows: str, is_date: bool) -> None:
+        """Adds lone cells as headings. Names that stand one above the other are levels."""
+        if is_date:
+            query = f"insert into headings select '{DATE}', row_no, place, cell from {rows}"
+            self._connection.execute(query)
+            return
+        # The innermost level is `Heading`, so that it keeps its column in a file with fewer.
+        self._connection.execute(f"""
+            update headings set level = '{NAME} ' || (coalesce(try_cast(level[-1] as int), 1)
+                + (select greatest(count(*), 1) from {rows} where row_no < {self._first_row}))
+            where regexp_full_match(level, '{NAME}( \\d)?');
+
+            insert into headings
+            with stacked as (
+                select lone.*, count(*) over (partition by below.row_no order by lone.row_no desc)
+                    as height
+                from {rows} as lone asof left join (from outline where filled > 1) as below
+                    on lone.row_no < below.row_no)
+            select if(height = 1 or height > (
+                    select count(*) from stacked where row_no < {self._first_row}),
+                '{NAME}', '{NAME} ' || height), row_no, place, cell
+            from stacked""")
+
+    def _data_in(self, place: int) -> str:
+        """SQL for what the rows of data hold in a column. A group's sum may repeat its name."""
+        return f"""(
+            select texts[{place}] as cell from outline
+            where is_full and row_no >= 0 and row_no not in (select row_no from headings)
+                and cell is not null
+                and cell not in (select cell from lone where place = {place})
+                and not regexp_full_match(cell, '{TOTAL}'))"""
+
+    def _own_column(self, place: int) -> str | None:
+        has_data = sql.value(self._connection, f"select exists (from {self._data_in(place)})")
+        header = self._cells.header
+        return None if has_data or place > len(header) else header[place - 1]
+
+    def _is_of_orders(self, place: int) -> bool:
+        names = self._cells.header[place - 1 : place]
+        return any(column_aliases.rank(name, FIELDS["order_id"]) is not None for name in names)
+
+    @property
+    def _is_wide(self) -> bool:
+        return len(self._cells.header) >= FEWEST_COLUMNS

@@ -1,0 +1,128 @@
+"""Reports whose rows stand in groups under headings."""
+
+from datetime import date
+
+import pytest
+
+from tests.workspaces import pick, refused, workbook
+
+DAY = {"snapshot_date": "2026-03-01"}
+CLIENTS = [("1001", "Harbour Marine"), ("1002", "Harbour Marine"), ("1003", "Total Tools")]
+HEADER = "Order No,Order Date,Order Value"
+FIRST, SECOND = "1001,2026-03-02,10 / 1002,2026-03-03,20", "1003,2026-03-04,40"
+
+
+def file(rows):
+    return rows.replace(" / ", "\n")
+
+
+def stored(workspace, rows, *fields, **options):
+    content = file(rows) if isinstance(rows, str) else rows
+    return [pick(row, *fields) for row in workspace.stored(content, **options)]
+
+
+LABELLED = {
+    "among the order numbers": f"{HEADER} / Customer: Harbour Marine,, / {FIRST} / "
+    f"Customer: Total Tools,, / {SECOND}",
+    "in their own column": f"Customer,{HEADER} / Customer: Harbour Marine,,, / "
+    ",1001,2026-03-02,10 / ,1002,2026-03-03,20 / Total Harbour Marine,,,30 / "
+    f"Customer: Total Tools,,, / ,{SECOND} / ,,,70",
+    "in two cells, with sums": f"{HEADER} / Customer:,Harbour Marine,30 / {FIRST} / "
+    f"Customer:,Total Tools,40 / {SECOND} / Grand Total,,70 / Printed: 5 March 2026",
+    "each above the header": f"Open orders / Customer: Harbour Marine / {HEADER} / {FIRST} / "
+    f"Customer: Total Tools / {HEADER} / {SECOND} / Customer: Zenith",
+    "over two pages": f"Customer: All / {HEADER} / Customer: Harbour Marine / 1001,2026-03-02,10 / "
+    f"Page 2 / {HEADER} / Customer: Harbour Marine (continued) / 1002,2026-03-03,20 / Note: call / "
+    f"Customer Total: 30 / Customer: Total Tools (1 order) / {SECOND}",
+}
+
+
+@pytest.mark.parametrize("way", LABELLED)
+def test_a_labelled_heading_is_the_client(workspace, way):
+    assert stored(workspace, LABELLED[way], "order_id", "client_id") == CLIENTS
+
+
+BARE = {
+    "among the order numbers": f"{HEADER} / Harbour Marine,, / {FIRST} / Total Tools,, / {SECOND}"
+    " / 3M,,",
+    "in an unnamed column": f"Sales by customer / ,{HEADER} / Harbour Marine,,, / "
+    ",1001,2026-03-02,10 / ,1002,2026-03-03,20 / Total for Harbour Marine,,,30 / Total Tools,,, / "
+    f",{SECOND} / Total for Total Tools,,,40 / TOTAL,,,70 / Accrual basis Thursday 5 March",
+    "each above the header": f"Open orders / Harbour Marine / {HEADER} / {FIRST} / Total Tools / "
+    f"{HEADER} / {SECOND}",
+    "under another level": f"{HEADER} / North / Harbour Marine / {FIRST} / South / Total Tools / "
+    f"{SECOND}",
+}
+
+
+@pytest.mark.parametrize("way", BARE)
+def test_a_bare_name_is_no_order_and_can_be_mapped(workspace, way):
+    mapping = {"client_id": ["Heading"]}
+    assert stored(workspace, BARE[way], "order_id", "client_id", mapping=mapping) == CLIENTS
+
+
+def test_a_date_on_its_own_dates_the_rows_below(workspace):
+    report = "ITEM#,ITEM NAME,QTY / 03/14/2026,, / 11,Tea,2 / 12,Bun,1 / 03/15/2026,, / 11,Tea,4"
+    done = workspace.run("add", workspace.file(file(report)))
+    assert "give the rows below their Date: 2 rows (03/14/2026, 03/15/2026)." in done.stdout
+    assert workspace.merged("sales", "sale_date.wall::date, sum(quantity)") == [
+        (date(2026, 3, 14), 3),
+        (date(2026, 3, 15), 4),
+    ]
+
+
+def test_an_inner_heading_ends_with_its_outer_group(workspace):
+    report = (
+        f"{HEADER} / Warehouse: Leeds / Customer: Acme,,Carrier: DHL / 1,2026-03-02,5 / "
+        "Customer: / 2,2026-03-02,5 / Customer: Beta / 3,2026-03-02,5 / Warehouse: York / "
+        "4,2026-03-02,5"
+    )
+    assert stored(workspace, report, "site_id", "client_id", "carrier") == [
+        ("Leeds", "Acme", "DHL"),
+        ("Leeds", None, None),
+        ("Leeds", "Beta", None),
+        ("York", None, None),
+    ]
+
+
+def test_a_title_is_a_heading_only_in_a_layout_that_has_such_headings(workspace):
+    single = f"Customer: Acme / {HEADER} / 7,2026-03-09,5"
+    assert "client_id" not in workspace.tried(file(single)).import_config.mapping
+    workspace.add(file(LABELLED["each above the header"]))
+    assert stored(workspace, single, "order_id", "client_id") == [("7", "Acme")]
+
+
+def test_a_workbook_with_headings_and_months(workspace):
+    def report(*last):
+        rows = [["SKU", "Jan-26", "Feb-26", "Mar-26"], ["Store: North"], ["A1", 1, 2, 3]]
+        return workbook(("Notes", [["Read me"]]), ("Sales", [*rows, ["Store: South"], last]))
+
+    with refused("line 5, column value: 'x'"):
+        workspace.add(report("A1", 4, 5, "x"))
+    workspace.add(report("A1", 4, 5, 6))
+    assert workspace.merged("sales", "shop_id, sum(quantity)") == [("North", 6), ("South", 15)]
+
+
+def test_a_column_that_was_filled_down_keeps_its_names(workspace):
+    report = f"Customer,{HEADER} / Customer: Acme,,, / ,{{}},2026-03-02,10"
+    workspace.add(file(report.format(1)), fill_down=["Customer"])
+    assert stored(workspace, report.format(2), "client_id") == [("Customer: Acme",)]
+
+
+@pytest.mark.parametrize(
+    ("rows", "field", "values"),
+    [
+        (f"{HEADER} / 1000,, / {FIRST} / 1005,, / {SECOND}", "order_id", 5),
+        (f"{HEADER} / SO-7,, / SO-8,2026-03-02,1 / WEB-9,, / SO-10,2026-03-02,1", "order_id", 4),
+        ("Order No,Carrier / Rush job, / 1001,DHL", "order_id", 2),
+        ("Item,Category,Unit Cost / Green Tea,, / Soap,Bath,1 / Comb,Bath,2", "variant_id", 3),
+        ("Item,Category,Unit Cost / Tea: Green,, / Tea: Black,Tea,1 / Cup,Pot,2", "variant_id", 3),
+    ],
+)
+def test_rows_that_lack_their_other_cells_are_no_headings(workspace, rows, field, values):
+    assert len(set(stored(workspace, rows, field))) == values
+
+
+def test_a_product_without_a_count_is_a_bad_row(workspace):
+    with refused("line 3, column On Hand: a value is required"):
+        workspace.add(file("SKU,Name,On Hand / A1,Pen,4 / MISC,, / A2,Ink,3"), constants=DAY)
