@@ -66,7 +66,7 @@ def tables(
     for name, dataset in DATASETS.items():
         merged = merge.table(log, imports, dataset, config.zone, keys)
         has_rows[f"src_{name}"] = bool(merged.steps.records)
-        custom_columns[name] = sorted(kept_by(merged.steps.records))
+        custom_columns[name] = sorted(kept_by(merged.steps.records, name))
         whole[f"src_{name}"] = Table(merged.fingerprint(), cache(partial(merged.query, connection)))
         if isinstance(merged, MergedInPartitions):
             for partition in keys.partitions:

@@ -3,7 +3,16 @@
 from dataclasses import replace
 from functools import partial
 
-from etl.intake import bad_rows, mapping, order_rows, remembered, repeats, row_types, texts
+from etl.intake import (
+    bad_rows,
+    mapping,
+    order_rows,
+    product_rows,
+    remembered,
+    repeats,
+    row_types,
+    texts,
+)
 from etl.intake.shaping import order_totals, subtotals
 from etl.intake.stages import Rows
 from etl.intake.typing_rows import type_rows
@@ -30,6 +39,7 @@ def read_rows(
     )
     typed = subtotals.leave_out(cells, mapped, typed, answers)
     typed = row_types.sort_out(cells, mapped, typed, answers)
+    typed = product_rows.excuse_faults(cells.connection, typed)
     typed = order_totals.leave_out(cells.connection, typed)
     typed = repeats.deduplicate(cells, typed)
     typed = order_rows.check_agreement(cells.connection, typed)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from etl import systems
-from etl.intake import split_lines
+from etl.intake import product_rows, split_lines
 from etl.intake.stages import Rows, Typed
 from etl.problems import Action, FileWarning, Remedy, WarningKind
 from etl.readers.cells import Cells
@@ -83,11 +83,13 @@ def join_split_lines(cells: Cells, rows: Rows) -> Rows:
 
 
 def tables(record: Import, fields: list[str], has_split_lines: bool) -> Tables:
-    """The datasets that the rows in `typed` fill. Each also gets the kept columns."""
+    """The datasets that the rows in `typed` fill. Products get none of a count's kept columns."""
     dataset, kept = DATASETS[record.dataset], record.kept_columns
-    if of_orders := [name for name in fields if name in dataset.order_fields]:
-        own = [name for name in fields if name not in of_orders]
-        return {"orders": orders(of_orders, kept), dataset.name: _rows(own, kept, has_split_lines)}
+    if of_parent := [name for name in fields if name in dataset.parent_fields]:
+        own = _rows([name for name in fields if name not in of_parent], kept, has_split_lines)
+        if dataset.parent == product_rows.PRODUCTS:
+            return {dataset.name: own, dataset.parent: product_rows.products(of_parent)}
+        return {"orders": orders(of_parent, kept), dataset.name: own}
     if not dataset.has_lines(fields):
         return {dataset.name: _rows(fields, kept, has_split_lines)}
     is_by_order = systems.has_dates_by_order(record.header)

@@ -9,7 +9,7 @@ from etl.store.records import Import, ImportConfig, RowFilter
 def is_repeat(batch: Batch) -> bool:
     """Whether adding the file would change nothing."""
     repeated = [each for each in _same_file(batch) if _is_read_alike(each, batch)]
-    of_dataset = [each for each in batch.imports if each.dataset == batch.record.dataset]
+    of_dataset = [each for each in batch.imports if batch.record.dataset in each.tables]
     # Among sales that add up, a file that came again would count twice wherever it stands.
     is_adding_up = any(each.adds_to_days for each in of_dataset)
     # An earlier list of products or rules is added again in order to go back to it.

@@ -26,6 +26,9 @@ def tables_to_store(batch: Batch, counts: dict[str, tuple[int, int]]) -> dict[st
     rows = sum(new + updating for new, updating in counts.values())
     if 2 * sum(updating for _, updating in counts.values()) < rows or rows < FEWEST_ROWS:
         return whole
+    # A new day's count repeats no earlier one, although it has the same products.
+    if not counts[next(iter(whole))][1]:
+        return whole
     earlier = next((each for each in _candidates(batch) if _overlaps(batch, each)), None)
     if earlier is None:
         return whole

@@ -26,7 +26,7 @@ def of(imports: Sequence[Import], config: Settings) -> list[KeptColumn]:
             column = found.setdefault(
                 name, KeptColumn(name=name, label=label, datasets=[], is_shared=is_shared)
             )
-            column.datasets = sorted({*column.datasets, *record.tables})
+            column.datasets = sorted({*column.datasets, *filter(record.kept_in, record.tables)})
     return list(found.values())
 
 
@@ -65,6 +65,8 @@ def _without(log: Log, record: Import, name: str, has_rows: bool) -> None:
     with sql.workbench() as (connection, _), log.workspace.scratch() as draft:
         for table in record.tables if has_rows else []:
             own = sql.read_parquet(log.table(record, table))
-            rows = f"select * exclude ({kept.stored_as(name)}) {own}"
+            rows = (
+                f"select * exclude ({kept.stored_as(name)}) {own}" if record.kept_in(table) else own
+            )
             sql.write_parquet(connection, rows, draft / revised.file_of(table))
         log.revise(revised, draft)

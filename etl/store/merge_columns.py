@@ -6,6 +6,7 @@ Beside the fields there are these. An import is named by its position in the ord
   batch              on rows that are replaced whole: the file, or the source with all its pulls
   NAME_import        the latest import that had a column for the field, and whose value was taken
   NAME_lines_import  on an order, the latest file of orders that gave the field line by line
+  list_import        on a product, the latest list of products that held it, and no stock list
   first_NAME         a promise as it was first given, and first_NAME_import by which import
   first_client_id    the first client that any import gave the order
   status_meaning, state_meaning   what its import config says that the word means, if anything
@@ -47,7 +48,7 @@ COMPANIONS = {**status_words.MEANING_COLUMNS, "units_picked": "deliveries"}
 
 def fields(dataset: Dataset) -> list[str]:
     """Lists a dataset's fields, without those that are stored with another dataset."""
-    elsewhere = LINE_FIELDS if dataset.lines else dataset.order_fields
+    elsewhere = LINE_FIELDS if dataset.lines else dataset.parent_fields
     # The row type only decides which rows are stored.
     return [name for name in dataset.fields if name not in (*elsewhere, "row_type")]
 
@@ -91,7 +92,7 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
             meaning = status_words.given_meaning(record.reading, name) if record else "null"
             meaning = meaning if name in mapped else "null"
             columns.append(f"({meaning})::varchar as {status_words.MEANING_COLUMNS[name]}")
-    own = record.kept_columns if record and mapped else []
+    own = record.kept_in(dataset.name) if record and mapped else []
     columns.append(f"{position if own else 'null'}::varchar as {kept.MARKER}")
     # An empty cell is told from a column that the row's file did not have.
     columns += [f"coalesce({name}, '{UNKNOWN}') as {name}" for name in own]
@@ -127,6 +128,8 @@ def sources(dataset: Dataset, record: Import | None) -> dict[str, bool]:
     for name in fields(dataset):
         if name in TRACKED or (is_all_tracked and name not in dataset.key):
             columns[f"{name}_import"] = name in mapped
+    if dataset.name == "products":
+        columns["list_import"] = record is not None and record.dataset == dataset.name
     if dataset.lines:
         on_lines = tables.get(dataset.lines, [])
         columns |= {f"{name}_lines_import": name in on_lines for name in LINE_OR_ORDER_FIELDS}

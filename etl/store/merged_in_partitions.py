@@ -33,7 +33,7 @@ class MergedInPartitions:
             (partition, self.steps.names[self._steps_of[partition][-1] + 1])
             for partition in self._filled(partitions)
         ]
-        return repr((self.steps.names[0], last, sorted(kept_by(self.steps.records))))
+        return repr((self.steps.names[0], last, self._kept(self.steps.records)))
 
     def query(self, connection: sql.Connection, partitions: Sequence[int] | None = None) -> str:
         """SQL for the table or some partitions, after taking the steps that are not cached."""
@@ -49,7 +49,7 @@ class MergedInPartitions:
                 pieces.append(self._so_far(connection, partition))
         pieces += [self._new_rows(connection, step, own) for step, own in filled_by.items()]
         rows = " union all by name ".join(pieces) or merge_columns.no_rows(self.steps.dataset)
-        return _with_kept_columns(rows, self.steps.records)
+        return _with_kept_columns(rows, self._kept(self.steps.records))
 
     def files_in_use(self) -> set[Path]:
         files = {self._file(partition, step) for partition, step in self._reached.items()}
@@ -91,7 +91,9 @@ class MergedInPartitions:
 
     def _take(self, connection: sql.Connection, partition: int, step: int) -> None:
         workspace, before = self.keys.log.workspace, self._file(partition, self._reached[partition])
-        old = _with_kept_columns(self._so_far(connection, partition), self.steps.records[:step])
+        old = _with_kept_columns(
+            self._so_far(connection, partition), self._kept(self.steps.records[:step])
+        )
         result = self.steps.result(step, old, self._new_rows(connection, step, [partition]))
         sql.publish_parquet(connection, result, self._file(partition, step), workspace)
         self._reached[partition] = step
@@ -127,8 +129,11 @@ class MergedInPartitions:
         wanted = self._steps_of if partitions is None else partitions
         return [partition for partition in wanted if partition in self._steps_of]
 
+    def _kept(self, imports: list[Import]) -> list[str]:
+        return sorted(kept_by(imports, self.steps.dataset.name))
 
-def _with_kept_columns(rows: str, imports: list[Import]) -> str:
+
+def _with_kept_columns(rows: str, names: list[str]) -> str:
     """Gives rows every kept column, even one whose import never touched their partition."""
-    empty = sql.listed(f"null::varchar as {name}" for name in sorted(kept_by(imports)))
+    empty = sql.listed(f"null::varchar as {name}" for name in names)
     return f"from ({rows}) union all by name (select {empty} limit 0)" if empty else rows

@@ -84,7 +84,7 @@ class ImportConfig(BaseModel):
 
     @property
     def kept_columns(self) -> list[str]:
-        """The kept columns, named as each table of the import has them."""
+        """The kept columns, named as the import's tables have them."""
         return list(map(kept.stored_as, self.kept_names.values())) if self.kept else []
 
     def pinned(self, header: list[str]) -> "ImportConfig":
@@ -214,6 +214,12 @@ class Import(BaseModel):
     @property
     def kept_columns(self) -> list[str]:
         return self.reading.kept_columns
+
+    def kept_in(self, table: str) -> list[str]:
+        """The kept columns that one of its tables has. A count's are not its products'."""
+        if self.kept_columns and kept.OWNERS[table][0] == kept.OWNERS[self.dataset][0]:
+            return self.kept_columns
+        return []
 
     @property
     def lists_all_open(self) -> bool:

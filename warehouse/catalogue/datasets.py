@@ -35,8 +35,10 @@ class Dataset:
     later: LaterFile = LaterFile.UPDATES
     # The dataset that its line fields go to, if a file has a row per line.
     lines: str | None = None
-    # Those of its fields that describe the order, and are stored with the orders.
-    order_fields: tuple[str, ...] = ()
+    # The dataset that each row belongs to, such as an event's order or a count's product, and the
+    # fields that describe that and are stored there. They come last among its fields.
+    parent: str | None = None
+    parent_fields: tuple[str, ...] = ()
     # The field that a subtotal would add up.
     units: str | None = None
     # A date that cannot lie ahead, and whose latest value says how far the data goes.
@@ -49,6 +51,11 @@ class Dataset:
     @cached_property
     def fields(self) -> dict[str, Field]:
         return {name: FIELDS[name] for name in self.field_names}
+
+    @property
+    def order_fields(self) -> tuple[str, ...]:
+        """The fields that are stored with the orders, although a row is no order."""
+        return self.parent_fields if self.parent == "orders" else ()
 
     @property
     def merge_key(self) -> tuple[str, ...]:
@@ -103,6 +110,12 @@ ORDER_FIELDS = (
     *(*DAY_COUNTS, "picked_at", "packed_at", "ship_date", "delivered_date", "cancelled_at"),
     *("order_value", "refunded_amount", "currency", "discount_code", "discount_amount"),
     *("is_on_time", "is_in_full", "is_otif", "miss_reason", "needs_shipping"),
+)
+PRODUCT_AMOUNTS = ("unit_cost", "unit_price")
+# What a stock list may say about its products.
+PRODUCT_FIELDS = (
+    *("product_name", "category_id", "supplier_id", *PRODUCT_AMOUNTS, "lead_time_days"),
+    *("pack_size", "min_order_qty", "currency"),
 )
 # In the order of the stages.
 STAGE_TIMES = ("order_date", "picked_at", "packed_at", "ship_date", "delivered_date")
@@ -180,7 +193,8 @@ _DATASETS = [
         required=("order_id", "event_ts", "state"),
         key=(*ORDER, "event_id"),
         later=LaterFile.UPDATES_EVENTS,
-        order_fields=ORDER_FIELDS,
+        parent="orders",
+        parent_fields=ORDER_FIELDS,
     ),
     Dataset(
         "order_discount_codes",
@@ -210,10 +224,13 @@ _DATASETS = [
         field_names=(
             *(*POSITION, "snapshot_date", "size_taxonomy_id", "current_stock_qty", "on_order_qty"),
             *("days_of_supply", "last_sale_date", "target_stock", "brand_id", "committed_qty"),
+            *PRODUCT_FIELDS,
         ),
         required=("variant_id", "snapshot_date", "current_stock_qty"),
         key=(*POSITION, "snapshot_date", "size_taxonomy_id"),
         later=LaterFile.REPLACES,
+        parent="products",
+        parent_fields=PRODUCT_FIELDS,
         units="current_stock_qty",
         dated_by="snapshot_date",
         is_often_undated=True,

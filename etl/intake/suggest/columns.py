@@ -7,7 +7,7 @@ from etl.intake.suggest import amounts, dates
 from etl.intake.suggest.plausibility import fits
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
-from warehouse.catalogue.datasets import Dataset
+from warehouse.catalogue.datasets import PRODUCT_AMOUNTS, Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
 
 CASE_PREFIX = "case:"
@@ -19,7 +19,7 @@ ALSO_OTHERS_NAMES = ("in_stock", "discount_amount", "item_status")
 def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     found = Suggestion(profile, given, dict(given))
     # row_type_column.py finds the row type, which says nothing about the dataset.
-    own = [name for name in target.fields if name not in (*target.order_fields, "row_type")]
+    own = [name for name in target.fields if name not in (*target.parent_fields, "row_type")]
     # The order number comes first, because whether other columns fit depends on it.
     keys = [name for name in own if name == "order_id"]
     _by_names(found, target, keys, profile.header)
@@ -33,6 +33,8 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     _by_names(found, target, own, of_rows)
     if target.order_fields:
         _by_names(found, target, target.order_fields, _order_attributes(found, target))
+    elif target.parent_fields:
+        _add_products(found, target)
     dates.join_split_dates(found, own)
     if "promised_date" in own:
         dates.tell_planned_from_actual(found)
@@ -73,6 +75,18 @@ def _by_names(found: Suggestion, target: Dataset, fields: Iterable[str], header:
         found.chosen[name] = candidates[:1] if agree else []
         if rank != column_aliases.OWN_NAME and column_aliases.is_vague(column, name):
             found.unsure[name] = "The column's name could mean other things too."
+
+
+def _add_products(found: Suggestion, target: Dataset) -> None:
+    """Gives the fields of a stock list's products the columns that the count leaves."""
+    fields = [name for name in target.parent_fields if name != "currency"]
+    _by_names(found, target, fields, found.profile.header)
+    priced = {name: column for name in PRODUCT_AMOUNTS if (column := found.column(name))}
+    if priced:
+        _by_names(found, target, ["currency"], found.profile.header)
+    for name, column in priced.items():
+        if name not in found.given and column_aliases.fits_alias(column, "cost, price"):
+            found.unsure[name] = "It could be the value of all the units, and not of one."
 
 
 def _order_attributes(found: Suggestion, target: Dataset) -> list[str]:

@@ -41,7 +41,7 @@ def suggest(
         if not (given.keys() | set_fields) <= candidate.fields.keys():
             continue
         columns = by_columns.suggest(profile, candidate, given).chosen
-        fields = (columns.keys() | set_fields) - set(candidate.order_fields)
+        fields = (columns.keys() | set_fields) - set(candidate.parent_fields)
         missing = candidate.missing(fields)
         if len(fields) < 2 or len(missing) == len(candidate.required) > 1:
             continue

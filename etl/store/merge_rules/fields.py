@@ -7,7 +7,7 @@ from etl.store.merge_rules.rule import Rule
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import kept
-from warehouse.catalogue.datasets import PROGRESS_TIMES, PROMISES
+from warehouse.catalogue.datasets import PRODUCT_AMOUNTS, PROGRESS_TIMES, PROMISES
 
 ALL_DATED_STATUSES = """if(new.dated_statuses is null, old.dated_statuses, list_concat(
     new.dated_statuses,
@@ -48,11 +48,13 @@ class UpdateFields(Rule):
         columns += first_promises() if PROMISES[0] in fields else []
         for name in ["last_added_at", *merge_columns.sources(self.dataset, record)]:
             columns.append(f"coalesce(new.{name}, old.{name}) as {name}")
+        is_from_stock = self.dataset.name == "products" and record.dataset != "products"
+        updated = _updated_by_stock if is_from_stock else _updated
         for name in fields:
             is_mapped = name in record.tables[self.dataset.name]
             for column in filter(None, [name, merge_columns.COMPANIONS.get(name)]):
-                columns.append(f"{_updated(column) if is_mapped else _left(column)} as {column}")
-        columns += _kept_columns(record, earlier, handed_on)
+                columns.append(f"{updated(column) if is_mapped else _left(column)} as {column}")
+        columns += _kept_columns(self.dataset.name, record, earlier, handed_on)
         if "status_date" in fields:
             columns.append(f"{ALL_DATED_STATUSES} as dated_statuses")
             columns.append(f"{EARLIER_STATUSES} as earlier_statuses")
@@ -84,21 +86,23 @@ def _cleared(mapped: Collection[str]) -> str:
     return f"if({sql.any_of(emptied.values())}, {more}, old.cleared)"
 
 
-def kept_by(imports: list[Import]) -> set[str]:
-    return {name for each in imports if each.reading.kept for name in each.kept_columns}
+def kept_by(imports: list[Import], table: str) -> set[str]:
+    return {name for each in imports if each.reading.kept for name in each.kept_in(table)}
 
 
-def _kept_columns(record: Import, earlier: list[Import], handed_on: Collection[str]) -> list[str]:
+def _kept_columns(
+    table: str, record: Import, earlier: list[Import], handed_on: Collection[str]
+) -> list[str]:
     """SQL for the kept columns after a step.
 
     They are updated as fields are, but each side has only those of its own imports.
     """
-    old = kept_by(earlier)
+    old, new = kept_by(earlier, table), record.kept_in(table)
     columns = [f"coalesce(new.{kept.MARKER}, old.{kept.MARKER}) as {kept.MARKER}"]
-    for name in sorted(old | set(record.kept_columns)):
+    for name in sorted(old | set(new)):
         if name in handed_on:
             columns.append(f"coalesce(old.{name}, new.{name}) as {name}")
-        elif name not in record.kept_columns:
+        elif name not in new:
             columns.append(f"old.{name} as {name}")
         else:
             columns.append(f"{_updated(name) if name in old else f'new.{name}'} as {name}")
@@ -125,3 +129,16 @@ def _updated(name: str) -> str:
         is_sign = "length(new.currency) < 3 and length(old.currency) = 3"
         return f"if(new.arrival is null or ({is_sign}), old.currency, new.currency)"
     return f"if(new.arrival is null, old.{name}, new.{name})"
+
+
+def _updated_by_stock(name: str) -> str:
+    """SQL for a product's field that a stock list maps. Such a list empties nothing."""
+    if name == "currency":
+        return "coalesce(old.currency, new.currency)"
+    if name in PRODUCT_AMOUNTS:
+        # A product's amounts share one currency. A sign such as $ may stand for the stored code.
+        is_other = (
+            "upper(old.currency) <> new.currency and length(old.currency) = length(new.currency)"
+        )
+        return f"if({is_other}, old.{name}, coalesce(new.{name}, old.{name}))"
+    return f"coalesce(new.{name}, old.{name})"

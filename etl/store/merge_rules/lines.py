@@ -18,7 +18,7 @@ class UpdateLines(UpdateFields):
             new = deliveries.added_up(self.related(old, new), new)
             return self._joined(old, new, "old.arrival = new.partner", record, earlier)
         match = f"{SAME_ORDER} and old.line_id = new.line_id"
-        lacking = sorted(kept_by(earlier) - set(record.kept_columns))
+        lacking = sorted(kept_by(earlier, self.dataset.name) - set(record.kept_columns))
         staying, arriving = _without_replaced_lines(old, new), _with_heritage(old, new, lacking)
         arriving = _with_earlier_statuses(old, arriving)
         return self._joined(staying, arriving, match, record, earlier, lacking)

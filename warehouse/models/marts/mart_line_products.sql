@@ -16,5 +16,7 @@ inner join stg_products as products
         ordered.variant_id = products.variant_id
         and products.organization_id in (ordered.client_id, 'default')
 qualify row_number() over (
-    partition by ordered.client_id, ordered.variant_id order by products.organization_id = 'default'
+    partition by ordered.client_id, ordered.variant_id
+    -- What only a stock list says of a product must not hide what a list of products does.
+    order by products.is_listed desc, products.organization_id = 'default'
 ) = 1

@@ -15,5 +15,6 @@ select
     lead_time_days,
     pack_size,
     min_order_qty,
+    list_import is not null as is_listed,
     columns('^kept_')
 from src_products
