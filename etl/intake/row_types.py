@@ -19,6 +19,8 @@ NAME = "row_types"
 CHOICES = {"all": "All the codes without a meaning are sales. This is remembered."}
 LABELS = {SALE: "Sales", RETURN: "Returns", IGNORE: "Ignored"}
 MOST_NAMED = 10
+# The tables that hold the rows which are taken out of `typed`.
+IGNORED_ROWS, RETURNED_ROWS = "ignored_rows", "returned_rows"
 # A row whose cells have slipped or are cut off says nothing, and stays to be listed as bad.
 WHOLE_ROWS = "typed where row_no not in (select row_no from bad where field = '')"
 
@@ -32,7 +34,7 @@ def sort_out(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> Ty
     typed = replace(typed, warnings=[*typed.warnings, *unused])
     if FIELD in typed.fields:
         typed = _with_meanings(connection, mapped, typed, answers)
-        _set_aside(connection, "ignored_rows", _is_of_type(typed, IGNORE))
+        _set_aside(connection, IGNORED_ROWS, _is_of_type(typed, IGNORE))
     if typed.dataset.units:
         _make_returns_negative(connection, typed)
     else:
@@ -135,15 +137,13 @@ def _make_returns_negative(connection: sql.Connection, typed: Typed) -> None:
 
 
 def _set_returns_aside(connection: sql.Connection, typed: Typed) -> Typed:
-    """Moves the returns among orders or lines to the table `returned_rows`."""
+    """Moves the returns among orders or lines to a table of their own."""
     # On a line that ordered something, negative units sent only reverse a delivery.
     units = [f"nullif({name}, 0)" for name in row_sums.UNITS if name in typed.fields]
     is_negative = f"coalesce({sql.listed(units)}) < 0" if units else "false"
-    if not _set_aside(
-        connection, "returned_rows", f"{_is_of_type(typed, RETURN)} or {is_negative}"
-    ):
+    if not _set_aside(connection, RETURNED_ROWS, f"{_is_of_type(typed, RETURN)} or {is_negative}"):
         return typed
-    [sums] = row_sums.in_words(connection, "returned_rows", typed.fields, signed=False).values()
+    [sums] = row_sums.in_words(connection, RETURNED_ROWS, typed.fields, signed=False).values()
     facts = f"Set aside as returns, which are in no figure: {sums}."
     return replace(typed, warnings=[*typed.warnings, FileWarning(WarningKind.ROW_TYPES, facts)])
 

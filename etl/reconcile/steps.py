@@ -13,6 +13,7 @@ from etl.reconcile import (
     open_lists,
     sales_days,
     vanished_orders,
+    voided_sales,
 )
 from etl.reconcile.batch import Batch
 from etl.store.order_keys import OF_ORDERS
@@ -41,6 +42,7 @@ def reconcile(batch: Batch, contested: Mapping[str, str]) -> dict[str, tuple[int
     if not batch.pull:
         corrections.replace_earlier(batch)
         clients.reconcile(batch, contested)
+        voided_sales.take_back(batch)
     record.tables = order_rows.fields_of(batch.tables)
     counts = {name: changes.count(batch, name) for name in record.tables}
     if batch.pull:

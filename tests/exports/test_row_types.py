@@ -179,6 +179,18 @@ def test_void_and_draft_invoices_sold_nothing(workspace):
     assert [code.word for code in question.words if code.meaning is None] == ["Parked"]
 
 
+@pytest.mark.parametrize("mapping", [{}, {"sale_id": []}])
+def test_a_sale_that_is_void_in_a_later_file_no_longer_counts(workspace, mapping):
+    export = """
+        Sale No,Sale Date,SKU,Quantity,Status
+        1,2026-03-02,Tea,9,Paid
+        2,2026-03-02,Bun,2,Paid
+        3,2026-03-03,Jam,4,Draft"""
+    workspace.add(export, mapping=mapping)
+    workspace.add(export.replace("2,Paid", "2,Void"))
+    assert workspace.merged("sales", "variant_id, sum(quantity)") == [("Bun", 0), ("Tea", 9)]
+
+
 def test_a_return_comes_off_the_sales_whichever_sign_it_has(workspace):
     rows = workspace.stored("""
         Sale Date,SKU,Quantity,Type
