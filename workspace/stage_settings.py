@@ -1,12 +1,20 @@
 """The words that name each stage of an order."""
 
 import re
+import tomllib
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from pathlib import Path
 
 from pydantic import model_validator
 
 from workspace.setting_kinds import Section
+
+_LANGUAGES = tomllib.loads(Path(__file__).with_name("stage_words_abroad.toml").read_text("utf-8"))
+
+
+def _abroad(stage: str) -> list[str]:
+    return [word for language in _LANGUAGES.values() for word in language.get(stage, [])]
 
 
 class Stages(Section):
@@ -17,34 +25,35 @@ class Stages(Section):
         *("blocked", "backorder", "backordered", "unfulfilled", "unshipped", "not shipped"),
         *("not started", "awaiting*", "waiting*", "to pick", "to pack", "to ship", "to deliver*"),
         *("partial", "part* shipped", "part* delivered", "part* fulfilled", "part* picked"),
-        *("pending billing/partially fulfilled", "offen", "in bearbeitung", "en cours*"),
-        *("en attente*", "pendiente", "pendente", "in lavorazione", "in behandeling"),
+        "pending billing/partially fulfilled",
+        *_abroad("open"),
     ]
-    order_placed: list[str] = ["order_placed", "placed", "created", "new", "planned"]
+    order_placed: list[str] = [
+        *("order_placed", "placed", "created", "new", "planned"),
+        *_abroad("order_placed"),
+    ]
     picked: list[str] = ["picked"]
     packed: list[str] = ["packed"]
     shipped: list[str] = [
-        *("shipped", "dispatched", "despatched", "fulfilled", "fully shipped", "versendet"),
-        *("versandt", "expédié", "expédiée", "enviado", "spedito", "verzonden"),
+        *("shipped", "dispatched", "despatched", "fulfilled", "fully shipped"),
+        *_abroad("shipped"),
     ]
-    delivered: list[str] = [
-        *("delivered", "fully delivered", "geliefert", "zugestellt", "livré", "livrée"),
-        *("entregado", "entregue", "consegnato", "geleverd", "bezorgd"),
-    ]
+    delivered: list[str] = ["delivered", "fully delivered", *_abroad("delivered")]
     cancelled: list[str] = [
-        *("cancelled", "canceled", "void", "voided", "cancelled by*", "canceled by*", "storniert"),
-        *("annulé", "annulée", "cancelado", "annullato", "geannuleerd"),
+        *("cancelled", "canceled", "void", "voided", "cancelled by*", "canceled by*"),
+        *_abroad("cancelled"),
     ]
     closed: list[str] = [
         *("closed", "complete", "completed", "invoiced/closed", "done", "finished", "billed"),
         *("ready to invoice", "ready to bill", "awaiting invoice", "awaiting billing"),
-        *("to bill", "pending billing", "refunded", "returned", "abgeschlossen", "terminé"),
-        *("terminée", "completado", "concluído", "completato", "afgerond"),
+        *("to bill", "pending billing", "refunded", "returned"),
+        *_abroad("closed"),
     ]
     # These two hold only for a current status. As events they say nothing about a stage.
-    under_way: list[str] = ["in transit", "out for delivery"]
+    under_way: list[str] = ["in transit", "out for delivery", *_abroad("under_way")]
     abandoned: list[str] = [
-        *("failed", "draft", "expired", "rejected", "declined", "checkout-draft", "trash")
+        *("failed", "draft", "expired", "rejected", "declined", "checkout-draft", "trash"),
+        *_abroad("abandoned"),
     ]
 
     @model_validator(mode="after")
@@ -72,4 +81,4 @@ def _is_among(word: str, patterns: Iterable[str]) -> bool:
 
 
 def _plain(word: str) -> str:
-    return re.sub(r"[^\w*]|_", "", word.lower())
+    return re.sub(r"[^\w*]|_", "", word.lower().replace("ı", "i"))

@@ -104,9 +104,9 @@ def test_a_line_that_has_left_is_not_cancelled_by_a_failure(workspace):
 
 def test_one_clients_words_are_not_anothers(workspace):
     header = "order_id,client_id,order_status,order_date\n"
-    workspace.add(f"{header}1,A,İPTAL,2026-03-02", words={"order_status": {"İPTAL": "cancelled"}})
-    workspace.add(f"{header}2,B,İPTAL,2026-03-02")
-    workspace.add(f"{header}3,A,İptal,2026-03-02")
+    workspace.add(f"{header}1,A,İPT,2026-03-02", words={"order_status": {"İPT": "cancelled"}})
+    workspace.add(f"{header}2,B,İPT,2026-03-02")
+    workspace.add(f"{header}3,A,İpt,2026-03-02")
     workspace.refresh()
     assert column(workspace.by_order(), "outcome") == {
         "1": "cancelled",

@@ -1,14 +1,17 @@
 -- Comparing users' words, and what stages and statuses mean.
 
+-- Turkish has a dotless i, whose capital is the plain I.
+create macro in_any_case(words) as replace(lower(words), 'ı', 'i');
+
 -- States and messages are compared by their letters and digits alone.
-create macro plain(words) as regexp_replace(lower(words), '[^\pL\pN]', '', 'g');
+create macro plain(words) as regexp_replace(in_any_case(words), '[^\pL\pN]', '', 'g');
 
 -- What makes two spellings one state. `Value < 500` is not `Value > 500`.
 create macro state_word(state) as
 coalesce(nullif(regexp_replace(lower(state), '[^\pL\pN<>]', '', 'g'), ''), state);
 
 create macro plain_pattern(words) as
-replace(regexp_replace(lower(words), '[^\pL\pN*]', '', 'g'), '*', '%');
+replace(regexp_replace(in_any_case(words), '[^\pL\pN*]', '', 'g'), '*', '%');
 
 -- Items keep the gaps between their words, so that `* fee` fits SERVICE-FEE and not COFFEE.
 create macro item_words(item) as trim(regexp_replace(lower(item), '[^\pL\pN*]+', ' ', 'g'));

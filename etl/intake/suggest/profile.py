@@ -21,7 +21,7 @@ MOST = 0.8
 ENOUGH_OPEN_ROWS = 5
 MAY_HAVE_LEFT = "(?i)part|backorder|payment"
 # A time of day alone, as text, as a spreadsheet holds it, or as HHMMSS.
-CLOCK = r"((1899-12-3.|1970-01-01) )?\d?\d:\d\d.*|\d{6}|0[.,]\d+"
+CLOCK = r"((1899-12-3.|1970-01-01|오전|오후) )?\d?\d:[\d:.,]+\D*([+-][\d:]+)?|\d{6}|0[.,]\d+"
 
 
 class Profile:

@@ -16,13 +16,15 @@ case
     when
         lower(cell) in (
             '1', '1.0', '1.00', '1,0', '1,00', 'true', 't', 'yes', 'y', 'x', 'ja', 'wahr',
-            'j', 'oui', 'vrai', 'si', 'sí', 'sì', 'sim', 'verdadero', 'verdadeiro', 'vero', 'waar'
+            'j', 'oui', 'vrai', 'si', 'sí', 'sì', 'sim', 'verdadero', 'verdadeiro', 'vero', 'waar',
+            'tak', 'prawda', 'да', 'истина', 'evet', 'doğru', 'ya', 'benar', '是', 'はい', '예', '네'
         )
         then true
     when
         lower(cell) in (
             '0', '0.0', '0.00', '0,0', '0,00', 'false', 'f', 'no', 'n', 'nein', 'falsch',
-            'non', 'faux', 'não', 'nao', 'falso', 'nee', 'onwaar'
+            'non', 'faux', 'não', 'nao', 'falso', 'nee', 'onwaar', 'nie', 'fałsz', 'нет', 'ложь',
+            'hayır', 'hayir', 'yanlış', 'yanliş', 'tidak', 'salah', '否', 'いいえ', '아니오', '아니요'
         )
         then false
 end;
@@ -32,24 +34,68 @@ create or replace macro is_gap(cell) as lower(cell) in (
     'na', 'nan', 'none', '<na>', '--', '–', '—'
 );
 
--- In English, German, French, Spanish, Portuguese, Italian and Dutch, whole or shortened.
+-- Whole or shortened. A month's first line has English, German, French, Spanish, Portuguese,
+-- Italian, Dutch and Indonesian, and its second Polish, Russian and Turkish.
 create or replace macro month_number(word) as
 list_position([
     regexp_full_match(strip_accents(word), '(?:' || spelled || ')') for spelled in [
-        'jan(uary?|vier|v|eiro|uari|ner)?|ene(ro)?|gen(naio)?',
-        'feb(ruary?|rero|braio|ruari|r)?|fev(rier|r|ereiro)?',
-        'mar(ch|z|s|zo|co)?|maerz|mrz|maart|mrt',
-        'apr(il|ile)?|avr(il)?|abr(il)?',
-        'mayo?|maio?|mag(gio)?|mei',
-        'jun(e|i|io|ho)?|juin|giu(gno)?',
-        'jul(y|i|io|ho)?|juil(let|l)?|lug(lio)?',
-        'aug(ust|ustus)?|aout?|ago(sto)?',
-        'sep(t|tember|tembre|tiembre)?|set(embro|tembre|iembre)?',
-        'o[ck]t(ober|obre|ubre)?|out(ubro)?|ott(obre)?',
-        'nov(ember|embre|iembre|embro)?',
-        'de[cz](ember|embre|embro)?|dic(iembre|embre)?'
+        'jan(uary?|vier|v|eiro|uari|ner)?|ene(ro)?|gen(naio)?'
+        || '|sty(czen|cznia)?|янв(ар[ья])?|ocak?',
+        'feb(ruary?|rero|braio|ruari|r)?|fev(rier|r|ereiro)?'
+        || '|lut(y|ego)?|фев(р|рал[ья])?|sub(at)?',
+        'mar(ch|z|s|zo|co|et)?|maerz|mrz|maart|mrt'
+        || '|mar(zec|ca)|мар(та?)?|mart',
+        'apr(il|ile)?|avr(il)?|abr(il)?'
+        || '|kwi(ecien|etnia)?|апр(ел[ья])?|nis(an)?',
+        'mayo?|maio?|mag(gio)?|mei'
+        || '|maja?|ма[ия]|may[ıi]s',
+        'jun(e|i|io|ho)?|juin|giu(gno)?'
+        || '|cze(rwiec|rwca)?|июн[ья]?|haz(iran)?',
+        'jul(y|i|io|ho)?|juil(let|l)?|lug(lio)?'
+        || '|lip(iec|ca)?|июл[ья]?|tem(muz)?',
+        'aug(ust|ustus)?|aout?|ago(sto)?|agu(stus)?|ag[st]'
+        || '|sie(rpien|rpnia)?|авг(уста?)?|agustos',
+        'sep(t|tember|tembre|tiembre)?|set(embro|tembre|iembre)?'
+        || '|wrz(esien|esnia)?|сен(т|тябр[ья])?|eyl(ul)?',
+        'o[ck]t(ober|obre|ubre)?|out(ubro)?|ott(obre)?'
+        || '|paz(dziernika?)?|окт(ябр[ья])?|ekim?',
+        'nov(ember|embre|iembre|embro)?'
+        || '|lis(topada?)?|ноя(б|бр[ья])?|kas([ıi]m)?',
+        'de[csz](ember|embre|embro)?|dic(iembre|embre)?'
+        || '|gru(dzien|dnia)?|дек(абр[ья])?|ara(l[ıi]k)?'
     ]
 ], true);
+
+-- In small letters and without accents.
+create or replace macro weekday_names() as
+'(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|[a-z]+(?:tag|dag|di|-feira)|mittwoch|dimanche|lunes|martes'
+|| '|miercoles|jueves|viernes|sabado|domingo|sabato|domenica|poniedzia[lł]ek|wtorek|sroda|czwartek'
+|| '|piatek|sobota|niedziela|понедельник|вторник|среда|четверг|пятница|суббота|воскресенье'
+|| '|pazar(?:tesi)?|sal[ıi]|carsamba|persembe|cuma(?:rtesi)?|senin|selasa|rabu|kamis|jumat|sabtu'
+|| '|minggu';
+
+-- As China, Japan and Korea write a day: 2026年3月4日(水) is 2026-3-4.
+create or replace macro western_day(cell) as
+regexp_replace(
+    regexp_replace(cell, '(\d{4}) ?[年년] ?(\d\d?) ?[月월] ?(\d\d?) ?[日일号號]? ?', '\1-\2-\3 '),
+    ' ?[(（]?(?:(?:星期|周|週).|.曜日?|.요일|[月火水木金土日월화수목금토일][)）])[)）]? ?', ' '
+);
+
+-- And a time of day: 3時5分7秒 is 3:05:07.
+create or replace macro western_clock(cell) as
+regexp_replace(
+    regexp_replace(
+        regexp_replace(cell, '[分분] ?(\d\d?)[秒초]', ':\1'), '[時时点點시] ?(\d\d?)[分분]?', ':\1'
+    ),
+    ':(\d)\b', ':0\1', 'g'
+);
+
+-- They put AM and PM before the time.
+create or replace macro western_time(cell) as
+trim(regexp_replace(
+    regexp_replace(western_clock(western_day(cell)), '(?:上午|午前|오전) ?([\d:]+)', ' \1 am'),
+    '(?:下午|午後|오후) ?([\d:]+)', ' \1 pm'
+));
 
 -- Part of a date that a column holds by itself. A spreadsheet may have made it 2026.0.
 create or replace macro date_part_text(cell) as regexp_replace(cell, '[.,]0+$', '');
@@ -81,14 +127,23 @@ create or replace macro written_time(wall, offset_min) as
 case when wall is not null then struct_pack(wall := wall, offset_min := offset_min) end;
 
 create or replace macro currency_signs() as
-'[a-z]{0,3}\$|[€£¥₹₩]|kr\.?|rs\.?|zł|' || getvariable('currencies');
+'[a-z]{0,3}\$|[€£¥￥₹₩￦₽₺円元원]|(?:kr|rs|rp|zł|руб|р)\.?|tl|rmb|' || getvariable('currencies');
 
--- CST is left out, because it is also China's.
+-- CST is left out, because it is also China's, and IST, because three countries have one.
+create or replace macro zone_names() as
+'z|utc|gmt|[ecmp]dt|[empjkb]st|[ce]es?t|msk|мск|trt|wib|wita?|sgt|hkt|ae[sd]t';
+
 create or replace macro zone_minutes(zone) as
 60 * case
     when zone in ('z', 'utc', 'gmt') then 0
     when zone in ('bst', 'cet') then 1
-    when zone = 'cest' then 2
+    when zone in ('cest', 'eet') then 2
+    when zone in ('eest', 'msk', 'мск', 'trt') then 3
+    when zone = 'wib' then 7
+    when zone in ('wita', 'sgt', 'hkt') then 8
+    when zone in ('wit', 'jst', 'kst') then 9
+    when zone = 'aest' then 10
+    when zone = 'aedt' then 11
     when zone = 'edt' then -4
     when zone in ('est', 'cdt') then -5
     when zone = 'mdt' then -6
@@ -96,12 +151,14 @@ create or replace macro zone_minutes(zone) as
     when zone = 'pst' then -8
 end;
 
--- A sign that several currencies share, such as $, ¥ or kr, stays as it is.
+-- A sign that several currencies share, such as $, ¥, 元 or kr, stays as it is.
 create or replace macro currency_of(mark) as
 coalesce(
     map {
         '€': 'EUR', '£': 'GBP', '₹': 'INR', '₩': 'KRW', 'zł': 'PLN', 'us$': 'USD', 'r$': 'BRL',
-        'a$': 'AUD', 'au$': 'AUD', 'ca$': 'CAD', 'nz$': 'NZD', 'hk$': 'HKD', 'mx$': 'MXN'
-    }[mark],
+        'a$': 'AUD', 'au$': 'AUD', 'ca$': 'CAD', 'nz$': 'NZD', 'hk$': 'HKD', 'mx$': 'MXN',
+        'nt$': 'TWD', '₽': 'RUB', 'руб': 'RUB', '₺': 'TRY', 'tl': 'TRY', 'rp': 'IDR', '円': 'JPY',
+        '원': 'KRW', '￦': 'KRW', 'rmb': 'CNY', '￥': '¥', 'р': 'RUB'
+    }[rtrim(mark, '.')],
     upper(rtrim(mark, '.'))
 );

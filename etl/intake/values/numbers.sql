@@ -6,7 +6,10 @@ with stripped as (
         suffix(cell, '%') as is_percent,
         trim(replace(
             regexp_replace(
-                lower(cell), ' ?(' || currency_signs() || ') ?| ?(%|pcs|ea|units?|days?)$', '', 'g'
+                lower(cell),
+                ' ?(' || currency_signs() || ') ?'
+                || '| ?(%|pcs|ea|units?|days?|(шт|szt)\.?|adet|[个個件개])$',
+                '', 'g'
             ),
             '−', '-'
         )) as signed
@@ -17,6 +20,22 @@ with stripped as (
 completed as (
     select * replace (regexp_replace(signed, '(\d[.,])[-–]+$', '\100') as signed)
     from stripped
+),
+
+-- Nobody gives rupiah to three decimals, or writes yen, yuan or won with a decimal comma.
+ungrouped as (
+    select
+        * replace (
+            case
+                when currency_sign is null then signed
+                when currency_of(currency_sign) = 'IDR'
+                    then regexp_replace(signed, '^(-?[1-9]\d{0,2})[.,](\d{3})$', '\1\2')
+                when currency_of(currency_sign) in ('JPY', 'CNY', 'KRW', '¥', '元')
+                    then regexp_replace(signed, '^(-?[1-9]\d{0,2}),(\d{3})$', '\1\2')
+                else signed
+            end as signed
+        )
+    from completed
 ),
 
 unsigned as (
@@ -30,7 +49,7 @@ unsigned as (
             regexp_replace(signed, '^[-+](.+)$|^\((.+)\)$|^(.+)-$', '\1\2\3'),
             '[ ''’\x{202f}\x{2009}](\d{3})', '\1', 'g'
         ) as digits
-    from completed
+    from ungrouped
 )
 
 select

@@ -1,16 +1,27 @@
 -- One row per text in `different_texts`, with its first and last day if it is a month or a week.
-with spelled as (
+with lowered as (
+    select
+        cell,
+        -- 2026年3月 is 2026-3, and the г. or r. behind a Russian or Polish year is left out.
+        regexp_replace(
+            regexp_replace(lower(cell), '^(\d{4}) ?[年년] ?(\d\d?) ?[月월]$', '\1-\2'),
+            '(\d{4}) ?[гr]\.?$', '\1'
+        ) as words
+    from different_texts
+),
+
+spelled as (
     select
         cell,
         regexp_extract(
-            lower(cell), '^((?:19|20)\d\d)[-/. ]?(m|w|wk|week|kw|cw)? ?(\d\d?|\pL+)\.?$',
+            words, '^((?:19|20)\d\d)[-/. ]?(m|w|wk|week|kw|cw)? ?(\d\d?|\pL+)\.?$',
             ['year', 'kind', 'part']
         ) as year_first,
         regexp_extract(
-            lower(cell), '^(w|wk|week|kw|cw)? ?(\d\d?|\pL+)[-/., '']+(?:de )?(\d{4}|\d\d)$',
+            words, '^(w|wk|week|kw|cw)? ?(\d\d?|\pL+)[-/., '']+(?:de )?(\d{4}|\d\d)$',
             ['kind', 'part', 'year']
         ) as year_last
-    from different_texts
+    from lowered
 ),
 
 parts as (

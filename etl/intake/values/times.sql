@@ -20,32 +20,60 @@ with unpacked as (
                     getvariable('serial_zero')::timestamp
                     + to_seconds(round(replace(cell, ',', '.')::double * 86400))
                 )::varchar
+            when strlen(cell) = length(cell) then cell
             -- Word and recent Windows versions put a narrow space before AM and PM.
-            else replace(cell, chr(8239), ' ')
+            else western_time(replace(cell, chr(8239), ' '))
         end as spelled
     from different_texts
+),
+
+day_before_clock as (
+    select
+        cell,
+        case
+            -- As in 9:15 AM 4/13/2026.
+            when contains(left(spelled, 3), ':')
+                then regexp_replace(
+                    lower(spelled),
+                    '^([\d:]+(?:[.,]\d+)?(?: ?[ap]\.?m\.?)?(?: ?(?:' || zone_names() || '))?'
+                    || '(?: ?[+-]\d\d?:?\d*)?)(?:,? (?:- |on )?)(.+)$',
+                    '\2 \1'
+                )
+            -- As Unix and Java write it: Mon Mar 02 09:15:00 UTC 2026.
+            when spelled >= 'A'
+                then regexp_replace(
+                    lower(spelled), '^([a-z, ]+ \d\d?) (\d\d?:\d\d.*) (\d{4})$', '\1 \3 \2'
+                )
+            else lower(spelled)
+        end as spelled
+    from unpacked
 ),
 
 split as materialized (
     select
         cell,
         regexp_extract(
-            lower(spelled),
-            '^(.*?)(?:(?:[ t,:]+(?:at |à |às |um |a las |alle |om )?| - )(\d\d?)'
-            || '(?:[:.](\d\d)(?:[:.](\d\d)(?:[.,:](\d+))?)?'
+            spelled,
+            '^(.*?)(?:(?:[ t,:]+(?:(?:at|à|às|um|a las|alle|om|o|godz\.|в|saat|pukul) )?| - )'
+            || '(\d\d?)(?:[:.](\d\d)(?:[:.](\d\d)(?:[.,:](\d+))?)?'
             || ' ?(?:([ap])\.?m\.?)?| ?([ap])\.?m\.?)'
-            || ' ?(z|utc|gmt|[ecmp]dt|[emp]st|ces?t|bst)?'
-            || ' ?(?:([+-])(\d\d?):?(\d\d)?)?(?: utc| uhr| \(.*\))?)?$',
-            ['day', 'hh', 'mm', 'ss', 'fraction', 'half', 'hour_half', 'zone', 'sign', 'zh', 'zm']
+            || ' ?(' || zone_names() || ')?'
+            || ' ?(?:([+-])(\d\d?):?(\d\d)?)?'
+            || '(?: ?\[?([a-z]+/[a-z_/-]+)\]?| ?\[utc\]| uhr| \(.*\)'
+            || '| (?:' || zone_names() || '))?)?$',
+            [
+                'day', 'hh', 'mm', 'ss', 'fraction', 'half', 'hour_half',
+                'zone', 'sign', 'zh', 'zm', 'region'
+            ]
         ) as part
-    from unpacked
+    from day_before_clock
 ),
 
 day_texts as (
     select distinct part.day as day_text from split
 ),
 
--- Without a weekday or `week of` before it, and with `4 de marzo de 2026` as `4 marzo 2026`.
+-- Without a weekday, `week of` or a word for the year, and with `4 de marzo` as `4 marzo`.
 bare_days as (
     select
         day_text,
@@ -53,10 +81,9 @@ bare_days as (
             regexp_replace(
                 strip_accents(day_text),
                 '^(?:w/?[ce]|week (?:of|commencing|starting|beginning|ending)'
-                || '|(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|[a-z]{2}|[a-z]+(?:tag|dag|di|-feira)'
-                || '|mittwoch|dimanche|lunes|martes|miercoles|jueves|viernes|sabado|domingo'
-                || '|sabato|domenica)\.?,? (?:den |le )?',
-                ''
+                || '|[a-zа-я]{2}|' || weekday_names() || ')\.?,? (?:den |le )?'
+                || '|,? (?:' || weekday_names() || ')$| (?:года|roku)$| ?(?:г\.?|r\.)$',
+                '', 'g'
             ),
             ' del? ', ' ', 'g'
         ) as bare
@@ -70,7 +97,7 @@ day_parts as (
             regexp_replace(
                 bare, '^(\d{4})(\d\d)(\d\d)$|^(\d\d?)([a-z]{3})(\d+)$', '\1\4-\2\5-\3\6'
             ),
-            '^(\d{1,4}|[a-z]{3,10})(?:st|nd|rd|th|er|º|°)?([-/., ]+)(\d\d?|[a-z]{3,10})'
+            '^(\d{1,4}|[a-zıа-я]{3,12})(?:st|nd|rd|th|er|º|°)?([-/., ]+)(\d\d?|[a-zıа-я]{3,12})'
             || '(?:st|nd|rd|th)?[-/., ]+(\d{4}|\d\d?)\.?$',
             ['a', 'separator', 'b', 'c']
         ) as piece
@@ -113,6 +140,7 @@ clocks as (
     select
         cell,
         part.day as day_text,
+        part.region,
         part.half || part.hour_half as half,
         coalesce(try_cast(nullif(part.hh, '') as integer), 0) as hh,
         coalesce(try_cast(nullif(part.mm, '') as integer), 0) as mm,
@@ -139,9 +167,14 @@ clocks as (
 read_both_ways as (
     select
         clocks.cell,
-        clocks.offset_min::smallint as offset_min,
         days.day_first + clocks.since_midnight as dmy,
         days.month_first + clocks.since_midnight as mdy,
+        -- The offset of a zone such as Europe/Berlin depends on the day, so that must be certain.
+        case
+            when clocks.offset_min is not null or clocks.region = '' then clocks.offset_min
+            when dmy = mdy
+                then (epoch(dmy) - epoch(try_cast(dmy || ' ' || clocks.region as timestamptz))) / 60
+        end::smallint as known_offset,
         -- Words, and the dates that ERP systems write in place of "none".
         coalesce(
             (regexp_matches(clocks.cell, '\pL') and not regexp_matches(clocks.cell, '^#|\d'))
@@ -152,14 +185,14 @@ read_both_ways as (
         ) as is_empty,
         not is_empty
         and year(coalesce(dmy, mdy)) between 1900 and 2198
-        and abs(coalesce(clocks.offset_min, 0)) <= 14 * 60 as is_plausible
+        and coalesce(abs(known_offset) <= 14 * 60, clocks.region = '') as is_plausible
     from clocks
     inner join days on clocks.day_text = days.day_text
 )
 
 select
     cell,
-    offset_min,
+    known_offset as offset_min,
     is_empty,
     if(is_plausible, dmy, null) as dmy,
     if(is_plausible, mdy, null) as mdy
