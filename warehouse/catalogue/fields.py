@@ -51,7 +51,7 @@ MOST_UNITS, MOST_DAYS = 10**9, 10_000
 
 # fmt: off
 FIELDS = {field.name: field for field in [
-    Field("company_id", TEXT, "Company", "Whatever numbers the orders: an ERP company or a web shop"),
+    Field("company_id", TEXT, "Source system", "Whatever numbers the orders: an ERP company or a web shop"),
     Field("order_id", TEXT, "Order number", "The order's number within its company"),
     Field("client_id", TEXT, "Client", "Whose orders they are; access is limited by it"),
     Field("site_id", TEXT, "Site", "The warehouse or plant that ships"),

@@ -62,7 +62,7 @@ DIMENSIONS = {dimension.name: dimension for dimension in [
     Dimension("site_id", TEXT, "Site", "The warehouse or plant that ships", named_by="site_name", is_searched=True),
     Dimension("site_name", TEXT, "Site", "The site's name, or else its id"),
     Dimension("carrier", TEXT, "Carrier", "Who carries the order", is_searched=True),
-    Dimension("company_id", TEXT, "Company", "Whatever numbers the orders: an ERP company or a web shop"),
+    Dimension("company_id", TEXT, "Source system", "Whatever numbers the orders: an ERP company or a web shop"),
     Dimension("client_segment", TEXT, "Client segment", "The client's segment, such as retail or pharma", is_internal=True),
     Dimension("client_tier", TEXT, "Client tier", "The client's tier, such as gold or silver", is_internal=True),
     Dimension("home_region", TEXT, "Client region", "Where the client is based"),
