@@ -42,6 +42,16 @@ def test_a_column_of_a_remembered_layout_can_be_moved_kept_or_dropped(workspace)
     assert list(preview.import_config.kept_names) == ["Carrier"]
 
 
+def test_a_scale_does_not_outlast_its_column(workspace):
+    path, asked = (
+        workspace.file("order_id,order_value\n1,1999"),
+        ImportConfig(scales={"order_value": 0.01}),
+    )
+    shown = preview_of(workspace.log, path, asked).import_config
+    column_meanings.choose(asked, shown, "order_value", NOT_USED)
+    assert preview_of(workspace.log, path, asked).added.dry_run_result.revenue == {}
+
+
 def test_a_date_is_put_together_from_several_columns(workspace):
     parts = [("Aa", ("ship_date",)), ("Bb", ("+ship_date",)), ("Cc", ("+ship_date",))]
     _, preview = after(workspace, "order_id,carrier,Cc,Bb,Aa\n1,DHL,4,3,2026", *parts)

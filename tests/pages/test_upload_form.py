@@ -101,6 +101,16 @@ def test_an_answer_can_be_changed(form_for):
     assert "4 Mar 2026" in form.app.text
 
 
+def test_each_code_of_a_row_type_is_asked_with_its_sums_and_can_be_changed(form_for):
+    form = form_for("order_id,Document Type,order_value\n1,C,10\n2,C,20\n3,K,5")
+    form.set("C (2 rows, worth 30.00)", "ignore")
+    form.set("K (1 row, worth 5.00)", "ignore")
+    assert "No row is left" in form.app.text
+    form.set("C", "sale")
+    assert form.controls["K (1 row)"].value == "ignore"
+    assert form.upload.preview.added.dry_run_result.revenue == {None: 30}
+
+
 def test_a_column_beyond_those_that_are_drawn_can_be_found(form_for):
     others = [f"Zork {number}" for number in range(99)]
     form = form_for(

@@ -29,11 +29,12 @@ def show(view: View, upload: Upload) -> None:
         if upload.shows_columns:
             columns.show(upload)
     controls = [*word_meanings.controls(upload), *options.controls(upload)]
-    with st.container():
-        questions.show(view, upload)
+    with st.container(gap="xsmall"):
         for control in controls:
             if control.is_needed:
                 control.draw()
+    with st.container(gap="xsmall"):
+        questions.show(view, upload)
     with st.container():
         if upload.shows_columns and upload.preview.header:
             _more_options(upload, controls)
@@ -113,8 +114,10 @@ def _result(upload: Upload) -> None:
         st.info(safe(effect))
     for warning in added.record.warnings():
         # A remedy names controls, and they are there only with the columns.
-        remedies = wording.remedies(warning.remedies) if upload.shows_columns else []
-        st.caption(safe(" ".join([str(warning), *remedies])))
+        if upload.shows_columns and (remedies := wording.remedies(warning.remedies)):
+            st.markdown(f":orange-badge[Check this] {safe(' '.join([str(warning), *remedies]))}")
+        else:
+            st.caption(safe(warning))
 
 
 def _what_is_new(preview: Preview) -> str:

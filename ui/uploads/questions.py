@@ -10,7 +10,7 @@ from ui.core import actions
 from ui.core.actions import showing_refusals
 from ui.core.markdown import safe
 from ui.core.view import View
-from ui.uploads import wording
+from ui.uploads import word_meanings, wording
 from ui.uploads.upload import Upload
 from ui.widgets import sign_in_forms
 from warehouse.catalogue.datasets import DATASETS
@@ -43,7 +43,8 @@ def _answered(upload: Upload) -> None:
     answered = {
         question.name: (question, choice)
         for question, choice in upload.preview.answered
-        if upload.shows_columns or upload.asked.answer_to(question.name)
+        # One about words is changed word by word.
+        if not question.words and (upload.shows_columns or upload.asked.answer_to(question.name))
     }
     for name, (question, choice) in answered.items():
         on_change = partial(upload.asked.answer, name)
@@ -62,6 +63,7 @@ def _answered(upload: Upload) -> None:
 def _ask(upload: Upload, question: Question) -> None:
     with st.container(key=f"asking_{question.name}_{upload.key}", gap="xsmall"):
         st.markdown(f"**{safe(question.title)}**  \n{safe(question.facts)}")
+        word_meanings.row_type_choices(upload, question.words)
         # Buttons, because the arrow keys would answer with the first radio button that they pass.
         with st.container(horizontal=True, gap="xsmall"):
             for choice, outcome in question.choices.items():

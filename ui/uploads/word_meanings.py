@@ -1,19 +1,23 @@
-"""What an upload's words mean: its statuses, and words that stand for a flag or a number."""
+"""What an upload's words mean: statuses, row types, and words for a flag or a number."""
 
+from collections.abc import Iterable
 from functools import partial
 
 import streamlit as st
 
 from analysis import dry_run_facts, words
 from etl.dry_runs import StatusWord
-from etl.intake.words import combined
-from etl.store.status_words import MEANING_COLUMNS, NO_MEANING
+from etl.intake import row_type_words
+from etl.intake.words import MEANINGS, combined, given_for
+from etl.problems import Action, Code
+from etl.store.status_words import NO_MEANING
 from ui.core.markdown import safe
 from ui.uploads.upload import Control, Upload
 from warehouse.catalogue.fields import FIELDS, Kind
 from workspace.plurals import counted
 
 FLAGS = {"yes": "Yes", "no": "No", "": "Not known"}
+ROW_TYPES = {"sale": "Sale", "return": "Return", "ignore": "Ignore"}
 # These say something only as an order's current status.
 NOT_FOR_STATES = ("open", "under_way", "abandoned")
 MOST_ASKED, LONGEST_WORD, WIDTH = 12, 40, 205
@@ -23,7 +27,8 @@ def controls(upload: Upload) -> list[Control]:
     preview = upload.preview
     result = preview.added and preview.added.dry_run_result
     listed = result.words if result else {}
-    found = _statuses(upload, listed.get("order_status", []))
+    found = _row_types(upload, listed.get(row_type_words.FIELD, []))
+    found += _statuses(upload, listed.get("order_status", []))
     if states := listed.get("state"):
         # Most of a history's states are no stage, so only a history without any stage is asked.
         has_no_stage = all(each.meaning in (None, *NOT_FOR_STATES) for each in states)
@@ -31,12 +36,53 @@ def controls(upload: Upload) -> list[Control]:
         draw = partial(_meanings, upload, "Which states are a stage of the order?", "state", states)
         found.append(Control(is_needed and len(states) <= MOST_ASKED, draw))
     given = combined(preview.import_config.words, upload.asked.words)
-    for name in sorted({*given, *preview.unread_words} - MEANING_COLUMNS.keys()):
+    for name in sorted({*given, *preview.unread_words} - MEANINGS.keys()):
         unread = preview.unread_words.get(name, [])
         values: dict[str, str | None] = {**dict.fromkeys(unread), **given.get(name, {})}
         is_needed = upload.has_needed(f"words_{name}", bool(unread))
         found.append(Control(is_needed, partial(_values, upload, name, values)))
     return found
+
+
+def _row_types(upload: Upload, listed: list[StatusWord]) -> list[Control]:
+    preview, field = upload.preview, row_type_words.FIELD
+    question = preview.problem and preview.problem.question
+    is_asked = bool(question and question.field == field)
+    is_doubted = any(
+        each.field == field for each in preview.remedies if each.action is Action.EXPLAIN_WORD
+    )
+    is_needed = upload.has_needed(field, is_asked or is_doubted)
+    if is_asked or field not in preview.import_config.mapping:
+        return []
+    codes = [Code(each.word, each.rows, counted(each.rows, "row"), each.meaning) for each in listed]
+    if not codes:
+        # The file was not read to its end, perhaps because of a meaning that must be taken back.
+        values = preview.values[preview.import_config.mapping[field][0]]
+        given = given_for(preview.import_config, field, values)
+        codes = [Code(word, 0, "", given.get(word)) for word in values]
+
+    def draw() -> None:
+        st.markdown("**What the row types mean**")
+        row_type_choices(upload, codes)
+
+    return [Control(is_needed, draw)]
+
+
+def row_type_choices(upload: Upload, codes: Iterable[Code]) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        for code in codes:
+            word = words.cut(code.word, LONGEST_WORD)
+            on_change = partial(_explain, upload, row_type_words.FIELD, code.word, "")
+            st.selectbox(
+                safe(f"{word} ({code.sums})" if code.sums else word),
+                ROW_TYPES,
+                format_func=ROW_TYPES.__getitem__,
+                placeholder="Sale, return or ignore?",
+                required=True,
+                index=None,
+                width=270,
+                **upload.widget(f"row_type_{code.word}", code.meaning, on_change),
+            )
 
 
 def _statuses(upload: Upload, listed: list[StatusWord]) -> list[Control]:
