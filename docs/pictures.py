@@ -59,7 +59,7 @@ def main() -> None:
                 workspace.file(FIRST_FILE, "orders.csv")
             )
             page.get_by_role("button", name="Import and refresh").wait_for()
-            take(page, "first-file", 1400)
+            take(page, "first-file", 900)
 
 
 if __name__ == "__main__":
