@@ -35,8 +35,13 @@ def usual_meanings(words: Collection[str], dataset: str) -> dict[str, str | None
         # Beside invoices, a payment may well settle one of them.
         del by_list["payments"]
     # A ledger lists all money that moved, under more names than any list could hold.
-    otherwise = IGNORE if {"sales", "ledger_entries"} <= lists else None
+    otherwise = IGNORE if is_ledger(words) else None
     return {word: by_list.get(name, otherwise) for word, name in list_of.items()}
+
+
+def is_ledger(words: Collection[str]) -> bool:
+    """Whether a column lists payouts or fees beside sales."""
+    return {"sales", "ledger_entries"} <= set(map(_list_of, words))
 
 
 def telling_words(words: Collection[str], dataset: str) -> list[str]:

@@ -19,6 +19,7 @@ NAME = "row_types"
 CHOICES = {"all": "All the codes without a meaning are sales. This is remembered."}
 LABELS = {SALE: "Sales", RETURN: "Returns", IGNORE: "Ignored"}
 MOST_NAMED = 10
+NO_TYPE = "(empty)"
 # The tables that hold the rows which are taken out of `typed`.
 IGNORED_ROWS, RETURNED_ROWS = "ignored_rows", "returned_rows"
 # A row whose cells have slipped or are cut off says nothing, and stays to be listed as bad.
@@ -59,6 +60,12 @@ def _with_meanings(
     """Gives each code its meaning, and asks for those that have none."""
     column = next(iter(typed.import_config.mapping.get(FIELD, [])), FIELD)
     codes = _codes(connection, typed, column)
+    # In a ledger, a row without a type is one of the other entries. Elsewhere it is a sale.
+    name_empty = f"update typed set {FIELD} = '{NO_TYPE}' where {FIELD} is null"
+    if row_type_words.is_ledger([code.word for code in codes]) and sql.value(
+        connection, name_empty
+    ):
+        codes = _codes(connection, typed, column)
     if unknown := [code.word for code in codes if code.meaning is None]:
         if len(codes) > 1 or _is_new_to_layout(mapped, unknown[0]):
             facts = (

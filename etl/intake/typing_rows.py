@@ -1,6 +1,7 @@
 """Turns each field's text into its type, and finds the rows that cannot be read."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from etl.intake import scales, values
 from etl.intake import texts as text_stage
@@ -11,7 +12,7 @@ from etl.questions import Answers
 from etl.readers.cells import ERROR_MARK, UNCALCULATED_MARK, Cells
 from etl.store.records import ImportConfig
 from warehouse import sql
-from warehouse.catalogue.datasets import Dataset
+from warehouse.catalogue.datasets import PRODUCT_AMOUNTS, Dataset
 from warehouse.catalogue.fields import FIELDS, Field, Kind
 from workspace.errors import Refused
 
@@ -56,9 +57,8 @@ def type_rows(
     with_offsets = [name for name in times if _has_telling_offsets(connection, name)]
     if time_zone is None:
         _refuse_offsets(connection, with_offsets)
-    currency = None if "currency" in texts.sources else _currency_by_sign(connection)
-    if currency and "currency" in texts.dataset.fields:
-        texts = text_stage.with_constant(connection, texts, "currency", currency)
+    if "currency" not in texts.sources:
+        texts = _with_currency_by_sign(connection, texts)
 
     expressions, warnings = {}, texts.warnings + scales.warnings(import_config)
     for name in texts.sources:
@@ -112,18 +112,24 @@ def _refuse_offsets(connection: sql.Connection, fields: list[str]) -> None:
         )
 
 
-def _currency_by_sign(connection: sql.Connection) -> str | None:
-    """The currency that the amounts carry, so that no other file's are added to them."""
+def _with_currency_by_sign(connection: sql.Connection, texts: Texts) -> Texts:
+    """Adds the currency that the amounts carry, so that no other file's are added to them."""
     found = connection.execute("""
         select currency_of(currency_sign), min(cell) from numbers
         where currency_sign is not null and coalesce(point, comma) is not null
         group by all order by 2""").fetchall()
-    if len(found) > 1:
-        raise Refused(
-            f"The amounts are in several currencies, such as {found[0][1]!r} and {found[1][1]!r}, "
-            "and must not be added up. Give the file a currency column."
-        )
-    return found[0][0] if found else None
+    if len(found) == 1 and "currency" in texts.dataset.fields:
+        return text_stage.with_constant(connection, texts, "currency", found[0][0])
+    if len(found) < 2:
+        return texts
+    facts = f"The amounts are in several currencies, such as {found[0][1]!r} and {found[1][1]!r}"
+    if texts.dataset.parent != "products":
+        raise Refused(f"{facts}, and must not be added up. Give the file a currency column.")
+    # A count goes in without its products' costs and prices, for which zero is no value.
+    warning = FileWarning(WarningKind.READ_AS_EMPTY, f"{facts}, and are not taken.")
+    for name in texts.sources.keys() & PRODUCT_AMOUNTS:
+        texts = text_stage.with_constant(connection, texts, name, "0")
+    return replace(texts, warnings=[*texts.warnings, warning])
 
 
 def _flag_or_text(field: Field) -> str:

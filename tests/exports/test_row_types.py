@@ -133,6 +133,7 @@ def test_the_other_rows_of_a_ledger_are_no_bad_rows_and_mislead_no_suggestion(wo
         Order,11-1,50.00
         Other fee,11-1,-8.00
         Hold,11-1,pending
+        ,,3.00
         Payout,,-42.00""")
     assert added.import_config.mapping["order_value"] == ["Order Total"]
     assert added.dry_run_result.revenue == {None: 50}

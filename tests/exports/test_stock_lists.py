@@ -72,6 +72,12 @@ def test_a_stock_list_erases_nothing_and_mixes_no_currencies(workspace, given, c
     assert workspace.merged("products", "unit_cost") == [(7,)]
 
 
+def test_costs_with_different_signs_are_left_out_and_the_count_goes_in(workspace):
+    added = workspace.add("SKU,Date,On hand,Unit Cost\nA,2026-03-02,1,$5\nB,2026-03-02,2,€4")
+    assert "several currencies" in added.warnings[0]
+    assert (units(workspace), workspace.merged("products", "unit_cost")) == (3, [])
+
+
 def test_a_kept_column_stays_the_counts(workspace):
     workspace.add("variant_id,product_name,Colour\nA,Biro,red", kept={"Colour": ""})
     workspace.add("SKU,Date,On hand,Unit Cost,Zone\nA,2026-03-02,1,6,Z1", kept={"Zone": ""})
