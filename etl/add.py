@@ -11,7 +11,7 @@ import duckdb
 
 from etl import dry_runs, intake, systems
 from etl.dry_runs import DryRunResult
-from etl.intake import custom_columns, mapping, remembered
+from etl.intake import custom_columns, mapping, remembered, spellings
 from etl.intake.opening import open_for
 from etl.problems import Question, Remedy
 from etl.progress import Progress, unseen
@@ -214,6 +214,7 @@ def _open_batch(log: Log, cells: Cells, answers: Answers, options: Options) -> I
             added_at=datetime.now(UTC),
             added_by=options.added_by,
             notes=rows.warnings,
+            odd_fields=spellings.odd_fields(cells.connection, "typed", rows.fields),
             other_sheets=[name for name in cells.sheets if name != cells.sheet],
             source=cells.file if cells.pull else None,
         )

@@ -57,16 +57,16 @@ def reduce(header: str) -> str:
 
 def currency_in(header: str) -> str | None:
     """The currency of a header such as `order_value_eur` or `Total (USD)`."""
-    words = re.findall(r"[a-z]+|[^\W\da-z]+", re.sub(IN_CENTS, "", _spaced(header)))
+    words = re.findall(r"[a-z]+|[^\W\da-z]+", re.sub(IN_CENTS, "", spaced(header)))
     return words[-1].upper() if len(words) > 1 and words[-1] in CURRENCIES else None
 
 
 def scale_in(header: str) -> float:
     """What a column's amounts are multiplied by: 0.01 for `total_cents`, and 1 for `Total`."""
-    return 0.01 if re.search(IN_CENTS, f" {_spaced(header)}") else 1
+    return 0.01 if re.search(IN_CENTS, f" {spaced(header)}") else 1
 
 
-def _spaced(header: str) -> str:
+def spaced(header: str) -> str:
     """Puts one space between a header's words: `unitPrice_(Cents)` is `unit price cents`."""
     apart = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _without_accents(header))
     return " ".join(re.findall(r"[^\W_]+", apart.lower()))
@@ -132,7 +132,7 @@ def _forms(header: str, is_money: bool) -> list[str]:
         reduced = reduced[:-3]
     bare = re.sub(HARMLESS_REMARK, "", header.lower())
     forms = [reduced, reduce(bare), reduce(re.sub(TABLE_PREFIX, "", bare))]
-    in_whole_units, is_in_cents = re.subn(IN_CENTS, "", _spaced(header))
+    in_whole_units, is_in_cents = re.subn(IN_CENTS, "", spaced(header))
     return forms + _forms(in_whole_units, True) if is_money and is_in_cents else forms
 
 

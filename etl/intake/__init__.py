@@ -33,6 +33,7 @@ def read_rows(
     mapped = mapping.decide(log, cells, answers.asked, config, is_unattended)
     mapping.check(mapped, answers.asked, cells.header)
     as_text = texts.select(cells, mapped)
+    as_text = texts.spelled_as_stored(cells.connection, as_text, log, config.zone)
     earlier_answer = partial(remembered.answer, log, cells, mapped, config.zone, answers.asked)
     typed = type_rows(
         cells, as_text, mapped.import_config, answers, earlier_answer, config.time_zone

@@ -11,6 +11,9 @@ from warehouse.catalogue import datasets
 
 # A file that names no client is told by its orders, and this many rows are enough for that.
 LOOKED_UP_ROWS = 100_000
+# The file's ids are not yet spelled as they are stored.
+IS_SAME_ORDER = """usual_spelling(new.company_id) = usual_spelling(old.company_id)
+    and usual_spelling(new.order_id) = usual_spelling(old.order_id)"""
 
 
 @dataclass(frozen=True)
@@ -60,9 +63,9 @@ class Memory:
         named = "new.client_id" if "client_id" in self.fields else "null"
         order_ids: list[str] | None = sql.value(
             self.connection,
-            f"""select list(distinct order_id) from ({self.rows}) as new
-            inner join ({self._stored_orders()}) as old using (company_id, order_id)
-            where old.client_id <> coalesce({named}, '')""",
+            f"""select list(distinct old.order_id) from ({self.rows}) as new
+            inner join ({self._stored_orders()}) as old on {IS_SAME_ORDER}
+            where usual_spelling(old.client_id) <> coalesce(usual_spelling({named}), '')""",
         )
         return order_ids or []
 
@@ -79,15 +82,19 @@ class Memory:
 
     def _owners(self, rows: str, fields: Collection[str]) -> str:
         if "organization_id" in fields:
-            return f"select distinct organization_id as owner from ({rows})"
+            return f"select distinct usual_spelling(organization_id) as owner from ({rows})"
         if "order_id" not in fields:
             return "select 'everyone' as owner"
         if "client_id" not in fields:
             rows = f"""
-                select company_id, client_id from (from ({rows}) limit {LOOKED_UP_ROWS})
-                left join ({self._stored_orders()}) using (company_id, order_id)"""
+                select new.company_id, old.client_id
+                from (from ({rows}) limit {LOOKED_UP_ROWS}) as new
+                left join ({self._stored_orders()}) as old on {IS_SAME_ORDER}"""
         # Two clients' files have nothing in common because each has some orders without a client.
         return f"""
             select to_json([home_company(company_id, client_id), client_id])::varchar as owner
-            from (select distinct company_id, client_id from ({rows}))
+            from (
+                select usual_spelling(company_id) as company_id,
+                    usual_spelling(client_id) as client_id
+                from (select distinct company_id, client_id from ({rows})))
             qualify client_id is not null or count(client_id) over () = 0"""

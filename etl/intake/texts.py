@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from etl import column_aliases, systems
-from etl.intake import shaping, split_times, words
+from etl.intake import days_late, shaping, spellings, split_times, words
 from etl.intake.stages import Mapped, Texts
 from etl.problems import Action, FileWarning, Remedy, WarningKind
 from etl.readers.cells import Cells
+from etl.store.log import Log
 from warehouse import sql
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import DEFAULTED_FIELDS
@@ -39,6 +40,13 @@ def with_constant(connection: sql.Connection, texts: Texts, field: str, value: s
     return _with_view(connection, replace(texts, sources=sources))
 
 
+def spelled_as_stored(connection: sql.Connection, texts: Texts, log: Log, zone: str) -> Texts:
+    changed = spellings.respelled(connection, log, zone, texts.dataset, texts.sources)
+    if not changed:
+        return texts
+    return _with_view(connection, replace(texts, sources=texts.sources | changed))
+
+
 def _with_view(connection: sql.Connection, texts: Texts) -> Texts:
     fields = sql.listed(
         f"{source} as {name}" for name, source in (texts.sources | texts.kept).items()
@@ -59,13 +67,15 @@ def _sources(cells: Cells, mapped: Mapped) -> dict[str, str]:
     if system and system.dataset == import_config.dataset:
         sources |= system.derived_sql(cells.header, cells.column, import_config.mapping)
     for name in [name for name in sources if fields[name].kind is not Kind.TEXT]:
-        sources[name] = words.replaced(fields[name], sources[name], import_config)
-    for name in [name for name in import_config.mapping if fields[name].kind is Kind.FLAG]:
-        if words.are_only_ticks(cells, import_config.mapping[name][0]):
-            sources[name] = words.with_unticked(fields[name], sources[name], import_config)
+        column = import_config.mapping.get(name, [""])[0]
+        sources[name] = words.replaced(fields[name], column, sources[name], import_config)
+        if column and fields[name].kind is Kind.FLAG and words.are_only_ticks(cells, column):
+            sources[name] = words.with_unticked(fields[name], column, sources[name], import_config)
+        if days_late.says_late(name, column):
+            sources[name] = days_late.once_done(column, sources)
     sources |= _days_of_periods(cells, mapped, sources)
     for name, constant in import_config.constants.items():
-        sources[name] = f"nullif({sql.literal(constant.strip())}, '')"
+        sources[name] = f"nullif(nfc_normalize({sql.literal(constant.strip())}), '')"
     sources = _from_headers(import_config.mapping) | sources
     for name in DEFAULTED_FIELDS:
         sources[name] = f"coalesce({sources.get(name, 'null')}, 'default')"

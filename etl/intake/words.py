@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from etl import column_aliases
-from etl.intake import row_type_words
+from etl.intake import days_late, row_type_words
 from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.readers.cells import Cells
 from etl.store import status_words
@@ -81,7 +81,7 @@ def _check_value(field: Field, word: str, value: str) -> None:
         raise Refused(f"In {field.name}, {word!r} cannot stand for {value!r}. It takes {expected}.")
 
 
-def replaced(field: Field, text: str, import_config: ImportConfig) -> str:
+def replaced(field: Field, column: str, text: str, import_config: ImportConfig) -> str:
     """SQL for a flag's or a number's text, with each word as what it stands for."""
     cases = []
     for word, value in import_config.words.get(field.name, {}).items():
@@ -91,6 +91,8 @@ def replaced(field: Field, text: str, import_config: ImportConfig) -> str:
         cases.append(
             f"when lower({text}) = lower({sql.literal(word)}) then nullif('{spelled}', '')"
         )
+    if days_late.says_late(field.name, column):
+        cases.append(f"when {days_late.verdict(text)} is not null then {days_late.verdict(text)}")
     if field.kind is Kind.FLAG:
         cases.append(f"when flag({text}) is null then coalesce({usual_flag(field, text)}, {text})")
     return f"case {' '.join(cases)} else {text} end" if cases else text
@@ -101,9 +103,9 @@ def are_only_ticks(cells: Cells, name: str) -> bool:
     return bool(sql.value(cells.connection, query))
 
 
-def with_unticked(field: Field, text: str, import_config: ImportConfig) -> str:
+def with_unticked(field: Field, column: str, text: str, import_config: ImportConfig) -> str:
     """SQL for a flag in a column of nothing but X, where an empty cell says the opposite."""
-    ticked = replaced(field, sql.literal("X"), import_config)
+    ticked = replaced(field, column, sql.literal("X"), import_config)
     return f"coalesce({text}, if(flag({ticked}), 'no', 'yes'))"
 
 

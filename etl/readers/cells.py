@@ -108,7 +108,8 @@ def store(connection: Connection, source: str, width: int, has_extra_cells: str 
             when cell in ({marks}) then null
             else cell
         end""")
-    tidied = listed(f"tidy(c{place}) as c{place}" for place in range(width))
+    # Some systems write ü as u and two dots, which looks the same and compares as another text.
+    tidied = listed(f"nfc_normalize(tidy(c{place})) as c{place}" for place in range(width))
     connection.execute(f"""
         create or replace table cells as
         select {tidied}, {has_extra_cells} as has_extra_cells from ({source})""")

@@ -165,6 +165,8 @@ class Import(BaseModel):
     added_by: str
     seals: dict[str, Checksum] = {}
     notes: list[FileWarning] = []
+    # The fields in which it has an id such as 7.0, or letters that are apart from their accents.
+    odd_fields: list[str] | None = None
     other_sheets: list[str] = []
     # The imports of the same file that this one corrects.
     replaces: list[int] = []

@@ -19,7 +19,7 @@ def passes(cells: Cells, row_filter: RowFilter) -> str:
     """SQL for whether a row of `cells` stays."""
     cell = f"lower(coalesce({cells.column(row_filter.column)}, ''))"
     fits = " or ".join(
-        f"like_escape({cell}, like_pattern(lower({sql.literal(value)})), '!')"
+        f"like_escape({cell}, like_pattern(lower(nfc_normalize({sql.literal(value)}))), '!')"
         for value in row_filter.values
     )
     return f"({fits or 'false'}) = {row_filter.keeps}"

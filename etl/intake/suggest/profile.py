@@ -79,8 +79,9 @@ class Profile:
         cell = self._cells.column(column)
         connection.execute(f"""
             create or replace table tried as
-            select {words.replaced(field, cell, self._shaping)} as cell from profiled
-            where {cell} is not null and not prefix({cell}, '#') limit {TRIED_VALUES}""")
+            select {words.replaced(field, column, cell, self._shaping)} as cell
+            from profiled where {cell} is not null and not prefix({cell}, '#')
+            limit {TRIED_VALUES}""")
         if kind.is_time and self.is_clock(column):
             return False
         if kind.is_time:

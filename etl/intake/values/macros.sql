@@ -66,6 +66,13 @@ list_position([
     ]
 ], true);
 
+-- A spreadsheet or pandas saves the id 7 as 7.0.
+create or replace macro is_decimal_id(cell) as
+if(suffix(cell, '.0'), regexp_full_match(cell, '(0|[1-9]\d*)\.0'), false);
+
+create or replace macro usual_spelling(cell) as
+if(is_decimal_id(cell), left(cell, -2), nfc_normalize(cell));
+
 -- In small letters and without accents.
 create or replace macro weekday_names() as
 '(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|[a-z]+(?:tag|dag|di|-feira)|mittwoch|dimanche|lunes|martes'
