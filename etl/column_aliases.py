@@ -23,7 +23,10 @@ def _in_all_languages(section: str) -> dict[str, str]:
     }
 
 
-_WORDS, _VAGUE = _in_all_languages("words"), _in_all_languages("vague")
+_CLOSE = tomllib.loads(Path(__file__).with_name("column_aliases_close.toml").read_text("utf-8"))
+_VAGUE = _in_all_languages("vague")
+WORDS: dict[str, str] = _in_all_languages("words") | _CLOSE["words"]
+SHORT_FORMS: dict[str, str] = _CLOSE["short"]
 OWN_NAME = 0
 CURRENCIES = (
     *("aed", "aud", "brl", "cad", "chf", "cny", "czk", "dkk", "eur", "gbp", "hkd", "huf", "inr"),
@@ -68,7 +71,7 @@ def scale_in(header: str) -> float:
 
 def spaced(header: str) -> str:
     """Puts one space between a header's words: `unitPrice_(Cents)` is `unit price cents`."""
-    apart = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _without_accents(header))
+    apart = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", without_accents(header))
     return " ".join(re.findall(r"[^\W_]+", apart.lower()))
 
 
@@ -81,6 +84,24 @@ def of_field(name: str) -> list[str]:
     # In each language the names come best first too.
     ranks = [", ".join(filter(None, names)) for names in zip_longest(*abroad)]
     return [*english, *ranks, *vague]
+
+
+def has_close_matches(name: str) -> bool:
+    return name in _CLOSE["fields"]
+
+
+@cache
+def for_close_matches(name: str) -> list[str]:
+    """Returns the aliases that a header is compared with word by word, the best first."""
+    sure = [alias for alias in of_field(name) if alias != _VAGUE.get(name)]
+    loose = filter(None, [_CLOSE["fields"][name]])
+    return [name.replace("_", " "), *sure, *loose]
+
+
+def everything() -> list[str]:
+    """Returns all the aliases that headers are compared with."""
+    of_fields = (alias for name in _CLOSE["fields"] for alias in for_close_matches(name))
+    return [*WORDS.values(), *of_fields]
 
 
 def is_vague(header: str, name: str) -> bool:
@@ -126,7 +147,7 @@ def is_known(header: str) -> bool:
 def _forms(header: str, is_money: bool) -> list[str]:
     """The header, then without a remark in brackets, the prefix of its table or `in cents`."""
     # A repeated name is as good a match as the first, so that neither is taken on trust.
-    header = _without_accents(re.sub(r" \[\d+\]$", "", header))
+    header = without_accents(re.sub(r" \[\d+\]$", "", header))
     reduced = reduce(header)
     if is_money and currency_in(header):
         reduced = reduced[:-3]
@@ -136,7 +157,7 @@ def _forms(header: str, is_money: bool) -> list[str]:
     return forms + _forms(in_whole_units, True) if is_money and is_in_cents else forms
 
 
-def _without_accents(text: str) -> str:
+def without_accents(text: str) -> str:
     """Writes a text in plain letters: `Nº` is `No` and `Größe` is `Grosse`."""
     letters = unicodedata.normalize("NFKD", text.translate(PLAIN_LETTERS))
     bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
@@ -146,7 +167,7 @@ def _without_accents(text: str) -> str:
 
 @cache
 def _compiled(alias: str) -> re.Pattern[str]:
-    return re.compile(_without_accents(_as_regex(alias)))
+    return re.compile(without_accents(_as_regex(alias)))
 
 
 def _as_regex(alias: str) -> str:
@@ -159,7 +180,7 @@ def _as_regex(alias: str) -> str:
 
 def _word_as_regex(word: str) -> str:
     choices = [
-        _as_regex(_WORDS[choice[1:-1]]) if choice.startswith("{") else choice
+        _as_regex(WORDS[choice[1:-1]]) if choice.startswith("{") else choice
         for choice in word.strip("[]").split("/")
     ]
     group = f"(?:{'|'.join(choices)})"
