@@ -55,6 +55,9 @@ def _how_it_is_read(added: Added) -> list[str]:
     lines += [f"  {name} = {column}, kept" for column, name in import_config.kept_names.items()]
     if added.unused_columns:
         lines.append(f"Not stored: {', '.join(added.unused_columns)}.")
+    if added.unused_figures:
+        lines.append(f"Of those, these hold dates or numbers: {', '.join(added.unused_figures)}.")
+    lines += wording.proposal(added.proposal)
     if added.could_keep:
         options = " ".join(f"--keep {shlex.quote(column)}" for column in added.could_keep)
         lines.append(f"To split and filter by these, add it with: {options}")
@@ -67,9 +70,7 @@ def _answers_taken(added: Added, asked: ImportConfig) -> list[str]:
     lines = []
     for question, choice in added.answered:
         if not asked.answer_to(question.name):
-            others = [
-                f"--answer {question.name}={each}" for each in question.choices if each != choice
-            ]
+            others = [wording.answer(question, each) for each in question.choices if each != choice]
             otherwise = (
                 f" If that is wrong, add it again with {' or '.join(others)}." if others else ""
             )

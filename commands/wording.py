@@ -1,10 +1,11 @@
 """A failure in the words of the command line: its facts, and the options that would mend it."""
 
+import re
 import shlex
 
 from etl.inbox import state as inbox_state
 from etl.intake.words import MEANINGS
-from etl.problems import Action, FileWarning, Problem, Question, Remedy, problem_of
+from etl.problems import Action, FileWarning, Problem, Proposal, Question, Remedy, problem_of
 from etl.store.records import OWN_OPTIONS
 from warehouse.builds import CheckResult
 from warehouse.catalogue.datasets import DATASETS
@@ -50,7 +51,44 @@ def problem(found: Problem) -> str:
     lines = [str(found)]
     if found.question:
         lines += _question(found.question)
-    return "\n".join([*lines, *map(_remedy, found.remedies)])
+    return "\n".join([*lines, *proposal(found.proposal), *map(_remedy, found.remedies)])
+
+
+def proposal(found: Proposal | None) -> list[str]:
+    """Lists close matches as options to paste."""
+    if found is None:
+        return []
+    plain = [
+        _map(field, columns)
+        for field, columns in found.mapping.items()
+        if field not in found.promise_of
+    ]
+    lines = [
+        "These columns are close matches, and are not used unless you add their options:",
+        f"  {' '.join([f'--as {found.dataset}', *plain])}",
+    ]
+    for field, promise in found.promise_of.items():
+        columns = found.mapping[field]
+        lines.append(
+            f"  {_map(field, columns)} if that is what happened, or {_map(promise, columns)} if it "
+            "was planned"
+        )
+    return lines
+
+
+def answer(question: Question, choice: str) -> str:
+    return f"--answer {question.name}={_quoted(choice)}"
+
+
+def _map(field: str, columns: list[str]) -> str:
+    return " ".join(f"--map {field}={_quoted(column)}" for column in columns)
+
+
+def _quoted(text: str) -> str:
+    """Quotes a text for the shell, in the double quotes that Windows understands too if it can."""
+    if re.fullmatch(r"[\w.:/-]+", text):
+        return text
+    return shlex.quote(text) if re.search(r'["$`\\!]', text) else f'"{text}"'
 
 
 def open_question(source: str, question: Question) -> str:
@@ -72,7 +110,7 @@ def _question(question: Question) -> list[str]:
     if question.words:
         lines += _words(question)
     for choice, effect in question.choices.items():
-        option = f"--answer {question.name}={choice}"
+        option = answer(question, choice)
         if question.name in OWN_OPTIONS:
             option += f" (or --{question.name.replace('_', '-')} {choice})"
         lines.append(f"  {option}: {effect}")

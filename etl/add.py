@@ -11,9 +11,9 @@ import duckdb
 
 from etl import dry_runs, intake, systems
 from etl.dry_runs import DryRunResult
-from etl.intake import custom_columns, mapping, remembered, spellings
+from etl.intake import custom_columns, mapping, remembered, spellings, unused_figures
 from etl.intake.opening import open_for
-from etl.problems import Question, Remedy
+from etl.problems import Proposal, Question, Remedy
 from etl.progress import Progress, unseen
 from etl.questions import Answers
 from etl.readers.cells import Cells
@@ -59,6 +59,9 @@ class Added:
     counts: dict[str, tuple[int, int]] = field(default_factory=dict)
     # What else it does to what is stored, in sentences.
     effects: list[str] = field(default_factory=list)
+    proposal: Proposal | None = None
+    # The unused columns that hold dates or numbers.
+    unused_figures: dict[str, str] = field(default_factory=dict)
     # The unused columns that look like categories.
     could_keep: list[str] = field(default_factory=list)
     # Known in a dry run.
@@ -142,6 +145,8 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
         rows = batch.rows
         added = Added(record, unused, answers.answered, rows.remedies, rows.unsure, worked_out)
         if not options.is_unattended:
+            added.proposal = rows.proposal
+            added.unused_figures = unused_figures.of(cells, record.reading)
             added.could_keep = [
                 name for name in custom_columns.suggested(cells, record.reading) if name in unused
             ]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from etl import add, column_aliases, systems
-from etl.intake import custom_columns, mapping
+from etl.intake import custom_columns, mapping, unused_figures
 from etl.intake.opening import open_for
 from etl.intake.suggest.profile import PROFILED_ROWS
 from etl.problems import Action, FileRefused, Problem, Question, Remedy, problem_of
@@ -99,7 +99,7 @@ class Preview:
 
 
 def preview_of(log: Log, path: Path, asked: ImportConfig, replaces_pulls: bool = False) -> Preview:
-    answers = Answers(asked)
+    answers = Answers(asked.model_copy(update={"takes_close_matches": True}))
     found = Preview(answered=answers.answered)
     try:
         with open_for(log, path, answers) as cells:
@@ -153,6 +153,7 @@ def _fill(found: Preview, log: Log, cells: Cells, answers: Answers, replaces_pul
         mapped = mapping.decide(log, cells, answers.asked, config)
     found.import_config, found.is_remembered = mapped.import_config, mapped.earlier is not None
     found.unsure = mapped.unsure
+    found.unused_figures = unused_figures.of(cells, mapped.import_config)
     given = found.import_config.mapping.keys() | found.import_config.constants.keys()
     required = mapped.dataset.missing(given)
     found.missing = list(dict.fromkeys(required + mapped.still_to_set(answers.asked)))

@@ -63,6 +63,16 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Proposal:
+    """The close matches of a new layout, which count only once somebody has confirmed them."""
+
+    dataset: str
+    mapping: dict[str, list[str]]
+    # The fields among them whose dates could as well be plans, each with the field of its plan.
+    promise_of: dict[str, str]
+
+
+@dataclass(frozen=True)
 class BadRow:
     line: int
     column: str | None
@@ -86,6 +96,7 @@ class Problem:
     # The first few, and how many more there are.
     bad_rows: tuple[BadRow, ...] = ()
     more_bad_rows: int = 0
+    proposal: Proposal | None = None
 
     def __str__(self) -> str:
         lines = [self.facts, *(f"  {row}" for row in self.bad_rows)]

@@ -11,6 +11,8 @@ CHOICES: dict[str, tuple[str, ...] | None] = {
     "sheet": None,
     "date_order": ("dmy", "mdy"),
     "decimal": ("point", "comma"),
+    "planned_or_actual": ("planned", "actual"),
+    "amount": None,
     "other_client": ("move", "separate"),
     "whose_orders": None,
     "missing_orders": ("finished", "unchanged", "deleted"),

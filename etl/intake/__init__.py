@@ -5,6 +5,7 @@ from functools import partial
 
 from etl.intake import (
     bad_rows,
+    doubts,
     mapping,
     order_rows,
     product_rows,
@@ -14,8 +15,9 @@ from etl.intake import (
     texts,
 )
 from etl.intake.shaping import order_totals, subtotals
-from etl.intake.stages import Rows
+from etl.intake.stages import Mapped, Rows
 from etl.intake.typing_rows import type_rows
+from etl.problems import FileRefused
 from etl.questions import Answers
 from etl.readers.cells import Cells
 from etl.store.log import Log
@@ -31,7 +33,20 @@ def read_rows(
     is_unattended: bool,
 ) -> Rows:
     mapped = mapping.decide(log, cells, answers.asked, config, is_unattended)
+    try:
+        rows = _read_as_mapped(log, cells, config, answers, skip_bad_rows, mapped)
+    except FileRefused as refusal:
+        # A close match may be just what the file lacks.
+        refusal.problem = replace(refusal.problem, proposal=mapped.proposal)
+        raise
+    return replace(rows, unsure=mapped.unsure, proposal=mapped.proposal)
+
+
+def _read_as_mapped(
+    log: Log, cells: Cells, config: Settings, answers: Answers, skip_bad_rows: bool, mapped: Mapped
+) -> Rows:
     mapping.check(mapped, answers.asked, cells.header)
+    doubts.ask_about_dates(mapped, answers)
     as_text = texts.select(cells, mapped)
     as_text = texts.spelled_as_stored(cells.connection, as_text, log, config.zone)
     earlier_answer = partial(remembered.answer, log, cells, mapped, config.zone, answers.asked)
@@ -43,9 +58,8 @@ def read_rows(
     typed = product_rows.excuse_faults(cells.connection, typed)
     typed = order_totals.leave_out(cells.connection, typed)
     typed = repeats.deduplicate(cells, typed)
+    doubts.ask_about_amounts(cells, mapped, typed, answers)
     typed = order_rows.check_agreement(cells.connection, typed)
     rows = bad_rows.set_aside(cells, typed, skip_bad_rows)
     order_rows.count_days_from_first_line(cells.connection, rows)
-    return replace(
-        order_rows.join_split_lines(cells, rows), row_types=typed.row_types, unsure=mapped.unsure
-    )
+    return replace(order_rows.join_split_lines(cells, rows), row_types=typed.row_types)

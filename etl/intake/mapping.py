@@ -1,10 +1,11 @@
 """Decides how a file is read: what the user says, else what was used before, else a suggestion."""
 
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain
 from zoneinfo import ZoneInfo
 
-from etl import column_aliases, systems
+from etl import systems
 from etl.intake import (
     custom_columns,
     known_words,
@@ -18,11 +19,12 @@ from etl.intake import (
 from etl.intake.shaping import row_filters
 from etl.intake.shaping.dated_columns import DATE
 from etl.intake.stages import Mapped
+from etl.intake.suggest import amounts, close_matches, other_kinds, planned_dates
 from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest import dataset as by_dataset
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
-from etl.problems import Action, FileWarning, Remedy, WarningKind, refusal
+from etl.problems import Action, FileRefused, FileWarning, Problem, Remedy, WarningKind, refusal
 from etl.readers.cells import Cells
 from etl.store import layouts
 from etl.store.log import Log
@@ -33,6 +35,8 @@ from warehouse.catalogue.datasets import Dataset
 from workspace.errors import Refused
 from workspace.settings import Settings
 
+# Their answers change the mapping, and are remembered with it.
+MAPPING_QUESTIONS = (planned_dates.QUESTION, amounts.QUESTION)
 NEW_HEADER = "Its header is new. Add one such file by hand, and the rest will follow."
 
 
@@ -66,28 +70,28 @@ class _Decision:
         cells, target = self._cells, self._checked(datasets.get(earlier.dataset))
         mapping = self._overridden(_in_header(cells, self._before.mapping))
         mapping = self._with_row_type(target, mapping)
-        unsure, warnings = {}, revisions.warnings_on_next(earlier)
-        if new_columns := remembered.new_columns(cells, earlier, mapping):
-            found = self._suggestion(target, mapping)
-            added = {
-                name: columns
-                for name, columns in found.chosen.items()
-                if name not in mapping
-                and set(columns) <= set(new_columns)
-                and not (
-                    is_unattended
-                    and column_aliases.reduce(columns[0]) != column_aliases.reduce(name)
-                )
-            }
-            mapping, unsure = (
-                mapping | added,
-                {n: found.unsure[n] for n in added if n in found.unsure},
-            )
-            unused = remembered.new_columns(cells, earlier, mapping)
-            if unused := [name for name in unused if (self._asked.kept or {}).get(name) is None]:
-                facts = f"Columns that are new, and not stored: {', '.join(unused)}."
-                warnings.append(FileWarning(WarningKind.NEW_COLUMNS, facts))
-        return Mapped(self._import_config(target, mapping), earlier, warnings, unsure)
+        if self._new_answers:
+            found = Suggestion(self._profile, self._given, mapping)
+            self._take_answers(found, target)
+            mapping = found.chosen
+        warnings = revisions.warnings_on_next(earlier)
+        new_columns = remembered.new_columns(cells, earlier, mapping)
+        if not new_columns:
+            return Mapped(self._import_config(target, mapping), earlier, warnings, {})
+        found = self._suggestion(target, mapping)
+        for name, columns in list(found.chosen.items()):
+            is_own_name = layouts.signature(columns[:1]) == layouts.signature([name])
+            is_taken = set(columns) <= set(new_columns) and (is_own_name or not is_unattended)
+            if name not in mapping and not is_taken:
+                found.drop(name)
+        mapped = self._with_doubts(found, target, earlier)
+        unused = remembered.new_columns(cells, earlier, mapped.import_config.mapping)
+        if unused := [name for name in unused if (self._asked.kept or {}).get(name) is None]:
+            facts = f"Columns that are new, and not stored: {', '.join(unused)}."
+            warnings.append(FileWarning(WarningKind.NEW_COLUMNS, facts))
+        is_new_revenue = any(name in found.chosen.keys() - mapping for name in amounts.VALUES)
+        rivals = mapped.rival_amounts if is_new_revenue else {}
+        return replace(mapped, warnings=warnings, rival_amounts=rivals)
 
     def by_system(self, system: systems.System) -> Mapped:
         target = self._checked(datasets.get(system.dataset))
@@ -125,15 +129,15 @@ class _Decision:
     def _suggested(self, target: Dataset, given: Mapping) -> Mapped:
         found = self._suggestion(target, given)
         found.chosen = self._with_row_type(target, found.chosen)
-        return Mapped(
-            self._import_config(target, found.chosen), None, self._lost_filters(), found.unsure
-        )
+        mapped = self._with_doubts(found, target, None)
+        return replace(mapped, warnings=self._lost_filters())
 
     def _suggestion(self, target: Dataset, given: Mapping) -> Suggestion:
         found = by_columns.suggest(self._profile, target, given)
         if self.system:
-            found.chosen = self.system.without_misleading(found.chosen) | given
-            found.unsure = {name: why for name, why in found.unsure.items() if name in found.chosen}
+            kept = self.system.without_misleading(found.chosen) | given
+            for name in found.close | (found.chosen.keys() - kept):
+                found.drop(name)
         return found
 
     def _with_row_type(self, target: Dataset, mapping: Mapping) -> Mapping:
@@ -142,6 +146,33 @@ class _Decision:
         so_far = self._shaping.model_copy(update={"dataset": target.name, "mapping": mapping})
         column = row_type_column.suggested(self._cells, so_far, self.earlier)
         return mapping | {"row_type": [column]} if column else mapping
+
+    def _with_doubts(self, found: Suggestion, target: Dataset, earlier: Import | None) -> Mapped:
+        """Completes a suggestion with what is to be confirmed or asked, and with the answers."""
+        proposal = None
+        if not self._asked.takes_close_matches:
+            proposal = close_matches.set_aside(found, target)
+        undecided = [] if self.system else list(filter(found.is_used, found.undecided_dates))
+        rivals = {} if self.system else amounts.rivals(found, target)
+        self._take_answers(found, target)
+        import_config = self._import_config(target, found.chosen)
+        return Mapped(import_config, earlier, [], found.unsure, proposal, undecided, rivals)
+
+    @cached_property
+    def _new_answers(self) -> dict[str, str]:
+        """The answers about the mapping that the remembered layout does not have already."""
+        return {
+            name: choice
+            for name, choice in self._asked.answers.items()
+            if name in MAPPING_QUESTIONS and choice != self._before.answers.get(name)
+        }
+
+    def _take_answers(self, found: Suggestion, target: Dataset) -> None:
+        if choice := self._new_answers.get(planned_dates.QUESTION):
+            planned_dates.take(found, choice)
+        if choice := self._new_answers.get(amounts.QUESTION):
+            is_a_column = choice != amounts.CALCULATED
+            amounts.take(found, target, self._cells.find(choice) if is_a_column else choice)
 
     def _lost_filters(self) -> list[FileWarning]:
         """Warns if the file is like an earlier one, but lacks the column that filtered that.
@@ -163,18 +194,25 @@ class _Decision:
         return []
 
     def _suggested_dataset(self) -> Dataset:
+        if not self._given:
+            other_kinds.refuse(self._profile)
         has_orders = any(record.dataset == "orders" for record in self._log.imports())
         set_fields, cells = set(self._asked.constants), self._cells
-        found = by_dataset.suggest(self._profile, self._given, set_fields, cells.file, has_orders)
-        if found is None:
+        target = by_dataset.suggest(self._profile, self._given, set_fields, cells.file, has_orders)
+        proposal = None
+        if target and not self._asked.takes_close_matches:
+            found = self._suggestion(target, self._given)
+            proposal = close_matches.set_aside(found, target)
+            if proposal and len(found.chosen.keys() | set_fields) < by_dataset.FEWEST_FIELDS:
+                target = None
+        if target is None:
             fields = f" with the fields {', '.join(self._given)}" if self._given else ""
             lead = "The header does not say" if cells.has_header else "With no header, nothing says"
-            raise refusal(
-                f"{lead} which dataset{fields} this is. The columns are: "
-                f"{', '.join(cells.header)}.",
-                Remedy(Action.CHOOSE_DATASET),
+            facts = (
+                f"{lead} which dataset{fields} this is. The columns are: {', '.join(cells.header)}."
             )
-        return found
+            raise FileRefused(Problem(facts, (Remedy(Action.CHOOSE_DATASET),), proposal=proposal))
+        return target
 
     def _overridden(self, known: Mapping) -> Mapping:
         """Lays what the user says over a known mapping.
@@ -262,6 +300,11 @@ class _Decision:
             scales=scales.decide(mapping, asked, self._before),
             date_order=asked.date_order,
             decimal=asked.decimal,
+            answers={
+                name: choice
+                for name, choice in (self._before.answers | asked.answers).items()
+                if name in MAPPING_QUESTIONS
+            },
         )
 
 

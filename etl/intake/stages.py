@@ -9,7 +9,7 @@ reconciling and for the preview.
 
 from dataclasses import dataclass, field
 
-from etl.problems import Code, FileWarning, Remedy
+from etl.problems import Code, FileWarning, Proposal, Remedy
 from etl.store.records import Import, ImportConfig
 from warehouse.catalogue import datasets
 from warehouse.catalogue.datasets import Dataset
@@ -25,6 +25,11 @@ class Mapped:
     warnings: list[FileWarning]
     # For each suggestion that may well be wrong, why.
     unsure: dict[str, str]
+    proposal: Proposal | None = None
+    # The columns of which it is to be asked whether they are plans.
+    undecided_dates: list[str] = field(default_factory=list)
+    # The columns that could give the revenue, each with the field that it would fill.
+    rival_amounts: dict[str, str] = field(default_factory=dict)
 
     @property
     def dataset(self) -> Dataset:
@@ -91,3 +96,4 @@ class Rows:
     has_split_lines: bool = False
     row_types: list[Code] = field(default_factory=list)
     unsure: dict[str, str] = field(default_factory=dict)
+    proposal: Proposal | None = None

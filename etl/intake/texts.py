@@ -5,6 +5,7 @@ from dataclasses import replace
 from etl import column_aliases, systems
 from etl.intake import days_late, shaping, spellings, split_times, words
 from etl.intake.stages import Mapped, Texts
+from etl.intake.suggest import planned_dates
 from etl.problems import Action, FileWarning, Remedy, WarningKind
 from etl.readers.cells import Cells
 from etl.store.log import Log
@@ -63,6 +64,10 @@ def _sources(cells: Cells, mapped: Mapped) -> dict[str, str]:
     sources = {
         name: split_times.joined(cells, names) for name, names in import_config.mapping.items()
     }
+    if planned_dates.is_status_by_units(import_config.mapping):
+        units = sources["order_status"]
+        sources["order_status"] = f"""case when regexp_matches({units}, '^[^-(]*[1-9]') then 'open'
+            when {units} is not null then 'shipped' end"""
     system = systems.of(cells.header)
     if system and system.dataset == import_config.dataset:
         sources |= system.derived_sql(cells.header, cells.column, import_config.mapping)

@@ -42,6 +42,8 @@ class ImportConfig(BaseModel):
     mapping: dict[str, list[str]] = {}
     # Only in a request: the columns that are to fill no field, whatever would be suggested.
     unused: list[str] = Field(default=[], exclude=True)
+    # Only in a request: somebody looks the mapping over, so close matches are mapped too.
+    takes_close_matches: bool = Field(default=False, exclude=True)
     constants: dict[str, str] = {}
     sheet: str | None = None
     encoding: str | None = None

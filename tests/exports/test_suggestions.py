@@ -36,20 +36,6 @@ def test_a_price_that_grows_with_the_quantity_is_the_lines_value(workspace, pric
     )
 
 
-@pytest.mark.parametrize(
-    ("totals", "after"),
-    [
-        ("Order Value,Order Total", "Order Total"),
-        ("Order Amount,Grand Total", "Grand Total"),
-        ("Gross Sales,Net Sales", "Net Sales"),
-        ("order_value,Order Total", "order_value"),
-    ],
-)
-def test_of_two_totals_the_one_after_the_discount_is_the_value(workspace, totals, after):
-    export = f"Order,Date,Discount Amount,Shipping,{totals}\n1,2026-03-02,12,5,60,53\n2,2026-03-02,0,5,9,14"
-    assert suggested(workspace.tried(export))["order_value"] == after
-
-
 def test_a_column_that_would_make_most_rows_bad_is_not_suggested(workspace):
     added = workspace.tried("""
         Order,Order Date,Line No,SKU,Qty,Customer,Currency Code

@@ -97,7 +97,8 @@ LINE_FIELDS = (
     *("line_id", "variant_id", "item_status", "units_ordered", "units_picked"),
     *("is_accurate", "pick_time_sec", "unit_price", "line_value"),
 )
-PROMISES = ("promised_date", "promised_delivery_date")
+PROMISE_OF = {"ship_date": "promised_date", "delivered_date": "promised_delivery_date"}
+PROMISES = tuple(PROMISE_OF.values())
 DAY_COUNTS = ("ship_within_days", "deliver_within_days")
 # In a file with a row per line, these belong to the line and not to the order.
 LINE_OR_ORDER_FIELDS = (

@@ -1,21 +1,76 @@
-"""Suggestions for amounts, which only their figures can tell apart."""
+"""Suggestions for amounts, and the columns that could give the revenue instead."""
 
-from itertools import combinations, permutations
+import re
 
 from etl import column_aliases
+from etl.intake.suggest import close_matches, closeness
 from etl.intake.suggest.suggestion import Suggestion
 from warehouse.catalogue.datasets import LINE_FIELDS, Dataset
+from workspace.errors import Refused
 
-MOST_TOTALS, MOST_EXTRAS = 4, 3
+QUESTION, CALCULATED = "amount", "calculated"
+VALUES = ("order_value", "line_value")
+MOST_CHOICES = 8
 MOST = 0.8
+# In `Total incl. tax` the tax is only a remark on the total.
+REMARK = (
+    r"(?i)(?<![a-z])(inc|incl|including|ex|exc|excl|excluding|with|without|w/o|before|pre|after"
+    r"|less|net of|inkl|exkl|ohne|con|sin|com|sem|hors)[\W_]+.*|(?-i:(Inc|Ex|With|Before|After)"
+    r"\w*[A-Z]\w+)$|tax[\W_]*(in|ex)cl\w*|(un|after|pre)taxe?d?"
+)
 
 
 def resolve(found: Suggestion, target: Dataset) -> None:
     _price_or_line_value(found)
-    _place_bare_amount(found, target)
-    for name in ("order_value", "line_value"):
-        if name in target.fields and not found.is_decided(name):
-            _total_after_discount(found, target, name)
+    if not _is_decided(found):
+        _place_unnamed_amount(found, target)
+
+
+def rivals(found: Suggestion, target: Dataset) -> dict[str, str]:
+    """The columns that could give the revenue, each with the field that it would fill.
+
+    `calculated` is among them if price times quantity could. What is plainly the total of an order
+    has no rival in its lines, and that of a line has none in its price.
+    """
+    if "line_value" not in target.fields or _is_decided(found):
+        return {}
+    columns = {found.chosen[name][0]: name for name in VALUES if found.column(name)}
+    named = {name for column, name in columns.items() if _says_whose_it_is(column, name)}
+    columns |= {column: _field_of(found, target, column) for column in _free_amounts(found, target)}
+    if _can_calculate(found) and not named:
+        columns = {CALCULATED: "line_value"} | columns
+    if "order_value" in named:
+        columns = {column: name for column, name in columns.items() if name == "order_value"}
+    return dict(list(columns.items())[:MOST_CHOICES])
+
+
+def take(found: Suggestion, target: Dataset, choice: str) -> None:
+    """Makes the revenue come from a column, or from price times quantity."""
+    if "line_value" not in target.fields or found.given.keys() & set(VALUES):
+        return
+    if choice == CALCULATED and not _can_calculate(found):
+        raise Refused("The revenue can be calculated only with a unit price and units ordered.")
+    field = found.field_of(choice) if found.field_of(choice) in VALUES else None
+    field = field or ("line_value" if choice == CALCULATED else _field_of(found, target, choice))
+    # An order's own value outranks those of its lines.
+    for name in {"order_value", field, found.field_of(choice)} - {None}:
+        found.drop(str(name))
+    if choice != CALCULATED:
+        found.chosen[field] = [choice]
+
+
+def _is_decided(found: Suggestion) -> bool:
+    return any(map(found.is_decided, VALUES))
+
+
+def _can_calculate(found: Suggestion) -> bool:
+    return bool(found.column("unit_price") and found.column("units_ordered"))
+
+
+def _says_whose_it_is(column: str, name: str) -> bool:
+    """Whether a header is like `Order Total` or `Line Total`, and not like `Total`."""
+    aliases = [name.replace("_", " "), *column_aliases.of_field(name)]
+    return column_aliases.fits_alias(column, ", ".join(aliases))
 
 
 def _price_or_line_value(found: Suggestion) -> None:
@@ -33,63 +88,60 @@ def _price_or_line_value(found: Suggestion) -> None:
             group by product)"""
     growing = found.profile.figure(query, {"price": price, "units": units}, product)
     if growing is not None and growing > MOST:
-        del found.chosen["unit_price"]
-        found.fill("line_value", price, "It grows with the quantity, so it is not a unit's price.")
+        why = "It grows with the quantity, so it is not a unit's price."
+        found.move("unit_price", "line_value", why)
     elif growing is None and column_aliases.fits_alias(price, "[item/line] price"):
         found.unsure["unit_price"] = "It could also be the price of the whole line."
 
 
-def _is_of_lines(found: Suggestion, target: Dataset, column: str) -> bool:
-    if target.name == "order_lines" and any(map(found.column, LINE_FIELDS)):
-        return True
-    return found.profile.varies_within(found.order_columns, column)
+def _place_unnamed_amount(found: Suggestion, target: Dataset) -> None:
+    """Maps an amount whose name does not say whether it is the order's or the line's."""
+    for column in _free_amounts(found, target):
+        name = _field_of(found, target, column)
+        if column_aliases.fits_alias(column, "{bare_amount}") or _says_whose_it_is(column, name):
+            if not found.column(name):
+                found.chosen[name] = [column]
+        elif not (_can_calculate(found) or any(map(found.column, VALUES))):
+            found.propose(name, column, close_matches.IS_CLOSE)
 
 
-def _place_bare_amount(found: Suggestion, target: Dataset) -> None:
-    columns = found.free_columns("order_value", "{bare_amount}")
-    of_lines = [column for column in columns if _is_of_lines(found, target, column)]
-    of_orders = [column for column in columns if column not in of_lines]
-    for name, candidates in [("line_value", of_lines), ("order_value", of_orders)]:
-        if len(candidates) == 1 and name in target.fields:
-            found.fill(name, candidates[0])
-
-
-def _total_after_discount(found: Suggestion, target: Dataset, name: str) -> None:
-    alias = ", ".join(
-        [column_aliases.reduce(name), *column_aliases.of_field(name), "{bare_amount}"]
-    )
-    totals = found.chosen.get(name, []) + [
+def _free_amounts(found: Suggestion, target: Dataset) -> list[str]:
+    """The unused columns that could be the revenue, those with the plainest names first."""
+    columns = [
         column
-        for column in found.free_columns(name, alias)
-        if _is_of_lines(found, target, column) == (name == "line_value")
+        for column in found.profile.header
+        if not found.is_used(column)
+        and _names_an_amount(column)
+        and close_matches.looks_like(found, "order_value", column)
+        and _field_of(found, target, column) in target.fields
     ]
-    if len(totals) < 2:
-        return
-    discounts = found.chosen.get("discount_amount") or found.free_columns(name, "{bare_discount}")
-    pairs = permutations(totals[:MOST_TOTALS], 2) if discounts else []
-    after = next((one for one, other in pairs if _is_after(found, one, other, discounts[0])), None)
-    if after and after != found.column(name):
-        found.chosen[name] = [after]
-        found.unsure[name] = "Of the file's totals, this is the one after the discount."
-    elif not after and not all(
-        found.profile.say_the_same(totals[0], each, False) for each in totals[1:]
+    return sorted(columns, key=lambda column: -closeness.to_alias(column, "{amount}"))
+
+
+def _names_an_amount(column: str) -> bool:
+    if column_aliases.fits_alias(column, "{bare_amount}") or any(
+        _says_whose_it_is(column, name) for name in VALUES
     ):
-        found.unsure[name] = f"The file also has {', '.join(totals[1:])}."
-
-
-def _is_after(found: Suggestion, after: str, before: str, discount: str) -> bool:
-    """Whether one total is the other less the discount, with or without shipping and tax."""
-    extras = found.free_columns("order_value", "{extra_charge}")[:MOST_EXTRAS]
-    named = {f"extra{place}": column for place, column in enumerate(extras)}
-    added = [
-        " + ".join(["0", *(f"coalesce({name}, 0)" for name in some)])
-        for count in range(len(named) + 1)
-        for some in combinations(named, count)
-    ]
-    taken = ["abs(discount)", "gross * discount", "gross * discount / 100"]
-    adds_up = " or ".join(
-        f"abs(gross - {less} + {more} - net) < 0.02" for less in taken for more in added
+        return True
+    header = re.sub(REMARK, "", column)
+    is_a_price = closeness.has(header, "price") and not closeness.has(header, "{of_a_whole}")
+    return closeness.has(header, "{amount}") and not (
+        is_a_price or closeness.has(header, "{no_revenue}")
     )
-    query = f"select avg(({adds_up})::int) from figures where discount <> 0 and net <> gross"
-    named |= {"net": after, "gross": before, "discount": discount}
-    return (found.profile.figure(query, named) or 0) >= MOST
+
+
+def _field_of(found: Suggestion, target: Dataset, column: str) -> str:
+    """Says whether a column of amounts is the order's value or the line's."""
+    profile, order = found.profile, found.order_columns
+    if _says_whose_it_is(column, "line_value") or profile.varies_within(order, column):
+        return "line_value"
+    # The lines of an order can have the same value by chance, but hardly those of several.
+    repeated = profile.count_repeated(order)
+    if target.name == "order_lines" and repeated < 2 and any(map(found.column, LINE_FIELDS)):
+        return "line_value"
+    if not (repeated and _can_calculate(found)):
+        return "order_value"
+    numbers = {"amount": column, "price": found.chosen["unit_price"][0]}
+    numbers["units"] = found.chosen["units_ordered"][0]
+    query = "select bool_and(abs(amount - price * units) < 0.02) from figures"
+    return "line_value" if found.profile.figure(query, numbers) else "order_value"

@@ -1,9 +1,9 @@
-"""Which column fills which field: first by their names, then as the values bear that out."""
+"""Which column fills which field: by exact names, then by close ones, if the values fit."""
 
 from collections.abc import Iterable
 
 from etl import column_aliases
-from etl.intake.suggest import amounts, dates
+from etl.intake.suggest import amounts, close_matches, dates, planned_dates
 from etl.intake.suggest.plausibility import fits
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
@@ -23,6 +23,9 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     # The order number comes first, because whether other columns fit depends on it.
     keys = [name for name in own if name == "order_id"]
     _by_names(found, target, keys, profile.header)
+    if keys:
+        unknown = [name for name in profile.header if not column_aliases.is_known(name)]
+        close_matches.fill(found, target, keys, unknown)
     profile.fill_down(found.chosen.get("order_id", []))
     of_case = [name for name in profile.header if name.startswith(CASE_PREFIX)]
     of_rows = [name for name in profile.header if not (target.order_fields and name in of_case)]
@@ -36,10 +39,13 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     elif target.parent_fields:
         _add_products(found, target)
     dates.join_split_dates(found, own)
+    close_matches.fill(found, target, own, of_rows)
     if "promised_date" in own:
-        dates.tell_planned_from_actual(found)
-        dates.place_bare_promise(found)
+        planned_dates.tell_from_actual(found)
+        planned_dates.place_bare_promise(found)
+        planned_dates.status_by_what_is_outstanding(found)
         amounts.resolve(found, target)
+    close_matches.fill_what_is_needed(found, target)
     dates.add_clocks(found)
     found.chosen = {name: found.chosen[name] for name in target.fields if found.chosen.get(name)}
     found.unsure = {name: found.unsure[name] for name in found.chosen if name in found.unsure}

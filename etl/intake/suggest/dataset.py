@@ -13,6 +13,8 @@ from warehouse.catalogue.fields import FIELDS, Kind
 # A dataset scores one for each field that the file fills. Other signs are in that unit too.
 BREAKS_A_TIE, PER_REQUIRED_FIELD, SPEAKS_FOR, STRONG_SIGN, DECISIVE = 0.1, 0.25, 0.6, 2, 4
 NO_REPEATED_KEY, MISSING_BUT_ASKED, NO_MARGIN, NO_TELLING_WORD, RULES_OUT = -0.4, -0.5, -1, -1.5, -3
+FEWEST_FIELDS = 2
+ONLY_CLOSE, ONLY_CLOSE_AND_REQUIRED = -0.5, -0.75
 # Without a word of their own in the header, these would be guessed from a bare date and quantity.
 TELLING_WORDS = {
     "sales_forecasts": "forecast|fcst|prognos|previsi|prognoz|прогноз|预测|預測|予測|예측",
@@ -40,10 +42,11 @@ def suggest(
     for candidate in DATASETS.values():
         if not (given.keys() | set_fields) <= candidate.fields.keys():
             continue
-        columns = by_columns.suggest(profile, candidate, given).chosen
+        found = by_columns.suggest(profile, candidate, given)
+        columns = found.chosen
         fields = (columns.keys() | set_fields) - set(candidate.parent_fields)
         missing = candidate.missing(fields)
-        if len(fields) < 2 or len(missing) == len(candidate.required) > 1:
+        if len(fields) < FEWEST_FIELDS or len(missing) == len(candidate.required) > 1:
             continue
         if fields & set(LINE_FIELDS):
             # On a line these are the line's own times, and no sign of a file of orders.
@@ -54,6 +57,10 @@ def suggest(
             for name in missing
         ]
         score = len(fields) + len(candidate.required) * PER_REQUIRED_FIELD + sum(lacks)
+        score += sum(
+            ONLY_CLOSE_AND_REQUIRED if name in candidate.required else ONLY_CLOSE
+            for name in found.close & fields
+        )
         if candidate.name in TELLING_WORDS:
             is_told = re.search(TELLING_WORDS[candidate.name], words)
             score += SPEAKS_FOR if is_told else NO_TELLING_WORD
@@ -68,7 +75,7 @@ def _by_shape(profile: Profile, candidate: Dataset, columns: Mapping, has_orders
         case "order_lines":
             # Lines wait for their orders, so a file that can stand alone is better read as orders.
             stands_alone = not has_orders and (
-                columns.keys() & {"ship_date", "delivered_date"}
+                columns.keys() & {"ship_date", "delivered_date", "order_status"}
                 or columns.keys().isdisjoint({"line_id", "variant_id"})
             )
             are_lines = columns.keys() & set(LINE_FIELDS) and not stands_alone

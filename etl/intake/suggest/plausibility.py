@@ -52,8 +52,13 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
         case "quantity" if column_aliases.fits_alias(column, "{outstanding}, {ordered}"):
             return target.name == "incoming_stock"
         case "variant_id" if column_aliases.reduce(column) == "no":
-            # Business Central numbers whatever a line is for, and says what beside it.
-            return "Type" in profile.header and profile.has_any("Type", "^Item$")
+            # It could also number the orders, or the rows.
+            is_free = bool(order) or "order_id" not in target.fields
+            return is_free and not profile.has_any(column, r"^0*1\.?0?$")
+        case "units_ordered" | "units_picked" if "cases" in column.lower():
+            # Cases must not be compared with units.
+            named = [*profile.named("units_ordered"), *profile.named("units_picked")]
+            return all("cases" in each.lower() for each in named)
         case "received_qty":
             # What is outstanding has had it taken off already.
             return not any(

@@ -123,22 +123,66 @@ class Profile:
         figures = f"select {columns}, {product_cell} as product from {rows}"
         return sql.value(connection, f"with figures as materialized ({figures}) {query}")
 
-    def is_always_filled(self, column: str) -> bool:
-        return self._none(f"from profiled where {self._cells.column(column)} is null")
+    def is_filled_while_open(self, column: str, status: str) -> bool | None:
+        """Whether the rows whose status says that nothing has left have a value, if that shows."""
+        return self._are_filled(f"""
+            select cell from ({self._with_meanings(column, status)})
+            where says_open(meaning) and not regexp_matches(order_status, '{MAY_HAVE_LEFT}')""")
 
-    def is_filled_while_open(self, column: str, status: str) -> bool:
-        """Whether most rows whose status says that nothing has left have a value."""
+    def is_filled_while_outstanding(
+        self, column: str, order: list[str], outstanding: str, ordered: str | None
+    ) -> bool | None:
+        """Whether the orders of which everything is outstanding have a value, if that shows."""
+        units = self._cells.column(outstanding)
+        is_whole = f"{units} = {self._cells.column(ordered or outstanding)}"
+        return self._are_filled(f"""
+            select {self._cells.column(column)} as cell from profiled
+            qualify bool_and(coalesce({is_whole} and regexp_matches({units}, '[1-9]'), false))
+                over (partition by {sql.listed(map(self._cells.column, order))})""")
+
+    def is_filled_without(self, column: str, other: str) -> bool:
+        """Whether the rows that lack another date have this one."""
+        cell, lacking = self._cells.column(column), self._cells.column(other)
+        rows = f"select {cell} as cell from profiled where not {_is_a_date(lacking)}"
+        return bool(self._are_filled(rows))
+
+    def is_filled_only_in(self, column: str, status: str, meanings: tuple[str, ...]) -> bool:
+        """Whether the rows that have a date have one of these statuses, or are cancelled."""
+        listed = sql.listed(map(sql.literal, meanings))
+        return not self._none(f"""
+            select 1 from ({self._with_meanings(column, status)})
+            where {_is_a_date("cell")} and meaning is distinct from 'cancelled'
+            having avg(coalesce(meaning in ({listed}), false)::int) >= {MOST}""")
+
+    def is_empty_on_the_newest(self, column: str, order_date: str) -> bool:
+        """Whether some rows lack a date, and those were on the whole ordered later than others."""
+        is_dated, day = _is_a_date(self._cells.column(column)), self._cells.column(order_date)
+        values.read_times(self._cells.connection, "profiled", [day])
+        return not self._none(f"""
+            select 1 from (
+                select {is_dated} as is_dated, epoch(coalesce(iso_time({day}), dmy, mdy)) as placed
+                from profiled left join times on {day} = times.cell)
+            having avg(placed) filter (not is_dated) >= avg(placed) filter (is_dated)""")
+
+    def _with_meanings(self, column: str, status: str) -> str:
         rows = f"""select {self._cells.column(column)} as cell,
             {self._cells.column(status)} as order_status from profiled"""
         given = status_words.given_meaning(self._shaping, "order_status")
-        return not self._none(f"""
-            select 1 from (
-                select cell, says_open(meaning)
-                    and not regexp_matches(order_status, '{MAY_HAVE_LEFT}') as is_open
-                from ({status_words.with_meanings(rows, "order_status", given, self._config)}))
-            having avg(coalesce(regexp_matches(cell, '[1-9]'), false)::int) filter (is_open)
-                    >= {MOST}
-                and count(*) filter (is_open) >= least({ENOUGH_OPEN_ROWS}, count(*) / 20)""")
+        return status_words.with_meanings(rows, "order_status", given, self._config)
+
+    def _are_filled(self, rows: str) -> bool | None:
+        """Whether most of these rows have a date in `cell`, or most lack it, or else None."""
+        if rows not in self._answers:
+            self._answers[rows] = sql.value(
+                self._cells.connection,
+                f"""select case
+                    when count(*) < least({ENOUGH_OPEN_ROWS}, (select count(*) from profiled) / 20)
+                        then null
+                    when avg(is_dated::int) >= {MOST} then true
+                    when avg(is_dated::int) <= 1 - {MOST} then false end
+                from (select {_is_a_date("cell")} as is_dated from ({rows}))""",
+            )
+        return self._answers[rows]
 
     def is_the_orders_own(self, order: list[str], column: str) -> bool:
         """Whether orders have several rows, and each has the same text on all of them."""
@@ -205,6 +249,15 @@ class Profile:
             where {self._cells.column(columns[-1])} is not null
             group by {names} having count(*) > 1""")
 
+    def count_repeated(self, key: list[str]) -> int:
+        """Counts the values of a key that stand on several rows."""
+        if not key:
+            return 0
+        query = f"""select count(*) from (
+            select 1 from profiled where {self._cells.column(key[-1])} is not null
+            group by {sql.listed(map(self._cells.column, key))} having count(*) > 1)"""
+        return int(sql.value(self._cells.connection, query))
+
     def varies_within(self, key: list[str], column: str) -> bool:
         cell = self._cells.column(column)
         return bool(key) and not self._none(f"""
@@ -229,3 +282,7 @@ class Profile:
         if query not in self._answers:
             self._answers[query] = sql.value(self._cells.connection, f"select not exists ({query})")
         return self._answers[query]
+
+
+def _is_a_date(cell: str) -> str:
+    return f"coalesce(regexp_matches({cell}, '[1-9]'), false)"

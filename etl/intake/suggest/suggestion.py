@@ -17,6 +17,10 @@ class Suggestion:
     chosen: Mapping
     # For each field that may well be wrong, why.
     unsure: dict[str, str] = field(default_factory=dict)
+    # The fields whose column has no exact name. Somebody has to look at them before they count.
+    close: set[str] = field(default_factory=set)
+    # The columns that are mapped as what happened, and could as well be plans.
+    undecided_dates: list[str] = field(default_factory=list)
 
     @property
     def order_columns(self) -> list[str]:
@@ -25,12 +29,17 @@ class Suggestion:
     def column(self, name: str) -> str | None:
         return next(iter(self.chosen.get(name, [])), None)
 
+    def field_of(self, column: str) -> str | None:
+        return next((name for name, columns in self.chosen.items() if column in columns), None)
+
     def is_used(self, column: str) -> bool:
-        return any(column in columns for columns in self.chosen.values())
+        return self.field_of(column) is not None
 
     def is_decided(self, name: str) -> bool:
         """Whether no evidence may change the field: it is given, or a header is its very name."""
-        return name in self.given or (self.column(name) or "").lower() == name
+        column = (self.column(name) or "").lower()
+        in_a_currency = column[:-4] if column_aliases.currency_in(column) else column
+        return name in self.given or name in (column, in_a_currency)
 
     def free_columns(self, name: str, alias: str) -> list[str]:
         """The unused columns that have the alias, and whose values suit the field."""
@@ -52,3 +61,24 @@ class Suggestion:
             self.chosen[name] = [column]
             if unsure:
                 self.unsure[name] = unsure
+
+    def propose(self, name: str, column: str, why: str) -> None:
+        """Maps a field as a close match, unless the field has been decided."""
+        if name not in self.chosen:
+            self.fill(name, column, why)
+            self.close.add(name)
+
+    def move(self, source: str, goal: str, unsure: str = "") -> None:
+        """Takes a field's column from it, and gives it to another field if that has none."""
+        if not self.chosen.get(goal) and goal not in self.given:
+            self.chosen[goal] = self.chosen[source]
+            if why := unsure or self.unsure.get(source):
+                self.unsure[goal] = why
+            if source in self.close:
+                self.close.add(goal)
+        self.drop(source)
+
+    def drop(self, name: str) -> None:
+        self.chosen.pop(name, None)
+        self.unsure.pop(name, None)
+        self.close.discard(name)

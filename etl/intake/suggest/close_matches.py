@@ -1,0 +1,83 @@
+"""Ranks the columns that no exact name has placed, by how close their names come to the fields'."""
+
+from collections.abc import Iterable
+
+from etl import column_aliases
+from etl.intake.suggest import closeness
+from etl.intake.suggest.plausibility import fits
+from etl.intake.suggest.suggestion import Suggestion
+from etl.problems import Proposal
+from warehouse.catalogue.datasets import PROMISE_OF, Dataset
+from warehouse.catalogue.fields import FIELDS, Kind
+
+IS_CLOSE = "Its name is close, but not one that Orderlens knows."
+# These names are known, and are placed by the other columns.
+PLACED_LATER = "{bare_promise}, {bare_amount}"
+# A date, an amount with its cents, or a value that holds several.
+NO_NAME = (
+    r"\d{1,4}[-/]\d\d?[-/]\d{2,4}\b.*|\d\d?\.\d\d?\.\d{4}.*|\W{0,2}[\d,.]*\d[.,]\d[1-9]\W?|[\[{].*"
+)
+# As dates they would be a spreadsheet's serial numbers, which only their name makes likely.
+PLAIN_NUMBER = r"\d{5}([.,]\d+)?"
+
+
+def fill(found: Suggestion, target: Dataset, fields: Iterable[str], header: list[str]) -> None:
+    """Gives each open field the closest of these columns whose values fit, the best pair first."""
+    columns = [
+        column
+        for column in header
+        if not (found.is_used(column) or column_aliases.fits_alias(column, PLACED_LATER))
+    ]
+    ranked = sorted(
+        (-score, field_place, column_place, name, column)
+        for field_place, name in enumerate(fields)
+        if name not in found.chosen and column_aliases.has_close_matches(name)
+        for column_place, column in enumerate(columns)
+        if (score := closeness.to_field(column, name)) >= closeness.CLOSE_ENOUGH
+    )
+    for *_, name, column in ranked:
+        is_open = name not in found.chosen and not found.is_used(column)
+        if is_open and looks_like(found, name, column) and fits(found, target, name, column):
+            found.propose(name, column, IS_CLOSE)
+
+
+def looks_like(found: Suggestion, name: str, column: str) -> bool:
+    """Whether the values speak for a field. With an exact name they need only not speak against."""
+    profile, kind = found.profile, FIELDS[name].kind
+    if kind is Kind.TEXT:
+        return profile.has_any(column, ".") and not profile.matches(column, NO_NAME)
+    if not (profile.has_any(column, "." if kind is Kind.FLAG else "[1-9]")):
+        return False
+    is_unsaid = kind.is_time and not closeness.has(column, "{when}")
+    return profile.holds(column, FIELDS[name]) and not (
+        is_unsaid and profile.matches(column, PLAIN_NUMBER)
+    )
+
+
+def fill_what_is_needed(found: Suggestion, target: Dataset) -> None:
+    """Proposes the one column that can fill a field which the dataset can hardly do without."""
+    if "variant_id" in target.required and (name := found.column("product_name")):
+        found.propose("variant_id", name, "The file has no SKU, so products go by their names.")
+    day = "order_date" if target.name == "orders" else target.dated_by
+    has_a_date = any(FIELDS[name].kind.is_time and found.chosen[name] for name in found.chosen)
+    if day and day not in found.chosen and not (has_a_date or target.is_often_undated):
+        dates = [
+            column
+            for column in found.profile.header
+            if not found.is_used(column)
+            and not closeness.has(column, "{promised}")
+            and looks_like(found, day, column)
+        ]
+        if len(dates) == 1:
+            found.propose(day, dates[0], "It is the file's only column of dates.")
+
+
+def set_aside(found: Suggestion, target: Dataset) -> Proposal | None:
+    """Takes the close matches out of a suggestion, and returns them for the user to confirm."""
+    mapping = {name: found.chosen[name] for name in found.chosen if name in found.close}
+    undecided = [name for name in mapping if mapping[name][0] in found.undecided_dates]
+    for name in mapping:
+        found.drop(name)
+    found.undecided_dates = list(filter(found.is_used, found.undecided_dates))
+    promises = {name: PROMISE_OF[name] for name in undecided if name in PROMISE_OF}
+    return Proposal(target.name, mapping, promises) if mapping else None

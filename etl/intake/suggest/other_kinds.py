@@ -1,0 +1,49 @@
+"""Recognises the kinds of file that Orderlens does not read, so as to say what to export."""
+
+from etl.intake.suggest import closeness
+from etl.intake.suggest.profile import Profile
+from etl.problems import Action, Remedy, refusal
+
+MOVEMENTS = (
+    "This looks like a list of stock movements, which Orderlens does not read. Export the stock on "
+    "hand of each product, or its sales by date."
+)
+LEDGER = (
+    "This looks like a ledger or a bank statement, which Orderlens does not read. Export the "
+    "orders, or the sales of each product by date."
+)
+GOODS_COMING_IN = "(?i)^(in|inward|receipts?|received?|goods receipt|purchases?|restock|stock.?in)$"
+
+
+def refuse(profile: Profile) -> None:
+    facts = MOVEMENTS if _has_movements(profile) else LEDGER if _is_a_ledger(profile) else None
+    if facts:
+        raise refusal(facts, Remedy(Action.CHOOSE_DATASET, case="if it holds something else"))
+
+
+def _has_movements(profile: Profile) -> bool:
+    """Whether rows are of goods that come in and go out, and not of orders or of what is left."""
+    if any(map(profile.named, ("ship_date", "delivered_date", "promised_date", "event_id"))):
+        return False
+    if _columns(profile, "{movement_type}"):
+        return True
+    if _columns(profile, "{units_in}") and _columns(profile, "{units_out}"):
+        return not any(closeness.has(column, "{what_is_left}") for column in profile.header)
+    has_products = any(map(profile.named, ("variant_id", "product_name")))
+    return has_products and any(
+        profile.has_any(column, GOODS_COMING_IN) and profile.distinct([column]) > 1
+        for column in _columns(profile, "[transaction/entry/txn] type, direction")
+    )
+
+
+def _is_a_ledger(profile: Profile) -> bool:
+    has_both_sides = _columns(profile, "debit [amount]") and _columns(profile, "credit [amount]")
+    return bool(has_both_sides) and not profile.named("units_ordered")
+
+
+def _columns(profile: Profile, alias: str) -> list[str]:
+    return [
+        column
+        for column in profile.header
+        if closeness.to_alias(column, alias) >= closeness.VERY_CLOSE
+    ]

@@ -1,0 +1,182 @@
+"""Tells a date that was planned from one that says what happened, as far as the file can."""
+
+from etl import column_aliases
+from etl.intake.suggest import close_matches, closeness
+from etl.intake.suggest.suggestion import Mapping, Suggestion
+from warehouse.catalogue.datasets import DAY_COUNTS, PROMISE_OF, PROMISES
+from warehouse.catalogue.fields import FIELDS
+
+QUESTION, PLANNED, ACTUAL = "planned_or_actual", "planned", "actual"
+# The names that leave no doubt that a date says what happened.
+ACTUAL_NAMES = {"ship_date": "{actual_ship}", "delivered_date": "{actual_delivery}"}
+# The statuses of an order that has such a date for sure.
+REACHED_IN = {"ship_date": ("shipped", "under_way", "delivered"), "delivered_date": ("delivered",)}
+OUTSTANDING = "{outstanding}, outstanding"
+PAYMENT_COLUMNS = "(payment)?terms.*|invoicedate"
+
+
+def tell_from_actual(found: Suggestion) -> None:
+    """Makes a ship or delivery date the promise where the file shows that it is a plan.
+
+    Those of which nothing shows either are left in `found.undecided_dates`.
+    """
+    for done, promise in PROMISE_OF.items():
+        taken = found.column(done)
+        if done in found.given or taken is None:
+            continue
+        if column_aliases.fits_alias(taken, ACTUAL_NAMES[done]):
+            plain = found.only_free_column(promise, "{done_or_planned}")
+            if plain and column_aliases.rank(plain, FIELDS[done]) is not None:
+                found.fill(promise, plain)
+            continue
+        actual = _actual_beside(found, done)
+        reason = f"The file also has {actual}." if actual else _why_it_is_planned(found, done)
+        if reason and found.is_decided(done):
+            found.unsure[done] = reason
+        elif reason:
+            found.move(done, promise, "" if actual else reason)
+            if actual and column_aliases.fits_alias(actual, ACTUAL_NAMES[done]):
+                found.chosen[done] = [actual]
+            elif actual:
+                found.propose(done, actual, close_matches.IS_CLOSE)
+        elif _could_mean_either(found, done) and not _is_shown_to_be_actual(found, done):
+            found.undecided_dates.append(taken)
+
+
+def take(found: Suggestion, choice: str) -> None:
+    """Makes the undecided dates promises, or makes them what happened.
+
+    If there are none, the answer is about all the dates whose names could mean either.
+    """
+    columns = found.undecided_dates or [
+        column
+        for column in found.profile.header
+        if column_aliases.fits_alias(column, "{done_or_planned}")
+        or closeness.to_alias(column, "{done_or_planned}") >= closeness.VERY_CLOSE
+    ]
+    for done, promise in PROMISE_OF.items():
+        source, goal = (done, promise) if choice == PLANNED else (promise, done)
+        is_open = source not in found.given and not found.column(goal)
+        if is_open and found.column(source) in columns:
+            found.move(source, goal)
+
+
+def _actual_beside(found: Suggestion, done: str) -> str | None:
+    """An unused column that says outright that it is the actual date."""
+    columns = [
+        column
+        for column in found.profile.header
+        if not found.is_used(column)
+        and (
+            column_aliases.fits_alias(column, ACTUAL_NAMES[done])
+            or closeness.to_alias(column, ACTUAL_NAMES[done]) >= closeness.CLOSE_ENOUGH
+        )
+        and found.profile.holds(column, FIELDS[done])
+    ]
+    return columns[0] if len(columns) == 1 else None
+
+
+def _could_mean_either(found: Suggestion, done: str) -> bool:
+    column = found.chosen[done][0]
+    if done in found.close:
+        return not closeness.has(column, "{happened}")
+    return column_aliases.fits_alias(column, "{done_or_planned}")
+
+
+def _why_it_is_planned(found: Suggestion, done: str) -> str:
+    profile, column = found.profile, found.chosen[done][0]
+    could_mean_either = _could_mean_either(found, done)
+    if could_mean_either and profile.has_future(column):
+        return "It has days that are still to come, so it is a plan."
+    is_open_to_doubt = could_mean_either or column_aliases.fits_alias(column, "ship {when}")
+    if is_open_to_doubt and not found.column(PROMISE_OF[done]) and _open_orders_have(found, column):
+        return "Orders that are still open have it, so it is a plan."
+    return ""
+
+
+def _is_shown_to_be_actual(found: Suggestion, done: str) -> bool:
+    profile, column = found.profile, found.chosen[done][0]
+    if any(map(found.column, [*PROMISES, *DAY_COUNTS])) or _bare_promises(found):
+        return True
+    if _open_orders_have(found, column) is False:
+        return True
+    status, ordered = found.column("order_status"), found.column("order_date")
+    if status and profile.is_filled_only_in(column, status, REACHED_IN[done]):
+        return True
+    if ordered and profile.is_empty_on_the_newest(column, ordered):
+        return True
+    # A file that records one of the two as it happens does so with the other.
+    (other,) = PROMISE_OF.keys() - {done}
+    is_recorded = found.column(other) and not _could_mean_either(found, other)
+    if is_recorded and done == "delivered_date":
+        return not profile.is_filled_without(column, found.chosen[other][0])
+    return bool(is_recorded)
+
+
+def _open_orders_have(found: Suggestion, column: str) -> bool | None:
+    """Whether the orders of which nothing has left have the date, or None if that is not clear."""
+    profile, status, outstanding = found.profile, found.column("order_status"), _outstanding(found)
+    by_status = profile.is_filled_while_open(column, status) if status else None
+    if by_status is None and outstanding and found.order_columns:
+        return profile.is_filled_while_outstanding(
+            column, found.order_columns, outstanding, found.column("units_ordered")
+        )
+    return by_status
+
+
+def _outstanding(found: Suggestion) -> str | None:
+    return found.only_free_column("units_ordered", OUTSTANDING)
+
+
+def status_by_what_is_outstanding(found: Suggestion) -> None:
+    """Lets the units that are still to be sent say what is open, where nothing else does."""
+    says_it = ["order_status", *PROMISE_OF]
+    if not any(map(found.column, says_it)) and (column := _outstanding(found)):
+        found.fill("order_status", column)
+
+
+def is_status_by_units(mapping: Mapping) -> bool:
+    return any(
+        column_aliases.fits_alias(column, OUTSTANDING) for column in mapping.get("order_status", [])
+    )
+
+
+def place_bare_promise(found: Suggestion) -> None:
+    """Maps a promised date whose name does not say what is promised.
+
+    A "due date" is the promise for whichever of shipping and delivery the file records.
+    """
+    columns = _bare_promises(found)
+    recorded = [done for done in PROMISE_OF if found.column(done)]
+    recorded = [done for done in recorded if done not in found.close] or recorded or ["ship_date"]
+    lacking = [PROMISE_OF[done] for done in recorded if PROMISE_OF[done] not in found.chosen]
+    if not (columns and lacking):
+        return
+    why = "Its name does not say whether shipping or delivery is promised."
+    exact = [column for column in columns if column_aliases.fits_alias(column, "{bare_promise}")]
+    if len(exact) == len(lacking) == 1:
+        found.fill(lacking[0], exact[0], why)
+    elif not any(map(found.column, PROMISES)):
+        found.propose(lacking[-1], columns[0], why)
+
+
+def _bare_promises(found: Suggestion) -> list[str]:
+    """The unused columns of promised dates, the closest name first."""
+    profile = found.profile
+    scores = {
+        column: closeness.to_alias(column, "{bare_promise}")
+        + column_aliases.fits_alias(column, "{bare_promise}")
+        # What was agreed outranks what was asked for.
+        + closeness.has(column, "{agreed}") / 10
+        for column in profile.header
+        if not found.is_used(column)
+    }
+    return [
+        column
+        for column in sorted(scores, key=lambda column: -scores[column])
+        if scores[column] >= closeness.CLOSE_ENOUGH
+        and profile.holds(column, FIELDS["promised_date"])
+        and not ("due" in column.lower() and profile.has_column(PAYMENT_COLUMNS))
+        # Retail cancels what is not in by this day. Elsewhere only cancelled orders have one.
+        and not (closeness.has(column, "cancel") and not profile.is_mostly_filled(column))
+    ]

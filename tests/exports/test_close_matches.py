@@ -1,0 +1,139 @@
+"""Columns whose names only come close to a field's, in the browser and on the command line."""
+
+import random
+import shlex
+
+import pytest
+
+from etl.intake.suggest import closeness
+from etl.preview import preview_of
+from etl.store.records import ImportConfig
+from tests.workspaces import lines, refused
+
+PURCHASES = "PONumber,PODate,Dollars\n8124,2026-03-02,214.26\n8137,2026-03-03,140.55"
+
+
+def previewed(workspace, export, **asked):
+    return preview_of(workspace.log, workspace.file(export), ImportConfig(**asked))
+
+
+def mapped(preview):
+    return {field: columns[0] for field, columns in preview.import_config.mapping.items()}
+
+
+@pytest.mark.parametrize(
+    ("export", "dataset", "expected"),
+    [
+        (PURCHASES, "orders", "order_id order_date order_value"),
+        ("Item Name,Rate,Purchase Rate\nTea,4,2.5\nBun,2,1", "products", "product_name unit_price unit_cost"),
+        ("PO,MABD,Cases Ordered,Cases Shipped\n1,2026-03-02,10,8", "orders", "order_id promised_delivery_date units_ordered units_picked"),
+        ("Customer,Target\nACME,98%\nBETA,95%", "clients", "client_id otif_target_pct"),
+        ("SO_NBR,CUST_NM,ORD_DTE,DLVRD_DT,QTY_SHPD\n1,ACME,2026-03-02,2026-03-04,5", "orders", "order_id client_id order_date delivered_date units_picked"),
+        ("Txn Date,Barcode,Quantty Sold\n2026-03-02,4006381333931,2", "sales", "sale_date variant_id quantity"),
+    ],
+)  # fmt: skip
+def test_the_browser_starts_with_the_close_matches(workspace, export, dataset, expected):
+    preview = previewed(workspace, export)
+    header = export.splitlines()[0].split(",")
+    assert (preview.import_config.dataset, preview.problem) == (dataset, None)
+    assert mapped(preview).items() >= dict(zip(expected.split(), header, strict=True)).items()
+
+
+def test_a_close_match_is_marked_and_an_exact_name_is_not(workspace):
+    assert previewed(workspace, PURCHASES).unsure.keys() == {"order_date", "order_value"}
+
+
+def test_units_in_a_bin_are_proposed_as_the_stock(workspace):
+    export = "ItemCode,BinCode,QtyInBin\nK1,A,3\nK1,B,7\nK2,A,4"
+    preview = previewed(workspace, export, constants={"snapshot_date": "2026-03-02"})
+    assert mapped(preview) == {"variant_id": "ItemCode", "current_stock_qty": "QtyInBin"}
+    assert preview.added.dry_run_result.units == 14
+
+
+def test_the_command_line_stores_no_close_match_until_its_options_are_pasted(workspace):
+    export = workspace.file(PURCHASES)
+    refusal = workspace.run("add", export)
+    options = "--as orders --map order_date=PODate --map order_value=Dollars"
+    assert (refusal.returncode, workspace.log.history()) == (1, [])
+    assert options in refusal.stderr
+    assert "Revenue: 354.81" in workspace.run("add", export, "--dry-run", *options.split()).stdout
+
+
+def test_close_matches_beside_exact_names_are_printed_and_not_stored(workspace):
+    export = workspace.file("""
+        Order No,Order Date,Customer Name,Dlvry Dt,Pallet Height
+        1,2026-03-02,ACME,2026-03-04,1.4""")
+    printed = workspace.run("add", export).stdout
+    assert workspace.log.imports()[0].reading.mapping.keys() == {"order_id", "order_date"}
+    assert '--map client_id="Customer Name"' in printed
+    assert 'what happened, or --map promised_delivery_date="Dlvry Dt" if it was planned' in printed
+    assert "these hold dates or numbers: Dlvry Dt, Pallet Height." in printed
+
+
+def test_pasted_options_survive_the_shell(workspace):
+    export = workspace.file("Order No,Order Date,Sales $ (net)\n1,2026-03-02,5.25")
+    printed = workspace.run("add", export, "--dry-run").stdout
+    options = next(line for line in printed.splitlines() if "--as orders" in line)
+    assert "'Sales $ (net)'" in options
+    assert "5.25" in workspace.run("add", export, "--dry-run", *shlex.split(options)).stdout
+
+
+def test_a_word_that_changes_the_meaning_or_values_that_do_not_fit_make_no_match(workspace):
+    preview = previewed(
+        workspace,
+        """
+        Order No,Order Date,Payment Status,Tax Amount,Reorder Qty,Customer Email,Shipped Dte
+        1,2026-03-02,Paid,1.90,5,a@example.com,12.5
+        2,2026-03-02,Paid,2.90,6,b@example.com,7.25""",
+    )
+    assert mapped(preview).keys() == {"order_id", "order_date"}
+
+
+def test_a_remembered_layout_gets_no_new_close_matches(workspace):
+    export = "Order No,Order Date,Customer Name\n{},2026-03-02,ACME"
+    workspace.add(export.format(1))
+    assert mapped(previewed(workspace, export.format(2))).keys() == {"order_id", "order_date"}
+
+
+def test_the_order_case_and_spacing_of_a_headers_words_do_not_matter():
+    chance = random.Random(7)
+    names = {"promised_date": "planned ship date", "units_picked": "total qty shipped"}
+    names |= {"current_stock_qty": "closing stock", "unit_cost": "purchase rate"}
+    for _ in range(100):
+        field, name = chance.choice(list(names.items()))
+        words = chance.sample(name.split(), len(name.split()))
+        case, gap = chance.choice([(str.title, ""), (str.upper, "_"), (str.lower, " - ")])
+        header = gap.join(map(case, words))
+        assert closeness.to_field(header, field) == pytest.approx(closeness.to_field(name, field))
+        assert closeness.to_field(header, field) > closeness.CLOSE_ENOUGH
+
+
+def test_a_cancel_date_is_the_promise_only_where_every_order_has_one(workspace):
+    header, rows = "PO,Ship Date,Cancel Date", [(1, "2026-03-02", "2026-03-05")]
+    assert mapped(previewed(workspace, lines(header, rows)))["promised_date"] == "Cancel Date"
+    rows += [(number, "2026-03-02", None) for number in range(2, 6)]
+    assert previewed(workspace, lines(header, rows)).unused_figures == {"Cancel Date": "dates"}
+
+
+def test_cases_are_not_compared_with_units(workspace):
+    added = workspace.tried("PO,MABD,Units Ordered,Cases Shipped\n1,2026-03-02,120,10")
+    assert "units_picked" not in added.import_config.mapping
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        "Material,Movement type,Qty,Entry Date\nM1,101,5,2026-03-02\nM1,601,2,2026-03-03",
+        "Date,SKU,Qty In,Qty Out\n2026-03-02,M1,5,0\n2026-03-03,M1,0,2",
+        "Date,SKU,Type,Qty\n2026-03-02,M1,IN,5\n2026-03-03,M1,OUT,2",
+    ],
+)
+def test_stock_movements_are_told_what_to_export_instead(workspace, export):
+    with refused("stock movements, which Orderlens does not read. Export the stock on hand"):
+        workspace.add(export)
+
+
+def test_the_sales_among_movements_can_be_had_by_naming_the_dataset(workspace):
+    export = workspace.file("Date,SKU,Qty In,Qty Out\n2026-03-02,M1,5,0\n2026-03-03,M1,0,2")
+    added = workspace.tried(export, dataset="sales", mapping={"quantity": ["Qty Out"]})
+    assert added.dry_run_result.units == 2

@@ -1,0 +1,147 @@
+"""The questions `planned_or_actual` and `amount`, and what spares them."""
+
+import pytest
+
+from etl.questions import Unanswered
+from tests.workspaces import column, refused
+
+DELIVERIES = "Pedido,Data Pedido,Data Entrega,Valor Total\n{},2026-05-14,2026-06-20,100"
+OWED = """
+    Order ID,Order Date,Unit Price,Quantity,Total Discounts,Total Owed
+    1,2026-03-01,20,2,-10,30
+    2,2026-03-02,15,1,0,15"""
+
+
+def field_of(added, name):
+    return next(field for field, names in added.import_config.mapping.items() if name in names)
+
+
+def revenue(added):
+    return sum(added.dry_run_result.revenue.values())
+
+
+def choices(workspace, export):
+    with pytest.raises(Unanswered) as raised:
+        workspace.tried(export)
+    return raised.value.problem.question.choices
+
+
+def test_lines_that_are_still_outstanding_are_open_and_their_date_is_the_promise(workspace):
+    workspace.add("""
+        Document No.,No.,Quantity,Shipment Date,Outstanding Quantity
+        S1,A,10,2026-05-03,10
+        S2,B,8,2026-06-14,8
+        S3,B,8,2026-05-01,0""")
+    workspace.refresh("2026-06-01")
+    orders = workspace.by_order()
+    assert column(orders, "outcome") == {"S1": "overdue", "S2": "pending", "S3": "unknown"}
+    assert (str(orders["S2"]["due_date"]), orders["S2"]["ship_date"]) == ("2026-06-14", None)
+
+
+def test_a_date_that_could_be_either_is_asked_once_and_the_answer_can_be_changed(workspace):
+    with refused("--answer planned_or_actual=planned.*\n.*planned_or_actual=actual", Unanswered):
+        workspace.add(DELIVERIES.format(901))
+    first = workspace.add(DELIVERIES.format(901), answers={"planned_or_actual": "planned"})
+    later = workspace.tried(DELIVERIES.format(902))
+    changed = workspace.add(DELIVERIES.format(901), answers={"planned_or_actual": "actual"})
+    assert [field_of(each, "Data Entrega") for each in (first, later, changed)] == [
+        "promised_delivery_date",
+        "promised_delivery_date",
+        "delivered_date",
+    ]
+    assert changed.record.replaces == [first.import_id]
+
+
+@pytest.mark.parametrize(
+    ("export", "field"),
+    [
+        ("Order,Promised Date,Delivery Date\n1,2026-03-04,2026-03-05", "delivered_date"),
+        ("Order,Act. Dlvry Dt,Delivery Date\n1,2026-03-04,2026-03-05", "promised_delivery_date"),
+        ("Order,Status,Delivery Date\n1,Delivered,2026-03-05", "delivered_date"),
+        ("Order,Status,Delivery Date\n1,Closed,2026-03-05\n2,Open,", "delivered_date"),
+        ("Order,Order Date,Delivery Date\n1,2026-03-01,2026-03-05\n2,2026-03-04,", "delivered_date"),
+        ("Order,Shipped On,Delivery Date\n1,2026-03-01,2026-03-05", "delivered_date"),
+        ("Order,Qty,Open Qty,Delivery Date\n1,5,0,2026-03-05\n2,5,5,", "delivered_date"),
+        ("Order,Order Date,Delivery Date\n1,2026-03-01,2126-03-05", "promised_delivery_date"),
+    ],
+)  # fmt: skip
+def test_what_settles_a_date_spares_the_question(workspace, export, field):
+    assert field_of(workspace.tried(export), "Delivery Date") == field
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        "Order,Status,Delivery Date\n1,Completed,2026-03-05",
+        "Order,Order Date,Delivery Date\n1,2026-03-01,\n2,2026-03-04,2026-03-05",
+        "Order,Shipped On,Delivery Date\n1,2026-03-01,2026-03-05\n2,,2026-03-06",
+        "Order,Qty,Open Qty,Shipment Date\n1,5,0,2026-03-05",
+    ],
+)
+def test_what_does_not_settle_a_date(workspace, export):
+    assert list(choices(workspace, export)) == ["planned", "actual"]
+
+
+def test_a_fields_own_name_and_a_mapped_column_are_not_asked_about(workspace):
+    own = workspace.tried("order_id,delivered_date,order_value,Total\n1,2026-03-05,10,12")
+    given = {"delivered_date": ["Data Entrega"]}
+    assert (field_of(own, "delivered_date"), revenue(own)) == ("delivered_date", 10)
+    assert workspace.tried(DELIVERIES.format(1), mapping=given).answered == []
+    assert revenue(workspace.tried(OWED, mapping={"order_value": ["Total Owed"]})) == 45
+
+
+def test_a_column_that_is_new_to_a_layout_is_asked_about(workspace):
+    workspace.add("Order,Order Date\n1,2026-03-01")
+    export = "Order,Order Date,Delivery Date\n2,2026-03-01,2026-03-05"
+    assert list(choices(workspace, export)) == ["planned", "actual"]
+
+
+def test_each_amount_is_shown_with_its_total_and_the_answer_is_remembered(workspace):
+    with refused(
+        "amount=calculated: Unit Price times Quantity: 55.00 in all\n"
+        '  --answer amount="Total Owed": Total Owed: 45.00 in all',
+        Unanswered,
+    ):
+        workspace.add(OWED)
+    workspace.add(OWED, answers={"amount": "total owed"})
+    later = OWED.replace("2,2026-03-02", "3,2026-03-03")
+    assert revenue(workspace.tried(later)) == 45
+    assert revenue(workspace.tried(later, answers={"amount": "calculated"})) == 55
+
+
+def test_totals_count_an_orders_own_amount_once_and_keep_currencies_apart(workspace):
+    export = """
+        Order;Date;SKU;Currency;Net Amount;Sum incl. VAT;VAT Amount;Total Weight
+        1;2026-03-02;cup;EUR;1.000,00;1.785,00;190,00;3
+        1;2026-03-02;pot;EUR;500,00;1.785,00;95,00;3
+        2;2026-03-02;cup;USD;10,00;10,00;0,00;1
+        Total;;;;1.510,00;;;"""
+    assert choices(workspace, export) == {
+        "Net Amount": "Net Amount: 1,500.00 EUR and 10.00 USD in all",
+        "Sum incl. VAT": "Sum incl. VAT: 1,785.00 EUR and 10.00 USD in all",
+    }
+    chosen = workspace.tried(export, answers={"amount": "Sum incl. VAT"})
+    assert chosen.dry_run_result.revenue == {"EUR": 1785, "USD": 10}
+
+
+@pytest.mark.parametrize(
+    ("export", "expected"),
+    [
+        ("Order,SKU,Qty,Unit Price,Amount\n1,cup,2,5,10\n1,pot,2,5,10", 20),
+        ("Order,SKU,Qty,Unit Price,Line Total\n1,cup,2,5,9", 9),
+        ("Order,SKU,Qty,Unit Price,Line Total,Order Total\n1,cup,2,5,10,14", 14),
+        ("Order,Date,Net Sales,Gross Sales\n1,2026-03-02,10,10", 10),
+        ("Order,Date,Total,Sales Tax,Shipping Amount,Total Qty\n1,2026-03-02,10,2,3,4", 10),
+    ],
+)
+def test_amounts_that_agree_or_are_plainly_something_else_raise_no_question(
+    workspace, export, expected
+):
+    assert revenue(workspace.tried(export)) == expected
+
+
+def test_an_answer_that_cannot_be_followed_is_refused(workspace):
+    with refused("There is no column 'Sum'"):
+        workspace.tried(OWED, answers={"amount": "Sum"})
+    with refused("only with a unit price and units ordered"):
+        workspace.tried("Order,Total\n1,5", answers={"amount": "calculated"})
