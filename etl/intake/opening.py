@@ -7,10 +7,11 @@ from pathlib import Path
 
 from etl import column_aliases, readers
 from etl.intake import remembered
-from etl.intake.shaping import dated_columns, heading_columns, headings
+from etl.intake.shaping import dated_columns, heading_columns, headings, two_headers
 from etl.intake.shaping.dated_columns import VALUE
 from etl.questions import Answers
 from etl.readers.cells import Cells
+from etl.readers.headers import names_as_written
 from etl.store import layouts
 from etl.store.log import Log
 from etl.store.records import Import, ImportConfig
@@ -47,7 +48,40 @@ def open_for(log: Log, path: Path, answers: Answers) -> Iterator[Cells]:
 
 
 def _as_table(cells: Cells, asked: ImportConfig, history: list[Import]) -> Cells:
-    return _with_dates_as_rows(_with_headings_as_columns(cells, asked, history), asked, history)
+    as_saved = cells.header
+    cells = _with_one_header(cells, asked, history)
+    cells = _with_headings_as_columns(cells, asked, history)
+    cells.sheets = {
+        sheet: cells.header if header == as_saved else _as_last_read(sheet, header, history)
+        for sheet, header in cells.sheets.items()
+    }
+    return _with_dates_as_rows(cells, asked, history)
+
+
+def _as_last_read(sheet: str, header: list[str], history: list[Import]) -> list[str]:
+    """The header of a sheet that is not open, with the names and columns that it got last time."""
+    written = names_as_written(header)
+    for record in reversed(history):
+        is_that_sheet = record.reading.sheet == sheet and len(record.header) >= len(header)
+        if is_that_sheet and all(map(str.__contains__, record.header, written)):
+            return record.header
+    return header
+
+
+def _with_one_header(cells: Cells, asked: ImportConfig, history: list[Import]) -> Cells:
+    rows = two_headers.find(cells)
+    if rows is None:
+        return cells
+    names = rows.names
+    # A mapping that goes by the names in one of the two rows goes on working.
+    lost = layouts.signature(cells.header) - layouts.signature(names)
+    used = {*asked.columns, *asked.kept_names}
+    if not layouts.fitting(history, names) and (fits := layouts.fitting(history, cells.header)):
+        used |= fits[-1].reading.columns
+    is_remembered = any(record.header == cells.header for record in history)
+    if is_remembered or lost & layouts.signature(used):
+        names = cells.header
+    return two_headers.joined(cells, rows, names)
 
 
 def _with_headings_as_columns(cells: Cells, asked: ImportConfig, history: list[Import]) -> Cells:
@@ -67,10 +101,7 @@ def _with_headings_as_columns(cells: Cells, asked: ImportConfig, history: list[I
     as_they_are = set(map(column_aliases.reduce, filled_down or []))
     if any(column_aliases.reduce(level.own_column or "") in as_they_are for level in levels):
         return cells
-    cells = heading_columns.added(cells, levels)
-    if cells.sheet:
-        cells.sheets[cells.sheet] = cells.header
-    return cells
+    return heading_columns.added(cells, levels)
 
 
 def _with_dates_as_rows(cells: Cells, asked: ImportConfig, history: list[Import]) -> Cells:

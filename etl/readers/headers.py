@@ -103,6 +103,11 @@ def distinct_names(row: Sequence[str | None]) -> list[str]:
     return names
 
 
+def names_as_written(names: list[str]) -> list[str]:
+    """Takes back what `distinct_names` has added."""
+    return [re.sub(r"^\(column \d+\)$| \[\d+\]$", "", name) for name in names]
+
+
 def titles(top: Sequence[Sequence[str | None]], header_place: int) -> list[list[str]]:
     """The rows above the header that are not empty, with their cells trimmed."""
     rows = [[" ".join((cell or "").split()) for cell in row] for row in top[:header_place]]

@@ -27,10 +27,9 @@ def added(cells: Cells, levels: list[Level]) -> Cells:
             connection.execute(f"alter table cells add column c{len(header)} text")
             header.append(names[0])
     emptied = sql.listed(f"{cell} = null" for cell in cells.columns)
-    rows = sql.value(
-        connection,
+    connection.execute(
         f"""update cells set {emptied}, has_extra_cells = false
-        where rowid in (select row_no from headings)""",
+        where rowid in (select row_no from headings)"""
     )
     connection.execute("update headings set name = regexp_replace(name, ?, '')", [ADDITION])
     for place, name in enumerate(names):
@@ -40,7 +39,7 @@ def added(cells: Cells, levels: list[Level]) -> Cells:
         header=header,
         numeric=cells.numeric - set(names),
         heading_columns=names,
-        warnings=[*cells.warnings, _warning(connection, levels, names, rows)],
+        warnings=[*cells.warnings, _warning(connection, levels, names)],
     )
 
 
@@ -85,9 +84,7 @@ def _fill(cells: Cells, cell: str, level: Level, outer: list[Level]) -> None:
     )
 
 
-def _warning(
-    connection: sql.Connection, levels: list[Level], columns: list[str], rows: int
-) -> FileWarning:
+def _warning(connection: sql.Connection, levels: list[Level], columns: list[str]) -> FileWarning:
     # Without a label a heading is told by its looks alone, so the user is to see some.
     names = sql.value(
         connection,
@@ -96,6 +93,6 @@ def _warning(
         [[level.name for level in levels if not level.has_label]],
     )
     named = f" ({some(names, MOST_NAMED)})" if names else ""
-    count = counted(rows, "row") if rows else "the row above the header"
-    facts = f"Read as headings that give the rows below their {' and '.join(columns)}: {count}"
+    count = counted(sql.value(connection, "select count(distinct row_no) from headings"), "row")
+    facts = f"Read as headings that give the rows below their {', '.join(columns)}: {count}"
     return FileWarning(WarningKind.ROWS_LEFT_OUT, f"{facts}{named}.")
