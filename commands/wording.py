@@ -16,7 +16,7 @@ ACTIONS = {
     Action.UNMAP: "add --map {field}= to go without that field",
     Action.SET: "add --set {field}=VALUE to give one value for all rows",
     Action.KEEP: 'add --keep "{field}"',
-    Action.FILL_DOWN: "add --fill-down COLUMN",
+    Action.FILL_DOWN: 'add --fill-down "{field}"',
     Action.EXPLAIN_WORD: "add --word {field}:WORD=VALUE",
     Action.CHOOSE_DATASET: f"choose a dataset with --as ({', '.join(DATASETS)})",
     Action.NAME_ENCODING: "name the encoding that it was saved in with --encoding",

@@ -16,7 +16,7 @@ class Action(StrEnum):
     UNMAP = auto()
     # Give one value for all rows.
     SET = auto()
-    # Its `field` is a column of the file.
+    # The `field` of these two is a column of the file.
     KEEP = auto()
     FILL_DOWN = auto()
     EXPLAIN_WORD = auto()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from etl.intake import scales, values
 from etl.intake import texts as text_stage
+from etl.intake.shaping import filling
 from etl.intake.stages import Texts, Typed
 from etl.intake.values import Remembered
 from etl.problems import Action, FileWarning, Remedy, WarningKind, refusal
@@ -74,15 +75,18 @@ def type_rows(
             expressions[name] = _flag_or_text(FIELDS[name])
     _create_tables(cells, texts, expressions, import_config.scales)
     import_config = import_config.model_copy(update={"date_order": date_order, "decimal": decimal})
-    return Typed(texts.dataset, list(texts.sources), import_config, warnings, _remedies(connection))
+    return Typed(
+        texts.dataset, list(texts.sources), import_config, warnings, _remedies(cells, import_config)
+    )
 
 
-def _remedies(connection: sql.Connection) -> tuple[Remedy, ...]:
-    faults = connection.execute("select distinct field, reason from bad order by all").fetchall()
+def _remedies(cells: Cells, import_config: ImportConfig) -> tuple[Remedy, ...]:
+    faults = cells.connection.sql("select distinct field, reason from bad order by all").fetchall()
     remedies = []
     for name, reason in faults:
         if reason == IS_REQUIRED and FIELDS[name].kind is Kind.TEXT:
-            remedies.append(Remedy(Action.FILL_DOWN, name, "if an empty cell means the one above"))
+            for column in import_config.mapping.get(name, []):
+                remedies += filling.advice(cells, column)
         elif reason.startswith(UNREADABLE) and not FIELDS[name].kind.is_time:
             remedies.append(Remedy(Action.EXPLAIN_WORD, name, "if a word stands for a value"))
     return tuple(remedies)

@@ -126,3 +126,23 @@ def test_rows_that_lack_their_other_cells_are_no_headings(workspace, rows, field
 def test_a_product_without_a_count_is_a_bad_row(workspace):
     with refused("line 3, column On Hand: a value is required"):
         workspace.add(file("SKU,Name,On Hand / A1,Pen,4 / MISC,, / A2,Ink,3"), constants=DAY)
+
+
+def test_the_advice_names_the_columns_that_head_the_rows(workspace):
+    report = file(f"Customer,Account,{HEADER} / Acme,101,,, / ,,1,2026-03-02,10")
+    with refused('(?s)"Customer".\n.*--fill-down "Account".\nCorrect the file'):
+        workspace.add(report)
+    with refused('the one above, add --fill-down "Order No"'):
+        workspace.add(file(f"{HEADER} / 1,2026-03-02,10 / ,2026-03-03,20"))
+
+
+@pytest.mark.parametrize("last", ["", " / Group B,,5 / Y1,Cup,5"])
+def test_a_groups_sum_above_an_item_without_a_count(workspace, last):
+    report = f"Group,,Stock / SKU,Name,Qty / Group A,,7 / X1,Pen,4 / X2,Ink, / X3,Pad,3{last}"
+    rows = stored(workspace, report, "current_stock_qty", constants=DAY, skip_bad_rows=True)
+    assert rows == [(4,), (3,), *([(5,)] if last else [])]
+
+
+def test_one_small_sum_that_looks_like_its_items_is_asked_about(workspace):
+    with refused("subtotals=keep"):
+        workspace.add(file("Item,Unit,Stock / Desk,,7 / Pen,pc,4 / Pad,pc,3"), constants=DAY)

@@ -11,7 +11,7 @@ ACTIONS = {
     Action.UNMAP: "set the column of {label} to “Not used”",
     Action.SET: "give one {label} for all rows",
     Action.KEEP: "set the column {label} to “Keep to filter by”",
-    Action.FILL_DOWN: "choose the column of {label} above, where empty cells are filled",
+    Action.FILL_DOWN: "choose the column {label} above, where empty cells are filled",
     Action.EXPLAIN_WORD: "say above what it means",
     Action.NAME_ENCODING: "choose above what its letters are",
 }

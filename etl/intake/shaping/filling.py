@@ -31,6 +31,25 @@ def fill_down(cells: Cells, names: list[str]) -> list[FileWarning]:
     return [FileWarning(WarningKind.ROWS_LEFT_OUT, facts)] if headings else []
 
 
+def advice(cells: Cells, name: str) -> list[Remedy]:
+    """Says which columns to fill down where a required one has empty cells.
+
+    If its very first cell is empty, those rows rather head the others, in columns of their own.
+    """
+    required = cells.column(name)
+    first_row = f"select {sql.listed(cells.columns)} from {DATA_ROWS} order by rowid limit 1"
+    first = dict(zip(cells.header, sql.row(cells.connection, first_row), strict=True))
+    if first[name] is not None:
+        return [Remedy(Action.FILL_DOWN, name, "if an empty cell means the one above")]
+    counts = sql.listed(f"count({cell})" for cell in cells.columns)
+    filled = sql.row(cells.connection, f"select {counts} from {DATA_ROWS} and {required} not null")
+    return [
+        Remedy(Action.FILL_DOWN, column, f"if {first[column]!r} heads the rows below it")
+        for column, rows in zip(cells.header, filled, strict=True)
+        if first[column] is not None and not rows and any(filled)
+    ]
+
+
 def count_merged_figures_once(cells: Cells, mapped: Mapped) -> None:
     """Sets a merged figure to zero in all but its first row.
 
@@ -75,7 +94,7 @@ def warn_of_gaps(cells: Cells, mapped: Mapped) -> list[FileWarning]:
             select count(distinct {cell}) = count({cell})
                 and arg_min_null({cell}, rowid) is not null from {DATA_ROWS}"""
         if empty >= filled > 1 and sql.value(cells.connection, heads_groups):
-            remedy = Remedy(Action.FILL_DOWN, field, "if that means the value above")
+            remedy = Remedy(Action.FILL_DOWN, name, "if that means the value above")
             facts = f"{name} is empty in {counted(empty, 'row')}."
             warnings.append(FileWarning(WarningKind.READ_AS_EMPTY, facts, (remedy,)))
     return warnings

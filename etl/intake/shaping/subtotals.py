@@ -99,34 +99,37 @@ def _by_empty_cells(cells: Cells, rows: str) -> Groups | None:
         if units and any(units == level * (total - units) for level in range(1, MOST_LEVELS + 1)):
             marked_rows = f"select row_no, variant_id, units, {mark} as is_marked from {with_cells}"
             for place in Place:
-                if found := _marked_groups(cells.connection, marked_rows, place):
+                if found := _marked_groups(cells.connection, marked_rows, place, "not" not in mark):
                     return found
     return None
 
 
-def _marked_groups(connection: sql.Connection, rows: str, place: Place) -> Groups | None:
+def _marked_groups(
+    connection: sql.Connection, rows: str, place: Place, lack_a_cell: bool
+) -> Groups | None:
     """The marked rows, if each that has items beside it is their sum."""
-    row_nos, fit, odds, lack_product = sql.row(
+    row_nos, fit, odds, are_no_products = sql.row(
         connection,
         f"""with groups as (
             select any_value(row_no) filter (is_marked) as subtotal_row_no,
                 sum(units) filter (is_marked) as subtotal,
-                bool_or(is_marked and variant_id is null) as lacks_product,
+                bool_or(is_marked and variant_id is null)
+                    or bool_and(is_marked <> regexp_matches(variant_id, '\\d')) as is_no_product,
                 sum(units) filter (not is_marked) as items,
                 count(*) filter (not is_marked and units <> 0) as item_count
             from (select *, sum(is_marked::int) over (order by {place}) as group_no from ({rows}))
             group by group_no)
         select list(subtotal_row_no),
             bool_and(items is null or subtotal is not distinct from items) and max(item_count) > 1,
-            {_odds("subtotal")}, bool_and(lacks_product)
+            {_odds("subtotal")}, bool_and(is_no_product)
         from groups""",
     )
     if not fit:
         return None
-    # Without a product they could not be stored anyway, and two groups are seldom chance.
-    if lack_product or len(row_nos) > 1:
+    # Nothing or a name where the items have a code is no product, and two groups are seldom chance.
+    if are_no_products or len(row_nos) > 1:
         return Groups(row_nos, ODDS_BEYOND_CHANCE)
-    return Groups(row_nos, odds) if odds >= ODDS_BEYOND_CHANCE else None
+    return Groups(row_nos, odds) if lack_a_cell or odds >= ODDS_BEYOND_CHANCE else None
 
 
 def _odds(subtotal: str) -> str:
