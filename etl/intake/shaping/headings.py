@@ -4,11 +4,12 @@ This comes before the mapping, so it goes by how the rows look. A row that may a
 such as an order that has only its number so far, is no heading.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from etl import column_aliases
 from etl.intake import values
+from etl.intake.shaping.filling import GROUPING_FIELDS
 from etl.intake.shaping.layout_rows import FOOTER, ONLY_A_LABEL, REMARK, TOTAL
 from etl.readers.cells import Cells
 from warehouse import sql
@@ -71,6 +72,10 @@ def _may_have_any(cells: Cells) -> bool:
     return bool(sql.value(cells.connection, query))
 
 
+def _names_any(name: str, fields: Iterable[str]) -> bool:
+    return any(column_aliases.rank(name, FIELDS[field]) is not None for field in fields)
+
+
 class _Search:
     """Looks through the table `outline`, which has the titles and the rows that are not empty."""
 
@@ -126,8 +131,11 @@ class _Search:
         labels = []
         for label, is_at_top, rows, other_cells in found:
             is_alone = other_cells <= 0
-            if column_aliases.is_known(label):
-                is_heading = is_alone or (is_at_top and other_cells < self._usually_filled - 1)
+            if column_aliases.is_known(label) and is_at_top:
+                is_heading = is_alone or other_cells < self._usually_filled - 1
+            elif column_aliases.is_known(label):
+                # `Ship via: UPS` may as well belong to the rows above it.
+                is_heading = is_alone and _names_any(label, GROUPING_FIELDS)
             else:
                 # A product can be called `Tea: Green`, and then rows of data begin so too.
                 is_heading = is_alone and self._is_wide and (is_at_top or rows > 1)
@@ -168,14 +176,6 @@ class _Search:
                 and (row_no >= 0 or row_no = (select max(row_no) from outline where row_no < 0))
                 and (row_no < 0 or first_cell not in (
                     select first_cell from outline where row_no < 0))""")
-        # The first heading stands above the header only if the header comes again under others.
-        connection.execute(f"""
-            delete from lone where row_no < 0 and (
-                exists (from lone where row_no between 0 and {self._first_row})
-                or not exists (
-                    from (select row_no, lead(is_header) over (order by row_no) as is_above_header
-                        from outline where row_no >= 0)
-                    semi join lone using (row_no) where is_above_header))""")
         values.prepare(self._cells)
         values.read_times(connection, "lone", ["cell"])
         values.read_periods(connection, "lone", ["cell"])
@@ -184,6 +184,16 @@ class _Search:
             update lone set is_date = true where regexp_matches(cell, '\D') and (
                 iso_time(cell) is not null or cell in (select cell from periods)
                 or cell in (select cell from times where coalesce(dmy, mdy) is not null))""")
+        # Above the header, a name is the first heading only if the header comes again under others.
+        connection.execute(f"""
+            delete from lone where row_no < 0 and (
+                exists (from lone where row_no between 0 and {self._first_row})
+                or not exists (
+                    from lone as later inner join (
+                        select row_no, lead(is_header) over (order by row_no) as is_above_header
+                        from outline where row_no >= 0) using (row_no)
+                    where if(lone.is_date, later.is_date, is_above_header)
+                        and later.row_no < {self._last_row}))""")
 
     def _add_unlabelled(self, place: int) -> None:
         """Adds the lone cells of a column that plainly differ from what its other rows hold."""
@@ -192,7 +202,7 @@ class _Search:
             self._connection,
             f"select count(distinct form_of(cell)), avg(is_code(cell)::int) >= {MOST} from {data}",
         )
-        if not forms and self._is_of_orders(place):
+        if not forms and _names_any(self._own_column(place) or "", ["order_id"]):
             # These are orders above their lines, and one that has no line yet is an order too.
             return
         unlike = f"""(from lone
@@ -205,39 +215,40 @@ class _Search:
                     bool_or(not is_code(cell) and regexp_matches(cell, '\p{{Ll}}| '))
                 from {rows} where row_no < {self._last_row}""",
             )
+            is_first_column = place <= self._first_place
             if is_date:
-                are_headings = is_at_top or count > 1
+                are_headings = is_at_top or (is_first_column and count > 1)
             elif not forms:
                 are_headings = self._is_wide and is_at_top
             else:
                 stand_out = has_words or (is_at_top and (has_names or (forms == 1 and count > 1)))
-                is_first_column = place <= self._first_place
                 are_headings = self._is_wide and is_first_column and are_codes and stand_out
-            if are_headings:
-                self._add(rows, is_date)
+            # Dates that begin only further down may as well belong to the rows above them.
+            if are_headings and is_date and is_at_top:
+                self._connection.execute(
+                    f"insert into headings select '{DATE}', row_no, place, cell from {rows}"
+                )
+            elif are_headings:
+                self._add_names(rows)
 
-    def _add(self, rows: str, is_date: bool) -> None:
+    def _add_names(self, rows: str) -> None:
         """Adds lone cells as headings. Names that stand one above the other are levels."""
-        if is_date:
-            query = f"insert into headings select '{DATE}', row_no, place, cell from {rows}"
-            self._connection.execute(query)
-            return
-        # The innermost level is `Heading`, so that it keeps its column in a file with fewer.
+        at_top = f"select greatest(count(*), 1) from {rows} where row_no < {self._first_row}"
+        levels = sql.value(self._connection, at_top)
+        # Names further left are further out, and the innermost level is always plain `Heading`.
         self._connection.execute(f"""
-            update headings set level = '{NAME} ' || (coalesce(try_cast(level[-1] as int), 1)
-                + (select greatest(count(*), 1) from {rows} where row_no < {self._first_row}))
+            update headings
+            set level = '{NAME} ' || (coalesce(try_cast(level[-1] as int), 1) + {levels})
             where regexp_full_match(level, '{NAME}( \\d)?');
 
             insert into headings
-            with stacked as (
+            select if(height between 2 and {levels}, '{NAME} ' || height, '{NAME}'),
+                row_no, place, cell
+            from (
                 select lone.*, count(*) over (partition by below.row_no order by lone.row_no desc)
                     as height
                 from {rows} as lone asof left join (from outline where filled > 1) as below
-                    on lone.row_no < below.row_no)
-            select if(height = 1 or height > (
-                    select count(*) from stacked where row_no < {self._first_row}),
-                '{NAME}', '{NAME} ' || height), row_no, place, cell
-            from stacked""")
+                    on lone.row_no < below.row_no)""")
 
     def _data_in(self, place: int) -> str:
         """SQL for what the rows of data hold in a column. A group's sum may repeat its name."""
@@ -252,10 +263,6 @@ class _Search:
         has_data = sql.value(self._connection, f"select exists (from {self._data_in(place)})")
         header = self._cells.header
         return None if has_data or place > len(header) else header[place - 1]
-
-    def _is_of_orders(self, place: int) -> bool:
-        names = self._cells.header[place - 1 : place]
-        return any(column_aliases.rank(name, FIELDS["order_id"]) is not None for name in names)
 
     @property
     def _is_wide(self) -> bool:

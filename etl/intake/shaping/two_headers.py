@@ -6,7 +6,6 @@ The reader has taken one of the two for the header. The other is the last title 
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
-from itertools import accumulate
 
 from etl import column_aliases, systems
 from etl.column_aliases import is_known
@@ -59,7 +58,10 @@ class TwoRows:
     @property
     def _groups(self) -> list[str]:
         """For each column, the nearest name above it or to the left, as a merged cell has it."""
-        return list(accumulate(self.upper, lambda left, above: above or left))
+        groups: list[str] = []
+        for above in self.upper:
+            groups.append(above or (groups[-1] if groups else ""))
+        return groups
 
     @property
     def _repeated(self) -> set[str]:
