@@ -53,10 +53,10 @@ def _read_as_mapped(
     typed = type_rows(
         cells, as_text, mapped.import_config, answers, earlier_answer, config.time_zone
     )
+    typed = order_totals.leave_out(cells.connection, typed)
     typed = subtotals.leave_out(cells, mapped, typed, answers)
     typed = row_types.sort_out(cells, mapped, typed, answers)
     typed = product_rows.excuse_faults(cells.connection, typed)
-    typed = order_totals.leave_out(cells.connection, typed)
     typed = repeats.deduplicate(cells, typed)
     doubts.ask_about_amounts(cells, mapped, typed, answers)
     typed = order_rows.check_agreement(cells.connection, typed)

@@ -50,6 +50,9 @@ BARE = {
     f",{SECOND} / Total for Total Tools,,,40 / TOTAL,,,70 / Accrual basis Thursday 5 March",
     "each above the header": f"Open orders / Harbour Marine / {HEADER} / {FIRST} / Total Tools / "
     f"{HEADER} / {SECOND}",
+    "indented under another level": f",,{HEADER} / North,,,, / ,Harbour Marine,,, / "
+    ",,1001,2026-03-02,10 / ,,1002,2026-03-03,20 / ,Total Harbour Marine,,,30 / South,,,, / "
+    f",Total Tools,,, / ,,{SECOND}",
     "under another level": f"{HEADER} / North / Harbour Marine / {FIRST} / South / Total Tools / "
     f"{SECOND}",
 }
@@ -69,6 +72,17 @@ def test_a_date_on_its_own_dates_the_rows_below(workspace):
         (date(2026, 3, 14), 3),
         (date(2026, 3, 15), 4),
     ]
+
+
+def test_the_first_date_may_stand_above_the_header(workspace):
+    report = "14 March 2026 / SKU,Units Sold / 11,2 / 15 March 2026 / 11,4"
+    rows = stored(workspace, report, "sale_date", "quantity")
+    assert [(day["wall"].day, units) for day, units in rows] == [(14, 2), (15, 4)]
+
+
+def test_a_line_below_an_order_is_no_order_and_fills_no_field(workspace):
+    added = workspace.tried(file(f"{HEADER} / {FIRST} / Status: Cancelled,, / {SECOND}"))
+    assert (added.record.rows, "order_status" in added.import_config.mapping) == (3, False)
 
 
 def test_an_inner_heading_ends_with_its_outer_group(workspace):
@@ -146,3 +160,36 @@ def test_a_groups_sum_above_an_item_without_a_count(workspace, last):
 def test_one_small_sum_that_looks_like_its_items_is_asked_about(workspace):
     with refused("subtotals=keep"):
         workspace.add(file("Item,Unit,Stock / Desk,,7 / Pen,pc,4 / Pad,pc,3"), constants=DAY)
+
+
+SUMS_OF_ORDERS = {
+    "a name above": f"{HEADER} / Acme,,30 / {FIRST} / Beta,,40 / {SECOND}",
+    "nothing below": f"{HEADER} / {FIRST} / ,,30 / {SECOND} / ,,40",
+    "under headings": f"{HEADER} / Customer: Acme / {FIRST} / Acme,,30 / Customer: Beta / "
+    f"{SECOND} / Beta,,40 / ,,70",
+}
+
+
+@pytest.mark.parametrize("way", SUMS_OF_ORDERS)
+def test_sums_of_orders_need_not_be_called_total(workspace, way):
+    rows = stored(workspace, SUMS_OF_ORDERS[way], "order_id", "order_value")
+    assert rows == [("1001", 10), ("1002", 20), ("1003", 40)]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1,Acme,, / ,,a,5 / ,,b,2 / 2,Beta,, / ,,a,1",
+        "1,Acme,,7 / 1,,a,5 / 1,,b,2 / 2,Beta,,1 / 2,,a,1",
+    ],
+)
+def test_an_orders_own_row_is_none_of_its_lines(workspace, rows):
+    assert stored(
+        workspace, f"Order No,Customer,SKU,Qty / {rows}", "client_id", dataset="orders"
+    ) == [("Acme",), ("Beta",)]
+    assert workspace.merged("order_lines", "count(*), sum(units_ordered)") == [(3, 8)]
+
+
+def test_a_line_without_a_product_stays_a_line(workspace):
+    rows = "Order No,SKU,Qty / 1,,2 / 1,a,1 / 1,b,1 / 2,a,1 / 3,b,1"
+    assert workspace.tried(file(rows), dataset="orders").dry_run_result.units == 6

@@ -22,7 +22,7 @@ def header(workspace, rows, **options):
     ("rows", "names"),
     [
         (
-            "Report / Order,Order,Ship,, / No,Date,Date,Qty,Carrier / 1,2026-03-02,2026-03-03,4,DHL",
+            "List / Order,Order,Ship,, / No,Date,Date,Qty,Carrier / 1,2026-03-02,2026-03-03,4,DHL",
             "Order No,Order Date,Ship Date,Qty,Carrier",
         ),
         ("Order No,Ship,Carrier / ,Date, / 1,2026-03-02,DHL", "Order No,Ship Date,Carrier"),

@@ -5,6 +5,7 @@ They are told by their figures, so this comes after the values are typed.
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import product
 
 from etl.intake.stages import Mapped, Typed
 from etl.problems import FileWarning, Question, WarningKind
@@ -16,13 +17,17 @@ from workspace.plurals import counted, some
 NAME = "subtotals"
 CHOICES = {
     "leave_out": "Subtotals. They are left out, so that nothing counts twice.",
-    "keep": "Products like the others. This is remembered.",
+    "keep": "Rows like the others. This is remembered.",
 }
 MOST_LEVELS, MOST_NAMED = 4, 10
 # Following the sums takes a step for each group, and no grouped report is longer than this.
 MOST_ROWS_FOLLOWED = 50_000
 # A sum of 12 fits by chance about once in 12 times. These odds are of all groups together.
 ODDS_BEYOND_CHANCE = 100
+# What a group of orders adds up. An order's value comes last, as each of its lines may repeat it.
+SUMMED_OF_ORDERS = ("line_value", "units_ordered", "order_value")
+# SQL on a row's `name`, which is its product or its order's number.
+LACK_A_CODE = ("name is null", r"coalesce(not regexp_matches(name, '\d'), true)")
 
 
 class Place(StrEnum):
@@ -40,11 +45,14 @@ class Groups:
 
 
 def leave_out(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> Typed:
-    field, connection = typed.dataset.units, cells.connection
-    if field not in typed.fields or cells.pull:
+    connection, units = cells.connection, typed.dataset.units
+    key, summed = ("variant_id", (units,)) if units else ("order_id", SUMMED_OF_ORDERS)
+    field = next((name for name in summed if name in typed.fields), None)
+    if field is None or cells.pull:
         return typed
-    rows = f"select row_no, variant_id, coalesce({field}, 0)::decimal(18, 6) as units from typed"
-    found = _by_empty_cells(cells, rows)
+    rows = f"select row_no, {key} as name, coalesce({field}, 0)::decimal(18, 6) as units from typed"
+    # An order often lacks a cell, such as its ship date, so that is no mark of a subtotal.
+    found = _by_marks(cells, rows, by_empty_cells=key == "variant_id")
     if not found and (typed.dataset.is_often_undated or cells.is_unpivoted):
         found = _by_sums(connection, rows)
     if not found:
@@ -55,12 +63,12 @@ def leave_out(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> T
     names = sql.value(
         connection,
         f"""select list(distinct name order by name) from (
-            select coalesce(variant_id, {sql.listed(cells.columns)}) as name
+            select coalesce({key}, {sql.listed(cells.columns)}) as name
             from typed semi join subtotals using (row_no)
             inner join cells on row_no = cells.rowid)""",
     )
     named = f"{counted(len(found.row_nos), 'row')} ({some(names, MOST_NAMED)})"
-    facts = f"The units of {named} are the sums of other rows."
+    facts = f"The figures of {named} are the sums of other rows."
     is_sure = found.odds >= ODDS_BEYOND_CHANCE or _total_agrees(cells, mapped, field, rows)
     earlier = mapped.earlier.reading.answers.get(NAME) if mapped.earlier else None
     usual = earlier or ("leave_out" if is_sure else None)
@@ -85,51 +93,73 @@ def _total_agrees(cells: Cells, mapped: Mapped, field: str, rows: str) -> bool:
     return bool(sql.value(cells.connection, query))
 
 
-def _by_empty_cells(cells: Cells, rows: str) -> Groups | None:
-    """Finds subtotals by which of their cells are empty.
+def _by_marks(cells: Cells, rows: str, by_empty_cells: bool) -> Groups | None:
+    """Finds subtotals by a mark that sets them apart from their items.
 
-    Subtotals often lack a cell that items have, such as the unit, or have one that they lack.
+    They may lack a code, or a cell that items have, such as the unit, or have one that items lack.
     """
-    marks = [f"{cell} is {state}" for cell in cells.columns for state in ("null", "not null")]
-    with_cells = f"({rows}) inner join cells on row_no = cells.rowid"
+    marks = list(LACK_A_CODE)
+    if by_empty_cells:
+        marks += [f"{cell} is {state}" for cell in cells.columns for state in ("null", "not null")]
+        rows = f"from ({rows}) inner join cells on row_no = cells.rowid"
     sums = sql.listed(f"sum(units) filter ({mark})" for mark in marks)
-    total, *marked = sql.row(cells.connection, f"select sum(units), {sums} from {with_cells}")
-    for mark, units in zip(marks, marked, strict=True):
-        # Each level of subtotals adds up to what the items do.
-        if units and any(units == level * (total - units) for level in range(1, MOST_LEVELS + 1)):
-            marked_rows = f"select row_no, variant_id, units, {mark} as is_marked from {with_cells}"
-            for place in Place:
-                if found := _marked_groups(cells.connection, marked_rows, place, "not" not in mark):
-                    return found
+    count, total, *marked = sql.row(
+        cells.connection, f"select count(*), sum(units), {sums} from ({rows})"
+    )
+    # Each level of subtotals adds up to what the items do.
+    of_all = [
+        mark
+        for mark, units in zip(marks, marked, strict=True)
+        if units and any(units == level * (total - units) for level in range(1, MOST_LEVELS + 1))
+    ]
+    # Some items may be in no group, or the last sum may have been taken for the file's total.
+    of_some = [
+        mark
+        for mark, units in zip(LACK_A_CODE, marked, strict=False)
+        if units and units != total and mark not in of_all and count <= MOST_ROWS_FOLLOWED
+    ]
+    for mark, place in product([*of_all, *of_some], Place):
+        if found := _marked_groups(cells.connection, rows, mark, place, mark in of_all):
+            return found
     return None
 
 
 def _marked_groups(
-    connection: sql.Connection, rows: str, place: Place, lack_a_cell: bool
+    connection: sql.Connection, rows: str, mark: str, place: Place, cover_all: bool
 ) -> Groups | None:
-    """The marked rows, if each that has items beside it is their sum."""
-    row_nos, fit, odds, are_no_products = sql.row(
+    """The marked rows, if each is the sum of the items beside it.
+
+    Where they cover all items, one without items is the sum of other groups.
+    """
+    needs_no_match = "items is null" if cover_all else "subtotal is null"
+    row_nos, fit, odds, are_nameless, lack_a_code = sql.row(
         connection,
         f"""with groups as (
             select any_value(row_no) filter (is_marked) as subtotal_row_no,
                 sum(units) filter (is_marked) as subtotal,
-                bool_or(is_marked and variant_id is null)
-                    or bool_and(is_marked <> regexp_matches(variant_id, '\\d')) as is_no_product,
+                bool_and(name is null) filter (is_marked) as is_nameless,
+                bool_and(is_marked = ({LACK_A_CODE[-1]})) as lacks_a_code,
                 sum(units) filter (not is_marked) as items,
                 count(*) filter (not is_marked and units <> 0) as item_count
-            from (select *, sum(is_marked::int) over (order by {place}) as group_no from ({rows}))
+            from (
+                select *, {mark} as is_marked,
+                    sum(({mark})::int) over (order by {place}) as group_no
+                from ({rows}))
             group by group_no)
-        select list(subtotal_row_no),
-            bool_and(items is null or subtotal is not distinct from items) and max(item_count) > 1,
-            {_odds("subtotal")}, bool_and(is_no_product)
+        select list(subtotal_row_no) filter (subtotal is not null),
+            bool_and({needs_no_match} or subtotal is not distinct from items)
+                and max(item_count) filter (subtotal is not null) > 1,
+            {_odds("subtotal")}, bool_and(is_nameless), bool_and(lacks_a_code)
         from groups""",
     )
     if not fit:
         return None
-    # Nothing or a name where the items have a code is no product, and two groups are seldom chance.
-    if are_no_products or len(row_nos) > 1:
+    # Without a name they could not be stored anyway, and two groups are seldom chance.
+    if are_nameless or len(row_nos) > 1 or (cover_all and lack_a_code):
         return Groups(row_nos, ODDS_BEYOND_CHANCE)
-    return Groups(row_nos, odds) if lack_a_cell or odds >= ODDS_BEYOND_CHANCE else None
+    # A row that has more than the others, such as a promotion, is too common to ask about.
+    has_more = mark.endswith("is not null")
+    return None if has_more and odds < ODDS_BEYOND_CHANCE else Groups(row_nos, odds)
 
 
 def _odds(subtotal: str) -> str:
