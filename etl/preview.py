@@ -38,7 +38,7 @@ class Preview:
     is_pull: bool = False
     sheets: list[str] = field(default_factory=list)
     system: str | None = None
-    is_encoding_assumed: bool = False
+    assumed_encoding: str | None = None
     # Whether the header has a name that means anything to Orderlens.
     has_known_column: bool = True
     unsure: dict[str, str] = field(default_factory=dict)
@@ -75,7 +75,7 @@ class Preview:
 
     @property
     def may_be_in_another_encoding(self) -> bool:
-        return self.is_encoding_assumed or self.offers(Action.NAME_ENCODING)
+        return bool(self.assumed_encoding) or self.offers(Action.NAME_ENCODING)
 
     @property
     def is_dated_by_sync(self) -> bool:
@@ -130,7 +130,7 @@ def _describe(found: Preview, cells: Cells) -> None:
     tops = sql.listed(f"approx_top_k({cell}, {OFFERED_VALUES})" for cell in cells.columns)
     commonest = sql.row(connection, f"select {tops} from cells where rowid < {PROFILED_ROWS}")
     found.values = {name: top or [] for name, top in zip(cells.header, commonest, strict=True)}
-    found.sheets, found.is_encoding_assumed = list(cells.sheets), cells.is_encoding_assumed
+    found.sheets, found.assumed_encoding = list(cells.sheets), cells.assumed_encoding
     found.import_config = ImportConfig(
         sheet=cells.sheet, encoding=cells.encoding, has_header=cells.has_header
     )

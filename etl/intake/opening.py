@@ -35,7 +35,7 @@ def open_for(log: Log, path: Path, answers: Answers) -> Iterator[Cells]:
         cells = _as_table(as_saved, asked, history)
         if len(cells.sheets) > 1 and not sheet:
             sheet = remembered.sheet(history, cells, answers)
-        if cells.is_encoding_assumed and (fits := layouts.fitting(history, cells.header)):
+        if cells.assumed_encoding and (fits := layouts.fitting(history, cells.header)):
             encoding = fits[-1].reading.encoding
         if has_header is None and cells.has_header and remembered.is_headless(history, cells):
             has_header = False

@@ -7,6 +7,7 @@ from etl.intake import days_late, shaping, spellings, split_times, words
 from etl.intake.stages import Mapped, Texts
 from etl.intake.suggest import planned_dates
 from etl.problems import Action, FileWarning, Remedy, WarningKind
+from etl.readers import code_pages
 from etl.readers.cells import Cells
 from etl.store.log import Log
 from warehouse import sql
@@ -23,8 +24,9 @@ PERIOD_NAMES = {
 
 def select(cells: Cells, mapped: Mapped) -> Texts:
     warnings = mapped.warnings + shaping.shape(cells, mapped)
-    if cells.is_encoding_assumed:
-        facts = "The file is not Unicode, so its letters are read as Western European."
+    if cells.assumed_encoding:
+        letters = code_pages.LABELS[cells.assumed_encoding]
+        facts = f"The file is not Unicode, so its letters are read as {letters}."
         remedy = Remedy(Action.NAME_ENCODING, case="if they are not")
         warnings.append(FileWarning(WarningKind.ENCODING_ASSUMED, facts, (remedy,)))
     own = {

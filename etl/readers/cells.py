@@ -49,9 +49,9 @@ class Cells:
     sheets: dict[str, list[str]] = field(default_factory=dict)
     # The last row, if the file ends in the middle of it.
     cut_row_no: int | None = None
-    # The encoding, if it was named. Otherwise any file that is not Unicode is taken as cp1252.
+    # The encoding, if it was named. Otherwise one is assumed for a file that is not Unicode.
     encoding: str | None = None
-    is_encoding_assumed: bool = False
+    assumed_encoding: str | None = None
     # Where dated columns have been turned into rows: how many rows the file itself has.
     rows_per_date: int | None = None
     # Set if the rows are a query's. Then `file` is the name of its source.

@@ -16,7 +16,7 @@ from typing import Final
 import duckdb
 
 from etl.problems import Action, Remedy, refusal
-from etl.readers import cells, headers, limits, text_layout
+from etl.readers import cells, code_pages, headers, limits, text_layout
 from etl.readers.text_layout import Header
 from warehouse import sql
 from workspace.errors import Refused
@@ -35,7 +35,7 @@ def read(
     has_header: bool | None,
 ) -> cells.Cells:
     csv.field_size_limit(MAX_LINE_BYTES)
-    named, encoding = encoding, encoding or _detect(path)
+    named, encoding = encoding, encoding or _detect(path, expected)
     body = folder / "body.csv"
     try:
         with path.open(encoding=encoding) as text, body.open("w", -1, "utf-8", newline="") as copy:
@@ -67,15 +67,17 @@ def read(
         titles=header.titles,
         cut_row_no=_cut_row_no(body, header),
         encoding=named,
-        is_encoding_assumed=not named and codecs.lookup(encoding).name == "cp1252",
+        assumed_encoding=encoding if not named and encoding in code_pages.LABELS else None,
     )
 
 
-def _detect(path: Path) -> str:
+def _detect(path: Path, expected: Collection[str]) -> str:
     import chardet
 
     data = path.read_bytes()
     found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) or 1)["encoding"]
+    if found is None or codecs.lookup(found).name == code_pages.WESTERN:
+        found = code_pages.by_column_names(path, expected) or (found and code_pages.WESTERN)
     if found is None:
         raise Refused("This is not a CSV file, a workbook, a Parquet file or an XES log.")
     return found

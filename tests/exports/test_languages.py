@@ -91,3 +91,31 @@ def test_dates_that_may_be_plans_and_plain_totals_are_known_as_such():
         assert column_aliases.fits_alias(header, "{done_or_planned}"), header
     for header in ("Сумма", "金额", "合計金額", "금액", "Wartość brutto", "Tutar", "Total Harga"):
         assert column_aliases.fits_alias(header, "{bare_amount}"), header
+
+
+@pytest.mark.parametrize(
+    ("code_page", "header", "carrier", "total"),
+    [
+        ("gbk", "订单编号,物流公司,订单金额", "顺丰", "合计："),
+        ("big5", "訂單編號,物流公司,訂單金額", "黑貓", "總計"),
+        ("shift_jis", "注文番号,配送会社,請求金額", "ヤマト運輸", "総合計"),
+        ("euc_kr", "주문번호,택배사,총 주문금액", "한진", "합계"),
+        ("cp1251", "Номер заказа,Перевозчик,Сумма заказа", "Почта", "Итого"),
+        ("cp1250", "Nr zamówienia,Przewoźnik,Wartość zamówienia", "Paczka Łódź", "Razem"),
+        ("cp1254", "Sipariş No,Kargo Firması,Sipariş Tutarı", "Hızlı", "Genel Toplam"),
+        ("cp1252", "N° commande,Transporteur,Montant commande", "Hélène à vélo", "Total"),
+    ],
+)
+def test_a_report_in_its_own_code_page_is_read_without_its_total(
+    workspace, code_page, header, carrier, total
+):
+    export = f"{header}\n1,{carrier},5\n2,{carrier},7\n{total},,12\n"
+    rows = workspace.stored(export.encode(code_page))
+    assert [(row["carrier"], row["order_value"]) for row in rows] == [(carrier, 5), (carrier, 7)]
+
+
+def test_a_layout_that_was_mapped_in_the_wrong_letters_still_fits(workspace):
+    export, garbled = "Заказ,Перевозчик\n{},DHL\n", "Заказ".encode("cp1251").decode("cp1252")
+    first, second = (export.format(order).encode("cp1251") for order in "AB")
+    workspace.add(first, "orders", encoding="cp1252", mapping={"order_id": [garbled]})
+    assert workspace.tried(second).import_config.mapping == {"order_id": [garbled]}

@@ -6,6 +6,7 @@ from functools import partial
 import streamlit as st
 
 from etl.problems import Action
+from etl.readers import code_pages
 from etl.store.records import RowFilter
 from ui.uploads.upload import Control, Upload
 from warehouse.catalogue.datasets import DATASETS, Dataset
@@ -18,19 +19,11 @@ FOR_ALL_ROWS = {
     "company_id": ("Source system", "Set this if two shops or ERPs use the same order numbers"),
     "organization_id": ("Whose stock is this?", "A client's id, if you hold stock for several"),
 }
-ENCODINGS = {
-    "cp1252": "Western European",
-    "cp1250": "Central European",
+ENCODINGS = code_pages.LABELS | {
     "cp1257": "Baltic",
-    "cp1251": "Cyrillic",
     "cp1253": "Greek",
-    "cp1254": "Turkish",
     "cp1255": "Hebrew",
     "cp1256": "Arabic",
-    "cp932": "Japanese",
-    "gb18030": "Chinese, simplified",
-    "cp950": "Chinese, traditional",
-    "cp949": "Korean",
     "cp850": "Western European, DOS",
     "mac_roman": "Western European, old Mac",
     "utf-8": "Unicode",
@@ -129,7 +122,7 @@ def _scales(upload: Upload) -> None:
 
 def _encoding(upload: Upload) -> None:
     chosen = upload.asked.encoding or upload.preview.import_config.encoding
-    shown = chosen or ("cp1252" if upload.preview.is_encoding_assumed else None)
+    shown = chosen or upload.preview.assumed_encoding
     st.selectbox(
         "Its letters are",
         list(dict.fromkeys(filter(None, [*ENCODINGS, chosen]))),

@@ -11,9 +11,12 @@ from warehouse.catalogue.datasets import Dataset
 from warehouse.catalogue.fields import Kind
 from workspace.plurals import counted, some
 
-TOTAL_WORD = "totals?|totaal|totales?|totaux|sum|(zwischen)?summe|gesamt(summe|ergebnis)?"
+TOTAL_WORD = (
+    "totals?|totaal|totales?|totaux|sum|(zwischen)?summe|gesamt(summe|ergebnis)?|razem|ogółem"
+    "|итого?|всего|(genel |ara )?toplam|[総总總]?[合小総总總][计計]|(총 ?)?합계|총계|소계"
+)
 LEVEL = "grand |sub[ -]?|sous[ -]"
-TOTAL = f"(?i)({LEVEL})?({TOTAL_WORD})([ :(].*)?|.* total(:.*)?|[*]+|(overall )?result"
+TOTAL = f"(?i)({LEVEL})?({TOTAL_WORD})([ :：(].*)?|.* total(:.*)?|[*]+|(overall )?result"
 # Labels that no customer or product is called, such as `Subtotal`, `Total:` or `Total for Acme`.
 ONLY_A_LABEL = rf"(?i)({LEVEL})({TOTAL_WORD}).*|({TOTAL_WORD})(:| for | of | [\d.,]+$).*|[*]+"
 WORDS = r"\pL(.*\pL)?"
@@ -84,7 +87,9 @@ class _Row:
     def repeats_header(self) -> str:
         titles = [names[0] for names in self._mapping.values()]
         titles = [title for title in titles if title not in self._cells.heading_columns]
-        same = [f"{self._cells.column(title)} = {sql.literal(title)}" for title in titles]
+        same = [
+            f"{self._cells.column(title)} = nfc_normalize({sql.literal(title)})" for title in titles
+        ]
         return sql.all_of(same) if same else "false"
 
     def is_ruled_line(self) -> str:
