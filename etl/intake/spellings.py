@@ -55,11 +55,16 @@ def _decimal_ids(connection: sql.Connection, ids: list[str]) -> dict[str, bool]:
 
 def _odd_fields(table: str, fields: Iterable[str]) -> str:
     names = sql.listed(
-        f"if(bool_or({name} <> {_usual(name, name)}), '{name}', null)"
+        f"if(bool_or({_is_odd(name)}), '{name}', null)"
         for name in fields
         if FIELDS[name].kind is Kind.TEXT
     )
     return f"from (select unnest([{names}]::varchar[]) as field from {table}) where field not null"
+
+
+def _is_odd(name: str) -> str:
+    has_marks = f"if(has_loose_marks({name}), {name} <> nfc_normalize({name}), false)"
+    return f"is_decimal_id({name}) or {has_marks}" if _is_id(name) else has_marks
 
 
 def _usual(name: str, text: str) -> str:

@@ -102,14 +102,15 @@ def store(connection: Connection, source: str, width: int, has_extra_cells: str 
         create or replace macro tidy(cell) as case
             when cell < '!' or suffix(cell, ' ') or suffix(cell, chr(9)) or suffix(cell, chr(10))
                 or suffix(cell, chr(0)) or contains(cell, chr(160))
-                then unless_empty(trim(replace(cell, chr(160), ' '), {PADDING}))
+                then unless_empty(trim(replace(nfc_normalize(cell), chr(160), ' '), {PADDING}))
             -- ="007" is how exports stop a spreadsheet from dropping the zeros.
-            when prefix(cell, '="') then nullif(regexp_replace(cell, '^="([^"]*)"$', '\\1'), '')
+            when prefix(cell, '="')
+                then nullif(regexp_replace(nfc_normalize(cell), '^="([^"]*)"$', '\\1'), '')
+            when has_loose_marks(cell) then nfc_normalize(cell)
             when cell in ({marks}) then null
             else cell
         end""")
-    # Some systems write ü as u and two dots, which looks the same and compares as another text.
-    tidied = listed(f"nfc_normalize(tidy(c{place})) as c{place}" for place in range(width))
+    tidied = listed(f"tidy(c{place}) as c{place}" for place in range(width))
     connection.execute(f"""
         create or replace table cells as
         select {tidied}, {has_extra_cells} as has_extra_cells from ({source})""")

@@ -3,6 +3,14 @@
 -- Turkish has a dotless i, whose capital is the plain I.
 create macro in_any_case(words) as replace(lower(words), 'ı', 'i');
 
+-- Some systems write ü as u and two dots, which looks the same and compares as another text.
+-- This finds such marks, and Korean and Japanese ones, much sooner than nfc_normalize joins them.
+create macro has_loose_marks(words) as
+if(
+    strlen(words) = length(words), false,
+    regexp_matches(words, '[\x{300}-\x{36f}\x{1100}-\x{11ff}\x{3099}\x{309a}]')
+);
+
 -- States and messages are compared by their letters and digits alone.
 create macro plain(words) as regexp_replace(in_any_case(words), '[^\pL\pN]', '', 'g');
 
