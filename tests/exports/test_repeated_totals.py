@@ -5,7 +5,7 @@ import random
 import pytest
 
 from etl.store.records import RowFilter
-from tests.workspaces import lines
+from tests.workspaces import lines, refused
 
 DAY = {"snapshot_date": "2026-03-01"}
 BY_BIN = "ItemCode,BinCode,QtyInBin,TotalOnHand\nK1,A,3,10\nK1,B,7,10\nK2,A,4,4"
@@ -29,6 +29,11 @@ def test_the_count_is_the_same_from_either_column(workspace, units):
     assert any("QtyInBin, which adds up to it" in each for each in added.warnings) == (
         units == "TotalOnHand"
     )
+
+
+def test_a_part_that_cannot_be_read_is_a_bad_row(workspace):
+    with refused("line 3, column TotalOnHand: '#REF!' is the error of a formula"):
+        count(workspace, BY_BIN.replace("7", "#REF!"), "TotalOnHand")
 
 
 def test_a_filter_takes_its_rows_out_of_the_total(workspace):

@@ -16,7 +16,7 @@ from warehouse import sql
 from warehouse.catalogue.fields import FIELDS
 
 SAMPLED_ROWS, MOST_LABELS = 20_000, 20
-LABELLED = r"^(\pL[\pL .#/_-]{0,30}?) ?[:：] ?(.*)$"
+LABELLED = r"^(\pL[^\d:：,;]{0,30}?) ?[:：] ?(.*)$"
 NO_HEADING = rf"{ONLY_A_LABEL}|{REMARK}|([^:]* )?total( [^:]*)?:.*"
 # What a report adds to a name, and is different on its next page or in the next file.
 ADDITION = r"(?i) *[(\[](cont(inued|'?d)?\.?|\d+ (items?|rows?|records?|orders?|lines?))[)\]]$"
@@ -212,7 +212,7 @@ class _Search:
             count, is_at_top, has_names, has_words = sql.row(
                 self._connection,
                 rf"""select count(*), min(row_no) < {self._first_row}, bool_or(not is_code(cell)),
-                    bool_or(not is_code(cell) and regexp_matches(cell, '\p{{Ll}}| '))
+                    bool_or(regexp_matches(cell, if(is_code(cell), ' .* ', '\p{{Ll}}| ')))
                 from {rows} where row_no < {self._last_row}""",
             )
             is_first_column = place <= self._first_place

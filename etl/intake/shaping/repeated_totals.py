@@ -79,7 +79,7 @@ def _columns_of_figures(cells: Cells, without: tuple[str, ...]) -> list[str]:
         cells.connection,
         f"select {sql.listed([*shares, '0'])} from {DATA_ROWS} and rowid < {SAMPLED_ROWS}",
     )
-    return [cell for cell, share in zip(others, found, strict=False) if (share or 0) >= MOST]
+    return [cell for cell, share in zip(others, found, strict=False) if (share or 0) > 0.5]
 
 
 def _sample(cells: Cells, product: tuple[str, ...], figures: list[str]) -> bool:
@@ -113,7 +113,10 @@ def _totals_by(
             select pair[1] as total_column, pair[2] as parts_column, key, count(*) as row_count,
                 coalesce(total.point, total.comma) as units,
                 coalesce(abs(total.point - sum(parts.point)) < 0.001, false)
-                    or coalesce(abs(total.comma - sum(parts.comma)) < 0.001, false) as adds_up
+                    or coalesce(abs(total.comma - sum(parts.comma)) < 0.001, false)
+                    -- A part that cannot be read is to show as a bad row, and not hide the total.
+                    or bool_or(not parts.is_empty and coalesce(parts.point, parts.comma) is null)
+                        is true as adds_up
             from (select hash({sql.listed(key)}) as key, unnest([{listed}]) as pair from sampled)
             inner join numbers as total on pair[3] = total.cell
             left join numbers as parts on pair[4] = parts.cell

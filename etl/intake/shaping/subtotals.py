@@ -98,14 +98,16 @@ def _by_marks(cells: Cells, rows: str, by_empty_cells: bool) -> Groups | None:
 
     They may lack a code, or a cell that items have, such as the unit, or have one that items lack.
     """
-    marks = list(LACK_A_CODE)
+    is_short = sql.value(cells.connection, "select count(*) from typed") <= MOST_ROWS_FOLLOWED
+    of_names = LACK_A_CODE if is_short else ()
+    marks = list(of_names)
     if by_empty_cells:
         marks += [f"{cell} is {state}" for cell in cells.columns for state in ("null", "not null")]
         rows = f"from ({rows}) inner join cells on row_no = cells.rowid"
+    if not marks:
+        return None
     sums = sql.listed(f"sum(units) filter ({mark})" for mark in marks)
-    count, total, *marked = sql.row(
-        cells.connection, f"select count(*), sum(units), {sums} from ({rows})"
-    )
+    total, *marked = sql.row(cells.connection, f"select sum(units), {sums} from ({rows})")
     # Each level of subtotals adds up to what the items do.
     of_all = [
         mark
@@ -115,8 +117,8 @@ def _by_marks(cells: Cells, rows: str, by_empty_cells: bool) -> Groups | None:
     # Some items may be in no group, or the last sum may have been taken for the file's total.
     of_some = [
         mark
-        for mark, units in zip(LACK_A_CODE, marked, strict=False)
-        if units and units != total and mark not in of_all and count <= MOST_ROWS_FOLLOWED
+        for mark, units in zip(of_names, marked, strict=False)
+        if units and units != total and mark not in of_all
     ]
     for mark, place in product([*of_all, *of_some], Place):
         if found := _marked_groups(cells.connection, rows, mark, place, mark in of_all):
