@@ -66,7 +66,7 @@ def find(cells: Cells, is_expected: Callable[[str], bool]) -> list[Level]:
 def _may_have_any(cells: Cells) -> bool:
     if any(":" in cell for title in cells.titles for cell in title):
         return True
-    filled = " + ".join(f"({cell} is not null)::int" for cell in cells.columns)
+    filled = f"list_count([{sql.listed(cells.columns)}])"
     query = f"""select exists (from cells where rowid < {SAMPLED_ROWS} and ({filled} = 1
         or regexp_matches(coalesce({sql.listed(cells.columns)}), '{LABELLED}')))"""
     return bool(sql.value(cells.connection, query))
