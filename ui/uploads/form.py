@@ -63,10 +63,8 @@ def _what_it_is(upload: Upload) -> None:
         st.selectbox(
             f"This {preview.noun} holds",
             DATASETS,
-            index=None,
             format_func=lambda name: DATASETS[name].label,
             placeholder="Choose what it holds",
-            required=True,
             label_visibility="collapsed",
             width=220,
             **upload.widget("dataset", shown.dataset, lambda to: upload.start_again(dataset=to)),

@@ -78,8 +78,6 @@ def row_type_choices(upload: Upload, codes: Iterable[Code]) -> None:
                 ROW_TYPES,
                 format_func=ROW_TYPES.__getitem__,
                 placeholder="Sale, return or ignore?",
-                required=True,
-                index=None,
                 width=270,
                 **upload.widget(f"row_type_{code.word}", code.meaning, on_change),
             )
