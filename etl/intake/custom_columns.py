@@ -1,7 +1,7 @@
 """Which of a file's other columns are kept as dimensions, under which names, and which could be."""
 
 import re
-from itertools import chain, count
+from itertools import chain, count, islice
 
 from etl import systems
 from etl.readers.cells import Cells
@@ -120,12 +120,9 @@ def suggested(cells: Cells, import_config: ImportConfig) -> list[str]:
     ]
     if not names or not cells.has_header:
         return []
-    tests = sql.listed(_is_a_category(cells.column(name)) for name in names)
-    verdicts = sql.row(cells.connection, f"select {tests} from (from cells limit {SAMPLED_ROWS})")
-    found = [name for name, is_category in zip(names, verdicts, strict=True) if is_category]
-    return [name for name in found if not _splits_a_key(cells, import_config, name)][
-        :MOST_SUGGESTED
-    ]
+    categories = _categories_among(cells, names)
+    whole = (name for name in categories if not _splits_a_key(cells, import_config, name))
+    return list(islice(whole, MOST_SUGGESTED))
 
 
 def _may_be_a_category(name: str) -> bool:
@@ -133,10 +130,17 @@ def _may_be_a_category(name: str) -> bool:
     return not (is_personal or re.fullmatch(FIGURES, name))
 
 
-def _is_a_category(cell: str) -> str:
-    return f"""count(distinct {cell}) between 2 and least({MOST_VALUES}, 0.8 * count({cell}))
-        and avg(length({cell})) < {LONGEST_VALUE} and not bool_or(contains({cell}, '@'))
-        and avg(regexp_full_match({cell}, '{NO_CATEGORY}')::int) < 0.2"""
+def _categories_among(cells: Cells, names: list[str]) -> list[str]:
+    """Returns the columns that hold a few short values, each several times."""
+    # As rows, because a distinct count for each of hundreds of columns takes DuckDB gigabytes.
+    sample = f"select {sql.listed(map(cells.column, names))} from cells limit {SAMPLED_ROWS}"
+    rows = cells.connection.execute(f"""
+        select name from (unpivot ({sample}) on columns(*) into name name value cell)
+        group by name
+        having count(distinct cell) between 2 and least({MOST_VALUES}, 0.8 * count(*))
+            and avg(length(cell)) < {LONGEST_VALUE} and not bool_or(contains(cell, '@'))
+            and avg(regexp_full_match(cell, '{NO_CATEGORY}')::int) < 0.2""").fetchall()
+    return [name for name in names if (cells.column(name),) in rows]
 
 
 def _splits_a_key(cells: Cells, import_config: ImportConfig, name: str) -> bool:

@@ -76,16 +76,18 @@ class Cells:
 
     def find(self, name: str) -> str:
         """A column's name as this header spells it."""
+        if name in self.header:
+            return name
         alike = [
             each
             for each in self.header
             if column_aliases.reduce(each) == column_aliases.reduce(name)
         ]
-        if name not in self.header and len(alike) != 1:
+        if len(alike) != 1:
             raise Refused(
                 f"There is no column {name!r}. The columns are: {', '.join(self.header)}."
             )
-        return name if name in self.header else alike[0]
+        return alike[0]
 
     @property
     def columns(self) -> list[str]:
