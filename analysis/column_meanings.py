@@ -1,6 +1,7 @@
 """What each column of a previewed file means, what else it could mean, and changing that."""
 
 from etl.intake import split_times
+from etl.intake.suggest import amounts, planned_dates
 from etl.preview import Preview
 from etl.store.records import ImportConfig
 from warehouse.catalogue import kept
@@ -14,6 +15,11 @@ NOT_USED: Meaning = ()
 KEPT = "(kept)"
 # Before a field's name: the column is a further part of that date, such as its time.
 PART_OF = "+"
+# The questions whose answers change the mapping, each with the fields that it is about.
+ABOUT = {
+    amounts.QUESTION: {*amounts.VALUES, "unit_price", "units_ordered"},
+    planned_dates.QUESTION: {*planned_dates.PROMISE_OF, *planned_dates.PROMISE_OF.values()},
+}
 
 
 def of(import_config: ImportConfig, column: str) -> Meaning:
@@ -62,6 +68,10 @@ def choose(asked: ImportConfig, shown: ImportConfig, column: str, meaning: Meani
     The other columns stay suggestions, because no question is asked of one that the user mapped.
     """
     asked.dataset = shown.dataset
+    for question, concerned in ABOUT.items():
+        # An earlier answer would undo this choice, or pass to another column.
+        if concerned.intersection(of(shown, column)):
+            asked.answers.pop(question, None)
     for name, columns in shown.mapping.items():
         if columns == [column]:
             asked.mapping.pop(name, None)

@@ -8,7 +8,7 @@ from etl import add, column_aliases, systems
 from etl.intake import custom_columns, mapping, unused_figures
 from etl.intake.opening import open_for
 from etl.intake.suggest.profile import PROFILED_ROWS
-from etl.problems import Action, FileRefused, Problem, Question, Remedy, problem_of
+from etl.problems import Action, FileRefused, Problem, Question, Remedy, WarningKind, problem_of
 from etl.questions import Answers
 from etl.readers.cells import Cells
 from etl.store import kept_columns
@@ -70,8 +70,9 @@ class Preview:
     def needs_a_look(self) -> bool:
         """Whether the user should see the columns: they are new, in doubt or cause trouble."""
         is_refused = self.problem is not None and self.problem.question is None
-        has_bad_rows = self.bad_rows is not None
-        return not self.is_known or bool(self.unsure) or is_refused or has_bad_rows
+        notes = self.added.record.notes if self.added else []
+        is_new = not self.is_known or any(each.kind is WarningKind.NEW_COLUMNS for each in notes)
+        return is_new or bool(self.unsure) or is_refused or self.bad_rows is not None
 
     @property
     def may_be_in_another_encoding(self) -> bool:
@@ -153,7 +154,11 @@ def _fill(found: Preview, log: Log, cells: Cells, answers: Answers, replaces_pul
         mapped = mapping.decide(log, cells, answers.asked, config)
     found.import_config, found.is_remembered = mapped.import_config, mapped.earlier is not None
     found.unsure = mapped.unsure
-    found.unused_figures = unused_figures.of(cells, mapped.import_config)
+    figures = unused_figures.of(cells, mapped.import_config)
+    # The user has seen those that they took out themselves.
+    found.unused_figures = {
+        column: kind for column, kind in figures.items() if column not in answers.asked.unused
+    }
     given = found.import_config.mapping.keys() | found.import_config.constants.keys()
     required = mapped.dataset.missing(given)
     found.missing = list(dict.fromkeys(required + mapped.still_to_set(answers.asked)))

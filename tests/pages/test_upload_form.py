@@ -111,6 +111,31 @@ def test_each_code_of_a_row_type_is_asked_with_its_sums_and_can_be_changed(form_
     assert form.upload.preview.added.dry_run_result.revenue == {None: 30}
 
 
+def test_a_close_match_is_marked_and_unused_dates_are_pointed_out(form_for):
+    form = form_for("order_id,PODate,ship_date,Zork\n1,2026-03-01,2026-03-02,2026-03-03")
+    assert "[Check this] **PODate** is read as “Ordered (date)”" in form.app.text
+    assert "[Unused dates] **Zork**" in form.app.text
+    form.set("Meaning of PODate", ())
+    assert "PODate" not in form.app.text
+
+
+def test_a_question_outlasts_a_change_to_another_column_but_not_to_its_own(form_for):
+    form = form_for("""
+        Order ID,Zork,Unit Price,Quantity,Total Discounts,Total Owed
+        1,DHL,20,2,-10,30
+        2,UPS,15,1,0,15""")
+    form.set("Meaning of Zork", ("carrier",))
+    form.controls["Total Owed: 45.00 in all"].click()
+    assert "45.00" in form.app.run().text
+    form.set("Meaning of Total Owed", ())
+    assert form.controls["Meaning of Total Owed"].value == ()
+
+
+def test_a_kind_of_file_that_is_not_read_is_told_so(form_for):
+    form = form_for("Material,Movement type,Qty,Entry Date\nA,101,4,2026-03-02")
+    assert "stock movements, which Orderlens does not read" in form.app.text
+
+
 def test_a_column_beyond_those_that_are_drawn_can_be_found(form_for):
     others = [f"Zork {number}" for number in range(99)]
     form = form_for(

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from analysis import column_meanings
-from etl.problems import Action, Problem, Question
+from etl.problems import Action, Problem, Question, Remedy
 from ui.core import actions
 from ui.core.actions import showing_refusals
 from ui.core.markdown import safe
@@ -30,7 +30,7 @@ def show(view: View, upload: Upload) -> None:
         _ask(upload, problem.question)
     elif preview.offers(Action.SET_TIME_ZONE):
         _time_zone(view, upload.key, problem)
-    elif preview.offers(Action.CHOOSE_DATASET) and not preview.import_config.dataset:
+    elif Remedy(Action.CHOOSE_DATASET) in problem.remedies:
         st.warning(
             f"Choose what this {preview.noun} holds, beside its name. Its columns do not say."
         )
