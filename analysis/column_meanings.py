@@ -45,16 +45,16 @@ def choices(preview: Preview, column: str) -> dict[Meaning, str]:
         parts = shown.mapping.get(field.name, [])
         if field.kind.is_time and column not in parts and 0 < len(parts) < split_times.MOST_COLUMNS:
             offered.append((PART_OF + field.name,))
-    return {each: label(shown, each) for each in [*offered, of(shown, column)]}
+    return {each: label(each) for each in [*offered, of(shown, column)]}
 
 
-def label(import_config: ImportConfig, meaning: Meaning) -> str:
+def label(meaning: Meaning) -> str:
     def of_one(name: str) -> str:
         if name == KEPT:
             return "Keep to filter by"
         field = FIELDS[name.removeprefix(PART_OF)]
         if name != field.name:
-            return f"{field.label}, together with {import_config.mapping[field.name][0]}"
+            return f"{field.label} (month, day or time)"
         # A bare "Shipped" or "Ordered" could as well be a quantity.
         is_bare = field.kind.is_time and " " not in field.label
         return f"{field.label} (date)" if is_bare else field.label

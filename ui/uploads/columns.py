@@ -44,12 +44,11 @@ def show(upload: Upload) -> None:
                 f":blue-badge[Unused {figures}] {_named(unused)}. "
                 "If you need them, choose a meaning above the column."
             )
-    _how_it_is_read(preview)
+    _how_it_is_read(upload)
 
 
 def _label(preview: Preview, column: str) -> str:
-    shown = preview.import_config
-    return column_meanings.label(shown, column_meanings.of(shown, column))
+    return column_meanings.label(column_meanings.of(preview.import_config, column))
 
 
 def _named(columns: list[str]) -> str:
@@ -111,19 +110,15 @@ def _column(upload: Upload, column: str, is_doubtful: bool) -> None:
         st.html(f'<div class="file-column {look}">{cells}</div>')
 
 
-def _how_it_is_read(preview: Preview) -> None:
-    shown, notes = preview.import_config, []
+def _how_it_is_read(upload: Upload) -> None:
+    preview, shown, notes = upload.preview, upload.preview.import_config, []
     if shown.kept_names:
         # They are stored, and in a wide file they are out of sight.
         notes.append(f"Kept to filter by: {', '.join(shown.kept_names)}.")
     if preview.is_unpivoted:
         notes.append("The columns for days, weeks or months are read as rows of date and value.")
-    for name, columns in shown.mapping.items():
-        if columns[1:]:
-            notes.append(
-                f"“{FIELDS[name].label}” is put together from {' + '.join(columns)}, in the order "
-                "year, month, day, time."
-            )
+    if any(columns[1:] for columns in upload.asked.mapping.values()):
+        notes.append("Choose the columns of a date in this order: year, month, day, time.")
     if preview.added and preview.added.worked_out:
         labels = ", ".join(FIELDS[name].label.lower() for name in preview.added.worked_out)
         notes.append(f"Also worked out: {labels}.")
