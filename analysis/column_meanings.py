@@ -5,7 +5,7 @@ from etl.intake.suggest import amounts, planned_dates
 from etl.preview import Preview
 from etl.store.records import ImportConfig
 from warehouse.catalogue import kept
-from warehouse.catalogue.datasets import DATASETS
+from warehouse.catalogue.datasets import DATASETS, PROMISES
 from warehouse.catalogue.fields import FIELDS
 
 # The fields that a column fills, and KEPT if it is a custom column. A known system can give one
@@ -18,7 +18,7 @@ PART_OF = "+"
 # The questions whose answers change the mapping, each with the fields that it is about.
 ABOUT = {
     amounts.QUESTION: {*amounts.VALUES, "unit_price", "units_ordered"},
-    planned_dates.QUESTION: {*planned_dates.PROMISE_OF, *planned_dates.PROMISE_OF.values()},
+    planned_dates.QUESTION: {*PROMISES, "ship_date", "delivered_date"},
 }
 
 
