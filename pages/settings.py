@@ -166,16 +166,16 @@ def _stages(view: View, saved: Settings) -> dict[str, object]:
     found = filter_values.states(view.context.gateway)
     st.caption(
         "Which states and order statuses mean which stage. Case, spaces and signs do not "
-        "count, and \\* stands for any characters."
+        "count, and \\* stands for any characters. The usual words of other languages apply too."
     )
     if unmatched := [state for state, is_matched in found.items() if not is_matched]:
         st.info(f"In your data, and not a stage: {safe(some(unmatched, 40))}.")
-    return {
-        "stages": {
-            stage: _words(words.value("stage", stage), chosen, list(found))
-            for stage, chosen in saved.stages.model_dump().items()
-        }
+    shown = saved.stages.without_foreign_defaults(found)
+    chosen = {
+        stage: _words(words.value("stage", stage), listed, list(found))
+        for stage, listed in shown.items()
     }
+    return {"stages": saved.stages.edited(shown, chosen)}
 
 
 def _origins(view: View, saved: Settings) -> dict[str, object]:

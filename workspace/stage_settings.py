@@ -75,6 +75,27 @@ class Stages(Section):
             self.open[:] = [word for word in self.open if not _is_among(word, owners)]
         return self
 
+    def without_foreign_defaults(self, in_use: Iterable[str]) -> dict[str, list[str]]:
+        """Each stage's words, but for other languages' defaults that fit none of `in_use`."""
+        in_use = list(in_use)
+
+        def is_shown(word: str, stage: str) -> bool:
+            is_used = any(_is_among(used, [_plain(word)]) for used in in_use)
+            return is_used or word not in _abroad(stage)
+
+        return {stage: [word for word in words if is_shown(word, stage)] for stage, words in self}
+
+    def edited(
+        self, shown: dict[str, list[str]], chosen: dict[str, list[str]]
+    ) -> dict[str, list[str]]:
+        """The `chosen` lists, with the words that were not `shown` unless a list now has them."""
+        taken = {_plain(word) for words in chosen.values() for word in words}
+        return {
+            stage: chosen[stage]
+            + [word for word in words if word not in shown[stage] and _plain(word) not in taken]
+            for stage, words in self
+        }
+
 
 def _is_among(word: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(_plain(word), pattern) for pattern in patterns)
