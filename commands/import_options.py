@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from etl.store.records import ImportConfig
 
 Texts = list[str] | None
-DateOrders = StrEnum("DateOrders", ["dmy", "mdy"])
+DateOrders = StrEnum("DateOrders", ["dmy", "mdy", "ymd"])
 DecimalMarks = StrEnum("DecimalMarks", ["point", "comma"])
 
 Dataset = Annotated[
@@ -44,7 +44,9 @@ Scales = Annotated[
     Texts,
     typer.Option("--scale", metavar="FIELD=FACTOR", help="Multiplies it, as by 0.01 for cents."),
 ]
-DateOrder = Annotated[DateOrders | None, typer.Option(help="Whether 03/04 has its day first.")]
+DateOrder = Annotated[
+    DateOrders | None, typer.Option(help="Whether 03/04/05 has its day, month or year first.")
+]
 DecimalMark = Annotated[DecimalMarks | None, typer.Option(help="The mark before the decimals.")]
 Answers = Annotated[
     Texts,

@@ -9,7 +9,8 @@ from workspace.errors import Refused
 # The choices of each question, or None where they depend on the file.
 CHOICES: dict[str, tuple[str, ...] | None] = {
     "sheet": None,
-    "date_order": ("dmy", "mdy"),
+    "date_order": ("dmy", "mdy", "ymd"),
+    "year": None,
     "decimal": ("point", "comma"),
     "planned_or_actual": ("planned", "actual"),
     "amount": None,

@@ -14,7 +14,7 @@ from etl.intake import (
     row_types,
     texts,
 )
-from etl.intake.shaping import order_totals, subtotals
+from etl.intake.shaping import missing_years, order_totals, subtotals
 from etl.intake.stages import Mapped, Rows
 from etl.intake.typing_rows import type_rows
 from etl.problems import FileRefused
@@ -47,6 +47,7 @@ def _read_as_mapped(
 ) -> Rows:
     mapping.check(mapped, answers.asked, cells.header)
     doubts.ask_about_dates(mapped, answers)
+    missing_years.complete(cells, mapped, answers)
     as_text = texts.select(cells, mapped)
     as_text = texts.spelled_as_stored(cells.connection, as_text, log, config.zone)
     earlier_answer = partial(remembered.answer, log, cells, mapped, config.zone, answers.asked)

@@ -9,6 +9,7 @@ from etl import column_aliases, readers
 from etl.intake import remembered
 from etl.intake.shaping import dated_columns, heading_columns, headings, two_headers
 from etl.intake.shaping.dated_columns import VALUE
+from etl.intake.suggest.dataset import is_named_only_for_sales
 from etl.questions import Answers
 from etl.readers.cells import Cells
 from etl.readers.headers import names_as_written
@@ -107,7 +108,7 @@ def _with_headings_as_columns(cells: Cells, asked: ImportConfig, history: list[I
 def _with_dates_as_rows(cells: Cells, asked: ImportConfig, history: list[Import]) -> Cells:
     def wanted(header: list[str]) -> list[str]:
         dated = dated_columns.among(cells, header)
-        return dated if dated and _are_the_data(header, dated, asked, history) else []
+        return dated if dated and _are_the_data(cells.title, header, dated, asked, history) else []
 
     cells.sheets = {
         name: dated_columns.header_of(header, wanted(header))
@@ -118,7 +119,7 @@ def _with_dates_as_rows(cells: Cells, asked: ImportConfig, history: list[Import]
 
 
 def _are_the_data(
-    header: list[str], dated: list[str], asked: ImportConfig, history: list[Import]
+    title: str, header: list[str], dated: list[str], asked: ImportConfig, history: list[Import]
 ) -> bool:
     """Whether the dated columns hold what the file is about, and are not just beside that."""
     if asked.columns & set(dated):
@@ -144,6 +145,9 @@ def _are_the_data(
         )
 
     is_whole = any(all(map(is_named, fields)) for fields in WHOLE_ROWS)
-    # Sales by month often stand beside the stock, and can be had by asking for sales.
-    is_asked_for = asked.dataset in ("sales", "sales_forecasts") and not is_named("sale_date")
-    return is_asked_for or not is_whole
+    # Sales by month often stand beside the stock, and can be had by asking for sales, also
+    # in the file's name.
+    is_asked_for = asked.dataset in ("sales", "sales_forecasts") or (
+        not (asked.dataset or fits or is_named("order_id")) and is_named_only_for_sales(title)
+    )
+    return (is_asked_for and not is_named("sale_date")) or not is_whole

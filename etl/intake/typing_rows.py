@@ -7,7 +7,7 @@ from etl.intake import scales, values
 from etl.intake import texts as text_stage
 from etl.intake.shaping import filling
 from etl.intake.stages import Texts, Typed
-from etl.intake.values import Remembered
+from etl.intake.values import Remembered, date_orders
 from etl.problems import Action, FileWarning, Remedy, WarningKind, refusal
 from etl.questions import Answers
 from etl.readers.cells import ERROR_MARK, UNCALCULATED_MARK, Cells
@@ -31,6 +31,7 @@ TOO_MANY_CELLS = "has more cells than the header; a value may hold the separator
 FORMULA_ERRORS = rf"{ERROR_MARK}|#(REF|VALUE|DIV/0|NUM|NULL|SPILL|CALC|BEZUG|WERT)!|#NAME\?|#{{4,}}"
 FAILED = "is the error of a formula; mend it in the spreadsheet"
 NOT_CALCULATED = "is a formula that was never calculated; open the workbook, and save it again"
+LACKS_YEAR = "is a date without a year; export it with its year"
 CUT_OFF = "has fewer cells than the header and no line end, so the file seems to be cut off"
 
 
@@ -49,7 +50,7 @@ def type_rows(
     values.read_times(connection, "texts where not has_extra_cells", times)
     values.read_numbers(connection, "texts where not has_extra_cells", numbers)
 
-    date_order = values.resolve(connection, values.DATE_ORDER, answers, remembered)
+    date_order = date_orders.resolve(connection, answers, remembered)
     # What the file itself holds as a number has no decimal mark to settle.
     native = [name for name in numbers if cells.numeric & set(import_config.mapping.get(name, []))]
     spelled = [f"cell in (select {name} from texts)" for name in numbers if name not in native]
@@ -99,7 +100,7 @@ def _has_telling_offsets(connection: sql.Connection, name: str) -> bool:
     """
     query = f"""
         select bool_or(offset_min is not null)
-            and bool_or(coalesce(iso_time({name}), dmy, mdy)::time <> time '00:00:00')
+            and bool_or(coalesce(iso_time({name}), dmy, mdy, ymd)::time <> time '00:00:00')
         from texts left join times on {name} = cell"""
     has_any = sql.value(connection, "select exists (from times where offset_min is not null)")
     return bool(has_any and sql.value(connection, query))
@@ -238,6 +239,8 @@ def _faults_of(field: Field, dataset: Dataset, factor: float) -> Iterator[tuple[
         size = f"greatest(abs({name}_read.point), abs({name}_read.comma))"
         reason = f"is too large for {name}, which must be below {field.limit:,}"
         yield f"{is_missing} and {size} >= {field.limit / factor}", reason
+    if kind.is_time and name not in EMPTY_IF_UNREADABLE:
+        yield f"{name}_read.lacks_year", LACKS_YEAR
     if kind is not Kind.TEXT and name not in EMPTY_IF_UNREADABLE:
         is_empty = f"is_gap({text})" if kind is Kind.FLAG else f"{name}_read.is_empty"
         reason = f"{UNREADABLE} {EXPECTED.get(kind, 'a number')}"

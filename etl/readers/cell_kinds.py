@@ -60,5 +60,10 @@ def is_period(cell: str) -> bool:
     return bool(_TIME.fullmatch(cell) or _PERIOD_IN_DIGITS.fullmatch(cell))
 
 
+def is_day(cell: str) -> bool:
+    """Whether a cell is a full date, with its day, month and year."""
+    return bool(re.fullmatch(rf"({'|'.join(_DAYS)})([t ]00:00(:00)?)?", cell, re.IGNORECASE))
+
+
 def is_amount_or_flag(cell: str) -> bool:
     return kind_of(cell) in (NUMBER, FLAG) or cell.lower() in ("yes", "no", "y", "n", "x")

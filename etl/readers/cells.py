@@ -54,6 +54,8 @@ class Cells:
     assumed_encoding: str | None = None
     # Where dated columns have been turned into rows: how many rows the file itself has.
     rows_per_date: int | None = None
+    # Those columns' names, in the file's order.
+    dated_columns: list[str] = field(default_factory=list)
     # Set if the rows are a query's. Then `file` is the name of its source.
     pull: Fetched | None = None
     file: str = ""

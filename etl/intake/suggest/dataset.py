@@ -135,6 +135,11 @@ def named_by(name: str) -> Dataset | None:
     return DATASETS.get(next(found, ""))
 
 
+def is_named_only_for_sales(name: str) -> bool:
+    words = _words_of(name)
+    return [each for each in NAMED_BY if re.search(rf"\b({NAMED_BY[each]})\b", words)] == ["sales"]
+
+
 def _words_of(name: str) -> str:
     """Splits a name into words: `StockReport_03.csv` is `stock report csv`."""
     return " ".join(re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).lower()
@@ -153,4 +158,11 @@ def dated_mapping(profile: Profile, target: Dataset, value_field: str | None) ->
     needs_year = not profile.has_any(DATE, r"\d{4}|\w\W+\d\d$") or profile.matches(
         DATE, r"(?i)[wkc]\pL* \d+"
     )
-    return {day: [*(years[:1] if needs_year else []), DATE], value_field: [VALUE]}
+    mapping = {day: [*(years[:1] if needs_year else []), DATE], value_field: [VALUE]}
+    # The corner of such a sheet often has its year too, as in "SKU 2026".
+    corner = profile.header[0]
+    bare = re.sub(r"\b20\d\d\b", "", corner).strip()
+    is_product = bare != corner and column_aliases.rank(bare, FIELDS["variant_id"]) is not None
+    if is_product and not profile.named("variant_id"):
+        mapping["variant_id"] = [corner]
+    return mapping

@@ -16,7 +16,8 @@ from warehouse import sql
 _SQL = {path.stem: path.read_text("utf-8") for path in Path(__file__).parent.glob("*.sql")}
 # The columns that each of those queries gives.
 _COLUMNS = {
-    "times": "cell text, offset_min smallint, is_empty bool, dmy timestamp, mdy timestamp",
+    "times": """cell text, offset_min smallint, is_empty bool, lacks_year bool, dmy timestamp,
+        mdy timestamp, ymd timestamp""",
     "periods": "cell text, is_week bool, first_day date, last_day date",
     "numbers": """cell text, currency_sign text, is_percent bool, is_empty bool, point double,
         comma double""",
@@ -125,6 +126,7 @@ def resolve(
             f"{two_ways.ways[other]}. Nothing in the file says which."
         )
         earlier = None if given else remembered(two_ways.name)
+        earlier = earlier if earlier in two_ways.ways else None
     else:
         return given
     return answers.to(Question(two_ways.name, facts, two_ways.title, two_ways.choices), earlier)

@@ -1,5 +1,5 @@
--- One row per text in `different_texts`, read as a time both day first and month first.
--- The two differ only where the order matters; where one is empty the text settles the order.
+-- One row per text in `different_texts`, read as a time day first, month first and year first.
+-- They differ only where the order matters; where one is empty the text settles the order.
 with unpacked as (
     select
         cell,
@@ -93,6 +93,7 @@ bare_days as (
 day_parts as (
     select
         day_text,
+        bare,
         regexp_extract(
             regexp_replace(
                 bare, '^(\d{4})(\d\d)(\d\d)$|^(\d\d?)([a-z]{3})(\d+)$', '\1\4-\2\5-\3\6'
@@ -117,7 +118,14 @@ day_numbers as (
         case
             when length(piece.c) = 4 then c
             when length(piece.c) = 2 then c + if(c < 69, 2000, 1900)
-        end as last_year
+        end as last_year,
+        if(length(piece.a) = 2 and length(piece.c) <= 2, a + if(a < 69, 2000, 1900), null)
+            as first_year,
+        regexp_full_match(bare, '\d\d?[-/]\d\d?|\d\d?\.\d\d?\.')
+        or (
+            regexp_full_match(bare, '\d\d?[-/. ]*\pL+\.?|\pL+[-/. ]+\d\d?')
+            and month_number(regexp_extract(bare, '\pL+')) is not null
+        ) as lacks_year
     from day_parts
 ),
 
@@ -132,7 +140,12 @@ days as (
         case
             when is_year_first or has_dots or a is null or b is null then day_first
             else try(make_date(last_year, a, b))
-        end as month_first
+        end as month_first,
+        case
+            when first_year is not null and b is not null then try(make_date(first_year, b, c))
+            when day_first = month_first then day_first
+        end as year_first,
+        lacks_year
     from day_numbers
 ),
 
@@ -169,6 +182,8 @@ read_both_ways as (
         clocks.cell,
         days.day_first + clocks.since_midnight as dmy,
         days.month_first + clocks.since_midnight as mdy,
+        days.year_first + clocks.since_midnight as ymd,
+        days.lacks_year,
         -- The offset of a zone such as Europe/Berlin depends on the day, so that must be certain.
         case
             when clocks.offset_min is not null or clocks.region = '' then clocks.offset_min
@@ -184,7 +199,7 @@ read_both_ways as (
             false
         ) as is_empty,
         not is_empty
-        and year(coalesce(dmy, mdy)) between 1900 and 2198
+        and year(coalesce(dmy, mdy, ymd)) between 1900 and 2198
         and coalesce(abs(known_offset) <= 14 * 60, clocks.region = '') as is_plausible
     from clocks
     inner join days on clocks.day_text = days.day_text
@@ -194,6 +209,8 @@ select
     cell,
     known_offset as offset_min,
     is_empty,
+    lacks_year,
     if(is_plausible, dmy, null) as dmy,
-    if(is_plausible, mdy, null) as mdy
+    if(is_plausible, mdy, null) as mdy,
+    if(is_plausible, ymd, null) as ymd
 from read_both_ways

@@ -1,0 +1,52 @@
+"""Decides whether a file's dates have the day, the month or a two-digit year first."""
+
+from etl.intake import values
+from etl.problems import Question
+from etl.questions import Answers
+from warehouse import sql
+
+YEAR_FIRST = "ymd"
+CHOICES = {
+    "dmy": "Day first: 26/03/04 is 26 March 2004",
+    YEAR_FIRST: "Year first: 26/03/04 is 4 March 2026",
+}
+# Dates on one or two days of the month, over this many years, are not day first.
+MANY_YEARS = 8
+# Most of the dates must be recent when read year first. Those start with a number above 12, so
+# the only other way to read them is day first.
+_EVIDENCE = """
+    with differing as (
+        select *, year(ymd) - year(current_date) between -10 and 1 as is_recent
+        from times where ymd is distinct from dmy
+    )
+    select
+        min(cell),
+        strftime(arg_min(ymd, cell), '%-d %B %Y'),
+        count(dmy) = 0 or (count(distinct year(dmy)) >= $many and count(distinct day(dmy)) <= 3),
+        count(dmy) < count(*) or (
+            max(ymd) - min(ymd) <= max(dmy) - min(dmy)
+            and (
+                max(dmy) - min(dmy) >= interval 360 days
+                or bool_or(year(dmy) - year(current_date) not between -10 and 1)))
+    from differing where is_recent
+    having count(*) > 0.8 * (select count(*) from differing)"""
+
+
+def resolve(
+    connection: sql.Connection, answers: Answers, remembered: values.Remembered
+) -> str | None:
+    """The order of the dates in the table `times`, or None where it makes no difference."""
+    name, title = values.DATE_ORDER.name, values.DATE_ORDER.title
+    given = answers.given(name)
+    if evidence := connection.execute(_EVIDENCE, {"many": MANY_YEARS}).fetchone():
+        cell, as_year_first, is_certain, is_likely = evidence
+        if is_certain and not given:
+            return YEAR_FIRST
+        # A remembered "day first" may never have been in doubt, so it settles nothing here.
+        earlier = YEAR_FIRST if not given and remembered(name) == YEAR_FIRST else None
+        if earlier or (is_likely and given in (None, *CHOICES)):
+            facts = f"{cell!r} may have its year first, and would then be {as_year_first}."
+            return answers.to(Question(name, facts, title, CHOICES), earlier)
+    if given == YEAR_FIRST:
+        return given
+    return values.resolve(connection, values.DATE_ORDER, answers, remembered)
