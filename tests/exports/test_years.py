@@ -28,6 +28,12 @@ def test_dates_that_scatter_day_first_are_year_first(workspace, mark):
     ]
 
 
+def test_year_first_dates_without_zeros_are_suggested(workspace):
+    rows = [(f"{YY}/3/{day}", "A", day) for day in range(1, 12)]
+    found = workspace.tried(lines("Date,SKU,Qty sold", rows)).import_config
+    assert (found.mapping["sale_date"], found.date_order) == (["Date"], "ymd")
+
+
 def test_year_first_is_asked_on_a_hint_and_remembered(workspace):
     with refused(f"4 March {YEAR}"):
         workspace.tried(orders([f"{YY}.03.04"]))

@@ -80,18 +80,15 @@ def _first_year(cells: Cells, numbers: dict[str, int], turns: int, answers: Answ
         WEEK.fullmatch(first) and starts_year and len(numbers) <= WEEKS_OF_A_QUARTER
     )
     is_named = years and years == list(range(years[0], years[0] + turns + 1))
-    if is_named and not is_open and not answers.given(NAME):
-        facts = (
-            f"The columns are read as {span(years[0])}, by the year that the file names. "
-            f"If that is wrong, give the question {NAME} another answer."
-        )
+    named = str(years[0]) if is_named and not is_open else None
+    if named and not answers.given(NAME):
+        facts = f"The columns are read as {span(years[0])}, by the year that the file names."
         cells.warnings.append(FileWarning(WarningKind.YEAR_ASSUMED, facts))
-        return years[0]
     now = sql.value(cells.connection, "select year(current_date)")
     offered = sorted({*range(now - 3, now + 2), *years}, reverse=True)
-    facts = f"The columns {first} to {last} have no year, and nothing in the file settles it."
+    facts = f"The columns {first} to {last} have no year of their own."
     choices = {str(year): span(year) for year in offered}
-    choice = answers.to(Question(NAME, facts, "Which year are the columns of?", choices))
+    choice = answers.to(Question(NAME, facts, "Which year are the columns of?", choices), named)
     if not re.fullmatch(YEAR, choice):
         raise Refused(f"The answer to {NAME} is a year, such as {now}.")
     return int(choice)

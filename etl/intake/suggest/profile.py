@@ -6,6 +6,7 @@ from etl import column_aliases
 from etl.intake import values, words
 from etl.intake.shaping import row_filters
 from etl.intake.shaping.layout_rows import TOTAL
+from etl.intake.values import date_orders
 from etl.readers.cells import Cells
 from etl.store import status_words
 from etl.store.records import ImportConfig
@@ -87,7 +88,9 @@ class Profile:
         if kind.is_time:
             values.read_times(connection, "tried", ["cell"])
             parsed = "left join times using (cell)"
-            is_read = "coalesce(iso_time(cell), dmy, mdy) is not null"
+            is_read = (
+                f"coalesce(iso_time(cell), {date_orders.likely_columns(connection)}) is not null"
+            )
             # Words such as TBD are empty dates, but a column of yes and no is not one of dates.
             is_empty = "is_empty and flag(cell) is null"
             if kind is Kind.DAY:
@@ -158,9 +161,10 @@ class Profile:
         """Whether some rows lack a date, and those were on the whole ordered later than others."""
         is_dated, day = _is_a_date(self._cells.column(column)), self._cells.column(order_date)
         values.read_times(self._cells.connection, "profiled", [day])
+        read = date_orders.likely_columns(self._cells.connection)
         return not self._none(f"""
             select 1 from (
-                select {is_dated} as is_dated, epoch(coalesce(iso_time({day}), dmy, mdy)) as placed
+                select {is_dated} as is_dated, epoch(coalesce(iso_time({day}), {read})) as placed
                 from profiled left join times on {day} = times.cell)
             having avg(placed) filter (not is_dated) >= avg(placed) filter (is_dated)""")
 
@@ -224,9 +228,10 @@ class Profile:
         """Whether a column has days to come, however they are read, and not just one slip."""
         cell = self._cells.column(column)
         values.read_times(self._cells.connection, "profiled", [cell])
+        read = date_orders.likely_columns(self._cells.connection)
         return not self._none(f"""
             select 1 from profiled left join times on {cell} = times.cell
-            having count(*) filter (least(iso_time({cell}), dmy, mdy) > current_date + 2)
+            having count(*) filter (least(iso_time({cell}), {read}) > current_date + 2)
                 > count({cell}) / 100""")
 
     def is_clock(self, column: str) -> bool:

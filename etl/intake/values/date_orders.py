@@ -22,7 +22,8 @@ _EVIDENCE = """
     select
         min(cell),
         strftime(arg_min(ymd, cell), '%-d %B %Y'),
-        count(dmy) = 0 or (count(distinct year(dmy)) >= $many and count(distinct day(dmy)) <= 3),
+        count(dmy) < count(*) / 2
+        or (count(distinct year(dmy)) >= $many and count(distinct day(dmy)) <= 3),
         count(dmy) < count(*) or (
             max(ymd) - min(ymd) <= max(dmy) - min(dmy)
             and (
@@ -32,13 +33,24 @@ _EVIDENCE = """
     having count(*) > 0.8 * (select count(*) from differing)"""
 
 
+def _evidence(connection: sql.Connection) -> tuple[str, str, bool, bool] | None:
+    """A date, its reading year first, and whether that order is certain and whether likely."""
+    return connection.execute(_EVIDENCE, {"many": MANY_YEARS}).fetchone()
+
+
+def likely_columns(connection: sql.Connection) -> str:
+    """The columns of the table `times` to go by before the order is settled."""
+    evidence = _evidence(connection)
+    return YEAR_FIRST if evidence and any(evidence[2:]) else "dmy, mdy"
+
+
 def resolve(
     connection: sql.Connection, answers: Answers, remembered: values.Remembered
 ) -> str | None:
     """The order of the dates in the table `times`, or None where it makes no difference."""
     name, title = values.DATE_ORDER.name, values.DATE_ORDER.title
     given = answers.given(name)
-    if evidence := connection.execute(_EVIDENCE, {"many": MANY_YEARS}).fetchone():
+    if evidence := _evidence(connection):
         cell, as_year_first, is_certain, is_likely = evidence
         if is_certain and not given:
             return YEAR_FIRST
