@@ -30,7 +30,7 @@ def facts(result: DryRunResult) -> dict[str, str]:
     if result.events is not None:
         found["Steps done"] = f"{result.events:,}"
     if result.positions is not None:
-        found["Products in places"] = f"{result.positions:,}"
+        found["Products at locations"] = f"{result.positions:,}"
     if result.first_day and result.last_day:
         found["Dates"] = words.span(result.first_day, result.last_day)
     if result.on_time_pct is not None:

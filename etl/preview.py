@@ -79,10 +79,6 @@ class Preview:
         return bool(self.assumed_encoding) or self.offers(Action.NAME_ENCODING)
 
     @property
-    def is_dated_by_sync(self) -> bool:
-        return self.is_pull and "snapshot_date" in self.import_config.constants
-
-    @property
     def noun(self) -> str:
         return "query" if self.is_pull else "file"
 

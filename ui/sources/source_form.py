@@ -137,6 +137,7 @@ def _fetch(view: View, draft: Draft, address: Address, name: str, query: str) ->
             # What another query lacks need not have been deleted, so that is asked again.
             draft.rows.asked.answers.pop(open_lists.NAME, None)
         draft.rows.skips_bad_rows = draft.saved.skips_bad_rows
+        draft.rows.shows_columns = True
 
 
 def _check_name(view: View, draft: Draft, name: str) -> None:

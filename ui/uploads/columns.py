@@ -111,10 +111,7 @@ def _column(upload: Upload, column: str, is_doubtful: bool) -> None:
 
 
 def _how_it_is_read(upload: Upload) -> None:
-    preview, shown, notes = upload.preview, upload.preview.import_config, []
-    if shown.kept_names:
-        # They are stored, and in a wide file they are out of sight.
-        notes.append(f"Kept to filter by: {', '.join(shown.kept_names)}.")
+    preview, notes = upload.preview, []
     if preview.is_unpivoted:
         notes.append("The columns for days, weeks or months are read as rows of date and value.")
     if any(columns[1:] for columns in upload.asked.mapping.values()):
@@ -122,7 +119,7 @@ def _how_it_is_read(upload: Upload) -> None:
     if preview.added and preview.added.worked_out:
         labels = ", ".join(FIELDS[name].label.lower() for name in preview.added.worked_out)
         notes.append(f"Also worked out: {labels}.")
-    if preview.is_dated_by_sync:
-        notes.append("With no column for its date, each sync is the count of its own day.")
+    if preview.is_pull and "snapshot_date" in preview.import_config.constants:
+        notes.append("With no column for its date, each run of the query is that day's count.")
     if notes:
         st.caption(safe(" ".join(notes)))

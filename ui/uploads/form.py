@@ -108,6 +108,9 @@ def _result(upload: Upload) -> None:
             for label, value in facts.items():
                 st.markdown(f":gray[{label}]  \n**{safe(value)}**", width="content")
     st.markdown(_what_is_new(preview))
+    if custom_columns := preview.import_config.kept_names:
+        # They may be only a suggestion, and be out of sight.
+        st.caption(safe(f"Kept to filter by: {', '.join(custom_columns)}."))
     for effect in added.effects:
         st.info(safe(effect))
     for warning in added.record.warnings():

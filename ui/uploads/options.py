@@ -106,9 +106,10 @@ def _constant(upload: Upload, target: Dataset, field: Field) -> None:
 
 def _scales(upload: Upload) -> None:
     shown = upload.preview.import_config
+    unscaled = {name: 1.0 for name in shown.mapping if FIELDS[name].kind.can_be_scaled}
     with st.container(horizontal=True):
-        for name in [name for name in shown.mapping if FIELDS[name].kind.can_be_scaled]:
-            factor = shown.scales.get(name, 1)
+        # A source's saved scale is listed even if its column has gone, so that it can be undone.
+        for name, factor in (unscaled | shown.scales | upload.asked.factors).items():
             st.selectbox(
                 f"“{FIELDS[name].label}” is",
                 list(dict.fromkeys([*SCALES, factor])),
@@ -121,6 +122,9 @@ def _scales(upload: Upload) -> None:
 
 
 def _encoding(upload: Upload) -> None:
+    def on_change(encoding: str | None) -> None:
+        upload.start_again(encoding=encoding, dataset=upload.asked.dataset)
+
     chosen = upload.asked.encoding or upload.preview.import_config.encoding
     shown = chosen or upload.preview.assumed_encoding
     st.selectbox(
@@ -130,7 +134,7 @@ def _encoding(upload: Upload) -> None:
         format_func=lambda name: ENCODINGS.get(name, name),
         width=WIDTH,
         help="Change this if letters look wrong in the file's rows.",
-        **upload.widget("encoding", shown, lambda to: upload.start_again(encoding=to)),
+        **upload.widget("encoding", shown, on_change),
     )
 
 
