@@ -131,6 +131,17 @@ def test_a_question_outlasts_a_change_to_another_column_but_not_to_its_own(form_
     assert form.controls["Meaning of Total Owed"].value == ()
 
 
+def test_an_amount_in_cents_is_one_click_away(form_for):
+    form = form_for("order_id,order_date,order_value\n1,2026-03-02,1999")
+    more_options = f"more_{form.upload.key}"
+    form.app.test.session_state[more_options] = True
+    form.app.run()
+    form.app.test.session_state[more_options] = True
+    form.set("“Order value” is", 0.01)
+    assert "19.99" in form.app.text
+    assert form.app.table()[0]["order_value"] == 19.99
+
+
 def test_a_kind_of_file_that_is_not_read_is_told_so(form_for):
     form = form_for("Material,Movement type,Qty,Entry Date\nA,101,4,2026-03-02")
     assert "stock movements, which Orderlens does not read" in form.app.text

@@ -14,7 +14,8 @@ from ui.uploads import columns, options, questions, word_meanings, wording
 from ui.uploads.upload import Control, Upload
 from ui.widgets import grids
 from warehouse.catalogue.datasets import DATASETS
-from warehouse.catalogue.fields import FIELDS
+from warehouse.catalogue.fields import FIELDS, Kind
+from warehouse.metrics.columns import Column, Unit
 from workspace import settings
 from workspace.plurals import counted
 
@@ -95,8 +96,16 @@ def _more_options(upload: Upload, controls: list[Control]) -> None:
                 control.draw()
         if rows := upload.preview.rows:
             st.markdown("**The first rows, as they will be stored**")
-            titles = {name: FIELDS[name].label for name in rows.column_names}
-            grids.plain(rows.to_pandas(), titles, visible_rows=5)
+            headings = [
+                Column(
+                    name,
+                    Unit.MONEY if FIELDS[name].kind is Kind.MONEY else Unit.NUMBER,
+                    FIELDS[name].label,
+                    "",
+                )
+                for name in rows.column_names
+            ]
+            grids.of_report(rows.to_pandas(), headings, visible_rows=5)
 
 
 def _result(upload: Upload) -> None:
