@@ -19,7 +19,9 @@ from workspace.errors import Refused
 
 def show(view: View) -> None:
     log = Log.own(view.user.workspace)
-    files = [each for each in [*_dropped_in(), *inbox_list.show(view)] if not each.is_imported]
+    dropped = _dropped_in()
+    from_inbox = inbox_list.show(view, has_other_files=bool(dropped))
+    files = [each for each in [*dropped, *from_inbox] if not each.is_imported]
     if message := st.session_state.pop("batch_message", None):
         st.info(safe(message))
     for each in files:

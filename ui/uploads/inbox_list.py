@@ -16,7 +16,7 @@ from workspace.plurals import counted
 MOST_WAITING_SHOWN = 20
 
 
-def show(view: View) -> list[Upload]:
+def show(view: View, has_other_files: bool) -> list[Upload]:
     """Lists the waiting files, and returns those that the user has opened."""
     opened: dict[str, Upload] = st.session_state.setdefault("uploads_from_inbox", {})
     waiting = sorted(
@@ -24,7 +24,8 @@ def show(view: View) -> list[Upload]:
     )
     for name in opened.keys() - {file.file for file in waiting}:
         del opened[name]
-    if opened:
+    steps_back = bool(opened) or has_other_files
+    if steps_back:
         # The others step back, so that the form comes right below.
         waiting = [file for file in waiting if file.file in opened]
     if waiting:
@@ -33,7 +34,7 @@ def show(view: View) -> list[Upload]:
         _waiting_file(view, file, opened)
     if more := len(waiting[MOST_WAITING_SHOWN:]):
         st.caption(f"And {counted(more, 'more file')}.")
-    if not opened:
+    if not steps_back:
         _several_at_once(view, waiting)
     return list(opened.values())
 
