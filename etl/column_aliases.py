@@ -26,7 +26,7 @@ def _in_all_languages(section: str) -> dict[str, str]:
 _CLOSE = tomllib.loads(Path(__file__).with_name("column_aliases_close.toml").read_text("utf-8"))
 _VAGUE = _in_all_languages("vague")
 WORDS: dict[str, str] = _in_all_languages("words") | _CLOSE["words"]
-SHORT_FORMS: dict[str, str] = _CLOSE["short"]
+SAME_AS: dict[str, str] = _CLOSE["same_as"]
 OWN_NAME = 0
 CURRENCIES = (
     *("aed", "aud", "brl", "cad", "chf", "cny", "czk", "dkk", "eur", "gbp", "hkd", "huf", "inr"),

@@ -52,7 +52,18 @@ class Stages(Section):
     # These two hold only for a current status. As events they say nothing about a stage.
     under_way: list[str] = ["in transit", "out for delivery", *_abroad("under_way")]
     abandoned: list[str] = [
-        *("failed", "draft", "expired", "rejected", "declined", "checkout-draft", "trash"),
+        *(
+            "failed",
+            "draft",
+            "quote",
+            "quotation",
+            "quotation sent",
+            "expired",
+            "rejected",
+            "declined",
+            "checkout-draft",
+            "trash",
+        ),
         *_abroad("abandoned"),
     ]
 

@@ -280,9 +280,12 @@ class _Decision:
             # A table of stock without a date is the stock of now.
             day = cells.pull.started_at.astimezone(ZoneInfo(self._config.zone)).date()
             constants[str(target.dated_by)] = day.isoformat()
+        mapping = {name: mapping[name] for name in target.fields if mapping.get(name)}
+        # A mapping that was changed by hand may no longer be what the earlier answers made it.
+        still_hold = self._before.answers if mapping == self._before.mapping else {}
         return ImportConfig(
             dataset=target.name,
-            mapping={name: mapping[name] for name in target.fields if mapping.get(name)},
+            mapping=mapping,
             constants=constants,
             sheet=cells.sheet,
             encoding=cells.encoding,
@@ -302,7 +305,7 @@ class _Decision:
             decimal=asked.decimal,
             answers={
                 name: choice
-                for name, choice in (self._before.answers | asked.answers).items()
+                for name, choice in (still_hold | asked.answers).items()
                 if name in MAPPING_QUESTIONS
             },
         )

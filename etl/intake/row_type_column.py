@@ -4,6 +4,7 @@ from etl import column_aliases
 from etl.intake import row_type_words, words
 from etl.intake.row_type_words import FIELD, MOST_CODES, SALE
 from etl.intake.shaping import row_filters
+from etl.intake.suggest import closeness
 from etl.problems import Action, FileWarning, Remedy, WarningKind
 from etl.readers.cells import Cells
 from etl.store.records import Import, ImportConfig, RowFilter
@@ -96,6 +97,7 @@ def _candidates(cells: Cells, import_config: ImportConfig) -> dict[str, list[str
     loose = "{any_type}, {any_status}" if dataset == "sales" else "{any_type}"
     named = [column for column in cells.header if _is_named_so(column, dataset)]
     named += [column for column in cells.header if column_aliases.fits_alias(column, loose)]
+    named += [column for column in cells.header if closeness.has(column, "{row_type_column}")]
     found = {name: _codes(cells, name, import_config) for name in named if name not in taken}
     return {column: codes for column, codes in found.items() if 0 < len(codes) <= MOST_CODES}
 

@@ -53,6 +53,10 @@ def kind_of(cell: str) -> str:
     return f"id {numbered_id[1]}" if numbered_id else TEXT
 
 
+def are_mostly(cells: list[str], kind: str) -> bool:
+    return sum(kind_of(cell) == kind for cell in cells) > len(cells) / 2
+
+
 def is_period(cell: str) -> bool:
     """Whether a cell could name a day, a week, a month or a year."""
     if len(cell) > LONGEST_FIGURE or re.fullmatch(_CLOCK, cell):

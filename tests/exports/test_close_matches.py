@@ -137,3 +137,51 @@ def test_the_sales_among_movements_can_be_had_by_naming_the_dataset(workspace):
     export = workspace.file("Date,SKU,Qty In,Qty Out\n2026-03-02,M1,5,0\n2026-03-03,M1,0,2")
     added = workspace.tried(export, dataset="sales", mapping={"quantity": ["Qty Out"]})
     assert added.dry_run_result.units == 2
+
+
+@pytest.mark.parametrize(
+    ("export", "dataset", "field", "column"),
+    [
+        ("Num,Date,Qty,Amount\nA7,2026-03-02,1,5\nA7,2026-03-02,2,9", "orders", "order_id", "Num"),
+        ("Order No,Date,Outcome\n1,2026-03-02,DELIVERED\n2,2026-03-02,CANCELLED", "orders", "order_status", "Outcome"),
+        ("Order No,Stage,Entered\n1,Cut,2026-03-02\n1,Sew,2026-03-03", "order_events", "event_ts", "Entered"),
+        ("Flavour,Size,On Hand\nMint,S,4\nLime,S,5", "stock_snapshot", "variant_id", "Flavour"),
+        ("Cód. Artículo,Stock unidades,Vencimiento\nK1,4,2026-03-02", "stock_snapshot", "current_stock_qty", "Stock unidades"),
+        ("商品コード,前月末在庫数,入庫数,出庫数,当月末在庫数\nK1,4,3,1,6", "stock_snapshot", "current_stock_qty", "当月末在庫数"),
+        ("Order,Date,Order Lines/Product\nS1,2026-03-02,cup", "orders", "variant_id", "Order Lines/Product"),
+    ],
+)  # fmt: skip
+def test_values_and_single_words_speak_where_no_whole_name_does(
+    workspace, export, dataset, field, column
+):
+    preview = previewed(workspace, export)
+    assert (preview.import_config.dataset, mapped(preview).get(field)) == (dataset, column)
+    assert field in preview.unsure
+
+
+def test_a_list_of_products_with_their_stock_is_a_count_and_its_products(workspace):
+    export = "No.,Description,Quantity on Hand,Unit Cost,Vendor No.\n1896-S,Desk,4,780.70,30000"
+    with refused("As stock count, the file needs its stock date"):
+        workspace.add(export)
+    workspace.add(export, constants={"snapshot_date": "2026-03-02"})
+    assert workspace.merged("stock_snapshot", "variant_id, current_stock_qty") == [("1896-S", 4)]
+    assert workspace.merged("products", "product_name, unit_cost::double, supplier_id") == [
+        ("Desk", 780.7, "30000")
+    ]
+
+
+def test_a_heading_names_the_client_however_few_orders_each_has(workspace):
+    rows = [f"Customer: Firm {name},,\nSO-{name}1,2026-03-02,5" for name in "ABCDEFGHIJKL"]
+    added = workspace.tried("\n".join(["Order No,Order Date,Total", *rows]))
+    assert added.import_config.mapping["client_id"] == ["Customer"]
+
+
+def test_the_names_of_groups_in_the_column_of_row_types_are_no_rows(workspace):
+    added = workspace.tried("""
+        Type,Date,Invoice No,Item,Qty
+        Drinks,,,,
+        Invoice,2026-03-02,7,Tea,4
+        Cakes,,,,
+        Credit Memo,2026-03-02,8,Bun,-1
+        Invoice,2026-03-02,9,Bun,3""")
+    assert (added.dry_run_result.units, added.skipped) == (6, 0)

@@ -83,7 +83,7 @@ def test_only_a_status_without_a_meaning_is_asked_and_it_stays_once_answered(for
 
 
 def test_a_missing_column_and_a_missing_day_are_asked_for_in_place(form_for):
-    form = form_for("Zork,Stock on hand\nX1,4\nX2,3")
+    form = form_for("Zork,Stock on hand\n71,4\n72,3")
     form.set("This file holds", "stock_snapshot")
     assert form.controls["Import and refresh"].disabled
     form.set("Which column holds “Product”? It is required.", "Zork")

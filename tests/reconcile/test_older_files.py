@@ -74,7 +74,8 @@ PLANNED = "Order No,Order Date,Delivery Date\n1,2026-03-01,2026-03-06\n2,2026-03
 
 
 def test_the_same_file_with_another_mapping_replaces_its_import_in_its_place(workspace):
-    assert "delivered_date" in workspace.add(PLANNED, name="plan.csv").import_config.mapping
+    mistaken = workspace.add(PLANNED, name="plan.csv", answers={"planned_or_actual": "actual"})
+    assert "delivered_date" in mistaken.import_config.mapping
     workspace.add("order_id,promised_delivery_date\n2,2026-03-09")
     done = workspace.run(
         "add", workspace.folder / "plan.csv", "--map", "promised_delivery_date=Delivery Date"

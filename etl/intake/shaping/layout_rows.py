@@ -101,6 +101,8 @@ class _Row:
         titles = [next(filter(None, title)) for title in self._cells.titles]
         says_so = [f"first_cell = {sql.literal(title)}" for title in titles]
         says_so.append(f"regexp_full_match(first_cell, '{REMARK}')")
+        # A report may put the names of its groups into the column of row types.
+        says_so += [f"{column} is not null" for column in self._mapped(["row_type"])]
         return f"if({sql.any_of(says_so)}, len({self.filled}) = 1, false)"
 
     def is_called_total(self) -> str:

@@ -1,5 +1,6 @@
 """Ranks the columns that no exact name has placed, by how close their names come to the fields'."""
 
+import re
 from collections.abc import Iterable
 
 from etl import column_aliases
@@ -11,6 +12,7 @@ from warehouse.catalogue.datasets import PROMISE_OF, Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
 
 IS_CLOSE = "Its name is close, but not one that Orderlens knows."
+KEYS, FEW = ("order_id", "variant_id"), 5
 # These names are known, and are placed by the other columns.
 PLACED_LATER = "{bare_promise}, {bare_amount}"
 # A date, an amount with its cents, or a value that holds several.
@@ -44,32 +46,20 @@ def fill(found: Suggestion, target: Dataset, fields: Iterable[str], header: list
 def looks_like(found: Suggestion, name: str, column: str) -> bool:
     """Whether the values speak for a field. With an exact name they need only not speak against."""
     profile, kind = found.profile, FIELDS[name].kind
+    if not profile.samples[column]:
+        return False
     if kind is Kind.TEXT:
-        return profile.has_any(column, ".") and not profile.matches(column, NO_NAME)
-    if not (profile.has_any(column, "." if kind is Kind.FLAG else "[1-9]")):
+        texts = profile.samples[column]
+        is_a_constant_key = name in KEYS and len(texts) > FEW and profile.distinct([column]) == 1
+        return not (is_a_constant_key or profile.matches(column, NO_NAME))
+    if kind is not Kind.FLAG and not any(
+        re.search("[1-9]", each) for each in profile.samples[column]
+    ):
         return False
     is_unsaid = kind.is_time and not closeness.has(column, "{when}")
     return profile.holds(column, FIELDS[name]) and not (
         is_unsaid and profile.matches(column, PLAIN_NUMBER)
     )
-
-
-def fill_what_is_needed(found: Suggestion, target: Dataset) -> None:
-    """Proposes the one column that can fill a field which the dataset can hardly do without."""
-    if "variant_id" in target.required and (name := found.column("product_name")):
-        found.propose("variant_id", name, "The file has no SKU, so products go by their names.")
-    day = "order_date" if target.name == "orders" else target.dated_by
-    has_a_date = any(FIELDS[name].kind.is_time and found.chosen[name] for name in found.chosen)
-    if day and day not in found.chosen and not (has_a_date or target.is_often_undated):
-        dates = [
-            column
-            for column in found.profile.header
-            if not found.is_used(column)
-            and not closeness.has(column, "{promised}")
-            and looks_like(found, day, column)
-        ]
-        if len(dates) == 1:
-            found.propose(day, dates[0], "It is the file's only column of dates.")
 
 
 def set_aside(found: Suggestion, target: Dataset) -> Proposal | None:

@@ -48,7 +48,8 @@ def has(header: str, alias: str) -> bool:
 
 
 def _score(words: HeaderWords, match: Match) -> float:
-    costs = {place: _cost(word) for place, word in enumerate(words.words) if place not in match}
+    matched = {words.words[place] for place in match}
+    costs = {place: _cost(word) for place, word in enumerate(words.words) if word not in matched}
     score = fmean(match.values()) - sum(costs.values())
     if len(match) > 1:
         return score
@@ -75,9 +76,10 @@ def _matches(words: HeaderWords, alias: str) -> list[Match]:
 
 def _match_of_name(words: HeaderWords, name: tuple[_Slot, ...]) -> Match:
     found: Match = {}
-    for slot in name:
+    # The words that may be left out must not take those that are needed.
+    for slot in sorted(name, key=lambda slot: slot.is_optional):
         candidates = [match for each in slot.choices for match in _matches_of_choice(words, each)]
-        free = [match for match in candidates if found.keys().isdisjoint(match)]
+        free = [match for match in candidates if slot.is_optional or found.keys().isdisjoint(match)]
         if not (free or slot.is_optional):
             return {}
         found |= max(free, key=lambda match: sum(match.values()), default={})

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from etl import column_aliases
-from etl.intake.suggest import amounts, close_matches, dates, planned_dates
+from etl.intake.suggest import amounts, by_values, close_matches, dates, planned_dates
 from etl.intake.suggest.plausibility import fits
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
@@ -26,6 +26,7 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     if keys:
         unknown = [name for name in profile.header if not column_aliases.is_known(name)]
         close_matches.fill(found, target, keys, unknown)
+        by_values.find_order_number(found, unknown)
     profile.fill_down(found.chosen.get("order_id", []))
     of_case = [name for name in profile.header if name.startswith(CASE_PREFIX)]
     of_rows = [name for name in profile.header if not (target.order_fields and name in of_case)]
@@ -39,13 +40,17 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     elif target.parent_fields:
         _add_products(found, target)
     dates.join_split_dates(found, own)
-    close_matches.fill(found, target, own, of_rows)
+    of_products = [] if target.order_fields else target.parent_fields
+    close_matches.fill(found, target, [*own, *of_products], of_rows)
+    by_values.find_units(found, target)
     if "promised_date" in own:
+        by_values.find_status(found)
         planned_dates.tell_from_actual(found)
         planned_dates.place_bare_promise(found)
         planned_dates.status_by_what_is_outstanding(found)
         amounts.resolve(found, target)
-    close_matches.fill_what_is_needed(found, target)
+    by_values.find_product(found, target)
+    by_values.find_date(found, target)
     dates.add_clocks(found)
     found.chosen = {name: found.chosen[name] for name in target.fields if found.chosen.get(name)}
     found.unsure = {name: found.unsure[name] for name in found.chosen if name in found.unsure}

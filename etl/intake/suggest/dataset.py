@@ -14,7 +14,7 @@ from warehouse.catalogue.fields import FIELDS, Kind
 BREAKS_A_TIE, PER_REQUIRED_FIELD, SPEAKS_FOR, STRONG_SIGN, DECISIVE = 0.1, 0.25, 0.6, 2, 4
 NO_REPEATED_KEY, MISSING_BUT_ASKED, NO_MARGIN, NO_TELLING_WORD, RULES_OUT = -0.4, -0.5, -1, -1.5, -3
 FEWEST_FIELDS = 2
-ONLY_CLOSE, ONLY_CLOSE_AND_REQUIRED = -0.5, -0.75
+ONLY_CLOSE, ONLY_CLOSE_AND_REQUIRED, ONLY_GUESSED = -0.5, -0.75, -1.5
 # Without a word of their own in the header, these would be guessed from a bare date and quantity.
 TELLING_WORDS = {
     "sales_forecasts": "forecast|fcst|prognos|previsi|prognoz|прогноз|预测|預測|予測|예측",
@@ -38,22 +38,25 @@ def suggest(
 ) -> Dataset | None:
     """The dataset that explains most of the header, if any explains enough."""
     words = column_aliases.reduce(" ".join([file, *profile.header, *given, *set_fields]))
-    scores = {}
+    scores, is_a_count = {}, False
     for candidate in DATASETS.values():
         if not (given.keys() | set_fields) <= candidate.fields.keys():
             continue
         found = by_columns.suggest(profile, candidate, given)
         columns = found.chosen
-        fields = (columns.keys() | set_fields) - set(candidate.parent_fields)
+        fields = (columns.keys() | set_fields) - set(candidate.parent_fields) - found.guessed
         missing = candidate.missing(fields)
-        if len(fields) < FEWEST_FIELDS or len(missing) == len(candidate.required) > 1:
+        is_enough = len(fields) >= FEWEST_FIELDS or (candidate.units in fields and found.guessed)
+        if not is_enough or len(missing) == len(candidate.required) > 1:
             continue
         if fields & set(LINE_FIELDS):
             # On a line these are the line's own times, and no sign of a file of orders.
             fields -= {"picked_at", "packed_at"}
         # Stock counts often come without their date.
         lacks = [
-            RULES_OUT if name in candidate.required_columns else MISSING_BUT_ASKED
+            (ONLY_GUESSED if name in found.guessed else RULES_OUT)
+            if name in candidate.required_columns
+            else MISSING_BUT_ASKED
             for name in missing
         ]
         score = len(fields) + len(candidate.required) * PER_REQUIRED_FIELD + sum(lacks)
@@ -65,7 +68,15 @@ def suggest(
             is_told = re.search(TELLING_WORDS[candidate.name], words)
             score += SPEAKS_FOR if is_told else NO_TELLING_WORD
         scores[candidate.name] = score + _by_shape(profile, candidate, columns, has_orders)
+        is_a_count |= any(map(_is_called_stock, columns.get("current_stock_qty", [])))
+    if is_a_count and "products" in scores:
+        # A list of products that says what is in stock is a count, which fills the products too.
+        scores["stock_snapshot"] = max(scores["stock_snapshot"], scores.pop("products"))
     return DATASETS[max(scores, key=scores.__getitem__)] if scores else None
+
+
+def _is_called_stock(column: str) -> bool:
+    return bool(re.search(TELLING_WORDS["stock_snapshot"], column_aliases.reduce(column)))
 
 
 def _by_shape(profile: Profile, candidate: Dataset, columns: Mapping, has_orders: bool) -> float:
@@ -87,9 +98,7 @@ def _by_shape(profile: Profile, candidate: Dataset, columns: Mapping, has_orders
         case "sales" if "in_stock" in columns and "quantity" not in columns:
             return 0 if profile.holds(columns["in_stock"][0], FIELDS["in_stock"]) else RULES_OUT
         case "stock_snapshot" if key:
-            # A list of products may say what is in stock, but not place by place.
-            units = column_aliases.reduce("".join(columns.get("current_stock_qty", [])))
-            is_stock = re.search(TELLING_WORDS["stock_snapshot"], units)
+            is_stock = any(map(_is_called_stock, columns.get("current_stock_qty", [])))
             return STRONG_SIGN if is_stock and "shop_id" in columns else 0
         case "incoming_stock":
             return _as_incoming_stock(profile, columns)

@@ -11,7 +11,7 @@ from etl import column_aliases
 
 SAME, MISSPELLED, SHORTENED = 1.0, 0.92, 0.88
 LIKE_ENOUGH = 84
-SHORTEST_MISSPELLED, SHORTEST_INSIDE, SHORTEST_SHORTENED = 5, 4, 3
+SHORTEST_MISSPELLED, SHORTEST_PART, SHORTEST_SHORTENED = 5, 4, 3
 # A word of Chinese, Japanese or Korean says as much in two letters as others do in four.
 DENSE_SCRIPT = "[\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"
 BETWEEN_WORDS = r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=\d)(?=\D)|(?<=\D)(?=\d)"
@@ -47,7 +47,7 @@ def of(header: str) -> HeaderWords:
 
 
 def is_known(word: str) -> bool:
-    return word in _vocabulary() or word in column_aliases.SHORT_FORMS
+    return word in _vocabulary()
 
 
 def _parts(word: str) -> list[str]:
@@ -60,7 +60,7 @@ def _parts(word: str) -> list[str]:
     is_dense = re.search(DENSE_SCRIPT, word)
     if not is_dense and _misspelled(word):
         return [word]
-    for size in range(len(word) - 1, (1 if is_dense else SHORTEST_INSIDE) - 1, -1):
+    for size in range(len(word) - 1, (1 if is_dense else SHORTEST_PART) - 1, -1):
         for start in range(len(word) - size + 1):
             if (inside := word[start : start + size]) in _vocabulary():
                 return [*_parts(word[:start]), inside, *_parts(word[start + size :])]
@@ -70,10 +70,12 @@ def _parts(word: str) -> list[str]:
 def _meanings(word: str) -> dict[str, float]:
     """The words of aliases that a header's word may stand for, each with its likeness."""
     if is_known(word):
-        return dict.fromkeys([word, *column_aliases.SHORT_FORMS.get(word, "").split()], SAME)
-    if alike := _misspelled(word):
-        return dict.fromkeys(alike, MISSPELLED)
-    return dict.fromkeys(_shortened(word), SHORTENED)
+        alike, likeness = [word], SAME
+    elif alike := _misspelled(word):
+        likeness = MISSPELLED
+    else:
+        alike, likeness = _shortened(word), SHORTENED
+    return {meant: likeness for each in alike for meant in _vocabulary()[each]}
 
 
 def _misspelled(word: str) -> list[str]:
@@ -97,15 +99,21 @@ def _shortened(word: str) -> list[str]:
     return [
         whole
         for whole, _, _ in with_its_letters
-        if whole.startswith(word) or (lacks_vowels and whole[0] == word[0])
+        if (whole.startswith(word) and len(word) >= SHORTEST_PART)
+        or (lacks_vowels and whole[0] == word[0])
     ]
 
 
 @cache
-def _vocabulary() -> frozenset[str]:
+def _vocabulary() -> dict[str, set[str]]:
+    """Every word that is known, with the words of aliases that it stands for."""
     without_names_of_lists = re.sub(r"\{\w+\}", " ", " ".join(column_aliases.everything()))
     plain = column_aliases.without_accents(without_names_of_lists)
-    return frozenset(re.findall(r"[^\s,/\[\]]+", plain))
+    found = {word: {word} for word in re.findall(r"[^\s,/\[\]]+", plain)}
+    for meant, words in column_aliases.SAME_AS.items():
+        for word in column_aliases.without_accents(words).split():
+            found.setdefault(word, {word}).add(meant)
+    return found
 
 
 @cache

@@ -28,7 +28,10 @@ def _has_movements(profile: Profile) -> bool:
     if _columns(profile, "{movement_type}"):
         return True
     if _columns(profile, "{units_in}") and _columns(profile, "{units_out}"):
-        return not any(closeness.has(column, "{what_is_left}") for column in profile.header)
+        is_left = (
+            closeness.has(column, "{what_is_left}, stock {qty}") for column in profile.header
+        )
+        return not any(is_left)
     has_products = any(map(profile.named, ("variant_id", "product_name")))
     return has_products and any(
         profile.has_any(column, GOODS_COMING_IN) and profile.distinct([column]) > 1

@@ -176,6 +176,10 @@ def _bare_promises(found: Suggestion) -> list[str]:
         for column in sorted(scores, key=lambda column: -scores[column])
         if scores[column] >= closeness.CLOSE_ENOUGH
         and profile.holds(column, FIELDS["promised_date"])
+        and (
+            column_aliases.fits_alias(column, "{bare_promise}")
+            or close_matches.looks_like(found, "promised_date", column)
+        )
         and not ("due" in column.lower() and profile.has_column(PAYMENT_COLUMNS))
         # Retail cancels what is not in by this day. Elsewhere only cancelled orders have one.
         and not (closeness.has(column, "cancel") and not profile.is_mostly_filled(column))

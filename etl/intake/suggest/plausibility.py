@@ -115,6 +115,8 @@ def _fits_customer(profile: Profile, name: str, column: str, order: list[str]) -
 
     A customer who orders about once is a consumer, and a consumer's name is never stored.
     """
+    if column in profile.heading_columns:
+        return name == "client_id"
     orders, customers = profile.distinct(order or profile.header), profile.distinct([column])
     can_tell, is_named = orders >= ENOUGH_ORDERS_TO_TELL, profile.has_any(column, NAME)
     is_either = bool(re.search(CUSTOMER, column_aliases.reduce(column)))

@@ -1,5 +1,6 @@
 """Questions about a file's columns that a suggestion is checked with."""
 
+from functools import cached_property
 from typing import Any
 
 from etl import column_aliases
@@ -17,6 +18,7 @@ from workspace.settings import Settings
 # Enough rows to see orders repeat, and few enough that a large file is no slower to profile.
 PROFILED_ROWS = 100_000
 TRIED_VALUES, CALCULATED_ROWS = 200, 5000
+SAMPLED_ROWS, SAMPLED_VALUES = 2000, 15
 MOST = 0.8
 # A stale status or two must not decide for a large file.
 ENOUGH_OPEN_ROWS = 5
@@ -25,11 +27,22 @@ MAY_HAVE_LEFT = "(?i)part|backorder|payment"
 CLOCK = r"((1899-12-3.|1970-01-01|오전|오후) )?\d?\d:[\d:.,]+\D*([+-][\d:]+)?|\d{6}|0[.,]\d+"
 
 
+def samples_of(cells: Cells, table: str) -> dict[str, list[str]]:
+    """The first values of each column that say anything, which an empty cell or a zero does not."""
+    lists = sql.listed(
+        f"(list({cell}) filter (regexp_matches({cell}, '[\\pL1-9]')))[:{SAMPLED_VALUES}]"
+        for cell in cells.columns
+    )
+    found = sql.row(cells.connection, f"select {lists} from (from {table} limit {SAMPLED_ROWS})")
+    return {name: texts or [] for name, texts in zip(cells.header, found, strict=True)}
+
+
 class Profile:
     def __init__(self, cells: Cells, shaping: ImportConfig, config: Settings) -> None:
         """Takes a sample of the rows, as the filters and filling in `shaping` leave them."""
         self._cells, self._shaping, self._config = cells, shaping, config
         self._answers: dict[object, bool] = {}
+        self.heading_columns = cells.heading_columns
         self._filled: set[str] = set()
         self.header = [name for name in cells.header if name not in shaping.unused]
         cells.connection.execute(
@@ -64,6 +77,20 @@ class Profile:
                         and not regexp_full_match({first_cell}, '{TOTAL}')
                 ) as above
                 where profiled.rowid = above.row_no and {cell} is null""")
+
+    @cached_property
+    def samples(self) -> dict[str, list[str]]:
+        return samples_of(self._cells, "profiled")
+
+    def statuses_in(self, columns: list[str]) -> dict[str, list[str | None]]:
+        """What each of the sampled values of these columns would mean as a status."""
+        words = sorted({word for column in columns for word in self.samples[column]})
+        listed = sql.listed(map(sql.literal, words))
+        rows = f"select unnest([{listed}]::varchar[]) as order_status"
+        with_meanings = status_words.with_meanings(rows, "order_status", "null", self._config)
+        query = f"select order_status, meaning from ({with_meanings})"
+        meanings = dict(self._cells.connection.execute(query).fetchall())
+        return {column: [meanings[word] for word in self.samples[column]] for column in columns}
 
     def holds(self, column: str, field: Field) -> bool:
         """Whether most values can be read as the field's. An empty column suits every field."""

@@ -19,6 +19,8 @@ class Suggestion:
     unsure: dict[str, str] = field(default_factory=dict)
     # The fields whose column has no exact name. Somebody has to look at them before they count.
     close: set[str] = field(default_factory=set)
+    # Those among them for which only the values speak.
+    guessed: set[str] = field(default_factory=set)
     # The columns that are mapped as what happened, and could as well be plans.
     undecided_dates: list[str] = field(default_factory=list)
 
@@ -67,6 +69,10 @@ class Suggestion:
         if name not in self.chosen:
             self.fill(name, column, why)
             self.close.add(name)
+
+    def guess(self, name: str, column: str, why: str) -> None:
+        self.propose(name, column, why)
+        self.guessed.add(name)
 
     def move(self, source: str, goal: str, unsure: str = "") -> None:
         """Takes a field's column from it, and gives it to another field if that has none."""

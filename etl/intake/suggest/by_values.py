@@ -1,0 +1,105 @@
+"""Proposes columns by their values, for the fields that no name points to and that matter most."""
+
+from etl.intake.suggest import closeness
+from etl.intake.suggest.close_matches import looks_like
+from etl.intake.suggest.suggestion import Suggestion
+from etl.readers import cell_kinds
+from warehouse.catalogue.datasets import Dataset
+from warehouse.catalogue.fields import FIELDS
+
+# As close as `Num` and `TripID` are to an id, and `Store ID` is not.
+A_BARE_ID = 0.75
+SOME_QUANTITY = 0.3
+TELLING_STATUSES = {"shipped", "delivered", "cancelled"}
+
+
+def find_order_number(found: Suggestion, header: list[str]) -> None:
+    samples = found.profile.samples.values()
+    has_dates = any(cell_kinds.are_mostly(texts, cell_kinds.TIME) for texts in samples)
+    if "order_id" not in found.chosen and has_dates and (ids := _ids(found, header)):
+        found.guess(
+            "order_id", ids[0], "It is the first column that looks like a number of its own."
+        )
+
+
+def find_product(found: Suggestion, target: Dataset) -> None:
+    if "variant_id" not in target.required or "variant_id" in found.chosen:
+        return
+    if ids := _ids(found, found.profile.header):
+        found.guess("variant_id", ids[0], "It is the first column that looks like a code.")
+    elif name := found.column("product_name") or _most_varied_text(found):
+        found.guess("variant_id", name, "The file seems to have no SKU, so products go by this.")
+
+
+def find_units(found: Suggestion, target: Dataset) -> None:
+    """Proposes a column that is called a quantity, whatever else its name says that is unknown."""
+    name = target.units or "units_ordered"
+    if name not in target.fields or name in found.chosen or found.column("units_picked"):
+        return
+    for column in found.profile.header:
+        is_named = not found.is_used(column) and closeness.to_alias(column, "{qty}") > SOME_QUANTITY
+        if is_named and looks_like(found, name, column):
+            found.propose(name, column, "It is the first column of quantities.")
+            return
+
+
+def find_date(found: Suggestion, target: Dataset) -> None:
+    """Proposes the first column of past dates, where a file has no other date."""
+    times = [name for name in target.required_columns if FIELDS[name].kind.is_time]
+    name = "order_date" if target.name == "orders" else next(iter(times), None)
+    has_a_date = any(FIELDS[each].kind.is_time and found.column(each) for each in found.chosen)
+    if name is None or name in found.chosen or has_a_date:
+        return
+    profile = found.profile
+    for column in profile.header:
+        if (
+            not found.is_used(column)
+            and cell_kinds.are_mostly(profile.samples[column], cell_kinds.TIME)
+            and not closeness.has(column, "{another_date}")
+            and profile.is_mostly_filled(column)
+            and looks_like(found, name, column)
+            and not profile.has_future(column)
+        ):
+            found.guess(name, column, "It is the first column of dates.")
+            return
+
+
+def find_status(found: Suggestion) -> None:
+    """Proposes a column of words such as Delivered and Cancelled as the status."""
+    if "order_status" in found.chosen:
+        return
+    columns = [each for each in _free_texts(found) if not closeness.has(each, "payment, financial")]
+    for column, meanings in (found.profile.statuses_in(columns) if columns else {}).items():
+        if TELLING_STATUSES & set(meanings) and meanings.count(None) <= len(meanings) / 2:
+            found.guess("order_status", column, "Its values are statuses.")
+            return
+
+
+def _ids(found: Suggestion, header: list[str]) -> list[str]:
+    """The free columns that are called an id of nothing in particular, and do not count rows."""
+    profile = found.profile
+    return [
+        column
+        for column in header
+        if not found.is_used(column)
+        and closeness.to_alias(column, "{id}") >= A_BARE_ID
+        and looks_like(found, "order_id", column)
+        and profile.samples[column][:2] != ["1", "2"]
+    ]
+
+
+def _most_varied_text(found: Suggestion) -> str | None:
+    columns = _free_texts(found)
+    return max(columns, key=lambda each: len(set(found.profile.samples[each])), default=None)
+
+
+def _free_texts(found: Suggestion) -> list[str]:
+    samples = found.profile.samples
+    return [
+        column
+        for column in found.profile.header
+        if samples[column]
+        and not found.is_used(column)
+        and not cell_kinds.are_mostly(samples[column], cell_kinds.NUMBER)
+        and not cell_kinds.are_mostly(samples[column], cell_kinds.TIME)
+    ]
