@@ -192,9 +192,9 @@ def test_what_cannot_be_mapped_is_named(workspace, import_config, message):
 
 
 def test_aliases_are_listed_only_for_fields():
-    lists = tomllib.loads((ROOT / "etl/column_aliases.toml").read_text("utf-8"))
+    lists = tomllib.loads((ROOT / "etl/column_aliases/exact.toml").read_text("utf-8"))
     assert lists["fields"].keys() <= FIELDS.keys()
-    abroad = tomllib.loads((ROOT / "etl/column_aliases_abroad.toml").read_text("utf-8"))
+    abroad = tomllib.loads((ROOT / "etl/column_aliases/abroad.toml").read_text("utf-8"))
     for language in abroad.values():
         for section in ("words", "vague"):
             assert language.pop(section, {}).keys() <= lists[section].keys()

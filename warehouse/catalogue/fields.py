@@ -1,4 +1,4 @@
-"""Every field that a dataset can have. What exports call them is in etl/column_aliases.toml."""
+"""Every field that a dataset can have. What exports call them is in etl/column_aliases/exact.toml."""
 
 from dataclasses import dataclass
 from enum import Enum

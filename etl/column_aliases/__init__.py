@@ -9,9 +9,9 @@ from pathlib import Path
 
 from warehouse.catalogue.fields import FIELDS, Field, Kind
 
-_LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-_LANGUAGES = tomllib.loads(
-    Path(__file__).with_name("column_aliases_abroad.toml").read_text("utf-8")
+_LISTS, _LANGUAGES, _CLOSE = (
+    tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
+    for name in ("exact.toml", "abroad.toml", "close.toml")
 )
 
 
@@ -23,7 +23,6 @@ def _in_all_languages(section: str) -> dict[str, str]:
     }
 
 
-_CLOSE = tomllib.loads(Path(__file__).with_name("column_aliases_close.toml").read_text("utf-8"))
 _VAGUE = _in_all_languages("vague")
 WORDS: dict[str, str] = _in_all_languages("words") | _CLOSE["words"]
 SAME_AS: dict[str, str] = _CLOSE["same_as"]
