@@ -49,7 +49,7 @@ def decide(
     earlier, system = decision.earlier, decision.system
     if earlier:
         return decision.as_remembered(earlier, is_unattended)
-    if is_unattended and not (system or cells.pull or _has_only_field_names(cells.header)):
+    if is_unattended and not (system or cells.pull or by_dataset.with_all_fields(cells.header)):
         raise Refused(NEW_HEADER)
     return decision.by_system(system) if system else decision.by_suggestion()
 
@@ -339,11 +339,6 @@ def check(mapped: Mapped, asked: ImportConfig, header: list[str]) -> None:
             Remedy(Action.SET, unset[0]),
             Remedy(Action.UNMAP, unset[0], "if it has none"),
         )
-
-
-def _has_only_field_names(header: list[str]) -> bool:
-    names = layouts.signature(header)
-    return any(names <= layouts.signature(each.fields) for each in datasets.DATASETS.values())
 
 
 def _in_header(cells: Cells, mapping: Mapping) -> Mapping:

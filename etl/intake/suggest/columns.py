@@ -44,7 +44,8 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     close_matches.fill(found, target, [*own, *of_products], of_rows)
     by_values.find_units(found, target)
     if "promised_date" in own:
-        by_values.find_status(found)
+        if target.name == "orders":
+            by_values.find_status(found)
         planned_dates.tell_from_actual(found)
         planned_dates.place_bare_promise(found)
         planned_dates.status_by_what_is_outstanding(found)

@@ -7,6 +7,7 @@ from etl.intake.shaping.dated_columns import DATE, VALUE
 from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping
+from etl.store import layouts
 from warehouse.catalogue.datasets import DATASETS, LINE_FIELDS, Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
 
@@ -39,9 +40,7 @@ def suggest(
     """The dataset that explains most of the header, if any explains enough."""
     words = column_aliases.reduce(" ".join([file, *profile.header, *given, *set_fields]))
     scores, is_a_count = {}, False
-    for candidate in DATASETS.values():
-        if not (given.keys() | set_fields) <= candidate.fields.keys():
-            continue
+    for candidate in _candidates(profile, {*given, *set_fields}):
         found = by_columns.suggest(profile, candidate, given)
         columns = found.chosen
         fields = (columns.keys() | set_fields) - set(candidate.parent_fields) - found.guessed
@@ -73,6 +72,26 @@ def suggest(
         # A list of products that says what is in stock is a count, which fills the products too.
         scores["stock_snapshot"] = max(scores["stock_snapshot"], scores.pop("products"))
     return DATASETS[max(scores, key=scores.__getitem__)] if scores else None
+
+
+def _candidates(profile: Profile, given: set[str]) -> list[Dataset]:
+    """The datasets that are worth trying, given the fields that the user has filled."""
+    possible = [each for each in DATASETS.values() if given <= each.fields.keys()]
+    if not with_all_fields(profile.header):
+        return possible
+    # A header of nothing but field names has no column that would need to be guessed at.
+    complete = [
+        each
+        for each in possible
+        if all(name in given or profile.named(name) for name in each.required_columns)
+    ]
+    return complete or possible
+
+
+def with_all_fields(header: list[str]) -> list[Dataset]:
+    """The datasets of which every column of this header is a field, by its own name."""
+    names = layouts.signature(header)
+    return [each for each in DATASETS.values() if names <= layouts.signature(each.fields)]
 
 
 def _is_called_stock(column: str) -> bool:

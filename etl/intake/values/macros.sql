@@ -35,36 +35,61 @@ create or replace macro is_gap(cell) as lower(cell) in (
 );
 
 -- Whole or shortened. A month's first line has English, German, French, Spanish, Portuguese,
--- Italian, Dutch and Indonesian, and its second Polish, Russian and Turkish.
-create or replace macro month_number(word) as
-list_position([
-    regexp_full_match(strip_accents(word), '(?:' || spelled || ')') for spelled in [
-        'jan(uary?|vier|v|eiro|uari|ner)?|ene(ro)?|gen(naio)?'
-        || '|sty(czen|cznia)?|янв(ар[ья])?|ocak?',
-        'feb(ruary?|rero|braio|ruari|r)?|fev(rier|r|ereiro)?'
-        || '|lut(y|ego)?|фев(р|рал[ья])?|sub(at)?',
-        'mar(ch|z|s|zo|co|et)?|maerz|mrz|maart|mrt'
-        || '|mar(zec|ca)|мар(та?)?|mart',
-        'apr(il|ile)?|avr(il)?|abr(il)?'
-        || '|kwi(ecien|etnia)?|апр(ел[ья])?|nis(an)?',
-        'mayo?|maio?|mag(gio)?|mei'
-        || '|maja?|ма[ия]|may[ıi]s',
-        'jun(e|i|io|ho)?|juin|giu(gno)?'
-        || '|cze(rwiec|rwca)?|июн[ья]?|haz(iran)?',
-        'jul(y|i|io|ho)?|juil(let|l)?|lug(lio)?'
-        || '|lip(iec|ca)?|июл[ья]?|tem(muz)?',
-        'aug(ust|ustus)?|aout?|ago(sto)?|agu(stus)?|ag[st]'
-        || '|sie(rpien|rpnia)?|авг(уста?)?|agustos',
-        'sep(t|tember|tembre|tiembre)?|set(embro|tembre|iembre)?'
-        || '|wrz(esien|esnia)?|сен(т|тябр[ья])?|eyl(ul)?',
-        'o[ck]t(ober|obre|ubre)?|out(ubro)?|ott(obre)?'
-        || '|paz(dziernika?)?|окт(ябр[ья])?|ekim?',
-        'nov(ember|embre|iembre|embro)?'
-        || '|lis(topada?)?|ноя(б|бр[ья])?|kas([ıi]m)?',
-        'de[csz](ember|embre|embro)?|dic(iembre|embre)?'
+-- Italian, Dutch and Indonesian, and its second Polish, Russian and Turkish. In a list, the
+-- patterns would be compiled anew for every row.
+create or replace macro plain_month_number(word) as
+case
+    when regexp_full_match(
+        word, 'jan(uary?|vier|v|eiro|uari|ner)?|ene(ro)?|gen(naio)?'
+        || '|sty(czen|cznia)?|янв(ар[ья])?|ocak?'
+    ) then 1
+    when regexp_full_match(
+        word, 'feb(ruary?|rero|braio|ruari|r)?|fev(rier|r|ereiro)?'
+        || '|lut(y|ego)?|фев(р|рал[ья])?|sub(at)?'
+    ) then 2
+    when regexp_full_match(
+        word, 'mar(ch|z|s|zo|co|et)?|maerz|mrz|maart|mrt'
+        || '|mar(zec|ca)|мар(та?)?|mart'
+    ) then 3
+    when regexp_full_match(
+        word, 'apr(il|ile)?|avr(il)?|abr(il)?'
+        || '|kwi(ecien|etnia)?|апр(ел[ья])?|nis(an)?'
+    ) then 4
+    when regexp_full_match(
+        word, 'mayo?|maio?|mag(gio)?|mei'
+        || '|maja?|ма[ия]|may[ıi]s'
+    ) then 5
+    when regexp_full_match(
+        word, 'jun(e|i|io|ho)?|juin|giu(gno)?'
+        || '|cze(rwiec|rwca)?|июн[ья]?|haz(iran)?'
+    ) then 6
+    when regexp_full_match(
+        word, 'jul(y|i|io|ho)?|juil(let|l)?|lug(lio)?'
+        || '|lip(iec|ca)?|июл[ья]?|tem(muz)?'
+    ) then 7
+    when regexp_full_match(
+        word, 'aug(ust|ustus)?|aout?|ago(sto)?|agu(stus)?|ag[st]'
+        || '|sie(rpien|rpnia)?|авг(уста?)?|agustos'
+    ) then 8
+    when regexp_full_match(
+        word, 'sep(t|tember|tembre|tiembre)?|set(embro|tembre|iembre)?'
+        || '|wrz(esien|esnia)?|сен(т|тябр[ья])?|eyl(ul)?'
+    ) then 9
+    when regexp_full_match(
+        word, 'o[ck]t(ober|obre|ubre)?|out(ubro)?|ott(obre)?'
+        || '|paz(dziernika?)?|окт(ябр[ья])?|ekim?'
+    ) then 10
+    when regexp_full_match(
+        word, 'nov(ember|embre|iembre|embro)?'
+        || '|lis(topada?)?|ноя(б|бр[ья])?|kas([ıi]m)?'
+    ) then 11
+    when regexp_full_match(
+        word, 'de[csz](ember|embre|embro)?|dic(iembre|embre)?'
         || '|gru(dzien|dnia)?|дек(абр[ья])?|ara(l[ıi]k)?'
-    ]
-], true);
+    ) then 12
+end;
+
+create or replace macro month_number(word) as plain_month_number(strip_accents(word));
 
 -- A spreadsheet or pandas saves the id 7 as 7.0.
 create or replace macro is_decimal_id(cell) as
