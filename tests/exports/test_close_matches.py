@@ -185,3 +185,26 @@ def test_the_names_of_groups_in_the_column_of_row_types_are_no_rows(workspace):
         Credit Memo,2026-03-02,8,Bun,-1
         Invoice,2026-03-02,9,Bun,3""")
     assert (added.dry_run_result.units, added.skipped) == (6, 0)
+
+
+@pytest.mark.parametrize(
+    ("export", "field", "column"),
+    [
+        ("Part No,QtyRealTimeOnHand,Minimum Stock Level\nK1,8,10", "current_stock_qty", "QtyRealTimeOnHand"),
+        ("SKU,Qty,Vendor\nK1,8,Northside", "current_stock_qty", "Qty"),
+        ("Order ID,Sales Record No,Sale Date\n,7,2026-03-02", "order_id", "Sales Record No"),
+        ("Order No,Order Date,Dispatch After Date\n1,2026-03-02,2026-03-03", "ship_date", None),
+        ("Order No,Order Date,Customer PO No\n1,2026-03-02,K7", "client_id", None),
+        ("Order No,Order Date,Buyer Name,Buyer Email\n1,2026-03-02,A Person,a@example.com", "client_id", None),
+        ("Order No,Order Date,Item,Material\n1,2026-03-02,10,K1\n2,2026-03-02,10,K2", "variant_id", "Material"),
+    ],
+)  # fmt: skip
+def test_the_right_column_is_told_from_one_that_is_nearly_as_close(
+    workspace, export, field, column
+):
+    assert mapped(previewed(workspace, export)).get(field) == column
+
+
+def test_a_last_row_that_counts_the_others_is_no_order(workspace):
+    export = "Order No,Buyer,Order Date\n7,x,2026-03-02\n8,y,2026-03-02\n2,record(s) downloaded,"
+    assert workspace.tried(export).dry_run_result.orders == 2

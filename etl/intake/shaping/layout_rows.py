@@ -21,6 +21,7 @@ TOTAL = f"(?i)({LEVEL})?({TOTAL_WORD})([ :：(].*)?|.* total(:.*)?|[*]+|(overall
 ONLY_A_LABEL = rf"(?i)({LEVEL})({TOTAL_WORD}).*|({TOTAL_WORD})(:| for | of | [\d.,]+$).*|[*]+"
 WORDS = r"\pL(.*\pL)?"
 FOOTER = r".*( .* |: ).*|(?i)\(?\d+ (rows?|records?).*"
+ROW_COUNT = r"(?i)\d+ (row|record)(s|\(s\))? (downloaded|selected|exported|found|returned).*"
 # This says something about the report or about one row, and nothing about a group of rows.
 REMARK = r"(?i)(page|seite):? \d.*|(notes?|remarks?|comments?|memo|printed[^:]*|run [^:]*):.*"
 FOOTER_ROWS, MOST_NAMED = 10, 5
@@ -46,6 +47,8 @@ def find(cells: Cells, target: Dataset, import_config: ImportConfig) -> list[Fil
             when {row.is_ruled_line()} then 'a ruled line'
             when {row.is_called_total()} or {row.is_total_of_an_order()} then 'a totals row'
             when rowid > {last_full_row} and regexp_full_match(first_cell, '{FOOTER}')
+                then 'a footer'
+            when if(rowid > {last_row - FOOTER_ROWS}, {row.counts_the_rows()}, false)
                 then 'a footer'
             when {row.is_remark()} then 'a title or remark'
             when rowid = {last_row} and rowid > 1 and {row.has_only_numbers()} then 'a totals row'
@@ -95,6 +98,10 @@ class _Row:
     def is_ruled_line(self) -> str:
         return f"""(prefix(first_cell, '--') or prefix(first_cell, '```'))
             and regexp_full_match(concat({self.every}), '[-+| ]+|```\\w*')"""
+
+    def counts_the_rows(self) -> str:
+        """SQL for whether the row says `4,record(s) downloaded`, in however many cells."""
+        return f"regexp_full_match(concat_ws(' ', {self.every}), '{ROW_COUNT}')"
 
     def is_remark(self) -> str:
         """SQL for whether the row has nothing but a remark, or a title that each page repeats."""

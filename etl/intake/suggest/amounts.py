@@ -21,6 +21,9 @@ REMARK = (
 
 
 def resolve(found: Suggestion, target: Dataset) -> None:
+    if "unit_price" in found.close and not found.column("units_ordered"):
+        # Without units, a column such as `Order Price` is rather an amount.
+        found.drop("unit_price")
     _price_or_line_value(found)
     if not _is_decided(found):
         _place_unnamed_amount(found, target)
@@ -133,6 +136,8 @@ def _names_an_amount(column: str) -> bool:
 def _field_of(found: Suggestion, target: Dataset, column: str) -> str:
     """Says whether a column of amounts is the order's value or the line's."""
     profile, order = found.profile, found.order_columns
+    if closeness.has(column, "{order} total") and not closeness.has(column, "line/lines/item"):
+        return "order_value"
     if _says_whose_it_is(column, "line_value") or profile.varies_within(order, column):
         return "line_value"
     # The lines of an order can have the same value by chance, but hardly those of several.

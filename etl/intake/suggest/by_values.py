@@ -1,7 +1,8 @@
 """Proposes columns by their values, for the fields that no name points to and that matter most."""
 
+from etl import column_aliases
 from etl.intake.suggest import closeness
-from etl.intake.suggest.close_matches import looks_like
+from etl.intake.suggest.close_matches import FEW, looks_like
 from etl.intake.suggest.suggestion import Suggestion
 from etl.readers import cell_kinds
 from warehouse.catalogue.datasets import Dataset
@@ -9,23 +10,33 @@ from warehouse.catalogue.fields import FIELDS
 
 # As close as `Num` and `TripID` are to an id, and `Store ID` is not.
 A_BARE_ID = 0.75
-SOME_QUANTITY = 0.3
+# Any words may be left over, but for those that change the meaning.
+ANY_WORDS = 0.3
+OTHER_IDS = ("variant_id", "client_id", "site_id")
 TELLING_STATUSES = {"shipped", "delivered", "cancelled"}
 
 
 def find_order_number(found: Suggestion, header: list[str]) -> None:
-    samples = found.profile.samples.values()
-    has_dates = any(cell_kinds.are_mostly(texts, cell_kinds.TIME) for texts in samples)
-    if "order_id" not in found.chosen and has_dates and (ids := _ids(found, header)):
-        found.guess(
-            "order_id", ids[0], "It is the first column that looks like a number of its own."
+    samples = found.profile.samples
+    has_dates = any(cell_kinds.are_mostly(texts, cell_kinds.TIME) for texts in samples.values())
+    if "order_id" in found.chosen or not has_dates:
+        return
+    never_repeating = [
+        column
+        for column in _ids(found, header, ANY_WORDS)
+        if FEW < len(samples[column]) == len(set(samples[column]))
+        and not any(
+            closeness.to_field(column, name) >= closeness.CLOSE_ENOUGH for name in OTHER_IDS
         )
+    ]
+    if ids := _ids(found, header, A_BARE_ID) or never_repeating:
+        found.guess("order_id", ids[0], "It is the first column that looks like an order's number.")
 
 
 def find_product(found: Suggestion, target: Dataset) -> None:
     if "variant_id" not in target.required or "variant_id" in found.chosen:
         return
-    if ids := _ids(found, found.profile.header):
+    if ids := _ids(found, found.profile.header, A_BARE_ID):
         found.guess("variant_id", ids[0], "It is the first column that looks like a code.")
     elif name := found.column("product_name") or _most_varied_text(found):
         found.guess("variant_id", name, "The file seems to have no SKU, so products go by this.")
@@ -33,14 +44,23 @@ def find_product(found: Suggestion, target: Dataset) -> None:
 
 def find_units(found: Suggestion, target: Dataset) -> None:
     """Proposes a column that is called a quantity, whatever else its name says that is unknown."""
-    name = target.units or "units_ordered"
-    if name not in target.fields or name in found.chosen or found.column("units_picked"):
+    name = target.units
+    if name is None or name in found.chosen:
         return
     for column in found.profile.header:
-        is_named = not found.is_used(column) and closeness.to_alias(column, "{qty}") > SOME_QUANTITY
-        if is_named and looks_like(found, name, column):
+        # The file can do without any other close match.
+        holder = found.field_of(column)
+        is_free = holder in (None, *found.close) and not column_aliases.is_known(column)
+        if is_free and _is_called_units(column, name) and looks_like(found, name, column):
+            found.drop(str(holder))
             found.propose(name, column, "It is the first column of quantities.")
             return
+
+
+def _is_called_units(column: str, name: str) -> bool:
+    if name == "current_stock_qty" and closeness.has(column, "on hand, stock"):
+        return not closeness.has(column, "{no_stock}")
+    return closeness.to_alias(column, "{qty}") > ANY_WORDS
 
 
 def find_date(found: Suggestion, target: Dataset) -> None:
@@ -75,14 +95,14 @@ def find_status(found: Suggestion) -> None:
             return
 
 
-def _ids(found: Suggestion, header: list[str]) -> list[str]:
-    """The free columns that are called an id of nothing in particular, and do not count rows."""
+def _ids(found: Suggestion, header: list[str], least_score: float) -> list[str]:
+    """The free columns that are called an id, and do not count rows."""
     profile = found.profile
     return [
         column
         for column in header
         if not found.is_used(column)
-        and closeness.to_alias(column, "{id}") >= A_BARE_ID
+        and closeness.to_alias(column, "{id}") >= least_score
         and looks_like(found, "order_id", column)
         and profile.samples[column][:2] != ["1", "2"]
     ]

@@ -12,6 +12,7 @@ from warehouse.catalogue.datasets import PROMISE_OF, Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
 
 IS_CLOSE = "Its name is close, but not one that Orderlens knows."
+WITHOUT_OTHER_WORDS = 0.88
 KEYS, FEW = ("order_id", "variant_id"), 5
 # These names are known, and are placed by the other columns.
 PLACED_LATER = "{bare_promise}, {bare_amount}"
@@ -35,12 +36,18 @@ def fill(found: Suggestion, target: Dataset, fields: Iterable[str], header: list
         for field_place, name in enumerate(fields)
         if name not in found.chosen and column_aliases.has_close_matches(name)
         for column_place, column in enumerate(columns)
-        if (score := closeness.to_field(column, name)) >= closeness.CLOSE_ENOUGH
+        if (score := closeness.to_field(column, name)) >= _least_score(name, column)
     )
     for *_, name, column in ranked:
         is_open = name not in found.chosen and not found.is_used(column)
         if is_open and looks_like(found, name, column) and fits(found, target, name, column):
             found.propose(name, column, IS_CLOSE)
+
+
+def _least_score(name: str, column: str) -> float:
+    # A date taken wrongly for what happened makes orders on time, so no word may be left over.
+    is_risky = name in PROMISE_OF and not closeness.has(column, "{happened}")
+    return WITHOUT_OTHER_WORDS if is_risky else closeness.CLOSE_ENOUGH
 
 
 def looks_like(found: Suggestion, name: str, column: str) -> bool:

@@ -15,7 +15,7 @@ from etl.intake.suggest.header_words import HeaderWords, Match
 CLOSE_ENOUGH, VERY_CLOSE = 0.7, 0.85
 # What a word costs that the alias does not account for. One that other aliases have says more
 # against a match than an unknown one does.
-PER_FILLER, PER_UNKNOWN_WORD, PER_KNOWN_WORD = 0.02, 0.13, 0.2
+PER_FILLER, PER_UNKNOWN_WORD, PER_KNOWN_WORD = 0.02, 0.13, 0.23
 # An alias of one word, such as `date`, says little by itself. Before another word, as in
 # `Customer Market`, it only qualifies that.
 FOR_A_SINGLE_WORD, FOR_A_QUALIFIER = 0.08, 0.2

@@ -64,6 +64,7 @@ def _by_names(found: Suggestion, target: Dataset, fields: Iterable[str], header:
         for field_place, name in enumerate(fields)
         for column in header
         if (rank := column_aliases.rank(column, FIELDS[name])) is not None
+        and not (name in target.required and _is_empty_key(found, name, column))
     )
     for rank, _, name, column in ranked:
         if name in found.chosen or found.is_used(column):
@@ -84,9 +85,21 @@ def _by_names(found: Suggestion, target: Dataset, fields: Iterable[str], header:
         agree = all(
             found.profile.say_the_same(candidates[0], other, is_text) for other in candidates[1:]
         )
+        if not agree and name in close_matches.KEYS:
+            best = max(candidates, key=lambda each: found.profile.distinct([each]))
+            others = ", ".join(each for each in candidates if each != best)
+            found.propose(name, best, f"It could also be {others}.")
+            continue
         found.chosen[name] = candidates[:1] if agree else []
         if rank != column_aliases.OWN_NAME and column_aliases.is_vague(column, name):
             found.unsure[name] = "The column's name could mean other things too."
+
+
+def _is_empty_key(found: Suggestion, name: str, column: str) -> bool:
+    """Whether a column that an export leaves empty would make every row bad."""
+    samples = found.profile.samples
+    is_open = FIELDS[name].kind is Kind.TEXT and column.lower() != name
+    return is_open and not samples[column] and any(samples.values())
 
 
 def _add_products(found: Suggestion, target: Dataset) -> None:

@@ -6,7 +6,7 @@ from etl import column_aliases
 from etl.intake.shaping.dated_columns import DATE, VALUE
 from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest.profile import Profile
-from etl.intake.suggest.suggestion import Mapping
+from etl.intake.suggest.suggestion import Mapping, Suggestion
 from etl.store import layouts
 from warehouse.catalogue.datasets import DATASETS, LINE_FIELDS, Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
@@ -15,6 +15,7 @@ from warehouse.catalogue.fields import FIELDS, Kind
 BREAKS_A_TIE, PER_REQUIRED_FIELD, SPEAKS_FOR, STRONG_SIGN, DECISIVE = 0.1, 0.25, 0.6, 2, 4
 NO_REPEATED_KEY, MISSING_BUT_ASKED, NO_MARGIN, NO_TELLING_WORD, RULES_OUT = -0.4, -0.5, -1, -1.5, -3
 FEWEST_FIELDS = 2
+OF_A_CATALOGUE = ("unit_cost", "supplier_id", "category_id")
 ONLY_CLOSE, ONLY_CLOSE_AND_REQUIRED, ONLY_GUESSED = -0.5, -0.75, -1.5
 # Without a word of their own in the header, these would be guessed from a bare date and quantity.
 TELLING_WORDS = {
@@ -45,7 +46,8 @@ def suggest(
         columns = found.chosen
         fields = (columns.keys() | set_fields) - set(candidate.parent_fields) - found.guessed
         missing = candidate.missing(fields)
-        is_enough = len(fields) >= FEWEST_FIELDS or (candidate.units in fields and found.guessed)
+        is_telling = not fields.isdisjoint([candidate.units, "order_id"])
+        is_enough = len(fields) >= FEWEST_FIELDS or (is_telling and found.guessed)
         if not is_enough or len(missing) == len(candidate.required) > 1:
             continue
         if fields & set(LINE_FIELDS):
@@ -67,7 +69,7 @@ def suggest(
             is_told = re.search(TELLING_WORDS[candidate.name], words)
             score += SPEAKS_FOR if is_told else NO_TELLING_WORD
         scores[candidate.name] = score + _by_shape(profile, candidate, columns, has_orders)
-        is_a_count |= any(map(_is_called_stock, columns.get("current_stock_qty", [])))
+        is_a_count |= _is_a_count(found)
     if is_a_count and "products" in scores:
         # A list of products that says what is in stock is a count, which fills the products too.
         scores["stock_snapshot"] = max(scores["stock_snapshot"], scores.pop("products"))
@@ -92,6 +94,13 @@ def with_all_fields(header: list[str]) -> list[Dataset]:
     """The datasets of which every column of this header is a field, by its own name."""
     names = layouts.signature(header)
     return [each for each in DATASETS.values() if names <= layouts.signature(each.fields)]
+
+
+def _is_a_count(found: Suggestion) -> bool:
+    """Whether a file has stock by name, or a plain quantity beside what products are bought by."""
+    column = found.column("current_stock_qty")
+    is_plain = "current_stock_qty" not in found.close and any(map(found.column, OF_A_CATALOGUE))
+    return column is not None and (_is_called_stock(column) or is_plain)
 
 
 def _is_called_stock(column: str) -> bool:

@@ -9,7 +9,8 @@ from rapidfuzz.distance import LCSseq
 
 from etl import column_aliases
 
-SAME, MISSPELLED, SHORTENED = 1.0, 0.92, 0.88
+# Three letters are too few to go by, unless another word of the header bears them out.
+SAME, MISSPELLED, SHORTENED, VERY_SHORTENED = 1.0, 0.92, 0.88, 0.76
 LIKE_ENOUGH = 84
 SHORTEST_MISSPELLED, SHORTEST_PART, SHORTEST_SHORTENED = 5, 4, 3
 # A word of Chinese, Japanese or Korean says as much in two letters as others do in four.
@@ -74,7 +75,8 @@ def _meanings(word: str) -> dict[str, float]:
     elif alike := _misspelled(word):
         likeness = MISSPELLED
     else:
-        alike, likeness = _shortened(word), SHORTENED
+        alike = _shortened(word)
+        likeness = SHORTENED if len(word) > SHORTEST_SHORTENED else VERY_SHORTENED
     return {meant: likeness for each in alike for meant in _vocabulary()[each]}
 
 

@@ -126,7 +126,9 @@ def _fits_customer(profile: Profile, name: str, column: str, order: list[str]) -
     )
     if name == "consignee_id":
         return not is_named and (is_consumer or not is_either)
-    if is_named and can_tell and seldom_return:
+    is_sure = column_aliases.rank(column, FIELDS[name]) is not None
+    # Too few orders to tell by are still those of consumers if each has an e-mail address.
+    if is_named and seldom_return and (can_tell or (not is_sure and profile.has_column(".*email"))):
         return False
     if profile.varies_within(order, column):
         return False
