@@ -40,7 +40,8 @@ def ask_about_amounts(cells: Cells, mapped: Mapped, typed: Typed, answers: Answe
     columns = [name for name in mapped.rival_amounts if name != amounts.CALCULATED]
     values.read_numbers(cells.connection, "cells", list(map(cells.column, columns)))
     totals = {
-        name: _totals(cells, typed, name, each) for name, each in mapped.rival_amounts.items()
+        name: _totals(cells, typed, name, each, answers.asked.scales)
+        for name, each in mapped.rival_amounts.items()
     }
     rows = sql.value(cells.connection, "select count(*) from typed")
     if _agree(list(totals.values()), ROUNDING * rows):
@@ -57,7 +58,7 @@ def ask_about_amounts(cells: Cells, mapped: Mapped, typed: Typed, answers: Answe
     answers.to(question)
 
 
-def _totals(cells: Cells, typed: Typed, name: str, field: str) -> Totals:
+def _totals(cells: Cells, typed: Typed, name: str, field: str, scales: dict[str, float]) -> Totals:
     """Adds up a column, or price times quantity, over the rows that are read as data."""
     amount, join = "unit_price * units_ordered", ""
     if name != amounts.CALCULATED:
@@ -66,7 +67,7 @@ def _totals(cells: Cells, typed: Typed, name: str, field: str) -> Totals:
             typed.import_config.decimal == "comma" or sql.value(cells.connection, has_commas)
         )
         number = "coalesce(comma, point)" if is_comma else "coalesce(point, comma)"
-        amount = f"{number} * {column_aliases.scale_in(name)}"
+        amount = f"{number} * {scales.get(field, column_aliases.scale_in(name))}"
         join = f"""inner join cells on row_no = cells.rowid
             left join numbers on {cells.column(name)} = numbers.cell"""
     currency = "currency" if "currency" in typed.fields else "null::varchar"

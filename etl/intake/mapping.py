@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain
 from zoneinfo import ZoneInfo
 
 from etl import systems
@@ -16,10 +15,11 @@ from etl.intake import (
     values,
     words,
 )
+from etl.intake.mapping_answers import MappingAnswers
 from etl.intake.shaping import row_filters
 from etl.intake.shaping.dated_columns import DATE
 from etl.intake.stages import Mapped
-from etl.intake.suggest import amounts, close_matches, other_kinds, planned_dates
+from etl.intake.suggest import amounts, close_matches, other_kinds
 from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest import dataset as by_dataset
 from etl.intake.suggest.profile import Profile
@@ -35,8 +35,6 @@ from warehouse.catalogue.datasets import Dataset
 from workspace.errors import Refused
 from workspace.settings import Settings
 
-# Their answers change the mapping, and are remembered with it.
-MAPPING_QUESTIONS = (planned_dates.QUESTION, amounts.QUESTION)
 NEW_HEADER = "Its header is new. Add one such file by hand, and the rest will follow."
 
 
@@ -65,40 +63,41 @@ class _Decision:
         self._before = (
             revisions.revised(self.earlier, cells.header) if self.earlier else ImportConfig()
         )
+        self._answers = MappingAnswers(cells, asked, self._before)
+        for name in self._answers.reopened_fields:
+            self._given.pop(name, None)
 
     def as_remembered(self, earlier: Import, is_unattended: bool) -> Mapped:
         cells, target = self._cells, self._checked(datasets.get(earlier.dataset))
         mapping = self._overridden(_in_header(cells, self._before.mapping))
         mapping = self._with_row_type(target, mapping)
-        if self._new_answers:
+        if self._answers.new:
             found = Suggestion(self._profile, self._given, mapping)
-            self._take_answers(found, target)
+            self._answers.apply(found, target)
             mapping = found.chosen
         warnings = revisions.warnings_on_next(earlier)
         new_columns = remembered.new_columns(cells, earlier, mapping)
         if not new_columns:
-            return Mapped(self._import_config(target, mapping), earlier, warnings, {})
+            return replace(self._mapped(target, mapping, {}), warnings=warnings)
         found = self._suggestion(target, mapping)
         for name, columns in list(found.chosen.items()):
             is_own_name = layouts.signature(columns[:1]) == layouts.signature([name])
             is_taken = set(columns) <= set(new_columns) and (is_own_name or not is_unattended)
             if name not in mapping and not is_taken:
                 found.drop(name)
-        mapped = self._with_doubts(found, target, earlier)
+        mapped = self._confirmed(found, target)
         unused = remembered.new_columns(cells, earlier, mapped.import_config.mapping)
         if unused := [name for name in unused if (self._asked.kept or {}).get(name) is None]:
             facts = f"Columns that are new, and not stored: {', '.join(unused)}."
             warnings.append(FileWarning(WarningKind.NEW_COLUMNS, facts))
-        is_new_revenue = any(name in found.chosen.keys() - mapping for name in amounts.VALUES)
-        rivals = mapped.rival_amounts if is_new_revenue else {}
-        return replace(mapped, warnings=warnings, rival_amounts=rivals)
+        return replace(mapped, warnings=warnings)
 
     def by_system(self, system: systems.System) -> Mapped:
         target = self._checked(datasets.get(system.dataset))
         mapping = self._overridden(system.mapping(self._cells.header))
         if system.has_other_columns or not system.columns:
             return self._suggested(target, mapping)
-        return Mapped(self._import_config(target, mapping), None, [], {})
+        return self._mapped(target, mapping, {})
 
     def by_suggestion(self) -> Mapped:
         named = datasets.get(self._asked.dataset) if self._asked.dataset else None
@@ -129,8 +128,8 @@ class _Decision:
     def _suggested(self, target: Dataset, given: Mapping) -> Mapped:
         found = self._suggestion(target, given)
         found.chosen = self._with_row_type(target, found.chosen)
-        mapped = self._with_doubts(found, target, None)
-        return replace(mapped, warnings=self._lost_filters())
+        mapped = self._confirmed(found, target)
+        return replace(mapped, warnings=remembered.lost_filters(self._log, self._cells))
 
     def _suggestion(self, target: Dataset, given: Mapping) -> Suggestion:
         found = by_columns.suggest(self._profile, target, given)
@@ -147,51 +146,23 @@ class _Decision:
         column = row_type_column.suggested(self._cells, so_far, self.earlier)
         return mapping | {"row_type": [column]} if column else mapping
 
-    def _with_doubts(self, found: Suggestion, target: Dataset, earlier: Import | None) -> Mapped:
+    def _confirmed(self, found: Suggestion, target: Dataset) -> Mapped:
         """Completes a suggestion with what is to be confirmed or asked, and with the answers."""
         proposal = None
         if not self._asked.takes_close_matches:
             proposal = close_matches.set_aside(found, target)
         undecided = [] if self.system else list(filter(found.is_used, found.undecided_dates))
-        rivals = {} if self.system else amounts.rivals(found, target)
-        self._take_answers(found, target)
-        import_config = self._import_config(target, found.chosen)
-        return Mapped(import_config, earlier, [], found.unsure, proposal, undecided, rivals)
+        # A remembered layout's revenue is in doubt only if a new column is to give it.
+        is_open = not self.earlier or any(map(found.column, amounts.VALUES))
+        rivals = amounts.rivals(found, target) if is_open and not self.system else {}
+        self._answers.apply(found, target)
+        mapped = self._mapped(target, found.chosen, rivals)
+        return replace(mapped, unsure=found.unsure, proposal=proposal, undecided_dates=undecided)
 
-    @cached_property
-    def _new_answers(self) -> dict[str, str]:
-        """The answers about the mapping that the remembered layout does not have already."""
-        return {
-            name: choice
-            for name, choice in self._asked.answers.items()
-            if name in MAPPING_QUESTIONS and choice != self._before.answers.get(name)
-        }
-
-    def _take_answers(self, found: Suggestion, target: Dataset) -> None:
-        if choice := self._new_answers.get(planned_dates.QUESTION):
-            planned_dates.take(found, choice)
-        if choice := self._new_answers.get(amounts.QUESTION):
-            is_a_column = choice != amounts.CALCULATED
-            amounts.take(found, target, self._cells.find(choice) if is_a_column else choice)
-
-    def _lost_filters(self) -> list[FileWarning]:
-        """Warns if the file is like an earlier one, but lacks the column that filtered that.
-
-        Without the column that it filters by, a layout no longer fits.
-        """
-        columns = layouts.signature(self._cells.header)
-        for record in reversed(self._log.imports()):
-            if not record.reading.filters:
-                continue
-            mapped = layouts.signature(chain.from_iterable(record.reading.mapping.values()))
-            filtered = [each.column for each in record.reading.filters]
-            if mapped <= columns and not layouts.signature(filtered) <= columns:
-                facts = (
-                    f"The rows of {record.title} were filtered by {', '.join(filtered)}. This file "
-                    "is like it and lacks that column, so that filter does not apply."
-                )
-                return [FileWarning(WarningKind.NEW_COLUMNS, facts)]
-        return []
+    def _mapped(self, target: Dataset, mapping: Mapping, rivals: dict[str, str]) -> Mapped:
+        rivals = rivals or self._answers.unsettled_rivals(mapping)
+        import_config = self._answers.remembered_with(self._import_config(target, mapping), rivals)
+        return Mapped(import_config, self.earlier, [], {}, rival_amounts=rivals)
 
     def _suggested_dataset(self) -> Dataset:
         if not self._given:
@@ -281,8 +252,6 @@ class _Decision:
             day = cells.pull.started_at.astimezone(ZoneInfo(self._config.zone)).date()
             constants[str(target.dated_by)] = day.isoformat()
         mapping = {name: mapping[name] for name in target.fields if mapping.get(name)}
-        # A mapping that was changed by hand may no longer be what the earlier answers made it.
-        still_hold = self._before.answers if mapping == self._before.mapping else {}
         return ImportConfig(
             dataset=target.name,
             mapping=mapping,
@@ -303,11 +272,6 @@ class _Decision:
             scales=scales.decide(mapping, asked, self._before),
             date_order=asked.date_order,
             decimal=asked.decimal,
-            answers={
-                name: choice
-                for name, choice in (still_hold | asked.answers).items()
-                if name in MAPPING_QUESTIONS
-            },
         )
 
 

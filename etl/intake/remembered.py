@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from etl import column_aliases, systems
 from etl.intake.memory import Memory
@@ -12,7 +13,7 @@ from etl.intake.suggest import dataset as by_dataset
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping
 from etl.intake.words import Words, combined
-from etl.problems import Question
+from etl.problems import FileWarning, Question, WarningKind
 from etl.questions import Answers
 from etl.readers.cells import Cells
 from etl.store import layouts
@@ -202,3 +203,23 @@ def is_headless(history: Sequence[Import], cells: Cells) -> bool:
         for record in history
         if _is_named_alike(record, cells)
     )
+
+
+def lost_filters(log: Log, cells: Cells) -> list[FileWarning]:
+    """Warns if the file is like an earlier one, but lacks the column that filtered that.
+
+    Without the column that it filters by, a layout no longer fits.
+    """
+    columns = layouts.signature(cells.header)
+    for record in reversed(log.imports()):
+        if not record.reading.filters:
+            continue
+        mapped = layouts.signature(chain.from_iterable(record.reading.mapping.values()))
+        filtered = [each.column for each in record.reading.filters]
+        if mapped <= columns and not layouts.signature(filtered) <= columns:
+            facts = (
+                f"The rows of {record.title} were filtered by {', '.join(filtered)}. This file "
+                "is like it and lacks that column, so that filter does not apply."
+            )
+            return [FileWarning(WarningKind.NEW_COLUMNS, facts)]
+    return []

@@ -5,7 +5,7 @@ from dataclasses import replace
 from etl import column_aliases, systems
 from etl.intake import days_late, shaping, spellings, split_times, words
 from etl.intake.stages import Mapped, Texts
-from etl.intake.suggest import planned_dates
+from etl.intake.suggest import outstanding
 from etl.problems import Action, FileWarning, Remedy, WarningKind
 from etl.readers import code_pages
 from etl.readers.cells import Cells
@@ -66,10 +66,8 @@ def _sources(cells: Cells, mapped: Mapped) -> dict[str, str]:
     sources = {
         name: split_times.joined(cells, names) for name, names in import_config.mapping.items()
     }
-    if planned_dates.is_status_by_units(import_config.mapping):
-        units = sources["order_status"]
-        sources["order_status"] = f"""case when regexp_matches({units}, '^[^-(]*[1-9]') then 'open'
-            when {units} is not null then 'shipped' end"""
+    if outstanding.is_the_status(import_config.mapping):
+        sources["order_status"] = outstanding.as_status(sources["order_status"])
     system = systems.of(cells.header)
     if system and system.dataset == import_config.dataset:
         sources |= system.derived_sql(cells.header, cells.column, import_config.mapping)

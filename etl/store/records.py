@@ -60,6 +60,9 @@ class ImportConfig(BaseModel):
     scales: dict[str, float] = {}
     date_order: str | None = None
     decimal: str | None = None
+    # The columns that could each give the revenue, with the field that each would fill. Their
+    # totals have agreed so far, and the first file in which they differ is asked about.
+    rival_amounts: dict[str, str] = {}
     # By the question's name. Those in OWN_OPTIONS have the fields above.
     answers: dict[str, str] = {}
 

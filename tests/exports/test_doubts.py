@@ -1,7 +1,11 @@
 """The questions `planned_or_actual` and `amount`, and what spares them."""
 
+import sqlite3
+from contextlib import closing
+
 import pytest
 
+from etl.add import add
 from etl.questions import Unanswered
 from tests.workspaces import column, refused
 
@@ -145,3 +149,40 @@ def test_an_answer_that_cannot_be_followed_is_refused(workspace):
         workspace.tried(OWED, answers={"amount": "Sum"})
     with refused("only with a unit price and units ordered"):
         workspace.tried("Order,Total\n1,5", answers={"amount": "calculated"})
+
+
+AGREEING = OWED.replace("-10,30", "0,40")
+
+
+@pytest.mark.parametrize("is_pinned", [False, True], ids=["by command", "as the form pins it"])
+def test_amounts_that_agreed_in_the_first_file_are_asked_about_once_they_differ(
+    workspace, is_pinned
+):
+    first, path = workspace.tried(AGREEING), workspace.file(AGREEING)
+    asked = first.import_config.pinned(first.record.header) if is_pinned else None
+    add(workspace.log, path, asked)
+    later = OWED.replace("1,2026-03-01", "3,2026-03-08")
+    assert list(choices(workspace, later)) == ["calculated", "Total Owed"]
+    workspace.add(later, answers={"amount": "Total Owed"})
+    assert revenue(workspace.tried(later.replace("3,2026", "4,2026"))) == 45
+
+
+def test_a_source_whose_amounts_come_to_differ_waits_for_its_answer(workspace):
+    database = workspace.folder / "shop.sqlite"
+    with closing(sqlite3.connect(database, isolation_level=None)) as shop:
+        shop.execute('create table sold (order_id, "Unit Price", Quantity, "Total Owed")')
+        shop.execute("insert into sold values (1, 20, 2, 40)")
+        query = (
+            "--query-file",
+            workspace.file("select * from sold", "query.sql"),
+            "--as",
+            "orders",
+        )
+        added = workspace.run("source", "add", "shop", "--url", f"sqlite:///{database}", *query)
+        assert added.returncode == 0, added.stderr
+        shop.execute("insert into sold values (2, 20, 2, 30)")
+    workspace.refresh()
+    assert workspace.total("revenue")["revenue"] == 40
+    assert workspace.run("source", "answer", "shop", "amount=Total Owed").returncode == 0
+    workspace.refresh()
+    assert workspace.total("revenue")["revenue"] == 70

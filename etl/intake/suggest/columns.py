@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from etl import column_aliases
-from etl.intake.suggest import amounts, by_values, close_matches, dates, planned_dates
+from etl.intake.suggest import amounts, by_values, close_matches, dates, outstanding, planned_dates
 from etl.intake.suggest.plausibility import fits
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
@@ -32,8 +32,8 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     of_rows = [name for name in profile.header if not (target.order_fields and name in of_case)]
     if "received_qty" in own:
         # Beside what is outstanding, a plain `Quantity` is what was ordered at first.
-        outstanding = [name for name in of_rows if column_aliases.fits_alias(name, "{outstanding}")]
-        _by_names(found, target, ["quantity"], outstanding)
+        to_come = [name for name in of_rows if column_aliases.fits_alias(name, "{outstanding}")]
+        _by_names(found, target, ["quantity"], to_come)
     _by_names(found, target, own, of_rows)
     if target.order_fields:
         _by_names(found, target, target.order_fields, _order_attributes(found, target))
@@ -48,7 +48,7 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
             by_values.find_status(found)
         planned_dates.tell_from_actual(found)
         planned_dates.place_bare_promise(found)
-        planned_dates.status_by_what_is_outstanding(found)
+        outstanding.use_as_status(found)
         amounts.resolve(found, target)
     by_values.find_product(found, target)
     by_values.find_date(found, target)

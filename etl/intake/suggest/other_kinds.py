@@ -12,7 +12,8 @@ LEDGER = (
     "This looks like a ledger or a bank statement, which Orderlens does not read. Export the "
     "orders, or the sales of each product by date."
 )
-GOODS_COMING_IN = "(?i)^(in|inward|receipts?|received?|goods receipt|purchases?|restock|stock.?in)$"
+# No list of sales has such a type. A purchase may be the customer's, unless sales stand beside it.
+OF_MOVEMENTS = "(?i)^((stock.?)?in|inward|goods receipt|restock|(goods )?issue)$"
 
 
 def refuse(profile: Profile) -> None:
@@ -34,7 +35,8 @@ def _has_movements(profile: Profile) -> bool:
         return not any(is_left)
     has_products = any(map(profile.named, ("variant_id", "product_name")))
     return has_products and any(
-        profile.has_any(column, GOODS_COMING_IN) and profile.distinct([column]) > 1
+        (profile.has_any(column, OF_MOVEMENTS) and profile.distinct([column]) > 1)
+        or (profile.has_any(column, "(?i)^purchase") and profile.has_any(column, "(?i)^sale"))
         for column in _columns(profile, "[transaction/entry/txn] type, direction")
     )
 

@@ -1,8 +1,8 @@
 """Tells a date that was planned from one that says what happened, as far as the file can."""
 
 from etl import column_aliases
-from etl.intake.suggest import close_matches, closeness
-from etl.intake.suggest.suggestion import Mapping, Suggestion
+from etl.intake.suggest import close_matches, closeness, outstanding
+from etl.intake.suggest.suggestion import Suggestion
 from warehouse.catalogue.datasets import DAY_COUNTS, PROMISE_OF, PROMISES
 from warehouse.catalogue.fields import FIELDS
 
@@ -11,7 +11,6 @@ QUESTION, PLANNED, ACTUAL = "planned_or_actual", "planned", "actual"
 ACTUAL_NAMES = {"ship_date": "{actual_ship}", "delivered_date": "{actual_delivery}"}
 # The statuses of an order that has such a date for sure.
 REACHED_IN = {"ship_date": ("shipped", "under_way", "delivered"), "delivered_date": ("delivered",)}
-OUTSTANDING = "{outstanding}, outstanding"
 PAYMENT_COLUMNS = "(payment)?terms.*|invoicedate"
 
 
@@ -115,30 +114,13 @@ def _is_shown_to_be_actual(found: Suggestion, done: str) -> bool:
 
 def _open_orders_have(found: Suggestion, column: str) -> bool | None:
     """Whether the orders of which nothing has left have the date, or None if that is not clear."""
-    profile, status, outstanding = found.profile, found.column("order_status"), _outstanding(found)
+    profile, status, units = found.profile, found.column("order_status"), outstanding.column(found)
     by_status = profile.is_filled_while_open(column, status) if status else None
-    if by_status is None and outstanding and found.order_columns:
+    if by_status is None and units and found.order_columns:
         return profile.is_filled_while_outstanding(
-            column, found.order_columns, outstanding, found.column("units_ordered")
+            column, found.order_columns, units, found.column("units_ordered")
         )
     return by_status
-
-
-def _outstanding(found: Suggestion) -> str | None:
-    return found.only_free_column("units_ordered", OUTSTANDING)
-
-
-def status_by_what_is_outstanding(found: Suggestion) -> None:
-    """Lets the units that are still to be sent say what is open, where nothing else does."""
-    says_it = ["order_status", *PROMISE_OF]
-    if not any(map(found.column, says_it)) and (column := _outstanding(found)):
-        found.fill("order_status", column)
-
-
-def is_status_by_units(mapping: Mapping) -> bool:
-    return any(
-        column_aliases.fits_alias(column, OUTSTANDING) for column in mapping.get("order_status", [])
-    )
 
 
 def place_bare_promise(found: Suggestion) -> None:

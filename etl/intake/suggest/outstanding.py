@@ -1,0 +1,27 @@
+"""The units that are still to be sent, which say what is open where nothing else does."""
+
+from etl import column_aliases
+from etl.intake.suggest.suggestion import Mapping, Suggestion
+from warehouse.catalogue.datasets import PROMISE_OF
+
+NAMES = "{outstanding}, outstanding"
+
+
+def column(found: Suggestion) -> str | None:
+    return found.only_free_column("units_ordered", NAMES)
+
+
+def use_as_status(found: Suggestion) -> None:
+    says_it = ["order_status", *PROMISE_OF]
+    if not any(map(found.column, says_it)) and (units := column(found)):
+        found.fill("order_status", units)
+
+
+def is_the_status(mapping: Mapping) -> bool:
+    return any(column_aliases.fits_alias(name, NAMES) for name in mapping.get("order_status", []))
+
+
+def as_status(units: str) -> str:
+    """SQL for a status from the text of a quantity: open above 0, and otherwise shipped."""
+    return f"""case when regexp_matches({units}, '^[^-(]*[1-9]') then 'open'
+        when {units} is not null then 'shipped' end"""
