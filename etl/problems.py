@@ -4,7 +4,8 @@ They hold facts, and what could be done about them. The command line words that 
 commands/wording.py, and the browser as the controls of its form, in ui/uploads/wording.py.
 """
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from etl import failures
@@ -70,6 +71,10 @@ class Proposal:
     mapping: dict[str, list[str]]
     # The fields among them whose dates could as well be plans, each with the field of its plan.
     promise_of: dict[str, str]
+
+    def without(self, fields: Collection[str]) -> "Proposal | None":
+        mapping = {name: self.mapping[name] for name in self.mapping if name not in fields}
+        return replace(self, mapping=mapping) if mapping else None
 
 
 @dataclass(frozen=True)

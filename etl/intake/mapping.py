@@ -35,6 +35,7 @@ from warehouse.catalogue.datasets import Dataset
 from workspace.errors import Refused
 from workspace.settings import Settings
 
+NEW_ANSWER = "The earlier files of this layout stay as they were read, until you add them again."
 NEW_HEADER = "Its header is new. Add one such file by hand, and the rest will follow."
 
 
@@ -48,6 +49,7 @@ def decide(
     if earlier:
         return decision.as_remembered(earlier, is_unattended)
     if is_unattended and not (system or cells.pull or by_dataset.with_all_fields(cells.header)):
+        other_kinds.refuse(Profile(cells, ImportConfig(), config))
         raise Refused(NEW_HEADER)
     return decision.by_system(system) if system else decision.by_suggestion()
 
@@ -71,11 +73,13 @@ class _Decision:
         cells, target = self._cells, self._checked(datasets.get(earlier.dataset))
         mapping = self._overridden(_in_header(cells, self._before.mapping))
         mapping = self._with_row_type(target, mapping)
-        if self._answers.new:
-            found = Suggestion(self._profile, self._given, mapping)
-            self._answers.apply(found, target)
-            mapping = found.chosen
         warnings = revisions.warnings_on_next(earlier)
+        if self._answers.new:
+            found = Suggestion(self._profile, self._given, dict(mapping))
+            self._answers.apply(found, target)
+            if found.chosen != mapping and earlier.sha256 != cells.sha256:
+                warnings.append(FileWarning(WarningKind.CHANGES_STORED, NEW_ANSWER))
+            mapping = found.chosen
         new_columns = remembered.new_columns(cells, earlier, mapping)
         if not new_columns:
             return replace(self._mapped(target, mapping, {}), warnings=warnings)
@@ -156,6 +160,8 @@ class _Decision:
         is_open = not self.earlier or any(map(found.column, amounts.VALUES))
         rivals = amounts.rivals(found, target) if is_open and not self.system else {}
         self._answers.apply(found, target)
+        if proposal and amounts.QUESTION in self._answers.new:
+            proposal = proposal.without(amounts.VALUES)
         mapped = self._mapped(target, found.chosen, rivals)
         return replace(mapped, unsure=found.unsure, proposal=proposal, undecided_dates=undecided)
 

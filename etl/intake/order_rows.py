@@ -22,8 +22,8 @@ MUST_AGREE = {
     "client_id": [OTHER_ORDERS],
     "currency": [OTHER_ORDERS],
     "order_value": [
-        Remedy(Action.UNMAP, "order_value", NOT_THE_ORDERS),
         Remedy(Action.MAP, "line_value", "if it is the line's value"),
+        Remedy(Action.UNMAP, "order_value", "if it is no revenue at all"),
     ],
     "refunded_amount": [Remedy(Action.UNMAP, "refunded_amount", NOT_THE_ORDERS)],
     "discount_amount": [Remedy(Action.UNMAP, "discount_amount", NOT_THE_ORDERS)],

@@ -59,6 +59,8 @@ def type_rows(
     with_offsets = [name for name in times if _has_telling_offsets(connection, name)]
     if time_zone is None:
         _refuse_offsets(connection, with_offsets)
+    if texts.dataset.units in numbers:
+        _refuse_money_as_units(connection, str(texts.dataset.units))
     if "currency" not in texts.sources:
         texts = _with_currency_by_sign(connection, texts)
 
@@ -114,6 +116,16 @@ def _refuse_offsets(connection: sql.Connection, fields: list[str]) -> None:
             f"The file has times with an offset, such as {cell!r}, and no time zone is set, so "
             "it is unclear which day they fall on.",
             Remedy(Action.SET_TIME_ZONE),
+        )
+
+
+def _refuse_money_as_units(connection: sql.Connection, field: str) -> None:
+    query = f"""select min(cell) from numbers where currency_sign is not null
+        and coalesce(point, comma) is not null and cell in (select {field} from texts)"""
+    if cell := sql.value(connection, query):
+        raise Refused(
+            f"The figures are amounts of money, such as {cell!r}, and stock and sales are counted "
+            "in units. Export the quantities."
         )
 
 

@@ -136,5 +136,8 @@ def warnings(source: Source, sync_state: SyncState) -> dict[str, str]:
 
 
 def _in_one_line(failure: Problem) -> str:
-    asks = f" It waits for an answer to {failure.question.name}." if failure.question else ""
-    return " ".join(str(failure).split()) + asks
+    facts = " ".join(str(failure).split())
+    if failure.question is None:
+        return facts
+    name = failure.question.name
+    return f"{facts} It waits for an answer to {name}, which you give by saving the source again."

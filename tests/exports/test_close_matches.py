@@ -208,3 +208,8 @@ def test_the_right_column_is_told_from_one_that_is_nearly_as_close(
 def test_a_last_row_that_counts_the_others_is_no_order(workspace):
     export = "Order No,Buyer,Order Date\n7,x,2026-03-02\n8,y,2026-03-02\n2,record(s) downloaded,"
     assert workspace.tried(export).dry_run_result.orders == 2
+
+
+def test_a_column_of_row_types_is_no_close_match_for_another_field(workspace):
+    export = "Belegnummer,Belegart,Datum,Netto\n1,Auftrag,2026-03-02,100\n2,Angebot,2026-03-02,900"
+    assert previewed(workspace, export).added.dry_run_result.revenue == {None: 100}

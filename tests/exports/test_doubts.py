@@ -186,3 +186,45 @@ def test_a_source_whose_amounts_come_to_differ_waits_for_its_answer(workspace):
     assert workspace.run("source", "answer", "shop", "amount=Total Owed").returncode == 0
     workspace.refresh()
     assert workspace.total("revenue")["revenue"] == 70
+
+
+@pytest.mark.parametrize(
+    ("export", "expected"),
+    [
+        ("Order No,Order Date,Item,Qty,Net Price\n1,2026-11-02,K1,20,5", 100),
+        ("Order No,Order Date,Net Price\n1,2026-11-02,5", 5),
+        ("Order No,Order Date,Item,Qty,Net Price,Price Unit\n1,2026-11-02,K1,200,5,100", 0),
+    ],
+)
+def test_a_net_price_is_that_of_one_unit_where_there_are_units(workspace, export, expected):
+    assert revenue(workspace.tried(export)) == expected
+
+
+def test_an_amount_beside_a_product_is_the_lines_though_each_order_has_one_line(workspace):
+    header = "Order No,Order Date,Item,Qty,Amount\n"
+    workspace.add(header + "1,2026-11-02,K1,1,10")
+    assert revenue(workspace.tried(header + "3,2026-11-03,K1,2,20\n3,2026-11-03,K2,1,20")) == 40
+
+
+def test_a_discount_that_is_not_taken_off_is_pointed_out(workspace):
+    added = workspace.tried("Order No,Qty,Unit Price,Discount %\n1,2,100,50")
+    assert added.unsure == {"unit_price": "Discount % is not taken off the revenue."}
+
+
+def test_a_ship_date_is_the_promise_beside_a_column_that_says_it_has_left(workspace):
+    export = "Order No,Ship Date,{}\n1,2026-11-05,2026-11-08"
+    assert workspace.tried(export.format("Date Dispatched")).dry_run_result.on_time_pct == 0
+    assert workspace.tried(export.format("Act. ship")).proposal.mapping == {
+        "ship_date": ["Act. ship"]
+    }
+
+
+def test_a_changed_answer_says_that_earlier_files_stay(workspace):
+    workspace.add(DELIVERIES.format(901), answers={"planned_or_actual": "actual"})
+    changed = workspace.tried(DELIVERIES.format(902), answers={"planned_or_actual": "planned"})
+    assert "earlier files of this layout stay as they were read" in changed.warnings[0]
+
+
+def test_money_is_not_read_as_units(workspace):
+    with refused("amounts of money, such as '.100.00'"):
+        workspace.tried("SKU,Sep 2026,Oct 2026,Nov 2026\nK1,$100.00,$1200.50,$900.00")

@@ -10,6 +10,7 @@ from workspace.errors import Refused
 
 QUESTION, CALCULATED = "amount", "calculated"
 VALUES = ("order_value", "line_value")
+A_PRICE = "[net/gross] price"
 MOST_CHOICES = 8
 MOST = 0.8
 # In `Total incl. tax` the tax is only a remark on the total.
@@ -21,12 +22,15 @@ REMARK = (
 
 
 def resolve(found: Suggestion, target: Dataset) -> None:
-    if "unit_price" in found.close and not found.column("units_ordered"):
-        # Without units, a column such as `Order Price` is rather an amount.
+    if not found.column("units_ordered") and _could_be_an_amount(found):
         found.drop("unit_price")
     _price_or_line_value(found)
     if not _is_decided(found):
         _place_unnamed_amount(found, target)
+    if _can_calculate(found) and not any(map(found.column, [*VALUES, "discount_amount"])):
+        for column in found.free_columns("unit_price", "{bare_discount}"):
+            if found.profile.samples[column]:
+                found.unsure["unit_price"] = f"{column} is not taken off the revenue."
 
 
 def rivals(found: Suggestion, target: Dataset) -> dict[str, str]:
@@ -62,6 +66,14 @@ def take(found: Suggestion, target: Dataset, choice: str) -> None:
         found.chosen[field] = [choice]
 
 
+def _could_be_an_amount(found: Suggestion) -> bool:
+    """Whether the price has a name such as `Order Price` or `Net Price`, and not `Unit Price`."""
+    price = found.column("unit_price")
+    if price is None or "unit_price" in found.given:
+        return False
+    return "unit_price" in found.close or column_aliases.fits_alias(price, "net/gross price")
+
+
 def _is_decided(found: Suggestion) -> bool:
     return any(map(found.is_decided, VALUES))
 
@@ -93,7 +105,7 @@ def _price_or_line_value(found: Suggestion) -> None:
     if growing is not None and growing > MOST:
         why = "It grows with the quantity, so it is not a unit's price."
         found.move("unit_price", "line_value", why)
-    elif growing is None and column_aliases.fits_alias(price, "[item/line] price"):
+    elif growing is None and column_aliases.fits_alias(price, "[item/line/net/gross] price"):
         found.unsure["unit_price"] = "It could also be the price of the whole line."
 
 
@@ -115,6 +127,7 @@ def _free_amounts(found: Suggestion, target: Dataset) -> list[str]:
         for column in found.profile.header
         if not found.is_used(column)
         and _names_an_amount(column)
+        and not (found.column("units_ordered") and column_aliases.fits_alias(column, A_PRICE))
         and close_matches.looks_like(found, "order_value", column)
         and _field_of(found, target, column) in target.fields
     ]
@@ -143,6 +156,9 @@ def _field_of(found: Suggestion, target: Dataset, column: str) -> str:
     # The lines of an order can have the same value by chance, but hardly those of several.
     repeated = profile.count_repeated(order)
     if target.name == "order_lines" and repeated < 2 and any(map(found.column, LINE_FIELDS)):
+        return "line_value"
+    if not repeated and found.column("variant_id") and not closeness.has(column, "total"):
+        # The next file may well have an order of several lines.
         return "line_value"
     if not (repeated and _can_calculate(found)):
         return "order_value"

@@ -30,7 +30,7 @@ def find_order_number(found: Suggestion, header: list[str]) -> None:
         )
     ]
     if ids := _ids(found, header, A_BARE_ID) or never_repeating:
-        found.guess("order_id", ids[0], "It is the first column that looks like an order's number.")
+        found.guess("order_id", ids[0], "No other column looks more like an order number.")
 
 
 def find_product(found: Suggestion, target: Dataset) -> None:

@@ -15,7 +15,7 @@ IS_CLOSE = "Its name is close, but not one that Orderlens knows."
 WITHOUT_OTHER_WORDS = 0.88
 KEYS, FEW = ("order_id", "variant_id"), 5
 # These names are known, and are placed by the other columns.
-PLACED_LATER = "{bare_promise}, {bare_amount}"
+PLACED_LATER = "{bare_promise}, {bare_amount}, {any_type}"
 # A date, an amount with its cents, or a value that holds several.
 NO_NAME = (
     r"\d{1,4}[-/]\d\d?[-/]\d{2,4}\b.*|\d\d?\.\d\d?\.\d{4}.*|\W{0,2}[\d,.]*\d[.,]\d[1-9]\W?|[\[{].*"
@@ -30,6 +30,7 @@ def fill(found: Suggestion, target: Dataset, fields: Iterable[str], header: list
         column
         for column in header
         if not (found.is_used(column) or column_aliases.fits_alias(column, PLACED_LATER))
+        and column_aliases.rank(column, FIELDS["row_type"]) is None
     ]
     ranked = sorted(
         (-score, field_place, column_place, name, column)

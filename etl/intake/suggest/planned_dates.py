@@ -9,6 +9,10 @@ from warehouse.catalogue.fields import FIELDS
 QUESTION, PLANNED, ACTUAL = "planned_or_actual", "planned", "actual"
 # The names that leave no doubt that a date says what happened.
 ACTUAL_NAMES = {"ship_date": "{actual_ship}", "delivered_date": "{actual_delivery}"}
+PLAINLY_DONE = {
+    "ship_date": "{actual_ship}, act/actual {ship}, [date] shipped/dispatched/despatched [{when}]",
+    "delivered_date": "{actual_delivery}, act/actual {deliver}, [date] delivered [{when}]",
+}
 # The statuses of an order that has such a date for sure.
 REACHED_IN = {"ship_date": ("shipped", "under_way", "delivered"), "delivered_date": ("delivered",)}
 PAYMENT_COLUMNS = "(payment)?terms.*|invoicedate"
@@ -34,7 +38,7 @@ def tell_from_actual(found: Suggestion) -> None:
             found.unsure[done] = reason
         elif reason:
             found.move(done, promise, "" if actual else reason)
-            if actual and column_aliases.fits_alias(actual, ACTUAL_NAMES[done]):
+            if actual and column_aliases.rank(actual, FIELDS[done]) is not None:
                 found.chosen[done] = [actual]
             elif actual:
                 found.propose(done, actual, close_matches.IS_CLOSE)
@@ -61,16 +65,25 @@ def take(found: Suggestion, choice: str) -> None:
 
 
 def _actual_beside(found: Suggestion, done: str) -> str | None:
-    """An unused column that says outright that it is the actual date."""
+    """An unused column that says more plainly than the mapped one that it is the actual date."""
+    taken = found.chosen[done][0]
+    names = ACTUAL_NAMES[done] if closeness.has(taken, "{happened}") else PLAINLY_DONE[done]
     columns = [
         column
         for column in found.profile.header
         if not found.is_used(column)
         and (
-            column_aliases.fits_alias(column, ACTUAL_NAMES[done])
-            or closeness.to_alias(column, ACTUAL_NAMES[done]) >= closeness.CLOSE_ENOUGH
+            column_aliases.fits_alias(column, names)
+            or closeness.to_alias(column, names) >= closeness.VERY_CLOSE
         )
         and found.profile.holds(column, FIELDS[done])
+        and (
+            column_aliases.fits_alias(column, ACTUAL_NAMES[done])
+            or (
+                close_matches.looks_like(found, done, column)
+                and not found.profile.say_the_same(taken, column, False)
+            )
+        )
     ]
     return columns[0] if len(columns) == 1 else None
 

@@ -81,6 +81,12 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
             return not profile.has_column("(shipping|delivery)(first|last)?name")
         case "order_value" | "refunded_amount" | "discount_amount" if target.name == "orders":
             return not profile.varies_within(order, column)
+        case "unit_price":
+            # Some systems give the price of 100 or 1,000 units, and that number beside it.
+            return not any(
+                column_aliases.fits_alias(each, "{price_unit}") and profile.has_any(each, r"^10+\b")
+                for each in profile.header
+            )
         case "origin":
             return profile.matches(column, ORIGINS)
         case "currency":
