@@ -45,7 +45,8 @@ def excuse_faults(connection: sql.Connection, typed: Typed) -> Typed:
 def products(fields: list[str]) -> tuple[list[str], str]:
     """The products of the rows in `typed`, each with the values that its rows agree on."""
     values = [f"if({_differs(name, fields)}, null, min({name})) as {name}" for name in fields]
-    rows = f"""select min(row_no) as row_no, {sql.listed([*KEY, *values])}
+    rows = f"""select min(row_no) as row_no, {sql.listed([*KEY, *values])},
+            max(counted_on) as counted_on
         from ({_latest_rows(fields)}) as latest group by {sql.listed(KEY)}"""
     return KEY + fields, f"from ({rows}) where {sql.any_of(f'{n} is not null' for n in fields)}"
 
@@ -73,9 +74,9 @@ def _on_differences(connection: sql.Connection, fields: list[str]) -> list[str]:
 def _latest_rows(fields: list[str]) -> str:
     """SQL for each product's rows of the last day on which the file counts it."""
     values = sql.listed(f"{_given(name, fields)} as {name}" for name in fields)
-    return f"""select row_no, {sql.listed(KEY)}, {values} from typed
-        qualify local_day(snapshot_date)
-            = max(local_day(snapshot_date)) over (partition by {sql.listed(KEY)})"""
+    return f"""select row_no, {sql.listed(KEY)}, {values},
+            local_day(snapshot_date) as counted_on
+        from typed qualify counted_on = max(counted_on) over (partition by {sql.listed(KEY)})"""
 
 
 def _given(name: str, fields: Collection[str]) -> str:

@@ -7,6 +7,7 @@ Beside the fields there are these. An import is named by its position in the ord
   NAME_import        the latest import that had a column for the field, and whose value was taken
   NAME_lines_import  on an order, the latest file of orders that gave the field line by line
   list_import        on a product, the latest list of products that held it, and no stock list
+  NAME_counted_on    on a product, the day of the stock list that gave the value, if one did
   first_NAME         a promise as it was first given, and first_NAME_import by which import
   first_client_id    the first client that any import gave the order
   status_meaning, state_meaning   what its import config says that the word means, if anything
@@ -51,6 +52,12 @@ def fields(dataset: Dataset) -> list[str]:
     elsewhere = LINE_FIELDS if dataset.lines else dataset.parent_fields
     # The row type only decides which rows are stored.
     return [name for name in dataset.fields if name not in (*elsewhere, "row_type")]
+
+
+def from_stock_lists(dataset: Dataset) -> list[str]:
+    """Lists the fields of products that have a column for the day of their stock list."""
+    is_products = dataset.name == "products"
+    return [name for name in fields(dataset) if is_products and name not in dataset.key]
 
 
 def is_of_orders(dataset: Dataset) -> bool:
@@ -101,6 +108,8 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
         no_deliveries = f"select null::{deliveries.TYPE} as deliveries limit 0"
         rows = f"from ({rows}) union all by name ({no_deliveries})"
         columns.append("deliveries")
+    day = "counted_on" if record and record.dataset != dataset.name else "null::date"
+    columns += [f"{day} as {name}_counted_on" for name in from_stock_lists(dataset)]
     if "status_date" in fields(dataset):
         columns.append("null::varchar[] as earlier_statuses, null::varchar[] as cleared")
         columns.append(f"{_dated_status(record, mapped)}::{DATED_STATUSES} as dated_statuses")

@@ -61,15 +61,20 @@ def test_the_last_day_of_a_product_gives_its_cost(workspace):
 
 @pytest.mark.parametrize(("given", "cost"), [(",", 7), ("0,EUR", 7), ("8,USD", 7), ("8,eur", 8)])
 def test_a_stock_list_erases_nothing_and_mixes_no_currencies(workspace, given, cost):
+    header = "SKU,Date,On hand,Description,Unit Cost,Currency\n"
+    workspace.add(f"{header}B,2026-03-01,1,Blue ink,7,EUR")
+    workspace.add(f"{header}B,2026-03-02,1,,{given}")
+    stored = workspace.merged("products", "product_name, unit_cost, currency")
+    assert stored == [("Blue ink", cost, "EUR")]
+
+
+def test_a_stock_list_yields_to_a_list_of_products_and_to_a_newer_stock_list(workspace):
+    count = "SKU,Date,On hand,Description,Unit Cost,Vendor\nB,2026-03-0{0},1,Aisle 4,100,V{0}"
+    workspace.add(count.format(1))
     workspace.add(PRODUCTS)
-    workspace.add(
-        f"SKU,Date,On hand,Description,Unit Cost,Currency\nB,2026-03-02,1,,{given}",
-        "stock_snapshot",
-    )
-    stored = "product_name, unit_cost, unit_price, currency"
-    assert workspace.merged("products", stored) == [("Blue ink", cost, 9, "EUR")]
-    workspace.add(PRODUCTS)
-    assert workspace.merged("products", "unit_cost") == [(7,)]
+    workspace.add(count.format(3))
+    workspace.add(count.format(2))
+    assert workspace.merged("products", SHOWN) == [("B", "Blue ink", 7, "V3")]
 
 
 def test_costs_with_different_signs_are_left_out_and_the_count_goes_in(workspace):

@@ -7,7 +7,13 @@ from etl.store.merge_rules.rule import Rule
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import kept
-from warehouse.catalogue.datasets import PRODUCT_AMOUNTS, PROGRESS_TIMES, PROMISES
+from warehouse.catalogue.datasets import (
+    DATASETS,
+    PRODUCT_AMOUNTS,
+    PROGRESS_TIMES,
+    PROMISES,
+    Dataset,
+)
 
 ALL_DATED_STATUSES = """if(new.dated_statuses is null, old.dated_statuses, list_concat(
     new.dated_statuses,
@@ -54,6 +60,7 @@ class UpdateFields(Rule):
             is_mapped = name in record.tables[self.dataset.name]
             for column in filter(None, [name, merge_columns.COMPANIONS.get(name)]):
                 columns.append(f"{updated(column) if is_mapped else _left(column)} as {column}")
+        columns += _days_of_stock_lists(self.dataset, record)
         columns += _kept_columns(self.dataset.name, record, earlier, handed_on)
         if "status_date" in fields:
             columns.append(f"{ALL_DATED_STATUSES} as dated_statuses")
@@ -132,13 +139,33 @@ def _updated(name: str) -> str:
 
 
 def _updated_by_stock(name: str) -> str:
-    """SQL for a product's field that a stock list maps. Such a list empties nothing."""
-    if name == "currency":
-        return "coalesce(old.currency, new.currency)"
-    if name in PRODUCT_AMOUNTS:
-        # A product's amounts share one currency. A sign such as $ may stand for the stored code.
-        is_other = (
-            "upper(old.currency) <> new.currency and length(old.currency) = length(new.currency)"
-        )
-        return f"if({is_other}, old.{name}, coalesce(new.{name}, old.{name}))"
-    return f"coalesce(new.{name}, old.{name})"
+    """SQL for a product's field that a stock list maps."""
+    return f"if({_is_taken_from_stock(name)}, new.{name}, old.{name})"
+
+
+def _is_taken_from_stock(name: str) -> str:
+    """SQL for whether a stock list's value fills a gap, or replaces that of no newer stock list."""
+    if name in (*DATASETS["products"].key, "currency"):
+        return f"old.{name} is null"
+    is_taken = f"""new.{name} is not null
+        and (old.{name} is null or old.{name}_counted_on <= new.{name}_counted_on)"""
+    if name not in PRODUCT_AMOUNTS:
+        return is_taken
+    # A product's amounts share one currency. A sign such as $ may stand for the stored code.
+    is_other = "upper(old.currency) <> new.currency and length(old.currency) = length(new.currency)"
+    return f"{is_taken} and ({is_other}) is not true"
+
+
+def _days_of_stock_lists(dataset: Dataset, record: Import) -> list[str]:
+    """The columns for the day of the stock list that gave each of a product's values."""
+    columns = []
+    for name in merge_columns.from_stock_lists(dataset):
+        if name not in record.tables[dataset.name]:
+            is_taken = "false"
+        elif record.dataset == dataset.name:
+            is_taken = "new.arrival is not null"
+        else:
+            is_taken = _is_taken_from_stock(name)
+        column = f"{name}_counted_on"
+        columns.append(f"if({is_taken}, new.{column}, old.{column}) as {column}")
+    return columns
