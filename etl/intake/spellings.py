@@ -105,16 +105,22 @@ def _stored_texts(
 
 
 def _as_stored(connection: sql.Connection, stored: str, name: str, sources: dict[str, str]) -> str:
-    """SQL for the stored spelling of a row's text. Of several, the file's own comes first."""
+    """SQL for the stored spelling of a row's text. Of several, the file's own comes first.
+
+    A file that has both `1.0` and `1` means two things, so neither takes the other's spelling.
+    """
     is_of_order = name in NUMBERED_WITHIN_THE_ORDER
     order_id = "order_id" if is_of_order else "''"
     connection.execute(f"""
         create or replace table spellings_of_{name} as
+        with own as (select distinct {order_id} as written_order, {name} as written from texts)
         select written_order, written,
             first(stored order by is_of_same_dataset desc, stored = written desc, stored) as stored
-        from (select distinct {order_id} as written_order, {name} as written from texts)
-        inner join ({stored}) on {_usual(name, "written")} = {_usual(name, "stored")}
+        from own inner join ({stored}) on {_usual(name, "written")} = {_usual(name, "stored")}
             and usual_spelling(written_order) = usual_spelling(stored_order)
+        where stored = written or not exists (
+            from own as other
+            where other.written_order = own.written_order and other.written = stored)
         group by all""")
     order = sources["order_id"] if is_of_order else "''"
     return f"""(select stored from spellings_of_{name}

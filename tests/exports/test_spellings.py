@@ -51,6 +51,13 @@ def test_real_ids_with_a_point_stay_and_match_in_files_with_and_without_others(w
     ]
 
 
+def test_two_ids_of_one_file_stay_apart_whatever_is_stored(workspace):
+    header = "variant_id,snapshot_date,current_stock_qty\n"
+    workspace.add(header + "1.0,2026-03-01,5\n2.0,2026-03-01,3")
+    rows = workspace.stored(header + "1.0,2026-03-02,5\n1.1,2026-03-02,3\n1,2026-03-02,2")
+    assert sorted(row["variant_id"] for row in rows) == ["1", "1.0", "1.1"]
+
+
 def test_a_name_is_one_client_however_its_accents_are_written(workspace):
     workspace.add(f"order_id,client_id\nA,{COMPOSED}")
     workspace.add(f"order_id,client_id\nA,{DECOMPOSED}\nB,{DECOMPOSED}")
