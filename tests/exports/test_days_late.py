@@ -36,3 +36,4 @@ def test_days_late_are_suggested_beside_a_ship_date_and_do_not_judge_an_open_ord
     assert [row["is_on_time"] for row in rows] == [True, False, None, False]
     backlog = workspace.tried("Order No,Carrier,Days Late\nE,DHL,0")
     assert "is_on_time" not in backlog.import_config.mapping
+    assert backlog.proposal.mapping == {"is_on_time": ["Days Late"]}

@@ -42,6 +42,7 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     dates.join_split_dates(found, own)
     of_products = [] if target.order_fields else target.parent_fields
     close_matches.fill(found, target, [*own, *of_products], of_rows)
+    _doubt_days_late(found)
     by_values.find_units(found, target)
     if "promised_date" in own:
         if target.name == "orders":
@@ -93,6 +94,19 @@ def _by_names(found: Suggestion, target: Dataset, fields: Iterable[str], header:
         found.chosen[name] = candidates[:1] if agree else []
         if rank != column_aliases.OWN_NAME and column_aliases.is_vague(column, name):
             found.unsure[name] = "The column's name could mean other things too."
+
+
+def _doubt_days_late(found: Suggestion) -> None:
+    """Makes days late a close match where no date tells an order on time from an open one."""
+    column, profile = found.column("is_on_time"), found.profile
+    if not column or "is_on_time" in found.given:
+        return
+    dates = profile.named("ship_date") + profile.named("delivered_date")
+    if column_aliases.fits_alias(column, "{days_late}") and all(
+        column_aliases.fits_alias(each, "{done_or_planned}") for each in dates
+    ):
+        found.drop("is_on_time")
+        found.propose("is_on_time", column, "An open order with 0 days late would be on time.")
 
 
 def _is_empty_key(found: Suggestion, name: str, column: str) -> bool:

@@ -72,10 +72,6 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
             return any(other != column for other in profile.named("event_ts"))
         case "is_on_time" if column_aliases.fits_alias(column, "{verdict}"):
             return profile.has_any(column, "(?i)on.?time|late")
-        case "is_on_time" if column_aliases.fits_alias(column, "{days_late}"):
-            # Only a date tells an order that was on time from one that is open and not late yet.
-            dates = profile.named("ship_date") + profile.named("delivered_date")
-            return not all(column_aliases.fits_alias(each, "{done_or_planned}") for each in dates)
         case "carrier" if column_aliases.fits_alias(column, "shipping/delivery company"):
             # Among the parts of an address, it is the receiver's.
             return not profile.has_column("(shipping|delivery)(first|last)?name")
