@@ -12,6 +12,7 @@ from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest import dataset as by_dataset
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping
+from etl.intake.values import NEVER_IN_DOUBT
 from etl.intake.words import Words, combined
 from etl.problems import FileWarning, Question, WarningKind
 from etl.questions import Answers
@@ -88,7 +89,12 @@ def answer(
         return usual
     with log.workspace.data_lock:
         memory = memory_of(log, cells, mapped.import_config, asked, zone)
-        return memory.answer(question, _of_layout(log, mapped.earlier)) or usual
+        imports = _of_layout(log, mapped.earlier)
+        if found := memory.answer(question, imports) or usual:
+            return found
+        own = memory.latest(imports)
+    is_answered = any(record.reading.answer_to(question) for record in own)
+    return NEVER_IN_DOUBT if own and not is_answered else None
 
 
 def words(log: Log, cells: Cells, earlier: Import, asked: ImportConfig, zone: str) -> Words:
@@ -99,6 +105,17 @@ def words(log: Log, cells: Cells, earlier: Import, asked: ImportConfig, zone: st
             return {}
         own = memory_of(log, cells, earlier.reading, asked, zone).latest(imports)
     return combined(*(record.reading.words for record in reversed(own)))
+
+
+def has_taken_any_row_type(log: Log, mapped: Mapped, column: str) -> bool:
+    """Whether a file of the layout had this column, and was stored whatever stood in it."""
+    with log.workspace.data_lock:
+        imports = [mapped.earlier, *_of_layout(log, mapped.earlier)] if mapped.earlier else []
+    return any(
+        "row_type" not in record.reading.mapping
+        and layouts.signature([column]) <= layouts.signature(record.header)
+        for record in imports
+    )
 
 
 def mapped_alike(log: Log, earlier: Import | None) -> list[Import]:

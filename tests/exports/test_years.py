@@ -41,6 +41,15 @@ def test_year_first_is_asked_on_a_hint_and_remembered(workspace):
     assert workspace.tried(orders([f"{YY}.03.{YY - 1}"])).import_config.date_order == "ymd"
 
 
+def test_a_layout_that_was_day_first_stays_so_or_is_asked(workspace):
+    workspace.add(orders([f"25.03.{YY}", f"13.04.{YY}"]))
+    yearly = [f"{YY - 1}.06.{year}" for year in range(YY - 8, YY + 1)]
+    for days in (yearly, [f"{YY - 9}.12.{YY - 1}", f"{YY - 8}.12.{YY}"]):
+        assert workspace.tried(orders(days)).import_config.date_order == "dmy"
+    with refused("may have its year first"):
+        workspace.tried(orders([f"{YY}.03.{day:02}" for day in range(1, 12)]))
+
+
 @pytest.mark.parametrize(
     ("days", "order"),
     [

@@ -26,6 +26,8 @@ _COLUMNS = {
 
 # Gives the earlier answer to a question, by its name.
 Remembered = Callable[[str], str | None]
+# What that gives where the earlier files read the same either way, as dates with dots do.
+NEVER_IN_DOUBT = "never in doubt"
 
 
 @dataclass(frozen=True)

@@ -28,20 +28,24 @@ _EVIDENCE = """
             max(ymd) - min(ymd) <= max(dmy) - min(dmy)
             and (
                 max(dmy) - min(dmy) >= interval 360 days
-                or bool_or(year(dmy) - year(current_date) not between -10 and 1)))
+                or bool_or(year(dmy) - year(current_date) not between -10 and 1))),
+        count(*) filter (year(dmy) - year(current_date) between -10 and 1) = count(*)
     from differing where is_recent
     having count(*) > 0.8 * (select count(*) from differing)"""
 
 
-def _evidence(connection: sql.Connection) -> tuple[str, str, bool, bool] | None:
-    """A date, its reading year first, and whether that order is certain and whether likely."""
+def _evidence(connection: sql.Connection) -> tuple[str, str, bool, bool, bool] | None:
+    """A date, its reading year first, and whether that order is certain and whether likely.
+
+    The last is whether all dates are also recent if read day first.
+    """
     return connection.execute(_EVIDENCE, {"many": MANY_YEARS}).fetchone()
 
 
 def likely_columns(connection: sql.Connection) -> str:
     """The columns of the table `times` to go by before the order is settled."""
     evidence = _evidence(connection)
-    return YEAR_FIRST if evidence and any(evidence[2:]) else "dmy, mdy"
+    return YEAR_FIRST if evidence and any(evidence[2:4]) else "dmy, mdy"
 
 
 def resolve(
@@ -51,12 +55,15 @@ def resolve(
     name, title = values.DATE_ORDER.name, values.DATE_ORDER.title
     given = answers.given(name)
     if evidence := _evidence(connection):
-        cell, as_year_first, is_certain, is_likely = evidence
-        if is_certain and not given:
+        cell, as_year_first, is_certain, is_likely, can_be_day_first = evidence
+        before = None if given else remembered(name)
+        before = "dmy" if before == values.NEVER_IN_DOUBT else before
+        if is_certain and not (given or before):
             return YEAR_FIRST
-        # A remembered "day first" may never have been in doubt, so it settles nothing here.
-        earlier = YEAR_FIRST if not given and remembered(name) == YEAR_FIRST else None
-        if earlier or (is_likely and given in (None, *CHOICES)):
+        # Earlier files may have been day first only by chance, so the dates must bear that out.
+        holds = before == YEAR_FIRST or (before == "dmy" and can_be_day_first)
+        earlier = before if holds else None
+        if earlier or ((is_certain or is_likely) and given in (None, *CHOICES)):
             facts = f"{cell!r} may have its year first, and would then be {as_year_first}."
             return answers.to(Question(name, facts, title, CHOICES), earlier)
     if given == YEAR_FIRST:
