@@ -21,6 +21,7 @@ class Action(StrEnum):
     KEEP = auto()
     FILL_DOWN = auto()
     EXPLAIN_WORD = auto()
+    SCALE_CENTS = auto()
     CHOOSE_DATASET = auto()
     NAME_ENCODING = auto()
     SKIP_BAD_ROWS = auto()

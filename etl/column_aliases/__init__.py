@@ -41,7 +41,7 @@ HARMLESS_REMARK = (
 )
 # What a header says of amounts in hundredths. A bare `Cent` may be a cost centre, cut short.
 IN_CENTS = (
-    r"(?<!\band) (?:(?:in|en|em|w|в) )?"
+    r"(?<!\band)(?<!dollars)(?<!euros)(?<!pounds) (?:(?:in|en|em|w|в) )?"
     r"(?:(?:euro ?)?cents|(?<=in )cent|pence|centimes|centavos|centimos|centesimi|centen"
     r"|minor units?|groszach|kurus|копеиках|коп|(?<=[额額价價] )分)\b"
 )

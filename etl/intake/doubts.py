@@ -1,7 +1,6 @@
 """The questions about a new layout's mapping: which dates are plans, and which amount counts."""
 
-from etl import column_aliases
-from etl.intake import values
+from etl.intake import scales, values
 from etl.intake.stages import Mapped, Typed
 from etl.intake.suggest import amounts, planned_dates
 from etl.problems import Question
@@ -58,7 +57,7 @@ def ask_about_amounts(cells: Cells, mapped: Mapped, typed: Typed, answers: Answe
     answers.to(question)
 
 
-def _totals(cells: Cells, typed: Typed, name: str, field: str, scales: dict[str, float]) -> Totals:
+def _totals(cells: Cells, typed: Typed, name: str, field: str, given: dict[str, float]) -> Totals:
     """Adds up a column, or price times quantity, over the rows that are read as data."""
     amount, join = "unit_price * units_ordered", ""
     if name != amounts.CALCULATED:
@@ -67,7 +66,7 @@ def _totals(cells: Cells, typed: Typed, name: str, field: str, scales: dict[str,
             typed.import_config.decimal == "comma" or sql.value(cells.connection, has_commas)
         )
         number = "coalesce(comma, point)" if is_comma else "coalesce(point, comma)"
-        amount = f"{number} * {scales.get(field, column_aliases.scale_in(name))}"
+        amount = f"{number} * {given.get(field, scales.of_amounts(cells, name))}"
         join = f"""inner join cells on row_no = cells.rowid
             left join numbers on {cells.column(name)} = numbers.cell"""
     currency = "currency" if "currency" in typed.fields else "null::varchar"

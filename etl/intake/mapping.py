@@ -275,7 +275,7 @@ class _Decision:
                 self._log.imports(),
             ),
             words=words.combined(usual, of_flags, earlier_words, stand_ins, asked.words),
-            scales=scales.decide(mapping, asked, self._before),
+            scales=scales.decide(cells, mapping, asked, self._before),
             date_order=asked.date_order,
             decimal=asked.decimal,
         )

@@ -3,33 +3,49 @@
 from etl import column_aliases
 from etl.intake.suggest.suggestion import Mapping
 from etl.problems import Action, FileWarning, Remedy, WarningKind, refusal
+from etl.readers.cells import Cells
 from etl.store.records import ImportConfig
+from warehouse import sql
 from warehouse.catalogue.datasets import Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
 from workspace.errors import Refused
 
 SMALLEST, LARGEST = 0.000_001, 1_000_000
+CENT = 0.01
+# A spreadsheet may write whole cents as 1999.0 or 1,999.
+DECIMALS = r"\d[.,]([1-9]|\d[1-9]|[1-9]0)\D*$"
 
 
-def decide(mapping: Mapping, asked: ImportConfig, before: ImportConfig) -> dict[str, float]:
+def decide(
+    cells: Cells, mapping: Mapping, asked: ImportConfig, before: ImportConfig
+) -> dict[str, float]:
     """Gives each field the scale that is asked for, else its column's last one, else its header's.
 
-    A scale of 1 is kept only where it overrules the header.
+    A column that was stored without a scale stays so, or its history would be in two units.
+    A scale of 1 is kept only where the user has overruled the header.
     """
     of_columns = {
-        column_aliases.reduce(before.mapping[name][0]): factor
-        for name, factor in before.scales.items()
-        if name in before.mapping
+        column_aliases.reduce(columns[0]): before.scales.get(name)
+        for name, columns in before.mapping.items()
+        if columns and FIELDS[name].kind.can_be_scaled
     }
     found = {}
     for name, columns in mapping.items():
         if columns and FIELDS[name].kind.can_be_scaled:
-            by_header = _by_header(name, columns[0])
-            remembered = of_columns.get(column_aliases.reduce(columns[0]), by_header)
+            is_in_cents = _by_header(name, columns[0]) != 1 and of_amounts(cells, columns[0]) != 1
+            usual = CENT if is_in_cents else None
+            remembered = of_columns.get(column_aliases.reduce(columns[0]), usual)
             factor = asked.scales.get(name, remembered)
-            if factor != 1 or by_header != 1:
+            if factor is not None and (factor != 1 or _by_header(name, columns[0]) != 1):
                 found[name] = factor
     return found
+
+
+def of_amounts(cells: Cells, column: str) -> float:
+    """The scale that a column's header names, unless its amounts have decimals."""
+    factor = column_aliases.scale_in(column)
+    query = f"select bool_or(regexp_matches({cells.column(column)}, ?)) from cells"
+    return 1 if factor == 1 or sql.value(cells.connection, query, [DECIMALS]) else factor
 
 
 def _by_header(name: str, column: str) -> float:
@@ -57,12 +73,19 @@ def check(asked: ImportConfig, target: Dataset, mapping: Mapping) -> None:
 
 
 def warnings(import_config: ImportConfig) -> list[FileWarning]:
-    """Names the columns that are read as cents because their headers say so."""
-    return [
-        FileWarning(WarningKind.SCALE_ASSUMED, f"{column} is in cents, so it is divided by 100.")
-        for name, (column, *_) in import_config.mapping.items()
-        if import_config.factors.get(name) == _by_header(name, column)
-    ]
+    """Says how the columns are read whose headers speak of cents."""
+    found = []
+    for name, (column, *_) in import_config.mapping.items():
+        if _by_header(name, column) == 1:
+            continue
+        if name not in import_config.scales:
+            facts = f"{column} is read as it is written, and is not divided by 100."
+            remedy = Remedy(Action.SCALE_CENTS, name, "if it is in cents")
+            found.append(FileWarning(WarningKind.SCALE_ASSUMED, facts, (remedy,)))
+        elif import_config.scales[name] == CENT:
+            facts = f"{column} is in cents, so it is divided by 100."
+            found.append(FileWarning(WarningKind.SCALE_ASSUMED, facts))
+    return found
 
 
 def multiplied(number: str, factor: float) -> str:

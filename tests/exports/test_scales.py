@@ -44,6 +44,27 @@ def test_a_header_in_cents_scales_itself_until_it_is_overruled(workspace):
     assert workspace.merged("orders", "order_value") == [(5,), (7,), (Decimal("19.99"),)]
 
 
+@pytest.mark.parametrize(
+    ("column", "cell", "value"),
+    [
+        ("Total (dollars & cents)", "20", 20),
+        ("total_cents", "19.50", 19.5),
+        ("total_cents", "1950.0", 19.5),
+    ],
+)
+def test_amounts_with_decimals_or_in_dollars_are_not_in_cents(workspace, column, cell, value):
+    rows = workspace.stored(f"Order,{column}\nA,{cell}", mapping={"order_value": [column]})
+    assert values(rows) == [value]
+
+
+def test_a_column_that_was_stored_without_a_scale_stays_so_and_warns(workspace):
+    workspace.add("Order,total_cents\nA,0.5")
+    for order in "BC":
+        done = workspace.run("add", workspace.file(f"Order,total_cents\n{order},1000"))
+        assert "--scale order_value=0.01" in done.stdout + done.stderr
+    assert workspace.merged("orders", "sum(order_value)") == [(2000.5,)]
+
+
 def test_a_pinned_config_takes_no_scale_from_a_later_file(workspace):
     path = workspace.file("order_id,order_value\nA,5", "plain.csv")
     pinned = workspace.tried(path).import_config.pinned(["order_id", "order_value"])
