@@ -56,7 +56,7 @@ def _read_as_mapped(
     )
     typed = order_totals.leave_out(cells.connection, typed)
     typed = subtotals.leave_out(cells, mapped, typed, answers)
-    typed = row_types.sort_out(cells, mapped, typed, answers)
+    typed = row_types.sort_out(log, cells, mapped, typed, answers)
     typed = product_rows.excuse_faults(cells.connection, typed)
     typed = repeats.deduplicate(cells, typed)
     doubts.ask_about_amounts(cells, mapped, typed, answers)

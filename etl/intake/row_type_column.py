@@ -98,6 +98,8 @@ def _candidates(cells: Cells, import_config: ImportConfig) -> dict[str, list[str
     named = [column for column in cells.header if _is_named_so(column, dataset)]
     named += [column for column in cells.header if column_aliases.fits_alias(column, loose)]
     named += [column for column in cells.header if closeness.has(column, "{row_type_column}")]
+    # `Invoice` and `Charge` are also ways to pay.
+    taken.update(column for column in named if closeness.has(column, "payment type"))
     found = {name: _codes(cells, name, import_config) for name in named if name not in taken}
     return {column: codes for column, codes in found.items() if 0 < len(codes) <= MOST_CODES}
 

@@ -3,10 +3,11 @@
 import fnmatch
 import re
 import tomllib
-import unicodedata
 from collections.abc import Collection
 from functools import cache
 from pathlib import Path
+
+from etl import column_aliases
 
 FIELD = "row_type"
 SALE, RETURN, IGNORE = MEANINGS = ("sale", "return", "ignore")
@@ -21,6 +22,7 @@ _OF_ORDERS = {
     "returns": RETURN,
     "offers": IGNORE,
     "ledger_entries": IGNORE,
+    "beside_ledger_entries": IGNORE,
 }
 # Orders have a field of their own for the status.
 _OF_SALES = _OF_ORDERS | {"valid_statuses": SALE, "void_statuses": IGNORE}
@@ -34,14 +36,10 @@ def usual_meanings(words: Collection[str], dataset: str) -> dict[str, str | None
     if {"sales", "payments"} <= lists:
         # Beside invoices, a payment may well settle one of them.
         del by_list["payments"]
-    # A ledger lists all money that moved, under more names than any list could hold.
-    otherwise = IGNORE if is_ledger(words) else None
-    return {word: by_list.get(name, otherwise) for word, name in list_of.items()}
-
-
-def is_ledger(words: Collection[str]) -> bool:
-    """Whether a column lists payouts or fees beside sales."""
-    return {"sales", "ledger_entries"} <= set(map(_list_of, words))
+    if "ledger_entries" not in lists:
+        # Elsewhere a transfer may be a way to pay, and an order on hold is still an order.
+        del by_list["beside_ledger_entries"]
+    return {word: by_list.get(name) for word, name in list_of.items()}
 
 
 def telling_words(words: Collection[str], dataset: str) -> list[str]:
@@ -59,20 +57,15 @@ def telling_words(words: Collection[str], dataset: str) -> list[str]:
 
 
 def _list_of(word: str) -> str:
-    plain = _plain(word)
+    plain = column_aliases.spaced(word)
     return next((name for name in _LISTS if _pattern(name).match(plain)), "")
 
 
 @cache
 def _pattern(name: str) -> re.Pattern[str]:
-    return re.compile("|".join(fnmatch.translate(_plain(word)) for word in _LISTS[name]))
+    return re.compile("|".join(map(_as_regex, _LISTS[name])))
 
 
-def _plain(word: str) -> str:
-    """Reduces a text to plain words: `CreditMemo` and `CREDIT_MEMO` are `credit memo`."""
-    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", word)
-    letters = unicodedata.normalize(
-        "NFKD", spaced.casefold().replace("\N{LATIN SMALL LETTER DOTLESS I}", "i")
-    )
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return " ".join(re.findall(r"[^\W_]+|\*", bare))
+def _as_regex(entry: str) -> str:
+    parts = [part if part == "*" else column_aliases.spaced(part) for part in entry.split()]
+    return fnmatch.translate(" ".join(parts))

@@ -6,27 +6,28 @@ This comes after the values are typed, because the question about a code shows i
 from dataclasses import replace
 
 from etl import column_aliases
-from etl.intake import row_sums, row_type_column, row_type_words, words
+from etl.intake import remembered, row_sums, row_type_column, row_type_words, words
 from etl.intake.row_type_words import FIELD, IGNORE, MOST_CODES, RETURN, SALE
 from etl.intake.stages import Mapped, Typed
 from etl.problems import Action, Code, FileWarning, Question, Remedy, WarningKind, refusal
 from etl.questions import Answers
 from etl.readers.cells import Cells
+from etl.store.log import Log
 from warehouse import sql
+from warehouse.catalogue.datasets import LINE_FIELDS, LINE_OR_ORDER_FIELDS, ORDER
 from workspace.plurals import counted, some
 
 NAME = "row_types"
 CHOICES = {"all": "All the codes without a meaning are sales. This is remembered."}
 LABELS = {SALE: "Sales", RETURN: "Returns", IGNORE: "Ignored"}
 MOST_NAMED = 10
-NO_TYPE = "(empty)"
 # The tables that hold the rows which are taken out of `typed`.
 IGNORED_ROWS, RETURNED_ROWS = "ignored_rows", "returned_rows"
 # A row whose cells have slipped or are cut off says nothing, and stays to be listed as bad.
 WHOLE_ROWS = "typed where row_no not in (select row_no from bad where field = '')"
 
 
-def sort_out(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> Typed:
+def sort_out(log: Log, cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> Typed:
     """Leaves in `typed` only the rows that are stored. The row type itself is not."""
     if FIELD not in typed.dataset.fields:
         return typed
@@ -34,7 +35,7 @@ def sort_out(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> Ty
     unused = row_type_column.warn_of_unused(cells, typed.import_config)
     typed = replace(typed, warnings=[*typed.warnings, *unused])
     if FIELD in typed.fields:
-        typed = _with_meanings(connection, mapped, typed, answers)
+        typed = _with_meanings(log, connection, mapped, typed, answers)
         _set_aside(connection, IGNORED_ROWS, _is_of_type(typed, IGNORE))
     if typed.dataset.units:
         _make_returns_negative(connection, typed)
@@ -55,19 +56,14 @@ def _refuse_if_emptied(connection: sql.Connection, typed: Typed) -> None:
 
 
 def _with_meanings(
-    connection: sql.Connection, mapped: Mapped, typed: Typed, answers: Answers
+    log: Log, connection: sql.Connection, mapped: Mapped, typed: Typed, answers: Answers
 ) -> Typed:
     """Gives each code its meaning, and asks for those that have none."""
     column = next(iter(typed.import_config.mapping.get(FIELD, [])), FIELD)
     codes = _codes(connection, typed, column)
-    # In a ledger, a row without a type is one of the other entries. Elsewhere it is a sale.
-    name_empty = f"update typed set {FIELD} = '{NO_TYPE}' where {FIELD} is null"
-    if row_type_words.is_ledger([code.word for code in codes]) and sql.value(
-        connection, name_empty
-    ):
-        codes = _codes(connection, typed, column)
     if unknown := [code.word for code in codes if code.meaning is None]:
-        if len(codes) > 1 or _is_new_to_layout(mapped, unknown[0]):
+        is_in_doubt = len(codes) > 1 or _is_new_to_layout(mapped, unknown[0])
+        if is_in_doubt and not _are_other_codes_sales(log, mapped, column, answers):
             facts = (
                 f"The column {column} says what kind of row each is, and nothing is known about "
                 f"{some(unknown, MOST_NAMED)}."
@@ -110,6 +106,17 @@ def _undone_sales(connection: sql.Connection, meanings: dict[str, str | None]) -
     return [word for word in returns if sql.value(connection, query, [word])]
 
 
+def _are_other_codes_sales(log: Log, mapped: Mapped, column: str, answers: Answers) -> bool:
+    """Whether the codes without a meaning are sales, as they would be without a return beside them.
+
+    That holds for kinds of order, such as `Bulk`, and in a layout that has always taken them.
+    """
+    if FIELD in answers.asked.mapping:
+        return False
+    is_order_type = mapped.import_config.mapping.get("order_type") == [column]
+    return is_order_type or remembered.has_taken_any_row_type(log, mapped, column)
+
+
 def _is_new_to_layout(mapped: Mapped, word: str) -> bool:
     """Whether earlier files of the layout had row types, and this was not one of their sales."""
     if mapped.earlier is None or FIELD not in mapped.earlier.reading.mapping:
@@ -150,9 +157,35 @@ def _set_returns_aside(connection: sql.Connection, typed: Typed) -> Typed:
     is_negative = f"coalesce({sql.listed(units)}) < 0" if units else "false"
     if not _set_aside(connection, RETURNED_ROWS, f"{_is_of_type(typed, RETURN)} or {is_negative}"):
         return typed
+    _keep_order_fields(connection, typed)
     [sums] = row_sums.in_words(connection, RETURNED_ROWS, typed.fields, signed=False).values()
     facts = f"Set aside as returns, which are in no figure: {sums}."
     return replace(typed, warnings=[*typed.warnings, FileWarning(WarningKind.ROW_TYPES, facts)])
+
+
+def _keep_order_fields(connection: sql.Connection, typed: Typed) -> None:
+    """Gives an order what only its negative lines said about it, such as its total.
+
+    Many exports write that on the first line alone. A credit note's total and date are its own.
+    """
+    of_lines = (*ORDER, *LINE_FIELDS, *LINE_OR_ORDER_FIELDS, FIELD)
+    names = [name for name in typed.fields if name not in of_lines]
+    if not (typed.dataset.has_lines(typed.fields) and names):
+        return
+    firsts = sql.listed(f"arg_min({name}, row_no) as {name}" for name in names)
+    lacking = sql.listed(
+        f"if(count(typed.{name}) = 0, any_value(negative.{name}), null) as {name}" for name in names
+    )
+    filled = sql.listed(f"{name} = coalesce(typed.{name}, lacking.{name})" for name in names)
+    connection.execute(f"""
+        update typed set {filled} from (
+            select company_id, order_id, {lacking} from typed inner join (
+                select company_id, order_id, {firsts} from {RETURNED_ROWS}
+                where ({_is_of_type(typed, RETURN)}) is not true group by all
+            ) as negative using (company_id, order_id)
+            group by company_id, order_id
+        ) as lacking
+        where typed.company_id = lacking.company_id and typed.order_id = lacking.order_id""")
 
 
 def _set_aside(connection: sql.Connection, table: str, condition: str) -> int:

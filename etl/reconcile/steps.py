@@ -43,6 +43,7 @@ def reconcile(batch: Batch, contested: Mapping[str, str]) -> dict[str, tuple[int
         corrections.replace_earlier(batch)
         clients.reconcile(batch, contested)
         voided_sales.take_back(batch)
+        voided_sales.warn_of_orders(batch)
     record.tables = order_rows.fields_of(batch.tables)
     counts = {name: changes.count(batch, name) for name in record.tables}
     if batch.pull:

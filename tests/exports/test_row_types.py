@@ -32,7 +32,7 @@ def meanings(added):
 
 def typed_as(header, *words):
     """A file of orders with one row for each word."""
-    rows = [f"{number},2026-03-02,{word}" for number, word in enumerate(words)]
+    rows = [f"{number},2026-03-02,{word}" for number, word in enumerate(words, start=1)]
     return "\n".join([f"Order No,Order Date,{header}", *rows])
 
 
@@ -98,6 +98,8 @@ def test_the_usual_words_need_no_question(workspace, sale, returned, ignored):
         ("Type", ["Item", "Resource", "Fee"]),
         ("Type", ["DEBIT", "TRANSFER", "PAYMENT"]),
         ("Transaction Type", ["Online", "In-store"]),
+        ("Payment Type", ["Invoice", "Charge", "PayPal"]),
+        ("Order Payment Type", ["Invoice", "Charge", "PayPal"]),
     ],
 )
 def test_other_kinds_of_type_leave_all_rows_in(workspace, header, words):
@@ -133,10 +135,42 @@ def test_the_other_rows_of_a_ledger_are_no_bad_rows_and_mislead_no_suggestion(wo
         Order,11-1,50.00
         Other fee,11-1,-8.00
         Hold,11-1,pending
-        ,,3.00
         Payout,,-42.00""")
     assert added.import_config.mapping["order_value"] == ["Order Total"]
     assert added.dry_run_result.revenue == {None: 50}
+
+
+def test_a_fee_gives_no_meaning_to_unknown_codes(workspace):
+    types = ["Sales Order", "Renewal", "Service Fee", "", "Marketplace"]
+    question = asked(workspace, typed_as("Type", *types))
+    assert [code.word for code in question.words if not code.meaning] == ["Marketplace", "Renewal"]
+    assert workspace.tried(typed_as("Order Type", *types)).dry_run_result.orders == 4
+    asked(workspace, typed_as("Transaction Type", "Cash", "Transfer"))
+
+
+def test_a_layout_that_took_every_code_never_stops_to_ask(workspace):
+    workspace.add(INVOICES.replace("Invoice Status", "Status") + "2026-03-01,Tea,1,Parked")
+    export = "Invoice Date,Item Name,Quantity,Status\n{0},Tea,5,{1}\n{0},Bun,2,Cancelled"
+    workspace.add(export.format("2026-03-02", "Picked up"))
+    workspace.add(export.format("2026-03-03", "Parked"))
+    assert workspace.merged("sales", "variant_id, sum(quantity)") == [("Tea", 11)]
+
+
+def test_a_negative_line_leaves_its_order_what_only_it_says_of_the_order(workspace):
+    workspace.add("""
+        Order ID,Order Date,Document Type,SKU,Qty,Order Total
+        1,2026-03-01,Order,A,-1,40
+        1,,,B,2,
+        2,2026-03-01,Order,A,2,
+        2,2026-03-09,Credit Note,A,1,15""")
+    stored = workspace.merged("orders", "order_id, order_value, day(order_date.wall)")
+    assert stored == [("1", 40, 1), ("2", None, 1)]
+
+
+def test_a_stored_order_that_is_now_a_quote_is_named_and_a_later_refund_is_not(workspace):
+    workspace.add(typed_as("Document Type", "Order", "Order", "Order"))
+    later = typed_as("Document Type", "Order", "Quote") + "\n3,2026-03-09,Refund"
+    assert "no sale: 1 stored order, such as 2." in workspace.add(later).warnings[-1]
 
 
 def test_a_payment_beside_invoices_is_asked_about(workspace):
