@@ -11,6 +11,7 @@ CHOICES: dict[str, tuple[str, ...] | None] = {
     "sheet": None,
     "date_order": ("dmy", "mdy", "ymd"),
     "year": None,
+    "last_zeros": ("leave_out", "keep"),
     "decimal": ("point", "comma"),
     "planned_or_actual": ("planned", "actual"),
     "amount": None,
@@ -21,6 +22,7 @@ CHOICES: dict[str, tuple[str, ...] | None] = {
     "further_delivery": ("replace", "add"),
     "row_types": ("all",),
     "subtotals": ("leave_out", "keep"),
+    "repeated_totals": ("once", "add"),
     "behind": ("older", "undo"),
 }
 

@@ -14,7 +14,7 @@ from etl.intake import (
     row_types,
     texts,
 )
-from etl.intake.shaping import missing_years, order_totals, subtotals
+from etl.intake.shaping import missing_years, order_totals, repeated_totals, subtotals
 from etl.intake.stages import Mapped, Rows
 from etl.intake.typing_rows import type_rows
 from etl.problems import FileRefused
@@ -49,6 +49,7 @@ def _read_as_mapped(
     doubts.ask_about_dates(mapped, answers)
     missing_years.complete(cells, mapped, answers)
     as_text = texts.select(cells, mapped)
+    mapped, as_text = repeated_totals.count_once(cells, mapped, as_text, answers)
     as_text = texts.spelled_as_stored(cells.connection, as_text, log, config.zone)
     earlier_answer = partial(remembered.answer, log, cells, mapped, config.zone, answers.asked)
     typed = type_rows(

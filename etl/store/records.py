@@ -35,6 +35,15 @@ class RowFilter(BaseModel):
     keeps: bool
 
 
+class RepeatedTotal(BaseModel):
+    """A column that has a product's total on each of its rows, and the one that adds up to it."""
+
+    column: str
+    parts: str
+    # Rows that agree in these columns, and in the total, share that total.
+    key: list[str]
+
+
 class ImportConfig(BaseModel):
     """How a file is imported. In a request, what is empty is still to be worked out."""
 
@@ -58,6 +67,8 @@ class ImportConfig(BaseModel):
     words: dict[str, dict[str, str]] = {}
     # By field: what its column's numbers are multiplied by, such as 0.01 for cents.
     scales: dict[str, float] = {}
+    # Kept with the layout, because a later file may be too short or too untidy to show them.
+    repeated_totals: list[RepeatedTotal] = []
     date_order: str | None = None
     decimal: str | None = None
     # The columns that could each give the revenue, with the field that each would fill. Their

@@ -3,7 +3,7 @@
 Rows keep their place in `cells`. Those that are left out are listed in the table `layout_rows`.
 """
 
-from etl.intake.shaping import filling, further_lines, layout_rows, repeated_totals, row_filters
+from etl.intake.shaping import filling, further_lines, layout_rows, row_filters
 from etl.intake.stages import Mapped
 from etl.problems import FileWarning
 from etl.readers.cells import Cells
@@ -18,5 +18,4 @@ def shape(cells: Cells, mapped: Mapped) -> list[FileWarning]:
     warnings += filling.fill_down(cells, mapped.import_config.fill_down or [])
     filling.count_merged_figures_once(cells, mapped)
     warnings += filling.warn_of_gaps(cells, mapped)
-    warnings += row_filters.apply(cells, mapped.import_config.filters or [])
-    return warnings + repeated_totals.count_once(cells, mapped)
+    return warnings + row_filters.apply(cells, mapped.import_config.filters or [])
