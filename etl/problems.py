@@ -135,7 +135,6 @@ class WarningKind(StrEnum):
     ROW_TYPES_UNUSED = auto()
     READ_AS_EMPTY = auto()
     SCALE_ASSUMED = auto()
-    YEAR_ASSUMED = auto()
     OLDER_EXPORT = auto()
     CHANGES_STORED = auto()
     INCOMPLETE_LIST = auto()

@@ -72,9 +72,24 @@ def test_a_date_without_a_year_says_so(workspace, day):
 def test_months_take_the_year_of_the_name_and_lose_those_to_come(workspace):
     content = "SKU,Jan,Feb,Mar,Apr,Total,Avg,On hand\nA,1,2,0,,3,1.5,40\nB,10,0,0,0,10,5,50"
     path = workspace.file(content, "Sales 2025.csv")
-    assert "Jan 2025 to Apr 2025" in str(workspace.tried(path))
-    workspace.add(path)
+    with refused("From Mar on there are only zeros"):
+        workspace.tried(path)
+    assert "Jan 2025 to Apr 2025" in str(workspace.add(path, answers={"last_zeros": "leave_out"}))
     assert sold(workspace) == [("2025-01-01", 11), ("2025-02-01", 2)]
+
+
+def test_a_zero_of_a_month_that_is_over_corrects_it(workspace):
+    workspace.add("SKU,Jan,Feb,Mar\nA,1,2,3", name="sales 2025.csv")
+    answers = {"smaller_day": "replace"}
+    workspace.add("SKU,Jan,Feb,Mar\nA,1,2,0", name="sales 2025.csv", answers=answers)
+    assert sold(workspace) == [("2025-01-01", 1), ("2025-02-01", 2), ("2025-03-01", 0)]
+
+
+def test_last_zeros_stay_only_in_months_that_are_over(workspace):
+    answers = {"year": str(YEAR), "last_zeros": "keep"}
+    assert workspace.tried("SKU,Oct,Nov,Dec\nA,1,0,0", answers=answers).record.rows == 3
+    answers["year"] = str(YEAR + 1)
+    assert workspace.tried("SKU,Jan,Dec,Feb\nA,1,0,0", answers=answers).record.rows == 1
 
 
 def test_the_year_is_asked_for_each_file(workspace):

@@ -12,7 +12,7 @@ from etl.readers.cells import Cells
 from warehouse import sql
 from workspace.errors import Refused
 
-NAME = "year"
+NAME, LAST_ZEROS = "year", "last_zeros"
 YEAR = r"(?:19|20)\d\d"
 LAST_WEEK = 53
 # Weeks 1 to 13 or fewer may be those of a month, a quarter or a plan.
@@ -41,7 +41,7 @@ def complete(cells: Cells, mapped: Mapped, answers: Answers) -> None:
         f"{year + on}-{kind}{numbers[name]:02}" for name, on in zip(names, years_on, strict=True)
     ]
     if mapped.dataset.dated_by:
-        _empty_those_to_come(cells, names)
+        _empty_those_to_come(cells, dict(zip(names, periods, strict=True)), answers)
     date = cells.column(DATE)
     cells.connection.execute(
         f"""update cells set {date} = $periods[list_position($names, {date})]
@@ -81,9 +81,6 @@ def _first_year(cells: Cells, numbers: dict[str, int], turns: int, answers: Answ
     )
     is_named = years and years == list(range(years[0], years[0] + turns + 1))
     named = str(years[0]) if is_named and not is_open else None
-    if named and not answers.given(NAME):
-        facts = f"The columns are read as {span(years[0])}, by the year that the file names."
-        cells.warnings.append(FileWarning(WarningKind.YEAR_ASSUMED, facts))
     now = sql.value(cells.connection, "select year(current_date)")
     offered = sorted({*range(now - 3, now + 2), *years}, reverse=True)
     facts = f"The columns {first} to {last} have no year of their own."
@@ -112,18 +109,35 @@ def _years_in(texts: str) -> list[int]:
     return sorted(years)
 
 
-def _empty_those_to_come(cells: Cells, names: list[str]) -> None:
-    """Empties the last periods if they hold only zeros, as a sheet for a whole year has them."""
+def _empty_those_to_come(cells: Cells, periods: dict[str, str], answers: Answers) -> None:
+    """Empties the last periods if they hold only zeros, as a sheet for a whole year has them.
+
+    `periods` gives each column's month or week, such as 2026-03 or 2026-W10.
+    """
+    connection, names = cells.connection, list(periods)
     date, value = cells.column(DATE), cells.column(VALUE)
-    last_filled = sql.value(
-        cells.connection,
-        f"""select max(list_position(?, {date})) from cells
+    last_filled, now = sql.row(
+        connection,
+        f"""select max(list_position(?, {date})), strftime(current_date, ?) from cells
         where not regexp_full_match({value}, '0+([.,]0+)?')""",
-        [names],
+        [names, "%G-W%V" if WEEK.fullmatch(names[0]) else "%Y-%m"],
     )
     to_come = names[last_filled:] if last_filled else []
-    emptying = f"""update cells set {value} = null
-        where list_contains(?::text[], {date}) and {value} is not null"""
-    if sql.value(cells.connection, emptying, [to_come]):
+    over = [name for name in to_come if periods[name] < now]
+    among = f"list_contains(?::text[], {date}) and {value} is not null"
+    zeros = sql.value(connection, f"select count(*) from cells where {among}", [over])
+    # One zero is an ordinary figure. More may be those of a sheet that was saved before its end.
+    if zeros < 2 or answers.to(_question_on_zeros(over[0])) == "keep":
+        to_come = to_come[len(over) :]
+    if sql.value(connection, f"update cells set {value} = null where {among}", [to_come]):
         facts = f"From {to_come[0]} on there are only zeros, which are left out as still to come."
         cells.warnings.append(FileWarning(WarningKind.READ_AS_EMPTY, facts))
+
+
+def _question_on_zeros(first: str) -> Question:
+    choices = {
+        "leave_out": "They were still to come when the file was made, and are left out.",
+        "keep": "The figures really were 0.",
+    }
+    facts = f"From {first} on there are only zeros."
+    return Question(LAST_ZEROS, facts, "What do the zeros mean?", choices)
