@@ -47,6 +47,15 @@ def sort_out(log: Log, cells: Cells, mapped: Mapped, typed: Typed, answers: Answ
     return replace(typed, fields=[name for name in typed.fields if name != FIELD])
 
 
+def is_known_return(connection: sql.Connection, typed: Typed) -> str | None:
+    """SQL for whether a row is a return, before any code is asked about, if the file has one."""
+    if FIELD not in typed.fields:
+        return None
+    column = next(iter(typed.import_config.mapping.get(FIELD, [])), FIELD)
+    codes = [code for code in _codes(connection, typed, column) if code.meaning == RETURN]
+    return _is_of_type(replace(typed, row_types=codes), RETURN) if codes else None
+
+
 def _refuse_if_emptied(connection: sql.Connection, typed: Typed) -> None:
     notes = [str(each) for each in typed.warnings if each.kind is WarningKind.ROW_TYPES]
     if notes and not sql.value(connection, "select exists (from typed)"):

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import product
 
+from etl.intake import row_types
 from etl.intake.stages import Mapped, Typed
 from etl.problems import FileWarning, Question, WarningKind
 from etl.questions import Answers
 from etl.readers.cells import Cells
 from warehouse import sql
+from warehouse.catalogue.fields import FIELDS
 from workspace.plurals import counted, some
 
 NAME = "subtotals"
@@ -26,8 +28,10 @@ MOST_ROWS_FOLLOWED = 50_000
 ODDS_BEYOND_CHANCE = 100
 # What a group of orders adds up. An order's value comes last, as each of its lines may repeat it.
 SUMMED_OF_ORDERS = ("line_value", "units_ordered", "order_value")
-# SQL on a row's `name`, which is its product or its order's number.
-LACK_A_CODE = ("name is null", r"coalesce(not regexp_matches(name, '\d'), true)")
+# SQL on a row's `name`, which is its product or its order's number. A product can be called
+# GIFTCARD, but then it has a date of its own.
+LACKS_A_CODE = r"(name is null or not (regexp_matches(name, '\d') or is_dated))"
+MARKS = ("name is null", LACKS_A_CODE, "not is_dated")
 
 
 class Place(StrEnum):
@@ -50,9 +54,15 @@ def leave_out(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> T
     field = next((name for name in summed if name in typed.fields), None)
     if field is None or cells.pull:
         return typed
-    rows = f"select row_no, {key} as name, coalesce({field}, 0)::decimal(18, 6) as units from typed"
+    figure = f"coalesce({field}, 0)::decimal(18, 6)"
+    columns = f"row_no, {key} as name, {_has_own_date(cells, typed)} as is_dated"
+    rows = f"select {columns}, {figure} as units from typed"
     # An order often lacks a cell, such as its ship date, so that is no mark of a subtotal.
-    found = _by_marks(cells, rows, by_empty_cells=key == "variant_id")
+    by_empty_cells = key == "variant_id"
+    found = _by_marks(cells, rows, by_empty_cells)
+    if not found and (is_return := row_types.is_known_return(connection, typed)):
+        net = f"select {columns}, if({is_return}, -abs({figure}), {figure}) as units from typed"
+        found = _by_marks(cells, net, by_empty_cells)
     if not found and (typed.dataset.is_often_undated or cells.is_unpivoted):
         found = _by_sums(connection, rows)
     if not found:
@@ -81,6 +91,17 @@ def leave_out(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> T
     return replace(typed, warnings=[*typed.warnings, warning])
 
 
+def _has_own_date(cells: Cells, typed: Typed) -> str:
+    """SQL for whether a row's date is written on it, and not taken from above or from the user."""
+    config, dataset = typed.import_config, typed.dataset
+    from_above = {*cells.heading_columns, *(config.fill_down or [])}
+    for name in [*(name for name in dataset.key if FIELDS[name].kind.is_time), "order_date"]:
+        columns = config.mapping.get(name)
+        if columns and from_above.isdisjoint(columns) and not cells.is_unpivoted:
+            return f"{name} is not null"
+    return "false"
+
+
 def _total_agrees(cells: Cells, mapped: Mapped, field: str, rows: str) -> bool:
     """Whether the file's own total is that of the rows without the subtotals."""
     if field not in mapped.import_config.mapping:
@@ -96,10 +117,10 @@ def _total_agrees(cells: Cells, mapped: Mapped, field: str, rows: str) -> bool:
 def _by_marks(cells: Cells, rows: str, by_empty_cells: bool) -> Groups | None:
     """Finds subtotals by a mark that sets them apart from their items.
 
-    They may lack a code, or a cell that items have, such as the unit, or have one that items lack.
+    They may lack a code, a date or another cell that items have, or have one that items lack.
     """
     is_short = sql.value(cells.connection, "select count(*) from typed") <= MOST_ROWS_FOLLOWED
-    of_names = LACK_A_CODE if is_short else ()
+    of_names = MARKS if is_short else ()
     marks = list(of_names)
     if by_empty_cells:
         marks += [f"{cell} is {state}" for cell in cells.columns for state in ("null", "not null")]
@@ -140,7 +161,7 @@ def _marked_groups(
             select any_value(row_no) filter (is_marked) as subtotal_row_no,
                 sum(units) filter (is_marked) as subtotal,
                 bool_and(name is null) filter (is_marked) as is_nameless,
-                bool_and(is_marked = ({LACK_A_CODE[-1]})) as lacks_a_code,
+                bool_and(is_marked = {LACKS_A_CODE}) as lacks_a_code,
                 sum(units) filter (not is_marked) as items,
                 count(*) filter (not is_marked and units <> 0) as item_count
             from (
