@@ -84,9 +84,11 @@ class _Decision:
         if not new_columns:
             return replace(self._mapped(target, mapping, {}), warnings=warnings)
         found = self._suggestion(target, mapping)
+        # Earlier files may have had the same headings, and their rows are stored without them.
+        mappable = set(new_columns) - set(cells.heading_columns)
         for name, columns in list(found.chosen.items()):
             is_own_name = layouts.signature(columns[:1]) == layouts.signature([name])
-            is_taken = set(columns) <= set(new_columns) and (is_own_name or not is_unattended)
+            is_taken = set(columns) <= mappable and (is_own_name or not is_unattended)
             if name not in mapping and not is_taken:
                 found.drop(name)
         mapped = self._confirmed(found, target)

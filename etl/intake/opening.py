@@ -95,14 +95,17 @@ def _with_headings_as_columns(cells: Cells, asked: ImportConfig, history: list[I
     levels = headings.find(cells, is_expected)
     if not levels:
         return cells
-    filled_down = asked.fill_down
-    if filled_down is None and (fits := layouts.fitting(history, cells.header)):
+    filled_down, fits = asked.fill_down, layouts.fitting(history, cells.header)
+    if filled_down is None and fits:
         filled_down = fits[-1].reading.fill_down
     # Filled down, a heading keeps its label, and what is stored goes by such names.
     as_they_are = set(map(column_aliases.reduce, filled_down or []))
     if any(column_aliases.reduce(level.own_column or "") in as_they_are for level in levels):
         return cells
-    return heading_columns.added(cells, levels)
+    # Before format 3 headings filled no column, and the stored rows have their keys without them.
+    unfilled = {name for each in fits if each.version < 3 for name in layouts.used_columns(each)}
+    reserved = [name for name in cells.header if column_aliases.reduce(name) in unfilled]
+    return heading_columns.added(cells, levels, reserved)
 
 
 def _with_dates_as_rows(cells: Cells, asked: ImportConfig, history: list[Import]) -> Cells:

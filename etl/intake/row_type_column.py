@@ -31,6 +31,7 @@ def suggested(cells: Cells, import_config: ImportConfig, earlier: Import | None)
             column: codes
             for column, codes in candidates.items()
             if all(each.column != column for each in filters)
+            and (column in earlier.header or column not in cells.heading_columns)
         }
     telling = [
         name for name in candidates if row_type_words.telling_words(candidates[name], dataset)

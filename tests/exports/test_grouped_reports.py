@@ -193,3 +193,68 @@ def test_an_orders_own_row_is_none_of_its_lines(workspace, rows):
 def test_a_line_without_a_product_stays_a_line(workspace):
     rows = "Order No,SKU,Qty / 1,,2 / 1,a,1 / 1,b,1 / 2,a,1 / 3,b,1"
     assert workspace.tried(file(rows), dataset="orders").dry_run_result.units == 6
+
+
+@pytest.mark.parametrize("before", ["", "".join(f"B{n},2026-02-27,{n + 3} / " for n in range(30))])
+def test_a_product_without_a_digit_and_with_its_own_date_is_no_subtotal(workspace, before):
+    rows = (
+        f"SKU,Date,Qty Sold / {before}GIFTCARD,2026-03-01,2 / A1,2026-03-01,1 / A2,2026-03-01,1 / "
+        "GIFTCARD,2026-03-02,1 / A1,2026-03-02,1"
+    )
+    assert workspace.tried(file(rows)).record.rows == rows.count(" / ")
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "Order No,Order Date,Total / Acme,,40 / SO-1,2026-03-01,10 / SO-2,2026-03-01,30 / "
+        "7-Eleven,,45 / SO-3,2026-03-01,20 / SO-4,2026-03-01,25",
+        "Order No,Order Date,Document Type,Total / Customer: Acme / SO-1,2026-03-01,Invoice,10 / "
+        "SO-2,2026-03-01,Invoice,30 / CN-1,2026-03-01,Credit Note,5 / Acme,,,35 / Customer: Beta / "
+        "SO-3,2026-03-01,Invoice,20 / SO-4,2026-03-01,Invoice,25 / Beta,,,45",
+    ],
+)
+def test_sums_may_have_a_digit_in_their_name_or_be_net_of_returns(workspace, rows):
+    assert stored(workspace, rows, "order_value") == [(10,), (30,), (20,), (25,)]
+
+
+def test_a_bare_name_ends_a_labelled_group_and_a_label_has_any_case(workspace):
+    report = (
+        f"{HEADER} / Customer: Acme / SO-1,2026-03-02,5 / No customer / SO-2,2026-03-02,6 / "
+        "CUSTOMER: Beta / SO-3,2026-03-02,7"
+    )
+    assert stored(workspace, report, "client_id") == [("Acme",), (None,), ("Beta",)]
+
+
+def test_a_name_among_the_codes_of_a_plain_list_is_a_product(workspace):
+    rows = "SKU,Name,Unit Cost / A-1,Pen,4 / Misc item,, / A-2,Ink,5"
+    assert stored(workspace, rows, "variant_id") == [("A-1",), ("Misc item",), ("A-2",)]
+
+
+def test_levels_have_a_limit(workspace):
+    lone = " / ".join(f"Some words {n},," for n in range(30))
+    record = workspace.tried(
+        file(f"{HEADER} / {FIRST} / {SECOND}".replace(" / ", f" / {lone} / ", 1))
+    ).record
+    assert (len(record.header), record.rows) == (3 + 8, 3)
+
+
+@pytest.mark.parametrize("beside", [",,3", ",Closed early,"])
+def test_a_date_may_have_its_sum_or_a_remark_beside_it(workspace, beside):
+    report = (
+        f"ITEM#,ITEM NAME,QTY / 03/14/2026{beside} / 11,Tea,2 / 12,Bun,1 / 03/15/2026,,4 / 11,Tea,4"
+    )
+    rows = stored(workspace, report, "sale_date", "quantity")
+    assert [(day["wall"].day, units) for day, units in rows] == [(14, 2), (14, 1), (15, 4)]
+
+
+def test_a_remembered_layout_maps_a_heading_only_when_told(workspace):
+    workspace.add(file("SKU,Name,Qty On Hand / A1,Pen,30"), constants=DAY)
+    report = file(
+        "SKU,Name,Qty On Hand / Warehouse: North / A1,Pen,11 / Warehouse: South / A1,Pen,20"
+    )
+    later = {"snapshot_date": "2026-03-02"}
+    for _ in range(2):
+        assert "shop_id" not in workspace.add(report, constants=later).import_config.mapping
+    told = workspace.tried(report, constants=later, mapping={"shop_id": ["Warehouse"]})
+    assert told.import_config.mapping["shop_id"] == ["Warehouse"]

@@ -13,16 +13,17 @@ from workspace.plurals import counted, some
 MOST_NAMED = 3
 
 
-def added(cells: Cells, levels: list[Level]) -> Cells:
+def added(cells: Cells, levels: list[Level], reserved: list[str]) -> Cells:
     """Gives each row the names in the table `headings` above it, and empties the headings' rows.
 
-    Rows keep their place, so that a bad one is still found by its line.
+    Rows keep their place, so that a bad one is still found by its line. No heading fills a
+    column that is `reserved`.
     """
     connection, header = cells.connection, list(cells.header)
     names: list[str] = []
     # Of several levels in one column, the innermost gets that column.
     for level in reversed(levels):
-        names.insert(0, _column_for(cells, level, header, names))
+        names.insert(0, _column_for(cells, level, header, names + reserved))
         if names[0] not in header:
             connection.execute(f"alter table cells add column c{len(header)} text")
             header.append(names[0])

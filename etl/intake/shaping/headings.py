@@ -15,11 +15,16 @@ from etl.readers.cells import Cells
 from warehouse import sql
 from warehouse.catalogue.fields import FIELDS
 
-SAMPLED_ROWS, MOST_LABELS = 20_000, 20
+SAMPLED_ROWS, MOST_LABELS, MOST_LEVELS = 20_000, 20, 8
 LABELLED = r"^(\pL[^\d:：,;]{0,30}?) ?[:：] ?(.*)$"
 NO_HEADING = rf"{ONLY_A_LABEL}|{REMARK}|([^:]* )?total( [^:]*)?:.*"
 # What a report adds to a name, and is different on its next page or in the next file.
 ADDITION = r"(?i) *[(\[](cont(inued|'?d)?\.?|\d+ (items?|rows?|records?|orders?|lines?))[)\]]$"
+# As in 2026-03-14, 03/14/26, 14 March 2026 or Sat, March 14, 2026.
+LIKE_A_DAY = (
+    r"20\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[/.]\d\d?[/.]\d\d"
+    r"|(\pL+,? )?(\d\d?[-/. ]+(\d\d?|\pL+)|\pL+ \d\d?)[-/., ]+20\d\d"
+)
 # With fewer, a row that lacks one value looks just like a heading.
 FEWEST_COLUMNS = 3
 MOST = 0.9
@@ -66,9 +71,13 @@ def find(cells: Cells, is_expected: Callable[[str], bool]) -> list[Level]:
 def _may_have_any(cells: Cells) -> bool:
     if any(":" in cell for title in cells.titles for cell in title):
         return True
-    filled = f"list_count([{sql.listed(cells.columns)}])"
-    query = f"""select exists (from cells where rowid < {SAMPLED_ROWS} and ({filled} = 1
-        or regexp_matches(coalesce({sql.listed(cells.columns)}), '{LABELLED}')))"""
+    every = sql.listed(cells.columns)
+    query = f"""
+        select bool_or(filled = 1 or regexp_matches(first_cell, '{LABELLED}'))
+            or max(filled) filter (regexp_full_match(first_cell, '{LIKE_A_DAY}')) < max(filled)
+        from (
+            select list_count([{every}]) as filled, coalesce({every}) as first_cell
+            from cells where rowid < {SAMPLED_ROWS})"""
     return bool(sql.value(cells.connection, query))
 
 
@@ -99,6 +108,7 @@ class _Search:
             where regexp_matches(array_to_string(texts, ''), '[\\pL\\d]')""",
             {"header": cells.header, "titles": cells.titles},
         )
+        self._set_days_apart()
         self._first_row, self._last_row, self._usually_filled, self._first_place = sql.row(
             self._connection,
             """select min(row_no), max(row_no), median(filled), min(place) from outline
@@ -113,20 +123,56 @@ class _Search:
         places = f"select distinct place from lone where row_no < {self._last_row} order by place"
         for (place,) in self._connection.execute(places).fetchall():
             self._add_unlabelled(place)
-        found = self._connection.execute("""
-            select level, mode(place) from headings group by level order by min((row_no, place))
-            """).fetchall()
+        if labels:
+            self._join_bare_names(labels)
+        found = self._connection.execute(f"""
+            select level, mode(place) from headings group by level
+            qualify row_number() over (order by count(*) desc, min(row_no)) <= {MOST_LEVELS}
+            order by min((name is null, row_no, place))""").fetchall()
         return [Level(name, name in labels, self._own_column(place)) for name, place in found]
+
+    def _set_days_apart(self) -> None:
+        """Counts a day as a lone cell in spite of a sum or a remark beside it.
+
+        That is so in a column where fuller rows hold something else, such as product codes.
+        """
+        is_day = f"regexp_full_match(first_cell, '{LIKE_A_DAY}')"
+        self._connection.execute(f"""
+            update outline set filled = 1, is_full = false
+            where is_full and row_no >= 0 and {is_day} and place in (
+                select place from outline where is_full and row_no >= 0 group by place
+                having max(filled) filter ({is_day}) < median(filled) filter (not {is_day}))""")
+
+    def _join_bare_names(self, labels: list[str]) -> None:
+        """Lets a name such as `No customer` end the labelled group above it.
+
+        Bare names are a level of their own only if one stands together with a labelled heading.
+        """
+        is_labelled = "list_contains($labels::text[], level)"
+        self._connection.execute(
+            f"""update headings set name = null, level = coalesce(
+                (select arg_max(level, (row_no, -place)) from headings as above
+                where {is_labelled} and above.row_no < headings.row_no),
+                (select arg_max(level, (row_no, -place)) from headings where {is_labelled}))
+            where level = '{NAME}' and not exists (
+                select below.row_no from headings asof inner join (from outline where is_full
+                    and row_no not in (select row_no from headings)) as below
+                    on headings.row_no < below.row_no
+                group by below.row_no
+                having bool_or(level = '{NAME}') and bool_or({is_labelled}))""",
+            {"labels": labels},
+        )
 
     def _add_labelled(self, is_expected: Callable[[str], bool]) -> list[str]:
         """Adds the headings that have a label, and returns the labels."""
         found = self._connection.execute(
-            f"""select label, min(row_no) < {self._first_row}, count(*) filter (row_no >= 0),
+            f"""select arg_min(label, row_no), min(row_no) < {self._first_row},
+                count(*) filter (row_no >= 0),
                 median(len([cell for cell in texts if cell is not null and label_in(cell) is null])
                     - (after_label(first_cell) is null)::int)
             from outline where label is not null and row_no < {self._last_row}
                 and not regexp_full_match(first_cell, '{NO_HEADING}')
-            group by label order by count(*) desc, label limit {MOST_LABELS}"""
+            group by lower(label) order by count(*) desc, lower(label) limit {MOST_LABELS}"""
         ).fetchall()
         labels = []
         for label, is_at_top, rows, other_cells in found:
@@ -150,11 +196,17 @@ class _Search:
                 select *, lead(cell) over (partition by row_no order by at_place) as next_cell
                 from (
                     select row_no, unnest(texts) as cell, generate_subscripts(texts, 1) as at_place
-                    from outline where list_contains($labels::text[], label))
+                    from outline
+                    where list_contains([lower(each) for each in $labels::text[]], lower(label)))
                 where cell is not null)
             where label_in(cell) is not null and not regexp_full_match(cell, '{NO_HEADING}')""",
             {"labels": labels},
         )
+        self._connection.execute("""
+            update headings set level = first.level
+            from (select arg_min(level, row_no) as level from headings group by lower(level))
+                as first
+            where lower(headings.level) = lower(first.level)""")
         # A title such as `Customer: All` does not count where the first rows have a heading.
         self._connection.execute(f"""
             delete from headings where row_no < 0 and level in (
@@ -205,6 +257,10 @@ class _Search:
         if not forms and _names_any(self._own_column(place) or "", ["order_id"]):
             # These are orders above their lines, and one that has no line yet is an order too.
             return
+        # A name among products' codes is one more product, unless the list begins with a heading.
+        may_begin_later = not _names_any(self._name_of(place) or "", ["variant_id"]) or sql.value(
+            self._connection, "select exists (from headings)"
+        )
         unlike = f"""(from lone
             where place = {place} and form_of(cell) not in (select form_of(cell) from {data}))"""
         for is_date in (True, False):
@@ -221,7 +277,9 @@ class _Search:
             elif not forms:
                 are_headings = self._is_wide and is_at_top
             else:
-                stand_out = has_words or (is_at_top and (has_names or (forms == 1 and count > 1)))
+                stand_out = has_words and may_begin_later
+                if is_at_top:
+                    stand_out = has_words or has_names or (forms == 1 and count > 1)
                 are_headings = self._is_wide and is_first_column and are_codes and stand_out
             # Dates that begin only further down may as well belong to the rows above them.
             if are_headings and is_date and is_at_top:
@@ -234,7 +292,7 @@ class _Search:
     def _add_names(self, rows: str) -> None:
         """Adds lone cells as headings. Names that stand one above the other are levels."""
         at_top = f"select greatest(count(*), 1) from {rows} where row_no < {self._first_row}"
-        levels = sql.value(self._connection, at_top)
+        levels = min(sql.value(self._connection, at_top), MOST_LEVELS)
         # Names further left are further out, and the innermost level is always plain `Heading`.
         self._connection.execute(f"""
             update headings
@@ -261,8 +319,11 @@ class _Search:
 
     def _own_column(self, place: int) -> str | None:
         has_data = sql.value(self._connection, f"select exists (from {self._data_in(place)})")
+        return None if has_data else self._name_of(place)
+
+    def _name_of(self, place: int) -> str | None:
         header = self._cells.header
-        return None if has_data or place > len(header) else header[place - 1]
+        return header[place - 1] if place <= len(header) else None
 
     @property
     def _is_wide(self) -> bool:
