@@ -120,10 +120,10 @@ def _are_other_codes_sales(log: Log, mapped: Mapped, column: str, answers: Answe
 
     That holds for kinds of order, such as `Bulk`, and in a layout that has always taken them.
     """
-    if FIELD in answers.asked.mapping:
-        return False
-    is_order_type = mapped.import_config.mapping.get("order_type") == [column]
-    return is_order_type or remembered.has_taken_any_row_type(log, mapped, column)
+    if mapped.import_config.mapping.get("order_type") == [column]:
+        return True
+    is_chosen = FIELD in answers.asked.mapping
+    return not is_chosen and remembered.has_taken_any_row_type(log, mapped, column)
 
 
 def _is_new_to_layout(mapped: Mapped, word: str) -> bool:

@@ -113,6 +113,10 @@ def test_an_order_type_with_returns_is_both_also_when_they_first_come_in_a_later
     assert [row["order_type"] for row in rows] == ["Standard", "Rush"]
 
 
+def test_an_order_type_that_is_chosen_as_the_row_type_is_asked_about(workspace):
+    asked(workspace, typed_as("Order Type", "ZOR", "ZRE"), mapping={"row_type": ["Order Type"]})
+
+
 def test_a_row_type_that_was_unmapped_is_named_and_stays_unmapped(workspace):
     added = workspace.add(typed_as("Type", "Order", "Return"), mapping={"row_type": []})
     assert "Type is not read as the row type, so rows that say Return" in added.warnings[0]
