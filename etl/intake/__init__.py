@@ -12,6 +12,7 @@ from etl.intake import (
     remembered,
     repeats,
     row_types,
+    scales,
     texts,
 )
 from etl.intake.shaping import missing_years, order_totals, repeated_totals, subtotals
@@ -46,6 +47,7 @@ def _read_as_mapped(
     log: Log, cells: Cells, config: Settings, answers: Answers, skip_bad_rows: bool, mapped: Mapped
 ) -> Rows:
     mapping.check(mapped, answers.asked, cells.header)
+    scales.refuse_if_no_longer_cents(cells, mapped.import_config, answers.asked)
     doubts.ask_about_dates(mapped, answers)
     missing_years.complete(cells, mapped, answers)
     as_text = texts.select(cells, mapped)

@@ -12,6 +12,7 @@ from workspace.settings import Settings
 # For a field: the name of a column of yes and no that can fill it, and what these then mean.
 FLAG_COLUMNS = {
     "order_status": ("{cancelled_flag}", "cancelled", status_words.NO_MEANING),
+    "row_type": ("{return_flag}", "return", "sale"),
     "is_on_time": ("{late_flag}", "no", "yes"),
 }
 

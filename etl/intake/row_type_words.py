@@ -45,7 +45,7 @@ def usual_meanings(words: Collection[str], dataset: str) -> dict[str, str | None
 def telling_words(words: Collection[str], dataset: str) -> list[str]:
     """Returns the words which show that a column tells sales from other rows."""
     lists = set(map(_list_of, words))
-    telling = {"returns", "offers"}
+    telling = {"returns", "offers", "doubtful_codes"}
     if dataset == "sales":
         telling.add("void_statuses")
     # Beside `Item`, a `Fee` is a line of an order.
@@ -54,6 +54,10 @@ def telling_words(words: Collection[str], dataset: str) -> list[str]:
     if "sales" in lists:
         telling.add("payments")
     return [word for word in words if _list_of(word) in telling]
+
+
+def is_doubtful(word: str) -> bool:
+    return _list_of(word) == "doubtful_codes"
 
 
 def _list_of(word: str) -> str:

@@ -72,7 +72,10 @@ def _with_meanings(
     codes = _codes(connection, typed, column)
     if unknown := [code.word for code in codes if code.meaning is None]:
         is_in_doubt = len(codes) > 1 or _is_new_to_layout(mapped, unknown[0])
-        if is_in_doubt and not _are_other_codes_sales(log, mapped, column, answers):
+        has_doubtful_code = not mapped.earlier and any(map(row_type_words.is_doubtful, unknown))
+        if is_in_doubt and (
+            has_doubtful_code or not _are_other_codes_sales(log, mapped, column, answers)
+        ):
             facts = (
                 f"The column {column} says what kind of row each is, and nothing is known about "
                 f"{some(unknown, MOST_NAMED)}."

@@ -12,6 +12,8 @@ from workspace.errors import Refused
 
 SMALLEST, LARGEST = 0.000_001, 1_000_000
 CENT = 0.01
+# The price of a unit may well be a part of a cent.
+TOTALS = ("order_value", "line_value")
 # A spreadsheet may write whole cents as 1999.0 or 1,999.
 DECIMALS = r"\d[.,]([1-9]|\d[1-9]|[1-9]0)\D*$"
 
@@ -44,8 +46,26 @@ def decide(
 def of_amounts(cells: Cells, column: str) -> float:
     """The scale that a column's header names, unless its amounts have decimals."""
     factor = column_aliases.scale_in(column)
+    return 1 if factor == 1 or _has_decimals(cells, column) else factor
+
+
+def refuse_if_no_longer_cents(
+    cells: Cells, import_config: ImportConfig, asked: ImportConfig
+) -> None:
+    """Refuses totals with decimals in a column that the layout remembers as whole cents."""
+    for name in TOTALS:
+        is_remembered = import_config.scales.get(name) == CENT and name not in asked.scales
+        if is_remembered and _has_decimals(cells, column := import_config.mapping[name][0]):
+            raise refusal(
+                f"{column} was in cents in the last such file, and has decimals in this one.",
+                Remedy(Action.UNSCALE, name, "if it is not in cents"),
+                Remedy(Action.SCALE_CENTS, name, "if it still is"),
+            )
+
+
+def _has_decimals(cells: Cells, column: str) -> bool:
     query = f"select bool_or(regexp_matches({cells.column(column)}, ?)) from cells"
-    return 1 if factor == 1 or sql.value(cells.connection, query, [DECIMALS]) else factor
+    return bool(sql.value(cells.connection, query, [DECIMALS]))
 
 
 def _by_header(name: str, column: str) -> float:

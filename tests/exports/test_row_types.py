@@ -249,3 +249,14 @@ def test_a_sale_whose_status_is_refunded_comes_to_nothing(workspace, refunded, s
 def test_a_meaning_must_be_a_row_type(workspace):
     with refused("It takes one of sale, return, ignore"):
         workspace.tried(SAP, words={"row_type": {"C": "shipped"}})
+
+
+def test_short_codes_for_returns_and_quotes_are_asked_about_under_any_type(workspace):
+    export = "Order No,Order Date,Order Type,Total\n1,2026-03-02,OR,100\n2,2026-03-03,RE,40"
+    with refused("nothing is known about OR, RE"):
+        workspace.tried(export)
+
+
+def test_a_flag_says_which_sales_are_returns(workspace):
+    export = "Date,SKU,Qty,Is Return\n2026-03-02,K1,5,N\n2026-03-03,K1,2,Y"
+    assert workspace.tried(export).dry_run_result.units == 3

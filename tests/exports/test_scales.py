@@ -95,3 +95,12 @@ def test_the_command_says_the_scale_or_what_is_wrong_with_it(workspace, option, 
     done = workspace.run("add", workspace.file("Order,Total\nA,1999"), "--scale", option)
     assert said in done.stdout + done.stderr
     assert (done.returncode == 0) == ("times" in said)
+
+
+def test_totals_with_decimals_are_not_divided_as_the_last_files_cents_were(workspace):
+    export = "Order No,Order Date,Total\n{},2026-03-02,{}"
+    workspace.add(export.format(1, 1999), scales={"order_value": 0.01})
+    with refused("has decimals in this one.\nIf it is not in cents, add --scale order_value=1"):
+        workspace.tried(export.format(2, 19.99))
+    plain = workspace.tried(export.format(2, 19.99), scales={"order_value": 1})
+    assert float(plain.dry_run_result.revenue[None]) == 19.99

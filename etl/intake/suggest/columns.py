@@ -113,7 +113,7 @@ def _is_empty_key(found: Suggestion, name: str, column: str) -> bool:
     """Whether a column that an export leaves empty would make every row bad."""
     samples = found.profile.samples
     is_open = FIELDS[name].kind is Kind.TEXT and column.lower() != name
-    return is_open and not samples[column] and any(samples.values())
+    return is_open and any(samples.values()) and not found.profile.has_any(column, ".")
 
 
 def _add_products(found: Suggestion, target: Dataset) -> None:
