@@ -139,6 +139,9 @@ def _describe(found: Preview, cells: Cells) -> None:
 def _fill(found: Preview, log: Log, cells: Cells, answers: Answers, replaces_pulls: bool) -> None:
     connection, config = cells.connection, settings.load(log.workspace)
     mapped = mapping.decide(log, cells, answers.asked, config)
+    found.unsure = mapped.unsure
+    # Choosing the dataset takes longest, and need not be done again for the steps below.
+    answers.asked = answers.asked.model_copy(update={"dataset": mapped.dataset.name})
     if mapped.import_config.kept is None and (
         suggested := custom_columns.suggested(cells, mapped.import_config)
     ):
@@ -149,7 +152,6 @@ def _fill(found: Preview, log: Log, cells: Cells, answers: Answers, replaces_pul
         )
         mapped = mapping.decide(log, cells, answers.asked, config)
     found.import_config, found.is_remembered = mapped.import_config, mapped.earlier is not None
-    found.unsure = mapped.unsure
     figures = unused_figures.of(cells, mapped.import_config)
     # The user has seen those that they took out themselves.
     found.unused_figures = {

@@ -117,6 +117,7 @@ def before(header: str, alias: str) -> str | None:
     return found[1] if found else None
 
 
+@lru_cache(maxsize=65536)
 def rank(header: str, field: Field) -> int | None:
     """How well a header names a field: OWN_NAME, then ever looser, or None."""
     forms = _forms(header, field.kind is Kind.MONEY)
