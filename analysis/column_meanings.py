@@ -45,7 +45,10 @@ def choices(preview: Preview, column: str) -> dict[Meaning, str]:
         parts = shown.mapping.get(field.name, [])
         if field.kind.is_time and column not in parts and 0 < len(parts) < split_times.MOST_COLUMNS:
             offered.append((PART_OF + field.name,))
-    return {each: label(each) for each in [*offered, of(shown, column)]}
+    labels = {each: label(each) for each in [*offered, of(shown, column)]}
+    if total := shown.read_in_place.get(column):
+        labels[NOT_USED] = f"Read in place of {total}"
+    return labels
 
 
 def label(meaning: Meaning) -> str:
@@ -103,5 +106,6 @@ def by_importance(preview: Preview) -> list[str]:
     """Returns the columns: doubtful ones, used ones, unused figures, custom ones and the rest."""
     shown = preview.import_config
     mapped = {column for columns in shown.mapping.values() for column in columns}
+    mapped |= shown.read_in_place.keys()
     groups = [to_check(preview), mapped, preview.unused_figures, shown.kept_names]
     return sorted(preview.header, key=lambda column: [column not in group for group in groups])

@@ -3,6 +3,7 @@
 from analysis import words
 from etl.dry_runs import DryRunResult
 from etl.store.status_words import NO_MEANING
+from warehouse.catalogue.fields import FIELDS
 from workspace.plurals import counted
 
 MOST_CURRENCIES = 3
@@ -37,7 +38,7 @@ def facts(result: DryRunResult) -> dict[str, str]:
         undated = f" ({result.undated:,} more lack a date)" if result.undated else ""
         found["On time"] = f"{result.on_time_pct:.1f}% of {result.judged:,}{undated}"
     elif result.judged is not None:
-        found["On time"] = "Not known"
+        found["On time"] = f"Not known ({_why_not_judged(result)})"
     if result.revenue:
         amounts = [
             words.money(float(amount), currency) for currency, amount in result.revenue.items()
@@ -49,3 +50,20 @@ def facts(result: DryRunResult) -> dict[str, str]:
     if result.backwards:
         found["Done before ordered"] = counted(result.backwards, "row")
     return found
+
+
+def _why_not_judged(result: DryRunResult) -> str:
+    if result.cancelled and result.cancelled == result.orders:
+        return "all are cancelled"
+    if not result.promised:
+        return "no promised date"
+    if result.undated or not result.has_done_date:
+        return "no date of delivery" if result.is_by_delivery else "no date of shipping"
+    return "nothing is due yet"
+
+
+def worked_out(field: str) -> str:
+    """Says where a field comes from that has no column of its own."""
+    if field in ("sale_period", "granularity"):
+        return "The dates show whether the figures are of days, weeks or months."
+    return f"“{FIELDS[field].label}” has no column, and is worked out from the others."

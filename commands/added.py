@@ -10,16 +10,13 @@ from commands.output import printable
 from etl import systems
 from etl.add import Added
 from etl.dry_runs import DryRunResult
+from etl.intake.shaping.dated_columns import DATE, VALUE
+from etl.problems import Question
 from etl.store.records import ImportConfig
 
 
 def print_added(added: Added, asked: ImportConfig) -> None:
-    lines = [
-        *_how_it_is_read(added),
-        *map(wording.warning, added.record.warnings()),
-        *added.effects,
-    ]
-    lines += _answers_taken(added, asked)
+    lines = [*_how_it_is_read(added), *_notes(added, asked), *added.effects]
     lines += [wording.open_question(added.record.file, each) for each in added.open_questions]
     if added.dry_run_result:
         lines += _what_it_means(added.dry_run_result)
@@ -49,10 +46,10 @@ def _how_it_is_read(added: Added) -> list[str]:
         unsure = f" (unsure: {added.unsure[field]})" if field in added.unsure else ""
         factor = import_config.factors.get(field)
         scaled = f", times {factor:.12g}" if factor else ""
-        lines.append(f"  {field} = {' + '.join(names)}{scaled}{unsure}")
+        lines.append(f"  {field} = {_source(added, names)}{scaled}{unsure}")
     lines += [f"  {field} is set to {value}" for field, value in import_config.constants.items()]
-    lines += [f"  {field} is worked out" for field in added.worked_out]
     lines += [f"  {name} = {column}, kept" for column, name in import_config.kept_names.items()]
+    lines += map(dry_run_facts.worked_out, added.worked_out)
     if added.unused_columns:
         lines.append(f"Not stored: {', '.join(added.unused_columns)}.")
     if added.unused_figures:
@@ -66,16 +63,36 @@ def _how_it_is_read(added: Added) -> list[str]:
     return lines
 
 
-def _answers_taken(added: Added, asked: ImportConfig) -> list[str]:
+def _source(added: Added, columns: list[str]) -> str:
+    """Names the columns that fill a field as the file has them."""
+    if dated := added.dated_columns:
+        span = f"{dated[0]} to {dated[-1]}"
+        if columns == [VALUE]:
+            return f"the figures under {span}"
+        columns = [f"the headers {span}" if name == DATE else name for name in columns]
+    return " + ".join(columns)
+
+
+def _notes(added: Added, asked: ImportConfig) -> list[str]:
+    """The import's notes and the answers that were taken unasked, each of which is said once."""
+    taken = {
+        question.name: (question, choice)
+        for question, choice in added.answered
+        if not asked.answer_to(question.name)
+    }
     lines = []
-    for question, choice in added.answered:
-        if not asked.answer_to(question.name):
-            others = [wording.answer(question, each) for each in question.choices if each != choice]
-            otherwise = (
-                f" If that is wrong, add it again with {' or '.join(others)}." if others else ""
-            )
-            lines.append(f"{question.facts} Taken as {question.name}={choice}.{otherwise}")
-    return lines
+    for note in added.record.warnings():
+        otherwise = _otherwise(*taken.pop(note.question)) if note.question in taken else ""
+        lines.append(wording.warning(note) + otherwise)
+    return lines + [
+        f"{question.facts} Taken as {question.name}={choice}.{_otherwise(question, choice)}"
+        for question, choice in taken.values()
+    ]
+
+
+def _otherwise(question: Question, choice: str) -> str:
+    others = [wording.answer(question, each) for each in question.choices if each != choice]
+    return f" If that is wrong, add it again with {' or '.join(others)}." if others else ""
 
 
 def _what_it_means(dry_run_result: DryRunResult) -> list[str]:
@@ -83,7 +100,7 @@ def _what_it_means(dry_run_result: DryRunResult) -> list[str]:
     for field, words in dry_run_result.words.items():
         lines.append(f"Words in {field} (change one with --word {field}:WORD=MEANING):")
         lines += [
-            f"  {each.word} ({each.rows:,}): {each.meaning or 'in no list'}" for each in words
+            f"  {each.word} ({each.rows:,}): {each.meaning or 'no meaning yet'}" for each in words
         ]
     if facts := dry_run_facts.facts(dry_run_result):
         lines.append("By itself, the file would mean:")

@@ -55,6 +55,8 @@ class Added:
     unsure: dict[str, str]
     # The fields that are stored without a column of their own, such as the currency.
     worked_out: list[str]
+    # The columns for days, weeks or months that were read as rows.
+    dated_columns: list[str] = field(default_factory=list)
     # For each dataset that the file fills, its rows that are new and those that update.
     counts: dict[str, tuple[int, int]] = field(default_factory=dict)
     # What else it does to what is stored, in sentences.
@@ -139,11 +141,13 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
     with _open_batch(log, cells, answers, options) as batch:
         record = batch.record
         used = {column for columns in record.reading.mapping.values() for column in columns}
-        unused = [name for name in cells.header if name not in {*used, *record.reading.kept_names}]
+        used |= {*record.reading.kept_names, *record.reading.read_in_place}
+        unused = [name for name in cells.header if name not in used]
         named = [*record.reading.mapping, *record.reading.constants, *datasets.DEFAULTED_FIELDS]
         worked_out = [name for name in batch.fields if name not in named]
         rows = batch.rows
         added = Added(record, unused, answers.answered, rows.remedies, rows.unsure, worked_out)
+        added.dated_columns = cells.dated_columns
         if not options.is_unattended:
             added.proposal = rows.proposal
             added.unused_figures = unused_figures.of(cells, record.reading)

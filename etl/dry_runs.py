@@ -38,6 +38,10 @@ class DryRunResult:
     judged: int | None = None
     # Orders with a promise, of which nothing says when they were done.
     undated: int | None = None
+    promised: int | None = None
+    # Whether all promises are of delivery, and whether the file has a date to hold against them.
+    is_by_delivery: bool = False
+    has_done_date: bool = False
     # Rows that left or arrived on a day before they were ordered.
     backwards: int | None = None
     on_time_pct: float | None = None
@@ -102,11 +106,16 @@ def _add_orders(found: DryRunResult, batch: Batch) -> None:
         select measure(orders), measure(cancelled), measure(judged_orders), measure(on_time_pct),
             count(promise_basis) filter (outcome = 'unknown' and needs_shipping),
             coalesce(min(ordered_on), min(due_date)), coalesce(max(ordered_on), max(due_date)),
-            sum(if(quantity_lines > 0, units_ordered, units)) filter (outcome <> 'cancelled')
+            sum(if(quantity_lines > 0, units_ordered, units)) filter (outcome <> 'cancelled'),
+            count(promise_basis),
+            bool_and(promise_basis = 'delivery') is true
         from mart_service"""
     row = sql.row(connection, ORDERS.expand(totals))
     found.orders, found.cancelled, found.judged, found.on_time_pct, found.undated, *rest = row
-    found.first_day, found.last_day, found.units = rest
+    found.first_day, found.last_day, found.units, found.promised, found.is_by_delivery = rest
+    found.has_done_date = (
+        "delivered_date" if found.is_by_delivery else "ship_date"
+    ) in batch.fields
     done = [
         f"local_day({name})" for name in ("ship_date", "delivered_date") if name in batch.fields
     ]

@@ -165,6 +165,8 @@ def _fill(found: Preview, log: Log, cells: Cells, answers: Answers, replaces_pul
     options = add.Options(skip_bad_rows=True, dry_run=True, replaces_pulls=replaces_pulls)
     found.added = add.add_cells(log, cells, answers, options)
     found.import_config = found.added.import_config
+    for column in found.import_config.read_in_place:
+        found.unused_figures.pop(column, None)
     shown = sql.listed(
         _as_shown(name) for name in connection.table("typed").columns if name in FIELDS
     )

@@ -5,7 +5,7 @@ commands/wording.py, and the browser as the controls of its form, in ui/uploads/
 """
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 
 from etl import failures
@@ -127,6 +127,8 @@ def refusal(facts: str, *remedies: Remedy) -> FileRefused:
 
 
 class WarningKind(StrEnum):
+    # This only says how the file was read. It stays with the import, and no check shows it.
+    HOW_READ = auto()
     NEW_COLUMNS = auto()
     OTHER_SHEETS = auto()
     ENCODING_ASSUMED = auto()
@@ -150,6 +152,8 @@ class FileWarning:
     facts: str
     # What the user can do if that is not what they want.
     remedies: tuple[Remedy, ...] = ()
+    # The name of the question whose answer led to this.
+    question: str = field(default="", compare=False)
 
     def __str__(self) -> str:
         return self.facts

@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from etl.intake import bad_rows
+from etl.problems import FileWarning, WarningKind
 from etl.store import layouts, merge
 from etl.store.log import SKIPPED, Log
 from etl.store.records import Import
@@ -13,6 +14,10 @@ from warehouse.catalogue import datasets
 from warehouse.catalogue.fields import Kind
 
 MOST_IMPORTS_NAMED = 20
+
+
+def _to_look_into(record: Import, sheets_read: list[str | None]) -> list[FileWarning]:
+    return [each for each in record.warnings(sheets_read) if each.kind is not WarningKind.HOW_READ]
 
 
 class ImportWarnings:
@@ -31,7 +36,7 @@ class ImportWarnings:
         messages = [
             f"{record.title}: {' '.join(map(str, warnings))}"
             for record in reversed(self._imports)
-            if (warnings := record.warnings(sheets_read[record.sha256]))
+            if (warnings := _to_look_into(record, sheets_read[record.sha256]))
             and latest_pulls.get(record.source or "", record) is record
             and not self._is_outdated(record)
         ]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from etl import column_aliases, readers
 from etl.intake import remembered
-from etl.intake.shaping import dated_columns, heading_columns, headings, two_headers
+from etl.intake.shaping import dated_columns, heading_columns, headings, period_groups, two_headers
 from etl.intake.shaping.dated_columns import VALUE
 from etl.intake.suggest.dataset import is_named_only_for_sales
 from etl.questions import Answers
@@ -70,19 +70,26 @@ def _as_last_read(sheet: str, header: list[str], history: list[Import]) -> list[
 
 
 def _with_one_header(cells: Cells, asked: ImportConfig, history: list[Import]) -> Cells:
+    periods = period_groups.find(cells)
+    if periods and not _goes_by_one_row(cells, [*periods.names, VALUE], asked, history):
+        return period_groups.with_only_units(cells, periods)
     rows = two_headers.find(cells)
     if rows is None:
         return cells
-    names = rows.names
-    # A mapping that goes by the names in one of the two rows goes on working.
+    keeps_names = _goes_by_one_row(cells, rows.names, asked, history)
+    return two_headers.joined(cells, rows, cells.header if keeps_names else rows.names)
+
+
+def _goes_by_one_row(
+    cells: Cells, names: list[str], asked: ImportConfig, history: list[Import]
+) -> bool:
+    """Whether a mapping uses the names in one of two header rows, and would lose them to these."""
     lost = layouts.signature(cells.header) - layouts.signature(names)
     used = {*asked.columns, *asked.kept_names}
     if not layouts.fitting(history, names) and (fits := layouts.fitting(history, cells.header)):
         used |= fits[-1].reading.columns
     is_remembered = any(record.header == cells.header for record in history)
-    if is_remembered or lost & layouts.signature(used):
-        names = cells.header
-    return two_headers.joined(cells, rows, names)
+    return is_remembered or bool(lost & layouts.signature(used))
 
 
 def _with_headings_as_columns(cells: Cells, asked: ImportConfig, history: list[Import]) -> Cells:

@@ -31,7 +31,8 @@ def excuse_faults(connection: sql.Connection, typed: Typed) -> Typed:
         update typed set problem = null where row_no in (select row_no from bad where {is_excused});
         delete from bad where {is_excused}""")
     notes = [
-        f"Read as empty in {name}: {counted(count, 'value')} that cannot be read."
+        f"Read as empty in {typed.import_config.source_of(name)}: "
+        f"{counted(count, 'value')} that cannot be read."
         for name, count in unreadable
     ]
     notes += _on_differences(connection, fields)

@@ -57,7 +57,8 @@ def is_known_return(connection: sql.Connection, typed: Typed) -> str | None:
 
 
 def _refuse_if_emptied(connection: sql.Connection, typed: Typed) -> None:
-    notes = [str(each) for each in typed.warnings if each.kind is WarningKind.ROW_TYPES]
+    kinds = (WarningKind.HOW_READ, WarningKind.ROW_TYPES)
+    notes = [str(each) for each in typed.warnings if each.kind in kinds]
     if notes and not sql.value(connection, "select exists (from typed)"):
         facts = " ".join([f"No row is left to store as {typed.dataset.label.lower()}.", *notes])
         remedy = Remedy(Action.EXPLAIN_WORD, FIELD, "if a word means something else")
@@ -145,7 +146,7 @@ def _tally(column: str, codes: list[Code]) -> list[FileWarning]:
         if own := [code for code in codes if code.meaning == meaning]:
             rows = counted(sum(code.rows for code in own), "row")
             sentences.append(f"{label}: {rows} ({some([code.word for code in own], MOST_NAMED)}).")
-    return [FileWarning(WarningKind.ROW_TYPES, " ".join(sentences))]
+    return [FileWarning(WarningKind.HOW_READ, " ".join(sentences))]
 
 
 def _is_of_type(typed: Typed, meaning: str) -> str:

@@ -104,7 +104,7 @@ def warnings(import_config: ImportConfig) -> list[FileWarning]:
             found.append(FileWarning(WarningKind.SCALE_ASSUMED, facts, (remedy,)))
         elif import_config.scales[name] == CENT:
             facts = f"{column} is in cents, so it is divided by 100."
-            found.append(FileWarning(WarningKind.SCALE_ASSUMED, facts))
+            found.append(FileWarning(WarningKind.HOW_READ, facts))
     return found
 
 

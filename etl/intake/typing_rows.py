@@ -68,7 +68,7 @@ def type_rows(
     for name in texts.sources:
         if name in times:
             expressions[name] = _time(name, date_order or "dmy", name in with_offsets)
-            warnings += _emptied_words(connection, name, date_order or "dmy")
+            warnings += _emptied_words(connection, name, import_config, date_order or "dmy")
         elif name in numbers:
             mark = "point" if name in native else decimal or "point"
             factor = import_config.scales.get(name, 1)
@@ -162,7 +162,9 @@ def _time(name: str, date_order: str, has_offsets: bool) -> str:
     return f"written_time(coalesce(iso_time(texts.{name}), {name}_read.{date_order}), {offset})"
 
 
-def _emptied_words(connection: sql.Connection, name: str, date_order: str) -> list[FileWarning]:
+def _emptied_words(
+    connection: sql.Connection, name: str, import_config: ImportConfig, date_order: str
+) -> list[FileWarning]:
     is_emptied = f"{date_order} is null" if name in EMPTY_IF_UNREADABLE else "is_empty"
     words = connection.execute(f"""
         select cell, count(*) as cells from texts
@@ -173,7 +175,8 @@ def _emptied_words(connection: sql.Connection, name: str, date_order: str) -> li
     listed = sql.listed(f"{word!r} ({count:,})" for word, count in words[:MOST_WORDS_LISTED])
     if more := len(words[MOST_WORDS_LISTED:]):
         listed += f" and {more:,} more"
-    return [FileWarning(WarningKind.READ_AS_EMPTY, f"Read as empty in {name}: {listed}.")]
+    facts = f"Read as empty in {import_config.source_of(name)}: {listed}."
+    return [FileWarning(WarningKind.READ_AS_EMPTY, facts)]
 
 
 def _number(

@@ -64,9 +64,10 @@ def is_period(cell: str) -> bool:
     return bool(_TIME.fullmatch(cell) or _PERIOD_IN_DIGITS.fullmatch(cell))
 
 
-def is_day(cell: str) -> bool:
-    """Whether a cell is a full date, with its day, month and year."""
-    return bool(re.fullmatch(rf"({'|'.join(_DAYS)})([t ]00:00(:00)?)?", cell, re.IGNORECASE))
+def is_surely_period(cell: str) -> bool:
+    """Whether a cell is a day, a week or a month with its year, and could be no amount or id."""
+    days = rf"({'|'.join(_DAYS)})([t ]00:00(:00)?)?"
+    return bool(re.fullmatch("|".join([days, *_WEEKS_AND_MONTHS]), cell, re.IGNORECASE))
 
 
 def is_amount_or_flag(cell: str) -> bool:

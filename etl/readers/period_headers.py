@@ -2,7 +2,7 @@
 
 import re
 
-from etl.readers.cell_kinds import NUMBER, is_amount_or_flag, is_day, is_period, kind_of
+from etl.readers.cell_kinds import NUMBER, is_amount_or_flag, is_period, is_surely_period, kind_of
 
 FEWEST_PERIODS = 3
 
@@ -12,7 +12,7 @@ def periods_in(table: list[list[str]], place: int) -> set[str]:
     row = table[place]
     columns = [column for column, cell in enumerate(row) if is_period(cell)]
     periods = {row[column] for column in columns}
-    if len(periods) < FEWEST_PERIODS and not _are_two_days_above_amounts(table, place, columns):
+    if len(periods) < FEWEST_PERIODS and not _are_two_above_amounts(table, place, columns):
         return set()
     # Among many amounts, a few look like years by chance.
     if sum(kind_of(cell) == NUMBER for cell in set(row) - periods) >= len(periods):
@@ -23,10 +23,10 @@ def periods_in(table: list[list[str]], place: int) -> set[str]:
     return periods if any(map(is_amount_or_flag, below)) else set()
 
 
-def _are_two_days_above_amounts(table: list[list[str]], place: int, columns: list[int]) -> bool:
+def _are_two_above_amounts(table: list[list[str]], place: int, columns: list[int]) -> bool:
     """Tells two dated columns from a title's "from" and "to", which have a header below them."""
-    days = set(filter(is_day, _cells(table[place], columns)))
-    if len(days) != 2:
+    periods = set(filter(is_surely_period, _cells(table[place], columns)))
+    if len(periods) != 2:
         return False
     next_row = next(filter(any, table[place + 1 :]), [])
     below = list(filter(None, _cells(next_row, columns)))

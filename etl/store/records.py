@@ -95,6 +95,14 @@ class ImportConfig(BaseModel):
         return mapped | {each.column for each in self.filters or []} | set(self.fill_down or [])
 
     @property
+    def read_in_place(self) -> dict[str, str]:
+        """The columns that are read in place of a mapped total, each with that total."""
+        if self.answers.get("repeated_totals") != "once":
+            return {}
+        totals = self.repeated_totals
+        return {each.parts: each.column for each in totals if each.column in self.columns}
+
+    @property
     def kept_names(self) -> dict[str, str]:
         return {column: name for column, name in (self.kept or {}).items() if name}
 
@@ -102,6 +110,10 @@ class ImportConfig(BaseModel):
     def kept_columns(self) -> list[str]:
         """The kept columns, named as the import's tables have them."""
         return list(map(kept.stored_as, self.kept_names.values())) if self.kept else []
+
+    def source_of(self, field: str) -> str:
+        """What to call a field in a note: by its columns, or else by its label."""
+        return " + ".join(self.mapping.get(field, [])) or FIELDS[field].label
 
     def pinned(self, header: list[str]) -> "ImportConfig":
         """A request to read in just this way, whatever would be suggested or remembered."""

@@ -67,7 +67,7 @@ def test_a_bare_name_is_no_order_and_can_be_mapped(workspace, way):
 def test_a_date_on_its_own_dates_the_rows_below(workspace):
     report = "ITEM#,ITEM NAME,QTY / 03/14/2026,, / 11,Tea,2 / 12,Bun,1 / 03/15/2026,, / 11,Tea,4"
     done = workspace.run("add", workspace.file(file(report)))
-    assert "give the rows below their Date: 2 rows (03/14/2026, 03/15/2026)." in done.stdout
+    assert "2 rows (03/14/2026, 03/15/2026). The rows below them get the names in" in done.stdout
     assert workspace.merged("sales", "sale_date.wall::date, sum(quantity)") == [
         (date(2026, 3, 14), 3),
         (date(2026, 3, 15), 4),

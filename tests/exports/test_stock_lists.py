@@ -45,7 +45,7 @@ def test_a_product_gets_only_what_its_rows_agree_on_and_every_row_is_counted(wor
         ("C", "Pad", None, "V2"),
     ]
     assert added.warnings == [
-        "Read as empty in unit_cost: 1 value that cannot be read.",
+        "Read as empty in Unit Cost: 1 value that cannot be read.",
         "supplier_id differs between the rows of 1 product, such as B, and is not taken there.",
         "unit_cost differs between the rows of 1 product, such as B, and is not taken there.",
     ]

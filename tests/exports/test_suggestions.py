@@ -135,7 +135,7 @@ def test_a_dry_run_says_what_the_file_would_mean(workspace):
     ).stdout
     for expected in [
         "order_id = ID (unsure: ",
-        "Shipped (2): shipped\n  Junk (1): cancelled\n  Parked (1): in no list",
+        "Shipped (2): shipped\n  Junk (1): cancelled\n  Parked (1): no meaning yet",
         "Orders: 4 (1 cancelled)\n  Dates: 1 Mar 2026 to 9 Mar 2026\n  On time: 50.0% of 2",
         "Revenue: 30.00 EUR and 40.00 USD\n  Units: 7\n",
     ]:

@@ -5,11 +5,10 @@ from html import escape
 
 import streamlit as st
 
-from analysis import column_meanings, words
+from analysis import column_meanings, dry_run_facts, words
 from etl.preview import Preview
 from ui.core.markdown import safe
 from ui.uploads.upload import Upload
-from warehouse.catalogue.fields import FIELDS
 from workspace.plurals import some
 
 # Each column is a widget, and a browser is slow to draw hundreds. The others can be searched for.
@@ -48,7 +47,10 @@ def show(upload: Upload) -> None:
 
 
 def _label(preview: Preview, column: str) -> str:
-    return column_meanings.label(column_meanings.of(preview.import_config, column))
+    meaning = column_meanings.of(preview.import_config, column)
+    if column in preview.import_config.read_in_place:
+        return column_meanings.choices(preview, column)[meaning]
+    return column_meanings.label(meaning)
 
 
 def _named(columns: list[str]) -> str:
@@ -100,7 +102,8 @@ def _column(upload: Upload, column: str, is_doubtful: bool) -> None:
                 label_visibility="collapsed",
                 **upload.widget(f"meaning_{place}", meaning, choose),
             )
-        look = "used" if meaning or not shown.dataset else "unused"
+        is_read = meaning or column in shown.read_in_place
+        look = "used" if is_read or not shown.dataset else "unused"
         if is_doubtful or column in preview.unused_figures:
             look = "doubtful" if is_doubtful else "figures"
         cells = "".join(
@@ -116,9 +119,8 @@ def _how_it_is_read(upload: Upload) -> None:
         notes.append("The columns for days, weeks or months are read as rows of date and value.")
     if any(columns[1:] for columns in upload.asked.mapping.values()):
         notes.append("Choose the columns of a date in this order: year, month, day, time.")
-    if preview.added and preview.added.worked_out:
-        labels = ", ".join(FIELDS[name].label.lower() for name in preview.added.worked_out)
-        notes.append(f"Also worked out: {labels}.")
+    if preview.added:
+        notes += map(dry_run_facts.worked_out, preview.added.worked_out)
     if preview.is_pull and "snapshot_date" in preview.import_config.constants:
         notes.append("With no column for its date, each run of the query is that day's count.")
     if notes:

@@ -6,13 +6,13 @@ from dataclasses import replace
 from etl import column_aliases
 from etl.intake import values
 from etl.readers import limits
-from etl.readers.cell_kinds import is_day
+from etl.readers.cell_kinds import is_surely_period
 from etl.readers.cells import Cells
 from etl.readers.headers import distinct_names
 from warehouse import sql
 
 DATE, VALUE = "date", "value"
-FEWEST, FEWEST_DAYS = 3, 2
+FEWEST, FEWEST_SURE = 3, 2
 # A few columns named W1, W2 and W3 could as well be warehouses.
 FEWEST_BARE_WEEKS = 8
 WEEK = re.compile(r"(w|wk|week|kw|cw) ?(\d{1,3})", re.IGNORECASE)
@@ -30,7 +30,7 @@ def _with_years(cells: Cells, header: list[str]) -> list[str]:
         for name in header
         if re.search(r"\d", name) and not re.fullmatch(r"\d{5}|\d{10,}", name)
     ]
-    if len(candidates) < FEWEST and sum(map(is_day, candidates)) < FEWEST_DAYS:
+    if len(candidates) < FEWEST and sum(map(is_surely_period, candidates)) < FEWEST_SURE:
         return []
     connection = cells.connection
     values.prepare(cells)
@@ -43,7 +43,7 @@ def _with_years(cells: Cells, header: list[str]) -> list[str]:
         where iso_time(name) is not null or name in (select cell from periods)
             or name in (select cell from times where coalesce(dmy, mdy) is not null)""",
     )
-    is_enough = len(found) >= FEWEST or sum(map(is_day, found)) >= FEWEST_DAYS
+    is_enough = len(found) >= FEWEST or sum(map(is_surely_period, found)) >= FEWEST_SURE
     return [name for name in candidates if name in found] if is_enough else []
 
 

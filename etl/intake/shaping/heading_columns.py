@@ -95,5 +95,6 @@ def _warning(connection: sql.Connection, levels: list[Level], columns: list[str]
     )
     named = f" ({some(names, MOST_NAMED)})" if names else ""
     count = counted(sql.value(connection, "select count(distinct row_no) from headings"), "row")
-    facts = f"Read as headings that give the rows below their {', '.join(columns)}: {count}"
-    return FileWarning(WarningKind.ROWS_LEFT_OUT, f"{facts}{named}.")
+    filled = f"{'columns' if columns[1:] else 'column'} {' and '.join(columns)}"
+    facts = f"Read as headings: {count}{named}. The rows below them get the names in the {filled}."
+    return FileWarning(WarningKind.HOW_READ, facts)

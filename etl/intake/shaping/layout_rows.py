@@ -178,13 +178,17 @@ def _holds_no_value(column: str) -> str:
 
 def _warnings(cells: Cells) -> list[FileWarning]:
     # A product can be called Total Care, so such rows are named.
-    found = cells.connection.execute("""
-        select what, count(*), list(distinct first_cell order by first_cell) filter (
-            what = 'a totals row' and regexp_matches(first_cell, '\\pL \\pL'))
+    found = cells.connection.execute(f"""
+        select what, count(distinct {cells.source_row_no("row_no")}),
+            list(distinct first_cell order by first_cell)
+                filter (regexp_matches(first_cell, '\\pL')),
+            what = 'a totals row' and bool_or(regexp_matches(first_cell, '\\pL \\pL'))
         from layout_rows where what <> 'empty' group by what order by what""").fetchall()
     warnings = []
-    for what, count, names in found:
-        named = f" ({some(names, MOST_NAMED)})" if names else ""
+    for what, count, names, could_be_names in found:
+        named = ""
+        if could_be_names:
+            named = f" ({'such as ' if len(names) < count else ''}{some(names, MOST_NAMED)})"
         warnings.append(
             FileWarning(
                 WarningKind.ROWS_LEFT_OUT, f"Left out as {what}: {counted(count, 'row')}{named}."

@@ -60,7 +60,7 @@ def count_once(
         "repeated_totals": totals if choice else [],
         "answers": mapped.import_config.answers | ({NAME: choice} if choice else {}),
     }
-    warnings = [FileWarning(WarningKind.ROWS_JOINED, facts) for facts in notes]
+    warnings = [FileWarning(WarningKind.HOW_READ, " ".join(notes), question=NAME)] if notes else []
     return (
         replace(mapped, import_config=mapped.import_config.model_copy(update=decided)),
         replace(texts, warnings=texts.warnings + warnings),

@@ -33,12 +33,15 @@ def in_words(row_filter: RowFilter) -> str:
 
 def apply(cells: Cells, filters: list[RowFilter]) -> list[FileWarning]:
     warnings = []
+    counting = (
+        f"count(distinct {cells.source_row_no('rowid')})" if cells.is_unpivoted else "count(*)"
+    )
     for each in filters:
         # The cells of a row that is too long have slipped, so it stays to be listed as bad.
         is_dropped = f"not ({passes(cells, each)} or has_extra_cells)"
         dropped, kept, seen = sql.row(
             cells.connection,
-            f"""select count(*) filter ({is_dropped}), count(*) filter (not ({is_dropped})),
+            f"""select {counting} filter ({is_dropped}), count(*) filter (not ({is_dropped})),
                 approx_top_k({cells.column(each.column)}, {MOST_VALUES_NAMED}) from {DATA_ROWS}""",
         )
         if dropped and not kept:

@@ -54,6 +54,11 @@ def leave_out(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> T
     field = next((name for name in summed if name in typed.fields), None)
     if field is None or cells.pull:
         return typed
+    before = mapped.earlier.reading.answers.get(NAME) if mapped.earlier else None
+    if known := answers.given(NAME) or before:
+        # The layout keeps its answer through files that do not raise the question.
+        kept = {"answers": typed.import_config.answers | {NAME: known}}
+        typed = replace(typed, import_config=typed.import_config.model_copy(update=kept))
     figure = f"coalesce({field}, 0)::decimal(18, 6)"
     columns = f"row_no, {key} as name, {_has_own_date(cells, typed)} as is_dated"
     rows = f"select {columns}, {figure} as units from typed"
@@ -70,24 +75,27 @@ def leave_out(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> T
     connection.execute(
         "create or replace table subtotals as select unnest(?) as row_no", [found.row_nos]
     )
-    names = sql.value(
+    count, names = sql.row(
         connection,
-        f"""select list(distinct name order by name) from (
-            select coalesce({key}, {sql.listed(cells.columns)}) as name
+        f"""select count(distinct {cells.source_row_no("row_no")}),
+            list(distinct name order by name)
+        from (
+            select row_no, coalesce({key}, {sql.listed(cells.columns)}) as name
             from typed semi join subtotals using (row_no)
             inner join cells on row_no = cells.rowid)""",
     )
-    named = f"{counted(len(found.row_nos), 'row')} ({some(names, MOST_NAMED)})"
+    named = f"{counted(count, 'row')} ({some(names, MOST_NAMED)})"
     facts = f"The figures of {named} are the sums of other rows."
     is_sure = found.odds >= ODDS_BEYOND_CHANCE or _total_agrees(cells, mapped, field, rows)
-    earlier = mapped.earlier.reading.answers.get(NAME) if mapped.earlier else None
-    usual = earlier or ("leave_out" if is_sure else None)
+    usual = known or ("leave_out" if is_sure else None)
     if answers.to(Question(NAME, facts, "What are they?", CHOICES), usual) == "keep":
         return typed
     connection.execute("""
         delete from bad where row_no in (from subtotals);
         delete from typed where row_no in (from subtotals)""")
-    warning = FileWarning(WarningKind.ROWS_LEFT_OUT, f"Left out as subtotals: {named}.")
+    warning = FileWarning(
+        WarningKind.ROWS_LEFT_OUT, f"Left out as subtotals: {named}.", question=NAME
+    )
     return replace(typed, warnings=[*typed.warnings, warning])
 
 

@@ -5,6 +5,7 @@ The reader has taken one of the two for the header. The other is the last title 
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from etl import column_aliases, systems
@@ -27,11 +28,11 @@ class TwoRows:
     def names(self) -> list[str]:
         """Each column's name. One that is recognised alone stays, unless it is needed twice."""
         names = []
-        for above, group, name in zip(self.upper, self._groups, self.lower, strict=True):
+        for above, group, name in zip(self.upper, self.groups, self.lower, strict=True):
             joined = f"{group} {name}".strip()
             if not name or name == above:
                 names.append(above)
-            elif name in self._repeated:
+            elif name in self.repeated:
                 names.append(joined)
             elif above:
                 names.append(name if is_known(name) and not is_known(joined) else joined)
@@ -47,16 +48,16 @@ class TwoRows:
         """
         if any(map(_belongs_to_a_title, self.upper)):
             return []
-        pairs = Counter(zip(self._groups, self.lower, strict=True))
+        pairs = Counter(zip(self.groups, self.lower, strict=True))
         return [
             place
             for place, (above, name) in enumerate(zip(self.upper, self.lower, strict=True))
             if place and above and name
-            if is_known(f"{above} {name}") or (name in self._repeated and pairs[above, name] == 1)
+            if is_known(f"{above} {name}") or (name in self.repeated and pairs[above, name] == 1)
         ]
 
     @property
-    def _groups(self) -> list[str]:
+    def groups(self) -> list[str]:
         """For each column, the nearest name above it or to the left, as a merged cell has it."""
         groups: list[str] = []
         for above in self.upper:
@@ -64,37 +65,47 @@ class TwoRows:
         return groups
 
     @property
-    def _repeated(self) -> set[str]:
+    def repeated(self) -> set[str]:
         return {name for name, count in Counter(self.lower).items() if name and count > 1}
 
     def _reaches(self, group: str, name: str) -> bool:
         """Whether a name to the left is a group's, and not just the first half of its neighbour."""
         pairs = zip(self.upper, self.lower, strict=True)
-        has_groups = any(lower in self._repeated and not above for above, lower in pairs)
+        has_groups = any(lower in self.repeated and not above for above, lower in pairs)
         is_group = has_groups or column_aliases.fits_alias(group, "{qty}, {when}")
         return not is_known(name) or (is_group and " " not in name)
 
 
 def find(cells: Cells) -> TwoRows | None:
+    for rows in candidates(cells):
+        if rows.is_lower_in_cells and re.search(r"\d", "".join(rows.lower)):
+            continue
+        places = rows.telling_places
+        if places and (not rows.is_lower_in_cells or _has_figures(cells, places)):
+            return rows
+    return None
+
+
+def candidates(cells: Cells) -> Iterator[TwoRows]:
+    """The header with the title above it, and then with the row below it."""
     if cells.pull or not cells.has_header or systems.of(cells.header):
-        return None
+        return
     header = names_as_written(cells.header)
     if cells.titles and not any(cells.titles[-1][len(header) :]):
-        rows = TwoRows((cells.titles[-1] + [""] * len(header))[: len(header)], header)
-        if rows.telling_places:
-            return rows
-    first, *later = [
-        [cell or "" for cell in row]
-        for row in cells.connection.sql(
-            f"select {sql.listed(cells.columns)} from cells where rowid < {SEARCH_ROWS}"
-        ).fetchall()
-    ] or [[]]
-    if not later or re.search(r"\d", "".join(first)):
-        return None
-    rows = TwoRows(header, first, is_lower_in_cells=True)
-    # Only above numbers or dates can a word be told from data.
-    is_header = any(_is_figure(row[place]) for place in rows.telling_places for row in later)
-    return rows if is_header else None
+        yield TwoRows((cells.titles[-1] + [""] * len(header))[: len(header)], header)
+    first, *later = first_rows(cells) or [[]]
+    if later:
+        yield TwoRows(header, first, is_lower_in_cells=True)
+
+
+def first_rows(cells: Cells) -> list[list[str]]:
+    query = f"select {sql.listed(cells.columns)} from cells where rowid < {SEARCH_ROWS}"
+    return [[cell or "" for cell in row] for row in cells.connection.sql(query).fetchall()]
+
+
+def _has_figures(cells: Cells, places: list[int]) -> bool:
+    """Whether these columns hold numbers or dates, above which a word can be told from data."""
+    return any(_is_figure(row[place]) for row in first_rows(cells)[1:] for place in places)
 
 
 def joined(cells: Cells, rows: TwoRows, header: list[str]) -> Cells:
