@@ -31,6 +31,11 @@ def test_the_units_of_each_period_are_read(workspace, way):
     ]
 
 
+def test_units_are_told_from_money_in_another_language(workspace):
+    rows = "SKU,2026-01,,2026-02,\n,Umsatz,Menge,Umsatz,Menge\nK1,100,10,200,20"
+    assert workspace.tried(rows).dry_run_result.units == 30
+
+
 def test_a_further_month_has_the_same_layout(workspace, capsys):
     workspace.add(PERIODS["above"], mapping={"quantity": ["value"]})
     later = "SKU,Jan 2026,,Feb 2026,,Mar 2026,\n,Qty,Value,Qty,Value,Qty,Value\nK1,10,1,20,2,5,3"

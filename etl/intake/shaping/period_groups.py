@@ -14,6 +14,7 @@ from etl.readers import cell_kinds
 from etl.readers.cells import Cells
 from etl.readers.headers import distinct_names, names_as_written
 from warehouse import sql
+from warehouse.catalogue.fields import FIELDS
 
 UNITS = "[sum] [of] [sales/sold] {qty} [sold], sold"
 
@@ -31,7 +32,7 @@ class PeriodGroups:
     @property
     def units(self) -> str | None:
         """The figure that counts units, if just one does."""
-        found = [name for name in self.figures if column_aliases.fits_alias(name, UNITS)]
+        found = list(filter(_counts_units, self.figures))
         return found[0] if len(found) == 1 else None
 
     @property
@@ -41,6 +42,13 @@ class PeriodGroups:
         for place, (period, figure) in self.columns.items():
             names[place] = period if figure == units else f"{period} {figure}"
         return distinct_names(names)
+
+
+def _counts_units(figure: str) -> bool:
+    # A word that fits both fields, such as Menge, is a bare quantity. Sales could be money.
+    fields = [FIELDS["quantity"], FIELDS["units_ordered"]]
+    is_bare = all(column_aliases.rank(figure, field) is not None for field in fields)
+    return is_bare or column_aliases.fits_alias(figure, UNITS)
 
 
 def find(cells: Cells) -> PeriodGroups | None:
