@@ -213,3 +213,21 @@ def test_a_last_row_that_counts_the_others_is_no_order(workspace):
 def test_a_column_of_row_types_is_no_close_match_for_another_field(workspace):
     export = "Belegnummer,Belegart,Datum,Netto\n1,Auftrag,2026-03-02,100\n2,Angebot,2026-03-02,900"
     assert previewed(workspace, export).added.dry_run_result.revenue == {None: 100}
+
+
+def test_what_most_columns_begin_with_is_no_part_of_their_names(workspace):
+    export = "SO_id,SO_ln,SO_Quantity,SO_Date\nS1,1,72,2026-03-02\nS1,2,5,2026-03-02"
+    assert previewed(workspace, export).added.dry_run_result.units == 77
+
+
+def test_open_orders_by_item_with_the_customers_number_and_a_planned_ship_date(workspace):
+    preview = previewed(
+        workspace,
+        """
+        Date,Ship Date,Num,P. O. #,Item #,Item Name,Qty,Backordered
+        2026-03-02,2026-03-09,71,A,1,cup,4,4
+        2026-03-02,2026-03-09,72,A,1,pot,2,2""",
+    )
+    assert preview.unsure["order_id"].endswith("The file also has Num.")
+    found = mapped(preview)
+    assert (found["promised_date"], found["variant_id"]) == ("Ship Date", "Item Name")

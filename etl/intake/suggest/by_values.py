@@ -33,6 +33,21 @@ def find_order_number(found: Suggestion, header: list[str]) -> None:
         found.guess("order_id", ids[0], "No other column looks more like an order number.")
 
 
+def doubt_purchase_order(found: Suggestion, header: list[str]) -> None:
+    """Marks a PO number beside the document's own number, as it may be the customer's."""
+    taken = found.column("order_id")
+    if not taken or "order_id" in found.given or not closeness.has(taken, "po, purchase order"):
+        return
+    profile = found.profile
+    for column in header:
+        is_own_number = column_aliases.fits_alias(column, "num, so [{id}], invoice {id}")
+        if is_own_number and profile.distinct([column]) >= profile.distinct([taken]):
+            found.unsure["order_id"] = (
+                f"It may be the customer's number. The file also has {column}."
+            )
+            return
+
+
 def find_product(found: Suggestion, target: Dataset) -> None:
     if "variant_id" not in target.required or "variant_id" in found.chosen:
         return

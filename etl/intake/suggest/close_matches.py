@@ -1,6 +1,7 @@
 """Ranks the columns that no exact name has placed, by how close their names come to the fields'."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from etl import column_aliases
@@ -12,6 +13,7 @@ from warehouse.catalogue.datasets import PROMISE_OF, Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
 
 IS_CLOSE = "Its name is close, but not one that Orderlens knows."
+PREFIX = r"[^\W_]+[_./]"
 WITHOUT_OTHER_WORDS = 0.88
 KEYS, FEW = ("order_id", "variant_id"), 5
 # These names are known, and are placed by the other columns.
@@ -32,17 +34,28 @@ def fill(found: Suggestion, target: Dataset, fields: Iterable[str], header: list
         if not (found.is_used(column) or column_aliases.fits_alias(column, PLACED_LATER))
         and column_aliases.rank(column, FIELDS["row_type"]) is None
     ]
+    prefix = _shared_prefix(found.profile.header)
     ranked = sorted(
         (-score, field_place, column_place, name, column)
         for field_place, name in enumerate(fields)
         if name not in found.chosen and column_aliases.has_close_matches(name)
         for column_place, column in enumerate(columns)
-        if (score := closeness.to_field(column, name)) >= _least_score(name, column)
+        if (score := _score(column, prefix, name)) >= _least_score(name, column)
     )
     for *_, name, column in ranked:
         is_open = name not in found.chosen and not found.is_used(column)
         if is_open and looks_like(found, name, column) and fits(found, target, name, column):
             found.propose(name, column, IS_CLOSE)
+
+
+def _shared_prefix(header: list[str]) -> str:
+    """What most columns begin with, as `SO_` in `SO_Date` and `SO_Quantity`, which says nothing."""
+    starts = Counter(found[0] for name in header if (found := re.match(PREFIX, name)))
+    return next((start for start, count in starts.items() if count > max(2, len(header) / 2)), "")
+
+
+def _score(column: str, prefix: str, name: str) -> float:
+    return max(closeness.to_field(each, name) for each in (column, column.removeprefix(prefix)))
 
 
 def _least_score(name: str, column: str) -> float:

@@ -27,6 +27,7 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
         unknown = [name for name in profile.header if not column_aliases.is_known(name)]
         close_matches.fill(found, target, keys, unknown)
         by_values.find_order_number(found, unknown)
+        by_values.doubt_purchase_order(found, profile.header)
     profile.fill_down(found.chosen.get("order_id", []))
     of_case = [name for name in profile.header if name.startswith(CASE_PREFIX)]
     of_rows = [name for name in profile.header if not (target.order_fields and name in of_case)]

@@ -8,12 +8,17 @@ NAMES = "{outstanding}, outstanding"
 
 
 def column(found: Suggestion) -> str | None:
-    return found.only_free_column("units_ordered", NAMES)
+    """The unused column of units that have not left."""
+    return found.only_free_column("units_ordered", NAMES) or found.only_free_column(
+        "units_ordered", "[{qty}] backordered [{qty}]"
+    )
 
 
 def use_as_status(found: Suggestion) -> None:
     says_it = ["order_status", *PROMISE_OF]
-    if not any(map(found.column, says_it)) and (units := column(found)):
+    # Nothing on backorder does not mean that all has left, so that column is no status.
+    units = found.only_free_column("units_ordered", NAMES)
+    if units and not any(map(found.column, says_it)):
         found.fill("order_status", units)
 
 

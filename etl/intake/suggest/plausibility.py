@@ -55,6 +55,13 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
             # It could also number the orders, or the rows.
             is_free = bool(order) or "order_id" not in target.fields
             return is_free and not profile.has_any(column, r"^0*1\.?0?$")
+        case "variant_id" if order and column_aliases.fits_alias(column, "item [{id}]"):
+            # Beside the product's own column, 1, 2, 3 or 10, 20, 30 number an order's lines.
+            has_another = any(other != column for other in profile.named(name))
+            is_numbering = profile.matches(column, r"\d\d?|\d\d0") and profile.has_any(
+                column, "^10?$"
+            )
+            return not (has_another and is_numbering)
         case "units_ordered" | "units_picked" if "cases" in column.lower():
             # Cases must not be compared with units.
             named = [*profile.named("units_ordered"), *profile.named("units_picked")]
