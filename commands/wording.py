@@ -17,7 +17,6 @@ ACTIONS = {
     Action.SET: "add --set {field}=VALUE to give one value for all rows",
     Action.KEEP: 'add --keep "{field}"',
     Action.FILL_DOWN: 'add --fill-down "{field}"',
-    Action.UNSCALE: "add --scale {field}=1",
     Action.SCALE_CENTS: "add --scale {field}=0.01, and add the earlier files again with it",
     Action.EXPLAIN_WORD: "add --word {field}:WORD=VALUE",
     Action.CHOOSE_DATASET: f"choose a dataset with --as ({', '.join(DATASETS)})",

@@ -22,7 +22,6 @@ class Action(StrEnum):
     FILL_DOWN = auto()
     EXPLAIN_WORD = auto()
     SCALE_CENTS = auto()
-    UNSCALE = auto()
     CHOOSE_DATASET = auto()
     NAME_ENCODING = auto()
     SKIP_BAD_ROWS = auto()

@@ -15,6 +15,7 @@ CHOICES: dict[str, tuple[str, ...] | None] = {
     "decimal": ("point", "comma"),
     "planned_or_actual": ("planned", "actual"),
     "amount": None,
+    "scale": ("same", "as_written"),
     "other_client": ("move", "separate"),
     "whose_orders": None,
     "missing_orders": ("finished", "unchanged", "deleted"),

@@ -47,7 +47,7 @@ def _read_as_mapped(
     log: Log, cells: Cells, config: Settings, answers: Answers, skip_bad_rows: bool, mapped: Mapped
 ) -> Rows:
     mapping.check(mapped, answers.asked, cells.header)
-    scales.refuse_if_no_longer_cents(cells, mapped.import_config, answers.asked)
+    scales.ask_if_still_scaled(cells, mapped, answers)
     doubts.ask_about_dates(mapped, answers)
     missing_years.complete(cells, mapped, answers)
     as_text = texts.select(cells, mapped)

@@ -17,7 +17,7 @@ from etl.intake import (
 )
 from etl.intake.mapping_answers import MappingAnswers
 from etl.intake.shaping import row_filters
-from etl.intake.shaping.dated_columns import DATE
+from etl.intake.shaping.dated_columns import DATE, VALUE
 from etl.intake.stages import Mapped
 from etl.intake.suggest import amounts, close_matches, other_kinds
 from etl.intake.suggest import columns as by_columns
@@ -49,7 +49,7 @@ def decide(
     if earlier:
         return decision.as_remembered(earlier, is_unattended)
     if is_unattended and not (system or cells.pull or by_dataset.with_all_fields(cells.header)):
-        other_kinds.refuse(Profile(cells, ImportConfig(), config))
+        other_kinds.refuse(Profile(cells, ImportConfig(), config), cells.header)
         raise Refused(NEW_HEADER)
     return decision.by_system(system) if system else decision.by_suggestion()
 
@@ -74,6 +74,8 @@ class _Decision:
         mapping = self._overridden(_in_header(cells, self._before.mapping))
         mapping = self._with_row_type(target, mapping)
         warnings = revisions.warnings_on_next(earlier)
+        if column := self._answers.undecided_value(mapping):
+            mapping = amounts.with_level_settled(Suggestion(self._profile, {}, mapping), column)
         if self._answers.new:
             found = Suggestion(self._profile, self._given, dict(mapping))
             self._answers.apply(found, target)
@@ -83,6 +85,8 @@ class _Decision:
         new_columns = remembered.new_columns(cells, earlier, mapping)
         if not new_columns:
             return replace(self._mapped(target, mapping, {}), warnings=warnings)
+        if not (self._asked.dataset or cells.pull):
+            other_kinds.refuse(self._profile, new_columns)
         found = self._suggestion(target, mapping)
         # Earlier files may have had the same headings, and their rows are stored without them.
         mappable = set(new_columns) - set(cells.heading_columns)
@@ -118,7 +122,9 @@ class _Decision:
             self._profile, target, field if target is evident else None
         )
         mapped = self._suggested(target, self._overridden(dated))
-        if not (named or evident) and target.units:
+        if target.units and self._profile.has_any(VALUE, by_dataset.WITH_CENTS):
+            mapped.unsure[target.units] = "They have cents. If they are money, export the units."
+        elif not (named or evident) and target.units:
             mapped.unsure[target.units] = (
                 "Nothing says whether the figures are sales, stock or a forecast."
             )
@@ -170,11 +176,21 @@ class _Decision:
     def _mapped(self, target: Dataset, mapping: Mapping, rivals: dict[str, str]) -> Mapped:
         rivals = rivals or self._answers.unsettled_rivals(mapping)
         import_config = self._answers.remembered_with(self._import_config(target, mapping), rivals)
+        import_config.undecided_value = self._asked.undecided_value or self._undecided(
+            target, mapping
+        )
         return Mapped(import_config, self.earlier, [], {}, rival_amounts=rivals)
+
+    def _undecided(self, target: Dataset, mapping: Mapping) -> str | None:
+        """The amount of which no file has shown whether it is the order's or the line's."""
+        is_open = self._answers.undecided_value(mapping) if self.earlier else not self.system
+        if not is_open or "order_value" not in target.fields:
+            return None
+        return amounts.undecided_value(Suggestion(self._profile, self._given, mapping))
 
     def _suggested_dataset(self) -> Dataset:
         if not self._given:
-            other_kinds.refuse(self._profile)
+            other_kinds.refuse(self._profile, self._profile.header)
         has_orders = any(record.dataset == "orders" for record in self._log.imports())
         set_fields, cells = set(self._asked.constants), self._cells
         target = by_dataset.suggest(self._profile, self._given, set_fields, cells.file, has_orders)

@@ -57,6 +57,12 @@ class MappingAnswers:
                 found[column] = field
         return found
 
+    def undecided_value(self, mapping: Mapping) -> str | None:
+        """The layout's amount that may be the order's or the line's, unless the user now says."""
+        column = systems.column_in(self.cells.header, self.before.undecided_value or "")
+        is_mapped = any(mapping.get(name) == [column] for name in amounts.VALUES)
+        return column if is_mapped and not self.asked.mapping.keys() & set(amounts.VALUES) else None
+
     def remembered_with(self, import_config: ImportConfig, rivals: dict[str, str]) -> ImportConfig:
         """Adds the answers to an import config, and the rivals unless they are settled."""
         # A mapping that was changed by hand may no longer be what the earlier answers made it.

@@ -1,8 +1,10 @@
 """The factors that a file's numbers are multiplied by, such as 0.01 for amounts in cents."""
 
 from etl import column_aliases
+from etl.intake.stages import Mapped
 from etl.intake.suggest.suggestion import Mapping
-from etl.problems import Action, FileWarning, Remedy, WarningKind, refusal
+from etl.problems import Action, FileWarning, Question, Remedy, WarningKind, refusal
+from etl.questions import Answers
 from etl.readers.cells import Cells
 from etl.store.records import ImportConfig
 from warehouse import sql
@@ -12,6 +14,8 @@ from workspace.errors import Refused
 
 SMALLEST, LARGEST = 0.000_001, 1_000_000
 CENT = 0.01
+QUESTION, AS_WRITTEN = "scale", "as_written"
+OWNERS = ("client_id", "company_id", "organization_id")
 # The price of a unit may well be a part of a cent.
 TOTALS = ("order_value", "line_value")
 # A spreadsheet may write whole cents as 1999.0 or 1,999.
@@ -37,6 +41,8 @@ def decide(
             is_in_cents = _by_header(name, columns[0]) != 1 and of_amounts(cells, columns[0]) != 1
             usual = CENT if is_in_cents else None
             remembered = of_columns.get(column_aliases.reduce(columns[0]), usual)
+            if remembered and asked.answers.get(QUESTION) == AS_WRITTEN:
+                remembered = 1
             factor = asked.scales.get(name, remembered)
             if factor is not None and (factor != 1 or _by_header(name, columns[0]) != 1):
                 found[name] = factor
@@ -49,18 +55,26 @@ def of_amounts(cells: Cells, column: str) -> float:
     return 1 if factor == 1 or _has_decimals(cells, column) else factor
 
 
-def refuse_if_no_longer_cents(
-    cells: Cells, import_config: ImportConfig, asked: ImportConfig
-) -> None:
-    """Refuses totals with decimals in a column that the layout remembers as whole cents."""
-    for name in TOTALS:
-        is_remembered = import_config.scales.get(name) == CENT and name not in asked.scales
-        if is_remembered and _has_decimals(cells, column := import_config.mapping[name][0]):
-            raise refusal(
-                f"{column} was in cents in the last such file, and has decimals in this one.",
-                Remedy(Action.UNSCALE, name, "if it is not in cents"),
-                Remedy(Action.SCALE_CENTS, name, "if it still is"),
-            )
+def ask_if_still_scaled(cells: Cells, mapped: Mapped, answers: Answers) -> None:
+    """Asks about a scale that the layout remembers, if this file may not be written so.
+
+    That is another client's file, or one with decimals where there were whole cents.
+    """
+    before, now = mapped.earlier.reading if mapped.earlier else None, mapped.import_config
+    if before is None:
+        return
+    is_anothers = any(before.constants.get(name) != now.constants.get(name) for name in OWNERS)
+    for name, factor in before.factors.items():
+        if name in answers.asked.scales or name not in now.mapping:
+            continue
+        column = now.mapping[name][0]
+        has_decimals = name in TOTALS and factor == CENT and _has_decimals(cells, column)
+        if has_decimals or (is_anothers and _by_header(name, column) == 1):
+            why = "has decimals" if has_decimals else "is another client's"
+            facts = f"In the last such file, {column} was multiplied by {factor:g}. This one {why}."
+            choices = {"same": "In the same way", AS_WRITTEN: "As it is written"}
+            answers.to(Question(QUESTION, facts, f"How is {column} to be read?", choices))
+            return
 
 
 def _has_decimals(cells: Cells, column: str) -> bool:

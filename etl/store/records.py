@@ -74,6 +74,8 @@ class ImportConfig(BaseModel):
     # The columns that could each give the revenue, with the field that each would fill. Their
     # totals have agreed so far, and the first file in which they differ is asked about.
     rival_amounts: dict[str, str] = {}
+    # The column of the value, while no file has shown whether it is the order's or the line's.
+    undecided_value: str | None = None
     # By the question's name. Those in OWN_OPTIONS have the fields above.
     answers: dict[str, str] = {}
 

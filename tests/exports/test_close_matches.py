@@ -231,3 +231,9 @@ def test_open_orders_by_item_with_the_customers_number_and_a_planned_ship_date(w
     assert preview.unsure["order_id"].endswith("The file also has Num.")
     found = mapped(preview)
     assert (found["promised_date"], found["variant_id"]) == ("Ship Date", "Item Name")
+
+
+def test_movements_are_not_taken_for_a_remembered_layout_of_sales_with_another_column(workspace):
+    workspace.add("Date,SKU,Qty\n2026-03-01,M1,4")
+    with refused("stock movements"):
+        workspace.add("Date,SKU,Movement,Qty\n2026-03-02,M1,IN,100\n2026-03-03,M1,OUT,20")

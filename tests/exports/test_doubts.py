@@ -203,7 +203,12 @@ def test_a_net_price_is_that_of_one_unit_where_there_are_units(workspace, export
 def test_an_amount_beside_a_product_is_the_lines_though_each_order_has_one_line(workspace):
     header = "Order No,Order Date,Item,Qty,Amount\n"
     workspace.add(header + "1,2026-11-02,K1,1,10")
-    assert revenue(workspace.tried(header + "3,2026-11-03,K1,2,20\n3,2026-11-03,K2,1,20")) == 40
+    twice = header + "3,2026-11-03,K1,2,20\n3,2026-11-03,K2,1,20"
+    assert revenue(workspace.tried(twice)) == 40
+    # Two orders that each repeat their amount show that it is the order's after all.
+    assert revenue(workspace.tried(twice + "\n4,2026-11-03,K1,1,7\n4,2026-11-03,K2,3,7")) == 27
+    workspace.add(header + "5,2026-11-04,K1,1,10\n5,2026-11-04,K2,1,30")
+    assert revenue(workspace.tried(twice + "\n4,2026-11-03,K1,1,7\n4,2026-11-03,K2,3,7")) == 54
 
 
 def test_a_discount_that_is_not_taken_off_is_pointed_out(workspace):

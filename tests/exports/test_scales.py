@@ -97,10 +97,17 @@ def test_the_command_says_the_scale_or_what_is_wrong_with_it(workspace, option, 
     assert (done.returncode == 0) == ("times" in said)
 
 
-def test_totals_with_decimals_are_not_divided_as_the_last_files_cents_were(workspace):
-    export = "Order No,Order Date,Total\n{},2026-03-02,{}"
-    workspace.add(export.format(1, 1999), scales={"order_value": 0.01})
-    with refused("has decimals in this one.\nIf it is not in cents, add --scale order_value=1"):
-        workspace.tried(export.format(2, 19.99))
-    plain = workspace.tried(export.format(2, 19.99), scales={"order_value": 1})
-    assert float(plain.dry_run_result.revenue[None]) == 19.99
+@pytest.mark.parametrize(("total", "client"), [(19.99, "A"), (250, "B")])
+def test_a_file_that_may_not_be_in_cents_as_the_last_one_was_is_asked_about(
+    workspace, total, client
+):
+    export, whose = "Order No,Order Date,Total\n{},2026-03-02,{}", {"client_id": client}
+    workspace.add(
+        export.format(1, 1999), scales={"order_value": 0.01}, constants={"client_id": "A"}
+    )
+    with refused("Total was multiplied by 0.01"):
+        workspace.tried(export.format(2, total), constants=whose)
+    plain = workspace.tried(
+        export.format(2, total), constants=whose, answers={"scale": "as_written"}
+    )
+    assert float(plain.dry_run_result.revenue[None]) == total

@@ -4,14 +4,14 @@ import re
 
 from etl import column_aliases
 from etl.intake.suggest import close_matches, closeness
-from etl.intake.suggest.suggestion import Suggestion
-from warehouse.catalogue.datasets import LINE_FIELDS, Dataset
+from etl.intake.suggest.suggestion import Mapping, Suggestion
+from warehouse.catalogue.datasets import DATASETS, LINE_FIELDS, Dataset
 from workspace.errors import Refused
 
 QUESTION, CALCULATED = "amount", "calculated"
 VALUES = ("order_value", "line_value")
 A_PRICE = "[net/gross] price"
-MOST_CHOICES = 8
+MOST_CHOICES, SEVERAL = 8, 2
 MOST = 0.8
 # In `Total incl. tax` the tax is only a remark on the total.
 REMARK = (
@@ -64,6 +64,24 @@ def take(found: Suggestion, target: Dataset, choice: str) -> None:
         found.drop(str(name))
     if choice != CALCULATED:
         found.chosen[field] = [choice]
+
+
+def undecided_value(found: Suggestion) -> str | None:
+    """The file's only amount, if too few orders have several lines to show whose it is."""
+    names = [name for name in VALUES if found.column(name)]
+    if len(names) != 1 or _is_decided(found) or not found.column("variant_id"):
+        return None
+    column, order = found.chosen[names[0]][0], found.order_columns
+    is_shown = _says_whose_it_is(column, names[0]) or found.profile.varies_within(order, column)
+    return None if is_shown or found.profile.count_repeated(order) >= SEVERAL else column
+
+
+def with_level_settled(found: Suggestion, column: str) -> Mapping:
+    """Maps an undecided amount as the order's or the line's, if this file shows which."""
+    if undecided_value(found):
+        return found.chosen
+    others = {name: columns for name, columns in found.chosen.items() if name not in VALUES}
+    return others | {_field_of(found, DATASETS["orders"], column): [column]}
 
 
 def _could_be_an_amount(found: Suggestion) -> bool:
@@ -155,7 +173,7 @@ def _field_of(found: Suggestion, target: Dataset, column: str) -> str:
         return "line_value"
     # The lines of an order can have the same value by chance, but hardly those of several.
     repeated = profile.count_repeated(order)
-    if target.name == "order_lines" and repeated < 2 and any(map(found.column, LINE_FIELDS)):
+    if target.name == "order_lines" and repeated < SEVERAL and any(map(found.column, LINE_FIELDS)):
         return "line_value"
     if not repeated and found.column("variant_id") and not closeness.has(column, "total"):
         # The next file may well have an order of several lines.

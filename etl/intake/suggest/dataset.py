@@ -15,6 +15,7 @@ from warehouse.catalogue.fields import FIELDS, Kind
 BREAKS_A_TIE, PER_REQUIRED_FIELD, SPEAKS_FOR, STRONG_SIGN, DECISIVE = 0.1, 0.25, 0.6, 2, 4
 NO_REPEATED_KEY, MISSING_BUT_ASKED, NO_MARGIN, NO_TELLING_WORD, RULES_OUT = -0.4, -0.5, -1, -1.5, -3
 FEWEST_FIELDS = 2
+WITH_CENTS = r"^[\d,.]+[.,](\d[1-9]|[1-9]0)$"
 OF_A_CATALOGUE = ("unit_cost", "supplier_id", "category_id")
 ONLY_CLOSE, ONLY_CLOSE_AND_REQUIRED, ONLY_GUESSED = -0.5, -0.75, -1.5
 # Without a word of their own in the header, these would be guessed from a bare date and quantity.

@@ -12,43 +12,36 @@ LEDGER = (
     "This looks like a ledger or a bank statement, which Orderlens does not read. Export the "
     "orders, or the sales of each product by date."
 )
+OTHER_DATASET = Remedy(Action.CHOOSE_DATASET, case="if it holds something else")
 # No list of sales has such a type. A purchase may be the customer's, unless sales stand beside it.
 OF_MOVEMENTS = "(?i)^((stock.?)?in|inward|goods receipt|restock|(goods )?issue)$"
 
 
-def refuse(profile: Profile) -> None:
-    facts = MOVEMENTS if _has_movements(profile) else LEDGER if _is_a_ledger(profile) else None
-    if facts:
-        raise refusal(facts, Remedy(Action.CHOOSE_DATASET, case="if it holds something else"))
+def refuse(profile: Profile, header: list[str]) -> None:
+    """Refuses a file if these of its columns show that it is of such a kind."""
+    if _has_movements(profile, header):
+        raise refusal(MOVEMENTS, OTHER_DATASET)
+    has_both_sides = _columns(header, "debit [amount]") and _columns(header, "credit [amount]")
+    if has_both_sides and not profile.named("units_ordered"):
+        raise refusal(LEDGER, OTHER_DATASET)
 
 
-def _has_movements(profile: Profile) -> bool:
+def _has_movements(profile: Profile, header: list[str]) -> bool:
     """Whether rows are of goods that come in and go out, and not of orders or of what is left."""
     if any(map(profile.named, ("ship_date", "delivered_date", "promised_date", "event_id"))):
         return False
-    if _columns(profile, "{movement_type}"):
+    if _columns(header, "{movement_type}"):
         return True
-    if _columns(profile, "{units_in}") and _columns(profile, "{units_out}"):
-        is_left = (
-            closeness.has(column, "{what_is_left}, stock {qty}") for column in profile.header
-        )
+    if _columns(header, "{units_in}") and _columns(header, "{units_out}"):
+        is_left = (closeness.has(name, "{what_is_left}, stock {qty}") for name in profile.header)
         return not any(is_left)
     has_products = any(map(profile.named, ("variant_id", "product_name")))
     return has_products and any(
         (profile.has_any(column, OF_MOVEMENTS) and profile.distinct([column]) > 1)
         or (profile.has_any(column, "(?i)^purchase") and profile.has_any(column, "(?i)^sale"))
-        for column in _columns(profile, "[transaction/entry/txn] type, direction")
+        for column in _columns(header, "[transaction/entry] type, direction, movement, in out")
     )
 
 
-def _is_a_ledger(profile: Profile) -> bool:
-    has_both_sides = _columns(profile, "debit [amount]") and _columns(profile, "credit [amount]")
-    return bool(has_both_sides) and not profile.named("units_ordered")
-
-
-def _columns(profile: Profile, alias: str) -> list[str]:
-    return [
-        column
-        for column in profile.header
-        if closeness.to_alias(column, alias) >= closeness.VERY_CLOSE
-    ]
+def _columns(header: list[str], alias: str) -> list[str]:
+    return [name for name in header if closeness.to_alias(name, alias) >= closeness.VERY_CLOSE]
