@@ -39,6 +39,7 @@ class _Database:
     # For what does not fit into memory. The folder lasts as long as this does.
     spill: WorkFolder | None
     shared_views: set[str] = field(default_factory=set)
+    shared_macros: set[str] = field(default_factory=set)
 
 
 _CONNECTING = Lock()
@@ -176,6 +177,15 @@ def share_view(name: str, query: str) -> None:
         if name not in database.shared_views:
             database.connection.execute(f"create view {name} with (defer_binding) as {query}")
             database.shared_views.add(name)
+
+
+def share_macros(statements: str) -> None:
+    """Makes macros once, for all connections."""
+    with _CONNECTING:
+        database = _database()
+        if statements not in database.shared_macros:
+            database.connection.execute(statements)
+            database.shared_macros.add(statements)
 
 
 def write_parquet(connection: Connection, query: str, path: Path) -> None:

@@ -131,10 +131,10 @@ def rank(header: str, field: Field) -> int | None:
 
 def fits_alias(header: str, alias: str) -> bool:
     """Whether a header fits an alias, as `Order No.` fits `{order} {id}`."""
-    return matches(header, _compiled(alias))
+    return any(map(_compiled(alias).fullmatch, _forms(header, True)))
 
 
-def matches(header: str, pattern: str | re.Pattern[str]) -> bool:
+def matches(header: str, pattern: str) -> bool:
     """Whether a header fits a regular expression."""
     return any(re.fullmatch(pattern, form) for form in _forms(header, True))
 

@@ -166,6 +166,8 @@ def _emptied_words(
     connection: sql.Connection, name: str, import_config: ImportConfig, date_order: str
 ) -> list[FileWarning]:
     is_emptied = f"{date_order} is null" if name in EMPTY_IF_UNREADABLE else "is_empty"
+    if not sql.value(connection, f"select count(*) from times where {is_emptied}"):
+        return []
     words = connection.execute(f"""
         select cell, count(*) as cells from texts
         inner join (from times where {is_emptied}) as words on texts.{name} = words.cell

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from etl import column_aliases
 from etl.problems import FileWarning
 from etl.readers.fetched import Fetched
-from warehouse.sql import Connection, listed, literal
+from warehouse.sql import Connection, listed, literal, share_macros
 from workspace.errors import Refused
 
 # Space, tab, line ends, and the NUL and end-of-file marks that old systems leave behind.
@@ -100,7 +100,7 @@ def store(connection: Connection, source: str, width: int, has_extra_cells: str 
     """Fill `cells` from a query with the columns c0, c1..., keeping the order of its rows."""
     marks = listed(map(literal, EMPTY_MARKS))
     # The tests before the trim are cheap, and spare nearly every cell the trim itself.
-    connection.execute(f"""
+    share_macros(f"""
         create or replace macro unless_empty(cell) as
             if(list_contains([{marks}], cell), null, cell);
         create or replace macro tidy(cell) as case

@@ -72,13 +72,16 @@ def _may_have_any(cells: Cells) -> bool:
     if any(":" in cell for title in cells.titles for cell in title):
         return True
     every = sql.listed(cells.columns)
-    query = f"""
-        select bool_or(filled = 1 or regexp_matches(first_cell, '{LABELLED}'))
-            or max(filled) filter (regexp_full_match(first_cell, '{LIKE_A_DAY}')) < max(filled)
-        from (
-            select list_count([{every}]) as filled, coalesce({every}) as first_cell
-            from cells where rowid < {SAMPLED_ROWS})"""
-    return bool(sql.value(cells.connection, query))
+    rows = f"""select list_count([{every}]) as filled, coalesce({every}) as first_cell
+        from cells where rowid < {SAMPLED_ROWS}"""
+    # The patterns take long to compile, and few files have a row that they could fit.
+    roughly = """bool_or(filled = 1 or regexp_matches(first_cell, '[:：]'))
+        or min(filled) filter (regexp_matches(first_cell, '20\\d\\d|\\d[/.]\\d')) < max(filled)"""
+    exactly = f"""bool_or(filled = 1 or regexp_matches(first_cell, '{LABELLED}'))
+        or max(filled) filter (regexp_full_match(first_cell, '{LIKE_A_DAY}')) < max(filled)"""
+    return all(
+        sql.value(cells.connection, f"select {test} from ({rows})") for test in (roughly, exactly)
+    )
 
 
 def _names_any(name: str, fields: Iterable[str]) -> bool:

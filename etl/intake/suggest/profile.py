@@ -29,11 +29,14 @@ CLOCK = r"((1899-12-3.|1970-01-01|오전|오후) )?\d?\d:[\d:.,]+\D*([+-][\d:]+)
 
 def samples_of(cells: Cells, table: str) -> dict[str, list[str]]:
     """The first values of each column that say anything, which an empty cell or a zero does not."""
-    lists = sql.listed(
-        f"(list({cell}) filter (regexp_matches({cell}, '[\\pL1-9]')))[:{SAMPLED_VALUES}]"
-        for cell in cells.columns
+    # One test for all columns, because a pattern with \pL takes long to compile.
+    found = sql.value(
+        cells.connection,
+        f"""select [
+            [cell for cell in texts if regexp_matches(cell, '[\\pL1-9]')][:{SAMPLED_VALUES}]
+            for texts in [{sql.listed(f"list({cell})" for cell in cells.columns)}]]
+        from (from {table} limit {SAMPLED_ROWS})""",
     )
-    found = sql.row(cells.connection, f"select {lists} from (from {table} limit {SAMPLED_ROWS})")
     return {name: texts or [] for name, texts in zip(cells.header, found, strict=True)}
 
 
@@ -42,6 +45,7 @@ class Profile:
         """Takes a sample of the rows, as the filters and filling in `shaping` leave them."""
         self._cells, self._shaping, self._config = cells, shaping, config
         self._answers: dict[object, bool] = {}
+        self._meanings: dict[str, str | None] = {}
         self.heading_columns = cells.heading_columns
         self._filled: set[str] = set()
         self.header = [name for name in cells.header if name not in shaping.unused]
@@ -84,12 +88,13 @@ class Profile:
 
     def statuses_in(self, columns: list[str]) -> dict[str, list[str | None]]:
         """What each of the sampled values of these columns would mean as a status."""
-        words = sorted({word for column in columns for word in self.samples[column]})
-        listed = sql.listed(map(sql.literal, words))
-        rows = f"select unnest([{listed}]::varchar[]) as order_status"
-        with_meanings = status_words.with_meanings(rows, "order_status", "null", self._config)
-        query = f"select order_status, meaning from ({with_meanings})"
-        meanings = dict(self._cells.connection.execute(query).fetchall())
+        meanings = self._meanings
+        if new := {word for column in columns for word in self.samples[column]} - meanings.keys():
+            listed = sql.listed(map(sql.literal, sorted(new)))
+            rows = f"select unnest([{listed}]::varchar[]) as order_status"
+            with_meanings = status_words.with_meanings(rows, "order_status", "null", self._config)
+            query = f"select order_status, meaning from ({with_meanings})"
+            meanings.update(self._cells.connection.execute(query).fetchall())
         return {column: [meanings[word] for word in self.samples[column]] for column in columns}
 
     def holds(self, column: str, field: Field) -> bool:

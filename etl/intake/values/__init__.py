@@ -65,7 +65,7 @@ def prepare(cells: Cells) -> None:
     connection.execute("set variable currencies = ?", ["|".join(CURRENCIES)])
     serial_zero = "1904-01-01" if cells.counts_days_from_1904 else "1899-12-30"
     connection.execute("set variable serial_zero = ?", [serial_zero])
-    connection.execute(_SQL["macros"])
+    sql.share_macros(_SQL["macros"])
 
 
 def read_times(connection: sql.Connection, source: str, columns: list[str]) -> None:
@@ -73,7 +73,8 @@ def read_times(connection: sql.Connection, source: str, columns: list[str]) -> N
 
 
 def read_periods(connection: sql.Connection, source: str, columns: list[str]) -> None:
-    _read(connection, "periods", source, columns, "true")
+    # A week or a month is written with two numbers at most.
+    _read(connection, "periods", source, columns, r"not regexp_matches(cell, '\d\D+\d+\D+\d')")
 
 
 def read_numbers(connection: sql.Connection, source: str, columns: list[str]) -> None:

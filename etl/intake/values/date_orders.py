@@ -39,6 +39,8 @@ def _evidence(connection: sql.Connection) -> tuple[str, str, bool, bool, bool] |
 
     The last is whether all dates are also recent if read day first.
     """
+    if not sql.value(connection, "select count(*) from times where ymd is distinct from dmy"):
+        return None
     return connection.execute(_EVIDENCE, {"many": MANY_YEARS}).fetchone()
 
 

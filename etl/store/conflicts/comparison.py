@@ -95,11 +95,14 @@ def _compared_fields(connection: sql.Connection, record: Import, dataset: str) -
 
 def _rank_statuses(connection: sql.Connection, config: Settings, record: Import) -> None:
     """Makes the table `ranks` of each status, as its own file explains it."""
+    if not any(STATUS in record.tables[name] for name in datasets_of(record)):
+        connection.execute(
+            "create or replace table ranks (status text, own_meaning text, rank int)"
+        )
+        return
     views = [f"old_{name}" for name in TABLES] + [f"new_{name}" for name in datasets_of(record)]
-    is_given = any(STATUS in record.tables[name] for name in datasets_of(record))
     used = " union ".join(
-        f"select {STATUS}, status_meaning from {view} where {STATUS} is not null and {is_given}"
-        for view in views
+        f"select {STATUS}, status_meaning from {view} where {STATUS} is not null" for view in views
     )
     meanings = status_words.with_meanings("from used", STATUS, "status_meaning", config)
     connection.execute(f"""create or replace table ranks as with used as materialized ({used})
