@@ -161,11 +161,13 @@ class _Models:
             return
         self._made.add(name)
         if name in self._inputs:
-            kind = "table" if name == "src_imports" else "view"
-            self._connection.execute(f"create {kind} {name} as {self._inputs[name]}")
+            self._create(name, self._inputs[name], is_view=name != "src_imports")
             return
         model = sql_files.models()[name]
         for read in model.reads:
             self.make(read)
-        kind = "view" if model.is_view else "table"
-        self._connection.execute(f"create {kind} {name} as {model.text}")
+        self._create(name, model.text, model.is_view)
+
+    def _create(self, name: str, query: str, is_view: bool) -> None:
+        made = f"view {name} with (defer_binding)" if is_view else f"table {name}"
+        self._connection.execute(f"create {made} as {query}")

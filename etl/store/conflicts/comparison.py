@@ -39,11 +39,11 @@ def compare(
     """
     connection.execute(f"create or replace table candidates as {candidates.rows}")
     for dataset in datasets_of(record):
-        connection.execute(f"create or replace view new_{dataset} as {new[dataset]}")
+        _create_view(connection, f"new_{dataset}", new[dataset])
     has_lines = LINES in datasets_of(record)
     old_lines = pairing.as_totals(record, old[LINES]) if has_lines else old[LINES]
-    connection.execute(f"""create or replace view old_orders as {old[ORDERS]};
-        create or replace view old_order_lines as {old_lines}""")
+    _create_view(connection, "old_orders", old[ORDERS])
+    _create_view(connection, "old_order_lines", old_lines)
     for dataset in datasets_of(record):
         partners = pairing.partners(record, dataset)
         connection.execute(f"create or replace table partners_{dataset} as {partners}")
@@ -79,6 +79,10 @@ def datasets_of(record: Import) -> list[str]:
     """
     tables = [ORDERS] if record.adds_deliveries else TABLES
     return [name for name in tables if name in record.tables]
+
+
+def _create_view(connection: sql.Connection, name: str, query: str) -> None:
+    connection.execute(f"create or replace view {name} with (defer_binding) as {query}")
 
 
 def _compared_fields(connection: sql.Connection, record: Import, dataset: str) -> list[str]:
