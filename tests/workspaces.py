@@ -19,6 +19,9 @@ import cli
 from commands import wording
 from etl.add import add
 from etl.build.refresh import refresh
+from etl.intake import read_rows
+from etl.intake.opening import open_for
+from etl.questions import Answers
 from etl.store import merge
 from etl.store.log import Log
 from etl.store.records import ImportConfig
@@ -75,6 +78,15 @@ class TestWorkspace:
         """A dry run."""
         path = content if isinstance(content, Path) else self.file(content, name)
         return add(self.log, path, ImportConfig(**import_config), dry_run=True)
+
+    def read(self, content, name="export.csv", **import_config):
+        """How a file is read, without the figures and comparisons that make a dry run slow."""
+        path = content if isinstance(content, Path) else self.file(content, name)
+        answers, config = Answers(ImportConfig(**import_config)), settings.load(self.home)
+        with open_for(self.log, path, answers) as cells:
+            return read_rows(
+                self.log, cells, config, answers, skip_bad_rows=False, is_unattended=False
+            )
 
     def merged(self, dataset, columns):
         """Columns of a merged table, grouped and sorted."""

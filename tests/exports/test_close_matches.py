@@ -5,16 +5,27 @@ import shlex
 
 import pytest
 
+from etl.intake.mapping import decide
+from etl.intake.opening import open_for
 from etl.intake.suggest import closeness
 from etl.preview import preview_of
+from etl.questions import Answers
 from etl.store.records import ImportConfig
 from tests.workspaces import lines, refused
+from workspace import settings
 
 PURCHASES = "PONumber,PODate,Dollars\n8124,2026-03-02,214.26\n8137,2026-03-03,140.55"
 
 
 def previewed(workspace, export, **asked):
     return preview_of(workspace.log, workspace.file(export), ImportConfig(**asked))
+
+
+def proposed(workspace, export):
+    """The mapping that the browser starts with, without the rest of its preview."""
+    asked = ImportConfig(takes_close_matches=True)
+    with open_for(workspace.log, workspace.file(export), Answers(asked)) as cells:
+        return decide(workspace.log, cells, asked, settings.load(workspace.home))
 
 
 def mapped(preview):
@@ -92,7 +103,7 @@ def test_a_word_that_changes_the_meaning_or_values_that_do_not_fit_make_no_match
 def test_a_remembered_layout_gets_no_new_close_matches(workspace):
     export = "Order No,Order Date,Customer Name\n{},2026-03-02,ACME"
     workspace.add(export.format(1))
-    assert mapped(previewed(workspace, export.format(2))).keys() == {"order_id", "order_date"}
+    assert mapped(proposed(workspace, export.format(2))).keys() == {"order_id", "order_date"}
 
 
 def test_the_order_case_and_spacing_of_a_headers_words_do_not_matter():
@@ -110,13 +121,13 @@ def test_the_order_case_and_spacing_of_a_headers_words_do_not_matter():
 
 def test_a_cancel_date_is_the_promise_only_where_every_order_has_one(workspace):
     header, rows = "PO,Ship Date,Cancel Date", [(1, "2026-03-02", "2026-03-05")]
-    assert mapped(previewed(workspace, lines(header, rows)))["promised_date"] == "Cancel Date"
+    assert mapped(proposed(workspace, lines(header, rows)))["promised_date"] == "Cancel Date"
     rows += [(number, "2026-03-02", None) for number in range(2, 6)]
     assert previewed(workspace, lines(header, rows)).unused_figures == {"Cancel Date": "dates"}
 
 
 def test_cases_are_not_compared_with_units(workspace):
-    added = workspace.tried("PO,MABD,Units Ordered,Cases Shipped\n1,2026-03-02,120,10")
+    added = workspace.read("PO,MABD,Units Ordered,Cases Shipped\n1,2026-03-02,120,10")
     assert "units_picked" not in added.import_config.mapping
 
 
@@ -154,9 +165,9 @@ def test_the_sales_among_movements_can_be_had_by_naming_the_dataset(workspace):
 def test_values_and_single_words_speak_where_no_whole_name_does(
     workspace, export, dataset, field, column
 ):
-    preview = previewed(workspace, export)
-    assert (preview.import_config.dataset, mapped(preview).get(field)) == (dataset, column)
-    assert field in preview.unsure
+    found = proposed(workspace, export)
+    assert (found.import_config.dataset, mapped(found).get(field)) == (dataset, column)
+    assert field in found.unsure
 
 
 def test_a_list_of_products_with_their_stock_is_a_count_and_its_products(workspace):
@@ -172,7 +183,7 @@ def test_a_list_of_products_with_their_stock_is_a_count_and_its_products(workspa
 
 def test_a_heading_names_the_client_however_few_orders_each_has(workspace):
     rows = [f"Customer: Firm {name},,\nSO-{name}1,2026-03-02,5" for name in "ABCDEFGHIJKL"]
-    added = workspace.tried("\n".join(["Order No,Order Date,Total", *rows]))
+    added = workspace.read("\n".join(["Order No,Order Date,Total", *rows]))
     assert added.import_config.mapping["client_id"] == ["Customer"]
 
 
@@ -202,7 +213,7 @@ def test_the_names_of_groups_in_the_column_of_row_types_are_no_rows(workspace):
 def test_the_right_column_is_told_from_one_that_is_nearly_as_close(
     workspace, export, field, column
 ):
-    assert mapped(previewed(workspace, export)).get(field) == column
+    assert mapped(proposed(workspace, export)).get(field) == column
 
 
 def test_a_last_row_that_counts_the_others_is_no_order(workspace):

@@ -34,6 +34,6 @@ def test_the_header_says_which_way_zero_and_one_are_read(workspace, column, is_l
 def test_days_late_are_suggested_beside_a_ship_date_and_do_not_judge_an_open_order(workspace):
     rows = workspace.stored("Order,Shipped,Days Late\nA,2026-03-02,0\nB,2026-03-02,4\nC,,0\nD,,3")
     assert [row["is_on_time"] for row in rows] == [True, False, None, False]
-    backlog = workspace.tried("Order No,Carrier,Days Late\nE,DHL,0")
+    backlog = workspace.read("Order No,Carrier,Days Late\nE,DHL,0")
     assert "is_on_time" not in backlog.import_config.mapping
     assert backlog.proposal.mapping == {"is_on_time": ["Days Late"]}

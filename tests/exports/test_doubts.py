@@ -70,7 +70,7 @@ def test_a_date_that_could_be_either_is_asked_once_and_the_answer_can_be_changed
     ],
 )  # fmt: skip
 def test_what_settles_a_date_spares_the_question(workspace, export, field):
-    assert field_of(workspace.tried(export), "Delivery Date") == field
+    assert field_of(workspace.read(export), "Delivery Date") == field
 
 
 @pytest.mark.parametrize(
@@ -212,7 +212,7 @@ def test_an_amount_beside_a_product_is_the_lines_though_each_order_has_one_line(
 
 
 def test_a_discount_that_is_not_taken_off_is_pointed_out(workspace):
-    added = workspace.tried("Order No,Qty,Unit Price,Discount %\n1,2,100,50")
+    added = workspace.read("Order No,Qty,Unit Price,Discount %\n1,2,100,50")
     assert added.unsure == {"unit_price": "Discount % is not taken off the revenue."}
 
 

@@ -81,7 +81,7 @@ def test_the_first_date_may_stand_above_the_header(workspace):
 
 
 def test_a_line_below_an_order_is_no_order_and_fills_no_field(workspace):
-    added = workspace.tried(file(f"{HEADER} / {FIRST} / Status: Cancelled,, / {SECOND}"))
+    added = workspace.add(file(f"{HEADER} / {FIRST} / Status: Cancelled,, / {SECOND}"))
     assert (added.record.rows, "order_status" in added.import_config.mapping) == (3, False)
 
 
@@ -101,7 +101,7 @@ def test_an_inner_heading_ends_with_its_outer_group(workspace):
 
 def test_a_title_is_a_heading_only_in_a_layout_that_has_such_headings(workspace):
     single = f"Customer: Acme / {HEADER} / 7,2026-03-09,5"
-    assert "client_id" not in workspace.tried(file(single)).import_config.mapping
+    assert "client_id" not in workspace.read(file(single)).import_config.mapping
     workspace.add(file(LABELLED["each above the header"]))
     assert stored(workspace, single, "order_id", "client_id") == [("7", "Acme")]
 
@@ -201,7 +201,7 @@ def test_a_product_without_a_digit_and_with_its_own_date_is_no_subtotal(workspac
         f"SKU,Date,Qty Sold / {before}GIFTCARD,2026-03-01,2 / A1,2026-03-01,1 / A2,2026-03-01,1 / "
         "GIFTCARD,2026-03-02,1 / A1,2026-03-02,1"
     )
-    assert workspace.tried(file(rows)).record.rows == rows.count(" / ")
+    assert workspace.read(file(rows)).count == rows.count(" / ")
 
 
 @pytest.mark.parametrize(
@@ -233,7 +233,7 @@ def test_a_name_among_the_codes_of_a_plain_list_is_a_product(workspace):
 
 def test_levels_have_a_limit(workspace):
     lone = " / ".join(f"Some words {n},," for n in range(30))
-    record = workspace.tried(
+    record = workspace.add(
         file(f"{HEADER} / {FIRST} / {SECOND}".replace(" / ", f" / {lone} / ", 1))
     ).record
     assert (len(record.header), record.rows) == (3 + 8, 3)
@@ -256,5 +256,5 @@ def test_a_remembered_layout_maps_a_heading_only_when_told(workspace):
     later = {"snapshot_date": "2026-03-02"}
     for _ in range(2):
         assert "shop_id" not in workspace.add(report, constants=later).import_config.mapping
-    told = workspace.tried(report, constants=later, mapping={"shop_id": ["Warehouse"]})
+    told = workspace.read(report, constants=later, mapping={"shop_id": ["Warehouse"]})
     assert told.import_config.mapping["shop_id"] == ["Warehouse"]

@@ -54,7 +54,7 @@ EXPORTS = [
 
 @pytest.mark.parametrize(("header", "row", "expected"), EXPORTS)
 def test_an_export_in_another_language_needs_no_mapping(workspace, header, row, expected):
-    added = workspace.tried(f"{header}\n{row}")
+    added = workspace.add(f"{header}\n{row}")
     fields = {columns[0]: name for name, columns in added.import_config.mapping.items()}
     found = " ".join(fields.get(column, "-") for column in added.record.header)
     assert f"{added.import_config.dataset}: {found}" == expected
@@ -118,4 +118,4 @@ def test_a_layout_that_was_mapped_in_the_wrong_letters_still_fits(workspace):
     export, garbled = "Заказ,Перевозчик\n{},DHL\n", "Заказ".encode("cp1251").decode("cp1252")
     first, second = (export.format(order).encode("cp1251") for order in "AB")
     workspace.add(first, "orders", encoding="cp1252", mapping={"order_id": [garbled]})
-    assert workspace.tried(second).import_config.mapping == {"order_id": [garbled]}
+    assert workspace.read(second).import_config.mapping == {"order_id": [garbled]}

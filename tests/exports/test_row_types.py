@@ -26,10 +26,6 @@ def asked(workspace, content, **options):
     return raised.value.problem.question
 
 
-def meanings(added):
-    return {each.word: each.meaning for each in added.dry_run_result.words["row_type"]}
-
-
 def typed_as(header, *words):
     """A file of orders with one row for each word."""
     rows = [f"{number},2026-03-02,{word}" for number, word in enumerate(words, start=1)]
@@ -86,9 +82,10 @@ def test_a_single_code_is_a_sale_and_another_in_a_later_file_is_asked_about(work
     ],
 )
 def test_the_usual_words_need_no_question(workspace, sale, returned, ignored):
-    added = workspace.tried(typed_as("Type", sale, returned, ignored))
-    assert meanings(added) == {sale: "sale", returned: "return", ignored: "ignore"}
-    assert added.dry_run_result.orders == 1
+    rows = workspace.read(typed_as("Type", sale, returned, ignored))
+    meanings = {each.word: each.meaning for each in rows.row_types}
+    assert meanings == {sale: "sale", returned: "return", ignored: "ignore"}
+    assert rows.count == 1
 
 
 @pytest.mark.parametrize(
@@ -103,8 +100,8 @@ def test_the_usual_words_need_no_question(workspace, sale, returned, ignored):
     ],
 )
 def test_other_kinds_of_type_leave_all_rows_in(workspace, header, words):
-    added = workspace.tried(typed_as(header, *words))
-    assert (added.dry_run_result.orders, added.warnings) == (len(words), [])
+    rows = workspace.read(typed_as(header, *words))
+    assert (rows.count, rows.warnings) == (len(words), [])
 
 
 def test_an_order_type_with_returns_is_both_also_when_they_first_come_in_a_later_file(workspace):
@@ -142,6 +139,8 @@ def test_the_other_rows_of_a_ledger_are_no_bad_rows_and_mislead_no_suggestion(wo
         Payout,,-42.00""")
     assert added.import_config.mapping["order_value"] == ["Order Total"]
     assert added.dry_run_result.revenue == {None: 50}
+    words = added.dry_run_result.words["row_type"]
+    assert {each.word: each.meaning for each in words}["Payout"] == "ignore"
 
 
 def test_a_fee_gives_no_meaning_to_unknown_codes(workspace):

@@ -67,7 +67,7 @@ def test_a_column_that_was_stored_without_a_scale_stays_so_and_warns(workspace):
 
 def test_a_pinned_config_takes_no_scale_from_a_later_file(workspace):
     path = workspace.file("order_id,order_value\nA,5", "plain.csv")
-    pinned = workspace.tried(path).import_config.pinned(["order_id", "order_value"])
+    pinned = workspace.read(path).import_config.pinned(["order_id", "order_value"])
     workspace.add("order_id,order_value\nB,700", scales=CENTS)
     assert add(workspace.log, path, pinned, dry_run=True).import_config.scales == {}
 

@@ -161,7 +161,7 @@ def test_sales_and_whether_it_was_in_stock_come_in_files_with_one_header(workspa
     assert flags.import_config.mapping["in_stock"] == ["value"]
     workspace.add(header + "1,20,5,,2")
     assert (
-        workspace.tried(header + "1,20,5,3,1", "inventory.csv").import_config.dataset
+        workspace.read(header + "1,20,5,3,1", "inventory.csv").import_config.dataset
         == "stock_snapshot"
     )
     merged = workspace.merged("sales", "sale_date.wall::date, sum(quantity), bool_and(in_stock)")

@@ -15,14 +15,14 @@ def suggested(added):
 
 def test_a_delivery_date_on_open_orders_is_a_promise_unless_it_is_the_fields_name(workspace):
     row = "\nS1,To Deliver and Bill,2026-03-02,2026-03-06"
-    added = workspace.tried("Sales Order,Status,Date,Delivery Date" + row)
+    added = workspace.read("Sales Order,Status,Date,Delivery Date" + row)
     assert suggested(added)["promised_delivery_date"] == "Delivery Date"
     assert "delivered_date" not in suggested(added)
     assert "still open" in added.unsure["promised_delivery_date"]
 
-    named = workspace.tried("Sales Order,Status,Date,delivered_date" + row)
+    named = workspace.read("Sales Order,Status,Date,delivered_date" + row)
     assert suggested(named)["delivered_date"] == "delivered_date"
-    kept = workspace.tried("Order,Status,Delivery Date\n1,Open,\n2,Delivered,2026-03-06")
+    kept = workspace.read("Order,Status,Delivery Date\n1,Open,\n2,Delivered,2026-03-06")
     assert (suggested(kept)["delivered_date"], kept.unsure) == ("Delivery Date", {})
 
 
@@ -31,13 +31,11 @@ def test_a_delivery_date_on_open_orders_is_a_promise_unless_it_is_the_fields_nam
 )
 def test_a_price_that_grows_with_the_quantity_is_the_lines_value(workspace, prices, field):
     rows = zip("123", ("cup", "cup", "pot"), (1, 3, 2), prices, strict=True)
-    assert (
-        suggested(workspace.tried(lines("Order,SKU,Qty,Item Price", rows)))[field] == "Item Price"
-    )
+    assert suggested(workspace.read(lines("Order,SKU,Qty,Item Price", rows)))[field] == "Item Price"
 
 
 def test_a_column_that_would_make_most_rows_bad_is_not_suggested(workspace):
-    added = workspace.tried("""
+    added = workspace.read("""
         Order,Order Date,Line No,SKU,Qty,Customer,Currency Code
         1,2026-03-02,1,cup,4006381333931,A,EUR
         1,2026-03-02,1,pot,4006381333948,B,USD""")
@@ -155,7 +153,7 @@ def test_a_rate_that_rests_only_on_overdue_orders_is_warned_of(workspace):
 def test_one_row_does_not_decide_for_a_large_file(workspace):
     rows = [(n, "Shipped", "2026-03-02", f"P{n}", 5, 10) for n in range(60)]
     rows.append((99, "Open", "2026-03-02", "P0", 10, 20))
-    found = suggested(workspace.tried(lines("Order,Status,Ship Date,SKU,Qty,Price", rows)))
+    found = suggested(workspace.read(lines("Order,Status,Ship Date,SKU,Qty,Price", rows)))
     assert (found["ship_date"], found["unit_price"]) == ("Ship Date", "Price")
 
 

@@ -14,8 +14,8 @@ GROUPED = """
 JOINED = ["Order No", "SKU", "Ordered Date", "Ordered Qty", "Shipped Date", "Shipped Qty"]
 
 
-def header(workspace, rows, **options):
-    return workspace.tried(rows.replace(" / ", "\n"), dataset="orders", **options).record.header
+def header(workspace, rows):
+    return workspace.add(rows.replace(" / ", "\n"), "orders").record.header
 
 
 @pytest.mark.parametrize(
@@ -60,11 +60,11 @@ def test_merged_cells_in_a_workbook(workspace):
     for cells in ("A1:A2", "B1:B2", "C1:D1", "E1:F1"):
         book.active.merge_cells(cells)
     book.save(saved)
-    added = workspace.tried(saved.getvalue())
+    added = workspace.add(saved.getvalue())
     assert (added.record.header, added.record.rows) == (JOINED, 1)
 
 
 def test_the_names_of_the_lower_row_alone_can_be_mapped_and_stay(workspace):
     workspace.add(GROUPED.format(1), "orders", mapping={"units_picked": ["Qty [2]"]})
-    later = workspace.tried(GROUPED.format(2))
+    later = workspace.read(GROUPED.format(2))
     assert later.import_config.mapping["units_picked"] == ["Qty [2]"]

@@ -65,7 +65,7 @@ def test_a_zone_that_is_not_known_is_never_passed_over(workspace):
 
 
 def test_a_column_with_the_time_before_the_date_is_suggested(workspace):
-    added = workspace.tried("Order,Created At\nA,09:15:00 13.04.2026")
+    added = workspace.read("Order,Created At\nA,09:15:00 13.04.2026")
     assert added.import_config.mapping["order_date"] == ["Created At"]
 
 

@@ -30,7 +30,7 @@ def test_dates_that_scatter_day_first_are_year_first(workspace, mark):
 
 def test_year_first_dates_without_zeros_are_suggested(workspace):
     rows = [(f"{YY}/3/{day}", "A", day) for day in range(1, 12)]
-    found = workspace.tried(lines("Date,SKU,Qty sold", rows)).import_config
+    found = workspace.read(lines("Date,SKU,Qty sold", rows)).import_config
     assert (found.mapping["sale_date"], found.date_order) == (["Date"], "ymd")
 
 
@@ -38,14 +38,14 @@ def test_year_first_is_asked_on_a_hint_and_remembered(workspace):
     with refused(f"4 March {YEAR}"):
         workspace.tried(orders([f"{YY}.03.04"]))
     workspace.add(orders([f"{YY}.03.04"]), date_order="ymd")
-    assert workspace.tried(orders([f"{YY}.03.{YY - 1}"])).import_config.date_order == "ymd"
+    assert workspace.read(orders([f"{YY}.03.{YY - 1}"])).import_config.date_order == "ymd"
 
 
 def test_a_layout_that_was_day_first_stays_so_or_is_asked(workspace):
     workspace.add(orders([f"25.03.{YY}", f"13.04.{YY}"]))
     yearly = [f"{YY - 1}.06.{year}" for year in range(YY - 8, YY + 1)]
     for days in (yearly, [f"{YY - 9}.12.{YY - 1}", f"{YY - 8}.12.{YY}"]):
-        assert workspace.tried(orders(days)).import_config.date_order == "dmy"
+        assert workspace.read(orders(days)).import_config.date_order == "dmy"
     with refused("may have its year first"):
         workspace.tried(orders([f"{YY}.03.{day:02}" for day in range(1, 12)]))
 
@@ -60,7 +60,7 @@ def test_a_layout_that_was_day_first_stays_so_or_is_asked(workspace):
     ],
 )
 def test_ordinary_short_years_raise_no_question(workspace, days, order):
-    assert workspace.tried(orders(days)).import_config.date_order == order
+    assert workspace.read(orders(days)).import_config.date_order == order
 
 
 @pytest.mark.parametrize("day", ["27-Dec", "Dec 27", "12/27", "27.12. 09:15"])
@@ -87,9 +87,9 @@ def test_a_zero_of_a_month_that_is_over_corrects_it(workspace):
 
 def test_last_zeros_stay_only_in_months_that_are_over(workspace):
     answers = {"year": str(YEAR), "last_zeros": "keep"}
-    assert workspace.tried("SKU,Oct,Nov,Dec\nA,1,0,0", answers=answers).record.rows == 3
+    assert workspace.read("SKU,Oct,Nov,Dec\nA,1,0,0", answers=answers).count == 3
     answers["year"] = str(YEAR + 1)
-    assert workspace.tried("SKU,Jan,Dec,Feb\nA,1,0,0", answers=answers).record.rows == 1
+    assert workspace.read("SKU,Jan,Dec,Feb\nA,1,0,0", answers=answers).count == 1
 
 
 def test_the_year_is_asked_for_each_file(workspace):
