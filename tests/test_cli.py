@@ -43,6 +43,7 @@ def test_from_a_file_to_a_report_and_back(workspace):
     assert workspace.printed("imports") == []
 
 
+@pytest.mark.slow
 def test_accounts(workspace):
     workspace.run_apart(
         "user",
@@ -99,6 +100,7 @@ def test_the_memory_limit_comes_from_the_environment(workspace, monkeypatch):
     assert "not enough memory" in workspace.run_apart("add", workspace.file(ORDERS)).stderr
 
 
+@pytest.mark.slow
 def test_the_same_seed_writes_the_same_sample(workspace):
     for folder in ("one", "two"):
         workspace.run_apart(
@@ -114,6 +116,7 @@ def test_the_same_seed_writes_the_same_sample(workspace):
     ]
 
 
+@pytest.mark.slow
 def test_commands_start_without_the_apps_libraries(workspace):
     path = workspace.file("order_id,ship_date\nA,2026-03-02")
     for arguments in (

@@ -171,6 +171,7 @@ def test_a_stored_number_that_is_too_large_is_named_with_its_file(workspace, mon
         workspace.refresh()
 
 
+@pytest.mark.slow
 def test_no_copy_of_a_killed_import_outlives_the_next_command(workspace, monkeypatch):
     (temporary := workspace.folder / "temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))

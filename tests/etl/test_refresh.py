@@ -67,6 +67,7 @@ def test_a_full_disk_leaves_the_last_build_live(workspace, monkeypatch):
     assert list(workspace.by_order()) == ["A", "B"]
 
 
+@pytest.mark.slow
 def test_a_killed_refresh_is_reported_and_cleared_away(workspace):
     workspace.add(ONE)
     workspace.refresh()
@@ -82,6 +83,7 @@ def test_a_killed_refresh_is_reported_and_cleared_away(workspace):
     assert (list(workspace.by_order()), list(drafts.iterdir())) == (["A", "B"], [])
 
 
+@pytest.mark.slow
 def test_a_second_refresh_says_that_it_waits(workspace):
     workspace.add(ONE)
     with workspace.home.data_lock:

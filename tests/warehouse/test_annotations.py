@@ -99,6 +99,7 @@ def test_a_mistake_is_named_and_saves_nothing_and_damage_is_not_passed_over(work
     assert "state.sqlite in the workspace is damaged" in workspace.run("report", "otif").stderr
 
 
+@pytest.mark.slow
 def test_people_who_save_at_once_lose_nothing(workspace):
     workspace.add(HEADER + f"1,A{LATE}")
     workspace.user("anna", "manager")

@@ -64,6 +64,7 @@ def test_wrong_passwords_are_counted_before_during_and_after(workspace):
     assert sessions.account_of(workspace.home, signed_in(workspace)).name == "user"
 
 
+@pytest.mark.slow
 def test_a_new_process_removes_an_import_and_deletes_its_rows(workspace):
     workspace.add("order_id,carrier\nA,x")
     workspace.add("order_id,site_id\nB,y")
