@@ -9,6 +9,8 @@ from etl.questions import Unanswered
 from tests.pages.running import App
 from tests.workspaces import at, column, lines, pick, refused
 
+pytestmark = pytest.mark.slow
+
 HISTORY = "order_id,event_ts,state,message\n"
 
 

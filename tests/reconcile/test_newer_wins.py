@@ -7,6 +7,8 @@ from etl.store import removal
 from tests.databases import on_sqlite
 from tests.workspaces import column, lines, pick, refused
 
+pytestmark = pytest.mark.slow
+
 OLDER, UNDO = {"behind": "older"}, {"behind": "undo"}
 WEEKLY = "order_id,line_id,order_date,promised_date,ship_date,units_ordered,units_picked"
 OURS = "order_id,order_date,promised_date,ship_date,order_status\n"

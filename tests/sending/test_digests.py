@@ -16,6 +16,8 @@ from workspace.accounts import Role
 from workspace.errors import Refused
 from workspace.sending_settings import Digest
 
+pytestmark = pytest.mark.slow
+
 ODD = "<b>x</b> <!channel> *y* [z](http://a) {{DATE(1)}}"
 HEADER = "order_id,client_id,site_id,promised_date,ship_date"
 MONDAY = datetime(2026, 3, 23, 7, tzinfo=UTC)

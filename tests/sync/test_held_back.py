@@ -2,11 +2,15 @@
 
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from analysis import digest_content, words
 from etl.store import saved_sources
 from tests.databases import on_sqlite
 from tests.documents import pdf_text
 from tests.workspaces import column
+
+pytestmark = pytest.mark.slow
 
 
 def day(offset):

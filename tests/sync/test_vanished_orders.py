@@ -6,6 +6,8 @@ from tests.databases import on_sqlite
 from tests.pages.running import App
 from tests.workspaces import column, pick
 
+pytestmark = pytest.mark.slow
+
 ORDERS = """
     create table orders (
         order_id varchar(9), client_id varchar(9), order_date date, promised_date date,
