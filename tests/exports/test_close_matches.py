@@ -248,3 +248,8 @@ def test_movements_are_not_taken_for_a_remembered_layout_of_sales_with_another_c
     workspace.add("Date,SKU,Qty\n2026-03-01,M1,4")
     with refused("stock movements"):
         workspace.add("Date,SKU,Movement,Qty\n2026-03-02,M1,IN,100\n2026-03-03,M1,OUT,20")
+
+
+def test_a_code_of_zero_does_not_make_several_products_one(workspace):
+    export = "Date,Item,Item Number,Qty Sold\n2026-03-02,Mint,0,1\n2026-03-02,Lime,0,2"
+    assert mapped(previewed(workspace, export))["variant_id"] == "Item"

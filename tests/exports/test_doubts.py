@@ -233,3 +233,22 @@ def test_a_changed_answer_says_that_earlier_files_stay(workspace):
 def test_money_is_not_read_as_units(workspace):
     with refused("amounts of money, such as '.100.00'"):
         workspace.tried("SKU,Sep 2026,Oct 2026,Nov 2026\nK1,$100.00,$1200.50,$900.00")
+
+
+def test_a_column_of_dollars_is_proposed_as_the_value_and_is_no_units(workspace):
+    added = workspace.tried("SO #,Order Date,Ordered\n1,2026-03-02,$97.50")
+    assert added.dry_run_result.units is None
+    assert added.proposal.mapping == {"order_value": ["Ordered"]}
+
+
+def test_a_list_price_gives_way_to_the_files_other_price(workspace):
+    added = workspace.tried("Order No,SKU,Qty,Wholesale Price,Retail Price\n1,K1,1,65,175")
+    assert (revenue(added), added.proposal.mapping) == (0, {"unit_price": ["Wholesale Price"]})
+
+
+def test_a_price_without_units_is_offered_and_an_amount_in_the_home_currency_is_not(workspace):
+    export = """
+        Order No,Order Date,Currency,Item price,Total,BCTotal
+        1,2026-03-02,AUD,24,31,33
+        2,2026-03-02,NZD,10,12,12"""
+    assert list(choices(workspace, export)) == ["Total", "Item price"]

@@ -10,6 +10,7 @@ from workspace.errors import Refused
 
 QUESTION, CALCULATED = "amount", "calculated"
 VALUES = ("order_value", "line_value")
+CURRENCY_SIGN = "[$€£¥₹]"
 A_PRICE = "[net/gross] price"
 MOST_CHOICES, SEVERAL = 8, 2
 MOST = 0.8
@@ -27,6 +28,8 @@ def resolve(found: Suggestion, target: Dataset) -> None:
     _price_or_line_value(found)
     if not _is_decided(found):
         _place_unnamed_amount(found, target)
+    if _can_calculate(found) and not any(map(found.column, VALUES)):
+        _doubt_the_price(found)
     if _can_calculate(found) and not any(map(found.column, [*VALUES, "discount_amount"])):
         for column in found.free_columns("unit_price", "{bare_discount}"):
             if found.profile.samples[column]:
@@ -46,6 +49,9 @@ def rivals(found: Suggestion, target: Dataset) -> dict[str, str]:
     columns |= {column: _field_of(found, target, column) for column in _free_amounts(found, target)}
     if _can_calculate(found) and not named:
         columns = {CALCULATED: "line_value"} | columns
+    elif columns and not named and (price := found.column("unit_price")):
+        # Without units, a row may be one item, and its price the line's value.
+        columns[price] = "line_value"
     if "order_value" in named:
         columns = {column: name for column, name in columns.items() if name == "order_value"}
     return dict(list(columns.items())[:MOST_CHOICES])
@@ -90,6 +96,27 @@ def _could_be_an_amount(found: Suggestion) -> bool:
     if price is None or "unit_price" in found.given:
         return False
     return "unit_price" in found.close or column_aliases.fits_alias(price, "net/gross price")
+
+
+def _doubt_the_price(found: Suggestion) -> None:
+    """Marks the price if the file has another, and proposes that one in place of a list price."""
+    price = found.chosen["unit_price"][0]
+    others = [
+        column
+        for column in found.profile.header
+        if not found.is_used(column)
+        and closeness.has(column, "price")
+        and not closeness.has(column, "{list_price}, {other_money}, {of_a_whole}, purchase")
+        and close_matches.looks_like(found, "unit_price", column)
+        and not found.profile.say_the_same(price, column, False)
+    ]
+    if not others or found.is_decided("unit_price"):
+        return
+    if closeness.has(price, "{list_price}"):
+        found.drop("unit_price")
+        found.propose("unit_price", others[0], f"The file also has {price}.")
+    else:
+        found.unsure["unit_price"] = f"The file also has {others[0]}."
 
 
 def _is_decided(found: Suggestion) -> bool:
@@ -144,12 +171,35 @@ def _free_amounts(found: Suggestion, target: Dataset) -> list[str]:
         column
         for column in found.profile.header
         if not found.is_used(column)
-        and _names_an_amount(column)
+        and (_names_an_amount(column) or _has_only_its_sign(found, column))
+        and set(found.profile.samples[column]) != {"1"}
+        and not _is_in_another_currency(found, column)
         and not (found.column("units_ordered") and column_aliases.fits_alias(column, A_PRICE))
         and close_matches.looks_like(found, "order_value", column)
         and _field_of(found, target, column) in target.fields
     ]
     return sorted(columns, key=lambda column: -closeness.to_alias(column, "{amount}"))
+
+
+def _has_only_its_sign(found: Suggestion, column: str) -> bool:
+    """Whether a column such as `Ordered` holds money, in a file that has no other revenue."""
+    samples = found.profile.samples[column]
+    return (
+        not (found.column("unit_price") or closeness.has(column, "{no_revenue}, price"))
+        and bool(samples)
+        and all(re.search(CURRENCY_SIGN, each) for each in samples)
+        and not any(
+            _names_an_amount(other) and close_matches.looks_like(found, "order_value", other)
+            for other in found.profile.header
+        )
+    )
+
+
+def _is_in_another_currency(found: Suggestion, column: str) -> bool:
+    """Whether an amount is in the company's own currency, and the orders are in several."""
+    currency = found.column("currency")
+    is_converted = currency and closeness.has(column, "{in_home_currency}")
+    return bool(is_converted) and found.profile.distinct([str(currency)]) > 1
 
 
 def _names_an_amount(column: str) -> bool:

@@ -155,6 +155,13 @@ def place_bare_promise(found: Suggestion) -> None:
         found.propose(lacking[-1], columns[0], why)
 
 
+def _is_for_payment(found: Suggestion, due: str) -> bool:
+    """Whether a due date is rather that of an invoice."""
+    is_exact = column_aliases.fits_alias(due, "{bare_promise}")
+    signs = PAYMENT_COLUMNS if is_exact else f"{PAYMENT_COLUMNS}|(bill|invoice)(no|num|number)"
+    return found.profile.has_column(signs)
+
+
 def _bare_promises(found: Suggestion) -> list[str]:
     """The unused columns of promised dates, the closest name first."""
     profile = found.profile
@@ -175,7 +182,7 @@ def _bare_promises(found: Suggestion) -> list[str]:
             column_aliases.fits_alias(column, "{bare_promise}")
             or close_matches.looks_like(found, "promised_date", column)
         )
-        and not ("due" in column.lower() and profile.has_column(PAYMENT_COLUMNS))
+        and not ("due" in column.lower() and _is_for_payment(found, column))
         # Retail cancels what is not in by this day. Elsewhere only cancelled orders have one.
         and not (closeness.has(column, "cancel") and not profile.is_mostly_filled(column))
     ]

@@ -55,6 +55,9 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
             # It could also number the orders, or the rows.
             is_free = bool(order) or "order_id" not in target.fields
             return is_free and not profile.has_any(column, r"^0*1\.?0?$")
+        case "variant_id" if len(profile.named(name)) > 1 and profile.has_any(column, "^0+$"):
+            # A zero stands for any product that has no code.
+            return not any(profile.varies_within([column], each) for each in profile.named(name))
         case "variant_id" if order and column_aliases.fits_alias(column, "item [{id}]"):
             # Beside the product's own column, 1, 2, 3 or 10, 20, 30 number an order's lines.
             has_another = any(other != column for other in profile.named(name))

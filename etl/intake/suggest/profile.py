@@ -132,6 +132,8 @@ class Profile:
             values.read_numbers(connection, "tried", ["cell"])
             parsed = "left join numbers using (cell)"
             is_read = f"coalesce(abs(least(point, comma)) < {field.limit}, false)"
+            if kind is Kind.NUMBER:
+                is_read = f"({is_read} and currency_sign is null)"
             is_empty = "is_empty"
         else:
             parsed, is_read, is_empty = "", "flag(cell) is not null", "is_gap(cell)"
