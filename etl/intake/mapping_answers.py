@@ -35,6 +35,11 @@ class MappingAnswers:
         is_answered_since = self.asked.rival_amounts and amounts.QUESTION in self.asked.answers
         return amounts.VALUES if is_answered_since else ()
 
+    @property
+    def _is_value_given(self) -> bool:
+        """Whether the request itself maps the order's or the line's value."""
+        return any(name in self.asked.mapping for name in amounts.VALUES)
+
     def apply(self, found: Suggestion, target: Dataset) -> None:
         if choice := self.new.get(planned_dates.QUESTION):
             planned_dates.take(found, choice)
@@ -44,9 +49,8 @@ class MappingAnswers:
 
     def unsettled_rivals(self, mapping: Mapping) -> dict[str, str]:
         """The amounts of this file whose totals have agreed so far, and so were not asked about."""
-        is_mapped_by_hand = self.asked.mapping.keys() & set(amounts.VALUES)
         rivals = self.asked.rival_amounts or (
-            {} if is_mapped_by_hand else self.before.rival_amounts
+            {} if self._is_value_given else self.before.rival_amounts
         )
         found = {}
         for name, field in rivals.items():
@@ -61,7 +65,7 @@ class MappingAnswers:
         """The layout's amount that may be the order's or the line's, unless the user now says."""
         column = systems.column_in(self.cells.header, self.before.undecided_value or "")
         is_mapped = any(mapping.get(name) == [column] for name in amounts.VALUES)
-        return column if is_mapped and not self.asked.mapping.keys() & set(amounts.VALUES) else None
+        return column if is_mapped and not self._is_value_given else None
 
     def remembered_with(self, import_config: ImportConfig, rivals: dict[str, str]) -> ImportConfig:
         """Adds the answers to an import config, and the rivals unless they are settled."""
