@@ -7,6 +7,7 @@ from etl.intake import (
     bad_rows,
     doubts,
     mapping,
+    mapping_check,
     order_rows,
     product_rows,
     remembered,
@@ -46,7 +47,7 @@ def read_rows(
 def _read_as_mapped(
     log: Log, cells: Cells, config: Settings, answers: Answers, skip_bad_rows: bool, mapped: Mapped
 ) -> Rows:
-    mapping.check(mapped, answers.asked, cells.header)
+    mapping_check.check(mapped, answers.asked, cells.header)
     scales.ask_if_still_scaled(cells, mapped, answers)
     doubts.ask_about_dates(mapped, answers)
     missing_years.complete(cells, mapped, answers)

@@ -11,7 +11,6 @@ from etl.intake import (
     remembered,
     row_type_column,
     scales,
-    split_times,
     values,
     words,
 )
@@ -24,7 +23,7 @@ from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest import dataset as by_dataset
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
-from etl.problems import Action, FileRefused, FileWarning, Problem, Remedy, WarningKind, refusal
+from etl.problems import Action, FileRefused, FileWarning, Problem, Remedy, WarningKind
 from etl.readers.cells import Cells
 from etl.store import layouts
 from etl.store.log import Log
@@ -42,7 +41,7 @@ NEW_HEADER = "Its header is new. Add one such file by hand, and the rest will fo
 def decide(
     log: Log, cells: Cells, asked: ImportConfig, config: Settings, is_unattended: bool = False
 ) -> Mapped:
-    """The dataset, shaping and mapping for a file. `check` says whether they are complete."""
+    """The dataset, shaping and mapping for a file. They may still be incomplete."""
     values.prepare(cells)
     decision = _Decision(log, cells, asked, config)
     earlier, system = decision.earlier, decision.system
@@ -296,36 +295,6 @@ class _Decision:
             scales=scales.decide(cells, mapping, asked, self._before),
             date_order=asked.date_order,
             decimal=asked.decimal,
-        )
-
-
-def check(mapped: Mapped, asked: ImportConfig, header: list[str]) -> None:
-    import_config, target = mapped.import_config, mapped.dataset
-    for name, columns in import_config.mapping.items():
-        if len(columns) > (split_times.MOST_COLUMNS if target.fields[name].kind.is_time else 1):
-            raise Refused(
-                f"{name} takes one column. Only a date can take more: a date and a time, or a "
-                "year, a month, a day and a time."
-            )
-    scales.check(asked, target, import_config.mapping)
-    filled = import_config.mapping.keys() | import_config.constants.keys()
-    if missing := target.missing(filled):
-        name = missing[0]
-        remedies = [Remedy(Action.MAP, name, "if one of them holds it")]
-        if name not in target.required_columns:
-            remedies.append(Remedy(Action.SET, name, "if none does"))
-        raise refusal(
-            f"As {target.label.lower()}, the file needs its {target.fields[name].label.lower()}. "
-            f"The columns are: {', '.join(header)}.",
-            *remedies,
-            Remedy(Action.CHOOSE_DATASET, case="if the file holds something else"),
-        )
-    if unset := mapped.still_to_set(asked):
-        raise refusal(
-            f"Last time, {unset[0]} was set by hand for a file like this, and that is never "
-            "assumed.",
-            Remedy(Action.SET, unset[0]),
-            Remedy(Action.UNMAP, unset[0], "if it has none"),
         )
 
 
