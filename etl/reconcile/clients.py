@@ -31,7 +31,9 @@ def reconcile(batch: Batch, contested: Mapping[str, str]) -> None:
         select company_id, order_id, client_id, order_date from ({batch.old("orders")});
         create or replace view kept_apart as {_kept_apart(batch)}""")
     if "client_id" in batch.fields:
-        _reconcile_other_clients(batch)
+        # A return finds its order by its client, and takes none from another.
+        if batch.dataset.name in OF_ORDERS:
+            _reconcile_other_clients(batch)
     elif "company_id" not in import_config.mapping.keys() | import_config.constants.keys():
         _reconcile_whose_orders(batch, contested)
 

@@ -4,6 +4,7 @@ Beside the fields there are these. An import is named by its position in the ord
   arrival            the import that first gave the row, and the row's number in it
   last_import        the latest import that held the row
   batch              on rows that are replaced whole: the file, or the source with all its pulls
+  is_among_orders    on a return, whether a file of orders or lines gave it
   NAME_import        the latest import that had a column for the field, and whose value was taken
   NAME_lines_import  on an order, the latest file of orders that gave the field line by line
   list_import        on a product, the latest list of products that held it, and no stock list
@@ -85,8 +86,10 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
         f"{added_at} as last_added_at",
         f"{sql.literal(record.source_system if record else '')} as source_system",
     ]
-    if dataset.later in (LaterFile.REPLACES, LaterFile.REPLACES_SALES, LaterFile.REPLACES_LIST):
+    if not dataset.has_one_row_per_key and dataset.later is not LaterFile.IS_THE_LIST:
         columns.append(f"{sql.literal(batch(record))} as batch")
+    if dataset.later is LaterFile.REPLACES_RETURNS:
+        columns.append(f"{bool(record and record.dataset != dataset.name)} as is_among_orders")
     for name in fields(dataset):
         value = name if name in mapped else f"null::{dataset.fields[name].kind.sql_type}"
         columns.append(f"{value} as {name}")

@@ -21,7 +21,8 @@ from workspace.fingerprints import running_fingerprints
 
 # Raise this with any change to the numbering, so that nothing cached is used again.
 VERSION = 3
-OF_ORDERS = [name for name, dataset in DATASETS.items() if "order_id" in dataset.fields]
+# A return names an order, but is no part of it and gives it no key.
+OF_ORDERS = [name for name in DATASETS if "order_id" in DATASETS[name].fields and name != "returns"]
 NO_KEYS = """select null::integer as order_key, null::varchar as company_id,
     null::varchar as order_id where false"""
 

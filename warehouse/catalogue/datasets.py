@@ -17,6 +17,7 @@ class LaterFile(Enum):
     UPDATES_EVENTS = "updates events by their number, or by the fields that both files have"
     REPLACES = "replaces the rows, which add up within one file"
     REPLACES_SALES = "replaces sales by their number or their day; they add up within one file"
+    REPLACES_RETURNS = "replaces returns by their number, or else by order, product and day"
     REPLACES_LIST = "is the whole list of each organization that it holds"
     IS_THE_LIST = "is the whole list"
 
@@ -205,6 +206,19 @@ _DATASETS = [
         field_names=("order_id", "company_id", "code", "discount_amount"),
         required=("order_id", "code"),
         key=(*ORDER, "code"),
+    ),
+    Dataset(
+        "returns",
+        "Returns",
+        grain="returned product",
+        page="service-level",
+        field_names=(
+            *("order_id", "company_id", "client_id", "return_id", "variant_id", "quantity"),
+            *("return_date", "processed_at", "return_reason", "refunded_amount", "currency"),
+        ),
+        required=("order_id",),
+        key=(*ORDER, "return_id", "variant_id", "return_date"),
+        later=LaterFile.REPLACES_RETURNS,
     ),
     Dataset(
         "discount_rules",

@@ -20,6 +20,7 @@ OF_A_CATALOGUE = ("unit_cost", "supplier_id", "category_id")
 ONLY_CLOSE, ONLY_CLOSE_AND_REQUIRED, ONLY_GUESSED = -0.5, -0.75, -1.5
 # Without a word of their own in the header, these would be guessed from a bare date and quantity.
 TELLING_WORDS = {
+    "returns": "return|retour",
     "sales_forecasts": "forecast|fcst|prognos|previsi|prognoz|прогноз|预测|預測|予測|예측",
     "incoming_stock": "incoming|inbound|openpo|poid|pono|ponum|purchaseorder|purchasingdoc",
     "stock_snapshot": "stock|invent|hand|qoh|soh|unrestricted|bestand|existencia|estoque|giacenz"

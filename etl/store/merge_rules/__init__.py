@@ -4,6 +4,7 @@ from etl.store.merge_rules.events import UpdateEvents
 from etl.store.merge_rules.fields import UpdateFields
 from etl.store.merge_rules.lines import UpdateLines
 from etl.store.merge_rules.replacing import ReplaceList, ReplaceRows, ReplaceSales
+from etl.store.merge_rules.returns import ReplaceReturns
 from etl.store.merge_rules.rule import Rule
 from warehouse.catalogue.datasets import Dataset, LaterFile
 
@@ -18,6 +19,7 @@ def for_dataset(dataset: Dataset) -> Rule:
         LaterFile.UPDATES_EVENTS: UpdateEvents,
         LaterFile.REPLACES: ReplaceRows,
         LaterFile.REPLACES_SALES: ReplaceSales,
+        LaterFile.REPLACES_RETURNS: ReplaceReturns,
         LaterFile.REPLACES_LIST: ReplaceList,
         # Only its latest file is merged, so this only counts what is new in it.
         LaterFile.IS_THE_LIST: UpdateFields,
