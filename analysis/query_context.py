@@ -13,6 +13,7 @@ from warehouse.gateway import Gateway
 from warehouse.metrics.columns import Column
 from warehouse.periods import Span
 from warehouse.selection import Selection
+from workspace.directions import Direction
 
 # A report's row without its empty values, so that `"otif_pct" in row` asks whether it is known.
 Row = dict[str, Any]
@@ -42,7 +43,12 @@ class Query:
         return self.refined(f"from report order by {sql.listed(order)}")
 
     def run(self, gateway: Gateway) -> sql.Relation:
+        gateway = self.facing(gateway)
         return gateway.query(*self.as_sql(gateway))
+
+    def facing(self, gateway: Gateway) -> Gateway:
+        """The gateway to the report's own direction, if it has one."""
+        return gateway.facing(reports.get(self.report).direction)
 
     def as_sql(self, gateway: Gateway) -> tuple[str, dict[str, object], Span | None]:
         text, values, days = selection.as_sql(
@@ -57,9 +63,9 @@ class Query:
 
         A report's own `state` is not the user's column.
         """
-        report = reports.get(self.report)
+        report, gateway = reports.get(self.report), self.facing(gateway)
         shown = gateway.dimensions if report.shows_kept else self.by
-        return catalogue.COLUMNS | {
+        return catalogue.columns(gateway.direction) | {
             name: dimension
             for name, dimension in gateway.dimensions.items()
             if name in shown and name not in report.own_columns
@@ -94,6 +100,10 @@ class QueryContext:
         """The day of Now, which is how far the data goes."""
         return self.gateway.now.date()
 
+    def facing(self, direction: Direction) -> "QueryContext":
+        """The same selection, among the orders of one direction."""
+        return replace(self, gateway=self.gateway.facing(direction))
+
     def narrowed(self, /, **where: Sequence[str]) -> "QueryContext":
         return replace(self, selection=self.selection.narrowed(**where))
 
@@ -126,7 +136,7 @@ class QueryContext:
         return Query(report, self.selection, by)
 
     def fetch(self, query: Query, limit: int | None = None) -> Result:
-        return _fetch(self.gateway, query, limit)
+        return _fetch(query.facing(self.gateway), query, limit)
 
     def rows(self, report: str, *by: str, limit: int | None = None) -> list[Row]:
         """Fetches the rows of a short report, such as one with a row per stage or per week."""
@@ -164,7 +174,8 @@ class QueryContext:
 
     def has_any(self, report: str) -> bool:
         """Whether there is anything for a report to read, whatever is selected."""
-        return _has_rows(self.gateway, reports.get(report).fact.view)
+        found = reports.get(report)
+        return _has_rows(self.gateway.facing(found.direction), found.fact.view)
 
     @property
     def has_undated_orders(self) -> bool:

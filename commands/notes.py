@@ -9,6 +9,7 @@ from commands.context import workspace_of
 from warehouse import selection
 from warehouse.gateway import Gateway
 from warehouse.selection import Selection
+from workspace.directions import Direction
 from workspace.plurals import counted
 
 
@@ -24,6 +25,9 @@ def note(
     snooze_until: Annotated[
         str | None, typer.Option(metavar="DAY", help="Keep it off today's list until then.")
     ] = None,
+    direction: Annotated[
+        Direction, typer.Option(help="inbound for purchase orders and receipts.")
+    ] = Direction.OUTBOUND,
 ) -> None:
     """Give orders a reason, a note, an owner or a snooze. An empty value clears one.
 
@@ -32,7 +36,7 @@ def note(
     from etl import annotations
 
     change = annotations.Change(reason, text, owner, snooze_until)
-    with Gateway.open(workspace_of(context)) as gateway:
+    with Gateway.open(workspace_of(context)).facing(direction) as gateway:
         found = {annotations.find(gateway, number, company) for number in orders}
         if not change.given:
             where = {"order_id": orders, "company_id": [order.company_id for order in found]}

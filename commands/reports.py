@@ -13,6 +13,7 @@ from warehouse import periods, reports, selection
 from warehouse.gateway import Gateway
 from warehouse.selection import Selection
 from workspace import accounts
+from workspace.directions import Direction
 from workspace.errors import Refused
 
 DAY = ["%Y-%m-%d"]
@@ -34,6 +35,9 @@ Where = Annotated[
     list[str] | None,
     typer.Option(metavar="FIELD=VALUE", help="A filter. Repeat it for either of several values."),
 ]
+WhichWay = Annotated[
+    Direction | None, typer.Option(help="inbound for purchase orders and receipts.")
+]
 User = Annotated[str | None, typer.Option(help="Show what this user would see.")]
 
 
@@ -47,6 +51,7 @@ def report(
     by: Annotated[list[str] | None, typer.Option(help="day, week, month or a dimension.")] = None,
     where: Where = None,
     clock: Clock = ClockName.elapsed,
+    direction: WhichWay = None,
     user: User = None,
     out: output.Target = None,
 ) -> None:
@@ -56,7 +61,7 @@ def report(
     is_working = clock is ClockName.working
     if is_working and not reports.get(name).durations:
         raise Refused(f"The report {name} has no times in working hours. Leave out --clock.")
-    with _gateway(context, user) as gateway:
+    with _gateway(context, user, reports.get(name).direction_for(direction)) as gateway:
         chosen = _selection(gateway, first, last, period, compare, where)
         chosen = replace(chosen, counts_working_hours=is_working)
         output.print_table(selection.run(gateway, name, chosen, by or []), out)
@@ -101,11 +106,12 @@ def export(
     model: Annotated[
         str, typer.Argument(help="Such as orders_enriched. A wrong one lists them all.")
     ],
+    direction: WhichWay = Direction.OUTBOUND,
     user: User = None,
     out: output.Target = None,
 ) -> None:
     """Print a whole model."""
-    with _gateway(context, user) as gateway:
+    with _gateway(context, user, direction) as gateway:
         output.print_table(gateway.model(model), out)
 
 
@@ -136,6 +142,9 @@ def _selection(
     return chosen.in_period(str(period), gateway.now.date()) if period else chosen
 
 
-def _gateway(context: typer.Context, user: str | None) -> Gateway:
+def _gateway(
+    context: typer.Context, user: str | None, direction: Direction | None = None
+) -> Gateway:
     workspace = workspace_of(context)
-    return Gateway.open(workspace, None if user is None else accounts.get(workspace, user))
+    gateway = Gateway.open(workspace, None if user is None else accounts.get(workspace, user))
+    return gateway.facing(direction)

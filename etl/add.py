@@ -232,7 +232,7 @@ def _open_batch(log: Log, cells: Cells, answers: Answers, options: Options) -> I
         yield Batch(
             cells.connection,
             log,
-            config,
+            config.facing(record.direction),
             answers,
             record,
             rows,
@@ -266,7 +266,9 @@ def _store(batch: Batch, counts: dict[str, tuple[int, int]]) -> None:
         import_stats.recorded(connection, log, batch.config.zone)
         imports = log.imports()
         for name in record.tables:
-            merged = merge.table(log, imports, datasets.get(name), batch.config.zone)
+            merged = merge.table(
+                log, imports, datasets.get(name), batch.config.zone, record.direction
+            )
             merged.query(connection)
         # Or exports that are added one after the other would each leave a copy until the refresh.
         if any(updating for _, updating in counts.values()):

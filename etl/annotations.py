@@ -84,7 +84,9 @@ def record(
     given = _checked(gateway, Change(**change.given)).given
     who_and_when = {"noted_by": by, "noted_at": at or datetime.now(UTC)}
     rows = [
-        order._asdict() | {"noted_field": field, "noted_value": value} | who_and_when
+        {"direction": gateway.direction, **order._asdict()}
+        | {"noted_field": field, "noted_value": value}
+        | who_and_when
         for order in dict.fromkeys(orders)
         for field, value in given.items()
     ]

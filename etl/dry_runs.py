@@ -10,7 +10,7 @@ from etl.reconcile.batch import Batch
 from etl.store import import_stats, merge_columns, status_words
 from etl.store.log import Tables
 from warehouse import sql, sql_files
-from warehouse.catalogue.datasets import DATASETS
+from warehouse.catalogue.datasets import MERGED
 from warehouse.catalogue.fields import Kind
 from warehouse.metrics.service import ORDERS
 
@@ -139,8 +139,10 @@ class _Models:
             tables = {"orders": order_rows.orders([], batch.record.kept_columns), **tables}
         changes = {"tables": order_rows.fields_of(tables), "position": 1}
         record = batch.record.model_copy(update=changes)
-        self._inputs = fixed_inputs.queries(batch.config, as_of=None, sync_states={}, active=())
-        for name, dataset in DATASETS.items():
+        self._inputs = fixed_inputs.queries(
+            batch.config, as_of=None, sync_states={}, active=(), direction=record.direction
+        )
+        for name, dataset in MERGED.items():
             self._inputs[f"src_{name}"] = (
                 merge_columns.widened(dataset, tables[name][1], record)
                 if name in tables

@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from etl.store.saved_sources import SyncState
 from warehouse import sql
 from warehouse.catalogue import kept
+from workspace.directions import Direction
 from workspace.settings import Settings
 
 
@@ -15,6 +16,7 @@ def queries(
     as_of: datetime | None,
     sync_states: Mapping[str, SyncState],
     active: Collection[str],
+    direction: Direction,
 ) -> dict[str, str]:
     """Returns SQL for each input that does not come from an import.
 
@@ -28,6 +30,7 @@ def queries(
         pulls.append(f"({sql.literal(name)}, {pulled_at}, {name in active}, {is_stalled})")
     return {
         "settings": f"select {sql.literal(config.for_models)}::json as document",
+        "build": f"select '{direction}' as direction",
         "outcome_names": f"select {sql.literal(kept.OF_THE_OUTCOME)} as pattern",
         "today": f"select date {sql.literal(today)} as today",
         "clock": f"select {sql.literal(as_of) if as_of else 'null'}::timestamptz as as_of",

@@ -25,10 +25,11 @@ from etl.questions import Answers
 from etl.store import merge
 from etl.store.log import Log
 from etl.store.records import ImportConfig
-from warehouse import selection, sql
+from warehouse import reports, selection, sql
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.gateway import Gateway
 from workspace import accounts, settings
+from workspace.directions import Direction
 from workspace.errors import Refused
 from workspace.home import PARTITION_VARIABLE, Workspace
 
@@ -71,7 +72,7 @@ class TestWorkspace:
         """The rows that adding a file stores, without a build."""
         added = self.add(content, dataset, **options)
         record = self.log.imports()[-1]
-        table = sql.connect().sql(self.log.rows(record, added.import_config.dataset))
+        table = sql.connect().sql(self.log.rows(record, added.record.table))
         return as_dicts(table.order("row_no"))
 
     def tried(self, content, name="export.csv", **import_config):
@@ -108,10 +109,12 @@ class TestWorkspace:
     def gateway(self, user=None):
         return Gateway.open(self.home, user and accounts.get(self.home, user))
 
-    def report(self, name, *by, first=None, last=None, user=None, **where):
+    def report(self, name, *by, first=None, last=None, user=None, direction=None, **where):
         days = [day and date.fromisoformat(day) for day in (first, last)]
         chosen = selection.Selection(*days, {key: [value] for key, value in where.items()})
-        return as_dicts(selection.run(self.gateway(user), name, chosen, by))
+        asked = direction and Direction(direction)
+        gateway = self.gateway(user).facing(reports.get(name).direction_for(asked))
+        return as_dicts(selection.run(gateway, name, chosen, by))
 
     def total(self, name, **options):
         (row,) = self.report(name, **options)

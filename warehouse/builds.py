@@ -14,6 +14,7 @@ from pydantic import BaseModel, ValidationError
 from warehouse import sql, sql_files
 from warehouse.catalogue.kept import KeptColumn
 from workspace import durable
+from workspace.directions import Direction
 from workspace.home import Workspace
 
 POINTER = "build.json"
@@ -30,6 +31,7 @@ class CheckResult(BaseModel):
 
 class Build(BaseModel):
     version: str
+    direction: Direction = Direction.OUTBOUND
     built_at: datetime
     zone: str
     # In words.
@@ -49,10 +51,16 @@ class Build(BaseModel):
     partition_days: list[list[tuple[date, date]]]
     kept: list[KeptColumn] = []
     check_results: list[CheckResult]
+    # The same models, built from the inbound orders, if there are any.
+    inbound: "Build | None" = None
+
+    @property
+    def directions(self) -> list["Build"]:
+        return [self, self.inbound] if self.inbound else [self]
 
     @property
     def file_names(self) -> set[str]:
-        return {name for names in self.files.values() for name in names}
+        return {name for each in self.directions for names in each.files.values() for name in names}
 
     def partitions_within(self, first_day: date, last_day: date) -> list[int]:
         """Returns the partitions that have something between these days.

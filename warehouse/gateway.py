@@ -8,13 +8,14 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from warehouse import annotation_rows, builds, sql, sql_files
+from warehouse import annotation_rows, builds, catalogue, sql, sql_files
 from warehouse.builds import Build
-from warehouse.catalogue import COLUMNS, kept
+from warehouse.catalogue import kept
 from warehouse.catalogue.kept import KeptColumn
 from warehouse.metrics.columns import Column
 from warehouse.metrics.dimensions import (
     DIMENSIONS,
+    INBOUND_DIMENSIONS,
     INTERNAL_COLUMNS,
     PRODUCTS,
     UNKNOWN,
@@ -26,12 +27,15 @@ from warehouse.readers import Reader
 from warehouse.sql_files import Model
 from warehouse.state_rows import Snapshot
 from workspace.accounts import Account
+from workspace.directions import Direction
 from workspace.errors import Refused
 from workspace.home import Workspace
 
 OWNER_COLUMNS = ("client_id", "organization_id")
 # Without an owner, yet nobody's data: the moment of the build, the calendar and some settings.
 SHARED_TABLES = ("int_clock", "int_calendar", "set_stock", "set_reasons")
+# What was paid for inbound orders, which no user who is limited to clients sees.
+PURCHASE_AMOUNTS = ("unit_cost", "line_value", "lines_value", "order_value")
 EXPORTED_WITH_KEPT = ("orders_enriched", "mart_order_outcomes")
 
 
@@ -42,12 +46,14 @@ class NotBuilt(Refused):
 @dataclass(frozen=True, eq=False)
 class Gateway:
     workspace: Workspace
-    build: Build
+    # With the builds of both directions.
+    published: Build
     clients: tuple[str, ...]
     reader: Reader
     noted: Snapshot
     # By the calendar, whatever the data reaches to.
     calendar_day: date
+    direction: Direction = Direction.OUTBOUND
 
     @classmethod
     def open(cls, workspace: Workspace, account: Account | None = None) -> "Gateway":
@@ -75,6 +81,21 @@ class Gateway:
             raise Refused(f"There is no client {client}.")
         return replace(self, clients=(client,))
 
+    def facing(self, direction: Direction | None) -> "Gateway":
+        """Returns the gateway to one direction's orders, readable for as long as this one is."""
+        if direction is None or direction is self.direction:
+            return self
+        return replace(self, direction=direction)
+
+    @property
+    def is_inbound(self) -> bool:
+        return self.direction is Direction.INBOUND
+
+    @property
+    def build(self) -> Build:
+        """The build of this direction. Without inbound orders, the other lends its columns."""
+        return (self.is_inbound and self.published.inbound) or self.published
+
     def __enter__(self) -> "Gateway":
         return self
 
@@ -86,7 +107,7 @@ class Gateway:
         """A cache key, which is equal for gateways that give equal answers."""
         files = hashlib.sha256(repr(self.build.files).encode()).digest()
         labels = tuple((each.name, each.label) for each in self.kept)
-        seen = (self.clients, labels, self.noted, self.calendar_day)
+        seen = (self.direction, self.clients, labels, self.noted, self.calendar_day)
         return (self.workspace.root, files, self.build.zone, *seen)
 
     @property
@@ -97,16 +118,15 @@ class Gateway:
     @cached_property
     def dimensions(self) -> dict[str, Dimension]:
         """What this user may split and filter by."""
+        declared = DIMENSIONS | INBOUND_DIMENSIONS if self.is_inbound else DIMENSIONS
         built_in = {
-            name: each
-            for name, each in DIMENSIONS.items()
-            if not (each.is_internal and self.clients)
+            name: each for name, each in declared.items() if not (each.is_internal and self.clients)
         }
         return built_in | {each.name: each.dimension for each in self.kept}
 
     @cached_property
     def columns(self) -> dict[str, Column]:
-        return COLUMNS | self.dimensions
+        return catalogue.columns(self.direction) | self.dimensions
 
     def __hash__(self) -> int:
         return hash(self.view_key)
@@ -129,7 +149,7 @@ class Gateway:
         """Makes a connection that has the views and variables which this query needs."""
         connection, statements = sql.connect(self.build.zone), []
         # These change between refreshes.
-        views = annotation_rows.tables(self.noted.rows(connection), self.clients)
+        views = annotation_rows.tables(self.noted.rows(connection), self.clients, self.direction)
         views["today"] = f"select date '{self.calendar_day}' as today"
         partitions = self.build.partitions_within(*days) if days else None
         for name in sql_files.with_all_they_read(sql_files.tables_in(text)):
@@ -156,19 +176,23 @@ class Gateway:
             files = [files[partition] for partition in partitions]
         folder = builds.folder(self.workspace)
         rows = sql.read_parquet(*(folder / file for file in files))
-        if not self.clients or name in SHARED_TABLES:
+        if name in SHARED_TABLES:
+            return rows
+        if self.build.direction is not self.direction:
+            return f"{rows} where false"
+        if not self.clients:
             return rows
         columns = _columns_of(folder / files[0])
         owner = next((column for column in OWNER_COLUMNS if column in columns), None)
         clients = sql.listed(map(sql.literal, self.clients))
         shown = sql.listed(
-            ("null::varchar as " if self._is_private(name, column) else "") + sql.identifier(column)
-            for column in columns
+            (f"null::{kind} as " if self._is_private(name, column) else "") + sql.identifier(column)
+            for column, kind in columns.items()
         )
         return f"select {shown} {rows} where {f'{owner} in ({clients})' if owner else 'false'}"
 
     def _is_private(self, model: str, column: str) -> bool:
-        if column in INTERNAL_COLUMNS:
+        if column in INTERNAL_COLUMNS or (self.is_inbound and column in PURCHASE_AMOUNTS):
             return True
         if column.startswith(kept.PREFIX):
             return column not in (kept.MARKER, *(kept.stored_as(each.name) for each in self.kept))
@@ -200,10 +224,12 @@ class Gateway:
 
     @property
     def check_results(self) -> list[builds.CheckResult]:
-        return [] if self.clients else self.build.check_results
+        return [] if self.clients else self.published.check_results
 
 
 @lru_cache(maxsize=2000)
-def _columns_of(file: Path) -> list[str]:
+def _columns_of(file: Path) -> dict[str, str]:
+    """Each column of a file, with its type."""
     with sql.connect() as connection:
-        return connection.sql(sql.read_parquet(file)).columns
+        table = connection.sql(sql.read_parquet(file))
+        return dict(zip(table.columns, map(str, table.types), strict=True))

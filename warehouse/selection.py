@@ -75,7 +75,9 @@ class Selection:
 def run(
     gateway: Gateway, name: str, selection: Selection | None = None, by: Sequence[str] = ()
 ) -> sql.Relation:
-    return gateway.query(*as_sql(gateway, reports.get(name), selection or Selection(), by))
+    report = reports.get(name)
+    gateway = gateway.facing(report.direction)
+    return gateway.query(*as_sql(gateway, report, selection or Selection(), by))
 
 
 def as_sql(
@@ -140,11 +142,9 @@ def _extras(gateway: Gateway, report: Report) -> list[str]:
         return hotspots.searched(gateway)
     if not report.shows_kept:
         return []
-    return [
-        each.name
-        for each in gateway.kept
-        if report.level in each.dimension.levels and each.name not in report.own_columns
-    ]
+    names = ["supplier_id"] if gateway.is_inbound and report.is_about_orders else []
+    names += [each.name for each in gateway.kept if report.level in each.dimension.levels]
+    return [name for name in names if name not in report.own_columns]
 
 
 def _period(

@@ -17,6 +17,8 @@ FOLDER = Path(__file__).parent
 EXAMPLES = 5
 # The input that has a row for every order.
 ORDERS = "src_order_keys"
+# A model that needs this is built only for inbound orders.
+INBOUND = "src_inbound"
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,9 @@ class Sla(Section):
 
 
 class Terms(Section):
+    direction: Literal["outbound", "inbound"] = "outbound"
     client_id: str | None = None
+    supplier_id: str | None = None
     on_time_basis: Basis | None = None
     promise: Literal["latest", "first"] = "latest"
     grace_days: DaysOfLeeway = 0

@@ -12,6 +12,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from workspace import durable
+from workspace.directions import Direction
 from workspace.errors import Refused
 from workspace.home import Workspace
 from workspace.sending_settings import Digest, SendingSettings
@@ -108,6 +109,15 @@ class Settings(SendingSettings):
     def for_models(self) -> str:
         """The settings as JSON, without what no build depends on."""
         return self.model_dump_json(exclude=set(SendingSettings.model_fields))
+
+    def facing(self, direction: Direction) -> "Settings":
+        """The settings as they hold for the orders of one direction."""
+        terms = [each for each in self.terms if each.direction == direction]
+        if direction is Direction.OUTBOUND:
+            return self.model_copy(update={"terms": terms})
+        # A supplier's order is always judged on its delivery, and has no SLA to ship.
+        terms = [each.model_copy(update={"on_time_basis": None}) for each in terms]
+        return self.model_copy(update={"terms": terms, "on_time_basis": "delivery", "sla": []})
 
     @property
     def working_time(self) -> str:

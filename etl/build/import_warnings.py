@@ -12,6 +12,7 @@ from warehouse import sql
 from warehouse.builds import CheckResult
 from warehouse.catalogue import datasets
 from warehouse.catalogue.fields import Kind
+from workspace.directions import Direction
 
 MOST_IMPORTS_NAMED = 20
 
@@ -56,10 +57,12 @@ class ImportWarnings:
             for message in messages
         ]
 
-    def skipped(self) -> list[tuple[Import, int]]:
+    def skipped(self, direction: Direction) -> list[tuple[Import, int]]:
         """The imports that skipped rows, each with how many of those are still missing."""
         return [
-            (record, self._still_missing(record)) for record in self._imports if record.skipped_rows
+            (record, self._still_missing(record))
+            for record in self._imports
+            if record.skipped_rows and record.direction is direction
         ]
 
     def _still_missing(self, record: Import) -> int:
@@ -67,7 +70,7 @@ class ImportWarnings:
 
         A row is known again by its ids. If they were bad, the whole file must come again.
         """
-        dataset, fields = datasets.get(record.dataset), record.tables[record.dataset]
+        dataset, fields = datasets.get(record.dataset), record.tables[record.table]
         ids = [
             name
             for name in dict.fromkeys([*dataset.key, *dataset.required])
@@ -82,12 +85,12 @@ class ImportWarnings:
         )
         if is_by_client or "whose_orders" in record.reading.answers:
             ids.remove("company_id")
-        later = f"from ({self._merged(record.dataset)}) where last_import > {record.position}"
+        later = f"from ({self._merged(record)}) where last_import > {record.position}"
         for day in [
             name for name in dataset.key if name in fields and dataset.fields[name].kind.is_time
         ]:
             # A later day's file holds the same products, and mends nothing.
-            own = self._log.rows(record, record.dataset)
+            own = self._log.rows(record, record.table)
             later += f" and local_day({day}) <= (select max(local_day({day})) {own})"
         same = " and ".join(f"skipped.{name} is not distinct from later.{name}" for name in ids)
         if is_by_client:
@@ -112,7 +115,7 @@ class ImportWarnings:
         if not is_list and self._latest_of_layout[record.import_id] == record.import_id:
             return False
         if record.dataset not in self._current:
-            query = f"select list(distinct last_import) from ({self._merged(record.dataset)})"
+            query = f"select list(distinct last_import) from ({self._merged(record)})"
             self._current[record.dataset] = set(sql.value(self._connection, query) or [])
         return record.position not in self._current[record.dataset]
 
@@ -122,6 +125,7 @@ class ImportWarnings:
         latest = {layout_of[each.import_id]: each.import_id for each in self._imports}
         return {each.import_id: latest[layout_of[each.import_id]] for each in self._imports}
 
-    def _merged(self, dataset: str) -> str:
-        merged = merge.table(self._log, self._imports, datasets.get(dataset), self._zone)
+    def _merged(self, record: Import) -> str:
+        dataset = datasets.get(record.table)
+        merged = merge.table(self._log, self._imports, dataset, self._zone, record.direction)
         return merged.query(self._connection)

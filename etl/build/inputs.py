@@ -14,10 +14,14 @@ from etl.store.merged_in_partitions import MergedInPartitions
 from etl.store.missing_orders import Fate, MissingOrders
 from etl.store.order_keys import OF_ORDERS, Keys
 from etl.store.records import Import
-from warehouse import annotation_rows, sql
-from warehouse.catalogue.datasets import DATASETS
+from warehouse import annotation_rows, sql, sql_files
+from warehouse.catalogue.datasets import MERGED
+from workspace.directions import Direction
 from workspace.fingerprints import fingerprint_of
 from workspace.settings import Settings
+
+# The lists that name and describe the orders of both directions.
+SHARED_LISTS = ("clients", "sites", "products")
 
 
 @dataclass(frozen=True)
@@ -41,16 +45,23 @@ class Inputs:
 
 
 def tables(
-    connection: sql.Connection, log: Log, config: Settings, as_of: datetime | None
+    connection: sql.Connection,
+    log: Log,
+    config: Settings,
+    as_of: datetime | None,
+    direction: Direction = Direction.OUTBOUND,
 ) -> Inputs:
-    """Returns every table that models read. A dataset without imports is an empty table."""
-    imports = log.imports()
-    keys = Keys.of(log, imports)
+    """Returns every table that the models of one direction read.
+
+    A dataset without imports in that direction is an empty table.
+    """
+    imports = [record for record in log.imports() if record.direction is direction]
+    keys = Keys.of(log, imports, direction)
     sync_states, active = (
         saved_sources.sync_states(log.workspace),
         saved_sources.active_sync_states(log.workspace),
     )
-    fixed = fixed_inputs.queries(config, as_of, sync_states, active)
+    fixed = fixed_inputs.queries(config.facing(direction), as_of, sync_states, active, direction)
     whole = {name: _fixed(query) for name, query in fixed.items()}
     # Only views read the annotations, and the gateway gives them the real ones.
     whole |= {name: _fixed(query) for name, query in annotation_rows.tables().items()}
@@ -62,9 +73,11 @@ def tables(
         for partition in keys.partitions
     ]
     has_rows = {"src_order_keys": any(each.tables.keys() & OF_ORDERS for each in imports)}
+    has_rows[sql_files.INBOUND] = direction is Direction.INBOUND
     custom_columns = {}
-    for name, dataset in DATASETS.items():
-        merged = merge.table(log, imports, dataset, config.zone, keys)
+    for name, dataset in MERGED.items():
+        seen = log.imports() if name in SHARED_LISTS else imports
+        merged = merge.table(log, seen, dataset, config.zone, direction, keys)
         has_rows[f"src_{name}"] = bool(merged.steps.records)
         custom_columns[name] = sorted(kept_by(merged.steps.records, name))
         whole[f"src_{name}"] = Table(merged.fingerprint(), cache(partial(merged.query, connection)))
@@ -81,7 +94,8 @@ def tables(
         )
         _leave_out_deleted(connection, keys, missing, Inputs(whole, partitions))
 
-    with_stages, layout_of = import_stats.imports_of(log), log.layout_numbers()
+    with_stages = [each for each in import_stats.imports_of(log) if each.direction is direction]
+    layout_of = log.layout_numbers()
     stats = cache(partial(import_stats.recorded, connection, log, config.zone))
     whole["src_imports"] = _imports(with_stages, layout_of, stats)
     for partition in keys.partitions:
@@ -89,7 +103,7 @@ def tables(
             each for each in with_stages if partition in keys.placements[each.import_id].partitions
         ]
         partitions[partition]["src_imports"] = _imports(touching, layout_of, stats)
-    lists = import_stats.open_lists(log)
+    lists = [each for each in import_stats.open_lists(log) if each.direction is direction]
     whole["src_listed_items"] = Table(
         fingerprint_of([record.identity for record in lists]),
         cache(partial(import_stats.listed_items, connection, log, lists)),
@@ -107,9 +121,9 @@ def _leave_out_deleted(
     """
     # Most of the datasets lose the same orders.
     contents_of = cache(partial(_contents, connection, keys))
-    for dataset in OF_ORDERS:
+    for dataset in MERGED.keys() & OF_ORDERS:
         name = f"src_{dataset}"
-        for condition, orders in missing.deleted_rows(DATASETS[dataset]).items():
+        for condition, orders in missing.deleted_rows(MERGED[dataset]).items():
             contents = contents_of(orders)
             if contents:
                 inputs.whole[name] = _without(inputs.whole[name], condition, orders, contents)
@@ -145,10 +159,10 @@ def _imports(
     )
 
 
-def skipped_imports(warnings: ImportWarnings) -> dict[str, Table]:
+def skipped_imports(warnings: ImportWarnings, direction: Direction) -> dict[str, Table]:
     rows = [
         f"({sql.literal(record.file)}, {record.rows + record.skipped_rows}, {missing})"
-        for record, missing in warnings.skipped()
+        for record, missing in warnings.skipped(direction)
     ]
     values = sql.listed(["('', 0, 0)", *rows])
     query = f"from (values {values}) as imports (file, all_rows, missing_rows)"

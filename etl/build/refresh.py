@@ -7,7 +7,7 @@ import duckdb
 from filelock import Timeout
 
 from etl import failures, sample
-from etl.build import refresh_history, runner
+from etl.build import building, refresh_history
 from etl.build.cleanup import clean_up
 from etl.inbox import ingest
 from etl.inbox import state as inbox_state
@@ -52,7 +52,7 @@ def _data_lock(workspace: Workspace, progress: Progress) -> AbstractContextManag
 def is_due(workspace: Workspace) -> bool:
     """Whether the imports or settings have changed since the published build."""
     current = builds.current(workspace)
-    return not current or current.made_from != runner.made_from(
+    return not current or current.made_from != building.made_from(
         Log.shown(workspace), settings.load(workspace)
     )
 
@@ -69,7 +69,7 @@ def _build_and_publish(
         if not Log.own(workspace).imports() and damage.found(Log.sample(workspace)):
             sample.load(workspace, progress=progress)
         upgrade_imports(Log.shown(workspace))
-        made = runner.run(Log.shown(workspace), config, as_of, progress)
+        made = building.run(Log.shown(workspace), config, as_of, progress)
         _refuse_failed_checks(made)
         made.check_results += inbox_state.check_results(workspace)
         made.check_results += refreshing.check_results(workspace, config.zone)

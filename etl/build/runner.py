@@ -5,7 +5,6 @@ import os
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from functools import partial
 from graphlib import TopologicalSorter
 from pathlib import Path
@@ -13,76 +12,22 @@ from typing import Any
 
 import duckdb
 
-from etl import sample
-from etl.build import cluster, empty_tables, inputs, steps
-from etl.build.import_warnings import ImportWarnings
+from etl.build import cluster, empty_tables, steps
 from etl.build.inputs import Inputs, Table
 from etl.build.steps import Step
 from etl.build.tasks import Task, Workers
 from etl.progress import Progress, unseen
-from etl.store import kept_columns, marked_orders
-from etl.store.log import Log
 from warehouse import builds, sql, sql_files
-from warehouse.builds import Build, CheckResult
-from warehouse.sql_files import EXAMPLES, Check, Model
+from warehouse.sql_files import Model
 from workspace import durable
 from workspace.fingerprints import fingerprint_of
 from workspace.home import Workspace
-from workspace.settings import Settings
 
 # A result this small is identified by its content, so that one that came out the same as before
 # (Now, or one group of settings) does not make everything after it run again.
 SMALL_FILE_BYTES = 200_000
 # The tables that a model sees: those of its partition, or the whole ones.
 Scope = MutableMapping[str, Table]
-
-
-def made_from(log: Log, config: Settings) -> str:
-    return fingerprint_of(log.fingerprint(), config.for_models, marked_orders.fingerprint(log))
-
-
-def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) -> Build:
-    """Makes a build without publishing it. The caller holds the data lock."""
-    is_sample = log == Log.sample(log.workspace)
-    in_force = sample.with_its_settings(config) if is_sample else config
-    with sql.workbench(config.zone) as (connection, _):
-        connection.execute("set session preserve_insertion_order = false")
-        warnings = ImportWarnings(connection, log, config.zone)
-        given = inputs.tables(connection, log, in_force, as_of)
-        given.whole |= inputs.skipped_imports(warnings)
-        with Runner.started(log.workspace, config.zone, given) as runner:
-            checks = sql_files.checks().values()
-            runner.run([*sql_files.models().values(), *(each.model for each in checks)], progress)
-        return Build(
-            version=sql_files.version(),
-            built_at=datetime.now(UTC),
-            zone=config.zone,
-            working_time=config.working_time,
-            now=runner.row("from mart_now")[0],
-            is_as_of=as_of is not None,
-            is_sample=is_sample,
-            made_from=made_from(log, config),
-            files=runner.files,
-            skipped=runner.skipped,
-            columns_key=runner.columns_key,
-            partition_days=[
-                runner.row("from int_partition_days", partition)[0]
-                for partition in runner.partitions
-            ],
-            kept=kept_columns.of(log.imports(), config),
-            check_results=_check_results(runner, checks) + warnings.check_results(),
-        )
-
-
-def _check_results(runner: "Runner", checks: Iterable[Check]) -> list[CheckResult]:
-    ran = [check for check in checks if check.model.name in runner.files]
-    summed = sql.listed(
-        f"""(select (sum(found), list_sort(list_distinct(flatten(list(examples))))[:{EXAMPLES}])
-        from {check.model.name})"""
-        for check in ran
-    )
-    found = zip(ran, runner.row(f"select {summed}"), strict=True)
-    return [_result(check, rows, examples) for check, (rows, examples) in found if rows]
 
 
 class Runner:
@@ -105,8 +50,10 @@ class Runner:
             sql_files.version(), duckdb.__version__, given.custom_columns
         )
         self._empty_tables = empty_tables.known(self.columns_key)
-        if (last := builds.current(workspace)) and last.columns_key == self.columns_key:
-            self._empty_tables.update(last.skipped)
+        published = builds.current(workspace)
+        for last in published.directions if published else []:
+            if last.columns_key == self.columns_key:
+                self._empty_tables.update(last.skipped)
 
     @classmethod
     @contextmanager
@@ -115,6 +62,10 @@ class Runner:
         start = partial(cluster.workers, address) if address else Workers
         with workspace.scratch() as drafts, start(zone, drafts) as workers:
             yield cls(workspace, zone, given, workers)
+
+    def take_over(self, model: str, file: str) -> None:
+        """Uses the file that another build has made of a global model."""
+        self._note_file(Step(model, None), file)
 
     def run(self, wanted: Iterable[Model], progress: Progress = unseen) -> None:
         """Takes each step as soon as those that it waits for are done."""
@@ -206,13 +157,6 @@ class Runner:
     def _fingerprint(self, model: Model, scope: Scope) -> str:
         read = [scope[name].fingerprint for name in model.reads]
         return fingerprint_of(self._common, model.text, read)
-
-
-def _result(check: Check, rows: int, examples: list[str] | None) -> CheckResult:
-    message = f"{check.message}."
-    if examples:
-        message += f" For example: {', '.join(examples)}."
-    return CheckResult(check=check.name, severity=check.severity, rows=rows, message=message)
 
 
 def views_for(names: Iterable[str], scope: Mapping[str, Table]) -> dict[str, str]:

@@ -8,6 +8,7 @@ from etl.store.log import Log
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import datasets
+from workspace.directions import Direction
 
 # A file that names no client is told by its orders, and this many rows are enough for that.
 LOOKED_UP_ROWS = 100_000
@@ -26,6 +27,7 @@ class Memory:
     # The new file's rows, of which only the ids are read, and the fields that they have.
     rows: str
     fields: Collection[str]
+    direction: Direction
 
     def answer(self, question: str, imports: Sequence[Import]) -> str | None:
         """What was last answered for the file's clients, unless that differs between them."""
@@ -74,11 +76,12 @@ class Memory:
         return bool(sql.value(self.connection, query))
 
     def _stored_orders(self) -> str:
-        orders = merge.table(self.log, self.log.imports(), datasets.get("orders"), self.zone)
-        return orders.query(self.connection)
+        imports, orders = self.log.imports(), datasets.get("orders")
+        merged = merge.table(self.log, imports, orders, self.zone, self.direction)
+        return merged.query(self.connection)
 
     def _owners_of(self, record: Import) -> str:
-        return self._owners(self.log.rows(record, record.dataset), record.tables[record.dataset])
+        return self._owners(self.log.rows(record, record.table), record.tables[record.table])
 
     def _owners(self, rows: str, fields: Collection[str]) -> str:
         if "organization_id" in fields:

@@ -91,7 +91,7 @@ def tables(record: Import, fields: list[str], has_split_lines: bool) -> Tables:
             return {dataset.name: own, dataset.parent: product_rows.products(of_parent)}
         return {"orders": orders(of_parent, kept), dataset.name: own}
     if not dataset.has_lines(fields):
-        return {dataset.name: _rows(fields, kept, has_split_lines)}
+        return {dataset.table: _rows(fields, kept, has_split_lines)}
     is_by_order = systems.has_dates_by_order(record.header)
     of_either = ["needs_shipping"] if is_by_order else LINE_OR_ORDER_FIELDS
     line_fields = [name for name in fields if name in (*LINE_FIELDS, *of_either)]

@@ -141,17 +141,18 @@ def memory_of(
     log: Log, cells: Cells, import_config: ImportConfig, asked: ImportConfig, zone: str
 ) -> Memory:
     """Makes the `Memory` for a file from its ids alone, which need no typing."""
-    fields = datasets.get(str(import_config.dataset)).fields
+    dataset = datasets.get(str(import_config.dataset))
     texts = {
         name: cells.column(cells.find(names[0])) for name, names in import_config.mapping.items()
     }
     texts |= {name: sql.literal(text.strip()) for name, text in asked.constants.items()}
     if "whose_orders" in asked.answers:
         texts.setdefault("client_id", sql.literal(asked.answers["whose_orders"]))
-    for name in fields.keys() & DEFAULTED_FIELDS:
+    for name in dataset.fields.keys() & DEFAULTED_FIELDS:
         texts[name] = f"coalesce({texts.get(name, 'null')}, 'default')"
     columns = sql.listed(f"{text} as {sql.identifier(name)}" for name, text in texts.items())
-    return Memory(cells.connection, log, zone, f"select {columns} from cells", texts.keys())
+    rows = f"select {columns} from cells"
+    return Memory(cells.connection, log, zone, rows, texts.keys(), dataset.direction)
 
 
 def new_columns(cells: Cells, earlier: Import, mapping: Mapping) -> list[str]:

@@ -12,6 +12,7 @@ from etl.readers.cells import Cells
 from etl.store import keys
 from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS, Dataset, LaterFile
+from workspace.directions import Direction
 from workspace.plurals import counted, some
 
 MOST_COLUMNS_NAMED = 5
@@ -25,6 +26,11 @@ REMEDIES = {
     "order_lines": (
         Remedy(Action.UNMAP, "line_id", "if that column does not number the lines"),
         Remedy(Action.MAP, "units_picked", "if the rows are deliveries of one line"),
+    ),
+    "inbound": (
+        Remedy(Action.MAP, "line_id", "if the rows are lines of one order"),
+        Remedy(Action.MAP, "variant_id", "if those lines have no number"),
+        Remedy(Action.MAP, "units_received", "if the rows are deliveries of one line"),
     ),
     "order_events": (
         Remedy(Action.UNMAP, "event_id", "if that column does not number the events"),
@@ -54,7 +60,8 @@ def deduplicate(cells: Cells, typed: Typed) -> Typed:
         delete from repeats where row_no = repeated_row_no or row_no in (select row_no from bad);
         delete from typed where row_no in (select row_no from repeats)""")
     if clashing:
-        typed = replace(typed, remedies=(*typed.remedies, *REMEDIES.get(dataset.name, ())))
+        name = dataset.name if typed.dataset.direction is Direction.OUTBOUND else "inbound"
+        typed = replace(typed, remedies=(*typed.remedies, *REMEDIES.get(name, ())))
     return replace(typed, warnings=[*typed.warnings, *_counted_once(cells, typed)])
 
 

@@ -93,14 +93,18 @@ def _stored_texts(
     """SQL for a field's texts in every dataset that has any, or nothing if none has."""
     imports = log.imports()
     having = {
-        each for record in imports for each, fields in record.tables.items() if name in fields
+        (each, record.direction)
+        for record in imports
+        for each, fields in record.tables.items()
+        if name in fields
     }
     order = "order_id" if name in NUMBERED_WITHIN_THE_ORDER else "''"
+    own = [(target.table, target.direction), (target.lines, target.direction)]
     return " union all ".join(
         f"""select distinct {order} as stored_order, {name} as stored,
-            {each in (target.name, target.lines)} as is_of_same_dataset
-        from ({merge.table(log, imports, DATASETS[each], zone).query(connection)})"""
-        for each in sorted(having)
+            {(each, direction) in own} as is_of_same_dataset
+        from ({merge.table(log, imports, DATASETS[each], zone, direction).query(connection)})"""
+        for each, direction in sorted(having)
     )
 
 

@@ -86,7 +86,7 @@ def _combined(name: str, fields: Collection[str]) -> str:
             return f"sum({value})"
         case "is_accurate" | "is_on_time":
             return f"bool_and({value}) filter (counts)"
-        case "ship_date" | "delivered_date":
+        case "ship_date" | "delivered_date" | "put_away_at":
             last = f"arg_max({value}, instant({value})) filter (counts)"
             return f"if(bool_or(counts and {value} is null), null, {last})"
         case "line_value":

@@ -13,6 +13,7 @@ from etl.readers.fetched import Fetched
 from etl.store import merge, merge_columns, status_words, watermarks
 from etl.store.log import Log, Tables
 from etl.store.merged_in_partitions import MergedInPartitions
+from etl.store.merged_whole import MergedWhole
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import datasets
@@ -61,8 +62,13 @@ class Batch:
 
     @property
     def others(self) -> list[Import]:
-        """The imports that stay beside this one, in the order of merging."""
-        staying = [each for each in self.imports if each.import_id not in self.record.replaces]
+        """The imports of its direction that stay beside this one, in the order of merging."""
+        staying = [
+            each
+            for each in self.imports
+            if each.direction is self.record.direction
+            and each.import_id not in self.record.replaces
+        ]
         return sorted(staying, key=lambda each: each.position)
 
     @property
@@ -92,12 +98,11 @@ class Batch:
 
     def old(self, dataset: str) -> str:
         """SQL for a merged table without this file."""
-        merged = merge.table(self.log, self.others, datasets.get(dataset), self.config.zone)
-        return merged.query(self.connection)
+        return self._merged(dataset).query(self.connection)
 
     def related(self, dataset: str) -> str:
         """SQL for the stored rows that this file could change."""
-        merged = merge.table(self.log, self.others, datasets.get(dataset), self.config.zone)
+        merged = self._merged(dataset)
         if isinstance(merged, MergedInPartitions):
             old = merged.query(
                 self.connection, merged.keys.partitions_with(self.connection, "from typed")
@@ -106,6 +111,10 @@ class Batch:
             old = merged.query(self.connection)
         return merged.steps.rule.related(old, self.new(dataset))
 
+    def _merged(self, dataset: str) -> MergedWhole | MergedInPartitions:
+        zone, direction = self.config.zone, self.record.direction
+        return merge.table(self.log, self.others, datasets.get(dataset), zone, direction)
+
     def new(self, dataset: str) -> str:
         """SQL for this file's rows, with the columns of the merged table."""
         record = self.record.model_copy(update={"tables": order_rows.fields_of(self.tables)})
@@ -113,7 +122,14 @@ class Batch:
 
     def remembered(self, question: str, among: list[Import] | None = None) -> str | None:
         """The answer that was given for its layout, in all imports or `among` some."""
-        memory = Memory(self.connection, self.log, self.config.zone, "from typed", self.fields)
+        memory = Memory(
+            self.connection,
+            self.log,
+            self.config.zone,
+            "from typed",
+            self.fields,
+            self.record.direction,
+        )
         return memory.answer(question, self.of_its_layout(self.imports if among is None else among))
 
     def with_meanings(self, rows: str, record: Import) -> str:

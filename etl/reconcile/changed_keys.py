@@ -151,6 +151,6 @@ def _outdated_keys(batch: Batch) -> str:
     is_of_orders = batch.dataset.name in OF_ORDERS
     files = merge_keys.outdating_files(batch.others, str(batch.record.source))
     for record in files if is_of_orders else []:
-        rows = batch.log.rows(record, record.dataset)
+        rows = batch.log.rows(record, record.table)
         found.append(f"select {_merge_key(batch)}, {record.import_id} from ({rows}) as typed")
     return " union all ".join(found)

@@ -39,7 +39,8 @@ def reconcile(batch: Batch, contested: Mapping[str, str]) -> None:
 
 
 def _separated(batch: Batch) -> str:
-    clients = {client for each in batch.imports for client in each.separated_clients}
+    alike = [each for each in batch.imports if each.direction is batch.record.direction]
+    clients = {client for each in alike for client in each.separated_clients}
     return f"[{sql.listed(map(sql.literal, sorted(clients)))}]::varchar[]"
 
 
@@ -50,7 +51,8 @@ def _kept_apart(batch: Batch) -> str:
     held = " union all ".join(
         f"select company_id, order_id from ({batch.old(name)})"
         for name in OF_ORDERS
-        if name == "orders" or any(each.separated_clients for each in batch.others)
+        if name == "orders"
+        or (batch.holds(name) and any(each.separated_clients for each in batch.others))
     )
     return f"""
         select distinct company_id, order_id, client_id

@@ -9,7 +9,7 @@ from etl.store.records import Import, ImportConfig, RowFilter
 def is_repeat(batch: Batch) -> bool:
     """Whether adding the file would change nothing."""
     repeated = [each for each in _same_file(batch) if _is_read_alike(each, batch)]
-    of_dataset = [each for each in batch.imports if batch.record.dataset in each.tables]
+    of_dataset = [each for each in batch.imports if batch.record.table in each.tables]
     # Among sales that add up, a file that came again would count twice wherever it stands.
     is_adding_up = any(each.adds_to_days for each in of_dataset)
     # An earlier list of products or rules is added again in order to go back to it.
@@ -45,7 +45,8 @@ def _same_file(batch: Batch) -> list[Import]:
 
 def _same_source(batch: Batch) -> list[Import]:
     def source(record: Import) -> tuple[object, ...]:
-        return (record.sha256, record.dataset, record.reading.sheet, record.reading.constants)
+        # By its table, since one file's orders are either outbound or inbound.
+        return (record.sha256, record.table, record.reading.sheet, record.reading.constants)
 
     return [each for each in batch.imports if source(each) == source(batch.record)]
 
@@ -60,6 +61,7 @@ def _filters(record: Import) -> list[RowFilter]:
 def _is_read_alike(earlier: Import, batch: Batch) -> bool:
     def way(import_config: ImportConfig) -> tuple[object, ...]:
         return (
+            import_config.dataset,
             import_config.layout,
             import_config.words,
             import_config.encoding,

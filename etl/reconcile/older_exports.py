@@ -76,7 +76,7 @@ def _compare(batch: Batch, precedence: Precedence) -> Candidates | None:
     if not found.by_position:
         return None
     record.is_backfill = any(e.is_newer and not e.is_other for e in found.by_position.values())
-    keys = Keys.of(log, batch.others)
+    keys = Keys.of(log, batch.others, record.direction)
     old = merge.orders_with_lines(connection, log, earlier, zone, keys, "from typed")
     new = {name: batch.new(name) for name in comparison.datasets_of(record)}
     comparison.compare(connection, batch.config, record, found, old, new)

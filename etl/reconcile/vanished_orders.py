@@ -56,7 +56,7 @@ def find(batch: Batch, is_open_list: bool) -> None:
         select company_id, order_id, is_missing, '{FATES[answer]}' as fate from sorted_out
         where is_missing or ({is_asked_about})""")
     _ask(batch, is_open_list and answer != "deleted")
-    if batch.dataset.name == "orders" and answer != "unchanged":
+    if batch.dataset.table == "orders" and answer != "unchanged":
         _warn_of_open_orders_left_behind(batch)
 
 
@@ -84,7 +84,7 @@ def _missing_as_orders(batch: Batch) -> str:
 
     A source of lines or events does not ask about them again.
     """
-    if batch.dataset.name == "orders":
+    if batch.dataset.table == "orders":
         return NO_ORDERS
     lists = missing_orders.MissingOrders(batch.connection, batch.log, batch.others)
     return " union ".join(lists.whole_orders(fate) for fate in (Fate.UNSURE, Fate.DELETED))
@@ -146,7 +146,7 @@ def _ask(batch: Batch, is_open_list: bool) -> None:
     if not orders:
         return
     facts = f"The query no longer gives {orders}."
-    if batch.dataset.name != "orders":
+    if batch.dataset.table != "orders":
         facts = f"The query no longer gives any row for {orders}."
         choices = FOR_THEIR_ROWS
     elif is_open_list:
@@ -171,7 +171,7 @@ def _warn_of_open_orders_left_behind(batch: Batch) -> None:
 def complete(batch: Batch) -> bool:
     """Adds the orders that wait for an answer to `missing`. True if the list has changed."""
     connection = batch.connection
-    if batch.dataset.name == "orders" and batch.pulls and batch.has_set_aside:
+    if batch.dataset.table == "orders" and batch.pulls and batch.has_set_aside:
         connection.execute(f"""insert into missing by name
             select distinct company_id, order_id, false as is_missing, '{Fate.UNSURE}' as fate
             from set_aside

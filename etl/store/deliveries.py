@@ -9,7 +9,13 @@ from collections.abc import Collection
 TYPE = "struct(sent_at timestamp, units double)[]"
 DATES = ("ship_date", "delivered_date", "status_date")
 # These say how far a line has come, and so are those of its last delivery.
-OF_THE_LAST_DELIVERY = ("ship_date", "delivered_date", "order_status", "status_meaning")
+OF_THE_LAST_DELIVERY = (
+    "ship_date",
+    "delivered_date",
+    "put_away_at",
+    "order_status",
+    "status_meaning",
+)
 
 
 def sent_at(fields: Collection[str], table: str) -> str:

@@ -65,7 +65,11 @@ def _spans(tables: Tables, added_at: datetime) -> str:
     """Each order's first and last time. One that was still to come says nothing of the file."""
     selects = [f"select *, null::timestamptz as first_at, first_at as last_at from ({NO_ORDERS})"]
     for fields, rows in tables.values():
-        times = [name for name in (*STAGE_TIMES, "status_date", "event_ts") if name in fields]
+        times = [
+            name
+            for name in (*STAGE_TIMES, "put_away_at", "status_date", "event_ts")
+            if name in fields
+        ]
         if times:
             instants = sql.listed(f"instant({name}) as {name}" for name in times)
             past = sql.listed(
@@ -127,4 +131,4 @@ def listed_items(connection: sql.Connection, log: Log, records: Sequence[Import]
 
     if not records:
         return NO_LISTED_ITEMS
-    return rollups.rows(connection, log, "listed items", records, items_of)
+    return rollups.rows(connection, log, f"listed items {records[0].direction}", records, items_of)

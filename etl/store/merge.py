@@ -16,20 +16,28 @@ from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS, Dataset, LaterFile
 from workspace import settings
+from workspace.directions import Direction
 from workspace.fingerprints import fingerprint_of, running_fingerprints
 
 
 def table(
-    log: Log, imports: list[Import], dataset: Dataset, zone: str, keys: Keys | None = None
+    log: Log,
+    imports: list[Import],
+    dataset: Dataset,
+    zone: str,
+    direction: Direction = Direction.OUTBOUND,
+    keys: Keys | None = None,
 ) -> MergedWhole | MergedInPartitions:
-    """Returns a dataset's merged table.
+    """Returns a dataset's merged table. One that is about orders has those of one direction.
 
     The caller holds the data lock, and may already have the keys of these imports.
     """
     records = [record for record in imports if dataset.name in record.tables]
     records.sort(key=lambda record: record.position)
     if dataset.name in OF_ORDERS:
-        keys = keys or Keys.of(log, imports)
+        imports = [record for record in imports if record.direction is direction]
+        records = [record for record in records if record.direction is direction]
+        keys = keys or Keys.of(log, imports, direction)
         placed = [keys.placements[record.import_id].name for record in records]
         retained_rows = _RetainedRows(log, imports, zone, keys)
         return MergedInPartitions(Steps(log, dataset, records, zone, placed, retained_rows), keys)
@@ -43,7 +51,7 @@ def orders_with_lines(
     """By dataset, SQL for the merged orders and lines that have the numbers in `some` rows."""
     partitions, found = keys.partitions_with(connection, some), {}
     for name in candidates.TABLES:
-        merged = table(log, imports, DATASETS[name], zone, keys)
+        merged = table(log, imports, DATASETS[name], zone, keys.direction, keys)
         assert isinstance(merged, MergedInPartitions)
         found[name] = f"""from ({merged.query(connection, partitions)})
             semi join ({some}) using (company_id, order_id)"""

@@ -37,7 +37,7 @@ from warehouse.catalogue.datasets import (
     Dataset,
     LaterFile,
 )
-from warehouse.catalogue.fields import Kind
+from warehouse.catalogue.fields import FIELDS, Kind
 from warehouse.metrics.dimensions import UNKNOWN
 
 # Of orders and lines, every field is.
@@ -49,10 +49,11 @@ COMPANIONS = {**status_words.MEANING_COLUMNS, "units_picked": "deliveries"}
 
 
 def fields(dataset: Dataset) -> list[str]:
-    """Lists a dataset's fields, without those that are stored with another dataset."""
+    """Lists the fields of a dataset's table, without those that are stored with another dataset."""
     elsewhere = LINE_FIELDS if dataset.lines else dataset.parent_fields
     # The row type only decides which rows are stored.
-    return [name for name in dataset.fields if name not in (*elsewhere, "row_type")]
+    own = [name for name in dataset.fields if name not in (*elsewhere, "row_type")]
+    return [*own, *dataset.inbound_fields]
 
 
 def from_stock_lists(dataset: Dataset) -> list[str]:
@@ -91,7 +92,7 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
     if dataset.later is LaterFile.REPLACES_RETURNS:
         columns.append(f"{bool(record and record.dataset != dataset.name)} as is_among_orders")
     for name in fields(dataset):
-        value = name if name in mapped else f"null::{dataset.fields[name].kind.sql_type}"
+        value = name if name in mapped else f"null::{FIELDS[name].kind.sql_type}"
         columns.append(f"{value} as {name}")
         if name in PROMISES:
             columns.append(f"{value} as first_{name}")

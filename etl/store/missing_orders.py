@@ -83,7 +83,7 @@ class MissingOrders:
 
     def whole_orders(self, fate: Fate) -> str:
         """SQL for the orders with this fate, unless another source of orders still gives them."""
-        of_orders = [name for name, pulls in self._pulls.items() if pulls[-1].dataset == "orders"]
+        of_orders = [name for name, pulls in self._pulls.items() if pulls[-1].table == "orders"]
         # Nobody will answer for a source that is paused or removed, and files speak in its place.
         answerable = (
             saved_sources.active_sync_states(self._log.workspace)

@@ -2,7 +2,7 @@
 
 So new orders join the last partition, and an import changes only the partitions of the orders that
 it holds. The keys are a cache, named by the imports up to theirs: a removal gives later orders
-other keys.
+other keys. Each direction has keys of its own.
 """
 
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS, PROMISES, STAGE_TIMES
 from workspace import durable
+from workspace.directions import Direction
 from workspace.fingerprints import running_fingerprints
 
 # Raise this with any change to the numbering, so that nothing cached is used again.
@@ -42,30 +43,38 @@ _PLACINGS = TypeAdapter(list[Placement])
 
 
 class Keys:
-    def __init__(self, log: Log, placements: dict[int, Placement]) -> None:
-        self.log = log
+    def __init__(self, log: Log, direction: Direction, placements: dict[int, Placement]) -> None:
+        self.log, self.direction = log, direction
         # By the import's number, oldest first.
         self.placements = placements
 
     @classmethod
-    def of(cls, log: Log, imports: Sequence[Import], only_cached: bool = False) -> "Keys":
-        """The keys of these imports' orders. The caller holds the data lock."""
-        records = [record for record in imports if record.dataset in OF_ORDERS]
+    def of(
+        cls,
+        log: Log,
+        imports: Sequence[Import],
+        direction: Direction = Direction.OUTBOUND,
+        only_cached: bool = False,
+    ) -> "Keys":
+        """The keys of these imports' orders in one direction. The caller holds the data lock."""
+        records = [
+            each for each in imports if each.dataset in OF_ORDERS and each.direction is direction
+        ]
         records.sort(key=lambda record: record.import_id)
         start = str((VERSION, log.workspace.partition_orders))
         names = running_fingerprints(start, tuple(record.identity for record in records))[1:]
         cached = {
             record.import_id: placement
             for record, name, placement in zip(
-                records, names, _cached_placements(log), strict=False
+                records, names, _cached_placements(log, direction), strict=False
             )
             if placement.name == name
         }
-        keys = cls(log, cached)
+        keys = cls(log, direction, cached)
         if only_cached:
             return keys
         if not all(map(sql.is_whole_parquet, keys._files.values())):
-            keys = cls(log, {})
+            keys = cls(log, direction, {})
         done = len(keys.placements)
         return keys._with(records[done:], names[done:]) if records[done:] else keys
 
@@ -98,7 +107,7 @@ class Keys:
         return found or []
 
     def files_in_use(self) -> set[Path]:
-        return {_placements_file(self.log), *self._files.values()}
+        return {_placements_file(self.log, self.direction), *self._files.values()}
 
     @property
     def _end_key(self) -> int:
@@ -136,7 +145,7 @@ class Keys:
             for record, name in zip(records, names, strict=True):
                 placements[record.import_id] = self._place(connection, record, name, end_key)
                 end_key = placements[record.import_id].end_key
-            keys = Keys(self.log, placements)
+            keys = Keys(self.log, self.direction, placements)
             for partition in self._partitions_between(self._end_key, end_key):
                 first_key, size = (
                     partition * self.log.workspace.partition_orders,
@@ -146,7 +155,7 @@ class Keys:
                     where order_key >= {first_key} and order_key < {first_key + size}"""
                 sql.publish_parquet(connection, own, keys._files[partition], self.log.workspace)
         listed = _PLACINGS.dump_json(list(placements.values()))
-        durable.write_text(_placements_file(self.log), listed.decode())
+        durable.write_text(_placements_file(self.log, self.direction), listed.decode())
         return keys
 
     def _place(
@@ -174,13 +183,13 @@ class Keys:
         return Placement(name, first_key, end_key, sorted(partitions))
 
 
-def _placements_file(log: Log) -> Path:
-    return log.workspace.folder("merged") / "keys.json"
+def _placements_file(log: Log, direction: Direction) -> Path:
+    return log.workspace.folder("merged") / f"keys-{direction}.json"
 
 
-def _cached_placements(log: Log) -> list[Placement]:
+def _cached_placements(log: Log, direction: Direction) -> list[Placement]:
     try:
-        return _parsed(_placements_file(log).read_bytes())
+        return _parsed(_placements_file(log, direction).read_bytes())
     except (FileNotFoundError, ValidationError):
         return []
 

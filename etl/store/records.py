@@ -14,6 +14,7 @@ from etl.problems import FileWarning, WarningKind
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.catalogue.fields import FIELDS
+from workspace.directions import Direction
 from workspace.home import FORMAT_VERSION
 
 # Questions that `add` also has an option for.
@@ -238,6 +239,15 @@ class Import(BaseModel):
     def identity(self) -> str:
         """What tells this import from one of the same number in the sample or a backup."""
         return f"{self.import_id} {self.sha256[:16]} {self.added_at.timestamp()} {self.revision}"
+
+    @property
+    def direction(self) -> Direction:
+        return DATASETS[self.dataset].direction
+
+    @property
+    def table(self) -> str:
+        """The one of its tables that has its own dataset's rows."""
+        return DATASETS[self.dataset].table
 
     def revised(self, **changes: object) -> "Import":
         """A copy to change and to give to `Log.revise`."""

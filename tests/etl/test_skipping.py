@@ -49,9 +49,12 @@ def test_what_is_skipped_would_have_been_empty_with_the_same_columns(workspace, 
     build = workspace.refresh()
     skipped = columns_and_rows(workspace, build.skipped)
 
-    with patch.object(sql_files.Model, "needs", property(lambda _: [])):
+    def only_its_direction(model):
+        return [sql_files.INBOUND] if f"-- needs: {sql_files.INBOUND}" in model.text else []
+
+    with patch.object(sql_files.Model, "needs", property(only_its_direction)):
         full = workspace.refresh()
-    assert build.skipped and not full.skipped
+    assert full.skipped.keys() < build.skipped.keys() and "stg_lines" not in full.skipped
     assert columns_and_rows(workspace, build.skipped) == skipped
     assert build.check_results == full.check_results
 
@@ -65,6 +68,7 @@ def test_a_first_refresh_of_three_orders_builds_at_most_70_files(workspace):
 def test_what_a_model_needs_is_a_dataset_or_a_stored_model():
     models = sql_files.models()
     known = {read for each in models.values() for read in each.reads if read.startswith("src_")}
+    known.add(sql_files.INBOUND)
     known |= {name for name, model in models.items() if not model.is_view}
     for model in [*models.values(), *(check.model for check in sql_files.checks().values())]:
         assert set(model.needs) <= known, model.name

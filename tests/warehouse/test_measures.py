@@ -8,13 +8,14 @@ import pytest
 
 from tests.workspaces import as_dicts
 from warehouse import reports, selection, sql_files
-from warehouse.metrics import FACTS, MEASURES
+from warehouse.metrics import FACTS, MEASURES, inbound
 from warehouse.metrics.columns import MONEY
 from warehouse.metrics.measures import Measure
 from warehouse.metrics.results import RESULTS
 from warehouse.metrics.service import ORDERS
 from warehouse.reports.kinds import Summary
 from warehouse.selection import Selection
+from workspace.directions import Direction
 
 each_fact = pytest.mark.parametrize("fact", FACTS, ids=lambda fact: fact.view)
 
@@ -43,6 +44,8 @@ def sums(rows, measures):
 @each_fact
 def test_every_additive_measure_sums_to_its_total_under_every_dimension(sample_workspace, fact):
     gateway, additive = sample_workspace.gateway(), list(filter(is_additive, fact.measures))
+    if fact in (inbound.SUPPLIERS, inbound.RECEIPTS):
+        gateway = gateway.facing(Direction.INBOUND)
     # The total has all the measures, so that each one's SQL is run.
     total = sums(rows_of(gateway, summary_of(fact, fact.measures)), additive)
     assert any(total.values())

@@ -1,6 +1,7 @@
 """Every model keeps what its file declares. New models are found by themselves."""
 
 import re
+from contextlib import contextmanager
 from datetime import date, timedelta
 from functools import cache
 
@@ -15,6 +16,7 @@ from tests.workspaces import lines
 from warehouse import annotation_rows, reports, sql, sql_files
 from warehouse.metrics.dimensions import DIMENSIONS
 from workspace import settings
+from workspace.directions import Direction
 
 MODELS = sql_files.models()
 # Each layer may read itself and those before it.
@@ -83,13 +85,12 @@ def fill(workspace):
     workspace.run("note", *(f"SO-{100001 + n}" for n in range(12)), "--reason", "Hold")
 
 
-@pytest.fixture(scope="module")
-def built(made_once):
+@contextmanager
+def built_in(workspace, direction):
     """A connection in which every model and source is a view."""
-    workspace = made_once("every_model", fill)
     config = settings.load(workspace.home)
     with sql.workbench() as (connection, folder):
-        given = inputs.tables(connection, workspace.log, config, None)
+        given = inputs.tables(connection, workspace.log, config, None, direction)
         stored = annotation_rows.ANNOTATIONS.snapshot(workspace.home, is_sample=False).rows(
             connection
         )
@@ -106,9 +107,28 @@ def built(made_once):
         yield connection
 
 
+@pytest.fixture(scope="module")
+def built(made_once):
+    with built_in(made_once("every_model", fill), Direction.OUTBOUND) as connection:
+        yield connection
+
+
+@pytest.fixture(scope="module")
+def built_inbound(made_once):
+    with built_in(made_once("every_model", fill), Direction.INBOUND) as connection:
+        yield connection
+
+
+@pytest.fixture
+def with_rows(request, name):
+    """The build in which this model has rows."""
+    is_inbound = sql_files.INBOUND in MODELS[name].needs
+    return request.getfixturevalue("built_inbound" if is_inbound else "built")
+
+
 @pytest.mark.parametrize("name", MODELS)
-def test_a_models_key_is_unique(built, name):
-    key = MODELS[name].key
+def test_a_models_key_is_unique(with_rows, name):
+    built, key = with_rows, MODELS[name].key
     rows = sql.value(built, f"select count(*) from {name}")
     if key == ["one row"]:
         assert rows == 1
@@ -133,8 +153,8 @@ def of_some_orders(connection, table):
 
 
 @pytest.mark.parametrize("name", [name for name, model in MODELS.items() if model.is_per_order])
-def test_a_per_order_model_gives_the_same_rows_without_the_other_orders(built, name):
-    model = MODELS[name]
+def test_a_per_order_model_gives_the_same_rows_without_the_other_orders(with_rows, name):
+    built, model = with_rows, MODELS[name]
     for read in model.reads:
         built.execute(f"create or replace temp table part_{read} as {of_some_orders(built, read)}")
     partitions = sql.listed(f"{read} as (from part_{read})" for read in model.reads)

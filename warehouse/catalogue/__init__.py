@@ -5,11 +5,14 @@ give, and `kept` how the user's own columns join them in a build.
 Filters, labels, help texts, the formats of exports and the manual all come from here.
 """
 
+from dataclasses import replace
+
 from warehouse.catalogue.details import DETAILS
 from warehouse.catalogue.fields import FIELDS, Kind
 from warehouse.metrics import MEASURES
 from warehouse.metrics.columns import Column, Unit
 from warehouse.metrics.dimensions import DIMENSIONS
+from workspace.directions import Direction
 
 _UNITS = {
     Kind.TEXT: Unit.TEXT,
@@ -28,6 +31,16 @@ COLUMNS: dict[str, Column] = {
     **DIMENSIONS,
     **MEASURES,
 }
+# Inbound orders have the columns of outbound ones, and a few of those need other words.
+_INBOUND_COLUMNS = COLUMNS | {
+    "units_picked": replace(COLUMNS["units_received"], name="units_picked"),
+    "units": replace(COLUMNS["units_received"], name="units"),
+    "delivered_date": replace(COLUMNS["delivered_date"], label="Received"),
+}
+
+
+def columns(direction: Direction) -> dict[str, Column]:
+    return _INBOUND_COLUMNS if direction is Direction.INBOUND else COLUMNS
 
 
 def label(name: str) -> str:

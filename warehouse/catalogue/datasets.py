@@ -6,6 +6,7 @@ from enum import Enum
 from functools import cached_property
 
 from warehouse.catalogue.fields import FIELDS, Field
+from workspace.directions import Direction
 from workspace.errors import Refused
 
 
@@ -48,10 +49,23 @@ class Dataset:
     is_often_undated: bool = False
     # Where a pull must take several keys together.
     pulled_by: tuple[str, ...] | None = None
+    direction: Direction = Direction.OUTBOUND
+    # The fields that its table has for the inbound rows in it, and that its own files lack.
+    inbound_fields: tuple[str, ...] = ()
 
     @cached_property
     def fields(self) -> dict[str, Field]:
         return {name: FIELDS[name] for name in self.field_names}
+
+    @property
+    def table(self) -> str:
+        """The dataset in whose table its rows are stored. Inbound orders are stored as orders."""
+        return "orders" if self.direction is Direction.INBOUND else self.name
+
+    @property
+    def units_delivered(self) -> str:
+        """Its field for the units that a line got. Every table has them as `units_picked`."""
+        return "units_received" if self.direction is Direction.INBOUND else "units_picked"
 
     @property
     def order_fields(self) -> tuple[str, ...]:
@@ -94,18 +108,20 @@ class Dataset:
         return self.later in (LaterFile.UPDATES, LaterFile.UPDATES_LINES, LaterFile.UPDATES_EVENTS)
 
 
-LINE_FIELDS = (
+_OF_OUTBOUND_LINES = (
     *("line_id", "variant_id", "item_status", "units_ordered", "units_picked"),
     *("is_accurate", "pick_time_sec", "unit_price", "line_value"),
 )
+LINE_FIELDS = (*_OF_OUTBOUND_LINES, "units_received", "unit_cost")
 PROMISE_OF = {"ship_date": "promised_date", "delivered_date": "promised_delivery_date"}
 PROMISES = tuple(PROMISE_OF.values())
 DAY_COUNTS = ("ship_within_days", "deliver_within_days")
-# In a file with a row per line, these belong to the line and not to the order.
-LINE_OR_ORDER_FIELDS = (
+_OF_OUTBOUND_LINES_OR_ORDERS = (
     *(*PROMISES, *DAY_COUNTS, "ship_date", "delivered_date", "order_status", "status_date"),
     *("cancelled_at", "is_on_time", "is_in_full", "is_otif", "needs_shipping"),
 )
+# In a file with a row per line, these belong to the line and not to the order.
+LINE_OR_ORDER_FIELDS = (*_OF_OUTBOUND_LINES_OR_ORDERS, "put_away_at")
 ORDER_FIELDS = (
     *("client_id", "site_id", "consignee_id", "carrier", "service_level", "order_type"),
     *("temp_class", "dest_region", "order_status", "status_date", "order_date", *PROMISES),
@@ -121,7 +137,7 @@ PRODUCT_FIELDS = (
 )
 # In the order of the stages.
 STAGE_TIMES = ("order_date", "picked_at", "packed_at", "ship_date", "delivered_date")
-PROGRESS_TIMES = (*STAGE_TIMES, "cancelled_at")
+PROGRESS_TIMES = (*STAGE_TIMES, "put_away_at", "cancelled_at")
 # What an event may say beside its order, time and state.
 EVENT_DETAILS = ("message", "user_id", "origin", "lifecycle", "started_at")
 DEFAULTED_FIELDS = ("company_id", "organization_id", "shop_id")
@@ -135,10 +151,11 @@ _DATASETS = [
         "Orders",
         grain="order, or line",
         page="service-level",
-        field_names=("order_id", "company_id", *ORDER_FIELDS, *LINE_FIELDS, "row_type"),
+        field_names=("order_id", "company_id", *ORDER_FIELDS, *_OF_OUTBOUND_LINES, "row_type"),
         required=("order_id",),
         key=ORDER,
         lines="order_lines",
+        inbound_fields=("supplier_id", "put_away_at"),
     ),
     Dataset(
         "order_lines",
@@ -146,12 +163,31 @@ _DATASETS = [
         grain="line",
         page="service-level",
         field_names=(
-            *("order_id", "company_id", *LINE_FIELDS, *LINE_OR_ORDER_FIELDS),
+            *("order_id", "company_id", *_OF_OUTBOUND_LINES, *_OF_OUTBOUND_LINES_OR_ORDERS),
             *("currency", "row_type"),
         ),
         required=("order_id",),
         key=(*ORDER, "line_id"),
         later=LaterFile.UPDATES_LINES,
+        inbound_fields=("unit_cost", "put_away_at"),
+    ),
+    Dataset(
+        "inbound",
+        "Inbound orders",
+        grain="purchase order or receipt, or line",
+        page="service-level",
+        field_names=(
+            *("order_id", "company_id", "client_id", "site_id", "supplier_id", "carrier"),
+            *("order_type", "temp_class", "order_status", "status_date", "order_date"),
+            *("promised_delivery_date", "deliver_within_days", "ship_date", "delivered_date"),
+            *("put_away_at", "cancelled_at", "order_value", "currency", "is_on_time"),
+            *("is_in_full", "is_otif", "miss_reason", "line_id", "variant_id", "item_status"),
+            *("units_ordered", "units_received", "unit_cost", "line_value"),
+        ),
+        required=("order_id",),
+        key=ORDER,
+        lines="order_lines",
+        direction=Direction.INBOUND,
     ),
     Dataset(
         "clients",
@@ -317,6 +353,8 @@ _DATASETS = [
     ),
 ]
 DATASETS = {dataset.name: dataset for dataset in _DATASETS}
+# The datasets that have a merged table of their own.
+MERGED = {name: dataset for name, dataset in DATASETS.items() if dataset.table == name}
 
 
 def get(name: str) -> Dataset:

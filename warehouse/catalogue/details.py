@@ -45,6 +45,8 @@ _OF_ORDERS = [
     Column("cycle_time_hrs", HOURS, "Cycle time", "The hour marks passed between placed and shipped"),
     Column("ship_hrs", HOURS, "Time to ship", "The exact time from placed to shipped"),
     Column("delivery_hrs", HOURS, "Time to deliver", "The exact time from placed to delivered"),
+    Column("received_on", TIME, "Received", "The day on which it arrived"),
+    Column("put_away_hrs", HOURS, "Dock to stock", "The time from its arrival until the last of its lines was put away"),
     Column("stage", CODE, "Stage", "The last stage that it has reached"),
     Column("from_stage", CODE, "From", "The stage at which the leg begins"),
     Column("to_stage", CODE, "To", "The stage at which the leg ends"),

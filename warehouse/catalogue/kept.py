@@ -20,6 +20,7 @@ MULTIPLE = "multiple"
 # For each dataset that can keep columns: whose they are, and what they describe.
 OWNERS = {
     "orders": ("order", {Level.ORDER}),
+    "inbound": ("order", {Level.ORDER}),
     "order_lines": ("order", {Level.ORDER, Level.LINE}),
     "order_events": ("order", {Level.ORDER, Level.EVENT}),
     "clients": ("client", {Level.ORDER}),
@@ -47,6 +48,7 @@ URL_KEYS = (
         "point",
     ),
     *("pick", "edit", "order", "company", "currency", "setup", "embed", "embed_options"),
+    "direction",
     *("map-detail", "map-labels", "map-size", "side-a", "side-b"),
 )
 # What the analysis calls the columns that it adds to a report's rows.

@@ -3,7 +3,7 @@
 select 'order ' || order_id as example
 from mart_service
 inner join stg_order_keys using (order_key)
-inner join mart_client_terms as terms on mart_service.client_id = terms.client_id
+inner join mart_client_terms as terms on mart_service.terms_key = terms.terms_key
 where
     outcome <> 'cancelled'
     -- Other terms than the plain ones are meant to give another verdict than the file's.

@@ -91,6 +91,11 @@ DIMENSIONS = {dimension.name: dimension for dimension in [
     Dimension("variant_id", TEXT, "SKU", "The product's SKU", levels=OF_LINES | OF_STOCK, named_by="product_name"),
     Dimension("product_name", TEXT, "Product", "The product's name", levels=frozenset([Level.PRODUCT])),
 ]}
+# For inbound orders, these take the place of the ones above.
+INBOUND_DIMENSIONS = {dimension.name: dimension for dimension in [
+    Dimension("supplier_id", TEXT, "Supplier", "Who the order was placed with", is_searched=True),
+    Dimension("site_id", TEXT, "Site", "The warehouse or shop that receives", named_by="site_name", is_searched=True),
+]}
 # fmt: on
 
 # In every model, these columns are empty for users who are limited to clients. `source_system` is

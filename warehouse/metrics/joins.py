@@ -18,7 +18,7 @@ class Join:
     kind: str = "left"
 
 
-NUMBER = Join(dimensions.ORDERS, "company_id order_id client_name", kind="inner")
+NUMBER = Join(dimensions.ORDERS, "company_id order_id client_name supplier_id", kind="inner")
 OUTCOME = Join("int_order_verdicts", "outcome")
 REASON = Join(dimensions.REASONS, "miss_reason party is_excused")
 HISTORY = Join("int_order_events", "is_touched has_known_origin", kind="inner")
@@ -30,9 +30,11 @@ TERMS = Join(
     "mart_client_terms",
     """client_name on_time_basis promise grace_days early_days short_pct
     otif_target_pct on_time_target_pct in_full_target_pct""",
-    ("client_id",),
+    ("terms_key",),
     kind="inner",
 )
+TIME_TO_DELIVER = Join("int_order_cycles", "placed_to_delivered_sec")
+QUOTE = Join("mart_supplier_quotes", "quoted_days", ("terms_key",))
 PLAN = Join(
     "mart_position_plans",
     """position_key plan_day unit_cost pack_size min_order_qty is_hub free_stock

@@ -6,11 +6,13 @@ from warehouse.catalogue.datasets import POSITION_SQL
 from warehouse.metrics.cycle_time import ORDER_TIMES, STAGE_TIMES, STATE_TIMES
 from warehouse.metrics.dimensions import Level
 from warehouse.metrics.facts import Fact
+from warehouse.metrics.inbound import RECEIPTS, SUPPLIERS
 from warehouse.metrics.open_orders import PENDING, TODAY, WAITING
 from warehouse.metrics.process import EVENTS, HISTORIES, PATHS, REWORK, STEPS
 from warehouse.metrics.service import CODES, LINES, ORDER_DISCOUNT, ORDERS
 from warehouse.metrics.stock import IS_NEVER_SOLD, IS_ONE_CURRENCY, POSITIONS
 from warehouse.reports.kinds import Algorithm, Listing, Report, Summary
+from workspace.directions import Direction
 from workspace.errors import Refused
 
 _ORDER = "company_id, order_id"
@@ -44,9 +46,9 @@ _SERVICE = [
         about="Service by line, for products, categories and anything else that a line has.",
         columns="lines line_fill_pct unit_fill_pct line_on_time_pct line_otif_pct units_short lines_missed"),
     Algorithm("scorecard", ORDERS, "due_date", needs_period_before=True),
-    Summary("terms", ORDERS, "due_date", "orders desc, client_id", per="client_id client_name",
+    Summary("terms", ORDERS, "due_date", "orders desc, client_id, promise, grace_days, early_days, short_pct", per="client_id client_name on_time_basis promise grace_days early_days short_pct",
         about="Each client's terms, and which of the two promises its orders are judged on.",
-        columns="on_time_basis promise grace_days early_days short_pct orders judged_on_shipping judged_on_delivery"),
+        columns="orders judged_on_shipping judged_on_delivery"),
     Summary("reasons", ORDERS, "due_date", "orders desc, miss_reason", per="miss_reason party is_excused", where="has_missed",
         about="Why orders missed. Each miss is in one row, and those without a reason are under `unknown`.",
         columns="orders not_on_time not_otif"),
@@ -78,6 +80,17 @@ _SERVICE = [
     Summary("undated", ORDERS, None,
         about="How many orders have no date at all, and so are in no period.",
         columns="orders", derived={"orders": "count(*) filter (due_date is null)"}),
+]
+_INBOUND = [
+    Summary("suppliers", SUPPLIERS, "due_date", "orders desc, supplier_id", per="supplier_id", direction=Direction.INBOUND,
+        about="Which suppliers are late or short, and how long they really take.",
+        columns="""orders on_time_pct in_full_pct otif_pct median_lead_days p90_lead_days quoted_lead_days
+            judged_orders received_orders missed_orders overdue unit_fill_pct"""),
+    Summary("receiving", RECEIPTS, "received_on", direction=Direction.INBOUND,
+        about="Dock-to-stock time: from the arrival of goods until they are put away.",
+        columns="receipts median_hrs p90_hrs not_put_away"),
+    Listing("receipts", RECEIPTS, "received_on", f"put_away_hrs desc nulls first, delivered_date, {_ORDER}", direction=Direction.INBOUND, shows_kept=True,
+        columns="company_id order_id client_name delivered_date put_away_at put_away_hrs"),
 ]
 _CYCLE_TIME = [
     Summary("cycle_time", ORDER_TIMES, "left_on", where="left_on is not null",
@@ -200,7 +213,10 @@ _STOCK = [
 
 REPORTS = {
     report.name: report
-    for subject in (_SERVICE, _CYCLE_TIME, _PROCESS, _INTERVENTIONS, _ONE_ORDER, _CHANNELS, _STOCK)
+    for subject in (
+        *(_SERVICE, _INBOUND, _CYCLE_TIME, _PROCESS),
+        *(_INTERVENTIONS, _ONE_ORDER, _CHANNELS, _STOCK),
+    )
     for report in subject
 }
 

@@ -15,6 +15,8 @@ from pathlib import Path
 from warehouse import sql, sql_files
 from warehouse.metrics.dimensions import DIMENSIONS, UNKNOWN, Dimension, Level
 from warehouse.metrics.facts import Fact
+from workspace.directions import Direction
+from workspace.errors import Refused
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Report(ABC):
     is_list: bool = False
     # Whether it is a list that ends with the user's own columns.
     shows_kept: bool = False
+    # The one direction that it is about. Without one, a report on orders takes either.
+    direction: Direction | None = None
 
     @abstractmethod
     def _query(self) -> str:
@@ -75,6 +79,13 @@ class Report(ABC):
     @property
     def is_about_orders(self) -> bool:
         return self.level in (Level.ORDER, Level.LINE, Level.EVENT)
+
+    def direction_for(self, asked: Direction | None) -> Direction:
+        """Returns the direction to read, or refuses one that the report cannot have."""
+        only = self.direction or (None if self.is_about_orders else Direction.OUTBOUND)
+        if only and asked not in (None, only):
+            raise Refused(f"The report {self.name} is not about {asked} orders.")
+        return only or asked or Direction.OUTBOUND
 
     @property
     def durations(self) -> Mapping[str, str]:

@@ -56,9 +56,10 @@ def count_merged_figures_once(cells: Cells, mapped: Mapped) -> None:
     Units or a value that are merged over the rows of one product are for all of them.
     """
     mapping = mapped.import_config.mapping
-    adding_up = [mapped.dataset.units, "on_order_qty", "line_value", "units_picked"]
+    delivered = mapped.dataset.units_delivered
+    adding_up = [mapped.dataset.units, "on_order_qty", "line_value", delivered]
     # With units sent, such rows are deliveries, which know what was ordered only once.
-    adding_up += [] if "units_picked" in mapping else ["units_ordered"]
+    adding_up += [] if delivered in mapping else ["units_ordered"]
     product = (
         cells.column(mapping["variant_id"][0]) if "variant_id" in mapping else "has_extra_cells"
     )

@@ -10,6 +10,7 @@ from etl.intake.suggest.suggestion import Mapping, Suggestion
 from etl.store import layouts
 from warehouse.catalogue.datasets import DATASETS, LINE_FIELDS, Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
+from workspace.directions import Direction
 
 # A dataset scores one for each field that the file fills. Other signs are in that unit too.
 BREAKS_A_TIE, PER_REQUIRED_FIELD, SPEAKS_FOR, STRONG_SIGN, DECISIVE = 0.1, 0.25, 0.6, 2, 4
@@ -82,7 +83,7 @@ def _candidates(profile: Profile, given: set[str]) -> list[Dataset]:
     """The datasets that are worth trying, given the fields that the user has filled."""
     possible = [each for each in DATASETS.values() if given <= each.fields.keys()]
     if not with_all_fields(profile.header):
-        return possible
+        return [each for each in possible if each.direction is Direction.OUTBOUND] or possible
     # A header of nothing but field names has no column that would need to be guessed at.
     complete = [
         each

@@ -1,8 +1,17 @@
--- One row per client with orders: its name, its targets and the terms that judge its orders.
+-- One row per client and supplier with orders: the client's name, the targets and the terms.
 -- model: global, stored
--- key: client_id
+-- key: terms_key
 -- needs: src_order_keys
+with targets as (
+    -- A client's own targets are for what is sent to it.
+    select client_id, otif_target_pct, on_time_target_pct, in_full_target_pct
+    from stg_clients
+    cross join build
+    where direction = 'outbound'
+)
+
 select distinct
+    terms_key,
     client_id,
     coalesce(client_name, client_id) as client_name,
     terms.on_time_basis,
@@ -10,17 +19,18 @@ select distinct
     grace_days,
     early_days,
     short_pct,
-    coalesce(stg_clients.otif_target_pct, set_service.otif_target_pct) as otif_target_pct,
+    coalesce(targets.otif_target_pct, set_service.otif_target_pct) as otif_target_pct,
     -- An order that is OTIF is both on time and in full, so these must reach at least its target.
     coalesce(
-        stg_clients.on_time_target_pct, set_service.on_time_target_pct,
-        stg_clients.otif_target_pct, set_service.otif_target_pct
+        targets.on_time_target_pct, set_service.on_time_target_pct,
+        targets.otif_target_pct, set_service.otif_target_pct
     ) as on_time_target_pct,
     coalesce(
-        stg_clients.in_full_target_pct, set_service.in_full_target_pct,
-        stg_clients.otif_target_pct, set_service.otif_target_pct
+        targets.in_full_target_pct, set_service.in_full_target_pct,
+        targets.otif_target_pct, set_service.otif_target_pct
     ) as in_full_target_pct
 from int_client_terms as terms
 left join stg_clients using (client_id)
+left join targets using (client_id)
 cross join set_service
-order by client_id
+order by terms_key

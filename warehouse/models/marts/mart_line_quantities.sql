@@ -14,4 +14,4 @@ select
     if(is_in_fill, is_enough(lines.units_ordered, units_picked, short_pct), null) as got_enough
 from stg_lines as lines
 inner join int_order_verdicts using (order_key)
-inner join mart_client_terms as terms on lines.client_id = terms.client_id
+inner join mart_client_terms as terms on lines.terms_key = terms.terms_key

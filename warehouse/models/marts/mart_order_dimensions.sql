@@ -16,6 +16,7 @@ select
     coalesce(sites.site_type, 'unknown') as site_type,
     coalesce(orders.consignee_id, 'unknown') as consignee_id,
     coalesce(consignees.consignee_country, 'unknown') as consignee_country,
+    order_keys.supplier_id,
     coalesce(orders.carrier, 'unknown') as carrier,
     coalesce(orders.service_level, 'unknown') as service_level,
     coalesce(orders.order_type, 'unknown') as order_type,

@@ -3,7 +3,7 @@
 -- key: order_key
 select
     order_key,
-    dimensions.* exclude (order_key),
+    dimensions.* exclude (order_key, supplier_id),
     outcomes.due_date,
     outcomes.days_late,
     outcomes.promised_date,

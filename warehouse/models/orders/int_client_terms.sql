@@ -1,17 +1,22 @@
--- One row per client with orders: the first terms that fit it, or else the usual ones.
+-- One row per client and supplier with orders: the first terms that fit, or else the usual ones.
 -- model: per partition, stored
--- key: client_id
+-- key: terms_key
 -- needs: src_order_keys
 with fitted as (
     select
-        clients.client_id,
+        parties.terms_key,
+        parties.client_id,
         min(set_terms.terms_no) as terms_no
-    from stg_partition_clients as clients
-    left join set_terms on coalesce(set_terms.client_id, clients.client_id) = clients.client_id
+    from (select distinct terms_key, client_id, supplier_id from stg_order_keys) as parties
+    left join set_terms
+        on
+            coalesce(set_terms.client_id, parties.client_id) = parties.client_id
+            and coalesce(set_terms.supplier_id, parties.supplier_id) = parties.supplier_id
     group by all
 )
 
 select
+    terms_key,
     fitted.client_id,
     terms_no,
     coalesce(set_terms.on_time_basis, set_service.on_time_basis) as on_time_basis,
@@ -22,4 +27,4 @@ select
 from fitted
 left join set_terms using (terms_no)
 cross join set_service
-order by fitted.client_id
+order by terms_key

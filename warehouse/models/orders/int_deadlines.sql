@@ -17,6 +17,7 @@ commitments as (
         stages.order_key,
         stages.client_id,
         stages.client_key,
+        stages.terms_key,
         lines.line_key,
         stages.needs_shipping,
         coalesce(
@@ -63,7 +64,7 @@ by_terms as (
         has_sla and (promise = 'latest' or first_ship_promise is null) as is_by_sla,
         if(is_by_sla, sla_overnight_sec, 0) as overnight_sec
     from commitments
-    inner join int_client_terms using (client_id)
+    inner join int_client_terms using (terms_key)
 )
 
 select

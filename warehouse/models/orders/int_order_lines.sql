@@ -40,7 +40,7 @@ with live as (
         count(coalesce(first_promised_date, first_promised_delivery_date)) + count(promised_date)
         + count(promised_delivery_date) > 0 as had_promises
     from stg_lines
-    inner join int_client_terms using (client_id)
+    inner join int_client_terms using (terms_key)
     where not is_cancelled and needs_shipping
     group by order_key
 ),

@@ -4,6 +4,7 @@
 select
     order_key,
     client_id,
+    terms_key,
     bool_or(is_by_sla) as is_by_sla,
     max(overnight_sec) as overnight_sec,
     max(ship_promise) as ship_promise,
@@ -36,4 +37,4 @@ select
     count(coalesce(shipped_at, delivered_at)) > 0
     or max(status_stage_no) >= stage_number('shipped') as has_left
 from int_judged_commitments
-group by order_key, client_id
+group by order_key, client_id, terms_key

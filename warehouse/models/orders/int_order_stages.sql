@@ -7,6 +7,7 @@ with gathered as (
         order_keys.company_id,
         order_keys.client_id,
         order_keys.client_key,
+        order_keys.terms_key,
         order_keys.is_in_orders,
         -- Picks a sample of orders that is the same whatever their keys are.
         (hash(order_keys.company_id, order_keys.order_id) % 65536)::usmallint as sample_no,
@@ -73,6 +74,7 @@ select
     company_id,
     client_id,
     client_key,
+    terms_key,
     is_in_orders,
     sample_no,
     coalesce(own_or_event(order_date, event_placed_at), first_event_at) as placed_at,

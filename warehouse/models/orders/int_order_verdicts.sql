@@ -7,14 +7,14 @@ with with_basis as (
         ship_promise is not null
         and (on_time_basis = 'ship' or delivery_promise is null) as is_on_ship
     from int_order_promises as promises
-    inner join int_client_terms using (client_id)
+    inner join int_client_terms using (terms_key)
 ),
 
 -- Of an order's two promises, one is judged.
 judged_promises as (
     select
         order_key, ship_promise, delivery_promise, ship_outcome, delivery_outcome, has_left,
-        has_used_grace,
+        has_used_grace, terms_key,
         case
             when is_on_ship then if(is_by_sla, 'sla', 'ship')
             when delivery_promise is not null then 'delivery'
@@ -96,7 +96,7 @@ select
     discount_amount, needs_shipping, outcome, promise_basis, due_date, is_promise_moved,
     next_promise_at, total_lines, checked_lines, accurate_lines, timed_lines, pick_time_sec, units,
     quantity_lines, full_lines, units_ordered, units_short, has_dated_line, has_in_full_columns,
-    on_time_flag, in_full_flag, otif_flag, in_full_by_quantities, sample_no,
+    on_time_flag, in_full_flag, otif_flag, in_full_by_quantities, sample_no, terms_key,
     coalesce(date_trunc('month', due_date), 'infinity')::date as due_month,
     placed_at::timestamp as order_date,
     ship_promise::timestamp as promised_date,

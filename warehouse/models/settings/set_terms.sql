@@ -1,9 +1,10 @@
--- One row per entry of the terms, numbered in the order of the settings.
+-- One row per entry of the terms for this direction, numbered in the order of the settings.
 -- model: global, stored
 -- key: terms_no
 select
     terms_no,
     terms ->> 'client_id' as client_id,
+    terms ->> 'supplier_id' as supplier_id,
     terms ->> 'on_time_basis' as on_time_basis,
     terms ->> 'promise' as promise,
     (terms ->> 'grace_days')::integer as grace_days,

@@ -7,6 +7,7 @@ with orders as (
         stg_order_keys.order_key,
         stg_order_keys.client_id,
         stg_order_keys.client_key,
+        stg_order_keys.terms_key,
         src_orders.* exclude (client_id)
     from src_orders
     inner join stg_order_keys using (company_id, order_id)
@@ -16,9 +17,11 @@ select
     orders.order_key,
     orders.client_id,
     orders.client_key,
+    orders.terms_key,
     lines.* exclude (
         order_status, promised_date, promised_delivery_date, ship_date, delivered_date,
-        ship_within_days, deliver_within_days, is_on_time, is_in_full, is_otif, needs_shipping
+        ship_within_days, deliver_within_days, is_on_time, is_in_full, is_otif, needs_shipping,
+        put_away_at
     ),
     of_line(
         lines.order_status, lines.order_status_import,
@@ -53,6 +56,10 @@ select
         lines.delivered_date, lines.delivered_date_import,
         orders.delivered_date, orders.delivered_date_import, orders.delivered_date_lines_import
     ) as delivered_date,
+    of_line(
+        lines.put_away_at, lines.put_away_at_import,
+        orders.put_away_at, orders.put_away_at_import, orders.put_away_at_lines_import
+    ) as put_away_at,
     of_line(
         lines.is_on_time, lines.is_on_time_import,
         orders.is_on_time, orders.is_on_time_import, orders.is_on_time_lines_import

@@ -20,16 +20,19 @@ left_by_events as (
 select
     order_key, client_id, client_key, line_id, lines.variant_id, units_ordered, units_picked,
     is_accurate, pick_time_sec, is_on_time, is_in_full, is_otif, ship_within_days,
-    deliver_within_days,
+    deliver_within_days, terms_key, unit_cost,
     lines.needs_shipping is not false and (units_ordered = 0) is not true
     and non_stock.variant_id is null as needs_shipping,
     upper(currency) as currency,
-    coalesce(line_value, try_cast(units_ordered * unit_price as decimal(18, 6))) as line_value,
+    coalesce(
+        line_value, try_cast(units_ordered * coalesce(unit_price, unit_cost) as decimal(18, 6))
+    ) as line_value,
     order_status as line_status,
     instant(promised_date) as promised_date,
     instant(promised_delivery_date) as promised_delivery_date,
     coalesce(instant(ship_date), by_status.shipped_at) as ship_date,
     coalesce(instant(delivered_date), by_status.delivered_at) as delivered_date,
+    instant(put_away_at) as put_away_at,
     status_date_import is not null as has_status_date_column,
     instant(first_ship_promise) as first_promised_date,
     instant(first_delivery_promise) as first_promised_delivery_date,

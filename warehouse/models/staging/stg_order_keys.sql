@@ -1,6 +1,7 @@
 -- One row per order that has a row in `orders` or an event.
 -- order_key stands for (company_id, order_id) within a build, as numbers join and sort faster.
 -- client_key stands for a client within a company. Orders without one count as one client.
+-- Orders with the same terms_key are alike in all that terms can ask for.
 -- model: per order, stored
 -- key: order_key
 with with_events as (
@@ -15,6 +16,7 @@ orders as (
         company_id,
         order_id,
         coalesce(src_orders.client_id, 'unknown') as client_id,
+        coalesce(src_orders.supplier_id, 'unknown') as supplier_id,
         coalesce(src_orders.client_id = first_client_id, true) as is_first_client,
         src_orders.arrival is not null as is_in_orders
     from src_orders
@@ -27,6 +29,8 @@ select
     order_id,
     client_id,
     hash(home_company(company_id, client_id), client_id) as client_key,
+    supplier_id,
+    hash(client_id, supplier_id) as terms_key,
     is_first_client,
     is_in_orders
 from orders

@@ -21,6 +21,7 @@ with own as (
             of_order(ship_date, ship_date_import, ship_date_lines_import) as ship_date,
             of_order(delivered_date, delivered_date_import, delivered_date_lines_import)
                 as delivered_date,
+            of_order(put_away_at, put_away_at_import, put_away_at_lines_import) as put_away_at,
             of_order(cancelled_at, cancelled_at_import, cancelled_at_lines_import) as cancelled_at,
             of_order(is_on_time, is_on_time_import, is_on_time_lines_import) as is_on_time,
             of_order(is_in_full, is_in_full_import, is_in_full_lines_import) as is_in_full,
@@ -49,6 +50,7 @@ select
     coalesce(instant(own.packed_at), by_status.packed_at) as packed_at,
     coalesce(instant(ship_date), by_status.shipped_at) as ship_date,
     coalesce(instant(delivered_date), by_status.delivered_at) as delivered_date,
+    instant(put_away_at) as put_away_at,
     status_date_import is not null as has_status_date_column,
     cancelled_at is not null as has_cancelled_at,
     upper(currency) as currency,

@@ -24,6 +24,7 @@ create table sign_in_attempts (
 create table annotations (
     is_sample integer not null,
     change_no integer not null,
+    direction text not null default 'outbound',
     company_id text,
     order_id text,
     client_id text,

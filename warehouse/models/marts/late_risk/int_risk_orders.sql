@@ -31,6 +31,7 @@ chosen as (
     select
         with_goals.*,
         order_id,
+        supplier_id,
         verdicts.outcome = 'pending' and goal_no = goal_number(promise_basis) as is_asked_about,
         age_sec < 400 * 86400 and hash(order_id) % one_in = 0
         and if(is_to_ship, is_shipping_recorded, is_delivery_recorded)
@@ -40,7 +41,8 @@ chosen as (
         and int_finished_orders.order_key is null as is_learned_from
     from with_goals
     inner join sampling using (company_id, goal_no)
-    inner join (select order_key, order_id from stg_order_keys) as numbers using (order_key)
+    inner join (select order_key, order_id, supplier_id from stg_order_keys) as numbers
+        using (order_key)
     inner join (select order_key, outcome, promise_basis from int_order_verdicts) as verdicts
         using (order_key)
     left join int_outlier_orders using (order_key)
@@ -55,7 +57,8 @@ select
     goal_no,
     is_asked_about,
     coalesce(is_learned_from, false) as is_learned_from,
-    coalesce(if(is_to_ship, site_id, carrier), 'unknown') as handler,
+    coalesce(nullif(supplier_id, 'unknown'), if(is_to_ship, site_id, carrier), 'unknown')
+        as handler,
     [placed_at, chosen.picked_at, chosen.packed_at, shipped_at][:goal_no - 1] as stage_times,
     done_at is not null and not is_asked_about as is_done,
     if(is_done, done_at, now_at) as ended_at,
@@ -71,4 +74,4 @@ select
 from chosen
 inner join stg_orders on chosen.order_key = stg_orders.order_key
 inner join int_order_promises on chosen.order_key = int_order_promises.order_key
-inner join mart_client_terms on chosen.client_id = mart_client_terms.client_id
+inner join mart_client_terms on chosen.terms_key = mart_client_terms.terms_key

@@ -22,7 +22,7 @@ with promises as (
     from int_order_verdicts as verdicts
     inner join int_order_promises as promises using (order_key)
     inner join int_order_stages using (order_key)
-    inner join int_client_terms on verdicts.client_id = int_client_terms.client_id
+    inner join int_client_terms on verdicts.terms_key = int_client_terms.terms_key
     where verdicts.outcome <> 'cancelled'
 ),
 

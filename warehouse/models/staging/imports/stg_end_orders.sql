@@ -20,10 +20,10 @@ imports as (
 times as (
     select
         order_key,
-        greatest(order_date, picked_at, packed_at, ship_date, delivered_date) as moment
+        greatest(order_date, picked_at, packed_at, ship_date, delivered_date, put_away_at) as moment
     from stg_orders
     union all
-    select order_key, greatest(ship_date, delivered_date) as moment from stg_lines
+    select order_key, greatest(ship_date, delivered_date, put_away_at) as moment from stg_lines
     where needs_shipping and not is_cancelled
     union all
     select order_key, event_at as moment
