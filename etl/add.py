@@ -267,7 +267,7 @@ def _store(batch: Batch, counts: dict[str, tuple[int, int]]) -> None:
         imports = log.imports()
         for name in record.tables:
             merged = merge.table(
-                log, imports, datasets.get(name), batch.config.zone, record.direction
+                log, imports, datasets.MERGED[name], batch.config.zone, record.direction
             )
             merged.query(connection)
         # Or exports that are added one after the other would each leave a copy until the refresh.

@@ -26,7 +26,7 @@ from etl.store import merge
 from etl.store.log import Log
 from etl.store.records import ImportConfig
 from warehouse import reports, selection, sql
-from warehouse.catalogue.datasets import DATASETS
+from warehouse.catalogue.datasets import MERGED
 from warehouse.gateway import Gateway
 from workspace import accounts, settings
 from workspace.directions import Direction
@@ -89,10 +89,12 @@ class TestWorkspace:
                 self.log, cells, config, answers, skip_bad_rows=False, is_unattended=False
             )
 
-    def merged(self, dataset, columns):
+    def merged(self, dataset, columns, direction="outbound"):
         """Columns of a merged table, grouped and sorted."""
         zone = settings.load(self.home).zone
-        table = merge.table(self.log, self.log.imports(), DATASETS[dataset], zone)
+        table = merge.table(
+            self.log, self.log.imports(), MERGED[dataset], zone, Direction(direction)
+        )
         with sql.workbench(zone) as (connection, _):
             query = f"select {columns} from ({table.query(connection)}) group by all order by all"
             return connection.execute(query).fetchall()

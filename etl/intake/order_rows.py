@@ -10,7 +10,13 @@ from etl.readers.cells import Cells
 from etl.store.log import Tables
 from etl.store.records import Import
 from warehouse import sql
-from warehouse.catalogue.datasets import DATASETS, DAY_COUNTS, LINE_FIELDS, LINE_OR_ORDER_FIELDS
+from warehouse.catalogue.datasets import (
+    DATASETS,
+    DAY_COUNTS,
+    LINE_FIELDS,
+    LINE_OR_ORDER_FIELDS,
+    RECEIPTS,
+)
 from warehouse.catalogue.fields import FIELDS, Kind
 from workspace.plurals import counted
 
@@ -65,7 +71,8 @@ def count_days_from_first_line(connection: sql.Connection, rows: Rows) -> None:
 
 
 def join_split_lines(cells: Cells, rows: Rows) -> Rows:
-    if not split_lines.can_have_split_lines(cells.header, rows.fields):
+    has_receipts = DATASETS[str(rows.import_config.dataset)].has_receipts(rows.fields)
+    if has_receipts or not split_lines.can_have_split_lines(cells.header, rows.fields):
         return rows
     lines = split_lines.find(cells.connection, rows.fields)
     if not lines:
@@ -95,9 +102,10 @@ def tables(record: Import, fields: list[str], has_split_lines: bool) -> Tables:
     is_by_order = systems.has_dates_by_order(record.header)
     of_either = ["needs_shipping"] if is_by_order else LINE_OR_ORDER_FIELDS
     line_fields = [name for name in fields if name in (*LINE_FIELDS, *of_either)]
+    lines = RECEIPTS.name if dataset.has_receipts(fields) else "order_lines"
     return {
         "orders": orders([name for name in fields if name not in (*KEY, *line_fields)], kept),
-        "order_lines": _rows(KEY + line_fields, kept, has_split_lines),
+        lines: _rows(KEY + line_fields, kept, has_split_lines),
     }
 
 

@@ -11,7 +11,7 @@ from etl.problems import Action, FileWarning, Remedy, WarningKind
 from etl.readers.cells import Cells
 from etl.store import keys
 from warehouse import sql
-from warehouse.catalogue.datasets import DATASETS, Dataset, LaterFile
+from warehouse.catalogue.datasets import DATASETS, RECEIPTS, Dataset, LaterFile
 from workspace.directions import Direction
 from workspace.plurals import counted, some
 
@@ -46,7 +46,7 @@ def deduplicate(cells: Cells, typed: Typed) -> Typed:
     """Deletes repeated rows from `typed`, and adds those that clash to `bad`."""
     connection, dataset = cells.connection, typed.dataset
     if dataset.has_lines(typed.fields):
-        dataset = DATASETS[str(dataset.lines)]
+        dataset = RECEIPTS if dataset.has_receipts(typed.fields) else DATASETS[str(dataset.lines)]
     if not _find_repeats(cells, dataset, typed.fields, typed.import_config.kept_columns):
         return typed
     named = [name for name in dataset.key if name in typed.fields and name != "company_id"]

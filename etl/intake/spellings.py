@@ -11,7 +11,7 @@ from etl.store import merge, rollups
 from etl.store.log import Log
 from etl.store.records import Import
 from warehouse import sql
-from warehouse.catalogue.datasets import DATASETS, Dataset
+from warehouse.catalogue.datasets import MERGED, Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
 
 NUMBERED_WITHIN_THE_ORDER = ("line_id", "event_id")
@@ -103,7 +103,7 @@ def _stored_texts(
     return " union all ".join(
         f"""select distinct {order} as stored_order, {name} as stored,
             {(each, direction) in own} as is_of_same_dataset
-        from ({merge.table(log, imports, DATASETS[each], zone, direction).query(connection)})"""
+        from ({merge.table(log, imports, MERGED[each], zone, direction).query(connection)})"""
         for each, direction in sorted(having)
     )
 

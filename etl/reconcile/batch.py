@@ -113,12 +113,12 @@ class Batch:
 
     def _merged(self, dataset: str) -> MergedWhole | MergedInPartitions:
         zone, direction = self.config.zone, self.record.direction
-        return merge.table(self.log, self.others, datasets.get(dataset), zone, direction)
+        return merge.table(self.log, self.others, datasets.MERGED[dataset], zone, direction)
 
     def new(self, dataset: str) -> str:
         """SQL for this file's rows, with the columns of the merged table."""
         record = self.record.model_copy(update={"tables": order_rows.fields_of(self.tables)})
-        return merge_columns.widened(datasets.get(dataset), self.tables[dataset][1], record)
+        return merge_columns.widened(datasets.MERGED[dataset], self.tables[dataset][1], record)
 
     def remembered(self, question: str, among: list[Import] | None = None) -> str | None:
         """The answer that was given for its layout, in all imports or `among` some."""

@@ -20,7 +20,7 @@ def count(batch: Batch, dataset: str) -> tuple[int, int]:
     rows = sql.value(connection, f"select count(*) from ({batch.tables[dataset][1]})")
     if not batch.holds(dataset):
         return rows, 0
-    rule = merge_rules.for_dataset(datasets.get(dataset))
+    rule = merge_rules.for_dataset(datasets.MERGED[dataset])
     old = batch.related(dataset)
     # A later pull holds only what has changed, so most of its days may well differ.
     if "order_date" in batch.tables[dataset][0] and not batch.pulls:

@@ -88,7 +88,7 @@ def _overlaps(batch: Batch, earlier: Import) -> bool:
 
 
 def _merge_key(batch: Batch, table: str) -> str:
-    return merge_keys.key(datasets.get(table), "given", batch.tables[table][0])
+    return merge_keys.key(datasets.MERGED[table], "given", batch.tables[table][0])
 
 
 def _find_shared_keys(batch: Batch, earlier: Import, table: str) -> int:

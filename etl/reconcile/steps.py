@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from etl.intake import order_rows
 from etl.reconcile import (
+    arrivals,
     changed_keys,
     changes,
     clients,
@@ -44,6 +45,7 @@ def reconcile(batch: Batch, contested: Mapping[str, str]) -> dict[str, tuple[int
         clients.reconcile(batch, contested)
         voided_sales.take_back(batch)
         voided_sales.warn_of_orders(batch)
+    arrivals.record_span(batch)
     record.tables = order_rows.fields_of(batch.tables)
     counts = {name: changes.count(batch, name) for name in record.tables}
     if batch.pull:

@@ -14,7 +14,7 @@ from etl.store.records import Import, ImportConfig
 from warehouse import sql
 from warehouse.catalogue.datasets import DATASETS, STAGE_TIMES
 
-VERSION = 2
+VERSION = 3
 # Five orders can be outliers, and the next shows that they are.
 ORDERS_AT_EACH_END = 8
 # Enough to tell whether a client's files hold the 100 orders that outlier dates take.
@@ -36,6 +36,7 @@ def query(record: Import, tables: Tables) -> str:
     client = "coalesce(client_id, 'unknown')" if "client_id" in fields else "'unknown'"
     every_field = {name for names, _ in tables.values() for name in names}
     stages = [number for number, name in enumerate(STAGE_TIMES, start=1) if name in every_field]
+    receipts_from = sql.literal(record.received_between[0]) if record.received_between else "null"
     return f"""
         with spans as materialized ({_spans(tables, record.added_at)}),
         ends as (
@@ -49,6 +50,7 @@ def query(record: Import, tables: Tables) -> str:
             {sql.literal(record.added_at)}::timestamptz as added_at,
             {sql.literal(record.source) if record.source else "null"}::varchar as pulled_from,
             {max(stages, default=0)} as last_column_no,
+            {receipts_from}::timestamp::timestamptz as receipts_from,
             {"status_date" in every_field} as has_status_dates,
             {record.lists_all_open} as lists_all_open, {record.is_backfill} as is_backfill,
             {status_words.given(record.reading, "order_status")} as status_words,

@@ -225,6 +225,8 @@ class Import(BaseModel):
     missing_orders: int | None = None
     # The earliest event that the pull fetched, whether or not it had changed.
     first_event_at: datetime | None = None
+    # Of an inbound file that has arrivals and no promises: its first and last arrival, as written.
+    received_between: tuple[datetime, datetime] | None = None
     # How often a kept column was deleted from it.
     revision: int = 0
     # It has this earlier import's rows too, apart from those that it lists as dropped.

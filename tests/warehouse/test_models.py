@@ -48,6 +48,10 @@ ZONED_LINES = lines(
     "order_id,line_id,promised_date,zone",
     [(f"zoned {n // 2}", n, f"2026-03-0{1 + n % 2}", f"z{n % 3}") for n in range(12)],
 )
+RECEIPTS = lines(
+    "order_id,variant_id,units_received,delivered_date",
+    [(f"PO-{4595 + n}", "V", 5, "2026-03-02") for n in range(9)],
+)
 SALES_WITH_A_GAP = lines(
     "organization_id,variant_id,sale_date,quantity",
     [("O", "V", date(2026, 3, 16) - timedelta(7 * n), 9) for n in range(70) if n not in (5, 6)],
@@ -71,6 +75,7 @@ def fill(workspace):
         OPEN_LIST + "lists,2,Open,2026-03-02,2026-03-25", answers={"missing_orders": "finished"}
     )
     workspace.add(ZONED_LINES, "orders", kept={"zone": ""})
+    workspace.add(RECEIPTS, "inbound")
     workspace.add(SALES_WITH_A_GAP)
     workspace.add(COUNTS_WITHOUT_ZEROS)
     workspace.add(COUNT_WITH_AISLE, kept={"aisle": ""})
@@ -122,7 +127,7 @@ def built_inbound(made_once):
 @pytest.fixture
 def with_rows(request, name):
     """The build in which this model has rows."""
-    is_inbound = sql_files.INBOUND in MODELS[name].needs
+    is_inbound = MODELS[name].needs in ([sql_files.INBOUND], ["src_receipts"])
     return request.getfixturevalue("built_inbound" if is_inbound else "built")
 
 

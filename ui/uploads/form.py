@@ -13,7 +13,7 @@ from ui.core.view import View
 from ui.uploads import columns, options, questions, word_meanings, wording
 from ui.uploads.upload import Control, Upload
 from ui.widgets import grids
-from warehouse.catalogue.datasets import DATASETS
+from warehouse.catalogue.datasets import DATASETS, MERGED
 from warehouse.catalogue.fields import FIELDS, Kind
 from warehouse.metrics.columns import Column, Unit
 from workspace import settings
@@ -137,7 +137,7 @@ def _what_is_new(preview: Preview) -> str:
     if preview.added.is_repeat:
         return "This file is already in, so importing it changes nothing."
     return " ".join(
-        f"{DATASETS[name].label}: **{new:,} new**{f', {known:,} known already' if known else ''}."
+        f"{MERGED[name].label}: **{new:,} new**{f', {known:,} known already' if known else ''}."
         for name, (new, known) in preview.added.counts.items()
     )
 

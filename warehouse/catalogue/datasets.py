@@ -1,7 +1,7 @@
 """The datasets that files can be added as: their fields, and how later files change them."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
@@ -19,6 +19,9 @@ class LaterFile(Enum):
     REPLACES = "replaces the rows, which add up within one file"
     REPLACES_SALES = "replaces sales by their number or their day; they add up within one file"
     REPLACES_RETURNS = "replaces returns by their number, or else by order, product and day"
+    REPLACES_RECEIPTS = (
+        "replaces the receipts of its orders and products in the time that it covers"
+    )
     REPLACES_LIST = "is the whole list of each organization that it holds"
     IS_THE_LIST = "is the whole list"
 
@@ -97,6 +100,14 @@ class Dataset:
     def has_lines(self, fields: Collection[str]) -> bool:
         """Whether a file with these fields has a row per line, and so fills two datasets."""
         return self.lines is not None and any(name in fields for name in LINE_FIELDS)
+
+    def has_receipts(self, fields: Collection[str]) -> bool:
+        """Whether a file with these fields says what arrived, and not what was ordered."""
+        has = set(fields)
+        says_what_arrived = has & {"units_picked", "delivered_date", "put_away_at"}
+        lists_orders = has & {*PROMISES, *DAY_COUNTS} or has >= {"units_ordered", "order_date"}
+        is_inbound = self.direction is Direction.INBOUND
+        return is_inbound and self.has_lines(has) and bool(says_what_arrived) and not lists_orders
 
     @property
     def has_stages(self) -> bool:
@@ -353,8 +364,17 @@ _DATASETS = [
     ),
 ]
 DATASETS = {dataset.name: dataset for dataset in _DATASETS}
-# The datasets that have a merged table of their own.
-MERGED = {name: dataset for name, dataset in DATASETS.items() if dataset.table == name}
+# Where an inbound file only says what arrived, its rows are kept apart from the lines that were
+# ordered, and staging sets them against each other. No file is added under this name.
+RECEIPTS = replace(
+    DATASETS["order_lines"],
+    name="receipts",
+    label="Receipts",
+    grain="receipt",
+    later=LaterFile.REPLACES_RECEIPTS,
+)
+# The merged tables.
+MERGED = {each.name: each for each in [*_DATASETS, RECEIPTS] if each.table == each.name}
 
 
 def get(name: str) -> Dataset:

@@ -22,6 +22,7 @@ OWNERS = {
     "orders": ("order", {Level.ORDER}),
     "inbound": ("order", {Level.ORDER}),
     "order_lines": ("order", {Level.ORDER, Level.LINE}),
+    "receipts": ("order", {Level.ORDER, Level.LINE}),
     "order_events": ("order", {Level.ORDER, Level.EVENT}),
     "clients": ("client", {Level.ORDER}),
     "sites": ("site", {Level.ORDER}),

@@ -3,6 +3,7 @@
 from etl.store.merge_rules.events import UpdateEvents
 from etl.store.merge_rules.fields import UpdateFields
 from etl.store.merge_rules.lines import UpdateLines
+from etl.store.merge_rules.receipts import ReplaceReceipts
 from etl.store.merge_rules.replacing import ReplaceList, ReplaceRows, ReplaceSales
 from etl.store.merge_rules.returns import ReplaceReturns
 from etl.store.merge_rules.rule import Rule
@@ -20,6 +21,7 @@ def for_dataset(dataset: Dataset) -> Rule:
         LaterFile.REPLACES: ReplaceRows,
         LaterFile.REPLACES_SALES: ReplaceSales,
         LaterFile.REPLACES_RETURNS: ReplaceReturns,
+        LaterFile.REPLACES_RECEIPTS: ReplaceReceipts,
         LaterFile.REPLACES_LIST: ReplaceList,
         # Only its latest file is merged, so this only counts what is new in it.
         LaterFile.IS_THE_LIST: UpdateFields,

@@ -1,7 +1,7 @@
 -- One row per client and product on its lines: the client's own product, or else that of `default`.
 -- model: global, stored
 -- key: client_id, variant_id
--- needs: src_order_lines
+-- needs: src_order_lines or src_receipts
 select
     ordered.client_id,
     ordered.variant_id,

@@ -1,7 +1,7 @@
 -- One row per line that has dates of its own: how its promises turned out.
 -- model: per order, stored
 -- key: line_key
--- needs: src_order_lines
+-- needs: src_order_lines or src_receipts
 select
     order_key,
     client_id,

@@ -2,7 +2,7 @@
 -- that never ship count only in the value.
 -- model: per order, stored
 -- key: order_key
--- needs: src_order_lines
+-- needs: src_order_lines or src_receipts
 with live as (
     select
         order_key,

@@ -59,7 +59,11 @@ with gathered as (
         ) as is_shipping_recorded,
         coalesce(
             orders.has_delivered_column or lines.has_delivered_column
-            or (has_history and clients.has_delivery_events),
+            or (has_history and clients.has_delivery_events)
+            -- The files of receipts would have it, even had it come a week early.
+            or orders.order_date >= clients.receipts_from
+            or coalesce(lines.promised_delivery_date, orders.promised_delivery_date)
+            >= clients.receipts_from + interval 7 days,
             false
         ) as is_delivery_recorded
     from stg_order_keys as order_keys

@@ -11,6 +11,13 @@ with orders as (
         src_orders.* exclude (client_id)
     from src_orders
     inner join stg_order_keys using (company_id, order_id)
+),
+
+lines as not materialized (
+    select * from src_order_lines
+    anti join stg_received_lines using (arrival)
+    union all by name
+    select * from stg_received_lines
 )
 
 select
@@ -88,5 +95,5 @@ select
         orders.first_promised_delivery_date_import < lines.first_promised_delivery_date_import,
         orders.first_promised_delivery_date, lines.first_promised_delivery_date
     ) as first_delivery_promise
-from src_order_lines as lines
+from lines
 inner join orders using (company_id, order_id)

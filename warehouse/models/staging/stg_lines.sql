@@ -1,7 +1,7 @@
 -- One row per line of an order in `orders`. Its dates and flags are only those that are its own.
 -- model: per order, stored
 -- key: line_key
--- needs: src_order_lines
+-- needs: src_order_lines or src_receipts
 with by_status as (
     select arrival, shipped_at, delivered_at from stg_status_dates
     where is_line
@@ -48,7 +48,14 @@ select
         select import_no from stg_import_words
         where is_open_list
     )) as is_open,
-    if(order_status is null, null, status_stage(written_meaning)) as status_stage_no,
+    case
+        -- An inbound line that was received in full has arrived, even if no file says when.
+        when
+            direction = 'inbound'
+            and (units_picked >= units_ordered or lines.put_away_at is not null)
+            then stage_number('delivered')
+        when order_status is not null then status_stage(written_meaning)
+    end as status_stage_no,
     cancelled_at is not null or was_cancelled_with_order
     or coalesce(of_item.meaning = 'cancelled', false)
     or says_cancelled(
@@ -60,6 +67,7 @@ select
     lines.arrival as line_key,
     columns('^kept_')
 from stg_line_values as lines
+cross join build
 left join by_status on lines.arrival = by_status.arrival and order_status is not null
 left join left_by_events
     on lines.company_id = left_by_events.company_id and lines.order_id = left_by_events.order_id

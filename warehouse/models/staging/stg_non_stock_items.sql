@@ -2,5 +2,9 @@
 -- model: per partition, view
 -- key: variant_id
 select variant_id
-from (select distinct variant_id from src_order_lines) as products
+from (
+    select variant_id from src_order_lines
+    union
+    select variant_id from src_receipts
+) as products
 semi join set_non_stock_items on like_escape(item_words(variant_id), pattern, '!')

@@ -9,6 +9,16 @@ with lines as (
     where needs_shipping and not is_cancelled and (units_picked = 0) is not true
 ),
 
+-- A line knows only the receipt that completed it.
+each_receipt as (
+    select order_key, delivered_date, put_away_at from lines
+    union
+    select order_key, arrived_at as delivered_date, instant(put_away_at) as put_away_at
+    from stg_receipts
+    inner join stg_order_keys using (company_id, order_id)
+    where arrived_at is not null and put_away_at is not null
+),
+
 arrivals as (
     select
         order_key,
@@ -17,7 +27,7 @@ arrivals as (
         coalesce(lines.put_away_at, orders.put_away_at) as stored_at
     from stg_orders as orders
     inner join int_order_stages as stages using (order_key)
-    left join lines using (order_key)
+    left join each_receipt as lines using (order_key)
     where arrived_instant is not null and not stages.is_cancelled
 )
 

@@ -25,7 +25,8 @@ feeds as (
         feed_no,
         max(greatest(last_column_no, last_event_no)) as last_stage_no,
         coalesce(bool_or(has_ship_event), false) as has_ship_events,
-        coalesce(bool_or(has_delivery_event), false) as has_delivery_events
+        coalesce(bool_or(has_delivery_event), false) as has_delivery_events,
+        min(receipts_from) as receipts_from
     from stg_feed_imports
     inner join stg_imports using (import_no)
     left join file_events using (import_no)
@@ -37,7 +38,8 @@ select
     client_id,
     last_stage_no,
     has_ship_events,
-    has_delivery_events
+    has_delivery_events,
+    receipts_from
 from stg_feed_clients
 inner join feeds using (feed_no)
 order by client_key
