@@ -88,6 +88,12 @@ def test_more_after_a_line_is_complete_does_not_make_it_late(run_model):
     assert received(run_model, lines, [receipt(7, 3), receipt(1, 9)]) == [(7, 8, 3)]
 
 
+def test_a_cancelled_receipt_brings_nothing(run_model):
+    lines = [{"variant_id": "nut", "units_ordered": 7}]
+    receipts = [receipt(5, 3), receipt(2, 9, order_status="Canceled")]
+    assert received(run_model, lines, receipts) == [(7, 5, 3)]
+
+
 def test_a_running_total_beside_the_units_ordered_is_not_added_up(run_model):
     exports = [receipt(60, 3, units_ordered=100), receipt(80, 9, units_ordered=100, last_import=2)]
     assert received(run_model, [], exports) == [(100, 80, 9)]

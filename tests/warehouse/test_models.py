@@ -49,8 +49,8 @@ ZONED_LINES = lines(
     [(f"zoned {n // 2}", n, f"2026-03-0{1 + n % 2}", f"z{n % 3}") for n in range(12)],
 )
 RECEIPTS = lines(
-    "order_id,variant_id,units_received,delivered_date",
-    [(f"PO-{4595 + n}", "V", 5, "2026-03-02") for n in range(9)],
+    "order_id,variant_id,units_received,delivered_date,put_away_at",
+    [(f"PO-{4595 + n}", "V", 5, "2026-03-02", "2026-03-03") for n in range(9)],
 )
 SALES_WITH_A_GAP = lines(
     "organization_id,variant_id,sale_date,quantity",

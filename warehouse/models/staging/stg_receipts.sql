@@ -15,13 +15,14 @@ with ordered as (
 ),
 
 receipts as (
-    select src_receipts.* from src_receipts
-    left join stg_words as of_order on order_status = of_order.spelling
-    left join stg_words as of_item on item_status = of_item.spelling
+    select * from src_receipts
     where
-        cancelled_at is null
-        and 'cancelled' is distinct from coalesce(status_meaning, of_order.meaning)
-        and 'cancelled' is distinct from of_item.meaning
+        cancelled_at is null and status_meaning is distinct from 'cancelled' and not exists (
+            select 1 from set_stage_words
+            where
+                meaning = 'cancelled'
+                and (plain(order_status) like pattern or plain(item_status) like pattern)
+        )
 )
 
 select

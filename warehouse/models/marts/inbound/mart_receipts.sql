@@ -13,10 +13,7 @@ with lines as (
 each_receipt as (
     select order_key, delivered_date, put_away_at from lines
     union
-    select order_key, arrived_at as delivered_date, instant(put_away_at) as put_away_at
-    from stg_receipts
-    inner join stg_order_keys using (company_id, order_id)
-    where arrived_at is not null and put_away_at is not null
+    select order_key, arrived_at as delivered_date, put_away_at from stg_put_aways
 ),
 
 arrivals as (
