@@ -5,7 +5,7 @@ from etl.intake.suggest import amounts, planned_dates
 from etl.preview import Preview
 from etl.store.records import ImportConfig
 from warehouse.catalogue import kept
-from warehouse.catalogue.datasets import DATASETS, PROMISES
+from warehouse.catalogue.datasets import DATASETS, PROMISES, SUM_OF_COLUMNS
 from warehouse.catalogue.fields import FIELDS
 
 # The fields that a column fills, and KEPT if it is a custom column. A known system can give one
@@ -13,7 +13,7 @@ from warehouse.catalogue.fields import FIELDS
 Meaning = tuple[str, ...]
 NOT_USED: Meaning = ()
 KEPT = "(kept)"
-# Before a field's name: the column is a further part of that date, such as its time.
+# Before a field's name: the column is a further part of that field, such as a date's time.
 PART_OF = "+"
 # The questions whose answers change the mapping, each with the fields that it is about.
 ABOUT = {
@@ -43,7 +43,8 @@ def choices(preview: Preview, column: str) -> dict[Meaning, str]:
     for field in fields:
         offered.append((field.name,))
         parts = shown.mapping.get(field.name, [])
-        if field.kind.is_time and column not in parts and 0 < len(parts) < split_times.MOST_COLUMNS:
+        has_room = field.kind.is_time and len(parts) < split_times.MOST_COLUMNS
+        if parts and column not in parts and (has_room or field.name == SUM_OF_COLUMNS):
             offered.append((PART_OF + field.name,))
     labels = {each: label(each) for each in [*offered, of(shown, column)]}
     if total := shown.read_in_place.get(column):
@@ -57,7 +58,7 @@ def label(meaning: Meaning) -> str:
             return "Keep to filter by"
         field = FIELDS[name.removeprefix(PART_OF)]
         if name != field.name:
-            return f"{field.label} (month, day or time)"
+            return f"{field.label} ({'month, day or time' if field.kind.is_time else 'add to it'})"
         # A bare "Shipped" or "Ordered" could as well be a quantity.
         is_bare = field.kind.is_time and " " not in field.label
         return f"{field.label} (date)" if is_bare else field.label

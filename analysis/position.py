@@ -31,7 +31,8 @@ def of(context: QueryContext, chosen: Row) -> Position:
         title += f" in {words.shop(signal['shop_id'])}"
     sentence = [signal["reason"]]
     runs_out = signal.get("stockout_date", date.max)
-    if signal["current_stock"] > 0 and runs_out - signal["snapshot_date"] <= FURTHEST_NAMED:
+    has_stock = signal["current_stock"] > signal["unavailable_qty"] + signal["expired_qty"]
+    if has_stock and runs_out - signal["snapshot_date"] <= FURTHEST_NAMED:
         sentence += [" It runs out on ", Strong(words.day(runs_out)), "."]
     days_out = _stretches([row["on_day"] for row in context.rows("days_out_of_stock")])
     return Position(title, sentence, _stock(context, days_out), _sales(context, days_out))

@@ -12,13 +12,20 @@ from workspace.plurals import counted
 STOCK_CHECKS = {
     *("freshness", "row_count_drift", "sold_without_stock_row", "sales_gaps", "missing_positions"),
     *("negative_current_stock", "negative_days_of_cover", "negative_forecast_30d"),
-    *("overdue_incoming", "incoming_without_position", "marked_orders_dropped"),
+    *("overdue_incoming", "incoming_without_position", "marked_orders_dropped", "mixed_units"),
 }
 # For each list: the measure that counts it, and its amount.
 LIST_AMOUNTS = {
     "to_reorder": ("restock_value", "of sales at stake"),
     "to_receive": ("rebalance_value", "of sales at stake"),
     "to_mark_down": ("markdown_value", "of cost tied up"),
+}
+
+# The kinds of stock that is not available, each with what is said of its units.
+UNSELLABLE = {
+    "unavailable_qty": "unavailable",
+    "expired_qty": "expired",
+    "expiring_qty": "will expire unsold",
 }
 
 
@@ -55,7 +62,7 @@ def headline(context: QueryContext) -> Headline:
         value = replace(value, value=worth(context, "stock_value"))
     if not knows_demand(total):
         counts = cards.card("positions", total, {})
-        return Headline([f"{positions} were counted {when}."], [counts, value])
+        return Headline([f"{positions} were counted {when}."], [counts, value], _unsellable(total))
     sentence = [Strong(f"{total['stocked_out']:,}"), f" of {positions} are out of stock {when}"]
     if running_out := total["running_out"]:
         sentence += [
@@ -73,7 +80,17 @@ def headline(context: QueryContext) -> Headline:
         shown.append(cards.card(name, total, {}, money and f"{money} {what}"))
     if total["to_confirm"]:
         sentence.append(f" Another {total['to_confirm']:,} have been out for half a year.")
-    return Headline(sentence, [*shown, value], _unsold(context, total))
+    return Headline(sentence, [*shown, value], _unsellable(total) + _unsold(context, total))
+
+
+def unsellable_kinds(total: Row) -> list[str]:
+    """The columns for stock that cannot be sold, as far as there is any."""
+    return [name for name in UNSELLABLE if total.get(name)]
+
+
+def _unsellable(total: Row) -> list[str]:
+    parts = [f"{words.number(total[name])} {UNSELLABLE[name]}" for name in unsellable_kinds(total)]
+    return [f"Units that cannot be sold: {', '.join(parts)}."] if parts else []
 
 
 def _unsold(context: QueryContext, total: Row) -> list[str]:

@@ -56,7 +56,8 @@ def run(batch: Batch) -> DryRunResult:
     worded = [name for name in status_words.MEANING_COLUMNS if name in batch.fields]
     found = DryRunResult(words={name: _words(batch, name) for name in worded})
     if codes := batch.rows.row_types:
-        found.words["row_type"] = [StatusWord(each.word, each.rows, each.meaning) for each in codes]
+        field = "stock_status" if "stock_status" in batch.fields else "row_type"
+        found.words[field] = [StatusWord(each.word, each.rows, each.meaning) for each in codes]
     if batch.dataset.has_stages:
         _add_orders(found, batch)
     elif batch.dataset.units:

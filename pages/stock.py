@@ -81,6 +81,9 @@ def render(view: View) -> None:
 
 def _list(name: str, view: View) -> None:
     context, (title, columns) = view.context, LISTS[name]
+    if "current_stock" in columns:
+        place = columns.index("current_stock") + 1
+        columns = (*columns[:place], *_unsellable_in(view, name), *columns[place:])
     # Two moves of one product to one shop differ in where they come from.
     keys = (*POSITION, "from_shop_id") if name == "move" else POSITION
     tick = tables.picks("Ranked by urgency and money. Tick a row for its chart.", *keys)
@@ -89,6 +92,14 @@ def _list(name: str, view: View) -> None:
     ticked = context.unfiltered().narrowed(**{key: [value] for key, value in picked.items()})
     if chosen := (picked and ticked.total("positions")) or context.total(name):
         _position(view, chosen)
+
+
+def _unsellable_in(view: View, name: str) -> list[str]:
+    """The list's columns for stock that cannot be sold. Elsewhere the reason names such stock."""
+    kinds = stock.unsellable_kinds(view.context.total("stock_summary"))
+    if name == "mark_down":
+        return [kind for kind in kinds if kind != "unavailable_qty"]
+    return kinds if name == "positions" else []
 
 
 def _position(view: View, chosen: Row) -> None:

@@ -18,6 +18,7 @@ from etl.intake import (
 )
 from etl.intake.shaping import missing_years, order_totals, repeated_totals, subtotals
 from etl.intake.stages import Mapped, Rows
+from etl.intake.stock import quantities, statuses, units
 from etl.intake.typing_rows import type_rows
 from etl.problems import FileRefused
 from etl.questions import Answers
@@ -58,9 +59,13 @@ def _read_as_mapped(
     typed = type_rows(
         cells, as_text, mapped.import_config, answers, earlier_answer, config.time_zone
     )
+    quantities.add_further_columns(cells, as_text, typed)
     typed = order_totals.leave_out(cells.connection, typed)
     typed = subtotals.leave_out(cells, mapped, typed, answers)
     typed = row_types.sort_out(log, cells, mapped, typed, answers)
+    typed = quantities.complete_stock(cells.connection, typed)
+    typed = statuses.give_meanings(cells.connection, mapped, typed, answers)
+    typed = units.convert(cells.connection, typed)
     typed = product_rows.excuse_faults(cells.connection, typed)
     typed = repeats.deduplicate(cells, typed)
     doubts.ask_about_amounts(cells, mapped, typed, answers)

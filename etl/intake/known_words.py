@@ -13,6 +13,7 @@ from workspace.settings import Settings
 FLAG_COLUMNS = {
     "order_status": ("{cancelled_flag}", "cancelled", status_words.NO_MEANING),
     "row_type": ("{return_flag}", "return", "sale"),
+    "stock_status": ("{held_flag}", "unavailable", "available"),
     "is_on_time": ("{late_flag}", "no", "yes"),
 }
 

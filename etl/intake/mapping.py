@@ -18,7 +18,7 @@ from etl.intake.mapping_answers import MappingAnswers
 from etl.intake.shaping import row_filters
 from etl.intake.shaping.dated_columns import DATE, VALUE
 from etl.intake.stages import Mapped
-from etl.intake.suggest import amounts, close_matches, other_kinds
+from etl.intake.suggest import amounts, close_matches, other_kinds, stock_columns
 from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest import dataset as by_dataset
 from etl.intake.suggest.profile import Profile
@@ -73,6 +73,9 @@ class _Decision:
         mapping = self._overridden(_in_header(cells, self._before.mapping))
         mapping = self._with_row_type(target, mapping)
         warnings = revisions.warnings_on_next(earlier)
+        if stock_columns.predates_them(earlier):
+            added, notes = stock_columns.for_older_layout(self._suggestion(target, mapping))
+            mapping, warnings = mapping | added, warnings + notes
         if column := self._answers.undecided_value(mapping):
             mapping = amounts.with_level_settled(Suggestion(self._profile, {}, mapping), column)
         if self._answers.new:

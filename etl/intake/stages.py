@@ -58,6 +58,8 @@ class Texts:
     # The same for each kept column, by the name that it is stored under.
     kept: dict[str, str]
     warnings: list[FileWarning]
+    # The same for the further columns of a field that adds several up.
+    addends: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class Typed:
     warnings: list[FileWarning]
     # What might mend the bad rows.
     remedies: tuple[Remedy, ...] = ()
-    # The codes of the field `row_type`, each with its meaning.
+    # The codes of the field `row_type` or `stock_status`, each with its meaning.
     row_types: list[Code] = field(default_factory=list)
 
 

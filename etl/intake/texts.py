@@ -12,7 +12,7 @@ from etl.readers.cells import Cells
 from etl.store.log import Log
 from warehouse import sql
 from warehouse.catalogue import kept
-from warehouse.catalogue.datasets import DEFAULTED_FIELDS
+from warehouse.catalogue.datasets import DEFAULTED_FIELDS, SUM_OF_COLUMNS
 from warehouse.catalogue.fields import Kind
 
 # What a dataset's own field for it calls a week and a month.
@@ -33,8 +33,10 @@ def select(cells: Cells, mapped: Mapped) -> Texts:
         kept.stored_as(name): cells.column(column)
         for column, name in mapped.import_config.kept_names.items()
     }
+    further = mapped.import_config.mapping.get(SUM_OF_COLUMNS, [])[1:]
+    addends = {f"addend_{place}": cells.column(column) for place, column in enumerate(further)}
     return _with_view(
-        cells.connection, Texts(mapped.dataset, _sources(cells, mapped), own, warnings)
+        cells.connection, Texts(mapped.dataset, _sources(cells, mapped), own, warnings, addends)
     )
 
 
@@ -52,7 +54,8 @@ def spelled_as_stored(connection: sql.Connection, texts: Texts, log: Log, zone: 
 
 def _with_view(connection: sql.Connection, texts: Texts) -> Texts:
     fields = sql.listed(
-        f"{source} as {name}" for name, source in (texts.sources | texts.kept).items()
+        f"{source} as {name}"
+        for name, source in (texts.sources | texts.kept | texts.addends).items()
     )
     connection.execute(f"""
         create or replace view texts as
@@ -64,7 +67,8 @@ def _with_view(connection: sql.Connection, texts: Texts) -> Texts:
 def _sources(cells: Cells, mapped: Mapped) -> dict[str, str]:
     import_config, fields = mapped.import_config, mapped.dataset.fields
     sources = {
-        name: split_times.joined(cells, names) for name, names in import_config.mapping.items()
+        name: split_times.joined(cells, names[:1] if name == SUM_OF_COLUMNS else names)
+        for name, names in import_config.mapping.items()
     }
     if outstanding.is_the_status(import_config.mapping):
         sources["order_status"] = outstanding.as_status(sources["order_status"])

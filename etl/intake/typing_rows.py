@@ -46,6 +46,7 @@ def type_rows(
     connection = cells.connection
     times = [name for name in texts.sources if FIELDS[name].kind.is_time]
     numbers = [name for name in texts.sources if FIELDS[name].kind.is_number]
+    numbers += texts.addends
     # The cells of a row that is too long have slipped, so they are no evidence of anything.
     values.read_times(connection, "texts where not has_extra_cells", times)
     values.read_numbers(connection, "texts where not has_extra_cells", numbers)

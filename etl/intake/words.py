@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from etl import column_aliases
 from etl.intake import days_late, row_type_words
 from etl.intake.shaping.layout_rows import DATA_ROWS
+from etl.intake.stock import status_words as stock_words
 from etl.readers.cells import Cells
 from etl.store import status_words
 from etl.store.records import ImportConfig
@@ -28,6 +29,7 @@ USUAL_WORDS = {
 MEANINGS = {
     **dict.fromkeys(status_words.MEANING_COLUMNS, status_words.MEANINGS),
     row_type_words.FIELD: row_type_words.MEANINGS,
+    stock_words.FIELD: stock_words.MEANINGS,
 }
 VERDICTS = {"yes": ["hit", "met", "pass", "ok"], "no": ["miss", "missed", "notmet", "fail"]}
 

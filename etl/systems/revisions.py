@@ -27,7 +27,8 @@ def revised(record: Import, header: list[str]) -> ImportConfig:
 
 def warnings_on_stored(record: Import) -> list[FileWarning]:
     """Warns of an import that would now be read in another way."""
-    return _warnings(record, "Add this file again to correct its orders, or remove its import.")
+    rows = "stock" if record.dataset == "stock_snapshot" else "orders"
+    return _warnings(record, f"Add this file again to correct its {rows}, or remove its import.")
 
 
 def warnings_on_next(earlier: Import) -> list[FileWarning]:

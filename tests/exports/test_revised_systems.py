@@ -67,3 +67,22 @@ def test_amazons_shipments_get_the_columns_that_they_lost(workspace):
     add_in_format_2(workspace, f"{header}701-1,CUP,5,2026-03-02,UPS", mapping=lost)
     (row,) = workspace.stored(f"{header}701-2,CUP,5,2026-03-03,DHL")
     assert (row["ship_date"]["wall"].day, row["carrier"]) == (3, "DHL")
+
+
+def test_remembered_stock_layouts_get_the_columns_for_what_cannot_be_sold(workspace):
+    dated = {"constants": {"snapshot_date": "2026-03-01"}}
+    shopify = (
+        "Handle,SKU,Location,Unavailable (not editable),Committed (not editable),On hand (current)"
+        "\ncup,CUP,Shop,10,85,100"
+    )
+    for export, unmapped in [
+        (shopify, {"committed_qty": [], "unavailable_qty": []}),
+        ("Material,Unrestricted,Blocked\nA,90,10", {"unavailable_qty": []}),
+    ]:
+        add_in_format_2(workspace, export, mapping=unmapped, **dated)
+        workspace.add(export, **dated)
+    columns = "variant_id, current_stock_qty, committed_qty, unavailable_qty"
+    assert workspace.merged("stock_snapshot", columns) == [
+        ("A", 100, None, 10),
+        ("CUP", 100, 85, 10),
+    ]

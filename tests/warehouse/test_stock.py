@@ -227,7 +227,8 @@ def test_odd_rows_give_sane_signals(workspace):
 
 def count(shop, stock, **more):
     position = {"organization_id": "O", "variant_id": "V", "shop_id": shop}
-    return position | {"snapshot_date": DAY, "current_stock_qty": stock} | more
+    units = {"current_stock_qty": stock, "unavailable_qty": 0, "expired_qty": 0}
+    return position | {"snapshot_date": DAY} | units | more
 
 
 @pytest.mark.parametrize(("stock", "marked_down"), [(150, 0), (200, 130)])

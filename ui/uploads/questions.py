@@ -63,7 +63,7 @@ def _answered(upload: Upload) -> None:
 def _ask(upload: Upload, question: Question) -> None:
     with st.container(key=f"asking_{question.name}_{upload.key}", gap="xsmall"):
         st.markdown(f"**{safe(question.title)}**  \n{safe(question.facts)}")
-        word_meanings.row_type_choices(upload, question.words)
+        word_meanings.row_type_choices(upload, question.field, question.words)
         # Buttons, because the arrow keys would answer with the first radio button that they pass.
         with st.container(horizontal=True, gap="xsmall"):
             for choice, outcome in question.choices.items():

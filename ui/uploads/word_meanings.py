@@ -7,7 +7,6 @@ import streamlit as st
 
 from analysis import dry_run_facts, words
 from etl.dry_runs import StatusWord
-from etl.intake import row_type_words
 from etl.intake.words import MEANINGS, combined, given_for
 from etl.problems import Action, Code
 from etl.store.status_words import NO_MEANING
@@ -17,7 +16,8 @@ from warehouse.catalogue.fields import FIELDS, Kind
 from workspace.plurals import counted
 
 FLAGS = {"yes": "Yes", "no": "No", "": "Not known"}
-ROW_TYPES = {"sale": "Sale", "return": "Return", "ignore": "Ignore"}
+# The fields whose codes say what kind of row each is, and what those codes are called.
+ROW_TYPES = {"row_type": "row types", "stock_status": "stock statuses"}
 # These say something only as an order's current status.
 NOT_FOR_STATES = ("open", "under_way", "abandoned")
 MOST_ASKED, LONGEST_WORD, WIDTH = 12, 40, 205
@@ -27,7 +27,7 @@ def controls(upload: Upload) -> list[Control]:
     preview = upload.preview
     result = preview.added and preview.added.dry_run_result
     listed = result.words if result else {}
-    found = _row_types(upload, listed.get(row_type_words.FIELD, []))
+    found = [each for name in ROW_TYPES for each in _row_types(upload, name, listed.get(name, []))]
     found += _statuses(upload, listed.get("order_status", []))
     if states := listed.get("state"):
         # Most of a history's states are no stage, so only a history without any stage is asked.
@@ -44,8 +44,8 @@ def controls(upload: Upload) -> list[Control]:
     return found
 
 
-def _row_types(upload: Upload, listed: list[StatusWord]) -> list[Control]:
-    preview, field = upload.preview, row_type_words.FIELD
+def _row_types(upload: Upload, field: str, listed: list[StatusWord]) -> list[Control]:
+    preview = upload.preview
     question = preview.problem and preview.problem.question
     is_asked = bool(question and question.field == field)
     is_doubted = any(
@@ -62,24 +62,25 @@ def _row_types(upload: Upload, listed: list[StatusWord]) -> list[Control]:
         codes = [Code(word, 0, "", given.get(word)) for word in values]
 
     def draw() -> None:
-        st.markdown("**What the row types mean**")
-        row_type_choices(upload, codes)
+        st.markdown(f"**What the {ROW_TYPES[field]} mean**")
+        row_type_choices(upload, field, codes)
 
     return [Control(is_needed, draw)]
 
 
-def row_type_choices(upload: Upload, codes: Iterable[Code]) -> None:
+def row_type_choices(upload: Upload, field: str, codes: Iterable[Code]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for code in codes:
             word = words.cut(code.word, LONGEST_WORD)
-            on_change = partial(_explain, upload, row_type_words.FIELD, code.word, "")
+            on_change = partial(_explain, upload, field, code.word, "")
+            *others, last = MEANINGS[field]
             st.selectbox(
                 safe(f"{word} ({code.sums})" if code.sums else word),
-                ROW_TYPES,
-                format_func=ROW_TYPES.__getitem__,
-                placeholder="Sale, return or ignore?",
+                MEANINGS[field],
+                format_func=str.capitalize,
+                placeholder=f"{', '.join(others)} or {last}?".capitalize(),
                 width=270,
-                **upload.widget(f"row_type_{code.word}", code.meaning, on_change),
+                **upload.widget(f"{field}_{code.word}", code.meaning, on_change),
             )
 
 

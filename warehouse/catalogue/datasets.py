@@ -151,6 +151,8 @@ STAGE_TIMES = ("order_date", "picked_at", "packed_at", "ship_date", "delivered_d
 PROGRESS_TIMES = (*STAGE_TIMES, "put_away_at", "cancelled_at")
 # What an event may say beside its order, time and state.
 EVENT_DETAILS = ("message", "user_id", "origin", "lifecycle", "started_at")
+# The one number that may have several columns, which add up.
+SUM_OF_COLUMNS = "unavailable_qty"
 DEFAULTED_FIELDS = ("company_id", "organization_id", "shop_id")
 ORDER = ("company_id", "order_id")
 POSITION = ("organization_id", "variant_id", "shop_id")
@@ -286,6 +288,7 @@ _DATASETS = [
         field_names=(
             *(*POSITION, "snapshot_date", "size_taxonomy_id", "current_stock_qty", "on_order_qty"),
             *("days_of_supply", "last_sale_date", "target_stock", "brand_id", "committed_qty"),
+            *("stock_status", "unavailable_qty", "expiry_date", "uom", "units_per_uom"),
             *PRODUCT_FIELDS,
         ),
         required=("variant_id", "snapshot_date", "current_stock_qty"),

@@ -39,6 +39,14 @@ create macro topped_up(sold, days, fewest_days, longer_mean) as
 create macro sell_through(sold, stock) as
 greatest(sold, 0) / nullif(greatest(sold, 0) + greatest(stock, 0), 0);
 
+-- A source's own days of supply are for all the stock that it has not blocked, and so count only
+-- for the share of that which can be sold.
+create macro days_covered_by(usable_stock, unblocked_stock, days_of_supply, sold_a_day) as
+coalesce(
+    days_of_supply * if(unblocked_stock > 0, greatest(usable_stock, 0) / unblocked_stock, 1),
+    greatest(usable_stock, 0) / sold_a_day
+);
+
 -- A curve adds demand up, as int_demand_curves describes. These read it in either direction.
 create macro along_step(curve, step_no, steps) as
 curve[step_no] + (curve[step_no + 1] - curve[step_no]) * (steps - step_no + 1);

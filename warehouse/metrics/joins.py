@@ -37,7 +37,7 @@ TIME_TO_DELIVER = Join("int_order_cycles", "placed_to_delivered_sec")
 QUOTE = Join("mart_supplier_quotes", "quoted_days", ("terms_key",))
 PLAN = Join(
     "mart_position_plans",
-    """position_key plan_day unit_cost pack_size min_order_qty is_hub free_stock
+    """position_key plan_day unit_cost pack_size min_order_qty is_hub free_stock usable_stock
     curve step_days spread persistence tested_units error_units mean_error_units""",
     ("organization_id", "variant_id", "shop_id"),
     kind="inner",

@@ -188,7 +188,7 @@ _STOCK = [
         about="The size of the worklists, and the built-in forecast's error on the last twelve weeks. Amounts are empty where the products are in several currencies.",
         columns="""positions snapshot_date stock_value unvalued_positions stocked_out to_reorder restock_value to_receive transfer_qty
             rebalance_value to_mark_down markdown_value never_sold never_sold_value demand_30d restock_qty tested_positions
-            forecast_error_pct mean_error_pct to_confirm earliest_count running_out currency""",
+            forecast_error_pct mean_error_pct to_confirm earliest_count running_out currency unavailable_qty expired_qty expiring_qty""",
         derived={"snapshot_date": "max(snapshot_date)", "earliest_count": "min(plan_day)", "currency": f"if({IS_ONE_CURRENCY}, min(currency), 'multiple')"}),
     Listing("reorder", POSITIONS, None, f"restock_score desc, {POSITION_SQL}", where="restock_score > 0", shows_kept=True, about="What to order."),
     Listing("move", Fact("mart_moves", Level.POSITION), None, f"rebalance_score desc, {POSITION_SQL}, from_shop_id", either={"shop_id": ("from_shop_id", "to_shop_id")}, shows_kept=True),

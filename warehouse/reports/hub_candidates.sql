@@ -18,9 +18,9 @@ select
     segment,
     organization_id,
     shop_id,
-    sum(least(floor(current_stock), units))::bigint as transfer_qty
+    sum(least(floor(usable_stock), units))::bigint as transfer_qty
 from selected
 inner join unsold using (segment, organization_id, shop_id)
 inner join wanted using (segment, organization_id, variant_id)
-where current_stock >= 1
+where usable_stock >= 1
 group by segment, organization_id, shop_id

@@ -57,7 +57,7 @@ def count_merged_figures_once(cells: Cells, mapped: Mapped) -> None:
     """
     mapping = mapped.import_config.mapping
     delivered = mapped.dataset.units_delivered
-    adding_up = [mapped.dataset.units, "on_order_qty", "line_value", delivered]
+    adding_up = [mapped.dataset.units, "on_order_qty", "unavailable_qty", "line_value", delivered]
     # With units sent, such rows are deliveries, which know what was ordered only once.
     adding_up += [] if delivered in mapping else ["units_ordered"]
     product = (

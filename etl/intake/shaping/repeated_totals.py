@@ -22,7 +22,7 @@ CHOICES = {
     ONCE: "The product's total, which counts once. This is remembered.",
     ADD: "Each row's own figure, so the rows add up. This is remembered.",
 }
-BESIDE_THE_UNITS = ("on_order_qty", "committed_qty", "received_qty")
+BESIDE_THE_UNITS = ("on_order_qty", "committed_qty", "unavailable_qty", "received_qty")
 SAMPLED_ROWS = 2000
 # The shares of products that add up. A total may include a bin that the list leaves out.
 WORTH_ASKING, SURE = 0.5, 0.8

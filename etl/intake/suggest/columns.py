@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 
 from etl import column_aliases
-from etl.intake.suggest import amounts, by_values, close_matches, dates, outstanding, planned_dates
+from etl.intake.suggest import (
+    amounts,
+    by_values,
+    close_matches,
+    dates,
+    outstanding,
+    planned_dates,
+    stock_columns,
+)
 from etl.intake.suggest.plausibility import fits
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
@@ -40,6 +48,8 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
         _by_names(found, target, target.order_fields, _order_attributes(found, target))
     elif target.parent_fields:
         _add_products(found, target)
+    if "stock_status" in own:
+        stock_columns.complete(found)
     dates.join_split_dates(found, own)
     of_products = [] if target.order_fields else target.parent_fields
     close_matches.fill(found, target, [*own, *of_products], of_rows)

@@ -5,6 +5,7 @@ import re
 from etl import column_aliases
 from etl.intake.shaping.dated_columns import DATE, VALUE
 from etl.intake.suggest import columns as by_columns
+from etl.intake.suggest import stock_columns
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
 from etl.store import layouts
@@ -48,6 +49,7 @@ def suggest(
         found = by_columns.suggest(profile, candidate, given)
         columns = found.chosen
         fields = (columns.keys() | set_fields) - set(candidate.parent_fields) - found.guessed
+        fields -= set(stock_columns.SAY_NOTHING_OF_THE_DATASET)
         missing = candidate.missing(fields)
         is_telling = not fields.isdisjoint([candidate.units, "order_id"])
         is_enough = len(fields) >= FEWEST_FIELDS or (is_telling and found.guessed)

@@ -3,8 +3,8 @@
 -- key: position_key
 select
     organization_id, variant_id, shop_id, position_key, plan_day, unit_cost, pack_size,
-    min_order_qty, curve, step_days, spread, persistence, free_stock, tested_units, error_units,
-    mean_error_units,
+    min_order_qty, curve, step_days, spread, persistence, free_stock, usable_stock, tested_units,
+    error_units, mean_error_units,
     hub_no is not null as is_hub
 from int_stock_now
 inner join int_projections using (position_key, organization_id)

@@ -43,6 +43,6 @@ select
     stock_value, restock_value, rebalance_value, markdown_value, value_at_stake, reason,
     committed_qty,
     if(daily_demand is null, null, safety) as safety_stock,
-    currency
+    currency, unavailable_qty, expired_qty, expiring_qty
 from scaled
 inner join int_stock_reasons using (position_key)

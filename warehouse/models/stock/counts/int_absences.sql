@@ -5,7 +5,7 @@
 -- needs: src_stock_snapshot
 with dropped as (
     select
-        position_key, counts.organization_id, shop_id, current_stock, days_of_supply,
+        position_key, counts.organization_id, shop_id, sellable_stock, days_of_supply,
         counts.snapshot_date as counted_on,
         next_count
     from int_counts as counts
@@ -57,9 +57,9 @@ select
     counted_again_on
 from demand
 where
-    current_stock <= round(greatest(
+    sellable_stock <= round(greatest(
         0,
         sold_since,
-        coalesce(sold_a_day, current_stock / nullif(days_of_supply, 0))
+        coalesce(sold_a_day, sellable_stock / nullif(days_of_supply, 0))
         * (last_lacking_count - counted_on)
     ), 6)

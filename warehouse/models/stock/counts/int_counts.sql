@@ -1,5 +1,6 @@
 -- One row per position and day counted, over all its sizes. A count `is_recent` within the 90 days
--- up to its organization's latest.
+-- up to its organization's latest. Its `sellable_stock` is neither unavailable nor expired. If its
+-- first and last unit of measure differ, its sums mean nothing.
 -- model: global, stored
 -- key: position_key, snapshot_date
 -- needs: src_stock_snapshot
@@ -10,6 +11,11 @@ select
     is_recent,
     is_latest,
     round(sum(current_stock_qty), 6) as current_stock,
+    round(least(sum(unavailable_qty), sum(greatest(current_stock_qty, 0))), 6) as unavailable_qty,
+    round(sum(expired_qty), 6) as expired_qty,
+    round(sum(current_stock_qty - unavailable_qty - expired_qty), 6) as sellable_stock,
+    min(uom) filter (current_stock_qty <> 0) as first_uom,
+    max(uom) filter (current_stock_qty <> 0) as last_uom,
     round(sum(committed_qty), 6) as committed_qty,
     round(sum(on_order_qty), 6) as on_order_qty,
     round(sum(target_stock), 6) as target_stock,

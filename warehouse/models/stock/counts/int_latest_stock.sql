@@ -1,5 +1,6 @@
 -- One row per position that was ever counted in a shop with a recent count: what it has now.
--- `basis` is counted; or, if the shop's latest count lacks it, at_zero, carried or dropped.
+-- `basis` is counted; or, if the shop's latest count lacks it, at_zero, carried or dropped. It is
+-- other_unit if no factor turns its unit of measure into the one that its product has elsewhere.
 -- model: global, stored
 -- key: position_key
 -- needs: src_stock_snapshot
@@ -7,7 +8,7 @@ with last_counts as (
     select
         position_key,
         max(snapshot_date) as snapshot_date,
-        max(snapshot_date) filter (current_stock > 0) as last_in_stock_on
+        max(snapshot_date) filter (sellable_stock > 0) as last_in_stock_on
     from int_counts
     group by position_key
 ),
@@ -32,19 +33,38 @@ judged as (
     left join int_absences as absences
         on counts.position_key = absences.position_key and absences.counted_again_on is null
     where shops.is_latest
+),
+
+compared as (
+    select
+        *,
+        basis in ('counted', 'carried') as is_in_use,
+        is_in_use
+        and (first_uom <> 'unit' or last_uom <> 'unit')
+        and min(first_uom) filter (is_in_use) over product
+        <> max(last_uom) filter (is_in_use) over product as lacks_factor
+    from judged
+    window product as (partition by organization_id, variant_id)
 )
 
 select
-    position_key, organization_id, variant_id, shop_id, plan_day, basis, last_in_stock_on,
+    position_key, organization_id, variant_id, shop_id, plan_day, last_in_stock_on,
     target_stock, last_sale_date, brand_id, on_order_qty,
-    judged.snapshot_date as last_counted_on,
-    if(basis = 'at_zero', plan_day, judged.snapshot_date) as snapshot_date,
-    if(basis = 'at_zero', 0, judged.current_stock) as current_stock,
-    if(basis = 'at_zero', null, judged.committed_qty) as committed_qty,
-    if(basis = 'at_zero', null, judged.days_of_supply) as days_of_supply,
+    if(lacks_factor, 'other_unit', compared.basis) as basis,
+    coalesce(nullif(first_uom, 'unit'), last_uom) as uom,
+    compared.snapshot_date as last_counted_on,
+    if(compared.basis = 'at_zero', plan_day, compared.snapshot_date) as snapshot_date,
+    if(compared.basis = 'at_zero', 0, compared.current_stock) as current_stock,
+    if(compared.basis = 'at_zero', 0, compared.sellable_stock) as sellable_stock,
+    if(compared.basis = 'at_zero', 0, greatest(compared.unavailable_qty, 0)) as unavailable_qty,
+    if(compared.basis = 'at_zero', 0, compared.expired_qty) as expired_qty,
+    if(compared.basis = 'at_zero', null, compared.committed_qty) as committed_qty,
+    if(compared.basis = 'at_zero', null, compared.days_of_supply) as days_of_supply,
+    -- The source's days of supply are taken to be those of the stock that it has not blocked.
     if(
-        judged.current_stock > 0,
-        judged.current_stock / nullif(greatest(judged.days_of_supply, 0), 0),
+        compared.current_stock > compared.unavailable_qty,
+        (compared.current_stock - compared.unavailable_qty)
+        / nullif(greatest(compared.days_of_supply, 0), 0),
         null
     ) as demand_by_days_of_supply
-from judged
+from compared

@@ -30,16 +30,18 @@ select
     stock.current_stock,
     stock.on_order_qty,
     stock.target_stock,
-    coalesce(
+    days_covered_by(
+        stock.sellable_stock - if(stock.is_latest, coalesce(latest.expiring_qty, 0), 0),
+        stock.current_stock - stock.unavailable_qty,
         stock.days_of_supply,
-        if(sold_28d > 1e-6, greatest(stock.current_stock, 0) * sales.days_covered / sold_28d, null)
+        if(sold_28d > 1e-6, sold_28d / sales.days_covered, null)
     ) as days_of_cover,
     coalesce(margins.gross_margin_pct, products.list_margin_pct) as gross_margin_pct,
     if(window_end is null, null, sell_through(sold_7d, stock.current_stock)) as sell_through_7d,
     if(window_end is null, null, sell_through(sold_30d, stock.current_stock)) as sell_through_30d,
     if(window_end is null, null, sell_through(sold_90d, stock.current_stock)) as sell_through_90d,
     case
-        when stock.is_latest then latest.is_aged
+        when stock.is_latest then coalesce(latest.is_aged, false)
         else coalesce(
             coalesce(stock.snapshot_date - stock.last_sale_date, window_end - sales.last_sold_on)
             >= aged_stock_threshold_days,
@@ -75,4 +77,4 @@ left join built_in
         = built_in.run
 asof left join int_margins as margins
     on stock.position_key = margins.position_key and stock.snapshot_date >= margins.known_from
-where stock.is_recent
+where stock.is_recent and stock.first_uom is not distinct from stock.last_uom

@@ -7,5 +7,6 @@ select
     snapshot_date,
     count(*) as positions
 from int_counts
+where first_uom is not distinct from last_uom
 group by all
 order by all

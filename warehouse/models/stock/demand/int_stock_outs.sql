@@ -4,7 +4,7 @@
 -- needs: src_stock_snapshot
 with zeros as (
     select position_key, organization_id, snapshot_date as zero_on from int_counts
-    where current_stock <= 0
+    where sellable_stock <= 0
     union all
     select position_key, organization_id, first_day as zero_on from int_absences
 ),

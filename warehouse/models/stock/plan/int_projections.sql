@@ -11,9 +11,7 @@ with positions as (
         -- A hub is not expected to sell.
         coalesce(curve, if(hub_no is null, null, [0, 0])) as demand,
         -- A negative amount on order is owed too.
-        greatest(current_stock, 0)
-        - greatest(committed_qty, 0)
-        + least(on_order_qty, 0) as free_stock
+        usable_stock - greatest(committed_qty, 0) + least(on_order_qty, 0) as free_stock
     from int_stock_now
     cross join set_stock
 ),

@@ -1,4 +1,5 @@
--- One row per position that is on the lists: its stock, product, demand and last sale.
+-- One row per position that is on the lists: its stock, product, demand and last sale. Its
+-- `usable_stock` is what can be sold before it expires.
 -- model: global, stored
 -- key: position_key
 -- needs: src_stock_snapshot
@@ -31,7 +32,8 @@ empty_since as (
     from int_stock_outs
     inner join int_latest_stock using (position_key)
     left join sold_lately using (position_key)
-    where current_stock <= 0 and (first_day <= greatest(last_in_stock_on, last_sold_on)) is not true
+    where
+        sellable_stock <= 0 and (first_day <= greatest(last_in_stock_on, last_sold_on)) is not true
     group by position_key
 ),
 
@@ -58,8 +60,12 @@ select
     if(forecast_source = 'file', given.forecast_confidence, built_in.forecast_confidence)
         as forecast_confidence,
     round(demand_until(curve, step_days, 30), 6) / 30 as daily_demand,
-    coalesce(
-        days_of_supply, if(mean_28d > 1e-6, greatest(current_stock, 0) / mean_28d, null)
+    coalesce(lots.expiring_qty, 0) as expiring_qty,
+    first_expiry,
+    round(greatest(sellable_stock - coalesce(lots.expiring_qty, 0), 0), 6) as usable_stock,
+    days_covered_by(
+        usable_stock, current_stock - unavailable_qty, days_of_supply,
+        if(mean_28d > 1e-6, mean_28d, null)
     ) as days_of_cover,
     coalesce(stock.snapshot_date - last_sale_date, plan_day - last_sold_on)
         as days_since_sale,
@@ -75,10 +81,11 @@ left join set_hubs using (shop_id)
 inner join int_demand_curves using (position_key)
 left join int_sales_forecasts as built_in using (position_key)
 left join int_forecast_spreads using (position_key)
+left join int_expiring_stock as lots using (position_key)
 left join sold_lately using (position_key)
 left join unsold using (position_key)
 left join empty_since using (position_key)
 left join margins using (position_key)
 left join int_file_forecasts as given
     on stock.position_key = given.position_key and stock.plan_day = given.snapshot_date
-where basis <> 'dropped'
+where basis not in ('dropped', 'other_unit')

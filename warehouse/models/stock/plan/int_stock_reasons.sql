@@ -14,6 +14,7 @@ with worded as (
             printf('%.1f a day', daily_demand),
             printf('%.1f a month', 30 * daily_demand)
         ) as pace,
+        if(current_stock > 0, 'Nothing in stock can be sold', 'Out of stock') as is_out,
         case
             when days_left is null then '.'
             when days_left < 1 then ', so it runs out at once.'
@@ -35,14 +36,14 @@ select
             when status = 'hub' then 'It holds stock for the other shops.'
             when status = 'to_confirm'
                 then
-                    'Out of stock for '
+                    is_out || ' for '
                     || count_of_days(days_empty)
                     || ', so it is not bought. '
                     || pace
                     || '.'
-            when status = 'stocked_out' and daily_demand > 0 then 'Out of stock. ' || pace || '.'
+            when status = 'stocked_out' and daily_demand > 0 then is_out || '. ' || pace || '.'
             when status = 'stocked_out'
-                then 'Out of stock; last sold ' || count_of_days(days_since_sale) || ' ago.'
+                then is_out || '; last sold ' || count_of_days(days_since_sale) || ' ago.'
             when status = 'aged' then printf('No sale for %d days.', days_since_sale)
             when status = 'no_signal' and days_since_sale is null then 'No sale on record.'
             when status = 'no_signal' then 'Nothing says how fast it would sell.'
@@ -53,6 +54,10 @@ select
             when status in ('at_risk', 'reorder', 'excess', 'ok') and days_since_sale >= 14
                 then 'The last sale on record was ' || count_of_days(days_since_sale) || ' ago.'
         end,
+        if(unavailable_qty > 0, units_in_words(unavailable_qty) || ' unavailable.', null),
+        if(expired_qty > 0, units_in_words(expired_qty) || ' expired.', null),
+        units_in_words(expiring_qty) || ' will not sell before expiry, the first on '
+        || day_in_words(first_expiry) || '.',
         if(committed_qty > 0, units_in_words(committed_qty) || ' committed.', null),
         units_in_words(incoming_qty) || ' on order'
         || case
@@ -99,7 +104,7 @@ select
                 )
         end,
         case
-            when markdown_qty = 0 then null
+            when not takes_a_cut then null
             when gross_margin_pct is null then 'No cost or margin is known, so no cut is suggested.'
             when deepest_pct < 1 then 'The margin allows no cut.'
             when markdown_pct = floor(gross_margin_pct) then 'The cut goes down to cost.'

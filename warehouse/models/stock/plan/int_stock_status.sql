@@ -44,15 +44,15 @@ select
     case
         when serves_shops and coalesce(daily_demand, 0) = 0 then 'hub'
         when
-            current_stock <= 0 and days_empty >= 180 and coalesce(forecast_source, '') <> 'file'
+            sellable_stock <= 0 and days_empty >= 180 and coalesce(forecast_source, '') <> 'file'
             and daily_demand > 0 and target_stock is null
             then 'to_confirm'
         when
-            current_stock <= 0
+            sellable_stock <= 0
             and (daily_demand > 0 or days_since_sale < aged_stock_threshold_days)
             then 'stocked_out'
-        when current_stock > 0 and is_aged then 'aged'
-        when current_stock <= 0 or daily_demand is null then 'no_signal'
+        when sellable_stock > 0 and is_aged then 'aged'
+        when sellable_stock <= 0 or daily_demand is null then 'no_signal'
         when
             round(lead_deficit - free_stock, 6) > 0
             and (falls_below_safety or next_delivery is not null)
