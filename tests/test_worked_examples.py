@@ -46,3 +46,12 @@ def test_the_example_of_stock(workspace):
         f"supplier's order is {line['order_qty']:.0f} units",
     ]
     assert [each for each in said if each not in example("stock.md")] == []
+
+
+def test_the_example_of_suppliers(workspace):
+    text = (ROOT / "docs" / "inbound.md").read_text(encoding="utf-8")
+    workspace.add(text.partition("```csv\n")[2].partition("```")[0])
+    workspace.refresh()
+    supplier = workspace.total("suppliers")
+    assert f"Oakline's OTIF is {supplier['otif_pct']:.2f}%" in text
+    assert f"its lead time is {supplier['median_lead_days']:.0f} days" in text
