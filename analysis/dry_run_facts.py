@@ -47,6 +47,10 @@ def facts(result: DryRunResult) -> dict[str, str]:
         found["Revenue"] = " and ".join(amounts[:MOST_CURRENCIES]) + more
     if result.units is not None:
         found["Units"] = f"{round(result.units, 2):,.15g}"
+    if result.returned_orders:
+        found["Orders with returns"] = f"{result.returned_orders:,}"
+    if result.returned_units:
+        found["Units returned"] = f"{round(result.returned_units, 2):,.15g}"
     if result.backwards:
         found["Done before ordered"] = counted(result.backwards, "row")
     return found

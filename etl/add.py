@@ -11,7 +11,7 @@ import duckdb
 
 from etl import dry_runs, intake, systems
 from etl.dry_runs import DryRunResult
-from etl.intake import custom_columns, mapping, remembered, spellings, unused_figures
+from etl.intake import custom_columns, mapping, remembered, spellings, stored_returns, unused_figures
 from etl.intake.opening import open_for
 from etl.problems import Proposal, Question, Remedy
 from etl.progress import Progress, unseen
@@ -203,6 +203,7 @@ def _open_batch(log: Log, cells: Cells, answers: Answers, options: Options) -> I
     if not options.is_unattended:
         damage.refuse(log)
         upgrade_imports(log)
+        stored_returns.set_apart(log)
     config = settings.load(log.workspace)
     rows = intake.read_rows(
         log, cells, config, answers, options.skip_bad_rows, options.is_unattended

@@ -8,9 +8,9 @@ from etl import fixed_inputs
 from etl.intake import order_rows
 from etl.reconcile.batch import Batch
 from etl.store import import_stats, merge_columns, status_words
-from etl.store.log import Tables
+from etl.store.returns_among_orders import without_returns
 from warehouse import sql, sql_files
-from warehouse.catalogue.datasets import MERGED
+from warehouse.catalogue.datasets import MERGED, RETURNS
 from warehouse.catalogue.fields import Kind
 from warehouse.metrics.service import ORDERS
 
@@ -48,6 +48,8 @@ class DryRunResult:
     # By currency, which may be unknown.
     revenue: dict[str | None, Decimal] = field(default_factory=dict)
     units: float | None = None
+    returned_orders: int | None = None
+    returned_units: float | None = None
     # The commonest words of each field that holds statuses, states or row types.
     words: dict[str, list[StatusWord]] = field(default_factory=dict)
 
@@ -58,6 +60,8 @@ def run(batch: Batch) -> DryRunResult:
     if codes := batch.rows.row_types:
         field = "stock_status" if "stock_status" in batch.fields else "row_type"
         found.words[field] = [StatusWord(each.word, each.rows, each.meaning) for each in codes]
+    if RETURNS in batch.tables:
+        _add_returns(found, batch)
     if batch.dataset.has_stages:
         _add_orders(found, batch)
     elif batch.dataset.units:
@@ -89,6 +93,14 @@ def _add_positions(found: DryRunResult, batch: Batch) -> None:
         f"""select count(distinct (organization_id, variant_id, shop_id)), min(on_day), max(on_day),
             sum({units}) filter ({counted})
         from (select *, local_day({day}) as on_day, max(on_day) over () as last_day from typed)""",
+    )
+
+
+def _add_returns(found: DryRunResult, batch: Batch) -> None:
+    found.returned_orders, found.returned_units = sql.row(
+        batch.connection,
+        f"""select count(distinct (company_id, client_id, order_id)), sum(abs(quantity))
+        from ({batch.new(RETURNS)})""",
     )
 
 
@@ -135,7 +147,7 @@ class _Models:
 
     def __init__(self, batch: Batch) -> None:
         self._connection = batch.connection
-        tables: Tables = dict(batch.tables)
+        tables = without_returns(batch.tables)
         if "order_lines" in tables and "orders" not in tables:
             tables = {"orders": order_rows.orders([], batch.record.kept_columns), **tables}
         changes = {"tables": order_rows.fields_of(tables), "position": 1}

@@ -12,6 +12,7 @@ from etl.build.cleanup import clean_up
 from etl.inbox import ingest
 from etl.inbox import state as inbox_state
 from etl.problems import WarningKind
+from etl.intake import stored_returns
 from etl.progress import WAITING, Progress, unseen
 from etl.store import damage, merged_files
 from etl.store.log import Log
@@ -64,6 +65,7 @@ def _build_and_publish(
     damage.refuse(Log.own(workspace))
     try:
         upgrade_imports(Log.own(workspace))
+        stored_returns.set_apart(Log.own(workspace))
         ingest.add_files(workspace, config, progress)
         refreshing.store(workspace, pulls, progress)
         if not Log.own(workspace).imports() and damage.found(Log.sample(workspace)):

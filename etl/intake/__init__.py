@@ -72,4 +72,5 @@ def _read_as_mapped(
     typed = order_rows.check_agreement(cells.connection, typed)
     rows = bad_rows.set_aside(cells, typed, skip_bad_rows)
     order_rows.count_days_from_first_line(cells.connection, rows)
-    return replace(order_rows.join_split_lines(cells, rows), row_types=typed.row_types)
+    rows = order_rows.join_split_lines(cells, rows)
+    return replace(rows, row_types=typed.row_types, return_fields=typed.return_fields)

@@ -27,7 +27,8 @@ def set_aside(cells: Cells, typed: Typed, skip_bad_rows: bool) -> Rows:
     if skipped and not skip_bad_rows:
         remedies = (*typed.remedies, Remedy(Action.SKIP_BAD_ROWS))
         raise _refusal(cells, "so nothing was stored", remedies)
-    if not (count or may_be_empty or typed.dataset.later is LaterFile.IS_THE_LIST):
+    is_list = typed.dataset.later is LaterFile.IS_THE_LIST
+    if not (count or may_be_empty or is_list or typed.return_fields):
         raise Refused("The file has a header but no rows.")
     return Rows(typed.fields, typed.import_config, typed.warnings, typed.remedies, count, skipped)
 

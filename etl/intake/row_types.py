@@ -12,9 +12,11 @@ from etl.intake.stages import Mapped, Typed
 from etl.problems import Action, Code, FileWarning, Question, Remedy, WarningKind, refusal
 from etl.questions import Answers
 from etl.readers.cells import Cells
+from etl.store import returns_among_orders
 from etl.store.log import Log
 from warehouse import sql
 from warehouse.catalogue.datasets import LINE_FIELDS, LINE_OR_ORDER_FIELDS, ORDER
+from workspace import settings
 from workspace.plurals import counted, some
 
 NAME = "row_types"
@@ -23,6 +25,8 @@ LABELS = {SALE: "Sales", RETURN: "Returns", IGNORE: "Ignored"}
 MOST_NAMED = 10
 # The tables that hold the rows which are taken out of `typed`.
 IGNORED_ROWS, RETURNED_ROWS = "ignored_rows", "returned_rows"
+# A return stays a bad row if one of these cannot be read. Its other cells are not stored.
+RETURN_VALUES = ("units_ordered", "line_value", "unit_price", "order_value", "order_date")
 # A row whose cells have slipped or are cut off says nothing, and stays to be listed as bad.
 WHOLE_ROWS = "typed where row_no not in (select row_no from bad where field = '')"
 
@@ -40,9 +44,9 @@ def sort_out(log: Log, cells: Cells, mapped: Mapped, typed: Typed, answers: Answ
     if typed.dataset.units:
         _make_returns_negative(connection, typed)
     else:
-        typed = _set_returns_aside(connection, typed)
+        typed = _set_returns_aside(log, connection, typed)
     # A pull may hold only the one row that has changed.
-    if not cells.pull:
+    if not (cells.pull or typed.return_fields):
         _refuse_if_emptied(connection, typed)
     return replace(typed, fields=[name for name in typed.fields if name != FIELD])
 
@@ -163,17 +167,34 @@ def _make_returns_negative(connection: sql.Connection, typed: Typed) -> None:
         connection.execute(f"update typed set {units} = -{units} where {units} > 0 and {is_return}")
 
 
-def _set_returns_aside(connection: sql.Connection, typed: Typed) -> Typed:
-    """Moves the returns among orders or lines to a table of their own."""
-    # On a line that ordered something, negative units sent only reverse a delivery.
-    units = [f"nullif({name}, 0)" for name in row_sums.UNITS if name in typed.fields]
-    is_negative = f"coalesce({sql.listed(units)}) < 0" if units else "false"
-    if not _set_aside(connection, RETURNED_ROWS, f"{_is_of_type(typed, RETURN)} or {is_negative}"):
+def _set_returns_aside(log: Log, connection: sql.Connection, typed: Typed) -> Typed:
+    """Moves the returns among orders or lines to the table `typed_returns`."""
+    is_return = f"{_is_of_type(typed, RETURN)} or {returns_among_orders.is_negative(typed.fields)}"
+    is_unreadable = f"row_no in (select row_no from bad where field in {RETURN_VALUES})"
+    count = _set_aside(connection, RETURNED_ROWS, f"({is_return}) and not {is_unreadable}")
+    if not count:
         return typed
+    fields, rows = returns_among_orders.as_returns(
+        _with_own_values(typed), typed.fields, typed.import_config, settings.load(log.workspace)
+    )
+    connection.execute(f"create or replace table typed_returns as {rows}")
     _keep_order_fields(connection, typed)
     [sums] = row_sums.in_words(connection, RETURNED_ROWS, typed.fields, signed=False).values()
-    facts = f"Set aside as returns, which are in no figure: {sums}."
-    return replace(typed, warnings=[*typed.warnings, FileWarning(WarningKind.ROW_TYPES, facts)])
+    facts = FileWarning(WarningKind.HOW_READ, f"Stored as returns, and not as orders: {sums}.")
+    return replace(typed, return_fields=fields, warnings=[*typed.warnings, facts])
+
+
+def _with_own_values(typed: Typed) -> str:
+    """SQL for the returned rows, without a value that is only repeated from their order."""
+    if "order_value" not in typed.fields or not typed.dataset.has_lines(typed.fields):
+        return f"from {RETURNED_ROWS}"
+    return f"""
+        select * replace (if(
+            (order_value < 0 or {_is_of_type(typed, RETURN)}) and not exists (
+                from typed where typed.order_id = returned.order_id
+                    and typed.order_value = returned.order_value),
+            order_value, null) as order_value)
+        from {RETURNED_ROWS} as returned"""
 
 
 def _keep_order_fields(connection: sql.Connection, typed: Typed) -> None:

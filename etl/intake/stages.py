@@ -79,6 +79,8 @@ class Typed:
     remedies: tuple[Remedy, ...] = ()
     # The codes of the field `row_type` or `stock_status`, each with its meaning.
     row_types: list[Code] = field(default_factory=list)
+    # The fields of the table `typed_returns`, which has the returns among orders or lines.
+    return_fields: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -97,5 +99,6 @@ class Rows:
     # Whether the table `split_rows` has rows that are deliveries of one line.
     has_split_lines: bool = False
     row_types: list[Code] = field(default_factory=list)
+    return_fields: list[str] = field(default_factory=list)
     unsure: dict[str, str] = field(default_factory=dict)
     proposal: Proposal | None = None

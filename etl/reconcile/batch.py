@@ -17,7 +17,7 @@ from etl.store.merged_whole import MergedWhole
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import datasets
-from warehouse.catalogue.datasets import Dataset
+from warehouse.catalogue.datasets import RETURNS, Dataset
 from workspace.settings import Settings
 
 
@@ -53,7 +53,19 @@ class Batch:
 
     @property
     def tables(self) -> Tables:
-        return order_rows.tables(self.record, self.fields, self.rows.has_split_lines)
+        tables = order_rows.tables(self.record, self.fields, self.rows.has_split_lines)
+        if self.rows.return_fields:
+            tables[RETURNS] = (self.rows.return_fields, "from typed_returns")
+        elif RETURNS not in tables and self.pulls and RETURNS in self.pulls[-1].tables:
+            # A pull that gives an order without its return takes that back.
+            last = self.pulls[-1]
+            tables[RETURNS] = (last.tables[RETURNS], f"{self.log.rows(last, RETURNS)} where false")
+        return tables
+
+    @property
+    def typed_tables(self) -> list[str]:
+        """The connection's tables that hold the rows: `typed`, and any returns among them."""
+        return ["typed", "typed_returns"] if self.rows.return_fields else ["typed"]
 
     @cached_property
     def imports(self) -> list[Import]:

@@ -37,9 +37,10 @@ def narrow(batch: Batch) -> None:
         connection.execute(f"""create table units as from fetched_keys
             where {WHOLE} in (select unit {changed}) or not {was_whole}""")
         return
-    connection.execute(f"""
-        create table units as {changed} where unit <> {WHOLE};
-        delete from typed where {_merge_key(batch)} not in (select unit from units)""")
+    connection.execute(f"create table units as {changed} where unit <> {WHOLE}")
+    for table in batch.typed_tables:
+        connection.execute(f"""delete from {table} as typed
+            where {_merge_key(batch)} not in (select unit from units)""")
     record.rows = sql.value(connection, "select count(*) from typed")
     if record.skipped_rows:
         connection.execute(
@@ -52,7 +53,7 @@ def is_empty(batch: Batch) -> bool:
     """Whether a source of orders suddenly gives none, as while its table is being loaded again."""
     assert batch.pull
     has_rows = batch.record.rows or batch.record.skipped_rows
-    is_whole = batch.dataset.name in OF_ORDERS and not batch.pull.is_partial
+    is_whole = "order_id" in batch.fields and not batch.pull.is_partial
     return is_whole and not has_rows and any(each.rows for each in batch.pulls)
 
 
@@ -121,6 +122,10 @@ def _hash_keys(batch: Batch) -> None:
     bad_rows = ""
     if record.skipped_rows:
         bad_rows = f"union all select {_bad_row_key(batch)}, {_bad_row(batch)} from skipped"
+    returns = ""
+    if fields := batch.rows.return_fields:
+        returns = f"""union all select {_merge_key(batch)}, hash(hash({sql.listed(fields)}))
+            from typed_returns as typed"""
     earlier = "select 0::ubigint as unit, 0::ubigint as content, 0 as import_id where false"
     if batch.pulls:
         log, name = batch.log, f"units of {record.source}"
@@ -132,7 +137,7 @@ def _hash_keys(batch: Batch) -> None:
         with hashed as (
             select {_merge_key(batch)} as unit, hash(hash({sql.listed(stored)})) as row_hash
                 from typed
-            {bad_rows})
+            {bad_rows} {returns})
         select coalesce(unit, {WHOLE})::ubigint as unit,
             hash({meaning}, sum(row_hash)) as content, {record.import_id} as import_id
         from hashed group by rollup (hashed.unit);

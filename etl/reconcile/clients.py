@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 
 from etl.problems import Action, Question, Remedy, refusal
 from etl.questions import Unanswered
@@ -11,6 +12,7 @@ from etl.store import missing_orders, saved_sources
 from etl.store.import_stats import NO_ORDERS
 from etl.store.order_keys import OF_ORDERS
 from warehouse import sql
+from warehouse.catalogue.datasets import RETURNS
 from workspace.errors import Refused
 
 
@@ -26,10 +28,12 @@ def reconcile(batch: Batch, contested: Mapping[str, str]) -> None:
     if "order_id" not in batch.fields or not any(map(batch.holds, OF_ORDERS)):
         return
     import_config = batch.record.reading
+    named = [f"select order_id from {table}" for table in batch.typed_tables]
     batch.connection.execute(f"""
         create or replace view stored_orders with (defer_binding) as
         select company_id, order_id, client_id, order_date from ({batch.old("orders")});
-        create or replace view kept_apart as {_kept_apart(batch)}""")
+        create or replace view kept_apart as {_kept_apart(batch)};
+        create or replace view named_orders as {" union all ".join(named)}""")
     if "client_id" in batch.fields:
         # A return finds its order by its client, and takes none from another.
         if batch.dataset.name in OF_ORDERS:
@@ -194,7 +198,7 @@ def _reconcile_whose_orders(batch: Batch, contested: Mapping[str, str]) -> None:
             create or replace table routes as
             select 'default' as company_id, order_id, min(client_id) as client_id,
                 min(company_id) as to_company
-            from kept_apart semi join typed using (order_id)
+            from kept_apart semi join named_orders using (order_id)
             where order_id not in (select order_id from stored_orders where company_id = 'default')
             group by order_id having count(*) = 1""")
         _follow_routes(batch)
@@ -211,14 +215,18 @@ def _reconcile_whose_orders(batch: Batch, contested: Mapping[str, str]) -> None:
                 arg_min(own.company_id, (own.company_id <> 'default', own.company_id)),
                 nullif(any_value(usual.company_id), 'default'),
                 own_company('default', $client)) as to_company
-        from (select distinct order_id from typed) left join own using (order_id) cross join usual
+        from (select distinct order_id from named_orders) left join own using (order_id) cross join usual
         group by order_id having to_company <> 'default'""",
         {"client": client},
     )
     _follow_routes(batch)
-    if "orders" in batch.tables:
-        connection.execute(f"alter table typed add client_id varchar default {sql.literal(client)}")
+    add_client = f"add client_id varchar default {sql.literal(client)}"
+    if "orders" in batch.tables or batch.dataset.name == RETURNS:
+        connection.execute(f"alter table typed {add_client}")
         batch.fields = [*batch.fields, "client_id"]
+    if fields := batch.rows.return_fields:
+        connection.execute(f"alter table typed_returns {add_client}")
+        batch.rows = replace(batch.rows, return_fields=[*fields, "client_id"])
 
 
 def _wait_for_other_file(connection: sql.Connection, contested: Mapping[str, str]) -> None:
@@ -242,7 +250,8 @@ def _whose_orders(connection: sql.Connection, named: str | None) -> Question | N
         create or replace table users as
         select order_id, client_id, count(*) over (partition by order_id) > 1 as is_shared
         from (
-            select distinct order_id, client_id from stored_orders semi join typed using (order_id)
+            select distinct order_id, client_id from stored_orders
+            semi join named_orders using (order_id)
             where client_id is not null)""")
     example, users = sql.row(
         connection,
@@ -251,7 +260,7 @@ def _whose_orders(connection: sql.Connection, named: str | None) -> Question | N
     )
     if not (named or example):
         return None
-    total = sql.value(connection, "select count(distinct order_id) from typed")
+    total = sql.value(connection, "select count(distinct order_id) from named_orders")
     known = connection.execute(
         """select client_id, count(order_id) as orders
         from (from users union all by name
@@ -286,9 +295,10 @@ def _follow_routes(batch: Batch) -> None:
             "that number too.",
             Remedy(Action.SET, "company_id", "to keep this file's orders apart"),
         )
-    connection.execute("""
-        update typed set company_id = to_company from routes
-        where typed.company_id = routes.company_id and typed.order_id = routes.order_id""")
+    for table in batch.typed_tables:
+        connection.execute(f"""
+            update {table} as typed set company_id = to_company from routes
+            where typed.company_id = routes.company_id and typed.order_id = routes.order_id""")
     batch.record.separated_clients = sql.value(
         connection,
         """select coalesce(list(distinct client_id order by client_id), []) from routes

@@ -17,7 +17,6 @@ from etl.reconcile import (
     voided_sales,
 )
 from etl.reconcile.batch import Batch
-from etl.store.order_keys import OF_ORDERS
 from etl.store.records import OWN_OPTIONS
 from warehouse.catalogue.datasets import LaterFile
 from workspace.plurals import counted, some
@@ -27,7 +26,7 @@ MOST_NAMED = 5
 
 def narrow_pull(batch: Batch, is_open_list: bool) -> bool:
     """Leaves of a pull what has changed and raises no question. True if it has any news."""
-    is_of_orders = batch.dataset.name in OF_ORDERS
+    is_of_orders = "order_id" in batch.fields
     if is_of_orders:
         vanished_orders.find(batch, is_open_list)
     changed_keys.narrow(batch)
@@ -63,7 +62,8 @@ def reconcile(batch: Batch, contested: Mapping[str, str]) -> dict[str, tuple[int
 def _reconcile_file(batch: Batch) -> None:
     further_deliveries.reconcile(batch)
     older_exports.reconcile(batch)
-    if "orders" in batch.record.tables:
+    # A file of nothing but returns is no list of open orders.
+    if "orders" in batch.record.tables and batch.rows.count:
         open_lists.reconcile(batch)
 
 

@@ -109,7 +109,7 @@ def _times(batch: Batch, orders: str) -> str:
     selects = []
     for rows in [*stored, "typed"]:
         columns = batch.connection.sql(f"from {rows}").columns
-        happened = _instants([*PROGRESS_TIMES, "status_date", "event_ts"], columns)
+        happened = _instants([*PROGRESS_TIMES, "status_date", "event_ts", "return_date"], columns)
         selects.append(f"""select company_id, order_id, least({happened}) as first_at,
             greatest({happened}) as last_at, least({_instants(PROMISES, columns)}) as promised_at
             from {rows} semi join (from {orders}) as chosen using (company_id, order_id)""")

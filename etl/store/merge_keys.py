@@ -31,8 +31,11 @@ def outdating_files(imports: list[Import], source: str) -> list[Import]:
     ]
 
 
-def vanished(rule: Rule, old: str, new: str, record: Import, earlier: list[Import]) -> str | None:
-    """SQL for the rows that the source gave before, in these merge keys, and gives no longer."""
+def vanished(rule: Rule, old: str, new: str, record: Import, earlier: list[Import], keyed: str | None = None) -> str | None:
+    """SQL for the rows that the source gave before, in these merge keys, and gives no longer.
+
+    The keys are those of the new rows, and of any other `keyed` rows of the pull.
+    """
     dataset = rule.dataset
     has_earlier_pull = record.source and any(each.source == record.source for each in earlier)
     is_one_row = dataset.merge_key == dataset.key and dataset.later is LaterFile.UPDATES
@@ -41,7 +44,7 @@ def vanished(rule: Rule, old: str, new: str, record: Import, earlier: list[Impor
         return None
     fields = merge_columns.fields(dataset)
     # An empty pull still speaks for a whole list.
-    new_keys = f"select {key(dataset, 'new', fields)} from ({new}) as new"
+    new_keys = " union all ".join(f"select {key(dataset, 'new', fields)} from ({rows}) as new" for rows in (new, keyed) if rows)
     has_new_key = f"{key(dataset, 'old', fields)} in ({new_keys})" if dataset.merge_key else "true"
     own = f"from ({old}) as old where {is_only_its_own(dataset, record, earlier)} and {has_new_key}"
     return rule.vanished(own, new, record)

@@ -13,7 +13,7 @@ from etl.store import merge_columns, merge_keys, merge_rules
 from etl.store.log import Log
 from etl.store.records import Import
 from warehouse import sql
-from warehouse.catalogue.datasets import Dataset
+from warehouse.catalogue.datasets import RETURNS, Dataset
 from workspace.fingerprints import fingerprint_of, running_fingerprints
 
 
@@ -92,7 +92,11 @@ class Steps:
             semi join ({new}) using (arrival) where not is_left_out"""
 
     def vanished(self, step: int, old: str, new: str) -> str | None:
-        return merge_keys.vanished(self.rule, old, new, self.records[step], self.records[:step])
+        record = self.records[step]
+        # A pull of orders also speaks for those of them that have no return.
+        is_of_orders = self.dataset.name == RETURNS and record.dataset != RETURNS
+        keyed = self.log.rows(record, record.dataset) if is_of_orders else None
+        return merge_keys.vanished(self.rule, old, new, record, self.records[:step], keyed)
 
     def result(self, step: int, old: str, new: str) -> str:
         if gone := self.vanished(step, old, new):

@@ -12,7 +12,7 @@ from etl.store.import_stats import NO_ORDERS
 from etl.store.log import MISSING, Log
 from etl.store.records import Import
 from warehouse import sql
-from warehouse.catalogue.datasets import Dataset
+from warehouse.catalogue.datasets import RETURNS, Dataset
 
 
 class Fate(StrEnum):
@@ -101,7 +101,9 @@ class MissingOrders:
 
         A source of lines or events deletes only the rows that it gave.
         """
-        found = {"true": self.whole_orders(Fate.DELETED)}
+        # A file of returns still speaks for its own rows.
+        with_order = "is_among_orders" if dataset.name == RETURNS else "true"
+        found = {with_order: self.whole_orders(Fate.DELETED)}
         for source, record in self._lists.items():
             if dataset.name in record.tables and dataset.name != "orders":
                 filling = [each for each in self._imports if dataset.name in each.tables]

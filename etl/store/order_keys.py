@@ -14,8 +14,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from etl.store.log import Log, Tables
 from etl.store.records import Import
+from etl.store.returns_among_orders import without_returns
 from warehouse import sql
-from warehouse.catalogue.datasets import DATASETS, MERGED, PROMISES, STAGE_TIMES
+from warehouse.catalogue.datasets import DATASETS, MERGED, PROMISES, RETURNS, STAGE_TIMES
 from workspace import durable
 from workspace.directions import Direction
 from workspace.fingerprints import running_fingerprints
@@ -26,7 +27,7 @@ VERSION = 3
 OF_ORDERS = [
     name
     for name, each in (DATASETS | MERGED).items()
-    if "order_id" in each.fields and name != "returns"
+    if "order_id" in each.fields and name != RETURNS
 ]
 NO_KEYS = """select null::integer as order_key, null::varchar as company_id,
     null::varchar as order_id where false"""
@@ -205,7 +206,7 @@ def _parsed(text: bytes) -> list[Placement]:
 
 def _orders_in(tables: Tables) -> str:
     selects = []
-    for fields, rows in tables.values():
+    for fields, rows in without_returns(tables).values():
         times = [f"{name}.wall" for name in (*STAGE_TIMES, "event_ts", *PROMISES) if name in fields]
         first_time = f"coalesce({sql.listed([*times, 'null::timestamp'])})"
         selects.append(f"select company_id, order_id, {first_time} as first_time from ({rows})")

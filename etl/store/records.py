@@ -227,7 +227,9 @@ class Import(BaseModel):
     first_event_at: datetime | None = None
     # Of an inbound file that has arrivals and no promises: its first and last arrival, as written.
     received_between: tuple[datetime, datetime] | None = None
-    # How often a kept column was deleted from it.
+    # Of an import of format 1 or 2: its returns are no longer among its orders and lines.
+    has_returns_apart: bool = False
+    # How often its rows were rewritten, as to delete a kept column.
     revision: int = 0
     # It has this earlier import's rows too, apart from those that it lists as dropped.
     builds_on: int | None = None
@@ -261,7 +263,8 @@ class Import(BaseModel):
 
     def kept_in(self, table: str) -> list[str]:
         """The kept columns that one of its tables has. A count's are not its products'."""
-        if self.kept_columns and kept.OWNERS[table][0] == kept.OWNERS[self.dataset][0]:
+        has_owner = self.kept_columns and table in kept.OWNERS
+        if has_owner and kept.OWNERS[table][0] == kept.OWNERS[self.dataset][0]:
             return self.kept_columns
         return []
 

@@ -155,6 +155,7 @@ EVENT_DETAILS = ("message", "user_id", "origin", "lifecycle", "started_at")
 SUM_OF_COLUMNS = "unavailable_qty"
 DEFAULTED_FIELDS = ("company_id", "organization_id", "shop_id")
 ORDER = ("company_id", "order_id")
+RETURNS = "returns"
 POSITION = ("organization_id", "variant_id", "shop_id")
 POSITION_SQL = ", ".join(POSITION)
 
@@ -257,7 +258,7 @@ _DATASETS = [
         key=(*ORDER, "code"),
     ),
     Dataset(
-        "returns",
+        RETURNS,
         "Returns",
         grain="returned product",
         page="service-level",
