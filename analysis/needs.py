@@ -31,6 +31,11 @@ NEEDS = {
         "Channels": ["channel"],
         "Revenue": ["order_value line_value order_lines.unit_price"],
     },
+    "Returns": {
+        "Return rate": ["returns.quantity", "units_ordered units_picked"],
+        "Products and reasons": ["returns.variant_id", "return_reason"],
+        "Time to process": ["return_date", "processed_at"],
+    },
     "Stock": {
         "The three lists": ["current_stock_qty", "sale_date forecast_date days_of_supply"],
         "Money at stake": ["unit_cost", "products.unit_price"],

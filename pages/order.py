@@ -18,10 +18,15 @@ LINE_COLUMNS = (
     *("promised_date", "promised_delivery_date", "ship_date", "delivered_date", "line_value"),
     "is_cancelled",
 )
+RETURN_COLUMNS = (
+    *("return_id", "return_date", "variant_id", "product_name", "quantity", "return_reason"),
+    *("refunded_amount", "currency", "processed_at"),
+)
 NOTE_COLUMNS = ("noted_at", "noted_by", "noted_field", "noted_value")
 # By their reports: each table's title and columns.
 PARTS = {
     "order_lines": ("Lines", LINE_COLUMNS),
+    "return_list": ("Returns", RETURN_COLUMNS),
     "order_codes": ("Discount codes", ("code", "code_channel", "vendor", "discount_amount")),
     "order_history": ("History", ("event_ts", "state", "user_id", "message", "origin")),
 }

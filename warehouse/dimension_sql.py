@@ -59,6 +59,9 @@ class DimensionSql:
         if not dimension.is_kept and level is Level.POSITION:
             return f"facts.{name}"
         if Level.ORDER in dimension.levels and dimension.source in (ORDERS, CHANNELS):
+            if own := self._report.fact.known_without_order.split():
+                of_order = f"{self._joined('left', dimension.source, 'order_key')}.{name}"
+                return f"coalesce({of_order}, {f'facts.{name}' if name in own else 'null'}, '{UNKNOWN}')"
             is_open = dimension.source == ORDERS and self._report.fact.is_of_open_orders
             mart = OPEN_ORDERS if is_open else dimension.source
             return f"{self._joined('inner', mart, 'order_key')}.{name}"
@@ -84,7 +87,7 @@ class DimensionSql:
             if name.removeprefix(OWN) == PASSES_THROUGH:
                 found.append(self._passes_through(wanted))
             elif self._filters_its_own(name):
-                found.append(self._is_among(self._own(name.removeprefix(OWN)), wanted))
+                found.append(self._own_condition(name.removeprefix(OWN), wanted))
             elif self._is_only_on_lines(name):
                 dimension = self._gateway.dimensions[name]
                 table = PRODUCTS if Level.PRODUCT in dimension.levels else "order_line"
@@ -98,6 +101,11 @@ class DimensionSql:
                 left join {PRODUCTS} using (client_id, variant_id)
                 where {" and ".join(of_a_line)})""")
         return found
+
+    def _own_condition(self, name: str, wanted: Sequence[str]) -> str:
+        condition = self._is_among(self._own(name), wanted)
+        spared = self._report.spares.get(name)
+        return f"({condition} or facts.{spared})" if spared else condition
 
     def _on_the_same_line(self, where: Mapping[str, Sequence[str]], has_others: bool) -> list[str]:
         """Returns the conditions by which several filters on lines ask for the same line."""

@@ -6,7 +6,7 @@ The reports work out the sizes and z-scores. Each finder holds the bar that thes
 from collections.abc import Callable, Iterable
 from itertools import islice
 
-from analysis.findings import changes, misses, to_do
+from analysis.findings import changes, misses, returns, to_do
 from analysis.findings.finding import Finding
 from analysis.query_context import QueryContext
 
@@ -20,6 +20,7 @@ FINDERS: dict[Finder, int] = {
     changes.detours: 1,
     changes.service_level: 1,
     changes.touchless_share: 1,
+    returns.often_returned: 2,
     to_do.items_never_sent: 1,
     to_do.unmapped_code: 1,
     to_do.possible_hubs: 1,

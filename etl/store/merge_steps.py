@@ -95,7 +95,7 @@ class Steps:
         record = self.records[step]
         # A pull of orders also speaks for those of them that have no return.
         is_of_orders = self.dataset.name == RETURNS and record.dataset != RETURNS
-        keyed = self.log.rows(record, record.dataset) if is_of_orders else None
+        keyed = self.log.rows(record, record.table) if is_of_orders else None
         return merge_keys.vanished(self.rule, old, new, record, self.records[:step], keyed)
 
     def result(self, step: int, old: str, new: str) -> str:

@@ -89,7 +89,11 @@ def test_a_new_amount_is_one_entry_and_is_split_by_currency(workspace):
         ("placed", [], set()),
         ("otif", [], {"mart_client_terms", "mart_miss_reasons"}),
         ("otif", ["party"], {"mart_client_terms", "mart_miss_reasons"}),
-        ("revenue", ["carrier"], {"mart_order_channels", "mart_order_dimensions"}),
+        (
+            "revenue",
+            ["carrier"],
+            {"mart_order_channels", "mart_order_dimensions", "mart_order_refunds"},
+        ),
     ],
 )
 def test_a_report_joins_only_what_it_uses(sample_workspace, name, by, joined):

@@ -261,7 +261,7 @@ _DATASETS = [
         RETURNS,
         "Returns",
         grain="returned product",
-        page="service-level",
+        page="returns",
         field_names=(
             *("order_id", "company_id", "client_id", "return_id", "variant_id", "quantity"),
             *("return_date", "processed_at", "return_reason", "refunded_amount", "currency"),

@@ -116,6 +116,10 @@ _OF_CODES = [
     Column("rule_state", TEXT, "Effect", "Whether the rule wins a code, loses to another, or matches nothing"),
     Column("examples", TEXT, "For example", "Codes that the rule matches"),
 ]
+_OF_RETURNS = [
+    Column("processing_hrs", HOURS, "Time to process", "The time from the return until it was processed"),
+    Column("has_order", FLAG, "Has its order", "Whether the order that the return names is stored"),
+]
 _OF_POSITIONS = [
     Column("status", CODE, "Status", "How the position stands, from out of stock to excess"),
     Column("current_stock", QUANTITY, "In stock", "Units counted, over all sizes"),
@@ -165,6 +169,7 @@ DETAILS = {
         *_OF_NOTES,
         *_OF_EVENTS,
         *_OF_CODES,
+        *_OF_RETURNS,
         *_OF_POSITIONS,
     ]
 }

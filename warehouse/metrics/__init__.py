@@ -4,7 +4,7 @@ Each measure is declared once, with its SQL, in the fact view whose rows it is a
 view that has it too refers to that declaration.
 """
 
-from warehouse.metrics import cycle_time, inbound, open_orders, process, service, stock
+from warehouse.metrics import cycle_time, inbound, open_orders, process, returns, service, stock
 from warehouse.metrics.results import RESULTS
 
 FACTS = [
@@ -13,6 +13,7 @@ FACTS = [
     *(cycle_time.ORDER_TIMES, cycle_time.STAGE_TIMES, cycle_time.STATE_TIMES),
     *(process.EVENTS, process.STEPS, process.PATHS, process.REWORK, process.HISTORIES),
     *(inbound.SUPPLIERS, inbound.RECEIPTS),
+    returns.RETURN_RATES,
     stock.POSITIONS,
 ]
 # For labels, meanings and formats. The SQL is the fact view's to give.

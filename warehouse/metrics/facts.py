@@ -22,6 +22,8 @@ class Fact:
     durations: Mapping[str, str] = field(default_factory=dict)
     # If so, a much smaller mart has all its dimensions.
     is_of_open_orders: bool = False
+    # If some rows have no order: the dimensions that those have themselves. The rest is unknown.
+    known_without_order: str = ""
     # Without this condition, amounts are split by currency. With it, they are empty where it fails.
     amounts_add_up: str | None = None
 

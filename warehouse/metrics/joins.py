@@ -26,6 +26,7 @@ PRODUCT = Join(dimensions.PRODUCTS, "product_name", ("client_id", "variant_id"))
 CHANNEL = Join(
     dimensions.CHANNELS, "channel vendor subchannel media_type code codes_discount", kind="inner"
 )
+REFUNDS = Join("mart_order_refunds", "refund_with_returns")
 TERMS = Join(
     "mart_client_terms",
     """client_name on_time_basis promise grace_days early_days short_pct

@@ -7,9 +7,10 @@ from warehouse.metrics.facts import Fact
 from warehouse.metrics.measures import HIGHER, LOWER, Measure
 
 ORDER_DISCOUNT = "coalesce(discount_amount, codes_discount)"
+ORDER_REFUNDS = "coalesce(refund_with_returns, refunded_amount)"
 
 # fmt: off
-ORDERS = Fact("mart_service", joins=[joins.TERMS, joins.REASON, joins.CHANNEL, joins.NUMBER], measures=[
+ORDERS = Fact("mart_service", joins=[joins.TERMS, joins.REASON, joins.CHANNEL, joins.REFUNDS, joins.NUMBER], measures=[
     Measure("orders", COUNT, "Orders", "The orders behind the row",
             sql="count(*)"),
     Measure("on_time", COUNT, "On time", "Orders that met their promise", HIGHER,
@@ -89,8 +90,8 @@ ORDERS = Fact("mart_service", joins=[joins.TERMS, joins.REASON, joins.CHANNEL, j
             sql="sum(if(outcome = 'cancelled', null, order_value))"),
     Measure("discount", MONEY, "Discount", "The orders' own discounts, or else the sum of their codes'",
             sql=f"sum(if(outcome = 'cancelled', null, {ORDER_DISCOUNT}))::decimal(38, 2)"),
-    Measure("refunds", MONEY, "Refunds", "What was paid back on these orders, whenever that was", LOWER,
-            sql="sum(if(outcome = 'cancelled', null, refunded_amount))::decimal(38, 2)"),
+    Measure("refunds", MONEY, "Refunds", "What was paid back on these orders, whenever that was. An order with returns has the larger of its own refunds and theirs", LOWER,
+            sql=f"sum(if(outcome = 'cancelled', null, {ORDER_REFUNDS}))::decimal(38, 2)"),
     Measure("avg_order_value", MONEY, "Average order", "Revenue over the orders that have a value", HIGHER,
             sql="avg(if(outcome = 'cancelled', null, order_value))::decimal(38, 2)"),
     Measure("coded_orders", COUNT, "Orders with a code", "Orders that carry a discount code",

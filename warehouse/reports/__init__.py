@@ -9,7 +9,8 @@ from warehouse.metrics.facts import Fact
 from warehouse.metrics.inbound import RECEIPTS, SUPPLIERS
 from warehouse.metrics.open_orders import PENDING, TODAY, WAITING
 from warehouse.metrics.process import EVENTS, HISTORIES, PATHS, REWORK, STEPS
-from warehouse.metrics.service import CODES, LINES, ORDER_DISCOUNT, ORDERS
+from warehouse.metrics.returns import RETURN_RATES, RETURNS
+from warehouse.metrics.service import CODES, LINES, ORDER_DISCOUNT, ORDER_REFUNDS, ORDERS
 from warehouse.metrics.stock import IS_NEVER_SOLD, IS_ONE_CURRENCY, POSITIONS
 from warehouse.reports.kinds import Algorithm, Listing, Report, Summary
 from workspace.directions import Direction
@@ -26,6 +27,31 @@ _OF_EVENT = "state user_id message origin origin_basis"
 _EVENT_COLUMNS = "event_ts event_day company_id order_id event_no state message user_id origin origin_basis is_note is_intervention"
 _OF_CODE = "vendor subchannel media_type code"
 _NOT_CANCELLED = "outcome <> 'cancelled'"
+
+
+def _of_returns(name: str, about: str, columns: str) -> Summary:
+    """A summary in which a reason's rate is of all the units sent, so that reasons add up."""
+    segment = "outer_segment, currency" if "refunds" in columns else "outer_segment"
+    over = f"over (partition by {segment})"
+    all_sent = f"sum(measure(units_sent)) {over}"
+    return Summary(
+        name,
+        RETURN_RATES,
+        "ordered_on",
+        "returned_orders desc, currency" if "refunds" in columns else "",
+        about=about,
+        also_by="return_reason",
+        spares={"return_reason": "is_sent"},
+        direction=Direction.OUTBOUND,
+        columns=columns,
+        derived={
+            "return_rate_pct": f"return_rate(is_return, rated_units, {all_sent})",
+            "is_incomplete": f"sum(sum(is_still_open::integer)) {over} > 0.1 * sum(count(*)) {over}",
+        },
+        # Split by reason, the lines that went out would be a group of their own.
+        qualify=f"not bool_and(is_sent) or count(*) {over} = 1",
+    )
+
 
 # A report that gives its fact view the level ORDER is filtered by whole orders.
 # fmt: off
@@ -178,7 +204,17 @@ _CHANNELS = [
         columns="orders revenue first_used last_used", derived={"first_used": "min(ordered_on)", "last_used": "max(ordered_on)"}),
     Listing("channel_orders", ORDERS, "ordered_on", f"ordered_on desc, {_ORDER}", also_by=f"channel currency {_OF_CODE}", where=_NOT_CANCELLED,
         about="The orders behind a channel's figures.",
-        columns=f"company_id order_id ordered_on channel {_OF_CODE} currency order_value discount refunds outcome is_otif", derived={"discount": ORDER_DISCOUNT, "refunds": "refunded_amount"}),
+        columns=f"company_id order_id ordered_on channel {_OF_CODE} currency order_value discount refunds outcome is_otif", derived={"discount": ORDER_DISCOUNT, "refunds": ORDER_REFUNDS}),
+]
+_RETURNS = [
+    _of_returns("returns", "What came back and was refunded, by the day of the original order, for each currency.",
+        "returned_orders returned_units return_rate_pct refunds median_processing_hrs is_incomplete"),
+    _of_returns("return_rates", "The same without amounts, and so over all currencies.",
+        "returned_orders returned_units return_rate_pct units_sent median_processing_hrs is_incomplete return_days unrated_units returns_without_order"),
+    Algorithm("often_returned", replace(RETURN_RATES, joins=RETURNS.joins), "ordered_on", "z_score desc, variant_id", per="variant_id", direction=Direction.OUTBOUND),
+    Listing("return_list", RETURNS, "ordered_on", f"return_date desc, {_ORDER}, return_id, variant_id, return_reason", also_by="order_id return_reason has_order", direction=Direction.OUTBOUND,
+        columns="""company_id order_id client_name ordered_on return_id variant_id product_name quantity return_reason return_date processed_at
+            processing_hrs refunded_amount currency has_order"""),
 ]
 _STOCK = [
     Summary("stock", POSITIONS, None, "status", per="status", also_by="currency",
@@ -215,7 +251,7 @@ REPORTS = {
     report.name: report
     for subject in (
         *(_SERVICE, _INBOUND, _CYCLE_TIME, _PROCESS),
-        *(_INTERVENTIONS, _ONE_ORDER, _CHANNELS, _STOCK),
+        *(_INTERVENTIONS, _ONE_ORDER, _CHANNELS, _RETURNS, _STOCK),
     )
     for report in subject
 }

@@ -35,6 +35,8 @@ class Report(ABC):
     also_by: str = ""
     # A filter on one of these dimensions looks at several columns, and any will do.
     either: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # A filter on one of these columns of its own keeps the rows that have this flag, for a rate.
+    spares: Mapping[str, str] = field(default_factory=dict)
     # Whether its rows are also those of the period before.
     needs_period_before: bool = False
     # Whether it says nothing without that, so that it takes the last 90 days if it has no dates.
@@ -123,6 +125,8 @@ class Summary(Report):
     derived: Mapping[str, str] = field(default_factory=dict)
     where: str = "true"
     having: str = "true"
+    # A condition that compares a group with the others.
+    qualify: str = ""
 
     @property
     def keys(self) -> list[str]:
@@ -137,7 +141,8 @@ class Summary(Report):
         if "outer_segment" in columns:
             groups.append("outer_segment")
         return f"""select segment, {columns} from selected where {self.where}
-            group by {sql.listed(groups)} having {self.having}"""
+            group by {sql.listed(groups)} having {self.having}
+            {f"qualify {self.qualify}" if self.qualify else ""}"""
 
     def _sql_of(self, name: str) -> str:
         if name in self.derived:

@@ -1,0 +1,5 @@
+-- warning: Returns name no stored order. They count as returned, on their own date, and in no order's refunds
+-- needs: src_returns
+select 'order ' || order_id as example
+from stg_returns
+where order_key is null
