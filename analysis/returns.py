@@ -25,16 +25,15 @@ def product(row: Row) -> str:
 
 def headline(context: QueryContext) -> Headline:
     total = context.total("return_rates")
-    # A period whose returns are still coming in would always look better than the one before.
-    before = {} if total.get("is_incomplete") else context.sums_before("return_rates")
+    # Nothing is compared: a period whose returns are still coming in would always look better.
     notes = {
         RATE: f"of {words.number(total.get('units_sent'))} units sent",
         UNITS: f"from {counted(total[ORDERS], 'order')}",
         "median_processing_hrs": "Median",
     }
-    shown = [cards.card(name, total, before, note) for name, note in notes.items() if name in total]
+    shown = [cards.card(name, total, {}, note) for name, note in notes.items() if name in total]
     if UNITS not in total:
-        shown.insert(0, cards.card(ORDERS, total, before))
+        shown.insert(0, cards.card(ORDERS, total, {}))
     return Headline(_sentence(context, total), [*shown, *_refunds(context)], _remarks(total))
 
 

@@ -46,6 +46,9 @@ def render(view: View) -> None:
     _summary(view)
     _notes(view)
     for report, (title, columns) in PARTS.items():
+        # An inbound order may have the number of an outbound one, whose returns are not its own.
+        if report == "return_list" and view.context.gateway.is_inbound:
+            continue
         if view.context.rows(report, limit=tables.SHOWN_ROWS):
             st.subheader(title, anchor=False)
             sheet = Sheet(f"{title} of order {number}", view.context.query(report), columns)

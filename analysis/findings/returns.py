@@ -16,7 +16,7 @@ MOST_TRIED = 20
 
 
 def often_returned(context: QueryContext) -> Iterator[Finding]:
-    if not context.has_any("return_list"):
+    if context.gateway.is_inbound or not context.has_any("return_list"):
         return
     for row in filter(stands_out, context.rows("often_returned", limit=MOST_TRIED)):
         sentence = [

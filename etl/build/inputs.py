@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from etl import fixed_inputs
 from etl.build.import_warnings import ImportWarnings
-from etl.store import import_stats, marked_orders, merge, saved_sources
+from etl.store import import_stats, marked_orders, merge, return_orders, saved_sources
 from etl.store.log import Log
 from etl.store.merge_rules.fields import kept_by
 from etl.store.merged_in_partitions import MergedInPartitions
@@ -93,6 +93,8 @@ def tables(
             str(_contents(connection, keys, unsure)), lambda: unsure
         )
         _leave_out_deleted(connection, keys, missing, Inputs(whole, partitions))
+    if positions := return_orders.files_of_lines(connection, log, imports):
+        _leave_out_return_orders(connection, keys, positions, Inputs(whole, partitions))
 
     with_stages = [each for each in import_stats.imports_of(log) if each.direction is direction]
     layout_of = log.layout_numbers()
@@ -135,6 +137,28 @@ def _leave_out_deleted(
         content = sql.value(connection, f"select bit_xor(hash(company_id, order_id)) from ({orders})")
         if content:
             inputs.whole["src_returns"] = _without(inputs.whole["src_returns"], condition, orders, content)
+
+
+def _leave_out_return_orders(
+    connection: sql.Connection, keys: Keys, positions: list[int], inputs: Inputs
+) -> None:
+    """Takes the orders whose lines are all returns out of the inputs, and dates their returns."""
+    returns, orders = inputs.whole["src_returns"], inputs.whole["src_orders"]
+
+    def among(seen: dict[str, Table]) -> str:
+        return return_orders.numbers(returns.query(), seen["src_order_lines"].query(), positions)
+
+    everywhere = among(inputs.whole)
+    if not (contents := _contents(connection, keys, everywhere)):
+        return
+    scopes = [(inputs.partitions[partition], content) for partition, content in contents.items()]
+    for seen, content in [(inputs.whole, contents), *scopes]:
+        for name in ("src_orders", "src_order_events"):
+            seen[name] = _without(seen[name], "true", among(seen), content)
+    inputs.whole["src_returns"] = Table(
+        fingerprint_of(returns.fingerprint, orders.fingerprint, contents),
+        lambda: return_orders.completed(returns.query(), orders.query(), everywhere),
+    )
 
 
 def _contents(connection: sql.Connection, keys: Keys, orders: str) -> dict[int, int]:

@@ -82,8 +82,7 @@ def test_on_time_says_why_it_is_not_known(workspace, columns, cells, reason):
     assert dry_run_facts.facts(added.dry_run_result)["On time"] == f"Not known ({reason})"
 
 
-def test_only_the_returns_that_are_set_aside_are_a_warning(workspace):
+def test_notes_on_how_a_file_was_read_are_no_warning_of_the_build(workspace):
     rows = "order_id,row_type,total_cents\n1,Invoice,500\n2,Credit Note,200"
     assert len(workspace.add(rows).warnings) == 3
-    [check] = ImportWarnings(sql.connect(), workspace.log, "UTC").check_results()
-    assert check.message.startswith("export.csv (import 1): Set aside as returns")
+    assert ImportWarnings(sql.connect(), workspace.log, "UTC").check_results() == []

@@ -181,7 +181,7 @@ def test_a_payment_beside_invoices_is_asked_about(workspace):
     assert [code.meaning for code in question.words] == ["sale", None]
 
 
-def test_lines_with_a_negative_quantity_are_set_aside_as_returns(workspace):
+def test_lines_with_a_negative_quantity_are_stored_as_returns(workspace):
     export = """
         Order No,SKU,Qty Ordered,Qty Shipped,Unit Price
         1,bolt,10,10,2
@@ -190,7 +190,7 @@ def test_lines_with_a_negative_quantity_are_set_aside_as_returns(workspace):
         3,nut,-5,0,3"""
     added = workspace.add(export, "orders")
     assert added.warnings == [
-        "Set aside as returns, which are in no figure: 2 rows, 9 units, worth 23.00."
+        "Stored as returns, and not as orders: 2 rows, 9 units, worth 23.00."
     ]
     assert workspace.merged("orders", "order_id") == [("1",), ("2",)]
     assert workspace.merged("order_lines", "sum(units_ordered)") == [(15,)]
@@ -199,9 +199,9 @@ def test_lines_with_a_negative_quantity_are_set_aside_as_returns(workspace):
 @pytest.mark.parametrize(
     "content", [typed_as("Type", "Return", "Return"), "Order No,SKU,Qty\n1,bolt,-1\n2,nut,-2"]
 )
-def test_a_file_of_nothing_but_returns_is_not_stored(workspace, content):
-    with refused("No row is left to store as order.*returns.*2 rows"):
-        workspace.add(content)
+def test_a_file_of_nothing_but_returns_gives_no_orders(workspace, content):
+    assert workspace.add(content).counts["returns"] == (2, 0)
+    assert workspace.merged("orders", "order_id") == []
 
 
 def test_a_row_that_has_slipped_stays_a_bad_row(workspace):

@@ -39,6 +39,8 @@ class Page:
     has_times: bool = False
     # The reports whose figures its cards compare with the period before.
     compared: tuple[str, ...] = ()
+    # Whether it leaves the navigation altogether while its reports have nothing to read.
+    is_hidden_without_data: bool = False
 
     @property
     def has_period(self) -> bool:

@@ -78,7 +78,8 @@ def _navigation(view: View, pages: Sequence[Page]) -> None:
         for page in pages:
             has_data = not page.reports or any(map(view.context.has_any, page.reports))
             # An empty page says what would fill it, which a client cannot do.
-            if view.user.may(page.role) and (has_data or not view.user.is_limited):
+            is_hidden = page.is_hidden_without_data or view.user.is_limited
+            if view.user.may(page.role) and (has_data or not is_hidden):
                 key = f"{'with' if has_data else 'without'}_data_{page.path}"
                 place = st.container(key=key, width="content")
                 place.page_link(view.links[page.path], query_params=carried)
