@@ -11,7 +11,14 @@ import duckdb
 
 from etl import dry_runs, intake, systems
 from etl.dry_runs import DryRunResult
-from etl.intake import custom_columns, mapping, remembered, spellings, stored_returns, unused_figures
+from etl.intake import (
+    custom_columns,
+    mapping,
+    remembered,
+    spellings,
+    stored_returns,
+    unused_figures,
+)
 from etl.intake.opening import open_for
 from etl.problems import Proposal, Question, Remedy
 from etl.progress import Progress, unseen

@@ -61,7 +61,8 @@ class DimensionSql:
         if Level.ORDER in dimension.levels and dimension.source in (ORDERS, CHANNELS):
             if own := self._report.fact.known_without_order.split():
                 of_order = f"{self._joined('left', dimension.source, 'order_key')}.{name}"
-                return f"coalesce({of_order}, {f'facts.{name}' if name in own else 'null'}, '{UNKNOWN}')"
+                of_row = f"facts.{name}" if name in own else "null"
+                return f"coalesce({of_order}, {of_row}, '{UNKNOWN}')"
             is_open = dimension.source == ORDERS and self._report.fact.is_of_open_orders
             mart = OPEN_ORDERS if is_open else dimension.source
             return f"{self._joined('inner', mart, 'order_key')}.{name}"

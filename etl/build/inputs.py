@@ -134,9 +134,13 @@ def _leave_out_deleted(
                 seen[name] = _without(seen[name], condition, orders, content)
     # Returns lie in no partition, and their orders may have no key.
     for condition, orders in missing.deleted_rows(MERGED[RETURNS]).items():
-        content = sql.value(connection, f"select bit_xor(hash(company_id, order_id)) from ({orders})")
+        content = sql.value(
+            connection, f"select bit_xor(hash(company_id, order_id)) from ({orders})"
+        )
         if content:
-            inputs.whole["src_returns"] = _without(inputs.whole["src_returns"], condition, orders, content)
+            inputs.whole["src_returns"] = _without(
+                inputs.whole["src_returns"], condition, orders, content
+            )
 
 
 def _leave_out_return_orders(

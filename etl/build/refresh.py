@@ -11,8 +11,8 @@ from etl.build import building, refresh_history
 from etl.build.cleanup import clean_up
 from etl.inbox import ingest
 from etl.inbox import state as inbox_state
-from etl.problems import WarningKind
 from etl.intake import stored_returns
+from etl.problems import WarningKind
 from etl.progress import WAITING, Progress, unseen
 from etl.store import damage, merged_files
 from etl.store.log import Log

@@ -60,8 +60,11 @@ def _as_in_the_file(tables: Tables) -> tuple[list[str], str]:
     (of_order, orders), (of_line, lines) = tables[ORDERS], tables[LINES]
     added = [name for name in of_order if name not in of_line]
     columns = sql.listed(["lines.*", *(f"orders.{name}" for name in added)])
-    return [*of_line, *added], f"""select {columns} from ({lines}) as lines
-        inner join ({orders}) as orders using (company_id, order_id)"""
+    return (
+        [*of_line, *added],
+        f"""select {columns} from ({lines}) as lines
+        inner join ({orders}) as orders using (company_id, order_id)""",
+    )
 
 
 def _returned_rows(connection: sql.Connection, tables: Tables) -> str:
@@ -85,7 +88,10 @@ def _sorted_out(log: Log, record: Import, returned: str) -> Tables:
     tables[of_rows] = (tables[of_rows][0], staying)
     if len(tables) > 1:
         of_order, orders = tables[ORDERS]
-        tables[ORDERS] = (of_order, f"from ({orders}) semi join ({staying}) using (company_id, order_id)")
+        tables[ORDERS] = (
+            of_order,
+            f"from ({orders}) semi join ({staying}) using (company_id, order_id)",
+        )
         returned = _without_what_is_the_orders(returned, fields, staying)
     config = settings.load(log.workspace)
     own = returns_among_orders.as_returns(returned, fields, record.reading, config)

@@ -215,7 +215,8 @@ def _reconcile_whose_orders(batch: Batch, contested: Mapping[str, str]) -> None:
                 arg_min(own.company_id, (own.company_id <> 'default', own.company_id)),
                 nullif(any_value(usual.company_id), 'default'),
                 own_company('default', $client)) as to_company
-        from (select distinct order_id from named_orders) left join own using (order_id) cross join usual
+        from (select distinct order_id from named_orders)
+        left join own using (order_id) cross join usual
         group by order_id having to_company <> 'default'""",
         {"client": client},
     )

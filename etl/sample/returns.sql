@@ -7,7 +7,8 @@ with returned as (
         subject,
         product_no,
         getvariable('eventful') and product_no = 8 as is_faulty,
-        ceil(chance(subject, 'returned') * (units_ordered - is_short::integer))::integer as quantity,
+        ceil(chance(subject, 'returned') * (units_ordered - is_short::integer))::integer
+            as quantity,
         delivered_at + about_hours(200, n, 'sent back') as return_date,
         if(client_id = 'C07', 'GBP', 'EUR') as currency
     from planned_lines
@@ -24,7 +25,9 @@ select
     by_now(return_date + about_hours(30, n, 'processed')) as processed_at,
     if(
         is_faulty and chance(subject, 'broken') < 0.8, 'Damaged',
-        one_of(['Not wanted', 'Wrong size', 'Damaged', 'Wrong item', 'Came too late'], subject, 'why')
+        one_of(
+            ['Not wanted', 'Wrong size', 'Damaged', 'Wrong item', 'Came too late'], subject, 'why'
+        )
     ) as return_reason,
     if(processed_at is null, null, quantity * price(product_no))::decimal(14, 2) as refunded_amount,
     currency

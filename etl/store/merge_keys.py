@@ -31,7 +31,9 @@ def outdating_files(imports: list[Import], source: str) -> list[Import]:
     ]
 
 
-def vanished(rule: Rule, old: str, new: str, record: Import, earlier: list[Import], keyed: str | None = None) -> str | None:
+def vanished(
+    rule: Rule, old: str, new: str, record: Import, earlier: list[Import], keyed: str | None = None
+) -> str | None:
     """SQL for the rows that the source gave before, in these merge keys, and gives no longer.
 
     The keys are those of the new rows, and of any other `keyed` rows of the pull.
@@ -44,7 +46,11 @@ def vanished(rule: Rule, old: str, new: str, record: Import, earlier: list[Impor
         return None
     fields = merge_columns.fields(dataset)
     # An empty pull still speaks for a whole list.
-    new_keys = " union all ".join(f"select {key(dataset, 'new', fields)} from ({rows}) as new" for rows in (new, keyed) if rows)
+    new_keys = " union all ".join(
+        f"select {key(dataset, 'new', fields)} from ({rows}) as new"
+        for rows in (new, keyed)
+        if rows
+    )
     has_new_key = f"{key(dataset, 'old', fields)} in ({new_keys})" if dataset.merge_key else "true"
     own = f"from ({old}) as old where {is_only_its_own(dataset, record, earlier)} and {has_new_key}"
     return rule.vanished(own, new, record)

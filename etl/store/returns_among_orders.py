@@ -69,5 +69,7 @@ def _amount(fields: Collection[str]) -> str | None:
         # Each line repeats the amounts of its order.
         same = sql.listed(["company_id", "order_id", name, *(n for n in DATES[:1] if n in fields)])
         is_first = f"row_no = min(row_no) over (partition by {same})"
-        amounts.append(name if set(LINE_FIELDS).isdisjoint(fields) else f"{name} * ({is_first})::int")
+        amounts.append(
+            name if set(LINE_FIELDS).isdisjoint(fields) else f"{name} * ({is_first})::int"
+        )
     return f"coalesce({sql.listed(amounts)})" if amounts else None

@@ -189,9 +189,7 @@ def test_lines_with_a_negative_quantity_are_stored_as_returns(workspace):
         1,bolt,-4,-4,2
         3,nut,-5,0,3"""
     added = workspace.add(export, "orders")
-    assert added.warnings == [
-        "Stored as returns, and not as orders: 2 rows, 9 units, worth 23.00."
-    ]
+    assert added.warnings == ["Stored as returns, and not as orders: 2 rows, 9 units, worth 23.00."]
     assert workspace.merged("orders", "order_id") == [("1",), ("2",)]
     assert workspace.merged("order_lines", "sum(units_ordered)") == [(15,)]
 

@@ -141,7 +141,8 @@ def products_named(seed, faulty_rate):
             with sent as (
                 select true as segment, n as order_key, false as is_still_open,
                     floor(pow(hash(n, {seed}) % 10000 / 1e4, 2) * 200)::int as variant_id,
-                    variant_id < 20 as client_id, '' as product_name, 1 as units_sent, 1 as quantity,
+                    variant_id < 20 as client_id, '' as product_name,
+                    1 as units_sent, 1 as quantity,
                     if(variant_id = 30, {faulty_rate}, if(client_id, 0.2, 0.02)) as chance
                 from range(20000) as orders (n))
             select *, true as is_sent, false as is_return from sent
@@ -179,11 +180,13 @@ def test_no_return_changes_a_service_figure_or_a_now(workspace, seed):
         splits += [("orders",), ("today",), ("cycle_time",), ("order_numbers",)]
         return rounded({split: workspace.report(*split) for split in splits})
 
-    header = "order_id,client_id,order_date,variant_id,units_ordered,units_picked,promised_date,ship_date"
-    orders = [
-        (n, "AB"[n % 2], day(0, 3), "x", 5, chance.choice([4, 5]), day(4, 12), chance.choice([day(4, 9), None]))
-        for n in range(30)
-    ]  # fmt: skip
+    def order(number):
+        sent, shipped = chance.choice([(4, day(4, 9)), (5, day(4, 9)), (None, None)])
+        return (number, "AB"[number % 2], day(0, 3), "x", 5, sent, day(4, 12), shipped)
+
+    header = "order_id,client_id,order_date,variant_id,units_ordered,units_picked"
+    header += ",promised_date,ship_date"
+    orders = list(map(order, range(30)))
     workspace.add(lines(header, orders))
     before = service()
     listed = [(*row, chance.randint(-3, 3)) for row in some_returns()]

@@ -1,4 +1,4 @@
--- warning: Returns name no stored order. They count as returned, on their own date, and in no order's refunds
+-- warning: Returns name no stored order, so they count on their own date and in no order's refunds
 -- needs: src_returns
 select 'order ' || order_id as example
 from stg_returns

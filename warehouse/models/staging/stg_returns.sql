@@ -43,10 +43,11 @@ once as (
         -- Where one row does not name its product, the order's units can only be compared in whole.
         if(bool_or(variant_id is null and units > 0) over of_order, '', variant_id) as product
     from given
-    where not (is_among_orders and order_key is null and exists (
-        select 1 from given as listed
-        where listed.return_id = given.order_id and listed.client_id = given.client_id
-    ))
+    where
+        not (is_among_orders and order_key is null and exists (
+            select 1 from given as listed
+            where listed.return_id = given.order_id and listed.client_id = given.client_id
+        ))
     window of_order as (partition by company_id, client_id, order_id)
 ),
 

@@ -25,7 +25,8 @@ waits as (
         stg_returns.client_id,
         -- A line of an order often only repeats the order's date.
         quantile_disc(returned_at::date - placed_at::date, 0.9) filter (
-            returned_at::date >= placed_at::date and not (is_among_orders and returned_at = placed_at)
+            returned_at::date >= placed_at::date
+            and not (is_among_orders and returned_at = placed_at)
         ) as wait_days,
         max(returned_at)::date as last_day,
         bool_or(is_among_orders) as has_returns_among_orders

@@ -23,7 +23,7 @@ returned as (
             placed_at, shipped_at, delivered_at,
             if(order_key is null, coalesce(stg_returns.returned_at, processed_at), null)
         )::date as ordered_on,
-        -- A return order came with the sales that it is set against, although it names none of them.
+        -- A return order came with the sales that it is set against, without naming them.
         if(order_key is null, is_among_orders, units_sent > 0) as is_rated
     from stg_returns
     inner join int_return_clients using (client_id)

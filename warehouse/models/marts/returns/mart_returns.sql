@@ -20,7 +20,7 @@ clients as (
     select client_id, client_name, client_segment, client_tier, home_region from stg_clients
 ),
 
-of_lines as (
+line_columns as (
     select order_key, variant_id, any_value(columns('^kept_'))
     from stg_lines
     semi join stg_returns using (order_key)
@@ -41,5 +41,5 @@ select
     columns('^kept_')
 from summed
 left join clients using (client_id)
-left join of_lines using (order_key, variant_id)
+left join line_columns using (order_key, variant_id)
 order by ordered_on

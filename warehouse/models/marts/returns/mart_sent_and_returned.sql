@@ -11,14 +11,18 @@ with both_sides as (
     from int_sent_units as sent
     left join int_order_verdicts as orders using (order_key)
     union all by name
-    select * exclude (order_currency) replace (
-        if(has_order, order_currency, currency) as currency,
-        if(has_order and currency is distinct from order_currency, null, refunded_amount)
-            as refunded_amount
-    )
+    select
+        * exclude (order_currency) replace (
+            if(has_order, order_currency, currency) as currency,
+            if(has_order and currency is distinct from order_currency, null, refunded_amount)
+                as refunded_amount
+        )
     from mart_returns
     union all by name
-    select * exclude (order_currency, quantity, rated_units, processing_hrs) replace (false as is_return)
+    select
+        * exclude (order_currency, quantity, rated_units, processing_hrs) replace (
+            false as is_return
+        )
     from mart_returns
     where has_order and currency is distinct from order_currency and refunded_amount is not null
 )
