@@ -75,7 +75,8 @@ def _order_lines(
         order by needed_by desc, company_id, order_id""",
         ids=" ".join(new_ids[:MOST_ORDERS_NAMED]),
     )
-    lines = [digest_content.order_line(row, public_url) for row in context.fetch(query).rows]
+    rows = context.fetch(query).rows
+    lines = [digest_content.order_line(context, row, public_url) for row in rows]
     if more := len(new_ids[MOST_ORDERS_NAMED:]):
         rest = f"And {counted(more, 'more order')}. The Today page lists them all."
         lines.append(Line([rest], digest_content.url_of(public_url, OVERDUE_LIST)))

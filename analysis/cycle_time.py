@@ -1,12 +1,13 @@
 """How long orders take."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from analysis import cards, chart_data, scope, time_breakdown, words
+from analysis import cards, chart_data, receiving, scope, time_breakdown, vocabulary, words
 from analysis.cards import Card, Headline
 from analysis.chart_data import Bar, Point, Ranking, Series, Style, TimeChart, TimeUnit
 from analysis.query_context import Query, QueryContext, Row
 from analysis.words import Strong
+from workspace.directions import Direction
 from workspace.plurals import counted
 
 WAITING = "Orders that are not cancelled and have not reached the last stage, whatever the period."
@@ -25,6 +26,8 @@ class Goal:
     report: str = "cycle_time"
     spread_report: str = "spread"
     dated_by: str = "the day they left"
+    # What its `orders` counts.
+    noun: str = "order"
 
 
 TO_SHIP = Goal("Time to ship", "ship", "median_hrs", "p90_hrs", "shipped_orders")
@@ -41,6 +44,32 @@ END_TO_END = Goal(
     spread_report="end_to_end_spread",
     dated_by="order day, so recent ones have had less time",
 )
+LEAD_TIME = replace(
+    TO_DELIVER, title="Lead time", dated_by="the day they left the supplier, or else arrived"
+)
+DOCK_TO_STOCK = Goal(
+    "Dock to stock",
+    "are put away",
+    "median_hrs",
+    "p90_hrs",
+    "receipts",
+    report="receiving",
+    dated_by="the day of arrival",
+    noun="receipt",
+)
+# The first that the orders have leads the page.
+GOALS = {Direction.OUTBOUND: (TO_SHIP, TO_DELIVER), Direction.INBOUND: (LEAD_TIME,)}
+CARD_TITLES = {
+    Direction.OUTBOUND: {
+        "median_hrs": "To ship, median",
+        "p90_hrs": "To ship, 90th percentile",
+        "median_delivery_hrs": "To deliver, median",
+    },
+    Direction.INBOUND: {
+        "median_delivery_hrs": "Lead time, median",
+        "p90_delivery_hrs": "Lead time, 90th percentile",
+    },
+}
 
 
 def goal(context: QueryContext) -> Goal | None:
@@ -48,7 +77,7 @@ def goal(context: QueryContext) -> Goal | None:
 
     That is shipping, else delivery, else the last step of a history in which nothing means either.
     """
-    for each in (TO_SHIP, TO_DELIVER):
+    for each in GOALS[context.direction]:
         if each.median in context.total(each.report):
             return each
     is_timed = time_breakdown.lacks_stages(context) and END_TO_END.median in context.total(
@@ -70,11 +99,11 @@ def headline(context: QueryContext) -> Headline:
     if reached:
         total = context.total(reached.report)
         sentence = [
-            f"Half of the orders {reached.orders_verb} within ",
+            f"Half of the {vocabulary.of(context).order}s {reached.orders_verb} within ",
             Strong(words.time_in(total, reached.median)),
             f", and nine in ten within {words.time_in(total, reached.p90)}. ",
         ]
-    sentence += time_breakdown.bottleneck(context)
+    sentence += [*receiving.sentence(context), *time_breakdown.bottleneck(context)]
     if reached is END_TO_END:
         remark = (
             "No step means shipped or delivered, so each order counts up to its last step so far, "
@@ -85,9 +114,10 @@ def headline(context: QueryContext) -> Headline:
             sentence, _process_cards(context), [remark, *time_breakdown.remarks(context)]
         )
     has_stages = time_breakdown.rows(context, time_breakdown.LEGS) or context.rows("backlog")
+    shown = [*_time_cards(context), receiving.card(context)]
     return Headline(
         sentence or ["No order finished a stage in this period."],
-        _stage_cards(context) if has_stages else [],
+        list(filter(None, [*shown, _waiting_card(context) if has_stages else None])),
         [*scope.cancelled(context), *time_breakdown.remarks(context)],
     )
 
@@ -102,23 +132,21 @@ def _process_cards(context: QueryContext) -> list[Card]:
     return [*shown, cards.card("paths", total, {}, "Different sequences of steps")]
 
 
-def _stage_cards(context: QueryContext) -> list[Card]:
+def _time_cards(context: QueryContext) -> list[Card]:
     total, before = context.total("cycle_time"), context.total_before("cycle_time")
-    titles = {
-        "median_hrs": "To ship, median",
-        "p90_hrs": "To ship, 90th percentile",
-        "median_delivery_hrs": "To deliver, median",
-    }
-    times = [
+    return [
         cards.card(name, total, before, cards.rests_on(name, total), title=title)
-        for name, title in titles.items()
+        for name, title in CARD_TITLES[context.direction].items()
         if name in total
     ]
+
+
+def _waiting_card(context: QueryContext) -> Card:
     backlog = context.rows("backlog")
     waiting, overdue = (sum(row[name] for row in backlog) for name in ("orders", "overdue_orders"))
-    note = f"{overdue:,} past a promise to ship or to deliver"
+    note = f"{overdue:,} past {vocabulary.of(context).any_promise}"
     opens = {"tab": "waiting", "list": "overdue"} if overdue else None
-    return [*times, Card("Waiting now", words.number(waiting), WAITING, [note], opens=opens)]
+    return Card("Waiting now", words.number(waiting), WAITING, [note], opens=opens)
 
 
 def waiting(context: QueryContext, report: str, **where: list[str]) -> Query:
@@ -141,7 +169,7 @@ def trend(context: QueryContext, reached: Goal, grain: str) -> TimeChart:
     unit = TimeUnit.for_axis(rows, reached.p90)
 
     def point(row: Row, name: str) -> Point:
-        text = f"{words.time_in(row, name)} of {counted(row[reached.orders], 'order')}"
+        text = f"{words.time_in(row, name)} of {counted(row[reached.orders], reached.noun)}"
         is_partial = context.is_partial(row["period"], grain)
         return Point(row["period"], unit.of(row.get(name)), text, is_partial)
 

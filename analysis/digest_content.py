@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from analysis import findings, overview, scope, service, staleness, today, words
+from analysis import directions, findings, overview, scope, service, staleness, today, words
 from analysis.cards import Card
 from analysis.links import Link
 from analysis.query_context import QueryContext, Row
@@ -52,14 +52,18 @@ class DigestContent:
 
 
 def of(gateway: Gateway, name: str, public_url: str | None, sender: str = "") -> DigestContent:
+    gateway = gateway.facing(directions.usual(QueryContext(gateway)))
+    # A client's digest is about what is sent for it, unless all its orders are inbound.
+    with_inbound = gateway.is_inbound or not gateway.clients
     context = QueryContext(gateway, Selection().in_period(DAYS, gateway.now.date()))
     headline, due = overview.headline(context), today.headline(context)
     # The Overview is the first page, and so has no path.
     summary = Line(_summary(context), url_of(public_url, Link("", context.selection)))
     to_do = []
     if due.cards:
-        to_do = [Line(due.sentence, url_of(public_url, Link("today")))]
-        to_do += [order_line(row, public_url) for row in context.rows("today", limit=MOST_ORDERS)]
+        to_do = [Line(due.sentence, url_of(public_url, Link("today", direction=context.direction)))]
+        rows = context.rows("today", limit=MOST_ORDERS)
+        to_do += [order_line(context, row, public_url) for row in rows]
     return DigestContent(
         name=name,
         about=f"{scope.with_comparison(context)}. The data goes up to {words.moment(gateway.now)}."
@@ -68,7 +72,7 @@ def of(gateway: Gateway, name: str, public_url: str | None, sender: str = "") ->
         warnings=[Line(sentence, None, each) for each, sentence in _warnings(context).items()],
         findings=[
             Line(each.sentence, url_of(public_url, each.link), each.finding_id)
-            for each in findings.ranked(context)
+            for each in findings.ranked(context, with_inbound)
         ],
         summary=[summary] if summary.sentence else [],
         cards=[card for card in headline.cards if card.value != words.NOTHING],
@@ -102,10 +106,10 @@ def url_of(public_url: str | None, link: Link) -> str | None:
     return f"{public_url}{link}".removesuffix("?") if public_url else None
 
 
-def order_line(row: Row, public_url: str | None) -> Line:
+def order_line(context: QueryContext, row: Row, public_url: str | None) -> Line:
     """Names an order of the report `today`, with what it needs and the link to it."""
     need, step = words.value("need", row["need"]).lower(), row["next_step"]
-    names = [row.get(name, UNKNOWN) for name in ("client_name", "site_name")]
+    names = [row.get(name, UNKNOWN) for name in ("supplier_id", "client_name", "site_name")]
     where = ", ".join(words.cut(name, LONGEST_NAME) for name in names if name != UNKNOWN)
     sentence = [
         Strong(words.cut(row["order_id"], LONGEST_NAME)),
@@ -113,5 +117,6 @@ def order_line(row: Row, public_url: str | None) -> Line:
         f": {need}, to {step} by {words.day(row['needed_by'])}.",
         " It can still be on time." if row["need"] == "overdue" and row["can_be_saved"] else "",
     ]
-    link = Link("order", opened={"order": row["order_id"], "company": row["company_id"]})
+    opened = {"order": row["order_id"], "company": row["company_id"]}
+    link = Link("order", opened=opened, direction=context.direction)
     return Line(sentence, url_of(public_url, link))

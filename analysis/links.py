@@ -7,9 +7,11 @@ from urllib.parse import urlencode
 
 from warehouse import clock, periods
 from warehouse.selection import Selection
+from workspace.directions import Direction
 
 Parameters = Mapping[str, Sequence[str]]
 PERIOD_KEYS = ("period", "from", "to", "compare")
+DIRECTION = "direction"
 ALL_DATES, CUSTOM, LAST_YEAR = "all", "custom", "year"
 EARLIEST, LATEST = date(1900, 1, 1), date(2199, 12, 31)
 
@@ -21,10 +23,13 @@ class Link:
     selection: Selection | None = None
     # What is open on the page, such as its tab.
     opened: Mapping[str, str | list[str]] = field(default_factory=dict)
+    direction: Direction = Direction.OUTBOUND
 
     @property
     def parameters(self) -> dict[str, list[str]]:
         selected = _parameters_of(self.selection) if self.selection else {}
+        if self.direction is Direction.INBOUND:
+            selected[DIRECTION] = [self.direction.value]
         return selected | {
             key: [value] if isinstance(value, str) else value for key, value in self.opened.items()
         }

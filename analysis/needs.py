@@ -3,6 +3,7 @@
 from etl.store.records import Import
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.catalogue.fields import FIELDS
+from workspace.directions import Direction
 
 # For each thing that a page shows, the groups of fields of which it needs one each.
 NEEDS = {
@@ -21,6 +22,20 @@ NEEDS = {
         "Picking and packing": ["picked_at packed_at state"],
         "Paths, rework and the map": ["state"],
         "Waiting against work": ["started_at lifecycle"],
+    },
+    "Inbound, on Service level, Cycle time and Today": {
+        "Suppliers on time": [
+            "inbound.supplier_id",
+            "inbound.promised_delivery_date inbound.deliver_within_days inbound.is_on_time",
+            "inbound.delivered_date inbound.is_on_time",
+        ],
+        "Suppliers in full": [
+            "inbound.units_ordered inbound.is_in_full inbound.is_otif",
+            "inbound.units_received inbound.is_in_full inbound.is_otif",
+        ],
+        "Lead times": ["inbound.order_date", "inbound.delivered_date"],
+        "Quoted lead times": ["inbound.supplier_id", "products.lead_time_days"],
+        "Dock to stock": ["inbound.delivered_date", "inbound.put_away_at"],
     },
     "Interventions": {
         "Manual against system": ["state", "origin message user_id"],
@@ -47,14 +62,19 @@ NEEDS = {
 
 
 def stored_fields(imports: list[Import]) -> set[str]:
-    """The fields that any import has, each by itself and as `dataset.field`."""
-    tables = {(name, *fields) for record in imports for name, fields in record.tables.items()}
-    return {
-        name
-        for dataset, *fields in tables
-        for field in fields
-        for name in (field, f"{dataset}.{field}")
-    }
+    """The fields that any import has, each by itself and as `dataset.field`.
+
+    Those of inbound orders are there only as `inbound.field`, as they fill no outbound figure.
+    """
+    found = set()
+    for record in imports:
+        for table, fields in record.tables.items():
+            if record.direction is Direction.INBOUND:
+                own = {"units_picked": DATASETS[record.dataset].units_delivered}
+                found |= {f"{record.dataset}.{own.get(field, field)}" for field in fields}
+            else:
+                found |= {*fields, *(f"{table}.{field}" for field in fields)}
+    return found
 
 
 def lacking(stored: set[str], groups: list[str]) -> list[str]:
@@ -65,6 +85,8 @@ def lacking(stored: set[str], groups: list[str]) -> list[str]:
 def _in_words(name: str) -> str:
     dataset, _, field = name.rpartition(".")
     holder = DATASETS.get(dataset) or next(
-        each for each in DATASETS.values() if field in each.fields
+        each
+        for each in DATASETS.values()
+        if field in each.fields and each.direction is Direction.OUTBOUND
     )
     return f"{FIELDS[field].label} (in {holder.label.lower()})"

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 
-from analysis import order_lists, reasons, words
+from analysis import order_lists, reasons, vocabulary, words
 from analysis.query_context import QueryContext, Row
 from analysis.words import Sentence, Strong
-from warehouse import catalogue
 from warehouse.catalogue.datasets import STAGE_TIMES
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace.plurals import counted
 
-DETAILS = ("client_name", "site_name", "carrier", "service_level", "dest_region", "order_status")
+DETAILS = (
+    *("supplier_id", "client_name", "site_name", "carrier", "service_level", "dest_region"),
+    "order_status",
+)
 PROMISES = {
     "ship_date": ("promised_date", "ship_outcome"),
     "delivered_date": ("promised_delivery_date", "delivery_outcome"),
@@ -69,8 +71,8 @@ def missed_line(context: QueryContext) -> Row:
     return next(iter(context.fetch(own_promise, 1).rows), {})
 
 
-def verdict(order: Row) -> Sentence:
-    sentence = _outcome(order)
+def verdict(context: QueryContext, order: Row) -> Sentence:
+    sentence = _outcome(order, vocabulary.of(context).order)
     if order.get("is_in_full"):
         sentence.append(" It was in full.")
     elif "is_in_full" in order:
@@ -82,8 +84,8 @@ def verdict(order: Row) -> Sentence:
     return sentence
 
 
-def _outcome(order: Row) -> Sentence:
-    name = f"Order {order['order_id']} "
+def _outcome(order: Row, noun: str) -> Sentence:
+    name = f"{noun.capitalize()} {order['order_id']} "
     if _is_only_placed(order):
         began = (
             f"began on {words.moment(order['order_date'])}, and " if "order_date" in order else ""
@@ -152,18 +154,21 @@ def details(context: QueryContext, order: Row) -> list[tuple[str, str]]:
     return found
 
 
-def stages(order: Row, line: Row) -> list[Stage]:
-    """Describes the order's stages, or none if it was only placed and has no promise.
-
-    `line` is the line that missed, if any.
-    """
+def stages(context: QueryContext, order: Row) -> list[Stage]:
+    """Describes the order's stages, or none if it was only placed and has no promise."""
     if _is_only_placed(order):
         return []
-    return [_stage(order, line, name) for name in STAGE_TIMES]
+    line, columns = missed_line(context), context.gateway.columns
+    return [
+        _stage(order, line, name, columns[name].label)
+        for name in STAGE_TIMES
+        if name in order or name in vocabulary.of(context).stages
+    ]
 
 
-def _stage(order: Row, line: Row, name: str) -> Stage:
-    label, reached = catalogue.label(name), words.moment(order.get(name))
+def _stage(order: Row, line: Row, name: str, label: str) -> Stage:
+    """Describes one stage. `line` is the line that missed, if any."""
+    reached = words.moment(order.get(name))
     promise, outcome = PROMISES.get(name, ("", ""))
     if promise not in order:
         return Stage(label, reached)

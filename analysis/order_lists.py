@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from analysis import vocabulary
 from analysis.links import Link
 from analysis.query_context import Query, QueryContext, Row
 from warehouse import filter_values, sql
@@ -24,7 +25,6 @@ LISTS = {
     "promise_moved": OrderList("Promise moved", {"is_promise_moved": ["true"]}),
     "all": OrderList("All", {}),
 }
-PROMISES = {"ship": "to ship", "sla": "to ship", "delivery": "to deliver"}
 
 
 def of_misses(total: Row) -> str:
@@ -53,16 +53,20 @@ def link(context: QueryContext, name: str, segment: Mapping[str, str]) -> Link:
     """Links to a list, with the segment among the page's filters if they can express it."""
     if any(filter_values.is_mixed(context.gateway, dimension) for dimension in segment):
         bar = [part for pair in segment.items() for part in pair]
-        return Link("service-level", context.selection, {**opened(name), "bar": bar})
+        return Link(
+            "service-level", context.selection, {**opened(name), "bar": bar}, context.direction
+        )
     where = {dimension: [value] for dimension, value in segment.items()}
-    return Link("service-level", context.selection.narrowed(**where), opened(name))
+    selection = context.selection.narrowed(**where)
+    return Link("service-level", selection, opened(name), context.direction)
 
 
 def overdue_promises(context: QueryContext) -> str:
     """Which promise the overdue orders have missed, as in `to ship`."""
+    promises = {"ship": "to ship", "sla": "to ship", "delivery": vocabulary.of(context).to_deliver}
     orders: dict[str, int] = {}
     for row in context.narrowed(outcome=["overdue"]).rows("otif", "promise_basis"):
-        promise = PROMISES.get(row["promise_basis"], "by their flag")
+        promise = promises.get(row["promise_basis"], "by their flag")
         orders[promise] = orders.get(promise, 0) + row["overdue"]
     if len(orders) == 1:
         return next(iter(orders))

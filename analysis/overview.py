@@ -2,11 +2,22 @@
 
 from collections.abc import Iterator
 
-from analysis import cards, cycle_time, scope, service, stock, terms, time_breakdown, words
+from analysis import (
+    cards,
+    cycle_time,
+    receiving,
+    scope,
+    service,
+    stock,
+    terms,
+    time_breakdown,
+    words,
+)
 from analysis.cards import Card, Headline
 from analysis.chart_data import TimeChart
 from analysis.query_context import QueryContext
 from warehouse.metrics.dimensions import UNKNOWN
+from workspace.directions import Direction
 
 
 def headline(context: QueryContext) -> Headline:
@@ -17,6 +28,8 @@ def headline(context: QueryContext) -> Headline:
     is_judged = context.total("otif").get("judged_orders")
     if not is_judged and cycle_time.goal(context) is cycle_time.END_TO_END:
         sentence, remarks = time_breakdown.bottleneck(context), []
+    if not is_judged and receiving.total(context):
+        sentence, remarks = receiving.sentence(context), []
     if not context.has_any("order_numbers") and context.unfiltered().total("stock_summary"):
         sentence = stock.headline(context.unfiltered()).sentence
     areas = (_service, _cycle_time, _interventions, _discounts, _stock)
@@ -27,7 +40,7 @@ def trend(context: QueryContext, grain: str) -> TimeChart | None:
     """The leading service rate or, where no order can be judged, the cycle time."""
     if context.total("otif") and (rate := service.trend(context, grain, only_leading=True)):
         return rate
-    goal = cycle_time.goal(context)
+    goal = cycle_time.goal(context) or (receiving.total(context) and cycle_time.DOCK_TO_STOCK)
     return cycle_time.trend(context, goal, grain) if goal else None
 
 
@@ -41,6 +54,8 @@ def _cycle_time(context: QueryContext) -> Iterator[Card]:
         total, before = context.total(goal.report), cycle_time.total_before(context, goal)
         note = f"Median {cards.rests_on(goal.median, total)}"
         yield cards.card(goal.median, total, before, note, title=goal.title)
+    if dock_to_stock := receiving.card(context):
+        yield dock_to_stock
 
 
 def _interventions(context: QueryContext) -> Iterator[Card]:
@@ -63,7 +78,7 @@ def _discounts(context: QueryContext) -> Iterator[Card]:
 
 
 def _stock(context: QueryContext) -> Iterator[Card]:
-    total = context.unfiltered().total("stock_summary")
+    total = context.facing(Direction.OUTBOUND).unfiltered().total("stock_summary")
     if stock.knows_demand(total):
         yield cards.card("stocked_out", total, {}, cards.rests_on("stocked_out", total, "position"))
     elif total:

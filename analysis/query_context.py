@@ -30,6 +30,8 @@ class Query:
     refinements: tuple[str, ...] = ()
     # What they read with getvariable(), as no user's text becomes SQL.
     values: tuple[tuple[str, str], ...] = ()
+    # That of the page which asked, so that an export on a new gateway gives the same orders.
+    direction: Direction | None = None
 
     def refined(self, refinement: str, **values: str) -> "Query":
         return replace(
@@ -47,8 +49,8 @@ class Query:
         return gateway.query(*self.as_sql(gateway))
 
     def facing(self, gateway: Gateway) -> Gateway:
-        """The gateway to the report's own direction, if it has one."""
-        return gateway.facing(reports.get(self.report).direction)
+        """The gateway to the report's own direction, if it has one, or else to the query's."""
+        return gateway.facing(reports.get(self.report).direction or self.direction)
 
     def as_sql(self, gateway: Gateway) -> tuple[str, dict[str, object], Span | None]:
         text, values, days = selection.as_sql(
@@ -100,6 +102,10 @@ class QueryContext:
         """The day of Now, which is how far the data goes."""
         return self.gateway.now.date()
 
+    @property
+    def direction(self) -> Direction:
+        return self.gateway.direction
+
     def facing(self, direction: Direction) -> "QueryContext":
         """The same selection, among the orders of one direction."""
         return replace(self, gateway=self.gateway.facing(direction))
@@ -133,7 +139,7 @@ class QueryContext:
         return not covered or covered.selection.span != (start, end) or end >= self.today
 
     def query(self, report: str, *by: str) -> Query:
-        return Query(report, self.selection, by)
+        return Query(report, self.selection, by, direction=self.direction)
 
     def fetch(self, query: Query, limit: int | None = None) -> Result:
         return _fetch(query.facing(self.gateway), query, limit)
@@ -172,10 +178,15 @@ class QueryContext:
             return [{"earliest_now": moments[0], "latest_now": moments[0]}]
         return self.rows("now", *by)
 
+    def can_read(self, report: str) -> bool:
+        """Whether a report can be about this direction."""
+        return reports.get(report).direction in (None, self.direction)
+
     def has_any(self, report: str) -> bool:
         """Whether there is anything for a report to read, whatever is selected."""
         found = reports.get(report)
-        return _has_rows(self.gateway.facing(found.direction), found.fact.view)
+        rows = f"{found.fact.view} where {found.fact.is_telling}"
+        return _has_rows(self.gateway.facing(found.direction), rows)
 
     @property
     def has_undated_orders(self) -> bool:

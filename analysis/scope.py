@@ -11,7 +11,7 @@ from workspace.plurals import counted, some
 
 MOST_VALUES_NAMED = 8
 # The reports whose cards show a change.
-COMPARED = ("otif", "cycle_time", "interventions", "revenue")
+COMPARED = ("otif", "cycle_time", "receiving", "interventions", "revenue")
 OUTCOMES = {"outcome", "days_late_band", "miss_reason", "party"}
 
 
@@ -27,7 +27,8 @@ def period_before(context: QueryContext) -> str | None:
 
 def with_comparison(context: QueryContext, compared: Sequence[str] = COMPARED) -> str:
     """Names the period, and the one before if any of these reports has rows in it."""
-    if any(context.has_any(report) and context.total_before(report) for report in compared):
+    readable = filter(context.can_read, compared)
+    if any(context.has_any(report) and context.total_before(report) for report in readable):
         return f"{period(context)}, compared with {period_before(context)}"
     return period(context)
 

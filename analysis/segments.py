@@ -1,6 +1,6 @@
 """The dimensions that orders can be split and filtered by, and the names of their values."""
 
-from analysis import words
+from analysis import vocabulary, words
 from analysis.query_context import QueryContext
 from warehouse import filter_values
 from warehouse.metrics.dimensions import NAMES, Level
@@ -12,7 +12,10 @@ def _at(context: QueryContext, *levels: Level) -> list[str]:
     """Lists the dimensions at these levels: the most used, the user's own, then the rest."""
     known = context.gateway.dimensions
     names = [name for name in known if known[name].levels & set(levels) and name not in NAMES]
-    return sorted(names, key=lambda name: (name not in LEADING, not known[name].is_kept))
+    party = vocabulary.of(context).party
+    return sorted(
+        names, key=lambda name: (name != party, name not in LEADING, not known[name].is_kept)
+    )
 
 
 def order_filters(context: QueryContext) -> list[str]:
@@ -72,7 +75,8 @@ def in_a_sentence(context: QueryContext, dimension: str, value: str) -> str:
     A client, site or carrier is known by its name. `Yes` or `7` needs its column's.
     """
     name = name_of(context, dimension, value)
-    return name if dimension in LEADING else f"{name} ({label(context, dimension)})"
+    is_known = dimension in (*LEADING, vocabulary.of(context).party)
+    return name if is_known else f"{name} ({label(context, dimension)})"
 
 
 def with_name(context: QueryContext, dimension: str) -> tuple[str, ...]:

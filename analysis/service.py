@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from analysis import cards, chart_data, order_lists, scope, segments, terms, words
+from analysis import cards, chart_data, order_lists, scope, segments, terms, vocabulary, words
 from analysis.cards import Card, Headline
 from analysis.chart_data import Bar, Point, Ranking, Series, Style, TimeChart
 from analysis.query_context import QueryContext, Row
@@ -32,7 +32,7 @@ def headline(context: QueryContext) -> Headline:
     return Headline(
         sentence(context),
         [*(rate_card(context, rate) for rate in rates), _overdue_card(context)],
-        [*terms.remarks(context), *scope.not_in_service_rates(context), *_remarks(total)],
+        [*terms.remarks(context), *scope.not_in_service_rates(context), *_remarks(context)],
     )
 
 
@@ -50,18 +50,16 @@ def _overdue_card(context: QueryContext) -> Card:
 
 def sentence(context: QueryContext) -> Sentence:
     total, before = context.total("otif"), context.total_before("otif")
-    rate = leading_rate(total)
+    rate, said = leading_rate(total), vocabulary.of(context)
     if rate not in total:
-        return [
-            f"None of the {counted(total['orders'], 'order')} can be judged yet. That takes a "
-            "promised date, or an SLA under Settings, and the ship or delivered date that "
-            "goes with it."
-        ]
+        orders = counted(total["orders"], said.order)
+        return [f"None of the {orders} can be judged yet. That takes {said.judged_by}."]
     what = "on time and in full" if rate == "otif_pct" else "on time"
     if not scope.filters_outcomes(context):
         aim = target(rate, total)
         what += f", {_against(total[rate], aim)} the target of {words.percent(aim)}"
-    parts = [Strong(words.percent(total[rate])), f" {cards.rests_on(rate, total)} were {what}."]
+    of_orders = cards.rests_on(rate, total, said.order)
+    parts = [Strong(words.percent(total[rate])), f" {of_orders} were {what}."]
     if (net_pct := net(rate, total)) is not None:
         parts += [" Net of excused misses it is ", Strong(words.percent(net_pct)), "."]
     if rate in before:
@@ -115,17 +113,16 @@ def _with_target(card: Card, reached: float, aim: float) -> Card:
     return replace(card, notes=[*card.notes, f"Target {words.percent(aim)}"])
 
 
-def _remarks(total: Row) -> list[str]:
-    remarks = []
+def _remarks(context: QueryContext) -> list[str]:
+    total, said, remarks = context.total("otif"), vocabulary.of(context), []
     if total["unknown"] and "on_time_pct" in total:
         remarks.append(
-            f"{counted(total['unknown'], 'order')} cannot be judged: they need a promised "
-            "date (or an SLA in Settings) and the ship or delivered date that goes with it."
+            f"{counted(total['unknown'], 'order')} cannot be judged: they need {said.judged_by}."
         )
     if "otif_pct" not in total and "in_full_pct" not in total:
         remarks.append(
             "OTIF is empty because nothing says whether orders were complete. Add the units "
-            "ordered and sent on each line, or an in-full column."
+            f"ordered and {said.sent} on each line, or an in-full column."
         )
     if "shipped_on_time_pct" in total and "delivered_on_time_pct" in total:
         remarks.append(

@@ -37,7 +37,7 @@ class Sheet:
 
     def heading(self, gateway: Gateway) -> list[str]:
         report, selection = reports.get(self.query.report), self.query.selection
-        context = QueryContext(gateway, selection)
+        context = QueryContext(self.query.facing(gateway), selection)
         if not report.dated_by:
             when = f"As of {words.day(context.today)}"
         elif report.needs_period_before:
@@ -47,7 +47,8 @@ class Sheet:
         sample = ["Sample data"] if gateway.build.is_sample else []
         clock = scope.clock(context) if report.durations else []
         filters = scope.filters(context, report.level is Level.POSITION)
-        return [self.title, when, *filters, *clock, *sample]
+        direction = ["Inbound"] if context.gateway.is_inbound else []
+        return [self.title, *direction, when, *filters, *clock, *sample]
 
     def file_name(self, gateway: Gateway) -> str:
         return file_name(self.heading(gateway), ".xlsx")
@@ -56,6 +57,7 @@ class Sheet:
         workbook.write_all([self.worksheet(gateway)], path, {})
 
     def worksheet(self, gateway: Gateway) -> workbook.Worksheet:
+        gateway = self.query.facing(gateway)
         table, known = self.query.run(gateway), self.query.columns(gateway)
         if not self.has_other_columns:
             shown = [name for name in self.shown if name in table.columns]

@@ -1,13 +1,15 @@
 """What keeps newer data from the figures."""
 
-from analysis import segments, words
+from analysis import segments, vocabulary, words
 from analysis.query_context import QueryContext
 from analysis.words import Sentence, Strong
 from etl.build import refresh_history
 from etl.inbox import state as inbox_state
 from etl.store import saved_sources
 from etl.sync import refreshing
+from warehouse.catalogue.datasets import DATASETS
 from warehouse.gateway import Gateway
+from workspace.directions import Direction
 from workspace.home import Workspace
 from workspace.plurals import counted, some
 
@@ -31,13 +33,28 @@ def causes(gateway: Gateway) -> dict[str, Sentence]:
         files = Strong(counted(len(waiting), "file"))
         found["inbox"] = ["Waiting in the inbox: ", files, f".{SEE_DATA_PAGE}"]
     if failing := failing_sources(gateway):
-        found["sources"] = [Strong(failing), f", so the figures may be out of date.{SEE_DATA_PAGE}"]
+        outdated = f", so {fed_by_failing_sources(gateway)} may be out of date."
+        found["sources"] = [Strong(failing), outdated + SEE_DATA_PAGE]
     if with_questions := sources_with_questions(gateway):
         found["source_questions"] = [
             Strong(with_questions),
             ". An admin can answer on the Data page.",
         ]
     return found
+
+
+def fed_by_failing_sources(gateway: Gateway) -> str:
+    """Names the figures that the failing sources feed, with their direction if it is only one."""
+    sources = saved_sources.load(gateway.workspace)
+    sync_states = saved_sources.active_sync_states(gateway.workspace)
+    fed = {sources[name].reading.dataset for name, each in sync_states.items() if each.failure}
+    directions = {DATASETS[name].direction for name in fed if name}
+    if directions == {Direction.INBOUND}:
+        return "the inbound figures"
+    are_orders = all(name and "order_id" in DATASETS[name].required for name in fed)
+    if gateway.published.inbound and are_orders and directions == {Direction.OUTBOUND}:
+        return "the outbound figures"
+    return "the figures"
 
 
 def sources_with_questions(gateway: Gateway) -> str | None:
@@ -65,7 +82,7 @@ def stalled_data(context: QueryContext) -> Sentence | None:
         names = [segments.name_of(context, "client_id", client) for client, _ in stalled]
         whose = f" of {some(names, MOST_CLIENTS_NAMED)}"
     return [
-        Strong(f"The data{whose} ends on {words.moment(stalled[0][1])}"),
+        Strong(f"The {vocabulary.of(context).data}{whose} ends on {words.moment(stalled[0][1])}"),
         ", because one of its sources has not been read since. Open orders stand as they did then.",
     ]
 

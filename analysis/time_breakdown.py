@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from analysis import chart_data, segments, words
+from analysis import chart_data, segments, vocabulary, words
 from analysis.chart_data import Bar, Cell, HeatMap, Point, Ranking, Series, TimeChart, TimeUnit
 from analysis.query_context import Query, QueryContext, Row
 from analysis.words import Sentence, Strong
@@ -100,7 +100,7 @@ def bottleneck(context: QueryContext) -> Sentence:
     if not ranked:
         return []
     if len(ranked) == 1 and breakdown is LEGS:
-        return ["Picking and packing times, or a history, would show where that time goes."]
+        return [vocabulary.of(context).more_stages]
 
     def named(row: Row) -> Sentence:
         name = name_of(row).lower() if breakdown is LEGS else name_of(row)

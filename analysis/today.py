@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from analysis import cards, segments, staleness, terms, words
+from analysis import cards, segments, staleness, terms, vocabulary, words
 from analysis.cards import Card, Headline
 from analysis.query_context import Query, QueryContext, Row
 from analysis.words import Sentence, Strong
@@ -26,31 +26,33 @@ NEEDS = {
 
 def headline(context: QueryContext) -> Headline:
     total = context.total("workload")
+    noun = vocabulary.of(context).order
     if not total:
-        return Headline(["No open order is overdue, due today or likely to miss."], [])
+        return Headline([f"No open {noun} is overdue, due today or likely to miss."], [])
     shown = [_card(need, total) for need in NEEDS if need != "was_due" or total["was_due"]]
-    return Headline(_sentence(total), shown, terms.remarks(_with_the_lists_clients(context)))
+    return Headline(_sentence(total, noun), shown, terms.remarks(_with_the_lists_parties(context)))
 
 
-def _with_the_lists_clients(context: QueryContext) -> QueryContext:
-    """Selects enough orders to hold every client that is on today's list.
+def _with_the_lists_parties(context: QueryContext) -> QueryContext:
+    """Selects enough orders to hold every client, or supplier, that is on today's list.
 
     The recent orders nearly always have them all, which spares a look at the whole history.
     """
     lately = context.within(context.today - timedelta(DEFAULT_DAYS), None)
-    recent = {row["client_id"] for row in lately.rows("terms")}
-    listed = {row["client_id"] for row in context.rows("workload", "client_id")}
+    party = vocabulary.of(context).party
+    recent = {row[party] for row in terms.rows(lately)}
+    listed = {row[party] for row in context.rows("workload", party)}
     return lately if recent and listed <= recent else context
 
 
-def _sentence(total: Row) -> Sentence:
+def _sentence(total: Row, noun: str) -> Sentence:
     orders, savable = total["orders"], total["savable_orders"]
     opening = f"{total['list_day']:%A} {words.day(total['list_day'])}: "
     snoozed = f" Snoozed: {total['snoozed_orders']:,}." if total["snoozed_orders"] else ""
     if not orders:
-        return [opening, "no order needs anyone.", snoozed]
+        return [opening, f"no {noun} needs anyone.", snoozed]
     return [
-        f"{opening}{counted(orders, 'order')} {'needs' if orders == 1 else 'need'} someone, and ",
+        f"{opening}{counted(orders, noun)} {'needs' if orders == 1 else 'need'} someone, and ",
         Strong(f"{savable:,} can still be saved" if savable else "none can be on time any more"),
         f".{snoozed}",
     ]
@@ -64,7 +66,7 @@ def _card(need: str, total: Row) -> Card:
 
 def late_feeds(context: QueryContext, shown: str = "this list") -> list[Sentence]:
     """Names the clients whose data is too old for today's list to be today's."""
-    gateway = context.gateway
+    gateway, data = context.gateway, vocabulary.of(context).data
     if gateway.build.is_as_of:
         return []
     clients = context.nows("client_id")
@@ -77,7 +79,7 @@ def late_feeds(context: QueryContext, shown: str = "this list") -> list[Sentence
     if len(late) == len(clients) and len(last_days) == 1:
         (day,) = last_days
         ago = counted((gateway.calendar_day - day).days, "day")
-        return [[Strong(f"The data ends on {words.day(day)}"), f", {ago} ago. So does {shown}."]]
+        return [[Strong(f"The {data} ends on {words.day(day)}"), f", {ago} ago. So does {shown}."]]
     named = [
         f"{segments.name_of(context, 'client_id', row['client_id'])} "
         f"({words.day(row['earliest_now'])})"
@@ -85,7 +87,7 @@ def late_feeds(context: QueryContext, shown: str = "this list") -> list[Sentence
     ]
     return [
         [
-            Strong(f"The data of {counted(len(late), 'client')} is late"),
+            Strong(f"The {data} of {counted(len(late), 'client')} is late"),
             ", so their orders stand as they did when it ends: ",
             f"{some(named, staleness.MOST_CLIENTS_NAMED)}.",
         ]
@@ -106,7 +108,7 @@ def to_do(context: QueryContext, need: str | None, owner: str) -> Query:
 
 
 def by(context: QueryContext, dimension: str) -> Query:
-    """The figures for each site or owner, the busiest first."""
+    """The figures for each site, supplier or owner, the busiest first."""
     if dimension == "owner":
         named = f"select * replace (coalesce(owner, '{NOBODY}') as owner) from report"
         found = context.query("workload", "owner").refined(named)

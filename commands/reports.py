@@ -81,11 +81,12 @@ def findings(
 
     Orders to chase are of any date, and stock takes neither dates nor filters.
     """
-    from analysis import segments
+    from analysis import directions, segments
     from analysis.findings import ranked
     from analysis.query_context import QueryContext
 
-    with _gateway(context, user) as gateway:
+    with _gateway(context, user) as opened:
+        gateway = opened.facing(directions.usual(QueryContext(opened)))
         chosen = _selection(gateway, first, last, period, compare, where)
         query_context = QueryContext(gateway, chosen.with_both_days(gateway.now.date()))
         # A link could not carry any other filter.

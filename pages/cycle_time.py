@@ -1,22 +1,33 @@
 """How long do orders take, where does the time go, and what is waiting now?"""
 
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from analysis import cycle_time, segments, time_breakdown
+from analysis import cycle_time, receiving, segments, time_breakdown, vocabulary
 from analysis.cycle_time import Goal
 from analysis.findings import changes
 from analysis.sheets import Sheet
 from pages import process_tabs
 from ui.core import url_state
+from ui.core.markdown import safe
+from ui.core.url_state import Changes
 from ui.core.view import Tab, View
 from ui.widgets import cards, charts, choices, downloads, tables
+from workspace.directions import Direction
 
-NEEDS = (
-    "This page needs **orders** with an order date and a picked, packed, ship or delivered date, "
-    "or an **order history** with an order number, a time and a state."
-)
+NEEDS = {
+    Direction.OUTBOUND: (
+        "This page needs **orders** with an order date and a picked, packed, ship or delivered "
+        "date, or an **order history** with an order number, a time and a state."
+    ),
+    Direction.INBOUND: (
+        "This page needs **inbound orders** with the day received, and an order date or the time "
+        "at which the goods were put away."
+    ),
+}
+RECEIPT_COLUMNS = ("order_id", "client_name", "delivered_date", "put_away_at", "put_away_hrs")
 BACKLOG_COLUMNS = ("waiting_in", "orders", "overdue_orders", "median_age_hrs", "max_age_hrs")
 WAITING_COLUMNS = (
     *("order_id", "client_name", "site_name", "carrier", "waiting_in", "waiting_since"),
@@ -30,8 +41,11 @@ def render(view: View) -> None:
     legs, backlog = time_breakdown.rows(context, time_breakdown.LEGS), context.rows("backlog")
     breakdown, process = time_breakdown.telling(context), context.total("end_to_end")
     has_breakdown = bool(time_breakdown.largest(context, breakdown, 1))
-    if not (legs or backlog or process or has_breakdown):
-        cards.nothing_selected(view, "stages" if context.has_any("stages") else "paths", NEEDS)
+    has_put_away = bool(receiving.total(context))
+    if not (legs or backlog or process or has_breakdown or has_put_away):
+        readable = filter(context.can_read, ("stages", "receiving"))
+        report = next(filter(context.has_any, readable), "paths")
+        cards.nothing_selected(view, report, NEEDS[context.direction])
         return
     alerts = [finding.sentence for finding in changes.slowdowns(context)[:MOST_ALERTS]]
     cards.headline(cycle_time.headline(context), alerts, ":material/trending_up:")
@@ -43,8 +57,11 @@ def render(view: View) -> None:
         ]
     has_steps = bool(process) or (has_breakdown and breakdown is not time_breakdown.LEGS)
     can_split = has_breakdown and bool(segments.available(context))
+    # Most inbound orders have one leg, which is their lead time over again.
+    has_legs = len(legs) > (1 if context.gateway.is_inbound else 0)
     tabs += [
-        Tab("stages", "Stages", _legs, bool(legs)),
+        Tab("receiving", "Dock to stock", _dock_to_stock, has_put_away),
+        Tab("stages", "Stages", _legs, has_legs),
         Tab(
             "steps",
             "Waiting and work",
@@ -61,7 +78,7 @@ def render(view: View) -> None:
         Tab("paths", "Paths", process_tabs.commonest_paths, bool(process)),
         Tab("flow", "Map", process_tabs.process_map, bool(process)),
         Tab("rework", "Rework", process_tabs.rework, bool(process.get("reworked_orders"))),
-        Tab("compare", "Compare", process_tabs.compare, can_split),
+        Tab("compare", "Compare", process_tabs.compare, can_split and (has_legs or has_steps)),
         Tab("orders", "Orders", process_tabs.orders, has_steps),
         Tab("waiting", "Waiting now", _waiting, bool(backlog)),
     ]
@@ -82,6 +99,39 @@ def _spread(goal: Goal, view: View) -> None:
     downloads.show(view, sheet, "spread", f"{goal.title}.")
 
 
+def _dock_to_stock(view: View) -> None:
+    context, goal = view.context, cycle_time.DOCK_TO_STOCK
+    grain, sites = choices.grain(context.selection), receiving.by_site(context)
+    places = st.columns([3, 2] if sites.bars[1:] else 1, gap="medium")
+    with places[0]:
+        charts.show(charts.over_time(cycle_time.trend(context, goal, grain), 260), "dock_trend")
+    notes = [f"{goal.title}, by {goal.dated_by}. Hollow points are incomplete periods."]
+
+    def to_receipts(point: dict[str, Any]) -> Changes:
+        return {"pick": sites.bars[point["point_index"]].key}
+
+    if sites.bars[1:]:
+        notes.append("Click a site for its receipts.")
+        with places[1]:
+            charts.clickable(charts.ranking(sites, 260), "dock_sites", to_receipts)
+    sheet = Sheet(f"{goal.title} by {grain}", context.query(goal.report, grain))
+    downloads.show(view, sheet, f"receiving_by_{grain}", *notes)
+    _receipts(view)
+
+
+def _receipts(view: View) -> None:
+    context, title = view.context, "Receipts: those not put away, then the slowest"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if site := url_state.get("pick"):
+            context = context.narrowed(site_id=[site])
+            title = f"Receipts at {segments.name_of(context, 'site_id', site)}"
+        st.markdown(f"**{safe(title)}**", width="content")
+        if site:
+            url_state.button("Clear", {"pick": None}, icon=":material/close:", type="tertiary")
+    sheet = Sheet("Receipts", context.query("receipts"), RECEIPT_COLUMNS)
+    tables.show(view, sheet, "receipts", tables.OPENS_ORDER)
+
+
 def _legs(view: View) -> None:
     context = view.context
     grain = choices.grain(context.selection)
@@ -97,7 +147,7 @@ def _legs(view: View) -> None:
 
 def _heat_map(view: View) -> None:
     context = view.context
-    dimension = choices.dimension(view, segments.available(context), "site_id")
+    dimension = choices.usual_dimension(view)
     heat_map = time_breakdown.by(context, dimension)
     charts.show(charts.heat_map(heat_map), "heat_map")
     query = time_breakdown.by_query(context, dimension)
@@ -112,7 +162,7 @@ def _waiting(view: View) -> None:
         view, backlog, "backlog", tables.picks("Tick a row to list only its orders.", "stage")
     )
     where = {"stage": [url_state.get("pick")]} if url_state.get("pick") else {}
-    titles = {"all": "All", "overdue": "Past a promise to ship or to deliver"}
+    titles = {"all": "All", "overdue": f"Past {vocabulary.of(context).any_promise}"}
     listed = choices.pills("list", "Which waiting orders", titles)
     if listed == "overdue":
         where["is_overdue"] = ["true"]

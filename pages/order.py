@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import streamlit as st
 
+from analysis import directions, links, terms, vocabulary
 from analysis import order as one_order
-from analysis import terms
+from analysis.query_context import QueryContext
 from analysis.sheets import Sheet
 from ui.core import markdown, url_state
 from ui.core.markdown import safe
@@ -27,6 +28,7 @@ NOTE_COLUMNS = ("noted_at", "noted_by", "noted_field", "noted_value")
 PARTS = {
     "order_lines": ("Lines", LINE_COLUMNS),
     "return_list": ("Returns", RETURN_COLUMNS),
+    "receipts": ("Receipts", ("delivered_date", "put_away_at", "put_away_hrs")),
     "order_codes": ("Discount codes", ("code", "code_channel", "vendor", "discount_amount")),
     "order_history": ("History", ("event_ts", "state", "user_id", "message", "origin")),
 }
@@ -46,13 +48,15 @@ def render(view: View) -> None:
     _summary(view)
     _notes(view)
     for report, (title, columns) in PARTS.items():
-        # An inbound order may have the number of an outbound one, whose returns are not its own.
-        if report == "return_list" and view.context.gateway.is_inbound:
-            continue
-        if view.context.rows(report, limit=tables.SHOWN_ROWS):
+        if _has_part(view.context, report):
             st.subheader(title, anchor=False)
             sheet = Sheet(f"{title} of order {number}", view.context.query(report), columns)
             tables.show(view, sheet, report)
+
+
+def _has_part(context: QueryContext, report: str) -> bool:
+    is_filled = context.can_read(report) and context.has_any(report)
+    return is_filled and bool(context.rows(report, limit=tables.SHOWN_ROWS))
 
 
 def _number(view: View) -> str | None:
@@ -66,22 +70,37 @@ def _number(view: View) -> str | None:
         st.info("Type an order number, or tick an order in a list on any page.")
         return None
     number, alike = one_order.look_up(view.context, typed)
+    noun = vocabulary.of(view.context).order
     if alike:
-        st.write(f"No order has just the number {safe(typed)}. Is it one of these?")
+        st.write(f"No {noun} has just the number {safe(typed)}. Is it one of these?")
         with st.container(horizontal=True):
             for each in alike:
                 url_state.button(safe(each), {"order": each})
     elif number is None:
-        st.info(f"There is no order {safe(typed)}, and no number has that in it.")
+        st.info(f"There is no {noun} {safe(typed)}, and no number has that in it.")
+    if number is None:
+        _offer_other_direction(view, typed)
     return number
+
+
+def _offer_other_direction(view: View, typed: str) -> None:
+    for direction in set(directions.seen(view.context)) - {view.context.direction}:
+        if number := one_order.look_up(view.context.facing(direction), typed)[0]:
+            link = links.Link("order", opened={"order": number}, direction=direction)
+            st.page_link(
+                view.links[link.page],
+                label=f"Open the {direction} order {safe(number)}",
+                icon=":material/arrow_forward:",
+                query_params=link.parameters,
+            )
 
 
 def _summary(view: View) -> None:
     order = view.context.total("order_summary")
-    cards.answer(one_order.verdict(order))
+    cards.answer(one_order.verdict(view.context, order))
     details = one_order.details(view.context, order)
     st.markdown(" · ".join(f"{safe(label)}: **{safe(value)}**" for label, value in details))
-    stages = one_order.stages(order, one_order.missed_line(view.context))
+    stages = one_order.stages(view.context, order)
     if not stages:
         return
     for place, stage in zip(st.columns(len(stages)), stages, strict=True):

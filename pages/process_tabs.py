@@ -115,7 +115,7 @@ def rework(view: View) -> None:
 
 def compare(view: View) -> None:
     context = view.context
-    dimension = choices.dimension(view, segments.available(context), "site_id")
+    dimension = choices.usual_dimension(view)
     values = comparison.values(context, dimension)
     if len(values) < 2:
         st.caption("The selected orders do not differ in that.")

@@ -6,9 +6,19 @@ from typing import Any
 
 import streamlit as st
 
-from analysis import drivers, links, order_lists, reasons, scorecard, segments, service, words
+from analysis import (
+    drivers,
+    links,
+    order_lists,
+    reasons,
+    scorecard,
+    segments,
+    service,
+    suppliers,
+    words,
+)
 from analysis.chart_data import Ranking
-from analysis.findings import misses
+from analysis.findings import inbound, misses
 from analysis.query_context import Row
 from analysis.sheets import Sheet
 from pages import review_tab
@@ -22,11 +32,18 @@ from ui.widgets import cards, charts, choices, downloads, finding_list, tables
 from warehouse import catalogue, reports
 from warehouse.selection import GRAINS
 from workspace.accounts import Role
+from workspace.directions import Direction
 
-NEEDS = (
-    "This page needs a file of **orders** with an order number, a promised date and a ship or "
-    "delivered date. Quantities ordered and sent add in full and OTIF."
-)
+NEEDS = {
+    Direction.OUTBOUND: (
+        "This page needs a file of **orders** with an order number, a promised date and a ship or "
+        "delivered date. Quantities ordered and sent add in full and OTIF."
+    ),
+    Direction.INBOUND: (
+        "This page needs a file of **inbound orders** with a number, a supplier, a promised date "
+        "and the day received. Quantities ordered and received add in full and OTIF."
+    ),
+}
 RATES = ("on_time_pct", "in_full_pct", "otif_pct")
 SCORECARD_COLUMNS = ("rated_orders", *RATES, "unit_fill_pct", "target_pct", "gap_pts", "change_pts")
 ORDER_COLUMNS = (
@@ -37,13 +54,17 @@ LINE_COLUMNS = (
     *("lines", "lines_missed", "line_on_time_pct", "units_short", "line_fill_pct"),
     *("unit_fill_pct", "line_otif_pct"),
 )
+SUPPLIER_COLUMNS = (
+    *("supplier_id", "orders", *RATES, "overdue"),
+    *("median_lead_days", "p90_lead_days", "quoted_lead_days"),
+)
 MOST_HOT_SPOTS = 8
 
 
 def render(view: View) -> None:
     context, total = view.context, view.context.total("otif")
     if not total:
-        cards.nothing_selected(view, "otif", NEEDS)
+        cards.nothing_selected(view, "otif", NEEDS[context.direction])
         return
     cards.headline(service.headline(context))
     is_judged = service.leading_rate(total) in total
@@ -51,10 +72,12 @@ def render(view: View) -> None:
     has_products = bool(segments.of_lines(context))
     has_misses = bool(total[order_lists.of_misses(total)])
     has_before = bool(context.total_before("otif").get("judged_orders"))
+    has_suppliers = suppliers.are_known(context)
     tabs = [
+        Tab("suppliers", "Suppliers", _suppliers, has_suppliers),
         Tab("trend", "Trend", _trend, is_judged),
         Tab("hot_spots", "Hot spots", _hot_spots, has_misses and (can_split or has_products)),
-        Tab("ranking", "Worst first", _ranking, can_split),
+        Tab("ranking", "Worst first", _ranking, can_split and not has_suppliers),
         Tab("scorecard", "Scorecard", _scorecard, can_split),
         Tab("how_late", "How late", _how_late, total["not_on_time"] > 0),
         Tab("reasons", "Reasons", _reasons, total["missed_orders"] > 0),
@@ -64,6 +87,19 @@ def render(view: View) -> None:
         Tab("review", "Review", review_tab.show),
     ]
     choices.tabs(view, tabs)
+
+
+def _suppliers(view: View) -> None:
+    if found := list(inbound.slow_suppliers(view.context)):
+        st.markdown("  \n".join(markdown.of(finding.sentence) for finding in found))
+
+    def to_orders(row: Row) -> Changes:
+        listed = "missed" if row["missed_orders"] else "all"
+        return {"tab": "orders", "bar": ["supplier_id", row["supplier_id"]], "list": listed}
+
+    tick = tables.Tick(f"{suppliers.ORDER} Tick a row for its orders.", to_orders)
+    sheet = Sheet("Suppliers", suppliers.worst_first(view.context), SUPPLIER_COLUMNS)
+    tables.show(view, sheet, "suppliers", tick)
 
 
 def _trend(view: View) -> None:
@@ -106,7 +142,7 @@ def _bars(ranking: Ranking, dimension: str, listed: str) -> None:
 
 def _ranking(view: View) -> None:
     context, total = view.context, view.context.total("otif")
-    dimension = choices.dimension(view, segments.available(context), "site_id")
+    dimension = choices.usual_dimension(view)
     ranking = service.ranking(context, dimension)
     _bars(ranking, dimension, order_lists.of_misses(total))
     by = segments.with_name(context, dimension)

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from analysis import order_lists, segments, staleness, terms, today, words
+from analysis import order_lists, segments, staleness, suppliers, terms, today, words
 from analysis.query_context import Row
 from analysis.sheets import Sheet
 from analysis.today import EVERYONE, NOBODY
@@ -14,11 +14,18 @@ from ui.core.view import Tab, View
 from ui.editors import annotation_editor
 from ui.widgets import cards, choices, tables
 from warehouse import catalogue
+from workspace.directions import Direction
 
-NEEDS = (
-    "This page needs a file of **orders** that has the open ones too, each with a promised date "
-    "to ship or to deliver."
-)
+NEEDS = {
+    Direction.OUTBOUND: (
+        "This page needs a file of **orders** that has the open ones too, each with a promised "
+        "date to ship or to deliver."
+    ),
+    Direction.INBOUND: (
+        "This page needs a file of **inbound orders** that has the open ones too, each with a "
+        "promised date."
+    ),
+}
 COLUMNS = (
     *("order_id", "need", "next_step", "needed_by", "grace_until", "late_risk", "owner"),
     *("client_name", "site_name", "stage", "miss_reason", "note"),
@@ -31,15 +38,17 @@ def render(view: View) -> None:
     context = view.context
     # The first reads only the open orders, and nearly always settles it.
     if not (context.total("workload") or terms.has_promises(context)):
-        cards.nothing_selected(view, "at_risk", NEEDS)
+        cards.nothing_selected(view, "at_risk", NEEDS[context.direction])
         return
     if alerts := [*today.data_ends(context), *staleness.causes(context.gateway).values()]:
         st.warning("  \n".join(map(markdown.of, alerts)), icon=":material/schedule:")
     cards.headline(today.headline(context))
     total = context.total("workload")
     has_orders, has_sites = bool(total.get("orders")), len(segments.values(context, "site_id")) > 1
+    has_suppliers = has_orders and suppliers.are_known(context)
     tabs = [
         Tab("to_do", "To do", _to_do, has_orders),
+        Tab("suppliers", "By supplier", partial(_workload, "supplier_id"), has_suppliers),
         Tab("sites", "By site", partial(_workload, "site_id"), has_orders and has_sites),
         Tab("owners", "By owner", partial(_workload, "owner"), bool(_owners(view))),
         Tab("snoozed", "Snoozed", _snoozed, bool(total.get("snoozed_orders"))),

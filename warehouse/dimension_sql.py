@@ -41,7 +41,8 @@ class DimensionSql:
         return " ".join(self._joins.values())
 
     def column(self, name: str) -> str:
-        return self._own(name) if name in self._report.own_columns else self._shared(name)
+        is_shared = name in self._gateway.dimensions and name not in self._report.own_columns
+        return self._shared(name) if is_shared else self._own(name)
 
     def borrowed(self) -> list[str]:
         """The columns that the report's SQL names, and that its fact view gets from joins."""

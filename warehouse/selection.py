@@ -137,12 +137,14 @@ def _group(report: Report, dimensions: DimensionSql, name: str) -> tuple[str, st
 
 
 def _extras(gateway: Gateway, report: Report) -> list[str]:
-    """The dimensions that a report needs beside its groupings."""
+    """The columns that a report needs beside its groupings."""
     if report.name == hotspots.NAME:
         return hotspots.searched(gateway)
     if not report.shows_kept:
         return []
-    names = ["supplier_id"] if gateway.is_inbound and report.is_about_orders else []
+    names = []
+    if gateway.is_inbound and report.is_about_orders:
+        names = ["supplier_id", *filter(report.fact.join_for, ["units_to_come"])]
     names += [each.name for each in gateway.kept if report.level in each.dimension.levels]
     return [name for name in names if name not in report.own_columns]
 

@@ -6,9 +6,11 @@ The reports work out the sizes and z-scores. Each finder holds the bar that thes
 from collections.abc import Callable, Iterable
 from itertools import islice
 
-from analysis.findings import changes, misses, returns, to_do
+from analysis import directions
+from analysis.findings import changes, inbound, misses, returns, to_do
 from analysis.findings.finding import Finding
 from analysis.query_context import QueryContext
+from workspace.directions import Direction
 
 Finder = Callable[[QueryContext], Iterable[Finding]]
 # These come first, in this order, however little is at stake.
@@ -27,9 +29,30 @@ FINDERS: dict[Finder, int] = {
     to_do.stock_to_move: 1,
     to_do.stock_to_reorder: 1,
 }
+# Beside outbound orders, the inbound ones have two places.
+OF_INBOUND: dict[Finder, int] = {inbound.orders_to_chase: 1, inbound.slow_suppliers: 1}
+# Where all orders are inbound, these come first, in this order.
+OF_INBOUND_ALONE: dict[Finder, int] = {
+    inbound.orders_to_chase: 1,
+    misses.below_target: 1,
+    inbound.slow_suppliers: 3,
+    inbound.other_hot_spots: 3,
+    changes.slowdowns: 3,
+    changes.service_level: 1,
+}
 
 
-def ranked(context: QueryContext) -> list[Finding]:
+def ranked(context: QueryContext, with_inbound: bool = True) -> list[Finding]:
+    """Lists the findings of both directions. `context` faces the one that the Overview shows."""
+    if context.gateway.is_inbound:
+        of_stock = ranked(context.facing(Direction.OUTBOUND).unfiltered(), with_inbound=False)
+        return _found(OF_INBOUND_ALONE, context) + of_stock
     urgent = [each for finder in URGENT for each in finder(context)]
-    others = [each for finder, most in FINDERS.items() for each in islice(finder(context), most)]
+    others = _found(FINDERS, context)
+    if with_inbound and (alike := directions.inbound_alike(context)):
+        others += _found(OF_INBOUND, alike)
     return urgent + sorted(others, key=lambda finding: -finding.stake)
+
+
+def _found(finders: dict[Finder, int], context: QueryContext) -> list[Finding]:
+    return [each for finder, most in finders.items() for each in islice(finder(context), most)]

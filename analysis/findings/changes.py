@@ -8,6 +8,7 @@ from analysis.links import Link
 from analysis.query_context import QueryContext, Row
 from analysis.words import Strong
 from warehouse.metrics.dimensions import UNKNOWN
+from workspace.directions import Direction
 from workspace.plurals import counted
 
 # Dozens of comparisons are made at each look, so each has to be far beyond the usual two.
@@ -16,6 +17,14 @@ SMALLEST_CHANGE_PTS = 1.0
 SMALLEST_RATIO = 1.5
 # A page's list is as long, so one query serves both.
 MOST_DETOURS = 500
+# Who answers for the legs that end in these stages, and the word before their name.
+ANSWERABLE = {
+    Direction.OUTBOUND: [
+        (["picked", "packed", "shipped"], "site_id", "at"),
+        (["delivered"], "carrier", "by"),
+    ],
+    Direction.INBOUND: [(["shipped", "delivered"], "supplier_id", "for")],
+}
 
 
 def service_level(context: QueryContext) -> Iterator[Finding]:
@@ -50,7 +59,7 @@ def service_level(context: QueryContext) -> Iterator[Finding]:
         FindingKind.CHANGE,
         sentence,
         row,
-        Link("service-level", behind.selection),
+        Link("service-level", behind.selection, direction=context.direction),
         stake=max(abs(row["rate_effect_pts"]), abs(row["total_change_pts"])) / 100,
         is_good=row["z_score"] > 0,
     )
@@ -94,14 +103,12 @@ def touchless_share(context: QueryContext) -> Iterator[Finding]:
 
 
 def slowdowns(context: QueryContext) -> list[Finding]:
-    """Finds the legs that have become slower.
-
-    A site answers for the legs within it, and a carrier for transport.
-    """
-    inside = context.narrowed(to_stage=["picked", "packed", "shipped"]).rows("slowdowns", "site_id")
-    outside = context.narrowed(to_stage=["delivered"]).rows("slowdowns", "carrier")
-    found = [_slowdown(context, row, "site_id", "at") for row in inside]
-    found += [_slowdown(context, row, "carrier", "by") for row in outside]
+    """Finds the legs that have become slower."""
+    found = [
+        _slowdown(context, row, dimension, preposition)
+        for stages, dimension, preposition in ANSWERABLE[context.direction]
+        for row in context.narrowed(to_stage=stages).rows("slowdowns", dimension)
+    ]
     return sorted(found, key=lambda finding: -finding.figures["orders"])
 
 
@@ -124,7 +131,7 @@ def _slowdown(context: QueryContext, row: Row, dimension: str, preposition: str)
         FindingKind.CHANGE,
         sentence,
         row,
-        Link("cycle-time", there.selection, {"tab": "stages"}),
+        Link("cycle-time", there.selection, {"tab": "stages"}, context.direction),
         share_of_orders(context, row["orders"]),
     )
 

@@ -7,6 +7,7 @@ from typing import Any
 import duckdb
 import streamlit as st
 
+from analysis.links import Link
 from etl import failures
 from etl.build.background import Job
 from ui.core.markdown import safe
@@ -16,7 +17,7 @@ from workspace.accounts import Role
 from workspace.errors import Refused
 
 
-def refresh(user: User, then_open: str | None = None) -> None:
+def refresh(user: User, then_open: Link | None = None) -> None:
     """Starts a refresh, which the sidebar then follows."""
     user.require(Role.MANAGER)
     st.session_state.refresh_job = Job(user.workspace, user.name)

@@ -41,6 +41,10 @@ class Page:
     compared: tuple[str, ...] = ()
     # Whether it leaves the navigation altogether while its reports have nothing to read.
     is_hidden_without_data: bool = False
+    # Whether it shows either direction, and so has the switch where there are both.
+    has_directions: bool = False
+    # Without the switch it is about outbound orders, or with this about inbound if all are.
+    follows_orders: bool = False
 
     @property
     def has_period(self) -> bool:

@@ -17,6 +17,7 @@ from ui.core.view import View
 from ui.widgets import grids, tables
 from warehouse.gateway import Gateway
 from workspace.accounts import Role
+from workspace.directions import Direction
 from workspace.errors import Refused
 from workspace.plurals import counted
 
@@ -47,7 +48,8 @@ def orders(view: View, sheet: Sheet, name: str, is_editing: bool) -> None:
 
     def draw(table: grids.Table, rows: list[Row], sorting: grids.Sorting | None) -> None:
         listed, sort = list(map(_name_of, rows)), sorting and sorting.sort
-        key = f"ticks_{name}_{st.session_state.get(SAVES, 0)}_{hash((sort, *listed))}"
+        shown = hash((view.context.direction, sort, *listed))
+        key = f"ticks_{name}_{st.session_state.get(SAVES, 0)}_{shown}"
 
         def ticked() -> list[OrderName]:
             return [listed[place] for place in st.session_state[key]["selection"]["rows"]]
@@ -81,7 +83,7 @@ def _fields(
 
     Each starts empty, so that a save never takes back what somebody else has just changed.
     """
-    prefix = f"note_{name}_{st.session_state.get(SAVES, 0)}_"
+    prefix = f"note_{name}_{view.context.direction}_{st.session_state.get(SAVES, 0)}_"
     reason, owner, snooze, text = st.columns([3, 2.4, 2.2, 5])
     with reason:
         options = annotations.reasons(view.context.gateway)
@@ -112,7 +114,7 @@ def _fields(
             typed[prefix + "owner"],
             None if day is None else str(day),
         )
-        _save(view.user, chosen(), change)
+        _save(view.user, view.context.direction, chosen(), change)
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.form_submit_button(button, type="primary", on_click=save)
@@ -127,12 +129,12 @@ def _choice(label: str, options: Sequence[str], clearing: str, key: str) -> None
     st.selectbox(label, titles, None, titles.__getitem__, key, placeholder=AS_IT_IS)
 
 
-def _save(user: User, chosen: list[OrderName], change: Change) -> None:
+def _save(user: User, direction: Direction, chosen: list[OrderName], change: Change) -> None:
     """Saves the form. This runs before the page is drawn again, with the new figures."""
     try:
         if not chosen:
             raise Refused("Tick the orders first. The box in the heading ticks them all.")
-        with Gateway.open(user.workspace, user.require(Role.MANAGER)) as gateway:
+        with Gateway.open(user.workspace, user.require(Role.MANAGER)).facing(direction) as gateway:
             if annotations.snoozes_nothing(gateway, change):
                 raise Refused("The day to snooze until is past. Nothing was saved.")
             annotations.record(gateway, chosen, change, user.name)

@@ -36,7 +36,10 @@ def as_setting(edited: pd.DataFrame) -> list[dict[Any, Any]]:
 
 def among_values(view: View, title: str, dimension: str, saved: Iterable[str]) -> Any:
     """A column that offers a dimension's values, and keeps saved ones that no order has."""
-    known = filter_values.of(view.context.gateway, dimension)
+    return among_known(title, filter_values.of(view.context.gateway, dimension), saved)
+
+
+def among_known(title: str, known: dict[str, str], saved: Iterable[str]) -> Any:
     return among(title, choices.distinct(known | {each: known.get(each, each) for each in saved}))
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 
 import streamlit as st
 
-from analysis import links, segments
+from analysis import directions, links, segments
 from analysis.query_context import QueryContext
 from ui.core import url_state
 from ui.core.markdown import safe
@@ -17,6 +17,7 @@ from warehouse import clock, filter_values, periods
 from warehouse.catalogue import kept
 from warehouse.metrics.dimensions import Level
 from warehouse.selection import Selection
+from workspace.directions import Direction
 
 PERIODS = {
     **{days: f"Last {days} days" for days in periods.ROLLING},
@@ -32,6 +33,8 @@ def choose(context: QueryContext, page: Page) -> Selection:
         return Selection()
     is_of_stock = page.about is Level.POSITION
     names = segments.stock_filters(context) if is_of_stock else segments.order_filters(context)
+    elsewhere = set_aside(context, page)
+    names = [name for name in names if name not in elsewhere]
     selection = links.filters_in(url_state.read(), names)
     if page.has_period:
         selection = links.with_period(selection, url_state.read(), context.today)
@@ -42,8 +45,20 @@ def choose(context: QueryContext, page: Page) -> Selection:
     return selection
 
 
+def set_aside(context: QueryContext, page: Page) -> dict[str, str]:
+    """The URL's filters that only the other direction has, with their labels.
+
+    They would empty the page, so they wait in the URL for the way back.
+    """
+    is_of_orders = page.about is Level.ORDER
+    return directions.filters_elsewhere(context, url_state.read()) if is_of_orders else {}
+
+
 def _of_any_page(context: QueryContext) -> set[str]:
-    return {*segments.order_filters(context), *segments.stock_filters(context)}
+    outbound = context.facing(Direction.OUTBOUND)
+    sides = [outbound, *map(context.facing, directions.seen(context))]
+    of_orders = [name for side in sides for name in segments.order_filters(side)]
+    return {*of_orders, *segments.stock_filters(outbound)}
 
 
 def carried(context: QueryContext) -> dict[str, list[str]]:

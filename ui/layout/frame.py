@@ -8,17 +8,18 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from analysis import scope, segments
+from analysis import directions, scope, segments
 from analysis.query_context import QueryContext
 from ui.core import url_state
 from ui.core.actions import showing_refusals
 from ui.core.markdown import safe
 from ui.core.user import User
 from ui.core.view import Page, View
-from ui.layout import filters, status, watch
+from ui.layout import direction_switch, filters, status, watch
 from warehouse.gateway import Gateway, NotBuilt
 from warehouse.metrics.dimensions import Level
 from workspace.accounts import Role
+from workspace.directions import Direction
 from workspace.plurals import some
 
 ORDER_PAGE = "order"
@@ -56,7 +57,8 @@ def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], use
         status.ask_for_first_build(user.workspace, user.account)
         return
     with gateway:
-        view = View(user, QueryContext(gateway), links)
+        context = QueryContext(gateway)
+        view = View(user, context.facing(direction_switch.chosen(context, page)), links)
         watch.keep(user, gateway.reader)
         _navigation(view, pages)
         if page.about is Level.ORDER and url_state.get("order"):
@@ -65,7 +67,9 @@ def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], use
             url_state.button(
                 "Back to the list", back, icon=":material/arrow_back:", type="tertiary"
             )
-            page = next(each for each in pages if each.path == ORDER_PAGE)
+            order_page = next(each for each in pages if each.path == ORDER_PAGE)
+            # It keeps the direction of its list, to which the button leads back.
+            page = replace(order_page, has_directions=False)
         if page.has_period and not view.context.has_any("order_numbers"):
             # Without orders, a period and working hours would change nothing.
             page = replace(page, is_about_now=True, has_times=False)
@@ -76,13 +80,21 @@ def _navigation(view: View, pages: Sequence[Page]) -> None:
     carried = filters.carried(view.context)
     with st.container(key="navigation", horizontal=True, gap="xsmall", wrap=False):
         for page in pages:
-            has_data = not page.reports or any(map(view.context.has_any, page.reports))
+            has_data = _has_data(view.context, page)
             # An empty page says what would fill it, which a client cannot do.
             is_hidden = page.is_hidden_without_data or view.user.is_limited
             if view.user.may(page.role) and (has_data or not is_hidden):
                 key = f"{'with' if has_data else 'without'}_data_{page.path}"
                 place = st.container(key=key, width="content")
-                place.page_link(view.links[page.path], query_params=carried)
+                along = carried | direction_switch.carried(view.context, page)
+                place.page_link(view.links[page.path], query_params=along)
+
+
+def _has_data(context: QueryContext, page: Page) -> bool:
+    sides = directions.seen(context) if page.has_directions else [Direction.OUTBOUND]
+    return not page.reports or any(
+        context.facing(side).has_any(report) for side in sides for report in page.reports
+    )
 
 
 def _draw(page: Page, view: View) -> None:
@@ -92,15 +104,24 @@ def _draw(page: Page, view: View) -> None:
         view = replace(view, context=QueryContext(gateway, filters.choose(view.context, page)))
         status.show(view, page)
     with st.container(gap=None):
-        st.title(page.title, anchor=False)
+        _title(view.context, page)
         _scope(view, page)
     user.require(page.role)
     page.render(view)
 
 
+def _title(context: QueryContext, page: Page) -> None:
+    if not (page.has_directions and len(directions.seen(context)) > 1):
+        st.title(page.title, anchor=False)
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        st.title(page.title, anchor=False, width="content")
+        direction_switch.show(context)
+
+
 def _scope(view: View, page: Page) -> None:
     """Names the period and filters on the page, as a phone and a printout have no sidebar."""
-    context = view.context
+    context, set_aside = view.context, filters.set_aside(view.context, page)
     parts = [safe(scope.with_comparison(context, page.compared))] if page.has_period else []
     if page.about and (clients := context.gateway.clients):
         names = [segments.name_of(context, "client_id", client) for client in clients]
@@ -117,8 +138,12 @@ def _scope(view: View, page: Page) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if parts:
             st.markdown(" · ".join(parts), width="content")
-        if context.selection.where:
-            cleared = dict.fromkeys(context.selection.where)
+        if cleared := dict.fromkeys([*context.selection.where, *set_aside]):
             url_state.button("Clear filters", cleared, icon=":material/close:", type="tertiary")
+    if set_aside:
+        st.warning(
+            f"No {context.direction} order has a value for {safe(', '.join(set_aside.values()))}. "
+            "What you see is not narrowed by that filter."
+        )
     if page.about and (unknown := filters.unknown(context)):
         st.warning(filters.not_narrowed_by(unknown))

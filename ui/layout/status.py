@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import streamlit as st
 
-from analysis import links, staleness, words
+from analysis import directions, links, staleness, vocabulary, words
 from analysis.query_context import QueryContext
 from etl.build.background import Job
 from etl.build.refresh import is_due
@@ -42,8 +42,11 @@ def show(view: View, page: Page) -> None:
                 "Refresh", icon=":material/refresh:", width="stretch", disabled=is_running
             ):
                 actions.refresh(view.user)
-        if _follow_job() and (path := st.session_state.pop("page_after_refresh", None)):
-            st.switch_page(view.links[path], query_params={"period": _first_period(view.context)})
+        if _follow_job() and (link := st.session_state.pop("page_after_refresh", None)):
+            period = _first_period(view.context.facing(link.direction))
+            st.switch_page(
+                view.links[link.page], query_params={"period": period, **link.parameters}
+            )
     _user(view)
 
 
@@ -85,9 +88,13 @@ def _data_as_of(view: View, page: Page) -> None:
         if day := view.context.total("stock_summary").get("snapshot_date"):
             st.markdown(f"Stock counted up to **{words.day(day)}**")
         return
-    now = next(iter(view.context.nows()), {})
-    latest = now.get("latest_now", view.context.gateway.now)
-    opening = "As of" if view.context.gateway.build.is_as_of else "Data up to"
+    context = view.context
+    if not context.has_any("order_numbers"):
+        context = context.facing(directions.usual(context)).unfiltered()
+    now = next(iter(context.nows()), {})
+    latest = now.get("latest_now", context.gateway.now)
+    data = vocabulary.of(context).data.capitalize()
+    opening = "As of" if context.gateway.build.is_as_of else f"{data} up to"
     st.markdown(f"{opening} **{words.moment(latest)}**")
     if latest - now.get("earliest_now", latest) > timedelta(NOTABLE_LAG_DAYS):
         st.caption(f"For some clients only up to {words.day(now['earliest_now'])}")

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from analysis.links import Link
 from etl import add, readers
 from etl.inbox import state as inbox_state
 from etl.problems import problem_of
@@ -76,15 +77,15 @@ def _import(view: View, log: Log, each: Upload) -> None:
         add.add(log, each.path, exact, skip_bad_rows=each.skips_bad_rows, added_by=view.user.name)
 
 
-def _page_filled_by(uploads: list[Upload]) -> str:
+def _page_filled_by(uploads: list[Upload]) -> Link:
     import_configs = [each.preview.import_config for each in uploads]
     fields = {name for each in import_configs for name in each.mapping}
     first = next(
         each for name, each in DATASETS.items() if any(r.dataset == name for r in import_configs)
     )
-    if first.name == "orders" and fields.isdisjoint([*PROMISES, *DAY_COUNTS, "is_on_time"]):
+    if first.table == "orders" and fields.isdisjoint([*PROMISES, *DAY_COUNTS, "is_on_time"]):
         if "discount_code" in fields:
-            return "discount-channels"
-        if "order_date" in fields and fields & {"ship_date", "delivered_date"}:
-            return "cycle-time"
-    return first.page
+            return Link("discount-channels")
+        if fields & {"order_date", "put_away_at"} and fields & {"ship_date", "delivered_date"}:
+            return Link("cycle-time", direction=first.direction)
+    return Link(first.page, direction=first.direction)

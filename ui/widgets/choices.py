@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
 
-from analysis import segments
+from analysis import segments, vocabulary
 from ui.core import url_state
 from ui.core.actions import showing_refusals
 from ui.core.markdown import safe
@@ -73,6 +73,12 @@ def usual_grain(selection: Selection) -> str:
 
 def dimension(view: View, options: Sequence[str], usual: str | None = None) -> str:
     return from_list("by", "By", options, lambda name: segments.label(view.context, name), usual)
+
+
+def usual_dimension(view: View) -> str:
+    """Draws the choice among all that orders differ in, which opens on the site or the supplier."""
+    context = view.context
+    return dimension(view, segments.available(context), vocabulary.of(context).usual_split)
 
 
 def from_list(

@@ -28,9 +28,10 @@ def show(view: View, sheet: Sheet, name: str, *notes: str) -> None:
 
     The Excel file is for people, and the CSV file keeps the columns' names for programs.
     """
+    prefix = "inbound_" if view.context.gateway.is_inbound else ""
     files: dict[str, Writer] = {
         sheet.file_name(view.context.gateway): sheet.write,
-        f"{name}.csv": as_it_is(sheet.query.run),
+        f"{prefix}{name}.csv": as_it_is(sheet.query.run),
     }
     _menu(view.user, Role.VIEWER, name, files, notes)
 

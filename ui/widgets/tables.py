@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 
-from analysis import list_queries
+from analysis import list_queries, vocabulary
 from analysis.list_queries import Sort
 from analysis.query_context import Row
 from analysis.sheets import Sheet
@@ -54,6 +54,7 @@ def show(
     if reports.get(sheet.query.report).shows_kept:
         own = [each.name for each in view.context.gateway.kept if each.name in result.types]
         sheet = replace(sheet, shown=list(dict.fromkeys([*sheet.shown, *own])))
+    sheet = replace(sheet, shown=vocabulary.of(view.context).columns(sheet.shown, result.types))
     known = sheet.query.columns(view.context.gateway)
     columns = [known[each] for each in sheet.shown]
     is_searchable = len(result.values) > grids.VISIBLE_ROWS or url_state.get(

@@ -11,7 +11,7 @@ from warehouse.catalogue.details import DETAILS
 from warehouse.catalogue.fields import FIELDS, Kind
 from warehouse.metrics import MEASURES
 from warehouse.metrics.columns import Column, Unit
-from warehouse.metrics.dimensions import DIMENSIONS
+from warehouse.metrics.dimensions import DIMENSIONS, INBOUND_DIMENSIONS
 from workspace.directions import Direction
 
 _UNITS = {
@@ -31,11 +31,23 @@ COLUMNS: dict[str, Column] = {
     **DIMENSIONS,
     **MEASURES,
 }
+_INBOUND_MEANINGS = {
+    "unit_fill_pct": "Units received, with each line capped at its order, of the units ordered",
+    "units_short": "Units ordered and not received. Too much on one line makes up for no other",
+    "site_name": "The site that receives, by its name or else its id",
+    "is_overdue": "Whether its promised date has passed",
+    "overdue_orders": "Open orders whose promised date has passed",
+    "needed_by": "The day for which the supplier promised it",
+}
 # Inbound orders have the columns of outbound ones, and a few of those need other words.
 _INBOUND_COLUMNS = COLUMNS | {
     "units_picked": replace(COLUMNS["units_received"], name="units_picked"),
     "units": replace(COLUMNS["units_received"], name="units"),
     "delivered_date": replace(COLUMNS["delivered_date"], label="Received"),
+    **{
+        name: replace(COLUMNS[name], meaning=meaning) for name, meaning in _INBOUND_MEANINGS.items()
+    },
+    **INBOUND_DIMENSIONS,
 }
 
 

@@ -47,6 +47,7 @@ _OF_ORDERS = [
     Column("delivery_hrs", HOURS, "Time to deliver", "The exact time from placed to delivered"),
     Column("received_on", TIME, "Received", "The day on which it arrived"),
     Column("put_away_hrs", HOURS, "Dock to stock", "The time from its arrival until the last of its lines was put away"),
+    Column("units_to_come", QUANTITY, "Units to come", "The units of an inbound order's open lines that have not been received"),
     Column("stage", CODE, "Stage", "The last stage that it has reached"),
     Column("from_stage", CODE, "From", "The stage at which the leg begins"),
     Column("to_stage", CODE, "To", "The stage at which the leg ends"),

@@ -26,6 +26,8 @@ class Fact:
     known_without_order: str = ""
     # Without this condition, amounts are split by currency. With it, they are empty where it fails.
     amounts_add_up: str | None = None
+    # A page has something to show of it only if some row meets this.
+    is_telling: str = "true"
 
     def __getitem__(self, name: str) -> Measure:
         return {measure.name: measure for measure in self.measures}[name]

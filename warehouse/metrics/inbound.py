@@ -22,9 +22,11 @@ SUPPLIERS = Fact(ORDERS.view, joins=[*ORDERS.joins, joins.TIME_TO_DELIVER, joins
             sql=f"quantile_cont({_LEAD_DAYS}, 0.9)"),
     Measure("quoted_lead_days", NUMBER, "Quoted, days", "The median of the lead times in the list of the supplier's products",
             sql="median(quoted_days)"),
+    Measure("slower_than_quoted", COUNT, "Slower than quoted", "Received orders that took more days than their supplier quotes", LOWER,
+            sql=f"count(*) filter ({_LEAD_DAYS} > quoted_days)"),
 ])
 
-RECEIPTS = Fact("mart_receipts", joins=[joins.NUMBER], durations={"put_away_hrs": "arrived_instant"}, measures=[
+RECEIPTS = Fact("mart_receipts", joins=[joins.NUMBER], durations={"put_away_hrs": "arrived_instant"}, is_telling="put_away_hrs is not null", measures=[
     Measure("receipts", COUNT, "Receipts put away", "Arrivals with a time from dock to stock. An order that comes on two days is two",
             sql="count(put_away_hrs)"),
     ORDER_TIMES["median_hrs"].with_sql("median(put_away_hrs)"),

@@ -35,6 +35,7 @@ TERMS = Join(
     kind="inner",
 )
 TIME_TO_DELIVER = Join("int_order_cycles", "placed_to_delivered_sec")
+TO_COME = Join("mart_units_to_come", "units_to_come")
 QUOTE = Join("mart_supplier_quotes", "quoted_days", ("terms_key",))
 PLAN = Join(
     "mart_position_plans",

@@ -1,5 +1,6 @@
 """The measures of the orders that are not done yet."""
 
+from warehouse.metrics import joins
 from warehouse.metrics.columns import COUNT, HOURS, NUMBER
 from warehouse.metrics.facts import Fact
 from warehouse.metrics.measures import LOWER, Measure
@@ -16,7 +17,7 @@ WAITING = Fact("mart_waiting_orders", is_of_open_orders=True, durations={"age_hr
             sql="max(age_hrs)"),
 ])
 
-PENDING = Fact("mart_at_risk", is_of_open_orders=True, durations={"left_hrs": "now_instant"}, measures=[
+PENDING = Fact("mart_at_risk", joins=[joins.TO_COME], is_of_open_orders=True, durations={"left_hrs": "now_instant"}, measures=[
     ORDERS["pending"].with_sql("count(*)"),
     Measure("expected_late", NUMBER, "Expected to miss", "The pending orders' chances of a miss, added up", LOWER,
             sql="sum(late_risk)"),
@@ -26,12 +27,12 @@ PENDING = Fact("mart_at_risk", is_of_open_orders=True, durations={"left_hrs": "n
             sql="count(late_risk)"),
 ])
 
-TODAY = Fact("mart_today", is_of_open_orders=True, measures=[
+TODAY = Fact("mart_today", joins=[joins.TO_COME], is_of_open_orders=True, measures=[
     ORDERS["orders"].with_sql("count(*) filter (not is_snoozed)"),
     WAITING["overdue_orders"].with_sql("count(*) filter (not is_snoozed and need = 'overdue')"),
     Measure("savable_orders", COUNT, "Can be saved", "Orders on today's list that have not missed yet, and have a promise that can still be kept",
             sql="count(*) filter (not is_snoozed and can_be_saved)"),
-    Measure("due_today", COUNT, "Due today", "Open orders that are promised to ship or to deliver today, or are in their days of grace",
+    Measure("due_today", COUNT, "Due today", "Open orders that are promised for today, or are in their days of grace",
             sql="count(*) filter (not is_snoozed and need = 'due_today')"),
     Measure("likely_to_miss", COUNT, "Likely to miss later", "Orders that are due after today, and whose chance of a miss is a half or more", LOWER,
             sql="count(*) filter (not is_snoozed and need = 'likely_to_miss')"),

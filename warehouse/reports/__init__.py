@@ -111,11 +111,11 @@ _INBOUND = [
     Summary("suppliers", SUPPLIERS, "due_date", "orders desc, supplier_id", per="supplier_id", direction=Direction.INBOUND,
         about="Which suppliers are late or short, and how long they really take.",
         columns="""orders on_time_pct in_full_pct otif_pct median_lead_days p90_lead_days quoted_lead_days
-            judged_orders received_orders missed_orders overdue unit_fill_pct"""),
+            judged_orders received_orders missed_orders overdue unit_fill_pct not_on_time slower_than_quoted"""),
     Summary("receiving", RECEIPTS, "received_on", direction=Direction.INBOUND,
         about="Dock-to-stock time: from the arrival of goods until they are put away.",
         columns="receipts median_hrs p90_hrs not_put_away"),
-    Listing("receipts", RECEIPTS, "received_on", f"put_away_hrs desc nulls first, delivered_date, {_ORDER}", direction=Direction.INBOUND, shows_kept=True,
+    Listing("receipts", RECEIPTS, "received_on", f"put_away_hrs desc nulls first, delivered_date, {_ORDER}", also_by="order_id", direction=Direction.INBOUND, shows_kept=True,
         columns="company_id order_id client_name delivered_date put_away_at put_away_hrs"),
 ]
 _CYCLE_TIME = [
