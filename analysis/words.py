@@ -85,6 +85,11 @@ def number(amount: float | None, decimals: int = 0) -> str:
     return NOTHING if amount is None else f"{amount:,.{decimals}f}"
 
 
+def exact(amount: float) -> str:
+    """Writes a quantity with the decimals that it has, up to two."""
+    return number(amount, 2).rstrip("0").rstrip(".")
+
+
 def percent(share: float | None) -> str:
     """Writes a percentage with one decimal.
 

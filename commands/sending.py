@@ -28,6 +28,10 @@ def review(
     client: Annotated[
         str | None, typer.Option(metavar="ID", help="Holds only what this client may see.")
     ] = None,
+    supplier: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Writes this supplier's scorecard, of inbound orders."),
+    ] = None,
     month: Annotated[
         datetime | None, typer.Option(formats=["%Y-%m"], metavar="YYYY-MM", help="The period.")
     ] = None,
@@ -43,11 +47,16 @@ def review(
     ] = False,
     folder: Annotated[Path | None, typer.Option("--out", help="The folder for those.")] = None,
 ) -> None:
-    """Write a service review. Without a period, it is for the last month that is over."""
+    """Write a service review, or a supplier's scorecard.
+
+    Without a period, it is for the last month that is over.
+    """
     from sending import review as reviews
 
     if sum(map(bool, [month, period, first or last])) > 1:
         raise typer.BadParameter("Give one of --month, --period, and --from with --to.")
+    if supplier is not None and (each_client or folder or not target):
+        raise typer.BadParameter("With --supplier, give -o FILE, and not --each-client or --out.")
     is_for_all = each_client and folder and not (client or target)
     if not (is_for_all or (target and not (each_client or folder))):
         raise typer.BadParameter("Give -o FILE, or --each-client with --out DIR.")
@@ -66,7 +75,10 @@ def review(
         elif target:
             # A failure must not spoil a file that is there already.
             with WorkFolder() as drafts:
-                made = reviews.for_client(gateway, client, days, comment)
+                if supplier is None:
+                    made = reviews.for_client(gateway, client, days, comment)
+                else:
+                    made = reviews.for_supplier(gateway, supplier, client, days, comment)
                 reviews.write(made, drafts / f"review{target.suffix}")
                 shutil.copyfile(drafts / f"review{target.suffix}", target)
             typer.echo(output.printable(f"Wrote {target}: {', '.join(made.heading)}."))

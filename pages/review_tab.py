@@ -1,4 +1,4 @@
-"""The Service level page's tab that writes a review."""
+"""The Service level page's tab that writes a review, or a supplier's scorecard."""
 
 import shutil
 from dataclasses import replace
@@ -7,16 +7,17 @@ from pathlib import Path
 import streamlit as st
 
 from analysis import scope, segments
-from analysis.review import LONGEST_COMMENT
+from analysis.review import LONGEST_COMMENT, Review
 from sending import review
 from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.view import View
 from ui.widgets import choices, downloads
-from warehouse.gateway import Gateway
+from warehouse.gateway import NOT_ONE_SUPPLIER, Gateway
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace import settings
 from workspace.accounts import Role
+from workspace.errors import Refused
 from workspace.work_folders import WorkFolder
 
 # No review is for the client of this name.
@@ -28,24 +29,33 @@ COMMENTS, EDITING = "review_comments", "review_editing"
 def show(view: View) -> None:
     # By its days, so that the review has the period of the page even for a client whose data lags.
     days = replace(view.context.selection, where={}, period=None, counts_working_hours=False)
-    client, period = _client(view), scope.period(view.context)
-    holds = "It holds only what this client may see."
-    if client is None and not view.user.is_limited:
+    with st.container(horizontal=True):
+        supplier = _supplier(view) if view.context.gateway.is_inbound else None
+        client, period = _client(view, supplier), scope.period(view.context)
+    is_of_all = client is None and supplier is None
+    holds = f"It holds only what this {'client' if supplier is None else 'supplier'} may see."
+    if is_of_all and not view.user.is_limited:
         holds = "**It is internal:** it holds all orders, and all your own columns."
     st.caption(f"For the sidebar's period, {period}, and without its filters. {holds}")
-    about = (client, period)
+    about = (supplier, client, period)
     if st.session_state.get(EDITING) == about:
         # Without the downloads, which would lack the text that is still being typed.
         _edit_comment(about)
         return
     comment = st.session_state.setdefault(COMMENTS, {}).get(about, "")
-    made = review.for_client(view.context.gateway, client, days, comment)
+
+    def make(gateway: Gateway) -> Review:
+        if supplier is None:
+            return review.for_client(gateway, client, days, comment)
+        return review.for_supplier(gateway, supplier, client, days, comment)
+
+    made = make(view.context.gateway)
     st.write(markdown.of(made.verdict))
     if comment:
         st.info(safe(comment), icon=":material/comment:")
 
     def write(gateway: Gateway, path: Path) -> None:
-        review.write(review.for_client(gateway, client, days, comment), path)
+        review.write(make(gateway), path)
 
     def write_for_each(gateway: Gateway, path: Path) -> None:
         with WorkFolder() as folder:
@@ -58,7 +68,7 @@ def show(view: View) -> None:
             st.button(label, on_click=st.session_state.update, args=({EDITING: about},))
         for suffix, label in LABELS.items():
             downloads.one_file(view.user, label, review.file_name(made, suffix), write)
-        if client is None and len(review.clients(view.context.gateway)) > 1:
+        if is_of_all and len(review.clients(view.context.gateway)) > 1:
             name = f"Service reviews, {period}.zip"
             downloads.one_file(view.user, "Each client's own, as a zip", name, write_for_each)
     if view.user.may(Role.ADMIN) and not settings.load(view.user.workspace).sender_name:
@@ -70,8 +80,24 @@ def show(view: View) -> None:
         )
 
 
-def _client(view: View) -> str | None:
+def _supplier(view: View) -> str:
+    """Draws the choice of a supplier. At first it is the one with most of the page's orders."""
+    every = segments.values(view.context, "supplier_id")
+    names = {each: name for each, name in every.items() if each not in NOT_ONE_SUPPLIER}
+    if not names:
+        raise Refused("A scorecard is for one supplier, and no inbound order names just one.")
+    on_page = (row["supplier_id"] for row in view.context.rows("suppliers"))
+    usual = next((each for each in on_page if each in names), None)
+    return choices.from_list(url_state.REVIEW_OF, "Supplier", list(names), names.__getitem__, usual)
+
+
+def _client(view: View, supplier: str | None) -> str | None:
     names = dict(segments.values(view.context, "client_id"))
+    if supplier is not None:
+        limited = view.context.gateway.limited_to_clients_of(supplier)
+        if limited is None or len(limited.clients) == 1:
+            return None
+        names = {client: name for client, name in names.items() if client in limited.clients}
     names.pop(UNKNOWN, None)
     if not names or len(view.user.account.clients) == 1:
         return None
@@ -82,10 +108,10 @@ def _client(view: View) -> str | None:
     return None if chosen == ALL_ORDERS else chosen
 
 
-def _edit_comment(about: tuple[str | None, str]) -> None:
+def _edit_comment(about: tuple[str | None, str | None, str]) -> None:
     """Draws the form for a review's comment.
 
-    Each client and period has its own, so that one client never gets another's.
+    Each supplier, client and period has its own, so that nobody gets another's.
     """
     comments = st.session_state[COMMENTS]
     with st.form(f"comment_{about}", border=False):

@@ -36,6 +36,8 @@ OWNER_COLUMNS = ("client_id", "organization_id")
 SHARED_TABLES = ("int_clock", "int_calendar", "set_stock", "set_reasons")
 # What was paid for inbound orders, which no user who is limited to clients sees.
 PURCHASE_AMOUNTS = ("unit_cost", "line_value", "lines_value", "order_value")
+# What an inbound order has as its supplier if its rows name none, or several.
+NOT_ONE_SUPPLIER = (UNKNOWN, kept.MULTIPLE)
 EXPORTED_WITH_KEPT = ("orders_enriched", "mart_order_outcomes")
 
 
@@ -80,6 +82,22 @@ class Gateway:
         if client == UNKNOWN or (self.clients and client not in self.clients):
             raise Refused(f"There is no client {client}.")
         return replace(self, clients=(client,))
+
+    def limited_to_clients_of(self, supplier: str) -> "Gateway | None":
+        """Returns the inbound gateway of a viewer of the clients whom a supplier delivers for.
+
+        It hides what no outsider may see, also where the orders have no client. It still has those
+        clients' other suppliers. It is None if the user sees no order from this one.
+        """
+        inbound = self.facing(Direction.INBOUND)
+        found = inbound.query(
+            """select distinct client_id from mart_order_dimensions
+            where supplier_id = getvariable('supplier') order by client_id""",
+            {"supplier": supplier},
+        ).fetchall()
+        if not found or supplier in NOT_ONE_SUPPLIER:
+            return None
+        return replace(inbound, clients=tuple(client for (client,) in found))
 
     def facing(self, direction: Direction | None) -> "Gateway":
         """Returns the gateway to one direction's orders, readable for as long as this one is."""

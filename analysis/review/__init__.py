@@ -1,16 +1,17 @@
 """A service review as plain values. The PDF and the workbook each lay the same one out.
 
-It is written for a client, so it has none of the pages' advice on files and settings.
+Of inbound orders it is a supplier's scorecard. It is written for a client or a supplier, so it has
+none of the pages' advice on files and settings.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from analysis import order_lists, reasons, scope, segments, service, staleness, terms, words
 from analysis.cards import Card
 from analysis.chart_data import Ranking, TimeChart
 from analysis.query_context import Query, QueryContext, period_end
-from analysis.review import tables
+from analysis.review import supplier, tables
 from analysis.review.tables import Table
 from analysis.words import Sentence
 from warehouse.metrics import MEASURES
@@ -23,7 +24,7 @@ MOST_CLIENTS_NAMED, LONGEST_COMMENT = 3, 5000
 
 
 class NoOrders(Refused):
-    """The period or client has no order to review."""
+    """The period, client or supplier has no order to review."""
 
 
 @dataclass(frozen=True)
@@ -31,8 +32,9 @@ class Review:
     """The sections of a service review. One without data is empty, or None."""
 
     context: QueryContext
-    # Empty for a business without clients.
-    client: str
+    title: str
+    # The client or the supplier. Empty for a business without clients.
+    name: str
     period: str
     verdict: Sentence
     comment: str
@@ -44,21 +46,58 @@ class Review:
     months: Table | None
     bridge: Ranking | None
     reasons: Table | None
-    cycle_time: Table | None
+    # Cycle times, or a supplier's lead time.
+    times: Table | None
     breakdowns: list[Table]
+    orders: Query
     missed: Query
     missed_orders: int
     # Each a term and what it means.
     definitions: list[tuple[str, str]]
+    # Only a scorecard has the rest. This names the clients whom the supplier delivers for.
+    on_behalf_of: str = ""
+    short_products: Table | None = None
+    overdue: Query | None = None
+    lines: Query | None = None
 
     @property
     def heading(self) -> list[str]:
         sample = "Sample data" if self.context.gateway.build.is_sample else ""
-        return list(filter(None, [TITLE, self.client, self.period, sample]))
+        # One supplier can get a scorecard for each client, and their files must differ in name.
+        is_of_one = self.on_behalf_of and len(self.context.gateway.clients) == 1
+        client = f"for {self.on_behalf_of}" if is_of_one else ""
+        return list(filter(None, [self.title, self.name, client, self.period, sample]))
 
 
 def of(context: QueryContext, comment: str = "") -> Review:
     """Makes the review of all orders that the gateway shows in the selected period."""
+    made = _of_orders(context, comment, TITLE, _clients(context), "orders")
+    return replace(made, times=tables.cycle_time(context))
+
+
+def of_supplier(context: QueryContext, comment: str = "") -> Review:
+    """Makes the scorecard of the one supplier that the selection is filtered by."""
+    name = supplier.name(context)
+    if not context.total("otif"):
+        months = context.within(None, None).over_time("otif", "month")
+        latest = f" The latest is due in {months[-1]['period']:%B %Y}." if months else ""
+        period = scope.period(context)
+        raise NoOrders(f"No order from {name} was due in this period: {period}.{latest}")
+    made = _of_orders(context, comment, supplier.TITLE, name, supplier.ORDERS)
+    overdue = supplier.overdue(context)
+    return replace(
+        made,
+        verdict=[*made.verdict, *supplier.sentences(context)],
+        times=supplier.lead_time(context),
+        on_behalf_of="" if UNKNOWN in context.gateway.clients else _clients(context),
+        short_products=supplier.short_products(context),
+        overdue=overdue if context.count(overdue) else None,
+        lines=context.query(supplier.LINES) if context.total("lines") else None,
+    )
+
+
+def _of_orders(context: QueryContext, comment: str, title: str, name: str, listing: str) -> Review:
+    """Makes the sections that both directions have. `listing` is the report with every order."""
     total = context.total("otif")
     if not total:
         raise NoOrders(f"No order was due in this period: {scope.period(context)}.")
@@ -73,7 +112,8 @@ def of(context: QueryContext, comment: str = "") -> Review:
     stalled = staleness.stalled_data(context)
     return Review(
         context=context,
-        client=_clients(context),
+        title=title,
+        name=name,
         period=scope.period(context),
         verdict=[*verdict, " ", *stalled] if stalled else verdict,
         comment=comment.strip(),
@@ -84,9 +124,10 @@ def of(context: QueryContext, comment: str = "") -> Review:
         months=months,
         bridge=reasons.bridge(context),
         reasons=tables.reasons(context),
-        cycle_time=tables.cycle_time(context),
+        times=None,
         breakdowns=tables.breakdowns(context),
-        missed=order_lists.query(context, "missed", {}),
+        orders=context.query(listing),
+        missed=context.narrowed(**order_lists.LISTS["missed"].where).query(listing),
         missed_orders=total["missed_orders"],
         definitions=_definitions(context, rates),
     )
@@ -127,8 +168,10 @@ def _definitions(context: QueryContext, rates: list[str]) -> list[tuple[str, str
     )
     found += [(MEASURES[rate].label, f"{MEASURES[rate].meaning}.") for rate in rates]
     found.append(("Rounding", "Changes are worked out before rounding, so they can differ by 0.1."))
-    if total["overdue"]:
-        found.append(("Overdue", "Past its promise, and still not done when the data ends."))
+    is_inbound = context.gateway.is_inbound
+    if context.count(supplier.overdue(context)) if is_inbound else total["overdue"]:
+        done = "received" if is_inbound else "done"
+        found.append(("Overdue", f"Past its promise, and still not {done} when the data ends."))
     if total["excused"]:
         found.append(("Net", "The rate without the orders that missed for an excused reason."))
     return [(term, meaning[0].upper() + meaning[1:]) for term, meaning in found]

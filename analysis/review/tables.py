@@ -23,28 +23,28 @@ class Table:
     note: str = ""
 
 
-def _known(name: str, label: str | None = None) -> Column:
+def known(name: str, label: str | None = None) -> Column:
     column = catalogue.COLUMNS[name]
     return replace(column, label=label or column.label)
 
 
-def _own(name: str, unit: Unit, label: str) -> Column:
+def own(name: str, unit: Unit, label: str) -> Column:
     return Column(name, unit, label, "")
 
 
-def _table(title: str, columns: Iterable[Column], rows: list[Row], note: str = "") -> Table:
+def table(title: str, columns: Iterable[Column], rows: list[Row], note: str = "") -> Table:
     """Makes a table, without the columns that hold nothing."""
     return Table(title, [c for c in columns if any(c.name in row for row in rows)], rows, note)
 
 
-def _filled(**values: object) -> Row:
+def filled(**values: object) -> Row:
     return {name: value for name, value in values.items() if value is not None}
 
 
 def rates(context: QueryContext, names: Sequence[str]) -> Table:
     total, before = context.total("otif"), context.total_before("otif")
     rows = [
-        _filled(
+        filled(
             rate=MEASURES[name].label,
             reached=total[name],
             target=service.target(name, total),
@@ -55,20 +55,20 @@ def rates(context: QueryContext, names: Sequence[str]) -> Table:
         for name in names
     ]
     columns = [
-        _own("rate", Unit.TEXT, "Measure"),
-        _own("reached", Unit.PERCENT, scope.period(context)),
-        _own("target", Unit.PERCENT, "Target"),
-        _own("before", Unit.PERCENT, scope.period_before(context) or ""),
-        _own("net", Unit.PERCENT, "Net of excused"),
-        _own("orders", Unit.COUNT, "Orders judged"),
+        own("rate", Unit.TEXT, "Measure"),
+        own("reached", Unit.PERCENT, scope.period(context)),
+        own("target", Unit.PERCENT, "Target"),
+        own("before", Unit.PERCENT, scope.period_before(context) or ""),
+        own("net", Unit.PERCENT, "Net of excused"),
+        own("orders", Unit.COUNT, "Orders judged"),
     ]
-    return _table("Summary", columns, rows)
+    return table("Summary", columns, rows)
 
 
 def months(year: QueryContext) -> Table | None:
     rows = [row for row in year.over_time("otif", "month") if row["judged_orders"]]
-    columns = [_known("period", "Month"), *map(_known, ("judged_orders", *service.RATE_COLOURS))]
-    return _table("Twelve months", columns, rows) if len(rows) > 1 else None
+    columns = [known("period", "Month"), *map(known, ("judged_orders", *service.RATE_COLOURS))]
+    return table("Twelve months", columns, rows) if len(rows) > 1 else None
 
 
 def reasons(context: QueryContext) -> Table | None:
@@ -84,16 +84,16 @@ def reasons(context: QueryContext) -> Table | None:
         if row["miss_reason"] == UNKNOWN
     ]
     columns = [
-        *(_known("miss_reason"), _known("party", "Whose"), _known("is_excused")),
-        _known("orders", "Missed"),
+        *(known("miss_reason"), known("party", "Whose"), known("is_excused")),
+        known("orders", "Missed"),
     ]
-    return _table("Reasons", columns, [_filled(**row) for row in rows])
+    return table("Reasons", columns, [filled(**row) for row in rows])
 
 
 def cycle_time(context: QueryContext) -> Table | None:
     total, before = context.total("cycle_time"), context.total_before("cycle_time")
     rows = [
-        _filled(
+        filled(
             step=goal.title,
             median=total[goal.median],
             before=before.get(goal.median),
@@ -104,14 +104,14 @@ def cycle_time(context: QueryContext) -> Table | None:
         if goal.median in total
     ]
     columns = [
-        _own("step", Unit.TEXT, "From the order"),
-        _own("median", Unit.HOURS, "Median"),
-        _own("before", Unit.HOURS, "Median before"),
-        _own("p90", Unit.HOURS, "Nine in ten within"),
-        _own("orders", Unit.COUNT, "Orders"),
+        own("step", Unit.TEXT, "From the order"),
+        own("median", Unit.HOURS, "Median"),
+        own("before", Unit.HOURS, "Median before"),
+        own("p90", Unit.HOURS, "Nine in ten within"),
+        own("orders", Unit.COUNT, "Orders"),
     ]
     note = "Of the orders that left in the period. Nights and weekends count."
-    return _table("Cycle time", columns, rows, note) if rows else None
+    return table("Cycle time", columns, rows, note) if rows else None
 
 
 def breakdowns(context: QueryContext) -> list[Table]:
@@ -119,19 +119,19 @@ def breakdowns(context: QueryContext) -> list[Table]:
     total = context.total("otif")
     if not total[order_lists.of_misses(total)]:
         return []
-    own = [
+    custom = [
         each.name
         for each in context.gateway.kept
         if Level.ORDER in each.dimension.levels and not each.dimension.follows_outcome
     ]
     client = [] if len(context.gateway.clients) == 1 else ["client_id"]
-    tried = [*client, "site_id", "carrier", *own, "service_level", "dest_region"]
+    tried = [*client, "site_id", "carrier", *custom, "service_level", "dest_region"]
     found: list[Table] = []
     for dimension in tried[:MOST_TRIED]:
-        table = _breakdown(context, dimension)
+        split = _breakdown(context, dimension)
         # A column may be both mapped and kept.
-        if len(table.rows) > 1 and all(table.rows != each.rows for each in found):
-            found.append(table)
+        if len(split.rows) > 1 and all(split.rows != each.rows for each in found):
+            found.append(split)
         if len(found) == MOST_BREAKDOWNS:
             break
     return found
@@ -147,7 +147,7 @@ def _breakdown(context: QueryContext, dimension: str) -> Table:
         where {judged} > 0 order by {missed} desc, {judged} desc, name""")
     label = segments.label(context, dimension)
     columns = [
-        _own("name", Unit.TEXT, label),
-        *(_known(judged, "Orders"), _known(missed, "Missed"), _known(rate)),
+        own("name", Unit.TEXT, label),
+        *(known(judged, "Orders"), known(missed, "Missed"), known(rate)),
     ]
     return Table(f"By {label}", columns, context.fetch(query, MOST_VALUES).rows)

@@ -1,4 +1,4 @@
-"""Writes a service review as a PDF or a workbook."""
+"""Writes a service review, or a supplier's scorecard, as a PDF or a workbook."""
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +13,7 @@ from warehouse import periods
 from warehouse.gateway import Gateway
 from warehouse.metrics.dimensions import UNKNOWN
 from warehouse.selection import Selection
+from workspace.directions import Direction
 from workspace.errors import Refused
 
 WRITERS = {".pdf": pdf.write, ".xlsx": workbook.write}
@@ -31,14 +32,57 @@ def for_client(
     """
     if client is not None:
         gateway = gateway.limited_to(client)
-        if not QueryContext(gateway).has_any("otif"):
-            raise NoOrders(f"No order has the client {client}. Give its id, and not its name.")
-    # A named period is counted from the client's own Now, as on that client's pages.
+    _refuse_if_only_inbound(gateway, client)
+    if client is not None and not _has_orders(gateway):
+        raise NoOrders(f"No order has the client {client}. Give its id, and not its name.")
+    return review.of(QueryContext(gateway, _period(gateway, days)), comment)
+
+
+def for_supplier(
+    gateway: Gateway, supplier: str, client: str | None, days: Selection | None, comment: str = ""
+) -> Review:
+    """Makes a supplier's scorecard, of its orders for one client or for all.
+
+    It can hold only what a viewer who is limited to the supplier's clients may see.
+    """
+    gateway = gateway.facing(Direction.INBOUND)
+    if not _has_orders(gateway):
+        raise NoOrders("There are no inbound orders. Add a file of purchase orders or receipts.")
+    if client is not None:
+        gateway = gateway.limited_to(client)
+        if not _has_orders(gateway):
+            raise NoOrders(
+                f"No inbound order has the client {client}. Give its id, and not its name."
+            )
+    limited = gateway.limited_to_clients_of(supplier)
+    if limited is None:
+        whose = "" if client is None else f" of {client}"
+        raise NoOrders(
+            f"No inbound order{whose} has the supplier {supplier}. "
+            "Write it as the report `suppliers` does."
+        )
+    selection = _period(limited, days).narrowed(supplier_id=[supplier])
+    return review.of_supplier(QueryContext(limited, selection), comment)
+
+
+def _has_orders(gateway: Gateway) -> bool:
+    return QueryContext(gateway).has_any("otif")
+
+
+def _refuse_if_only_inbound(gateway: Gateway, client: str | None) -> None:
+    if not _has_orders(gateway) and _has_orders(gateway.facing(Direction.INBOUND)):
+        which = "There are" if client is None else f"The client {client} has"
+        raise NoOrders(
+            f"{which} only inbound orders, and a service review is about outbound ones. "
+            "For a supplier's scorecard, give --supplier."
+        )
+
+
+def _period(gateway: Gateway, days: Selection | None) -> Selection:
+    """Selects the days. A named period counts from the client's own Now, as on its pages."""
     if days is None:
-        days = _last_finished_month(gateway)
-    elif days.period:
-        days = days.in_period(days.period, gateway.now.date())
-    return review.of(QueryContext(gateway, days), comment)
+        return _last_finished_month(gateway)
+    return days.in_period(days.period, gateway.now.date()) if days.period else days
 
 
 def _last_finished_month(gateway: Gateway) -> Selection:
@@ -73,6 +117,7 @@ def write_for_each_client(
     gateway: Gateway, days: Selection | None, comment: str, folder: Path
 ) -> Iterator[tuple[str, list[Path]]]:
     """Writes and yields each client's two files, or none if it had no order in the period."""
+    _refuse_if_only_inbound(gateway, None)
     ids = clients(gateway)
     if not ids:
         raise Refused("No order has a client. Write one review for all orders instead.")

@@ -3,7 +3,7 @@
 import json
 import re
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import date
 from functools import cache
 from importlib.util import find_spec
@@ -14,24 +14,30 @@ import typst
 
 from analysis import chart_data, order_lists, scope, words
 from analysis.chart_data import Style, TimeChart
-from analysis.review import TITLE, Review
+from analysis.query_context import Query
+from analysis.review import Review, supplier
 from analysis.review.tables import Table
 from analysis.words import Strong
 from sending.review.sender import Sender
-from warehouse.metrics.columns import Unit
+from warehouse.metrics.columns import Column, Unit
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace.plurals import counted
 from workspace.work_folders import WorkFolder
 
 TEMPLATE = Path(__file__).with_name("review.typ")
 FONT_PACKAGES = ("font_source_sans_pro", "noto_cjk_sans_jp_regular")
-MOST_ORDERS, MOST_REASONS, MOST_VALUES, LONGEST_CELL = 200, 12, 6, 70
-WIDEST_COLUMN = 18
+MOST_ORDERS, MOST_PRODUCTS, MOST_REASONS, MOST_VALUES, LONGEST_CELL = 200, 20, 12, 6, 70
+MOST_COLUMNS, WIDEST_COLUMN = 9, 18
 MISSED_COLUMNS = (
     *("order_id", "client_name", "due_date", "ship_date", "delivered_date", "outcome"),
     *("site_name", "carrier", "miss_reason"),
 )
-NUMBERS = (Unit.COUNT, Unit.PERCENT, Unit.HOURS)
+INBOUND_COLUMNS = (
+    *("order_id", "client_name", "order_date", "due_date", "delivered_date", "outcome"),
+    *("units_ordered", "units", "miss_reason", "site_name"),
+)
+EXACT_NUMBERS = (Unit.NUMBER, Unit.QUANTITY)
+NUMBERS = (Unit.COUNT, Unit.PERCENT, Unit.HOURS, *EXACT_NUMBERS)
 Values = dict[str, Any]
 
 
@@ -71,9 +77,10 @@ def _fonts() -> typst.Fonts:
 def _values(review: Review, sender: Sender) -> Values:
     context = review.context
     return {
-        "title": TITLE,
+        "title": review.title,
         "heading": ", ".join(review.heading),
-        "client": review.client,
+        "name": review.name,
+        "on_behalf_of": review.on_behalf_of,
         "period": scope.with_comparison(context, ["otif"]),
         "is_sample": context.gateway.build.is_sample,
         "sender": sender.name,
@@ -85,8 +92,10 @@ def _values(review: Review, sender: Sender) -> Values:
         "trend": review.trend and _trend(review.trend),
         "bridge": review.bridge and list(map(asdict, review.bridge.bars)),
         "reasons": review.reasons and _table(review.reasons, MOST_REASONS),
-        "cycle_time": review.cycle_time and _table(review.cycle_time, MOST_VALUES),
+        "times": review.times and _table(review.times, MOST_VALUES),
+        "short_products": review.short_products and _table(review.short_products, MOST_PRODUCTS),
         "breakdowns": [_table(each, MOST_VALUES) for each in review.breakdowns],
+        "overdue": review.overdue and _table(_overdue(review, review.overdue), MOST_ORDERS),
         "missed": _table(_missed(review), MOST_ORDERS) if review.missed_orders else None,
         "definitions": review.definitions,
         "colours": {"main": chart_data.MAIN, "bad": chart_data.BAD},
@@ -95,15 +104,21 @@ def _values(review: Review, sender: Sender) -> Values:
 
 def _table(table: Table, most_rows: int) -> Values:
     rows = [
-        [words.cut(words.cell(each, row.get(each.name)), LONGEST_CELL) for each in table.columns]
+        [words.cut(_cell(each, row.get(each.name)), LONGEST_CELL) for each in table.columns]
         for row in table.rows[:most_rows]
     ]
     labels, more = [column.label for column in table.columns], len(table.rows[most_rows:])
-    longest = [max(map(len, cells)) for cells in zip(labels, *rows, strict=True)]
+    is_number = [column.unit in NUMBERS for column in table.columns]
+    # A number needs less room than its label, which can wrap.
+    unbroken = [
+        max(label.split(), key=len) if wraps else label
+        for label, wraps in zip(labels, is_number, strict=True)
+    ]
+    longest = [max(map(len, cells)) for cells in zip(unbroken, *rows, strict=True)]
     return {
         "title": table.title,
         "labels": labels,
-        "is_number": [column.unit in NUMBERS for column in table.columns],
+        "is_number": is_number,
         # As shares of the page. Long names wrap, so that dates need not.
         "widths": [min(length, WIDEST_COLUMN) + 3 for length in longest],
         "rows": rows,
@@ -111,27 +126,45 @@ def _table(table: Table, most_rows: int) -> Values:
     }
 
 
+def _cell(column: Column, content: object) -> str:
+    if column.unit in EXACT_NUMBERS and isinstance(content, int | float):
+        return words.exact(content)
+    return words.cell(column, content)
+
+
 def _missed(review: Review) -> Table:
-    rows = list(map(_as_listed, review.context.fetch(review.missed, MOST_ORDERS).rows))
+    context, title = review.context, "The missed orders"
+    if context.gateway.is_inbound:
+        title = f"{'Early, late' if context.total('otif')['early'] else 'Late'} or short orders"
+    return _orders(review, title, review.missed, review.missed_orders)
+
+
+def _overdue(review: Review, query: Query) -> Table:
+    listed = _orders(review, supplier.OVERDUE, query, review.context.count(query))
+    return replace(listed, note=f"{supplier.about_overdue(review.context)} {listed.note}".strip())
+
+
+def _orders(review: Review, title: str, query: Query, count: int) -> Table:
+    rows = list(map(_as_listed, review.context.fetch(query, MOST_ORDERS).rows))
     gateway = review.context.gateway
+    usual = INBOUND_COLUMNS if gateway.is_inbound else MISSED_COLUMNS
     hidden = ["client_name"] if len(gateway.clients) == 1 else []
-    wanted = [*MISSED_COLUMNS, *(each.name for each in gateway.kept)]
+    wanted = [*usual, *(each.name for each in gateway.kept)]
     names = [name for name in wanted if name not in hidden and any(name in row for row in rows)]
-    columns = [
-        review.missed.columns(gateway)[name] for name in names[: len(MISSED_COLUMNS) - len(hidden)]
-    ]
-    note = f"{counted(review.missed_orders, 'order')}, with the longest delays first."
-    if review.missed_orders > MOST_ORDERS:
+    columns = [query.columns(gateway)[name] for name in names[: MOST_COLUMNS - len(hidden)]]
+    note = f"{counted(count, 'order')}, with the longest delays first."
+    if count > MOST_ORDERS:
         note = (
-            f"These are the {MOST_ORDERS} of {review.missed_orders:,} that missed by most days. "
+            f"These are the {MOST_ORDERS} of {count:,} that missed by most days. "
             "The workbook has every order."
         )
-    return Table("The missed orders", columns, rows, note if len(rows) > MOST_VALUES else "")
+    return Table(title, columns, rows, note if len(rows) > MOST_VALUES else "")
 
 
 def _as_listed(order: Values) -> Values:
     known = {name: value for name, value in order.items() if value != UNKNOWN}
-    days = {name: order[name].date() for name in ("ship_date", "delivered_date") if name in order}
+    moments = ("order_date", "ship_date", "delivered_date")
+    days = {name: order[name].date() for name in moments if name in order}
     return known | days | {"outcome": _miss(order)}
 
 
@@ -142,7 +175,8 @@ def _miss(order: Values) -> str:
         days = order.get("days_late", 0)
         parts.append(f"{counted(days, 'day')} {order['outcome']}" if days > 0 else order["outcome"])
     if order.get("is_in_full") is False:
-        parts.append("short")
+        units = order.get("units_short")
+        parts.append(f"{words.exact(units)} short" if units else "short")
     return ", ".join(parts) or "not OTIF"
 
 

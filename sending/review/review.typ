@@ -37,6 +37,11 @@
 
 #let spread_out(given) = listing(given, widths: (2fr,) + (1fr,) * (given.labels.len() - 1))
 
+#let long_list(given) = if given != none [
+  == #given.title
+  #listing(given, size: 8pt, widths: given.widths.map(share => share * 1fr))
+]
+
 #let card(given) = {
   set par(spacing: 9pt, leading: 4.5pt)
   par(text(weight: "semibold", given.title))
@@ -123,7 +128,8 @@
   column-gutter: 10mm,
   {
     heading(level: 1, review.title)
-    if review.client != "" { par(spacing: 9pt, text(15pt, review.client)) }
+    if review.name != "" { par(spacing: 9pt, text(15pt, review.name)) }
+    if review.on_behalf_of != "" { par(spacing: 9pt, "Orders for " + review.on_behalf_of) }
     par(spacing: 9pt, text(fill: grey, review.period))
     if review.is_sample { par(text(fill: bad, weight: "semibold")[Sample data: these figures are made up.]) }
   },
@@ -169,10 +175,12 @@
   == Why orders missed
   #block(breakable: false, spread_out(review.reasons))
 ]
-#if review.cycle_time != none [
-  == Cycle time
-  #block(breakable: false, spread_out(review.cycle_time))
+#if review.times != none [
+  == #review.times.title
+  #block(breakable: false, spread_out(review.times))
 ]
+#long_list(review.overdue)
+#long_list(review.short_products)
 #if review.breakdowns != () [
   == Where the misses are
   #grid(
@@ -182,10 +190,7 @@
     ..review.breakdowns.map(given => grid.cell(breakable: false, listing(given))),
   )
 ]
-#if review.missed != none [
-  == #review.missed.title
-  #listing(review.missed, size: 8pt, widths: review.missed.widths.map(share => share * 1fr))
-]
+#long_list(review.missed)
 == Terms and definitions
 // In one piece, so that no last line has a page to itself. Many clients' terms may need more than one.
 #block(breakable: review.definitions.len() > 20, {

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from analysis import sheets, words
 from analysis.query_context import Row
-from analysis.review import Review
+from analysis.review import Review, supplier
 from analysis.review.tables import Table
 from analysis.sheets import Sheet
 from sending.review.sender import Sender
@@ -20,6 +20,20 @@ ORDER_COLUMNS = (
     *("due_date", "outcome", "days_late", "is_on_time", "is_in_full", "is_otif"),
     *("miss_reason", "party", "is_excused", "units"),
 )
+INBOUND_COLUMNS = (
+    *("order_id", "client_name", "site_name", "carrier", "order_date", "due_date"),
+    *("delivered_date", "outcome", "days_late", "units_ordered", "units", "units_short"),
+    *("is_on_time", "is_in_full", "is_otif", "miss_reason", "party", "is_excused"),
+)
+OVERDUE_COLUMNS = (
+    *("order_id", "client_name", "site_name", "order_date", "due_date", "days_late"),
+    *("units_ordered", "units"),
+)
+LINE_COLUMNS = (
+    *("order_id", "client_name", "line_id", "variant_id", "product_name", "due_date"),
+    *("promised_delivery_date", "delivered_date", "line_outcome"),
+    *("units_ordered", "units_picked", "units_short"),
+)
 LINE_CHARACTERS = 110
 
 
@@ -27,22 +41,40 @@ def write(review: Review, sender: Sender, path: Path) -> None:
     about = [", ".join(review.heading), *([f"From {sender.name}"] if sender.name else [])]
     paragraphs = ["".join(review.verdict), *review.remarks, *review.comment.splitlines()]
     said = [line for each in paragraphs for line in textwrap.wrap(each, LINE_CHARACTERS)]
-    tables = [review.months, review.reasons, review.cycle_time, *review.breakdowns]
-    gateway = review.context.gateway
-    columns = (*ORDER_COLUMNS, *(each.name for each in gateway.kept))
-    # So that counting the column gives the rate.
-    listed = review.context.query("orders").refined(
-        "select * replace (if(outcome = 'overdue', false, is_on_time) as is_on_time) from report"
-    )
-    orders = Sheet("Orders", listed, columns, has_other_columns=False)
+    tables = [
+        review.months,
+        review.reasons,
+        review.times,
+        review.short_products,
+        *review.breakdowns,
+    ]
     definitions = Layout(["Terms and definitions"], widths={"Term": 12, "Meaning": 140})
     worksheets = [
         _worksheet(review.rates, [*about, *said]),
         *(_worksheet(each, [each.title, about[0], each.note]) for each in tables if each),
-        orders.worksheet(gateway),
+        *(each.worksheet(review.context.gateway) for each in _lists(review)),
         Worksheet("Definitions", ["Term", "Meaning"], review.definitions, definitions),
     ]
     workbook.write_all(worksheets, path, {"title": about[0], "author": sender.name})
+
+
+def _lists(review: Review) -> list[Sheet]:
+    gateway = review.context.gateway
+    custom = [each.name for each in gateway.kept]
+    # So that counting the column gives the rate.
+    orders = review.orders.refined(
+        "select * replace (if(outcome = 'overdue', false, is_on_time) as is_on_time) from report"
+    )
+    lists = [
+        (supplier.OVERDUE, review.overdue, OVERDUE_COLUMNS, supplier.about_overdue(review.context)),
+        ("Orders", orders, INBOUND_COLUMNS if gateway.is_inbound else ORDER_COLUMNS, ""),
+        ("Lines", review.lines, LINE_COLUMNS, ""),
+    ]
+    return [
+        Sheet(title, query, (*columns, *custom), remark, has_other_columns=False)
+        for title, query, columns, remark in lists
+        if query
+    ]
 
 
 def _worksheet(table: Table, heading: list[str]) -> Worksheet:

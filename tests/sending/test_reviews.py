@@ -102,6 +102,7 @@ def test_each_client_gets_files_of_its_own_within_the_folder(reviewed, tmp_path)
     [
         (["--client", "Acme"], "r.pdf", "No order has the client Acme"),
         (["--client", "unknown"], "r.pdf", "There is no client"),
+        (["--supplier", "DHL"], "r.pdf", "There are no inbound orders"),
         (["--month", "2020-01"], "r.pdf", "No order was due in this period: January 2020"),
         (["--month", "2026-03", "--period", "last_week"], "r.pdf", "Give one of"),
         ([], "r.doc", "must end in .pdf or .xlsx"),

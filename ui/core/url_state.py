@@ -15,8 +15,8 @@ Changes = Mapping[str, str | Sequence[str] | None]
 SEARCH, SORT = OF_A_LIST = ("find-", "sort-")
 # What was clicked or chosen within one tab.
 OF_A_TAB = ("list", "bar", "point", "pick", "across", "edit")
-# Whose review is open. It outlasts a look at another tab.
-REVIEW_FOR = "review-for"
+# The client and the supplier whose review is open. They outlast a look at another tab.
+REVIEW_FOR, REVIEW_OF = "review-for", "review-of"
 # In the session: the URLs that the browser may still have, and that of the last change.
 LAST_CHANGE = "last_change"
 Value = TypeVar("Value")

@@ -69,7 +69,7 @@ def carried(context: QueryContext) -> dict[str, list[str]]:
 
 def unknown(context: QueryContext) -> list[str]:
     """What the URL asks for and this user has no filter for, such as a deleted column."""
-    known = {*kept.URL_KEYS, url_state.REVIEW_FOR, *_of_any_page(context)}
+    known = {*kept.URL_KEYS, url_state.REVIEW_FOR, url_state.REVIEW_OF, *_of_any_page(context)}
     return [
         key for key in url_state.read() if not (key in known or key.startswith(url_state.OF_A_LIST))
     ]

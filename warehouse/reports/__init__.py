@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from warehouse.catalogue.datasets import POSITION_SQL
+from warehouse.metrics import joins
 from warehouse.metrics.cycle_time import ORDER_TIMES, STAGE_TIMES, STATE_TIMES
 from warehouse.metrics.dimensions import Level
 from warehouse.metrics.facts import Fact
@@ -112,6 +113,15 @@ _INBOUND = [
         about="Which suppliers are late or short, and how long they really take.",
         columns="""orders on_time_pct in_full_pct otif_pct median_lead_days p90_lead_days quoted_lead_days
             judged_orders received_orders missed_orders overdue unit_fill_pct not_on_time slower_than_quoted"""),
+    Listing("inbound_orders", Fact("mart_order_outcomes", joins=[joins.UNITS]), "due_date", _WORST_FIRST, also_by="has_missed", direction=Direction.INBOUND, shows_kept=True,
+        about="Each inbound order, with its dates and its units ordered, received and short.",
+        columns="""company_id order_id client_name site_name carrier order_date due_date delivered_date outcome days_late
+            units_ordered units units_short is_on_time is_in_full is_otif miss_reason party is_excused""",
+        derived={"units_short": "if(counts_for_fill, units_short, null)"}),
+    Listing("inbound_lines", LINES, "due_date", f"due_date, {_ORDER}, try_cast(line_id as double), line_id, variant_id", direction=Direction.INBOUND, shows_kept=True,
+        about="Each line of an inbound order, in the period in which its order was due.",
+        columns="""company_id order_id client_name line_id variant_id product_name due_date promised_delivery_date delivered_date line_outcome
+            units_ordered units_picked units_short"""),
     Summary("receiving", RECEIPTS, "received_on", direction=Direction.INBOUND,
         about="Dock-to-stock time: from the arrival of goods until they are put away.",
         columns="receipts median_hrs p90_hrs not_put_away"),
