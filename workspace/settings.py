@@ -117,7 +117,8 @@ class Settings(SendingSettings):
             return self.model_copy(update={"terms": terms})
         # A supplier's order is always judged on its delivery, and has no SLA to ship.
         terms = [each.model_copy(update={"on_time_basis": None}) for each in terms]
-        return self.model_copy(update={"terms": terms, "on_time_basis": "delivery", "sla": []})
+        changes = {"terms": terms, "on_time_basis": "delivery", "sla": []}
+        return self.model_copy(update=changes | {"stages": self.stages.for_inbound()})
 
     @property
     def working_time(self) -> str:

@@ -17,6 +17,26 @@ def _abroad(stage: str) -> list[str]:
     return [word for language in _LANGUAGES.values() for word in language.get(stage, [])]
 
 
+# What words mean on a purchase order or a receipt, whatever they mean on a sales order.
+_INBOUND = {
+    "open": [
+        *("ordered", "on order", "issued", "sent", "authorised", "authorized", "acknowledged"),
+        *("approved", "purchase order", "expected", "receiving", "in receiving", "to receive*"),
+        *("part* received", "received in part", "partial receipt", "not received", "unreceived"),
+        *("*pending receipt", "pending billing/partially received", "bestellt", "commandé"),
+    ],
+    "delivered": [
+        *("received", "fully received", "received in full", "goods received", "arrived"),
+        *("receipted", "fulfilled", "put away", "put away complete*", "stocked", "shelved"),
+        *("awaiting put away", "pending put away", "erhalten", "eingegangen", "eingelagert"),
+        *("reçu", "reçue", "réceptionné", "réceptionnée", "recibido", "recibida", "recebido"),
+        *("ricevuto", "ontvangen", "已收货", "已入库", "入荷済", "입고완료", "получен"),
+    ],
+    "closed": ["fully billed", "pending bill"],
+    "abandoned": ["rfq", "rfq sent", "rejected by*"],
+}
+
+
 class Stages(Section):
     open: list[str] = [
         *("open", "pending*", "processing", "in progress", "in process", "confirmed", "approved"),
@@ -85,6 +105,15 @@ class Stages(Section):
             # Of two patterns the longer wins, and `picking` must not win over a given `pick*`.
             self.open[:] = [word for word in self.open if not _is_among(word, owners)]
         return self
+
+    def for_inbound(self) -> "Stages":
+        """The stages with the words of buying. On a sales order, `Received` is only its start."""
+        taken = {_plain(word) for words in _INBOUND.values() for word in words}
+        lists = {
+            stage: [word for word in words if _plain(word) not in taken] + _INBOUND.get(stage, [])
+            for stage, words in self
+        }
+        return self.model_copy(update=lists)
 
     def without_foreign_defaults(self, in_use: Iterable[str]) -> dict[str, list[str]]:
         """Each stage's words, but for other languages' defaults that fit none of `in_use`."""
