@@ -7,6 +7,7 @@ from warehouse.catalogue.fields import FIELDS
 from workspace.plurals import counted
 
 MOST_CURRENCIES = 3
+OF_INBOUND = {"Orders": "Inbound orders", "Revenue": "Value", "Units": "Units ordered"}
 MEANINGS = {
     "open": "Open",
     "order_placed": "Placed",
@@ -28,6 +29,8 @@ def facts(result: DryRunResult) -> dict[str, str]:
     if result.orders is not None:
         cancelled = f" ({result.cancelled:,} cancelled)" if result.cancelled else ""
         found["Orders"] = f"{result.orders:,}{cancelled}"
+    if result.suppliers:
+        found["Suppliers"] = f"{result.suppliers:,}"
     if result.events is not None:
         found["Steps done"] = f"{result.events:,}"
     if result.positions is not None:
@@ -51,9 +54,12 @@ def facts(result: DryRunResult) -> dict[str, str]:
         found["Orders with returns"] = f"{result.returned_orders:,}"
     if result.returned_units:
         found["Units returned"] = f"{round(result.returned_units, 2):,.15g}"
+    if result.units_received is not None:
+        found["Units received"] = f"{round(result.units_received, 2):,.15g}"
     if result.backwards:
         found["Done before ordered"] = counted(result.backwards, "row")
-    return found
+    labels = OF_INBOUND if result.is_inbound else {}
+    return {labels.get(label, label): value for label, value in found.items()}
 
 
 def _why_not_judged(result: DryRunResult) -> str:
@@ -62,6 +68,8 @@ def _why_not_judged(result: DryRunResult) -> str:
     if not result.promised:
         return "no promised date"
     if result.undated or not result.has_done_date:
+        if result.is_inbound:
+            return "no date of arrival"
         return "no date of delivery" if result.is_by_delivery else "no date of shipping"
     return "nothing is due yet"
 

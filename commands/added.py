@@ -20,7 +20,8 @@ def print_added(added: Added, asked: ImportConfig) -> None:
     lines += [wording.open_question(added.record.file, each) for each in added.open_questions]
     if added.dry_run_result:
         lines += _what_it_means(added.dry_run_result)
-    for place, (dataset, (new, updated)) in enumerate(added.counts.items()):
+    for place, (table, (new, updated)) in enumerate(added.counts.items()):
+        dataset = added.record.dataset if table == added.record.table else table
         skipped = f", {added.skipped} skipped" if place == 0 else ""
         lines.append(f"{dataset}: {new} new, {updated} updated{skipped}.")
     if added.is_empty_pull:

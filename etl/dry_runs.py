@@ -13,6 +13,7 @@ from warehouse import sql, sql_files
 from warehouse.catalogue.datasets import MERGED, RETURNS
 from warehouse.catalogue.fields import Kind
 from warehouse.metrics.service import ORDERS
+from workspace.directions import Direction
 
 MOST_WORDS = 60
 
@@ -29,7 +30,9 @@ class StatusWord:
 class DryRunResult:
     """The figures that a file would give by itself. What the file cannot tell is None."""
 
+    is_inbound: bool = False
     orders: int | None = None
+    suppliers: int | None = None
     cancelled: int | None = None
     events: int | None = None
     positions: int | None = None
@@ -50,6 +53,7 @@ class DryRunResult:
     units: float | None = None
     returned_orders: int | None = None
     returned_units: float | None = None
+    units_received: float | None = None
     # The commonest words of each field that holds statuses, states or row types.
     words: dict[str, list[StatusWord]] = field(default_factory=dict)
 
@@ -66,6 +70,8 @@ def run(batch: Batch) -> DryRunResult:
         _add_orders(found, batch)
     elif batch.dataset.units:
         _add_positions(found, batch)
+    if batch.dataset.direction is Direction.INBOUND:
+        _add_inbound(found, batch)
     return found
 
 
@@ -80,6 +86,17 @@ def _words(batch: Batch, name: str) -> list[StatusWord]:
         from ({status_words.with_meanings(counted, name, given, batch.config)})
         order by rows desc, {name} limit {MOST_WORDS}""").fetchall()
     return [StatusWord(*row) for row in rows]
+
+
+def _add_inbound(found: DryRunResult, batch: Batch) -> None:
+    suppliers = "count(distinct supplier_id)" if "supplier_id" in batch.fields else "null"
+    received = "sum(units_picked)" if "units_picked" in batch.fields else "null"
+    found.is_inbound = True
+    found.suppliers, found.units_received = sql.row(
+        batch.connection, f"select {suppliers}, {received} from typed"
+    )
+    if "units_ordered" not in batch.fields:
+        found.units = None
 
 
 def _add_positions(found: DryRunResult, batch: Batch) -> None:

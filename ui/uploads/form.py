@@ -136,8 +136,12 @@ def _what_is_new(preview: Preview) -> str:
         return "The query gives nothing new."
     if preview.added.is_repeat:
         return "This file is already in, so importing it changes nothing."
+    own = preview.added.record
+    labels = {name: MERGED[name].label for name in MERGED} | {
+        own.table: DATASETS[own.dataset].label
+    }
     return " ".join(
-        f"{MERGED[name].label}: **{new:,} new**{f', {known:,} known already' if known else ''}."
+        f"{labels[name]}: **{new:,} new**{f', {known:,} known already' if known else ''}."
         for name, (new, known) in preview.added.counts.items()
     )
 
