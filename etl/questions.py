@@ -9,6 +9,7 @@ from workspace.errors import Refused
 # The choices of each question, or None where they depend on the file.
 CHOICES: dict[str, tuple[str, ...] | None] = {
     "sheet": None,
+    "direction": ("outbound", "inbound"),
     "date_order": ("dmy", "mdy", "ymd"),
     "year": None,
     "last_zeros": ("leave_out", "keep"),

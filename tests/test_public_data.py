@@ -50,6 +50,30 @@ def test_scms(workspace):
     )
 
 
+def test_scms_as_inbound_is_judged_by_vendor(workspace):
+    added = workspace.add(PUBLIC_DATA / "scms/SCMS_Delivery_History_Dataset.csv", "inbound")
+    assert pick(added.import_config.mapping, "order_id", "supplier_id") == (["ID"], ["Vendor"])
+    workspace.refresh()
+    report = ("report", "otif", "--direction", "inbound")
+    (total,) = workspace.printed(*report)
+    assert pick(total, "on_time", "late", "on_time_pct") == ("9138", "1186", "88.51")
+    late = {
+        row["supplier_id"]: row["late"] for row in workspace.printed(*report, "--by", "supplier_id")
+    }
+    assert late["SCMS from RDC"] == "927"
+
+
+def test_adventure_works_purchases(workspace):
+    columns = {"order_id": "A", "line_id": "B", "promised_delivery_date": "C"}
+    columns |= {"units_ordered": "D", "variant_id": "E", "units_received": "H"}
+    options = [part for each in columns.items() for part in ("--map", "=".join(each))]
+    export = PUBLIC_DATA / "adventure_works/PurchaseOrderDetail.csv"
+    assert workspace.run("add", export, "--as", "inbound", *options).returncode == 0
+    workspace.refresh()
+    (total,) = workspace.printed("report", "otif", "--direction", "inbound")
+    assert total["orders"] == "4012"
+
+
 def test_receipt_log(workspace):
     workspace.set(time_zone="Europe/Amsterdam")
     workspace.add(PUBLIC_DATA / "receipt_log/receipt.csv")

@@ -6,13 +6,21 @@ import unicodedata
 from functools import cache, lru_cache
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from warehouse.catalogue.fields import FIELDS, Field, Kind
 
-_LISTS, _LANGUAGES, _CLOSE = (
-    tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))
-    for name in ("exact.toml", "abroad.toml", "close.toml")
-)
+# By field, its aliases.
+Names = dict[str, list[str]]
+
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
+
+
+_LISTS, _LANGUAGES, _CLOSE, _SIGNS = map(_read, ("exact", "abroad", "close", "signs"))
+# The datasets in which a header can mean another field than elsewhere, as `Unit Price` does.
+OWN_NAMES = {dataset: _read(dataset) for dataset in ("inbound", "returns")}
 
 
 def _in_all_languages(section: str) -> dict[str, str]:
@@ -25,6 +33,7 @@ def _in_all_languages(section: str) -> dict[str, str]:
 
 _VAGUE = _in_all_languages("vague")
 WORDS: dict[str, str] = _in_all_languages("words") | _CLOSE["words"]
+WORDS |= {name: alias for own in OWN_NAMES.values() for name, alias in own["words"].items()}
 SAME_AS: dict[str, str] = _CLOSE["same_as"]
 OWN_NAME = 0
 CURRENCIES = (
@@ -75,37 +84,52 @@ def spaced(header: str) -> str:
 
 
 @cache
-def of_field(name: str) -> list[str]:
-    """Returns a field's aliases, the best first."""
-    abroad = [words[name] for words in _LANGUAGES.values() if name in words]
-    english: list[str] = _LISTS["fields"].get(name, [])
+def of_field(name: str, dataset: str = "") -> list[str]:
+    """Returns a field's aliases, the best first. A dataset's own come before the usual ones."""
+    own = OWN_NAMES.get(dataset, {})
+    abroad = [own[language] for language in _LANGUAGES if language in own]
+    aliases = _best_first(name, own.get("english", {}), abroad)
+    if name in own.get("without_usual_names", []):
+        return aliases
     vague = [_VAGUE[name]] if name in _VAGUE else []
+    return [*aliases, *_best_first(name, _LISTS["fields"], list(_LANGUAGES.values())), *vague]
+
+
+def _best_first(name: str, english: Names, abroad: list[Names]) -> list[str]:
     # In each language the names come best first too.
-    ranks = [", ".join(filter(None, names)) for names in zip_longest(*abroad)]
-    return [*english, *ranks, *vague]
-
-
-def has_close_matches(name: str) -> bool:
-    return name in _CLOSE["fields"]
+    ranks = zip_longest(*(names[name] for names in abroad if name in names))
+    return [*english.get(name, []), *(", ".join(filter(None, names)) for names in ranks)]
 
 
 @cache
-def for_close_matches(name: str) -> list[str]:
+def loose_names(dataset: str = "") -> dict[str, str]:
+    """The fields that get close matches, each with what those add to its exact names."""
+    return {**_CLOSE["fields"], **OWN_NAMES.get(dataset, {}).get("close", {})}
+
+
+@cache
+def for_close_matches(name: str, dataset: str = "") -> list[str]:
     """Returns the aliases that a header is compared with word by word, the best first."""
-    sure = [alias for alias in of_field(name) if alias != _VAGUE.get(name)]
-    loose = filter(None, [_CLOSE["fields"][name]])
+    sure = [alias for alias in of_field(name, dataset) if alias != _VAGUE.get(name)]
+    loose = filter(None, [loose_names(dataset)[name]])
     return [name.replace("_", " "), *sure, *loose]
 
 
 def everything() -> list[str]:
     """Returns all the aliases that headers are compared with."""
-    of_fields = (alias for name in _CLOSE["fields"] for alias in for_close_matches(name))
+    of_fields = (
+        alias
+        for dataset in ("", *OWN_NAMES)
+        for name in loose_names(dataset)
+        for alias in for_close_matches(name, dataset)
+    )
     return [*WORDS.values(), *of_fields]
 
 
-def is_vague(header: str, name: str) -> bool:
+def is_vague(header: str, name: str, dataset: str = "") -> bool:
     """Whether a header names the field only for want of a better column."""
-    return name in _VAGUE and rank(header, FIELDS[name]) == len(of_field(name)) + 1
+    last = len(of_field(name, dataset)) + 1
+    return name in _VAGUE and rank(header, FIELDS[name], dataset) == last
 
 
 def before(header: str, alias: str) -> str | None:
@@ -118,12 +142,12 @@ def before(header: str, alias: str) -> str | None:
 
 
 @lru_cache(maxsize=65536)
-def rank(header: str, field: Field) -> int | None:
+def rank(header: str, field: Field, dataset: str = "") -> int | None:
     """How well a header names a field: OWN_NAME, then ever looser, or None."""
     forms = _forms(header, field.kind is Kind.MONEY)
     if forms[0] == reduce(field.name):
         return OWN_NAME
-    for place, alias in enumerate([reduce(field.name), *of_field(field.name)], start=1):
+    for place, alias in enumerate([reduce(field.name), *of_field(field.name, dataset)], start=1):
         if any(map(_compiled(alias).fullmatch, forms)):
             return place
     return None
@@ -132,6 +156,11 @@ def rank(header: str, field: Field) -> int | None:
 def fits_alias(header: str, alias: str) -> bool:
     """Whether a header fits an alias, as `Order No.` fits `{order} {id}`."""
     return any(map(_compiled(alias).fullmatch, _forms(header, True)))
+
+
+def with_sign(header: list[str], sign: str) -> list[str]:
+    """The columns that have one of the names under a key of signs.toml."""
+    return [column for column in header if fits_alias(column, _SIGNS[sign])]
 
 
 def matches(header: str, pattern: str) -> bool:

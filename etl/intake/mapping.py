@@ -18,7 +18,7 @@ from etl.intake.mapping_answers import MappingAnswers
 from etl.intake.shaping import row_filters
 from etl.intake.shaping.dated_columns import DATE, VALUE
 from etl.intake.stages import Mapped
-from etl.intake.suggest import amounts, close_matches, other_kinds, stock_columns
+from etl.intake.suggest import amounts, close_matches, other_kinds, purposes, stock_columns
 from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest import dataset as by_dataset
 from etl.intake.suggest.profile import Profile
@@ -35,6 +35,7 @@ from workspace.errors import Refused
 from workspace.settings import Settings
 
 NEW_ANSWER = "The earlier files of this layout stay as they were read, until you add them again."
+FIRST_FORMAT_WITH_INBOUND = 3
 NEW_HEADER = "Its header is new. Add one such file by hand, and the rest will follow."
 
 
@@ -77,7 +78,10 @@ class _Decision:
             added, notes = stock_columns.for_older_layout(self._suggestion(target, mapping))
             mapping, warnings = mapping | added, warnings + notes
         if column := self._answers.undecided_value(mapping):
-            mapping = amounts.with_level_settled(Suggestion(self._profile, {}, mapping), column)
+            undecided = Suggestion(self._profile.reading_as(target), {}, mapping)
+            mapping = amounts.with_level_settled(undecided, target, column)
+        if earlier.version < FIRST_FORMAT_WITH_INBOUND:
+            warnings += self._warn_if_no_sales(target)
         if self._answers.new:
             found = Suggestion(self._profile, self._given, dict(mapping))
             self._answers.apply(found, target)
@@ -104,6 +108,11 @@ class _Decision:
             warnings.append(FileWarning(WarningKind.NEW_COLUMNS, facts))
         return replace(mapped, warnings=warnings)
 
+    def _warn_if_no_sales(self, target: Dataset) -> list[FileWarning]:
+        if self.system or target.name not in purposes.OF_SALES:
+            return []
+        return purposes.warn_if_no_sales(self._profile, self._cells.title, bool(self.earlier))
+
     def by_system(self, system: systems.System) -> Mapped:
         target = self._checked(datasets.get(system.dataset))
         mapping = self._overridden(system.mapping(self._cells.header))
@@ -114,7 +123,11 @@ class _Decision:
     def by_suggestion(self) -> Mapped:
         named = datasets.get(self._asked.dataset) if self._asked.dataset else None
         if not self._cells.is_unpivoted:
-            return self._suggested(self._checked(named or self._suggested_dataset()), self._given)
+            target = self._checked(named or self._suggested_dataset())
+            # Before the suggestion, which fills order numbers down.
+            warnings = self._warn_if_no_sales(target) if named else []
+            mapped = self._suggested(target, self._given)
+            return replace(mapped, warnings=[*mapped.warnings, *warnings])
         evident, field = by_dataset.of_dated_columns(self._profile, self._cells.title) or (
             None,
             None,
@@ -193,9 +206,10 @@ class _Decision:
     def _suggested_dataset(self) -> Dataset:
         if not self._given:
             other_kinds.refuse(self._profile, self._profile.header)
-        has_orders = any(record.dataset == "orders" for record in self._log.imports())
         set_fields, cells = set(self._asked.constants), self._cells
-        target = by_dataset.suggest(self._profile, self._given, set_fields, cells.file, has_orders)
+        target = purposes.suggest(
+            self._profile, self._given, self._asked, cells, self._log.imports()
+        )
         proposal = None
         if target and not self._asked.takes_close_matches:
             found = self._suggestion(target, self._given)

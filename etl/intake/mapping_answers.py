@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from etl import systems
-from etl.intake.suggest import amounts, planned_dates
+from etl.intake.suggest import amounts, direction, planned_dates
 from etl.intake.suggest.suggestion import Mapping, Suggestion
 from etl.readers.cells import Cells
 from etl.store.records import ImportConfig
 from warehouse.catalogue.datasets import Dataset
 
-QUESTIONS = (planned_dates.QUESTION, amounts.QUESTION)
+QUESTIONS = (direction.QUESTION, planned_dates.QUESTION, amounts.QUESTION)
 
 
 @dataclass

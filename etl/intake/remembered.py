@@ -10,6 +10,7 @@ from etl.intake.shaping.dated_columns import VALUE
 from etl.intake.stages import Mapped
 from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest import dataset as by_dataset
+from etl.intake.suggest import direction, purposes
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping
 from etl.intake.values import NEVER_IN_DOUBT
@@ -29,6 +30,8 @@ from workspace.settings import Settings
 def layout(log: Log, cells: Cells, asked: ImportConfig, config: Settings) -> Import | None:
     """The import whose mapping is used again."""
     history = [each for each in log.layout_history() if asked.dataset in (None, each.dataset)]
+    if not asked.dataset and (way := asked.answers.get(direction.QUESTION)):
+        history = [each for each in history if "orders" not in each.tables or each.direction == way]
     system = systems.of(cells.header)
     if system and system.columns:
         history = [record for record in history if systems.of(record.header) is system]
@@ -173,6 +176,8 @@ def _is_another_dataset(cells: Cells, earlier: Import, config: Settings) -> bool
     if not added:
         return False
     profile = Profile(cells, ImportConfig(), config)
+    if (by_signs := purposes.is_another(profile, cells.title, earlier, added)) is not None:
+        return by_signs
     other = by_dataset.suggest(profile, {}, set(), cells.file, has_orders=True)
     if other is None:
         return False

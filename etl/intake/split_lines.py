@@ -5,7 +5,7 @@ from collections.abc import Collection
 from etl import systems
 from etl.store import deliveries
 from warehouse import sql
-from warehouse.catalogue.datasets import DAY_COUNTS, PROMISES
+from warehouse.catalogue.datasets import DAY_COUNTS, PRODUCT_AMOUNTS, PROMISES
 
 # The deliveries of a line agree in these, whether or not it has a number.
 OF_THE_WHOLE_LINE = ("variant_id", "units_ordered")
@@ -38,7 +38,7 @@ def find(connection: sql.Connection, fields: Collection[str]) -> int:
     def column(name: str) -> str:
         return name if name in fields else "null"
 
-    alike = (*OF_THE_WHOLE_LINE, *PROMISES, *DAY_COUNTS, "unit_price")
+    alike = (*OF_THE_WHOLE_LINE, *PROMISES, *DAY_COUNTS, *PRODUCT_AMOUNTS)
     line_id, sent = column("line_id"), f"sum({column('units_picked')}) over same_line"
     key = sql.listed(
         ["company_id", "order_id", f"{line_id}::varchar"]

@@ -71,7 +71,8 @@ def _sources(cells: Cells, mapped: Mapped) -> dict[str, str]:
         for name, names in import_config.mapping.items()
     }
     if outstanding.is_the_status(import_config.mapping):
-        sources["order_status"] = outstanding.as_status(sources["order_status"])
+        direction = mapped.dataset.direction
+        sources["order_status"] = outstanding.as_status(sources["order_status"], direction)
     system = systems.of(cells.header)
     if system and system.dataset == import_config.dataset:
         sources |= system.derived_sql(cells.header, cells.column, import_config.mapping)

@@ -14,7 +14,7 @@ from etl.store.records import ImportConfig
 from tests.workspaces import lines, refused
 from workspace import settings
 
-PURCHASES = "PONumber,PODate,Dollars\n8124,2026-03-02,214.26\n8137,2026-03-03,140.55"
+SALES = "SONumber,SODate,Dollars\n8124,2026-03-02,214.26\n8137,2026-03-03,140.55"
 
 
 def previewed(workspace, export, **asked):
@@ -35,7 +35,7 @@ def mapped(preview):
 @pytest.mark.parametrize(
     ("export", "dataset", "expected"),
     [
-        (PURCHASES, "orders", "order_id order_date order_value"),
+        (SALES, "orders", "order_id order_date order_value"),
         ("Item Name,Rate,Purchase Rate\nTea,4,2.5\nBun,2,1", "products", "product_name unit_price unit_cost"),
         ("PO,MABD,Cases Ordered,Cases Shipped\n1,2026-03-02,10,8", "orders", "order_id promised_delivery_date units_ordered units_picked"),
         ("Customer,Target\nACME,98%\nBETA,95%", "clients", "client_id otif_target_pct"),
@@ -51,7 +51,7 @@ def test_the_browser_starts_with_the_close_matches(workspace, export, dataset, e
 
 
 def test_a_close_match_is_marked_and_an_exact_name_is_not(workspace):
-    assert previewed(workspace, PURCHASES).unsure.keys() == {"order_date", "order_value"}
+    assert previewed(workspace, SALES).unsure.keys() == {"order_date", "order_value"}
 
 
 def test_units_in_a_bin_are_proposed_as_the_stock(workspace):
@@ -62,9 +62,9 @@ def test_units_in_a_bin_are_proposed_as_the_stock(workspace):
 
 
 def test_the_command_line_stores_no_close_match_until_its_options_are_pasted(workspace):
-    export = workspace.file(PURCHASES)
+    export = workspace.file(SALES)
     refusal = workspace.run("add", export)
-    options = "--as orders --map order_date=PODate --map order_value=Dollars"
+    options = "--as orders --map order_date=SODate --map order_value=Dollars"
     assert (refusal.returncode, workspace.log.history()) == (1, [])
     assert options in refusal.stderr
     assert "Revenue: 354.81" in workspace.run("add", export, "--dry-run", *options.split()).stdout

@@ -71,6 +71,11 @@ class Dataset:
         return "units_received" if self.direction is Direction.INBOUND else "units_picked"
 
     @property
+    def promise_of(self) -> dict[str, str]:
+        """The dates that it has a promise for, each with that promise."""
+        return {done: promise for done, promise in PROMISE_OF.items() if promise in self.fields}
+
+    @property
     def order_fields(self) -> tuple[str, ...]:
         """The fields that are stored with the orders, although a row is no order."""
         return self.parent_fields if self.parent == "orders" else ()

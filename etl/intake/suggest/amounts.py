@@ -5,7 +5,8 @@ import re
 from etl import column_aliases
 from etl.intake.suggest import close_matches, closeness
 from etl.intake.suggest.suggestion import Mapping, Suggestion
-from warehouse.catalogue.datasets import DATASETS, LINE_FIELDS, Dataset
+from warehouse.catalogue.datasets import LINE_FIELDS, Dataset
+from workspace.directions import Direction
 from workspace.errors import Refused
 
 QUESTION, CALCULATED = "amount", "calculated"
@@ -24,16 +25,18 @@ REMARK = (
 
 def resolve(found: Suggestion, target: Dataset) -> None:
     if not found.column("units_ordered") and _could_be_an_amount(found):
-        found.drop("unit_price")
+        found.drop(found.price)
     _price_or_line_value(found)
     if not _is_decided(found):
         _place_unnamed_amount(found, target)
+    if target.direction is Direction.INBOUND:
+        return
     if _can_calculate(found) and not any(map(found.column, VALUES)):
         _doubt_the_price(found)
     if _can_calculate(found) and not any(map(found.column, [*VALUES, "discount_amount"])):
-        for column in found.free_columns("unit_price", "{bare_discount}"):
+        for column in found.free_columns(found.price, "{bare_discount}"):
             if found.profile.samples[column]:
-                found.unsure["unit_price"] = f"{column} is not taken off the revenue."
+                found.unsure[found.price] = f"{column} is not taken off the revenue."
 
 
 def rivals(found: Suggestion, target: Dataset) -> dict[str, str]:
@@ -42,14 +45,15 @@ def rivals(found: Suggestion, target: Dataset) -> dict[str, str]:
     `calculated` is among them if price times quantity could. What is plainly the total of an order
     has no rival in its lines, and that of a line has none in its price.
     """
-    if "line_value" not in target.fields or _is_decided(found):
+    has_revenue = "line_value" in target.fields and target.direction is Direction.OUTBOUND
+    if not has_revenue or _is_decided(found):
         return {}
     columns = {found.chosen[name][0]: name for name in VALUES if found.column(name)}
     named = {name for column, name in columns.items() if _says_whose_it_is(column, name)}
     columns |= {column: _field_of(found, target, column) for column in _free_amounts(found, target)}
     if _can_calculate(found) and not named:
         columns = {CALCULATED: "line_value"} | columns
-    elif columns and not named and (price := found.column("unit_price")):
+    elif columns and not named and (price := found.column(found.price)):
         # Without units, a row may be one item, and its price the line's value.
         columns[price] = "line_value"
     if "order_value" in named:
@@ -82,41 +86,41 @@ def undecided_value(found: Suggestion) -> str | None:
     return None if is_shown or found.profile.count_repeated(order) >= SEVERAL else column
 
 
-def with_level_settled(found: Suggestion, column: str) -> Mapping:
+def with_level_settled(found: Suggestion, target: Dataset, column: str) -> Mapping:
     """Maps an undecided amount as the order's or the line's, if this file shows which."""
     if undecided_value(found):
         return found.chosen
     others = {name: columns for name, columns in found.chosen.items() if name not in VALUES}
-    return others | {_field_of(found, DATASETS["orders"], column): [column]}
+    return others | {_field_of(found, target, column): [column]}
 
 
 def _could_be_an_amount(found: Suggestion) -> bool:
     """Whether the price has a name such as `Order Price` or `Net Price`, and not `Unit Price`."""
-    price = found.column("unit_price")
-    if price is None or "unit_price" in found.given:
+    price = found.column(found.price)
+    if price is None or found.price in found.given:
         return False
-    return "unit_price" in found.close or column_aliases.fits_alias(price, "net/gross price")
+    return found.price in found.close or column_aliases.fits_alias(price, "net/gross price")
 
 
 def _doubt_the_price(found: Suggestion) -> None:
     """Marks the price if the file has another, and proposes that one in place of a list price."""
-    price = found.chosen["unit_price"][0]
+    price = found.chosen[found.price][0]
     others = [
         column
         for column in found.profile.header
         if not found.is_used(column)
         and closeness.has(column, "price")
         and not closeness.has(column, "{list_price}, {other_money}, {of_a_whole}, purchase")
-        and close_matches.looks_like(found, "unit_price", column)
+        and close_matches.looks_like(found, found.price, column)
         and not found.profile.say_the_same(price, column, False)
     ]
-    if not others or found.is_decided("unit_price"):
+    if not others or found.is_decided(found.price):
         return
     if closeness.has(price, "{list_price}"):
-        found.drop("unit_price")
-        found.propose("unit_price", others[0], f"The file also has {price}.")
+        found.drop(found.price)
+        found.propose(found.price, others[0], f"The file also has {price}.")
     else:
-        found.unsure["unit_price"] = f"The file also has {others[0]}."
+        found.unsure[found.price] = f"The file also has {others[0]}."
 
 
 def _is_decided(found: Suggestion) -> bool:
@@ -124,7 +128,7 @@ def _is_decided(found: Suggestion) -> bool:
 
 
 def _can_calculate(found: Suggestion) -> bool:
-    return bool(found.column("unit_price") and found.column("units_ordered"))
+    return bool(found.column(found.price) and found.column("units_ordered"))
 
 
 def _says_whose_it_is(column: str, name: str) -> bool:
@@ -134,8 +138,8 @@ def _says_whose_it_is(column: str, name: str) -> bool:
 
 
 def _price_or_line_value(found: Suggestion) -> None:
-    price, units = found.column("unit_price"), found.column("units_ordered")
-    if not (price and units) or found.is_decided("unit_price") or found.column("line_value"):
+    price, units = found.column(found.price), found.column("units_ordered")
+    if not (price and units) or found.is_decided(found.price) or found.column("line_value"):
         return
     product = found.column("variant_id")
     # A product tells if it was ordered in clearly different numbers. One alone must not decide
@@ -149,16 +153,16 @@ def _price_or_line_value(found: Suggestion) -> None:
     growing = found.profile.figure(query, {"price": price, "units": units}, product)
     if growing is not None and growing > MOST:
         why = "It grows with the quantity, so it is not a unit's price."
-        found.move("unit_price", "line_value", why)
+        found.move(found.price, "line_value", why)
     elif growing is None and column_aliases.fits_alias(price, "[item/line/net/gross] price"):
-        found.unsure["unit_price"] = "It could also be the price of the whole line."
+        found.unsure[found.price] = "It could also be the price of the whole line."
 
 
 def _place_unnamed_amount(found: Suggestion, target: Dataset) -> None:
     """Maps an amount whose name does not say whether it is the order's or the line's."""
     for column in _free_amounts(found, target):
         name = _field_of(found, target, column)
-        if column_aliases.fits_alias(column, "{bare_amount}") or _says_whose_it_is(column, name):
+        if _is_bare_amount(found, column) or _says_whose_it_is(column, name):
             if not found.column(name):
                 found.chosen[name] = [column]
         elif not (_can_calculate(found) or any(map(found.column, VALUES))):
@@ -171,7 +175,11 @@ def _free_amounts(found: Suggestion, target: Dataset) -> list[str]:
         column
         for column in found.profile.header
         if not found.is_used(column)
-        and (_names_an_amount(column) or _has_only_its_sign(found, column))
+        and (
+            _is_bare_amount(found, column)
+            or _names_an_amount(column)
+            or _has_only_its_sign(found, column)
+        )
         and set(found.profile.samples[column]) != {"1"}
         and not _is_in_another_currency(found, column)
         and not (found.column("units_ordered") and column_aliases.fits_alias(column, A_PRICE))
@@ -185,7 +193,7 @@ def _has_only_its_sign(found: Suggestion, column: str) -> bool:
     """Whether a column such as `Ordered` holds money, in a file that has no other revenue."""
     samples = found.profile.samples[column]
     return (
-        not (found.column("unit_price") or closeness.has(column, "{no_revenue}, price"))
+        not (found.column(found.price) or closeness.has(column, "{no_revenue}, price"))
         and bool(samples)
         and all(re.search(CURRENCY_SIGN, each) for each in samples)
         and not any(
@@ -200,6 +208,12 @@ def _is_in_another_currency(found: Suggestion, column: str) -> bool:
     currency = found.column("currency")
     is_converted = currency and closeness.has(column, "{in_home_currency}")
     return bool(is_converted) and found.profile.distinct([str(currency)]) > 1
+
+
+def _is_bare_amount(found: Suggestion, column: str) -> bool:
+    """Whether a header is like `Total`, or among purchases like `Total Cost`."""
+    alias = "{bare_amount}, {bare_cost}" if found.price == "unit_cost" else "{bare_amount}"
+    return column_aliases.fits_alias(column, alias)
 
 
 def _names_an_amount(column: str) -> bool:
@@ -230,7 +244,7 @@ def _field_of(found: Suggestion, target: Dataset, column: str) -> str:
         return "line_value"
     if not (repeated and _can_calculate(found)):
         return "order_value"
-    numbers = {"amount": column, "price": found.chosen["unit_price"][0]}
+    numbers = {"amount": column, "price": found.chosen[found.price][0]}
     numbers["units"] = found.chosen["units_ordered"][0]
     query = "select bool_and(abs(amount - price * units) < 0.02) from figures"
     return "line_value" if found.profile.figure(query, numbers) else "order_value"

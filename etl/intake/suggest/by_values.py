@@ -81,7 +81,7 @@ def _is_called_units(column: str, name: str) -> bool:
 def find_date(found: Suggestion, target: Dataset) -> None:
     """Proposes the first column of past dates, where a file has no other date."""
     times = [name for name in target.required_columns if FIELDS[name].kind.is_time]
-    name = "order_date" if target.name == "orders" else next(iter(times), None)
+    name = "order_date" if target.table == "orders" else next(iter(times), None)
     has_a_date = any(FIELDS[each].kind.is_time and found.column(each) for each in found.chosen)
     if name is None or name in found.chosen or has_a_date:
         return

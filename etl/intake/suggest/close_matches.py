@@ -34,13 +34,13 @@ def fill(found: Suggestion, target: Dataset, fields: Iterable[str], header: list
         if not (found.is_used(column) or column_aliases.fits_alias(column, PLACED_LATER))
         and column_aliases.rank(column, FIELDS["row_type"]) is None
     ]
-    prefix = _shared_prefix(found.profile.header)
+    prefix, dataset = _shared_prefix(found.profile.header), found.profile.dataset
     ranked = sorted(
         (-score, field_place, column_place, name, column)
         for field_place, name in enumerate(fields)
-        if name not in found.chosen and column_aliases.has_close_matches(name)
+        if name not in found.chosen and name in column_aliases.loose_names(dataset)
         for column_place, column in enumerate(columns)
-        if (score := _score(column, prefix, name)) >= _least_score(name, column)
+        if (score := _score(column, prefix, name, dataset)) >= _least_score(name, column)
     )
     for *_, name, column in ranked:
         is_open = name not in found.chosen and not found.is_used(column)
@@ -54,8 +54,9 @@ def _shared_prefix(header: list[str]) -> str:
     return next((start for start, count in starts.items() if count > max(2, len(header) / 2)), "")
 
 
-def _score(column: str, prefix: str, name: str) -> float:
-    return max(closeness.to_field(each, name) for each in (column, column.removeprefix(prefix)))
+def _score(column: str, prefix: str, name: str, dataset: str) -> float:
+    spellings = (column, column.removeprefix(prefix))
+    return max(closeness.to_field(each, name, dataset) for each in spellings)
 
 
 def _least_score(name: str, column: str) -> float:

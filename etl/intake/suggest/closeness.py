@@ -31,9 +31,9 @@ class _Slot:
 
 
 @lru_cache(maxsize=65536)
-def to_field(header: str, name: str) -> float:
+def to_field(header: str, name: str, dataset: str = "") -> float:
     """How close a header comes to any of a field's names, from 0 to 1."""
-    aliases = column_aliases.for_close_matches(name)
+    aliases = column_aliases.for_close_matches(name, dataset)
     return max(to_alias(header, alias) - PER_RANK * rank for rank, alias in enumerate(aliases))
 
 

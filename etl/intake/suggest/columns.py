@@ -10,6 +10,7 @@ from etl.intake.suggest import (
     dates,
     outstanding,
     planned_dates,
+    receipts,
     stock_columns,
 )
 from etl.intake.suggest.plausibility import fits
@@ -17,6 +18,7 @@ from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
 from warehouse.catalogue.datasets import PRODUCT_AMOUNTS, Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
+from workspace.directions import Direction
 
 CASE_PREFIX = "case:"
 # `In Stock` is as often the units in stock, `Discount Amount` that of one line, and `Item Status`
@@ -25,6 +27,7 @@ ALSO_OTHERS_NAMES = ("in_stock", "discount_amount", "item_status")
 
 
 def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
+    profile = profile.reading_as(target)
     found = Suggestion(profile, given, dict(given))
     # row_type_column.py finds the row type, which says nothing about the dataset.
     own = [name for name in target.fields if name not in (*target.parent_fields, "row_type")]
@@ -32,10 +35,16 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     keys = [name for name in own if name == "order_id"]
     _by_names(found, target, keys, profile.header)
     if keys:
-        unknown = [name for name in profile.header if not column_aliases.is_known(name)]
+        named = (
+            {column for name in own for column in profile.named(name)} if profile.dataset else ()
+        )
+        unknown = [
+            name for name in profile.header if not (column_aliases.is_known(name) or name in named)
+        ]
         close_matches.fill(found, target, keys, unknown)
         by_values.find_order_number(found, unknown)
-        by_values.doubt_purchase_order(found, profile.header)
+        if target.direction is Direction.OUTBOUND:
+            by_values.doubt_purchase_order(found, profile.header)
     profile.fill_down(found.chosen.get("order_id", []))
     of_case = [name for name in profile.header if name.startswith(CASE_PREFIX)]
     of_rows = [name for name in profile.header if not (target.order_fields and name in of_case)]
@@ -53,14 +62,18 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     dates.join_split_dates(found, own)
     of_products = [] if target.order_fields else target.parent_fields
     close_matches.fill(found, target, [*own, *of_products], of_rows)
+    if target.direction is Direction.INBOUND:
+        receipts.read_as_received(found)
+    if found.column("processed_at") and not found.column("return_date"):
+        _date_returns_by_processing(found)
     _doubt_days_late(found)
     by_values.find_units(found, target)
-    if "promised_date" in own:
-        if target.name == "orders":
+    if "promised_delivery_date" in own:
+        if target.table == "orders":
             by_values.find_status(found)
-        planned_dates.tell_from_actual(found)
-        planned_dates.place_bare_promise(found)
-        outstanding.use_as_status(found)
+        planned_dates.tell_from_actual(found, target)
+        planned_dates.place_bare_promise(found, target)
+        outstanding.use_as_status(found, target)
         amounts.resolve(found, target)
     by_values.find_product(found, target)
     by_values.find_date(found, target)
@@ -75,7 +88,7 @@ def _by_names(found: Suggestion, target: Dataset, fields: Iterable[str], header:
         (rank, field_place, name, column)
         for field_place, name in enumerate(fields)
         for column in header
-        if (rank := column_aliases.rank(column, FIELDS[name])) is not None
+        if (rank := found.profile.rank(column, name)) is not None
         and not (name in target.required and _is_empty_key(found, name, column))
     )
     for rank, _, name, column in ranked:
@@ -103,7 +116,7 @@ def _by_names(found: Suggestion, target: Dataset, fields: Iterable[str], header:
             found.propose(name, best, f"It could also be {others}.")
             continue
         found.chosen[name] = candidates[:1] if agree else []
-        if rank != column_aliases.OWN_NAME and column_aliases.is_vague(column, name):
+        if rank != column_aliases.OWN_NAME and found.profile.is_vague(column, name):
             found.unsure[name] = "The column's name could mean other things too."
 
 
@@ -118,6 +131,12 @@ def _doubt_days_late(found: Suggestion) -> None:
     ):
         found.drop("is_on_time")
         found.propose("is_on_time", column, "An open order with 0 days late would be on time.")
+
+
+def _date_returns_by_processing(found: Suggestion) -> None:
+    """Makes a file's only date that of the return, which tells two returns of one order apart."""
+    if not (found.is_decided("processed_at") or "return_date" in found.given):
+        found.move("processed_at", "return_date")
 
 
 def _is_empty_key(found: Suggestion, name: str, column: str) -> bool:

@@ -5,7 +5,7 @@ import re
 from etl import column_aliases
 from etl.intake.shaping.dated_columns import DATE, VALUE
 from etl.intake.suggest import columns as by_columns
-from etl.intake.suggest import stock_columns
+from etl.intake.suggest import header_words, stock_columns
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
 from etl.store import layouts
@@ -22,7 +22,6 @@ OF_A_CATALOGUE = ("unit_cost", "supplier_id", "category_id")
 ONLY_CLOSE, ONLY_CLOSE_AND_REQUIRED, ONLY_GUESSED = -0.5, -0.75, -1.5
 # Without a word of their own in the header, these would be guessed from a bare date and quantity.
 TELLING_WORDS = {
-    "returns": "return|retour",
     "sales_forecasts": "forecast|fcst|prognos|previsi|prognoz|прогноз|预测|預測|予測|예측",
     "incoming_stock": "incoming|inbound|openpo|poid|pono|ponum|purchaseorder|purchasingdoc",
     "stock_snapshot": "stock|invent|hand|qoh|soh|unrestricted|bestand|existencia|estoque|giacenz"
@@ -42,7 +41,10 @@ NAMED_BY = {
 def suggest(
     profile: Profile, given: Mapping, set_fields: set[str], file: str, has_orders: bool
 ) -> Dataset | None:
-    """The dataset that explains most of the header, if any explains enough."""
+    """The dataset that explains most of the header, if any explains enough.
+
+    Inbound orders and returns have much the same fields as orders, so purposes.py finds those.
+    """
     words = column_aliases.reduce(" ".join([file, *profile.header, *given, *set_fields]))
     scores, is_a_count = {}, False
     for candidate in _candidates(profile, {*given, *set_fields}):
@@ -83,7 +85,11 @@ def suggest(
 
 def _candidates(profile: Profile, given: set[str]) -> list[Dataset]:
     """The datasets that are worth trying, given the fields that the user has filled."""
-    possible = [each for each in DATASETS.values() if given <= each.fields.keys()]
+    possible = [
+        each
+        for each in DATASETS.values()
+        if given <= each.fields.keys() and each.name not in column_aliases.OWN_NAMES
+    ]
     if not with_all_fields(profile.header):
         return [each for each in possible if each.direction is Direction.OUTBOUND] or possible
     # A header of nothing but field names has no column that would need to be guessed at.
@@ -105,10 +111,10 @@ def _is_a_count(found: Suggestion) -> bool:
     """Whether a file has stock by name, or a plain quantity beside what products are bought by."""
     column = found.column("current_stock_qty")
     is_plain = "current_stock_qty" not in found.close and any(map(found.column, OF_A_CATALOGUE))
-    return column is not None and (_is_called_stock(column) or is_plain)
+    return column is not None and (is_called_stock(column) or is_plain)
 
 
-def _is_called_stock(column: str) -> bool:
+def is_called_stock(column: str) -> bool:
     return bool(re.search(TELLING_WORDS["stock_snapshot"], column_aliases.reduce(column)))
 
 
@@ -131,7 +137,7 @@ def _by_shape(profile: Profile, candidate: Dataset, columns: Mapping, has_orders
         case "sales" if "in_stock" in columns and "quantity" not in columns:
             return 0 if profile.holds(columns["in_stock"][0], FIELDS["in_stock"]) else RULES_OUT
         case "stock_snapshot" if key:
-            is_stock = any(map(_is_called_stock, columns.get("current_stock_qty", [])))
+            is_stock = any(map(is_called_stock, columns.get("current_stock_qty", [])))
             return STRONG_SIGN if is_stock and "shop_id" in columns else 0
         case "incoming_stock":
             return _as_incoming_stock(profile, columns)
@@ -145,7 +151,7 @@ def _by_shape(profile: Profile, candidate: Dataset, columns: Mapping, has_orders
 def _as_incoming_stock(profile: Profile, columns: Mapping) -> float:
     """Scores a file as incoming stock.
 
-    Purchase orders with their receipt dates are orders, as they tell how a supplier delivers.
+    Orders that say when they left or arrived are no list of what is still to come.
     """
     done = {*profile.named("delivered_date"), *profile.named("ship_date")}
     if done - set(columns.get("expected_date", [])):
@@ -163,7 +169,7 @@ def of_dated_columns(profile: Profile, name: str) -> tuple[Dataset, str] | None:
     `name` is that of the file and its sheet.
     """
     if profile.matches(VALUE, "(?i)true|false|yes|no|y|n") or (
-        re.search(r"\b(in ?stock|availab)", _words_of(name))
+        re.search(r"\b(in ?stock|availab)", header_words.of_title(name))
         and profile.holds(VALUE, FIELDS["in_stock"])
     ):
         return DATASETS["sales"], "in_stock"
@@ -172,19 +178,14 @@ def of_dated_columns(profile: Profile, name: str) -> tuple[Dataset, str] | None:
 
 
 def named_by(name: str) -> Dataset | None:
-    words = _words_of(name)
+    words = header_words.of_title(name)
     found = (each for each, pattern in NAMED_BY.items() if re.search(rf"\b({pattern})\b", words))
     return DATASETS.get(next(found, ""))
 
 
 def is_named_only_for_sales(name: str) -> bool:
-    words = _words_of(name)
+    words = header_words.of_title(name)
     return [each for each in NAMED_BY if re.search(rf"\b({NAMED_BY[each]})\b", words)] == ["sales"]
-
-
-def _words_of(name: str) -> str:
-    """Splits a name into words: `StockReport_03.csv` is `stock report csv`."""
-    return " ".join(re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).lower()
 
 
 def dated_mapping(profile: Profile, target: Dataset, value_field: str | None) -> Mapping:

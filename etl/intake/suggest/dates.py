@@ -28,7 +28,7 @@ def join_split_dates(found: Suggestion, fields: list[str]) -> None:
             for name in fields
             if FIELDS[name].kind in kinds
             and name not in found.chosen
-            and (rank := column_aliases.rank(f"{subject} date", FIELDS[name])) is not None
+            and (rank := found.profile.rank(f"{subject} date", name)) is not None
         }
         if ranks:
             found.chosen[min(ranks, key=ranks.__getitem__)] = columns

@@ -47,6 +47,11 @@ def of(header: str) -> HeaderWords:
     return HeaderWords(tuple(words), matches)
 
 
+def of_title(name: str) -> str:
+    """Splits a file's name into words: `StockReport_03.csv` is `stock report csv`."""
+    return " ".join(re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name))).lower()
+
+
 def is_known(word: str) -> bool:
     return word in _vocabulary()
 

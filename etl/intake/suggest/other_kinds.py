@@ -1,5 +1,6 @@
 """Recognises the kinds of file that Orderlens does not read, so as to say what to export."""
 
+from etl import column_aliases
 from etl.intake.suggest import closeness
 from etl.intake.suggest.profile import Profile
 from etl.problems import Action, Remedy, refusal
@@ -30,8 +31,10 @@ def _has_movements(profile: Profile, header: list[str]) -> bool:
     """Whether rows are of goods that come in and go out, and not of orders or of what is left."""
     if any(map(profile.named, ("ship_date", "delivered_date", "promised_date", "event_id"))):
         return False
-    if _columns(header, "{movement_type}"):
-        return True
+    if types := _columns(header, "{movement_type}"):
+        # One type of movement, each against a purchase order, is a list of goods receipts.
+        orders = column_aliases.with_sign(profile.header, "po_number")
+        return not (any(map(profile.is_mostly_filled, orders)) and profile.distinct(types) == 1)
     if _columns(header, "{units_in}") and _columns(header, "{units_out}"):
         is_left = (closeness.has(name, "{what_is_left}, stock {qty}") for name in profile.header)
         return not any(is_left)

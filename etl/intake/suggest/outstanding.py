@@ -2,7 +2,8 @@
 
 from etl import column_aliases
 from etl.intake.suggest.suggestion import Mapping, Suggestion
-from warehouse.catalogue.datasets import PROMISE_OF
+from warehouse.catalogue.datasets import Dataset
+from workspace.directions import Direction
 
 NAMES = "{outstanding}, outstanding"
 
@@ -14,8 +15,8 @@ def column(found: Suggestion) -> str | None:
     )
 
 
-def use_as_status(found: Suggestion) -> None:
-    says_it = ["order_status", *PROMISE_OF]
+def use_as_status(found: Suggestion, target: Dataset) -> None:
+    says_it = ["order_status", "units_received", *target.promise_of]
     # Nothing on backorder does not mean that all has left, so that column is no status.
     units = found.only_free_column("units_ordered", NAMES)
     if units and not any(map(found.column, says_it)):
@@ -26,7 +27,8 @@ def is_the_status(mapping: Mapping) -> bool:
     return any(column_aliases.fits_alias(name, NAMES) for name in mapping.get("order_status", []))
 
 
-def as_status(units: str) -> str:
-    """SQL for a status from the text of a quantity: open above 0, and otherwise shipped."""
+def as_status(units: str, direction: Direction) -> str:
+    """SQL for a status from the text of a quantity: open above 0, and otherwise done."""
+    done = "received" if direction is Direction.INBOUND else "shipped"
     return f"""case when regexp_matches({units}, '^[^-(]*[1-9]') then 'open'
-        when {units} is not null then 'shipped' end"""
+        when {units} is not null then '{done}' end"""

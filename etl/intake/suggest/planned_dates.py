@@ -3,7 +3,7 @@
 from etl import column_aliases
 from etl.intake.suggest import close_matches, closeness, outstanding
 from etl.intake.suggest.suggestion import Suggestion
-from warehouse.catalogue.datasets import DAY_COUNTS, PROMISE_OF, PROMISES
+from warehouse.catalogue.datasets import DAY_COUNTS, PROMISE_OF, PROMISES, Dataset
 from warehouse.catalogue.fields import FIELDS
 
 QUESTION, PLANNED, ACTUAL = "planned_or_actual", "planned", "actual"
@@ -15,10 +15,14 @@ PLAINLY_DONE = {
 }
 # The statuses of an order that has such a date for sure.
 REACHED_IN = {"ship_date": ("shipped", "under_way", "delivered"), "delivered_date": ("delivered",)}
+# A buyer's system has a date of delivery for the plan, and one of these for what happened.
+RECEIVED = "[goods] {received} [{when}], date [goods] {received}, {goods_receipt} {when}"
+# These say what happened, unless the values show otherwise.
+MOSTLY_ACTUAL = "ship/arrival/receipt/receive/dock {when}"
 PAYMENT_COLUMNS = "(payment)?terms.*|invoicedate"
 
 
-def tell_from_actual(found: Suggestion) -> None:
+def tell_from_actual(found: Suggestion, target: Dataset) -> None:
     """Makes a ship or delivery date the promise where the file shows that it is a plan.
 
     Those of which nothing shows either are left in `found.undecided_dates`.
@@ -27,10 +31,11 @@ def tell_from_actual(found: Suggestion) -> None:
         taken = found.column(done)
         if done in found.given or taken is None:
             continue
-        if column_aliases.fits_alias(taken, ACTUAL_NAMES[done]):
+        is_received = done not in found.close and column_aliases.fits_alias(taken, RECEIVED)
+        if is_received or column_aliases.fits_alias(taken, ACTUAL_NAMES[done]):
             plain = found.only_free_column(promise, "{done_or_planned}")
-            if plain and column_aliases.rank(plain, FIELDS[done]) is not None:
-                found.fill(promise, plain)
+            if plain and found.profile.rank(plain, done) is not None:
+                found.fill(promise, plain, f"The file also has {taken}." if is_received else "")
             continue
         actual = _actual_beside(found, done)
         reason = f"The file also has {actual}." if actual else _why_it_is_planned(found, done)
@@ -38,11 +43,15 @@ def tell_from_actual(found: Suggestion) -> None:
             found.unsure[done] = reason
         elif reason:
             found.move(done, promise, "" if actual else reason)
-            if actual and column_aliases.rank(actual, FIELDS[done]) is not None:
+            if actual and found.profile.rank(actual, done) is not None:
                 found.chosen[done] = [actual]
             elif actual:
                 found.propose(done, actual, close_matches.IS_CLOSE)
-        elif _could_mean_either(found, done) and not _is_shown_to_be_actual(found, done):
+        elif (
+            done in target.promise_of
+            and _could_mean_either(found, done)
+            and not _is_shown_to_be_actual(found, done)
+        ):
             found.undecided_dates.append(taken)
 
 
@@ -100,8 +109,10 @@ def _why_it_is_planned(found: Suggestion, done: str) -> str:
     could_mean_either = _could_mean_either(found, done)
     if could_mean_either and profile.has_future(column):
         return "It has days that are still to come, so it is a plan."
-    is_open_to_doubt = could_mean_either or column_aliases.fits_alias(column, "ship {when}")
-    if is_open_to_doubt and not found.column(PROMISE_OF[done]) and _open_orders_have(found, column):
+    is_open_to_doubt = could_mean_either or column_aliases.fits_alias(column, MOSTLY_ACTUAL)
+    # Purchasing systems often keep two plans, such as the date asked for and the one confirmed.
+    may_be_a_plan = profile.dataset == "inbound" or not found.column(PROMISE_OF[done])
+    if is_open_to_doubt and may_be_a_plan and _open_orders_have(found, column):
         return "Orders that are still open have it, so it is a plan."
     return ""
 
@@ -129,6 +140,8 @@ def _open_orders_have(found: Suggestion, column: str) -> bool | None:
     """Whether the orders of which nothing has left have the date, or None if that is not clear."""
     profile, status, units = found.profile, found.column("order_status"), outstanding.column(found)
     by_status = profile.is_filled_while_open(column, status) if status else None
+    if by_status is None and (received := found.column("units_received")):
+        return profile.is_filled_without_units(column, received)
     if by_status is None and units and found.order_columns:
         return profile.is_filled_while_outstanding(
             column, found.order_columns, units, found.column("units_ordered")
@@ -136,23 +149,24 @@ def _open_orders_have(found: Suggestion, column: str) -> bool | None:
     return by_status
 
 
-def place_bare_promise(found: Suggestion) -> None:
+def place_bare_promise(found: Suggestion, target: Dataset) -> None:
     """Maps a promised date whose name does not say what is promised.
 
     A "due date" is the promise for whichever of shipping and delivery the file records.
     """
     columns = _bare_promises(found)
-    recorded = [done for done in PROMISE_OF if found.column(done)]
-    recorded = [done for done in recorded if done not in found.close] or recorded or ["ship_date"]
+    promised = list(target.promise_of)
+    recorded = [done for done in promised if found.column(done)]
+    recorded = [done for done in recorded if done not in found.close] or recorded or promised[:1]
     lacking = [PROMISE_OF[done] for done in recorded if PROMISE_OF[done] not in found.chosen]
     if not (columns and lacking):
         return
-    why = "Its name does not say whether shipping or delivery is promised."
+    why = "Its name does not say whether shipping or delivery is promised." if promised[1:] else ""
     exact = [column for column in columns if column_aliases.fits_alias(column, "{bare_promise}")]
     if len(exact) == len(lacking) == 1:
         found.fill(lacking[0], exact[0], why)
     elif not any(map(found.column, PROMISES)):
-        found.propose(lacking[-1], columns[0], why)
+        found.propose(lacking[-1], columns[0], why or close_matches.IS_CLOSE)
 
 
 def _is_for_payment(found: Suggestion, due: str) -> bool:

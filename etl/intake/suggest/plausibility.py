@@ -3,10 +3,12 @@
 import re
 
 from etl import column_aliases
+from etl.intake.suggest import closeness
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Suggestion
 from warehouse.catalogue.datasets import Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
+from workspace.directions import Direction
 
 NEARLY_UNIQUE = 0.9
 ENOUGH_ORDERS_TO_TELL = 10
@@ -26,6 +28,11 @@ PERSONAL_COLUMNS = (
 ORIGINS = "(?i)system|auto(matic)?|batch|robot|api|manual|human|user"
 
 SIGNS_OF_ORDERS = ("order_status", "order_value", "ship_date", "delivered_date", "promised_date")
+# A system may have several columns for one of these, of which a company fills in one.
+FILLED_OR_NOT = {
+    "inbound": ("order_id", "supplier_id", "promised_delivery_date"),
+    "returns": ("return_id", "return_date"),
+}
 
 
 def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
@@ -38,15 +45,19 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
     if field.kind is Kind.DAY and column_aliases.fits_alias(column, "{month}, {week}"):
         # Otherwise it needs the column that has its year.
         return profile.has_any(column, r"\d{4}|\pL\W\d\d$")
+    if name in FILLED_OR_NOT.get(target.name, ()) and _has_fuller_rival(profile, name, column):
+        return False
     match name:
-        case "order_id" if column_aliases.is_vague(column, name):
-            is_of_orders = target.name == "orders" and any(map(profile.named, SIGNS_OF_ORDERS))
+        case "order_date" if target.direction is Direction.INBOUND:
+            return not closeness.has(column, "receipt, receiving, {received}, {goods_receipt}")
+        case "order_id" if profile.is_vague(column, name):
+            is_of_orders = target.table == "orders" and any(map(profile.named, SIGNS_OF_ORDERS))
             return is_of_orders and profile.is_mostly_filled(column) and profile.is_unique([column])
         case "line_id":
             # The deliveries of one line share its number, its product and what was ordered.
             alike = [*profile.named("variant_id")[:1], *profile.named("units_ordered")[:1]]
             return profile.is_unique([*order, column]) or (
-                bool(alike and profile.named("units_picked"))
+                bool(alike and profile.named(target.units_delivered))
                 and not any(profile.varies_within([*order, column], each) for each in alike)
             )
         case "quantity" if column_aliases.fits_alias(column, "{outstanding}, {ordered}"):
@@ -65,10 +76,17 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
                 column, "^10?$"
             )
             return not (has_another and is_numbering)
-        case "units_ordered" | "units_picked" if "cases" in column.lower():
+        case "units_ordered" | "units_picked" | "units_received" if "cases" in column.lower():
             # Cases must not be compared with units.
-            named = [*profile.named("units_ordered"), *profile.named("units_picked")]
+            named = [*profile.named("units_ordered"), *profile.named(target.units_delivered)]
             return all("cases" in each.lower() for each in named)
+        case "expected_date" if column_aliases.fits_alias(column, "{promised_by_supplier}"):
+            return bool(profile.named("supplier_id"))
+        case "delivered_date" if closeness.has(column, "{received}"):
+            # Before the goods left, it is the day on which the order came in.
+            return not any(
+                profile.is_mostly_before(column, each) for each in profile.named("ship_date")
+            )
         case "received_qty":
             # What is outstanding has had it taken off already.
             return not any(
@@ -85,9 +103,9 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
         case "carrier" if column_aliases.fits_alias(column, "shipping/delivery company"):
             # Among the parts of an address, it is the receiver's.
             return not profile.has_column("(shipping|delivery)(first|last)?name")
-        case "order_value" | "refunded_amount" | "discount_amount" if target.name == "orders":
+        case "order_value" | "refunded_amount" | "discount_amount" if target.table == "orders":
             return not profile.varies_within(order, column)
-        case "unit_price":
+        case _ if name == found.price:
             # Some systems give the price of 100 or 1,000 units, and that number beside it.
             return not any(
                 column_aliases.fits_alias(each, "{price_unit}") and profile.has_any(each, r"^10+\b")
@@ -115,11 +133,28 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
         case "client_name":
             return "company" in column.lower() or not profile.has_column(PERSONAL_COLUMNS)
         case "client_id" | "consignee_id":
-            is_orders = target.name == "orders"
+            is_orders = target.table == "orders"
             return not profile.has_any(column, "@") and (
                 not is_orders or _fits_customer(profile, name, column, order)
             )
     return True
+
+
+def _has_fuller_rival(profile: Profile, name: str, column: str) -> bool:
+    """Whether a column is often empty, and another with one of the field's names is not."""
+    rivals = [
+        other
+        for other in profile.named(name)
+        if other != column and not profile.is_vague(other, name)
+    ]
+    return (
+        bool(rivals)
+        and not profile.is_mostly_filled(column)
+        and any(
+            profile.is_mostly_filled(other) and profile.holds(other, FIELDS[name])
+            for other in rivals
+        )
+    )
 
 
 def _fits_customer(profile: Profile, name: str, column: str, order: list[str]) -> bool:

@@ -1,5 +1,6 @@
 """Questions about a file's columns that a suggestion is checked with."""
 
+from copy import copy
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,7 @@ from etl.readers.cells import Cells
 from etl.store import status_words
 from etl.store.records import ImportConfig
 from warehouse import sql
+from warehouse.catalogue.datasets import Dataset
 from warehouse.catalogue.fields import FIELDS, Field, Kind
 from workspace.settings import Settings
 
@@ -19,10 +21,10 @@ from workspace.settings import Settings
 PROFILED_ROWS = 100_000
 TRIED_VALUES, CALCULATED_ROWS = 200, 5000
 SAMPLED_ROWS, SAMPLED_VALUES = 2000, 15
-MOST = 0.8
+MOST, NEARLY_ALL = 0.8, 0.9
 # A stale status or two must not decide for a large file.
 ENOUGH_OPEN_ROWS = 5
-MAY_HAVE_LEFT = "(?i)part|backorder|payment"
+MAY_HAVE_LEFT = "(?i)part|backorder|payment|receiving"
 # A time of day alone, as text, as a spreadsheet holds it, or as HHMMSS.
 CLOCK = r"((1899-12-3.|1970-01-01|오전|오후) )?\d?\d:[\d:.,]+\D*([+-][\d:]+)?|\d{6}|0[.,]\d+"
 
@@ -46,6 +48,8 @@ class Profile:
         self._cells, self._shaping, self._config = cells, shaping, config
         self._answers: dict[object, bool] = {}
         self._meanings: dict[str, str | None] = {}
+        # The dataset whose own names for fields count, if it has any.
+        self.dataset = ""
         self.heading_columns = cells.heading_columns
         self._filled: set[str] = set()
         self.header = [name for name in cells.header if name not in shaping.unused]
@@ -62,6 +66,15 @@ class Profile:
             cells.connection.execute(
                 f"delete from profiled where not ({row_filters.passes(cells, each)})"
             )
+
+    def reading_as(self, target: Dataset) -> "Profile":
+        """The same rows, with the names and the status words that hold in a dataset."""
+        if target.name not in column_aliases.OWN_NAMES:
+            return self
+        other = copy(self)
+        other.dataset, other._meanings = target.name, {}
+        other._config = self._config.facing(target.direction)
+        return other
 
     def fill_down(self, columns: list[str]) -> None:
         """Fills the empty cells of these columns from above.
@@ -177,6 +190,12 @@ class Profile:
             qualify bool_and(coalesce({is_whole} and regexp_matches({units}, '[1-9]'), false))
                 over (partition by {sql.listed(map(self._cells.column, order))})""")
 
+    def is_filled_without_units(self, column: str, units: str) -> bool | None:
+        """Whether the rows with none of these units have a value, if that shows."""
+        return self._are_filled(f"""
+            select {self._cells.column(column)} as cell from profiled
+            where not regexp_matches(coalesce({self._cells.column(units)}, ''), '[1-9]')""")
+
     def is_filled_without(self, column: str, other: str) -> bool:
         """Whether the rows that lack another date have this one."""
         cell, lacking = self._cells.column(column), self._cells.column(other)
@@ -201,6 +220,28 @@ class Profile:
                 select {is_dated} as is_dated, epoch(coalesce(iso_time({day}), {read})) as placed
                 from profiled left join times on {day} = times.cell)
             having avg(placed) filter (not is_dated) >= avg(placed) filter (is_dated)""")
+
+    def is_mostly_before(self, column: str, other: str) -> bool:
+        """Whether a date lies before another on more rows than it lies after it."""
+        return not self._none(f"""
+            select 1 from ({self._as_times(column, other)})
+            having count(*) filter (one < other) > count(*) filter (one > other)""")
+
+    def is_mostly_past(self, column: str, other: str) -> bool:
+        """Whether most of a column's dates lie before the latest in another column."""
+        return not self._none(f"""
+            select 1 from ({self._as_times(column, other)}) having median(one) < max(other)""")
+
+    def _as_times(self, one: str, other: str) -> str:
+        connection, cells = self._cells.connection, list(map(self._cells.column, [one, other]))
+        rows = f"(from profiled limit {CALCULATED_ROWS})"
+        values.read_times(connection, rows, cells)
+        read = date_orders.likely_columns(connection)
+        first, second = (
+            f"coalesce(iso_time({cell}), (select coalesce({read}) from times where cell = {cell}))"
+            for cell in cells
+        )
+        return f"select {first} as one, {second} as other from {rows}"
 
     def _with_meanings(self, column: str, status: str) -> str:
         rows = f"""select {self._cells.column(column)} as cell,
@@ -247,6 +288,15 @@ class Profile:
         filled = f"count({self._cells.column(column)})"
         rows = f"count(coalesce({sql.listed(self._cells.columns)}))"
         return self._none(f"select 1 from profiled having {filled} < {MOST} * ({rows} - 1)")
+
+    def is_on_every_row(self, column: str, as_good_as_empty: str) -> bool:
+        """Whether nearly all rows that have several values have one in this column."""
+        cell, pattern = self._cells.column(column), sql.literal(as_good_as_empty)
+        return self._none(f"""
+            select 1 from profiled
+            where list_count([{sql.listed(self._cells.columns)}]) > 1
+            having avg(coalesce(not regexp_full_match({cell}, {pattern}), false)::int)
+                < {NEARLY_ALL}""")
 
     def say_the_same(self, one: str, other: str, in_any_words: bool) -> bool:
         """Whether two columns have the same values.
@@ -313,9 +363,13 @@ class Profile:
         )
 
     def named(self, field: str) -> list[str]:
-        return [
-            name for name in self.header if column_aliases.rank(name, FIELDS[field]) is not None
-        ]
+        return [name for name in self.header if self.rank(name, field) is not None]
+
+    def rank(self, column: str, field: str) -> int | None:
+        return column_aliases.rank(column, FIELDS[field], self.dataset)
+
+    def is_vague(self, column: str, field: str) -> bool:
+        return column_aliases.is_vague(column, field, self.dataset)
 
     def _none(self, query: str) -> bool:
         if query not in self._answers:

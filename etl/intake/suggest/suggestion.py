@@ -28,6 +28,11 @@ class Suggestion:
     def order_columns(self) -> list[str]:
         return [*self.chosen.get("company_id", []), *self.chosen.get("order_id", [])]
 
+    @property
+    def price(self) -> str:
+        """The field for the price of one unit, which on an inbound line is its cost."""
+        return "unit_cost" if self.profile.dataset == "inbound" else "unit_price"
+
     def column(self, name: str) -> str | None:
         return next(iter(self.chosen.get(name, [])), None)
 
