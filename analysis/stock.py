@@ -13,6 +13,7 @@ STOCK_CHECKS = {
     *("freshness", "row_count_drift", "sold_without_stock_row", "sales_gaps", "missing_positions"),
     *("negative_current_stock", "negative_days_of_cover", "negative_forecast_30d"),
     *("overdue_incoming", "incoming_without_position", "marked_orders_dropped", "mixed_units"),
+    "inbound_not_expected",
 }
 # For each list: the measure that counts it, and its amount.
 LIST_AMOUNTS = {

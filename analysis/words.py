@@ -20,6 +20,8 @@ CODES = {
     "stocked_out": "Out of stock",
     "listed": "Your file",
     "undated": "Your count, without a date",
+    "inbound": "Inbound order",
+    "received": "Received after the count",
     "marked": "Marked as ordered",
     "file": "Your forecast",
     "sales": "Built in",

@@ -116,7 +116,8 @@ def _write_all(sheets: list[Sheet], gateway: Gateway, path: Path) -> None:
 
 
 def incoming(view: View) -> None:
-    sheet = Sheet("On order", view.context.query("incoming"), INCOMING_COLUMNS)
+    numbers = ["po_id"] if view.context.gateway.published.inbound else []
+    sheet = Sheet("On order", view.context.query("incoming"), (*INCOMING_COLUMNS, *numbers))
     tables.show(view, sheet, "incoming")
     marked = buying.marked(view.context.unfiltered())
     if marked and view.user.may(Role.MANAGER):

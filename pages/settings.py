@@ -47,6 +47,7 @@ STOCK_LABELS = {
     "stock_fresh_days": "Warn if the last count is older than, days",
     "row_drift_pct": "Warn if a count's size changes by more than, %",
 }
+LEAD_TIMES = {"measured": "As measured on receipts, where there are enough", "quoted": "As quoted"}
 UNMET = {"lost": "Goes elsewhere", "backordered": "Waits for it"}
 SAVE = "Save and refresh"
 
@@ -207,6 +208,14 @@ def _stock(view: View, saved: Settings) -> dict[str, object]:
             list(UNMET).index(saved.stock.unmet_demand),
             UNMET.__getitem__,
         )
+        chosen["lead_times"] = saved.stock.lead_times
+        if view.context.gateway.published.inbound:
+            chosen["lead_times"] = st.radio(
+                "Lead times",
+                LEAD_TIMES,
+                list(LEAD_TIMES).index(saved.stock.lead_times),
+                LEAD_TIMES.__getitem__,
+            )
         chosen["transfers"] = st.checkbox("Propose moves between shops", saved.stock.transfers)
         shops = list(filter_values.of(view.context.gateway, "shop_id"))
         title = "Hubs, which hold stock for the other shops and order for them"

@@ -12,6 +12,7 @@ Days = Annotated[int, Field(ge=0, le=3650, strict=True)]
 class Stock(Section):
     aged_stock_threshold_days: Annotated[Days, Field(ge=1)] = 90
     lead_time_days: Days = 14
+    lead_times: Literal["measured", "quoted"] = "measured"
     review_days: Days = 7
     cover_days: Days = 30
     excess_days: Annotated[Days, Field(ge=1)] = 120

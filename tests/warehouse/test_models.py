@@ -9,7 +9,7 @@ import pytest
 
 from analysis.query_context import QueryContext
 from etl import purchase_orders, sample
-from etl.build import inputs
+from etl.build import building, inputs
 from etl.build.runner import Runner
 from tests import databases
 from tests.workspaces import lines
@@ -106,7 +106,10 @@ def built_in(workspace, direction):
             for name, rows in annotation_rows.tables(noted).items()
         }
         with Runner.started(workspace.home, "UTC", given) as runner:
-            runner.run(MODELS.values())
+            ready = [building.HANDED_OVER] if direction is Direction.OUTBOUND else []
+            for name in ready:
+                runner.take_over(name, workspace.gateway().published.inbound.files[name][0])
+            runner.run(model for model in MODELS.values() if model.name not in ready)
         for name, table in runner.whole.items():
             connection.execute(f"create view {name} with (defer_binding) as {table.query()}")
         yield connection

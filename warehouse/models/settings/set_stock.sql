@@ -4,6 +4,7 @@
 select
     (document ->> '$.stock.aged_stock_threshold_days')::integer as aged_stock_threshold_days,
     (document ->> '$.stock.lead_time_days')::integer as assumed_lead_days,
+    (document ->> '$.stock.lead_times') = 'measured' as measures_lead_times,
     -- Even who orders at any moment must last until tomorrow's order.
     greatest((document ->> '$.stock.review_days')::integer, 1) as review_days,
     (document ->> '$.stock.cover_days')::integer as cover_days,

@@ -28,6 +28,7 @@ select
         line_value, try_cast(units_ordered * coalesce(unit_price, unit_cost) as decimal(18, 6))
     ) as line_value,
     order_status as line_status,
+    of_item.meaning as item_meaning,
     instant(promised_date) as promised_date,
     instant(promised_delivery_date) as promised_delivery_date,
     coalesce(instant(ship_date), by_status.shipped_at) as ship_date,

@@ -8,59 +8,62 @@ with lists as (
     group by organization_id
 ),
 
--- A delivery that names no shop goes to the first hub, or else to each shop by its share of demand.
-shares as (
-    select
-        position_key, organization_id, variant_id, plan_day, lead_days,
-        case
-            when bool_or(shop_id = 'default') over product then (shop_id = 'default')::integer
-            when min(hub_no) over product is not null
-                then coalesce(hub_no = min(hub_no) over product, false)::integer
-            else coalesce(daily_demand, 0) + 1e-9
-        end as claim
-    from int_stock_now
-    window product as (partition by organization_id, variant_id)
+placed as (
+    select * from int_placed_stock
+    where standing not in ('in_count', 'untold')
 ),
 
-listed as (
-    select position_key, organization_id, plan_day, lead_days, quantity, expected_date, listed_at
-    from stg_incoming
-    inner join int_stock_now using (organization_id, variant_id, shop_id)
-    where shop_id <> 'default'
-    union all
+by_inbound as (
     select
-        position_key, organization_id, plan_day, lead_days, round(quantity * share, 4) as quantity,
-        expected_date, listed_at
-    from stg_incoming
-    inner join (
-        select *, claim / sum(claim) over (partition by organization_id, variant_id) as share
-        from shares
-    ) as by_share using (organization_id, variant_id)
-    where shop_id = 'default'
+        position_key,
+        bool_or(source <> 'receipt') as has_open_line,
+        sum(units) as received_since
+    from placed
+    where source <> 'list'
+    group by position_key
+),
+
+-- An inbound line that has appeared since an order was marked is that order.
+marked as (
+    select * from marked_orders
+    where not exists (
+        select 1 from int_inbound_lines as lines
+        where
+            lines.organization_id = marked_orders.organization_id
+            and lines.variant_id = marked_orders.variant_id
+            and lines.first_added_at > marked_orders.marked_at
+            and (lines.ordered_on < marked_orders.counted_on) is not true
+            and (lines.state = 'open' or lines.received_on >= marked_orders.counted_on)
+    )
 )
 
 select
-    position_key, organization_id, quantity, expected_date,
-    if(expected_date < plan_day, 'overdue', 'listed') as delivery_kind,
-    if(expected_date < plan_day, lead_days, greatest(expected_date - plan_day - 1, 0)) as after_days
-from listed
--- What was due before a count that is newer than its list is in that count.
-where quantity > 0 and (expected_date > plan_day or listed_at::date >= plan_day)
+    position_key, organization_id, units as quantity, expected_date, po_id, ordered_from,
+    case
+        when standing <> 'due' then standing
+        else if(source = 'list', 'listed', 'inbound')
+    end as delivery_kind,
+    greatest(
+        due_on - plan_day - 1, if(standing = 'overdue' or due_on is null, lead_days, 0)
+    ) as after_days
+from placed
+where units > 0 and standing <> 'given_up'
 union all by name
 select
-    position_key, organization_id, on_order_qty as quantity, 'undated' as delivery_kind,
-    lead_days as after_days
+    position_key, organization_id, 'undated' as delivery_kind, lead_days as after_days,
+    on_order_qty - coalesce(received_since, 0) as quantity
 from int_stock_now
 anti join lists using (organization_id)
+left join by_inbound using (position_key)
 -- Of a position that later counts lack, it has come in by now.
-where on_order_qty > 0 and plan_day - last_counted_on <= lead_days
+where quantity > 0 and has_open_line is not true and plan_day - last_counted_on <= lead_days
 union all by name
 select
     position_key, organization_id, quantity, expected_date, order_no, 'marked' as delivery_kind,
     counted_on = plan_day as is_planned_from_this_count,
     -- However old the count is, it is no later than another order would be.
     least(expected_date - plan_day, lead_days) as after_days
-from marked_orders
+from marked
 inner join int_stock_now using (organization_id, variant_id, shop_id)
 left join lists using (organization_id)
 where (expected_date > plan_day or counted_on = plan_day) and (listed_at > marked_at) is not true

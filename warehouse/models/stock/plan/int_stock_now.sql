@@ -51,7 +51,10 @@ select
     product_name, category_id, supplier_id, unit_cost, unit_price, currency, pack_size,
     min_order_qty, lead_time_days, list_margin_pct,
     coalesce(reported_margin_pct, list_margin_pct) as gross_margin_pct,
-    greatest(coalesce(lead_time_days, assumed_lead_days), 0) as lead_days,
+    measured_days, measured_orders, is_suppliers, is_believed,
+    greatest(coalesce(if(is_believed, measured_days, lead_time_days), assumed_lead_days), 0)
+        as lead_days,
+    if(is_believed, measured_spread, 0) as lead_spread,
     hub_no, curve, step_days, forecast_source, spread, persistence, safety_factor,
     case
         when forecast_source = 'file' and given.is_whole then given.forecast_30d
@@ -77,6 +80,7 @@ select
 from int_latest_stock as stock
 cross join set_stock
 left join stg_products as products using (organization_id, variant_id)
+left join int_lead_times using (organization_id, variant_id)
 left join set_hubs using (shop_id)
 inner join int_demand_curves using (position_key)
 left join int_sales_forecasts as built_in using (position_key)

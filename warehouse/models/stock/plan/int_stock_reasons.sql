@@ -20,7 +20,11 @@ with worded as (
             when days_left < 1 then ', so it runs out at once.'
             when days_left > 365 then ', so it lasts over a year.'
             else ', so it lasts ' || count_of_days(days_left) || '.'
-        end as lasts
+        end as lasts,
+        regexp_replace(units_in_words(measured_days) || ' days', '^1 days', '1 day')
+        || printf(', measured on %d orders', measured_orders)
+        || if(is_suppliers, ' from its supplier', '') as measured,
+        count_of_days(lead_time_days) as quoted
     from int_stock_actions
 )
 
@@ -61,6 +65,8 @@ select
         if(committed_qty > 0, units_in_words(committed_qty) || ' committed.', null),
         units_in_words(incoming_qty) || ' on order'
         || case
+            when received_since_qty > 0
+                then ', of which ' || units_in_words(received_since_qty) || ' came after the count.'
             when
                 next_delivery is not null
                 then ', next due on ' || day_in_words(next_delivery) || '.'
@@ -68,6 +74,14 @@ select
             else ', taken to come after the lead time.'
         end,
         case
+            when status = 'aged' and measured is not null then null
+            when is_believed
+                then 'Lead time ' || measured || coalesce('; quoted ' || quoted, '') || '.'
+            when not is_believed
+                then
+                    'Lead time ' || count_of_days(lead_days)
+                    || if(quoted is null, ', assumed. ', ', as quoted. ')
+                    || 'Not used, as it seems too short: ' || measured || '.'
             when is_short or restock_qty > 0
                 then
                     'Lead time '

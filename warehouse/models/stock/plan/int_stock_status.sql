@@ -8,6 +8,7 @@ with on_order as (
         round(sum(quantity), 2) as incoming_qty,
         min(expected_date) filter (delivery_kind <> 'overdue') as next_delivery,
         sum(quantity) filter (is_planned_from_this_count) as just_marked_qty,
+        sum(quantity) filter (delivery_kind = 'received') as received_since_qty,
         bool_or(delivery_kind = 'overdue') as has_overdue_delivery
     from int_deliveries
     group by position_key
