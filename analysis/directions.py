@@ -1,11 +1,16 @@
 """The directions in which a user has orders, and what a filter means in the other one."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from typing import TypeVar
 
 from analysis import segments
 from analysis.query_context import QueryContext
+from warehouse import filter_values
+from warehouse.gateway import Gateway
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace.directions import Direction
+
+Value = TypeVar("Value")
 
 
 def seen(context: QueryContext) -> list[Direction]:
@@ -17,6 +22,21 @@ def seen(context: QueryContext) -> list[Direction]:
 def usual(context: QueryContext) -> Direction:
     """The direction that a page opens on: outbound, unless all orders are inbound."""
     return next(iter(seen(context)), Direction.OUTBOUND)
+
+
+def in_both(
+    context: QueryContext, read: Callable[[Gateway], Mapping[str, Value]]
+) -> dict[str, Value]:
+    """Joins what is read in each direction, for the settings, which hold for both."""
+    sides = dict.fromkeys([Direction.OUTBOUND, *seen(context)])
+    return {
+        key: value for side in sides for key, value in read(context.gateway.facing(side)).items()
+    }
+
+
+def clients(context: QueryContext) -> dict[str, str]:
+    """The clients that have orders in either direction, each with its name."""
+    return in_both(context, lambda gateway: filter_values.of(gateway, "client_id"))
 
 
 def inbound_alike(context: QueryContext) -> QueryContext | None:

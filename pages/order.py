@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from analysis import directions, links, terms, vocabulary
+from analysis import directions, links, terms
 from analysis import order as one_order
 from analysis.query_context import QueryContext
 from analysis.sheets import Sheet
@@ -13,6 +13,7 @@ from ui.core.markdown import safe
 from ui.core.view import View
 from ui.editors import annotation_editor
 from ui.widgets import cards, choices, tables
+from workspace.directions import Direction
 
 LINE_COLUMNS = (
     *("line_id", "variant_id", "product_name", "line_outcome", "units_ordered", "units_picked"),
@@ -55,8 +56,10 @@ def render(view: View) -> None:
 
 
 def _has_part(context: QueryContext, report: str) -> bool:
-    is_filled = context.can_read(report) and context.has_any(report)
-    return is_filled and bool(context.rows(report, limit=tables.SHOWN_ROWS))
+    # Without any time to put away, a receipt would only repeat the day received.
+    if not context.can_read(report) or (report == "receipts" and not context.has_any(report)):
+        return False
+    return bool(context.rows(report, limit=tables.SHOWN_ROWS))
 
 
 def _number(view: View) -> str | None:
@@ -70,7 +73,8 @@ def _number(view: View) -> str | None:
         st.info("Type an order number, or tick an order in a list on any page.")
         return None
     number, alike = one_order.look_up(view.context, typed)
-    noun = vocabulary.of(view.context).order
+    others = set(directions.seen(view.context)) - {view.context.direction}
+    noun = f"{view.context.direction} order" if others else "order"
     if alike:
         st.write(f"No {noun} has just the number {safe(typed)}. Is it one of these?")
         with st.container(horizontal=True):
@@ -79,20 +83,21 @@ def _number(view: View) -> str | None:
     elif number is None:
         st.info(f"There is no {noun} {safe(typed)}, and no number has that in it.")
     if number is None:
-        _offer_other_direction(view, typed)
+        for direction in others:
+            _offer(view, direction, typed)
     return number
 
 
-def _offer_other_direction(view: View, typed: str) -> None:
-    for direction in set(directions.seen(view.context)) - {view.context.direction}:
-        if number := one_order.look_up(view.context.facing(direction), typed)[0]:
-            link = links.Link("order", opened={"order": number}, direction=direction)
-            st.page_link(
-                view.links[link.page],
-                label=f"Open the {direction} order {safe(number)}",
-                icon=":material/arrow_forward:",
-                query_params=link.parameters,
-            )
+def _offer(view: View, direction: Direction, typed: str) -> None:
+    """Links to the other direction's order of that number, if there is one."""
+    if number := one_order.look_up(view.context.facing(direction), typed)[0]:
+        link = links.Link("order", opened={"order": number}, direction=direction)
+        st.page_link(
+            view.links[link.page],
+            label=f"Open the {direction} order {safe(number)}",
+            icon=":material/arrow_forward:",
+            query_params=link.parameters,
+        )
 
 
 def _summary(view: View) -> None:

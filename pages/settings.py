@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from analysis import words
+from analysis import directions, words
 from pages import sending_tab
 from ui.core import actions
 from ui.core.markdown import safe
@@ -164,7 +164,7 @@ def _words(title: str, chosen: Sequence[str], found: Sequence[str] = ()) -> list
 
 
 def _stages(view: View, saved: Settings) -> dict[str, object]:
-    found = filter_values.states(view.context.gateway)
+    found = directions.in_both(view.context, filter_values.states)
     st.caption(
         "Which states and order statuses mean which stage. Case, spaces and signs do not "
         "count, and \\* stands for any characters. The usual words of other languages apply too."

@@ -7,9 +7,11 @@ from io import BytesIO
 import openpyxl
 import pytest
 
-from analysis import digest_content, findings, needs, staleness, terms
+from analysis import digest_content, directions, findings, needs, staleness, terms
+from analysis.findings import inbound
 from analysis.query_context import QueryContext
 from analysis.sheets import Sheet
+from etl import sample
 from etl.problems import Problem
 from etl.store import saved_sources
 from etl.store.records import ImportConfig
@@ -177,13 +179,30 @@ def test_with_only_inbound_orders_the_overview_is_about_them(only_inbound):
     assert not switches(App(only_inbound, "admin", "today"))
 
 
+def test_the_settings_offer_a_client_that_has_only_inbound_orders(both):
+    assert set(directions.clients(QueryContext(both.gateway()))) == {"A", "B", "C"}
+
+
 def test_inbound_fields_fill_no_need_of_outbound_pages(both):
-    inbound = [record for record in both.log.imports() if record.dataset == "inbound"]
-    stored = needs.stored_fields(inbound)
+    stored = needs.stored_fields([each for each in both.log.imports() if each.dataset == "inbound"])
     assert needs.lacking(stored, ["units_picked", "unit_cost", "inbound.units_received"]) == [
         "Units sent (in orders)",
         "Unit cost (in stock count)",
     ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_where_nothing_happens_no_supplier_is_named(workspace, seed):
+    today = date(2026, 1, 1)
+    for path in sample.write(workspace.folder, 100, seed, today, is_eventful=False):
+        if path.stem in ("inbound", "products"):
+            workspace.add(path, path.stem)
+    workspace.refresh()
+    context = QueryContext(workspace.gateway()).facing(Direction.INBOUND)
+    for period in (context, context.within(today - timedelta(90), today)):
+        assert len(period.rows("suppliers")) == 4
+        assert list(inbound.slow_suppliers(period)) == []
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from analysis import directions
 from sending import pauses
 from ui.core.markdown import safe
 from ui.core.view import View
@@ -44,9 +45,8 @@ def show(view: View) -> None:
 
 
 def _access(view: View, account: Account | None) -> tuple[Role, list[str]]:
-    known = filter_values.of(view.context.gateway, "organization_id") | filter_values.of(
-        view.context.gateway, "client_id"
-    )
+    organizations = filter_values.of(view.context.gateway, "organization_id")
+    known = organizations | directions.clients(view.context)
     known.pop("unknown", None)
     has = account.clients if account else ()
     role = st.selectbox(

@@ -5,7 +5,7 @@ from typing import get_args
 import pandas as pd
 import streamlit as st
 
-from analysis import words
+from analysis import directions, words
 from etl import annotations
 from ui.core.markdown import safe
 from ui.core.view import View
@@ -32,9 +32,12 @@ def show(view: View, saved: Settings) -> dict[str, object]:
         "Orders keep a reason's old name if you rename it."
     )
     listed = {each.name.lower() for each in saved.reason}
+    offered = directions.in_both(
+        view.context, lambda each: dict.fromkeys(annotations.reasons(each))
+    )
     if gateway.build.is_sample and "reason" not in saved.model_fields_set:
         st.info("The sample has reasons of its own, until you save some here.")
-    elif unlisted := [name for name in annotations.reasons(gateway) if name.lower() not in listed]:
+    elif unlisted := [name for name in offered if name.lower() not in listed]:
         st.info(f"In your files, and not listed here: {safe(some(unlisted, 20))}.")
     entries = pd.DataFrame([each.model_dump() for each in saved.reason], columns=list(TYPES))
     states = [*filter_values.states(gateway), *entries["when_state"].dropna()]

@@ -38,8 +38,7 @@ def show(view: View, saved: Settings) -> dict[str, object]:
         "without a client is for all the others. Click the empty row to add one. A client's own "
         "target comes from a file of clients, which you add on the Data page."
     )
-    seen = directions.seen(view.context)
-    has_inbound = Direction.INBOUND in seen or any(
+    has_inbound = Direction.INBOUND in directions.seen(view.context) or any(
         each.direction == Direction.INBOUND.value or each.supplier_id for each in saved.terms
     )
     if has_inbound:
@@ -51,14 +50,8 @@ def show(view: View, saved: Settings) -> dict[str, object]:
         st.info("Two of the sample's clients have terms of their own, until you save some here.")
     entries = pd.DataFrame([each.model_dump() for each in saved.terms], columns=list(TYPES))
     days = partial(st.column_config.NumberColumn, min_value=0, max_value=365, step=1)
-    sides = {each: view.context.facing(each) for each in seen}
-    clients = {
-        client: name
-        for side in sides.values()
-        for client, name in segments.values(side, "client_id").items()
-    }
-    inbound = sides.get(Direction.INBOUND)
-    suppliers = segments.values(inbound, "supplier_id") if inbound else {}
+    clients = directions.clients(view.context)
+    suppliers = segments.values(view.context.facing(Direction.INBOUND), "supplier_id")
     columns = {
         "direction": list_editor.among("Direction", DIRECTIONS),
         "client_id": list_editor.among_known("Client", clients, entries["client_id"].dropna()),

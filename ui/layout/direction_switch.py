@@ -24,8 +24,11 @@ def chosen(context: QueryContext, page: Page) -> Direction:
 def show(context: QueryContext) -> None:
     def to_direction(name: str) -> Changes:
         # Naming the tab keeps it open, and forgets what was clicked in it.
-        kept = {"tab": url_state.get("tab"), "company": None, url_state.REVIEW_FOR: None}
-        return kept | {links.DIRECTION: name if name == Direction.INBOUND else None}
+        return {
+            links.DIRECTION: name if name == Direction.INBOUND else None,
+            "tab": url_state.get("tab"),
+            **dict.fromkeys(["company", url_state.REVIEW_FOR, url_state.REVIEW_OF]),
+        }
 
     st.segmented_control(
         "Direction",
