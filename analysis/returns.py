@@ -1,5 +1,7 @@
 """How much comes back, of which products and why."""
 
+from datetime import timedelta
+
 from analysis import cards, chart_data, words
 from analysis.cards import Card, Headline
 from analysis.chart_data import Bar, Point, Ranking, Series, Style, TimeChart
@@ -34,7 +36,9 @@ def headline(context: QueryContext) -> Headline:
     shown = [cards.card(name, total, {}, note) for name, note in notes.items() if name in total]
     if UNITS not in total:
         shown.insert(0, cards.card(ORDERS, total, {}))
-    return Headline(_sentence(context, total), [*shown, *_refunds(context)], _remarks(total))
+    return Headline(
+        _sentence(context, total), [*shown, *_refunds(context)], _remarks(context, total)
+    )
 
 
 def _sentence(context: QueryContext, total: Row) -> Sentence:
@@ -59,18 +63,27 @@ def _refunds(context: QueryContext) -> list[Card]:
     return [cards.card("refunds", row, {}, row.get("currency", ""), *others) for row in rows[:1]]
 
 
-def _remarks(total: Row) -> list[str]:
+def _remarks(context: QueryContext, total: Row) -> list[str]:
     remarks = []
     if total.get("is_incomplete"):
         days = counted(total["return_days"], "day")
         remarks.append(f"Recent orders can still come back: allow {days} from the order.")
     if count := total["returns_without_order"]:
         remarks.append(f"Returns without a stored order count on their own date: {count:,}.")
+    if later := _dated_after_the_orders(context):
+        remarks.append(f"Returns of a later date are only under All dates: {later:,}.")
     if RATE not in total:
         remarks.append("A rate needs the units of the returns, and their orders with units.")
     elif units := total.get("unrated_units"):
         remarks.append(f"Units returned that are not in the rate: {words.number(units)}.")
     return remarks
+
+
+def _dated_after_the_orders(context: QueryContext) -> int:
+    """Counts the returns without an order that the usual periods miss, as those end with Now."""
+    if context.selection.last_day != context.today:
+        return 0
+    return context.count(context.within(context.today + timedelta(1), None).query("return_list"))
 
 
 def measure(context: QueryContext) -> str:

@@ -11,6 +11,7 @@ from etl.intake import (
     order_rows,
     product_rows,
     remembered,
+    repeated_refunds,
     repeats,
     row_types,
     scales,
@@ -68,6 +69,7 @@ def _read_as_mapped(
     typed = units.convert(cells.connection, typed)
     typed = product_rows.excuse_faults(cells.connection, typed)
     typed = repeats.deduplicate(cells, typed)
+    typed = repeated_refunds.count_once(cells.connection, typed)
     doubts.ask_about_amounts(cells, mapped, typed, answers)
     typed = order_rows.check_agreement(cells.connection, typed)
     rows = bad_rows.set_aside(cells, typed, skip_bad_rows)

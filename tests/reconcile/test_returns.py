@@ -41,6 +41,16 @@ def test_a_list_of_refunds_and_one_of_products_complete_each_other(workspace, st
     assert workspace.merged("returns", sums) == [("Damaged", 2, 3, 30)]
 
 
+@pytest.mark.parametrize(
+    ("amounts", "refunded"),
+    [([45, 45, 30, 30, 20, 20], 95), ([20] * 6, 120), ([45, 45, 30, 30, 20, 5], 175)],
+)
+def test_a_refund_that_is_repeated_on_each_product_counts_once(workspace, amounts, refunded):
+    rows = [(n // 2, f"R{n // 2}", "ab"[n % 2], 1, amount) for n, amount in enumerate(amounts)]
+    workspace.add(lines("order_id,return_id,variant_id,quantity,refunded_amount", rows), "returns")
+    assert workspace.merged("returns", "sum(refunded_amount)") == [(refunded,)]
+
+
 def test_two_clients_with_the_same_numbers_keep_their_own_returns(workspace):
     workspace.add(LINES + "1,A,2026-03-01,cap,5,1")
     workspace.add(LINES + "1,B,2026-03-01,cap,5,1", answers={"other_client": "separate"})

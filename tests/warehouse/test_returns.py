@@ -7,6 +7,7 @@ import pytest
 
 from analysis.findings.returns import often_returned, stands_out
 from analysis.query_context import QueryContext
+from tests.pages.running import App
 from tests.workspaces import as_dicts, lines, pick, rounded
 from warehouse import reports, sql
 
@@ -35,6 +36,7 @@ def shop(made_once):
     def fill(workspace):
         workspace.add(RETURNS, "returns")
         workspace.add(ORDERS, "orders")
+        workspace.user("admin", "admin")
         workspace.user("b", "viewer", "B")
         workspace.refresh()
 
@@ -85,6 +87,12 @@ def test_a_limited_user_sees_only_their_clients_returns(shop):
     assert sum(row["quantity"] for row in listed) == 5
 
 
+def test_the_page_answers_and_a_bar_leads_to_its_returns(shop):
+    app = App(shop, "admin", "returns", tab="list", bar=["return_reason", "Too small"])
+    assert app.cards["Return rate"] == "11.0%"
+    assert sorted(row["quantity"] for row in app.table()) == [1, 7]
+
+
 HEADER = "order_id,client_id,order_date,promised_date,ship_date"
 ORDERS_WITH_A_RETURN_ORDER = f"""
     {HEADER}
@@ -105,13 +113,28 @@ IN_ONE_FILE = f"""
     R1,A,2026-03-09,2026-03-09,2026-03-12,cap,-5,-5"""
 
 
-@pytest.mark.parametrize("files", [[IN_ONE_FILE], [ORDERS_WITH_A_RETURN_ORDER, LINES_WITH_RETURNS]])
+WITH_A_TYPE = f"""
+    {HEADER},row_type
+    1,A,2026-03-01,2026-03-03,2026-03-02,sale
+    2,A,2026-03-01,2026-03-03,2026-03-02,sale
+    R1,A,2026-03-09,2026-03-09,2026-03-12,return"""
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        [IN_ONE_FILE],
+        [ORDERS_WITH_A_RETURN_ORDER, LINES_WITH_RETURNS],
+        [WITH_A_TYPE, LINES_WITH_RETURNS.replace("-5", "5")],
+    ],
+)
 def test_a_negative_line_and_a_return_order_are_no_misses(workspace, files):
     for content in files:
         workspace.add(content)
     workspace.refresh()
     assert pick(workspace.total("otif"), "orders", "otif_pct") == (2, 100)
     assert pick(workspace.total("returns", client_id="A"), *FIGURES) == (2, 9, 45)
+    assert workspace.checks() == {"returns_without_order": 1}
 
 
 def test_a_refund_row_is_a_refund_and_takes_nothing_off_the_revenue(workspace):
@@ -189,6 +212,7 @@ def test_no_return_changes_a_service_figure_or_a_now(workspace, seed):
     orders = list(map(order, range(30)))
     workspace.add(lines(header, orders))
     before = service()
+    assert workspace.report("returns") == []
     listed = [(*row, chance.randint(-3, 3)) for row in some_returns()]
     workspace.add(lines("order_id,client_id,return_date,variant_id,quantity", listed), "returns")
     negative = [(*row, -2, -2, day(30, 90), day(30, 90)) for row in some_returns()]

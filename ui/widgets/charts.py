@@ -62,6 +62,9 @@ def over_time(data: TimeChart, height: int = 320) -> go.Figure:
         barmode="stack",
     )
     chart.add_traces([_trace(series) for series in data.series])
+    if len({point.day for series in data.series for point in series.points}) == 1:
+        # Plotly takes a bar's width from the distance to the next, and draws a lone one as a hair.
+        chart.update_traces({"width": timedelta(1) / timedelta(milliseconds=1)}, {"type": "bar"})
     if data.band:
         chart.add_trace(_band(data.band))
     chart.update_layout(

@@ -4,3 +4,4 @@
 select 'order ' || order_id as example
 from src_order_lines
 anti join src_orders using (company_id, order_id)
+anti join (select * from src_returns where is_among_orders) as returned using (company_id, order_id)

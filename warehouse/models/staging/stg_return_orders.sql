@@ -13,8 +13,13 @@ with candidates as (
     from src_returns as returned
     inner join stg_order_keys as orders on returned.order_id = orders.order_id
     where
-        (coalesce(returned.client_id = orders.client_id, true) or orders.client_id = 'unknown')
-        and (is_same_company or returned.company_id = 'default')
+        (is_same_company or returned.company_id = 'default')
+        and (
+            coalesce(returned.client_id = orders.client_id, true)
+            -- The files of orders may not name clients at all.
+            or orders.client_id = 'unknown'
+            and returned.client_id not in (select known.client_id from stg_order_keys as known)
+        )
 )
 
 select

@@ -5,7 +5,7 @@
 -- needs: src_returns
 with given as (
     select
-        arrival as return_key,
+        row_number() over (order by arrival, line_no) as return_key,
         order_key,
         returned.order_id,
         return_id,
@@ -25,9 +25,10 @@ with given as (
             ),
             0, abs(quantity)
         ) as units,
-        max(return_reason) over (partition by order_keys.client_id, lower(return_reason))
-            as return_reason
-    from src_returns as returned
+        max(return_reason) over (
+            partition by coalesce(order_keys.client_id, returned.client_id), lower(return_reason)
+        ) as return_reason
+    from stg_return_rows as returned
     left join stg_return_orders using (arrival)
     left join stg_order_keys as order_keys using (order_key)
     -- A return that was cancelled or put right is written as zero.
