@@ -72,7 +72,7 @@ def walk(workspace, user="client"):
     period = Selection(date(2026, 1, 1), TODAY)
     for name, report in reports.REPORTS.items():
         # The last is one of the user's own columns, where the report has any.
-        known = report.groupings(gateway.dimensions)
+        known = report.groupings(gateway.facing(report.direction).dimensions)
         for by in [[]] if report.is_list or name == "hotspots" else [[], known[:1], known[-1:]]:
             seen[name, *by] = as_dicts(selection.run(gateway, name, period, by))
     for name in sql_files.exported_models():
