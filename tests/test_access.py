@@ -23,7 +23,7 @@ from workspace.errors import Refused
 
 TODAY = date(2026, 3, 20)
 SECRET, AMOUNT = "zzsecret", "987654"
-KEPT_AS_THEY_ARE = ("state", "granularity", "order_status")
+KEPT_AS_THEY_ARE = ("state", "granularity", "order_status", "stock_status")
 
 
 def routed(client, mark, company):
