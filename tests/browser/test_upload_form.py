@@ -61,3 +61,19 @@ def test_a_grouped_report_goes_through_the_form_alone_and_gives_each_clients_fig
     for client, on_time in [("Harbour Marine", "50.0%"), ("Total Tools", "100.0%")]:
         page.goto(f"/service-level?client_id={client}")
         expect(card(page, "On time")).to_have_text(on_time)
+
+
+def test_orders_that_could_be_either_are_asked_about_and_lead_to_the_inbound_figures(
+    workspace, serve
+):
+    export = """
+        Order No,Supplier,Order Date,Due Date,Delivered On,Total
+        1,Oakline,2026-03-02,2026-03-16,2026-03-16,40
+        2,Birchway,2026-03-02,2026-03-16,2026-03-18,60"""
+    page = open_with(workspace, serve, workspace.file(export))
+    page.get_by_role("button", name="They come in from suppliers").click()
+    expect(page.get_by_text("Inbound orders: 2 new")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Meaning of Supplier")).to_have_value("Supplier")
+    import_and_refresh(page)
+    expect(card(page, "On time")).to_have_text("50.0%")
+    assert "direction=inbound" in page.url

@@ -8,11 +8,14 @@ import duckdb
 import pytest
 
 from etl import add
+from etl.inbox import ingest
 from etl.inbox import state as inbox_state
+from etl.progress import unseen
 from etl.store import removal
 from tests.pages.running import App
 from tests.reconcile.test_older_files import MONDAY, TUESDAY
 from tests.workspaces import column, stray_cell_workbook, workbook
+from workspace import settings
 
 
 def waiting(workspace):
@@ -239,3 +242,14 @@ def test_dismissing_orders_does_not_give_their_history_to_another_client(workspa
     drop("history.csv", "order_id,event_ts,state\n1,2026-03-02,Hold")
     workspace.refresh()
     assert (workspace.model("order_events"), list(waiting(workspace))) == ([], ["history.csv"])
+
+
+def test_purchases_follow_their_layout_and_a_file_that_could_be_either_waits(workspace, drop):
+    header = "PO,Supplier,Received Date\n"
+    workspace.add(header + "P1,Acme,2026-03-16")
+    drop("receipts.csv", header + "P2,Acme,2026-03-17")
+    drop("export.csv", "order_id,supplier_id,delivered_date\n1,Acme,2026-03-17")
+    ingest.add_files(workspace.home, settings.load(workspace.home), unseen)
+    assert [record.dataset for record in workspace.log.imports()] == ["inbound", "inbound"]
+    (file,) = inbox_state.waiting(workspace.home)
+    assert file.problem.question.name == "direction"

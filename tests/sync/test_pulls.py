@@ -398,3 +398,15 @@ def test_each_warehouse_keeps_its_purchase_orders_and_no_two_count_one_position(
     database.source(count.format("V"), name="pick")
     database.source(count.format("W"), name="yard")
     assert "The source pick gives V" in database.try_source(count.format("V"), name="bulk").stderr
+
+
+@on_sqlite
+def test_a_source_that_could_be_sales_or_purchases_is_asked_once(database, workspace):
+    database.run("""
+        create table pos (po_number text, order_date date, delivered_date date);
+        insert into pos values ('P1', '2026-03-02', '2026-03-16')""")
+    assert "--answer direction=inbound" in database.try_source("select * from pos").stderr
+    database.source("select * from pos", "--answer", "direction=inbound")
+    database.run("insert into pos values ('P2', '2026-03-03', null)")
+    assert database.pull() == (2, 1)
+    assert [record.dataset for record in workspace.log.imports()] == ["inbound", "inbound"]
