@@ -151,7 +151,8 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
         used |= {*record.reading.kept_names, *record.reading.read_in_place}
         unused = [name for name in cells.header if name not in used]
         named = [*record.reading.mapping, *record.reading.constants, *datasets.DEFAULTED_FIELDS]
-        worked_out = [name for name in batch.fields if name not in named]
+        # Units received are stored under another name, which is no field of their dataset.
+        worked_out = [name for name in batch.fields if name in batch.dataset.fields.keys() - named]
         rows = batch.rows
         added = Added(record, unused, answers.answered, rows.remedies, rows.unsure, worked_out)
         added.dated_columns = cells.dated_columns

@@ -171,7 +171,9 @@ def _fill(found: Preview, log: Log, cells: Cells, answers: Answers, replaces_pul
         _as_shown(name) for name in connection.table("typed").columns if name in FIELDS
     )
     query = f"select {shown} from typed order by row_no limit {PREVIEWED_ROWS}"
-    found.rows = connection.sql(query).to_arrow_table()
+    rows = connection.sql(query).to_arrow_table()
+    own_name = {"units_picked": mapped.dataset.units_delivered}
+    found.rows = rows.rename_columns([own_name.get(name, name) for name in rows.column_names])
     if found.added.skipped:
         found.bad_rows = connection.sql(f"from skipped limit {PREVIEWED_ROWS}").to_arrow_table()
 

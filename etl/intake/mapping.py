@@ -124,8 +124,8 @@ class _Decision:
         named = datasets.get(self._asked.dataset) if self._asked.dataset else None
         if not self._cells.is_unpivoted:
             target = self._checked(named or self._suggested_dataset())
-            # Before the suggestion, which fills order numbers down.
-            warnings = self._warn_if_no_sales(target) if named else []
+            # A field that only orders have chooses that dataset too.
+            warnings = self._warn_if_no_sales(target) if named or self._given else []
             mapped = self._suggested(target, self._given)
             return replace(mapped, warnings=[*mapped.warnings, *warnings])
         evident, field = by_dataset.of_dated_columns(self._profile, self._cells.title) or (

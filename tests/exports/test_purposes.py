@@ -90,6 +90,8 @@ TOLD = [
     (f"SKU,PO,Supplier,Received Date,On hand\nV,P1,Acme,{DONE},5", "stock_snapshot"),
     (f"PO Number,Order Date,Delivered On\n1,{PLACED},{DONE}", "direction"),
     (f"Order No,Date Received,Due Date\n1,{PLACED},{DUE}", "direction"),
+    (f"PO,Vendor No,Shipped On\n1,V7,{DONE}\n2,V7,{DONE}", "direction"),
+    (f"PO,Vendor No,Shipped On\n1,V7,{DONE}\n2,V8,{DONE}", "inbound"),
     (f"Customer,Order No,Put Away At\nC,1,{DONE}", "direction"),
 ]
 # fmt: on
@@ -110,6 +112,8 @@ def test_the_name_of_a_file_settles_what_its_header_leaves_open(workspace):
     plain = f"Order No,SKU,Qty,Date\n1,V,2,{DONE}"
     assert read_as(workspace, plain, "Returns_March.csv").startswith("returns")
     assert read_as(workspace, plain, "orders with returns.csv").startswith("orders")
+    mixed = "Order No,Status\n1,Delivered\n2,Returned"
+    assert read_as(workspace, mixed, "returns.csv").startswith("orders")
 
 
 def test_a_receipt_is_judged_on_the_day_received_and_not_on_the_day_entered(workspace):
@@ -125,7 +129,7 @@ def test_a_receipt_is_judged_on_the_day_received_and_not_on_the_day_entered(work
 
 
 def test_the_direction_is_asked_once_and_remembered(workspace):
-    with pytest.raises(Unanswered, match="both purchases and sales can have Supplier"):
+    with pytest.raises(Unanswered, match="has Supplier, and names no customer"):
         workspace.add(EITHER)
     assert workspace.add(EITHER, answers={"direction": "inbound"}).record.dataset == "inbound"
     assert decided(workspace, EITHER.replace("\n1,", "\n2,")).dataset.name == "inbound"
@@ -173,6 +177,7 @@ def test_the_summary_of_purchases_has_suppliers_and_no_revenue(workspace):
     assert pick(facts, "Inbound orders", "Suppliers", "Value") == ("2", "2", "30.00")
     assert pick(facts, "Units ordered", "Units received") == ("15", "13")
     assert "Revenue" not in facts
+    assert not added.worked_out
 
 
 def test_returns_to_suppliers_are_no_customers_returns(workspace):

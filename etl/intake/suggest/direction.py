@@ -57,6 +57,7 @@ class Signs:
     is_awaited: bool
     # Beside another order number, a PO number may well be the customer's.
     is_numbered_by_po: bool
+    has_one_supplier: bool
     is_named_for_buying: bool
     is_named_for_selling: bool
 
@@ -80,7 +81,11 @@ class Signs:
 
     @property
     def _is_plainly_inbound(self) -> bool:
-        if self.buying or (self.supplier and (self.po or self.units_received)):
+        if self.buying or (self.supplier and self.units_received):
+            return True
+        # What a retailer's supplier ships has the retailer's PO, and its own number as the vendor.
+        may_be_the_seller = self.has_one_supplier and (self.units_sent or self.day_sent)
+        if self.supplier and self.po and not may_be_the_seller:
             return True
         if self.units_sent:
             return False
@@ -98,7 +103,7 @@ class Signs:
         if self.day_received or self.units_received:
             return True
         if self.units_sent or self.day_sent:
-            return bool(self.supplier) and self.is_named_for_buying
+            return bool(self.supplier and (self.po or self.is_named_for_buying))
         # A shop's orders name the vendor of each product, and say nothing of its deliveries.
         is_bought = self.has_delivery or self.cost or self.is_named_for_buying
         return bool(self.is_numbered_by_po or (self.supplier and is_bought))
@@ -156,6 +161,7 @@ def signs_in(profile: Profile, header: list[str], title: str) -> Signs:
             column in po or profile.is_vague(column, "order_id")
             for column in profile.named("order_id")
         ),
+        has_one_supplier=bool(supplier) and profile.distinct(supplier) == 1,
         is_named_for_buying=bool(re.search(NAMED_FOR_BUYING, words)),
         is_named_for_selling=bool(re.search(NAMED_FOR_SELLING, words)),
     )
@@ -167,7 +173,7 @@ def question(signs: Signs) -> Question:
         of_sales = some(signs.selling, MOST_NAMED)
         facts = f"The file has signs of purchases ({named}) and of sales ({of_sales})."
     else:
-        facts = f"The file names no customer, and both purchases and sales can have {named}."
+        facts = f"These could be sales or purchases. The file has {named}, and names no customer."
     choices = {
         Direction.OUTBOUND.value: "They go out to customers",
         Direction.INBOUND.value: "They come in from suppliers",
