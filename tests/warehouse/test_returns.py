@@ -156,6 +156,16 @@ def test_a_refund_in_another_currency_is_not_added_to_its_orders(run_model):
     assert row["refund_with_returns"] == 5
 
 
+@pytest.mark.parametrize(("of_order", "taken_as"), [("USD", "USD"), ("EUR", "$")])
+def test_a_bare_dollar_sign_is_the_dollar_of_its_order(run_model, of_order, taken_as):
+    (row,) = run_model(
+        "int_return_rows",
+        stg_returns=[{"order_key": 1, "client_id": "A", "currency": "$"}],
+        int_order_verdicts=[{"order_key": 1, "client_id": "A", "currency": of_order}],
+    )
+    assert row["currency"] == taken_as
+
+
 def products_named(seed, faulty_rate):
     """Runs the report on 200 products of very different sales, in two clients of which one gets
     back ten times as much as the other."""

@@ -16,7 +16,11 @@ returned as (
         stg_returns.* exclude (return_key, currency, returned_at),
         orders.refunded_amount as own_refund,
         coalesce(orders.currency, only_currency) as order_currency,
-        coalesce(stg_returns.currency, order_currency) as currency,
+        if(
+            stg_returns.currency is null or is_sign_of(stg_returns.currency, order_currency)
+            or is_sign_of(order_currency, stg_returns.currency),
+            order_currency, stg_returns.currency
+        ) as currency,
         -- A line of an order often only repeats the order's date.
         if(is_among_orders and returned_at = placed_at, null, returned_at) as returned_at,
         coalesce(
