@@ -129,6 +129,9 @@ def where_the_time_went(context: QueryContext, order: Row) -> Sentence:
     """Names the leg that most exceeded its usual time, if the order is late or overdue."""
     if not {"late", "overdue"} & {order.get("ship_outcome"), order.get("delivery_outcome")}:
         return []
+    if context.gateway.is_inbound:
+        # The usual time is that of all the client's suppliers, and so says nothing of this one.
+        return []
     # What happened on the road cannot explain why it left late.
     has_left_late = order["outcome"] in ("late", "overdue") and order["promise_basis"] != "delivery"
     slowest = context.query("order_legs").refined(f"""

@@ -84,7 +84,7 @@ def render(view: View) -> None:
         Tab("orders", "Orders", _orders),
         Tab("products", "Products", _products, has_products),
         Tab("drivers", "Why it moved", _drivers, can_split and has_before),
-        Tab("review", "Review", review_tab.show),
+        Tab("review", "Review", review_tab.show, has_suppliers or not context.gateway.is_inbound),
     ]
     choices.tabs(view, tabs)
 

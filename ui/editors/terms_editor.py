@@ -43,7 +43,7 @@ def show(view: View, saved: Settings) -> dict[str, object]:
     )
     if has_inbound:
         st.caption(
-            "A row is for outbound orders, unless it says Inbound or names a supplier. Inbound "
+            "A row without a direction is for outbound orders, unless it names a supplier. Inbound "
             "orders are always judged on the day on which they are received."
         )
     if view.context.gateway.build.is_sample and "terms" not in saved.model_fields_set:
