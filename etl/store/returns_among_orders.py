@@ -23,11 +23,9 @@ def without_returns(tables: Tables) -> Tables:
 
 
 def is_negative(fields: Collection[str]) -> str:
-    """SQL for whether a row has negative units or, if it is a whole order, a negative value."""
-    if units := _units(fields):
-        return f"{units} < 0"
-    is_whole_order = "order_value" in fields and set(LINE_FIELDS).isdisjoint(fields)
-    return "order_value < 0" if is_whole_order else "false"
+    """SQL for whether a row has negative units."""
+    units = _units(fields)
+    return f"{units} < 0" if units else "false"
 
 
 def as_returns(
