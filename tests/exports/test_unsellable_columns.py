@@ -44,6 +44,11 @@ def test_the_stock_on_hand_includes_what_is_committed_and_unavailable_once(works
     assert stored(workspace, export, *fields) == [(100, 85, 10)]
 
 
+def test_what_is_committed_is_not_taken_off_a_column_that_is_available_already(workspace):
+    export = "SKU,Location,Committed,Available / CUP,Shop,85,5"
+    assert stored(workspace, export, "current_stock_qty", "committed_qty") == [(90, 85)]
+
+
 @pytest.mark.parametrize(
     ("export", "expected"),
     [

@@ -15,7 +15,6 @@ from warehouse import sql
 from warehouse.catalogue.fields import FIELDS
 
 STOCK, UNAVAILABLE, COMMITTED = "current_stock_qty", "unavailable_qty", "committed_qty"
-TELL_KINDS_OF_STOCK = (UNAVAILABLE, "stock_status", "expiry_date")
 
 
 def add_further_columns(cells: Cells, texts: Texts, typed: Typed) -> None:
@@ -41,7 +40,7 @@ def add_further_columns(cells: Cells, texts: Texts, typed: Typed) -> None:
 def complete_stock(connection: sql.Connection, typed: Typed) -> Typed:
     """Adds to the stock what the name of its column says that it leaves out."""
     mapping = typed.import_config.mapping
-    if STOCK not in mapping or mapping.keys().isdisjoint(TELL_KINDS_OF_STOCK):
+    if STOCK not in mapping:
         return typed
     lacking = [name for name in _left_out_of(mapping[STOCK][0]) if name in mapping]
     if not lacking:
