@@ -3,7 +3,8 @@
 -- key: order_key, trait
 -- needs: int_pending_goals
 with orders as (
-    select order_key, client_id, site_id, carrier, service_level, order_type, dest_region
+    select
+        order_key, client_id, site_id, supplier_id, carrier, service_level, order_type, dest_region
     from mart_order_dimensions
     semi join int_risk_waits using (order_key)
 ),
