@@ -95,6 +95,8 @@ def _say_if_waiting(step: str, _share: float) -> None:
 
 def print_build(build: Build, workspace: Workspace) -> None:
     typer.echo(f"Refreshed. Now is {build.now:%Y-%m-%d %H:%M:%S} ({build.zone}).")
+    if build.inbound:
+        typer.echo(f"For inbound orders it is {build.inbound.now:%Y-%m-%d %H:%M:%S}.")
     for result in build.check_results:
         message = wording.check_result(result, workspace)
         typer.echo(printable(f"Warning, {result.check} ({result.rows:,}): {message}"))
