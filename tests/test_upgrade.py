@@ -116,7 +116,9 @@ def test_models_get_the_rows_and_types_that_the_files_had(tmp_path, table, prefi
     with sql.connect() as connection:
         old = connection.sql(sql.read_parquet(FIXTURES / f"format_2/{prefix}{name}.parquet"))
         new = connection.sql(table.snapshot(home, is_sample=bool(prefix)).rows(connection))
-        assert len(old) > 0 and new.to_arrow_table() == old.to_arrow_table()
+        assert len(old) > 0 and new.select(*old.columns).to_arrow_table() == old.to_arrow_table()
+        if table is ANNOTATIONS:
+            assert new.select("direction").distinct().fetchall() == [("outbound",)]
 
 
 def test_nothing_is_taken_or_sent_again(tmp_path):

@@ -6,11 +6,12 @@ from tests.workspaces import pick
 
 
 def verdict(run_model, promises, stages=None, own=None):
-    order = {"order_key": 1, "client_id": "A", "terms_key": 1}
+    order = {"order_key": 1, "client_id": "A"}
+    with_terms = order | {"terms_key": 1}
     (row,) = run_model(
         "int_order_verdicts",
         int_client_terms=[{"terms_key": 1, "on_time_basis": "ship"}],
-        int_order_promises=[order | promises],
+        int_order_promises=[with_terms | promises],
         int_order_stages=[order | {"is_cancelled": False, "needs_shipping": True} | (stages or {})],
         stg_orders=[order | (own or {})],
         int_order_lines=[],
