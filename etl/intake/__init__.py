@@ -6,6 +6,7 @@ from functools import partial
 from etl.intake import (
     bad_rows,
     doubts,
+    inbound_units,
     mapping,
     mapping_check,
     order_rows,
@@ -60,6 +61,7 @@ def _read_as_mapped(
     typed = type_rows(
         cells, as_text, mapped.import_config, answers, earlier_answer, config.time_zone
     )
+    typed = inbound_units.as_units_picked(cells.connection, typed)
     quantities.add_further_columns(cells, as_text, typed)
     typed = order_totals.leave_out(cells.connection, typed)
     typed = subtotals.leave_out(cells, mapped, typed, answers)

@@ -17,6 +17,7 @@ from etl.store.log import Log
 from warehouse import sql
 from warehouse.catalogue.datasets import LINE_FIELDS, LINE_OR_ORDER_FIELDS, ORDER
 from workspace import settings
+from workspace.directions import Direction
 from workspace.plurals import counted, some
 
 NAME = "row_types"
@@ -33,9 +34,11 @@ WHOLE_ROWS = "typed where row_no not in (select row_no from bad where field = ''
 
 def sort_out(log: Log, cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> Typed:
     """Leaves in `typed` only the rows that are stored. The row type itself is not."""
+    connection = cells.connection
+    if typed.dataset.direction is Direction.INBOUND:
+        return _leave_out_returns_to_suppliers(connection, typed)
     if FIELD not in typed.dataset.fields:
         return typed
-    connection = cells.connection
     unused = row_type_column.warn_of_unused(cells, typed.import_config)
     typed = replace(typed, warnings=[*typed.warnings, *unused])
     if FIELD in typed.fields:
@@ -182,6 +185,17 @@ def _set_returns_aside(log: Log, connection: sql.Connection, typed: Typed) -> Ty
     [sums] = row_sums.in_words(connection, RETURNED_ROWS, typed.fields, signed=False).values()
     facts = FileWarning(WarningKind.HOW_READ, f"Stored as returns, and not as orders: {sums}.")
     return replace(typed, return_fields=fields, warnings=[*typed.warnings, facts])
+
+
+def _leave_out_returns_to_suppliers(connection: sql.Connection, typed: Typed) -> Typed:
+    """Takes out the inbound lines that order a negative quantity, as no delivery is due on them."""
+    if "units_ordered" not in typed.fields:
+        return typed
+    if not _set_aside(connection, IGNORED_ROWS, "units_ordered < 0"):
+        return typed
+    [sums] = row_sums.in_words(connection, IGNORED_ROWS, typed.fields, signed=False).values()
+    facts = FileWarning(WarningKind.HOW_READ, f"Left out as returns to suppliers: {sums}.")
+    return replace(typed, warnings=[*typed.warnings, facts])
 
 
 def _with_own_values(typed: Typed) -> str:

@@ -79,15 +79,9 @@ def type_rows(
             expressions[name] = _flag_or_text(FIELDS[name])
     _create_tables(cells, texts, expressions, import_config.scales)
     import_config = import_config.model_copy(update={"date_order": date_order, "decimal": decimal})
-    fields = _rename_units_received(connection, list(texts.sources))
-    return Typed(texts.dataset, fields, import_config, warnings, _remedies(cells, import_config))
-
-
-def _rename_units_received(connection: sql.Connection, fields: list[str]) -> list[str]:
-    """Names an inbound line's units as an outbound one's, so that every later rule serves both."""
-    if "units_received" in fields:
-        connection.execute("alter table typed rename units_received to units_picked")
-    return ["units_picked" if name == "units_received" else name for name in fields]
+    return Typed(
+        texts.dataset, list(texts.sources), import_config, warnings, _remedies(cells, import_config)
+    )
 
 
 def _remedies(cells: Cells, import_config: ImportConfig) -> tuple[Remedy, ...]:

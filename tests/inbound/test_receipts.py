@@ -106,3 +106,16 @@ def test_a_later_export_corrects_a_day_within_the_time_that_it_covers(workspace)
         "receipts", "order_id, day(delivered_date.wall), units_picked", "inbound"
     )
     assert days == [("1", 1, 5), ("1", 6, 7), ("2", 4, 1)]
+
+
+def test_what_is_not_outstanding_was_received_and_a_negative_line_is_left_out(workspace):
+    workspace.add(
+        """
+        PO Number,Item,Qty Ordered,Outstanding Qty,Due Date
+        1,nut,100,40,2026-03-01
+        2,nut,10,0,2026-03-01
+        3,nut,-5,0,2026-03-01""",
+        "inbound",
+    )
+    lines = workspace.merged("order_lines", "order_id, units_picked, order_status", "inbound")
+    assert lines == [("1", 60, "open"), ("2", 10, "received")]

@@ -74,6 +74,8 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
         planned_dates.tell_from_actual(found, target)
         planned_dates.place_bare_promise(found, target)
         outstanding.use_as_status(found, target)
+        if "units_received" in own:
+            outstanding.use_for_units_received(found)
         amounts.resolve(found, target)
     by_values.find_product(found, target)
     by_values.find_date(found, target)

@@ -23,6 +23,19 @@ def use_as_status(found: Suggestion, target: Dataset) -> None:
         found.fill("order_status", units)
 
 
+def use_for_units_received(found: Suggestion) -> None:
+    """Lets the outstanding units tell what an inbound line has got, where nothing else does."""
+    units = found.column("order_status") if is_the_status(found.chosen) else None
+    units = units or found.only_free_column("units_ordered", NAMES)
+    if units and found.column("units_ordered"):
+        found.fill("units_received", units)
+
+
+def is_what_was_not_received(mapping: Mapping) -> bool:
+    columns = mapping.get("units_received", [])
+    return any(column_aliases.fits_alias(name, NAMES) for name in columns)
+
+
 def is_the_status(mapping: Mapping) -> bool:
     return any(column_aliases.fits_alias(name, NAMES) for name in mapping.get("order_status", []))
 

@@ -142,13 +142,14 @@ def _is_a_history(found: Suggestion) -> bool:
     arrived, status = found.column("delivered_date"), found.column("order_status")
     if arrived and arrived not in found.undecided_dates:
         return True
+    if outstanding.is_what_was_not_received(found.chosen):
+        return False
     ordered, received = found.column("units_ordered"), found.column("units_received")
     if ordered and received:
         query = "select avg(coalesce(received >= ordered, false)::int) from figures"
         share = found.profile.figure(query, {"ordered": ordered, "received": received})
         return (share or 0) > MOST_RECEIVED_WHILE_OPEN
     if outstanding.column(found) or outstanding.is_the_status(found.chosen):
-        # Only incoming stock takes what has come in off a line by its outstanding units.
         return False
     if status:
         return "delivered" in found.profile.statuses_in([status])[status]
