@@ -19,10 +19,12 @@ from warehouse import filter_values, reports, selection, sql_files
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.selection import Selection
 from workspace import accounts
+from workspace.directions import Direction
 from workspace.errors import Refused
 
 TODAY = date(2026, 3, 20)
 SECRET, AMOUNT = "zzsecret", "987654"
+INBOUND, AMOUNTS = "inbound ", ("order_value", "ORDER_VALUE", "line_value", "revenue")
 KEPT_AS_THEY_ARE = ("state", "granularity", "order_status", "stock_status")
 
 
@@ -75,8 +77,12 @@ def walk(workspace, user="client"):
         known = report.groupings(gateway.facing(report.direction).dimensions)
         for by in [[]] if report.is_list or name == "hotspots" else [[], known[:1], known[-1:]]:
             seen[name, *by] = as_dicts(selection.run(gateway, name, period, by))
+        if report.is_about_orders and not report.direction:
+            rows = selection.run(gateway.facing(Direction.INBOUND), name, period)
+            seen[INBOUND + name,] = as_dicts(rows)
     for name in sql_files.exported_models():
         seen[name] = as_dicts(gateway.model(name))
+        seen[INBOUND + name,] = as_dicts(gateway.facing(Direction.INBOUND).model(name))
     seen["findings"] = [
         {"text": each.text, "link": str(each.link)}
         for each in findings.ranked(QueryContext(gateway, period))
@@ -101,6 +107,8 @@ def without_internal_columns(seen):
     return {
         key: [{name: row[name] for name in row if name not in internal} for row in rows]
         for key, rows in seen.items()
+        # These have what was paid for inbound orders.
+        if not (key[0].startswith("inbound") and {*AMOUNTS} & {*(rows[0] if rows else ())})
     }
 
 
@@ -119,6 +127,12 @@ def original(new_workspace):
         order_id,client_id,variant_id,promised_date,ship_date
         fitted,C01,shelf,{TODAY},{TODAY}
         fitted,C01,fitting,{TODAY - timedelta(1)},""")
+    # So is what it paid its suppliers.
+    workspace.add(
+        "order_id,client_id,supplier_id,variant_id,units_ordered,unit_cost,promised_delivery_date"
+        f"\nbought,C01,Oakline,shelf,1,{AMOUNT},{TODAY}",
+        "inbound",
+    )
     workspace.add(routed("C01", "", "default"), kept={"route": ""})
     workspace.set(shared_columns=["route"])
     workspace.user("client", "viewer", "C01")
@@ -144,7 +158,9 @@ def test_a_limited_viewer_sees_nothing_of_another_client(workspace, files):
     assert {row["client_id"] for row in alone["orders_enriched"]} == {"C01"}
     assert all(alone[name] for name in sql_files.exported_models())
     # One client's few hundred orders cannot show a slowdown.
-    assert {key[0] for key, rows in alone.items() if not rows} <= {"slowdowns", "notes", "snoozed"}
+    empty = {key[0] for key, rows in alone.items() if not (rows or key[0].startswith(INBOUND))}
+    assert empty <= {"slowdowns", "notes", "snoozed"}
+    assert all(alone[INBOUND + name,] for name in ("otif", "orders", "today", "orders_enriched"))
     assert "Other" in str(alone["reasons",]) and "fitted" in str(alone["today",])
 
     add_other_client(workspace, files, "own company")
@@ -158,6 +174,12 @@ def test_a_limited_viewer_sees_nothing_of_another_client(workspace, files):
     gateway = workspace.gateway("client")
     shown = [str(walk(workspace)), str(gateway.check_results)]
     shown += all_models_and_filters(gateway)
+    shown += all_models_and_filters(gateway.facing(Direction.INBOUND))
+    for path in ("service-level", "cycle-time", "today"):
+        tabs = App(workspace, "client", path, direction="inbound").each_tab()
+        shown += [app.everything for app in tabs]
+    shown.append(App(workspace, "client", "order", order="bought", direction="inbound").everything)
+    assert "Oakline" in shown[-1]
     shown += [app.everything for path in PATHS for app in App(workspace, "client", path).each_tab()]
     for suffix, read in [(".pdf", pdf_text), (".xlsx", all_in_workbook)]:
         path = workspace.folder / f"review{suffix}"
