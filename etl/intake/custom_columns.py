@@ -93,7 +93,9 @@ def _name(
     """
 
     def is_free(name: str) -> bool:
-        is_taken = name in kept.RESERVED or name in in_this_file or name.startswith(kept.PREFIX)
+        # A column keeps its name, even if a later release has a field of that name.
+        is_reserved = name in kept.RESERVED and name not in owners
+        is_taken = is_reserved or name in in_this_file or name.startswith(kept.PREFIX)
         return not is_taken and owners.get(name, owner) == owner
 
     if given:

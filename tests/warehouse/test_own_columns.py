@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import duckdb
 import pytest
 
@@ -5,6 +7,7 @@ from etl.preview import preview_of
 from etl.store import kept_columns
 from etl.store.records import ImportConfig
 from tests.workspaces import lines, pick, refused
+from warehouse.catalogue import kept
 
 ORDERS = """
     order_id,client_id,promised_date,ship_date,Route,Dock Door
@@ -279,3 +282,10 @@ def test_headers_of_people_are_not_ticked_and_those_of_things_are(workspace):
         )
         == things
     )
+
+
+def test_a_column_keeps_its_name_when_a_later_release_has_a_field_of_that_name(workspace):
+    with patch.object(kept, "RESERVED", kept.RESERVED - {"return_reason"}):
+        workspace.add("order_id,Return Reason\n1,Torn", "orders", kept={"Return Reason": ""})
+    added = workspace.add("order_id,Return Reason\n2,Late")
+    assert added.import_config.kept_names == {"Return Reason": "return_reason"}

@@ -17,7 +17,10 @@ def chosen(context: QueryContext, page: Page) -> Direction:
     the outbound one of that number.
     """
     if page.has_directions:
-        return Direction(url_state.one_of(links.DIRECTION, [*Direction], directions.usual(context)))
+        # The URL may mean a custom column of that name.
+        is_a_filter = links.DIRECTION in context.gateway.dimensions
+        known = directions.seen(context) if is_a_filter else [*Direction]
+        return Direction(url_state.one_of(links.DIRECTION, known, directions.usual(context)))
     return directions.usual(context) if page.follows_orders else Direction.OUTBOUND
 
 
