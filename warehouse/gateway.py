@@ -34,8 +34,6 @@ from workspace.home import Workspace
 OWNER_COLUMNS = ("client_id", "organization_id")
 # Without an owner, yet nobody's data: the moment of the build, the calendar and some settings.
 SHARED_TABLES = ("int_clock", "int_calendar", "set_stock", "set_reasons")
-# What was paid for inbound orders, which no user who is limited to clients sees.
-PURCHASE_AMOUNTS = ("unit_cost", "line_value", "lines_value", "order_value")
 # What an inbound order has as its supplier if its rows name none, or several.
 NOT_ONE_SUPPLIER = (UNKNOWN, kept.MULTIPLE)
 EXPORTED_WITH_KEPT = ("orders_enriched", "mart_order_outcomes")
@@ -204,13 +202,15 @@ class Gateway:
         owner = next((column for column in OWNER_COLUMNS if column in columns), None)
         clients = sql.listed(map(sql.literal, self.clients))
         shown = sql.listed(
-            (f"null::{kind} as " if self._is_private(name, column) else "") + sql.identifier(column)
+            (f"null::{kind} as " if self._is_private(name, column, kind) else "")
+            + sql.identifier(column)
             for column, kind in columns.items()
         )
         return f"select {shown} {rows} where {f'{owner} in ({clients})' if owner else 'false'}"
 
-    def _is_private(self, model: str, column: str) -> bool:
-        if column in INTERNAL_COLUMNS or (self.is_inbound and column in PURCHASE_AMOUNTS):
+    def _is_private(self, model: str, column: str, kind: str) -> bool:
+        # Amounts are the only decimals, and inbound ones tell what was paid to a supplier.
+        if column in INTERNAL_COLUMNS or (self.is_inbound and kind.startswith("DECIMAL")):
             return True
         if column.startswith(kept.PREFIX):
             return column not in (kept.MARKER, *(kept.stored_as(each.name) for each in self.kept))
