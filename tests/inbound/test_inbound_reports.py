@@ -18,11 +18,12 @@ INBOUND = """
     4,B,Nuts Ltd,1,nut,10,10,7.77,2026-04-01,2026-04-04,2026-04-06 08:00,
     5,B,Nuts Ltd,1,nut,10,,7.77,2026-04-10,2026-04-15,,"""
 PRODUCTS = """
-    variant_id,supplier_id,lead_time_days
-    bolt,Bolt & Co,7
-    washer,Bolt & Co,9
-    screw,Bolt & Co,20
-    nut,,3"""
+    organization_id,variant_id,supplier_id,lead_time_days
+    A,bolt,Bolt & Co,7
+    A,washer,Bolt & Co,9
+    A,screw,Bolt & Co,20
+    B,nut,,3
+    other,nut,Nuts Ltd,99"""
 
 
 def fill(workspace):
