@@ -70,8 +70,8 @@ def stored_fields(imports: list[Import]) -> set[str]:
     for record in imports:
         for table, fields in record.tables.items():
             if record.direction is Direction.INBOUND:
-                own = {"units_picked": DATASETS[record.dataset].units_delivered}
-                found |= {f"{record.dataset}.{own.get(field, field)}" for field in fields}
+                own = map(DATASETS[record.dataset].own_name, fields)
+                found |= {f"{record.dataset}.{field}" for field in own}
             else:
                 found |= {*fields, *(f"{table}.{field}" for field in fields)}
     return found

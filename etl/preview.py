@@ -172,8 +172,7 @@ def _fill(found: Preview, log: Log, cells: Cells, answers: Answers, replaces_pul
     )
     query = f"select {shown} from typed order by row_no limit {PREVIEWED_ROWS}"
     rows = connection.sql(query).to_arrow_table()
-    own_name = {"units_picked": mapped.dataset.units_delivered}
-    found.rows = rows.rename_columns([own_name.get(name, name) for name in rows.column_names])
+    found.rows = rows.rename_columns(list(map(mapped.dataset.own_name, rows.column_names)))
     if found.added.skipped:
         found.bad_rows = connection.sql(f"from skipped limit {PREVIEWED_ROWS}").to_arrow_table()
 

@@ -16,8 +16,7 @@ SAME_ORDER = "belongs to an order with a bad row"
 
 def set_aside(cells: Cells, typed: Typed, skip_bad_rows: bool) -> Rows:
     # The view `texts` has the fields under the dataset's own names.
-    own = {"units_picked": typed.dataset.units_delivered}
-    fields = [own.get(name, name) for name in typed.fields]
+    fields = list(map(typed.dataset.own_name, typed.fields))
     skipped = _move_to_skipped(cells, typed.import_config, fields)
     count = sql.value(cells.connection, "select count(*) from typed")
     # A pull may hold nothing, or only the one row that has changed.

@@ -85,7 +85,8 @@ class _RetainedRows:
             found = candidates.of(connection, log, zone, record, tables, earlier, record.precedence)
             some = next(iter(new.values()))
             old = orders_with_lines(connection, log, earlier, zone, self.keys, some)
-            comparison.compare(connection, settings.load(log.workspace), record, found, old, new)
+            config = settings.load(log.workspace).facing(record.direction)
+            comparison.compare(connection, config, record, found, old, new)
             for name, rows in retained.rows(connection, record, found).items():
                 target = self.path(record, name)
                 assert target

@@ -75,6 +75,10 @@ class Dataset:
         """The dates that it has a promise for, each with that promise."""
         return {done: promise for done, promise in PROMISE_OF.items() if promise in self.fields}
 
+    def own_name(self, stored: str) -> str:
+        """Returns its field for a column of its table."""
+        return self.units_delivered if stored == "units_picked" else stored
+
     @property
     def order_fields(self) -> tuple[str, ...]:
         """The fields that are stored with the orders, although a row is no order."""
