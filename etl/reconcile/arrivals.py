@@ -14,3 +14,6 @@ def record_span(batch: Batch) -> None:
         query = "select min(delivered_date.wall), max(delivered_date.wall) from typed"
         first, last = sql.row(batch.connection, query)
         batch.record.received_between = (first, last) if first else None
+        # Otherwise the receipts of a file that reaches further stay.
+        if batch.answers.given("behind") == "undo":
+            batch.record.reading.answers["behind"] = "undo"

@@ -13,6 +13,7 @@ PURCHASES = """
     twins,S,nut,10,2026-03-01,2026-03-10
     never,S,nut,10,2026-03-10,2026-03-20
     reversed,S,nut,10,2026-03-01,2026-03-10
+    begun,S,nut,10,2026-03-01,2026-04-10
     before,S,nut,10,2026-01-05,2026-01-20"""
 RECEIPTS = "order_id,variant_id,units_received,delivered_date,put_away_at\n"
 FIRST_WEEK = """whole,nut,60,2026-03-08 08:00,2026-03-08 09:00
@@ -24,6 +25,7 @@ reversed,nut,-10,2026-03-09 08:00,"""
 LATER = """twins,nut,10,2026-03-10 08:00,2026-03-10 11:00
 whole,nut,20,2026-03-12 08:00,2026-03-12 12:00
 whole,nut,20,2026-03-12 08:00,2026-03-12 12:00
+begun,nut,4,2026-03-19 08:00,
 twins,nut,8,2026-03-19 08:00,2026-03-19 13:00
 unasked,washer,5,2026-03-25 08:00,2026-03-25 14:00"""
 FILES = [PURCHASES, RECEIPTS + FIRST_WEEK, RECEIPTS + LATER]
@@ -43,6 +45,7 @@ def test_receipts_fill_the_lines_that_were_ordered(workspace, sequence):
     assert lines_of(workspace) == [
         # The receipts do not reach back to it.
         ("before", "nut", 10, None, "unknown"),
+        ("begun", "nut", 10, 4, "pending"),
         ("half", "bolt", 10, None, "overdue"),
         ("half", "nut", 10, 10, "on_time"),
         ("never", "nut", 10, None, "overdue"),
@@ -94,6 +97,12 @@ def test_a_cancelled_receipt_brings_nothing(run_model):
     assert received(run_model, lines, receipts) == [(7, 5, 3)]
 
 
+def test_receipts_add_to_what_the_line_had_got_before_they_begin(run_model):
+    assert received(run_model, [receipt(60, 1, units_ordered=100)], [receipt(40, 5)]) == [
+        (100, 100, 5)
+    ]
+
+
 def test_a_running_total_beside_the_units_ordered_is_not_added_up(run_model):
     exports = [receipt(60, 3, units_ordered=100), receipt(80, 9, units_ordered=100, last_import=2)]
     assert received(run_model, [], exports) == [(100, 80, 9)]
@@ -119,3 +128,30 @@ def test_what_is_not_outstanding_was_received_and_a_negative_line_is_left_out(wo
     )
     lines = workspace.merged("order_lines", "order_id, units_picked, order_status", "inbound")
     assert lines == [("1", 60, "open"), ("2", 10, "received")]
+
+
+def test_an_older_export_and_a_list_of_put_aways_leave_the_units_as_they_are(workspace):
+    workspace.add(RECEIPTS + "1,nut,100,2026-03-05,\n2,nut,1,2026-03-09,", "inbound")
+    workspace.add(RECEIPTS + "1,nut,60,2026-03-05,\n3,nut,1,2026-03-01,", "inbound")
+    put_aways = "1,nut,2026-03-05,2026-03-06\n2,nut,2026-03-09,2026-03-10"
+    workspace.add(f"order_id,variant_id,delivered_date,put_away_at\n{put_aways}", "inbound")
+    sums = "order_id, sum(units_picked), count(put_away_at)"
+    assert workspace.merged("receipts", sums, "inbound") == [
+        ("1", 100, 1),
+        ("2", 1, 1),
+        ("3", 1, 0),
+    ]
+
+
+def test_the_rest_of_a_line_that_is_still_open_is_to_be_chased(workspace):
+    workspace.add(
+        """
+        order_id,variant_id,units_ordered,units_received,promised_delivery_date,delivered_date,order_status
+        open,nut,100,40,2026-03-05,2026-03-04,Partially Received
+        closed,nut,100,40,2026-03-10,2026-03-10,Closed""",
+        "inbound",
+    )
+    workspace.refresh()
+    (chased,) = workspace.report("today", direction="inbound")
+    assert pick(chased, "order_id", "need") == ("open", "overdue")
+    assert pick(workspace.total("suppliers"), "on_time_pct", "otif_pct") == (50, 0)

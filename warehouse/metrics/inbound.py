@@ -7,9 +7,9 @@ from warehouse.metrics.facts import Fact
 from warehouse.metrics.measures import LOWER, Measure
 from warehouse.metrics.service import ORDERS
 
-# Empty where the order has no time to deliver, as when it arrived before it was placed.
-_LEAD_DAYS = """if(placed_to_delivered_sec is null or outcome = 'cancelled', null,
-    delivered_date::date - ordered_on)"""
+# Empty where the order has no time to deliver, or where a part of it is still awaited.
+_LEAD_DAYS = """if(placed_to_delivered_sec is null
+    or outcome in ('cancelled', 'pending', 'overdue'), null, delivered_date::date - ordered_on)"""
 
 # fmt: off
 SUPPLIERS = Fact(ORDERS.view, joins=[*ORDERS.joins, joins.TIME_TO_DELIVER, joins.QUOTE], measures=[

@@ -38,8 +38,14 @@ commitments as (
         coalesce(lines.first_promised_delivery_date, orders.first_promised_delivery_date)
             as first_delivery_promise,
         coalesce(lines.ship_date, stages.shipped_at) as shipped_at,
-        coalesce(lines.delivered_date, stages.delivered_at) as delivered_at,
+        coalesce(lines.delivered_date, stages.delivered_at) as arrived_at,
         greatest(lines.status_stage_no, stages.status_stage_no) as status_stage_no,
+        lines.units_ordered,
+        lines.units_picked,
+        lines.has_receipts,
+        lines.is_open or says_open(lines.item_meaning) or says_open(orders.status_meaning)
+        or orders.is_in_open_list as is_open,
+        status_stage(lines.item_meaning) as item_stage_no,
         stages.is_shipping_recorded,
         stages.is_delivery_recorded,
         coalesce(finished_lines.listed_until, finished_orders.listed_until) as listed_until
@@ -54,7 +60,19 @@ commitments as (
 
 by_terms as (
     select
-        commitments.*,
+        commitments.* exclude (
+            arrived_at, units_ordered, units_picked, has_receipts, is_open, item_stage_no
+        ),
+        -- The rest of an inbound line is awaited for as long as its status says that it is open.
+        -- Receipts do not say whether more will come, so there it is awaited until it is due.
+        coalesce(
+            direction = 'inbound' and units_picked is not null and listed_until is null
+            and not is_enough(units_ordered, units_picked, short_pct)
+            and greatest(status_stage_no, item_stage_no, 0) < stage_number('delivered'),
+            false
+        ) as lacks_units,
+        if(lacks_units and is_open, null, arrived_at) as delivered_at,
+        coalesce(lacks_units and has_receipts, false) as is_awaited_until_due,
         grace_days,
         early_days,
         coalesce(if(promise = 'first', first_ship_promise, null), latest_ship_promise)
@@ -65,6 +83,7 @@ by_terms as (
         if(is_by_sla, sla_overnight_sec, 0) as overnight_sec
     from commitments
     inner join int_client_terms using (terms_key)
+    cross join build
 )
 
 select

@@ -29,8 +29,7 @@ with gathered as (
                 stage_no >= stage_number('delivered')
                 or coalesce(finished_lines.listed_until, finished_orders.listed_until) is not null
                 then 'finished'
-            -- Only its status keeps a line open of which a part has arrived.
-            when is_said_to_come then 'open'
+            when is_said_to_come or own.delivery_outcome = 'pending' then 'open'
             when received_on is not null then 'finished'
             when
                 coalesce(own.delivery_outcome, verdicts.outcome) = 'pending'

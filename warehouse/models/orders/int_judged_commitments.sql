@@ -8,10 +8,12 @@ select
         delivered_at is not null or status_stage_no >= stage_number('shipped'),
         is_shipping_recorded, list_contains(coming_deadlines, ship_deadline), listed_until
     ) as ship_outcome,
+    list_contains(coming_deadlines, delivery_deadline) as is_delivery_ahead,
+    if(is_awaited_until_due and is_delivery_ahead, null, delivered_at) as completed_at,
     judge(
-        delivery_deadline, delivered_at, is_too_early(delivered_at, delivery_promise, early_days),
-        status_stage_no >= stage_number('delivered'), is_delivery_recorded,
-        list_contains(coming_deadlines, delivery_deadline), listed_until
+        delivery_deadline, completed_at, is_too_early(completed_at, delivery_promise, early_days),
+        status_stage_no >= stage_number('delivered'), is_delivery_recorded, is_delivery_ahead,
+        listed_until
     ) as delivery_outcome,
     if(is_not_on_time(ship_outcome), ship_promise::date, null) as missed_ship_day,
     if(is_not_on_time(delivery_outcome), delivery_promise::date, null) as missed_delivery_day

@@ -20,7 +20,7 @@ left_by_events as (
 select
     order_key, client_id, client_key, line_id, lines.variant_id, units_ordered, units_picked,
     is_accurate, pick_time_sec, is_on_time, is_in_full, is_otif, ship_within_days,
-    deliver_within_days, terms_key, unit_cost,
+    deliver_within_days, terms_key, unit_cost, has_receipts,
     lines.needs_shipping is not false and (units_ordered = 0) is not true
     and non_stock.variant_id is null as needs_shipping,
     upper(currency) as currency,

@@ -1,5 +1,5 @@
--- One row per receipt that is not cancelled, as written. `aim` says which of its order's lines it
--- is for: the one with its number, those with its product, all of them, or a line of its own.
+-- One row per receipt that is not cancelled, as written. `matched_to` names the lines that it is
+-- for: the one with its number, those with its product, all of its order's, or a line of its own.
 -- model: per order, stored
 -- key: arrival
 -- needs: src_receipts
@@ -39,6 +39,6 @@ select
         when list_contains(products, variant_id) then 'product ' || variant_id
         when products is not null and (variant_id is null or not has_products) then 'order'
         else 'own ' || to_json([line_id, variant_id, units_ordered::varchar])
-    end as aim
+    end as matched_to
 from receipts
 left join ordered using (company_id, order_id)
