@@ -30,12 +30,14 @@ routes as (
 residues as materialized (
     select
         logarithms.*,
-        coalesce(correlation > 0.85, false) as is_made_to_promise,
-        coalesce((promised - usually_promised) * took_by_promised * correlation ** 2, 0)
-            as by_promise,
+        coalesce(direction = 'outbound' and correlation > 0.85, false) as is_made_to_promise,
+        -- A supplier delivers for the day that was agreed, however far ahead that is.
+        if(direction = 'inbound', 1, took_by_promised * correlation ** 2) as promise_weight,
+        coalesce((promised - usually_promised) * promise_weight, 0) as by_promise,
         took - usually_took - by_promise as residue
     from logarithms
     inner join routes using (route_no)
+    cross join build
 ),
 
 effects as (
