@@ -48,7 +48,10 @@ def find(gateway: Gateway, number: str, company: str | None) -> OrderName:
     if len(found) == 1:
         return found[0]
     if not rows:
-        raise Refused(f"There is no order {number}. One from a new file needs a refresh first.")
+        advice = "One from a new file needs a refresh first."
+        if gateway.published.inbound and not gateway.is_inbound:
+            advice += " For an inbound one, add --direction inbound."
+        raise Refused(f"There is no order {number}. {advice}")
     companies = some([row[0] for row in rows], MOST_NAMED)
     raise Refused(f"The order {number} is in: {companies}. Say which with --company.")
 

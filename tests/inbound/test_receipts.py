@@ -103,6 +103,12 @@ def test_receipts_add_to_what_the_line_had_got_before_they_begin(run_model):
     ]
 
 
+def test_goods_that_were_reversed_arrive_when_they_come_again(run_model):
+    lines = [{"variant_id": "nut", "units_ordered": 7}]
+    receipts = [receipt(7, 3), receipt(-7, 5), receipt(7, 9)]
+    assert received(run_model, lines, receipts) == [(7, 7, 9)]
+
+
 def test_a_running_total_beside_the_units_ordered_is_not_added_up(run_model):
     exports = [receipt(60, 3, units_ordered=100), receipt(80, 9, units_ordered=100, last_import=2)]
     assert received(run_model, [], exports) == [(100, 80, 9)]
@@ -143,15 +149,25 @@ def test_an_older_export_and_a_list_of_put_aways_leave_the_units_as_they_are(wor
     ]
 
 
-def test_the_rest_of_a_line_that_is_still_open_is_to_be_chased(workspace):
+def test_an_open_lines_rest_is_chased_and_a_closed_line_that_got_nothing_is_late(workspace):
     workspace.add(
         """
         order_id,variant_id,units_ordered,units_received,promised_delivery_date,delivered_date,order_status
         open,nut,100,40,2026-03-05,2026-03-04,Partially Received
-        closed,nut,100,40,2026-03-10,2026-03-10,Closed""",
+        closed,nut,100,40,2026-03-10,2026-03-10,Closed
+        empty,nut,100,0,2026-03-05,,Closed
+        service,repair,1,,2026-03-05,,Closed""",
         "inbound",
     )
     workspace.refresh()
     (chased,) = workspace.report("today", direction="inbound")
     assert pick(chased, "order_id", "need") == ("open", "overdue")
-    assert pick(workspace.total("suppliers"), "on_time_pct", "otif_pct") == (50, 0)
+    outcomes = {
+        row["order_id"]: row["outcome"] for row in workspace.report("orders", direction="inbound")
+    }
+    assert outcomes == {
+        "open": "overdue",
+        "closed": "on_time",
+        "empty": "late",
+        "service": "unknown",
+    }

@@ -14,7 +14,7 @@ _LEAD_DAYS = """if(placed_to_delivered_sec is null
 # fmt: off
 SUPPLIERS = Fact(ORDERS.view, joins=[*ORDERS.joins, joins.TIME_TO_DELIVER, joins.QUOTE], measures=[
     *ORDERS.measures,
-    Measure("received_orders", COUNT, "Orders received", "Orders that have arrived in whole, and whose order date is known",
+    Measure("received_orders", COUNT, "Orders with a lead time", "Orders that have arrived, and whose order date is known",
             sql=f"count({_LEAD_DAYS})"),
     Measure("median_lead_days", NUMBER, "Lead time, days", "Half of the orders arrived within this many calendar days of being placed", LOWER, "received_orders",
             sql=f"median({_LEAD_DAYS})"),

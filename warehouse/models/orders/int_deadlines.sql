@@ -3,7 +3,9 @@
 -- model: per order, view
 -- key: none
 with own_lines as (
-    select stg_lines.*
+    select
+        stg_lines.*,
+        totals.units > 0 as is_beside_received
     from stg_lines
     inner join int_order_lines as totals on stg_lines.order_key = totals.order_key
     -- An order with nothing left to ship still has its lines' promise, which dates it.
@@ -46,6 +48,8 @@ commitments as (
         lines.is_open or says_open(lines.item_meaning) or says_open(orders.status_meaning)
         or orders.is_in_open_list as is_open,
         status_stage(lines.item_meaning) as item_stage_no,
+        lines.units_picked = 0 or (lines.units_picked is null and lines.is_beside_received)
+            as got_nothing,
         stages.is_shipping_recorded,
         stages.is_delivery_recorded,
         coalesce(finished_lines.listed_until, finished_orders.listed_until) as listed_until
@@ -61,7 +65,8 @@ commitments as (
 by_terms as (
     select
         commitments.* exclude (
-            arrived_at, units_ordered, units_picked, has_receipts, is_open, item_stage_no
+            arrived_at, units_ordered, units_picked, has_receipts, is_open, item_stage_no,
+            got_nothing
         ),
         -- The rest of an inbound line is awaited for as long as its status says that it is open.
         -- Receipts do not say whether more will come, so there it is awaited until it is due.
@@ -73,6 +78,11 @@ by_terms as (
         ) as lacks_units,
         if(lacks_units and is_open, null, arrived_at) as delivered_at,
         coalesce(lacks_units and has_receipts, false) as is_awaited_until_due,
+        coalesce(
+            direction = 'inbound' and got_nothing and arrived_at is null
+            and greatest(status_stage_no, item_stage_no) = stage_number('closed'),
+            false
+        ) as is_closed_empty,
         grace_days,
         early_days,
         coalesce(if(promise = 'first', first_ship_promise, null), latest_ship_promise)

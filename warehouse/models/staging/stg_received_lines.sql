@@ -96,6 +96,16 @@ running as (
     window so_far as (partition by company_id, order_id, matched_to order by arrived_at, arrival)
 ),
 
+-- What a later receipt reverses has not arrived.
+lasting as (
+    select
+        *,
+        min(units_so_far) over (
+            partition by company_id, order_id, matched_to order by place desc
+        ) as lasting_units
+    from running
+),
+
 received as (
     select
         shares.*,
@@ -104,10 +114,10 @@ received as (
         if(has_arrived, delivered_date, null) as arrived,
         if(has_arrived, put_away_at, null) as put_away
     from shares
-    left join running using (company_id, order_id, matched_to)
+    left join lasting using (company_id, order_id, matched_to)
     qualify row_number() over (
         partition by arrival
-        order by share desc, if(units_so_far >= complete_at, place, null) asc, place desc
+        order by share desc, if(lasting_units >= complete_at, place, null) asc, place desc
     ) = 1
 )
 

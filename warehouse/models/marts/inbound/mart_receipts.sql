@@ -35,7 +35,11 @@ select
     arrived_instant::timestamp as delivered_date,
     arrived_instant::date as received_on,
     if(count(stored_at) = count(*), max(stored_at), null)::timestamp as put_away_at,
-    if(count(stored_at) = count(*), seconds_between(arrived_instant, max(stored_at)), null) / 3600
-        as put_away_hrs
+    case
+        when count(stored_at) < count(*) then null
+        -- The hours since midnight would say nothing about the dock.
+        when is_bare_day(arrived_instant) and not is_bare_day(max(stored_at)) then null
+        else seconds_between(arrived_instant, max(stored_at)) / 3600
+    end as put_away_hrs
 from arrivals
 group by order_key, client_id, arrived_instant
