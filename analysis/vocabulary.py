@@ -31,6 +31,8 @@ class Vocabulary:
     party: str
     # The dimension that a ranking opens on.
     usual_split: str
+    # The tab that writes a document for that party.
+    review: str
     # The stages that an order shows before it has reached them.
     stages: tuple[str, ...]
     # What a list of orders has right after their numbers, and what it leaves out.
@@ -60,6 +62,7 @@ VOCABULARIES = {
         more_stages="Picking and packing times, or a history, would show where that time goes.",
         party="client_id",
         usual_split="site_id",
+        review="Review",
         stages=STAGE_TIMES,
     ),
     Direction.INBOUND: Vocabulary(
@@ -73,6 +76,7 @@ VOCABULARIES = {
         more_stages="",
         party="supplier_id",
         usual_split="supplier_id",
+        review="Send to a supplier",
         stages=("order_date", "delivered_date"),
         first_columns=("supplier_id", "units_to_come"),
         pointless_columns=("next_step", "stage"),

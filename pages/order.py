@@ -29,7 +29,7 @@ NOTE_COLUMNS = ("noted_at", "noted_by", "noted_field", "noted_value")
 PARTS = {
     "order_lines": ("Lines", LINE_COLUMNS),
     "return_list": ("Returns", RETURN_COLUMNS),
-    "receipts": ("Receipts", ("delivered_date", "put_away_at", "put_away_hrs")),
+    "receipts": ("Receipts", ("delivered_date", "units_received", "put_away_at", "put_away_hrs")),
     "order_codes": ("Discount codes", ("code", "code_channel", "vendor", "discount_amount")),
     "order_history": ("History", ("event_ts", "state", "user_id", "message", "origin")),
 }
@@ -56,10 +56,11 @@ def render(view: View) -> None:
 
 
 def _has_part(context: QueryContext, report: str) -> bool:
-    # Without any time to put away, a receipt would only repeat the day received.
-    if not context.can_read(report) or (report == "receipts" and not context.has_any(report)):
-        return False
-    return bool(context.rows(report, limit=tables.SHOWN_ROWS))
+    rows = context.rows(report, limit=tables.SHOWN_ROWS) if context.can_read(report) else []
+    # One receipt without a time to put away would only repeat the day received.
+    if report == "receipts" and len(rows) == 1:
+        return "put_away_at" in rows[0]
+    return bool(rows)
 
 
 def _number(view: View) -> str | None:

@@ -15,6 +15,7 @@ from analysis import (
     segments,
     service,
     suppliers,
+    vocabulary,
     words,
 )
 from analysis.chart_data import Ranking
@@ -84,7 +85,12 @@ def render(view: View) -> None:
         Tab("orders", "Orders", _orders),
         Tab("products", "Products", _products, has_products),
         Tab("drivers", "Why it moved", _drivers, can_split and has_before),
-        Tab("review", "Review", review_tab.show, has_suppliers or not context.gateway.is_inbound),
+        Tab(
+            "review",
+            vocabulary.of(context).review,
+            review_tab.show,
+            has_suppliers or not context.gateway.is_inbound,
+        ),
     ]
     choices.tabs(view, tabs)
 

@@ -55,6 +55,8 @@ def test_receipts_fill_the_lines_that_were_ordered(workspace, sequence):
         ("unasked", "washer", None, 5, "unknown"),
         ("whole", "nut", 100, 100, "late"),
     ]
+    whole = [row for row in workspace.report("receipts") if row["order_id"] == "whole"]
+    assert sorted(row["units_received"] for row in whole) == [40, 60]
     # 1 to 6 hours.
     assert pick(workspace.total("receiving"), "receipts", "median_hrs") == (6, 3.5)
 

@@ -32,6 +32,6 @@ RECEIPTS = Fact("mart_receipts", joins=[joins.NUMBER], durations={"put_away_hrs"
     ORDER_TIMES["median_hrs"].with_sql("median(put_away_hrs)"),
     ORDER_TIMES["p90_hrs"].with_sql("quantile_cont(put_away_hrs, 0.9)"),
     Measure("not_put_away", COUNT, "Not put away", "Arrivals of which some line has no time at which it was put away", LOWER,
-            sql="count(*) filter (put_away_at is null)"),
+            sql="count(*) filter (put_away_at is null and (units_received < 0) is not true)"),
 ])
 # fmt: on

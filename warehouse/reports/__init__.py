@@ -126,7 +126,7 @@ _INBOUND = [
         about="Dock-to-stock time: from the arrival of goods until they are put away.",
         columns="receipts median_hrs p90_hrs not_put_away"),
     Listing("receipts", RECEIPTS, "received_on", f"put_away_hrs desc nulls first, delivered_date, {_ORDER}", also_by="order_id", direction=Direction.INBOUND, shows_kept=True,
-        columns="company_id order_id client_name delivered_date put_away_at put_away_hrs"),
+        columns="company_id order_id client_name delivered_date units_received put_away_at put_away_hrs"),
 ]
 _CYCLE_TIME = [
     Summary("cycle_time", ORDER_TIMES, "left_on", where="left_on is not null",

@@ -3,29 +3,37 @@
 -- model: per order, stored
 -- key: order_key, arrived_instant
 -- needs: src_inbound
-with lines as (
-    select order_key, delivered_date, put_away_at from stg_lines
-    -- A line of which nothing came has nothing to put away.
-    where needs_shipping and not is_cancelled and (units_picked = 0) is not true
+with by_line as (
+    select
+        order_key,
+        coalesce(lines.delivered_date, stages.delivered_at) as arrived_at,
+        lines.units_picked as units,
+        lines.put_away_at
+    from int_order_stages as stages
+    left join stg_lines as lines using (order_key)
+    where lines.needs_shipping is not false and lines.is_cancelled is not true
 ),
 
--- A line knows only the receipt that completed it.
-each_receipt as (
-    select order_key, delivered_date, put_away_at from lines
-    union
-    select order_key, arrived_at as delivered_date, put_away_at from stg_put_aways
+-- A line knows only the receipt that completed it, so a file of receipts says more.
+each_arrival as (
+    select order_key, arrived_at, units, put_away_at from stg_arrivals
+    union all
+    select order_key, arrived_at, units, put_away_at from by_line
+    anti join stg_arrivals using (order_key, arrived_at)
 ),
 
 arrivals as (
     select
         order_key,
         orders.client_id,
-        coalesce(lines.delivered_date, stages.delivered_at) as arrived_instant,
-        coalesce(lines.put_away_at, orders.put_away_at) as stored_at
-    from stg_orders as orders
+        units,
+        arrived_at as arrived_instant,
+        coalesce(each_arrival.put_away_at, orders.put_away_at) as stored_at
+    from each_arrival
+    inner join stg_orders as orders using (order_key)
     inner join int_order_stages as stages using (order_key)
-    left join each_receipt as lines using (order_key)
-    where arrived_instant is not null and not stages.is_cancelled
+    -- A line of which nothing came has nothing to put away.
+    where arrived_at is not null and (units = 0) is not true and not stages.is_cancelled
 )
 
 select
@@ -34,9 +42,10 @@ select
     arrived_instant,
     arrived_instant::timestamp as delivered_date,
     arrived_instant::date as received_on,
+    sum(units) as units_received,
     if(count(stored_at) = count(*), max(stored_at), null)::timestamp as put_away_at,
     case
-        when count(stored_at) < count(*) then null
+        when count(stored_at) < count(*) or units_received < 0 then null
         -- The hours since midnight would say nothing about the dock.
         when is_bare_day(arrived_instant) and not is_bare_day(max(stored_at)) then null
         else seconds_between(arrived_instant, max(stored_at)) / 3600
