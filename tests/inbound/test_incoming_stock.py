@@ -21,7 +21,7 @@ HEADER = (
 LINES = {
     "pending": ("", "S", 5, None, 40),
     "overdue": ("", "S", -90 + 2, None, 0),
-    "given up": ("", "S", -91, None, 0),
+    "long overdue": ("", "S", -91, None, 0),
     "part open": ("Partial", "S", 5, -2, 40),
     "part closed": ("Closed", "S", 5, -2, 40),
     "part without status": ("", "S", 5, -2, 40),
@@ -98,7 +98,7 @@ def test_open_lines_take_the_place_of_what_the_count_has_on_order(shop):
         "no site": [(100, "inbound")],
         "unrecorded": [(12, "inbound")],
         **dict.fromkeys(["part closed", "part without status", "cancelled"], by_count),
-        **dict.fromkeys(["came before", "other site", "measured"], by_count),
+        **dict.fromkeys(["came before", "other site", "measured", "long overdue"], by_count),
     }
     checks = shop.checks()
     assert checks["inbound_not_expected"] == 2 and "incoming_without_position" in checks
@@ -118,6 +118,8 @@ STOCK = [POSITION | {"position_key": 1, "plan_day": DAY, "lead_days": 14}]
 
 def line(po_id, state, ordered, to_come, **others):
     facts = {"state": state, "units_ordered": ordered, "units_to_come": to_come}
+    came = [{"received_on": day(-1), "units": ordered - to_come}]
+    facts |= {"units_received": ordered - to_come, "receipts": came}
     return POSITION | {"po_id": po_id, "due_on": day(5), "known_on": DAY} | facts | others
 
 
@@ -168,6 +170,72 @@ def test_a_marked_order_gives_way_to_a_line_that_appears_after_it(run_model, add
     assert sorted(row["delivery_kind"] for row in found) == kinds
 
 
+NORTH, SOUTH = {"shop_id": "North"}, {"shop_id": "South"}
+
+
+def on_order(run_model, inbound, counted=None, **inputs):
+    """The units that North and South wait for, by kind. `counted` is North's on_order_qty."""
+    shop = STOCK[0] | {"last_counted_on": DAY}
+    stock = [shop | NORTH | {"on_order_qty": counted}, shop | SOUTH | {"position_key": 2}]
+    found = run_model("int_deliveries", int_stock_now=stock, int_inbound_lines=inbound, **inputs)
+    return sorted(pick(row, "position_key", "delivery_kind", "quantity") for row in found)
+
+
+def test_only_the_lines_that_a_count_can_have_come_off_its_units_on_order(run_model):
+    inbound = [
+        line("long overdue", "open", 3, 3, due_on=day(-91)),
+        line("after the count", "open", 7, 7, ordered_on=day(1)),
+        line("in it", "open", 20, 20),
+    ]
+    assert on_order(run_model, [each | NORTH for each in inbound], 100) == [
+        (1, "inbound", 7),
+        (1, "inbound", 20),
+        (1, "undated", 80),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("site", "units", "left"),
+    [("South", 5, [30, 500]), ("North", 5, [30, 495]), ("default", 600, [30])],
+)
+def test_a_line_comes_off_the_earlier_marked_orders_of_its_shop(run_model, site, units, left):
+    first, added_at, second = (datetime(2026, 4, each, tzinfo=UTC) for each in (1, 2, 3))
+    order = POSITION | NORTH | {"expected_date": day(14), "counted_on": DAY}
+    marked = [order | {"quantity": n, "marked_at": at} for n, at in [(500, first), (30, second)]]
+    inbound = [line("new", "open", units, units, first_added_at=added_at, shop_id=site)]
+    found = on_order(run_model, inbound, marked_orders=marked)
+    assert [quantity for _, kind, quantity in found if kind == "marked"] == left
+
+
+@pytest.mark.parametrize("listed", [{"quantity": 100}, {"quantity": 60, "received_qty": 40}])
+def test_a_later_receipt_comes_off_its_listed_row_once(run_model, listed):
+    inbound = [
+        line("P", "finished", 40, 0, receipts=[{"received_on": day(2), "units": 40}]) | NORTH,
+        line("P", "open", 100, 100, shop_id="in no count"),
+    ]
+    row = POSITION | NORTH | {"po_id": "P", "expected_date": day(5)} | listed
+    found = on_order(run_model, inbound, stg_incoming=[row])
+    assert found == [(1, "listed", 60), (1, "received", 40)]
+
+
+def test_what_a_list_has_received_does_not_stand_for_an_open_line(run_model):
+    row = POSITION | NORTH | {"po_id": "P", "quantity": 60, "received_qty": 40}
+    found = on_order(run_model, [line("P", "open", 60, 60) | NORTH], stg_incoming=[row])
+    assert found == [(1, "inbound", 60)]
+
+
+def test_a_count_without_shops_gets_the_lines_of_any_site(run_model):
+    no_shop = {"shop_id": "default"}
+    found = run_model(
+        "int_deliveries",
+        int_stock_now=[STOCK[0] | no_shop],
+        int_shop_counts=[{"organization_id": "O", "is_recent": True} | no_shop],
+        stg_incoming=[POSITION | no_shop | {"po_id": "P", "quantity": 50}],
+        int_inbound_lines=[line("P", "open", 50, 50, shop_id="WH1")],
+    )
+    assert [pick(row, "quantity", "delivery_kind") for row in found] == [(50, "inbound")]
+
+
 def lead_times(run_model, settings=None):
     # Product, supplier, order numbers, the days that each took, and how long ago it came.
     receipts = [
@@ -203,7 +271,7 @@ def lead_times(run_model, settings=None):
             for each in products
         ],
     )
-    names = ("variant_id", "measured_days", "measured_orders", "is_suppliers", "is_believed")
+    names = ("variant_id", "measured_days", "measured_orders", "is_supplier_median", "is_plausible")
     return [pick(row, *names) for row in found]
 
 
@@ -224,7 +292,7 @@ def test_a_median_under_half_the_quoted_time_is_shown_and_not_used(run_model):
         "stock_signals",
         stg_stock_counts=[POSITION | {"snapshot_date": DAY} | units],
         stg_products=[product | {"lead_time_days": 14}],
-        int_lead_times=[product | measured | {"is_suppliers": True, "is_believed": False}],
+        int_lead_times=[product | measured | {"is_supplier_median": True, "is_plausible": False}],
     )
     assert pick(found, "lead_days", "safety_stock") == (14, 0)
     assert (

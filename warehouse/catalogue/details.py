@@ -153,7 +153,7 @@ _OF_POSITIONS = [
     Column("arrival_date", TIME, "Arrives", "The day of the count, plus the lead time"),
     Column("earliest_count", TIME, "Earliest count", "The oldest of the shops' latest counts"),
     Column("on_day", TIME, "Day", "The day that the row is about"),
-    Column("delivery_kind", CODE, "Known from", "listed for a file of incoming stock, inbound for an open line, overdue for either, received for a receipt after the count, undated for a count's units on order, or marked"),
+    Column("delivery_kind", CODE, "Kind of delivery", "listed for a file of incoming stock, inbound for an open line, overdue for either, received for a receipt after the count, undated for a count's units on order, or marked"),
     Column("order_no", COUNT, "Marked order", "The number of the order that was marked as placed"),
     Column("created_at", TIME, "First imported", "When the row's stock was first imported"),
     Column("updated_at", TIME, "Last imported", "When the row's stock was last imported"),

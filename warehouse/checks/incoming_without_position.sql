@@ -3,7 +3,8 @@
 select 'product ' || variant_id || ' in shop ' || shop_id as example
 from int_announced_stock as incoming
 where
-    not exists (
+    quantity > 0
+    and not exists (
         select 1 from int_stock_now as stock
         where
             stock.organization_id = incoming.organization_id

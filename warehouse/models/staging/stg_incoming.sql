@@ -15,8 +15,9 @@ select
                     and plain(po_status) like pattern
             )
             then 0
-        else quantity - greatest(received_qty, 0)
+        else greatest(quantity - greatest(received_qty, 0), 0)
     end as quantity,
+    greatest(received_qty, 0) as received_qty,
     local_day(expected_date) as expected_date,
     last_added_at as listed_at
 from src_incoming_stock

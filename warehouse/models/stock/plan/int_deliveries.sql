@@ -1,69 +1,70 @@
--- One row per position and delivery that it is waiting for. `after_days` are the days of demand
--- that come before it, counted from the end of the day of the shop's latest count.
+-- One row per position and delivery that it is waiting for. Inbound lines count in whole, and are
+-- subtracted from what another source has of the same units: a listed 100, of which 40 have come
+-- since, are 40 and 60.
 -- model: global, stored
 -- key: none
 -- needs: src_stock_snapshot
-with lists as (
-    select organization_id, max(listed_at) as listed_at from stg_incoming
-    group by organization_id
-),
-
-placed as (
-    select * from int_placed_stock
-    where standing not in ('in_count', 'untold')
-),
-
-by_inbound as (
+with entries as (
     select
-        position_key,
-        bool_or(source <> 'receipt') as has_open_line,
-        sum(units) as received_since
-    from placed
-    where source <> 'list'
-    group by position_key
+        *,
+        units as ordered,
+        0 as repeated,
+        coalesce(marked_at, expected_date::timestamptz, '-infinity') as entered_at
+    from int_expected_stock
+    union all by name
+    select
+        * exclude (units, added_at),
+        0 as ordered,
+        units as repeated,
+        coalesce(added_at, 'infinity') as entered_at
+    from int_repeated_stock
 ),
 
--- An inbound line that has appeared since an order was marked is that order.
-marked as (
-    select * from marked_orders
-    where not exists (
-        select 1 from int_inbound_lines as lines
-        where
-            lines.organization_id = marked_orders.organization_id
-            and lines.variant_id = marked_orders.variant_id
-            and lines.first_added_at > marked_orders.marked_at
-            and (lines.ordered_on < marked_orders.counted_on) is not true
-            and (lines.state = 'open' or lines.received_on >= marked_orders.counted_on)
-    )
+-- Each position is netted by itself. If an entry names no shop, the product's are netted together.
+grouped as (
+    select
+        *,
+        if(bool_or(not names_shop) over product, null, position_key) as netted_in
+    from entries
+    window product as (partition by source, organization_id, variant_id, po_id)
+),
+
+running as (
+    select
+        *,
+        sum(ordered) over so_far as ordered_so_far,
+        sum(repeated - ordered) over so_far as unmatched_so_far,
+        sum(ordered) over same_time as ordered_together
+    from grouped
+    window
+        so_far as (
+            partition by source, organization_id, variant_id, po_id, netted_in order by entered_at
+        ),
+        same_time as (
+            partition by source, organization_id, variant_id, po_id, netted_in, entered_at
+        )
+),
+
+-- A line only matches what was entered before it, and the earliest of that first.
+netted as (
+    select
+        *,
+        sum(repeated) over netting - greatest(max(unmatched_so_far) over netting, 0) as matched,
+        clamped((ordered_so_far - matched) / nullif(ordered_together, 0)) as share_left,
+        if(matched > 1e-6, round(ordered * share_left, 4), ordered) as quantity
+    from running
+    window netting as (partition by source, organization_id, variant_id, po_id, netted_in)
 )
 
 select
     position_key, organization_id, units as quantity, expected_date, po_id, ordered_from,
-    case
-        when standing <> 'due' then standing
-        else if(source = 'list', 'listed', 'inbound')
-    end as delivery_kind,
-    greatest(
-        due_on - plan_day - 1, if(standing = 'overdue' or due_on is null, lead_days, 0)
-    ) as after_days
-from placed
-where units > 0 and standing <> 'given_up'
+    if(delivery_status = 'due', 'inbound', delivery_status) as delivery_kind,
+    after_days
+from int_placed_stock
+where source <> 'list' and is_on_order and units > 0
 union all by name
 select
-    position_key, organization_id, 'undated' as delivery_kind, lead_days as after_days,
-    on_order_qty - coalesce(received_since, 0) as quantity
-from int_stock_now
-anti join lists using (organization_id)
-left join by_inbound using (position_key)
--- Of a position that later counts lack, it has come in by now.
-where quantity > 0 and has_open_line is not true and plan_day - last_counted_on <= lead_days
-union all by name
-select
-    position_key, organization_id, quantity, expected_date, order_no, 'marked' as delivery_kind,
-    counted_on = plan_day as is_planned_from_this_count,
-    -- However old the count is, it is no later than another order would be.
-    least(expected_date - plan_day, lead_days) as after_days
-from marked
-inner join int_stock_now using (organization_id, variant_id, shop_id)
-left join lists using (organization_id)
-where (expected_date > plan_day or counted_on = plan_day) and (listed_at > marked_at) is not true
+    position_key, organization_id, quantity, expected_date, po_id, delivery_kind, after_days,
+    order_no, is_planned_from_this_count
+from netted
+where quantity > 0

@@ -71,13 +71,13 @@ products as (
 candidates as (
     select
         organization_id, variant_id, lead_time_days, measured_days, measured_orders,
-        measured_spread, false as is_suppliers
+        measured_spread, false as is_supplier_median
     from products
     inner join measured using (organization_id, variant_id)
     union all
     select
         organization_id, products.variant_id, lead_time_days, measured_days, measured_orders,
-        measured_spread, true as is_suppliers
+        measured_spread, true as is_supplier_median
     from products
     inner join measured using (organization_id, supplier_id)
 )
@@ -85,8 +85,9 @@ candidates as (
 select
     candidates.* exclude (lead_time_days),
     -- Orders that are entered only when the goods are at the door look far too quick.
-    measured_days >= coalesce(lead_time_days / 2, 1) as is_believed
+    measured_days >= coalesce(lead_time_days / 2, 1) as is_plausible
 from candidates
 cross join set_stock
 where measures_lead_times
-qualify row_number() over (partition by organization_id, variant_id order by is_suppliers) = 1
+qualify
+    row_number() over (partition by organization_id, variant_id order by is_supplier_median) = 1

@@ -51,10 +51,10 @@ select
     product_name, category_id, supplier_id, unit_cost, unit_price, currency, pack_size,
     min_order_qty, lead_time_days, list_margin_pct,
     coalesce(reported_margin_pct, list_margin_pct) as gross_margin_pct,
-    measured_days, measured_orders, is_suppliers, is_believed,
-    greatest(coalesce(if(is_believed, measured_days, lead_time_days), assumed_lead_days), 0)
+    measured_days, measured_orders, is_supplier_median, is_plausible,
+    greatest(coalesce(if(is_plausible, measured_days, lead_time_days), assumed_lead_days), 0)
         as lead_days,
-    if(is_believed, measured_spread, 0) as lead_spread,
+    if(is_plausible, measured_spread, 0) as lead_spread,
     hub_no, curve, step_days, forecast_source, spread, persistence, safety_factor,
     case
         when forecast_source = 'file' and given.is_whole then given.forecast_30d

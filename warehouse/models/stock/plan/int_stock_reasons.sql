@@ -23,7 +23,7 @@ with worded as (
         end as lasts,
         regexp_replace(units_in_words(measured_days) || ' days', '^1 days', '1 day')
         || printf(', measured on %d orders', measured_orders)
-        || if(is_suppliers, ' from its supplier', '') as measured,
+        || if(is_supplier_median, ' from its supplier', '') as measured,
         count_of_days(lead_time_days) as quoted
     from int_stock_actions
 )
@@ -75,9 +75,9 @@ select
         end,
         case
             when status = 'aged' and measured is not null then null
-            when is_believed
+            when is_plausible
                 then 'Lead time ' || measured || coalesce('; quoted ' || quoted, '') || '.'
-            when not is_believed
+            when not is_plausible
                 then
                     'Lead time ' || count_of_days(lead_days)
                     || if(quoted is null, ', assumed. ', ', as quoted. ')

@@ -1,0 +1,34 @@
+-- One row per position and quantity that is on order by another source than the inbound lines: the
+-- list of incoming stock, the count, or a marked order. Inbound lines may be the same units.
+-- model: global, view
+-- key: none
+with lists as (
+    select organization_id, max(listed_at) as listed_at from stg_incoming
+    group by organization_id
+)
+
+select
+    position_key, organization_id, variant_id, source, po_id, names_shop, units, expected_date,
+    after_days,
+    if(delivery_status = 'overdue', 'overdue', 'listed') as delivery_kind
+from int_placed_stock
+where source = 'list' and is_on_order and units > 0
+union all by name
+select
+    position_key, organization_id, variant_id, 'count' as source, 'undated' as delivery_kind,
+    on_order_qty as units, lead_days as after_days
+from int_stock_now
+anti join lists using (organization_id)
+-- Of a position that later counts lack, it has come in by now.
+where on_order_qty > 0 and plan_day - last_counted_on <= lead_days
+union all by name
+select
+    position_key, organization_id, variant_id, 'marked' as source, 'marked' as delivery_kind,
+    quantity as units, expected_date, order_no, marked_at, counted_on,
+    counted_on = plan_day as is_planned_from_this_count,
+    -- However old the count is, it is no later than another order would be.
+    least(expected_date - plan_day, lead_days) as after_days
+from marked_orders
+inner join int_stock_now using (organization_id, variant_id, shop_id)
+left join lists using (organization_id)
+where (expected_date > plan_day or counted_on = plan_day) and (listed_at > marked_at) is not true
