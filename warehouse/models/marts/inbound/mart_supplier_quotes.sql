@@ -8,8 +8,10 @@ with parties as (
         terms_key,
         client_id,
         supplier_id,
-        if(client_id = 'unknown', 'default', client_id) as organization_id
+        coalesce(listing.organization_id, 'default') as organization_id
     from stg_order_keys
+    left join (select distinct organization_id from stg_products) as listing
+        on client_id = listing.organization_id
 ),
 
 quotes as (
