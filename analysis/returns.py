@@ -69,13 +69,18 @@ def _remarks(context: QueryContext, total: Row) -> list[str]:
         days = counted(total["return_days"], "day")
         remarks.append(f"Recent orders can still come back: allow {days} from the order.")
     if count := total["returns_without_order"]:
-        remarks.append(f"Returns without a stored order count on their own date: {count:,}.")
+        remarks.append(
+            f"No order is stored for {counted(count, 'return')}, so the return date is used."
+        )
     if later := _dated_after_the_orders(context):
         remarks.append(f"Returns of a later date are only under All dates: {later:,}.")
     if RATE not in total:
         remarks.append("A rate needs the units of the returns, and their orders with units.")
     elif units := total.get("unrated_units"):
-        remarks.append(f"Units returned that are not in the rate: {words.number(units)}.")
+        remarks.append(
+            f"The rate leaves out {words.number(units)} of the returned units, "
+            "as their orders show nothing sent."
+        )
     return remarks
 
 
@@ -121,7 +126,7 @@ def ranking(context: QueryContext, dimension: str) -> Ranking:
         Bar(
             product(row) if dimension == "variant_id" else row[dimension],
             row.get(name, 0),
-            words.number(row.get(name)) + (f" ({words.percent(row[RATE])})" if RATE in row else ""),
+            words.number(row.get(name)),
             chart_data.MUTED if row[dimension] == UNKNOWN else chart_data.MAIN,
             row[dimension],
         )

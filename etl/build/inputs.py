@@ -150,7 +150,8 @@ def _leave_out_return_orders(
     returns, orders = inputs.whole["src_returns"], inputs.whole["src_orders"]
 
     def among(seen: dict[str, Table]) -> str:
-        return return_orders.numbers(returns.query(), seen["src_order_lines"].query(), positions)
+        lines, heads = seen["src_order_lines"].query(), seen["src_orders"].query()
+        return return_orders.numbers(returns.query(), lines, heads, positions)
 
     everywhere = among(inputs.whole)
     if not (contents := _contents(connection, keys, everywhere)):

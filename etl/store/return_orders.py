@@ -26,11 +26,13 @@ def files_of_lines(connection: sql.Connection, log: Log, imports: Sequence[Impor
     ]
 
 
-def numbers(returns: str, lines: str, positions: Sequence[int]) -> str:
-    """SQL for the orders that have a return in one of these imports, and no line."""
+def numbers(returns: str, lines: str, orders: str, positions: Sequence[int]) -> str:
+    """SQL for the orders with a return in one of these imports, no line and no sign of a sale."""
+    is_sale = "order_value > 0 or promised_date is not null or ship_date is not null"
     return f"""select distinct company_id, order_id
         from (from ({returns}) where {sql.is_among("last_import", positions)})
-        anti join ({lines}) using (company_id, order_id)"""
+        anti join ({lines}) using (company_id, order_id)
+        anti join (from ({orders}) where {is_sale}) using (company_id, order_id)"""
 
 
 def completed(returns: str, orders: str, return_orders: str) -> str:
@@ -38,7 +40,7 @@ def completed(returns: str, orders: str, return_orders: str) -> str:
     return f"""
         select own.* replace (
             coalesce(own.client_id, head.client_id) as client_id,
-            coalesce(head.order_date, own.return_date, head.ship_date) as return_date,
+            coalesce(head.order_date, own.return_date) as return_date,
             coalesce(own.currency, head.currency) as currency)
         from ({returns}) as own
         left join (from ({orders}) semi join ({return_orders}) using (company_id, order_id)) as head

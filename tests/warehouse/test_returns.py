@@ -98,7 +98,7 @@ ORDERS_WITH_A_RETURN_ORDER = f"""
     {HEADER}
     1,A,2026-03-01,2026-03-03,2026-03-02
     2,A,2026-03-01,2026-03-03,2026-03-02
-    R1,A,2026-03-09,2026-03-09,2026-03-12"""
+    R1,A,2026-03-09,,"""
 LINES_WITH_RETURNS = """
     order_id,variant_id,units_ordered,units_picked
     1,cap,10,10
@@ -230,3 +230,35 @@ def test_no_return_changes_a_service_figure_or_a_now(workspace, seed):
     workspace.add(lines(header, [*orders, *negative[:5]]))
     assert service() == before
     assert workspace.total("return_rates")["returned_units"] >= 24
+
+
+def test_a_return_never_takes_another_clients_order_or_products(workspace):
+    head = "order_id,client_id,order_date,ship_date,variant_id,units_ordered,units_picked"
+    workspace.add("order_id,return_id,variant_id,quantity\n1,R1,hat,4\n1,R2,pen,1", "returns")
+    workspace.add(f"{head}\n1,A,2026-03-02,2026-03-03,cap,10,10", "orders")
+    workspace.add(
+        f"{head}\n1,B,2026-03-05,2026-03-06,hat,20,20", answers={"other_client": "separate"}
+    )
+    workspace.refresh()
+    listed = {row["return_id"]: row["client_id"] for row in workspace.report("return_list")}
+    assert listed == {"R1": "B", "R2": "unknown"}
+    # A has no returns, so its 10 units are not in the rate.
+    assert workspace.total("return_rates")["return_rate_pct"] == 20
+
+
+def test_a_sale_stays_an_order_when_its_only_stored_line_is_a_return(workspace):
+    workspace.add("order_id,order_date,order_value\n1,2026-02-02,500\n2,2026-03-02,20", "orders")
+    workspace.add("order_id,variant_id,units_ordered\n2,a,10\n1,a,-1", "order_lines")
+    workspace.refresh()
+    assert [row["order_id"] for row in workspace.report("return_list")] == ["1"]
+    assert by(workspace, "month").keys() == {date(2026, 2, 1), date(2026, 3, 1)}
+
+
+def test_a_list_of_credit_notes_is_returns_and_those_called_off_do_not_count(workspace):
+    workspace.add("""
+        Credit Note No,Order No,Date,SKU,Qty,Status
+        CN1,1,2026-03-04,cap,2,Received
+        CN2,2,2026-03-04,cap,5,Cancelled
+        CN3,3,2026-03-04,cap,8,Rejected""")
+    workspace.refresh()
+    assert [row["return_id"] for row in workspace.report("return_list")] == ["CN1"]

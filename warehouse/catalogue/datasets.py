@@ -274,6 +274,7 @@ _DATASETS = [
         field_names=(
             *("order_id", "company_id", "client_id", "return_id", "variant_id", "quantity"),
             *("return_date", "processed_at", "return_reason", "refunded_amount", "currency"),
+            "return_status",
         ),
         required=("order_id",),
         key=(*ORDER, "return_id", "variant_id", "return_date"),

@@ -120,6 +120,7 @@ FIELDS = {field.name: field for field in [
     Field("return_date", TIME, "Returned", "When it came back"),
     Field("processed_at", TIME, "Processed", "When the return was dealt with, as by restocking or a refund"),
     Field("return_reason", TEXT, "Return reason", "Why it came back"),
+    Field("return_status", TEXT, "Return status", "A return that is cancelled, rejected or declined does not count"),
     Field("code", TEXT, "Code", "A discount code; in a rule, * stands for any characters"),
     Field("channel", TEXT, "Channel", "The channel that the code is credited to"),
     Field("vendor", TEXT, "Vendor", "The partner behind the code"),

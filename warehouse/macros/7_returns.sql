@@ -8,6 +8,16 @@ case
     else least(given, greatest(running_sum - coalesce(listed, 0), 0))
 end;
 
+-- Whether a return's status says that it was called off or turned down, in whole.
+create macro is_called_off(status) as
+coalesce(
+    regexp_matches(
+        lower(status),
+        'cancel|reject|declin|denied|void|withdrawn|storn|abgelehnt|annul|anulad|rechaz|rejet'
+    ) and not regexp_matches(lower(status), 'part|teil|parcial'),
+    false
+);
+
 -- Where most returns lack their units or their order, a rate would be far too low.
 create macro return_rate(is_return, rated_units, units_sent) as
 case

@@ -41,7 +41,11 @@ def is_a_list_of_them(profile: Profile, title: str) -> bool:
         # The orders of a short file can all have come back.
         is_chance = has_progress and profile.distinct(header) <= FEW
         return not is_chance and any(profile.is_on_every_row(each, NOT_RETURNED) for each in signs)
-    if has_progress or not (_is_named_so(title) or _has_only_refunds(profile)):
+    is_of_refunds = any(
+        profile.is_on_every_row(column, NOT_RETURNED)
+        for column in _named(header, "{refund_number}")
+    )
+    if has_progress or not (is_of_refunds or _is_named_so(title) or _has_only_refunds(profile)):
         return False
     details = _named(header, "refund {id}/{when}, {return} status, {return}")
     details += as_returns.named("refunded_amount")

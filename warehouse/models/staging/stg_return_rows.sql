@@ -6,6 +6,8 @@ with return_orders as (
     select company_id, order_id, min(arrival) as arrival
     from src_returns
     anti join stg_return_orders using (arrival)
+    -- Where another client has an order of that number, the lines are that order's.
+    anti join stg_order_keys using (company_id, order_id)
     where is_among_orders and variant_id is null and quantity is null
     group by company_id, order_id
 ),

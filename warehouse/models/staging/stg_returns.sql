@@ -33,8 +33,11 @@ with given as (
     left join stg_order_keys as order_keys using (order_key)
     -- A return that was cancelled or put right is written as zero.
     where
-        coalesce(quantity, if(is_among_orders, refunded_amount, null), 1) <> 0
-        or refunded_amount <> 0
+        (
+            coalesce(quantity, if(is_among_orders, refunded_amount, null), 1) <> 0
+            or refunded_amount <> 0
+        )
+        and not is_called_off(return_status)
 ),
 
 -- A credit note is an order of its own in a file of orders, and has that number in one of returns.

@@ -10,8 +10,8 @@ with both_sides as (
         orders.currency
     from int_sent_units as sent
     left join int_order_verdicts as orders using (order_key)
-    -- Without any returns in the data, nothing says that none came back.
-    where exists (select 1 from int_return_clients)
+    -- Without any returns of a client in the data, nothing says that none came back.
+    where sent.client_id in (select known.client_id from int_return_clients as known)
     union all by name
     select
         * exclude (order_currency) replace (
