@@ -240,7 +240,7 @@ def test_a_return_never_takes_another_clients_order_or_products(workspace):
         f"{head}\n1,B,2026-03-05,2026-03-06,hat,20,20", answers={"other_client": "separate"}
     )
     workspace.refresh()
-    listed = {row["return_id"]: row["client_id"] for row in workspace.report("return_list")}
+    listed = {row["return_id"]: row["client_name"] for row in workspace.report("return_list")}
     assert listed == {"R1": "B", "R2": "unknown"}
     # A has no returns, so its 10 units are not in the rate.
     assert workspace.total("return_rates")["return_rate_pct"] == 20
