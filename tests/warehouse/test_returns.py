@@ -262,3 +262,10 @@ def test_a_list_of_credit_notes_is_returns_and_those_called_off_do_not_count(wor
         CN3,3,2026-03-04,cap,8,Rejected""")
     workspace.refresh()
     assert [row["return_id"] for row in workspace.report("return_list")] == ["CN1"]
+
+
+def test_a_check_names_an_order_of_which_more_came_back_than_was_sent(workspace):
+    workspace.add("order_id,variant_id,units_ordered,units_picked\n1,a,2,2\n2,a,2,2", "orders")
+    workspace.add("order_id,variant_id,quantity\n1,a,3\n2,a,2", "returns")
+    workspace.refresh()
+    assert workspace.checks()["more_returned_than_sent"] == 1
