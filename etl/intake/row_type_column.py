@@ -42,7 +42,8 @@ def suggested(cells: Cells, import_config: ImportConfig, earlier: Import | None)
         if column_aliases.reduce(column) == column_aliases.reduce(FIELD)
         or (not earlier and _is_named_so(column, dataset) and column not in import_config.columns)
     ]
-    return next(iter(telling + by_name), None)
+    # The kinds of purchase order are codes too, and all of them count.
+    return next(iter(telling + ([] if dataset == "inbound" else by_name)), None)
 
 
 def warn_of_unused(cells: Cells, import_config: ImportConfig) -> list[FileWarning]:
@@ -96,6 +97,7 @@ def _candidates(cells: Cells, import_config: ImportConfig) -> dict[str, list[str
     } | {each.column for each in import_config.filters or [] if each.keeps}
     taken.update(import_config.unused)
     loose = "{any_type}, {any_status}" if dataset == "sales" else "{any_type}"
+    loose += ", {movement_type}" if dataset == "inbound" else ""
     named = [column for column in cells.header if _is_named_so(column, dataset)]
     named += [column for column in cells.header if column_aliases.fits_alias(column, loose)]
     named += [column for column in cells.header if closeness.has(column, "{row_type_column}")]

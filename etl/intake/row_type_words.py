@@ -15,6 +15,7 @@ SALE, RETURN, IGNORE = MEANINGS = ("sale", "return", "ignore")
 MOST_CODES = 60
 
 _LISTS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
+_OF_OUTBOUND = [name for name in _LISTS if name not in ("purchases", "reversals")]
 _OF_ORDERS = {
     "sales": SALE,
     "payments": SALE,
@@ -30,6 +31,8 @@ _OF_SALES = _OF_ORDERS | {"valid_statuses": SALE, "void_statuses": IGNORE}
 
 def usual_meanings(words: Collection[str], dataset: str) -> dict[str, str | None]:
     """Returns what each of a column's words means, or None where only the user can say."""
+    if dataset == "inbound":
+        return {word: _inbound_meaning(word) for word in words}
     by_list = dict(_OF_SALES if dataset == "sales" else _OF_ORDERS)
     list_of = {word: _list_of(word) for word in words}
     lists = set(list_of.values())
@@ -44,6 +47,8 @@ def usual_meanings(words: Collection[str], dataset: str) -> dict[str, str | None
 
 def telling_words(words: Collection[str], dataset: str) -> list[str]:
     """Returns the words which show that a column tells sales from other rows."""
+    if dataset == "inbound":
+        return [word for word in words if _inbound_meaning(word) == RETURN]
     lists = set(map(_list_of, words))
     telling = {"returns", "offers", "doubtful_codes"}
     if dataset == "sales":
@@ -60,9 +65,16 @@ def is_doubtful(word: str) -> bool:
     return _list_of(word) == "doubtful_codes"
 
 
+def _inbound_meaning(word: str) -> str | None:
+    """On an inbound row, `sale` stands for goods that are ordered or come in."""
+    meanings = {"returns": RETURN, "reversals": RETURN, "purchases": SALE, "kinds_of_sale": SALE}
+    plain = column_aliases.spaced(word)
+    return next((meanings[name] for name in meanings if _pattern(name).match(plain)), None)
+
+
 def _list_of(word: str) -> str:
     plain = column_aliases.spaced(word)
-    return next((name for name in _LISTS if _pattern(name).match(plain)), "")
+    return next((name for name in _OF_OUTBOUND if _pattern(name).match(plain)), "")
 
 
 @cache

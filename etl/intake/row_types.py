@@ -35,8 +35,6 @@ WHOLE_ROWS = "typed where row_no not in (select row_no from bad where field = ''
 def sort_out(log: Log, cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> Typed:
     """Leaves in `typed` only the rows that are stored. The row type itself is not."""
     connection = cells.connection
-    if typed.dataset.direction is Direction.INBOUND:
-        return _leave_out_returns_to_suppliers(connection, typed)
     if FIELD not in typed.dataset.fields:
         return typed
     unused = row_type_column.warn_of_unused(cells, typed.import_config)
@@ -44,7 +42,9 @@ def sort_out(log: Log, cells: Cells, mapped: Mapped, typed: Typed, answers: Answ
     if FIELD in typed.fields:
         typed = _with_meanings(log, connection, mapped, typed, answers)
         _set_aside(connection, IGNORED_ROWS, _is_of_type(typed, IGNORE))
-    if typed.dataset.units:
+    if typed.dataset.direction is Direction.INBOUND:
+        typed = _take_back_returns_to_suppliers(connection, typed)
+    elif typed.dataset.units:
         _make_returns_negative(connection, typed)
     else:
         typed = _set_returns_aside(log, connection, typed)
@@ -77,7 +77,10 @@ def _with_meanings(
 ) -> Typed:
     """Gives each code its meaning, and asks for those that have none."""
     column = next(iter(typed.import_config.mapping.get(FIELD, [])), FIELD)
-    codes = _codes(connection, typed, column)
+    codes, is_inbound = (
+        _codes(connection, typed, column),
+        typed.dataset.direction is Direction.INBOUND,
+    )
     if unknown := [code.word for code in codes if code.meaning is None]:
         is_in_doubt = len(codes) > 1 or _is_new_to_layout(mapped, unknown[0])
         has_doubtful_code = not mapped.earlier and any(map(row_type_words.is_doubtful, unknown))
@@ -89,6 +92,8 @@ def _with_meanings(
                 f"{some(unknown, MOST_NAMED)}."
             )
             title = "Which rows are sales, which are returns, and which are to be ignored?"
+            if is_inbound:
+                facts += " Choose sale for goods that are ordered or come in."
             answers.to(Question(NAME, facts, title, CHOICES, FIELD, tuple(codes)))
         codes = [replace(code, meaning=code.meaning or SALE) for code in codes]
         # As words they are remembered, and a later file's new code is told from them.
@@ -96,7 +101,8 @@ def _with_meanings(
         typed = replace(
             typed, import_config=typed.import_config.model_copy(update={"words": known})
         )
-    return replace(typed, row_types=codes, warnings=[*typed.warnings, *_tally(column, codes)])
+    tally = _tally(column, codes, is_inbound)
+    return replace(typed, row_types=codes, warnings=[*typed.warnings, *tally])
 
 
 def _codes(connection: sql.Connection, typed: Typed, column: str) -> list[Code]:
@@ -144,12 +150,12 @@ def _is_new_to_layout(mapped: Mapped, word: str) -> bool:
     return words.given_for(mapped.earlier.reading, FIELD, [word]).get(word) != SALE
 
 
-def _tally(column: str, codes: list[Code]) -> list[FileWarning]:
+def _tally(column: str, codes: list[Code], is_inbound: bool) -> list[FileWarning]:
     """Says how many rows each type took, unless all are sales."""
     if all(code.meaning == SALE for code in codes):
         return []
     sentences = [f"The rows are told apart by {column}."]
-    for meaning, label in LABELS.items():
+    for meaning, label in (LABELS | ({SALE: "Goods in"} if is_inbound else {})).items():
         if own := [code for code in codes if code.meaning == meaning]:
             rows = counted(sum(code.rows for code in own), "row")
             sentences.append(f"{label}: {rows} ({some([code.word for code in own], MOST_NAMED)}).")
@@ -187,11 +193,14 @@ def _set_returns_aside(log: Log, connection: sql.Connection, typed: Typed) -> Ty
     return replace(typed, return_fields=fields, warnings=[*typed.warnings, facts])
 
 
-def _leave_out_returns_to_suppliers(connection: sql.Connection, typed: Typed) -> Typed:
-    """Takes out the inbound lines that order a negative quantity, as no delivery is due on them."""
-    if "units_ordered" not in typed.fields:
-        return typed
-    if not _set_aside(connection, IGNORED_ROWS, "units_ordered < 0"):
+def _take_back_returns_to_suppliers(connection: sql.Connection, typed: Typed) -> Typed:
+    """Makes a returned receipt negative, and leaves out a return among lines that were ordered."""
+    is_return = _is_of_type(typed, RETURN)
+    if typed.dataset.has_receipts(typed.fields) and "units_picked" in typed.fields:
+        connection.execute(f"update typed set units_picked = -abs(units_picked) where {is_return}")
+        is_return = "false"
+    is_negative = "units_ordered < 0" if "units_ordered" in typed.fields else "false"
+    if not _set_aside(connection, IGNORED_ROWS, f"{is_return} or {is_negative}"):
         return typed
     [sums] = row_sums.in_words(connection, IGNORED_ROWS, typed.fields, signed=False).values()
     facts = FileWarning(WarningKind.HOW_READ, f"Left out as returns to suppliers: {sums}.")

@@ -1,8 +1,10 @@
-"""Which time an inbound file of arrivals speaks for."""
+"""What an inbound file of arrivals speaks for."""
 
+from etl.problems import WarningKind
 from etl.reconcile.batch import Batch
+from etl.store import merge
 from warehouse import sql
-from warehouse.catalogue.datasets import DAY_COUNTS, PROMISES
+from warehouse.catalogue.datasets import DATASETS, DAY_COUNTS, PROMISES
 from workspace.directions import Direction
 
 
@@ -17,3 +19,19 @@ def record_span(batch: Batch) -> None:
         # Otherwise the receipts of a file that reaches further stay.
         if batch.answers.given("behind") == "undo":
             batch.record.reading.answers["behind"] = "undo"
+
+
+def warn_of_incoming_stock(batch: Batch) -> None:
+    """Says so if the receipts are for purchase orders that were added only as incoming stock."""
+    lists = [each for each in batch.imports if each.dataset == "incoming_stock"]
+    if not (batch.record.received_between and lists) or batch.holds("order_lines"):
+        return
+    listed = merge.table(batch.log, lists, DATASETS["incoming_stock"], batch.config.zone)
+    numbers = f"select po_id from ({listed.query(batch.connection)})"
+    query = f"select min(order_id) from typed where order_id in ({numbers})"
+    if number := sql.value(batch.connection, query):
+        batch.record.warn(
+            WarningKind.CHANGES_STORED,
+            f"Order {number} is stored only as incoming stock, so its supplier is not judged. Add "
+            f"{lists[-1].file} again, and choose the dataset inbound.",
+        )

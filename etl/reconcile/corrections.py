@@ -6,6 +6,9 @@ from etl.reconcile.batch import Batch
 from etl.store.records import Import, ImportConfig, RowFilter
 from warehouse.catalogue.datasets import RETURNS
 
+# One file is never both of these.
+EITHER_OR = ({"inbound", "orders"}, {"inbound", "incoming_stock"})
+
 
 def is_repeat(batch: Batch) -> bool:
     """Whether adding the file would change nothing."""
@@ -46,10 +49,14 @@ def _same_file(batch: Batch) -> list[Import]:
 
 def _same_source(batch: Batch) -> list[Import]:
     def source(record: Import) -> tuple[object, ...]:
-        # By its table, since one file's orders are either outbound or inbound.
-        return (record.sha256, record.table, record.reading.sheet, record.reading.constants)
+        return (record.sha256, record.reading.sheet, record.reading.constants)
 
-    return [each for each in batch.imports if source(each) == source(batch.record)]
+    return [
+        each
+        for each in batch.imports
+        if source(each) == source(batch.record)
+        and {each.dataset, batch.record.dataset} in ({each.dataset}, *EITHER_OR)
+    ]
 
 
 def _filters(record: Import) -> list[RowFilter]:

@@ -45,6 +45,7 @@ def reconcile(batch: Batch, contested: Mapping[str, str]) -> dict[str, tuple[int
         voided_sales.take_back(batch)
         voided_sales.warn_of_orders(batch)
     arrivals.record_span(batch)
+    arrivals.warn_of_incoming_stock(batch)
     record.tables = order_rows.fields_of(batch.tables)
     counts = {name: changes.count(batch, name) for name in record.tables}
     if batch.pull:

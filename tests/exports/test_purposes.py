@@ -8,7 +8,7 @@ from etl.intake.opening import open_for
 from etl.problems import WarningKind
 from etl.questions import Answers, Unanswered
 from etl.store.records import ImportConfig
-from tests.workspaces import lines, pick
+from tests.workspaces import lines, pick, refused
 from workspace import settings
 from workspace.errors import Refused
 
@@ -201,3 +201,38 @@ def test_received_is_delivered_only_on_inbound(workspace):
 
     assert meanings("inbound") == ["delivered", "open", "open", "delivered", "open"]
     assert meanings("orders")[0] is None
+
+
+def test_a_client_column_stays_although_two_clients_share_a_number(workspace):
+    export = f"PO No,Client,SKU,Received Qty,Arrival Time\n1,A,V,5,{DONE}\n1,B,W,5,{DONE}"
+    with refused("differs between the rows of one order"):
+        workspace.read(export)
+
+
+def test_purchase_lines_of_which_some_are_closed_are_inbound(workspace):
+    header = "PO Number,Vendor Name,Item Number,Order Qty,Due Date,Line Status"
+    export = f"{header}\n1,Acme,V,5,{DONE},Closed\n2,Acme,V,5,{DUE},Open"
+    assert read_as(workspace, export).startswith("inbound")
+
+
+def test_receipts_for_incoming_stock_say_how_to_have_the_supplier_judged(workspace):
+    purchases = f"PO,Supplier,SKU,Qty,Promised Date\nP1,Acme,V,5,{DUE}"
+    workspace.add(purchases, name="open.csv")
+    added = workspace.add(f"PO Number,SKU,Qty Received,Receipt Date\nP1,V,5,{DONE}")
+    assert "Add open.csv again, and choose the dataset inbound" in " ".join(added.warnings)
+    workspace.add(purchases, "inbound", name="open.csv")
+    assert [each.dataset for each in workspace.log.imports()] == ["inbound", "inbound"]
+
+
+@pytest.mark.parametrize(
+    ("column", "codes"),
+    [
+        ("Transaction Type", ["Receive", "Return to Vendor", "Reversal"]),
+        ("Movement Type", ["101", "122", "102"]),
+    ],
+)
+def test_a_receipt_that_is_returned_or_reversed_takes_its_units_back(workspace, column, codes):
+    rows = [f"P1,V,{code},{units},{DONE}" for code, units in zip(codes, [100, 30, 5], strict=True)]
+    header = f"PO Number,SKU,{column},Qty Received,Receipt Date"
+    workspace.add("\n".join([header, *rows]), "inbound")
+    assert workspace.merged("receipts", "sum(units_picked)", "inbound") == [(65,)]

@@ -205,7 +205,7 @@ _DATASETS = [
             *("promised_delivery_date", "deliver_within_days", "ship_date", "delivered_date"),
             *("put_away_at", "cancelled_at", "order_value", "currency", "is_on_time"),
             *("is_in_full", "is_otif", "miss_reason", "line_id", "variant_id", "item_status"),
-            *("units_ordered", "units_received", "unit_cost", "line_value"),
+            *("units_ordered", "units_received", "unit_cost", "line_value", "row_type"),
         ),
         required=("order_id",),
         key=ORDER,

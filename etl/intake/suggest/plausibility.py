@@ -177,7 +177,8 @@ def _fits_customer(profile: Profile, name: str, column: str, order: list[str]) -
     # Too few orders to tell by are still those of consumers if each has an e-mail address.
     if is_named and seldom_return and (can_tell or (not is_sure and profile.has_column(".*email"))):
         return False
-    if profile.varies_within(order, column):
+    # Two clients may use one number. Without their column, one would get the other's rows.
+    if profile.varies_within(order, column) and (is_either or not is_sure):
         return False
     if is_either:
         return not is_consumer

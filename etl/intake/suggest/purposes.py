@@ -142,6 +142,10 @@ def _is_a_history(found: Suggestion) -> bool:
     arrived, status = found.column("delivered_date"), found.column("order_status")
     if arrived and arrived not in found.undecided_dates:
         return True
+    if status and not {"delivered", "closed"}.isdisjoint(
+        found.profile.statuses_in([status])[status]
+    ):
+        return True
     if outstanding.is_what_was_not_received(found.chosen):
         return False
     ordered, received = found.column("units_ordered"), found.column("units_received")
@@ -152,6 +156,6 @@ def _is_a_history(found: Suggestion) -> bool:
     if outstanding.column(found) or outstanding.is_the_status(found.chosen):
         return False
     if status:
-        return "delivered" in found.profile.statuses_in([status])[status]
+        return False
     due, placed = found.column("promised_delivery_date"), found.column("order_date")
     return bool(due and placed and found.profile.is_mostly_past(due, placed))
