@@ -1,12 +1,14 @@
 """Moves the returns that formats 1 and 2 stored among orders and lines to a table of their own."""
 
 from etl.intake import order_rows, row_type_words
+from etl.problems import WarningKind
 from etl.store import returns_among_orders
 from etl.store.log import Log, Tables
-from etl.store.records import Import
+from etl.store.records import FORMER_ROWS, Import
 from warehouse import sql
 from warehouse.catalogue.datasets import RETURNS
 from workspace import settings
+from workspace.plurals import counted
 
 ORDERS, LINES = "orders", "order_lines"
 
@@ -32,7 +34,7 @@ def set_apart(log: Log) -> None:
                 tables = log.tables(record)
             else:
                 tables = {}
-            _rewrite(connection, log, record, tables)
+            _rewrite(connection, log, record, tables, returned.get(record.import_id))
 
 
 def _is_due(record: Import) -> bool:
@@ -40,8 +42,13 @@ def _is_due(record: Import) -> bool:
     return record.version < 3 and is_of_orders and not record.has_returns_apart
 
 
-def _rewrite(connection: sql.Connection, log: Log, record: Import, tables: Tables) -> None:
-    """Marks an import as sorted out and, if there are any, gives it these tables."""
+def _rewrite(
+    connection: sql.Connection, log: Log, record: Import, tables: Tables, returned: str | None
+) -> None:
+    """Marks an import as sorted out and, if there are any, gives it these tables.
+
+    A return has fewer fields than the row that it was, so the `returned` rows are kept whole too.
+    """
     revised = record.revised(has_returns_apart=True)
     if tables:
         revised = revised.revised(
@@ -50,6 +57,11 @@ def _rewrite(connection: sql.Connection, log: Log, record: Import, tables: Table
     with log.workspace.scratch() as draft:
         for name, (_, rows) in tables.items():
             sql.write_parquet(connection, rows, draft / revised.file_of(name))
+        if returned and (count := sql.value(connection, f"select count(*) from ({returned})")):
+            revised.former_rows = count
+            facts = f"Since the upgrade, these are returns and not orders: {counted(count, 'row')}."
+            revised.warn(WarningKind.HOW_READ, facts)
+            sql.write_parquet(connection, returned, draft / revised.file_of(FORMER_ROWS))
         log.revise(revised, draft)
 
 

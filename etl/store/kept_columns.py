@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from etl.store import damage, merged_files, saved_sources
 from etl.store.log import Log
-from etl.store.records import Import
+from etl.store.records import FORMER_ROWS, Import
 from warehouse import sql
 from warehouse.catalogue import kept
 from warehouse.catalogue.kept import KeptColumn
@@ -69,4 +69,7 @@ def _without(log: Log, record: Import, name: str, has_rows: bool) -> None:
                 f"select * exclude ({kept.stored_as(name)}) {own}" if record.kept_in(table) else own
             )
             sql.write_parquet(connection, rows, draft / revised.file_of(table))
+        if has_rows and record.former_rows:
+            rows = f"select * exclude ({kept.stored_as(name)}) {log.rows(record, FORMER_ROWS)}"
+            sql.write_parquet(connection, rows, draft / revised.file_of(FORMER_ROWS))
         log.revise(revised, draft)

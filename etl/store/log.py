@@ -18,7 +18,7 @@ from threading import Lock
 from pydantic import ValidationError
 
 from etl.store import layouts
-from etl.store.records import DROPPED, Checksum, Import
+from etl.store.records import DROPPED, FORMER_ROWS, Checksum, Import
 from warehouse import sql
 from workspace import durable
 from workspace.fingerprints import fingerprint_of
@@ -264,6 +264,7 @@ def _parsed(path: str, _version: object) -> Import:
 def table_names(record: Import) -> list[str]:
     has_missing = record.missing_orders is not None
     others = {SKIPPED: record.skipped_rows, KEY_HASHES: record.source, MISSING: has_missing}
+    others[FORMER_ROWS] = record.former_rows
     dropped = [DROPPED + name for name in record.tables if record.builds_on]
     return [*record.tables, *dropped, *(name for name, has_it in others.items() if has_it)]
 

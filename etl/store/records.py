@@ -21,6 +21,7 @@ from workspace.home import FORMAT_VERSION
 OWN_OPTIONS = ("sheet", "date_order", "decimal")
 # Before a table's name: the row numbers that an import leaves out of the one that it builds on.
 DROPPED = "dropped_"
+FORMER_ROWS = "former_rows"
 
 
 def digest(path: Path) -> str:
@@ -229,6 +230,8 @@ class Import(BaseModel):
     received_between: tuple[datetime, datetime] | None = None
     # Of an import of format 1 or 2: its returns are no longer among its orders and lines.
     has_returns_apart: bool = False
+    # How many such rows there were. The table FORMER_ROWS has them with all their columns.
+    former_rows: int = 0
     # How often its rows were rewritten, as to delete a kept column.
     revision: int = 0
     # It has this earlier import's rows too, apart from those that it lists as dropped.
@@ -279,6 +282,8 @@ class Import(BaseModel):
         """
         if table in self.tables:
             rewrites = self.revision + self.takeovers
+        elif table == FORMER_ROWS:
+            rewrites = self.revision
         else:
             rewrites = self.takeovers if table.startswith(DROPPED) else 0
         return f"{table}-{rewrites}.parquet" if rewrites else f"{table}.parquet"

@@ -4,9 +4,9 @@ import pytest
 
 from etl.intake import stored_returns
 from etl.questions import Unanswered
-from etl.store import removal
+from etl.store import damage, kept_columns, removal
 from tests.databases import on_sqlite
-from tests.workspaces import lines
+from tests.workspaces import as_dicts, lines, pick
 from warehouse import sql
 
 NUMBERED = "order_id,return_id,variant_id,quantity,return_date\n"
@@ -73,9 +73,9 @@ def test_returns_among_orders_are_stored_once_and_a_cancelled_one_is_taken_back(
     assert workspace.merged("order_lines", "order_id, units_ordered") == [("1", 5)]
 
 
-def as_of_format_2(workspace, export, column):
+def as_of_format_2(workspace, export, column, **options):
     """Stores an export as format 2 did, which kept its negative rows among the others."""
-    workspace.add(export.replace(",-", ",777"), "orders")
+    workspace.add(export.replace(",-", ",777"), "orders", **options)
     record = workspace.log.imports()[-1]
     with workspace.home.scratch() as draft:
         revised = record.revised(version=2, revision=1)
@@ -98,6 +98,20 @@ def test_the_negative_lines_that_format_2_stored_become_returns_once(workspace):
     workspace.add(export + "\n2,A,2026-03-06,cap,1,2")
     assert workspace.merged("returns", UNITS) == returned
     assert workspace.log.imports()[0].revision == 2
+
+
+def test_all_that_format_2_stored_of_a_return_is_kept_until_its_column_is_deleted(workspace):
+    export = "order_id,carrier,variant_id,units_ordered,Why\n1,DPD,cap,5,\nR,UPS,hat,-5,Too small"
+    as_of_format_2(workspace, export, "units_ordered", kept={"Why": ""})
+    stored_returns.set_apart(workspace.log)
+
+    def former_rows():
+        (record,) = workspace.log.imports()
+        return as_dicts(sql.connect().sql(workspace.log.rows(record, "former_rows")))
+
+    assert [pick(row, "carrier", "kept_why") for row in former_rows()] == [("UPS", "Too small")]
+    kept_columns.delete(workspace.log, "why")
+    assert "Too small" not in str(former_rows()) and not damage.found(workspace.log)
 
 
 @on_sqlite
