@@ -269,3 +269,11 @@ def test_a_check_names_an_order_of_which_more_came_back_than_was_sent(workspace)
     workspace.add("order_id,variant_id,quantity\n1,a,3\n2,a,2", "returns")
     workspace.refresh()
     assert workspace.checks()["more_returned_than_sent"] == 1
+
+
+def test_a_credit_note_takes_no_lines_of_another_clients_order_with_its_number(workspace):
+    workspace.add("order_id,client_id,variant_id,units_ordered\n7,B,theirs,40")
+    workspace.add("order_id,client_id,row_type,order_value\n7,A,Credit Note,30\n8,A,Invoice,50")
+    workspace.refresh()
+    (credit,) = workspace.report("return_list")
+    assert pick(credit, "client_id", "variant_id", "quantity") == ("A", None, None)
