@@ -10,6 +10,8 @@ from etl.store import damage, kept_columns, removal
 from tests.workspaces import TestWorkspace, lines, refused
 from warehouse import sql
 
+pytestmark = pytest.mark.slow
+
 HEADER = "order_id,order_date,promised_date,ship_date,variant_id,units_ordered,route"
 KEPT = {"kept": {"route": ""}}
 
@@ -54,7 +56,6 @@ def test_only_the_orders_that_changed_are_stored_again(daily):
     assert [len(rows) for rows in rows_of(daily)] == [440, 880, 480, 960, 520, 1040, 560, 1120]
 
 
-@pytest.mark.slow
 def test_removing_any_gives_what_never_adding_it_would(new_workspace):
     chance = random.Random(0)
     files = [export(day, chance.choice([0, 1, 2])) for day in range(10, 16)]
@@ -92,7 +93,6 @@ def drawn_exports(chance):
     return exports
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_each_import_keeps_its_files_rows_whichever_others_are_removed(
     workspace, monkeypatch, seed

@@ -17,6 +17,8 @@ from tests.reconcile.test_older_files import MONDAY, TUESDAY
 from tests.workspaces import column, stray_cell_workbook, workbook
 from workspace import settings
 
+pytestmark = pytest.mark.slow
+
 
 def waiting(workspace):
     return {file.file: str(file.problem) for file in inbox_state.waiting(workspace.home)}

@@ -5,6 +5,8 @@ import pytest
 from etl.questions import Unanswered
 from tests.workspaces import refused, workbook
 
+pytestmark = pytest.mark.slow
+
 BY_HAND = {"order_id": ["Nr"], "ship_date": ["Raus"], "carrier": []}
 
 

@@ -6,6 +6,8 @@ from etl.questions import Unanswered
 from etl.store import removal
 from tests.workspaces import column, lines, pick, refused
 
+pytestmark = pytest.mark.slow
+
 FINISHED = {"missing_orders": "finished"}
 
 
