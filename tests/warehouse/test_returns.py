@@ -276,4 +276,4 @@ def test_a_credit_note_takes_no_lines_of_another_clients_order_with_its_number(w
     workspace.add("order_id,client_id,row_type,order_value\n7,A,Credit Note,30\n8,A,Invoice,50")
     workspace.refresh()
     (credit,) = workspace.report("return_list")
-    assert pick(credit, "client_id", "variant_id", "quantity") == ("A", None, None)
+    assert pick(credit, "client_name", "variant_id", "quantity") == ("A", None, None)
