@@ -5,7 +5,7 @@ from etl.intake.suggest import amounts, planned_dates
 from etl.preview import Preview
 from etl.store.records import ImportConfig
 from warehouse.catalogue import kept
-from warehouse.catalogue.datasets import DATASETS, PROMISES, SUM_OF_COLUMNS
+from warehouse.catalogue.datasets import DATASETS, PROMISES, WITH_SEVERAL_COLUMNS
 from warehouse.catalogue.fields import FIELDS
 
 # The fields that a column fills, and KEPT if it is a custom column. A known system can give one
@@ -44,7 +44,7 @@ def choices(preview: Preview, column: str) -> dict[Meaning, str]:
         offered.append((field.name,))
         parts = shown.mapping.get(field.name, [])
         has_room = field.kind.is_time and len(parts) < split_times.MOST_COLUMNS
-        if parts and column not in parts and (has_room or field.name == SUM_OF_COLUMNS):
+        if parts and column not in parts and (has_room or field.name in WITH_SEVERAL_COLUMNS):
             offered.append((PART_OF + field.name,))
     labels = {each: label(each) for each in [*offered, of(shown, column)]}
     if total := shown.read_in_place.get(column):

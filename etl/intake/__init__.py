@@ -67,6 +67,7 @@ def _read_as_mapped(
     typed = subtotals.leave_out(cells, mapped, typed, answers)
     typed = row_types.sort_out(log, cells, mapped, typed, answers)
     typed = quantities.complete_stock(cells.connection, typed)
+    typed = quantities.settle_available(cells.connection, typed)
     typed = statuses.give_meanings(cells.connection, mapped, typed, answers)
     typed = units.convert(cells.connection, typed)
     typed = product_rows.excuse_faults(cells.connection, typed)

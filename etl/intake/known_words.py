@@ -1,6 +1,7 @@
 """What a file's words mean by its known system, or by the name of their column."""
 
 from etl import column_aliases
+from etl.intake.stock import status_words as stock_words
 from etl.intake.suggest.suggestion import Mapping
 from etl.intake.words import Words
 from etl.readers.cells import Cells
@@ -10,12 +11,12 @@ from warehouse import sql
 from workspace.settings import Settings
 
 # For a field: the name of a column of yes and no that can fill it, and what these then mean.
-FLAG_COLUMNS = {
-    "order_status": ("{cancelled_flag}", "cancelled", status_words.NO_MEANING),
-    "row_type": ("{return_flag}", "return", "sale"),
-    "stock_status": ("{held_flag}", "unavailable", "available"),
-    "is_on_time": ("{late_flag}", "no", "yes"),
-}
+FLAG_COLUMNS = [
+    ("order_status", "{cancelled_flag}", "cancelled", status_words.NO_MEANING),
+    ("row_type", "{return_flag}", "return", "sale"),
+    *(("stock_status", alias, *meanings) for alias, meanings in stock_words.FLAGS.items()),
+    ("is_on_time", "{late_flag}", "no", "yes"),
+]
 
 
 def of_flag_columns(cells: Cells, mapping: Mapping) -> Words:
@@ -24,7 +25,7 @@ def of_flag_columns(cells: Cells, mapping: Mapping) -> Words:
     A yes under `Cancelled` is a status, and one under `Late` is a no to on time.
     """
     found = {}
-    for field, (alias, if_yes, if_no) in FLAG_COLUMNS.items():
+    for field, alias, if_yes, if_no in FLAG_COLUMNS:
         if mapping.get(field) and column_aliases.fits_alias(mapping[field][0], alias):
             cell = cells.column(mapping[field][0])
             query = (

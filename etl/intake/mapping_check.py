@@ -4,7 +4,7 @@ from etl.intake import scales, split_times
 from etl.intake.stages import Mapped
 from etl.problems import Action, Remedy, refusal
 from etl.store.records import ImportConfig
-from warehouse.catalogue.datasets import SUM_OF_COLUMNS
+from warehouse.catalogue.datasets import WITH_SEVERAL_COLUMNS
 from workspace.errors import Refused
 
 
@@ -12,7 +12,7 @@ def check(mapped: Mapped, asked: ImportConfig, header: list[str]) -> None:
     import_config, target = mapped.import_config, mapped.dataset
     for name, columns in import_config.mapping.items():
         most = split_times.MOST_COLUMNS if target.fields[name].kind.is_time else 1
-        if len(columns) > most and name != SUM_OF_COLUMNS:
+        if len(columns) > most and name not in WITH_SEVERAL_COLUMNS:
             raise Refused(
                 f"{name} takes one column. Only a date can take more: a date and a time, or a "
                 "year, a month, a day and a time."

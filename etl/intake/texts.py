@@ -5,6 +5,7 @@ from dataclasses import replace
 from etl import column_aliases, systems
 from etl.intake import days_late, shaping, spellings, split_times, words
 from etl.intake.stages import Mapped, Texts
+from etl.intake.stock import status_words
 from etl.intake.suggest import outstanding
 from etl.problems import Action, FileWarning, Remedy, WarningKind
 from etl.readers import code_pages
@@ -12,7 +13,12 @@ from etl.readers.cells import Cells
 from etl.store.log import Log
 from warehouse import sql
 from warehouse.catalogue import kept
-from warehouse.catalogue.datasets import DEFAULTED_FIELDS, SUM_OF_COLUMNS
+from warehouse.catalogue.datasets import (
+    DEFAULTED_FIELDS,
+    SUM_OF_COLUMNS,
+    WITH_SEVERAL_COLUMNS,
+    WORST_OF_COLUMNS,
+)
 from warehouse.catalogue.fields import Kind
 
 # What a dataset's own field for it calls a week and a month.
@@ -67,9 +73,15 @@ def _with_view(connection: sql.Connection, texts: Texts) -> Texts:
 def _sources(cells: Cells, mapped: Mapped) -> dict[str, str]:
     import_config, fields = mapped.import_config, mapped.dataset.fields
     sources = {
-        name: split_times.joined(cells, names[:1] if name == SUM_OF_COLUMNS else names)
+        name: split_times.joined(cells, names[:1] if name in WITH_SEVERAL_COLUMNS else names)
         for name, names in import_config.mapping.items()
     }
+    if len(statuses := import_config.mapping.get(WORST_OF_COLUMNS, [])) > 1:
+        sources[WORST_OF_COLUMNS] = status_words.joined(cells, statuses)
+    if {"current_stock_qty", "loose_qty"} <= sources.keys():
+        # Beside loose units, an empty cell means no full case.
+        no_case = f"if({sources['loose_qty']} is null, null, '0')"
+        sources["current_stock_qty"] = f"coalesce({sources['current_stock_qty']}, {no_case})"
     if outstanding.is_the_status(import_config.mapping):
         direction = mapped.dataset.direction
         sources["order_status"] = outstanding.as_status(sources["order_status"], direction)

@@ -12,6 +12,7 @@ from etl.reconcile import (
     further_deliveries,
     older_exports,
     open_lists,
+    partial_counts,
     sales_days,
     vanished_orders,
     voided_sales,
@@ -63,6 +64,8 @@ def reconcile(batch: Batch, contested: Mapping[str, str]) -> dict[str, tuple[int
 def _reconcile_file(batch: Batch) -> None:
     further_deliveries.reconcile(batch)
     older_exports.reconcile(batch)
+    if batch.dataset.name == partial_counts.COUNTS:
+        partial_counts.warn_of_lost_stock(batch)
     # A file of nothing but returns is no list of open orders.
     if "orders" in batch.record.tables and batch.rows.count:
         open_lists.reconcile(batch)

@@ -121,3 +121,81 @@ def test_cases_become_units_with_their_other_quantities_and_their_cost(workspace
 def test_rows_in_different_units_need_a_factor(workspace, export):
     with refused("(?s)1 bad row.*not the only unit.*--map units_per_uom"):
         mapping(workspace, export)
+
+
+@pytest.mark.parametrize(
+    ("export", "expected"),
+    [
+        (
+            "SKU,On Hand,Lot Status,Inventory Status / A,10,Released,Available"
+            " / A,90,Quarantine,Available / A,7,Released,Damaged / A,1,,Allocated",
+            ["available", "unavailable", "unavailable", "committed"],
+        ),
+        ("SKU,On Hand,Sellable / A,10,Yes / A,90,No", ["available", "unavailable"]),
+        (
+            "SKU,On Hand,QC Status,Stock Status,Blocked,Status / A,1,Passed,Good,No,Active"
+            " / A,2,Failed,Good,No,Active / A,3,Passed,Good,Yes,Active",
+            ["available", "unavailable", "unavailable"],
+        ),
+    ],
+)
+def test_any_column_of_statuses_can_block_a_row(workspace, export, expected):
+    assert [status for (status,) in stored(workspace, export, "stock_status")] == expected
+
+
+@pytest.mark.parametrize(
+    ("export", "expected"),
+    [
+        ("SKU,On Hand,Available / A,100,10", [10]),
+        ("SKU,On Hand,On Order,Available / A,100,50,150 / B,100,50,60", [100, 10]),
+        ("SKU,On Hand,On Order,Available / A,100,50,100 / B,100,50,60", [100, 60]),
+        ("SKU,On Hand,Available / A,100,1 / B,100,0", [None, None]),
+    ],
+)
+def test_available_beside_on_hand_is_kept_without_what_is_on_order(workspace, export, expected):
+    rows = workspace.stored(export.replace(" / ", "\n"), **DATED)
+    assert [row.get("reported_available") for row in rows] == expected
+
+
+@pytest.mark.parametrize(
+    ("export", "shop"),
+    [
+        ("MATNR,WERKS,LGORT,LABST,INSME,SPEME,MEINS / A,1000,0001,90,4,6,ST", "1000"),
+        ("Material;Werk;Frei verwendbar;Gesperrt;Basis-ME / A;1000;90;10;ST", "1000"),
+        (
+            "sku,afn-warehouse-quantity,afn-fulfillable-quantity,afn-unsellable-quantity,"
+            "afn-reserved-quantity,afn-total-quantity / A,100,5,10,85,130",
+            "default",
+        ),
+    ],
+)
+def test_saps_and_amazons_own_names_are_known(workspace, export, shop):
+    fields = ("shop_id", "current_stock_qty", "unavailable_qty")
+    assert stored(workspace, export, *fields) == [(shop, 100, 10)]
+
+
+@pytest.mark.parametrize(
+    "export",
+    [
+        "SKU,Warehouse,Cases,Eaches,Units per case / A,W,5,3,12 / B,W,,4,",
+        "SKU,Cases On Hand,Units per Case,Loose Units / A,5,12,3 / B,0,6,4",
+        "SKU,Cases,Units,Case Pack / A,5,63,12 / B,0,4,6",
+    ],
+)
+def test_cases_and_loose_units_in_two_columns_add_up(workspace, export):
+    assert stored(workspace, export, "current_stock_qty") == [(63,), (4,)]
+
+
+def test_cases_beside_loose_units_need_a_factor(workspace):
+    with refused("(?s)is in cases, and nothing says how many.*--map units_per_uom"):
+        mapping(workspace, "SKU,Cases On Hand,Loose Units / A,5,3")
+
+
+def test_a_count_of_blocked_stock_warns_if_it_replaces_that_days_available_stock(workspace):
+    header = "Date,SKU,Stock Status,On Hand\n"
+    workspace.add(f"{header}2026-03-30,A,Available,10")
+    same_day, next_day = (
+        " ".join(workspace.tried(f"{header}{day},A,Blocked,90").warnings)
+        for day in ("2026-03-30", "2026-03-31")
+    )
+    assert "that had 10 available" in same_day and "replaces" not in next_day

@@ -143,6 +143,18 @@ def test_days_with_only_blocked_stock_are_days_out_of_stock(run_model):
     assert pick(found, "first_day", "last_day") == (day(-9), DAY)
 
 
+def test_what_is_neither_available_nor_committed_is_unavailable_once(run_model):
+    counts = [
+        counted("A", 100, reported_available=10),
+        counted("B", 100, reported_available=10, committed_qty=90),
+        counted("C", 100, reported_available=10, committed_qty=20, unavailable_qty=30),
+        counted("D", 100, reported_available=-20, committed_qty=120),
+        counted("E", 100, reported_available=150),
+    ]
+    found = run_model("stg_stock_counts", src_stock_snapshot=counts)
+    assert [row["unavailable_qty"] for row in found] == [90, 0, 70, 0, 0]
+
+
 def unsold_day_by_day(lots, demands):
     """Sells each day's demand from the lot that expires first, and counts what is left."""
     left = dict(sorted(lots.items()))

@@ -162,6 +162,9 @@ PROGRESS_TIMES = (*STAGE_TIMES, "put_away_at", "cancelled_at")
 EVENT_DETAILS = ("message", "user_id", "origin", "lifecycle", "started_at")
 # The one number that may have several columns, which add up.
 SUM_OF_COLUMNS = "unavailable_qty"
+# A lot and a row may each have a status, and either can block the stock.
+WORST_OF_COLUMNS = "stock_status"
+WITH_SEVERAL_COLUMNS = (SUM_OF_COLUMNS, WORST_OF_COLUMNS)
 DEFAULTED_FIELDS = ("company_id", "organization_id", "shop_id")
 ORDER = ("company_id", "order_id")
 RETURNS = "returns"
@@ -300,6 +303,7 @@ _DATASETS = [
             *(*POSITION, "snapshot_date", "size_taxonomy_id", "current_stock_qty", "on_order_qty"),
             *("days_of_supply", "last_sale_date", "target_stock", "brand_id", "committed_qty"),
             *("stock_status", "unavailable_qty", "expiry_date", "uom", "units_per_uom"),
+            *("reported_available", "loose_qty"),
             *PRODUCT_FIELDS,
         ),
         required=("variant_id", "snapshot_date", "current_stock_qty"),

@@ -9,12 +9,14 @@ from dataclasses import replace
 from etl import column_aliases
 from etl.intake import scales
 from etl.intake.stages import Texts, Typed
-from etl.problems import FileWarning, WarningKind
+from etl.problems import Action, FileWarning, Remedy, WarningKind
 from etl.readers.cells import Cells
 from warehouse import sql
 from warehouse.catalogue.fields import FIELDS
+from workspace.plurals import counted
 
 STOCK, UNAVAILABLE, COMMITTED = "current_stock_qty", "unavailable_qty", "committed_qty"
+AVAILABLE, ON_ORDER = "reported_available", "on_order_qty"
 
 
 def add_further_columns(cells: Cells, texts: Texts, typed: Typed) -> None:
@@ -49,6 +51,31 @@ def complete_stock(connection: sql.Connection, typed: Typed) -> Typed:
     connection.execute(f"update typed set {STOCK} = {STOCK} + {added}")
     columns = " + ".join(column for name in (STOCK, *lacking) for column in mapping[name])
     note = FileWarning(WarningKind.HOW_READ, f"The stock on hand is {columns}.")
+    return replace(typed, warnings=[*typed.warnings, note])
+
+
+def settle_available(connection: sql.Connection, typed: Typed) -> Typed:
+    """Takes what is on order off an `Available` that includes it, and says what is left over."""
+    if AVAILABLE not in typed.fields:
+        return typed
+    taken = [f"greatest({name}, 0)" for name in (COMMITTED, UNAVAILABLE) if name in typed.fields]
+    rest = f"round({' - '.join([STOCK, *taken, AVAILABLE])}, 6)"
+    if ON_ORDER in typed.fields:
+        connection.execute(f"""
+            update typed set {AVAILABLE} = {AVAILABLE} - {ON_ORDER}
+            where {ON_ORDER} > 0 and (
+                select count(*) filter ({rest} = -{ON_ORDER}) > count(*) filter ({rest} = 0)
+                from typed where {ON_ORDER} > 0)""")
+    rows = sql.value(connection, f"select count(*) from typed where {rest} > 0 and {STOCK} > 0")
+    if not rows:
+        return typed
+    source = typed.import_config.source_of
+    facts = (
+        f"{source(AVAILABLE)} is less than {source(STOCK)} in {counted(rows, 'row')}, by units "
+        "that no other quantity explains. Those cannot be sold."
+    )
+    remedy = Remedy(Action.UNMAP, AVAILABLE, "if they can")
+    note = FileWarning(WarningKind.HOW_READ, facts, (remedy,))
     return replace(typed, warnings=[*typed.warnings, note])
 
 

@@ -6,7 +6,8 @@ from etl.intake import row_types, words
 from etl.intake.row_type_words import MOST_CODES
 from etl.intake.row_types import MOST_NAMED, WHOLE_ROWS
 from etl.intake.stages import Mapped, Typed
-from etl.intake.stock.status_words import AVAILABLE, COMMITTED, FIELD, UNAVAILABLE, usual_meaning
+from etl.intake.stock import status_words
+from etl.intake.stock.status_words import AVAILABLE, COMMITTED, FIELD, UNAVAILABLE
 from etl.problems import Action, Code, FileWarning, Question, Remedy, WarningKind, refusal
 from etl.questions import Answers
 from warehouse import sql
@@ -54,16 +55,17 @@ def _codes(connection: sql.Connection, typed: Typed, column: str) -> list[Code]:
     if len(found) > MOST_CODES:
         facts = f"{column} has more than {MOST_CODES} different values, so they are no statuses."
         raise refusal(facts, Remedy(Action.UNMAP, FIELD))
-    given = words.given_for(typed.import_config, FIELD, [word for word, _, _ in found])
     return [
-        Code(
-            word,
-            rows,
-            f"{counted(rows, 'row')}, {units:,.10g} in stock",
-            given.get(word) or usual_meaning(word),
-        )
+        Code(word, rows, f"{counted(rows, 'row')}, {units:,.10g} in stock", _meaning(typed, word))
         for word, rows, units in found
     ]
+
+
+def _meaning(typed: Typed, status: str) -> str | None:
+    parts = status.split(status_words.BETWEEN_COLUMNS)
+    given = words.given_for(typed.import_config, FIELD, [status, *parts])
+    meanings = [given.get(part) or status_words.usual_meaning(part) for part in parts]
+    return given.get(status) or status_words.worst(meanings)
 
 
 def _is_in_doubt(connection: sql.Connection, mapped: Mapped) -> bool:

@@ -13,10 +13,10 @@ from warehouse import sql
 from warehouse.catalogue.datasets import PRODUCT_AMOUNTS
 from workspace.plurals import counted
 
-UOM, FACTOR = "uom", "units_per_uom"
+UOM, FACTOR, LOOSE = "uom", "units_per_uom", "loose_qty"
 QUANTITIES = (
     *("current_stock_qty", "committed_qty", "unavailable_qty", "on_order_qty", "target_stock"),
-    "min_order_qty",
+    *("min_order_qty", "reported_available"),
 )
 PRODUCT = "organization_id, variant_id"
 LACKS_FACTOR = (
@@ -26,6 +26,8 @@ LACKS_FACTOR = (
 
 
 def convert(connection: sql.Connection, typed: Typed) -> Typed:
+    if LOOSE in typed.fields:
+        return _add_loose_units(connection, typed)
     if UOM not in typed.fields and FACTOR not in typed.fields:
         return typed
     _find_factors(connection, typed)
@@ -43,6 +45,31 @@ def convert(connection: sql.Connection, typed: Typed) -> Typed:
         )
     notes += _warn_of_cases_left(connection, typed)
     return replace(typed, warnings=[*typed.warnings, *notes], remedies=remedies)
+
+
+def _add_loose_units(connection: sql.Connection, typed: Typed) -> Typed:
+    """Makes one quantity of full cases and loose units. The other columns are in single units."""
+    factor = f"if({FACTOR} > 0, {FACTOR}, null)" if FACTOR in typed.fields else "null"
+    connection.execute(f"""
+        insert into bad
+        select row_no, 'current_stock_qty', 'is in cases, and nothing says how many units one holds'
+        from typed
+        where current_stock_qty <> 0 and {factor} is null
+            and row_no not in (select row_no from bad);
+
+        update typed set current_stock_qty
+            = round(current_stock_qty * coalesce({factor}, 1) + coalesce({LOOSE}, 0), 6)""")
+    if UOM in typed.fields:
+        connection.execute(f"update typed set {UOM} = '{SINGLE}'")
+    source = typed.import_config.source_of
+    if FACTOR not in typed.fields:
+        remedy = Remedy(Action.MAP, FACTOR, "if a column has the units in a case")
+        return replace(typed, remedies=(*typed.remedies, remedy))
+    facts = (
+        f"The stock on hand is {source('current_stock_qty')} times {source(FACTOR)}, plus "
+        f"{source(LOOSE)}. All other quantities, costs and prices are taken to be for single units."
+    )
+    return replace(typed, warnings=[*typed.warnings, FileWarning(WarningKind.HOW_READ, facts)])
 
 
 def _find_factors(connection: sql.Connection, typed: Typed) -> None:

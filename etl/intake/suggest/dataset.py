@@ -25,6 +25,7 @@ TELLING_WORDS = {
     "sales_forecasts": "forecast|fcst|prognos|previsi|prognoz|прогноз|预测|預測|予測|예측",
     "incoming_stock": "incoming|inbound|openpo|poid|pono|ponum|purchaseorder|purchasingdoc",
     "stock_snapshot": "stock|invent|hand|qoh|soh|unrestricted|bestand|existencia|estoque|giacenz"
+    "|labst|clabs|freiverwendbar|afnfulfillable|afnwarehouse"
     "|voorraad|库存|庫存|结存|現存|现存|在庫|재고|остат|наличи|stanmagaz|nastanie|zapas"
     "|stok(?!kod|ad[iı])|persediaan",
 }

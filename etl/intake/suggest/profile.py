@@ -281,6 +281,13 @@ class Profile:
         query = f"select bool_or(regexp_matches({self._cells.column(column)}, ?)) from profiled"
         return bool(sql.value(self._cells.connection, query, [pattern]))
 
+    def commonest(self, column: str) -> list[str]:
+        """The column's commonest values that say anything."""
+        cell = self._cells.column(column)
+        query = f"""select {cell} from profiled where regexp_matches({cell}, '[\\pL1-9]')
+            group by all order by count(*) desc, {cell} limit {SAMPLED_VALUES}"""
+        return [text for (text,) in self._cells.connection.execute(query).fetchall()]
+
     def has_column(self, pattern: str) -> bool:
         return any(column_aliases.matches(column, pattern) for column in self.header)
 

@@ -11,7 +11,14 @@ with counted as (
             as expires_on,
         -- A count is at the end of its day, so no time is left for a lot that expires on it.
         coalesce(expires_on <= counted_on, false) as is_expired,
-        if(stock_status = 'unavailable', current_stock_qty, greatest(unavailable_qty, 0)) as held
+        current_stock_qty - greatest(reported_available + greatest(committed_qty, 0), 0)
+            as not_available,
+        case
+            when stock_status = 'unavailable' then current_stock_qty
+            when reported_available is null or stock_status = 'committed'
+                then greatest(unavailable_qty, 0)
+            else greatest(unavailable_qty, not_available, 0)
+        end as held
     from src_stock_snapshot
 )
 
