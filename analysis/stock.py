@@ -63,7 +63,10 @@ def headline(context: QueryContext) -> Headline:
         value = replace(value, value=worth(context, "stock_value"))
     if not knows_demand(total):
         counts = cards.card("positions", total, {})
-        return Headline([f"{positions} were counted {when}."], [counts, value], _unsellable(total))
+        verb = "was" if total["positions"] == 1 else "were"
+        return Headline(
+            [f"{positions} {verb} counted {when}."], [counts, value], _unsellable(total)
+        )
     sentence = [Strong(f"{total['stocked_out']:,}"), f" of {positions} are out of stock {when}"]
     if running_out := total["running_out"]:
         sentence += [
