@@ -181,7 +181,7 @@ def on_order(run_model, inbound, counted=None, **inputs):
     return sorted(pick(row, "position_key", "delivery_kind", "quantity") for row in found)
 
 
-def test_only_the_lines_that_a_count_can_have_come_off_its_units_on_order(run_model):
+def test_only_the_lines_that_a_count_can_have_replace_its_units_on_order(run_model):
     inbound = [
         line("long overdue", "open", 3, 3, due_on=day(-91)),
         line("after the count", "open", 7, 7, ordered_on=day(1)),
@@ -190,7 +190,10 @@ def test_only_the_lines_that_a_count_can_have_come_off_its_units_on_order(run_mo
     assert on_order(run_model, [each | NORTH for each in inbound], 100) == [
         (1, "inbound", 7),
         (1, "inbound", 20),
-        (1, "undated", 80),
+    ]
+    assert on_order(run_model, [each | NORTH for each in inbound[:2]], 100) == [
+        (1, "inbound", 7),
+        (1, "undated", 100),
     ]
 
 

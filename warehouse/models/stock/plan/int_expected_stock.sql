@@ -5,6 +5,12 @@
 with lists as (
     select organization_id, max(listed_at) as listed_at from stg_incoming
     group by organization_id
+),
+
+-- An open line says all that is on order, so it takes the place of the other source in whole.
+open_lines as (
+    select * from int_placed_stock
+    where source in ('open', 'unknown') and is_on_order and units > 0
 )
 
 select
@@ -12,6 +18,7 @@ select
     after_days,
     if(delivery_status = 'overdue', 'overdue', 'listed') as delivery_kind
 from int_placed_stock
+anti join open_lines using (organization_id, variant_id, po_id)
 where source = 'list' and is_on_order and units > 0
 union all by name
 select
@@ -19,6 +26,10 @@ select
     on_order_qty as units, lead_days as after_days
 from int_stock_now
 anti join lists using (organization_id)
+anti join (
+    select position_key from open_lines
+    where (ordered_on > plan_day) is not true
+) as known_to_count using (position_key)
 -- Of a position that later counts lack, it has come in by now.
 where on_order_qty > 0 and plan_day - last_counted_on <= lead_days
 union all by name
