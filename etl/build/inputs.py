@@ -93,8 +93,6 @@ def tables(
             str(_contents(connection, keys, unsure)), lambda: unsure
         )
         _leave_out_deleted(connection, keys, missing, Inputs(whole, partitions))
-    if positions := return_orders.files_of_lines(connection, log, imports):
-        _leave_out_return_orders(connection, keys, positions, Inputs(whole, partitions))
 
     with_stages = [each for each in import_stats.imports_of(log) if each.direction is direction]
     layout_of = log.layout_numbers()
@@ -105,6 +103,8 @@ def tables(
             each for each in with_stages if partition in keys.placements[each.import_id].partitions
         ]
         partitions[partition]["src_imports"] = _imports(touching, layout_of, stats)
+    if positions := return_orders.files_of_lines(connection, log, imports):
+        _leave_out_return_orders(connection, log, keys, positions, Inputs(whole, partitions))
     lists = [each for each in import_stats.open_lists(log) if each.direction is direction]
     whole["src_listed_items"] = Table(
         fingerprint_of([record.identity for record in lists]),
@@ -144,14 +144,16 @@ def _leave_out_deleted(
 
 
 def _leave_out_return_orders(
-    connection: sql.Connection, keys: Keys, positions: list[int], inputs: Inputs
+    connection: sql.Connection, log: Log, keys: Keys, positions: list[int], inputs: Inputs
 ) -> None:
     """Takes the orders whose lines are all returns out of the inputs, and dates their returns."""
     returns, orders = inputs.whole["src_returns"], inputs.whole["src_orders"]
+    imports, all_lines = inputs.whole["src_imports"], inputs.whole["src_order_lines"]
+    start = return_orders.start_of_lines(connection, all_lines.query(), orders.query())
 
     def among(seen: dict[str, Table]) -> str:
         lines, heads = seen["src_order_lines"].query(), seen["src_orders"].query()
-        return return_orders.numbers(returns.query(), lines, heads, positions)
+        return return_orders.numbers(returns.query(), lines, heads, positions, start)
 
     everywhere = among(inputs.whole)
     if not (contents := _contents(connection, keys, everywhere)):
@@ -163,6 +165,11 @@ def _leave_out_return_orders(
     inputs.whole["src_returns"] = Table(
         fingerprint_of(returns.fingerprint, orders.fingerprint, contents),
         lambda: return_orders.completed(returns.query(), orders.query(), everywhere),
+    )
+    # The orders at the ends of the imports give Now, which no return may move.
+    inputs.whole["src_imports"] = Table(
+        fingerprint_of(imports.fingerprint, contents),
+        cache(lambda: import_stats.without_ends(connection, log, imports.query(), everywhere)),
     )
 
 

@@ -17,6 +17,8 @@ from warehouse.catalogue.datasets import DATASETS, STAGE_TIMES
 VERSION = 3
 # Five orders can be outliers, and the next shows that they are.
 ORDERS_AT_EACH_END = 8
+# So many of them can be left out, and the others still show the outliers.
+SPARE_ORDERS = 2
 # Enough to tell whether a client's files hold the 100 orders that outlier dates take.
 COUNTED_ORDERS = 100
 NO_ORDERS = "select null::varchar as company_id, null::varchar as order_id where false"
@@ -100,6 +102,32 @@ def recorded(connection: sql.Connection, log: Log, zone: str) -> str:
 
     name = f"import stats {VERSION} in {zone}"
     return rollups.rows(connection, log, name, records, row_of, is_costly=True)
+
+
+def without_ends(connection: sql.Connection, log: Log, stats: str, orders: str) -> str:
+    """SQL for the imports' numbered rows, with none of these orders at either end.
+
+    An import that would be left with too few is read again.
+    """
+    ends = f"select import_id, unnest(ends, recursive := true) from ({stats})"
+    lost = f"""select import_id, list((company_id, order_id)) as lost_orders
+        from ({ends}) semi join ({orders}) using (company_id, order_id) group by import_id"""
+    found = connection.execute(f"from ({lost}) where len(lost_orders) > {SPARE_ORDERS}").fetchall()
+    too_short = [import_id for import_id, _ in found]
+    selects = [
+        f"""select * exclude (lost_orders) replace (list_filter(ends, lambda one:
+            list_contains(lost_orders, (one.company_id, one.order_id)) is not true) as ends)
+        from ({stats}) left join ({lost}) using (import_id)
+        where not {sql.is_among("import_id", too_short)}"""
+    ]
+    for record in [each for each in imports_of(log) if each.import_id in too_short]:
+        tables = {
+            name: (fields, f"from ({rows}) anti join ({orders}) using (company_id, order_id)")
+            for name, (fields, rows) in log.tables(record).items()
+        }
+        selects.append(f"""from (select import_id, import_no, layout from ({stats}))
+            inner join ({query(record, tables)}) using (import_id)""")
+    return " union all by name ".join(f"({each})" for each in selects)
 
 
 def numbering(records: Sequence[Import], layout_of: Mapping[int, int]) -> str:

@@ -26,9 +26,19 @@ def files_of_lines(connection: sql.Connection, log: Log, imports: Sequence[Impor
     ]
 
 
-def numbers(returns: str, lines: str, orders: str, positions: Sequence[int]) -> str:
-    """SQL for the orders with a return in one of these imports, no line and no sign of a sale."""
-    is_sale = "order_value > 0 or promised_date is not null or ship_date is not null"
+def start_of_lines(connection: sql.Connection, lines: str, orders: str) -> float:
+    """When the first order that has a line was placed, in seconds since 1970."""
+    query = f"""select coalesce(epoch(min(instant(order_date))), 0)
+        from ({orders}) semi join ({lines}) using (company_id, order_id)"""
+    return float(sql.value(connection, query))
+
+
+def numbers(returns: str, lines: str, orders: str, positions: Sequence[int], start: float) -> str:
+    """SQL for the orders with a return in one of these imports, no line and no positive value.
+
+    An order from before the `start` of the lines is none, as its own lines were not exported.
+    """
+    is_sale = f"order_value > 0 or epoch(instant(order_date)) < {start}"
     return f"""select distinct company_id, order_id
         from (from ({returns}) where {sql.is_among("last_import", positions)})
         anti join ({lines}) using (company_id, order_id)
@@ -40,7 +50,7 @@ def completed(returns: str, orders: str, return_orders: str) -> str:
     return f"""
         select own.* replace (
             coalesce(own.client_id, head.client_id) as client_id,
-            coalesce(head.order_date, own.return_date) as return_date,
+            coalesce(head.order_date, own.return_date, head.ship_date) as return_date,
             coalesce(own.currency, head.currency) as currency)
         from ({returns}) as own
         left join (from ({orders}) semi join ({return_orders}) using (company_id, order_id)) as head

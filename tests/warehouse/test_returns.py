@@ -8,7 +8,7 @@ import pytest
 from analysis.findings.returns import often_returned, stands_out
 from analysis.query_context import QueryContext
 from tests.pages.running import App
-from tests.workspaces import as_dicts, lines, pick, rounded
+from tests.workspaces import as_dicts, at, lines, pick, rounded
 from warehouse import reports, sql
 
 ORDERS = """
@@ -98,7 +98,7 @@ ORDERS_WITH_A_RETURN_ORDER = f"""
     {HEADER}
     1,A,2026-03-01,2026-03-03,2026-03-02
     2,A,2026-03-01,2026-03-03,2026-03-02
-    R1,A,2026-03-09,,"""
+    R1,A,2026-03-09,2026-03-09,2026-03-12"""
 LINES_WITH_RETURNS = """
     order_id,variant_id,units_ordered,units_picked
     1,cap,10,10
@@ -246,12 +246,17 @@ def test_a_return_never_takes_another_clients_order_or_products(workspace):
     assert workspace.total("return_rates")["return_rate_pct"] == 20
 
 
-def test_a_sale_stays_an_order_when_its_only_stored_line_is_a_return(workspace):
-    workspace.add("order_id,order_date,order_value\n1,2026-02-02,500\n2,2026-03-02,20", "orders")
-    workspace.add("order_id,variant_id,units_ordered\n2,a,10\n1,a,-1", "order_lines")
+@pytest.mark.parametrize("return_orders", [1, pytest.param(9, marks=pytest.mark.slow)])
+def test_a_return_order_is_told_from_a_sale_and_does_not_move_now(workspace, return_orders):
+    # Order 1 is older than the lines, and 3 has a value. The others are return orders.
+    sales = [(1, "2026-02-02", ""), (2, "2026-03-02", 20), (3, "2026-03-03", 500)]
+    back = [(f"R{n}", "2026-03-25", "") for n in range(return_orders)]
+    workspace.add(lines("order_id,order_date,order_value", sales + back), "orders")
+    rows = [(number, "a", 10 if number == 2 else -1) for number, *_ in sales + back]
+    workspace.add(lines("order_id,variant_id,units_ordered", rows), "order_lines")
     workspace.refresh()
-    assert [row["order_id"] for row in workspace.report("return_list")] == ["1"]
-    assert by(workspace, "month").keys() == {date(2026, 2, 1), date(2026, 3, 1)}
+    assert workspace.total("placed")["orders"] == 3
+    assert workspace.total("now")["latest_now"] == at("2026-03-03")
 
 
 def test_a_list_of_credit_notes_is_returns_and_those_called_off_do_not_count(workspace):
