@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from etl.problems import Question, WarningKind
 from etl.reconcile import open_lists
 from etl.reconcile.batch import Batch
-from etl.store import missing_orders
+from etl.store import merge_columns, missing_orders
 from etl.store.import_stats import NO_ORDERS
 from etl.store.missing_orders import Fate
 from warehouse import sql
-from warehouse.catalogue.datasets import PROGRESS_TIMES, PROMISES
+from warehouse.catalogue.datasets import PROGRESS_TIMES, PROMISES, RETURNS
 from workspace.plurals import counted
 
 NAME = open_lists.NAME
@@ -44,11 +44,14 @@ def find(batch: Batch, is_open_list: bool) -> None:
         left join ({before}) using (company_id, order_id)""")
     if not sql.value(connection, "select exists (from vanished)"):
         return
+    should_be_given = f"ordered_at > ({_first_finish(batch)})"
+    if batch.dataset.name == RETURNS:
+        should_be_given = f"(company_id, order_id) in ({_with_returns_in_period(batch)})"
     # An order stays missing when the query's window has moved past it.
     connection.execute(f"""create table sorted_out as
         with finished as materialized ({open_lists.finished_orders(batch)})
         select company_id, order_id,
-            was_missing or coalesce(ordered_at > ({_first_finish(batch)}), false) as is_missing,
+            was_missing or coalesce({should_be_given}, false) as is_missing,
             (company_id, order_id) not in (select (company_id, order_id) from finished) as is_open
         from vanished left join ({_times(batch, "vanished")}) using (company_id, order_id)""")
     is_asked_about = f"is_open and {is_open_list and answer is None}"
@@ -109,7 +112,7 @@ def _times(batch: Batch, orders: str) -> str:
     selects = []
     for rows in [*stored, "typed"]:
         columns = batch.connection.sql(f"from {rows}").columns
-        happened = _instants([*PROGRESS_TIMES, "status_date", "event_ts", "return_date"], columns)
+        happened = _instants([*PROGRESS_TIMES, "status_date", "event_ts"], columns)
         selects.append(f"""select company_id, order_id, least({happened}) as first_at,
             greatest({happened}) as last_at, least({_instants(PROMISES, columns)}) as promised_at
             from {rows} semi join (from {orders}) as chosen using (company_id, order_id)""")
@@ -131,6 +134,21 @@ def _first_finish(batch: Batch) -> str:
     finished = f"from finished union all {open_lists.finished_in_file(batch)}"
     return f"""select min(latest_at) from ({_times(batch, "typed")})
         semi join ({finished}) using (company_id, order_id)"""
+
+
+def _with_returns_in_period(batch: Batch) -> str:
+    """SQL for the orders of which the source gave a return that is not too old for its query.
+
+    The query may pick its period by either date of a return.
+    """
+    is_too_old = sql.any_of(
+        f"local_day(stored.{name}) < (select min(local_day(typed.{name})) from typed)"
+        for name in ("return_date", "processed_at")
+        if name in batch.fields
+    )
+    return f"""select (company_id, order_id) from ({batch.old(RETURNS)}) as stored
+        where stored.batch = {sql.literal(merge_columns.batch(batch.record))}
+            and {is_too_old} is not true and exists (from typed)"""
 
 
 def _named(batch: Batch, orders: str, noun: str = "order") -> str | None:

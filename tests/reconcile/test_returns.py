@@ -130,16 +130,17 @@ def test_a_pull_of_orders_brings_changes_and_takes_back_their_returns(database, 
 @pytest.mark.slow
 @on_sqlite
 def test_a_source_of_returns_is_followed_and_asked_about_those_that_vanish(database, workspace):
-    orders = [(n, f"2026-03-{n:02}", f"2026-03-{n:02}") for n in (1, 10)]
+    # The orders are of one day, so only the returns' dates show how far back the query reaches.
+    orders = [(n, "2026-03-01", "2026-03-02") for n in (1, 2, 10)]
     workspace.add(lines("order_id,order_date,ship_date", orders))
     database.run("""create table back (order_id, return_id, quantity, return_date);
         insert into back values ('1', 'R1', 1, '2026-03-04'), ('1', 'R2', 2, '2026-03-05'),
-            ('10', 'R3', 4, '2026-03-15')""")
+            ('10', 'R3', 4, '2026-03-15'), ('2', 'too old', 16, '2026-03-03')""")
     database.source("select * from back", "--as", "returns")
     database.run("delete from back where return_id <> 'R1'; update back set quantity = 8")
     workspace.refresh()
-    assert workspace.total("returns")["returned_units"] == 8 + 4
+    assert workspace.total("returns")["returned_units"] == 8 + 4 + 16
     assert workspace.run("source", "answer", "wms", "missing_orders=deleted").returncode == 0
     workspace.refresh()
-    assert workspace.total("returns")["returned_units"] == 8
-    assert workspace.total("placed")["orders"] == 2
+    assert workspace.total("returns")["returned_units"] == 8 + 16
+    assert workspace.total("placed")["orders"] == 3
