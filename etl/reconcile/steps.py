@@ -11,6 +11,7 @@ from etl.reconcile import (
     corrections,
     further_deliveries,
     older_exports,
+    older_returns,
     open_lists,
     partial_counts,
     sales_days,
@@ -66,6 +67,7 @@ def _reconcile_file(batch: Batch) -> None:
     older_exports.reconcile(batch)
     if batch.dataset.name == partial_counts.COUNTS:
         partial_counts.warn_of_lost_stock(batch)
+    older_returns.warn(batch)
     # A file of nothing but returns is no list of open orders.
     if "orders" in batch.record.tables and batch.rows.count:
         open_lists.reconcile(batch)

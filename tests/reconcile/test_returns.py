@@ -15,10 +15,25 @@ LINES = "order_id,client_id,order_date,variant_id,units_ordered,unit_price\n"
 UNITS = "order_id, variant_id, sum(abs(quantity))"
 
 
-def test_a_return_with_a_number_is_replaced_product_by_product(workspace):
+def test_a_return_with_a_number_is_replaced_whole(workspace):
     workspace.add(NUMBERED + "1,R1,cap,2,2026-03-05\n1,R1,hat,1,2026-03-05", "returns")
     workspace.add(NUMBERED + "1,R1,cap,3,2026-03-06\n1,R2,cap,1,2026-03-06", "returns")
-    assert workspace.merged("returns", UNITS) == [("1", "cap", 4), ("1", "hat", 1)]
+    assert workspace.merged("returns", UNITS) == [("1", "cap", 4)]
+
+
+def test_a_corrected_product_keeps_its_refund_and_an_older_export_only_adds(workspace):
+    header = NUMBERED.replace("\n", ",refunded_amount\n")
+    workspace.add(header + "1,R1,cap,3,2026-03-10,6\n2,R2,cap,1,2026-03-17,2", "returns")
+    workspace.add(header + "1,R1,hat,3,2026-03-10,", "returns")
+    workspace.add(header + "2,R2,cap,1,2026-03-17,\n4,R4,cap,1,2026-03-20,1", "returns")
+    older = workspace.add(header + "3,R0,cap,1,2026-03-08,\n2,R2,pen,9,2026-03-17,9", "returns")
+    assert "older export" in str(older.record.warnings)
+    assert workspace.merged("returns", f"{UNITS}, sum(refunded_amount)") == [
+        ("1", "hat", 3, 6),
+        ("2", "cap", 1, 2),
+        ("3", "cap", 1, None),
+        ("4", "cap", 1, 1),
+    ]
 
 
 def test_equal_rows_add_up_within_a_file_and_an_overlapping_one_counts_nothing_twice(workspace):
