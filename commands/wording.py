@@ -18,6 +18,7 @@ ACTIONS = {
     Action.KEEP: 'add --keep "{field}"',
     Action.FILL_DOWN: 'add --fill-down "{field}"',
     Action.SCALE_CENTS: "add --scale {field}=0.01, and add the earlier files again with it",
+    Action.SPLIT: "add the file once for each {field}, with --only COLUMN=VALUE",
     Action.EXPLAIN_WORD: "add --word {field}:WORD=VALUE",
     Action.CHOOSE_DATASET: f"choose a dataset with --as ({', '.join(DATASETS)})",
     Action.NAME_ENCODING: "name the encoding that it was saved in with --encoding",

@@ -20,6 +20,8 @@ class Action(StrEnum):
     # The `field` of these two is a column of the file.
     KEEP = auto()
     FILL_DOWN = auto()
+    # Add the file once for each value of the field.
+    SPLIT = auto()
     EXPLAIN_WORD = auto()
     SCALE_CENTS = auto()
     CHOOSE_DATASET = auto()

@@ -25,7 +25,10 @@ OTHER_ORDERS = Remedy(Action.MAP, "company_id", "if they are different orders")
 NOT_THE_ORDERS = "if it is not the order's"
 # What an order has only one of, with what might mend rows that differ in it.
 MUST_AGREE = {
-    "client_id": [OTHER_ORDERS],
+    "client_id": [
+        Remedy(Action.SPLIT, "client_id", "if clients use the same numbers"),
+        OTHER_ORDERS,
+    ],
     "currency": [OTHER_ORDERS],
     "order_value": [
         Remedy(Action.MAP, "line_value", "if it is the line's value"),
@@ -50,6 +53,9 @@ def check_agreement(connection: sql.Connection, typed: Typed) -> Typed:
             ) as mixed using (company_id, order_id)"""
         if sql.value(connection, insert, [name]):
             remedies += MUST_AGREE[name]
+    if typed.dataset.has_receipts(typed.fields):
+        # In another company, they would no longer be the receipts of their orders.
+        remedies = [each for each in remedies if each != OTHER_ORDERS]
     return replace(typed, remedies=tuple(dict.fromkeys(remedies)))
 
 

@@ -13,6 +13,7 @@ ACTIONS = {
     Action.KEEP: "set the column {label} to “Keep to filter by”",
     Action.FILL_DOWN: "choose the column {label} above, where empty cells are filled",
     Action.SCALE_CENTS: "choose “In cents” for {label}, and add the earlier files again so",
+    Action.SPLIT: "add the file once for each {label}, keeping only its rows",
     Action.EXPLAIN_WORD: "say above what it means",
     Action.CHOOSE_DATASET: "choose that beside the file's name",
     Action.NAME_ENCODING: "choose above what its letters are",
