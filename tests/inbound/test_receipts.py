@@ -116,6 +116,16 @@ def test_a_running_total_beside_the_units_ordered_is_not_added_up(run_model):
     assert received(run_model, [], exports) == [(100, 80, 9)]
 
 
+def test_a_put_away_list_times_the_receipt_that_another_file_gives_by_its_day(run_model):
+    order = {"company_id": "default", "order_id": "1"}
+    rows = [
+        order | {"variant_id": "nut", "units_picked": 7, "arrived_at": "2026-03-03"},
+        order | {"variant_id": "nut", "arrived_at": "2026-03-03 08:00"},
+    ]
+    found = run_model("stg_arrivals", stg_receipts=rows, stg_order_keys=[order | {"order_key": 1}])
+    assert [(row["units"], row["arrived_at"].hour) for row in found] == [(7, 8)]
+
+
 def test_a_later_export_corrects_a_day_within_the_time_that_it_covers(workspace):
     workspace.add(RECEIPTS + "1,nut,5,2026-03-01,\n1,nut,7,2026-03-05,", "inbound")
     workspace.add(RECEIPTS + "2,nut,1,2026-03-04,\n1,nut,7,2026-03-06,", "inbound")
@@ -164,6 +174,8 @@ def test_an_open_lines_rest_is_chased_and_a_closed_line_that_got_nothing_is_late
     workspace.refresh()
     (chased,) = workspace.report("today", direction="inbound")
     assert pick(chased, "order_id", "need") == ("open", "overdue")
+    rest = workspace.total("otif", direction="inbound", outcome="overdue")
+    assert pick(rest, "in_full_pct", "unit_fill_pct") == (0, 40)
     outcomes = {
         row["order_id"]: row["outcome"] for row in workspace.report("orders", direction="inbound")
     }

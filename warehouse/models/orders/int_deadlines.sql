@@ -65,7 +65,7 @@ commitments as (
 by_terms as (
     select
         commitments.* exclude (
-            arrived_at, units_ordered, units_picked, has_receipts, is_open, item_stage_no,
+            units_ordered, units_picked, has_receipts, is_open, item_stage_no,
             got_nothing
         ),
         -- The rest of an inbound line is awaited for as long as its status says that it is open.

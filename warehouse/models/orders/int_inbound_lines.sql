@@ -52,7 +52,7 @@ with gathered as (
     left join int_finished_orders as finished_orders on stages.order_key = finished_orders.order_key
     left join int_finished_items as finished_lines
         on lines.order_key = finished_lines.order_key and lines.line_id = finished_lines.line_id
-    where stages.needs_shipping and lines.needs_shipping is not false
+    where (stages.needs_shipping or stages.is_cancelled) and lines.needs_shipping is not false
 ),
 
 counted as (

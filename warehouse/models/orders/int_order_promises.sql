@@ -34,7 +34,7 @@ select
             or is_past(delivered_at, delivery_promise)
         )
     ) as has_used_grace,
-    count(coalesce(shipped_at, delivered_at)) > 0
+    count(coalesce(shipped_at, arrived_at)) > 0
     or max(status_stage_no) >= stage_number('shipped') as has_left
 from int_judged_commitments
 group by order_key, client_id, terms_key

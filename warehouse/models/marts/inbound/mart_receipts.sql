@@ -18,8 +18,11 @@ with by_line as (
 each_arrival as (
     select order_key, arrived_at, units, put_away_at from stg_arrivals
     union all
-    select order_key, arrived_at, units, put_away_at from by_line
-    anti join stg_arrivals using (order_key, arrived_at)
+    select by_line.* from by_line
+    anti join stg_arrivals as listed
+        on
+            by_line.order_key = listed.order_key
+            and by_line.arrived_at::date = listed.arrived_at::date
 ),
 
 arrivals as (
