@@ -17,6 +17,7 @@ from etl.intake import (
     row_types,
     scales,
     texts,
+    unreturned_rows,
 )
 from etl.intake.shaping import missing_years, order_totals, repeated_totals, subtotals
 from etl.intake.stages import Mapped, Rows
@@ -66,6 +67,7 @@ def _read_as_mapped(
     typed = order_totals.leave_out(cells.connection, typed)
     typed = subtotals.leave_out(cells, mapped, typed, answers)
     typed = row_types.sort_out(log, cells, mapped, typed, answers)
+    typed = unreturned_rows.leave_out(cells.connection, typed)
     typed = quantities.complete_stock(cells.connection, typed)
     typed = quantities.settle_available(cells.connection, typed)
     typed = statuses.give_meanings(cells.connection, mapped, typed, answers)

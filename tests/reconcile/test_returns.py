@@ -66,6 +66,20 @@ def test_a_refund_that_is_repeated_on_each_product_counts_once(workspace, amount
     assert workspace.merged("returns", "sum(refunded_amount)") == [(refunded,)]
 
 
+@pytest.mark.parametrize(
+    ("columns", "rows", "returned"),
+    [
+        ("Quantity,Return Date", "1,1,\n2,1,2026-03-14\n3,1,", ["2"]),
+        ("Return Qty,Return Date", "1,1,\n2,1,2026-03-14\n3,0,", ["1", "2"]),
+        ("Quantity,Return Date", "1,1,\n2,1,2026-03-14\n3,1,2026-03-15", ["1", "2", "3"]),
+        ("Quantity,Return Reason", "1,1,\n2,1,Size\n3,1,", ["1", "2", "3"]),
+    ],
+)
+def test_orders_that_did_not_come_back_are_no_returns(workspace, columns, rows, returned):
+    stored = workspace.stored(f"Order No,{columns}\n{rows}", "returns")
+    assert [row["order_id"] for row in stored] == returned
+
+
 def test_two_clients_with_the_same_numbers_keep_their_own_returns(workspace):
     workspace.add(LINES + "1,A,2026-03-01,cap,5,1")
     workspace.add(LINES + "1,B,2026-03-01,cap,5,1", answers={"other_client": "separate"})
