@@ -9,6 +9,7 @@ from etl.intake import (
     custom_columns,
     known_words,
     remembered,
+    return_reason_column,
     row_type_column,
     scales,
     values,
@@ -72,7 +73,7 @@ class _Decision:
     def as_remembered(self, earlier: Import, is_unattended: bool) -> Mapped:
         cells, target = self._cells, self._checked(datasets.get(earlier.dataset))
         mapping = self._overridden(_in_header(cells, self._before.mapping))
-        mapping = self._with_row_type(target, mapping)
+        mapping = self._with_return_reason(target, self._with_row_type(target, mapping))
         warnings = revisions.warnings_on_next(earlier)
         if stock_columns.predates_them(earlier):
             added, notes = stock_columns.for_older_layout(self._suggestion(target, mapping))
@@ -154,7 +155,7 @@ class _Decision:
 
     def _suggested(self, target: Dataset, given: Mapping) -> Mapped:
         found = self._suggestion(target, given)
-        found.chosen = self._with_row_type(target, found.chosen)
+        found.chosen = self._with_return_reason(target, self._with_row_type(target, found.chosen))
         mapped = self._confirmed(found, target)
         return replace(mapped, warnings=remembered.lost_filters(self._log, self._cells))
 
@@ -172,6 +173,13 @@ class _Decision:
         so_far = self._shaping.model_copy(update={"dataset": target.name, "mapping": mapping})
         column = row_type_column.suggested(self._cells, so_far, self.earlier)
         return mapping | {"row_type": [column]} if column else mapping
+
+    def _with_return_reason(self, target: Dataset, mapping: Mapping) -> Mapping:
+        if self.system or "return_reason" in mapping | self._given:
+            return mapping
+        column = return_reason_column.suggested(self._cells, target, mapping)
+        is_wanted = column and column not in self._shaping.unused
+        return mapping | {"return_reason": [str(column)]} if is_wanted else mapping
 
     def _confirmed(self, found: Suggestion, target: Dataset) -> Mapped:
         """Completes a suggestion with what is to be confirmed or asked, and with the answers."""

@@ -51,7 +51,9 @@ def sort_out(log: Log, cells: Cells, mapped: Mapped, typed: Typed, answers: Answ
     # A pull may hold only the one row that has changed.
     if not (cells.pull or typed.return_fields):
         _refuse_if_emptied(connection, typed)
-    return replace(typed, fields=[name for name in typed.fields if name != FIELD])
+    return replace(
+        typed, fields=[name for name in typed.fields if name not in typed.dataset.unstored_fields]
+    )
 
 
 def is_known_return(connection: sql.Connection, typed: Typed) -> str | None:
@@ -225,7 +227,7 @@ def _keep_order_fields(connection: sql.Connection, typed: Typed) -> None:
 
     Many exports write that on the first line alone. A credit note's total and date are its own.
     """
-    of_lines = (*ORDER, *LINE_FIELDS, *LINE_OR_ORDER_FIELDS, FIELD)
+    of_lines = (*ORDER, *LINE_FIELDS, *LINE_OR_ORDER_FIELDS, *typed.dataset.unstored_fields)
     names = [name for name in typed.fields if name not in of_lines]
     if not (typed.dataset.has_lines(typed.fields) and names):
         return

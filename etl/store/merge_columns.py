@@ -51,8 +51,7 @@ COMPANIONS = {**status_words.MEANING_COLUMNS, "units_picked": "deliveries"}
 def fields(dataset: Dataset) -> list[str]:
     """Lists the fields of a dataset's table, without those that are stored with another dataset."""
     elsewhere = LINE_FIELDS if dataset.lines else dataset.parent_fields
-    # The row type only decides which rows are stored.
-    own = [name for name in dataset.fields if name not in (*elsewhere, "row_type")]
+    own = [name for name in dataset.fields if name not in (*elsewhere, *dataset.unstored_fields)]
     return [*own, *dataset.inbound_fields]
 
 

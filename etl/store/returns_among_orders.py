@@ -14,7 +14,8 @@ from workspace.settings import Settings
 # sent only reverse a delivery.
 UNITS = ("units_ordered", "units_picked")
 DATES = ("order_date", "ship_date", "delivered_date", "status_date")
-AS_THEY_ARE = ("client_id", "variant_id", "currency")
+REASON = "return_reason"
+AS_THEY_ARE = ("client_id", "variant_id", "currency", REASON)
 
 
 def without_returns(tables: Tables) -> Tables:

@@ -102,6 +102,16 @@ def test_returns_among_orders_are_stored_once_and_a_cancelled_one_is_taken_back(
     assert workspace.merged("order_lines", "order_id, units_ordered") == [("1", 5)]
 
 
+@pytest.mark.parametrize(("kind", "units"), [("Credit Memo", 3), ("", -3)])
+def test_a_return_among_orders_has_its_reason(workspace, kind, units):
+    workspace.add(f"""
+        Document Type,Order No,Order Date,Item,Quantity,Return Reason
+        {kind and "Invoice"},1,2026-03-01,cap,10,
+        {kind},CM1,2026-03-05,cap,{units},Damaged""")
+    assert workspace.merged("returns", "order_id, return_reason") == [("CM1", "Damaged")]
+    assert workspace.merged("orders", "order_id") == [("1",)]
+
+
 def as_of_format_2(workspace, export, column, **options):
     """Stores an export as format 2 did, which kept its negative rows among the others."""
     workspace.add(export.replace(",-", ",777"), "orders", **options)

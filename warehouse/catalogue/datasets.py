@@ -95,6 +95,10 @@ class Dataset:
         return ORDER if "order_id" in self.key else self.key
 
     @property
+    def unstored_fields(self) -> tuple[str, ...]:
+        return () if self.name == RETURNS else _ABOUT_RETURNS
+
+    @property
     def required_columns(self) -> list[str]:
         """The required fields that a file is expected to have a column for."""
         undated = self.dated_by if self.is_often_undated else None
@@ -168,6 +172,8 @@ WITH_SEVERAL_COLUMNS = (SUM_OF_COLUMNS, WORST_OF_COLUMNS)
 DEFAULTED_FIELDS = ("company_id", "organization_id", "shop_id")
 ORDER = ("company_id", "order_id")
 RETURNS = "returns"
+# These tell and describe the returns among other rows, and are not stored with those.
+_ABOUT_RETURNS = ("row_type", "return_reason")
 POSITION = ("organization_id", "variant_id", "shop_id")
 POSITION_SQL = ", ".join(POSITION)
 
@@ -177,7 +183,7 @@ _DATASETS = [
         "Orders",
         grain="order, or line",
         page="service-level",
-        field_names=("order_id", "company_id", *ORDER_FIELDS, *_OF_OUTBOUND_LINES, "row_type"),
+        field_names=("order_id", "company_id", *ORDER_FIELDS, *_OF_OUTBOUND_LINES, *_ABOUT_RETURNS),
         required=("order_id",),
         key=ORDER,
         lines="order_lines",
@@ -190,7 +196,7 @@ _DATASETS = [
         page="service-level",
         field_names=(
             *("order_id", "company_id", *_OF_OUTBOUND_LINES, *_OF_OUTBOUND_LINES_OR_ORDERS),
-            *("currency", "row_type"),
+            *("currency", *_ABOUT_RETURNS),
         ),
         required=("order_id",),
         key=(*ORDER, "line_id"),

@@ -29,8 +29,12 @@ ALSO_OTHERS_NAMES = ("in_stock", "discount_amount", "item_status")
 def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     profile = profile.reading_as(target)
     found = Suggestion(profile, given, dict(given))
-    # row_type_column.py finds the row type, which says nothing about the dataset.
-    own = [name for name in target.fields if name not in (*target.parent_fields, "row_type")]
+    # The row type and a return's reason are found later, as they say nothing about the dataset.
+    own = [
+        name
+        for name in target.fields
+        if name not in (*target.parent_fields, *target.unstored_fields)
+    ]
     # The order number comes first, because whether other columns fit depends on it.
     keys = [name for name in own if name == "order_id"]
     _by_names(found, target, keys, profile.header)

@@ -38,6 +38,9 @@ def suggest(
     possible = [each for each in DATASETS.values() if given.keys() <= each.fields.keys()]
     if len(possible) == 1 and possible[0] in (INBOUND, RETURNS):
         return possible[0]
+    # Orders have a reason only for the returns among them.
+    if RETURNS in possible and "return_reason" in filled:
+        return RETURNS
     signs = direction.signs_in(profile, profile.header, title)
     if RETURNS in possible and _has_returns(profile, title):
         if signs.supplier and signs.po and not signs.selling:
