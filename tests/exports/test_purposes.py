@@ -210,8 +210,8 @@ def test_a_client_column_stays_although_two_clients_share_a_number(workspace):
 
 
 def test_purchase_lines_of_which_some_are_closed_are_inbound(workspace):
-    header = "PO Number,Vendor Name,Item Number,Order Qty,Due Date,Line Status"
-    export = f"{header}\n1,Acme,V,5,{DONE},Closed\n2,Acme,V,5,{DUE},Open"
+    header = "PO Number,Vendor Name,Item Number,Order Qty,PO Date,Due Date,Line Status"
+    export = f"{header}\n1,Acme,V,5,{PLACED},{DONE},Closed\n2,Acme,V,5,{PLACED},{DUE},Open"
     assert read_as(workspace, export).startswith("inbound")
 
 

@@ -145,9 +145,8 @@ def _is_a_history(found: Suggestion) -> bool:
     arrived, status = found.column("delivered_date"), found.column("order_status")
     if arrived and arrived not in found.undecided_dates:
         return True
-    if status and not {"delivered", "closed"}.isdisjoint(
-        found.profile.statuses_in([status])[status]
-    ):
+    meanings = found.profile.statuses_in([status])[status] if status else []
+    if "closed" in meanings and found.column("order_date"):
         return True
     if outstanding.is_what_was_not_received(found.chosen):
         return False
@@ -159,6 +158,6 @@ def _is_a_history(found: Suggestion) -> bool:
     if outstanding.column(found) or outstanding.is_the_status(found.chosen):
         return False
     if status:
-        return False
+        return "delivered" in meanings
     due, placed = found.column("promised_delivery_date"), found.column("order_date")
     return bool(due and placed and found.profile.is_mostly_past(due, placed))
