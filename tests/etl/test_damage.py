@@ -24,6 +24,8 @@ from tests.workspaces import PASSWORD, column, lines, refused, stray_cell_workbo
 from warehouse.catalogue.fields import FIELDS
 from workspace import sign_in
 
+pytestmark = pytest.mark.slow
+
 
 def cut_short(path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
@@ -171,7 +173,6 @@ def test_a_stored_number_that_is_too_large_is_named_with_its_file(workspace, mon
         workspace.refresh()
 
 
-@pytest.mark.slow
 def test_no_copy_of_a_killed_import_outlives_the_next_command(workspace, monkeypatch):
     (temporary := workspace.folder / "temporary").mkdir()
     monkeypatch.setenv("TMPDIR", str(temporary))

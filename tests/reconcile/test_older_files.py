@@ -4,6 +4,8 @@ import pytest
 
 from tests.workspaces import at, column, pick
 
+pytestmark = pytest.mark.slow
+
 HEADER = "order_id,order_date,promised_date,ship_date\n"
 MONDAY = HEADER + "1,2026-03-01,2026-03-02,\n2,2026-03-02,2026-03-03,"
 TUESDAY = HEADER + "1,2026-03-01,2026-03-02,2026-03-02\n2,2026-03-02,2026-03-03,2026-03-03"

@@ -13,6 +13,8 @@ from tests.databases import on_postgresql, on_servers, on_sqlite
 from tests.workspaces import at, pick, rounded
 from warehouse import reports
 
+pytestmark = pytest.mark.slow
+
 LINES = """
     create table items (
         order_id varchar(20), line_id int, client_id varchar(9), units_ordered int,
@@ -268,7 +270,6 @@ def test_after_any_changes_the_stored_lines_are_the_tables(database, workspace):
         ) == database.run("select order_id, line_id, units_ordered from items order by 1, 2")
 
 
-@pytest.mark.slow
 @on_postgresql
 def test_the_sample_pulled_gives_the_reports_of_its_files(database, workspace, new_workspace):
     from_files = new_workspace()
