@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StringConstraints, field_validator
 
-from workspace.setting_kinds import Section, TimeOfDay
+from workspace.setting_kinds import Amount, Section, TimeOfDay
 
 DaysOfLeeway = Annotated[int, Field(ge=0, le=365, strict=True)]
 Basis = Literal["ship", "delivery"]
@@ -29,6 +29,8 @@ class Terms(Section):
     grace_days: DaysOfLeeway = 0
     early_days: DaysOfLeeway | None = None
     short_pct: float = Field(default=0, ge=0, lt=100, strict=True)
+    fine_pct: Target | None = None
+    fine_per_order: Amount | None = None
 
 
 class Reason(Section):

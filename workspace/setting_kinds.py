@@ -3,9 +3,10 @@
 import re
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 TIME_OF_DAY = r"(?:[01]?\d|2[0-3]):[0-5]\d"
+Amount = Annotated[float, Field(ge=0, le=1e9, strict=True)]
 Weekday = Literal["mon", "tue", "wed", "thu", "fri", "sat", "sun"]
 
 
