@@ -43,6 +43,14 @@ select
     (list_value - discount_amount)::decimal(14, 2) as order_value,
     if(chance(n, 'refund') < 0.03 and order_status = 'Delivered', order_value, 0)
         as refunded_amount,
+    if(order_value between 20 and 150, 4.9, 0)::decimal(14, 2) as shipping_amount,
+    round((order_value - shipping_amount) / 6, 2)::decimal(14, 2) as tax_amount,
+    -- Two orders in five are by the customer of one of the client's orders of the last months.
+    100000 + row_number() over of_client - if(
+        chance(n, 'comes back') < 0.4,
+        ceil(chance(n, 'last order') * count(*) over (partition by client_id) / 3)::integer,
+        0
+    ) as customer_key,
     if(client_id = 'C07', 'GBP', 'EUR') as currency,
     case
         when is_short and chance(n, 'has reason') < 0.8 then 'Out of stock'
@@ -53,4 +61,5 @@ select
     end as miss_reason
 from planned
 inner join valued using (n)
+window of_client as (partition by client_id order by n)
 order by n

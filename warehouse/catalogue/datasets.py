@@ -152,6 +152,7 @@ ORDER_FIELDS = (
     *(*DAY_COUNTS, "picked_at", "packed_at", "ship_date", "delivered_date", "cancelled_at"),
     *("order_value", "refunded_amount", "currency", "discount_code", "discount_amount"),
     *("is_on_time", "is_in_full", "is_otif", "miss_reason", "needs_shipping"),
+    *("tax_amount", "shipping_amount", "customer_key"),
 )
 PRODUCT_AMOUNTS = ("unit_cost", "unit_price")
 # What a stock list may say about its products.

@@ -100,6 +100,10 @@ INBOUND_DIMENSIONS = {dimension.name: dimension for dimension in [
 
 # In every model, these columns are empty for users who are limited to clients. `source_system` is
 # mostly the name of a file, which may name other clients.
-INTERNAL_COLUMNS = {"source_system", *(name for name in DIMENSIONS if DIMENSIONS[name].is_internal)}
+INTERNAL_COLUMNS = {
+    "source_system",
+    "customer_key",
+    *(name for name in DIMENSIONS if DIMENSIONS[name].is_internal),
+}
 # Clients, sites, products and paths are chosen by id, and only shown by name.
 NAMES = {each.named_by for each in DIMENSIONS.values() if each.named_by}

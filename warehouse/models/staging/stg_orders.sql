@@ -55,6 +55,8 @@ select
     cancelled_at is not null as has_cancelled_at,
     upper(currency) as currency,
     order_value, refunded_amount, discount_code, discount_amount, is_on_time, is_in_full, is_otif,
+    tax_amount, shipping_amount, customer_key,
+    order_value - coalesce(tax_amount, 0) - coalesce(shipping_amount, 0) as net_value,
     ship_date_import is not null as has_ship_column,
     delivered_date_import is not null as has_delivered_column,
     coalesce(is_in_full_import, is_otif_import) is not null as has_in_full_column,
