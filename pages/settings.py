@@ -35,7 +35,6 @@ TARGETS = {
 }
 GENERAL = {"time_zone", *TARGETS, "non_stock_items", "inbox_dir"}
 CALENDAR = {"sla", "working_days", "working_hours", "holidays"}
-ORIGINS = {"system_users", "system_messages", "routine_states"}
 STOCK_LABELS = {
     "lead_time_days": "Lead time where a product has none, days",
     "review_days": "Days between one order and the next",
@@ -59,7 +58,6 @@ def render(view: View) -> None:
         Tab("terms", "Terms", partial(_form, terms_editor.show, {"on_time_basis", "terms"})),
         Tab("reasons", "Reasons", partial(_form, reason_editor.show, {"reason"})),
         Tab("stages", "Stages", partial(_form, _stages, {"stages"})),
-        Tab("origins", "Manual or system", partial(_form, _origins, ORIGINS)),
         Tab("slas", "SLAs and working time", partial(_form, sla_editor.show, CALENDAR)),
         Tab("stock", "Stock", partial(_form, _stock, {"stock"})),
         Tab("columns", "Your columns", _columns),
@@ -177,22 +175,6 @@ def _stages(view: View, saved: Settings) -> dict[str, object]:
         for stage, listed in shown.items()
     }
     return {"stages": saved.stages.edited(shown, chosen)}
-
-
-def _origins(view: View, saved: Settings) -> dict[str, object]:
-    st.caption(
-        "\\* stands for any characters. Once there is a system user, every other named user "
-        "counts as a person."
-    )
-    return {
-        "system_users": _words("System users", saved.system_users),
-        "system_messages": _words("System messages", saved.system_messages),
-        "routine_states": _words(
-            "Routine steps, which people always do",
-            saved.routine_states,
-            list(filter_values.states(view.context.gateway)),
-        ),
-    }
 
 
 def _stock(view: View, saved: Settings) -> dict[str, object]:
