@@ -34,7 +34,7 @@ app = typer.Typer(
 for command in (
     *(server.serve, files.demo, files.add, files.imports, files.remove, files.refresh),
     *(reports.report, reports.findings, reports.export, reports.checks, notes.note),
-    *(sending.review, sending.send, sending.resume, files.backup),
+    *(sending.review, sending.send, sending.resume, files.backup, files.forget_customers),
 ):
     app.command()(command)
 app.add_typer(sources.app, name="source")

@@ -11,6 +11,7 @@ from commands.context import workspace_of
 from etl.store import damage, removal
 from workspace import settings, work_folders
 from workspace.home import Workspace
+from workspace.plurals import counted
 
 
 def demo(
@@ -115,6 +116,18 @@ def remove(
     if settings.load(log.workspace).judges_first_promises:
         said += " Any promise that this file was the first to give is now the next file's."
     typer.echo(output.printable(said))
+
+
+def forget_customers(context: typer.Context) -> None:
+    """Take the customers off all stored orders, and delete the secret of their hashes."""
+    from etl.store import customer_secret
+    from etl.store.log import Log
+
+    count = customer_secret.forget_customers(Log.own(workspace_of(context)))
+    typer.echo(
+        f"Took the customers out of {counted(count, 'import')}. Add your files again to bring "
+        "them back, and run `orderlens refresh`."
+    )
 
 
 def refresh(

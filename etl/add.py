@@ -26,7 +26,7 @@ from etl.questions import Answers
 from etl.readers.cells import Cells
 from etl.reconcile import changed_keys, corrections, older_exports, overlaps, steps
 from etl.reconcile.batch import Batch
-from etl.store import damage, import_stats, merge, merged_files, removal
+from etl.store import customer_secret, damage, import_stats, merge, merged_files, removal
 from etl.store.log import KEY_HASHES, MISSING, SKIPPED, Log
 from etl.store.records import Import, ImportConfig
 from etl.store.upgrade import upgrade_imports
@@ -214,7 +214,7 @@ def _open_batch(log: Log, cells: Cells, answers: Answers, options: Options) -> I
         stored_returns.set_apart(log)
     config = settings.load(log.workspace)
     rows = intake.read_rows(
-        log, cells, config, answers, options.skip_bad_rows, options.is_unattended
+        log, cells, config, answers, options.skip_bad_rows, options.is_unattended, options.dry_run
     )
     system = systems.of(cells.header)
     with log.workspace.data_lock:
@@ -236,6 +236,8 @@ def _open_batch(log: Log, cells: Cells, answers: Answers, options: Options) -> I
             other_sheets=[name for name in cells.sheets if name != cells.sheet],
             source=cells.file if cells.pull else None,
         )
+        if datasets.CUSTOMER in rows.fields:
+            record.customer_secret = customer_secret.fingerprint(customer_secret.get(log))
         if options.replaces_pulls:
             record.replaces = [each.import_id for each in log.pulls(cells.file)]
         yield Batch(

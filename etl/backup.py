@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
-from etl.store import damage, saved_sources
+from etl.store import customer_secret, damage, saved_sources
 from etl.store.log import RECORD, Log
 from etl.store.records import Import
 from warehouse import builds
@@ -81,6 +81,9 @@ def _lost_since(workspace: Workspace, backup: Path) -> str | None:
             latest = Import.model_validate_json(archive.read(max(records)))
             if all(each.added_at != latest.added_at for each in Log.own(workspace).history()):
                 return "imports"
+        secret = workspace.secret_path(customer_secret.NAME).name
+        if secret in archive.namelist() and customer_secret.what_is_wrong(Log.own(workspace)):
+            return f"the {secret}"
         state.deserialize(archive.read(workspace.state.path.name))
         if state.execute("select 1 from accounts").fetchone() and not accounts.load(workspace):
             return "accounts"

@@ -25,6 +25,9 @@ CHOICES: dict[str, tuple[str, ...] | None] = {
     "row_types": ("all",),
     "subtotals": ("leave_out", "keep"),
     "repeated_totals": ("once", "add"),
+    "tax_rows": ("once", "add"),
+    "shipping_rows": ("once", "add"),
+    "value_includes": ("both", "tax", "shipping", "neither"),
     "behind": ("older", "undo"),
 }
 

@@ -21,7 +21,7 @@ HOME_VARIABLE, PARTITION_VARIABLE = "ORDERLENS_HOME", "ORDERLENS_PART_ORDERS"
 # A smaller partition is quicker to build again, and each one adds some fifty files and queries.
 USUAL_PARTITION_ORDERS = 120_000
 SECRET_CHARACTERS = 43
-# The secrets that a full disk had no room for.
+# The secrets that a full disk had no room for, or that only a dry run has used.
 _UNSAVED_SECRETS: dict[Path, str] = {}
 
 
@@ -105,21 +105,36 @@ class Workspace:
 
     def secret(self, name: str) -> str:
         """A random value of this workspace, made on first use or if its file is cut short."""
-        path = self.root / f"{name}.secret"
-        if stored := _stored_secret(path):
-            return stored
+        # One that a full disk has kept in memory is stored as soon as there is room.
+        with suppress(OSError):
+            self.save_secret(name)
+        return self.draft_secret(name)
+
+    def secret_path(self, name: str) -> Path:
+        return self.root / f"{name}.secret"
+
+    def stored_secret(self, name: str) -> str | None:
+        with suppress(FileNotFoundError):
+            if len(stored := self.secret_path(name).read_bytes()) >= SECRET_CHARACTERS:
+                return stored.decode(errors="replace")
+        return None
+
+    def draft_secret(self, name: str) -> str:
+        """The stored secret, or else a new one that stays in memory until it is saved."""
+        return self.stored_secret(name) or _UNSAVED_SECRETS.setdefault(
+            self.secret_path(name), secrets.token_urlsafe(32)
+        )
+
+    def save_secret(self, name: str) -> None:
+        if self.stored_secret(name):
+            return
         with self.state.transaction():
-            if stored := _stored_secret(path):
-                return stored
-            # One that a full disk has kept in memory is stored as soon as there is room.
-            secret = _UNSAVED_SECRETS.setdefault(path, secrets.token_urlsafe(32))
-            with suppress(OSError):
-                durable.write_text(path, secret)
-                del _UNSAVED_SECRETS[path]
-        return secret
+            if not self.stored_secret(name):
+                durable.write_text(self.secret_path(name), self.draft_secret(name))
+                _UNSAVED_SECRETS.pop(self.secret_path(name), None)
 
     def forget_secret(self, name: str) -> None:
-        path = self.root / f"{name}.secret"
+        path = self.secret_path(name)
         _UNSAVED_SECRETS.pop(path, None)
         path.unlink(missing_ok=True)
 
@@ -127,13 +142,6 @@ class Workspace:
 def _root(folder: Path | None) -> Path:
     chosen = folder or os.environ.get(HOME_VARIABLE) or user_data_path("orderlens", False)
     return Path(chosen).expanduser().resolve()
-
-
-def _stored_secret(path: Path) -> str | None:
-    with suppress(FileNotFoundError):
-        if len(stored := path.read_bytes()) >= SECRET_CHARACTERS:
-            return stored.decode()
-    return None
 
 
 def _partition_setting() -> dict[str, int]:

@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from functools import cache, lru_cache
-from itertools import zip_longest
+from itertools import combinations, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -156,6 +156,13 @@ def rank(header: str, field: Field, dataset: str = "") -> int | None:
 def fits_alias(header: str, alias: str) -> bool:
     """Whether a header fits an alias, as `Order No.` fits `{order} {id}`."""
     return any(map(_compiled(alias).fullmatch, _forms(header, True)))
+
+
+def has_words(header: str, alias: str) -> bool:
+    """Whether some words that stand together in a header fit an alias."""
+    words = spaced(header).split()
+    runs = ("".join(words[start:end]) for start, end in combinations(range(len(words) + 1), 2))
+    return any(map(_compiled(alias).fullmatch, runs))
 
 
 def with_sign(header: list[str], sign: str) -> list[str]:

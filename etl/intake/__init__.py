@@ -5,6 +5,7 @@ from functools import partial
 
 from etl.intake import (
     bad_rows,
+    customer_keys,
     doubts,
     inbound_units,
     mapping,
@@ -16,6 +17,7 @@ from etl.intake import (
     repeats,
     row_types,
     scales,
+    tax_and_shipping,
     texts,
     unreturned_rows,
 )
@@ -26,6 +28,7 @@ from etl.intake.typing_rows import type_rows
 from etl.problems import FileRefused
 from etl.questions import Answers
 from etl.readers.cells import Cells
+from etl.store import customer_secret
 from etl.store.log import Log
 from workspace.settings import Settings
 
@@ -37,8 +40,11 @@ def read_rows(
     answers: Answers,
     skip_bad_rows: bool,
     is_unattended: bool,
+    is_dry_run: bool = False,
 ) -> Rows:
     mapped = mapping.decide(log, cells, answers.asked, config, is_unattended)
+    if customer_keys.column_of(mapped.import_config) and not is_dry_run:
+        customer_secret.keep(log)
     try:
         rows = _read_as_mapped(log, cells, config, answers, skip_bad_rows, mapped)
     except FileRefused as refusal:
@@ -52,10 +58,11 @@ def _read_as_mapped(
     log: Log, cells: Cells, config: Settings, answers: Answers, skip_bad_rows: bool, mapped: Mapped
 ) -> Rows:
     mapping_check.check(mapped, answers.asked, cells.header)
+    customer_keys.refuse_other_uses(cells, mapped.import_config, answers.asked)
     scales.ask_if_still_scaled(cells, mapped, answers)
     doubts.ask_about_dates(mapped, answers)
     missing_years.complete(cells, mapped, answers)
-    as_text = texts.select(cells, mapped)
+    as_text = texts.select(log, cells, mapped)
     mapped, as_text = repeated_totals.count_once(cells, mapped, as_text, answers)
     as_text = texts.spelled_as_stored(cells.connection, as_text, log, config.zone)
     earlier_answer = partial(remembered.answer, log, cells, mapped, config.zone, answers.asked)
@@ -76,6 +83,8 @@ def _read_as_mapped(
     typed = repeats.deduplicate(cells, typed)
     typed = repeated_refunds.count_once(cells.connection, typed)
     doubts.ask_about_amounts(cells, mapped, typed, answers)
+    tax_and_shipping.add_up(cells, mapped, typed, answers)
+    tax_and_shipping.tell_what_the_value_includes(cells, mapped, typed, answers)
     typed = order_rows.check_agreement(cells.connection, typed)
     rows = bad_rows.set_aside(cells, typed, skip_bad_rows)
     order_rows.count_days_from_first_line(cells.connection, rows)

@@ -76,6 +76,14 @@ def decide(
     return named
 
 
+def asked_for(cells: Cells, asked: ImportConfig) -> list[str]:
+    """The columns that the request itself wants kept."""
+    wanted = [
+        _column_and_name(cells, *each) for each in (asked.kept or {}).items() if each[1] is not None
+    ]
+    return [column for column, name in wanted if name is not None]
+
+
 def _column_and_name(cells: Cells, given: str, name: str | None) -> tuple[str, str | None]:
     """Splits the command line's COLUMN=NAME. A header may have an equals sign of its own."""
     if given not in cells.header and "=" in given:

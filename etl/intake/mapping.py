@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from etl import systems
 from etl.intake import (
     custom_columns,
+    customer_keys,
     known_words,
     remembered,
     return_reason_column,
@@ -31,7 +32,7 @@ from etl.store.log import Log
 from etl.store.records import Import, ImportConfig
 from etl.systems import revisions
 from warehouse.catalogue import datasets
-from warehouse.catalogue.datasets import Dataset
+from warehouse.catalogue.datasets import CUSTOMER, Dataset
 from workspace.errors import Refused
 from workspace.settings import Settings
 
@@ -161,6 +162,10 @@ class _Decision:
 
     def _suggestion(self, target: Dataset, given: Mapping) -> Suggestion:
         found = by_columns.suggest(self._profile, target, given)
+        by_columns.add_last_fields(found, target)
+        is_to_be_kept = found.column(CUSTOMER) in custom_columns.asked_for(self._cells, self._asked)
+        if is_to_be_kept and not found.is_decided(CUSTOMER):
+            found.drop(CUSTOMER)
         if self.system:
             kept = self.system.without_misleading(found.chosen) | given
             for name in found.close | (found.chosen.keys() - kept):
@@ -199,6 +204,7 @@ class _Decision:
     def _mapped(self, target: Dataset, mapping: Mapping, rivals: dict[str, str]) -> Mapped:
         rivals = rivals or self._answers.unsettled_rivals(mapping)
         import_config = self._answers.remembered_with(self._import_config(target, mapping), rivals)
+        import_config = customer_keys.protected(self._log, self._cells, import_config)
         import_config.undecided_value = self._asked.undecided_value or self._undecided(
             target, mapping
         )
@@ -272,6 +278,7 @@ class _Decision:
         if filters is None:
             usual = row_filters.of_system(cells, self.system) if self.system else []
             filters = usual or (None if self.earlier else row_filters.suggested(cells))
+        customer_keys.prepare_for_filters(self._log, cells, filters or [])
         filled = before.fill_down if asked.fill_down is None else asked.fill_down
         return ImportConfig(
             filters=filters

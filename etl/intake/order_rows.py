@@ -11,11 +11,13 @@ from etl.store.log import Tables
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue.datasets import (
+    CUSTOMER,
     DATASETS,
     DAY_COUNTS,
     LINE_FIELDS,
     LINE_OR_ORDER_FIELDS,
     RECEIPTS,
+    TAX_AND_SHIPPING,
 )
 from warehouse.catalogue.fields import FIELDS, Kind
 from workspace.plurals import counted
@@ -36,6 +38,7 @@ MUST_AGREE = {
     ],
     "refunded_amount": [Remedy(Action.UNMAP, "refunded_amount", NOT_THE_ORDERS)],
     "discount_amount": [Remedy(Action.UNMAP, "discount_amount", NOT_THE_ORDERS)],
+    **{name: [Remedy(Action.UNMAP, name, NOT_THE_ORDERS)] for name in TAX_AND_SHIPPING},
 }
 
 
@@ -138,6 +141,9 @@ def _roll_up(name: str) -> str:
         return f"{'arg_min' if name == 'order_date' else 'arg_max'}({name}, instant({name}))"
     if name == "discount_code":
         return f"nullif(array_to_string(list_sort(list_distinct(list({name}))), ','), '')"
+    if name == CUSTOMER:
+        # As `multiple`, all such orders would be one customer's.
+        return f"if(min({name}) = max({name}), min({name}), null)"
     if name == "miss_reason":
         return f"if(min(lower({name})) <> max(lower({name})), 'multiple', max({name}))"
     if kind is Kind.TEXT:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from etl import column_aliases, systems
-from etl.intake import days_late, shaping, spellings, split_times, words
+from etl.intake import customer_keys, days_late, shaping, spellings, split_times, words
 from etl.intake.stages import Mapped, Texts
 from etl.intake.stock import status_words
 from etl.intake.suggest import outstanding
@@ -28,8 +28,9 @@ PERIOD_NAMES = {
 }
 
 
-def select(cells: Cells, mapped: Mapped) -> Texts:
+def select(log: Log, cells: Cells, mapped: Mapped) -> Texts:
     warnings = mapped.warnings + shaping.shape(cells, mapped)
+    warnings += customer_keys.hide(log, cells, mapped.import_config)
     if cells.assumed_encoding:
         letters = code_pages.LABELS[cells.assumed_encoding]
         facts = f"The file is not Unicode, so its letters are read as {letters}."

@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from etl.problems import Question
 from etl.reconcile import open_lists, pulled_sales, sales_days
 from etl.reconcile.batch import Batch
-from etl.store import merge_keys, rollups
+from etl.store import merge_keys, rollups, value_includes
 from etl.store.log import KEY_HASHES
 from etl.store.order_keys import OF_ORDERS
 from warehouse import sql
@@ -117,6 +117,8 @@ def _hash_keys(batch: Batch) -> None:
     # in another zone.
     lists = "finished" if _lists_all_open(batch) else None
     answers = [lists, batch.answers.given(sales_days.NAME)]
+    if value_includes.of(import_config) != value_includes.BOTH:
+        answers.append(value_includes.of(import_config))
     zone = batch.config.zone if batch.dataset.dated_by else None
     meaning = sql.literal(json.dumps([stored, import_config.words, answers, zone], sort_keys=True))
     bad_rows = ""

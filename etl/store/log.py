@@ -78,6 +78,10 @@ class Log:
         own, sample = cls.own(workspace), cls.sample(workspace)
         return sample if not own.imports() and sample.imports() else own
 
+    @property
+    def is_sample(self) -> bool:
+        return self.folder.name == "sample"
+
     def history(self) -> list[Import]:
         """Every import there has been, oldest first, removed ones too. See also damage.py."""
         return list(self._listing().history)
@@ -171,6 +175,17 @@ class Log:
         durable.write_text(self.place(record.import_id) / RECORD, record.model_dump_json(indent=2))
         self._signal_change()
         self.delete_outdated_tables(record)
+
+    def delete_column(self, record: Import, column: str, has_rows: bool = True) -> None:
+        """Writes an import again without a column. The record must no longer name it."""
+        revised = record.revised(revision=record.revision + 1)
+        tables = [*record.tables, *([FORMER_ROWS] if record.former_rows else [])]
+        others = f"columns(lambda name: name <> {sql.literal(column)})"
+        with sql.workbench() as (connection, _), self.workspace.scratch() as draft:
+            for table in tables if has_rows else []:
+                rows = f"select {others} {sql.read_parquet(self.table(record, table))}"
+                sql.write_parquet(connection, rows, draft / revised.file_of(table))
+            self.revise(revised, draft)
 
     def delete_outdated_tables(self, record: Import) -> None:
         current = {record.file_of(name) for name in table_names(record)}

@@ -13,6 +13,7 @@ Beside the fields there are these. An import is named by its position in the ord
   first_client_id    the first client that any import gave the order
   status_meaning, state_meaning   what its import config says that the word means, if anything
   deliveries         the deliveries in which a line was sent; see deliveries.py
+  value_includes     which of tax and shipping are in the order's value
   kept_NAME, kept_   the user's own columns, and as text the latest import that gave any
   earlier_statuses   the statuses that later files replaced
   dated_statuses     each status that a file gave with its date, so that a later one loses no stage
@@ -24,7 +25,7 @@ older than they are.
 
 from collections.abc import Collection
 
-from etl.store import deliveries, status_words
+from etl.store import deliveries, status_words, value_includes
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import kept
@@ -45,7 +46,11 @@ TRACKED = (*EVENT_DETAILS, "size_taxonomy_id")
 FIRST_PROMISES = [f"first_{name}{suffix}" for name in PROMISES for suffix in ("", "_import")]
 DATED_STATUSES = f"struct(status varchar, given_meaning varchar, reached {Kind.TIME.sql_type})[]"
 # The columns that are replaced whenever a field is.
-COMPANIONS = {**status_words.MEANING_COLUMNS, "units_picked": "deliveries"}
+COMPANIONS = {
+    **status_words.MEANING_COLUMNS,
+    "units_picked": "deliveries",
+    "order_value": value_includes.NAME,
+}
 
 
 def fields(dataset: Dataset) -> list[str]:
@@ -98,6 +103,10 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
             columns.append(f"if({value} is null, null, {position}) as first_{name}_import")
         if name == "client_id" and is_of_orders(dataset):
             columns.append(f"{value} as first_client_id")
+        if name == "order_value":
+            included = value_includes.of(record.reading) if record and name in mapped else None
+            text = sql.literal(included) if included else "null"
+            columns.append(f"{text}::varchar as {value_includes.NAME}")
         if name in status_words.MEANING_COLUMNS:
             meaning = status_words.given_meaning(record.reading, name) if record else "null"
             meaning = meaning if name in mapped else "null"

@@ -22,6 +22,8 @@ OWN_OPTIONS = ("sheet", "date_order", "decimal")
 # Before a table's name: the row numbers that an import leaves out of the one that it builds on.
 DROPPED = "dropped_"
 FORMER_ROWS = "former_rows"
+# A filter names a customer by this, the fingerprint of the secret, a colon and the hash.
+HASHED = "hashed:"
 
 
 def digest(path: Path) -> str:
@@ -35,6 +37,20 @@ class RowFilter(BaseModel):
     column: str
     values: list[str]
     keeps: bool
+
+    @property
+    def texts(self) -> list[str]:
+        """The values that are no hashes."""
+        return [value for value in self.values if not value.startswith(HASHED)]
+
+    @property
+    def hashes(self) -> dict[str, list[str]]:
+        """The hashes of the customers that it names, by the fingerprint of their secret."""
+        found: dict[str, list[str]] = {}
+        for value in [value for value in self.values if value.startswith(HASHED)]:
+            fingerprint, _, hashed = value.removeprefix(HASHED).partition(":")
+            found.setdefault(fingerprint, []).append(hashed)
+        return found
 
 
 class RepeatedTotal(BaseModel):
@@ -199,6 +215,8 @@ class Import(BaseModel):
     notes: list[FileWarning] = []
     # The fields in which it has an id such as 7.0, or letters that are apart from their accents.
     odd_fields: list[str] | None = None
+    # The fingerprint of the secret that its customers are hashed with, if it has any.
+    customer_secret: str | None = None
     other_sheets: list[str] = []
     # The imports of the same file that this one corrects.
     replaces: list[int] = []

@@ -3,12 +3,16 @@
 from pathlib import Path
 
 from etl import add
+from etl.intake import customer_keys, mapping
 from etl.intake.opening import open_for
 from etl.questions import Answers
+from etl.readers.cells import Cells
 from etl.reconcile import open_lists
 from etl.store.log import Log
+from etl.store.records import ImportConfig
 from etl.store.saved_sources import Source, SyncState
 from etl.sync import cursors
+from workspace import settings
 from workspace.errors import Refused
 
 
@@ -25,6 +29,8 @@ def store(
         assert fetched
         if options.replaces_pulls and not fetched.rows:
             raise Refused("The query gives no rows, so the earlier pulls stay. Check it first.")
+        if source.since_column and before.pulled_at is None:
+            _refuse_customers_as_cursor(log, cells, source.reading, source.since_column)
         seen = cursors.highest(cells, source.since_column) if source.since_column else None
         added = add.add_cells(log, cells, answers, options)
     if added.is_empty_pull:
@@ -49,3 +55,14 @@ def store(
         last_seen=None if added.is_open_list else seen,
         basis=cursors.basis(log, source.name),
     )
+
+
+def _refuse_customers_as_cursor(
+    log: Log, cells: Cells, reading: ImportConfig, since_column: str
+) -> None:
+    mapped = mapping.decide(log, cells, reading, settings.load(log.workspace))
+    if customer_keys.column_of(mapped.import_config) == cells.find(since_column):
+        raise Refused(
+            f"{since_column} holds the customer, which {customer_keys.ONLY_A_HASH}, so it cannot "
+            "be the since column."
+        )

@@ -1,5 +1,6 @@
 """A refresh's pulls. They are fetched before it takes the data lock, and stored under it."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from etl import add
+from etl.intake import customer_keys
 from etl.problems import Problem, problem_of
 from etl.progress import Progress
 from etl.readers import pulled_file
@@ -68,6 +70,9 @@ def _fetch(workspace: Workspace, source: Source, path: Path) -> Pull:
         database_client.fetch(workspace, address, source.query, path, changes)
     except Refused as error:
         pull.failure = problem_of(error)
+        if customer_keys.column_of(source.reading):
+            # A database may quote the value that it failed on, and the failure is stored.
+            pull.failure = Problem(re.sub(customer_keys.ADDRESS, "(an address)", str(error)))
     return pull
 
 

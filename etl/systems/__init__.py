@@ -56,6 +56,8 @@ class System(BaseModel):
     dates_are_the_orders: bool = False
     # Whether an order's further lines always leave its own cells empty.
     has_further_lines: bool = False
+    # Whether each line has its own part of the order's tax and shipping.
+    has_amounts_by_line: bool = False
     # For dates whose values do not settle it.
     date_order: str | None = None
     # What statuses or states mean here, whatever the settings say.

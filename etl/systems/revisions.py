@@ -14,6 +14,7 @@ def revised(record: Import, header: list[str]) -> ImportConfig:
         return import_config
     mapping = system.without_misleading(import_config.mapping)
     used = {systems.column_in(header, name) for names in mapping.values() for name in names}
+    used |= {systems.column_in(header, name) for name in import_config.kept_names}
     mapping |= {
         field: columns
         for field, columns in system.mapping(header).items()

@@ -97,7 +97,7 @@ def test_a_word_that_changes_the_meaning_or_values_that_do_not_fit_make_no_match
         1,2026-03-02,Paid,1.90,5,a@example.com,12.5
         2,2026-03-02,Paid,2.90,6,b@example.com,7.25""",
     )
-    assert mapped(preview).keys() == {"order_id", "order_date"}
+    assert mapped(preview).keys() == {"order_id", "order_date", "customer_key"}
 
 
 def test_a_remembered_layout_gets_no_new_close_matches(workspace):

@@ -173,6 +173,10 @@ WITH_SEVERAL_COLUMNS = (SUM_OF_COLUMNS, WORST_OF_COLUMNS)
 DEFAULTED_FIELDS = ("company_id", "organization_id", "shop_id")
 ORDER = ("company_id", "order_id")
 RETURNS = "returns"
+# The one field that is stored only as a hash.
+CUSTOMER = "customer_key"
+# What an order's value may hold beside the goods.
+TAX_AND_SHIPPING = ("tax_amount", "shipping_amount")
 # These tell and describe the returns among other rows, and are not stored with those.
 _ABOUT_RETURNS = ("row_type", "return_reason")
 POSITION = ("organization_id", "variant_id", "shop_id")

@@ -8,7 +8,12 @@ from etl.readers.cells import Cells
 from etl.store.records import ImportConfig
 from etl.systems import System
 from warehouse import sql
-from warehouse.catalogue.datasets import LINE_FIELDS, LINE_OR_ORDER_FIELDS
+from warehouse.catalogue.datasets import (
+    CUSTOMER,
+    LINE_FIELDS,
+    LINE_OR_ORDER_FIELDS,
+    TAX_AND_SHIPPING,
+)
 from workspace.plurals import counted
 
 MAY_BE_ON_A_LINE = (
@@ -16,6 +21,8 @@ MAY_BE_ON_A_LINE = (
     "company_id",
     "currency",
     "row_type",
+    CUSTOMER,
+    *TAX_AND_SHIPPING,
     *LINE_FIELDS,
     *LINE_OR_ORDER_FIELDS,
 )
@@ -81,7 +88,8 @@ def _cells_of_the_order(
     """
     used = import_config.columns | import_config.kept_names.keys()
     used |= set(system.columns_read(cells.header) if system else [])
-    of_lines = {name for field in LINE_FIELDS for name in import_config.mapping.get(field, [])}
+    not_copied = (*LINE_FIELDS, *TAX_AND_SHIPPING)
+    of_lines = {name for field in not_copied for name in import_config.mapping.get(field, [])}
     columns = sorted(map(cells.column, used - of_lines))
     filled = sql.row(
         cells.connection,

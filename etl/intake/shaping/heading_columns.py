@@ -11,6 +11,7 @@ from warehouse.catalogue.fields import FIELDS
 from workspace.plurals import counted, some
 
 MOST_NAMED = 3
+READ_AS = "Read as headings"
 
 
 def added(cells: Cells, levels: list[Level], reserved: list[str]) -> Cells:
@@ -85,6 +86,12 @@ def _fill(cells: Cells, cell: str, level: Level, outer: list[Level]) -> None:
     )
 
 
+def warnings_without_names(cells: Cells) -> list[FileWarning]:
+    """The file's warnings so far, with no heading quoted in them."""
+    unnamed = _warning(cells.connection, [], cells.heading_columns)
+    return [unnamed if each.facts.startswith(READ_AS) else each for each in cells.warnings]
+
+
 def _warning(connection: sql.Connection, levels: list[Level], columns: list[str]) -> FileWarning:
     # Without a label a heading is told by its looks alone, so the user is to see some.
     names = sql.value(
@@ -96,5 +103,5 @@ def _warning(connection: sql.Connection, levels: list[Level], columns: list[str]
     named = f" ({some(names, MOST_NAMED)})" if names else ""
     count = counted(sql.value(connection, "select count(distinct row_no) from headings"), "row")
     filled = f"{'columns' if columns[1:] else 'column'} {' and '.join(columns)}"
-    facts = f"Read as headings: {count}{named}. The rows below them get the names in the {filled}."
+    facts = f"{READ_AS}: {count}{named}. The rows below them get the names in the {filled}."
     return FileWarning(WarningKind.HOW_READ, facts)

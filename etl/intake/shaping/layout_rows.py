@@ -7,7 +7,7 @@ from etl.problems import FileWarning, WarningKind
 from etl.readers.cells import Cells
 from etl.store.records import ImportConfig
 from warehouse import sql
-from warehouse.catalogue.datasets import Dataset
+from warehouse.catalogue.datasets import CUSTOMER, Dataset
 from warehouse.catalogue.fields import Kind
 from workspace.plurals import counted, some
 
@@ -56,7 +56,8 @@ def find(cells: Cells, target: Dataset, import_config: ImportConfig) -> list[Fil
         from (select *, coalesce({row.every}) as first_cell from {rows})
         where what is not null""")
     has_any = sql.value(cells.connection, "select exists (from layout_rows)")
-    return _warnings(cells) if has_any else []
+    # The label of a total may name a customer.
+    return _warnings(cells, may_quote=CUSTOMER not in import_config.mapping) if has_any else []
 
 
 def _without_headings(cells: Cells) -> str:
@@ -176,7 +177,7 @@ def _holds_no_value(column: str) -> str:
     return f"({column} is null or {column} = first_cell)"
 
 
-def _warnings(cells: Cells) -> list[FileWarning]:
+def _warnings(cells: Cells, may_quote: bool) -> list[FileWarning]:
     # A product can be called Total Care, so such rows are named.
     found = cells.connection.execute(f"""
         select what, count(distinct {cells.source_row_no("row_no")}),
@@ -187,7 +188,7 @@ def _warnings(cells: Cells) -> list[FileWarning]:
     warnings = []
     for what, count, names, could_be_names in found:
         named = ""
-        if could_be_names:
+        if could_be_names and may_quote:
             named = f" ({'such as ' if len(names) < count else ''}{some(names, MOST_NAMED)})"
         warnings.append(
             FileWarning(

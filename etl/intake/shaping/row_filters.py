@@ -3,9 +3,10 @@
 from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.problems import FileWarning, WarningKind
 from etl.readers.cells import Cells
-from etl.store.records import RowFilter
+from etl.store.records import ImportConfig, RowFilter
 from etl.systems import System
 from warehouse import sql
+from warehouse.catalogue.datasets import CUSTOMER
 from workspace.errors import Refused
 from workspace.plurals import counted, some
 
@@ -18,25 +19,31 @@ MONEY_ROWS = "(?i)(net |gross |sales )?(revenue|value|amount|sales|margin|cost|p
 def passes(cells: Cells, row_filter: RowFilter) -> str:
     """SQL for whether a row of `cells` stays."""
     cell = f"lower(coalesce({cells.column(row_filter.column)}, ''))"
-    fits = " or ".join(
+    fits = [
         f"like_escape({cell}, like_pattern(lower(nfc_normalize({sql.literal(value)}))), '!')"
-        for value in row_filter.values
-    )
-    return f"({fits or 'false'}) = {row_filter.keeps}"
+        for value in row_filter.texts
+    ]
+    customer = f"coalesce(customer_hash({cells.column(row_filter.column)}), '')"
+    fits += [
+        f"{customer} in ({sql.listed(map(sql.literal, hashes))})"
+        for hashes in row_filter.hashes.values()
+    ]
+    return f"({' or '.join(fits) or 'false'}) = {row_filter.keeps}"
 
 
 def in_words(row_filter: RowFilter) -> str:
     """Says what is true of the rows that a filter leaves out."""
-    values = " or ".join(value or "empty" for value in row_filter.values)
+    customers = ["a customer whom you named"] if row_filter.hashes else []
+    values = " or ".join([*(value or "empty" for value in row_filter.texts), *customers])
     return f"{row_filter.column} is {'not ' if row_filter.keeps else ''}{values}"
 
 
-def apply(cells: Cells, filters: list[RowFilter]) -> list[FileWarning]:
-    warnings = []
+def apply(cells: Cells, import_config: ImportConfig) -> list[FileWarning]:
+    warnings, customers = [], import_config.mapping.get(CUSTOMER, [])
     counting = (
         f"count(distinct {cells.source_row_no('rowid')})" if cells.is_unpivoted else "count(*)"
     )
-    for each in filters:
+    for each in import_config.filters or []:
         # The cells of a row that is too long have slipped, so it stays to be listed as bad.
         is_dropped = f"not ({passes(cells, each)} or has_extra_cells)"
         dropped, kept, seen = sql.row(
@@ -45,10 +52,10 @@ def apply(cells: Cells, filters: list[RowFilter]) -> list[FileWarning]:
                 approx_top_k({cells.column(each.column)}, {MOST_VALUES_NAMED}) from {DATA_ROWS}""",
         )
         if dropped and not kept:
-            raise Refused(
-                f"No row is left, because in every one {in_words(each)}. That column has: "
-                f"{some(sorted(seen or ['nothing']), MOST_VALUES_NAMED)}."
-            )
+            facts = f"No row is left, because in every one {in_words(each)}."
+            values = some(sorted(seen or ["nothing"]), MOST_VALUES_NAMED)
+            is_personal = each.column in customers or (customers and "@" in values)
+            raise Refused(facts if is_personal else f"{facts} That column has: {values}.")
         if dropped:
             cells.connection.execute(
                 f"""insert into layout_rows (row_no, what)

@@ -177,7 +177,7 @@ def _free_amounts(found: Suggestion, target: Dataset) -> list[str]:
         if not found.is_used(column)
         and (
             _is_bare_amount(found, column)
-            or _names_an_amount(column)
+            or names_an_amount(column)
             or _has_only_its_sign(found, column)
         )
         and set(found.profile.samples[column]) != {"1"}
@@ -197,7 +197,7 @@ def _has_only_its_sign(found: Suggestion, column: str) -> bool:
         and bool(samples)
         and all(re.search(CURRENCY_SIGN, each) for each in samples)
         and not any(
-            _names_an_amount(other) and close_matches.looks_like(found, "order_value", other)
+            names_an_amount(other) and close_matches.looks_like(found, "order_value", other)
             for other in found.profile.header
         )
     )
@@ -216,7 +216,7 @@ def _is_bare_amount(found: Suggestion, column: str) -> bool:
     return column_aliases.fits_alias(column, alias)
 
 
-def _names_an_amount(column: str) -> bool:
+def names_an_amount(column: str) -> bool:
     if column_aliases.fits_alias(column, "{bare_amount}") or any(
         _says_whose_it_is(column, name) for name in VALUES
     ):

@@ -13,17 +13,20 @@ from etl.intake.suggest import (
     receipts,
     stock_columns,
 )
-from etl.intake.suggest.plausibility import fits
+from etl.intake.suggest.plausibility import could_be_no_amount, fits
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
-from warehouse.catalogue.datasets import PRODUCT_AMOUNTS, Dataset
+from warehouse.catalogue.datasets import CUSTOMER, PRODUCT_AMOUNTS, TAX_AND_SHIPPING, Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
 from workspace.directions import Direction
 
 CASE_PREFIX = "case:"
 # `In Stock` is as often the units in stock, `Discount Amount` that of one line, and `Item Status`
-# the file's only status.
-ALSO_OTHERS_NAMES = ("in_stock", "discount_amount", "item_status")
+# the file's only status. `Customer Key` may be the client.
+ALSO_OTHERS_NAMES = ("in_stock", "discount_amount", "item_status", CUSTOMER)
+# Unless a column has their very name, these get only what the other fields leave, and say nothing
+# about the dataset. `Customer ID` is mostly the client, and a file of sales has a tax too.
+LAST_FIELDS = (*TAX_AND_SHIPPING, CUSTOMER)
 
 
 def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
@@ -34,6 +37,7 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
         name
         for name in target.fields
         if name not in (*target.parent_fields, *target.unstored_fields)
+        and (name not in LAST_FIELDS or name in map(str.lower, profile.header))
     ]
     # The order number comes first, because whether other columns fit depends on it.
     keys = [name for name in own if name == "order_id"]
@@ -87,6 +91,22 @@ def suggest(profile: Profile, target: Dataset, given: Mapping) -> Suggestion:
     found.chosen = {name: found.chosen[name] for name in target.fields if found.chosen.get(name)}
     found.unsure = {name: found.unsure[name] for name in found.chosen if name in found.unsure}
     return found
+
+
+def add_last_fields(found: Suggestion, target: Dataset) -> None:
+    """Gives an order's tax, shipping and customer the columns that are left."""
+    if target.name != "orders":
+        return
+    has_revenue = any(map(found.column, (*amounts.VALUES, found.price)))
+    fields = [name for name in LAST_FIELDS if has_revenue or name == CUSTOMER]
+    _by_names(found, target, fields, found.profile.header)
+    close_matches.fill(found, target, fields, found.profile.header)
+    for name in TAX_AND_SHIPPING:
+        column = found.column(name)
+        if column and not found.is_decided(name) and could_be_no_amount(found.profile, column):
+            found.drop(name)
+            found.propose(name, column, "It could also be a rate or a code, and no amount.")
+    found.chosen = {name: found.chosen[name] for name in target.fields if found.chosen.get(name)}
 
 
 def _by_names(found: Suggestion, target: Dataset, fields: Iterable[str], header: list[str]) -> None:

@@ -26,6 +26,7 @@ PERSONAL_COLUMNS = (
     "gender|(dateof)?birth.*|dob|age|.*firstname|.*lastname|(customer)?email(address)?"
 )
 ORIGINS = "(?i)system|auto(matic)?|batch|robot|api|manual|human|user"
+RATE_OR_CODE, MOST_RATES = r"[12]?\d([.,]\d0*)?|0[.,][0-2]\d*", 4
 
 SIGNS_OF_ORDERS = ("order_status", "order_value", "ship_date", "delivered_date", "promised_date")
 # A system may have several columns for one of these, of which a company fills in one.
@@ -105,6 +106,12 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
             return not profile.has_column("(shipping|delivery)(first|last)?name")
         case "order_value" | "refunded_amount" | "discount_amount" if target.table == "orders":
             return not profile.varies_within(order, column)
+        case "tax_amount" | "shipping_amount":
+            # Only lines can differ in it. A word such as Free would make its row a bad one.
+            can_add_up = target.has_lines(found.chosen) or not profile.varies_within(order, column)
+            return can_add_up and not profile.has_any(column, r"%|^[\pL ]+$")
+        case "customer_key":
+            return _fits_customer_key(profile, column) and not profile.varies_within(order, column)
         case _ if name == found.price:
             # Some systems give the price of 100 or 1,000 units, and that number beside it.
             return not any(
@@ -138,6 +145,26 @@ def fits(found: Suggestion, target: Dataset, name: str, column: str) -> bool:
                 not is_orders or _fits_customer(profile, name, column, order)
             )
     return True
+
+
+def _fits_customer_key(profile: Profile, column: str) -> bool:
+    """Whether a column holds addresses, or else numbers of customers. Two people share a name."""
+    if profile.has_any(column, "@"):
+        # One address on all orders is the shop's own.
+        is_long = len(profile.samples[column]) > ENOUGH_ORDERS_TO_TELL
+        return not is_long or len(profile.commonest(column)) > 1
+    if closeness.has(column, "{email}"):
+        return not profile.has_any(column, ".")
+    return profile.has_any(column, r"\d") and not profile.has_any(column, NAME)
+
+
+def could_be_no_amount(profile: Profile, column: str) -> bool:
+    """Whether a column such as `VAT` or `Shipping` has only a few numbers such as 19 or 0.2."""
+    return (
+        not closeness.has(column, "{in_money}")
+        and profile.matches(column, RATE_OR_CODE)
+        and 0 < len(profile.commonest(column)) <= MOST_RATES
+    )
 
 
 def _has_fuller_rival(profile: Profile, name: str, column: str) -> bool:

@@ -98,6 +98,42 @@ if(suffix(cell, '.0'), regexp_full_match(cell, '(0|[1-9]\d*)\.0'), false);
 create or replace macro usual_spelling(cell) as
 if(is_decimal_id(cell), left(cell, -2), nfc_normalize(cell));
 
+-- A long number that a spreadsheet has rounded, or the error of a formula.
+create or replace macro is_spoilt_id(cell) as
+if(
+    prefix(cell, '#') or contains(cell, 'E+'),
+    regexp_full_match(cell, '\d([.,]\d+)?E\+\d\d|#+|#(ERROR|NOT CALCULATED|[A-Z/0]+[!?])'),
+    false
+);
+
+-- Shops give all their guests one word or number, and those are not one customer.
+create or replace macro unless_nobody(customer) as
+if(
+    list_contains([
+        '', '0', '-1', 'guest', 'gast', 'anonymous', 'unknown', 'none', 'null', 'nan', 'na', 'n/a',
+        'walk-in', 'walk in', 'redacted', 'deleted'
+    ], customer),
+    null,
+    customer
+);
+
+create or replace macro customer_spelling(cell) as
+if(
+    is_spoilt_id(cell),
+    null,
+    unless_nobody(regexp_replace(lower(trim(cell)), '^(-?\d+)[.,]00?$', '\1'))
+);
+
+-- The first half of its HMAC-SHA-256. customer_keys.py sets the variables.
+create or replace macro customer_hash(cell) as
+left(
+    sha256(
+        getvariable('outer_key')::blob
+        || unhex(sha256(getvariable('inner_key')::blob || encode(customer_spelling(cell))))
+    ),
+    32
+);
+
 -- In small letters and without accents.
 create or replace macro weekday_names() as
 '(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*|[a-z]+(?:tag|dag|di|-feira)|mittwoch|dimanche|lunes|martes'

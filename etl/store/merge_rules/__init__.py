@@ -10,7 +10,7 @@ from etl.store.merge_rules.rule import Rule
 from warehouse.catalogue.datasets import Dataset, LaterFile
 
 # Raise this with any change to what merging gives, so that no cached result is used again.
-VERSION = 17
+VERSION = 18
 
 
 def for_dataset(dataset: Dataset) -> Rule:
