@@ -23,7 +23,8 @@ def values(context: QueryContext, dimension: str) -> list[str]:
     """Returns a dimension's values among the selected orders, the busiest first."""
     column = sql.identifier(dimension)
     busiest = context.query(time_breakdown.telling(context).report, dimension).refined(
-        f"select {column} from report group by all order by max(orders) desc, {column}"
+        f"""select {column} from report where orders > 0
+        group by all order by max(orders) desc, {column}"""
     )
     return [row[dimension] for row in context.fetch(busiest, MOST_VALUES).rows]
 

@@ -1,15 +1,15 @@
 """How much is touched by hand, and how those orders fare."""
 
-from analysis import cards, chart_data, words
+from analysis import cards, chart_data, manual_work, words
 from analysis.cards import Card, Headline
-from analysis.chart_data import Bar, Point, Ranking, Series, TimeChart
-from analysis.query_context import QueryContext
-from analysis.words import Strong
+from analysis.chart_data import Point, Series, TimeChart
+from analysis.query_context import QueryContext, Row
+from analysis.words import Sentence, Strong
 from warehouse.metrics import MEASURES
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace.plurals import counted
 
-MOST_BARS = 8
+SMALLEST_EXPLAINED_PTS = 1.0
 RATE_COLOURS = {"touchless_pct": chart_data.MAIN, "manual_pct": chart_data.MANUAL}
 
 
@@ -24,6 +24,7 @@ def headline(context: QueryContext) -> Headline:
         Strong(words.percent(total["touchless_pct"])),
         f" of {counted(total['orders'], 'order')} went through untouched. People stepped in "
         f"{counted(total['interventions'], 'time')}.",
+        *_step_behind_card(context, total, before),
     ]
     unknown = total["unknown_events"]
     note = f"{unknown:,} events of unknown origin" if unknown else ""
@@ -31,15 +32,38 @@ def headline(context: QueryContext) -> Headline:
         cards.card("touchless_pct", total, before, cards.rests_on("touchless_pct", total)),
         cards.card("manual_pct", total, before, cards.rests_on("manual_pct", total, "event")),
         cards.card("interventions", total, context.sums_before("interventions"), note),
+        *manual_work.cost_cards(context),
     ]
     if total["guessed_pct"]:
         remarks.append(
             f"{words.percent(total['guessed_pct'])} of these events are judged by their message "
             "alone, which is a rule of thumb: a message that only repeats the state counts as the "
-            "system's, and any other as a person's. An admin can correct that under Where and "
-            "by whom."
+            "system's, and any other as a person's. An admin can correct that under Set-up."
         )
     return Headline(sentence, shown, remarks)
+
+
+def _step_behind_card(context: QueryContext, total: Row, before: Row) -> Sentence:
+    """Names the step behind the change on the card, if the finished orders changed that way too."""
+    change = total["touchless_pct"] - before.get("touchless_pct", total["touchless_pct"])
+    if abs(change) < SMALLEST_EXPLAINED_PTS:
+        return []
+    row = context.total("touchless_change")
+    is_alike = "main_step" in row and (row["pct"] - row["previous_pct"]) * change > 0
+    return step_behind(row) if is_alike else []
+
+
+def step_behind(change: Row) -> Sentence:
+    """Names the step behind a row of `touchless_change`."""
+    if "main_step" not in change:
+        return []
+    move = "rise" if change["pct"] > change["previous_pct"] else "fall"
+    return [
+        f" The main step behind the {move} in touchless orders is ",
+        Strong(change["main_step"]),
+        f": people stepped in there on {words.percent(change['step_touched_pct'])} of the finished "
+        f"orders, against {words.percent(change['previous_step_touched_pct'])} before.",
+    ]
 
 
 def trend(context: QueryContext, rate: str, grain: str) -> TimeChart:
@@ -79,24 +103,3 @@ def touched_against_touchless(context: QueryContext) -> list[Card]:
             cards.card("median_hrs", row, {}, f"Median {shipped}", title=f"{name}: time to ship")
         )
     return on_time + to_ship
-
-
-def worth_automating(context: QueryContext) -> Ranking:
-    """Ranks the steps by hours of manual work, or else by how often people do them."""
-    rows = context.rows("automation", limit=MOST_BARS)
-    if timed := [row for row in rows if "manual_hrs" in row]:
-        bars = [
-            Bar(
-                row["state"],
-                row["manual_hrs"],
-                f"{row['manual_hrs']:,.1f} h in {counted(row['timed_events'], 'time')}",
-                chart_data.MANUAL,
-            )
-            for row in timed
-        ]
-        return Ranking(bars, "Hours of manual work")
-    bars = [
-        Bar(row["state"], row["manual_events"], f"{row['manual_events']:,}", chart_data.MANUAL)
-        for row in rows
-    ]
-    return Ranking(bars, "Times done by hand", ["Start times would give the hours of work."])

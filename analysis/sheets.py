@@ -40,7 +40,7 @@ class Sheet:
         context = QueryContext(self.query.facing(gateway), selection)
         if not report.dated_by:
             when = f"As of {words.day(context.today)}"
-        elif report.needs_period_before:
+        elif report.needs_period_before or report.compared:
             when = scope.with_comparison(context)
         else:
             when = scope.period(context)

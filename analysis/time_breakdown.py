@@ -215,7 +215,8 @@ def by(context: QueryContext, dimension: str) -> HeatMap:
     busiest = context.query(breakdown.report, dimension).refined(f"""
         select *, max(row_no) over () as row_count from (
             select *, dense_rank() over (order by row_orders desc, {column}) as row_no
-            from (select *, sum(orders) over (partition by {column}) as row_orders from report))
+            from (select *, sum(orders) over (partition by {column}) as row_orders
+                from report where orders > 0))
         qualify row_no <= {HEAT_ROWS} order by row_no""")
     found = context.fetch(busiest).rows
     by_value: dict[str, dict[str, Cell]] = {}

@@ -5,32 +5,29 @@ from itertools import islice
 
 import streamlit as st
 
-from analysis import interventions, terms
+from analysis import interventions, manual_work, terms
 from analysis.findings import changes
 from analysis.sheets import Sheet
-from ui.core import actions, url_state
+from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.view import Tab, View
+from ui.editors import manual_work_editor
 from ui.widgets import cards, charts, choices, downloads, tables
 from warehouse import catalogue
-from warehouse.metrics.dimensions import UNKNOWN
-from workspace import settings
 from workspace.accounts import Role
 
 NEEDS = (
     "This page needs an **order history** with an order number, a time and a state, and an origin, "
     "a user or a message for each entry."
 )
-# What can be marked from this page: the setting that it goes into, and the button's words.
-MARKS = {
-    "state": ("routine_states", "Mark as a routine step"),
-    "user_id": ("system_users", "Mark as a system user"),
-    "message": ("system_messages", "Mark as a system message"),
-}
+SPLITS = ("state", "user_id", "message")
 LOG_COLUMNS = ("event_ts", "order_id", "state", "user_id", "message", "origin", "origin_basis")
 DETOUR_COLUMNS = ("state", "orders", "missed_pct", "others_missed_pct", "times_as_often")
 ORDER_COLUMNS = ("order_id", "client_name", "site_name", "due_date", "outcome", "days_late")
-AUTOMATION_COLUMNS = ("state", "manual_hrs", "manual_events", "manual_pct")
+AUTOMATION_COLUMNS = (
+    *("state", "cost_by_hand", "previous_cost_by_hand", "hours_by_hand", "previous_hours_by_hand"),
+    *("manual_hrs", "manual_events", "previous_manual_events", "manual_pct", "is_routine"),
+)
 MOST_ALERTS = 2
 
 
@@ -43,15 +40,15 @@ def render(view: View) -> None:
     knows_origins = bool(headline.cards)
     alerts = [finding.sentence for finding in islice(changes.detours(context), MOST_ALERTS)]
     cards.headline(headline, alerts, ":material/alt_route:")
+    is_admin = view.user.may(Role.ADMIN)
     if not knows_origins:
-        st.info(
-            "Add a history with an origin or a message column. Or, if an admin marks the system "
-            "users under Where and by whom, every other named user counts as a person, and a tab "
-            "shows what is worth automating."
-        )
+        has_users = "user_id" in interventions.splits(context)
+        who = "Say" if is_admin else "An admin can say"
+        st.info(f"{who} under Set-up which users are systems." if has_users else NEEDS)
     has_detours = bool(context.rows("detours", limit=changes.MOST_DETOURS))
     has_manual = context.total("interventions")["manual_events"] > 0
     has_both_kinds = knows_origins and len(context.rows("touched")) > 1
+    set_up = Tab(manual_work_editor.TAB, "Set-up", manual_work_editor.show, is_admin)
     tabs = [
         Tab("trend", "Trend", _trend, knows_origins),
         Tab("where", "Where and by whom", _breakdown),
@@ -60,7 +57,7 @@ def render(view: View) -> None:
         Tab("detours", "Detours", _detours, has_detours),
         Tab("log", "Audit log", _audit_log),
     ]
-    choices.tabs(view, tabs)
+    choices.tabs(view, [*tabs, set_up] if knows_origins else [set_up, *tabs])
 
 
 def _trend(view: View) -> None:
@@ -78,34 +75,32 @@ def _trend(view: View) -> None:
 def _breakdown(view: View) -> None:
     # The one in the URL stays, or what is ticked there would be taken for a state.
     offered = {*interventions.splits(view.context), url_state.get("by")}
-    titles = {name: catalogue.label(name) for name in MARKS if name in offered}
+    titles = {name: catalogue.label(name) for name in SPLITS if name in offered}
     by = choices.pills("by", "Split by", titles, resets=["pick"])
-    is_admin = view.user.may(Role.ADMIN)
     ranked_by = (
         "interventions" if view.context.total("interventions")["interventions"] else "events"
     )
     query = view.context.query("interventions", by).largest_first(ranked_by, "events")
     columns = (by, *dict.fromkeys([ranked_by, "events"]), "manual_pct")
-    hint = "Tick one for its entries, or to mark it." if is_admin else "Tick one for its entries."
     sheet = Sheet(f"Interventions by {titles[by]}", query, columns)
-    tables.show(view, sheet, f"interventions_by_{by}", tables.picks(hint, by))
-    if not (value := url_state.get("pick")):
-        return
-    setting, button = MARKS[by]
-    marked = getattr(settings.load(view.user.workspace), setting)
-    can_be_marked = is_admin and value not in (UNKNOWN, *marked)
-    if can_be_marked and st.button(f"{button}: {safe(value[:60])}", type="primary"):
-        actions.save_settings(view.user, {setting: [*marked, value]})
-    _audit_log(replace(view, context=view.context.by_own(**{by: [value]})))
+    tables.show(
+        view, sheet, f"interventions_by_{by}", tables.picks("Tick one for its entries.", by)
+    )
+    if value := url_state.get("pick"):
+        _audit_log(replace(view, context=view.context.by_own(**{by: [value]})))
 
 
 def _automation(view: View) -> None:
-    ranking = interventions.worth_automating(view.context)
-    charts.show(charts.ranking(ranking), "automation")
-    note = "Routine steps and notes count too."
-    st.caption(" ".join([note, *ranking.notes]))
-    sheet = Sheet("Worth automating", view.context.query("automation"), AUTOMATION_COLUMNS)
-    tables.show(view, sheet, "automation")
+    context = view.context
+    st.write(markdown.of(manual_work.first_to_automate(context)))
+    if (ranking := manual_work.worth_automating(context)).bars:
+        charts.show(charts.ranking(ranking), "automation")
+    if remark := manual_work.remark(context):
+        st.caption(remark)
+    columns = manual_work.comparable(context, AUTOMATION_COLUMNS)
+    if "hours_by_hand" in manual_work.total(context):
+        columns.remove("manual_hrs")
+    tables.show(view, Sheet("Worth automating", context.query("automation"), columns), "automation")
 
 
 def _comparison(view: View) -> None:

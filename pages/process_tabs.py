@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from analysis import comparison, flow, paths, segments, terms, time_breakdown
+from analysis import comparison, flow, manual_work, paths, segments, terms, time_breakdown
 from analysis.links import Link
 from analysis.query_context import Row
 from analysis.sheets import Sheet
@@ -16,7 +16,8 @@ from ui.widgets import charts, choices, downloads, tables
 from ui.widgets import flow as flow_map
 
 STEP_COLUMNS = (
-    *("state", "times", "median_wait_hrs", "median_work_hrs", "total_wait_hrs", "total_work_hrs"),
+    *("state", "times", "previous_times", "median_wait_hrs", "previous_median_wait_hrs"),
+    *("median_work_hrs", "previous_median_work_hrs", "total_wait_hrs", "total_work_hrs"),
     *("share_of_time_pct", "manual_pct"),
 )
 STATE_COLUMNS = ("state", "stays", "orders", "median_hrs", "p90_hrs", "share_of_time_pct")
@@ -52,7 +53,8 @@ def steps(view: View) -> None:
             "The wait for each step, with the work in it. Start times would tell them apart."
         )
     tick = _opens("wait", "state", "Tick a step for its longest waits.")
-    tables.show(view, Sheet("Steps", view.context.query("steps"), STEP_COLUMNS), "steps", tick)
+    columns = manual_work.comparable(view.context, STEP_COLUMNS)
+    tables.show(view, Sheet("Steps", view.context.query("steps"), columns), "steps", tick)
 
 
 def states(view: View) -> None:

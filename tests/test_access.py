@@ -135,6 +135,8 @@ def original(new_workspace):
     )
     workspace.add(routed("C01", "", "default"), kept={"route": ""})
     workspace.set(shared_columns=["route"])
+    # Every manual event takes an hour, so a step's cost is a multiple of the amount.
+    workspace.set(hourly_cost=int(AMOUNT), minutes_by_hand={"*": 60})
     workspace.user("client", "viewer", "C01")
     workspace.refresh(str(TODAY))
     noted = ["--text", SECRET, "--snooze-until", "2099-01-01", "--reason", "Other"]
@@ -161,6 +163,7 @@ def test_a_limited_viewer_sees_nothing_of_another_client(workspace, files):
     empty = {key[0] for key, rows in alone.items() if not (rows or key[0].startswith(INBOUND))}
     assert empty <= {"slowdowns", "notes", "snoozed"}
     assert all(alone[INBOUND + name,] for name in ("otif", "orders", "today", "orders_enriched"))
+    assert {row["cost_by_hand"] or row["hours_by_hand"] for row in alone["automation",]} == {None}
     assert "Other" in str(alone["reasons",]) and "fitted" in str(alone["today",])
 
     add_other_client(workspace, files, "own company")
@@ -204,6 +207,10 @@ def test_a_limited_viewer_sees_all_of_their_own(workspace, files):
     limited, whole = rounded(walk(workspace, "each")), rounded(walk(workspace, None))
     # It has the checks' warnings only for those who may see them.
     del limited["digest"], whole["digest"]
+    # Its hours and costs, and so its order, are only for those who see all clients.
+    for seen in (limited, whole):
+        for key in [key for key in seen if key[0] == "automation"]:
+            seen[key] = [{"times": sorted(row["manual_events"] for row in seen[key])}]
     assert without_internal_columns(limited) == without_internal_columns(whole)
 
 

@@ -97,10 +97,11 @@ def as_sql(
     # Shares are taken within the groupings that are not the report's own.
     outer = {name: value for name, value in groups.items() if name not in report.also_by.split()}
     extras = {name: dimensions.column(name) for name in _extras(gateway, report) if name not in by}
-    period, values = _period(gateway, report, selection)
+    before = _period_before(report, selection, by)
+    period, values = _period(gateway, report, selection, before)
     conditions = " and ".join([period, *dimensions.conditions(selection.where)])
     values |= dimensions.values
-    days = _days(report, selection)
+    days = _days(report, selection, before)
     packed = {"segment": groups, "outer_segment": outer, "extras": extras}
     added = [*dimensions.borrowed(), *(f"{_packed(packed[name])} as {name}" for name in packed)]
     is_working = selection.counts_working_hours and bool(report.durations)
@@ -149,8 +150,14 @@ def _extras(gateway: Gateway, report: Report) -> list[str]:
     return [name for name in names if name not in report.own_columns]
 
 
+def _period_before(report: Report, selection: Selection, by: Sequence[str]) -> Selection | None:
+    """The period that the report reads too. Split by time, each row has its own above it."""
+    is_compared = report.compared and set(by).isdisjoint(GRAINS)
+    return selection.before() if report.needs_period_before or is_compared else None
+
+
 def _period(
-    gateway: Gateway, report: Report, selection: Selection
+    gateway: Gateway, report: Report, selection: Selection, before: Selection | None
 ) -> tuple[str, dict[str, object]]:
     """The condition on the rows' dates, and its variables."""
     values: dict[str, object] = {"today": gateway.now.date()}
@@ -165,7 +172,6 @@ def _period(
             bounds.append(f"{day} {sign} getvariable('{name}')")
             values[name] = bound
     condition = " and ".join(bounds)
-    before = selection.before() if report.needs_period_before else None
     if before:
         values |= {"before_first_day": before.first_day, "before_last_day": before.last_day}
         earlier = (
@@ -175,10 +181,9 @@ def _period(
     return condition, values
 
 
-def _days(report: Report, selection: Selection) -> periods.Span | None:
+def _days(report: Report, selection: Selection, before: Selection | None) -> periods.Span | None:
     if not (report.dated_by and (selection.first_day or selection.last_day)):
         return None
-    before = selection.before() if report.needs_period_before else None
     return (before or selection).first_day or date.min, selection.last_day or date.max
 
 

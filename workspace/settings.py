@@ -17,7 +17,7 @@ from workspace.errors import Refused
 from workspace.home import Workspace
 from workspace.sending_settings import Digest, SendingSettings
 from workspace.service_settings import USUAL_REASONS, Basis, Reason, Sla, Target, Terms
-from workspace.setting_kinds import TIME_OF_DAY, TimeOfDay, Weekday
+from workspace.setting_kinds import TIME_OF_DAY, Amount, TimeOfDay, Weekday
 from workspace.stage_settings import Stages
 from workspace.stock_settings import Stock
 
@@ -42,8 +42,11 @@ class Settings(SendingSettings):
     refresh_every_minutes: int | None = Field(default=None, ge=1, le=24 * 60, strict=True)
     pull_limit_seconds: int = Field(default=600, ge=1, le=24 * 3600, strict=True)
     system_users: list[str] = []
+    users_are_people: bool = Field(default=False, strict=True)
     system_messages: list[str] = []
     routine_states: list[str] = []
+    hourly_cost: Amount | None = None
+    minutes_by_hand: dict[str, Amount] = {}
     non_stock_items: list[str] = [
         *("freight", "freight in", "freight out", "freight charge*", "freight cost*", "shipping"),
         *("shipping charge*", "shipping cost*", "shipping and handling", "shipping & handling"),
@@ -80,6 +83,13 @@ class Settings(SendingSettings):
                 f"{text!r} is not two different times, such as '08:00-17:00' or '22:00-06:00'"
             )
         return f"{opens}-{closes}"
+
+    @field_validator("minutes_by_hand")
+    @classmethod
+    def _name_their_steps(cls, minutes: dict[str, float]) -> dict[str, float]:
+        if not all(map(str.strip, minutes)):
+            raise ValueError("minutes need the name of a step, or * for all steps")
+        return minutes
 
     @field_validator("reason")
     @classmethod

@@ -136,6 +136,28 @@ class Stages(Section):
             for stage, words in self
         }
 
+    @property
+    def own_shipped(self) -> list[str]:
+        """The words for shipped that the user has added to the usual ones."""
+        usual = Stages().shipped
+        return [word for word in self.shipped if word not in usual]
+
+    def with_own_shipped(self, chosen: list[str]) -> dict[str, list[str]]:
+        """The lists to save, with `chosen` in place of `own_shipped`.
+
+        A word leaves the stage that had it, and returns to its usual stage when it is taken back.
+        """
+        usual, own = Stages(), self.own_shipped
+        taken = set(map(_plain, chosen))
+        freed = set(map(_plain, own)) - taken
+        lists = {
+            stage: [word for word in getattr(self, stage) if _plain(word) not in taken]
+            + [word for word in getattr(usual, stage) if _plain(word) in freed]
+            for stage in sorted(self.model_fields_set - {"shipped"})
+        }
+        shipped = [*(word for word in self.shipped if word not in own), *chosen]
+        return lists | ({} if shipped == usual.shipped else {"shipped": shipped})
+
 
 def _is_among(word: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(_plain(word), pattern) for pattern in patterns)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis import drivers, scope, segments, words
+from analysis import drivers, interventions, scope, segments, words
 from analysis.findings.finding import Finding, FindingKind, share_of_orders
 from analysis.links import Link
 from analysis.query_context import QueryContext, Row
@@ -94,6 +94,7 @@ def touchless_share(context: QueryContext) -> Iterator[Finding]:
                 "Touchless orders went ",
                 Strong(_from_to(row)),
                 f" against {scope.period_before(context)}.",
+                *interventions.step_behind(row),
             ],
             row,
             Link("interventions", context.selection),

@@ -11,7 +11,7 @@ with happenings as (
                 released_at + interval 1 minute, 'Released',
                 one_of(['Address corrected', 'Customer called', 'Quantity changed'], n, 'note'),
                 one_of(['service_1', 'service_2', 'service_3'], n, 'agent'),
-                chance(n, 'has note') < 0.06
+                chance(n, 'has note') < if(in_last_days(released_at, 80), 0.11, 0.06)
             ),
             (
                 released_at + interval 2 minute,

@@ -116,16 +116,16 @@ def test_an_unmapped_code_becomes_a_rule(workspace, visit):
     assert workspace.log.imports()[-1].added_by == "admin"
 
 
-def test_an_admin_marks_a_state_as_routine_where_it_is_shown(workspace, serve):
+def test_an_admin_takes_a_proposed_routine_step_and_stays_on_that_tab(workspace, serve):
     workspace.add("order_id,event_ts,state,message\nA,2026-03-02 10:00,Entry,Typed in")
     workspace.user("admin", "admin")
     page = serve(workspace)("/interventions")
     sign_in(page, "admin")
     expect(card(page, "Touchless orders")).to_have_text("0.0%")
-    open_tab(page, "Where and by whom")
-    tick_first_row(page)
-    page.get_by_role("button", name="Mark as a routine step: Entry").click()
+    open_tab(page, "Set-up")
+    page.get_by_role("button", name="Save and refresh").click()
     expect(card(page, "Touchless orders")).to_have_text("100.0%")
+    expect(page.get_by_role("tabpanel", name="Set-up")).to_contain_text("Entry")
 
 
 def test_from_an_empty_workspace_through_an_upload_to_the_figure(workspace, serve):

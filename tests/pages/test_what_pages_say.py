@@ -191,10 +191,10 @@ def test_the_698th_product_can_be_opened_and_one_count_has_an_axis_in_days(works
 
 def test_a_mark_as_system_wins_over_the_files_origin(workspace):
     workspace.add("order_id,event_ts,state,user_id,origin\nA,2026-03-02 10:00,Hold,bot,Manual")
-    app = App(admin_of(workspace), "admin", "interventions", tab="where", by="user_id", pick="bot")
+    app = App(admin_of(workspace), "admin", "interventions", tab="set-up")
     assert app.cards["Touchless orders"] == "0.0%"
     app.job = Job
-    app.widget("button", "Mark as a system user: bot").click()
+    app.widget("button", "Save and refresh").click()
     assert app.run().cards["Touchless orders"] == "100.0%"
 
 
@@ -316,8 +316,6 @@ def test_a_bare_history_shows_no_empty_stages_splits_or_comparison(workspace):
     hands = App(workspace, "admin", "interventions", tab="where")
     assert hands.widget("button_group", "Split by").options == ["State"]
     assert "touched" not in hands.hidden_tabs
-    hands.go(by="user_id", pick="ann")
-    assert "Mark as a routine step: ann" not in hands.everything
 
 
 def test_stock_alone_has_no_period_and_no_day_years_ahead(workspace):

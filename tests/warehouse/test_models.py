@@ -40,6 +40,13 @@ MORE_FILES = [
             for end in ("start", "complete")
         ],
     ),
+    lines(
+        "order_id,started_at,event_ts,state,user_id",
+        [
+            (f"at once {n}", "2026-03-02 09:00", "2026-03-02 10:00", "Check", "Kim")
+            for n in range(2)
+        ],
+    ),
     "order_id,code\nSO-100001,SPRING",
     "organization_id,variant_id,gross_margin_pct\nO,V,40",
     OPEN_LIST + "lists,1,Open,2026-03-01,2026-03-02\nlists,2,Open,2026-03-02,2026-03-25",

@@ -107,6 +107,8 @@ _OF_EVENTS = [
     Column("origin", TEXT, "Origin", "Who made it: System, Manual or Unknown"),
     Column("origin_basis", CODE, "Judged by", "The rule that gave its origin"),
     Column("is_note", FLAG, "Only a note", "Whether it repeats the state before it with a message that says more"),
+    Column("is_routine", FLAG, "Routine", "Whether the settings name the step as one that people always do"),
+    Column("main_step", TEXT, "Main step", "The step that is most behind the change in the touchless share"),
     Column("is_intervention", FLAG, "Intervention", "Whether a person made it, other than as a routine step"),
 ]
 _OF_CODES = [

@@ -23,6 +23,8 @@ OUTCOME = Join("int_order_verdicts", "outcome")
 UNITS = Join("int_order_verdicts", "units_ordered units_short counts_for_fill")
 REASON = Join(dimensions.REASONS, "miss_reason party is_excused")
 HISTORY = Join("int_order_events", "is_touched has_known_origin", kind="inner")
+STEP_RATES = Join("int_step_rates", "step_minutes is_measured hourly_cost", ("state",))
+OVERLAPS = Join("int_overlapping_work", "overlaps_other_work", ("order_key", "event_no"))
 PRODUCT = Join(dimensions.PRODUCTS, "product_name", ("client_id", "variant_id"))
 CHANNEL = Join(
     dimensions.CHANNELS, "channel vendor subchannel media_type code codes_discount", kind="inner"

@@ -1,7 +1,7 @@
 """The measures of the order history: its events, its steps, and the paths that they make."""
 
 from warehouse.metrics import joins
-from warehouse.metrics.columns import COUNT, HOURS, PERCENT
+from warehouse.metrics.columns import COUNT, HOURS, MONEY, NUMBER, PERCENT
 from warehouse.metrics.cycle_time import ORDER_TIMES, STAGE_TIMES
 from warehouse.metrics.dimensions import Level
 from warehouse.metrics.facts import Fact
@@ -9,9 +9,12 @@ from warehouse.metrics.measures import LOWER, Measure
 from warehouse.metrics.service import ORDERS
 
 _STEP_HOURS = "coalesce(measure(total_wait_hrs), 0) + coalesce(measure(total_work_hrs), 0)"
+# Hardly anybody works at one step for longer.
+LONGEST_WORK_HRS = 12
 
 # fmt: off
-EVENTS = Fact("mart_events", Level.EVENT, joins=[joins.NUMBER], durations={"work_hrs": "started_instant"}, measures=[
+# The hourly cost is in one currency, whatever those of the orders are.
+EVENTS = Fact("mart_events", Level.EVENT, joins=[joins.NUMBER, joins.STEP_RATES, joins.OVERLAPS], durations={"work_hrs": "started_instant"}, amounts_add_up="true", measures=[
     Measure("events", COUNT, "Events", "Entries in the order history",
             sql="count(*)"),
     Measure("manual_events", COUNT, "Manual events", "Events that a person made",
@@ -26,6 +29,16 @@ EVENTS = Fact("mart_events", Level.EVENT, joins=[joins.NUMBER], durations={"work
             sql="sum(work_hrs) filter (origin = 'Manual')"),
     Measure("timed_events", COUNT, "Of them timed", "Manual events whose start is known",
             sql="count(work_hrs) filter (origin = 'Manual')"),
+    # Not a duration, which pages would write in days.
+    Measure("hours_by_hand", NUMBER, "Hours by hand", "The manual events times their step's minutes or, for a step without minutes, their measured work", LOWER,
+            sql="sum(if(is_measured, 60 * work_hrs, step_minutes)) filter (origin = 'Manual') / 60"),
+    # The first cast drops the noise of floats, which could tip half a cent either way.
+    Measure("cost_by_hand", MONEY, "Cost by hand", "The hours by hand times the hourly cost", LOWER,
+            sql="(measure(hours_by_hand) * any_value(hourly_cost))::decimal(38, 6)::decimal(38, 2)"),
+    Measure("events_without_hours", COUNT, "Without hours", "Manual events that have neither minutes nor a start, and so are not in the hours by hand",
+            sql="count(*) filter (origin = 'Manual' and step_minutes is null and (work_hrs is null or is_measured is null))"),
+    Measure("doubtful_events", COUNT, "Doubtful times", f"Measured events in the hours by hand that overlap other work of their user, or last over {LONGEST_WORK_HRS} hours",
+            sql=f"count(*) filter (origin = 'Manual' and is_measured and (overlaps_other_work or work_hrs > {LONGEST_WORK_HRS}))"),
 ])
 
 STEPS = Fact("mart_steps", Level.EVENT, joins=[joins.NUMBER], durations={"wait_hrs": "waiting_instant", "work_hrs": "began_instant"}, measures=[

@@ -152,7 +152,8 @@ _PROCESS = [
         columns="orders share_pct median_hrs on_time_pct judged_orders steps path_id", derived={"path": "any_value(path)"}),
     Summary("steps", STEPS, "event_day", "share_of_time_pct desc, times desc, state", per="state", also_by="user_id",
         about="How long orders wait for each step, and how long the work in it takes. Notes are no steps.",
-        columns="times orders median_wait_hrs total_wait_hrs median_work_hrs total_work_hrs share_of_time_pct manual_pct waits overlapping_times"),
+        columns="times orders median_wait_hrs total_wait_hrs median_work_hrs total_work_hrs share_of_time_pct manual_pct waits overlapping_times",
+        compared="times median_wait_hrs median_work_hrs manual_pct"),
     Summary("rework", REWORK, "ordered_on", "extra_hrs desc, orders desc, state", per="state",
         about="The steps that recur within an order, and the time from their first end to their last.",
         columns="orders repeats extra_hrs median_extra_hrs"),
@@ -178,9 +179,10 @@ _PROCESS = [
         columns="company_id order_id client_name ordered_on state repeats extra_hrs"),
 ]
 _INTERVENTIONS = [
-    Summary("automation", EVENTS, "event_day", "manual_hrs desc, manual_events desc, state", per="state", having="measure(manual_events) > 0",
-        about="The steps that people do, and the hours of work in them where their starts are known.",
-        columns="manual_events manual_hrs timed_events manual_pct"),
+    Summary("automation", EVENTS, "event_day", "manual_events = 0, is_routine, hours_by_hand desc, manual_hrs desc, manual_events desc, state", per="state is_routine", having="measure(manual_events) > 0",
+        about="The steps that people do, with their hours and cost. Those most worth automating come first, and routine steps after them.",
+        columns="manual_events manual_hrs timed_events manual_pct hours_by_hand cost_by_hand is_routine events_without_hours doubtful_events",
+        compared="manual_events hours_by_hand cost_by_hand manual_pct"),
     Algorithm("interventions", EVENTS, "event_day", also_by=_OF_EVENT),
     Summary("touched", ORDER_TIMES, "ordered_on", "is_touched", per="is_touched", where="has_known_origin",
         about="Orders with an intervention beside those without. A comparison, and no proof of a cause.",

@@ -13,6 +13,7 @@ from functools import cached_property
 from pathlib import Path
 
 from warehouse import sql, sql_files
+from warehouse.metrics.columns import Unit
 from warehouse.metrics.dimensions import DIMENSIONS, UNKNOWN, Dimension, Level
 from warehouse.metrics.facts import Fact
 from workspace.directions import Direction
@@ -41,6 +42,8 @@ class Report(ABC):
     needs_period_before: bool = False
     # Whether it says nothing without that, so that it takes the last 90 days if it has no dates.
     is_a_comparison: bool = False
+    # The measures that a summary also gives for the period before, each as `previous_NAME`.
+    compared: str = ""
     # Whether groupings only sort its rows.
     is_list: bool = False
     # Whether it is a list that ends with the user's own columns.
@@ -136,13 +139,47 @@ class Summary(Report):
     def _query(self) -> str:
         listed = self.columns.split()
         names = [*(key for key in self.keys if key not in listed), *listed]
-        columns = self.fact.expand(sql.listed(f"{self._sql_of(name)} as {name}" for name in names))
+        if self.compared:
+            return self._beside_period_before(names)
+        return f"""{self._grouped(names, "selected")} having {self.having}
+            {f"qualify {self.qualify}" if self.qualify else ""}"""
+
+    def _beside_period_before(self, names: list[str]) -> str:
+        """SQL for the summary with its `compared` measures. A row of either period is kept."""
+        keys, compared = ["segment", *self.keys], self.compared.split()
+
+        def of_period(shown: list[str], is_before: bool) -> str:
+            test = f"({self.dated_by} <= getvariable('before_last_day')) is true"
+            rows = f"(from selected where ({test}) = {is_before})"
+            return self._grouped(shown, rows, f"{self.having} as is_listed")
+
+        def value(period: str, name: str) -> str:
+            if name in keys:
+                return f"coalesce(present.{name}, earlier.{name})"
+            if name not in self.fact or self.fact[name].unit is not Unit.COUNT:
+                return f"{period}.{name}"
+            # A period before that has no data at all says nothing of how often things happened.
+            has_data = f"count(earlier.segment) over (partition by {value(period, 'segment')}) > 0"
+            is_known = "true" if period == "present" else has_data
+            return f"coalesce({period}.{name}, if({is_known}, 0, null))"
+
+        columns = [f"{value('present', name)} as {name}" for name in ["segment", *names]]
+        columns += [f"{value('earlier', name)} as previous_{name}" for name in compared]
+        same = " and ".join(f"present.{key} is not distinct from earlier.{key}" for key in keys)
+        return f"""select * exclude (is_listed) from (
+            select {sql.listed(columns)}, present.is_listed or earlier.is_listed as is_listed
+            from ({of_period(names, is_before=False)}) as present
+            full join ({of_period([*self.keys, *compared], is_before=True)}) as earlier on {same})
+            where is_listed"""
+
+    def _grouped(self, names: list[str], rows: str, *others: str) -> str:
+        named = [f"{self._sql_of(name)} as {name}" for name in names]
+        columns = self.fact.expand(sql.listed([*named, *others]))
         groups = ["segment", *(self._sql_of(key) for key in self.keys if key not in self.derived)]
         if "outer_segment" in columns:
             groups.append("outer_segment")
-        return f"""select segment, {columns} from selected where {self.where}
-            group by {sql.listed(groups)} having {self.having}
-            {f"qualify {self.qualify}" if self.qualify else ""}"""
+        return f"""select segment, {columns} from {rows} where {self.where}
+            group by {sql.listed(groups)}"""
 
     def _sql_of(self, name: str) -> str:
         if name in self.derived:

@@ -98,6 +98,7 @@ select
     origin_basis,
     repeats_state,
     repeats_state and coalesce(says_more, false) and started_at is null as is_note,
+    is_routine,
     origin = 'Manual' and (is_note or not is_routine) as is_intervention,
     if(is_note, null, stage_no) as stage_no,
     if(is_note, null, rollback_to) as rollback_to,
