@@ -45,6 +45,8 @@ NEEDS = {
         "Codes": ["discount_code order_discount_codes.code"],
         "Channels": ["channel"],
         "Revenue": ["order_value line_value order_lines.unit_price"],
+        "New and repeat customers": ["customer_key", "order_date"],
+        "What partners cost": ["cost_date commission_pct"],
     },
     "Returns": {
         "Return rate": ["returns.quantity", "units_ordered units_picked"],

@@ -1,15 +1,17 @@
 """What did each channel's codes bring in and cost, and which codes have no rule?"""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
-from analysis import channels, scope, terms
+from analysis import channels, partners, scope, terms
 from analysis.sheets import Sheet
+from pages import partners_tab
 from ui.core import url_state
 from ui.core.markdown import safe
 from ui.core.view import Tab, View
-from ui.editors import rule_editor
+from ui.editors import fee_editor, rule_editor
 from ui.widgets import cards, charts, choices, downloads, tables
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace.accounts import Role
@@ -26,21 +28,24 @@ UNMAPPED_COLUMNS = ("code", "orders", "revenue", "first_used", "last_used")
 def render(view: View) -> None:
     context, tabs = view.context, []
     if channels.has_anything_to_show(context):
-        view = view.narrowed(currency=[_currency(channels.currencies(context))])
+        currency = _currency(channels.currencies(context))
+        table = Tab("channels", "By channel", _drill_down)
+        if partners.are_known(context):
+            table = Tab("channels", "Partners", partial(_partners, view, currency))
+        view = view.narrowed(currency=[currency])
         headline = channels.headline(view.context)
         remarks = [*scope.cancelled(context), *terms.remarks(context)]
         cards.headline(replace(headline, remarks=remarks))
         has_codes = view.context.total("revenue")["coded_orders"] > 0
         tabs = [
             Tab("trend", "Trend", _trend, has_codes),
-            Tab("channels", "By channel", _drill_down),
+            table,
             Tab("unmapped", "Codes without a rule", _unmapped, has_codes),
         ]
     else:
         cards.nothing_selected(view, "order_codes", NEEDS)
-    choices.tabs(
-        view, [*tabs, Tab("rules", "Rules", rule_editor.show, view.user.may(Role.MANAGER))]
-    )
+    may_edit = view.user.may(Role.MANAGER)
+    choices.tabs(view, [*tabs, Tab("rules", "Rules and fees", _editors, may_edit)])
 
 
 def _currency(currencies: list[str]) -> str:
@@ -59,6 +64,19 @@ def _trend(view: View) -> None:
     note = f"{what} with a code, by order date. Pale bars are incomplete periods."
     sheet = Sheet(f"Channels by {grain}", context.query("channels", grain))
     downloads.show(view, sheet, f"channels_by_{grain}", note)
+
+
+def _partners(in_all_currencies: View, currency: str, view: View) -> None:
+    lists = {"partners": "By partner", "channels": "By channel"}
+    if choices.pills("list", "List", lists, resets=["pick"]) == "partners":
+        partners_tab.show(in_all_currencies, currency)
+    else:
+        _drill_down(view)
+
+
+def _editors(view: View) -> None:
+    editors = {"rules": rule_editor.show, "fees": fee_editor.show}
+    editors[choices.pills("list", "List", {"rules": "Rules", "fees": "Fees"})](view)
 
 
 def _drill_down(view: View) -> None:

@@ -25,6 +25,7 @@ from workspace.errors import Refused
 TODAY = date(2026, 3, 20)
 SECRET, AMOUNT = "zzsecret", "987654"
 INBOUND, AMOUNTS = "inbound ", ("order_value", "ORDER_VALUE", "line_value", "revenue")
+OF_PARTNERS = ("partners", "partner_orders", "partner_differences")
 KEPT_AS_THEY_ARE = ("state", "granularity", "order_status", "stock_status")
 
 
@@ -133,6 +134,8 @@ def original(new_workspace):
         f"\nbought,C01,Oakline,shelf,1,{AMOUNT},{TODAY}",
         "inbound",
     )
+    # And what it pays its partners.
+    workspace.add(f"vendor,cost_date,amount\nLong Miles,{TODAY},{AMOUNT}", "partner_costs")
     workspace.add(routed("C01", "", "default"), kept={"route": ""})
     workspace.set(shared_columns=["route"])
     # Every manual event takes an hour, so a step's cost is a multiple of the amount.
@@ -161,7 +164,8 @@ def test_a_limited_viewer_sees_nothing_of_another_client(workspace, files):
     assert all(alone[name] for name in sql_files.exported_models())
     # One client's few hundred orders cannot show a slowdown.
     empty = {key[0] for key, rows in alone.items() if not (rows or key[0].startswith(INBOUND))}
-    assert empty <= {"slowdowns", "notes", "snoozed"}
+    assert empty <= {"slowdowns", "notes", "snoozed", *OF_PARTNERS}
+    assert empty >= {*OF_PARTNERS}
     assert all(alone[INBOUND + name,] for name in ("otif", "orders", "today", "orders_enriched"))
     assert {row["cost_by_hand"] or row["hours_by_hand"] for row in alone["automation",]} == {None}
     assert "Other" in str(alone["reasons",]) and "fitted" in str(alone["today",])
@@ -211,6 +215,9 @@ def test_a_limited_viewer_sees_all_of_their_own(workspace, files):
     for seen in (limited, whole):
         for key in [key for key in seen if key[0] == "automation"]:
             seen[key] = [{"times": sorted(row["manual_events"] for row in seen[key])}]
+    for key in [key for key in whole if key[0] in OF_PARTNERS]:
+        assert whole.pop(key) and not limited.pop(key)
+    whole["findings"] = [each for each in whole["findings"] if " through Deal" not in each["text"]]
     assert without_internal_columns(limited) == without_internal_columns(whole)
 
 

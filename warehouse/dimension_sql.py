@@ -88,7 +88,7 @@ class DimensionSql:
         for name, wanted in where.items():
             if name.removeprefix(OWN) == PASSES_THROUGH:
                 found.append(self._passes_through(wanted))
-            elif self._filters_its_own(name):
+            elif self.filters_its_own(name):
                 found.append(self._own_condition(name.removeprefix(OWN), wanted))
             elif self._is_only_on_lines(name):
                 dimension = self._gateway.dimensions[name]
@@ -115,7 +115,7 @@ class DimensionSql:
             name
             for name, wanted in where.items()
             if self._report.level in (Level.ORDER, Level.EVENT)
-            and not self._filters_its_own(name)
+            and not self.filters_its_own(name)
             and Level.LINE in self._gateway.dimensions[name].levels
             and filter_values.is_mixed(self._gateway, name)
             and kept.MULTIPLE not in wanted
@@ -165,7 +165,7 @@ class DimensionSql:
         self.values |= names
         return [f"getvariable('{name}')" for name in names]
 
-    def _filters_its_own(self, name: str) -> bool:
+    def filters_its_own(self, name: str) -> bool:
         """Whether a filter is on the report's own column.
 
         A filter on the user's `state` must mean the same on every page.

@@ -100,7 +100,7 @@ def as_sql(
     before = _period_before(report, selection, by)
     period, values = _period(gateway, report, selection, before)
     conditions = " and ".join([period, *dimensions.conditions(selection.where)])
-    values |= dimensions.values
+    values |= dimensions.values | _how_sliced(report, dimensions, selection, by)
     days = _days(report, selection, before)
     packed = {"segment": groups, "outer_segment": outer, "extras": extras}
     added = [*dimensions.borrowed(), *(f"{_packed(packed[name])} as {name}" for name in packed)]
@@ -135,6 +135,24 @@ def _group(report: Report, dimensions: DimensionSql, name: str) -> tuple[str, st
         return name, dimensions.column(name)
     day = f"facts.{report.dated_by}" if report.dated_by else "getvariable('today')"
     return "period", f"date_trunc('{name}', {day})::date"
+
+
+def _how_sliced(
+    report: Report, dimensions: DimensionSql, selection: Selection, by: Sequence[str]
+) -> dict[str, object]:
+    """The variables for a report with amounts that cannot be shared out, such as a fixed fee.
+
+    `sliced_by` names the groupings and filters that can leave a row only some of its orders.
+    """
+    if "sliced_by" not in report.words:
+        return {}
+    filters = {
+        name.removeprefix(OWN)
+        for name in selection.where
+        if not (dimensions.filters_its_own(name) and name.removeprefix(OWN) in report.keys)
+    }
+    grain = next((each for each in by if each in GRAINS), "")
+    return {"sliced_by": " ".join(sorted(filters.union(by) - {grain})), "grain": grain or None}
 
 
 def _extras(gateway: Gateway, report: Report) -> list[str]:

@@ -38,7 +38,8 @@ class Model:
 
     A stored model may add a line such as `-- needs: src_sales`, or `-- needs: src_sites or
     src_clients`. That says that it has no rows unless such a table has some, so a refresh can
-    skip it. A `per order` model without that line needs orders.
+    skip it. With `src_orders.customer_key`, some import must have that field. A `per order` model
+    without that line needs orders.
     """
 
     name: str

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 
 from analysis import directions
-from analysis.findings import changes, inbound, misses, returns, to_do
+from analysis.findings import changes, inbound, misses, partners, returns, to_do
 from analysis.findings.finding import Finding
 from analysis.query_context import QueryContext
 from workspace.directions import Direction
@@ -23,6 +23,8 @@ FINDERS: dict[Finder, int] = {
     changes.service_level: 1,
     changes.touchless_share: 1,
     returns.often_returned: 2,
+    partners.often_refunded: 1,
+    partners.unusual_repeat_rates: 1,
     to_do.items_never_sent: 1,
     to_do.unmapped_code: 1,
     to_do.possible_hubs: 1,

@@ -38,7 +38,7 @@ class Inputs:
     whole: dict[str, Table]
     # For each partition, what it sees in place of the whole.
     partitions: list[dict[str, Table]]
-    # Whether each merged dataset, by its table's name, has any import.
+    # Whether each merged dataset, by its table's name, has any import, and so for `TABLE.FIELD`.
     has_rows: dict[str, bool] = field(default_factory=dict)
     # Each dataset's custom columns. Nothing else in the data changes a model's columns.
     custom_columns: dict[str, list[str]] = field(default_factory=dict)
@@ -79,6 +79,8 @@ def tables(
         seen = log.imports() if name in SHARED_LISTS else imports
         merged = merge.table(log, seen, dataset, config.zone, direction, keys)
         has_rows[f"src_{name}"] = bool(merged.steps.records)
+        mapped = {each for record in merged.steps.records for each in record.tables[name]}
+        has_rows |= {f"src_{name}.{each}": each in mapped for each in dataset.fields}
         custom_columns[name] = sorted(kept_by(merged.steps.records, name))
         whole[f"src_{name}"] = Table(merged.fingerprint(), cache(partial(merged.query, connection)))
         if isinstance(merged, MergedInPartitions):

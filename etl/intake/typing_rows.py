@@ -194,7 +194,7 @@ def _number(
             where not is_percent and cell in (select {name} from texts)""",
         )
         # A spreadsheet holds a cell that shows 45% as 0.45.
-        is_fraction = largest is not None and largest <= 1
+        is_fraction = largest is not None and largest <= 1 and 100 * largest < field.limit
         percent = f"if({name}_read.is_percent, {number}, {number} * {100 if is_fraction else 1})"
         number = f"round({percent} / 100, 10)" if kind is Kind.SHARE else f"round({percent}, 10)"
         if largest and is_fraction == (kind is Kind.PERCENT):
@@ -266,7 +266,7 @@ def _faults_of(field: Field, dataset: Dataset, factor: float) -> Iterator[tuple[
     if name == dataset.dated_by:
         # Tomorrow may be today in another time zone.
         yield f"local_day({name}_typed) > current_date + 1", "is after tomorrow"
-    if name in dataset.required:
+    if name in dataset.required and name not in dataset.may_be_empty:
         yield is_missing, IS_REQUIRED
     if name in dataset.key and kind is Kind.TEXT:
         is_rounded = (

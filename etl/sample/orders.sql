@@ -41,8 +41,11 @@ select
     end as discount_code,
     round(list_value * if(discount_code is null, 0, 0.1), 2)::decimal(14, 2) as discount_amount,
     (list_value - discount_amount)::decimal(14, 2) as order_value,
-    if(chance(n, 'refund') < 0.03 and order_status = 'Delivered', order_value, 0)
-        as refunded_amount,
+    -- What happens: many of one partner's orders are refunded.
+    if(
+        chance(n, 'refund') < if(discount_code = 'AFF-DEALS' and getvariable('eventful'), 0.3, 0.03)
+        and order_status = 'Delivered', order_value, 0
+    ) as refunded_amount,
     if(order_value between 20 and 150, 4.9, 0)::decimal(14, 2) as shipping_amount,
     round((order_value - shipping_amount) / 6, 2)::decimal(14, 2) as tax_amount,
     -- Two orders in five are by the customer of one of the client's orders of the last months.

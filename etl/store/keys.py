@@ -6,6 +6,12 @@ from warehouse.catalogue.datasets import EVENT_DETAILS, Dataset, LaterFile
 from warehouse.catalogue.fields import FIELDS, Kind
 
 EVENT_CONTENT = ("event_ts", "state", *EVENT_DETAILS)
+COMPARED_BY = {
+    "event_ts": "instant",
+    "granularity": "granularity_name",
+    "code": "upper",
+    "vendor": "lower",
+}
 
 
 def compared(name: str, table: str) -> str:
@@ -13,8 +19,7 @@ def compared(name: str, table: str) -> str:
     column = f"{table}.{name}"
     if FIELDS[name].kind is Kind.DAY:
         return f"local_day({column})"
-    macro = {"event_ts": "instant", "granularity": "granularity_name", "code": "upper"}.get(name)
-    return f"{macro}({column})" if macro else column
+    return f"{COMPARED_BY[name]}({column})" if name in COMPARED_BY else column
 
 
 def of(dataset: Dataset, table: str, fields: Collection[str]) -> list[str]:

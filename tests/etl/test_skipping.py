@@ -71,7 +71,7 @@ def test_what_a_model_needs_is_a_dataset_or_a_stored_model():
     known.add(sql_files.INBOUND)
     known |= {name for name, model in models.items() if not model.is_view}
     for model in [*models.values(), *(check.model for check in sql_files.checks().values())]:
-        assert set(model.needs) <= known, model.name
+        assert {need.partition(".")[0] for need in model.needs} <= known, model.name
         assert not (model.is_view and model.needs), model.name
 
 

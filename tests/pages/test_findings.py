@@ -11,6 +11,7 @@ from tests.pages.running import App
         "Transport by Bluelane has taken",
         "pass through Credit Hold miss",
         "TRAIL25",
+        "orders through **Deal sites**",
         "from Ghent to Utrecht",
     ],
 )

@@ -55,6 +55,8 @@ class Dataset:
     direction: Direction = Direction.OUTBOUND
     # The fields that its table has for the inbound rows in it, and that its own files lack.
     inbound_fields: tuple[str, ...] = ()
+    # The required fields whose cell may be empty, which takes the stored value back.
+    may_be_empty: tuple[str, ...] = ()
 
     @cached_property
     def fields(self) -> dict[str, Field]:
@@ -299,11 +301,21 @@ _DATASETS = [
         "Discount rules",
         grain="rule",
         page="discount-channels",
-        field_names=("code", "channel", "vendor", "subchannel", "media_type"),
+        field_names=("code", "channel", "vendor", "subchannel", "media_type", "commission_pct"),
         required=("code", "channel"),
         key=("code",),
         later=LaterFile.IS_THE_LIST,
         pulled_by=(),
+    ),
+    Dataset(
+        "partner_costs",
+        "Partners' fees",
+        grain="vendor and date",
+        page="discount-channels",
+        field_names=("vendor", "cost_date", "amount", "currency"),
+        required=("vendor", "cost_date", "amount"),
+        key=("vendor", "cost_date"),
+        may_be_empty=("amount",),
     ),
     Dataset(
         "stock_snapshot",

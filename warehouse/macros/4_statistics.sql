@@ -36,3 +36,7 @@ end;
 
 create macro weighted_mean(amount, weight) as
 sum(weight * amount) / nullif(sum(if(amount is null, 0, weight)), 0);
+
+-- For the mean of other rates, weighted by own tries: how many tries would make one rate as sure.
+create macro equally_sure_tries(tries, other_tries) as
+pow(sum(tries), 2) / sum(pow(tries, 2) / other_tries);

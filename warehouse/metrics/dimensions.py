@@ -103,6 +103,8 @@ INBOUND_DIMENSIONS = {dimension.name: dimension for dimension in [
 INTERNAL_COLUMNS = {
     "source_system",
     "customer_key",
+    "partner",
+    "commission_pct",
     *(name for name in DIMENSIONS if DIMENSIONS[name].is_internal),
 }
 # Clients, sites, products and paths are chosen by id, and only shown by name.

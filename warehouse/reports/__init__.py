@@ -28,6 +28,8 @@ _OF_EVENT = "state user_id message origin origin_basis"
 _EVENT_COLUMNS = "event_ts event_day company_id order_id event_no state message user_id origin origin_basis is_note is_intervention"
 _OF_CODE = "vendor subchannel media_type code"
 _NOT_CANCELLED = "outcome <> 'cancelled'"
+_PARTNER_ROWS = Fact("mart_partner_rows", is_telling="vendor not in ('No code', 'Unmapped')")
+_PARTNER_ORDERS = Fact("mart_partner_orders", joins=[joins.NUMBER])
 
 
 def _of_returns(name: str, about: str, columns: str) -> Summary:
@@ -218,6 +220,14 @@ _CHANNELS = [
         about="The orders behind a channel's figures.",
         columns=f"company_id order_id ordered_on channel {_OF_CODE} currency order_value discount refunds outcome is_otif", derived={"discount": ORDER_DISCOUNT, "refunds": ORDER_REFUNDS}),
 ]
+_PARTNERS = [
+    Algorithm("partners", _PARTNER_ROWS, "ordered_on", "currency, net_revenue desc, vendor", per="vendor currency", also_by="channel code", direction=Direction.OUTBOUND),
+    Listing("partner_orders", _PARTNER_ORDERS, "ordered_on", f"ordered_on desc, {_ORDER}", also_by="vendor currency channel code", direction=Direction.OUTBOUND,
+        about="The orders behind a partner's figures.",
+        columns="""company_id order_id ordered_on vendor channel code currency order_value refunds net_revenue commission_pct
+            partner_commission is_new_customer has_repeated"""),
+    Algorithm("partner_differences", _PARTNER_ORDERS, "ordered_on", "abs(z_score) desc, vendor, compared", per="vendor", direction=Direction.OUTBOUND),
+]
 _RETURNS = [
     _of_returns("returns", "What came back and was refunded, by the day of the original order, for each currency.",
         "returned_orders returned_units return_rate_pct refunds median_processing_hrs is_incomplete"),
@@ -263,7 +273,7 @@ REPORTS = {
     report.name: report
     for subject in (
         *(_SERVICE, _INBOUND, _CYCLE_TIME, _PROCESS),
-        *(_INTERVENTIONS, _ONE_ORDER, _CHANNELS, _RETURNS, _STOCK),
+        *(_INTERVENTIONS, _ONE_ORDER, _CHANNELS, _PARTNERS, _RETURNS, _STOCK),
     )
     for report in subject
 }

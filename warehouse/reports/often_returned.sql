@@ -34,8 +34,7 @@ products as (
         sum(tries)::bigint as orders,
         sum(hits)::bigint as returned_orders,
         weighted_mean(other_hits / other_tries, tries) as other_rate,
-        -- As many other orders as would make that mean equally sure.
-        pow(sum(tries), 2) / sum(pow(tries, 2) / other_tries) as others
+        equally_sure_tries(tries, other_tries) as others
     from compared
     where other_tries > 0
     group by segment, variant_id

@@ -6,7 +6,7 @@ These have much the same columns, so the choice goes by signs and not by the num
 from etl import column_aliases
 from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest import dataset as by_dataset
-from etl.intake.suggest import direction, outstanding, returns
+from etl.intake.suggest import direction, outstanding, partner_costs, returns
 from etl.intake.suggest.direction import Verdict
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
@@ -38,6 +38,10 @@ def suggest(
     possible = [each for each in DATASETS.values() if given.keys() <= each.fields.keys()]
     if len(possible) == 1 and possible[0] in (INBOUND, RETURNS):
         return possible[0]
+    if partner_costs.DATASET in possible and partner_costs.is_a_list_of_them(
+        profile, title, filled
+    ):
+        return partner_costs.DATASET
     # Orders have a reason only for the returns among them.
     if RETURNS in possible and "return_reason" in filled:
         return RETURNS

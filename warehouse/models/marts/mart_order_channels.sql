@@ -18,6 +18,8 @@ select
     ranked.code,
     coalesce(ranked.channel, if(ranked.code is null, 'No code', 'Unmapped')) as channel,
     ranked.vendor,
+    coalesce(ranked.partner, if(ranked.code is null, 'No code', 'Unmapped')) as partner,
+    ranked.commission_pct,
     ranked.subchannel,
     ranked.media_type,
     ranked.codes_discount::decimal(18, 2) as codes_discount
