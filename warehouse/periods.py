@@ -7,15 +7,16 @@ from datetime import date, timedelta
 Span = tuple[date, date]
 DEFAULT_DAYS = 90
 ROLLING = ("7", "30", "90", "365")
-CALENDAR = ("last_week", "last_month", "last_quarter", "this_month", "this_year")
+CALENDAR = ("last_week", "last_month", "last_quarter", "this_month", "this_quarter", "this_year")
 # For a period that is not over: how many months back the same days are.
-_TO_DATE = {"this_month": 1, "this_year": 12}
+_TO_DATE = {"this_month": 1, "this_quarter": 3, "this_year": 12}
 _DAY = timedelta(1)
 
 
 def named(name: str, today: date) -> Span:
     """Returns the days of a period in ROLLING or CALENDAR. None of them goes beyond today."""
     month = today.replace(day=1)
+    quarter = _months_back(month, (today.month - 1) % 3)
     match name:
         case "last_week":
             monday = today - timedelta(today.weekday())
@@ -23,10 +24,11 @@ def named(name: str, today: date) -> Span:
         case "last_month":
             return _months_back(month, 1), month - _DAY
         case "last_quarter":
-            quarter = _months_back(month, (today.month - 1) % 3)
             return _months_back(quarter, 3), quarter - _DAY
         case "this_month":
             return month, today
+        case "this_quarter":
+            return quarter, today
         case "this_year":
             return month.replace(month=1), today
     return today - (int(name) - 1) * _DAY, today
@@ -43,7 +45,8 @@ def whole_months(span: Span) -> int | None:
 def before(span: Span, name: str | None, a_year_earlier: bool) -> Span | None:
     """Returns the period to compare with.
 
-    That is as many whole months, the same days of the last month or year, or else as many days.
+    That is as many whole months, the same days of the last month, quarter or year, or else as
+    many days.
     """
     first, last = span
     months = _TO_DATE.get(name or "") or whole_months(span)
