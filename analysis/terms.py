@@ -42,8 +42,13 @@ def rows(context: QueryContext) -> list[Row]:
 def _names_by_terms(context: QueryContext) -> tuple[str, dict[str, list[str]]]:
     """Says what the terms differ by, such as `client`, and who has each set of them."""
     said = vocabulary.of(context)
-    found = [(text, row) for row in rows(context) if (text := _described(row, said))]
     parties = list(dict.fromkeys([said.party, "client_id"]))
+    of_parties: dict[tuple[str, ...], list[Row]] = {}
+    for row in rows(context):
+        of_parties.setdefault(tuple(row[party] for party in parties), []).append(row)
+    found = [
+        (text, own[0]) for own in of_parties.values() if (text := _all_described(context, own))
+    ]
 
     def tells_the_terms(party: str) -> bool:
         pairs = {(row[party], text) for text, row in found}
@@ -62,36 +67,75 @@ def _names_by_terms(context: QueryContext) -> tuple[str, dict[str, list[str]]]:
 
 def of_order(context: QueryContext, order: Row) -> list[str]:
     names = ("client_id", vocabulary.of(context).party, "promise_basis")
-    alike = {name: [order[name]] for name in names}
+    alike = {name: [order[name]] for name in (*names, "site_id", "order_type", "service_level")}
     return remarks(context.unfiltered().narrowed(**alike))
 
 
 def has_promises(context: QueryContext) -> bool:
-    return any(_of_time(row, vocabulary.of(context)) for row in rows(context))
+    return any(row["judged_on_shipping"] or row["judged_on_delivery"] for row in rows(context))
 
 
-def _described(terms: Row, said: Vocabulary) -> str:
+def _all_described(context: QueryContext, own: list[Row]) -> str:
+    """Words one party's terms: first those for most orders, then those for some kinds."""
+    said, slas = vocabulary.of(context), ""
+    if any(row["judged_by_sla"] for row in own):
+        its_own = [row for row in context.rows("slas") if row["client_id"] == own[0]["client_id"]]
+        slas = ", or ".join(_sla(context, row) for row in sorted(its_own, key=_kind_of_sla))
+    parts = [
+        f"for {_kind(row)} orders, {text}" if _kind(row) else text
+        for row in sorted(own, key=_kind)
+        if (text := _described(row, said, slas))
+    ]
+    return "; ".join(parts)
+
+
+def _kind(row: Row) -> str:
+    """Names the orders that terms are for, as in `B2B express`. It is empty for all orders."""
+    return " ".join(row[name] for name in ("for_order_type", "for_service_level") if name in row)
+
+
+def _kind_of_sla(row: Row) -> tuple[str, str]:
+    return _kind(row), row.get("for_site_id", "")
+
+
+def _sla(context: QueryContext, row: Row) -> str:
+    """Words an SLA, as in `within 1 working day (cut-off 14:00) for express orders`."""
+    days = row["ship_within_days"]
+    text = f"within {counted(days, 'working day')}" if days else "on the same working day"
+    if "cut_off_time" in row:
+        text += f" (cut-off {row['cut_off_time']})"
+    if _kind(row):
+        text += f" for {_kind(row)} orders"
+    if "for_site_id" in row:
+        text += f" from {segments.name_of(context, 'site_id', row['for_site_id'])}"
+    return text
+
+
+def _described(terms: Row, said: Vocabulary, slas: str) -> str:
     """Words a set of terms, as in `delivered by the first promise, with 1 day of grace`."""
-    parts = _of_time(terms, said)
+    parts = _deadline(terms, said, slas)
+    if parts and terms["grace_days"]:
+        parts.append(f"with {counted(terms['grace_days'], 'day')} of grace")
+    if parts and "early_days" in terms:
+        days = terms["early_days"]
+        parts.append(f"at most {counted(days, 'day')} early" if days else "not before that day")
     if terms["short_pct"]:
         parts.append(f"a line may be {terms['short_pct']:g}% short")
     return ", ".join(parts)
 
 
-def _of_time(terms: Row, said: Vocabulary) -> list[str]:
-    counts = {"shipped": "judged_on_shipping", said.delivered: "judged_on_delivery"}
-    steps = [step for step, orders in counts.items() if terms[orders]]
+def _deadline(terms: Row, said: Vocabulary, slas: str) -> list[str]:
+    """Words by when the orders must be done. It is empty where none has a promise."""
+    promised = {
+        "shipped": terms["judged_on_shipping"] - terms["judged_by_sla"],
+        said.delivered: terms["judged_on_delivery"],
+    }
+    steps = [step for step, orders in promised.items() if orders]
     if not steps:
-        return []
+        return [f"shipped {slas}"] if terms["judged_by_sla"] else []
     if terms["on_time_basis"] == "delivery":
         steps.reverse()
-    parts = [f"{steps[0]} by the {terms['promise']} promise"]
+    text = f"{steps[0]} by the {terms['promise']} promise"
     if steps[1:]:
-        parts[0] += f" ({steps[1]}, where only that is promised)"
-    if terms["grace_days"]:
-        parts.append(f"with {counted(terms['grace_days'], 'day')} of grace")
-    if terms.get("early_days"):
-        parts.append(f"at most {counted(terms['early_days'], 'day')} early")
-    elif "early_days" in terms:
-        parts.append("not before that day")
-    return parts
+        text += f" ({steps[1]}, where only that is promised)"
+    return [text, f"or without a promise shipped {slas}"] if terms["judged_by_sla"] else [text]

@@ -24,6 +24,8 @@ class Terms(Section):
     direction: Literal["outbound", "inbound"] = "outbound"
     client_id: str | None = None
     supplier_id: str | None = None
+    order_type: str | None = None
+    service_level: str | None = None
     on_time_basis: Basis | None = None
     promise: Literal["latest", "first"] = "latest"
     grace_days: DaysOfLeeway = 0

@@ -5,6 +5,8 @@ from fractions import Fraction
 import pytest
 from pytest import approx
 
+from analysis import terms as terms_in_words
+from analysis.query_context import QueryContext
 from tests.pages.running import App
 from tests.workspaces import column, lines, pick, refused
 
@@ -184,3 +186,30 @@ def test_the_terms_can_be_filtered_by_a_clients_name(workspace):
     workspace.refresh()
     rows = workspace.report("terms", client_name="Brook")
     assert [pick(row, "client_id", "orders") for row in rows] == [("B", 2)]
+
+
+def test_terms_for_an_order_type_or_a_service_and_an_sla_are_applied_and_stated(workspace):
+    workspace.set(
+        terms=[
+            {"client_id": "A", "order_type": "b2b", "grace_days": 2},
+            {"client_id": "A", "service_level": "Economy", "grace_days": 1},
+            {"order_type": "sample"},
+        ],
+        sla=[{"client_id": "B", "ship_within_days": 1, "cut_off": "14:00"}],
+    )
+    workspace.add("""
+        order_id,client_id,order_type,service_level,order_date,promised_date,ship_date
+        trade,A,B2B,Economy,2026-03-02 09:00,2026-03-03,2026-03-05
+        slow,A,Web,economy,2026-03-02 09:00,2026-03-03,2026-03-04
+        slower,A,Web,Economy,2026-03-02 09:00,2026-03-03,2026-03-05
+        plain,A,,,2026-03-02 09:00,2026-03-03,2026-03-04
+        other,B,B2B,Economy,2026-03-02 09:00,,2026-03-04""")
+    workspace.refresh()
+    on_time = [name for name, row in workspace.by_order().items() if row["outcome"] == "on_time"]
+    assert sorted(on_time) == ["slow", "trade"]
+    assert workspace.checks()["unused_terms"] == 1
+    assert terms_in_words.every_remark(QueryContext(workspace.gateway())) == [
+        "For A: shipped by the latest promise; for Economy orders, shipped by the latest promise, "
+        "with 1 day of grace; for b2b orders, shipped by the latest promise, with 2 days of grace.",
+        "For B: shipped within 1 working day (cut-off 14:00).",
+    ]

@@ -70,6 +70,10 @@ _OF_TODAY = [
     Column("excess_hrs", HOURS, "Beyond the usual", "The leg's time less the usual one"),
 ]
 _OF_TERMS = [
+    Column("for_order_type", TEXT, "For order type", "The order type that these terms are for. Empty if they are for any"),
+    Column("for_service_level", TEXT, "For service", "The shipping service that these terms or this SLA are for. Empty if they are for any"),
+    Column("for_site_id", TEXT, "For site", "The site that this SLA is for. Empty if it is for any"),
+    Column("cut_off_time", TEXT, "Cut-off", "An order that is placed from this time on counts from the next working day"),
     Column("on_time_basis", CODE, "Judged on", "Which promise judges an order that has both: ship or delivery"),
     Column("promise", CODE, "Promise", "Whether an order is judged against its promise as first given, or the latest"),
     Column("grace_days", COUNT, "Days of grace", "Calendar days after the promise that are still on time"),

@@ -32,10 +32,13 @@ CHANNEL = Join(
 REFUNDS = Join("mart_order_refunds", "refund_with_returns")
 TERMS = Join(
     "mart_client_terms",
-    """client_name on_time_basis promise grace_days early_days short_pct
-    otif_target_pct on_time_target_pct in_full_target_pct""",
+    """client_name for_order_type for_service_level on_time_basis promise grace_days early_days
+    short_pct otif_target_pct on_time_target_pct in_full_target_pct""",
     ("terms_key",),
     kind="inner",
+)
+SLA = Join(
+    "int_sla_promises", "for_site_id for_service_level ship_within_days cut_off_time", kind="inner"
 )
 TIME_TO_DELIVER = Join("int_order_cycles", "placed_to_delivered_sec")
 TO_COME = Join("mart_units_to_come", "units_to_come")

@@ -67,6 +67,8 @@ ORDERS = Fact("mart_service", joins=[joins.TERMS, joins.REASON, joins.CHANNEL, j
             sql="measure(otif_pct) - measure(otif_target_pct)"),
     Measure("judged_on_shipping", COUNT, "Judged on shipping", "Orders that are judged on their promise to ship, or an SLA's",
             sql="count(*) filter (promise_basis in ('ship', 'sla'))"),
+    Measure("judged_by_sla", COUNT, "Judged by an SLA", "Orders that have no promise of their own, and are judged on an SLA's",
+            sql="count(*) filter (promise_basis = 'sla')"),
     Measure("judged_on_delivery", COUNT, "Judged on delivery", "Orders that are judged on their promise to deliver",
             sql="count(*) filter (promise_basis = 'delivery')"),
     Measure("promises_moved", COUNT, "Promises moved", "Orders, not cancelled, whose promise a later file put on a later day than the first did", LOWER,

@@ -1,4 +1,4 @@
--- One row per client and supplier with orders: the client's name, the targets and the terms.
+-- One row per kind of order that terms can name: the client's name, the targets and the terms.
 -- model: global, stored
 -- key: terms_key
 -- needs: src_order_keys
@@ -14,6 +14,8 @@ select distinct
     terms_key,
     client_id,
     coalesce(client_name, client_id) as client_name,
+    for_order_type,
+    for_service_level,
     terms.on_time_basis,
     promise,
     grace_days,

@@ -1,12 +1,13 @@
--- One row per order that has no promise at all and fits an SLA: the day by which it must ship.
+-- One row per order that has no promise at all and fits an SLA: that SLA, and the day by which
+-- the order must ship.
 -- A night shift belongs to the day on which it begins, and so do the orders and cut-offs in it.
 -- model: per order, stored
 -- key: order_key
 with fitted as (
     select
         orders.order_key,
-        arg_min(set_slas.ship_within_days, set_slas.sla_no) as ship_within_days,
-        arg_min_null(set_slas.cut_off, set_slas.sla_no) as cut_off
+        orders.client_id,
+        min(set_slas.sla_no) as sla_no
     from stg_orders as orders
     left join int_order_lines as lines using (order_key)
     inner join set_slas
@@ -31,7 +32,11 @@ with fitted as (
 placed as (
     select
         order_key,
+        fitted.client_id,
+        set_slas.site_id as for_site_id,
+        set_slas.service_level as for_service_level,
         ship_within_days,
+        cut_off,
         overnight_sec,
         placed_at::timestamp as placed_local,
         (placed_local - to_seconds(if(is_bare_day(placed_at), 0, overnight_sec)))::date
@@ -39,6 +44,7 @@ placed as (
         overnight_sec > 0 and epoch(cut_off) <= overnight_sec as is_cut_off_overnight,
         shift_day + is_cut_off_overnight::integer + cut_off as cut_off_local
     from fitted
+    inner join set_slas using (sla_no)
     inner join int_order_stages using (order_key)
     cross join set_calendar
     where placed_at is not null
@@ -58,6 +64,11 @@ workdays as (
 
 select
     started.order_key,
+    started.client_id,
+    started.for_site_id,
+    started.for_service_level,
+    started.ship_within_days,
+    left(started.cut_off::varchar, 5) as cut_off_time,
     due.on_day::timestamptz as promised_date,
     started.overnight_sec
 from started

@@ -5,6 +5,8 @@ select
     terms_no,
     terms ->> 'client_id' as client_id,
     terms ->> 'supplier_id' as supplier_id,
+    terms ->> 'order_type' as order_type,
+    terms ->> 'service_level' as service_level,
     terms ->> 'on_time_basis' as on_time_basis,
     terms ->> 'promise' as promise,
     (terms ->> 'grace_days')::integer as grace_days,

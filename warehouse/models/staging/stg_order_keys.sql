@@ -17,6 +17,8 @@ orders as (
         order_id,
         coalesce(src_orders.client_id, 'unknown') as client_id,
         coalesce(src_orders.supplier_id, 'unknown') as supplier_id,
+        lower(coalesce(order_type, 'unknown')) as type_word,
+        lower(coalesce(service_level, 'unknown')) as service_word,
         coalesce(src_orders.client_id = first_client_id, true) as is_first_client,
         src_orders.arrival is not null as is_in_orders
     from src_orders
@@ -30,7 +32,9 @@ select
     client_id,
     hash(home_company(company_id, client_id), client_id) as client_key,
     supplier_id,
-    hash(client_id, supplier_id) as terms_key,
+    type_word,
+    service_word,
+    hash([client_id, supplier_id, type_word, service_word]) as terms_key,
     is_first_client,
     is_in_orders
 from orders
