@@ -11,7 +11,7 @@ from warehouse import catalogue, reports, selection, sql
 from warehouse.dimension_sql import OWN
 from warehouse.gateway import Gateway
 from warehouse.metrics.columns import Column
-from warehouse.periods import Span
+from warehouse.periods import Span, month_end
 from warehouse.selection import Selection
 from workspace.directions import Direction
 
@@ -202,7 +202,7 @@ class QueryContext:
 
 def period_end(start: date, grain: str) -> date:
     if grain == "month":
-        return (start + timedelta(31)).replace(day=1) - timedelta(1)
+        return month_end(start)
     return start + timedelta(6 if grain == "week" else 0)
 
 

@@ -13,6 +13,13 @@ CODES = {
     "order_placed": "Ordered",
     "sla": "SLA",
     "otif": "OTIF",
+    "otif_pct": "OTIF",
+    "on_time_pct": "On time",
+    "in_full_pct": "In full",
+    "unit_fill_pct": "Unit fill",
+    "line_accuracy_pct": "Pick accuracy",
+    "put_away_pct": "Put away in time",
+    "returns_processed_pct": "Returns processed in time",
     "ok": "OK",
     "no_signal": "No signal",
     "at_risk": "Will run out",
@@ -99,7 +106,8 @@ def percent(share: float | None) -> str:
     """
     if share is None:
         return NOTHING
-    return f"{min(max(share, 0.1), 99.9) if 0 < share < 100 else share:.1f}%"
+    # An exact half goes up, as in tables, spreadsheets and credits. Python would make it even.
+    return f"{min(max(share + 1e-9, 0.1), 99.9) if 0 < share < 100 else share:.1f}%"
 
 
 def duration(hours: float | None, is_working: bool = False) -> str:

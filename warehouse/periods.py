@@ -37,7 +37,7 @@ def named(name: str, today: date) -> Span:
 def whole_months(span: Span) -> int | None:
     """Counts the months in a span, if it is nothing but whole months."""
     first, last = span
-    if first.day != 1 or not _is_last_of_month(last):
+    if first.day != 1 or last != month_end(last):
         return None
     return 12 * (last.year - first.year) + last.month - first.month + 1
 
@@ -63,13 +63,13 @@ def before(span: Span, name: str | None, a_year_earlier: bool) -> Span | None:
     )
 
 
-def _is_last_of_month(day: date) -> bool:
-    return day.day == monthrange(day.year, day.month)[1]
+def month_end(day: date) -> date:
+    return day.replace(day=monthrange(day.year, day.month)[1])
 
 
 def _months_back(day: date, months: int, keeps_end: bool = False) -> date:
     year, month = divmod(12 * day.year + day.month - 1 - months, 12)
     days = monthrange(year, month + 1)[1]
     return date(
-        year, month + 1, days if keeps_end and _is_last_of_month(day) else min(day.day, days)
+        year, month + 1, days if keeps_end and day == month_end(day) else min(day.day, days)
     )

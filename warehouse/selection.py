@@ -52,6 +52,12 @@ class Selection:
         usual_first_day, _ = periods.named(str(periods.DEFAULT_DAYS), last_day)
         return self.within(self.first_day or usual_first_day, last_day)
 
+    def in_whole_months(self) -> "Selection":
+        first_day, last_day = self.first_day, self.last_day
+        return self.within(
+            first_day and first_day.replace(day=1), last_day and periods.month_end(last_day)
+        )
+
     def narrowed(self, /, **where: Sequence[str]) -> "Selection":
         """Adds filters.
 
@@ -92,6 +98,8 @@ def as_sql(
     _check(gateway, report, selection, by)
     if report.is_a_comparison:
         selection = selection.with_both_days(gateway.now.date())
+    if report.is_of_whole_months:
+        selection = selection.in_whole_months()
     dimensions = DimensionSql(gateway, report)
     groups = dict(_group(report, dimensions, each) for each in by)
     # Shares are taken within the groupings that are not the report's own.

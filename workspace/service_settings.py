@@ -2,14 +2,26 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field, StringConstraints, field_validator
+from pydantic import Field, StringConstraints, field_validator, model_validator
 
 from workspace.setting_kinds import Amount, Section, TimeOfDay
 
 DaysOfLeeway = Annotated[int, Field(ge=0, le=365, strict=True)]
 Basis = Literal["ship", "delivery"]
 Party = Literal["us", "client", "carrier", "supplier", "other"]
-Target = Annotated[float, Field(ge=0, le=100, strict=True)]
+Percent = Annotated[float, Field(ge=0, le=100, strict=True)]
+TargetMeasure = Literal[
+    "otif_pct",
+    "on_time_pct",
+    "in_full_pct",
+    "unit_fill_pct",
+    "line_accuracy_pct",
+    "put_away_pct",
+    "returns_processed_pct",
+]
+# These are the share that is done within some hours of arriving.
+TIMED_MEASURES = ("put_away_pct", "returns_processed_pct")
+Currency = Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True, min_length=1)]
 
 
 class Sla(Section):
@@ -31,8 +43,28 @@ class Terms(Section):
     grace_days: DaysOfLeeway = 0
     early_days: DaysOfLeeway | None = None
     short_pct: float = Field(default=0, ge=0, lt=100, strict=True)
-    fine_pct: Target | None = None
+    fine_pct: Percent | None = None
     fine_per_order: Amount | None = None
+
+
+class Target(Section):
+    client_id: str | None = None
+    measure: TargetMeasure
+    target_pct: Percent
+    within_hours: float | None = Field(default=None, gt=0, le=24 * 365, strict=True)
+    credit_per_point: Amount | None = None
+    credit_cap: Amount | None = None
+    currency: Currency | None = None
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> "Target":
+        if self.measure in TIMED_MEASURES and self.within_hours is None:
+            raise ValueError("a target for put-away or returns needs its hours (within_hours)")
+        if self.measure not in TIMED_MEASURES and self.within_hours is not None:
+            raise ValueError("only a target for put-away or returns has hours (within_hours)")
+        if self.credit_cap is not None and self.credit_per_point is None:
+            raise ValueError("a cap needs a credit for each point (credit_per_point)")
+        return self
 
 
 class Reason(Section):

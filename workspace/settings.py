@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Callable
 from datetime import date
 from pathlib import Path
@@ -16,8 +17,8 @@ from workspace.directions import Direction
 from workspace.errors import Refused
 from workspace.home import Workspace
 from workspace.sending_settings import Digest, SendingSettings
-from workspace.service_settings import USUAL_REASONS, Basis, Reason, Sla, Target, Terms
 from workspace.setting_kinds import TIME_OF_DAY, Amount, TimeOfDay, Weekday
+from workspace.service_settings import USUAL_REASONS, Basis, Percent, Reason, Sla, Target, Terms
 from workspace.stage_settings import Stages
 from workspace.stock_settings import Stock
 
@@ -32,9 +33,9 @@ def time_zones() -> set[str]:
 class Settings(SendingSettings):
     time_zone: str | None = None
     on_time_basis: Basis = "ship"
-    otif_target_pct: Target = 95
-    on_time_target_pct: Target | None = None
-    in_full_target_pct: Target | None = None
+    otif_target_pct: Percent | None = None
+    on_time_target_pct: Percent | None = None
+    in_full_target_pct: Percent | None = None
     shared_columns: list[str] = []
     column_labels: dict[str, str] = {}
     inbox_dir: str | None = None
@@ -61,6 +62,7 @@ class Settings(SendingSettings):
     stages: Stages = Stages()
     sla: list[Sla] = []
     terms: list[Terms] = []
+    target: list[Target] = []
     reason: list[Reason] = USUAL_REASONS
     stock: Stock = Stock()
 
@@ -105,6 +107,14 @@ class Settings(SendingSettings):
                 raise ValueError(f"the entries for {each.name!r} differ in party or excused")
         return reasons
 
+    @field_validator("target")
+    @classmethod
+    def _a_measure_has_one_target(cls, targets: list[Target]) -> list[Target]:
+        for (client, measure), times in Counter((t.client_id, t.measure) for t in targets).items():
+            if times > 1:
+                raise ValueError(f"{measure} has {times} targets for {client or 'all clients'}")
+        return targets
+
     @model_validator(mode="after")
     def _has_one_schedule(self) -> "Settings":
         if self.refresh_at and self.refresh_every_minutes:
@@ -127,7 +137,7 @@ class Settings(SendingSettings):
             return self.model_copy(update={"terms": terms})
         # A supplier's order is always judged on its delivery, and has no SLA to ship.
         terms = [each.model_copy(update={"on_time_basis": None}) for each in terms]
-        changes = {"terms": terms, "on_time_basis": "delivery", "sla": []}
+        changes = {"terms": terms, "on_time_basis": "delivery", "sla": [], "target": []}
         return self.model_copy(update=changes | {"stages": self.stages.for_inbound()})
 
     @property
@@ -153,7 +163,11 @@ class Settings(SendingSettings):
 
 
 def load(workspace: Workspace) -> Settings:
-    return _parse(workspace, _text(workspace))
+    text = _text(workspace)
+    try:
+        return _parse(workspace, text)
+    except Refused as error:
+        raise Refused(f"{FILE_NAME}: {error}") from error
 
 
 def save(workspace: Workspace, changes: dict[str, Any]) -> None:
@@ -206,14 +220,11 @@ def _parse(workspace: Workspace, text: str) -> Settings:
     try:
         settings = Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise Refused(f"{FILE_NAME} is not valid TOML: {error}") from error
+        raise Refused(f"this is not valid TOML: {error}") from error
     except ValidationError as error:
         problems = map(_in_words, error.errors())
-        raise Refused(f"{FILE_NAME}: {'; '.join(problems)}") from error
+        raise Refused("; ".join(problems)) from error
     inbox = settings.inbox(workspace)
     if inbox and inbox.is_relative_to(workspace.root):
-        raise Refused(
-            f"{FILE_NAME}: inbox_dir must be outside the workspace, as exports may hold "
-            "personal data."
-        )
+        raise Refused("inbox_dir must be outside the workspace, as exports may hold personal data.")
     return settings

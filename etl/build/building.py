@@ -17,8 +17,8 @@ from workspace.directions import Direction
 from workspace.fingerprints import fingerprint_of
 from workspace.settings import Settings
 
-# All that the outbound build, which plans the stock, knows of the inbound one.
-HANDED_OVER = "int_inbound_lines"
+# All that the outbound build, which has the stock and the contracts, knows of the inbound one.
+HANDED_OVER = ("int_inbound_lines", "mart_put_aways")
 
 
 def made_from(log: Log, config: Settings) -> str:
@@ -34,7 +34,7 @@ def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) 
             made = builder.build(Direction.OUTBOUND, {}, progress)
         else:
             inbound = builder.build(Direction.INBOUND, {}, _within(progress, 0, 0.3))
-            handed_over = {HANDED_OVER: inbound.files[HANDED_OVER][0]}
+            handed_over = {name: inbound.files[name][0] for name in HANDED_OVER}
             made = builder.build(Direction.OUTBOUND, handed_over, _within(progress, 0.3, 1))
             made.inbound = inbound
             made.check_results += [

@@ -82,7 +82,7 @@ def load(
 
 
 def with_its_settings(config: Settings) -> Settings:
-    """Adds the sample's terms, reasons and rates to the settings that lack their own.
+    """Adds the sample's contracts, reasons and rates to the settings that lack their own.
 
     They are never saved, as they would then judge real orders.
     """

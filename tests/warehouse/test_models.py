@@ -113,7 +113,7 @@ def built_in(workspace, direction):
             for name, rows in annotation_rows.tables(noted).items()
         }
         with Runner.started(workspace.home, "UTC", given) as runner:
-            ready = [building.HANDED_OVER] if direction is Direction.OUTBOUND else []
+            ready = building.HANDED_OVER if direction is Direction.OUTBOUND else []
             for name in ready:
                 runner.take_over(name, workspace.gateway().published.inbound.files[name][0])
             runner.run(model for model in MODELS.values() if model.name not in ready)

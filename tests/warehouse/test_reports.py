@@ -30,7 +30,9 @@ def full_workspace(made_once):
 def test_every_report_has_rows_when_it_is_split_and_filtered(full_workspace, name):
     report = REPORTS[name]
     by, where = ["organization_id"], {}
-    if report.is_about_orders:
+    if name == "contract":
+        by = ["measure"]
+    elif report.is_about_orders:
         by, where = ["channel"], {"site_id": "LEJ"}
     # A slowdown shows only over weeks, and these compare two periods of their own.
     if not (report.needs_period_before or name == "slowdowns"):

@@ -10,7 +10,7 @@ PERCENT, SHARE, HOURS = Unit.PERCENT, Unit.SHARE, Unit.HOURS
 _OF_GROUPS = [
     Column("period", TIME, "Period", "The first day of the day, week or month"),
     Column("leading_measure", CODE, "Leading measure", "otif if it covers at least half of the judged orders, else on_time"),
-    Column("measure", CODE, "Measure", "The rate that is compared: otif if it leads in both periods, else on_time"),
+    Column("measure", CODE, "Measure", "The rate that the row is about. For two periods it is otif if that leads in both, else on_time"),
     Column("earliest_now", TIME, "Earliest Now", "How far the data goes for the client that is furthest behind"),
     Column("latest_now", TIME, "Latest Now", "How far the data goes for the client that is furthest ahead"),
     Column("from_hrs", HOURS, "From", "The time at which the band begins"),
@@ -79,6 +79,19 @@ _OF_TERMS = [
     Column("grace_days", COUNT, "Days of grace", "Calendar days after the promise that are still on time"),
     Column("early_days", COUNT, "Days early allowed", "Calendar days before the promise that are still on time. Empty if any are"),
     Column("short_pct", PERCENT, "Shortfall allowed", "A line that is short by no more than this is in full"),
+]
+_OF_CONTRACTS = [
+    Column("month", TIME, "Month", "The first day of the month in which the orders were due, or in which the receipts or returns arrived"),
+    Column("actual_pct", PERCENT, "Reached", "The month's rate, net of excused misses"),
+    Column("is_over", FLAG, "Month is over", "Whether the client's data goes beyond the month"),
+    Column("is_met", FLAG, "Met", "Whether the rate, as shown with one decimal, reached its target. Empty until the month is over"),
+    Column("credit", MONEY, "Credit", "What is owed for the month's points below the target, up to the cap"),
+    Column("within_hours", QUANTITY, "Within, hours", "The hours from arrival within which a receipt must be put away, or a return processed"),
+    Column("credit_per_point", MONEY, "Credit per point", "What is owed for each point, or part of a point, below the target"),
+    Column("credit_cap", MONEY, "Cap", "The most that is owed for one measure in one month"),
+    Column("given_otif_pct", PERCENT, "OTIF target, as given", "The client's OTIF target. Empty if nobody has given one"),
+    Column("given_on_time_pct", PERCENT, "On-time target, as given", "The client's on-time target. Empty if nobody has given one"),
+    Column("given_in_full_pct", PERCENT, "In-full target, as given", "The client's in-full target. Empty if nobody has given one"),
 ]
 _OF_NOTES = [
     Column("has_missed", FLAG, "Missed", "Whether it was late, overdue, early or short"),
@@ -177,6 +190,7 @@ DETAILS = {
         *_OF_ORDERS,
         *_OF_TODAY,
         *_OF_TERMS,
+        *_OF_CONTRACTS,
         *_OF_NOTES,
         *_OF_EVENTS,
         *_OF_CODES,

@@ -74,3 +74,34 @@ case
 end;
 
 create macro is_likely(late_risk) as late_risk >= 0.5;
+
+create macro measure_number(measure) as
+list_position(
+    ['otif_pct', 'on_time_pct', 'in_full_pct', 'unit_fill_pct', 'line_accuracy_pct', 'put_away_pct'],
+    measure
+);
+
+create macro net_unit_fill(counts_for_fill, units_ordered, units_short, is_excused) as
+100 - pct(
+    sum(units_short) filter (counts_for_fill and is_excused is not true),
+    sum(units_ordered) filter (counts_for_fill and (units_short > 0 and is_excused) is not true)
+);
+
+-- A rate as pages and reviews write it: with one decimal, and never rounded to 0 or 100.
+create macro as_shown(share) as
+round(if(share > 0 and share < 100, least(greatest(share, 0.1), 99.9), share)::decimal(12, 8), 1);
+
+-- Whether something was done within so many hours of its arrival. What is still waiting has missed
+-- once they have passed. Where only one of two moments has a time of day, the other may be any time
+-- on its day, and the answer is empty unless it holds for them all.
+create macro is_done_within(arrived_at, done_at, now_at, hours) as
+case
+    when is_bare_day(arrived_at) and is_bare_day(coalesce(done_at, now_at))
+        then
+            case
+                when 24 * (coalesce(done_at, now_at)::date - arrived_at::date) > hours then false
+                when done_at >= arrived_at then true
+            end
+    when epoch(coalesce(done_at, now_at)) - epoch(passes_at(arrived_at)) > 3600 * hours then false
+    when epoch(passes_at(done_at)) - epoch(arrived_at) between 0 and 3600 * hours then true
+end;

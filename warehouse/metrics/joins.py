@@ -33,7 +33,8 @@ REFUNDS = Join("mart_order_refunds", "refund_with_returns")
 TERMS = Join(
     "mart_client_terms",
     """client_name for_order_type for_service_level on_time_basis promise grace_days early_days
-    short_pct otif_target_pct on_time_target_pct in_full_target_pct""",
+    short_pct otif_target_pct on_time_target_pct in_full_target_pct
+    given_otif_pct given_on_time_pct given_in_full_pct""",
     ("terms_key",),
     kind="inner",
 )

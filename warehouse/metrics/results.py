@@ -9,7 +9,7 @@ RESULTS = [
     Measure("rated_orders", COUNT, "Orders rated", "The orders that the leading rate rests on, which leaves out cancelled and pending ones"),
     Measure("gain_pts", POINTS, "Gain if mended, points", "What the total would gain if the segment did as well as the rest"),
     Measure("excess_missed", NUMBER, "Extra misses", "The segment's misses beyond what the other orders' rate would give", LOWER),
-    Measure("target_pct", PERCENT, "Target", "The orders' mean of their clients' targets for the leading rate"),
+    Measure("target_pct", PERCENT, "Target", "The rate to reach. In a scorecard, the orders' mean of their clients' targets for the leading rate"),
     Measure("gap_pts", POINTS, "Against target, points", "The leading rate less its target", HIGHER),
     Measure("change_pts", POINTS, "Change, points", "The leading rate less that of the period before", HIGHER),
     Measure("previous_orders", COUNT, "Orders before", "The orders behind the row in the period before"),

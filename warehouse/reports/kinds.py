@@ -44,6 +44,8 @@ class Report(ABC):
     is_a_comparison: bool = False
     # The measures that a summary also gives for the period before, each as `previous_NAME`.
     compared: str = ""
+    # Whether it takes in whole each month that the period touches.
+    is_of_whole_months: bool = False
     # Whether groupings only sort its rows.
     is_list: bool = False
     # Whether it is a list that ends with the user's own columns.

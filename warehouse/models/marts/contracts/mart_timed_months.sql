@@ -1,0 +1,48 @@
+-- One row per client, month of arrival and target for put-away or returns: the share that was done
+-- within the target's hours.
+-- model: global, stored
+-- key: client_id, month, measure
+-- needs: set_targets
+with client_nows as (
+    select client_id, max(now_at) as now_at from int_client_now
+    group by client_id
+),
+
+-- A return is processed when the last of its products is.
+whole_returns as (
+    select
+        client_id,
+        returned_at as arrived_at,
+        if(count(processed_at) = count(*), max(processed_at), null) as done_at
+    from stg_returns
+    -- A file of orders cannot say when a return was processed.
+    where returned_at is not null and not is_among_orders
+    group by company_id, client_id, order_id, return_id, returned_at
+),
+
+arrivals as (
+    select client_id, 'put_away_pct' as measure, arrived_at, done_at, now_at from mart_put_aways
+    union all
+    select client_id, 'returns_processed_pct' as measure, arrived_at, done_at, now_at
+    from whole_returns
+    inner join client_nows using (client_id)
+),
+
+judged as (
+    select
+        *,
+        is_done_within(arrived_at, done_at, now_at, within_hours) as is_in_time
+    from arrivals
+    inner join mart_client_targets using (client_id, measure)
+)
+
+select
+    client_id,
+    date_trunc('month', arrived_at)::date as month,
+    measure,
+    -- With no time in a whole month, the files lack it. That is not a month of misses.
+    if(count(done_at) > 0, rate(is_in_time), null) as actual_pct,
+    min(now_at)::date as now_day
+from judged
+group by client_id, month, measure
+order by client_id, month, measure
