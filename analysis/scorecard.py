@@ -1,6 +1,6 @@
 """Every value of a dimension in one table, the same across another, and how late the late are."""
 
-from analysis import chart_data, segments, service, words
+from analysis import chart_data, segments, service, targets, words
 from analysis.chart_data import Bar, Cell, HeatMap, Ranking
 from analysis.query_context import Query, QueryContext, Row
 from warehouse import sql
@@ -15,15 +15,20 @@ FULL_COLOUR_PTS = 10
 def table(context: QueryContext, dimension: str) -> Query:
     """Returns the scorecard of a dimension, the values with the most misses first."""
     by = segments.with_name(context, dimension)
-    return context.query("scorecard", *by).largest_first("missed", "orders")
+    query = context.query("scorecard", *by).largest_first("missed", "orders")
+    if targets.of(context, service.leading_rate(context.total("otif"))).hold_for(dimension):
+        return query
+    return query.refined(
+        "select * replace (null::double as target_pct, null::double as gap_pts) from report"
+    )
 
 
 def across_query(context: QueryContext, dimension: str, across: str) -> Query:
     by = segments.with_name(context, dimension)
     keys = sql.listed(map(sql.identifier, [*by, "period" if across == MONTHS else across]))
     return context.query("otif", *by, across).refined(f"""
-        select {keys}, judged_orders, on_time_pct, in_full_pct, otif_pct, unit_fill_pct,
-            otif_target_pct from report""")
+        select {keys}, judged_orders, on_time_pct, in_full_pct, otif_pct, unit_fill_pct
+        from report""")
 
 
 def matrix(context: QueryContext, dimension: str, across: str) -> HeatMap:
@@ -42,11 +47,20 @@ def matrix(context: QueryContext, dimension: str, across: str) -> HeatMap:
                 from report where {rate} is not null and {right} is not null)
             qualify row_no <= {MOST_ROWS} and column_no <= {MOST_COLUMNS} order by row_no""")
     ).rows
-    cells = {(row[dimension], row[column]): _cell(row, rate) for row in rows}
+    aims, overall = targets.of(context, rate), context.total("otif").get(rate, 0)
+    # Where clients' targets differ, a site or a carrier has none.
+    whose = next((each for each in (dimension, across) if aims.hold_for(each)), None)
+
+    def mark(row: Row) -> float:
+        aim = aims.of_segment(whose, row) if whose else None
+        return overall if aim is None else aim
+
+    cells = {(row[dimension], row[column]): _cell(row, rate, mark(row)) for row in rows}
+    reference = "its target" if whose else f"the overall {words.percent(overall)}"
     values = list(dict.fromkeys(row[dimension] for row in rows))
     columns = sorted({row[column] for row in rows})
     notes = [
-        f"{MEASURES[rate].label}. Orange is below its target, and blue above. A rate in brackets "
+        f"{MEASURES[rate].label}. Orange is below {reference}, and blue above. A rate in brackets "
         f"rests on fewer than {service.ENOUGH_TO_RANK} orders."
     ]
     if len(values) == MOST_ROWS or len(columns) == MOST_COLUMNS:
@@ -62,9 +76,8 @@ def matrix(context: QueryContext, dimension: str, across: str) -> HeatMap:
     )
 
 
-def _cell(row: Row, rate: str) -> Cell:
-    measure = MEASURES[rate]
-    orders, shortfall = row[str(measure.rests_on)], row[str(measure.target)] - row[rate]
+def _cell(row: Row, rate: str, mark: float) -> Cell:
+    orders, shortfall = row[str(MEASURES[rate].rests_on)], mark - row[rate]
     if orders < service.ENOUGH_TO_RANK:
         return Cell(0, f"({words.percent(row[rate])})", orders)
     return Cell(shortfall / FULL_COLOUR_PTS, words.percent(row[rate]), orders)

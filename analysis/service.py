@@ -2,7 +2,17 @@
 
 from dataclasses import replace
 
-from analysis import cards, chart_data, order_lists, scope, segments, terms, vocabulary, words
+from analysis import (
+    cards,
+    chart_data,
+    order_lists,
+    scope,
+    segments,
+    targets,
+    terms,
+    vocabulary,
+    words,
+)
 from analysis.cards import Card, Headline
 from analysis.chart_data import Bar, Point, Ranking, Series, Style, TimeChart
 from analysis.query_context import QueryContext, Row
@@ -18,8 +28,6 @@ RATE_COLOURS = {
 }
 ENOUGH_TO_RANK = 20
 RANKED = 12
-# Anything less shows as 0.0 points.
-SMALLEST_GAP_PTS = 0.05
 
 
 def leading_rate(total: Row) -> str:
@@ -48,16 +56,16 @@ def _overdue_card(context: QueryContext) -> Card:
     return replace(card, opens=order_lists.opened("overdue"))
 
 
-def sentence(context: QueryContext) -> Sentence:
+def sentence(context: QueryContext, with_target: bool = True) -> Sentence:
     total, before = context.total("otif"), context.total_before("otif")
     rate, said = leading_rate(total), vocabulary.of(context)
     if rate not in total:
         orders = counted(total["orders"], said.order)
         return [f"None of the {orders} can be judged yet. That takes {said.judged_by}."]
     what = "on time and in full" if rate == "otif_pct" else "on time"
-    if not scope.filters_outcomes(context):
-        aim = target(rate, total)
-        what += f", {_against(total[rate], aim)} the target of {words.percent(aim)}"
+    aims = targets.of(context, rate)
+    if with_target and aims.common is not None:
+        what += f", {targets.against(total[rate], aims.common)}"
     of_orders = cards.rests_on(rate, total, said.order)
     parts = [Strong(words.percent(total[rate])), f" {of_orders} were {what}."]
     if (net_pct := net(rate, total)) is not None:
@@ -67,6 +75,8 @@ def sentence(context: QueryContext) -> Sentence:
         parts.append(
             f" For {scope.period_before(context)} {earlier} {words.percent(before[rate])}."
         )
+    if with_target and aims.common is None and aims.by_client:
+        parts.append(f" {aims.standing}.")
     if rate != "otif_pct" and ("otif_pct" in total or "in_full_pct" in total):
         parts.append(
             f" OTIF is known for only {total['otif_judged_orders']:,} of them, because for too "
@@ -81,36 +91,31 @@ def net(rate: str, row: Row) -> float | None:
     return net_pct if net_pct != row.get(rate) else None
 
 
-def target(rate: str, row: Row) -> float:
-    return float(row[str(MEASURES[rate].target)])
-
-
-def _against(reached: float, aim: float) -> str:
-    gap = reached - aim
-    if abs(gap) < SMALLEST_GAP_PTS:
-        return "at"
-    return f"{abs(gap):.1f} points {'below' if gap < 0 else 'above'}"
-
-
-def rate_card(context: QueryContext, rate: str) -> Card:
+def rate_card(context: QueryContext, rate: str, with_target: bool = True) -> Card:
     total, before = context.total("otif"), context.total_before("otif")
     if rate not in total:
         return cards.card(rate, total, before, "Not known")
     card = cards.card(rate, total, before, cards.rests_on(rate, total))
     if (net_pct := net(rate, total)) is not None:
         card = replace(card, notes=[*card.notes, f"Net of excused: {words.percent(net_pct)}"])
-    if not scope.filters_outcomes(context):
-        card = _with_target(card, total[rate], target(rate, total))
+    if with_target:
+        card = _with_target(card, total[rate], targets.of(context, rate))
     if rate == "on_time_pct" and total["promises_moved"]:
         return replace(card, caution=f"{counted(total['promises_moved'], 'promise')} moved")
     return card
 
 
-def _with_target(card: Card, reached: float, aim: float) -> Card:
-    if aim - reached >= SMALLEST_GAP_PTS:
-        # Better than last month is no good news while it is below target.
-        return replace(card, shortfall=f"Below its target of {words.percent(aim)}")
-    return replace(card, notes=[*card.notes, f"Target {words.percent(aim)}"])
+def _with_target(card: Card, reached: float, aims: targets.Targets) -> Card:
+    if aims.common is not None:
+        shown = words.percent(aims.common)
+        is_short = targets.is_below(reached, aims.common)
+        text = f"Below its target of {shown}" if is_short else f"Target {shown}"
+    elif aims.by_client:
+        is_short, text = bool(aims.below), aims.standing
+    else:
+        return card
+    # Better than last month is no good news while it is below target.
+    return replace(card, shortfall=text) if is_short else replace(card, notes=[*card.notes, text])
 
 
 def _remarks(context: QueryContext) -> list[str]:
@@ -133,8 +138,13 @@ def _remarks(context: QueryContext) -> list[str]:
     return remarks
 
 
-def trend(context: QueryContext, grain: str, only_leading: bool = False) -> TimeChart | None:
-    """Charts the rates over time, or None if no order has a date or can be judged."""
+def trend(
+    context: QueryContext, grain: str, only_leading: bool = False, with_default: bool = True
+) -> TimeChart | None:
+    """Charts the rates over time, or None if no order has a date or can be judged.
+
+    Without `with_default`, it has only the targets that somebody has set.
+    """
     total, rows = context.total("otif"), context.over_time("otif", grain)
     rates = [rate for rate in RATE_COLOURS if rate in total]
     if not (rows and rates):
@@ -151,25 +161,23 @@ def trend(context: QueryContext, grain: str, only_leading: bool = False) -> Time
         Series(MEASURES[rate].label, RATE_COLOURS[rate], [point(rate, row) for row in rows])
         for rate in rates
     ]
-    if not scope.filters_outcomes(context):
-        series += _target_lines(rates, rows)
-    return TimeChart(series, grain, "%", is_from_zero=False)
+    aims = {rate: targets.of(context, rate, with_default).common for rate in rates}
+    return TimeChart(series + _target_lines(aims, rows), grain, "%", is_from_zero=False)
 
 
-def _target_lines(rates: list[str], rows: list[Row]) -> list[Series]:
-    """Makes a target line in each rate's colour, or a grey one if the targets are equal."""
+def _target_lines(aims: dict[str, float | None], rows: list[Row]) -> list[Series]:
+    """Makes a target line in each rate's colour, or a grey one if all rates have the same."""
 
-    def points(rate: str) -> list[Point]:
-        return [
-            Point(row["period"], target(rate, row), words.percent(target(rate, row)))
-            for row in rows
-        ]
+    def line(name: str, colour: str, aim: float) -> Series:
+        points = [Point(row["period"], aim, words.percent(aim)) for row in rows]
+        return Series(name, colour, points, Style.DASHED)
 
-    if all(points(rate) == points(rates[0]) for rate in rates):
-        return [Series("Target", chart_data.MUTED, points(rates[0]), Style.DASHED)]
+    given = {rate: aim for rate, aim in aims.items() if aim is not None}
+    if given and len(set(aims.values())) == 1:
+        return [line("Target", chart_data.MUTED, next(iter(given.values())))]
     return [
-        Series(f"{MEASURES[rate].label}, target", RATE_COLOURS[rate], points(rate), Style.DASHED)
-        for rate in rates
+        line(f"{MEASURES[rate].label}, target", RATE_COLOURS[rate], aim)
+        for rate, aim in given.items()
     ]
 
 
@@ -181,8 +189,11 @@ def ranking(context: QueryContext, dimension: str) -> Ranking:
         from report where {rate} is not null
         order by {judged} < {ENOUGH_TO_RANK}, {rate}, {judged} desc, {sql.identifier(dimension)}""")
 
+    aims = targets.of(context, rate)
+
     def bar(row: Row) -> Bar:
-        colour = chart_data.BAD if row[rate] < target(rate, row) else chart_data.MAIN
+        is_below = targets.is_below(row[rate], aims.of_segment(dimension, row))
+        colour = chart_data.BAD if is_below else chart_data.MAIN
         return Bar(
             segments.name_of(context, dimension, row[dimension]),
             row[rate],

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis import cards, order_lists, scope, segments, service, words
+from analysis import cards, order_lists, segments, service, targets, words
 from analysis.findings.finding import Finding, FindingKind
 from analysis.query_context import QueryContext, Row
 from analysis.words import Strong
@@ -14,18 +14,30 @@ def below_target(context: QueryContext) -> Iterator[Finding]:
     total = context.total("otif")
     if not total or (rate := service.leading_rate(total)) not in total:
         return
-    if scope.filters_outcomes(context):
+    aims, misses = targets.of(context, rate), order_lists.of_misses(total)
+    label = MEASURES[rate].label
+    if aims.common is not None and targets.is_below(total[rate], aims.common):
+        gap, link = aims.common - total[rate], order_lists.link(context, misses, {})
+        missed = f"{total[misses]:,} {cards.rests_on(rate, total)} missed"
+        sentence = [
+            f"{label} is ",
+            Strong(f"{gap:.1f} points below its target"),
+            f" of {words.percent(aims.common)}: {missed}.",
+        ]
+    elif aims.common is None and aims.below:
+        worst = aims.below[0]
+        aim = aims.by_client[worst["client_id"]]
+        gap = aim - worst[rate]
+        link = order_lists.link(context, misses, {"client_id": worst["client_id"]})
+        furthest = "That is" if len(aims.below) == 1 else "The furthest is"
+        sentence = [
+            f"{label}: ",
+            Strong(aims.standing),
+            f". {furthest} {worst['client_name']}, at {words.percent(worst[rate])} against "
+            f"{words.percent(aim)}.",
+        ]
+    else:
         return
-    target = service.target(rate, total)
-    if (gap := target - total[rate]) < service.SMALLEST_GAP_PTS:
-        return
-    misses = order_lists.of_misses(total)
-    sentence = [
-        f"{MEASURES[rate].label} is ",
-        Strong(f"{gap:.1f} points below its target"),
-        f" of {words.percent(target)}: {total[misses]:,} {cards.rests_on(rate, total)} missed.",
-    ]
-    link = order_lists.link(context, misses, {})
     yield Finding("below_target", FindingKind.BELOW_TARGET, sentence, total, link, gap / 100)
 
 
