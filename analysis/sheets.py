@@ -72,6 +72,7 @@ class Sheet:
         for name in columns:
             if types[name] in ("date", "timestamp"):
                 formats[name] = MOMENT if facts[name]["has_times"] else DAY
+        formats["month"] = MONTH
         if "month" in self.query.by:
             formats["period"] = MONTH
         # A number's digits say nothing about how wide it is shown.

@@ -62,7 +62,7 @@ VOCABULARIES = {
         more_stages="Picking and packing times, or a history, would show where that time goes.",
         party="client_id",
         usual_split="site_id",
-        review="Review",
+        review="Contract and review",
         stages=STAGE_TIMES,
     ),
     Direction.INBOUND: Vocabulary(

@@ -1,4 +1,4 @@
-"""The Service level page's tab that writes a review, or a supplier's scorecard."""
+"""The tab of Service level that shows the contract, and writes a review or a scorecard."""
 
 import shutil
 from dataclasses import replace
@@ -6,15 +6,17 @@ from pathlib import Path
 
 import streamlit as st
 
-from analysis import scope, segments
+from analysis import contract, scope, segments
 from analysis.review import LONGEST_COMMENT, Review
+from analysis.sheets import Sheet
 from sending import review
 from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.view import View
-from ui.widgets import choices, downloads
+from ui.widgets import choices, downloads, tables
 from warehouse.gateway import NOT_ONE_SUPPLIER, Gateway
 from warehouse.metrics.dimensions import UNKNOWN
+from warehouse.selection import Selection
 from workspace import settings
 from workspace.accounts import Role
 from workspace.errors import Refused
@@ -71,7 +73,28 @@ def show(view: View) -> None:
         if is_of_all and len(review.clients(view.context.gateway)) > 1:
             name = f"Service reviews, {period}.zip"
             downloads.one_file(view.user, "Each client's own, as a zip", name, write_for_each)
-    if view.user.may(Role.ADMIN) and not settings.load(view.user.workspace).sender_name:
+    if made.contract:
+        _contract(view, replace(days, where={"client_id": [client]} if client else {}))
+    if view.user.may(Role.ADMIN):
+        with st.container(horizontal=True):
+            _links_to_settings(view, made, client)
+
+
+def _contract(view: View, selection: Selection) -> None:
+    context = replace(view.context, selection=selection)
+    columns = (*([] if selection.where else ["client_name"]), *contract.COLUMNS)
+    tables.show(view, Sheet("Contract", contract.query(context), columns), "contract")
+
+
+def _links_to_settings(view: View, made: Review, client: str | None) -> None:
+    if not view.context.gateway.is_inbound:
+        st.page_link(
+            view.links["settings"],
+            label="Change the contract" if made.contract else "Enter targets and credits",
+            icon=":material/contract:",
+            query_params={"tab": "terms", url_state.REVIEW_FOR: client or ALL_ORDERS},
+        )
+    if not settings.load(view.user.workspace).sender_name:
         st.page_link(
             view.links["settings"],
             label="Put your name and logo on it",

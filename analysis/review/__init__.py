@@ -7,11 +7,21 @@ none of the pages' advice on files and settings.
 from dataclasses import dataclass, replace
 from datetime import date
 
-from analysis import order_lists, reasons, scope, segments, service, staleness, terms, words
+from analysis import (
+    contract,
+    order_lists,
+    reasons,
+    scope,
+    segments,
+    service,
+    staleness,
+    terms,
+    words,
+)
 from analysis.cards import Card
 from analysis.chart_data import Ranking, TimeChart
 from analysis.query_context import Query, QueryContext, period_end
-from analysis.review import supplier, tables
+from analysis.review import contract_table, supplier, tables
 from analysis.review.tables import Table
 from analysis.words import Sentence
 from warehouse.metrics import MEASURES
@@ -37,6 +47,7 @@ class Review:
     name: str
     period: str
     verdict: Sentence
+    contract: Table | None
     comment: str
     cards: list[Card]
     rates: Table
@@ -54,6 +65,9 @@ class Review:
     missed_orders: int
     # Each a term and what it means.
     definitions: list[tuple[str, str]]
+    # Only a client's review has these two.
+    volume: Table | None = None
+    transit: Table | None = None
     # Only a scorecard has the rest. This names the clients whom the supplier delivers for.
     on_behalf_of: str = ""
     short_products: Table | None = None
@@ -72,7 +86,12 @@ class Review:
 def of(context: QueryContext, comment: str = "") -> Review:
     """Makes the review of all orders that the gateway shows in the selected period."""
     made = _of_orders(context, comment, TITLE, _clients(context), "orders")
-    return replace(made, times=tables.cycle_time(context))
+    return replace(
+        made,
+        times=tables.cycle_time(context),
+        volume=tables.volume(context),
+        transit=tables.transit(context),
+    )
 
 
 def of_supplier(context: QueryContext, comment: str = "") -> Review:
@@ -108,7 +127,15 @@ def _of_orders(context: QueryContext, comment: str, title: str, name: str, listi
     year = _twelve_months(context)
     months = tables.months(year)
     unjudged = f"None of the {counted(total['orders'], 'order')} of this period can be judged yet."
-    verdict = service.sentence(context) if leading in total else [unjudged]
+    # A contract goes by net rates of whole months, so no other figure is set against a target.
+    agreed = contract_table.of(context)
+    if leading not in total:
+        verdict = [unjudged]
+    elif agreed:
+        overall = service.sentence(context, with_target=False)
+        verdict = [*contract.verdict(context), " Over the whole period, ", *overall]
+    else:
+        verdict = service.sentence(context)
     stalled = staleness.stalled_data(context)
     return Review(
         context=context,
@@ -116,11 +143,12 @@ def _of_orders(context: QueryContext, comment: str, title: str, name: str, listi
         name=name,
         period=scope.period(context),
         verdict=[*verdict, " ", *stalled] if stalled else verdict,
+        contract=agreed,
         comment=comment.strip(),
-        cards=[service.rate_card(context, rate) for rate in rates],
-        rates=tables.rates(context, rates),
+        cards=[service.rate_card(context, rate, with_target=not agreed) for rate in rates],
+        rates=tables.rates(context, rates, with_targets=not agreed),
         remarks=_remarks(context),
-        trend=service.trend(year, "month") if months else None,
+        trend=service.trend(year, "month", with_default=not agreed) if months else None,
         months=months,
         bridge=reasons.bridge(context),
         reasons=tables.reasons(context),
@@ -159,6 +187,7 @@ def _remarks(context: QueryContext) -> list[str]:
 def _definitions(context: QueryContext, rates: list[str]) -> list[tuple[str, str]]:
     total = context.total("otif")
     found = [("Terms", each) for each in terms.every_remark(context)]
+    found += contract_table.definitions(context)
     found.append(
         (
             "Period",

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from analysis import cycle_time as cycle
-from analysis import order_lists, scope, segments, service
+from analysis import order_lists, scope, segments, service, targets
 from analysis.query_context import QueryContext, Row
 from warehouse import catalogue, sql
 from warehouse.metrics import MEASURES
@@ -41,13 +41,13 @@ def filled(**values: object) -> Row:
     return {name: value for name, value in values.items() if value is not None}
 
 
-def rates(context: QueryContext, names: Sequence[str]) -> Table:
+def rates(context: QueryContext, names: Sequence[str], with_targets: bool) -> Table:
     total, before = context.total("otif"), context.total_before("otif")
     rows = [
         filled(
             rate=MEASURES[name].label,
             reached=total[name],
-            target=service.target(name, total),
+            target=targets.of(context, name).common if with_targets else None,
             before=before.get(name),
             net=service.net(name, total),
             orders=total[str(MEASURES[name].rests_on)],
@@ -63,6 +63,43 @@ def rates(context: QueryContext, names: Sequence[str]) -> Table:
         own("orders", Unit.COUNT, "Orders judged"),
     ]
     return table("Summary", columns, rows)
+
+
+def volume(context: QueryContext) -> Table | None:
+    """Makes the table of how much was due, and how fully and accurately it was sent."""
+    periods = {scope.period(context): context}
+    earlier = context.before()
+    if earlier and context.sums_before("otif"):
+        periods[scope.period(earlier)] = earlier
+    rows = [each.total("volume") | {"name": name} for name, each in periods.items()]
+    figures = (
+        "orders",
+        "lines",
+        "units_sent",
+        "line_fill_pct",
+        "unit_fill_pct",
+        "line_accuracy_pct",
+    )
+    columns = [own("name", Unit.TEXT, "Period"), *map(known, figures)]
+    note = "Of the orders that were due in the period, and are not cancelled."
+    return table("Volume and accuracy", columns, rows, note) if "orders" in rows[0] else None
+
+
+def transit(context: QueryContext) -> Table | None:
+    """Makes the table of each carrier's time from shipped to delivered."""
+    found = context.by_own(from_stage=["shipped"], to_stage=["delivered"]).query(
+        "stages", "carrier"
+    )
+    rows = context.fetch(found.largest_first("orders"), MOST_VALUES).rows
+    if all(row["carrier"] == UNKNOWN for row in rows):
+        return None
+    named = [row | {"carrier": NOT_RECORDED} if row["carrier"] == UNKNOWN else row for row in rows]
+    columns = [
+        *map(known, ("carrier", "orders", "median_hrs")),
+        known("p90_hrs", "Nine in ten within"),
+    ]
+    note = "From shipped to delivered, of the orders delivered in the period."
+    return table("Transit times", columns, named, note)
 
 
 def months(year: QueryContext) -> Table | None:

@@ -37,7 +37,7 @@ INBOUND_COLUMNS = (
     *("units_ordered", "units", "miss_reason", "site_name"),
 )
 EXACT_NUMBERS = (Unit.NUMBER, Unit.QUANTITY)
-NUMBERS = (Unit.COUNT, Unit.PERCENT, Unit.HOURS, *EXACT_NUMBERS)
+NUMBERS = (Unit.COUNT, Unit.PERCENT, Unit.HOURS, Unit.MONEY, *EXACT_NUMBERS)
 Values = dict[str, Any]
 
 
@@ -86,6 +86,7 @@ def _values(review: Review, sender: Sender) -> Values:
         "sender": sender.name,
         "has_logo": sender.logo is not None,
         "verdict": [(part, isinstance(part, Strong)) for part in review.verdict],
+        "contract": review.contract and _table(review.contract, MOST_ORDERS),
         "cards": [asdict(card) | {"better": None} for card in review.cards],
         "remarks": " ".join(review.remarks),
         "comment": review.comment,
@@ -93,6 +94,8 @@ def _values(review: Review, sender: Sender) -> Values:
         "bridge": review.bridge and list(map(asdict, review.bridge.bars)),
         "reasons": review.reasons and _table(review.reasons, MOST_REASONS),
         "times": review.times and _table(review.times, MOST_VALUES),
+        "volume": review.volume and _table(review.volume, MOST_VALUES),
+        "transit": review.transit and _table(review.transit, MOST_REASONS),
         "short_products": review.short_products and _table(review.short_products, MOST_PRODUCTS),
         "breakdowns": [_table(each, MOST_VALUES) for each in review.breakdowns],
         "overdue": review.overdue and _table(_overdue(review, review.overdue), MOST_ORDERS),
@@ -129,6 +132,8 @@ def _table(table: Table, most_rows: int) -> Values:
 def _cell(column: Column, content: object) -> str:
     if column.unit in EXACT_NUMBERS and isinstance(content, int | float):
         return words.exact(content)
+    if column.unit is Unit.MONEY and isinstance(content, float):
+        return words.money(content, is_exact=True)
     return words.cell(column, content)
 
 

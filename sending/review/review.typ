@@ -150,6 +150,7 @@
 #par(text(12.5pt, for (words, is_strong) in review.verdict {
   if is_strong { strong(words) } else { words }
 }))
+#if review.contract != none { listing(review.contract) }
 #if review.cards != () {
   grid(
     columns: (1fr,) * calc.max(review.cards.len(), 2),
@@ -175,9 +176,9 @@
   == Why orders missed
   #block(breakable: false, spread_out(review.reasons))
 ]
-#if review.times != none [
-  == #review.times.title
-  #block(breakable: false, spread_out(review.times))
+#for given in (review.volume, review.times, review.transit).filter(given => given != none) [
+  == #given.title
+  #block(breakable: false, spread_out(given))
 ]
 #long_list(review.overdue)
 #long_list(review.short_products)

@@ -44,12 +44,15 @@ def write(review: Review, sender: Sender, path: Path) -> None:
     tables = [
         review.months,
         review.reasons,
+        review.volume,
         review.times,
+        review.transit,
         review.short_products,
         *review.breakdowns,
     ]
     definitions = Layout(["Terms and definitions"], widths={"Term": 12, "Meaning": 140})
     worksheets = [
+        *([_worksheet(review.contract, [*about, *said])] if review.contract else []),
         _worksheet(review.rates, [*about, *said]),
         *(_worksheet(each, [each.title, about[0], each.note]) for each in tables if each),
         *(each.worksheet(review.context.gateway) for each in _lists(review)),

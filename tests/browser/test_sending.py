@@ -29,7 +29,7 @@ def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(workspace, serv
     press(page, "Add a comment")
     page.get_by_role("textbox", name="Your comment").fill("One order was held at the dock.")
     press(page, "Put it in")
-    for tab in ("Orders", "Review"):
+    for tab in ("Orders", "Contract and review"):
         open_tab(page, tab)
     with page.expect_download() as started:
         press(page, "PDF")

@@ -66,8 +66,8 @@ def test_the_workbook_has_the_same_figures_and_every_order(reviewed, tmp_path):
     path = written(reviewed, tmp_path / "a.xlsx", "--client", "A", "--comment", "=1+1")
     found = sheets(path)
     assert list(found) == [
-        *("Summary", "Twelve months", "Reasons", "Cycle time", "By Site", "By Carrier"),
-        *("Orders", "Definitions"),
+        *("Summary", "Twelve months", "Reasons", "Volume and accuracy", "Cycle time"),
+        *("By Site", "By Carrier", "Orders", "Definitions"),
     ]
     assert found["Summary"][-3] == ("OTIF", 50, 95, 100, pytest.approx(200 / 3), 4)
     assert [row[0] for row in found["Orders"][-4:]] == ["=A3", "A1", "A2", "A4"]

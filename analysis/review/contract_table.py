@@ -1,0 +1,72 @@
+"""The table that a review opens with: each month against the contract's targets."""
+
+from analysis import contract, words
+from analysis.query_context import QueryContext, Row
+from analysis.review import tables
+from analysis.review.tables import Table
+from warehouse.metrics.columns import Unit
+
+
+def of(context: QueryContext) -> Table | None:
+    """Makes the table, or None where no client of the review has a target."""
+    rows = contract.rows(context)
+    if not rows:
+        return None
+    is_of_several = len({row["client_id"] for row in rows}) > 1
+    columns = [
+        *([tables.known("client_name")] if is_of_several else []),
+        tables.own("name", Unit.TEXT, "Measure"),
+        tables.own("month_name", Unit.TEXT, "Month"),
+        *map(tables.known, ("target_pct", "actual_pct")),
+        tables.own("result", Unit.TEXT, "Result"),
+        *map(tables.known, ("credit", "currency")),
+    ]
+    worded = [
+        row | {"name": _measure(row), "month_name": f"{row['month']:%B %Y}", "result": _result(row)}
+        for row in rows
+    ]
+    return tables.table("Contract", columns, worded, "Whole months, net of excused misses.")
+
+
+def definitions(context: QueryContext) -> list[tuple[str, str]]:
+    """States each credit's rate and cap, and how the timed measures are counted."""
+    rows = contract.rows(context)
+    is_of_several = len({row["client_id"] for row in rows}) > 1
+    rates = [
+        (f"{row['client_name']}, " if is_of_several else "") + _credit_rate(row)
+        for row in rows
+        if "credit_per_point" in row
+    ]
+    found = [("Credit", each) for each in dict.fromkeys(rates)]
+    if any("within_hours" in row for row in rows):
+        timed = (
+            "The hours run from arrival, with nights and weekends. What is still waiting after "
+            "them has missed. It counts in the month in which it arrived."
+        )
+        found.append(("Within hours", timed))
+    return found
+
+
+def _measure(row: Row) -> str:
+    name = words.value("measure", row["measure"])
+    if "within_hours" not in row:
+        return name
+    return f"{name.removesuffix(' in time')} within {words.exact(row['within_hours'])} h"
+
+
+def _result(row: Row) -> str:
+    if "is_met" in row:
+        return "Met" if row["is_met"] else "Missed"
+    return "Not known" if row["is_over"] else "Month not over"
+
+
+def _credit_rate(row: Row) -> str:
+    rate, cap = (
+        words.money(row.get(name), row.get("currency"), is_exact=True)
+        for name in ("credit_per_point", "credit_cap")
+    )
+    limit = f", up to {cap} a month" if "credit_cap" in row else ""
+    return (
+        f"{_measure(row)}: {rate} for each point or part of a point below "
+        f"{words.percent(row['target_pct'])}{limit}."
+    )
