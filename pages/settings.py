@@ -14,10 +14,10 @@ from ui.core.view import Tab, View
 from ui.editors import (
     account_editor,
     column_editor,
+    contract,
     reason_editor,
     schedule_editor,
-    sla_editor,
-    terms_editor,
+    working_time_editor,
 )
 from ui.widgets import choices, sign_in_forms
 from warehouse import filter_values
@@ -34,7 +34,6 @@ TARGETS = {
     "in_full_target_pct": "In-full target, %",
 }
 GENERAL = {"time_zone", *TARGETS, "non_stock_items", "inbox_dir"}
-CALENDAR = {"sla", "working_days", "working_hours", "holidays"}
 STOCK_LABELS = {
     "lead_time_days": "Lead time where a product has none, days",
     "review_days": "Days between one order and the next",
@@ -55,10 +54,14 @@ def render(view: View) -> None:
     tabs = [
         Tab("general", "General", partial(_form, _general, GENERAL)),
         Tab("schedule", "Schedule", partial(_form, schedule_editor.show, schedule_editor.NAMES)),
-        Tab("terms", "Terms", partial(_form, terms_editor.show, {"on_time_basis", "terms"})),
+        Tab("terms", "Contracts", _contracts),
         Tab("reasons", "Reasons", partial(_form, reason_editor.show, {"reason"})),
         Tab("stages", "Stages", partial(_form, _stages, {"stages"})),
-        Tab("slas", "SLAs and working time", partial(_form, sla_editor.show, CALENDAR)),
+        Tab(
+            "slas",
+            "Working time",
+            partial(_form, working_time_editor.show, working_time_editor.NAMES),
+        ),
         Tab("stock", "Stock", partial(_form, _stock, {"stock"})),
         Tab("columns", "Your columns", _columns),
         Tab("sending", "Sending", sending_tab.show),
@@ -67,13 +70,18 @@ def render(view: View) -> None:
     choices.tabs(view, tabs, draws_all=True)
 
 
-def _form(section: Section, names: set[str], view: View) -> None:
+def _contracts(view: View) -> None:
+    whose = contract.choose(view, settings.load(view.user.workspace))
+    _form(partial(contract.show, whose), contract.NAMES, view, whose)
+
+
+def _form(section: Section, names: set[str], view: View, whose: str = "") -> None:
     """Draws and saves the form of one section, which edits the settings in `names`."""
     saved = settings.load(view.user.workspace)
     # The key changes when these are saved, so that the form is never stale. A save of any other
     # setting leaves its edits alone.
-    key = f"settings_{hash(saved.model_dump_json(include=names))}"
-    memory = f"form_of_{min(names)}"
+    key = f"settings_{hash((whose, saved.model_dump_json(include=names)))}"
+    memory = f"form_of_{min(names)}_{whose}"
     if _was_replaced(memory, key):
         st.warning("These settings were saved elsewhere meanwhile, which undid any edits here.")
     with st.form(key, border=False):
@@ -132,8 +140,8 @@ def _target(place: DeltaGenerator, name: str, saved: float | None) -> float | No
         None,
         0.5,
         key=key,
-        placeholder="" if is_otif else "As for OTIF",
-        help="For clients without one of their own." if is_otif else None,
+        placeholder="95" if is_otif else "As for OTIF",
+        help="For clients without one in their contract." if is_otif else None,
     )
 
 

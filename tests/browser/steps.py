@@ -90,3 +90,13 @@ def tick_first_row(page):
     reconcile(page)
     page.get_by_test_id("stDataFrame").first.click(position={"x": 18, "y": 52})
     reconcile(page)
+
+
+def type_in_cell(page, table, across, row, typed):
+    """Types into the cell at a share of the table's width, and leaves its editor open."""
+    # The first click only takes the focus from another table.
+    for y in (18, 52 + 35 * row):
+        table.click(position={"x": across * table.bounding_box()["width"], "y": y})
+        reconcile(page)
+    page.keyboard.press("Enter")
+    page.locator("#portal :is(input, textarea)").fill(typed)

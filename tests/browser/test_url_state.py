@@ -16,6 +16,7 @@ from tests.browser.steps import (
     reconcile,
     sign_in,
     tick_first_row,
+    type_in_cell,
 )
 from tests.workspaces import lines
 from ui.layout import watch
@@ -133,28 +134,16 @@ def test_clicks_ticks_and_typed_dates_apply_and_can_be_sent(page):
 
 
 def test_pickers_fill_the_settings_and_unsaved_edits_outlast_another_tabs_save(workspace, page):
-    workspace.set(sla=[{"ship_within_days": 1, "cut_off": "9:00"}], holidays=["2026-12-24"])
+    workspace.set(holidays=["2026-12-24"])
     page.get_by_role("link", name="Settings").click()
     page.get_by_label("On-time target, %").fill("80")
-    open_tab(page, "SLAs and working time")
-    slas, holidays = page.get_by_test_id("stDataFrame").locator("visible=true").all()
-    for table, x, typed in [
-        (slas, slas.bounding_box()["width"] - 40, "14:00"),
-        (holidays, 150, "2026-12-25"),
-    ]:
-        # The first click only takes the focus from the other table.
-        table.click(position={"x": x, "y": 18})
-        reconcile(page)
-        table.click(position={"x": x, "y": 52})
-        reconcile(page)
-        page.keyboard.press("Enter")
-        page.locator("#portal input").fill(typed)
-        page.keyboard.press("Enter")
-        reconcile(page)
+    open_tab(page, "Working time")
+    holidays = page.get_by_test_id("stDataFrame").locator("visible=true")
+    type_in_cell(page, holidays, 0.6, 0, "2026-12-25")
+    page.keyboard.press("Enter")
     page.get_by_role("button", name="Save and refresh").click()
     expect(page.get_by_text("Refreshed.", exact=True)).to_be_visible()
-    saved = settings.load(workspace.home)
-    assert (saved.sla[0].cut_off, str(saved.holidays[0])) == ("14:00", "2026-12-25")
+    assert str(settings.load(workspace.home).holidays[0]) == "2026-12-25"
     open_tab(page, "General")
     expect(page.get_by_label("On-time target, %")).to_have_value(re.compile("80"))
 

@@ -19,8 +19,9 @@ from tests.inbound.test_inbound_reports import fill as fill_both
 from tests.pages.running import App
 from tests.workspaces import lines, pick
 from ui.core.user import User
+from ui.editors import contract
 from ui.widgets import downloads
-from workspace import accounts, settings
+from workspace import accounts
 from workspace.directions import Direction
 
 INBOUND = {"direction": "inbound"}
@@ -133,18 +134,11 @@ def test_terms_that_differ_by_supplier_name_the_supplier(both):
     )
 
 
-def test_saving_the_terms_keeps_direction_and_supplier_and_puts_general_rows_last(copy_of):
-    workspace = copy_of("pages_of_both_directions", fill)
-    workspace.set(terms=TERMS)
-    app = App(workspace, "admin", "settings")
-    app.job = lambda *_: None
-    app.test.get("tab")[2].button[0].click()
-    app.run()
-    saved = settings.load(workspace.home).terms
-    assert [(each.direction, each.supplier_id, each.grace_days) for each in saved] == [
-        ("inbound", "Nuts Ltd", 1),
-        ("inbound", None, 0),
-    ]
+def test_the_suppliers_terms_are_edited_apart_from_the_clients_contracts(both):
+    app = App(both, "admin", "settings", tab="terms")
+    assert "Nuts Ltd" not in str(app.table())
+    app.widget("selectbox", "For").select(contract.SUPPLIERS)
+    assert [row["grace_days"] for row in app.run().table()] == [1, 0]
 
 
 def test_inbound_orders_to_chase_are_a_finding_but_not_in_a_clients_digest(both):

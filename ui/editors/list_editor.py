@@ -1,6 +1,6 @@
 """A setting that is a list of entries, edited as a table with a row for each."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import pandas as pd
@@ -11,15 +11,34 @@ from ui.widgets import choices
 from warehouse import filter_values
 
 
-def edit(entries: pd.DataFrame, columns: dict[str, Any], key: str) -> pd.DataFrame:
+def edit(
+    entries: pd.DataFrame, columns: dict[str, Any], key: str, is_fixed: bool = False
+) -> pd.DataFrame:
     return st.data_editor(
         entries.reset_index(drop=True),
-        num_rows="dynamic",
+        num_rows="fixed" if is_fixed else "dynamic",
         hide_index=True,
         placeholder="",
         column_config=columns,
         key=f"{key}_{hash(entries.to_csv())}",
     )
+
+
+def changed(
+    entries: pd.DataFrame,
+    columns: dict[str, Any],
+    key: str,
+    conditions: Collection[str] = (),
+    is_fixed: bool = False,
+) -> list[dict[Any, Any]] | None:
+    """Draws the table, and returns its entries if they were edited.
+
+    Those with more of the `conditions` come first, as the first entry that fits is taken.
+    """
+    edited = as_setting(edit(entries, columns, key, is_fixed))
+    if edited == as_setting(entries):
+        return None
+    return sorted(edited, key=lambda entry: -len(entry.keys() & conditions))
 
 
 def as_setting(edited: pd.DataFrame) -> list[dict[Any, Any]]:

@@ -1,0 +1,46 @@
+"""The table of a client's targets and credits, with a row for each measure."""
+
+from functools import partial
+from typing import Any, get_args
+
+import pandas as pd
+import streamlit as st
+
+from analysis import words
+from ui.editors import list_editor
+from workspace.service_settings import Target, TargetMeasure
+
+MEASURES = {name: words.value("measure", name) for name in get_args(TargetMeasure)}
+TYPES = {
+    "measure": "string",
+    **dict.fromkeys(["target_pct", "within_hours", "credit_per_point", "credit_cap"], "Float64"),
+    "currency": "string",
+}
+
+
+def show(client: str | None, saved: list[Target]) -> list[dict[Any, Any]] | None:
+    given = {each.measure: each.model_dump() for each in saved}
+    rows = [given.get(name, {"measure": name}) for name in MEASURES]
+    number = partial(st.column_config.NumberColumn, min_value=0)
+    columns = {
+        "measure": list_editor.among("Measure", MEASURES, disabled=True),
+        "target_pct": number("Target, %", max_value=100),
+        "within_hours": number("Within, hours", help="From arrival. For the last two measures."),
+        "credit_per_point": number(
+            "Credit per point", help="For each point, or part of a point, below the target."
+        ),
+        "credit_cap": number("Cap per month", help="The most that this row can cost in a month."),
+        "currency": st.column_config.TextColumn("Currency", help="Such as EUR."),
+    }
+    entries = pd.DataFrame(rows, columns=list(TYPES)).astype(TYPES)
+    edited = list_editor.changed(entries, columns, f"targets_{client}", is_fixed=True)
+    st.caption("Each month is set against these. A target here wins over one in a file of clients.")
+    if edited is None:
+        return None
+    # Whoever types the currency once means it for all credits.
+    currency = next((entry["currency"] for entry in edited if "currency" in entry), None)
+    return [
+        {"currency": currency} | entry if currency and "credit_per_point" in entry else entry
+        for entry in edited
+        if entry.keys() - {"measure", "currency"}
+    ]
