@@ -109,7 +109,7 @@ def test_a_review_opens_with_the_contract_and_takes_its_verdict_from_it(agreed, 
         *("January to March 2026 159", "DHL 159 48.0 h 48.0 h"),
     ]:
         assert expected in text
-    assert "95.0%" not in text and "BETA" not in text
+    assert "target of" not in text and "BETA" not in text
     title, rows = next(iter(sheets(tmp_path / "acme.xlsx").items()))
     assert title == "Contract" and sum(row[5] for row in rows[-5:] if row[5]) == 1500
 

@@ -15,6 +15,8 @@ UNITS_BY_ENDING = {"pct": Unit.PERCENT, "pts": Unit.POINTS, "hrs": Unit.HOURS}
 def fill(workspace):
     for file in [*sample.write(workspace.folder, today=date(2026, 3, 20)), *odd_stock("C01")]:
         workspace.add(file)
+    workspace.add("order_id,client_id,site_id,order_date\nno promise,C01,LEJ,2026-03-02")
+    workspace.set(sla=[{"ship_within_days": 1}])
     workspace.refresh()
     snoozed = workspace.report("today", site_id="LEJ")[0]["order_id"]
     workspace.run("note", snoozed, "--snooze-until", "2199-01-01")
