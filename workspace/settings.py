@@ -17,8 +17,8 @@ from workspace.directions import Direction
 from workspace.errors import Refused
 from workspace.home import Workspace
 from workspace.sending_settings import Digest, SendingSettings
-from workspace.setting_kinds import TIME_OF_DAY, Amount, TimeOfDay, Weekday
 from workspace.service_settings import USUAL_REASONS, Basis, Percent, Reason, Sla, Target, Terms
+from workspace.setting_kinds import TIME_OF_DAY, Amount, TimeOfDay, Weekday
 from workspace.stage_settings import Stages
 from workspace.stock_settings import Stock
 
