@@ -1,8 +1,9 @@
 """What each column of a previewed file means, what else it could mean, and changing that."""
 
-from etl.intake import split_times
+from etl.intake import split_times, tax_and_shipping
 from etl.intake.suggest import amounts, planned_dates
 from etl.preview import Preview
+from etl.store import value_includes
 from etl.store.records import ImportConfig
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import DATASETS, PROMISES, WITH_SEVERAL_COLUMNS
@@ -19,6 +20,8 @@ PART_OF = "+"
 ABOUT = {
     amounts.QUESTION: {*amounts.VALUES, "unit_price", "units_ordered"},
     planned_dates.QUESTION: {*PROMISES, "ship_date", "delivered_date"},
+    value_includes.NAME: {"order_value"},
+    **{question: {name} for name, question in tax_and_shipping.QUESTIONS.items()},
 }
 
 

@@ -20,8 +20,7 @@ from workspace.errors import Refused
 from workspace.plurals import counted
 
 ADDRESS = r"[^\s@*]+@[^\s@*]+\.[^\s@*]+"
-# Where most values of these fields are addresses, they are not customers'.
-MAY_BE_ADDRESSES, MOST = ("client_id", "user_id"), 0.5
+MOST = 0.5
 ONLY_A_HASH = "is stored only as a hash"
 # HMAC fills its key up to one block of SHA-256, and makes two keys of it with these bytes.
 BLOCK_BYTES, PADS = 64, {"inner_key": 0x36, "outer_key": 0x5C}
@@ -106,8 +105,8 @@ def hide(log: Log, cells: Cells, import_config: ImportConfig) -> list[FileWarnin
     prepare(log, cells)
     connection, key = cells.connection, cells.column(column)
     spoilt = sql.value(connection, f"select count(*) from {DATA_ROWS} and is_spoilt_id({key})")
-    of_others = [each for name in MAY_BE_ADDRESSES for each in import_config.mapping.get(name, [])]
-    _hide_stray_addresses(cells, key, list(map(cells.column, of_others)))
+    ids = [columns[0] for name, columns in import_config.mapping.items() if name.endswith("_id")]
+    _hide_stray_addresses(cells, key, list(map(cells.column, ids)))
     connection.execute(f"update cells set {key} = customer_hash({key}) where {key} is not null")
     facts = (
         f"{column} is read as empty in {counted(spoilt, 'row')}, where a spreadsheet has rounded "
@@ -116,14 +115,17 @@ def hide(log: Log, cells: Cells, import_config: ImportConfig) -> list[FileWarnin
     return [FileWarning(WarningKind.READ_AS_EMPTY, facts)] if spoilt else []
 
 
-def _hide_stray_addresses(cells: Cells, key: str, of_others: list[str]) -> None:
-    """Hashes the addresses that have slipped into other columns, or are repeated there."""
+def _hide_stray_addresses(cells: Cells, key: str, ids: list[str]) -> None:
+    """Hashes the addresses that have slipped into other columns, or are repeated there.
+
+    Ids that are mostly addresses, as those of an event's users may be, lose only the customers'.
+    """
     connection, others = cells.connection, [cell for cell in cells.columns if cell != key]
     shares = sql.listed(f"avg(contains({cell}, '@')::int)" for cell in others)
     for cell, share in zip(others, sql.row(connection, f"select {shares} from cells"), strict=True):
         if not share:
             continue
         is_hidden = f"regexp_matches({cell}, {sql.literal(ADDRESS)})"
-        if cell in of_others and share > MOST:
+        if cell in ids and share > MOST:
             is_hidden = f"customer_spelling({cell}) in (select customer_spelling({key}) from cells)"
         connection.execute(f"update cells set {cell} = customer_hash({cell}) where {is_hidden}")

@@ -78,6 +78,15 @@ def test_an_order_whose_lines_name_two_customers_has_none(workspace):
     assert customers(workspace) == {"1": None, "2": hash_of(workspace, BUYER)}
 
 
+def test_a_logs_users_keep_their_addresses_unless_they_are_its_customers(workspace):
+    rows = [(1, "2026-03-02 09:00", "Placed", BUYER), (1, "2026-03-02 10:00", "Packed", "wh@x.org")]
+    header = "order_id,event_ts,state,user_id,customer_key"
+    workspace.add(lines(header, [(*row, BUYER) for row in rows]), "order_events")
+    users = dict(workspace.merged("order_events", "state, user_id"))
+    assert users == {"Placed": hash_of(workspace, BUYER), "Packed": "wh@x.org"}
+    assert customers(workspace) == {"1": hash_of(workspace, BUYER)}
+
+
 def test_no_file_of_the_workspace_has_a_customers_address(workspace):
     header = "order_id,order_date,carrier,Email,Copy"
     rows = [

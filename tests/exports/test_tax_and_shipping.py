@@ -22,7 +22,7 @@ def amounts(workspace):
 @pytest.mark.parametrize(
     ("columns", "row", "expected"),
     [
-        ("Sales Tax,Shipping,Customer Email", "8.35,4.95,a@example.com", None),
+        ("Sales Tax,Shipping,Customer Email", "8.30,4.90,a@example.com", None),
         ("MwSt-Betrag,Versandgebühr,E-Mail", "8.35,4.95,a@example.com", None),
         ("消費税,送料,メールアドレス", "835,495,a@example.com", None),
         ("VAT,Shipping,Customer", "19,Express,a@example.com", ",,Customer"),

@@ -7,7 +7,7 @@ import streamlit as st
 
 from etl.problems import Action
 from etl.readers import code_pages
-from etl.store.records import RowFilter
+from etl.store.records import HASHED, RowFilter
 from ui.uploads.upload import Control, Upload
 from warehouse.catalogue.datasets import DATASETS, Dataset
 from warehouse.catalogue.fields import FIELDS, Field
@@ -160,6 +160,10 @@ def _fill_down(upload: Upload) -> None:
     )
 
 
+def _filter_value(value: str) -> str:
+    return f"Hidden customer {value[-4:]}" if value.startswith(HASHED) else value
+
+
 def _filters(upload: Upload) -> None:
     asked, preview = upload.asked, upload.preview
     shown = list(preview.import_config.filters or [] if asked.filters is None else asked.filters)
@@ -195,6 +199,7 @@ def _filters(upload: Upload) -> None:
         values.multiselect(
             "Values to filter by",
             list(dict.fromkeys([*each.values, *preview.values.get(each.column, [])])),
+            format_func=_filter_value,
             placeholder="is one of these; * stands for any characters",
             accept_new_options=True,
             select_all=False,

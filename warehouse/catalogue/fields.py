@@ -78,7 +78,7 @@ FIELDS = {field.name: field for field in [
     Field("order_value", MONEY, "Order value", "The value of the whole order"),
     Field("tax_amount", MONEY, "Tax", "The tax on the whole order"),
     Field("shipping_amount", MONEY, "Shipping charged", "What the customer paid for shipping the whole order"),
-    Field("customer_key", TEXT, "Customer", "The buyer's e-mail address or number, which tells new customers from those who come back. Only a hash of it is stored"),
+    Field("customer_key", TEXT, "Buyer (stored as a hash)", "The buyer's e-mail address or number, which tells new customers from those who come back. Only a hash of it is stored"),
     Field("refunded_amount", MONEY, "Refunded", "What was paid back on the order, or for the return"),
     Field("currency", TEXT, "Currency", "The currency of the amounts"),
     Field("discount_code", TEXT, "Discount code", "One code, or several separated by commas"),

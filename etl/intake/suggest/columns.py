@@ -103,7 +103,11 @@ def add_last_fields(found: Suggestion, target: Dataset) -> None:
     close_matches.fill(found, target, fields, found.profile.header)
     for name in TAX_AND_SHIPPING:
         column = found.column(name)
-        if column and not found.is_decided(name) and could_be_no_amount(found.profile, column):
+        if (
+            column
+            and not found.is_decided(name)
+            and could_be_no_amount(found.profile, name, column)
+        ):
             found.drop(name)
             found.propose(name, column, "It could also be a rate or a code, and no amount.")
     found.chosen = {name: found.chosen[name] for name in target.fields if found.chosen.get(name)}

@@ -26,7 +26,8 @@ PERSONAL_COLUMNS = (
     "gender|(dateof)?birth.*|dob|age|.*firstname|.*lastname|(customer)?email(address)?"
 )
 ORIGINS = "(?i)system|auto(matic)?|batch|robot|api|manual|human|user"
-RATE_OR_CODE, MOST_RATES = r"[12]?\d([.,]\d0*)?|0[.,][0-2]\d*", 4
+RATE_OR_CODE = {"tax_amount": r"[12]?\d([.,](\d|0+))?|0[.,][0-2]\d*", "shipping_amount": r"\d"}
+MOST_RATES = 4
 
 SIGNS_OF_ORDERS = ("order_status", "order_value", "ship_date", "delivered_date", "promised_date")
 # A system may have several columns for one of these, of which a company fills in one.
@@ -158,11 +159,11 @@ def _fits_customer_key(profile: Profile, column: str) -> bool:
     return profile.has_any(column, r"\d") and not profile.has_any(column, NAME)
 
 
-def could_be_no_amount(profile: Profile, column: str) -> bool:
+def could_be_no_amount(profile: Profile, name: str, column: str) -> bool:
     """Whether a column such as `VAT` or `Shipping` has only a few numbers such as 19 or 0.2."""
     return (
         not closeness.has(column, "{in_money}")
-        and profile.matches(column, RATE_OR_CODE)
+        and profile.matches(column, RATE_OR_CODE[name])
         and 0 < len(profile.commonest(column)) <= MOST_RATES
     )
 
