@@ -78,6 +78,7 @@ def test_an_order_whose_lines_name_two_customers_has_none(workspace):
     assert customers(workspace) == {"1": None, "2": hash_of(workspace, BUYER)}
 
 
+@pytest.mark.slow
 def test_a_logs_users_keep_their_addresses_unless_they_are_its_customers(workspace):
     rows = [(1, "2026-03-02 09:00", "Placed", BUYER), (1, "2026-03-02 10:00", "Packed", "wh@x.org")]
     header = "order_id,event_ts,state,user_id,customer_key"
@@ -87,6 +88,7 @@ def test_a_logs_users_keep_their_addresses_unless_they_are_its_customers(workspa
     assert customers(workspace) == {"1": hash_of(workspace, BUYER)}
 
 
+@pytest.mark.slow
 def test_no_file_of_the_workspace_has_a_customers_address(workspace):
     header = "order_id,order_date,carrier,Email,Copy"
     rows = [
@@ -146,12 +148,14 @@ def test_the_customer_cannot_be_a_sources_since_column(workspace):
     assert "cannot be the since column" in pull_from(workspace, "--since-column", "email").stderr
 
 
+@pytest.mark.slow
 def test_a_column_that_the_layout_kept_is_no_longer_kept_once_it_is_the_customer(workspace):
     assert workspace.add(orders(BUYER), kept={"Email": ""}).record.customer_secret is None
     added = workspace.add(orders("K-18", first=2), mapping={"customer_key": ["Email"]})
     assert (added.import_config.kept_names, files_with(workspace, "k-18")) == ({}, [])
 
 
+@pytest.mark.slow
 def test_neither_a_dry_run_nor_a_file_without_customers_makes_the_secret(workspace):
     workspace.tried(orders(BUYER))
     workspace.add("order_id,carrier\n1,DHL")
@@ -184,6 +188,7 @@ def test_without_its_secret_only_what_maps_customers_stops_until_it_is_restored(
     assert customers(restored) == dict.fromkeys("12", hash_of(restored, BUYER))
 
 
+@pytest.mark.slow
 def test_once_customers_are_forgotten_files_go_in_again_with_a_new_secret(workspace):
     overlapping = orders(*range(1, 202))
     workspace.add(orders(*range(1, 201)), mapping={"customer_key": ["Email"]})

@@ -87,6 +87,7 @@ def test_the_name_of_a_value_says_what_it_includes(column, included):
     assert value_includes.by_name(column) == included
 
 
+@pytest.mark.slow
 def test_tax_and_shipping_come_off_a_value_only_where_it_includes_them(workspace):
     own = "tax_amount,shipping_amount"
     workspace.add(f"order_id,order_value,{own}\nwhole,125,20,5\nno value,,20,5")
@@ -106,6 +107,7 @@ def test_tax_and_shipping_come_off_a_value_only_where_it_includes_them(workspace
     }
 
 
+@pytest.mark.slow
 def test_shopifys_export_fills_all_three_also_with_a_layout_of_an_earlier_release(workspace):
     old = f"{SHOPIFY}\n#1,a@example.com,paid,100,5,20,125,1,CUP\n#1,a@example.com,,,,,,1,MUG"
     add_in_format_2(workspace, old, mapping={name: [] for name in FIELDS})
