@@ -28,6 +28,7 @@ CHOICES: dict[str, tuple[str, ...] | None] = {
     "tax_rows": ("once", "add"),
     "shipping_rows": ("once", "add"),
     "value_includes": ("both", "tax", "shipping", "neither"),
+    "charge_sign": ("positive", "negative"),
     "behind": ("older", "undo"),
 }
 

@@ -15,7 +15,7 @@ from etl.store.missing_orders import Fate, MissingOrders
 from etl.store.order_keys import OF_ORDERS, Keys
 from etl.store.records import Import
 from warehouse import annotation_rows, sql, sql_files
-from warehouse.catalogue.datasets import MERGED, RETURNS
+from warehouse.catalogue.datasets import BESIDE_ORDERS, MERGED
 from workspace.directions import Direction
 from workspace.fingerprints import fingerprint_of
 from workspace.settings import Settings
@@ -134,15 +134,13 @@ def _leave_out_deleted(
             for partition, content in contents.items():
                 seen = inputs.partitions[partition]
                 seen[name] = _without(seen[name], condition, orders, content)
-    # Returns lie in no partition, and their orders may have no key.
-    for condition, orders in missing.deleted_rows(MERGED[RETURNS]).items():
-        content = sql.value(
-            connection, f"select bit_xor(hash(company_id, order_id)) from ({orders})"
-        )
-        if content:
-            inputs.whole["src_returns"] = _without(
-                inputs.whole["src_returns"], condition, orders, content
-            )
+    # Returns and charges lie in no partition, and their orders may have no key.
+    for dataset in BESIDE_ORDERS:
+        name = f"src_{dataset}"
+        for condition, orders in missing.deleted_rows(MERGED[dataset]).items():
+            query = f"select bit_xor(hash(company_id, order_id)) from ({orders})"
+            if content := sql.value(connection, query):
+                inputs.whole[name] = _without(inputs.whole[name], condition, orders, content)
 
 
 def _leave_out_return_orders(

@@ -5,6 +5,7 @@ from functools import partial
 
 from etl.intake import (
     bad_rows,
+    charge_rows,
     customer_keys,
     doubts,
     inbound_units,
@@ -82,6 +83,7 @@ def _read_as_mapped(
     typed = product_rows.excuse_faults(cells.connection, typed)
     typed = repeats.deduplicate(cells, typed)
     typed = repeated_refunds.count_once(cells.connection, typed)
+    typed = charge_rows.settle(cells, mapped, typed, answers)
     doubts.ask_about_amounts(cells, mapped, typed, answers)
     tax_and_shipping.add_up(cells, mapped, typed, answers)
     tax_and_shipping.tell_what_the_value_includes(cells, mapped, typed, answers)

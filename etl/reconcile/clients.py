@@ -12,7 +12,7 @@ from etl.store import missing_orders, saved_sources
 from etl.store.import_stats import NO_ORDERS
 from etl.store.order_keys import OF_ORDERS
 from warehouse import sql
-from warehouse.catalogue.datasets import RETURNS
+from warehouse.catalogue.datasets import BESIDE_ORDERS
 from workspace.errors import Refused
 
 
@@ -35,7 +35,7 @@ def reconcile(batch: Batch, contested: Mapping[str, str]) -> None:
         create or replace view kept_apart as {_kept_apart(batch)};
         create or replace view named_orders as {" union all ".join(named)}""")
     if "client_id" in batch.fields:
-        # A return finds its order by its client, and takes none from another.
+        # A return or a charge finds its order by its client, and takes none from another.
         if batch.dataset.name in OF_ORDERS:
             _reconcile_other_clients(batch)
     elif "company_id" not in import_config.mapping.keys() | import_config.constants.keys():
@@ -222,7 +222,7 @@ def _reconcile_whose_orders(batch: Batch, contested: Mapping[str, str]) -> None:
     )
     _follow_routes(batch)
     add_client = f"add client_id varchar default {sql.literal(client)}"
-    if "orders" in batch.tables or batch.dataset.name == RETURNS:
+    if "orders" in batch.tables or batch.dataset.name in BESIDE_ORDERS:
         connection.execute(f"alter table typed {add_client}")
         batch.fields = [*batch.fields, "client_id"]
     if fields := batch.rows.return_fields:

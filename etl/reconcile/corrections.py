@@ -4,7 +4,7 @@ from etl import systems
 from etl.problems import WarningKind
 from etl.reconcile.batch import Batch
 from etl.store.records import Import, ImportConfig, RowFilter
-from warehouse.catalogue.datasets import RETURNS
+from warehouse.catalogue.datasets import BESIDE_ORDERS
 
 # One file is never both of these.
 EITHER_OR = ({"inbound", "orders"}, {"inbound", "incoming_stock"})
@@ -17,7 +17,7 @@ def is_repeat(batch: Batch) -> bool:
     # Among sales that add up, a file that came again would count twice wherever it stands.
     is_adding_up = any(each.adds_to_days for each in of_dataset)
     # An earlier list of products or rules is added again in order to go back to it.
-    is_never_news = is_adding_up or batch.dataset.has_stages or batch.dataset.name == RETURNS
+    is_never_news = is_adding_up or batch.dataset.has_stages or batch.dataset.name in BESIDE_ORDERS
     return bool(repeated) and (is_never_news or repeated[-1] is of_dataset[-1])
 
 

@@ -9,7 +9,7 @@ from etl.store import merge_columns, missing_orders
 from etl.store.import_stats import NO_ORDERS
 from etl.store.missing_orders import Fate
 from warehouse import sql
-from warehouse.catalogue.datasets import PROGRESS_TIMES, PROMISES, RETURNS
+from warehouse.catalogue.datasets import BESIDE_ORDERS, PROGRESS_TIMES, PROMISES
 from workspace.plurals import counted
 
 NAME = open_lists.NAME
@@ -45,8 +45,8 @@ def find(batch: Batch, is_open_list: bool) -> None:
     if not sql.value(connection, "select exists (from vanished)"):
         return
     should_be_given = f"ordered_at > ({_first_finish(batch)})"
-    if batch.dataset.name == RETURNS:
-        should_be_given = f"(company_id, order_id) in ({_with_returns_in_period(batch)})"
+    if batch.dataset.name in BESIDE_ORDERS:
+        should_be_given = f"(company_id, order_id) in ({_with_rows_in_period(batch)})"
     # An order stays missing when the query's window has moved past it.
     connection.execute(f"""create table sorted_out as
         with finished as materialized ({open_lists.finished_orders(batch)})
@@ -136,17 +136,17 @@ def _first_finish(batch: Batch) -> str:
         semi join ({finished}) using (company_id, order_id)"""
 
 
-def _with_returns_in_period(batch: Batch) -> str:
-    """SQL for the orders of which the source gave a return that is not too old for its query.
+def _with_rows_in_period(batch: Batch) -> str:
+    """SQL for the orders of which the source gave a return or charge not too old for its query.
 
     The query may pick its period by either date of a return.
     """
     is_too_old = sql.any_of(
         f"local_day(stored.{name}) < (select min(local_day(typed.{name})) from typed)"
-        for name in ("return_date", "processed_at")
+        for name in ("return_date", "processed_at", "charge_date")
         if name in batch.fields
     )
-    return f"""select (company_id, order_id) from ({batch.old(RETURNS)}) as stored
+    return f"""select (company_id, order_id) from ({batch.old(batch.dataset.name)}) as stored
         where stored.batch = {sql.literal(merge_columns.batch(batch.record))}
             and {is_too_old} is not true and exists (from typed)"""
 

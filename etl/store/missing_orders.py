@@ -12,7 +12,7 @@ from etl.store.import_stats import NO_ORDERS
 from etl.store.log import MISSING, Log
 from etl.store.records import Import
 from warehouse import sql
-from warehouse.catalogue.datasets import RETURNS, Dataset
+from warehouse.catalogue.datasets import CHARGES, RETURNS, Dataset
 
 
 class Fate(StrEnum):
@@ -101,8 +101,8 @@ class MissingOrders:
 
         A source of lines or events deletes only the rows that it gave.
         """
-        # A file of returns still speaks for its own rows.
-        with_order = "is_among_orders" if dataset.name == RETURNS else "true"
+        # A file of returns or charges still speaks for its own rows.
+        with_order = {RETURNS: "is_among_orders", CHARGES: "false"}.get(dataset.name, "true")
         found = {with_order: self.whole_orders(Fate.DELETED)}
         for source, record in self._lists.items():
             if dataset.name in record.tables and dataset.name != "orders":

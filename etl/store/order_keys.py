@@ -16,18 +16,17 @@ from etl.store.log import Log, Tables
 from etl.store.records import Import
 from etl.store.returns_among_orders import without_returns
 from warehouse import sql
-from warehouse.catalogue.datasets import DATASETS, MERGED, PROMISES, RETURNS, STAGE_TIMES
+from warehouse.catalogue.datasets import BESIDE_ORDERS, DATASETS, MERGED, PROMISES, STAGE_TIMES
 from workspace import durable
 from workspace.directions import Direction
 from workspace.fingerprints import running_fingerprints
 
 # Raise this with any change to the numbering, so that nothing cached is used again.
 VERSION = 3
-# A return names an order, but is no part of it and gives it no key.
 OF_ORDERS = [
     name
     for name, each in (DATASETS | MERGED).items()
-    if "order_id" in each.fields and name != RETURNS
+    if "order_id" in each.fields and name not in BESIDE_ORDERS
 ]
 NO_KEYS = """select null::integer as order_key, null::varchar as company_id,
     null::varchar as order_id where false"""

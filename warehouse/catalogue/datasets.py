@@ -19,6 +19,7 @@ class LaterFile(Enum):
     REPLACES = "replaces the rows, which add up within one file"
     REPLACES_SALES = "replaces sales by their number or their day; they add up within one file"
     REPLACES_RETURNS = "replaces returns by their number, or else by order, product and day"
+    REPLACES_CHARGES = "replaces charges by their number, or else by order, reason and day"
     REPLACES_RECEIPTS = (
         "replaces the receipts of its orders and products in the time that it covers"
     )
@@ -174,7 +175,9 @@ WORST_OF_COLUMNS = "stock_status"
 WITH_SEVERAL_COLUMNS = (SUM_OF_COLUMNS, WORST_OF_COLUMNS)
 DEFAULTED_FIELDS = ("company_id", "organization_id", "shop_id")
 ORDER = ("company_id", "order_id")
-RETURNS = "returns"
+RETURNS, CHARGES = "returns", "charges"
+# Their rows name an order, but are no part of it and give it no key.
+BESIDE_ORDERS = (RETURNS, CHARGES)
 # The one field that is stored only as a hash.
 CUSTOMER = "customer_key"
 # What an order's value may hold beside the goods.
@@ -295,6 +298,19 @@ _DATASETS = [
         required=("order_id",),
         key=(*ORDER, "return_id", "variant_id", "return_date"),
         later=LaterFile.REPLACES_RETURNS,
+    ),
+    Dataset(
+        CHARGES,
+        "Charges",
+        grain="fine that was charged",
+        page="service-level",
+        field_names=(
+            *("order_id", "company_id", "client_id", "charge_id", "charge_date", "amount"),
+            *("charge_reason", "charge_status", "currency"),
+        ),
+        required=("order_id", "amount"),
+        key=(*ORDER, "charge_id", "charge_reason", "charge_date"),
+        later=LaterFile.REPLACES_CHARGES,
     ),
     Dataset(
         "discount_rules",

@@ -9,7 +9,7 @@ from etl.intake.suggest import header_words, stock_columns
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
 from etl.store import layouts
-from warehouse.catalogue.datasets import DATASETS, LINE_FIELDS, Dataset
+from warehouse.catalogue.datasets import CHARGES, DATASETS, LINE_FIELDS, Dataset
 from warehouse.catalogue.fields import FIELDS, Kind
 from workspace.directions import Direction
 
@@ -44,7 +44,7 @@ def suggest(
 ) -> Dataset | None:
     """The dataset that explains most of the header, if any explains enough.
 
-    Inbound orders and returns have much the same fields as orders, so purposes.py finds those.
+    Inbound orders, returns and charges have much the same fields as orders. See purposes.py.
     """
     words = column_aliases.reduce(" ".join([file, *profile.header, *given, *set_fields]))
     scores, is_a_count = {}, False
@@ -105,7 +105,10 @@ def _candidates(profile: Profile, given: set[str]) -> list[Dataset]:
 def with_all_fields(header: list[str]) -> list[Dataset]:
     """The datasets of which every column of this header is a field, by its own name."""
     names = layouts.signature(header)
-    return [each for each in DATASETS.values() if names <= layouts.signature(each.fields)]
+    found = [each for each in DATASETS.values() if names <= layouts.signature(each.fields)]
+    # An order's number and an amount alone are far more often an order and its value.
+    names_a_charge = any(name.lower().startswith("charge") for name in header)
+    return [each for each in found if each.name != CHARGES or names_a_charge]
 
 
 def _is_a_count(found: Suggestion) -> bool:

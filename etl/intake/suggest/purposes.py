@@ -1,12 +1,12 @@
-"""What a file's order numbers stand for: sales, purchases or returns.
+"""What a file's order numbers stand for: sales, purchases, returns or charges.
 
 These have much the same columns, so the choice goes by signs and not by the number of fields.
 """
 
 from etl import column_aliases
+from etl.intake.suggest import charges, direction, outstanding, partner_costs, returns
 from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest import dataset as by_dataset
-from etl.intake.suggest import direction, outstanding, partner_costs, returns
 from etl.intake.suggest.direction import Verdict
 from etl.intake.suggest.profile import Profile
 from etl.intake.suggest.suggestion import Mapping, Suggestion
@@ -20,6 +20,7 @@ from workspace.plurals import some
 
 OF_SALES = ("orders", "order_lines")
 INBOUND, INCOMING, RETURNS = DATASETS["inbound"], DATASETS["incoming_stock"], DATASETS["returns"]
+CHARGES = DATASETS["charges"]
 TO_SUPPLIERS = (
     "This looks like a list of returns to suppliers, which Orderlens does not read. Export the "
     "purchase orders with the units that you kept."
@@ -36,7 +37,7 @@ def suggest(
     set_fields, answer = set(asked.constants), asked.answers.get(direction.QUESTION)
     filled = {name for name, columns in given.items() if columns} | set_fields
     possible = [each for each in DATASETS.values() if given.keys() <= each.fields.keys()]
-    if len(possible) == 1 and possible[0] in (INBOUND, RETURNS):
+    if len(possible) == 1 and possible[0] in (INBOUND, RETURNS, CHARGES):
         return possible[0]
     if partner_costs.DATASET in possible and partner_costs.is_a_list_of_them(
         profile, title, filled
@@ -45,6 +46,9 @@ def suggest(
     # Orders have a reason only for the returns among them.
     if RETURNS in possible and "return_reason" in filled:
         return RETURNS
+    has_charged_orders = "amount" in filled and _has_orders(profile, filled)
+    if CHARGES in possible and (has_charged_orders or _has_charges(profile, title)):
+        return CHARGES
     signs = direction.signs_in(profile, profile.header, title)
     if RETURNS in possible and _has_returns(profile, title):
         if signs.supplier and signs.po and not signs.selling:
@@ -71,6 +75,8 @@ def is_another(profile: Profile, title: str, earlier: Import, added: list[str]) 
     """
     # A layout that has only gained columns keeps its dataset, unless these columns speak against.
     has_lost = not layouts.signature(earlier.header) <= layouts.signature(profile.header)
+    if _has_charges(profile, title):
+        return earlier.dataset != CHARGES.name and (has_lost or charges.has_signs(added))
     if _has_returns(profile, title):
         return earlier.dataset != RETURNS.name and (has_lost or returns.has_signs(added))
     if earlier.dataset == INCOMING.name or not _has_orders(profile, set()):
@@ -87,9 +93,11 @@ def is_another(profile: Profile, title: str, earlier: Import, added: list[str]) 
 
 
 def warn_if_no_sales(profile: Profile, title: str, is_remembered: bool) -> list[FileWarning]:
-    """Says so if a file that is read as orders plainly holds purchases or returns."""
+    """Says so if a file that is read as orders plainly holds purchases, returns or charges."""
     signs = direction.signs_in(profile, profile.header, title)
-    if _has_returns(profile, title):
+    if _has_charges(profile, title):
+        looks, dataset = "Every row looks like a fine that was charged", CHARGES
+    elif _has_returns(profile, title):
         looks, dataset = "Every row looks like a return", RETURNS
     elif signs.verdict is Verdict.INBOUND:
         columns = some(signs.of_inbound, direction.MOST_NAMED)
@@ -110,6 +118,13 @@ def warn_if_no_sales(profile: Profile, title: str, is_remembered: bool) -> list[
 
 def _has_returns(profile: Profile, title: str) -> bool:
     return not _is_a_log(profile) and returns.is_a_list_of_them(profile, title)
+
+
+def _has_charges(profile: Profile, title: str) -> bool:
+    if _is_a_log(profile) or not charges.is_a_list_of_them(profile, title):
+        return False
+    # Something may be deducted from each refund, too.
+    return not (returns.has_signs(profile.header) and _has_returns(profile, title))
 
 
 def _is_a_log(profile: Profile) -> bool:

@@ -1,5 +1,6 @@
 """What a later file does to the stored rows, as one rule for each kind of dataset."""
 
+from etl.store.merge_rules.charges import ReplaceCharges
 from etl.store.merge_rules.events import UpdateEvents
 from etl.store.merge_rules.fields import UpdateFields
 from etl.store.merge_rules.lines import UpdateLines
@@ -21,6 +22,7 @@ def for_dataset(dataset: Dataset) -> Rule:
         LaterFile.REPLACES: ReplaceRows,
         LaterFile.REPLACES_SALES: ReplaceSales,
         LaterFile.REPLACES_RETURNS: ReplaceReturns,
+        LaterFile.REPLACES_CHARGES: ReplaceCharges,
         LaterFile.REPLACES_RECEIPTS: ReplaceReceipts,
         LaterFile.REPLACES_LIST: ReplaceList,
         # Only its latest file is merged, so this only counts what is new in it.
