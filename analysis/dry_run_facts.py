@@ -1,5 +1,7 @@
 """What a file would mean, in the words of the preview and of a dry run."""
 
+from decimal import Decimal
+
 from analysis import words
 from etl.dry_runs import DryRunResult
 from etl.store.status_words import NO_MEANING
@@ -43,11 +45,9 @@ def facts(result: DryRunResult) -> dict[str, str]:
     elif result.judged is not None:
         found["On time"] = f"Not known ({_why_not_judged(result)})"
     if result.revenue:
-        amounts = [
-            words.money(float(amount), currency) for currency, amount in result.revenue.items()
-        ]
-        more = " and more" if amounts[MOST_CURRENCIES:] else ""
-        found["Revenue"] = " and ".join(amounts[:MOST_CURRENCIES]) + more
+        found["Revenue"] = _in_each_currency(result.revenue)
+    if result.charged:
+        found["Charged"] = _in_each_currency(result.charged)
     if result.units is not None:
         found["Units"] = f"{round(result.units, 2):,.15g}"
     if result.returned_orders:
@@ -60,6 +60,12 @@ def facts(result: DryRunResult) -> dict[str, str]:
         found["Done before ordered"] = counted(result.backwards, "row")
     labels = OF_INBOUND if result.is_inbound else {}
     return {labels.get(label, label): value for label, value in found.items()}
+
+
+def _in_each_currency(totals: dict[str | None, Decimal]) -> str:
+    amounts = [words.money(float(amount), currency) for currency, amount in totals.items()]
+    more = " and more" if amounts[MOST_CURRENCIES:] else ""
+    return " and ".join(amounts[:MOST_CURRENCIES]) + more
 
 
 def _why_not_judged(result: DryRunResult) -> str:

@@ -16,6 +16,7 @@ NEEDS = {
         "By client": ["client_id"],
         "By site": ["site_id"],
         "By carrier": ["carrier"],
+        "Fines to dispute": ["charges.amount"],
     },
     "Cycle time": {
         "Time to ship or deliver": ["order_date event_ts", "ship_date delivered_date state"],

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
-from analysis import cards, segments, staleness, terms, vocabulary, words
+from analysis import cards, fines, segments, staleness, terms, vocabulary, words
 from analysis.cards import Card, Headline
 from analysis.query_context import Query, QueryContext, Row
 from analysis.words import Sentence, Strong
@@ -30,6 +30,7 @@ def headline(context: QueryContext) -> Headline:
     if not total:
         return Headline([f"No open {noun} is overdue, due today or likely to miss."], [])
     shown = [_card(need, total) for need in NEEDS if need != "was_due" or total["was_due"]]
+    shown += fines.card_at_stake(context)
     return Headline(_sentence(total, noun), shown, terms.remarks(_with_the_lists_parties(context)))
 
 

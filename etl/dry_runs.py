@@ -10,7 +10,7 @@ from etl.reconcile.batch import Batch
 from etl.store import import_stats, merge_columns, status_words
 from etl.store.returns_among_orders import without_returns
 from warehouse import sql, sql_files
-from warehouse.catalogue.datasets import MERGED, RETURNS
+from warehouse.catalogue.datasets import CHARGES, MERGED, RETURNS
 from warehouse.catalogue.fields import Kind
 from warehouse.metrics.service import ORDERS
 from workspace.directions import Direction
@@ -54,6 +54,8 @@ class DryRunResult:
     returned_orders: int | None = None
     returned_units: float | None = None
     units_received: float | None = None
+    # Less reversals, by currency.
+    charged: dict[str | None, Decimal] = field(default_factory=dict)
     # The commonest words of each field that holds statuses, states or row types.
     words: dict[str, list[StatusWord]] = field(default_factory=dict)
 
@@ -66,6 +68,8 @@ def run(batch: Batch) -> DryRunResult:
         found.words[field] = [StatusWord(each.word, each.rows, each.meaning) for each in codes]
     if RETURNS in batch.tables:
         _add_returns(found, batch)
+    if CHARGES in batch.tables:
+        _add_charges(found, batch)
     if batch.dataset.has_stages:
         _add_orders(found, batch)
     elif batch.dataset.units:
@@ -119,6 +123,20 @@ def _add_returns(found: DryRunResult, batch: Batch) -> None:
         f"""select count(distinct (company_id, client_id, order_id)), sum(abs(quantity))
         from ({batch.new(RETURNS)})""",
     )
+
+
+def _add_charges(found: DryRunResult, batch: Batch) -> None:
+    rows = batch.new(CHARGES)
+    found.orders, found.first_day, found.last_day = sql.row(
+        batch.connection,
+        f"""select count(distinct (company_id, client_id, order_id)), min(local_day(charge_date)),
+            max(local_day(charge_date)) from ({rows})""",
+    )
+    charged = f"""select currency, sum(charged) from (
+            select upper(currency) as currency, net_charge(amount, charge_status) as charged
+            from ({rows}) group by company_id, client_id, order_id, upper(currency))
+        group by currency order by count(*) desc, currency"""
+    found.charged = dict(batch.connection.execute(charged).fetchall())
 
 
 def _add_orders(found: DryRunResult, batch: Batch) -> None:

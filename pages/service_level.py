@@ -8,6 +8,7 @@ import streamlit as st
 
 from analysis import (
     drivers,
+    fines,
     links,
     order_lists,
     reasons,
@@ -22,7 +23,7 @@ from analysis.chart_data import Ranking
 from analysis.findings import inbound, misses
 from analysis.query_context import Row
 from analysis.sheets import Sheet
-from pages import review_tab
+from pages import fines_tab, review_tab
 from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.url_state import Changes
@@ -85,6 +86,7 @@ def render(view: View) -> None:
         Tab("orders", "Orders", _orders),
         Tab("products", "Products", _products, has_products),
         Tab("drivers", "Why it moved", _drivers, can_split and has_before),
+        Tab("fines", "Fines", fines_tab.show, fines.are_known(context)),
         Tab(
             "review",
             vocabulary.of(context).review,

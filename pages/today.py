@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from analysis import order_lists, segments, staleness, suppliers, terms, today, words
+from analysis import fines, order_lists, segments, staleness, suppliers, terms, today, words
 from analysis.query_context import Row
 from analysis.sheets import Sheet
 from analysis.today import EVERYONE, NOBODY
@@ -76,9 +76,16 @@ def _to_do(view: View) -> None:
             owner = choices.from_list("pick", "Owner", options, str)
         is_editing = annotation_editor.switch(view)
     query = today.to_do(view.context, None if need == "all" else need, owner)
-    annotation_editor.orders(
-        view, Sheet(f"Today: {titles[need]}", query, COLUMNS), "today", is_editing
-    )
+    sheet = Sheet(f"Today: {titles[need]}", query, _with_fines(view, COLUMNS))
+    annotation_editor.orders(view, sheet, "today", is_editing)
+
+
+def _with_fines(view: View, columns: tuple[str, ...]) -> tuple[str, ...]:
+    """Puts the fine at stake beside the chance of a miss, for a user who may see fines."""
+    if not view.context.gateway.has_fines:
+        return columns
+    place = columns.index("late_risk") + 1
+    return (*columns[:place], "fine_at_stake", "currency", *columns[place:])
 
 
 def _workload(dimension: str, view: View) -> None:
@@ -94,20 +101,18 @@ def _workload(dimension: str, view: View) -> None:
 
 
 def _snoozed(view: View) -> None:
-    sheet = Sheet(
-        "Snoozed", view.context.query("snoozed"), ("order_id", "snoozed_until", *COLUMNS[1:])
-    )
+    columns = _with_fines(view, ("order_id", "snoozed_until", *COLUMNS[1:]))
+    sheet = Sheet("Snoozed", view.context.query("snoozed"), columns)
     annotation_editor.orders(view, sheet, "snoozed", annotation_editor.switch(view))
 
 
 def _pending(view: View) -> None:
     if outlook := today.outlook(view.context):
-        st.write(markdown.of(outlook))
+        st.write(markdown.of([*outlook, *fines.sentence_at_stake(view.context)]))
     titles = {"all": "All pending", "likely": "More likely than not to miss"}
     with st.container(horizontal=True, vertical_alignment="center"):
         listed = choices.pills("list", "Which pending orders", titles)
         is_editing = annotation_editor.switch(view)
     query = order_lists.at_risk(view.context, only_likely=listed == "likely")
-    annotation_editor.orders(
-        view, Sheet("Pending orders", query, PENDING_COLUMNS), "at_risk", is_editing
-    )
+    sheet = Sheet("Pending orders", query, _with_fines(view, PENDING_COLUMNS))
+    annotation_editor.orders(view, sheet, "at_risk", is_editing)

@@ -26,6 +26,7 @@ TODAY = date(2026, 3, 20)
 SECRET, AMOUNT = "zzsecret", "987654"
 INBOUND, AMOUNTS = "inbound ", ("order_value", "ORDER_VALUE", "line_value", "revenue")
 OF_PARTNERS = ("partners", "partner_orders", "partner_differences")
+OF_FINES = {"fines", "fine_totals", "fines_at_stake", "fines_today"}
 KEPT_AS_THEY_ARE = ("state", "granularity", "order_status", "stock_status")
 
 
@@ -141,6 +142,9 @@ def original(new_workspace):
     credit = {"measure": "put_away_pct", "target_pct": 99, "within_hours": 4}
     of_other = {"client_id": f"{SECRET}C01", "credit_per_point": int(AMOUNT)}
     workspace.set(sla=[{"ship_within_days": 1}], target=[credit, credit | of_other])
+    # And what it is fined.
+    workspace.set(terms=[{"fine_per_order": float(AMOUNT)}])
+    workspace.add(f"order_id,amount,charge_reason\nfitted,{AMOUNT},{SECRET}")
     workspace.set(shared_columns=["route"])
     # Every manual event takes an hour, so a step's cost is a multiple of the amount.
     workspace.set(hourly_cost=int(AMOUNT), minutes_by_hand={"*": 60})
@@ -168,8 +172,8 @@ def test_a_limited_viewer_sees_nothing_of_another_client(workspace, files):
     assert all(alone[name] for name in sql_files.exported_models())
     # One client's few hundred orders cannot show a slowdown.
     empty = {key[0] for key, rows in alone.items() if not (rows or key[0].startswith(INBOUND))}
-    assert empty <= {"slowdowns", "notes", "snoozed", *OF_PARTNERS}
-    assert empty >= {*OF_PARTNERS}
+    assert empty <= {"slowdowns", "notes", "snoozed", *OF_PARTNERS, *OF_FINES}
+    assert empty >= {*OF_PARTNERS, *OF_FINES}
     assert all(alone[INBOUND + name,] for name in ("otif", "orders", "today", "orders_enriched"))
     assert {row["cost_by_hand"] or row["hours_by_hand"] for row in alone["automation",]} == {None}
     assert "Other" in str(alone["reasons",]) and "fitted" in str(alone["today",])
@@ -212,7 +216,11 @@ def test_a_limited_viewer_sees_nothing_of_another_client(workspace, files):
 def test_a_limited_viewer_sees_all_of_their_own(workspace, files):
     workspace.home.state.execute("delete from annotations")
     workspace.user("each", "viewer", *(f"C0{n}" for n in range(1, 9)))
+    # Fines would add a column and a finding that are not theirs to see.
+    workspace.set(terms=[])
+    workspace.refresh(str(TODAY))
     limited, whole = rounded(walk(workspace, "each")), rounded(walk(workspace, None))
+    whole |= {key: [] for key in whole if key[0] in OF_FINES}
     # It has the checks' warnings only for those who may see them.
     del limited["digest"], whole["digest"]
     # Its hours and costs, and so its order, are only for those who see all clients.

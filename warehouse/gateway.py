@@ -241,6 +241,15 @@ class Gateway:
         return moment
 
     @property
+    def has_fines(self) -> bool:
+        """Whether any terms set a fine, as far as this user may know."""
+        return not self.clients and "int_order_fines" not in self.build.skipped
+
+    @property
+    def has_charges(self) -> bool:
+        return not self.clients and "int_order_charges" not in self.build.skipped
+
+    @property
     def check_results(self) -> list[builds.CheckResult]:
         return [] if self.clients else self.published.check_results
 

@@ -172,6 +172,8 @@ def _extras(gateway: Gateway, report: Report) -> list[str]:
     names = []
     if gateway.is_inbound and report.is_about_orders:
         names = ["supplier_id", *filter(report.fact.join_for, ["units_to_come"])]
+    if report.fact.join_for("fine_at_stake") and gateway.has_fines:
+        names += ["fine_at_stake", "currency"]
     names += [each.name for each in gateway.kept if report.level in each.dimension.levels]
     return [name for name in names if name not in report.own_columns]
 

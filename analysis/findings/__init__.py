@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 
 from analysis import directions
-from analysis.findings import changes, inbound, misses, partners, returns, to_do
+from analysis.findings import changes, fines, inbound, misses, partners, returns, to_do
 from analysis.findings.finding import Finding
 from analysis.query_context import QueryContext
 from workspace.directions import Direction
@@ -25,6 +25,7 @@ FINDERS: dict[Finder, int] = {
     returns.often_returned: 2,
     partners.often_refunded: 1,
     partners.unusual_repeat_rates: 1,
+    fines.to_dispute: 1,
     to_do.items_never_sent: 1,
     to_do.unmapped_code: 1,
     to_do.possible_hubs: 1,

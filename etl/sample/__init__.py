@@ -51,9 +51,12 @@ def write(
             connection.execute(script.read_text(encoding="utf-8"))
         for name in DATASETS:
             if (script := _FOLDER / f"{name}.sql").exists():
-                written.append(folder / f"{name}.csv")
-                query = script.read_text(encoding="utf-8")
-                connection.execute(f"copy ({query}) to {sql.literal(written[-1])}")
+                path, query = folder / f"{name}.csv", script.read_text(encoding="utf-8")
+                # A small sample may have no charge, and a file without rows cannot be added.
+                if sql.value(connection, f"copy ({query}) to {sql.literal(path)}"):
+                    written.append(path)
+                else:
+                    path.unlink()
     return written
 
 

@@ -75,8 +75,8 @@ PULLED_ORDERS = """create table sent (order_id, client_id, order_date, ship_date
 
 def fill(workspace):
     workspace.set(sla=[{"ship_within_days": 1}], system_users=["*a*"], stock={"hubs": ["Depot"]})
-    workspace.set(terms=[{"grace_days": 0}], reason=[{"name": "Hold", "when_state": "Credit Hold"}])
     workspace.set(target=[{"measure": "put_away_pct", "target_pct": 90, "within_hours": 24}])
+    workspace.set(terms=[{"fine_pct": 3}], reason=[{"name": "Hold", "when_state": "Credit Hold"}])
     for file in [*sample.write(workspace.folder, 3000, today=date(2026, 3, 20)), *MORE_FILES]:
         workspace.add(file)
     workspace.add(

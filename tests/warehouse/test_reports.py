@@ -17,6 +17,7 @@ def fill(workspace):
         workspace.add(file)
     workspace.add("order_id,client_id,site_id,order_date\nno promise,C01,LEJ,2026-03-02")
     workspace.set(sla=[{"ship_within_days": 1}])
+    workspace.set(terms=[{"fine_pct": 3}])
     workspace.refresh()
     snoozed = workspace.report("today", site_id="LEJ")[0]["order_id"]
     workspace.run("note", snoozed, "--snooze-until", "2199-01-01")

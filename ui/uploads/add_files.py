@@ -13,7 +13,7 @@ from ui.core.markdown import safe
 from ui.core.view import View
 from ui.uploads import form, inbox_list, wording
 from ui.uploads.upload import Upload
-from warehouse.catalogue.datasets import DATASETS, DAY_COUNTS, PROMISES
+from warehouse.catalogue.datasets import CHARGES, DATASETS, DAY_COUNTS, PROMISES
 from workspace.accounts import Role
 from workspace.errors import Refused
 
@@ -88,4 +88,6 @@ def _page_filled_by(uploads: list[Upload]) -> Link:
             return Link("discount-channels")
         if fields & {"order_date", "put_away_at"} and fields & {"ship_date", "delivered_date"}:
             return Link("cycle-time", direction=first.direction)
+    if first.name == CHARGES:
+        return Link(first.page, opened={"tab": "fines"})
     return Link(first.page, direction=first.direction)

@@ -4,7 +4,16 @@ Each measure is declared once, with its SQL, in the fact view whose rows it is a
 view that has it too refers to that declaration.
 """
 
-from warehouse.metrics import cycle_time, inbound, open_orders, process, returns, service, stock
+from warehouse.metrics import (
+    cycle_time,
+    fines,
+    inbound,
+    open_orders,
+    process,
+    returns,
+    service,
+    stock,
+)
 from warehouse.metrics.results import RESULTS
 
 FACTS = [
@@ -14,6 +23,7 @@ FACTS = [
     *(process.EVENTS, process.STEPS, process.PATHS, process.REWORK, process.HISTORIES),
     *(inbound.SUPPLIERS, inbound.RECEIPTS),
     returns.RETURN_RATES,
+    fines.FINES,
     stock.POSITIONS,
 ]
 # For labels, meanings and formats. The SQL is the fact view's to give.

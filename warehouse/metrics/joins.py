@@ -43,6 +43,7 @@ SLA = Join(
 )
 TIME_TO_DELIVER = Join("int_order_cycles", "placed_to_delivered_sec")
 TO_COME = Join("mart_units_to_come", "units_to_come")
+AT_STAKE = Join("mart_fines_at_stake", "fine_at_stake currency can_be_fined")
 QUOTE = Join("mart_supplier_quotes", "quoted_days", ("terms_key",))
 PLAN = Join(
     "mart_position_plans",

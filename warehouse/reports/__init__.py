@@ -7,6 +7,7 @@ from warehouse.metrics import joins
 from warehouse.metrics.cycle_time import ORDER_TIMES, STAGE_TIMES, STATE_TIMES
 from warehouse.metrics.dimensions import Level
 from warehouse.metrics.facts import Fact
+from warehouse.metrics.fines import FINES
 from warehouse.metrics.inbound import RECEIPTS, SUPPLIERS
 from warehouse.metrics.open_orders import PENDING, TODAY, WAITING
 from warehouse.metrics.process import EVENTS, HISTORIES, PATHS, REWORK, STEPS
@@ -122,6 +123,22 @@ _SERVICE = [
     Summary("undated", ORDERS, None,
         about="How many orders have no date at all, and so are in no period.",
         columns="orders", derived={"orders": "count(*) filter (due_date is null)"}),
+]
+_FINES = [
+    Listing("fines", FINES, "listed_on", f"to_dispute desc, expected_fine desc, charged desc, {_ORDER}, client_id, currency", also_by="order_id currency fine_basis has_order", shows_kept=True,
+        about="Each order that missed under terms with a fine, or was charged, with the evidence. It is dated by its due day, or without an order by its charge.",
+        columns="""company_id order_id client_id client_name currency expected_fine charged to_dispute fine_basis outcome promise_basis due_date
+            promised_date ship_date promised_delivery_date delivered_date grace_days days_late is_in_full units_ordered units units_short
+            order_value missed_value fine_pct fine_per_order miss_reason is_excused charge_id charge_date charge_reason has_order"""),
+    Summary("fine_totals", FINES, "listed_on", "orders desc, currency", also_by="fine_basis has_order",
+        about="The fines to expect, what was charged and what to dispute, for each currency.",
+        columns="orders expected_fine charged to_dispute fined_orders charged_orders disputed_orders unvalued_fines unchecked_charges"),
+    Summary("fines_at_stake", PENDING, None, "orders_at_stake desc, currency", where="can_be_fined",
+        about="What the pending orders would be fined if they were late, for each currency.",
+        columns="fine_at_stake orders_at_stake unvalued_stakes"),
+    Summary("fines_today", TODAY, None, "orders_at_stake desc, currency", also_by="owner need", where="can_be_fined and not is_snoozed",
+        about="The same for the orders on today's list.",
+        columns="fine_at_stake orders_at_stake unvalued_stakes"),
 ]
 _INBOUND = [
     Summary("suppliers", SUPPLIERS, "due_date", "orders desc, supplier_id", per="supplier_id", direction=Direction.INBOUND,
@@ -285,7 +302,7 @@ _STOCK = [
 REPORTS = {
     report.name: report
     for subject in (
-        *(_SERVICE, _INBOUND, _CYCLE_TIME, _PROCESS),
+        *(_SERVICE, _FINES, _INBOUND, _CYCLE_TIME, _PROCESS),
         *(_INTERVENTIONS, _ONE_ORDER, _CHANNELS, _PARTNERS, _RETURNS, _STOCK),
     )
     for report in subject

@@ -1,0 +1,5 @@
+-- warning: Charges name no stored order, or several, so they cannot be checked against a fine
+-- needs: src_charges
+select 'order ' || order_id as example
+from stg_charges
+where order_key is null
