@@ -4,16 +4,17 @@ from etl.intake import split_times, tax_and_shipping
 from etl.intake.suggest import amounts, planned_dates
 from etl.preview import Preview
 from etl.store import value_includes
-from etl.store.records import ImportConfig
+from etl.store.records import ImportConfig, Summed
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import DATASETS, PROMISES, WITH_SEVERAL_COLUMNS
 from warehouse.catalogue.fields import FIELDS
 
-# The fields that a column fills, and KEPT if it is a custom column. A known system can give one
-# column to two fields.
+# The fields that a column fills, KEPT if it is a custom column and SUMMED if it is an amount.
+# A known system can give one column to two fields.
 Meaning = tuple[str, ...]
 NOT_USED: Meaning = ()
-KEPT = "(kept)"
+KEPT, SUMMED = "(kept)", "(summed)"
+OWN_LABELS = {KEPT: "Keep to filter by", SUMMED: "Add up as an amount"}
 # Before a field's name: the column is a further part of that field, such as a date's time.
 PART_OF = "+"
 # The questions whose answers change the mapping, each with the fields that it is about.
@@ -31,7 +32,8 @@ def of(import_config: ImportConfig, column: str) -> Meaning:
         for name, columns in import_config.mapping.items()
         if column in columns
     ]
-    return (*fields, KEPT) if column in import_config.kept_names else tuple(fields)
+    own = {KEPT: import_config.kept_names, SUMMED: import_config.amount_names}
+    return (*fields, *(meaning for meaning, columns in own.items() if column in columns))
 
 
 def choices(preview: Preview, column: str) -> dict[Meaning, str]:
@@ -43,6 +45,11 @@ def choices(preview: Preview, column: str) -> dict[Meaning, str]:
             key=lambda each: not (each.kind.is_time if figures == "dates" else each.kind.is_number)
         )
     offered = [NOT_USED, (KEPT,)] if shown.dataset in kept.OWNERS else [NOT_USED]
+    if shown.dataset in kept.WITH_AMOUNTS:
+        offered.append((SUMMED,))
+        filled = [name for name in of(shown, column) if name in FIELDS]
+        if filled and FIELDS[filled[0]].kind.is_number:
+            offered += [(*filled, SUMMED)]
     for field in fields:
         offered.append((field.name,))
         parts = shown.mapping.get(field.name, [])
@@ -57,8 +64,8 @@ def choices(preview: Preview, column: str) -> dict[Meaning, str]:
 
 def label(meaning: Meaning) -> str:
     def of_one(name: str) -> str:
-        if name == KEPT:
-            return "Keep to filter by"
+        if name in OWN_LABELS:
+            return OWN_LABELS[name]
         field = FIELDS[name.removeprefix(PART_OF)]
         if name != field.name:
             return f"{field.label} ({'month, day or time' if field.kind.is_time else 'add to it'})"
@@ -85,7 +92,7 @@ def choose(asked: ImportConfig, shown: ImportConfig, column: str, meaning: Meani
             asked.scales.pop(name, None)
         elif column in columns:
             asked.mapping[name] = [each for each in columns if each != column]
-    fields = [each for each in meaning if each != KEPT]
+    fields = [each for each in meaning if each not in OWN_LABELS]
     for each in fields:
         name = each.removeprefix(PART_OF)
         asked.mapping[name] = [column] if name == each else [*shown.mapping[name], column]
@@ -98,6 +105,7 @@ def choose(asked: ImportConfig, shown: ImportConfig, column: str, meaning: Meani
         **dict.fromkeys(shown.kept_names, ""),
         column: "" if KEPT in meaning else None,
     }
+    asked.summed[column] = (asked.summed.get(column) or Summed()) if SUMMED in meaning else None
 
 
 def to_check(preview: Preview) -> dict[str, str]:
@@ -110,6 +118,12 @@ def by_importance(preview: Preview) -> list[str]:
     """Returns the columns: doubtful ones, used ones, unused figures, custom ones and the rest."""
     shown = preview.import_config
     mapped = {column for columns in shown.mapping.values() for column in columns}
-    mapped |= shown.read_in_place.keys()
-    groups = [to_check(preview), mapped, preview.unused_figures, shown.kept_names]
+    mapped |= {*shown.read_in_place, *shown.amounts}
+    groups = [
+        to_check(preview),
+        mapped,
+        preview.could_sum,
+        preview.unused_figures,
+        shown.kept_names,
+    ]
     return sorted(preview.header, key=lambda column: [column not in group for group in groups])

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from analysis import order_lists, reasons, vocabulary, words
+from analysis import order_lists, own_amounts, reasons, vocabulary, words
 from analysis.query_context import QueryContext, Row
 from analysis.words import Sentence, Strong
 from warehouse.catalogue.datasets import STAGE_TIMES
@@ -154,7 +154,7 @@ def details(context: QueryContext, order: Row) -> list[tuple[str, str]]:
     found = [(context.gateway.columns[name].label, order[name]) for name in known]
     if "order_value" in order:
         found.append(("Value", words.money(order["order_value"], order.get("currency"))))
-    return found
+    return found + own_amounts.of_order(context, order)
 
 
 def stages(context: QueryContext, order: Row) -> list[Stage]:

@@ -67,11 +67,17 @@ class Query:
         """
         report, gateway = reports.get(self.report), self.facing(gateway)
         shown = gateway.dimensions if report.shows_kept else self.by
-        return catalogue.columns(gateway.direction) | {
-            name: dimension
-            for name, dimension in gateway.dimensions.items()
-            if name in shown and name not in report.own_columns
-        }
+        amounts = gateway.amounts if report.shows_amounts else []
+        of_amounts = {column.name: column for each in amounts for column in each.amount_columns}
+        return (
+            catalogue.columns(gateway.direction)
+            | of_amounts
+            | {
+                name: dimension
+                for name, dimension in gateway.dimensions.items()
+                if name in shown and name not in report.own_columns
+            }
+        )
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,9 @@ def _how_it_is_read(added: Added) -> list[str]:
         lines.append(f"  {field} = {_source(added, names)}{scaled}{unsure}")
     lines += [f"  {field} is set to {value}" for field, value in import_config.constants.items()]
     lines += [f"  {name} = {column}, kept" for column, name in import_config.kept_names.items()]
+    lines += [
+        f"  {name} = {column}, added up" for column, name in import_config.amount_names.items()
+    ]
     lines += map(dry_run_facts.worked_out, added.worked_out)
     if added.unused_columns:
         lines.append(f"Not stored: {', '.join(added.unused_columns)}.")
@@ -59,6 +62,9 @@ def _how_it_is_read(added: Added) -> list[str]:
     if added.could_keep:
         options = " ".join(f"--keep {shlex.quote(column)}" for column in added.could_keep)
         lines.append(f"To split and filter by these, add it with: {options}")
+    if added.could_sum:
+        options = " ".join(f"--sum {shlex.quote(column)}" for column in added.could_sum)
+        lines.append(f"To total these amounts, add it with: {options}")
     if import_config.date_order:
         lines.append(f"Date order: {import_config.date_order}.")
     return lines

@@ -45,6 +45,8 @@ def add(
     maps: import_options.Maps = None,
     sets: import_options.Sets = None,
     keep: import_options.Keep = None,
+    sums: import_options.Sums = None,
+    sum_per: import_options.SumPer = None,
     only: import_options.Only = None,
     without: import_options.Without = None,
     has_header: Annotated[

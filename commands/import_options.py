@@ -9,7 +9,7 @@ import typer
 from commands.context import pairs
 
 if TYPE_CHECKING:
-    from etl.store.records import ImportConfig
+    from etl.store.records import ImportConfig, Summed
 
 Texts = list[str] | None
 DateOrders = StrEnum("DateOrders", ["dmy", "mdy", "ymd"])
@@ -26,6 +26,13 @@ Sets = Annotated[
 ]
 Keep = Annotated[
     Texts, typer.Option(metavar="COLUMN[=NAME]", help="Stores it, to split and filter by.")
+]
+Sums = Annotated[
+    Texts,
+    typer.Option("--sum", metavar="COLUMN[=NAME]", help="Stores it as an amount, to add it up."),
+]
+SumPer = Annotated[
+    Texts, typer.Option(metavar="COLUMN=order|line|row", help="What has such an amount of its own.")
 ]
 Only = Annotated[Texts, typer.Option(metavar="COLUMN=VALUE", help="Keeps only these rows.")]
 Without = Annotated[
@@ -78,6 +85,7 @@ def asked_for(context: typer.Context) -> "ImportConfig":
         mapping={field: list(filter(None, names)) for field, names in pairs(given["maps"]).items()},
         constants={field: values[-1] for field, values in pairs(given["sets"]).items()},
         kept=dict.fromkeys(given["keep"], "") if given["keep"] else None,
+        summed=_summed(given["sums"], given["sum_per"]),
         has_header=given.get("has_header"),
         filters=filters or None,
         fill_down=list(filter(None, given["fill_down"])) if given["fill_down"] else None,
@@ -91,6 +99,18 @@ def asked_for(context: typer.Context) -> "ImportConfig":
     for question, choices in pairs(given["answers"]).items():
         asked.answer(question, choices[-1])
     return asked
+
+
+def _summed(columns: Texts, readings: Texts) -> "dict[str, Summed | None]":
+    from etl.store.records import Per, Summed
+
+    summed: dict[str, Summed | None] = {column: Summed() for column in columns or []}
+    for option in readings or []:
+        column, _, per = (part.strip() for part in option.rpartition("="))
+        if not column or per not in list(Per):
+            raise typer.BadParameter(f"{option!r} needs the form COLUMN=order, =line or =row.")
+        summed[column] = Summed(per=Per(per))
+    return summed
 
 
 def _factor(text: str) -> float:

@@ -53,6 +53,8 @@ def add(
     maps: import_options.Maps = None,
     sets: import_options.Sets = None,
     keep: import_options.Keep = None,
+    sums: import_options.Sums = None,
+    sum_per: import_options.SumPer = None,
     only: import_options.Only = None,
     without: import_options.Without = None,
     fill_down: import_options.FillDown = None,

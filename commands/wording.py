@@ -16,6 +16,8 @@ ACTIONS = {
     Action.UNMAP: "add --map {field}= to go without that field",
     Action.SET: "add --set {field}=VALUE to give one value for all rows",
     Action.KEEP: 'add --keep "{field}"',
+    Action.SUM_ONCE: 'add --sum-per "{field}=order"',
+    Action.SUM_ROWS: 'add --sum-per "{field}=row"',
     Action.FILL_DOWN: 'add --fill-down "{field}"',
     Action.SCALE_CENTS: "add --scale {field}=0.01, and add the earlier files again with it",
     Action.SPLIT: "add the file once for each {field}, with --only COLUMN=VALUE",

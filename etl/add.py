@@ -17,6 +17,7 @@ from etl.intake import (
     remembered,
     spellings,
     stored_returns,
+    summed_columns,
     unused_figures,
 )
 from etl.intake.opening import open_for
@@ -73,6 +74,8 @@ class Added:
     unused_figures: dict[str, str] = field(default_factory=dict)
     # The unused columns that look like categories.
     could_keep: list[str] = field(default_factory=list)
+    # Those that look like amounts of money.
+    could_sum: list[str] = field(default_factory=list)
     # Known in a dry run.
     watermark: float = NO_WATERMARK
     dry_run_result: DryRunResult | None = None
@@ -148,7 +151,7 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
     with _open_batch(log, cells, answers, options) as batch:
         record = batch.record
         used = {column for columns in record.reading.mapping.values() for column in columns}
-        used |= {*record.reading.kept_names, *record.reading.read_in_place}
+        used |= {*record.reading.custom_names, *record.reading.read_in_place}
         unused = [name for name in cells.header if name not in used]
         named = [*record.reading.mapping, *record.reading.constants, *datasets.DEFAULTED_FIELDS]
         # Units received are stored under another name, which is no field of their dataset.
@@ -159,8 +162,11 @@ def add_cells(log: Log, cells: Cells, answers: Answers, options: Options) -> Add
         if not options.is_unattended:
             added.proposal = rows.proposal
             added.unused_figures = unused_figures.of(cells, record.reading)
+            added.could_sum = summed_columns.suggested(cells, record.reading)
             added.could_keep = [
-                name for name in custom_columns.suggested(cells, record.reading) if name in unused
+                name
+                for name in custom_columns.suggested(cells, record.reading)
+                if name in unused and name not in added.could_sum
             ]
         if options.dry_run:
             added.dry_run_result = dry_runs.run(batch)

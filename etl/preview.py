@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from etl import add, column_aliases, systems
-from etl.intake import custom_columns, mapping, unused_figures
+from etl.intake import custom_columns, mapping, summed_columns, unused_figures
 from etl.intake.opening import open_for
 from etl.intake.suggest.profile import PROFILED_ROWS
 from etl.problems import Action, FileRefused, Problem, Question, Remedy, WarningKind, problem_of
@@ -44,6 +44,9 @@ class Preview:
     unsure: dict[str, str] = field(default_factory=dict)
     # The unused columns that hold "dates" or "numbers".
     unused_figures: dict[str, str] = field(default_factory=dict)
+    # The unused columns that look like amounts, and the labels of the amounts that are stored.
+    could_sum: list[str] = field(default_factory=list)
+    stored_amounts: dict[str, str] = field(default_factory=dict)
     # By field, the words that cannot be read as a flag or a number.
     unread_words: dict[str, list[str]] = field(default_factory=dict)
     import_config: ImportConfig = field(default_factory=ImportConfig)
@@ -142,9 +145,10 @@ def _fill(found: Preview, log: Log, cells: Cells, answers: Answers, replaces_pul
     found.unsure = mapped.unsure
     # Choosing the dataset takes longest, and need not be done again for the steps below.
     answers.asked = answers.asked.model_copy(update={"dataset": mapped.dataset.name})
-    if mapped.import_config.kept is None and (
-        suggested := custom_columns.suggested(cells, mapped.import_config)
-    ):
+    found.could_sum = summed_columns.suggested(cells, mapped.import_config)
+    is_undecided = mapped.import_config.kept is None
+    categories = custom_columns.suggested(cells, mapped.import_config) if is_undecided else []
+    if suggested := [column for column in categories if column not in found.could_sum]:
         # Nobody has decided yet, so the browser starts with these ticked.
         room = kept.MOST_COLUMNS - len(kept_columns.of(log.imports(), config))
         answers.asked = answers.asked.model_copy(
@@ -157,6 +161,8 @@ def _fill(found: Preview, log: Log, cells: Cells, answers: Answers, replaces_pul
     found.unused_figures = {
         column: kind for column, kind in figures.items() if column not in answers.asked.unused
     }
+    stored = kept_columns.of(log.imports(), config)
+    found.stored_amounts = {each.name: each.label for each in stored if each.is_amount}
     given = found.import_config.mapping.keys() | found.import_config.constants.keys()
     required = mapped.dataset.missing(given)
     found.missing = list(dict.fromkeys(required + mapped.still_to_set(answers.asked)))

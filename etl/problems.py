@@ -17,7 +17,9 @@ class Action(StrEnum):
     UNMAP = auto()
     # Give one value for all rows.
     SET = auto()
-    # The `field` of these two is a column of the file.
+    # The `field` of these four is a column of the file.
+    SUM_ONCE = auto()
+    SUM_ROWS = auto()
     KEEP = auto()
     FILL_DOWN = auto()
     # Add the file once for each value of the field.

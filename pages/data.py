@@ -112,6 +112,8 @@ def _one_import(view: View, log: Log, record: Import) -> None:
     st.caption(safe("; ".join(mapping)))
     if record.reading.kept_names:
         st.caption(safe(f"Also kept: {', '.join(record.reading.kept_names)}"))
+    if record.reading.amounts:
+        st.caption(safe(f"Added up: {', '.join(record.reading.amounts)}"))
     for warning in record.warnings():
         st.info(safe(warning))
     if answers := [f"{name} = {choice}" for name, choice in record.reading.answers.items()]:

@@ -11,6 +11,7 @@ from analysis import (
     fines,
     links,
     order_lists,
+    own_amounts,
     reasons,
     scorecard,
     segments,
@@ -23,7 +24,7 @@ from analysis.chart_data import Ranking
 from analysis.findings import inbound, misses
 from analysis.query_context import Row
 from analysis.sheets import Sheet
-from pages import fines_tab, review_tab
+from pages import amounts_tab, fines_tab, review_tab
 from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.url_state import Changes
@@ -85,6 +86,7 @@ def render(view: View) -> None:
         Tab("reasons", "Reasons", _reasons, total["missed_orders"] > 0),
         Tab("orders", "Orders", _orders),
         Tab("products", "Products", _products, has_products),
+        Tab("amounts", "Amounts", amounts_tab.show, bool(own_amounts.labels(context))),
         Tab("drivers", "Why it moved", _drivers, can_split and has_before),
         Tab("fines", "Fines", fines_tab.show, fines.are_known(context)),
         Tab(

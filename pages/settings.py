@@ -154,7 +154,7 @@ def _columns(view: View) -> None:
         )
         column_editor.deleting(view, columns)
     else:
-        st.info("When you add a file, you can keep its other columns to filter and split by.")
+        st.info("When you add a file, you can keep its other columns to filter by or to add up.")
 
 
 def _words(title: str, chosen: Sequence[str], found: Sequence[str] = ()) -> list[str]:

@@ -9,6 +9,7 @@ import pytest
 from analysis import digest_content, findings
 from analysis.query_context import QueryContext
 from etl import sample
+from etl.store.records import Summed
 from sending import layouts
 from tests.documents import all_in_workbook, pdf_text
 from tests.pages.running import PATHS, App
@@ -47,13 +48,17 @@ def routed(client, mark, company):
     return lines("order_id,company_id,client_id,promised_date,ship_date,route,dock", rows)
 
 
+def freight_of(path):
+    return {"Freight": Summed()} if path.stem == "orders" else {}
+
+
 def add_other_client(workspace, files, company):
     """The same files again, with every text marked and every amount recognisable."""
     for path in files:
         rows = duckdb.read_csv(str(path), all_varchar=True)
         changed = {"company_id": f"'{company}'"} if "order_id" in rows.columns else {}
         for name in rows.columns:
-            kind = DATASETS[path.stem].fields[name].kind.name
+            kind = "MONEY" if name == "Freight" else DATASETS[path.stem].fields[name].kind.name
             marked = (
                 f"'{SECRET}' || {name}" if kind == "TEXT" and name not in KEPT_AS_THEY_ARE else name
             )
@@ -62,7 +67,7 @@ def add_other_client(workspace, files, company):
             other = path.with_name(f"{SECRET}-{company}-{path.name}")
             table = rows.project(", ".join(f"{value} as {name}" for name, value in changed.items()))
             table.query("other", f"copy other to '{other}'")
-            workspace.add(other, path.stem)
+            workspace.add(other, path.stem, summed=freight_of(path))
     workspace.add(routed(SECRET, SECRET, company), kept={"route": ""})
     workspace.add(
         f"order_id,company_id,event_ts,state\n{SECRET},{company},2026-03-01,{SECRET} without "
@@ -120,7 +125,9 @@ def original(new_workspace):
     written = sample.write(workspace.folder, 3000, today=TODAY)
     for path in written:
         # A file's name may name other clients, even if its rows are the viewer's own.
-        workspace.add(path.read_bytes(), path.stem, name=f"{SECRET}-{path.name}")
+        workspace.add(
+            path.read_bytes(), path.stem, name=f"{SECRET}-{path.name}", summed=freight_of(path)
+        )
     for text in odd_stock("C01"):
         workspace.add(text, name=f"{SECRET}.csv")
     # What the host thinks of the client itself is as secret as another client's rows.
@@ -145,7 +152,7 @@ def original(new_workspace):
     # And what it is fined.
     workspace.set(terms=[{"fine_per_order": float(AMOUNT)}])
     workspace.add(f"order_id,amount,charge_reason\nfitted,{AMOUNT},{SECRET}")
-    workspace.set(shared_columns=["route"])
+    workspace.set(shared_columns=["route", "freight"])
     # Every manual event takes an hour, so a step's cost is a multiple of the amount.
     workspace.set(hourly_cost=int(AMOUNT), minutes_by_hand={"*": 60})
     workspace.user("client", "viewer", "C01")

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from warehouse import filter_values, sql
+from warehouse import filter_values, own_amounts, sql
 from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import POSITION
 from warehouse.gateway import Gateway
@@ -48,6 +48,14 @@ class DimensionSql:
         """The columns that the report's SQL names, and that its fact view gets from joins."""
         names = filter(self._report.fact.join_for, self._report.words)
         return [f"{self._own(name)} as {name}" for name in names]
+
+    def amounts(self) -> dict[str, str]:
+        """The user's own amounts of each row's order, each with its currency."""
+        columns = own_amounts.totals(self._gateway)
+        if columns:
+            self._joins[kept.AMOUNTS_MART] = f"""left join ({own_amounts.by_order(columns)})
+                as {kept.AMOUNTS_MART} on facts.order_key = {kept.AMOUNTS_MART}.order_key"""
+        return {name: f"{kept.AMOUNTS_MART}.{sql.identifier(name)}" for name in columns}
 
     def _own(self, name: str) -> str:
         join = self._report.fact.join_for(name)

@@ -122,13 +122,22 @@ class Gateway:
     def view_key(self) -> tuple[object, ...]:
         """A cache key, which is equal for gateways that give equal answers."""
         files = hashlib.sha256(repr(self.build.files).encode()).digest()
-        labels = tuple((each.name, each.label) for each in self.kept)
+        labels = tuple((each.name, each.label) for each in self._own_columns)
         seen = (self.direction, self.clients, labels, self.noted, self.calendar_day)
         return (self.workspace.root, files, self.build.zone, *seen)
 
     @property
     def kept(self) -> list[KeptColumn]:
-        """The user's own columns, as far as this user may see them."""
+        """The user's own columns of text, as far as this user may see them."""
+        return [each for each in self._own_columns if not each.is_amount]
+
+    @property
+    def amounts(self) -> list[KeptColumn]:
+        """The user's own amounts, as far as this user may see them."""
+        return [each for each in self._own_columns if each.is_amount]
+
+    @property
+    def _own_columns(self) -> list[KeptColumn]:
         return [each for each in self.build.kept if each.is_shared or not self.clients]
 
     @cached_property
@@ -206,14 +215,21 @@ class Gateway:
             + sql.identifier(column)
             for column, kind in columns.items()
         )
-        return f"select {shown} {rows} where {f'{owner} in ({clients})' if owner else 'false'}"
+        visible = f"{owner} in ({clients})" if owner else "false"
+        if name == kept.AMOUNTS_MART:
+            shared = sql.listed(sql.literal(each.name) for each in self.amounts)
+            visible += f" and amount in ({shared or 'null'})"
+        return f"select {shown} {rows} where {visible}"
 
     def _is_private(self, model: str, column: str, kind: str) -> bool:
+        if model == kept.AMOUNTS_MART:
+            # It has only the rows of shared amounts.
+            return False
         # Amounts are the only decimals, and inbound ones tell what was paid to a supplier.
         if column in INTERNAL_COLUMNS or (self.is_inbound and kind.startswith("DECIMAL")):
             return True
         if column.startswith(kept.PREFIX):
-            return column not in (kept.MARKER, *(kept.stored_as(each.name) for each in self.kept))
+            return column not in (kept.MARKER, *(each.stored_as for each in self._own_columns))
         return model == PRODUCTS and column in DIMENSIONS and not DIMENSIONS[column].is_shared
 
     def model(self, name: str) -> sql.Relation:

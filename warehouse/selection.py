@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from warehouse import clock, hotspots, periods, reports, sql
+from warehouse import clock, hotspots, own_amounts, periods, reports, sql
 from warehouse.catalogue import kept
 from warehouse.dimension_sql import OWN, DimensionSql
 from warehouse.gateway import Gateway
@@ -105,6 +105,8 @@ def as_sql(
     # Shares are taken within the groupings that are not the report's own.
     outer = {name: value for name, value in groups.items() if name not in report.also_by.split()}
     extras = {name: dimensions.column(name) for name in _extras(gateway, report) if name not in by}
+    if report.shows_amounts and not report.totals_amounts:
+        extras |= dimensions.amounts()
     before = _period_before(report, selection, by)
     period, values = _period(gateway, report, selection, before)
     conditions = " and ".join([period, *dimensions.conditions(selection.where)])
@@ -123,17 +125,20 @@ def as_sql(
         text, values = hotspots.query(gateway, selected, values, days, list(extras))
         return f"{text} order by {report.order_by}", values, days
 
-    hidden = [*packed, "order_key", *groups]
+    hidden = [*packed, "order_key", *groups, own_amounts.COLUMN]
+    amounts = own_amounts.totals(gateway) if report.totals_amounts else {}
+    body = own_amounts.with_totals(report.text, _packed(amounts)) if amounts else report.text
     columns = [
         *_unpacked("segment", groups),
         f"""columns(lambda name: name not in {hidden} and not prefix(name, '{kept.PREFIX}')
             and not suffix(name, '{clock.INSTANT}'))""",
         *_unpacked("extras", extras),
+        *_unpacked(own_amounts.COLUMN, amounts),
         *([f"'{clock.WORKING}' as clock"] if is_working else []),
     ]
     order = sql.listed(filter(None, [*map(sql.identifier, groups), report.order_by]))
     text = f"""with {selected}
-        select {sql.listed(columns)} from ({report.text}) {f"order by {order}" if order else ""}"""
+        select {sql.listed(columns)} from ({body}) {f"order by {order}" if order else ""}"""
     return text, values, days
 
 

@@ -19,6 +19,8 @@ EXAMPLES = 5
 ORDERS = "src_order_keys"
 # A model that needs this is built only for inbound orders.
 INBOUND = "src_inbound"
+# And one that needs this, only if the user adds up a column of their own.
+OWN_AMOUNTS = "src_own_amounts"
 
 
 @dataclass(frozen=True)

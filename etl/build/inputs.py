@@ -87,6 +87,7 @@ def tables(
             for partition in keys.partitions:
                 query = cache(partial(merged.query, connection, [partition]))
                 partitions[partition][f"src_{name}"] = Table(merged.fingerprint([partition]), query)
+    has_rows[sql_files.OWN_AMOUNTS] = any(record.reading.amounts for record in imports)
     missing = MissingOrders(connection, log, imports)
     whole["src_vanished_orders"] = _fixed(import_stats.NO_ORDERS)
     if missing.exist:

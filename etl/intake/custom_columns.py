@@ -1,6 +1,7 @@
 """Which of a file's other columns are kept as dimensions, under which names, and which could be."""
 
 import re
+from collections.abc import Mapping
 from itertools import chain, count, islice
 
 from etl import systems
@@ -53,22 +54,27 @@ def decide(
     for given, name in (asked.kept or {}).items():
         if name is None and given not in cells.header:
             continue
-        column, name = _column_and_name(cells, given, name)
+        column, name = column_and_name(cells, given, name)
         wanted[column] = (wanted.get(column) or "") if name == "" else name
-    wanted = {column: name for column, name in wanted.items() if name is not None}
-    if wanted and dataset not in kept.OWNERS:
+    names = {column: name for column, name in wanted.items() if name is not None}
+    if names and dataset not in kept.OWNERS:
         raise Refused(f"Columns can be kept of these datasets only: {', '.join(kept.OWNERS)}.")
-    owners = {
-        name: kept.OWNERS[record.dataset][0]
-        for record in imports
-        for name in record.reading.kept_names.values()
-    }
-    named: dict[str, str | None] = {}
+    return dict(with_names(names, kept.OWNERS[dataset][0], imports, {})) if names else {}
+
+
+def with_names(
+    wanted: Mapping[str, str], owner: str, imports: list[Import], others: Mapping[str, str]
+) -> dict[str, str]:
+    """Gives each column the name that is wanted, or a free one. `others` are the file's too."""
+    owners = {}
+    for record in imports:
+        for name in record.reading.kept_names.values():
+            owners[name] = kept.OWNERS[record.dataset][0]
+        owners |= dict.fromkeys(record.reading.amount_names.values(), kept.AMOUNT)
+    named: dict[str, str] = {}
     for column, name in wanted.items():
-        named[column] = _name(
-            column, name or "", kept.OWNERS[dataset][0], owners, list(named.values())
-        )
-    if len(owners.keys() | set(named.values())) > kept.MOST_COLUMNS:
+        named[column] = _name(column, name, owner, owners, [*others.values(), *named.values()])
+    if len({*owners, *others.values(), *named.values()}) > kept.MOST_COLUMNS:
         raise Refused(
             f"A workspace keeps up to {kept.MOST_COLUMNS} columns, and has {len(owners)} already. "
             "Keep fewer, or have an admin delete some under Settings."
@@ -79,12 +85,12 @@ def decide(
 def asked_for(cells: Cells, asked: ImportConfig) -> list[str]:
     """The columns that the request itself wants kept."""
     wanted = [
-        _column_and_name(cells, *each) for each in (asked.kept or {}).items() if each[1] is not None
+        column_and_name(cells, *each) for each in (asked.kept or {}).items() if each[1] is not None
     ]
     return [column for column, name in wanted if name is not None]
 
 
-def _column_and_name(cells: Cells, given: str, name: str | None) -> tuple[str, str | None]:
+def column_and_name(cells: Cells, given: str, name: str | None) -> tuple[str, str | None]:
     """Splits the command line's COLUMN=NAME. A header may have an equals sign of its own."""
     if given not in cells.header and "=" in given:
         given, _, name = given.rpartition("=")
@@ -93,16 +99,17 @@ def _column_and_name(cells: Cells, given: str, name: str | None) -> tuple[str, s
 
 
 def _name(
-    column: str, given: str, owner: str, owners: dict[str, str], in_this_file: list[str | None]
+    column: str, given: str, owner: str, owners: dict[str, str], in_this_file: list[str]
 ) -> str:
     """Finds a free name for a kept column.
 
     A client's region is not a site's, so one name has one kind of owner.
     """
+    reserved = kept.RESERVED_FOR_AMOUNTS if owner == kept.AMOUNT else kept.RESERVED
 
     def is_free(name: str) -> bool:
         # A column keeps its name, even if a later release has a field of that name.
-        is_reserved = name in kept.RESERVED and name not in owners
+        is_reserved = name in reserved and name not in owners
         is_taken = is_reserved or name in in_this_file or name.startswith(kept.PREFIX)
         return not is_taken and owners.get(name, owner) == owner
 
@@ -111,7 +118,7 @@ def _name(
             raise Refused(f"The name {name} is taken. Choose another for the column {column}.")
         return name
     name = kept.snake_case(column)
-    prefix = "own" if owner == "order" else owner
+    prefix = "own" if owner in ("order", kept.AMOUNT) else owner
     numbered = (f"{prefix}_{name}_{number}" for number in count(2))
     return next(filter(is_free, chain([name, f"{prefix}_{name}"], numbered)))
 
@@ -121,6 +128,7 @@ def suggested(cells: Cells, import_config: ImportConfig) -> list[str]:
     if import_config.dataset not in kept.OWNERS:
         return []
     used = {column for columns in import_config.mapping.values() for column in columns}
+    used |= import_config.amounts.keys()
     names = [
         name
         for name in cells.header

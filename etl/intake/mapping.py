@@ -13,6 +13,7 @@ from etl.intake import (
     return_reason_column,
     row_type_column,
     scales,
+    summed_columns,
     values,
     words,
 )
@@ -38,6 +39,8 @@ from workspace.settings import Settings
 
 NEW_ANSWER = "The earlier files of this layout stay as they were read, until you add them again."
 FIRST_FORMAT_WITH_INBOUND = 3
+# These datasets too have little more than an order's number and an amount.
+LIKE_AN_INVOICE = ("order_discount_codes", "charges")
 NEW_HEADER = "Its header is new. Add one such file by hand, and the rest will follow."
 
 
@@ -105,7 +108,7 @@ class _Decision:
                 found.drop(name)
         mapped = self._confirmed(found, target)
         unused = remembered.new_columns(cells, earlier, mapped.import_config.mapping)
-        if unused := [name for name in unused if (self._asked.kept or {}).get(name) is None]:
+        if unused := [name for name in unused if name not in mapped.import_config.custom_names]:
             facts = f"Columns that are new, and not stored: {', '.join(unused)}."
             warnings.append(FileWarning(WarningKind.NEW_COLUMNS, facts))
         return replace(mapped, warnings=warnings)
@@ -126,6 +129,8 @@ class _Decision:
         named = datasets.get(self._asked.dataset) if self._asked.dataset else None
         if not self._cells.is_unpivoted:
             target = self._checked(named or self._suggested_dataset())
+            if self._is_invoice(target, is_named=bool(named)):
+                target = datasets.get("orders")
             # A field that only orders have chooses that dataset too.
             warnings = self._warn_if_no_sales(target) if named or self._given else []
             mapped = self._suggested(target, self._given)
@@ -146,6 +151,22 @@ class _Decision:
                 "Nothing says whether the figures are sales, stock or a forecast."
             )
         return mapped
+
+    def _is_invoice(self, target: Dataset, is_named: bool) -> bool:
+        """Whether the file only adds the user's own amounts to orders, as a carrier's invoice does.
+
+        As lines, its rows would replace those that the orders have.
+        """
+        mistakable = ["order_lines", *([] if is_named else LIKE_AN_INVOICE)]
+        if not self._asked.amounts or target.name not in mistakable:
+            return False
+        orders = datasets.get("orders")
+        fits = self._given.keys() <= orders.fields.keys()
+        return fits and self._only_adds_amounts(self._suggestion(orders, self._given))
+
+    def _only_adds_amounts(self, found: Suggestion) -> bool:
+        filled = [name for name, columns in found.chosen.items() if columns]
+        return bool(self._asked.amounts) and datasets.says_nothing_of_orders(filled)
 
     def _dataset_of_dated_columns(self) -> Dataset:
         names = ["sales", "stock_snapshot", "sales_forecasts"]
@@ -169,6 +190,10 @@ class _Decision:
         if self.system:
             kept = self.system.without_misleading(found.chosen) | given
             for name in found.close | (found.chosen.keys() - kept):
+                found.drop(name)
+        imports = self._log.imports()
+        for name in summed_columns.mistaken_fields(self._cells, self._asked, found.chosen, imports):
+            if name not in given:
                 found.drop(name)
         return found
 
@@ -194,6 +219,7 @@ class _Decision:
         undecided = [] if self.system else list(filter(found.is_used, found.undecided_dates))
         # A remembered layout's revenue is in doubt only if a new column is to give it.
         is_open = not self.earlier or any(map(found.column, amounts.VALUES))
+        is_open = is_open and not self._only_adds_amounts(found)
         rivals = amounts.rivals(found, target) if is_open and not self.system else {}
         self._answers.apply(found, target)
         if proposal and amounts.QUESTION in self._answers.new:
@@ -208,7 +234,10 @@ class _Decision:
         import_config.undecided_value = self._asked.undecided_value or self._undecided(
             target, mapping
         )
-        return Mapped(import_config, self.earlier, [], {}, rival_amounts=rivals)
+        chosen = summed_columns.with_chosen_reading(self._cells, import_config, self._asked)
+        return Mapped(
+            import_config, self.earlier, [], {}, rival_amounts=rivals, chosen_readings=chosen
+        )
 
     def _undecided(self, target: Dataset, mapping: Mapping) -> str | None:
         """The amount of which no file has shown whether it is the order's or the line's."""
@@ -230,6 +259,9 @@ class _Decision:
             proposal = close_matches.set_aside(found, target)
             if proposal and len(found.chosen.keys() | set_fields) < by_dataset.FEWEST_FIELDS:
                 target = None
+        if target is None and self._asked.amounts:
+            # A carrier's invoice may have nothing but the order's number beside its amounts.
+            target = datasets.get("orders")
         if target is None:
             fields = f" with the fields {', '.join(self._given)}" if self._given else ""
             lead = "The header does not say" if cells.has_header else "With no header, nothing says"
@@ -307,7 +339,8 @@ class _Decision:
             day = cells.pull.started_at.astimezone(ZoneInfo(self._config.zone)).date()
             constants[str(target.dated_by)] = day.isoformat()
         mapping = {name: mapping[name] for name in target.fields if mapping.get(name)}
-        return ImportConfig(
+        alike, imports = remembered.mapped_alike(self._log, self.earlier), self._log.imports()
+        import_config = ImportConfig(
             dataset=target.name,
             mapping=mapping,
             constants=constants,
@@ -316,18 +349,14 @@ class _Decision:
             has_header=cells.has_header,
             filters=self._shaping.filters,
             fill_down=self._shaping.fill_down,
-            kept=custom_columns.decide(
-                cells,
-                target.name,
-                asked,
-                remembered.mapped_alike(self._log, self.earlier),
-                self._log.imports(),
-            ),
+            kept=custom_columns.decide(cells, target.name, asked, alike, imports),
             words=words.combined(usual, of_flags, earlier_words, stand_ins, asked.words),
             scales=scales.decide(cells, mapping, asked, self._before),
             date_order=asked.date_order,
             decimal=asked.decimal,
         )
+        import_config.summed = summed_columns.decide(cells, import_config, asked, alike, imports)
+        return import_config
 
 
 def _in_header(cells: Cells, mapping: Mapping) -> Mapping:

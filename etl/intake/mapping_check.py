@@ -17,7 +17,7 @@ def check(mapped: Mapped, asked: ImportConfig, header: list[str]) -> None:
                 f"{name} takes one column. Only a date can take more: a date and a time, or a "
                 "year, a month, a day and a time."
             )
-    scales.check(asked, target, import_config.mapping)
+    scales.check(asked, target, import_config)
     filled = import_config.mapping.keys() | import_config.constants.keys()
     if missing := target.missing(filled):
         name = missing[0]

@@ -85,7 +85,7 @@ def _goes_by_one_row(
 ) -> bool:
     """Whether a mapping uses the names in one of two header rows, and would lose them to these."""
     lost = layouts.signature(cells.header) - layouts.signature(names)
-    used = {*asked.columns, *asked.kept_names}
+    used = {*asked.columns, *asked.custom_names}
     if not layouts.fitting(history, names) and (fits := layouts.fitting(history, cells.header)):
         used |= fits[-1].reading.columns
     is_remembered = any(record.header == cells.header for record in history)

@@ -7,6 +7,7 @@ from etl.intake import product_rows, split_lines
 from etl.intake.stages import Rows, Typed
 from etl.problems import Action, FileWarning, Remedy, WarningKind
 from etl.readers.cells import Cells
+from etl.store import amount_entries
 from etl.store.log import Tables
 from etl.store.records import Import
 from warehouse import sql
@@ -20,6 +21,7 @@ from warehouse.catalogue.datasets import (
     TAX_AND_SHIPPING,
 )
 from warehouse.catalogue.fields import FIELDS, Kind
+from warehouse.catalogue.kept import is_amount
 from workspace.plurals import counted
 
 KEY = ["company_id", "order_id"]
@@ -136,6 +138,8 @@ def orders(fields: list[str], kept: list[str]) -> tuple[list[str], str]:
 
 
 def _roll_up(name: str) -> str:
+    if is_amount(name):
+        return amount_entries.of_whole_order(name)
     kind = FIELDS[name].kind if name in FIELDS else Kind.TEXT
     if kind.is_time:
         return f"{'arg_min' if name == 'order_date' else 'arg_max'}({name}, instant({name}))"

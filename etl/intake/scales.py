@@ -86,9 +86,11 @@ def _by_header(name: str, column: str) -> float:
     return column_aliases.scale_in(column) if FIELDS[name].kind is Kind.MONEY else 1
 
 
-def check(asked: ImportConfig, target: Dataset, mapping: Mapping) -> None:
+def check(asked: ImportConfig, target: Dataset, decided: ImportConfig) -> None:
     """Refuses a scale that is out of range, or that would have nothing to multiply."""
     scalable = [name for name, field in target.fields.items() if field.kind.can_be_scaled]
+    amounts = list(decided.amount_names.values())
+    scalable += amounts
     for name, factor in asked.scales.items():
         if name not in scalable:
             others = f" These can: {', '.join(scalable)}." if scalable else ""
@@ -100,7 +102,7 @@ def check(asked: ImportConfig, target: Dataset, mapping: Mapping) -> None:
                 f"{name} cannot be scaled by {factor:g}. The factor must be between "
                 f"{SMALLEST:f} and {LARGEST}, such as 0.01 for cents."
             )
-        if factor != 1 and name not in mapping:
+        if factor != 1 and name not in (*decided.mapping, *amounts):
             raise refusal(
                 f"{name} is to be scaled, but no column fills it.", Remedy(Action.MAP, name)
             )
@@ -118,6 +120,10 @@ def warnings(import_config: ImportConfig) -> list[FileWarning]:
             found.append(FileWarning(WarningKind.SCALE_ASSUMED, facts, (remedy,)))
         elif import_config.scales[name] == CENT:
             facts = f"{column} is in cents, so it is divided by 100."
+            found.append(FileWarning(WarningKind.HOW_READ, facts))
+    for column, amount in import_config.amounts.items():
+        if amount.factor not in (None, 1):
+            facts = f"As an amount, {column} is multiplied by {amount.factor:g}."
             found.append(FileWarning(WarningKind.HOW_READ, facts))
     return found
 

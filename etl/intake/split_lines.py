@@ -3,8 +3,9 @@
 from collections.abc import Collection
 
 from etl import systems
-from etl.store import deliveries
+from etl.store import amount_entries, deliveries
 from warehouse import sql
+from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import DAY_COUNTS, PRODUCT_AMOUNTS, PROMISES
 
 # The deliveries of a line agree in these, whether or not it has a number.
@@ -81,6 +82,8 @@ def whole_lines(line_fields: list[str]) -> str:
 
 def _combined(name: str, fields: Collection[str]) -> str:
     value = f"delivery.{name}"
+    if kept.is_amount(name):
+        return amount_entries.joined(value)
     match name:
         case "units_picked" | "pick_time_sec":
             return f"sum({value})"

@@ -30,6 +30,8 @@ class Mapped:
     undecided_dates: list[str] = field(default_factory=list)
     # The columns that could give the revenue, each with the field that it would fill.
     rival_amounts: dict[str, str] = field(default_factory=dict)
+    # The user's own amounts of which the request says whether their rows add up.
+    chosen_readings: set[str] = field(default_factory=set)
 
     @property
     def dataset(self) -> Dataset:
@@ -55,7 +57,7 @@ class Texts:
     dataset: Dataset
     # For each field, the SQL over `cells` that the view has for it.
     sources: dict[str, str]
-    # The same for each kept column, by the name that it is stored under.
+    # The same for each kept column and amount, by the name that it is stored under.
     kept: dict[str, str]
     warnings: list[FileWarning]
     # The same for the further columns of a field that adds several up.

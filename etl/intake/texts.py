@@ -40,6 +40,10 @@ def select(log: Log, cells: Cells, mapped: Mapped) -> Texts:
         kept.stored_as(name): cells.column(column)
         for column, name in mapped.import_config.kept_names.items()
     }
+    own |= {
+        kept.amount_stored_as(name): cells.column(column)
+        for column, name in mapped.import_config.amount_names.items()
+    }
     further = mapped.import_config.mapping.get(SUM_OF_COLUMNS, [])[1:]
     addends = {f"addend_{place}": cells.column(column) for place, column in enumerate(further)}
     return _with_view(

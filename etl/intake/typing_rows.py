@@ -13,6 +13,7 @@ from etl.questions import Answers
 from etl.readers.cells import ERROR_MARK, UNCALCULATED_MARK, Cells
 from etl.store.records import ImportConfig
 from warehouse import sql
+from warehouse.catalogue import kept
 from warehouse.catalogue.datasets import PRODUCT_AMOUNTS, Dataset
 from warehouse.catalogue.fields import FIELDS, Field, Kind
 from workspace.errors import Refused
@@ -47,15 +48,18 @@ def type_rows(
     times = [name for name in texts.sources if FIELDS[name].kind.is_time]
     numbers = [name for name in texts.sources if FIELDS[name].kind.is_number]
     numbers += texts.addends
+    amounts = {
+        kept.amount_stored_as(name): [column] for column, name in import_config.amount_names.items()
+    }
     # The cells of a row that is too long have slipped, so they are no evidence of anything.
     values.read_times(connection, "texts where not has_extra_cells", times)
-    values.read_numbers(connection, "texts where not has_extra_cells", numbers)
+    values.read_numbers(connection, "texts where not has_extra_cells", [*numbers, *amounts])
 
     date_order = date_orders.resolve(connection, answers, remembered)
     # What the file itself holds as a number has no decimal mark to settle.
-    native = [name for name in numbers if cells.numeric & set(import_config.mapping.get(name, []))]
-    spelled = [f"cell in (select {name} from texts)" for name in numbers if name not in native]
-    among = sql.any_of(spelled) if native else "true"
+    columns = {name: import_config.mapping.get(name, []) for name in numbers} | amounts
+    native = [name for name in columns if cells.numeric & set(columns[name])]
+    among = _is_in([name for name in columns if name not in native]) if native else "true"
     decimal = values.resolve(connection, values.DECIMAL, answers, remembered, among)
     with_offsets = [name for name in times if _has_telling_offsets(connection, name)]
     if time_zone is None:
@@ -63,7 +67,7 @@ def type_rows(
     if texts.dataset.units in numbers:
         _refuse_money_as_units(connection, str(texts.dataset.units))
     if "currency" not in texts.sources:
-        texts = _with_currency_by_sign(connection, texts)
+        texts = _with_currency_by_sign(connection, texts, _is_in(numbers) if amounts else "true")
 
     expressions, warnings = {}, texts.warnings + scales.warnings(import_config)
     for name in texts.sources:
@@ -82,6 +86,11 @@ def type_rows(
     return Typed(
         texts.dataset, list(texts.sources), import_config, warnings, _remedies(cells, import_config)
     )
+
+
+def _is_in(names: list[str]) -> str:
+    """SQL for whether a parsed cell stands in one of these columns."""
+    return sql.any_of(f"cell in (select {name} from texts)" for name in names)
 
 
 def _remedies(cells: Cells, import_config: ImportConfig) -> tuple[Remedy, ...]:
@@ -110,8 +119,7 @@ def _has_telling_offsets(connection: sql.Connection, name: str) -> bool:
 
 
 def _refuse_offsets(connection: sql.Connection, fields: list[str]) -> None:
-    among = sql.any_of(f"cell in (select {name} from texts)" for name in fields)
-    query = f"select min(cell) from times where offset_min <> 0 and ({among})"
+    query = f"select min(cell) from times where offset_min <> 0 and ({_is_in(fields)})"
     if cell := sql.value(connection, query):
         raise refusal(
             f"The file has times with an offset, such as {cell!r}, and no time zone is set, so "
@@ -130,11 +138,11 @@ def _refuse_money_as_units(connection: sql.Connection, field: str) -> None:
         )
 
 
-def _with_currency_by_sign(connection: sql.Connection, texts: Texts) -> Texts:
+def _with_currency_by_sign(connection: sql.Connection, texts: Texts, among: str) -> Texts:
     """Adds the currency that the amounts carry, so that no other file's are added to them."""
-    found = connection.execute("""
+    found = connection.execute(f"""
         select currency_of(currency_sign), min(cell) from numbers
-        where currency_sign is not null and coalesce(point, comma) is not null
+        where currency_sign is not null and coalesce(point, comma) is not null and ({among})
         group by all order by 2""").fetchall()
     if len(found) == 1 and "currency" in texts.dataset.fields:
         return text_stage.with_constant(connection, texts, "currency", found[0][0])
@@ -175,11 +183,15 @@ def _emptied_words(
         group by cell order by cells desc, cell""").fetchall()
     if not words:
         return []
-    listed = sql.listed(f"{word!r} ({count:,})" for word, count in words[:MOST_WORDS_LISTED])
-    if more := len(words[MOST_WORDS_LISTED:]):
-        listed += f" and {more:,} more"
-    facts = f"Read as empty in {import_config.source_of(name)}: {listed}."
+    facts = f"Read as empty in {import_config.source_of(name)}: {with_counts(words)}."
     return [FileWarning(WarningKind.READ_AS_EMPTY, facts)]
+
+
+def with_counts(words: list[tuple[str, int]]) -> str:
+    """Lists the first few words, each with the number of its cells."""
+    listed = sql.listed(f"{word!r} ({count:,})" for word, count in words[:MOST_WORDS_LISTED])
+    more = len(words[MOST_WORDS_LISTED:])
+    return f"{listed} and {more:,} more" if more else listed
 
 
 def _number(

@@ -11,7 +11,7 @@ DATES, NUMBERS = "dates", "numbers"
 
 def of(cells: Cells, import_config: ImportConfig) -> dict[str, str]:
     """Returns each such column with what it holds, which is `dates` or `numbers`."""
-    used = import_config.columns | {*import_config.kept_names, *import_config.read_in_place}
+    used = import_config.columns | {*import_config.custom_names, *import_config.read_in_place}
     unused = [name for name in cells.header if name not in used]
     if not unused:
         return {}

@@ -206,7 +206,8 @@ def _examples(batch: Batch, found: Candidates, condition: str) -> tuple[int, lis
 def _label(field: str) -> str:
     if field == pairing.WHICH_LINES:
         return "the content"
-    return f"“{FIELDS[field].label if field in FIELDS else field.removeprefix(kept.PREFIX)}”"
+    own_name = field.removeprefix(kept.AMOUNT_PREFIX).removeprefix(kept.PREFIX)
+    return f"“{FIELDS[field].label if field in FIELDS else own_name}”"
 
 
 def _titles(named: list[Candidate]) -> str:

@@ -14,6 +14,7 @@ from etl.reconcile import (
     older_returns,
     open_lists,
     partial_counts,
+    replaced_amounts,
     sales_days,
     vanished_orders,
     voided_sales,
@@ -68,6 +69,7 @@ def _reconcile_file(batch: Batch) -> None:
     if batch.dataset.name == partial_counts.COUNTS:
         partial_counts.warn_of_lost_stock(batch)
     older_returns.warn(batch)
+    replaced_amounts.warn(batch)
     # A file of nothing but returns is no list of open orders.
     if "orders" in batch.record.tables and batch.rows.count:
         open_lists.reconcile(batch)

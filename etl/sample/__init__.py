@@ -13,7 +13,7 @@ from etl.add import add
 from etl.progress import Progress, unseen
 from etl.store import marked_orders
 from etl.store.log import Log
-from etl.store.records import ImportConfig
+from etl.store.records import ImportConfig, Summed
 from warehouse import annotation_rows, sql
 from warehouse.catalogue.datasets import DATASETS
 from workspace import settings
@@ -75,7 +75,9 @@ def load(
         draft = Log(workspace, scratch / "sample")
         for place, path in enumerate(files):
             progress(f"Adding {path.name}", place / len(files))
-            add(draft, path, ImportConfig(dataset=path.stem, decimal="point"), added_by="sample")
+            asked = ImportConfig(dataset=path.stem, decimal="point")
+            asked.summed = {"Freight": Summed()} if path.stem == "orders" else {}
+            add(draft, path, asked, added_by="sample")
         target = Log.sample(workspace).folder
         if target.exists():
             target.rename(scratch / "replaced")

@@ -61,7 +61,13 @@ select
         when by_now(shipped_at) is null then null
         when chance(n, 'has reason') < 0.1 then 'Order changed'
         when chance(n, 'has reason') < 0.6 then 'Warehouse backlog'
-    end as miss_reason
+    end as miss_reason,
+    -- A carrier bills once the order has left.
+    if(
+        is_cancelled or by_now(shipped_at) is null,
+        null,
+        (4 + length(carrier) / 3 + 5 * chance(n, 'freight')) * if(service_level = 'Express', 1.8, 1)
+    )::decimal(14, 2) as "Freight"
 from planned
 inner join valued using (n)
 window of_client as (partition by client_id order by n)

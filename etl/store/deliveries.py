@@ -6,6 +6,8 @@ one delivery.
 
 from collections.abc import Collection
 
+from warehouse.metrics.dimensions import UNKNOWN
+
 TYPE = "struct(sent_at timestamp, units double)[]"
 DATES = ("ship_date", "delivered_date", "status_date")
 # These say how far a line has come, and so are those of its last delivery.
@@ -73,8 +75,16 @@ def _with_deliveries(lines: str) -> str:
             from ({lines}) as lines)"""
 
 
-def added_up(old: str, new: str) -> str:
-    """The new lines with the stored deliveries added, and the stored line as `partner`."""
+def added_up(old: str, new: str, amounts: Collection[str] = ()) -> str:
+    """The new lines with the stored deliveries added, and the stored line as `partner`.
+
+    `amounts` are the user's own that both have. The earlier deliveries keep their entries in them.
+    """
+    with_earlier_entries = "".join(
+        f""", if(adds and stored.{name} <> '{UNKNOWN}',
+            concat(stored.{name}, nullif({name}, '{UNKNOWN}')), {name}) as {name}"""
+        for name in amounts
+    )
     of_last_delivery = ", ".join(
         f"if(is_stored_last, stored.{name}, {name}) as {name}" for name in OF_THE_LAST_DELIVERY
     )
@@ -89,7 +99,7 @@ def added_up(old: str, new: str) -> str:
             if(adds, list_concat(other_deliveries, own_deliveries), deliveries) as deliveries,
             if(adds and {values_add_up}, line_value + stored.line_value, line_value)::decimal(18, 6)
                 as line_value,
-            {of_last_delivery})
+            {of_last_delivery} {with_earlier_entries})
         from (
             select *, coalesce(len(other_deliveries) > 0, false) as adds,
                 adds and list_max([delivery.sent_at for delivery in other_deliveries])

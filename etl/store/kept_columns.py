@@ -20,12 +20,14 @@ def of(imports: Sequence[Import], config: Settings) -> list[KeptColumn]:
     """
     found: dict[str, KeptColumn] = {}
     for record in imports:
-        for header, name in record.reading.kept_names.items():
+        amounts = record.reading.amount_names
+        for header, name in [*record.reading.kept_names.items(), *amounts.items()]:
             label = config.column_labels.get(name) or header
             is_shared = name in config.shared_columns
             column = found.setdefault(
                 name, KeptColumn(name=name, label=label, datasets=[], is_shared=is_shared)
             )
+            column.is_amount = name in amounts.values()
             column.datasets = sorted({*column.datasets, *filter(record.kept_in, record.tables)})
     return list(found.values())
 
@@ -35,7 +37,7 @@ def delete(log: Log, name: str) -> None:
     with log.workspace.data_lock:
         damage.refuse(log)
         stored = {each.import_id for record in log.imports() for each in log.chain(record)}
-        keeping = [each for each in log.history() if name in each.reading.kept_names.values()]
+        keeping = [each for each in log.history() if _stored_as(each, name)]
         if not keeping:
             raise Refused(f"No import keeps a column {name}.")
         with saved_sources.SOURCES.editing(log.workspace) as sources:
@@ -43,6 +45,10 @@ def delete(log: Log, name: str) -> None:
                 import_config.kept = {
                     column: None if each == name else each
                     for column, each in (import_config.kept or {}).items()
+                }
+                import_config.summed = {
+                    column: None if each and each.name == name else each
+                    for column, each in import_config.summed.items()
                 }
         # Newest first: an import may have fewer columns than one that it builds on, never more.
         for record in reversed(keeping):
@@ -57,19 +63,27 @@ def delete(log: Log, name: str) -> None:
         )
 
 
+def _stored_as(record: Import, name: str) -> str | None:
+    """The column of an import's tables that has this name, if there is one."""
+    either = (kept.stored_as(name), kept.amount_stored_as(name))
+    return next((each for each in either if each in record.kept_columns), None)
+
+
 def _without(log: Log, record: Import, name: str, has_rows: bool) -> None:
     revised = record.revised(revision=record.revision + 1)
     revised.reading.kept = {
         column: each for column, each in record.reading.kept_names.items() if each != name
     }
+    revised.reading.summed = {
+        column: each for column, each in record.reading.amounts.items() if each.name != name
+    }
+    stored = _stored_as(record, name)
     with sql.workbench() as (connection, _), log.workspace.scratch() as draft:
         for table in record.tables if has_rows else []:
             own = sql.read_parquet(log.table(record, table))
-            rows = (
-                f"select * exclude ({kept.stored_as(name)}) {own}" if record.kept_in(table) else own
-            )
+            rows = f"select * exclude ({stored}) {own}" if record.kept_in(table) else own
             sql.write_parquet(connection, rows, draft / revised.file_of(table))
         if has_rows and record.former_rows:
-            rows = f"select * exclude ({kept.stored_as(name)}) {log.rows(record, FORMER_ROWS)}"
+            rows = f"select * exclude ({stored}) {log.rows(record, FORMER_ROWS)}"
             sql.write_parquet(connection, rows, draft / revised.file_of(FORMER_ROWS))
         log.revise(revised, draft)

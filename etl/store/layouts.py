@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from etl import column_aliases
 from etl.store.records import Import
+from warehouse.catalogue.datasets import says_nothing_of_orders
 
 MOST_COLUMNS = 0.75
 
@@ -24,7 +25,11 @@ def _signature(header: tuple[str, ...]) -> frozenset[str]:
 
 
 def used_columns(record: Import) -> set[str]:
-    return set(map(column_aliases.reduce, record.reading.columns))
+    used = record.reading.columns
+    if record.reading.summed and says_nothing_of_orders(record.reading.mapping):
+        # Without its amounts, an invoice would fit every file that has order numbers.
+        used |= record.reading.amounts.keys()
+    return set(map(column_aliases.reduce, used))
 
 
 def fitting(history: Sequence[Import], header: list[str]) -> list[Import]:

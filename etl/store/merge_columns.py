@@ -15,6 +15,7 @@ Beside the fields there are these. An import is named by its position in the ord
   deliveries         the deliveries in which a line was sent; see deliveries.py
   value_includes     which of tax and shipping are in the order's value
   kept_NAME, kept_   the user's own columns, and as text the latest import that gave any
+  kept__NAME         the user's own amounts; see amount_entries.py
   earlier_statuses   the statuses that later files replaced
   dated_statuses     each status that a file gave with its date, so that a later one loses no stage
   cleared            the dates that a later import emptied, so that no older one brings them back
@@ -25,7 +26,7 @@ older than they are.
 
 from collections.abc import Collection
 
-from etl.store import deliveries, status_words, value_includes
+from etl.store import amount_entries, deliveries, status_words, value_includes
 from etl.store.records import Import
 from warehouse import sql
 from warehouse.catalogue import kept
@@ -114,7 +115,11 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
     own = record.kept_in(dataset.name) if record and mapped else []
     columns.append(f"{position if own else 'null'}::varchar as {kept.MARKER}")
     # An empty cell is told from a column that the row's file did not have.
-    columns += [f"coalesce({name}, '{UNKNOWN}') as {name}" for name in own]
+    for name in own:
+        cell = (
+            amount_entries.with_position(name, record) if record and kept.is_amount(name) else name
+        )
+        columns.append(f"coalesce({cell}, '{UNKNOWN}') as {name}")
     if "units_picked" in fields(dataset):
         # Only an import that has a split line has this column.
         no_deliveries = f"select null::{deliveries.TYPE} as deliveries limit 0"

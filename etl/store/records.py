@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Collection
 from datetime import datetime
+from enum import StrEnum, auto
 from functools import cached_property
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -62,6 +63,22 @@ class RepeatedTotal(BaseModel):
     key: list[str]
 
 
+class Per(StrEnum):
+    """What has an amount of its own. The rows of one order, or of one line, only repeat it."""
+
+    ORDER = auto()
+    LINE = auto()
+    ROW = auto()
+
+
+class Summed(BaseModel):
+    """A column that is one of the user's own amounts. What is empty is still to be worked out."""
+
+    name: str = ""
+    per: Per | None = None
+    factor: float | None = None
+
+
 class ImportConfig(BaseModel):
     """How a file is imported. In a request, what is empty is still to be worked out."""
 
@@ -81,6 +98,8 @@ class ImportConfig(BaseModel):
     # For each column that is kept, its name. In a request, an empty name is still to be given,
     # and None stops keeping the column.
     kept: dict[str, str | None] | None = None
+    # The columns that are added up. In a request, None stops adding one up.
+    summed: dict[str, Summed | None] = {}
     # By field and word, in any case: what a status means, or what a flag or a number is.
     words: dict[str, dict[str, str]] = {}
     # By field: what its column's numbers are multiplied by, such as 0.01 for cents.
@@ -101,7 +120,7 @@ class ImportConfig(BaseModel):
     def layout(self) -> tuple[object, ...]:
         """What a later file of the same kind takes over."""
         shaping = (self.filters or [], self.fill_down or [])
-        return (self.mapping, *shaping, self.kept_names, self.factors)
+        return (self.mapping, *shaping, self.kept_names, self.amounts, self.factors)
 
     @property
     def factors(self) -> dict[str, float]:
@@ -127,9 +146,25 @@ class ImportConfig(BaseModel):
         return {column: name for column, name in (self.kept or {}).items() if name}
 
     @property
+    def amounts(self) -> dict[str, Summed]:
+        return {column: each for column, each in self.summed.items() if each}
+
+    @property
+    def amount_names(self) -> dict[str, str]:
+        return {column: each.name for column, each in self.amounts.items()}
+
+    @property
+    def custom_names(self) -> dict[str, str]:
+        """The columns that are kept or added up, each with its name."""
+        return self.kept_names | self.amount_names
+
+    @property
     def kept_columns(self) -> list[str]:
-        """The kept columns, named as the import's tables have them."""
-        return list(map(kept.stored_as, self.kept_names.values())) if self.kept else []
+        """The kept columns and the amounts, named as the import's tables have them."""
+        if not (self.kept or self.summed):
+            return []
+        amounts = map(kept.amount_stored_as, self.amount_names.values())
+        return [*map(kept.stored_as, self.kept_names.values()), *amounts]
 
     def source_of(self, field: str) -> str:
         """What to call a field in a note: by its columns, or else by its label."""
@@ -142,6 +177,7 @@ class ImportConfig(BaseModel):
         changes = {
             "mapping": unmapped | self.mapping,
             "kept": {column: self.kept_names.get(column) for column in header},
+            "summed": {column: self.summed.get(column) for column in header},
             "filters": self.filters or [],
             "fill_down": self.fill_down or [],
             "scales": unscaled | self.scales,

@@ -11,6 +11,7 @@ from analysis.query_context import QueryContext
 from etl import purchase_orders, sample
 from etl.build import building, inputs
 from etl.build.runner import Runner
+from etl.store.records import Summed
 from tests import databases
 from tests.workspaces import lines
 from warehouse import annotation_rows, reports, sql, sql_files
@@ -79,6 +80,7 @@ def fill(workspace):
     workspace.set(terms=[{"fine_pct": 3}], reason=[{"name": "Hold", "when_state": "Credit Hold"}])
     for file in [*sample.write(workspace.folder, 3000, today=date(2026, 3, 20)), *MORE_FILES]:
         workspace.add(file)
+    workspace.add("order_id,Fee\nSO-100001,2\nSO-100002,3", summed={"Fee": Summed()})
     workspace.add(
         OPEN_LIST + "lists,2,Open,2026-03-02,2026-03-25", answers={"missing_orders": "finished"}
     )

@@ -161,6 +161,9 @@ def _as_far_as_it_fits(saved: ImportConfig, header: list[str]) -> ImportConfig:
     import_config.kept = {
         each: name for each, name in (import_config.kept or {}).items() if each in columns
     }
+    import_config.summed = {
+        column: each for column, each in import_config.summed.items() if column in columns
+    }
     import_config.filters = [each for each in import_config.filters or [] if each.column in columns]
     import_config.fill_down = [each for each in import_config.fill_down or [] if each in columns]
     return import_config

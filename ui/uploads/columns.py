@@ -38,7 +38,8 @@ def show(upload: Upload) -> None:
             f"“{safe(_label(preview, column))}”. {safe(why)}"
         )
     for figures in ("dates", "numbers"):
-        if unused := [name for name, kind in preview.unused_figures.items() if kind == figures]:
+        unused = [name for name, kind in preview.unused_figures.items() if kind == figures]
+        if unused := [name for name in unused if name not in preview.could_sum]:
             st.markdown(
                 f":blue-badge[Unused {figures}] {_named(unused)}. "
                 "If you need them, choose a meaning above the column."

@@ -10,7 +10,7 @@ from etl.preview import Preview, preview_of
 from etl.store.log import Log
 from ui.core.markdown import safe
 from ui.core.view import View
-from ui.uploads import columns, options, questions, word_meanings, wording
+from ui.uploads import columns, options, own_amounts, questions, word_meanings, wording
 from ui.uploads.upload import Control, Upload
 from ui.widgets import grids
 from warehouse.catalogue.datasets import DATASETS, MERGED
@@ -29,7 +29,11 @@ def show(view: View, upload: Upload) -> None:
     with st.container(gap="xsmall"):
         if upload.shows_columns:
             columns.show(upload)
-    controls = [*word_meanings.controls(upload), *options.controls(upload)]
+    controls = [
+        *own_amounts.controls(upload),
+        *word_meanings.controls(upload),
+        *options.controls(upload),
+    ]
     with st.container(gap="xsmall"):
         for control in controls:
             if control.is_needed:

@@ -11,6 +11,8 @@ ACTIONS = {
     Action.UNMAP: "set the column of {label} to “Not used”",
     Action.SET: "give one {label} for all rows",
     Action.KEEP: "set the column {label} to “Keep to filter by”",
+    Action.SUM_ONCE: "choose “Once for each order” above for {label}",
+    Action.SUM_ROWS: "choose “On every row” above for {label}",
     Action.FILL_DOWN: "choose the column {label} above, where empty cells are filled",
     Action.SCALE_CENTS: "choose “In cents” for {label}, and add the earlier files again so",
     Action.SPLIT: "add the file once for each {label}, keeping only its rows",

@@ -51,9 +51,12 @@ def show(
     `draw` takes over the table itself, between the search and the export.
     """
     result = view.context.fetch(sheet.query, SHOWN_ROWS)
-    if reports.get(sheet.query.report).shows_kept:
-        own = [each.name for each in view.context.gateway.kept if each.name in result.types]
-        sheet = replace(sheet, shown=list(dict.fromkeys([*sheet.shown, *own])))
+    report, gateway = reports.get(sheet.query.report), view.context.gateway
+    amounts = gateway.amounts if report.shows_amounts else []
+    own = [column.name for each in amounts for column in each.amount_columns]
+    own += [each.name for each in gateway.kept] if report.shows_kept else []
+    own = [name for name in own if name in result.types]
+    sheet = replace(sheet, shown=list(dict.fromkeys([*sheet.shown, *own])))
     sheet = replace(sheet, shown=vocabulary.of(view.context).columns(sheet.shown, result.types))
     known = sheet.query.columns(view.context.gateway)
     columns = [known[each] for each in sheet.shown]

@@ -40,6 +40,7 @@ _OF_ORDERS = [
     Column("is_cancelled", FLAG, "Cancelled", "Whether the line was cancelled"),
     Column("is_overdue", FLAG, "Overdue", "Whether it is overdue on either promise"),
     Column("is_touched", FLAG, "Touched", "Whether its history has an intervention"),
+    Column("amount", TEXT, "Amount", "The name of one of your own amounts"),
     Column("total_lines", COUNT, "Lines", "Its lines that are not cancelled"),
     Column("accurate_lines", COUNT, "Accurate lines", "Its lines that were picked without error"),
     Column("cycle_time_hrs", HOURS, "Cycle time", "The hour marks passed between placed and shipped"),

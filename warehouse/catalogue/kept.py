@@ -2,6 +2,8 @@
 
 In imports and models, a kept column is `kept_NAME`. Beside them stands the column `kept_`, which is
 filled on the rows that have any. So `columns('^kept_')` matches in every workspace.
+
+A column that is added up is an amount, and no dimension. It is `kept__NAME`, which no other can be.
 """
 
 import re
@@ -9,10 +11,16 @@ import re
 from pydantic import BaseModel
 
 from warehouse.catalogue import COLUMNS
-from warehouse.metrics.columns import Unit
+from warehouse.metrics.columns import Column, Unit
 from warehouse.metrics.dimensions import Dimension, Level
 
 PREFIX = MARKER = "kept_"
+AMOUNT_PREFIX = "kept__"
+AMOUNTS_MART = "mart_order_amounts"
+# After an amount's name, in a list of orders: the column that has its currency.
+CURRENCY_SUFFIX = "__currency"
+# The owner of every amount, and the datasets that can have any.
+AMOUNT, WITH_AMOUNTS = "amount", ("orders", "order_lines", "inbound")
 MOST_COLUMNS, LONGEST_NAME = 50, 60
 ORDERS_MART, POSITIONS_MART = "mart_order_kept", "mart_position_kept"
 # What an order has for a column in which its lines or events differ.
@@ -50,11 +58,12 @@ URL_KEYS = (
     ),
     *("pick", "edit", "order", "company", "currency", "setup", "embed", "embed_options"),
     "direction",
-    *("map-detail", "map-labels", "map-size", "side-a", "side-b"),
+    *("sum", "map-detail", "map-labels", "map-size", "side-a", "side-b"),
 )
 # What the analysis calls the columns that it adds to a report's rows.
 _WORKING = {"row_no", "row_count", "row_orders", "column_no", "column_orders", "effect_pts"}
 RESERVED = (COLUMNS.keys() - _FREE) | _GROUPINGS | _WORKING | set(URL_KEYS)
+RESERVED_FOR_AMOUNTS = RESERVED | _FREE
 # A column with such a name tells how the order turned out, and so cannot explain that.
 OF_THE_OUTCOME = (
     r"(^|_)(late|early|delay(ed)?|on_?time|otif|otd|in_?full|overdue|status|reason)(_|$)"
@@ -67,6 +76,21 @@ class KeptColumn(BaseModel):
     datasets: list[str]
     # Whether users who are limited to clients see it.
     is_shared: bool
+    is_amount: bool = False
+
+    @property
+    def stored_as(self) -> str:
+        return amount_stored_as(self.name) if self.is_amount else stored_as(self.name)
+
+    @property
+    def amount_columns(self) -> tuple[Column, Column]:
+        """The two columns that an amount has in a table."""
+        return (
+            Column(self.name, Unit.MONEY, self.label, "An amount of your own files"),
+            Column(
+                self.name + CURRENCY_SUFFIX, Unit.TEXT, f"{self.label}, currency", "Its currency"
+            ),
+        )
 
     @property
     def dimension(self) -> Dimension:
@@ -91,6 +115,14 @@ def snake_case(header: str) -> str:
 
 def stored_as(name: str) -> str:
     return f"{PREFIX}{name}"
+
+
+def amount_stored_as(name: str) -> str:
+    return f"{AMOUNT_PREFIX}{name}"
+
+
+def is_amount(stored: str) -> bool:
+    return stored.startswith(AMOUNT_PREFIX)
 
 
 def column_of(dimension: Dimension) -> str:

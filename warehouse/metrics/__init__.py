@@ -9,6 +9,7 @@ from warehouse.metrics import (
     fines,
     inbound,
     open_orders,
+    own_amounts,
     process,
     returns,
     service,
@@ -24,6 +25,7 @@ FACTS = [
     *(inbound.SUPPLIERS, inbound.RECEIPTS),
     returns.RETURN_RATES,
     fines.FINES,
+    own_amounts.AMOUNTS,
     stock.POSITIONS,
 ]
 # For labels, meanings and formats. The SQL is the fact view's to give.

@@ -10,6 +10,7 @@ from warehouse.metrics.facts import Fact
 from warehouse.metrics.fines import FINES
 from warehouse.metrics.inbound import RECEIPTS, SUPPLIERS
 from warehouse.metrics.open_orders import PENDING, TODAY, WAITING
+from warehouse.metrics.own_amounts import AMOUNTS
 from warehouse.metrics.process import EVENTS, HISTORIES, PATHS, REWORK, STEPS
 from warehouse.metrics.returns import RETURN_RATES, RETURNS
 from warehouse.metrics.service import CODES, LINES, ORDER_DISCOUNT, ORDER_REFUNDS, ORDERS
@@ -75,7 +76,7 @@ _SERVICE = [
     Summary("lines", LINES, "due_date", where="is_in_service",
         about="Service by line, for products, categories and anything else that a line has.",
         columns="lines line_fill_pct unit_fill_pct line_on_time_pct line_otif_pct units_short lines_missed"),
-    Algorithm("scorecard", ORDERS, "due_date", needs_period_before=True),
+    Algorithm("scorecard", ORDERS, "due_date", needs_period_before=True, totals_amounts=True),
     Summary("terms", ORDERS, "due_date", "orders desc, client_id, promise, grace_days, early_days, short_pct, for_order_type, for_service_level",
         per="client_id client_name on_time_basis promise grace_days early_days short_pct for_order_type for_service_level",
         about="Each client's terms, and which of the two promises its orders are judged on.",
@@ -120,6 +121,9 @@ _SERVICE = [
     Summary("placed", ORDERS, "ordered_on",
         about="How many orders were placed, and how many of them are cancelled.",
         columns="orders cancelled"),
+    Summary("amounts", AMOUNTS, "due_date", "amount, currency", per="amount",
+        about="The totals of your own amounts, such as freight, for each currency. `orders` are those that have the amount and are not cancelled.",
+        columns="total per_order orders cancelled_total"),
     Summary("undated", ORDERS, None,
         about="How many orders have no date at all, and so are in no period.",
         columns="orders", derived={"orders": "count(*) filter (due_date is null)"}),
@@ -157,7 +161,7 @@ _INBOUND = [
     Summary("receiving", RECEIPTS, "received_on", direction=Direction.INBOUND,
         about="Dock-to-stock time: from the arrival of goods until they are put away.",
         columns="receipts median_hrs p90_hrs not_put_away"),
-    Listing("receipts", RECEIPTS, "received_on", f"put_away_hrs desc nulls first, delivered_date, {_ORDER}", also_by="order_id", direction=Direction.INBOUND, shows_kept=True,
+    Listing("receipts", RECEIPTS, "received_on", f"put_away_hrs desc nulls first, delivered_date, {_ORDER}", also_by="order_id", direction=Direction.INBOUND, shows_kept=True, repeats_orders=True,
         columns="company_id order_id client_name delivered_date units_received put_away_at put_away_hrs"),
 ]
 _CYCLE_TIME = [
@@ -221,7 +225,7 @@ _INTERVENTIONS = [
         columns="orders judged_orders on_time_pct shipped_orders median_hrs"),
     Algorithm("touchless_change", ORDER_TIMES, "ordered_on", needs_period_before=True, is_a_comparison=True),
     Algorithm("detours", ORDERS, "due_date", "extra_missed desc, state"),
-    Listing("detour_orders", Fact("mart_detour_orders"), "due_date", f"{_WORST_FIRST}, state", also_by="state", shows_kept=True),
+    Listing("detour_orders", Fact("mart_detour_orders"), "due_date", f"{_WORST_FIRST}, state", also_by="state", shows_kept=True, repeats_orders=True),
     Listing("audit_log", EVENTS, "event_day", f"event_ts desc, {_ORDER}, event_no desc", also_by=f"order_id is_intervention {_OF_EVENT}", columns=_EVENT_COLUMNS, shows_kept=True),
 ]
 _ONE_ORDER = [

@@ -50,6 +50,10 @@ class Report(ABC):
     is_list: bool = False
     # Whether it is a list that ends with the user's own columns.
     shows_kept: bool = False
+    # Whether each of its groups ends with the totals of the user's own amounts.
+    totals_amounts: bool = False
+    # Whether it is a list that can have several rows for an order.
+    repeats_orders: bool = False
     # The one direction that it is about. Without one, a report on orders takes either.
     direction: Direction | None = None
 
@@ -86,6 +90,13 @@ class Report(ABC):
     @property
     def is_about_orders(self) -> bool:
         return self.level in (Level.ORDER, Level.LINE, Level.EVENT)
+
+    @property
+    def shows_amounts(self) -> bool:
+        """Whether it ends with the user's own amounts, which are those of whole orders."""
+        return self.totals_amounts or (
+            self.shows_kept and self.level is Level.ORDER and not self.repeats_orders
+        )
 
     def direction_for(self, asked: Direction | None) -> Direction:
         """Returns the direction to read, or refuses one that the report cannot have."""

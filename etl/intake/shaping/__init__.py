@@ -21,5 +21,6 @@ def shape(cells: Cells, mapped: Mapped) -> list[FileWarning]:
         warnings += further_lines.complete(cells, mapped)
     warnings += filling.fill_down(cells, mapped.import_config.fill_down or [])
     filling.count_merged_figures_once(cells, mapped)
+    filling.count_merged_amounts_once(cells, mapped.import_config)
     warnings += filling.warn_of_gaps(cells, mapped)
     return warnings + row_filters.apply(cells, mapped.import_config)

@@ -4,6 +4,7 @@ from etl.intake.shaping.layout_rows import DATA_ROWS
 from etl.intake.stages import Mapped
 from etl.problems import Action, FileWarning, Remedy, WarningKind
 from etl.readers.cells import Cells
+from etl.store.records import ImportConfig
 from warehouse import sql
 from workspace.plurals import counted
 
@@ -75,6 +76,18 @@ def count_merged_figures_once(cells: Cells, mapped: Mapped) -> None:
                 inner join cells as first_row on first_row_no = first_row.rowid
                 where cells.rowid = covered.row_no
                     and cells.{product} is not distinct from first_row.{product}""",
+                [ranges],
+            )
+
+
+def count_merged_amounts_once(cells: Cells, import_config: ImportConfig) -> None:
+    """Empties one of the user's own amounts in all but the first row that it is merged over."""
+    for name in import_config.amounts.keys() - import_config.columns:
+        if ranges := [each[:2] for each in cells.merged if each[2] == cells.header.index(name)]:
+            cells.connection.execute(
+                f"""update cells set {cells.column(name)} = null where rowid in (
+                    select unnest(range(rows[1] + 1, rows[2] + 1))
+                    from unnest(?::bigint[][]) as merged (rows))""",
                 [ranges],
             )
 

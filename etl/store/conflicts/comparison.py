@@ -8,7 +8,7 @@ the other line by line.
 
 from collections.abc import Iterator, Mapping
 
-from etl.store import status_words
+from etl.store import amount_entries, status_words
 from etl.store.conflicts import changes, pairing, verdicts
 from etl.store.conflicts.candidates import BY_ORDER, LINES, ORDERS, TABLES, Candidates
 from etl.store.conflicts.changes import DATES, STATUS, STATUS_RANK, UNITS_SENT, Change
@@ -136,6 +136,9 @@ def _pairs(record: Import, dataset: str, fields: list[str]) -> str:
         if name.startswith(kept.PREFIX):
             stored, given = (f"nullif({each}, '{UNKNOWN}')" for each in (stored, given))
             given_by = f"old.{kept.MARKER}::integer"
+            if kept.is_amount(name):
+                given_by = amount_entries.position_in(stored)
+                stored, given = map(amount_entries.values_in, (stored, given))
         elif dataset == LINES and ORDERS in record.tables and name in ACROSS:
             is_replaced = f"orders.{name}_import > old.{name}_import"
             given_by = f"if({_is_the_orders('orders', name)} and {is_replaced}, null, {given_by})"

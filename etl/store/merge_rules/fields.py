@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from etl.store import merge_columns
+from etl.store import amount_entries, layouts, merge_columns
 from etl.store.merge_rules.rule import Rule
 from etl.store.records import Import
 from warehouse import sql
@@ -14,6 +14,7 @@ from warehouse.catalogue.datasets import (
     PROMISES,
     Dataset,
 )
+from warehouse.metrics.dimensions import UNKNOWN
 
 ALL_DATED_STATUSES = """if(new.dated_statuses is null, old.dated_statuses, list_concat(
     new.dated_statuses,
@@ -94,7 +95,7 @@ def _cleared(mapped: Collection[str]) -> str:
 
 
 def kept_by(imports: list[Import], table: str) -> set[str]:
-    return {name for each in imports if each.reading.kept for name in each.kept_in(table)}
+    return {name for each in imports if each.kept_columns for name in each.kept_in(table)}
 
 
 def _kept_columns(
@@ -111,9 +112,25 @@ def _kept_columns(
             columns.append(f"coalesce(old.{name}, new.{name}) as {name}")
         elif name not in new:
             columns.append(f"old.{name} as {name}")
+        elif name not in old:
+            columns.append(f"new.{name} as {name}")
+        elif kept.is_amount(name):
+            columns.append(f"{_updated_amount(name, record, earlier)} as {name}")
         else:
-            columns.append(f"{_updated(name) if name in old else f'new.{name}'} as {name}")
+            columns.append(f"{_updated(name)} as {name}")
     return columns
+
+
+def _updated_amount(name: str, record: Import, earlier: list[Import]) -> str:
+    """SQL for an amount, in which an empty cell takes back only what the same export gave.
+
+    So the daily export of orders leaves alone the freight that a carrier's invoice has filled in.
+    """
+    header = layouts.signature(record.header)
+    alike = [each.position for each in earlier if layouts.signature(each.header) == header]
+    is_own = sql.is_among(amount_entries.position_in(f"old.{name}"), alike)
+    stays = f"new.arrival is null or (new.{name} = '{UNKNOWN}' and not {is_own})"
+    return f"if({stays}, old.{name}, new.{name})"
 
 
 def _left(name: str) -> str:

@@ -1,6 +1,6 @@
 """The rule for lines, which may lack a number."""
 
-from etl.store import deliveries
+from etl.store import amount_entries, deliveries
 from etl.store.merge_columns import FIRST_PROMISES
 from etl.store.merge_rules.fields import ALL_DATED_STATUSES, UpdateFields, first_promises, kept_by
 from etl.store.merge_rules.rule import SAME_ORDER
@@ -13,13 +13,17 @@ class UpdateLines(UpdateFields):
     """Lines are updated by their number. Without one, a file's lines replace the order's."""
 
     def step(self, old: str, new: str, record: Import, earlier: list[Import]) -> str:
+        stored = kept_by(earlier, self.dataset.name)
         if record.adds_deliveries:
+            amounts = sorted(filter(kept.is_amount, stored & set(record.kept_columns)))
             # Such a file lacks the lines that were sent in full before, so it replaces none.
-            new = deliveries.added_up(self.related(old, new), new)
+            new = deliveries.added_up(self.related(old, new), new, amounts)
             return self._joined(old, new, "old.arrival = new.partner", record, earlier)
         match = f"{SAME_ORDER} and old.line_id = new.line_id"
-        lacking = sorted(kept_by(earlier, self.dataset.name) - set(record.kept_columns))
-        staying, arriving = _without_replaced_lines(old, new), _with_heritage(old, new, lacking)
+        lacking = sorted(stored - set(record.kept_columns))
+        texts = [name for name in lacking if not kept.is_amount(name)]
+        staying, arriving = _without_replaced_lines(old, new), _with_heritage(old, new, texts)
+        arriving = _with_amounts(old, arriving, list(filter(kept.is_amount, lacking)))
         arriving = _with_earlier_statuses(old, arriving)
         return self._joined(staying, arriving, match, record, earlier, lacking)
 
@@ -51,6 +55,20 @@ def _with_earlier_statuses(old: str, new: str) -> str:
                 from ({old}))
             where status is not null group by company_id, order_id
         ) as old on {SAME_ORDER} and (new.line_id is null or old.has_unnumbered)"""
+
+
+def _with_amounts(old: str, new: str, lacking: list[str]) -> str:
+    """Hands the amounts of an order's replaced lines to its first new line, so none is lost."""
+    if not lacking:
+        return new
+    is_first = "new.arrival = min(new.arrival) over (partition by new.company_id, new.order_id)"
+    handed_on = sql.listed(f"if({is_first}, old.{name}, null) as {name}" for name in lacking)
+    entries = sql.listed(f"{amount_entries.joined(name)} as {name}" for name in lacking)
+    replaced = f"from ({old}) anti join ({_without_replaced_lines(old, new)}) using (arrival)"
+    return f"""
+        select new.*, {handed_on} from ({new}) as new left join (
+            select company_id, order_id, {entries} from ({replaced}) group by company_id, order_id
+        ) as old on {SAME_ORDER}"""
 
 
 def _with_heritage(old: str, new: str, lacking: list[str]) -> str:

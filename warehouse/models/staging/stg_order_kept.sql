@@ -1,16 +1,17 @@
 -- One row per order with kept columns: the value that it has, or that all its lines or events have.
+-- The user's amounts, whose names begin with kept__, are in stg_order_amounts.
 -- model: per order, view
 -- key: company_id, order_id
 with kept_rows as (
-    select company_id, order_id, 1 as source_no, columns('^kept_')
+    select company_id, order_id, 1 as source_no, columns('^kept_([^_]|$)')
     from src_orders
     where kept_ is not null
     union all by name
-    select company_id, order_id, 2 as source_no, columns('^kept_')
+    select company_id, order_id, 2 as source_no, columns('^kept_([^_]|$)')
     from src_order_events
     where kept_ is not null
     union all by name
-    select company_id, order_id, 3 as source_no, columns('^kept_')
+    select company_id, order_id, 3 as source_no, columns('^kept_([^_]|$)')
     from src_order_lines
     where kept_ is not null
 ),
