@@ -90,6 +90,8 @@ def refuse_other_uses(cells: Cells, import_config: ImportConfig, asked: ImportCo
     uses = [f"fill {name} too" for name, columns in others.items() if column in columns]
     if column in custom_columns.asked_for(cells, asked):
         uses.append("be kept too")
+    if column in import_config.amounts:
+        uses.append("be added up")
     if uses:
         raise refusal(
             f"{column} holds the customer, which {ONLY_A_HASH}, so it cannot {uses[0]}.",

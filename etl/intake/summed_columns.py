@@ -10,7 +10,7 @@ from etl.readers import cell_kinds
 from etl.readers.cells import Cells
 from etl.store.records import Import, ImportConfig, Summed
 from warehouse.catalogue import kept
-from warehouse.catalogue.datasets import says_nothing_of_orders
+from warehouse.catalogue.datasets import CUSTOMER, says_nothing_of_orders
 from warehouse.catalogue.fields import FIELDS, Kind
 from workspace.errors import Refused
 
@@ -102,14 +102,15 @@ def mistaken_fields(
 ) -> list[str]:
     """Returns the suggested fields of money in a file that only adds amounts to orders.
 
-    The `Total` and `Tax` of a carrier's invoice must not replace those of its orders. A column
-    that has a field's own name is no mistake.
+    The `Total`, `Tax` and `Email` of a carrier's invoice must not replace those of its orders. A
+    column that has a field's own name is no mistake.
     """
     filled = {name: columns[0] for name, columns in suggested.items() if columns}
     doubtful = [
         name
         for name, column in filled.items()
-        if FIELDS[name].kind is Kind.MONEY and not systems.column_in([column], name)
+        if (FIELDS[name].kind is Kind.MONEY or name == CUSTOMER)
+        and not systems.column_in([column], name)
     ]
     if not (asked.amounts and says_nothing_of_orders(filled.keys() - doubtful)):
         return []

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from etl.store import damage, merged_files, saved_sources
 from etl.store.log import Log
-from etl.store.records import FORMER_ROWS, Import
-from warehouse import sql
+from etl.store.records import Import
 from warehouse.catalogue import kept
 from warehouse.catalogue.kept import KeptColumn
 from workspace import settings
@@ -70,20 +69,11 @@ def _stored_as(record: Import, name: str) -> str | None:
 
 
 def _without(log: Log, record: Import, name: str, has_rows: bool) -> None:
-    revised = record.revised(revision=record.revision + 1)
+    revised = record.revised()
     revised.reading.kept = {
         column: each for column, each in record.reading.kept_names.items() if each != name
     }
     revised.reading.summed = {
         column: each for column, each in record.reading.amounts.items() if each.name != name
     }
-    stored = _stored_as(record, name)
-    with sql.workbench() as (connection, _), log.workspace.scratch() as draft:
-        for table in record.tables if has_rows else []:
-            own = sql.read_parquet(log.table(record, table))
-            rows = f"select * exclude ({stored}) {own}" if record.kept_in(table) else own
-            sql.write_parquet(connection, rows, draft / revised.file_of(table))
-        if has_rows and record.former_rows:
-            rows = f"select * exclude ({stored}) {log.rows(record, FORMER_ROWS)}"
-            sql.write_parquet(connection, rows, draft / revised.file_of(FORMER_ROWS))
-        log.revise(revised, draft)
+    log.delete_column(revised, str(_stored_as(record, name)), has_rows)

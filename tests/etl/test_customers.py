@@ -12,7 +12,7 @@ import pytest
 
 from etl import backup, sample
 from etl.store.log import Log
-from etl.store.records import RowFilter
+from etl.store.records import RowFilter, Summed
 from tests.workspaces import TestWorkspace, lines, refused, workbook
 
 BUYER, OTHER = "buyer.one@example.com", "buyer.two@example.com"
@@ -136,6 +136,7 @@ def test_what_would_store_a_customer_as_written_is_refused(workspace):
     for options, pattern in [
         ({"mapping": key, "kept": {"Email": ""}}, "cannot be kept too"),
         ({"mapping": key | {"consignee_id": ["Email"]}}, "cannot fill consignee_id too"),
+        ({"mapping": key, "summed": {"Email": Summed()}}, "cannot be added up"),
         ({"constants": {"customer_key": BUYER}}, "cannot be set for all rows"),
         ({"filters": [RowFilter(column="Email", values=[OTHER], keeps=True)]}, r"you named\.$"),
     ]:

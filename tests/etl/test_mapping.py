@@ -24,7 +24,7 @@ EXPORTS = {
             ("Sales", "line_value", 5, 6),
             ("Discount", None, 0.1, 0.2),
             ("Customer Name", None, "A b", "A b"),
-            ("Customer Email", None, "a@b.c", "a@b.c"),
+            ("Customer Email", "customer_key", "a@b.c", "a@b.c"),
         ],
     ),
     "required date against shipping": (
@@ -151,7 +151,7 @@ def test_suggestions(workspace, export):
         ("Some Name{n}", None),
         ("Some Name{half}", None),
         ("Some Firm{few}", "client_id"),
-        ("{few}@example.com", None),
+        ("{few}@example.com", "customer_key"),
     ],
 )
 def test_a_customer_is_a_client_only_if_they_come_back(workspace, customer, field):
