@@ -13,21 +13,15 @@ from workspace.work_folders import WorkFolder
 def store(
     log: Log, dataset: str, rows: Sequence[Mapping[str, str | None]], name: str, by: str
 ) -> None:
-    """Adds rows of text under a file's name, whatever is remembered of files with that header."""
+    """Adds rows of text as a file with this name."""
     import pyarrow as pa
     from pyarrow import parquet
 
-    fields = DATASETS[dataset].fields
-    as_written = ImportConfig(
-        dataset=dataset,
-        mapping={each: [each] for each in fields},
-        scales={each: 1 for each in fields if fields[each].kind.can_be_scaled},
-        filters=[],
-        fill_down=[],
-        decimal="point",
-    )
-    schema = pa.schema([(each, pa.string()) for each in fields])
+    # With a header of its own, it neither takes nor changes what is remembered of the user's files.
+    columns = {field: f"edited {field}" for field in DATASETS[dataset].fields}
+    mapping = {field: [column] for field, column in columns.items()}
+    table = pa.Table.from_pylist(rows, pa.schema([(field, pa.string()) for field in columns]))
     with WorkFolder() as folder:
         path = Path(folder, name)
-        parquet.write_table(pa.Table.from_pylist(rows, schema), path)
-        add(log, path, as_written, added_by=by)
+        parquet.write_table(table.rename_columns(columns), path)
+        add(log, path, ImportConfig(dataset=dataset, mapping=mapping, decimal="point"), added_by=by)

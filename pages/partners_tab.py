@@ -39,7 +39,8 @@ def show(view: View, currency: str) -> None:
             icon=":material/date_range:",
             type="tertiary",
         )
-    if vendor := url_state.get("pick"):
+    vendor = url_state.get("pick")
+    if any(row["vendor"] == vendor for row in rows):
         st.markdown(f"**{safe(vendor)}**")
         orders = context.by_own(vendor=[vendor]).query("partner_orders")
         sheet = Sheet(f"Orders / {vendor}", orders, ORDER_COLUMNS)

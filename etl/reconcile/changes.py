@@ -46,6 +46,15 @@ def dropped_codes(batch: Batch) -> list[str]:
     return codes
 
 
+def dropped_commissions(batch: Batch) -> int:
+    """How many stored rules would lose their commission to a list without that column."""
+    dataset = batch.dataset
+    if "commission_pct" not in dataset.fields.keys() - batch.fields:
+        return 0
+    query = f"select count(commission_pct) from ({batch.old(dataset.name)})"
+    return int(sql.value(batch.connection, query))
+
+
 def _check_order_days(batch: Batch, old: str, new: str) -> None:
     # An order with another client has been asked about.
     pairs = f"""

@@ -104,6 +104,9 @@ def effects(batch: Batch) -> list[str]:
         rules = counted(len(codes), "stored rule")
         named = some(codes, MOST_NAMED)
         found.append(f"A file of rules is the whole list, so {rules} will go: {named}.")
+    if dropped := changes.dropped_commissions(batch):
+        commissions = counted(dropped, "stored commission")
+        found.append(f"The file has no column of commissions, so {commissions} will go.")
     if record.separated_clients:
         found.append(
             "Some numbers are kept apart in a company named after their client: "

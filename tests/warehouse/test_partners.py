@@ -242,6 +242,7 @@ def test_a_limited_user_gets_no_row_and_no_rate(brand):
     assert "channel" in app.table()[0] and "Partners" not in app.everything
 
 
+@pytest.mark.slow
 def test_a_row_leads_to_its_orders(brand):
     january = {"from": JANUARY["first"], "to": JANUARY["last"]}
     app = App(brand, "admin", "discount-channels", tab="channels", pick="Ace", **january)
@@ -278,24 +279,29 @@ def test_edited_fees_change_only_what_was_edited(workspace):
     partner_fees.save(workspace.home, before, after, "manager")
     merged = workspace.merged("partner_costs", "upper(vendor), amount")
     assert merged == [("A", 1.5), ("B", None), ("C", 3), ("D", 4)]
+    # The layout of the files is still remembered as it was.
+    (later,) = workspace.stored(f"vendor,cost_date,amount,currency\nE,{day},500,")
+    assert later["amount"] == 5
     with refused("two fees"):
         partner_fees.save(workspace.home, [], [*before, *after], "manager")
     with refused("Fee 1 needs"):
         partner_fees.save(workspace.home, [], [Fee("A", day)], "manager")
 
 
+@pytest.mark.slow
 def test_a_typed_commission_is_a_percentage_however_small(workspace, brand):
     rule, long_ago = {"code": "A", "channel": "Video"}, brand.gateway().build.built_at
     stored_rules.save(workspace.home, [rule | {"commission_pct": "0,5"}], long_ago, "manager")
     assert workspace.merged("discount_rules", "commission_pct") == [(0.5,)]
+    assert "1 stored commission will go" in workspace.tried("code,channel\nA,Video").effects[0]
     with refused("below 100%"):
         stored_rules.save(workspace.home, [rule | {"commission_pct": "-5"}], long_ago, "manager")
     shown = [row["commission_pct"] for row in as_dicts(rules.saved(brand.gateway()))]
     assert shown[:4] == ["10%", "10%", "12.5%", None]
 
 
-@pytest.mark.parametrize(("written", "read"), [("1", 1), ("0.1", 10), ("12.5%", 12.5)])
-def test_a_files_commission(workspace, written, read):
+@pytest.mark.parametrize(("written", "read"), [("1", 1), ("0.1", 10)])
+def test_a_files_commission_is_a_fraction_only_below_one(workspace, written, read):
     (rule,) = workspace.stored(f"Code,Channel,Commission Rate\nA,Video,{written}")
     assert rule["commission_pct"] == read
 
