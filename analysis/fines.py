@@ -39,30 +39,31 @@ def count(rows: list[Row], name: str) -> int:
 
 def in_words(rows: list[Row], name: str) -> str:
     """Writes an amount in each currency that has any, as in `120.00 EUR and 30.00 GBP`."""
-    return " and ".join(_amounts(rows, name))
+    return " and ".join(
+        words.money(row[name], row.get("currency"), is_exact=True) for row in _having(rows, name)
+    )
 
 
-def _amounts(rows: list[Row], name: str) -> list[str]:
+def _having(rows: list[Row], name: str) -> list[Row]:
+    """The currencies that have some of an amount, or else one in which it is zero."""
     known = [row for row in rows if name in row]
-    return [
-        words.money(row[name], row.get("currency"), is_exact=True)
-        for row in [row for row in known if row[name]] or known[:1]
-    ]
+    return [row for row in known if row[name]] or known[:1]
 
 
 def _card(rows: list[Row], name: str, *notes: str) -> Card:
     """Makes a card of the amount in the commonest currency, with any others below it."""
-    first, *others = _amounts(rows, name)
-    card = cards.card(name, {}, {}, *(f"and {other}" for other in others), *notes)
-    return replace(card, value=first)
+    first, *others = _having(rows, name)
+    rest = f"and {in_words(others, name)}" if others else ""
+    card = cards.card(name, first, {}, first.get("currency", ""), rest, *notes)
+    return replace(card, value=words.money(first[name], is_exact=True))
 
 
 def headline(context: QueryContext) -> Headline:
     rows = totals(context)
     shown = [
-        _card(rows, name, f"on {counted(count(rows, orders), 'order')}")
+        _card(rows, name, f"On {counted(count(rows, orders), 'order')}")
         for name, orders in AMOUNTS.items()
-        if _amounts(rows, name) and (name != "to_dispute" or _amounts(rows, "charged"))
+        if _having(rows, name) and (name != "to_dispute" or _having(rows, "charged"))
     ]
     return Headline(_sentence(context, rows), shown, _remarks(context, rows))
 
@@ -119,7 +120,7 @@ def listed(context: QueryContext, name: str) -> Query:
 def card_at_stake(context: QueryContext) -> list[Card]:
     """Makes the card for today's list, if a fine is at stake on it."""
     rows = context.rows("fines_today") if context.gateway.has_fines else []
-    if not _amounts(rows, "fine_at_stake"):
+    if not _having(rows, "fine_at_stake"):
         return []
     unvalued = count(rows, "unvalued_stakes")
     orders = counted(count(rows, "orders_at_stake") - unvalued, "order")

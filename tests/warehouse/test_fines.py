@@ -222,7 +222,7 @@ def test_lines_without_dates_are_as_late_as_their_order(run_model):
 def test_the_tab_and_the_finding_lead_to_what_can_be_disputed(fined):
     app = App(fined, "admin", "service-level", tab="fines", client_id="unknown")
     assert "134.00 USD** was charged beyond the terms, on 2 orders" in app.text
-    assert pick(app.cards, "Fine to expect", "Charged") == ("139.00 USD", "220.00 USD")
+    assert pick(app.cards, "Fine to expect", "Charged") == ("139.00", "220.00")
     assert [pick(row, "order_id", "to_dispute") for row in app.table()] == [("B", 110), ("A", 24)]
     found = findings.fines.to_dispute(QueryContext(fined.gateway()).narrowed(client_id=["unknown"]))
     assert next(found).text == "To dispute: 134.00 USD was charged beyond the terms, on 2 orders."
