@@ -32,6 +32,11 @@ def six(header, row):
             "export.csv",
             ["PO", "Chargeback ID", "Fine"],
         ),
+        (
+            "order_id,charge_date,amount,dc\n1,2026-03-20,5,x",
+            "a.csv",
+            ["order_id", "charge_date", "amount"],
+        ),
         ("Order,Date,Amount\n1,2026-03-20,5", "fines march.csv", ["Order", "Date", "Amount"]),
         (
             "Bestellnummer;Vertragsstrafe\n1;12,50",
