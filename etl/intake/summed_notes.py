@@ -54,7 +54,7 @@ def on_reading(
 ) -> list[FileWarning]:
     """Says how an amount counts and what it comes to, and warns where that is in doubt."""
     if not totals[per]:
-        return []
+        return [FileWarning(WarningKind.HOW_READ, f"{column} has no amount in any row.")]
     facts = f"{column} {_how(per, evidence)}. It comes to {' and '.join(totals[per])} here"
     remedies: tuple[Remedy, ...] = ()
     if totals[per] != totals[Per.ROW]:

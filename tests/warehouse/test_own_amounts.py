@@ -125,6 +125,7 @@ def test_the_tab_totals_orders_that_have_no_promise(worked):
             "order_id,Freight\nA,$5\nB,£2\nC,Included\nD,5%",
             r"2 cells.*'Included' \(1\).* 5.00 \$ and 2.00 GBP",
         ),
+        ("order_id,Freight\nA,\nB,", "has no amount in any row"),
         ("order_id,Freight\nA,5\nA,5\nA,2\nB,1", "adds up over the rows .* 13.00 here.$"),
     ],
 )
