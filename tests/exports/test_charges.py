@@ -71,7 +71,7 @@ def test_other_files_with_such_a_column_are_left_alone(workspace, text, name, da
 
 def test_deductions_are_charges_and_their_layout_keeps_its_sign(workspace):
     first = [(1, "A", "2026-03-02", -60, "Late"), (2, "B", "2026-03-02", -40, "Late")]
-    added = workspace.add(lines(HEADER, [*first, first[1], ("Total", None, None, -100, None)]))
+    added = workspace.add(lines(HEADER, [*first, first[1], ("Total", 2, None, -100, None)]))
     assert "The negative amounts are read as charges." in str(added.record.notes)
     for day in (9, 16):
         workspace.add(lines(HEADER, [(1, "A", f"2026-03-{day:02}", 20, "Late")]))

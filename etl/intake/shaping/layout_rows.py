@@ -126,9 +126,10 @@ class _Row:
         )
 
     def is_total_of_an_order(self) -> str:
-        products = self._mapped(["variant_id"]) if "order_id" in self._target.fields else []
+        is_about_orders = "order_id" in self._target.fields
+        names = self._mapped(["variant_id", "charge_id"]) if is_about_orders else []
         return sql.any_of(
-            f"lower({each}) in ('total', 'subtotal', 'order total')" for each in products
+            f"lower({each}) in ('total', 'subtotal', 'order total')" for each in names
         )
 
     def has_only_numbers(self) -> str:
