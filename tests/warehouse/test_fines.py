@@ -219,6 +219,7 @@ def test_lines_without_dates_are_as_late_as_their_order(run_model):
     assert found["fine"] == 30
 
 
+@pytest.mark.slow
 def test_the_tab_and_the_finding_lead_to_what_can_be_disputed(fined):
     app = App(fined, "admin", "service-level", tab="fines", client_id="unknown")
     assert "134.00 USD** was charged beyond the terms, on 2 orders" in app.text
