@@ -10,7 +10,7 @@ from analysis.query_context import QueryContext, Row
 from analysis.words import Sentence, Strong
 from warehouse import sql
 from warehouse.metrics.process import LONGEST_WORK_HRS
-from workspace.plurals import counted
+from workspace.plurals import counted, some
 
 MOST_BARS = 8
 # As many as a page's table has, so that one query serves both.
@@ -50,7 +50,9 @@ def cost_cards(context: QueryContext) -> list[Card]:
     now = total(context)
     if "cost_by_hand" not in now:
         return []
-    is_compared = "previous_cost_by_hand" in now and _has_period_before(context)
+    # The change of a part of the work can point the other way than that of the whole.
+    is_whole = not now["events_without_hours"]
+    is_compared = is_whole and "previous_cost_by_hand" in now and _has_period_before(context)
     before = {"cost_by_hand": now["previous_cost_by_hand"]} if is_compared else {}
     note = f"for {now['hours_by_hand']:,.1f} h"
     if lacking := now["events_without_hours"]:
@@ -69,6 +71,13 @@ def first_to_automate(context: QueryContext) -> Sentence:
     if not candidates:
         return ["All manual work is in routine steps, so none is worth automating."]
     first = candidates[0]
+    untimed = [row["state"] for row in candidates if "hours_by_hand" not in row]
+    if untimed and "hours_by_hand" in first:
+        return [
+            "Which step costs most cannot be said yet, as these have no minutes: ",
+            Strong(some(untimed, MOST_BARS)),
+            f". Of the others, {first['state']} takes longest.",
+        ]
     said = f"people did it {counted(first['manual_events'], 'time')}"
     if "hours_by_hand" in first:
         said += f", which took {_size(first, 'hours_by_hand')}"

@@ -9,7 +9,7 @@ from warehouse.history_profile import StepProfile, UserProfile
 _SYSTEM_WORD = re.compile(
     r"(sap|ifs|sys)?(batch|rfc|system|sys|auto|automat(ic|ed|ion)|(ro)?bot|rpa|api|edi|idoc|cron"
     r"|daemon|svc|interface|integration|connector|middleware|sync|import|feed|scheduler|background"
-    r"|workflow|wf|erp|wms|tms|oms|webshop|webhook|ddic)(user|usr|job|admin|adm)?|ifsapp|aleremote"
+    r"|workflow|wf|wfrt|erp|wms|tms|oms|webshop|webhook|ddic)(user|usr|job|admin|adm)?|ifsapp|aleremote"
 )
 # What exports write where no person was signed in.
 _NOBODY = re.compile(r"[\W_]*(none|null|invalid|n/a|nobody)[\W_]*", re.IGNORECASE)
