@@ -26,7 +26,9 @@ def render(view: View) -> None:
     st.subheader("What stands out" if view.user.is_limited else "What needs you", anchor=False)
     found = findings.ranked(context)
     if not found:
-        st.write("No change or difference is larger than chance, and no list is waiting.")
+        st.write(
+            "No change or difference is clear enough to rule out chance, and no list is waiting."
+        )
     with st.container(gap="xsmall"):
         finding_list.show(view, found[:FIRST_FINDINGS])
         if more := found[FIRST_FINDINGS:]:
