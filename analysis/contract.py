@@ -9,16 +9,6 @@ from warehouse.metrics.dimensions import UNKNOWN
 from warehouse.selection import Selection
 from workspace.plurals import counted, some
 
-COLUMNS = (
-    "month",
-    "measure",
-    "within_hours",
-    "target_pct",
-    "actual_pct",
-    "is_met",
-    "credit",
-    "currency",
-)
 MOST_NAMED = 3
 
 
@@ -58,9 +48,14 @@ def verdict(context: QueryContext) -> Sentence:
     return sentence
 
 
+def percent(share: float) -> str:
+    """Writes a target or a rounded rate, with the second decimal if it has one."""
+    return f"{share:.2f}".removesuffix("0") + "%"
+
+
 def _miss(row: Row) -> str:
     measure = words.value("measure", row["measure"])
-    reached, target = words.percent(row["actual_pct"]), words.percent(row["target_pct"])
+    reached, target = percent(row["shown_pct"]), percent(row["target_pct"])
     return f"{measure} was {reached} in {row['month']:%B}, against {target}"
 
 
@@ -84,14 +79,35 @@ def _credits(context: QueryContext) -> list[str]:
 
 
 def _undecided(found: list[Row]) -> list[str]:
-    sentences = []
-    if months := sorted({row["month"] for row in found if not row["is_over"]}):
-        named = some([f"{month:%B %Y}" for month in months], MOST_NAMED)
-        sentences.append(f"The data does not yet go beyond {named}, so that is still open.")
-    unknown = [row["measure"] for row in found if row["is_over"] and "actual_pct" not in row]
-    if unknown:
-        names = [words.value("measure", each) for each in dict.fromkeys(unknown)]
-        sentences.append(
-            f"The data cannot tell {counted(len(unknown), 'monthly figure')}: {', '.join(names)}."
+    still_open = [row for row in found if not row["is_over"]]
+    unknown = [row for row in found if row["is_over"] and "actual_pct" not in row]
+    return [
+        f"{opening}: {_by_month(listed, found)}."
+        for opening, listed in [("Still open", still_open), ("No data to judge", unknown)]
+        if listed
+    ]
+
+
+def _by_month(listed: list[Row], found: list[Row]) -> str:
+    """Names months, each with its measures unless all of them are listed."""
+    parts = []
+    for month in sorted({row["month"] for row in listed}):
+        own, every = (
+            dict.fromkeys(words.value("measure", r["measure"]) for r in rows if r["month"] == month)
+            for rows in (listed, found)
         )
-    return sentences
+        parts.append(f"{month:%B %Y}" + ("" if len(own) == len(every) else f" ({', '.join(own)})"))
+    return some(parts, MOST_NAMED)
+
+
+def in_force(context: QueryContext, client: str | None) -> dict[str, str]:
+    """Words the target that a client has for each measure, wherever that comes from."""
+    found = context.gateway.query(
+        """select measure, target_pct, credit_per_point::double, currency from mart_client_targets
+        where client_id = getvariable('client')""",
+        {"client": client},
+    )
+    return {
+        measure: percent(target) + (f", {words.money(rate, currency)} a point" if rate else "")
+        for measure, target, rate, currency in found.fetchall()
+    }

@@ -4,16 +4,18 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import streamlit as st
 
 from analysis import contract, scope, segments
 from analysis.review import LONGEST_COMMENT, Review
+from analysis.review.tables import Table
 from analysis.sheets import Sheet
 from sending import review
 from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.view import View
-from ui.widgets import choices, downloads, tables
+from ui.widgets import choices, downloads, grids
 from warehouse.gateway import NOT_ONE_SUPPLIER, Gateway
 from warehouse.metrics.dimensions import UNKNOWN
 from warehouse.selection import Selection
@@ -25,6 +27,7 @@ from workspace.work_folders import WorkFolder
 # No review is for the client of this name.
 ALL_ORDERS = UNKNOWN
 LABELS = {".pdf": "PDF", ".xlsx": "Excel, with every order"}
+CONTRACT_ROWS = 21
 COMMENTS, EDITING = "review_comments", "review_editing"
 
 
@@ -74,16 +77,18 @@ def show(view: View) -> None:
             name = f"Service reviews, {period}.zip"
             downloads.one_file(view.user, "Each client's own, as a zip", name, write_for_each)
     if made.contract:
-        _contract(view, replace(days, where={"client_id": [client]} if client else {}))
+        _contract(
+            view, made.contract, replace(days, where={"client_id": [client]} if client else {})
+        )
     if view.user.may(Role.ADMIN):
         with st.container(horizontal=True):
             _links_to_settings(view, made, client)
 
 
-def _contract(view: View, selection: Selection) -> None:
-    context = replace(view.context, selection=selection)
-    columns = (*([] if selection.where else ["client_name"]), *contract.COLUMNS)
-    tables.show(view, Sheet("Contract", contract.query(context), columns), "contract")
+def _contract(view: View, table: Table, selection: Selection) -> None:
+    grids.of_report(pd.DataFrame(table.rows), table.columns, visible_rows=CONTRACT_ROWS)
+    query = contract.query(replace(view.context, selection=selection))
+    downloads.show(view, Sheet(table.title, query), "contract", table.note)
 
 
 def _links_to_settings(view: View, made: Review, client: str | None) -> None:

@@ -88,7 +88,7 @@ def _form(section: Section, names: set[str], view: View, whose: str = "") -> Non
         changes = section(view, saved)
         with st.container(horizontal=True, vertical_alignment="center"):
             is_sent = st.form_submit_button(SAVE, type="primary", key=f"save_{key}")
-            st.caption("This saves only the open tab.")
+            st.caption(f"This saves only {'the contract shown' if whose else 'the open tab'}.")
         if is_sent:
             del st.session_state[memory]
             _check_inbox(view, saved, changes.get("inbox_dir"))

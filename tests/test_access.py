@@ -145,7 +145,7 @@ def original(new_workspace):
     # And what it pays its partners.
     workspace.add(f"vendor,cost_date,amount\nLong Miles,{TODAY},{AMOUNT}", "partner_costs")
     workspace.add(routed("C01", "", "default"), kept={"route": ""})
-    workspace.add(f"order_id,client_id,order_date\nno promise,C01,{TODAY}")
+    workspace.add(f"order_id,client_id,order_date\nno promise,C01,{TODAY - timedelta(9)}")
     credit = {"measure": "put_away_pct", "target_pct": 99, "within_hours": 4}
     of_other = {"client_id": f"{SECRET}C01", "credit_per_point": int(AMOUNT)}
     workspace.set(sla=[{"ship_within_days": 1}], target=[credit, credit | of_other])

@@ -4,7 +4,7 @@ from analysis import contract, words
 from analysis.query_context import QueryContext, Row
 from analysis.review import tables
 from analysis.review.tables import Table
-from warehouse.metrics.columns import Unit
+from warehouse.metrics.columns import Column, Unit
 
 
 def of(context: QueryContext) -> Table | None:
@@ -13,19 +13,35 @@ def of(context: QueryContext) -> Table | None:
     if not rows:
         return None
     is_of_several = len({row["client_id"] for row in rows}) > 1
+    has_two_decimals = any(row["target_pct"] != round(row["target_pct"], 1) for row in rows)
     columns = [
         *([tables.known("client_name")] if is_of_several else []),
         tables.own("name", Unit.TEXT, "Measure"),
         tables.own("month_name", Unit.TEXT, "Month"),
-        *map(tables.known, ("target_pct", "actual_pct")),
+        tables.own("counts", Unit.TEXT, "Count"),
+        _rate("shown_pct", "Reached", has_two_decimals),
+        _rate("target_pct", "Target", has_two_decimals),
         tables.own("result", Unit.TEXT, "Result"),
         *map(tables.known, ("credit", "currency")),
     ]
-    worded = [
-        row | {"name": _measure(row), "month_name": f"{row['month']:%B %Y}", "result": _result(row)}
-        for row in rows
-    ]
-    return tables.table("Contract", columns, worded, "Whole months, net of excused misses.")
+    note = "Whole months, net of excused misses."
+    return tables.table("Contract", columns, list(map(_worded, rows)), note)
+
+
+def _rate(name: str, label: str, has_two_decimals: bool) -> Column:
+    if has_two_decimals:
+        return tables.own(name, Unit.QUANTITY, f"{label}, %")
+    return tables.own(name, Unit.PERCENT, label)
+
+
+def _worded(row: Row) -> Row:
+    counts = [words.exact(row[name]) for name in ("met_count", "judged_count") if name in row]
+    return row | tables.filled(
+        name=_measure(row),
+        month_name=f"{row['month']:%B %Y}",
+        counts=" of ".join(counts) or None,
+        result=_result(row),
+    )
 
 
 def definitions(context: QueryContext) -> list[tuple[str, str]]:
@@ -57,7 +73,7 @@ def _measure(row: Row) -> str:
 def _result(row: Row) -> str:
     if "is_met" in row:
         return "Met" if row["is_met"] else "Missed"
-    return "Not known" if row["is_over"] else "Month not over"
+    return "No data" if row["is_over"] else "Still open"
 
 
 def _credit_rate(row: Row) -> str:
@@ -68,5 +84,5 @@ def _credit_rate(row: Row) -> str:
     limit = f", up to {cap} a month" if "credit_cap" in row else ""
     return (
         f"{_measure(row)}: {rate} for each point or part of a point below "
-        f"{words.percent(row['target_pct'])}{limit}."
+        f"{contract.percent(row['target_pct'])}{limit}."
     )

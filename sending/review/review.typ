@@ -167,6 +167,7 @@
 #if review.trend != none [
   == Month by month
   #block(breakable: false, trend(review.trend))
+  #if review.contract != none { note("These rates are gross, so they include excused misses.") }
 ]
 #if review.bridge != none [
   == From gross to net

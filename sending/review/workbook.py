@@ -15,7 +15,8 @@ from warehouse.workbook import Layout, Worksheet
 
 # Not a client's tier or segment, which are the sender's own view of that client.
 ORDER_COLUMNS = (
-    *("order_id", "client_name", "site_name", "carrier", "service_level", "consignee_id"),
+    *("order_id", "client_name", "site_name", "carrier", "service_level", "order_type"),
+    "consignee_id",
     *("order_date", "promised_date", "ship_date", "promised_delivery_date", "delivered_date"),
     *("due_date", "outcome", "days_late", "is_on_time", "is_in_full", "is_otif"),
     *("miss_reason", "party", "is_excused", "units"),

@@ -79,10 +79,10 @@ def test_the_manuals_example_of_credits(agreed):
 
 
 def test_what_waits_too_long_has_missed_and_a_month_without_times_is_not_judged(agreed):
-    march, april = agreed.report("contract", measure="put_away_pct")
+    *_, march, april = agreed.report("contract", measure="put_away_pct")
     assert pick(march, "actual_pct", "is_met", "credit") == (None, None, None)
     assert f"The rate is {april['actual_pct']:.1f}%" in MANUAL
-    returns = agreed.total("contract", measure="returns_processed_pct")
+    returns = agreed.report("contract", measure="returns_processed_pct")[2]
     assert pick(returns, "actual_pct", "is_met", "credit") == (50, False, None)
 
 
@@ -103,15 +103,15 @@ def test_a_review_opens_with_the_contract_and_takes_its_verdict_from_it(agreed, 
     text = pdf_text(tmp_path / "acme.pdf")
     for expected in [
         "3 of 4 monthly targets were missed. The credit is 1,500.00 EUR.",
-        "On time February 2026 98.0% 96.6% Missed 500.00 EUR",
-        "Put away within 24 h March 2026 90.0% Not known",
+        "On time February 2026 57 of 59 96.6% 98.0% Missed 500.00 EUR",
+        "Put away within 24 h March 2026 90.0% No data",
         "250.00 EUR for each point or part of a point below 98.0%, up to 1,000.00 EUR a month.",
         *("January to March 2026 159", "DHL 159 48.0 h 48.0 h"),
     ]:
         assert expected in text
     assert "target of" not in text and "BETA" not in text
     title, rows = next(iter(sheets(tmp_path / "acme.xlsx").items()))
-    assert title == "Contract" and sum(row[5] for row in rows[-5:] if row[5]) == 1500
+    assert title == "Contract" and sum(row[6] for row in rows[-9:] if row[6]) == 1500
 
 
 def test_targets_that_differ_are_counted_and_never_averaged(agreed):
@@ -173,7 +173,44 @@ def test_a_day_without_a_time_counts_only_where_the_time_cannot_matter(
         mart_put_aways=[receipt],
         mart_client_targets=[PUT_AWAY | {"client_id": "A"}],
     )
-    assert row["actual_pct"] == expected
+    assert (100 * row["met_count"] if row["judged_count"] else None) == expected
+
+
+def test_a_month_is_open_while_a_receipt_can_still_be_in_time_and_missed_if_none_was(run_model):
+    receipts = [
+        ("2026-01-05 08:00", "2026-01-05 09:00"),
+        ("2026-02-05 08:00", None),
+        ("2026-03-31 20:00", None),
+    ]
+    rows = run_model(
+        "mart_timed_months",
+        mart_put_aways=[
+            {"client_id": "A", "arrived_at": arrived, "done_at": done, "now_at": "2026-04-01 09:00"}
+            for arrived, done in receipts
+        ],
+        mart_client_targets=[PUT_AWAY | {"client_id": "A"}],
+    )
+    assert [pick(row, "met_count", "judged_count", "is_over") for row in rows] == [
+        *((1, 1, True), (0, 1, True), (0, 0, False))
+    ]
+
+
+def test_an_order_in_its_grace_keeps_a_month_open_and_a_finer_target_a_decimal(run_model):
+    order = {"client_id": "A", "client_key": 1, "outcome": "on_time", "checked_lines": 10_000}
+    orders = [
+        order | {"due_month": "2026-02-01", "accurate_lines": 9996},
+        order | {"due_month": "2026-03-01", "accurate_lines": 9996, "outcome": "pending"},
+    ]
+    rows = run_model(
+        "mart_contract",
+        mart_service=orders,
+        int_client_now=[{"client_key": 1, "client_id": "A", "now_at": "2026-04-01"}],
+        mart_client_targets=[
+            {"client_id": "A", "measure": "line_accuracy_pct", "target_pct": 99.95}
+        ],
+        mart_miss_reasons=[],
+    )
+    assert [pick(row, "shown_pct", "is_met") for row in rows] == [(99.96, True), (99.96, None)]
 
 
 def replayed(target, met, judged, is_over):

@@ -182,8 +182,7 @@ def _config(column: Column, values: "pd.Series[Any]") -> Any:
     if pd.api.types.is_datetime64_any_dtype(values):
         has_times = (values.dropna() != values.dropna().dt.normalize()).any()
         pattern = "D MMM YYYY, HH:mm" if has_times else "D MMM YYYY"
-        shown = "MMMM YYYY" if column.name == "month" else pattern
-        return config.DatetimeColumn(title, help=meaning, format=shown)
+        return config.DatetimeColumn(title, help=meaning, format=pattern)
     if not pd.api.types.is_numeric_dtype(values):
         return config.TextColumn(title, help=meaning)
     if unit is Unit.SHARE:

@@ -84,8 +84,11 @@ _OF_TERMS = [
 _OF_CONTRACTS = [
     Column("month", TIME, "Month", "The first day of the month in which the orders were due, or in which the receipts or returns arrived"),
     Column("actual_pct", PERCENT, "Reached", "The month's rate, net of excused misses"),
-    Column("is_over", FLAG, "Month is over", "Whether the client's data goes beyond the month"),
-    Column("is_met", FLAG, "Met", "Whether the rate, as shown with one decimal, reached its target. Empty until the month is over"),
+    Column("is_over", FLAG, "Month is over", "Whether the client's data goes beyond the month, and nothing of it can still be done in time"),
+    Column("shown_pct", PERCENT, "Reached, rounded", "The rate that is set against the target: with one decimal, or with two if the target has two"),
+    Column("met_count", QUANTITY, "Met the measure", "The orders, units, lines, receipts or returns that met the measure"),
+    Column("judged_count", QUANTITY, "Judged", "The orders, units, lines, receipts or returns that the rate is of"),
+    Column("is_met", FLAG, "Met", "Whether the rounded rate reached its target. Empty until the month is over"),
     Column("credit", MONEY, "Credit", "What is owed for the month's points below the target, up to the cap"),
     Column("within_hours", QUANTITY, "Within, hours", "The hours from arrival within which a receipt must be put away, or a return processed"),
     Column("credit_per_point", MONEY, "Credit per point", "What is owed for each point, or part of a point, below the target"),

@@ -59,8 +59,11 @@ create macro on_time_rate(outcome) as
 pct(count(*) filter (outcome = 'on_time'), count(*) filter (is_judged(outcome)));
 
 -- A net rate leaves out the orders that missed it and are excused.
+create macro net_judged(is_met, is_excused) as
+count(is_met) filter (is_met or is_excused is not true);
+
 create macro net_rate(is_met, is_excused) as
-pct(count(*) filter (is_met), count(is_met) filter (is_met or is_excused is not true));
+pct(count(*) filter (is_met), net_judged(is_met, is_excused));
 
 -- Whether OTIF covers at least half of the judged orders. Otherwise on time leads.
 create macro is_mostly_otif(is_otif, outcome) as
@@ -81,15 +84,12 @@ list_position(
     measure
 );
 
-create macro net_unit_fill(counts_for_fill, units_ordered, units_short, is_excused) as
-100 - pct(
-    sum(units_short) filter (counts_for_fill and is_excused is not true),
-    sum(units_ordered) filter (counts_for_fill and (units_short > 0 and is_excused) is not true)
-);
-
--- A rate as pages and reviews write it: with one decimal, and never rounded to 0 or 100.
-create macro as_shown(share) as
-round(if(share > 0 and share < 100, least(greatest(share, 0.1), 99.9), share)::decimal(12, 8), 1);
+-- A rate as it is written, which is never rounded to 0 or 100. `step` is 0.1 or 0.01.
+create macro as_shown(share, step) as
+round(
+    if(share > 0 and share < 100, least(greatest(share, step), 100 - step), share)::decimal(12, 8)
+    * (1 / step)::integer
+) * step;
 
 -- Whether something was done within so many hours of its arrival. What is still waiting has missed
 -- once they have passed. Where only one of two moments has a time of day, the other may be any time

@@ -55,9 +55,11 @@ def show(whose: str, view: View, saved: Settings) -> dict[str, object]:
         changes["on_time_basis"] = terms.usual_basis(saved)
     edits = {"terms": terms.of_client(view, client, shown.facing(Direction.OUTBOUND).terms)}
     st.markdown("**SLAs, for orders without a promised date**")
+    if client and any(each.client_id is None for each in saved.sla):
+        st.caption("Where no row here fits an order, it follows the SLAs of All clients.")
     edits["sla"] = slas.show(view, client, [each for each in saved.sla if each.client_id == client])
     st.markdown("**Targets and credits**")
-    edits["target"] = targets.show(client, [e for e in shown.target if e.client_id == client])
+    edits["target"] = targets.show(view, client, [e for e in shown.target if e.client_id == client])
     return changes | {
         name: _with_those_of(client, edited, getattr(saved, name)) or None
         for name, edited in edits.items()

@@ -6,7 +6,9 @@ from typing import Any, get_args
 import pandas as pd
 import streamlit as st
 
-from analysis import words
+from analysis import contract, words
+from ui.core.markdown import safe
+from ui.core.view import View
 from ui.editors import list_editor
 from workspace.service_settings import Target, TargetMeasure
 
@@ -18,7 +20,7 @@ TYPES = {
 }
 
 
-def show(client: str | None, saved: list[Target]) -> list[dict[Any, Any]] | None:
+def show(view: View, client: str | None, saved: list[Target]) -> list[dict[Any, Any]] | None:
     given = {each.measure: each.model_dump() for each in saved}
     rows = [given.get(name, {"measure": name}) for name in MEASURES]
     number = partial(st.column_config.NumberColumn, min_value=0)
@@ -33,8 +35,11 @@ def show(client: str | None, saved: list[Target]) -> list[dict[Any, Any]] | None
         "currency": st.column_config.TextColumn("Currency", help="Such as EUR."),
     }
     entries = pd.DataFrame(rows, columns=list(TYPES)).astype(TYPES)
+    in_force = contract.in_force(view.context, client)
+    if inherited := {name: text for name, text in in_force.items() if name not in given}:
+        named = "; ".join(f"{MEASURES[name]} {text}" for name, text in inherited.items())
+        st.caption(safe(f"From a file of clients or from All clients, it has: {named}."))
     edited = list_editor.changed(entries, columns, f"targets_{client}", is_fixed=True)
-    st.caption("Each month is set against these. A target here wins over one in a file of clients.")
     if edited is None:
         return None
     # Whoever types the currency once means it for all credits.

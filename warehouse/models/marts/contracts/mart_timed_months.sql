@@ -1,4 +1,4 @@
--- One row per client, month of arrival and target for put-away or returns: the share that was done
+-- One row per client, month of arrival and target for put-away or returns: how many were done
 -- within the target's hours.
 -- model: global, stored
 -- key: client_id, month, measure
@@ -40,9 +40,12 @@ select
     client_id,
     date_trunc('month', arrived_at)::date as month,
     measure,
-    -- With no time in a whole month, the files lack it. That is not a month of misses.
-    if(count(done_at) > 0, rate(is_in_time), null) as actual_pct,
-    min(now_at)::date as now_day
+    count(*) filter (is_in_time) as met_count,
+    -- Until the first month with a time, the files lack it. Those are not months of misses.
+    if(sum(count(done_at)) over so_far > 0, count(is_in_time), 0) as judged_count,
+    min(now_at)::date > last_day(month)
+    and not bool_or(done_at is null and is_in_time is null) as is_over
 from judged
 group by client_id, month, measure
+window so_far as (partition by client_id, measure order by month)
 order by client_id, month, measure
