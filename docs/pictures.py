@@ -17,7 +17,7 @@ VIEWS = {
     "overview": ("/", 1010),
     "today": ("/today", 820),
     "service-level": ("/service-level", 1010),
-    "review": ("/service-level?tab=review&period=last_month&review-for=C03", 850),
+    "review": ("/service-level?tab=review&period=last_month&review-for=C01", 1180),
     "cycle-time": ("/cycle-time?tab=stages", 1060),
     "stock": ("/stock?tab=buy", 980),
 }

@@ -291,3 +291,14 @@ def test_every_measure_and_credit_agrees_with_a_plain_replay(workspace):
     }
     assert found == expected and len(found) == 8 * 4 * 7
     assert {is_met for _, is_met, _ in found.values()} == {True, False, None}
+
+
+def test_a_contracts_rates_are_the_net_rates_of_the_pages(sample_workspace):
+    months = {
+        row["period"]: row for row in sample_workspace.report("otif", "month", client_id="C01")
+    }
+    for measure in ("otif_pct", "on_time_pct"):
+        rows = sample_workspace.report("contract", client_id="C01", measure=measure)
+        assert len(rows) > 6
+        for row in rows:
+            assert row["actual_pct"] == approx(months[row["month"]][f"net_{measure}"])

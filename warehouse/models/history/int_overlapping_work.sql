@@ -1,7 +1,7 @@
 -- One row per manual event that began while its user was still at other work for that client.
 -- model: global, stored
 -- key: order_key, event_no
--- needs: src_order_events
+-- needs: src_order_events.started_at or src_order_events.lifecycle
 select
     order_key,
     event_no,
