@@ -76,3 +76,12 @@ def test_an_error_stops_the_refresh_and_leaves_the_last_build_live(copy_of, monk
 def test_every_check_is_named_by_a_test():
     tests = " ".join(path.read_text("utf-8") for path in (ROOT / "tests").rglob("test_*.py"))
     assert [name for name in sql_files.checks() if f'"{name}"' not in tests] == []
+
+
+def test_a_target_for_nobody_and_more_paid_back_than_charged_are_named(workspace):
+    workspace.set(target=[{"client_id": "Acme", "measure": "otif_pct", "target_pct": 90}])
+    workspace.add("order_id,client_id\n1,ACME\n2,ACME")
+    workspace.add("order_id,charge_id,amount\n1,a,100\n2,b,20\n2,c,-30", "charges")
+    workspace.refresh()
+    found = workspace.checks()
+    assert (found["unused_targets"], found["more_reversed_than_charged"]) == (1, 1)

@@ -1,7 +1,8 @@
 -- One row per order with lines that has missed or is pending, under terms with a fine: the value
 -- that the fine's percentage is of. For a pending order, that is the lines that are still open.
--- model: per order, view
+-- model: per order, stored
 -- key: order_key
+-- needs: set_fines
 with orders as (
     select
         order_key,
@@ -39,7 +40,7 @@ shares as (
 summed as (
     select
         order_key,
-        sum(if(share = 1, known_value, (known_value * share)::decimal(18, 6))) as of_lines,
+        sum(if(share = 1, known_value, (known_value * share)::decimal(18, 6))) as lines_value,
         -- A flag may say that an order was short, although no line shows by how much.
         count(share) = count(*) and max(share) > 0 as is_measured,
         bool_and(share = 0 or known_value is not null) as has_prices,
@@ -53,7 +54,7 @@ select
     order_key,
     case
         when not is_measured then null
-        when has_prices then of_lines
+        when has_prices then lines_value
         -- Without prices, the order's own value will do if nothing has to be shared out.
         when is_share_of_order then (stg_orders.order_value * share)::decimal(18, 6)
     end as fined_value
