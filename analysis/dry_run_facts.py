@@ -31,6 +31,8 @@ def facts(result: DryRunResult) -> dict[str, str]:
     if result.orders is not None:
         cancelled = f" ({result.cancelled:,} cancelled)" if result.cancelled else ""
         found["Orders"] = f"{result.orders:,}{cancelled}"
+    if result.matched_orders is not None:
+        found["Orders"] = f"{result.matched_orders:,} of {result.orders:,} match a stored order"
     if result.suppliers:
         found["Suppliers"] = f"{result.suppliers:,}"
     if result.events is not None:

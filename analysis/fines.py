@@ -1,7 +1,6 @@
 """The fines to expect, those that were charged, and those at stake on open orders."""
 
 from dataclasses import replace
-from datetime import timedelta
 
 from analysis import cards, words
 from analysis.cards import Card, Headline
@@ -31,6 +30,21 @@ def are_known(context: QueryContext) -> bool:
 def totals(context: QueryContext) -> list[Row]:
     """A row for each currency."""
     return context.rows("fine_totals") if are_known(context) else []
+
+
+def outside_period(context: QueryContext) -> list[Row]:
+    """For each currency, what the period leaves out. A charge can come months after its order."""
+    if not context.gateway.has_charges:
+        return []
+    inside = {row.get("currency"): row for row in totals(context)}
+    return [
+        {"currency": row.get("currency")}
+        | {
+            name: row.get(name, 0) - inside.get(row.get("currency"), {}).get(name, 0)
+            for name in ("to_dispute", "disputed_orders", "charged_orders")
+        }
+        for row in totals(context.within(None, None))
+    ]
 
 
 def count(rows: list[Row], name: str) -> int:
@@ -65,7 +79,11 @@ def headline(context: QueryContext) -> Headline:
         for name, orders in AMOUNTS.items()
         if _having(rows, name) and (name != "to_dispute" or _having(rows, "charged"))
     ]
-    return Headline(_sentence(context, rows), shown, _remarks(context, rows))
+    sentence, outside = _sentence(context, rows), outside_period(context)
+    if count(outside, "disputed_orders"):
+        amounts = Strong(in_words(outside, "to_dispute"))
+        sentence = [*sentence, " Outside this period, ", amounts, " is to dispute."]
+    return Headline(sentence, shown, _remarks(context, rows))
 
 
 def to_dispute(rows: list[Row]) -> Sentence:
@@ -94,11 +112,8 @@ def _remarks(context: QueryContext, rows: list[Row]) -> list[str]:
         remarks.append(f"The value missed is not known for {counted(unvalued, 'order')}.")
     if context.gateway.has_fines and (unchecked := count(rows, "unchecked_charges")):
         remarks.append(f"The charges of {counted(unchecked, 'order')} could not be checked.")
-    # The usual periods end with Now, and a charge comes later than its order.
-    if context.gateway.has_charges and context.selection.last_day == context.today:
-        later = totals(context.within(context.today + timedelta(1), None))
-        if orders := count(later, "charged_orders"):
-            remarks.append(f"The charges of {counted(orders, 'order')} are only under All dates.")
+    if outside := count(outside_period(context), "charged_orders"):
+        remarks.append(f"The charges of {counted(outside, 'order')} are outside this period.")
     return remarks
 
 

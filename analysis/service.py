@@ -122,7 +122,7 @@ def _remarks(context: QueryContext) -> list[str]:
     total, said, remarks = context.total("otif"), vocabulary.of(context), []
     if total["unknown"] and "on_time_pct" in total:
         remarks.append(
-            f"{counted(total['unknown'], 'order')} cannot be judged: they need {said.judged_by}."
+            f"{counted(total['unknown'], 'order')} cannot be judged without {said.judged_by}."
         )
     if "otif_pct" not in total and "in_full_pct" not in total:
         remarks.append(

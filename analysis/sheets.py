@@ -56,12 +56,16 @@ class Sheet:
     def write(self, gateway: Gateway, path: Path) -> None:
         workbook.write_all([self.worksheet(gateway)], path, {})
 
+    def rows(self, gateway: Gateway) -> sql.Relation:
+        table = self.query.run(gateway)
+        if self.has_other_columns:
+            return table
+        shown = [name for name in self.shown if name in table.columns]
+        return table.project(sql.listed(map(sql.identifier, shown)))
+
     def worksheet(self, gateway: Gateway) -> workbook.Worksheet:
         gateway = self.query.facing(gateway)
-        table, known = self.query.run(gateway), self.query.columns(gateway)
-        if not self.has_other_columns:
-            shown = [name for name in self.shown if name in table.columns]
-            table = table.project(sql.listed(map(sql.identifier, shown)))
+        table, known = self.rows(gateway), self.query.columns(gateway)
         types = {name: kind.id for name, kind in zip(table.columns, table.types, strict=True)}
         facts = _facts(table, types)
         # Nobody wants to be sent columns that hold nothing.

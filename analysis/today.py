@@ -126,7 +126,7 @@ def outlook(context: QueryContext) -> Sentence | None:
     pending = counted(total["pending"], "pending order")
     if "expected_late" not in total:
         return [
-            f"There is too little history to give chances. Here are the {pending} by time left."
+            f"There is too little history to give chances. The list has {pending}, by time left."
         ]
     expected = Strong(f"{total['expected_late']:,.0f}")
     if others := total["pending"] - total["with_a_chance"]:

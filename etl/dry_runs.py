@@ -54,6 +54,8 @@ class DryRunResult:
     returned_orders: int | None = None
     returned_units: float | None = None
     units_received: float | None = None
+    # Of the orders that charges name, those whose number is stored.
+    matched_orders: int | None = None
     # Less reversals, by currency.
     charged: dict[str | None, Decimal] = field(default_factory=dict)
     # The commonest words of each field that holds statuses, states or row types.
@@ -132,10 +134,17 @@ def _add_charges(found: DryRunResult, batch: Batch) -> None:
         f"""select count(distinct (company_id, client_id, order_id)), min(local_day(charge_date)),
             max(local_day(charge_date)) from ({rows})""",
     )
-    charged = f"""select currency, sum(charged) from (
-            select upper(currency) as currency, net_charge(amount, charge_status) as charged
-            from ({rows}) group by company_id, client_id, order_id, upper(currency))
-        group by currency order by count(*) desc, currency"""
+    stored = batch.old("orders") if batch.holds("orders") else import_stats.NO_ORDERS
+    found.matched_orders = sql.value(
+        batch.connection,
+        f"""select count(distinct (company_id, client_id, order_id)) from ({rows})
+        where order_id in (select order_id from ({stored}))""",
+    )
+    charged = f"""with charges as (
+            select *, [company_id, client_id, order_id, upper(currency)] as charged_order
+            from ({rows}))
+        select upper(currency), sum(counted) from counted_charges('charges')
+        group by all order by count(*) desc, 1"""
     found.charged = dict(batch.connection.execute(charged).fetchall())
 
 

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from analysis import fines, segments
+from analysis import fines, links, segments
 from analysis.sheets import Sheet
-from ui.core import markdown
+from ui.core import markdown, url_state
 from ui.core.view import View
 from ui.widgets import cards, choices, tables
 from workspace.accounts import Role
@@ -13,6 +13,7 @@ FIGURES = ("expected_fine", "charged", "to_dispute", "currency")
 EVIDENCE = (
     *("fine_basis", "charge_reason", "outcome", "due_date", "ship_date", "delivered_date"),
     *("units_ordered", "units", "missed_value", "miss_reason", "charge_id", "charge_date"),
+    *("days_late", "grace_days", "fine_pct", "fine_per_order"),
 )
 
 
@@ -27,11 +28,16 @@ def show(view: View) -> None:
         listed = choices.pills("list", "Which fines", titles, usual) if len(titles) > 1 else usual
         if headline.remarks:
             st.caption(" ".join(headline.remarks), width="stretch")
+        if fines.count(fines.outside_period(context), "charged_orders"):
+            all_dates = dict.fromkeys([*links.PERIOD_KEYS, "list"]) | {"period": links.ALL_DATES}
+            st.button("Show all dates", on_click=url_state.change, args=(all_dates,))
         _next_step(view)
     if not titles:
         return
     columns = ("order_id", *segments.naming(context, "client_id"), *FIGURES, *EVIDENCE)
-    sheet = Sheet(f"Fines: {titles[listed]}", fines.listed(context, listed), columns)
+    title, query = f"Fines: {titles[listed]}", fines.listed(context, listed)
+    # The disputes go to the customer, who must not get the user's own columns and amounts.
+    sheet = Sheet(title, query, columns, has_other_columns=listed != "dispute")
     tables.show(view, sheet, "fines", tables.OPENS_ORDER)
 
 

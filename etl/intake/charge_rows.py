@@ -1,4 +1,4 @@
-"""Makes charges positive and reversals negative, and counts a repeated charge once."""
+"""Makes charges positive and reversals negative, counts a repeat once, and reads statuses."""
 
 from dataclasses import replace
 
@@ -8,8 +8,9 @@ from etl.questions import Answers
 from etl.readers.cells import Cells
 from warehouse import sql
 from warehouse.catalogue.datasets import CHARGES
-from workspace.plurals import counted
+from workspace.plurals import counted, some
 
+MOST_NAMED = 8
 NAME, TITLE = "charge_sign", "Which amounts are charges?"
 CHOICES = {
     "positive": "The positive ones. Negative ones were paid back.",
@@ -20,7 +21,29 @@ CHOICES = {
 def settle(cells: Cells, mapped: Mapped, typed: Typed, answers: Answers) -> Typed:
     if typed.dataset.name != CHARGES:
         return typed
-    return _with_signs(cells.connection, mapped, _without_repeats(cells, typed), answers)
+    typed = _with_signs(cells.connection, mapped, _without_repeats(cells, typed), answers)
+    return _with_statuses(cells.connection, typed) if "charge_status" in typed.fields else typed
+
+
+def _with_statuses(connection: sql.Connection, typed: Typed) -> Typed:
+    """Says which statuses take charges out."""
+    # Under `Dispute Status`, it is the dispute that was won or cancelled, and not the charge.
+    connection.execute(
+        """update typed set charge_status = 'Dispute ' || charge_status
+        where speaks_of_dispute(?)
+            and not (speaks_of_dispute(charge_status) or speaks_of_repayment(charge_status))""",
+        [" ".join(typed.import_config.mapping.get("charge_status", []))],
+    )
+    count, statuses = sql.row(
+        connection,
+        """select count(*), list(distinct charge_status order by charge_status) from typed
+        where amount > 0 and is_waived(charge_status)""",
+    )
+    if not count:
+        return typed
+    named = some(statuses, MOST_NAMED)
+    facts = f"The status takes {counted(count, 'charge')} out of the amount charged: {named}."
+    return replace(typed, warnings=[*typed.warnings, FileWarning(WarningKind.HOW_READ, facts)])
 
 
 def _without_repeats(cells: Cells, typed: Typed) -> Typed:
@@ -66,5 +89,5 @@ def _with_signs(
     if reversals := positive if sign == "negative" else negative:
         facts += f", and {counted(reversals, 'row')} with the other sign as paid back"
     answers.to(Question(NAME, f"{facts}.", TITLE, CHOICES), sign)
-    warning = FileWarning(WarningKind.HOW_READ, f"{facts}.")
+    warning = FileWarning(WarningKind.HOW_READ, f"{facts}.", question=NAME)
     return replace(typed, warnings=[*typed.warnings, warning])

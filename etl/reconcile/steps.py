@@ -11,8 +11,8 @@ from etl.reconcile import (
     corrections,
     further_deliveries,
     older_exports,
-    older_returns,
     open_lists,
+    outdated_rows,
     partial_counts,
     replaced_amounts,
     sales_days,
@@ -68,7 +68,7 @@ def _reconcile_file(batch: Batch) -> None:
     older_exports.reconcile(batch)
     if batch.dataset.name == partial_counts.COUNTS:
         partial_counts.warn_of_lost_stock(batch)
-    older_returns.warn(batch)
+    outdated_rows.warn(batch)
     replaced_amounts.warn(batch)
     # A file of nothing but returns is no list of open orders.
     if "orders" in batch.record.tables and batch.rows.count:

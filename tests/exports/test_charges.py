@@ -2,6 +2,7 @@
 
 import pytest
 
+from analysis import dry_run_facts
 from tests import databases
 from tests.workspaces import lines
 
@@ -110,6 +111,47 @@ def test_charges_merge_by_their_number_or_else_by_order_reason_and_day(workspace
         "other day": 17,
         "other number": 17,
     }
+
+
+def test_an_older_export_does_not_bring_a_reversed_charge_back(workspace):
+    header = "charge_id,order_id,charge_date,amount,charge_status\n"
+    workspace.add(f"{header}2,B,2026-03-09,66,Reversed\n3,C,2026-03-16,60,Open")
+    added = workspace.add(f"{header}1,A,2026-03-02,60,Open\n2,B,2026-03-09,66,Open")
+    assert "older export" in str(added.record.notes)
+    statuses = workspace.merged("charges", "order_id, charge_status")
+    assert statuses == [("A", "Open"), ("B", "Reversed"), ("C", "Open")]
+
+
+@pytest.mark.parametrize(
+    ("column", "waiving", "others"),
+    [
+        (
+            "Status",
+            ["Cancelled", "Credited", "Dispute won", "Reversed - Full", "Voided"],
+            "Dispute withdrawn,Dispute cancelled,Cancellation denied,To be refunded,Avoidable,"
+            "Dispute not accepted,Partially reversed,Unwaived,Approved",
+        ),
+        ("Dispute Status", ["Dispute Won", "Reversed"], "Cancelled,Withdrawn,Denied,Valid"),
+    ],
+)
+def test_the_import_names_the_statuses_that_take_charges_out(workspace, column, waiving, others):
+    statuses = [each.removeprefix(column[:-6]) for each in waiving] + others.split(",")
+    rows = [(n, n, 10, status) for n, status in enumerate(statuses)]
+    read = workspace.read(lines(f"Chargeback ID,Order,Chargeback Amount,{column}", rows))
+    assert f"charged: {', '.join(waiving)}." in str(read.warnings)
+
+
+def test_the_preview_pairs_reversals_and_says_how_many_orders_match(workspace):
+    workspace.add("order_id,order_date\nA,2026-03-02")
+    rows = [
+        *[("A", 1, 60, "Reversed"), ("A", 2, 40, None), ("A", 3, -40, None)],
+        *[("by number", 4, 60, "Reversed"), ("by number", 4, -20, None), ("by number", 5, 1, None)],
+        *[("once", None, 7, "Reversed"), ("once", None, 9, None), *[("once", None, -7, None)] * 2],
+        *[("its own", 6, 50, "Reversed"), ("its own", 7, 54, None), ("its own", 7, -50, None)],
+    ]
+    result = workspace.tried(lines("order_id,charge_id,amount,charge_status", rows)).dry_run_result
+    assert result.charged == {None: 0 + 1 + 2 + 4}
+    assert dry_run_facts.facts(result)["Orders"] == "1 of 4 match a stored order"
 
 
 @pytest.mark.slow

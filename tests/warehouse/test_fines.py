@@ -8,7 +8,7 @@ from fractions import Fraction
 
 import pytest
 
-from analysis import findings
+from analysis import findings, fines
 from analysis.query_context import QueryContext
 from tests.pages.running import App
 from tests.workspaces import ROOT, lines, pick
@@ -50,6 +50,8 @@ flat,F,1,{LATE},10,10,,,,,,,EUR
 no terms,N,1,{LATE},10,10,10,,,,,,EUR"""
 WITHOUT_LINES = f"""order_id,client_id,promised_date,ship_date,order_value,currency,is_in_full
 whole,E,{ON_TIME},500,EUR,no
+no units,E,{ON_TIME},500,EUR,
+no label,E,{ON_TIME},500,EUR,
 bare,E,{LATE},500,EUR,yes"""
 CHARGED = ["allowed", "unpriced", "excused", "by hand", "cancelled", "undated", "part open"]
 
@@ -95,6 +97,7 @@ def fill(workspace):
     charged += [("overdue", 60, None, "Waived"), ("overdue", 25, None, "Not reversed")]
     charged += [(n, cents / 100, None, None) for n in charges for cents in charges[n]]
     workspace.add(lines("order_id,amount,currency,charge_status", charged))
+    workspace.add("order_id,amount,charge_reason\nno units,30,Short shipped\nno label,30,Label")
     workspace.refresh(str(NOW))
     workspace.user("admin", "admin")
     workspace.user("client", "viewer", "E")
@@ -153,6 +156,8 @@ def test_the_example_of_fines(fined, rows):
         ("cancelled", "not_judged", (None, 30, None)),
         ("undated", "not_judged", (None, 30, None)),
         ("part open", "not_judged", (None, 30, None)),
+        ("no units", "no_units", (None, 30, None)),
+        ("no label", "no_miss", (0, 30, 30)),
         ("no terms", "no_fine_set", (None, 30, None)),
         ("pounds", "other_currency", (None, 30, None)),
     ],
@@ -227,6 +232,28 @@ def test_the_tab_and_the_finding_lead_to_what_can_be_disputed(fined):
     assert [pick(row, "order_id", "to_dispute") for row in app.table()] == [("B", 110), ("A", 24)]
     found = findings.fines.to_dispute(QueryContext(fined.gateway()).narrowed(client_id=["unknown"]))
     assert next(found).text == "To dispute: 134.00 USD was charged beyond the terms, on 2 orders."
+
+
+def test_disputes_outside_the_period_are_named(fined):
+    context = QueryContext(fined.gateway()).narrowed(client_id=["unknown"])
+    context = context.within(date(2026, 3, 3), NOW)
+    said = "".join(fines.headline(context).sentence)
+    assert said.endswith("on 1 order. Outside this period, 24.00 USD is to dispute.")
+    (found,) = findings.fines.to_dispute(context)
+    assert found.text.endswith("on 2 orders. Of that, 24.00 USD is outside this period.")
+    assert found.link.parameters["period"] == ["all"]
+
+
+@pytest.mark.parametrize(
+    ("of_orders", "named"), [(["USD"], ["USD"]), (["USD", "EUR"], ["EUR", "USD"]), ([None], ["$"])]
+)
+def test_the_sign_on_a_charge_without_an_order_is_no_second_currency(run_model, of_orders, named):
+    (found,) = run_model(
+        "int_charge_currencies",
+        int_order_verdicts=[{"client_id": "A", "currency": each} for each in of_orders],
+        stg_charges=[{"charging_client": "unknown", "currency": each} for each in ("$", None)],
+    )
+    assert found["named_currencies"] == named
 
 
 def test_a_limited_user_gets_no_fine_and_no_charge(fined):

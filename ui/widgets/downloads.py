@@ -31,7 +31,7 @@ def show(view: View, sheet: Sheet, name: str, *notes: str) -> None:
     prefix = "inbound_" if view.context.gateway.is_inbound else ""
     files: dict[str, Writer] = {
         sheet.file_name(view.context.gateway): sheet.write,
-        f"{prefix}{name}.csv": as_it_is(sheet.query.run),
+        f"{prefix}{name}.csv": as_it_is(sheet.rows),
     }
     _menu(view.user, Role.VIEWER, name, files, notes)
 

@@ -55,7 +55,7 @@ def show(
     amounts = gateway.amounts if report.shows_amounts else []
     own = [column.name for each in amounts for column in each.amount_columns]
     own += [each.name for each in gateway.kept] if report.shows_kept else []
-    own = [name for name in own if name in result.types]
+    own = [name for name in own if name in result.types and sheet.has_other_columns]
     sheet = replace(sheet, shown=list(dict.fromkeys([*sheet.shown, *own])))
     sheet = replace(sheet, shown=vocabulary.of(view.context).columns(sheet.shown, result.types))
     known = sheet.query.columns(view.context.gateway)

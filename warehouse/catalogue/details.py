@@ -149,7 +149,7 @@ _OF_RETURNS = [
     Column("has_order", FLAG, "Has its order", "Whether the order that the return or the charge names is stored"),
 ]
 _OF_FINES = [
-    Column("fine_basis", CODE, "Basis", "Why the fine is what it is: missed, excused or no_miss, or why it is empty: no_value, not_judged, no_fine_set, no_order or other_currency"),
+    Column("fine_basis", CODE, "Basis", "Why the fine is what it is: missed, excused or no_miss, or why it is empty: no_value, no_units, not_judged, no_fine_set, no_order or other_currency"),
     Column("missed_value", MONEY, "Value missed", "The lines that were not on time and the short units of the others, or the whole order if it has no lines"),
     Column("fine_pct", PERCENT, "Fine, %", "The share of the value missed that the terms set as a fine"),
     Column("fine_per_order", MONEY, "Fine per order", "The amount that the terms set for each order that misses"),

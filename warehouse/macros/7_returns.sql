@@ -27,14 +27,3 @@ end;
 
 create macro if_all_alike(given) as
 if(count(given) = count(*) and min(given) = max(given), min(given), null);
-
--- Whether one file's bare sign, such as $, can stand for the currency that another names.
-create macro is_sign_of(sign, code) as
-list_contains(
-    map {
-        '$': ['USD', 'CAD', 'AUD', 'NZD', 'SGD', 'HKD', 'MXN'],
-        '¥': ['JPY', 'CNY'],
-        'KR': ['SEK', 'NOK', 'DKK']
-    }[sign],
-    code
-);

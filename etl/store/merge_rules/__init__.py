@@ -11,7 +11,7 @@ from etl.store.merge_rules.rule import Rule
 from warehouse.catalogue.datasets import Dataset, LaterFile
 
 # Raise this with any change to what merging gives, so that no cached result is used again.
-VERSION = 18
+VERSION = 19
 
 
 def for_dataset(dataset: Dataset) -> Rule:

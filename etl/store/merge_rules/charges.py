@@ -1,7 +1,7 @@
 """The rule for charges, which have a number or are known by their order, reason and day."""
 
 from etl.store import merge_columns
-from etl.store.merge_rules.rule import Rule
+from etl.store.merge_rules.dated import DatedRule
 from etl.store.records import Import
 from warehouse import sql
 
@@ -24,10 +24,21 @@ _MOVED_TO_ANOTHER_ORDER = f"""old.charge_id = new.charge_id and old.amount = new
     and local_day(old.charge_date) = local_day(new.charge_date) and {_SAME_OWNER}"""
 
 
-class ReplaceCharges(Rule):
+class ReplaceCharges(DatedRule):
     """New rows take the place of their charge's old ones. Rows within one file add up."""
 
+    days = ("charge_date",)
+
+    def pairs(self, old: str, new: str) -> str:
+        return " union all ".join(
+            f"""select old.arrival as old_arrival, new.arrival as new_arrival
+            from ({old}) as old inner join ({new}) as new on {condition}"""
+            for condition in (_SAME_CHARGE, _MOVED_TO_ANOTHER_ORDER)
+        )
+
     def step(self, old: str, new: str, record: Import, earlier: list[Import]) -> str:
+        outdated = self.outdated(old, new, record, earlier)
+        new = f"select * from ({new}) anti join ({outdated}) using (arrival)"
         staying = f"select old.* from ({old}) as old anti join ({new}) as new on {_SAME_CHARGE}"
         # A pull holds only the orders that have changed, and one number may cover several orders.
         if not record.source:

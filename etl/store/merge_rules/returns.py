@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from etl.store import merge_columns
-from etl.store.merge_rules.rule import Rule
+from etl.store.merge_rules.dated import DatedRule
 from etl.store.records import Import
 from warehouse import sql
-from warehouse.catalogue.datasets import ORDER, RETURNS
+from warehouse.catalogue.datasets import ORDER
 
 AMOUNT = "refunded_amount"
 # A row with one of these says more about a return than a file without a column for it can.
@@ -14,11 +14,16 @@ DETAILS = ("variant_id", "quantity")
 CLIENT = "coalesce(old.client_id, new.client_id)"
 
 
-class ReplaceReturns(Rule):
+class ReplaceReturns(DatedRule):
     """New rows take the place of their return's old ones, and keep what they leave empty.
 
     A file with less detail, such as a list of refunds without products, updates the old rows.
     """
+
+    days = ("return_date", "processed_at")
+
+    def pairs(self, old: str, new: str) -> str:
+        return _pairs(old, new)
 
     def step(self, old: str, new: str, record: Import, earlier: list[Import]) -> str:
         mapped = record.tables[self.dataset.name]
@@ -29,7 +34,8 @@ class ReplaceReturns(Rule):
             with old_rows as ({old}),
             all_new_rows as ({new}),
             new_rows as (from all_new_rows anti join (
-                {outdated("from old_rows", "from all_new_rows", record, earlier)}) using (arrival)),
+                {self.outdated("from old_rows", "from all_new_rows", record, earlier)}
+            ) using (arrival)),
             pairs as materialized ({_pairs("from old_rows", "from new_rows")}),
             detailed as (from old_rows where {says_more}),
             plain as (from old_rows where not {says_more}),
@@ -56,34 +62,6 @@ class ReplaceReturns(Rule):
     def vanished(self, old: str, new: str, record: Import) -> str:
         return f"""from ({super().vanished(old, new, record)})
             where batch = {sql.literal(merge_columns.batch(record))}"""
-
-
-def outdated(old: str, new: str, record: Import, earlier: list[Import]) -> str:
-    """SQL for the arrival of each new row whose return is stored from a newer export.
-
-    An older export has the same fields, begins no later and ends earlier. A file that lies within
-    the other's period, or has only one day, is a correction.
-    """
-    fields = set(record.tables[RETURNS])
-    alike = [each.position for each in earlier if set(each.tables.get(RETURNS, [])) == fields]
-    if record.source or record.dataset != RETURNS or not alike:
-        return "select null::bigint as arrival where false"
-    return f"""
-        select distinct new_arrival as arrival from ({_pairs(old, new)})
-        inner join ({old}) as stored on old_arrival = stored.arrival
-        inner join ({_periods(old)}) as theirs on stored.last_import = theirs.last_import
-        inner join ({_periods(new)}) as own
-            on own.first_day <= theirs.first_day and own.last_day < theirs.last_day
-        where own.first_day < own.last_day and {sql.is_among("stored.last_import", alike)}"""
-
-
-def _periods(rows: str) -> str:
-    """SQL for each import's first and last day. A day that was still to come is a slip."""
-    return f"""
-        select last_import, min(dated) as first_day, max(dated) as last_day
-        from (select *, unnest([local_day(return_date), local_day(processed_at)]) as dated
-            from ({rows}))
-        where dated <= last_added_at::date group by last_import"""
 
 
 def _pairs(old: str, new: str) -> str:

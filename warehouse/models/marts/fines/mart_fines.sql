@@ -29,6 +29,7 @@ of_orders as (
             when fines.order_key is null then 'no_fine_set'
             when is_excused then 'excused'
             when has_missed then if(fine is null, 'no_value', 'missed')
+            when outcome = 'on_time' and is_for_shortage and is_in_full is null then 'no_units'
             when outcome = 'on_time' then 'no_miss'
             else 'not_judged'
         end as fine_basis,
@@ -55,7 +56,7 @@ all_rows as (
     where not is_comparable
     union all by name
     select
-        * exclude (charging_client, is_comparable),
+        * exclude (charging_client, is_comparable, is_for_shortage),
         charging_client as client_id,
         charging_client as client_name,
         'no_order' as fine_basis

@@ -41,11 +41,7 @@ placed as (
         named.*,
         order_currencies,
         if(order_currencies is null, currency_of_all, only_currency) as usual_currency,
-        if(
-            currency is null or is_sign_of(currency, usual_currency)
-            or is_sign_of(usual_currency, currency),
-            usual_currency, currency
-        ) as fee_currency
+        if(fits_currency(currency, usual_currency), usual_currency, currency) as fee_currency
     from named
     left join currencies using (partner)
     cross join (select if_all_alike(currency) as currency_of_all from used) as all_orders

@@ -17,8 +17,7 @@ returned as (
         orders.refunded_amount as own_refund,
         coalesce(orders.currency, only_currency) as order_currency,
         if(
-            stg_returns.currency is null or is_sign_of(stg_returns.currency, order_currency)
-            or is_sign_of(order_currency, stg_returns.currency),
+            fits_currency(stg_returns.currency, order_currency),
             order_currency, stg_returns.currency
         ) as currency,
         -- A line of an order often only repeats the order's date.

@@ -1,17 +1,18 @@
-"""Says so when a file of returns is an older export, which leaves stored returns as they are."""
+"""Says so when a file of returns or charges is an older export, which changes no stored row."""
 
 from etl.problems import WarningKind
 from etl.reconcile.batch import Batch
-from etl.store.merge_rules import returns
+from etl.store import merge_rules
+from etl.store.merge_rules.dated import DatedRule
 from warehouse import sql
-from warehouse.catalogue.datasets import RETURNS
 from workspace.plurals import counted
 
 
 def warn(batch: Batch) -> None:
-    if batch.dataset.name != RETURNS or not batch.holds(RETURNS):
+    name, rule = batch.dataset.name, merge_rules.for_dataset(batch.dataset)
+    if not (isinstance(rule, DatedRule) and batch.holds(name)):
         return
-    rows = returns.outdated(batch.old(RETURNS), batch.new(RETURNS), batch.record, batch.others)
+    rows = rule.outdated(batch.old(name), batch.new(name), batch.record, batch.others)
     if count := sql.value(batch.connection, f"select count(*) from ({rows})"):
         batch.record.warn(
             WarningKind.OLDER_EXPORT,
