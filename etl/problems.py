@@ -82,6 +82,10 @@ class Proposal:
         return replace(self, mapping=mapping) if mapping else None
 
 
+# This stands in the place of what may be a customer's address.
+HIDDEN_ADDRESS = "(an address)"
+
+
 @dataclass(frozen=True)
 class BadRow:
     line: int
@@ -93,6 +97,8 @@ class BadRow:
         if not self.column:
             return f"line {self.line} {self.reason}"
         value = repr(self.value) if self.value else "a value"
+        if self.value == HIDDEN_ADDRESS:
+            value = "an e-mail address"
         return f"line {self.line}, column {self.column}: {value} {self.reason}"
 
 

@@ -1,5 +1,6 @@
 """Sets bad rows aside with their lines, or refuses the file for them."""
 
+from etl.intake import customer_keys
 from etl.intake.stages import Rows, Typed
 from etl.problems import Action, BadRow, FileRefused, Problem, Remedy
 from etl.readers.cells import Cells
@@ -60,6 +61,7 @@ def _move_to_skipped(cells: Cells, import_config: ImportConfig, fields: list[str
         order by lines.line;
 
         delete from typed where row_no in (select row_no from bad)""")
+    customer_keys.hide_in_skipped(cells, import_config)
     return int(sql.value(connection, "select count(*) from skipped"))
 
 

@@ -9,18 +9,20 @@ import re
 
 from etl.intake import custom_columns
 from etl.intake.shaping.layout_rows import DATA_ROWS
-from etl.problems import Action, FileWarning, Remedy, WarningKind, refusal
+from etl.problems import HIDDEN_ADDRESS, Action, FileWarning, Remedy, WarningKind, refusal
 from etl.readers.cells import Cells
 from etl.store import customer_secret
 from etl.store.log import Log
 from etl.store.records import HASHED, ImportConfig, RowFilter
 from warehouse import sql
 from warehouse.catalogue.datasets import CUSTOMER
+from warehouse.catalogue.fields import FIELDS, Kind
 from workspace.errors import Refused
 from workspace.plurals import counted
 
 ADDRESS = r"[^\s@*]+@[^\s@*]+\.[^\s@*]+"
-MOST = 0.5
+# An address within a text, without the brackets and punctuation around it.
+ADDRESS_IN_TEXT = r"[\pL\pN_][\pL\pN_.%+'-]*@[\pL\pN-]+(?:\.[\pL\pN-]+)+"
 ONLY_A_HASH = "is stored only as a hash"
 # HMAC fills its key up to one block of SHA-256, and makes two keys of it with these bytes.
 BLOCK_BYTES, PADS = 64, {"inner_key": 0x36, "outer_key": 0x5C}
@@ -107,27 +109,83 @@ def hide(log: Log, cells: Cells, import_config: ImportConfig) -> list[FileWarnin
     prepare(log, cells)
     connection, key = cells.connection, cells.column(column)
     spoilt = sql.value(connection, f"select count(*) from {DATA_ROWS} and is_spoilt_id({key})")
-    ids = [columns[0] for name, columns in import_config.mapping.items() if name.endswith("_id")]
-    _hide_stray_addresses(cells, key, list(map(cells.column, ids)))
+    warnings = _hide_in_other_columns(cells, column, import_config)
     connection.execute(f"update cells set {key} = customer_hash({key}) where {key} is not null")
     facts = (
         f"{column} is read as empty in {counted(spoilt, 'row')}, where a spreadsheet has rounded "
         "it or shows an error. Export it as text."
     )
-    return [FileWarning(WarningKind.READ_AS_EMPTY, facts)] if spoilt else []
+    return warnings + ([FileWarning(WarningKind.READ_AS_EMPTY, facts)] if spoilt else [])
 
 
-def _hide_stray_addresses(cells: Cells, key: str, ids: list[str]) -> None:
-    """Hashes the addresses that have slipped into other columns, or are repeated there.
+def hide_in_skipped(cells: Cells, import_config: ImportConfig) -> None:
+    """Takes every address out of the skipped rows, whose cells may have slipped."""
+    column = column_of(import_config)
+    if column is None:
+        return
+    skipped = cells.connection.table("skipped")
+    texts = [
+        sql.identifier(name)
+        for name, kind in zip(skipped.columns, skipped.types, strict=True)
+        if kind.id == "varchar" and name not in ("column", "reason")
+    ]
+    cells.connection.execute(f"""
+        update skipped set {sql.listed(f"{text} = {_without_addresses(text)}" for text in texts)};
+        update skipped set "value" = '{HIDDEN_ADDRESS}'
+        where "value" in (select {cells.column(column)} from cells)""")
 
-    Ids that are mostly addresses, as those of an event's users may be, lose only the customers'.
-    """
-    connection, others = cells.connection, [cell for cell in cells.columns if cell != key]
-    shares = sql.listed(f"avg(contains({cell}, '@')::int)" for cell in others)
-    for cell, share in zip(others, sql.row(connection, f"select {shares} from cells"), strict=True):
-        if not share:
+
+def _without_addresses(text: str) -> str:
+    return f"regexp_replace({text}, {sql.literal(ADDRESS)}, '{HIDDEN_ADDRESS}', 'g')"
+
+
+def _hide_in_other_columns(
+    cells: Cells, customers: str, import_config: ImportConfig
+) -> list[FileWarning]:
+    """Hides the addresses that are repeated in other columns, or have slipped into them."""
+    connection, mapping = cells.connection, import_config.mapping
+    stored = {column for columns in mapping.values() for column in columns}
+    figures = {
+        column for name in mapping if FIELDS[name].kind is not Kind.TEXT for column in mapping[name]
+    }
+    others = {name: cells.column(name) for name in cells.header if name != customers}
+    signs = sql.listed(f"bool_or(contains({cell}, '@'))" for cell in others.values())
+    has_signs = sql.row(connection, f"select {signs} from cells")
+    warnings = []
+    for (name, cell), has_sign in zip(others.items(), has_signs, strict=True):
+        if not has_sign:
             continue
-        is_hidden = f"regexp_matches({cell}, {sql.literal(ADDRESS)})"
-        if cell in ids and share > MOST:
-            is_hidden = f"customer_spelling({cell}) in (select customer_spelling({key}) from cells)"
-        connection.execute(f"update cells set {cell} = customer_hash({cell}) where {is_hidden}")
+        where, count = f"where regexp_matches({cell}, {sql.literal(ADDRESS)})", 0
+        if name in figures or name in import_config.amounts:
+            count = sql.value(connection, f"update cells set {cell} = '{HIDDEN_ADDRESS}' {where}")
+            what = "an e-mail address, which is hidden"
+        elif name in stored or name in import_config.kept_names:
+            count = _hash_customers_in(connection, cell, cells.column(customers))
+            what = f"an address from {customers}, which {ONLY_A_HASH}"
+        else:
+            # The column is not stored, but a note could quote it.
+            connection.execute(f"update cells set {cell} = customer_hash({cell}) {where}")
+        if count:
+            facts = f"In {counted(count, 'row')}, {name} has {what}."
+            warnings.append(FileWarning(WarningKind.HOW_READ, facts))
+    return warnings
+
+
+def _hash_customers_in(connection: sql.Connection, cell: str, key: str) -> int:
+    """Hashes the customers' addresses in a column, leaves its other text, and counts the rows."""
+    address, pieces = sql.literal(ADDRESS_IN_TEXT), sql.literal(f"(?s){ADDRESS_IN_TEXT}|.")
+    update = f"""
+        update cells set {cell} = array_to_string(list_transform(
+            regexp_extract_all({cell}, {pieces}),
+            lambda piece: if(list_contains(found.addresses, piece), customer_hash(piece), piece)
+        ), '')
+        from (
+            select row_no, list(address) as addresses
+            from (
+                select rowid as row_no, unnest(regexp_extract_all({cell}, {address})) as address
+                from cells)
+            where lower(address) in (
+                select unnest(regexp_extract_all(lower({key}), {address})) from cells)
+            group by row_no) as found
+        where cells.rowid = found.row_no"""
+    return int(sql.value(connection, update))

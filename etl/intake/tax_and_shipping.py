@@ -108,7 +108,7 @@ def tell_what_the_value_includes(
     if is_said or not is_obvious:
         question = Question(
             name,
-            f"Net revenue is {column} without the tax and shipping that it includes.",
+            _what_comes_off(column, typed.fields),
             f"What does {column} include?",
             {
                 BOTH: "Tax and shipping",
@@ -118,6 +118,17 @@ def tell_what_the_value_includes(
             },
         )
         answers.to(question, found)
+
+
+def _what_comes_off(column: str, fields: list[str]) -> str:
+    words = dict(zip(TAX_AND_SHIPPING, (TAX, SHIPPING), strict=True))
+    given = " and ".join(word for name, word in words.items() if name in fields)
+    lacking = " or ".join(word for name, word in words.items() if name not in fields)
+    sentences = [
+        given and f"Net revenue is {column} without any {given} that it includes.",
+        lacking and f"No column is read as {lacking}, so this file takes none off.",
+    ]
+    return " ".join(filter(None, sentences))
 
 
 def _by_other_totals(cells: Cells, typed: Typed) -> str | None:

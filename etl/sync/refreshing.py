@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 
 from etl import add
 from etl.intake import customer_keys
-from etl.problems import Problem, problem_of
+from etl.problems import HIDDEN_ADDRESS, Problem, problem_of
 from etl.progress import Progress
 from etl.readers import pulled_file
 from etl.reconcile import open_lists
@@ -72,7 +72,7 @@ def _fetch(workspace: Workspace, source: Source, path: Path) -> Pull:
         pull.failure = problem_of(error)
         if customer_keys.column_of(source.reading):
             # A database may quote the value that it failed on, and the failure is stored.
-            pull.failure = Problem(re.sub(customer_keys.ADDRESS, "(an address)", str(error)))
+            pull.failure = Problem(re.sub(customer_keys.ADDRESS, HIDDEN_ADDRESS, str(error)))
     return pull
 
 

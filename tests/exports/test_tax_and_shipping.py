@@ -25,6 +25,9 @@ def amounts(workspace):
         ("Sales Tax,Shipping,Customer Email", "8.30,4.90,a@example.com", None),
         ("MwSt-Betrag,Versandgebühr,E-Mail", "8.35,4.95,a@example.com", None),
         ("消費税,送料,メールアドレス", "835,495,a@example.com", None),
+        ("Tax,Shipping,Email", "10,5,a@example.com", None),
+        ("Tax,Freight Charge,Shipping,Email", "0,7,5,a@example.com", "Tax,Shipping,Email"),
+        ("VAT,Freight Charge,Email", "19,7.50,a@example.com", ",,Email"),
         ("VAT,Shipping,Customer", "19,Express,a@example.com", ",,Customer"),
         ("Tax,Shipping,Customer ID", "19%,2026-03-02,C1", ",,"),
         ("Tax ID,Shipping Cost,Customer Key", "123,4.95,17", ",,"),
@@ -34,6 +37,17 @@ def test_the_three_fields_take_only_columns_that_are_theirs(workspace, columns, 
     mapping = workspace.read(f"Order No,Order Total,{columns}\n1,100,{row}").import_config.mapping
     assert ",".join(mapping.get(name, [""])[0] for name in FIELDS) == (expected or columns)
     assert ("client_id" in mapping) == (expected == ",,")
+
+
+def test_rates_and_codes_are_no_amounts_and_only_what_is_read_is_said_to_come_off(workspace):
+    header = "Order No,Order Total,Tax,Shipping"
+    rows = workspace.read(f"{header}\n1,100,19,1\n2,50,19,2")
+    assert rows.import_config.mapping.keys().isdisjoint(FIELDS)
+    ((question, _),) = workspace.tried(f"{header}\n1,100,19,5\n2,50,19,5").answered
+    assert question.facts == (
+        "Net revenue is Order Total without any shipping that it includes. "
+        "No column is read as tax, so this file takes none off."
+    )
 
 
 def test_tax_by_line_adds_up_and_repeated_shipping_counts_once_also_in_later_files(workspace):

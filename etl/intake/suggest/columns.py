@@ -97,8 +97,8 @@ def add_last_fields(found: Suggestion, target: Dataset) -> None:
     """Gives an order's tax, shipping and customer the columns that are left."""
     if target.name != "orders":
         return
-    has_revenue = any(map(found.column, (*amounts.VALUES, found.price)))
-    fields = [name for name in LAST_FIELDS if has_revenue or name == CUSTOMER]
+    values = [column for name in (*amounts.VALUES, found.price) if (column := found.column(name))]
+    fields = [name for name in LAST_FIELDS if values or name == CUSTOMER]
     _by_names(found, target, fields, found.profile.header)
     close_matches.fill(found, target, fields, found.profile.header)
     for name in TAX_AND_SHIPPING:
@@ -106,7 +106,7 @@ def add_last_fields(found: Suggestion, target: Dataset) -> None:
         if (
             column
             and not found.is_decided(name)
-            and could_be_no_amount(found.profile, name, column)
+            and could_be_no_amount(found.profile, name, column, values)
         ):
             found.drop(name)
             found.propose(name, column, "It could also be a rate or a code, and no amount.")

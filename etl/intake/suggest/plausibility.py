@@ -26,7 +26,7 @@ PERSONAL_COLUMNS = (
     "gender|(dateof)?birth.*|dob|age|.*firstname|.*lastname|(customer)?email(address)?"
 )
 ORIGINS = "(?i)system|auto(matic)?|batch|robot|api|manual|human|user"
-RATE_OR_CODE = {"tax_amount": r"[12]?\d([.,](\d|0+))?|0[.,][0-2]\d*", "shipping_amount": r"\d"}
+TAX_RATE, SHIPPING_CODE = r"[12]?\d([.,](\d|0+))?|0[.,][0-2]\d*", "[0-4]"
 MOST_RATES = 4
 
 SIGNS_OF_ORDERS = ("order_status", "order_value", "ship_date", "delivered_date", "promised_date")
@@ -159,12 +159,20 @@ def _fits_customer_key(profile: Profile, column: str) -> bool:
     return profile.has_any(column, r"\d") and not profile.has_any(column, NAME)
 
 
-def could_be_no_amount(profile: Profile, name: str, column: str) -> bool:
-    """Whether a column such as `VAT` or `Shipping` has only a few numbers such as 19 or 0.2."""
-    return (
-        not closeness.has(column, "{in_money}")
-        and profile.matches(column, RATE_OR_CODE[name])
-        and 0 < len(profile.commonest(column)) <= MOST_RATES
+def could_be_no_amount(profile: Profile, name: str, column: str, values: list[str]) -> bool:
+    """Whether a tax has only a few rates such as 19 or 0.2, or shipping only codes from 1 up.
+
+    `values` are the columns that give the revenue.
+    """
+    if closeness.has(column, "{in_money}") or not profile.has_any(column, "[1-9]"):
+        return False
+    if name == "shipping_amount":
+        return profile.matches(column, SHIPPING_CODE) and profile.has_any(column, "1")
+    if not profile.matches(column, TAX_RATE) or len(profile.commonest(column)) > MOST_RATES:
+        return False
+    # `VAT` often heads a rate. `Tax` seldom does, unless it stays the same while the value changes.
+    return not closeness.has(column, "tax/taxes") or any(
+        profile.varies_within([column], each) for each in values
     )
 
 
