@@ -100,11 +100,13 @@ def choose(asked: ImportConfig, shown: ImportConfig, column: str, meaning: Meani
         asked.scales.pop(name, None)
     asked.unused = [each for each in asked.unused if each != column] + ([] if fields else [column])
     # Once the request names a custom column none is suggested, so it names those that are shown.
-    asked.kept = {
-        **(asked.kept or {}),
-        **dict.fromkeys(shown.kept_names, ""),
-        column: "" if KEPT in meaning else None,
-    }
+    # An amount or an order number may show the file to be an invoice, which keeps none unasked.
+    if asked.kept is not None or {SUMMED, "order_id"}.isdisjoint(meaning):
+        asked.kept = {
+            **(asked.kept or {}),
+            **dict.fromkeys(shown.kept_names, ""),
+            column: "" if KEPT in meaning else None,
+        }
     asked.summed[column] = (asked.summed.get(column) or Summed()) if SUMMED in meaning else None
 
 

@@ -18,6 +18,7 @@ from etl.intake import (
     repeats,
     row_types,
     scales,
+    summed_cells,
     summed_rows,
     tax_and_shipping,
     texts,
@@ -82,8 +83,8 @@ def _read_as_mapped(
     typed = statuses.give_meanings(cells.connection, mapped, typed, answers)
     typed = units.convert(cells.connection, typed)
     typed = product_rows.excuse_faults(cells.connection, typed)
-    typed = summed_rows.read(cells, mapped, typed)
-    typed = summed_rows.total_orders(cells.connection, mapped, typed)
+    typed = summed_cells.read(cells, mapped, typed)
+    typed = summed_rows.total_orders(cells, mapped, typed)
     typed = repeats.deduplicate(cells, typed)
     typed = repeated_refunds.count_once(cells.connection, typed)
     typed = charge_rows.settle(cells, mapped, typed, answers)
@@ -94,5 +95,5 @@ def _read_as_mapped(
     rows = bad_rows.set_aside(cells, typed, skip_bad_rows)
     order_rows.count_days_from_first_line(cells.connection, rows)
     rows = order_rows.join_split_lines(cells, rows)
-    rows = summed_rows.total_lines(cells.connection, mapped, rows)
+    rows = summed_rows.total_lines(cells, mapped, rows)
     return replace(rows, row_types=typed.row_types, return_fields=typed.return_fields)

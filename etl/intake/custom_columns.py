@@ -125,7 +125,7 @@ def _name(
 
 def suggested(cells: Cells, import_config: ImportConfig) -> list[str]:
     """The unused columns that look like categories, and not like personal data."""
-    if import_config.dataset not in kept.OWNERS:
+    if import_config.dataset not in kept.OWNERS or import_config.is_invoice:
         return []
     used = {column for columns in import_config.mapping.values() for column in columns}
     used |= import_config.amounts.keys()

@@ -8,6 +8,7 @@ from etl import systems
 from etl.intake import (
     custom_columns,
     customer_keys,
+    invoices,
     known_words,
     remembered,
     return_reason_column,
@@ -25,6 +26,7 @@ from etl.intake.suggest import amounts, close_matches, other_kinds, purposes, st
 from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest import dataset as by_dataset
 from etl.intake.suggest.profile import Profile
+from etl.intake.suggest.stored_numbers import StoredNumbers
 from etl.intake.suggest.suggestion import Mapping, Suggestion
 from etl.problems import Action, FileRefused, FileWarning, Problem, Remedy, WarningKind
 from etl.readers.cells import Cells
@@ -34,6 +36,8 @@ from etl.store.records import Import, ImportConfig
 from etl.systems import revisions
 from warehouse.catalogue import datasets
 from warehouse.catalogue.datasets import CUSTOMER, Dataset
+from warehouse.catalogue.kept import WITH_AMOUNTS
+from workspace.directions import Direction
 from workspace.errors import Refused
 from workspace.settings import Settings
 
@@ -65,11 +69,15 @@ class _Decision:
         self._given: Mapping = {name: [] for name in asked.constants}
         self._given |= _in_header(cells, asked.mapping)
         self.earlier = remembered.layout(log, cells, asked, config)
+        if self.earlier and invoices.is_outgrown(cells, self.earlier):
+            self.earlier = None
         system = systems.of(cells.header)
         self.system = system if system and asked.dataset in (None, system.dataset) else None
         self._before = (
             revisions.revised(self.earlier, cells.header) if self.earlier else ImportConfig()
         )
+        self._is_invoice = self._before.is_invoice and not invoices.holds_orders(self._given)
+        self._stored = {way: StoredNumbers(log, cells, way) for way in Direction}
         self._answers = MappingAnswers(cells, asked, self._before)
         for name in self._answers.reopened_fields:
             self._given.pop(name, None)
@@ -78,6 +86,10 @@ class _Decision:
         cells, target = self._cells, self._checked(datasets.get(earlier.dataset))
         mapping = self._overridden(_in_header(cells, self._before.mapping))
         mapping = self._with_return_reason(target, self._with_row_type(target, mapping))
+        if self._asked.amounts and not self._is_invoice:
+            # Its orders may be stored only through this layout, so they are no evidence.
+            found = Suggestion(self._profile, self._given, mapping)
+            self._is_invoice = invoices.is_one(found, summed=(), stored_share=0)
         warnings = revisions.warnings_on_next(earlier)
         if stock_columns.predates_them(earlier):
             added, notes = stock_columns.for_older_layout(self._suggestion(target, mapping))
@@ -129,8 +141,9 @@ class _Decision:
         named = datasets.get(self._asked.dataset) if self._asked.dataset else None
         if not self._cells.is_unpivoted:
             target = self._checked(named or self._suggested_dataset())
-            if self._is_invoice(target, is_named=bool(named)):
-                target = datasets.get("orders")
+            if invoiced := self._as_invoice(target, is_named=bool(named)):
+                self._is_invoice = True
+                return self._suggested(invoiced, self._given)
             # A field that only orders have chooses that dataset too.
             warnings = self._warn_if_no_sales(target) if named or self._given else []
             mapped = self._suggested(target, self._given)
@@ -152,21 +165,17 @@ class _Decision:
             )
         return mapped
 
-    def _is_invoice(self, target: Dataset, is_named: bool) -> bool:
-        """Whether the file only adds the user's own amounts to orders, as a carrier's invoice does.
-
-        As lines, its rows would replace those that the orders have.
-        """
-        mistakable = ["order_lines", *([] if is_named else LIKE_AN_INVOICE)]
-        if not self._asked.amounts or target.name not in mistakable:
-            return False
-        orders = datasets.get("orders")
-        fits = self._given.keys() <= orders.fields.keys()
-        return fits and self._only_adds_amounts(self._suggestion(orders, self._given))
-
-    def _only_adds_amounts(self, found: Suggestion) -> bool:
-        filled = [name for name, columns in found.chosen.items() if columns]
-        return bool(self._asked.amounts) and datasets.says_nothing_of_orders(filled)
+    def _as_invoice(self, target: Dataset, is_named: bool) -> Dataset | None:
+        """The dataset of the orders that the file gives its amounts to, if it is an invoice."""
+        if target.name in ("order_lines", *(() if is_named else LIKE_AN_INVOICE)):
+            target = datasets.get("orders")
+        can_be = target.name in WITH_AMOUNTS and self._given.keys() <= target.fields.keys()
+        if not (self._asked.amounts and can_be):
+            return None
+        found = self._suggestion(target, self._given)
+        share = self._stored[target.direction].share(found.column("order_id"))
+        summed = summed_columns.asked_for(self._cells, self._asked)
+        return target if invoices.is_one(found, summed, share) else None
 
     def _dataset_of_dated_columns(self) -> Dataset:
         names = ["sales", "stock_snapshot", "sales_forecasts"]
@@ -191,21 +200,21 @@ class _Decision:
             kept = self.system.without_misleading(found.chosen) | given
             for name in found.close | (found.chosen.keys() - kept):
                 found.drop(name)
-        imports = self._log.imports()
-        for name in summed_columns.mistaken_fields(self._cells, self._asked, found.chosen, imports):
-            if name not in given:
-                found.drop(name)
+        if "order_id" in target.fields and not (self.earlier or self.system):
+            self._stored[target.direction].find_order_number(found)
+        if self._is_invoice:
+            invoices.leave_only_its_own(found)
         return found
 
     def _with_row_type(self, target: Dataset, mapping: Mapping) -> Mapping:
-        if self.system or "row_type" in mapping | self._given:
+        if self.system or self._is_invoice or "row_type" in mapping | self._given:
             return mapping
         so_far = self._shaping.model_copy(update={"dataset": target.name, "mapping": mapping})
         column = row_type_column.suggested(self._cells, so_far, self.earlier)
         return mapping | {"row_type": [column]} if column else mapping
 
     def _with_return_reason(self, target: Dataset, mapping: Mapping) -> Mapping:
-        if self.system or "return_reason" in mapping | self._given:
+        if self.system or self._is_invoice or "return_reason" in mapping | self._given:
             return mapping
         column = return_reason_column.suggested(self._cells, target, mapping)
         is_wanted = column and column not in self._shaping.unused
@@ -219,7 +228,7 @@ class _Decision:
         undecided = [] if self.system else list(filter(found.is_used, found.undecided_dates))
         # A remembered layout's revenue is in doubt only if a new column is to give it.
         is_open = not self.earlier or any(map(found.column, amounts.VALUES))
-        is_open = is_open and not self._only_adds_amounts(found)
+        is_open = is_open and not self._is_invoice
         rivals = amounts.rivals(found, target) if is_open and not self.system else {}
         self._answers.apply(found, target)
         if proposal and amounts.QUESTION in self._answers.new:
@@ -354,6 +363,7 @@ class _Decision:
             scales=scales.decide(cells, mapping, asked, self._before),
             date_order=asked.date_order,
             decimal=asked.decimal,
+            is_invoice=self._is_invoice,
         )
         import_config.summed = summed_columns.decide(cells, import_config, asked, alike, imports)
         return import_config

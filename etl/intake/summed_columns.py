@@ -5,13 +5,10 @@ import re
 from etl import column_aliases, systems
 from etl.intake import custom_columns, scales
 from etl.intake.suggest.profile import samples_of
-from etl.intake.suggest.suggestion import Mapping
 from etl.readers import cell_kinds
 from etl.readers.cells import Cells
-from etl.store.records import Import, ImportConfig, Summed
+from etl.store.records import Import, ImportConfig, Per, Summed
 from warehouse.catalogue import kept
-from warehouse.catalogue.datasets import CUSTOMER, says_nothing_of_orders
-from warehouse.catalogue.fields import FIELDS, Kind
 from workspace.errors import Refused
 
 # These patterns are for a header in snake case.
@@ -54,7 +51,7 @@ def decide(
     return {
         column: Summed(
             name=name,
-            per=wanted[column].per,
+            per=wanted[column].per or (Per.ROW if so_far.is_invoice else None),
             factor=asked.scales.get(name, wanted[column].factor)
             or _usual_factor(cells, so_far, column),
         )
@@ -97,28 +94,10 @@ def _usual_factor(cells: Cells, so_far: ImportConfig, column: str) -> float:
     return next(filter(None, of_fields), None) or scales.of_amounts(cells, column)
 
 
-def mistaken_fields(
-    cells: Cells, asked: ImportConfig, suggested: Mapping, imports: list[Import]
-) -> list[str]:
-    """Returns the suggested fields of money in a file that only adds amounts to orders.
-
-    The `Total`, `Tax` and `Email` of a carrier's invoice must not replace those of its orders. A
-    column that has a field's own name is no mistake.
-    """
-    filled = {name: columns[0] for name, columns in suggested.items() if columns}
-    doubtful = [
-        name
-        for name, column in filled.items()
-        if (FIELDS[name].kind is Kind.MONEY or name == CUSTOMER)
-        and not systems.column_in([column], name)
-    ]
-    if not (asked.amounts and says_nothing_of_orders(filled.keys() - doubtful)):
-        return []
-    if any("orders" in record.tables for record in imports):
-        return doubtful
+def asked_for(cells: Cells, asked: ImportConfig) -> set[str | None]:
+    """Returns the columns that a request adds up, which it gives as COLUMN or COLUMN=NAME."""
     spelled = [part for given in asked.amounts for part in (given, given.rpartition("=")[0])]
-    summed = {systems.column_in(cells.header, each) for each in spelled}
-    return [name for name in doubtful if filled[name] in summed]
+    return {systems.column_in(cells.header, each) for each in spelled}
 
 
 def suggested(cells: Cells, import_config: ImportConfig) -> list[str]:

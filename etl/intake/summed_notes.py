@@ -60,7 +60,7 @@ def on_reading(
     if totals[per] != totals[Per.ROW]:
         facts += f", and row by row it would be {' and '.join(totals[Per.ROW])}"
         remedies = (Remedy(Action.SUM_ROWS, column, "if each row has its own amount"),)
-    elif evidence.repeating > evidence.varying > 0:
+    elif evidence.repeating > evidence.varying and per is not Per.ORDER:
         facts += f". In {counted(evidence.repeating, 'order')} its rows are all the same"
         remedies = (Remedy(Action.SUM_ONCE, column, "if those only repeat the order's amount"),)
     warnings = [FileWarning(WarningKind.HOW_READ, f"{facts}.", remedies)]

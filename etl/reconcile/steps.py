@@ -10,11 +10,11 @@ from etl.reconcile import (
     clients,
     corrections,
     further_deliveries,
+    invoice_notes,
     older_exports,
     open_lists,
     outdated_rows,
     partial_counts,
-    replaced_amounts,
     sales_days,
     vanished_orders,
     voided_sales,
@@ -69,7 +69,7 @@ def _reconcile_file(batch: Batch) -> None:
     if batch.dataset.name == partial_counts.COUNTS:
         partial_counts.warn_of_lost_stock(batch)
     outdated_rows.warn(batch)
-    replaced_amounts.warn(batch)
+    invoice_notes.write(batch)
     # A file of nothing but returns is no list of open orders.
     if "orders" in batch.record.tables and batch.rows.count:
         open_lists.reconcile(batch)

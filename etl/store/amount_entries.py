@@ -7,7 +7,7 @@ model `stg_order_amounts` makes each order's amount of them.
   value      empty on a row that has none, although another row of its order has
   currency   empty where it is the order's
   kind       see `Kind`
-  part       the same for two entries that tell of one line or delivery
+  part       the same for two entries that tell of one line, delivery or invoice
 """
 
 from enum import StrEnum, auto
@@ -23,6 +23,8 @@ class Kind(StrEnum):
     PART = auto()
     # No file has shown yet which of the two it is.
     EITHER = auto()
+    # What one invoice charges for the order. It outranks the others.
+    INVOICED = auto()
 
 
 def entry(value: str, currency: str, kind: Kind, part: str = "''") -> str:
@@ -39,6 +41,19 @@ def joined(cell: str) -> str:
 def of_whole_order(cell: str) -> str:
     """An aggregate with what the rows of one order say of all of it."""
     return f"min({cell}) filter (contains({cell}, '|{Kind.WHOLE}|'))"
+
+
+def is_invoiced(cell: str) -> str:
+    return f"coalesce(contains({cell}, '|{Kind.INVOICED}|'), false)"
+
+
+def of_other_invoices(old: str, new: str) -> str:
+    """The entries that stay beside a new invoice's. Only its number tells it from one of them."""
+    stored, given = (f"regexp_extract_all({cell}, '[^;]+;')" for cell in (old, new))
+    numbers = f"[split_part(given, '|', 4) for given in {given}]"
+    is_other = f"""{is_invoiced("stored")} and split_part(stored, '|', 4) <> ''
+        and not list_has_any({numbers}, [split_part(stored, '|', 4), ''])"""
+    return f"array_to_string([stored for stored in {stored} if {is_other}], '')"
 
 
 def with_position(cell: str, record: Import) -> str:

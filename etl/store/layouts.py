@@ -8,7 +8,6 @@ from functools import lru_cache
 
 from etl import column_aliases
 from etl.store.records import Import
-from warehouse.catalogue.datasets import says_nothing_of_orders
 
 MOST_COLUMNS = 0.75
 
@@ -26,9 +25,9 @@ def _signature(header: tuple[str, ...]) -> frozenset[str]:
 
 def used_columns(record: Import) -> set[str]:
     used = record.reading.columns
-    if record.reading.summed and says_nothing_of_orders(record.reading.mapping):
+    if record.reading.is_invoice:
         # Without its amounts, an invoice would fit every file that has order numbers.
-        used |= record.reading.amounts.keys()
+        used = used | record.reading.amounts.keys() if record.reading.amounts else set()
     return set(map(column_aliases.reduce, used))
 
 

@@ -2,7 +2,7 @@
 
 Beside the fields there are these. An import is named by its position in the order of merging.
   arrival            the import that first gave the row, and the row's number in it
-  last_import        the latest import that held the row
+  last_import        the latest import that held the row, other than an invoice
   batch              on rows that are replaced whole: the file, or the source with all its pulls
   is_among_orders    on a return, whether a file of orders or lines gave it
   NAME_import        the latest import that had a column for the field, and whose value was taken
@@ -149,7 +149,7 @@ def sources(dataset: Dataset, record: Import | None) -> dict[str, bool]:
     """The columns that name an import, and whether this import sets each."""
     tables = record.tables if record else {}
     mapped: Collection[str] = tables.get(dataset.name, [])
-    columns = {"last_import": True}
+    columns = {"last_import": not (record and record.reading.is_invoice)}
     is_all_tracked = "status_date" in fields(dataset)
     for name in fields(dataset):
         if name in TRACKED or (is_all_tracked and name not in dataset.key):

@@ -100,6 +100,8 @@ class ImportConfig(BaseModel):
     kept: dict[str, str | None] | None = None
     # The columns that are added up. In a request, None stops adding one up.
     summed: dict[str, Summed | None] = {}
+    # The file gives its amounts to the orders of other files, and makes no order of its own.
+    is_invoice: bool = False
     # By field and word, in any case: what a status means, or what a flag or a number is.
     words: dict[str, dict[str, str]] = {}
     # By field: what its column's numbers are multiplied by, such as 0.01 for cents.

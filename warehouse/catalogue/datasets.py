@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from functools import cached_property
 
-from warehouse.catalogue.fields import FIELDS, Field, Kind
+from warehouse.catalogue.fields import FIELDS, Field
 from workspace.directions import Direction
 from workspace.errors import Refused
 
@@ -186,12 +186,6 @@ TAX_AND_SHIPPING = ("tax_amount", "shipping_amount")
 _ABOUT_RETURNS = ("row_type", "return_reason")
 POSITION = ("organization_id", "variant_id", "shop_id")
 POSITION_SQL = ", ".join(POSITION)
-
-
-def says_nothing_of_orders(fields: Collection[str]) -> bool:
-    """Whether a file has no order's date, promise, value or lines, like a carrier's invoice."""
-    describing = ("order_date", *PROMISES, *LINE_FIELDS)
-    return not any(name in describing or FIELDS[name].kind is Kind.MONEY for name in fields)
 
 
 _DATASETS = [

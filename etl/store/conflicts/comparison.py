@@ -137,7 +137,11 @@ def _pairs(record: Import, dataset: str, fields: list[str]) -> str:
             stored, given = (f"nullif({each}, '{UNKNOWN}')" for each in (stored, given))
             given_by = f"old.{kept.MARKER}::integer"
             if kept.is_amount(name):
-                given_by = amount_entries.position_in(stored)
+                # Which of an invoice and an export holds is no matter of which is newer.
+                is_settled = (
+                    "true" if record.reading.is_invoice else amount_entries.is_invoiced(stored)
+                )
+                given_by = f"if({is_settled}, null, {amount_entries.position_in(stored)})"
                 stored, given = map(amount_entries.values_in, (stored, given))
         elif dataset == LINES and ORDERS in record.tables and name in ACROSS:
             is_replaced = f"orders.{name}_import > old.{name}_import"

@@ -122,15 +122,23 @@ def _kept_columns(
 
 
 def _updated_amount(name: str, record: Import, earlier: list[Import]) -> str:
-    """SQL for an amount, in which an empty cell takes back only what the same export gave.
+    """SQL for an amount. Only an invoice changes what an invoice gave.
 
-    So the daily export of orders leaves alone the freight that a carrier's invoice has filled in.
+    An empty cell takes back only what the same export gave.
     """
+    old, new = f"old.{name}", f"new.{name}"
+    is_empty = f"{new} = '{UNKNOWN}'"
+    if record.reading.is_invoice:
+        # Each pull of a source has all that its orders were charged.
+        others = "''" if record.source else amount_entries.of_other_invoices(old, new)
+        return f"if(new.arrival is null or {is_empty}, {old}, concat({others}, {new}))"
     header = layouts.signature(record.header)
     alike = [each.position for each in earlier if layouts.signature(each.header) == header]
-    is_own = sql.is_among(amount_entries.position_in(f"old.{name}"), alike)
-    stays = f"new.arrival is null or (new.{name} = '{UNKNOWN}' and not {is_own})"
-    return f"if({stays}, old.{name}, new.{name})"
+    is_own = sql.is_among(amount_entries.position_in(old), alike)
+    is_invoiced = amount_entries.is_invoiced(old)
+    return (
+        f"if(new.arrival is null or {is_invoiced} or ({is_empty} and not {is_own}), {old}, {new})"
+    )
 
 
 def _left(name: str) -> str:

@@ -1,5 +1,5 @@
--- One row per order, amount of the user's own and currency as written. The latest import that gave
--- the amount decides whether it is one for the whole order, or the sum of its lines or receipts.
+-- One row per order, amount of the user's own and currency as written. Invoices add up. Without
+-- one, the latest import decides whether it is the whole order's, or a sum of lines or receipts.
 -- model: per order, view
 -- key: company_id, order_id, amount, written_currency
 with kept_rows as (
@@ -42,8 +42,10 @@ entries as (
 with_latest as (
     select
         *,
-        arg_max(struct_pack(kind, source_no, import_no), [import_no, source_no])
-            over (partition by company_id, order_id, amount) as latest
+        arg_max(
+            struct_pack(kind, source_no, import_no),
+            [(kind = 'invoiced')::integer, import_no, source_no]
+        ) over (partition by company_id, order_id, amount) as latest
     from entries
     where entry_value is not null
 ),
@@ -53,11 +55,11 @@ counting as (
         company_id, order_id, amount, written_currency, entry_value, kind
     from with_latest
     where
-        if(
-            latest.kind = 'whole',
-            kind = 'whole' and import_no = latest.import_no,
-            kind <> 'whole' and source_no = latest.source_no
-        )
+        case latest.kind
+            when 'invoiced' then kind = 'invoiced'
+            when 'whole' then kind = 'whole' and import_no = latest.import_no
+            else kind <> 'whole' and source_no = latest.source_no
+        end
     order by import_no desc
 )
 

@@ -20,9 +20,11 @@ orders as (
         lower(coalesce(order_type, 'unknown')) as type_word,
         lower(coalesce(service_level, 'unknown')) as service_word,
         coalesce(src_orders.client_id = first_client_id, true) as is_first_client,
-        src_orders.arrival is not null as is_in_orders
+        src_orders.last_import is not null as is_in_orders
     from src_orders
     full join with_events using (company_id, order_id)
+    -- A number that only an invoice has is no order.
+    where src_orders.last_import is not null or with_events.order_id is not null
 )
 
 select
