@@ -82,8 +82,9 @@ class Proposal:
         return replace(self, mapping=mapping) if mapping else None
 
 
-# This stands in the place of what may be a customer's address.
-HIDDEN_ADDRESS = "(an address)"
+# This stands in the place of what may be a customer's address. Without its sign, a column of dates
+# would read it as a word for "none", and keep the row.
+HIDDEN_ADDRESS = "#hidden-address"
 
 
 @dataclass(frozen=True)

@@ -172,7 +172,11 @@ def _hide_in_other_columns(
 
 
 def _hash_customers_in(connection: sql.Connection, cell: str, key: str) -> int:
-    """Hashes the customers' addresses in a column, leaves its other text, and counts the rows."""
+    """Hashes the customers' addresses in a column, leaves its other text, and counts the rows.
+
+    On a row without a customer, the address may have slipped into a column that seldom has one.
+    """
+    is_unusual = sql.value(connection, f"select avg(contains({cell}, '@')::int) <= 0.5 from cells")
     address, pieces = sql.literal(ADDRESS_IN_TEXT), sql.literal(f"(?s){ADDRESS_IN_TEXT}|.")
     update = f"""
         update cells set {cell} = array_to_string(list_transform(
@@ -182,9 +186,10 @@ def _hash_customers_in(connection: sql.Connection, cell: str, key: str) -> int:
         from (
             select row_no, list(address) as addresses
             from (
-                select rowid as row_no, unnest(regexp_extract_all({cell}, {address})) as address
+                select rowid as row_no, {key} is null and {is_unusual} as has_slipped,
+                    unnest(regexp_extract_all({cell}, {address})) as address
                 from cells)
-            where lower(address) in (
+            where has_slipped or lower(address) in (
                 select unnest(regexp_extract_all(lower({key}), {address})) from cells)
             group by row_no) as found
         where cells.rowid = found.row_no"""

@@ -94,8 +94,8 @@ def test_other_columns_lose_only_the_customers_addresses_and_that_is_said(worksp
         (2, OTHER, "bob@corp.com", f"gift from <{BUYER.upper()}>; not x{BUYER}"),
     ]
     export = lines("order_id,Email,Sales Rep,Note", rows)
-    added = workspace.add(export, kept={"Sales Rep": "", "Note": ""})
-    assert workspace.merged("orders", "kept_sales_rep, kept_note") == [
+    added = workspace.add(export, dataset="orders", kept={"Sales Rep": "", "Note": ""})
+    assert workspace.merged("orders", "kept_sales_rep, kept_own_note") == [
         ("bob@corp.com", "ask joe@corp.com first"),
         ("bob@corp.com", f"gift from <{hash_of(workspace, BUYER)}>; not x{BUYER}"),
     ]
@@ -113,7 +113,7 @@ def test_no_file_of_the_workspace_has_a_customers_address(workspace):
         ("1", "2026-03-02", "DHL", BUYER, BUYER),
         ("2", "32.13.2026", "DHL", BUYER.upper(), BUYER),
         ("3", "buyer.slipped@example.com", "", "", ""),
-        ("4", "2026-03-02", "buyer.long@example.com", "", ""),
+        ("4", "2026-03-02", "buyer.moved@example.com", "", ""),
         ("5", "2026-03-02", "DHL", "buyer.long@example.com", "", "one too many"),
         ("6", "2026-03-02", "DHL", "buyer.test@example.com", ""),
         (f"Total for {OTHER}", "", "", "", "2"),
