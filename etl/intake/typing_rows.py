@@ -21,6 +21,8 @@ from workspace.errors import Refused
 MOST_WORDS_LISTED = 5
 # Leaving out a position for this would do more harm than going without it.
 EMPTY_IF_UNREADABLE = ("last_sale_date",)
+# By field: a file whose rates are all this high is as unlikely as one whose rates are all below 1%.
+SELDOM_FROM_PCT = {"commission_pct": 50}
 EXPECTED = {
     Kind.TIME: "a date",
     Kind.DAY: "a date",
@@ -200,13 +202,18 @@ def _number(
     name, kind = field.name, field.kind
     number, warnings = f"{name}_read.{mark}", []
     if kind in (Kind.PERCENT, Kind.SHARE):
-        largest = sql.value(
+        smallest, largest = sql.row(
             connection,
-            f"""select max(abs({mark})) from numbers
+            f"""select min(nullif(abs({mark}), 0)), max(abs({mark})) from numbers
             where not is_percent and cell in (select {name} from texts)""",
         )
         # A spreadsheet holds a cell that shows 45% as 0.45.
         is_fraction = largest is not None and largest <= 1 and 100 * largest < field.limit
+        if is_fraction and smallest and 100 * smallest >= SELDOM_FROM_PCT.get(name, field.limit):
+            raise Refused(
+                f"A {name} of {smallest:g} could be {100 * smallest:g}% or {smallest:g}%. "
+                "Write the rates with a percent sign, and save the file as CSV."
+            )
         percent = f"if({name}_read.is_percent, {number}, {number} * {100 if is_fraction else 1})"
         number = f"round({percent} / 100, 10)" if kind is Kind.SHARE else f"round({percent}, 10)"
         if largest and is_fraction == (kind is Kind.PERCENT):

@@ -319,3 +319,8 @@ def test_a_files_commission_is_a_fraction_only_below_one(workspace, written, rea
 def test_a_list_of_fees_is_told_from_sales_and_purchases(workspace, header, name, is_fees):
     rows = workspace.read(f"{header}\nPod,2026-01-15,40,A1\nAce,2026-01-16,50,A2", name)
     assert (rows.import_config.dataset == "partner_costs") is is_fees
+
+
+def test_commissions_that_could_be_half_or_half_a_percent_are_refused(workspace):
+    with refused("0.5 could be 50% or 0.5%"):
+        workspace.read("code,channel,commission_pct\nA,Pod,0.5\nB,Pod,0.75\nC,Pod,0")

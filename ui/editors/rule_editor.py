@@ -41,11 +41,13 @@ def quick_rule(view: View, code: str) -> None:
         chosen = st.selectbox(f"Channel for {safe(code)}", known, index=None) if known else None
         typed = st.text_input("Or a new channel" if known else f"Channel for {safe(code)}").strip()
         vendor = st.text_input("Vendor (optional)")
+        commission = st.text_input("Commission, % (optional)")
         is_sent = st.form_submit_button("Add rule", type="primary")
     if is_sent and not (typed or chosen):
         st.error("Choose or type a channel.")
     elif is_sent:
         rule = {"code": code, "channel": typed or chosen, "vendor": vendor}
+        rule["commission_pct"] = commission.strip()
         _save(view, [*_listed(saved), rule], on_saved=lambda: url_state.change({"pick": None}))
 
 
