@@ -21,7 +21,7 @@ PART_OF = "+"
 ABOUT = {
     amounts.QUESTION: {*amounts.VALUES, "unit_price", "units_ordered"},
     planned_dates.QUESTION: {*PROMISES, "ship_date", "delivered_date"},
-    value_includes.NAME: {"order_value"},
+    value_includes.NAME: set(value_includes.VALUE_FIELDS),
     **{question: {name} for name, question in tax_and_shipping.QUESTIONS.items()},
 }
 

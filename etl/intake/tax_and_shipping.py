@@ -18,6 +18,8 @@ ONCE, ADD = "once", "add"
 OF_A_LINE = "line/item/lineitem/position"
 # Lines can have the same amount by chance, but hardly in more than one order in so many.
 BY_CHANCE = 4
+# Here a marketplace adds the tax to its prices, which elsewhere include it.
+TAX_IS_ADDED_IN = ("USD", "CAD")
 COMPARED_ROWS, MOST, ROUNDING = 5000, 0.8, 0.015
 
 
@@ -97,14 +99,20 @@ def tell_what_the_value_includes(
 ) -> None:
     """Answers that from the file's other totals, or else from the name of the value's column."""
     mapping, name = typed.import_config.mapping, value_includes.NAME
-    if "order_value" not in mapping:
+    field = next((each for each in value_includes.VALUE_FIELDS if each in mapping), None)
+    if field is None:
         return
-    column, earlier = mapping["order_value"][0], _earlier_answer(mapped, "order_value", name)
+    column, earlier = mapping[field][0], _earlier_answer(mapped, field, name)
     is_said = earlier or answers.given(name)
     if not is_said and set(TAX_AND_SHIPPING).isdisjoint(typed.fields):
         return
-    found = is_said or _by_other_totals(cells, typed) or value_includes.by_name(column)
-    is_obvious = found == BOTH and (column == "order_value" or systems.of(cells.header))
+    if field == "order_value":
+        found = is_said or _by_other_totals(cells, typed) or value_includes.by_name(column)
+        is_obvious = found == BOTH and bool(column == field or systems.of(cells.header))
+    else:
+        found = answers.given(name) or _by_system(cells, typed, column) or earlier
+        found = found or value_includes.by_name_of_line(column)
+        is_obvious = found == NEITHER and bool(column == field or systems.of(cells.header))
     if is_said or not is_obvious:
         question = Question(
             name,
@@ -118,6 +126,20 @@ def tell_what_the_value_includes(
             },
         )
         answers.to(question, found)
+
+
+def _by_system(cells: Cells, typed: Typed, column: str) -> str | None:
+    """What the values of a known system's lines include. It can differ from file to file."""
+    system = systems.of(cells.header)
+    known = system.lines_include if system else {}
+    named = systems.column_in(list(known), column)
+    if named is None:
+        return None
+    if known[named] == TAX and "currency" in typed.fields:
+        is_added = f"upper(currency) in ({sql.listed(map(sql.literal, TAX_IS_ADDED_IN))})"
+        if sql.value(cells.connection, f"select bool_and({is_added}) from typed"):
+            return NEITHER
+    return known[named]
 
 
 def _what_comes_off(column: str, fields: list[str]) -> str:

@@ -14,6 +14,7 @@ Beside the fields there are these. An import is named by its position in the ord
   status_meaning, state_meaning   what its import config says that the word means, if anything
   deliveries         the deliveries in which a line was sent; see deliveries.py
   value_includes     which of tax and shipping are in the order's value
+  is_tax_in_lines    whether the values of its lines include its tax, and likewise for shipping
   kept_NAME, kept_   the user's own columns, and as text the latest import that gave any
   kept__NAME         the user's own amounts; see amount_entries.py
   earlier_statuses   the statuses that later files replaced
@@ -51,6 +52,7 @@ COMPANIONS = {
     **status_words.MEANING_COLUMNS,
     "units_picked": "deliveries",
     "order_value": value_includes.NAME,
+    **{name: column for name, (column, _) in value_includes.IN_LINES.items()},
 }
 
 
@@ -108,6 +110,9 @@ def widened(dataset: Dataset, rows: str, record: Import | None) -> str:
             included = value_includes.of(record.reading) if record and name in mapped else None
             text = sql.literal(included) if included else "null"
             columns.append(f"{text}::varchar as {value_includes.NAME}")
+        if name in value_includes.IN_LINES:
+            is_in_lines = bool(record and value_includes.is_in_lines(record.reading, name))
+            columns.append(f"{is_in_lines} as {COMPANIONS[name]}")
         if name in status_words.MEANING_COLUMNS:
             meaning = status_words.given_meaning(record.reading, name) if record else "null"
             meaning = meaning if name in mapped else "null"

@@ -5,6 +5,7 @@ import tomllib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
@@ -58,6 +59,8 @@ class System(BaseModel):
     has_further_lines: bool = False
     # Whether each line has its own part of the order's tax and shipping.
     has_amounts_by_line: bool = False
+    # By a column of the lines' values: which of the order's tax and shipping are in it.
+    lines_include: dict[str, Literal["both", "tax"]] = {}
     # For dates whose values do not settle it.
     date_order: str | None = None
     # What statuses or states mean here, whatever the settings say.

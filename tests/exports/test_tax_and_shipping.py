@@ -113,10 +113,24 @@ def test_tax_and_shipping_come_off_a_value_only_where_it_includes_them(workspace
         workspace.add(f"order_id,{header},{own}\n{order},{row},20,5", mapping=value)
     workspace.add("order_id,Net Amount\ntwo files,100")
     workspace.add(f"order_id,{own}\ntwo files,20,5")
+    workspace.add(f"order_id,variant_id,line_value,{own}\nlines,A,100,20,5")
+    workspace.add(
+        f"order_id,variant_id,Line Total incl VAT,{own}\ngross lines,A,120,20,5",
+        mapping={"line_value": ["Line Total incl VAT"]},
+    )
+    amazon = "amazon-order-id,sku,currency,item-price,item-tax,shipping-price"
+    workspace.add(f"{amazon}\nin dollars,A,USD,100,20,5")
+    workspace.add(f"{amazon}\nin euros,A,EUR,120,20,5")
+    workspace.add(
+        "Type,Order number,Legacy order ID,Net amount,Custom label,Gross transaction amount,"
+        "Seller collected tax,Shipping and handling\nOrder,ebay,1,110,A,125,20,5"
+    )
     workspace.refresh()
-    query = "select order_id, net_value from stg_orders inner join stg_order_keys using (order_key)"
+    query = """select order_id, net_revenue from mart_partner_orders
+        inner join stg_order_keys using (order_key)"""
     assert dict(workspace.gateway().query(query).fetchall()) == {
         **dict.fromkeys(["whole", "goods", "gross goods", "two files"], 100),
+        **dict.fromkeys(["lines", "gross lines", "in dollars", "in euros", "ebay"], 100),
         "no value": None,
     }
 

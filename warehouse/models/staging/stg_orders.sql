@@ -56,9 +56,13 @@ select
     upper(currency) as currency,
     order_value, refunded_amount, discount_code, discount_amount, is_on_time, is_in_full, is_otif,
     tax_amount, shipping_amount, customer_key,
-    order_value
-    - if(value_includes in ('shipping', 'neither'), 0, coalesce(tax_amount, 0))
-    - if(value_includes in ('tax', 'neither'), 0, coalesce(shipping_amount, 0)) as net_value,
+    if(
+        if(order_value is null, is_tax_in_lines, value_includes in ('both', 'tax')),
+        coalesce(tax_amount, 0), 0
+    ) + if(
+        if(order_value is null, is_shipping_in_lines, value_includes in ('both', 'shipping')),
+        coalesce(shipping_amount, 0), 0
+    ) as tax_and_shipping_in_value,
     ship_date_import is not null as has_ship_column,
     delivered_date_import is not null as has_delivered_column,
     coalesce(is_in_full_import, is_otif_import) is not null as has_in_full_column,

@@ -13,8 +13,7 @@ with orders as (
         verdicts.currency,
         verdicts.order_date::date as ordered_on,
         verdicts.order_value,
-        -- A value that comes from the lines has no tax or shipping in it.
-        coalesce(net_value, verdicts.order_value) as goods_value,
+        verdicts.order_value - tax_and_shipping_in_value as goods_value,
         coalesce(
             refund_with_returns, verdicts.refunded_amount,
             if(int_refunding_clients.client_id is null, null, 0)
