@@ -110,8 +110,8 @@ def tell_what_the_value_includes(
         found = is_said or _by_other_totals(cells, typed) or value_includes.by_name(column)
         is_obvious = found == BOTH and bool(column == field or systems.of(cells.header))
     else:
-        found = answers.given(name) or _by_system(cells, typed, column) or earlier
-        found = found or value_includes.by_name_of_line(column)
+        known = answers.given(name) or _by_system(cells, typed, column) or earlier
+        found = known or value_includes.by_name_of_line(column)
         is_obvious = found == NEITHER and bool(column == field or systems.of(cells.header))
     if is_said or not is_obvious:
         question = Question(

@@ -80,7 +80,10 @@ create macro is_likely(late_risk) as late_risk >= 0.5;
 
 create macro measure_number(measure) as
 list_position(
-    ['otif_pct', 'on_time_pct', 'in_full_pct', 'unit_fill_pct', 'line_accuracy_pct', 'put_away_pct'],
+    [
+        'otif_pct', 'on_time_pct', 'in_full_pct', 'unit_fill_pct', 'line_accuracy_pct',
+        'put_away_pct'
+    ],
     measure
 );
 

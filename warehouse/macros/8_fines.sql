@@ -45,26 +45,26 @@ regexp_matches(
 -- both mark a charge as reversed and have a row for the reversal, and then neither counts. The two
 -- are paired by their number, or else one to one by their amount.
 create macro counted_charges(table_name) as table
-with marked as (
+    with marked as (
+        select
+            *,
+            amount > 0 and is_waived(charge_status) as is_off,
+            charge_id is not null and min(amount) over same_number < 0
+            and max(amount) over same_number > 0 as is_paired
+        from query_table(table_name)
+        window same_number as (partition by charged_order, charge_id)
+    )
+
     select
         *,
-        amount > 0 and is_waived(charge_status) as is_off,
-        charge_id is not null and min(amount) over same_number < 0
-        and max(amount) over same_number > 0 as is_paired
-    from query_table(table_name)
-    window same_number as (partition by charged_order, charge_id)
-)
-
-select
-    *,
-    case
-        when amount >= 0 then if(is_off, 0, amount)
-        when is_paired
-            then if(bool_or(is_off) over (partition by charged_order, charge_id), 0, amount)
-        when
-            row_number() over (partition by charged_order, is_paired, amount)
-            <= sum(is_off::integer) over (partition by charged_order, is_paired, abs(amount))
-            then 0
-        else amount
-    end as counted
-from marked;
+        case
+            when amount >= 0 then if(is_off, 0, amount)
+            when is_paired
+                then if(bool_or(is_off) over (partition by charged_order, charge_id), 0, amount)
+            when
+                row_number() over (partition by charged_order, is_paired, amount)
+                <= sum(is_off::integer) over (partition by charged_order, is_paired, abs(amount))
+                then 0
+            else amount
+        end as counted
+    from marked;

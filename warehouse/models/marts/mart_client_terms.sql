@@ -42,5 +42,5 @@ select distinct
     coalesce(given_on_time_pct, given_otif_pct, 95) as on_time_target_pct,
     coalesce(given_in_full_pct, given_otif_pct, 95) as in_full_target_pct
 from given
-left join (select client_id, client_name from stg_clients) using (client_id)
+left join (select client_id, client_name from stg_clients) as names using (client_id)
 order by terms_key

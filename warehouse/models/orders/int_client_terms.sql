@@ -1,5 +1,5 @@
--- One row per client, supplier, order type and service that has orders: the first terms that fit, or
--- else the usual ones.
+-- One row per client, supplier, order type and service that has orders: the first terms that fit,
+-- or else the usual ones.
 -- model: per partition, stored
 -- key: terms_key
 -- needs: src_order_keys
@@ -17,7 +17,8 @@ with fitted as (
             coalesce(set_terms.client_id, parties.client_id) = parties.client_id
             and coalesce(set_terms.supplier_id, parties.supplier_id) = parties.supplier_id
             and coalesce(lower(set_terms.order_type), parties.type_word) = parties.type_word
-            and coalesce(lower(set_terms.service_level), parties.service_word) = parties.service_word
+            and coalesce(lower(set_terms.service_level), parties.service_word)
+            = parties.service_word
     group by all
 )
 

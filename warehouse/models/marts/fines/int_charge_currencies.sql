@@ -15,8 +15,9 @@ of_orders as (
     select charging_client, used.currency
     from (select distinct charging_client from of_charges) as clients
     cross join used
-    qualify client_id = charging_client
-    or not bool_or(client_id = charging_client) over (partition by charging_client)
+    qualify
+        client_id = charging_client
+        or not bool_or(client_id = charging_client) over (partition by charging_client)
 ),
 
 named as (
@@ -24,8 +25,9 @@ named as (
     union distinct
     select * from of_charges
     anti join of_orders
-        on of_charges.charging_client = of_orders.charging_client
-        and fits_currency(of_charges.currency, of_orders.currency)
+        on
+            of_charges.charging_client = of_orders.charging_client
+            and fits_currency(of_charges.currency, of_orders.currency)
 )
 
 select
