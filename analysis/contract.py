@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from analysis import words
+from analysis import targets, words
 from analysis.query_context import Query, QueryContext, Row
 from analysis.words import Sentence, Strong
 from warehouse.metrics.dimensions import UNKNOWN
@@ -30,16 +30,16 @@ def verdict(context: QueryContext) -> Sentence:
     found = rows(context)
     decided = [row for row in found if "is_met" in row]
     missed = [row for row in decided if not row["is_met"]]
-    targets = counted(len(decided), "monthly target")
+    monthly = counted(len(decided), "monthly target")
     sentence: Sentence = []
     if missed and len(decided) == 1:
         sentence = [Strong("The month's target was missed"), f": {_miss(missed[0])}."]
     elif missed:
         verb = "was" if len(missed) == 1 else "were"
-        share = Strong(f"{len(missed):,} of {targets} {verb} missed")
+        share = Strong(f"{len(missed):,} of {monthly} {verb} missed")
         sentence = [share, f"{_named(found, missed)}."]
     elif decided:
-        met = "The month's target was met" if len(decided) == 1 else f"All {targets} were met"
+        met = "The month's target was met" if len(decided) == 1 else f"All {monthly} were met"
         sentence = [Strong(met), "."]
     if credits := _credits(context):
         sentence += [" The credit is ", Strong(" and ".join(credits)), "."]
@@ -48,14 +48,9 @@ def verdict(context: QueryContext) -> Sentence:
     return sentence
 
 
-def percent(share: float) -> str:
-    """Writes a target or a rounded rate, with the second decimal if it has one."""
-    return f"{share:.2f}".removesuffix("0") + "%"
-
-
 def _miss(row: Row) -> str:
     measure = words.value("measure", row["measure"])
-    reached, target = percent(row["shown_pct"]), percent(row["target_pct"])
+    reached, target = targets.written(row["shown_pct"]), targets.written(row["target_pct"])
     return f"{measure} was {reached} in {row['month']:%B}, against {target}"
 
 
@@ -108,6 +103,7 @@ def in_force(context: QueryContext, client: str | None) -> dict[str, str]:
         {"client": client},
     )
     return {
-        measure: percent(target) + (f", {words.money(rate, currency)} a point" if rate else "")
+        measure: targets.written(target)
+        + (f", {words.money(rate, currency)} a point" if rate else "")
         for measure, target, rate, currency in found.fetchall()
     }

@@ -107,7 +107,7 @@ def rate_card(context: QueryContext, rate: str, with_target: bool = True) -> Car
 
 def _with_target(card: Card, reached: float, aims: targets.Targets) -> Card:
     if aims.common is not None:
-        shown = words.percent(aims.common)
+        shown = targets.written(aims.common)
         is_short = targets.is_below(reached, aims.common)
         text = f"Below its target of {shown}" if is_short else f"Target {shown}"
     elif aims.by_client:

@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 
-from analysis import scope, words
+from analysis import scope
 from analysis.query_context import QueryContext, Row
 from warehouse.metrics import MEASURES
 from workspace.plurals import counted
-
-# Anything less shows as 0.0 points.
-SMALLEST_GAP_PTS = 0.05
 
 
 @dataclass(frozen=True)
@@ -57,11 +54,29 @@ def of(context: QueryContext, rate: str, with_default: bool = True) -> Targets:
 
 
 def is_below(reached: float, target: float | None) -> bool:
-    return target is not None and target - reached >= SMALLEST_GAP_PTS
+    return target is not None and _gap(reached, target) < 0
+
+
+def written(target: float) -> str:
+    """Writes a target or a rounded rate, with the second decimal if it has one."""
+    return f"{target:.{_decimals(target)}f}%"
 
 
 def against(reached: float, target: float) -> str:
     """Words a rate's distance, as in `2.0 points below the target of 95.0%`."""
-    gap = reached - target
-    side = f"{abs(gap):.1f} points {'below' if gap < 0 else 'above'}"
-    return f"{'at' if abs(gap) < SMALLEST_GAP_PTS else side} the target of {words.percent(target)}"
+    gap = _gap(reached, target)
+    side = f"{points_from(reached, target)} {'below' if gap < 0 else 'above'}"
+    return f"{side if gap else 'at'} the target of {written(target)}"
+
+
+def points_from(reached: float, target: float) -> str:
+    return f"{abs(reached - target):.{_decimals(target)}f} points"
+
+
+def _gap(reached: float, target: float) -> float:
+    """The distance from a target, as far as the target's decimals show it."""
+    return round(reached - target, _decimals(target))
+
+
+def _decimals(target: float) -> int:
+    return 1 if target == round(target, 1) else 2

@@ -21,8 +21,8 @@ def below_target(context: QueryContext) -> Iterator[Finding]:
         missed = f"{total[misses]:,} {cards.rests_on(rate, total)} missed"
         sentence = [
             f"{label} is ",
-            Strong(f"{gap:.1f} points below its target"),
-            f" of {words.percent(aims.common)}: {missed}.",
+            Strong(f"{targets.points_from(total[rate], aims.common)} below its target"),
+            f" of {targets.written(aims.common)}: {missed}.",
         ]
     elif aims.common is None and aims.below:
         worst = aims.below[0]

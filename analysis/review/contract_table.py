@@ -1,6 +1,6 @@
 """The table that a review opens with: each month against the contract's targets."""
 
-from analysis import contract, words
+from analysis import contract, targets, words
 from analysis.query_context import QueryContext, Row
 from analysis.review import tables
 from analysis.review.tables import Table
@@ -84,5 +84,5 @@ def _credit_rate(row: Row) -> str:
     limit = f", up to {cap} a month" if "credit_cap" in row else ""
     return (
         f"{_measure(row)}: {rate} for each point or part of a point below "
-        f"{contract.percent(row['target_pct'])}{limit}."
+        f"{targets.written(row['target_pct'])}{limit}."
     )

@@ -9,7 +9,7 @@ from math import ceil
 import pytest
 from pytest import approx
 
-from analysis import scorecard, service, words
+from analysis import scorecard, service, targets, words
 from analysis.findings import misses
 from analysis.query_context import QueryContext
 from tests.documents import pdf_text, sheets
@@ -302,3 +302,8 @@ def test_a_contracts_rates_are_the_net_rates_of_the_pages(sample_workspace):
         assert len(rows) > 6
         for row in rows:
             assert row["actual_pct"] == approx(months[row["month"]][f"net_{measure}"])
+
+
+def test_a_target_with_two_decimals_is_compared_and_written_with_two():
+    assert targets.against(99.94, 99.95) == "0.01 points below the target of 99.95%"
+    assert targets.against(94.96, 95) == "at the target of 95.0%"
