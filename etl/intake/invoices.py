@@ -36,7 +36,12 @@ def is_one(found: Suggestion, summed: Collection[str | None], stored_share: floa
         return not has_more and stored_share >= MOSTLY
     if not has_more or stored_share >= MOSTLY:
         return True
-    return stored_share > 0 and "order_date" not in filled
+    has_own_number = any(each != filled.get("order_id") for each in _numbers(found.profile.header))
+    return (stored_share > 0 or has_own_number) and "order_date" not in filled
+
+
+def _numbers(header: list[str]) -> list[str]:
+    return [column for column in header if column_aliases.fits_alias(column, NUMBER)]
 
 
 def holds_orders(given: Mapping) -> bool:
@@ -63,11 +68,7 @@ def with_numbers(cells: Cells, import_config: ImportConfig) -> str:
 
     The number stays the same when a spreadsheet saves the file again.
     """
-    named = [
-        column
-        for column in cells.header
-        if column_aliases.fits_alias(column, NUMBER) and column not in import_config.amounts
-    ]
+    named = [column for column in _numbers(cells.header) if column not in import_config.amounts]
     if not (import_config.is_invoice and named):
         return "cross join (select '' as invoice_no)"
     # `Invoice No` says more than a bare `Invoice`.

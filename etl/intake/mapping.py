@@ -90,6 +90,9 @@ class _Decision:
             # Its orders may be stored only through this layout, so they are no evidence.
             found = Suggestion(self._profile, self._given, mapping)
             self._is_invoice = invoices.is_one(found, summed=(), stored_share=0)
+            if self._is_invoice:
+                invoices.leave_only_its_own(found)
+                mapping = found.chosen
         warnings = revisions.warnings_on_next(earlier)
         if stock_columns.predates_them(earlier):
             added, notes = stock_columns.for_older_layout(self._suggestion(target, mapping))

@@ -36,6 +36,7 @@ def exported(made_once):
         ("Order Number,Order Date,Total", "SO1,2026-03-20,9", {}, set()),
         ("Order No,Ship Date,Via", "SO1,2026-03-20,UPS", {"carrier": ["Via"]}, {"carrier"}),
         ("Order Number", "SO9", {}, set()),
+        ("Order Number,Invoice No,Ship Date", "SO9,71,2026-03-20", {}, set()),
         # These are files of orders.
         ("Order Number,Ship Date", "SO9,2026-03-20", {}, None),
         ("order_id,ship_date", "SO1,2026-03-20", {}, None),
@@ -74,6 +75,15 @@ def test_the_invoices_of_the_manual_add_up_once_and_outlast_the_export(workspace
     workspace.add(f"{NUMBERED}\nSO2,71,31.00\nSO2,71,31.00\nSO1,71,47.00")
     workspace.add(EXPORT + "\nSO3,1,X,2026-03-03,2026-03-06,2026-03-04,8")
     assert stored(workspace) == {"SO1": 47, "SO2": 57, "SO3": 8}
+
+
+@pytest.mark.slow
+def test_an_invoice_that_was_first_added_as_orders_can_be_corrected(workspace):
+    invoice = "Order Number,Invoice No,Ship Date,Net Charge\nSO1,71,2026-03-20,47"
+    workspace.add(EXPORT, summed=FREIGHT)
+    workspace.add(invoice, name="invoice.csv")
+    added = workspace.add(invoice, name="invoice.csv", summed=CHARGE)
+    assert added.record.replaces and added.import_config.mapping == {"order_id": ["Order Number"]}
 
 
 @pytest.mark.slow
