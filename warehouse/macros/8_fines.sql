@@ -38,6 +38,7 @@ regexp_matches(
     regexp_replace(lower(reason), 'short\W*(dated?|shelf|life|pa(y|id)|notice|lead)', '', 'g'),
     '\bshort|under\W?(ship|deliver|fill)|fill\W?rate|\bin\W?full|(partial|incomplete) (ship|deliv)'
     || '|missing (unit|item|case|carton|goods|qty|quantit)|(unit|item|case|carton)s? missing'
+    || '|(qty|quantity|unit|case|carton)s?\W*(varian|discrepan|differen|mismatch)'
     || '|fehlmenge|minder(menge|lieferung)|unterlieferung|manquant|faltante'
 );
 
