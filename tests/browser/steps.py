@@ -98,5 +98,8 @@ def type_in_cell(page, table, across, row, typed):
     for y in (18, 52 + 35 * row):
         table.click(position={"x": across * table.bounding_box()["width"], "y": y})
         reconcile(page)
-    page.keyboard.press("Enter")
-    page.locator("#portal :is(input, textarea)").fill(typed)
+    editor = page.locator("#portal :is(input, textarea)")
+    # Taking the focus selects the first cell. A click then opens that, and Enter would close it.
+    if not editor.count():
+        page.keyboard.press("Enter")
+    editor.fill(typed)

@@ -45,6 +45,6 @@ def test_a_supplier_sets_a_fine_adds_its_deductions_and_exports_the_disputes(wor
     (row,) = download(page, "fines")
     assert pick(row, "order_id", "charge_id", "due_date") == ("4502", "D2", "2026-03-03")
     assert row.keys().isdisjoint(["company_id", "has_order", "order_value"])
-    assert row["fine_pct"] in ("3", "3.0", "3.00")
+    assert float(row["fine_pct"]) == 3
     page.get_by_role("button", name="Show all dates").click()
     expect(card(page, "Charged")).to_have_text("95.00")
