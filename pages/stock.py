@@ -8,7 +8,7 @@ from analysis import position, stock, words
 from analysis.findings import to_do
 from analysis.query_context import Row
 from analysis.sheets import Sheet
-from pages import buy_tabs
+from pages import buy_tabs, forecast_tab
 from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.view import Tab, View
@@ -74,7 +74,7 @@ def render(view: View) -> None:
     tabs += [
         Tab("status", "By status", _by_status),
         Tab("history", "Day by day", _history),
-        Tab("trust", "Accuracy", _trust),
+        Tab("trust", "Forecast", forecast_tab.show),
     ]
     choices.tabs(view, tabs)
 
@@ -129,8 +129,3 @@ def _by_status(view: View) -> None:
 def _history(view: View) -> None:
     sheet = Sheet("Each position, day by day", view.context.query("stock_history"), CONTEXT_COLUMNS)
     tables.show(view, sheet, "decision_context")
-
-
-def _trust(view: View) -> None:
-    for sentence in stock.trust(view.context):
-        st.write(markdown.of(sentence))

@@ -1,5 +1,6 @@
 """The columns that describe one order, event, code or position, and are not worked out by group."""
 
+from warehouse.catalogue.buying import OF_BUYING
 from warehouse.metrics.columns import Column, Unit
 
 TEXT, CODE, FLAG, TIME = Unit.TEXT, Unit.CODE, Unit.FLAG, Unit.TIME
@@ -183,11 +184,8 @@ _OF_POSITIONS = [
     Column("markdown_score", SHARE, "Markdown score", "Its rank on the markdown list, by staleness, overhang and money"),
     Column("value_at_stake", MONEY, "Sales at stake", "The sales that are lost if nothing is done until the next review"),
     Column("safety_stock", NUMBER, "Safety stock", "The units beyond the forecast that meet the service level"),
-    Column("arrival_date", TIME, "Arrives", "The day of the count, plus the lead time"),
     Column("earliest_count", TIME, "Earliest count", "The oldest of the shops' latest counts"),
     Column("on_day", TIME, "Day", "The day that the row is about"),
-    Column("delivery_kind", CODE, "Kind of delivery", "listed for a file of incoming stock, inbound for an open line, overdue for either, received for a receipt after the count, undated for a count's units on order, or marked"),
-    Column("order_no", COUNT, "Marked order", "The number of the order that was marked as placed"),
     Column("created_at", TIME, "First imported", "When the row's stock was first imported"),
     Column("updated_at", TIME, "Last imported", "When the row's stock was last imported"),
 ]
@@ -207,5 +205,6 @@ DETAILS = {
         *_OF_RETURNS,
         *_OF_FINES,
         *_OF_POSITIONS,
+        *OF_BUYING,
     ]
 }

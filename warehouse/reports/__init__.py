@@ -15,6 +15,7 @@ from warehouse.metrics.process import EVENTS, HISTORIES, PATHS, REWORK, STEPS
 from warehouse.metrics.returns import RETURN_RATES, RETURNS
 from warehouse.metrics.service import CODES, LINES, ORDER_DISCOUNT, ORDER_REFUNDS, ORDERS
 from warehouse.metrics.stock import IS_NEVER_SOLD, IS_ONE_CURRENCY, POSITIONS
+from warehouse.reports.buying import BUYING
 from warehouse.reports.kinds import Algorithm, Listing, Report, Summary
 from workspace.directions import Direction
 from workspace.errors import Refused
@@ -293,11 +294,8 @@ _STOCK = [
     Algorithm("weekly_forecast", POSITIONS, None, "week_end"),
     Algorithm("projection", POSITIONS, None, "on_day"),
     Algorithm("days_out_of_stock", POSITIONS, None, "on_day"),
-    Algorithm("buy", POSITIONS, None, "organization_id, supplier_id, variant_id", per="organization_id supplier_id variant_id"),
     Listing("to_confirm", POSITIONS, None, f"daily_demand desc, {POSITION_SQL}", where="status = 'to_confirm'", shows_kept=True,
         about="Positions that have been at zero for 180 days. They may be discontinued, so they are not bought."),
-    Listing("incoming", Fact("mart_deliveries", Level.POSITION), None, f"expected_date, {POSITION_SQL}, quantity", also_by="delivery_kind",
-        about="The deliveries that positions are waiting for: from files, and orders that were marked as placed."),
     Algorithm("hub_candidates", POSITIONS, None, "transfer_qty desc, organization_id, shop_id", per="organization_id shop_id"),
     Listing("snapshots", Fact("int_stock_days", level=None), None, "snapshot_date desc, organization_id", also_by="organization_id", columns="organization_id snapshot_date positions"),
 ]
@@ -307,7 +305,7 @@ REPORTS = {
     report.name: report
     for subject in (
         *(_SERVICE, _FINES, _INBOUND, _CYCLE_TIME, _PROCESS),
-        *(_INTERVENTIONS, _ONE_ORDER, _CHANNELS, _PARTNERS, _RETURNS, _STOCK),
+        *(_INTERVENTIONS, _ONE_ORDER, _CHANNELS, _PARTNERS, _RETURNS, _STOCK, BUYING),
     )
     for report in subject
 }
