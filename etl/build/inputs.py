@@ -21,7 +21,7 @@ from workspace.fingerprints import fingerprint_of
 from workspace.settings import Settings
 
 # The lists that name and describe the orders of both directions.
-SHARED_LISTS = ("clients", "sites", "products")
+SHARED_LISTS = ("clients", "sites", "products", "suppliers")
 
 
 @dataclass(frozen=True)

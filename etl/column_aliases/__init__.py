@@ -21,7 +21,8 @@ def _read(name: str) -> dict[str, Any]:
 _LISTS, _LANGUAGES, _CLOSE, _SIGNS = map(_read, ("exact", "abroad", "close", "signs"))
 # The datasets in which a header can mean another field than elsewhere, as `Unit Price` does.
 OWN_NAMES = {
-    dataset: _read(dataset) for dataset in ("inbound", "returns", "partner_costs", "charges")
+    dataset: _read(dataset)
+    for dataset in ("inbound", "returns", "partner_costs", "charges", "suppliers")
 }
 
 

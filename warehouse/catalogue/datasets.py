@@ -420,6 +420,18 @@ _DATASETS = [
         required=("variant_id",),
         key=("organization_id", "variant_id"),
     ),
+    Dataset(
+        "suppliers",
+        "Suppliers",
+        grain="supplier",
+        page="stock",
+        field_names=(
+            *("organization_id", "supplier_id", "supplier_name", "supplier_address"),
+            *("lead_time_days", "min_order_value"),
+        ),
+        required=("supplier_id",),
+        key=("organization_id", "supplier_id"),
+    ),
 ]
 DATASETS = {dataset.name: dataset for dataset in _DATASETS}
 # Where an inbound file only says what arrived, its rows are kept apart from the lines that were

@@ -1,4 +1,4 @@
--- One row per product.
+-- One row per product. One without a lead time has its supplier's.
 -- model: global, view
 -- key: organization_id, variant_id
 select
@@ -12,9 +12,12 @@ select
     unit_price,
     pct(unit_price - unit_cost, greatest(unit_price, 0)) as list_margin_pct,
     upper(currency) as currency,
-    lead_time_days,
+    coalesce(src_products.lead_time_days, supplier_days) as lead_time_days,
     pack_size,
     min_order_qty,
     list_import is not null as is_listed,
     columns('^kept_')
 from src_products
+left join (
+    select organization_id, supplier_id, lead_time_days as supplier_days from stg_suppliers
+) as suppliers using (organization_id, supplier_id)
