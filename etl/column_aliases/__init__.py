@@ -22,7 +22,7 @@ _LISTS, _LANGUAGES, _CLOSE, _SIGNS = map(_read, ("exact", "abroad", "close", "si
 # The datasets in which a header can mean another field than elsewhere, as `Unit Price` does.
 OWN_NAMES = {
     dataset: _read(dataset)
-    for dataset in ("inbound", "returns", "partner_costs", "charges", "suppliers")
+    for dataset in ("inbound", "returns", "partner_costs", "charges", "suppliers", "promotions")
 }
 
 

@@ -50,6 +50,7 @@ MORE_FILES = [
     ),
     "order_id,code\nSO-100001,SPRING",
     "organization_id,variant_id,gross_margin_pct\nO,V,40",
+    "organization_id,variant_id,sells_like\nC01,new,SKU-001",
     OPEN_LIST + "lists,1,Open,2026-03-01,2026-03-02\nlists,2,Open,2026-03-02,2026-03-25",
 ]
 ZONED_LINES = lines(
@@ -62,8 +63,11 @@ RECEIPTS = lines(
 )
 SALES_WITH_A_GAP = lines(
     "organization_id,variant_id,sale_date,quantity",
-    [("O", "V", date(2026, 3, 16) - timedelta(7 * n), 9) for n in range(70) if n not in (5, 6)],
+    [("O", "V", date(2026, 3, 16) - timedelta(7 * n), 9) for n in range(70) if n not in (5, 6)]
+    + [("O", "V", date(2026, 2, 23), 900)]
+    + [("O", "gone", date(2026, 1, 5) - timedelta(7 * n), 9) for n in range(9)],
 )
+EMPTY_SHELF = "organization_id,variant_id,snapshot_date,current_stock_qty\nO,gone,2026-02-20,0"
 COUNTS_WITHOUT_ZEROS = """
     organization_id,variant_id,snapshot_date,current_stock_qty
     O,V,2026-03-01,1
@@ -87,6 +91,7 @@ def fill(workspace):
     workspace.add(ZONED_LINES, "orders", kept={"zone": ""})
     workspace.add(RECEIPTS, "inbound")
     workspace.add(SALES_WITH_A_GAP)
+    workspace.add(EMPTY_SHELF)
     workspace.add(COUNTS_WITHOUT_ZEROS)
     workspace.add(COUNT_WITH_AISLE, kept={"aisle": ""})
     with databases.made("sqlite", workspace) as database:

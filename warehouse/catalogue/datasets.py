@@ -415,7 +415,7 @@ _DATASETS = [
         field_names=(
             *("organization_id", "variant_id", "product_name", "brand_id", "category_id"),
             *("supplier_id", "unit_cost", "unit_price", "lead_time_days", "pack_size"),
-            *("min_order_qty", "currency"),
+            *("min_order_qty", "currency", "sells_like"),
         ),
         required=("variant_id",),
         key=("organization_id", "variant_id"),
@@ -431,6 +431,19 @@ _DATASETS = [
         ),
         required=("supplier_id",),
         key=("organization_id", "supplier_id"),
+    ),
+    Dataset(
+        "promotions",
+        "Promotions",
+        grain="promotion of a product or category",
+        page="stock",
+        field_names=(
+            *("organization_id", "variant_id", "category_id", "shop_id", "start_date"),
+            *("end_date", "uplift_pct"),
+        ),
+        required=("start_date", "end_date"),
+        key=("organization_id", "variant_id", "category_id", "shop_id", "start_date"),
+        may_be_empty=("end_date",),
     ),
 ]
 DATASETS = {dataset.name: dataset for dataset in _DATASETS}

@@ -167,7 +167,7 @@ _OF_POSITIONS = [
     Column("stockout_date", TIME, "Runs out", "When it first has no stock, by the forecast and with its deliveries"),
     Column("forecast_30d", NUMBER, "Forecast, 30 days", "Your forecasts for the next 30 days, or else the built-in forecast"),
     Column("forecast_confidence", SHARE, "Confidence", "For the built-in forecast, how close it came on this position's last twelve weeks"),
-    Column("forecast_source", CODE, "Forecast from", "Whether the forecast is from your file or from the sales"),
+    Column("forecast_source", CODE, "Forecast from", "Whether the forecast is from your file, from the sales, or borrowed from the product that it sells like"),
     Column("sell_through_7d", SHARE, "Sell-through, 7 days", "Units sold in 7 days, over those plus the stock"),
     Column("sell_through_30d", SHARE, "Sell-through, 30 days", "Units sold in 30 days, over those plus the stock"),
     Column("sell_through_90d", SHARE, "Sell-through, 90 days", "Units sold in 90 days, over those plus the stock"),

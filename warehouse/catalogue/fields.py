@@ -177,5 +177,9 @@ FIELDS = {field.name: field for field in [
     Field("pack_size", NUMBER, "Pack size", "It is bought in multiples of so many units", MOST_UNITS),
     Field("min_order_qty", NUMBER, "Minimum order", "The fewest units that can be ordered", MOST_UNITS),
     Field("lead_time_days", NUMBER, "Lead time, days", "Days from ordering to having it", MOST_DAYS),
+    Field("sells_like", TEXT, "Sells like", "The SKU whose forecast a new product borrows until it has its own"),
+    Field("start_date", DAY, "First day", "The first day of the promotion"),
+    Field("end_date", DAY, "Last day", "The last day of the promotion. A row without one takes the promotion back"),
+    Field("uplift_pct", PERCENT, "Uplift, %", "How much more sells during the promotion: 100 is twice the usual. If it is empty, past promotions tell"),
 ]}
 # fmt: on

@@ -116,6 +116,13 @@ end;
 
 create macro day_in_words(on_day) as strftime(on_day, '%-d %b %Y');
 
+create macro days_in_words(first_day, last_day) as
+if(
+    first_day = last_day,
+    'on ' || day_in_words(first_day),
+    'from ' || day_in_words(first_day) || ' to ' || day_in_words(last_day)
+);
+
 -- An amount without a currency is taken to be in the one that its organization's others have.
 create macro is_one_currency(currency, organization_id) as
 count(currency) = 0 or (

@@ -26,7 +26,7 @@ FACTS = [
     returns.RETURN_RATES,
     fines.FINES,
     own_amounts.AMOUNTS,
-    stock.POSITIONS,
+    *(stock.POSITIONS, stock.FORECAST_TRIALS),
 ]
 # For labels, meanings and formats. The SQL is the fact view's to give.
 MEASURES = {each.name: each for fact in FACTS for each in fact.measures} | {

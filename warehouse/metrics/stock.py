@@ -55,9 +55,20 @@ POSITIONS = Fact("stock_signals", Level.POSITION, joins=[joins.PLAN], amounts_ad
             sql="sum(30 * daily_demand)"),
     Measure("tested_positions", COUNT, "Positions tested", "Positions with enough sales to try the built-in forecast on",
             sql="count(error_units)"),
-    Measure("forecast_error_pct", PERCENT, "Forecast error", "The built-in forecast's error over the last twelve weeks, of the units sold", LOWER,
+    Measure("forecast_error_pct", PERCENT, "Forecast error", "How far the built-in forecast was off for each position, too high or too low, as a share of the units sold", LOWER,
             sql="pct(sum(error_units), sum(tested_units))"),
     Measure("mean_error_pct", PERCENT, "Error of the 28-day mean", "The same for the plain mean of the 28 days before",
             sql="pct(sum(mean_error_units), sum(tested_units))"),
+])
+FORECAST_TRIALS = Fact("mart_forecast_trials", Level.POSITION, measures=[
+    POSITIONS["tested_positions"].with_sql("count(distinct position_key)"),
+    Measure("sold_qty", QUANTITY, "Sold", "Units sold less returns, on the days with stock and without a promotion",
+            sql="round(sum(sold), 1)"),
+    Measure("foreseen_qty", QUANTITY, "Forecast", "What the built-in forecast said for those days, before their month began",
+            sql="round(sum(by_forecast))"),
+    POSITIONS["forecast_error_pct"].with_sql("pct(sum(abs(by_forecast - sold)), sum(sold))"),
+    Measure("bias_pct", PERCENT, "Too high by", "The forecast less the units sold, as a share of those. Below zero, it was too low",
+            sql="pct(sum(by_forecast - sold), sum(sold))"),
+    POSITIONS["mean_error_pct"].with_sql("pct(sum(abs(by_mean - sold)), sum(sold))"),
 ])
 # fmt: on

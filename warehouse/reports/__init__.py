@@ -14,7 +14,7 @@ from warehouse.metrics.own_amounts import AMOUNTS
 from warehouse.metrics.process import EVENTS, HISTORIES, PATHS, REWORK, STEPS
 from warehouse.metrics.returns import RETURN_RATES, RETURNS
 from warehouse.metrics.service import CODES, LINES, ORDER_DISCOUNT, ORDER_REFUNDS, ORDERS
-from warehouse.metrics.stock import IS_NEVER_SOLD, IS_ONE_CURRENCY, POSITIONS
+from warehouse.metrics.stock import FORECAST_TRIALS, IS_NEVER_SOLD, IS_ONE_CURRENCY, POSITIONS
 from warehouse.reports.buying import BUYING
 from warehouse.reports.kinds import Algorithm, Listing, Report, Summary
 from workspace.directions import Direction
@@ -292,6 +292,10 @@ _STOCK = [
     Listing("stock_history", Fact("decision_context", Level.POSITION), None, f"snapshot_date desc, {POSITION_SQL}"),
     Algorithm("weekly_sales", POSITIONS, None, "week_end"),
     Algorithm("weekly_forecast", POSITIONS, None, "week_end"),
+    Summary("forecast_accuracy", FORECAST_TRIALS, "month", is_of_whole_months=True,
+        about="How the built-in forecast did on the months that began in the last 16 weeks, each forecast from the sales before it.",
+        columns="forecast_error_pct bias_pct mean_error_pct sold_qty foreseen_qty tested_positions product_name",
+        derived={"product_name": "if(min(variant_id) = max(variant_id), min(product_name), null)"}),
     Algorithm("projection", POSITIONS, None, "on_day"),
     Algorithm("days_out_of_stock", POSITIONS, None, "on_day"),
     Listing("to_confirm", POSITIONS, None, f"daily_demand desc, {POSITION_SQL}", where="status = 'to_confirm'", shows_kept=True,

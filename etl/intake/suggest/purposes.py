@@ -4,7 +4,15 @@ These have much the same columns, so the choice goes by signs and not by the num
 """
 
 from etl import column_aliases
-from etl.intake.suggest import charges, direction, outstanding, partner_costs, returns, suppliers
+from etl.intake.suggest import (
+    charges,
+    direction,
+    outstanding,
+    partner_costs,
+    promotions,
+    returns,
+    suppliers,
+)
 from etl.intake.suggest import columns as by_columns
 from etl.intake.suggest import dataset as by_dataset
 from etl.intake.suggest.direction import Verdict
@@ -45,6 +53,8 @@ def suggest(
         return partner_costs.DATASET
     if suppliers.DATASET in possible and suppliers.is_a_list_of_them(profile, title, filled):
         return suppliers.DATASET
+    if promotions.DATASET in possible and promotions.is_a_list_of_them(profile, title, filled):
+        return promotions.DATASET
     # Orders have a reason only for the returns among them.
     if RETURNS in possible and "return_reason" in filled:
         return RETURNS

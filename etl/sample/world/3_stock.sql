@@ -21,7 +21,10 @@ with sold as (
         ago,
         getvariable('today') - ago::integer as on_day,
         pace * [0.8, 0.8, 0.9, 1, 1.2, 1.6, 0.7][isodow(on_day)]
-        * (1 + 0.15 * cos(2 * pi() * (dayofyear(on_day) - 335) / 365)) as expected,
+        * (1 + 0.15 * cos(2 * pi() * (dayofyear(on_day) - 335) / 365))
+        -- The week of its promotion.
+        * if(getvariable('eventful') and product_no = 3 and ago between 43 and 49, 1.5, 1)
+            as expected,
         if(
             (is_discontinued and ago < 130) or ago = 0, 0,
             floor(

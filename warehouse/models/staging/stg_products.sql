@@ -15,6 +15,7 @@ select
     coalesce(src_products.lead_time_days, supplier_days) as lead_time_days,
     pack_size,
     min_order_qty,
+    sells_like,
     list_import is not null as is_listed,
     columns('^kept_')
 from src_products

@@ -1,5 +1,5 @@
 -- One row per sale or return. Those of one position and day add up. A total for a week or a month
--- is spread over its days.
+-- is spread over its days, which run from `total_from` to `total_to`.
 -- model: global, view
 -- key: none
 with totals as (
@@ -23,7 +23,7 @@ daily_spans as (
 
 spread as (
     select
-        organization_id, variant_id, shop_id, total_of,
+        organization_id, variant_id, shop_id, total_of, first_day, final_day,
         quantity / (final_day - first_day + 1) as quantity,
         len([each for each in daily_days if each between first_day and final_day]) > 0 as has_days,
         list_min(daily_days) as daily_from,
@@ -33,10 +33,17 @@ spread as (
     left join daily_spans using (organization_id, variant_id, shop_id)
 )
 
-select organization_id, variant_id, shop_id, on_day as sale_date, quantity from days
+select
+    organization_id, variant_id, shop_id, on_day as sale_date, quantity,
+    on_day as total_from,
+    on_day as total_to
+from days
 union all
 -- Of the figures for one day, the finest count.
-select organization_id, variant_id, shop_id, spread_day as sale_date, quantity
+select
+    organization_id, variant_id, shop_id, spread_day as sale_date, quantity,
+    first_day as total_from,
+    final_day as total_to
 from spread
 where (has_days and spread_day between daily_from and daily_to) is not true
 qualify

@@ -1,6 +1,7 @@
 -- One row per position that was ever counted in a shop with a recent count: what it has now.
 -- `basis` is counted; or, if the shop's latest count lacks it, at_zero, carried or dropped. It is
--- other_unit if no factor turns its unit of measure into the one that its product has elsewhere.
+-- other_unit if no factor turns its unit of measure into the one that its product has elsewhere. A
+-- position that is planned without a count has a row too, as uncounted.
 -- model: global, stored
 -- key: position_key
 -- needs: src_stock_snapshot
@@ -68,3 +69,14 @@ select
         null
     ) as demand_by_days_of_supply
 from compared
+union all by name
+select
+    position_key, organization_id, variant_id, shop_id, plan_day,
+    'uncounted' as basis,
+    plan_day as snapshot_date,
+    0 as current_stock,
+    0 as sellable_stock,
+    0 as unavailable_qty,
+    0 as expired_qty
+from int_uncounted_positions
+inner join int_positions using (organization_id, variant_id, shop_id)

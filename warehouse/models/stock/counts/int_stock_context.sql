@@ -14,11 +14,15 @@ with products as (
 
 -- A shop's latest count has the forecast that the lists go by, and the others their week's run.
 built_in as (
-    select position_key, run, forecast_30d, null::double as forecast_confidence
+    select
+        position_key, run, forecast_30d,
+        null::double as forecast_confidence,
+        'sales' as forecast_source
     from int_forecast_runs
     union all
-    select position_key, -1 as run, forecast_30d, forecast_confidence from int_stock_now
-    where forecast_source = 'sales'
+    select position_key, -1 as run, forecast_30d, forecast_confidence, forecast_source
+    from int_stock_now
+    where forecast_source in ('sales', 'borrowed')
 )
 
 select
@@ -54,7 +58,7 @@ select
     ) as forecast_confidence,
     case
         when given.forecast_30d is not null then 'file'
-        when built_in.forecast_30d is not null then 'sales'
+        when built_in.forecast_30d is not null then built_in.forecast_source
     end as forecast_source,
     coalesce(stock.brand_id, products.brand_id) as brand_id,
     products.category_id,

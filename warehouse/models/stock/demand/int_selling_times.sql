@@ -1,5 +1,5 @@
 -- One row per position that has sold: the day from which its demand is measured, three years ago at
--- most, and its last sale.
+-- most, and its first and last sale.
 -- model: global, stored
 -- key: position_key
 -- needs: src_stock_snapshot
@@ -29,6 +29,7 @@ select
     position_key,
     organization_id,
     end_day,
+    first_sold_on,
     last_sold_on,
     -- It is new if it would have sold five times before, had it been there.
     greatest(

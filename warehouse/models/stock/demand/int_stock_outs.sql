@@ -45,6 +45,8 @@ by_counts as (
 select * from by_counts
 where first_day <= last_day
 union all
+select * from int_early_stock_outs
+union all
 select position_key, organization_id, first_day, final_day as last_day
 from stg_sale_rows
 inner join int_positions using (organization_id, variant_id, shop_id)

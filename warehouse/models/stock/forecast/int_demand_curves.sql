@@ -3,59 +3,21 @@
 -- model: global, stored
 -- key: position_key
 -- needs: src_stock_snapshot
-with file_spans as (
+with daily_sums as (
     select
-        position_key, plan_day, opens,
-        least(horizon, plan_day + 366) as last_day,
-        greatest(opens, plan_day + 1) as first_day,
-        greatest(sum(quantity) filter (on_day < greatest(opens, plan_day + 1) + 30), 0)
-            as first_month
-    from int_latest_stock
-    inner join int_file_forecast_days using (position_key)
-    where on_day between plan_day + 1 and plan_day + 366
-    group by position_key, plan_day, opens, horizon
+        position_key, day_no, sum(demand) over (partition by position_key order by day_no) as so_far
+    from int_daily_forecasts
+    where demand is not null
 ),
 
-file_days as (
-    select
-        position_key, first_day, last_day,
-        first_month / least(last_day - first_day + 1, 30) as mean_a_day,
-        plan_day + unnest(range(1, last_day - plan_day + 2))::integer as on_day
-    from file_spans
-),
-
-file_sums as (
-    select
-        position_key, on_day,
-        sum(case
-            when on_day < first_day then coalesce(usual_a_day, mean_a_day)
-            when on_day > last_day then mean_a_day
-            else greatest(quantity, 0)
-        end) over (partition by position_key order by on_day) as so_far
-    from file_days
-    left join int_file_forecast_days using (position_key, on_day)
-    left join int_sales_forecasts using (position_key)
-),
-
-from_files as (
-    select position_key, [0] || list(so_far order by on_day) as curve from file_sums
+daily as (
+    select position_key, [0] || list(so_far order by day_no) as curve from daily_sums
     group by position_key
-),
-
--- Where the sales end before the count, the forecast begins so many weeks on.
-seasonal as (
-    select
-        position_key,
-        group_no,
-        round((plan_day - end_day) / 7)::integer as weeks_on
-    from int_latest_stock
-    inner join int_season_groups using (position_key, organization_id)
-    inner join int_sales_spans using (organization_id)
 ),
 
 weeks_ahead as (
     select group_no, weeks_on, week_no, -(weeks_on + week_no) as weeks_ago
-    from (select distinct group_no, weeks_on from seasonal) as kinds
+    from (select distinct group_no, weeks_on from int_season_starts) as kinds
     cross join range(1, 54) as ahead (week_no)
 ),
 
@@ -78,17 +40,26 @@ select
     position_key,
     stock.organization_id,
     case
-        when from_files.curve is not null then 'file'
+        when given.position_key is not null then 'file'
+        when borrowed.position_key is not null then 'borrowed'
         when usual_a_day is not null then 'sales'
     end as forecast_source,
-    if(forecast_source = 'sales', 7, 1) as step_days,
+    if(daily.curve is null and usual_a_day is not null, 7, 1) as step_days,
     case
-        when forecast_source = 'file' then from_files.curve
-        when forecast_source = 'sales' then [usual_a_day * days for days in coalesce(shape, [0, 7])]
+        when daily.curve is not null then daily.curve
+        when usual_a_day is not null then [usual_a_day * days for days in coalesce(shape, [0, 7])]
         when demand_by_days_of_supply is not null then [0, demand_by_days_of_supply]
-    end as curve
+    end as curve,
+    -- Whether some other forecast fills those of the next 30 days that the file does not reach.
+    coalesce(
+        (given.first_day > plan_day + 1 or given.last_day < plan_day + 30)
+        and (usual_a_day is not null or borrowed.position_key is not null),
+        false
+    ) as is_filled_in
 from int_latest_stock as stock
-left join from_files using (position_key)
+left join daily using (position_key)
+left join int_file_forecast_spans as given using (position_key)
+left join int_borrowed_forecasts as borrowed using (position_key)
 left join int_sales_forecasts using (position_key)
-left join seasonal using (position_key)
+left join int_season_starts using (position_key)
 left join shapes using (group_no, weeks_on)

@@ -7,7 +7,7 @@ with weeks as (
     select
         position_key, weeks.organization_id, weeks_ago, sold,
         -- A day in a week that is twice as busy as usual counts as two.
-        known_days * coalesce(season, 1) as days
+        usual_days * coalesce(season, 1) as days
     from int_demand_weeks as weeks
     left join int_season_groups using (position_key)
     left join int_seasons using (group_no, weeks_ago)

@@ -4,7 +4,7 @@
 -- key: organization_id, group_no, weeks_ago
 -- needs: src_stock_snapshot
 with positions as (
-    select position_key, group_no, sum(sold) / nullif(sum(known_days), 0) as mean_a_day
+    select position_key, group_no, sum(sold) / nullif(sum(usual_days), 0) as mean_a_day
     from int_demand_weeks
     inner join int_season_groups using (position_key)
     group by position_key, group_no
@@ -17,7 +17,7 @@ weeks as (
         coalesce(group_no, 0) as season_group,
         weeks_ago,
         sum(sold) as sold,
-        coalesce(sum(known_days * greatest(mean_a_day, 0)), 0) as expected
+        coalesce(sum(usual_days * greatest(mean_a_day, 0)), 0) as expected
     from int_demand_weeks
     inner join positions using (position_key)
     group by grouping sets ((organization_id, group_no, weeks_ago), (organization_id, weeks_ago))

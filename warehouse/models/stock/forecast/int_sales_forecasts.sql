@@ -6,8 +6,8 @@ with plain_means as (
     select
         position_key,
         (weeks_ago // 4) * 4 as run,
-        per_day(sum(sold), sum(known_days)) as mean_28d,
-        lag(sum(known_days)) over (partition by position_key order by run) as known_days_after
+        per_day(sum(sold), sum(usual_days)) as mean_28d,
+        lag(sum(usual_days)) over (partition by position_key order by run) as usual_days_after
     from int_demand_weeks
     where weeks_ago < 16
     group by position_key, run
@@ -18,7 +18,7 @@ tests as (
         position_key,
         sum(greatest(sold_after, 0)) as tested_units,
         sum(abs(usual_a_day * days_after - sold_after)) as error_units,
-        sum(abs(coalesce(mean_28d, 0) * known_days_after - sold_after)) as mean_error_units,
+        sum(abs(coalesce(mean_28d, 0) * usual_days_after - sold_after)) as mean_error_units,
         1 - error_units / greatest(sum(greatest(usual_a_day * days_after, sold_after)), 1)
             as closeness
     from int_forecast_runs

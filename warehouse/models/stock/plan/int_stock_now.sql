@@ -57,7 +57,8 @@ select
     if(is_plausible, measured_spread, 0) as lead_spread,
     hub_no, curve, step_days, forecast_source, spread, persistence, safety_factor,
     case
-        when forecast_source = 'file' and given.is_whole then given.forecast_30d
+        when forecast_source = 'file' and given.is_whole and not is_filled_in
+            then given.forecast_30d
         when forecast_source is not null then round(demand_until(curve, step_days, 30), 6)
     end as forecast_30d,
     if(forecast_source = 'file', given.forecast_confidence, built_in.forecast_confidence)

@@ -7,6 +7,7 @@ with worded as (
         case forecast_source
             when 'file' then 'Your forecast is '
             when 'sales' then 'The forecast is '
+            when 'borrowed' then 'The forecast is '
             else 'Its days of supply mean '
         end
         || if(
@@ -26,6 +27,7 @@ with worded as (
         || if(is_supplier_median, ' from its supplier', '') as measured,
         count_of_days(lead_time_days) as quoted
     from int_stock_actions
+    left join int_forecast_notes using (position_key)
 )
 
 select
@@ -34,6 +36,7 @@ select
         ' ',
         case basis
             when 'at_zero' then 'The latest count lacks it, so it is taken to be at zero.'
+            when 'uncounted' then 'No count has it, so it is taken to be at zero.'
             when 'carried' then 'Last counted on ' || day_in_words(snapshot_date) || '.'
         end,
         case
@@ -54,6 +57,7 @@ select
             when daily_demand = 0 then 'No sales are expected.'
             else pace || lasts
         end,
+        if(status = 'hub', null, forecast_note),
         case
             when status in ('at_risk', 'reorder', 'excess', 'ok') and days_since_sale >= 14
                 then 'The last sale on record was ' || count_of_days(days_since_sale) || ' ago.'
