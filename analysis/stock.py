@@ -5,6 +5,7 @@ from dataclasses import replace
 from analysis import cards, words
 from analysis.cards import Headline
 from analysis.query_context import QueryContext, Row
+from analysis.sheets import Sheet
 from analysis.words import Sentence, Strong
 from warehouse.builds import CheckResult
 from workspace.plurals import counted
@@ -13,7 +14,7 @@ STOCK_CHECKS = {
     *("freshness", "row_count_drift", "sold_without_stock_row", "sales_gaps", "missing_positions"),
     *("negative_current_stock", "negative_days_of_cover", "negative_forecast_30d"),
     *("overdue_incoming", "incoming_without_position", "marked_orders_dropped", "mixed_units"),
-    "inbound_not_expected",
+    *("inbound_not_expected", "unused_promotions", "unplanned_products"),
 }
 # For each list: the measure that counts it, and its amount.
 LIST_AMOUNTS = {
@@ -21,6 +22,7 @@ LIST_AMOUNTS = {
     "to_receive": ("rebalance_value", "of sales at stake"),
     "to_mark_down": ("markdown_value", "of cost tied up"),
 }
+ACCURACY = ("sold_qty", "foreseen_qty", "forecast_error_pct", "bias_pct", "mean_error_pct")
 
 # The kinds of stock that is not available, each with what is said of its units.
 UNSELLABLE = {
@@ -105,18 +107,39 @@ def _unsold(context: QueryContext, total: Row) -> list[str]:
     return [f"Stock in {counted(total['never_sold'], 'position')}{value} has no sale on record."]
 
 
-def trust(context: QueryContext) -> list[Sentence]:
-    """How the forecast did on the past, and how often stock was counted."""
-    total = context.total("stock_summary")
-    tested = ["The built-in forecast can be tested once there are more than four weeks of sales."]
-    if "forecast_error_pct" in total:
-        tested = [
-            "Tried on your last twelve weeks, the built-in forecast of four weeks' sales was "
-            "off by ",
-            Strong(words.percent(total["forecast_error_pct"])),
-            f" of the units sold, over {counted(total['tested_positions'], 'position')}. The mean "
-            f"of the 28 days before was off by {words.percent(total['mean_error_pct'])}.",
-        ]
+def is_tested(context: QueryContext) -> bool:
+    return "forecast_error_pct" in _in_all_months(context).total("forecast_accuracy")
+
+
+def accuracy(context: QueryContext) -> Sentence:
+    """How the built-in forecast did on the past months."""
+    if not is_tested(context):
+        return ["The built-in forecast can be tested once there are about two months of sales."]
+    total = _in_all_months(context).total("forecast_accuracy")
+    months = counted(len(_in_all_months(context).rows("forecast_accuracy", "month")), "month")
+    return [
+        f"Tried on {months} of your sales, the built-in forecast of a position's month was off by ",
+        Strong(words.percent(total["forecast_error_pct"])),
+        " of the units sold, and the mean of the 28 days before by "
+        f"{words.percent(total['mean_error_pct'])}.",
+    ]
+
+
+def accuracy_by(context: QueryContext, by: str) -> Sheet:
+    """The accuracy for each `month`, or for each value of a dimension with the best seller first."""
+    query = _in_all_months(context).query("forecast_accuracy", by)
+    names = {"month": ["period"], "variant_id": [by, "product_name"]}.get(by, [by])
+    ordered = query if by == "month" else query.largest_first("sold_qty")
+    return Sheet("Forecast accuracy", ordered, [*names, *ACCURACY])
+
+
+def _in_all_months(context: QueryContext) -> QueryContext:
+    # The page has no period, so one that was chosen on another page must not count.
+    return context.within(None, None)
+
+
+def counted_on(context: QueryContext) -> str:
+    """Says how often stock was counted."""
     counts = (
         context.unfiltered()
         .query("snapshots")
@@ -124,8 +147,7 @@ def trust(context: QueryContext) -> list[Sentence]:
         select count(distinct snapshot_date), min(snapshot_date), max(snapshot_date) from report""")
     )
     days, first_day, last_day = context.fetch(counts).values[0]
-    counted_on = f"Stock was counted on {counted(days, 'day')}: {words.span(first_day, last_day)}."
-    return [tested, [counted_on]]
+    return f"Stock was counted on {counted(days, 'day')}: {words.span(first_day, last_day)}."
 
 
 def warnings(context: QueryContext) -> list[CheckResult]:

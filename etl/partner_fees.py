@@ -1,6 +1,5 @@
 """Stores what was edited in the list of partners' fees."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -37,13 +36,10 @@ def save(workspace: Workspace, before: Sequence[Fee], after: Sequence[Fee], by: 
     for place, fee in enumerate(after, start=1):
         if not (fee.vendor and fee.cost_date) or fee.amount is None:
             raise Refused(f"Fee {place} needs a vendor, a date and an amount.")
-    counts = Counter(fee.key for fee in after)
-    if twice := next((fee for fee in after if counts[fee.key] > 1), None):
+    if twice := edited_lists.repeated(after):
         raise Refused(f"{twice.vendor} has two fees on {twice.cost_date}. Enter their sum as one.")
-    unchanged = set(before)
-    changes = [fee for fee in after if fee not in unchanged]
-    changes += [replace(fee, amount=None) for fee in before if fee.key not in counts]
-    if changes:
+    changed, removed = edited_lists.differences(before, after)
+    if changes := [*changed, *(replace(fee, amount=None) for fee in removed)]:
         rows = list(map(_as_text, changes))
         edited_lists.store(Log.shown(workspace), "partner_costs", rows, "Fee editor", by)
 

@@ -1,8 +1,5 @@
 """Editing the fixed fees of partners."""
 
-from dataclasses import astuple
-
-import pandas as pd
 import streamlit as st
 
 from etl import partner_fees
@@ -14,7 +11,12 @@ from warehouse import rules
 from warehouse.catalogue import label
 from workspace.accounts import Role
 
-TYPES = {"vendor": "string", "cost_date": "object", "amount": "float64", "currency": "string"}
+TYPES = {
+    "vendor": "string",
+    "cost_date": list_editor.DAY,
+    "amount": "float64",
+    "currency": "string",
+}
 
 
 def show(view: View) -> None:
@@ -31,15 +33,11 @@ def show(view: View) -> None:
     config = st.column_config
     columns = {
         "vendor": list_editor.among(label("vendor"), {each: each for each in vendors}),
-        "cost_date": config.DateColumn(label("cost_date"), format="D MMM YYYY"),
+        "cost_date": list_editor.day(label("cost_date")),
         "amount": config.NumberColumn(label("amount"), format="%,.2f", step=0.01),
         "currency": config.TextColumn(label("currency")),
     }
-    frame = pd.DataFrame(list(map(astuple, saved)), columns=list(TYPES)).astype(TYPES)
-    frame["cost_date"] = pd.to_datetime(frame["cost_date"])
-    edited = list_editor.edit(frame, columns, "fees")
-    days = pd.to_datetime(edited["cost_date"]).dt.date
-    fees = [Fee(**row) for row in list_editor.as_setting(edited.assign(cost_date=days))]
+    fees = [Fee(**row) for row in list_editor.edit_rows(saved, TYPES, columns, "fees")]
     if st.button("Save fees and refresh", type="primary", disabled=fees == saved):
         view.user.require(Role.MANAGER)
         partner_fees.save(view.user.workspace, saved, fees, view.user.name)

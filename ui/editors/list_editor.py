@@ -1,6 +1,7 @@
 """A setting that is a list of entries, edited as a table with a row for each."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import astuple
 from typing import Any
 
 import pandas as pd
@@ -9,6 +10,8 @@ import streamlit as st
 from ui.core.view import View
 from ui.widgets import choices
 from warehouse import filter_values
+
+DAY = "datetime64[s]"
 
 
 def edit(
@@ -22,6 +25,16 @@ def edit(
         column_config=columns,
         key=f"{key}_{hash(entries.to_csv())}",
     )
+
+
+def edit_rows(
+    saved: Sequence[Any], types: dict[str, str], columns: dict[str, Any], key: str
+) -> list[dict[Any, Any]]:
+    """Draws dataclasses as a table with these types, and returns its rows as they are now."""
+    frame = pd.DataFrame(list(map(astuple, saved)), columns=list(types)).astype(types)
+    edited = edit(frame, columns, key)
+    days = {name: pd.to_datetime(edited[name]).dt.date for name in types if types[name] == DAY}
+    return as_setting(edited.assign(**days))
 
 
 def changed(
@@ -51,6 +64,10 @@ def as_setting(edited: pd.DataFrame) -> list[dict[Any, Any]]:
         for row in edited.to_dict("records")
     ]
     return [row for row in rows if any(value is not False for value in row.values())]
+
+
+def day(title: str) -> Any:
+    return st.column_config.DateColumn(title, format="D MMM YYYY")
 
 
 def among_values(view: View, title: str, dimension: str, saved: Iterable[str]) -> Any:

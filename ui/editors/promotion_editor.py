@@ -1,0 +1,59 @@
+"""Editing the promotions that the forecast allows for."""
+
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from etl import promotions
+from etl.promotions import Promotion
+from ui.core import actions
+from ui.core.view import View
+from ui.editors import list_editor
+from warehouse import filter_values
+from warehouse.catalogue import label
+from workspace.accounts import Role
+
+NAMES = ("organization_id", "variant_id", "category_id", "shop_id")
+TYPES = dict.fromkeys(NAMES, "string") | {
+    "start_date": list_editor.DAY,
+    "end_date": list_editor.DAY,
+    "uplift_pct": "float64",
+}
+
+
+def show(view: View) -> None:
+    saved = promotions.saved(view.context.gateway)
+    st.caption(
+        "Click the empty row to add one, for a product or a category. Without a shop, it is for "
+        "all shops. An uplift of 100% doubles the sales, and without one, past promotions tell. "
+        "Enter past ones too, so that they do not raise the forecast."
+    )
+    choices = {name: _choices(view, name, saved) for name in NAMES}
+    columns: dict[str, Any] = {
+        name: list_editor.among_known(label(name), known, []) for name, known in choices.items()
+    }
+    columns |= {name: list_editor.day(label(name)) for name in ("start_date", "end_date")}
+    columns["uplift_pct"] = st.column_config.NumberColumn(label("uplift_pct"), min_value=-100)
+    if len(choices["variant_id"]) >= filter_values.MOST_VALUES:
+        # The list would lack some of the products.
+        columns["variant_id"] = st.column_config.TextColumn(label("variant_id"))
+    only, *others = choices["organization_id"]
+    if not others:
+        columns["organization_id"] = None
+    rows = list_editor.edit_rows(saved, TYPES, columns, "promotions")
+    edited = [Promotion(**row) for row in rows]
+    if not others:
+        edited = [replace(each, organization_id=only) for each in edited]
+    if st.button("Save promotions and refresh", type="primary", disabled=edited == saved):
+        view.user.require(Role.MANAGER)
+        promotions.save(view.user.workspace, saved, edited, view.user.name)
+        actions.refresh(view.user)
+
+
+def _choices(view: View, name: str, saved: list[Promotion]) -> dict[str, str]:
+    """What the positions have in a column, and what the saved promotions have."""
+    known = filter_values.of(view.context.gateway, name, is_of_stock=True)
+    stands_for_none = {"category_id": "unknown", "shop_id": "default"}.get(name)
+    used = filter(None, (getattr(each, name) for each in saved))
+    return {each: known.get(each, each) for each in [*known, *used] if each != stands_for_none}
