@@ -126,7 +126,7 @@ def accuracy(context: QueryContext) -> Sentence:
 
 
 def accuracy_by(context: QueryContext, by: str) -> Sheet:
-    """The accuracy for each `month`, or for each value of a dimension with the best seller first."""
+    """The accuracy for each `month`, or for each value of a dimension, best sellers first."""
     query = _in_all_months(context).query("forecast_accuracy", by)
     names = {"month": ["period"], "variant_id": [by, "product_name"]}.get(by, [by])
     ordered = query if by == "month" else query.largest_first("sold_qty")

@@ -20,6 +20,11 @@ def test_a_list_of_suppliers_is_about_no_product_or_order(workspace, content, da
     assert workspace.tried(content).record.dataset == dataset
 
 
+def test_products_that_have_all_the_columns_of_the_suppliers_stay_products(workspace):
+    workspace.add("Supplier,Lead Time\nAcme,14\nBolt,7")
+    assert workspace.tried("SKU,Supplier,Lead Time\nA,Acme,3").record.dataset == "products"
+
+
 def test_a_product_without_a_lead_time_has_its_suppliers(run_model):
     product = {"organization_id": "O", "supplier_id": "S"}
     rows = run_model(

@@ -1,12 +1,15 @@
 """Bulk sales, promotions, empty shelves, new products, and how the forecast is tried."""
 
 import random
+from dataclasses import replace
 from datetime import date, timedelta
 
 import pytest
 from pytest import approx
 
-from tests.workspaces import lines, pick
+from etl import promotions
+from etl.promotions import Promotion
+from tests.workspaces import lines, pick, refused
 
 DAY = date(2026, 3, 31)
 POSITION = "organization_id,variant_id,shop_id"
@@ -53,6 +56,7 @@ SALES = [
     *rows("stopped/zeros", range(41), 0),
     *rows("stopped/in stock", range(41, 120), 3),
     *rows("stopped/since", range(41, 120), 3),
+    *rows("stopped/flagged", range(41, 120), 3),
     *rows("stopped/rare", range(20, 120, 20), 1),
     *steady("stopped/other", "given", "learnt", "learnt/W", "unknown", "nested", "nested/W"),
     *steady("nested/V/T", "own", "own/long", "new", "new/V/T", "step"),
@@ -70,7 +74,14 @@ WEEKS = [
     *weeks("weekly promotion", {2: 88}),
     *weeks("weekly stopped", dict.fromkeys(range(6), 0)),
 ]
-EMPTY = ("stopped", "stopped/zeros", "stopped/since", "stopped/rare", "weekly stopped")
+EMPTY = (
+    "stopped",
+    "stopped/zeros",
+    "stopped/since",
+    "stopped/rare",
+    "stopped/flagged",
+    "weekly stopped",
+)
 FORECASTS = [
     *rows("own/W", range(-14, 0), 9),
     *rows("own/long", range(-90, 0), 5),
@@ -80,6 +91,9 @@ FORECASTS = [
     *rows("new/unlisted", range(-60, 0), 5),
     *rows("new/elsewhere/never counted", range(-60, 0), 5),
     *rows("new/V/default", range(-60, 0), 5),
+    *rows("new/planned/default", range(-60, 0), 5),
+    *rows("new/unlisted/default", range(-60, 0), 5),
+    *rows("new/anywhere/default", range(-60, 0), 5),
 ]
 PROMOTED = [
     promotion("given", -3, -7, 100),
@@ -106,6 +120,8 @@ PRODUCTS = """
 
 def fill(workspace):
     workspace.add(lines(f"{POSITION},sale_date,quantity", SALES))
+    flags = rows("stopped/flagged", [5], "yes")
+    workspace.add(lines(f"{POSITION},sale_date,in_stock", flags), "sales")
     totals = [(*row, "week_ending") for row in WEEKS]
     workspace.add(lines(f"{POSITION},sale_date,quantity,sale_period", totals))
     counts = {row[:3]: 100 for row in SALES + WEEKS if row[:2] != ("new", "unlisted")}
@@ -162,6 +178,7 @@ def test_sales_that_stopped_before_a_count_of_zero_were_out_of_stock(signal, cas
         assert pick(signal(position), "daily_demand", "restock_qty") == (approx(3), 90)
     assert signal("weekly stopped")["daily_demand"] == approx(8)
     assert signal("stopped/in stock")["daily_demand"] < 2
+    assert signal("stopped/flagged")["daily_demand"] < 2
     # One sale in 20 days, and then 20 days without one, is no surprise.
     days_out = cases.report("days_out_of_stock", organization_id="stopped", variant_id="rare")
     assert len(days_out) == 1
@@ -210,10 +227,13 @@ def test_a_new_product_borrows_a_forecast_until_it_has_its_own(signal):
 def test_a_product_without_a_count_is_bought_only_where_it_can_have_no_stock(signal, cases):
     assert pick(signal("new/planned"), "current_stock", "restock_qty") == (0, 150)
     assert signal("new/planned")["reason"].startswith("No count has it")
-    for position in ("new/past", "new/unlisted", "new/elsewhere/never counted", "new/V/default"):
-        assert signal(position) is None
+    assert signal("new/anywhere/default")["restock_qty"] == 150
+    for name in ("past", "unlisted", "elsewhere/never counted"):
+        assert signal(f"new/{name}") is None
+    for name in ("V", "planned", "unlisted"):
+        assert signal(f"new/{name}/default") is None
     found = cases.checks()
-    assert (found["unplanned_products"], found["unused_promotions"]) == (3, 1)
+    assert (found["unplanned_products"], found["unused_promotions"]) == (5, 1)
 
 
 def test_each_month_is_forecast_from_the_sales_before_it(cases):
@@ -237,8 +257,8 @@ def test_a_bulk_sale_counts_as_an_error_and_a_promotion_does_not(cases):
 def test_a_limited_user_sees_only_their_own_accuracy_and_promotions(cases):
     seen = cases.report("forecast_accuracy", "organization_id", user="limited")
     assert [row["organization_id"] for row in seen] == ["given"]
-    promotions = cases.gateway("limited").query("select organization_id from mart_promotions")
-    assert promotions.fetchall() == [("given",)]
+    saved = promotions.saved(cases.gateway("limited"))
+    assert [each.organization_id for each in saved] == ["given"]
 
 
 @pytest.mark.parametrize(
@@ -251,6 +271,46 @@ def test_a_limited_user_sees_only_their_own_accuracy_and_promotions(cases):
 )
 def test_promotions_are_told_from_prices(workspace, content, dataset):
     assert workspace.tried(content).record.dataset == dataset
+
+
+def test_promotions_that_have_all_the_columns_of_the_products_are_no_products(workspace):
+    workspace.add("variant_id,category_id\nA,Toys")
+    content = "variant_id,category_id,start_date,end_date\nA,,2026-04-01,2026-04-17"
+    assert workspace.tried(content).record.dataset == "promotions"
+
+
+def test_edited_promotions_change_only_what_was_edited(workspace):
+    workspace.add(lines(PROMOTIONS, [promotion("O", 9, 5, 20, name) for name in "ABC"]))
+    first, second = (Promotion("O", name, None, None, ago(9), ago(5), 20) for name in "AB")
+    longer = replace(first, end_date=DAY, uplift_pct=1)
+    promotions.save(workspace.home, [first, second], [longer], "manager")
+    stored = workspace.merged("promotions", "variant_id, local_day(end_date), uplift_pct")
+    assert stored == [("A", DAY, 1), ("B", None, 20), ("C", ago(5), 20)]
+    for edited, words in [
+        ([first, longer], "A has two promotions"),
+        ([replace(first, variant_id=None)], "Promotion 1 needs a product or a category"),
+        ([second, replace(first, end_date=ago(10))], "Promotion 2 ends before it begins"),
+    ]:
+        with refused(words):
+            promotions.save(workspace.home, [], edited, "manager")
+
+
+@pytest.mark.slow
+def test_later_sales_change_no_earlier_forecast_although_there_is_a_season(workspace):
+    chance, sales = random.Random(3), []
+    for product in range(8):
+        for n in range(800):
+            units = chance.randint(5, 15) * (2 if ago(n).month in (2, 3) else 1)
+            sales += rows(f"as before/{product}", [n], units)
+            sales += rows(f"no peak/{product}", [n], units // 2 if n < 59 else units)
+    workspace.add(lines(f"{POSITION},sale_date,quantity", sales))
+    counts = [(*position, DAY, 50) for position in sorted({row[:3] for row in sales})]
+    workspace.add(lines(f"{POSITION},snapshot_date,current_stock_qty", counts))
+    workspace.refresh()
+    february = {"first": "2026-02-01", "last": "2026-02-28"}
+    usual, flat = workspace.report("forecast_accuracy", "organization_id", **february)
+    assert usual["foreseen_qty"] == flat["foreseen_qty"] == approx(8 * 28 * 20, rel=0.1)
+    assert flat["bias_pct"] > 70
 
 
 @pytest.mark.slow

@@ -50,6 +50,7 @@ MORE_FILES = [
     ),
     "order_id,code\nSO-100001,SPRING",
     "organization_id,variant_id,gross_margin_pct\nO,V,40",
+    "organization_id,supplier_id,lead_time_days\nO,S,7",
     "organization_id,variant_id,sells_like\nC01,new,SKU-001",
     OPEN_LIST + "lists,1,Open,2026-03-01,2026-03-02\nlists,2,Open,2026-03-02,2026-03-25",
 ]

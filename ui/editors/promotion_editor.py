@@ -15,6 +15,8 @@ from warehouse.catalogue import label
 from workspace.accounts import Role
 
 NAMES = ("organization_id", "variant_id", "category_id", "shop_id")
+# A product is chosen by its name, and not by its SKU.
+TITLES = {name: label(name) for name in NAMES} | {"variant_id": label("product_name")}
 TYPES = dict.fromkeys(NAMES, "string") | {
     "start_date": list_editor.DAY,
     "end_date": list_editor.DAY,
@@ -31,7 +33,7 @@ def show(view: View) -> None:
     )
     choices = {name: _choices(view, name, saved) for name in NAMES}
     columns: dict[str, Any] = {
-        name: list_editor.among_known(label(name), known, []) for name, known in choices.items()
+        name: list_editor.among_known(TITLES[name], known, []) for name, known in choices.items()
     }
     columns |= {name: list_editor.day(label(name)) for name in ("start_date", "end_date")}
     columns["uplift_pct"] = st.column_config.NumberColumn(label("uplift_pct"), min_value=-100)

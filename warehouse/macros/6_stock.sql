@@ -36,6 +36,9 @@ create macro per_day(sold, days) as greatest(sold, 0) / nullif(days, 0);
 create macro topped_up(sold, days, fewest_days, longer_mean) as
 (greatest(sold, 0) + greatest(fewest_days - days, 0) * longer_mean) / greatest(days, fewest_days);
 
+create macro blended(by_method, weights, is_dead) as
+if(is_dead, 0, list_dot_product(by_method, weights));
+
 create macro sell_through(sold, stock) as
 greatest(sold, 0) / nullif(greatest(sold, 0) + greatest(stock, 0), 0);
 

@@ -85,6 +85,12 @@ def is_another(profile: Profile, title: str, earlier: Import, added: list[str]) 
 
     One system's exports of sales and of purchases can share all the columns that a layout uses.
     """
+    # These have all the columns of a short list of products.
+    if promotions.is_a_list_of_them(profile, title, set()):
+        return earlier.dataset != promotions.DATASET.name
+    known = [column for column in profile.header if column not in added]
+    if earlier.dataset == suppliers.DATASET.name and suppliers.is_about_more(profile, set(known)):
+        return True
     # A layout that has only gained columns keeps its dataset, unless these columns speak against.
     has_lost = not layouts.signature(earlier.header) <= layouts.signature(profile.header)
     if _has_charges(profile, title):
@@ -98,7 +104,6 @@ def is_another(profile: Profile, title: str, earlier: Import, added: list[str]) 
     opposite = Verdict.OUTBOUND if is_inbound else Verdict.INBOUND
     if has_lost and verdict in (opposite, Verdict.EITHER):
         return True
-    known = [column for column in profile.header if column not in added]
     if verdict is opposite and direction.signs_in(profile, known, title).verdict is not opposite:
         return True
     return False if is_inbound else None

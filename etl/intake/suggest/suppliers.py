@@ -35,10 +35,10 @@ def is_a_list_of_them(profile: Profile, title: str, filled: set[str]) -> bool:
     used = {column for name in fields for column in found.chosen[name]}
     # A product's code can have any name, and then only its place tells.
     begins_with_them = profile.header[0] in used or "min_order_value" in fields
-    return begins_with_them and not _is_about_more(profile, used)
+    return begins_with_them and not is_about_more(profile, used)
 
 
-def _is_about_more(profile: Profile, used: set[str]) -> bool:
+def is_about_more(profile: Profile, used: set[str]) -> bool:
     """Whether a column that is not among these names a product, an order or units."""
     for dataset, telling in OF_OTHER_FILES.items():
         found = by_columns.suggest(profile, DATASETS[dataset], {})

@@ -48,7 +48,7 @@ established as (
 ),
 
 alike as (
-    select products.organization_id, products.variant_id, counted.shop_id
+    select products.organization_id, products.variant_id, in_use.shop_id
     from stg_products as products
     anti join established using (organization_id, variant_id)
     -- A forecast for all shops together would be bought a second time in each.
@@ -56,8 +56,8 @@ alike as (
         select organization_id, variant_id from forecast
         anti join shops using (organization_id, shop_id)
     ) as planned_as_a_whole using (organization_id, variant_id)
-    inner join counted
-        on products.organization_id = counted.organization_id and sells_like = counted.variant_id
+    inner join (select * from counted semi join shops using (organization_id, shop_id)) as in_use
+        on products.organization_id = in_use.organization_id and sells_like = in_use.variant_id
 ),
 
 wanted as (
@@ -70,27 +70,34 @@ products as (
     select organization_id, variant_id, bool_or(shop_id = 'default') as is_counted_without_shop
     from counted
     group by all
+),
+
+-- Some count must cover the place, and none may have the same stock under another shop's name.
+covered as (
+    select
+        organization_id, variant_id, shop_id,
+        coalesce(shops.snapshot_date, counted_on) as plan_day,
+        coalesce(has_zero_rows, counts_zeros) as lists_sold_out,
+        shop_id = 'default' or names_no_shop as is_anywhere
+    from wanted
+    anti join counted using (organization_id, variant_id, shop_id)
+    inner join organizations using (organization_id)
+    left join shops using (organization_id, shop_id)
+    left join products using (organization_id, variant_id)
+    where if(
+        is_anywhere,
+        is_counted_without_shop is null,
+        shops.snapshot_date is not null and is_counted_without_shop is not true
+    )
+    -- A forecast without a shop, beside those for shops, is their sum.
+    qualify shop_id <> 'default' or count(*) over (partition by organization_id, variant_id) = 1
 )
 
-select
-    organization_id,
-    variant_id,
-    shop_id,
-    coalesce(shops.snapshot_date, counted_on) as plan_day
-from wanted
-anti join counted using (organization_id, variant_id, shop_id)
-inner join organizations using (organization_id)
-left join shops using (organization_id, shop_id)
-left join products using (organization_id, variant_id)
-left join sold using (organization_id, variant_id, shop_id)
-where
-    -- Some count must cover the place, and none may have the same stock under another shop's name.
-    case
-        when shop_id = 'default' or names_no_shop then is_counted_without_shop is null
-        else shops.snapshot_date is not null and is_counted_without_shop is not true
-    end
-    -- What has sold was there. It is gone only if a later count leaves out what is sold out.
-    and (
-        last_sold_on is null
-        or (last_sold_on <= plan_day and not coalesce(has_zero_rows, counts_zeros))
-    )
+-- What has sold was there. It is gone only if a later count leaves out what is sold out.
+select covered.organization_id, covered.variant_id, covered.shop_id, plan_day
+from covered
+anti join sold
+    on
+        covered.organization_id = sold.organization_id and covered.variant_id = sold.variant_id
+        and (is_anywhere or sold.shop_id in (covered.shop_id, 'default'))
+        and (last_sold_on > plan_day or lists_sold_out)

@@ -26,16 +26,29 @@ silences as (
     where sold_on < snapshot_date and (counted_before > sold_on) is not true
 ),
 
+-- A file that says that it could be bought knows better.
+unexplained as (
+    select silences.*
+    from silences
+    inner join int_positions using (position_key, organization_id)
+    anti join (select * from stg_sale_rows where in_stock) as flagged
+        on
+            silences.organization_id = flagged.organization_id
+            and int_positions.variant_id = flagged.variant_id
+            and int_positions.shop_id = flagged.shop_id
+            and first_day between last_sold_on + 1 and snapshot_date
+),
+
 paces as (
     select
-        silences.*,
+        unexplained.*,
         max(sold_on) - min(sold_on) + 1 as selling_days,
         -- A week's total is on seven days, and may be one sale.
         least(count(*), ceil(sum(abs(quantity)))) as sale_count
-    from silences
+    from unexplained
     inner join sales
         on
-            silences.position_key = sales.position_key
+            unexplained.position_key = sales.position_key
             and sold_on between last_sold_on - 181 and last_sold_on
     group by all
 )

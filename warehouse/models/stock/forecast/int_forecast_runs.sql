@@ -17,10 +17,11 @@ select
     position_key,
     methods.organization_id,
     run,
-    if(is_dead, 0, list_dot_product(by_method, weights)) as usual_a_day,
+    blended(by_method, weights, is_dead) as usual_a_day,
     round(usual_a_day * (30 + coalesce(extra_days, 0)), 6) as forecast_30d,
     sold_next_week, days_next_week, sold_after, days_after
 from int_forecast_methods as methods
-inner join int_method_weights using (organization_id, run)
+inner join int_method_weights using (organization_id, is_trial, run)
 left join int_season_groups using (position_key)
 left join next_30_days using (group_no, run)
+where not is_trial

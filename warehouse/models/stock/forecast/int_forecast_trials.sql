@@ -40,10 +40,11 @@ known_days as (
 sums as (
     select
         known_days.position_key, month, run,
+        group_no is not null as is_trial,
         count(*) filter (on_day <= made_on) as days_before,
         sum(coalesce(quantity, 0)) filter (on_day <= made_on) as sold_before,
         count(*) filter (on_day >= month) as days_tried,
-        sum(coalesce(season, 1)) filter (on_day >= month) as seasonal_days,
+        sum(coalesce(earlier_season, 1)) filter (on_day >= month) as seasonal_days,
         sum(coalesce(quantity, 0)) filter (on_day >= month) as sold
     from known_days
     left join int_sales_days as sales
@@ -62,8 +63,9 @@ select
     organization_id,
     month,
     round(greatest(sold, 0), 6) as sold,
-    round(usual_a_day * seasonal_days, 6) as by_forecast,
+    round(blended(by_method, weights, is_dead) * seasonal_days, 6) as by_forecast,
     round(per_day(sold_before, days_before) * days_tried, 6) as by_mean
 from sums
-inner join int_forecast_runs using (position_key, run)
+inner join int_forecast_methods using (position_key, is_trial, run)
+inner join int_method_weights using (organization_id, is_trial, run)
 where days_before >= 7 and days_tried > 0

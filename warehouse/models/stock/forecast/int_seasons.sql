@@ -1,5 +1,6 @@
 -- One row per season group and week: its demand against a usual week's. That is the organization's
--- pattern times the group's own, each as far as it has repeated itself.
+-- pattern times the group's own, each as far as it has repeated itself. `earlier_season` goes by how
+-- far they had done so 16 weeks ago.
 -- model: global, stored
 -- key: group_no, weeks_ago
 -- needs: src_stock_snapshot
@@ -45,7 +46,9 @@ weighted as (
         foretold_with - foretold_without as promised,
         1 / (abs(foretold_with + foretold_without) + 1)
         / (abs(sum(really) over (partition by organization_id, is_overall, weeks_ago)) + 1)
-            as weight
+            as weight,
+        -- A trial reaches three weeks beyond its own.
+        if(weeks_ago >= 16 + 3, weight, 0) as earlier
     from trials
 ),
 
@@ -58,7 +61,11 @@ strengths as (
         clamped(
             (sum(weight * promised * (really - foretold_without)) + if(is_overall, 0.02, 0.01))
             / (sum(weight * promised ** 2) + 0.02)
-        ) as strength
+        ) as strength,
+        clamped(
+            (sum(earlier * promised * (really - foretold_without)) + if(is_overall, 0.02, 0.01))
+            / (sum(earlier * promised ** 2) + 0.02)
+        ) as earlier_strength
     from weighted
     group by organization_id, is_overall
 ),
@@ -66,7 +73,8 @@ strengths as (
 factors as (
     select
         organization_id, group_no, weeks_ago,
-        1 + coalesce(strength, if(is_overall, 1, 0.5)) * (pattern - 1) as factor
+        1 + coalesce(strength, if(is_overall, 1, 0.5)) * (pattern - 1) as factor,
+        1 + coalesce(earlier_strength, if(is_overall, 1, 0.5)) * (pattern - 1) as earlier_factor
     from patterns
     left join strengths using (organization_id, is_overall)
 )
@@ -75,7 +83,8 @@ select
     season_groups.organization_id,
     season_groups.group_no,
     everyone.weeks_ago,
-    everyone.factor * coalesce(own.factor, 1) as season
+    everyone.factor * coalesce(own.factor, 1) as season,
+    everyone.earlier_factor * coalesce(own.earlier_factor, 1) as earlier_season
 from (select distinct organization_id, group_no from int_season_groups) as season_groups
 inner join factors as everyone
     on season_groups.organization_id = everyone.organization_id and everyone.group_no = 0
