@@ -84,11 +84,12 @@ covered as (
     inner join organizations using (organization_id)
     left join shops using (organization_id, shop_id)
     left join products using (organization_id, variant_id)
-    where if(
-        is_anywhere,
-        is_counted_without_shop is null,
-        shops.snapshot_date is not null and is_counted_without_shop is not true
-    )
+    where
+        if(
+            is_anywhere,
+            is_counted_without_shop is null,
+            shops.snapshot_date is not null and is_counted_without_shop is not true
+        )
     -- A forecast without a shop, beside those for shops, is their sum.
     qualify shop_id <> 'default' or count(*) over (partition by organization_id, variant_id) = 1
 )

@@ -31,12 +31,12 @@ unexplained as (
     select silences.*
     from silences
     inner join int_positions using (position_key, organization_id)
-    anti join (select * from stg_sale_rows where in_stock) as flagged
+    anti join stg_sale_rows as flagged
         on
             silences.organization_id = flagged.organization_id
             and int_positions.variant_id = flagged.variant_id
             and int_positions.shop_id = flagged.shop_id
-            and first_day between last_sold_on + 1 and snapshot_date
+            and in_stock and first_day between last_sold_on + 1 and snapshot_date
 ),
 
 paces as (

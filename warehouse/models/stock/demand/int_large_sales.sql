@@ -1,6 +1,6 @@
 -- One row per position and day, or total of a week or a month, that sold or took back three times
 -- its usual units or more. Promotions are not among them. It `is_far_above` the usual from 8 times
--- a day, 3.6 times a week or 2.3 times a month, and from more where it has few others beside it.
+-- a day, 3.6 times a week or 3 times a month, and from more where it has few others beside it.
 -- model: global, view
 -- key: position_key, first_day, last_day
 with periods as (

@@ -42,5 +42,7 @@ select
 from days
 qualify row_number() over (
     partition by position_key, on_day
-    order by names_product desc, names_shop desc, uplift_pct desc nulls last, start_date, end_date
+    order by
+        names_product desc, names_shop desc, uplift_pct desc nulls last,
+        start_date asc, end_date asc
 ) = 1

@@ -1,6 +1,6 @@
 -- One row per season group and week: its demand against a usual week's. That is the organization's
--- pattern times the group's own, each as far as it has repeated itself. `earlier_season` goes by how
--- far they had done so 16 weeks ago.
+-- pattern times the group's own, each as far as it has repeated itself. `earlier_season` goes by
+-- how far they had done so 16 weeks ago.
 -- model: global, stored
 -- key: group_no, weeks_ago
 -- needs: src_stock_snapshot
