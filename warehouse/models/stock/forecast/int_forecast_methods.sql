@@ -96,7 +96,10 @@ select
     position_key, organization_id, run, sold_next_week, days_next_week, sold_after, days_after,
     is_trial, is_dead,
     [
-        mean_28d, mean_4, mean_13, mean_39, mean_4 + to_peers,
+        mean_28d, mean_4, mean_13, mean_39,
         middle + others_share / 2 * (by_trend - middle), middle + others_share * (by_trend - middle)
-    ] as by_method
+    ]
+    -- Peers make up for a short history. Beside a season, they made ordering dearer.
+    || if(group_no is null, [mean_4 + to_peers], []) as by_method
 from pooled
+left join int_season_groups using (position_key, organization_id)
