@@ -17,7 +17,7 @@ from benchmarks import vn2
 from benchmarks.bench import ROOT, Bench, add, orderlens, verdict
 from warehouse.sql import literal
 
-# The first Sunday of each window. The method was chosen on the weeks before them.
+# The first Sunday of each window. But for one switch, the method was chosen on earlier weeks.
 WINDOWS = (date(2023, 9, 17), date(2023, 12, 3), date(2024, 2, 18))
 WEEKS, WEEKS_IN_TRANSIT, HOLDING_COST = 8, 2, 0.2
 SETTINGS = "[stock]\nlead_time_days = 14\nreview_days = 7\ncover_days = 7\n"
