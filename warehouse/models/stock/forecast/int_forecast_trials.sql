@@ -62,9 +62,10 @@ select
     position_key,
     organization_id,
     month,
-    round(greatest(sold, 0), 6) as sold,
-    round(blended(by_method, weights, is_dead) * seasonal_days, 6) as by_forecast,
-    round(per_day(sold_before, days_before) * days_tried, 6) as by_mean
+    -- Decimals add up the same in any order.
+    greatest(sold, 0)::decimal(24, 6) as sold,
+    (blended(by_method, weights, is_dead) * seasonal_days)::decimal(24, 6) as by_forecast,
+    (per_day(sold_before, days_before) * days_tried)::decimal(24, 6) as by_mean
 from sums
 inner join int_forecast_methods using (position_key, is_trial, run)
 inner join int_method_weights using (organization_id, is_trial, run)
