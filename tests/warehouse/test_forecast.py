@@ -41,7 +41,8 @@ def steady(*positions, units=10):
 
 # Each organization is one case. Rows of one day add up.
 SALES = [
-    *steady("bulk", "returned", "recurring", "two apart", units=8),
+    *steady("bulk", "returned", "recurring", "two apart", "two days", units=8),
+    *rows("two days", [10, 11], 500),
     *rows("bulk", [10], 1000),
     *rows("returned", [10], 1000),
     *rows("returned", [4], -1000),
@@ -154,7 +155,7 @@ def signal(signals):
 
 
 @pytest.mark.parametrize(
-    "case", ["bulk", "returned", "two apart", "short", "weekly bulk", "weekly short"]
+    "case", ["bulk", "returned", "two apart", "two days", "short", "weekly bulk", "weekly short"]
 )
 def test_a_one_off_bulk_sale_raises_neither_the_level_nor_the_safety_stock(signal, case):
     assert pick(signal(case), "daily_demand", "safety_stock") == (approx(8), 0)

@@ -26,9 +26,10 @@ recurring as (
     from candidates as own
     inner join large as other
         on
-            own.position_key = other.position_key and own.first_day <> other.first_day
+            own.position_key = other.position_key
             and other.units between own.units / 3 and own.units * 3
-            and abs(own.first_day - other.first_day) <= 380
+            -- One order may be sent over a few days.
+            and abs(own.first_day - other.first_day) between 3 and 380
     group by own.position_key, own.first_day, own.last_day
     -- Three in a year, two in a quarter, or one in each year at the same time.
     having count(*) >= 2 or bool_or(abs(own.first_day - other.first_day) not between 101 and 349)
