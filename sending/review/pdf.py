@@ -1,16 +1,9 @@
-"""A review as a PDF. All its text goes to review.typ as JSON, where none of it can be markup."""
+"""A review as a PDF. review.typ has its layout."""
 
-import json
-import re
-import shutil
 from dataclasses import asdict, replace
 from datetime import date
-from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
-
-import typst
 
 from analysis import chart_data, order_lists, scope, words
 from analysis.chart_data import Style, TimeChart
@@ -18,14 +11,13 @@ from analysis.query_context import Query
 from analysis.review import Review, supplier
 from analysis.review.tables import Table
 from analysis.words import Strong
+from sending import typesetting
 from sending.review.sender import Sender
 from warehouse.metrics.columns import Column, Unit
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace.plurals import counted
-from workspace.work_folders import WorkFolder
 
 TEMPLATE = Path(__file__).with_name("review.typ")
-FONT_PACKAGES = ("font_source_sans_pro", "noto_cjk_sans_jp_regular")
 MOST_ORDERS, MOST_PRODUCTS, MOST_REASONS, MOST_VALUES, LONGEST_CELL = 200, 20, 12, 6, 70
 MOST_COLUMNS, WIDEST_COLUMN = 9, 18
 MISSED_COLUMNS = (
@@ -42,36 +34,7 @@ Values = dict[str, Any]
 
 
 def write(review: Review, sender: Sender, path: Path) -> None:
-    values = json.dumps(_printable(_values(review, sender)))
-    # Typst can read nothing outside the template's folder.
-    with WorkFolder() as folder:
-        (folder / "logo.png").write_bytes(sender.logo or b"")
-        template = shutil.copyfile(TEMPLATE, folder / TEMPLATE.name)
-        path.write_bytes(
-            typst.compile(template, font_paths=_fonts(), sys_inputs={"review": values})
-        )
-
-
-def _printable(value: object) -> object:
-    """Replaces the control characters, which no font has, in every text of a value."""
-    match value:
-        case str():
-            return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", value)
-        case dict():
-            return {name: _printable(each) for name, each in value.items()}
-        case list() | tuple():
-            return list(map(_printable, value))
-    return value
-
-
-@cache
-def _fonts() -> typst.Fonts:
-    """Loads the packaged fonts.
-
-    The machine's own fonts stand in for the scripts that these lack.
-    """
-    folders = [Path(str(spec.origin)).parent for spec in map(find_spec, FONT_PACKAGES) if spec]
-    return typst.Fonts(font_paths=list(folders))
+    typesetting.write(TEMPLATE, _values(review, sender), sender.logo, path)
 
 
 def _values(review: Review, sender: Sender) -> Values:

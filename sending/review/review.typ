@@ -1,5 +1,5 @@
 // The layout of a review. pdf.py gives it every word and figure.
-#let review = json(bytes(sys.inputs.review))
+#let review = json(bytes(sys.inputs.values))
 #let (main, bad) = (rgb(review.colours.main), rgb(review.colours.bad))
 #let (ink, grey, rule, tint) = (rgb("#1F2328"), rgb("#57606A"), rgb("#D0D7DE"), rgb("#F4F7FA"))
 
