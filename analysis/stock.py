@@ -13,7 +13,7 @@ from workspace.plurals import counted
 STOCK_CHECKS = {
     *("freshness", "row_count_drift", "sold_without_stock_row", "sales_gaps", "missing_positions"),
     *("negative_current_stock", "negative_days_of_cover", "negative_forecast_30d"),
-    *("overdue_incoming", "incoming_without_position", "marked_orders_dropped", "mixed_units"),
+    *("overdue_incoming", "incoming_without_position", "mixed_units"),
     *("inbound_not_expected", "unused_promotions", "unplanned_products"),
 }
 # For each list: the measure that counts it, and its amount.

@@ -29,7 +29,7 @@ CODES = {
     "undated": "Your count, without a date",
     "inbound": "Inbound order",
     "received": "Received after the count",
-    "marked": "Marked as ordered",
+    "marked": "Placed here",
     "file": "Your forecast",
     "sales": "Built in",
     "none": "Nothing to go by",

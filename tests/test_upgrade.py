@@ -14,7 +14,6 @@ from etl.build import refresh_history
 from etl.inbox import state as inbox_state
 from etl.store import saved_sources
 from etl.store.log import Log
-from etl.store.marked_orders import PURCHASE_ORDERS
 from etl.store.upgrade import upgrade_imports
 from sending import delivering, due, last_runs, outbox
 from sending.timetable import Every
@@ -22,6 +21,7 @@ from tests import post
 from tests.workspaces import PASSWORD, ROOT, TestWorkspace, refused
 from warehouse import sql
 from warehouse.annotation_rows import ANNOTATIONS
+from warehouse.purchase_rows import PURCHASE_ORDERS
 from workspace import accounts, passwords, sign_in
 from workspace.home import Workspace
 from workspace.state import migrating, old_files
@@ -116,6 +116,8 @@ def test_models_get_the_rows_and_types_that_the_files_had(tmp_path, table, prefi
     with sql.connect() as connection:
         old = connection.sql(sql.read_parquet(FIXTURES / f"format_2/{prefix}{name}.parquet"))
         new = connection.sql(table.snapshot(home, is_sample=bool(prefix)).rows(connection))
+        if table is PURCHASE_ORDERS:
+            new = new.select("* rename (placed_by as marked_by, placed_at as marked_at)")
         assert len(old) > 0 and new.select(*old.columns).to_arrow_table() == old.to_arrow_table()
         if table is ANNOTATIONS:
             assert new.select("direction").distinct().fetchall() == [("outbound",)]

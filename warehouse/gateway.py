@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
-from warehouse import annotation_rows, builds, catalogue, sql, sql_files
+from warehouse import annotation_rows, builds, catalogue, purchase_rows, sql, sql_files
 from warehouse.builds import Build
 from warehouse.catalogue import kept
 from warehouse.catalogue.kept import KeptColumn
@@ -51,6 +51,7 @@ class Gateway:
     clients: tuple[str, ...]
     reader: Reader
     noted: Snapshot
+    drafted: Snapshot
     # By the calendar, whatever the data reaches to.
     calendar_day: date
     direction: Direction = Direction.OUTBOUND
@@ -71,9 +72,9 @@ class Gateway:
             )
         build, clients = reader.build, account.clients if account else ()
         noted = annotation_rows.ANNOTATIONS.snapshot(workspace, build.is_sample)
-        return cls(
-            workspace, build, clients, reader, noted, datetime.now(ZoneInfo(build.zone)).date()
-        )
+        drafted = purchase_rows.DRAFT_EDITS.snapshot(workspace, build.is_sample)
+        today = datetime.now(ZoneInfo(build.zone)).date()
+        return cls(workspace, build, clients, reader, noted, drafted, today)
 
     def limited_to(self, client: str) -> "Gateway":
         """Returns the gateway of a viewer of one client, readable for as long as this one is."""
@@ -123,7 +124,7 @@ class Gateway:
         """A cache key, which is equal for gateways that give equal answers."""
         files = hashlib.sha256(repr(self.build.files).encode()).digest()
         labels = tuple((each.name, each.label) for each in self._own_columns)
-        seen = (self.direction, self.clients, labels, self.noted, self.calendar_day)
+        seen = (self.direction, self.clients, labels, self.noted, self.drafted, self.calendar_day)
         return (self.workspace.root, files, self.build.zone, *seen)
 
     @property
@@ -175,6 +176,7 @@ class Gateway:
         connection, statements = sql.connect(self.build.zone), []
         # These change between refreshes.
         views = annotation_rows.tables(self.noted.rows(connection), self.clients, self.direction)
+        views["draft_edits"] = purchase_rows.edits_of(self.drafted.rows(connection), self.clients)
         views["today"] = f"select date '{self.calendar_day}' as today"
         partitions = self.build.partitions_within(*days) if days else None
         for name in sql_files.with_all_they_read(sql_files.tables_in(text)):

@@ -32,6 +32,8 @@ class Selection:
     period: str | None = None
     compares_with_last_year: bool = False
     counts_working_hours: bool = False
+    # The most that the buy list may cost.
+    budget: float | None = None
 
     def __hash__(self) -> int:
         where = frozenset((name, tuple(wanted)) for name, wanted in self.where.items())
@@ -111,6 +113,7 @@ def as_sql(
     period, values = _period(gateway, report, selection, before)
     conditions = " and ".join([period, *dimensions.conditions(selection.where)])
     values |= dimensions.values | _how_sliced(report, dimensions, selection, by)
+    values |= {} if selection.budget is None else {"budget": selection.budget}
     days = _days(report, selection, before)
     packed = {"segment": groups, "outer_segment": outer, "extras": extras}
     added = [*dimensions.borrowed(), *(f"{_packed(packed[name])} as {name}" for name in packed)]

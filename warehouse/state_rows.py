@@ -1,6 +1,7 @@
 """The tables of the state database that models read, and how they reach DuckDB."""
 
 import io
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -28,22 +29,28 @@ class StateTable:
 
     def add(
         self, workspace: Workspace, is_sample: bool, rows: Sequence[Mapping[str, object]]
-    ) -> None:
-        """Stores the rows under the next number."""
+    ) -> int:
+        """Stores the rows under the next number, and returns that."""
         number = next(iter(self.columns))
         with workspace.state.transaction():
             query = f"select coalesce(max({number}), 0) + 1 from {self.name} where is_sample = ?"
-            shared = {
-                "is_sample": is_sample,
-                number: workspace.state.execute(query, is_sample)[0][0],
-            }
+            given: int = workspace.state.execute(query, is_sample)[0][0]
+            shared = {"is_sample": is_sample, number: given}
             workspace.state.insert(self.name, [{**shared, **row} for row in rows])
+        return given
 
-    def delete(self, workspace: Workspace, is_sample: bool, number: int) -> None:
-        condition = f"is_sample = ? and {next(iter(self.columns))} = ?"
-        workspace.state.execute(
-            f"delete from {self.name} where {condition}", is_sample, int(number)
-        )
+    def delete(
+        self, workspace: Workspace, is_sample: bool, keys: Sequence[Mapping[str, object]]
+    ) -> None:
+        """Deletes the rows that have all the values of one of these keys."""
+        if not keys:
+            return
+        condition = " and ".join(f"{name} = :{name}" for name in ["is_sample", *keys[0]])
+        with workspace.state.transaction() as connection:
+            connection.executemany(
+                f"delete from {self.name} where {condition}",
+                ({"is_sample": is_sample, **key} for key in keys),
+            )
 
     def clear_sample(self, workspace: Workspace) -> None:
         workspace.state.execute(f"delete from {self.name} where is_sample")
@@ -60,6 +67,12 @@ class StateTable:
         cells = sql.listed(f"'{name}', cast({name} as text)" for name in self.columns)
         query = f"select group_concat(json_object({cells}), char(10)) from {self.name}"
         return workspace.state.execute(f"{query} where is_sample = ?", is_sample)[0][0] or ""
+
+    def as_sql(self, workspace: Workspace, is_sample: bool) -> str:
+        """Returns SQL that holds the rows themselves, as a task may run in another process."""
+        rows = sql.literal("[" + self.as_json_lines(workspace, is_sample).replace("\n", ",") + "]")
+        types = sql.literal(json.dumps([self.columns]))
+        return f"select unnest(from_json_strict({rows}, {types}), recursive := true)"
 
     def snapshot(self, workspace: Workspace, is_sample: bool) -> "Snapshot":
         version = self.version(workspace, is_sample)
@@ -88,11 +101,11 @@ class Snapshot:
 def _as_arrow(table: StateTable, workspace: Workspace, is_sample: bool, _version: object) -> Any:
     # Imported here, so that a workspace without such rows does not wait for it.
     import pyarrow as pa
-    from pyarrow import json
+    from pyarrow import json as arrow_json
 
     # Made from Python's values, an Arrow table would load pandas, which takes a quarter second.
     lines = table.as_json_lines(workspace, is_sample)
     if not lines:
         return None
-    as_text = json.ParseOptions(pa.schema([(name, pa.string()) for name in table.columns]))
-    return json.read_json(io.BytesIO(lines.encode()), parse_options=as_text)
+    as_text = arrow_json.ParseOptions(pa.schema([(name, pa.string()) for name in table.columns]))
+    return arrow_json.read_json(io.BytesIO(lines.encode()), parse_options=as_text)

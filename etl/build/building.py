@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 
 from etl import sample
-from etl.build import inputs
+from etl.build import inputs, placed_inbound
 from etl.build.import_warnings import ImportWarnings
 from etl.build.runner import Runner
 from etl.progress import Progress
-from etl.store import kept_columns, marked_orders
+from etl.store import kept_columns
 from etl.store.log import Log
-from warehouse import sql, sql_files
+from warehouse import builds, purchase_rows, sql, sql_files
 from warehouse.builds import Build, CheckResult
 from warehouse.sql_files import EXAMPLES, Check
 from workspace.directions import Direction
@@ -22,7 +22,8 @@ HANDED_OVER = ("int_inbound_lines", "mart_put_aways")
 
 
 def made_from(log: Log, config: Settings) -> str:
-    return fingerprint_of(log.fingerprint(), config.for_models, marked_orders.fingerprint(log))
+    purchases = [each.version(log.workspace, log.is_sample) for each in purchase_rows.BUILT_FROM]
+    return fingerprint_of(log.fingerprint(), config.for_models, purchases)
 
 
 def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) -> Build:
@@ -37,9 +38,13 @@ def run(log: Log, config: Settings, as_of: datetime | None, progress: Progress) 
             handed_over = {name: inbound.files[name][0] for name in HANDED_OVER}
             made = builder.build(Direction.OUTBOUND, handed_over, _within(progress, 0.3, 1))
             made.inbound = inbound
+        # What became of the orders that were placed here is known only from the stock counts.
+        if placed := builder.placed_lines(made):
+            made.inbound = builder.build(Direction.INBOUND, {}, _within(progress, 1, 1), placed)
+        if made.inbound:
             made.check_results += [
                 each.model_copy(update={"message": f"Inbound: {each.message}"})
-                for each in inbound.check_results
+                for each in made.inbound.check_results
             ]
         made.check_results += builder.warnings.check_results()
         return made
@@ -56,13 +61,29 @@ class _Builder:
         self._connection, self._log, self._config, self._as_of = connection, log, config, as_of
         self.warnings = ImportWarnings(connection, log, config.zone)
 
-    def build(self, direction: Direction, ready: Mapping[str, str], progress: Progress) -> Build:
+    def placed_lines(self, outbound: Build) -> str | None:
+        """SQL for the lines of the orders that were placed here, if any are to be judged."""
+        if placed_inbound.MODEL in outbound.skipped:
+            return None
+        (file,) = outbound.files[placed_inbound.MODEL]
+        rows = sql.read_parquet(builds.folder(self._log.workspace) / file)
+        return rows if sql.value(self._connection, f"select exists ({rows})") else None
+
+    def build(
+        self,
+        direction: Direction,
+        ready: Mapping[str, str],
+        progress: Progress,
+        placed_lines: str | None = None,
+    ) -> Build:
         """Builds one direction. `ready` has the files of the models that are built already."""
         log, config = self._log, self._config
         is_sample = log == Log.sample(log.workspace)
         in_force = sample.with_its_settings(config) if is_sample else config
         given = inputs.tables(self._connection, log, in_force, self._as_of, direction)
         given.whole |= inputs.skipped_imports(self.warnings, direction)
+        if placed_lines:
+            placed_inbound.add_to(given, placed_lines, log)
         checks = sql_files.checks().values()
         models = [model for model in sql_files.models().values() if model.name not in ready]
         with Runner.started(log.workspace, config.zone, given) as runner:

@@ -7,14 +7,14 @@ from functools import cache, partial
 
 from etl import fixed_inputs
 from etl.build.import_warnings import ImportWarnings
-from etl.store import import_stats, marked_orders, merge, return_orders, saved_sources
+from etl.store import import_stats, merge, merge_columns, return_orders, saved_sources
 from etl.store.log import Log
 from etl.store.merge_rules.fields import kept_by
 from etl.store.merged_in_partitions import MergedInPartitions
 from etl.store.missing_orders import Fate, MissingOrders
 from etl.store.order_keys import OF_ORDERS, Keys
 from etl.store.records import Import
-from warehouse import annotation_rows, sql, sql_files
+from warehouse import annotation_rows, purchase_rows, sql, sql_files
 from warehouse.catalogue.datasets import BESIDE_ORDERS, MERGED
 from workspace.directions import Direction
 from workspace.fingerprints import fingerprint_of
@@ -65,7 +65,7 @@ def tables(
     whole = {name: _fixed(query) for name, query in fixed.items()}
     # Only views read the annotations, and the gateway gives them the real ones.
     whole |= {name: _fixed(query) for name, query in annotation_rows.tables().items()}
-    whole["marked_orders"] = Table(marked_orders.fingerprint(log), partial(marked_orders.rows, log))
+    whole |= _purchases(log, direction)
     all_keys = fingerprint_of([keys.fingerprint(partition) for partition in keys.partitions])
     whole["src_order_keys"] = Table(all_keys, partial(keys.rows, keys.partitions))
     partitions = [
@@ -115,6 +115,29 @@ def tables(
     )
     has_rows |= {"src_listed_items": bool(lists), "src_vanished_orders": missing.exist}
     return Inputs(whole, partitions, has_rows, custom_columns)
+
+
+def _purchases(log: Log, direction: Direction) -> dict[str, Table]:
+    """The purchase orders that were placed here, and every list that may have told of them."""
+    place, is_outbound = (log.workspace, log.is_sample), direction is Direction.OUTBOUND
+    found = {
+        table.name: Table(fingerprint_of(table.version(*place)), partial(table.as_sql, *place))
+        if is_outbound
+        else _fixed(table.no_rows)
+        for table in purchase_rows.BUILT_FROM
+    }
+    incoming = MERGED["incoming_stock"]
+    has_orders = is_outbound and purchase_rows.PURCHASE_ORDERS.version(*place)
+    lists = [each for each in log.imports() if has_orders and incoming.name in each.tables]
+
+    def rows_of(record: Import) -> str:
+        return merge_columns.widened(incoming, log.rows(record, incoming.name), record)
+
+    found["src_past_lists"] = Table(
+        fingerprint_of([record.identity for record in lists]),
+        lambda: " union all ".join([merge_columns.no_rows(incoming), *map(rows_of, lists)]),
+    )
+    return found
 
 
 def _leave_out_deleted(

@@ -14,7 +14,7 @@ from etl.inbox import state as inbox_state
 from etl.intake import stored_returns
 from etl.problems import WarningKind
 from etl.progress import WAITING, Progress, unseen
-from etl.store import damage, merged_files
+from etl.store import damage, marked_orders, merged_files
 from etl.store.log import Log
 from etl.store.upgrade import upgrade_imports
 from etl.sync import refreshing
@@ -71,6 +71,7 @@ def _build_and_publish(
         if not Log.own(workspace).imports() and damage.found(Log.sample(workspace)):
             sample.load(workspace, progress=progress)
         upgrade_imports(Log.shown(workspace))
+        marked_orders.settle(Log.shown(workspace), config.zone)
         made = building.run(Log.shown(workspace), config, as_of, progress)
         _refuse_failed_checks(made)
         made.check_results += inbox_state.check_results(workspace)

@@ -11,10 +11,9 @@ from zoneinfo import ZoneInfo
 
 from etl.add import add
 from etl.progress import Progress, unseen
-from etl.store import marked_orders
 from etl.store.log import Log
 from etl.store.records import ImportConfig, Summed
-from warehouse import annotation_rows, sql
+from warehouse import annotation_rows, purchase_rows, sql
 from warehouse.catalogue.datasets import DATASETS
 from workspace import settings
 from workspace.home import Workspace
@@ -83,7 +82,8 @@ def load(
             target.rename(scratch / "replaced")
         shutil.move(draft.folder, target)
         annotation_rows.ANNOTATIONS.clear_sample(workspace)
-        marked_orders.PURCHASE_ORDERS.clear_sample(workspace)
+        for table in (*purchase_rows.BUILT_FROM, purchase_rows.DRAFT_EDITS):
+            table.clear_sample(workspace)
 
 
 def with_its_settings(config: Settings) -> Settings:

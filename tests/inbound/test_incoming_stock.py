@@ -1,6 +1,6 @@
 """Inbound lines as incoming stock, and the lead times that their receipts show."""
 
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
 
 import pytest
 
@@ -137,7 +137,10 @@ def test_a_line_takes_the_place_of_the_row_of_incoming_stock_with_its_number(run
         line("in the count", "open", 9, 9, due_on=day(-2), known_on=day(-4)),
     ]
     found = run_model(
-        "int_deliveries", int_stock_now=STOCK, stg_incoming=listed, int_inbound_lines=inbound
+        "int_reported_deliveries",
+        int_stock_now=STOCK,
+        stg_incoming=listed,
+        int_inbound_lines=inbound,
     )
     assert sorted(pick(row, "po_id", "quantity", "after_days") for row in found) == [
         ("first part", 50, 8),
@@ -150,24 +153,11 @@ def test_a_line_takes_the_place_of_the_row_of_incoming_stock_with_its_number(run
 def test_a_receipt_after_the_count_comes_off_what_that_has_on_order(run_model):
     receipts = [{"received_on": day(-1), "units": 5}, {"received_on": day(2), "units": 100}]
     found = run_model(
-        "int_deliveries",
+        "int_reported_deliveries",
         int_stock_now=[STOCK[0] | {"on_order_qty": 300, "last_counted_on": DAY}],
         int_inbound_lines=[line("came", "finished", 105, 0, receipts=receipts)],
     )
     assert [pick(row, "quantity", "after_days") for row in found] == [(100, 1), (200, 14)]
-
-
-@pytest.mark.parametrize(("added_on", "kinds"), [(1, ["inbound", "marked"]), (3, ["inbound"])])
-def test_a_marked_order_gives_way_to_a_line_that_appears_after_it(run_model, added_on, kinds):
-    marked_at, added_at = (datetime(2026, 4, each, tzinfo=UTC) for each in (2, added_on))
-    marked = {"quantity": 50, "expected_date": day(14), "counted_on": DAY, "marked_at": marked_at}
-    found = run_model(
-        "int_deliveries",
-        int_stock_now=STOCK,
-        marked_orders=[POSITION | marked],
-        int_inbound_lines=[line("new", "open", 50, 50, first_added_at=added_at)],
-    )
-    assert sorted(row["delivery_kind"] for row in found) == kinds
 
 
 NORTH, SOUTH = {"shop_id": "North"}, {"shop_id": "South"}
@@ -177,7 +167,9 @@ def on_order(run_model, inbound, counted=None, **inputs):
     """The units that North and South wait for, by kind. `counted` is North's on_order_qty."""
     shop = STOCK[0] | {"last_counted_on": DAY}
     stock = [shop | NORTH | {"on_order_qty": counted}, shop | SOUTH | {"position_key": 2}]
-    found = run_model("int_deliveries", int_stock_now=stock, int_inbound_lines=inbound, **inputs)
+    found = run_model(
+        "int_reported_deliveries", int_stock_now=stock, int_inbound_lines=inbound, **inputs
+    )
     return sorted(pick(row, "position_key", "delivery_kind", "quantity") for row in found)
 
 
@@ -195,19 +187,6 @@ def test_only_the_lines_that_a_count_can_have_replace_its_units_on_order(run_mod
         (1, "inbound", 7),
         (1, "undated", 100),
     ]
-
-
-@pytest.mark.parametrize(
-    ("site", "units", "left"),
-    [("South", 5, [30, 500]), ("North", 5, [30, 495]), ("default", 600, [30])],
-)
-def test_a_line_comes_off_the_earlier_marked_orders_of_its_shop(run_model, site, units, left):
-    first, added_at, second = (datetime(2026, 4, each, tzinfo=UTC) for each in (1, 2, 3))
-    order = POSITION | NORTH | {"expected_date": day(14), "counted_on": DAY}
-    marked = [order | {"quantity": n, "marked_at": at} for n, at in [(500, first), (30, second)]]
-    inbound = [line("new", "open", units, units, first_added_at=added_at, shop_id=site)]
-    found = on_order(run_model, inbound, marked_orders=marked)
-    assert [quantity for _, kind, quantity in found if kind == "marked"] == left
 
 
 @pytest.mark.parametrize("listed", [{"quantity": 100}, {"quantity": 60, "received_qty": 40}])
@@ -230,7 +209,7 @@ def test_what_a_list_has_received_does_not_stand_for_an_open_line(run_model):
 def test_a_count_without_shops_gets_the_lines_of_any_site(run_model):
     no_shop = {"shop_id": "default"}
     found = run_model(
-        "int_deliveries",
+        "int_reported_deliveries",
         int_stock_now=[STOCK[0] | no_shop],
         int_shop_counts=[{"organization_id": "O", "is_recent": True} | no_shop],
         stg_incoming=[POSITION | no_shop | {"po_id": "P", "quantity": 50}],

@@ -4,13 +4,9 @@ import random
 from datetime import date, timedelta
 
 import pytest
-from pytest import approx
 
-from analysis import buying
-from analysis.query_context import QueryContext
-from etl import purchase_orders
 from tests.pages.running import App
-from tests.workspaces import column, lines, pick, refused
+from tests.workspaces import column, lines, pick
 
 DAY = date(2026, 3, 31)
 STOCK = "variant_id,shop_id,snapshot_date,current_stock_qty"
@@ -179,40 +175,8 @@ def test_an_order_has_packs_minimums_and_a_total_in_each_currency(short):
     assert "290.00 EUR and 90.00 GBP" in App(short, "anna", "stock", tab="buy").text
 
 
-def test_what_is_marked_as_ordered_is_not_proposed_again_until_it_is_due_or_a_list_comes(short):
-    def mark(supplier, edits):
-        gateway = short.gateway()
-        context = buying.Order("default", supplier).of(QueryContext(gateway))
-        order = buying.lines(context, edits).run(gateway)
-        purchase_orders.mark(gateway, order, context.query("reorder").run(gateway), "anna")
-
-    def proposed():
-        short.refresh()
-        return [row["variant_id"] for row in short.report("buy")]
-
-    mark("Acme", {("default", "V", 90): 120, ("default", "W", 30): 0, ("default", "W", 29): 99})
-    with refused("Refresh first"):
-        mark("Acme", {})
-    assert proposed() == ["W", "X"]
-    assert [pick(row, "shop_id", "quantity") for row in short.report("incoming")] == [
-        ("A", approx(40)),
-        ("B", approx(80)),
-    ]
-    mark("Brit", {})
-    assert proposed() == ["W"]
-    purchase_orders.take_back(short.gateway(), 2)
-    assert proposed() == ["W", "X"]
-
-    short.add(
-        lines(STOCK, [("V", "A", day(14), 0), ("W", "A", day(14), 0), ("X", "A", day(14), 0)])
-    )
-    assert proposed() == ["V", "W", "X"] and short.total("buy", variant_id="V")["needed_qty"] == 30
-    short.add(lines(INCOMING, [("W", "A", 500, day(16))]))
-    assert proposed() == ["V", "X"] and short.total("buy", variant_id="V")["needed_qty"] == 90
-    assert short.checks()["marked_orders_dropped"] == 1
-
-
-def test_hubs_moves_and_odd_deliveries_hold_also_after_marking(workspace):
+@pytest.mark.slow
+def test_hubs_moves_and_odd_deliveries_hold_also_after_placing(workspace):
     selling = ["moved/S", "sells/S", "sells/H", "late/S", "late at hub/S", "owed/S", "due/S"]
     sell(workspace, dict.fromkeys(selling, 10) | {"moved/B": 0.5})
     stock = {"moved/S": 141, "moved/B": 72, "late/H": 1000, "late at hub/H": 0, "owed/H": 0}
@@ -233,10 +197,7 @@ def test_hubs_moves_and_odd_deliveries_hold_also_after_marking(workspace):
     moves = {"moved": 50, "late": 190}
     assert plan() == (moves, {"moved": 249, "sells": 600, "late at hub": 70, "owed": 500})
     assert pick(workspace.checks(), "overdue_incoming", "incoming_without_position") == (1, 1)
-    context = QueryContext(workspace.gateway())
-    order, needs = (context.query(name).run(context.gateway) for name in ("buy", "reorder"))
-    purchase_orders.mark(context.gateway, order, needs, "anna")
-    workspace.refresh()
+    workspace.run("purchase", "place", "--supplier", "unknown")
     assert plan() == (moves, {})
 
 

@@ -124,7 +124,7 @@ def test_statuses(workspace):
         "aged": "aged",
         "at risk": "at_risk",
         "reorder": "reorder",
-        "on its way": "ok",
+        "on its way": "at_risk",
         "ok": "ok",
         "excess": "excess",
         "negative": "no_signal",

@@ -156,7 +156,7 @@ _OF_FINES = [
     Column("fine_per_order", MONEY, "Fine per order", "The amount that the terms set for each order that misses"),
 ]
 _OF_POSITIONS = [
-    Column("status", CODE, "Status", "How the position stands, from out of stock to excess"),
+    Column("status", CODE, "Status", "How a position stands, from out of stock to excess, or whether a purchase order is placed, received or cancelled"),
     Column("current_stock", QUANTITY, "In stock", "Units counted, over all sizes"),
     Column("available", QUANTITY, "Available", "Stock that can be sold before it expires, at least 0, less what is committed, plus what comes in before the next order would"),
     Column("daily_demand", NUMBER, "Demand a day", "The forecast a day over the next 30 days, or else stock over the days of cover"),

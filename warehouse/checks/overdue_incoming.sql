@@ -2,5 +2,4 @@
 -- needs: src_stock_snapshot
 select 'product ' || variant_id || ', due ' || expected_date as example
 from int_deliveries
-inner join int_positions using (position_key)
 where delivery_kind = 'overdue'

@@ -62,7 +62,7 @@ RESULTS = [
     Measure("codes_won", COUNT, "Codes", "The codes in the data that this rule wins"),
     Measure("matched_orders", COUNT, "Orders, all dates", "The orders that carry one of those codes"),
     Measure("needed_qty", QUANTITY, "Needed", "The product's units to order, over all shops"),
-    Measure("order_qty", QUANTITY, "Order", "The units needed, raised to the minimum and to whole packs"),
+    Measure("order_qty", QUANTITY, "Order", "The units proposed, or those that were typed, within any budget"),
     Measure("cost", MONEY, "Cost", "The units ordered times the unit cost"),
     Measure("projected_stock", NUMBER, "Projected stock", "The stock at the end of that day, if nothing more is ordered"),
     Measure("forecast_qty", NUMBER, "Forecast", "The demand that is expected in the week"),

@@ -229,12 +229,21 @@ class Listing(Report):
         return f"select {shown} from selected where {self.where}"
 
 
+@dataclass(frozen=True, kw_only=True)
 class Algorithm(Report):
     """A report with a SQL file of its name."""
 
+    # The files in `parts` that it reads as tables, each of which may read those before it.
+    parts: str = ""
+
     @property
     def description(self) -> str:
-        return sql_files.description(self.text)
+        return sql_files.description(_read(self.name))
 
     def _query(self) -> str:
-        return Path(__file__).with_name(f"{self.name}.sql").read_text(encoding="utf-8")
+        parts = sql.listed(f"{name} as ({_read(f'parts/{name}')})" for name in self.parts.split())
+        return f"with {parts} from ({_read(self.name)})" if parts else _read(self.name)
+
+
+def _read(name: str) -> str:
+    return (Path(__file__).parent / f"{name}.sql").read_text(encoding="utf-8")

@@ -28,7 +28,7 @@ class Damaged(Refused):
     def __init__(self) -> None:
         super().__init__(
             f"{FILE_NAME} in the workspace is damaged. Restore it from a backup, or move it away "
-            "to go on without accounts, sources, notes and marked orders."
+            "to go on without accounts, sources, notes and purchase orders."
         )
 
 

@@ -1,10 +1,9 @@
 -- One row per position and quantity that is on order by another source than the inbound lines: the
--- list of incoming stock, the count, or a marked order. Inbound lines may be the same units.
+-- list of incoming stock, or the count. Inbound lines may be the same units.
 -- model: global, view
 -- key: none
 with lists as (
-    select organization_id, max(listed_at) as listed_at from stg_incoming
-    group by organization_id
+    select distinct organization_id from stg_incoming
 ),
 
 -- An open line says all that is on order, so it takes the place of the other source in whole.
@@ -32,14 +31,3 @@ anti join (
 ) as known_to_count using (position_key)
 -- Of a position that later counts lack, it has come in by now.
 where on_order_qty > 0 and plan_day - last_counted_on <= lead_days
-union all by name
-select
-    position_key, organization_id, variant_id, 'marked' as source, 'marked' as delivery_kind,
-    quantity as units, expected_date, order_no, marked_at, counted_on,
-    counted_on = plan_day as is_planned_from_this_count,
-    -- However old the count is, it is no later than another order would be.
-    least(expected_date - plan_day, lead_days) as after_days
-from marked_orders
-inner join int_stock_now using (organization_id, variant_id, shop_id)
-left join lists using (organization_id)
-where (expected_date > plan_day or counted_on = plan_day) and (listed_at > marked_at) is not true

@@ -2,10 +2,29 @@
 -- else its supplier's: the median days from order to receipt, and their spread.
 -- model: global, stored
 -- key: organization_id, variant_id
--- needs: int_inbound_lines
+-- needs: int_inbound_lines or purchase_orders
 with counts as (
     select organization_id, max(snapshot_date) as counted_on from int_shop_counts
     group by organization_id
+),
+
+-- Only the days that users gave are read, as the counts' receipts themselves need the lead time.
+placed as (
+    select
+        organization_id, variant_id, supplier_id,
+        -order_no as order_key, placed_on as ordered_on, 'finished' as state,
+        arg_max(total_qty, change_no) as units_received,
+        arg_max(on_day, change_no) as received_on
+    from int_unreported_lines
+    inner join purchase_changes using (order_no, variant_id)
+    where change_kind = 'received'
+    group by all
+),
+
+all_lines as (
+    select * from int_inbound_lines
+    union all by name
+    select * from placed
 ),
 
 lines as (
@@ -13,7 +32,7 @@ lines as (
         organization_id, variant_id, order_key, ordered_on, received_on, units_received, state,
         coalesce(inbound.supplier_id, products.supplier_id) as supplier_id,
         greatest(counted_on, max(now_day) over (partition by organization_id)) as last_day
-    from int_inbound_lines as inbound
+    from all_lines as inbound
     inner join counts using (organization_id)
     left join stg_products as products using (organization_id, variant_id)
 ),

@@ -15,12 +15,6 @@ listed as (
     from int_placed_stock
     where source = 'list'
     group by organization_id, variant_id, po_id
-),
-
-marked as (
-    select organization_id, variant_id, min(counted_on) as counted_on from int_expected_stock
-    where source = 'marked'
-    group by organization_id, variant_id
 )
 
 -- The list has the lines with its numbers, but not the receipts that it has taken off itself.
@@ -43,11 +37,3 @@ union all by name
 select position_key, organization_id, variant_id, names_shop, units, 'count' as source
 from inbound
 where is_on_order and (ordered_on > plan_day) is not true
-union all by name
--- A marked order becomes the lines that are ordered after the count that it was planned from.
-select position_key, organization_id, variant_id, names_shop, units, 'marked' as source, added_at
-from inbound
-inner join marked using (organization_id, variant_id)
-where
-    (ordered_on < counted_on) is not true
-    and (is_on_order or (inbound.source in ('receipt', 'finished') and expected_date >= counted_on))

@@ -36,6 +36,13 @@ after_moves as (
         end::bigint as own_need,
         if(target_stock is null and own_need > 0, to_bridge, own_need) as shop_to_bridge,
         if(is_short, greatest(whole_deficit - greatest(free_stock, 0), 0), 0) as lost_units,
+        least(divertible_qty, greatest(
+            coalesce(
+                available + transfer_in_qty - transfer_out_qty - target_stock,
+                -greatest(to_cover, to_bridge)
+            ),
+            0
+        )) as spare_coming,
         min(if(serves_shops, hub_no, null)) over (partition by organization_id, variant_id)
             as ordering_hub_no
     from int_stock_status
@@ -53,18 +60,25 @@ for_all as (
         if(
             round(all_to_bridge, 6) > 0, whole_units(greatest(all_to_cover, all_to_bridge)), 0
         )::bigint as hub_need,
-        sum(greatest(lost_units - transfer_in_qty, 0)) over product as hub_lost_units
+        sum(greatest(lost_units - transfer_in_qty, 0)) over product as hub_lost_units,
+        -- Without a hub, what comes for one shop beyond its need covers the others'.
+        sum(if(own_need > 0, 0, spare_coming)) over product as all_spare,
+        case
+            when ordering_hub_no is not null or all_spare < 1 or own_need = 0 then 0
+            when round(all_to_bridge, 6) <= all_spare then own_need
+            else least(floor(own_need * all_spare / all_to_cover), own_need)
+        end::bigint as covered_qty
     from after_moves
     window product as (partition by organization_id, variant_id)
 )
 
 select
-    * exclude (shop_to_bridge, all_to_bridge, all_to_cover, hub_need, hub_lost_units),
+    * exclude (shop_to_bridge, all_to_bridge, all_to_cover, hub_need, hub_lost_units, all_spare),
     coalesce(hub_no = ordering_hub_no, false) as orders_for_all,
     case
         when orders_for_all then hub_need
         when ordering_hub_no is not null then 0
-        else own_need
+        else own_need - covered_qty
     end as restock_qty,
     if(orders_for_all, hub_lost_units, greatest(lost_units - transfer_in_qty, 0))
         as lost_without_order

@@ -95,14 +95,16 @@ select
         end,
         if(transfer_in_qty > 0, printf('Other shops can send %d.', transfer_in_qty), null),
         if(transfer_out_qty > 0, printf('Other shops need %d.', transfer_out_qty), null),
+        if(covered_qty > 0, printf('Units on order for other shops cover %d.', covered_qty), null),
         case
             when
                 orders_for_all and restock_qty > 0
                 then printf('Order %d for all shops.', restock_qty)
             when
-                own_need > 0 and restock_qty = 0
+                own_need > covered_qty and restock_qty = 0
                 then printf('It needs %d by way of the hub.', own_need)
             when coalesce(restock_qty, 0) = 0 then null
+            when covered_qty > 0 then printf('Order the other %d.', restock_qty)
             when target_stock is not null
                 then
                     printf(

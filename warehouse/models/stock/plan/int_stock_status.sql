@@ -14,11 +14,20 @@ with on_order as (
     group by position_key
 ),
 
+placed as (
+    select position_key, sum(units) as placed_qty from int_placed_deliveries
+    group by position_key
+),
+
 measured as (
     select
         int_stock_now.* exclude (curve, on_order_qty),
         int_projections.* exclude (position_key, organization_id),
         on_order.* exclude (position_key),
+        -- What is on its way could go to another shop instead, if it was placed here or may be
+        -- moved.
+        coalesce(if(has_transfers, in_time, least(in_time, coalesce(placed_qty, 0))), 0)
+            as divertible_qty,
         review_days, cover_days, excess_days, aged_stock_threshold_days, is_lost,
         coalesce(safety_stock, 0) as safety,
         round(free_stock + in_time, 6) as available,
@@ -36,6 +45,7 @@ measured as (
     inner join int_projections using (position_key)
     left join int_safety_stock using (position_key)
     left join on_order using (position_key)
+    left join placed using (position_key)
     cross join set_stock
     window product as (partition by int_stock_now.organization_id, variant_id)
 )
@@ -56,7 +66,7 @@ select
         when sellable_stock <= 0 or daily_demand is null then 'no_signal'
         when
             round(lead_deficit - free_stock, 6) > 0
-            and (falls_below_safety or next_delivery is not null)
+            and (falls_below_safety or incoming_qty > 0)
             then 'at_risk'
         when falls_below_safety then 'reorder'
         when free_stock > greatest(target, excess_from) and not serves_shops then 'excess'

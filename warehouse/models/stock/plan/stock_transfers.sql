@@ -23,7 +23,7 @@ needs as (
     select
         *,
         floor(greatest(
-            -- An order that was marked since the count relies on the moves that were planned with
+            -- An order that was placed since the count relies on the moves that were planned with
             -- it.
             target - available + coalesce(just_marked_qty, 0),
             -- A delivery that is in the target's time may still come after the shelf is empty.
