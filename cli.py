@@ -14,6 +14,7 @@ from commands import (
     files,
     notes,
     output,
+    purchases,
     reports,
     sending,
     server,
@@ -37,6 +38,7 @@ for command in (
     *(sending.review, sending.send, sending.resume, files.backup, files.forget_customers),
 ):
     app.command()(command)
+app.add_typer(purchases.app, name="purchase")
 app.add_typer(sources.app, name="source")
 app.add_typer(sending.secret_app, name="secret")
 app.add_typer(users.app, name="user")

@@ -15,6 +15,8 @@ NUMBER_FORMATS = {
 USUAL_FORMAT, WHOLE_FORMAT = "%,.1f", "%,.0f"
 # These units lose their decimals in a column that has only whole numbers.
 WITH_FIXED_DECIMALS = (Unit.PERCENT, Unit.POINTS, Unit.MONEY, Unit.SHARE)
+# These are never rounded, or a line would not multiply out.
+MULTIPLIED = ("unit_cost", "order_qty", "units_ordered")
 SHOWN_AS_PERCENT = "late_risk"
 # By DuckDB's names for types.
 TIMES, FRACTIONS = ("date", "timestamp"), ("double", "float", "decimal")

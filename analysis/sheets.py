@@ -22,6 +22,8 @@ FORMATS = {
     Unit.MONEY: "#,##0.00",
 }
 MONTH, DAY, MOMENT = "mmm yyyy", "d mmm yyyy", "d mmm yyyy hh:mm"
+# Excel shows the further decimals only where a number has them.
+UNIT_COST = "#,##0.00####"
 LONGEST_FILE_NAME_BYTES = 160
 
 
@@ -76,7 +78,7 @@ class Sheet:
         for name in columns:
             if types[name] in ("date", "timestamp"):
                 formats[name] = MOMENT if facts[name]["has_times"] else DAY
-        formats["month"] = MONTH
+        formats |= {"month": MONTH, "unit_cost": UNIT_COST}
         if "month" in self.query.by:
             formats["period"] = MONTH
         # A number's digits say nothing about how wide it is shown.

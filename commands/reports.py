@@ -52,10 +52,15 @@ def report(
     where: Where = None,
     clock: Clock = ClockName.elapsed,
     direction: WhichWay = None,
+    budget: Annotated[
+        float | None, typer.Option(metavar="AMOUNT", help="The most that the report buy may cost.")
+    ] = None,
     user: User = None,
     out: output.Target = None,
 ) -> None:
     """Print a report."""
+    if budget is not None and "within_budget" not in reports.get(name).words:
+        raise Refused(f"The report {name} takes no budget. Leave out --budget.")
     if (first or last or period) and not reports.get(name).dated_by:
         raise Refused(f"The report {name} takes no period. Leave out --from, --to and --period.")
     is_working = clock is ClockName.working
@@ -64,7 +69,20 @@ def report(
     with _gateway(context, user, reports.get(name).direction_for(direction)) as gateway:
         chosen = _selection(gateway, first, last, period, compare, where)
         chosen = replace(chosen, counts_working_hours=is_working)
+        if budget is not None:
+            chosen = _within_budget(gateway, chosen, budget)
         output.print_table(selection.run(gateway, name, chosen, by or []), out)
+
+
+def _within_budget(gateway: Gateway, chosen: Selection, budget: float) -> Selection:
+    """Adds a budget to the selection, and says what is given up for it."""
+    from analysis import buying
+    from analysis.query_context import QueryContext
+
+    context = buying.with_budget(QueryContext(gateway, chosen), budget)
+    said = [buying.given_up(context), "".join(buying.sentence(context))]
+    typer.echo(output.printable(" ".join(filter(None, said))), err=True)
+    return context.selection
 
 
 def findings(

@@ -74,6 +74,8 @@ def add_other_client(workspace, files, company):
         "a client"
     )
     workspace.refresh(str(TODAY))
+    if company != "default":
+        assert workspace.run("purchase", "place", "--supplier", f"{SECRET}Oakline").returncode == 0
 
 
 def walk(workspace, user="client"):
@@ -157,6 +159,7 @@ def original(new_workspace):
     workspace.set(hourly_cost=int(AMOUNT), minutes_by_hand={"*": 60})
     workspace.user("client", "viewer", "C01")
     workspace.refresh(str(TODAY))
+    assert workspace.run("purchase", "place", "--supplier", "Oakline").returncode == 0
     noted = ["--text", SECRET, "--snooze-until", "2099-01-01", "--reason", "Other"]
     workspace.user(SECRET, "manager")
     assert workspace.run("note", "r50", "fitted", "--owner", SECRET, *noted).returncode == 0

@@ -7,8 +7,7 @@ from functools import cache
 
 import pytest
 
-from analysis.query_context import QueryContext
-from etl import purchase_orders, sample
+from etl import sample
 from etl.build import building, inputs
 from etl.build.runner import Runner
 from etl.store.records import Summed
@@ -100,9 +99,15 @@ def fill(workspace):
         database.source("select * from sent")
         database.run("delete from sent where ship_date is null")
     workspace.refresh()
-    context = QueryContext(workspace.gateway())
-    order, needs = (context.query(name).run(context.gateway) for name in ("buy", "reorder"))
-    purchase_orders.mark(context.gateway, order, needs, "anna")
+    workspace.run("purchase", "place", "--supplier", "Oakline", "--organization", "C01")
+    ordered = workspace.total("purchase_lines")["variant_id"]
+    own = f"C01,{ordered},Lille"
+    position = "organization_id,variant_id,shop_id"
+    workspace.add(
+        f"{position},expected_date,quantity,po_id\n{own},2026-04-01,1,OL-0001", "incoming_stock"
+    )
+    workspace.add(f"{position},snapshot_date,current_stock_qty\n{own},2026-03-21,1")
+    workspace.refresh()
     workspace.run("note", *(f"SO-{100001 + n}" for n in range(12)), "--reason", "Hold")
 
 
@@ -124,7 +129,7 @@ def built_in(workspace, direction):
         with Runner.started(workspace.home, "UTC", given) as runner:
             ready = building.HANDED_OVER if direction is Direction.OUTBOUND else []
             for name in ready:
-                runner.take_over(name, workspace.gateway().published.inbound.files[name][0])
+                runner.take_over(name, workspace.gateway().published.files[name][0])
             runner.run(model for model in MODELS.values() if model.name not in ready)
         for name, table in runner.whole.items():
             connection.execute(f"create view {name} with (defer_binding) as {table.query()}")
@@ -236,7 +241,8 @@ def read_by_reports():
     for report in reports.REPORTS.values():
         read |= {report.fact.view, *(join.model for join in report.fact.joins)}
         read |= set(sql_files.tables_in(report.text))
-    return read - steps
+    # The gateway gives these to each query.
+    return read - steps - {"today", "draft_edits"}
 
 
 def test_reports_read_only_models_and_none_of_staging():

@@ -20,7 +20,7 @@ def fill(workspace):
     workspace.add("order_id,client_id,site_id,order_date\nno promise,C01,LEJ,2026-03-02")
     workspace.set(sla=[{"ship_within_days": 1}])
     workspace.set(terms=[{"fine_pct": 3}])
-    workspace.refresh()
+    workspace.run("purchase", "place", "--supplier", "Oakline")
     snoozed = workspace.report("today", site_id="LEJ")[0]["order_id"]
     workspace.run("note", snoozed, "--snooze-until", "2199-01-01")
 
@@ -37,6 +37,8 @@ def test_every_report_has_rows_when_it_is_split_and_filtered(full_workspace, nam
     by, where = ["organization_id"], {}
     if name == "contract":
         by = ["measure"]
+    elif name == "purchase_orders":
+        by = ["supplier_id"]
     elif report.is_about_orders:
         by, where = ["channel"], {"site_id": "LEJ"}
     # A slowdown shows only over weeks, and these compare two periods of their own.

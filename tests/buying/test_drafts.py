@@ -1,0 +1,139 @@
+"""The buy list with its edits, minimums and budget."""
+
+import random
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+from analysis import buying
+from analysis.query_context import QueryContext
+from etl import drafts
+from etl.drafts import Product
+from tests.buying.shop import count, day, purchase, sell, to_buy
+from tests.workspaces import lines, pick, refused
+from warehouse.selection import Selection
+
+PRODUCTS = """variant_id,supplier_id,unit_cost,unit_price,pack_size,min_order_qty,currency
+    CUP,Acme,2.00,10,12,,EUR
+    MUG,Acme,1.255,3,,,EUR
+    URN,Acme,1.00,2,,500,EUR
+    JUG,Acme,4.00,9,,,EUR
+    TEA,Brit,3.00,9,,,GBP"""
+
+
+def fill(workspace):
+    sell(workspace, {"CUP/A": 1, "CUP/B": 1, "MUG/A": 2, "URN/A": 0.25, "JUG/A": 1, "TEA/A": 1})
+    count(workspace, 0, {"CUP/A": 0, "CUP/B": 0, "MUG/A": 0, "URN/A": 0, "JUG/A": 25, "TEA/A": 0})
+    workspace.add(PRODUCTS)
+    workspace.add("supplier_id,supplier_name,min_order_value\nAcme,Acme Ltd,750", "suppliers")
+    workspace.user("other", "viewer", "Else")
+    workspace.refresh()
+
+
+@pytest.fixture
+def shop(copy_of):
+    return copy_of("drafts", fill)
+
+
+def acme(workspace):
+    return buying.Draft("default", "Acme").of(QueryContext(workspace.gateway()))
+
+
+def type_in(workspace, **quantities):
+    typed = {Product("default", name, name != "JUG"): units for name, units in quantities.items()}
+    drafts.set_quantities(workspace.gateway(), typed, "anna")
+
+
+def test_edits_hold_without_a_refresh_under_any_filter_and_every_line_multiplies_out(shop):
+    type_in(shop, CUP=24, MUG=12.5, JUG=3, URN=0)
+    assert to_buy(shop) == {"CUP": 24, "MUG": 12.5, "JUG": 3, "TEA": 30}
+    assert to_buy(shop, shop_id="B") == {"CUP": 24}
+    assert str(shop.total("buy", variant_id="MUG")["cost"]) == "15.69"
+    assert "".join(buying.sentence(acme(shop))) == "39.5 units of 3 products, for 75.69 EUR."
+    assert [pick(row, "supplier_id", "status") for row in shop.printed("purchase", "list")] == [
+        ("Acme", "draft")
+    ]
+    assert shop.gateway("other").query("from draft_edits").fetchall() == []
+    type_in(shop, CUP=None)
+    assert to_buy(shop)["CUP"] == 60
+    with refused("from 0 up"):
+        type_in(shop, CUP=float("inf"))
+
+
+def test_a_minimum_says_how_long_it_lasts_and_can_be_skipped_until_a_day(shop):
+    assert shop.total("buy", variant_id="URN")["reason"].startswith("500 would last 5.5 years.")
+    assert buying.cautions(acme(shop)) == ["Far more than will sell soon: URN."]
+    for until, is_proposed in [(day(1), False), (day(0), True)]:
+        drafts.skip(shop.gateway(), {Product("default", "URN"): until}, "anna")
+        assert ("URN" in to_buy(shop)) is is_proposed
+
+
+def test_an_order_below_its_suppliers_minimum_offers_what_is_due_next(shop):
+    context = acme(shop)
+    (draft,) = buying.drafts(context)
+    assert buying.below_minimum(context, draft).said == (
+        "This order is 54.70 EUR below the supplier's minimum of 750.00 EUR. "
+        "Due next: 19 of JUG, for 76.00 EUR."
+    )
+    type_in(shop, JUG=19)
+    assert buying.below_minimum(acme(shop), draft) is None
+
+
+def test_the_budget_of_the_manual(shop):
+    done = shop.run("report", "buy", "--budget", "150", "--where", "supplier_id=Acme")
+    assert done.stderr.startswith(
+        "The budget leaves out 1 product and cuts down 1 product: MUG, URN. That saves 546.44 EUR,"
+    )
+    chosen = buying.with_budget(acme(shop), 150).selection
+    drafts.apply_budget(shop.gateway(), chosen, "anna")
+    assert to_buy(shop) == {"CUP": 60, "MUG": 23, "TEA": 30}
+    drafts.apply_budget(shop.gateway(), replace(chosen, budget=None), "anna")
+    assert to_buy(shop)["URN"] == 500
+    assert "EUR and GBP" in shop.run("report", "buy", "--budget", "150").stderr
+    assert "takes no budget" in shop.run("report", "stock", "--budget", "150").stderr
+
+
+@pytest.mark.slow
+def test_what_was_left_off_an_order_waits_for_the_next_review_and_an_edit_lapses_with_its_need(
+    shop,
+):
+    type_in(shop, URN=0, TEA=99)
+    purchase(shop, "place", "--supplier", "Acme")
+    assert to_buy(shop) == {"TEA": 99}
+    count(shop, 7, {"CUP/A": 0, "CUP/B": 0, "MUG/A": 0, "URN/A": 0, "JUG/A": 99, "TEA/A": 99})
+    shop.refresh()
+    assert to_buy(shop) == {"URN": 500}
+
+
+def replayed(products, budget):
+    bought = {}
+    by_worth = sorted(products, key=lambda each: -each["stake"] / (each["units"] * each["cost"]))
+    for each in by_worth:
+        units = min(each["units"], budget // (each["cost"] * each["pack"]) * each["pack"])
+        if units and units >= each["least"]:
+            bought[each["name"]], budget = units, budget - units * each["cost"]
+    return bought
+
+
+@pytest.mark.slow
+def test_seeded_budgets_buy_what_a_plain_replay_buys(workspace):
+    chance, products = random.Random(5), []
+    for number in range(80):
+        pace, pack, least = chance.randint(1, 6), chance.choice([1, 6, 25]), chance.choice([0, 40])
+        price, cost = (Fraction(chance.randint(50, 3000), 100) for _ in range(2))
+        units = -(-max(30 * pace, least) // pack) * pack
+        products.append(
+            {"name": f"P{number}", "pace": pace, "pack": pack, "least": least, "price": price}
+            | {"cost": cost, "units": units, "stake": 21 * pace * price}
+        )
+    sell(workspace, {f"{each['name']}/A": each["pace"] for each in products})
+    count(workspace, 0, {f"{each['name']}/A": 0 for each in products})
+    rows = [
+        (p["name"], float(p["cost"]), float(p["price"]), p["pack"], p["least"]) for p in products
+    ]
+    workspace.add(lines("variant_id,unit_cost,unit_price,pack_size,min_order_qty", rows))
+    workspace.refresh()
+    for budget in [0, 10**7, *(chance.randint(1, 10**digits) for digits in [2, 3, 4, 5] * 4)]:
+        found = QueryContext(workspace.gateway(), Selection(budget=budget)).rows("buy")
+        assert {row["variant_id"]: row["order_qty"] for row in found} == replayed(products, budget)
