@@ -38,6 +38,16 @@ def of(context: QueryContext, chosen: Row) -> Position:
     return Position(title, sentence, _stock(context, days_out), _sales(context, days_out))
 
 
+def shops_of(context: QueryContext, chosen: Row) -> dict[str, str]:
+    """The shops that have the product in `chosen`, each worded with what it needs."""
+    product = context.unfiltered().narrowed(**{name: [chosen[name]] for name in POSITION[:2]})
+    return {
+        row["shop_id"]: row["shop_id"]
+        + (f", needs {row['restock_qty']:,}" if row.get("restock_qty") else "")
+        for row in product.rows("positions")
+    }
+
+
 def _stock(context: QueryContext, days_out: list[tuple[date, date]]) -> TimeChart:
     counts = _points(context.rows("stock_history"), "snapshot_date", "current_stock")
     series, ahead = [Series("Counted", chart_data.MAIN, counts)], context.rows("projection")

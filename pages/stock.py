@@ -4,15 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from analysis import position, stock, words
+from analysis import stock, words
 from analysis.findings import to_do
-from analysis.query_context import Row
 from analysis.sheets import Sheet
-from pages import buy_tabs, forecast_tab
+from pages import buy_tab, forecast_tab, on_order_tab, position_charts
 from ui.core import markdown, url_state
-from ui.core.markdown import safe
 from ui.core.view import Tab, View
-from ui.widgets import cards, charts, choices, tables
+from ui.widgets import cards, choices, tables
 from warehouse.catalogue.datasets import POSITION
 from workspace.accounts import Role
 
@@ -25,7 +23,6 @@ PLACE = (*PRODUCT, "shop_id", "current_stock")
 MOVE = (*PRODUCT, "from_shop_id", "to_shop_id", "quantity")
 # By their reports: each list's title and columns.
 LISTS = {
-    "reorder": ("Reorder", (*PLACE, "restock_qty", "restock_value", "reason")),
     "move": ("Move", (*MOVE, "rebalance_value", "reason")),
     "mark_down": (
         "Mark down",
@@ -48,7 +45,6 @@ def render(view: View) -> None:
         cards.nothing_selected(view, "stock", NEEDS)
         return
     cards.headline(stock.headline(context))
-    buy_tabs.confirmation()
     warnings = [markdown.warning(each) for each in stock.warnings(context)]
     if view.user.may(Role.MANAGER):
         warnings += [markdown.of(each.sentence) for each in to_do.possible_hubs(context)]
@@ -67,9 +63,10 @@ def render(view: View) -> None:
         Tab(name, title, partial(_list, name), has_rows.get(name, True))
         for name, (title, _) in LISTS.items()
     ]
-    tabs[1:1] = [
-        Tab("buy", "Buy", buy_tabs.buy, bool(total.get("restock_qty"))),
-        Tab("incoming", "On order", buy_tabs.incoming, bool(context.total("incoming"))),
+    is_awaiting = bool(context.total("incoming")) or context.has_any("purchase_orders")
+    tabs[:0] = [
+        Tab("buy", "Buy", buy_tab.show, stock.knows_demand(total) or total["to_reorder"] > 0),
+        Tab("incoming", "On order", on_order_tab.show, is_awaiting),
     ]
     tabs += [
         Tab("status", "By status", _by_status),
@@ -88,10 +85,7 @@ def _list(name: str, view: View) -> None:
     keys = (*POSITION, "from_shop_id") if name == "move" else POSITION
     tick = tables.picks("Ranked by urgency and money. Tick a row for its chart.", *keys)
     tables.show(view, Sheet(title, context.query(name), columns), name, tick)
-    picked = dict(zip(POSITION, url_state.read().get("pick", []), strict=False))
-    ticked = context.unfiltered().narrowed(**{key: [value] for key, value in picked.items()})
-    if chosen := (picked and ticked.total("positions")) or context.total(name):
-        _position(view, chosen)
+    position_charts.show(view, context.total(name))
 
 
 def _unsellable_in(view: View, name: str) -> list[str]:
@@ -100,20 +94,6 @@ def _unsellable_in(view: View, name: str) -> list[str]:
     if name == "mark_down":
         return [kind for kind in kinds if kind != "unavailable_qty"]
     return kinds if name == "positions" else []
-
-
-def _position(view: View, chosen: Row) -> None:
-    shown = position.of(view.context, chosen)
-    st.subheader(safe(shown.title), anchor=False)
-    st.write(markdown.of(shown.sentence))
-    left, right = st.columns(2, gap="medium")
-    with left:
-        charts.show(charts.over_time(shown.stock, 290), "position_stock")
-    with right:
-        if shown.sales:
-            charts.show(charts.over_time(shown.sales, 290), "position_sales")
-        else:
-            st.caption("No sales are on record for the last 26 weeks.")
 
 
 def _by_status(view: View) -> None:

@@ -28,6 +28,7 @@ FINDERS: dict[Finder, int] = {
     fines.to_dispute: 1,
     to_do.items_never_sent: 1,
     to_do.unmapped_code: 1,
+    to_do.purchase_orders_to_chase: 1,
     to_do.possible_hubs: 1,
     to_do.stock_to_move: 1,
     to_do.stock_to_reorder: 1,

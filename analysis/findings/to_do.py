@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis import order_lists, stock, words
+from analysis import order_lists, purchasing, stock, words
 from analysis.findings.finding import Finding, FindingKind, share_of_orders
 from analysis.links import Link
 from analysis.query_context import QueryContext, Row
@@ -108,8 +108,20 @@ def stock_to_reorder(context: QueryContext) -> Iterator[Finding]:
         sentence = [Strong(counted(total["to_reorder"], "stock position")), " should be reordered"]
         if money := stock.worth(context.unfiltered(), "restock_value"):
             sentence.append(f", with {money} of sales at stake")
-        link, stake = _stock_list("reorder"), _share_of_demand(total, total.get("restock_qty", 0))
+        link, stake = _stock_list("buy"), _share_of_demand(total, total.get("restock_qty", 0))
         yield Finding("stock_to_reorder", FindingKind.TO_DO, [*sentence, "."], total, link, stake)
+
+
+def purchase_orders_to_chase(context: QueryContext) -> Iterator[Finding]:
+    total = context.unfiltered().total("stock_summary")
+    if late := total and context.has_any("purchase_orders") and purchasing.overdue(context):
+        sentence = [
+            Strong(counted(len(late), "purchase order")),
+            f" should have come by the latest count: {purchasing.named(late)}.",
+        ]
+        stake = _share_of_demand(total, sum(row["units_to_come"] for row in late))
+        link, facts = _stock_list("incoming"), {"overdue_orders": len(late)}
+        yield Finding("purchase_orders_to_chase", FindingKind.TO_DO, sentence, facts, link, stake)
 
 
 def possible_hubs(context: QueryContext) -> Iterator[Finding]:

@@ -17,7 +17,10 @@ from warehouse.catalogue.fields import MOST_UNITS
 from warehouse.metrics.columns import Column, Unit
 
 Table = tuple[pd.DataFrame, Sequence[Column]]
+# For each column, its edited cells by their row's place.
+Changes = dict[str, dict[int, Any]]
 VISIBLE_ROWS = 10
+HANDLED_EDITS = "handled_edits"
 # By DuckDB's name for a type. Each of these can hold an empty value.
 PANDAS_TYPES = {
     **dict.fromkeys(cell_text.TIMES, "datetime64[us]"),
@@ -107,38 +110,71 @@ def of_report(
     )
 
 
-def with_quantities(
+def editable(
     frame: pd.DataFrame,
     columns: Sequence[Column],
-    name: str,
+    edited: Sequence[str],
     key: str,
-    on_edit: Callable[[int, float | None], None],
-) -> None:
-    """Draws a table in which one column can be edited.
+    on_edit: Callable[[Changes], None] | None = None,
+    on_open: Callable[[int], None] | None = None,
+) -> Changes:
+    """Draws a table in which some quantities or days can be edited, and returns all the edits.
 
-    `on_edit` gets a row's place and its new quantity.
+    `on_edit` gets those that are new. With `on_open`, each row has a button for its chart.
     """
-    filled = [each for each in columns if _is_filled(frame[each.name])]
+    filled = [each for each in columns if each.name in edited or _is_filled(frame[each.name])]
     config = {each.name: _config(each, frame[each.name]) for each in filled}
-    config[name] = st.column_config.NumberColumn(
-        f"{config[name]['label']} ✎", min_value=0, max_value=MOST_UNITS, format="localized"
-    )
+    for name in edited:
+        label, meaning = f"{config[name]['label']} ✎", config[name]["help"]
+        if pd.api.types.is_numeric_dtype(frame[name]):
+            config[name] = st.column_config.NumberColumn(
+                label, help=meaning, min_value=0, max_value=MOST_UNITS - 1, format="localized"
+            )
+        else:
+            config[name] = st.column_config.DateColumn(label, help=meaning, format="D MMM YYYY")
+    shown = frame[list(config)].copy()
+    if on_open:
+        shown.insert(0, "chart", ":material/show_chart:")
+        config["chart"] = st.column_config.ButtonColumn(
+            "",
+            width=36,
+            help="Show its chart below",
+            type="tertiary",
+            on_click=lambda: on_open(st.session_state[f"{key}_chart"]["row"]),
+            key=f"{key}_chart",
+        )
+
+    def all_edits() -> Changes:
+        rows = st.session_state[key]["edited_rows"].items()
+        return {name: {int(at): row[name] for at, row in rows if name in row} for name in edited}
+
+    # The table reports every edit since it was first drawn.
+    handled = st.session_state.get(HANDLED_EDITS, {}).get(key) if key in st.session_state else None
+    st.session_state[HANDLED_EDITS] = {key: (handled := handled or {name: {} for name in edited})}
 
     def on_change() -> None:
-        for place, changes in st.session_state[key]["edited_rows"].items():
-            on_edit(int(place), changes[name])
+        new = {
+            name: {
+                at: value for at, value in cells.items() if (at, value) not in handled[name].items()
+            }
+            for name, cells in all_edits().items()
+        }
+        handled.update(all_edits())
+        if on_edit:
+            on_edit(new)
 
     st.data_editor(
-        frame[list(config)],
+        shown,
         hide_index=True,
         column_config=config,
-        disabled=[each for each in config if each != name],
+        disabled=[each.name for each in filled if each.name not in edited],
         height=35 + 32 * min(len(frame), VISIBLE_ROWS),
         row_height=32,
         placeholder="",
         key=key,
-        on_change=on_change,
+        on_change=on_change if on_edit else None,
     )
+    return all_edits()
 
 
 def _is_filled(values: "pd.Series[Any]") -> bool:
@@ -190,6 +226,8 @@ def _config(column: Column, values: "pd.Series[Any]") -> Any:
         if column.name == cell_text.SHOWN_AS_PERCENT:
             return bar(format="percent", step=0.01, width=130, color=chart_data.BAD)
         return bar(format=cell_text.NUMBER_FORMATS[unit], width="small")
+    if column.name in cell_text.MULTIPLIED and (values.dropna().round(2) != values.dropna()).any():
+        return config.NumberColumn(title, help=meaning, format="plain")
     return config.NumberColumn(title, help=meaning, format=_number_format(unit, values))
 
 

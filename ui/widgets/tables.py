@@ -63,7 +63,7 @@ def show(
     is_searchable = len(result.values) > grids.VISIBLE_ROWS or url_state.get(
         url_state.SEARCH + name
     )
-    if is_searchable and (text := _search_box(name)):
+    if is_searchable and (text := search_box(name)):
         found = list_queries.searched(sheet.query, text, columns, result.types)
         sheet = replace(sheet, title=f"{sheet.title}, with “{text}”", query=found)
     if sort := Sort.of(url_state.get(url_state.SORT + name), sheet.shown):
@@ -95,12 +95,12 @@ def _size(view: View, sheet: Sheet, shown: int) -> str:
     return f"{counted(rows, 'row')}."
 
 
-def _search_box(name: str) -> str:
+def search_box(name: str, hint: str = "Search the whole list") -> str:
     key = url_state.SEARCH + name
     text = url_state.get(key)
     st.text_input(
         "Search",
-        placeholder="Search the whole list",
+        placeholder=hint,
         label_visibility="collapsed",
         icon=":material/search:",
         width=320,
