@@ -4,6 +4,8 @@ from etl.store import removal
 from etl.store.log import Log
 from tests.workspaces import at, column, lines, pick, refused
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_later_file_replaces_what_it_maps_and_removal_undoes_it(workspace):
     workspace.add("order_id,carrier,site_id\nA,DHL,S1\nB,UPS,S1")

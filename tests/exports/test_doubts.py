@@ -9,6 +9,8 @@ from etl.add import add
 from etl.questions import Unanswered
 from tests.workspaces import column, refused
 
+pytestmark = pytest.mark.slow
+
 DELIVERIES = "Pedido,Data Pedido,Data Entrega,Valor Total\n{},2026-05-14,2026-06-20,100"
 OWED = """
     Order ID,Order Date,Unit Price,Quantity,Total Discounts,Total Owed

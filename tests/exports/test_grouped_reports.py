@@ -6,6 +6,8 @@ import pytest
 
 from tests.workspaces import pick, refused, workbook
 
+pytestmark = pytest.mark.slow
+
 DAY = {"snapshot_date": "2026-03-01"}
 CLIENTS = [("1001", "Harbour Marine"), ("1002", "Harbour Marine"), ("1003", "Total Tools")]
 HEADER = "Order No,Order Date,Order Value"

@@ -9,6 +9,8 @@ from etl.store.records import ImportConfig
 from tests.workspaces import lines, pick, refused
 from warehouse.catalogue import kept
 
+pytestmark = pytest.mark.slow
+
 ORDERS = """
     order_id,client_id,promised_date,ship_date,Route,Dock Door
     A,north,2026-03-02,2026-03-02,Hill,1
