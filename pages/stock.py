@@ -64,9 +64,12 @@ def render(view: View) -> None:
         for name, (title, _) in LISTS.items()
     ]
     is_awaiting = bool(context.total("incoming")) or context.has_any("purchase_orders")
+    can_buy = stock.knows_demand(total) or total["to_reorder"] > 0
     tabs[:0] = [
-        Tab("buy", "Buy", buy_tab.show, stock.knows_demand(total) or total["to_reorder"] > 0),
-        Tab("incoming", "On order", on_order_tab.show, is_awaiting),
+        Tab("buy", "Buy", buy_tab.show, can_buy),
+        # It is there before the first order, as a tab that appears while it is being opened can
+        # leave the browser on another.
+        Tab("incoming", "On order", on_order_tab.show, can_buy or is_awaiting),
     ]
     tabs += [
         Tab("status", "By status", _by_status),

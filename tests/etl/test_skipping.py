@@ -68,7 +68,7 @@ def test_a_first_refresh_of_three_orders_builds_at_most_70_files(workspace):
 def test_what_a_model_needs_is_a_dataset_or_a_stored_model():
     models = sql_files.models()
     known = {read for each in models.values() for read in each.reads if read.startswith("src_")}
-    known |= {sql_files.INBOUND, sql_files.OWN_AMOUNTS}
+    known |= {sql_files.INBOUND, sql_files.OWN_AMOUNTS, "purchase_orders"}
     known |= {name for name, model in models.items() if not model.is_view}
     for model in [*models.values(), *(check.model for check in sql_files.checks().values())]:
         assert {need.partition(".")[0] for need in model.needs} <= known, model.name

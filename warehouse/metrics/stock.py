@@ -63,7 +63,7 @@ POSITIONS = Fact("stock_signals", Level.POSITION, joins=[joins.PLAN], amounts_ad
 FORECAST_TRIALS = Fact("mart_forecast_trials", Level.POSITION, measures=[
     POSITIONS["tested_positions"].with_sql("count(distinct position_key)"),
     Measure("sold_qty", QUANTITY, "Sold", "Units sold less returns, on the days with stock and without a promotion",
-            sql="round(sum(sold), 1)::double"),
+            sql="sum(sold)::double"),
     Measure("foreseen_qty", QUANTITY, "Forecast", "What the built-in forecast said for those days, before their month began",
             sql="round(sum(by_forecast))::double"),
     POSITIONS["forecast_error_pct"].with_sql("pct(sum(abs(by_forecast - sold)), sum(sold))"),

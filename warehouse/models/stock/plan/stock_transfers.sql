@@ -22,13 +22,13 @@ with spare as (
 needs as (
     select
         *,
-        floor(greatest(
+        floor(round(greatest(
             -- An order that was placed since the count relies on the moves that were planned with
             -- it.
             target - available + coalesce(just_marked_qty, 0),
             -- A delivery that is in the target's time may still come after the shelf is empty.
             if(target_stock is null and next_delivery is not null, whole_deficit - free_stock, 0)
-        )) as need
+        ), 6)) as need
     from int_stock_status
     where (is_short or just_marked_qty > 0) and not serves_shops and surplus = 0
 ),

@@ -28,7 +28,7 @@ lines as (
         )) as matches_from
     from int_purchase_lines as own
     left join lists using (organization_id)
-    where awaited + ended > 0
+    where awaited + ended + received_by_counts > 0
 ),
 
 appearances as (
@@ -55,14 +55,30 @@ in_files as (
     where delivery_kind <> 'undated'
 ),
 
+by_number as (
+    select
+        organization_id, variant_id, order_no, awaited, ended, matches_from, received_by_counts,
+        awaited + ended - coalesce(sum(quantity), 0) as unnamed_qty
+    from lines
+    left join in_files using (organization_id, variant_id, order_no)
+    group by
+        organization_id, variant_id, order_no, awaited, ended, matches_from, received_by_counts
+),
+
 entries as (
     select
         organization_id, variant_id, order_no, awaited, ended,
-        matches_from as entered_at, 0 as repeated,
-        greatest(awaited + ended - coalesce(sum(quantity), 0), 0) as ordered
-    from lines
-    left join in_files using (organization_id, variant_id, order_no)
-    group by organization_id, variant_id, order_no, awaited, ended, matches_from
+        matches_from as entered_at, 0 as repeated, greatest(unnamed_qty, 0) as ordered
+    from by_number
+    union all by name
+    -- If the file still has what the counts gave to this order, it was another that came.
+    select
+        organization_id, variant_id,
+        'infinity'::timestamptz as entered_at,
+        least(-unnamed_qty, received_by_counts) as repeated,
+        0 as ordered
+    from by_number
+    where unnamed_qty < 0
     union all by name
     select organization_id, variant_id, entered_at, quantity as repeated, 0 as ordered
     from in_files
