@@ -34,7 +34,7 @@ LINES_BY_SHOP = """
     select organization_id, variant_id, for_shop as shop_id,
         round(so_far - lag(so_far, 1, 0) over (partition by variant_id order by for_shop), 3)
             as quantity,
-        greatest(coalesce((select sum(quantity) from coming
+        greatest(coalesce((select round(sum(quantity), 2) from coming
             where coming.variant_id = running.variant_id
                 and (coming.expected_date > running.expected_date) is not true), 0), 0)
             as ahead_qty,

@@ -42,6 +42,8 @@ def show(view: View) -> None:
             with st.popover("Budget", icon=":material/savings:"):
                 _budget(view, context)
     first_line = _lines(view, context, text, shows_supplier=draft is None)
+    if not (first_line or text):
+        return
     _remarks(view, context, draft)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(markdown.of(buying.sentence(context)), width="stretch")
