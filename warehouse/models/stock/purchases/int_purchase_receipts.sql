@@ -79,7 +79,8 @@ replay as (
                 *,
                 case
                     when kind = 'receipt' then units
-                    when kind = 'statement' and stated_by <> 'user' then -sum(stated) over product
+                    when stated_by <> 'user' and sum(stated) over product < 0
+                        then greatest(old_balance, 0) - sum(stated) over product
                     when kind <> 'count' or units <= 0 then 0
                     when units + old_balance >= min(nullif(open_qty, 0)) over product / 2
                         then units + old_balance
