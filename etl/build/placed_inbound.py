@@ -19,7 +19,7 @@ SOURCE = "Orderlens"
 # No day of theirs lies ahead, and a fixed time lets a refresh reuse what was built of them.
 ADDED_AT = datetime(2199, 1, 1, tzinfo=UTC)
 NUMBER = 1_000_000_000
-MEANINGS = {"placed": "open", "received": "delivered", "cancelled": "cancelled"}
+MEANINGS = {"placed": "open", "received": "delivered", "closed": "closed", "cancelled": "cancelled"}
 
 
 def _day(day: str) -> str:

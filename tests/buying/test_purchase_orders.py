@@ -238,10 +238,11 @@ def test_an_older_list_or_count_does_not_keep_what_was_received_or_cancelled(wor
 
 def test_an_overdue_order_is_a_finding_and_what_is_cancelled_after_a_delivery_is_short(workspace):
     placed(workspace, ["V", "W"])
-    count(workspace, 14, {"V/S": 0, "W/S": 0}, {"V/S": 300, "W/S": 300})
+    count(workspace, 15, {"V/S": 0, "W/S": 0}, {"V/S": 300, "W/S": 300})
     workspace.refresh()
     assert "OL-0001 from no supplier" in str(workspace.printed("findings"))
     purchase(workspace, "receive", "OL-0001", "--total", "V=60")
     purchase(workspace, "cancel", "OL-0001")
     assert on_order(workspace) == {"V": {"received": 60}}
-    assert workspace.total("suppliers")["unit_fill_pct"] == 10
+    purchase(workspace, "receive", "OL-0001", "--total", "V=60", "--on", day(14))
+    assert pick(workspace.total("suppliers"), "unit_fill_pct", "on_time_pct") == (10, 0)

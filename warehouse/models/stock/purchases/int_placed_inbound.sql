@@ -25,8 +25,10 @@ select
     order_no, organization_id, po_id, supplier_id, placed_on, variant_id, units_ordered, unit_cost,
     currency,
     -- What is cancelled only after a delivery has fallen short.
-    if(cancelled_on >= min(received_on) over (partition by order_no), 'received', po_status)
-        as po_status,
+    if(
+        po_status = 'cancelled' and changed_at > min(first_receipt_at) over (partition by order_no),
+        'closed', po_status
+    ) as po_status,
     if(len(shops) = 1, nullif(shops[1].shop_id, 'default'), null) as shop_id,
     if(can_be_judged, units_received, null) as dated_units,
     if(can_be_judged, received_on, null) as arrived_on,

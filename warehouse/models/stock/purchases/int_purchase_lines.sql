@@ -20,6 +20,7 @@ changes as (
     select
         order_no, variant_id,
         max(changed_at) filter (change_kind <> 'assumed') as changed_at,
+        min(changed_at) filter (change_kind = 'received') as first_receipt_at,
         min(on_day) filter (change_kind = 'cancelled') as cancelled_on
     from purchase_changes
     group by order_no, variant_id
@@ -30,7 +31,7 @@ select
     -- An earlier release kept neither with an order.
     if(buyer_name is null, products.supplier_id, lines.supplier_id) as supplier_id,
     coalesce(lines.product_name, products.product_name) as product_name,
-    latest_count, received_on, changed_at, cancelled_on,
+    latest_count, received_on, changed_at, first_receipt_at, cancelled_on,
     received as units_received,
     by_counts as received_by_counts,
     round(greatest(awaited - received, 0), 3) as units_to_come,
