@@ -34,8 +34,9 @@ app = typer.Typer(
 )
 for command in (
     *(server.serve, files.demo, files.add, files.imports, files.remove, files.refresh),
-    *(reports.report, reports.findings, reports.export, reports.checks, notes.note),
-    *(sending.review, sending.send, sending.resume, files.backup, files.forget_customers),
+    *(reports.report, reports.findings, reports.export, reports.sql, reports.checks),
+    *(notes.note, sending.review, sending.send, sending.resume),
+    *(files.backup, files.forget_customers),
 ):
     app.command()(command)
 app.add_typer(purchases.app, name="purchase")

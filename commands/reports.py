@@ -9,10 +9,10 @@ import typer
 
 from commands import output, wording
 from commands.context import pairs, workspace_of
-from warehouse import periods, reports, selection
+from warehouse import database_file, periods, reports, selection
 from warehouse.gateway import Gateway
 from warehouse.selection import Selection
-from workspace import accounts
+from workspace import accounts, durable
 from workspace.directions import Direction
 from workspace.errors import Refused
 
@@ -123,15 +123,43 @@ def findings(
 def export(
     context: typer.Context,
     model: Annotated[
-        str, typer.Argument(help="Such as orders_enriched. A wrong one lists them all.")
-    ],
-    direction: WhichWay = Direction.OUTBOUND,
+        str | None, typer.Argument(help="Such as orders_enriched. A wrong one lists them all.")
+    ] = None,
+    everything: Annotated[
+        bool, typer.Option("--all", help="Write every model to one .duckdb file.")
+    ] = False,
+    direction: WhichWay = None,
     user: User = None,
     out: output.Target = None,
 ) -> None:
-    """Print a whole model."""
-    with _gateway(context, user, direction) as gateway:
-        output.print_table(gateway.model(model), out)
+    """Print a whole model, or write all of them as a DuckDB file."""
+    if everything == (model is not None):
+        raise typer.BadParameter("Give either a model or --all.")
+    if model is not None:
+        with _gateway(context, user, direction) as gateway:
+            output.print_table(gateway.model(model), out)
+        return
+    if out is None or out.suffix.lower() != database_file.SUFFIX:
+        raise Refused("With --all, name a DuckDB file, as in -o orderlens.duckdb.")
+    if direction:
+        raise Refused("The file holds both directions. Leave out --direction.")
+    # DuckDB would play the old file's unsaved changes into the new one.
+    if out.with_name(f"{out.name}.wal").exists():
+        raise Refused(f"{out} has unsaved changes. Close it in the other program first.")
+    with _gateway(context, user) as gateway, durable.replacing(out) as draft:
+        # DuckDB does not take an empty file for a new one.
+        draft.unlink()
+        database_file.write(gateway, draft)
+
+
+def sql(
+    context: typer.Context,
+    query: Annotated[str, typer.Argument(help="A query in DuckDB's SQL, such as `show tables`.")],
+    out: output.Target = None,
+) -> None:
+    """Run a query on the public models. It changes nothing."""
+    with _gateway(context, None) as gateway, database_file.answer_to(gateway, query) as rows:
+        output.print_table(rows, out)
 
 
 def checks(context: typer.Context, out: output.Target = None) -> None:

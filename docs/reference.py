@@ -8,6 +8,7 @@ from etl.build.refresh import refresh
 from warehouse import selection, sql_files
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.catalogue.details import DETAILS
+from warehouse.catalogue.public_models import MEANINGS
 from warehouse.gateway import Gateway
 from warehouse.metrics import FACTS, MEASURES
 from warehouse.metrics.columns import Column
@@ -112,7 +113,8 @@ def _models(gateway: Gateway) -> list[str]:
     models, public = sql_files.models(), sql_files.exported_models()
     parts = [
         "# Models and checks",
-        "`orderlens export MODEL` prints any of the models that have a heading here.",
+        "`orderlens export MODEL` prints any of the models that have a heading here. They "
+        "are also the tables of the [DuckDB file](other-tools.md#a-duckdb-file).",
     ]
     for name in public:
         parts += [
@@ -120,6 +122,9 @@ def _models(gateway: Gateway) -> list[str]:
             sql_files.description(models[name].text),
             f"Columns: {_names(gateway.model(name).columns)}.",
         ]
+        if name in MEANINGS:
+            meanings = [(f"`{column}`", text) for column, text in MEANINGS[name].items()]
+            parts.append(_table(("Column", "Meaning here"), meanings))
     graph = [
         (
             f"`{name}`",

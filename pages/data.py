@@ -18,7 +18,7 @@ from ui.core.view import Tab, View
 from ui.sources import source_list
 from ui.uploads import add_files, form
 from ui.widgets import choices, downloads, grids
-from warehouse import sql
+from warehouse import database_file, sql
 from warehouse.catalogue.datasets import DATASETS
 from workspace import settings
 from workspace.accounts import Role
@@ -26,6 +26,8 @@ from workspace.plurals import counted
 
 # Of each source. One that is pulled every hour would soon bury the files.
 LISTED_PULLS = 50
+# A download is held in the server's memory, and these are about a million orders.
+MOST_PARTITIONS_TO_DOWNLOAD = 9
 IMPORT_TITLES = {
     "import_id": "Import",
     "file": "File",
@@ -49,13 +51,24 @@ def render(view: View) -> None:
     tabs = [
         Tab("add", "Add files", add_files.show),
         Tab("sources", "Databases", source_list.show),
-        Tab("imports", "Imports", _imports),
+        Tab("imports", "Imports", _stored),
         Tab("checks", "Checks", _checks),
         Tab("needs", "What pages need", _needs),
         Tab("templates", "Templates", _templates),
         Tab("refreshes", "Refreshes", _refreshes),
     ]
     choices.tabs(view, tabs, draws_all=True)
+
+
+def _stored(view: View) -> None:
+    _imports(view)
+    if not view.user.may(Role.ADMIN):
+        return
+    if len(view.context.gateway.build.partition_days) > MOST_PARTITIONS_TO_DOWNLOAD:
+        st.caption("`orderlens export --all` writes all orders and stock as a DuckDB file.")
+        return
+    label, name = "All orders and stock as a DuckDB file", f"orderlens{database_file.SUFFIX}"
+    downloads.one_file(view.user, label, name, database_file.write, Role.ADMIN)
 
 
 def _imports(view: View) -> None:

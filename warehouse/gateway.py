@@ -235,20 +235,22 @@ class Gateway:
         return model == PRODUCTS and column in DIMENSIONS and not DIMENSIONS[column].is_shared
 
     def model(self, name: str) -> sql.Relation:
+        return self.query(f"{self.model_sql(name)} order by all")
+
+    def model_sql(self, name: str) -> str:
+        """Returns the query for a public model, with the custom columns that this user may see."""
         if name not in sql_files.exported_models():
             names = ", ".join(sql_files.exported_models())
             raise Refused(f"There is no model {name}. Choose from: {names}.")
         own = "columns(lambda name: name <> 'order_key' and not prefix(name, 'kept_'))"
         of_orders = [each.name for each in self.kept if Level.ORDER in each.dimension.levels]
         if name not in EXPORTED_WITH_KEPT or not of_orders:
-            return self.query(f"select {own} from {name} order by all")
+            return f"select {own} from {name}"
         columns = sql.listed(
             f"{kept.stored_as(each)} as {sql.identifier(each)}" for each in of_orders
         )
-        return self.query(f"""
-            select {own}, {columns} from {name}
-            left join (select * exclude (client_id) from {kept.ORDERS_MART}) using (order_key)
-            order by all""")
+        return f"""select {own}, {columns} from {name}
+            left join (select * exclude (client_id) from {kept.ORDERS_MART}) using (order_key)"""
 
     @cached_property
     def now(self) -> datetime:

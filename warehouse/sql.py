@@ -108,6 +108,18 @@ def workbench(zone: str = "UTC") -> Iterator[tuple[Connection, Path]]:
                 connection.execute(f"use memory; detach {name}")
 
 
+@contextmanager
+def attached(path: Path, options: str) -> Iterator[str]:
+    """Attaches a database file for a while, and gives the name that any connection knows it by."""
+    name = f"attached_{uuid.uuid4().hex}"
+    with connect() as connection:
+        connection.execute(f"attach {literal(path)} as {name} ({options})")
+        try:
+            yield name
+        finally:
+            connection.execute(f"detach {name}")
+
+
 def parsed(query: str) -> str:
     """Returns a query's syntax tree as JSON. That needs none of a connection's settings."""
     with _CONNECTING:

@@ -44,8 +44,10 @@ def for_managers(user: User, source: Source, name: str) -> None:
     _menu(user, Role.MANAGER, name, {name + suffix: as_it_is(source) for suffix in TYPES}, ())
 
 
-def one_file(user: User, label: str, file_name: str, write: Writer) -> None:
-    content = partial(exported, user, write, Path(file_name).suffix)
+def one_file(
+    user: User, label: str, file_name: str, write: Writer, role: Role = Role.VIEWER
+) -> None:
+    content = partial(exported, user, write, Path(file_name).suffix, role)
     st.download_button(label, content, file_name, on_click="ignore", icon=":material/download:")
 
 
