@@ -8,6 +8,7 @@ import streamlit as st
 from etl import first_run
 from sending import schedule
 from ui.layout import watch
+from ui.routes import feeds
 from workspace import sign_in
 from workspace.home import Workspace
 
@@ -44,4 +45,4 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
 
 
 # With a callable entry point Streamlit does not serve pages/*.py on their own, past the gate.
-app = st.App(main, lifespan=lifespan, routes=[watch.ROUTE])
+app = st.App(main, lifespan=lifespan, routes=[watch.ROUTE, feeds.ROUTE])

@@ -19,6 +19,7 @@ from commands import (
     sending,
     server,
     sources,
+    tokens,
     users,
     wording,
 )
@@ -42,6 +43,7 @@ for command in (
 app.add_typer(purchases.app, name="purchase")
 app.add_typer(sources.app, name="source")
 app.add_typer(sending.secret_app, name="secret")
+app.add_typer(tokens.app, name="token")
 app.add_typer(users.app, name="user")
 
 

@@ -7,11 +7,12 @@ from typing import Annotated
 
 import typer
 
+from analysis import report_requests
+from analysis.report_requests import Options
 from commands import output, wording
 from commands.context import pairs, workspace_of
-from warehouse import database_file, periods, reports, selection
+from warehouse import database_file
 from warehouse.gateway import Gateway
-from warehouse.selection import Selection
 from workspace import accounts, durable
 from workspace.directions import Direction
 from workspace.errors import Refused
@@ -25,8 +26,10 @@ Last = Annotated[
     datetime | None,
     typer.Option("--to", formats=DAY, metavar="DAY", help="The last day, which is included."),
 ]
-PeriodName = StrEnum("PeriodName", periods.CALENDAR)  # type: ignore[misc]
-Period = Annotated[PeriodName | None, typer.Option(help="Counted from Now.")]
+PeriodName = StrEnum("PeriodName", report_requests.PERIODS)  # type: ignore[misc]
+Period = Annotated[
+    PeriodName | None, typer.Option(help="Counted from Now. A number means so many days.")
+]
 Comparison = StrEnum("Comparison", ["before", "year"])
 Compare = Annotated[Comparison, typer.Option(help="With the period before, or a year earlier.")]
 ClockName = StrEnum("ClockName", ["elapsed", "working"])
@@ -59,30 +62,12 @@ def report(
     out: output.Target = None,
 ) -> None:
     """Print a report."""
-    if budget is not None and "within_budget" not in reports.get(name).words:
-        raise Refused(f"The report {name} takes no budget. Leave out --budget.")
-    if (first or last or period) and not reports.get(name).dated_by:
-        raise Refused(f"The report {name} takes no period. Leave out --from, --to and --period.")
-    is_working = clock is ClockName.working
-    if is_working and not reports.get(name).durations:
-        raise Refused(f"The report {name} has no times in working hours. Leave out --clock.")
-    with _gateway(context, user, reports.get(name).direction_for(direction)) as gateway:
-        chosen = _selection(gateway, first, last, period, compare, where)
-        chosen = replace(chosen, counts_working_hours=is_working)
-        if budget is not None:
-            chosen = _within_budget(gateway, chosen, budget)
-        output.print_table(selection.run(gateway, name, chosen, by or []), out)
-
-
-def _within_budget(gateway: Gateway, chosen: Selection, budget: float) -> Selection:
-    """Adds a budget to the selection, and says what is given up for it."""
-    from analysis import buying
-    from analysis.query_context import QueryContext
-
-    context = buying.with_budget(QueryContext(gateway, chosen), budget)
-    said = [buying.given_up(context), "".join(buying.sentence(context))]
-    typer.echo(output.printable(" ".join(filter(None, said))), err=True)
-    return context.selection
+    options = _options(first, last, period, compare, where)
+    options = replace(options, by=by or (), clock=clock, direction=direction, budget=budget)
+    with _gateway(context, user) as gateway:
+        selected = report_requests.for_report(gateway, name, options)
+        _remark(report_requests.given_up_for_budget(selected))
+        output.print_table(selected.query(name, *options.by).run(gateway), out)
 
 
 def findings(
@@ -99,23 +84,13 @@ def findings(
 
     Orders to chase are of any date, and stock takes neither dates nor filters.
     """
-    from analysis import directions, segments
     from analysis.findings import ranked
-    from analysis.query_context import QueryContext
 
-    with _gateway(context, user) as opened:
-        gateway = opened.facing(directions.usual(QueryContext(opened)))
-        chosen = _selection(gateway, first, last, period, compare, where)
-        query_context = QueryContext(gateway, chosen.with_both_days(gateway.now.date()))
-        # A link could not carry any other filter.
-        filters = segments.order_filters(query_context)
-        if unknown := sorted(chosen.where.keys() - filters):
-            raise Refused(f"There is no filter {unknown[0]}. Choose from: {', '.join(filters)}.")
-        found = ranked(query_context)
-        if (first or last or period or where) and not (
-            query_context.total("otif") or query_context.total("cohorts")
-        ):
-            typer.echo("No order falls within this period and these filters.", err=True)
+    options = _options(first, last, period, compare, where)
+    with _gateway(context, user) as gateway:
+        selected = report_requests.for_findings(gateway, options)
+        found = ranked(selected)
+        _remark(report_requests.why_no_findings(selected, options))
     rows = [(each.finding_id, each.kind.value, each.text, str(each.link)) for each in found]
     output.print_rows("finding_id text, kind text, text text, link text", rows, out)
 
@@ -174,19 +149,22 @@ def checks(context: typer.Context, out: output.Target = None) -> None:
     output.print_rows('"check" text, severity text, rows bigint, message text', rows, out)
 
 
-def _selection(
-    gateway: Gateway,
+def _options(
     first: datetime | None,
     last: datetime | None,
     period: str | None,
     compare: str,
     where: list[str] | None,
-) -> Selection:
+) -> Options:
     if period and (first or last):
         raise typer.BadParameter("Give --period, or --from and --to.")
     days = (first.date() if first else None, last.date() if last else None)
-    chosen = Selection(*days, pairs(where), compares_with_last_year=compare == "year")
-    return chosen.in_period(str(period), gateway.now.date()) if period else chosen
+    return Options(*days, period, compare, pairs(where))
+
+
+def _remark(sentences: list[str]) -> None:
+    if sentences:
+        typer.echo(output.printable(" ".join(sentences)), err=True)
 
 
 def _gateway(

@@ -17,7 +17,7 @@ from workspace.errors import Refused
 from workspace.home import HOME_VARIABLE
 
 APP = Path(__file__).resolve().parent.parent / "app.py"
-OWN_NAMES = ("localhost", "127.0.0.1", "[::1]")
+OWN_NAMES = ("localhost", "127.0.0.1", "::1")
 BROWSER_ATTEMPTS = 100
 
 

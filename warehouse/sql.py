@@ -11,12 +11,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from threading import Lock
+from threading import Event, Lock, Thread
 from typing import Any
 
 import duckdb
 
 from workspace import durable
+from workspace.errors import Refused
 from workspace.home import Workspace
 from workspace.work_folders import WorkFolder
 
@@ -118,6 +119,31 @@ def attached(path: Path, options: str) -> Iterator[str]:
             yield name
         finally:
             connection.execute(f"detach {name}")
+
+
+@contextmanager
+def time_limit(connection: Connection, seconds: float) -> Iterator[None]:
+    """Stops the connection's queries when the time is up, with a refusal."""
+    is_done = Event()
+
+    def watch() -> None:
+        wait = seconds
+        # Again and again, as DuckDB forgets an interruption that comes between two queries.
+        while not is_done.wait(wait):
+            connection.interrupt()
+            wait = 0.05
+
+    watcher = Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    except duckdb.InterruptException as error:
+        raise Refused(
+            f"That takes more than {seconds:g} seconds. Add a period or a filter."
+        ) from error
+    finally:
+        is_done.set()
+        watcher.join()
 
 
 def parsed(query: str) -> str:

@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
@@ -33,6 +34,11 @@ def _new_stamp() -> str:
     return secrets.token_hex(16)
 
 
+class Token(BaseModel):
+    hash: str
+    made_at: datetime
+
+
 class Account(BaseModel):
     name: str
     role: Role
@@ -40,6 +46,8 @@ class Account(BaseModel):
     password_hash: str
     # Every session and cookie carries the stamp it began with, so a new stamp ends them all.
     stamp: str = Field(default_factory=_new_stamp)
+    # By their names.
+    tokens: dict[str, Token] = {}
 
     def may(self, role: Role) -> bool:
         order = list(Role)
@@ -77,7 +85,7 @@ def add(
     account = Account(
         name=key(name), role=role, clients=_limit(role, clients), password_hash=_hash(password)
     )
-    with _editing(workspace) as accounts:
+    with _editing_all(workspace) as accounts:
         if account.name in accounts:
             raise Refused(f"There is already a user {account.name}.")
         accounts[account.name] = account
@@ -86,8 +94,7 @@ def add(
 
 def set_password(workspace: Workspace, name: str, password: str) -> Account:
     password_hash = _hash(password)
-    with _editing(workspace) as accounts:
-        account = _find(accounts, name)
+    with editing(workspace, name) as account:
         account.password_hash, account.stamp = password_hash, _new_stamp()
     return account
 
@@ -104,8 +111,7 @@ def set_access(
     With `clients` left out a viewer keeps theirs. An empty list lifts the limit.
     """
     password_hash = None if password is None else _hash(password)
-    with _editing(workspace) as accounts:
-        account = _find(accounts, name)
+    with editing(workspace, name) as account:
         if clients is None:
             clients = account.clients if role is Role.VIEWER else ()
         account.role, account.clients = role, _limit(role, clients)
@@ -116,8 +122,8 @@ def set_access(
 
 def end_sessions(workspace: Workspace, name: str) -> None:
     try:
-        with _editing(workspace) as accounts:
-            _find(accounts, name).stamp = _new_stamp()
+        with editing(workspace, name) as account:
+            account.stamp = _new_stamp()
     except OSError:
         with workspace.state.transaction():
             durable.mark(_sign_out_mark(workspace, get(workspace, name)))
@@ -129,12 +135,19 @@ def _sign_out_mark(workspace: Workspace, account: Account) -> Path:
 
 
 def remove(workspace: Workspace, name: str) -> None:
-    with _editing(workspace) as accounts:
+    with _editing_all(workspace) as accounts:
         del accounts[_find(accounts, name).name]
 
 
 @contextmanager
-def _editing(workspace: Workspace) -> Iterator[dict[str, Account]]:
+def editing(workspace: Workspace, name: str) -> Iterator[Account]:
+    """Gives an account, and saves what has become of it."""
+    with _editing_all(workspace) as accounts:
+        yield _find(accounts, name)
+
+
+@contextmanager
+def _editing_all(workspace: Workspace) -> Iterator[dict[str, Account]]:
     with workspace.state.transaction():
         accounts = load(workspace)
         had_admin, old_limits = _has_admin(accounts), limits(accounts)

@@ -96,7 +96,7 @@ def test_friday_afternoon_to_monday_morning_is_two_working_hours(workspace):
         (row,) = workspace.printed("report", report, "--clock", "working")
         assert pick(row, name, "clock") == (hours, "working")
     assert workspace.total("cycle_time")["median_hrs"] == 65
-    assert "Leave out --clock" in workspace.run("report", "otif", "--clock", "working").stderr
+    assert "has no times" in workspace.run("report", "otif", "--clock", "working").stderr
 
 
 def test_paths_leave_out_notes_and_split_and_filter_other_reports(workspace):

@@ -6,6 +6,7 @@ from analysis import directions
 from sending import pauses
 from ui.core.markdown import safe
 from ui.core.view import View
+from ui.editors import token_editor
 from ui.widgets import sign_in_forms
 from warehouse import filter_values
 from workspace import accounts, sign_in
@@ -98,6 +99,7 @@ def _change(view: View, account: Account) -> None:
         if password:
             sign_in.forget_attempts(view.user.workspace, account.name)
         _done(f"Saved {account.name}.")
+    token_editor.listed(view.user, account.name, "admin")
     with st.popover("Remove this user", icon=":material/delete:"):
         is_confirmed = st.button(f"Remove {safe(account.name)} for good", type="primary")
     if is_confirmed:

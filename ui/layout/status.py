@@ -12,14 +12,14 @@ from etl.build.background import Job
 from etl.build.refresh import is_due
 from etl.inbox import state as inbox_state
 from sending import outbox, schedule, timetable
-from ui.core import actions, markdown, session
+from ui.core import actions, markdown
 from ui.core.actions import showing_refusals
 from ui.core.markdown import safe
 from ui.core.view import Page, View
-from ui.widgets import sign_in_forms
+from ui.layout import user_menu
 from warehouse import periods
 from warehouse.metrics.dimensions import Level
-from workspace import accounts, settings, sign_in
+from workspace import settings
 from workspace.accounts import Account, Role
 from workspace.errors import Refused
 from workspace.home import Workspace
@@ -47,7 +47,7 @@ def show(view: View, page: Page) -> None:
             st.switch_page(
                 view.links[link.page], query_params={"period": period, **link.parameters}
             )
-    _user(view)
+    user_menu.show(view.user)
 
 
 def _first_period(context: QueryContext) -> str:
@@ -147,25 +147,3 @@ def _warnings(view: View) -> None:
         with st.popover(label, icon=":material/warning:", width="stretch"):
             for finding in findings:
                 st.markdown(markdown.warning(finding))
-
-
-def _user(view: View) -> None:
-    account = view.user.account
-    with st.container(horizontal=True):
-        with st.popover(safe(account.name), icon=":material/person:"), showing_refusals():
-            with st.form("own_password", clear_on_submit=True, border=False):
-                clients = f" for {', '.join(account.clients)}" if account.clients else ""
-                st.caption(safe(f"Signed in as {account.role}{clients}"))
-                old = st.text_input("Current password", type="password")
-                typed = sign_in_forms.new_password()
-                is_sent = st.form_submit_button("Change password")
-            if is_sent:
-                sign_in.by_password(view.user.workspace, account.name, old)
-                password = sign_in_forms.confirmed(typed)
-                changed = accounts.set_password(view.user.workspace, account.name, password)
-                session.begin(view.user.workspace, changed)
-                st.toast("Password changed. Your other sessions are signed out.")
-                st.rerun()
-        st.button(
-            "Sign out", type="tertiary", on_click=session.end, args=(view.user.workspace, account)
-        )

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from urllib.parse import urljoin
 
 import streamlit as st
 
+from analysis import feed_urls
+from analysis.query_context import Query
 from analysis.sheets import Sheet
 from ui.core.markdown import safe
 from ui.core.user import User
@@ -33,7 +36,7 @@ def show(view: View, sheet: Sheet, name: str, *notes: str) -> None:
         sheet.file_name(view.context.gateway): sheet.write,
         f"{prefix}{name}.csv": as_it_is(sheet.rows),
     }
-    _menu(view.user, Role.VIEWER, name, files, notes)
+    _menu(view.user, Role.VIEWER, name, files, notes, sheet.query)
 
 
 def for_managers(user: User, source: Source, name: str) -> None:
@@ -56,7 +59,12 @@ def as_it_is(source: Source) -> Writer:
 
 
 def _menu(
-    user: User, role: Role, name: str, files: dict[str, Writer], notes: tuple[str, ...]
+    user: User,
+    role: Role,
+    name: str,
+    files: dict[str, Writer],
+    notes: tuple[str, ...],
+    query: Query | None = None,
 ) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption(safe(" ".join(notes)), width="stretch")
@@ -73,6 +81,20 @@ def _menu(
                     on_click="ignore",
                     width="stretch",
                 )
+            if query:
+                _feed(query)
+
+
+def _feed(query: Query) -> None:
+    address = feed_urls.of(query)
+    if address is None:
+        return
+    said = "A feed for Excel or Power BI. It needs a token, which you make under your name."
+    if query.refinements:
+        said += " It has all of the report's rows, which this page sorts or narrows further."
+    with st.container(width=380):
+        st.caption(said)
+        st.code(urljoin(st.context.url or "", address), language=None, wrap_lines=True)
 
 
 def exported(user: User, write: Writer, suffix: str, role: Role = Role.VIEWER) -> bytes:

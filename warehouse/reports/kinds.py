@@ -98,6 +98,10 @@ class Report(ABC):
             self.shows_kept and self.level is Level.ORDER and not self.repeats_orders
         )
 
+    @property
+    def takes_budget(self) -> bool:
+        return "within_budget" in self.words
+
     def direction_for(self, asked: Direction | None) -> Direction:
         """Returns the direction to read, or refuses one that the report cannot have."""
         only = self.direction or (None if self.is_about_orders else Direction.OUTBOUND)

@@ -1,0 +1,1 @@
+"""What the server answers over plain HTTP, beside the pages."""
