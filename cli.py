@@ -35,7 +35,7 @@ app = typer.Typer(
 )
 for command in (
     *(server.serve, files.demo, files.add, files.imports, files.remove, files.refresh),
-    *(reports.report, reports.findings, reports.export, reports.sql, reports.checks),
+    *(reports.report, reports.findings, reports.export, reports.sql, reports.checks, reports.mcp),
     *(notes.note, sending.review, sending.send, sending.resume),
     *(files.backup, files.forget_customers),
 ):

@@ -13,6 +13,24 @@ DETAILS = (
     *("supplier_id", "client_name", "site_name", "carrier", "service_level", "dest_region"),
     "order_status",
 )
+LINE_COLUMNS = (
+    *("line_id", "variant_id", "product_name", "line_outcome", "units_ordered", "units_picked"),
+    *("promised_date", "promised_delivery_date", "ship_date", "delivered_date", "line_value"),
+    "is_cancelled",
+)
+RETURN_COLUMNS = (
+    *("return_id", "return_date", "variant_id", "product_name", "quantity", "return_reason"),
+    *("refunded_amount", "currency", "processed_at"),
+)
+NOTE_COLUMNS = ("noted_at", "noted_by", "noted_field", "noted_value")
+# By their reports: each table's title and columns.
+PARTS = {
+    "order_lines": ("Lines", LINE_COLUMNS),
+    "return_list": ("Returns", RETURN_COLUMNS),
+    "receipts": ("Receipts", ("delivered_date", "units_received", "put_away_at", "put_away_hrs")),
+    "order_codes": ("Discount codes", ("code", "code_channel", "vendor", "discount_amount")),
+    "order_history": ("History", ("event_ts", "state", "user_id", "message", "origin")),
+}
 PROMISES = {
     "ship_date": ("promised_date", "ship_outcome"),
     "delivered_date": ("promised_delivery_date", "delivery_outcome"),

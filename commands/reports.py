@@ -13,7 +13,7 @@ from commands import output, wording
 from commands.context import pairs, workspace_of
 from warehouse import database_file
 from warehouse.gateway import Gateway
-from workspace import accounts, durable
+from workspace import accounts, durable, extras
 from workspace.directions import Direction
 from workspace.errors import Refused
 
@@ -147,6 +147,15 @@ def checks(context: typer.Context, out: output.Target = None) -> None:
             for each in outbox.with_failures(gateway)
         ]
     output.print_rows('"check" text, severity text, rows bigint, message text', rows, out)
+
+
+def mcp(context: typer.Context, user: User = None) -> None:
+    """Answer an assistant on standard input and output, by the Model Context Protocol."""
+    extras.require("mcp", "mcp")
+    from commands import mcp_server
+
+    workspace = workspace_of(context)
+    mcp_server.server(workspace, None if user is None else accounts.get(workspace, user).name).run()
 
 
 def _options(

@@ -15,25 +15,6 @@ from ui.editors import annotation_editor
 from ui.widgets import cards, choices, tables
 from workspace.directions import Direction
 
-LINE_COLUMNS = (
-    *("line_id", "variant_id", "product_name", "line_outcome", "units_ordered", "units_picked"),
-    *("promised_date", "promised_delivery_date", "ship_date", "delivered_date", "line_value"),
-    "is_cancelled",
-)
-RETURN_COLUMNS = (
-    *("return_id", "return_date", "variant_id", "product_name", "quantity", "return_reason"),
-    *("refunded_amount", "currency", "processed_at"),
-)
-NOTE_COLUMNS = ("noted_at", "noted_by", "noted_field", "noted_value")
-# By their reports: each table's title and columns.
-PARTS = {
-    "order_lines": ("Lines", LINE_COLUMNS),
-    "return_list": ("Returns", RETURN_COLUMNS),
-    "receipts": ("Receipts", ("delivered_date", "units_received", "put_away_at", "put_away_hrs")),
-    "order_codes": ("Discount codes", ("code", "code_channel", "vendor", "discount_amount")),
-    "order_history": ("History", ("event_ts", "state", "user_id", "message", "origin")),
-}
-
 
 def render(view: View) -> None:
     view = replace(view, context=view.context.unfiltered())
@@ -48,7 +29,7 @@ def render(view: View) -> None:
     view = view.narrowed(company_id=[company])
     _summary(view)
     _notes(view)
-    for report, (title, columns) in PARTS.items():
+    for report, (title, columns) in one_order.PARTS.items():
         if _has_part(view.context, report):
             st.subheader(title, anchor=False)
             sheet = Sheet(f"{title} of order {number}", view.context.query(report), columns)
@@ -129,5 +110,6 @@ def _notes(view: View) -> None:
     annotation_editor.of_one(view, order)
     if context.total("notes"):
         st.subheader("Notes", anchor=False)
-        sheet = Sheet(f"Notes on order {order['order_id']}", context.query("notes"), NOTE_COLUMNS)
+        title = f"Notes on order {order['order_id']}"
+        sheet = Sheet(title, context.query("notes"), one_order.NOTE_COLUMNS)
         tables.show(view, sheet, "notes")

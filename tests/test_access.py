@@ -1,7 +1,9 @@
-"""Walks every report, model, page, review and digest as a limited viewer."""
+"""Walks every report, model, page, review, digest, feed and tool as a limited viewer."""
 
 import shutil
 from datetime import date, timedelta
+from itertools import product
+from urllib.parse import urlencode
 
 import duckdb
 import pytest
@@ -12,14 +14,17 @@ from etl import sample
 from etl.store.records import Summed
 from sending import layouts
 from tests.documents import all_in_workbook, pdf_text
+from tests.other_tools import assistant
+from tests.other_tools.feed_client import get
 from tests.pages.running import PATHS, App
+from tests.server import running
 from tests.workspaces import as_dicts, lines, odd_stock, rounded
 from ui.core.user import User
 from ui.widgets import downloads
 from warehouse import filter_values, reports, selection, sql_files
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.selection import Selection
-from workspace import accounts
+from workspace import accounts, tokens
 from workspace.directions import Direction
 from workspace.errors import Refused
 
@@ -220,6 +225,49 @@ def test_a_limited_viewer_sees_nothing_of_another_client(workspace, files):
     ]
     workspace.user("everyone")
     assert SECRET in App(workspace, "everyone", "service-level").everything
+
+
+def walk_other_tools(workspace, address, user):
+    """Returns all that the DuckDB file, the feeds and the assistant's tools give a user."""
+    token = tokens.add(workspace.home, user, "walk")
+    path = workspace.folder / f"{user}.duckdb"
+    assert workspace.run("export", "--all", "--user", user, "-o", path).returncode == 0
+    with duckdb.connect(path, read_only=True) as file:
+        tables = file.sql("select schema_name || '.' || table_name from duckdb_tables()").fetchall()
+        seen = {("file", name): str(as_dicts(file.sql(f"from {name}"))) for (name,) in tables}
+    with assistant.through_the_command(workspace, "--user", user) as client:
+        listed = client.ask("list_reports")
+        for report in listed["reports"]:
+            name = report["name"]
+            for options in [{}, {"direction": "inbound"}][: 1 + ("direction" in report["takes"])]:
+                feed = get(f"{address}/api/report/{name}.csv?{urlencode(options)}", token)
+                answer = client.ask("report", name=name, limit=40, **options)
+                assert len(feed.rows) == len(answer["rows"]) + answer["rows_left_out"]
+                seen["feed", name, *options], seen["tool", name, *options] = feed.text, str(answer)
+        seen["tool", "list"], seen["tool", "findings"] = str(listed), str(client.ask("findings"))
+        for number, direction in product(["r50", "fitted", "bought", "secret"], Direction):
+            answer = client.call("order", order_id=number, direction=direction)
+            seen["tool", number, direction] = str(answer)
+    return seen
+
+
+@pytest.mark.slow
+def test_other_tools_show_a_limited_viewer_nothing_of_another_client(workspace, files):
+    add_other_client(workspace, files, "default")
+    workspace.user("everyone")
+    with running(workspace) as (_, address):
+        limited = walk_other_tools(workspace, address, "client")
+        whole = walk_other_tools(workspace, address, "everyone")
+
+    def with_secrets(seen):
+        marks = (SECRET, f"{AMOUNT}.0", "brightwell")
+        return [key for key, text in seen.items() if any(mark in text.lower() for mark in marks)]
+
+    assert with_secrets(limited) == []
+    assert {key[0] for key in with_secrets(whole)} == {"file", "feed", "tool"}
+    assert {key[1] for key in limited if key[0] == "feed"} == set(reports.REPORTS)
+    own = [("file", "main.orders_enriched"), ("feed", "orders"), ("tool", "fitted", "outbound")]
+    assert all("fitted" in limited[key] and "C01" in limited[key] for key in own)
 
 
 @pytest.mark.slow

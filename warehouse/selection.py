@@ -98,10 +98,7 @@ def as_sql(
     """
     by = [each for each in dict.fromkeys(by) if each not in report.keys]
     _check(gateway, report, selection, by)
-    if report.is_a_comparison:
-        selection = selection.with_both_days(gateway.now.date())
-    if report.is_of_whole_months:
-        selection = selection.in_whole_months()
+    selection = as_read(report, selection, gateway.now.date())
     dimensions = DimensionSql(gateway, report)
     groups = dict(_group(report, dimensions, each) for each in by)
     # Shares are taken within the groupings that are not the report's own.
@@ -143,6 +140,13 @@ def as_sql(
     text = f"""with {selected}
         select {sql.listed(columns)} from ({body}) {f"order by {order}" if order else ""}"""
     return text, values, days
+
+
+def as_read(report: Report, selection: Selection, today: date) -> Selection:
+    """Gives a selection the days that a report really reads for it."""
+    if report.is_a_comparison:
+        selection = selection.with_both_days(today)
+    return selection.in_whole_months() if report.is_of_whole_months else selection
 
 
 def _group(report: Report, dimensions: DimensionSql, name: str) -> tuple[str, str]:

@@ -16,6 +16,7 @@ import duckdb
 
 from etl.build.tasks import Task, Workers
 from warehouse import sql
+from workspace import extras
 from workspace.errors import Refused
 
 VARIABLE = "ORDERLENS_SCHEDULER"
@@ -31,8 +32,8 @@ def workers(address: str, zone: str, drafts: Path) -> Iterator[Workers]:
         import distributed.versions
     except ImportError as error:
         raise Refused(
-            f"{FAILED} {VARIABLE} is set, and Dask is not installed. In Orderlens's "
-            'source, and with its Python, run: python -m pip install ".[cluster]"'
+            f"{FAILED} {VARIABLE} is set, and Dask is not installed. "
+            + extras.how_to_install("cluster")
         ) from error
     # Dask itself would take 40 seconds to give up on these.
     if not re.fullmatch(r"((tcp|tls)://)?[^/\s]+:\d{1,5}/?", address):

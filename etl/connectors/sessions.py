@@ -11,6 +11,7 @@ from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event
 from sqlalchemy.exc import NoSuchModuleError
 
 from etl.connectors import query_check, tls
+from workspace import extras
 from workspace.errors import Refused
 
 
@@ -64,10 +65,8 @@ class Session:
 
     def _how_to_install(self, url: URL, error: Exception) -> str:
         if self.extra and (url.get_backend_name() == url.drivername or self.has_read_only_mode):
-            return (
-                "The driver for this database is not installed. In the folder with Orderlens's "
-                f'source, and with its Python, run: python -m pip install ".[{self.extra}]"'
-            )
+            advice = extras.how_to_install(self.extra)
+            return f"The driver for this database is not installed. {advice}"
         if package := getattr(error, "name", None):
             return f"The driver is not installed. Run: python -m pip install {package}"
         return (
