@@ -8,7 +8,7 @@ import streamlit as st
 from etl import first_run
 from sending import schedule
 from ui.layout import watch
-from ui.routes import feeds
+from ui.routes import feeds, sso
 from workspace import sign_in
 from workspace.home import Workspace
 
@@ -28,7 +28,7 @@ def main() -> None:
         page, links = frame.navigate(PAGES)
         if account is None:
             sign_in_forms.ask(workspace)
-        else:
+        elif not session.waits_for_cookie(workspace):
             frame.show(PAGES, page, links, User(workspace, account))
 
 
@@ -45,4 +45,4 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
 
 
 # With a callable entry point Streamlit does not serve pages/*.py on their own, past the gate.
-app = st.App(main, lifespan=lifespan, routes=[watch.ROUTE, feeds.ROUTE])
+app = st.App(main, lifespan=lifespan, routes=[watch.ROUTE, feeds.ROUTE, *sso.ROUTES])

@@ -19,7 +19,9 @@ from workspace.digest_clients import Scope
 from workspace.errors import Refused
 from workspace.work_folders import WorkFolder
 
-secret_app = typer.Typer(help="Keep what sending needs to sign in with.", no_args_is_help=True)
+secret_app = typer.Typer(
+    help="Keep what Orderlens signs in to other systems with.", no_args_is_help=True
+)
 DigestName = Annotated[str, typer.Argument(help="The digest's name.")]
 
 
@@ -126,6 +128,17 @@ def mail(context: typer.Context) -> None:
         raise Refused(f"First give [mail] its host and user in {settings.FILE_NAME}.")
     passwords.keep(workspace, server.password_key, read_secret("Password"))
     typer.echo(f"Kept the password of {server.user} at {server.host}.")
+
+
+@secret_app.command()
+def sso(context: typer.Context) -> None:
+    """Keep the client secret for single sign-on. It is read from a pipe, or asked for."""
+    workspace = workspace_of(context)
+    provider = settings.load(workspace).sso
+    if provider is None:
+        raise Refused(f"First give [sso] its issuer and client_id in {settings.FILE_NAME}.")
+    passwords.keep(workspace, provider.secret_key, read_secret("Client secret").strip())
+    typer.echo(f"Kept the client secret of {provider.client_id} at {provider.issuer}.")
 
 
 @secret_app.command()

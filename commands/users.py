@@ -21,6 +21,7 @@ GivenRole = Annotated[
 Clients = Annotated[
     list[str] | None, typer.Option("--client", help="Limit a viewer to this client.")
 ]
+Email = Annotated[str | None, typer.Option(help="The address that single sign-on knows them by.")]
 FromStdin = Annotated[bool, typer.Option("--password-stdin", help="Read the password from a pipe.")]
 
 
@@ -31,11 +32,11 @@ def add(
     role: GivenRole,
     clients: Clients = None,
     password_stdin: FromStdin = False,
+    email: Email = None,
 ) -> None:
-    """Add an account."""
-    account = accounts.add(
-        workspace_of(context), name, _password(password_stdin), role, clients or []
-    )
+    """Add an account. With --email it has no password, unless one is piped in."""
+    password = "" if email and not password_stdin else _password(password_stdin)
+    account = accounts.add(workspace_of(context), name, password, role, clients or [], email or "")
     typer.echo(f"Added {account.name} as {role}.")
 
 
@@ -43,8 +44,8 @@ def add(
 def list_accounts(context: typer.Context, out: output.Target = None) -> None:
     """List the accounts."""
     everyone = accounts.load(workspace_of(context)).values()
-    rows = [(account.name, account.role.value, ", ".join(account.clients)) for account in everyone]
-    output.print_rows("name text, role text, clients text", rows, out)
+    rows = [(each.name, each.role.value, ", ".join(each.clients), each.email) for each in everyone]
+    output.print_rows("name text, role text, clients text, email text", rows, out)
 
 
 @app.command()
@@ -66,11 +67,13 @@ def access(
     all_clients: Annotated[
         bool, typer.Option("--all-clients", help="Let a limited viewer see every client.")
     ] = False,
+    email: Email = None,
 ) -> None:
-    """Change a user's role or clients. A viewer keeps their clients unless others are named."""
+    """Change a user's role, clients or address. What is not named stays as it is."""
     if all_clients and clients:
         raise typer.BadParameter("Give either --client or --all-clients.")
-    account = accounts.set_access(workspace_of(context), name, role, [] if all_clients else clients)
+    clients = [] if all_clients else clients
+    account = accounts.set_access(workspace_of(context), name, role, clients, email=email)
     seen = ", ".join(account.clients) or "every client"
     typer.echo(f"{account.name} is now {role}, and sees {seen}.")
     _name_paused_digests(workspace_of(context), account.name)

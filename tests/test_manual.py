@@ -13,6 +13,7 @@ from tests.workspaces import ROOT
 from workspace.sending_settings import Digest, Mail
 from workspace.service_settings import Reason, Sla, Target, Terms
 from workspace.settings import Settings
+from workspace.sso_settings import Sso
 from workspace.stage_settings import Stages
 from workspace.stock_settings import Stock
 
@@ -62,7 +63,7 @@ def test_every_option_has_help():
 def test_every_setting_is_in_the_manual():
     names = [
         name
-        for section in (Settings, Stages, Sla, Terms, Target, Reason, Stock)
+        for section in (Settings, Stages, Sla, Terms, Target, Reason, Stock, Sso)
         for name in section.model_fields
     ]
     sending = [name for section in (Mail, Digest) for name in section.model_fields]

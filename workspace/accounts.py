@@ -15,6 +15,7 @@ from workspace import digest_clients, durable
 from workspace.errors import Refused
 from workspace.fingerprints import fingerprint_of
 from workspace.home import Workspace
+from workspace.sending_settings import MAIL_ADDRESS
 from workspace.state.tables import Table
 
 MIN_PASSWORD_LENGTH = 8
@@ -43,7 +44,10 @@ class Account(BaseModel):
     name: str
     role: Role
     clients: tuple[str, ...] = ()
+    # Empty for somebody who signs in only through the identity provider.
     password_hash: str
+    # The address by which the identity provider knows them, in lower case.
+    email: str = ""
     # Every session and cookie carries the stamp it began with, so a new stamp ends them all.
     stamp: str = Field(default_factory=_new_stamp)
     # By their names.
@@ -78,12 +82,22 @@ def get(workspace: Workspace, name: str) -> Account:
 
 
 def add(
-    workspace: Workspace, name: str, password: str, role: Role, clients: Sequence[str] = ()
+    workspace: Workspace,
+    name: str,
+    password: str,
+    role: Role,
+    clients: Sequence[str] = (),
+    email: str = "",
 ) -> Account:
+    """Adds an account. One with an e-mail address needs no password."""
     if not re.fullmatch(r"\w[\w.@+-]{0,63}", key(name)):
         raise Refused("A user name has up to 64 letters, digits and . _ @ + -, and no spaces.")
     account = Account(
-        name=key(name), role=role, clients=_limit(role, clients), password_hash=_hash(password)
+        name=key(name),
+        role=role,
+        clients=_limit(role, clients),
+        password_hash="" if email.strip() and not password else _hash(password),
+        email=_address(email),
     )
     with _editing_all(workspace) as accounts:
         if account.name in accounts:
@@ -105,10 +119,11 @@ def set_access(
     role: Role,
     clients: Sequence[str] | None = None,
     password: str | None = None,
+    email: str | None = None,
 ) -> Account:
-    """Changes an account's role, clients and password, all together or not at all.
+    """Changes an account's role, clients, password and address, all together or not at all.
 
-    With `clients` left out a viewer keeps theirs. An empty list lifts the limit.
+    What is left out stays as it is. An empty list of clients lifts a viewer's limit.
     """
     password_hash = None if password is None else _hash(password)
     with editing(workspace, name) as account:
@@ -117,6 +132,12 @@ def set_access(
         account.role, account.clients = role, _limit(role, clients)
         if password_hash:
             account.password_hash, account.stamp = password_hash, _new_stamp()
+        if email is not None and _address(email) != account.email:
+            # Whoever came in by the old address must not stay.
+            account.stamp = _new_stamp() if account.email else account.stamp
+            account.email = _address(email)
+        if not (account.password_hash or account.email):
+            raise Refused(f"{account.name} needs a password or an e-mail address to sign in with.")
     return account
 
 
@@ -154,6 +175,9 @@ def _editing_all(workspace: Workspace) -> Iterator[dict[str, Account]]:
         yield accounts
         if had_admin and not _has_admin(accounts):
             raise Refused("That is the last admin. Make another admin first.")
+        addresses = [each.email for each in accounts.values() if each.email]
+        if len(set(addresses)) < len(addresses):
+            raise Refused("Another account has that e-mail address.")
         digest_clients.before_account_change(workspace, old_limits, limits(accounts))
         ACCOUNTS.save(workspace, accounts)
 
@@ -175,6 +199,12 @@ def _limit(role: Role, clients: Sequence[str]) -> tuple[str, ...]:
     if {"", "unknown"} & set(ids):
         raise Refused("A client id cannot be empty or 'unknown', which stands for no client.")
     return ids
+
+
+def _address(email: str) -> str:
+    if email.strip() and not MAIL_ADDRESS.fullmatch(email.strip()):
+        raise Refused(f"{email!r} is not one e-mail address such as ops@example.com.")
+    return email.strip().lower()
 
 
 def _hash(password: str) -> str:

@@ -12,6 +12,7 @@ from workspace.setting_kinds import TIME_OF_DAY, Section, Weekday
 AFTER_REFRESH = "after_refresh"
 WEEK: tuple[str, ...] = get_args(Weekday)
 THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+MAIL_ADDRESS = re.compile(r"[\w.%+'-]+@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*", re.ASCII)
 OneLine = Annotated[
     str, StringConstraints(strip_whitespace=True, max_length=200, pattern=r"^[^\x00-\x1f]*$")
 ]
@@ -23,7 +24,7 @@ def _mail_address(text: str) -> str:
             'a webhook\'s address is kept apart: set webhook = "slack" or "teams", and run '
             "`orderlens secret webhook NAME`"
         )
-    if not re.fullmatch(r"[\w.%+'-]+@[A-Za-z0-9-]+(\.[A-Za-z0-9-]+)*", text, re.ASCII):
+    if not MAIL_ADDRESS.fullmatch(text):
         raise ValueError(f"{text!r} is not one mail address such as ops@example.com")
     return text
 

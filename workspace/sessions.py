@@ -1,5 +1,6 @@
 """The signed token by which a tab, and a browser's cookie, keep a sign-in."""
 
+import hashlib
 from datetime import UTC, datetime, timedelta
 
 import jwt
@@ -10,6 +11,11 @@ from workspace.home import Workspace
 
 LENGTH = timedelta(days=14)
 ALGORITHM = "HS256"
+
+
+def cookie_name(workspace: Workspace) -> str:
+    # Browsers share cookies between ports, so each workspace names its own.
+    return f"orderlens_{hashlib.sha256(workspace.secret('cookie').encode()).hexdigest()[:8]}"
 
 
 def new_token(workspace: Workspace, account: Account) -> str:

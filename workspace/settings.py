@@ -19,6 +19,7 @@ from workspace.home import Workspace
 from workspace.sending_settings import Digest, SendingSettings
 from workspace.service_settings import USUAL_REASONS, Basis, Percent, Reason, Sla, Target, Terms
 from workspace.setting_kinds import TIME_OF_DAY, Amount, TimeOfDay, Weekday
+from workspace.sso_settings import Sso
 from workspace.stage_settings import Stages
 from workspace.stock_settings import Stock
 
@@ -65,6 +66,7 @@ class Settings(SendingSettings):
     target: list[Target] = []
     reason: list[Reason] = USUAL_REASONS
     stock: Stock = Stock()
+    sso: Sso | None = None
 
     @field_validator("time_zone")
     @classmethod
@@ -128,7 +130,7 @@ class Settings(SendingSettings):
     @property
     def for_models(self) -> str:
         """The settings as JSON, without what no build depends on."""
-        return self.model_dump_json(exclude=set(SendingSettings.model_fields))
+        return self.model_dump_json(exclude={*SendingSettings.model_fields, "sso"})
 
     def facing(self, direction: Direction) -> "Settings":
         """The settings as they hold for the orders of one direction."""

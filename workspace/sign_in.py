@@ -1,4 +1,4 @@
-"""Proving who one is: by password, by a saved session, or by the first admin's one-time code."""
+"""Proving who one is: by password, e-mail address, saved session or the first admin's code."""
 
 import hashlib
 import hmac
@@ -40,13 +40,21 @@ def by_password(workspace: Workspace, name: str, password: str) -> Account:
     # Counted before the password is checked, so that parallel guesses cannot outrun the count.
     _change_count(workspace, name, _one_more)
     account = accounts.load(workspace).get(accounts.key(name))
-    stored = account.password_hash.encode() if account else bcrypt.gensalt(accounts.BCRYPT_ROUNDS)
+    stored = (account and account.password_hash.encode()) or bcrypt.gensalt(accounts.BCRYPT_ROUNDS)
     given = password.encode()
     is_right = len(given) <= accounts.MAX_PASSWORD_BYTES and bcrypt.checkpw(given, stored)
     if not (account and is_right):
         raise Refused("Wrong user name or password.")
     forget_attempts(workspace, name)
     return account
+
+
+def by_email(workspace: Workspace, email: str) -> Account | None:
+    """Returns the account that has the address which an identity provider has verified."""
+    # In lower case, a Kelvin sign would become a k, and so somebody else's address.
+    wanted = email.lower() if email.isascii() else ""
+    found = [each for each in accounts.load(workspace).values() if wanted and each.email == wanted]
+    return found[0] if found else None
 
 
 def by_session(workspace: Workspace, name: str, stamp: str) -> Account | None:

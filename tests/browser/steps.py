@@ -18,8 +18,6 @@ def sign_in(page, name):
     page.get_by_label("Password", exact=True).fill(PASSWORD)
     page.get_by_role("button", name="Sign in").click()
     expect(page.get_by_role("button", name="Sign out")).to_be_visible()
-    while not any(cookie["name"].startswith("orderlens") for cookie in page.context.cookies()):
-        page.wait_for_timeout(100)
     reconcile(page)
 
 

@@ -4,8 +4,9 @@ from datetime import timedelta
 
 import pytest
 
-from tests.workspaces import PASSWORD
-from workspace import accounts, sessions, sign_in
+from tests.workspaces import PASSWORD, refused
+from ui.core import identity_provider
+from workspace import accounts, sessions, settings, sign_in
 from workspace.accounts import Role
 from workspace.errors import Refused
 
@@ -120,3 +121,39 @@ def test_a_token_ends_with_its_days_with_a_sign_out_and_with_the_secret(workspac
     monkeypatch.setattr(sessions, "LENGTH", timedelta(seconds=-1))
     token = sessions.new_token(workspace.home, accounts.get(workspace.home, "user"))
     assert sessions.account_of(workspace.home, token) is None
+
+
+def test_an_address_belongs_to_one_account_which_then_needs_no_password(workspace):
+    home = workspace.home
+    assert not workspace.run("user", "add", "kit", "--role=viewer", "--email=Kit@x.example").stderr
+    assert workspace.printed("user", "list")[0]["email"] == "kit@x.example"
+    assert sign_in.by_email(home, "KIT@X.example").name == "kit"
+    workspace.user("without")
+    assert sign_in.by_email(home, "") is sign_in.by_email(home, "\u212ait@x.example") is None
+    with refused("Wrong user name or password"):
+        sign_in.by_password(home, "kit", "")
+    with refused("Another account has"):
+        accounts.set_access(home, "without", Role.VIEWER, email="kit@X.example")
+    with refused("needs a password or an e-mail address"):
+        accounts.set_access(home, "kit", Role.VIEWER, email="")
+    with refused("not one e-mail address"):
+        accounts.set_access(home, "kit", Role.VIEWER, email="kit")
+
+    before = accounts.get(home, "kit")
+    accounts.set_access(home, "kit", Role.MANAGER, email="kit@x.example")
+    assert sign_in.by_session(home, "kit", before.stamp)
+    accounts.set_access(home, "kit", Role.MANAGER, email="successor@x.example")
+    assert sign_in.by_session(home, "kit", before.stamp) is None
+
+
+def test_the_client_secret_goes_only_to_its_own_provider_and_never_in_the_clear(workspace):
+    assert "First give [sso]" in workspace.run("secret", "sso", given="s").stderr
+    with refused("is not an address such as"):
+        workspace.set(sso={"issuer": "http://login.example.com", "client_id": "a"})
+    workspace.set(sso={"issuer": "https://login.example.com/", "client_id": "a"})
+    workspace.run("secret", "sso", given="secret\n")
+    home = workspace.home
+    assert identity_provider.client_secret(home, settings.load(home).sso) == "secret"
+    workspace.set(sso={"issuer": "https://other.example.com", "client_id": "a"})
+    with refused("lacks its client secret"):
+        identity_provider.client_secret(home, settings.load(home).sso)

@@ -9,7 +9,7 @@ from ui.core.view import View
 from ui.editors import token_editor
 from ui.widgets import sign_in_forms
 from warehouse import filter_values
-from workspace import accounts, sign_in
+from workspace import accounts, settings, sign_in
 from workspace.accounts import Account, Role
 
 ROLES = {
@@ -21,6 +21,7 @@ ROLES = {
 
 def show(view: View) -> None:
     everyone = accounts.load(view.user.workspace)
+    has_addresses = any(each.email for each in everyone.values())
     st.dataframe(
         [
             {
@@ -28,6 +29,7 @@ def show(view: View) -> None:
                 "Role": each.role.capitalize(),
                 "Sees": ", ".join(each.clients) or "Every client",
             }
+            | ({"E-mail address": each.email} if has_addresses else {})
             for each in everyone.values()
         ],
         hide_index=True,
@@ -67,17 +69,26 @@ def _access(view: View, account: Account | None) -> tuple[Role, list[str]]:
     return role, clients
 
 
+def _email(view: View, saved: str = "") -> str:
+    """Draws the field for the address, which only single sign-on needs."""
+    if not (saved or settings.load(view.user.workspace).sso):
+        return ""
+    hint = "With one, they can sign in with their company account, and need no password."
+    return st.text_input("E-mail address", saved, help=hint, autocomplete="off")
+
+
 def _add(view: View, number: int) -> None:
     st.subheader("Add a user", anchor=False)
     with st.form(f"add_user_{number}", border=False):
         name = st.text_input("User name", autocomplete="off")
         role, clients = _access(view, None)
+        email = _email(view)
         typed = sign_in_forms.new_password()
         is_sent = st.form_submit_button("Add user", type="primary")
     if is_sent:
         view.user.require(Role.ADMIN)
         added = accounts.add(
-            view.user.workspace, name, sign_in_forms.confirmed(typed), role, clients
+            view.user.workspace, name, sign_in_forms.confirmed(typed), role, clients, email
         )
         _done(f"Added {added.name}.")
 
@@ -86,6 +97,7 @@ def _change(view: View, account: Account) -> None:
     # A new key gives a new form: with no password left in it, and no access that is out of date.
     with st.form(f"change_{hash(account.model_dump_json())}", border=False):
         role, clients = _access(view, account)
+        email = _email(view, account.email)
         password = st.text_input(
             "New password",
             type="password",
@@ -95,7 +107,9 @@ def _change(view: View, account: Account) -> None:
         is_sent = st.form_submit_button("Save user", type="primary")
     if is_sent:
         view.user.require(Role.ADMIN)
-        accounts.set_access(view.user.workspace, account.name, role, clients, password or None)
+        accounts.set_access(
+            view.user.workspace, account.name, role, clients, password or None, email
+        )
         if password:
             sign_in.forget_attempts(view.user.workspace, account.name)
         _done(f"Saved {account.name}.")

@@ -17,8 +17,9 @@ def show(user: User) -> None:
         with st.popover(safe(account.name), icon=":material/person:"), st.container(width=380):
             clients = f" for {', '.join(account.clients)}" if account.clients else ""
             st.caption(safe(f"Signed in as {account.role}{clients}"))
-            with st.expander("Password"), showing_refusals():
-                _change_password(user)
+            if account.password_hash:
+                with st.expander("Password"), showing_refusals():
+                    _change_password(user)
             with st.expander("Tokens for feeds"), showing_refusals():
                 token_editor.own(user)
         st.button("Sign out", type="tertiary", on_click=session.end, args=(user.workspace, account))

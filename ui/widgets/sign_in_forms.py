@@ -1,9 +1,12 @@
 """The forms for signing in and for the first admin, and the fields that other forms share."""
 
+from html import escape
+from urllib.parse import urlencode, urlsplit
+
 import streamlit as st
 
 from etl.build.background import Job
-from ui.core import session
+from ui.core import identity_provider, session
 from ui.core.markdown import safe
 from workspace import accounts, settings, sign_in
 from workspace.errors import Refused
@@ -16,6 +19,7 @@ def ask(workspace: Workspace) -> None:
         st.title("Orderlens")
         try:
             if accounts.load(workspace):
+                _offer_identity_provider(workspace)
                 _ask_password(workspace)
             elif sign_in.is_setup_code(workspace, st.query_params.get("setup", "")):
                 _ask_first_admin(workspace)
@@ -55,6 +59,33 @@ def zone_picker(saved: str | None) -> str:
         help="Days, weeks and months begin at midnight here, and times without an offset are "
         "taken to be local to it.",
     )
+
+
+def _offer_identity_provider(workspace: Workspace) -> None:
+    if identity_provider.FAILURE in st.query_params:
+        st.session_state.sso_failure = st.query_params.pop(identity_provider.FAILURE)
+    try:
+        config = settings.load(workspace)
+    except Refused:
+        # The password form must still work, and a stranger is not told what the settings say.
+        return
+    if config.sso is None:
+        return
+    try:
+        identity_provider.client_secret(workspace, config.sso)
+    except Refused as error:
+        st.warning(safe(error))
+        return
+    opened_at = st.context.url or ""
+    view = urlencode({key: st.query_params.get_all(key) for key in st.query_params}, doseq=True)
+    parameters = {"next": f"{urlsplit(opened_at).path}?{view}"}
+    if message := identity_provider.MESSAGES.get(st.session_state.get("sso_failure", "")):
+        st.error(message)
+        parameters["again"] = "1"
+    start = identity_provider.address(config.public_url, opened_at, identity_provider.START)
+    # Streamlit's own link button would open a second tab.
+    link = escape(f"{start}?{urlencode(parameters)}")
+    st.html(f'<a class="sso-button" href="{link}">Sign in with your company account</a>')
 
 
 def _ask_password(workspace: Workspace) -> None:
