@@ -74,10 +74,13 @@ def unmapped_code(context: QueryContext) -> Iterator[Finding]:
     if code.get("orders", 0) < FEWEST_CODED_ORDERS:
         return
     worth = f", worth {words.money(code['revenue'], currency)}," if "revenue" in code else ""
+    orders = counted(code["orders"], "order")
+    if len(context.rows("revenue", limit=2)) > 1:
+        orders += f" in {currency}" if currency not in (None, UNKNOWN) else " without a currency"
     sentence = [
         "The code ",
         Strong(code["code"]),
-        f" is on {counted(code['orders'], 'order')}{worth} since {words.day(code['first_used'])}, "
+        f" is on {orders}{worth} since {words.day(code['first_used'])}, "
         "and no rule gives it a channel.",
     ]
     measure = "revenue" if code.get("revenue") and total["revenue"] else "orders"
