@@ -33,7 +33,10 @@ def client_secret(workspace: Workspace, provider: Sso) -> str:
     extras.require("sso", "authlib", "httpx")
     secret = passwords.get(workspace, provider.secret_key)
     if not secret:
-        raise Refused("Single sign-on lacks its client secret. Run `orderlens secret sso`.")
+        raise Refused(
+            "Single sign-on lacks its client secret for this issuer and client_id. Run "
+            "`orderlens secret sso`."
+        )
     return secret
 
 

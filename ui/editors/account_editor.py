@@ -73,8 +73,8 @@ def _email(view: View, saved: str = "") -> str:
     """Draws the field for the address, which only single sign-on needs."""
     if not (saved or settings.load(view.user.workspace).sso):
         return ""
-    hint = "With one, they can sign in with their company account, and need no password."
-    return st.text_input("E-mail address", saved, help=hint, autocomplete="off")
+    label = "E-mail address of their company account, which then needs no password"
+    return st.text_input(label, saved, autocomplete="off")
 
 
 def _add(view: View, number: int) -> None:

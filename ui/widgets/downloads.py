@@ -89,9 +89,13 @@ def _feed(query: Query) -> None:
     address = feed_urls.of(query)
     if address is None:
         return
-    said = "A feed for Excel or Power BI. It needs a token, which you make under your name."
+    said = (
+        "To keep this up to date in Excel or Power BI, choose From Web there, with the address "
+        "below. Sign in with Basic, and a token as the password. To make one, click your name in "
+        "the sidebar."
+    )
     if query.refinements:
-        said += " It has all of the report's rows, which this page sorts or narrows further."
+        said += " The feed has the whole report, from which this page makes its table."
     with st.container(width=380):
         st.caption(said)
         st.code(urljoin(st.context.url or "", address), language=None, wrap_lines=True)

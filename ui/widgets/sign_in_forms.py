@@ -86,6 +86,7 @@ def _offer_identity_provider(workspace: Workspace) -> None:
     # Streamlit's own link button would open a second tab.
     link = escape(f"{start}?{urlencode(parameters)}")
     st.html(f'<a class="sso-button" href="{link}">Sign in with your company account</a>')
+    st.caption("Or with a password:")
 
 
 def _ask_password(workspace: Workspace) -> None:
