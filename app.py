@@ -45,4 +45,4 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
 
 
 # With a callable entry point Streamlit does not serve pages/*.py on their own, past the gate.
-app = st.App(main, lifespan=lifespan, routes=[watch.ROUTE, feeds.ROUTE, *sso.ROUTES])
+app = st.App(main, lifespan=lifespan, routes=[watch.ROUTE, *feeds.ROUTES, *sso.ROUTES])

@@ -42,6 +42,7 @@ def _options_of(report: Report) -> list[str]:
     """Lists the options that a report takes beside `by` and `where`."""
     takes = {
         "period": report.dated_by,
+        "compare": report.compares_periods,
         "clock": report.durations,
         "direction": report.is_about_orders and not report.direction,
         "budget": report.takes_budget,
@@ -52,24 +53,33 @@ def _options_of(report: Report) -> list[str]:
 def report(gateway: Gateway, name: str, options: Options, limit: int | None) -> Answer:
     context, asked = report_requests.for_report(gateway, name, options), reports.get(name)
     context = replace(context, selection=selection.as_read(asked, context.selection, context.today))
+    if options.compare == "year" and not asked.compares_periods:
+        raise Refused(f"The report {name} compares no periods. Ask for each period in turn.")
     table = _table(context, context.query(name, *options.by), limit)
-    notes = report_requests.given_up_for_budget(context)
-    notes += scope.clock(context)
-    if asked.is_about_orders and scope.filters_lines(context) and asked.level is Level.ORDER:
-        notes.append("These are the whole orders that have such a line or step.")
-    if asked.is_about_orders and scope.filters_outcomes(context):
-        notes.append("The orders are picked by how they turned out, which skews the rates.")
     of_orders = _of_the_orders(context) if asked.is_about_orders else context.unfiltered()
-    is_compared = asked.needs_period_before or bool(asked.compared)
     return {
         "report": name,
         "about": asked.description,
-        **_selected(context, is_dated=bool(asked.dated_by), is_compared=is_compared),
+        **_selected(context, is_dated=bool(asked.dated_by), is_compared=asked.compares_periods),
         **table,
-        "notes": notes,
+        "notes": _notes(context, asked),
         "terms": terms.remarks(of_orders) if asked.is_about_orders else [],
         "data": _how_current(of_orders),
     }
+
+
+def _notes(context: QueryContext, asked: Report) -> list[str]:
+    notes = [
+        *report_requests.absent_values(context, asked),
+        *report_requests.given_up_for_budget(context),
+        *scope.clock(context),
+    ]
+    by_dimensions = context.selection.where.keys() <= context.gateway.dimensions.keys()
+    if asked.level is Level.ORDER and by_dimensions and scope.filters_lines(context):
+        notes.append("These are the whole orders that have such a line or step.")
+    if asked.is_about_orders and not asked.is_list and scope.filters_outcomes(context):
+        notes.append("The orders are picked by how they turned out, which skews the rates.")
+    return notes
 
 
 def _of_the_orders(context: QueryContext) -> QueryContext:
@@ -86,10 +96,13 @@ def findings(gateway: Gateway, options: Options) -> Answer:
         "findings": [
             {"kind": each.kind.value, "text": each.text, "link": str(each.link)}
             for each in ranked(context)
+            # Stock takes no filter, and must not pass for that of the client who is asked about.
+            if not (options.where and each.link.page == "stock")
         ],
         "notes": [
             *report_requests.why_no_findings(context, options),
-            "Orders to chase are of any date, and stock takes neither dates nor filters.",
+            *report_requests.absent_values(context, reports.get("otif")),
+            "Orders to chase are of any date. Stock is as it stands, and left out under a filter.",
         ],
         "terms": terms.remarks(context),
         "data": _how_current(_of_the_orders(context)),
@@ -104,6 +117,9 @@ def one_order(
     number, alike = order.look_up(context, typed)
     if number is None:
         offered = f" These numbers are like it: {', '.join(alike)}." if alike else ""
+        for other in set(directions.seen(context)) - {context.direction}:
+            if order.look_up(context.facing(other), typed)[0]:
+                offered += f" There is an {other} one, so give that as the direction."
         raise Refused(f"There is no {context.direction} order {typed}.{offered}")
     context = context.narrowed(order_id=[number])
     companies = [row["company_id"] for row in context.rows("order_summary")]

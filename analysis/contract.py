@@ -17,7 +17,8 @@ def query(context: QueryContext) -> Query:
     selection = context.selection
     clients = {name: wanted for name, wanted in selection.where.items() if name == "client_id"}
     days = Selection(selection.first_day, selection.last_day, clients).in_whole_months()
-    return replace(context, selection=days).query("contract")
+    # By its name, the period of a feed moves on with the data.
+    return replace(context, selection=replace(days, period=selection.period)).query("contract")
 
 
 def rows(context: QueryContext) -> list[Row]:

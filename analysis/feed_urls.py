@@ -26,7 +26,8 @@ def of(query: Query) -> str | None:
     if report.dated_by:
         days = {"from": selection.first_day, "to": selection.last_day}
         options |= {"period": selection.period} if selection.period else days
-        options["compare"] = "year" if selection.compares_with_last_year else None
+    if report.compares_periods and selection.compares_with_last_year:
+        options["compare"] = "year"
     options["by"] = query.by or None
     options["clock"] = "working" if selection.counts_working_hours and report.durations else None
     if report.is_about_orders and not report.direction and query.direction is Direction.INBOUND:

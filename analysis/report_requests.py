@@ -7,16 +7,20 @@ from datetime import date
 
 from analysis import buying, directions, segments
 from analysis.query_context import Query, QueryContext
-from warehouse import periods, reports, sql
+from warehouse import filter_values, periods, reports, sql
 from warehouse.gateway import Gateway
+from warehouse.metrics.dimensions import Level
+from warehouse.reports.kinds import Report
 from warehouse.selection import Selection
 from workspace.directions import Direction
 from workspace.errors import Refused
+from workspace.plurals import some
 
 PERIODS = (*periods.CALENDAR, *periods.ROLLING)
 COMPARISONS = ("before", "year")
 CLOCKS = ("elapsed", "working")
 MOST_SECONDS = 30
+MOST_VALUES_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,28 @@ def why_no_findings(context: QueryContext, options: Options) -> list[str]:
     if is_narrowed and not (context.total("otif") or context.total("cohorts")):
         return ["No order falls within this period and these filters."]
     return []
+
+
+def absent_values(context: QueryContext, report: Report) -> list[str]:
+    """Names each filter's values that the data lacks, and refuses one that is only misspelled.
+
+    Nobody looks over what a feed or an assistant gets, so no rows would be taken for no misses.
+    """
+    checked = set(report.filters(context.gateway.dimensions)) - set(report.own_columns)
+    sentences = []
+    for name in sorted(checked & context.selection.where.keys()):
+        known = segments.values(context, name, is_of_stock=report.level is Level.POSITION)
+        by_spelling = {text.casefold(): value for value in known for text in (known[value], value)}
+        for value in context.selection.where[name]:
+            if value in known or len(known) == filter_values.MOST_VALUES:
+                continue
+            if meant := by_spelling.get(value.casefold()):
+                raise Refused(f"There is no {name} {value}. Write it as {meant}.")
+            sentences.append(
+                f"Nothing in the data has the {name} {value}. "
+                f"It has: {some(list(known), MOST_VALUES_NAMED) or 'none'}."
+            )
+    return sentences
 
 
 def given_up_for_budget(context: QueryContext) -> list[str]:

@@ -77,9 +77,8 @@ def show(view: View) -> None:
             name = f"Service reviews, {period}.zip"
             downloads.one_file(view.user, "Each client's own, as a zip", name, write_for_each)
     if made.contract:
-        _contract(
-            view, made.contract, replace(days, where={"client_id": [client]} if client else {})
-        )
+        whose = {"client_id": [client]} if client else {}
+        _contract(view, made.contract, replace(view.context.selection, where=whose))
     if view.user.may(Role.ADMIN):
         with st.container(horizontal=True):
             _links_to_settings(view, made, client)

@@ -21,6 +21,9 @@ OPENS_IN_ANY_CLIENT = "storage_version 'v1.0.0'"
 # DuckDB runs a PIVOT as several statements.
 QUERIES = (duckdb.StatementType.SELECT, duckdb.StatementType.MULTI)
 
+# With these, a query can read or measure a table without naming it.
+SEES_ANY_TABLE = ("query", "query_table", "estimated_size")
+
 
 def write(gateway: Gateway, path: Path, filled: Collection[str] | None = None) -> None:
     """Writes a new file with a table for each public model, as the gateway's user sees it.
@@ -64,7 +67,8 @@ def answer_to(gateway: Gateway, query: str) -> Iterator[sql.Relation]:
     """Runs a user's query on a copy of the models that it names, and gives its rows."""
     with WorkFolder() as folder:
         models, answer = folder / f"orderlens{SUFFIX}", folder / f"answer{SUFFIX}"
-        write(gateway, models, filled=set(re.findall(r"\w+", query.lower())))
+        words = set(re.findall(r"\w+", query.lower()))
+        write(gateway, models, filled=words if words.isdisjoint(SEES_ANY_TABLE) else None)
         _run_apart(query, models, answer, gateway.build.zone)
         with (
             sql.attached(answer, "read_only") as database,

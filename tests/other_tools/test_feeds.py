@@ -93,6 +93,8 @@ def test_nothing_is_answered_without_a_token(served, token_of):
     [
         ("otiff.csv", 404, "There is no report otiff"),
         ("otif.csv?carier=DHL", 400, "has no dimension carier"),
+        ("otif", 404, "is like /api/report/otif.csv"),
+        ("otif.csv?carrier=dhl", 400, "Write it as DHL"),
         ("otif.csv?route=hill", 400, "has no dimension route"),
         ("otif.csv?by=client_tier", 400, "has no dimension client_tier"),
         ("otif.csv?from=1.3.2026", 400, "is not a day"),

@@ -52,6 +52,8 @@ def test_days_that_a_report_chooses_itself_are_named(owner):
         ({"name": "otif", "where": ["client=A"]}, "has no dimension client"),
         ({"name": "otif", "where": ["A"]}, "DIMENSION=VALUE"),
         ({"name": "otif", "from": "March"}, "valid date"),
+        ({"name": "otif", "where": ["outcome=Late"]}, "Write it as late"),
+        ({"name": "otif", "period": "30", "compare": "year"}, "compares no periods"),
         ({"name": "today", "period": "30"}, "takes no period"),
         ({"name": "service"}, "There is no report service"),
     ],
@@ -65,6 +67,7 @@ def test_an_order_by_its_number_as_somebody_types_it(owner):
     assert answer["in_words"].startswith("Order a2 was late by 2 days.")
     assert pick(answer["order"]["rows"][0], "carrier", "order_value") == ("=UPS", 20)
     assert "like it: a1, a2, a3" in owner.refusal("order", order_id="a")
+    assert "There is an inbound one" in owner.refusal("order", order_id="p1")
     assert "was late by 1 day" in owner.ask("order", order_id="p1", direction="inbound")["in_words"]
 
 
@@ -72,6 +75,18 @@ def test_findings_say_when_nothing_was_selected(owner):
     answer = owner.ask("findings", where=["carrier=DLH"])
     assert answer["findings"] == []
     assert "No order falls within" in answer["notes"][0]
+
+
+def test_no_rows_for_a_value_that_the_data_lacks_are_not_taken_for_no_misses(owner):
+    answer = owner.ask("report", name="orders", where=["outcome=late", "carrier=DLH"])
+    assert answer["rows"] == []
+    assert answer["notes"] == ["Nothing in the data has the carrier DLH. It has: =UPS, DHL."]
+
+
+def test_findings_on_one_client_leave_out_everybodys_stock(sample_workspace):
+    with assistant.in_this_process(sample_workspace) as owner:
+        answers = [owner.ask("findings", where=where) for where in ([], ["client_id=C02"])]
+    assert ["/stock?" in str(each["findings"]) for each in answers] == [True, False]
 
 
 def test_a_long_list_is_refused_unless_its_first_rows_are_asked_for(workspace):

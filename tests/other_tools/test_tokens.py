@@ -72,6 +72,14 @@ def test_a_tables_address_gives_its_rows(two_clients, selection, direction, orde
     assert sorted(row["order_id"] for row in as_dicts(rows)) == orders
 
 
+def test_the_feed_of_a_contract_moves_on_with_its_period(two_clients):
+    two_clients.set(target=[{"measure": "on_time_pct", "target_pct": 95}])
+    two_clients.refresh()
+    app = App(two_clients, "client", "service-level", period="last_month", tab="review")
+    feeds = [each.value for each in app.test.code]
+    assert "/api/report/contract.csv?period=last_month" in feeds
+
+
 def test_a_query_is_stopped_when_its_time_is_up():
     endless = "select max(hash(range)) from range(1e15::bigint)"
     with sql.connect() as connection, refused("takes more than"), sql.time_limit(connection, 0.01):

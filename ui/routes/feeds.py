@@ -24,7 +24,10 @@ MOST_ROWS = 250_000
 HEADERS = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
 # Power BI asks for all its tables at once. The others wait, so that the pages stay quick.
 TURNS = anyio.CapacityLimiter(2)
-NEEDS_TOKEN = "Send a token in the Authorization header, as Bearer or as the password of Basic."
+NEEDS_TOKEN = (
+    "The token is missing, unknown or was removed. Send one in the Authorization header, as Bearer "
+    "or as the password of Basic."
+)
 NOT_READY = "The figures cannot be read just now. An admin can see why in the app."
 
 
@@ -75,7 +78,10 @@ def _token_in(authorization: str) -> str:
 def _csv(workspace: Workspace, account: Account, name: str, parameters: Parameters) -> bytes:
     options = feed_urls.options_in(name, parameters)
     with Gateway.open(workspace, account) as gateway, WorkFolder() as folder:
-        query = report_requests.for_report(gateway, name, options).query(name, *options.by)
+        context = report_requests.for_report(gateway, name, options)
+        # Only for its refusals. A value may have no rows today and some tomorrow.
+        report_requests.absent_values(context, REPORTS[name])
+        query = context.query(name, *options.by)
         with report_requests.counted_rows(gateway, query) as (count, rows):
             if count > MOST_ROWS:
                 raise Refused(
@@ -86,4 +92,12 @@ def _csv(workspace: Workspace, account: Account, name: str, parameters: Paramete
         return (folder / "feed.csv").read_bytes()
 
 
-ROUTE = Route(feed_urls.PATH, _answer, middleware=hosts.ONLY_ALLOWED)
+def _no_such_feed(_request: Request) -> Response:
+    return _refusal(f"A feed's address is like {feed_urls.PATH.format(name='otif')}.", 404)
+
+
+ROUTES = [
+    Route(feed_urls.PATH, _answer, middleware=hosts.ONLY_ALLOWED),
+    # Streamlit would answer with its page, which Excel would load as data.
+    Route("/api/{mistyped:path}", _no_such_feed),
+]

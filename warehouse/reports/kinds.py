@@ -99,6 +99,10 @@ class Report(ABC):
         )
 
     @property
+    def compares_periods(self) -> bool:
+        return self.needs_period_before or bool(self.compared)
+
+    @property
     def takes_budget(self) -> bool:
         return "within_budget" in self.words
 
