@@ -12,7 +12,7 @@ with peers as materialized (
         on stalled_hrs <= stayed
     qualify
         stalled_hrs = 0
-        or count(*) filter (is_learned_from and is_done) over (partition by route_no, stalled_hrs)
+        or sum((is_learned_from and is_done)::integer) over (partition by route_no, stalled_hrs)
         >= 30
 ),
 
