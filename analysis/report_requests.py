@@ -8,7 +8,7 @@ from datetime import date
 from analysis import buying, directions, segments
 from analysis.query_context import Query, QueryContext
 from warehouse import filter_values, periods, reports, sql
-from warehouse.gateway import Gateway
+from warehouse.gateway import OWNER_COLUMNS, Gateway
 from warehouse.metrics.dimensions import Level
 from warehouse.reports.kinds import Report
 from warehouse.selection import Selection
@@ -93,10 +93,9 @@ def absent_values(context: QueryContext, report: Report) -> list[str]:
 
     Nobody looks over what a feed or an assistant gets, so no rows would be taken for no misses.
     """
-    checked = set(report.filters(context.gateway.dimensions)) - set(report.own_columns)
     sentences = []
-    for name in sorted(checked & context.selection.where.keys()):
-        known = segments.values(context, name, is_of_stock=report.level is Level.POSITION)
+    for name in sorted(context.selection.where.keys() & report.filters(context.gateway.dimensions)):
+        known = _values(context, report, name)
         by_spelling = {text.casefold(): value for value in known for text in (known[value], value)}
         for value in context.selection.where[name]:
             if value in known or len(known) == filter_values.MOST_VALUES:
@@ -108,6 +107,20 @@ def absent_values(context: QueryContext, report: Report) -> list[str]:
                 f"It has: {some(list(known), MOST_VALUES_NAMED) or 'none'}."
             )
     return sentences
+
+
+def _values(context: QueryContext, report: Report, name: str) -> dict[str, str]:
+    """Returns the values that a filter on a report can have, each with its name."""
+    dimension = context.gateway.dimensions.get(name)
+    if dimension and (dimension.is_kept or name not in report.own_columns):
+        known = segments.values(context, name, is_of_stock=report.level is Level.POSITION)
+    else:
+        join = report.fact.join_for(name)
+        known = filter_values.in_model(
+            context.gateway, join.model if join else report.fact.view, name
+        )
+    names = directions.clients(context) if name in OWNER_COLUMNS else {}
+    return {value: names.get(value, own_name) for value, own_name in known.items()}
 
 
 def given_up_for_budget(context: QueryContext) -> list[str]:

@@ -36,6 +36,15 @@ def of(gateway: Gateway, name: str, is_of_stock: bool = False) -> dict[str, str]
     return dict(rows)
 
 
+@lru_cache(maxsize=200)
+def in_model(gateway: Gateway, model: str, column: str) -> dict[str, str]:
+    """The values of a column that is no dimension. Each is its own name."""
+    rows = gateway.query(f"""
+        select distinct coalesce({column}::varchar, 'unknown') as value, value from {model}
+        order by value limit {MOST_VALUES}""").fetchall()
+    return dict(rows)
+
+
 def _uses(gateway: Gateway, dimension: Dimension, is_of_stock: bool) -> str:
     """SQL for a `value` and its `name` in each row that has the dimension."""
     column = kept.column_of(dimension)

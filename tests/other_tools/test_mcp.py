@@ -53,6 +53,7 @@ def test_days_that_a_report_chooses_itself_are_named(owner):
         ({"name": "otif", "where": ["A"]}, "DIMENSION=VALUE"),
         ({"name": "otif", "from": "March"}, "valid date"),
         ({"name": "otif", "where": ["outcome=Late"]}, "Write it as late"),
+        ({"name": "suppliers", "where": ["supplier_id=oakline"]}, "Write it as Oakline"),
         ({"name": "otif", "period": "30", "compare": "year"}, "compares no periods"),
         ({"name": "today", "period": "30"}, "takes no period"),
         ({"name": "service"}, "There is no report service"),

@@ -5,11 +5,11 @@ from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from analysis import feed_urls, report_requests
+from analysis import directions, feed_urls, report_requests
 from analysis.query_context import QueryContext
 from tests.pages.running import App
 from tests.workspaces import as_dicts, refused
-from warehouse import sql
+from warehouse import reports, sql
 from warehouse.selection import Selection
 from workspace import accounts, tokens
 from workspace.directions import Direction
@@ -70,6 +70,23 @@ def test_a_tables_address_gives_its_rows(two_clients, selection, direction, orde
     options = feed_urls.options_in("orders", parse_qs(address.query))
     rows = report_requests.for_report(gateway, "orders", options).query("orders").run(gateway)
     assert sorted(row["order_id"] for row in as_dicts(rows)) == orders
+
+
+@pytest.mark.slow
+def test_every_filter_of_every_report_can_be_checked_for_misspellings(sample_workspace):
+    gateway = sample_workspace.gateway()
+    for name, report in reports.REPORTS.items():
+        for column in report.own_columns:
+            options = report_requests.Options(where={column: ["no such value"]})
+            context = report_requests.for_report(gateway, name, options)
+            said = report_requests.absent_values(context, report)
+            # There are too many of these to know them all.
+            assert said or column in ("order_id", "code"), (name, column)
+    by_name = [directions.clients(QueryContext(gateway))["C01"]]
+    options = report_requests.Options(where={"organization_id": by_name})
+    with refused("Write it as C01"):
+        context = report_requests.for_report(gateway, "stock", options)
+        report_requests.absent_values(context, reports.get("stock"))
 
 
 def test_the_feed_of_a_contract_moves_on_with_its_period(two_clients):

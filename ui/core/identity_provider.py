@@ -34,8 +34,8 @@ def client_secret(workspace: Workspace, provider: Sso) -> str:
     secret = passwords.get(workspace, provider.secret_key)
     if not secret:
         raise Refused(
-            "Single sign-on lacks its client secret for this issuer and client_id. Run "
-            "`orderlens secret sso`."
+            "Single sign-on lacks its client secret for this issuer and client_id. The command "
+            "for that is: orderlens secret sso"
         )
     return secret
 

@@ -90,9 +90,8 @@ def _feed(query: Query) -> None:
     if address is None:
         return
     said = (
-        "To keep this up to date in Excel or Power BI, choose From Web there, with the address "
-        "below. Sign in with Basic, and a token as the password. To make one, click your name in "
-        "the sidebar."
+        "Excel or Power BI can keep this up to date from the address below, as the manual shows. "
+        "They need a token. To make one, click your name in the sidebar."
     )
     if query.refinements:
         said += " The feed has the whole report, from which this page makes its table."
