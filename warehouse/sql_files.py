@@ -21,6 +21,7 @@ ORDERS = "src_order_keys"
 INBOUND = "src_inbound"
 # And one that needs this, only if the user adds up a column of their own.
 OWN_AMOUNTS = "src_own_amounts"
+CHECKSUM = "checksum_of_"
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,9 @@ class Model:
     src_clients`. That says that it has no rows unless such a table has some, so a refresh can
     skip it. With `src_orders.customer_key`, some import must have that field. A `per order` model
     without that line needs orders.
+
+    What reads a model that is `compared` runs again only if its rows have come out differently. An
+    export of the whole history touches every partition, and leaves most of them as they were.
     """
 
     name: str
@@ -84,7 +88,26 @@ class Model:
 
     @cached_property
     def reads(self) -> tuple[str, ...]:
-        return tables_in(self.text)
+        """The tables that it reads.
+
+        DuckDB's parser would take a third of a second for all models, at every refresh. A test
+        holds this to what that finds.
+        """
+        code = re.sub(r"--.*|'[^']*'|distinct from", "", self.text)
+        read = re.findall(r"\b(?:from|join)\s+(\w+)\b(?!\()", code)
+        named = r"(?:with|recursive|,)\s+(\w+)(?: \([^()]*\))? (?:as|using key)\b"
+        return tuple(sorted(set(read) - set(re.findall(named, code))))
+
+    @cached_property
+    def checksum(self) -> "Model | None":
+        """For a `compared` model, a model with one row that stands for all of its rows."""
+        if "compared" not in self._declared("model"):
+            return None
+        text = f"""-- model: per partition, stored
+-- needs: {" or ".join(self.needs or [ORDERS])}
+            select any_value(typeof(each_row)), sum(hash(hash(each_row)))::varchar
+            from {self.name} as each_row"""
+        return Model(f"{CHECKSUM}{self.name}", "checks", text)
 
     def _declared(self, what: str) -> list[str]:
         line = re.search(rf"^-- {what}: (.*)$", self.text, re.MULTILINE)

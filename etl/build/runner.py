@@ -49,11 +49,13 @@ class Runner:
         self.columns_key = fingerprint_of(
             sql_files.version(), duckdb.__version__, given.custom_columns
         )
-        self._empty_tables = empty_tables.known(self.columns_key)
+        # The models that are skipped, and the SQL for those whose columns are known.
+        self._empty: dict[str, Table] = {}
+        self._described_as = empty_tables.known(self.columns_key)
         published = builds.current(workspace)
         for last in published.directions if published else []:
             if last.columns_key == self.columns_key:
-                self._empty_tables.update(last.skipped)
+                self._described_as.update(last.skipped)
 
     @classmethod
     @contextmanager
@@ -70,6 +72,9 @@ class Runner:
     def run(self, wanted: Iterable[Model], progress: Progress = unseen) -> None:
         """Takes each step as soon as those that it waits for are done."""
         models = {model.name: model for model in wanted}
+        if len(self.partitions) > 1:
+            checksums = filter(None, [model.checksum for model in models.values()])
+            models |= {each.name: each for each in checksums}
         graph = steps.graph(models, len(self.partitions))
         order, begun = TopologicalSorter(graph), 0
         order.prepare()
@@ -79,8 +84,10 @@ class Runner:
                 order.done(*(step for step in ready if self._take(models[step.model], step)))
             if self._waiting:
                 progress("Building the figures", (begun - len(self._waiting)) / len(graph))
+                self._describe_meanwhile()
                 order.done(*self._publish_next())
         # The order in which tasks end is a matter of chance, and must not show in the build.
+        self.skipped = {name: self._empty[name].query() for name in sorted(self._empty)}
         self.files = dict(sorted(self.files.items()))
 
     def row(self, query: str, scope: Scope | None = None) -> tuple[Any, ...]:
@@ -111,11 +118,21 @@ class Runner:
         # Nothing reads a check that did not run.
         if model.layer == "checks":
             return
-        if model.name not in self._empty_tables:
+        empty = Table(self.columns_key, partial(self._described, model, scope))
+        scope[model.name] = self._empty.setdefault(model.name, empty)
+
+    def _described(self, model: Model, scope: Scope) -> str:
+        if model.name not in self._described_as:
             views = views_for(model.reads, scope)
-            self._empty_tables[model.name] = empty_tables.describe(model.text, views)
-        empty = self.skipped[model.name] = self._empty_tables[model.name]
-        scope[model.name] = Table(empty, lambda: empty)
+            self._described_as[model.name] = empty_tables.describe(model.text, views)
+        return self._described_as[model.name]
+
+    def _describe_meanwhile(self) -> None:
+        """Works out the columns of skipped models for as long as no task has ended."""
+        for table in self._empty.values():
+            if self._workers.has_draft:
+                return
+            table.query()
 
     def _unite_partitions(self, name: str) -> None:
         paths = [self._paths[Step(name, partition)] for partition in range(len(self.partitions))]
@@ -155,7 +172,7 @@ class Runner:
         return self.whole if step.partition is None else self.partitions[step.partition]
 
     def _fingerprint(self, model: Model, scope: Scope) -> str:
-        read = [scope[name].fingerprint for name in model.reads]
+        read = [scope[steps.stands_for(name, model, scope)].fingerprint for name in model.reads]
         return fingerprint_of(self._common, model.text, read)
 
 

@@ -1,9 +1,9 @@
 """The steps of a build, and which must wait for which."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
-from warehouse.sql_files import Model
+from warehouse.sql_files import CHECKSUM, Model
 
 
 class Step(NamedTuple):
@@ -11,6 +11,12 @@ class Step(NamedTuple):
 
     model: str
     partition: int | None
+
+
+def stands_for(read: str, reader: Model, tables: Container[str]) -> str:
+    """Names the table that tells a reader whether what it reads has changed."""
+    checksum = CHECKSUM + read
+    return checksum if checksum in tables and checksum != reader.name else read
 
 
 def graph(models: Mapping[str, Model], partitions: int) -> dict[Step, list[Step]]:
@@ -21,7 +27,8 @@ def graph(models: Mapping[str, Model], partitions: int) -> dict[Step, list[Step]
     }
     steps = {}
     for name, model in models.items():
-        reads = [read for read in model.reads if read in models]
+        reads = [name for read in model.reads for name in {read, stands_for(read, model, models)}]
+        reads = sorted(models.keys() & reads)
         needs = [Step(need, None) for need in model.needs if need in models]
         own = [Step(name, partition) for partition in range(partitions) if name in partitioned]
         for step in own:

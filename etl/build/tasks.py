@@ -63,6 +63,10 @@ class Workers:
         future = pool.submit(write, task, self._zone, self._drafts)
         future.add_done_callback(lambda _: self._ended.put((task, future.result)))
 
+    @property
+    def has_draft(self) -> bool:
+        return not self._ended.empty()
+
     def next_draft(self) -> tuple[Task, Path]:
         """Waits for whichever task ends next."""
         while True:

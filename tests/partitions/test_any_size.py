@@ -201,6 +201,21 @@ def test_an_old_partition_is_redone_for_a_correction_and_when_a_deadline_passes(
     assert three_partitions.by_order()["1"]["days_late"] == 2
 
 
+def test_an_export_of_the_whole_history_redoes_only_the_partitions_that_differ(three_partitions):
+    history = (three_partitions.folder / "export.csv").read_text()
+    before = three_partitions.refresh()
+    three_partitions.add(history.replace("CODE23", "OTHER"))
+    assert rebuilt_partitions(three_partitions, before, "stg_orders") == [0, 1, 2]
+    assert rebuilt_partitions(three_partitions, before, "int_order_stages") == [2]
+    # Two orders that swap a value leave each column as it was.
+    before = three_partitions.refresh()
+    swapped = history.replace("CODE23", "OTHER").replace("CODE12", "?").replace("CODE13", "CODE12")
+    three_partitions.add(swapped.replace("?", "CODE13"))
+    assert rebuilt_partitions(three_partitions, before, "int_order_codes") == [1]
+    codes = three_partitions.report("order_codes", order_id="12")
+    assert [row["code"] for row in codes] == ["CODE13"]
+
+
 def test_a_period_reads_only_the_partitions_with_something_in_it(three_partitions):
     build = three_partitions.refresh()
     assert build.partitions_within(date(2026, 1, 28), date(2026, 2, 28)) == [2]

@@ -256,6 +256,14 @@ def test_inputs_are_found_in_a_comma_join_and_not_in_words():
     assert sql_files.tables_in(query) == ("first", "second", "third")
 
 
+def test_what_a_model_is_taken_to_read_is_what_duckdbs_parser_finds():
+    models = [*MODELS.values(), *(each.model for each in sql_files.checks().values())]
+    models += filter(None, [each.checksum for each in models])
+    assert {each.name: each.reads for each in models} == {
+        each.name: sql_files.tables_in(each.text) for each in models
+    }
+
+
 def test_no_mart_or_report_joins_a_model_that_repeats_its_rows_in_each_partition():
     views = [name for name, model in MODELS.items() if model.layer in ("marts", "exports")]
     for name in sql_files.with_all_they_read([*views, *read_by_reports()]) & MODELS.keys():

@@ -1,6 +1,6 @@
 -- One row per event that has happened, which a start, a schedule or an abort has not.
 -- `arrival` numbers the events as they came.
--- model: per order, view
+-- model: per order, view, compared
 -- key: arrival
 select
     events.company_id,

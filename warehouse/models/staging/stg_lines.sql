@@ -1,5 +1,5 @@
 -- One row per line of an order in `orders`. Its dates and flags are only those that are its own.
--- model: per order, stored
+-- model: per order, stored, compared
 -- key: line_key
 -- needs: src_order_lines or src_receipts
 with by_status as (

@@ -2,7 +2,7 @@
 -- order_key stands for (company_id, order_id) within a build, as numbers join and sort faster.
 -- client_key stands for a client within a company. Orders without one count as one client.
 -- Orders with the same terms_key are alike in all that terms can ask for.
--- model: per order, stored
+-- model: per order, stored, compared
 -- key: order_key
 with with_events as (
     select distinct

@@ -1,5 +1,5 @@
 -- One row per order in `orders`: the fields that are its own, with times as instants.
--- model: per order, stored
+-- model: per order, stored, compared
 -- key: order_key
 with own as (
     select
