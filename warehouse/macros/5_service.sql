@@ -65,9 +65,11 @@ count(is_met) filter (is_met or is_excused is not true);
 create macro net_rate(is_met, is_excused) as
 pct(count(*) filter (is_met), net_judged(is_met, is_excused));
 
+create macro covers_most(covered, judged) as covered > 0 and covered >= coalesce(judged, 0) / 2;
+
 -- Whether OTIF covers at least half of the judged orders. Otherwise on time leads.
 create macro is_mostly_otif(is_otif, outcome) as
-count(is_otif) > 0 and count(is_otif) >= count(*) filter (is_judged(outcome)) / 2;
+covers_most(count(is_otif), count(*) filter (is_judged(outcome)));
 
 -- Whether an order met the leading measure. It is empty for one that is not judged.
 create macro is_met(has_otif, is_otif, outcome) as

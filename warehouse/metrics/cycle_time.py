@@ -39,8 +39,9 @@ STAGE_TIMES = Fact("mart_legs", durations={"hours": "started_instant"}, measures
             sql="pct(measure(total_hrs), sum(measure(total_hrs)) over (partition by outer_segment))"),
 ])
 
-STATE_TIMES = Fact("mart_stays", joins=[joins.NUMBER], durations={"hours": "entered_instant"}, measures=[
-    ORDERS["orders"].with_sql("count(distinct order_key)"),
+STATE_TIMES = Fact("mart_stays", joins=[joins.NUMBER, joins.REPEATS], durations={"hours": "entered_instant"}, measures=[
+    # For each state. Few orders come to one twice, and telling all of them apart would take four times as long.
+    ORDERS["orders"].with_sql("count(*) - count(repeats) + count(distinct if(repeats is null, null, order_key))"),
     STAGE_TIMES["median_hrs"], STAGE_TIMES["p90_hrs"], STAGE_TIMES["total_hrs"], STAGE_TIMES["share_of_time_pct"],
     Measure("stays", COUNT, "Stays", "How often an order entered the state and left it again",
             sql="count(*)"),

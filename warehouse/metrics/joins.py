@@ -25,6 +25,7 @@ REASON = Join(dimensions.REASONS, "miss_reason party is_excused")
 HISTORY = Join("int_order_events", "is_touched has_known_origin", kind="inner")
 STEP_RATES = Join("int_step_rates", "step_minutes is_measured hourly_cost", ("state",))
 OVERLAPS = Join("int_overlapping_work", "overlaps_other_work", ("order_key", "event_no"))
+REPEATS = Join("int_rework", "repeats", ("order_key", "state"))
 PRODUCT = Join(dimensions.PRODUCTS, "product_name", ("client_id", "variant_id"))
 CHANNEL = Join(
     dimensions.CHANNELS, "channel vendor subchannel media_type code codes_discount", kind="inner"

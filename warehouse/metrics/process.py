@@ -2,7 +2,7 @@
 
 from warehouse.metrics import joins
 from warehouse.metrics.columns import COUNT, HOURS, MONEY, NUMBER, PERCENT
-from warehouse.metrics.cycle_time import ORDER_TIMES, STAGE_TIMES
+from warehouse.metrics.cycle_time import ORDER_TIMES, STAGE_TIMES, STATE_TIMES
 from warehouse.metrics.dimensions import Level
 from warehouse.metrics.facts import Fact
 from warehouse.metrics.measures import LOWER, Measure
@@ -41,8 +41,8 @@ EVENTS = Fact("mart_events", Level.EVENT, joins=[joins.NUMBER, joins.STEP_RATES,
             sql=f"count(*) filter (origin = 'Manual' and is_measured and (overlaps_other_work or work_hrs > {LONGEST_WORK_HRS}))"),
 ])
 
-STEPS = Fact("mart_steps", Level.EVENT, joins=[joins.NUMBER], durations={"wait_hrs": "waiting_instant", "work_hrs": "began_instant"}, measures=[
-    ORDERS["orders"].with_sql("count(distinct order_key)"),
+STEPS = Fact("mart_steps", Level.EVENT, joins=[joins.NUMBER, joins.REPEATS], durations={"wait_hrs": "waiting_instant", "work_hrs": "began_instant"}, measures=[
+    STATE_TIMES["orders"],
     STAGE_TIMES["share_of_time_pct"].with_sql(f"pct({_STEP_HOURS}, sum({_STEP_HOURS}) over (partition by outer_segment))"),
     EVENTS["manual_pct"],
     Measure("times", COUNT, "Times", "How often the step was taken",

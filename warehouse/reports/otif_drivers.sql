@@ -1,10 +1,20 @@
 -- Splits the change against the period before into each segment doing better or worse, and the mix
 -- shifting. The effects add up to the change of the total.
-with periods as (
+with tallied as materialized (
+    -- The orders are read once, as all that follows can be told from these few rows.
     select
+        segment, is_otif, outcome,
         due_date >= getvariable('first_day') as is_current,
-        is_mostly_otif(is_otif, outcome) as is_mostly_otif
+        count(*) as tally
     from selected
+    group by all
+),
+
+periods as (
+    select
+        covers_most(sum(tally) filter (is_otif is not null), sum(tally) filter (is_judged(outcome)))
+            as is_mostly_otif
+    from tallied
     group by is_current
 ),
 
@@ -14,11 +24,9 @@ basis as (
 
 judged as (
     select
-        segment,
-        has_otif,
-        due_date >= getvariable('first_day') as is_current,
+        segment, has_otif, is_current, tally,
         is_met(has_otif, is_otif, outcome) as is_met
-    from selected
+    from tallied
     cross join basis
     where is_met is not null
 ),
@@ -27,10 +35,10 @@ counted as (
     select
         segment,
         if(has_otif, 'otif', 'on_time') as measure,
-        count(*) filter (is_current) as orders,
-        count(*) filter (not is_current) as previous_orders,
-        count(*) filter (is_current and is_met) as met,
-        count(*) filter (not is_current and is_met) as previous_met
+        sum(if(is_current, tally, 0))::bigint as orders,
+        sum(if(is_current, 0, tally))::bigint as previous_orders,
+        sum(if(is_current and is_met, tally, 0))::bigint as met,
+        sum(if(not is_current and is_met, tally, 0))::bigint as previous_met
     from judged
     group by segment, has_otif
 ),

@@ -1,12 +1,14 @@
 -- Legs that have been clearly slower since some day: the day that best splits before from after.
 -- Legs are dated by their start. The slowest recent ones are not over, so this understates.
-with days as (
+with days as materialized (
     select
         segment,
         from_stage,
         to_stage,
         started_on,
         count(*) as legs,
+        -- For the medians, which would otherwise read all legs a second time.
+        list(hours) as all_hours,
         avg(ln(hours + 0.1)) as level,
         var_pop(ln(hours + 0.1)) as spread_within
     from selected
@@ -15,7 +17,7 @@ with days as (
 
 splits as (
     select
-        *,
+        * exclude (all_hours),
         count(*) over later as days_after,
         count(*) over leg - days_after as days_before,
         sum(legs) over later as legs_after,
@@ -54,16 +56,17 @@ select
     scored.to_stage,
     scored.started_on as since,
     scored.legs_after::bigint as orders,
-    median(hours) filter (selected.started_on < scored.started_on) as previous_median_hrs,
-    median(hours) filter (selected.started_on >= scored.started_on) as median_hrs,
+    median(hours) filter (days.started_on < scored.started_on) as previous_median_hrs,
+    median(hours) filter (days.started_on >= scored.started_on) as median_hrs,
     median_hrs / nullif(previous_median_hrs, 0) as times_as_long,
     scored.z_score
 from scored
-inner join selected
+inner join days
     on
-        scored.segment is not distinct from selected.segment
-        and scored.from_stage = selected.from_stage
-        and scored.to_stage = selected.to_stage
+        scored.segment is not distinct from days.segment
+        and scored.from_stage = days.from_stage
+        and scored.to_stage = days.to_stage
+cross join unnest(days.all_hours) as legs (hours)
 group by
     scored.segment,
     scored.from_stage,
