@@ -33,7 +33,6 @@ WAITING_COLUMNS = (
     *("order_id", "client_name", "site_name", "carrier", "waiting_in", "waiting_since"),
     *("age_hrs", "is_overdue"),
 )
-MOST_ALERTS = 2
 
 
 def render(view: View) -> None:
@@ -47,8 +46,8 @@ def render(view: View) -> None:
         report = next(filter(context.has_any, readable), "paths")
         cards.nothing_selected(view, report, NEEDS[context.direction])
         return
-    alerts = [finding.sentence for finding in changes.slowdowns(context)[:MOST_ALERTS]]
-    cards.headline(cycle_time.headline(context), alerts, ":material/trending_up:")
+    cards.headline(cycle_time.headline(context))
+    cards.alerts(changes.slowdowns(context), ":material/trending_up:")
     tabs = []
     if goal := cycle_time.goal(context):
         tabs += [

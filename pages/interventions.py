@@ -1,7 +1,6 @@
 """How much is touched by hand, where, by whom, and how do those orders fare?"""
 
 from dataclasses import replace
-from itertools import islice
 
 import streamlit as st
 
@@ -28,7 +27,6 @@ AUTOMATION_COLUMNS = (
     *("state", "cost_by_hand", "previous_cost_by_hand", "hours_by_hand", "previous_hours_by_hand"),
     *("manual_hrs", "manual_events", "previous_manual_events", "manual_pct", "is_routine"),
 )
-MOST_ALERTS = 2
 
 
 def render(view: View) -> None:
@@ -38,8 +36,8 @@ def render(view: View) -> None:
         return
     headline = interventions.headline(context)
     knows_origins = bool(headline.cards)
-    alerts = [finding.sentence for finding in islice(changes.detours(context), MOST_ALERTS)]
-    cards.headline(headline, alerts, ":material/alt_route:")
+    cards.headline(headline)
+    cards.alerts(changes.detours(context), ":material/alt_route:")
     is_admin = view.user.may(Role.ADMIN)
     if not knows_origins:
         has_users = "user_id" in interventions.splits(context)

@@ -24,7 +24,8 @@ def render(view: View) -> None:
     if trend := overview.trend(context, choices.usual_grain(context.selection)):
         charts.show(charts.over_time(trend, 190), "overview_trend")
     st.subheader("What stands out" if view.user.is_limited else "What needs you", anchor=False)
-    found = findings.ranked(context)
+    with st.spinner("Looking through the figures…"):
+        found = findings.ranked(context)
     if not found:
         st.write(
             "No change or difference is clear enough to rule out chance, and no list is waiting."

@@ -1,7 +1,6 @@
 """How much comes back, of which products, and why?"""
 
 from functools import partial
-from itertools import islice
 
 import streamlit as st
 
@@ -27,7 +26,6 @@ LIST_COLUMNS = (
 )
 # What returns are ranked by, with the columns that name a row.
 RANKED = {"variant_id": ("variant_id", "product_name"), "return_reason": ("return_reason",)}
-MOST_ALERTS = 2
 
 
 def render(view: View) -> None:
@@ -35,8 +33,8 @@ def render(view: View) -> None:
     if not (context.has_any("return_list") and returns.has_returns(context)):
         cards.nothing_selected(view, "return_list", NEEDS)
         return
-    alerts = [finding.sentence for finding in islice(often_returned(context), MOST_ALERTS)]
-    cards.headline(returns.headline(context), alerts, ":material/undo:")
+    cards.headline(returns.headline(context))
+    cards.alerts(often_returned(context), ":material/undo:")
     has_products, has_reasons = (returns.knows(context, name) for name in RANKED)
     tabs = [
         Tab("trend", "Trend", _trend, bool(context.over_time("return_rates", "month"))),

@@ -1,12 +1,14 @@
 """A page's opening sentence, its cards, and what it says when it has nothing to show."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import islice
 from typing import Literal
 
 import streamlit as st
 
 from analysis import links
 from analysis.cards import Card, Headline
+from analysis.findings.finding import Finding
 from analysis.words import Sentence
 from ui.core import markdown, url_state
 from ui.core.markdown import safe
@@ -20,16 +22,22 @@ _CHANGE_COLOURS: dict[Better, Literal["normal", "inverse", "off"]] = {
     Better.NEITHER: "off",
 }
 
+MOST_ALERTS = 2
 
-def headline(shown: Headline, alerts: Sequence[Sentence] = (), icon: str | None = None) -> None:
-    """Draws a page's opening sentence, then the alerts, the cards and the remarks."""
+
+def headline(shown: Headline) -> None:
+    """Draws a page's opening sentence, then the cards and the remarks."""
     if shown.sentence:
         answer(shown.sentence)
-    if alerts:
-        st.warning("  \n".join(map(markdown.of, alerts)), icon=icon)
     row(shown.cards)
     if shown.remarks:
         st.caption(safe(" ".join(shown.remarks)))
+
+
+def alerts(found: Iterable[Finding], icon: str) -> None:
+    """Draws a page's first findings. They take longest, and so come after its headline."""
+    if sentences := [markdown.of(each.sentence) for each in islice(found, MOST_ALERTS)]:
+        st.warning("  \n".join(sentences), icon=icon)
 
 
 def answer(sentence: Sentence) -> None:
