@@ -24,16 +24,24 @@ def standing_out(context: QueryContext) -> Iterator[tuple[str, Row]]:
     """For each dimension, the segment that stands out most in the direction of the change."""
     if not context.before():
         return
-    for name in segments.available(context):
-        dimension = context.gateway.dimensions[name]
-        can_explain = dimension.is_searched and not dimension.follows_outcome
-        # A filter on a column in which lines differ would open more orders than were counted.
-        is_mixed = filter_values.is_mixed(context.gateway, name)
-        if can_explain and not is_mixed and len(segments.values(context, name)) <= MOST_SEGMENTS:
+    for name in segments.of_orders(context):
+        if _can_explain(context, name):
             rows = [row for row in context.rows("otif_drivers", name) if "stands_out_pts" in row]
             if len(rows) > 1:
                 furthest = min if rows[0]["total_change_pts"] < 0 else max
                 yield name, furthest(rows, key=lambda row: row["stands_out_pts"])
+
+
+def _can_explain(context: QueryContext, name: str) -> bool:
+    dimension = context.gateway.dimensions[name]
+    return (
+        dimension.is_searched
+        and not dimension.follows_outcome
+        and len(context.selection.where.get(name, ())) != 1
+        # A filter on a column in which lines differ would open more orders than were counted.
+        and not filter_values.is_mixed(context.gateway, name)
+        and 1 < len(segments.values(context, name)) <= MOST_SEGMENTS
+    )
 
 
 def telling_dimension(context: QueryContext) -> str | None:

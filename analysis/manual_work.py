@@ -47,7 +47,7 @@ def comparable(context: QueryContext, columns: Sequence[str]) -> list[str]:
 
 def cost_cards(context: QueryContext) -> list[Card]:
     """Makes the card for the cost of all manual work, if that is known."""
-    now = total(context)
+    now = total(context) if context.has_rows("int_step_rates where hourly_cost is not null") else {}
     if "cost_by_hand" not in now:
         return []
     # The change of a part of the work can point the other way than that of the whole.

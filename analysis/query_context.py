@@ -12,6 +12,7 @@ from warehouse.dimension_sql import OWN
 from warehouse.gateway import Gateway
 from warehouse.metrics.columns import Column
 from warehouse.periods import Span, month_end
+from warehouse.reports.kinds import Summary
 from warehouse.selection import Selection
 from workspace.directions import Direction
 
@@ -159,7 +160,10 @@ class QueryContext:
 
     def total(self, report: str) -> Row:
         """A report's one row, or a list's first. Empty where nothing is selected."""
-        return next(iter(self.rows(report, limit=1)), {})
+        found = reports.get(report)
+        # With at most a row for each currency, the same answer serves those who ask for all.
+        is_short = isinstance(found, Summary) and not found.per
+        return next(iter(self.rows(report, limit=None if is_short else 1)), {})
 
     def total_before(self, report: str) -> Row:
         earlier = self.before()
@@ -194,13 +198,17 @@ class QueryContext:
         rows = f"{found.fact.view} where {found.fact.is_telling}"
         return _has_rows(self.gateway.facing(found.direction), rows)
 
+    def has_rows(self, rows: str) -> bool:
+        """Whether a model, with any condition after it, has rows, whatever is selected."""
+        return _has_rows(self.gateway, rows)
+
     @property
     def has_undated_orders(self) -> bool:
         """Whether any order has no date, whatever is selected.
 
         Few workspaces have any, and counting them reads every order.
         """
-        return _has_rows(self.gateway, "mart_service where due_date is null")
+        return self.has_rows("mart_service where due_date is null")
 
     def count(self, query: Query) -> int:
         return int(self.fetch(query.refined("select count(*) from report")).values[0][0])

@@ -18,6 +18,10 @@ def _at(context: QueryContext, *levels: Level) -> list[str]:
     )
 
 
+def of_orders(context: QueryContext) -> list[str]:
+    return _at(context, Level.ORDER)
+
+
 def order_filters(context: QueryContext) -> list[str]:
     return _at(context, Level.ORDER, Level.LINE, Level.PRODUCT, Level.STEP)
 
@@ -42,7 +46,7 @@ def available(context: QueryContext) -> list[str]:
     known = context.gateway.dimensions
     return [
         name
-        for name in _at(context, Level.ORDER)
+        for name in of_orders(context)
         # Whether one of the user's columns follows from the outcome is only a guess.
         if (known[name].is_kept or not known[name].follows_outcome)
         and len(values(context, name)) > 1

@@ -4,7 +4,8 @@ The reports work out the sizes and z-scores. Each finder holds the bar that thes
 """
 
 from collections.abc import Callable, Iterable
-from itertools import islice
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, islice
 
 from analysis import directions
 from analysis.findings import changes, fines, inbound, misses, partners, returns, to_do
@@ -13,6 +14,7 @@ from analysis.query_context import QueryContext
 from workspace.directions import Direction
 
 Finder = Callable[[QueryContext], Iterable[Finding]]
+AT_ONCE = 2
 # These come first, in this order, however little is at stake.
 URGENT: list[Finder] = [to_do.overdue_orders, to_do.likely_misses, misses.below_target]
 # Each gives its findings largest first, and has this many places at most.
@@ -59,4 +61,9 @@ def ranked(context: QueryContext, with_inbound: bool = True) -> list[Finding]:
 
 
 def _found(finders: dict[Finder, int], context: QueryContext) -> list[Finding]:
-    return [each for finder, most in finders.items() for each in islice(finder(context), most)]
+    def first_findings(finder: Finder) -> list[Finding]:
+        return list(islice(finder(context), finders[finder]))
+
+    # DuckDB plans a query on one core, and so leaves the others to a second finder.
+    with ThreadPoolExecutor(AT_ONCE) as threads:
+        return list(chain.from_iterable(threads.map(first_findings, finders)))

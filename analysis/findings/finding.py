@@ -36,5 +36,9 @@ class Finding:
 
 
 def share_of_orders(context: QueryContext, orders: float) -> float:
-    in_period = context.total("otif").get("orders") or context.total("cohorts").get("orders", 1)
-    return min(orders / int(in_period), 1)
+    for report in ("otif", "cohorts"):
+        # Without its other figures, the report takes a third of the time.
+        counted = context.query(report).refined("select orders from report where orders > 0")
+        for row in context.fetch(counted).rows:
+            return min(orders / int(row["orders"]), 1)
+    return min(orders, 1)

@@ -75,7 +75,7 @@ def unmapped_code(context: QueryContext) -> Iterator[Finding]:
         return
     worth = f", worth {words.money(code['revenue'], currency)}," if "revenue" in code else ""
     orders = counted(code["orders"], "order")
-    if len(context.rows("revenue", limit=2)) > 1:
+    if len(context.rows("revenue")) > 1:
         orders += f" in {currency}" if currency not in (None, UNKNOWN) else " without a currency"
     sentence = [
         "The code ",
