@@ -26,6 +26,9 @@ from benchmarks.bench import Bench
 
 BENCHMARKS = {
     "load": speed.load,
+    "small": speed.small_load,
+    "daily": speed.daily_export,
+    "findings": speed.findings,
     "spelled": speed.spelled_times,
     "reuse": speed.reuse,
     "reports": speed.reports,

@@ -19,7 +19,7 @@ def run(bench: Bench) -> None:
     files = bench.small_sample(SMALL)
     add(small, files)
     add(large, [path for path in files if not path.stem.startswith("order")])
-    compare(times(small), times(large), f"at {SMALL:,} orders", 3)
+    compare(times(small), times(large), f"at {SMALL:,} orders", 2)
 
 
 def compare(small: dict[str, float], large: dict[str, float], against: str, limit: float) -> None:

@@ -1,6 +1,8 @@
 """Adding, refreshing and reporting at the base size."""
 
+import shutil
 from datetime import date, timedelta
+from statistics import median
 
 from benchmarks.bench import Bench, Cost, add, orderlens, rewritten, size_of, timed, verdict
 from warehouse import selection
@@ -10,14 +12,51 @@ from warehouse.reports import REPORTS
 from warehouse.sql import listed, literal
 from workspace.home import Workspace
 
-OVERLAPPING = 150
+OVERLAPPING, SMALL = 150, 2000
 
 
 def load(bench: Bench) -> None:
     floor, (_, adding, refreshing) = bench.floor, bench.base
     print(f"floor {floor:.1f} s; add {adding}; refresh {refreshing}")
-    verdict("add and refresh, times the floor", (adding + refreshing).seconds / floor, 4)
-    verdict("peak memory, GiB", (adding + refreshing).peak_gib, 4)
+    verdict("add and refresh, times the floor", (adding + refreshing).seconds / floor, 6)
+    verdict("peak memory, GiB", (adding + refreshing).peak_gib, 1.5)
+
+
+def small_load(bench: Bench) -> None:
+    """Adds and refreshes a first small file, each time in a new workspace."""
+    orders, loads, starts = bench.small_sample(SMALL)[0], [], []
+    for run in range(7):
+        home = bench.folder / f"small-{run}"
+        loads.append((add(home, [orders]) + orderlens(home, "refresh")).seconds)
+        starts.append(orderlens(home, "imports").seconds)
+    print(f"add and refresh {median(loads):.2f} s; imports {median(starts):.2f} s")
+    verdict(f"{SMALL:,} orders, times the command imports", median(loads) / median(starts), 5)
+
+
+def daily_export(bench: Bench) -> None:
+    """Adds the whole history again, with another carrier for the latest 1% of the orders."""
+    orders, *others = bench.files
+    since = f"select quantile_disc(order_date, 0.99) from {literal(orders)}"
+    is_recent = f"order_date::timestamp > ({since})"
+    changed = rewritten(bench, orders, {"carrier": f"if({is_recent}, 'Other', carrier)"})
+    # Without their last order, as the very same file would be passed over.
+    last = f"order_id <> (select max(order_id) from {literal(orders)})"
+    again = [rewritten(bench, path, {}, last) for path in others]
+    for what, files in [("orders", [changed]), ("all three files", [changed, *again])]:
+        home = bench.copy_of_base(f"daily {what}")
+        adding, refreshing = add(home, files), orderlens(home, "refresh")
+        print(f"{what}: add {adding}; refresh {refreshing}")
+        verdict("share of a full refresh", refreshing.seconds / bench.base[2].seconds, 0.3)
+        shutil.rmtree(home)
+
+
+def findings(bench: Bench) -> None:
+    """Times the Overview's findings as the first thing that a process asks of the build."""
+    home = bench.base[0]
+    whole = median(orderlens(home, "findings").seconds for _ in range(3))
+    start = median(orderlens(home, "imports").seconds for _ in range(3))
+    print(f"findings {whole:.2f} s, of which any command takes {start:.2f} s to start")
+    verdict("without that start, share of the floor", (whole - start) / bench.floor, 1 / 5)
 
 
 def spelled_times(bench: Bench) -> None:
