@@ -206,7 +206,7 @@ def without_accents(text: str) -> str:
 
 @cache
 def _compiled(alias: str) -> re.Pattern[str]:
-    return re.compile(without_accents(_as_regex(alias)))
+    return re.compile(_as_regex(alias))
 
 
 def _as_regex(alias: str) -> str:
@@ -217,9 +217,10 @@ def _as_regex(alias: str) -> str:
     return "|".join("".join(map(_word_as_regex, name.split())) for name in alias.split(","))
 
 
+@cache
 def _word_as_regex(word: str) -> str:
     choices = [
-        _as_regex(WORDS[choice[1:-1]]) if choice.startswith("{") else choice
+        _as_regex(WORDS[choice[1:-1]]) if choice.startswith("{") else without_accents(choice)
         for choice in word.strip("[]").split("/")
     ]
     group = f"(?:{'|'.join(choices)})"
