@@ -36,7 +36,6 @@ BENCHMARKS = {
     "columns": custom_columns.run,
     "pages": pages.run,
     "mining": mining.run,
-    "tasks": history.task_times,
     "overlapping": speed.overlapping,
     "pull": pulling.run,
     "hourly": hourly_pulls.run,

@@ -1,17 +1,11 @@
 """What one more day costs, and a page, as years of the base size pile up behind them."""
 
 import shutil
-from collections import Counter
 from datetime import date, timedelta
 from pathlib import Path
-from threading import Lock
-from unittest.mock import patch
 
 from benchmarks import pages
-from benchmarks.bench import Bench, Cost, add, orderlens, rewritten, size_of, timed, verdict
-from etl.build import tasks
-from etl.build.refresh import refresh
-from warehouse import sql
+from benchmarks.bench import Bench, Cost, add, orderlens, rewritten, size_of, verdict
 from warehouse.catalogue.datasets import DATASETS
 from warehouse.gateway import Gateway
 from warehouse.sql import literal
@@ -46,28 +40,6 @@ def _global_steps(home: Path) -> Cost:
         if len(files) == 1 and len(build.partition_days) > 1:
             (home / "models" / files[0]).unlink()
     return orderlens(home, "refresh")
-
-
-def task_times(bench: Bench) -> None:
-    """Where a full refresh of the base size goes, with one task at a time on one core."""
-    home, seconds = Workspace.open(bench.copy_of_base("tasks")), Counter[str]()
-    for folder in [home.folder("models"), *home.folder("merged").glob("partition-*")]:
-        shutil.rmtree(folder)
-    write = tasks.write
-
-    def timed_write(task: tasks.Task, zone: str, drafts: Path) -> Path:
-        kind = "parts" if task.is_of_partition else "global"
-        with one_at_a_time:
-            seconds[kind] += timed(lambda: write(task, zone, drafts))
-        return drafts / task.name
-
-    one_at_a_time = Lock()
-    sql.connect().execute("set threads = 1")
-    with patch.object(tasks, "write", timed_write):
-        total = timed(lambda: refresh(home))
-    sql.connect().execute("reset threads")
-    print(f"parts {seconds['parts']:.1f} s; global {seconds['global']:.1f} s; ", end="")
-    print(f"cutting the imports and the rest {total - seconds.total():.1f} s")
 
 
 def load(bench: Bench, home: Path, years: int) -> tuple[Cost, Cost]:
