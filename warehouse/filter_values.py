@@ -29,8 +29,9 @@ def of(gateway: Gateway, name: str, is_of_stock: bool = False) -> dict[str, str]
         from (
             select coalesce(value, 'unknown') as value,
                 left(coalesce(min(name), any_value(value), 'unknown'), {LONGEST_NAME}) as name,
-                count(*) as uses
-            from ({uses}) group by 1)
+                sum(uses) as uses
+            -- Counted first, as comparing every row's name would take twice as long.
+            from (select value, name, count(*) as uses from ({uses}) group by all) group by 1)
         qualify row_number() over (order by uses desc, value) <= {MOST_VALUES}
         order by lower(name), value""").fetchall()
     return dict(rows)

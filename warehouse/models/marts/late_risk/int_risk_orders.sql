@@ -4,7 +4,7 @@
 -- model: global, stored
 -- key: order_key, goal_no
 -- needs: int_pending_goals
-with with_goals as (
+with with_goals as not materialized (
     select
         stages.*,
         goal_no,
@@ -22,9 +22,28 @@ sampling as (
     select
         company_id,
         goal_no,
-        1 + count(*) filter (age_sec < 90 * 86400) // 15000 as one_in
+        (1 + count(*) filter (age_sec < 90 * 86400) // 15000)::ubigint as one_in
     from with_goals
     group by company_id, goal_no
+),
+
+-- Picked by their keys alone, so that only these few orders are joined in full.
+picked as materialized (
+    select
+        order_key, goal_no,
+        bool_or(is_pending) as is_asked_about,
+        bool_or(not is_pending) as is_sampled
+    from (
+        select order_key, goal_no, false as is_pending
+        from stg_order_keys
+        inner join sampling using (company_id)
+        where is_in_orders and hash(order_id) % one_in = 0
+        union all
+        select order_key, goal_number(promise_basis) as goal_no, true as is_pending
+        from int_order_verdicts
+        where outcome = 'pending'
+    ) as either
+    group by order_key, goal_no
 ),
 
 chosen as (
@@ -32,18 +51,16 @@ chosen as (
         with_goals.*,
         order_id,
         supplier_id,
-        verdicts.outcome = 'pending' and goal_no = goal_number(promise_basis) as is_asked_about,
-        age_sec < 400 * 86400 and hash(order_id) % one_in = 0
+        is_asked_about,
+        age_sec < 400 * 86400 and is_sampled
         and if(is_to_ship, is_shipping_recorded, is_delivery_recorded)
         -- Nothing can be learned from one that is done, if nothing says when.
         and (done_at is not null or (delivered_at is null and status_stage_no < goal_no))
         and int_outlier_orders.order_key is null
         and int_finished_orders.order_key is null as is_learned_from
     from with_goals
-    inner join sampling using (company_id, goal_no)
+    inner join picked using (order_key, goal_no)
     inner join (select order_key, order_id, supplier_id from stg_order_keys) as numbers
-        using (order_key)
-    inner join (select order_key, outcome, promise_basis from int_order_verdicts) as verdicts
         using (order_key)
     left join int_outlier_orders using (order_key)
     left join int_finished_orders using (order_key)
