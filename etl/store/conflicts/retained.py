@@ -24,7 +24,12 @@ def rows(connection: sql.Connection, record: Import, candidates: Candidates) -> 
             coalesce(list(field) filter (is_across), []) as across,
             coalesce(list(field) filter (is_newer and {candidates.has_times}), []) as newer
         from compared where {verdicts.is_retained(record.precedence)} group by all""")
-    return {name: _rows(connection, record, name) for name in datasets_of(record)}
+    # Nothing stays of most exports, and DuckDB would still read all the rows of both sides.
+    has_any = sql.value(connection, "select exists (from retained)")
+    return {
+        name: f"from ({_rows(connection, record, name)}) where {has_any}"
+        for name in datasets_of(record)
+    }
 
 
 def _rows(connection: sql.Connection, record: Import, dataset: str) -> str:
