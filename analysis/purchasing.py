@@ -1,5 +1,6 @@
 """The purchase orders that were placed here: how they stand, and what stands on them."""
 
+import re
 from dataclasses import dataclass
 
 from analysis import words
@@ -121,6 +122,11 @@ class Document:
         return f"Purchase order {self.po_id}"
 
 
+def _names(place: str, shop: str) -> bool:
+    """Whether a place of delivery names a shop, which `Dock 12` does not for the shop 1."""
+    return bool(re.search(rf"(?<!\w){re.escape(shop)}(?!\w)", place))
+
+
 def document(context: QueryContext, po_id: str) -> Document:
     query = lines(context, po_id)
     rows = context.fetch(query).rows
@@ -147,7 +153,7 @@ def document(context: QueryContext, po_id: str) -> Document:
         first["po_id"],
         all(row["po_status"] == "cancelled" for row in rows),
         context.gateway.build.is_sample,
-        sum(shop in first.get("deliver_to", "") for (shop,) in shops.fetchall()) > 1,
+        sum(_names(first.get("deliver_to", ""), shop) for (shop,) in shops.fetchall()) > 1,
         [(label, text) for label, text in heading.items() if text],
         rows,
         dict(context.fetch(summed).values) if all("cost" in row for row in rows) else {},

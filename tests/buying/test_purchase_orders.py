@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from analysis import buying
+from analysis import buying, purchasing
 from analysis.query_context import QueryContext
 from etl import drafts, purchase_orders
 from tests import documents
@@ -124,6 +124,14 @@ def test_placed_orders_are_judged_and_measured_but_not_by_a_receipt_without_a_da
     assert round(acme["on_time_pct"]) == 33 and brit["in_full_pct"] is None
     assert workspace.total("positions", variant_id="V")["lead_days"] == 16
     assert workspace.report("otif") == []
+
+
+def test_an_order_for_one_dock_does_not_tell_the_supplier_of_the_shops(workspace):
+    sell(workspace, {"NUT/1": 1, "NUT/2": 2})
+    count(workspace, 0, {"NUT/1": 0, "NUT/2": 0})
+    purchase(workspace, "place", "--supplier", "unknown", "--deliver-to", "Dock 12")
+    printed = purchasing.document(QueryContext(workspace.gateway()), "OL-0001")
+    assert not printed.has_several_places
 
 
 def test_an_order_is_printed_received_in_part_and_closed(workspace, tmp_path):
