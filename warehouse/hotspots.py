@@ -12,7 +12,7 @@ from pathlib import Path
 from warehouse import filter_values, sql
 from warehouse.catalogue import kept
 from warehouse.gateway import Gateway
-from warehouse.metrics.dimensions import NAMES, PRODUCTS, ROWS_OF_ORDERS, UNKNOWN, Level
+from warehouse.metrics.dimensions import NAMES, ORDERS, PRODUCTS, ROWS_OF_ORDERS, UNKNOWN, Level
 from warehouse.periods import Span
 
 NAME = "hotspots"
@@ -45,23 +45,26 @@ class _Search:
 
 def searched(gateway: Gateway) -> list[str]:
     """The dimensions in which orders differ. A query needs at least one."""
-    sizes = {name: len(filter_values.of(gateway, name)) for name in _at(gateway, Level.ORDER)}
+    sizes: dict[str, int] = {}
+    for mart, names in _by_mart(gateway, Level.ORDER).items():
+        rows = mart if mart == ORDERS else f"{ORDERS} left join {mart} using (order_key)"
+        sizes |= _sizes(gateway, rows, tuple(names))
     return _simplest_first(sizes) or ["client_id"]
 
 
 def _of_products(gateway: Gateway) -> list[str]:
-    names = _at(gateway, Level.PRODUCT)
+    names = [name for names in _by_mart(gateway, Level.PRODUCT).values() for name in names]
     # The empty row stands for the products that no file describes.
     rows = f"(from {PRODUCTS} union all by name select null as client_id)"
     return [*_simplest_first(_sizes(gateway, rows, tuple(names))), "variant_id"]
 
 
-def _at(gateway: Gateway, level: Level) -> list[str]:
-    return [
-        name
-        for name, dimension in gateway.dimensions.items()
-        if level in dimension.levels and not (name in NAMES or dimension.follows_outcome)
-    ]
+def _by_mart(gateway: Gateway, level: Level) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name, dimension in gateway.dimensions.items():
+        if level in dimension.levels and not (name in NAMES or dimension.follows_outcome):
+            found.setdefault(dimension.source, []).append(name)
+    return found
 
 
 @lru_cache(maxsize=200)
