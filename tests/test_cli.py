@@ -58,7 +58,7 @@ def test_accounts(workspace):
     )
     workspace.run("user", "access", "client", "--role", "viewer", "--client", "B")
     assert workspace.printed("user", "list") == [
-        {"name": "client", "role": "viewer", "clients": "B"}
+        {"name": "client", "role": "viewer", "clients": "B", "email": ""}
     ]
     workspace.add(ORDERS, mapping={"order_id": ["Nr"]})
     workspace.refresh()
