@@ -46,7 +46,8 @@ def _load(bench: Bench, url: str) -> None:
 
 
 def _type_of(name: str) -> str:
-    kind = FIELDS[name].kind
+    # The sample also has a column that is no field.
+    kind = FIELDS[name].kind if name in FIELDS else Kind.TEXT
     if kind.is_time:
         return "date" if name.startswith("promised") else "timestamp"
     return "text" if kind is Kind.TEXT else "numeric"
