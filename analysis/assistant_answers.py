@@ -44,7 +44,7 @@ def _options_of(report: Report) -> list[str]:
         "period": report.dated_by,
         "compare": report.compares_periods,
         "clock": report.durations,
-        "direction": report.is_about_orders and not report.direction,
+        "direction": report.takes_direction,
         "budget": report.takes_budget,
     }
     return [option for option, is_taken in takes.items() if is_taken]

@@ -30,7 +30,7 @@ def of(query: Query) -> str | None:
         options["compare"] = "year"
     options["by"] = query.by or None
     options["clock"] = "working" if selection.counts_working_hours and report.durations else None
-    if report.is_about_orders and not report.direction and query.direction is Direction.INBOUND:
+    if report.takes_direction and query.direction is Direction.INBOUND:
         options["direction"] = Direction.INBOUND.value
     options["budget"] = selection.budget if report.takes_budget else None
     given = {key: value for key, value in options.items() if value is not None}

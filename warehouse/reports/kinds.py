@@ -103,6 +103,10 @@ class Report(ABC):
         return self.needs_period_before or bool(self.compared)
 
     @property
+    def takes_direction(self) -> bool:
+        return self.is_about_orders and not self.direction
+
+    @property
     def takes_budget(self) -> bool:
         return "within_budget" in self.words
 
