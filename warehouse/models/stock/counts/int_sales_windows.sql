@@ -44,14 +44,10 @@ select
     on_day as window_end,
     days_covered,
     max(sold_on) over by_day as last_sold_on,
-    sum(quantity) over (by_day range between interval 6 days preceding and current row) as sold_7d,
-    sum(quantity)
-        over (by_day range between interval 27 days preceding and current row)
-        as sold_28d,
-    sum(quantity)
-        over (by_day range between interval 29 days preceding and current row)
-        as sold_30d,
-    sum(quantity) over (by_day range between interval 89 days preceding and current row) as sold_90d
+    sum(quantity) over (by_day range between 6 preceding and current row) as sold_7d,
+    sum(quantity) over (by_day range between 27 preceding and current row) as sold_28d,
+    sum(quantity) over (by_day range between 29 preceding and current row) as sold_30d,
+    sum(quantity) over (by_day range between 89 preceding and current row) as sold_90d
 from timeline
 window by_day as (partition by position_key order by on_day)
 qualify snapshot_date is not null

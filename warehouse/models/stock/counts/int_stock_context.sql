@@ -23,6 +23,23 @@ built_in as (
     select position_key, -1 as run, forecast_30d, forecast_confidence, forecast_source
     from int_stock_now
     where forecast_source in ('sales', 'borrowed')
+),
+
+-- An as-of join would sort all the counts, with all their columns.
+margins as (
+    select
+        *,
+        lead(known_from, 1, date 'infinity') over (partition by position_key order by known_from)
+            as replaced_on
+    from int_margins
+),
+
+-- This join holds one side in memory, so it comes before those that make the rows wide.
+stock as (
+    select int_counts.*, sales.* exclude (position_key, snapshot_date)
+    from int_counts
+    left join int_sales_windows as sales using (position_key, snapshot_date)
+    where is_recent and first_uom is not distinct from last_uom
 )
 
 select
@@ -38,7 +55,7 @@ select
         stock.sellable_stock - if(stock.is_latest, coalesce(latest.expiring_qty, 0), 0),
         stock.current_stock - stock.unavailable_qty,
         stock.days_of_supply,
-        if(sold_28d > 1e-6, sold_28d / sales.days_covered, null)
+        if(sold_28d > 1e-6, sold_28d / days_covered, null)
     ) as days_of_cover,
     coalesce(margins.gross_margin_pct, products.list_margin_pct) as gross_margin_pct,
     if(window_end is null, null, sell_through(sold_7d, stock.current_stock)) as sell_through_7d,
@@ -47,7 +64,7 @@ select
     case
         when stock.is_latest then coalesce(latest.is_aged, false)
         else coalesce(
-            coalesce(stock.snapshot_date - stock.last_sale_date, window_end - sales.last_sold_on)
+            coalesce(stock.snapshot_date - stock.last_sale_date, window_end - last_sold_on)
             >= aged_stock_threshold_days,
             false
         )
@@ -66,11 +83,9 @@ select
     products.lead_time_days,
     stock.created_at::timestamp as created_at,
     stock.updated_at::timestamp as updated_at
-from int_counts as stock
+from stock
 cross join set_stock
 inner join products on stock.position_key = products.position_key
-left join int_sales_windows as sales
-    on stock.position_key = sales.position_key and stock.snapshot_date = sales.snapshot_date
 left join int_file_forecasts as given
     on stock.position_key = given.position_key and stock.snapshot_date = given.snapshot_date
 left join int_stock_now as latest on stock.position_key = latest.position_key
@@ -79,6 +94,7 @@ left join built_in
         stock.position_key = built_in.position_key
         and if(stock.is_latest, -1, greatest(products.end_day - stock.snapshot_date + 6, 0) // 7)
         = built_in.run
-asof left join int_margins as margins
-    on stock.position_key = margins.position_key and stock.snapshot_date >= margins.known_from
-where stock.is_recent and stock.first_uom is not distinct from stock.last_uom
+left join margins
+    on
+        stock.position_key = margins.position_key
+        and stock.snapshot_date >= known_from and stock.snapshot_date < replaced_on
