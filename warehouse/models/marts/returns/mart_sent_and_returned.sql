@@ -6,10 +6,8 @@ with both_sides as (
     select
         sent.* exclude (line_key),
         'unknown' as return_reason,
-        false as is_return,
-        orders.currency
+        false as is_return
     from int_sent_units as sent
-    left join int_order_verdicts as orders using (order_key)
     -- Without any returns of a client in the data, nothing says that none came back.
     where sent.client_id in (select known.client_id from int_return_clients as known)
     union all by name
