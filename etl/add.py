@@ -282,6 +282,8 @@ def _store(batch: Batch, counts: dict[str, tuple[int, int]]) -> None:
             removal.delete_removed_rows(log)
         import_stats.recorded(connection, log, batch.config.zone)
         imports = log.imports()
+        if batch.retains_nothing:
+            merge.cache_no_retained_rows(connection, log, record, batch.config.zone)
         for name in record.tables:
             merged = merge.table(
                 log, imports, datasets.MERGED[name], batch.config.zone, record.direction

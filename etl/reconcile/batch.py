@@ -46,6 +46,8 @@ class Batch:
     has_set_aside: bool = False
     # In words, the open orders that have fallen off the old end of a pull's query.
     left_behind: str | None = None
+    # Whether the file was compared with stored values, and none of them stays in its place.
+    retains_nothing: bool = False
 
     @property
     def dataset(self) -> Dataset:

@@ -49,6 +49,9 @@ def reconcile(batch: Batch) -> None:
     else:
         _decide(batch, found, precedence, given)
         record.precedence = precedence
+        batch.retains_nothing = not _candidates_where(
+            batch, found, verdicts.is_retained(precedence)
+        )
         _report_on_file(batch, found, precedence)
 
 

@@ -58,6 +58,24 @@ def orders_with_lines(
     return found
 
 
+def cache_no_retained_rows(connection: sql.Connection, log: Log, record: Import, zone: str) -> None:
+    """Spares merging the comparison of an import which is known to leave no stored value alone."""
+    imports = [each for each in log.imports() if each.direction is record.direction]
+    cache = _RetainedRows(log, imports, zone, Keys.of(log, imports, record.direction))
+    for name, rows in _compared_rows(log, record).items():
+        cache.save(
+            connection, record, name, f"select *, false as is_left_out from ({rows}) limit 0"
+        )
+
+
+def _compared_rows(log: Log, record: Import) -> dict[str, str]:
+    """By dataset, SQL for the import's rows that can conflict, with the merged table's columns."""
+    return {
+        name: merge_columns.widened(DATASETS[name], log.rows(record, name), record)
+        for name in comparison.datasets_of(record)
+    }
+
+
 @dataclass(frozen=True)
 class _RetainedRows:
     """The cache of the rows in which an import leaves stored values alone. See conflicts/."""
@@ -77,10 +95,7 @@ class _RetainedRows:
         assert record.precedence
         log, zone, tables = self.log, self.zone, self.log.tables(record)
         earlier = [each for each in self.imports if each.position < record.position]
-        new = {
-            name: merge_columns.widened(DATASETS[name], tables[name][1], record)
-            for name in comparison.datasets_of(record)
-        }
+        new = _compared_rows(log, record)
         with sql.workbench(zone) as (connection, _):
             found = candidates.of(connection, log, zone, record, tables, earlier, record.precedence)
             some = next(iter(new.values()))
@@ -88,9 +103,12 @@ class _RetainedRows:
             config = settings.load(log.workspace).facing(record.direction)
             comparison.compare(connection, config, record, found, old, new)
             for name, rows in retained.rows(connection, record, found).items():
-                target = self.path(record, name)
-                assert target
-                sql.publish_parquet(connection, rows, target, log.workspace)
+                self.save(connection, record, name, rows)
+
+    def save(self, connection: sql.Connection, record: Import, dataset: str, rows: str) -> None:
+        target = self.path(record, dataset)
+        assert target
+        sql.publish_parquet(connection, rows, target, self.log.workspace)
 
     @cached_property
     def _names(self) -> dict[int, str]:
