@@ -11,9 +11,17 @@ def known(_columns_key: str) -> dict[str, str]:
     return {}
 
 
-def describe(query: str, views: dict[str, str]) -> str:
-    """Has DuckDB work out the query's columns, without running it."""
-    with sql.connect() as connection:
-        columns = connection.execute(f"{sql.temp_views(views)} describe {query}").fetchall()
-    nulls = sql.listed(f"null::{kind} as {sql.identifier(name)}" for name, kind, *_ in columns)
-    return f"select {nulls} limit 0"
+class Describer:
+    """Has DuckDB work out the columns of one build's queries, without running them."""
+
+    def __init__(self) -> None:
+        self._connection = sql.connect()
+        # A table has the same columns in every partition, so its view is made only once.
+        self._views: set[str] = set()
+
+    def empty_table(self, query: str, views: dict[str, str]) -> str:
+        new = {name: text for name, text in views.items() if name not in self._views}
+        columns = self._connection.execute(f"{sql.temp_views(new)} describe {query}").fetchall()
+        self._views.update(new)
+        nulls = sql.listed(f"null::{kind} as {sql.identifier(name)}" for name, kind, *_ in columns)
+        return f"select {nulls} limit 0"

@@ -52,6 +52,7 @@ class Runner:
         # The models that are skipped, and the SQL for those whose columns are known.
         self._empty: dict[str, Table] = {}
         self._described_as = empty_tables.known(self.columns_key)
+        self._describer = empty_tables.Describer()
         published = builds.current(workspace)
         for last in published.directions if published else []:
             if last.columns_key == self.columns_key:
@@ -124,7 +125,7 @@ class Runner:
     def _described(self, model: Model, scope: Scope) -> str:
         if model.name not in self._described_as:
             views = views_for(model.reads, scope)
-            self._described_as[model.name] = empty_tables.describe(model.text, views)
+            self._described_as[model.name] = self._describer.empty_table(model.text, views)
         return self._described_as[model.name]
 
     def _describe_meanwhile(self) -> None:

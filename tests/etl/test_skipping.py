@@ -95,7 +95,7 @@ def test_another_process_takes_the_columns_from_the_last_build(workspace):
     workspace.add(ORDERS)
     first = workspace.refresh()
     empty_tables.known.cache_clear()
-    with patch.object(empty_tables, "describe", side_effect=AssertionError):
+    with patch.object(empty_tables.Describer, "empty_table", side_effect=AssertionError):
         assert workspace.refresh().skipped == first.skipped
 
 
