@@ -5,14 +5,18 @@
 -- key: order_key
 -- needs: src_orders.customer_key
 with orders as (
-    select
-        order_key, company_id, order_id, client_id, customer_key, placed_at,
-        min(placed_at) over (partition by client_id, customer_key) as first_at
+    select order_key, company_id, order_id, client_id, customer_key, placed_at
     from (select order_key, customer_key from stg_orders) as customers
     inner join stg_order_keys using (order_key)
     inner join (select order_key, placed_at, is_cancelled from int_order_stages) as stages
         using (order_key)
     where customer_key is not null and is_cancelled is not true
+),
+
+beginnings as (
+    select client_id, customer_key, min(placed_at) as first_at
+    from orders
+    group by client_id, customer_key
 )
 
 select
@@ -21,5 +25,6 @@ select
     ) as order_key,
     (min(placed_at) filter (placed_at > first_at))::date as next_order_on
 from orders
+inner join beginnings using (client_id, customer_key)
 group by client_id, customer_key
 order by order_key

@@ -10,16 +10,6 @@ with misses as (
     where has_missed
 ),
 
-states as (
-    select order_key, reason_no
-    from int_events
-    inner join int_reason_states using (spelling)
-    union
-    select order_key, reason_no
-    from stg_statuses_so_far
-    inner join int_reason_states using (spelling)
-),
-
 by_rule as (
     select
         order_key,
@@ -27,7 +17,7 @@ by_rule as (
     from misses
     inner join set_reasons
         on if(needs_leaving_on_time, has_left_on_time, state_pattern is not null)
-    left join states using (order_key, reason_no)
+    left join int_order_reason_states as states using (order_key, reason_no)
     where state_pattern is null or states.order_key is not null
     group by order_key
 )

@@ -1,6 +1,6 @@
 -- One row per order with kept columns: the value that it has, or that all its lines or events have.
 -- The user's amounts, whose names begin with kept__, are in stg_order_amounts.
--- model: per order, view
+-- model: per order, view, compared
 -- key: company_id, order_id
 with kept_rows as (
     select company_id, order_id, 1 as source_no, columns('^kept_([^_]|$)')
