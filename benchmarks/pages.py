@@ -4,6 +4,7 @@ import logging
 from pathlib import Path
 from statistics import median
 from types import SimpleNamespace
+from unittest.mock import patch
 
 from benchmarks.bench import Bench, add, orderlens, timed, verdict
 from warehouse.metrics.dimensions import Level
@@ -31,20 +32,27 @@ def compare(small: dict[str, float], large: dict[str, float], against: str, limi
 
 def times(folder: Path) -> dict[str, float]:
     """For each page on orders, on the last 90 days."""
-    from analysis import query_context
+    from analysis import findings
     from pages import PAGES
-    from tests.pages.running import App
 
     logging.disable(logging.WARNING)
     orderlens(folder, "refresh")
     workspace = SimpleNamespace(home=Workspace.open(folder))
     accounts.add(workspace.home, "admin", "a long password", accounts.Role.ADMIN)
-    found = {}
-    for page in [page for page in PAGES if page.about is Level.ORDER]:
-        app, runs = App(workspace, "admin", page.path), []
-        for site in SITES:
-            query_context._fetch.cache_clear()
-            app.widget("multiselect", "Site").set_value([site])
-            runs.append(timed(app.run))
-        found[page.path] = median(runs)
+    paths = [page.path for page in PAGES if page.about is Level.ORDER]
+    found = {path: _seconds(workspace, path) for path in paths}
+    with patch.object(findings, "ranked", return_value=[]):
+        found["overview up to its findings"] = _seconds(workspace, "overview")
     return found
+
+
+def _seconds(workspace: SimpleNamespace, path: str) -> float:
+    from analysis import query_context
+    from tests.pages.running import App
+
+    app, runs = App(workspace, "admin", path), []
+    for site in SITES:
+        query_context._fetch.cache_clear()
+        app.widget("multiselect", "Site").set_value([site])
+        runs.append(timed(app.run))
+    return median(runs)
