@@ -53,7 +53,8 @@ def fill(workspace):
         2-1,R1,A,1,2026-03-05,2026-03-07
         2-1,R1,B,1,2026-03-05,2026-03-06
         2-2,R2,A,1,2026-03-05,2026-03-06
-        2-2,R2,B,1,2026-03-05,"""
+        2-2,R2,B,1,2026-03-05,
+        2-3,R3,A,1,2026-04-09,"""
     workspace.add(returns, "returns")
     workspace.user("beta", "viewer", "BETA")
     workspace.refresh("2026-04-10 12:00")
@@ -84,6 +85,23 @@ def test_what_waits_too_long_has_missed_and_a_month_without_times_is_not_judged(
     assert f"The rate is {april['actual_pct']:.1f}%" in MANUAL
     returns = agreed.report("contract", measure="returns_processed_pct")[2]
     assert pick(returns, "actual_pct", "is_met", "credit") == (50, False, None)
+
+
+def test_a_file_of_returns_that_is_older_than_the_orders_gives_no_miss(run_model):
+    of_acme = {"client_id": "ACME", "is_among_orders": False}
+    returns = [
+        {"order_id": "1", "returned_at": "2026-03-02 09:00", "processed_at": "2026-03-03 09:00"},
+        {"order_id": "2", "returned_at": "2026-03-20 09:00"},
+        {"order_id": "3", "returned_at": "2026-03-30 09:00"},
+    ]
+    (march,) = run_model(
+        "mart_timed_months",
+        {"target": [{"client_id": "ACME"} | RETURNS]},
+        stg_returns=[of_acme | each for each in returns],
+        int_client_now=[{"client_id": "ACME", "now_at": "2026-04-20 12:00"}],
+        mart_client_targets=[{"client_id": "ACME"} | RETURNS],
+    )
+    assert pick(march, "met_count", "judged_count", "is_over") == (1, 2, False)
 
 
 def test_a_contract_is_of_whole_months_and_a_viewer_gets_their_own(agreed):
@@ -259,16 +277,22 @@ def test_every_measure_and_credit_agrees_with_a_plain_replay(workspace):
     for number in range(1600):
         row, due, counts = drawn_order(chance, number)
         orders.append(row)
-        for measure, rows in timed.items():
+        for rows in timed.values():
             arrived = datetime(due.year, due.month, due.day, 9, 30)
             done = arrived + timedelta(hours=chance.randrange(60))
             done = done if done <= now and chance.random() < 0.9 else None
-            limit = arrived + timedelta(hours=targets[None, measure]["within_hours"])
             rows.append((number, row[1], arrived, done))
-            if done or now > limit:
-                counts[measure] = (bool(done) and done <= limit, 1)
         for measure, pair in counts.items():
             sums[row[1], due.replace(day=1), measure].append(pair)
+    latest_return = {}
+    for _, client, arrived, done in timed["returns_processed_pct"]:
+        latest_return[client] = max(done or arrived, latest_return.get(client, arrived))
+    for measure, rows in timed.items():
+        for _, client, arrived, done in rows:
+            limit = arrived + timedelta(hours=targets[None, measure]["within_hours"])
+            if done or (now if measure == "put_away_pct" else latest_return[client]) > limit:
+                is_met = bool(done) and done <= limit
+                sums[client, arrived.date().replace(day=1), measure].append((is_met, 1))
     workspace.set(target=list(targets.values()), reason=EXCUSES)
     header = "order_id,client_id,variant_id,promised_date,ship_date,units_ordered,units_picked"
     workspace.add(lines(f"{header},is_accurate,miss_reason", orders))

@@ -20,18 +20,32 @@ whole_returns as (
     group by company_id, client_id, order_id, return_id, returned_at
 ),
 
+-- A file of returns may be older than the orders, and cannot show what was processed since.
+returns_known as (
+    select client_id, max(greatest(returned_at, processed_at)) as latest_at
+    from stg_returns
+    where not is_among_orders
+    group by client_id
+),
+
 arrivals as (
-    select client_id, 'put_away_pct' as measure, arrived_at, done_at, now_at from mart_put_aways
+    select
+        client_id, 'put_away_pct' as measure, arrived_at, done_at, now_at,
+        now_at as known_until
+    from mart_put_aways
     union all
-    select client_id, 'returns_processed_pct' as measure, arrived_at, done_at, now_at
+    select
+        client_id, 'returns_processed_pct' as measure, arrived_at, done_at, now_at,
+        least(now_at, latest_at) as known_until
     from whole_returns
     inner join client_nows using (client_id)
+    inner join returns_known using (client_id)
 ),
 
 judged as (
     select
         *,
-        is_done_within(arrived_at, done_at, now_at, within_hours) as is_in_time
+        is_done_within(arrived_at, done_at, known_until, within_hours) as is_in_time
     from arrivals
     inner join mart_client_targets using (client_id, measure)
 )
