@@ -21,7 +21,7 @@ from workspace.errors import Refused
 MOST_WORDS_LISTED = 5
 # Leaving out a position for this would do more harm than going without it.
 EMPTY_IF_UNREADABLE = ("last_sale_date",)
-# By field: a file whose rates are all this high is as unlikely as one whose rates are all below 1%.
+# By field: a rate this high is as unlikely as a file whose rates are all below 1%.
 SELDOM_FROM_PCT = {"commission_pct": 50}
 EXPECTED = {
     Kind.TIME: "a date",
@@ -202,16 +202,16 @@ def _number(
     name, kind = field.name, field.kind
     number, warnings = f"{name}_read.{mark}", []
     if kind in (Kind.PERCENT, Kind.SHARE):
-        smallest, largest = sql.row(
+        largest = sql.value(
             connection,
-            f"""select min(nullif(abs({mark}), 0)), max(abs({mark})) from numbers
+            f"""select max(abs({mark})) from numbers
             where not is_percent and cell in (select {name} from texts)""",
         )
         # A spreadsheet holds a cell that shows 45% as 0.45.
         is_fraction = largest is not None and largest <= 1 and 100 * largest < field.limit
-        if is_fraction and smallest and 100 * smallest >= SELDOM_FROM_PCT.get(name, field.limit):
+        if is_fraction and 100 * largest >= SELDOM_FROM_PCT.get(name, field.limit):
             raise Refused(
-                f"A {name} of {smallest:g} could be {100 * smallest:g}% or {smallest:g}%. "
+                f"A {name} of {largest:g} could be {100 * largest:g}% or {largest:g}%. "
                 "Write the rates with a percent sign, and save the file as CSV."
             )
         percent = f"if({name}_read.is_percent, {number}, {number} * {100 if is_fraction else 1})"

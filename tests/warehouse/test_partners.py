@@ -322,5 +322,5 @@ def test_a_list_of_fees_is_told_from_sales_and_purchases(workspace, header, name
 
 
 def test_commissions_that_could_be_half_or_half_a_percent_are_refused(workspace):
-    with refused("0.5 could be 50% or 0.5%"):
-        workspace.read("code,channel,commission_pct\nA,Pod,0.5\nB,Pod,0.75\nC,Pod,0")
+    with refused("0.75 could be 75% or 0.75%"):
+        workspace.read("code,channel,commission_pct\nA,Pod,0.25\nB,Pod,0.75\nC,Pod,0")
