@@ -56,8 +56,15 @@ def apply_budget(gateway: Gateway, chosen: Selection, by: str) -> None:
 
 
 def discard(gateway: Gateway, chosen: Selection, by: str) -> None:
-    """Takes back the typed quantities and the budget of the chosen products."""
-    _replace(gateway, _products(gateway, chosen), [TYPED, BUDGET], [], by)
+    """Takes back the typed quantities and the budget of the chosen products.
+
+    A quantity that was typed for another shop's need is not on this draft, and so stays.
+    """
+    is_on_draft = "needed_qty > 0 or typed_qty is not null"
+    here = {product for product, *_ in _lines(gateway, chosen, is_on_draft)}
+    anywhere = {product for product, *_ in _lines(gateway, Selection(), is_on_draft)}
+    products = set(_products(gateway, chosen)) - (anywhere - here)
+    _replace(gateway, list(products), [TYPED, BUDGET], [], by)
 
 
 def close(gateway: Gateway, chosen: Selection, by: str) -> None:

@@ -61,6 +61,17 @@ def test_edits_hold_without_a_refresh_under_any_filter_and_every_line_multiplies
         type_in(shop, CUP=float("inf"))
 
 
+def test_discarding_one_shops_draft_leaves_what_was_typed_for_another_shops_need(shop):
+    count(shop, 1, {"CUP/A": 0, "CUP/B": 30, "MUG/A": 0})
+    shop.refresh()
+    type_in(shop, CUP=24)
+    assert to_buy(shop, shop_id="B") == {}
+    drafts.discard(shop.gateway(), Selection(where={"shop_id": ["B"]}), "anna")
+    assert shop.total("buy_list", variant_id="CUP")["typed_qty"] == 24
+    drafts.discard(shop.gateway(), Selection(where={"shop_id": ["A"]}), "anna")
+    assert shop.total("buy_list", variant_id="CUP")["typed_qty"] is None
+
+
 def test_a_minimum_says_how_long_it_lasts_and_can_be_skipped_until_a_day(shop):
     assert shop.total("buy", variant_id="URN")["reason"].startswith("500 would last 5.5 years.")
     assert buying.cautions(acme(shop)) == ["Far more than will sell soon: URN."]
