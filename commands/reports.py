@@ -8,10 +8,11 @@ from typing import Annotated
 import typer
 
 from analysis import report_requests
+from analysis.query_context import QueryContext
 from analysis.report_requests import Options
 from commands import output, wording
 from commands.context import pairs, workspace_of
-from warehouse import database_file
+from warehouse import database_file, reports
 from warehouse.gateway import Gateway
 from workspace import accounts, durable, extras
 from workspace.directions import Direction
@@ -66,6 +67,7 @@ def report(
     options = replace(options, by=by or (), clock=clock, direction=direction, budget=budget)
     with _gateway(context, user) as gateway:
         selected = report_requests.for_report(gateway, name, options)
+        _remark(_on_absent_values(selected, name))
         _remark(report_requests.given_up_for_budget(selected))
         output.print_table(selected.query(name, *options.by).run(gateway), out)
 
@@ -169,6 +171,14 @@ def _options(
         raise typer.BadParameter("Give --period, or --from and --to.")
     days = (first.date() if first else None, last.date() if last else None)
     return Options(*days, period, compare, pairs(where))
+
+
+def _on_absent_values(selected: QueryContext, name: str) -> list[str]:
+    """Names the filters' values that the data lacks. A script gets its empty table all the same."""
+    try:
+        return report_requests.absent_values(selected, reports.get(name))
+    except Refused as misspelling:
+        return [str(misspelling)]
 
 
 def _remark(sentences: list[str]) -> None:

@@ -36,6 +36,9 @@ def test_from_a_file_to_a_report_and_back(workspace):
         ("2026-03-02", "100.00"),
         ("2026-03-09", "0.00"),
     ]
+    misspelled = workspace.run("report", "orders", "--where", "client_id=a")
+    assert (misspelled.returncode, len(misspelled.stdout.splitlines())) == (0, 1)
+    assert "There is no client_id a. Write it as A." in misspelled.stderr
     workspace.run("export", "orders_enriched", "-o", workspace.folder / "out.parquet")
     assert len(duckdb.read_parquet(str(workspace.folder / "out.parquet")).fetchall()) == 3
     assert workspace.printed("checks") == []
