@@ -8,8 +8,9 @@ from datetime import date
 from analysis import buying, directions, segments
 from analysis.query_context import Query, QueryContext
 from warehouse import filter_values, periods, reports, sql
+from warehouse.dimension_sql import OWN
 from warehouse.gateway import OWNER_COLUMNS, Gateway
-from warehouse.metrics.dimensions import Level
+from warehouse.metrics.dimensions import PASSES_THROUGH, Level
 from warehouse.reports.kinds import Report
 from warehouse.selection import Selection
 from workspace.directions import Direction
@@ -93,26 +94,30 @@ def absent_values(context: QueryContext, report: Report) -> list[str]:
 
     Nobody looks over what a feed or an assistant gets, so no rows would be taken for no misses.
     """
-    sentences = []
-    for name in sorted(context.selection.where.keys() & report.filters(context.gateway.dimensions)):
-        known = _values(context, report, name)
+    gateway, sentences = context.gateway, []
+    for given, wanted in sorted(context.selection.where.items()):
+        name = given.removeprefix(OWN)
+        if name not in report.filters(gateway.dimensions):
+            continue
+        known = _values(context, report, given)
         by_spelling = {text.casefold(): value for value in known for text in (known[value], value)}
-        for value in context.selection.where[name]:
+        for value in wanted:
             if value in known or len(known) == filter_values.MOST_VALUES:
+                continue
+            if name == PASSES_THROUGH and filter_values.is_a_step(gateway, value):
                 continue
             if meant := by_spelling.get(value.casefold()):
                 raise Refused(f"There is no {name} {value}. Write it as {meant}.")
-            sentences.append(
-                f"Nothing in the data has the {name} {value}. "
-                f"It has: {some(list(known), MOST_VALUES_NAMED) or 'none'}."
-            )
+            others = f" It has: {some(list(known), MOST_VALUES_NAMED)}." if known else ""
+            sentences.append(f"Nothing in the data has the {name} {value or '“”'}.{others}")
     return sentences
 
 
-def _values(context: QueryContext, report: Report, name: str) -> dict[str, str]:
+def _values(context: QueryContext, report: Report, given: str) -> dict[str, str]:
     """Returns the values that a filter on a report can have, each with its name."""
+    name = given.removeprefix(OWN)
     dimension = context.gateway.dimensions.get(name)
-    if dimension and (dimension.is_kept or name not in report.own_columns):
+    if dimension and ((dimension.is_kept and name == given) or name not in report.own_columns):
         known = segments.values(context, name, is_of_stock=report.level is Level.POSITION)
     else:
         join = report.fact.join_for(name)

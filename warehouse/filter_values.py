@@ -46,6 +46,15 @@ def in_model(gateway: Gateway, model: str, column: str) -> dict[str, str]:
     return dict(rows)
 
 
+def is_a_step(gateway: Gateway, state: str) -> bool:
+    """Whether any order has passed through a state, in whatever spelling."""
+    found = gateway.query(
+        "from int_partition_steps where state_word(state) = state_word(getvariable('state'))",
+        {"state": state},
+    )
+    return bool(found.limit(1).fetchall())
+
+
 def _uses(gateway: Gateway, dimension: Dimension, is_of_stock: bool) -> str:
     """SQL for a `value` and its `name` in each row that has the dimension."""
     column = kept.column_of(dimension)

@@ -89,6 +89,18 @@ def test_every_filter_of_every_report_can_be_checked_for_misspellings(sample_wor
         report_requests.absent_values(context, reports.get("stock"))
 
 
+def test_a_step_may_be_spelled_in_any_way_and_a_reports_own_state_may_not(sample_workspace):
+    def absent(name, where):
+        options = report_requests.Options(where=where)
+        context = report_requests.for_report(sample_workspace.gateway(), name, options)
+        return report_requests.absent_values(context, reports.get(name))
+
+    assert absent("otif", {"passes_through": ["p i c k e d"]}) == []
+    assert "has the passes_through Lost." in absent("otif", {"passes_through": ["Lost"]})[0]
+    with refused("There is no state pICKED"):
+        absent("steps", {"report.state": ["pICKED"]})
+
+
 def test_the_feed_of_a_contract_moves_on_with_its_period(two_clients):
     two_clients.set(target=[{"measure": "on_time_pct", "target_pct": 95}])
     two_clients.refresh()
