@@ -10,7 +10,7 @@ from analysis.query_context import Query, QueryContext
 from warehouse import filter_values, periods, reports, sql
 from warehouse.dimension_sql import OWN
 from warehouse.gateway import OWNER_COLUMNS, Gateway
-from warehouse.metrics.dimensions import PASSES_THROUGH, Level
+from warehouse.metrics.dimensions import PASSES_THROUGH, UNKNOWN, Level
 from warehouse.reports.kinds import Report
 from warehouse.selection import Selection
 from workspace.directions import Direction
@@ -102,7 +102,7 @@ def absent_values(context: QueryContext, report: Report) -> list[str]:
         known = _values(context, report, given)
         by_spelling = {text.casefold(): value for value in known for text in (known[value], value)}
         for value in wanted:
-            if value in known or len(known) == filter_values.MOST_VALUES:
+            if value in (*known, UNKNOWN) or len(known) == filter_values.MOST_VALUES:
                 continue
             if name == PASSES_THROUGH and filter_values.is_a_step(gateway, value):
                 continue

@@ -96,6 +96,7 @@ def test_a_step_may_be_spelled_in_any_way_and_a_reports_own_state_may_not(sample
         return report_requests.absent_values(context, reports.get(name))
 
     assert absent("otif", {"passes_through": ["p i c k e d"]}) == []
+    assert absent("return_list", {"variant_id": ["unknown"]}) == []
     assert "has the passes_through Lost." in absent("otif", {"passes_through": ["Lost"]})[0]
     with refused("There is no state pICKED"):
         absent("steps", {"report.state": ["pICKED"]})
