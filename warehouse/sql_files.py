@@ -100,12 +100,12 @@ class Model:
 
     @cached_property
     def checksum(self) -> "Model | None":
-        """For a `compared` model, a model with one row that stands for all of its rows."""
+        """For a `compared` model, a model with one row that stands for its columns and rows."""
         if "compared" not in self._declared("model"):
             return None
         text = f"""-- model: per partition, stored
 -- needs: {" or ".join(self.needs or [ORDERS])}
-            select any_value(typeof(each_row)), sum(hash(hash(each_row)))::varchar
+            select typeof(any_value(each_row)), sum(hash(hash(each_row)))::varchar
             from {self.name} as each_row"""
         return Model(f"{CHECKSUM}{self.name}", "checks", text)
 

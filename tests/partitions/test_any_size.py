@@ -232,6 +232,17 @@ def test_a_column_that_only_one_partition_has_is_in_all_and_can_be_deleted(three
     assert three_partitions.refresh().kept == []
 
 
+@pytest.mark.slow
+def test_a_new_column_of_events_is_also_in_the_partitions_without_any(three_partitions):
+    header = "order_id,event_ts,state"
+    three_partitions.add(f"{header}\n24,{at(24)},Picked", "order_events")
+    three_partitions.refresh()
+    packed = f"{header},dock\n24,{at(24, 1)},Packed,east"
+    three_partitions.add(packed, "order_events", kept={"dock": ""})
+    three_partitions.refresh()
+    assert three_partitions.total("interventions", dock="east")["events"] == 2
+
+
 def test_any_file_of_the_cache_may_be_cut_short(three_partitions):
     three_partitions.add("order_id,carrier\n12,DHL")
     three_partitions.refresh()
