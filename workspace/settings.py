@@ -13,6 +13,7 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
 from workspace import durable
+from workspace import public_holidays as calendars
 from workspace.directions import Direction
 from workspace.errors import Refused
 from workspace.home import Workspace
@@ -24,6 +25,8 @@ from workspace.stage_settings import Stages
 from workspace.stock_settings import Stock
 
 FILE_NAME = "orderlens.toml"
+# The keys and row numbers that lead to a value.
+Place = tuple[int | str, ...]
 
 
 def time_zones() -> set[str]:
@@ -59,6 +62,7 @@ class Settings(SendingSettings):
     ]
     working_days: list[Weekday] = Field(default=["mon", "tue", "wed", "thu", "fri"], min_length=1)
     working_hours: str | None = None
+    public_holidays: str | None = None
     holidays: list[date] = []
     stages: Stages = Stages()
     sla: list[Sla] = []
@@ -74,6 +78,13 @@ class Settings(SendingSettings):
         if name is not None and name not in time_zones():
             raise ValueError(f"{name!r} is not a time zone such as 'Europe/Berlin'")
         return name
+
+    @field_validator("public_holidays")
+    @classmethod
+    def _is_a_known_place(cls, place: str | None) -> str | None:
+        if place is not None and place not in calendars.places():
+            raise ValueError(f"{place!r} is not a country or region such as 'DE' or 'DE-BY'")
+        return place
 
     @field_validator("working_hours")
     @classmethod
@@ -129,8 +140,10 @@ class Settings(SendingSettings):
 
     @property
     def for_models(self) -> str:
-        """The settings as JSON, without what no build depends on."""
-        return self.model_dump_json(exclude={*SendingSettings.model_fields, "sso"})
+        """The settings as JSON, with every day off, and without what no build depends on."""
+        public = calendars.days(self.public_holidays) if self.public_holidays else []
+        whole = self.model_copy(update={"holidays": [*self.holidays, *public]})
+        return whole.model_dump_json(exclude={*SendingSettings.model_fields, "sso"})
 
     def facing(self, direction: Direction) -> "Settings":
         """The settings as they hold for the orders of one direction."""
@@ -149,7 +162,7 @@ class Settings(SendingSettings):
         days = [day for day in week if day.lower() in self.working_days]
         is_a_run = len(days) > 2 and week.index(days[-1]) - week.index(days[0]) == len(days) - 1
         named = f"{days[0]} to {days[-1]}" if is_a_run else ", ".join(days)
-        holidays = ", without holidays" if self.holidays else ""
+        holidays = ", without holidays" if self.holidays or self.public_holidays else ""
         return f"{named}, {self.working_hours or 'all day'}{holidays}"
 
     @property
@@ -167,7 +180,7 @@ class Settings(SendingSettings):
 def load(workspace: Workspace) -> Settings:
     text = _text(workspace)
     try:
-        return _parse(workspace, text)
+        return _parse(workspace, text, _as_key)
     except Refused as error:
         raise Refused(f"{FILE_NAME}: {error}") from error
 
@@ -184,7 +197,7 @@ def save(workspace: Workspace, changes: dict[str, Any]) -> None:
             else:
                 document[key] = value
         text = tomlkit.dumps(document)
-        _parse(workspace, text)
+        _parse(workspace, text, _as_label)
         durable.write_text(workspace.root / FILE_NAME, text)
 
 
@@ -206,7 +219,18 @@ def _text(workspace: Workspace) -> str:
         raise Refused(f"{FILE_NAME} must be saved as UTF-8.") from error
 
 
-def _in_words(problem: ErrorDetails) -> str:
+def _as_key(place: Place) -> str:
+    """Names a place as the file has it, such as `terms.0.grace_days`."""
+    return ".".join(map(str, place))
+
+
+def _as_label(place: Place) -> str:
+    """Names a place for somebody who has typed into a form, such as `Terms, grace days`."""
+    names = [part.replace("_pct", "").replace("_", " ") for part in place if isinstance(part, str)]
+    return ", ".join(names).capitalize().replace("Sla,", "SLA,")
+
+
+def _in_words(problem: ErrorDetails, name_of: Callable[[Place], str]) -> str:
     cause = problem["msg"].removeprefix("Value error, ")
     if problem["type"] == "extra_forbidden":
         cause = "no such setting"
@@ -214,17 +238,17 @@ def _in_words(problem: ErrorDetails) -> str:
         cause = "this must be filled in"
     elif problem["type"].startswith("date_"):
         cause = f"{problem['input']!r} is not a day such as 2026-12-25"
-    place = ".".join(map(str, problem["loc"]))
+    place = name_of(problem["loc"])
     return f"{place}: {cause}" if place else cause
 
 
-def _parse(workspace: Workspace, text: str) -> Settings:
+def _parse(workspace: Workspace, text: str, name_of: Callable[[Place], str]) -> Settings:
     try:
         settings = Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         raise Refused(f"this is not valid TOML: {error}") from error
     except ValidationError as error:
-        problems = map(_in_words, error.errors())
+        problems = (_in_words(each, name_of) for each in error.errors())
         raise Refused("; ".join(problems)) from error
     inbox = settings.inbox(workspace)
     if inbox and inbox.is_relative_to(workspace.root):

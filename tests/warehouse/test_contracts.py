@@ -155,7 +155,7 @@ def test_only_the_leading_rate_has_a_target_that_nobody_set(sample_workspace):
 @pytest.mark.parametrize(
     ("targets", "cause"),
     [
-        ([PUT_AWAY | {"within_hours": 0}], "within_hours"),
+        ([PUT_AWAY | {"within_hours": 0}], "within hours"),
         ([{"measure": "put_away_pct", "target_pct": 90}], "needs its hours"),
         ([PUT_AWAY | {"measure": "otif_pct"}], "only a target for put-away"),
         ([PUT_AWAY | {"credit_cap": 5}], "a cap needs a credit"),

@@ -74,7 +74,7 @@ def test_a_weekend_counts_only_for_the_site_that_works_through_it(workspace):
 
 @pytest.mark.parametrize("hours", ["9-5", "8:00-08:00", "08:00"])
 def test_working_hours_that_make_no_sense_are_refused(workspace, hours):
-    with refused("working_hours: .* such as '08:00-17:00'"):
+    with refused("^Working hours: .* such as '08:00-17:00'"):
         workspace.set(working_hours=hours)
 
 

@@ -185,7 +185,7 @@ def test_a_name_beats_a_pattern_and_a_longer_pattern_a_shorter(run_model):
     "wrong", [{"hourly_cost": -1}, {"minutes_by_hand": {"Pick": "5"}}, {"minutes_by_hand": {"": 5}}]
 )
 def test_a_bad_rate_is_refused_by_name(workspace, wrong):
-    with refused(next(iter(wrong))):
+    with refused(next(iter(wrong)).replace("_", " ").capitalize()):
         workspace.set(**wrong)
 
 

@@ -79,7 +79,7 @@ def test_terms_overrule_only_the_flags_that_they_could_explain(workspace):
 
 @pytest.mark.parametrize("terms", [{"grace_days": -1}, {"short_pct": 100}, {"promise": "last"}])
 def test_terms_that_make_no_sense_are_refused_by_name(workspace, terms):
-    with refused(f"terms.0.{next(iter(terms))}"):
+    with refused(f"^Terms, {next(iter(terms)).partition('_')[0]}"):
         workspace.set(terms=[terms])
 
 
