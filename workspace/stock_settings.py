@@ -21,5 +21,5 @@ class Stock(Section):
     transfers: bool = Field(default=True, strict=True)
     min_move_qty: int = Field(default=3, ge=1, le=10**9, strict=True)
     hubs: list[str] = []
-    stock_fresh_days: Days = 2
+    stock_fresh_days: Days | None = None
     row_drift_pct: float = Field(default=20, ge=0, allow_inf_nan=False, strict=True)

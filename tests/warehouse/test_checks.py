@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 import pytest
 
-from tests.workspaces import ROOT, refused
+from tests.workspaces import ROOT, lines, refused
 from warehouse import sql_files
 from workspace.fingerprints import fingerprint_of
 
@@ -17,7 +17,7 @@ HISTORY = "order_id,event_ts,state\nA,2026-03-02 10:00,Shipped"
 WARNINGS = {
     "codes_without_order": (["order_id,carrier\nA,x"], "order_id,code\nA,X\nB,X"),
     "dates_differ_from_events": ([HISTORY], "order_id,ship_date\nA,2026-03-03"),
-    "freshness": ([], f"{STOCK}\nV,{TODAY - timedelta(4)},5"),
+    "freshness": ([], f"{STOCK}\nV,{TODAY - timedelta(9)},5"),
     "future_dates": ([HISTORY], f"order_id,ship_date\nB,{TODAY + timedelta(9)}"),
     "negative_current_stock": ([COUNT], f"{STOCK}\nW,{TODAY},-1"),
     "negative_days_of_cover": ([COUNT], f"{STOCK},days_of_supply\nW,{TODAY},1,-3"),
@@ -85,3 +85,14 @@ def test_a_target_for_nobody_and_more_paid_back_than_charged_are_named(workspace
     workspace.refresh()
     found = workspace.checks()
     assert (found["unused_targets"], found["more_reversed_than_charged"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("days_ago", "stock", "is_old"),
+    [([8, 15, 22], {}, False), ([3, 4, 5], {}, True), ([3, 10], {"stock_fresh_days": 2}, True)],
+)
+def test_a_count_is_old_a_day_after_the_next_one_is_due(workspace, days_ago, stock, is_old):
+    workspace.set(stock=stock)
+    workspace.add(lines(STOCK, [("V", TODAY - timedelta(days), 5) for days in days_ago]))
+    workspace.refresh()
+    assert ("freshness" in workspace.checks()) == is_old
