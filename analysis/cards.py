@@ -36,6 +36,8 @@ class Headline:
     cards: list[Card]
     # What the figures leave out or rest on.
     remarks: list[str] = field(default_factory=list)
+    # The one thing of that kind that a reader must not miss.
+    caution: str = ""
 
 
 def card(name: str, now: Row, before: Row, *notes: str, title: str | None = None) -> Card:

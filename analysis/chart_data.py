@@ -96,10 +96,12 @@ NO_CELL = Cell(None, "", 0)
 
 @dataclass(frozen=True)
 class HeatMap:
-    columns: list[str]
-    names: list[str]
-    # A list for each name.
+    # Each has its title under the value that it stands for.
+    columns: dict[str, str]
+    rows: dict[str, str]
+    # A list for each row.
     cells: list[list[Cell]]
+    # The first says what the colours mean.
     notes: Sequence[str] = ()
 
 

@@ -12,7 +12,7 @@ from ui.core import url_state
 from ui.core.markdown import safe
 from ui.core.url_state import Changes
 from ui.core.view import Page
-from ui.widgets import choices
+from ui.widgets import choices, clicked
 from warehouse import clock, filter_values, periods
 from warehouse.catalogue import kept
 from warehouse.metrics.dimensions import Level
@@ -73,13 +73,6 @@ def unknown(context: QueryContext) -> list[str]:
     return [
         key for key in url_state.read() if not (key in known or key.startswith(url_state.OF_A_LIST))
     ]
-
-
-def not_narrowed_by(names: list[str]) -> str:
-    return (
-        f"The address asks for {safe(', '.join(names))}, which is not one of your filters. "
-        "What you see is not narrowed by it."
-    )
 
 
 def _period(selection: Selection, today: date) -> None:
@@ -160,5 +153,7 @@ def _filter(context: QueryContext, name: str, selection: Selection, is_of_stock:
         format_func=lambda value: titles.get(value, value),
         placeholder="All",
         accept_new_options=len(known) == filter_values.MOST_VALUES,
-        **url_state.showing(f"filter_{name}", chosen, lambda values: {name: values}),
+        **url_state.showing(
+            f"filter_{name}", chosen, lambda values: {name: values} | clicked.without(name)
+        ),
     )

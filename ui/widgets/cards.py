@@ -13,6 +13,7 @@ from analysis.words import Sentence
 from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.view import View
+from ui.widgets import small_print
 from warehouse.metrics.measures import Better
 from workspace.accounts import Role
 
@@ -26,12 +27,13 @@ MOST_ALERTS = 2
 
 
 def headline(shown: Headline) -> None:
-    """Draws a page's opening sentence, then the cards and the remarks."""
+    """Draws a page's opening sentence, then the cards and the small print."""
     if shown.sentence:
         answer(shown.sentence)
     row(shown.cards)
-    if shown.remarks:
-        st.caption(safe(" ".join(shown.remarks)))
+    if shown.caution or shown.remarks:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            small_print.show(shown.caution, shown.remarks)
 
 
 def alerts(found: Iterable[Finding], icon: str) -> None:

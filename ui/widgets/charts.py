@@ -12,10 +12,12 @@ from analysis import chart_data, words
 from analysis.chart_data import Band, HeatMap, Ranking, Series, Style, TimeChart
 from ui.core import url_state
 from ui.core.url_state import Changes
+from workspace.plurals import counted
 
 LONGEST_LABEL = 36
 MOST_TICKS = 8
 FEWEST_DAYS = 6
+MOST_COLUMNS_ON_A_PHONE = 3
 HOVER_DATES = {"day": "%a %-d %b %Y", "week": "Week of %-d %b %Y", "month": "%B %Y"}
 DASHES = {Style.DASHED: "dash", Style.DOTTED: "dot"}
 
@@ -41,6 +43,22 @@ def clickable(chart: go.Figure, key: str, changes: Callable[[dict[str, Any]], Ch
         selection_mode="points",
         config={"displayModeBar": False},
     )
+
+
+def clickable_bars(
+    data: Ranking, key: str, changes: Callable[[str], Changes], chart: go.Figure | None = None
+) -> None:
+    """Draws a ranking, or another chart of its bars. `changes` gets the clicked bar's key."""
+    drawn = ranking(data) if chart is None else chart
+    clickable(drawn, key, lambda point: changes(data.bars[point["point_index"]].key))
+
+
+def clickable_heat_map(data: HeatMap, key: str, changes: Callable[[str, str], Changes]) -> None:
+    """Draws a heat map. `changes` gets the keys of the clicked cell's row and column."""
+    rows, columns = list(data.rows), list(data.columns)
+    # A phone scrolls a wide one sideways, or its cells would print over each other.
+    with st.container(key="wide_chart" if columns[MOST_COLUMNS_ON_A_PHONE:] else None):
+        clickable(heat_map(data), key, lambda cell: changes(rows[cell["y"]], columns[cell["x"]]))
 
 
 def ink() -> str:
@@ -227,23 +245,24 @@ def ranking_in_two_parts(first: Ranking, second_name: str, second: list[float]) 
 def heat_map(data: HeatMap) -> go.Figure:
     places = list(range(len(data.columns)))
     longest = max(110 // max(len(places), 1), 9)
-    headings = {"tickvals": places, "ticktext": [_short(name, longest) for name in data.columns]}
+    headings = {
+        "tickvals": places,
+        "ticktext": [_short(name, longest) for name in data.columns.values()],
+    }
     chart = _figure(
-        60 + 30 * len(data.names),
+        60 + 30 * len(data.rows),
         xaxis=headings | {"side": "top", "showgrid": False, "zeroline": False},
-        yaxis=_rows(data.names),
+        yaxis=_rows(list(data.rows.values())),
         margin={"l": 0, "r": 8, "t": 40, "b": 20},
     )
-    return chart.add_heatmap(
+    chart.add_heatmap(
         x=places,
-        y=list(range(len(data.names))),
+        y=list(range(len(data.rows))),
         z=[[cell.heat for cell in cells] for cells in data.cells],
         text=[[cell.text for cell in cells] for cells in data.cells],
-        customdata=[[cell.orders for cell in cells] for cells in data.cells],
         texttemplate="%{text}",
         textfont={"size": 13, "color": ink()},
-        hovertemplate="%{text} over %{customdata:,} orders<extra></extra>",
-        hoverongaps=False,
+        hoverinfo="skip",
         colorscale=[
             [0, "rgba(43,140,203,0.7)"],
             [0.5, "rgba(140,149,159,0.15)"],
@@ -255,6 +274,24 @@ def heat_map(data: HeatMap) -> go.Figure:
         xgap=3,
         ygap=3,
     )
+    # Plotly reports no click on a heat map, so each cell has an invisible point.
+    filled = [
+        (x, y, cell)
+        for y, cells in enumerate(data.cells)
+        for x, cell in enumerate(cells)
+        if cell.orders
+    ]
+    chart.add_scatter(
+        x=[x for x, _, _ in filled],
+        y=[y for _, y, _ in filled],
+        mode="markers",
+        marker={"size": 28, "symbol": "square", "color": "rgba(0,0,0,0)"},
+        hovertext=[f"{cell.text} over {counted(cell.orders, 'order')}" for _, _, cell in filled],
+        hoverinfo="text",
+    )
+    chart.update_xaxes(range=[-0.5, len(places) - 0.5])
+    chart.update_yaxes(range=[len(data.rows) - 0.5, -0.5], autorange=False)
+    return chart.update_layout(hoverdistance=80)
 
 
 def _figure(height: int, **layout: Any) -> go.Figure:

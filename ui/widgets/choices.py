@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from analysis import segments, vocabulary
 from ui.core import url_state
@@ -11,17 +12,23 @@ from ui.core.markdown import safe
 from ui.core.view import Tab, View
 from warehouse.selection import GRAINS, Selection
 
+Place = DeltaGenerator
+
+
+def open_tab(offered: Sequence[Tab]) -> Tab | None:
+    """Returns the tab that the URL names, or else the first that has data."""
+    shown = [tab for tab in offered if tab.has_data]
+    return next((tab for tab in shown if tab.name == url_state.get("tab")), next(iter(shown), None))
+
 
 def tabs(view: View, offered: Sequence[Tab], draws_all: bool = False) -> None:
     """Draws the tabs that have data, and the content of the open one.
 
     `draws_all` is for tabs that hold what would be lost, such as a form.
     """
-    asked = url_state.get("tab")
-    shown = {tab.title: tab for tab in offered if tab.has_data}
-    if not shown:
+    shown, chosen = {tab.title: tab for tab in offered if tab.has_data}, open_tab(offered)
+    if chosen is None:
         return
-    chosen = next((tab for tab in shown.values() if tab.name == asked), next(iter(shown.values())))
     # Other tabs are another widget to Streamlit, which must be told again which one is open.
     key = "_".join(["tabs", *(tab.name for tab in shown.values())])
     widget = url_state.showing(key, chosen.title, lambda title: {"tab": shown[title].name})

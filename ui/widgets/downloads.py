@@ -10,9 +10,9 @@ import streamlit as st
 from analysis import feed_urls
 from analysis.query_context import Query
 from analysis.sheets import Sheet
-from ui.core.markdown import safe
 from ui.core.user import User
 from ui.core.view import View
+from ui.widgets import small_print
 from warehouse import export, sql
 from warehouse.gateway import Gateway
 from workspace.accounts import Role
@@ -26,8 +26,8 @@ Source = Callable[[Gateway], sql.Relation]
 Writer = Callable[[Gateway, Path], None]
 
 
-def show(view: View, sheet: Sheet, name: str, *notes: str) -> None:
-    """Draws the export menu for a sheet.
+def show(view: View, sheet: Sheet, name: str, line: str = "", *details: str) -> None:
+    """Draws the export menu for a sheet, beside a line of small print and its details.
 
     The Excel file is for people, and the CSV file keeps the columns' names for programs.
     """
@@ -36,7 +36,10 @@ def show(view: View, sheet: Sheet, name: str, *notes: str) -> None:
         sheet.file_name(view.context.gateway): sheet.write,
         f"{prefix}{name}.csv": as_it_is(sheet.rows),
     }
-    _menu(view.user, Role.VIEWER, name, files, notes, sheet.query)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            small_print.show(line, details)
+        _menu(view.user, Role.VIEWER, name, files, sheet.query)
 
 
 def for_managers(user: User, source: Source, name: str) -> None:
@@ -44,7 +47,7 @@ def for_managers(user: User, source: Source, name: str) -> None:
 
     So the Excel file keeps the columns' names too.
     """
-    _menu(user, Role.MANAGER, name, {name + suffix: as_it_is(source) for suffix in TYPES}, ())
+    _menu(user, Role.MANAGER, name, {name + suffix: as_it_is(source) for suffix in TYPES})
 
 
 def one_file(
@@ -59,30 +62,23 @@ def as_it_is(source: Source) -> Writer:
 
 
 def _menu(
-    user: User,
-    role: Role,
-    name: str,
-    files: dict[str, Writer],
-    notes: tuple[str, ...],
-    query: Query | None = None,
+    user: User, role: Role, name: str, files: dict[str, Writer], query: Query | None = None
 ) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(safe(" ".join(notes)), width="stretch")
-        with st.popover("Export", icon=":material/download:", key=f"menu_{name}"):
-            for file_name, write in files.items():
-                suffix = Path(file_name).suffix
-                label, mime = TYPES[suffix]
-                st.download_button(
-                    label,
-                    partial(exported, user, write, suffix, role),
-                    file_name,
-                    mime,
-                    key=f"export_{name}{suffix}",
-                    on_click="ignore",
-                    width="stretch",
-                )
-            if query:
-                _feed(query)
+    with st.popover("Export", icon=":material/download:", key=f"menu_{name}"):
+        for file_name, write in files.items():
+            suffix = Path(file_name).suffix
+            label, mime = TYPES[suffix]
+            st.download_button(
+                label,
+                partial(exported, user, write, suffix, role),
+                file_name,
+                mime,
+                key=f"export_{name}{suffix}",
+                on_click="ignore",
+                width="stretch",
+            )
+        if query:
+            _feed(query)
 
 
 def _feed(query: Query) -> None:

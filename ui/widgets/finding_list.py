@@ -1,12 +1,13 @@
 """Findings, each with a link to what is behind it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import streamlit as st
 
 from analysis.findings.finding import Finding, FindingKind
 from ui.core import markdown, url_state
 from ui.core.view import View
+from workspace.plurals import counted
 
 BADGES = {
     FindingKind.BELOW_TARGET: ":red-badge[Below target]",
@@ -18,7 +19,17 @@ BADGES = {
 ARROW = ":material/arrow_forward:"
 
 
-def show(view: View, found: Iterable[Finding], is_on_their_page: bool = False) -> None:
+def show(
+    view: View, found: Sequence[Finding], first: int, more: str, is_on_their_page: bool = False
+) -> None:
+    """Draws the first few findings, and folds the others away under a title that counts `more`."""
+    _each(view, found[:first], is_on_their_page)
+    if others := found[first:]:
+        with st.expander(counted(len(others), more)):
+            _each(view, others, is_on_their_page)
+
+
+def _each(view: View, found: Sequence[Finding], is_on_their_page: bool) -> None:
     for finding in found:
         with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="center"):
             badge = ":green-badge[Better]" if finding.is_good else BADGES[finding.kind]

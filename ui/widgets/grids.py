@@ -21,6 +21,9 @@ Table = tuple[pd.DataFrame, Sequence[Column]]
 Changes = dict[str, dict[int, Any]]
 VISIBLE_ROWS = 10
 HANDLED_EDITS = "handled_edits"
+# The columns that hold sentences, each with its greatest width in pixels.
+SENTENCES = {"note": 320, "noted_value": 600, "reason": 900}
+PIXELS_A_LETTER = 6
 # By DuckDB's name for a type. Each of these can hold an empty value.
 PANDAS_TYPES = {
     **dict.fromkeys(cell_text.TIMES, "datetime64[us]"),
@@ -46,6 +49,13 @@ class Ticking:
 
 
 @dataclass(frozen=True)
+class Choosing:
+    # The places of the rows that are ticked.
+    ticked: list[int]
+    on_change: Callable[[list[int]], None]
+
+
+@dataclass(frozen=True)
 class Clicks:
     """What a list does with clicks on its headings and rows."""
 
@@ -53,8 +63,8 @@ class Clicks:
     key: str
     sorting: Sorting | None
     ticking: Ticking | None = None
-    # The ticked rows are then read from the session, under the key.
-    ticks_several: bool = False
+    # In place of `ticking`, for a list in which several rows can be ticked.
+    choosing: Choosing | None = None
 
 
 def as_frame(result: Result) -> pd.DataFrame:
@@ -187,11 +197,13 @@ def _selection(clicks: Clicks) -> dict[str, Any]:
     Where columns can be selected, Streamlit reports a click on a heading and does not sort.
     """
     key, sorting, ticking = clicks.key, clicks.sorting, clicks.ticking
-    modes = ["multi-row"] if clicks.ticks_several else ["single-row"] if ticking else []
+    choosing = clicks.choosing
+    modes = ["multi-row"] if choosing else ["single-row"] if ticking else []
     modes += ["single-column"] if sorting else []
     if not modes:
         return {}
     rows = [ticking.ticked] if ticking and ticking.ticked is not None else []
+    rows = choosing.ticked if choosing else rows
 
     def ticked_now() -> int | None:
         return next(iter(st.session_state[key]["selection"]["rows"]), None)
@@ -201,6 +213,8 @@ def _selection(clicks: Clicks) -> dict[str, Any]:
     def on_select() -> None:
         if sorting and (columns := st.session_state[key]["selection"]["columns"]):
             sorting.on_click(columns[0])
+        elif choosing:
+            choosing.on_change(st.session_state[key]["selection"]["rows"])
         elif on_tick:
             on_tick()
 
@@ -220,7 +234,7 @@ def _config(column: Column, values: "pd.Series[Any]") -> Any:
         pattern = "D MMM YYYY, HH:mm" if has_times else "D MMM YYYY"
         return config.DatetimeColumn(title, help=meaning, format=pattern)
     if not pd.api.types.is_numeric_dtype(values):
-        return config.TextColumn(title, help=meaning)
+        return config.TextColumn(title, help=meaning, width=_width(column, values))
     if unit is Unit.SHARE:
         bar = partial(config.ProgressColumn, title, help=meaning, min_value=0, max_value=1)
         if column.name == cell_text.SHOWN_AS_PERCENT:
@@ -229,6 +243,14 @@ def _config(column: Column, values: "pd.Series[Any]") -> Any:
     if column.name in cell_text.MULTIPLIED and (values.dropna().round(2) != values.dropna()).any():
         return config.NumberColumn(title, help=meaning, format="plain")
     return config.NumberColumn(title, help=meaning, format=_number_format(unit, values))
+
+
+def _width(column: Column, values: "pd.Series[Any]") -> int | None:
+    """Gives a column of sentences room for its longest, as Streamlit would squeeze it."""
+    if column.name not in SENTENCES:
+        return None
+    longest = max(values.dropna().map(len), default=0)
+    return min(max(30 + PIXELS_A_LETTER * longest, 80), SENTENCES[column.name])
 
 
 def _number_format(unit: Unit, values: "pd.Series[Any]") -> str | None:

@@ -1,6 +1,6 @@
 """A report's table. The screen shows its top, and sorting, search and export take every row."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import streamlit as st
@@ -45,10 +45,12 @@ def show(
     name: str,
     tick: Tick | None = None,
     draw: Callable[[grids.Table, list[Row], grids.Sorting | None], None] | None = None,
+    details: Sequence[str] = (),
 ) -> None:
     """Draws a sheet as a table, with its search and its export.
 
-    `draw` takes over the table itself, between the search and the export.
+    `draw` takes over the table itself, between the search and the export. `details` say how its
+    figures are calculated.
     """
     result = view.context.fetch(sheet.query, SHOWN_ROWS)
     report, gateway = reports.get(sheet.query.report), view.context.gateway
@@ -83,9 +85,8 @@ def show(
         ticking = _ticking(tick, result.rows) if tick else None
         key = f"{name}_{hash((sheet.query, *result.values))}_{ticking and ticking.ticked}"
         grids.of_report(*table, grids.Clicks(key, sorting, ticking))
-    downloads.show(
-        view, sheet, name, _size(view, sheet, len(result.values)), tick.hint if tick else ""
-    )
+    line = f"{_size(view, sheet, len(result.values))} {tick.hint if tick else ''}"
+    downloads.show(view, sheet, name, line.strip(), *details)
 
 
 def _size(view: View, sheet: Sheet, shown: int) -> str:
