@@ -71,7 +71,9 @@ def review(
             days = days.with_both_days(gateway.now.date())
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
-            for each, paths in reviews.write_for_each_client(gateway, days, comment, folder):
+            for each, paths in reviews.write_for_each_client(
+                gateway, days, lambda _: comment, folder
+            ):
                 said = [f"Wrote {path}." for path in paths] or [f"{each} had no order due then."]
                 typer.echo(output.printable("\n".join(said)))
         elif target:

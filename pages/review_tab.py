@@ -7,15 +7,19 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from analysis import contract, scope, segments
+from analysis import contract, scope, segments, terms
+from analysis.cards import Headline
 from analysis.review import LONGEST_COMMENT, Review
 from analysis.review.tables import Table
 from analysis.sheets import Sheet
+from analysis.words import Strong
 from sending import review
-from ui.core import markdown, url_state
+from sending.review import comments
+from sending.review.comments import Subject
+from ui.core import url_state
 from ui.core.markdown import safe
 from ui.core.view import View
-from ui.widgets import choices, downloads, grids
+from ui.widgets import cards, choices, downloads, grids
 from warehouse.gateway import NOT_ONE_SUPPLIER, Gateway
 from warehouse.metrics.dimensions import UNKNOWN
 from warehouse.selection import Selection
@@ -28,10 +32,11 @@ from workspace.work_folders import WorkFolder
 ALL_ORDERS = UNKNOWN
 LABELS = {".pdf": "PDF", ".xlsx": "Excel, with every order"}
 CONTRACT_ROWS = 21
-COMMENTS, EDITING = "review_comments", "review_editing"
+EDITING = "review_editing"
 
 
-def show(view: View) -> None:
+def show(top: choices.Place, view: View) -> None:
+    """Draws the tab, and the review's own verdict and cards at the top of the page."""
     # By its days, so that the review has the period of the page even for a client whose data lags.
     days = replace(view.context.selection, where={}, period=None, counts_working_hours=False)
     with st.container(horizontal=True):
@@ -40,14 +45,10 @@ def show(view: View) -> None:
     is_of_all = client is None and supplier is None
     holds = f"It holds only what this {'client' if supplier is None else 'supplier'} may see."
     if is_of_all and not view.user.is_limited:
-        holds = "**It is internal:** it holds all orders, and all your own columns."
+        holds = "**It is internal:** it holds all orders, and all your custom columns."
     st.caption(f"For the sidebar's period, {period}, and without its filters. {holds}")
-    about = (supplier, client, period)
-    if st.session_state.get(EDITING) == about:
-        # Without the downloads, which would lack the text that is still being typed.
-        _edit_comment(about)
-        return
-    comment = st.session_state.setdefault(COMMENTS, {}).get(about, "")
+    about = Subject(view.context.gateway.build.is_sample, supplier, client, period)
+    comment = _comment(view, about)
 
     def make(gateway: Gateway) -> Review:
         if supplier is None:
@@ -55,16 +56,25 @@ def show(view: View) -> None:
         return review.for_supplier(gateway, supplier, client, days, comment)
 
     made = make(view.context.gateway)
-    st.write(markdown.of(made.verdict))
+    with top:
+        remarks = [*terms.remarks(made.context), *made.remarks]
+        cards.headline(Headline([*_whose(made), *made.verdict], made.cards, remarks))
+    if st.session_state.get(EDITING) == about:
+        # Without the downloads, which would lack the text that is still being typed.
+        _edit_comment(view, about)
+        return
     if comment:
         st.info(safe(comment), icon=":material/comment:")
 
     def write(gateway: Gateway, path: Path) -> None:
         review.write(make(gateway), path)
 
+    def comment_for(each: str) -> str:
+        return _comment(view, about._replace(client=each))
+
     def write_for_each(gateway: Gateway, path: Path) -> None:
         with WorkFolder() as folder:
-            list(review.write_for_each_client(gateway, days, "", folder))
+            list(review.write_for_each_client(gateway, days, comment_for, folder))
             shutil.make_archive(str(path.with_suffix("")), "zip", folder)
 
     with st.container(horizontal=True):
@@ -82,6 +92,10 @@ def show(view: View) -> None:
     if view.user.may(Role.ADMIN):
         with st.container(horizontal=True):
             _links_to_settings(view, made, client)
+
+
+def _whose(made: Review) -> list[str]:
+    return [Strong(made.name), ": "] if made.name else []
 
 
 def _contract(view: View, table: Table, selection: Selection) -> None:
@@ -103,7 +117,7 @@ def _links_to_settings(view: View, made: Review, client: str | None) -> None:
             view.links["settings"],
             label="Put your name and logo on it",
             icon=":material/badge:",
-            query_params={"tab": "sending", "part": "sender"},
+            query_params={"tab": "sending"},
         )
 
 
@@ -135,15 +149,16 @@ def _client(view: View, supplier: str | None) -> str | None:
     return None if chosen == ALL_ORDERS else chosen
 
 
-def _edit_comment(about: tuple[str | None, str | None, str]) -> None:
-    """Draws the form for a review's comment.
+def _comment(view: View, about: Subject) -> str:
+    """Returns the saved comment. It is a draft until it is sent, so viewers do not see it."""
+    return comments.saved(view.user.workspace, about) if view.user.may(Role.MANAGER) else ""
 
-    Each supplier, client and period has its own, so that nobody gets another's.
-    """
-    comments = st.session_state[COMMENTS]
-    with st.form(f"comment_{about}", border=False):
-        text = st.text_area("Your comment", comments.get(about, ""), max_chars=LONGEST_COMMENT)
-        if st.form_submit_button("Put it in", type="primary"):
-            comments[about] = text.strip()
+
+def _edit_comment(view: View, about: Subject) -> None:
+    with st.form(f"comment_{hash(about)}", border=False):
+        text = st.text_area("Your comment", _comment(view, about), max_chars=LONGEST_COMMENT)
+        if st.form_submit_button("Save the comment", type="primary"):
+            view.user.require(Role.MANAGER)
+            comments.save(view.user.workspace, about, text)
             del st.session_state[EDITING]
             st.rerun()

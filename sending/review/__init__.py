@@ -1,6 +1,6 @@
 """Writes a service review, or a supplier's scorecard, as a PDF or a workbook."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from pathlib import Path
@@ -114,7 +114,7 @@ def clients(gateway: Gateway) -> list[str]:
 
 
 def write_for_each_client(
-    gateway: Gateway, days: Selection | None, comment: str, folder: Path
+    gateway: Gateway, days: Selection | None, comment_for: Callable[[str], str], folder: Path
 ) -> Iterator[tuple[str, list[Path]]]:
     """Writes and yields each client's two files, or none if it had no order in the period."""
     _refuse_if_only_inbound(gateway, None)
@@ -125,7 +125,7 @@ def write_for_each_client(
 
     def write_both(client: str) -> tuple[str, list[Path]]:
         try:
-            made = for_client(gateway, client, days, comment)
+            made = for_client(gateway, client, days, comment_for(client))
         except NoOrders:
             return client, []
         rest = [part for part in made.heading if part != client]

@@ -19,7 +19,7 @@ ORDER_COLUMNS = (
     "consignee_id",
     *("order_date", "promised_date", "ship_date", "promised_delivery_date", "delivered_date"),
     *("due_date", "outcome", "days_late", "is_on_time", "is_in_full", "is_otif"),
-    *("miss_reason", "party", "is_excused", "units"),
+    *("miss_reason", "party", "is_excused", "units_ordered", "units"),
 )
 INBOUND_COLUMNS = (
     *("order_id", "client_name", "site_name", "carrier", "order_date", "due_date"),

@@ -7,9 +7,9 @@ from tests.browser.steps import open_tab, pick_one, reconcile, sign_in
 from tests.documents import pdf_text
 
 
-def press(page, name, role="button"):
+def press(page, name):
     reconcile(page)
-    page.get_by_role(role, name=name).locator("visible=true").last.click()
+    page.get_by_role("button", name=name).locator("visible=true").last.click()
     reconcile(page)
 
 
@@ -28,7 +28,8 @@ def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(workspace, serv
     pick_one(page, "For", "A")
     press(page, "Add a comment")
     page.get_by_role("textbox", name="Your comment").fill("One order was held at the dock.")
-    press(page, "Put it in")
+    press(page, "Save the comment")
+    page.reload()
     for tab in ("Orders", "Contract and review"):
         open_tab(page, tab)
     with page.expect_download() as started:
@@ -40,7 +41,7 @@ def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(workspace, serv
     expect(page.get_by_text("held at the dock")).to_be_hidden()
 
     with post.mail_server(context) as mailbox:
-        page.goto("/settings?tab=sending&part=mail")
+        page.goto("/settings?tab=sending")
         typed = {
             "Server": "127.0.0.1",
             "Port": str(mailbox.settings["port"]),
@@ -52,7 +53,6 @@ def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(workspace, serv
         for label, value in typed.items():
             page.get_by_role("textbox", name=label, exact=True).fill(value)
         press(page, "Save the mail server")
-        press(page, "Digests", "radio")
         press(page, "Add a digest")
         page.get_by_role("textbox", name="Name", exact=True).fill("morning")
         pick_one(page, "It holds what this user may see", "anna: every client")
@@ -65,9 +65,8 @@ def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(workspace, serv
         press(page, "Send now")
         expect(page.get_by_text("Sent to a")).to_be_visible()
         assert [to for to, _ in mailbox.received] == [["a@example.com", "b@example.com"]]
-    press(page, "Sent", "radio")
+    page.get_by_text("What was sent").click()
     expect(page.get_by_text("by mail")).to_be_visible()
-    press(page, "Name and logo", "radio")
     Image.new("RGB", (200, 60), "navy").save(workspace.folder / "our logo.png")
     page.locator("input[type=file]").set_input_files(workspace.folder / "our logo.png")
     page.get_by_role("textbox", name="Your company").fill("Nordlog")

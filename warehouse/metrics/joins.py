@@ -20,7 +20,7 @@ class Join:
 
 NUMBER = Join(dimensions.ORDERS, "company_id order_id client_name supplier_id", kind="inner")
 OUTCOME = Join("int_order_verdicts", "outcome")
-UNITS = Join("int_order_verdicts", "units_ordered units_short counts_for_fill")
+UNITS = Join("int_order_verdicts", "units_short counts_for_fill")
 REASON = Join(dimensions.REASONS, "miss_reason party is_excused")
 HISTORY = Join("int_order_events", "is_touched has_known_origin", kind="inner")
 STEP_RATES = Join("int_step_rates", "step_minutes is_measured hourly_cost", ("state",))

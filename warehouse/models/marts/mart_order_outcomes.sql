@@ -49,7 +49,8 @@ select
     facts.has_missed,
     reasons.miss_reason,
     reasons.party,
-    reasons.is_excused
+    reasons.is_excused,
+    facts.units_ordered
 from mart_service as facts
 inner join mart_order_dimensions as dimensions on facts.order_key = dimensions.order_key
 left join mart_miss_reasons as reasons on facts.order_key = reasons.order_key

@@ -1,0 +1,1 @@
+create table review_comments (key text primary key, value text not null);
