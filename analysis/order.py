@@ -171,7 +171,9 @@ def details(context: QueryContext, order: Row) -> list[tuple[str, str]]:
     known = [name for name in names if order.get(name, UNKNOWN) != UNKNOWN]
     found = [(context.gateway.columns[name].label, order[name]) for name in known]
     if "order_value" in order:
-        found.append(("Value", words.money(order["order_value"], order.get("currency"))))
+        found.append(
+            ("Value", words.money(order["order_value"], order.get("currency"), is_exact=True))
+        )
     return found + own_amounts.of_order(context, order)
 
 

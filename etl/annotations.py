@@ -96,6 +96,25 @@ def record(
     annotation_rows.ANNOTATIONS.add(gateway.workspace, gateway.build.is_sample, rows)
 
 
+def notes(gateway: Gateway, order: OrderName) -> dict[int, str]:
+    """Returns an order's notes by the numbers of their changes, the latest first."""
+    found = gateway.query(
+        """select change_no, noted_value from mart_notes
+        where noted_field = 'note' and noted_value is not null
+            and company_id = getvariable('company') and order_id = getvariable('number')
+        order by change_no desc""",
+        {"company": order.company_id, "number": order.order_id},
+    )
+    return dict(found.fetchall())
+
+
+def remove_note(gateway: Gateway, order: OrderName, change_no: int) -> None:
+    """Deletes a note from one order. Other orders that got it at the same time keep it."""
+    key = {"change_no": change_no, "noted_field": "note", "direction": gateway.direction}
+    key |= {"company_id": order.company_id, "order_id": order.order_id}
+    annotation_rows.ANNOTATIONS.delete(gateway.workspace, gateway.build.is_sample, [key])
+
+
 def _checked(gateway: Gateway, change: Change) -> Change:
     """Checks a change, and returns it with each value as it is stored."""
     if not change.given:

@@ -12,7 +12,7 @@ from ui.core import markdown, url_state
 from ui.core.markdown import safe
 from ui.core.view import View
 from ui.editors import annotation_editor
-from ui.widgets import cards, choices, tables
+from ui.widgets import cards, choices, small_print, tables
 from workspace.directions import Direction
 
 
@@ -25,7 +25,7 @@ def render(view: View) -> None:
     companies = [row["company_id"] for row in view.context.rows("order_summary")]
     company = companies[0]
     if len(companies) > 1:
-        company = choices.from_list("company", "Several companies have this number", companies, str)
+        company = choices.from_list("company", "Source system", companies, str)
     view = view.narrowed(company_id=[company])
     _summary(view)
     _notes(view)
@@ -97,7 +97,7 @@ def _summary(view: View) -> None:
             if stage.promised:
                 st.caption(safe(stage.promised))
                 st.markdown(f":{'red' if stage.is_missed else 'gray'}-badge[{stage.outcome}]")
-    st.caption(safe(" ".join(terms.of_order(view.context, order))))
+    small_print.show("", terms.of_order(view.context, order))
 
 
 def _notes(view: View) -> None:
@@ -113,3 +113,4 @@ def _notes(view: View) -> None:
         title = f"Notes on order {order['order_id']}"
         sheet = Sheet(title, context.query("notes"), one_order.NOTE_COLUMNS)
         tables.show(view, sheet, "notes")
+        annotation_editor.removing_notes(view, order)

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.steps import card, pick_one, reconcile, sign_in
+from tests.browser.steps import card, pick_one, reconcile, sign_in, tick_first_row
 from tests.workspaces import lines
 
 
@@ -40,3 +40,24 @@ def test_ten_reasons_move_the_net_figure_at_once_and_the_client_sees_no_note(wor
     expect(theirs.get_by_text("Reason: Credit hold")).to_be_visible()
     assert "bank" not in theirs.content() and "anna" not in theirs.content()
     expect(theirs.get_by_role("button", name="Save")).to_be_hidden()
+
+
+def test_ticks_outlast_a_refresh_and_an_open_list_shows_a_colleagues_note(workspace, serve):
+    header = "order_id,order_date,promised_date,ship_date"
+    workspace.add(f"{header}\nB,2026-03-01,2026-03-02,\ndone,2026-03-09,2026-03-09,2026-03-09")
+    workspace.user("anna", "manager")
+    workspace.refresh()
+    page = serve(workspace)("/today?edit=on")
+    sign_in(page, "anna")
+    tick_first_row(page)
+
+    # This one comes first in the list, where her tick was.
+    workspace.add(f"{header}\nA,2026-03-01,2026-03-05,")
+    workspace.refresh()
+    expect(page.get_by_text("2 orders need someone")).to_be_visible()
+    workspace.run("note", "A", "--text", "The carrier will call back on Monday")
+    expect(page.get_by_role("gridcell", name="on Monday", include_hidden=True)).to_be_attached()
+    pick_one(page, "Owner", "anna")
+    page.get_by_role("button", name="Save for the ticked orders").click()
+    expect(page.get_by_text("Saved for 1 order.")).to_be_visible()
+    assert workspace.total("notes", noted_field="owner")["order_id"] == "B"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import duckdb
 import streamlit as st
 
-from analysis import links
+from analysis import links, words
 from analysis.query_context import Row
 from analysis.sheets import Sheet
 from etl import annotations, failures
@@ -22,9 +22,12 @@ from workspace.errors import Refused
 from workspace.plurals import counted
 
 AS_IT_IS = "Leave as it is"
+LONGEST_QUOTE = 200
 # In the session: how often this user has saved, which is in each field's key so that a save empties
 # the form, and why the last try failed.
 SAVES, PROBLEM = "note_saves", "note_problem"
+# And the orders that are ticked, with their direction; and the ticks that the table began with.
+TICKED, DRAWN_TICKS = "ticked_orders", "drawn_ticks"
 
 
 def switch(view: View) -> bool:
@@ -43,6 +46,7 @@ def switch(view: View) -> bool:
 def orders(view: View, sheet: Sheet, name: str, is_editing: bool) -> None:
     """Draws a list of orders, with the form below it while they are being edited."""
     if not is_editing:
+        st.session_state.pop(TICKED, None)
         tables.show(view, sheet, name, tables.OPENS_ORDER)
         return
 
@@ -51,12 +55,18 @@ def orders(view: View, sheet: Sheet, name: str, is_editing: bool) -> None:
         shown = hash((view.context.direction, sort, *listed))
         key = f"ticks_{name}_{st.session_state.get(SAVES, 0)}_{shown}"
 
-        def ticked() -> list[OrderName]:
-            return [listed[place] for place in st.session_state[key]["selection"]["rows"]]
+        def remember(places: list[int]) -> None:
+            st.session_state[TICKED] = (view.context.direction, [listed[at] for at in places])
 
+        def ticked() -> list[OrderName]:
+            return [listed[at] for at in _ticked_places(view, listed)]
+
+        if st.session_state.get(DRAWN_TICKS, [None])[0] != key or key not in st.session_state:
+            st.session_state[DRAWN_TICKS] = (key, _ticked_places(view, listed))
+        choosing = grids.Choosing(st.session_state[DRAWN_TICKS][1], remember)
         # Within a fragment, ticks do not redraw the page, so the list cannot shift under them.
         # A form would do that too, but would hold back the clicks on headings.
-        clicks = grids.Clicks(key, sorting, ticks_several=True)
+        clicks = grids.Clicks(key, sorting, choosing=choosing)
         st.fragment(grids.of_report)(*table, clicks, visible_rows=8)
         with st.form(f"notes_{name}", border=False, enter_to_submit=False):
             is_snoozed = any("snoozed_until" in row for row in rows)
@@ -65,11 +75,34 @@ def orders(view: View, sheet: Sheet, name: str, is_editing: bool) -> None:
     tables.show(view, sheet, name, draw=draw)
 
 
+def _ticked_places(view: View, listed: list[OrderName]) -> list[int]:
+    """Finds the ticked orders in a list, which a refresh or a colleague may have changed."""
+    direction, ticked = st.session_state.get(TICKED, (None, []))
+    wanted = set(ticked) if direction is view.context.direction else set()
+    return [place for place, order in enumerate(listed) if order in wanted]
+
+
 def of_one(view: View, order: Row) -> None:
     if view.user.may(Role.MANAGER):
         name = _name_of(order)
         with st.form("notes_of_one", border=False, enter_to_submit=False):
             _fields(view, str(hash(name)), lambda: [name], "Save", "snoozed_until" in order)
+
+
+def removing_notes(view: View, order: Row) -> None:
+    """Offers to remove each of an order's notes, for good."""
+    gateway, name = view.context.gateway, _name_of(order)
+    notes = annotations.notes(gateway, name) if view.user.may(Role.MANAGER) else {}
+    if not notes:
+        return
+    with st.popover("Remove a note", icon=":material/delete:"), st.container(width=460):
+        for number, text in notes.items():
+            with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+                st.markdown(safe(words.cut(text, LONGEST_QUOTE)), width="stretch")
+                if st.button("Remove", key=f"remove_note_{number}_{hash(text)}"):
+                    view.user.require(Role.MANAGER)
+                    annotations.remove_note(gateway, name, number)
+                    st.rerun()
 
 
 def _name_of(row: Row) -> OrderName:
@@ -142,4 +175,5 @@ def _save(user: User, direction: Direction, chosen: list[OrderName], change: Cha
         st.session_state[PROBLEM] = failures.in_words(error)
         return
     st.session_state[SAVES] = st.session_state.get(SAVES, 0) + 1
+    st.session_state.pop(TICKED, None)
     st.toast(f"Saved for {counted(len(chosen), 'order')}.")
