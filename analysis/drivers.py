@@ -44,12 +44,6 @@ def _can_explain(context: QueryContext, name: str) -> bool:
     )
 
 
-def telling_dimension(context: QueryContext) -> str | None:
-    """The dimension that explains most of the change."""
-    sizes = {name: abs(row["stands_out_pts"]) for name, row in standing_out(context)}
-    return max(sizes, key=sizes.__getitem__, default=None)
-
-
 def explain(context: QueryContext, dimension: str) -> Drivers:
     largest = context.query("otif_drivers", dimension).refined(f"""
         select *, rate_effect_pts + mix_effect_pts as effect_pts,
@@ -67,13 +61,12 @@ def explain(context: QueryContext, dimension: str) -> Drivers:
         f"shift in the mix by {segments.label(context, dimension)}.",
     ]
     rows.sort(key=lambda row: row["effect_pts"], reverse=change >= 0)
-    bars = [_bar(segments.name_of(context, dimension, row[dimension]), row) for row in rows]
-    note = "Orange did worse and blue better; the labels give each one's rate before and now."
-    by_rate = Ranking(bars, "Points of the change", [note])
+    bars = [_bar(context, dimension, row) for row in rows]
+    by_rate = Ranking(bars, "Points of the change")
     return Drivers(sentence, by_rate, [row["mix_effect_pts"] for row in rows])
 
 
-def _bar(name: str, row: Row) -> Bar:
+def _bar(context: QueryContext, dimension: str, row: Row) -> Bar:
     if "pct" not in row:
         rates = "gone"
     elif "previous_pct" not in row:
@@ -82,4 +75,5 @@ def _bar(name: str, row: Row) -> Bar:
         rates = f"{words.percent(row['previous_pct'])} to {words.percent(row['pct'])}"
     effect = row["rate_effect_pts"]
     colour = chart_data.BAD if effect < 0 else chart_data.MAIN
-    return Bar(f"{words.cut(name, 16)}, {rates}", effect, f"{effect:+.2f} points", colour)
+    name = words.cut(segments.name_of(context, dimension, row[dimension]), 16)
+    return Bar(f"{name}, {rates}", effect, f"{effect:+.2f} points", colour, row[dimension])

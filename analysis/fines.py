@@ -83,7 +83,8 @@ def headline(context: QueryContext) -> Headline:
     if count(outside, "disputed_orders"):
         amounts = Strong(in_words(outside, "to_dispute"))
         sentence = [*sentence, " Outside this period, ", amounts, " is to dispute."]
-    return Headline(sentence, shown, _remarks(context, rows))
+    remarks = _remarks(context, rows)
+    return Headline(sentence, shown, remarks[1:], "".join(remarks[:1]))
 
 
 def to_dispute(rows: list[Row]) -> Sentence:

@@ -2,12 +2,11 @@
 
 from analysis import segments, words
 from analysis.query_context import Query, QueryContext, Row
+from analysis.scorecard import MONTHS
 from analysis.words import Sentence, Strong
 from warehouse import sql
 from warehouse.catalogue import kept
 from workspace.plurals import counted
-
-MONTHS = "month"
 
 
 def labels(context: QueryContext) -> dict[str, str]:

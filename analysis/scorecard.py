@@ -1,5 +1,7 @@
 """Every value of a dimension in one table, the same across another, and how late the late are."""
 
+from typing import Any
+
 from analysis import chart_data, segments, service, targets, words
 from analysis.chart_data import Bar, Cell, HeatMap, Ranking
 from analysis.query_context import Query, QueryContext, Row
@@ -55,22 +57,22 @@ def matrix(context: QueryContext, dimension: str, across: str) -> HeatMap:
         aim = aims.of_segment(whose, row) if whose else None
         return overall if aim is None else aim
 
+    def title(column: Any) -> str:
+        return f"{column:%b %Y}" if across == MONTHS else segments.name_of(context, across, column)
+
     cells = {(row[dimension], row[column]): _cell(row, rate, mark(row)) for row in rows}
     reference = "its target" if whose else f"the overall {words.percent(overall)}"
     values = list(dict.fromkeys(row[dimension] for row in rows))
     columns = sorted({row[column] for row in rows})
     notes = [
-        f"{MEASURES[rate].label}. Orange is below {reference}, and blue above. A rate in brackets "
-        f"rests on fewer than {service.ENOUGH_TO_RANK} orders."
+        f"{MEASURES[rate].label}. Orange is below {reference}, and blue above.",
+        f"A rate in brackets rests on fewer than {service.ENOUGH_TO_RANK} orders.",
     ]
     if len(values) == MOST_ROWS or len(columns) == MOST_COLUMNS:
         notes.append(f"Up to {MOST_ROWS} rows and {MOST_COLUMNS} columns. The export has them all.")
     return HeatMap(
-        [
-            f"{each:%b %Y}" if across == MONTHS else segments.name_of(context, across, each)
-            for each in columns
-        ],
-        [segments.name_of(context, dimension, value) for value in values],
+        {str(each): title(each) for each in columns},
+        {value: segments.name_of(context, dimension, value) for value in values},
         [[cells.get((value, each), chart_data.NO_CELL) for each in columns] for value in values],
         notes,
     )
@@ -97,9 +99,8 @@ def how_late(context: QueryContext) -> Ranking:
         )
         for row in rows
     ]
-    return Ranking(
-        bars, "Orders that are not on time", ["An overdue order counts its days up to Now."]
-    )
+    note = "An order that is still open counts its days up to the end of the data."
+    return Ranking(bars, "Orders that are not on time", [note] if bars else [])
 
 
 def products(context: QueryContext, dimension: str, with_misses_only: bool) -> Query:

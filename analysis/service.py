@@ -34,6 +34,24 @@ def leading_rate(total: Row) -> str:
     return f"{total['leading_measure']}_pct"
 
 
+def is_judged(context: QueryContext) -> bool:
+    """Whether any of the selected orders is on time or not."""
+    total = context.total("otif")
+    return bool(total) and leading_rate(total) in total
+
+
+def has_data(context: QueryContext) -> bool:
+    """Whether any order has something for the Service level page, whatever is selected."""
+    gateway = context.gateway
+    return (
+        context.has_rows(
+            "mart_service where outcome not in ('unknown', 'cancelled') or is_in_full is not null"
+        )
+        or bool(gateway.amounts or gateway.has_charges)
+        or (gateway.is_inbound and context.has_any("order_numbers"))
+    )
+
+
 def headline(context: QueryContext) -> Headline:
     total = context.total("otif")
     rates = dict.fromkeys([leading_rate(total), *RATE_COLOURS])
@@ -41,6 +59,7 @@ def headline(context: QueryContext) -> Headline:
         sentence(context),
         [*(rate_card(context, rate) for rate in rates), _overdue_card(context)],
         [*terms.remarks(context), *scope.not_in_service_rates(context), *_remarks(context)],
+        _caution(context),
     )
 
 
@@ -118,17 +137,24 @@ def _with_target(card: Card, reached: float, aims: targets.Targets) -> Card:
     return replace(card, shortfall=text) if is_short else replace(card, notes=[*card.notes, text])
 
 
-def _remarks(context: QueryContext) -> list[str]:
-    total, said, remarks = context.total("otif"), vocabulary.of(context), []
+def _caution(context: QueryContext) -> str:
+    total, said = context.total("otif"), vocabulary.of(context)
     if total["unknown"] and "on_time_pct" in total:
-        remarks.append(
-            f"{counted(total['unknown'], 'order')} cannot be judged without {said.judged_by}."
-        )
-    if "otif_pct" not in total and "in_full_pct" not in total:
-        remarks.append(
-            "OTIF is empty because nothing says whether orders were complete. Add the units "
-            f"ordered and {said.sent} on each line, or an in-full column."
-        )
+        return f"{counted(total['unknown'], 'order')} cannot be judged without {said.judged_by}."
+    return _why_otif_is_empty(context)
+
+
+def _why_otif_is_empty(context: QueryContext) -> str:
+    if {"otif_pct", "in_full_pct"} & context.total("otif").keys():
+        return ""
+    sent = vocabulary.of(context).sent
+    return f"OTIF is empty because no file has the units ordered and {sent}, or an in-full column."
+
+
+def _remarks(context: QueryContext) -> list[str]:
+    total, remarks = context.total("otif"), []
+    if (why := _why_otif_is_empty(context)) and why != _caution(context):
+        remarks.append(why)
     if "shipped_on_time_pct" in total and "delivered_on_time_pct" in total:
         remarks.append(
             f"Shipped on time: {words.percent(total['shipped_on_time_pct'])}. Delivered on time: "

@@ -6,8 +6,7 @@ from warehouse.metrics.dimensions import UNKNOWN
 
 ENOUGH_TO_RANK = 5
 ORDER = (
-    f"Worst first. Suppliers with fewer than {ENOUGH_TO_RANK} judged orders follow the others "
-    "that missed."
+    f"Suppliers with fewer than {ENOUGH_TO_RANK} judged orders come after the others that missed."
 )
 
 

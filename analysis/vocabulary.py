@@ -55,10 +55,7 @@ VOCABULARIES = {
         delivered="delivered",
         to_deliver="to deliver",
         any_promise="a promise to ship or to deliver",
-        judged_by=(
-            "a promised date (or an SLA in Settings) and the ship or delivered date that goes "
-            "with it"
-        ),
+        judged_by="a promised date (or an SLA) and a ship or delivered date to go with it",
         more_stages="Picking and packing times, or a history, would show where that time goes.",
         party="client_id",
         usual_split="site_id",

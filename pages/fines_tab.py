@@ -4,7 +4,7 @@ import streamlit as st
 
 from analysis import fines, links, segments
 from analysis.sheets import Sheet
-from ui.core import markdown, url_state
+from ui.core import url_state
 from ui.core.view import View
 from ui.widgets import cards, choices, tables
 from workspace.accounts import Role
@@ -17,17 +17,16 @@ EVIDENCE = (
 )
 
 
-def show(view: View) -> None:
+def show(top: choices.Place, view: View) -> None:
+    """Draws the tab, and its own answer and cards at the top, in the place of the page's."""
     context = view.context
     headline = fines.headline(context)
-    st.write(markdown.of(headline.sentence))
-    cards.row(headline.cards)
+    with top:
+        cards.headline(headline)
     titles = fines.filled_lists(context)
     with st.container(horizontal=True, vertical_alignment="center"):
         usual = "dispute" if "dispute" in titles else "all"
         listed = choices.pills("list", "Which fines", titles, usual) if len(titles) > 1 else usual
-        if headline.remarks:
-            st.caption(" ".join(headline.remarks), width="stretch")
         if fines.count(fines.outside_period(context), "charged_orders"):
             all_dates = dict.fromkeys([*links.PERIOD_KEYS, "list"]) | {"period": links.ALL_DATES}
             st.button("Show all dates", on_click=url_state.change, args=(all_dates,))

@@ -109,7 +109,7 @@ def test_no_model_or_page_shows_a_limited_viewer_an_amount_that_is_not_shared(wo
 
 
 def test_the_tab_totals_orders_that_have_no_promise(worked):
-    app = App(worked, "client", "service-level", tab="amounts", by="carrier")
+    app = App(worked, "client", "service-level", tab="scorecard", sum="freight", by="carrier")
     assert "**13.00 EUR** on 2 orders (6.50 EUR per order), and to **6.00 GBP**" in app.text
     assert "not known for 1 order. Cancelled orders have another 4.00 EUR." in app.text
     assert [pick(row, "carrier", "total") for row in app.table()[:2]] == [("DHL", 13), ("UPS", 6)]

@@ -72,7 +72,7 @@ def test_a_reason_is_by_hand_else_the_files_else_the_first_rules(workspace):
     page = App(workspace, "viewer", "service-level", tab="reasons")
     assert "Net of excused: 16.7%" in page.text and page.cards["OTIF"] == "11.1%"
     assert "8 orders missed**: 2 the client's" in page.text and "2 without a reason" in page.text
-    bridge = page.charts[1]["data"][0]
+    bridge = page.charts[-1]["data"][0]
     assert bridge["text"] == ["11.1%", "+3.7 (2)", "+1.9 (1)", "16.7%"]
 
     workspace.run("note", "by hand", "--reason", "")
