@@ -36,20 +36,23 @@ def sides(context: QueryContext, dimension: str, chosen: tuple[str, str]) -> lis
     found = []
     for value, colour in zip(chosen, (chart_data.MAIN, chart_data.SECOND), strict=True):
         own = context.narrowed(**{dimension: [value]})
-        rows = {time_breakdown.name_of(row): row for row in time_breakdown.rows(own, breakdown)}
-        names = map(time_breakdown.name_of, overall)
-        bars = [_bar(name, rows.get(name, {}), breakdown, colour) for name in names]
+        rows = {time_breakdown.key_of(row): row for row in time_breakdown.rows(own, breakdown)}
+        bars = [
+            _bar(stage, rows.get(time_breakdown.key_of(stage), {}), breakdown, colour)
+            for stage in overall
+        ]
         means = Ranking(bars, f"Mean hours a {breakdown.noun}")
         found.append(Side(_facts(own, goal), own.total("paths"), means))
     return found
 
 
-def _bar(name: str, row: Row, breakdown: time_breakdown.Breakdown, colour: str) -> Bar:
+def _bar(stage: Row, row: Row, breakdown: time_breakdown.Breakdown, colour: str) -> Bar:
+    name, key = time_breakdown.name_of(stage), time_breakdown.key_of(stage)
     hours = time_breakdown.mean_hrs(row, breakdown)
     if hours is None:
-        return Bar(name, 0, "None", colour)
+        return Bar(name, 0, "None", colour, key)
     text = f"{words.duration(hours, 'clock' in row)} ({row[breakdown.count]:,}×)"
-    return Bar(name, hours, text, colour)
+    return Bar(name, hours, text, colour, key)
 
 
 def _facts(context: QueryContext, goal: cycle_time.Goal | None) -> list[str]:

@@ -23,6 +23,8 @@ class Goal:
     median: str
     p90: str
     orders: str
+    # One order's time.
+    hours: str
     report: str = "cycle_time"
     spread_report: str = "spread"
     dated_by: str = "the day they left"
@@ -30,9 +32,14 @@ class Goal:
     noun: str = "order"
 
 
-TO_SHIP = Goal("Time to ship", "ship", "median_hrs", "p90_hrs", "shipped_orders")
+TO_SHIP = Goal("Time to ship", "ship", "median_hrs", "p90_hrs", "shipped_orders", "ship_hrs")
 TO_DELIVER = Goal(
-    "Time to deliver", "arrive", "median_delivery_hrs", "p90_delivery_hrs", "delivered_orders"
+    "Time to deliver",
+    "arrive",
+    "median_delivery_hrs",
+    "p90_delivery_hrs",
+    "delivered_orders",
+    "delivery_hrs",
 )
 END_TO_END = Goal(
     "End to end",
@@ -40,6 +47,7 @@ END_TO_END = Goal(
     "median_end_to_end_hrs",
     "p90_end_to_end_hrs",
     "timed_orders",
+    "end_to_end_hrs",
     report="end_to_end",
     spread_report="end_to_end_spread",
     dated_by="order day, so recent ones have had less time",
@@ -53,6 +61,7 @@ DOCK_TO_STOCK = Goal(
     "median_hrs",
     "p90_hrs",
     "receipts",
+    "put_away_hrs",
     report="receiving",
     dated_by="the day of arrival",
     noun="receipt",
@@ -105,14 +114,13 @@ def headline(context: QueryContext) -> Headline:
         ]
     sentence += [*receiving.sentence(context), *time_breakdown.bottleneck(context)]
     if reached is END_TO_END:
-        remark = (
-            "No step means shipped or delivered, so each order counts up to its last step so far, "
-            "and recent ones look quick. "
-            "An admin can say which step means which stage under Settings."
+        caution = "Each order counts up to its last step so far, so recent ones look quick."
+        remedy = (
+            "No step is known to mean shipped or delivered. An admin can say which does, under "
+            "Set-up on the Interventions page."
         )
-        return Headline(
-            sentence, _process_cards(context), [remark, *time_breakdown.remarks(context)]
-        )
+        remarks = [remedy, *time_breakdown.remarks(context)]
+        return Headline(sentence, _process_cards(context), remarks, caution)
     has_stages = time_breakdown.rows(context, time_breakdown.LEGS) or context.rows("backlog")
     shown = [*_time_cards(context), receiving.card(context)]
     return Headline(
@@ -144,9 +152,9 @@ def _time_cards(context: QueryContext) -> list[Card]:
 def _waiting_card(context: QueryContext) -> Card:
     backlog = context.rows("backlog")
     waiting, overdue = (sum(row[name] for row in backlog) for name in ("orders", "overdue_orders"))
-    note = f"{overdue:,} past {vocabulary.of(context).any_promise}"
-    opens = {"tab": "waiting", "list": "overdue"} if overdue else None
-    return Card("Waiting now", words.number(waiting), WAITING, [note], opens=opens)
+    notes = [f"{overdue:,} past {vocabulary.of(context).any_promise}"] if overdue else []
+    opens = {"tab": "orders", "list": "overdue" if overdue else "waiting"} if waiting else None
+    return Card("Waiting now", words.number(waiting), WAITING, notes, opens=opens)
 
 
 def waiting(context: QueryContext, report: str, **where: list[str]) -> Query:
@@ -189,4 +197,5 @@ def trend(context: QueryContext, reached: Goal, grain: str) -> TimeChart:
 
 def spread(context: QueryContext, reached: Goal) -> Ranking:
     bands = [(row["band"], row[reached.orders]) for row in context.rows(reached.spread_report)]
-    return Ranking([Bar(band, orders, f"{orders:,}") for band, orders in bands if orders], "Orders")
+    bars = [Bar(band, orders, f"{orders:,}", key=band) for band, orders in bands if orders]
+    return Ranking(bars, "Orders")

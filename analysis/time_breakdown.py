@@ -25,11 +25,13 @@ class Breakdown:
     count: str
     # What one of them is called.
     noun: str
+    # The list of `slow_orders` that has the orders behind one of them.
+    kind: str
 
 
-LEGS = Breakdown("stages", "median_hrs", "total_hrs", "orders", "stage")
-STAYS = Breakdown("states", "median_hrs", "total_hrs", "stays", "state")
-WAITS = Breakdown("steps", "median_wait_hrs", "total_wait_hrs", "waits", "wait")
+LEGS = Breakdown("stages", "median_hrs", "total_hrs", "orders", "stage", "stage")
+STAYS = Breakdown("states", "median_hrs", "total_hrs", "stays", "status", "stay")
+WAITS = Breakdown("steps", "median_wait_hrs", "total_wait_hrs", "waits", "wait", "wait")
 
 
 def _kinds(context: QueryContext) -> Row:
@@ -85,6 +87,11 @@ def largest(context: QueryContext, breakdown: Breakdown, most: int) -> list[Row]
 
 def name_of(row: Row) -> str:
     return str(row["state"]) if "state" in row else words.leg(row["from_stage"], row["to_stage"])
+
+
+def key_of(row: Row) -> str:
+    """Returns what a link to the row's orders names it by."""
+    return str(row["state"]) if "state" in row else f"{row['from_stage']}-{row['to_stage']}"
 
 
 def mean_hrs(row: Row, breakdown: Breakdown) -> float | None:
@@ -163,6 +170,7 @@ def stays(context: QueryContext) -> Ranking:
             row["state"],
             share,
             f"{words.percent(share)}, median {words.time_in(row, 'median_hrs')}",
+            key=key_of(row),
         )
         for row in largest(context, STAYS, MOST_BARS)
         if (share := row.get("share_of_time_pct"))
@@ -184,6 +192,7 @@ def legs(context: QueryContext) -> Ranking:
             row["median_hrs"] / unit.hours,
             f"{words.time_in(row, 'median_hrs')} of {row['orders']:,}",
             colour,
+            key_of(row),
         )
         for row, (name, colour) in zip(found, colours.items(), strict=True)
     ]
@@ -209,9 +218,8 @@ def by_query(context: QueryContext, dimension: str) -> Query:
 def by(context: QueryContext, dimension: str) -> HeatMap:
     """Compares a dimension's busiest values with the usual time of the longest stages."""
     breakdown, column = telling(context), sql.identifier(dimension)
-    usual = {
-        name_of(row): row[breakdown.median] for row in largest(context, breakdown, HEAT_COLUMNS)
-    }
+    longest = largest(context, breakdown, HEAT_COLUMNS)
+    usual = {key_of(row): row[breakdown.median] for row in longest}
     busiest = context.query(breakdown.report, dimension).refined(f"""
         select *, max(row_no) over () as row_count from (
             select *, dense_rank() over (order by row_orders desc, {column}) as row_no
@@ -221,7 +229,7 @@ def by(context: QueryContext, dimension: str) -> HeatMap:
     found = context.fetch(busiest).rows
     by_value: dict[str, dict[str, Cell]] = {}
     for row in found:
-        if (name := name_of(row)) in usual and breakdown.median in row:
+        if (name := key_of(row)) in usual and breakdown.median in row:
             # Half as long again as usual has the full colour.
             heat = 2 * (row[breakdown.median] / usual[name] - 1) if usual[name] else 0
             cell = Cell(heat, words.time_in(row, breakdown.median), row["orders"])
@@ -230,8 +238,8 @@ def by(context: QueryContext, dimension: str) -> HeatMap:
     if found[0]["row_count"] > HEAT_ROWS:
         notes.append(f"The {HEAT_ROWS} busiest are shown.")
     return HeatMap(
-        list(usual),
-        [segments.name_of(context, dimension, value) for value in by_value],
+        {key_of(row): name_of(row) for row in longest},
+        {value: segments.name_of(context, dimension, value) for value in by_value},
         [[cells.get(name, chart_data.NO_CELL) for name in usual] for cells in by_value.values()],
         notes,
     )

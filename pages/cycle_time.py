@@ -5,34 +5,33 @@ from typing import Any
 
 import streamlit as st
 
-from analysis import cycle_time, receiving, segments, time_breakdown, vocabulary
+from analysis import cycle_time, manual_work, receiving, segments, time_breakdown
 from analysis.cycle_time import Goal
 from analysis.findings import changes
 from analysis.sheets import Sheet
-from pages import process_tabs
-from ui.core import url_state
-from ui.core.markdown import safe
+from pages import compare_tab, process_map_tab, slow_orders_tab
 from ui.core.url_state import Changes
 from ui.core.view import Tab, View
-from ui.widgets import cards, charts, choices, downloads, tables
+from ui.widgets import cards, charts, choices, clicked, downloads, tables
 from workspace.directions import Direction
 
 NEEDS = {
     Direction.OUTBOUND: (
-        "This page needs **orders** with an order date and a picked, packed, ship or delivered "
-        "date, or an **order history** with an order number, a time and a state."
+        "Add **orders** with an order date and a picked, packed, ship or delivered date, or an "
+        "**order history** with an order number, a time and a status."
     ),
     Direction.INBOUND: (
-        "This page needs **inbound orders** with the day received, and an order date or the time "
-        "at which the goods were put away."
+        "Add **inbound orders** with the day received, and an order date or the time at which the "
+        "goods were put away."
     ),
 }
 RECEIPT_COLUMNS = ("order_id", "client_name", "delivered_date", "put_away_at", "put_away_hrs")
-BACKLOG_COLUMNS = ("waiting_in", "orders", "overdue_orders", "median_age_hrs", "max_age_hrs")
-WAITING_COLUMNS = (
-    *("order_id", "client_name", "site_name", "carrier", "waiting_in", "waiting_since"),
-    *("age_hrs", "is_overdue"),
+STEP_COLUMNS = (
+    *("state", "times", "previous_times", "median_wait_hrs", "previous_median_wait_hrs"),
+    *("median_work_hrs", "previous_median_work_hrs", "total_wait_hrs", "total_work_hrs"),
+    *("share_of_time_pct", "manual_pct"),
 )
+STATE_COLUMNS = ("state", "stays", "orders", "median_hrs", "p90_hrs", "share_of_time_pct")
 
 
 def render(view: View) -> None:
@@ -48,54 +47,44 @@ def render(view: View) -> None:
         return
     cards.headline(cycle_time.headline(context))
     cards.alerts(changes.slowdowns(context), ":material/trending_up:")
-    tabs = []
-    if goal := cycle_time.goal(context):
-        tabs += [
-            Tab("trend", "Trend", partial(_trend, goal)),
-            Tab("spread", "Spread", partial(_spread, goal)),
-        ]
+    goal = cycle_time.goal(context)
     has_steps = bool(process) or (has_breakdown and breakdown is not time_breakdown.LEGS)
-    can_split = has_breakdown and bool(segments.available(context))
-    # Most inbound orders have one leg, which is their lead time over again.
-    has_legs = len(legs) > (1 if context.gateway.is_inbound else 0)
+    # A single stage is the cycle time over again.
+    has_legs = len(legs) > (1 if goal else 0)
+    tabs = [Tab("trend", "Trend", partial(_trend, goal))] if goal else []
     tabs += [
         Tab("receiving", "Dock to stock", _dock_to_stock, has_put_away),
-        Tab("stages", "Stages", _legs, has_legs),
+        Tab("stages", "Stages", partial(_stages, has_legs, has_steps), has_legs or has_steps),
+        Tab("flow", "Process map", process_map_tab.show, bool(process)),
         Tab(
-            "steps",
-            "Waiting and work",
-            process_tabs.steps,
-            has_steps and breakdown is time_breakdown.WAITS,
+            "compare",
+            "Compare",
+            partial(compare_tab.show, has_legs or has_steps),
+            has_breakdown and bool(segments.available(context)),
         ),
-        Tab(
-            "states",
-            "States",
-            process_tabs.states,
-            has_steps and breakdown is not time_breakdown.WAITS,
-        ),
-        Tab("slow", "Who is slow", _heat_map, can_split),
-        Tab("paths", "Paths", process_tabs.commonest_paths, bool(process)),
-        Tab("flow", "Map", process_tabs.process_map, bool(process)),
-        Tab("rework", "Rework", process_tabs.rework, bool(process.get("reworked_orders"))),
-        Tab("compare", "Compare", process_tabs.compare, can_split and (has_legs or has_steps)),
-        Tab("orders", "Orders", process_tabs.orders, has_steps),
-        Tab("waiting", "Waiting now", _waiting, bool(backlog)),
+        Tab("orders", "Orders", slow_orders_tab.show, bool(goal or legs or backlog or has_steps)),
     ]
     choices.tabs(view, tabs)
 
 
 def _trend(goal: Goal, view: View) -> None:
-    grain = choices.grain(view.context.selection)
-    charts.show(charts.over_time(cycle_time.trend(view.context, goal, grain)), "cycle_trend")
-    sheet = Sheet(f"Cycle time by {grain}", view.context.query(goal.report, grain))
-    note = f"{goal.title}, by {goal.dated_by}. Hollow points are incomplete periods."
-    downloads.show(view, sheet, f"cycle_time_by_{grain}", note)
+    context, grain = view.context, choices.grain(view.context.selection)
 
+    def to_orders(point: dict[str, Any]) -> Changes:
+        return {"tab": "orders", "grain": grain, "point": point["x"][:10]}
 
-def _spread(goal: Goal, view: View) -> None:
-    charts.show(charts.ranking(cycle_time.spread(view.context, goal)), "cycle_spread")
-    sheet = Sheet("Orders by the time taken", view.context.query(goal.spread_report))
-    downloads.show(view, sheet, "spread", f"{goal.title}.")
+    left, right = st.columns([3, 2], gap="medium")
+    with left:
+        trend = charts.over_time(cycle_time.trend(context, goal, grain))
+        charts.clickable(trend, "cycle_trend", to_orders)
+    with right:
+        spread = cycle_time.spread(context, goal)
+        opens = partial(slow_orders_tab.of, "band")
+        charts.clickable_bars(spread, "cycle_spread", opens, charts.ranking(spread, 320))
+    sheet = Sheet(f"Cycle time by {grain}", context.query(goal.report, grain))
+    line = f"{goal.title}. Click a point or a bar for its orders."
+    details = f"Orders count by {goal.dated_by}. Hollow points are incomplete periods."
+    downloads.show(view, sheet, f"cycle_time_by_{grain}", line, details)
 
 
 def _dock_to_stock(view: View) -> None:
@@ -104,67 +93,69 @@ def _dock_to_stock(view: View) -> None:
     places = st.columns([3, 2] if sites.bars[1:] else 1, gap="medium")
     with places[0]:
         charts.show(charts.over_time(cycle_time.trend(context, goal, grain), 260), "dock_trend")
-    notes = [f"{goal.title}, by {goal.dated_by}. Hollow points are incomplete periods."]
-
-    def to_receipts(point: dict[str, Any]) -> Changes:
-        return {"pick": sites.bars[point["point_index"]].key}
-
+    line = f"{goal.title}, by {goal.dated_by}. Hollow points are incomplete periods."
     if sites.bars[1:]:
-        notes.append("Click a site for its receipts.")
+        line += " Click a site for its receipts."
         with places[1]:
-            charts.clickable(charts.ranking(sites, 260), "dock_sites", to_receipts)
+            chart = charts.ranking(sites, 260)
+            charts.clickable_bars(sites, "dock_sites", lambda key: {"bar": ["site_id", key]}, chart)
     sheet = Sheet(f"{goal.title} by {grain}", context.query(goal.report, grain))
-    downloads.show(view, sheet, f"receiving_by_{grain}", *notes)
+    downloads.show(view, sheet, f"receiving_by_{grain}", line)
     _receipts(view)
 
 
 def _receipts(view: View) -> None:
-    context, title = view.context, "Receipts: those not put away, then the slowest"
+    site = clicked.segment(clicked.pairs(), ["site_id"])
+    context = view.context.narrowed(**{name: [value] for name, value in site.items()})
     with st.container(horizontal=True, vertical_alignment="center"):
-        if site := url_state.get("pick"):
-            context = context.narrowed(site_id=[site])
-            title = f"Receipts at {segments.name_of(context, 'site_id', site)}"
-        st.markdown(f"**{safe(title)}**", width="content")
-        if site:
-            url_state.button("Clear", {"pick": None}, icon=":material/close:", type="tertiary")
+        st.markdown("**Receipts: those not put away, then the slowest**", width="content")
+        clicked.show([segments.described(context, *each) for each in site.items()])
     sheet = Sheet("Receipts", context.query("receipts"), RECEIPT_COLUMNS)
     tables.show(view, sheet, "receipts", tables.OPENS_ORDER)
 
 
+def _stages(has_legs: bool, has_steps: bool, view: View) -> None:
+    if has_legs:
+        _legs(view)
+    if has_steps and time_breakdown.telling(view.context) is time_breakdown.WAITS:
+        _steps(view)
+    elif has_steps:
+        _states(view, with_chart=not has_legs)
+
+
 def _legs(view: View) -> None:
     context = view.context
-    grain = choices.grain(context.selection)
+    grain, legs = choices.grain(context.selection), time_breakdown.legs(context)
     left, right = st.columns([2, 3], gap="medium")
     with left:
-        charts.show(charts.ranking(time_breakdown.legs(context), 300), "stages")
+        opens = partial(slow_orders_tab.of, "stage")
+        charts.clickable_bars(legs, "stages", opens, charts.ranking(legs, 300))
     with right:
         over_time = time_breakdown.legs_over_time(context, grain)
         charts.show(charts.over_time(over_time, 300), "stages_trend")
     sheet = Sheet(f"Stages by {grain}", context.query("stages", grain))
-    downloads.show(view, sheet, f"stages_by_{grain}", "Each bar names the orders that it rests on.")
+    downloads.show(view, sheet, f"stages_by_{grain}", "Click a bar for its slowest orders.")
 
 
-def _heat_map(view: View) -> None:
-    context = view.context
-    dimension = choices.usual_dimension(view)
-    heat_map = time_breakdown.by(context, dimension)
-    charts.show(charts.heat_map(heat_map), "heat_map")
-    query = time_breakdown.by_query(context, dimension)
-    sheet = Sheet(f"Times by {segments.label(context, dimension)}", query)
-    downloads.show(view, sheet, f"stages_by_{dimension}", *heat_map.notes)
-
-
-def _waiting(view: View) -> None:
-    context = view.context
-    backlog = Sheet("Waiting now", cycle_time.waiting(context, "backlog"), BACKLOG_COLUMNS)
-    tables.show(
-        view, backlog, "backlog", tables.picks("Tick a row to list only its orders.", "stage")
+def _steps(view: View) -> None:
+    st.markdown("**Waiting and work in each step**")
+    waits, work = time_breakdown.waiting_against_work(view.context)
+    if waits.bars:
+        chart = charts.stacked(waits, "Waiting for it", work, "Work in it") if any(work) else None
+        charts.clickable_bars(waits, "steps", partial(slow_orders_tab.of, "wait"), chart)
+    tick = slow_orders_tab.tick("wait", "state", "Tick a step for its longest waits.")
+    sheet = Sheet(
+        "Steps", view.context.query("steps"), manual_work.comparable(view.context, STEP_COLUMNS)
     )
-    where = {"stage": [url_state.get("pick")]} if url_state.get("pick") else {}
-    titles = {"all": "All", "overdue": f"Past {vocabulary.of(context).any_promise}"}
-    listed = choices.pills("list", "Which waiting orders", titles)
-    if listed == "overdue":
-        where["is_overdue"] = ["true"]
-    query = cycle_time.waiting(context, "waiting", **where)
-    sheet = Sheet(f"Waiting orders: {titles[listed]}", query, WAITING_COLUMNS)
-    tables.show(view, sheet, "waiting", tables.OPENS_ORDER)
+    without_starts = "No file has start times, so the wait for a step includes the work in it."
+    tables.show(view, sheet, "steps", tick, details=[] if any(work) else [without_starts])
+
+
+def _states(view: View, with_chart: bool) -> None:
+    st.markdown("**Time in each status**")
+    if with_chart:
+        stays = time_breakdown.stays(view.context)
+        charts.clickable_bars(stays, "states", partial(slow_orders_tab.of, "stay"))
+    sheet = Sheet("Time in status", view.context.query("states"), STATE_COLUMNS)
+    tick = slow_orders_tab.tick("stay", "state", "Tick a status for the orders longest in it.")
+    tables.show(view, sheet, "states", tick)

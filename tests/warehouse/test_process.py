@@ -115,7 +115,7 @@ def test_paths_leave_out_notes_and_split_and_filter_other_reports(workspace):
         3,2026-03-03 08:00,Shipped,,b""",
         kept={"team": ""},
     )
-    page = page_of(workspace, tab="paths")
+    page = page_of(workspace, tab="flow")
     plain, held = "Placed > Shipped", "Placed > On hold > Placed > Shipped"
     shown = ("path", "orders", "share_pct", "median_hrs", "on_time_pct")
     assert [pick(row, *shown) for row in workspace.report("paths")] == [

@@ -9,7 +9,7 @@ from warehouse.metrics.service import ORDERS
 _FROM_PLACING = dict.fromkeys(["ship_hrs", "delivery_hrs", "open_hrs"], "placed_instant")
 
 # fmt: off
-ORDER_TIMES = Fact("mart_order_times", joins=[joins.OUTCOME, joins.HISTORY], durations=_FROM_PLACING, measures=[
+ORDER_TIMES = Fact("mart_order_times", joins=[joins.OUTCOME, joins.HISTORY, joins.NUMBER], durations=_FROM_PLACING, measures=[
     ORDERS["orders"], ORDERS["judged_orders"], ORDERS["on_time_pct"],
     Measure("shipped_orders", COUNT, "Orders shipped", "Orders that have shipped. In a report of times, those with a time to ship",
             sql="count(ship_hrs)"),
@@ -29,13 +29,13 @@ ORDER_TIMES = Fact("mart_order_times", joins=[joins.OUTCOME, joins.HISTORY], dur
             sql="quantile_cont(delivery_hrs, 0.9)"),
 ])
 
-STAGE_TIMES = Fact("mart_legs", durations={"hours": "started_instant"}, measures=[
+STAGE_TIMES = Fact("mart_legs", joins=[joins.NUMBER], durations={"hours": "started_instant"}, measures=[
     ORDERS["orders"],
     ORDER_TIMES["median_hrs"].with_sql("median(hours)"),
     ORDER_TIMES["p90_hrs"].with_sql("quantile_cont(hours, 0.9)"),
-    Measure("total_hrs", HOURS, "Total time", "The time of all these legs or stays, added up",
+    Measure("total_hrs", HOURS, "Total time", "The time of all orders in this stage or status, added up",
             sql="sum(hours)"),
-    Measure("share_of_time_pct", PERCENT, "Share of the time", "This leg's, state's or step's total time, of that of all",
+    Measure("share_of_time_pct", PERCENT, "Share of the time", "This stage's, status's or step's total time, of that of all",
             sql="pct(measure(total_hrs), sum(measure(total_hrs)) over (partition by outer_segment))"),
 ])
 
@@ -43,7 +43,7 @@ STATE_TIMES = Fact("mart_stays", joins=[joins.NUMBER, joins.REPEATS], durations=
     # For each state. Few orders come to one twice, and telling all of them apart would take four times as long.
     ORDERS["orders"].with_sql("count(*) - count(repeats) + count(distinct if(repeats is null, null, order_key))"),
     STAGE_TIMES["median_hrs"], STAGE_TIMES["p90_hrs"], STAGE_TIMES["total_hrs"], STAGE_TIMES["share_of_time_pct"],
-    Measure("stays", COUNT, "Stays", "How often an order entered the state and left it again",
+    Measure("stays", COUNT, "Times", "How often an order entered the status and left it again",
             sql="count(*)"),
 ])
 # fmt: on
