@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from analysis import cards, words
-from analysis.cards import Headline
+from analysis import cards, segments, words
+from analysis.cards import Card, Headline
 from analysis.query_context import QueryContext, Row
 from analysis.sheets import Sheet
 from analysis.words import Sentence, Strong
@@ -21,6 +21,11 @@ LIST_AMOUNTS = {
     "to_reorder": ("restock_value", "of sales at stake"),
     "to_receive": ("rebalance_value", "of sales at stake"),
     "to_mark_down": ("markdown_value", "of cost tied up"),
+}
+TO_DO = {
+    "to_reorder": "reorder {:,}",
+    "to_receive": "fill {:,} from other shops",
+    "to_mark_down": "mark down {:,}",
 }
 ACCURACY = ("sold_qty", "foreseen_qty", "forecast_error_pct", "bias_pct", "mean_error_pct")
 
@@ -45,48 +50,67 @@ def knows_demand(total: Row) -> bool:
     return "demand_30d" in total
 
 
+def products(context: QueryContext, count: int) -> str:
+    """Words a number of positions, which are plain products where there is one shop."""
+    if len(segments.values(context, "shop_id", is_of_stock=True)) < 2:
+        return counted(count, "product")
+    return "1 product at a location" if count == 1 else f"{count:,} products at locations"
+
+
 def headline(context: QueryContext) -> Headline:
     total = context.total("stock_summary")
-    positions = counted(total["positions"], "position")
-    first_day, last_day = (
-        total["earliest_count"],
-        max(total["earliest_count"], total["snapshot_date"]),
-    )
-    when = f"on {words.day(last_day)}"
-    if first_day < last_day:
-        when = f"by each shop's latest count, from {words.span(first_day, last_day)}"
-    unvalued = f"{counted(total['unvalued_positions'], 'position')} without a cost"
-    value = cards.card(
-        "stock_value", total, {}, unvalued if total["unvalued_positions"] else f"in {positions}"
-    )
-    if total.get("currency") == "multiple":
-        value = replace(value, notes=[worth(context, "stock_value"), *value.notes])
-    elif "stock_value" in total:
-        value = replace(value, value=worth(context, "stock_value"))
+    remarks = _unsellable(total)
     if not knows_demand(total):
-        counts = cards.card("positions", total, {})
         verb = "was" if total["positions"] == 1 else "were"
-        return Headline(
-            [f"{positions} {verb} counted {when}."], [counts, value], _unsellable(total)
-        )
-    sentence = [Strong(f"{total['stocked_out']:,}"), f" of {positions} are out of stock {when}"]
-    if running_out := total["running_out"]:
-        sentence += [
-            ", and ",
-            Strong(f"{running_out:,}"),
-            " more will be before a delivery can come",
-        ]
-    sentence.append(
-        f". Reorder {total['to_reorder']:,}, fill {total['to_receive']:,} from other shops, and "
-        f"mark down {total['to_mark_down']:,}."
-    )
+        sentence = [f"{products(context, total['positions'])} {verb} counted {_when(total)}."]
+        return Headline(sentence, [cards.card("positions", total, {}), _value(context)], remarks)
     shown = []
     for name, (amount, what) in LIST_AMOUNTS.items():
-        money = worth(context, amount)
-        shown.append(cards.card(name, total, {}, money and f"{money} {what}"))
+        if total[name] or name == "to_reorder":
+            money = total[name] and worth(context, amount)
+            shown.append(cards.card(name, total, {}, f"{money} {what}" if money else ""))
+    remarks += _unsold(context, total)
+    return Headline(_sentence(context, total), [*shown, _value(context)], remarks)
+
+
+def _when(total: Row) -> str:
+    first_day = total["earliest_count"]
+    if first_day < total["snapshot_date"]:
+        return f"by each shop's latest count, from {words.span(first_day, total['snapshot_date'])}"
+    return f"on {words.day(first_day)}"
+
+
+def _value(context: QueryContext) -> Card:
+    total = context.total("stock_summary")
+    note = f"in {products(context, total['positions'])}"
+    if unvalued := total["unvalued_positions"]:
+        note = f"{products(context, unvalued)} without a cost"
+    card = cards.card("stock_value", total, {}, note)
+    if total.get("currency") == "multiple":
+        return replace(card, notes=[worth(context, "stock_value"), *card.notes])
+    return replace(card, value=worth(context, "stock_value")) if "stock_value" in total else card
+
+
+def _sentence(context: QueryContext, total: Row) -> Sentence:
+    """Says what is out of stock and what to do, and nothing of which there is none."""
+    out, running_out = total["stocked_out"], total["running_out"]
+    sentence: Sentence = [Strong("Nothing"), f" is out of stock {_when(total)}"]
+    if out:
+        of_all = f" of {products(context, total['positions'])} {'is' if out == 1 else 'are'}"
+        sentence = [Strong(f"{out:,}"), f"{of_all} out of stock {_when(total)}"]
+    if running_out:
+        soon = f"{running_out:,} more" if out else products(context, running_out)
+        sentence += [
+            ", and " if out else ", but ",
+            Strong(soon),
+            " will be before a delivery can come",
+        ]
+    sentence.append(".")
+    if to_do := [said.format(total[name]) for name, said in TO_DO.items() if total[name]]:
+        sentence.append(f" {', '.join(to_do).capitalize()}.")
     if total["to_confirm"]:
         sentence.append(f" Another {total['to_confirm']:,} have been out for half a year.")
-    return Headline(sentence, [*shown, value], _unsellable(total) + _unsold(context, total))
+    return sentence
 
 
 def unsellable_kinds(total: Row) -> list[str]:
@@ -104,7 +128,7 @@ def _unsold(context: QueryContext, total: Row) -> list[str]:
         return []
     money = worth(context, "never_sold_value")
     value = f", worth {money} at cost," if money else ""
-    return [f"Stock in {counted(total['never_sold'], 'position')}{value} has no sale on record."]
+    return [f"The stock of {products(context, total['never_sold'])}{value} has no sale on record."]
 
 
 def is_tested(context: QueryContext) -> bool:
@@ -118,7 +142,7 @@ def accuracy(context: QueryContext) -> Sentence:
     total = _in_all_months(context).total("forecast_accuracy")
     months = counted(len(_in_all_months(context).rows("forecast_accuracy", "month")), "month")
     return [
-        f"Tried on {months} of your sales, the built-in forecast of a position's month was off by ",
+        f"Tried on {months} of your sales, the built-in forecast of a product's month was off by ",
         Strong(words.percent(total["forecast_error_pct"])),
         " of the units sold, and the mean of the 28 days before by "
         f"{words.percent(total['mean_error_pct'])}.",
