@@ -19,11 +19,12 @@ def headline(context: QueryContext) -> Headline:
     if "manual_pct" not in total:
         events = counted(total["events"], "event")
         return Headline([f"Nothing says which of the {events} were done by hand."], [])
-    before, remarks = context.total_before("interventions"), []
+    before = context.total_before("interventions")
+    times = total["interventions"]
     sentence = [
         Strong(words.percent(total["touchless_pct"])),
-        f" of {counted(total['orders'], 'order')} went through untouched. People stepped in "
-        f"{counted(total['interventions'], 'time')}.",
+        f" of {counted(total['orders'], 'order')} went through untouched.",
+        f" People stepped in {counted(times, 'time')}." if times else "",
         *_step_behind_card(context, total, before),
     ]
     unknown = total["unknown_events"]
@@ -34,13 +35,16 @@ def headline(context: QueryContext) -> Headline:
         cards.card("interventions", total, context.sums_before("interventions"), note),
         *manual_work.cost_cards(context),
     ]
-    if total["guessed_pct"]:
-        remarks.append(
-            f"{words.percent(total['guessed_pct'])} of these events are judged by their message "
-            "alone, which is a rule of thumb: a message that only repeats the state counts as the "
-            "system's, and any other as a person's. An admin can correct that under Set-up."
-        )
-    return Headline(sentence, shown, remarks)
+    if not total["guessed_pct"]:
+        return Headline(sentence, shown)
+    caution = (
+        f"{words.percent(total['guessed_pct'])} of the events are judged by their message alone."
+    )
+    rule = (
+        "A message that only repeats the status counts as the system's, and any other as a "
+        "person's. That is a rule of thumb, which an admin can correct under Set-up."
+    )
+    return Headline(sentence, shown, [rule], caution)
 
 
 def _step_behind_card(context: QueryContext, total: Row, before: Row) -> Sentence:

@@ -91,7 +91,7 @@ def worth_automating(context: QueryContext) -> Ranking:
     rows = _candidates(context)[:MOST_BARS]
     measure = next((name for name in _RANKED_BY if rows and name in rows[0]), "manual_events")
     bars = [
-        Bar(row["state"], row[measure], _size(row, measure), chart_data.MANUAL)
+        Bar(row["state"], row[measure], _size(row, measure), chart_data.MANUAL, row["state"])
         for row in rows
         if measure in row
     ]

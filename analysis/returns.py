@@ -36,8 +36,9 @@ def headline(context: QueryContext) -> Headline:
     shown = [cards.card(name, total, {}, note) for name, note in notes.items() if name in total]
     if UNITS not in total:
         shown.insert(0, cards.card(ORDERS, total, {}))
+    remarks = _remarks(context, total)
     return Headline(
-        _sentence(context, total), [*shown, *_refunds(context)], _remarks(context, total)
+        _sentence(context, total), [*shown, *_refunds(context)], remarks[1:], "".join(remarks[:1])
     )
 
 
@@ -64,6 +65,7 @@ def _refunds(context: QueryContext) -> list[Card]:
 
 
 def _remarks(context: QueryContext, total: Row) -> list[str]:
+    """Says what the figures leave out, the most important first."""
     remarks = []
     if total.get("is_incomplete"):
         days = counted(total["return_days"], "day")

@@ -102,10 +102,17 @@ def data_ends(context: QueryContext, shown: str = "this list") -> list[Sentence]
 
 
 def to_do(context: QueryContext, need: str | None, owner: str) -> Query:
-    where = {"need": [need]} if need else {}
-    if owner != EVERYONE:
-        where["owner"] = [UNKNOWN if owner == NOBODY else owner]
-    return context.narrowed(**where).query("today")
+    return _of_owner(context.narrowed(need=[need]) if need else context, owner).query("today")
+
+
+def snoozed(context: QueryContext, owner: str) -> Query:
+    return _of_owner(context, owner).query("snoozed")
+
+
+def _of_owner(context: QueryContext, owner: str) -> QueryContext:
+    if owner == EVERYONE:
+        return context
+    return context.narrowed(owner=[UNKNOWN if owner == NOBODY else owner])
 
 
 def by(context: QueryContext, dimension: str) -> Query:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -10,6 +11,7 @@ from analysis.sheets import Sheet
 from pages import partners_tab
 from ui.core import url_state
 from ui.core.markdown import safe
+from ui.core.url_state import Changes
 from ui.core.view import Tab, View
 from ui.editors import fee_editor, rule_editor
 from ui.widgets import cards, charts, choices, downloads, tables
@@ -17,8 +19,8 @@ from warehouse.metrics.dimensions import UNKNOWN
 from workspace.accounts import Role
 
 NEEDS = (
-    "This page needs **orders** with a discount code, an order date and a value, such as Shopify's "
-    "order export, and **rules** that say which codes belong to which channel."
+    "Add **orders** with a discount code, an order date and a value, such as Shopify's order "
+    "export. Rules then say which codes belong to which channel."
 )
 FIGURES = ("orders", "revenue", "discount", "refunds", "avg_order_value", "on_time_pct", "otif_pct")
 ORDER_COLUMNS = ("order_id", "ordered_on", "code", "order_value", "discount", "refunds", "outcome")
@@ -37,15 +39,12 @@ def render(view: View) -> None:
         remarks = [*scope.cancelled(context), *terms.remarks(context)]
         cards.headline(replace(headline, remarks=remarks))
         has_codes = view.context.total("revenue")["coded_orders"] > 0
-        tabs = [
-            Tab("trend", "Trend", _trend, has_codes),
-            table,
-            Tab("unmapped", "Codes without a rule", _unmapped, has_codes),
-        ]
+        tabs = [Tab("trend", "Trend", _trend, has_codes), table]
     else:
         cards.nothing_selected(view, "order_codes", NEEDS)
     may_edit = view.user.may(Role.MANAGER)
-    choices.tabs(view, [*tabs, Tab("rules", "Rules and fees", _editors, may_edit)])
+    title = "Rules and fees" if may_edit else "Codes without a rule"
+    choices.tabs(view, [*tabs, Tab("rules", title, _rules, may_edit or _has_unmapped(view))])
 
 
 def _currency(currencies: list[str]) -> str:
@@ -59,9 +58,16 @@ def _currency(currencies: list[str]) -> str:
 def _trend(view: View) -> None:
     context = view.context
     grain = choices.grain(context.selection)
-    charts.show(charts.over_time(channels.trend(context, grain)), "channels_trend")
+    trend = channels.trend(context, grain)
+
+    def to_channel(point: dict[str, Any]) -> Changes:
+        channel = trend.series[point["curve_number"]].name
+        picked = None if channel == channels.OTHERS else channel
+        return {"tab": "channels", "list": "channels", "pick": picked}
+
+    charts.clickable(charts.over_time(trend), "channels_trend", to_channel)
     what = channels.measure(context).capitalize()
-    note = f"{what} with a code, by order date. Pale bars are incomplete periods."
+    note = f"{what} with a code, by order date. Click a channel. Pale bars are not complete yet."
     sheet = Sheet(f"Channels by {grain}", context.query("channels", grain))
     downloads.show(view, sheet, f"channels_by_{grain}", note)
 
@@ -74,9 +80,18 @@ def _partners(in_all_currencies: View, currency: str, view: View) -> None:
         _drill_down(view)
 
 
-def _editors(view: View) -> None:
-    editors = {"rules": rule_editor.show, "fees": fee_editor.show}
-    editors[choices.pills("list", "List", {"rules": "Rules", "fees": "Fees"})](view)
+def _has_unmapped(view: View) -> bool:
+    return bool(view.context.total("unmapped_codes"))
+
+
+def _rules(view: View) -> None:
+    if _has_unmapped(view):
+        st.subheader("Codes without a rule", anchor=False)
+        _unmapped(view)
+    if view.user.may(Role.MANAGER):
+        st.subheader("Rules", anchor=False)
+        rule_editor.show(view)
+        fee_editor.show(view)
 
 
 def _drill_down(view: View) -> None:
@@ -96,6 +111,7 @@ def _drill_down(view: View) -> None:
         sheet = Sheet(" / ".join(["Discount channels", *path]), query, (level, *FIGURES))
         tables.show(view, sheet, "_by_".join(["channels", *by]), _one_level_down(path, level))
     if path:
+        st.markdown("**Orders**")
         sheet = Sheet(" / ".join(["Orders", *path]), context.query("channel_orders"), ORDER_COLUMNS)
         tables.show(view, sheet, "channel_orders", tables.OPENS_ORDER)
 

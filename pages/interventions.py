@@ -1,6 +1,7 @@
 """How much is touched by hand, where, by whom, and how do those orders fare?"""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -9,6 +10,7 @@ from analysis.findings import changes
 from analysis.sheets import Sheet
 from ui.core import markdown, url_state
 from ui.core.markdown import safe
+from ui.core.url_state import Changes
 from ui.core.view import Tab, View
 from ui.editors import manual_work_editor
 from ui.widgets import cards, charts, choices, downloads, tables
@@ -16,8 +18,8 @@ from warehouse import catalogue
 from workspace.accounts import Role
 
 NEEDS = (
-    "This page needs an **order history** with an order number, a time and a state, and an origin, "
-    "a user or a message for each entry."
+    "Add an **order history** with an order number, a time and a status, and an origin, a user or "
+    "a message for each entry."
 )
 SPLITS = ("state", "user_id", "message")
 LOG_COLUMNS = ("event_ts", "order_id", "state", "user_id", "message", "origin", "origin_basis")
@@ -51,9 +53,12 @@ def render(view: View) -> None:
         Tab("trend", "Trend", _trend, knows_origins),
         Tab("where", "Where and by whom", _breakdown),
         Tab("automate", "Worth automating", _automation, has_manual),
-        Tab("touched", "Touched against touchless", _comparison, has_both_kinds),
-        Tab("detours", "Detours", _detours, has_detours),
-        Tab("log", "Audit log", _audit_log),
+        Tab(
+            "detours",
+            "Effect on service",
+            partial(_effect, has_both_kinds, has_detours),
+            has_both_kinds or has_detours,
+        ),
     ]
     choices.tabs(view, [*tabs, set_up] if knows_origins else [set_up, *tabs])
 
@@ -85,36 +90,49 @@ def _breakdown(view: View) -> None:
         view, sheet, f"interventions_by_{by}", tables.picks("Tick one for its entries.", by)
     )
     if value := url_state.get("pick"):
-        _audit_log(replace(view, context=view.context.by_own(**{by: [value]})))
+        view = replace(view, context=view.context.by_own(**{by: [value]}))
+    st.subheader(safe(f"Audit log: {value}" if value else "Audit log"), anchor=False)
+    _audit_log(view)
+
+
+def _to_entries(step: str) -> Changes:
+    return {"tab": "where", "by": "state", "pick": step}
 
 
 def _automation(view: View) -> None:
     context = view.context
     st.write(markdown.of(manual_work.first_to_automate(context)))
     if (ranking := manual_work.worth_automating(context)).bars:
-        charts.show(charts.ranking(ranking), "automation")
-    if remark := manual_work.remark(context):
-        st.caption(remark)
+        charts.clickable_bars(ranking, "automation", _to_entries)
     columns = manual_work.comparable(context, AUTOMATION_COLUMNS)
     if "hours_by_hand" in manual_work.total(context):
         columns.remove("manual_hrs")
-    tables.show(view, Sheet("Worth automating", context.query("automation"), columns), "automation")
+    hint = manual_work.remark(context) or "Tick a step for its entries."
+    tick = tables.Tick(hint, lambda row: _to_entries(row["state"]))
+    sheet = Sheet("Worth automating", context.query("automation"), columns)
+    tables.show(view, sheet, "automation", tick)
 
 
-def _comparison(view: View) -> None:
-    cards.row(interventions.touched_against_touchless(view.context))
-    note = "A comparison, not a cause: people often step in because an order is already in trouble."
-    sheet = Sheet("Touched against touchless orders", view.context.query("touched"))
-    downloads.show(view, sheet, "touched", note, *terms.remarks(view.context))
+def _effect(has_both_kinds: bool, has_detours: bool, view: View) -> None:
+    if has_both_kinds:
+        cards.row(interventions.touched_against_touchless(view.context))
+        line = "This shows no cause: people often step in because an order is already in trouble."
+        sheet = Sheet("Touched against touchless orders", view.context.query("touched"))
+        downloads.show(view, sheet, "touched", line, *terms.remarks(view.context))
+    if has_detours:
+        _exception_steps(view)
 
 
-def _detours(view: View) -> None:
-    sheet = Sheet("Detours", view.context.query("detours"), DETOUR_COLUMNS)
-    tables.show(view, sheet, "detours", tables.picks("Tick a state to list its orders.", "state"))
-    st.caption(safe(" ".join(terms.remarks(view.context))))
+def _exception_steps(view: View) -> None:
+    context = view.context
+    st.markdown("**Exception steps, and how often their orders miss**")
+    sheet = Sheet("Exception steps", context.query("detours"), DETOUR_COLUMNS)
+    tick = tables.picks("Tick a step to list its orders.", "state")
+    tables.show(view, sheet, "detours", tick, details=terms.remarks(context))
     if state := url_state.get("pick"):
-        query = view.context.by_own(state=[state]).query("detour_orders")
-        sheet = Sheet(f"Orders through {state}", query, ORDER_COLUMNS)
+        title = f"Orders through {state}"
+        st.markdown(f"**{safe(title)}**")
+        sheet = Sheet(title, context.by_own(state=[state]).query("detour_orders"), ORDER_COLUMNS)
         tables.show(view, sheet, "detour_orders", tables.OPENS_ORDER)
 
 

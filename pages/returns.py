@@ -1,23 +1,16 @@
 """How much comes back, of which products, and why?"""
 
-from functools import partial
-
-import streamlit as st
-
-from analysis import links, returns, words
+from analysis import returns
 from analysis.findings.returns import often_returned
 from analysis.sheets import Sheet
-from ui.core import url_state
-from ui.core.markdown import safe
 from ui.core.url_state import Changes
 from ui.core.view import Tab, View
-from ui.widgets import cards, charts, choices, downloads, tables
+from ui.widgets import cards, charts, choices, clicked, downloads, tables
 from warehouse import catalogue
-from warehouse.selection import GRAINS
 
 NEEDS = (
-    "This page needs **returns** with an order number and, if you have them, a product, the units, "
-    "a date and a reason. Negative lines in a file of orders are returns too."
+    "Add **returns** with an order number and, if you have them, a product, the units, a date and "
+    "a reason. Negative lines in a file of orders are returns too."
 )
 FIGURES = ("returned_units", "return_rate_pct", "returned_orders")
 LIST_COLUMNS = (
@@ -35,18 +28,21 @@ def render(view: View) -> None:
         return
     cards.headline(returns.headline(context))
     cards.alerts(often_returned(context), ":material/undo:")
-    has_products, has_reasons = (returns.knows(context, name) for name in RANKED)
     tabs = [
         Tab("trend", "Trend", _trend, bool(context.over_time("return_rates", "month"))),
-        Tab("products", "Products", partial(_ranking, "variant_id"), has_products),
-        Tab("reasons", "Reasons", partial(_ranking, "return_reason"), has_reasons),
+        Tab("breakdown", "Breakdown", _breakdown, bool(_splits(view))),
         Tab("list", "Returns", _list),
     ]
     choices.tabs(view, tabs)
 
 
+def _splits(view: View) -> dict[str, str]:
+    titles = {"variant_id": "By product", "return_reason": "By reason"}
+    return {name: title for name, title in titles.items() if returns.knows(view.context, name)}
+
+
 def _to_list(**chosen: str | list[str]) -> Changes:
-    return {"tab": "list", "bar": None, "point": None, **chosen}
+    return {"tab": "list", **chosen}
 
 
 def _trend(view: View) -> None:
@@ -58,13 +54,11 @@ def _trend(view: View) -> None:
     downloads.show(view, sheet, f"returns_by_{grain}", note)
 
 
-def _ranking(dimension: str, view: View) -> None:
+def _breakdown(view: View) -> None:
+    splits = _splits(view)
+    dimension = choices.pills("by", "By", splits) if len(splits) > 1 else next(iter(splits))
     ranking = returns.ranking(view.context, dimension)
-    charts.clickable(
-        charts.ranking(ranking),
-        f"returns_{dimension}",
-        lambda bar: _to_list(bar=[dimension, ranking.bars[bar["point_index"]].key]),
-    )
+    charts.clickable_bars(ranking, "returns_by", lambda key: _to_list(bar=[dimension, key]))
     columns = (*RANKED[dimension], *FIGURES, *(["units_sent"] if dimension == "variant_id" else []))
     title = f"Returns by {catalogue.label(dimension)}"
     tick = tables.Tick(
@@ -76,19 +70,11 @@ def _ranking(dimension: str, view: View) -> None:
 
 def _list(view: View) -> None:
     """Lists the returns, or those of the bar that was clicked."""
-    context, chosen = view.context, []
-    match url_state.read().get("bar"):
-        case [dimension, value] if dimension in RANKED:
-            narrow = context.narrowed if dimension == "variant_id" else context.by_own
-            context = narrow(**{dimension: [value]})
-            chosen.append(f"{catalogue.label(dimension)}: {value}")
-    day, grain = links.day_in(url_state.get("point")), url_state.get("grain")
-    if day and grain in GRAINS and (within := context.in_period(day, grain)):
-        context = within
-        chosen += [f"Ordered {words.span(*span)}" for span in [within.selection.span] if span]
-    if chosen:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{safe(' · '.join(chosen))}**", width="content")
-            url_state.button("Show all", _to_list(), icon=":material/close:", type="tertiary")
+    context, names = clicked.period(view.context)
+    for dimension, value in clicked.segment(clicked.pairs(), RANKED).items():
+        narrow = context.narrowed if dimension == "variant_id" else context.by_own
+        context = narrow(**{dimension: [value]})
+        names.append(f"{catalogue.label(dimension)}: {value}")
+    clicked.show(names)
     sheet = Sheet("Returns", context.query("return_list"), LIST_COLUMNS)
     tables.show(view, sheet, "return_list", tables.OPENS_ORDER)

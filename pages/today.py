@@ -1,7 +1,5 @@
 """What needs someone today, and who looks after it?"""
 
-from functools import partial
-
 import streamlit as st
 
 from analysis import fines, order_lists, segments, staleness, suppliers, terms, today, words
@@ -18,18 +16,18 @@ from workspace.directions import Direction
 
 NEEDS = {
     Direction.OUTBOUND: (
-        "This page needs a file of **orders** that has the open ones too, each with a promised "
-        "date to ship or to deliver."
+        "Add a file of **orders** that has the open ones too, each with a promised date to ship or "
+        "to deliver."
     ),
     Direction.INBOUND: (
-        "This page needs a file of **inbound orders** that has the open ones too, each with a "
-        "promised date."
+        "Add a file of **inbound orders** that has the open ones too, each with a promised date."
     ),
 }
 COLUMNS = (
-    *("order_id", "need", "next_step", "needed_by", "grace_until", "late_risk", "owner"),
-    *("client_name", "site_name", "stage", "miss_reason", "note"),
+    *("order_id", "need", "next_step", "needed_by", "owner", "note", "late_risk", "grace_until"),
+    *("client_name", "site_name", "stage", "miss_reason"),
 )
+SNOOZED = "snoozed"
 FIGURES = ("orders", "savable_orders", "due_today", "likely_to_miss", "was_due", "overdue_orders")
 PENDING_COLUMNS = ("order_id", "client_name", "due_date", "late_risk", "reason")
 
@@ -44,17 +42,23 @@ def render(view: View) -> None:
         st.warning("  \n".join(map(markdown.of, alerts)), icon=":material/schedule:")
     cards.headline(today.headline(context))
     total = context.total("workload")
-    has_orders, has_sites = bool(total.get("orders")), len(segments.values(context, "site_id")) > 1
-    has_suppliers = has_orders and suppliers.are_known(context)
+    has_orders = bool(total.get("orders"))
     tabs = [
-        Tab("to_do", "To do", _to_do, has_orders),
-        Tab("suppliers", "By supplier", partial(_workload, "supplier_id"), has_suppliers),
-        Tab("sites", "By site", partial(_workload, "site_id"), has_orders and has_sites),
-        Tab("owners", "By owner", partial(_workload, "owner"), bool(_owners(view))),
-        Tab("snoozed", "Snoozed", _snoozed, bool(total.get("snoozed_orders"))),
+        Tab("to_do", "To do", _to_do, has_orders or bool(total.get("snoozed_orders"))),
+        Tab("workload", "Workload", _workload, has_orders and bool(_splits(view))),
         Tab("pending", "All pending", _pending, bool(context.total("outlook"))),
     ]
     choices.tabs(view, tabs)
+
+
+def _splits(view: View) -> dict[str, str]:
+    """Lists what today's orders can be counted by, each with its title."""
+    is_known = {
+        "supplier_id": suppliers.are_known(view.context),
+        "site_id": len(segments.values(view.context, "site_id")) > 1,
+        "owner": bool(_owners(view)),
+    }
+    return {name: f"By {catalogue.label(name).lower()}" for name in is_known if is_known[name]}
 
 
 def _owners(view: View) -> list[str]:
@@ -68,6 +72,8 @@ def _to_do(view: View) -> None:
         for need, (measure, _) in today.NEEDS.items()
         if total[measure] or url_state.get("list") == need
     }
+    if total["snoozed_orders"]:
+        titles[SNOOZED] = "Snoozed"
     with st.container(horizontal=True, vertical_alignment="bottom"):
         need = choices.pills("list", "Which orders", titles)
         # An owner from a link stays even without orders: dropping it would widen the list.
@@ -76,8 +82,12 @@ def _to_do(view: View) -> None:
             owner = choices.from_list("pick", "Owner", options, str)
         is_editing = annotation_editor.switch(view)
     query = today.to_do(view.context, None if need == "all" else need, owner)
-    sheet = Sheet(f"Today: {titles[need]}", query, _with_fines(view, COLUMNS))
-    annotation_editor.orders(view, sheet, "today", is_editing)
+    columns: tuple[str, ...] = COLUMNS
+    if need == SNOOZED:
+        query = today.snoozed(view.context, owner)
+        columns = ("order_id", "snoozed_until", *COLUMNS[1:])
+    sheet = Sheet(f"Today: {titles[need]}", query, _with_fines(view, columns))
+    annotation_editor.orders(view, sheet, query.report, is_editing)
 
 
 def _with_fines(view: View, columns: tuple[str, ...]) -> tuple[str, ...]:
@@ -88,7 +98,10 @@ def _with_fines(view: View, columns: tuple[str, ...]) -> tuple[str, ...]:
     return (*columns[:place], "fine_at_stake", "currency", *columns[place:])
 
 
-def _workload(dimension: str, view: View) -> None:
+def _workload(view: View) -> None:
+    splits = _splits(view)
+    dimension = choices.pills("by", "By", splits) if len(splits) > 1 else next(iter(splits))
+
     def to_orders(row: Row) -> Changes:
         key = "pick" if dimension == "owner" else dimension
         return {"tab": "to_do", key: row[dimension]}
@@ -98,12 +111,6 @@ def _workload(dimension: str, view: View) -> None:
     title = f"Today by {catalogue.label(dimension)}"
     tick = tables.Tick("Tick a row for its orders.", to_orders)
     tables.show(view, Sheet(title, query, (*names, *FIGURES)), f"workload_{dimension}", tick)
-
-
-def _snoozed(view: View) -> None:
-    columns = _with_fines(view, ("order_id", "snoozed_until", *COLUMNS[1:]))
-    sheet = Sheet("Snoozed", view.context.query("snoozed"), columns)
-    annotation_editor.orders(view, sheet, "snoozed", annotation_editor.switch(view))
 
 
 def _pending(view: View) -> None:

@@ -8,10 +8,10 @@ ORDERS = """
     2,2026-01-16,c2,,50,EUR"""
 
 
-def open_cell(page, column, columns):
+def open_cell(grid, column, columns):
     """Opens a cell in the first row of an editor whose columns are about equally wide."""
+    page = grid.page
     reconcile(page)
-    grid = page.get_by_test_id("stDataFrame").first
     place = {"x": grid.bounding_box()["width"] * (column + 0.6) / columns, "y": 52}
     grid.click(position=place)
     reconcile(page)
@@ -32,22 +32,25 @@ def test_a_commission_and_a_fee_are_typed_in_and_give_a_partners_cost(workspace,
     workspace.refresh()
     page = serve(workspace)("/discount-channels?tab=rules")
     sign_in(page, "manager")
-    type_in(open_cell(page, 5, 6), "10")
-    reconcile(page)
+    grids = page.get_by_test_id("stDataFrame")
+    # Without Enter, so the cell is still open when she clicks.
+    open_cell(grids.first, 5, 6).fill("10")
     page.get_by_role("button", name="Save rules and refresh").click()
     expect(page.get_by_role("gridcell", name="10%", include_hidden=True)).to_be_attached()
 
-    page.get_by_role("radio", name="Fees").click()
+    expect(page.get_by_text("Refreshed.", exact=True)).to_be_visible()
+    page.reload()
+    fees = grids.last
+    fees.scroll_into_view_if_needed()
     reconcile(page)
     # A click on the empty row adds one, and opens that cell.
-    page.get_by_test_id("stDataFrame").click(position={"x": 350, "y": 52})
+    fees.click(position={"x": 350, "y": 52})
     type_in(page.locator("#portal input"), "2026-01-10")
-    type_in(open_cell(page, 2, 4), "25.5")
-    type_in(open_cell(page, 0, 4), "Pod")
+    type_in(open_cell(fees, 2, 4), "25.5")
+    type_in(open_cell(fees, 0, 4), "Pod")
     reconcile(page)
-    save = page.get_by_role("button", name="Save fees and refresh")
-    save.click()
-    expect(save).to_be_disabled()
+    page.get_by_role("button", name="Save fees and refresh").click()
+    expect(page.get_by_text("Refreshed.", exact=True)).to_be_visible()
     page.reload()
     expect(page.get_by_role("gridcell", name="25.5", include_hidden=True)).to_be_attached()
 

@@ -23,22 +23,19 @@ def show(view: View) -> None:
     gateway = view.context.gateway
     saved, partners = partner_fees.saved(gateway), rules.partners(gateway)
     if not (partners or saved):
-        st.info("Fees belong to the vendors of your rules, so add a rule first.")
         return
-    st.caption(
-        "A fee counts in the period that holds its date. Without a currency, it is in that of its "
-        "vendor's orders. Click the empty row to add one."
-    )
+    st.subheader("Fees", anchor=False)
+    st.caption("Click the empty row to add a fee. It counts in the period that holds its date.")
     vendors = [*partners, *(str(fee.vendor) for fee in saved)]
     config = st.column_config
     columns = {
         "vendor": list_editor.among(label("vendor"), {each: each for each in vendors}),
         "cost_date": list_editor.day(label("cost_date")),
         "amount": config.NumberColumn(label("amount"), format="%,.2f", step=0.01),
-        "currency": config.TextColumn(label("currency")),
+        "currency": config.TextColumn(label("currency"), help="Empty means that of its orders."),
     }
     fees = [Fee(**row) for row in list_editor.edit_rows(saved, TYPES, columns, "fees")]
-    if st.button("Save fees and refresh", type="primary", disabled=fees == saved):
+    if list_editor.save_button("Save fees and refresh", is_changed=fees != saved):
         view.user.require(Role.MANAGER)
         partner_fees.save(view.user.workspace, saved, fees, view.user.name)
         actions.refresh(view.user)

@@ -37,6 +37,17 @@ def edit_rows(
     return as_setting(edited.assign(**days))
 
 
+def save_button(label: str, is_changed: bool) -> bool:
+    """Draws the button below a table, and returns whether there is something to save now.
+
+    It is never disabled, as the server does not know of a cell that is still being typed in.
+    """
+    is_clicked = st.button(label, type="primary")
+    if is_clicked and not is_changed:
+        st.toast("Nothing has changed.")
+    return is_clicked and is_changed
+
+
 def changed(
     entries: pd.DataFrame,
     columns: dict[str, Any],
@@ -64,6 +75,18 @@ def as_setting(edited: pd.DataFrame) -> list[dict[Any, Any]]:
         for row in edited.to_dict("records")
     ]
     return [row for row in rows if any(value is not False for value in row.values())]
+
+
+def words(title: str, chosen: Sequence[str], found: Sequence[str] = ()) -> list[str]:
+    """Draws a list of words, which offers those that were found and takes any that is typed."""
+    return st.multiselect(
+        title,
+        list(dict.fromkeys([*found, *chosen])),
+        chosen,
+        accept_new_options=True,
+        placeholder="Choose or type",
+        select_all=False,
+    )
 
 
 def day(title: str) -> Any:

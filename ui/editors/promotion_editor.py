@@ -10,6 +10,7 @@ from etl.promotions import Promotion
 from ui.core import actions
 from ui.core.view import View
 from ui.editors import list_editor
+from ui.widgets import small_print
 from warehouse import filter_values
 from warehouse.catalogue import label
 from workspace.accounts import Role
@@ -17,6 +18,11 @@ from workspace.accounts import Role
 NAMES = ("organization_id", "variant_id", "category_id", "shop_id")
 # A product is chosen by its name, and not by its SKU.
 TITLES = {name: label(name) for name in NAMES} | {"variant_id": label("product_name")}
+RULES = [
+    "A promotion without a shop is for all shops.",
+    "An uplift of 100% doubles the sales. Without one, it is taken to do what past promotions did.",
+    "Enter past promotions too, so that they do not raise the forecast.",
+]
 TYPES = dict.fromkeys(NAMES, "string") | {
     "start_date": list_editor.DAY,
     "end_date": list_editor.DAY,
@@ -26,11 +32,8 @@ TYPES = dict.fromkeys(NAMES, "string") | {
 
 def show(view: View) -> None:
     saved = promotions.saved(view.context.gateway)
-    st.caption(
-        "Click the empty row to add one, for a product or a category. Without a shop, it is for "
-        "all shops. An uplift of 100% doubles the sales, and without one, past promotions tell. "
-        "Enter past ones too, so that they do not raise the forecast."
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        small_print.show("Click the empty row to add one, for a product or a category.", RULES)
     choices = {name: _choices(view, name, saved) for name in NAMES}
     columns: dict[str, Any] = {
         name: list_editor.among_known(TITLES[name], known, []) for name, known in choices.items()
@@ -47,7 +50,7 @@ def show(view: View) -> None:
     edited = [Promotion(**row) for row in rows]
     if not others:
         edited = [replace(each, organization_id=only) for each in edited]
-    if st.button("Save promotions and refresh", type="primary", disabled=edited == saved):
+    if list_editor.save_button("Save promotions and refresh", is_changed=edited != saved):
         view.user.require(Role.MANAGER)
         promotions.save(view.user.workspace, saved, edited, view.user.name)
         actions.refresh(view.user)

@@ -12,7 +12,8 @@ from ui.core import actions, url_state
 from ui.core.actions import showing_refusals
 from ui.core.markdown import safe
 from ui.core.view import View
-from ui.widgets import downloads, grids
+from ui.editors import list_editor
+from ui.widgets import downloads, grids, small_print
 from warehouse import rules
 from warehouse.catalogue import COLUMNS, label
 from warehouse.gateway import Gateway
@@ -20,6 +21,10 @@ from warehouse.rules import Rule
 from workspace.accounts import Role
 from workspace.plurals import counted
 
+PRECEDENCE = (
+    "An exact rule beats a wildcard, a longer wildcard beats a shorter, and of equals the later "
+    "wins. Rules apply to past orders too."
+)
 PREVIEW_COLUMNS = ("rule", "channel", "rule_state", "codes_won", "matched_orders", "examples")
 
 
@@ -52,11 +57,11 @@ def quick_rule(view: View, code: str) -> None:
 
 
 def show(view: View) -> None:
-    st.caption(
-        "In a code, \\* stands for any characters. An exact rule beats a wildcard, a longer "
-        "wildcard beats a shorter, and of equals the later wins. Rules apply to all "
-        "history. Click the empty row to add one."
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        small_print.show(
+            "Click the empty row to add a rule. In a code, * stands for any characters.",
+            [PRECEDENCE],
+        )
     gateway = view.context.gateway
     saved = rules.saved(gateway).df()
     draft = _draft(_listed(saved))
@@ -74,17 +79,24 @@ def show(view: View) -> None:
         key=draft.key,
     )
     draft.rules = _listed(edited)
+    with st.container(horizontal=True):
+        is_saved = list_editor.save_button("Save rules and refresh", draft.rules != draft.saved)
+        downloads.for_managers(view.user, rules.saved, "discount_rules")
+    if is_saved:
+        _save(view, draft.rules, on_saved=lambda: st.session_state.pop("rules_draft"))
+    _matches(gateway, draft)
+
+
+def _matches(gateway: Gateway, draft: Draft) -> None:
+    """Shows what each rule matches. It is folded away until the rules are edited."""
     preview = _preview(
         repr(gateway.view_key), gateway, [rule for rule in draft.rules if rule["code"]]
     )
     if not preview.empty:
         idle = (preview["codes_won"] == 0).sum()
-        note = f" {counted(idle, 'rule')} would have no effect." if idle else ""
-        st.write(f"What the rules above match, before you save them.{note}")
-        grids.of_report(preview, [COLUMNS[name] for name in PREVIEW_COLUMNS])
-    if st.button("Save rules and refresh", type="primary", disabled=draft.rules == draft.saved):
-        _save(view, draft.rules, on_saved=lambda: st.session_state.pop("rules_draft"))
-    downloads.for_managers(view.user, rules.saved, "discount_rules")
+        note = f" ({counted(idle, 'rule')} without effect)" if idle else ""
+        with st.expander(f"What these rules match{note}", expanded=draft.rules != draft.saved):
+            grids.of_report(preview, [COLUMNS[name] for name in PREVIEW_COLUMNS])
 
 
 def _draft(saved: list[Rule]) -> Draft:
