@@ -61,7 +61,7 @@ def headline(context: QueryContext) -> Headline:
 def _sentence(context: QueryContext, currency: str) -> Sentence:
     total = context.total("revenue")
     if not total["coded_orders"]:
-        return [f"None of the {counted(total['orders'], 'order')} came with a code."]
+        return revenue_sentence(context) or ["No order of this period came with a code."]
     sentence = [
         Strong(counted(total["coded_orders"], "order")),
         f" of {total['orders']:,} came with a code",
@@ -76,6 +76,33 @@ def _sentence(context: QueryContext, currency: str) -> Sentence:
             " brought most.",
         ]
     return [*sentence, ". No rule gives them a channel yet."]
+
+
+def revenue_sentence(context: QueryContext) -> Sentence:
+    """Gives the revenue in each currency, or nothing if the orders have no values."""
+    rows = [row for row in context.rows("revenue") if "revenue" in row]
+    if not rows or context.gateway.is_inbound:
+        return []
+    amounts = " and ".join(words.money(row["revenue"], row.get("currency")) for row in rows)
+    orders = counted(sum(row["orders"] for row in rows), "order")
+    return [f"{orders} brought in ", Strong(amounts), "."]
+
+
+def revenue_trend(context: QueryContext, grain: str) -> TimeChart:
+    """Charts the revenue in the commonest currency."""
+    currency = context.total("revenue").get("currency")
+    points = [
+        Point(
+            row["period"],
+            row.get("revenue"),
+            words.money(row.get("revenue"), currency),
+            context.is_partial(row["period"], grain),
+        )
+        for row in context.narrowed(currency=[currency or UNKNOWN]).over_time("revenue", grain)
+    ]
+    return TimeChart(
+        [Series("Revenue", chart_data.MAIN, points, Style.BARS)], grain, currency or ""
+    )
 
 
 def trend(context: QueryContext, grain: str) -> TimeChart:

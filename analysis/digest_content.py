@@ -14,6 +14,7 @@ from workspace.plurals import counted
 
 DAYS = "30"
 MOST_ORDERS, LONGEST_NAME = 10, 80
+NO_LINKS = "There are no links, as no admin has entered the address of Orderlens under Sending."
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,8 @@ def of(gateway: Gateway, name: str, public_url: str | None, sender: str = "") ->
     return DigestContent(
         name=name,
         about=f"{scope.with_comparison(context)}. The data goes up to {words.moment(gateway.now)}."
-        + (f" From {sender}." if sender else ""),
+        + (f" From {sender}." if sender else "")
+        + ("" if public_url or gateway.clients else f" {NO_LINKS}"),
         is_sample=gateway.build.is_sample,
         warnings=[Line(sentence, None, each) for each, sentence in _warnings(context).items()],
         findings=[
@@ -81,12 +83,10 @@ def of(gateway: Gateway, name: str, public_url: str | None, sender: str = "") ->
 
 
 def _summary(context: QueryContext) -> Sentence:
-    total = context.total("otif")
-    if total and service.leading_rate(total) in total:
-        return service.sentence(context)
-    if total or context.has_any("otif") or not overview.headline(context).cards:
-        return ["No order that was due in these days can be judged."]
-    return []
+    headline = overview.headline(context)
+    if service.is_judged(context) or not service.has_data(context):
+        return headline.sentence
+    return ["No order that was due in these days can be judged."]
 
 
 def _warnings(context: QueryContext) -> dict[str, Sentence]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from analysis import (
     cards,
+    channels,
     cycle_time,
     receiving,
     scope,
@@ -16,37 +17,46 @@ from analysis import (
 from analysis.cards import Card, Headline
 from analysis.chart_data import TimeChart
 from analysis.query_context import QueryContext
+from analysis.words import Sentence
 from warehouse.metrics.dimensions import UNKNOWN
 from workspace.directions import Direction
 
 
 def headline(context: QueryContext) -> Headline:
-    sentence, remarks = [], []
-    if context.total("otif"):
-        sentence = service.sentence(context)
+    areas = (_service, _cycle_time, _interventions, _revenue, _stock)
+    shown = [card for area in areas for card in area(context)]
+    if service.is_judged(context):
         remarks = [*terms.remarks(context), *scope.not_in_service_rates(context)]
-    is_judged = context.total("otif").get("judged_orders")
-    if not is_judged and cycle_time.goal(context) is cycle_time.END_TO_END:
-        sentence, remarks = time_breakdown.bottleneck(context), []
-    if not is_judged and receiving.total(context):
-        sentence, remarks = receiving.sentence(context), []
-    if not context.has_any("order_numbers") and context.unfiltered().total("stock_summary"):
-        sentence = stock.headline(context.unfiltered()).sentence
-    areas = (_service, _cycle_time, _interventions, _discounts, _stock)
-    return Headline(sentence, [card for area in areas for card in area(context)], remarks)
+        return Headline(service.sentence(context), shown, remarks)
+    return Headline(_sentence_without_service(context), shown)
+
+
+def _sentence_without_service(context: QueryContext) -> Sentence:
+    """Leads with what the data is about: a process, revenue, times or stock."""
+    if cycle_time.goal(context) is cycle_time.END_TO_END:
+        return time_breakdown.bottleneck(context)
+    if sold := channels.revenue_sentence(context):
+        return sold
+    if cycle_time.goal(context) or receiving.total(context):
+        return cycle_time.headline(context).sentence
+    if context.unfiltered().total("stock_summary"):
+        return stock.headline(context.unfiltered()).sentence
+    return service.sentence(context) if context.total("otif") else []
 
 
 def trend(context: QueryContext, grain: str) -> TimeChart | None:
-    """The leading service rate or, where no order can be judged, the cycle time."""
+    """Charts what the headline leads with."""
     if context.total("otif") and (rate := service.trend(context, grain, only_leading=True)):
         return rate
     goal = cycle_time.goal(context) or (receiving.total(context) and cycle_time.DOCK_TO_STOCK)
+    if goal is not cycle_time.END_TO_END and channels.revenue_sentence(context):
+        return channels.revenue_trend(context, grain)
     return cycle_time.trend(context, goal, grain) if goal else None
 
 
 def _service(context: QueryContext) -> Iterator[Card]:
-    if total := context.total("otif"):
-        yield service.rate_card(context, service.leading_rate(total))
+    if service.is_judged(context):
+        yield service.rate_card(context, service.leading_rate(context.total("otif")))
 
 
 def _cycle_time(context: QueryContext) -> Iterator[Card]:
@@ -69,17 +79,28 @@ def _interventions(context: QueryContext) -> Iterator[Card]:
             yield cards.card("events", total, before, "In the order history")
 
 
-def _discounts(context: QueryContext) -> Iterator[Card]:
+def _revenue(context: QueryContext) -> Iterator[Card]:
+    """Makes a card for the revenue with a code and, unless service leads, one for all of it."""
     total = context.total("revenue")
-    if total.get("coded_orders") and "coded_revenue_pct" in total:
-        before = context.narrowed(currency=[total.get("currency", UNKNOWN)]).total_before("revenue")
-        note = f"of {words.money(total['revenue'], total.get('currency'))}"
+    if "revenue" not in total or context.gateway.is_inbound:
+        return
+    currency = total.get("currency")
+    alike = context.narrowed(currency=[currency or UNKNOWN])
+    has_codes = total["coded_orders"] and "coded_revenue_pct" in total
+    if not (has_codes and service.is_judged(context)):
+        yield cards.card("revenue", total, alike.sums_before("revenue"), currency or "")
+    if has_codes:
+        note, before = (
+            f"of {words.money(total['revenue'], currency)}",
+            alike.total_before("revenue"),
+        )
         yield cards.card("coded_revenue_pct", total, before, note, title="With a code")
 
 
 def _stock(context: QueryContext) -> Iterator[Card]:
     total = context.facing(Direction.OUTBOUND).unfiltered().total("stock_summary")
     if stock.knows_demand(total):
-        yield cards.card("stocked_out", total, {}, cards.rests_on("stocked_out", total, "position"))
+        of_all = stock.products(context.facing(Direction.OUTBOUND), total["positions"])
+        yield cards.card("stocked_out", total, {}, f"of {of_all}")
     elif total:
         yield cards.card("positions", total, {}, "Sales would show which are short")

@@ -5,7 +5,6 @@ import streamlit as st
 from analysis import findings, overview
 from ui.core.view import View
 from ui.widgets import cards, charts, choices, finding_list
-from workspace.plurals import counted
 
 NEEDS = (
     "There is nothing to show yet. Start with any export of **orders**, an **order history**, or a "
@@ -17,7 +16,7 @@ FIRST_FINDINGS = 6
 def render(view: View) -> None:
     context = view.context
     headline = overview.headline(context)
-    if not headline.cards:
+    if not (headline.cards or headline.sentence):
         cards.nothing_selected(view, "cohorts", NEEDS)
         return
     cards.headline(headline)
@@ -27,11 +26,6 @@ def render(view: View) -> None:
     with st.spinner("Looking through the figures…"):
         found = findings.ranked(context)
     if not found:
-        st.write(
-            "No change or difference is clear enough to rule out chance, and no list is waiting."
-        )
+        st.write("Nothing stands out in this period.")
     with st.container(gap="xsmall"):
-        finding_list.show(view, found[:FIRST_FINDINGS])
-        if more := found[FIRST_FINDINGS:]:
-            with st.expander(counted(len(more), "more finding")):
-                finding_list.show(view, more)
+        finding_list.show(view, found, FIRST_FINDINGS, "more finding")

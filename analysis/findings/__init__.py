@@ -16,9 +16,10 @@ from workspace.directions import Direction
 Finder = Callable[[QueryContext], Iterable[Finding]]
 AT_ONCE = 2
 # These come first, in this order, however little is at stake.
-URGENT: list[Finder] = [to_do.overdue_orders, to_do.likely_misses, misses.below_target]
+URGENT: list[Finder] = [to_do.overdue_orders, to_do.likely_misses]
 # Each gives its findings largest first, and has this many places at most.
 FINDERS: dict[Finder, int] = {
+    misses.below_target: 1,
     misses.hot_spots: 3,
     changes.slowdowns: 3,
     changes.detours: 1,
@@ -37,9 +38,8 @@ FINDERS: dict[Finder, int] = {
 }
 # Beside outbound orders, the inbound ones have two places.
 OF_INBOUND: dict[Finder, int] = {inbound.orders_to_chase: 1, inbound.slow_suppliers: 1}
-# Where all orders are inbound, these come first, in this order.
+# Where all orders are inbound, these follow the orders to chase.
 OF_INBOUND_ALONE: dict[Finder, int] = {
-    inbound.orders_to_chase: 1,
     misses.below_target: 1,
     inbound.slow_suppliers: 3,
     inbound.other_hot_spots: 3,
@@ -52,12 +52,17 @@ def ranked(context: QueryContext, with_inbound: bool = True) -> list[Finding]:
     """Lists the findings of both directions. `context` faces the one that the Overview shows."""
     if context.gateway.is_inbound:
         of_stock = ranked(context.facing(Direction.OUTBOUND).unfiltered(), with_inbound=False)
-        return _found(OF_INBOUND_ALONE, context) + of_stock
+        to_chase = list(inbound.orders_to_chase(context))
+        return to_chase + _by_stake(_found(OF_INBOUND_ALONE, context)) + of_stock
     urgent = [each for finder in URGENT for each in finder(context)]
     others = _found(FINDERS, context)
     if with_inbound and (alike := directions.inbound_alike(context)):
         others += _found(OF_INBOUND, alike)
-    return urgent + sorted(others, key=lambda finding: -finding.stake)
+    return urgent + _by_stake(others)
+
+
+def _by_stake(found: list[Finding]) -> list[Finding]:
+    return sorted(found, key=lambda finding: -finding.stake)
 
 
 def _found(finders: dict[Finder, int], context: QueryContext) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from analysis import words
+from analysis import order_lists, words
 from analysis.findings import misses
 from analysis.findings.changes import SEGMENT_Z, SMALLEST_RATIO, TOTAL_Z
 from analysis.findings.finding import Finding, FindingKind, share_of_orders
@@ -62,12 +62,13 @@ def slow_suppliers(context: QueryContext) -> Iterator[Finding]:
     for row in context.fetch(query, MOST_SUPPLIERS).rows:
         supplier = row["supplier_id"]
         theirs = context.narrowed(supplier_id=[supplier]).selection
+        listed = "not_on_time" if row["is_late"] else "all"
         yield Finding(
             f"slow_supplier:{supplier}",
             FindingKind.HOT_SPOT,
             _sentence(row),
             row,
-            Link("service-level", theirs, {"tab": "suppliers"}, Direction.INBOUND),
+            Link("service-level", theirs, order_lists.opened(listed), Direction.INBOUND),
             share_of_orders(context, row["affected"]),
         )
 

@@ -53,17 +53,17 @@ def items_never_sent(context: QueryContext) -> Iterator[Finding]:
     sentence = [
         "Often ordered and never sent: ",
         Strong(named),
-        ". Their orders count as missed. A fee or a service belongs among the items that never "
-        "ship, under Settings.",
+        ". Their orders count as missed. If one is a fee or a service, an admin can list it among "
+        "the items that never ship.",
     ]
-    link, stake = Link("service-level", context.selection, {"tab": "products"}), items[0]["orders"]
+    link = Link("service-level", context.selection, {"tab": "scorecard", "by": "variant_id"})
     yield Finding(
         "items_never_sent",
         FindingKind.TO_DO,
         sentence,
         items[0],
         link,
-        share_of_orders(context, stake),
+        share_of_orders(context, items[0]["orders"]),
     )
 
 
@@ -84,7 +84,7 @@ def unmapped_code(context: QueryContext) -> Iterator[Finding]:
         "and no rule gives it a channel.",
     ]
     measure = "revenue" if code.get("revenue") and total["revenue"] else "orders"
-    link = Link("discount-channels", context.selection, {"tab": "unmapped", "pick": code["code"]})
+    link = Link("discount-channels", context.selection, {"tab": "rules", "pick": code["code"]})
     stake = code[measure] / total[measure]
     yield Finding(f"unmapped_code:{code['code']}", FindingKind.TO_DO, sentence, code, link, stake)
 
@@ -108,7 +108,7 @@ def stock_to_move(context: QueryContext) -> Iterator[Finding]:
 def stock_to_reorder(context: QueryContext) -> Iterator[Finding]:
     total = context.unfiltered().total("stock_summary")
     if total.get("to_reorder"):
-        sentence = [Strong(counted(total["to_reorder"], "stock position")), " should be reordered"]
+        sentence = [Strong(stock.products(context, total["to_reorder"])), " should be reordered"]
         if money := stock.worth(context.unfiltered(), "restock_value"):
             sentence.append(f", with {money} of sales at stake")
         link, stake = _stock_list("buy"), _share_of_demand(total, total.get("restock_qty", 0))
@@ -136,7 +136,7 @@ def possible_hubs(context: QueryContext) -> Iterator[Finding]:
             "other shops are about to order. If an admin names it a hub under Settings, they are "
             "moved instead.",
         ]
-        link = Link("stock", opened={"tab": "never_sold", "shop_id": row["shop_id"]})
+        link = Link("stock", opened={"tab": "positions", "shop_id": row["shop_id"]})
         stake = _share_of_demand(total, row["transfer_qty"])
         about = f"possible_hub:{row['organization_id']}/{row['shop_id']}"
         yield Finding(about, FindingKind.TO_DO, sentence, row, link, stake)

@@ -7,7 +7,7 @@ from io import BytesIO
 import openpyxl
 import pytest
 
-from analysis import digest_content, directions, findings, needs, staleness, terms
+from analysis import digest_content, directions, findings, staleness, terms
 from analysis.findings import inbound
 from analysis.query_context import QueryContext
 from analysis.sheets import Sheet
@@ -77,10 +77,10 @@ def test_service_level_opens_on_the_worst_supplier_and_takes_its_direction_along
         # Its third order is due after inbound's Now.
         ("Bolt & Co", 2, 50, 11, 9),
     ]
-    assert "Inbound data up to **21 Apr 2026" in app.text
+    assert "Inbound data as of **21 Apr 2026" in app.text
     assert app.test.sidebar.multiselect[0].label == "Supplier"
     with_it = {title for title, query in links(app).items() if "direction=inbound" in query}
-    assert with_it == {"Today", "Service level", "Cycle time", "Order"}
+    assert with_it == {"Today", "Service level", "Cycle time"}
 
 
 def test_today_lists_what_is_still_to_come_and_from_whom(both):
@@ -136,9 +136,9 @@ def test_terms_that_differ_by_supplier_name_the_supplier(both):
 
 def test_the_suppliers_terms_are_edited_apart_from_the_clients_contracts(both):
     app = App(both, "admin", "settings", tab="terms")
-    assert "Nuts Ltd" not in str(app.table())
+    assert "Nuts Ltd" not in str(app.table(1))
     app.widget("selectbox", "For").select(contract.SUPPLIERS)
-    assert [row["grace_days"] for row in app.run().table()] == [1, 0]
+    assert [row["grace_days"] for row in app.run().table(1)] == [1, 0]
 
 
 def test_inbound_orders_to_chase_are_a_finding_but_not_in_a_clients_digest(both):
@@ -162,27 +162,19 @@ def test_a_failing_source_is_said_to_hold_back_its_own_direction(copy_of):
 def test_with_only_inbound_orders_the_overview_is_about_them(only_inbound):
     app = App(only_inbound, "admin", "overview")
     assert pick(app.cards, "On time", "Lead time") == ("48.8%", "12.5 days")
-    assert "Inbound data up to **4 Apr 2026" in app.text
+    assert "Inbound data as of **4 Apr 2026" in app.text
     context = QueryContext(only_inbound.gateway()).facing(Direction.INBOUND)
     assert [each.text for each in findings.ranked(context)] == [
         "To chase: 1 inbound order overdue from Fast.",
-        "On time is 46.2 points below its target of 95.0%: 21 of 41 orders missed.",
         "The supplier Slow was not on time with 20 of 20 inbound orders (100.0%, against 4.8% for "
         "the other suppliers), and takes 15 days to deliver, where 10 are quoted.",
+        "On time is 46.2 points below its target of 95.0%: 21 of 41 orders missed.",
     ]
     assert not switches(App(only_inbound, "admin", "today"))
 
 
 def test_the_settings_offer_a_client_that_has_only_inbound_orders(both):
     assert set(directions.clients(QueryContext(both.gateway()))) == {"A", "B", "C"}
-
-
-def test_inbound_fields_fill_no_need_of_outbound_pages(both):
-    stored = needs.stored_fields([each for each in both.log.imports() if each.dataset == "inbound"])
-    assert needs.lacking(stored, ["units_picked", "unit_cost", "inbound.units_received"]) == [
-        "Units sent (in orders)",
-        "Unit cost (in stock count)",
-    ]
 
 
 @pytest.mark.slow

@@ -114,7 +114,8 @@ def test_one_order_whose_lines_differ_hides_no_hot_spot_and_a_shift_can_be_late(
     assert [pick(row, "value", "orders", "missed") for row in workspace.report("hotspots")] == [
         ("late", 99, 79)
     ]
-    assert workspace.printed("findings")[1]["link"].endswith("list=not_on_time&bar=shift&bar=late")
+    first = next(row for row in workspace.printed("findings") if row["kind"] == "hot_spot")
+    assert first["link"].endswith("list=not_on_time&bar=shift&bar=late")
 
 
 def test_a_half_whose_pair_has_all_its_extra_misses_is_left_out(workspace):
