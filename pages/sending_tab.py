@@ -1,5 +1,6 @@
 """The Settings page's tab for digests, the mail server, the sender, and what was sent."""
 
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 import streamlit as st
@@ -8,22 +9,29 @@ from analysis import words
 from sending import outbox
 from sending.outbox import Delivery
 from sending.review import sender
+from ui.core.actions import showing_refusals
 from ui.core.markdown import safe
 from ui.core.view import View
 from ui.editors import digest_editor
-from ui.widgets import choices
 from workspace import passwords, settings
 from workspace.accounts import Role
 from workspace.sending_settings import Mail
 
-PARTS = {"digests": "Digests", "mail": "Mail server", "sender": "Name and logo", "sent": "Sent"}
 SECURITIES = {"starttls": "STARTTLS", "tls": "TLS", "none": "None, for a local relay"}
 COLOURS = {"sent": "green", "failed": "red"}
 
 
 def show(view: View) -> None:
-    parts = {"digests": digest_editor.show, "mail": _mail, "sender": _sender, "sent": _sent}
-    parts[choices.pills("part", "Part", PARTS)](view)
+    with showing_refusals():
+        digest_editor.show(view)
+    _sent(view)
+    left, right = st.columns(2, gap="large")
+    with left, showing_refusals():
+        st.subheader("Your name and logo", anchor=False)
+        _sender(view)
+    with right, showing_refusals():
+        st.subheader("Mail server", anchor=False)
+        _mail(view)
 
 
 def _mail(view: View) -> None:
@@ -107,8 +115,10 @@ def _sender(view: View) -> None:
 def _sent(view: View) -> None:
     zone = ZoneInfo(settings.load(view.user.workspace).zone)
     lines = [_described(each, zone) for each in reversed(outbox.deliveries(view.user.workspace))]
-    with st.container(height=520 if lines[12:] else "content", border=False):
-        st.markdown("\n\n".join(lines) or "Nothing has been sent yet.")
+    if lines:
+        height: int | Literal["content"] = 400 if lines[10:] else "content"
+        with st.expander("What was sent"), st.container(height=height, border=False):
+            st.markdown("\n\n".join(lines))
 
 
 def _described(delivery: Delivery, zone: ZoneInfo) -> str:

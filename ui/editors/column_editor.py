@@ -13,18 +13,20 @@ from workspace import settings
 from workspace.accounts import Role
 from workspace.settings import Settings
 
+NAMES = {"column_labels", "shared_columns"}
+
 
 def stored(view: View) -> list[KeptColumn]:
     workspace = view.user.workspace
     return kept_columns.of(Log.own(workspace).imports(), settings.load(workspace))
 
 
-def labels_and_sharing(
-    columns: list[KeptColumn], _view: View, saved: Settings
-) -> dict[str, object]:
-    st.caption(
-        "A new label changes what pages show. Addresses, commands and CSV files keep the name. "
-        "Users who are limited to clients see only the columns that are shared."
+def labels_and_sharing(columns: list[KeptColumn], saved: Settings) -> dict[str, object]:
+    st.subheader(
+        "Custom columns",
+        anchor=False,
+        help="A new label changes what pages show. Addresses, commands and CSV files keep the "
+        "name. Users who are limited to clients see only the columns that are shared.",
     )
     labels, shared = {}, []
     for column in columns:
@@ -44,7 +46,7 @@ def labels_and_sharing(
 
 def deleting(view: View, columns: list[KeptColumn]) -> None:
     titles = choices.distinct({column.name: column.label for column in columns})
-    with st.popover("Delete a column", icon=":material/delete:"):
+    with st.popover("Delete a custom column", icon=":material/delete:"):
         name = st.selectbox("Column", titles, index=None, format_func=titles.__getitem__)
         st.write(
             "This deletes its values from every import for good. Later files will not keep it."

@@ -38,6 +38,8 @@ def show(view: View) -> None:
             _one(view, digest, causes.get(digest.name))
     if any(each.to for each in digests) and not settings.load(view.user.workspace).mail:
         st.warning("Mail cannot go until you have set the mail server.")
+    if digests and not settings.load(view.user.workspace).public_url:
+        st.info("Digests have no links until you enter the address of Orderlens below.")
     st.button("Add a digest", on_click=_edit, args=(None,), type="primary")
 
 

@@ -15,6 +15,7 @@ from workspace.plurals import some
 from workspace.service_settings import Party
 from workspace.settings import Settings
 
+NAMES = {"reason"}
 TYPES = {
     "name": "string",
     "party": "string",
@@ -26,10 +27,12 @@ TYPES = {
 
 def show(view: View, saved: Settings) -> dict[str, object]:
     gateway, config = view.context.gateway, st.column_config
-    st.caption(
-        "A miss takes the reason given by hand, else its file's, else that of the first row whose "
-        "rule fits. Excused misses are left out of the net rates, and the gross ones never change. "
-        "Orders keep a reason's old name if you rename it."
+    st.subheader(
+        "Reasons for misses",
+        anchor=False,
+        help="A miss takes the reason given by hand, else its file's, else that of the first row "
+        "whose rule fits. Excused misses are left out of the net rates, and the gross ones never "
+        "change. Orders keep a reason's old name if you rename it.",
     )
     listed = {each.name.lower() for each in saved.reason}
     offered = directions.in_both(
@@ -47,11 +50,13 @@ def show(view: View, saved: Settings) -> dict[str, object]:
         "party": list_editor.among("Party", parties),
         "excused": config.CheckboxColumn("Excused", default=False),
         "when_state": list_editor.among(
-            "Rule: it was in the state", {state: state for state in states}
+            "Rule: it had the status", {state: state for state in states}
         ),
         "when_left_on_time": config.CheckboxColumn(
             "Rule: it left on time", help="And then missed its promise to deliver.", default=False
         ),
     }
     edited = list_editor.edit(entries.astype(TYPES), columns, "reasons")
-    return {"reason": list_editor.as_setting(edited)}
+    reasons = list_editor.as_setting(edited)
+    # Saving other fields must not end the sample's own reasons.
+    return {"reason": reasons} if reasons != list_editor.as_setting(entries.astype(TYPES)) else {}

@@ -11,26 +11,24 @@ HALF_HOURS = [f"{hour:02}:{minute:02}" for hour in range(24) for minute in (0, 3
 
 
 def show(_view: View, saved: Settings) -> dict[str, object]:
-    st.caption(
-        "A refresh pulls the sources and takes the inbox's files. Orderlens must be running, but "
-        f"nobody needs to have it open. Times are in {safe(saved.zone)}."
+    times = st.multiselect(
+        "Refresh every day at",
+        sorted({*HALF_HOURS, *saved.refresh_at}),
+        saved.refresh_at,
+        help="A refresh syncs the sources and takes the inbox's files. Orderlens must be running, "
+        f"but nobody needs to have it open. Times are in {safe(saved.zone)}.",
+        accept_new_options=True,
+        placeholder="Choose or type times",
+        select_all=False,
     )
-    with st.container(width=620):
-        times = st.multiselect(
-            "Refresh every day at",
-            sorted({*HALF_HOURS, *saved.refresh_at}),
-            saved.refresh_at,
-            accept_new_options=True,
-            placeholder="Choose or type times",
-            select_all=False,
-        )
-        key = f"minutes_{saved.refresh_every_minutes}"
-        # With a value of its own, the field could not be emptied again.
-        st.session_state.setdefault(key, saved.refresh_every_minutes)
-        minutes = st.number_input("Or every so many minutes", 1, 24 * 60, None, 15, key=key)
-        seconds = st.number_input(
-            "Give up on a database after, seconds", 1, 24 * 3600, saved.pull_limit_seconds, 60
-        )
+    key = f"minutes_{saved.refresh_every_minutes}"
+    # With a value of its own, the field could not be emptied again.
+    st.session_state.setdefault(key, saved.refresh_every_minutes)
+    left, right = st.columns(2)
+    minutes = left.number_input("Or every so many minutes", 1, 24 * 60, None, 15, key=key)
+    seconds = right.number_input(
+        "Wait for a database, seconds", 1, 24 * 3600, saved.pull_limit_seconds, 60
+    )
     return {
         "refresh_at": sorted(times) or None,
         "refresh_every_minutes": minutes,

@@ -24,7 +24,7 @@ def show(view: View, client: str | None, saved: list[Sla]) -> list[dict[Any, Any
     entries["cut_off"] = pd.Series(times or [None], dtype=pd.ArrowDtype(pa.time64("us")))
     columns = {
         name: list_editor.among_values(view, title, name, entries[name].dropna())
-        for name, title in [("site_id", "Site"), ("service_level", "Service")]
+        for name, title in [("site_id", "Site"), ("service_level", "Shipping service")]
     }
     columns["ship_within_days"] = st.column_config.NumberColumn(
         "Ship within, working days", min_value=0, max_value=365, step=1

@@ -41,7 +41,7 @@ def of_client(view: View, client: str | None, saved: list[Terms]) -> list[dict[A
     entries = _as_table(own or usual).drop(columns=["client_id", "supplier_id"])
     columns = _columns() | {
         name: list_editor.among_values(view, title, name, entries[name].dropna())
-        for name, title in [("order_type", "Order type"), ("service_level", "Service")]
+        for name, title in [("order_type", "Order type"), ("service_level", "Shipping service")]
     }
     edited = list_editor.changed(entries, columns, f"terms_{client}", CONDITIONS)
     st.caption(
