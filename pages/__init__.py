@@ -1,6 +1,9 @@
 """The pages, in the order of the navigation. The first opens the app."""
 
-from analysis import scope
+from collections.abc import Callable
+
+from analysis import scope, service
+from analysis.query_context import QueryContext
 from pages import (
     cycle_time,
     data,
@@ -17,6 +20,12 @@ from pages import (
 from ui.core.view import Page
 from warehouse.metrics.dimensions import Level
 from workspace.accounts import Role
+from workspace.directions import Direction
+
+
+def _any_of(*reports: str) -> Callable[[QueryContext], bool]:
+    return lambda context: any(map(context.has_any, reports))
+
 
 PAGES = [
     Page(
@@ -33,7 +42,8 @@ PAGES = [
         "today",
         today.render,
         Level.ORDER,
-        ("workload", "outlook"),
+        _any_of("workload", "outlook"),
+        today.NEEDS[Direction.OUTBOUND],
         is_about_now=True,
         has_directions=True,
     ),
@@ -42,7 +52,8 @@ PAGES = [
         "service-level",
         service_level.render,
         Level.ORDER,
-        ("placed",),
+        service.has_data,
+        service_level.NEEDS[Direction.OUTBOUND],
         compared=("otif",),
         has_directions=True,
     ),
@@ -51,7 +62,8 @@ PAGES = [
         "cycle-time",
         cycle_time.render,
         Level.ORDER,
-        ("stages", "backlog", "steps", "receiving"),
+        _any_of("stages", "backlog", "steps", "receiving"),
+        cycle_time.NEEDS[Direction.OUTBOUND],
         compared=("cycle_time", "receiving"),
         has_times=True,
         has_directions=True,
@@ -61,7 +73,8 @@ PAGES = [
         "interventions",
         interventions.render,
         Level.ORDER,
-        ("interventions",),
+        _any_of("interventions"),
+        interventions.NEEDS,
         compared=("interventions",),
         has_times=True,
     ),
@@ -70,7 +83,8 @@ PAGES = [
         "discount-channels",
         discount_channels.render,
         Level.ORDER,
-        ("order_codes",),
+        _any_of("order_codes"),
+        discount_channels.NEEDS,
         compared=("revenue",),
     ),
     Page(
@@ -78,12 +92,12 @@ PAGES = [
         "returns",
         returns.render,
         Level.ORDER,
-        ("return_list",),
+        _any_of("return_list"),
+        returns.NEEDS,
         has_times=True,
-        is_hidden_without_data=True,
     ),
-    Page("Stock", "stock", stock.render, Level.POSITION, ("stock",)),
-    Page("Order", "order", order.render, reports=("order_numbers",), has_directions=True),
+    Page("Stock", "stock", stock.render, Level.POSITION, _any_of("stock"), stock.NEEDS),
+    Page("Order", "order", order.render, has_directions=True),
     Page("Data", "data", data.render, role=Role.MANAGER),
     Page("Settings", "settings", settings.render, role=Role.ADMIN),
 ]

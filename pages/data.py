@@ -5,12 +5,13 @@ from zoneinfo import ZoneInfo
 import pandas as pd
 import streamlit as st
 
-from analysis import needs, staleness
+from analysis import directions, service, staleness
 from etl.build import refresh_history
 from etl.inbox import state as inbox_state
 from etl.store import damage, removal, saved_sources
 from etl.store.log import SKIPPED, Log
 from etl.store.records import Import
+from pages import service_level
 from sending import outbox
 from ui.core import actions, markdown
 from ui.core.markdown import safe
@@ -22,12 +23,14 @@ from warehouse import database_file, sql
 from warehouse.catalogue.datasets import DATASETS
 from workspace import settings
 from workspace.accounts import Role
+from workspace.directions import Direction
 from workspace.plurals import counted
 
 # Of each source. One that is pulled every hour would soon bury the files.
 LISTED_PULLS = 50
 # A download is held in the server's memory, and these are about a million orders.
 MOST_PARTITIONS_TO_DOWNLOAD = 9
+CHARGES = "Add your customers' **deductions** with an order number and an amount."
 IMPORT_TITLES = {
     "import_id": "Import",
     "file": "File",
@@ -49,15 +52,35 @@ REFRESH_TITLES = {
 
 def render(view: View) -> None:
     tabs = [
-        Tab("add", "Add files", add_files.show),
-        Tab("sources", "Databases", source_list.show),
-        Tab("imports", "Imports", _stored),
+        Tab("add", "Add", _add),
+        Tab("sources", "Sources", source_list.show),
+        Tab("imports", "History", _history),
         Tab("checks", "Checks", _checks),
-        Tab("needs", "What pages need", _needs),
-        Tab("templates", "Templates", _templates),
-        Tab("refreshes", "Refreshes", _refreshes),
     ]
     choices.tabs(view, tabs, draws_all=True)
+
+
+def _add(view: View) -> None:
+    if add_files.show(view):
+        return
+    context = view.context
+    lacking = {page.title: page.needs for page in view.without_data}
+    if Direction.INBOUND not in directions.seen(context):
+        lacking["Suppliers"] = service_level.NEEDS[Direction.INBOUND]
+    if service.has_data(context) and not context.gateway.has_charges:
+        lacking["Fines to dispute"] = CHARGES
+    if lacking:
+        st.subheader("What more files would show", anchor=False)
+        st.markdown("\n".join(f"- **{title}**: {needs}" for title, needs in lacking.items()))
+    with st.popover("Templates", icon=":material/table:"), st.container(width=380):
+        _templates()
+
+
+def _history(view: View) -> None:
+    st.subheader("Imports", anchor=False)
+    _stored(view)
+    st.subheader("Refreshes", anchor=False)
+    _refreshes(view)
 
 
 def _stored(view: View) -> None:
@@ -104,7 +127,7 @@ def _imports(view: View) -> None:
     )
     grids.plain(frame, IMPORT_TITLES)
     if unlisted:
-        earlier = counted(len(unlisted), "earlier pull")
+        earlier = counted(len(unlisted), "earlier sync")
         st.caption(f"The list leaves out {earlier}. `orderlens imports` lists them all.")
     record = st.selectbox(
         "Look into or remove",
@@ -124,7 +147,7 @@ def _one_import(view: View, log: Log, record: Import) -> None:
     ]
     st.caption(safe("; ".join(mapping)))
     if record.reading.kept_names:
-        st.caption(safe(f"Also kept: {', '.join(record.reading.kept_names)}"))
+        st.caption(safe(f"Custom columns: {', '.join(record.reading.kept_names)}"))
     if record.reading.amounts:
         st.caption(safe(f"Added up: {', '.join(record.reading.amounts)}"))
     for warning in record.warnings():
@@ -139,7 +162,7 @@ def _one_import(view: View, log: Log, record: Import) -> None:
         form.show_bad_rows(skipped, grids.VISIBLE_ROWS)
         downloads.for_managers(view.user, lambda _: sql.connect().sql(rows), "skipped_rows")
     if record.source in saved_sources.load(view.user.workspace):
-        st.caption("A pull is removed only with its source, under **Databases**.")
+        st.caption("A sync is removed only with its source, under **Sources**.")
         return
     with st.popover("Remove this import", icon=":material/delete:"):
         st.write(
@@ -166,53 +189,24 @@ def _checks(view: View) -> None:
             st.warning(markdown.warning(finding))
     if waiting := inbox_state.waiting(view.user.workspace):
         names = safe(", ".join(file.file for file in waiting))
-        st.warning(f"Left in the inbox: {names}. **Add files** gives the reasons.")
+        st.warning(f"Left in the inbox: {names}. The tab **Add** gives the reasons.")
     if not findings:
         st.success("The checks found nothing in the last refresh.")
 
 
-def _needs(view: View) -> None:
-    stored = needs.stored_fields(Log.shown(view.user.workspace).imports())
-    for page, parts in needs.NEEDS.items():
-        lines = []
-        for part, groups in parts.items():
-            lacking = needs.lacking(stored, groups)
-            lines.append(
-                f":orange-badge[Lacks] {part}: add {safe(' and '.join(lacking))}"
-                if lacking
-                else f":green-badge[Has] {part}"
-            )
-        st.markdown(f"**{page}**  \n" + "  \n".join(lines))
-
-
-def _templates(_view: View) -> None:
-    st.caption(
-        "Your own exports need no template. Use one to type up something that no system exports."
-    )
+def _templates() -> None:
+    st.write("Your own exports need no template. Use one to type up what no system exports.")
     target = DATASETS[
-        st.selectbox(
-            "Template for", DATASETS, format_func=lambda name: DATASETS[name].label, width=280
-        )
+        st.selectbox("Template for", DATASETS, format_func=lambda name: DATASETS[name].label)
     ]
+    required = ", ".join(f"`{name}`" for name in target.required)
+    st.write(f"Type one row per {target.grain}. You can leave out any column but {required}.")
     st.download_button(
         "Download the template",
         "\ufeff" + ",".join(target.fields) + "\n",
         f"{target.name}.csv",
         "text/csv",
         icon=":material/download:",
-    )
-    st.write(f"One row per {target.grain}. Leave out any column that is not required.")
-    st.dataframe(
-        [
-            {
-                "Column": name,
-                "Holds": field.kind.value,
-                "Required": "Yes" if name in target.required else "",
-                "Meaning": field.meaning,
-            }
-            for name, field in target.fields.items()
-        ],
-        hide_index=True,
     )
 
 

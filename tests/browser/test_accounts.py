@@ -11,7 +11,7 @@ def test_a_change_to_an_account_is_saved_whole_and_only_once(workspace, serve):
     workspace.user("client", "viewer", "ACME")
     page = serve(workspace)("/settings")
     sign_in(page, "admin")
-    page.get_by_role("tab", name="Accounts").click()
+    page.get_by_role("tab", name="Users").click()
     page.get_by_role("combobox", name="User", exact=True).click()
     page.get_by_role("option", name="client").click()
     save = page.get_by_role("button", name="Save user")

@@ -65,10 +65,8 @@ def test_sign_in_on_a_cold_server_filter_refresh_and_download(workspace, visit):
     page.get_by_role("link", name="Cycle time").click()
     expect(page).to_have_url(re.compile(r"cycle-time.*client_id=A"))
 
-    page.get_by_role("link", name="Order", exact=True).click()
-    expect(page.get_by_text("Type an order number")).to_be_visible()
     reconcile(page)
-    page.get_by_label("Order number").fill("B1")
+    page.get_by_label("Find an order").fill("B1")
     page.keyboard.press("Enter")
     expect(page.get_by_text("Order B1 was late")).to_be_visible()
 
@@ -88,7 +86,7 @@ def test_each_client_sees_and_exports_only_their_own_until_that_changes(workspac
         sign_in(page, client)
         assert [row["order_id"] for row in download(page, "orders")] == orders
         expect(page.get_by_role("button", name="Refresh")).to_have_count(0)
-    open_tab(pages["A"], "Worst first")
+    open_tab(pages["A"], "Breakdown")
     expect(pages["A"].locator(".ytick").filter(has_text=TAG)).to_be_visible()
 
     accounts.set_access(workspace.home, "A", accounts.Role.VIEWER, ["B"])
@@ -108,7 +106,7 @@ def test_each_client_sees_and_exports_only_their_own_until_that_changes(workspac
 def test_an_unmapped_code_becomes_a_rule(workspace, visit):
     page = visit("/discount-channels")
     sign_in(page, "admin")
-    open_tab(page, "Codes without a rule")
+    open_tab(page, "Rules and fees")
     tick_first_row(page)
     page.get_by_label("Channel for NEW").fill("Podcast")
     page.get_by_role("button", name="Add rule").click()

@@ -63,7 +63,7 @@ def test_a_file_that_waits_in_the_inbox_is_answered_on_the_data_page(workspace, 
     noticed = "'shipped' (1). Other sheets are not read: April"
     expect(page.get_by_role("tabpanel").get_by_text(noticed)).to_be_visible()
 
-    open_tab(page, "Add files")
+    open_tab(page, "Add")
     page.get_by_role("button", name="Answer").click()
     page.get_by_text("No, BETA uses the same numbers").click()
     import_and_refresh(page)

@@ -49,7 +49,7 @@ def test_an_admin_saves_a_source_mends_it_and_sets_a_schedule(database, workspac
     pick_one(page, "Encryption (sslmode)", "Encrypt without checking (require)")
     for step in ("Test the connection", "Preview", "Save and refresh"):
         press(step)
-    expect(page.get_by_text("Last pulled")).to_be_visible()
+    expect(page.get_by_text("Last synced")).to_be_visible()
     expect(page.get_by_text("1 source failed")).to_be_hidden()
     source = saved_sources.load(workspace.home)["sent"]
     assert source.url.endswith("?sslmode=require")
@@ -59,7 +59,7 @@ def test_an_admin_saves_a_source_mends_it_and_sets_a_schedule(database, workspac
     )
 
     page.get_by_role("link", name="Set a schedule").click()
-    open_tab(page, "Schedule")
+    open_tab(page, "General")
     choose(page, "Refresh every day at", "00:30")
     press("Save and refresh")
     expect(page.get_by_text("Next on schedule")).to_be_visible()

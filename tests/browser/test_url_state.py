@@ -107,7 +107,7 @@ def test_clicks_ticks_and_typed_dates_apply_and_can_be_sent(page):
     expect(page.get_by_text("50 rows.")).to_be_visible()
     assert place(page)[1]["point"] == "2026-03-09"
 
-    open_tab(page, "Worst first")
+    open_tab(page, "Breakdown")
     click_on(page, page.locator(".barlayer .point").nth(1))
     expect(page.get_by_text("Site: South")).to_be_visible()
     page.get_by_role("radio", name="All", exact=True).click()
@@ -136,16 +136,20 @@ def test_clicks_ticks_and_typed_dates_apply_and_can_be_sent(page):
 def test_pickers_fill_the_settings_and_unsaved_edits_outlast_another_tabs_save(workspace, page):
     workspace.set(holidays=["2026-12-24"])
     page.get_by_role("link", name="Settings").click()
-    page.get_by_label("On-time target, %").fill("80")
-    open_tab(page, "Working time")
+    open_tab(page, "Stock")
+    page.get_by_label("Fewest units worth moving").fill("80")
+    open_tab(page, "General")
+    page.get_by_role("combobox", name="Public holidays").fill("Scotl")
+    page.get_by_role("option", name="United Kingdom: Scotland").click()
     holidays = page.get_by_test_id("stDataFrame").locator("visible=true")
     type_in_cell(page, holidays, 0.6, 0, "2026-12-25")
     page.keyboard.press("Enter")
     page.get_by_role("button", name="Save and refresh").click()
     expect(page.get_by_text("Refreshed.", exact=True)).to_be_visible()
     assert str(settings.load(workspace.home).holidays[0]) == "2026-12-25"
-    open_tab(page, "General")
-    expect(page.get_by_label("On-time target, %")).to_have_value(re.compile("80"))
+    assert settings.load(workspace.home).public_holidays == "GB-SCT"
+    open_tab(page, "Stock")
+    expect(page.get_by_label("Fewest units worth moving")).to_have_value(re.compile("80"))
 
 
 # A slow line: what the page sends waits until the test lets it through.

@@ -114,7 +114,8 @@ def test_settings_saved_on_the_page_come_back_unchanged(workspace):
         terms=[{"client_id": "007", "promise": "first", "early_days": 0, "short_pct": 2.5}],
         reason=[{"name": "1", "excused": True, "when_state": "h*"}],
         working_hours="08:00-17:00",
-        holidays=["2026-12-25"],
+        public_holidays="DE-BY",
+        holidays=["2026-12-24"],
         time_zone="UTC",
     )
     workspace.refresh()
@@ -122,7 +123,7 @@ def test_settings_saved_on_the_page_come_back_unchanged(workspace):
     before = settings.load(workspace.home).model_dump()
     app = App(workspace, "admin", "settings")
     app.widget("number_input", "OTIF target, %").set_value(90)
-    for form in range(7):
+    for form in range(4):
         [button for button in app.test.button if button.label == "Save and refresh"][form].click()
         assert not app.run().test.error
     assert settings.load(workspace.home).model_dump() == before | {"otif_target_pct": 90}

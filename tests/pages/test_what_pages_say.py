@@ -119,7 +119,7 @@ def test_orders_without_a_code_have_their_revenue_and_discount(shop):
 
 
 def test_products_that_missed_nothing_are_not_listed_with_those_that_did(shop):
-    app = App(shop, "admin", "service-level", period="all", tab="products")
+    app = App(shop, "admin", "service-level", period="all", tab="scorecard", by="variant_id")
     assert column_of(app, "variant_id") == ["cup"]
 
 
@@ -159,13 +159,15 @@ def test_orders_wait_in_the_leg_that_the_finding_names(sample_workspace):
     ]
     waiting = {
         row["waiting_in"]: row["orders"]
-        for row in follow(sample_workspace, finding["link"]).go(tab="waiting").table()
+        for row in follow(sample_workspace, finding["link"])
+        .go(tab="orders", list="waiting")
+        .table()
     }
     assert f"{waiting['Packing']} orders are waiting there" in finding["text"]
 
 
 def test_a_heat_map_of_one_row_has_room_for_its_headings(sample_workspace):
-    (chart,) = App(sample_workspace, "admin", "cycle-time", tab="slow", site_id="LYS").charts
+    (chart,) = App(sample_workspace, "admin", "cycle-time", tab="compare", site_id="LYS").charts
     layout = chart["layout"]
     assert layout["yaxis"]["ticktext"] == ["Lyon"]
     assert layout["margin"]["t"] >= 30
@@ -242,7 +244,7 @@ def test_settings_take_a_quoted_folder_refuse_a_missing_one_and_name_own_columns
 
     app.widget("text_input", "Label of route").set_value("Way")
     app.widget("checkbox", "Share with clients").check()
-    save(-1)
+    save(0)
     assert [(each.label, each.is_shared) for each in workspace.gateway().kept] == [("Way", True)]
 
     assert "saved elsewhere" not in app.run().text
@@ -252,7 +254,7 @@ def test_settings_take_a_quoted_folder_refuse_a_missing_one_and_name_own_columns
 
 def test_without_sales_no_page_says_that_nothing_is_out_of_stock(workspace):
     workspace.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-02,0\nW,2026-03-02,3")
-    assert App(admin_of(workspace), "admin", "overview").cards == {"Positions": "2"}
+    assert App(admin_of(workspace), "admin", "overview").cards == {"Products": "2"}
     app = App(workspace, "admin", "stock")
     assert "out of stock" not in app.text
     assert sorted(column_of(app, "current_stock")) == [0, 3]
@@ -262,7 +264,7 @@ def test_hot_spots_have_their_tab_where_only_products_differ(workspace):
     rows = [(n, "paint", "2026-03-02", "2026-03-03") for n in range(30)]
     rows += [(n, "nail", "2026-03-02", "2026-03-02") for n in range(30, 100)]
     workspace.add(lines("order_id,variant_id,promised_date,ship_date", rows), "orders")
-    app = App(admin_of(workspace), "admin", "service-level", tab="hot_spots")
+    app = App(admin_of(workspace), "admin", "service-level", tab="scorecard")
     assert "30 of 30 orders with such a line" in app.text
 
 
@@ -314,8 +316,8 @@ def test_a_bare_history_shows_no_empty_stages_splits_or_comparison(workspace):
     assert "Order A began on 2 Mar 2026, 10:00, and has no promise" in order.text
     assert "Shipped" not in order.text
     hands = App(workspace, "admin", "interventions", tab="where")
-    assert hands.widget("button_group", "Split by").options == ["State"]
-    assert "touched" not in hands.hidden_tabs
+    assert hands.widget("button_group", "Split by").options == ["Status or step"]
+    assert "detours" not in hands.hidden_tabs
 
 
 def test_stock_alone_has_no_period_and_no_day_years_ahead(workspace):
@@ -326,7 +328,7 @@ def test_stock_alone_has_no_period_and_no_day_years_ahead(workspace):
     workspace.add(lines("variant_id,sale_date,quantity", sold))
     app = App(admin_of(workspace), "admin", "overview")
     assert not app.test.selectbox
-    assert "**0** of 2 positions are out of stock on 31 Mar 2026" in app.text
+    assert "out of stock on 31 Mar 2026, but **1 product** will be" in app.text
     context = QueryContext(workspace.gateway())
     said = {
         row["variant_id"]: "".join(position.of(context, row).sentence)

@@ -18,6 +18,8 @@ class View:
     context: QueryContext
     # To each page, by its path.
     links: dict[str, StreamlitPage]
+    # The pages that are left out of the navigation, as they have nothing to show.
+    without_data: Sequence["Page"] = ()
 
     def narrowed(self, /, **where: Sequence[str]) -> "View":
         return replace(self, context=self.context.narrowed(**where))
@@ -30,8 +32,10 @@ class Page:
     render: Callable[[View], None]
     # Orders have a period and filters in the sidebar, and stock positions only filters.
     about: Level | None = None
-    # It steps back in the navigation while none of these reports has anything to read.
-    reports: tuple[str, ...] = ()
+    # It is in the navigation only while this holds in some direction, whatever is selected.
+    has_data: Callable[[QueryContext], bool] = lambda _: True
+    # What would fill it, as Markdown.
+    needs: str = ""
     role: Role = Role.VIEWER
     # Then it has the filters for orders, and no period.
     is_about_now: bool = False
@@ -39,8 +43,6 @@ class Page:
     has_times: bool = False
     # The reports whose figures its cards compare with the period before.
     compared: tuple[str, ...] = ()
-    # Whether it leaves the navigation altogether while its reports have nothing to read.
-    is_hidden_without_data: bool = False
     # Whether it shows either direction, and so has the switch where there are both.
     has_directions: bool = False
     # Without the switch it is about outbound orders, or with this about inbound if all are.

@@ -16,6 +16,7 @@ from ui.core.markdown import safe
 from ui.core.user import User
 from ui.core.view import Page, View
 from ui.layout import direction_switch, filters, status, watch
+from ui.widgets import clicked
 from warehouse.gateway import Gateway, NotBuilt
 from warehouse.metrics.dimensions import Level
 from workspace.accounts import Role
@@ -58,15 +59,16 @@ def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], use
         return
     with gateway:
         context = QueryContext(gateway)
-        view = View(user, context.facing(direction_switch.chosen(context, page)), links)
-        watch.keep(user, gateway.reader)
-        _navigation(view, pages)
+        without_data = [each for each in pages if not _has_data(context, each)]
+        direction = direction_switch.chosen(context, page)
+        view = View(user, context.facing(direction), links, without_data)
+        watch.keep(user, gateway, shows_notes=page.has_directions or bool(url_state.get("order")))
+        _navigation(view, pages, page)
         if page.about is Level.ORDER and url_state.get("order"):
             # An order opens over its list, as a change of page would take two steps to undo.
             back = {"order": None, "company": None}
-            url_state.button(
-                "Back to the list", back, icon=":material/arrow_back:", type="tertiary"
-            )
+            label = f"Back to {page.title}"
+            url_state.button(label, back, icon=":material/arrow_back:", type="tertiary")
             order_page = next(each for each in pages if each.path == ORDER_PAGE)
             # It keeps the direction of its list, to which the button leads back.
             page = replace(order_page, has_directions=False)
@@ -76,24 +78,30 @@ def show(pages: Sequence[Page], page: Page, links: dict[str, StreamlitPage], use
         _draw(page, view)
 
 
-def _navigation(view: View, pages: Sequence[Page]) -> None:
+def _navigation(view: View, pages: Sequence[Page], current: Page) -> None:
+    """Links to the pages that have data. An order opens from a list, or from the search."""
     carried = filters.carried(view.context)
     with st.container(key="navigation", horizontal=True, gap="xsmall", wrap=False):
         for page in pages:
-            has_data = _has_data(view.context, page)
-            # An empty page says what would fill it, which a client cannot do.
-            is_hidden = page.is_hidden_without_data or view.user.is_limited
-            if view.user.may(page.role) and (has_data or not is_hidden):
-                key = f"{'with' if has_data else 'without'}_data_{page.path}"
-                place = st.container(key=key, width="content")
+            is_listed = page not in view.without_data and page.path != ORDER_PAGE
+            if view.user.may(page.role) and (is_listed or page is current):
                 along = carried | direction_switch.carried(view.context, page)
-                place.page_link(view.links[page.path], query_params=along)
+                st.page_link(view.links[page.path], query_params=along)
 
 
 def _has_data(context: QueryContext, page: Page) -> bool:
-    sides = directions.seen(context) if page.has_directions else [Direction.OUTBOUND]
-    return not page.reports or any(
-        context.facing(side).has_any(report) for side in sides for report in page.reports
+    sides = directions.seen(context) if page.has_directions else []
+    return any(page.has_data(context.facing(side)) for side in sides or [Direction.OUTBOUND])
+
+
+def _order_search() -> None:
+    widget = url_state.showing("find_order", "", lambda typed: {"order": typed.strip()})
+    st.text_input(
+        "Find an order",
+        placeholder="Find an order",
+        label_visibility="collapsed",
+        icon=":material/search:",
+        **widget,
     )
 
 
@@ -101,6 +109,8 @@ def _draw(page: Page, view: View) -> None:
     user, gateway = view.user, view.context.gateway
     with st.sidebar:
         st.header("Orderlens")
+        if page.about is Level.ORDER and view.context.has_any("order_numbers"):
+            _order_search()
         view = replace(view, context=QueryContext(gateway, filters.choose(view.context, page)))
         status.show(view, page)
     with st.container(gap=None):
@@ -146,4 +156,4 @@ def _scope(view: View, page: Page) -> None:
             "What you see is not narrowed by that filter."
         )
     if page.about and (unknown := filters.unknown(context)):
-        st.warning(filters.not_narrowed_by(unknown))
+        st.warning(clicked.not_narrowed_by(unknown))

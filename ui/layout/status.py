@@ -44,6 +44,8 @@ def show(view: View, page: Page) -> None:
                 actions.refresh(view.user)
         if _follow_job() and (link := st.session_state.pop("page_after_refresh", None)):
             period = _first_period(view.context.facing(link.direction))
+            if link.page in [each.path for each in view.without_data]:
+                link = links.Link("overview")
             st.switch_page(
                 view.links[link.page], query_params={"period": period, **link.parameters}
             )
@@ -86,7 +88,7 @@ def _data_as_of(view: View, page: Page) -> None:
     """Says how far the selected data goes."""
     if page.about is Level.POSITION:
         if day := view.context.total("stock_summary").get("snapshot_date"):
-            st.markdown(f"Stock counted up to **{words.day(day)}**")
+            st.markdown(f"Stock as of **{words.day(day)}**")
         return
     context = view.context
     if not context.has_any("order_numbers"):
@@ -94,10 +96,9 @@ def _data_as_of(view: View, page: Page) -> None:
     now = next(iter(context.nows()), {})
     latest = now.get("latest_now", context.gateway.now)
     data = vocabulary.of(context).data.capitalize()
-    opening = "As of" if context.gateway.build.is_as_of else f"{data} up to"
-    st.markdown(f"{opening} **{words.moment(latest)}**")
+    st.markdown(f"{data} as of **{words.moment(latest)}**")
     if latest - now.get("earliest_now", latest) > timedelta(NOTABLE_LAG_DAYS):
-        st.caption(f"For some clients only up to {words.day(now['earliest_now'])}")
+        st.caption(f"For some clients as of {words.day(now['earliest_now'])}")
 
 
 def _schedule(view: View) -> None:

@@ -18,7 +18,8 @@ from workspace.accounts import Role
 from workspace.errors import Refused
 
 
-def show(view: View) -> None:
+def show(view: View) -> bool:
+    """Draws the files that are being added, and returns whether there are any."""
     log = Log.own(view.user.workspace)
     dropped = _dropped_in()
     from_inbox = inbox_list.show(view, has_other_files=bool(dropped))
@@ -29,7 +30,7 @@ def show(view: View) -> None:
         with st.container(border=True, gap="xsmall"):
             form.show(view, each)
     if not files:
-        return
+        return False
     open_files = [each.name for each in files if not each.is_ready]
     if open_files:
         st.caption(f"Answer the points above, or take out the file: {safe(', '.join(open_files))}")
@@ -40,6 +41,7 @@ def show(view: View) -> None:
         answered = st.session_state.pop("uploads_from_inbox")
         is_more_to_do = 0 < len(answered) < len(inbox_state.waiting(view.user.workspace))
         actions.refresh(view.user, then_open=None if is_more_to_do else _page_filled_by(files))
+    return True
 
 
 def _dropped_in() -> list[Upload]:
