@@ -14,7 +14,7 @@ from warehouse.catalogue.fields import FIELDS
 Meaning = tuple[str, ...]
 NOT_USED: Meaning = ()
 KEPT, SUMMED = "(kept)", "(summed)"
-OWN_LABELS = {KEPT: "Keep to filter by", SUMMED: "Add up as an amount"}
+OWN_LABELS = {KEPT: "Custom column, to filter by", SUMMED: "Add up as an amount"}
 # Before a field's name: the column is a further part of that field, such as a date's time.
 PART_OF = "+"
 # The questions whose answers change the mapping, each with the fields that it is about.

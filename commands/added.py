@@ -49,7 +49,10 @@ def _how_it_is_read(added: Added) -> list[str]:
         scaled = f", times {factor:.12g}" if factor else ""
         lines.append(f"  {field} = {_source(added, names)}{scaled}{unsure}")
     lines += [f"  {field} is set to {value}" for field, value in import_config.constants.items()]
-    lines += [f"  {name} = {column}, kept" for column, name in import_config.kept_names.items()]
+    lines += [
+        f"  {name} = {column}, as a custom column"
+        for column, name in import_config.kept_names.items()
+    ]
     lines += [
         f"  {name} = {column}, added up" for column, name in import_config.amount_names.items()
     ]

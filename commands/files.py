@@ -136,10 +136,14 @@ def refresh(
     context: typer.Context,
     as_of: Annotated[
         datetime | None,
-        typer.Option(parser=datetime.fromisoformat, metavar="TIME", help="Now, for this build."),
+        typer.Option(
+            parser=datetime.fromisoformat,
+            metavar="TIME",
+            help="Take the data to be as of this time.",
+        ),
     ] = None,
 ) -> None:
-    """Add the inbox's files, pull the sources, rebuild the models, run the checks and publish."""
+    """Add the inbox's files, sync the sources, rebuild the models, run the checks and publish."""
     from etl.build.refresh import refresh as run
     from sending import due
 

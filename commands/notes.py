@@ -17,7 +17,8 @@ def note(
     context: typer.Context,
     orders: Annotated[list[str], typer.Argument(metavar="ORDER...", help="The orders' numbers.")],
     company: Annotated[
-        str | None, typer.Option(metavar="ID", help="If several companies have the number.")
+        str | None,
+        typer.Option(metavar="ID", help="The source system, if several have the number."),
     ] = None,
     reason: Annotated[str | None, typer.Option(metavar="NAME", help="Why it missed.")] = None,
     text: Annotated[str | None, typer.Option(help="A note, which clients never see.")] = None,

@@ -94,9 +94,9 @@ def _say_if_waiting(step: str, _share: float) -> None:
 
 
 def print_build(build: Build, workspace: Workspace) -> None:
-    typer.echo(f"Refreshed. Now is {build.now:%Y-%m-%d %H:%M:%S} ({build.zone}).")
+    typer.echo(f"Refreshed. The data is as of {build.now:%Y-%m-%d %H:%M:%S} ({build.zone}).")
     if build.inbound:
-        typer.echo(f"For inbound orders it is {build.inbound.now:%Y-%m-%d %H:%M:%S}.")
+        typer.echo(f"Inbound orders are as of {build.inbound.now:%Y-%m-%d %H:%M:%S}.")
     for result in build.check_results:
         message = wording.check_result(result, workspace)
         typer.echo(printable(f"Warning, {result.check} ({result.rows:,}): {message}"))

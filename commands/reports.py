@@ -29,7 +29,8 @@ Last = Annotated[
 ]
 PeriodName = StrEnum("PeriodName", report_requests.PERIODS)  # type: ignore[misc]
 Period = Annotated[
-    PeriodName | None, typer.Option(help="Counted from Now. A number means so many days.")
+    PeriodName | None,
+    typer.Option(help="Counted from the end of the data. A number means so many days."),
 ]
 Comparison = StrEnum("Comparison", ["before", "year"])
 Compare = Annotated[Comparison, typer.Option(help="With the period before, or a year earlier.")]
@@ -82,7 +83,7 @@ def findings(
     user: User = None,
     out: output.Target = None,
 ) -> None:
-    """Print the Overview's findings. Without dates, for the 90 days up to Now.
+    """Print the Overview's findings. Without dates, for the last 90 days of the data.
 
     Orders to chase are of any date, and stock takes neither dates nor filters.
     """

@@ -14,12 +14,12 @@ from workspace.errors import Refused
 from workspace.plurals import counted
 from workspace.work_folders import WorkFolder
 
-app = typer.Typer(help="Manage the databases that every refresh pulls from.", no_args_is_help=True)
+app = typer.Typer(help="Manage the databases that every refresh syncs.", no_args_is_help=True)
 
 Name = Annotated[str, typer.Argument(help="The source's name.")]
 KeepsPulls = Annotated[
     bool | None,
-    typer.Option("--keep-pulls/--remove-pulls", help="What becomes of the rows pulled so far."),
+    typer.Option("--keep-pulls/--remove-pulls", help="What becomes of the rows synced so far."),
 ]
 
 
@@ -66,7 +66,7 @@ def add(
     skip_bad_rows: import_options.SkipBadRows = False,
     dry_run: import_options.DryRun = False,
 ) -> None:
-    """Save a query and store its first pull. With a name that exists, it changes that source."""
+    """Save a query and store its first rows. With a name that exists, it changes that source."""
     from commands.added import print_added
     from etl.add import Options
     from etl.connectors import database_client
@@ -98,14 +98,14 @@ def add(
         options = Options(skip_bad_rows, dry_run, replaces_pulls=keeps_pulls is False)
         print_added(manage.save(log, source, address.password, path, options), asked)
     if not dry_run:
-        typer.echo(f"Saved the source {name}. Every refresh pulls it.")
+        typer.echo(f"Saved the source {name}. Every refresh syncs it.")
         if warning := cursor_check.warning(log, name, address):
             typer.echo(output.printable(warning))
 
 
 @app.command("list")
 def list_sources(context: typer.Context, out: output.Target = None) -> None:
-    """List the sources, with how the last pull of each went."""
+    """List the sources, with how the last sync of each went."""
     from etl.store import saved_sources
 
     workspace = workspace_of(context)
@@ -154,7 +154,7 @@ def answer(
 
 @app.command()
 def pause(context: typer.Context, name: Name) -> None:
-    """Stop pulling a source. Its rows stay, and it holds no client's data back."""
+    """Stop syncing a source. Its rows stay, and it holds no client's data back."""
     from etl.sync import manage
 
     manage.pause(workspace_of(context), name, is_paused=True)
@@ -163,16 +163,16 @@ def pause(context: typer.Context, name: Name) -> None:
 
 @app.command()
 def resume(context: typer.Context, name: Name) -> None:
-    """Pull a paused source again."""
+    """Sync a paused source again."""
     from etl.sync import manage
 
     manage.pause(workspace_of(context), name, is_paused=False)
-    typer.echo(f"Resumed the source {name}. Every refresh pulls it.")
+    typer.echo(f"Resumed the source {name}. Every refresh syncs it.")
 
 
 @app.command()
 def remove(context: typer.Context, name: Name, keeps_pulls: KeepsPulls = None) -> None:
-    """Remove a source and its password. It asks whether its pulls go too."""
+    """Remove a source and its password. It asks whether its rows go too."""
     from etl.store.log import Log
     from etl.sync import manage
 

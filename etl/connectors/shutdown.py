@@ -43,7 +43,7 @@ def when_abandoned(cancel_query: Callable[[], None]) -> None:
         with suppress(OSError):
             while not is_stopped.wait(HEARTBEAT_SECONDS):
                 os.write(sys.stderr.fileno(), b".")
-        stopped = "The pull was stopped."
+        stopped = "The sync was stopped."
         # Whatever the driver raises, the process must end.
         with deadline(CANCEL_SECONDS, stopped), suppress(Exception):
             cancel_query()

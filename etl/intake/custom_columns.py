@@ -58,7 +58,7 @@ def decide(
         wanted[column] = (wanted.get(column) or "") if name == "" else name
     names = {column: name for column, name in wanted.items() if name is not None}
     if names and dataset not in kept.OWNERS:
-        raise Refused(f"Columns can be kept of these datasets only: {', '.join(kept.OWNERS)}.")
+        raise Refused(f"Only these datasets can have custom columns: {', '.join(kept.OWNERS)}.")
     return dict(with_names(names, kept.OWNERS[dataset][0], imports, {})) if names else {}
 
 

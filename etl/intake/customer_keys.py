@@ -91,7 +91,7 @@ def refuse_other_uses(cells: Cells, import_config: ImportConfig, asked: ImportCo
     others = {name: each for name, each in import_config.mapping.items() if name != CUSTOMER}
     uses = [f"fill {name} too" for name, columns in others.items() if column in columns]
     if column in custom_columns.asked_for(cells, asked):
-        uses.append("be kept too")
+        uses.append("be a custom column too")
     if column in import_config.amounts:
         uses.append("be added up")
     if uses:

@@ -21,7 +21,11 @@ REMEDIES = {
     "orders": (
         Remedy(Action.MAP, "line_id", "if the rows are lines of one order"),
         Remedy(Action.MAP, "variant_id", "if those lines have no number"),
-        Remedy(Action.MAP, "company_id", "if they are different companies' or clients' orders"),
+        Remedy(
+            Action.MAP,
+            "company_id",
+            "if they are the orders of different source systems or clients",
+        ),
     ),
     "order_lines": (
         Remedy(Action.UNMAP, "line_id", "if that column does not number the lines"),

@@ -292,8 +292,8 @@ def _follow_routes(batch: Batch) -> None:
     if taken:
         order_id, company, holder = taken[0]
         raise refusal(
-            f"Order {order_id} cannot be kept apart in the company {company}, where {holder} has "
-            "that number too.",
+            f"Order {order_id} cannot be kept apart in the source system {company}, where "
+            f"{holder} has that number too.",
             Remedy(Action.SET, "company_id", "to keep this file's orders apart"),
         )
     for table in batch.typed_tables:

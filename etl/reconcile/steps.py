@@ -99,7 +99,7 @@ def effects(batch: Batch) -> list[str]:
         for each in corrections.with_other_filters(batch)
     ]
     if batch.pull and record.replaces:
-        found.append(f"It replaces the {counted(len(record.replaces), 'earlier pull')}.")
+        found.append(f"It replaces the {counted(len(record.replaces), 'earlier sync')}.")
     if codes := changes.dropped_codes(batch):
         rules = counted(len(codes), "stored rule")
         named = some(codes, MOST_NAMED)
@@ -109,7 +109,7 @@ def effects(batch: Batch) -> list[str]:
         found.append(f"The file has no column of commissions, so {commissions} will go.")
     if record.separated_clients:
         found.append(
-            "Some numbers are kept apart in a company named after their client: "
+            "Some numbers are kept apart in a source system named after their client: "
             f"{some(record.separated_clients, MOST_NAMED)}."
         )
     return found

@@ -180,7 +180,7 @@ def _warn_of_open_orders_left_behind(batch: Batch) -> None:
     left_behind = "from sorted_out anti join missing using (company_id, order_id) where is_open"
     if orders := _named(batch, left_behind, "open order"):
         batch.left_behind = (
-            f"The query no longer reaches back to {orders}. Such orders stay open and can be "
+            f"The query no longer goes back to {orders}. Such orders stay open and can be "
             "overdue. Let the query give every open order, or add a file that says what became "
             "of them, such as one with the day on which they were cancelled."
         )

@@ -26,7 +26,7 @@ def remove(log: Log, import_id: int) -> str:
         is_pull = record and record.source and record.source in saved_sources.load(log.workspace)
         if record and is_pull and not damage.problem(log, import_id):
             raise Refused(
-                f"Import {import_id} is a pull of the source {record.source}, and is removed "
+                f"Import {import_id} is a sync of the source {record.source}, and is removed "
                 "only with it."
             )
         lost = damage.lost_with(log, import_id)

@@ -28,7 +28,7 @@ def store(
         fetched = cells.pull
         assert fetched
         if options.replaces_pulls and not fetched.rows:
-            raise Refused("The query gives no rows, so the earlier pulls stay. Check it first.")
+            raise Refused("The query gives no rows, so its earlier rows stay. Check it first.")
         if source.since_column and before.pulled_at is None:
             _refuse_customers_as_cursor(log, cells, source.reading, source.since_column)
         seen = cursors.highest(cells, source.since_column) if source.since_column else None

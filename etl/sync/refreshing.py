@@ -26,7 +26,7 @@ from workspace.work_folders import WorkFolder
 
 CHECK, LACKING_CHECK, QUESTION_CHECK = "sources", "orders_not_in_source", "source_questions"
 WHOLE_CHECK = "source_fetched_whole"
-EMPTY = "The query gives no rows, so its orders stand as they did at the last pull that had some."
+EMPTY = "The query gives no rows, so its orders stand as they did at the last sync that had some."
 
 
 @dataclass
@@ -47,7 +47,7 @@ def fetched(workspace: Workspace, progress: Progress) -> Iterator[list[Pull]]:
     with WorkFolder() as folder:
         pulls = []
         for place, source in enumerate(sources):
-            progress(f"Pulling {source.name}", 0)
+            progress(f"Syncing {source.name}", 0)
             # Names that differ only in case are one name to some file systems.
             (folder / str(place)).mkdir()
             pulls.append(

@@ -152,7 +152,7 @@ def test_no_file_of_the_workspace_has_a_customers_address(workspace):
 def test_what_would_store_a_customer_as_written_is_refused(workspace):
     key = {"customer_key": ["Email"]}
     for options, pattern in [
-        ({"mapping": key, "kept": {"Email": ""}}, "cannot be kept too"),
+        ({"mapping": key, "kept": {"Email": ""}}, "cannot be a custom column too"),
         ({"mapping": key | {"consignee_id": ["Email"]}}, "cannot fill consignee_id too"),
         ({"mapping": key, "summed": {"Email": Summed()}}, "cannot be added up"),
         ({"constants": {"customer_key": BUYER}}, "cannot be set for all rows"),

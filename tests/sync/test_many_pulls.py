@@ -49,7 +49,7 @@ def test_the_data_page_lists_every_file_and_only_the_latest_pulls(database, work
     workspace.user("admin", "admin")
     with patch.object(data, "LISTED_PULLS", 1):
         app = App(workspace, "admin", "data")
-        assert "The list leaves out 1 earlier pull." in app.text
+        assert "The list leaves out 1 earlier sync." in app.text
         assert app.widget("selectbox", "Look into or remove").options == ["3: wms", "1: export.csv"]
         workspace.log.table(workspace.log.record(2), "orders").write_bytes(b"")
         assert workspace.run("refresh").returncode == 1

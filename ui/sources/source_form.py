@@ -173,7 +173,7 @@ def _rows(view: View, draft: Draft, address: Address, rows: Upload) -> None:
     log = Log.own(view.user.workspace)
     if log.pulls(rows.name):
         rows.replaces_pulls = st.radio(
-            "The rows that it has pulled so far",
+            "The rows that it has synced so far",
             PULLS,
             format_func=PULLS.__getitem__,
             key=f"pulls_{rows.key}",
@@ -189,7 +189,7 @@ def _rows(view: View, draft: Draft, address: Address, rows: Upload) -> None:
         columns.index(before) if before in columns else None,
         key=f"since_{rows.key}",
         placeholder="None: read everything each time",
-        help="With one, a pull asks only for changes. Every change to a row must update it.",
+        help="With one, a sync asks only for changes. Every change to a row must update it.",
         width=400,
     )
     if st.button(

@@ -29,7 +29,7 @@ def show(view: View) -> None:
     sources, config = saved_sources.load(workspace), settings.load(workspace)
     if not sources:
         st.write(
-            "A source is a saved query on your WMS or ERP database. Every refresh pulls it, so "
+            "A source is a saved query on your WMS or ERP database. Every refresh syncs it, so "
             "nobody has to export a file."
         )
     for name, sync_state in saved_sources.sync_states(workspace).items():
@@ -57,12 +57,12 @@ def show(view: View) -> None:
         return
     st.button("Add a source", type="primary", on_click=source_form.begin)
     if sources and not (config.refresh_at or config.refresh_every_minutes):
-        label = "Set a schedule, and they are pulled by themselves"
+        label = "Set a schedule, and they sync by themselves"
         st.page_link(
             view.links["settings"],
             label=label,
             icon=":material/schedule:",
-            query_params={"tab": "schedule"},
+            query_params={"tab": "general"},
         )
 
 
@@ -75,13 +75,13 @@ def _described(log: Log, source: Source, sync_state: SyncState, zone: str) -> st
     facts = []
     if sync_state.pulled_at:
         when = words.moment(sync_state.pulled_at.astimezone(ZoneInfo(zone)))
-        facts.append(f"Last pulled {when}, when it read {counted(sync_state.rows, 'row')}.")
+        facts.append(f"Last synced {when}, when it read {counted(sync_state.rows, 'row')}.")
     if pulls := [each for each in log.pulls(source.name) if each.rows]:
         when = words.moment(pulls[-1].added_in(zone))
         facts.append(f"Last stored {when}: {counted(pulls[-1].rows, 'new or changed row')}.")
     if source.reading.answers.get(open_lists.NAME) == "deleted":
         facts.append("Orders that vanish from it are taken as deleted.")
-    return " ".join(facts) or "Not pulled yet."
+    return " ".join(facts) or "Not synced yet."
 
 
 def _failure(sync_state: SyncState, zone: str) -> None:
@@ -112,7 +112,7 @@ def _question(view: View, name: str, question: Question) -> None:
 def _pausing(view: View, source: Source) -> None:
     label = "Resume" if source.is_paused else "Pause"
     meaning = (
-        "A paused source is not pulled, and no longer holds the data back. Its open orders can "
+        "A paused source is not synced, and no longer holds the data back. Its open orders can "
         "then become overdue, so add files in its place."
     )
     if st.button(label, f"pause_{source.name}", help=meaning):
@@ -123,7 +123,7 @@ def _pausing(view: View, source: Source) -> None:
 
 def _removing(view: View, name: str) -> None:
     with st.popover("Remove", key=f"remove_source_{name}"):
-        st.write("What becomes of the rows that it has pulled?")
+        st.write("What becomes of the rows that it has synced?")
         for label, with_pulls in [("Keep its rows", False), ("Delete its rows for good", True)]:
             if st.button(label, f"remove_{with_pulls}_{name}"):
                 view.user.require(Role.ADMIN)

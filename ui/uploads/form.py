@@ -123,7 +123,7 @@ def _result(upload: Upload) -> None:
     st.markdown(_what_is_new(preview))
     if custom_columns := preview.import_config.kept_names:
         # They may be only a suggestion, and be out of sight.
-        st.caption(safe(f"Kept to filter by: {', '.join(custom_columns)}."))
+        st.caption(safe(f"Custom columns: {', '.join(custom_columns)}."))
     for effect in added.effects:
         st.info(safe(effect))
     for warning in added.record.warnings():

@@ -10,7 +10,7 @@ ACTIONS = {
     Action.MAP: "choose the column for {label}",
     Action.UNMAP: "set the column of {label} to “Not used”",
     Action.SET: "give one {label} for all rows",
-    Action.KEEP: "set the column {label} to “Keep to filter by”",
+    Action.KEEP: "set the column {label} to “Custom column, to filter by”",
     Action.SUM_ONCE: "choose “Once for each order” above for {label}",
     Action.SUM_ROWS: "choose “On every row” above for {label}",
     Action.FILL_DOWN: "choose the column {label} above, where empty cells are filled",

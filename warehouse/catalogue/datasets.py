@@ -337,7 +337,7 @@ _DATASETS = [
     Dataset(
         "stock_snapshot",
         "Stock count",
-        grain="position, day and size",
+        grain="product, shop, day and size",
         page="stock",
         field_names=(
             *(*POSITION, "snapshot_date", "size_taxonomy_id", "current_stock_qty", "on_order_qty"),
@@ -386,7 +386,7 @@ _DATASETS = [
     Dataset(
         "sales_kpis",
         "Margins",
-        grain="position, day and size",
+        grain="product, shop, day and size",
         page="stock",
         field_names=(*POSITION, "snapshot_date", "size_taxonomy_id", "gross_margin_pct"),
         required=("variant_id", "gross_margin_pct"),
@@ -395,7 +395,7 @@ _DATASETS = [
     Dataset(
         "sales_forecasts",
         "Forecasts",
-        grain="position, day and size",
+        grain="product, shop, day and size",
         page="stock",
         field_names=(
             *(*POSITION, "size_taxonomy_id", "forecast_date", "granularity", "quantity"),

@@ -51,13 +51,13 @@ MOST_UNITS, MOST_DAYS = 10**9, 10_000
 
 # fmt: off
 FIELDS = {field.name: field for field in [
-    Field("company_id", TEXT, "Source system", "Whatever numbers the orders: an ERP company or a web shop"),
-    Field("order_id", TEXT, "Order number", "The order's number within its company"),
+    Field("company_id", TEXT, "Source system", "Set this if two shops or ERPs use the same order numbers"),
+    Field("order_id", TEXT, "Order number", "The order's number within its source system"),
     Field("client_id", TEXT, "Client", "Whose orders they are; access is limited by it"),
     Field("site_id", TEXT, "Site", "The warehouse or plant that ships"),
     Field("consignee_id", TEXT, "Ship-to", "The id of the receiver, never a name"),
     Field("carrier", TEXT, "Carrier", "Who carries it"),
-    Field("service_level", TEXT, "Service level", "Such as express or standard"),
+    Field("service_level", TEXT, "Shipping service", "Such as express or standard"),
     Field("order_type", TEXT, "Order type", "Such as B2B or web"),
     Field("row_type", TEXT, "Row type", "Whether the row is a sale, a return, or one to ignore, such as a quote"),
     Field("temp_class", TEXT, "Temperature class", "Such as ambient or chilled"),
@@ -115,7 +115,7 @@ FIELDS = {field.name: field for field in [
     Field("started_at", TIME, "Event start", "When work on the activity began"),
     Field("lifecycle", TEXT, "Lifecycle", "Such as start or complete. Only completes are steps, and a start gives its complete's start"),
     Field("event_kind", TEXT, "Kind of event", "A state that was entered, or an activity that was completed", choices=("state", "activity")),
-    Field("state", TEXT, "State", "The state entered, or the activity done"),
+    Field("state", TEXT, "Status or step", "The status entered, or the activity done"),
     Field("message", TEXT, "Message", "The note written with it"),
     Field("user_id", TEXT, "User", "Who or what did it"),
     Field("origin", TEXT, "Origin", "system, automatic, auto, batch, robot or api; manual, human or user"),

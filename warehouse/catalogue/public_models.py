@@ -20,12 +20,12 @@ MEANINGS = {
         "time_placed_to_shipped": "Seconds from placed to shipped",
     },
     "discount_code_mapping": {
-        "order_channel_id": "The company, the order and this model's name, joined by colons",
+        "order_channel_id": "The source system, the order and this model's name, joined by colons",
         "channel": "The channel of this code. An order with several codes is credited to only one",
         "match_type": "Whether the rule names the code (direct) or has a * in it (wildcard)",
     },
     "item_dates_stage": {
-        "OBJECT_SEQ": "The company and the order, as JSON",
+        "OBJECT_SEQ": "The source system and the order, as JSON",
         "ITEM_KEY": "The event's id or else its place in the order's history, as JSON",
         "ITEM_TYPE": "Always LIFECYCLE",
         "ATTRIBUTE": "Always STATUS",

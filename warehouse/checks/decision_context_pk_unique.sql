@@ -1,4 +1,4 @@
--- error: A position has several rows in decision_context for one day
+-- error: A product at a location has several rows in decision_context for one day
 -- needs: src_stock_snapshot
 select 'product ' || variant_id || ' in shop ' || shop_id as example
 from

@@ -1,4 +1,4 @@
--- warning: The latest count of a shop lacks positions that an earlier one had
+-- warning: The latest count of a shop lacks products that an earlier one had
 -- needs: src_stock_snapshot
 select
     'product ' || variant_id || ' in shop ' || shop_id

@@ -12,7 +12,7 @@ with compared as (
 
 select
     concat_ws(
-        ' for ', positions || ' positions after ' || positions_before,
+        ' for ', positions || ' products after ' || positions_before,
         nullif(organization_id, 'default')
     ) as example
 from compared

@@ -1,4 +1,4 @@
--- warning: Orders have a date far from all others. It moves no Now; correct it if it is mistyped
+-- warning: Orders have a date far from all others. Correct it if it is mistyped
 -- model: per order
 select 'order ' || order_id || ' (' || outlier_day || ')' as example
 from int_outlier_orders

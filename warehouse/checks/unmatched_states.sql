@@ -1,6 +1,6 @@
--- warning: No state in a company's history means a stage. Say which do under Settings
+-- warning: No status in a history means a stage. An admin can say which do under Settings
 -- needs: src_order_events
-select 'company ' || company_id as example
+select 'source system ' || company_id as example
 from int_partition_histories
 group by company_id
 having not bool_or(has_matched_state)

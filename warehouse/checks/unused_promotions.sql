@@ -1,4 +1,4 @@
--- warning: Promotions fit no position or end before they begin, so they count for nothing
+-- warning: Promotions fit no product or end before they begin, so they count for nothing
 -- needs: src_promotions
 select
     coalesce('product ' || variant_id, 'category ' || category_id, 'no product or category')

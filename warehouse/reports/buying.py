@@ -16,7 +16,7 @@ BUYING: list[Report] = [
     Algorithm("buy", POSITIONS, None, "organization_id, supplier_id, variant_id", per=_PRODUCT, also_by="currency", parts=_DRAFT),
     Algorithm("buy_list", POSITIONS, None, "restock_score desc, restock_value desc, organization_id, variant_id", per=_PRODUCT, also_by="currency", parts=_DRAFT),
     Listing("incoming", Fact("mart_deliveries", Level.POSITION), None, f"expected_date, {POSITION_SQL}, quantity", also_by="delivery_kind",
-        about="The deliveries that positions are waiting for: from files, and from the purchase orders that were placed here."),
+        about="The deliveries that are on their way: from files, and from the purchase orders that were placed here."),
     Summary("purchase_orders", _LINES, None, "order_no", per="po_id organization_id", also_by="supplier_id",
         about="The purchase orders that were placed here. The cost is empty where their lines are in several currencies.",
         columns="""po_id supplier_id status order_date expected_date is_overdue days_late lines units_ordered units_received

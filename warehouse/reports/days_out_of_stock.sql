@@ -1,4 +1,4 @@
--- The days of the last 26 weeks on which selected positions could not be bought.
+-- The days of the last 26 weeks on which selected products could not be bought.
 with days_out as (
     select distinct
         position_key,

@@ -1,5 +1,5 @@
--- Each order's legs, and the one that it waits in, beside the median of its client's orders that
--- began such a leg in the same month or the months on either side.
+-- Each order's stage times, and the one that it waits in, beside the median of its client's orders
+-- that began such a stage in the same month or the months on either side.
 with own as materialized (
     select
         segment, company_id, order_id, client_id, from_stage, to_stage, hours,

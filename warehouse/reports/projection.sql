@@ -1,5 +1,5 @@
--- The selected positions' stock on each coming day if nothing more is ordered, with their
--- deliveries. Each position's demand stays between the low and the high in eight cases of ten.
+-- The selected products' stock on each coming day if nothing more is ordered, with their
+-- deliveries. Each product's demand stays between the low and the high in eight cases of ten.
 with days as (
     select
         segment, position_key, plan_day, free_stock, curve, step_days, spread, persistence, is_lost,

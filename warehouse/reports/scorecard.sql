@@ -1,5 +1,5 @@
--- Each value's rates against its target and against the period before. The leading rate is that of
--- all the selected orders, so that the rows compare.
+-- Each value's rates against its target and against the period before. All rows have OTIF, or all
+-- have on time, so that they compare.
 with flagged as not materialized (
     select
         *,

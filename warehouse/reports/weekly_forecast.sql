@@ -1,4 +1,4 @@
--- The selected positions' forecast for each of the next 13 weeks. Each position's demand stays
+-- The selected products' forecast for each of the next 13 weeks. Each product's demand stays
 -- between the low and the high in eight weeks of ten.
 with weeks as (
     select

@@ -1,4 +1,4 @@
--- The last 26 weeks of sales of the selected positions, in weeks that end on the last day known.
+-- The last 26 weeks of sales of the selected products, in weeks that end on the last day known.
 with ages as (
     select
         segment,
