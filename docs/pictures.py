@@ -1,9 +1,11 @@
 """Takes the manual's pictures from the sample. Run `python -m docs.pictures`; it needs Chromium."""
 
 import shutil
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from PIL import Image
 from playwright.sync_api import Page, expect, sync_playwright
 
 from etl import sample
@@ -15,10 +17,15 @@ FOLDER = Path(__file__).with_name("pictures")
 # By the picture's name: its URL, and how tall its window is.
 VIEWS = {
     "overview": ("/", 1010),
-    "today": ("/today", 820),
-    "service-level": ("/service-level", 1010),
-    "review": ("/service-level?tab=review&period=last_month&review-for=C01", 1180),
-    "cycle-time": ("/cycle-time?tab=stages", 1060),
+    "today": ("/today", 940),
+    "service-level": ("/service-level?tab=scorecard", 1400),
+    "review": ("/service-level?tab=review&period=last_month&review-for=C01", 1020),
+    "fines": ("/service-level?tab=fines", 1040),
+    "suppliers": ("/service-level?direction=inbound", 900),
+    "returns": ("/returns?tab=breakdown", 980),
+    "cycle-time": ("/cycle-time?tab=flow", 1300),
+    "interventions": ("/interventions?tab=automate", 1060),
+    "partners": ("/discount-channels?tab=channels&period=all", 940),
     "stock": ("/stock?tab=buy", 980),
 }
 FIRST_FILE = """
@@ -34,7 +41,8 @@ def take(page: Page, name: str, height: int) -> None:
     # Charts are drawn after the page has arrived.
     for _ in range(3):
         reconcile(page)
-    page.screenshot(path=FOLDER / f"{name}.png")
+    # With 256 colours, a picture takes a third of the room.
+    Image.open(BytesIO(page.screenshot())).quantize().save(FOLDER / f"{name}.png", optimize=True)
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Writes the manual's reference pages from the code. Run `python -m docs.reference`."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +11,7 @@ from warehouse.catalogue.datasets import DATASETS
 from warehouse.catalogue.details import DETAILS
 from warehouse.catalogue.public_models import MEANINGS
 from warehouse.gateway import Gateway
-from warehouse.metrics import FACTS, MEASURES
+from warehouse.metrics import MEASURES
 from warehouse.metrics.columns import Column
 from warehouse.metrics.dimensions import DIMENSIONS, PASSES_THROUGH
 from warehouse.reports import REPORTS
@@ -41,22 +42,22 @@ def _datasets() -> list[str]:
         "says how columns are mapped to fields, and [Files over time](files-over-time.md) how "
         "later files change earlier ones.",
     ]
+    meanings: dict[tuple[str, str, str], list[str]] = {}
     for dataset in DATASETS.values():
-        rows = [
-            (
-                f"**`{name}`**" if name in dataset.required else f"`{name}`",
-                field.kind.value,
-                field.meaning,
-            )
-            for name, field in dataset.fields.items()
-        ]
+        names = [f"**`{n}`**" if n in dataset.required else f"`{n}`" for n in dataset.fields]
         parts += [
             f"## `{dataset.name}`",
-            f"One row per {dataset.grain}. The key is {_names(dataset.key)}. A later file "
-            f"{dataset.later.value}.",
-            _table(("Field", "Holds", "Meaning"), rows),
+            f"One row per {dataset.grain}. The key is {_names(dataset.key)}.",
+            f"Fields: {', '.join(names)}.",
         ]
-    return parts
+        for name, field in dataset.fields.items():
+            meanings.setdefault((name, field.kind.value, field.meaning), []).append(dataset.name)
+    uses = Counter(name for name, _, _ in meanings)
+    rows = [
+        (f"`{name}`" + (f" in {_names(datasets)}" if uses[name] > 1 else ""), kind, meaning)
+        for (name, kind, meaning), datasets in sorted(meanings.items())
+    ]
+    return [*parts, "## Fields", _table(("Field", "Holds", "Meaning"), rows)]
 
 
 def _reports(gateway: Gateway) -> list[str]:
@@ -69,27 +70,24 @@ def _reports(gateway: Gateway) -> list[str]:
         "every name here. `--by` takes `day`, `week` or `month` (a column `period` with its first "
         "day) and any dimension; a list is only sorted by them. `--where` takes any dimension, and "
         "the value `unknown` also selects rows that have none.",
-        f"The order dimensions are {_names(of_orders)}. Any report on orders can also be filtered "
+        f"Every report on orders takes the dimensions {_names(of_orders)}. It can also be filtered "
         f"by {_names(of_lines)}, which selects the orders that have such a line, and by "
         f"`{PASSES_THROUGH}`. "
-        "[Your own columns](own-columns.md) are dimensions too.",
+        "[Custom columns](own-columns.md) are dimensions too.",
     ]
+    first_with: dict[tuple[str, ...], str] = {}
     for name, report in REPORTS.items():
         shared = of_orders if report.is_about_orders else ()
-        own = [each for each in report.groupings() if each not in shared]
-        dimensions = ["the order dimensions"] if shared else []
-        if own:
-            dimensions.append(_names(own))
-        facts = [
-            f"- {'A list, dated' if report.is_list else 'Dated'} by `{report.dated_by}`."
-            if report.dated_by
-            else f"- {'A list that takes' if report.is_list else 'Takes'} no period.",
-            f"- Dimensions: {', and '.join(dimensions)}.",
-            f"- Columns: {_names(selection.run(gateway, name).columns)}.",
-        ]
+        facts = [report.description]
+        facts.append(f"Dated by `{report.dated_by}`." if report.dated_by else "Takes no period.")
+        if own := [each for each in report.groupings() if each not in shared]:
+            facts.append(f"{'Also by' if shared else 'By'} {_names(own)}.")
         if report.durations:
-            facts.append("- Takes `--clock working`.")
-        parts += [f"## `{name}`", report.description, "\n".join(facts)]
+            facts.append("Takes `--clock`.")
+        columns = selection.run(gateway, name).columns
+        same = first_with.setdefault(tuple(columns), name)
+        facts.append(f"Columns: {_names(columns) if same == name else f'as in `{same}`'}.")
+        parts += [f"## `{name}`", " ".join(facts)]
     return parts
 
 
@@ -125,43 +123,18 @@ def _models(gateway: Gateway) -> list[str]:
         if name in MEANINGS:
             meanings = [(f"`{column}`", text) for column, text in MEANINGS[name].items()]
             parts.append(_table(("Column", "Meaning here"), meanings))
-    graph = [
-        (
-            f"`{name}`",
-            model.layer,
-            model.scope,
-            "view" if model.is_view else "stored",
-            _names(model.reads),
-        )
-        for name, model in models.items()
-    ]
-    facts = [
-        (
-            f"`{fact.view}`",
-            models[fact.view].description,
-            _names(each.name for each in fact.measures),
-        )
-        for fact in FACTS
-    ]
     checks = [
         (f"`{name}`", check.severity, check.message) for name, check in sql_files.checks().items()
     ]
     return [
         *parts,
-        "## Fact views",
-        "Most reports are a choice of one fact view's [measures](columns.md#measures).",
-        _table(("Fact view", "Rows", "Measures"), facts),
         "## Checks",
-        "An error stops the refresh, and the last build stays live. `orderlens checks` also lists "
+        "An error stops the refresh, and the last figures stay. `orderlens checks` also lists "
         "the warnings `inbox`, with the inbox's files that were left alone, `sources`, with the "
         "sources that fail, `orders_not_in_source`, `source_questions`, `source_fetched_whole`, "
         "`digests`, and `import_notes`, "
         "with what imports noticed.",
         _table(("Check", "Severity", "Finds"), checks),
-        "## What each model reads",
-        "`src_` tables are the merged datasets. Models without a heading above are internal, and "
-        "change freely. [Architecture](architecture.md#models) explains the layers.",
-        _table(("Model", "Layer", "Scope", "Kept as", "Reads"), graph),
     ]
 
 
