@@ -10,7 +10,9 @@ from workspace.errors import Refused
 from workspace.plurals import counted, some
 
 # A product without a quantity is listed if nothing gives one, or somebody has decided against it.
-IS_LISTED = "restock_score > 0 or typed_qty is not null or skipped_until is not null"
+IS_LISTED = (
+    "restock_score > 0 or needed_qty > 0 or typed_qty is not null or skipped_until is not null"
+)
 MOST_NAMED = 5
 
 

@@ -8,8 +8,9 @@ import pytest
 
 from analysis import buying
 from analysis.query_context import QueryContext
-from etl import drafts
+from etl import drafts, purchase_orders
 from etl.drafts import Product
+from etl.purchase_orders import Parties
 from tests.buying.shop import count, day, purchase, sell, to_buy
 from tests.workspaces import lines, pick, refused
 from warehouse.selection import Selection
@@ -148,3 +149,27 @@ def test_seeded_budgets_buy_what_a_plain_replay_buys(workspace):
     for budget in [0, 10**7, *(chance.randint(1, 10**digits) for digits in [2, 3, 4, 5] * 4)]:
         found = QueryContext(workspace.gateway(), Selection(budget=budget)).rows("buy")
         assert {row["variant_id"]: row["order_qty"] for row in found} == replayed(products, budget)
+
+
+def test_what_has_become_due_since_the_count_is_proposed_once(workspace):
+    sell(workspace, {"CUP/A": 10, "MUG/A": 10, "JUG/A": 10})
+    count(workspace, 0, {"CUP/A": 230, "MUG/A": 240, "JUG/A": 230}, on_order={"JUG/A": 100})
+    workspace.refresh()
+
+    def context(days_later):
+        gateway = replace(workspace.gateway(), calendar_day=day(days_later))
+        return buying.Draft("default", "unknown").of(QueryContext(gateway))
+
+    def listed(days_later):
+        return context(days_later).fetch(buying.listed(context(days_later))).rows
+
+    assert listed(0) == listed(2) == []
+    (line,) = listed(3)
+    # 200 are left for 14 days of lead time and 7 to the next review. The target is 44 days.
+    assert pick(line, "variant_id", "order_qty") == ("CUP", 240)
+    assert line["reason"].startswith("It has become due since the count, 3 days ago.")
+    monday = context(3)
+    purchase_orders.place(monday.gateway, monday.selection, Parties("Shop", "A"), "anna")
+    workspace.refresh()
+    assert listed(3) == []
+    assert [pick(row, "variant_id", "order_qty") for row in listed(4)] == [("MUG", 240)]

@@ -1,10 +1,14 @@
 -- Each product's need over all shops, raised to its minimum and to whole packs, and what the
 -- draft's edits make of that. A typed quantity lapses once the need that it was typed for is gone.
-with products as (
+with positions as (
+    select *, daily_demand > 0 and status <> 'to_confirm' as is_selling from selected
+),
+
+products as (
     select
         segment, organization_id, supplier_id, variant_id,
         any_value(product_name) as product_name,
-        coalesce(measure(restock_qty), 0) as needed_qty,
+        coalesce(measure(restock_qty), 0) as needed_at_count,
         any_value(pack_size) as pack_size,
         any_value(min_order_qty) as min_order_qty,
         any_value(unit_cost) as unit_cost,
@@ -19,24 +23,38 @@ with products as (
         min(stockout_date) as stockout_date,
         sum(daily_demand) as demand_a_day,
         sum(usable_stock) / nullif(demand_a_day, 0) as days_of_cover,
-        sum(greatest(target - available, 0)) filter (daily_demand > 0 and not is_hub)
-            as below_target,
+        sum(greatest(target - available, 0)) filter (is_selling and not is_hub) as below_target,
+        sum(daily_demand) filter (is_selling) as sold_a_day,
+        sum(target) filter (is_selling) as target_qty,
+        sum(safety_stock) filter (is_selling) as safety_qty,
+        sum(daily_demand * lead_days) filter (is_selling) as lead_demand,
+        sum(free_stock + coalesce(on_order_qty, 0)) as held_and_coming,
         sum(available) / nullif(demand_a_day, 0) - max(lead_days) as days_until_due,
         first(shop_id order by restock_score desc, stockout_date asc, shop_id asc) as shop_id,
         count(*) > 1 as has_several_shops,
         first(reason order by restock_score desc, stockout_date asc, shop_id asc) as shop_reason
-    from selected
+    from positions
     group by segment, organization_id, supplier_id, variant_id
 ),
 
+-- The plan starts at the count and the order starts today. What has become due between the two
+-- cannot wait for the next review.
 dated as (
     select
         products.*,
         order_day(today, snapshot_date) as order_date,
+        order_date - snapshot_date as days_since_count,
+        greatest(held_and_coming - days_since_count * sold_a_day, 0) as left_today,
+        needed_at_count = 0 and days_since_count > 0
+        and units_for(safety_qty + lead_demand + review_days * sold_a_day - left_today, safety_qty)
+        > 0 and target_qty > left_today as has_become_due,
+        if(has_become_due, whole_units(target_qty - left_today), needed_at_count)::bigint
+            as needed_qty,
         -- An edit is for the whole product, and not for each of its groups.
         count(*) over (partition by organization_id, variant_id) = 1 as is_whole
     from products
     cross join today
+    cross join set_stock
 ),
 
 edits as (

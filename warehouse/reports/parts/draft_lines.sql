@@ -22,6 +22,12 @@ select
             when order_qty > needed_qty and days_bought > excess_days
                 then printf('%s would last %s.', exact_units(order_qty), time_in_words(days_bought))
         end,
+        case
+            when has_become_due
+                then printf(
+                    'It has become due since the count, %s ago.', time_in_words(days_since_count)
+                )
+        end,
         if(has_several_shops, regexp_replace(shop_id, '^(\d+)$', 'Shop \1') || ':', null),
         shop_reason,
         if(positions > 1, printf('%d shops need %d in all.', positions, needed_qty), null),
