@@ -10,10 +10,14 @@ from decimal import Decimal
 import pytest
 
 from etl.store import saved_sources
+from sending.review import comments
 from tests.workspaces import PASSWORD, ROOT, TestWorkspace, at, pick
-from workspace import settings, sign_in
+from workspace import settings, sign_in, tokens
 from workspace.errors import Refused
 from workspace.home import Workspace
+
+# It opens only the workspace in fixtures/format_3.
+TOKEN = "620c0d78099ba91e456275f341130adfd724d56400fb9b2e4f1ffd7cc70dde41"
 
 
 @pytest.mark.parametrize(
@@ -81,6 +85,51 @@ def test_format_2_keeps_its_notes_sources_columns_and_shared_rows(tmp_path):
     assert [pick(row, "quantity", "delivery_kind") for row in workspace.report("incoming")] == [
         (300, "marked")
     ]
+
+
+def test_format_3_keeps_its_state_customers_and_new_datasets(tmp_path):
+    shutil.copytree(ROOT / "tests/fixtures/format_3", tmp_path / "home")
+    workspace = TestWorkspace(tmp_path)
+    # The buyer of the stored order S2, whom only the stored secret can recognise.
+    workspace.add(
+        """order_id,client_id,customer_key,order_date,order_value,currency,discount_code
+        S4,SHOP,buyer2@example.com,2026-03-16,100,EUR,POD"""
+    )
+    workspace.refresh("2026-03-20")
+
+    def rows(report, *columns, **where):
+        return [pick(row, *columns) for row in workspace.report(report, **where)]
+
+    account = tokens.account_of(workspace.home, TOKEN)
+    assert (account.name, account.email) == ("ops", "ops@example.com")
+    assert saved_sources.SOURCES.load(workspace.home)["wms"].query == "select * from orders\n"
+    assert workspace.by_order()["W2"]["outcome"] == "on_time"
+    assert settings.load(workspace.home).public_holidays == "DE-BY"
+    review = comments.Subject(False, None, "SHOP", "February 2026")
+    assert comments.saved(workspace.home, review) == "The new dock opens in May."
+    assert ("P1", "Rest is cancelled") in rows(
+        "notes", "order_id", "noted_value", direction="inbound"
+    )
+
+    assert ("OL-0002", 100, 60) in rows(
+        "purchase_orders", "po_id", "units_ordered", "units_received"
+    )
+    assert rows("buy", "variant_id", "order_qty", supplier_id="Mill") == [("JUG", 24)]
+    # 10 a day, and twice that on the promotion's five days.
+    assert rows("positions", "forecast_30d", variant_id="JUG") == [(350,)]
+    assert rows("inbound_lines", "line_outcome", "units_short", client_id="SHOP") == [("late", 10)]
+
+    assert rows("return_list", "order_id", "quantity", "refunded_amount") == [("S2", 2, 20)]
+    # The fine is 3% of 1,000, and 50.
+    assert rows("fines", "expected_fine", "charged", "to_dispute") == [(80, 110, 30)]
+    # One of February's two orders was on time, which is 48 points short, at 10 each.
+    assert (date(2026, 2, 1), 480) in rows("contract", "month", "credit")
+    # 8, 4.50 and 5.
+    assert rows("amounts", "amount", "total", client_id="SHOP") == [("freight", Decimal("17.50"))]
+    # 1,000, 200 less the refund of 20, and 100. They cost 10%, and a fee of 40.
+    assert ("Pod", 1280, 2, 168) in rows(
+        "partners", "vendor", "net_revenue", "new_customers", "partner_cost"
+    )
 
 
 def test_an_upgrade_keeps_the_size_of_a_partition(tmp_path):
