@@ -186,7 +186,7 @@ def remove(context: typer.Context, name: Name, keeps_pulls: KeepsPulls = None) -
 
 
 def _asks_to_keep(name: str, pulls: int) -> bool:
-    stored = f"{name} has stored {counted(pulls, 'pull')}."
+    stored = f"{name} has stored {counted(pulls, 'import')}."
     try:
         return not typer.confirm(f"{stored} Remove those rows?", default=None, err=True)
     except typer.Abort:

@@ -227,7 +227,8 @@ def _as_key(place: Place) -> str:
 def _as_label(place: Place) -> str:
     """Names a place for somebody who has typed into a form, such as `Terms, grace days`."""
     names = [part.replace("_pct", "").replace("_", " ") for part in place if isinstance(part, str)]
-    return ", ".join(names).capitalize().replace("Sla,", "SLA,")
+    label = ", ".join(names)
+    return (label[:1].upper() + label[1:]).replace("Sla,", "SLA,")
 
 
 def _in_words(problem: ErrorDetails, name_of: Callable[[Place], str]) -> str:

@@ -38,7 +38,7 @@ def delete(log: Log, name: str) -> None:
         stored = {each.import_id for record in log.imports() for each in log.chain(record)}
         keeping = [each for each in log.history() if _stored_as(each, name)]
         if not keeping:
-            raise Refused(f"No import keeps a column {name}.")
+            raise Refused(f"No import has a custom column {name}.")
         with saved_sources.SOURCES.editing(log.workspace) as sources:
             for import_config in (source.reading for source in sources.values()):
                 import_config.kept = {

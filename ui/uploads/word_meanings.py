@@ -33,7 +33,7 @@ def controls(upload: Upload) -> list[Control]:
         # Most of a history's states are no stage, so only a history without any stage is asked.
         has_no_stage = all(each.meaning in (None, *NOT_FOR_STATES) for each in states)
         is_needed = upload.has_needed("states", has_no_stage) and upload.shows_columns
-        draw = partial(_meanings, upload, "Which states are a stage of the order?", "state", states)
+        draw = partial(_meanings, upload, "Which steps are a stage of the order?", "state", states)
         found.append(Control(is_needed and len(states) <= MOST_ASKED, draw))
     given = combined(preview.import_config.words, upload.asked.words)
     for name in sorted({*given, *preview.unread_words} - MEANINGS.keys()):

@@ -7,7 +7,7 @@ from warehouse.metrics.measures import HIGHER, LOWER, Measure
 RESULTS = [
     Measure("net_pct", PERCENT, "Net", "OTIF, or on time where OTIF is not known, without the excused orders that missed it", HIGHER),
     Measure("rated_orders", COUNT, "Orders rated", "The orders that OTIF or on time rests on, which leaves out cancelled and pending ones"),
-    Measure("gain_pts", POINTS, "Gain if mended, points", "What the total would gain if the segment did as well as the rest"),
+    Measure("gain_pts", POINTS, "Gain if fixed, points", "What the total would gain if the segment did as well as the rest"),
     Measure("excess_missed", NUMBER, "Extra misses", "The segment's misses beyond what the other orders' rate would give", LOWER),
     Measure("target_pct", PERCENT, "Target", "The rate to reach. In a scorecard, the orders' mean of their clients' targets for OTIF or on time"),
     Measure("gap_pts", POINTS, "Against target, points", "OTIF, or on time where OTIF is not known, less its target", HIGHER),

@@ -1,5 +1,5 @@
--- Legs that have been clearly slower since some day: the day that best splits before from after.
--- Legs are dated by their start. The slowest recent ones are not over, so this understates.
+-- Stages that have been clearly slower since some day: the day that best splits before from after.
+-- They are dated by their start. The slowest recent ones are not over, so this understates.
 with days as materialized (
     select
         segment,

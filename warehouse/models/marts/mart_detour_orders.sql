@@ -1,4 +1,4 @@
--- One row per order and detour, with the order's outcome.
+-- One row per order and exception step, with the order's outcome.
 -- model: per order, view
 -- key: order_key, state
 select

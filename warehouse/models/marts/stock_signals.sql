@@ -1,4 +1,4 @@
--- One row per position of a shop with a recent count: its status, three scores, and the reason.
+-- One row per product at a location with a recent count: its status, three scores, and the reason.
 -- model: global, stored, exported
 -- key: organization_id, variant_id, shop_id
 -- needs: src_stock_snapshot

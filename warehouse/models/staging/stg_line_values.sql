@@ -1,5 +1,5 @@
 -- One row per line of an order in `orders`, as written. A field that can be the order's or the
--- line's is filled only where it is the line's; `of_line` in macros.sql has the rule.
+-- line's is filled only where it is the line's; `of_line` in macros/3_merged_rows.sql has the rule.
 -- model: per order, view
 -- key: arrival
 with orders as (
