@@ -25,10 +25,24 @@ from workspace.directions import Direction
 def headline(context: QueryContext) -> Headline:
     areas = (_service, _cycle_time, _interventions, _revenue, _stock)
     shown = [card for area in areas for card in area(context)]
+    if _stock_leads(context):
+        return Headline(stock.headline(_all_stock(context)).sentence, shown)
     if service.is_judged(context):
         remarks = [*terms.remarks(context), *scope.not_in_service_rates(context)]
         return Headline(service.sentence(context), shown, remarks)
     return Headline(_sentence_without_service(context), shown)
+
+
+def _stock_leads(context: QueryContext) -> bool:
+    """Whether the only orders are purchases, which matter less than the stock that they fill."""
+    return context.gateway.is_inbound and stock.knows_demand(
+        _all_stock(context).total("stock_summary")
+    )
+
+
+def _all_stock(context: QueryContext) -> QueryContext:
+    """Stock has no direction, and the filters on orders do not apply to it."""
+    return context.facing(Direction.OUTBOUND).unfiltered()
 
 
 def _sentence_without_service(context: QueryContext) -> Sentence:
@@ -39,15 +53,17 @@ def _sentence_without_service(context: QueryContext) -> Sentence:
         return sold
     if cycle_time.goal(context) or receiving.total(context):
         return cycle_time.headline(context).sentence
-    if context.unfiltered().total("stock_summary"):
-        return stock.headline(context.unfiltered()).sentence
+    if _all_stock(context).total("stock_summary"):
+        return stock.headline(_all_stock(context)).sentence
     return service.sentence(context) if context.total("otif") else []
 
 
 def trend(context: QueryContext, grain: str) -> TimeChart | None:
     """Charts what the headline leads with."""
-    if context.total("otif") and (rate := service.trend(context, grain, only_leading=True)):
-        return rate
+    if _stock_leads(context):
+        return None
+    if service.is_judged(context):
+        return service.trend(context, grain, only_leading=True)
     goal = cycle_time.goal(context) or (receiving.total(context) and cycle_time.DOCK_TO_STOCK)
     if goal is not cycle_time.END_TO_END and channels.revenue_sentence(context):
         return channels.revenue_trend(context, grain)
@@ -98,7 +114,7 @@ def _revenue(context: QueryContext) -> Iterator[Card]:
 
 
 def _stock(context: QueryContext) -> Iterator[Card]:
-    total = context.facing(Direction.OUTBOUND).unfiltered().total("stock_summary")
+    total = _all_stock(context).total("stock_summary")
     if stock.knows_demand(total):
         of_all = stock.products(context.facing(Direction.OUTBOUND), total["positions"])
         yield cards.card("stocked_out", total, {}, f"of {of_all}")

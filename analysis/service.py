@@ -86,7 +86,8 @@ def sentence(context: QueryContext, with_target: bool = True) -> Sentence:
     if with_target and aims.common is not None:
         what += f", {targets.against(total[rate], aims.common)}"
     of_orders = cards.rests_on(rate, total, said.order)
-    parts = [Strong(words.percent(total[rate])), f" {of_orders} were {what}."]
+    verb = "was" if total[str(MEASURES[rate].rests_on)] == 1 else "were"
+    parts = [Strong(words.percent(total[rate])), f" {of_orders} {verb} {what}."]
     if (net_pct := net(rate, total)) is not None:
         parts += [" Net of excused misses it is ", Strong(words.percent(net_pct)), "."]
     if rate in before:
