@@ -22,14 +22,14 @@ class Position:
     sales: TimeChart | None
 
 
-def of(context: QueryContext, chosen: Row) -> Position:
+def of(context: QueryContext, chosen: Row, reason: str | None = None) -> Position:
     """Describes the position in `chosen`, which is a row of any list of positions."""
     context = context.unfiltered().narrowed(**{name: [chosen[name]] for name in POSITION})
     signal = context.total("positions")
     title: str = signal.get("product_name") or signal["variant_id"]
     if signal["shop_id"] != "default":
         title += f" in {words.shop(signal['shop_id'])}"
-    sentence = [signal["reason"]]
+    sentence = [reason or signal["reason"]]
     runs_out = signal.get("stockout_date", date.max)
     has_stock = signal["current_stock"] > signal["unavailable_qty"] + signal["expired_qty"]
     if has_stock and runs_out - signal["snapshot_date"] <= FURTHEST_NAMED:

@@ -41,8 +41,8 @@ def show(view: View) -> None:
         if may_edit:
             with st.popover("Budget", icon=":material/savings:"):
                 _budget(view, context)
-    first_line = _lines(view, context, text, shows_supplier=draft is None)
-    if not (first_line or text):
+    lines = _lines(view, context, text, shows_supplier=draft is None)
+    if not (lines or text):
         return
     _remarks(view, context, draft)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -58,11 +58,11 @@ def show(view: View) -> None:
     hint = "Double-click a quantity to change it, or paste several. Changes are kept for everyone."
     hints = [hint, "" if draft else "Choose a supplier to place its order."] if may_edit else []
     downloads.show(view, Sheet("To buy", context.query("buy"), EXPORTED), "buy", *hints)
-    position_charts.show(view, first_line)
+    position_charts.show(view, lines[0] if lines else {}, lines)
 
 
-def _lines(view: View, context: QueryContext, text: str, shows_supplier: bool) -> Row:
-    """Draws the list, and returns its first line."""
+def _lines(view: View, context: QueryContext, text: str, shows_supplier: bool) -> list[Row]:
+    """Draws the list, and returns its lines."""
     query = buying.listed(context)
     result, known = context.fetch(query, MOST_LINES), query.columns(context.gateway)
     if text:
@@ -71,11 +71,11 @@ def _lines(view: View, context: QueryContext, text: str, shows_supplier: bool) -
         result = context.fetch(query, MOST_LINES)
     if not result.values:
         st.caption("No product has that." if text else "Nothing needs to be ordered now.")
-        return {}
+        return []
     draft_editor.show(view, result, known, shows_supplier)
     if len(result.values) == MOST_LINES:
         st.caption(f"These are the {MOST_LINES:,} most urgent. Choose a supplier for the others.")
-    return result.rows[0]
+    return result.rows
 
 
 def _budget(view: View, context: QueryContext) -> None:

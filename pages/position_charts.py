@@ -1,5 +1,7 @@
 """The charts below a list of the Stock page, for the position that is picked in it."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from analysis import position
@@ -11,14 +13,18 @@ from ui.widgets import charts
 from warehouse.catalogue.datasets import POSITION
 
 
-def show(view: View, first_row: Row) -> None:
-    """Draws the position in the URL, or else that of the list's first row."""
+def show(view: View, first_row: Row, buy_lines: Sequence[Row] = ()) -> None:
+    """Draws the position in the URL, or else that of the list's first row.
+
+    If it has one of the `buy_lines`, that line's reason is given, which knows packs and minimums.
+    """
     picked = dict(zip(POSITION, url_state.read().get("pick", []), strict=False))
     ticked = view.context.unfiltered().narrowed(**{key: [value] for key, value in picked.items()})
     chosen = (picked and ticked.total("positions")) or first_row
     if not chosen:
         return
-    shown = position.of(view.context, chosen)
+    its_lines = [row for row in buy_lines if all(row[name] == chosen[name] for name in POSITION)]
+    shown = position.of(view.context, chosen, its_lines[0]["reason"] if its_lines else None)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.subheader(safe(shown.title), anchor=False, width="stretch")
         _other_shops(view, chosen)

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from analysis import segments
 from analysis.query_context import Result
 from etl import drafts
 from etl.drafts import Product
@@ -27,11 +28,12 @@ SHOWN = (
 # Here a row is a product over all its shops.
 OF_ALL_SHOPS: dict[str, dict[str, Any]] = {
     "days_of_cover": {
-        "label": "Cover, days",
-        "meaning": "All shops' stock over their demand a day",
+        "label": "Cover, all shops",
+        "meaning": "All shops' stock over their demand a day, in days",
     },
-    "stockout_date": {"meaning": "When the first shop has none left"},
+    "stockout_date": {"label": "First shop runs out"},
 }
+OF_ONE_SHOP: dict[str, dict[str, Any]] = {"days_of_cover": {"label": "Cover, days"}}
 # In the session: the edits as this user last left them, and the ones that the table was drawn with.
 OWN_VERSION, DRAWN_WITH = "draft_version", "draft_drawn_with"
 # And the table's key, with the rows that it began with. It shows the user's typing above them.
@@ -67,7 +69,9 @@ def show(view: View, result: Result, known: Mapping[str, Column], shows_supplier
         url_state.change({"pick": [rows[place][name] for name in POSITION]})
 
     names = [name for name in SHOWN if shows_supplier or name != "supplier_id"]
-    columns = [replace(known[name], **OF_ALL_SHOPS.get(name, {})) for name in names]
+    has_shops = len(segments.values(view.context, "shop_id", is_of_stock=True)) > 1
+    headings = OF_ALL_SHOPS if has_shops else OF_ONE_SHOP
+    columns = [replace(known[name], **headings.get(name, {})) for name in names]
     # An edit is known by its row's place, so other rows need another table.
     key = f"draft_{hash((gateway.build.built_at, st.session_state[DRAWN_WITH], *products))}"
     edited = ["order_qty", "skipped_until"] if view.user.may(Role.MANAGER) else []
