@@ -106,4 +106,5 @@ def touched_against_touchless(context: QueryContext) -> list[Card]:
         to_ship.append(
             cards.card("median_hrs", row, {}, f"Median {shipped}", title=f"{name}: time to ship")
         )
-    return on_time + to_ship
+    is_judged = any("on_time_pct" in row for row in groups.values())
+    return on_time + to_ship if is_judged else to_ship

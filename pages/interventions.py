@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from analysis import interventions, manual_work, terms
+from analysis import interventions, manual_work, service, terms
 from analysis.findings import changes
 from analysis.sheets import Sheet
 from ui.core import markdown, url_state
@@ -13,7 +14,7 @@ from ui.core.markdown import safe
 from ui.core.url_state import Changes
 from ui.core.view import Tab, View
 from ui.editors import manual_work_editor
-from ui.widgets import cards, charts, choices, downloads, tables
+from ui.widgets import cards, charts, choices, clicked, downloads, tables
 from warehouse import catalogue
 from workspace.accounts import Role
 
@@ -68,21 +69,29 @@ def _trend(view: View) -> None:
         titles = {rate: catalogue.label(rate) for rate in interventions.RATE_COLOURS}
         rate = choices.pills("list", "Rate", titles)
         grain = choices.grain(view.context.selection)
-    charts.show(charts.over_time(interventions.trend(view.context, rate, grain)), "hands_trend")
+
+    def to_entries(point: dict[str, Any]) -> Changes:
+        return {"tab": "where", "grain": grain, "point": point["x"][:10]}
+
+    trend = interventions.trend(view.context, rate, grain)
+    charts.clickable(charts.over_time(trend), "hands_trend", to_entries)
     sheet = Sheet(f"Interventions by {grain}", view.context.query("interventions", grain))
-    downloads.show(
-        view, sheet, f"interventions_by_{grain}", "Hollow points are incomplete periods."
-    )
+    note = "Click a point for its entries. Hollow ones are incomplete periods."
+    downloads.show(view, sheet, f"interventions_by_{grain}", note)
 
 
 def _breakdown(view: View) -> None:
     # The one in the URL stays, or what is ticked there would be taken for a state.
     offered = {*interventions.splits(view.context), url_state.get("by")}
     titles = {name: catalogue.label(name) for name in SPLITS if name in offered}
-    by = choices.pills("by", "Split by", titles, resets=["pick"])
+    within, names = clicked.period(view.context)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        by = choices.pills("by", "Split by", titles, resets=["pick"])
+        clicked.show(names)
     ranked_by = (
         "interventions" if view.context.total("interventions")["interventions"] else "events"
     )
+    view = replace(view, context=within)
     query = view.context.query("interventions", by).largest_first(ranked_by, "events")
     columns = (by, *dict.fromkeys([ranked_by, "events"]), "manual_pct")
     sheet = Sheet(f"Interventions by {titles[by]}", query, columns)
@@ -117,6 +126,8 @@ def _effect(has_both_kinds: bool, has_detours: bool, view: View) -> None:
     if has_both_kinds:
         cards.row(interventions.touched_against_touchless(view.context))
         line = "This shows no cause: people often step in because an order is already in trouble."
+        if not service.is_judged(view.context):
+            line += " Orders with promised dates would show which steps go with being late."
         sheet = Sheet("Touched against touchless orders", view.context.query("touched"))
         downloads.show(view, sheet, "touched", line, *terms.remarks(view.context))
     if has_detours:

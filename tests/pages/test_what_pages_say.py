@@ -295,6 +295,42 @@ def test_the_overview_of_a_log_without_stages_names_its_bottleneck(workspace):
     assert "Approve" in "".join(overview.headline(QueryContext(workspace.gateway())).sentence)
 
 
+def test_the_overview_of_a_shop_without_promises_charts_its_revenue(workspace):
+    workspace.add("""
+        order_id,order_date,ship_date,order_value,units_ordered,units_shipped
+        1,2026-03-02,2026-03-03,10,1,1
+        2,2026-03-03,2026-03-04,20,2,2""")
+    (chart,) = App(admin_of(workspace), "admin", "overview").charts
+    assert [each["name"] for each in chart["data"]] == ["Revenue"]
+
+
+def test_stock_leads_beside_purchases_and_a_lines_chart_has_the_reason_for_its_packs(workspace):
+    days = [("V", f"2026-02-{day:02}", 3) for day in range(1, 29)]
+    workspace.add(lines("variant_id,sales_date,units_sold", days))
+    workspace.add("variant_id,snapshot_date,current_stock_qty\nV,2026-03-01,0")
+    workspace.add("variant_id,pack_size\nV,7", "products")
+    workspace.add(
+        "order_id,supplier_id,order_date,promised_delivery_date,delivered_date\n"
+        "P1,Acme,2026-02-02,2026-02-09,2026-02-09",
+        "inbound",
+    )
+    app = App(admin_of(workspace), "admin", "overview")
+    assert "of 1 product is out of stock" in app.text
+    assert (app.cards["On time"], app.charts) == ("100.0%", [])
+    assert "A pack has 7." in App(workspace, "admin", "stock").text
+
+
+def test_a_point_of_the_interventions_trend_opens_the_entries_of_its_period(workspace):
+    workspace.add("""
+        order_id,event_ts,state,origin
+        A,2026-03-02 10:00,Hold,Manual
+        B,2026-03-09 10:00,Hold,Manual""")
+    clicked = {"tab": "where", "grain": "week", "point": "2026-03-02"}
+    app = App(admin_of(workspace), "admin", "interventions", **clicked)
+    assert [row["order_id"] for row in app.table(1)] == ["A"]
+    assert "Week of 2 Mar 2026" in app.text
+
+
 def test_an_empty_period_before_is_not_named(shop):
     text = App(shop, "admin", "service-level", **{"from": "2026-09-01", "to": "2026-09-30"}).text
     assert "September 2026" in text
