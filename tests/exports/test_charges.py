@@ -38,6 +38,11 @@ def six(header, row):
             "a.csv",
             ["order_id", "charge_date", "amount"],
         ),
+        (
+            "Deduction #,Vendor Order No,Deduction Amt\nD1,SO-1,(50.30)",
+            "export.csv",
+            ["Vendor Order No", "Deduction #", "Deduction Amt"],
+        ),
         ("Order,Date,Amount\n1,2026-03-20,5", "fines march.csv", ["Order", "Date", "Amount"]),
         (
             "Bestellnummer;Vertragsstrafe\n1;12,50",
