@@ -64,17 +64,16 @@ def matrix(context: QueryContext, dimension: str, across: str) -> HeatMap:
     reference = "its target" if whose else f"the overall {words.percent(overall)}"
     values = list(dict.fromkeys(row[dimension] for row in rows))
     columns = sorted({row[column] for row in rows})
-    notes = [
-        f"{MEASURES[rate].label}. Orange is below {reference}, and blue above.",
-        f"A rate in brackets rests on fewer than {service.ENOUGH_TO_RANK} orders.",
-    ]
+    legend = f"{MEASURES[rate].label}. Orange is below {reference}, and blue above."
+    if any(cell.orders < service.ENOUGH_TO_RANK for cell in cells.values()):
+        legend += f" Grey, in brackets, has under {service.ENOUGH_TO_RANK} orders."
     if len(values) == MOST_ROWS or len(columns) == MOST_COLUMNS:
-        notes.append(f"Up to {MOST_ROWS} rows and {MOST_COLUMNS} columns. The export has them all.")
+        legend += f" Beyond {MOST_ROWS} rows and {MOST_COLUMNS} columns, see the export."
     return HeatMap(
         {str(each): title(each) for each in columns},
         {value: segments.name_of(context, dimension, value) for value in values},
         [[cells.get((value, each), chart_data.NO_CELL) for each in columns] for value in values],
-        notes,
+        [legend],
     )
 
 

@@ -152,8 +152,7 @@ def _matrix(view: View, dimension: str, across: str, across_title: str) -> None:
     charts.clickable_heat_map(matrix, "matrix", to_orders)
     title = f"Scorecard by {segments.label(context, dimension)} and {across_title}"
     sheet = Sheet(title, scorecard.across_query(context, dimension, across))
-    line, *details = matrix.notes
-    downloads.show(view, sheet, "matrix", f"{line} Click a cell for its orders.", *details)
+    downloads.show(view, sheet, "matrix", " ".join([*matrix.notes, "Click a cell for its orders."]))
 
 
 def _suppliers(view: View) -> None:
