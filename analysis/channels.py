@@ -69,12 +69,7 @@ def _sentence(context: QueryContext, currency: str) -> Sentence:
     if "coded_revenue" in total:
         sentence.append(f", worth {words.money(total['coded_revenue'], currency)}")
     if leaders := _leaders(context):
-        return [
-            *sentence,
-            ". Of the channels that rules give, ",
-            Strong(leaders[0]),
-            " brought most.",
-        ]
+        return [*sentence, ". Of your channels, ", Strong(leaders[0]), " brought most."]
     return [*sentence, ". No rule gives them a channel yet."]
 
 

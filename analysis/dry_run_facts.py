@@ -86,4 +86,4 @@ def worked_out(field: str) -> str:
     """Says where a field comes from that has no column of its own."""
     if field in ("sale_period", "granularity"):
         return "The dates show whether the figures are of days, weeks or months."
-    return f"“{FIELDS[field].label}” has no column, and is worked out from the others."
+    return f"“{FIELDS[field].label}” has no column of its own, and is taken from the other columns."

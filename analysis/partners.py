@@ -2,7 +2,10 @@
 
 from analysis.query_context import QueryContext, Row
 
-CAUTION = "A code shows who was credited, and not what would have happened without it."
+CAUTION = (
+    "Net revenue is without tax, shipping and refunds. A code shows who was credited, and not what "
+    "would have happened without it."
+)
 COST_GAPS = {
     "fees_for_all_orders": (
         "A fee is for all of a partner's orders, so a partner with fees has no cost while the "

@@ -84,7 +84,7 @@ def _value(context: QueryContext) -> Card:
     total = context.total("stock_summary")
     note = f"in {products(context, total['positions'])}"
     if unvalued := total["unvalued_positions"]:
-        note = f"{products(context, unvalued)} without a cost"
+        note = f"{products(context, unvalued)} in stock without a cost"
     card = cards.card("stock_value", total, {}, note)
     if total.get("currency") == "multiple":
         return replace(card, notes=[worth(context, "stock_value"), *card.notes])

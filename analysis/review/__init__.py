@@ -133,7 +133,9 @@ def _of_orders(context: QueryContext, comment: str, title: str, name: str, listi
         verdict = [unjudged]
     elif agreed:
         overall = service.sentence(context, with_target=False)
-        verdict = [*contract.verdict(context), " Over the whole period, ", *overall]
+        # The contract's figures are net, so they differ from the ones that follow.
+        lead_in = " Counting excused misses too, " if total["excused"] else " In all, "
+        verdict = [*contract.verdict(context), lead_in, *overall]
     else:
         verdict = service.sentence(context)
     stalled = staleness.stalled_data(context)

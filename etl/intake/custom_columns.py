@@ -76,8 +76,8 @@ def with_names(
         named[column] = _name(column, name, owner, owners, [*others.values(), *named.values()])
     if len({*owners, *others.values(), *named.values()}) > kept.MOST_COLUMNS:
         raise Refused(
-            f"A workspace holds up to {kept.MOST_COLUMNS} custom columns, and has {len(owners)} already. "
-            "Choose fewer, or have an admin delete some under Settings."
+            f"A workspace holds up to {kept.MOST_COLUMNS} custom columns, and has {len(owners)} "
+            "already. Choose fewer, or have an admin delete some under Settings."
         )
     return named
 

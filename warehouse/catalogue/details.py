@@ -60,8 +60,8 @@ _OF_ORDERS = [
     Column("reason", TEXT, "Why", "Why the row is on its list, in words"),
 ]
 _OF_TODAY = [
-    Column("need", CODE, "Need", "Why it is on today's list: overdue, was_due, due_today or likely_to_miss"),
-    Column("next_step", CODE, "To", "What the most pressing promise is about: to ship or to deliver"),
+    Column("need", CODE, "Why listed", "Why it is on today's list: overdue, was_due, due_today or likely_to_miss"),
+    Column("next_step", CODE, "Next step", "What the most pressing promise is about: to ship or to deliver"),
     Column("needed_by", TIME, "Promised for", "The day of that promise"),
     Column("grace_until", TIME, "Grace until", "The last day on which that promise can be kept, if grace or a night shift makes it a later one"),
     Column("can_be_saved", FLAG, "Can be saved", "Whether it has not missed yet, and has a promise that can still be kept"),

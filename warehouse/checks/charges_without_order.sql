@@ -1,4 +1,4 @@
--- warning: Charges name no stored order, or several, so they cannot be checked against a fine
+-- warning: Some charges have an order number that fits no order, or several, so they cannot be checked against a fine
 -- needs: src_charges
 select 'order ' || order_id as example
 from stg_charges

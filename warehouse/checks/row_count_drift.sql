@@ -1,4 +1,4 @@
--- warning: The latest stock count differs much in size from the one before, and may be incomplete
+-- warning: The latest stock count has far more or fewer rows than the one before, so check that both are complete
 -- needs: src_stock_snapshot
 with compared as (
     select
@@ -12,7 +12,7 @@ with compared as (
 
 select
     concat_ws(
-        ' for ', positions || ' products after ' || positions_before,
+        ' for ', positions || ' rows after ' || positions_before,
         nullif(organization_id, 'default')
     ) as example
 from compared
