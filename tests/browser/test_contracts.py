@@ -17,6 +17,12 @@ def test_a_clients_contract_is_typed_on_one_screen_and_gives_its_credit(workspac
     sign_in(page, "admin")
     pick_one(page, "For", "ACME")
     terms, slas, targets = page.get_by_test_id("stDataFrame").locator("visible=true").all()
+    for table, across, row, typed in [(slas, 0.9, 0, "2pm"), (targets, 0.3, 1, "520")]:
+        type_in_cell(page, table, across, row, typed)
+        page.keyboard.press("Enter")
+    page.get_by_role("button", name="Save and refresh").click()
+    expect(page.get_by_text("is not a time of day such as")).to_be_visible()
+    expect(page.get_by_text("less than or equal to 100")).to_be_visible()
     for table, across, row, typed in [
         (terms, 0.5, 0, "1"),
         (slas, 0.6, 0, "1"),

@@ -89,6 +89,11 @@ def words(title: str, chosen: Sequence[str], found: Sequence[str] = ()) -> list[
     )
 
 
+def number(title: str, **options: Any) -> Any:
+    """A column without limits. Streamlit would turn 980 into the limit of 100 without a word."""
+    return st.column_config.NumberColumn(title, **options)
+
+
 def day(title: str) -> Any:
     return st.column_config.DateColumn(title, format="D MMM YYYY")
 

@@ -29,7 +29,10 @@ def controls(upload: Upload) -> list[Control]:
 def _offer(upload: Upload) -> None:
     shown = upload.preview.import_config
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.markdown(":blue-badge[Unused amounts] To total one by month, client or anything else:", width="content")
+        st.markdown(
+            ":blue-badge[Unused amounts] To total one by month, client or anything else:",
+            width="content",
+        )
         for column in upload.preview.could_sum[:MOST_OFFERED]:
             st.button(
                 f"Add up {safe(column)}",

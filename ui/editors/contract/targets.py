@@ -1,6 +1,5 @@
 """The table of a client's targets and credits, with a row for each measure."""
 
-from functools import partial
 from typing import Any, get_args
 
 import pandas as pd
@@ -23,15 +22,18 @@ TYPES = {
 def show(view: View, client: str | None, saved: list[Target]) -> list[dict[Any, Any]] | None:
     given = {each.measure: each.model_dump() for each in saved}
     rows = [given.get(name, {"measure": name}) for name in MEASURES]
-    number = partial(st.column_config.NumberColumn, min_value=0)
     columns = {
         "measure": list_editor.among("Measure", MEASURES, disabled=True),
-        "target_pct": number("Target, %", max_value=100),
-        "within_hours": number("Within, hours", help="From arrival. For the last two measures."),
-        "credit_per_point": number(
+        "target_pct": list_editor.number("Target, %"),
+        "within_hours": list_editor.number(
+            "Within, hours", help="From arrival. For the last two measures."
+        ),
+        "credit_per_point": list_editor.number(
             "Credit per point", help="For each point, or part of a point, below the target."
         ),
-        "credit_cap": number("Cap per month", help="The most that this row can cost in a month."),
+        "credit_cap": list_editor.number(
+            "Cap per month", help="The most that this row can cost in a month."
+        ),
         "currency": st.column_config.TextColumn("Currency", help="Such as EUR."),
     }
     entries = pd.DataFrame(rows, columns=list(TYPES)).astype(TYPES)

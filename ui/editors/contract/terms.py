@@ -1,6 +1,5 @@
 """The table of the terms that a client's or the suppliers' orders are judged by."""
 
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -41,11 +40,11 @@ def of_client(view: View, client: str | None, saved: list[Terms]) -> list[dict[A
     entries = _as_table(own or usual).drop(columns=["client_id", "supplier_id"])
     columns = _columns() | {
         name: list_editor.among_values(view, title, name, entries[name].dropna())
-        for name, title in [("order_type", "Order type"), ("service_level", "Shipping service")]
+        for name, title in [("order_type", "Order type"), ("service_level", "Service")]
     }
     edited = list_editor.changed(entries, columns, f"terms_{client}", CONDITIONS)
     st.caption(
-        "They hold for past orders too. Add a row for an order type or a service with other terms."
+        "They hold for past orders too. Add a row if an order type or a shipping service has others."
     )
     return edited
 
@@ -76,19 +75,18 @@ def _as_table(entries: list[Terms]) -> pd.DataFrame:
 
 
 def _columns() -> dict[str, Any]:
-    number = partial(st.column_config.NumberColumn, min_value=0)
-    days = partial(number, max_value=365, step=1)
+    number = list_editor.number
     return {
         "on_time_basis": list_editor.among("Judged on", BASES),
         "promise": list_editor.among("Promise", PROMISES, help="Which counts if a promise moves."),
-        "grace_days": days("Grace, days", help="Calendar days after the promise."),
-        "early_days": days(
+        "grace_days": number("Grace, days", help="Calendar days after the promise."),
+        "early_days": number(
             "Early, days", help="Any earlier is a miss. Leave it empty if early is on time."
         ),
         "short_pct": number(
-            "Short, %", help="A line that is short by no more than this is in full.", max_value=99.9
+            "Short, %", help="A line that is short by no more than this is in full."
         ),
-        "fine_pct": number("Fine, %", help="Of the value that was late or short.", max_value=100),
+        "fine_pct": number("Fine, %", help="Of the value that was late or short."),
         "fine_per_order": number(
             "Fine per order", help="For each order that missed, in the order's currency."
         ),
