@@ -119,7 +119,7 @@ def check_results(workspace: Workspace, zone: str) -> list[CheckResult]:
             check = LACKING_CHECK if question.name == open_lists.NAME else QUESTION_CHECK
             choices = " or ".join(question.choices)
             waits = (
-                f"Answer {question.name} with {choices}, under Data → Databases or with "
+                f"Answer {question.name} with {choices}, under Data → Sources or with "
                 "`orderlens source answer`. Its other orders keep coming in."
             )
             found.append((check, f"{name}: {question.facts} {waits}"))

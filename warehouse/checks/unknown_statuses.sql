@@ -1,4 +1,4 @@
--- warning: Statuses fit no list, so only dates say how far their orders are. See Settings → Stages
+-- warning: Statuses fit no list, so only dates say how far their orders are. See Settings → Process
 -- needs: stg_spellings
 select distinct 'the status ' || spelling as example
 from stg_statuses
