@@ -44,7 +44,7 @@ def of_client(view: View, client: str | None, saved: list[Terms]) -> list[dict[A
     }
     edited = list_editor.changed(entries, columns, f"terms_{client}", CONDITIONS)
     st.caption(
-        "They hold for past orders too. Add a row if an order type or a shipping service has others."
+        "They hold for past orders too. Add a row for an order type or a service with other terms."
     )
     return edited
 
