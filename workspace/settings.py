@@ -224,10 +224,19 @@ def _as_key(place: Place) -> str:
     return ".".join(map(str, place))
 
 
+# pydantic's kinds of error for a number out of range.
+LIMITS = {
+    "less_than": "below",
+    "less_than_equal": "at most",
+    "greater_than": "above",
+    "greater_than_equal": "at least",
+}
+
+
 def _as_label(place: Place) -> str:
     """Names a place for somebody who has typed into a form, such as `Terms, grace days`."""
     names = [part.replace("_pct", "").replace("_", " ") for part in place if isinstance(part, str)]
-    label = ", ".join(names)
+    label = ", ".join(dict.fromkeys(names))
     return (label[:1].upper() + label[1:]).replace("Sla,", "SLA,")
 
 
@@ -237,6 +246,9 @@ def _in_words(problem: ErrorDetails, name_of: Callable[[Place], str]) -> str:
         cause = "no such setting"
     elif problem["type"] == "missing":
         cause = "this must be filled in"
+    elif problem["type"] in LIMITS:
+        (limit,) = problem["ctx"].values()
+        cause = f"this must be {LIMITS[problem['type']]} {limit:g}"
     elif problem["type"].startswith("date_"):
         cause = f"{problem['input']!r} is not a day such as 2026-12-25"
     place = name_of(problem["loc"])

@@ -17,12 +17,6 @@ def test_a_clients_contract_is_typed_on_one_screen_and_gives_its_credit(workspac
     sign_in(page, "admin")
     pick_one(page, "For", "ACME")
     terms, slas, targets = page.get_by_test_id("stDataFrame").locator("visible=true").all()
-    for table, across, row, typed in [(slas, 0.9, 0, "2pm"), (targets, 0.3, 1, "520")]:
-        type_in_cell(page, table, across, row, typed)
-        page.keyboard.press("Enter")
-    page.get_by_role("button", name="Save and refresh").click()
-    expect(page.get_by_text("is not a time of day such as")).to_be_visible()
-    expect(page.get_by_text("less than or equal to 100")).to_be_visible()
     for table, across, row, typed in [
         (terms, 0.5, 0, "1"),
         (slas, 0.6, 0, "1"),
@@ -45,3 +39,19 @@ def test_a_clients_contract_is_typed_on_one_screen_and_gives_its_credit(workspac
     page.goto("/service-level?period=last_month&client_id=ACME")
     open_tab(page, "Contract and review")
     expect(page.get_by_text("The credit is 500.00 EUR.")).to_be_visible()
+
+
+def test_a_slip_in_a_contract_is_refused_and_not_turned_into_another_value(workspace, serve):
+    workspace.add("order_id,order_date,ship_date\n1,2026-03-02,2026-03-04")
+    workspace.user("admin", "admin")
+    page = serve(workspace)("/settings?tab=terms")
+    sign_in(page, "admin")
+    tables = page.get_by_test_id("stDataFrame").locator("visible=true")
+    expect(tables).to_have_count(3)
+    _, slas, targets = tables.all()
+    for table, across, typed in [(slas, 0.9, "2pm"), (targets, 0.3, "980")]:
+        type_in_cell(page, table, across, 0, typed)
+        page.keyboard.press("Enter")
+    page.get_by_role("button", name="Save and refresh").click()
+    expect(page.get_by_text("'2pm' is not a time of day")).to_be_visible()
+    expect(page.get_by_text("Target: this must be at most 100")).to_be_visible()
