@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.steps import reconcile, sign_in
@@ -25,8 +27,10 @@ def test_one_tap_on_a_bar_or_a_cell_lists_its_orders(workspace, serve):
     sign_in(page, "anna")
     page.set_viewport_size({"width": 390, "height": 800})
     page.reload()
+    # South's bar is at 0%, so this is the text beside it.
     tap(page, page.locator(".barlayer .point").first)
-    expect(page.get_by_text("Site: South")).to_be_visible()
+    expect(page).to_have_url(re.compile("tab=orders"))
+    expect(page.get_by_text("Site: South", exact=True)).to_be_visible()
 
     page.goto("/cycle-time?tab=compare")
     tap(page, page.locator(".scatterlayer .point").last)

@@ -30,7 +30,7 @@ ORDER_PAGE = "order"
 def page_frame() -> Iterator[None]:
     st.set_page_config("Orderlens", layout="wide", page_icon="📦")
     st.html(Path(__file__).with_name("style.css"))
-    script = Path(__file__).with_name("typing_applies.html")
+    script = Path(__file__).with_name("input_fixes.html")
     st.container(key="unseen_script").html(script, unsafe_allow_javascript=True)
     with showing_refusals():
         yield

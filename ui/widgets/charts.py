@@ -50,6 +50,8 @@ def clickable_bars(
 ) -> None:
     """Draws a ranking, or another chart of its bars. `changes` gets the clicked bar's key."""
     drawn = ranking(data) if chart is None else chart
+    # The whole row takes the click, as the worst bar may be too short to hit.
+    drawn.update_layout(hovermode="y")
     clickable(drawn, key, lambda point: changes(data.bars[point["point_index"]].key))
 
 
