@@ -33,7 +33,6 @@ def test_a_promotion_is_typed_in_and_raises_the_forecast(workspace, serve):
     for across, typed in [(0.6, "2026-04-03"), (0.75, "2026-04-07"), (0.92, "100"), (0.1, "V")]:
         type_in(open_cell(page, across), typed)
     reconcile(page)
-    save = page.get_by_role("button", name="Save promotions and refresh")
-    save.click()
-    expect(save).to_be_disabled()
+    page.get_by_role("button", name="Save promotions and refresh").click()
+    expect(page.get_by_text("Refreshed.", exact=True)).to_be_visible()
     assert workspace.total("positions")["forecast_30d"] == 350

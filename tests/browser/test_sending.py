@@ -63,7 +63,9 @@ def test_a_review_is_downloaded_and_a_digest_is_set_up_and_tried(workspace, serv
         press(page, "Preview")
         expect(page.get_by_text("66.7% of 3 orders were on time")).to_be_visible()
         press(page, "Send now")
-        expect(page.get_by_text("Sent to a")).to_be_visible()
+        expect(
+            page.get_by_test_id("stAlertContentSuccess").get_by_text("Sent to a")
+        ).to_be_visible()
         assert [to for to, _ in mailbox.received] == [["a@example.com", "b@example.com"]]
     page.get_by_text("What was sent").click()
     expect(page.get_by_text("by mail")).to_be_visible()

@@ -77,7 +77,7 @@ def test_back_undoes_one_step_and_clients_of_one_name_can_be_told_apart(page):
 
     choose(page, "Client", "Acme (2)")
     expect(card(page, "OTIF")).to_have_text("50.0%")
-    for title in ["Service level", "Stock"]:
+    for title in ["Service level", "Data"]:
         page.get_by_role("link", name=title).click()
         expect(page.get_by_role("heading", name=title)).to_be_visible()
         reconcile(page)
@@ -168,7 +168,7 @@ def test_on_a_slow_line_no_click_is_undone_by_a_timer_or_by_the_next_click(page)
     expect(page.get_by_text("Click a point")).to_be_visible()
     reconcile(page)
     page.evaluate(HOLD_MESSAGES)
-    with page.expect_response(f"**{watch.PATH}"):
+    with page.expect_response(f"**{watch.PATH}*"):
         page.get_by_role("tab", name="Orders", exact=True).click()
     page.get_by_role("combobox", name="Period").click()
     page.get_by_role("option", name="Last 90 days").click()
