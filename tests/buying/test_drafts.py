@@ -165,11 +165,31 @@ def test_what_has_become_due_since_the_count_is_proposed_once(workspace):
 
     assert listed(0) == listed(2) == []
     (line,) = listed(3)
-    # 200 are left for 14 days of lead time and 7 to the next review. The target is 44 days.
-    assert pick(line, "variant_id", "order_qty") == ("CUP", 240)
-    assert line["reason"].startswith("It has become due since the count, 3 days ago.")
+    # 200 are left for 14 days of lead time and 7 to the next review. The target is 440.
+    assert pick(line, "variant_id", "order_qty") == ("CUP", 210)
+    assert line["reason"].endswith("Since that count, 3 days ago, 210 have become due.")
     monday = context(3)
     purchase_orders.place(monday.gateway, monday.selection, Parties("Shop", "A"), "anna")
     workspace.refresh()
     assert listed(3) == []
-    assert [pick(row, "variant_id", "order_qty") for row in listed(4)] == [("MUG", 240)]
+    assert [pick(row, "variant_id", "order_qty") for row in listed(4)] == [("MUG", 200)]
+
+
+def test_each_shop_becomes_due_by_itself_and_nothing_is_ordered_twice(workspace):
+    sell(workspace, {"TAPE/A": 10, "TAPE/B": 3, "GONE/A": 10})
+    count(workspace, 0, {"TAPE/A": 230, "TAPE/B": 0, "GONE/A": 0})
+    workspace.refresh()
+
+    def two_weeks_later():
+        gateway = replace(workspace.gateway(), calendar_day=day(14))
+        return buying.Draft("default", "unknown").of(QueryContext(gateway))
+
+    context = two_weeks_later()
+    # Shop B needed 90 at the count. Shop A has since fallen short of its 440.
+    assert {row["variant_id"]: row["order_qty"] for row in context.rows("buy")} == {
+        "TAPE": 90 + 210,
+        "GONE": 300,
+    }
+    purchase_orders.place(context.gateway, context.selection, Parties("Shop", "A"), "anna")
+    workspace.refresh()
+    assert two_weeks_later().rows("buy") == []

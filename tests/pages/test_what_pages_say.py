@@ -317,7 +317,7 @@ def test_stock_leads_beside_purchases_and_a_lines_chart_has_the_reason_for_its_p
     app = App(admin_of(workspace), "admin", "overview")
     assert "of 1 product is out of stock" in app.text
     assert (app.cards["On time"], app.charts) == ("100.0%", [])
-    assert "A pack has 7." in App(workspace, "admin", "stock").text
+    assert "In packs of 7, that is 91." in App(workspace, "admin", "stock").text
 
 
 def test_a_point_of_the_interventions_trend_opens_the_entries_of_its_period(workspace):

@@ -1,7 +1,43 @@
 -- Each product's need over all shops, raised to its minimum and to whole packs, and what the
 -- draft's edits make of that. A typed quantity lapses once the need that it was typed for is gone.
 with positions as (
-    select *, daily_demand > 0 and status <> 'to_confirm' as is_selling from selected
+    select
+        *,
+        daily_demand > 0 and status <> 'to_confirm' as is_selling,
+        max(plan_day) over product as counted_on,
+        order_day(today, counted_on) - counted_on as days_ago,
+        -- Shops are judged together where one can help another out.
+        bool_or(is_hub or status in ('aged', 'excess') or on_order_qty > 0) over product
+            as is_pooled
+    from selected
+    cross join today
+    window product as (partition by segment, organization_id, supplier_id, variant_id)
+),
+
+-- The plan starts at the count and the order starts today. What would fall below its safety stock
+-- in the days between cannot wait for the next review, and is brought to its target too.
+pools as (
+    select
+        segment, organization_id, variant_id,
+        coalesce(sum(safety_stock) filter (is_selling), 0) as safety_qty,
+        sum(daily_demand * (days_ago + lead_days)) filter (is_selling) as sold_until_arrival,
+        sum(daily_demand * review_days) filter (is_selling) as sold_in_review,
+        coalesce(sum(on_order_qty), 0) as coming,
+        -- What is coming makes up for no lost sale, or an order just placed would seem used up.
+        on_arrival(sum(free_stock), sold_until_arrival, sold_until_arrival, any_value(is_lost))
+        + coming as left_on_arrival,
+        whole_units(sum(target) filter (is_selling) - sum(free_stock) - coming) as to_target
+    from positions
+    cross join set_stock
+    where days_ago > 0
+    group by segment, organization_id, variant_id, if(is_pooled, null, shop_id)
+    having coalesce(sum(restock_qty), 0) = 0
+),
+
+become_due as (
+    select segment, organization_id, variant_id, sum(to_target) as newly_due_qty from pools
+    where to_target > 0 and units_for(safety_qty + sold_in_review - left_on_arrival, safety_qty) > 0
+    group by segment, organization_id, variant_id
 ),
 
 products as (
@@ -24,11 +60,6 @@ products as (
         sum(daily_demand) as demand_a_day,
         sum(usable_stock) / nullif(demand_a_day, 0) as days_of_cover,
         sum(greatest(target - available, 0)) filter (is_selling and not is_hub) as below_target,
-        sum(daily_demand) filter (is_selling) as sold_a_day,
-        sum(target) filter (is_selling) as target_qty,
-        sum(safety_stock) filter (is_selling) as safety_qty,
-        sum(daily_demand * lead_days) filter (is_selling) as lead_demand,
-        sum(free_stock + coalesce(on_order_qty, 0)) as held_and_coming,
         sum(available) / nullif(demand_a_day, 0) - max(lead_days) as days_until_due,
         first(shop_id order by restock_score desc, stockout_date asc, shop_id asc) as shop_id,
         count(*) > 1 as has_several_shops,
@@ -37,24 +68,17 @@ products as (
     group by segment, organization_id, supplier_id, variant_id
 ),
 
--- The plan starts at the count and the order starts today. What has become due between the two
--- cannot wait for the next review.
 dated as (
     select
         products.*,
         order_day(today, snapshot_date) as order_date,
         order_date - snapshot_date as days_since_count,
-        greatest(held_and_coming - days_since_count * sold_a_day, 0) as left_today,
-        needed_at_count = 0 and days_since_count > 0
-        and units_for(safety_qty + lead_demand + review_days * sold_a_day - left_today, safety_qty)
-        > 0 and target_qty > left_today as has_become_due,
-        if(has_become_due, whole_units(target_qty - left_today), needed_at_count)::bigint
-            as needed_qty,
+        (needed_at_count + coalesce(newly_due_qty, 0))::bigint as needed_qty,
         -- An edit is for the whole product, and not for each of its groups.
         count(*) over (partition by organization_id, variant_id) = 1 as is_whole
     from products
+    left join become_due using (segment, organization_id, variant_id)
     cross join today
-    cross join set_stock
 ),
 
 edits as (

@@ -22,19 +22,26 @@ select
             when order_qty > needed_qty and days_bought > excess_days
                 then printf('%s would last %s.', exact_units(order_qty), time_in_words(days_bought))
         end,
-        case
-            when has_become_due
-                then printf(
-                    'It has become due since the count, %s ago.', time_in_words(days_since_count)
-                )
-        end,
         if(has_several_shops, regexp_replace(shop_id, '^(\d+)$', 'Shop \1') || ':', null),
         shop_reason,
-        if(positions > 1, printf('%d shops need %d in all.', positions, needed_qty), null),
+        case
+            when positions > 1
+                then printf('%d shops need %d in all.', positions, needed_at_count::bigint)
+        end,
+        case
+            when needed_qty > needed_at_count
+                then printf(
+                    'Since that count, %s ago, %d have become due.',
+                    time_in_words(days_since_count), needed_qty - needed_at_count::bigint
+                )
+        end,
         case
             when needed_qty < min_order_qty and needed_qty > 0
                 then 'The minimum is ' || exact_units(min_order_qty) || '.'
-            when needed_qty < proposed_qty then 'A pack has ' || exact_units(pack_size) || '.'
+            when needed_qty < proposed_qty
+                then printf(
+                    'In packs of %s, that is %s.', exact_units(pack_size), exact_units(proposed_qty)
+                )
         end
     ) as reason
 from buy_lines
