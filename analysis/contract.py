@@ -42,6 +42,8 @@ def verdict(context: QueryContext) -> Sentence:
     elif decided:
         met = "The month's target was met" if len(decided) == 1 else f"All {monthly} were met"
         sentence = [Strong(met), "."]
+    if decided and context.total("otif").get("excused"):
+        sentence.append(" That is net of excused misses.")
     if credits := _credits(context):
         sentence += [" The credit is ", Strong(" and ".join(credits)), "."]
     for remark in _undecided(found):

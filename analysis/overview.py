@@ -26,7 +26,8 @@ def headline(context: QueryContext) -> Headline:
     areas = (_service, _cycle_time, _interventions, _revenue, _stock)
     shown = [card for area in areas for card in area(context)]
     if _stock_leads(context):
-        return Headline(stock.headline(_all_stock(context)).sentence, shown)
+        *of_purchases, of_stock = shown
+        return Headline(stock.headline(_all_stock(context)).sentence, [of_stock, *of_purchases])
     if service.is_judged(context):
         remarks = [*terms.remarks(context), *scope.not_in_service_rates(context)]
         return Headline(service.sentence(context), shown, remarks)

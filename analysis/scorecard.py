@@ -68,7 +68,10 @@ def matrix(context: QueryContext, dimension: str, across: str) -> HeatMap:
     if any(cell.orders < service.ENOUGH_TO_RANK for cell in cells.values()):
         legend += f" Grey, in brackets, has under {service.ENOUGH_TO_RANK} orders."
     if len(values) == MOST_ROWS or len(columns) == MOST_COLUMNS:
-        legend += f" Beyond {MOST_ROWS} rows and {MOST_COLUMNS} columns, see the export."
+        shown = (
+            f"last {MOST_COLUMNS} months" if across == MONTHS else f"{MOST_COLUMNS} busiest columns"
+        )
+        legend += f" Only {MOST_ROWS} rows and the {shown} fit. The export has all."
     return HeatMap(
         {str(each): title(each) for each in columns},
         {value: segments.name_of(context, dimension, value) for value in values},

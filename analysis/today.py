@@ -139,4 +139,6 @@ def outlook(context: QueryContext) -> Sentence | None:
     if others := total["pending"] - total["with_a_chance"]:
         rest = f" are expected to miss. For {others:,} more there is too little history."
         return [f"Of {counted(total['with_a_chance'], 'pending order')}, about ", expected, rest]
+    if total["pending"] == 1:
+        return ["One order is pending."]
     return [f"Of all {pending}, whenever they are due, about ", expected, " are expected to miss."]
