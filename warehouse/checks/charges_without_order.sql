@@ -1,4 +1,4 @@
--- warning: Some charges have an order number that fits no order, or several, so they cannot be checked against a fine
+-- warning: Charges cannot be checked, as their order number fits no order, or several
 -- needs: src_charges
 select 'order ' || order_id as example
 from stg_charges

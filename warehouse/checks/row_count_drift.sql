@@ -1,4 +1,4 @@
--- warning: The latest stock count has far more or fewer rows than the one before, so check that both are complete
+-- warning: The latest count has far more or fewer rows than the one before, so one may be partial
 -- needs: src_stock_snapshot
 with compared as (
     select

@@ -1,6 +1,7 @@
 -- Where the misses are: the values, and pairs of values, whose orders miss more often than chance
--- allows. The misses are those of OTIF, or of on time where OTIF is not known. The linter takes the
--- fields of structs for columns of tables. noqa: disable=RF01
+-- allows. The misses are those of OTIF, or of on time where OTIF is not known.
+-- The linter takes the fields of structs for columns of tables.
+-- noqa: disable=RF01
 with candidates as materialized (
     select
         segments.*,
