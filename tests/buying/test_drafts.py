@@ -167,7 +167,7 @@ def test_what_has_become_due_since_the_count_is_proposed_once(workspace):
     (line,) = listed(3)
     # 200 are left for 14 days of lead time and 7 to the next review. The target is 440.
     assert pick(line, "variant_id", "order_qty") == ("CUP", 210)
-    assert line["reason"].endswith("Since that count, 3 days ago, 210 have become due.")
+    assert line["reason"].endswith("Since the count, 3 days ago, 210 have become due.")
     monday = context(3)
     purchase_orders.place(monday.gateway, monday.selection, Parties("Shop", "A"), "anna")
     workspace.refresh()
@@ -193,3 +193,19 @@ def test_each_shop_becomes_due_by_itself_and_nothing_is_ordered_twice(workspace)
     purchase_orders.place(context.gateway, context.selection, Parties("Shop", "A"), "anna")
     workspace.refresh()
     assert two_weeks_later().rows("buy") == []
+
+
+def test_what_a_hub_or_a_delivery_can_spare_counts_against_what_has_become_due(workspace):
+    products = ["CUP", "MUG", "JUG"]
+    sell(workspace, {f"{product}/{shop}": 10 for product in products for shop in "AB"})
+    stock = {"CUP/H": 20, "CUP/A": 150, "CUP/B": 230, "MUG/H": 50, "MUG/A": 400, "MUG/B": 230}
+    count(workspace, 0, stock | {"JUG/A": 400, "JUG/B": 230}, on_order={"JUG/A": 70})
+    workspace.set(stock={"hubs": ["H"]})
+    workspace.refresh()
+    gateway = replace(workspace.gateway(), calendar_day=day(3))
+    # Each shop B lacks 210 of its 440. The cups' shop A needed 290 at the count.
+    assert {row["variant_id"]: row["order_qty"] for row in QueryContext(gateway).rows("buy")} == {
+        "CUP": 290 - 20 + 210,
+        "MUG": 210 - 50,
+        "JUG": 210 - 30,
+    }

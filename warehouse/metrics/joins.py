@@ -49,7 +49,8 @@ QUOTE = Join("mart_supplier_quotes", "quoted_days", ("terms_key",))
 PLAN = Join(
     "mart_position_plans",
     """position_key plan_day unit_cost pack_size min_order_qty is_hub free_stock usable_stock
-    curve step_days spread persistence tested_units error_units mean_error_units""",
+    curve step_days spread persistence tested_units error_units mean_error_units
+    was_just_ordered""",
     ("organization_id", "variant_id", "shop_id"),
     kind="inner",
 )

@@ -4,40 +4,44 @@ with positions as (
     select
         *,
         daily_demand > 0 and status <> 'to_confirm' as is_selling,
-        max(plan_day) over product as counted_on,
-        order_day(today, counted_on) - counted_on as days_ago,
-        -- Shops are judged together where one can help another out.
-        bool_or(is_hub or status in ('aged', 'excess') or on_order_qty > 0) over product
-            as is_pooled
+        max(plan_day) over (partition by segment, organization_id, variant_id) as counted_on
     from selected
-    cross join today
-    window product as (partition by segment, organization_id, supplier_id, variant_id)
 ),
 
--- The plan starts at the count and the order starts today. What would fall below its safety stock
--- in the days between cannot wait for the next review, and is brought to its target too.
-pools as (
+-- The plan starts at the count and the order starts today. A shop that would fall below its safety
+-- stock in the days between cannot wait for the next review, and is brought to its target too.
+seen_from_today as (
     select
-        segment, organization_id, variant_id,
-        coalesce(sum(safety_stock) filter (is_selling), 0) as safety_qty,
-        sum(daily_demand * (days_ago + lead_days)) filter (is_selling) as sold_until_arrival,
-        sum(daily_demand * review_days) filter (is_selling) as sold_in_review,
-        coalesce(sum(on_order_qty), 0) as coming,
-        -- What is coming makes up for no lost sale, or an order just placed would seem used up.
-        on_arrival(sum(free_stock), sold_until_arrival, sold_until_arrival, any_value(is_lost))
-        + coming as left_on_arrival,
-        whole_units(sum(target) filter (is_selling) - sum(free_stock) - coming) as to_target
+        segment, organization_id, variant_id, restock_qty, was_just_ordered,
+        status in ('stocked_out', 'at_risk', 'reorder') as was_short,
+        coalesce(on_order_qty, 0) as coming,
+        coalesce(safety_stock, 0) as safety,
+        coalesce(target, 0) - free_stock - coming as lacking,
+        order_day(today, counted_on) - counted_on as days_ago,
+        daily_demand * (days_ago + lead_days + review_days) as demand_to_bridge,
+        status = 'ok' and is_selling and days_ago > 0 and lacking > 0
+        and units_for(safety + demand_to_bridge - free_stock - coming, safety) > 0 as is_due,
+        greatest(
+            if(is_hub or status in ('aged', 'excess'), -lacking, least(coming, -lacking)), 0
+        ) as spare
     from positions
+    cross join today
     cross join set_stock
-    where days_ago > 0
-    group by segment, organization_id, variant_id, if(is_pooled, null, shop_id)
-    having coalesce(sum(restock_qty), 0) = 0
 ),
 
 become_due as (
-    select segment, organization_id, variant_id, sum(to_target) as newly_due_qty from pools
-    where to_target > 0 and units_for(safety_qty + sold_in_review - left_on_arrival, safety_qty) > 0
+    select
+        segment, organization_id, variant_id,
+        -- The shops that were short at the count have first call on what others can spare.
+        if(
+            sum(restock_qty) > 0, 0,
+            greatest(sum(spare) - sum(if(was_short, greatest(lacking, 0), 0)), 0)
+        ) as left_to_spare,
+        greatest(whole_units(sum(lacking) filter (is_due) - left_to_spare), 0) as newly_due_qty
+    from seen_from_today
     group by segment, organization_id, variant_id
+    -- An order is shared out by demand, so the shop that it was for might still seem due.
+    having not bool_or(was_just_ordered)
 ),
 
 products as (

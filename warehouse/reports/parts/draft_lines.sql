@@ -31,14 +31,17 @@ select
         case
             when needed_qty > needed_at_count
                 then printf(
-                    'Since that count, %s ago, %d have become due.',
-                    time_in_words(days_since_count), needed_qty - needed_at_count::bigint
+                    'Since the count, %s ago, %d have become due%s.',
+                    time_in_words(days_since_count), needed_qty - needed_at_count::bigint,
+                    if(has_several_shops, ' over all shops', '')
                 )
         end,
         case
             when needed_qty < min_order_qty and needed_qty > 0
                 then 'The minimum is ' || exact_units(min_order_qty) || '.'
-            when needed_qty < proposed_qty
+        end,
+        case
+            when greatest(needed_qty, min_order_qty) < proposed_qty
                 then printf(
                     'In packs of %s, that is %s.', exact_units(pack_size), exact_units(proposed_qty)
                 )
