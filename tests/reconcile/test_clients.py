@@ -169,9 +169,9 @@ def test_a_later_export_of_another_client_makes_nothing_overdue(workspace):
     workspace.user("a", "viewer", "A")
     workspace.user("everyone")
     own = App(workspace, "a", "service-level").text
-    assert ("Data up to **3 Mar 2026**" in own, "20 Mar" in own) == (True, False)
-    assert "Data up to **3 Mar 2026**" in App(workspace, "everyone", "overview", client_id="A").text
-    assert "For some clients only up to 3 Mar 2026" in App(workspace, "everyone", "overview").text
+    assert ("Data as of **3 Mar 2026**" in own, "20 Mar" in own) == (True, False)
+    assert "Data as of **3 Mar 2026**" in App(workspace, "everyone", "overview", client_id="A").text
+    assert "For some clients as of 3 Mar 2026" in App(workspace, "everyone", "overview").text
 
 
 def test_a_quiet_client_in_a_shared_feed_keeps_up(workspace):

@@ -87,7 +87,7 @@ def test_orders_that_fall_off_the_old_end_stay_and_deleted_ones_stay_deleted(dat
     database.run("delete from orders where order_date < '2026-03-11'")
     assert outcomes(workspace) == {"S1": "on_time", "S3": "overdue", "S4": "on_time"}
     warning = workspace.gateway().check_results[-1]
-    assert "no longer reaches back to 1 open order: S3." in warning.message
+    assert "no longer goes back to 1 open order: S3." in warning.message
 
 
 @on_sqlite

@@ -120,7 +120,8 @@ def test_a_review_opens_with_the_contract_and_takes_its_verdict_from_it(agreed, 
         assert agreed.run("review", *options).returncode == 0
     text = pdf_text(tmp_path / "acme.pdf")
     for expected in [
-        "3 of 4 monthly targets were missed. The credit is 1,500.00 EUR.",
+        "3 of 4 monthly targets were missed. That is net of excused misses.",
+        "The credit is 1,500.00 EUR.",
         "On time February 2026 57 of 59 96.6% 98.0% Missed 500.00 EUR",
         "Put away within 24 h March 2026 90.0% No data",
         "250.00 EUR for each point or part of a point below 98.0%, up to 1,000.00 EUR a month.",

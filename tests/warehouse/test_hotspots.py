@@ -99,7 +99,7 @@ def test_on_scms_the_first_findings_are_the_regional_centres_and_their_trucks(wo
     found = workspace.printed("findings", "--from", "2006-01-01", "--to", "2015-12-31")
     assert [row["kind"] for row in found[:3]] == ["below_target", "hot_spot", "hot_spot"]
     assert "Fulfill Via: From RDC. 927 of 5,404 orders" in found[1]["text"]
-    assert "From RDC with Service level: Truck. 444 of 1,910 orders" in found[2]["text"]
+    assert "From RDC with Shipping service: Truck. 444 of 1,910 orders" in found[2]["text"]
 
 
 def test_one_order_whose_lines_differ_hides_no_hot_spot_and_a_shift_can_be_late(workspace):
