@@ -30,7 +30,7 @@ def test_one_tap_on_a_bar_or_a_cell_lists_its_orders(workspace, serve):
     # South's bar is at 0%, so this is the text beside it.
     tap(page, page.locator(".barlayer .point").first)
     expect(page).to_have_url(re.compile("tab=orders"))
-    expect(page.get_by_text("Site: South", exact=True)).to_be_visible()
+    expect(page.get_by_role("tabpanel", name="Orders").get_by_text("Site: South")).to_be_visible()
 
     page.goto("/cycle-time?tab=compare")
     tap(page, page.locator(".scatterlayer .point").last)
