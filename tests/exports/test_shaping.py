@@ -9,6 +9,8 @@ import pytest
 from etl.store.records import RowFilter
 from tests.workspaces import at, lines, pick, refused, workbook
 
+pytestmark = pytest.mark.slow
+
 
 def ids(rows):
     return [row["order_id"] for row in rows]

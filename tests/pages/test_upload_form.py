@@ -7,6 +7,8 @@ import pytest
 from tests.exports.test_known_systems import SHOPIFY
 from tests.pages.running import App
 
+pytestmark = pytest.mark.slow
+
 PLAIN = """
     Order No,Customer,Order Date,Promised Ship Date,Ship Date,Status,Carrier,Total
     1001,Acme,2026-03-02,2026-03-04,2026-03-04,Shipped,Bluelane,120.50

@@ -20,6 +20,8 @@ from ui.widgets import downloads
 from warehouse.selection import Selection
 from workspace import accounts, settings
 
+pytestmark = pytest.mark.slow
+
 ORDERS = """
     order_id,client_id,order_date,promised_date,promised_delivery_date,ship_date,delivered_date,order_status,order_value,discount_amount,discount_code
     SO-12446,A,2026-10-01,2026-10-01,,2026-10-01,2026-10-02,,10,,SPRING

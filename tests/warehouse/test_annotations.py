@@ -9,6 +9,8 @@ from tests.pages.running import App
 from tests.workspaces import column, pick
 from warehouse import annotation_rows, sql_files
 
+pytestmark = pytest.mark.slow
+
 HEADER = "order_id,client_id,promised_date,ship_date\n"
 LATE = ",2026-03-02,2026-03-05"
 

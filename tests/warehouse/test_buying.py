@@ -8,6 +8,8 @@ import pytest
 from tests.pages.running import App
 from tests.workspaces import column, lines, pick
 
+pytestmark = pytest.mark.slow
+
 DAY = date(2026, 3, 31)
 STOCK = "variant_id,shop_id,snapshot_date,current_stock_qty"
 INCOMING = "variant_id,shop_id,quantity,expected_date"

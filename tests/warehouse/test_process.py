@@ -14,6 +14,8 @@ from tests.pages.running import App
 from tests.workspaces import lines, pick
 from warehouse.selection import Selection
 
+pytestmark = pytest.mark.slow
+
 
 def page_of(workspace, path="cycle-time", **url_state):
     workspace.refresh()

@@ -11,6 +11,8 @@ from tests.pages.running import App
 from tests.workspaces import as_dicts, at, lines, pick, rounded
 from warehouse import reports, sql
 
+pytestmark = pytest.mark.slow
+
 ORDERS = """
     order_id,client_id,carrier,order_date,promised_date,ship_date,order_status,variant_id,units_ordered,units_picked,unit_price,refunded_amount,currency
     1,A,DHL,2026-01-05,2026-01-06,2026-01-06,Shipped,cap,10,10,2,,EUR
