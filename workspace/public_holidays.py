@@ -9,20 +9,38 @@ from functools import cache
 YEARS = range(1990, 2061)
 
 
-@cache
 def places() -> dict[str, str]:
     """Returns every country and region by its code, each with its name."""
+    return {code: name for country in _countries() for code, name in _places_in(country).items()}
+
+
+@cache
+def _countries() -> dict[str, str]:
     # Imported here, so that a workspace without public holidays does not wait for it.
-    import holidays
     from holidays.registry import COUNTRIES
 
-    found = {}
-    for key, (_, code, *_) in COUNTRIES.items():
-        country = key.replace("_", " ").title().replace(" And ", " and ").replace(" Of ", " of ")
-        found[code] = country
-        for region, names in holidays.country_holidays(code).get_subdivision_aliases().items():
-            found[f"{code}-{region}"] = f"{country}: {max(names, key=len, default=region)}"
-    return found
+    return {
+        code: key.replace("_", " ").title().replace(" And ", " and ").replace(" Of ", " of ")
+        for key, (_, code, *_) in COUNTRIES.items()
+    }
+
+
+def is_known(place: str) -> bool:
+    """Whether `places` has this code. It loads only that country's calendar."""
+    country = place.partition("-")[0]
+    return country in _countries() and place in _places_in(country)
+
+
+@cache
+def _places_in(country: str) -> dict[str, str]:
+    import holidays
+
+    name = _countries()[country]
+    regions = holidays.country_holidays(country).get_subdivision_aliases()
+    return {country: name} | {
+        f"{country}-{region}": f"{name}: {max(names, key=len, default=region)}"
+        for region, names in regions.items()
+    }
 
 
 def named(place: str, years: Iterable[int]) -> dict[date, str]:

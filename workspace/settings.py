@@ -82,7 +82,7 @@ class Settings(SendingSettings):
     @field_validator("public_holidays")
     @classmethod
     def _is_a_known_place(cls, place: str | None) -> str | None:
-        if place is not None and place not in calendars.places():
+        if place is not None and not calendars.is_known(place):
             raise ValueError(f"{place!r} is not a country or region such as 'DE' or 'DE-BY'")
         return place
 
