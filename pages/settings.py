@@ -59,7 +59,7 @@ def _general(view: View, saved: Settings) -> dict[str, object]:
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("Time zone and targets", anchor=False)
-        changes = general_editor.show(view, saved)
+        changes = general_editor.show(saved)
         st.subheader("Refreshing by itself", anchor=False)
         changes["inbox_dir"] = general_editor.inbox(saved)
         changes |= schedule_editor.show(view, saved)

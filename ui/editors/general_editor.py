@@ -4,7 +4,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from ui.core.view import View
-from ui.widgets import sign_in_forms
+from ui.widgets import choices, sign_in_forms
 from workspace.errors import Refused
 from workspace.settings import Settings
 
@@ -16,7 +16,7 @@ TARGETS = {
 NAMES = {"time_zone", *TARGETS}
 
 
-def show(_view: View, saved: Settings) -> dict[str, object]:
+def show(saved: Settings) -> dict[str, object]:
     changes: dict[str, object] = {"time_zone": sign_in_forms.zone_picker(saved.time_zone)}
     for place, name in zip(st.columns(len(TARGETS)), TARGETS, strict=True):
         changes[name] = _target(place, name, getattr(saved, name))
@@ -25,9 +25,7 @@ def show(_view: View, saved: Settings) -> dict[str, object]:
 
 def _target(place: DeltaGenerator, name: str, saved: float | None) -> float | None:
     is_otif = name == "otif_target_pct"
-    key = f"{name}_{saved}"
-    # With a value of its own, the field could not be emptied again.
-    st.session_state.setdefault(key, None if saved is None else float(saved))
+    key = choices.key_of_optional(name, None if saved is None else float(saved))
     return place.number_input(
         TARGETS[name],
         0.0,

@@ -4,6 +4,7 @@ import streamlit as st
 
 from ui.core.markdown import safe
 from ui.core.view import View
+from ui.widgets import choices
 from workspace.settings import Settings
 
 NAMES = {"refresh_at", "refresh_every_minutes", "pull_limit_seconds"}
@@ -21,9 +22,7 @@ def show(_view: View, saved: Settings) -> dict[str, object]:
         placeholder="Choose or type times",
         select_all=False,
     )
-    key = f"minutes_{saved.refresh_every_minutes}"
-    # With a value of its own, the field could not be emptied again.
-    st.session_state.setdefault(key, saved.refresh_every_minutes)
+    key = choices.key_of_optional("minutes", saved.refresh_every_minutes)
     left, right = st.columns(2)
     minutes = left.number_input("Or every so many minutes", 1, 24 * 60, None, 15, key=key)
     seconds = right.number_input(

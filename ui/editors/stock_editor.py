@@ -4,6 +4,7 @@ import streamlit as st
 
 from ui.core.view import View
 from ui.editors import list_editor
+from ui.widgets import choices
 from warehouse import filter_values
 from workspace.settings import Settings
 
@@ -49,9 +50,7 @@ def _one_of(label: str, titles: dict[str, str], saved: str) -> str:
 
 
 def _fresh_days(saved: Settings) -> int | None:
-    key = f"fresh_days_{saved.stock.stock_fresh_days}"
-    # With a value of its own, the field could not be emptied again.
-    st.session_state.setdefault(key, saved.stock.stock_fresh_days)
+    key = choices.key_of_optional("fresh_days", saved.stock.stock_fresh_days)
     return st.number_input(
         "Warn if the last count is older than, days",
         0,

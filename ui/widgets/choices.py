@@ -15,6 +15,16 @@ from warehouse.selection import GRAINS, Selection
 Place = DeltaGenerator
 
 
+def key_of_optional(name: str, saved: float | None) -> str:
+    """Returns the key of a number field that starts at `saved`.
+
+    The field must have no value of its own, or it could not be emptied again.
+    """
+    key = f"{name}_{saved}"
+    st.session_state.setdefault(key, saved)
+    return key
+
+
 def open_tab(offered: Sequence[Tab]) -> Tab | None:
     """Returns the tab that the URL names, or else the first that has data."""
     shown = [tab for tab in offered if tab.has_data]
