@@ -50,9 +50,13 @@ def knows_demand(total: Row) -> bool:
     return "demand_30d" in total
 
 
+def has_several_shops(context: QueryContext) -> bool:
+    return len(segments.values(context, "shop_id", is_of_stock=True)) > 1
+
+
 def products(context: QueryContext, count: int) -> str:
     """Words a number of positions, which are plain products where there is one shop."""
-    if len(segments.values(context, "shop_id", is_of_stock=True)) < 2:
+    if not has_several_shops(context):
         return counted(count, "product")
     return "1 product at a location" if count == 1 else f"{count:,} products at locations"
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from analysis import segments
+from analysis import stock
 from analysis.query_context import Result
 from etl import drafts
 from etl.drafts import Product
@@ -69,8 +69,7 @@ def show(view: View, result: Result, known: Mapping[str, Column], shows_supplier
         url_state.change({"pick": [rows[place][name] for name in POSITION]})
 
     names = [name for name in SHOWN if shows_supplier or name != "supplier_id"]
-    has_shops = len(segments.values(view.context, "shop_id", is_of_stock=True)) > 1
-    headings = OF_ALL_SHOPS if has_shops else OF_ONE_SHOP
+    headings = OF_ALL_SHOPS if stock.has_several_shops(view.context) else OF_ONE_SHOP
     columns = [replace(known[name], **headings.get(name, {})) for name in names]
     # An edit is known by its row's place, so other rows need another table.
     key = f"draft_{hash((gateway.build.built_at, st.session_state[DRAWN_WITH], *products))}"
