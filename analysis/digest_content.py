@@ -83,9 +83,8 @@ def of(gateway: Gateway, name: str, public_url: str | None, sender: str = "") ->
 
 
 def _summary(context: QueryContext) -> Sentence:
-    headline = overview.headline(context)
     if service.is_judged(context) or not service.has_data(context):
-        return headline.sentence
+        return overview.headline(context).sentence
     return ["No order that was due in these days can be judged."]
 
 

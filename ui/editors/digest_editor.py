@@ -36,9 +36,10 @@ def show(view: View) -> None:
     for digest in digests:
         with st.container(border=True), showing_refusals():
             _one(view, digest, causes.get(digest.name))
-    if any(each.to for each in digests) and not settings.load(view.user.workspace).mail:
+    config = settings.load(view.user.workspace)
+    if any(each.to for each in digests) and not config.mail:
         st.warning("Mail cannot go until you have set the mail server.")
-    if digests and not settings.load(view.user.workspace).public_url:
+    if digests and not config.public_url:
         st.info("Digests have no links until you enter the address of Orderlens below.")
     st.button("Add a digest", on_click=_edit, args=(None,), type="primary")
 
