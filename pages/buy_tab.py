@@ -57,7 +57,9 @@ def show(view: View) -> None:
                 _place(view, context, draft)
     hint = "Double-click a quantity to change it, or paste several. Changes are kept for everyone."
     hints = [hint, "" if draft else "Choose a supplier to place its order."] if may_edit else []
-    downloads.show(view, Sheet("To buy", context.query("buy"), EXPORTED), "buy", *hints)
+    downloads.show(
+        view, Sheet("To buy", context.query("buy"), EXPORTED), "buy", " ".join(hints).strip()
+    )
     position_charts.show(view, lines[0] if lines else {}, lines)
 
 
